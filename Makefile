@@ -1,0 +1,52 @@
+# One non-recursive build. Each folder describes its own targets in a part.mk, included below.
+#
+#   make                    the product, in build/
+#   make check              lint and all tests, plain and under the sanitizers
+#   make test               the tests alone; TESTS="passes store" picks suites
+#   make SANITIZE=1 ...     the same under ASan and UBSan, in build/sanitize/
+#   make WERROR=1 ...       warnings are errors
+#   make SPIRV_HEADERS=dir  a SPIRV-Headers prefix or checkout other than the system's
+
+VERSION := 0.1.0
+SPIRV_HEADERS ?= /usr
+PKG_CONFIG ?= pkg-config
+PYTHON ?= python3
+CFLAGS ?= -O2 -g
+
+ifdef SANITIZE
+BUILD ?= build/sanitize
+MODE_FLAGS := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all \
+	-fno-omit-frame-pointer -DSPVCACHE_CHECKED
+else
+BUILD ?= build
+endif
+
+SPIRV_INCLUDE := $(SPIRV_HEADERS)/include
+PROJECT_CPPFLAGS := -I. -I$(BUILD)/gen -D_GNU_SOURCE -DSPVCACHE_VERSION='"$(VERSION)"'
+# Folding must give the same bits on every compiler, hence no contraction.
+PROJECT_CFLAGS := -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
+	-ffp-contract=off -fvisibility=hidden -fPIC $(if $(WERROR),-Werror)
+
+COMPILE = $(CC) $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(PROJECT_CFLAGS) $(CFLAGS) $(MODE_FLAGS)
+# Use in a recipe, followed by the libraries that the target needs.
+LINK = $(CC) $(CFLAGS) $(MODE_FLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^)
+
+# $(call objects,FOLDER...) names the object of each C file in those folders.
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.PHONY: all generated clean
+
+# In dependency order: a part may use the variables of those before it.
+PARTS := ir passes verify protocol store daemon clients/lib clients/cli tests bench
+include $(wildcard $(addsuffix /part.mk,$(PARTS)))
+
+$(BUILD)/obj/%.o: %.c | generated
+	@mkdir -p $(@D)
+	$(COMPILE) -MMD -MP -c $< -o $@
+
+clean:
+	rm -rf build
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
