@@ -1,0 +1,37 @@
+/* What every benchmark shares: a clock, order statistics and the table of results. */
+#ifndef SPVCACHE_BENCH_SUPPORT_BENCH_H
+#define SPVCACHE_BENCH_SUPPORT_BENCH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef enum BenchGoal {
+    BENCH_REPORT,         /* no target; the ratio is ours / peer */
+    BENCH_AT_MOST,        /* ours / peer <= target */
+    BENCH_AT_LEAST,       /* ours / peer >= target */
+    BENCH_TIMES_FASTER,   /* peer / ours >= target */
+    BENCH_UNDER_ABSOLUTE, /* ours < target, in the row's unit; there is no peer */
+} BenchGoal;
+
+typedef struct BenchRow {
+    const char *measure;
+    const char *unit; /* of `ours` and `peer`: "us", "ms", "MB", "/s" */
+    double ours;
+    double peer;
+    BenchGoal goal;
+    double target;
+} BenchRow;
+
+double bench_now(void); /* seconds on the monotonic clock */
+
+/* Both sort `samples`, of which there must be at least one. `fraction` is from 0 to 1. */
+double bench_percentile(double *samples, size_t count, double fraction);
+double bench_median(double *samples, size_t count);
+
+void bench_print_header(const char *title);
+bool bench_print_row(BenchRow row); /* false if the row missed its target */
+
+/* Says why the benchmark cannot go on, and exits with status 1. */
+_Noreturn void bench_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#endif

@@ -1,0 +1,39 @@
+# `make lint`. clang-tidy leaves a stamp per source, so it runs in parallel and only on what
+# changed; `make build/lint/ir/read.tidy` checks one file.
+
+# $(call sources,PATTERN) names the project's files that match, with or without git.
+sources = $(patsubst ./%,%,$(shell find . \( -name build -o -name '.?*' \) -prune -o \
+	-type f -name '$(1)' -print))
+
+LINT_C := $(call sources,*.c)
+LINT_PYTHON = $(call sources,*.py)
+LINT_SHELL = $(wildcard setup .ci/run) $(call sources,*.sh)
+# A part whose sources need more include paths adds them here.
+LINT_CPPFLAGS += -I$(SPIRV_INCLUDE)
+LINT_FLAGS = $(PROJECT_CPPFLAGS) $(LINT_CPPFLAGS) $(CPPFLAGS)
+
+.PHONY: lint lint-format lint-tidy lint-python lint-shell format
+lint: lint-format lint-python lint-shell lint-tidy
+
+lint-format:
+	@clang-format --dry-run --Werror $(LINT_C) $(call sources,*.h)
+
+format:
+	@clang-format -i $(LINT_C) $(call sources,*.h)
+
+lint-python:
+	$(if $(LINT_PYTHON),flake8 $(LINT_PYTHON))
+	$(if $(LINT_PYTHON),mypy --strict --scripts-are-modules --cache-dir=build/mypy $(LINT_PYTHON))
+
+lint-shell:
+	$(if $(strip $(LINT_SHELL)),shellcheck $(LINT_SHELL))
+
+lint-tidy: $(patsubst %.c,$(BUILD)/lint/%.tidy,$(LINT_C))
+
+$(BUILD)/lint/%.tidy: %.c .clang-tidy | generated
+	@mkdir -p $(@D)
+	@echo clang-tidy $<
+	@$(CC) $(LINT_FLAGS) -MM -MP -MT $@ -MF $@.d $<
+	@clang-tidy --quiet $< -- $(LINT_FLAGS) $(PROJECT_CFLAGS) >$@ 2>&1 || { cat $@; false; }
+
+-include $(wildcard $(patsubst %.c,$(BUILD)/lint/%.tidy.d,$(LINT_C)))

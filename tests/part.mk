@@ -1,0 +1,29 @@
+# `make test`, `make lint` and `make check`. Each tests/NAME/part.mk adds NAME to TEST_SUITES and
+# gives the rule for $(BUILD)/tests/NAME; what a suite needs only when it runs is a prerequisite
+# of test-NAME.
+
+CHECK_LIBS = $(shell $(PKG_CONFIG) --libs check)
+TEST_SUPPORT_OBJECTS := $(call objects,tests/support)
+TEST_SUITES :=
+include $(wildcard tests/*/part.mk)
+
+TESTS ?= $(TEST_SUITES)
+TEST_RUNS := $(addprefix test-,$(TEST_SUITES))
+.PHONY: test check $(TEST_RUNS)
+
+test: $(addprefix test-,$(TESTS))
+
+$(addprefix $(BUILD)/tests/,$(TEST_SUITES)): | $(BUILD)/tests
+$(BUILD)/tests:
+	@mkdir -p $@
+
+# PEER=prefix puts that SPIRV-Tools ahead of the system's.
+$(TEST_RUNS): test-%: $(BUILD)/tests/% all
+	$(if $(PEER),PATH="$(abspath $(PEER))/bin:$$PATH" )SPVCACHE_BUILD=$(BUILD) $<
+
+check:
+	$(MAKE) lint
+	$(MAKE) WERROR=1 test
+	$(MAKE) WERROR=1 SANITIZE=1 test
+
+include tests/lint.mk

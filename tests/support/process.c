@@ -1,0 +1,98 @@
+/* Running other programs, without a shell. */
+#include "tests/support/support.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { STATUS_NOT_RUN = 127, STATUS_SIGNALLED = 128 };
+
+static bool is_on_path(const char *name)
+{
+    const char *path = getenv("PATH");
+    char *rest = test_format("%s", path ? path : "");
+    for (const char *folder; (folder = strsep(&rest, ":"));) {
+        if (access(test_format("%s/%s", folder, name), X_OK) == 0)
+            return true;
+    }
+    return false;
+}
+
+void test_require_tool(const char *name)
+{
+    bool found = strchr(name, '/') ? access(name, X_OK) == 0 : is_on_path(name);
+    ck_assert_msg(found, "this test needs %s; ./setup check installs every tool", name);
+}
+
+static void redirect(int fd, const char *path, int flags)
+{
+    if (!path)
+        return;
+    int opened = open(path, flags, 0600);
+    if (opened < 0 || dup2(opened, fd) < 0) {
+        perror(path);
+        _exit(STATUS_NOT_RUN);
+    }
+    if (opened != fd)
+        close(opened);
+}
+
+static pid_t start(const char *const *argv, const char *in, const char *out, const char *err)
+{
+    test_require_tool(argv[0]);
+    pid_t pid = fork();
+    ck_assert_msg(pid >= 0, "cannot start %s: %s", argv[0], strerror(errno));
+    if (pid > 0)
+        return pid;
+
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    redirect(STDIN_FILENO, in, O_RDONLY);
+    redirect(STDOUT_FILENO, out, O_WRONLY | O_CREAT | O_APPEND);
+    redirect(STDERR_FILENO, err, O_WRONLY | O_CREAT | O_APPEND);
+    execvp(argv[0], (char *const *)argv);
+    perror(argv[0]);
+    _exit(STATUS_NOT_RUN);
+}
+
+pid_t test_spawn(const char *const *argv, const char *log_path)
+{
+    return start(argv, "/dev/null", log_path, log_path);
+}
+
+int test_wait(pid_t pid)
+{
+    int status;
+    while (waitpid(pid, &status, 0) < 0)
+        ck_assert_int_eq(errno, EINTR);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : STATUS_SIGNALLED + WTERMSIG(status);
+}
+
+TestRun test_run_with_input(const char *const *argv, const void *input, size_t size)
+{
+    const char *folder = test_temp_dir();
+    const char *in = test_format("%s/in", folder);
+    const char *out = test_format("%s/out", folder);
+    const char *err = test_format("%s/err", folder);
+    test_write_file(in, input, size);
+    int status = test_wait(start(argv, in, out, err));
+    return (TestRun){status, test_read_file(out), test_read_file(err)};
+}
+
+TestRun test_run(const char *const *argv)
+{
+    return test_run_with_input(argv, "", 0);
+}
+
+TestRun test_run_ok(const char *const *argv)
+{
+    TestRun run = test_run(argv);
+    ck_assert_msg(run.status == 0, "%s ended with status %d:\n%.2000s%.2000s", argv[0], run.status,
+                  run.out.data, run.err.data);
+    return run;
+}

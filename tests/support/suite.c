@@ -1,0 +1,57 @@
+/* Runs a suite inside a scratch folder, away from the user's own daemon and cache. */
+#include "tests/support/support.h"
+
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { TIMEOUT_SECONDS = 120, MAX_OPEN_FOLDERS = 16, MAX_MESSAGE_BYTES = 1 << 16 };
+
+static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *walk)
+{
+    (void)info, (void)kind, (void)walk;
+    if (remove(path) != 0)
+        perror(path);
+    return 0;
+}
+
+static void confine_to(const char *scratch)
+{
+    static const char *const folders[] = {"HOME", "TMPDIR", "XDG_RUNTIME_DIR", "XDG_CACHE_HOME",
+                                          "XDG_CONFIG_HOME"};
+    for (int i = 0; i < TEST_COUNT(folders); i++)
+        setenv(folders[i], scratch, 1);
+    /* Named outright, or a client would go on to try the system-wide socket. */
+    setenv("SPVCACHE_SOCKET", test_format("%s/socket", scratch), 1);
+    setenv("SPVCACHE_DIR", test_format("%s/cache", scratch), 1);
+}
+
+TCase *test_case(const char *name)
+{
+    TCase *tcase = tcase_create(name);
+    tcase_set_timeout(tcase, TIMEOUT_SECONDS);
+    return tcase;
+}
+
+int test_main(const char *name, TCase *const *cases)
+{
+    /* Not under TMPDIR, which may be too long for the path of a socket. */
+    char scratch[] = "/tmp/spvcache-XXXXXX";
+    if (!mkdtemp(scratch)) {
+        perror(scratch);
+        return EXIT_FAILURE;
+    }
+    confine_to(scratch);
+    check_set_max_msg_size(MAX_MESSAGE_BYTES);
+
+    Suite *suite = suite_create(name);
+    for (; *cases; cases++)
+        suite_add_tcase(suite, *cases);
+    SRunner *runner = srunner_create(suite);
+    srunner_run_all(runner, CK_ENV);
+    bool passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
+    srunner_free(runner);
+
+    nftw(scratch, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,92 @@
+/*
+ * Helpers shared by every suite. Each one fails the running test when it cannot do its job, and
+ * whatever it returns stays allocated until that test's process ends, so callers neither check
+ * nor free.
+ */
+#ifndef SPVCACHE_TESTS_SUPPORT_SUPPORT_H
+#define SPVCACHE_TESTS_SUPPORT_SUPPORT_H
+
+#include <check.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <sys/types.h>
+
+#define TEST_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+/* An argument vector: test_run(TEST_ARGS("spirv-dis", path)). */
+#define TEST_ARGS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+#define ck_assert_contains(text, part)                                                             \
+    ck_assert_msg(test_contains(text, part), "no \"%s\" in: %.2000s", part, text)
+
+/* Aligned for any type and followed by a zero byte, so it serves as words or as a string. */
+typedef struct TestBytes {
+    char *data;
+    size_t size;
+} TestBytes;
+
+typedef struct TestPaths {
+    const char **paths;
+    size_t count;
+} TestPaths;
+
+typedef struct TestRun {
+    int status; /* the exit status, or 128 plus the signal that ended the program */
+    TestBytes out;
+    TestBytes err;
+} TestRun;
+
+/* suite.c */
+
+/*
+ * The whole of a suite's main: `return test_main("store", TEST_CASES(keys_case(), lru_case()));`.
+ * HOME, TMPDIR and the XDG folders point into a scratch folder that is removed afterwards.
+ */
+int test_main(const char *name, TCase *const *cases);
+#define TEST_CASES(...) ((TCase *const[]){__VA_ARGS__, NULL})
+
+/* Like tcase_create, with a timeout that a busy machine running the sanitizers can meet. */
+TCase *test_case(const char *name);
+
+/* memory.c */
+
+void *test_alloc(size_t size); /* zeroed */
+char *test_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+bool test_contains(const char *text, const char *part);
+bool test_bytes_equal(TestBytes a, TestBytes b);
+
+/* files.c */
+
+const char *test_temp_dir(void);              /* new and empty on each call */
+const char *test_temp_path(const char *name); /* `name` in a new folder; the file is not made */
+const char *test_built(const char *name);     /* the absolute path of "spvcached", for example */
+bool test_file_exists(const char *path);
+TestBytes test_read_file(const char *path);
+void test_write_file(const char *path, const void *data, size_t size);
+void test_write_text(const char *path, const char *text);
+/* The files under `folder`, at any depth, whose names end in `suffix`, sorted. Usable in main. */
+TestPaths test_find_files(const char *folder, const char *suffix);
+
+/* process.c */
+
+void test_require_tool(const char *name);     /* fails, naming the tool, if it is not on PATH */
+TestRun test_run(const char *const *argv);    /* standard input is empty */
+TestRun test_run_ok(const char *const *argv); /* also asserts status 0 */
+TestRun test_run_with_input(const char *const *argv, const void *input, size_t size);
+/* Starts a program that dies with the test. Its output goes to `log_path`, or NULL to inherit. */
+pid_t test_spawn(const char *const *argv, const char *log_path);
+int test_wait(pid_t pid); /* as TestRun.status */
+
+/* shaders.c: `environment` is a name such as "vulkan1.1", or NULL for "vulkan1.3". */
+
+TestBytes test_compile_glsl(const char *source, const char *stage, const char *environment);
+TestBytes test_compile_glsl_file(const char *path, const char *environment); /* x.comp, x.frag */
+TestBytes test_assemble(const char *text, const char *environment);
+const char *test_disassemble(const void *code, size_t size);
+/* The oldest Vulkan environment that takes the module's SPIR-V version. */
+const char *test_spirv_environment(const void *code, size_t size);
+/* What spirv-val objects to in that environment, or NULL if the module is valid. */
+const char *test_spirv_error(const void *code, size_t size);
+void test_assert_valid_spirv(const void *code, size_t size);
+
+#endif
