@@ -1,0 +1,38 @@
+/*
+ * Where the socket and the cache are. Clients and the daemon work this out the same way.
+ *
+ * A client tries protocol_socket_path(), then PROTOCOL_SYSTEM_SOCKET unless the environment names
+ * a socket or a cache folder. To start a daemon on demand it runs, in a session of its own, with
+ * its own environment and the standard streams redirected,
+ *
+ *     spvcached --exit-when-idle 600 [--socket PATH] [--cache-dir FOLDER]
+ *
+ * and retries connect() every few milliseconds. The daemon makes missing folders and takes over a
+ * stale socket. It stays in the foreground, and its last line on standard error says why it failed.
+ * Many clients may do this at once: each daemon but one exits quickly and harmlessly with
+ * PROTOCOL_EXIT_ALREADY_RUNNING. Then keep connecting, and start another if that goes on failing,
+ * since the daemon that was there may have been on its way out. Any other status is final.
+ * A connection that closes before its first reply may also have met a daemon on its way out.
+ */
+#ifndef SPVCACHE_PROTOCOL_LOCATION_H
+#define SPVCACHE_PROTOCOL_LOCATION_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <sys/un.h>
+
+#define PROTOCOL_SYSTEM_SOCKET "/run/spvcache/socket"
+
+enum { PROTOCOL_ON_DEMAND_IDLE_SECONDS = 600, PROTOCOL_EXIT_ALREADY_RUNNING = 3 };
+
+/* These two are false if the environment gives no place, or the path does not fit. */
+
+/* $SPVCACHE_DIR, else $XDG_CACHE_HOME/spvcache, else $HOME/.cache/spvcache. */
+bool protocol_cache_dir(char *path, size_t capacity);
+/* $SPVCACHE_SOCKET, else $XDG_RUNTIME_DIR/spvcache/socket, else "socket" in the cache folder. */
+bool protocol_socket_path(char *path, size_t capacity);
+
+/* False if the path is empty or longer than the 107 bytes that an address holds. */
+bool protocol_socket_address(const char *path, struct sockaddr_un *address);
+
+#endif

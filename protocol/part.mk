@@ -1,0 +1,1 @@
+PROTOCOL_OBJECTS := $(call objects,protocol)
