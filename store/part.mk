@@ -1,0 +1,2 @@
+STORE_OBJECTS := $(call objects,store)
+STORE_LIBS := -llmdb -lxxhash -pthread

@@ -1,0 +1,161 @@
+/* The cache as the daemon sees it: originals and their results, kept apart by user.
+ *
+ * One thread, the caller's loop, makes every call except those marked "any thread". The store has
+ * a writer thread of its own, so the loop never waits for a commit. docs/cache.md has the format.
+ */
+#ifndef SPVCACHE_STORE_STORE_H
+#define SPVCACHE_STORE_STORE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/uio.h>
+
+enum {
+    STORE_MESSAGE_SIZE = 512,
+    STORE_MIN_SIZE = 1 << 20, /* the least cap that store_open takes */
+};
+
+typedef struct Store Store;
+
+/* Names one user's original. Opaque, and never given to other bytes or another user, even after a
+ * clear, a crash or a restart. 0 is no ticket. */
+typedef uint64_t StoreTicket;
+
+/* XXH3-128, canonical. Two modules can share one: only their bytes prove them equal. */
+typedef struct StoreHash {
+    uint8_t bytes[16];
+} StoreHash;
+
+typedef struct StoreBytes {
+    const void *data;
+    size_t size;
+} StoreBytes;
+
+/* Bytes lent by the store, without a copy, in parts of about a page (uv_buf_t has the layout of
+ * struct iovec). Good until the loop's next call to the store: write or copy them before that. */
+typedef struct StoreParts {
+    const struct iovec *parts;
+    size_t count;
+    size_t size; /* of all parts together */
+} StoreParts;
+
+/* What a result is a function of, beside the optimizer's version. */
+typedef struct StoreKey {
+    uint32_t owner; /* the peer's uid */
+    /* The original and its store_hash(), or, with `module.data` NULL, its ticket. */
+    StoreBytes module;
+    StoreHash hash;
+    StoreTicket ticket;
+    /* Options, entry point and values, in a canonical form of the caller's. It is stored, so it
+     * must carry its own version. May be empty. */
+    StoreBytes request;
+} StoreKey;
+
+/* These numbers are stored. The store treats all alike; they tell the daemon what to do. */
+typedef enum StoreOutcome {
+    STORE_OPTIMIZED = 1, /* the only one that has code */
+    STORE_UNCHANGED = 2, /* the original is the answer, for `reason` */
+    STORE_FALLBACK = 3,  /* the same, because the optimizer's own check failed */
+    STORE_CRASHED = 4,   /* a mark, not an answer: a worker died on this once; try again */
+    STORE_DENIED = 5,    /* crashed twice or overran: unchanged until the optimizer changes */
+} StoreOutcome;
+
+/* Entries that only warm-up has asked for are evicted first. */
+typedef enum StoreUse {
+    STORE_USE_APPLICATION,
+    STORE_USE_WARM_UP,
+} StoreUse;
+
+typedef struct StoreResult {
+    StoreOutcome outcome;
+    StoreBytes code;
+    StoreBytes reason;      /* text without a terminator; cut at 65,535 bytes */
+    StoreBytes application; /* likewise */
+    uint64_t optimizer_nanoseconds;
+} StoreResult;
+
+typedef struct StoreHit {
+    StoreTicket ticket; /* also set on STORE_MISS if the original is there, else 0 */
+    StoreOutcome outcome;
+    StoreParts code;
+    StoreBytes reason; /* lent, like `code` */
+    uint64_t optimizer_nanoseconds;
+} StoreHit;
+
+typedef enum StoreLookup {
+    STORE_HIT,
+    STORE_MISS,           /* absent, damaged, or made by another version of the optimizer */
+    STORE_UNKNOWN_TICKET, /* evicted, or not this owner's: the client must send the module */
+} StoreLookup;
+
+typedef struct StoreStats {
+    uint64_t entries; /* this owner's results, those waiting for the writer included */
+    uint64_t bytes;   /* of those results and their originals */
+    /* Changes whenever this owner loses an entry, and lasts across restarts. 0 if it has none. */
+    uint64_t generation;
+    uint64_t max_size;
+    uint64_t file_size;
+    /* Since the store was opened, for all owners. */
+    uint64_t evictions;
+    uint64_t dropped;                 /* puts that were not stored */
+    uint64_t damaged;                 /* values that failed their checksum, and files set aside */
+    char problem[STORE_MESSAGE_SIZE]; /* why nothing is being stored, or "" */
+} StoreStats;
+
+typedef struct StoreConfig {
+    const char *directory; /* made if missing, with its parents, for this user only */
+    uint64_t max_size;     /* bytes on disk */
+    uint64_t optimizer_version;
+} StoreConfig;
+
+typedef enum StoreOpenStatus {
+    STORE_OPENED,
+    STORE_IN_USE, /* another process holds this directory */
+    STORE_FAILED, /* no memory, or a cap below STORE_MIN_SIZE */
+} StoreOpenStatus;
+
+/* `message` gives the cause of a failure. On STORE_OPENED it is "" or a warning for the log: a
+ * damaged file was set aside, or the folder cannot be used (read-only, a newer format), in which
+ * case the store works but keeps nothing. Descriptors are close-on-exec. */
+StoreOpenStatus store_open(const StoreConfig *config, Store **store,
+                           char message[STORE_MESSAGE_SIZE]);
+
+/* Commits every put, then frees the store. Takes NULL. */
+void store_close(Store *store);
+
+/* Any thread. */
+StoreHash store_hash(const void *data, size_t size);
+
+/* A hit has had its original compared (unless asked for by ticket) and its checksum verified. */
+StoreLookup store_get(Store *store, const StoreKey *key, StoreUse use, StoreHit *hit);
+
+/* The original behind a ticket, checksum verified. False if this owner has no such ticket. */
+bool store_get_original(Store *store, uint32_t owner, StoreTicket ticket, StoreParts *module);
+
+/* Ends the loan of the last get, and with it the snapshot that consecutive gets share. Call it
+ * before the loop sleeps (from a uv_prepare_t): the writer may be waiting. Costs almost nothing. */
+void store_release(Store *store);
+
+/* Copies the result and returns at once; the next get is a hit. Replaces any result for that key.
+ * Returns the original's ticket, or 0 if nothing is kept: an entry too large for the cap, an
+ * unknown ticket, a full backlog, or no usable file. */
+StoreTicket store_put(Store *store, const StoreKey *key, const StoreResult *result, StoreUse use);
+
+/* True while puts come faster than the disk takes them. Hold warm-up back, and ask again in a few
+ * milliseconds; otherwise puts are dropped once the backlog is full. */
+bool store_backlogged(Store *store);
+
+void store_stats(Store *store, uint32_t owner, StoreStats *stats);
+
+/* The next two block until the writer is done. Any thread (uv_queue_work), as long as the loop
+ * keeps calling store_release; the loop itself must call store_release first. */
+
+/* Commits every earlier put. */
+void store_flush(Store *store);
+
+/* Removes all of this owner's entries, earlier puts included, and gives the disk space back.
+ * `removed` gets their number. False, with the cause in the stats' `problem`, on failure. */
+bool store_clear(Store *store, uint32_t owner, uint64_t *removed);
+
+#endif
