@@ -1,0 +1,120 @@
+/* Opening and closing a client, and lending its connections to one call at a time. */
+#include "clients/lib/client.h"
+
+#include "protocol/location.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { DEFAULT_TIMEOUT_MS = 2000 };
+
+const char *spvcache_version(void)
+{
+    return SPVCACHE_VERSION;
+}
+
+static bool is_set(const char *variable)
+{
+    const char *value = secure_getenv(variable);
+    return value && *value != '\0';
+}
+
+uint32_t client_timeout_from_environment(uint32_t otherwise)
+{
+    const char *text = secure_getenv("SPVCACHE_TIMEOUT_MS");
+    char *end = NULL;
+    long long value = text ? strtoll(text, &end, 10) : 0;
+    if (value <= 0 || *end != '\0')
+        return otherwise;
+    return value > UINT32_MAX ? UINT32_MAX : (uint32_t)value;
+}
+
+SpvcacheClient *spvcache_open(const SpvcacheConfig *config)
+{
+    static const SpvcacheConfig defaults = {0};
+    if (!config)
+        config = &defaults;
+    SpvcacheClient *client = calloc(1, sizeof *client);
+    if (!client)
+        return NULL;
+
+    client->timeout_ms = config->timeout_ms ? config->timeout_ms
+                                            : client_timeout_from_environment(DEFAULT_TIMEOUT_MS);
+    if (config->application)
+        snprintf(client->application, sizeof client->application, "%s", config->application);
+    if (config->socket_path) {
+        snprintf(client->socket_path, sizeof client->socket_path, "%s", config->socket_path);
+        return client;
+    }
+    if (!protocol_socket_path(client->socket_path, sizeof client->socket_path))
+        client->socket_path[0] = '\0';
+    client->may_use_system_daemon = !is_set("SPVCACHE_SOCKET") && !is_set("SPVCACHE_DIR");
+    return client;
+}
+
+void spvcache_close(SpvcacheClient *client)
+{
+    for (size_t i = 0; client && i < CLIENT_MAX_IDLE; i++)
+        connection_close(atomic_load(&client->idle[i]));
+    free(client);
+}
+
+static Connection *take_idle(SpvcacheClient *client)
+{
+    for (size_t i = 0; i < CLIENT_MAX_IDLE; i++) {
+        Connection *connection =
+            atomic_load(&client->idle[i]) ? atomic_exchange(&client->idle[i], NULL) : NULL;
+        if (connection && !connection_is_inherited(connection))
+            return connection;
+        connection_close(connection);
+    }
+    return NULL;
+}
+
+static void keep_idle(SpvcacheClient *client, Connection *connection)
+{
+    for (size_t i = 0; i < CLIENT_MAX_IDLE; i++) {
+        Connection *none = NULL;
+        if (atomic_compare_exchange_strong(&client->idle[i], &none, connection))
+            return;
+    }
+    connection_close(connection);
+}
+
+static Connection *connect_to_daemon(const SpvcacheClient *client, Attempt *attempt)
+{
+    Connection *connection = NULL;
+    if (client->socket_path[0] != '\0')
+        connection = connection_open(client->socket_path, attempt);
+    else
+        attempt_fail(attempt, SPVCACHE_UNAVAILABLE, 0,
+                     "the socket has no place: set SPVCACHE_SOCKET, XDG_RUNTIME_DIR or HOME");
+    if (connection || attempt->status != SPVCACHE_UNAVAILABLE || !client->may_use_system_daemon)
+        return connection;
+
+    /* If there is no system daemon either, the reason should name the user's own socket. */
+    Attempt second = *attempt;
+    return connection_open(PROTOCOL_SYSTEM_SOCKET, &second);
+}
+
+bool client_converse(SpvcacheClient *client, Conversation *talk, void *context, Attempt *attempt)
+{
+    if (!client)
+        return attempt_fail(attempt, SPVCACHE_UNAVAILABLE, 0, "there is no client");
+
+    /* An idle connection may lead to a daemon that has since been replaced. */
+    Connection *connection = take_idle(client);
+    for (int tries = 0; tries < 2; tries++) {
+        if (!connection && !(connection = connect_to_daemon(client, attempt)))
+            return false;
+        if (talk(context, connection, attempt)) {
+            keep_idle(client, connection);
+            return true;
+        }
+        connection_close(connection);
+        connection = NULL;
+        if (attempt->status != SPVCACHE_UNAVAILABLE)
+            break;
+    }
+    return false;
+}

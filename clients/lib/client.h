@@ -1,0 +1,32 @@
+/* The inside of a client: where its daemon is, and its idle connections. */
+#ifndef SPVCACHE_LIB_CLIENT_H
+#define SPVCACHE_LIB_CLIENT_H
+
+#include "clients/lib/connection.h"
+#include "protocol/protocol.h"
+
+#include <limits.h>
+#include <stdatomic.h>
+
+enum { CLIENT_MAX_IDLE = 64 };
+
+/* Threads share it through atomics alone: a lock could be held at the moment of a fork(). */
+struct SpvcacheClient {
+    _Atomic(Connection *) idle[CLIENT_MAX_IDLE];
+    _Atomic(int64_t) next_probe_ms; /* while the daemon is stalled; otherwise 0 */
+    uint32_t timeout_ms;
+    bool may_use_system_daemon;
+    char application[PROTOCOL_MAX_TEXT + 2]; /* one byte over, so the encoder sees where to cut */
+    char socket_path[PATH_MAX];              /* empty if the environment gives none */
+};
+
+/* Talks on a connection, and leaves it with nothing under way if it returns true. */
+typedef bool Conversation(void *context, Connection *connection, Attempt *attempt);
+
+/* Runs `talk` on an idle or new connection, and once more if the daemon hangs up on it. */
+bool client_converse(SpvcacheClient *client, Conversation *talk, void *context, Attempt *attempt);
+
+/* $SPVCACHE_TIMEOUT_MS if that is a positive number, else `otherwise`. */
+uint32_t client_timeout_from_environment(uint32_t otherwise);
+
+#endif

@@ -1,0 +1,127 @@
+/* Connects under a deadline, and checks who answered. */
+#include "clients/lib/connection.h"
+
+#include "protocol/location.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+/* Lets most modules go out in one call. The kernel may grant less. */
+enum { SEND_BUFFER_SIZE = 1 << 20 };
+
+static int open_socket(void)
+{
+    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    /* A host that has closed its standard streams may still print to them. */
+    if (fd >= 0 && fd <= STDERR_FILENO) {
+        int low = fd;
+        fd = fcntl(low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+        close(low);
+    }
+    return fd;
+}
+
+static bool connect_in_time(int fd, const struct sockaddr_un *address, Attempt *attempt)
+{
+    for (int remaining = 0; (remaining = attempt_remaining_ms(attempt)) > 0;) {
+        /* connect() blocks while the backlog is full, and only this option bounds the wait. */
+        struct timeval limit = {remaining / 1000, remaining % 1000 * 1000};
+        if (setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit) == 0 &&
+            connect(fd, (const struct sockaddr *)address, sizeof *address) == 0)
+            return true;
+        if (errno == ENOENT || errno == ECONNREFUSED)
+            return attempt_fail(attempt, SPVCACHE_UNAVAILABLE, 0, "no daemon is running at %s",
+                                address->sun_path);
+        if (errno != EINTR && errno != EAGAIN)
+            return attempt_fail(attempt, SPVCACHE_FAILED, errno, "cannot connect to %s",
+                                address->sun_path);
+    }
+    return attempt_time_out(attempt);
+}
+
+/* True if nobody but root could have put a socket at this address. */
+static bool only_root_can_bind(struct sockaddr_un address)
+{
+    char *path = address.sun_path;
+    if (path[0] != '/')
+        return false;
+    for (bool holds_socket = true; path[0] != '\0'; holds_socket = false) {
+        *strrchr(path, '/') = '\0';
+        const char *folder = path[0] != '\0' ? path : "/";
+        struct stat name;
+        struct stat target;
+        if (lstat(folder, &name) != 0 || stat(folder, &target) != 0)
+            return false;
+        /* In a sticky folder others can add names, but not replace root's. */
+        bool shared = target.st_mode & (S_IWGRP | S_IWOTH);
+        bool exposed = shared && (holds_socket || !(target.st_mode & S_ISVTX));
+        if (name.st_uid != 0 || target.st_uid != 0 || exposed)
+            return false;
+    }
+    return true;
+}
+
+/* What the peer sends will run on the GPU, so it must be this user or stand for the system. */
+static bool check_peer(int fd, const struct sockaddr_un *address, Attempt *attempt)
+{
+    struct ucred peer;
+    socklen_t size = sizeof peer;
+    if (getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0)
+        return attempt_fail(attempt, SPVCACHE_FAILED, errno, "cannot tell who listens at %s",
+                            address->sun_path);
+    if (peer.uid == geteuid() || peer.uid == 0 || only_root_can_bind(*address))
+        return true;
+    return attempt_fail(attempt, SPVCACHE_FAILED, 0, "the socket %s belongs to another user (%u)",
+                        address->sun_path, (unsigned)peer.uid);
+}
+
+static ino_t inode_of(int fd)
+{
+    struct stat status;
+    return fstat(fd, &status) == 0 && S_ISSOCK(status.st_mode) ? status.st_ino : 0;
+}
+
+Connection *connection_open(const char *path, Attempt *attempt)
+{
+    struct sockaddr_un address;
+    if (!protocol_socket_address(path, &address)) {
+        attempt_fail(attempt, SPVCACHE_FAILED, 0, "a socket path needs 1 to %zu bytes: %s",
+                     sizeof address.sun_path - 1, path);
+        return NULL;
+    }
+    Connection *connection = malloc(sizeof *connection);
+    int fd = connection ? open_socket() : -1;
+    if (fd < 0) {
+        attempt_fail(attempt, SPVCACHE_FAILED, errno, "cannot make a socket");
+        free(connection);
+        return NULL;
+    }
+    connection->fd = fd;
+    connection->owner = getpid();
+    connection->inode = inode_of(fd);
+    if (!connect_in_time(fd, &address, attempt) || !check_peer(fd, &address, attempt)) {
+        connection_close(connection);
+        return NULL;
+    }
+    setsockopt(fd, SOL_SOCKET, SO_SNDBUF, &(int){SEND_BUFFER_SIZE}, sizeof(int));
+    return connection;
+}
+
+void connection_close(Connection *connection)
+{
+    /* A child may have closed all it inherited, and given the number to a file of its own. */
+    if (connection && inode_of(connection->fd) == connection->inode)
+        close(connection->fd);
+    free(connection);
+}
+
+bool connection_is_inherited(const Connection *connection)
+{
+    return connection->owner != getpid();
+}

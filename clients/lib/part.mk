@@ -1,0 +1,16 @@
+# Programs in this tree link CLIENT_OBJECTS and PROTOCOL_OBJECTS; everyone else, the library.
+CLIENT_OBJECTS := $(call objects,clients/lib)
+CLIENT_SONAME := libspvcache.so.0
+
+all: $(BUILD)/libspvcache.so $(BUILD)/include/spvcache.h
+
+# clang leaves the sanitizers' symbols for the program to define.
+$(BUILD)/$(CLIENT_SONAME): $(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS)
+	$(LINK) -shared -Wl,-soname,$(CLIENT_SONAME) $(if $(SANITIZE),,-z defs)
+
+$(BUILD)/libspvcache.so: $(BUILD)/$(CLIENT_SONAME)
+	ln -sf $(CLIENT_SONAME) $@
+
+$(BUILD)/include/spvcache.h: clients/lib/spvcache.h
+	@mkdir -p $(@D)
+	cp $< $@

@@ -1,0 +1,121 @@
+/*
+ * libspvcache: asks the spvcache daemon for the optimized form of SPIR-V modules.
+ *
+ * No call fails its caller. Whatever happens to the daemon, a result holds code to hand to the
+ * driver by the deadline: the optimized module, or the caller's own and the reason why.
+ *
+ * Any number of threads may share a client, and a child may go on using it after fork(). The
+ * library starts no thread or process, raises no signal and prints nothing.
+ *
+ * Structures only ever grow at the end. Zero each one and set `struct_size` to its sizeof; a
+ * program then works with both older and newer libraries.
+ */
+#ifndef SPVCACHE_H
+#define SPVCACHE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#ifdef __GNUC__
+#define SPVCACHE_API __attribute__((visibility("default")))
+#else
+#define SPVCACHE_API
+#endif
+
+typedef struct SpvcacheClient SpvcacheClient;
+
+typedef struct SpvcacheConfig {
+    size_t struct_size;
+    const char *socket_path; /* NULL: the user's daemon, else the system's */
+    const char *application; /* a name for the daemon's records, or NULL */
+    uint32_t timeout_ms;     /* for each call; 0: $SPVCACHE_TIMEOUT_MS, else 2000 */
+    uint32_t reserved;       /* 0 */
+} SpvcacheConfig;
+
+/* Stands for a module that the daemon holds for this user. Opaque; all zero means none. */
+typedef struct SpvcacheTicket {
+    uint8_t bytes[16];
+} SpvcacheTicket;
+
+typedef enum SpvcacheRequestFlag {
+    SPVCACHE_NO_WAIT = 1 << 0,    /* on a miss, start the work and return SPVCACHE_PENDING */
+    SPVCACHE_NO_CODE = 1 << 1,    /* only fill the cache; the result's code is the caller's own */
+    SPVCACHE_BACKGROUND = 1 << 2, /* work at idle priority, in no application's way */
+} SpvcacheRequestFlag;
+
+typedef struct SpvcacheRequest {
+    size_t struct_size;
+    const void *code;   /* needed even with a ticket */
+    size_t size;        /* in bytes */
+    const char *passes; /* "a,b": run these, in this order; NULL for the default */
+    const char *skip;   /* "a,b": leave these out; NULL for none */
+    /* From an earlier result for the same code. It is sent in the code's place while it lasts. */
+    SpvcacheTicket ticket;
+    uint64_t flags; /* SpvcacheRequestFlag bits */
+} SpvcacheRequest;
+
+/* More may be added. With any but the first, the result's code is the caller's own. */
+typedef enum SpvcacheStatus {
+    SPVCACHE_OPTIMIZED = 0,
+    SPVCACHE_UNCHANGED = 1,   /* the optimizer left the module as it is */
+    SPVCACHE_INVALID = 2,     /* not a well-formed module, or bad options */
+    SPVCACHE_PENDING = 3,     /* a miss under SPVCACHE_NO_WAIT */
+    SPVCACHE_UNAVAILABLE = 4, /* no daemon is running, or it went away */
+    SPVCACHE_TIMED_OUT = 5,
+    SPVCACHE_FAILED = 6, /* a refusal, an untrusted socket, a bad reply, or no memory */
+    SPVCACHE_STATUS_MAX_ENUM = 0x7fffffff
+} SpvcacheStatus;
+
+typedef enum SpvcacheResultFlag {
+    SPVCACHE_HIT = 1 << 0,      /* answered from the cache */
+    SPVCACHE_FALLBACK = 1 << 1, /* unchanged because the optimizer itself failed */
+} SpvcacheResultFlag;
+
+typedef struct SpvcacheResult {
+    size_t struct_size;
+    const void *code;               /* the module to use; aligned for words if it is ours */
+    size_t size;                    /* in bytes */
+    size_t output_size;             /* what `size` would be without SPVCACHE_NO_CODE */
+    uint64_t optimizer_nanoseconds; /* spent when this result was first made */
+    SpvcacheTicket ticket;          /* may be none */
+    SpvcacheStatus status;
+    uint32_t flags;   /* SpvcacheResultFlag bits */
+    void *storage;    /* the library's */
+    char reason[256]; /* may quote the module, so escape it before showing it */
+} SpvcacheResult;
+
+/*
+ * Reads the environment and does no I/O. `config` may be NULL. Without memory this returns NULL,
+ * which the other calls accept as a client that has no daemon.
+ */
+SPVCACHE_API SpvcacheClient *spvcache_open(const SpvcacheConfig *config);
+
+/* No call on the client may be under way. Its results stay good. */
+SPVCACHE_API void spvcache_close(SpvcacheClient *client);
+
+/* Fills `result`, which then needs spvcache_release, and returns its status. */
+SPVCACHE_API SpvcacheStatus spvcache_get(SpvcacheClient *client, const SpvcacheRequest *request,
+                                         SpvcacheResult *result);
+
+/*
+ * Sends the requests together, under one deadline, and fills the result of each. The first
+ * element of each array gives the `struct_size` of all.
+ */
+SPVCACHE_API void spvcache_get_many(SpvcacheClient *client, const SpvcacheRequest *requests,
+                                    SpvcacheResult *results, size_t count);
+
+/* Frees the result's code if it is the library's. Harmless on a zeroed or released result. */
+SPVCACHE_API void spvcache_release(SpvcacheResult *result);
+
+/* The library's version, such as "1.2.3". */
+SPVCACHE_API const char *spvcache_version(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
