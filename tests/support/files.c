@@ -43,11 +43,12 @@ bool test_file_exists(const char *path)
 TestBytes test_read_file(const char *path)
 {
     FILE *file = fopen(path, "rbe");
-    ck_assert_msg(file, "cannot read %s: %s", path, strerror(errno));
     struct stat info;
-    ck_assert_int_eq(fstat(fileno(file), &info), 0);
+    if (!file || fstat(fileno(file), &info) != 0)
+        ck_abort_msg("cannot read %s: %s", path, strerror(errno));
     TestBytes bytes = {test_alloc((size_t)info.st_size + 1), (size_t)info.st_size};
-    ck_assert_uint_eq(fread(bytes.data, 1, bytes.size, file), bytes.size);
+    if (fread(bytes.data, 1, bytes.size, file) != bytes.size)
+        ck_abort_msg("cannot read all of %s", path);
     fclose(file);
     return bytes;
 }

@@ -8,10 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/un.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { STATUS_NOT_RUN = 127, STATUS_SIGNALLED = 128 };
+enum { CONNECT_ATTEMPTS = 6000, CONNECT_PAUSE_MICROSECONDS = 5000 };
 
 static bool is_on_path(const char *name)
 {
@@ -71,6 +74,23 @@ int test_wait(pid_t pid)
     while (waitpid(pid, &status, 0) < 0)
         ck_assert_int_eq(errno, EINTR);
     return WIFEXITED(status) ? WEXITSTATUS(status) : STATUS_SIGNALLED + WTERMSIG(status);
+}
+
+void test_await_socket(const char *path)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    ck_assert_uint_lt(strlen(path), sizeof address.sun_path);
+    memcpy(address.sun_path, path, strlen(path));
+    for (int attempt = 0; attempt < CONNECT_ATTEMPTS; attempt++) {
+        int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+        ck_assert_int_ge(fd, 0);
+        bool listening = connect(fd, (struct sockaddr *)&address, sizeof address) == 0;
+        close(fd);
+        if (listening)
+            return;
+        usleep(CONNECT_PAUSE_MICROSECONDS);
+    }
+    ck_abort_msg("nothing listens on %s", path);
 }
 
 TestRun test_run_with_input(const char *const *argv, const void *input, size_t size)

@@ -61,7 +61,7 @@ const char *test_temp_dir(void);              /* new and empty on each call */
 const char *test_temp_path(const char *name); /* `name` in a new folder; the file is not made */
 const char *test_built(const char *name);     /* the absolute path of "spvcached", for example */
 bool test_file_exists(const char *path);
-TestBytes test_read_file(const char *path);
+TestBytes test_read_file(const char *path); /* usable outside a test if the file is readable */
 void test_write_file(const char *path, const void *data, size_t size);
 void test_write_text(const char *path, const char *text);
 /* The files under `folder`, at any depth, whose names end in `suffix`, sorted. Usable in main. */
@@ -75,7 +75,8 @@ TestRun test_run_ok(const char *const *argv); /* also asserts status 0 */
 TestRun test_run_with_input(const char *const *argv, const void *input, size_t size);
 /* Starts a program that dies with the test. Its output goes to `log_path`, or NULL to inherit. */
 pid_t test_spawn(const char *const *argv, const char *log_path);
-int test_wait(pid_t pid); /* as TestRun.status */
+int test_wait(pid_t pid);                 /* as TestRun.status */
+void test_await_socket(const char *path); /* until something listens there */
 
 /* shaders.c: `environment` is a name such as "vulkan1.1", or NULL for "vulkan1.3". */
 

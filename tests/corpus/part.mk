@@ -1,0 +1,19 @@
+# Real shaders, packaged and from CORPUS=dir, through the optimizer and the daemon.
+
+TEST_SUITES += corpus
+
+# SPIRV-Tools is linked, as thousands of modules are judged. Its C interface is stable, so the
+# system's header also serves for PEER's library.
+SPIRV_TOOLS_LIBS = $(if $(PEER),-L$(abspath $(PEER))/lib -Xlinker -rpath=$(abspath $(PEER))/lib) \
+	-lSPIRV-Tools -lstdc++ -lm
+
+$(BUILD)/tests/corpus: $(call objects,tests/corpus) $(TEST_SUPPORT_OBJECTS) $(OPTIMIZER_OBJECTS) \
+		$(BUILD)/tests/corpus.libs
+	$(LINK) $(CHECK_LIBS) $(SPIRV_TOOLS_LIBS)
+
+# Changes only when PEER does, to link again.
+.PHONY: corpus-libs
+$(BUILD)/tests/corpus.libs: corpus-libs | $(BUILD)/tests
+	@echo '$(SPIRV_TOOLS_LIBS)' | cmp -s - $@ || echo '$(SPIRV_TOOLS_LIBS)' >$@
+
+test-corpus: corpus
