@@ -57,7 +57,7 @@ def embedded_modules(data: bytes) -> Iterator[bytes]:
 
 
 def is_valid(module: bytes) -> bool:
-    command = ["spirv-val", "--target-env", "vulkan1.3", "-"]
+    command = ["spirv-val", "--target-env", "vulkan1.3", "--scalar-block-layout", "-"]
     return subprocess.run(command, input=module, capture_output=True).returncode == 0
 
 

@@ -12,7 +12,9 @@
     X(spvParseTargetEnv)                                                                           \
     X(spvContextCreate)                                                                            \
     X(spvContextDestroy)                                                                           \
-    X(spvValidateBinary)                                                                           \
+    X(spvValidateWithOptions)                                                                      \
+    X(spvValidatorOptionsCreate)                                                                   \
+    X(spvValidatorOptionsSetScalarBlockLayout)                                                     \
     X(spvBinaryDestroy)                                                                            \
     X(spvOptimizerOptionsCreate)                                                                   \
     X(spvOptimizerOptionsSetRunValidator)                                                          \
@@ -30,6 +32,7 @@ static struct {
     spv_result_t (*run)(PeerOptimizer *, const uint32_t *, size_t, spv_binary *,
                         spv_optimizer_options);
     spv_optimizer_options options;
+    spv_validator_options validation;
 } peer;
 
 static void *find_function(void *library, const char *name)
@@ -58,6 +61,8 @@ const char *peer_load(const char *library)
     peer.spvOptimizerOptionsSetRunValidator(peer.options, false);
     peer.spvOptimizerOptionsSetPreserveBindings(peer.options, true);
     peer.spvOptimizerOptionsSetPreserveSpecConstants(peer.options, true);
+    peer.validation = peer.spvValidatorOptionsCreate();
+    peer.spvValidatorOptionsSetScalarBlockLayout(peer.validation, true);
     return peer.spvSoftwareVersionString();
 }
 
@@ -73,8 +78,8 @@ static spv_target_env environment_of(TestBytes code)
 bool peer_accepts(TestBytes code)
 {
     spv_context context = peer.spvContextCreate(environment_of(code));
-    spv_result_t result = peer.spvValidateBinary(context, (const uint32_t *)code.data,
-                                                 code.size / sizeof(uint32_t), NULL);
+    spv_const_binary_t binary = {(const uint32_t *)code.data, code.size / sizeof(uint32_t)};
+    spv_result_t result = peer.spvValidateWithOptions(context, peer.validation, &binary, NULL);
     peer.spvContextDestroy(context);
     return result == SPV_SUCCESS && code.size % sizeof(uint32_t) == 0;
 }

@@ -17,9 +17,13 @@ const char *spirv_tools_error(TestBytes code)
     spv_context context = context_for(code);
     spv_diagnostic diagnostic = NULL;
     const char *error = NULL;
-    if (spvValidateBinary(context, (const uint32_t *)code.data, code.size / sizeof(uint32_t),
-                          &diagnostic) != SPV_SUCCESS)
+    /* A module does not say whether its application turned this device feature on. */
+    spv_validator_options options = spvValidatorOptionsCreate();
+    spvValidatorOptionsSetScalarBlockLayout(options, true);
+    spv_const_binary_t binary = {(const uint32_t *)code.data, code.size / sizeof(uint32_t)};
+    if (spvValidateWithOptions(context, options, &binary, &diagnostic) != SPV_SUCCESS)
         error = test_format("%s", diagnostic ? diagnostic->error : "invalid");
+    spvValidatorOptionsDestroy(options);
     spvDiagnosticDestroy(diagnostic);
     spvContextDestroy(context);
     return error;
