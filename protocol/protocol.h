@@ -173,7 +173,7 @@ typedef enum ProtocolResultFlag {
 typedef struct ProtocolResult {
     uint8_t status;        /* ProtocolStatus; on an unknown one, use the original */
     uint8_t flags;         /* ProtocolResultFlag bits */
-    uint32_t output_size;  /* of the module to use, whether or not its code is here */
+    uint32_t output_size;  /* if optimized, of the code, whether or not it is here */
     uint64_t nanoseconds;  /* the optimizer's time when it made this result */
     ProtocolTicket ticket; /* may be none */
     ProtocolBytes reason;  /* may quote the module, so escape it before showing it */

@@ -1,0 +1,55 @@
+/* A queue of bytes. */
+#include "daemon/buffer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool buffer_reserve(Buffer *buffer, size_t size)
+{
+    if (buffer->capacity - buffer->end >= size) {
+        return true;
+    }
+    if (buffer->start > 0) {
+        memmove(buffer->data, buffer->data + buffer->start, buffer_size(buffer));
+        buffer->end -= buffer->start;
+        buffer->start = 0;
+    }
+    /* With slack in proportion to the contents, they are moved or copied only now and then. */
+    size_t capacity = buffer->end + buffer->end / 2 + size;
+    if (capacity > buffer->capacity) {
+        uint8_t *data = realloc(buffer->data, capacity);
+        if (!data) {
+            return false;
+        }
+        buffer->data = data;
+        buffer->capacity = capacity;
+    }
+    return true;
+}
+
+bool buffer_append(Buffer *buffer, const void *data, size_t size)
+{
+    if (size == 0) {
+        return true;
+    }
+    if (!buffer_reserve(buffer, size)) {
+        return false;
+    }
+    memcpy(buffer->data + buffer->end, data, size);
+    buffer->end += size;
+    return true;
+}
+
+void buffer_consume(Buffer *buffer, size_t size)
+{
+    buffer->start += size;
+    if (buffer->start == buffer->end) {
+        buffer->start = buffer->end = 0;
+    }
+}
+
+void buffer_free(Buffer *buffer)
+{
+    free(buffer->data);
+    *buffer = (Buffer){0};
+}

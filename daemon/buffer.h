@@ -1,0 +1,28 @@
+/* A queue of bytes in one block: added at the end, taken from the front. All zero is empty. */
+#ifndef SPVCACHE_DAEMON_BUFFER_H
+#define SPVCACHE_DAEMON_BUFFER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct Buffer {
+    uint8_t *data;
+    size_t start;
+    size_t end;
+    size_t capacity;
+} Buffer;
+
+static inline size_t buffer_size(const Buffer *buffer)
+{
+    return buffer->end - buffer->start;
+}
+
+/* Makes room for `size` bytes after `end`, which may move the contents. False without memory. */
+bool buffer_reserve(Buffer *buffer, size_t size);
+bool buffer_append(Buffer *buffer, const void *data, size_t size);
+/* The bytes stay readable until the next reserve or append. */
+void buffer_consume(Buffer *buffer, size_t size);
+void buffer_free(Buffer *buffer);
+
+#endif

@@ -1,0 +1,13 @@
+/* The requests that look after the daemon: statistics, clear and stop. */
+#ifndef SPVCACHE_DAEMON_COMMANDS_H
+#define SPVCACHE_DAEMON_COMMANDS_H
+
+#include "daemon/connection.h"
+
+/* Takes any frame but a request for a module, and refuses the types it does not know. */
+void commands_handle(Connection *connection, const Frame *frame);
+
+/* Tells those who asked for a stop that it is done. */
+void commands_confirm_stop(Server *server);
+
+#endif

@@ -1,0 +1,22 @@
+/* The daemon's settings, from its command line and the environment. */
+#ifndef SPVCACHE_DAEMON_CONFIG_H
+#define SPVCACHE_DAEMON_CONFIG_H
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct Config {
+    char socket_path[PATH_MAX];
+    char cache_dir[PATH_MAX];
+    uint64_t max_size;
+    unsigned workers; /* in each pool */
+    uint64_t job_timeout_ms;
+    uint64_t idle_exit_ms; /* 0: never */
+    bool system;           /* serve every user */
+} Config;
+
+/* False if the program should end with `exit_status`, after printing help or what was wrong. */
+bool config_parse(Config *config, int argc, char **argv, int *exit_status);
+
+#endif

@@ -1,0 +1,64 @@
+/* A client's connection: takes its frames in order, as fast as it reads the replies. */
+#ifndef SPVCACHE_DAEMON_CONNECTION_H
+#define SPVCACHE_DAEMON_CONNECTION_H
+
+#include "daemon/channel.h"
+#include "daemon/user.h"
+
+#include <sys/queue.h>
+
+typedef struct Server Server;
+
+typedef struct Connection {
+    Channel channel;
+    LIST_ENTRY(Connection) in_server;
+    LIST_ENTRY(Connection) in_list; /* the woken or the stalled, while `listed` */
+    bool listed;
+    bool closed;
+    bool handle_closed;
+    Server *server;
+    User *user;
+    size_t waiters;
+    size_t waiting_bytes;
+} Connection;
+
+typedef LIST_HEAD(ConnectionList, Connection) ConnectionList;
+
+/* A request whose reply comes later. It keeps its connection's memory, even once that is closed. */
+typedef struct Waiter {
+    SLIST_ENTRY(Waiter) next;
+    Connection *connection;
+    uint32_t id;
+    uint8_t flags; /* ProtocolRequestFlag bits */
+    size_t bytes;  /* about what its reply will take */
+} Waiter;
+
+typedef SLIST_HEAD(WaiterList, Waiter) WaiterList;
+
+/* Takes the socket, and turns away a peer that this daemon does not serve. */
+void connection_accept(Server *server, int fd);
+/* Sends what the socket will take now, and drops the rest. */
+void connection_close(Connection *connection);
+/* Refuses further bytes. The requests that were already sent are still answered. */
+void connection_stop_input(Connection *connection);
+/* True if the client has sent its last request and has every reply that is ready. */
+bool connection_is_drained(const Connection *connection);
+
+/* Serves the connections that were given late replies. For the end of each turn of the loop. */
+void connection_serve_woken(Server *server);
+/* Wakes those whose next request had found its pool full. */
+void connection_wake_stalled(Server *server);
+
+void connection_send_result(Connection *connection, uint32_t id, const ProtocolResult *result,
+                            StoreParts code);
+void connection_send(Connection *connection, ProtocolType type, uint32_t id, ProtocolBytes body);
+/* With NULL, the error's own text is the message. */
+void connection_send_error(Connection *connection, uint32_t id, ProtocolError error,
+                           const char *message);
+
+/* Without memory it answers the request with an error and returns NULL. */
+Waiter *waiter_create(Connection *connection, uint32_t id, size_t bytes);
+/* After its reply has been given to the connection. */
+void waiter_destroy(Waiter *waiter);
+
+#endif

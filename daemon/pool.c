@@ -1,0 +1,190 @@
+/* Decides which worker gets which job, and what becomes of a job whose worker ends. */
+#include "daemon/pool.h"
+
+#include "daemon/server.h"
+
+enum {
+    MAX_FOOTPRINT = 128 << 20,
+    MAX_CRASHES = 2,
+    MAX_LOST_WORKERS = 3,
+    BACKLOG_RETRY_MS = 2,
+};
+
+static void dispatch(Pool *pool);
+
+static void finish(Pool *pool, Job *job, JobEnd end, const ProtocolResult *result)
+{
+    pool->footprint -= job->footprint;
+    pool->on_done(pool->server, job, end, result);
+}
+
+static void give_up(Pool *pool, Job *job, JobEnd end, const char *reason)
+{
+    ProtocolResult result = {.status = PROTOCOL_UNCHANGED,
+                             .flags = PROTOCOL_FALLBACK,
+                             .output_size = (uint32_t)job->key.module.size,
+                             .reason = protocol_text(reason)};
+    finish(pool, job, end, &result);
+}
+
+static void retire(Pool *pool, Process *process)
+{
+    TAILQ_REMOVE(&pool->processes, process, in_pool);
+    pool->process_count--;
+    process_retire(process);
+}
+
+/* One of this user's, or else any, or NULL if all are busy. The oldest, so that the rest can go. */
+static Process *find_free_process(Pool *pool, uint32_t owner)
+{
+    Process *other = NULL;
+    for (Process *each = TAILQ_FIRST(&pool->processes); each; each = TAILQ_NEXT(each, in_pool)) {
+        if (!each->job && each->owner == owner) {
+            return each;
+        }
+        other = each->job ? other : each;
+    }
+    return other;
+}
+
+static Process *start_process(Pool *pool, uint32_t owner)
+{
+    Process *process = process_start(&pool->kind, owner);
+    if (process) {
+        TAILQ_INSERT_TAIL(&pool->processes, process, in_pool);
+        pool->process_count++;
+    }
+    return process;
+}
+
+/* False if the job has to wait for a worker. */
+static bool place(Pool *pool, Job *job)
+{
+    bool may_grow = pool->process_count < pool->server->config->workers;
+    Process *process = find_free_process(pool, job->key.owner);
+    if (!process && !may_grow) {
+        return false;
+    }
+    if (!process || process->owner != job->key.owner) {
+        if (!may_grow) {
+            retire(pool, process);
+        }
+        process = start_process(pool, job->key.owner);
+    }
+    if (!process && pool->process_count > 0) {
+        return false; /* each of those brings us back here when it answers or ends */
+    }
+    TAILQ_REMOVE(&pool->queue, job, in_queue);
+    job->running = true;
+    if (process) {
+        process_run(process, job);
+    } else {
+        give_up(pool, job, JOB_UNLUCKY, "no worker could be started");
+    }
+    return true;
+}
+
+static void on_backlog_timer(uv_timer_t *timer)
+{
+    dispatch(timer->data);
+}
+
+static void dispatch(Pool *pool)
+{
+    for (Job *job; (job = TAILQ_FIRST(&pool->queue));) {
+        /* Warm-up is only worth doing at the rate that the disk keeps it. */
+        if (pool->kind.priority == PROTOCOL_WARM_UP && store_backlogged(pool->server->store)) {
+            uv_timer_start(&pool->backlog_timer, on_backlog_timer, BACKLOG_RETRY_MS, 0);
+            return;
+        }
+        if (!place(pool, job)) {
+            return;
+        }
+    }
+}
+
+static void on_result(Process *process, Job *job, const ProtocolResult *result)
+{
+    Pool *pool = (Pool *)process->kind;
+    dispatch(pool); /* first, so that the worker works while this result is stored and sent */
+    finish(pool, job, JOB_ANSWERED, result);
+}
+
+static void retry_or_give_up(Pool *pool, Job *job, ProcessEnd end)
+{
+    job->crashes += end == PROCESS_CRASHED;
+    job->lost_workers += end != PROCESS_WAS_DEAD;
+    if (end == PROCESS_OVERRAN) {
+        give_up(pool, job, JOB_CONDEMNED, "the optimizer ran past its time limit");
+    } else if (end == PROCESS_STUCK) {
+        give_up(pool, job, JOB_UNLUCKY, "the worker did not answer before its deadline");
+    } else if (job->crashes == MAX_CRASHES) {
+        give_up(pool, job, JOB_CONDEMNED, "the optimizer crashed twice on this module");
+    } else if (job->lost_workers == MAX_LOST_WORKERS) {
+        give_up(pool, job, JOB_UNLUCKY, "one worker after another was lost");
+    } else {
+        job->running = false;
+        TAILQ_INSERT_HEAD(&pool->queue, job, in_queue);
+    }
+}
+
+static void on_end(Process *process, ProcessEnd end)
+{
+    Pool *pool = (Pool *)process->kind;
+    Job *job = process->job;
+    retire(pool, process);
+    if (job) {
+        job->user->counters[COUNTER_WORKERS_LOST]++;
+        retry_or_give_up(pool, job, end);
+    }
+    dispatch(pool);
+}
+
+void pool_init(Pool *pool, Server *server, ProtocolPriority priority, JobCallback *on_done)
+{
+    *pool = (Pool){.kind = {.loop = &server->loop,
+                            .priority = priority,
+                            .job_timeout_ms = server->config->job_timeout_ms,
+                            .on_result = on_result,
+                            .on_end = on_end},
+                   .server = server,
+                   .on_done = on_done};
+    TAILQ_INIT(&pool->queue);
+    TAILQ_INIT(&pool->processes);
+    uv_timer_init(&server->loop, &pool->backlog_timer);
+    pool->backlog_timer.data = pool;
+}
+
+void pool_close(Pool *pool)
+{
+    for (Process *process; (process = TAILQ_FIRST(&pool->processes));) {
+        retire(pool, process);
+    }
+    uv_close((uv_handle_t *)&pool->backlog_timer, NULL);
+}
+
+bool pool_is_full(const Pool *pool)
+{
+    return pool->footprint >= MAX_FOOTPRINT;
+}
+
+void pool_submit(Pool *pool, Job *job)
+{
+    job->priority = pool->kind.priority;
+    pool->footprint += job->footprint;
+    TAILQ_INSERT_TAIL(&pool->queue, job, in_queue);
+    dispatch(pool);
+}
+
+void pool_withdraw(Pool *pool, Job *job)
+{
+    pool->footprint -= job->footprint;
+    TAILQ_REMOVE(&pool->queue, job, in_queue);
+}
+
+void pool_trim(Pool *pool)
+{
+    for (Process *each = TAILQ_FIRST(&pool->processes); each; each = TAILQ_NEXT(each, in_pool)) {
+        stream_trim(&each->channel.stream);
+    }
+}

@@ -1,0 +1,41 @@
+/* A queue of jobs and the workers that take them, started as the queue needs them. */
+#ifndef SPVCACHE_DAEMON_POOL_H
+#define SPVCACHE_DAEMON_POOL_H
+
+#include "daemon/process.h"
+
+/* How a job ended, and whether that would hold for the same request another time. */
+typedef enum JobEnd {
+    JOB_ANSWERED,
+    JOB_CONDEMNED, /* the module crashes or overruns the optimizer */
+    JOB_UNLUCKY,
+} JobEnd;
+
+/* Takes the job back. Unless it was answered, `result` is a fallback to the original. */
+typedef void JobCallback(Server *server, Job *job, JobEnd end, const ProtocolResult *result);
+
+typedef struct Pool {
+    ProcessKind kind; /* first, so that a process leads to its pool */
+    Server *server;
+    JobCallback *on_done;
+    TAILQ_HEAD(, Job) queue;
+    TAILQ_HEAD(, Process) processes;
+    unsigned process_count;
+    size_t footprint; /* of the jobs queued or running */
+    uv_timer_t backlog_timer;
+} Pool;
+
+void pool_init(Pool *pool, Server *server, ProtocolPriority priority, JobCallback *on_done);
+/* Ends the workers. No job may be left. */
+void pool_close(Pool *pool);
+/* Frees the buffers that are not in use. */
+void pool_trim(Pool *pool);
+
+/* True while its jobs hold so much memory that new ones must wait outside. */
+bool pool_is_full(const Pool *pool);
+/* The job may be done, and gone, when this returns. */
+void pool_submit(Pool *pool, Job *job);
+/* Takes back a job that is not running. */
+void pool_withdraw(Pool *pool, Job *job);
+
+#endif

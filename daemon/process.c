@@ -1,0 +1,182 @@
+/* Starts a worker, hands it jobs, and tells how each one ended. */
+#include "daemon/process.h"
+
+#include "daemon/log.h"
+#include "daemon/worker.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    UNUSED_MS = 60000, /* then a worker goes, and the memory of its largest job with it */
+    /* Time by the clock for each unit of processor time. Idle priority gets little when busy. */
+    INTERACTIVE_PATIENCE = 2,
+    WARM_UP_PATIENCE = 60,
+    START_UP_MS = 1000,
+};
+
+static void on_handle_closed(uv_handle_t *handle)
+{
+    Process *process = handle->data;
+    if (--process->open_handles == 0) {
+        stream_destroy(&process->channel.stream);
+        free(process);
+    }
+}
+
+void process_retire(Process *process)
+{
+    process->retired = true;
+    if (uv_is_active((uv_handle_t *)&process->child)) {
+        uv_process_kill(&process->child, SIGKILL);
+    }
+    uv_close((uv_handle_t *)&process->channel.poll, on_handle_closed);
+    uv_close((uv_handle_t *)&process->timer, on_handle_closed);
+}
+
+static ProcessEnd cause_of_death(const Process *process, int signal_number)
+{
+    if (signal_number == WORKER_OVERRUN_SIGNAL) {
+        return PROCESS_OVERRAN;
+    }
+    if (process->unreachable && process->answered_before) {
+        return PROCESS_WAS_DEAD;
+    }
+    switch (signal_number) {
+    case SIGABRT:
+    case SIGBUS:
+    case SIGFPE:
+    case SIGILL:
+    case SIGSEGV:
+    case SIGSYS:
+    case SIGTRAP:
+        return PROCESS_CRASHED;
+    default:
+        return PROCESS_LOST;
+    }
+}
+
+static void on_child_exit(uv_process_t *child, int64_t status, int signal_number)
+{
+    Process *process = child->data;
+    uv_close((uv_handle_t *)child, on_handle_closed);
+    if (process->retired) {
+        return;
+    }
+    if (signal_number) {
+        log_message("worker %d ended: %s", child->pid, strsignal(signal_number));
+    } else {
+        log_message("worker %d ended with status %" PRId64, child->pid, status);
+    }
+    process->kind->on_end(process, cause_of_death(process, signal_number));
+}
+
+static void on_timer(uv_timer_t *timer)
+{
+    Process *process = timer->data;
+    process->kind->on_end(process, PROCESS_STUCK);
+}
+
+static void on_activity(void *owner)
+{
+    Process *process = owner;
+    channel_watch(&process->channel, true);
+    Frame frame;
+    if (!stream_peek(&process->channel.stream, &frame)) {
+        return; /* if the socket has ended, the exit status is on its way and says more */
+    }
+    Job *job = process->job;
+    ProtocolResult result;
+    if (!job || frame.error || frame.header.type != PROTOCOL_RESULT ||
+        !protocol_decode_result(frame.body, &result)) {
+        process->kind->on_end(process, PROCESS_LOST);
+        return;
+    }
+    stream_consume(&process->channel.stream, &frame);
+    process->job = NULL;
+    process->answered_before = true;
+    uv_timer_start(&process->timer, on_timer, UNUSED_MS, 0);
+    process->kind->on_result(process, job, &result);
+}
+
+void process_run(Process *process, Job *job)
+{
+    const ProcessKind *kind = process->kind;
+    uint64_t patience =
+        kind->priority == PROTOCOL_WARM_UP ? WARM_UP_PATIENCE : INTERACTIVE_PATIENCE;
+    process->job = job;
+    uv_timer_start(&process->timer, on_timer, START_UP_MS + kind->job_timeout_ms * patience, 0);
+
+    ProtocolRequest request = {.options = {job->key.request.data, job->key.request.size},
+                               .code = {job->key.module.data, job->key.module.size}};
+    Stream *stream = &process->channel.stream;
+    size_t head_size = protocol_request_size(&request);
+    if (!buffer_reserve(&stream->out, head_size)) {
+        uv_process_kill(&process->child, SIGKILL);
+        return;
+    }
+    protocol_encode_request(stream->out.data + stream->out.end, 1, &request);
+    stream->out.end += head_size;
+    stream_send_bytes(stream, (ProtocolBytes){0}, request.code);
+    channel_watch(&process->channel, true);
+    process->unreachable = stream->broken;
+}
+
+static int spawn(Process *process, int socket_fd)
+{
+    const ProcessKind *kind = process->kind;
+    char timeout[sizeof "18446744073709551615"];
+    snprintf(timeout, sizeof timeout, "%" PRIu64, kind->job_timeout_ms);
+    char *pool = kind->priority == PROTOCOL_WARM_UP ? WORKER_WARM_UP : WORKER_INTERACTIVE;
+    char *arguments[WORKER_ARGUMENT_COUNT + 1] = {"spvcached", WORKER_FLAG, pool, timeout};
+    uv_stdio_container_t streams[] = {
+        {.flags = UV_INHERIT_FD, .data.fd = socket_fd},
+        {.flags = UV_IGNORE},
+        {.flags = UV_INHERIT_FD, .data.fd = STDERR_FILENO},
+    };
+    uv_process_options_t options = {
+        /* Still this very optimizer, even after an upgrade has replaced the file. */
+        .file = "/proc/self/exe", .args = arguments,
+        .stdio = streams,         .stdio_count = sizeof streams / sizeof *streams,
+        .exit_cb = on_child_exit,
+    };
+    return uv_spawn(kind->loop, &process->child, &options);
+}
+
+static Process *fail_to_start(int uv_error)
+{
+    log_message("cannot start a worker: %s", uv_strerror(uv_error));
+    return NULL;
+}
+
+Process *process_start(const ProcessKind *kind, uint32_t owner)
+{
+    int sockets[2];
+    Process *process = calloc(1, sizeof *process);
+    if (!process || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) != 0) {
+        int error = uv_translate_sys_error(errno);
+        free(process);
+        return fail_to_start(error);
+    }
+    if (!channel_open(&process->channel, kind->loop, sockets[0], process, on_activity)) {
+        close(sockets[1]);
+        free(process);
+        return fail_to_start(UV_ENOMEM);
+    }
+    process->kind = kind;
+    process->owner = owner;
+    process->open_handles = 3;
+    uv_timer_init(kind->loop, &process->timer);
+    int error = spawn(process, sockets[1]);
+    process->timer.data = process->child.data = process;
+    close(sockets[1]);
+    if (error) {
+        uv_close((uv_handle_t *)&process->child, on_handle_closed);
+        process_retire(process);
+        return fail_to_start(error);
+    }
+    return process;
+}

@@ -1,0 +1,248 @@
+/* Answers hits, and turns misses into jobs and jobs into entries. */
+#include "daemon/requests.h"
+
+#include "daemon/log.h"
+#include "daemon/server.h"
+
+#include <string.h>
+
+typedef struct Request {
+    Connection *connection;
+    uint32_t id;
+    ProtocolRequest wire;
+    StoreKey key;
+    StoreUse use;
+} Request;
+
+static ProtocolTicket ticket_for_client(StoreTicket number)
+{
+    ProtocolTicket ticket = {0};
+    memcpy(ticket.bytes, &number, sizeof number);
+    return ticket;
+}
+
+/* 0, which names nothing, if this daemon cannot have issued it. */
+static StoreTicket ticket_for_store(const ProtocolTicket *ticket)
+{
+    StoreTicket number;
+    memcpy(&number, ticket->bytes, sizeof number);
+    ProtocolTicket issued = ticket_for_client(number);
+    return memcmp(&issued, ticket, sizeof issued) == 0 ? number : 0;
+}
+
+static void count(const Request *request, Counter counter)
+{
+    request->connection->user->counters[counter]++;
+}
+
+static void reply_without_code(const Request *request, ProtocolStatus status)
+{
+    ProtocolResult result = {.status = status, .ticket = ticket_for_client(request->key.ticket)};
+    connection_send_result(request->connection, request->id, &result, (StoreParts){0});
+}
+
+static void reply_unknown_ticket(Request *request)
+{
+    count(request, COUNTER_UNKNOWN_TICKETS);
+    request->key.ticket = 0;
+    reply_without_code(request, PROTOCOL_UNKNOWN_TICKET);
+}
+
+static void reply_hit(const Request *request, const StoreHit *hit)
+{
+    bool optimized = hit->outcome == STORE_OPTIMIZED;
+    bool fallback = !optimized && hit->outcome != STORE_UNCHANGED;
+    ProtocolResult result = {
+        .status = optimized ? PROTOCOL_OPTIMIZED : PROTOCOL_UNCHANGED,
+        .flags = PROTOCOL_HIT | (fallback ? PROTOCOL_FALLBACK : 0),
+        .output_size = (uint32_t)(optimized ? hit->code.size : request->wire.code.size),
+        .nanoseconds = hit->optimizer_nanoseconds,
+        .ticket = ticket_for_client(hit->ticket),
+        .reason = {hit->reason.data, hit->reason.size},
+    };
+    StoreParts code = request->wire.flags & PROTOCOL_NO_CODE ? (StoreParts){0} : hit->code;
+    count(request, COUNTER_HITS);
+    connection_send_result(request->connection, request->id, &result, code);
+}
+
+static void await_job(const Request *request, Job *job)
+{
+    count(request, COUNTER_MISSES);
+    if (request->wire.flags & PROTOCOL_NO_WAIT) {
+        reply_without_code(request, PROTOCOL_PENDING);
+        return;
+    }
+    Waiter *waiter = waiter_create(request->connection, request->id, job->footprint);
+    if (waiter) {
+        waiter->flags = request->wire.flags;
+        SLIST_INSERT_HEAD(&job->waiters, waiter, next);
+    }
+}
+
+/* False if the request needs a job of its own: an application never waits on an idle worker. */
+static bool join_job(Server *server, const Request *request, Job *job)
+{
+    bool outranks = request->wire.priority < job->priority;
+    if (outranks) {
+        job->use = STORE_USE_APPLICATION;
+    }
+    if (outranks && job->running) {
+        return false;
+    }
+    count(request, COUNTER_SHARED);
+    await_job(request, job);
+    if (outranks) {
+        pool_withdraw(&server->pools[job->priority], job);
+        pool_submit(&server->pools[request->wire.priority], job);
+    }
+    return true;
+}
+
+/* For a key that has its module. False if the pool is full. */
+static bool schedule(Server *server, const Request *request)
+{
+    Job *job = job_find(&server->jobs, &request->key);
+    if (job && join_job(server, request, job)) {
+        return true;
+    }
+    Pool *pool = &server->pools[request->wire.priority];
+    if (pool_is_full(pool)) {
+        if (request->wire.flags & PROTOCOL_NO_WAIT) {
+            await_job(request, NULL);
+        }
+        return request->wire.flags & PROTOCOL_NO_WAIT;
+    }
+    job = job_create(&server->jobs, &request->key, request->wire.application);
+    if (!job) {
+        connection_send_error(request->connection, request->id, PROTOCOL_FAILED, "out of memory");
+        return true;
+    }
+    job->user = request->connection->user;
+    job->use = request->use;
+    await_job(request, job);
+    pool_submit(pool, job);
+    return true;
+}
+
+static bool schedule_by_ticket(Server *server, Request *request)
+{
+    StoreKey *key = &request->key;
+    StoreParts original;
+    Buffer module = {0};
+    if (!store_get_original(server->store, key->owner, key->ticket, &original) ||
+        !buffer_reserve(&module, original.size)) {
+        reply_unknown_ticket(request);
+        return true;
+    }
+    for (size_t i = 0; i < original.count; i++) {
+        buffer_append(&module, original.parts[i].iov_base, original.parts[i].iov_len);
+    }
+    key->module = (StoreBytes){module.data, original.size};
+    key->hash = store_hash(module.data, original.size);
+    bool taken = schedule(server, request);
+    buffer_free(&module);
+    return taken;
+}
+
+static bool handle_miss(Server *server, Request *request)
+{
+    /* Bad options are never stored, so a hit need not check them. */
+    ProtocolOptions options;
+    ProtocolError error = protocol_decode_options(request->wire.options, &options, NULL);
+    if (error) {
+        connection_send_error(request->connection, request->id, error, NULL);
+        return true;
+    }
+    return request->key.module.data ? schedule(server, request)
+                                    : schedule_by_ticket(server, request);
+}
+
+static StoreKey key_of(const ProtocolRequest *wire, uint32_t owner)
+{
+    /* The encoding of options needs no version beside it: a tag never changes its meaning. */
+    StoreKey key = {.owner = owner, .request = {wire->options.data, wire->options.size}};
+    if (protocol_has_ticket(&wire->ticket)) {
+        key.ticket = ticket_for_store(&wire->ticket);
+    } else {
+        key.module = (StoreBytes){wire->code.data, wire->code.size};
+        key.hash = store_hash(wire->code.data, wire->code.size);
+    }
+    return key;
+}
+
+bool requests_handle(Connection *connection, const Frame *frame)
+{
+    Server *server = connection->server;
+    Request request = {.connection = connection, .id = frame->header.id};
+    ProtocolError error = protocol_decode_request(frame->body, &request.wire);
+    if (error) {
+        connection_send_error(connection, request.id, error, NULL);
+        return true;
+    }
+    request.key = key_of(&request.wire, connection->user->uid);
+    bool warm_up = request.wire.priority == PROTOCOL_WARM_UP;
+    request.use = warm_up ? STORE_USE_WARM_UP : STORE_USE_APPLICATION;
+
+    StoreHit hit;
+    StoreLookup lookup = store_get(server->store, &request.key, request.use, &hit);
+    if (lookup == STORE_UNKNOWN_TICKET) {
+        reply_unknown_ticket(&request);
+        return true;
+    }
+    if (lookup == STORE_HIT && hit.outcome != STORE_CRASHED) {
+        reply_hit(&request, &hit);
+        return true;
+    }
+    request.key.ticket = hit.ticket;
+    return handle_miss(server, &request);
+}
+
+static StoreTicket remember(Server *server, const Job *job, JobEnd end,
+                            const ProtocolResult *result)
+{
+    StoreResult stored = {
+        .outcome = result->status == PROTOCOL_OPTIMIZED ? STORE_OPTIMIZED : STORE_UNCHANGED,
+        .code = {result->code.data, result->code.size},
+        .reason = {result->reason.data, result->reason.size},
+        .application = job->application,
+        .optimizer_nanoseconds = result->nanoseconds,
+    };
+    if (result->flags & PROTOCOL_FALLBACK) {
+        stored.outcome = end == JOB_CONDEMNED ? STORE_DENIED : STORE_FALLBACK;
+    }
+    return store_put(server->store, &job->key, &stored, job->use);
+}
+
+static void account_for(const Job *job, const ProtocolResult *result)
+{
+    uint64_t *counters = job->user->counters;
+    if (result->flags & PROTOCOL_FALLBACK) {
+        counters[COUNTER_FALLBACKS]++;
+        log_message("left a module of %zu bytes from '%.*s' unchanged: %.*s", job->key.module.size,
+                    (int)job->application.size, (const char *)job->application.data,
+                    (int)result->reason.size, (const char *)result->reason.data);
+    } else if (result->status == PROTOCOL_INVALID) {
+        counters[COUNTER_INVALID]++;
+    } else {
+        counters[result->status == PROTOCOL_OPTIMIZED ? COUNTER_OPTIMIZED : COUNTER_UNCHANGED]++;
+    }
+}
+
+void requests_finish_job(Server *server, Job *job, JobEnd end, const ProtocolResult *result)
+{
+    ProtocolResult reply = *result;
+    if (end != JOB_UNLUCKY && result->status != PROTOCOL_INVALID) {
+        reply.ticket = ticket_for_client(remember(server, job, end, result));
+    }
+    account_for(job, result);
+    struct iovec part = {(void *)result->code.data, result->code.size};
+    for (Waiter *waiter; (waiter = SLIST_FIRST(&job->waiters));) {
+        SLIST_REMOVE_HEAD(&job->waiters, next);
+        StoreParts code = {&part, 1, part.iov_len};
+        connection_send_result(waiter->connection, waiter->id, &reply,
+                               waiter->flags & PROTOCOL_NO_CODE ? (StoreParts){0} : code);
+        waiter_destroy(waiter);
+    }
+    job_destroy(&server->jobs, job);
+    connection_wake_stalled(server);
+}

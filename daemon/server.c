@@ -1,0 +1,267 @@
+/* The daemon from start to stop: accepting, housekeeping, and what systemd is told. */
+#include "daemon/server.h"
+
+#include "daemon/commands.h"
+#include "daemon/log.h"
+#include "daemon/requests.h"
+#include "passes/optimize.h"
+
+#include <errno.h>
+#include <malloc.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <systemd/sd-daemon.h>
+
+enum {
+    ACCEPT_RETRY_MS = 50,
+    TRIM_AFTER_MS = 1000,
+    STOP_GRACE_MS = 2000, /* for clients to read their last replies */
+};
+
+static Server *server_of(const void *handle)
+{
+    return ((const uv_handle_t *)handle)->loop->data;
+}
+
+/* False if it gave up for want of descriptors or memory. */
+static bool accept_waiting_clients(Server *server)
+{
+    for (;;) {
+        int fd = accept4(server->listener.fd, NULL, NULL, SOCK_CLOEXEC);
+        if (fd >= 0) {
+            connection_accept(server, fd);
+        } else if (errno != EINTR && errno != ECONNABORTED) {
+            return errno == EAGAIN;
+        }
+    }
+}
+
+static void resume_accepting(uv_timer_t *timer);
+
+static void on_client(uv_poll_t *poll, int status, int events)
+{
+    (void)events;
+    Server *server = server_of(poll);
+    if (!accept_waiting_clients(server) || status < 0) {
+        uv_poll_stop(poll);
+        uv_timer_start(&server->accept_timer, resume_accepting, ACCEPT_RETRY_MS, 0);
+    }
+}
+
+static void resume_accepting(uv_timer_t *timer)
+{
+    uv_poll_start(&server_of(timer)->accepting, UV_READABLE, on_client);
+}
+
+static void give_memory_back(uv_timer_t *timer)
+{
+    Server *server = server_of(timer);
+    for (Connection *each = LIST_FIRST(&server->connections); each;
+         each = LIST_NEXT(each, in_server)) {
+        stream_trim(&each->channel.stream);
+    }
+    for (int i = 0; i < SERVER_POOL_COUNT; i++) {
+        pool_trim(&server->pools[i]);
+    }
+    malloc_trim(0);
+}
+
+void server_note_activity(Server *server)
+{
+    uv_timer_start(&server->trim_timer, give_memory_back, TRIM_AFTER_MS, 0);
+}
+
+void server_stop(Server *server)
+{
+    if (server->stopping) {
+        return;
+    }
+    server->stopping = true;
+    sd_notify(false, "STOPPING=1");
+    uv_timer_stop(&server->quiet_timer);
+    uv_timer_stop(&server->accept_timer);
+    uv_poll_stop(&server->accepting);
+    /* Clients queued on systemd's socket start the next daemon. Those on ours have only us. */
+    if (server->listener.path) {
+        listener_unlink(&server->listener);
+        accept_waiting_clients(server);
+    }
+    for (Connection *each = LIST_FIRST(&server->connections); each;
+         each = LIST_NEXT(each, in_server)) {
+        connection_stop_input(each);
+    }
+}
+
+static void close_handle(void *handle)
+{
+    uv_close(handle, NULL);
+}
+
+/* The signal handlers stay, so that another SIGTERM cannot cut the last steps short. */
+static void shut_down(Server *server)
+{
+    for (int i = 0; i < SERVER_POOL_COUNT; i++) {
+        pool_close(&server->pools[i]);
+    }
+    close_handle(&server->accepting);
+    close_handle(&server->before_sleep);
+    close_handle(&server->accept_timer);
+    close_handle(&server->trim_timer);
+    close_handle(&server->watchdog_timer);
+    close_handle(&server->quiet_timer);
+    store_close(server->store);
+    listener_close(&server->listener);
+    commands_confirm_stop(server);
+    while (!LIST_EMPTY(&server->connections)) {
+        connection_close(LIST_FIRST(&server->connections));
+    }
+}
+
+static bool has_work(const Server *server)
+{
+    return server->jobs.count > 0 || server->clearings > 0;
+}
+
+static bool all_drained(const Server *server)
+{
+    const Connection *each = LIST_FIRST(&server->connections);
+    while (each && connection_is_drained(each)) {
+        each = LIST_NEXT(each, in_server);
+    }
+    return !each;
+}
+
+static void on_quiet(uv_timer_t *timer)
+{
+    Server *server = server_of(timer);
+    if (has_work(server)) {
+        return;
+    }
+    if (server->stopping) {
+        shut_down(server);
+    } else if (LIST_EMPTY(&server->connections)) {
+        server_stop(server);
+    }
+}
+
+static void before_sleep(uv_prepare_t *handle)
+{
+    Server *server = server_of(handle);
+    connection_serve_woken(server);
+    store_release(server->store);
+
+    uint64_t wait_ms = server->stopping ? STOP_GRACE_MS : server->config->idle_exit_ms;
+    if (has_work(server) || (!server->stopping && !LIST_EMPTY(&server->connections))) {
+        uv_timer_stop(&server->quiet_timer);
+    } else if (server->stopping && all_drained(server)) {
+        shut_down(server);
+    } else if (wait_ms > 0 && !uv_is_active((uv_handle_t *)&server->quiet_timer)) {
+        uv_timer_start(&server->quiet_timer, on_quiet, wait_ms, 0);
+    }
+}
+
+static void on_signal(uv_signal_t *handle, int signal_number)
+{
+    (void)signal_number;
+    server_stop(server_of(handle));
+}
+
+static void feed_watchdog(uv_timer_t *timer)
+{
+    (void)timer;
+    sd_notify(false, "WATCHDOG=1");
+}
+
+static void catch_signals(Server *server)
+{
+    static const int stop_signals[SERVER_SIGNAL_COUNT] = {SIGTERM, SIGINT, SIGHUP};
+    for (int i = 0; i < SERVER_SIGNAL_COUNT; i++) {
+        uv_signal_init(&server->loop, &server->signals[i]);
+        uv_signal_start(&server->signals[i], on_signal, stop_signals[i]);
+        uv_unref((uv_handle_t *)&server->signals[i]);
+    }
+}
+
+static void start_serving(Server *server)
+{
+    uv_loop_t *loop = &server->loop;
+    for (int i = 0; i < SERVER_POOL_COUNT; i++) {
+        pool_init(&server->pools[i], server, (ProtocolPriority)i, requests_finish_job);
+    }
+    uv_timer_init(loop, &server->accept_timer);
+    uv_timer_init(loop, &server->trim_timer);
+    uv_timer_init(loop, &server->watchdog_timer);
+    uv_timer_init(loop, &server->quiet_timer);
+    uv_prepare_init(loop, &server->before_sleep);
+    uv_prepare_start(&server->before_sleep, before_sleep);
+    uv_poll_start(&server->accepting, UV_READABLE, on_client);
+
+    uint64_t watchdog_us;
+    if (sd_watchdog_enabled(true, &watchdog_us) > 0) {
+        uint64_t interval_ms = watchdog_us / 1000 / 3 + 1;
+        uv_timer_start(&server->watchdog_timer, feed_watchdog, interval_ms, interval_ms);
+    }
+    sd_notify(false, "READY=1");
+}
+
+static bool open_store(Server *server)
+{
+    StoreConfig config = {.directory = server->config->cache_dir,
+                          .max_size = server->config->max_size,
+                          .optimizer_version = optimizer_version()};
+    char message[STORE_MESSAGE_SIZE] = "";
+    StoreOpenStatus status = store_open(&config, &server->store, message);
+    if (status == STORE_IN_USE) {
+        log_message("a daemon on another socket already uses the cache %s", config.directory);
+    } else if (message[0]) {
+        log_message("%s", message);
+    }
+    return status == STORE_OPENED;
+}
+
+static int serve_until_stopped(Server *server)
+{
+    int status = listener_open(&server->listener, server->config);
+    if (status != 0) {
+        return status;
+    }
+    if (uv_poll_init(&server->loop, &server->accepting, server->listener.fd) != 0) {
+        log_message("cannot watch the socket");
+        return EXIT_FAILURE;
+    }
+    if (!open_store(server)) {
+        close_handle(&server->accepting);
+        return EXIT_FAILURE;
+    }
+    start_serving(server);
+    uv_run(&server->loop, UV_RUN_DEFAULT);
+    return EXIT_SUCCESS;
+}
+
+static void allow_many_connections(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+        limit.rlim_cur = limit.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
+int server_run(const Config *config)
+{
+    allow_many_connections();
+    /* Static because the signal handlers, and with them the loop, last as long as the process. */
+    static Server server;
+    server.config = config;
+    int error = uv_loop_init(&server.loop);
+    if (error) {
+        log_message("cannot start the event loop: %s", uv_strerror(error));
+        return EXIT_FAILURE;
+    }
+    server.loop.data = &server;
+    catch_signals(&server);
+    int status = serve_until_stopped(&server);
+    listener_close(&server.listener);
+    user_free_all(server.users);
+    return status;
+}

@@ -1,0 +1,46 @@
+/* The daemon's state. One thread, the event loop's, owns all of it. */
+#ifndef SPVCACHE_DAEMON_SERVER_H
+#define SPVCACHE_DAEMON_SERVER_H
+
+#include "daemon/listener.h"
+#include "daemon/pool.h"
+
+enum { SERVER_POOL_COUNT = PROTOCOL_WARM_UP + 1, SERVER_SIGNAL_COUNT = 3 };
+
+struct Server {
+    const Config *config;
+    uv_loop_t loop;
+    Store *store;
+    Listener listener;
+    User *users;
+
+    ConnectionList connections;
+    ConnectionList woken;   /* to be served before the loop sleeps */
+    ConnectionList stalled; /* waiting for room in a pool */
+
+    JobTable jobs;
+    Pool pools[SERVER_POOL_COUNT]; /* by ProtocolPriority */
+    unsigned clearings;
+
+    bool stopping;
+    WaiterList stop_waiters;
+
+    uv_poll_t accepting;
+    uv_prepare_t before_sleep;
+    uv_signal_t signals[SERVER_SIGNAL_COUNT];
+    uv_timer_t accept_timer;
+    uv_timer_t trim_timer;
+    uv_timer_t watchdog_timer;
+    uv_timer_t quiet_timer; /* runs while only an idle exit, or a stop's slow readers, remain */
+};
+
+/* Serves until it is told to stop. Returns the program's exit status. */
+int server_run(const Config *config);
+
+/* Takes no more requests, finishes and commits those that were sent, and ends server_run. */
+void server_stop(Server *server);
+
+/* Memory goes back to the system a little while after the last call. */
+void server_note_activity(Server *server);
+
+#endif

@@ -1,0 +1,43 @@
+/*
+ * Frames over a socket, with few system calls: one read brings many frames, small frames leave in
+ * one write, and large ones go straight from where they lie. On a blocking socket the calls block.
+ */
+#ifndef SPVCACHE_DAEMON_STREAM_H
+#define SPVCACHE_DAEMON_STREAM_H
+
+#include "daemon/buffer.h"
+#include "protocol/protocol.h"
+#include "store/store.h"
+
+typedef struct Stream {
+    int fd;
+    Buffer in;
+    Buffer out;
+    bool ended;  /* nothing more will arrive */
+    bool broken; /* nothing more can be sent */
+} Stream;
+
+typedef struct Frame {
+    ProtocolError error; /* if set, there is no body and the rest of the stream has no meaning */
+    ProtocolHeader header;
+    ProtocolBytes body; /* good until the next stream_receive */
+} Frame;
+
+void stream_init(Stream *stream, int fd);
+/* Closes the socket and frees the buffers. */
+void stream_destroy(Stream *stream);
+/* Frees the buffers that hold nothing. */
+void stream_trim(Stream *stream);
+
+/* Reads until a frame is whole or the socket has no more. */
+void stream_receive(Stream *stream);
+/* False unless a whole frame, or a bad header, is at the front. */
+bool stream_peek(const Stream *stream, Frame *frame);
+void stream_consume(Stream *stream, const Frame *frame);
+
+/* Sends or copies both before it returns. What it copies waits for stream_flush. */
+void stream_send(Stream *stream, ProtocolBytes head, StoreParts tail);
+void stream_send_bytes(Stream *stream, ProtocolBytes head, ProtocolBytes tail);
+void stream_flush(Stream *stream);
+
+#endif

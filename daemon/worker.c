@@ -1,0 +1,106 @@
+/* A worker: the only code in the daemon that looks inside a module. */
+#include "daemon/worker.h"
+
+#include "daemon/log.h"
+#include "daemon/options.h"
+#include "daemon/stream.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/time.h>
+#include <unistd.h>
+#include <uv.h>
+
+/*
+ * Everything that needs more of the kernel than the socket, memory, the clock and the timer is
+ * done here, before the first byte of a module is read.
+ */
+static void confine(bool warm_up)
+{
+    prctl(PR_SET_NAME, warm_up ? "spvcache-warm" : "spvcache-worker");
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+    closefrom(STDERR_FILENO + 1);
+    /* These reach a whole process group, and the daemon needs its workers to finish. */
+    signal(SIGTERM, SIG_IGN);
+    signal(SIGINT, SIG_IGN);
+    signal(SIGHUP, SIG_IGN);
+    if (warm_up && sched_setscheduler(0, SCHED_IDLE, &(struct sched_param){0}) != 0) {
+        log_message("cannot give warm-up idle priority: %s", strerror(errno));
+    }
+}
+
+static void renew_processor_time(long milliseconds)
+{
+    struct itimerval timer = {.it_value = {milliseconds / 1000, milliseconds % 1000 * 1000}};
+    setitimer(ITIMER_PROF, &timer, NULL);
+}
+
+static ProtocolResult describe(const OptimizeResult *outcome, size_t input_size)
+{
+    ProtocolResult result = {
+        .status = outcome->status == OPTIMIZE_INVALID ? PROTOCOL_INVALID : PROTOCOL_UNCHANGED,
+        .flags = outcome->fallback ? PROTOCOL_FALLBACK : 0,
+        .output_size = (uint32_t)input_size,
+        .reason = protocol_text(outcome->reason),
+    };
+    if (outcome->status == OPTIMIZE_OPTIMIZED && outcome->size > PROTOCOL_MAX_MODULE) {
+        result.reason = protocol_text("the result would pass the limit of 64 MiB for a module");
+    } else if (outcome->status == OPTIMIZE_OPTIMIZED) {
+        result.status = PROTOCOL_OPTIMIZED;
+        result.output_size = (uint32_t)outcome->size;
+        result.code = (ProtocolBytes){outcome->code, outcome->size};
+    }
+    return result;
+}
+
+static bool answer(Optimizer *optimizer, Stream *stream, const Frame *frame)
+{
+    ProtocolRequest request;
+    if (frame->error || protocol_decode_request(frame->body, &request) != PROTOCOL_OK) {
+        return false;
+    }
+    OptimizeOptions options;
+    OptimizeResult outcome = {.status = OPTIMIZE_INVALID};
+    uint64_t start = uv_hrtime();
+    if (options_for_optimizer(request.options, &options, outcome.reason)) {
+        optimize(optimizer, request.code.data, request.code.size, &options, &outcome);
+    }
+    ProtocolResult result = describe(&outcome, request.code.size);
+    result.nanoseconds = uv_hrtime() - start;
+
+    uint8_t head[PROTOCOL_SMALL_BUFFER];
+    size_t head_size = protocol_encode_result(head, frame->header.id, &result);
+    stream_send_bytes(stream, (ProtocolBytes){head, head_size}, result.code);
+    while (buffer_size(&stream->out) > 0 && !stream->broken) {
+        stream_flush(stream);
+    }
+    stream_consume(stream, frame);
+    return !stream->broken;
+}
+
+int worker_main(char **argv)
+{
+    long timeout_ms = strtol(argv[3], NULL, 10);
+    Stream stream;
+    stream_init(&stream, STDIN_FILENO);
+    confine(strcmp(argv[2], WORKER_WARM_UP) == 0);
+
+    Optimizer *optimizer = optimizer_create();
+    if (!optimizer) {
+        return EXIT_FAILURE;
+    }
+    Frame frame;
+    do {
+        /* Waiting uses none of it, so this call can be made while nobody waits for us. */
+        renew_processor_time(timeout_ms);
+        stream_receive(&stream);
+    } while (stream_peek(&stream, &frame) && answer(optimizer, &stream, &frame));
+
+    optimizer_destroy(optimizer);
+    stream_destroy(&stream);
+    return EXIT_SUCCESS;
+}
