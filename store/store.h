@@ -33,7 +33,8 @@ typedef struct StoreBytes {
 } StoreBytes;
 
 /* Bytes lent by the store, without a copy, in parts of about a page (uv_buf_t has the layout of
- * struct iovec). Good until the loop's next call to the store: write or copy them before that. */
+ * struct iovec). Good until the loop's next call that takes the store: write or copy them before
+ * that. */
 typedef struct StoreParts {
     const struct iovec *parts;
     size_t count;
@@ -70,7 +71,7 @@ typedef enum StoreUse {
 typedef struct StoreResult {
     StoreOutcome outcome;
     StoreBytes code;
-    StoreBytes reason;      /* text without a terminator; cut at 65,535 bytes */
+    StoreBytes reason;      /* text without a terminator; cut at 255 bytes */
     StoreBytes application; /* likewise */
     uint64_t optimizer_nanoseconds;
 } StoreResult;
@@ -92,7 +93,8 @@ typedef enum StoreLookup {
 typedef struct StoreStats {
     uint64_t entries; /* this owner's results, those waiting for the writer included */
     uint64_t bytes;   /* of those results and their originals */
-    /* Changes whenever this owner loses an entry, and lasts across restarts. 0 if it has none. */
+    /* Changes whenever this owner loses an entry, and lasts across restarts. 0 while it has none
+     * on disk. */
     uint64_t generation;
     uint64_t max_size;
     uint64_t file_size;

@@ -1,0 +1,303 @@
+/* The cache folder and the LMDB file in it: locking, checking, replacing and compacting. */
+#include "store/database.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#define FILE_NAME "cache.mdb"
+#define READERS_NAME FILE_NAME "-lock" /* LMDB's own */
+#define COPY_NAME FILE_NAME ".new"
+#define DAMAGED_NAME FILE_NAME ".damaged"
+
+static const char *const table_names[TABLE_COUNT] = {
+    [TABLE_META] = "meta",       [TABLE_HASHES] = "hashes", [TABLE_ORIGINALS] = "originals",
+    [TABLE_RESULTS] = "results", [TABLE_CHUNKS] = "chunks", [TABLE_LOOSE] = "loose",
+    [TABLE_USES] = "uses",       [TABLE_AGES] = "ages",     [TABLE_OWNERS] = "owners",
+};
+
+static int errno_of(int status)
+{
+    return status < 0 ? errno : 0;
+}
+
+static int make_parents(char *path)
+{
+    int error = 0;
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(path, 0700) < 0 && errno != EEXIST && !error) {
+            error = errno;
+        }
+        *slash = '/';
+    }
+    return error;
+}
+
+int database_lock(Database *database, const StoreConfig *config)
+{
+    database->folder = -1;
+    database->max_size = config->max_size;
+    int length =
+        snprintf(database->path, sizeof database->path, "%s/" FILE_NAME, config->directory);
+    if (length < 0 || (size_t)length >= sizeof database->path) {
+        return ENAMETOOLONG;
+    }
+    int mkdir_error = make_parents(database->path);
+    database->folder = open(config->directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (database->folder < 0) {
+        return mkdir_error ? mkdir_error : errno;
+    }
+    if (flock(database->folder, LOCK_EX | LOCK_NB) < 0) {
+        return errno == EWOULDBLOCK ? DATABASE_IN_USE : errno;
+    }
+    unlinkat(database->folder, COPY_NAME, 0); /* left by a crash, if it is there */
+    return 0;
+}
+
+void database_unlock(Database *database)
+{
+    if (database->folder >= 0) {
+        close(database->folder);
+    }
+}
+
+uint64_t database_file_size(const Database *database)
+{
+    struct stat status;
+    return fstatat(database->folder, FILE_NAME, &status, 0) == 0 ? (uint64_t)status.st_size : 0;
+}
+
+bool database_deleted(const Database *database)
+{
+    struct stat status;
+    return fstat(database->file, &status) == 0 && status.st_nlink == 0;
+}
+
+/* The length that LMDB takes the file to have. Reading past its real end raises SIGBUS. */
+static uint64_t expected_size(const Database *database)
+{
+    MDB_envinfo info;
+    mdb_env_info(database->env, &info);
+    return ((uint64_t)info.me_last_pgno + 1) * database->page_size;
+}
+
+static int map_file(Database *database)
+{
+    /* Eviction keeps the file to the cap. The map is wider, because deleting also takes pages. */
+    uint64_t size = database_file_size(database);
+    size = size > database->max_size ? size : database->max_size;
+    if (size > SIZE_MAX / 2) {
+        return ENOMEM;
+    }
+    size_t map_size = (size + size / 4 + (64 << 20)) & ~(size_t)0xfffff;
+
+    /* The folder's lock says that nobody uses the reader table, so a damaged one need not stay. */
+    unlinkat(database->folder, READERS_NAME, 0);
+    MDB_stat stat;
+    int error = mdb_env_create(&database->env);
+    error = error ? error : mdb_env_set_maxdbs(database->env, TABLE_COUNT);
+    error = error ? error : mdb_env_set_mapsize(database->env, map_size);
+    error = error ? error
+                  : mdb_env_open(database->env, database->path,
+                                 MDB_NOSUBDIR | MDB_NOTLS | MDB_NOMETASYNC, 0600);
+    error = error ? error : mdb_env_get_fd(database->env, &database->file);
+    error = error ? error : errno_of(fcntl(database->file, F_SETFD, FD_CLOEXEC));
+    error = error ? error : mdb_env_stat(database->env, &stat);
+    if (error) {
+        return error;
+    }
+    database->page_size = stat.ms_psize;
+    return database_file_size(database) < expected_size(database) ? DATABASE_SHORT : 0;
+}
+
+static int open_tables(Tables *tables, unsigned flags)
+{
+    int error = 0;
+    for (int table = 0; table < TABLE_COUNT && !error; table++) {
+        error = mdb_dbi_open(tables->txn, table_names[table], flags, &tables->handles[table]);
+    }
+    return error;
+}
+
+static int create_tables(Tables *tables)
+{
+    uint32_t version = FORMAT_VERSION;
+    int error = open_tables(tables, MDB_CREATE);
+    return error ? error
+                 : table_put(tables, TABLE_META, FORMAT_NAME(FORMAT_VERSION_KEY),
+                             FORMAT_VAL(version));
+}
+
+static int check_tables(Database *database, Tables *tables)
+{
+    if (mdb_dbi_open(tables->txn, table_names[TABLE_META], 0, &tables->handles[TABLE_META])) {
+        return DATABASE_FOREIGN;
+    }
+    uint32_t version = 0;
+    int error =
+        table_get(tables, TABLE_META, FORMAT_NAME(FORMAT_VERSION_KEY), FORMAT_VAL(version), NULL);
+    if (!error && version > FORMAT_VERSION) {
+        return DATABASE_NEWER;
+    }
+    uint64_t clock = 0;
+    error = error ? error : open_tables(tables, 0);
+    error = error ? error
+                  : table_get(tables, TABLE_META, FORMAT_NAME(FORMAT_CLOCK_KEY), FORMAT_VAL(clock),
+                              NULL);
+    if (clock > database->clock) {
+        database->clock = clock;
+    }
+    return error;
+}
+
+static int prepare_tables(Database *database)
+{
+    Tables *tables = &database->tables;
+    MDB_stat stat;
+    int error = mdb_env_stat(database->env, &stat);
+    bool is_new = !error && stat.ms_entries == 0;
+    error =
+        error ? error : mdb_txn_begin(database->env, NULL, is_new ? 0 : MDB_RDONLY, &tables->txn);
+    if (error) {
+        return error;
+    }
+    error = is_new ? create_tables(tables) : check_tables(database, tables);
+    if (error) {
+        mdb_txn_abort(tables->txn);
+    } else {
+        error = is_new ? database_commit(database, tables) : mdb_txn_commit(tables->txn);
+    }
+    tables->txn = NULL;
+    return error;
+}
+
+int database_open(Database *database)
+{
+    int error = map_file(database);
+    error = error ? error : prepare_tables(database);
+    if (error) {
+        database_close(database);
+    }
+    return error;
+}
+
+void database_close(Database *database)
+{
+    if (database->env) {
+        mdb_env_close(database->env);
+        database->env = NULL;
+    }
+}
+
+int database_commit(Database *database, Tables *tables)
+{
+    uint64_t clock = database->clock;
+    int error = table_put(tables, TABLE_META, FORMAT_NAME(FORMAT_CLOCK_KEY), FORMAT_VAL(clock));
+    if (error) {
+        mdb_txn_abort(tables->txn);
+    } else {
+        error = mdb_txn_commit(tables->txn);
+    }
+    tables->txn = NULL;
+    /* LMDB does not write pages that one transaction both took and freed. If they were the last,
+     * a sound file would look cut short. */
+    struct stat status;
+    if (!error && fstat(database->file, &status) == 0 &&
+        (uint64_t)status.st_size < expected_size(database)) {
+        error = errno_of(ftruncate(database->file, (off_t)expected_size(database)));
+    }
+    return error;
+}
+
+int database_set_aside(const Database *database)
+{
+    return errno_of(renameat(database->folder, FILE_NAME, database->folder, DAMAGED_NAME));
+}
+
+int database_discard(const Database *database)
+{
+    unlinkat(database->folder, DAMAGED_NAME, 0);
+    return errno_of(unlinkat(database->folder, FILE_NAME, 0));
+}
+
+int database_adopt_copy(const Database *database)
+{
+    return errno_of(renameat(database->folder, COPY_NAME, database->folder, FILE_NAME));
+}
+
+int database_copy(const Database *database)
+{
+    int copy = openat(database->folder, COPY_NAME, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    if (copy < 0) {
+        return errno;
+    }
+    int error = mdb_env_copyfd2(database->env, copy, MDB_CP_COMPACT);
+    error = error ? error : errno_of(fdatasync(copy));
+    close(copy);
+    if (error) {
+        unlinkat(database->folder, COPY_NAME, 0);
+    }
+    return error;
+}
+
+uint64_t database_tick(Database *database)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_REALTIME, &time);
+    uint64_t now = (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+    uint64_t last = database->clock;
+    uint64_t next;
+    do {
+        next = now > last ? now : last + 1;
+    } while (!atomic_compare_exchange_weak(&database->clock, &last, next));
+    return next;
+}
+
+bool database_error_is_damage(int error)
+{
+    switch (error) {
+    case DATABASE_FOREIGN:
+    case DATABASE_SHORT:
+    case MDB_INVALID:
+    case MDB_CORRUPTED:
+    case MDB_PAGE_NOTFOUND:
+    case MDB_INCOMPATIBLE:
+    case MDB_CURSOR_FULL:
+    case MDB_NOTFOUND: /* where a key may be absent, this is not passed on */
+        return true;
+    default:
+        return false;
+    }
+}
+
+static const char *error_text(int error)
+{
+    switch (error) {
+    case DATABASE_IN_USE:
+        return "in use by another daemon";
+    case DATABASE_NEWER:
+    case MDB_VERSION_MISMATCH:
+        return "written in a newer format";
+    case DATABASE_FOREIGN:
+    case MDB_INVALID:
+        return "not a spvcache file";
+    case DATABASE_SHORT:
+        return "cut short";
+    case DATABASE_DELETED:
+        return "deleted while in use";
+    default:
+        return database_error_is_damage(error) ? "damaged" : mdb_strerror(error);
+    }
+}
+
+void database_describe(const Database *database, int error, const char *consequence,
+                       char message[STORE_MESSAGE_SIZE])
+{
+    snprintf(message, STORE_MESSAGE_SIZE, "%.300s: %s%s%s", database->path, error_text(error),
+             *consequence ? "; " : "", consequence);
+}

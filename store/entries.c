@@ -1,0 +1,303 @@
+/* Adding, ageing and removing entries: every change that keeps the tables in step. */
+#include "store/entries.h"
+
+/* Pages that each change is likely to copy, blobs apart. New ids and stamps sort last, so
+ * insertions share their pages; removals are scattered. */
+enum { INSERT_PAGES = 2, TOUCH_PAGES = 1, REMOVE_PAGES = 5 };
+
+enum { ENTRY_OVERHEAD = 16 << 10 };
+
+static int unless_absent(int error)
+{
+    return error == MDB_NOTFOUND ? 0 : error;
+}
+
+static int get_original(const Batch *batch, IdKey ticket, OriginalRecord *original)
+{
+    return table_get(&batch->tables, TABLE_ORIGINALS, FORMAT_VAL(ticket), FORMAT_VAL(*original),
+                     NULL);
+}
+
+static int get_age(const Batch *batch, const ResultKey *key, AgeKey *age)
+{
+    return table_get(&batch->tables, TABLE_USES, FORMAT_VAL(*key), FORMAT_VAL(*age), NULL);
+}
+
+static int put_age(Batch *batch, const ResultKey *key, const AgeKey *age)
+{
+    int error = table_put(&batch->tables, TABLE_USES, FORMAT_VAL(*key), FORMAT_VAL(*age));
+    return error ? error
+                 : table_put(&batch->tables, TABLE_AGES, FORMAT_VAL(*age), FORMAT_VAL(*key));
+}
+
+static int get_usage(const Batch *batch, OwnerKey owner, OwnerRecord *usage)
+{
+    *usage = (OwnerRecord){0};
+    return unless_absent(
+        table_get(&batch->tables, TABLE_OWNERS, FORMAT_VAL(owner), FORMAT_VAL(*usage), NULL));
+}
+
+static int account(Batch *batch, OwnerKey owner, int entries, int64_t bytes)
+{
+    OwnerRecord usage;
+    int error = get_usage(batch, owner, &usage);
+    if (error) {
+        return error;
+    }
+    if (entries < 0 || !usage.generation) {
+        usage.generation = database_tick(batch->database);
+    }
+    usage.entries += (uint64_t)entries;
+    usage.bytes += (uint64_t)bytes;
+    return usage.entries
+               ? table_put(&batch->tables, TABLE_OWNERS, FORMAT_VAL(owner), FORMAT_VAL(usage))
+               : table_delete(&batch->tables, TABLE_OWNERS, FORMAT_VAL(owner));
+}
+
+static HashKey hash_key(const OriginalRecord *original)
+{
+    return (HashKey){format_owner_key(original->owner), original->hash,
+                     format_id_key(original->module.id)};
+}
+
+/* ---- Removal. Blobs are only loosened: a sweep must follow. ---- */
+
+static int unlink_result(Batch *batch, const ResultKey *key, const AgeKey *age, int64_t *bytes)
+{
+    ResultRecord record;
+    int error =
+        table_get(&batch->tables, TABLE_RESULTS, FORMAT_VAL(*key), FORMAT_VAL(record), NULL);
+    if (error) {
+        return error;
+    }
+    *bytes -= (int64_t)record.code.size;
+    error = batch_loosen_blob(batch, &record.code);
+    error = error ? error : batch_loosen_blob(batch, &record.long_request);
+    error = error ? error : table_delete(&batch->tables, TABLE_RESULTS, FORMAT_VAL(*key));
+    error = error ? error : table_delete(&batch->tables, TABLE_USES, FORMAT_VAL(*key));
+    return error ? error : table_delete(&batch->tables, TABLE_AGES, FORMAT_VAL(*age));
+}
+
+static int unlink_original_if_unused(Batch *batch, IdKey ticket, int64_t *bytes)
+{
+    ResultKey other;
+    int error = table_first(&batch->tables, TABLE_RESULTS, FORMAT_VAL(ticket), FORMAT_VAL(other));
+    if (error != MDB_NOTFOUND) {
+        return error;
+    }
+    OriginalRecord original;
+    if ((error = get_original(batch, ticket, &original))) {
+        return error;
+    }
+    *bytes -= (int64_t)original.module.size;
+    HashKey hash = hash_key(&original);
+    error = batch_loosen_blob(batch, &original.module);
+    error = error ? error : table_delete(&batch->tables, TABLE_HASHES, FORMAT_VAL(hash));
+    return error ? error : table_delete(&batch->tables, TABLE_ORIGINALS, FORMAT_VAL(ticket));
+}
+
+static int remove_first_in_line(Batch *batch, OwnerKey owner)
+{
+    AgeKey age;
+    ResultKey key;
+    int64_t bytes = 0;
+    int error = table_first(&batch->tables, TABLE_AGES, FORMAT_VAL(owner), FORMAT_VAL(age));
+    error = error ? error
+                  : table_get(&batch->tables, TABLE_AGES, FORMAT_VAL(age), FORMAT_VAL(key), NULL);
+    if (error) {
+        return error;
+    }
+    error = unlink_result(batch, &key, &age, &bytes);
+    error = error ? error : unlink_original_if_unused(batch, key.ticket, &bytes);
+    error = error ? error : account(batch, owner, -1, bytes);
+    error = error ? error : batch_spend(batch, REMOVE_PAGES);
+    return error ? error : batch_sweep(batch);
+}
+
+static int find_largest_owner(const Batch *batch, OwnerKey *largest)
+{
+    MDB_cursor *cursor;
+    int error = mdb_cursor_open(batch->tables.txn, batch->tables.handles[TABLE_OWNERS], &cursor);
+    if (error) {
+        return error;
+    }
+    bool found = false;
+    uint64_t most = 0;
+    for (MDB_cursor_op step = MDB_FIRST; !error; step = MDB_NEXT) {
+        OwnerKey owner;
+        OwnerRecord usage;
+        MDB_val value;
+        error = table_step(cursor, step, (MDB_val){0}, FORMAT_VAL(owner), &value);
+        error = error ? error : get_usage(batch, owner, &usage);
+        if (!error && usage.bytes >= most) {
+            *largest = owner;
+            most = usage.bytes;
+            found = true;
+        }
+    }
+    mdb_cursor_close(cursor);
+    return error != MDB_NOTFOUND ? error : found ? 0 : DATABASE_EMPTY;
+}
+
+int entries_evict(Batch *batch)
+{
+    OwnerKey owner = {0};
+    int error = find_largest_owner(batch, &owner);
+    return error ? error : remove_first_in_line(batch, owner);
+}
+
+int entries_count(const Batch *batch, uint32_t owner, uint64_t *count, bool *alone)
+{
+    OwnerRecord usage;
+    MDB_stat owners = {0};
+    int error = get_usage(batch, format_owner_key(owner), &usage);
+    error =
+        error ? error : mdb_stat(batch->tables.txn, batch->tables.handles[TABLE_OWNERS], &owners);
+    *count = usage.entries;
+    *alone = owners.ms_entries == (usage.entries ? 1 : 0);
+    return error;
+}
+
+int entries_clear(Batch *batch, uint32_t owner)
+{
+    OwnerRecord usage;
+    int error = get_usage(batch, format_owner_key(owner), &usage);
+    for (uint64_t i = 0; i < usage.entries && !error; i++) {
+        error = remove_first_in_line(batch, format_owner_key(owner));
+    }
+    return error;
+}
+
+/* ---- Insertion ---- */
+
+/* About the most that a put adds to the tables' pages. */
+static uint64_t cost(const Put *put, bool with_original)
+{
+    uint64_t bytes =
+        put->result.code.size + put->key.request.size + (with_original ? put->key.module.size : 0);
+    return bytes + bytes / 32 + ENTRY_OVERHEAD;
+}
+
+bool entries_could_fit(const Put *put, uint64_t max_size)
+{
+    return cost(put, true) <= batch_room(max_size);
+}
+
+bool entries_have_room(const Batch *batch, const Put *put)
+{
+    OriginalRecord original;
+    bool is_new = get_original(batch, put->result_key.ticket, &original) != 0;
+    return batch_used(batch) + cost(put, is_new) <= batch_room(batch->database->max_size);
+}
+
+static int write_blobs(Batch *batch, const Put *put, ResultRecord *record)
+{
+    int error = 0;
+    if (put->result.code.size > 0) {
+        error = batch_write_blob(batch, database_tick(batch->database), put->result.code,
+                                 &record->code);
+    }
+    if (!error && put->key.request.size > FORMAT_MAX_INLINE_REQUEST) {
+        error = batch_write_blob(batch, database_tick(batch->database), put->key.request,
+                                 &record->long_request);
+    }
+    return error;
+}
+
+static int link_original(Batch *batch, const OriginalRecord *original)
+{
+    HashKey hash = hash_key(original);
+    int error = batch_keep_blob(batch, &original->module);
+    error = error ? error : table_put(&batch->tables, TABLE_HASHES, FORMAT_VAL(hash), (MDB_val){0});
+    return error ? error
+                 : table_put(&batch->tables, TABLE_ORIGINALS, FORMAT_VAL(hash.ticket),
+                             FORMAT_VAL(*original));
+}
+
+static int put_result_record(Batch *batch, const Put *put, const ResultRecord *record)
+{
+    const StoreBytes fields[] = {
+        {record, sizeof *record},
+        {put->key.request.data, record->request_size},
+        put->result.reason,
+        put->result.application,
+    };
+    uint8_t bytes[FORMAT_MAX_RECORD];
+    MDB_val value = {0, bytes};
+    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
+        if (fields[i].size > 0) {
+            memcpy(bytes + value.mv_size, fields[i].data, fields[i].size);
+            value.mv_size += fields[i].size;
+        }
+    }
+    return table_put(&batch->tables, TABLE_RESULTS, FORMAT_VAL(put->result_key), value);
+}
+
+/* `bytes` is what the put has added so far. */
+static int link_result(Batch *batch, const Put *put, const ResultRecord *record, AgeKey age,
+                       int64_t bytes)
+{
+    AgeKey old_age;
+    int error = get_age(batch, &put->result_key, &old_age);
+    bool replaces = !error;
+    if (replaces && old_age.used && !age.used) {
+        age = old_age; /* warm-up that redoes an entry must not demote it */
+    }
+    error =
+        replaces ? unlink_result(batch, &put->result_key, &old_age, &bytes) : unless_absent(error);
+    error = error ? error : batch_keep_blob(batch, &record->code);
+    error = error ? error : batch_keep_blob(batch, &record->long_request);
+    error = error ? error : put_result_record(batch, put, record);
+    error = error ? error : put_age(batch, &put->result_key, &age);
+    error =
+        error ? error : account(batch, age.owner, !replaces, bytes + (int64_t)record->code.size);
+    error = error ? error : batch_spend(batch, INSERT_PAGES);
+    return error || !replaces ? error : batch_sweep(batch);
+}
+
+int entries_insert(Batch *batch, const Put *put, AgeKey age, bool *stored)
+{
+    OriginalRecord original;
+    int error = get_original(batch, put->result_key.ticket, &original);
+    bool is_new = error == MDB_NOTFOUND;
+    if (is_new && !put->key.module.data) {
+        return 0;
+    }
+    if (is_new) {
+        original = (OriginalRecord){.hash = put->key.hash, .owner = put->key.owner};
+        error = batch_write_blob(batch, put->key.ticket, put->key.module, &original.module);
+    }
+    size_t request_size = put->key.request.size;
+    ResultRecord record = {
+        .optimizer_version = put->optimizer_version,
+        .optimizer_nanoseconds = put->result.optimizer_nanoseconds,
+        .created = database_tick(batch->database),
+        .owner = put->key.owner,
+        .request_size = request_size > FORMAT_MAX_INLINE_REQUEST ? 0 : (uint32_t)request_size,
+        .reason_size = (uint8_t)put->result.reason.size,
+        .application_size = (uint8_t)put->result.application.size,
+        .outcome = (uint8_t)put->result.outcome,
+    };
+    /* Blobs may take many commits. What points to them comes last, in one. */
+    error = error ? error : write_blobs(batch, put, &record);
+    error = error || !is_new ? error : link_original(batch, &original);
+    error = error
+                ? error
+                : link_result(batch, put, &record, age, is_new ? (int64_t)original.module.size : 0);
+    *stored = !error;
+    return error;
+}
+
+int entries_touch(Batch *batch, const Touch *touch)
+{
+    AgeKey age;
+    int error = get_age(batch, &touch->key, &age);
+    if (error || (age.used && format_id(&age.stamp) >= touch->stamp)) {
+        return unless_absent(error);
+    }
+    error = table_delete(&batch->tables, TABLE_AGES, FORMAT_VAL(age));
+    age.used = 1;
+    age.stamp = format_id_key(touch->stamp);
+    error = error ? error : put_age(batch, &touch->key, &age);
+    return error ? error : batch_spend(batch, TOUCH_PAGES);
+}

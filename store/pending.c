@@ -1,0 +1,135 @@
+/* Puts that wait for the writer, in order of arrival, and findable by gets meanwhile. */
+#include "store/pending.h"
+
+#include <stdlib.h>
+
+static StoreBytes copy_bytes(uint8_t **at, StoreBytes bytes)
+{
+    if (!bytes.data) {
+        return (StoreBytes){0};
+    }
+    StoreBytes copy = {memcpy(*at, bytes.data, bytes.size), bytes.size};
+    *at += bytes.size;
+    return copy;
+}
+
+static StoreBytes short_text(StoreBytes text)
+{
+    return (StoreBytes){text.data, text.size < FORMAT_MAX_TEXT ? text.size : FORMAT_MAX_TEXT};
+}
+
+Put *put_create(const StoreKey *key, const StoreResult *result)
+{
+    StoreBytes reason = short_text(result->reason);
+    StoreBytes application = short_text(result->application);
+    size_t size = sizeof(Put) + (key->module.data ? key->module.size : 0) + result->code.size +
+                  key->request.size + reason.size + application.size;
+    Put *put = malloc(size);
+    if (!put) {
+        return NULL;
+    }
+    *put = (Put){.key = *key, .result = *result, .size = size, .references = 1};
+    uint8_t *at = (uint8_t *)(put + 1);
+    put->result.code = copy_bytes(&at, result->code);
+    put->key.module = copy_bytes(&at, key->module);
+    put->key.request = copy_bytes(&at, key->request);
+    put->result.reason = copy_bytes(&at, reason);
+    put->result.application = copy_bytes(&at, application);
+    return put;
+}
+
+void put_release(Put *put)
+{
+    if (put && --put->references == 0) {
+        free(put);
+    }
+}
+
+static size_t result_bucket(const ResultKey *key)
+{
+    return format_spread_result(key) % PENDING_BUCKETS;
+}
+
+static size_t ticket_bucket(StoreTicket ticket)
+{
+    return format_spread(ticket) % PENDING_BUCKETS;
+}
+
+static size_t hash_bucket(const StoreHash *hash)
+{
+    return format_id(hash) % PENDING_BUCKETS;
+}
+
+/* A put by ticket says nothing of the original, so it is in the first index alone. */
+static int index_count(const Put *put)
+{
+    return put->key.module.data ? PENDING_INDEX_COUNT : 1;
+}
+
+void pending_init(Pending *pending)
+{
+    TAILQ_INIT(&pending->queue);
+}
+
+void pending_add(Pending *pending, Put *put)
+{
+    size_t buckets[PENDING_INDEX_COUNT] = {
+        [PENDING_BY_RESULT] = result_bucket(&put->result_key),
+        [PENDING_BY_TICKET] = ticket_bucket(put->key.ticket),
+        [PENDING_BY_HASH] = hash_bucket(&put->key.hash),
+    };
+    for (int index = 0; index < index_count(put); index++) {
+        LIST_INSERT_HEAD(&pending->buckets[index][buckets[index]], put, chains[index]);
+    }
+    TAILQ_INSERT_TAIL(&pending->queue, put, queue);
+    pending->count++;
+    pending->size += put->size;
+}
+
+void pending_remove_oldest(Pending *pending)
+{
+    Put *put = TAILQ_FIRST(&pending->queue);
+    for (int index = 0; index < index_count(put); index++) {
+        LIST_REMOVE(put, chains[index]);
+    }
+    TAILQ_REMOVE(&pending->queue, put, queue);
+    pending->count--;
+    pending->size -= put->size;
+    put_release(put);
+}
+
+static bool same_bytes(StoreBytes a, StoreBytes b)
+{
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
+
+Put *pending_find_module(const Pending *pending, const StoreKey *key)
+{
+    Put *put = LIST_FIRST(&pending->buckets[PENDING_BY_HASH][hash_bucket(&key->hash)]);
+    while (put && !(put->key.owner == key->owner &&
+                    memcmp(&put->key.hash, &key->hash, sizeof key->hash) == 0 &&
+                    same_bytes(put->key.module, key->module))) {
+        put = LIST_NEXT(put, chains[PENDING_BY_HASH]);
+    }
+    return put;
+}
+
+Put *pending_find_ticket(const Pending *pending, uint32_t owner, StoreTicket ticket)
+{
+    Put *put = LIST_FIRST(&pending->buckets[PENDING_BY_TICKET][ticket_bucket(ticket)]);
+    while (put && !(put->key.owner == owner && put->key.ticket == ticket)) {
+        put = LIST_NEXT(put, chains[PENDING_BY_TICKET]);
+    }
+    return put;
+}
+
+Put *pending_find_result(const Pending *pending, const StoreKey *key, const ResultKey *result_key)
+{
+    Put *put = LIST_FIRST(&pending->buckets[PENDING_BY_RESULT][result_bucket(result_key)]);
+    while (put && !(put->key.owner == key->owner &&
+                    memcmp(&put->result_key, result_key, sizeof *result_key) == 0 &&
+                    same_bytes(put->key.request, key->request))) {
+        put = LIST_NEXT(put, chains[PENDING_BY_RESULT]);
+    }
+    return put;
+}

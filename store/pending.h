@@ -1,0 +1,53 @@
+/* Puts that wait for the writer, in order of arrival, and findable by gets meanwhile. */
+#ifndef SPVCACHE_STORE_PENDING_H
+#define SPVCACHE_STORE_PENDING_H
+
+#include "store/format.h"
+
+#include <sys/queue.h>
+
+enum { PENDING_BUCKETS = 1024 };
+
+typedef enum PendingIndex {
+    PENDING_BY_RESULT,
+    PENDING_BY_TICKET, /* this and the next hold only puts that came with their module */
+    PENDING_BY_HASH,
+    PENDING_INDEX_COUNT,
+} PendingIndex;
+
+/* Only `age` and `references` change once it is in the table. */
+typedef struct Put {
+    StoreKey key; /* its ticket is set; these bytes and the result's follow the struct */
+    StoreResult result;
+    ResultKey result_key;
+    uint64_t optimizer_version;
+    AgeKey age;
+    size_t size;
+    unsigned references;
+    TAILQ_ENTRY(Put) queue;
+    LIST_ENTRY(Put) chains[PENDING_INDEX_COUNT];
+} Put;
+
+typedef struct Pending {
+    TAILQ_HEAD(PutQueue, Put) queue;
+    LIST_HEAD(PutChain, Put) buckets[PENDING_INDEX_COUNT][PENDING_BUCKETS];
+    size_t count;
+    size_t size;
+} Pending;
+
+/* A copy with one reference and no ticket yet. NULL without memory. */
+Put *put_create(const StoreKey *key, const StoreResult *result);
+void put_release(Put *put); /* takes NULL */
+
+/* `pending` starts as zeros. */
+void pending_init(Pending *pending);
+/* Takes over the caller's reference. */
+void pending_add(Pending *pending, Put *put);
+void pending_remove_oldest(Pending *pending);
+
+/* Each gives the newest match, or NULL. */
+Put *pending_find_module(const Pending *pending, const StoreKey *key);
+Put *pending_find_ticket(const Pending *pending, uint32_t owner, StoreTicket ticket);
+Put *pending_find_result(const Pending *pending, const StoreKey *key, const ResultKey *result_key);
+
+#endif

@@ -1,0 +1,55 @@
+/* What the loop's side (store.c) and the writer (writer.c) share. */
+#ifndef SPVCACHE_STORE_SHARED_H
+#define SPVCACHE_STORE_SHARED_H
+
+#include "store/pending.h"
+#include "store/snapshot.h"
+#include "store/touches.h"
+
+#include <pthread.h>
+
+/* The writer stops waiting for more to come once there is this much to do. */
+enum { WRITER_ENOUGH_PUTS = 1 << 20, WRITER_ENOUGH_TOUCHES = TOUCHES_MAX / 2 };
+
+/* A flush, and perhaps a clear after it. It lives on the stack of the thread that waits for it. */
+typedef struct Command {
+    bool clear;
+    uint32_t owner;
+    uint64_t removed;
+    bool succeeded;
+    bool done;
+    STAILQ_ENTRY(Command) queue;
+} Command;
+
+struct Store {
+    uint64_t optimizer_version;
+    Database database; /* opened and closed under the lock, by the writer once that runs */
+    pthread_t writer;
+
+    /* The loop's own. The writer looks at the first two under the lock. */
+    Snapshot snapshot;
+    uint64_t snapshot_commits;
+    Put *lent;
+    struct iovec lent_part;
+    bool lending;
+
+    /* The lock guards the rest, and each put's age and references. No commit runs under it. */
+    pthread_mutex_t lock;
+    pthread_cond_t work;     /* the writer waits for something to do */
+    pthread_cond_t progress; /* anyone waits for a command, the snapshot, or a new file */
+    Pending pending;
+    Touches touches;
+    STAILQ_HEAD(CommandQueue, Command) commands;
+    uint64_t commits;
+    bool replacing; /* the writer wants the snapshot closed */
+    bool closing;
+    StoreStats totals; /* the fields that are not per owner */
+};
+
+/* Records why nothing is being stored; 0 says that all is well. */
+void writer_set_problem(Store *store, int error);
+/* Opens the file, setting a damaged one aside. `message` gets any warning. */
+void writer_open_file(Store *store, char message[STORE_MESSAGE_SIZE]);
+int writer_start(Store *store);
+
+#endif

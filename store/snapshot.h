@@ -1,0 +1,34 @@
+/* Lookups in the committed file, through one read transaction that is renewed, not remade. */
+#ifndef SPVCACHE_STORE_SNAPSHOT_H
+#define SPVCACHE_STORE_SNAPSHOT_H
+
+#include "store/database.h"
+
+/* All zero is closed. */
+typedef struct Snapshot {
+    Tables tables;
+    MDB_cursor *hashes;
+    MDB_cursor *chunks;
+    bool live; /* otherwise every lookup finds nothing */
+    struct iovec *parts;
+    size_t part_capacity;
+} Snapshot;
+
+/* Moves to the newest commit, if there is a file to read. */
+void snapshot_renew(Snapshot *snapshot, const Database *database);
+void snapshot_rest(Snapshot *snapshot);
+void snapshot_close(Snapshot *snapshot);
+
+/* The ticket of the original with the key's owner and bytes, or 0. */
+StoreTicket snapshot_find_module(Snapshot *snapshot, const StoreKey *key);
+bool snapshot_find_ticket(const Snapshot *snapshot, uint32_t owner, StoreTicket ticket,
+                          Blob *module);
+bool snapshot_has_result(const Snapshot *snapshot, const ResultKey *key);
+OwnerRecord snapshot_usage(const Snapshot *snapshot, uint32_t owner);
+
+/* These give 0, MDB_NOTFOUND, or an error such as MDB_CORRUPTED. */
+int snapshot_read_blob(Snapshot *snapshot, const Blob *blob, StoreParts *parts);
+int snapshot_read_result(Snapshot *snapshot, const StoreKey *key, const ResultKey *result_key,
+                         uint64_t optimizer_version, StoreHit *hit);
+
+#endif

@@ -1,0 +1,336 @@
+/* The store's calls. Each looks among the pending puts first, then in the file. */
+#include "store/store.h"
+
+#include "store/digest.h"
+#include "store/entries.h"
+#include "store/shared.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Pending puts: past the first pair the caller should hold back, past the second they are dropped.
+ * The largest entry, of twice 64 MiB, still fits on top of a backlog. */
+enum {
+    BACKLOG_SIZE = 16 << 20,
+    BACKLOG_COUNT = 4096,
+    MAX_PENDING_SIZE = 192 << 20,
+    MAX_PENDING_COUNT = 65536,
+};
+
+static Store *create_store(const StoreConfig *config)
+{
+    Store *store = calloc(1, sizeof *store);
+    if (!store) {
+        return NULL;
+    }
+    store->optimizer_version = config->optimizer_version;
+    store->totals.max_size = config->max_size;
+    pending_init(&store->pending);
+    STAILQ_INIT(&store->commands);
+
+    pthread_condattr_t monotonic;
+    pthread_condattr_init(&monotonic);
+    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
+    pthread_cond_init(&store->work, &monotonic);
+    pthread_condattr_destroy(&monotonic);
+    pthread_cond_init(&store->progress, NULL);
+    pthread_mutex_init(&store->lock, NULL);
+    /* xxHash picks its vector level at the first long input. Let that be before threads race. */
+    digest_extend(0, store, sizeof *store);
+    return store;
+}
+
+static void destroy_store(Store *store)
+{
+    snapshot_close(&store->snapshot);
+    database_close(&store->database);
+    database_unlock(&store->database);
+    pthread_cond_destroy(&store->work);
+    pthread_cond_destroy(&store->progress);
+    pthread_mutex_destroy(&store->lock);
+    free(store);
+}
+
+StoreOpenStatus store_open(const StoreConfig *config, Store **opened,
+                           char message[STORE_MESSAGE_SIZE])
+{
+    *opened = NULL;
+    message[0] = '\0';
+    bool too_small = config->max_size < STORE_MIN_SIZE;
+    Store *store = too_small ? NULL : create_store(config);
+    if (!store) {
+        snprintf(message, STORE_MESSAGE_SIZE, "%s",
+                 too_small ? "the cache needs a size of at least 1 MiB" : "out of memory");
+        return STORE_FAILED;
+    }
+    int error = database_lock(&store->database, config);
+    if (error != DATABASE_IN_USE) {
+        writer_set_problem(store, error);
+        if (!error) {
+            writer_open_file(store, message);
+        }
+        if (!store->database.env) {
+            memcpy(message, store->totals.problem, STORE_MESSAGE_SIZE);
+        }
+        error = writer_start(store);
+    }
+    if (error) {
+        database_describe(&store->database, error, "", message);
+        destroy_store(store);
+        return error == DATABASE_IN_USE ? STORE_IN_USE : STORE_FAILED;
+    }
+    *opened = store;
+    return STORE_OPENED;
+}
+
+void store_close(Store *store)
+{
+    if (!store) {
+        return;
+    }
+    store_release(store);
+    pthread_mutex_lock(&store->lock);
+    store->closing = true;
+    pthread_cond_signal(&store->work);
+    pthread_mutex_unlock(&store->lock);
+    pthread_join(store->writer, NULL);
+    destroy_store(store);
+}
+
+/* ---- The loop's view: the pending puts and a snapshot that lacks none of the others ---- */
+
+static void end_loan(Store *store, bool keep_snapshot)
+{
+    put_release(store->lent);
+    store->lent = NULL;
+    if (store->snapshot.live && !keep_snapshot) {
+        snapshot_rest(&store->snapshot);
+        pthread_cond_broadcast(&store->progress);
+    }
+}
+
+/* Takes the lock and brings the snapshot up to date. */
+static void enter(Store *store)
+{
+    pthread_mutex_lock(&store->lock);
+    end_loan(store, store->snapshot_commits == store->commits && !store->replacing);
+    while (store->replacing) {
+        pthread_cond_wait(&store->progress, &store->lock);
+    }
+    if (!store->snapshot.live) {
+        snapshot_renew(&store->snapshot, &store->database);
+        store->snapshot_commits = store->commits;
+    }
+    store->lending = true;
+}
+
+/* Lets go of the lock, and of the snapshot too. */
+static void leave(Store *store)
+{
+    end_loan(store, false);
+    store->lending = false;
+    pthread_mutex_unlock(&store->lock);
+}
+
+void store_release(Store *store)
+{
+    if (store->lending) {
+        pthread_mutex_lock(&store->lock);
+        leave(store);
+    }
+}
+
+static StoreParts lend(Store *store, Put *put, StoreBytes bytes)
+{
+    put->references++;
+    store->lent = put;
+    store->lent_part = (struct iovec){(void *)bytes.data, bytes.size};
+    return (StoreParts){&store->lent_part, bytes.size > 0, bytes.size};
+}
+
+static StoreTicket find_module(Store *store, const StoreKey *key)
+{
+    const Put *put = pending_find_module(&store->pending, key);
+    return put ? put->key.ticket : snapshot_find_module(&store->snapshot, key);
+}
+
+static bool knows_ticket(const Store *store, uint32_t owner, StoreTicket ticket)
+{
+    Blob module;
+    return pending_find_ticket(&store->pending, owner, ticket) ||
+           snapshot_find_ticket(&store->snapshot, owner, ticket, &module);
+}
+
+static void note_use(Store *store, const ResultKey *key, Put *put)
+{
+    uint64_t stamp = database_tick(&store->database);
+    if (put) {
+        /* The writer may or may not have read this yet, so the touch is noted as well. */
+        put->age.used = 1;
+        put->age.stamp = format_id_key(stamp);
+    }
+    size_t before = store->touches.count;
+    touches_note(&store->touches, key, stamp);
+    if (store->touches.count != before && (before == 0 || before + 1 == WRITER_ENOUGH_TOUCHES)) {
+        pthread_cond_signal(&store->work);
+    }
+}
+
+static bool find_result(Store *store, const StoreKey *key, StoreUse use, StoreHit *hit)
+{
+    ResultKey result_key = format_result_key(hit->ticket, key->request);
+    Put *put = pending_find_result(&store->pending, key, &result_key);
+    if (put) {
+        hit->outcome = put->result.outcome;
+        hit->code = lend(store, put, put->result.code);
+        hit->reason = put->result.reason;
+        hit->optimizer_nanoseconds = put->result.optimizer_nanoseconds;
+    } else {
+        int error =
+            snapshot_read_result(&store->snapshot, key, &result_key, store->optimizer_version, hit);
+        store->totals.damaged += error == MDB_CORRUPTED;
+        if (error) {
+            return false;
+        }
+    }
+    if (use == STORE_USE_APPLICATION) {
+        note_use(store, &result_key, put);
+    }
+    return true;
+}
+
+StoreLookup store_get(Store *store, const StoreKey *key, StoreUse use, StoreHit *hit)
+{
+    enter(store);
+    StoreTicket ticket = key->module.data ? find_module(store, key) : key->ticket;
+    *hit = (StoreHit){.ticket = ticket};
+    StoreLookup lookup = STORE_HIT;
+    if (!ticket || !find_result(store, key, use, hit)) {
+        bool known = key->module.data || knows_ticket(store, key->owner, ticket);
+        *hit = (StoreHit){.ticket = known ? ticket : 0};
+        lookup = known ? STORE_MISS : STORE_UNKNOWN_TICKET;
+    }
+    pthread_mutex_unlock(&store->lock);
+    return lookup;
+}
+
+bool store_get_original(Store *store, uint32_t owner, StoreTicket ticket, StoreParts *module)
+{
+    enter(store);
+    Put *put = pending_find_ticket(&store->pending, owner, ticket);
+    Blob blob;
+    int error = MDB_NOTFOUND;
+    if (put) {
+        *module = lend(store, put, put->key.module);
+        error = 0;
+    } else if (snapshot_find_ticket(&store->snapshot, owner, ticket, &blob)) {
+        error = snapshot_read_blob(&store->snapshot, &blob, module);
+        store->totals.damaged += error == MDB_CORRUPTED;
+    }
+    pthread_mutex_unlock(&store->lock);
+    return !error;
+}
+
+/* The ticket to file a put under, or 0 to drop it. */
+static StoreTicket admit(Store *store, const Put *put)
+{
+    const StoreKey *key = &put->key;
+    if (!store->database.env || store->pending.count >= MAX_PENDING_COUNT ||
+        store->pending.size + put->size > MAX_PENDING_SIZE ||
+        !entries_could_fit(put, store->database.max_size)) {
+        return 0;
+    }
+    if (!key->module.data) {
+        return knows_ticket(store, key->owner, key->ticket) ? key->ticket : 0;
+    }
+    StoreTicket ticket = find_module(store, key);
+    return ticket ? ticket : database_tick(&store->database);
+}
+
+StoreTicket store_put(Store *store, const StoreKey *key, const StoreResult *result, StoreUse use)
+{
+    Put *put = put_create(key, result);
+    enter(store);
+    StoreTicket ticket = put ? admit(store, put) : 0;
+    if (ticket) {
+        put->key.ticket = ticket;
+        put->result_key = format_result_key(ticket, put->key.request);
+        put->optimizer_version = store->optimizer_version;
+        put->age = (AgeKey){format_owner_key(key->owner), use == STORE_USE_APPLICATION,
+                            format_id_key(database_tick(&store->database))};
+        pending_add(&store->pending, put);
+        if (store->pending.count == 1 || store->pending.size >= WRITER_ENOUGH_PUTS) {
+            pthread_cond_signal(&store->work);
+        }
+    } else {
+        put_release(put);
+        store->totals.dropped++;
+    }
+    leave(store);
+    return ticket;
+}
+
+bool store_backlogged(Store *store)
+{
+    pthread_mutex_lock(&store->lock);
+    bool backlogged = store->pending.size > BACKLOG_SIZE || store->pending.count > BACKLOG_COUNT;
+    leave(store);
+    return backlogged;
+}
+
+/* Counts what the file does not have yet, each result and each original once. */
+static void count_pending(const Store *store, const Put *put, StoreStats *stats)
+{
+    const StoreKey *key = &put->key;
+    if (pending_find_result(&store->pending, key, &put->result_key) == put &&
+        !snapshot_has_result(&store->snapshot, &put->result_key)) {
+        stats->entries++;
+        stats->bytes += put->result.code.size;
+    }
+    Blob module;
+    if (pending_find_ticket(&store->pending, key->owner, key->ticket) == put &&
+        !snapshot_find_ticket(&store->snapshot, key->owner, key->ticket, &module)) {
+        stats->bytes += key->module.size;
+    }
+}
+
+void store_stats(Store *store, uint32_t owner, StoreStats *stats)
+{
+    enter(store);
+    *stats = store->totals;
+    OwnerRecord usage = snapshot_usage(&store->snapshot, owner);
+    stats->entries = usage.entries;
+    stats->bytes = usage.bytes;
+    stats->generation = usage.generation;
+    for (Put *put = TAILQ_FIRST(&store->pending.queue); put; put = TAILQ_NEXT(put, queue)) {
+        if (put->key.owner == owner) {
+            count_pending(store, put, stats);
+        }
+    }
+    leave(store);
+    stats->file_size = database_file_size(&store->database);
+}
+
+static void run_command(Store *store, Command *command)
+{
+    pthread_mutex_lock(&store->lock);
+    STAILQ_INSERT_TAIL(&store->commands, command, queue);
+    pthread_cond_signal(&store->work);
+    while (!command->done) {
+        pthread_cond_wait(&store->progress, &store->lock);
+    }
+    pthread_mutex_unlock(&store->lock);
+}
+
+void store_flush(Store *store)
+{
+    run_command(store, &(Command){0});
+}
+
+bool store_clear(Store *store, uint32_t owner, uint64_t *removed)
+{
+    Command command = {.clear = true, .owner = owner};
+    run_command(store, &command);
+    *removed = command.succeeded ? command.removed : 0;
+    return command.succeeded;
+}

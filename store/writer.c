@@ -1,0 +1,356 @@
+/* The writer thread: when to write, what one round does, and what follows a failure. */
+#include "store/entries.h"
+#include "store/shared.h"
+
+#include <malloc.h>
+#include <signal.h>
+#include <time.h>
+
+enum {
+    PUT_DELAY_MS = 50, /* for more puts to share the commit */
+    TOUCH_DELAY_MS = 5000,
+    TRIM_DELAY_MS = 500,
+};
+
+/* What the writer took on in one go: the oldest puts, then at most one command. */
+typedef struct Round {
+    Store *store;
+    Batch batch;
+    Put *first;
+    size_t put_count;
+    bool save_touches;
+    Command *command;
+
+    size_t stored;    /* puts written so far */
+    size_t committed; /* those of them that have reached the file */
+} Round;
+
+/* ---- Replacing the file ---- */
+
+void writer_set_problem(Store *store, int error)
+{
+    store->totals.problem[0] = '\0';
+    if (error) {
+        database_describe(&store->database, error, "nothing is being stored",
+                          store->totals.problem);
+    }
+}
+
+void writer_open_file(Store *store, char message[STORE_MESSAGE_SIZE])
+{
+    Database *database = &store->database;
+    int error = database_open(database);
+    if (database_error_is_damage(error)) {
+        database_describe(database, error, "set aside, starting empty", message);
+        store->totals.damaged++;
+        error = database_set_aside(database);
+        error = error ? error : database_open(database);
+    }
+    writer_set_problem(store, error);
+}
+
+/* Closes the file, lets `change` (if any) act on it, and opens what is there then. */
+static int replace_file(Store *store, int (*change)(const Database *))
+{
+    pthread_mutex_lock(&store->lock);
+    store->replacing = true;
+    while (store->snapshot.live) {
+        pthread_cond_wait(&store->progress, &store->lock);
+    }
+    snapshot_close(&store->snapshot);
+    database_close(&store->database);
+    int error = change ? change(&store->database) : 0;
+    char warning[STORE_MESSAGE_SIZE];
+    writer_open_file(store, warning);
+    store->totals.damaged += change == database_set_aside;
+    store->replacing = false;
+    pthread_cond_broadcast(&store->progress);
+    pthread_mutex_unlock(&store->lock);
+    return error;
+}
+
+/* LMDB's file never shrinks by itself. Without room for the copy, it just stays large. */
+static void compact(Store *store)
+{
+    if (database_copy(&store->database) == 0) {
+        replace_file(store, database_adopt_copy);
+    }
+}
+
+/* ---- One round ---- */
+
+/* Freed pages cannot be reused while the loop reads an older commit, so wait for it to move on. */
+static void announce_commit(void *context)
+{
+    Round *round = context;
+    Store *store = round->store;
+    round->committed = round->stored;
+    pthread_mutex_lock(&store->lock);
+    store->commits++;
+    while (store->snapshot.live && store->snapshot_commits != store->commits) {
+        pthread_cond_wait(&store->progress, &store->lock);
+    }
+    pthread_mutex_unlock(&store->lock);
+}
+
+static int begin(Round *round, size_t budget)
+{
+    Database *database = &round->store->database;
+    round->batch = (Batch){
+        .database = database, .budget = budget, .committed = announce_commit, .context = round};
+    int error = database_deleted(database) ? DATABASE_DELETED : batch_begin(&round->batch);
+    return error ? error : batch_sweep(&round->batch);
+}
+
+static int save_touches(Round *round)
+{
+    Store *store = round->store;
+    pthread_mutex_lock(&store->lock);
+    Touches touches = store->touches;
+    store->touches = (Touches){0};
+    pthread_mutex_unlock(&store->lock);
+
+    touches_sort(&touches);
+    int error = 0;
+    for (size_t i = 0; i < touches.count && !error; i++) {
+        error = entries_touch(&round->batch, &touches.slots[i]);
+    }
+    touches_free(&touches);
+    return error;
+}
+
+/* False if that failed or there was nothing left to evict. */
+static bool evict(Round *round, int *error)
+{
+    *error = entries_evict(&round->batch);
+    if (*error) {
+        *error = *error == DATABASE_EMPTY ? 0 : *error;
+        return false;
+    }
+    pthread_mutex_lock(&round->store->lock);
+    round->store->totals.evictions++;
+    pthread_mutex_unlock(&round->store->lock);
+    return true;
+}
+
+static int write_put(Round *round, const Put *put)
+{
+    int error = 0;
+    if (!entries_have_room(&round->batch, put)) {
+        error = save_touches(round); /* they decide who goes */
+        while (!error && evict(round, &error) && !entries_have_room(&round->batch, put)) {
+        }
+    }
+    pthread_mutex_lock(&round->store->lock);
+    AgeKey age = put->age;
+    pthread_mutex_unlock(&round->store->lock);
+
+    bool stored = false;
+    error = error ? error : entries_insert(&round->batch, put, age, &stored);
+    round->stored += stored;
+    return error;
+}
+
+static int write_round(Round *round)
+{
+    round->stored = round->committed = 0;
+    int error = begin(round, batch_budget(round->store->database.max_size));
+    const Put *put = NULL;
+    for (size_t i = 0; i < round->put_count && !error; i++) {
+        /* The last one's link is not ours to read: the loop may be adding to the queue. */
+        put = put ? TAILQ_NEXT(put, queue) : round->first;
+        error = write_put(round, put);
+    }
+    if (!error && round->save_touches) {
+        error = save_touches(round);
+    }
+    error = batch_end(&round->batch, error);
+    if (!error) {
+        round->committed = round->stored;
+    }
+    return error;
+}
+
+static int clear(Round *round)
+{
+    Command *command = round->command;
+    bool alone = false;
+    int error = begin(round, BATCH_MAX_BUDGET);
+    error = error ? error : entries_count(&round->batch, command->owner, &command->removed, &alone);
+    if (!error && !alone) {
+        error = entries_clear(&round->batch, command->owner);
+    }
+    error = batch_end(&round->batch, error);
+    if (!error && alone) {
+        return replace_file(round->store, database_discard);
+    }
+    if (!error && command->removed > 0) {
+        compact(round->store);
+    }
+    return error;
+}
+
+/* The cap may be lower than when the file was written. */
+static int shrink_to_cap(Round *round)
+{
+    Database *database = &round->store->database;
+    if (database_file_size(database) <= database->max_size + database->max_size / 20) {
+        return 0;
+    }
+    int error = begin(round, BATCH_MAX_BUDGET);
+    while (!error && batch_used(&round->batch) > batch_room(database->max_size) &&
+           evict(round, &error)) {
+    }
+    error = batch_end(&round->batch, error);
+    if (!error) {
+        compact(round->store);
+    }
+    return error;
+}
+
+/* Runs a step; after damage, once more on a new file. Any other failure is left for the next. */
+static bool attempt(Round *round, int (*step)(Round *))
+{
+    Store *store = round->store;
+    int error = store->database.env ? step(round) : 0;
+    if (database_error_is_damage(error) || error == MDB_PANIC) {
+        replace_file(store, error == MDB_PANIC ? NULL : database_set_aside);
+        error = store->database.env ? step(round) : 0;
+    }
+    if (!store->database.env) {
+        return false; /* opening it gave the reason */
+    }
+    if (error || round->committed > 0) {
+        pthread_mutex_lock(&store->lock);
+        writer_set_problem(store, error);
+        pthread_mutex_unlock(&store->lock);
+    }
+    return !error;
+}
+
+/* ---- Scheduling; called with the lock held ---- */
+
+static uint64_t now_ms(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (uint64_t)time.tv_sec * 1000 + (uint64_t)time.tv_nsec / 1000000;
+}
+
+/* When each kind of work is due; 0 while there is none of it. */
+typedef struct Deadlines {
+    uint64_t puts;
+    uint64_t touches;
+    uint64_t trim;
+} Deadlines;
+
+static bool is_due(uint64_t *deadline, bool has_work, uint64_t delay, uint64_t *earliest)
+{
+    *deadline = !has_work ? 0 : *deadline ? *deadline : now_ms() + delay;
+    if (has_work && *deadline < *earliest) {
+        *earliest = *deadline;
+    }
+    return has_work && *deadline <= now_ms();
+}
+
+static void sleep_until(Store *store, uint64_t deadline)
+{
+    if (deadline == UINT64_MAX) {
+        pthread_cond_wait(&store->work, &store->lock);
+        return;
+    }
+    struct timespec time = {(time_t)(deadline / 1000), (long)(deadline % 1000) * 1000000};
+    pthread_cond_timedwait(&store->work, &store->lock, &time);
+}
+
+/* A burst of puts leaves the heap large; an idle daemon should be small. */
+static void trim_heap(Store *store)
+{
+    pthread_mutex_unlock(&store->lock);
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+    pthread_mutex_lock(&store->lock);
+}
+
+static Round wait_for_round(Store *store, Deadlines *due)
+{
+    for (;;) {
+        uint64_t earliest = UINT64_MAX;
+        Command *command = STAILQ_FIRST(&store->commands);
+        bool touches = is_due(&due->touches, store->touches.count, TOUCH_DELAY_MS, &earliest) ||
+                       store->touches.count >= WRITER_ENOUGH_TOUCHES || command || store->closing;
+        bool puts = is_due(&due->puts, store->pending.count, PUT_DELAY_MS, &earliest) ||
+                    store->pending.size >= WRITER_ENOUGH_PUTS;
+        if (puts || touches) {
+            *due = (Deadlines){.touches = touches ? 0 : due->touches,
+                               .trim = now_ms() + TRIM_DELAY_MS};
+            return (Round){.store = store,
+                           .first = TAILQ_FIRST(&store->pending.queue),
+                           .put_count = store->pending.count,
+                           .save_touches = touches,
+                           .command = command};
+        }
+        if (is_due(&due->trim, due->trim && !store->pending.count, 0, &earliest)) {
+            due->trim = 0;
+            trim_heap(store);
+        } else {
+            sleep_until(store, earliest);
+        }
+    }
+}
+
+static void run_round(Round *round)
+{
+    Store *store = round->store;
+    pthread_mutex_unlock(&store->lock);
+    bool written = attempt(round, write_round);
+    pthread_mutex_lock(&store->lock);
+
+    store->totals.dropped += round->put_count - round->committed;
+    for (size_t i = 0; i < round->put_count; i++) {
+        pending_remove_oldest(&store->pending);
+    }
+    if (!written) {
+        touches_free(&store->touches);
+    }
+    Command *command = round->command;
+    if (command) {
+        pthread_mutex_unlock(&store->lock);
+        command->succeeded = command->clear ? attempt(round, clear) : written;
+        pthread_mutex_lock(&store->lock);
+        STAILQ_REMOVE_HEAD(&store->commands, queue);
+        command->done = true;
+        pthread_cond_broadcast(&store->progress);
+    }
+}
+
+static void *run_writer(void *context)
+{
+    Store *store = context;
+    attempt(&(Round){.store = store}, shrink_to_cap);
+
+    Deadlines due = {0};
+    pthread_mutex_lock(&store->lock);
+    for (bool last = false; !last;) {
+        Round round = wait_for_round(store, &due);
+        last = store->closing && !round.command;
+        run_round(&round);
+    }
+    pthread_mutex_unlock(&store->lock);
+    return NULL;
+}
+
+int writer_start(Store *store)
+{
+    /* Signals are the loop's business. */
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    sigdelset(&all, SIGBUS);
+    sigdelset(&all, SIGSEGV);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    int error = pthread_create(&store->writer, NULL, run_writer, store);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return error;
+}
