@@ -274,7 +274,7 @@ bool store_backlogged(Store *store)
 {
     pthread_mutex_lock(&store->lock);
     bool backlogged = store->pending.size > BACKLOG_SIZE || store->pending.count > BACKLOG_COUNT;
-    leave(store);
+    pthread_mutex_unlock(&store->lock);
     return backlogged;
 }
 
