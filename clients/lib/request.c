@@ -8,6 +8,7 @@
 #include <string.h>
 
 static_assert(sizeof(SpvcacheTicket) == sizeof(ProtocolTicket), "tickets are passed on whole");
+static_assert(PROTOCOL_MAX_MODULE == 64 << 20, "REQUEST_TOO_LARGE names the limit");
 
 enum { KNOWN_FLAGS = SPVCACHE_NO_WAIT | SPVCACHE_NO_CODE | SPVCACHE_BACKGROUND };
 
@@ -41,9 +42,7 @@ bool request_check(const SpvcacheRequest *request, size_t stride, Attempt *attem
     if (!request->code && request->size > 0)
         return attempt_fail(attempt, SPVCACHE_INVALID, 0, "the request has a size but no code");
     if (request->size > PROTOCOL_MAX_MODULE)
-        return attempt_fail(attempt, SPVCACHE_INVALID, 0,
-                            "the module is larger than the limit of %d MiB at word %d",
-                            PROTOCOL_MAX_MODULE >> 20, PROTOCOL_MAX_MODULE / 4);
+        return attempt_fail(attempt, SPVCACHE_INVALID, 0, REQUEST_TOO_LARGE);
     if (protocol_options_size(&options) > PROTOCOL_MAX_OPTIONS)
         return attempt_fail(attempt, SPVCACHE_INVALID, 0,
                             "the options are larger than the limit of %d MiB",

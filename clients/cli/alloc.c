@@ -1,0 +1,34 @@
+/* Allocation that ends the command when it fails. */
+#include "clients/cli/alloc.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+void *alloc_checked(void *memory)
+{
+    if (!memory) {
+        fputs("spvcache: out of memory\n", stderr);
+        _Exit(EXIT_FAILURE);
+    }
+    return memory;
+}
+
+void *alloc_array(size_t count, size_t size)
+{
+    return alloc_checked(calloc(count ? count : 1, size));
+}
+
+char *alloc_vformat(const char *format, va_list arguments)
+{
+    char *text = NULL;
+    return alloc_checked(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
+char *alloc_format(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = alloc_vformat(format, arguments);
+    va_end(arguments);
+    return text;
+}

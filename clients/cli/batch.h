@@ -1,0 +1,31 @@
+/* What opt, get and warm have in common: read each input, process it, write it and report. */
+#ifndef SPVCACHE_CLI_BATCH_H
+#define SPVCACHE_CLI_BATCH_H
+
+#include "clients/cli/command.h"
+#include "clients/cli/input.h"
+#include "clients/cli/report.h"
+#include "clients/lib/spvcache.h"
+
+/* One module on its way through one thread. */
+typedef struct Task {
+    const Options *options;
+    Input input;
+    Outcome outcome;
+    const void *output; /* of outcome.out_bytes bytes */
+    /* These own the output. The thread keeps them from one module to the next. */
+    Optimizer *optimizer;
+    SpvcacheResult reply;
+} Task;
+
+typedef struct Processor {
+    /* Sets the task's outcome and output. Called from several threads at once. */
+    void (*process)(void *context, Task *task);
+    void *context;
+    bool uses_cache;
+} Processor;
+
+/* Files, messages and JSON lines come out the same whatever the number of threads. */
+ExitStatus batch_run(const Options *options, const Processor *processor);
+
+#endif

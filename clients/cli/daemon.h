@@ -1,0 +1,17 @@
+/* How the commands reach the daemon. */
+#ifndef SPVCACHE_CLI_DAEMON_H
+#define SPVCACHE_CLI_DAEMON_H
+
+#include "clients/lib/attempt.h"
+
+/* For what a daemon does at once, and for what has to wait on its workers or its disk. */
+enum { DAEMON_BRIEF_MS = 5000, DAEMON_PATIENT_MS = 60000 };
+
+/* In these two, $SPVCACHE_TIMEOUT_MS overrides the time given. */
+SpvcacheClient *daemon_open_client(uint32_t timeout_ms);
+Attempt daemon_attempt(uint32_t timeout_ms);
+
+/* True once a daemon answers, after starting one if none was there. Else `failure` says why. */
+bool daemon_ensure(SpvcacheClient *client, Attempt *failure);
+
+#endif

@@ -1,0 +1,55 @@
+/* A count of the threads that must not be ended now, and the signal that waits for them. */
+#include "clients/cli/interrupts.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <stddef.h>
+#include <unistd.h>
+
+static atomic_int holders;
+static atomic_int pending_signal;
+
+static void end_if_due(void)
+{
+    int number = atomic_load(&pending_signal);
+    if (number != 0 && atomic_load(&holders) == 0) {
+        signal(number, SIG_DFL);
+        kill(getpid(), number);
+    }
+}
+
+static void on_signal(int number)
+{
+    atomic_store(&pending_signal, number);
+    end_if_due();
+}
+
+void interrupts_install(void)
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    for (size_t i = 0; i < sizeof numbers / sizeof numbers[0]; i++) {
+        struct sigaction before;
+        if (sigaction(numbers[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(numbers[i], &action, NULL);
+    }
+    /* Under `ulimit -f` the write then fails, and is cleaned up like any other. */
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+void interrupts_hold(void)
+{
+    atomic_fetch_add(&holders, 1);
+    if (atomic_load(&pending_signal) == 0)
+        return;
+    /* Too late to start: let those already under way finish and end the program. */
+    interrupts_allow();
+    for (;;)
+        pause();
+}
+
+void interrupts_allow(void)
+{
+    atomic_fetch_sub(&holders, 1);
+    end_if_due();
+}

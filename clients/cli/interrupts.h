@@ -1,0 +1,12 @@
+/* Puts off Ctrl-C and its like while a temporary file exists, so that none is left behind. */
+#ifndef SPVCACHE_CLI_INTERRUPTS_H
+#define SPVCACHE_CLI_INTERRUPTS_H
+
+/* Call once, before any thread starts. */
+void interrupts_install(void);
+
+/* A signal that comes between these two ends the program once no thread is between them. */
+void interrupts_hold(void);
+void interrupts_allow(void);
+
+#endif

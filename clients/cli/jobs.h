@@ -1,0 +1,31 @@
+/* The work of one run: a job for each input module, in the order of the report. */
+#ifndef SPVCACHE_CLI_JOBS_H
+#define SPVCACHE_CLI_JOBS_H
+
+#include "clients/cli/options.h"
+
+#include <stddef.h>
+
+typedef struct Job {
+    char *input;
+    char *output; /* NULL if the result is not written */
+    char *error;  /* why the job cannot be done, if that is known before it starts */
+} Job;
+
+typedef struct JobList {
+    Job *jobs;
+    size_t count;
+    size_t capacity;
+    size_t skipped; /* files in folders that are not shaders */
+} JobList;
+
+/*
+ * Lists the modules that the paths name, folders in the order of their names' bytes. The list is
+ * complete before anything is written, so a run never takes its own output for input.
+ */
+JobList jobs_collect(const Options *options);
+
+void job_release(Job *job);
+void jobs_release(JobList *list);
+
+#endif

@@ -1,0 +1,29 @@
+/* One start of spvcached, in the background. */
+#ifndef SPVCACHE_CLI_LAUNCH_H
+#define SPVCACHE_CLI_LAUNCH_H
+
+#include "clients/lib/attempt.h"
+
+#include <sys/types.h>
+
+/* All zero until it is started. */
+typedef struct Launch {
+    pid_t pid;
+    int log; /* the start of its standard error */
+    bool ended;
+    int status; /* its exit status, or 128 plus a signal */
+} Launch;
+
+/* Runs the spvcached beside this program, else the one on PATH. */
+bool launch_start(Launch *launch, Attempt *failure);
+
+/* Does not wait. */
+bool launch_has_ended(Launch *launch);
+
+/* Fails the attempt with the daemon's own last words. */
+void launch_explain(const Launch *launch, Attempt *failure);
+
+/* Leaves the daemon running. */
+void launch_release(Launch *launch);
+
+#endif

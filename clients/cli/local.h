@@ -1,0 +1,10 @@
+/* Processes a module in this process. */
+#ifndef SPVCACHE_CLI_LOCAL_H
+#define SPVCACHE_CLI_LOCAL_H
+
+#include "clients/cli/batch.h"
+
+/* A Processor's function. It needs no context. */
+void local_process(void *context, Task *task);
+
+#endif

@@ -1,0 +1,233 @@
+/*
+ * The table of options and its parser. This is not getopt_long, because that accepts
+ * abbreviations, and each new option would then break somebody's script.
+ */
+#include "clients/cli/options.h"
+
+#include "clients/cli/alloc.h"
+#include "clients/cli/path.h"
+#include "clients/cli/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_JOBS = 256 };
+
+typedef struct Option {
+    const char *name;
+    const char *value_name; /* NULL for a switch */
+    const char *help;
+    bool (*parse)(Options *options, const char *value); /* for an option with a value */
+    size_t switch_offset;                               /* for a switch: its bool in Options */
+    unsigned group;                                     /* 0 for every command */
+    char letter;
+} Option;
+
+static bool set_once(const char **field, const char *name, const char *value)
+{
+    if (*field)
+        return text_complain("%s is given twice", name);
+    *field = value;
+    return *value != '\0' || text_complain("%s needs a path, not an empty string", name);
+}
+
+static bool append_to_list(char **list, const char *value)
+{
+    char *before = *list;
+    if (*value != '\0') {
+        *list = before ? alloc_format("%s,%s", before, value) : alloc_format("%s", value);
+        free(before);
+    }
+    return true;
+}
+
+static bool parse_output(Options *options, const char *value)
+{
+    return set_once(&options->output, "-o", value);
+}
+
+static bool parse_out_dir(Options *options, const char *value)
+{
+    return set_once(&options->out_dir, "--out-dir", value);
+}
+
+static bool parse_passes(Options *options, const char *value)
+{
+    return append_to_list(&options->passes, value);
+}
+
+static bool parse_skip(Options *options, const char *value)
+{
+    return append_to_list(&options->skip, value);
+}
+
+static bool parse_jobs(Options *options, const char *value)
+{
+    char *end = NULL;
+    long jobs = strtol(value, &end, 10);
+    if (*end != '\0' || jobs < 1)
+        return text_complain("-j needs a whole number of 1 or more, not '%s'", value);
+    options->jobs = jobs > MAX_JOBS ? MAX_JOBS : (unsigned)jobs;
+    return true;
+}
+
+static const Option table[] = {
+    {"output", "OUT", "write the one result to OUT; - is standard output", parse_output,
+     .group = OPTIONS_OUTPUTS, .letter = 'o'},
+    {"out-dir", "DIR", "write the results under DIR, keeping relative paths", parse_out_dir,
+     .group = OPTIONS_OUTPUTS},
+    {"jobs", "N", "work on N modules at once (default: one per core)", parse_jobs,
+     .group = OPTIONS_INPUTS, .letter = 'j'},
+    {"passes", "A,B", "run only these passes, in this order", parse_passes,
+     .group = OPTIONS_OPTIMIZER},
+    {"skip", "A,B", "leave out these passes", parse_skip, .group = OPTIONS_OPTIMIZER},
+    {"json", NULL, "report in JSON, one object a line", .switch_offset = offsetof(Options, json),
+     .group = OPTIONS_JSON},
+    {"help", NULL, "show this text", .switch_offset = offsetof(Options, help), .letter = 'h'},
+    {"version", NULL, "show the version", .switch_offset = offsetof(Options, version)},
+};
+
+enum { OPTION_COUNT = sizeof table / sizeof table[0] };
+
+static bool is_offered(const Option *option, unsigned groups)
+{
+    return (option->group & groups) == option->group;
+}
+
+/* Matches -x, -xVALUE, --name and --name=VALUE, and points `value` at an attached value. */
+static bool matches(const Option *option, const char *argument, const char **value)
+{
+    if (argument[1] != '-') {
+        *value = argument[2] != '\0' ? argument + 2 : NULL;
+        return argument[1] == option->letter;
+    }
+    const char *name = argument + 2;
+    size_t length = strcspn(name, "=");
+    *value = name[length] == '=' ? name + length + 1 : NULL;
+    return strlen(option->name) == length && memcmp(option->name, name, length) == 0;
+}
+
+/* Takes the option at `*cursor`, and steps the cursor onto its value if that stands apart. */
+static bool parse_option(Options *options, unsigned groups, char ***cursor)
+{
+    const char *argument = **cursor;
+    for (const Option *option = table; option < table + OPTION_COUNT; option++) {
+        const char *value = NULL;
+        if (!matches(option, argument, &value))
+            continue;
+        if (!is_offered(option, groups))
+            return text_complain("this command does not take '%s'", argument);
+        if (!option->value_name) {
+            *(bool *)((char *)options + option->switch_offset) = true;
+            return !value || text_complain("--%s takes no value: '%s'", option->name, argument);
+        }
+        if (!value)
+            value = *++*cursor;
+        if (!value)
+            return text_complain("%s needs a value: %s", argument, option->value_name);
+        return option->parse(options, value);
+    }
+    return text_complain("unknown option '%s'", argument);
+}
+
+static size_t count_standard_inputs(const Options *options)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < options->path_count; i++)
+        count += path_is_standard_stream(options->paths[i]);
+    return count;
+}
+
+static bool check_inputs(const Options *options)
+{
+    if (options->path_count == 0)
+        return text_complain("no input is given");
+    return count_standard_inputs(options) <= 1 || text_complain("'-' can be read only once");
+}
+
+static bool check_outputs(const Options *options)
+{
+    if (options->output && options->out_dir)
+        return text_complain("give -o or --out-dir, not both");
+    if (options->out_dir)
+        return count_standard_inputs(options) == 0 ||
+               text_complain("standard input has no name to keep under --out-dir; use -o");
+    if (!options->output)
+        return text_complain("say where the results go, with -o OUT or --out-dir DIR");
+    if (options->path_count > 1)
+        return text_complain("-o takes one input; use --out-dir for several");
+
+    const char *paths[] = {options->paths[0], options->output};
+    for (size_t i = 0; i < 2; i++)
+        if (path_is_folder(paths[i]))
+            return text_complain("'%s' is a folder; use --out-dir in place of -o", paths[i]);
+    return true;
+}
+
+static bool check_optimizer(const Options *options)
+{
+    OptimizeOptions wanted = options_for_optimizer(options);
+    char error[OPTIMIZE_REASON_SIZE];
+    return optimize_options_valid(&wanted, error) || text_complain("%s", error);
+}
+
+static bool check(const Options *options, unsigned groups)
+{
+    if (!(groups & OPTIONS_INPUTS))
+        return options->path_count == 0 ||
+               text_complain("this command takes no argument: '%s'", options->paths[0]);
+    return check_inputs(options) && (!(groups & OPTIONS_OUTPUTS) || check_outputs(options)) &&
+           check_optimizer(options);
+}
+
+bool options_parse(Options *options, unsigned groups, char **arguments)
+{
+    size_t count = 0;
+    while (arguments[count])
+        count++;
+    *options = (Options){.paths = alloc_array(count, sizeof *options->paths)};
+
+    bool only_paths = false;
+    for (char **cursor = arguments; *cursor; cursor++) {
+        const char *argument = *cursor;
+        if (only_paths || argument[0] != '-' || argument[1] == '\0')
+            options->paths[options->path_count++] = argument;
+        else if (strcmp(argument, "--") == 0)
+            only_paths = true;
+        else if (!parse_option(options, groups, &cursor))
+            return false;
+    }
+    return options->help || options->version || check(options, groups);
+}
+
+void options_release(Options *options)
+{
+    free(options->paths);
+    free(options->passes);
+    free(options->skip);
+}
+
+OptimizeOptions options_for_optimizer(const Options *options)
+{
+    return (OptimizeOptions){.passes = options->passes, .skip = options->skip};
+}
+
+void options_print_help(unsigned groups)
+{
+    puts("Options:");
+    for (const Option *option = table; option < table + OPTION_COUNT; option++) {
+        if (!is_offered(option, groups))
+            continue;
+        int width = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
+        width += printf("--%s %s", option->name, option->value_name ? option->value_name : "");
+        printf("%*s%s\n", 22 - width, "", option->help);
+    }
+    if (!(groups & OPTIONS_OPTIMIZER))
+        return;
+    puts("\nPasses:");
+    const char *name = NULL;
+    const char *summary = NULL;
+    for (size_t i = 0; optimizer_pass_info(i, &name, &summary); i++)
+        printf("  %-32s%s\n", name, summary);
+}

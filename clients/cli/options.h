@@ -1,0 +1,41 @@
+/* The command line after the subcommand's name. Every subcommand shares this parser. */
+#ifndef SPVCACHE_CLI_OPTIONS_H
+#define SPVCACHE_CLI_OPTIONS_H
+
+#include "passes/optimize.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* A subcommand takes options by the group. All take --help and --version. */
+typedef enum OptionGroup {
+    OPTIONS_INPUTS = 1 << 0,    /* PATH..., -j */
+    OPTIONS_OUTPUTS = 1 << 1,   /* -o, --out-dir */
+    OPTIONS_OPTIMIZER = 1 << 2, /* --passes, --skip */
+    OPTIONS_JSON = 1 << 3,
+} OptionGroup;
+
+typedef struct Options {
+    const char **paths;
+    size_t path_count;
+    const char *output;
+    const char *out_dir;
+    char *passes;
+    char *skip;
+    unsigned jobs; /* 0 leaves the choice to the command */
+    bool json;
+    bool help;
+    bool version;
+} Options;
+
+/* Reads a NULL-terminated list. Complains and returns false on wrong usage. */
+bool options_parse(Options *options, unsigned groups, char **arguments);
+
+/* Needed whether or not parsing succeeded. */
+void options_release(Options *options);
+
+OptimizeOptions options_for_optimizer(const Options *options);
+
+void options_print_help(unsigned groups);
+
+#endif

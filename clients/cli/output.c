@@ -1,0 +1,141 @@
+/* Atomic replacement of files, through a temporary file beside the target. */
+#include "clients/cli/output.h"
+
+#include "clients/cli/alloc.h"
+#include "clients/cli/interrupts.h"
+#include "clients/cli/path.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MAX_LINKS = 40 };
+
+static bool is_link(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+bool output_is_standard(const char *path)
+{
+    struct stat target;
+    struct stat standard;
+    return path_is_standard_stream(path) ||
+           (is_link(path) && stat(path, &target) == 0 && fstat(STDOUT_FILENO, &standard) == 0 &&
+            path_same_file(&target, &standard));
+}
+
+int output_make_folder(const char *path)
+{
+    if (path_is_folder(path))
+        return 0;
+    char *folder = path_join(path, "");
+    int error = 0;
+    for (char *slash = folder; error == 0 && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+            error = errno;
+        *slash = '/';
+    }
+    if (error == 0 && !path_is_folder(folder))
+        error = ENOTDIR;
+    free(folder);
+    return error;
+}
+
+static int write_all(int fd, const char *bytes, size_t size)
+{
+    while (size > 0) {
+        ssize_t count = write(fd, bytes, size);
+        if (count < 0 && errno != EINTR)
+            return errno;
+        if (count > 0) {
+            bytes += count;
+            size -= (size_t)count;
+        }
+    }
+    return 0;
+}
+
+/* Takes what open() returned. */
+static int write_and_close(int fd, const void *bytes, size_t size)
+{
+    if (fd < 0)
+        return errno;
+    int error = write_all(fd, bytes, size);
+    return close(fd) != 0 && error == 0 ? errno : error;
+}
+
+/* The name at the end of a chain of links, whether or not a file has it yet. */
+static char *follow_links(const char *path)
+{
+    char *name = alloc_format("%s", path);
+    char target[PATH_MAX];
+    ssize_t length = 0;
+    for (int i = 0; i < MAX_LINKS && (length = readlink(name, target, sizeof target - 1)) > 0;
+         i++) {
+        target[length] = '\0';
+        char *next = target[0] == '/' ? alloc_format("%s", target) : path_sibling(name, target);
+        free(name);
+        name = next;
+    }
+    return name;
+}
+
+/* Not mkstemp, whose mode ignores the umask and a folder's default permissions. */
+static int create_beside(const char *path, char **temporary)
+{
+    static atomic_uint serial;
+    for (;;) {
+        char name[48];
+        snprintf(name, sizeof name, ".spvcache-%d-%u", (int)getpid(), atomic_fetch_add(&serial, 1));
+        free(*temporary);
+        *temporary = path_sibling(path, name);
+        int fd = open(*temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (fd >= 0 || errno != EEXIST)
+            return fd;
+    }
+}
+
+/* `old` describes the file that is there now, or is NULL. */
+static int replace(const char *path, const struct stat *old, const void *bytes, size_t size)
+{
+    char *temporary = NULL;
+    interrupts_hold();
+    int fd = create_beside(path, &temporary);
+    if (fd >= 0 && old)
+        fchmod(fd, old->st_mode & ACCESSPERMS);
+    int error = write_and_close(fd, bytes, size);
+    if (error == 0 && rename(temporary, path) != 0)
+        error = errno;
+    if (error != 0 && fd >= 0)
+        unlink(temporary);
+    interrupts_allow();
+    free(temporary);
+    return error;
+}
+
+int output_write(const char *path, const void *bytes, size_t size)
+{
+    if (output_is_standard(path))
+        return write_all(STDOUT_FILENO, bytes, size);
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    if (!exists && errno != ENOENT)
+        return errno;
+    /* /dev/fd/N means the open file, which its holder would lose if the name were replaced. */
+    bool is_descriptor = path_is_inside(path, "/dev/fd") || path_is_inside(path, "/proc");
+    if (exists && (!S_ISREG(old.st_mode) || is_descriptor))
+        return write_and_close(open(path, O_WRONLY | O_TRUNC | O_CLOEXEC | O_NOCTTY), bytes, size);
+
+    char *target = follow_links(path);
+    int error = replace(target, exists ? &old : NULL, bytes, size);
+    free(target);
+    return error;
+}

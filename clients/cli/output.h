@@ -1,0 +1,20 @@
+/* Writing results. Functions that return an int give 0 or an errno value. */
+#ifndef SPVCACHE_CLI_OUTPUT_H
+#define SPVCACHE_CLI_OUTPUT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* True for "-" and for links, such as /dev/stdout, to where standard output goes. */
+bool output_is_standard(const char *path);
+
+/* Like `mkdir -p`. */
+int output_make_folder(const char *path);
+
+/*
+ * A regular file is replaced whole or not at all, and keeps its permissions and the links to it.
+ * Devices and pipes are written to as they are. Safe from several threads.
+ */
+int output_write(const char *path, const void *bytes, size_t size);
+
+#endif

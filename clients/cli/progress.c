@@ -1,0 +1,84 @@
+/* Draws the bar on one line, a few times a second. */
+#include "clients/cli/progress.h"
+
+#include "clients/cli/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <unistd.h>
+
+#define ERASE_LINE "\r\033[K"
+#define REDRAW_SECONDS 0.1
+
+enum { DEFAULT_COLUMNS = 80 };
+
+double progress_clock(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static int terminal_columns(void)
+{
+    struct winsize size;
+    bool known = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
+    return known ? size.ws_col : DEFAULT_COLUMNS;
+}
+
+static void draw(Progress *progress, double now)
+{
+    static const char bar[] = "########################";
+    int width = sizeof bar - 1;
+    char pace[64] = "";
+    if (progress->done > 0 && now > progress->started) {
+        double rate = (double)progress->done / (now - progress->started);
+        snprintf(pace, sizeof pace, ", %.0f/s, %s left", rate,
+                 text_duration((double)(progress->total - progress->done) / rate).text);
+    }
+    char line[160];
+    snprintf(line, sizeof line, "[%-*.*s] %zu/%zu%s", width,
+             (int)(progress->done * (size_t)width / progress->total), bar, progress->done,
+             progress->total, pace);
+    /* A line that wrapped could not be erased again. */
+    fprintf(stderr, ERASE_LINE "%.*s", terminal_columns() - 1, line);
+    fflush(stderr);
+    progress->drawn = now;
+    progress->visible = true;
+}
+
+Progress progress_begin(size_t total, bool wanted)
+{
+    const char *terminal = getenv("TERM");
+    Progress progress = {
+        .total = total,
+        .started = progress_clock(),
+        .enabled = wanted && total > 0 && isatty(STDERR_FILENO) &&
+                   !(terminal && strcmp(terminal, "dumb") == 0),
+    };
+    if (progress.enabled)
+        draw(&progress, progress.started);
+    return progress;
+}
+
+void progress_step(Progress *progress)
+{
+    progress->done++;
+    if (!progress->enabled)
+        return;
+    double now = progress_clock();
+    if (!progress->visible || now - progress->drawn >= REDRAW_SECONDS)
+        draw(progress, now);
+}
+
+void progress_hide(Progress *progress)
+{
+    if (progress->visible) {
+        fputs(ERASE_LINE, stderr);
+        fflush(stderr);
+    }
+    progress->visible = false;
+}
