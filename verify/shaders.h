@@ -1,0 +1,20 @@
+/* The code that the driver is given for a run. */
+#ifndef SPVCACHE_VERIFY_SHADERS_H
+#define SPVCACHE_VERIFY_SHADERS_H
+
+#include "verify/plan.h"
+
+typedef struct Words {
+    uint32_t *words; /* the caller frees it */
+    size_t count;
+    size_t capacity;
+    bool failed; /* memory ran out */
+} Words;
+
+/* The module itself; for a vertex shader, with decorations that capture the plan's outputs. */
+bool shaders_prepare(Words *code, const Reflection *module, const Plan *plan, char *reason);
+
+/* A vertex shader, named "main", that hands the plan's attributes on to a fragment shader. */
+bool shaders_feeder(Words *code, const Plan *plan, char *reason);
+
+#endif

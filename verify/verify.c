@@ -1,0 +1,125 @@
+/* The library's front: plans a run, has the driver do it, and reaches a verdict. */
+#include "verify/verify.h"
+
+#include "verify/compare.h"
+#include "verify/driver.h"
+#include "verify/reason.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct Verifier {
+    Driver driver;
+    Plan plan;
+    Memory inputs;
+    uint8_t *result; /* the memory after the last original ran; NULL if it did not */
+};
+
+Verifier *verifier_create(unsigned deadline_ms)
+{
+    Verifier *verifier = calloc(1, sizeof *verifier);
+    if (verifier)
+        verifier->driver.deadline_ms = deadline_ms;
+    return verifier;
+}
+
+static void forget_run(Verifier *verifier)
+{
+    memory_free(&verifier->inputs);
+    free(verifier->result);
+    verifier->result = NULL;
+}
+
+void verifier_destroy(Verifier *verifier)
+{
+    if (!verifier)
+        return;
+    driver_stop(&verifier->driver);
+    forget_run(verifier);
+    free(verifier);
+}
+
+/* Runs a module under the verifier's plan. The caller frees the result; NULL on failure. */
+static uint8_t *run_module(Verifier *verifier, const Reflection *module, char *reason)
+{
+    Words code = {0};
+    uint8_t *result = malloc(verifier->inputs.size);
+    bool done =
+        (result || FAIL(reason, "out of memory")) &&
+        shaders_prepare(&code, module, &verifier->plan, reason) &&
+        driver_run(&verifier->driver, &verifier->plan, &code, &verifier->inputs, result, reason);
+    free(code.words);
+    if (done)
+        return result;
+    free(result);
+    return NULL;
+}
+
+bool verify_run(Verifier *verifier, VerifyModule module, const VerifyOptions *options,
+                char reason[VERIFY_REASON_SIZE])
+{
+    Reflection reflection;
+    forget_run(verifier);
+    if (reflect_module(&reflection, module, options, reason) &&
+        plan_build(&verifier->plan, &verifier->inputs, &reflection, reason))
+        verifier->result = run_module(verifier, &reflection, reason);
+    reflect_free(&reflection);
+    if (verifier->result)
+        reason[0] = '\0';
+    return verifier->result != NULL;
+}
+
+/* Runs a module on the last original's inputs and compares the two. */
+static VerifyVerdict run_against_original(Verifier *verifier, VerifyModule module,
+                                          const VerifyOptions *options, char *reason)
+{
+    VerifyOptions same_entry = *options;
+    same_entry.entry = verifier->plan.entry;
+    Reflection reflection;
+    uint8_t *result = NULL;
+    char cause[VERIFY_REASON_SIZE];
+    if (reflect_module(&reflection, module, &same_entry, cause))
+        result = run_module(verifier, &reflection, cause);
+    reflect_free(&reflection);
+    if (!result) {
+        (void)snprintf(reason, VERIFY_REASON_SIZE, "the second run failed: %.170s", cause);
+        return VERIFY_DIFFERENT;
+    }
+    VerifyVerdict verdict =
+        compare_results(&verifier->plan, &verifier->inputs, verifier->result, result, reason);
+    free(result);
+    return verdict;
+}
+
+void verify_compare(Verifier *verifier, VerifyModule original, VerifyModule other,
+                    const VerifyOptions *options, VerifyReport *report)
+{
+    *report = (VerifyReport){.verdict = VERIFY_NOT_RUN};
+    if (!verify_run(verifier, original, options, report->reason))
+        return;
+    report->wrote_nothing =
+        memcmp(verifier->result, verifier->inputs.bytes, verifier->inputs.size) == 0;
+    if (run_against_original(verifier, original, options, report->reason) != VERIFY_IDENTICAL)
+        report->verdict = VERIFY_UNSTABLE;
+    else
+        report->verdict = run_against_original(verifier, other, options, report->reason);
+}
+
+const void *verify_buffer(const Verifier *verifier, uint32_t set, uint32_t binding, size_t *size)
+{
+    const Resource *resource = plan_find(&verifier->plan, ROLE_DESCRIPTOR, set, binding);
+    if (!verifier->result || !resource || resource->size == 0 || resource->image.layers)
+        return NULL;
+    *size = resource->size;
+    return verifier->result + resource->offset;
+}
+
+const char *verify_verdict_name(VerifyVerdict verdict)
+{
+    static const char *const names[] = {
+        [VERIFY_IDENTICAL] = "identical", [VERIFY_CLOSE] = "close",
+        [VERIFY_DIFFERENT] = "different", [VERIFY_UNSTABLE] = "unstable",
+        [VERIFY_NOT_RUN] = "not run",
+    };
+    return names[verdict];
+}
