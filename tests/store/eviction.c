@@ -1,0 +1,161 @@
+/* Who goes when the cache is full, and how large the file gets. */
+#include "tests/store/fixture.h"
+
+/* About 26 of these entries fill the cap. */
+enum { CAP = 4 * MIB, SIZE = 64 * KIB };
+
+static void assert_sound_and_within_cap(Fixture *fixture)
+{
+    fixture_flush(fixture);
+    StoreStats stats = fixture_stats(fixture, ALICE);
+    ck_assert_str_eq(stats.problem, "");
+    ck_assert_uint_eq(stats.dropped + stats.damaged, 0);
+    ck_assert_uint_le(stats.file_size, stats.max_size + stats.max_size / 10);
+}
+
+/* Run with the hits still in memory, and with a restart after them. */
+START_TEST(the_least_recently_used_go_first)
+{
+    Fixture *fixture = fixture_start(CAP);
+    entry_put_many(fixture, (Entry){0, .size = SIZE}, 20);
+    fixture_flush(fixture);
+    uint64_t generation = fixture_stats(fixture, ALICE).generation;
+    for (uint32_t i = 0; i < 5; i++) {
+        ck_assert(entry_get(fixture, (Entry){i, .size = SIZE}));
+    }
+    if (_i) {
+        fixture_restart(fixture);
+    }
+    ck_assert_uint_eq(fixture_stats(fixture, ALICE).generation, generation);
+
+    entry_put_many(fixture, (Entry){20, .size = SIZE}, 14);
+    assert_sound_and_within_cap(fixture);
+    StoreStats stats = fixture_stats(fixture, ALICE);
+    ck_assert(stats.evictions > 0 && stats.evictions < 15);
+    ck_assert_uint_ne(stats.generation, generation);
+    ck_assert_uint_eq(stats.bytes, stats.entries * 2 * SIZE);
+    ck_assert_uint_eq(entry_count_present(fixture, (Entry){5, .size = SIZE}, stats.evictions), 0);
+    ck_assert_uint_eq(entry_count_present(fixture, (Entry){0, .size = SIZE}, 34),
+                      34 - stats.evictions);
+    fixture_close(fixture);
+}
+END_TEST
+
+START_TEST(used_entries_outlast_a_warm_up_larger_than_the_cache)
+{
+    Fixture *fixture = fixture_start(CAP);
+    Entry warm = {0, SIZE, .use = STORE_USE_WARM_UP};
+    entry_put_many(fixture, (Entry){0, .size = SIZE}, 10);
+    entry_put(fixture, warm); /* redone by warm-up, yet still used */
+    warm.number = 10;
+    entry_put_many(fixture, warm, 3);
+    ck_assert(entry_get(fixture, (Entry){10, .size = SIZE})); /* first used while pending */
+    fixture_flush(fixture);
+    ck_assert(entry_get(fixture, (Entry){11, .size = SIZE}));
+    warm.number = 12;
+    ck_assert(entry_get(fixture, warm)); /* no use */
+
+    warm.number = 100;
+    entry_put_many(fixture, warm, 60);
+    assert_sound_and_within_cap(fixture);
+    ck_assert_uint_eq(entry_count_present(fixture, (Entry){0, .size = SIZE}, 12), 12);
+    ck_assert(!entry_get(fixture, (Entry){12, .size = SIZE}));
+    ck_assert(entry_get(fixture, (Entry){159, .size = SIZE}));
+    fixture_close(fixture);
+}
+END_TEST
+
+START_TEST(an_original_goes_with_its_last_result)
+{
+    Fixture *fixture = fixture_start(CAP);
+    Entry plain = {.size = SIZE};
+    Entry variant = {.size = SIZE, .request = "v", .use = STORE_USE_WARM_UP};
+    StoreTicket ticket = entry_put(fixture, plain);
+    entry_put(fixture, variant);
+    entry_put_many(fixture, (Entry){1, SIZE, .use = STORE_USE_WARM_UP}, 30);
+    fixture_flush(fixture);
+    ck_assert_int_eq(entry_get_by_ticket(fixture, variant, ticket), STORE_MISS);
+    ck_assert(entry_get(fixture, plain));
+
+    entry_put_many(fixture, (Entry){100, .size = SIZE}, 30);
+    fixture_flush(fixture);
+    ck_assert_int_eq(entry_get_by_ticket(fixture, plain, ticket), STORE_UNKNOWN_TICKET);
+    fixture_close(fixture);
+}
+END_TEST
+
+START_TEST(the_owner_with_the_most_pays)
+{
+    Fixture *fixture = fixture_start(CAP);
+    Entry bobs = {0, SIZE, .owner = BOB, .use = STORE_USE_WARM_UP};
+    entry_put_many(fixture, bobs, 8);
+    entry_put_many(fixture, (Entry){0, .size = SIZE}, 60);
+    assert_sound_and_within_cap(fixture);
+    ck_assert_uint_eq(entry_count_present(fixture, bobs, 8), 8);
+    fixture_close(fixture);
+}
+END_TEST
+
+START_TEST(an_entry_larger_than_the_cap_evicts_nothing)
+{
+    Fixture *fixture = fixture_start(CAP);
+    entry_put(fixture, (Entry){.size = 100});
+    Sample huge = entry_sample((Entry){1, .size = CAP / 2});
+    ck_assert_uint_eq(store_put(fixture->store, &huge.key, &huge.result, 0), 0);
+    fixture_flush(fixture);
+    ck_assert_uint_eq(fixture_stats(fixture, ALICE).dropped, 1);
+    ck_assert(entry_get(fixture, (Entry){.size = 100}));
+    fixture_close(fixture);
+}
+END_TEST
+
+START_TEST(churn_stays_within_the_cap_and_large_values_still_fit)
+{
+    static const struct {
+        uint64_t cap;
+        unsigned doublings; /* of the largest size, from 200 bytes */
+        unsigned turnover;
+    } loads[] = {{STORE_MIN_SIZE, 10, 6}, {8 * MIB, 6, 2}, {32 * MIB, 15, 5}};
+    Fixture *fixture = fixture_start(loads[_i].cap);
+    uint32_t random = 1;
+    uint32_t number = 0;
+    for (uint64_t total = 0; total < loads[_i].turnover * loads[_i].cap; number++) {
+        random = random * 1664525 + 1013904223;
+        size_t size = (size_t)(100 + (random >> 8) % 100)
+                      << (random >> 16) % (loads[_i].doublings + 1);
+        entry_put(fixture, (Entry){number, size, .use = random >> 31});
+        total += 2 * size;
+    }
+    Entry large = {number, .size = loads[_i].cap / 4};
+    entry_put(fixture, large);
+    assert_sound_and_within_cap(fixture);
+    ck_assert(entry_get(fixture, large));
+    ck_assert_uint_gt(fixture_stats(fixture, ALICE).evictions, 0);
+    fixture_close(fixture);
+}
+END_TEST
+
+START_TEST(a_lowered_cap_gives_the_space_back)
+{
+    Fixture *fixture = fixture_start(64 * MIB);
+    entry_put_many(fixture, (Entry){0, .size = SIZE}, 100);
+    fixture->config.max_size = CAP;
+    fixture_restart(fixture);
+    assert_sound_and_within_cap(fixture);
+    ck_assert_uint_eq(entry_count_present(fixture, (Entry){80, .size = SIZE}, 20), 20);
+    fixture_close(fixture);
+}
+END_TEST
+
+TCase *eviction_case(void)
+{
+    TCase *tests = test_case("eviction");
+    tcase_add_loop_test(tests, the_least_recently_used_go_first, 0, 2);
+    tcase_add_test(tests, used_entries_outlast_a_warm_up_larger_than_the_cache);
+    tcase_add_test(tests, an_original_goes_with_its_last_result);
+    tcase_add_test(tests, the_owner_with_the_most_pays);
+    tcase_add_test(tests, an_entry_larger_than_the_cap_evicts_nothing);
+    tcase_add_loop_test(tests, churn_stays_within_the_cap_and_large_values_still_fit, 0, 3);
+    tcase_add_test(tests, a_lowered_cap_gives_the_space_back);
+    return tests;
+}

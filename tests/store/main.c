@@ -1,0 +1,7 @@
+/* The store, on real files. */
+#include "tests/store/fixture.h"
+
+int main(void)
+{
+    return test_main("store", TEST_CASES(lookup_case(), eviction_case(), recovery_case()));
+}

@@ -1,0 +1,281 @@
+/* Files and folders that are not as the store left them, failing disks, and sudden death. */
+#include "store/database.h"
+#include "tests/store/fixture.h"
+
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const Entry stored = {1, .size = 20 * KIB, .request = "the request"};
+
+static Fixture *closed_with_one_entry(StoreTicket *ticket)
+{
+    Fixture *fixture = fixture_start(8 * MIB);
+    *ticket = entry_put(fixture, stored);
+    fixture_close(fixture);
+    return fixture;
+}
+
+static void assert_stores_again(Fixture *fixture)
+{
+    entry_put(fixture, stored);
+    fixture_flush(fixture);
+    ck_assert_str_eq(fixture_stats(fixture, ALICE).problem, "");
+    fixture_restart(fixture);
+    ck_assert_str_eq(fixture->message, "");
+    ck_assert(entry_get(fixture, stored));
+    fixture_close(fixture);
+}
+
+static void assert_serves_without_storing(Fixture *fixture, const char *cause)
+{
+    fixture_open(fixture);
+    ck_assert_contains(fixture->message, cause);
+    Sample sample = entry_sample(stored);
+    ck_assert_uint_eq(store_put(fixture->store, &sample.key, &sample.result, 0), 0);
+    ck_assert(!entry_get(fixture, stored));
+    fixture_flush(fixture);
+    uint64_t removed;
+    ck_assert(!store_clear(fixture->store, ALICE, &removed));
+    StoreStats stats = fixture_stats(fixture, ALICE);
+    ck_assert_contains(stats.problem, cause);
+    fixture_close(fixture);
+}
+
+static void flip_bit_at(const char *path, const void *pattern, size_t size)
+{
+    TestBytes file = test_read_file(path);
+    char *found = memmem(file.data, file.size, pattern, size);
+    ck_assert_ptr_nonnull(found);
+    for (; found; found = memmem(found, file.size - (size_t)(found - file.data), pattern, size)) {
+        *found ^= 1;
+    }
+    test_write_file(path, file.data, file.size);
+}
+
+START_TEST(a_flipped_bit_is_a_miss_that_the_next_put_mends)
+{
+    StoreTicket ticket;
+    Fixture *fixture = closed_with_one_entry(&ticket);
+    Sample sample = entry_sample(stored);
+    const char *places[] = {(const char *)sample.result.code.data + 9000,
+                            (const char *)sample.key.module.data + 9000, stored.request};
+    flip_bit_at(fixture->file, places[_i], 11);
+    fixture_open(fixture);
+    ck_assert(!entry_get(fixture, stored));
+    StoreParts module;
+    ck_assert(store_get_original(fixture->store, ALICE, ticket, &module) == (_i != 1));
+    ck_assert_uint_eq(fixture_stats(fixture, ALICE).damaged, 1);
+    assert_stores_again(fixture);
+}
+END_TEST
+
+static void cut_in_half(const char *path)
+{
+    ck_assert_int_eq(truncate(path, (off_t)test_read_file(path).size / 2), 0);
+}
+
+static void write_text(const char *path)
+{
+    test_write_text(path, "not a database");
+}
+
+static void write_other_lmdb(const char *path)
+{
+    MDB_env *env = NULL;
+    MDB_txn *txn = NULL;
+    MDB_dbi table = 0;
+    ck_assert(!unlink(path) && !mdb_env_create(&env) &&
+              !mdb_env_open(env, path, MDB_NOSUBDIR, 0600) && !mdb_txn_begin(env, NULL, 0, &txn) &&
+              !mdb_dbi_open(txn, NULL, 0, &table) &&
+              !mdb_put(txn, table, &FORMAT_NAME("key"), &FORMAT_NAME("value"), 0) &&
+              !mdb_txn_commit(txn));
+    mdb_env_close(env);
+}
+
+START_TEST(a_short_or_foreign_file_is_set_aside)
+{
+    static const struct {
+        void (*damage)(const char *path);
+        const char *cause;
+    } faults[] = {
+        {cut_in_half, "cut short"},
+        {write_text, "not a spvcache file"},
+        {write_other_lmdb, "not a spvcache file"},
+    };
+    StoreTicket ticket;
+    Fixture *fixture = closed_with_one_entry(&ticket);
+    faults[_i].damage(fixture->file);
+    TestBytes damaged = test_read_file(fixture->file);
+    fixture_open(fixture);
+    ck_assert_contains(fixture->message, faults[_i].cause);
+    ck_assert(test_bytes_equal(test_read_file(test_format("%s.damaged", fixture->file)), damaged));
+    ck_assert_uint_ne(entry_put(fixture, (Entry){2, .size = 100}), ticket);
+    ck_assert_int_eq(entry_get_by_ticket(fixture, stored, ticket), STORE_UNKNOWN_TICKET);
+    assert_stores_again(fixture);
+}
+END_TEST
+
+/* Writes a closed store's format version and clock. */
+static void rewrite_meta(const Fixture *fixture, uint32_t version, uint64_t clock)
+{
+    Database database = {0};
+    ck_assert(!database_lock(&database, &fixture->config) && !database_open(&database));
+    Tables tables = database.tables;
+    database.clock = clock;
+    ck_assert(
+        !mdb_txn_begin(database.env, NULL, 0, &tables.txn) &&
+        !table_put(&tables, TABLE_META, FORMAT_NAME(FORMAT_VERSION_KEY), FORMAT_VAL(version)) &&
+        !database_commit(&database, &tables));
+    database_close(&database);
+    database_unlock(&database);
+}
+
+START_TEST(a_newer_file_is_left_intact)
+{
+    StoreTicket ticket;
+    Fixture *fixture = closed_with_one_entry(&ticket);
+    rewrite_meta(fixture, FORMAT_VERSION + 1, ticket);
+    TestBytes before = test_read_file(fixture->file);
+    assert_serves_without_storing(fixture, "newer format");
+    ck_assert(test_bytes_equal(test_read_file(fixture->file), before));
+}
+END_TEST
+
+START_TEST(tickets_rise_though_the_time_is_set_back)
+{
+    StoreTicket ticket;
+    Fixture *fixture = closed_with_one_entry(&ticket);
+    uint64_t far_future = ticket * 2;
+    rewrite_meta(fixture, FORMAT_VERSION, far_future);
+    fixture_open(fixture);
+    uint64_t removed;
+    ck_assert(store_clear(fixture->store, ALICE, &removed));
+    fixture_restart(fixture);
+    ck_assert_uint_gt(entry_put(fixture, stored), far_future);
+    fixture_close(fixture);
+}
+END_TEST
+
+START_TEST(a_folder_that_cannot_be_made_is_named)
+{
+    Fixture *fixture = fixture_create(8 * MIB);
+    test_write_text(fixture->file, "");
+    fixture->config.directory = test_format("%s/below", fixture->file);
+    assert_serves_without_storing(fixture, "Not a directory");
+}
+END_TEST
+
+START_TEST(a_folder_is_private_and_has_one_store)
+{
+    Fixture *fixture = fixture_create(8 * MIB);
+    fixture->config.directory = test_format("%s/a/b", fixture->config.directory);
+    fixture_open(fixture);
+    struct stat status;
+    ck_assert_int_eq(stat(fixture->config.directory, &status), 0);
+    ck_assert_uint_eq(status.st_mode & 0777, 0700);
+
+    Store *second;
+    ck_assert_int_eq(store_open(&fixture->config, &second, fixture->message), STORE_IN_USE);
+    ck_assert_contains(fixture->message, "in use");
+    StoreConfig tiny = {test_temp_dir(), STORE_MIN_SIZE - 1, 1};
+    ck_assert_int_eq(store_open(&tiny, &second, fixture->message), STORE_FAILED);
+    ck_assert_contains(fixture->message, "1 MiB");
+    assert_stores_again(fixture);
+}
+END_TEST
+
+START_TEST(a_deleted_file_is_reported)
+{
+    Fixture *fixture = fixture_start(8 * MIB);
+    ck_assert_int_eq(unlink(fixture->file), 0);
+    entry_put(fixture, stored);
+    fixture_flush(fixture);
+    StoreStats stats = fixture_stats(fixture, ALICE);
+    ck_assert_contains(stats.problem, "deleted");
+    ck_assert_uint_eq(stats.dropped, 1);
+    fixture_close(fixture);
+}
+END_TEST
+
+START_TEST(a_failed_write_is_reported_and_loses_nothing_older)
+{
+    Fixture *fixture = fixture_start(8 * MIB);
+    Entry older = {2, .size = 100};
+    Entry large = {3, .size = MIB};
+    entry_put(fixture, older);
+    fixture_flush(fixture);
+
+    struct rlimit before;
+    ck_assert_int_eq(getrlimit(RLIMIT_FSIZE, &before), 0);
+    ck_assert_int_eq(setrlimit(RLIMIT_FSIZE, &(struct rlimit){MIB, before.rlim_max}), 0);
+    entry_put(fixture, large);
+    fixture_flush(fixture);
+    ck_assert_int_eq(setrlimit(RLIMIT_FSIZE, &before), 0);
+    StoreStats stats = fixture_stats(fixture, ALICE);
+    ck_assert_contains(stats.problem, "nothing is being stored");
+    ck_assert_uint_eq(stats.dropped, 1);
+    ck_assert(!entry_get(fixture, large));
+    ck_assert(entry_get(fixture, older));
+
+    /* The half-written blob is swept and its pages are used again. */
+    entry_put(fixture, large);
+    fixture_flush(fixture);
+    ck_assert_uint_lt(fixture_stats(fixture, ALICE).file_size, 5 * MIB / 2);
+    assert_stores_again(fixture);
+}
+END_TEST
+
+static Entry numbered(uint32_t number)
+{
+    return (Entry){number, .size = number % 4 ? 3000 : 200 * KIB};
+}
+
+START_TEST(a_kill_at_any_moment_leaves_only_whole_entries)
+{
+    enum { NUMBERS = 200, KILLS = 20 };
+    Fixture *fixture = fixture_create(4 * MIB);
+    uint32_t seen = 0;
+    for (uint32_t turn = 0; turn < KILLS; turn++) {
+        pid_t child = fork();
+        if (child == 0) {
+            store_open(&fixture->config, &fixture->store, fixture->message);
+            for (uint32_t number = turn * 31;; number++) {
+                entry_put(fixture, numbered(number % NUMBERS));
+            }
+        }
+        ck_assert_int_gt(child, 0);
+        usleep(turn * 7000);
+        kill(child, SIGKILL);
+        ck_assert_int_eq(test_wait(child), 128 + SIGKILL);
+
+        fixture_open(fixture);
+        ck_assert_str_eq(fixture->message, "");
+        uint32_t present = 0;
+        for (uint32_t number = 0; number < NUMBERS; number++) {
+            present += entry_count_present(fixture, numbered(number), 1);
+        }
+        ck_assert_uint_eq(fixture_stats(fixture, ALICE).entries, present);
+        ck_assert_uint_eq(fixture_stats(fixture, ALICE).damaged, 0);
+        fixture_close(fixture);
+        seen += present;
+    }
+    ck_assert_uint_gt(seen, 0);
+}
+END_TEST
+
+TCase *recovery_case(void)
+{
+    TCase *tests = test_case("recovery");
+    tcase_add_loop_test(tests, a_flipped_bit_is_a_miss_that_the_next_put_mends, 0, 3);
+    tcase_add_loop_test(tests, a_short_or_foreign_file_is_set_aside, 0, 3);
+    tcase_add_test(tests, a_newer_file_is_left_intact);
+    tcase_add_test(tests, tickets_rise_though_the_time_is_set_back);
+    tcase_add_test(tests, a_folder_that_cannot_be_made_is_named);
+    tcase_add_test(tests, a_folder_is_private_and_has_one_store);
+    tcase_add_test(tests, a_deleted_file_is_reported);
+    tcase_add_test(tests, a_failed_write_is_reported_and_loses_nothing_older);
+    tcase_add_test(tests, a_kill_at_any_moment_leaves_only_whole_entries);
+    return tests;
+}
