@@ -1,0 +1,150 @@
+/* Round trips, one at a time: hits, misses, and hits while warm-up runs. */
+#include "bench/daemon/measures.h"
+
+#include "bench/daemon/peers.h"
+#include "bench/support/bench.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+enum { HIT_TURNS = 60, HITS_PER_TURN = 64 };
+enum { MISS_TURNS = 12, MISSES_PER_TURN = 16 };
+enum { WARM_UP_TURNS = 8, PACED_HITS_PER_TURN = 500, PACE_US = 500, WARM_UP_WINDOW = 32 };
+enum { SETTLE_US = 200000 }; /* for the daemon to commit what it has */
+
+typedef struct Samples {
+    double *values;
+    size_t count;
+} Samples;
+
+static Samples samples_create(size_t capacity)
+{
+    return (Samples){test_alloc(capacity * sizeof(double)), 0};
+}
+
+static double median(Samples samples)
+{
+    return bench_median(samples.values, samples.count);
+}
+
+static void time_exchanges(int fd, const Exchange *exchanges, int count, unsigned pause_us,
+                           Samples *samples)
+{
+    for (int i = 0; i < count; i++) {
+        if (pause_us) {
+            usleep(pause_us);
+        }
+        samples->values[samples->count++] = wire_time(fd, &exchanges[i % WORKLOAD_MODULES]);
+    }
+}
+
+void measure_hits(const char *daemon, const Workload *workload)
+{
+    Exchange echoes[WORKLOAD_MODULES];
+    for (int i = 0; i < WORKLOAD_MODULES; i++) {
+        echoes[i] = (Exchange){workload->by_module[i].request, workload->by_module[i].request};
+    }
+    int echo_fd = echo_start(echoes[0].request.size);
+    int fd = wire_connect(daemon);
+    Samples ours = samples_create(HIT_TURNS * HITS_PER_TURN);
+    Samples peer = samples_create(HIT_TURNS * HITS_PER_TURN);
+    for (int turn = 0; turn < HIT_TURNS; turn++) {
+        time_exchanges(fd, workload->by_module, HITS_PER_TURN, 0, &ours);
+        time_exchanges(echo_fd, echoes, HITS_PER_TURN, 0, &peer);
+    }
+    close(fd);
+    close(echo_fd);
+    bench_print_row((BenchRow){test_format("hit, %s, beside an echo", workload->name), "us",
+                               median(ours), median(peer), BENCH_AT_MOST, 1.3});
+}
+
+static double time_miss_overhead(int fd, Novelty novelty)
+{
+    TestBytes request = workload_next(novelty);
+    ProtocolResult result;
+    double start = bench_now();
+    wire_send(fd, request);
+    wire_receive_result(fd, &result);
+    double seconds = bench_now() - start;
+    if (result.flags & PROTOCOL_HIT) {
+        bench_fail("a new module was a hit");
+    }
+    return seconds * 1e6 - (double)result.nanoseconds / 1e3;
+}
+
+void measure_misses(const char *daemon, const Workload *workload)
+{
+    int fd = wire_connect(daemon);
+    Novelty novelty = workload_novelty(workload, (ProtocolRequest){0});
+    Samples misses = samples_create(MISS_TURNS * MISSES_PER_TURN);
+    Samples hits = samples_create(MISS_TURNS * HITS_PER_TURN);
+    for (int turn = 0; turn < MISS_TURNS; turn++) {
+        for (int i = 0; i < MISSES_PER_TURN; i++) {
+            misses.values[misses.count++] = time_miss_overhead(fd, novelty);
+        }
+        usleep(SETTLE_US); /* or the writer would slow the hits and flatter the ratio */
+        time_exchanges(fd, workload->by_module, HITS_PER_TURN, 0, &hits);
+    }
+    close(fd);
+    bench_print_row((BenchRow){test_format("miss less optimizer, %s, beside a hit", workload->name),
+                               "us", median(misses), median(hits), BENCH_AT_MOST, 3});
+}
+
+typedef struct WarmUp {
+    int fd;
+    Novelty novelty;
+    atomic_bool stop;
+    atomic_uint done;
+} WarmUp;
+
+static void *keep_workers_full(void *context)
+{
+    WarmUp *warm_up = context;
+    char room[PROTOCOL_SMALL_BUFFER];
+    for (int i = 0; i < WARM_UP_WINDOW; i++) {
+        wire_send(warm_up->fd, workload_next(warm_up->novelty));
+    }
+    for (int waiting = WARM_UP_WINDOW; waiting > 0; warm_up->done++) {
+        ProtocolResult result;
+        wire_receive_result_into(warm_up->fd, (TestBytes){room, sizeof room}, &result);
+        if (warm_up->stop) {
+            waiting--;
+        } else {
+            wire_send(warm_up->fd, workload_next(warm_up->novelty));
+        }
+    }
+    return NULL;
+}
+
+/* Hits are paced, or they would leave the idle-priority workers no time to get in their way. */
+void measure_hits_during_warm_up(const char *daemon, const Workload *hits, const Workload *warmed)
+{
+    ProtocolRequest background = {.flags = PROTOCOL_NO_CODE, .priority = PROTOCOL_WARM_UP};
+    WarmUp warm_up = {.fd = wire_connect(daemon), .novelty = workload_novelty(warmed, background)};
+    int fd = wire_connect(daemon);
+    Samples idle = samples_create(WARM_UP_TURNS * PACED_HITS_PER_TURN);
+    Samples busy = samples_create(WARM_UP_TURNS * PACED_HITS_PER_TURN);
+    for (int turn = 0; turn < WARM_UP_TURNS; turn++) {
+        usleep(SETTLE_US);
+        time_exchanges(fd, hits->by_module, PACED_HITS_PER_TURN, PACE_US, &idle);
+
+        pthread_t thread;
+        unsigned done_before = warm_up.done;
+        warm_up.stop = false;
+        if (pthread_create(&thread, NULL, keep_workers_full, &warm_up) != 0) {
+            bench_fail("cannot start a thread");
+        }
+        while (warm_up.done < done_before + WARM_UP_WINDOW) {
+            usleep(PACE_US);
+        }
+        time_exchanges(fd, hits->by_module, PACED_HITS_PER_TURN, PACE_US, &busy);
+        warm_up.stop = true;
+        pthread_join(thread, NULL);
+    }
+    close(fd);
+    close(warm_up.fd);
+    bench_print_row((BenchRow){"99th percentile in warm-up, beside idle median", "us",
+                               bench_percentile(busy.values, busy.count, 0.99), median(idle),
+                               BENCH_AT_MOST, 10});
+}

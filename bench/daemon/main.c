@@ -1,0 +1,52 @@
+/* Starts a daemon of its own and measures it. Check's runner gives it a scratch folder. */
+#include "bench/daemon/measures.h"
+#include "bench/daemon/peers.h"
+#include "bench/support/bench.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+enum { SMALL, MEDIUM, LARGE, SIZE_COUNT };
+enum { TIMEOUT_SECONDS = 600 };
+
+START_TEST(measure_daemon)
+{
+    const char *memcached = memcached_start();
+    const char *daemon = test_temp_path("socket");
+    pid_t pid = test_spawn(
+        TEST_ARGS(test_built("spvcached"), "--socket", daemon, "--cache-dir", test_temp_dir()),
+        NULL);
+    test_await_socket(daemon);
+
+    int fd = wire_connect(daemon);
+    const Workload *workloads[SIZE_COUNT];
+    workloads[SMALL] = workload_create("2.5 KB", 2500, fd);
+    workloads[MEDIUM] = workload_create("30 KB", 30000, fd);
+    workloads[LARGE] = workload_create("500 KB", 500000, fd);
+    close(fd);
+    sleep(1); /* hits are to come from the file, not from the writer's queue */
+
+    bench_print_header("The daemon over a Unix socket; medians, on 8 connections for rates");
+    for (int size = SMALL; size < SIZE_COUNT; size++) {
+        measure_hits(daemon, workloads[size]);
+    }
+    measure_throughput(daemon, memcached, workloads[SMALL]);
+    measure_throughput(daemon, memcached, workloads[MEDIUM]);
+    for (int size = SMALL; size < SIZE_COUNT; size++) {
+        measure_misses(daemon, workloads[size]);
+    }
+    measure_hits_during_warm_up(daemon, workloads[SMALL], workloads[MEDIUM]);
+    measure_idle_memory(pid);
+
+    kill(pid, SIGTERM);
+    ck_assert_int_eq(test_wait(pid), 0);
+}
+END_TEST
+
+int main(void)
+{
+    TCase *measures = tcase_create("daemon");
+    tcase_set_timeout(measures, TIMEOUT_SECONDS);
+    tcase_add_test(measures, measure_daemon);
+    return test_main("daemon benchmark", TEST_CASES(measures));
+}

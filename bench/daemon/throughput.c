@@ -1,0 +1,81 @@
+/* Hits per second on pipelined connections, beside memcached's gets of the same results. */
+#include "bench/daemon/measures.h"
+
+#include "bench/daemon/peers.h"
+#include "bench/support/bench.h"
+
+#include <unistd.h>
+
+enum { CONNECTIONS = 8, TURNS = 11 };
+static const double turn_seconds = 0.1;
+
+/* Each connection has one batch, of a request for each module, in flight. */
+typedef struct Contender {
+    int fds[CONNECTIONS];
+    Exchange batch;
+    double rates[TURNS];
+} Contender;
+
+static Contender contender_open(const char *path, const Exchange *exchanges)
+{
+    Contender contender = {0};
+    for (int i = 0; i < CONNECTIONS; i++) {
+        contender.fds[i] = wire_connect(path);
+    }
+    for (int i = 0; i < WORKLOAD_MODULES; i++) {
+        contender.batch.request = wire_join(contender.batch.request, exchanges[i].request);
+        contender.batch.reply = wire_join(contender.batch.reply, exchanges[i].reply);
+    }
+    return contender;
+}
+
+static double run_turn(const Contender *contender)
+{
+    double start = bench_now();
+    for (int i = 0; i < CONNECTIONS; i++) {
+        wire_send(contender->fds[i], contender->batch.request);
+    }
+    size_t batches = 0;
+    for (bool more = true; more; batches += CONNECTIONS) {
+        more = bench_now() - start < turn_seconds;
+        for (int i = 0; i < CONNECTIONS; i++) {
+            wire_expect(contender->fds[i], contender->batch.reply);
+            if (more) {
+                wire_send(contender->fds[i], contender->batch.request);
+            }
+        }
+    }
+    return (double)(batches * WORKLOAD_MODULES) / (bench_now() - start);
+}
+
+static double contender_close(Contender *contender)
+{
+    for (int i = 0; i < CONNECTIONS; i++) {
+        close(contender->fds[i]);
+    }
+    return bench_median(contender->rates, TURNS);
+}
+
+void measure_throughput(const char *daemon, const char *memcached, const Workload *workload)
+{
+    Exchange gets[WORKLOAD_MODULES];
+    int fd = wire_connect(memcached);
+    for (int i = 0; i < WORKLOAD_MODULES; i++) {
+        gets[i] = memcached_store(fd, workload->results[i]);
+    }
+    close(fd);
+
+    Contender by_module = contender_open(daemon, workload->by_module);
+    Contender by_ticket = contender_open(daemon, workload->by_ticket);
+    Contender peer = contender_open(memcached, gets);
+    for (int turn = 0; turn < TURNS; turn++) {
+        by_module.rates[turn] = run_turn(&by_module);
+        peer.rates[turn] = run_turn(&peer);
+        by_ticket.rates[turn] = run_turn(&by_ticket);
+    }
+    double peer_rate = contender_close(&peer);
+    bench_print_row((BenchRow){test_format("hits, %s, beside memcached", workload->name), "/s",
+                               contender_close(&by_module), peer_rate, BENCH_AT_LEAST, 0.6});
+    bench_print_row((BenchRow){test_format("hits by ticket, %s, beside memcached", workload->name),
+                               "/s", contender_close(&by_ticket), peer_rate, BENCH_AT_LEAST, 1});
+}
