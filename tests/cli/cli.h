@@ -1,0 +1,35 @@
+/* What the command's tests share. Each runs in an empty folder, with the programs on PATH. */
+#ifndef SPVCACHE_TESTS_CLI_CLI_H
+#define SPVCACHE_TESTS_CLI_CLI_H
+
+#include "tests/support/support.h"
+
+/* The module that each test finds as a.spv, and what `opt` makes of it. */
+extern TestBytes sample;
+extern TestBytes optimized;
+
+TCase *cli_case(const char *name);
+
+/* Runs a shell script and asserts its exit status. */
+#define shell(status, script) shell_at(__LINE__, status, script)
+TestRun shell_at(int line, int status, const char *script);
+
+/* Writes `count` different modules into a new folder. */
+void write_modules(const char *folder, int count);
+
+#define assert_holds(path, bytes)                                                                  \
+    ck_assert_msg(test_bytes_equal(test_read_file(path), bytes), "%s is not " #bytes, path)
+
+/* Asserts the files under a folder: their sorted paths, each followed by a space. */
+#define assert_files(folder, names) ck_assert_str_eq(list_files(folder), names)
+const char *list_files(const char *folder);
+
+int count_matches(const char *text, const char *part);
+
+TCase *usage_case(void);
+TCase *inputs_case(void);
+TCase *outputs_case(void);
+TCase *reports_case(void);
+TCase *daemon_case(void);
+
+#endif

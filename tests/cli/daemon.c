@@ -1,0 +1,165 @@
+/* The commands that use the daemon, which they start themselves. */
+#include "tests/cli/cli.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+
+#define HIT "\"cache\": \"hit\""
+#define MISS "\"cache\": \"miss\""
+
+static long statistic(const char *name)
+{
+    const char *key = test_format("\"%s\": ", name);
+    const char *found = strstr(shell(0, "spvcache stats --json").out.data, key);
+    ck_assert_ptr_nonnull(found);
+    return found ? strtol(found + strlen(key), NULL, 10) : -1;
+}
+
+static void stop_daemon(void)
+{
+    test_run(TEST_ARGS(test_built("spvcache"), "stop"));
+}
+
+START_TEST(get_starts_a_daemon_and_gives_the_bytes_of_opt)
+{
+    write_modules("in", 20);
+    const char *get = "spvcache get in --out-dir got -j4 --json; diff -r want got; rm -r got";
+    shell(0, "spvcache opt in --out-dir want");
+    ck_assert_int_eq(count_matches(shell(0, get).out.data, MISS), 20);
+    ck_assert_int_eq(count_matches(shell(0, get).out.data, HIT), 20);
+    ck_assert_int_eq(statistic("hits"), 20);
+    ck_assert_int_eq(statistic("misses"), 20);
+    ck_assert_int_eq(statistic("fallbacks"), 0);
+    shell(0, "spvcache stop");
+    ck_assert_int_eq(count_matches(shell(0, get).out.data, HIT), 20);
+    ck_assert_int_eq(statistic("entries"), 20);
+    ck_assert_int_gt(statistic("bytes"), 0);
+    shell(0, "spvcache stats | grep '^hits  *20$'");
+}
+
+START_TEST(options_and_errors_are_those_of_opt)
+{
+    shell(0,
+          "for options in '--passes cfg-cleanup' '--skip ssa-rewrite' ''; do"
+          "  cmp <(spvcache opt a.spv -o - $options) <(spvcache get - -o - $options <a.spv); done");
+    shell(0, "touch empty.spv; head -c 102 a.spv >cut.spv");
+    const char *expected = shell(1, "spvcache opt . --out-dir out").err.data;
+    ck_assert_str_eq(shell(1, "rm -r out; spvcache get . --out-dir out").err.data, expected);
+    assert_files("out", "a.spv ");
+    ck_assert_str_eq(shell(1, "spvcache warm ./cut.spv ./empty.spv").err.data, expected);
+}
+
+START_TEST(warm_fills_the_cache_and_clear_empties_it)
+{
+    ck_assert_contains(shell(0, "spvcache warm .").out.data,
+                       "1 optimized, 0 unchanged, 0 invalid; 0");
+    ck_assert_contains(shell(0, "spvcache warm .").out.data, "1 already cached");
+    ck_assert_contains(shell(0, "spvcache warm . --json").out.data,
+                       test_format("\"out_bytes\": %zu", optimized.size));
+    ck_assert_contains(shell(0, "spvcache get a.spv -o b.spv --json").out.data, HIT);
+    shell(0, "spvcache stop; spvcache clear");
+    ck_assert_contains(shell(0, "spvcache get a.spv -o b.spv --json").out.data, MISS);
+}
+
+START_TEST(stats_and_stop_start_no_daemon)
+{
+    ck_assert_contains(shell(0, "spvcache stop").err.data, "no daemon is running");
+    TestRun run = shell(1, "spvcache stats --json");
+    ck_assert_contains(run.err.data, "no daemon is running");
+    ck_assert_str_eq(run.out.data, "");
+}
+
+START_TEST(a_started_daemon_holds_nothing_of_its_caller)
+{
+    /* `cat` would wait for as long as the daemon had the pipe. */
+    shell(0, "spvcache get a.spv -o b.spv 2>&1 7>&1 | cat");
+    long pid = statistic("pid");
+    shell(0, test_format("test $(readlink /proc/%ld/cwd) = /; cut -d' ' -f6 /proc/%ld/stat |"
+                         "grep -x %ld; xargs -0 </proc/%ld/cmdline | grep -e '-idle 600'",
+                         pid, pid, pid, pid));
+}
+
+START_TEST(a_relative_cache_folder_is_the_callers)
+{
+    shell(0, "SPVCACHE_DIR=here spvcache warm a.spv; test -d here");
+}
+
+START_TEST(many_clients_start_one_daemon)
+{
+    TestRun run = shell(0, "for i in {1..12}; do spvcache get a.spv -o $i.spv & done; wait");
+    ck_assert_str_eq(run.err.data, "");
+    for (int i = 1; i <= 12; i++)
+        assert_holds(test_format("%d.spv", i), optimized);
+    ck_assert_int_eq(statistic("hits") + statistic("misses"), 12);
+}
+
+START_TEST(the_daemon_beside_the_command_comes_before_path)
+{
+    shell(0, "cp $(command -v spvcache) .; ./spvcache warm a.spv; ./spvcache stop");
+    TestRun run = shell(1, "PATH=/nowhere ./spvcache warm a.spv");
+    ck_assert_contains(run.err.data, "cannot start the daemon spvcached: No such file");
+    test_write_text("spvcached", "#!/bin/sh\necho starting >&2; echo out of luck >&2; exit 1\n");
+    run = shell(1, "chmod +x spvcached; ./spvcache clear");
+    ck_assert_contains(run.err.data, "did not start: out of luck");
+}
+
+START_TEST(with_no_daemon_to_be_had_get_gives_originals_and_says_so_once)
+{
+    TestRun run = shell(1, "mkdir in; cp a.spv in; cp a.spv in/b.spv; echo junk >in/c.spv;"
+                           "SPVCACHE_SOCKET=$PWD/a.spv spvcache get in --out-dir out --json");
+    assert_files("out", "a.spv b.spv ");
+    assert_holds("out/b.spv", sample);
+    ck_assert_int_eq(count_matches(run.err.data, "is not a socket"), 1);
+    ck_assert_int_eq(count_matches(run.out.data, "\"fallback\": true"), 2);
+    shell(0, "SPVCACHE_SOCKET=$PWD/a.spv spvcache get a.spv -o b.spv");
+}
+
+START_TEST(a_frozen_daemon_is_given_up_on)
+{
+    const char *socket_path = test_temp_path("socket");
+    setenv("SPVCACHE_SOCKET", socket_path, 1);
+    setenv("SPVCACHE_TIMEOUT_MS", "100", 1);
+    pid_t pid = test_spawn(TEST_ARGS("spvcached"), test_temp_path("log"));
+    test_await_socket(socket_path);
+    kill(pid, SIGSTOP);
+    waitpid(pid, NULL, WUNTRACED);
+    ck_assert_contains(shell(0, "spvcache get a.spv -o b.spv").err.data, "within 100 ms");
+    assert_holds("b.spv", sample);
+    static const char *const others[] = {"warm a.spv", "stats", "stop", "clear"};
+    for (int i = 0; i < TEST_COUNT(others); i++)
+        ck_assert_contains(shell(1, test_format("spvcache %s", others[i])).err.data, "100 ms");
+    kill(pid, SIGKILL);
+    test_wait(pid);
+}
+
+/* Opening the pipe for writing waits until `get` is done with the first file. */
+START_TEST(a_daemon_killed_during_a_run_is_replaced)
+{
+    TestRun run = shell(0, "mkfifo late; spvcache get -j1 a.spv late --out-dir out & exec 3>late;"
+                           "kill -9 $(spvcache stats | sed -n 's/^pid *//p');"
+                           "cat a.spv >&3; exec 3>&-; wait $!");
+    ck_assert_str_eq(run.err.data, "");
+    assert_holds("out/late", optimized);
+}
+
+TCase *daemon_case(void)
+{
+    TCase *tests = cli_case("daemon");
+    /* A failed test runs no teardown, so its daemon is stopped by the next test or at the end. */
+    tcase_add_checked_fixture(tests, stop_daemon, NULL);
+    tcase_add_unchecked_fixture(tests, NULL, stop_daemon);
+    tcase_add_test(tests, get_starts_a_daemon_and_gives_the_bytes_of_opt);
+    tcase_add_test(tests, options_and_errors_are_those_of_opt);
+    tcase_add_test(tests, warm_fills_the_cache_and_clear_empties_it);
+    tcase_add_test(tests, stats_and_stop_start_no_daemon);
+    tcase_add_test(tests, a_started_daemon_holds_nothing_of_its_caller);
+    tcase_add_test(tests, a_relative_cache_folder_is_the_callers);
+    tcase_add_test(tests, many_clients_start_one_daemon);
+    tcase_add_test(tests, the_daemon_beside_the_command_comes_before_path);
+    tcase_add_test(tests, with_no_daemon_to_be_had_get_gives_originals_and_says_so_once);
+    tcase_add_test(tests, a_frozen_daemon_is_given_up_on);
+    tcase_add_test(tests, a_daemon_killed_during_a_run_is_replaced);
+    return tests;
+}

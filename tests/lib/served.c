@@ -1,0 +1,260 @@
+/* The library against the real daemon. */
+#include "tests/lib/lib.h"
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { THREADS = 8, ROUNDS = 100, MANY = 1500 };
+
+static const char *socket_path;
+static pid_t daemon_pid;
+static SpvcacheClient *client;
+static TestBytes module;
+static TestBytes optimized;
+
+static void start_daemon(void)
+{
+    daemon_pid = test_spawn(
+        TEST_ARGS(test_built("spvcached"), "--socket", socket_path, "--cache-dir", test_temp_dir()),
+        test_temp_path("log"));
+    test_await_socket(socket_path);
+}
+
+static void end_daemon(int signal_number)
+{
+    kill(daemon_pid, signal_number);
+    test_wait(daemon_pid);
+}
+
+static void set_up(void)
+{
+    module = test_read_file(test_built("tests/sample.spv"));
+    optimized = test_run_with_input(TEST_ARGS(test_built("spvcache"), "opt", "-", "-o", "-"),
+                                    module.data, module.size)
+                    .out;
+    ck_assert(optimized.size > 0 && optimized.size < module.size);
+    socket_path = test_temp_path("socket");
+    start_daemon();
+    client = open_client(socket_path, PATIENT_MS);
+}
+
+static void tear_down(void)
+{
+    spvcache_close(client);
+    end_daemon(SIGTERM);
+}
+
+static bool is_optimized(const SpvcacheResult *result)
+{
+    return result->status == SPVCACHE_OPTIMIZED && (uintptr_t)result->code % 4 == 0 &&
+           test_bytes_equal((TestBytes){(char *)result->code, result->size}, optimized);
+}
+
+/* Asserts nothing, so that threads and children can use it. */
+static bool gets_optimized(SpvcacheClient *through)
+{
+    SpvcacheRequest request = request_for(module);
+    SpvcacheResult result = {.struct_size = sizeof result};
+    spvcache_get(through, &request, &result);
+    bool right = is_optimized(&result);
+    spvcache_release(&result);
+    return right;
+}
+
+/* Returns the released result, for its flags and ticket. */
+static SpvcacheResult get_optimized(SpvcacheRequest request)
+{
+    SpvcacheResult result = {.struct_size = sizeof result};
+    spvcache_get(client, &request, &result);
+    ck_assert_msg(is_optimized(&result), "status %d: %s", result.status, result.reason);
+    spvcache_release(&result);
+    return result;
+}
+
+static void *get_repeatedly(void *all_right)
+{
+    *(bool *)all_right = true;
+    for (int i = 0; i < ROUNDS; i++)
+        *(bool *)all_right &= gets_optimized(client);
+    return NULL;
+}
+
+START_TEST(a_miss_is_followed_by_a_hit)
+{
+    SpvcacheResult first = get_optimized(request_for(module));
+    ck_assert_uint_eq(first.flags, 0);
+    ck_assert_uint_gt(first.optimizer_nanoseconds, 0);
+    ck_assert_uint_eq(get_optimized(request_for(module)).flags, SPVCACHE_HIT);
+    test_assert_valid_spirv(optimized.data, optimized.size);
+}
+
+START_TEST(a_ticket_stands_for_the_code)
+{
+    /* Other code goes with the ticket, so only the ticket can have produced the result. */
+    SpvcacheRequest request = request_for((TestBytes){"junk", 4});
+    request.ticket = get_optimized(request_for(module)).ticket;
+    ck_assert_uint_eq(get_optimized(request).flags, SPVCACHE_HIT);
+}
+
+START_TEST(a_new_daemon_is_found_and_sent_the_code_of_an_old_ticket)
+{
+    SpvcacheRequest request = request_for(module);
+    request.ticket = get_optimized(request).ticket;
+    end_daemon(SIGKILL);
+    start_daemon();
+    SpvcacheResult result = get_optimized(request);
+    ck_assert_uint_eq(result.flags, 0);
+    ck_assert_mem_ne(&result.ticket, &request.ticket, sizeof result.ticket);
+}
+
+START_TEST(warming_fills_the_cache_and_returns_no_code)
+{
+    SpvcacheRequest request = request_for(module);
+    request.flags = SPVCACHE_NO_CODE | SPVCACHE_BACKGROUND;
+    SpvcacheResult result = {.struct_size = sizeof result};
+    spvcache_get(client, &request, &result);
+    assert_original(&result, module, SPVCACHE_OPTIMIZED, "");
+    ck_assert_uint_eq(result.output_size, optimized.size);
+    ck_assert_uint_eq(get_optimized(request_for(module)).flags, SPVCACHE_HIT);
+}
+
+START_TEST(a_call_that_may_not_wait_gets_the_original_on_a_miss)
+{
+    SpvcacheRequest request = request_for(module);
+    request.flags = SPVCACHE_NO_WAIT;
+    SpvcacheResult result = {.struct_size = sizeof result};
+    spvcache_get(client, &request, &result);
+    assert_original(&result, module, SPVCACHE_PENDING, "");
+    get_optimized(request_for(module));
+    ck_assert_uint_eq(get_optimized(request).flags, SPVCACHE_HIT);
+}
+
+/* More than a socket's buffers or one sendmsg can hold, with bad ones and bad tickets mixed in. */
+START_TEST(many_requests_each_get_their_own_answer)
+{
+    const TestBytes cut = {module.data, module.size - 6};
+    SpvcacheRequest *requests = test_alloc(MANY * sizeof *requests);
+    SpvcacheResult *results = test_alloc(MANY * sizeof *results);
+    results->struct_size = sizeof *results;
+    for (int i = 0; i < MANY; i++) {
+        requests[i] = request_for(i % 7 == 3 ? cut : module);
+        requests[i].ticket.bytes[0] = i % 5 == 1;
+    }
+    spvcache_get_many(client, requests, results, MANY);
+    for (int i = 0; i < MANY; i++) {
+        if (i % 7 == 3)
+            assert_original(&results[i], cut, SPVCACHE_INVALID, "word");
+        else
+            ck_assert_msg(is_optimized(&results[i]), "%d: %s", i, results[i].reason);
+        spvcache_release(&results[i]);
+    }
+}
+
+START_TEST(threads_share_a_client)
+{
+    pthread_t threads[THREADS];
+    bool right[THREADS];
+    for (int i = 0; i < THREADS; i++)
+        ck_assert_int_eq(pthread_create(&threads[i], NULL, get_repeatedly, &right[i]), 0);
+    for (int i = 0; i < THREADS; i++) {
+        pthread_join(threads[i], NULL);
+        ck_assert(right[i]);
+    }
+}
+
+START_TEST(parent_and_child_use_a_client_at_once)
+{
+    ck_assert(gets_optimized(client));
+    bool right = false;
+    pid_t child = fork();
+    get_repeatedly(&right);
+    if (child == 0)
+        _exit(!right);
+    ck_assert(right);
+    ck_assert_int_eq(test_wait(child), 0);
+}
+
+START_TEST(a_child_keeps_a_file_that_took_the_sockets_number)
+{
+    int file = open("/dev/null", O_RDONLY);
+    int socket_number = dup(file);
+    close(socket_number);
+    ck_assert(gets_optimized(client));
+    pid_t child = fork();
+    if (child == 0) {
+        char byte = 0;
+        dup2(file, socket_number);
+        _exit(!(gets_optimized(client) && read(socket_number, &byte, 1) == 0));
+    }
+    ck_assert_int_eq(test_wait(child), 0);
+}
+
+START_TEST(a_frozen_daemon_costs_one_deadline_and_is_used_again_later)
+{
+    SpvcacheClient *hasty = open_client(socket_path, 200);
+    get_optimized(request_for(module));
+    kill(daemon_pid, SIGSTOP);
+    waitpid(daemon_pid, NULL, WUNTRACED);
+    assert_gets_original(hasty, module, SPVCACHE_TIMED_OUT, "within 200 ms");
+    for (int i = 0; i < ROUNDS; i++)
+        assert_gets_original(hasty, module, SPVCACHE_TIMED_OUT, "still silent");
+    kill(daemon_pid, SIGCONT);
+    while (!gets_optimized(hasty))
+        usleep(20000);
+    spvcache_close(hasty);
+}
+
+START_TEST(structures_of_a_newer_header_work_until_a_new_member_is_set)
+{
+    struct {
+        SpvcacheRequest known;
+        uint64_t added;
+    } requests[] = {{request_for(module), 1}, {request_for(module), 0}};
+    struct {
+        SpvcacheResult known;
+        uint64_t added;
+    } results[] = {{.known.struct_size = sizeof results[0]}, {.added = 7}};
+    requests[0].known.struct_size = sizeof requests[0];
+    spvcache_get_many(client, &requests[0].known, &results[0].known, 2);
+    assert_original(&results[0].known, module, SPVCACHE_FAILED, "newer library");
+    ck_assert(is_optimized(&results[1].known));
+    ck_assert_uint_eq(results[1].added, 0);
+    spvcache_release(&results[1].known);
+}
+
+START_TEST(the_manuals_example_works_with_and_without_a_daemon)
+{
+    const char *example = test_built("tests/lib-example");
+    const char *setting = test_format("SPVCACHE_SOCKET=%s", socket_path);
+    TestRun run = test_run_with_input(TEST_ARGS("env", setting, example), module.data, module.size);
+    ck_assert_str_eq(run.err.data, "");
+    ck_assert(test_bytes_equal(run.out, optimized));
+
+    run = test_run_with_input(TEST_ARGS(example), module.data, module.size);
+    ck_assert_int_eq(run.status, 0);
+    ck_assert_contains(run.err.data, "no daemon is running");
+    ck_assert(test_bytes_equal(run.out, module));
+}
+
+TCase *served_case(void)
+{
+    TCase *tests = test_case("served");
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_test(tests, a_miss_is_followed_by_a_hit);
+    tcase_add_test(tests, a_ticket_stands_for_the_code);
+    tcase_add_test(tests, a_new_daemon_is_found_and_sent_the_code_of_an_old_ticket);
+    tcase_add_test(tests, warming_fills_the_cache_and_returns_no_code);
+    tcase_add_test(tests, a_call_that_may_not_wait_gets_the_original_on_a_miss);
+    tcase_add_test(tests, many_requests_each_get_their_own_answer);
+    tcase_add_test(tests, threads_share_a_client);
+    tcase_add_test(tests, parent_and_child_use_a_client_at_once);
+    tcase_add_test(tests, a_child_keeps_a_file_that_took_the_sockets_number);
+    tcase_add_test(tests, a_frozen_daemon_costs_one_deadline_and_is_used_again_later);
+    tcase_add_test(tests, structures_of_a_newer_header_work_until_a_new_member_is_set);
+    tcase_add_test(tests, the_manuals_example_works_with_and_without_a_daemon);
+    return tests;
+}
