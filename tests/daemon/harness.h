@@ -1,0 +1,88 @@
+/* A real daemon in a folder of its own, and a bare client that sends exactly what it is told. */
+#ifndef SPVCACHE_TESTS_DAEMON_HARNESS_H
+#define SPVCACHE_TESTS_DAEMON_HARNESS_H
+
+#include "protocol/protocol.h"
+#include "tests/support/support.h"
+
+#include <time.h>
+#include <unistd.h>
+
+enum { PATIENCE_SECONDS = 30, MAX_TEST_WORKERS = 8 };
+
+#define wait_until(condition)                                                                      \
+    for (time_t give_up = time(NULL) + PATIENCE_SECONDS; !(condition); usleep(2000)) {             \
+        ck_assert_msg(time(NULL) < give_up, "waited in vain for: %s", #condition);                 \
+    }
+
+/* daemon.c */
+
+typedef struct Daemon {
+    pid_t pid;
+    const char *folder;
+    const char *socket;
+    const char *cache;
+    const char *log;
+    int fd; /* a first connection */
+} Daemon;
+
+typedef struct Workers {
+    pid_t pids[MAX_TEST_WORKERS];
+    int count;
+} Workers;
+
+/* Only picks the paths. `flags` is TEST_ARGS(...) or NULL here and below. */
+Daemon daemon_prepare(void);
+const char *const *daemon_command(const Daemon *daemon, const char *const *flags);
+/* Starts it, connects, and waits until it answers. */
+void daemon_launch(Daemon *daemon, const char *const *flags);
+Daemon daemon_start(const char *const *flags);
+/* Sends SIGTERM and expects a clean exit, which under the sanitizers includes no leak. */
+void daemon_stop(const Daemon *daemon);
+Workers daemon_workers(const Daemon *daemon);
+/* Has a new worker of that pool do a job, then halts it, so that its next job stays in flight. */
+pid_t daemon_halt_new_worker(const Daemon *daemon, ProtocolPriority priority);
+
+/* client.c */
+
+typedef struct Reply {
+    ProtocolHeader header;
+    ProtocolBytes body;
+    ProtocolResult result; /* if it is one */
+    ProtocolError error;
+    const char *text; /* the reason or the error's message */
+} Reply;
+
+int client_try_connect(const char *socket_path); /* -1 with errno on failure */
+int client_connect(const char *socket_path);     /* waits for the socket */
+void client_write(int fd, const void *data, size_t size);
+TestBytes client_frame(uint32_t id, ProtocolRequest request);
+void client_send(int fd, uint32_t id, ProtocolRequest request);
+void client_send_command(int fd, uint32_t id, ProtocolType type);
+Reply client_receive(int fd);
+Reply client_ask(int fd, ProtocolRequest request);
+Reply client_command(int fd, ProtocolType type);
+uint64_t client_stat(int fd, const char *name); /* UINT64_MAX if there is none of that name */
+void client_expect_end(int fd);
+
+/* modules.c */
+
+/* A valid compute shader that differs for each seed and has about that many bytes. */
+ProtocolBytes module_of(uint32_t seed, size_t size);
+ProtocolRequest request_for(uint32_t seed); /* of a small one */
+ProtocolRequest warm_up_request_for(uint32_t seed);
+ProtocolBytes encode_options(ProtocolOptions options);
+/* The reply has these flags, and the bytes that the optimizer gives for the request in process. */
+void assert_optimized(Reply reply, ProtocolRequest request, unsigned flags);
+void ask_and_assert(int fd, ProtocolRequest request, unsigned flags);
+
+enum { MISS = 0, HIT = PROTOCOL_HIT };
+
+TCase *serving_case(void);
+TCase *streams_case(void);
+TCase *workers_case(void);
+TCase *lifecycle_case(void);
+TCase *users_case(void);
+TCase *systemd_case(void);
+
+#endif

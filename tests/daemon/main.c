@@ -1,0 +1,12 @@
+/* The daemon from outside: the real socket, the real cache and real workers. */
+#include "tests/daemon/harness.h"
+
+#include <sys/resource.h>
+
+int main(void)
+{
+    /* Some tests crash workers on purpose. */
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    return test_main("daemon", TEST_CASES(serving_case(), streams_case(), workers_case(),
+                                          lifecycle_case(), users_case(), systemd_case()));
+}

@@ -1,0 +1,175 @@
+/* Jobs and workers. A halted worker holds its job in flight for as long as a test needs. */
+#include "tests/daemon/harness.h"
+
+#include <sched.h>
+#include <signal.h>
+
+static void assert_fallback(Reply reply, unsigned flags, const char *reason)
+{
+    ck_assert_int_eq(reply.result.status, PROTOCOL_UNCHANGED);
+    ck_assert_uint_eq(reply.result.flags, PROTOCOL_FALLBACK | flags);
+    ck_assert_contains(reply.text, reason);
+}
+
+/* Returns once the daemon has taken the request, since it takes frames in order. */
+static void submit(const Daemon *daemon, uint32_t id, ProtocolRequest request)
+{
+    client_send(daemon->fd, id, request);
+    ck_assert_uint_gt(client_stat(daemon->fd, "jobs"), 0);
+}
+
+static void crash(pid_t halted_worker)
+{
+    kill(halted_worker, SIGABRT);
+    kill(halted_worker, SIGCONT);
+}
+
+START_TEST(one_worker_does_job_after_job_and_ends_with_the_daemon)
+{
+    Daemon daemon = daemon_start(NULL);
+    ask_and_assert(daemon.fd, request_for(0), MISS);
+    pid_t worker = daemon_workers(&daemon).pids[0];
+    for (uint32_t seed = 1; seed < 20; seed++) {
+        ask_and_assert(daemon.fd, request_for(seed), MISS);
+    }
+    Workers workers = daemon_workers(&daemon);
+    ck_assert(workers.count == 1 && workers.pids[0] == worker);
+    daemon_stop(&daemon);
+    ck_assert(!test_file_exists(test_format("/proc/%d", worker)));
+}
+END_TEST
+
+START_TEST(identical_requests_share_one_job)
+{
+    Daemon daemon = daemon_start(TEST_ARGS("--workers", "4"));
+    pid_t worker = daemon_halt_new_worker(&daemon, PROTOCOL_INTERACTIVE);
+    ProtocolRequest warm_up = warm_up_request_for(1);
+    warm_up.flags = PROTOCOL_NO_CODE;
+    int other = client_connect(daemon.socket);
+    submit(&daemon, 1, request_for(1));
+    submit(&daemon, 2, request_for(1));
+    client_send(other, 3, warm_up);
+    ck_assert_uint_eq(client_stat(other, "shared"), 2);
+    ck_assert_int_eq(daemon_workers(&daemon).count, 1);
+    kill(worker, SIGCONT);
+    assert_optimized(client_receive(daemon.fd), request_for(1), MISS);
+    assert_optimized(client_receive(daemon.fd), request_for(1), MISS);
+    assert_optimized(client_receive(other), warm_up, MISS);
+    ck_assert_uint_eq(client_stat(daemon.fd, "optimized"), 2);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+START_TEST(other_options_do_not_share_it)
+{
+    Daemon daemon = daemon_start(TEST_ARGS("--workers", "2"));
+    pid_t worker = daemon_halt_new_worker(&daemon, PROTOCOL_INTERACTIVE);
+    ProtocolRequest request = request_for(1);
+    submit(&daemon, 1, request);
+    request.options = encode_options((ProtocolOptions){.passes = "cfg-cleanup"});
+    ask_and_assert(daemon.fd, request, MISS);
+    kill(worker, SIGCONT);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+START_TEST(application_never_waits_on_warm_up)
+{
+    Daemon daemon = daemon_start(TEST_ARGS("--workers", "1"));
+    pid_t idle_worker = daemon_halt_new_worker(&daemon, PROTOCOL_WARM_UP);
+    ck_assert_int_eq(sched_getscheduler(idle_worker), SCHED_IDLE);
+    submit(&daemon, 1, warm_up_request_for(1)); /* running */
+    submit(&daemon, 2, warm_up_request_for(2)); /* queued */
+
+    int application = client_connect(daemon.socket);
+    for (uint32_t seed = 1; seed <= 3; seed++) {
+        ask_and_assert(application, request_for(seed), MISS);
+    }
+    Workers workers = daemon_workers(&daemon);
+    ck_assert_int_eq(workers.count, 2);
+    pid_t other_worker = workers.pids[workers.pids[0] == idle_worker];
+    ck_assert_int_eq(sched_getscheduler(other_worker), sched_getscheduler(0));
+
+    /* The queued job moved over, and warm-up got its result too. */
+    assert_optimized(client_receive(daemon.fd), request_for(2), MISS);
+    kill(idle_worker, SIGCONT);
+    assert_optimized(client_receive(daemon.fd), request_for(1), MISS);
+    ck_assert_uint_eq(client_stat(daemon.fd, "entries"), 4);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+START_TEST(job_outlives_one_lost_worker)
+{
+    Daemon daemon = daemon_start(NULL);
+    pid_t worker = daemon_halt_new_worker(&daemon, PROTOCOL_INTERACTIVE);
+    submit(&daemon, 1, request_for(1));
+    kill(worker, _i ? SIGKILL : SIGABRT);
+    kill(worker, SIGCONT);
+    assert_optimized(client_receive(daemon.fd), request_for(1), MISS);
+    ck_assert_uint_eq(client_stat(daemon.fd, "workers_lost"), 1);
+
+    kill(daemon_halt_new_worker(&daemon, PROTOCOL_INTERACTIVE), SIGKILL); /* at rest */
+    ask_and_assert(daemon.fd, request_for(2), MISS);
+    ck_assert_uint_eq(client_stat(daemon.fd, "fallbacks"), 0);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+START_TEST(module_that_crashes_twice_is_remembered)
+{
+    Daemon daemon = daemon_start(TEST_ARGS("--workers", "2"));
+    pid_t first = daemon_halt_new_worker(&daemon, PROTOCOL_INTERACTIVE);
+    ProtocolRequest request = request_for(1);
+    request.application = protocol_text("game\n\x1b[2J");
+    submit(&daemon, 1, request);
+    pid_t second = daemon_halt_new_worker(&daemon, PROTOCOL_INTERACTIVE);
+    crash(first);
+    wait_until(client_stat(daemon.fd, "workers_lost") == 1);
+    crash(second);
+    assert_fallback(client_receive(daemon.fd), MISS, "crashed twice");
+    ck_assert_uint_eq(client_stat(daemon.fd, "fallbacks"), 1);
+    ask_and_assert(daemon.fd, request_for(2), MISS);
+    daemon_stop(&daemon);
+    ck_assert_contains(test_read_file(daemon.log).data, "'game\\x0a\\x1b[2J'");
+
+    daemon_launch(&daemon, NULL);
+    assert_fallback(client_ask(daemon.fd, request), HIT, "crashed twice");
+    daemon_stop(&daemon);
+}
+END_TEST
+
+START_TEST(module_that_overruns_is_remembered)
+{
+    Daemon daemon = daemon_start(TEST_ARGS("--job-timeout", "0.01"));
+    ProtocolRequest request = {.code = module_of(1, 40 << 20)};
+    assert_fallback(client_ask(daemon.fd, request), MISS, "time limit");
+    assert_fallback(client_ask(daemon.fd, request), HIT, "time limit");
+    daemon_stop(&daemon);
+}
+END_TEST
+
+START_TEST(stuck_worker_is_replaced_and_the_module_not_blamed)
+{
+    Daemon daemon = daemon_start(TEST_ARGS("--job-timeout", "0.5"));
+    pid_t worker = daemon_halt_new_worker(&daemon, PROTOCOL_INTERACTIVE);
+    assert_fallback(client_ask(daemon.fd, request_for(1)), MISS, "deadline");
+    wait_until(!test_file_exists(test_format("/proc/%d", worker)));
+    ask_and_assert(daemon.fd, request_for(1), MISS);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+TCase *workers_case(void)
+{
+    TCase *tests = test_case("workers");
+    tcase_add_test(tests, one_worker_does_job_after_job_and_ends_with_the_daemon);
+    tcase_add_test(tests, identical_requests_share_one_job);
+    tcase_add_test(tests, other_options_do_not_share_it);
+    tcase_add_test(tests, application_never_waits_on_warm_up);
+    tcase_add_loop_test(tests, job_outlives_one_lost_worker, 0, 2);
+    tcase_add_test(tests, module_that_crashes_twice_is_remembered);
+    tcase_add_test(tests, module_that_overruns_is_remembered);
+    tcase_add_test(tests, stuck_worker_is_replaced_and_the_module_not_blamed);
+    return tests;
+}
