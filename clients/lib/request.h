@@ -4,7 +4,7 @@
 
 #include "clients/lib/attempt.h"
 
-#define REQUEST_TOO_LARGE "the module is larger than the limit of 64 MiB at word 16777216"
+#define REQUEST_TOO_LARGE "larger than the limit of 64 MiB, at word 16777216"
 
 /* The bytes from one of the caller's requests to the next, given the first. */
 size_t request_stride(const SpvcacheRequest *first);
