@@ -91,7 +91,7 @@ void report_summary(const Report *report, size_t skipped, double seconds)
            text_duration(seconds).text, counts[OPTIMIZE_OPTIMIZED], counts[OPTIMIZE_UNCHANGED],
            counts[OPTIMIZE_INVALID]);
     if (report->uses_cache)
-        printf("; %zu already cached", report->hits);
+        printf("; %zu cache hit%s", report->hits, plural(report->hits));
     if (report->unserved > 0)
         printf("; %zu not served by the daemon", report->unserved);
     printf("; %s -> %s", text_size(report->in_bytes).text, text_size(report->out_bytes).text);

@@ -55,7 +55,7 @@ START_TEST(warm_fills_the_cache_and_clear_empties_it)
 {
     ck_assert_contains(shell(0, "spvcache warm .").out.data,
                        "1 optimized, 0 unchanged, 0 invalid; 0");
-    ck_assert_contains(shell(0, "spvcache warm .").out.data, "1 already cached");
+    ck_assert_contains(shell(0, "spvcache warm .").out.data, "1 cache hit;");
     ck_assert_contains(shell(0, "spvcache warm . --json").out.data,
                        test_format("\"out_bytes\": %zu", optimized.size));
     ck_assert_contains(shell(0, "spvcache get a.spv -o b.spv --json").out.data, HIT);
