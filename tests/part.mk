@@ -23,7 +23,7 @@ $(TEST_RUNS): test-%: $(BUILD)/tests/% all
 
 check:
 	$(MAKE) lint
-	$(MAKE) WERROR=1 test
+	$(MAKE) WERROR=1 test bench-programs
 	$(MAKE) WERROR=1 SANITIZE=1 test
 
 include tests/lint.mk
