@@ -96,8 +96,11 @@ def package_modules(package: str) -> dict[bytes, str]:
 
 
 def collect(folder: Path) -> None:
+    seen: set[bytes] = set()
     for package in PACKAGES:
-        modules = package_modules(package)
+        modules = {module: origin for module, origin in package_modules(package).items()
+                   if module not in seen}
+        seen.update(modules)
         (folder / package).mkdir(parents=True)
         for module, origin in modules.items():
             digest = hashlib.sha256(module).hexdigest()[:8]
