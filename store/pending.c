@@ -38,11 +38,9 @@ Put *put_create(const StoreKey *key, const StoreResult *result)
     return put;
 }
 
-void put_release(Put *put)
+Put *put_release(Put *put)
 {
-    if (put && --put->references == 0) {
-        free(put);
-    }
+    return put && --put->references == 0 ? put : NULL;
 }
 
 static size_t result_bucket(const ResultKey *key)
@@ -86,7 +84,7 @@ void pending_add(Pending *pending, Put *put)
     pending->size += put->size;
 }
 
-void pending_remove_oldest(Pending *pending)
+Put *pending_take_oldest(Pending *pending)
 {
     Put *put = TAILQ_FIRST(&pending->queue);
     for (int index = 0; index < index_count(put); index++) {
@@ -95,7 +93,7 @@ void pending_remove_oldest(Pending *pending)
     TAILQ_REMOVE(&pending->queue, put, queue);
     pending->count--;
     pending->size -= put->size;
-    put_release(put);
+    return put;
 }
 
 static bool same_bytes(StoreBytes a, StoreBytes b)

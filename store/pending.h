@@ -37,13 +37,16 @@ typedef struct Pending {
 
 /* A copy with one reference and no ticket yet. NULL without memory. */
 Put *put_create(const StoreKey *key, const StoreResult *result);
-void put_release(Put *put); /* takes NULL */
+/* Drops a reference. Returns the put, for the caller to free(), if that was the last. Takes NULL.
+ */
+Put *put_release(Put *put);
 
 /* `pending` starts as zeros. */
 void pending_init(Pending *pending);
 /* Takes over the caller's reference. */
 void pending_add(Pending *pending, Put *put);
-void pending_remove_oldest(Pending *pending);
+/* Hands it back. */
+Put *pending_take_oldest(Pending *pending);
 
 /* Each gives the newest match, or NULL. */
 Put *pending_find_module(const Pending *pending, const StoreKey *key);

@@ -26,12 +26,8 @@ struct Store {
     Database database; /* opened and closed under the lock, by the writer once that runs */
     pthread_t writer;
 
-    /* The loop's own. The writer looks at the first two under the lock. */
-    Snapshot snapshot;
-    uint64_t snapshot_commits;
-    Put *lent;
+    Put *lent; /* these two are the loop's own */
     struct iovec lent_part;
-    bool lending;
 
     /* The lock guards the rest, and each put's age and references. No commit runs under it. */
     pthread_mutex_t lock;
@@ -40,8 +36,10 @@ struct Store {
     Pending pending;
     Touches touches;
     STAILQ_HEAD(CommandQueue, Command) commands;
-    uint64_t commits;
-    bool replacing; /* the writer wants the snapshot closed */
+    Snapshot snapshot;    /* lasts until the next commit */
+    bool lending;         /* the loop may be reading the snapshot's pages; only it writes this */
+    bool snapshot_wanted; /* the snapshot is out of date, and must end with the loan */
+    bool replacing;       /* and no new one may begin */
     bool closing;
     StoreStats totals; /* the fields that are not per owner */
 };

@@ -99,36 +99,36 @@ void store_close(Store *store)
 
 /* ---- The loop's view: the pending puts and a snapshot that lacks none of the others ---- */
 
-static void end_loan(Store *store, bool keep_snapshot)
+static void end_loan(Store *store)
 {
-    put_release(store->lent);
+    free(put_release(store->lent));
     store->lent = NULL;
-    if (store->snapshot.live && !keep_snapshot) {
+    store->lending = false;
+    if (store->snapshot_wanted) {
         snapshot_rest(&store->snapshot);
         pthread_cond_broadcast(&store->progress);
     }
 }
 
-/* Takes the lock and brings the snapshot up to date. */
+/* Takes the lock and makes sure of a snapshot. */
 static void enter(Store *store)
 {
     pthread_mutex_lock(&store->lock);
-    end_loan(store, store->snapshot_commits == store->commits && !store->replacing);
+    end_loan(store);
     while (store->replacing) {
         pthread_cond_wait(&store->progress, &store->lock);
     }
     if (!store->snapshot.live) {
         snapshot_renew(&store->snapshot, &store->database);
-        store->snapshot_commits = store->commits;
+        store->snapshot_wanted = false;
     }
     store->lending = true;
 }
 
-/* Lets go of the lock, and of the snapshot too. */
+/* Lets go of the lock with nothing lent. */
 static void leave(Store *store)
 {
-    end_loan(store, false);
-    store->lending = false;
+    end_loan(store);
     pthread_mutex_unlock(&store->lock);
 }
 
@@ -263,7 +263,7 @@ StoreTicket store_put(Store *store, const StoreKey *key, const StoreResult *resu
             pthread_cond_signal(&store->work);
         }
     } else {
-        put_release(put);
+        free(put);
         store->totals.dropped++;
     }
     leave(store);

@@ -135,8 +135,8 @@ StoreLookup store_get(Store *store, const StoreKey *key, StoreUse use, StoreHit 
 /* The original behind a ticket, checksum verified. False if this owner has no such ticket. */
 bool store_get_original(Store *store, uint32_t owner, StoreTicket ticket, StoreParts *module);
 
-/* Ends the loan of the last get, and with it the snapshot that consecutive gets share. Call it
- * before the loop sleeps (from a uv_prepare_t): the writer may be waiting. Costs almost nothing. */
+/* Ends the loan of the last get. Call it before the loop sleeps (from a uv_prepare_t): the writer
+ * may be waiting for those pages. Costs almost nothing. */
 void store_release(Store *store);
 
 /* Copies the result and returns at once; the next get is a hit. Replaces any result for that key.

@@ -4,6 +4,7 @@
 
 #include <malloc.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <time.h>
 
 enum {
@@ -49,14 +50,24 @@ void writer_open_file(Store *store, char message[STORE_MESSAGE_SIZE])
     writer_set_problem(store, error);
 }
 
+/* With the lock held: ends the loop's snapshot, or waits for the loop to. */
+static void retire_snapshot(Store *store)
+{
+    store->snapshot_wanted = true;
+    while (store->lending && store->snapshot_wanted && store->snapshot.live) {
+        pthread_cond_wait(&store->progress, &store->lock);
+    }
+    if (store->snapshot_wanted) {
+        snapshot_rest(&store->snapshot);
+    }
+}
+
 /* Closes the file, lets `change` (if any) act on it, and opens what is there then. */
 static int replace_file(Store *store, int (*change)(const Database *))
 {
     pthread_mutex_lock(&store->lock);
     store->replacing = true;
-    while (store->snapshot.live) {
-        pthread_cond_wait(&store->progress, &store->lock);
-    }
+    retire_snapshot(store);
     snapshot_close(&store->snapshot);
     database_close(&store->database);
     int error = change ? change(&store->database) : 0;
@@ -79,17 +90,14 @@ static void compact(Store *store)
 
 /* ---- One round ---- */
 
-/* Freed pages cannot be reused while the loop reads an older commit, so wait for it to move on. */
+/* The loop must see this commit, and freed pages cannot be reused while it reads an older one. */
 static void announce_commit(void *context)
 {
     Round *round = context;
     Store *store = round->store;
     round->committed = round->stored;
     pthread_mutex_lock(&store->lock);
-    store->commits++;
-    while (store->snapshot.live && store->snapshot_commits != store->commits) {
-        pthread_cond_wait(&store->progress, &store->lock);
-    }
+    retire_snapshot(store);
     pthread_mutex_unlock(&store->lock);
 }
 
@@ -309,7 +317,10 @@ static void run_round(Round *round)
 
     store->totals.dropped += round->put_count - round->committed;
     for (size_t i = 0; i < round->put_count; i++) {
-        pending_remove_oldest(&store->pending);
+        Put *put = put_release(pending_take_oldest(&store->pending));
+        pthread_mutex_unlock(&store->lock); /* freeing may go to the kernel */
+        free(put);
+        pthread_mutex_lock(&store->lock);
     }
     if (!written) {
         touches_free(&store->touches);

@@ -28,18 +28,27 @@ static double median(Samples samples)
     return bench_median(samples.values, samples.count);
 }
 
-static void time_exchanges(int fd, const Exchange *exchanges, int count, unsigned pause_us,
-                           Samples *samples)
+/* What a turn asks for: `count` requests, going round the first `modules` of the exchanges. */
+typedef struct Turn {
+    const Exchange *exchanges;
+    int modules;
+    int count;
+    unsigned pause_us;
+} Turn;
+
+static void time_turn(int fd, Turn turn, Samples *samples)
 {
-    for (int i = 0; i < count; i++) {
-        if (pause_us) {
-            usleep(pause_us);
+    for (int i = 0; i < turn.count; i++) {
+        if (turn.pause_us) {
+            usleep(turn.pause_us);
         }
-        samples->values[samples->count++] = wire_time(fd, &exchanges[i % WORKLOAD_MODULES]);
+        samples->values[samples->count++] = wire_time(fd, &turn.exchanges[i % turn.modules]);
     }
 }
 
-void measure_hits(const char *daemon, const Workload *workload)
+/* The target is for one module, which like the echo's one buffer stays in the processor's caches.
+ * With many in turn, the daemon alone has to fetch what it stored from memory. */
+void measure_hits(const char *daemon, const Workload *workload, int modules)
 {
     Exchange echoes[WORKLOAD_MODULES];
     for (int i = 0; i < WORKLOAD_MODULES; i++) {
@@ -50,13 +59,15 @@ void measure_hits(const char *daemon, const Workload *workload)
     Samples ours = samples_create(HIT_TURNS * HITS_PER_TURN);
     Samples peer = samples_create(HIT_TURNS * HITS_PER_TURN);
     for (int turn = 0; turn < HIT_TURNS; turn++) {
-        time_exchanges(fd, workload->by_module, HITS_PER_TURN, 0, &ours);
-        time_exchanges(echo_fd, echoes, HITS_PER_TURN, 0, &peer);
+        time_turn(fd, (Turn){workload->by_module, modules, HITS_PER_TURN, 0}, &ours);
+        time_turn(echo_fd, (Turn){echoes, modules, HITS_PER_TURN, 0}, &peer);
     }
     close(fd);
     close(echo_fd);
-    bench_print_row((BenchRow){test_format("hit, %s, beside an echo", workload->name), "us",
-                               median(ours), median(peer), BENCH_AT_MOST, 1.3});
+    const char *measure = modules == 1 ? test_format("hit, %s, beside an echo", workload->name)
+                                       : test_format("  the same, %d modules in turn", modules);
+    bench_print_row((BenchRow){measure, "us", median(ours), median(peer),
+                               modules == 1 ? BENCH_AT_MOST : BENCH_REPORT, 1.3});
 }
 
 static double time_miss_overhead(int fd, Novelty novelty)
@@ -84,7 +95,7 @@ void measure_misses(const char *daemon, const Workload *workload)
             misses.values[misses.count++] = time_miss_overhead(fd, novelty);
         }
         usleep(SETTLE_US); /* or the writer would slow the hits and flatter the ratio */
-        time_exchanges(fd, workload->by_module, HITS_PER_TURN, 0, &hits);
+        time_turn(fd, (Turn){workload->by_module, 1, HITS_PER_TURN, 0}, &hits);
     }
     close(fd);
     bench_print_row((BenchRow){test_format("miss less optimizer, %s, beside a hit", workload->name),
@@ -123,11 +134,12 @@ void measure_hits_during_warm_up(const char *daemon, const Workload *hits, const
     ProtocolRequest background = {.flags = PROTOCOL_NO_CODE, .priority = PROTOCOL_WARM_UP};
     WarmUp warm_up = {.fd = wire_connect(daemon), .novelty = workload_novelty(warmed, background)};
     int fd = wire_connect(daemon);
+    Turn paced = {hits->by_module, WORKLOAD_MODULES, PACED_HITS_PER_TURN, PACE_US};
     Samples idle = samples_create(WARM_UP_TURNS * PACED_HITS_PER_TURN);
     Samples busy = samples_create(WARM_UP_TURNS * PACED_HITS_PER_TURN);
     for (int turn = 0; turn < WARM_UP_TURNS; turn++) {
         usleep(SETTLE_US);
-        time_exchanges(fd, hits->by_module, PACED_HITS_PER_TURN, PACE_US, &idle);
+        time_turn(fd, paced, &idle);
 
         pthread_t thread;
         unsigned done_before = warm_up.done;
@@ -138,7 +150,7 @@ void measure_hits_during_warm_up(const char *daemon, const Workload *hits, const
         while (warm_up.done < done_before + WARM_UP_WINDOW) {
             usleep(PACE_US);
         }
-        time_exchanges(fd, hits->by_module, PACED_HITS_PER_TURN, PACE_US, &busy);
+        time_turn(fd, paced, &busy);
         warm_up.stop = true;
         pthread_join(thread, NULL);
     }

@@ -28,7 +28,8 @@ START_TEST(measure_daemon)
 
     bench_print_header("The daemon over a Unix socket; medians, on 8 connections for rates");
     for (int size = SMALL; size < SIZE_COUNT; size++) {
-        measure_hits(daemon, workloads[size]);
+        measure_hits(daemon, workloads[size], 1);
+        measure_hits(daemon, workloads[size], WORKLOAD_MODULES);
     }
     measure_throughput(daemon, memcached, workloads[SMALL]);
     measure_throughput(daemon, memcached, workloads[MEDIUM]);

@@ -5,7 +5,7 @@
 #include "bench/daemon/workload.h"
 
 /* latency.c */
-void measure_hits(const char *daemon, const Workload *workload);
+void measure_hits(const char *daemon, const Workload *workload, int modules);
 void measure_misses(const char *daemon, const Workload *workload);
 void measure_hits_during_warm_up(const char *daemon, const Workload *hits, const Workload *warmed);
 

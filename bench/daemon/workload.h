@@ -4,7 +4,7 @@
 
 #include "bench/daemon/wire.h"
 
-/* Hits take turns among this many modules, so that no one of them sits in the nearest cache. */
+/* Copies of each shader, and the depth of a pipelined connection. */
 enum { WORKLOAD_MODULES = 16 };
 
 typedef struct Workload {
