@@ -82,8 +82,7 @@ VerifyVerdict compare_results(const Plan *plan, const Memory *inputs, const uint
                               const uint8_t *second, char *reason)
 {
     VerifyVerdict worst = VERIFY_IDENTICAL;
-    FOR_EACH_RESOURCE(resource, plan)
-    {
+    for (EACH_RESOURCE(resource, plan)) {
         uint32_t end = resource->writable ? resource->offset + resource->size : 0;
         for (uint32_t at = resource->offset; at < end; at += scalar_size(inputs->scalars[at])) {
             Scalar scalar = inputs->scalars[at];

@@ -85,8 +85,7 @@ bool device_supports(const Device *device, const Plan *plan, char *reason)
             return false;
     if (plan->capture_count && !device->features.feedback.transformFeedback)
         return FAIL(reason, "the device lacks VK_EXT_transform_feedback");
-    FOR_EACH_RESOURCE(resource, plan)
-    {
+    for (EACH_RESOURCE(resource, plan)) {
         const char *limit = exceeded_limit(&device->properties.limits, resource);
         if (limit)
             return FAIL(reason, "the shader is past the device's %s", limit);

@@ -158,8 +158,7 @@ static void destroy_objects(const Execution *run)
     device->DestroyPipelineLayout(handle, run->layout, NULL);
     for (uint32_t set = 0; set < run->set_count; set++)
         device->DestroyDescriptorSetLayout(handle, run->set_layouts[set], NULL);
-    FOR_EACH_RESOURCE(resource, run->plan)
-    {
+    for (EACH_RESOURCE(resource, run->plan)) {
         const ResourceObjects *objects = execution_objects(run, resource);
         device->DestroySampler(handle, objects->sampler, NULL);
         device->DestroyBufferView(handle, objects->texels, NULL);

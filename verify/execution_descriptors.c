@@ -5,8 +5,7 @@ static bool create_set_layout(Execution *run, uint32_t set)
 {
     VkDescriptorSetLayoutBinding bindings[PLAN_MAX_RESOURCES];
     uint32_t count = 0;
-    FOR_EACH_RESOURCE(resource, run->plan)
-    {
+    for (EACH_RESOURCE(resource, run->plan)) {
         if (resource->role != ROLE_DESCRIPTOR || resource->set != set)
             continue;
         count -= resource->element > 0 && count > 0; /* a later element redoes its binding */
@@ -50,8 +49,7 @@ static bool allocate_sets(Execution *run)
         .maxSets = run->set_count,
         .pPoolSizes = sizes,
     };
-    FOR_EACH_RESOURCE(resource, run->plan)
-    {
+    for (EACH_RESOURCE(resource, run->plan)) {
         if (resource->role == ROLE_DESCRIPTOR)
             sizes[pool.poolSizeCount++] = (VkDescriptorPoolSize){resource->descriptor, 1};
     }
@@ -88,15 +86,13 @@ static void write_descriptor(const Execution *run, const Resource *resource)
 
 bool execution_create_descriptors(Execution *run)
 {
-    FOR_EACH_RESOURCE(resource, run->plan)
-    {
+    for (EACH_RESOURCE(resource, run->plan)) {
         if (resource->role == ROLE_DESCRIPTOR && resource->set >= run->set_count)
             run->set_count = resource->set + 1;
     }
     if (!create_layout(run) || (run->set_count && !allocate_sets(run)))
         return false;
-    FOR_EACH_RESOURCE(resource, run->plan)
-    {
+    for (EACH_RESOURCE(resource, run->plan)) {
         if (resource->role == ROLE_DESCRIPTOR)
             write_descriptor(run, resource);
     }

@@ -40,8 +40,7 @@ static void attach(const Execution *run, const Resource *resource, Attachments *
 
 static void list_attachments(const Execution *run, Attachments *attachments)
 {
-    FOR_EACH_RESOURCE(resource, run->plan)
-    {
+    for (EACH_RESOURCE(resource, run->plan)) {
         if (resource->role == ROLE_COLOR_TARGET) {
             attach(run, resource, attachments, &attachments->colors, resource->binding);
             attachments->writes[resource->binding].colorWriteMask = resource->component_mask;
@@ -94,8 +93,7 @@ typedef struct VertexInput {
 static void describe_vertex_input(const Plan *plan, VertexInput *input)
 {
     uint32_t count = 0;
-    FOR_EACH_RESOURCE(resource, plan)
-    {
+    for (EACH_RESOURCE(resource, plan)) {
         if (resource->role != ROLE_ATTRIBUTE)
             continue;
         input->bindings[count] =
@@ -207,8 +205,7 @@ void execution_draw(const Execution *run)
     };
     device->CmdBeginRenderPass(run->commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
     uint32_t binding = 0;
-    FOR_EACH_RESOURCE(resource, run->plan)
-    {
+    for (EACH_RESOURCE(resource, run->plan)) {
         VkDeviceSize offset = resource->offset;
         VkDeviceSize size = resource->size;
         if (resource->role == ROLE_ATTRIBUTE)

@@ -216,8 +216,7 @@ static void upload_image(const Execution *run, const Resource *resource)
 
 void execution_upload_images(const Execution *run)
 {
-    FOR_EACH_RESOURCE(resource, run->plan)
-    {
+    for (EACH_RESOURCE(resource, run->plan)) {
         if (resource->image.layers)
             upload_image(run, resource);
     }
@@ -225,8 +224,7 @@ void execution_upload_images(const Execution *run)
 
 void execution_download_images(const Execution *run)
 {
-    FOR_EACH_RESOURCE(resource, run->plan)
-    {
+    for (EACH_RESOURCE(resource, run->plan)) {
         if (resource->image.layers && resource->writable)
             copy_levels(run, resource, false);
     }

@@ -5,8 +5,7 @@
 
 const Resource *plan_find(const Plan *plan, ResourceRole role, uint32_t set, uint32_t binding)
 {
-    FOR_EACH_RESOURCE(resource, plan)
-    {
+    for (EACH_RESOURCE(resource, plan)) {
         if (resource->role == role && resource->set == set && resource->binding == binding)
             return resource;
     }
@@ -129,8 +128,7 @@ static bool add_variables(Planner *planner)
     enum { SAMPLER = 1, UNUSED = 2, RANKS = 4 };
     const Reflection *module = planner->module;
     for (int rank = 0; rank < RANKS; rank++) {
-        FOR_EACH_INSTRUCTION(at, module)
-        {
+        for (EACH_INSTRUCTION(at, module)) {
             uint32_t id = instruction_word(at, 2);
             if (instruction_op(at) != SpvOpVariable)
                 continue;
@@ -168,8 +166,7 @@ static bool add_constant(Planner *planner, uint32_t id)
 static bool add_constants_and_capabilities(Planner *planner)
 {
     Plan *plan = planner->plan;
-    FOR_EACH_INSTRUCTION(at, planner->module)
-    {
+    for (EACH_INSTRUCTION(at, planner->module)) {
         SpvOp op = instruction_op(at);
         if (op == SpvOpCapability && plan->capability_count < PLAN_MAX_CAPABILITIES)
             plan->capabilities[plan->capability_count++] = instruction_word(at, 1);

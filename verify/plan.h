@@ -90,9 +90,11 @@ typedef struct Plan {
     uint32_t capabilities[PLAN_MAX_CAPABILITIES];
 } Plan;
 
-#define FOR_EACH_RESOURCE(resource, plan)                                                          \
-    for (const Resource *(resource) = (plan)->resources;                                           \
-         (resource) < (plan)->resources + (plan)->resource_count; (resource)++)
+/* The inside of a `for (...)`. */
+#define EACH_RESOURCE(resource, plan)                                                              \
+    const Resource *(resource) = (plan)->resources;                                                \
+    (resource) < (plan)->resources + (plan)->resource_count;                                       \
+    (resource)++
 
 /* Derives the plan and fills `memory`, which must be empty, with the seeded inputs. */
 bool plan_build(Plan *plan, Memory *memory, const Reflection *module, char *reason);

@@ -94,8 +94,7 @@ uint32_t reflect_array_length(const Reflection *module, uint32_t type)
 
 const uint32_t *reflect_execution_mode(const Reflection *module, SpvExecutionMode mode)
 {
-    FOR_EACH_INSTRUCTION(at, module)
-    {
+    for (EACH_INSTRUCTION(at, module)) {
         if (instruction_op(at) == SpvOpExecutionMode && instruction_length(at) >= 3 &&
             at[1] == module->entry_function && at[2] == mode)
             return at;
@@ -220,8 +219,7 @@ static bool copy_words(Reflection *module, VerifyModule bytes, char *reason)
     module->bound = module->words[BOUND_WORD];
     if (module->bound > MAX_BOUND)
         return FAIL(reason, "the id bound is above %d", MAX_BOUND);
-    FOR_EACH_INSTRUCTION(at, module)
-    {
+    for (EACH_INSTRUCTION(at, module)) {
         uint32_t offset = (uint32_t)(at - module->words);
         if (instruction_length(at) == 0 || instruction_length(at) > module->word_count - offset)
             return FAIL(reason, "bad instruction length at word %u", offset);
@@ -233,8 +231,7 @@ static bool choose_entry_point(Reflection *module, char *reason)
 {
     const char *wanted = module->options->entry;
     bool other_stage = false;
-    FOR_EACH_INSTRUCTION(at, module)
-    {
+    for (EACH_INSTRUCTION(at, module)) {
         if (instruction_op(at) != SpvOpEntryPoint || instruction_length(at) < 4)
             continue;
         const char *name = (const char *)(at + 3);
@@ -271,8 +268,7 @@ bool reflect_module(Reflection *module, VerifyModule bytes, const VerifyOptions 
     module->decorations = calloc(module->word_count, sizeof *module->decorations);
     if (!module->ids || !module->decorations)
         return FAIL(reason, "out of memory");
-    FOR_EACH_INSTRUCTION(at, module)
-    {
+    for (EACH_INSTRUCTION(at, module)) {
         index_decoration(module, at);
         index_definition(module, at);
         index_use(module, at);

@@ -67,9 +67,11 @@ static inline uint32_t instruction_word(const uint32_t *instruction, uint32_t in
     return index < instruction_length(instruction) ? instruction[index] : 0;
 }
 
-#define FOR_EACH_INSTRUCTION(at, module)                                                           \
-    for (const uint32_t *(at) = (module)->words + REFLECT_HEADER_WORDS;                            \
-         (at) < (module)->words + (module)->word_count; (at) += instruction_length(at))
+/* The inside of a `for (...)`. */
+#define EACH_INSTRUCTION(at, module)                                                               \
+    const uint32_t *(at) = (module)->words + REFLECT_HEADER_WORDS;                                 \
+    (at) < (module)->words + (module)->word_count;                                                 \
+    (at) += instruction_length(at)
 
 /* What is known of an id; all zero for one out of range. */
 const ReflectId *reflect_id(const Reflection *module, uint32_t id);

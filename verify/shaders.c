@@ -76,8 +76,7 @@ static bool copy_with_capture(Words *code, const Reflection *module, const Plan 
         return FAIL(reason, "a shader with its own transform feedback cannot be run");
     append(code, module->words, REFLECT_HEADER_WORDS);
     EMIT(code, SpvOpCapability, SpvCapabilityTransformFeedback);
-    FOR_EACH_INSTRUCTION(at, module)
-    {
+    for (EACH_INSTRUCTION(at, module)) {
         SpvOp op = instruction_op(at);
         if (previous == SpvOpEntryPoint && op != SpvOpEntryPoint)
             EMIT(code, SpvOpExecutionMode, module->entry_function, SpvExecutionModeXfb);
@@ -128,8 +127,7 @@ typedef struct FeederAttribute {
 static size_t list_attributes(const Plan *plan, FeederAttribute attributes[MAX_ATTRIBUTES])
 {
     size_t count = 0;
-    FOR_EACH_RESOURCE(resource, plan)
-    {
+    for (EACH_RESOURCE(resource, plan)) {
         if (resource->role != ROLE_ATTRIBUTE)
             continue;
         uint32_t types = resource->format == VK_FORMAT_R32G32B32A32_SINT ? ID_INT : ID_UINT;

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { STABILITY_RUNS = 2 };
+
 struct Verifier {
     Driver driver;
     Plan plan;
@@ -99,10 +101,14 @@ void verify_compare(Verifier *verifier, VerifyModule original, VerifyModule othe
         return;
     report->wrote_nothing =
         memcmp(verifier->result, verifier->inputs.bytes, verifier->inputs.size) == 0;
-    if (run_against_original(verifier, original, options, report->reason) != VERIFY_IDENTICAL)
-        report->verdict = VERIFY_UNSTABLE;
-    else
-        report->verdict = run_against_original(verifier, other, options, report->reason);
+    report->verdict = run_against_original(verifier, other, options, report->reason);
+    /* Agreement is already two equal results. A difference may be the original's own doing. */
+    for (int i = 0; i < STABILITY_RUNS && report->verdict != VERIFY_IDENTICAL; i++) {
+        if (run_against_original(verifier, original, options, report->reason) != VERIFY_IDENTICAL) {
+            report->verdict = VERIFY_UNSTABLE;
+            return;
+        }
+    }
 }
 
 const void *verify_buffer(const Verifier *verifier, uint32_t set, uint32_t binding, size_t *size)

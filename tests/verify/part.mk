@@ -1,0 +1,6 @@
+# The library that runs and compares shaders, on the machine's Vulkan device.
+
+TEST_SUITES += verify
+
+$(BUILD)/tests/verify: $(call objects,tests/verify) $(TEST_SUPPORT_OBJECTS) $(VERIFY_OBJECTS)
+	$(LINK) $(CHECK_LIBS) $(VERIFY_LIBS)
