@@ -1,0 +1,9 @@
+// @keeps OpBranchConditional
+#version 450
+layout(local_size_x = 32) in;
+layout(binding = 0) buffer Data { uvec4 data[]; };
+#define CELL data[gl_GlobalInvocationID.x]
+void main() {
+    if (CELL.x < 4) return;
+    CELL.z = 50;
+}

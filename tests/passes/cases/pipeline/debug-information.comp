@@ -1,0 +1,13 @@
+// Debug instructions name variables and constants: they must be kept true or stripped whole.
+// @passes default
+// @glslang -gV
+// @removes %sum = OpVariable
+#version 450
+layout(local_size_x = 32) in;
+layout(binding = 0) buffer Data { uvec4 data[]; };
+#define CELL data[gl_GlobalInvocationID.x]
+void main() {
+    uint sum = 0;
+    for (uint k = 0; k < CELL.x; k++) sum += k;
+    CELL.z = sum;
+}

@@ -1,0 +1,143 @@
+/* Runs each file under cases/ through its pass and the default pipeline. See README.md. */
+#include "passes/optimize.h"
+#include "tests/passes/case.h"
+#include "verify/verify.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { RUN_DEADLINE_MS = 30000 };
+
+static TestPaths files;
+
+static const char *case_name(const char *path)
+{
+    return path + sizeof CASES_FOLDER;
+}
+
+static OptimizeOptions case_options(const Case *test)
+{
+    const char *name = case_name(test->path);
+    const char *passes =
+        case_value(test, "passes", test_format("%.*s", (int)strcspn(name, "/"), name));
+    return (OptimizeOptions){
+        .passes = strcmp(passes, "default") == 0 ? NULL : passes,
+        .skip = case_value(test, "skip", NULL),
+    };
+}
+
+static void assert_valid(const Case *test, const char *what, TestBytes module)
+{
+    if (case_has(test, "unvalidated"))
+        return;
+    TestRun run =
+        test_run_with_input(TEST_ARGS("spirv-val", "--target-env", case_environment(test), "-"),
+                            module.data, module.size);
+    ck_assert_msg(run.status == 0, "%s is invalid: %.2000s", what, run.err.data);
+}
+
+static TestBytes optimized(const Case *test, const char *what, TestBytes input,
+                           OptimizeOptions options)
+{
+    static const char *const status_names[] = {
+        [OPTIMIZE_OPTIMIZED] = "optimized",
+        [OPTIMIZE_UNCHANGED] = "unchanged",
+        [OPTIMIZE_INVALID] = "invalid",
+    };
+    Optimizer *optimizer = optimizer_create();
+    ck_assert_ptr_nonnull(optimizer);
+    OptimizeResult result;
+    options.flags |= OPTIMIZE_CHECK_EACH_PASS;
+    optimize(optimizer, input.data, input.size, &options, &result);
+    TestBytes output = {memcpy(test_alloc(result.size + 1), result.code, result.size), result.size};
+    optimizer_destroy(optimizer);
+
+    const char *status = status_names[result.status];
+    ck_assert_msg(!result.fallback, "%s fell back: %s", what, result.reason);
+    ck_assert_msg(strcmp(status, case_value(test, "status", "optimized")) == 0, "%s is %s: %s",
+                  what, status, result.reason);
+    ck_assert_contains(result.reason, case_value(test, "reason", ""));
+    ck_assert(result.status == OPTIMIZE_OPTIMIZED || test_bytes_equal(input, output));
+    if (!test_bytes_equal(input, output))
+        assert_valid(test, what, output);
+    return output;
+}
+
+static VerifyOptions run_options(const Case *test)
+{
+    Lines values = case_values(test, "spec");
+    VerifyConstant *constants = test_alloc(values.count * sizeof *constants);
+    for (size_t i = 0; i < values.count; i++) {
+        char *end = NULL;
+        constants[i].id = (uint32_t)strtoul(values.items[i], &end, 0);
+        ck_assert_msg(*end == '=', "@spec needs ID=VALUE: %s", values.items[i]);
+        constants[i].bits = strtoull(end + 1, NULL, 0);
+    }
+    return (VerifyOptions){.constants = constants, .constant_count = values.count};
+}
+
+static void assert_same_results(const Case *test, Verifier *verifier, const char *what,
+                                TestBytes input, TestBytes output)
+{
+    if (case_has(test, "norun") || test_bytes_equal(input, output))
+        return;
+    VerifyOptions options = run_options(test);
+    VerifyReport report;
+    verify_compare(verifier, (VerifyModule){input.data, input.size},
+                   (VerifyModule){output.data, output.size}, &options, &report);
+    ck_assert_msg(report.verdict == VERIFY_IDENTICAL, "%s: %s: %s", what,
+                  verify_verdict_name(report.verdict), report.reason);
+    ck_assert_msg(!report.wrote_nothing, "the case writes nothing, so running it shows nothing");
+}
+
+START_TEST(case_holds)
+{
+    static const char by_pass[] = "the pass's output";
+    static const char by_pipeline[] = "the default pipeline's output";
+    Case test = case_read(files.paths[_i]);
+    TestBytes input = case_build(&test);
+    assert_valid(&test, "the input", input);
+    TestBytes output = optimized(&test, by_pass, input, case_options(&test));
+    TestBytes final = optimized(&test, by_pipeline, input, (OptimizeOptions){0});
+    if (case_has(&test, "status"))
+        return;
+
+    Lines before = case_listing(&test, input);
+    Lines after = case_listing(&test, output);
+    const char *unmet = case_unmet_by_pass(&test, before, after);
+    ck_assert_msg(!unmet, "%s fails %s\n%.20000s", by_pass, unmet, lines_join(after));
+    after = case_listing(&test, final);
+    unmet = case_unmet_by_pipeline(&test, before, after);
+    ck_assert_msg(!unmet, "%s fails %s\n%.20000s", by_pipeline, unmet, lines_join(after));
+
+    Verifier *verifier = verifier_create(RUN_DEADLINE_MS);
+    ck_assert_ptr_nonnull(verifier);
+    if (!case_has(&test, "nothing"))
+        assert_same_results(&test, verifier, by_pass, input, output);
+    assert_same_results(&test, verifier, by_pipeline, input, final);
+    verifier_destroy(verifier);
+}
+END_TEST
+
+START_TEST(every_pass_has_cases)
+{
+    const char *name = NULL;
+    const char *summary = NULL;
+    for (size_t i = 0; optimizer_pass_info(i, &name, &summary); i++)
+        ck_assert_msg(test_file_exists(test_format(CASES_FOLDER "/%s", name)), "%s has none", name);
+    ck_assert_uint_gt(files.count, 0);
+}
+END_TEST
+
+int main(void)
+{
+    files = test_find_files(CASES_FOLDER, "");
+    TCase **cases = test_alloc((files.count + 2) * sizeof(TCase *));
+    cases[0] = harness_case();
+    tcase_add_test(cases[0], every_pass_has_cases);
+    for (int i = 0; i < (int)files.count; i++) {
+        cases[i + 1] = test_case(case_name(files.paths[i]));
+        tcase_add_loop_test(cases[i + 1], case_holds, i, i + 1);
+    }
+    return test_main("passes", cases);
+}
