@@ -22,7 +22,8 @@ BUILD ?= build
 endif
 
 SPIRV_INCLUDE := $(SPIRV_HEADERS)/include
-PROJECT_CPPFLAGS := -I. -I$(BUILD)/gen -D_GNU_SOURCE -DSPVCACHE_VERSION='"$(VERSION)"'
+PROJECT_CPPFLAGS := -I. -I$(BUILD)/gen -D_GNU_SOURCE -DSPVCACHE_VERSION='"$(VERSION)"' \
+	$(if $(filter /usr,$(SPIRV_HEADERS)),,-I$(SPIRV_INCLUDE))
 # Folding must give the same bits on every compiler, hence no contraction.
 PROJECT_CFLAGS := -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	-ffp-contract=off -fvisibility=hidden -fPIC $(if $(WERROR),-Werror)

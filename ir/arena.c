@@ -1,0 +1,65 @@
+#include "ir/arena.h"
+
+#include <stdlib.h>
+
+enum { SMALLEST_CHUNK = 256 * 1024 };
+
+struct ArenaChunk {
+    ArenaChunk *next;
+    size_t size;
+    char bytes[];
+};
+
+static ArenaChunk *new_chunk(Arena *arena, size_t needed)
+{
+    /* With slack, so that a slightly larger job can still reuse the chunk. */
+    size_t size = needed + needed / 8 + SMALLEST_CHUNK;
+    ArenaChunk *chunk = malloc(sizeof *chunk + size);
+    if (!chunk)
+        failure_raise(arena->failure, FAILURE_INTERNAL, "out of memory");
+    chunk->size = size;
+    ASAN_POISON_MEMORY_REGION(chunk->bytes, size);
+    return chunk;
+}
+
+void arena_open_chunk(Arena *arena, size_t size)
+{
+    ArenaChunk **link = arena->top.chunk ? &arena->top.chunk->next : &arena->first;
+    ArenaChunk *chunk = *link;
+    if (!chunk || chunk->size <= size) {
+        ArenaChunk *too_small = chunk;
+        chunk = new_chunk(arena, size);
+        chunk->next = too_small ? too_small->next : NULL;
+        *link = chunk;
+        free(too_small);
+    }
+    arena->top = (ArenaMark){chunk, chunk->bytes, chunk->size};
+}
+
+void arena_release(Arena *arena, ArenaMark mark)
+{
+#ifdef SPVCACHE_CHECKED
+    for (ArenaChunk *chunk = mark.chunk; chunk != arena->top.chunk;) {
+        chunk = chunk ? chunk->next : arena->first;
+        ASAN_POISON_MEMORY_REGION(chunk->bytes, chunk->size);
+    }
+    size_t unused = mark.chunk == arena->top.chunk ? arena->top.room : 0;
+    ASAN_POISON_MEMORY_REGION(mark.next, mark.room - unused);
+#endif
+    arena->top = mark;
+}
+
+void arena_reset(Arena *arena)
+{
+    arena_release(arena, (ArenaMark){0});
+}
+
+void arena_free(Arena *arena)
+{
+    while (arena->first) {
+        ArenaChunk *chunk = arena->first;
+        arena->first = chunk->next;
+        free(chunk);
+    }
+    arena->top = (ArenaMark){0};
+}

@@ -1,0 +1,170 @@
+#include "ir/check.h"
+
+#include "ir/cfg.h"
+#include "ir/types.h"
+
+#define ALL_WELL ((Fault){NULL, 0})
+
+static bool phi_matches_preds(const Module *m, const Block *block, Id phi, Id *expected_by)
+{
+    if (m->insts[phi].count != 2 * block->pred_count)
+        return false;
+    for (uint32_t i = 0; i < block->pred_count; i++)
+        expected_by[block->preds[i]] = phi;
+    for (uint32_t i = 0; i < block->pred_count; i++) {
+        Id parent = operand(m, phi, 2 * i + 1);
+        if (op_of(m, parent) != SpvOpLabel ||
+            m->insts[parent].owner != m->insts[block->label].owner ||
+            expected_by[m->position[parent]] != phi)
+            return false;
+        expected_by[m->position[parent]] = 0;
+    }
+    return true;
+}
+
+static Fault check_blocks(Module *m, Function *function)
+{
+    const Cfg *cfg = cfg_of(m, function);
+    Id *expected_by = ARENA_ZEROED(m->temp, Id, cfg->count);
+    for (uint32_t b = 0; b < cfg->count; b++) {
+        const Block *block = &cfg->blocks[b];
+        if (info_of(m, terminator_of(m, block->label))->kind != KIND_TERMINATOR)
+            return (Fault){"a block does not end in a terminator", block->label};
+        FOR_PHIS (phi, m, block->label)
+            if (!phi_matches_preds(m, block, phi, expected_by))
+                return (Fault){"a phi does not match its block's predecessors", phi};
+    }
+    return ALL_WELL;
+}
+
+Fault check_structure(Module *m)
+{
+    FOR_FUNCTIONS (function, m) {
+        Fault fault = check_blocks(m, function);
+        if (fault.what)
+            return fault;
+    }
+    return ALL_WELL;
+}
+
+static bool same_block(const Block *a, const Block *b)
+{
+    return a->label == b->label && a->merge == b->merge &&
+           a->continue_target == b->continue_target && a->succ_count == b->succ_count &&
+           memcmp(a->succs, b->succs, a->succ_count * sizeof *a->succs) == 0;
+}
+
+static Fault check_kept_cfg(Module *m, Function *function)
+{
+    if (!function->cfg_current)
+        return ALL_WELL;
+    const Cfg *kept = function->cfg;
+    function->cfg = NULL;
+    cfg_build(m, function);
+    for (uint32_t b = 0; b < kept->count; b++)
+        if (kept->count != function->cfg->count ||
+            !same_block(&kept->blocks[b], &function->cfg->blocks[b]))
+            return (Fault){"control flow changed, but the CFG was kept", kept->blocks[b].label};
+    return ALL_WELL;
+}
+
+/* `scratch` marks the instructions met so far. */
+static bool reaches(const Module *m, const Cfg *cfg, Id value, uint32_t block, bool at_end)
+{
+    if (!is_present(m, value))
+        return false;
+    if (!is_in_block(m, value) || !cfg->blocks[block].reachable)
+        return true;
+    uint32_t home = block_of(m, value);
+    if (home >= cfg->count || cfg->blocks[home].label != m->insts[value].owner)
+        return false;
+    return home == block ? at_end || m->scratch[value] : dominates(cfg, home, block);
+}
+
+static bool types_agree(const Module *m, Id id)
+{
+    const Inst *inst = inst_at(m, id);
+    Id type = inst->id_end && !(inst->holes & 1) ? type_of(m, operand(m, id, 0)) : 0;
+    switch (inst->op) {
+    case SpvOpLoad:
+        return type_pointee(m, type) == inst->type;
+    case SpvOpStore:
+        return type_pointee(m, type) == type_of(m, operand(m, id, 1));
+    case SpvOpCopyObject:
+        return type == inst->type;
+    case SpvOpCompositeInsert:
+        return type_of(m, operand(m, id, 1)) == inst->type;
+    case SpvOpPhi:
+        for (uint32_t i = 0; i < inst->count; i += 2)
+            if (type_of(m, operand(m, id, i)) != inst->type)
+                return false;
+        return true;
+    default:
+        return true;
+    }
+}
+
+static const char *check_instruction(const Module *m, const Cfg *cfg, uint32_t b, Id id)
+{
+    const Inst *inst = inst_at(m, id);
+    if (inst->op == SpvOpNop || inst->owner != cfg->blocks[b].label ||
+        m->insts[inst->next].prev != id)
+        return "a block's ring is broken";
+    if (inst->op == SpvOpPhi && inst->prev != inst->owner && op_of(m, inst->prev) != SpvOpPhi)
+        return "a phi does not lead its block";
+    if (inst->type && !is_present(m, inst->type))
+        return "a type was removed while in use";
+    FOR_ID_ARGS (arg, inst) {
+        bool is_incoming = inst->op == SpvOpPhi && (arg - inst->args) % 2 == 0;
+        uint32_t block = is_incoming ? m->position[resolve(m, arg[1])] : b;
+        if (!reaches(m, cfg, resolve(m, *arg), block, is_incoming))
+            return "a value is used where its definition does not reach";
+    }
+    return types_agree(m, id) ? NULL : "operand types do not agree";
+}
+
+static Fault check_instructions(Module *m, Function *function)
+{
+    const Cfg *cfg = cfg_with_dominators(m, function);
+    for (uint32_t b = 0; b < cfg->count; b++) {
+        FOR_RING (id, m, cfg->blocks[b].label) {
+            const char *what = check_instruction(m, cfg, b, id);
+            if (what)
+                return (Fault){what, id};
+            m->scratch[id] = true;
+        }
+    }
+    return ALL_WELL;
+}
+
+static Fault check_globals(Module *m)
+{
+    FOR_RING (id, m, SECTION_GLOBALS) {
+        const Inst *inst = inst_at(m, id);
+        bool in_order = !inst->type || m->scratch[inst->type];
+        FOR_ID_ARGS (arg, inst) {
+            Id used = resolve(m, *arg);
+            in_order &= m->scratch[used] || op_of(m, used) == SpvOpTypePointer ||
+                        inst->op == SpvOpTypeForwardPointer;
+        }
+        if (!in_order)
+            return (Fault){"a global is used before its definition", id};
+        m->scratch[id] = true;
+    }
+    return ALL_WELL;
+}
+
+Fault check_everything(Module *m)
+{
+    module_clear_scratch(m);
+    Fault fault = check_globals(m);
+    FOR_FUNCTIONS (function, m) {
+        if (!fault.what)
+            fault = check_kept_cfg(m, function);
+        if (!fault.what)
+            fault = check_blocks(m, function);
+        if (!fault.what)
+            fault = check_instructions(m, function);
+    }
+    return fault;
+}

@@ -1,0 +1,18 @@
+/* Checks of the module's own consistency. */
+#ifndef SPVCACHE_IR_CHECK_H
+#define SPVCACHE_IR_CHECK_H
+
+#include "ir/module.h"
+
+typedef struct Fault {
+    const char *what; /* NULL if all is well */
+    Id where;
+} Fault;
+
+/* Cheap enough for every job: blocks end, constructs nest, phis match their predecessors. */
+Fault check_structure(Module *m);
+
+/* That, and: rings are whole, kept CFGs are true, definitions dominate their uses, types agree. */
+Fault check_everything(Module *m);
+
+#endif

@@ -1,0 +1,277 @@
+#include "ir/decorations.h"
+
+#include "ir/edit.h"
+#include "ir/review.h"
+
+enum {
+    PASSED_TO_STRUCTS =
+        TRAIT_VOLATILE | TRAIT_UNSTABLE | TRAIT_PER_SAMPLE | TRAIT_HANDLE | TRAIT_UNCOPYABLE,
+    PASSED_TO_ARRAYS = PASSED_TO_STRUCTS | TRAIT_BUFFER_BLOCK | TRAIT_NON_WRITABLE,
+    PASSED_TO_POINTERS = PASSED_TO_ARRAYS & ~(TRAIT_HANDLE | TRAIT_UNCOPYABLE),
+    MOST_COMPARED = 8,
+};
+
+static bool is_member_decoration(const Inst *note)
+{
+    return note->op == SpvOpMemberDecorate || note->op == SpvOpMemberDecorateString;
+}
+
+static uint32_t built_in_traits(uint32_t built_in)
+{
+    switch (built_in) {
+    case SpvBuiltInSampleId:
+    case SpvBuiltInSamplePosition:
+        return TRAIT_PER_SAMPLE;
+    case SpvBuiltInHelperInvocation: /* changes at a demote */
+    case SpvBuiltInRayTmaxKHR:       /* changes when an intersection is reported */
+    case SpvBuiltInSMIDNV:           /* these change when a ray shader is moved */
+    case SpvBuiltInWarpIDNV:
+    case SpvBuiltInSubgroupSize:
+    case SpvBuiltInSubgroupLocalInvocationId:
+    case SpvBuiltInSubgroupEqMask:
+    case SpvBuiltInSubgroupGeMask:
+    case SpvBuiltInSubgroupGtMask:
+    case SpvBuiltInSubgroupLeMask:
+    case SpvBuiltInSubgroupLtMask:
+        return TRAIT_UNSTABLE;
+    default:
+        return TRAIT_PINNED;
+    }
+}
+
+static uint32_t traits_of(const Module *m, const Inst *note)
+{
+    uint32_t at = is_member_decoration(note) ? 2 : 1;
+    switch (note->args[at]) {
+    case SpvDecorationLocation:
+    case SpvDecorationOffset:
+    case SpvDecorationBinding:
+    case SpvDecorationDescriptorSet:
+    case SpvDecorationBlock:
+        return TRAIT_OTHER; /* the commonest need no search of the allow-list */
+    case SpvDecorationRelaxedPrecision:
+        return TRAIT_RELAXED;
+    case SpvDecorationNoContraction:
+        return TRAIT_NO_CONTRACTION;
+    case SpvDecorationNonUniform:
+        return TRAIT_NON_UNIFORM;
+    case SpvDecorationNoSignedWrap:
+    case SpvDecorationNoUnsignedWrap:
+        return TRAIT_NO_WRAP;
+    case SpvDecorationAliasedPointer:
+    case SpvDecorationRestrictPointer:
+        return TRAIT_POINTER_ALIASING;
+    case SpvDecorationBufferBlock:
+        return TRAIT_OTHER | TRAIT_BUFFER_BLOCK;
+    case SpvDecorationNonWritable:
+        return TRAIT_OTHER | TRAIT_NON_WRITABLE;
+    case SpvDecorationVolatile:
+        return TRAIT_OTHER | TRAIT_VOLATILE;
+    case SpvDecorationCoherent:
+    case SpvDecorationAliased:
+        return TRAIT_OTHER | TRAIT_UNSTABLE;
+    case SpvDecorationSample:
+        return TRAIT_OTHER | TRAIT_PER_SAMPLE;
+    case SpvDecorationSpecId:
+        return TRAIT_OTHER | TRAIT_PINNED;
+    case SpvDecorationBuiltIn:
+        return TRAIT_OTHER | built_in_traits(at + 1 < note->count ? note->args[at + 1] : 0);
+    default:
+        review_value(m, GRAMMAR_DECORATION, note->args[at]);
+        return TRAIT_OTHER;
+    }
+}
+
+static void attach(Module *m, Id id)
+{
+    const Inst *note = inst_at(m, id);
+    Id target = note->args[0];
+    uint32_t traits = traits_of(m, note);
+    if (is_member_decoration(note))
+        traits = TRAIT_OTHER | (traits & (PASSED_TO_STRUCTS | TRAIT_NON_WRITABLE));
+    m->traits[target] |= traits;
+    m->decorations[id] = m->decorations[target];
+    m->decorations[target] = id;
+
+    if (traits & TRAIT_VOLATILE)
+        m->features |= FEATURE_VOLATILE;
+    if (traits & TRAIT_PER_SAMPLE)
+        m->features |= FEATURE_PER_SAMPLE;
+    if (note->args[is_member_decoration(note) ? 2 : 1] == SpvDecorationInvariant)
+        m->features |= FEATURE_INVARIANT;
+}
+
+static void apply_group(Module *m, Id application)
+{
+    const Inst *inst = inst_at(m, application);
+    Id group = inst->args[0];
+    if (op_of(m, group) != SpvOpDecorationGroup)
+        module_reject(m, application, "a decoration group is not one");
+    for (uint32_t i = 1; i < inst->id_end; i++) {
+        if (m->insts[inst->args[i]].owner == SECTION_ANNOTATIONS)
+            module_reject(m, application, "a decoration group is applied to a group");
+        if (inst->op == SpvOpGroupDecorate) {
+            decorations_copy(m, group, inst->args[i], TRAITS_ALL);
+            continue;
+        }
+        FOR_DECORATIONS (note, m, group) {
+            Args member = ARGS(inst->args[i], inst->args[inst->id_end + i - 1]);
+            Args args = args_join(m, member, args_from(inst_at(m, note), 1));
+            bool is_text = op_of(m, note) == SpvOpDecorateString;
+            SpvOp op = is_text ? SpvOpMemberDecorateString : SpvOpMemberDecorate;
+            attach(m, inst_emit(m, SECTION_ANNOTATIONS, op, 0, args));
+        }
+    }
+}
+
+static bool is_about_groups(SpvOp op)
+{
+    return op == SpvOpDecorationGroup || op == SpvOpGroupDecorate || op == SpvOpGroupMemberDecorate;
+}
+
+void decorations_index(Module *m)
+{
+    List grouping = {0};
+    FOR_RING (id, m, SECTION_ANNOTATIONS) {
+        if (is_about_groups(op_of(m, id)))
+            list_push(m->temp, &grouping, id);
+        else
+            attach(m, id);
+    }
+    for (uint32_t i = 0; i < grouping.count; i++)
+        if (op_of(m, grouping.items[i]) != SpvOpDecorationGroup)
+            apply_group(m, grouping.items[i]);
+    for (uint32_t i = 0; i < grouping.count; i++)
+        inst_remove(m, grouping.items[i]);
+}
+
+/* A struct is only as unwritable as its least protected member. */
+static void settle_non_writable(Module *m, Id type)
+{
+    if (!has_trait(m, type, TRAIT_NON_WRITABLE))
+        return;
+    uint32_t members = 0;
+    FOR_DECORATIONS (note, m, type)
+        members += op_of(m, note) == SpvOpMemberDecorate &&
+                   m->insts[note].args[2] == SpvDecorationNonWritable;
+    if (members < m->insts[type].count)
+        m->traits[type] &= ~TRAIT_NON_WRITABLE;
+}
+
+static bool is_storage_only(const Module *m, const Inst *type)
+{
+    if (type->op == SpvOpTypeFloat)
+        return type->args[0] == 16 && !(m->features & FEATURE_FLOAT16);
+    return (type->args[0] == 8 && !(m->features & FEATURE_INT8)) ||
+           (type->args[0] == 16 && !(m->features & FEATURE_INT16));
+}
+
+static uint32_t inherited_traits(Module *m, Id id)
+{
+    const Inst *inst = inst_at(m, id);
+    uint32_t traits = 0;
+    switch (inst->op) {
+    case SpvOpTypeInt:
+    case SpvOpTypeFloat:
+        return is_storage_only(m, inst) ? TRAIT_UNCOPYABLE : 0;
+    case SpvOpTypeVector:
+    case SpvOpTypeMatrix:
+    case SpvOpTypeArray:
+        return m->traits[inst->args[0]] & PASSED_TO_ARRAYS;
+    case SpvOpTypeRuntimeArray:
+        return (m->traits[inst->args[0]] & PASSED_TO_ARRAYS) | TRAIT_UNCOPYABLE;
+    case SpvOpTypeStruct:
+        settle_non_writable(m, id);
+        FOR_ID_ARGS (member, inst)
+            traits |= m->traits[*member] & PASSED_TO_STRUCTS;
+        return traits;
+    case SpvOpTypePointer:
+        traits = inst->args[0] == SpvStorageClassPhysicalStorageBuffer ? 0 : TRAIT_UNCOPYABLE;
+        return traits | (m->traits[inst->args[1]] & PASSED_TO_POINTERS);
+    case SpvOpTypeImage:
+    case SpvOpTypeSampler:
+    case SpvOpTypeSampledImage:
+    case SpvOpTypeAccelerationStructureKHR:
+        return TRAIT_HANDLE | TRAIT_UNCOPYABLE;
+    case SpvOpTypeVoid:
+    case SpvOpTypeFunction:
+    case SpvOpTypeRayQueryKHR:
+        return TRAIT_UNCOPYABLE;
+    case SpvOpVariable:
+        return m->traits[inst->type] & PASSED_TO_POINTERS;
+    default:
+        return 0;
+    }
+}
+
+void traits_inherit(Module *m, Id id)
+{
+    uint32_t inherited = inherited_traits(m, id);
+    m->traits[id] |= inherited;
+}
+
+void decorations_copy(Module *m, Id from, Id to, uint32_t traits)
+{
+    FOR_DECORATIONS (note, m, from) {
+        if (!(traits_of(m, inst_at(m, note)) & traits))
+            continue;
+        Id copy = inst_clone(m, note);
+        m->insts[copy].args[0] = to;
+        ring_append(m, SECTION_ANNOTATIONS, copy);
+        attach(m, copy);
+    }
+}
+
+void decorations_remove(Module *m, Id id, uint32_t traits)
+{
+    if (!has_trait(m, id, traits))
+        return;
+    m->traits[id] &= ~(TRAITS_OWN | traits);
+    for (Id *link = &m->decorations[id]; *link;) {
+        Id note = *link;
+        uint32_t its_traits = traits_of(m, inst_at(m, note));
+        if (its_traits & traits) {
+            *link = m->decorations[note];
+            inst_remove(m, note);
+        } else {
+            m->traits[id] |= its_traits;
+            link = &m->decorations[note];
+        }
+    }
+}
+
+static bool has_like(const Module *m, Id id, const Inst *wanted)
+{
+    FOR_DECORATIONS (note, m, id) {
+        const Inst *inst = inst_at(m, note);
+        if (inst->op == wanted->op && inst->count == wanted->count &&
+            memcmp(inst->args + 1, wanted->args + 1, (inst->count - 1) * sizeof(uint32_t)) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool has_all_of(const Module *m, Id id, Id other)
+{
+    uint32_t compared = 0;
+    FOR_DECORATIONS (note, m, other)
+        if (++compared > MOST_COMPARED || !has_like(m, id, inst_at(m, note)))
+            return false;
+    return true;
+}
+
+bool decorations_equal(const Module *m, Id a, Id b)
+{
+    if ((m->traits[a] ^ m->traits[b]) & TRAITS_OWN)
+        return false;
+    uint32_t ambiguous = TRAIT_OTHER | TRAIT_NO_WRAP | TRAIT_POINTER_ALIASING;
+    return !has_trait(m, a, ambiguous) || (has_all_of(m, a, b) && has_all_of(m, b, a));
+}
+
+Id decoration_find(const Module *m, Id id, SpvDecoration decoration)
+{
+    FOR_DECORATIONS (note, m, id)
+        if (op_of(m, note) == SpvOpDecorate && m->insts[note].args[1] == decoration)
+            return note;
+    return 0;
+}

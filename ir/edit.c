@@ -1,0 +1,129 @@
+#include "ir/edit.h"
+
+#include "ir/decorations.h"
+
+_Noreturn static void fail_too_large(const Module *m)
+{
+    failure_raise(m->arena->failure, FAILURE_UNSUPPORTED, "optimizing would grow it too much");
+}
+
+static Id new_record(Module *m)
+{
+    if (m->count == m->capacity)
+        fail_too_large(m);
+    Id id = m->count++;
+    m->forward[id] = 0;
+    m->traits[id] = 0;
+    m->decorations[id] = 0;
+    m->position[id] = 0;
+    m->scratch[id] = 0;
+    if (m->lines)
+        m->lines[id] = 0;
+    m->insts[id] = (Inst){.next = id, .prev = id};
+    return id;
+}
+
+static void assign(Module *m, Inst *inst, SpvOp op, Args args)
+{
+    if (args.count > MAX_OPERANDS)
+        fail_too_large(m);
+    if (args.count > inst->count || !inst->args)
+        inst->args = ARENA_ARRAY(m->arena, uint32_t, args.count);
+    if (args.count)
+        memmove(inst->args, args.words, args.count * sizeof(uint32_t));
+
+    const OpInfo *info = &grammar_ops[op];
+    bool ends_in_ids = args.count > info->fixed && (info->tail[0] == 'I' || info->tail[0] == 'i');
+    inst->op = op;
+    inst->count = args.count;
+    inst->id_end = ends_in_ids ? args.count : info->id_end;
+    inst->holes = info->holes;
+    if (ends_in_ids)
+        inst->holes |= (1U << info->fixed) - (1U << info->id_end);
+}
+
+Args args_join(Module *m, Args head, Args tail)
+{
+    uint32_t *words = ARENA_ARRAY(m->temp, uint32_t, head.count + tail.count);
+    for (uint32_t i = 0; i < head.count; i++)
+        words[i] = head.words[i];
+    for (uint32_t i = 0; i < tail.count; i++)
+        words[head.count + i] = tail.words[i];
+    return (Args){words, head.count + tail.count};
+}
+
+Id inst_create(Module *m, SpvOp op, Id type, Args args)
+{
+    Id id = new_record(m);
+    m->insts[id].type = type;
+    assign(m, inst_at(m, id), op, args);
+    return id;
+}
+
+Id inst_clone(Module *m, Id original)
+{
+    Id id = new_record(m);
+    const Inst *source = inst_at(m, original);
+    Inst *inst = inst_at(m, id);
+    *inst = *source;
+    inst->next = inst->prev = id;
+    inst->args = ARENA_ARRAY(m->arena, uint32_t, source->count);
+    for (uint32_t i = 0; i < source->count; i++)
+        inst->args[i] = source->args[i];
+    if (m->lines)
+        m->lines[id] = m->lines[original];
+    m->traits[id] = m->traits[original];
+    if (m->decorations[original] && source->owner != SECTION_ANNOTATIONS)
+        decorations_copy(m, original, id, TRAITS_ALL);
+    return id;
+}
+
+Id inst_emit(Module *m, Id before, SpvOp op, Id type, Args args)
+{
+    Id id = inst_create(m, op, type, args);
+    ring_insert_before(m, before, id);
+    if (m->lines && op_of(m, before) != SpvOpLabel)
+        m->lines[id] = m->lines[before];
+    return id;
+}
+
+void inst_rewrite(Module *m, Id id, SpvOp op, Args args)
+{
+    assign(m, inst_at(m, id), op, args);
+}
+
+void inst_replace(Module *m, Id id, Id replacement)
+{
+    replacement = resolve(m, replacement);
+    if (replacement == id || !replacement)
+        module_reject(m, id, "a value is used where its definition does not reach");
+    m->forward[id] = replacement;
+    inst_remove(m, id);
+}
+
+Id block_create(Module *m, Function *function)
+{
+    Id label = inst_create(m, SpvOpLabel, 0, NO_ARGS);
+    m->insts[label].owner = function->id;
+    list_push(m->arena, &function->labels, label);
+    function->cfg_current = false;
+    return label;
+}
+
+void block_move_tail(Module *m, Id first, Id label)
+{
+    Id source = m->insts[first].owner;
+    for (Id id = first, next; id != source; id = next) {
+        next = m->insts[id].next;
+        ring_unlink(m, id);
+        ring_append(m, label, id);
+    }
+}
+
+Id variable_create(Module *m, const Function *function, Id pointer_type)
+{
+    Id variable = inst_create(m, SpvOpVariable, pointer_type, ARGS(SpvStorageClassFunction));
+    Id entry = entry_label(function);
+    ring_link(m, entry, m->insts[entry].next, variable);
+    return variable;
+}

@@ -1,0 +1,91 @@
+/* Creating, moving, changing and removing instructions. Each edit takes constant time. */
+#ifndef SPVCACHE_IR_EDIT_H
+#define SPVCACHE_IR_EDIT_H
+
+#include "ir/module.h"
+
+typedef struct Args {
+    const uint32_t *words;
+    uint32_t count;
+} Args;
+
+#define ARGS(...)                                                                                  \
+    ((Args){(const uint32_t[]){__VA_ARGS__},                                                       \
+            sizeof((const uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t)})
+#define NO_ARGS ((Args){NULL, 0})
+
+static inline Args args_from(const Inst *inst, uint32_t first)
+{
+    return (Args){inst->args + first, inst->count - first};
+}
+
+/* `head` followed by `tail`, in temporary memory. */
+Args args_join(Module *m, Args head, Args tail);
+
+/* A new instruction that is in no ring yet. Masks that bring operands are not supported. */
+Id inst_create(Module *m, SpvOp op, Id type, Args args);
+
+/* A copy with the same operands, decorations and line, in no ring yet. Names are not copied. */
+Id inst_clone(Module *m, Id original);
+
+/* Creates an instruction before `before`, or at the end of its ring if that is the head. */
+Id inst_emit(Module *m, Id before, SpvOp op, Id type, Args args);
+
+/* Changes what `id` computes. Its type, place, name and decorations stay. */
+void inst_rewrite(Module *m, Id id, SpvOp op, Args args);
+
+/* Removes `id`; from now on its users see `replacement`, which gains nothing of it. */
+void inst_replace(Module *m, Id id, Id replacement);
+
+/* An empty block at the end of `function`. Spoils its CFG. */
+Id block_create(Module *m, Function *function);
+
+/* Moves `first` and all that follows it in its block to the end of block `label`. */
+void block_move_tail(Module *m, Id first, Id label);
+
+/* A new Function variable of `pointer_type`. */
+Id variable_create(Module *m, const Function *function, Id pointer_type);
+
+static inline void ring_link(Module *m, Id head, Id before, Id id)
+{
+    Inst *inst = inst_at(m, id);
+    inst->owner = head;
+    inst->next = before;
+    inst->prev = m->insts[before].prev;
+    m->insts[inst->prev].next = id;
+    m->insts[before].prev = id;
+}
+
+static inline void ring_append(Module *m, Id head, Id id)
+{
+    ring_link(m, head, head, id);
+}
+
+static inline void ring_insert_before(Module *m, Id before, Id id)
+{
+    bool is_head = before < FIRST_INSTRUCTION || op_of(m, before) == SpvOpLabel;
+    ring_link(m, is_head ? before : m->insts[before].owner, before, id);
+}
+
+static inline void ring_unlink(Module *m, Id id)
+{
+    const Inst *inst = inst_at(m, id);
+    m->insts[inst->prev].next = inst->next;
+    m->insts[inst->next].prev = inst->prev;
+}
+
+/* Its names and decorations go with it, when the module is written. */
+static inline void inst_remove(Module *m, Id id)
+{
+    ring_unlink(m, id);
+    m->insts[id].op = SpvOpNop;
+    m->insts[id].id_end = 0;
+}
+
+/* Removes a label or an OpFunction with all that it holds. */
+static inline void ring_remove_whole(Module *m, Id head)
+{
+    m->insts[head].op = SpvOpNop;
+}
+
+#endif

@@ -1,0 +1,83 @@
+/* Facts about opcodes. The tables come from grammar/generate.py at build time. */
+#ifndef SPVCACHE_IR_GRAMMAR_H
+#define SPVCACHE_IR_GRAMMAR_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include <spirv/unified1/spirv.h>
+
+typedef enum OpKind {
+    KIND_UNKNOWN,    /* not in the grammar */
+    KIND_UNREVIEWED, /* needs a capability that is not on the allow-list */
+    KIND_PREAMBLE,
+    KIND_ENTRY,
+    KIND_DEBUG,
+    KIND_ANNOTATION,
+    KIND_TYPE,
+    KIND_CONSTANT,
+    KIND_SPEC_CONSTANT,
+    KIND_SPECIAL, /* loads, phis, labels and the like, which passes know one by one */
+    KIND_TERMINATOR,
+    KIND_PURE,    /* a function of its operands */
+    KIND_TEXTURE, /* pure as long as no image is written */
+    KIND_READ,    /* changes nothing, but may answer differently each time */
+    KIND_OPAQUE,  /* stays where it is and may touch any memory */
+} OpKind;
+
+typedef enum OpFlag {
+    OP_HAS_TYPE = 1 << 0,
+    OP_HAS_RESULT = 1 << 1,
+    OP_COMMUTATIVE = 1 << 2,
+    OP_LANEWISE = 1 << 3,   /* lane n of the result depends on lane n of vector operands alone */
+    OP_CONVERGENT = 1 << 4, /* depends on which invocations run it together */
+    OP_GUARDED = 1 << 5,    /* undefined for some operands, so it must not be run on a guess */
+} OpFlag;
+
+/*
+ * Operands are counted after the type and the result. The `fixed` ones are single words that are
+ * always there; `tail` spells out the rest: i an id, l a literal, s a string, I and L ids or
+ * literals to the end, and a digit for a mask whose bits bring operands of their own.
+ */
+typedef struct OpInfo {
+    uint8_t kind;
+    uint8_t flags;
+    uint8_t required; /* least number of operands */
+    uint8_t fixed;
+    uint16_t id_end; /* as in Inst, for the fixed operands */
+    uint16_t holes;
+    char tail[8];
+} OpInfo;
+
+typedef struct GrammarName {
+    uint32_t value;
+    bool reviewed;
+    char name[59];
+} GrammarName;
+
+typedef enum GrammarSet {
+    GRAMMAR_OPCODE,
+    GRAMMAR_CAPABILITY,
+    GRAMMAR_DECORATION,
+    GRAMMAR_EXECUTION_MODE,
+} GrammarSet;
+
+#pragma GCC visibility push(hidden)
+extern const OpInfo grammar_ops[];
+extern const uint32_t grammar_op_limit;
+/* For mask digit and bit: the operands that it brings, or "?" for a bit not in the grammar. */
+extern const char grammar_mask_operands[][32][4];
+/* Set s is the range grammar_name_starts[s] to [s + 1], sorted by value. */
+extern const GrammarName grammar_names[];
+extern const uint32_t grammar_name_starts[];
+/* Sorted by name. */
+extern const GrammarName grammar_extensions[];
+extern const uint32_t grammar_extension_count;
+#pragma GCC visibility pop
+
+/* NULL if the grammar lacks the value. */
+const GrammarName *grammar_find(GrammarSet set, uint32_t value);
+const char *grammar_op_name(uint32_t op);
+bool grammar_extension_reviewed(const char *name);
+
+#endif

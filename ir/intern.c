@@ -1,0 +1,90 @@
+#include "ir/intern.h"
+
+#include "ir/decorations.h"
+
+enum { FIRST_SIZE = 128 };
+
+/* The slot of a match, or the empty one where it belongs. Removed globals match nothing. */
+static Id *find_slot(const Module *m, SpvOp op, Id type, Args args)
+{
+    const InternTable *table = &m->interned;
+    uint32_t index = hash_instruction(op, type, args) & table->mask;
+    while (table->slots[index] && !inst_matches(inst_at(m, table->slots[index]), op, type, args))
+        index = (index + 1) & table->mask;
+    return &table->slots[index];
+}
+
+static Id *slot_of(const Module *m, Id id)
+{
+    const Inst *inst = inst_at(m, id);
+    return find_slot(m, inst->op, inst->type, args_from(inst, 0));
+}
+
+static void allocate(Module *m, uint32_t size)
+{
+    m->interned = (InternTable){.slots = ARENA_ZEROED(m->arena, Id, size), .mask = size - 1};
+}
+
+static void fill_slot(Module *m, Id *slot, Id id)
+{
+    *slot = id;
+    if (++m->interned.count * 2 <= m->interned.mask)
+        return;
+    InternTable old = m->interned;
+    allocate(m, (old.mask + 1) * 4);
+    for (uint32_t i = 0; i <= old.mask; i++) {
+        if (op_of(m, old.slots[i]) != SpvOpNop) {
+            *slot_of(m, old.slots[i]) = old.slots[i];
+            m->interned.count++;
+        }
+    }
+}
+
+void intern_start(Module *m)
+{
+    allocate(m, FIRST_SIZE);
+}
+
+static bool can_have_twins(const Module *m, Id id)
+{
+    switch (op_of(m, id)) {
+    case SpvOpTypeBool:
+    case SpvOpTypeInt:
+    case SpvOpTypeFloat:
+    case SpvOpTypeVector:
+    case SpvOpTypePointer:
+    case SpvOpUndef:
+    case SpvOpSpecConstantOp:
+    case SpvOpSpecConstantComposite:
+        return !m->decorations[id];
+    default:
+        return info_of(m, id)->kind == KIND_CONSTANT && !m->decorations[id];
+    }
+}
+
+Id intern_existing(Module *m, Id id)
+{
+    if (!can_have_twins(m, id))
+        return id;
+    Id *slot = slot_of(m, id);
+    if (*slot)
+        return *slot;
+    fill_slot(m, slot, id);
+    return id;
+}
+
+Id intern(Module *m, SpvOp op, Id type, Args args)
+{
+    Id *slot = find_slot(m, op, type, args);
+    if (*slot)
+        return *slot;
+    Id id = inst_emit(m, SECTION_GLOBALS, op, type, args);
+    traits_inherit(m, id);
+    fill_slot(m, slot, id);
+    return id;
+}
+
+Id intern_find(const Module *m, SpvOp op, Id type, Args args)
+{
+    return *find_slot(m, op, type, args);
+}

@@ -1,0 +1,127 @@
+#include "ir/module.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+/*
+ * Room for passes to grow a module. It is address space until it is used, and having it from the
+ * start is what lets records stay in place.
+ */
+enum { GROWTH_FACTOR = 24, LEAST_GROWTH = 400000, MOST_GROWTH = 4000000 };
+
+static void allocate_tables(Module *m, bool with_lines)
+{
+    m->insts = ARENA_ARRAY(m->arena, Inst, m->capacity);
+    m->forward = ARENA_ARRAY(m->arena, Id, m->capacity);
+    m->traits = ARENA_ARRAY(m->arena, uint32_t, m->capacity);
+    m->decorations = ARENA_ARRAY(m->arena, Id, m->capacity);
+    m->position = ARENA_ARRAY(m->arena, uint32_t, m->capacity);
+    m->scratch = ARENA_ARRAY(m->arena, uint32_t, m->capacity);
+    m->lines = with_lines ? ARENA_ARRAY(m->arena, Id, m->capacity) : NULL;
+}
+
+void module_init(Module *m, Arena *arena, Arena *temp, uint32_t count, bool with_lines)
+{
+    uint64_t growth = (uint64_t)count * GROWTH_FACTOR + LEAST_GROWTH;
+    *m = (Module){.arena = arena, .temp = temp, .count = FIRST_INSTRUCTION + count};
+    m->capacity = m->count + (uint32_t)(growth < MOST_GROWTH ? growth : MOST_GROWTH);
+    allocate_tables(m, with_lines);
+
+    size_t bytes = m->count * sizeof(uint32_t);
+    memset(m->forward, 0, bytes);
+    memset(m->traits, 0, bytes);
+    memset(m->decorations, 0, bytes);
+    memset(m->position, 0, bytes);
+    if (with_lines)
+        memset(m->lines, 0, bytes);
+
+    /* A section is present for good and owns itself, much like a label that nothing removes. */
+    uint32_t *no_args = ARENA_ZEROED(arena, uint32_t, 8);
+    for (Id id = 0; id < FIRST_INSTRUCTION; id++)
+        m->insts[id] = (Inst){.op = id ? SpvOpNoLine : SpvOpNop,
+                              .args = no_args,
+                              .owner = id,
+                              .next = id,
+                              .prev = id};
+}
+
+static void *duplicate(Arena *arena, const void *source, size_t size)
+{
+    void *copy = arena_alloc(arena, size);
+    return size ? memcpy(copy, source, size) : copy;
+}
+
+static void copy_instructions(Module *m, const Module *source)
+{
+    m->words = duplicate(m->arena, source->words, source->word_count * sizeof(uint32_t));
+    for (Id id = 0; id < m->count; id++) {
+        Inst inst = source->insts[id];
+        uintptr_t offset = ((uintptr_t)inst.args - (uintptr_t)source->words) / sizeof(uint32_t);
+        if (offset <= source->word_count)
+            inst.args = m->words + offset;
+        else if (inst.count)
+            inst.args = duplicate(m->arena, inst.args, inst.count * sizeof(uint32_t));
+        m->insts[id] = inst;
+    }
+}
+
+void module_copy(Module *m, const Module *source, Arena *arena, Arena *temp)
+{
+    *m = *source;
+    m->arena = arena;
+    m->temp = temp;
+    allocate_tables(m, source->lines != NULL);
+    copy_instructions(m, source);
+
+    size_t bytes = m->count * sizeof(uint32_t);
+    memcpy(m->forward, source->forward, bytes);
+    memcpy(m->traits, source->traits, bytes);
+    memcpy(m->decorations, source->decorations, bytes);
+    memcpy(m->position, source->position, bytes);
+    if (m->lines)
+        memcpy(m->lines, source->lines, bytes);
+    if (m->interned.slots)
+        m->interned.slots =
+            duplicate(arena, m->interned.slots, (m->interned.mask + 1) * sizeof(Id));
+
+    m->functions = duplicate(arena, m->functions, m->function_count * sizeof(Function));
+    FOR_FUNCTIONS (function, m) {
+        List *labels = &function->labels;
+        labels->items = duplicate(arena, labels->items, labels->count * sizeof(Id));
+        labels->capacity = labels->count;
+        function->cfg = NULL;
+        function->cfg_current = false;
+    }
+}
+
+void module_clear_scratch(Module *m)
+{
+    memset(m->scratch, 0, m->count * sizeof *m->scratch);
+}
+
+void module_reject(const Module *m, Id id, const char *format, ...)
+{
+    char cause[120];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+
+    uint32_t offset = HEADER_WORDS;
+    for (Id before = FIRST_INSTRUCTION; before < id && offset < m->word_count; before++)
+        offset += m->words[offset] >> 16;
+    failure_raise(m->arena->failure, FAILURE_INVALID, "%s, at word %u", cause, offset);
+}
+
+Id module_follow_forwarding(const Module *m, Id id)
+{
+    Id last = id;
+    while (m->forward[last])
+        last = m->forward[last];
+    while (id != last) {
+        Id next = m->forward[id];
+        m->forward[id] = last;
+        id = next;
+    }
+    return last;
+}

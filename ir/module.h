@@ -1,0 +1,226 @@
+/*
+ * A SPIR-V module in memory.
+ *
+ * Every instruction, with a result or not, is one record of a dense array, and its index is its
+ * id. Operands hold those ids. Records never move, so pointers to them stay good for the job.
+ * There are no use lists: a replaced id is forwarded, and operand() follows the forwarding.
+ */
+#ifndef SPVCACHE_IR_MODULE_H
+#define SPVCACHE_IR_MODULE_H
+
+#include "ir/grammar.h"
+#include "ir/list.h"
+
+typedef uint32_t Id; /* 0 is no instruction; its record is an OpNop */
+
+enum {
+    MAX_MODULE_BYTES = 64 << 20,
+    MAX_ID_BOUND = 4194303,
+    MAX_NESTING = 1023,
+    MAX_OPERANDS = 65535 - 3,
+    HEADER_WORDS = 5,
+};
+
+/*
+ * `args` are the words after the type and the result, in the specification's order. Three
+ * instructions keep their ids together and their literals behind them instead:
+ *   OpSwitch               selector, default, labels..., case values...
+ *   OpEntryPoint           model, function, interface..., name
+ *   OpGroupMemberDecorate  group, targets..., members...
+ */
+typedef struct Inst {
+    uint16_t op;     /* OpNop once removed */
+    uint16_t count;  /* of args */
+    uint16_t id_end; /* no arg from here on is an id */
+    uint16_t holes;  /* bit n is set if arg n, before id_end, is a literal */
+    uint32_t *args;
+    Id type;
+    Id owner; /* the head of its ring: a label, function or section; for a label, its function */
+    Id next;
+    Id prev;
+} Inst;
+
+/* Instructions are linked in rings. These ids head the rings that lie outside functions. */
+enum {
+    SECTION_PREAMBLE = 1,
+    SECTION_ENTRIES,
+    SECTION_DEBUG,
+    SECTION_ANNOTATIONS,
+    SECTION_GLOBALS,
+    FIRST_INSTRUCTION,
+};
+
+typedef struct Cfg Cfg;
+
+typedef struct Function {
+    Id id;       /* its OpFunction, which heads the ring of parameters */
+    Id end;      /* its OpFunctionEnd, which heads any debug instructions that follow */
+    List labels; /* the entry first; each heads its block's ring; removed ones may linger */
+    Cfg *cfg;    /* see cfg_of() */
+    bool cfg_current;
+} Function;
+
+/* What a module uses, as far as passes care. */
+typedef enum Feature {
+    FEATURE_INT8 = 1 << 0, /* arithmetic, as opposed to storage alone */
+    FEATURE_INT16 = 1 << 1,
+    FEATURE_FLOAT16 = 1 << 2,
+    FEATURE_SUBGROUPS = 1 << 3,
+    FEATURE_FLOAT_CONTROLS = 1 << 4,
+    FEATURE_SHARED_OUTPUTS = 1 << 5, /* a stage whose invocations see each other's outputs */
+    FEATURE_IMAGE_WRITES = 1 << 6,
+    FEATURE_VOLATILE = 1 << 7,
+    FEATURE_INVARIANT = 1 << 8,
+    FEATURE_PER_SAMPLE = 1 << 9,
+    FEATURE_NON_SEMANTIC = 1 << 10, /* debug information, other than DebugPrintf */
+} Feature;
+
+/* Open addressing over ids; see intern.h. */
+typedef struct InternTable {
+    Id *slots;
+    uint32_t mask;
+    uint32_t count;
+} InternTable;
+
+typedef struct Module {
+    Inst *insts;
+    uint32_t count;
+    uint32_t capacity;
+
+    /* Side tables, indexed by id. A new instruction starts with zero in each. */
+    Id *forward;        /* what replaced it */
+    uint32_t *traits;   /* Trait bits; see decorations.h */
+    Id *decorations;    /* its first decoration; for a decoration, the next of the same target */
+    Id *lines;          /* the OpLine or OpNoLine in force; NULL if the module has none */
+    uint32_t *position; /* of a label in its CFG, of an OpFunction in `functions`; else free */
+    uint32_t *scratch;  /* belongs to the running pass; see module_clear_scratch() */
+
+    Function *functions; /* removed ones linger; see FOR_FUNCTIONS */
+    uint32_t function_count;
+    InternTable interned;
+    uint32_t features;
+    Id glsl_import; /* GLSL.std.450, if imported */
+
+    /* The input as it was read. */
+    uint32_t header[HEADER_WORDS];
+    bool swapped; /* it had the other byte order */
+    uint32_t *words;
+    uint32_t word_count;
+    uint32_t read_count;
+    const uint32_t *source_ids; /* for ids below read_count: the result id that it had */
+    Id trailing_line;
+
+    Arena *arena; /* lasts for the job */
+    Arena *temp;  /* lasts for one pass over one function */
+} Module;
+
+/* Makes room for `count` instructions and for what passes may add, and creates the sections. */
+void module_init(Module *m, Arena *arena, Arena *temp, uint32_t count, bool with_lines);
+
+/* A copy to edit. `source` is only read, and must outlive it. */
+void module_copy(Module *m, const Module *source, Arena *arena, Arena *temp);
+
+/* Zeroes the scratch table. Functions share no local ids, so once per pass is enough. */
+void module_clear_scratch(Module *m);
+
+/* Fails the job as bad input, naming the word at which instruction `id` stood. */
+_Noreturn void module_reject(const Module *m, Id id, const char *format, ...)
+    __attribute__((format(printf, 3, 4), cold));
+
+Id module_follow_forwarding(const Module *m, Id id);
+
+static inline Id resolve(const Module *m, Id id)
+{
+    return m->forward[id] ? module_follow_forwarding(m, id) : id;
+}
+
+static inline Inst *inst_at(const Module *m, Id id)
+{
+    return &m->insts[id];
+}
+
+static inline SpvOp op_of(const Module *m, Id id)
+{
+    return (SpvOp)m->insts[id].op;
+}
+
+static inline Id type_of(const Module *m, Id id)
+{
+    return m->insts[id].type;
+}
+
+static inline const OpInfo *info_of(const Module *m, Id id)
+{
+    return &grammar_ops[m->insts[id].op];
+}
+
+/* Arg `index` of instruction `id`, which must be an id, as it stands after replacements. */
+static inline Id operand(const Module *m, Id id, uint32_t index)
+{
+    return resolve(m, m->insts[id].args[index]);
+}
+
+/* Whether it is still in the module: removing a block or function leaves its contents alone. */
+static inline bool is_present(const Module *m, Id id)
+{
+    Id owner = m->insts[id].owner;
+    return m->insts[id].op != SpvOpNop && m->insts[owner].op != SpvOpNop &&
+           m->insts[m->insts[owner].owner].op != SpvOpNop;
+}
+
+static inline bool is_global(const Module *m, Id id)
+{
+    return m->insts[id].owner < FIRST_INSTRUCTION;
+}
+
+static inline bool version_at_least(const Module *m, uint32_t minor)
+{
+    return m->header[1] >= (0x10000 | minor << 8);
+}
+
+static inline Function *function_of(const Module *m, Id function_id)
+{
+    return &m->functions[m->position[function_id]];
+}
+
+static inline Id entry_label(const Function *function)
+{
+    return function->labels.items[0];
+}
+
+/* The text that starts at arg `index`. The reader has checked that it ends. */
+static inline const char *inst_string(const Inst *inst, uint32_t index)
+{
+    return (const char *)&inst->args[index];
+}
+
+/* The ring after `head`. The body may remove or move `id`, and add instructions before it. */
+#define FOR_RING(id, m, head)                                                                      \
+    for (Id id##_head = (head), id = (m)->insts[id##_head].next, id##_next;                        \
+         id##_next = (m)->insts[id].next, (id) != id##_head; (id) = id##_next)
+
+/* The phis that lead a block, under the same rules. */
+#define FOR_PHIS(id, m, label)                                                                     \
+    for (Id id = (m)->insts[label].next, id##_next;                                                \
+         id##_next = (m)->insts[id].next, (m)->insts[id].op == SpvOpPhi; (id) = id##_next)
+
+/* A pointer to each arg that is an id, not yet resolved. The type is not among them. */
+#define FOR_ID_ARGS(arg, inst)                                                                     \
+    for (uint32_t *arg = (inst)->args, *arg##_end = (arg) + (inst)->id_end,                        \
+                  arg##_holes = (inst)->holes;                                                     \
+         (arg) < arg##_end; (arg)++, arg##_holes >>= 1)                                            \
+        if (!(arg##_holes & 1))
+
+#define FOR_FUNCTIONS(function, m)                                                                 \
+    for (Function *function = (m)->functions; (function) < (m)->functions + (m)->function_count;   \
+         (function)++)                                                                             \
+        if ((m)->insts[(function)->id].op == SpvOpFunction)
+
+static inline void resolve_args(const Module *m, Inst *inst)
+{
+    FOR_ID_ARGS (arg, inst)
+        if (m->forward[*arg])
+            *arg = module_follow_forwarding(m, *arg);
+}
+
+#endif

@@ -1,0 +1,15 @@
+/* Turns bytes into a module. Safe on any bytes, and lossless: see write.h. */
+#ifndef SPVCACHE_IR_READ_H
+#define SPVCACHE_IR_READ_H
+
+#include "ir/module.h"
+
+/*
+ * Raises the arenas' failure for what is malformed or not on the allow-list. Afterwards each
+ * instruction has the operands that its opcode requires, each id names an instruction in scope,
+ * and blocks and functions have their proper shape. Operand types are not checked, so a
+ * pass must test an opcode before it relies on that instruction's operands.
+ */
+void module_read(Module *m, Arena *arena, Arena *temp, const void *bytes, size_t size);
+
+#endif

@@ -1,0 +1,190 @@
+/* Puts each instruction in its section, function or block, and refuses those out of place. */
+#include "ir/decorations.h"
+#include "ir/edit.h"
+#include "ir/reader.h"
+#include "ir/review.h"
+
+_Noreturn static void reject_place(const Module *m, Id id)
+{
+    module_reject(m, id, "%s is out of place", grammar_op_name(op_of(m, id)));
+}
+
+static bool is_debug_instruction(const Module *m, Id id)
+{
+    const Inst *inst = inst_at(m, id);
+    return inst->type && inst->id_end && !(inst->holes & 1) && is_debug_import(m, inst->args[0]);
+}
+
+/* Lines are kept beside the instructions that they describe; `prev` links those that describe
+ * nothing, for the lossless writer. */
+static void place_line(Module *m, Layout *layout, Id id)
+{
+    Inst *inst = inst_at(m, id);
+    inst->prev = layout->line_is_fresh ? layout->line : 0;
+    layout->line = id;
+    layout->line_is_fresh = true;
+    if (inst->op == SpvOpLine)
+        m->traits[inst->args[0]] |= TRAIT_PINNED;
+}
+
+static Id section_for(const Module *m, Id id)
+{
+    switch (info_of(m, id)->kind) {
+    case KIND_PREAMBLE:
+        return SECTION_PREAMBLE;
+    case KIND_ENTRY:
+        return SECTION_ENTRIES;
+    case KIND_DEBUG:
+        return SECTION_DEBUG;
+    case KIND_ANNOTATION:
+        return SECTION_ANNOTATIONS;
+    case KIND_TYPE:
+    case KIND_CONSTANT:
+    case KIND_SPEC_CONSTANT:
+        return SECTION_GLOBALS;
+    default:
+        break;
+    }
+    if (op_of(m, id) == SpvOpVariable && m->insts[id].args[0] != SpvStorageClassFunction)
+        return SECTION_GLOBALS;
+    return op_of(m, id) == SpvOpUndef || is_debug_instruction(m, id) ? SECTION_GLOBALS : 0;
+}
+
+static void place_outside_functions(Module *m, Layout *layout, Id id)
+{
+    if (op_of(m, id) == SpvOpFunction) {
+        m->position[id] = m->function_count;
+        m->insts[id].owner = SECTION_GLOBALS;
+        layout->function = &m->functions[m->function_count++];
+        *layout->function = (Function){.id = id};
+        if (!layout->first_function)
+            layout->first_function = id;
+    } else if (layout->first_function) {
+        if (!is_debug_instruction(m, id))
+            reject_place(m, id);
+        ring_append(m, m->functions[m->function_count - 1].end, id);
+    } else {
+        Id section = section_for(m, id);
+        if (section < layout->section)
+            reject_place(m, id);
+        layout->section = section;
+        ring_append(m, section, id);
+    }
+}
+
+static void check_phi(const Module *m, const Function *function, Id phi)
+{
+    const Inst *inst = inst_at(m, phi);
+    if (inst->count % 2)
+        module_reject(m, phi, "OpPhi has the wrong number of operands");
+    for (uint32_t i = 0; i < inst->count; i += 2) {
+        const Inst *value = inst_at(m, inst->args[i]);
+        const Inst *parent = inst_at(m, inst->args[i + 1]);
+        bool local = inst->args[i] > function->id && inst->args[i] < function->end;
+        if (parent->op != SpvOpLabel || parent->owner != function->id ||
+            !(local || value->owner == SECTION_GLOBALS) || value->type != inst->type)
+            module_reject(m, phi, "OpPhi needs pairs of a value and a block of its function");
+    }
+}
+
+static void end_function(Module *m, Layout *layout, Id id)
+{
+    Function *function = layout->function;
+    if (function->labels.count == 0)
+        module_reject(m, id, "a function has no body");
+    function->end = id;
+    m->insts[id].owner = function->id;
+    for (uint32_t i = 0; i < function->labels.count; i++)
+        FOR_PHIS (phi, m, function->labels.items[i])
+            check_phi(m, function, phi);
+    layout->function = NULL;
+}
+
+static void place_between_blocks(Module *m, Layout *layout, Id id)
+{
+    Function *function = layout->function;
+    if (op_of(m, id) == SpvOpLabel) {
+        m->insts[id].owner = function->id;
+        list_push(m->arena, &function->labels, id);
+        layout->label = id;
+    } else if (op_of(m, id) == SpvOpFunctionParameter && function->labels.count == 0) {
+        ring_append(m, function->id, id);
+    } else if (op_of(m, id) == SpvOpFunctionEnd) {
+        end_function(m, layout, id);
+    } else {
+        reject_place(m, id);
+    }
+}
+
+static bool fits_in_block(const Module *m, const Layout *layout, Id id, SpvOp previous)
+{
+    SpvOp op = op_of(m, id);
+    if (previous == SpvOpSelectionMerge)
+        return op == SpvOpBranchConditional || op == SpvOpSwitch;
+    if (previous == SpvOpLoopMerge)
+        return op == SpvOpBranchConditional || op == SpvOpBranch;
+    bool in_entry = layout->label == entry_label(layout->function);
+    switch (op) {
+    case SpvOpPhi:
+        return !in_entry && (previous == SpvOpLabel || previous == SpvOpPhi);
+    case SpvOpVariable:
+        return in_entry && m->insts[id].args[0] == SpvStorageClassFunction;
+    case SpvOpFunction:
+    case SpvOpFunctionParameter:
+    case SpvOpFunctionEnd:
+    case SpvOpLabel:
+        return false;
+    default:
+        return grammar_ops[op].kind >= KIND_SPECIAL;
+    }
+}
+
+static void place_in_block(Module *m, Layout *layout, Id id)
+{
+    SpvOp op = op_of(m, id);
+    if (op == SpvOpNop)
+        failure_raise(m->arena->failure, FAILURE_UNSUPPORTED, "opcode OpNop is not supported");
+    if (!fits_in_block(m, layout, id, op_of(m, m->insts[layout->label].prev)))
+        reject_place(m, id);
+    ring_append(m, layout->label, id);
+
+    const OpInfo *info = &grammar_ops[op];
+    if (info->kind == KIND_TERMINATOR) {
+        layout->label = 0;
+        layout->line = 0;
+    } else if (op == SpvOpImageWrite || op == SpvOpImageTexelPointer) {
+        m->features |= FEATURE_IMAGE_WRITES;
+    } else if (info->kind >= KIND_READ && (info->flags & OP_CONVERGENT)) {
+        m->features |= FEATURE_SUBGROUPS;
+    }
+}
+
+void read_place(Module *m, Layout *layout, Id id)
+{
+    if (m->lines) {
+        if (op_of(m, id) == SpvOpLine || op_of(m, id) == SpvOpNoLine) {
+            place_line(m, layout, id);
+            return;
+        }
+        m->lines[id] = layout->line;
+        layout->line_is_fresh = false;
+    }
+    if (layout->label)
+        place_in_block(m, layout, id);
+    else if (layout->function)
+        place_between_blocks(m, layout, id);
+    else
+        place_outside_functions(m, layout, id);
+}
+
+void read_finish(Module *m, const Layout *layout)
+{
+    if (layout->function)
+        module_reject(m, m->read_count, "cut short inside a function");
+    m->trailing_line = layout->line_is_fresh ? layout->line : 0;
+    if (op_of(m, m->insts[SECTION_ENTRIES].next) != SpvOpEntryPoint)
+        module_reject(m, m->read_count, "no entry point (is the module cut short?)");
+    FOR_RING (id, m, SECTION_ENTRIES)
+        if (op_of(m, operand(m, id, op_of(m, id) == SpvOpEntryPoint)) != SpvOpFunction)
+            module_reject(m, id, "an entry point is not a function");
+}

@@ -1,0 +1,39 @@
+/* The steps of module_read(), for the read_*.c files alone. */
+#ifndef SPVCACHE_IR_READER_H
+#define SPVCACHE_IR_READER_H
+
+#include "ir/module.h"
+
+/* The input in this machine's byte order, known to consist of whole instructions. */
+typedef struct Frame {
+    uint32_t *words;
+    uint32_t word_count;
+    uint32_t instruction_count;
+    uint32_t function_count;
+    bool has_lines;
+    bool swapped;
+} Frame;
+
+Frame read_frame(Arena *arena, const void *bytes, size_t size);
+
+/* Finds which args are ids when there are more than the fixed ones. */
+void read_tail(Module *m, Id id);
+
+/* The same for instructions that keep their ids together; `value_words` is a case value's size. */
+void read_switch(Module *m, Id id, uint32_t value_words);
+
+/* Where the next instruction goes. */
+typedef struct Layout {
+    Id section;
+    Function *function; /* being read, or NULL */
+    Id label;           /* of the open block, or 0 */
+    Id line;
+    bool line_is_fresh;
+    Id first_function;
+} Layout;
+
+/* Links instruction `id` into its section, function or block. */
+void read_place(Module *m, Layout *layout, Id id);
+void read_finish(Module *m, const Layout *layout);
+
+#endif

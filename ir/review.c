@@ -1,0 +1,109 @@
+#include "ir/review.h"
+
+#define UNSUPPORTED(m, ...) failure_raise((m)->arena->failure, FAILURE_UNSUPPORTED, __VA_ARGS__)
+
+/* Newer than the oldest headers that we build with. */
+enum { CAPABILITY_FLOAT_CONTROLS_2 = 6029, MODE_MAXIMALLY_RECONVERGES = 6023 };
+
+void review_value(const Module *m, GrammarSet set, uint32_t value)
+{
+    static const char nouns[][16] = {"opcode", "capability", "decoration", "execution mode"};
+    const GrammarName *entry = grammar_find(set, value);
+    if (!entry)
+        UNSUPPORTED(m, "%s %u is unknown", nouns[set], value);
+    if (!entry->reviewed)
+        UNSUPPORTED(m, "%s %s is not supported", nouns[set], entry->name);
+}
+
+static uint32_t capability_features(uint32_t capability)
+{
+    switch (capability) {
+    case SpvCapabilityInt8:
+        return FEATURE_INT8;
+    case SpvCapabilityInt16:
+        return FEATURE_INT16;
+    case SpvCapabilityFloat16:
+        return FEATURE_FLOAT16;
+    case SpvCapabilityDenormPreserve:
+    case SpvCapabilityDenormFlushToZero:
+    case SpvCapabilityRoundingModeRTZ:
+    case CAPABILITY_FLOAT_CONTROLS_2:
+        return FEATURE_FLOAT_CONTROLS;
+    case SpvCapabilityVulkanMemoryModel:
+        return FEATURE_VOLATILE; /* there it is an operand of the access */
+    default:
+        return 0;
+    }
+}
+
+/* Kernel modules declare several unsupported capabilities; this is the one that explains it. */
+static void refuse_kernels(const Module *m)
+{
+    const uint32_t capability = 2U << 16 | SpvOpCapability;
+    for (uint32_t at = HEADER_WORDS; at + 1 < m->word_count && m->words[at] == capability; at += 2)
+        if (m->words[at + 1] == SpvCapabilityKernel)
+            review_value(m, GRAMMAR_CAPABILITY, SpvCapabilityKernel);
+}
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool is_debug_import(const Module *m, Id import)
+{
+    if (op_of(m, import) != SpvOpExtInstImport)
+        return false;
+    const char *name = inst_string(inst_at(m, import), 0);
+    return starts_with(name, "NonSemantic.") && strcmp(name, "NonSemantic.DebugPrintf") != 0 &&
+           strcmp(name, "NonSemantic.DebugBreak") != 0;
+}
+
+static void review_import(Module *m, Id id)
+{
+    const char *name = inst_string(inst_at(m, id), 0);
+    if (strcmp(name, "GLSL.std.450") == 0)
+        m->glsl_import = id;
+    else if (is_debug_import(m, id))
+        m->features |= FEATURE_NON_SEMANTIC;
+    else if (starts_with(name, "SPV_AMD_") && grammar_extension_reviewed(name))
+        m->features |= FEATURE_SUBGROUPS;
+    else if (!starts_with(name, "NonSemantic."))
+        UNSUPPORTED(m, "instruction set %.80s is not supported", name);
+}
+
+static bool shares_outputs(uint32_t model)
+{
+    return model == SpvExecutionModelTessellationControl || model == SpvExecutionModelMeshEXT ||
+           model == SpvExecutionModelMeshNV || model == SpvExecutionModelTaskNV;
+}
+
+void review_declaration(Module *m, Id id)
+{
+    const Inst *inst = inst_at(m, id);
+    switch (inst->op) {
+    case SpvOpCapability:
+        if (id == FIRST_INSTRUCTION)
+            refuse_kernels(m);
+        review_value(m, GRAMMAR_CAPABILITY, inst->args[0]);
+        m->features |= capability_features(inst->args[0]);
+        break;
+    case SpvOpExtension:
+        if (!grammar_extension_reviewed(inst_string(inst, 0)))
+            UNSUPPORTED(m, "extension %.80s is not supported", inst_string(inst, 0));
+        break;
+    case SpvOpExtInstImport:
+        review_import(m, id);
+        break;
+    case SpvOpEntryPoint:
+        m->features |= shares_outputs(inst->args[0]) ? FEATURE_SHARED_OUTPUTS : 0;
+        break;
+    case SpvOpExecutionMode:
+    case SpvOpExecutionModeId:
+        review_value(m, GRAMMAR_EXECUTION_MODE, inst->args[1]);
+        m->features |= inst->args[1] == MODE_MAXIMALLY_RECONVERGES ? FEATURE_SUBGROUPS : 0;
+        break;
+    default:
+        break;
+    }
+}

@@ -1,0 +1,16 @@
+/* The allow-list: only modules whose every feature was reviewed against the passes get through. */
+#ifndef SPVCACHE_IR_REVIEW_H
+#define SPVCACHE_IR_REVIEW_H
+
+#include "ir/module.h"
+
+/* Fails the job as unsupported, naming the value, unless it is on the list. */
+void review_value(const Module *m, GrammarSet set, uint32_t value);
+
+/* Reviews an instruction of the preamble or of the entry points, and notes its features. */
+void review_declaration(Module *m, Id id);
+
+/* Whether an OpExtInstImport is of debug information, which nothing else may depend on. */
+bool is_debug_import(const Module *m, Id import);
+
+#endif

@@ -1,0 +1,52 @@
+/* Questions about types. Each takes any id, and answers 0 where it does not apply. */
+#ifndef SPVCACHE_IR_TYPES_H
+#define SPVCACHE_IR_TYPES_H
+
+#include "ir/edit.h"
+
+enum { MAX_LANES = 4 };
+
+/* Of a struct, matrix, vector or array whose length is known. */
+uint32_t type_member_count(const Module *m, Id type);
+
+/* 0 as well if the index is not known to be in range. */
+Id type_member(const Module *m, Id type, uint32_t index);
+
+static inline Id type_pointee(const Module *m, Id type)
+{
+    return op_of(m, type) == SpvOpTypePointer ? m->insts[type].args[1] : 0;
+}
+
+/* SpvStorageClassMax if it is no pointer. */
+static inline SpvStorageClass type_storage(const Module *m, Id type)
+{
+    return op_of(m, type) == SpvOpTypePointer ? m->insts[type].args[0] : SpvStorageClassMax;
+}
+
+static inline uint32_t type_lanes(const Module *m, Id type)
+{
+    const Inst *inst = inst_at(m, type);
+    return inst->op == SpvOpTypeVector && inst->args[1] <= MAX_LANES ? inst->args[1] : 0;
+}
+
+/* The component type of a vector; any other type is its own. */
+static inline Id type_scalar(const Module *m, Id type)
+{
+    return op_of(m, type) == SpvOpTypeVector ? m->insts[type].args[0] : type;
+}
+
+/* In bits, of a scalar; a bool has one. */
+static inline uint32_t type_width(const Module *m, Id type)
+{
+    const Inst *inst = inst_at(m, type);
+    if (inst->op == SpvOpTypeInt || inst->op == SpvOpTypeFloat)
+        return inst->args[0] <= 64 ? inst->args[0] : 0;
+    return inst->op == SpvOpTypeBool;
+}
+
+static inline bool type_is_aggregate(const Module *m, Id type)
+{
+    return op_of(m, type) == SpvOpTypeStruct || op_of(m, type) == SpvOpTypeArray;
+}
+
+#endif
