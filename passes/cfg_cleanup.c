@@ -1,0 +1,106 @@
+/* cfg-cleanup: removes unreachable blocks and their phi operands. Spoils the CFG if it does. */
+#include "passes/pass.h"
+
+/* Where an unreachable block that a live header names must go on to, or NO_BLOCK for nowhere. */
+static uint32_t stub_target(const Cfg *cfg, uint32_t b)
+{
+    const Block *block = &cfg->blocks[b];
+    if (!block->in_continue)
+        return NO_BLOCK;
+    /* Every path through a continue construct has to reach the back edge. */
+    const Block *parent = &cfg->blocks[block->parent];
+    if (!is_loop_header(parent))
+        return parent->merge;
+    return b >= parent->continue_target ? block->parent : parent->continue_target;
+}
+
+static bool make_stub(Module *m, Id label, Id target)
+{
+    const Inst *first = inst_at(m, m->insts[label].next);
+    if (target ? first->op == SpvOpBranch && first->args[0] == target
+               : first->op == SpvOpUnreachable)
+        return false;
+    FOR_RING (id, m, label)
+        inst_remove(m, id);
+    inst_emit(m, label, target ? SpvOpBranch : SpvOpUnreachable, 0,
+              target ? ARGS(target) : NO_ARGS);
+    return true;
+}
+
+static bool prune(Module *m, const Cfg *cfg)
+{
+    bool *named = ARENA_ZEROED(m->temp, bool, cfg->count);
+    bool changed = false;
+    for (uint32_t b = 0; b < cfg->count; b++) {
+        const Block *block = &cfg->blocks[b];
+        if (block->reachable) {
+            if (block->merge != NO_BLOCK)
+                named[block->merge] = true;
+            if (is_loop_header(block))
+                named[block->continue_target] = true;
+        } else if (named[b]) {
+            uint32_t target = stub_target(cfg, b);
+            changed |=
+                make_stub(m, block->label, target == NO_BLOCK ? 0 : cfg->blocks[target].label);
+        } else {
+            ring_remove_whole(m, block->label);
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+/* `incoming` is room for one value per block. */
+static void repair_phi(Module *m, const Cfg *cfg, const Block *block, Id phi, Id *incoming)
+{
+    const Inst *inst = inst_at(m, phi);
+    for (uint32_t i = 0; i < block->pred_count; i++)
+        incoming[block->preds[i]] = 0;
+    for (uint32_t i = 0; i < inst->count; i += 2) {
+        Id parent = operand(m, phi, i + 1);
+        if (op_of(m, parent) == SpvOpLabel)
+            incoming[m->position[parent]] = operand(m, phi, i);
+    }
+    uint32_t *args = ARENA_ARRAY(m->temp, uint32_t, 2 * block->pred_count);
+    for (uint32_t i = 0; i < block->pred_count; i++) {
+        Id value = incoming[block->preds[i]];
+        args[2 * i] = is_present(m, value) ? value : intern_undef(m, inst->type);
+        args[2 * i + 1] = cfg->blocks[block->preds[i]].label;
+    }
+    inst_rewrite(m, phi, SpvOpPhi, (Args){args, 2 * block->pred_count});
+}
+
+static void repair_phis(Module *m, const Cfg *cfg)
+{
+    Id *incoming = ARENA_ARRAY(m->temp, Id, cfg->count);
+    for (uint32_t b = 0; b < cfg->count; b++)
+        FOR_PHIS (phi, m, cfg->blocks[b].label)
+            repair_phi(m, cfg, &cfg->blocks[b], phi, incoming);
+}
+
+static bool prune_function(Module *m, Function *function)
+{
+    const Cfg *cfg = cfg_of(m, function);
+    if (!cfg->unreachable_count || !prune(m, cfg))
+        return false;
+    cfg_spoil(function);
+    return true;
+}
+
+void remove_unreachable_blocks(Module *m, Function *function)
+{
+    if (prune_function(m, function))
+        repair_phis(m, cfg_of(m, function));
+}
+
+void settle_removed_edges(Module *m, Function *function)
+{
+    cfg_spoil(function);
+    prune_function(m, function);
+    repair_phis(m, cfg_of(m, function));
+}
+
+void cfg_cleanup(Job *job, Function *function)
+{
+    remove_unreachable_blocks(job->m, function);
+}

@@ -1,0 +1,116 @@
+#include "passes/locals.h"
+
+#include "passes/memory.h"
+
+enum { MOST_INDICES = 255 };
+
+static void add_place(Module *m, Locals *locals, Id pointer, Place place)
+{
+    if (locals->place_count == locals->place_capacity) {
+        locals->place_capacity *= 2;
+        locals->places = memcpy(ARENA_ARRAY(m->temp, Place, locals->place_capacity), locals->places,
+                                locals->place_count * sizeof(Place));
+    }
+    m->scratch[pointer] = locals->place_count;
+    locals->places[locals->place_count++] = place;
+}
+
+static void list_variables(Module *m, const Function *function, Locals *locals)
+{
+    List variables = {0};
+    FOR_RING (id, m, entry_label(function)) {
+        if (op_of(m, id) != SpvOpVariable)
+            continue;
+        Id type = type_pointee(m, type_of(m, id));
+        if (type && !has_trait(m, type, TRAIT_UNCOPYABLE) && variable_memory(m, id) == MEMORY_OWN)
+            list_push(m->temp, &variables, id);
+    }
+    *locals = (Locals){.count = variables.count, .place_count = 1};
+    locals->items = ARENA_ARRAY(m->temp, Local, variables.count);
+    locals->place_capacity = 2 * variables.count + 1;
+    locals->places = ARENA_ARRAY(m->temp, Place, locals->place_capacity);
+    for (uint32_t i = 0; i < variables.count; i++) {
+        Id variable = variables.items[i];
+        locals->items[i] = (Local){.variable = variable,
+                                   .type = type_pointee(m, type_of(m, variable)),
+                                   .promotable = true};
+        add_place(m, locals, variable, (Place){&locals->items[i], NO_ARGS});
+    }
+}
+
+/* An access chain or a copy. False unless every index is a constant within its range. */
+static bool derive_place(Module *m, Locals *locals, Id id, Place base)
+{
+    const Inst *inst = inst_at(m, id);
+    uint32_t length = base.path.count + inst->count - 1;
+    if (length > MOST_INDICES)
+        return false;
+    uint32_t *path = ARENA_ARRAY(m->temp, uint32_t, length);
+    for (uint32_t i = 0; i < base.path.count; i++)
+        path[i] = base.path.words[i];
+    Id type = type_pointee(m, type_of(m, inst->args[0]));
+    for (uint32_t i = 1, *index = path + base.path.count; i < inst->count; i++, index++) {
+        if (!constant_index(m, inst->args[i], index))
+            return false;
+        type = type_member(m, type, *index);
+    }
+    add_place(m, locals, id, (Place){base.local, {path, length}});
+    return type && type == type_pointee(m, inst->type);
+}
+
+static void note_access(Module *m, Locals *locals, const Cfg *cfg, uint32_t b, Id id)
+{
+    const Inst *inst = inst_at(m, id);
+    const Place *place = &locals->places[m->scratch[inst->args[0]]];
+    Local *local = place->local;
+    bool is_store = inst->op == SpvOpStore;
+    Id type = is_store ? type_of(m, inst->args[1]) : inst->type;
+    if (!is_plain_access(inst) || type != type_pointee(m, type_of(m, inst->args[0])))
+        local->promotable = false;
+    if (!cfg->blocks[b].reachable)
+        return;
+
+    bool overwrites = is_store && place->path.count == 0;
+    if (!local->accessed)
+        local->home = overwrites ? b : 0;
+    else if (local->home != b && !dominates(cfg, local->home, b))
+        local->home = 0;
+    local->accessed = true;
+    if (!overwrites)
+        local->last_read = b;
+    if (is_store && (!local->store_blocks || chain_item(&locals->blocks, local->store_blocks) != b))
+        chain_push(m->temp, &locals->blocks, &local->store_blocks, b);
+}
+
+/* Whether the use of a pointer as the first operand of `id` is understood. */
+static bool note_use(Module *m, Locals *locals, const Cfg *cfg, uint32_t b, Id id)
+{
+    SpvOp op = op_of(m, id);
+    if (op == SpvOpLoad || op == SpvOpStore) {
+        note_access(m, locals, cfg, b, id);
+        return true;
+    }
+    return (is_access_chain(op) || op == SpvOpCopyObject) &&
+           derive_place(m, locals, id, locals->places[m->scratch[m->insts[id].args[0]]]);
+}
+
+bool find_locals(Module *m, Function *function, Locals *locals)
+{
+    list_variables(m, function, locals);
+    if (!locals->count)
+        return false;
+    const Cfg *cfg = cfg_with_dominators(m, function);
+    for (uint32_t b = 0; b < cfg->count; b++) {
+        FOR_RING (id, m, cfg->blocks[b].label) {
+            Inst *inst = inst_at(m, id);
+            resolve_args(m, inst);
+            FOR_ID_ARGS (arg, inst)
+                if (m->scratch[*arg] && (arg != inst->args || !note_use(m, locals, cfg, b, id)))
+                    locals->places[m->scratch[*arg]].local->promotable = false;
+        }
+    }
+    for (uint32_t i = 0; i < locals->count; i++)
+        if (locals->items[i].promotable)
+            return true;
+    return false;
+}

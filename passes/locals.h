@@ -1,0 +1,42 @@
+/* Which Function variables are only loaded and stored, at places known in advance. */
+#ifndef SPVCACHE_PASSES_LOCALS_H
+#define SPVCACHE_PASSES_LOCALS_H
+
+#include "passes/pass.h"
+
+typedef struct Local {
+    Id variable;
+    Id type; /* of its value */
+    bool promotable;
+    bool accessed;
+    uint32_t home;         /* a block whose store comes before every access, else the entry */
+    uint32_t last_read;    /* the last block that needs its value */
+    uint32_t store_blocks; /* a chain in Locals.blocks */
+} Local;
+
+/* A variable, or a pointer into one. */
+typedef struct Place {
+    Local *local;
+    Args path; /* literal indices */
+} Place;
+
+typedef struct Locals {
+    Local *items;
+    uint32_t count;
+    Place *places; /* the scratch table gives a pointer's index here; 0 for other ids */
+    uint32_t place_count;
+    uint32_t place_capacity;
+    Chains blocks;
+} Locals;
+
+/* False if no variable can be promoted. */
+bool find_locals(Module *m, Function *function, Locals *locals);
+
+/* NULL unless `pointer` leads into a variable that can be promoted. */
+static inline const Place *promoted_place(const Module *m, const Locals *locals, Id pointer)
+{
+    uint32_t index = m->scratch[pointer];
+    return index && locals->places[index].local->promotable ? &locals->places[index] : NULL;
+}
+
+#endif

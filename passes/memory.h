@@ -1,0 +1,63 @@
+/* What can be known about the memory behind a load or a store. */
+#ifndef SPVCACHE_PASSES_MEMORY_H
+#define SPVCACHE_PASSES_MEMORY_H
+
+#include "passes/pass.h"
+
+typedef enum MemoryClass {
+    MEMORY_VOLATILE,  /* every access stays as it is */
+    MEMORY_UNSTABLE,  /* others may change it at any time */
+    MEMORY_UNKNOWN,   /* could be any memory at all */
+    MEMORY_SHARED,    /* may overlap other shared memory; others change it only across barriers */
+    MEMORY_READ_ONLY, /* shared, but not written through this variable */
+    MEMORY_OWN,       /* reached through this variable alone, by this invocation alone */
+    MEMORY_CONSTANT,
+} MemoryClass;
+
+typedef struct Access {
+    MemoryClass memory;
+    Id variable; /* or 0 */
+} Access;
+
+static inline bool is_access_chain(SpvOp op)
+{
+    return op == SpvOpAccessChain || op == SpvOpInBoundsAccessChain;
+}
+
+static inline SpvStorageClass variable_storage(const Module *m, Id variable)
+{
+    return m->insts[variable].args[0];
+}
+
+static inline Id variable_initializer(const Module *m, Id variable)
+{
+    return m->insts[variable].count > 1 ? operand(m, variable, 1) : 0;
+}
+
+/* Whether an OpLoad or OpStore has no memory operand but an alignment or a hint. */
+static inline bool is_plain_access(const Inst *inst)
+{
+    uint32_t mask_at = inst->op == SpvOpStore ? 2 : 1;
+    uint32_t harmless = SpvMemoryAccessAlignedMask | SpvMemoryAccessNontemporalMask;
+    return inst->count == mask_at || !(inst->args[mask_at] & ~harmless);
+}
+
+/* The variable that `pointer` leads into, or 0 if that cannot be told. */
+Id pointer_variable(const Module *m, Id pointer);
+
+MemoryClass variable_memory(const Module *m, Id variable);
+
+/* Of an OpLoad or OpStore. */
+Access access_of(const Module *m, Id id);
+
+/* Like the opcode's kind, but also sorts OpExtInst and volatile image reads. */
+OpKind effect_of(const Module *m, Id id);
+
+/* The GLSL.std.450 number of an instruction, or 0. */
+static inline uint32_t glsl_op_of(const Module *m, Id id)
+{
+    const Inst *inst = inst_at(m, id);
+    return inst->op == SpvOpExtInst && inst->args[0] == m->glsl_import ? inst->args[1] : 0;
+}
+
+#endif

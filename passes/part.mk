@@ -1,0 +1,8 @@
+OPTIMIZER_OBJECTS := $(IR_OBJECTS) $(call objects,passes) $(BUILD)/obj/gen/optimizer_version.o
+
+# Cached results are keyed on this hash, so any change to the optimizer retires them.
+OPTIMIZER_SOURCES := $(sort $(wildcard ir/*.[ch] passes/*.[ch])) $(BUILD)/gen/grammar_tables.c
+
+$(BUILD)/gen/optimizer_version.c: $(OPTIMIZER_SOURCES)
+	@printf '#include "passes/optimize.h"\nuint64_t optimizer_version(void) { return 0x%sU; }\n' \
+		"$$(cat $^ | sha256sum | cut -c1-16)" > $@

@@ -1,0 +1,111 @@
+/* Reads the lists of passes to run and to skip. */
+#include <stdio.h>
+
+#include "passes/pipeline.h"
+
+#define REFUSE(...) (snprintf(error, OPTIMIZE_REASON_SIZE, __VA_ARGS__), false)
+
+typedef struct Text {
+    const char *start;
+    int length;
+} Text;
+
+/* Takes the next item off a list. Spaces around it do not count. */
+static bool next_item(const char **list, Text *item)
+{
+    if (!*list)
+        return false;
+    item->start = *list + strspn(*list, ", ");
+    size_t length = strcspn(item->start, ", ");
+    *list = item->start + length;
+    item->length = length < 80 ? (int)length : 80;
+    return length != 0;
+}
+
+static uint32_t find_pass(Text name)
+{
+    for (size_t i = 0; pass_at(i); i++)
+        if (strncmp(pass_at(i)->name, name.start, name.length) == 0 &&
+            pass_at(i)->name[name.length] == '\0')
+            return pass_at(i)->bit;
+    return 0;
+}
+
+/* A number from 0 to 1, in millionths. Not strtod(), whose decimal point depends on the locale. */
+static bool parse_share(Text text, uint32_t *share)
+{
+    uint32_t unit = 1000000;
+    bool after_point = false;
+    bool any_digit = false;
+    *share = 0;
+    for (int i = 0; i < text.length && *share <= 1000000; i++) {
+        char c = text.start[i];
+        if (c == '.' && !after_point) {
+            after_point = true;
+            continue;
+        }
+        if (c < '0' || c > '9')
+            return false;
+        unit /= after_point ? 10 : 1;
+        *share = (after_point ? *share : *share * 10) + unit * (c - '0');
+        any_digit = true;
+    }
+    return any_digit && *share <= 1000000;
+}
+
+static bool parse_choice(Text item, ChosenPass *chosen, char *error)
+{
+    const char *equals = memchr(item.start, '=', item.length);
+    Text name = {item.start, equals ? (int)(equals - item.start) : item.length};
+    *chosen = (ChosenPass){find_pass(name), DEFAULT_LOAD_THRESHOLD};
+    if (!chosen->bit)
+        return REFUSE("unknown pass '%.*s'", name.length, name.start);
+    if (!equals)
+        return true;
+    if (chosen->bit != PASS_REDUCE_LOAD_SIZE)
+        return REFUSE("pass '%.*s' takes no value", name.length, name.start);
+    Text value = {equals + 1, item.length - name.length - 1};
+    return parse_share(value, &chosen->load_threshold) ||
+           REFUSE("reduce-load-size takes a share from 0 to 1, not '%.*s'", value.length,
+                  value.start);
+}
+
+bool plan_parse(Plan *plan, const OptimizeOptions *options, char error[OPTIMIZE_REASON_SIZE])
+{
+    plan->chosen_count = 0;
+    plan->skipped = 0;
+#ifdef SPVCACHE_CHECKED
+    plan->check_each_pass = true;
+#else
+    plan->check_each_pass = options->flags & OPTIMIZE_CHECK_EACH_PASS;
+#endif
+    Text item;
+    for (const char *list = options->passes; next_item(&list, &item);) {
+        if (plan->chosen_count == MOST_CHOSEN_PASSES)
+            return REFUSE("more than %d passes are listed", MOST_CHOSEN_PASSES);
+        if (!parse_choice(item, &plan->chosen[plan->chosen_count++], error))
+            return false;
+    }
+    for (const char *list = options->skip; next_item(&list, &item);) {
+        if (!find_pass(item))
+            return REFUSE("unknown pass '%.*s'", item.length, item.start);
+        plan->skipped |= find_pass(item);
+    }
+    return true;
+}
+
+bool optimize_options_valid(const OptimizeOptions *options, char error[OPTIMIZE_REASON_SIZE])
+{
+    Plan plan;
+    return plan_parse(&plan, options, error);
+}
+
+bool optimizer_pass_info(size_t index, const char **name, const char **summary)
+{
+    const PassInfo *pass = pass_at(index);
+    if (pass) {
+        *name = pass->name;
+        *summary = pass->summary;
+    }
+    return pass != NULL;
+}

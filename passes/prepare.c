@@ -1,0 +1,60 @@
+#include "passes/prepare.h"
+
+#include "ir/review.h"
+#include "passes/pass.h"
+
+static void remove_debug_instructions(Module *m, Id head)
+{
+    FOR_RING (id, m, head) {
+        const Inst *inst = inst_at(m, id);
+        if (inst->type && inst->id_end && !(inst->holes & 1) && m->scratch[inst->args[0]])
+            inst_remove(m, id);
+    }
+}
+
+static void remove_debug_imports(Module *m)
+{
+    bool extension_needed = false;
+    FOR_RING (id, m, SECTION_PREAMBLE) {
+        if (is_debug_import(m, id)) {
+            m->scratch[id] = true;
+            inst_remove(m, id);
+        } else if (op_of(m, id) == SpvOpExtInstImport) {
+            extension_needed |= strstr(inst_string(inst_at(m, id), 0), "NonSemantic.") != NULL;
+        }
+    }
+    FOR_RING (id, m, SECTION_PREAMBLE)
+        if (!extension_needed && op_of(m, id) == SpvOpExtension &&
+            strcmp(inst_string(inst_at(m, id), 0), "SPV_KHR_non_semantic_info") == 0)
+            inst_remove(m, id);
+}
+
+/* It describes variables and scopes that the passes dissolve, and wrong is worse than absent. */
+static void strip_non_semantic(Module *m)
+{
+    module_clear_scratch(m);
+    remove_debug_imports(m);
+    remove_debug_instructions(m, SECTION_GLOBALS);
+    FOR_FUNCTIONS (function, m) {
+        for (uint32_t i = 0; i < function->labels.count; i++)
+            remove_debug_instructions(m, function->labels.items[i]);
+        remove_debug_instructions(m, function->end);
+    }
+}
+
+void prepare_module(Module *m)
+{
+    if (m->features & FEATURE_NON_SEMANTIC)
+        strip_non_semantic(m);
+    decorations_index(m);
+}
+
+void intern_globals(Module *m)
+{
+    intern_start(m);
+    FOR_RING (id, m, SECTION_GLOBALS) {
+        resolve_args(m, inst_at(m, id));
+        traits_inherit(m, id);
+        intern_existing(m, id);
+    }
+}

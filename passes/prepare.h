@@ -1,0 +1,13 @@
+/* Brings a module that was just read into the form that every pass relies on. */
+#ifndef SPVCACHE_PASSES_PREPARE_H
+#define SPVCACHE_PASSES_PREPARE_H
+
+#include "ir/module.h"
+
+/* Afterwards decorations are indexed and there is no NonSemantic debug information. */
+void prepare_module(Module *m);
+
+/* Interns types and constants, so that equal constants are equal ids. */
+void intern_globals(Module *m);
+
+#endif

@@ -1,0 +1,60 @@
+#include "passes/sample_shading.h"
+
+#include "passes/memory.h"
+
+/* Marks in the scratch table every id that `root` or a function it calls has as an operand. */
+static void mark_static_uses(Module *m, Id root)
+{
+    module_clear_scratch(m);
+    List work = {0};
+    list_push(m->temp, &work, root);
+    while (work.count) {
+        const Cfg *cfg = cfg_of(m, function_of(m, list_pop(&work)));
+        for (uint32_t b = 0; b < cfg->count; b++) {
+            FOR_RING (id, m, cfg->blocks[b].label) {
+                FOR_ID_ARGS (arg, inst_at(m, id)) {
+                    Id used = resolve(m, *arg);
+                    if (!m->scratch[used] && op_of(m, used) == SpvOpFunction)
+                        list_push(m->temp, &work, used);
+                    m->scratch[used] = true;
+                }
+            }
+        }
+    }
+}
+
+List sample_shading_find(Module *m)
+{
+    List uses = {0};
+    if (!(m->features & FEATURE_PER_SAMPLE))
+        return uses;
+    FOR_RING (entry, m, SECTION_ENTRIES) {
+        const Inst *inst = inst_at(m, entry);
+        if (inst->op != SpvOpEntryPoint || inst->args[0] != SpvExecutionModelFragment)
+            continue;
+        mark_static_uses(m, inst->args[1]);
+        for (uint32_t i = 2; i < inst->id_end; i++) {
+            Id variable = inst->args[i];
+            if (op_of(m, variable) == SpvOpVariable && has_trait(m, variable, TRAIT_PER_SAMPLE) &&
+                variable_storage(m, variable) == SpvStorageClassInput && m->scratch[variable]) {
+                list_push(m->arena, &uses, inst->args[1]);
+                list_push(m->arena, &uses, variable);
+            }
+        }
+    }
+    return uses;
+}
+
+void sample_shading_restore(Module *m, List uses)
+{
+    for (uint32_t i = 0; i < uses.count; i += 2) {
+        Id function = uses.items[i];
+        Id variable = uses.items[i + 1];
+        if (i == 0 || function != uses.items[i - 2])
+            mark_static_uses(m, function);
+        Id type = type_pointee(m, type_of(m, variable));
+        if (!m->scratch[variable] && type)
+            inst_emit(m, block_end(m, entry_label(function_of(m, function))), SpvOpLoad, type,
+                      ARGS(variable));
+    }
+}

@@ -1,0 +1,208 @@
+/*
+ * ssa-rewrite: turns Function variables into values. Keeps the CFG.
+ *
+ * Phis go on the iterated dominance frontier of a variable's stores, but only where a read can
+ * still follow. One walk of the dominator tree then replaces each load by the value in force.
+ */
+#include "passes/locals.h"
+#include "passes/memory.h"
+
+typedef struct BlockState {
+    uint32_t frontier; /* a chain of blocks */
+    uint32_t phis;     /* a chain of phis; position[] of each is its local */
+    uint32_t filled;   /* operand pairs of those phis that are known */
+    const Local *placed;
+    const Local *queued;
+} BlockState;
+
+typedef struct Rewriter {
+    Module *m;
+    const Cfg *cfg;
+    Locals locals;
+    BlockState *states;
+    Chains chains;
+    Id *values; /* of each local; 0 while undefined */
+    List undo;  /* pairs of a local and the value that it had */
+} Rewriter;
+
+static void find_frontiers(Rewriter *r)
+{
+    const Block *blocks = r->cfg->blocks;
+    for (uint32_t b = 0; b < r->cfg->count; b++) {
+        for (uint32_t i = 0; blocks[b].pred_count > 1 && i < blocks[b].pred_count; i++) {
+            uint32_t up = blocks[b].preds[i];
+            for (; blocks[up].reachable && up != blocks[b].idom; up = blocks[up].idom) {
+                uint32_t *frontier = &r->states[up].frontier;
+                if (*frontier && chain_item(&r->chains, *frontier) == b)
+                    break;
+                chain_push(r->m->temp, &r->chains, frontier, b);
+            }
+        }
+    }
+}
+
+static bool may_be_read_after(const Cfg *cfg, const Local *local, uint32_t b)
+{
+    if (b == local->home || !dominates(cfg, local->home, b))
+        return false;
+    /* An earlier read is only met again by a loop that does not pass the home block. */
+    uint32_t loop = cfg->blocks[b].loop;
+    return b <= local->last_read || (loop != NO_BLOCK && loop > local->home);
+}
+
+static void add_phi(Rewriter *r, const Local *local, uint32_t b)
+{
+    Module *m = r->m;
+    const Block *block = &r->cfg->blocks[b];
+    Args blank = {ARENA_ZEROED(m->temp, uint32_t, 2 * block->pred_count), 2 * block->pred_count};
+    Id phi = inst_create(m, SpvOpPhi, local->type, blank);
+    ring_link(m, block->label, m->insts[block->label].next, phi);
+    decorations_copy(m, local->variable, phi, TRAIT_RELAXED);
+    m->position[phi] = local - r->locals.items;
+    chain_push(m->temp, &r->chains, &r->states[b].phis, phi);
+}
+
+static void place_phis(Rewriter *r, const Local *local, List *work)
+{
+    FOR_CHAIN (b, &r->locals.blocks, local->store_blocks) {
+        r->states[b].queued = local;
+        if (b != local->home)
+            list_push(r->m->temp, work, b);
+    }
+    while (work->count) {
+        uint32_t changed = list_pop(work);
+        FOR_CHAIN (b, &r->chains, r->states[changed].frontier) {
+            BlockState *state = &r->states[b];
+            if (state->placed == local || !may_be_read_after(r->cfg, local, b))
+                continue;
+            state->placed = local;
+            add_phi(r, local, b);
+            if (state->queued != local)
+                list_push(r->m->temp, work, b);
+        }
+    }
+}
+
+static Id value_of(Rewriter *r, uint32_t local)
+{
+    return r->values[local] ? r->values[local] : intern_undef(r->m, r->locals.items[local].type);
+}
+
+static void set_value(Rewriter *r, uint32_t local, Id value)
+{
+    list_push(r->m->temp, &r->undo, local);
+    list_push(r->m->temp, &r->undo, r->values[local]);
+    r->values[local] = value;
+}
+
+static void undo_to(Rewriter *r, uint32_t length)
+{
+    while (r->undo.count > length) {
+        Id value = list_pop(&r->undo);
+        r->values[list_pop(&r->undo)] = value;
+    }
+}
+
+static void rewrite_load(Rewriter *r, Id load, const Place *place)
+{
+    Module *m = r->m;
+    Id value = value_of(r, place->local - r->locals.items);
+    if (place->path.count)
+        inst_rewrite(m, load, SpvOpCompositeExtract, args_join(m, ARGS(value), place->path));
+    else if (has_trait(m, load, TRAIT_NON_UNIFORM))
+        inst_rewrite(m, load, SpvOpCopyObject, ARGS(value));
+    else
+        inst_replace(m, load, value);
+}
+
+static void rewrite_store(Rewriter *r, Id store, const Place *place)
+{
+    Module *m = r->m;
+    uint32_t local = place->local - r->locals.items;
+    Id value = operand(m, store, 1);
+    if (place->path.count) {
+        Args args = args_join(m, ARGS(value, value_of(r, local)), place->path);
+        value = inst_emit(m, store, SpvOpCompositeInsert, place->local->type, args);
+    }
+    set_value(r, local, value);
+    inst_remove(m, store);
+}
+
+static void rewrite_instruction(Rewriter *r, Id id)
+{
+    Module *m = r->m;
+    const Inst *inst = inst_at(m, id);
+    if (inst->op == SpvOpLoad || inst->op == SpvOpStore) {
+        const Place *place = promoted_place(m, &r->locals, inst->args[0]);
+        if (place && inst->op == SpvOpLoad)
+            rewrite_load(r, id, place);
+        else if (place)
+            rewrite_store(r, id, place);
+    } else if (promoted_place(m, &r->locals, id)) {
+        inst_remove(m, id);
+    } else if (inst->op == SpvOpUndef) {
+        inst_replace(m, id, intern_undef(m, inst->type));
+    }
+}
+
+static void rewrite_block(Rewriter *r, uint32_t b)
+{
+    Module *m = r->m;
+    const Block *block = &r->cfg->blocks[b];
+    FOR_CHAIN (phi, &r->chains, r->states[b].phis)
+        set_value(r, m->position[phi], phi);
+    FOR_RING (id, m, block->label)
+        rewrite_instruction(r, id);
+    for (uint32_t s = 0; s < block->succ_count; s++) {
+        BlockState *succ = &r->states[block->succs[s]];
+        FOR_CHAIN (phi, &r->chains, succ->phis) {
+            m->insts[phi].args[2 * succ->filled] = value_of(r, m->position[phi]);
+            m->insts[phi].args[2 * succ->filled + 1] = block->label;
+        }
+        succ->filled++;
+    }
+}
+
+static void rewrite_blocks(Rewriter *r)
+{
+    const Cfg *cfg = r->cfg;
+    uint32_t *preorder = ARENA_ARRAY(r->m->temp, uint32_t, cfg->count);
+    uint32_t *undo_length = ARENA_ARRAY(r->m->temp, uint32_t, cfg->count); /* at a block's end */
+    for (uint32_t b = 0; b < cfg->count; b++)
+        if (cfg->blocks[b].reachable)
+            preorder[cfg->blocks[b].dom_first] = b;
+    for (uint32_t i = 0; i < cfg->blocks[0].dom_size; i++) {
+        uint32_t b = preorder[i];
+        undo_to(r, b ? undo_length[cfg->blocks[b].idom] : 0);
+        rewrite_block(r, b);
+        undo_length[b] = r->undo.count;
+    }
+    for (uint32_t b = 0; cfg->unreachable_count && b < cfg->count; b++) {
+        if (!cfg->blocks[b].reachable) {
+            undo_to(r, 0);
+            rewrite_block(r, b);
+        }
+    }
+}
+
+void ssa_rewrite(Job *job, Function *function)
+{
+    Module *m = job->m;
+    Rewriter r = {.m = m};
+    if (!find_locals(m, function, &r.locals))
+        return;
+    r.cfg = cfg_with_dominators(m, function);
+    r.states = ARENA_ZEROED(m->temp, BlockState, r.cfg->count);
+    r.values = ARENA_ARRAY(m->temp, Id, r.locals.count);
+    find_frontiers(&r);
+    List work = {0};
+    for (uint32_t i = 0; i < r.locals.count; i++) {
+        const Local *local = &r.locals.items[i];
+        r.values[i] = variable_initializer(m, local->variable);
+        if (local->promotable && local->last_read != 0)
+            place_phis(&r, local, &work);
+    }
+    rewrite_blocks(&r);
+    if (!job->dead_code_follows)
+        remove_dead_values(m, function);
+}
