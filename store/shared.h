@@ -23,7 +23,7 @@ typedef struct Command {
 
 struct Store {
     uint64_t optimizer_version;
-    Database database; /* opened and closed under the lock, by the writer once that runs */
+    Database database; /* opened and closed only before the writer runs, or while `replacing` */
     pthread_t writer;
 
     Put *lent; /* these two are the loop's own */
@@ -39,7 +39,7 @@ struct Store {
     Snapshot snapshot;    /* lasts until the next commit */
     bool lending;         /* the loop may be reading the snapshot's pages; only it writes this */
     bool snapshot_wanted; /* the snapshot is out of date, and must end with the loan */
-    bool replacing;       /* and no new one may begin */
+    bool replacing;       /* the loop waits; the file, snapshot and totals are the writer's */
     bool closing;
     StoreStats totals; /* the fields that are not per owner */
 };

@@ -103,11 +103,11 @@ static void end_loan(Store *store)
 {
     free(put_release(store->lent));
     store->lent = NULL;
-    store->lending = false;
-    if (store->snapshot_wanted) {
+    if (store->lending && store->snapshot_wanted) {
         snapshot_rest(&store->snapshot);
         pthread_cond_broadcast(&store->progress);
     }
+    store->lending = false;
 }
 
 /* Takes the lock and makes sure of a snapshot. */

@@ -68,12 +68,16 @@ static int replace_file(Store *store, int (*change)(const Database *))
     pthread_mutex_lock(&store->lock);
     store->replacing = true;
     retire_snapshot(store);
+    pthread_mutex_unlock(&store->lock);
+
     snapshot_close(&store->snapshot);
     database_close(&store->database);
     int error = change ? change(&store->database) : 0;
     char warning[STORE_MESSAGE_SIZE];
     writer_open_file(store, warning);
     store->totals.damaged += change == database_set_aside;
+
+    pthread_mutex_lock(&store->lock);
     store->replacing = false;
     pthread_cond_broadcast(&store->progress);
     pthread_mutex_unlock(&store->lock);
