@@ -1,0 +1,13 @@
+// Other fragments write the buffer until the interlock begins.
+// @norun needs fragment interlocks
+// @always OpLoad %float
+// @always Op(Begin|End)InvocationInterlockEXT
+#version 450
+#extension GL_ARB_fragment_shader_interlock : require
+layout(binding = 0) coherent buffer Data { float total; };
+void main() {
+    float early = total;
+    beginInvocationInterlockARB();
+    total = total + early;
+    endInvocationInterlockARB();
+}
