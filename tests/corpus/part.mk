@@ -12,8 +12,7 @@ $(BUILD)/tests/corpus: $(call objects,tests/corpus) $(TEST_SUPPORT_OBJECTS) $(OP
 	$(LINK) $(CHECK_LIBS) $(SPIRV_TOOLS_LIBS)
 
 # Changes only when PEER does, to link again.
-.PHONY: corpus-libs
-$(BUILD)/tests/corpus.libs: corpus-libs | $(BUILD)/tests
+$(BUILD)/tests/corpus.libs: FORCE | $(BUILD)/tests
 	@echo '$(SPIRV_TOOLS_LIBS)' | cmp -s - $@ || echo '$(SPIRV_TOOLS_LIBS)' >$@
 
 test-corpus: corpus
