@@ -5,9 +5,10 @@
 #version 450
 #extension GL_ARB_fragment_shader_interlock : require
 layout(binding = 0) coherent buffer Data { float total; };
+layout(location = 0) out float early;
 void main() {
-    float early = total;
+    early = total;
     beginInvocationInterlockARB();
-    total = total + early;
+    total += 1.0;
     endInvocationInterlockARB();
 }
