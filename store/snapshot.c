@@ -6,6 +6,9 @@
 #include <errno.h>
 #include <stdlib.h>
 
+/* A blob this large is checksummed once per snapshot; for a smaller one, the saving is slight. */
+enum { VERIFY_ONCE_SIZE = 64 << 10 };
+
 static int open_snapshot(Snapshot *snapshot, const Database *database)
 {
     Tables *tables = &snapshot->tables;
@@ -20,6 +23,7 @@ static int open_snapshot(Snapshot *snapshot, const Database *database)
 void snapshot_renew(Snapshot *snapshot, const Database *database)
 {
     snapshot_rest(snapshot);
+    memset(snapshot->verified, 0, sizeof snapshot->verified);
     if (!database->env) {
         return;
     }
@@ -91,6 +95,8 @@ static bool reserve_part(Snapshot *snapshot, size_t index)
 int snapshot_read_blob(Snapshot *snapshot, const Blob *blob, StoreParts *parts)
 {
     IdKey id = format_id_key(blob->id);
+    uint64_t *verified = &snapshot->verified[format_spread(blob->id) % SNAPSHOT_VERIFIED_SLOTS];
+    bool verify = blob->size < VERIFY_ONCE_SIZE || *verified != blob->id;
     uint64_t checksum = 0;
     size_t count = 0;
     for (uint64_t left = blob->size; left > 0; count++) {
@@ -102,12 +108,15 @@ int snapshot_read_blob(Snapshot *snapshot, const Blob *blob, StoreParts *parts)
             return ENOMEM;
         }
         snapshot->parts[count] = (struct iovec){chunk.mv_data, chunk.mv_size};
-        checksum = digest_extend(checksum, chunk.mv_data, chunk.mv_size);
+        if (verify) {
+            checksum = digest_extend(checksum, chunk.mv_data, chunk.mv_size);
+        }
         left -= chunk.mv_size;
     }
-    if (checksum != blob->checksum) {
+    if (verify && checksum != blob->checksum) {
         return MDB_CORRUPTED;
     }
+    *verified = blob->id;
     *parts = (StoreParts){snapshot->parts, count, blob->size};
     return 0;
 }

@@ -4,6 +4,8 @@
 
 #include "store/database.h"
 
+enum { SNAPSHOT_VERIFIED_SLOTS = 64 };
+
 /* All zero is closed. */
 typedef struct Snapshot {
     Tables tables;
@@ -12,6 +14,7 @@ typedef struct Snapshot {
     bool live; /* otherwise every lookup finds nothing */
     struct iovec *parts;
     size_t part_capacity;
+    uint64_t verified[SNAPSHOT_VERIFIED_SLOTS]; /* ids of blobs that passed their checksum */
 } Snapshot;
 
 /* Moves to the newest commit, if there is a file to read. */
