@@ -131,6 +131,8 @@ END_TEST
 
 int main(void)
 {
+    /* Lavapipe compiles twice as fast without LLVM's optimizer. */
+    setenv("GALLIVM_PERF", "nopt", 0);
     files = test_find_files(CASES_FOLDER, "");
     TCase **cases = test_alloc((files.count + 2) * sizeof(TCase *));
     cases[0] = harness_case();

@@ -1,6 +1,8 @@
 /* The suite for verify/, and its fixture. */
 #include "tests/verify/fixture.h"
 
+#include <stdlib.h>
+
 enum { DEADLINE_MS = 30000 };
 
 Verifier *verifier;
@@ -42,5 +44,6 @@ VerifyReport assert_verdict(VerifyModule original, VerifyModule other, VerifyVer
 
 int main(void)
 {
+    setenv("GALLIVM_PERF", "nopt", 0); /* lavapipe then compiles twice as fast */
     return test_main("verify", TEST_CASES(miscompiles_case(), inputs_case(), failures_case()));
 }
