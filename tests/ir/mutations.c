@@ -1,0 +1,96 @@
+/*
+ * Damaged modules never crash or hang the optimizer, and leave no trace in it. For a longer
+ * search, MUTATIONS=n sets the number of mutants of each sample.
+ */
+#include <stdlib.h>
+
+#include "tests/ir/fixture.h"
+
+enum { DEFAULT_MUTATIONS = 2000 };
+
+/* The input has an allocation of its own, so that the sanitizer sees a read past its end. */
+static OptimizeStatus try_input(const void *bytes, size_t size, const char *passes)
+{
+    char *exact = malloc(size ? size : 1);
+    TestBytes code = {memcpy(exact, bytes, size), size};
+    OptimizeResult result = fixture_optimize(code, passes);
+    if (result.status != OPTIMIZE_OPTIMIZED && (result.code != exact || result.size != size))
+        ck_abort_msg("the input was not handed back: %s", result.reason);
+    if (result.status == OPTIMIZE_INVALID && !test_contains(result.reason, "at word "))
+        ck_abort_msg("no word offset: %s", result.reason);
+    free(exact);
+    return result.status;
+}
+
+START_TEST(every_truncation_is_invalid)
+{
+    TestBytes code = fixture_sample(SAMPLE_PLAIN);
+    for (size_t size = 0; size < code.size; size++)
+        if (try_input(code.data, size, NULL) != OPTIMIZE_INVALID)
+            ck_abort_msg("%zu of %zu bytes were accepted", size, code.size);
+}
+END_TEST
+
+static void mutate(TestBytes code, uint64_t *seed)
+{
+    uint32_t *words = fixture_words(code);
+    uint32_t count = code.size / 4;
+    uint32_t *word = &words[fixture_random(seed, count)];
+    switch (fixture_random(seed, 6)) {
+    case 0:
+        code.data[fixture_random(seed, code.size)] = (char)fixture_random(seed, 256);
+        break;
+    case 1:
+        *word ^= 1U << fixture_random(seed, 32);
+        break;
+    case 2:
+        *word = words[fixture_random(seed, count)];
+        break;
+    case 3: /* another core opcode with the same operands */
+        *word = (*word & 0xffff0000) | fixture_random(seed, SpvOpPtrDiff + 1);
+        break;
+    default: /* a nearby id is the likeliest to get past the reader */
+        *word += fixture_random(seed, 17) - 8;
+    }
+}
+
+/* The default pipeline for every other mutant, and each pass alone for the rest. */
+static const char *choose_passes(uint64_t *seed)
+{
+    const char *name = NULL;
+    const char *summary = NULL;
+    uint32_t count = 1;
+    while (optimizer_pass_info(count, &name, &summary))
+        count++;
+    return optimizer_pass_info(fixture_random(seed, 2 * count), &name, &summary) ? name : NULL;
+}
+
+START_TEST(mutants_are_survived)
+{
+    const char *asked = getenv("MUTATIONS");
+    long rounds = asked ? strtol(asked, NULL, 10) : DEFAULT_MUTATIONS;
+    TestBytes code = fixture_sample(_i);
+    TestBytes expected = fixture_assert_optimized(code);
+    TestBytes mutant = fixture_duplicate(code);
+    uint64_t seed = _i;
+    long outcomes[OPTIMIZE_INVALID + 1] = {0};
+    for (long round = 0; round < rounds; round++) {
+        memcpy(mutant.data, code.data, code.size);
+        for (long changes = 1 + round % 3; changes > 0; changes--)
+            mutate(mutant, &seed);
+        outcomes[try_input(mutant.data, mutant.size, choose_passes(&seed))]++;
+    }
+    /* The mutants have to reach the passes as well as the reader's checks. */
+    ck_assert_int_gt(outcomes[OPTIMIZE_OPTIMIZED], rounds / 20);
+    ck_assert_int_gt(outcomes[OPTIMIZE_INVALID], rounds / 20);
+    ck_assert(test_bytes_equal(fixture_assert_optimized(code), expected));
+}
+END_TEST
+
+TCase *mutations_case(void)
+{
+    TCase *tcase = test_case("mutations");
+    tcase_add_test(tcase, every_truncation_is_invalid);
+    tcase_add_loop_test(tcase, mutants_are_survived, 0, SAMPLE_COUNT);
+    return tcase;
+}
