@@ -24,14 +24,17 @@ static StoreBytes copy_bytes(uint8_t **at, const void *data, size_t size)
 
 Job *job_create(JobTable *table, const StoreKey *key, ProtocolBytes application)
 {
-    size_t footprint = sizeof(Job) + key->module.size + key->request.size + application.size;
-    Job *job = malloc(footprint);
-    if (!job) {
+    size_t size = sizeof(Job) + key->request.size + application.size;
+    Job *job = malloc(size);
+    void *block = malloc(key->module.size ? key->module.size : 1);
+    if (!job || !block) {
+        free(job);
+        free(block);
         return NULL;
     }
-    *job = (Job){.key = *key, .footprint = footprint};
+    *job = (Job){.key = *key, .module_block = block, .footprint = size + key->module.size};
+    table->borrower = job;
     uint8_t *at = (uint8_t *)(job + 1);
-    job->key.module = copy_bytes(&at, key->module.data, key->module.size);
     job->key.request = copy_bytes(&at, key->request.data, key->request.size);
     job->application = copy_bytes(&at, application.data, application.size);
     size_t bucket = bucket_of(key);
@@ -40,10 +43,24 @@ Job *job_create(JobTable *table, const StoreKey *key, ProtocolBytes application)
     return job;
 }
 
+void job_end_loan(JobTable *table)
+{
+    Job *job = table->borrower;
+    if (job) {
+        StoreBytes *module = &job->key.module;
+        module->data = memcpy(job->module_block, module->data, module->size);
+        table->borrower = NULL;
+    }
+}
+
 void job_destroy(JobTable *table, Job *job)
 {
+    if (table->borrower == job) {
+        table->borrower = NULL;
+    }
     LIST_REMOVE(job, in_table);
     table->count--;
+    free(job->module_block);
     free(job);
 }
 

@@ -114,6 +114,9 @@ static void retry_or_give_up(Pool *pool, Job *job, ProcessEnd end)
 {
     job->crashes += end == PROCESS_CRASHED;
     job->lost_workers += end != PROCESS_WAS_DEAD;
+    if (end == PROCESS_CRASHED && job->crashes < MAX_CRASHES) {
+        pool->on_crash(pool->server, job);
+    }
     if (end == PROCESS_OVERRAN) {
         give_up(pool, job, JOB_CONDEMNED, "the optimizer ran past its time limit");
     } else if (end == PROCESS_STUCK) {
@@ -140,7 +143,8 @@ static void on_end(Process *process, ProcessEnd end)
     dispatch(pool);
 }
 
-void pool_init(Pool *pool, Server *server, ProtocolPriority priority, JobCallback *on_done)
+void pool_init(Pool *pool, Server *server, ProtocolPriority priority, JobCallback *on_done,
+               CrashCallback *on_crash)
 {
     *pool = (Pool){.kind = {.loop = &server->loop,
                             .priority = priority,
@@ -148,7 +152,8 @@ void pool_init(Pool *pool, Server *server, ProtocolPriority priority, JobCallbac
                             .on_result = on_result,
                             .on_end = on_end},
                    .server = server,
-                   .on_done = on_done};
+                   .on_done = on_done,
+                   .on_crash = on_crash};
     TAILQ_INIT(&pool->queue);
     TAILQ_INIT(&pool->processes);
     uv_timer_init(&server->loop, &pool->backlog_timer);

@@ -14,10 +14,14 @@ typedef enum JobEnd {
 /* Takes the job back. Unless it was answered, `result` is a fallback to the original. */
 typedef void JobCallback(Server *server, Job *job, JobEnd end, const ProtocolResult *result);
 
+/* The job's module has crashed a worker, but is not condemned yet. */
+typedef void CrashCallback(Server *server, const Job *job);
+
 typedef struct Pool {
     ProcessKind kind; /* first, so that a process leads to its pool */
     Server *server;
     JobCallback *on_done;
+    CrashCallback *on_crash;
     TAILQ_HEAD(, Job) queue;
     TAILQ_HEAD(, Process) processes;
     unsigned process_count;
@@ -25,7 +29,8 @@ typedef struct Pool {
     uv_timer_t backlog_timer;
 } Pool;
 
-void pool_init(Pool *pool, Server *server, ProtocolPriority priority, JobCallback *on_done);
+void pool_init(Pool *pool, Server *server, ProtocolPriority priority, JobCallback *on_done,
+               CrashCallback *on_crash);
 /* Ends the workers. No job may be left. */
 void pool_close(Pool *pool);
 /* Frees the buffers that are not in use. */

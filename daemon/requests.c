@@ -12,6 +12,7 @@ typedef struct Request {
     ProtocolRequest wire;
     StoreKey key;
     StoreUse use;
+    bool crashed_before;
 } Request;
 
 static ProtocolTicket ticket_for_client(StoreTicket number)
@@ -119,8 +120,10 @@ static bool schedule(Server *server, const Request *request)
     }
     job->user = request->connection->user;
     job->use = request->use;
+    job->crashes = request->crashed_before;
     await_job(request, job);
     pool_submit(pool, job);
+    job_end_loan(&server->jobs); /* last, so that a free worker need not wait for the copy */
     return true;
 }
 
@@ -194,11 +197,17 @@ bool requests_handle(Connection *connection, const Frame *frame)
         return true;
     }
     request.key.ticket = hit.ticket;
+    request.crashed_before = lookup == STORE_HIT;
     return handle_miss(server, &request);
 }
 
-static StoreTicket remember(Server *server, const Job *job, JobEnd end,
-                            const ProtocolResult *result)
+void requests_note_crash(Server *server, const Job *job)
+{
+    StoreResult mark = {.outcome = STORE_CRASHED, .application = job->application};
+    store_put(server->store, &job->key, &mark, job->use);
+}
+
+static StoreTicket begin_put(Server *server, Job *job, JobEnd end, const ProtocolResult *result)
 {
     StoreResult stored = {
         .outcome = result->status == PROTOCOL_OPTIMIZED ? STORE_OPTIMIZED : STORE_UNCHANGED,
@@ -210,7 +219,8 @@ static StoreTicket remember(Server *server, const Job *job, JobEnd end,
     if (result->flags & PROTOCOL_FALLBACK) {
         stored.outcome = end == JOB_CONDEMNED ? STORE_DENIED : STORE_FALLBACK;
     }
-    return store_put(server->store, &job->key, &stored, job->use);
+    /* A job that ends while it still borrows its module is unlucky, and never gets here. */
+    return store_begin_put(server->store, &job->key, &stored, &job->module_block);
 }
 
 static void account_for(const Job *job, const ProtocolResult *result)
@@ -232,7 +242,7 @@ void requests_finish_job(Server *server, Job *job, JobEnd end, const ProtocolRes
 {
     ProtocolResult reply = *result;
     if (end != JOB_UNLUCKY && result->status != PROTOCOL_INVALID) {
-        reply.ticket = ticket_for_client(remember(server, job, end, result));
+        reply.ticket = ticket_for_client(begin_put(server, job, end, result));
     }
     account_for(job, result);
     struct iovec part = {(void *)result->code.data, result->code.size};
@@ -243,6 +253,7 @@ void requests_finish_job(Server *server, Job *job, JobEnd end, const ProtocolRes
                                waiter->flags & PROTOCOL_NO_CODE ? (StoreParts){0} : code);
         waiter_destroy(waiter);
     }
+    store_finish_put(server->store, job->use);
     job_destroy(&server->jobs, job);
     connection_wake_stalled(server);
 }

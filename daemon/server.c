@@ -186,7 +186,8 @@ static void start_serving(Server *server)
 {
     uv_loop_t *loop = &server->loop;
     for (int i = 0; i < SERVER_POOL_COUNT; i++) {
-        pool_init(&server->pools[i], server, (ProtocolPriority)i, requests_finish_job);
+        pool_init(&server->pools[i], server, (ProtocolPriority)i, requests_finish_job,
+                  requests_note_crash);
     }
     uv_timer_init(loop, &server->accept_timer);
     uv_timer_init(loop, &server->trim_timer);

@@ -18,24 +18,41 @@ static StoreBytes short_text(StoreBytes text)
     return (StoreBytes){text.data, text.size < FORMAT_MAX_TEXT ? text.size : FORMAT_MAX_TEXT};
 }
 
-Put *put_create(const StoreKey *key, const StoreResult *result)
+Put *put_create(const StoreKey *key, const StoreResult *result, void *adopted)
 {
     StoreBytes reason = short_text(result->reason);
     StoreBytes application = short_text(result->application);
-    size_t size = sizeof(Put) + (key->module.data ? key->module.size : 0) + result->code.size +
-                  key->request.size + reason.size + application.size;
-    Put *put = malloc(size);
+    size_t module_size = key->module.data ? key->module.size : 0;
+    size_t size = sizeof(Put) + module_size + result->code.size + key->request.size + reason.size +
+                  application.size;
+    Put *put = malloc(adopted ? size - module_size : size);
     if (!put) {
         return NULL;
     }
-    *put = (Put){.key = *key, .result = *result, .size = size, .references = 1};
-    uint8_t *at = (uint8_t *)(put + 1);
-    put->result.code = copy_bytes(&at, result->code);
-    put->key.module = copy_bytes(&at, key->module);
-    put->key.request = copy_bytes(&at, key->request);
-    put->result.reason = copy_bytes(&at, reason);
-    put->result.application = copy_bytes(&at, application);
+    *put = (Put){.key = *key, .result = *result, .adopted = adopted, .size = size, .references = 1};
+    put->result.reason = reason;
+    put->result.application = application;
     return put;
+}
+
+void put_copy_bytes(Put *put)
+{
+    uint8_t *at = (uint8_t *)(put + 1);
+    put->result.code = copy_bytes(&at, put->result.code);
+    if (!put->adopted) {
+        put->key.module = copy_bytes(&at, put->key.module);
+    }
+    put->key.request = copy_bytes(&at, put->key.request);
+    put->result.reason = copy_bytes(&at, put->result.reason);
+    put->result.application = copy_bytes(&at, put->result.application);
+}
+
+void put_destroy(Put *put)
+{
+    if (put) {
+        free(put->adopted);
+        free(put);
+    }
 }
 
 Put *put_release(Put *put)

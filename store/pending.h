@@ -22,6 +22,7 @@ typedef struct Put {
     ResultKey result_key;
     uint64_t optimizer_version;
     AgeKey age;
+    void *adopted; /* the block that holds the module instead, or NULL */
     size_t size;
     unsigned references;
     TAILQ_ENTRY(Put) queue;
@@ -35,10 +36,13 @@ typedef struct Pending {
     size_t size;
 } Pending;
 
-/* A copy with one reference and no ticket yet. NULL without memory. */
-Put *put_create(const StoreKey *key, const StoreResult *result);
-/* Drops a reference. Returns the put, for the caller to free(), if that was the last. Takes NULL.
- */
+/* With one reference and no ticket yet. It takes `adopted`, unless it returns NULL for want of
+ * memory, and borrows all other bytes until put_copy_bytes. */
+Put *put_create(const StoreKey *key, const StoreResult *result, void *adopted);
+void put_copy_bytes(Put *put);
+/* Takes NULL. */
+void put_destroy(Put *put);
+/* Drops a reference. Returns the put, for put_destroy, if that was the last. Takes NULL. */
 Put *put_release(Put *put);
 
 /* `pending` starts as zeros. */

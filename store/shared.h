@@ -26,7 +26,8 @@ struct Store {
     Database database; /* opened and closed only before the writer runs, or while `replacing` */
     pthread_t writer;
 
-    Put *lent; /* these two are the loop's own */
+    Put *begun; /* these three are the loop's own */
+    Put *lent;
     struct iovec lent_part;
 
     /* The lock guards the rest, and each put's age and references. No commit runs under it. */

@@ -101,7 +101,7 @@ void store_close(Store *store)
 
 static void end_loan(Store *store)
 {
-    free(put_release(store->lent));
+    put_destroy(put_release(store->lent));
     store->lent = NULL;
     if (store->lending && store->snapshot_wanted) {
         snapshot_rest(&store->snapshot);
@@ -247,26 +247,51 @@ static StoreTicket admit(Store *store, const Put *put)
     return ticket ? ticket : database_tick(&store->database);
 }
 
-StoreTicket store_put(Store *store, const StoreKey *key, const StoreResult *result, StoreUse use)
+StoreTicket store_begin_put(Store *store, const StoreKey *key, const StoreResult *result,
+                            void **module_block)
 {
-    Put *put = put_create(key, result);
+    Put *put = put_create(key, result, module_block ? *module_block : NULL);
     enter(store);
     StoreTicket ticket = put ? admit(store, put) : 0;
-    if (ticket) {
-        put->key.ticket = ticket;
-        put->result_key = format_result_key(ticket, put->key.request);
-        put->optimizer_version = store->optimizer_version;
-        put->age = (AgeKey){format_owner_key(key->owner), use == STORE_USE_APPLICATION,
-                            format_id_key(database_tick(&store->database))};
-        pending_add(&store->pending, put);
-        if (store->pending.count == 1 || store->pending.size >= WRITER_ENOUGH_PUTS) {
-            pthread_cond_signal(&store->work);
-        }
-    } else {
-        free(put);
-        store->totals.dropped++;
-    }
+    store->totals.dropped += !ticket;
     leave(store);
+    if (!ticket) {
+        free(put); /* the block stays the caller's */
+        return 0;
+    }
+    if (module_block) {
+        *module_block = NULL;
+    }
+    put->key.ticket = ticket;
+    store->begun = put;
+    return ticket;
+}
+
+void store_finish_put(Store *store, StoreUse use)
+{
+    Put *put = store->begun;
+    if (!put) {
+        return;
+    }
+    store->begun = NULL;
+    put_copy_bytes(put);
+    put->result_key = format_result_key(put->key.ticket, put->key.request);
+    put->optimizer_version = store->optimizer_version;
+    put->age = (AgeKey){format_owner_key(put->key.owner), use == STORE_USE_APPLICATION,
+                        format_id_key(database_tick(&store->database))};
+    pthread_mutex_lock(&store->lock);
+    pending_add(&store->pending, put);
+    bool wake = store->pending.count == 1 || store->pending.size >= WRITER_ENOUGH_PUTS;
+    pthread_mutex_unlock(&store->lock);
+    if (wake) {
+        pthread_cond_signal(&store->work);
+    }
+}
+
+StoreTicket store_put(Store *store, const StoreKey *key, const StoreResult *result, StoreUse use)
+{
+    StoreTicket ticket = store_begin_put(store, key, result, NULL);
+    store_finish_put(store, use);
     return ticket;
 }
 

@@ -144,6 +144,15 @@ void store_release(Store *store);
  * unknown ticket, a full backlog, or no usable file. */
 StoreTicket store_put(Store *store, const StoreKey *key, const StoreResult *result, StoreUse use);
 
+/* store_put in two steps, so that a reply with the ticket need not wait for the copying. Between
+ * them the loop makes no other call here, and the bytes stay where they are. `module_block` is NULL
+ * or names the malloc'ed block that holds the module: if there is a ticket, the store takes that
+ * block in place of a copy and sets the pointer to NULL. */
+StoreTicket store_begin_put(Store *store, const StoreKey *key, const StoreResult *result,
+                            void **module_block);
+/* Does nothing unless a put was begun and got a ticket. */
+void store_finish_put(Store *store, StoreUse use);
+
 /* True while puts come faster than the disk takes them. Hold warm-up back, and ask again in a few
  * milliseconds; otherwise puts are dropped once the backlog is full. */
 bool store_backlogged(Store *store);

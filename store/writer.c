@@ -3,14 +3,18 @@
 #include "store/shared.h"
 
 #include <malloc.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <time.h>
+#include <unistd.h>
 
 enum {
     PUT_DELAY_MS = 50, /* for more puts to share the commit */
     TOUCH_DELAY_MS = 5000,
     TRIM_DELAY_MS = 500,
+    NICENESS = 10, /* about a tenth of a processor that a busy thread also wants */
 };
 
 /* What the writer took on in one go: the oldest puts, then at most one command. */
@@ -323,7 +327,7 @@ static void run_round(Round *round)
     for (size_t i = 0; i < round->put_count; i++) {
         Put *put = put_release(pending_take_oldest(&store->pending));
         pthread_mutex_unlock(&store->lock); /* freeing may go to the kernel */
-        free(put);
+        put_destroy(put);
         pthread_mutex_lock(&store->lock);
     }
     if (!written) {
@@ -340,9 +344,21 @@ static void run_round(Round *round)
     }
 }
 
+/* Lets the loop and its clients go first, where the system allows it. SCHED_IDLE would do that
+ * better, but could starve this thread while it holds the lock. */
+static void give_way(void)
+{
+    if (sched_getscheduler(0) == SCHED_OTHER) {
+        sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
+    }
+    id_t thread = (id_t)gettid();
+    setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + NICENESS);
+}
+
 static void *run_writer(void *context)
 {
     Store *store = context;
+    give_way();
     attempt(&(Round){.store = store}, shrink_to_cap);
 
     Deadlines due = {0};

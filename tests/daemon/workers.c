@@ -139,6 +139,30 @@ START_TEST(module_that_crashes_twice_is_remembered)
 }
 END_TEST
 
+START_TEST(first_crash_still_counts_after_a_restart)
+{
+    Daemon daemon = daemon_start(TEST_ARGS("--workers", "2", "--job-timeout", "0.5"));
+    pid_t first = daemon_halt_new_worker(&daemon, PROTOCOL_INTERACTIVE);
+    submit(&daemon, 1, request_for(1));
+    daemon_halt_new_worker(&daemon, PROTOCOL_INTERACTIVE); /* the second try decides nothing */
+    crash(first);
+    assert_fallback(client_receive(daemon.fd), MISS, "deadline");
+    daemon_stop(&daemon);
+
+    daemon_launch(&daemon, NULL);
+    if (_i) {
+        pid_t worker = daemon_halt_new_worker(&daemon, PROTOCOL_INTERACTIVE);
+        submit(&daemon, 1, request_for(1));
+        crash(worker);
+        assert_fallback(client_receive(daemon.fd), MISS, "crashed twice");
+    } else {
+        ask_and_assert(daemon.fd, request_for(1), MISS);
+        ask_and_assert(daemon.fd, request_for(1), HIT);
+    }
+    daemon_stop(&daemon);
+}
+END_TEST
+
 START_TEST(module_that_overruns_is_remembered)
 {
     Daemon daemon = daemon_start(TEST_ARGS("--job-timeout", "0.01"));
@@ -169,6 +193,7 @@ TCase *workers_case(void)
     tcase_add_test(tests, application_never_waits_on_warm_up);
     tcase_add_loop_test(tests, job_outlives_one_lost_worker, 0, 2);
     tcase_add_test(tests, module_that_crashes_twice_is_remembered);
+    tcase_add_loop_test(tests, first_crash_still_counts_after_a_restart, 0, 2);
     tcase_add_test(tests, module_that_overruns_is_remembered);
     tcase_add_test(tests, stuck_worker_is_replaced_and_the_module_not_blamed);
     return tests;

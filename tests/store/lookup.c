@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Each loop test runs once for each stage. */
@@ -113,6 +114,28 @@ START_TEST(owners_are_kept_apart)
     ck_assert_uint_ne(entry_put(fixture, bobs), ticket);
     ck_assert(entry_get(fixture, bobs));
     ck_assert(entry_get(fixture, (Entry){.size = 100}));
+    fixture_close(fixture);
+}
+END_TEST
+
+START_TEST(a_put_in_two_steps_takes_the_block_only_with_a_ticket)
+{
+    Fixture *fixture = fixture_start(MIB);
+    Sample sample = entry_sample((Entry){.size = _i ? 2 * MIB : 100});
+    StoreKey key = sample.key;
+    void *block = malloc(key.module.size);
+    ck_assert_ptr_nonnull(block);
+    key.module.data = memcpy(block, key.module.data, key.module.size);
+    StoreTicket ticket = store_begin_put(fixture->store, &key, &sample.result, &block);
+    store_finish_put(fixture->store, 0);
+    ck_assert_int_eq(ticket == 0, _i);
+    ck_assert_int_eq(block != NULL, _i);
+    free(block);
+
+    StoreHit hit;
+    ck_assert_int_eq(store_get(fixture->store, &sample.key, 0, &hit), _i ? STORE_MISS : STORE_HIT);
+    ck_assert_uint_eq(hit.ticket, ticket);
+    ck_assert(_i || parts_equal(hit.code, sample.result.code));
     fixture_close(fixture);
 }
 END_TEST
@@ -233,6 +256,7 @@ TCase *lookup_case(void)
     tcase_add_loop_test(tests, variants_share_one_original, 0, STAGE_COUNT);
     tcase_add_loop_test(tests, modules_with_one_hash_keep_their_own_results, 0, STAGE_COUNT);
     tcase_add_loop_test(tests, owners_are_kept_apart, 0, STAGE_COUNT);
+    tcase_add_loop_test(tests, a_put_in_two_steps_takes_the_block_only_with_a_ticket, 0, 2);
     tcase_add_loop_test(tests, a_mark_replaces_the_result, 0, STAGE_COUNT);
     tcase_add_test(tests, a_new_optimizer_misses_but_keeps_the_ticket);
     tcase_add_loop_test(tests, clear_removes_one_owner_and_returns_the_space, 0, 2);
