@@ -2,6 +2,7 @@
 #ifndef SPVCACHE_IR_LIST_H
 #define SPVCACHE_IR_LIST_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "ir/arena.h"
@@ -47,6 +48,11 @@ static inline uint32_t chain_item(const Chains *chains, uint32_t link)
 static inline uint32_t chain_next(const Chains *chains, uint32_t link)
 {
     return chains->pool.items[link - 1];
+}
+
+static inline bool chain_starts_with(const Chains *chains, uint32_t chain, uint32_t item)
+{
+    return chain && chain_item(chains, chain) == item;
 }
 
 /* Visits the items newest first. */

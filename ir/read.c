@@ -4,36 +4,30 @@
 #include "ir/reader.h"
 #include "ir/review.h"
 
-/* From the module's ids to ours. A bound far above the module's size gets a hash table. */
+enum { PAGE_BITS = 8, PAGE_SIZE = 1 << PAGE_BITS };
+
+/* From the module's ids to ours. Pages are made on first use, so sparse ids cost little. */
 typedef struct IdMap {
-    Id *slots;
+    Id **pages;
     uint32_t *source_ids;
     uint32_t bound;
-    uint32_t hash_bits; /* 0 if slots are indexed directly */
 } IdMap;
 
 static IdMap id_map_create(Module *m)
 {
-    IdMap map = {.bound = m->header[3], .source_ids = ARENA_ZEROED(m->arena, uint32_t, m->count)};
-    uint32_t size = map.bound;
-    if (map.bound > m->count * 16 + 4096) {
-        map.hash_bits = 33 - __builtin_clz(m->count);
-        size = 1U << map.hash_bits;
-    }
-    map.slots = ARENA_ZEROED(m->temp, Id, size);
-    return map;
+    return (IdMap){.pages = ARENA_ZEROED(m->temp, Id *, (m->header[3] >> PAGE_BITS) + 1),
+                   .source_ids = ARENA_ZEROED(m->arena, uint32_t, m->count),
+                   .bound = m->header[3]};
 }
 
 static inline Id *id_map_slot(const Module *m, const IdMap *map, Id user, uint32_t source_id)
 {
     if (source_id == 0 || source_id >= map->bound)
         module_reject(m, user, "id %u is out of range (the bound is %u)", source_id, map->bound);
-    if (!map->hash_bits)
-        return &map->slots[source_id];
-    uint32_t index = source_id * 0x9e3779b1U >> (32 - map->hash_bits);
-    while (map->slots[index] && map->source_ids[map->slots[index]] != source_id)
-        index = (index + 1) & ((1U << map->hash_bits) - 1);
-    return &map->slots[index];
+    Id **page = &map->pages[source_id >> PAGE_BITS];
+    if (!*page)
+        *page = ARENA_ZEROED(m->temp, Id, PAGE_SIZE);
+    return &(*page)[source_id % PAGE_SIZE];
 }
 
 static inline Id id_map_find(const Module *m, const IdMap *map, Id user, uint32_t source_id)
@@ -100,6 +94,8 @@ static bool may_refer_freely(const Module *m, Id id, Id target)
     case SpvOpLoopMerge:
     case SpvOpSelectionMerge:
         return op_of(m, target) == SpvOpLabel;
+    case SpvOpSource:
+        return false;
     case SpvOpFunctionCall:
         return op_of(m, target) == SpvOpFunction;
     default:
@@ -108,7 +104,7 @@ static bool may_refer_freely(const Module *m, Id id, Id target)
     if (grammar_ops[inst->op].kind == KIND_TYPE)
         return op_of(m, target) == SpvOpTypePointer;
     return grammar_ops[inst->op].kind < KIND_TYPE ||
-           (inst->id_end && is_debug_import(m, inst->args[0]));
+           (inst->id_end && !(inst->holes & 1) && is_debug_import(m, inst->args[0]));
 }
 
 static void translate_ids(Module *m, const IdMap *map, const Layout *layout, Id id)

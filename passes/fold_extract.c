@@ -1,8 +1,8 @@
 /* eliminate-insert-extract: follows an extract back to where its member was put. */
 #include "passes/walk.h"
 
-/* Bounds the walk up a long chain of inserts, which would otherwise be quadratic. */
-enum { MOST_STEPS = 128 };
+/* Each extract adds this much to the walk's budget of steps, which keeps long chains linear. */
+enum { STEPS_PER_EXTRACT = 32 };
 
 #define UNDEFINED_LANE 0xffffffffU
 
@@ -114,7 +114,8 @@ Id fold_extract(Walk *w, Id id)
     Module *m = w->m;
     const Inst *inst = inst_at(m, id);
     Search search = {.composite = inst->args[0], .path = args_from(inst, 1)};
-    for (int steps = 0; search.path.count && steps < MOST_STEPS; steps++)
+    for (w->extract_steps += STEPS_PER_EXTRACT; search.path.count && w->extract_steps;
+         w->extract_steps--)
         if (has_trait(m, search.composite, TRAIT_NON_UNIFORM) || !step(m, &search, inst->type))
             break;
     if (search.path.count == 0)

@@ -96,7 +96,10 @@ static bool load_has_effect(const Module *m, const Block *block, Id load)
     Access access = access_of(m, load);
     if (access.memory == MEMORY_UNKNOWN)
         return type_storage(m, type_of(m, operand(m, load, 0))) != SpvStorageClassFunction;
-    return access.memory == MEMORY_VOLATILE || (access.memory == MEMORY_UNSTABLE && in_loop);
+    if (access.memory == MEMORY_VOLATILE)
+        return true;
+    return in_loop && (access.memory == MEMORY_UNSTABLE ||
+                       variable_storage(m, access.variable) == SpvStorageClassWorkgroup);
 }
 
 static void scan_block(Marker *marker, const Block *block)

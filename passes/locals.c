@@ -78,7 +78,11 @@ static void note_access(Module *m, Locals *locals, const Cfg *cfg, uint32_t b, I
     local->accessed = true;
     if (!overwrites)
         local->last_read = b;
-    if (is_store && (!local->store_blocks || chain_item(&locals->blocks, local->store_blocks) != b))
+    if (chain_starts_with(&locals->blocks, local->store_blocks, b))
+        return;
+    if (!overwrites && !chain_starts_with(&locals->blocks, local->read_blocks, b))
+        chain_push(m->temp, &locals->blocks, &local->read_blocks, b);
+    if (is_store)
         chain_push(m->temp, &locals->blocks, &local->store_blocks, b);
 }
 

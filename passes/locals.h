@@ -12,6 +12,7 @@ typedef struct Local {
     uint32_t home;         /* a block whose store comes before every access, else the entry */
     uint32_t last_read;    /* the last block that needs its value */
     uint32_t store_blocks; /* a chain in Locals.blocks */
+    uint32_t read_blocks;  /* likewise: those that read it before they store to it */
 } Local;
 
 /* A variable, or a pointer into one. */

@@ -78,5 +78,10 @@ OpKind effect_of(const Module *m, Id id)
         return glsl_effect(glsl_op_of(m, id));
     if ((op == SpvOpImageRead || op == SpvOpImageSparseRead) && (m->features & FEATURE_VOLATILE))
         return KIND_OPAQUE;
-    return grammar_ops[op].kind;
+    const Inst *inst = inst_at(m, id);
+    const OpInfo *info = &grammar_ops[op];
+    if (info->kind == KIND_TEXTURE && inst->count > info->fixed &&
+        (inst->args[info->fixed] & SpvImageOperandsVolatileTexelMask))
+        return KIND_OPAQUE;
+    return info->kind;
 }

@@ -7,6 +7,7 @@
 #include "ir/check.h"
 #include "ir/read.h"
 #include "ir/write.h"
+#include "passes/legalize.h"
 #include "passes/pipeline.h"
 #include "passes/prepare.h"
 #include "passes/sample_shading.h"
@@ -67,6 +68,7 @@ static void run(Optimizer *optimizer, const Plan *plan, OptimizeResult *result)
     List per_sample = sample_shading_find(m);
     pipeline_run(m, plan, &optimizer->running);
     sample_shading_restore(m, per_sample);
+    legalize(m);
 
     optimizer->running = "the final check";
     Fault fault = check_structure(m);

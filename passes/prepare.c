@@ -55,6 +55,8 @@ void intern_globals(Module *m)
     FOR_RING (id, m, SECTION_GLOBALS) {
         resolve_args(m, inst_at(m, id));
         traits_inherit(m, id);
-        intern_existing(m, id);
+        Id twin = intern_existing(m, id);
+        if (twin != id && info_of(m, id)->kind != KIND_TYPE)
+            inst_replace(m, id, twin);
     }
 }

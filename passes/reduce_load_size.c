@@ -100,7 +100,7 @@ void reduce_load_size(Job *job, Function *function)
     for (uint32_t i = 0; i < loads.count; i++) {
         Id load = loads.items[i];
         uint32_t chain = m->scratch[load];
-        if (chain == CANDIDATE || chain == USED_WHOLE)
+        if (!extracts.pool.items || chain == CANDIDATE || chain == USED_WHOLE)
             continue;
         uint64_t used = count_used_members(m, &extracts, chain);
         uint64_t members = type_member_count(m, type_of(m, load));

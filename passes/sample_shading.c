@@ -45,6 +45,20 @@ List sample_shading_find(Module *m)
     return uses;
 }
 
+/* Loads the first scalar or vector: 16-bit inputs may not be loaded as a whole aggregate. */
+static void add_load(Module *m, Id before, Id pointer)
+{
+    Id type = type_pointee(m, type_of(m, pointer));
+    while (type_is_aggregate(m, type) && m->insts[type].count) {
+        type = m->insts[type].args[0];
+        pointer = inst_emit(m, before, SpvOpAccessChain,
+                            intern_pointer_type(m, SpvStorageClassInput, type),
+                            ARGS(pointer, constant_of_index(m, 0)));
+    }
+    if (type)
+        inst_emit(m, before, SpvOpLoad, type, ARGS(pointer));
+}
+
 void sample_shading_restore(Module *m, List uses)
 {
     for (uint32_t i = 0; i < uses.count; i += 2) {
@@ -52,9 +66,7 @@ void sample_shading_restore(Module *m, List uses)
         Id variable = uses.items[i + 1];
         if (i == 0 || function != uses.items[i - 2])
             mark_static_uses(m, function);
-        Id type = type_pointee(m, type_of(m, variable));
-        if (!m->scratch[variable] && type)
-            inst_emit(m, block_end(m, entry_label(function_of(m, function))), SpvOpLoad, type,
-                      ARGS(variable));
+        if (!m->scratch[variable])
+            add_load(m, block_end(m, entry_label(function_of(m, function))), variable);
     }
 }

@@ -7,12 +7,15 @@
 #include "passes/locals.h"
 #include "passes/memory.h"
 
+enum { LONGEST_SHORT_LIFE = 64 };
+
 typedef struct BlockState {
     uint32_t frontier; /* a chain of blocks */
     uint32_t phis;     /* a chain of phis; position[] of each is its local */
     uint32_t filled;   /* operand pairs of those phis that are known */
     const Local *placed;
-    const Local *queued;
+    const Local *stored;
+    const Local *live; /* on entry; see find_short_life() */
 } BlockState;
 
 typedef struct Rewriter {
@@ -33,7 +36,7 @@ static void find_frontiers(Rewriter *r)
             uint32_t up = blocks[b].preds[i];
             for (; blocks[up].reachable && up != blocks[b].idom; up = blocks[up].idom) {
                 uint32_t *frontier = &r->states[up].frontier;
-                if (*frontier && chain_item(&r->chains, *frontier) == b)
+                if (chain_starts_with(&r->chains, *frontier, b))
                     break;
                 chain_push(r->m->temp, &r->chains, frontier, b);
             }
@@ -48,6 +51,32 @@ static bool may_be_read_after(const Cfg *cfg, const Local *local, uint32_t b)
     /* An earlier read is only met again by a loop that does not pass the home block. */
     uint32_t loop = cfg->blocks[b].loop;
     return b <= local->last_read || (loop != NO_BLOCK && loop > local->home);
+}
+
+/* Marks exactly where a variable is live, unless that is more than a few blocks. This spares the
+ * temporaries of a loop's body from phis where the loop goes round. */
+static bool find_short_life(Rewriter *r, const Local *local)
+{
+    uint32_t found[LONGEST_SHORT_LIFE];
+    uint32_t count = 0;
+    FOR_CHAIN (b, &r->locals.blocks, local->read_blocks) {
+        if (count == LONGEST_SHORT_LIFE)
+            return false;
+        r->states[found[count++] = b].live = local;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const Block *block = &r->cfg->blocks[found[i]];
+        if (count + block->pred_count > LONGEST_SHORT_LIFE)
+            return false;
+        for (uint32_t p = 0; p < block->pred_count; p++) {
+            BlockState *pred = &r->states[block->preds[p]];
+            if (pred->live != local && pred->stored != local) {
+                pred->live = local;
+                found[count++] = block->preds[p];
+            }
+        }
+    }
+    return true;
 }
 
 static void add_phi(Rewriter *r, const Local *local, uint32_t b)
@@ -65,19 +94,21 @@ static void add_phi(Rewriter *r, const Local *local, uint32_t b)
 static void place_phis(Rewriter *r, const Local *local, List *work)
 {
     FOR_CHAIN (b, &r->locals.blocks, local->store_blocks) {
-        r->states[b].queued = local;
+        r->states[b].stored = local;
         if (b != local->home)
             list_push(r->m->temp, work, b);
     }
+    bool is_short = work->count && r->cfg->loop_count && find_short_life(r, local);
     while (work->count) {
         uint32_t changed = list_pop(work);
         FOR_CHAIN (b, &r->chains, r->states[changed].frontier) {
             BlockState *state = &r->states[b];
-            if (state->placed == local || !may_be_read_after(r->cfg, local, b))
+            if (state->placed == local ||
+                (is_short ? state->live != local : !may_be_read_after(r->cfg, local, b)))
                 continue;
             state->placed = local;
             add_phi(r, local, b);
-            if (state->queued != local)
+            if (state->stored != local)
                 list_push(r->m->temp, work, b);
         }
     }

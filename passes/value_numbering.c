@@ -61,6 +61,8 @@ Id find_twin(Walk *w, Id id)
 
     uint32_t swapped[2];
     uint32_t hash = hash_instruction(inst->op, inst->type, canonical_args(inst, swapped));
+    FOR_DECORATIONS (note, m, id)
+        hash += hash_instruction(0, 0, args_from(inst_at(m, note), 1));
     ValueSlot *slot = &table->slots[hash & table->mask];
     while (slot->id && (slot->hash != hash || !is_twin(m, id, slot->id)))
         slot = &table->slots[(slot - table->slots + 1) & table->mask];

@@ -1,6 +1,8 @@
 /* The walk that walk.h describes. Keeps the CFG. */
 #include "passes/walk.h"
 
+enum { FIRST_EXTRACT_STEPS = 50000 };
+
 bool walk_can_reuse(const Walk *w, Id earlier, bool same_block_only)
 {
     (void)same_block_only;
@@ -41,7 +43,7 @@ static void visit(Walk *w, Id id)
 void simplify(Job *job)
 {
     Module *m = job->m;
-    Walk w = {.m = m, .passes = job->active};
+    Walk w = {.m = m, .passes = job->active, .extract_steps = FIRST_EXTRACT_STEPS};
     FOR_FUNCTIONS (function, m) {
         w.function = function;
         w.cfg = cfg_of(m, function);

@@ -44,6 +44,7 @@ typedef struct Walk {
     BlockProgress *progress;
     ValueTable values;
     MemoryClock clock;
+    uint32_t extract_steps; /* left for following chains of inserts */
 } Walk;
 
 /* Whether an earlier instruction's result may stand in for one in the current block. */

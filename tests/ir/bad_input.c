@@ -92,6 +92,9 @@ static const struct {
 } misshapen[] = {
     {"OpCapability Matrix", "OpReturn", SpvOpCapability, "OpCapability is out of place"},
     {"%x = OpNot %uint %one", "OpReturn", SpvOpNot, "OpNot is out of place"},
+    {"%p = OpTypePointer Private %uint %v = OpVariable %p !0x7fffffff %later %later = OpConstant "
+     "%uint 2",
+     "OpReturn", SpvOpVariable, "outside the reach"},
     {"%s = OpTypeStruct %s", "OpReturn", SpvOpTypeStruct, "outside the reach"},
     {"", "%t = OpTypeFloat 32 OpReturn", SpvOpTypeFloat, "OpTypeFloat is out of place"},
     {"", "%a = OpLabel OpReturn", SpvOpLabel, "OpLabel is out of place"},

@@ -1,0 +1,70 @@
+/*
+ * A guard may keep a bad value from ever being used, as in `if (i >= 0) a[i]`. Once that value is a
+ * constant, validation objects all the same; behind an OpCopyObject it does not.
+ */
+#include "passes/legalize.h"
+
+#include "passes/memory.h"
+
+/* The least of any entry point; UINT32_MAX without a mesh shader. */
+typedef struct MeshLimits {
+    uint32_t most[2]; /* vertices and primitives */
+} MeshLimits;
+
+static bool is_negative_integer(const Module *m, Id id)
+{
+    uint64_t bits = 0;
+    Id type = type_of(m, id);
+    return op_of(m, id) == SpvOpConstant && op_of(m, type) == SpvOpTypeInt &&
+           constant_bits(m, id, &bits) && sign_extend(bits, type_width(m, type)) < 0;
+}
+
+static MeshLimits find_mesh_limits(const Module *m)
+{
+    MeshLimits limits = {{UINT32_MAX, UINT32_MAX}};
+    FOR_RING (id, m, SECTION_ENTRIES) {
+        const Inst *inst = inst_at(m, id);
+        if (inst->op != SpvOpExecutionMode || inst->count < 3)
+            continue;
+        bool of_primitives = inst->args[1] == SpvExecutionModeOutputPrimitivesEXT;
+        if ((of_primitives || inst->args[1] == SpvExecutionModeOutputVertices) &&
+            inst->args[2] < limits.most[of_primitives])
+            limits.most[of_primitives] = inst->args[2];
+    }
+    return limits;
+}
+
+static void hide_bad_constants(Module *m, Id id, const MeshLimits *limits)
+{
+    Inst *inst = inst_at(m, id);
+    if (!is_access_chain(inst->op) && inst->op != SpvOpSetMeshOutputsEXT)
+        return;
+    for (uint32_t i = 0; i < inst->count; i++) {
+        Id value = operand(m, id, i);
+        uint64_t bits = 0;
+        if (inst->op == SpvOpSetMeshOutputsEXT
+                ? constant_bits(m, value, &bits) && bits > limits->most[i]
+                : is_negative_integer(m, value))
+            inst->args[i] = inst_emit(m, id, SpvOpCopyObject, type_of(m, value), ARGS(value));
+    }
+}
+
+void legalize(Module *m)
+{
+    MeshLimits limits = find_mesh_limits(m);
+    bool may_be_bad = limits.most[1] != UINT32_MAX;
+    FOR_RING (id, m, SECTION_GLOBALS)
+        may_be_bad |= is_negative_integer(m, id);
+    FOR_FUNCTIONS (function, m) {
+        const Cfg *cfg = cfg_of(m, function);
+        /* Structured order puts stray blocks last, even if an unreachable merge uses their values.
+         */
+        if (cfg->structured_count < cfg->count &&
+            cfg->unreachable_count > cfg->count - cfg->structured_count)
+            remove_unreachable_blocks(m, function);
+        cfg = cfg_of(m, function);
+        for (uint32_t b = 0; may_be_bad && b < cfg->count; b++)
+            FOR_RING (id, m, cfg->blocks[b].label)
+                hide_bad_constants(m, id, &limits);
+    }
+}
