@@ -47,24 +47,47 @@ Fault check_structure(Module *m)
     return ALL_WELL;
 }
 
-static bool same_block(const Block *a, const Block *b)
+static Id label_of(const Cfg *cfg, uint32_t b)
 {
-    return a->label == b->label && a->merge == b->merge &&
-           a->continue_target == b->continue_target && a->succ_count == b->succ_count &&
-           memcmp(a->succs, b->succs, a->succ_count * sizeof *a->succs) == 0;
+    return b == NO_BLOCK ? 0 : cfg->blocks[b].label;
 }
 
-static Fault check_kept_cfg(Module *m, Function *function)
+/* `wanted` is all false before and, if the answer is true, after. */
+static bool block_is_current(const Module *m, const Cfg *cfg, uint32_t b, bool *wanted)
 {
+    const Block *block = &cfg->blocks[b];
+    Id merge = b < cfg->structured_count ? merge_of(m, block->label) : 0;
+    bool is_loop = op_of(m, merge) == SpvOpLoopMerge;
+    if (op_of(m, block->label) != SpvOpLabel ||
+        label_of(cfg, block->merge) != (merge ? operand(m, merge, 0) : 0) ||
+        label_of(cfg, block->continue_target) != (is_loop ? operand(m, merge, 1) : 0))
+        return false;
+    Targets targets = targets_of(inst_at(m, terminator_of(m, block->label)));
+    uint32_t distinct = 0;
+    for (uint32_t t = 0; t < targets.count; t++) {
+        uint32_t succ = m->position[targets.labels[t]];
+        if (succ >= cfg->count || label_of(cfg, succ) != targets.labels[t])
+            return false;
+        distinct += !wanted[succ];
+        wanted[succ] = true;
+    }
+    bool same = distinct == block->succ_count;
+    for (uint32_t s = 0; s < block->succ_count; s++) {
+        same &= wanted[block->succs[s]];
+        wanted[block->succs[s]] = false;
+    }
+    return same;
+}
+
+static Fault check_kept_cfg(Module *m, const Function *function)
+{
+    const Cfg *cfg = function->cfg;
     if (!function->cfg_current)
         return ALL_WELL;
-    const Cfg *kept = function->cfg;
-    function->cfg = NULL;
-    cfg_build(m, function);
-    for (uint32_t b = 0; b < kept->count; b++)
-        if (kept->count != function->cfg->count ||
-            !same_block(&kept->blocks[b], &function->cfg->blocks[b]))
-            return (Fault){"control flow changed, but the CFG was kept", kept->blocks[b].label};
+    bool *wanted = ARENA_ZEROED(m->temp, bool, cfg->count);
+    for (uint32_t b = 0; b < cfg->count; b++)
+        if (!block_is_current(m, cfg, b, wanted))
+            return (Fault){"control flow changed, but the CFG was kept", cfg->blocks[b].label};
     return ALL_WELL;
 }
 

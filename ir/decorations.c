@@ -192,6 +192,7 @@ static uint32_t inherited_traits(Module *m, Id id)
     case SpvOpTypeSampler:
     case SpvOpTypeSampledImage:
     case SpvOpTypeAccelerationStructureKHR:
+        m->features |= FEATURE_HANDLES;
         return TRAIT_HANDLE | TRAIT_UNCOPYABLE;
     case SpvOpTypeVoid:
     case SpvOpTypeFunction:
@@ -220,6 +221,11 @@ void decorations_copy(Module *m, Id from, Id to, uint32_t traits)
         ring_append(m, SECTION_ANNOTATIONS, copy);
         attach(m, copy);
     }
+}
+
+void decoration_add(Module *m, Id id, SpvDecoration decoration)
+{
+    attach(m, inst_emit(m, SECTION_ANNOTATIONS, SpvOpDecorate, 0, ARGS(id, decoration)));
 }
 
 void decorations_remove(Module *m, Id id, uint32_t traits)

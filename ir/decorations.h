@@ -37,6 +37,9 @@ void traits_inherit(Module *m, Id id);
 /* Gives `to` those decorations of `from` that have one of the `traits`. */
 void decorations_copy(Module *m, Id from, Id to, uint32_t traits);
 
+/* Adds a decoration that has no operands. */
+void decoration_add(Module *m, Id id, SpvDecoration decoration);
+
 void decorations_remove(Module *m, Id id, uint32_t traits);
 bool decorations_equal(const Module *m, Id a, Id b);
 

@@ -120,10 +120,19 @@ void block_move_tail(Module *m, Id first, Id label)
     }
 }
 
-Id variable_create(Module *m, const Function *function, Id pointer_type)
+void interface_drop_non_globals(Module *m)
 {
-    Id variable = inst_create(m, SpvOpVariable, pointer_type, ARGS(SpvStorageClassFunction));
-    Id entry = entry_label(function);
-    ring_link(m, entry, m->insts[entry].next, variable);
-    return variable;
+    FOR_RING (id, m, SECTION_ENTRIES) {
+        Inst *entry = inst_at(m, id);
+        if (entry->op != SpvOpEntryPoint)
+            continue;
+        uint32_t kept = 2;
+        for (uint32_t i = 2; i < entry->id_end; i++)
+            if (is_present(m, entry->args[i]) && is_global(m, entry->args[i]))
+                entry->args[kept++] = entry->args[i];
+        uint32_t name_words = entry->count - entry->id_end;
+        memmove(entry->args + kept, entry->args + entry->id_end, name_words * sizeof(uint32_t));
+        entry->id_end = kept;
+        entry->count = kept + name_words;
+    }
 }

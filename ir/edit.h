@@ -43,8 +43,8 @@ Id block_create(Module *m, Function *function);
 /* Moves `first` and all that follows it in its block to the end of block `label`. */
 void block_move_tail(Module *m, Id first, Id label);
 
-/* A new Function variable of `pointer_type`. */
-Id variable_create(Module *m, const Function *function, Id pointer_type);
+/* Takes variables that were removed or made local off the entry points' lists. */
+void interface_drop_non_globals(Module *m);
 
 static inline void ring_link(Module *m, Id head, Id before, Id id)
 {

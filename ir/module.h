@@ -73,6 +73,7 @@ typedef enum Feature {
     FEATURE_INVARIANT = 1 << 8,
     FEATURE_PER_SAMPLE = 1 << 9,
     FEATURE_NON_SEMANTIC = 1 << 10, /* debug information, other than DebugPrintf */
+    FEATURE_HANDLES = 1 << 11,
 } Feature;
 
 /* Open addressing over ids; see intern.h. */
@@ -199,10 +200,12 @@ static inline const char *inst_string(const Inst *inst, uint32_t index)
     for (Id id##_head = (head), id = (m)->insts[id##_head].next, id##_next;                        \
          id##_next = (m)->insts[id].next, (id) != id##_head; (id) = id##_next)
 
-/* The phis that lead a block, under the same rules. */
-#define FOR_PHIS(id, m, label)                                                                     \
+/* The instructions of one opcode that lead a block, under the same rules. */
+#define FOR_LEADING(id, m, label, opcode)                                                          \
     for (Id id = (m)->insts[label].next, id##_next;                                                \
-         id##_next = (m)->insts[id].next, (m)->insts[id].op == SpvOpPhi; (id) = id##_next)
+         id##_next = (m)->insts[id].next, (m)->insts[id].op == (opcode); (id) = id##_next)
+#define FOR_PHIS(id, m, label) FOR_LEADING(id, m, label, SpvOpPhi)
+#define FOR_VARIABLES(id, m, function) FOR_LEADING(id, m, entry_label(function), SpvOpVariable)
 
 /* A pointer to each arg that is an id, not yet resolved. The type is not among them. */
 #define FOR_ID_ARGS(arg, inst)                                                                     \

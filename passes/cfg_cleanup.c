@@ -1,5 +1,5 @@
 /* cfg-cleanup: removes unreachable blocks and their phi operands. Spoils the CFG if it does. */
-#include "passes/pass.h"
+#include "passes/control_flow.h"
 
 /* Where an unreachable block that a live header names must go on to, or NO_BLOCK for nowhere. */
 static uint32_t stub_target(const Cfg *cfg, uint32_t b)
@@ -93,7 +93,7 @@ void remove_unreachable_blocks(Module *m, Function *function)
         repair_phis(m, cfg_of(m, function));
 }
 
-void settle_removed_edges(Module *m, Function *function)
+void settle_edges(Module *m, Function *function)
 {
     cfg_spoil(function);
     prune_function(m, function);

@@ -1,4 +1,5 @@
 /* eliminate-dead-code-aggressive: sweeps what liveness.c did not mark. May spoil the CFG. */
+#include "passes/control_flow.h"
 #include "passes/liveness.h"
 
 static void sweep_block(Module *m, Id label)
@@ -8,7 +9,7 @@ static void sweep_block(Module *m, Id label)
             inst_remove(m, id);
 }
 
-static void sweep_function(Module *m, Function *function)
+static bool sweep_function(Module *m, Function *function)
 {
     const Cfg *cfg = function->cfg;
     bool skipped_construct = false;
@@ -26,18 +27,7 @@ static void sweep_function(Module *m, Function *function)
     }
     if (skipped_construct)
         cfg_spoil(function);
-}
-
-static void sweep_interface(Module *m, Inst *entry)
-{
-    uint32_t kept = 2;
-    for (uint32_t i = 2; i < entry->id_end; i++)
-        if (is_live(m, resolve(m, entry->args[i])))
-            entry->args[kept++] = entry->args[i];
-    uint32_t name_words = entry->count - entry->id_end;
-    memmove(entry->args + kept, entry->args + entry->id_end, name_words * sizeof(uint32_t));
-    entry->id_end = kept;
-    entry->count = kept + name_words;
+    return skipped_construct;
 }
 
 static void sweep_globals(Module *m)
@@ -45,9 +35,6 @@ static void sweep_globals(Module *m)
     FOR_RING (id, m, SECTION_PREAMBLE)
         if (op_of(m, id) == SpvOpExtInstImport && !is_live(m, id))
             inst_remove(m, id);
-    FOR_RING (id, m, SECTION_ENTRIES)
-        if (op_of(m, id) == SpvOpEntryPoint)
-            sweep_interface(m, inst_at(m, id));
     FOR_RING (id, m, SECTION_DEBUG)
         if (op_of(m, id) == SpvOpString && !is_live(m, id) && !has_trait(m, id, TRAIT_PINNED))
             inst_remove(m, id);
@@ -56,6 +43,7 @@ static void sweep_globals(Module *m)
         if (!is_live(m, subject))
             inst_remove(m, id);
     }
+    interface_drop_non_globals(m);
 }
 
 void eliminate_dead_code(Job *job)
@@ -65,10 +53,10 @@ void eliminate_dead_code(Job *job)
         remove_unreachable_blocks(m, function);
     mark_live_module(m);
     FOR_FUNCTIONS (function, m) {
-        if (is_live(m, function->id))
-            sweep_function(m, function);
-        else
+        if (!is_live(m, function->id))
             ring_remove_whole(m, function->id);
+        else if (sweep_function(m, function))
+            job->progress |= PASS_DEAD_CODE;
     }
     sweep_globals(m);
 }

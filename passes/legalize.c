@@ -4,6 +4,7 @@
  */
 #include "passes/legalize.h"
 
+#include "passes/control_flow.h"
 #include "passes/memory.h"
 
 /* The least of any entry point; UINT32_MAX without a mesh shader. */

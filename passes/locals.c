@@ -18,9 +18,7 @@ static void add_place(Module *m, Locals *locals, Id pointer, Place place)
 static void list_variables(Module *m, const Function *function, Locals *locals)
 {
     List variables = {0};
-    FOR_RING (id, m, entry_label(function)) {
-        if (op_of(m, id) != SpvOpVariable)
-            continue;
+    FOR_VARIABLES (id, m, function) {
         Id type = type_pointee(m, type_of(m, id));
         if (type && !has_trait(m, type, TRAIT_UNCOPYABLE) && variable_memory(m, id) == MEMORY_OWN)
             list_push(m->temp, &variables, id);

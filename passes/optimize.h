@@ -9,15 +9,29 @@
 enum { OPTIMIZE_REASON_SIZE = 200 };
 
 typedef enum OptimizeFlag {
+    OPTIMIZE_STRIP_DEBUG = 1 << 0, /* remove names, source text and lines */
+    OPTIMIZE_KEEP_DEBUG = 1 << 1,  /* leave a module with NonSemantic debug information unchanged */
+    OPTIMIZE_FREEZE = 1 << 2,      /* specialization constants without a value keep their default */
     /* Run the full checker after each pass. Slow; always on in sanitized builds. */
     OPTIMIZE_CHECK_EACH_PASS = 1 << 16,
 } OptimizeFlag;
 
+/* One entry of a VkSpecializationInfo. */
+typedef struct SpecValue {
+    uint32_t id;
+    uint32_t size; /* in bytes; must be the constant's own, and 4 for a bool */
+    uint64_t bits;
+} SpecValue;
+
 /* All zero means the default pipeline. */
 typedef struct OptimizeOptions {
-    const char *passes; /* "a,b=0.5": run these, in this order; NULL or "" for the default */
-    const char *skip;   /* "a,b": leave these out; NULL or "" for none */
-    uint32_t flags;     /* OptimizeFlag bits */
+    const char *passes;    /* "a,b=0.5": run these, in this order; NULL or "" for the default */
+    const char *skip;      /* "a,b": leave these out; NULL or "" for none */
+    uint32_t flags;        /* OptimizeFlag bits */
+    const char *entry;     /* keep only the entry point of this name; NULL or "" for all */
+    uint32_t stage;        /* with `entry`: its VkShaderStageFlagBits, or 0 for any */
+    const SpecValue *spec; /* constants to freeze; ids that the module lacks are ignored */
+    size_t spec_count;
 } OptimizeOptions;
 
 typedef enum OptimizeStatus {
@@ -45,6 +59,19 @@ void optimizer_destroy(Optimizer *optimizer);
 /* Safe on any bytes, at any alignment. The result depends on nothing but the arguments. */
 void optimize(Optimizer *optimizer, const void *code, size_t size, const OptimizeOptions *options,
               OptimizeResult *result);
+
+/* A module that has been read and checked once, for making many variants of it. Jobs only read it,
+ * so any number of optimizers may share one. */
+typedef struct PreparedModule PreparedModule;
+
+/* Keeps its own copy of `code`. NULL without memory, or if optimize() would not optimize it. */
+PreparedModule *prepared_module_create(const void *code, size_t size);
+void prepared_module_destroy(PreparedModule *prepared);
+
+/* The same result as optimize() on those bytes, sooner. If it is not optimized, `result->code`
+ * points into `prepared`. */
+void optimize_prepared(Optimizer *optimizer, const PreparedModule *prepared,
+                       const OptimizeOptions *options, OptimizeResult *result);
 
 /* False, with a message that names the fault, if `optimize` would refuse these options. */
 bool optimize_options_valid(const OptimizeOptions *options, char error[OPTIMIZE_REASON_SIZE]);

@@ -14,12 +14,36 @@ typedef enum PassBit {
     PASS_REDUCE_LOAD_SIZE = 1 << 3,
     PASS_CFG_CLEANUP = 1 << 4,
     PASS_DEAD_CODE = 1 << 5,
+    PASS_INLINE = 1 << 6,
+    PASS_DEAD_FUNCTIONS = 1 << 7,
+    PASS_PRIVATE_TO_LOCAL = 1 << 8,
+    PASS_SCALAR_REPLACEMENT = 1 << 9,
+    PASS_FORWARD_STORES = 1 << 10,
+    PASS_COPY_ARRAYS = 1 << 11,
+    PASS_COMBINE_CHAINS = 1 << 12,
+    PASS_CCP = 1 << 13,
+    PASS_DEAD_BRANCHES = 1 << 14,
+    PASS_SIMPLIFY = 1 << 15,
+    PASS_REDUNDANCY = 1 << 16,
+    PASS_VECTOR_DCE = 1 << 17,
+    PASS_DEAD_INSERTS = 1 << 18,
+    PASS_IF_CONVERSION = 1 << 19,
+    PASS_MERGE_BLOCKS = 1 << 20,
+    PASS_DISSOLVE_CONSTRUCTS = 1 << 21,
+    PASS_UNROLL = 1 << 22,
+    PASS_FOLD_SPEC_CONSTANTS = 1 << 23,
+    PASS_UNIFY_CONSTANTS = 1 << 24,
+    PASS_DEAD_CONSTANTS = 1 << 25,
+    PASS_STRIP_DEBUG = 1 << 26,
+    PASS_COMPACT_IDS = 1 << 27,
 } PassBit;
 
 typedef struct Job {
     Module *m;
-    uint32_t active;         /* the passes that the running step stands for */
-    bool dead_code_follows;  /* so a pass need not clear away what it leaves unused */
+    uint32_t active;        /* the passes that the running step stands for */
+    uint32_t progress;      /* those of them that changed something */
+    bool dead_code_follows; /* so a pass need not clear away what it leaves unused */
+    bool in_default_pipeline;
     uint32_t load_threshold; /* of reduce-load-size, in millionths */
 } Job;
 
@@ -27,21 +51,34 @@ typedef struct Job {
 typedef void FunctionPass(Job *job, Function *function);
 typedef void ModulePass(Job *job);
 
-FunctionPass ssa_rewrite;
-FunctionPass reduce_load_size;
 FunctionPass cfg_cleanup;
-ModulePass simplify;
+FunctionPass copy_propagate_arrays;
+FunctionPass dissolve_constructs;
+FunctionPass eliminate_dead_members;
+FunctionPass if_conversion;
+FunctionPass merge_blocks;
+FunctionPass reduce_load_size;
+FunctionPass scalar_replacement;
+FunctionPass ssa_rewrite;
+FunctionPass unroll_loops;
 ModulePass eliminate_dead_code;
-
-/* Steps that passes share. */
-
-/* Removes unreachable blocks, bar the stubs that structured control flow needs. */
-void remove_unreachable_blocks(Module *m, Function *function);
-
-/* The same after edges were removed: spoils the CFG and repairs the phis of every block. */
-void settle_removed_edges(Module *m, Function *function);
+ModulePass eliminate_dead_constants;
+ModulePass eliminate_dead_functions;
+ModulePass inline_calls;
+ModulePass intern_globals;
+ModulePass private_to_local;
+ModulePass propagate_constants;
+ModulePass simplify;
+ModulePass strip_debug;
 
 /* Removes values that nothing needs and variables that are only written. Uses the scratch table. */
 void remove_dead_values(Module *m, Function *function);
+
+/* How many instructions a pass that copies code may add, leaving room for the passes after it. */
+static inline uint32_t growth_budget(const Module *m)
+{
+    uint32_t limit = m->read_count + (m->capacity - m->read_count) / 3;
+    return limit > m->count ? limit - m->count : 0;
+}
 
 #endif

@@ -2,29 +2,72 @@
 
 #include "ir/check.h"
 
-static const PassInfo passes[] = {
-    {"ssa-rewrite", PASS_SSA_REWRITE, ssa_rewrite, NULL, "turn local variables into values"},
-    {"local-redundancy-elimination", PASS_LOCAL_REDUNDANCY, NULL, simplify,
-     "compute each value once in a block"},
-    {"eliminate-insert-extract", PASS_INSERT_EXTRACT, NULL, simplify,
-     "take a member from where it was put"},
-    {"reduce-load-size", PASS_REDUCE_LOAD_SIZE, reduce_load_size, NULL,
-     "load only the members in use, if fewer than =SHARE (0.9) are"},
-    {"cfg-cleanup", PASS_CFG_CLEANUP, cfg_cleanup, NULL, "remove unreachable blocks"},
-    {"eliminate-dead-code-aggressive", PASS_DEAD_CODE, NULL, eliminate_dead_code,
-     "remove all that no effect depends on"},
+/* The passes of one step share a walk. With `after`, the step only runs if one of those passes has
+ * changed something since the step's own passes last ran. */
+typedef struct Step {
+    uint32_t passes;
+    uint32_t after;
+} Step;
+
+enum {
+    WALK = PASS_SIMPLIFY | PASS_DEAD_BRANCHES | PASS_INSERT_EXTRACT | PASS_COMBINE_CHAINS |
+           PASS_LOCAL_REDUNDANCY | PASS_REDUNDANCY | PASS_FORWARD_STORES,
+    /* What gives the walk something new to work on. */
+    NEW_VALUES =
+        PASS_SSA_REWRITE | PASS_CCP | PASS_UNROLL | PASS_COPY_ARRAYS | PASS_SCALAR_REPLACEMENT,
+    /* What may turn an index into a constant, or take away a use of a variable. */
+    NEW_CONSTANTS = PASS_SIMPLIFY | PASS_DEAD_BRANCHES,
+    RESHAPED = PASS_REDUCE_LOAD_SIZE | PASS_VECTOR_DCE | PASS_DEAD_INSERTS | PASS_IF_CONVERSION |
+               PASS_DISSOLVE_CONSTRUCTS | PASS_DEAD_BRANCHES,
 };
 
-/* The passes of one step share a walk. */
-static const uint32_t default_steps[] = {
-    PASS_CFG_CLEANUP,      PASS_SSA_REWRITE, PASS_INSERT_EXTRACT | PASS_LOCAL_REDUNDANCY,
-    PASS_REDUCE_LOAD_SIZE, PASS_DEAD_CODE,
-};
+// clang-format off
+static const Step default_steps[] = {
+    {PASS_FOLD_SPEC_CONSTANTS | PASS_UNIFY_CONSTANTS, 0},
+    /* Code that specialization made dead goes before any work is spent on it. */
+    {PASS_DEAD_BRANCHES, 0},
+    {PASS_CFG_CLEANUP, 0},
+    {PASS_INLINE, 0},
+    {PASS_PRIVATE_TO_LOCAL, 0},
+    {PASS_SCALAR_REPLACEMENT, 0},
+    {PASS_SSA_REWRITE, 0},
+    {WALK, 0},
+    {PASS_CCP, 0},
 
-const PassInfo *pass_at(size_t index)
-{
-    return index < sizeof passes / sizeof *passes ? &passes[index] : NULL;
-}
+    /* One round for each level of nested loops, up to three. */
+    {PASS_UNROLL, 0},
+    {WALK, PASS_UNROLL | PASS_CCP},
+    {PASS_UNROLL, PASS_UNROLL},
+    {WALK, PASS_UNROLL},
+    {PASS_UNROLL, PASS_UNROLL},
+    {WALK, PASS_UNROLL},
+
+    /* Arrays whose indices are known by now. */
+    {PASS_SCALAR_REPLACEMENT, NEW_CONSTANTS},
+    {PASS_SSA_REWRITE, NEW_CONSTANTS | PASS_SCALAR_REPLACEMENT},
+    {WALK, NEW_VALUES},
+    {PASS_COPY_ARRAYS, 0},
+
+    /* Members are counted, and arms weighed, once dead uses are gone. */
+    {PASS_VECTOR_DCE | PASS_DEAD_INSERTS, 0},
+    {PASS_DEAD_CODE, 0},
+    {PASS_REDUCE_LOAD_SIZE, 0},
+    {PASS_DISSOLVE_CONSTRUCTS, 0},
+    {PASS_DISSOLVE_CONSTRUCTS, PASS_DISSOLVE_CONSTRUCTS},
+    {PASS_MERGE_BLOCKS, 0},
+    {PASS_IF_CONVERSION, 0},
+    {WALK, NEW_VALUES | RESHAPED},
+    {PASS_DEAD_CODE, WALK | RESHAPED},
+    {PASS_MERGE_BLOCKS, PASS_DEAD_CODE | PASS_DEAD_BRANCHES | PASS_IF_CONVERSION},
+};
+// clang-format on
+
+typedef struct Runner {
+    Job job;
+    const Plan *plan;
+    const char **running;
+    uint32_t news[32]; /* for each pass: the passes that changed something since it last ran */
+} Runner;
 
 static void check_after(Module *m)
 {
@@ -34,42 +77,70 @@ static void check_after(Module *m)
                       grammar_op_name(op_of(m, fault.where)));
 }
 
-static void run_step(Job *job, const Plan *plan, uint32_t step, const char **running)
+static void run_pass(Job *job, const PassInfo *pass)
 {
     Module *m = job->m;
-    job->active = step & ~plan->skipped;
-    if (!job->active)
-        return;
-    const PassInfo *pass = passes;
-    while (!(pass->bit & job->active))
-        pass++;
-    *running = pass->name;
-
     ArenaMark mark = m->temp->top;
     module_clear_scratch(m);
-    if (pass->run_on_module) {
+    if (pass->run_on_module)
         pass->run_on_module(job);
-    } else {
-        FOR_FUNCTIONS (function, m) {
+    FOR_FUNCTIONS (function, m) {
+        if (pass->run_on_function)
             pass->run_on_function(job, function);
-            arena_release(m->temp, mark);
-        }
+        arena_release(m->temp, mark);
     }
-    if (plan->check_each_pass)
-        check_after(m);
-    arena_release(m->temp, mark);
+}
+
+static void run_step(Runner *runner, Step step)
+{
+    Job *job = &runner->job;
+    uint32_t active = step.passes & ~runner->plan->skipped;
+    if (!active || (step.after && !(runner->news[__builtin_ctz(active)] & step.after)))
+        return;
+    const PassInfo *pass = first_pass_of(active);
+    *runner->running = pass->name;
+    /* Every pass needs the intern table, and those that compare ids need equal constants unified.
+     */
+    if (!job->m->interned.slots && pass->run_on_module != intern_globals) {
+        job->active = active & WALK ? PASS_UNIFY_CONSTANTS & ~runner->plan->skipped : 0;
+        intern_globals(job);
+    }
+    job->active = active;
+    job->progress = 0;
+    run_pass(job, pass);
+    for (uint32_t bit = 0; bit < 32; bit++)
+        runner->news[bit] = (active >> bit & 1 ? 0 : runner->news[bit]) | job->progress;
+    if (runner->plan->check_each_pass)
+        check_after(job->m);
+}
+
+static void run_default_steps(Runner *runner)
+{
+    runner->job.in_default_pipeline = true;
+    runner->job.dead_code_follows = !(runner->plan->skipped & PASS_DEAD_CODE);
+    for (size_t i = 0; i < sizeof default_steps / sizeof *default_steps; i++)
+        run_step(runner, default_steps[i]);
+    /* Otherwise it has done their work. */
+    if (!runner->job.dead_code_follows) {
+        run_step(runner, (Step){PASS_DEAD_FUNCTIONS, 0});
+        run_step(runner, (Step){PASS_DEAD_CONSTANTS, 0});
+    }
 }
 
 void pipeline_run(Module *m, const Plan *plan, const char **running)
 {
-    Job job = {.m = m, .load_threshold = DEFAULT_LOAD_THRESHOLD};
+    Runner runner = {{.m = m, .load_threshold = DEFAULT_LOAD_THRESHOLD}, plan, running, {0}};
+    if (!plan->chosen_count)
+        run_default_steps(&runner);
     for (uint32_t i = 0; i < plan->chosen_count; i++) {
-        job.load_threshold = plan->chosen[i].load_threshold;
-        run_step(&job, plan, plan->chosen[i].bit, running);
+        runner.job.load_threshold = plan->chosen[i].load_threshold;
+        run_step(&runner, (Step){plan->chosen[i].bit, 0});
     }
-    if (plan->chosen_count)
-        return;
-    job.dead_code_follows = !(plan->skipped & PASS_DEAD_CODE);
-    for (size_t i = 0; i < sizeof default_steps / sizeof *default_steps; i++)
-        run_step(&job, plan, default_steps[i], running);
+    if (plan->strips_debug)
+        run_step(&runner, (Step){PASS_STRIP_DEBUG, 0});
+    /* The steps that finish a job make constants too, even if every pass was skipped. */
+    if (!m->interned.slots) {
+        runner.job.active = 0;
+        intern_globals(&runner.job);
+    }
 }

@@ -7,7 +7,7 @@
 
 enum { MOST_CHOSEN_PASSES = 128 };
 
-/* One of the two ways to run is set. */
+/* At most one of the two ways to run is set. */
 typedef struct PassInfo {
     const char *name;
     uint32_t bit;
@@ -19,6 +19,9 @@ typedef struct PassInfo {
 /* NULL past the last. */
 const PassInfo *pass_at(size_t index);
 
+/* `bits` must name at least one. */
+const PassInfo *first_pass_of(uint32_t bits);
+
 typedef struct ChosenPass {
     uint32_t bit;
     uint32_t load_threshold;
@@ -28,11 +31,15 @@ typedef struct Plan {
     ChosenPass chosen[MOST_CHOSEN_PASSES]; /* none means the default pipeline */
     uint32_t chosen_count;
     uint32_t skipped;
+    bool strips_debug;
     bool check_each_pass;
 } Plan;
 
 /* False, with the reason in `error`, if the options are wrong. */
 bool plan_parse(Plan *plan, const OptimizeOptions *options, char error[OPTIMIZE_REASON_SIZE]);
+
+/* Whether ids are to be numbered afresh when the module is written. */
+bool plan_compacts_ids(const Plan *plan);
 
 /* `*running` names the pass at work, for whoever catches a failure. */
 void pipeline_run(Module *m, const Plan *plan, const char **running);

@@ -74,11 +74,14 @@ bool plan_parse(Plan *plan, const OptimizeOptions *options, char error[OPTIMIZE_
 {
     plan->chosen_count = 0;
     plan->skipped = 0;
+    plan->strips_debug = options->flags & OPTIMIZE_STRIP_DEBUG;
 #ifdef SPVCACHE_CHECKED
     plan->check_each_pass = true;
 #else
     plan->check_each_pass = options->flags & OPTIMIZE_CHECK_EACH_PASS;
 #endif
+    if (plan->strips_debug && (options->flags & OPTIMIZE_KEEP_DEBUG))
+        return REFUSE("debug information cannot be both stripped and kept");
     Text item;
     for (const char *list = options->passes; next_item(&list, &item);) {
         if (plan->chosen_count == MOST_CHOSEN_PASSES)
@@ -92,6 +95,14 @@ bool plan_parse(Plan *plan, const OptimizeOptions *options, char error[OPTIMIZE_
         plan->skipped |= find_pass(item);
     }
     return true;
+}
+
+bool plan_compacts_ids(const Plan *plan)
+{
+    bool chosen = plan->chosen_count == 0;
+    for (uint32_t i = 0; i < plan->chosen_count; i++)
+        chosen |= plan->chosen[i].bit == PASS_COMPACT_IDS;
+    return chosen && !(plan->skipped & PASS_COMPACT_IDS);
 }
 
 bool optimize_options_valid(const OptimizeOptions *options, char error[OPTIMIZE_REASON_SIZE])

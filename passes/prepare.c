@@ -47,16 +47,6 @@ void prepare_module(Module *m)
     if (m->features & FEATURE_NON_SEMANTIC)
         strip_non_semantic(m);
     decorations_index(m);
-}
-
-void intern_globals(Module *m)
-{
-    intern_start(m);
-    FOR_RING (id, m, SECTION_GLOBALS) {
-        resolve_args(m, inst_at(m, id));
+    FOR_RING (id, m, SECTION_GLOBALS)
         traits_inherit(m, id);
-        Id twin = intern_existing(m, id);
-        if (twin != id && info_of(m, id)->kind != KIND_TYPE)
-            inst_replace(m, id, twin);
-    }
 }

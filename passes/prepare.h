@@ -7,7 +7,4 @@
 /* Afterwards decorations are indexed and there is no NonSemantic debug information. */
 void prepare_module(Module *m);
 
-/* Interns types and constants, so that equal constants are equal ids. */
-void intern_globals(Module *m);
-
 #endif

@@ -234,6 +234,7 @@ void ssa_rewrite(Job *job, Function *function)
             place_phis(&r, local, &work);
     }
     rewrite_blocks(&r);
+    job->progress |= PASS_SSA_REWRITE;
     if (!job->dead_code_follows)
         remove_dead_values(m, function);
 }

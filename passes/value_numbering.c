@@ -1,5 +1,6 @@
 /*
- * Value numbering. Operands are resolved before an instruction is looked up, so an id is its own
+ * local-redundancy-elimination and redundancy-elimination, which also looks in dominating blocks.
+ * Operands are resolved before an instruction is looked up, so an id is its own
  * value number. An entry that is out of reach is overwritten, which stands in for clearing the
  * table at each block.
  */
@@ -46,7 +47,8 @@ static bool is_twin(const Module *m, Id id, Id other)
 /* Derivatives depend on their neighbours' control flow, and handles belong to their block. */
 static bool is_tied_to_block(const Module *m, Id id)
 {
-    return (info_of(m, id)->flags & OP_CONVERGENT) || has_trait(m, type_of(m, id), TRAIT_HANDLE);
+    return op_of(m, id) == SpvOpPhi || (info_of(m, id)->flags & OP_CONVERGENT) ||
+           has_trait(m, type_of(m, id), TRAIT_HANDLE);
 }
 
 Id find_twin(Walk *w, Id id)
@@ -66,7 +68,8 @@ Id find_twin(Walk *w, Id id)
     ValueSlot *slot = &table->slots[hash & table->mask];
     while (slot->id && (slot->hash != hash || !is_twin(m, id, slot->id)))
         slot = &table->slots[(slot - table->slots + 1) & table->mask];
-    if (slot->id && walk_can_reuse(w, slot->id, is_tied_to_block(m, id)))
+    if (slot->id &&
+        is_available(w, slot->id, !(w->passes & PASS_REDUNDANCY) || is_tied_to_block(m, id)))
         return slot->id;
     table->count += !slot->id;
     *slot = (ValueSlot){hash, id};

@@ -1,55 +1,149 @@
-/* The walk that walk.h describes. Keeps the CFG. */
+/* The walk that walk.h describes. Spoils the CFG if it folds a branch. */
 #include "passes/walk.h"
 
-enum { FIRST_EXTRACT_STEPS = 50000 };
+#include "passes/control_flow.h"
+#include "passes/evaluate.h"
 
-bool walk_can_reuse(const Walk *w, Id earlier, bool same_block_only)
+enum { FIRST_EXTRACT_STEPS = 50000, MOST_REWRITES = 4 };
+
+static bool operands_are_constant(const Module *m, const Inst *inst)
 {
-    (void)same_block_only;
-    return w->m->insts[earlier].owner == w->cfg->blocks[w->block].label;
+    FOR_ID_ARGS (arg, inst)
+        if (!is_constant(m, *arg) && *arg != m->glsl_import)
+            return false;
+    return true;
 }
 
-static Id simplify_value(Walk *w, Id id)
+static Id apply_rules(Walk *w, Id id)
 {
     Module *m = w->m;
-    if (op_of(m, id) == SpvOpCompositeExtract && (w->passes & PASS_INSERT_EXTRACT) &&
-        !has_trait(m, id, TRAIT_NON_UNIFORM)) {
-        Id folded = fold_extract(w, id);
-        if (folded && folded != id)
-            return folded;
+    const Inst *inst = inst_at(m, id);
+    if (inst->op == SpvOpCompositeExtract)
+        return w->passes & (PASS_INSERT_EXTRACT | PASS_SIMPLIFY | PASS_CCP) ? fold_extract(w, id)
+                                                                            : 0;
+    if (is_access_chain(inst->op))
+        return w->passes & PASS_COMBINE_CHAINS ? fold_access_chain(m, id) : 0;
+    if ((w->passes & (PASS_SIMPLIFY | PASS_CCP)) && operands_are_constant(m, inst)) {
+        Id constant = evaluate(m, inst->op, inst->type, args_from(inst, 0));
+        if (constant)
+            return constant;
     }
-    return w->passes & PASS_LOCAL_REDUNDANCY ? find_twin(w, id) : 0;
+    if (!(w->passes & PASS_SIMPLIFY))
+        return 0;
+    if (inst->op == SpvOpCompositeConstruct || inst->op == SpvOpCompositeInsert ||
+        inst->op == SpvOpVectorShuffle)
+        return type_lanes(m, inst->type) ? fold_vector(m, id) : fold_aggregate(m, id);
+    Id result = inst->id_end == 2 && !inst->holes ? fold_identity(m, id) : 0;
+    return result ? result : fold_pattern(m, id);
 }
 
-static void visit(Walk *w, Id id)
+static Id visit_value(Walk *w, Id id)
+{
+    Module *m = w->m;
+    for (int i = 0; i < MOST_REWRITES && !has_trait(m, id, TRAIT_NON_UNIFORM | TRAIT_OTHER); i++) {
+        Id result = apply_rules(w, id);
+        if (result != id) {
+            if (result && type_of(m, result) == type_of(m, id))
+                return result;
+            break;
+        }
+        resolve_args(m, inst_at(m, id));
+    }
+    /* Memory is tracked by pointer, so equal pointers must be found to be so. */
+    bool numbered = (w->passes & (PASS_LOCAL_REDUNDANCY | PASS_REDUNDANCY)) ||
+                    ((w->passes & PASS_FORWARD_STORES) && is_access_chain(op_of(m, id)));
+    return numbered ? find_twin(w, id) : 0;
+}
+
+static Id visit_phi(Walk *w, Id id)
+{
+    Id value = w->passes & (PASS_SIMPLIFY | PASS_CCP | PASS_DEAD_BRANCHES) ? fold_phi(w, id) : 0;
+    return value || !(w->passes & PASS_REDUNDANCY) ? value : find_twin(w, id);
+}
+
+static Id visit(Walk *w, Id id)
 {
     Module *m = w->m;
     Inst *inst = inst_at(m, id);
     resolve_args(m, inst);
-    Id replacement = 0;
-    OpKind effect = effect_of(m, id);
-    if (inst->op == SpvOpLoad)
-        replacement = visit_load(w, id);
-    else if (inst->op == SpvOpStore)
+    OpKind effect = grammar_ops[inst->op].kind;
+    if (effect == KIND_PURE)
+        return visit_value(w, id);
+    switch (inst->op) {
+    case SpvOpLoad:
+        return visit_load(w, id);
+    case SpvOpStore:
         visit_store(w, id);
-    else if (effect == KIND_PURE || effect == KIND_TEXTURE)
-        replacement = simplify_value(w, id);
-    else if (effect == KIND_OPAQUE)
-        visit_side_effect(w);
-    if (replacement)
-        inst_replace(m, id, replacement);
+        return 0;
+    case SpvOpPhi:
+        return visit_phi(w, id);
+    case SpvOpUndef:
+        return w->passes & PASS_SIMPLIFY ? intern_undef(m, inst->type) : 0;
+    default:
+        break;
+    }
+    effect = effect_of(m, id);
+    if (effect == KIND_PURE || effect == KIND_TEXTURE)
+        return visit_value(w, id);
+    visit_effect(w, effect);
+    return 0;
+}
+
+static void replace(Walk *w, Id id, Id replacement)
+{
+    if (replacement) {
+        inst_replace(w->m, id, replacement);
+        w->changed |= PASS_SIMPLIFY;
+    }
+}
+
+static void visit_block(Walk *w)
+{
+    Module *m = w->m;
+    Id label = w->cfg->blocks[w->block].label;
+    w->progress[w->block].entered = w->clock.now;
+    if (w->passes == PASS_DEAD_BRANCHES) {
+        FOR_PHIS (id, m, label)
+            replace(w, id, fold_phi(w, id));
+    } else {
+        FOR_RING (id, m, label)
+            replace(w, id, visit(w, id));
+    }
+    visit_terminator(w, terminator_of(m, label));
+}
+
+/* What comes round a loop is only known after it. */
+static void revisit_loop_phis(Walk *w)
+{
+    for (w->block = w->cfg->count; w->block-- > 0;)
+        if (is_loop_header(&w->cfg->blocks[w->block]) && w->progress[w->block].live)
+            FOR_PHIS (id, w->m, w->cfg->blocks[w->block].label)
+                replace(w, id, fold_phi(w, id));
+}
+
+static void walk_function(Walk *w, Function *function)
+{
+    Module *m = w->m;
+    w->function = function;
+    w->cfg = cfg_with_dominators(m, function);
+    w->progress = ARENA_ZEROED(m->temp, BlockProgress, w->cfg->count);
+    w->progress[0].live = true;
+    for (w->block = 0; w->block < w->cfg->count; w->block++)
+        if (w->progress[w->block].live)
+            visit_block(w);
+    if (w->cfg->loop_count && (w->passes & PASS_SIMPLIFY))
+        revisit_loop_phis(w);
+    if (!function->cfg_current)
+        settle_edges(m, function);
 }
 
 void simplify(Job *job)
 {
     Module *m = job->m;
     Walk w = {.m = m, .passes = job->active, .extract_steps = FIRST_EXTRACT_STEPS};
-    FOR_FUNCTIONS (function, m) {
-        w.function = function;
-        w.cfg = cfg_of(m, function);
-        for (w.block = 0; w.block < w.cfg->count; w.block++)
-            if (w.cfg->blocks[w.block].reachable)
-                FOR_RING (id, m, w.cfg->blocks[w.block].label)
-                    visit(&w, id);
-    }
+    if (w.passes != PASS_DEAD_BRANCHES)
+        w.clock.variable_written = ARENA_ZEROED(m->temp, uint32_t, m->count);
+    FOR_FUNCTIONS (function, m)
+        walk_function(&w, function);
+    job->progress |= w.changed;
 }

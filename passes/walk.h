@@ -1,7 +1,7 @@
 /*
- * The simplifying walk, which several passes share. It visits each reachable instruction once, in
- * structured order, when its operands are already as simple as they get: first the folding rules,
- * then the search for an earlier twin.
+ * The simplifying walk, which several passes share. It visits each instruction that can run once,
+ * in structured order, when its operands are already as simple as they get: first the folding
+ * rules, then the search for an earlier twin. It never enters a branch that it found dead.
  *
  * A rule returns 0 if it does not apply, the instruction's own id if it rewrote it in place, or
  * else the value that replaces it. It keeps the type and the exact result, and always moves
@@ -29,15 +29,20 @@ typedef struct MemoryClock {
     uint32_t now;
     uint32_t all_written;
     uint32_t shared_written;
+    uint32_t own_read;
+    uint32_t *variable_written; /* indexed by id */
 } MemoryClock;
 
 typedef struct BlockProgress {
+    bool live;
     uint32_t entered; /* the clock at its start */
+    Id sole_target;   /* if the walk cut its other edges */
 } BlockProgress;
 
 typedef struct Walk {
     Module *m;
     uint32_t passes;
+    uint32_t changed; /* pass bits */
     Function *function;
     const Cfg *cfg;
     uint32_t block;
@@ -47,18 +52,50 @@ typedef struct Walk {
     uint32_t extract_steps; /* left for following chains of inserts */
 } Walk;
 
-/* Whether an earlier instruction's result may stand in for one in the current block. */
-bool walk_can_reuse(const Walk *w, Id earlier, bool same_block_only);
+/* Whether an earlier instruction has run whenever the current block does. */
+static inline bool is_available(const Walk *w, Id earlier, bool same_block_only)
+{
+    const Module *m = w->m;
+    Id label = m->insts[earlier].owner;
+    if (label == w->cfg->blocks[w->block].label)
+        return true;
+    return !same_block_only && m->insts[label].owner == w->function->id &&
+           dominates(w->cfg, m->position[label], w->block);
+}
 
-/* value_numbering.c: the twin of a pure instruction, or 0 after remembering it. */
+/* For rules: changes `id` in place. A regrouped sum may overflow where the old one did not. */
+static inline Id rewritten(Module *m, Id id, SpvOp op, Args args)
+{
+    decorations_remove(m, id, TRAIT_NO_WRAP);
+    inst_rewrite(m, id, op, args);
+    return id;
+}
+
+/* For rules: the result is `value`, whose type may differ in signedness. */
+static inline Id as_own_type(Module *m, Id id, Id value)
+{
+    return type_of(m, value) == type_of(m, id) ? value
+                                               : rewritten(m, id, SpvOpBitcast, ARGS(value));
+}
+
+/* value_numbering.c: the twin of a pure instruction or phi, or 0 after remembering it. */
 Id find_twin(Walk *w, Id id);
 
-/* memory_values.c: the value that a load must give, or 0. The others keep the clock. */
+/* memory_values.c: a load gives the value that it must have, or 0. All keep the clock. */
 Id visit_load(Walk *w, Id id);
 void visit_store(Walk *w, Id id);
-void visit_side_effect(Walk *w);
+void visit_effect(Walk *w, OpKind effect);
 
-/* fold_extract.c */
+/* fold_branches.c: a terminator marks the blocks that it can go to as live. */
+Id fold_phi(Walk *w, Id id);
+void visit_terminator(Walk *w, Id id);
+
+/* The other fold_*.c */
+Id fold_access_chain(Module *m, Id id);
+Id fold_aggregate(Module *m, Id id);
 Id fold_extract(Walk *w, Id id);
+Id fold_identity(Module *m, Id id);
+Id fold_pattern(Module *m, Id id);
+Id fold_vector(Module *m, Id id);
 
 #endif

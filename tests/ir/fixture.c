@@ -2,6 +2,7 @@
 #include "tests/ir/fixture.h"
 
 #include "ir/read.h"
+#include "passes/pass.h"
 #include "passes/prepare.h"
 
 Failure fixture_failure;
@@ -53,7 +54,7 @@ Module *fixture_prepare(TestBytes code)
 {
     Module *m = fixture_read(code);
     prepare_module(m);
-    intern_globals(m);
+    intern_globals(&(Job){.m = m});
     return m;
 }
 

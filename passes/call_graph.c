@@ -1,0 +1,77 @@
+#include "passes/call_graph.h"
+
+static void check_call(const Module *m, Id call)
+{
+    const Inst *inst = inst_at(m, call);
+    Id callee = inst->args[0];
+    bool fits = op_of(m, callee) == SpvOpFunction && type_of(m, callee) == inst->type;
+    uint32_t count = 1;
+    if (fits) {
+        FOR_RING (parameter, m, callee) {
+            Id argument = count < inst->count ? operand(m, call, count) : 0;
+            fits &= type_of(m, argument) != 0 && op_of(m, argument) != SpvOpFunction;
+            count++;
+        }
+    }
+    if (!fits || count != inst->count)
+        module_reject(m, call, "a call does not fit its function");
+}
+
+static void survey(Module *m, CallNode *node, const Function *function)
+{
+    node->reached = true;
+    for (uint32_t i = 0; i < function->labels.count; i++) {
+        Id label = function->labels.items[i];
+        if (op_of(m, label) != SpvOpLabel)
+            continue;
+        node->size++;
+        FOR_RING (id, m, label) {
+            node->size++;
+            if (op_of(m, id) == SpvOpFunctionCall) {
+                check_call(m, id);
+                list_push(m->temp, &node->calls, id);
+            }
+        }
+    }
+}
+
+/* Depth first, with a stack of our own: a chain of calls can be as long as the module. */
+static void explore(Module *m, CallGraph *graph, uint32_t root, uint32_t *followed)
+{
+    const uint32_t finished = UINT32_MAX;
+    List stack = {0};
+    survey(m, &graph->nodes[root], &m->functions[root]);
+    list_push(m->temp, &stack, root);
+    while (stack.count) {
+        uint32_t caller = stack.items[stack.count - 1];
+        if (followed[caller] == graph->nodes[caller].calls.count) {
+            followed[caller] = finished;
+            list_push(m->temp, &graph->order, list_pop(&stack));
+            continue;
+        }
+        Id call = graph->nodes[caller].calls.items[followed[caller]++];
+        uint32_t callee = callee_of(m, call);
+        graph->nodes[callee].sites++;
+        if (!graph->nodes[callee].reached) {
+            survey(m, &graph->nodes[callee], &m->functions[callee]);
+            list_push(m->temp, &stack, callee);
+        } else if (followed[callee] != finished) {
+            module_reject(m, call, "a function calls itself, which Vulkan forbids");
+        }
+    }
+}
+
+CallGraph call_graph_build(Module *m)
+{
+    CallGraph graph = {.nodes = ARENA_ZEROED(m->temp, CallNode, m->function_count)};
+    uint32_t *followed = ARENA_ZEROED(m->temp, uint32_t, m->function_count);
+    FOR_RING (id, m, SECTION_ENTRIES) {
+        if (op_of(m, id) != SpvOpEntryPoint)
+            continue;
+        uint32_t root = m->position[operand(m, id, 1)];
+        graph.nodes[root].is_entry = true;
+        if (!graph.nodes[root].reached)
+            explore(m, &graph, root, followed);
+    }
+    return graph;
+}

@@ -1,0 +1,28 @@
+/* Who calls whom, starting from the entry points. */
+#ifndef SPVCACHE_PASSES_CALL_GRAPH_H
+#define SPVCACHE_PASSES_CALL_GRAPH_H
+
+#include "passes/pass.h"
+
+typedef struct CallNode {
+    List calls;     /* its OpFunctionCall instructions */
+    uint32_t size;  /* in instructions */
+    uint32_t sites; /* calls of it */
+    bool is_entry;
+    bool reached;
+} CallNode;
+
+typedef struct CallGraph {
+    CallNode *nodes; /* indexed like Module.functions */
+    List order;      /* the functions that are reached, callees first */
+} CallGraph;
+
+/* Rejects recursion, and calls that do not fit their function. */
+CallGraph call_graph_build(Module *m);
+
+static inline uint32_t callee_of(const Module *m, Id call)
+{
+    return m->position[m->insts[call].args[0]];
+}
+
+#endif

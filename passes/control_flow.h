@@ -1,0 +1,41 @@
+/* Edits of control flow that several passes make. */
+#ifndef SPVCACHE_PASSES_CONTROL_FLOW_H
+#define SPVCACHE_PASSES_CONTROL_FLOW_H
+
+#include "passes/pass.h"
+
+/* Removes unreachable blocks, bar the stubs that structured control flow needs. */
+void remove_unreachable_blocks(Module *m, Function *function);
+
+/* The same after edges came or went: spoils the CFG, and gives each phi one value for each edge,
+ * undefined for a new one. */
+void settle_edges(Module *m, Function *function);
+
+/* The one label that a terminator can go to, given that its selector is `selector`; or 0. */
+Id known_target(const Module *m, Id terminator, Id selector);
+
+/* The same with the selector that it has. */
+Id only_target(const Module *m, Id terminator);
+
+/* Whether block `b` lies right in the construct of `header` and ends in an OpBranch. */
+bool is_plain_exit(const Module *m, const Cfg *cfg, uint32_t header, uint32_t b);
+
+/* Whether that holds for each reachable branch to `target`, those of the header aside. If so, the
+ * branches stay valid when the header stops being one. */
+bool has_plain_exits(const Module *m, const Cfg *cfg, uint32_t header, uint32_t target);
+
+/* Makes a block end in a plain branch, without a merge instruction. */
+void replace_by_branch(Module *m, Id label, Id target);
+
+/* Moves `first` and what follows it to a new block, which takes the old one's place in the phis of
+ * its successors. The old block is left without a terminator. */
+Id split_block(Module *m, Function *function, Id first);
+
+/* Appends block `label` to its only predecessor `into`, which ends in a branch to it. */
+void absorb_block(Module *m, Id into, Id label);
+
+/* Gives each block its own loads of the images and samplers that it uses, as drivers require.
+ * Needed after blocks were split. */
+void localize_handles(Module *m, Function *function);
+
+#endif

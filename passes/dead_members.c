@@ -1,0 +1,182 @@
+/*
+ * vector-dce and eliminate-dead-inserts: finds which lanes of each vector, and which members of
+ * each other composite, are ever used, and cuts off what only feeds the rest. Keeps the CFG. The
+ * scratch table holds a bit for each member; members past the 31st share the last bit.
+ */
+#include "passes/memory.h"
+
+#define ALL_MEMBERS UINT32_MAX
+
+typedef struct Demand {
+    Module *m;
+    List work;
+} Demand;
+
+static uint32_t member_bit(uint32_t index)
+{
+    return 1U << (index < 31 ? index : 31);
+}
+
+static void demand(Demand *d, Id id, uint32_t members)
+{
+    Module *m = d->m;
+    id = resolve(m, id);
+    if (!(members & ~m->scratch[id]) || is_global(m, id))
+        return;
+    m->scratch[id] |= members;
+    list_push(m->temp, &d->work, id);
+}
+
+static uint32_t members_of_base(const Inst *insert, uint32_t wanted)
+{
+    bool overwrites = insert->count == 3 && insert->args[2] < 31;
+    return overwrites ? wanted & ~member_bit(insert->args[2]) : wanted;
+}
+
+/* The lanes that a shuffle's wanted lanes take from its first or second vector. */
+static uint32_t lanes_of_source(const Module *m, Id shuffle, int side, uint32_t wanted)
+{
+    const Inst *inst = inst_at(m, shuffle);
+    uint32_t first = type_member_count(m, type_of(m, operand(m, shuffle, 0)));
+    uint32_t lanes = 0;
+    for (uint32_t i = 2; i < inst->count; i++) {
+        uint32_t lane = inst->args[i];
+        if ((wanted & member_bit(i - 2)) && lane != UINT32_MAX && (lane >= first) == side)
+            lanes |= member_bit(side ? lane - first : lane);
+    }
+    return lanes;
+}
+
+/* What is wanted of the part of a construct that starts at member `*at`, which moves past it. */
+static uint32_t members_of_part(const Module *m, Id construct, Id part, uint32_t *at)
+{
+    uint32_t wanted = m->scratch[construct];
+    uint32_t first = *at;
+    uint32_t lanes = type_lanes(m, type_of(m, construct)) ? type_lanes(m, type_of(m, part)) : 0;
+    *at += lanes ? lanes : 1;
+    if (!type_member_count(m, type_of(m, construct)))
+        return ALL_MEMBERS; /* one part fills a whole cooperative matrix */
+    if (lanes && first < 31)
+        return wanted >> first & ((1U << lanes) - 1);
+    return wanted & member_bit(first) ? ALL_MEMBERS : 0;
+}
+
+static void trace(Demand *d, Id id)
+{
+    Module *m = d->m;
+    const Inst *inst = inst_at(m, id);
+    uint32_t wanted = m->scratch[id];
+    uint32_t at = 0;
+    if (inst->op == SpvOpCompositeExtract && inst->count > 1) {
+        demand(d, inst->args[0], member_bit(inst->args[1]));
+    } else if (inst->op == SpvOpCompositeInsert && inst->count > 2) {
+        demand(d, inst->args[0], wanted & member_bit(inst->args[2]) ? ALL_MEMBERS : 0);
+        demand(d, inst->args[1], members_of_base(inst, wanted));
+    } else if (inst->op == SpvOpVectorShuffle) {
+        for (int side = 0; side < 2; side++)
+            demand(d, inst->args[side], lanes_of_source(m, id, side, wanted));
+    } else if (inst->op == SpvOpCompositeConstruct) {
+        FOR_ID_ARGS (part, inst)
+            demand(d, *part, members_of_part(m, id, resolve(m, *part), &at));
+    } else {
+        uint32_t flags = grammar_ops[inst->op].flags & (OP_LANEWISE | OP_GUARDED);
+        bool lanewise = flags == OP_LANEWISE && type_lanes(m, inst->type);
+        FOR_ID_ARGS (arg, inst) {
+            bool same =
+                inst->op == SpvOpPhi || (lanewise && type_lanes(m, type_of(m, resolve(m, *arg))));
+            demand(d, *arg, same ? wanted : ALL_MEMBERS);
+        }
+    }
+}
+
+static bool trim_insert(Module *m, Id id, uint32_t wanted)
+{
+    Inst *inst = inst_at(m, id);
+    Id base = operand(m, id, 1);
+    if (!(wanted & member_bit(inst->args[2]))) {
+        inst_replace(m, id, base);
+        return true;
+    }
+    if (members_of_base(inst, wanted) || is_global(m, base))
+        return false;
+    inst->args[1] = intern_undef(m, inst->type);
+    return true;
+}
+
+/* Lanes that nobody reads take what costs nothing: a lane of the vector that is needed anyway. */
+static bool trim_shuffle(Module *m, Id id, uint32_t wanted)
+{
+    Inst *inst = inst_at(m, id);
+    bool needs_first = lanes_of_source(m, id, 0, wanted) != 0;
+    if (needs_first == (lanes_of_source(m, id, 1, wanted) != 0) ||
+        operand(m, id, 0) == operand(m, id, 1))
+        return false;
+    Id source = operand(m, id, needs_first ? 0 : 1);
+    uint32_t offset = needs_first ? 0 : type_member_count(m, type_of(m, operand(m, id, 0)));
+    uint32_t lanes = type_member_count(m, type_of(m, source));
+    for (uint32_t i = 2; i < inst->count; i++) {
+        bool used = (wanted & member_bit(i - 2)) && inst->args[i] != UINT32_MAX;
+        inst->args[i] = used ? inst->args[i] - offset : i - 2 < lanes ? i - 2 : 0;
+    }
+    inst->args[0] = inst->args[1] = source;
+    return true;
+}
+
+static bool trim_construct(Module *m, Id id)
+{
+    bool changed = false;
+    uint32_t at = 0;
+    FOR_ID_ARGS (arg, inst_at(m, id)) {
+        Id part = resolve(m, *arg);
+        if (!members_of_part(m, id, part, &at) && !m->scratch[part] && !is_global(m, part)) {
+            *arg = intern_undef(m, type_of(m, part));
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+static bool trim(Module *m, Id id)
+{
+    uint32_t wanted = m->scratch[id];
+    if (!wanted)
+        return false;
+    if (op_of(m, id) == SpvOpCompositeInsert)
+        return trim_insert(m, id, wanted);
+    return op_of(m, id) == SpvOpVectorShuffle ? trim_shuffle(m, id, wanted) : trim_construct(m, id);
+}
+
+static bool can_trim(const Job *job, Id id)
+{
+    const Inst *inst = inst_at(job->m, id);
+    if (inst->op == SpvOpCompositeInsert ? inst->count < 3
+        : inst->op == SpvOpVectorShuffle ? inst->args[0] == inst->args[1]
+                                         : inst->op != SpvOpCompositeConstruct)
+        return false;
+    if (!type_member_count(job->m, inst->type) || has_trait(job->m, inst->type, TRAIT_UNCOPYABLE))
+        return false;
+    if (inst->op == SpvOpCompositeInsert && (job->active & PASS_DEAD_INSERTS))
+        return true;
+    return (job->active & PASS_VECTOR_DCE) && type_lanes(job->m, inst->type);
+}
+
+void eliminate_dead_members(Job *job, Function *function)
+{
+    Module *m = job->m;
+    const Cfg *cfg = cfg_of(m, function);
+    Demand d = {.m = m};
+    List candidates = {0};
+    for (uint32_t b = 0; b < cfg->count; b++) {
+        FOR_RING (id, m, cfg->blocks[b].label) {
+            if (can_trim(job, id))
+                list_push(m->temp, &candidates, id);
+            else if (effect_of(m, id) != KIND_PURE && op_of(m, id) != SpvOpPhi)
+                demand(&d, id, ALL_MEMBERS);
+        }
+    }
+    while (candidates.count && d.work.count)
+        trace(&d, list_pop(&d.work));
+    for (uint32_t i = 0; i < candidates.count; i++)
+        if (trim(m, candidates.items[i]))
+            job->progress |= job->active;
+}

@@ -1,0 +1,97 @@
+/*
+ * dissolve-constructs: removes loops that never repeat and switches with one way to go, which
+ * inlining and folding leave behind, unless a nested break needs them. Spoils the CFG if it does.
+ */
+#include "passes/control_flow.h"
+
+static bool dissolve_loop(Module *m, const Cfg *cfg, uint32_t h)
+{
+    const Block *header = &cfg->blocks[h];
+    const Block *merge = &cfg->blocks[header->merge];
+    uint32_t last = header->preds[header->pred_count - 1];
+    const Block *latch = &cfg->blocks[last];
+    if (last < h)
+        return false;
+    if (latch->reachable) {
+        /* `do { } while (false)`: the end of the loop must be its only way out. */
+        if (only_target(m, terminator_of(m, latch->label)) != merge->label ||
+            merge->pred_count != 1)
+            return false;
+        if (last != h && !has_plain_exits(m, cfg, h, header->continue_target))
+            return false;
+    } else if (cfg->blocks[header->continue_target].reachable ||
+               !has_plain_exits(m, cfg, h, header->merge)) {
+        return false;
+    }
+    Id first = last == h ? merge->label : only_target(m, terminator_of(m, header->label));
+    if (!first)
+        return false;
+    replace_by_branch(m, header->label, first);
+    if (latch->reachable)
+        replace_by_branch(m, latch->label, merge->label);
+    return true;
+}
+
+/* The one `if` right inside the switch that holds all its nested breaks, or NO_BLOCK. */
+static uint32_t find_breaking_if(const Module *m, const Cfg *cfg, uint32_t h)
+{
+    const Block *merge = &cfg->blocks[cfg->blocks[h].merge];
+    uint32_t found = NO_BLOCK;
+    for (uint32_t i = 0; i < merge->pred_count; i++) {
+        uint32_t pred = merge->preds[i];
+        uint32_t parent = cfg->blocks[pred].parent;
+        if (pred >= cfg->blocks[h].merge || pred == h || is_plain_exit(m, cfg, h, pred))
+            continue;
+        bool is_header = parent == h && cfg->blocks[pred].merge != NO_BLOCK;
+        uint32_t holder = is_header ? pred : parent;
+        if (holder == h || holder == NO_BLOCK || cfg->blocks[holder].parent != h ||
+            (!is_header && !is_plain_exit(m, cfg, holder, pred)) ||
+            (found != NO_BLOCK && found != holder))
+            return NO_BLOCK;
+        found = holder;
+    }
+    return found;
+}
+
+/* `if (c) { a; break; } b;` is `if (c) a; else b;`, with the switch's merge block for its own. */
+static bool hand_merge_to_if(Module *m, const Cfg *cfg, uint32_t h)
+{
+    uint32_t holder = find_breaking_if(m, cfg, h);
+    if (holder == NO_BLOCK || is_loop_header(&cfg->blocks[holder]))
+        return false;
+    const Block *block = &cfg->blocks[holder];
+    if (op_of(m, terminator_of(m, block->label)) != SpvOpBranchConditional ||
+        cfg->blocks[block->merge].pred_count > 1 || is_loop_header(&cfg->blocks[block->merge]) ||
+        !has_plain_exits(m, cfg, holder, block->merge))
+        return false;
+    m->insts[merge_of(m, block->label)].args[0] = cfg->blocks[cfg->blocks[h].merge].label;
+    return true;
+}
+
+static bool dissolve_selection(Module *m, const Cfg *cfg, uint32_t h)
+{
+    const Block *header = &cfg->blocks[h];
+    if (header->succ_count != 1 ||
+        !(has_plain_exits(m, cfg, h, header->merge) || hand_merge_to_if(m, cfg, h)))
+        return false;
+    replace_by_branch(m, header->label, cfg->blocks[header->succs[0]].label);
+    return true;
+}
+
+void dissolve_constructs(Job *job, Function *function)
+{
+    Module *m = job->m;
+    remove_unreachable_blocks(m, function);
+    const Cfg *cfg = cfg_of(m, function);
+    bool changed = false;
+    for (uint32_t h = 0; h < cfg->count; h++) {
+        const Block *block = &cfg->blocks[h];
+        if (block->merge != NO_BLOCK && block->reachable)
+            changed |=
+                is_loop_header(block) ? dissolve_loop(m, cfg, h) : dissolve_selection(m, cfg, h);
+    }
+    if (changed) {
+        settle_edges(m, function);
+        job->progress |= PASS_DISSOLVE_CONSTRUCTS;
+    }
+}

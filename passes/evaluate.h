@@ -1,0 +1,29 @@
+/* Works out an instruction whose operands are all constants. */
+#ifndef SPVCACHE_PASSES_EVALUATE_H
+#define SPVCACHE_PASSES_EVALUATE_H
+
+#include "passes/memory.h"
+
+/* Whether folding may look at `id` at all: it is pure, and no decoration sets rules of its own. */
+static inline bool can_evaluate(const Module *m, Id id)
+{
+    return !has_trait(m, id, TRAIT_NON_UNIFORM | TRAIT_OTHER) && effect_of(m, id) == KIND_PURE;
+}
+
+/* The constant result, or 0 if it is undefined or a device might give another. Ids among `args`
+ * must be resolved. */
+Id evaluate(Module *m, SpvOp op, Id type, Args args);
+
+/* A scalar or vector constant, taken apart. */
+typedef struct Lanes {
+    Id scalar_type;
+    uint32_t count; /* 1 for a scalar */
+    uint64_t bits[MAX_LANES];
+} Lanes;
+
+bool constant_lanes(const Module *m, Id id, Lanes *lanes);
+
+/* A scalar or vector constant with `bits` in each lane. */
+Id constant_splat(Module *m, Id type, uint64_t bits);
+
+#endif

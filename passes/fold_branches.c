@@ -1,0 +1,89 @@
+/* eliminate-dead-branches: branches whose way is known, and phis with one value left. */
+#include "passes/control_flow.h"
+#include "passes/walk.h"
+
+static bool edge_is_live(const Walk *w, Id parent)
+{
+    uint32_t pred = w->m->position[parent];
+    if (pred >= w->block)
+        return w->cfg->blocks[pred].reachable; /* a back edge, which is yet to be seen */
+    Id sole_target = w->progress[pred].sole_target;
+    return w->progress[pred].live &&
+           (!sole_target || sole_target == w->cfg->blocks[w->block].label);
+}
+
+Id fold_phi(Walk *w, Id id)
+{
+    Module *m = w->m;
+    Id value = 0;
+    Id undefined = 0;
+    for (uint32_t i = 0; i < m->insts[id].count; i += 2) {
+        Id incoming = operand(m, id, i);
+        if (incoming == id || incoming == value || !edge_is_live(w, operand(m, id, i + 1)))
+            continue;
+        if (op_of(m, incoming) == SpvOpUndef && is_global(m, incoming))
+            undefined = incoming;
+        else if (value)
+            return 0;
+        else
+            value = incoming;
+    }
+    if (!value)
+        return undefined;
+    if (has_trait(m, id, TRAIT_NON_UNIFORM) && !has_trait(m, value, TRAIT_NON_UNIFORM))
+        return 0;
+    /* The undefined edge may take any value, but only one that exists there. */
+    if (undefined && is_in_block(m, value) &&
+        (block_of(m, value) == w->block || !dominates(w->cfg, block_of(m, value), w->block)))
+        return 0;
+    return value;
+}
+
+/* Leaves `target` as the only way on, if the rules of structure allow. */
+static bool cut_other_edges(Walk *w, Id terminator, Id target)
+{
+    Module *m = w->m;
+    const Block *block = &w->cfg->blocks[w->block];
+    for (uint32_t s = 0; s < block->succ_count; s++)
+        if (block->succs[s] <= w->block && w->cfg->blocks[block->succs[s]].label != target)
+            return false; /* a loop keeps its back edge for as long as it is one */
+    if (block->merge == NO_BLOCK || is_loop_header(block))
+        inst_rewrite(m, terminator, SpvOpBranch, ARGS(target));
+    else if (m->position[target] == block->merge ||
+             has_plain_exits(m, w->cfg, w->block, block->merge))
+        replace_by_branch(m, block->label, target);
+    else if (op_of(m, terminator) == SpvOpSwitch && m->insts[terminator].count > 2)
+        inst_rewrite(m, terminator, SpvOpSwitch, ARGS(operand(m, terminator, 0), target));
+    else
+        return false;
+    return true;
+}
+
+static void drop_negation(Module *m, Id terminator)
+{
+    Inst *inst = inst_at(m, terminator);
+    if (inst->op != SpvOpBranchConditional || inst->count != 3 ||
+        op_of(m, inst->args[0]) != SpvOpLogicalNot)
+        return;
+    inst_rewrite(m, terminator, SpvOpBranchConditional,
+                 ARGS(operand(m, inst->args[0], 0), inst->args[2], inst->args[1]));
+}
+
+void visit_terminator(Walk *w, Id id)
+{
+    Module *m = w->m;
+    const Block *block = &w->cfg->blocks[w->block];
+    bool may_fold = (w->passes & (PASS_DEAD_BRANCHES | PASS_CCP)) && op_of(m, id) != SpvOpBranch;
+    Id target = may_fold ? only_target(m, id) : 0;
+    if (target && cut_other_edges(w, id, target)) {
+        w->progress[w->block].sole_target = target;
+        w->progress[m->position[target]].live = true;
+        w->changed |= PASS_DEAD_BRANCHES;
+        cfg_spoil(w->function);
+        return;
+    }
+    if (w->passes & PASS_SIMPLIFY)
+        drop_negation(m, id);
+    for (uint32_t s = 0; s < block->succ_count; s++)
+        w->progress[block->succs[s]].live = true;
+}

@@ -1,0 +1,123 @@
+/* if-conversion: an `if` whose arms only compute a little becomes OpSelect. Spoils the CFG. */
+#include "passes/control_flow.h"
+#include "passes/memory.h"
+
+/* Both arms will always run, so together they may cost no more than a branch does. */
+enum { MOST_COST = 8, COSTLY = 4, IMPOSSIBLE = MOST_COST + 1 };
+
+static uint32_t speculation_cost(const Module *m, Id id)
+{
+    const Inst *inst = inst_at(m, id);
+    if (effect_of(m, id) != KIND_PURE ||
+        (grammar_ops[inst->op].flags & (OP_GUARDED | OP_CONVERGENT)) ||
+        has_trait(m, inst->type, TRAIT_UNCOPYABLE))
+        return IMPOSSIBLE;
+    switch (inst->op) {
+    case SpvOpMatrixTimesMatrix:
+    case SpvOpMatrixTimesVector:
+    case SpvOpVectorTimesMatrix:
+        return IMPOSSIBLE;
+    case SpvOpExtInst:
+    case SpvOpFDiv:
+    case SpvOpFMod:
+    case SpvOpFRem:
+        return COSTLY;
+    default:
+        return 1;
+    }
+}
+
+/* An arm is the merge block itself, or one block that goes straight there. */
+static uint32_t arm_cost(const Module *m, Id arm, Id merge)
+{
+    if (arm == merge)
+        return 0;
+    Id terminator = terminator_of(m, arm);
+    if (op_of(m, terminator) != SpvOpBranch || operand(m, terminator, 0) != merge)
+        return IMPOSSIBLE;
+    uint32_t cost = 0;
+    for (Id id = m->insts[arm].next; id != terminator && cost <= MOST_COST; id = m->insts[id].next)
+        cost += speculation_cost(m, id);
+    return cost;
+}
+
+static bool phis_can_be_selects(const Module *m, Id merge)
+{
+    FOR_PHIS (phi, m, merge) {
+        Id type = type_of(m, phi);
+        if (!type_width(m, type_scalar(m, type)) || has_trait(m, type, TRAIT_UNCOPYABLE))
+            return false;
+    }
+    return true;
+}
+
+/* Before SPIR-V 1.4, choosing between vectors takes a vector of conditions. */
+static Id condition_for(Module *m, Id phi, Id condition, Id before)
+{
+    uint32_t lanes = type_lanes(m, type_of(m, phi));
+    if (!lanes || version_at_least(m, 4))
+        return condition;
+    const Id copies[MAX_LANES] = {condition, condition, condition, condition};
+    Id type = intern(m, SpvOpTypeVector, 0, ARGS(type_of(m, condition), lanes));
+    return inst_emit(m, before, SpvOpCompositeConstruct, type, (Args){copies, lanes});
+}
+
+static void convert(Module *m, Id header, const Id arms[2], Id merge)
+{
+    Id condition = operand(m, terminator_of(m, header), 0);
+    replace_by_branch(m, header, merge);
+    Id end = terminator_of(m, header);
+    for (int side = 0; side < 2; side++) {
+        if (arms[side] == merge)
+            continue;
+        inst_remove(m, terminator_of(m, arms[side]));
+        FOR_RING (id, m, arms[side]) {
+            ring_unlink(m, id);
+            ring_insert_before(m, end, id);
+        }
+        ring_remove_whole(m, arms[side]);
+    }
+    FOR_PHIS (phi, m, merge) {
+        Id if_true = phi_value_from(m, phi, arms[0] == merge ? header : arms[0]);
+        Id if_false = phi_value_from(m, phi, arms[1] == merge ? header : arms[1]);
+        inst_rewrite(m, phi, SpvOpSelect,
+                     ARGS(condition_for(m, phi, condition, end), if_true, if_false));
+        ring_unlink(m, phi);
+        ring_insert_before(m, end, phi);
+    }
+    absorb_block(m, header, merge);
+}
+
+static bool try_convert(Module *m, Id header, const Block *merge)
+{
+    Id terminator = terminator_of(m, header);
+    Id selection = merge_of(m, header);
+    if (op_of(m, selection) != SpvOpSelectionMerge ||
+        op_of(m, terminator) != SpvOpBranchConditional ||
+        (m->insts[selection].args[1] & SpvSelectionControlDontFlattenMask) ||
+        merge->pred_count != 2 || merge->is_continue_target || is_loop_header(merge))
+        return false;
+    const Id arms[2] = {operand(m, terminator, 1), operand(m, terminator, 2)};
+    if (arms[0] == arms[1] || !phis_can_be_selects(m, merge->label) ||
+        arm_cost(m, arms[0], merge->label) + arm_cost(m, arms[1], merge->label) > MOST_COST)
+        return false;
+    convert(m, header, arms, merge->label);
+    return true;
+}
+
+void if_conversion(Job *job, Function *function)
+{
+    Module *m = job->m;
+    const Cfg *cfg = cfg_of(m, function);
+    /* Taking them in the order of their merge blocks does inner ones first. */
+    Id *header_of = ARENA_ZEROED(m->temp, Id, cfg->count);
+    for (uint32_t b = 0; b < cfg->structured_count; b++) {
+        const Block *block = &cfg->blocks[b];
+        if (block->merge != NO_BLOCK && block->reachable)
+            header_of[block->merge] = block->label;
+        if (header_of[b] && try_convert(m, resolve(m, header_of[b]), block)) {
+            cfg_spoil(function);
+            job->progress |= PASS_IF_CONVERSION;
+        }
+    }
+}

@@ -1,0 +1,86 @@
+#include "passes/inline_plan.h"
+
+#include "passes/control_flow.h"
+#include "passes/merge_return.h"
+
+/* The size of the module if each function is inlined that has one caller or stays below `limit`. */
+static uint64_t choose(Module *m, const CallGraph *graph, Inlinee *plan, uint64_t *sizes,
+                       uint64_t limit)
+{
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < graph->order.count; i++) {
+        uint32_t f = graph->order.items[i];
+        const CallNode *node = &graph->nodes[f];
+        uint64_t size = node->size;
+        for (uint32_t c = 0; c < node->calls.count; c++) {
+            uint32_t callee = callee_of(m, node->calls.items[c]);
+            size += plan[callee].wanted ? sizes[callee] : 0;
+        }
+        sizes[f] = size < UINT32_MAX ? size : UINT32_MAX;
+        bool forbidden = m->insts[m->functions[f].id].args[0] & SpvFunctionControlDontInlineMask;
+        plan[f].wanted = !node->is_entry && !forbidden && (node->sites == 1 || size <= limit);
+        total += plan[f].wanted ? 0 : size;
+    }
+    return total;
+}
+
+static bool is_exit_of(const Module *m, Id loop_merge, Id target)
+{
+    return target == operand(m, loop_merge, 0) || target == operand(m, loop_merge, 1) ||
+           target == m->insts[loop_merge].owner;
+}
+
+/* The OpLoopMerge must stay in the block that the back edge leads to, so calls move out of it. */
+static void free_from_loop_header(Module *m, Function *function, Id call)
+{
+    Id header = m->insts[call].owner;
+    Id merge = merge_of(m, header);
+    if (op_of(m, merge) != SpvOpLoopMerge)
+        return;
+    Id terminator = terminator_of(m, header);
+    if (op_of(m, terminator) == SpvOpBranchConditional &&
+        !is_exit_of(m, merge, operand(m, terminator, 1)) &&
+        !is_exit_of(m, merge, operand(m, terminator, 2)))
+        return;
+    ring_unlink(m, merge);
+    Id rest = split_block(m, function, call);
+    ring_append(m, header, merge);
+    inst_emit(m, header, SpvOpBranch, 0, ARGS(rest));
+    if (operand(m, merge, 1) == header)
+        m->insts[merge].args[1] = rest;
+}
+
+static bool leaves_oddly(Module *m, Function *function)
+{
+    const Cfg *cfg = cfg_of(m, function);
+    bool returns = false;
+    for (uint32_t b = 0; b < cfg->count; b++) {
+        SpvOp op = op_of(m, terminator_of(m, cfg->blocks[b].label));
+        if (op == SpvOpReturn || op == SpvOpReturnValue)
+            returns = true;
+        else if (cfg->blocks[b].succ_count == 0)
+            return true;
+    }
+    return !returns;
+}
+
+Inlinee *plan_inlining(Module *m, const CallGraph *graph)
+{
+    Inlinee *plan = ARENA_ZEROED(m->temp, Inlinee, m->function_count);
+    uint64_t *sizes = ARENA_ARRAY(m->temp, uint64_t, m->function_count);
+    uint64_t budget = growth_budget(m);
+    for (uint64_t limit = budget; choose(m, graph, plan, sizes, limit) > budget && limit;)
+        limit /= 4;
+
+    for (uint32_t i = 0; i < graph->order.count; i++) {
+        uint32_t f = graph->order.items[i];
+        Function *function = &m->functions[f];
+        const List *calls = &graph->nodes[f].calls;
+        for (uint32_t c = 0; c < calls->count; c++)
+            if (plan[callee_of(m, calls->items[c])].wanted)
+                free_from_loop_header(m, function, calls->items[c]);
+        plan[f].wanted = plan[f].wanted && merge_returns(m, function);
+        plan[f].leaves_oddly = plan[f].wanted && leaves_oddly(m, function);
+    }
+    return plan;
+}

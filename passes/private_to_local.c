@@ -1,0 +1,63 @@
+/* private-to-local: a Private variable that only one entry point's own body uses becomes its local.
+ * Any other function may run twice and would forget the value. Keeps the CFG. */
+#include "passes/variables.h"
+
+static Id function_around(const Module *m, Id id)
+{
+    return m->insts[m->insts[id].owner].owner;
+}
+
+static bool is_entry_point(const Module *m, Id function)
+{
+    FOR_RING (id, m, SECTION_ENTRIES)
+        if (op_of(m, id) == SpvOpEntryPoint && operand(m, id, 1) == function)
+            return true;
+    return false;
+}
+
+static void retype(Module *m, Id pointer)
+{
+    Inst *inst = inst_at(m, pointer);
+    inst->type = intern_pointer_type(m, SpvStorageClassFunction, type_pointee(m, inst->type));
+}
+
+static bool make_local(Module *m, Id variable, const List *uses)
+{
+    Id function = function_around(m, uses->items[0]);
+    for (uint32_t i = 1; i < uses->count; i++)
+        if (function_around(m, uses->items[i]) != function)
+            return false;
+    if (!is_entry_point(m, function))
+        return false;
+    m->insts[variable].args[0] = SpvStorageClassFunction;
+    retype(m, variable);
+    variable_hoist(m, function_of(m, function), variable);
+    for (uint32_t i = 0; i < uses->count; i++)
+        if (is_access_chain(op_of(m, uses->items[i])))
+            retype(m, uses->items[i]);
+    return true;
+}
+
+void private_to_local(Job *job)
+{
+    Module *m = job->m;
+    List variables = {0};
+    FOR_RING (id, m, SECTION_GLOBALS) {
+        if (op_of(m, id) == SpvOpVariable && variable_storage(m, id) == SpvStorageClassPrivate &&
+            type_pointee(m, type_of(m, id))) {
+            users_track(m, id);
+            list_push(m->temp, &variables, id);
+        }
+    }
+    if (!variables.count)
+        return;
+    Users users = {0};
+    FOR_FUNCTIONS (function, m)
+        users_collect(m, &users, function);
+    List uses = {0};
+    for (uint32_t i = 0; i < variables.count; i++)
+        if (users_list_deep(m, &users, variables.items[i], &uses) && uses.count &&
+            make_local(m, variables.items[i], &uses))
+            job->progress |= PASS_PRIVATE_TO_LOCAL;
+    interface_drop_non_globals(m);
+}

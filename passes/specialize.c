@@ -1,0 +1,85 @@
+#include "passes/specialize.h"
+
+#include "passes/pass.h"
+
+#define REFUSE(m, ...) failure_raise((m)->arena->failure, FAILURE_INVALID, __VA_ARGS__)
+
+/* The VkShaderStageFlagBits of an execution model. */
+static uint32_t stage_of(uint32_t model)
+{
+    if (model <= SpvExecutionModelGLCompute)
+        return 1U << model;
+    if (model == SpvExecutionModelTaskNV || model == SpvExecutionModelTaskEXT)
+        return 0x40;
+    if (model == SpvExecutionModelMeshNV || model == SpvExecutionModelMeshEXT)
+        return 0x80;
+    static const uint16_t ray_stages[] = {0x100, 0x1000, 0x200, 0x400, 0x800, 0x2000};
+    uint32_t index = model - SpvExecutionModelRayGenerationKHR;
+    return index < sizeof ray_stages / sizeof *ray_stages ? ray_stages[index] : 0;
+}
+
+static void keep_one_entry_point(Module *m, const char *name, uint32_t stage)
+{
+    module_clear_scratch(m);
+    bool found = false;
+    FOR_RING (id, m, SECTION_ENTRIES) {
+        const Inst *inst = inst_at(m, id);
+        bool keep = false;
+        if (inst->op != SpvOpEntryPoint) {
+            keep = m->scratch[inst->args[0]];
+        } else if (strcmp(inst_string(inst, inst->id_end), name) == 0 &&
+                   (!stage || stage == stage_of(inst->args[0]))) {
+            keep = found = true;
+            m->scratch[inst->args[1]] = true;
+        }
+        if (!keep)
+            inst_remove(m, id);
+    }
+    if (!found)
+        REFUSE(m, "it has no entry point named '%.80s'%s", name, stage ? " for that stage" : "");
+}
+
+/* The last of several values for one id wins. */
+static const SpecValue *find_value(const OptimizeOptions *options, uint32_t id)
+{
+    for (size_t i = options->spec_count; i-- > 0;)
+        if (options->spec[i].id == id)
+            return &options->spec[i];
+    return NULL;
+}
+
+static void set_value(Module *m, Id constant, const SpecValue *value)
+{
+    uint32_t width = type_width(m, type_of(m, constant));
+    uint32_t size = width == 1 ? 4 : width / 8; /* a bool is a VkBool32 */
+    if (!width || value->size != size)
+        REFUSE(m, "specialization constant %u takes %u bytes, not %u", value->id, size,
+               value->size);
+    constant_assign(m, constant, value->bits & width_mask(8 * size));
+}
+
+static void freeze(Module *m, Id constant, const OptimizeOptions *options)
+{
+    Id note = decoration_find(m, constant, SpvDecorationSpecId);
+    const SpecValue *value =
+        note && m->insts[note].count > 2 ? find_value(options, m->insts[note].args[2]) : NULL;
+    Inst *inst = inst_at(m, constant);
+    if (value)
+        set_value(m, constant, value);
+    else if (options->flags & OPTIMIZE_FREEZE)
+        inst->op += SpvOpConstantTrue - SpvOpSpecConstantTrue;
+    else
+        return;
+    decorations_remove(m, constant, TRAIT_PINNED);
+}
+
+void specialize(Module *m, const OptimizeOptions *options)
+{
+    if (options->entry && *options->entry)
+        keep_one_entry_point(m, options->entry, options->stage);
+    if (!options->spec_count && !(options->flags & OPTIMIZE_FREEZE))
+        return;
+    FOR_RING (id, m, SECTION_GLOBALS)
+        if (op_of(m, id) >= SpvOpSpecConstantTrue && op_of(m, id) <= SpvOpSpecConstant)
+            freeze(m, id, options);
+}
