@@ -15,6 +15,7 @@ enum {
     /* Time by the clock for each unit of processor time. Idle priority gets little when busy. */
     INTERACTIVE_PATIENCE = 2,
     WARM_UP_PATIENCE = 60,
+    HANDOVER_BYTES_PER_MS = 4096, /* what even an overloaded machine gets to a worker */
     START_UP_MS = 1000,
 };
 
@@ -108,7 +109,8 @@ void process_run(Process *process, Job *job)
     uint64_t patience =
         kind->priority == PROTOCOL_WARM_UP ? WARM_UP_PATIENCE : INTERACTIVE_PATIENCE;
     process->job = job;
-    uv_timer_start(&process->timer, on_timer, START_UP_MS + kind->job_timeout_ms * patience, 0);
+    uint64_t handover_ms = START_UP_MS + job->key.module.size / HANDOVER_BYTES_PER_MS;
+    uv_timer_start(&process->timer, on_timer, handover_ms + kind->job_timeout_ms * patience, 0);
 
     ProtocolRequest request = {.options = {job->key.request.data, job->key.request.size},
                                .code = {job->key.module.data, job->key.module.size}};
