@@ -32,11 +32,12 @@ static void list_variables(Module *m, const Function *function, Locals *locals)
         locals->items[i] = (Local){.variable = variable,
                                    .type = type_pointee(m, type_of(m, variable)),
                                    .promotable = true};
-        add_place(m, locals, variable, (Place){&locals->items[i], NO_ARGS});
+        add_place(m, locals, variable, (Place){.local = &locals->items[i]});
     }
 }
 
-/* An access chain or a copy. False unless every index is a constant within its range. */
+/* An access chain or a copy. False unless every index is a constant within its range, bar one
+ * into a vector. */
 static bool derive_place(Module *m, Locals *locals, Id id, Place base)
 {
     const Inst *inst = inst_at(m, id);
@@ -47,12 +48,21 @@ static bool derive_place(Module *m, Locals *locals, Id id, Place base)
     for (uint32_t i = 0; i < base.path.count; i++)
         path[i] = base.path.words[i];
     Id type = type_pointee(m, type_of(m, inst->args[0]));
-    for (uint32_t i = 1, *index = path + base.path.count; i < inst->count; i++, index++) {
-        if (!constant_index(m, inst->args[i], index))
+    Place place = base;
+    place.path.words = path;
+    for (uint32_t i = 1; i < inst->count; i++) {
+        uint32_t index = 0;
+        if (constant_index(m, inst->args[i], &index)) {
+            path[place.path.count++] = index;
+        } else if (type_lanes(m, type) && !is_constant(m, inst->args[i])) {
+            place.lane = inst->args[i];
+            place.vector_type = type;
+        } else {
             return false;
-        type = type_member(m, type, *index);
+        }
+        type = type_member(m, type, index);
     }
-    add_place(m, locals, id, (Place){base.local, {path, length}});
+    add_place(m, locals, id, place);
     return type && type == type_pointee(m, inst->type);
 }
 
@@ -68,7 +78,7 @@ static void note_access(Module *m, Locals *locals, const Cfg *cfg, uint32_t b, I
     if (!cfg->blocks[b].reachable)
         return;
 
-    bool overwrites = is_store && place->path.count == 0;
+    bool overwrites = is_store && place->path.count == 0 && !place->lane;
     if (!local->accessed)
         local->home = overwrites ? b : 0;
     else if (local->home != b && !dominates(cfg, local->home, b))

@@ -19,6 +19,8 @@ typedef struct Local {
 typedef struct Place {
     Local *local;
     Args path; /* literal indices */
+    Id lane;   /* if not 0: `path` leads to a vector, and this picks a lane at run time */
+    Id vector_type;
 } Place;
 
 typedef struct Locals {

@@ -134,11 +134,23 @@ static void undo_to(Rewriter *r, uint32_t length)
     }
 }
 
+/* The vector that a place picks its lane from. */
+static Id vector_at(Module *m, Id before, Id value, const Place *place)
+{
+    if (!place->path.count)
+        return value;
+    return inst_emit(m, before, SpvOpCompositeExtract, place->vector_type,
+                     args_join(m, ARGS(value), place->path));
+}
+
 static void rewrite_load(Rewriter *r, Id load, const Place *place)
 {
     Module *m = r->m;
     Id value = value_of(r, place->local - r->locals.items);
-    if (place->path.count)
+    if (place->lane)
+        inst_rewrite(m, load, SpvOpVectorExtractDynamic,
+                     ARGS(vector_at(m, load, value, place), place->lane));
+    else if (place->path.count)
         inst_rewrite(m, load, SpvOpCompositeExtract, args_join(m, ARGS(value), place->path));
     else if (has_trait(m, load, TRAIT_NON_UNIFORM))
         inst_rewrite(m, load, SpvOpCopyObject, ARGS(value));
@@ -151,6 +163,11 @@ static void rewrite_store(Rewriter *r, Id store, const Place *place)
     Module *m = r->m;
     uint32_t local = place->local - r->locals.items;
     Id value = operand(m, store, 1);
+    if (place->lane) {
+        Id vector = vector_at(m, store, value_of(r, local), place);
+        value = inst_emit(m, store, SpvOpVectorInsertDynamic, place->vector_type,
+                          ARGS(vector, value, place->lane));
+    }
     if (place->path.count) {
         Args args = args_join(m, ARGS(value, value_of(r, local)), place->path);
         value = inst_emit(m, store, SpvOpCompositeInsert, place->local->type, args);
