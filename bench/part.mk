@@ -1,7 +1,32 @@
 # `make bench`. Each bench/NAME/part.mk builds $(BUILD)/bench/NAME, runs it as bench-NAME and
-# adds that target to BENCHES; `make bench BENCHES=bench-optimizer` picks one.
+# adds that target to BENCHES.
 
 BENCH_SUPPORT_OBJECTS := $(call objects,bench/support)
+CONTENDER_OBJECTS := $(call objects,bench/contenders) $(BENCH_SUPPORT_OBJECTS) \
+	$(TEST_SUPPORT_OBJECTS) $(OPTIMIZER_OBJECTS)
+CONTENDER_LIBS = $(CHECK_LIBS) -ldl -lm
+
+# Debian 12's SPIRV-Tools has no C interface to its optimizer, so without PEER the newest is fetched.
+FETCHED_PEER := build/peer
+PEER_LIBRARY := $(or $(PEER),$(FETCHED_PEER))/lib/libSPIRV-Tools-opt.so
+PEER_TO_FETCH := $(if $(PEER),,$(PEER_LIBRARY))
+
+$(FETCHED_PEER)/lib/libSPIRV-Tools-opt.so:
+	@command -v micromamba >/dev/null || { echo >&2 "This benchmark needs a recent SPIRV-Tools" \
+		"built as shared libraries. Pass its prefix as PEER=dir, or install micromamba and" \
+		"it is fetched from conda-forge."; false; }
+	micromamba create --yes --quiet --prefix $(abspath $(FETCHED_PEER)) --channel conda-forge \
+		spirv-tools
+
+# A folder of generated shaders gets its name only once it is complete.
+SHADERS := build/shaders
+BENCH_SETS := $(SHADERS)/large $(PACKAGED_CORPUS)
+
+$(SHADERS)/%: $(wildcard bench/shaders/*.py bench/shaders/*.glsl)
+	rm -rf $@ $@.new
+	$(PYTHON) -B bench/shaders/generate.py $* $@.new
+	mv $@.new $@
+
 BENCHES :=
 include $(wildcard bench/*/part.mk)
 

@@ -66,8 +66,8 @@ void measure_hits(const char *daemon, const Workload *workload, int modules)
     close(echo_fd);
     const char *measure = modules == 1 ? test_format("hit, %s, beside an echo", workload->name)
                                        : test_format("  the same, %d modules in turn", modules);
-    bench_print_row((BenchRow){measure, "us", median(ours), median(peer),
-                               modules == 1 ? BENCH_AT_MOST : BENCH_REPORT, 1.3});
+    bench_print_row((BenchRow){measure, "us", median(ours), median(peer), BENCH_AT_MOST,
+                               modules == 1 ? 1.3 : BENCH_NO_TARGET});
 }
 
 static double time_miss_overhead(int fd, Novelty novelty)

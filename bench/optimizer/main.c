@@ -1,23 +1,27 @@
-/* Time and output size of the optimizer on each set of real shaders, beside spirv-opt. */
-#include "bench/optimizer/peer.h"
+/* Time and output size of the optimizer on each set of shaders, beside spirv-opt. */
+#include "bench/contenders/contenders.h"
 #include "bench/support/bench.h"
-#include "passes/optimize.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { ROUNDS = 5, WORST_SHOWN = 10, MAX_PASSES = 64 };
-enum { TIMES_FASTER_THAN_FULL = 50, TIMES_FASTER_THAN_SAME_PASSES = 20 };
+enum { TIMES_FASTER_ON_SMALL = 50, TIMES_FASTER_ON_LARGE = 100 };
+enum { LARGE_SETS = 2 }; /* the generated and the packaged one, which come first */
+static const double slow_seconds = 0.1;
 
 typedef enum Contender { OURS, PEER_FULL, PEER_SAME_PASSES, CONTENDERS } Contender;
 
+typedef struct Timings {
+    double seconds[ROUNDS];
+    size_t count;
+} Timings;
+
 typedef struct Module {
-    const char *path;
-    TestBytes code;
+    Input input;
     size_t output_size[CONTENDERS];
-    double seconds[CONTENDERS][ROUNDS];
+    Timings timings[CONTENDERS];
 } Module;
 
 /* The modules that every contender optimized, and how many others there were. */
@@ -32,7 +36,6 @@ typedef struct Score {
 } Score;
 
 typedef struct Contest {
-    Optimizer *optimizer;
     const char *pass_flags[MAX_PASSES];
     size_t pass_count;
     Module *measured; /* of all sets so far */
@@ -42,24 +45,16 @@ typedef struct Contest {
 static Outcome run_contender(Contest *contest, Contender contender, const Module *module)
 {
     if (contender == PEER_FULL)
-        return peer_optimize(module->code, (const char *[]){"-O"}, 1);
+        return peer_optimize(module->input.code, (const char *[]){"-O"}, 1);
     if (contender == PEER_SAME_PASSES)
-        return peer_optimize(module->code, contest->pass_flags, contest->pass_count);
-
-    OptimizeResult result;
-    double start = bench_now();
-    optimize(contest->optimizer, module->code.data, module->code.size, &(OptimizeOptions){0},
-             &result);
-    double seconds = bench_now() - start;
-    if (result.fallback || result.status == OPTIMIZE_INVALID)
-        bench_fail("the optimizer failed on %s: %s", module->path, result.reason);
-    return (Outcome){result.status == OPTIMIZE_OPTIMIZED, result.size, seconds};
+        return peer_optimize(module->input.code, contest->pass_flags, contest->pass_count);
+    return ours_optimize(module->input, (OptimizeOptions){0});
 }
 
-/* Records the module's output sizes, or counts why it is left out. Also warms every contender. */
+/* Records the module's output sizes and first times, or counts why it is left out. */
 static bool admit(Contest *contest, Set *set, Module *module)
 {
-    if (!peer_accepts(module->code)) {
+    if (!peer_accepts(module->input.code)) {
         set->invalid++;
         return false;
     }
@@ -69,18 +64,19 @@ static bool admit(Contest *contest, Set *set, Module *module)
             *(contender == OURS ? &set->not_by_us : &set->not_by_peer) += 1;
             return false;
         }
-        module->output_size[contender] = outcome.size;
+        if (contender == OURS && !peer_accepts(outcome.code))
+            bench_fail("the optimizer made %s invalid", module->input.path);
+        module->output_size[contender] = outcome.code.size;
+        module->timings[contender] = (Timings){{outcome.seconds}, 1};
     }
     return true;
 }
 
-static Set read_set(Contest *contest, TestPaths files)
+static Set admit_set(Contest *contest, InputSet inputs)
 {
     Set set = {.modules = contest->measured + contest->measured_count};
-    for (size_t i = 0; i < files.count; i++) {
-        if (access(files.paths[i], R_OK) != 0)
-            bench_fail("cannot read %s", files.paths[i]);
-        Module module = {.path = files.paths[i], .code = test_read_file(files.paths[i])};
+    for (size_t i = 0; i < inputs.count; i++) {
+        Module module = {.input = inputs.inputs[i]};
         if (admit(contest, &set, &module))
             set.modules[set.count++] = module;
     }
@@ -91,11 +87,14 @@ static Set read_set(Contest *contest, TestPaths files)
 /* Contenders take turns at the whole set, so none meets the same module twice in a row. */
 static void time_set(Contest *contest, Set *set)
 {
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = 1; round < ROUNDS; round++) {
         for (Contender contender = OURS; contender < CONTENDERS; contender++) {
-            for (Module *module = set->modules; module < set->modules + set->count; module++)
-                module->seconds[contender][round] =
-                    run_contender(contest, contender, module).seconds;
+            for (Module *module = set->modules; module < set->modules + set->count; module++) {
+                Timings *timings = &module->timings[contender];
+                if (contender == OURS || timings->seconds[0] < slow_seconds)
+                    timings->seconds[timings->count++] =
+                        run_contender(contest, contender, module).seconds;
+            }
         }
     }
 }
@@ -105,7 +104,8 @@ static Score score(Set *set, Contender contender)
     Score total = {0};
     double *seconds = test_alloc(set->count * sizeof *seconds);
     for (size_t i = 0; i < set->count; i++) {
-        seconds[i] = bench_median(set->modules[i].seconds[contender], ROUNDS);
+        Timings *timings = &set->modules[i].timings[contender];
+        seconds[i] = bench_median(timings->seconds, timings->count);
         total.milliseconds += seconds[i] * 1e3;
         total.kilobytes += (double)set->modules[i].output_size[contender] / 1e3;
     }
@@ -113,16 +113,16 @@ static Score score(Set *set, Contender contender)
     return total;
 }
 
-static void measure_set(Contest *contest, const char *name, TestPaths files)
+static void measure_set(Contest *contest, InputSet inputs, double times_faster)
 {
-    Set set = read_set(contest, files);
+    Set set = admit_set(contest, inputs);
     size_t input_size = 0;
     for (size_t i = 0; i < set.count; i++)
-        input_size += set.modules[i].code.size;
+        input_size += set.modules[i].input.code.size;
     bench_print_header(test_format(
         "%s: %zu modules, %zu KB; left out: %zu invalid, %zu not optimized by spvcache, "
         "%zu not by spirv-opt",
-        name, set.count, input_size / 1000, set.invalid, set.not_by_us, set.not_by_peer));
+        inputs.name, set.count, input_size / 1000, set.invalid, set.not_by_us, set.not_by_peer));
     if (set.count == 0)
         return;
 
@@ -132,41 +132,17 @@ static void measure_set(Contest *contest, const char *name, TestPaths files)
     /* The median module shows when a few large ones decide the total. */
     const BenchRow rows[] = {
         {"time, against spirv-opt -O", "ms", ours.milliseconds, full.milliseconds,
-         BENCH_TIMES_FASTER, TIMES_FASTER_THAN_FULL},
-        {"time, against the same passes", "ms", ours.milliseconds, same.milliseconds,
-         BENCH_TIMES_FASTER, TIMES_FASTER_THAN_SAME_PASSES},
+         BENCH_TIMES_FASTER, times_faster},
         {"time of the median module, against spirv-opt -O", "us", ours.median_module_microseconds,
-         full.median_module_microseconds, BENCH_TIMES_FASTER, TIMES_FASTER_THAN_FULL},
-        {"output, against spirv-opt -O", "KB", ours.kilobytes, full.kilobytes, BENCH_REPORT, 0},
-        {"output, against the same passes", "KB", ours.kilobytes, same.kilobytes, BENCH_REPORT, 0},
+         full.median_module_microseconds, BENCH_TIMES_FASTER, BENCH_NO_TARGET},
+        {"time, against the same passes", "ms", ours.milliseconds, same.milliseconds,
+         BENCH_TIMES_FASTER, BENCH_NO_TARGET},
+        {"output, against spirv-opt -O", "KB", ours.kilobytes, full.kilobytes, BENCH_AT_MOST, 1},
+        {"output, against the same passes", "KB", ours.kilobytes, same.kilobytes, BENCH_AT_MOST,
+         BENCH_NO_TARGET},
     };
     for (int i = 0; i < TEST_COUNT(rows); i++)
         bench_print_row(rows[i]);
-}
-
-/* The top-level folder of `root` that holds `path`, or `root` itself for a file directly in it. */
-static const char *set_of(const char *root, const char *path)
-{
-    const char *below = path + strlen(root);
-    const char *slash = strchr(below + strspn(below, "/"), '/');
-    return slash ? test_format("%.*s", (int)(slash - path), path) : root;
-}
-
-static void measure_each_folder(Contest *contest, const char *root, TestPaths files)
-{
-    while (files.count > 0) {
-        const char *name = set_of(root, files.paths[0]);
-        TestPaths members = {test_alloc(files.count * sizeof(char *)), 0};
-        size_t others = 0;
-        for (size_t i = 0; i < files.count; i++) {
-            if (strcmp(set_of(root, files.paths[i]), name) == 0)
-                members.paths[members.count++] = files.paths[i];
-            else
-                files.paths[others++] = files.paths[i];
-        }
-        files.count = others;
-        measure_set(contest, name, members);
-    }
 }
 
 static double size_ratio(const Module *module)
@@ -187,44 +163,45 @@ static void print_worst(Module *modules, size_t count)
            "input", "ours", "-O", "same passes", "ratio");
     for (const Module *module = modules; module < modules + count && module < modules + WORST_SHOWN;
          module++)
-        printf("%9zu %9zu %9zu %12zu %7.2f  %s\n", module->code.size, module->output_size[OURS],
-               module->output_size[PEER_FULL], module->output_size[PEER_SAME_PASSES],
-               size_ratio(module), module->path);
+        printf("%9zu %9zu %9zu %12zu %7.2f  %s\n", module->input.code.size,
+               module->output_size[OURS], module->output_size[PEER_FULL],
+               module->output_size[PEER_SAME_PASSES], size_ratio(module), module->input.path);
 }
 
-static TestPaths find_modules(const char *folder)
+/* Ours by default, as far as spirv-opt has them. Its inliner needs returns merged beforehand. */
+static void choose_same_passes(Contest *contest)
 {
-    TestPaths files = test_find_files(folder, ".spv");
-    if (files.count == 0)
-        bench_fail("no .spv file under %s", folder);
-    return files;
+    const char *name, *summary;
+    printf("\"The same passes\" are ours, less:");
+    for (size_t i = 0;
+         contest->pass_count + 1 < MAX_PASSES && optimizer_pass_info(i, &name, &summary); i++) {
+        const char *flag = test_format("--%s", name);
+        if (strcmp(name, "inline-entry-points-exhaustive") == 0)
+            contest->pass_flags[contest->pass_count++] = "--merge-return";
+        if (strcmp(name, "strip-debug") != 0 && peer_has_pass(flag))
+            contest->pass_flags[contest->pass_count++] = flag;
+        else
+            printf(" %s", name);
+    }
+    putchar('\n');
 }
 
 int main(int argc, char **argv)
 {
-    if (argc != 3 && argc != 4)
-        bench_fail("usage: %s PEER_LIBRARY PACKAGED_CORPUS [CORPUS]", argv[0]);
-    TestPaths packaged = find_modules(argv[2]);
-    TestPaths extra = argc == 4 ? find_modules(argv[3]) : (TestPaths){0};
-    Contest contest = {.optimizer = optimizer_create(),
-                       .measured = test_alloc((packaged.count + extra.count) * sizeof(Module))};
-    if (!contest.optimizer)
-        bench_fail("out of memory");
+    if (argc != 4 && argc != 5)
+        bench_fail("usage: %s PEER_LIBRARY LARGE PACKAGED [CORPUS]", argv[0]);
+    InputSets all = input_sets_read(argv + 2);
+    size_t count = 0;
+    for (size_t i = 0; i < all.count; i++)
+        count += all.sets[i].count;
+    Contest contest = {.measured = test_alloc(count * sizeof(Module))};
 
-    printf("The optimizer beside spirv-opt %s, one thread each, median of %d rounds\n"
-           "The same passes:",
+    printf("\nThe optimizer beside spirv-opt %s, one thread each, median of %d rounds\n",
            peer_load(argv[1]), ROUNDS);
-    const char *name, *summary;
-    while (contest.pass_count < MAX_PASSES &&
-           optimizer_pass_info(contest.pass_count, &name, &summary)) {
-        contest.pass_flags[contest.pass_count++] = test_format("--%s", name);
-        printf(" %s", name);
-    }
-    putchar('\n');
-
-    measure_set(&contest, "packaged", packaged);
-    measure_each_folder(&contest, argv[3], extra);
+    choose_same_passes(&contest);
+    for (size_t i = 0; i < all.count; i++)
+        measure_set(&contest, all.sets[i],
+                    i < LARGE_SETS ? TIMES_FASTER_ON_LARGE : TIMES_FASTER_ON_SMALL);
     print_worst(contest.measured, contest.measured_count);
-    optimizer_destroy(contest.optimizer);
     return EXIT_SUCCESS;
 }

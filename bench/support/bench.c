@@ -57,15 +57,16 @@ void bench_print_header(const char *title)
     printf("\n%s\n" ROW_FORMAT, title, "measure", "ours", "peer", "ratio", "target", "result");
 }
 
-bool bench_print_row(BenchRow row)
+void bench_print_row(BenchRow row)
 {
     double ratio = row.goal == BENCH_TIMES_FASTER ? row.peer / row.ours : row.ours / row.peer;
+    if (row.ours == row.peer)
+        ratio = 1; /* also when both are 0 */
     Cell ours = quantity(row.ours, row.unit), peer = quantity(row.peer, row.unit);
-    Cell times = quantity(ratio, "x"), target = {"-"};
+    Cell times, target = {""};
+    snprintf(times.text, sizeof times.text, "%.*f x", ratio < 2 ? 3 : 1, ratio);
     bool met = true;
     switch (row.goal) {
-    case BENCH_REPORT:
-        break;
     case BENCH_AT_MOST:
         met = ratio <= row.target;
         target = bound("<=", row.target, "x");
@@ -81,10 +82,13 @@ bool bench_print_row(BenchRow row)
         peer = times = (Cell){"-"};
         break;
     }
-    const char *result = row.goal == BENCH_REPORT ? "-" : met ? "met" : "MISSED";
+    const char *result = met ? "met" : "MISSED";
+    if (row.target == BENCH_NO_TARGET) {
+        target = (Cell){"-"};
+        result = "-";
+    }
     printf(ROW_FORMAT, row.measure, ours.text, peer.text, times.text, target.text, result);
     fflush(stdout);
-    return met;
 }
 
 void bench_fail(const char *format, ...)

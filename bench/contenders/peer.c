@@ -1,6 +1,5 @@
 /* Calls into SPIRV-Tools through dlopen, so that the benchmark builds without a recent one. */
-#include "bench/optimizer/peer.h"
-
+#include "bench/contenders/contenders.h"
 #include "bench/support/bench.h"
 
 #include <dlfcn.h>
@@ -31,6 +30,7 @@ static struct {
     bool (*add_passes)(PeerOptimizer *, const char **, size_t);
     spv_result_t (*run)(PeerOptimizer *, const uint32_t *, size_t, spv_binary *,
                         spv_optimizer_options);
+    spv_binary output; /* of the last run */
     spv_optimizer_options options;
     spv_validator_options validation;
 } peer;
@@ -84,6 +84,14 @@ bool peer_accepts(TestBytes code)
     return result == SPV_SUCCESS && code.size % sizeof(uint32_t) == 0;
 }
 
+bool peer_has_pass(const char *flag)
+{
+    PeerOptimizer *optimizer = peer.create(SPV_ENV_VULKAN_1_0);
+    bool known = peer.add_passes(optimizer, &flag, 1);
+    peer.destroy(optimizer);
+    return known;
+}
+
 Outcome peer_optimize(TestBytes code, const char **flags, size_t flag_count)
 {
     /* A run uses its passes up, so each module needs an optimizer of its own. */
@@ -91,14 +99,15 @@ Outcome peer_optimize(TestBytes code, const char **flags, size_t flag_count)
     if (!peer.add_passes(optimizer, flags, flag_count))
         bench_fail("spirv-opt lacks one of the passes");
 
-    spv_binary output = NULL;
+    peer.spvBinaryDestroy(peer.output);
+    peer.output = NULL;
     double start = bench_now();
     spv_result_t result = peer.run(optimizer, (const uint32_t *)code.data,
-                                   code.size / sizeof(uint32_t), &output, peer.options);
+                                   code.size / sizeof(uint32_t), &peer.output, peer.options);
     Outcome outcome = {.seconds = bench_now() - start, .optimized = result == SPV_SUCCESS};
     if (outcome.optimized)
-        outcome.size = output->wordCount * sizeof(uint32_t);
-    peer.spvBinaryDestroy(output);
+        outcome.code =
+            (TestBytes){(char *)peer.output->code, peer.output->wordCount * sizeof(uint32_t)};
     peer.destroy(optimizer);
     return outcome;
 }

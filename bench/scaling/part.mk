@@ -1,0 +1,11 @@
+# Growth of time and memory with the input, and the peak memory of one job.
+
+BENCHES += bench-scaling
+
+$(BUILD)/bench/scaling: $(call objects,bench/scaling) $(CONTENDER_OBJECTS)
+	@mkdir -p $(@D)
+	$(LINK) $(CONTENDER_LIBS)
+
+.PHONY: bench-scaling
+bench-scaling: $(BUILD)/bench/scaling $(SHADERS)/scaling $(SHADERS)/ubershader $(BENCH_SETS)
+	$^
