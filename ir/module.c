@@ -23,17 +23,11 @@ static void allocate_tables(Module *m, bool with_lines)
 void module_init(Module *m, Arena *arena, Arena *temp, uint32_t count, bool with_lines)
 {
     uint64_t growth = (uint64_t)count * GROWTH_FACTOR + LEAST_GROWTH;
-    *m = (Module){.arena = arena, .temp = temp, .count = FIRST_INSTRUCTION + count};
-    m->capacity = m->count + (uint32_t)(growth < MOST_GROWTH ? growth : MOST_GROWTH);
+    *m = (Module){.arena = arena, .temp = temp};
+    m->capacity =
+        FIRST_INSTRUCTION + count + (uint32_t)(growth < MOST_GROWTH ? growth : MOST_GROWTH);
     allocate_tables(m, with_lines);
-
-    size_t bytes = m->count * sizeof(uint32_t);
-    memset(m->forward, 0, bytes);
-    memset(m->traits, 0, bytes);
-    memset(m->decorations, 0, bytes);
-    memset(m->position, 0, bytes);
-    if (with_lines)
-        memset(m->lines, 0, bytes);
+    module_add_records(m, FIRST_INSTRUCTION);
 
     /* A section is present for good and owns itself, much like a label that nothing removes. */
     uint32_t *no_args = ARENA_ZEROED(arena, uint32_t, 8);
@@ -45,53 +39,16 @@ void module_init(Module *m, Arena *arena, Arena *temp, uint32_t count, bool with
                               .prev = id};
 }
 
-static void *duplicate(Arena *arena, const void *source, size_t size)
+void module_add_records(Module *m, uint32_t count)
 {
-    void *copy = arena_alloc(arena, size);
-    return size ? memcpy(copy, source, size) : copy;
-}
-
-static void copy_instructions(Module *m, const Module *source)
-{
-    m->words = duplicate(m->arena, source->words, source->word_count * sizeof(uint32_t));
-    for (Id id = 0; id < m->count; id++) {
-        Inst inst = source->insts[id];
-        uintptr_t offset = ((uintptr_t)inst.args - (uintptr_t)source->words) / sizeof(uint32_t);
-        if (offset <= source->word_count)
-            inst.args = m->words + offset;
-        else if (inst.count)
-            inst.args = duplicate(m->arena, inst.args, inst.count * sizeof(uint32_t));
-        m->insts[id] = inst;
-    }
-}
-
-void module_copy(Module *m, const Module *source, Arena *arena, Arena *temp)
-{
-    *m = *source;
-    m->arena = arena;
-    m->temp = temp;
-    allocate_tables(m, source->lines != NULL);
-    copy_instructions(m, source);
-
-    size_t bytes = m->count * sizeof(uint32_t);
-    memcpy(m->forward, source->forward, bytes);
-    memcpy(m->traits, source->traits, bytes);
-    memcpy(m->decorations, source->decorations, bytes);
-    memcpy(m->position, source->position, bytes);
+    size_t bytes = count * sizeof(uint32_t);
+    memset(m->forward + m->count, 0, bytes);
+    memset(m->traits + m->count, 0, bytes);
+    memset(m->decorations + m->count, 0, bytes);
+    memset(m->position + m->count, 0, bytes);
     if (m->lines)
-        memcpy(m->lines, source->lines, bytes);
-    if (m->interned.slots)
-        m->interned.slots =
-            duplicate(arena, m->interned.slots, (m->interned.mask + 1) * sizeof(Id));
-
-    m->functions = duplicate(arena, m->functions, m->function_count * sizeof(Function));
-    FOR_FUNCTIONS (function, m) {
-        List *labels = &function->labels;
-        labels->items = duplicate(arena, labels->items, labels->count * sizeof(Id));
-        labels->capacity = labels->count;
-        function->cfg = NULL;
-        function->cfg_current = false;
-    }
+        memset(m->lines + m->count, 0, bytes);
+    m->count += count;
 }
 
 void module_clear_scratch(Module *m)

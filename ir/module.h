@@ -118,8 +118,8 @@ typedef struct Module {
 /* Makes room for `count` instructions and for what passes may add, and creates the sections. */
 void module_init(Module *m, Arena *arena, Arena *temp, uint32_t count, bool with_lines);
 
-/* A copy to edit. `source` is only read, and must outlive it. */
-void module_copy(Module *m, const Module *source, Arena *arena, Arena *temp);
+/* Takes `count` of those records at once, for the caller to fill in. */
+void module_add_records(Module *m, uint32_t count);
 
 /* Zeroes the scratch table. Functions share no local ids, so once per pass is enough. */
 void module_clear_scratch(Module *m);

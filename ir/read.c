@@ -133,6 +133,7 @@ void module_read(Module *m, Arena *arena, Arena *temp, const void *bytes, size_t
 {
     Frame frame = read_frame(arena, bytes, size);
     module_init(m, arena, temp, frame.instruction_count, frame.has_lines);
+    module_add_records(m, frame.instruction_count);
     memcpy(m->header, frame.words, sizeof m->header);
     m->swapped = frame.swapped;
     m->words = frame.words;

@@ -170,7 +170,7 @@ Binary module_write(Module *m, WriteMode mode)
     Writer w = {.m = m, .mode = mode, .bound = mode == WRITE_COMPACT_IDS ? 1 : m->header[3]};
     w.start = m->header;
     w.out = m->header + HEADER_WORDS;
-    grow(&w, m->word_count);
+    grow(&w, 3 * (size_t)m->count);
     module_clear_scratch(m);
 
     for (Id section = SECTION_PREAMBLE; section <= SECTION_GLOBALS; section++)

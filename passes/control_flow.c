@@ -1,14 +1,13 @@
 #include "passes/control_flow.h"
 
-static Id case_target(const Module *m, Id terminator, Id selector)
+Id target_for_value(const Module *m, Id terminator, uint64_t value)
 {
     const Inst *inst = inst_at(m, terminator);
+    if (inst->op == SpvOpBranchConditional)
+        return operand(m, terminator, value ? 1 : 2);
     uint32_t cases = inst->id_end - 2U;
     uint32_t words = cases ? (inst->count - inst->id_end) / cases : 1;
-    uint64_t mask = width_mask(type_width(m, type_of(m, selector)));
-    uint64_t value = 0;
-    if (!constant_bits(m, selector, &value))
-        return 0;
+    uint64_t mask = width_mask(type_width(m, type_of(m, operand(m, terminator, 0))));
     const uint32_t *literal = inst->args + inst->id_end;
     for (uint32_t i = 0; i < cases; i++, literal += words)
         if (((literal[0] | (words > 1 ? (uint64_t)literal[1] << 32 : 0)) & mask) == value)
@@ -24,12 +23,10 @@ Id known_target(const Module *m, Id terminator, Id selector)
         same++;
     if (same == targets.count)
         return resolve(m, targets.labels[0]);
-    if (op_of(m, terminator) == SpvOpSwitch)
-        return case_target(m, terminator, selector);
-    uint64_t condition = 0;
-    if (!targets.count || !constant_bits(m, selector, &condition))
-        return 0;
-    return resolve(m, targets.labels[condition ? 0 : 1]);
+    uint64_t value = 0;
+    return targets.count && constant_bits(m, selector, &value)
+               ? target_for_value(m, terminator, value)
+               : 0;
 }
 
 Id only_target(const Module *m, Id terminator)

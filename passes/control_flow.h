@@ -11,6 +11,9 @@ void remove_unreachable_blocks(Module *m, Function *function);
  * undefined for a new one. */
 void settle_edges(Module *m, Function *function);
 
+/* Where an OpBranchConditional or OpSwitch goes if its selector has these bits. */
+Id target_for_value(const Module *m, Id terminator, uint64_t value);
+
 /* The one label that a terminator can go to, given that its selector is `selector`; or 0. */
 Id known_target(const Module *m, Id terminator, Id selector);
 

@@ -7,11 +7,13 @@
 #include "ir/check.h"
 #include "ir/read.h"
 #include "ir/write.h"
+#include "passes/call_graph.h"
 #include "passes/legalize.h"
 #include "passes/pipeline.h"
 #include "passes/prepare.h"
 #include "passes/sample_shading.h"
 #include "passes/specialize.h"
+#include "passes/variant.h"
 
 /* After a module larger than this, memory goes back to the system instead of being kept. */
 enum { LARGE_MODULE_BYTES = 8 << 20 };
@@ -20,7 +22,9 @@ struct Optimizer {
     Failure failure;
     Arena arena;
     Arena temp;
-    Module module;
+    Module input;
+    List per_sample; /* of the input; see sample_shading.h */
+    Module variant;
     const char *running; /* the pass at work; NULL until the input has been accepted */
     size_t last_size;
 };
@@ -62,27 +66,37 @@ static void start_job(Optimizer *optimizer, size_t size)
 
 static void load(Optimizer *optimizer, const void *code, size_t size, bool check_thoroughly)
 {
-    Module *m = &optimizer->module;
+    Module *m = &optimizer->input;
     start_job(optimizer, size);
     module_read(m, &optimizer->arena, &optimizer->temp, code, size);
     prepare_module(m);
     Fault fault = check_thoroughly ? check_everything(m) : check_structure(m);
     if (fault.what)
         module_reject(m, fault.where, "%s", fault.what);
+    optimizer->per_sample = sample_shading_find(m);
 }
 
-static void transform(Optimizer *optimizer, const OptimizeOptions *options, const Plan *plan,
+/* Cold or prepared, a variant is made this one way, and so has the same bytes. Gives the variant's
+ * `per_sample`. */
+static List make_variant(Optimizer *optimizer, const Optimizer *loaded,
+                         const OptimizeOptions *options, const Plan *plan)
+{
+    Copy copy =
+        copy_start(&optimizer->variant, &loaded->input, &optimizer->arena, &optimizer->temp);
+    specialize(&optimizer->variant, options);
+    optimizer->running = "specialization";
+    uint32_t pruning = PASS_FOLD_SPEC_CONSTANTS | PASS_DEAD_BRANCHES | PASS_CFG_CLEANUP;
+    variant_build(&copy, !plan->chosen_count && !(plan->skipped & pruning));
+    List per_sample = {0};
+    for (uint32_t i = 0; i < loaded->per_sample.count; i++)
+        list_push(&optimizer->arena, &per_sample, copy.ids[loaded->per_sample.items[i]]);
+    return per_sample;
+}
+
+static void transform(Optimizer *optimizer, Module *m, List per_sample, const Plan *plan,
                       OptimizeResult *result)
 {
-    Module *m = &optimizer->module;
-    bool had_debug_information = m->features & FEATURE_NON_SEMANTIC;
-    if (had_debug_information && (options->flags & OPTIMIZE_KEEP_DEBUG))
-        failure_raise(&optimizer->failure, FAILURE_UNSUPPORTED,
-                      "it has NonSemantic debug information, which is to be kept");
-    specialize(m, options);
-
     optimizer->running = "preparation";
-    List per_sample = sample_shading_find(m);
     pipeline_run(m, plan, &optimizer->running);
     optimizer->running = "the final check";
     sample_shading_restore(m, per_sample);
@@ -95,8 +109,6 @@ static void transform(Optimizer *optimizer, const OptimizeOptions *options, cons
     result->status = OPTIMIZE_OPTIMIZED;
     result->code = binary.words;
     result->size = binary.count * sizeof *binary.words;
-    if (had_debug_information)
-        strcpy(result->reason, "NonSemantic debug information was stripped");
 }
 
 /* Jobs take the input's finer rules on trust, so a failed pass may be the input's fault. */
@@ -105,6 +117,7 @@ static bool input_is_invalid(Optimizer *optimizer, const OptimizeResult *result)
     if (setjmp(optimizer->failure.jump))
         return optimizer->failure.kind == FAILURE_INVALID;
     load(optimizer, result->code, result->size, true);
+    call_graph_build(&optimizer->input);
     return false;
 }
 
@@ -125,25 +138,45 @@ static void report_failure(Optimizer *optimizer, OptimizeResult *result)
     snprintf(result->reason, sizeof result->reason, "%s", failure->message);
 }
 
-/* `result` comes in holding the input. `prepared`, if not NULL, is that input already loaded. */
-static void run_job(Optimizer *optimizer, const Module *prepared, const OptimizeOptions *options,
+/* Not inlined, so that none of its variables live in the frame that a failure jumps back to. */
+__attribute__((noinline)) static void run_plan(Optimizer *optimizer, const Optimizer *loaded,
+                                               const OptimizeOptions *options, const Plan *plan,
+                                               OptimizeResult *result)
+{
+    bool is_variant = options->spec_count || (options->flags & OPTIMIZE_FREEZE);
+    if (loaded && is_variant) {
+        start_job(optimizer, result->size);
+    } else {
+        load(optimizer, result->code, result->size, plan->check_each_pass);
+        loaded = optimizer;
+    }
+    bool has_debug_information = loaded->input.features & FEATURE_NON_SEMANTIC;
+    if (has_debug_information && (options->flags & OPTIMIZE_KEEP_DEBUG))
+        failure_raise(&optimizer->failure, FAILURE_UNSUPPORTED,
+                      "it has NonSemantic debug information, which is to be kept");
+    if (is_variant) {
+        List per_sample = make_variant(optimizer, loaded, options, plan);
+        transform(optimizer, &optimizer->variant, per_sample, plan, result);
+    } else {
+        specialize(&optimizer->input, options);
+        transform(optimizer, &optimizer->input, optimizer->per_sample, plan, result);
+    }
+    if (has_debug_information)
+        strcpy(result->reason, "NonSemantic debug information was stripped");
+}
+
+/* `result` comes in holding the input. `loaded`, if not NULL, has already loaded it. */
+static void run_job(Optimizer *optimizer, const Optimizer *loaded, const OptimizeOptions *options,
                     OptimizeResult *result)
 {
     Plan plan;
     if (!plan_parse(&plan, options, result->reason))
         return;
     optimizer->running = NULL;
-    if (setjmp(optimizer->failure.jump)) {
+    if (setjmp(optimizer->failure.jump))
         report_failure(optimizer, result);
-        return;
-    }
-    if (prepared) {
-        start_job(optimizer, result->size);
-        module_copy(&optimizer->module, prepared, &optimizer->arena, &optimizer->temp);
-    } else {
-        load(optimizer, result->code, result->size, plan.check_each_pass);
-    }
-    transform(optimizer, options, &plan, result);
+    else
+        run_plan(optimizer, loaded, options, &plan, result);
 }
 
 void optimize(Optimizer *optimizer, const void *code, size_t size, const OptimizeOptions *options,
@@ -158,7 +191,7 @@ void optimize_prepared(Optimizer *optimizer, const PreparedModule *prepared,
 {
     *result = (OptimizeResult){
         .status = OPTIMIZE_INVALID, .code = prepared->code, .size = prepared->size};
-    run_job(optimizer, &prepared->holder->module, options, result);
+    run_job(optimizer, prepared->holder, options, result);
 }
 
 static bool try_load(Optimizer *optimizer, const void *code, size_t size)

@@ -64,6 +64,8 @@ void sample_shading_restore(Module *m, List uses)
     for (uint32_t i = 0; i < uses.count; i += 2) {
         Id function = uses.items[i];
         Id variable = uses.items[i + 1];
+        if (!is_present(m, function))
+            continue;
         if (i == 0 || function != uses.items[i - 2])
             mark_static_uses(m, function);
         if (!m->scratch[variable])
