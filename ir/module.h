@@ -219,11 +219,17 @@ static inline const char *inst_string(const Inst *inst, uint32_t index)
          (function)++)                                                                             \
         if ((m)->insts[(function)->id].op == SpvOpFunction)
 
-static inline void resolve_args(const Module *m, Inst *inst)
+/* Tells whether any had been replaced. */
+static inline bool resolve_args(const Module *m, Inst *inst)
 {
-    FOR_ID_ARGS (arg, inst)
-        if (m->forward[*arg])
+    bool changed = false;
+    FOR_ID_ARGS (arg, inst) {
+        if (m->forward[*arg]) {
             *arg = module_follow_forwarding(m, *arg);
+            changed = true;
+        }
+    }
+    return changed;
 }
 
 #endif

@@ -17,6 +17,11 @@ static uint32_t speculation_cost(const Module *m, Id id)
     case SpvOpMatrixTimesVector:
     case SpvOpVectorTimesMatrix:
         return IMPOSSIBLE;
+    case SpvOpCompositeExtract: /* these only name registers, and many are dead */
+    case SpvOpCompositeConstruct:
+    case SpvOpCompositeInsert:
+    case SpvOpVectorShuffle:
+        return 0;
     case SpvOpExtInst:
     case SpvOpFDiv:
     case SpvOpFMod:

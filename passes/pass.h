@@ -36,6 +36,8 @@ typedef enum PassBit {
     PASS_DEAD_CONSTANTS = 1 << 25,
     PASS_STRIP_DEBUG = 1 << 26,
     PASS_COMPACT_IDS = 1 << 27,
+    /* No pass, but progress: an index into a local variable has become a constant. */
+    NEWS_CONSTANT_INDEX = 1 << 30,
 } PassBit;
 
 typedef struct Job {
@@ -44,6 +46,7 @@ typedef struct Job {
     uint32_t progress;      /* those of them that changed something */
     bool dead_code_follows; /* so a pass need not clear away what it leaves unused */
     bool in_default_pipeline;
+    Id first_unseen; /* a walk may take earlier instructions as folded unless an operand changed */
     uint32_t load_threshold; /* of reduce-load-size, in millionths */
 } Job;
 

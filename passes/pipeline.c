@@ -12,13 +12,13 @@ typedef struct Step {
 enum {
     WALK = PASS_SIMPLIFY | PASS_DEAD_BRANCHES | PASS_INSERT_EXTRACT | PASS_COMBINE_CHAINS |
            PASS_LOCAL_REDUNDANCY | PASS_REDUNDANCY | PASS_FORWARD_STORES,
-    /* What gives the walk something new to work on. */
-    NEW_VALUES =
-        PASS_SSA_REWRITE | PASS_CCP | PASS_UNROLL | PASS_COPY_ARRAYS | PASS_SCALAR_REPLACEMENT,
-    /* What may turn an index into a constant, or take away a use of a variable. */
-    NEW_CONSTANTS = PASS_SIMPLIFY | PASS_DEAD_BRANCHES,
-    RESHAPED = PASS_REDUCE_LOAD_SIZE | PASS_VECTOR_DCE | PASS_DEAD_INSERTS | PASS_IF_CONVERSION |
-               PASS_DISSOLVE_CONSTRUCTS | PASS_DEAD_BRANCHES,
+    /* After these, a walk cannot tell from an instruction's operands whether they are new to it. */
+    HIDES_NEWS = PASS_SSA_REWRITE | PASS_SCALAR_REPLACEMENT | PASS_UNROLL,
+    RESHAPED = PASS_COPY_ARRAYS | PASS_REDUCE_LOAD_SIZE | PASS_DISSOLVE_CONSTRUCTS |
+               PASS_IF_CONVERSION | PASS_DEAD_BRANCHES,
+    /* These work on blocks alone and need no scratch table. */
+    ON_BLOCKS = PASS_CFG_CLEANUP | PASS_DISSOLVE_CONSTRUCTS | PASS_MERGE_BLOCKS |
+                PASS_IF_CONVERSION | PASS_DEAD_BRANCHES,
 };
 
 // clang-format off
@@ -31,34 +31,36 @@ static const Step default_steps[] = {
     {PASS_PRIVATE_TO_LOCAL, 0},
     {PASS_SCALAR_REPLACEMENT, 0},
     {PASS_SSA_REWRITE, 0},
+
+    /* Most loops can be unrolled as they are, which saves a walk. Each run takes one level. */
+    {PASS_UNROLL, 0},
+    {PASS_UNROLL, PASS_UNROLL},
+    {PASS_SCALAR_REPLACEMENT, PASS_UNROLL},
+    {PASS_SSA_REWRITE, PASS_SCALAR_REPLACEMENT},
     {WALK, 0},
     {PASS_CCP, 0},
 
-    /* One round for each level of nested loops, up to three. */
-    {PASS_UNROLL, 0},
+    /* The loops whose bounds, and the arrays whose indices, had to be folded first. */
+    {PASS_UNROLL, PASS_UNROLL | PASS_SIMPLIFY | PASS_CCP},
+    {PASS_UNROLL, PASS_UNROLL},
     {WALK, PASS_UNROLL | PASS_CCP},
-    {PASS_UNROLL, PASS_UNROLL},
-    {WALK, PASS_UNROLL},
-    {PASS_UNROLL, PASS_UNROLL},
-    {WALK, PASS_UNROLL},
+    {PASS_SCALAR_REPLACEMENT, PASS_UNROLL | NEWS_CONSTANT_INDEX},
+    {PASS_SSA_REWRITE, PASS_UNROLL | NEWS_CONSTANT_INDEX},
+    {WALK, HIDES_NEWS},
 
-    /* Arrays whose indices are known by now. */
-    {PASS_SCALAR_REPLACEMENT, NEW_CONSTANTS},
-    {PASS_SSA_REWRITE, NEW_CONSTANTS | PASS_SCALAR_REPLACEMENT},
-    {WALK, NEW_VALUES},
     {PASS_COPY_ARRAYS, 0},
-
-    /* Members are counted, and arms weighed, once dead uses are gone. */
-    {PASS_VECTOR_DCE | PASS_DEAD_INSERTS, 0},
-    {PASS_DEAD_CODE, 0},
     {PASS_REDUCE_LOAD_SIZE, 0},
     {PASS_DISSOLVE_CONSTRUCTS, 0},
     {PASS_DISSOLVE_CONSTRUCTS, PASS_DISSOLVE_CONSTRUCTS},
     {PASS_MERGE_BLOCKS, 0},
     {PASS_IF_CONVERSION, 0},
-    {WALK, NEW_VALUES | RESHAPED},
-    {PASS_DEAD_CODE, WALK | RESHAPED},
-    {PASS_MERGE_BLOCKS, PASS_DEAD_CODE | PASS_DEAD_BRANCHES | PASS_IF_CONVERSION},
+    {WALK, RESHAPED},
+
+    {PASS_VECTOR_DCE | PASS_DEAD_INSERTS, 0},
+    {PASS_DEAD_CODE, 0},
+    {PASS_DISSOLVE_CONSTRUCTS, PASS_DEAD_CODE | PASS_DEAD_BRANCHES},
+    {PASS_MERGE_BLOCKS, 0},
+    {PASS_IF_CONVERSION, 0},
 };
 // clang-format on
 
@@ -81,7 +83,8 @@ static void run_pass(Job *job, const PassInfo *pass)
 {
     Module *m = job->m;
     ArenaMark mark = m->temp->top;
-    module_clear_scratch(m);
+    if (job->active & ~ON_BLOCKS)
+        module_clear_scratch(m);
     if (pass->run_on_module)
         pass->run_on_module(job);
     FOR_FUNCTIONS (function, m) {
@@ -108,6 +111,10 @@ static void run_step(Runner *runner, Step step)
     job->active = active;
     job->progress = 0;
     run_pass(job, pass);
+    if (job->in_default_pipeline && (job->progress & HIDES_NEWS))
+        job->first_unseen = 0;
+    else if (job->in_default_pipeline && (active & PASS_SIMPLIFY))
+        job->first_unseen = job->m->count;
     for (uint32_t bit = 0; bit < 32; bit++)
         runner->news[bit] = (active >> bit & 1 ? 0 : runner->news[bit]) | job->progress;
     if (runner->plan->check_each_pass)

@@ -37,10 +37,13 @@ static Id apply_rules(Walk *w, Id id)
     return result ? result : fold_pattern(m, id);
 }
 
-static Id visit_value(Walk *w, Id id)
+static Id visit_value(Walk *w, Id id, bool has_new_operand)
 {
     Module *m = w->m;
-    for (int i = 0; i < MOST_REWRITES && !has_trait(m, id, TRAIT_NON_UNIFORM | TRAIT_OTHER); i++) {
+    /* A select may have been a phi until just now. */
+    bool is_news = has_new_operand || id >= w->first_unseen || op_of(m, id) == SpvOpSelect;
+    for (int i = 0;
+         is_news && i < MOST_REWRITES && !has_trait(m, id, TRAIT_NON_UNIFORM | TRAIT_OTHER); i++) {
         Id result = apply_rules(w, id);
         if (result != id) {
             if (result && type_of(m, result) == type_of(m, id))
@@ -61,14 +64,25 @@ static Id visit_phi(Walk *w, Id id)
     return value || !(w->passes & PASS_REDUNDANCY) ? value : find_twin(w, id);
 }
 
+static void note_new_indices(Walk *w, const Inst *chain)
+{
+    if (type_storage(w->m, chain->type) != SpvStorageClassFunction)
+        return;
+    for (uint32_t i = 1; i < chain->count; i++)
+        if (is_constant(w->m, chain->args[i]))
+            w->changed |= NEWS_CONSTANT_INDEX;
+}
+
 static Id visit(Walk *w, Id id)
 {
     Module *m = w->m;
     Inst *inst = inst_at(m, id);
-    resolve_args(m, inst);
+    bool has_new_operand = resolve_args(m, inst);
     OpKind effect = grammar_ops[inst->op].kind;
+    if (has_new_operand && is_access_chain(inst->op))
+        note_new_indices(w, inst);
     if (effect == KIND_PURE)
-        return visit_value(w, id);
+        return visit_value(w, id, has_new_operand);
     switch (inst->op) {
     case SpvOpLoad:
         return visit_load(w, id);
@@ -84,7 +98,7 @@ static Id visit(Walk *w, Id id)
     }
     effect = effect_of(m, id);
     if (effect == KIND_PURE || effect == KIND_TEXTURE)
-        return visit_value(w, id);
+        return visit_value(w, id, has_new_operand);
     visit_effect(w, effect);
     return 0;
 }
@@ -140,9 +154,15 @@ static void walk_function(Walk *w, Function *function)
 void simplify(Job *job)
 {
     Module *m = job->m;
-    Walk w = {.m = m, .passes = job->active, .extract_steps = FIRST_EXTRACT_STEPS};
-    if (w.passes != PASS_DEAD_BRANCHES)
+    Walk w = {.m = m,
+              .passes = job->active,
+              .first_new = m->count,
+              .first_unseen = job->first_unseen,
+              .extract_steps = FIRST_EXTRACT_STEPS};
+    if (w.passes != PASS_DEAD_BRANCHES) {
         w.clock.variable_written = ARENA_ZEROED(m->temp, uint32_t, m->count);
+        w.values.filings = ARENA_ZEROED(m->temp, Filing, m->count);
+    }
     FOR_FUNCTIONS (function, m)
         walk_function(&w, function);
     job->progress |= w.changed;

@@ -17,7 +17,13 @@ typedef struct ValueSlot {
     Id id;
 } ValueSlot;
 
+typedef struct Filing {
+    Id first_user; /* that is filed under this value */
+    Id next_user;  /* that is filed under the same value as this one */
+} Filing;
+
 typedef struct ValueTable {
+    Filing *filings; /* indexed by id */
     ValueSlot *slots;
     uint32_t mask;
     uint32_t count;
@@ -43,6 +49,8 @@ typedef struct Walk {
     Module *m;
     uint32_t passes;
     uint32_t changed; /* pass bits */
+    Id first_new;     /* ids from here on were made by this walk */
+    Id first_unseen;  /* earlier ones have had the rules applied by an earlier walk */
     Function *function;
     const Cfg *cfg;
     uint32_t block;
