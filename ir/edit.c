@@ -7,7 +7,7 @@ _Noreturn static void fail_too_large(const Module *m)
     failure_raise(m->arena->failure, FAILURE_UNSUPPORTED, "optimizing would grow it too much");
 }
 
-static Id new_record(Module *m)
+static inline Id new_record(Module *m)
 {
     if (m->count == m->capacity)
         fail_too_large(m);
@@ -16,6 +16,7 @@ static Id new_record(Module *m)
     m->traits[id] = 0;
     m->decorations[id] = 0;
     m->position[id] = 0;
+    m->settled[id] = false;
     m->scratch[id] = 0;
     if (m->lines)
         m->lines[id] = 0;
@@ -90,6 +91,7 @@ Id inst_emit(Module *m, Id before, SpvOp op, Id type, Args args)
 void inst_rewrite(Module *m, Id id, SpvOp op, Args args)
 {
     assign(m, inst_at(m, id), op, args);
+    m->settled[id] = false;
 }
 
 void inst_replace(Module *m, Id id, Id replacement)

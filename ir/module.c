@@ -16,6 +16,7 @@ static void allocate_tables(Module *m, bool with_lines)
     m->traits = ARENA_ARRAY(m->arena, uint32_t, m->capacity);
     m->decorations = ARENA_ARRAY(m->arena, Id, m->capacity);
     m->position = ARENA_ARRAY(m->arena, uint32_t, m->capacity);
+    m->settled = ARENA_ARRAY(m->arena, bool, m->capacity);
     m->scratch = ARENA_ARRAY(m->arena, uint32_t, m->capacity);
     m->lines = with_lines ? ARENA_ARRAY(m->arena, Id, m->capacity) : NULL;
 }
@@ -46,6 +47,7 @@ void module_add_records(Module *m, uint32_t count)
     memset(m->traits + m->count, 0, bytes);
     memset(m->decorations + m->count, 0, bytes);
     memset(m->position + m->count, 0, bytes);
+    memset(m->settled + m->count, 0, count);
     if (m->lines)
         memset(m->lines + m->count, 0, bytes);
     m->count += count;

@@ -94,6 +94,7 @@ typedef struct Module {
     Id *decorations;    /* its first decoration; for a decoration, the next of the same target */
     Id *lines;          /* the OpLine or OpNoLine in force; NULL if the module has none */
     uint32_t *position; /* of a label in its CFG, of an OpFunction in `functions`; else free */
+    bool *settled;      /* folded, and neither rewritten nor given new operands since */
     uint32_t *scratch;  /* belongs to the running pass; see module_clear_scratch() */
 
     Function *functions; /* removed ones linger; see FOR_FUNCTIONS */
@@ -219,17 +220,14 @@ static inline const char *inst_string(const Inst *inst, uint32_t index)
          (function)++)                                                                             \
         if ((m)->insts[(function)->id].op == SpvOpFunction)
 
-/* Tells whether any had been replaced. */
-static inline bool resolve_args(const Module *m, Inst *inst)
+static inline void resolve_args(const Module *m, Inst *inst)
 {
-    bool changed = false;
     FOR_ID_ARGS (arg, inst) {
         if (m->forward[*arg]) {
             *arg = module_follow_forwarding(m, *arg);
-            changed = true;
+            m->settled[inst - m->insts] = false;
         }
     }
-    return changed;
 }
 
 #endif

@@ -46,7 +46,7 @@ typedef struct Job {
     uint32_t progress;      /* those of them that changed something */
     bool dead_code_follows; /* so a pass need not clear away what it leaves unused */
     bool in_default_pipeline;
-    Id first_unseen; /* a walk may take earlier instructions as folded unless an operand changed */
+
     uint32_t load_threshold; /* of reduce-load-size, in millionths */
 } Job;
 

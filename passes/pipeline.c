@@ -12,8 +12,6 @@ typedef struct Step {
 enum {
     WALK = PASS_SIMPLIFY | PASS_DEAD_BRANCHES | PASS_INSERT_EXTRACT | PASS_COMBINE_CHAINS |
            PASS_LOCAL_REDUNDANCY | PASS_REDUNDANCY | PASS_FORWARD_STORES,
-    /* After these, a walk cannot tell from an instruction's operands whether they are new to it. */
-    HIDES_NEWS = PASS_SSA_REWRITE | PASS_SCALAR_REPLACEMENT | PASS_UNROLL,
     RESHAPED = PASS_COPY_ARRAYS | PASS_REDUCE_LOAD_SIZE | PASS_DISSOLVE_CONSTRUCTS |
                PASS_IF_CONVERSION | PASS_DEAD_BRANCHES,
     /* These work on blocks alone and need no scratch table. */
@@ -46,7 +44,7 @@ static const Step default_steps[] = {
     {WALK, PASS_UNROLL | PASS_CCP},
     {PASS_SCALAR_REPLACEMENT, PASS_UNROLL | NEWS_CONSTANT_INDEX},
     {PASS_SSA_REWRITE, PASS_UNROLL | NEWS_CONSTANT_INDEX},
-    {WALK, HIDES_NEWS},
+    {WALK, PASS_SCALAR_REPLACEMENT | PASS_SSA_REWRITE},
 
     {PASS_COPY_ARRAYS, 0},
     {PASS_REDUCE_LOAD_SIZE, 0},
@@ -111,10 +109,6 @@ static void run_step(Runner *runner, Step step)
     job->active = active;
     job->progress = 0;
     run_pass(job, pass);
-    if (job->in_default_pipeline && (job->progress & HIDES_NEWS))
-        job->first_unseen = 0;
-    else if (job->in_default_pipeline && (active & PASS_SIMPLIFY))
-        job->first_unseen = job->m->count;
     for (uint32_t bit = 0; bit < 32; bit++)
         runner->news[bit] = (active >> bit & 1 ? 0 : runner->news[bit]) | job->progress;
     if (runner->plan->check_each_pass)

@@ -32,8 +32,8 @@ void users_collect(Module *m, Users *users, Function *function)
     for (uint32_t b = 0; b < cfg->count; b++) {
         FOR_RING (id, m, cfg->blocks[b].label) {
             Inst *inst = inst_at(m, id);
+            resolve_args(m, inst);
             FOR_ID_ARGS (arg, inst) {
-                *arg = resolve(m, *arg);
                 if (!m->scratch[*arg])
                     continue;
                 users_add(m, users, *arg, id);

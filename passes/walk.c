@@ -37,20 +37,36 @@ static Id apply_rules(Walk *w, Id id)
     return result ? result : fold_pattern(m, id);
 }
 
-static Id visit_value(Walk *w, Id id, bool has_new_operand)
+/* A local with nothing but constant indices can be split and promoted. */
+static void note_new_indices(Walk *w, const Inst *chain)
+{
+    if (type_storage(w->m, chain->type) == SpvStorageClassFunction && chain->count > 1 &&
+        is_constant(w->m, chain->args[1]))
+        w->changed |= NEWS_CONSTANT_INDEX;
+}
+
+static Id fold(Walk *w, Id id)
 {
     Module *m = w->m;
-    /* A select may have been a phi until just now. */
-    bool is_news = has_new_operand || id >= w->first_unseen || op_of(m, id) == SpvOpSelect;
-    for (int i = 0;
-         is_news && i < MOST_REWRITES && !has_trait(m, id, TRAIT_NON_UNIFORM | TRAIT_OTHER); i++) {
+    if (is_access_chain(op_of(m, id)))
+        note_new_indices(w, inst_at(m, id));
+    for (int i = 0; i < MOST_REWRITES && !has_trait(m, id, TRAIT_NON_UNIFORM | TRAIT_OTHER); i++) {
         Id result = apply_rules(w, id);
-        if (result != id) {
-            if (result && type_of(m, result) == type_of(m, id))
-                return result;
-            break;
-        }
+        if (result != id)
+            return type_of(m, result) == type_of(m, id) ? result : 0;
         resolve_args(m, inst_at(m, id));
+    }
+    return 0;
+}
+
+static Id visit_value(Walk *w, Id id)
+{
+    Module *m = w->m;
+    if (!m->settled[id]) {
+        Id folded = fold(w, id);
+        if (folded)
+            return folded;
+        m->settled[id] = w->settles;
     }
     /* Memory is tracked by pointer, so equal pointers must be found to be so. */
     bool numbered = (w->passes & (PASS_LOCAL_REDUNDANCY | PASS_REDUNDANCY)) ||
@@ -64,25 +80,15 @@ static Id visit_phi(Walk *w, Id id)
     return value || !(w->passes & PASS_REDUNDANCY) ? value : find_twin(w, id);
 }
 
-static void note_new_indices(Walk *w, const Inst *chain)
-{
-    if (type_storage(w->m, chain->type) != SpvStorageClassFunction)
-        return;
-    for (uint32_t i = 1; i < chain->count; i++)
-        if (is_constant(w->m, chain->args[i]))
-            w->changed |= NEWS_CONSTANT_INDEX;
-}
-
 static Id visit(Walk *w, Id id)
 {
     Module *m = w->m;
     Inst *inst = inst_at(m, id);
-    bool has_new_operand = resolve_args(m, inst);
+    resolve_args(m, inst);
     OpKind effect = grammar_ops[inst->op].kind;
-    if (has_new_operand && is_access_chain(inst->op))
-        note_new_indices(w, inst);
+
     if (effect == KIND_PURE)
-        return visit_value(w, id, has_new_operand);
+        return visit_value(w, id);
     switch (inst->op) {
     case SpvOpLoad:
         return visit_load(w, id);
@@ -98,7 +104,7 @@ static Id visit(Walk *w, Id id)
     }
     effect = effect_of(m, id);
     if (effect == KIND_PURE || effect == KIND_TEXTURE)
-        return visit_value(w, id, has_new_operand);
+        return visit_value(w, id);
     visit_effect(w, effect);
     return 0;
 }
@@ -157,7 +163,7 @@ void simplify(Job *job)
     Walk w = {.m = m,
               .passes = job->active,
               .first_new = m->count,
-              .first_unseen = job->first_unseen,
+              .settles = job->in_default_pipeline,
               .extract_steps = FIRST_EXTRACT_STEPS};
     if (w.passes != PASS_DEAD_BRANCHES) {
         w.clock.variable_written = ARENA_ZEROED(m->temp, uint32_t, m->count);

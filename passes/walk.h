@@ -50,7 +50,7 @@ typedef struct Walk {
     uint32_t passes;
     uint32_t changed; /* pass bits */
     Id first_new;     /* ids from here on were made by this walk */
-    Id first_unseen;  /* earlier ones have had the rules applied by an earlier walk */
+    bool settles;     /* later walks have the same rules, and may skip what this one has folded */
     Function *function;
     const Cfg *cfg;
     uint32_t block;
