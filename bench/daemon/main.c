@@ -13,10 +13,7 @@ START_TEST(measure_daemon)
 {
     const char *memcached = memcached_start();
     const char *daemon = test_temp_path("socket");
-    pid_t pid = test_spawn(
-        TEST_ARGS(test_built("spvcached"), "--socket", daemon, "--cache-dir", test_temp_dir()),
-        NULL);
-    test_await_socket(daemon);
+    pid_t pid = wire_start_daemon(daemon);
 
     int fd = wire_connect(daemon);
     const Workload *workloads[SIZE_COUNT];

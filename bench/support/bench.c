@@ -40,7 +40,7 @@ double bench_median(double *samples, size_t count)
 static Cell quantity(double value, const char *unit)
 {
     Cell cell;
-    int decimals = value < 10 ? 2 : value < 1000 ? 1 : 0;
+    int decimals = !*unit ? 0 : value < 10 ? 2 : value < 1000 ? 1 : 0;
     snprintf(cell.text, sizeof cell.text, "%.*f %s", decimals, value, unit);
     return cell;
 }

@@ -17,7 +17,7 @@ enum { BENCH_NO_TARGET = 0 };
 
 typedef struct BenchRow {
     const char *measure;
-    const char *unit; /* of `ours` and `peer`: "us", "ms", "MB", "/s" */
+    const char *unit; /* of `ours` and `peer`: "us", "ms", "MB", "/s", or "" for a count */
     double ours;
     double peer;
     BenchGoal goal;

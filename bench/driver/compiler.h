@@ -1,0 +1,32 @@
+/* AMD's shader compiler, in Mesa's driver on a device that does not exist. */
+#ifndef SPVCACHE_BENCH_DRIVER_COMPILER_H
+#define SPVCACHE_BENCH_DRIVER_COMPILER_H
+
+#include "tests/support/support.h"
+#include "verify/verify.h"
+
+typedef enum Statistic {
+    VECTOR_REGISTERS,
+    SCALAR_REGISTERS,
+    VECTOR_SPILLS,
+    SCALAR_SPILLS,
+    SCRATCH_BYTES,
+    CODE_BYTES,
+    WAVES,
+    STATISTICS
+} Statistic;
+
+typedef struct Compilation {
+    bool done;
+    double seconds;
+    double statistics[STATISTICS];
+    char reason[VERIFY_REASON_SIZE]; /* why it was not done */
+} Compilation;
+
+/* Loads the driver that this manifest names, or ends the benchmark. Returns the device's name. */
+const char *compiler_open(const char *manifest);
+
+/* Creates a pipeline for `code`, with the state that `original` needs and no cache. */
+Compilation compiler_compile(TestBytes original, TestBytes code);
+
+#endif

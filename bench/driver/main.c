@@ -1,0 +1,153 @@
+/* What AMD's compiler makes of each shader, and how soon, before and after each optimizer. */
+#include "bench/contenders/contenders.h"
+#include "bench/driver/compiler.h"
+#include "bench/support/bench.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const double most_of_original_time = 0.6;
+
+typedef enum Form { ORIGINAL, OURS, OURS_BLOCK_LOCAL, PEER, FORMS } Form;
+
+static const char *const form_names[FORMS] = {"original", "ours", "block-local", "spirv-opt -O"};
+
+static const struct {
+    const char *name;
+    BenchGoal goal;
+} measures[STATISTICS] = {
+    [VECTOR_REGISTERS] = {"vector registers", BENCH_AT_MOST},
+    [SCALAR_REGISTERS] = {"scalar registers", BENCH_AT_MOST},
+    [VECTOR_SPILLS] = {"spilled vector registers", BENCH_AT_MOST},
+    [SCALAR_SPILLS] = {"spilled scalar registers", BENCH_AT_MOST},
+    [SCRATCH_BYTES] = {"bytes of scratch memory", BENCH_AT_MOST},
+    [CODE_BYTES] = {"bytes of code", BENCH_AT_MOST},
+    [WAVES] = {"waves that fit at once", BENCH_AT_LEAST},
+};
+
+/* Of one shader, or the sums over a set. */
+typedef struct Figures {
+    Compilation forms[FORMS];
+    double optimizer_seconds;
+} Figures;
+
+/* NULL, or why the shader is left out. The driver refusing only our output ends the benchmark. */
+static const char *compile_forms(Input input, Figures *figures)
+{
+    Compilation *forms = figures->forms;
+    if (!peer_accepts(input.code))
+        return "invalid";
+    forms[ORIGINAL] = compiler_compile(input.code, input.code);
+    if (!forms[ORIGINAL].done)
+        return forms[ORIGINAL].reason;
+    Outcome peer = peer_optimize(input.code, (const char *[]){"-O"}, 1);
+    if (peer.optimized)
+        forms[PEER] = compiler_compile(input.code, peer.code);
+    if (!forms[PEER].done)
+        return "no pipeline after spirv-opt";
+
+    /* The default goes last, so that it is timed warm, as in a worker. */
+    for (Form form = OURS_BLOCK_LOCAL; form >= OURS; form--) {
+        OptimizeOptions options = {.skip = form == OURS ? NULL : "redundancy-elimination"};
+        Outcome ours = ours_optimize(input, options);
+        if (!ours.optimized)
+            return "not optimized by spvcache";
+        figures->optimizer_seconds = ours.seconds;
+        forms[form] = compiler_compile(input.code, ours.code);
+        if (!forms[form].done)
+            bench_fail("%s, %s: %s", input.path, form_names[form], forms[form].reason);
+    }
+    return NULL;
+}
+
+static double spills(const Compilation *compilation)
+{
+    return compilation->statistics[VECTOR_SPILLS] + compilation->statistics[SCALAR_SPILLS];
+}
+
+static void add_figures(Figures *total, const Figures *one)
+{
+    total->optimizer_seconds += one->optimizer_seconds;
+    for (Form form = ORIGINAL; form < FORMS; form++) {
+        total->forms[form].seconds += one->forms[form].seconds;
+        for (Statistic statistic = 0; statistic < STATISTICS; statistic++)
+            total->forms[form].statistics[statistic] += one->forms[form].statistics[statistic];
+    }
+}
+
+static void print_forms(const Figures *total)
+{
+    printf("%-33s", "totals");
+    for (Form form = ORIGINAL; form < FORMS; form++)
+        printf(" %14s", form_names[form]);
+    printf("\n%-33s", "ms to create the pipelines");
+    for (Form form = ORIGINAL; form < FORMS; form++)
+        printf(" %14.0f", total->forms[form].seconds * 1e3);
+    for (Statistic statistic = 0; statistic < STATISTICS; statistic++) {
+        printf("\n%-33s", measures[statistic].name);
+        for (Form form = ORIGINAL; form < FORMS; form++)
+            printf(" %14.0f", total->forms[form].statistics[statistic]);
+    }
+    putchar('\n');
+}
+
+static void print_rows(const Figures *total, bool has_time_targets)
+{
+    const Compilation *ours = &total->forms[OURS], *original = &total->forms[ORIGINAL];
+    bench_print_row((BenchRow){"pipeline creation, against after spirv-opt -O", "ms",
+                               ours->seconds * 1e3, total->forms[PEER].seconds * 1e3, BENCH_AT_MOST,
+                               has_time_targets ? 1 : BENCH_NO_TARGET});
+    bench_print_row((BenchRow){"optimizer and driver, against the original", "ms",
+                               (total->optimizer_seconds + ours->seconds) * 1e3,
+                               original->seconds * 1e3, BENCH_AT_MOST,
+                               has_time_targets ? most_of_original_time : BENCH_NO_TARGET});
+    for (Statistic statistic = 0; statistic < STATISTICS; statistic++)
+        bench_print_row(
+            (BenchRow){test_format("%s, against the original", measures[statistic].name), "",
+                       ours->statistics[statistic], original->statistics[statistic],
+                       measures[statistic].goal, 1});
+}
+
+static void measure_set(InputSet set, bool has_time_targets)
+{
+    Figures total = {0};
+    size_t count = 0;
+    const char *gainers = "", *reasons = "";
+    for (const Input *input = set.inputs; input < set.inputs + set.count; input++) {
+        Figures one = {0};
+        const char *reason = compile_forms(*input, &one);
+        if (reason) {
+            if (!test_contains(reasons, reason))
+                reasons = test_format("%s\n  %s", reasons, reason);
+            continue;
+        }
+        count++;
+        add_figures(&total, &one);
+        for (Form form = OURS; form <= OURS_BLOCK_LOCAL; form++)
+            if (spills(&one.forms[form]) > spills(&one.forms[ORIGINAL]))
+                gainers = test_format("%s\n  %s, %s: from %.0f to %.0f", gainers, input->path,
+                                      form_names[form], spills(&one.forms[ORIGINAL]),
+                                      spills(&one.forms[form]));
+    }
+    bench_print_header(test_format("%s: %zu of %zu modules compiled", set.name, count, set.count));
+    if (count == 0)
+        bench_fail("the driver compiled nothing:%s", reasons);
+    print_rows(&total, has_time_targets);
+    print_forms(&total);
+    printf("Shaders that gain a spill:%s\n", *gainers ? gainers : " none");
+    if (*reasons)
+        printf("Why modules were left out:%s\n", reasons);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc != 5 && argc != 6)
+        bench_fail("usage: %s AMD_DRIVER PEER_LIBRARY LARGE PACKAGED [CORPUS]", argv[0]);
+    InputSets all = input_sets_read(argv + 3);
+    peer_load(argv[2]);
+    printf("\nAMD's compiler, as %s; \"block-local\" is ours without redundancy-elimination\n",
+           compiler_open(argv[1]));
+    for (size_t i = 0; i < all.count; i++)
+        measure_set(all.sets[i], i == 0);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,169 @@
+/* Specialized variants of an ubershader: cold beside spirv-opt, and by ticket through a daemon. */
+#include "bench/contenders/contenders.h"
+#include "bench/daemon/wire.h"
+#include "bench/support/bench.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_CONSTANTS = 256, MAX_VARIANTS = 256, PEER_VARIANTS = 3, ROUNDS = 9 };
+enum { TIMES_FASTER = 150, TIMEOUT_SECONDS = 600 };
+
+typedef struct Variant {
+    const char *text; /* "0=2 1=true" */
+    SpecValue values[MAX_CONSTANTS];
+    size_t count;
+} Variant;
+
+static Input shader;
+static Variant variants[MAX_VARIANTS];
+static size_t variant_count;
+
+static void parse_variant(Variant *variant, char *line)
+{
+    variant->text = test_format("%s", line);
+    for (char *pair; variant->count < MAX_CONSTANTS && (pair = strsep(&line, " "));) {
+        char *value;
+        uint32_t id = (uint32_t)strtoul(pair, &value, 10);
+        if (*value++ != '=')
+            bench_fail("a variant has \"%s\" in place of ID=VALUE", pair);
+        uint64_t bits = strcmp(value, "true") == 0 ? 1 : strtoul(value, NULL, 10);
+        variant->values[variant->count++] = (SpecValue){id, sizeof(uint32_t), bits};
+    }
+}
+
+static void read_variants(const char *path)
+{
+    char *rest = input_read(path).code.data;
+    for (char *line; variant_count < MAX_VARIANTS && (line = strsep(&rest, "\n")) && *line;)
+        parse_variant(&variants[variant_count++], line);
+    if (variant_count < PEER_VARIANTS)
+        bench_fail("%s has too few variants", path);
+}
+
+static Outcome run_ours(const Variant *variant, const PreparedModule *prepared)
+{
+    OptimizeOptions options = {.spec = variant->values, .spec_count = variant->count};
+    Outcome outcome = ours_optimize_prepared(shader, prepared, options);
+    if (!outcome.optimized)
+        bench_fail("a variant was not optimized");
+    return outcome;
+}
+
+static double median_milliseconds(const Variant *variant, const PreparedModule *prepared)
+{
+    double seconds[ROUNDS];
+    for (int round = 0; round < ROUNDS; round++)
+        seconds[round] = run_ours(variant, prepared).seconds;
+    return bench_median(seconds, ROUNDS) * 1e3;
+}
+
+static Outcome run_peer(const Variant *variant)
+{
+    char *values = test_format("%s", variant->text);
+    for (char *sign; (sign = strchr(values, '='));)
+        *sign = ':';
+    const char *flags[] = {test_format("--set-spec-const-default-value=%s", values),
+                           "--freeze-spec-const", "--fold-spec-const-op-composite", "-O"};
+    Outcome outcome = peer_optimize(shader.code, flags, TEST_COUNT(flags));
+    if (!outcome.optimized)
+        bench_fail("spirv-opt failed on a variant");
+    return outcome;
+}
+
+static void measure_in_process(void)
+{
+    PreparedModule *prepared = prepared_module_create(shader.code.data, shader.code.size);
+    if (!prepared)
+        bench_fail("cannot prepare %s", shader.path);
+    double cold = 0, reused = 0, peer = 0, our_size = 0, peer_size = 0;
+    for (const Variant *variant = variants; variant < variants + PEER_VARIANTS; variant++) {
+        Outcome theirs = run_peer(variant), ours = run_ours(variant, NULL);
+        if (!peer_accepts(ours.code))
+            bench_fail("a variant is invalid");
+        our_size += (double)ours.code.size / 1e3 / PEER_VARIANTS;
+        peer_size += (double)theirs.code.size / 1e3 / PEER_VARIANTS;
+        peer += theirs.seconds * 1e3 / PEER_VARIANTS;
+        cold += median_milliseconds(variant, NULL) / PEER_VARIANTS;
+        reused += median_milliseconds(variant, prepared) / PEER_VARIANTS;
+    }
+    prepared_module_destroy(prepared);
+    bench_print_row((BenchRow){"time, cold, against spirv-opt", "ms", cold, peer,
+                               BENCH_TIMES_FASTER, TIMES_FASTER});
+    bench_print_row((BenchRow){"time, already prepared, against spirv-opt", "ms", reused, peer,
+                               BENCH_TIMES_FASTER, BENCH_NO_TARGET});
+    bench_print_row(
+        (BenchRow){"output, against spirv-opt", "KB", our_size, peer_size, BENCH_AT_MOST, 1});
+}
+
+static ProtocolBytes encode_options(const Variant *variant)
+{
+    ProtocolSpec specs[MAX_CONSTANTS];
+    for (size_t i = 0; i < variant->count; i++)
+        specs[i] =
+            (ProtocolSpec){variant->values[i].id, variant->values[i].size, variant->values[i].bits};
+    protocol_sort_specs(specs, variant->count);
+    ProtocolOptions options = {.specs = specs, .spec_count = variant->count};
+    size_t size = protocol_options_size(&options);
+    uint8_t *encoded = test_alloc(size);
+    protocol_encode_options(encoded, &options);
+    return (ProtocolBytes){encoded, size};
+}
+
+/* The median round trip of every variant but the first, each checked against a cold run. */
+static double ask_by_ticket(int fd, ProtocolTicket ticket, bool stored)
+{
+    double seconds[MAX_VARIANTS];
+    for (size_t i = 1; i < variant_count; i++) {
+        TestBytes request = wire_request(
+            (ProtocolRequest){.ticket = ticket, .options = encode_options(&variants[i])});
+        ProtocolResult result;
+        double start = bench_now();
+        wire_send(fd, request);
+        wire_receive_result(fd, &result);
+        seconds[i] = bench_now() - start;
+        if (((result.flags & PROTOCOL_HIT) != 0) != stored)
+            bench_fail("variant %zu was %s", i, stored ? "not stored" : "a hit when new");
+        if (!test_bytes_equal((TestBytes){(char *)result.code.data, result.code.size},
+                              run_ours(&variants[i], NULL).code))
+            bench_fail("variant %zu by ticket differs from a cold run", i);
+    }
+    return bench_median(seconds + 1, variant_count - 1) * 1e3;
+}
+
+START_TEST(measure_variants)
+{
+    bench_print_header(
+        test_format("A specialized variant of an ubershader of %zu KB", shader.code.size / 1000));
+    measure_in_process();
+
+    const char *socket = test_temp_path("socket");
+    pid_t daemon = wire_start_daemon(socket);
+    int fd = wire_connect(socket);
+    ProtocolResult first;
+    wire_send(fd, wire_request((ProtocolRequest){.code = {shader.code.data, shader.code.size},
+                                                 .options = encode_options(&variants[0])}));
+    wire_receive_result(fd, &first);
+    bench_print_row((BenchRow){"round trip by ticket, a new variant", "ms",
+                               ask_by_ticket(fd, first.ticket, false), 0, BENCH_UNDER_ABSOLUTE, 1});
+    bench_print_row((BenchRow){"round trip by ticket, a stored variant", "ms",
+                               ask_by_ticket(fd, first.ticket, true), 0, BENCH_UNDER_ABSOLUTE, 1});
+    kill(daemon, SIGTERM);
+    ck_assert_int_eq(test_wait(daemon), 0);
+}
+END_TEST
+
+/* Check's runner gives the daemon a scratch folder. */
+int main(int argc, char **argv)
+{
+    if (argc != 4)
+        bench_fail("usage: %s PEER_LIBRARY UBERSHADER VARIANTS", argv[0]);
+    peer_load(argv[1]);
+    shader = input_read(argv[2]);
+    read_variants(argv[3]);
+    TCase *measures = tcase_create("variant");
+    tcase_set_timeout(measures, TIMEOUT_SECONDS);
+    tcase_add_test(measures, measure_variants);
+    return test_main("variant benchmark", TEST_CASES(measures));
+}
