@@ -29,6 +29,8 @@ static const struct {
 typedef struct Figures {
     Compilation forms[FORMS];
     double optimizer_seconds;
+    /* Shaders whose figure reuse across blocks raises and lowers, against block-local reuse. */
+    size_t raised[STATISTICS], lowered[STATISTICS];
 } Figures;
 
 /* NULL, or why the shader is left out. The driver refusing only our output ends the benchmark. */
@@ -73,6 +75,12 @@ static void add_figures(Figures *total, const Figures *one)
         for (Statistic statistic = 0; statistic < STATISTICS; statistic++)
             total->forms[form].statistics[statistic] += one->forms[form].statistics[statistic];
     }
+    const double *across = one->forms[OURS].statistics,
+                 *local = one->forms[OURS_BLOCK_LOCAL].statistics;
+    for (Statistic statistic = 0; statistic < STATISTICS; statistic++) {
+        total->raised[statistic] += across[statistic] > local[statistic];
+        total->lowered[statistic] += across[statistic] < local[statistic];
+    }
 }
 
 static void print_forms(const Figures *total)
@@ -80,13 +88,14 @@ static void print_forms(const Figures *total)
     printf("%-33s", "totals");
     for (Form form = ORIGINAL; form < FORMS; form++)
         printf(" %14s", form_names[form]);
-    printf("\n%-33s", "ms to create the pipelines");
+    printf("  ours above, below block-local\n%-33s", "ms to create the pipelines");
     for (Form form = ORIGINAL; form < FORMS; form++)
         printf(" %14.0f", total->forms[form].seconds * 1e3);
     for (Statistic statistic = 0; statistic < STATISTICS; statistic++) {
         printf("\n%-33s", measures[statistic].name);
         for (Form form = ORIGINAL; form < FORMS; form++)
             printf(" %14.0f", total->forms[form].statistics[statistic]);
+        printf("  in %zu, %zu shaders", total->raised[statistic], total->lowered[statistic]);
     }
     putchar('\n');
 }
