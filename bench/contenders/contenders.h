@@ -22,6 +22,8 @@ typedef struct InputSet {
     size_t count;
 } InputSet;
 
+enum { SET_LARGE, SET_PACKAGED }; /* the first two */
+
 typedef struct InputSets {
     InputSet *sets;
     size_t count;
@@ -31,7 +33,7 @@ typedef struct InputSets {
 
 Input input_read(const char *path);
 InputSet input_set_read(const char *folder); /* every .spv file, at any depth */
-/* From the arguments LARGE PACKAGED [CORPUS], which end with NULL: those two, in that order, and
+/* From the arguments LARGE PACKAGED [CORPUS], which end with NULL: those two, and
  * then a set for each top-level folder of the third. */
 InputSets input_sets_read(char **folders);
 

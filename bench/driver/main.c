@@ -157,6 +157,6 @@ int main(int argc, char **argv)
     printf("\nAMD's compiler, as %s; \"block-local\" is ours without redundancy-elimination\n",
            compiler_open(argv[1]));
     for (size_t i = 0; i < all.count; i++)
-        measure_set(all.sets[i], i == 0);
+        measure_set(all.sets[i], i == SET_LARGE);
     return EXIT_SUCCESS;
 }

@@ -8,7 +8,6 @@
 
 enum { ROUNDS = 5, WORST_SHOWN = 10, MAX_PASSES = 64 };
 enum { TIMES_FASTER_ON_SMALL = 50, TIMES_FASTER_ON_LARGE = 100 };
-enum { LARGE_SETS = 2 }; /* the generated and the packaged one, which come first */
 static const double slow_seconds = 0.1;
 
 typedef enum Contender { OURS, PEER_FULL, PEER_SAME_PASSES, CONTENDERS } Contender;
@@ -38,6 +37,7 @@ typedef struct Score {
 typedef struct Contest {
     const char *pass_flags[MAX_PASSES];
     size_t pass_count;
+    Contender last;   /* of those that take part in this set */
     Module *measured; /* of all sets so far */
     size_t measured_count;
 } Contest;
@@ -58,7 +58,7 @@ static bool admit(Contest *contest, Set *set, Module *module)
         set->invalid++;
         return false;
     }
-    for (Contender contender = OURS; contender < CONTENDERS; contender++) {
+    for (Contender contender = OURS; contender <= contest->last; contender++) {
         Outcome outcome = run_contender(contest, contender, module);
         if (!outcome.optimized) {
             *(contender == OURS ? &set->not_by_us : &set->not_by_peer) += 1;
@@ -88,7 +88,7 @@ static Set admit_set(Contest *contest, InputSet inputs)
 static void time_set(Contest *contest, Set *set)
 {
     for (int round = 1; round < ROUNDS; round++) {
-        for (Contender contender = OURS; contender < CONTENDERS; contender++) {
+        for (Contender contender = OURS; contender <= contest->last; contender++) {
             for (Module *module = set->modules; module < set->modules + set->count; module++) {
                 Timings *timings = &module->timings[contender];
                 if (contender == OURS || timings->seconds[0] < slow_seconds)
@@ -113,6 +113,19 @@ static Score score(Set *set, Contender contender)
     return total;
 }
 
+static void print_scores(Score ours, Score peer, const char *peer_name, double times_faster,
+                         double most_output)
+{
+    bench_print_row((BenchRow){test_format("time, against %s", peer_name), "ms", ours.milliseconds,
+                               peer.milliseconds, BENCH_TIMES_FASTER, times_faster});
+    /* This shows when a few large modules decide the total. */
+    bench_print_row((BenchRow){"  of the median module", "us", ours.median_module_microseconds,
+                               peer.median_module_microseconds, BENCH_TIMES_FASTER,
+                               BENCH_NO_TARGET});
+    bench_print_row((BenchRow){test_format("output, against %s", peer_name), "KB", ours.kilobytes,
+                               peer.kilobytes, BENCH_AT_MOST, most_output});
+}
+
 static void measure_set(Contest *contest, InputSet inputs, double times_faster)
 {
     Set set = admit_set(contest, inputs);
@@ -127,22 +140,11 @@ static void measure_set(Contest *contest, InputSet inputs, double times_faster)
         return;
 
     time_set(contest, &set);
-    Score ours = score(&set, OURS), full = score(&set, PEER_FULL),
-          same = score(&set, PEER_SAME_PASSES);
-    /* The median module shows when a few large ones decide the total. */
-    const BenchRow rows[] = {
-        {"time, against spirv-opt -O", "ms", ours.milliseconds, full.milliseconds,
-         BENCH_TIMES_FASTER, times_faster},
-        {"time of the median module, against spirv-opt -O", "us", ours.median_module_microseconds,
-         full.median_module_microseconds, BENCH_TIMES_FASTER, BENCH_NO_TARGET},
-        {"time, against the same passes", "ms", ours.milliseconds, same.milliseconds,
-         BENCH_TIMES_FASTER, BENCH_NO_TARGET},
-        {"output, against spirv-opt -O", "KB", ours.kilobytes, full.kilobytes, BENCH_AT_MOST, 1},
-        {"output, against the same passes", "KB", ours.kilobytes, same.kilobytes, BENCH_AT_MOST,
-         BENCH_NO_TARGET},
-    };
-    for (int i = 0; i < TEST_COUNT(rows); i++)
-        bench_print_row(rows[i]);
+    Score ours = score(&set, OURS);
+    print_scores(ours, score(&set, PEER_FULL), "spirv-opt -O", times_faster, 1);
+    if (contest->last == PEER_SAME_PASSES)
+        print_scores(ours, score(&set, PEER_SAME_PASSES), "the same passes", BENCH_NO_TARGET,
+                     BENCH_NO_TARGET);
 }
 
 static double size_ratio(const Module *module)
@@ -159,13 +161,12 @@ static int worst_first(const void *left, const void *right)
 static void print_worst(Module *modules, size_t count)
 {
     qsort(modules, count, sizeof *modules, worst_first);
-    printf("\nThe largest outputs beside spirv-opt -O, in bytes\n%9s %9s %9s %12s %7s  module\n",
-           "input", "ours", "-O", "same passes", "ratio");
+    printf("\nThe largest outputs beside spirv-opt -O, in bytes\n%9s %9s %9s %7s  module\n",
+           "input", "ours", "-O", "ratio");
     for (const Module *module = modules; module < modules + count && module < modules + WORST_SHOWN;
          module++)
-        printf("%9zu %9zu %9zu %12zu %7.2f  %s\n", module->input.code.size,
-               module->output_size[OURS], module->output_size[PEER_FULL],
-               module->output_size[PEER_SAME_PASSES], size_ratio(module), module->input.path);
+        printf("%9zu %9zu %9zu %7.2f  %s\n", module->input.code.size, module->output_size[OURS],
+               module->output_size[PEER_FULL], size_ratio(module), module->input.path);
 }
 
 /* Ours by default, as far as spirv-opt has them. Its inliner needs returns merged beforehand. */
@@ -199,9 +200,12 @@ int main(int argc, char **argv)
     printf("\nThe optimizer beside spirv-opt %s, one thread each, median of %d rounds\n",
            peer_load(argv[1]), ROUNDS);
     choose_same_passes(&contest);
-    for (size_t i = 0; i < all.count; i++)
+    for (size_t i = 0; i < all.count; i++) {
+        /* In our order of passes, spirv-opt takes minutes over the largest shader. */
+        contest.last = i == SET_LARGE ? PEER_FULL : PEER_SAME_PASSES;
         measure_set(&contest, all.sets[i],
-                    i < LARGE_SETS ? TIMES_FASTER_ON_LARGE : TIMES_FASTER_ON_SMALL);
+                    i <= SET_PACKAGED ? TIMES_FASTER_ON_LARGE : TIMES_FASTER_ON_SMALL);
+    }
     print_worst(contest.measured, contest.measured_count);
     return EXIT_SUCCESS;
 }
