@@ -4,10 +4,10 @@
 #include "ir/review.h"
 
 enum {
-    PASSED_TO_STRUCTS =
-        TRAIT_VOLATILE | TRAIT_UNSTABLE | TRAIT_PER_SAMPLE | TRAIT_HANDLE | TRAIT_UNCOPYABLE,
+    PASSED_TO_STRUCTS = TRAIT_VOLATILE | TRAIT_UNSTABLE | TRAIT_PER_SAMPLE | TRAIT_HANDLE |
+                        TRAIT_UNCOPYABLE | TRAIT_LAID_OUT,
     PASSED_TO_ARRAYS = PASSED_TO_STRUCTS | TRAIT_BUFFER_BLOCK | TRAIT_NON_WRITABLE,
-    PASSED_TO_POINTERS = PASSED_TO_ARRAYS & ~(TRAIT_HANDLE | TRAIT_UNCOPYABLE),
+    PASSED_TO_POINTERS = PASSED_TO_ARRAYS & ~(TRAIT_HANDLE | TRAIT_UNCOPYABLE | TRAIT_LAID_OUT),
     MOST_COMPARED = 8,
 };
 
@@ -43,8 +43,10 @@ static uint32_t traits_of(const Module *m, const Inst *note)
 {
     uint32_t at = is_member_decoration(note) ? 2 : 1;
     switch (note->args[at]) {
-    case SpvDecorationLocation:
     case SpvDecorationOffset:
+    case SpvDecorationArrayStride:
+        return TRAIT_OTHER | (op_of(m, note->args[0]) == SpvOpTypePointer ? 0 : TRAIT_LAID_OUT);
+    case SpvDecorationLocation:
     case SpvDecorationBinding:
     case SpvDecorationDescriptorSet:
     case SpvDecorationBlock:

@@ -1,5 +1,8 @@
 #include "passes/call_graph.h"
 
+/* An instruction's record takes as much memory as this many operands. */
+enum { OPERANDS_PER_UNIT = 8 };
+
 static void check_call(const Module *m, Id call)
 {
     const Inst *inst = inst_at(m, call);
@@ -9,7 +12,8 @@ static void check_call(const Module *m, Id call)
     if (fits) {
         FOR_RING (parameter, m, callee) {
             Id argument = count < inst->count ? operand(m, call, count) : 0;
-            fits &= type_of(m, argument) != 0 && op_of(m, argument) != SpvOpFunction;
+            fits &= type_of(m, argument) == type_of(m, parameter) &&
+                    op_of(m, argument) != SpvOpFunction;
             count++;
         }
     }
@@ -26,7 +30,7 @@ static void survey(Module *m, CallNode *node, const Function *function)
             continue;
         node->size++;
         FOR_RING (id, m, label) {
-            node->size++;
+            node->size += 1 + m->insts[id].count / OPERANDS_PER_UNIT;
             if (op_of(m, id) == SpvOpFunctionCall) {
                 check_call(m, id);
                 list_push(m->temp, &node->calls, id);

@@ -6,7 +6,7 @@
 
 typedef struct CallNode {
     List calls;     /* its OpFunctionCall instructions */
-    uint32_t size;  /* in instructions */
+    uint32_t size;  /* in instructions, a long one counting as several */
     uint32_t sites; /* calls of it */
     bool is_entry;
     bool reached;

@@ -86,6 +86,28 @@ static bool types_allow(Copier *c, Id variable, Id source)
     return true;
 }
 
+static bool has_variable_index(const Copier *c)
+{
+    for (uint32_t i = 0; i < c->uses.count; i++) {
+        Id user = c->uses.items[i];
+        uint32_t count = is_access_chain(op_of(c->m, user)) ? c->m->insts[user].count : 0;
+        for (uint32_t index = 1; index < count; index++)
+            if (!is_constant(c->m, operand(c->m, user, index)))
+                return true;
+    }
+    return false;
+}
+
+/* Each invocation may index a local as it likes, but not push constants or descriptor arrays. */
+static bool needs_uniform_indices(const Module *m, Id source)
+{
+    Id type = type_of(m, source);
+    if (type_storage(m, type) != SpvStorageClassUniform)
+        return type_storage(m, type) == SpvStorageClassPushConstant;
+    return op_of(m, type_pointee(m, type)) == SpvOpTypeArray &&
+           type_pointee(m, type) == type_pointee(m, type_of(m, pointer_variable(m, source)));
+}
+
 static bool read_the_original(Copier *c, Id variable, Id store)
 {
     Module *m = c->m;
@@ -96,6 +118,7 @@ static bool read_the_original(Copier *c, Id variable, Id store)
         return false;
     Id source = operand(m, load, 0);
     if (has_trait(m, source, TRAIT_NON_UNIFORM) || has_trait(m, load, TRAIT_NON_UNIFORM) ||
+        (needs_uniform_indices(m, source) && has_variable_index(c)) ||
         !store_comes_first(c, variable, store) || !types_allow(c, variable, source))
         return false;
     SpvStorageClass storage = type_storage(m, type_of(m, source));

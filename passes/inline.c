@@ -61,17 +61,43 @@ static void enter_block(Inliner *in, uint32_t b)
     }
 }
 
+/* Whether it points to memory that no other invocation can reach. */
+static bool is_own_pointer(const Module *m, Id parameter)
+{
+    SpvStorageClass storage = type_storage(m, type_of(m, parameter));
+    return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate;
+}
+
+static uint32_t qualifiers_of(const Module *m, Id parameter)
+{
+    uint32_t traits = m->traits[parameter] & (TRAIT_VOLATILE | TRAIT_UNSTABLE);
+    if (traits != TRAIT_UNSTABLE || decoration_find(m, parameter, SpvDecorationCoherent))
+        return traits;
+    /* Aliased says nothing new about a physical pointer, or once the local is known. */
+    bool is_physical =
+        type_storage(m, type_of(m, parameter)) == SpvStorageClassPhysicalStorageBuffer;
+    return is_physical || is_own_pointer(m, parameter) ? 0 : traits;
+}
+
 /* Memory qualifiers of a parameter are lost with it, so its argument must have them too. */
 static bool arguments_keep_qualifiers(const Module *m, Id call)
 {
     uint32_t index = 1;
     FOR_RING (parameter, m, m->insts[call].args[0]) {
-        uint32_t needed = m->traits[parameter] & (TRAIT_VOLATILE | TRAIT_UNSTABLE);
+        uint32_t needed = qualifiers_of(m, parameter);
         Id argument = operand(m, call, index++);
         if (needed && (needed & ~m->traits[pointer_variable(m, argument)]))
             return false;
     }
     return true;
+}
+
+/* Only a descriptor's or a buffer's pointer can be non-uniform, and a copy of any other pointer
+ * could not be passed on to a call. */
+static bool needs_non_uniform_copy(const Module *m, Id parameter)
+{
+    return has_trait(m, parameter, TRAIT_NON_UNIFORM) && !is_own_pointer(m, parameter) &&
+           type_storage(m, type_of(m, parameter)) != SpvStorageClassWorkgroup;
 }
 
 static void bind_parameters(Inliner *in, Id call)
@@ -80,7 +106,7 @@ static void bind_parameters(Inliner *in, Id call)
     uint32_t index = 1;
     FOR_RING (parameter, m, m->insts[call].args[0]) {
         Id argument = operand(m, call, index++);
-        if (has_trait(m, parameter, TRAIT_NON_UNIFORM)) {
+        if (needs_non_uniform_copy(m, parameter)) {
             argument = inst_emit(m, call, SpvOpCopyObject, type_of(m, argument), ARGS(argument));
             decoration_add(m, argument, SpvDecorationNonUniform);
         }
@@ -101,6 +127,14 @@ static void push_frame(Inliner *in, Frame frame)
     enter_block(in, 0);
 }
 
+static bool can_enter(const Inliner *in, const Frame *frame, uint32_t callee)
+{
+    return !(frame->in_continue && in->plan[callee].leaves_oddly) &&
+           frame->depth + frame->cfg->depth + 1 < MAX_NESTING &&
+           in->graph->nodes[callee].size <= growth_budget(in->m) &&
+           arguments_keep_qualifiers(in->m, frame->call);
+}
+
 static void meet_call(Inliner *in, Id call)
 {
     Module *m = in->m;
@@ -110,10 +144,7 @@ static void meet_call(Inliner *in, Id call)
                    .call = call,
                    .depth = in->top->depth + block->depth,
                    .in_continue = in->top->in_continue || block->in_continue};
-    if (!in->plan[callee].wanted || is_loop_header(block) ||
-        (frame.in_continue && in->plan[callee].leaves_oddly) ||
-        frame.depth + frame.cfg->depth + 1 >= MAX_NESTING ||
-        in->graph->nodes[callee].size > growth_budget(m) || !arguments_keep_qualifiers(m, call)) {
+    if (!in->plan[callee].wanted || is_loop_header(block) || !can_enter(in, &frame, callee)) {
         in->still_called[callee] = true;
         return;
     }

@@ -8,6 +8,9 @@
 #include "passes/control_flow.h"
 #include "passes/variables.h"
 
+/* The wrapper, a test of the flag, and one to spare. */
+enum { ADDED_NESTING = 3 };
+
 typedef struct Merger {
     Module *m;
     Function *function;
@@ -76,7 +79,8 @@ static bool find_spills(Merger *g, uint32_t b, Id user)
         uint32_t at = inst->op == SpvOpPhi ? m->position[resolve(m, arg[1])] : b;
         if (at < g->horizon[block_of(m, value)])
             continue;
-        if (has_trait(m, type_of(m, value), TRAIT_UNCOPYABLE) || !type_of(m, value))
+        if (!variable_can_hold(m, type_of(m, value)) ||
+            decoration_find(m, value, SpvDecorationFPRoundingMode))
             return false;
         list_push(m->temp, &g->spills, user);
         list_push(m->temp, &g->spills, arg - inst->args);
@@ -93,8 +97,8 @@ static bool plan(Merger *g)
     g->horizon = ARENA_ARRAY(m->temp, uint32_t, count);
     find_constructs_to_leave(g);
     Id type = type_of(m, g->function->id);
-    if (!find_horizons(g) || g->cfg->depth + 3 > MAX_NESTING ||
-        (op_of(m, type) != SpvOpTypeVoid && has_trait(m, type, TRAIT_UNCOPYABLE)))
+    if (!find_horizons(g) || g->cfg->depth + ADDED_NESTING > MAX_NESTING ||
+        (op_of(m, type) != SpvOpTypeVoid && !variable_can_hold(m, type)))
         return false;
     bool any_left_early = memchr(g->left_early, true, count) != NULL;
     for (uint32_t b = 0; any_left_early && b < count; b++)

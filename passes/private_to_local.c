@@ -7,12 +7,14 @@ static Id function_around(const Module *m, Id id)
     return m->insts[m->insts[id].owner].owner;
 }
 
-static bool is_entry_point(const Module *m, Id function)
+/* Indexed like Module.functions. */
+static const bool *find_entry_points(Module *m)
 {
+    bool *is_entry = ARENA_ZEROED(m->temp, bool, m->function_count);
     FOR_RING (id, m, SECTION_ENTRIES)
-        if (op_of(m, id) == SpvOpEntryPoint && operand(m, id, 1) == function)
-            return true;
-    return false;
+        if (op_of(m, id) == SpvOpEntryPoint)
+            is_entry[m->position[operand(m, id, 1)]] = true;
+    return is_entry;
 }
 
 static void retype(Module *m, Id pointer)
@@ -21,13 +23,13 @@ static void retype(Module *m, Id pointer)
     inst->type = intern_pointer_type(m, SpvStorageClassFunction, type_pointee(m, inst->type));
 }
 
-static bool make_local(Module *m, Id variable, const List *uses)
+static bool make_local(Module *m, Id variable, const List *uses, const bool *is_entry)
 {
     Id function = function_around(m, uses->items[0]);
     for (uint32_t i = 1; i < uses->count; i++)
         if (function_around(m, uses->items[i]) != function)
             return false;
-    if (!is_entry_point(m, function))
+    if (!is_entry[m->position[function]])
         return false;
     m->insts[variable].args[0] = SpvStorageClassFunction;
     retype(m, variable);
@@ -54,10 +56,11 @@ void private_to_local(Job *job)
     Users users = {0};
     FOR_FUNCTIONS (function, m)
         users_collect(m, &users, function);
+    const bool *is_entry = find_entry_points(m);
     List uses = {0};
     for (uint32_t i = 0; i < variables.count; i++)
         if (users_list_deep(m, &users, variables.items[i], &uses) && uses.count &&
-            make_local(m, variables.items[i], &uses))
+            make_local(m, variables.items[i], &uses, is_entry))
             job->progress |= PASS_PRIVATE_TO_LOCAL;
     interface_drop_non_globals(m);
 }

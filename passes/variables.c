@@ -7,6 +7,12 @@ static bool holds_physical_pointers(const Module *m, Id type)
     return type_storage(m, type) == SpvStorageClassPhysicalStorageBuffer;
 }
 
+bool variable_can_hold(const Module *m, Id type)
+{
+    uint32_t barred = TRAIT_UNCOPYABLE | (version_at_least(m, 5) ? TRAIT_LAID_OUT : 0);
+    return type && !has_trait(m, type, barred);
+}
+
 Id variable_create(Module *m, const Function *function, Id type, Id initializer)
 {
     const uint32_t args[] = {SpvStorageClassFunction, initializer};

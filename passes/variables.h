@@ -4,6 +4,9 @@
 
 #include "passes/memory.h"
 
+/* Whether a Function variable may hold a `type`. */
+bool variable_can_hold(const Module *m, Id type);
+
 /* A new variable that holds a `type`. `initializer` may be 0. */
 Id variable_create(Module *m, const Function *function, Id type, Id initializer);
 
@@ -30,6 +33,7 @@ static inline void users_add(Module *m, Users *users, Id pointer, Id user)
     m->scratch[pointer] = chain | 1;
 }
 
+/* Records the function's uses of every tracked pointer. */
 void users_collect(Module *m, Users *users, Function *function);
 
 /* Tracks the function's struct and array variables, collects their users, and lists them. */
