@@ -23,7 +23,7 @@ static void place_line(Module *m, Layout *layout, Id id)
     inst->prev = layout->line_is_fresh ? layout->line : 0;
     layout->line = id;
     layout->line_is_fresh = true;
-    if (inst->op == SpvOpLine)
+    if (inst->op == SpvOpLine && inst->args[0])
         m->traits[inst->args[0]] |= TRAIT_PINNED;
 }
 
@@ -94,9 +94,7 @@ static void end_function(Module *m, Layout *layout, Id id)
         module_reject(m, id, "a function has no body");
     function->end = id;
     m->insts[id].owner = function->id;
-    for (uint32_t i = 0; i < function->labels.count; i++)
-        FOR_PHIS (phi, m, function->labels.items[i])
-            check_phi(m, function, phi);
+
     layout->function = NULL;
 }
 
@@ -181,6 +179,10 @@ void read_finish(Module *m, const Layout *layout)
 {
     if (layout->function)
         module_reject(m, m->read_count, "cut short inside a function");
+    FOR_FUNCTIONS (function, m)
+        for (uint32_t i = 0; i < function->labels.count; i++)
+            FOR_PHIS (phi, m, function->labels.items[i])
+                check_phi(m, function, phi);
     m->trailing_line = layout->line_is_fresh ? layout->line : 0;
     if (op_of(m, m->insts[SECTION_ENTRIES].next) != SpvOpEntryPoint)
         module_reject(m, m->read_count, "no entry point (is the module cut short?)");

@@ -148,6 +148,10 @@ void read_tail(Module *m, Id id)
         gather_ids(m, id, 1, 1, true);
         break;
     default:
-        take_tail(&cursor, info->tail);
+        /* The commonest by far, and the fixed operands before it end in an id or are none. */
+        if (info->tail[0] == 'I' && info->id_end == info->fixed)
+            cursor.inst->id_end = cursor.inst->count;
+        else if (info->tail[0] != 'L')
+            take_tail(&cursor, info->tail);
     }
 }

@@ -1,4 +1,4 @@
-/* The passes that have a name, roughly in the order in which they first run. */
+/* The passes that have a name, roughly in the order in which they first run. Pass n has bit n. */
 #include "passes/pipeline.h"
 
 // clang-format off
@@ -65,12 +65,4 @@ static const PassInfo passes[] = {
 const PassInfo *pass_at(size_t index)
 {
     return index < sizeof passes / sizeof *passes ? &passes[index] : NULL;
-}
-
-const PassInfo *first_pass_of(uint32_t bits)
-{
-    const PassInfo *pass = passes;
-    while (!(pass->bit & bits))
-        pass++;
-    return pass;
 }

@@ -66,7 +66,9 @@ typedef struct Runner {
     Job job;
     const Plan *plan;
     const char **running;
-    uint32_t news[32]; /* for each pass: the passes that changed something since it last ran */
+    uint32_t time;        /* steps run so far */
+    uint32_t ran[32];     /* by pass bit: the time of its last run */
+    uint32_t changed[32]; /* and of its last progress */
 } Runner;
 
 static void check_after(Module *m)
@@ -92,13 +94,23 @@ static void run_pass(Job *job, const PassInfo *pass)
     }
 }
 
+static bool has_news(const Runner *runner, uint32_t active, uint32_t after)
+{
+    for (uint32_t bits = after; bits; bits &= bits - 1) {
+        uint32_t changed = runner->changed[__builtin_ctz(bits)];
+        if (changed && changed >= runner->ran[__builtin_ctz(active)])
+            return true;
+    }
+    return false;
+}
+
 static void run_step(Runner *runner, Step step)
 {
     Job *job = &runner->job;
     uint32_t active = step.passes & ~runner->plan->skipped;
-    if (!active || (step.after && !(runner->news[__builtin_ctz(active)] & step.after)))
+    if (!active || (step.after && !has_news(runner, active, step.after)))
         return;
-    const PassInfo *pass = first_pass_of(active);
+    const PassInfo *pass = pass_at(__builtin_ctz(active));
     *runner->running = pass->name;
     /* Every pass needs the intern table, and those that compare ids need equal constants unified.
      */
@@ -109,8 +121,9 @@ static void run_step(Runner *runner, Step step)
     job->active = active;
     job->progress = 0;
     run_pass(job, pass);
-    for (uint32_t bit = 0; bit < 32; bit++)
-        runner->news[bit] = (active >> bit & 1 ? 0 : runner->news[bit]) | job->progress;
+    runner->ran[__builtin_ctz(active)] = ++runner->time;
+    for (uint32_t bits = job->progress; bits; bits &= bits - 1)
+        runner->changed[__builtin_ctz(bits)] = runner->time;
     if (runner->plan->check_each_pass)
         check_after(job->m);
 }
@@ -130,7 +143,9 @@ static void run_default_steps(Runner *runner)
 
 void pipeline_run(Module *m, const Plan *plan, const char **running)
 {
-    Runner runner = {{.m = m, .load_threshold = DEFAULT_LOAD_THRESHOLD}, plan, running, {0}};
+    Runner runner = {.job = {.m = m, .load_threshold = DEFAULT_LOAD_THRESHOLD},
+                     .plan = plan,
+                     .running = running};
     if (!plan->chosen_count)
         run_default_steps(&runner);
     for (uint32_t i = 0; i < plan->chosen_count; i++) {

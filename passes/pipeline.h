@@ -19,9 +19,6 @@ typedef struct PassInfo {
 /* NULL past the last. */
 const PassInfo *pass_at(size_t index);
 
-/* `bits` must name at least one. */
-const PassInfo *first_pass_of(uint32_t bits);
-
 typedef struct ChosenPass {
     uint32_t bit;
     uint32_t load_threshold;
