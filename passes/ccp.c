@@ -9,11 +9,12 @@
 #include "passes/control_flow.h"
 #include "passes/evaluate.h"
 
-enum { MOST_EVALUATED_OPERANDS = 8, VISITS_PER_BLOCK = 6 };
+enum { MOST_EVALUATED_OPERANDS = 8, MOST_VISITS = 12 };
 
 typedef struct Flow {
     bool reached;
     bool went_round; /* a loop header: its back edge can be taken */
+    uint8_t visits;  /* capped, so that the time stays linear */
     Id sole_target;
 } Flow;
 
@@ -53,14 +54,20 @@ static bool has_candidate(const Module *m, const Cfg *cfg)
     return false;
 }
 
+static bool edge_is_taken(const Propagation *p, uint32_t pred, uint32_t b)
+{
+    const Flow *from = &p->flow[pred];
+    if (pred >= b)
+        return p->flow[b].went_round;
+    return from->reached && (!from->sole_target || from->sole_target == p->cfg->blocks[b].label);
+}
+
 static Id meet(const Propagation *p, uint32_t b, Id phi)
 {
     const Module *m = p->m;
     Id value = 0;
     for (uint32_t i = 0; i < m->insts[phi].count; i += 2) {
-        uint32_t pred = m->position[operand(m, phi, i + 1)];
-        const Flow *from = &p->flow[pred];
-        if (!from->reached || (from->sole_target && from->sole_target != p->cfg->blocks[b].label))
+        if (!edge_is_taken(p, m->position[operand(m, phi, i + 1)], b))
             continue;
         Id incoming = constant_of(m, operand(m, phi, i));
         if (!incoming || (value && incoming != value))
@@ -70,20 +77,24 @@ static Id meet(const Propagation *p, uint32_t b, Id phi)
     return value;
 }
 
+static Id run_select(const Module *m, Id id)
+{
+    uint64_t condition = 0;
+    Id if_true = constant_of(m, operand(m, id, 1));
+    Id if_false = constant_of(m, operand(m, id, 2));
+    if (constant_bits(m, constant_of(m, operand(m, id, 0)), &condition))
+        return condition ? if_true : if_false;
+    return if_true == if_false ? if_true : 0;
+}
+
 static Id run_instruction(Module *m, Id id)
 {
     const Inst *inst = inst_at(m, id);
     uint32_t args[MOST_EVALUATED_OPERANDS];
     if (inst->count > MOST_EVALUATED_OPERANDS || !inst->type)
         return 0;
-    if (inst->op == SpvOpSelect) {
-        uint64_t condition = 0;
-        Id if_true = constant_of(m, operand(m, id, 1)),
-           if_false = constant_of(m, operand(m, id, 2));
-        if (constant_bits(m, constant_of(m, operand(m, id, 0)), &condition))
-            return condition ? if_true : if_false;
-        return if_true == if_false ? if_true : 0;
-    }
+    if (inst->op == SpvOpSelect)
+        return run_select(m, id);
     memcpy(args, inst->args, inst->count * sizeof *args);
     FOR_ID_ARGS (arg, inst)
         if (*arg != m->glsl_import && !(args[arg - inst->args] = constant_of(m, resolve(m, *arg))))
@@ -141,9 +152,8 @@ static bool replace_steady_phis(Module *m, Function *function)
         return false;
     Propagation p = {m, cfg, ARENA_ZEROED(m->temp, Flow, cfg->count)};
     p.flow[0].reached = true;
-    uint64_t visits_left = (uint64_t)VISITS_PER_BLOCK * cfg->count;
     for (uint32_t b = 0; b < cfg->count; b = p.flow[b].reached ? run_block(&p, b) : b + 1)
-        if (visits_left-- == 0 || !growth_budget(m))
+        if (p.flow[b].visits++ == MOST_VISITS || !growth_budget(m))
             return false;
     bool changed = false;
     for (uint32_t b = 0; b < cfg->count; b++) {

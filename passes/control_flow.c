@@ -80,8 +80,12 @@ Id split_block(Module *m, Function *function, Id first)
 
 void absorb_block(Module *m, Id into, Id label)
 {
-    FOR_PHIS (phi, m, label)
-        inst_replace(m, phi, operand(m, phi, 0));
+    FOR_PHIS (phi, m, label) {
+        if (has_trait(m, phi, TRAIT_NON_UNIFORM))
+            inst_rewrite(m, phi, SpvOpCopyObject, ARGS(operand(m, phi, 0)));
+        else
+            inst_replace(m, phi, operand(m, phi, 0));
+    }
     inst_remove(m, terminator_of(m, into));
     block_move_tail(m, m->insts[label].next, into);
     ring_remove_whole(m, label);

@@ -20,6 +20,14 @@ Id known_target(const Module *m, Id terminator, Id selector);
 /* The same with the selector that it has. */
 Id only_target(const Module *m, Id terminator);
 
+/* The block that holds a loop's back edge. NO_BLOCK if there is none, which is invalid. */
+static inline uint32_t latch_of(const Cfg *cfg, uint32_t header)
+{
+    const Block *block = &cfg->blocks[header];
+    uint32_t last = block->pred_count ? block->preds[block->pred_count - 1] : NO_BLOCK;
+    return last >= header ? last : NO_BLOCK;
+}
+
 /* Whether block `b` lies right in the construct of `header` and ends in an OpBranch. */
 bool is_plain_exit(const Module *m, const Cfg *cfg, uint32_t header, uint32_t b);
 

@@ -27,8 +27,11 @@ static void demand(Demand *d, Id id, uint32_t members)
     list_push(m->temp, &d->work, id);
 }
 
-static uint32_t members_of_base(const Inst *insert, uint32_t wanted)
+static uint32_t members_of_base(const Module *m, const Inst *insert, uint32_t wanted)
 {
+    uint32_t count = type_member_count(m, insert->type);
+    if (count && count < 31)
+        wanted &= member_bit(count) - 1;
     bool overwrites = insert->count == 3 && insert->args[2] < 31;
     return overwrites ? wanted & ~member_bit(insert->args[2]) : wanted;
 }
@@ -71,7 +74,7 @@ static void trace(Demand *d, Id id)
         demand(d, inst->args[0], member_bit(inst->args[1]));
     } else if (inst->op == SpvOpCompositeInsert && inst->count > 2) {
         demand(d, inst->args[0], wanted & member_bit(inst->args[2]) ? ALL_MEMBERS : 0);
-        demand(d, inst->args[1], members_of_base(inst, wanted));
+        demand(d, inst->args[1], members_of_base(m, inst, wanted));
     } else if (inst->op == SpvOpVectorShuffle) {
         for (int side = 0; side < 2; side++)
             demand(d, inst->args[side], lanes_of_source(m, id, side, wanted));
@@ -95,9 +98,9 @@ static bool trim_insert(Module *m, Id id, uint32_t wanted)
     Id base = operand(m, id, 1);
     if (!(wanted & member_bit(inst->args[2]))) {
         inst_replace(m, id, base);
-        return true;
+        return wanted != 0; /* if not, it was dead already */
     }
-    if (members_of_base(inst, wanted) || is_global(m, base))
+    if (members_of_base(m, inst, wanted) || is_global(m, base))
         return false;
     inst->args[1] = intern_undef(m, inst->type);
     return true;
@@ -139,10 +142,10 @@ static bool trim_construct(Module *m, Id id)
 static bool trim(Module *m, Id id)
 {
     uint32_t wanted = m->scratch[id];
-    if (!wanted)
-        return false;
     if (op_of(m, id) == SpvOpCompositeInsert)
         return trim_insert(m, id, wanted);
+    if (!wanted)
+        return false;
     return op_of(m, id) == SpvOpVectorShuffle ? trim_shuffle(m, id, wanted) : trim_construct(m, id);
 }
 
@@ -160,6 +163,13 @@ static bool can_trim(const Job *job, Id id)
     return (job->active & PASS_VECTOR_DCE) && type_lanes(job->m, inst->type);
 }
 
+/* Even a division whose result is unused must not be left with an undefined divisor. */
+static bool needs_whole_operands(const Module *m, Id id)
+{
+    return op_of(m, id) != SpvOpPhi &&
+           ((info_of(m, id)->flags & OP_GUARDED) || effect_of(m, id) != KIND_PURE);
+}
+
 void eliminate_dead_members(Job *job, Function *function)
 {
     Module *m = job->m;
@@ -170,7 +180,7 @@ void eliminate_dead_members(Job *job, Function *function)
         FOR_RING (id, m, cfg->blocks[b].label) {
             if (can_trim(job, id))
                 list_push(m->temp, &candidates, id);
-            else if (effect_of(m, id) != KIND_PURE && op_of(m, id) != SpvOpPhi)
+            else if (needs_whole_operands(m, id))
                 demand(&d, id, ALL_MEMBERS);
         }
     }

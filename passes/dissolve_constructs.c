@@ -8,10 +8,10 @@ static bool dissolve_loop(Module *m, const Cfg *cfg, uint32_t h)
 {
     const Block *header = &cfg->blocks[h];
     const Block *merge = &cfg->blocks[header->merge];
-    uint32_t last = header->preds[header->pred_count - 1];
-    const Block *latch = &cfg->blocks[last];
-    if (last < h)
+    uint32_t last = latch_of(cfg, h);
+    if (last == NO_BLOCK)
         return false;
+    const Block *latch = &cfg->blocks[last];
     if (latch->reachable) {
         /* `do { } while (false)`: the end of the loop must be its only way out. */
         if (only_target(m, terminator_of(m, latch->label)) != merge->label ||
@@ -27,8 +27,8 @@ static bool dissolve_loop(Module *m, const Cfg *cfg, uint32_t h)
     if (!first)
         return false;
     replace_by_branch(m, header->label, first);
-    if (latch->reachable)
-        replace_by_branch(m, latch->label, merge->label);
+    /* Even if it is unreachable, since the merge block of an endless loop may still lead to it. */
+    replace_by_branch(m, latch->label, merge->label);
     return true;
 }
 

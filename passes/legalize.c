@@ -35,17 +35,25 @@ static MeshLimits find_mesh_limits(const Module *m)
     return limits;
 }
 
+static bool is_bad_constant(const Module *m, Id user, uint32_t index, const MeshLimits *limits)
+{
+    Id value = operand(m, user, index);
+    uint64_t bits = 0;
+    if (op_of(m, user) == SpvOpSetMeshOutputsEXT)
+        return constant_bits(m, value, &bits) && bits > limits->most[index];
+    bool is_element = op_of(m, user) == SpvOpPtrAccessChain && index == 1; /* may step back */
+    return !is_element && is_negative_integer(m, value);
+}
+
 static void hide_bad_constants(Module *m, Id id, const MeshLimits *limits)
 {
     Inst *inst = inst_at(m, id);
-    if (!is_access_chain(inst->op) && inst->op != SpvOpSetMeshOutputsEXT)
+    if (!is_access_chain(inst->op) && inst->op != SpvOpPtrAccessChain &&
+        inst->op != SpvOpSetMeshOutputsEXT)
         return;
     for (uint32_t i = 0; i < inst->count; i++) {
         Id value = operand(m, id, i);
-        uint64_t bits = 0;
-        if (inst->op == SpvOpSetMeshOutputsEXT
-                ? constant_bits(m, value, &bits) && bits > limits->most[i]
-                : is_negative_integer(m, value))
+        if (is_bad_constant(m, id, i, limits))
             inst->args[i] = inst_emit(m, id, SpvOpCopyObject, type_of(m, value), ARGS(value));
     }
 }
@@ -58,8 +66,7 @@ void legalize(Module *m)
         may_be_bad |= is_negative_integer(m, id);
     FOR_FUNCTIONS (function, m) {
         const Cfg *cfg = cfg_of(m, function);
-        /* Structured order puts stray blocks last, even if an unreachable merge uses their values.
-         */
+        /* Stray blocks are written last, even if an unreachable merge block uses their values. */
         if (cfg->structured_count < cfg->count &&
             cfg->unreachable_count > cfg->count - cfg->structured_count)
             remove_unreachable_blocks(m, function);

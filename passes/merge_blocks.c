@@ -1,6 +1,30 @@
 /* merge-blocks: joins a block to its only predecessor, and bypasses empty arms. Spoils the CFG. */
 #include "passes/control_flow.h"
 
+static bool has_call(const Module *m, Id label)
+{
+    FOR_RING (id, m, label)
+        if (op_of(m, id) == SpvOpFunctionCall)
+            return true;
+    return false;
+}
+
+/* Whether block `first` may become the continue target, in place of its successor `b`. */
+static bool may_take_continue(const Module *m, const Cfg *cfg, uint32_t first, uint32_t b)
+{
+    const Block *target = &cfg->blocks[b];
+    const Block *into = &cfg->blocks[first];
+    /* Invocations come together again at a continue target, which subgroup operations can see. */
+    if ((m->features & FEATURE_SUBGROUPS) || into->is_merge || into->is_continue_target)
+        return false;
+    /* Only a loop of one block may be its own continue target. */
+    if (first == target->parent ? latch_of(cfg, first) != b
+                                : into->parent != target->parent || is_loop_header(into))
+        return false;
+    /* Some drivers go wrong on a call in a continue construct. */
+    return !has_call(m, into->label);
+}
+
 /* `first` is the block that the predecessor has meanwhile become a part of. */
 static bool may_join(const Module *m, const Cfg *cfg, uint32_t first, uint32_t b)
 {
@@ -13,11 +37,7 @@ static bool may_join(const Module *m, const Cfg *cfg, uint32_t first, uint32_t b
         if (block->merge != NO_BLOCK || (last != SpvOpBranch && last != SpvOpBranchConditional))
             return false;
     }
-    if (!block->is_continue_target)
-        return true;
-    /* Invocations come together again at a continue target, which subgroup operations can see. */
-    return !(m->features & FEATURE_SUBGROUPS) && !into->is_merge && !into->is_continue_target &&
-           (first == block->parent || (into->parent == block->parent && !is_loop_header(into)));
+    return !block->is_continue_target || may_take_continue(m, cfg, first, b);
 }
 
 static void join(Module *m, Id into, Id label)
@@ -30,8 +50,7 @@ static void join(Module *m, Id into, Id label)
         ring_insert_before(m, terminator_of(m, into), loop_merge);
 }
 
-/* An arm that only leads to the merge block can go, as long as the edges into that stay distinct.
- */
+/* An arm that only leads to the merge block can go, if the edges into that stay distinct. */
 static bool bypass_empty_arm(Module *m, const Cfg *cfg, uint32_t header)
 {
     const Block *block = &cfg->blocks[header];

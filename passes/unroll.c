@@ -26,6 +26,7 @@ static Id label_of(const Loop *loop, uint32_t b)
     return loop->cfg->blocks[b].label;
 }
 
+/* Whether each trip runs straight through one test, the only way to the merge block. */
 static bool has_simple_shape(Loop *loop)
 {
     const Module *m = loop->m;
@@ -33,11 +34,14 @@ static bool has_simple_shape(Loop *loop)
     const Block *header = &blocks[loop->header];
     if (header->pred_count != 2 || blocks[loop->end].pred_count != 1)
         return false;
-    loop->latch = header->preds[1];
+    loop->latch = latch_of(loop->cfg, loop->header);
     loop->exit = blocks[loop->end].preds[0];
     const Block *exit = &blocks[loop->exit];
-    if (loop->latch < loop->header || !blocks[loop->latch].reachable ||
+    if (loop->latch == NO_BLOCK || !blocks[loop->latch].reachable ||
         op_of(m, terminator_of(m, exit->label)) != SpvOpBranchConditional || exit->succ_count != 2)
+        return false;
+    if (loop->latch != loop->exit &&
+        op_of(m, terminator_of(m, label_of(loop, loop->latch))) != SpvOpBranch)
         return false;
     if (loop->exit != loop->header &&
         (exit->parent != loop->header || exit->merge != NO_BLOCK || header->succ_count != 1))
@@ -115,12 +119,17 @@ static uint32_t count_trips(const Loop *loop)
     return MOST_TRIPS + 1;
 }
 
+/* How many instructions a copy adds, its decorations included. */
 static uint64_t loop_size(const Loop *loop)
 {
     uint64_t size = 0;
-    for (uint32_t b = loop->header; b < loop->end; b++, size++)
-        FOR_RING (id, loop->m, label_of(loop, b))
+    for (uint32_t b = loop->header; b < loop->end; b++, size++) {
+        FOR_RING (id, loop->m, label_of(loop, b)) {
             size++;
+            FOR_DECORATIONS (note, loop->m, id)
+                size++;
+        }
+    }
     return size;
 }
 
