@@ -10,6 +10,7 @@ layout(constant_id = 0) const int BASE = 2;
 layout(binding = 1) uniform sampler2D image;
 void main() {
     vec4 list[BASE * 3 + 11];
+    list[2] = CELL;
     list[int(CELL.x) & 1] = textureLodOffset(image, CELL.zw, 0.0, ivec2(-3, 6));
-    CELL = list[int(CELL.x) & 1];
+    CELL = list[int(CELL.x) & 1] + list[2];
 }
