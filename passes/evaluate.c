@@ -65,23 +65,22 @@ static Id evaluate_lanewise(Module *m, uint32_t op, Id type, const Lanes *in, ui
     return constant_from_lanes(m, type, bits);
 }
 
-/* The order of the sum is up to the device, so no step may need rounding. */
+/* The order of the sum is up to the device, so no subset of the products may need rounding. */
 static Id evaluate_dot(Module *m, Id type, const Lanes *in)
 {
     ScalarOp s = {.width = type_width(m, type), .result_width = type_width(m, type)};
-    uint64_t sum = 0;
-    for (uint32_t lane = 0; lane < in[0].count; lane++) {
-        s.op = SpvOpFMul;
-        s.x[0] = in[0].bits[lane];
-        s.x[1] = in[1].bits[lane];
-        if (!fold_float(&s, &s.x[0]))
-            return 0;
-        s.op = SpvOpFAdd;
-        s.x[1] = lane ? sum : float_bits(-0.0, s.width);
-        if (!fold_float(&s, &sum))
+    uint64_t sums[1 << MAX_LANES] = {0};
+    uint32_t all = (1U << in[0].count) - 1;
+    for (uint32_t subset = 1; subset <= all; subset++) {
+        uint32_t lane = __builtin_ctz(subset);
+        uint32_t rest = subset & (subset - 1);
+        s.op = rest ? SpvOpFAdd : SpvOpFMul;
+        s.x[0] = rest ? sums[rest] : in[0].bits[lane];
+        s.x[1] = rest ? sums[1U << lane] : in[1].bits[lane];
+        if (!fold_float(&s, &sums[subset]))
             return 0;
     }
-    return constant_scalar(m, type, sum);
+    return constant_scalar(m, type, sums[all]);
 }
 
 static Id evaluate_bitcast(Module *m, Id type, const Lanes *in)

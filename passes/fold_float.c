@@ -68,11 +68,14 @@ static double with_sign_of(double value, double model)
     return signbit(model) ? -magnitude(value) : magnitude(value);
 }
 
+static double least_normal(uint32_t width)
+{
+    return width == 16 ? LEAST_NORMAL_HALF : width == 32 ? FLT_MIN : DBL_MIN;
+}
+
 static bool exactly(const ScalarOp *s, double value, uint64_t *result)
 {
-    double least = s->result_width == 16   ? LEAST_NORMAL_HALF
-                   : s->result_width == 32 ? FLT_MIN
-                                           : DBL_MIN;
+    double least = least_normal(s->result_width);
     double most = s->result_width == 16 ? 65504.0 : s->result_width == 32 ? FLT_MAX : DBL_MAX;
     if (value != 0 && !(magnitude(value) >= least && magnitude(value) <= most))
         return false;
@@ -117,10 +120,8 @@ static bool multiply(const ScalarOp *s, double a, double b, uint64_t *result)
 
 static bool divide(const ScalarOp *s, double a, double b, uint64_t *result)
 {
-    uint64_t reciprocal = 0;
     /* Devices multiply by the reciprocal, which they may flush. */
-    if (b == 0 || !exactly(s, from_bits(to_bits(1 / b) & ~width_mask(52)), &reciprocal) ||
-        isinf(1 / b))
+    if (b == 0 || magnitude(b) > 1 / least_normal(s->result_width))
         return false;
     double quotient = a / b;
     return product_is_exact(quotient, b) && quotient * b == a && exactly(s, quotient, result);
@@ -179,6 +180,11 @@ static bool multiply_add(const ScalarOp *s, const double *x, uint64_t *result)
            rounded(s, x[0] * x[1] + x[2], sum_is_exact(x[0] * x[1], x[2]), result);
 }
 
+static bool quantize(const ScalarOp *s, double value, uint64_t *result)
+{
+    return exactly(&(ScalarOp){.result_width = 16}, value, result) && exactly(s, value, result);
+}
+
 static bool calculate(const ScalarOp *s, const double *x, uint64_t *result)
 {
     double a = x[0], b = x[1];
@@ -191,6 +197,7 @@ static bool calculate(const ScalarOp *s, const double *x, uint64_t *result)
     case SpvOpFDiv:          return divide(s, a, b, result);
     case SpvOpFNegate:       return exactly(s, -a, result);
     case SpvOpFConvert:      return exactly(s, a, result);
+    case SpvOpQuantizeToF16: return quantize(s, a, result);
     case GLSL_OP(FAbs):      return exactly(s, magnitude(a), result);
     case GLSL_OP(FSign):     return a != 0 && exactly(s, with_sign_of(1, a), result);
     case GLSL_OP(Trunc):     return exactly(s, truncated(a), result);

@@ -119,6 +119,8 @@ static Id apply(Module *m, Id id, Outcome outcome, Id other)
 {
     Id type = type_of(m, id);
     SpvOp scalar = op_of(m, type_scalar(m, type));
+    if (!can_bypass(m, id, other))
+        return 0;
     if (outcome == GIVES_OTHER)
         return as_own_type(m, id, other);
     if (!type_width(m, type_scalar(m, type)))

@@ -15,13 +15,10 @@ static bool divide(const ScalarOp *s, uint64_t *result)
         return false;
     if (s->op == SpvOpUDiv || s->op == SpvOpUMod)
         return give(result, s->op == SpvOpUDiv ? a / b : a % b);
-    if (sb == -1 && a == (uint64_t)1 << (s->width - 1))
-        return false;
     if (s->op == SpvOpSDiv)
-        return give(result, sa / sb);
-    int64_t remainder = sa % sb;
-    bool needs_divisors_sign = s->op == SpvOpSMod && remainder && (remainder < 0) != (sb < 0);
-    return give(result, needs_divisors_sign ? remainder + sb : remainder);
+        return !(sb == -1 && a == (uint64_t)1 << (s->width - 1)) && give(result, sa / sb);
+    /* Vulkan defines a remainder of negative operands only with maintenance8; devices differ. */
+    return sa >= 0 && sb > 0 && give(result, a % b);
 }
 
 static bool shift(const ScalarOp *s, uint64_t *result)

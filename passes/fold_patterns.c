@@ -6,7 +6,8 @@
 static Id inside(const Module *m, Id id, SpvOp op)
 {
     bool matches = op_of(m, id) == op && !has_trait(m, id, TRAIT_NON_UNIFORM | TRAIT_OTHER);
-    return matches && m->insts[id].id_end ? operand(m, id, 0) : 0;
+    Id inner = matches && m->insts[id].id_end ? operand(m, id, 0) : 0;
+    return inner && can_bypass(m, id, inner) ? inner : 0;
 }
 
 static SpvOp opposite_comparison(SpvOp op)
@@ -31,10 +32,13 @@ static Id fold_involution(Module *m, Id id)
     const Inst *inst = inst_at(m, id);
     Id value = inst->args[0];
     Id inner = inside(m, value, inst->op);
+    /* Under float controls a negation flushes a denormal. */
+    bool may_flush = inst->op == SpvOpFNegate && (m->features & FEATURE_FLOAT_CONTROLS);
     if (inner)
-        return as_own_type(m, id, inner);
+        return may_flush || !can_bypass(m, id, inner) ? 0 : as_own_type(m, id, inner);
     SpvOp opposite = inst->op == SpvOpLogicalNot ? opposite_comparison(op_of(m, value)) : SpvOpNop;
-    if (opposite == SpvOpNop || has_trait(m, value, TRAITS_OWN))
+    /* RelaxedPrecision means nothing to a bool, but would narrow a comparison. */
+    if (opposite == SpvOpNop || has_trait(m, value, TRAITS_OWN) || has_trait(m, id, TRAIT_RELAXED))
         return 0;
     return rewritten(m, id, opposite, ARGS(operand(m, value, 0), operand(m, value, 1)));
 }

@@ -5,12 +5,28 @@
  */
 #include "passes/evaluate.h"
 
+/* Newer than the oldest headers that we build with. */
+enum { OP_TYPE_COOPERATIVE_MATRIX_KHR = 4456 };
+
 static bool operands_are_constant(const Module *m, const Inst *inst)
 {
     FOR_ID_ARGS (arg, inst)
         if (!is_constant(m, *arg))
             return false;
     return true;
+}
+
+/* One known operand may decide the result, even if the others are still open. */
+static Id decided_by_one_operand(const Module *m, const Inst *inst)
+{
+    uint32_t op = inst->args[0];
+    uint64_t bits = 0;
+    if (op == SpvOpSelect && constant_bits(m, inst->args[1], &bits))
+        return inst->args[bits ? 2 : 3];
+    for (uint32_t side = 1; side <= 2 && (op == SpvOpLogicalAnd || op == SpvOpLogicalOr); side++)
+        if (constant_bits(m, inst->args[side], &bits))
+            return inst->args[bits == (op == SpvOpLogicalOr) ? side : 3 - side];
+    return 0;
 }
 
 /* Gives the constant that `id` turns out to be, which is `id` itself if it was changed in place. */
@@ -21,10 +37,21 @@ static Id fold_spec_constant(Module *m, Id id)
         inst->op = SpvOpConstantComposite;
     if (inst->op != SpvOpSpecConstantOp || has_trait(m, id, TRAIT_OTHER))
         return id;
-    Id value = operands_are_constant(m, inst)
-                   ? evaluate(m, inst->args[0], inst->type, args_from(inst, 1))
-                   : 0;
-    return value ? value : id;
+    Id value = decided_by_one_operand(m, inst);
+    value = value ? value : evaluate(m, inst->args[0], inst->type, args_from(inst, 1));
+    return type_of(m, value) == inst->type && op_of(m, value) != SpvOpUndef ? value : id;
+}
+
+/* Two cooperative matrix types may differ only in which of two equal constants they name, and must
+ * not come to be declared alike. So each gets a copy of its own of a constant that was replaced. */
+static void keep_type_distinct(Module *m, const Inst *type)
+{
+    FOR_ID_ARGS (arg, type) {
+        if (m->forward[*arg]) {
+            *arg = inst_clone(m, resolve(m, *arg));
+            ring_append(m, SECTION_GLOBALS, *arg);
+        }
+    }
 }
 
 void intern_globals(Job *job)
@@ -39,6 +66,8 @@ void intern_globals(Job *job)
         Id id = next;
         Inst *inst = inst_at(m, id);
         next = inst->next;
+        if (inst->op == SpvOpTypeCooperativeMatrixNV || inst->op == OP_TYPE_COOPERATIVE_MATRIX_KHR)
+            keep_type_distinct(m, inst);
         resolve_args(m, inst);
         OpKind kind = grammar_ops[inst->op].kind;
         Id value = id;

@@ -86,6 +86,14 @@ static inline Id as_own_type(Module *m, Id id, Id value)
                                                : rewritten(m, id, SpvOpBitcast, ARGS(value));
 }
 
+/* For rules: whether float arithmetic `id` may be skipped in favour of its operand `value`. If only
+ * `id` forbids contraction, it is what keeps `value` from being fused with its users. */
+static inline bool can_bypass(const Module *m, Id id, Id value)
+{
+    return !has_trait(m, id, TRAIT_NO_CONTRACTION) || has_trait(m, value, TRAIT_NO_CONTRACTION) ||
+           op_of(m, value) == SpvOpLoad;
+}
+
 /* value_numbering.c: the twin of a pure instruction or phi, or 0 after remembering it. */
 Id find_twin(Walk *w, Id id);
 

@@ -2,7 +2,9 @@
 #ifndef SPVCACHE_TESTS_PASSES_CASE_H
 #define SPVCACHE_TESTS_PASSES_CASE_H
 
+#include "passes/optimize.h"
 #include "tests/passes/lines.h"
+#include "verify/verify.h"
 
 #define CASES_FOLDER "tests/passes/cases"
 
@@ -25,6 +27,10 @@ TestBytes case_build(const Case *test);
 
 /* A module's instructions, as expectations see them. */
 Lines case_listing(const Case *test, TestBytes module);
+
+/* options.c: what the settings ask of the default pipeline, and of a run on the device. */
+OptimizeOptions case_pipeline_options(const Case *test);
+VerifyOptions case_run_options(const Case *test);
 
 /* expectations.c: the first expectation that `output` does not meet, or NULL. */
 const char *case_unmet_by_pass(const Case *test, Lines input, Lines output);

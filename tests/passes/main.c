@@ -1,7 +1,5 @@
 /* Runs each file under cases/ through its pass and the default pipeline. See README.md. */
-#include "passes/optimize.h"
 #include "tests/passes/case.h"
-#include "verify/verify.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,10 +18,10 @@ static OptimizeOptions case_options(const Case *test)
     const char *name = case_name(test->path);
     const char *passes =
         case_value(test, "passes", test_format("%.*s", (int)strcspn(name, "/"), name));
-    return (OptimizeOptions){
-        .passes = strcmp(passes, "default") == 0 ? NULL : passes,
-        .skip = case_value(test, "skip", NULL),
-    };
+    OptimizeOptions options = case_pipeline_options(test);
+    options.passes = strcmp(passes, "default") == 0 ? NULL : passes;
+    options.skip = case_value(test, "skip", NULL);
+    return options;
 }
 
 static void assert_valid(const Case *test, const char *what, TestBytes module)
@@ -34,6 +32,23 @@ static void assert_valid(const Case *test, const char *what, TestBytes module)
         test_run_with_input(TEST_ARGS("spirv-val", "--target-env", case_environment(test), "-"),
                             module.data, module.size);
     ck_assert_msg(run.status == 0, "%s is invalid: %.2000s", what, run.err.data);
+}
+
+/* Another variant is made first, to show that it leaves no trace in the prepared module. */
+static void assert_same_when_prepared(Optimizer *optimizer, TestBytes input,
+                                      const OptimizeOptions *options, TestBytes cold)
+{
+    PreparedModule *prepared = prepared_module_create(input.data, input.size);
+    ck_assert_ptr_nonnull(prepared);
+    OptimizeResult result;
+    OptimizeOptions other = {.flags = OPTIMIZE_FREEZE | OPTIMIZE_STRIP_DEBUG,
+                             .spec = &(SpecValue){.id = 0, .size = 4, .bits = 3},
+                             .spec_count = 1};
+    optimize_prepared(optimizer, prepared, &other, &result);
+    optimize_prepared(optimizer, prepared, options, &result);
+    ck_assert_msg(result.size == cold.size && memcmp(result.code, cold.data, cold.size) == 0,
+                  "a prepared module gives other bytes");
+    prepared_module_destroy(prepared);
 }
 
 static TestBytes optimized(const Case *test, const char *what, TestBytes input,
@@ -50,6 +65,8 @@ static TestBytes optimized(const Case *test, const char *what, TestBytes input,
     options.flags |= OPTIMIZE_CHECK_EACH_PASS;
     optimize(optimizer, input.data, input.size, &options, &result);
     TestBytes output = {memcpy(test_alloc(result.size + 1), result.code, result.size), result.size};
+    if (result.status == OPTIMIZE_OPTIMIZED)
+        assert_same_when_prepared(optimizer, input, &options, output);
     optimizer_destroy(optimizer);
 
     const char *status = status_names[result.status];
@@ -63,25 +80,12 @@ static TestBytes optimized(const Case *test, const char *what, TestBytes input,
     return output;
 }
 
-static VerifyOptions run_options(const Case *test)
-{
-    Lines values = case_values(test, "spec");
-    VerifyConstant *constants = test_alloc(values.count * sizeof *constants);
-    for (size_t i = 0; i < values.count; i++) {
-        char *end = NULL;
-        constants[i].id = (uint32_t)strtoul(values.items[i], &end, 0);
-        ck_assert_msg(*end == '=', "@spec needs ID=VALUE: %s", values.items[i]);
-        constants[i].bits = strtoull(end + 1, NULL, 0);
-    }
-    return (VerifyOptions){.constants = constants, .constant_count = values.count};
-}
-
 static void assert_same_results(const Case *test, Verifier *verifier, const char *what,
                                 TestBytes input, TestBytes output)
 {
     if (case_has(test, "norun") || test_bytes_equal(input, output))
         return;
-    VerifyOptions options = run_options(test);
+    VerifyOptions options = case_run_options(test);
     VerifyReport report;
     verify_compare(verifier, (VerifyModule){input.data, input.size},
                    (VerifyModule){output.data, output.size}, &options, &report);
@@ -98,7 +102,7 @@ START_TEST(case_holds)
     TestBytes input = case_build(&test);
     assert_valid(&test, "the input", input);
     TestBytes output = optimized(&test, by_pass, input, case_options(&test));
-    TestBytes final = optimized(&test, by_pipeline, input, (OptimizeOptions){0});
+    TestBytes final = optimized(&test, by_pipeline, input, case_pipeline_options(&test));
     if (case_has(&test, "status"))
         return;
 

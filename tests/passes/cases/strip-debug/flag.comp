@@ -1,0 +1,11 @@
+// @passes default
+// @flag strip-debug
+// @glslang -gVS
+// @reason NonSemantic debug information was stripped
+// @forbid OpName|OpMemberName|OpLine|OpString|OpSource|OpExtInst|OpExtension
+#version 450
+layout(local_size_x = 32) in;
+layout(binding = 0) buffer Data { uvec4 data[]; };
+#define CELL data[gl_GlobalInvocationID.x]
+uint next(uint x) { return x + 9; }
+void main() { CELL.z = next(CELL.x); }

@@ -1,0 +1,8 @@
+// @glslang -g
+// @removes OpName|OpMemberName|OpLine|OpString|OpSource|OpModuleProcessed
+// @always Binding|Offset|ArrayStride
+#version 450
+layout(local_size_x = 32) in;
+layout(binding = 0) buffer Data { uvec4 data[]; };
+#define CELL data[gl_GlobalInvocationID.x]
+void main() { CELL.z = CELL.x + 9; }
