@@ -1,0 +1,23 @@
+/* A random, well-defined compute shader, with its inputs and the results that it must give. */
+#ifndef SPVCACHE_TESTS_RANDOM_SHADER_H
+#define SPVCACHE_TESTS_RANDOM_SHADER_H
+
+#include "passes/optimize.h"
+#include "tests/random/dice.h"
+
+enum { INPUT_BINDING = 0, RESULT_BINDING = 1 };
+enum { LANES = 4, INPUT_WORDS = 8, RESULT_WORDS = 4 * LANES, MOST_SPEC_VALUES = 8 };
+
+typedef struct RandomShader {
+    const char *source; /* GLSL */
+    int groups;         /* that make LANES invocations in all */
+    uint32_t inputs[INPUT_WORDS];
+    uint32_t expected[RESULT_WORDS]; /* in a buffer that starts as zeros */
+    /* The results hold if these constants get these values and the others keep their defaults. */
+    SpecValue spec[MOST_SPEC_VALUES];
+    int spec_count;
+} RandomShader;
+
+RandomShader shader_generate(Dice *dice);
+
+#endif
