@@ -178,8 +178,10 @@ static uint32_t inherited_traits(Module *m, Id id)
         return is_storage_only(m, inst) ? TRAIT_UNCOPYABLE : 0;
     case SpvOpTypeVector:
     case SpvOpTypeMatrix:
-    case SpvOpTypeArray:
         return m->traits[inst->args[0]] & PASSED_TO_ARRAYS;
+    case SpvOpTypeArray:
+        traits = op_of(m, inst->args[0]) == SpvOpTypePointer ? TRAIT_POINTER_ARRAY : 0;
+        return traits | (m->traits[inst->args[0]] & (PASSED_TO_ARRAYS | TRAIT_POINTER_ARRAY));
     case SpvOpTypeRuntimeArray:
         return (m->traits[inst->args[0]] & PASSED_TO_ARRAYS) | TRAIT_UNCOPYABLE;
     case SpvOpTypeStruct:

@@ -24,9 +24,11 @@ typedef enum Trait {
     TRAIT_HANDLE = 1 << 12,     /* an image, sampler or the like: no phi or select of it */
     TRAIT_UNCOPYABLE = 1 << 13, /* cannot be made, stored in a local or passed through a phi */
     TRAIT_LAID_OUT = 1 << 14,   /* has an Offset or ArrayStride, which locals lack from 1.5 on */
+    /* This passes to arrays of it alone. */
+    TRAIT_POINTER_ARRAY = 1 << 15,
 
     TRAITS_OWN = (1 << 6) - 1,
-    TRAITS_ALL = (1 << 15) - 1,
+    TRAITS_ALL = (1 << 16) - 1,
 } Trait;
 
 /* Dissolves decoration groups, reviews each decoration, and fills in the two side tables. */

@@ -58,8 +58,8 @@ static bool leaves_oddly(Module *m, Function *function)
         SpvOp op = op_of(m, terminator_of(m, cfg->blocks[b].label));
         if (op == SpvOpReturn || op == SpvOpReturnValue)
             returns = true;
-        else if (cfg->blocks[b].succ_count == 0)
-            return true;
+        else if (cfg->blocks[b].succ_count == 0 && cfg->blocks[b].reachable)
+            return true; /* an unreachable stub is later given the branch that it needs */
     }
     return !returns;
 }

@@ -10,6 +10,7 @@
 
 /* The wrapper, a test of the flag, and one to spare. */
 enum { ADDED_NESTING = 3 };
+enum { DEEPEST_CHAIN = 8 };
 
 typedef struct Merger {
     Module *m;
@@ -67,8 +68,16 @@ static bool find_horizons(Merger *g)
     return true;
 }
 
-/* The new breaks bypass definitions inside a construct; uses after it must go through memory. */
-static bool find_spills(Merger *g, uint32_t b, Id user)
+/* Where to make an operand of `user`: nothing may come between a merge and its branch. */
+static Id place_before(const Module *m, Id user)
+{
+    Id label = m->insts[user].owner;
+    return user == terminator_of(m, label) ? block_end(m, label) : user;
+}
+
+/* The new breaks bypass definitions inside a construct; uses after it must go through memory. An
+ * access chain cannot, so it is made again, down to `chain_depth` chains of chains. */
+static bool find_spills(Merger *g, uint32_t b, Id user, int chain_depth)
 {
     Module *m = g->m;
     const Inst *inst = inst_at(m, user);
@@ -79,6 +88,13 @@ static bool find_spills(Merger *g, uint32_t b, Id user)
         uint32_t at = inst->op == SpvOpPhi ? m->position[resolve(m, arg[1])] : b;
         if (at < g->horizon[block_of(m, value)])
             continue;
+        if (is_access_chain(op_of(m, value)) && inst->op != SpvOpPhi && chain_depth > 0) {
+            *arg = inst_clone(m, value);
+            ring_insert_before(m, place_before(m, user), *arg);
+            if (!find_spills(g, b, *arg, chain_depth - 1))
+                return false;
+            continue;
+        }
         if (!variable_can_hold(m, type_of(m, value)) ||
             decoration_find(m, value, SpvDecorationFPRoundingMode))
             return false;
@@ -103,7 +119,7 @@ static bool plan(Merger *g)
     bool any_left_early = memchr(g->left_early, true, count) != NULL;
     for (uint32_t b = 0; any_left_early && b < count; b++)
         FOR_RING (id, m, g->cfg->blocks[b].label)
-            if (!find_spills(g, b, id))
+            if (!find_spills(g, b, id, DEEPEST_CHAIN))
                 return false;
     return true;
 }
@@ -125,10 +141,8 @@ static void spill(Merger *g, Id user, uint32_t index)
         inst_emit(m, after_phis(m, m->insts[value].next), SpvOpStore, 0,
                   ARGS(m->scratch[value], value));
     }
-    bool before_merge = m->insts[user].next == m->insts[user].owner;
     Id place = op_of(m, user) == SpvOpPhi ? block_end(m, operand(m, user, index + 1))
-               : before_merge             ? block_end(m, m->insts[user].owner)
-                                          : user;
+                                          : place_before(m, user);
     Id load = inst_emit(m, place, SpvOpLoad, type, ARGS(m->scratch[value]));
     decorations_copy(m, value, load, TRAIT_NON_UNIFORM);
     m->insts[user].args[index] = load;
@@ -163,7 +177,13 @@ static void replace_return(Merger *g, uint32_t b)
 static void test_flag_after(Merger *g, uint32_t header)
 {
     Module *m = g->m;
-    Id label = g->cfg->blocks[g->cfg->blocks[header].merge].label;
+    const Block *merge = &g->cfg->blocks[g->cfg->blocks[header].merge];
+    Id label = merge->label;
+    /* If only returns get here, there is nothing to test. */
+    if (!merge->reachable) {
+        replace_by_branch(m, label, break_target(g, header));
+        return;
+    }
     Id rest = split_block(m, g->function, after_phis(m, m->insts[label].next));
     Id set = inst_emit(m, label, SpvOpLoad, type_pointee(m, type_of(m, g->flag)), ARGS(g->flag));
     inst_emit(m, label, SpvOpSelectionMerge, 0, ARGS(rest, SpvSelectionControlMaskNone));

@@ -2,9 +2,8 @@
 
 static bool holds_physical_pointers(const Module *m, Id type)
 {
-    while (op_of(m, type) == SpvOpTypeArray)
-        type = m->insts[type].args[0];
-    return type_storage(m, type) == SpvStorageClassPhysicalStorageBuffer;
+    return has_trait(m, type, TRAIT_POINTER_ARRAY) ||
+           type_storage(m, type) == SpvStorageClassPhysicalStorageBuffer;
 }
 
 bool variable_can_hold(const Module *m, Id type)
