@@ -3,8 +3,10 @@
 #include "bench/driver/compiler.h"
 #include "bench/support/bench.h"
 
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const double most_of_original_time = 0.6;
 
@@ -33,38 +35,55 @@ typedef struct Figures {
     size_t raised[STATISTICS], lowered[STATISTICS];
 } Figures;
 
+static TestBytes copy_code(Outcome outcome)
+{
+    size_t size = outcome.code.size;
+    return (TestBytes){outcome.optimized ? memcpy(test_alloc(size), outcome.code.data, size) : NULL,
+                       size};
+}
+
 /* NULL, or why the shader is left out. The driver refusing only our output ends the benchmark. */
 static const char *compile_forms(Input input, Figures *figures)
 {
-    Compilation *forms = figures->forms;
     if (!peer_accepts(input.code))
         return "invalid";
-    forms[ORIGINAL] = compiler_compile(input.code, input.code);
-    if (!forms[ORIGINAL].done)
-        return forms[ORIGINAL].reason;
-    Outcome peer = peer_optimize(input.code, (const char *[]){"-O"}, 1);
-    if (peer.optimized)
-        forms[PEER] = compiler_compile(input.code, peer.code);
-    if (!forms[PEER].done)
-        return "no pipeline after spirv-opt";
+    TestBytes code[FORMS] = {[ORIGINAL] = input.code};
+    code[PEER] = copy_code(peer_optimize(input.code, (const char *[]){"-O"}, 1));
+    code[OURS_BLOCK_LOCAL] =
+        copy_code(ours_optimize(input, (OptimizeOptions){.skip = "redundancy-elimination"}));
+    Outcome ours = ours_optimize(input, (OptimizeOptions){0}); /* warm, as in a worker */
+    code[OURS] = copy_code(ours);
+    figures->optimizer_seconds = ours.seconds;
 
-    /* The default goes last, so that it is timed warm, as in a worker. */
-    for (Form form = OURS_BLOCK_LOCAL; form >= OURS; form--) {
-        OptimizeOptions options = {.skip = form == OURS ? NULL : "redundancy-elimination"};
-        Outcome ours = ours_optimize(input, options);
-        if (!ours.optimized)
-            return "not optimized by spvcache";
-        figures->optimizer_seconds = ours.seconds;
-        forms[form] = compiler_compile(input.code, ours.code);
-        if (!forms[form].done)
-            bench_fail("%s, %s: %s", input.path, form_names[form], forms[form].reason);
+    /* Or each compiler's process would pay for tidying the heap that spirv-opt left. */
+    malloc_trim(0);
+    for (Form form = ORIGINAL; form < FORMS; form++) {
+        if (!code[form].data)
+            return test_format("not optimized: %s", form_names[form]);
+        Compilation *compilation = &figures->forms[form];
+        *compilation = compiler_compile(input.code, code[form]);
+        if (!compilation->done && (form == OURS || form == OURS_BLOCK_LOCAL))
+            bench_fail("%s, %s: %s", input.path, form_names[form], compilation->reason);
+        if (!compilation->done)
+            return test_format("%s: %s", form_names[form], compilation->reason);
     }
     return NULL;
 }
 
-static double spills(const Compilation *compilation)
+/* Adds a line to `lines` for each kind of spill or register that the shader has more of. */
+static const char *note_gains(const char *lines, const char *path, const Figures *figures)
 {
-    return compilation->statistics[VECTOR_SPILLS] + compilation->statistics[SCALAR_SPILLS];
+    for (Statistic statistic = VECTOR_REGISTERS; statistic <= SCRATCH_BYTES; statistic++) {
+        double before = figures->forms[ORIGINAL].statistics[statistic];
+        double after = figures->forms[OURS].statistics[statistic];
+        if (after > before)
+            lines =
+                test_format("%s\n  %s: %s, from %.0f to %.0f (block-local %.0f, spirv-opt -O %.0f)",
+                            lines, path, measures[statistic].name, before, after,
+                            figures->forms[OURS_BLOCK_LOCAL].statistics[statistic],
+                            figures->forms[PEER].statistics[statistic]);
+    }
+    return lines;
 }
 
 static void add_figures(Figures *total, const Figures *one)
@@ -132,18 +151,14 @@ static void measure_set(InputSet set, bool has_time_targets)
         }
         count++;
         add_figures(&total, &one);
-        for (Form form = OURS; form <= OURS_BLOCK_LOCAL; form++)
-            if (spills(&one.forms[form]) > spills(&one.forms[ORIGINAL]))
-                gainers = test_format("%s\n  %s, %s: from %.0f to %.0f", gainers, input->path,
-                                      form_names[form], spills(&one.forms[ORIGINAL]),
-                                      spills(&one.forms[form]));
+        gainers = note_gains(gainers, input->path, &one);
     }
     bench_print_header(test_format("%s: %zu of %zu modules compiled", set.name, count, set.count));
     if (count == 0)
         bench_fail("the driver compiled nothing:%s", reasons);
     print_rows(&total, has_time_targets);
     print_forms(&total);
-    printf("Shaders that gain a spill:%s\n", *gainers ? gainers : " none");
+    printf("Shaders that gain a spill or a register:%s\n", *gainers ? gainers : " none");
     if (*reasons)
         printf("Why modules were left out:%s\n", reasons);
 }
