@@ -5,6 +5,8 @@
 /* A constant with one member changed is a whole new constant, which only pays while it is small. */
 enum { LARGEST_REBUILT = 4 };
 
+enum { MOST_MEMBERS = 256, LONGEST_PATH = 8 };
+
 bool constant_lanes(const Module *m, Id id, Lanes *lanes)
 {
     const Inst *inst = inst_at(m, id);
@@ -148,22 +150,34 @@ static Id evaluate_shuffle(Module *m, Id type, Args args)
     uint32_t first = type_lanes(m, type_of(m, args.words[0]));
     uint32_t count = args.count - 2;
     for (uint32_t i = 0; i < count && count <= MAX_LANES; i++) {
-        uint32_t lane = args.words[2 + i];
+        uint32_t lane = args.words[2 + i] == UINT32_MAX ? 0 : args.words[2 + i]; /* undefined */
         members[i] =
             constant_member(m, args.words[lane >= first], lane >= first ? lane - first : lane);
     }
     return count <= MAX_LANES ? make_composite(m, type, (Args){members, count}) : 0;
 }
 
+Id constant_with_part(Module *m, Id whole, Id part, Args path)
+{
+    Id type = type_of(m, whole);
+    uint32_t count = type_member_count(m, type);
+    if (!path.count || !count || count > MOST_MEMBERS || path.count > LONGEST_PATH)
+        return path.count ? 0 : part;
+    Id members[MOST_MEMBERS];
+    for (uint32_t i = 0; i < count; i++) {
+        members[i] = constant_member(m, whole, i);
+        if (i == path.words[0])
+            members[i] =
+                constant_with_part(m, members[i], part, (Args){path.words + 1, path.count - 1});
+    }
+    return make_composite(m, type, (Args){members, count});
+}
+
 static Id evaluate_insert(Module *m, Id type, Args args)
 {
-    Id members[LARGEST_REBUILT];
-    uint32_t count = type_member_count(m, type);
-    if (args.count != 3 || count > LARGEST_REBUILT)
+    if (args.count != 3 || type_member_count(m, type) > LARGEST_REBUILT)
         return 0;
-    for (uint32_t i = 0; i < count; i++)
-        members[i] = i == args.words[2] ? args.words[0] : constant_member(m, args.words[1], i);
-    return make_composite(m, type, (Args){members, count});
+    return constant_with_part(m, args.words[1], args.words[0], ARGS(args.words[2]));
 }
 
 static Id evaluate_extract(Module *m, Id type, Args args)

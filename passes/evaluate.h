@@ -14,6 +14,9 @@ static inline bool can_evaluate(const Module *m, Id id)
  * must be resolved. */
 Id evaluate(Module *m, SpvOp op, Id type, Args args);
 
+/* The constant `whole` with `part` put at `path`, or 0. evaluate() does so only for small ones. */
+Id constant_with_part(Module *m, Id whole, Id part, Args path);
+
 /* A scalar or vector constant, taken apart. */
 typedef struct Lanes {
     Id scalar_type;

@@ -37,7 +37,9 @@ static Id fold_spec_constant(Module *m, Id id)
         inst->op = SpvOpConstantComposite;
     if (inst->op != SpvOpSpecConstantOp || has_trait(m, id, TRAIT_OTHER))
         return id;
-    Id value = decided_by_one_operand(m, inst);
+    Id value = inst->args[0] == SpvOpCompositeInsert
+                   ? constant_with_part(m, inst->args[2], inst->args[1], args_from(inst, 3))
+                   : decided_by_one_operand(m, inst);
     value = value ? value : evaluate(m, inst->args[0], inst->type, args_from(inst, 1));
     return type_of(m, value) == inst->type && op_of(m, value) != SpvOpUndef ? value : id;
 }
