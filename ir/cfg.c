@@ -158,6 +158,17 @@ static void open_construct(const Module *m, Cfg *cfg, uint32_t b, Id merge_inst)
     cfg->loop_count++;
 }
 
+/* Dominators, and all that rests on them, assume that a loop is entered at its header. */
+static void check_way_in(const Module *m, const Cfg *cfg, const Block *block)
+{
+    if (block->loop == NO_BLOCK)
+        return;
+    for (uint32_t i = 0; i < block->pred_count && block->preds[i] < block->loop; i++)
+        if (cfg->blocks[block->preds[i]].reachable)
+            module_reject(m, terminator_of(m, cfg->blocks[block->preds[i]].label),
+                          "a branch leads into the middle of a loop");
+}
+
 static void find_constructs(const Module *m, Cfg *cfg)
 {
     uint32_t open = NO_BLOCK;
@@ -172,6 +183,7 @@ static void find_constructs(const Module *m, Cfg *cfg)
             block->depth = parent->depth + 1;
             block->in_continue = parent->in_continue || b >= parent->continue_target;
             cfg->depth = block->depth > cfg->depth ? block->depth : cfg->depth;
+            check_way_in(m, cfg, block);
         }
         Id merge = merge_of(m, block->label);
         if (merge) {

@@ -120,6 +120,11 @@ static const struct {
      SpvOpSelectionMerge, "not properly nested"},
     {"", "OpBranch %h %h = OpLabel OpLoopMerge %m %m None OpBranch %m %m = OpLabel OpReturn",
      SpvOpLoopMerge, "continue target lies outside its loop"},
+    {"",
+     "OpSelectionMerge %m None OpBranchConditional %true %c %h "
+     "%h = OpLabel OpLoopMerge %e %c None OpBranch %c %c = OpLabel OpBranch %h "
+     "%e = OpLabel OpBranch %m %m = OpLabel OpReturn",
+     SpvOpBranchConditional, "into the middle of a loop"},
 };
 
 START_TEST(misshapen_modules_are_located)

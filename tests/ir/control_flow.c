@@ -10,6 +10,11 @@
 
 /* Node n is the block with label %(FIRST_LABEL + n). Node 0 stands for none. */
 enum { FIRST_LABEL = 100, MOST_NODES = 1024, MOST_TARGETS = 3, LEVELS = 5, FUNCTIONS = 30 };
+enum { REWIRINGS = 500 };
+
+#define BRANCH_PASSES                                                                              \
+    "eliminate-dead-branches,dissolve-constructs,merge-blocks,if-conversion,dissolve-constructs,"  \
+    "merge-blocks"
 
 typedef struct Scope {
     uint32_t parent, loop, depth, break_to, continue_to;
@@ -45,9 +50,11 @@ static void emit(Graph *g, uint32_t n, Node node)
     else if (node.merge)
         fprintf(g->text, "OpSelectionMerge %%%u None\n", FIRST_LABEL + node.merge);
     if (node.targets[2])
-        fprintf(g->text, "OpSwitch %%one %%%u 1 %%%u 2 %%%u 3 %%%u\n", to[0], to[1], to[2], to[2]);
+        fprintf(g->text, "OpSwitch %%%s %%%u 1 %%%u 2 %%%u 3 %%%u\n", n % 2 ? "one" : "some", to[0],
+                to[1], to[2], to[2]);
     else if (node.targets[1])
-        fprintf(g->text, "OpBranchConditional %%true %%%u %%%u\n", to[0], to[1]);
+        fprintf(g->text, "OpBranchConditional %%%s %%%u %%%u\n", n % 2 ? "true" : "maybe", to[0],
+                to[1]);
     else if (node.targets[0])
         fprintf(g->text, "OpBranch %%%u\n", to[0]);
     else
@@ -103,7 +110,8 @@ static TestBytes make_function(Graph *g)
     fprintf(g->text, "OpBranch %%%u\n", FIRST_LABEL + 2);
     make_region(g, (Scope){0}, 2, 0, LEVELS);
     fclose(g->text);
-    TestBytes code = fixture_shader("", "", body);
+    TestBytes code = fixture_shader(
+        "", "%maybe = OpSpecConstantTrue %bool %some = OpSpecConstant %uint 1", body);
     free(body);
     return code;
 }
@@ -197,6 +205,38 @@ START_TEST(graph_matches_the_reference)
     test_assert_valid_spirv(reordered.data, reordered.size);
     TestBytes optimized = fixture_assert_optimized(code);
     test_assert_valid_spirv(optimized.data, optimized.size);
+
+    /* Nothing here has an effect, so dead code removal would leave little for these to do. */
+    OptimizeResult result = fixture_optimize(code, BRANCH_PASSES);
+    ck_assert_msg(result.status == OPTIMIZE_OPTIMIZED, "%s", result.reason);
+    test_assert_valid_spirv(result.code, result.size);
+}
+END_TEST
+
+/* Sends one branch, or one merge instruction, to a random block. */
+static void rewire(Graph *g, TestBytes code)
+{
+    uint32_t *words = fixture_words(code);
+    uint32_t *word = NULL;
+    do
+        word = &words[HEADER_WORDS + fixture_random(&g->seed, code.size / 4 - HEADER_WORDS)];
+    while (*word - FIRST_LABEL - 2 > g->last - 2 || (word[-1] & SpvOpCodeMask) == SpvOpLabel);
+    *word = FIRST_LABEL + 2 + fixture_random(&g->seed, g->last - 1);
+}
+
+START_TEST(rewired_graphs_are_survived)
+{
+    Graph *g = test_alloc(sizeof *g);
+    g->seed = _i;
+    TestBytes code = make_function(g);
+    TestBytes mutant = fixture_duplicate(code);
+    int outcomes[OPTIMIZE_INVALID + 1] = {0};
+    for (int round = 0; round < REWIRINGS; round++) {
+        memcpy(mutant.data, code.data, code.size);
+        rewire(g, mutant);
+        outcomes[fixture_optimize(mutant, round % 2 ? BRANCH_PASSES : NULL).status]++;
+    }
+    ck_assert(outcomes[OPTIMIZE_OPTIMIZED] > 0 && outcomes[OPTIMIZE_INVALID] > 0);
 }
 END_TEST
 
@@ -204,5 +244,6 @@ TCase *control_flow_case(void)
 {
     TCase *tcase = test_case("control flow");
     tcase_add_loop_test(tcase, graph_matches_the_reference, 0, FUNCTIONS);
+    tcase_add_loop_test(tcase, rewired_graphs_are_survived, 0, 4);
     return tcase;
 }
