@@ -15,6 +15,7 @@ typedef struct Loop {
     uint32_t header;
     uint32_t end;  /* its merge block */
     uint32_t exit; /* the block that tests whether to leave */
+    Id way_out;    /* where that goes if so */
     uint32_t latch;
     List phis;
     Id *entry_values;
@@ -26,25 +27,43 @@ static Id label_of(const Loop *loop, uint32_t b)
     return loop->cfg->blocks[b].label;
 }
 
-/* Whether each trip runs straight through one test, the only way to the merge block. */
+/* Finds the one test that leaves the loop, either directly or as `if (...) break;`. */
+static bool find_exit(Loop *loop)
+{
+    const Module *m = loop->m;
+    const Block *blocks = loop->cfg->blocks;
+    if (blocks[loop->end].pred_count != 1)
+        return false;
+    uint32_t last = blocks[loop->end].preds[0];
+    uint32_t around = blocks[last].parent;
+    bool breaks = around != NO_BLOCK && around > loop->header && blocks[last].pred_count == 1 &&
+                  blocks[last].preds[0] == around && is_plain_exit(m, loop->cfg, around, last);
+    loop->exit = breaks ? around : last;
+    loop->way_out = label_of(loop, breaks ? last : loop->end);
+
+    const Block *exit = &blocks[loop->exit];
+    if (op_of(m, terminator_of(m, exit->label)) != SpvOpBranchConditional || exit->succ_count != 2)
+        return false;
+    if (loop->exit == loop->header)
+        return true;
+    if (exit->parent != loop->header || blocks[loop->header].succ_count != 1)
+        return false;
+    return breaks ? !is_loop_header(exit) && has_plain_exits(m, loop->cfg, around, exit->merge)
+                  : exit->merge == NO_BLOCK;
+}
+
+/* Whether each trip runs straight through that test to the back edge. */
 static bool has_simple_shape(Loop *loop)
 {
     const Module *m = loop->m;
     const Block *blocks = loop->cfg->blocks;
     const Block *header = &blocks[loop->header];
-    if (header->pred_count != 2 || blocks[loop->end].pred_count != 1)
-        return false;
     loop->latch = latch_of(loop->cfg, loop->header);
-    loop->exit = blocks[loop->end].preds[0];
-    const Block *exit = &blocks[loop->exit];
-    if (loop->latch == NO_BLOCK || !blocks[loop->latch].reachable ||
-        op_of(m, terminator_of(m, exit->label)) != SpvOpBranchConditional || exit->succ_count != 2)
+    if (header->pred_count != 2 || loop->latch == NO_BLOCK || !blocks[loop->latch].reachable ||
+        !find_exit(loop))
         return false;
     if (loop->latch != loop->exit &&
         op_of(m, terminator_of(m, label_of(loop, loop->latch))) != SpvOpBranch)
-        return false;
-    if (loop->exit != loop->header &&
-        (exit->parent != loop->header || exit->merge != NO_BLOCK || header->succ_count != 1))
         return false;
     const Block *target = &blocks[header->continue_target];
     return target == header ||
@@ -110,7 +129,7 @@ static uint32_t count_trips(const Loop *loop)
         Id target = known_target(m, test, value_on_trip(loop, operand(m, test, 0), 0));
         if (!target)
             break;
-        if (target == label_of(loop, loop->end))
+        if (target == loop->way_out)
             return trips;
         for (uint32_t i = 0; i < loop->phis.count; i++)
             values[i] = value_on_trip(loop, loop->back_values[i], 0);
@@ -175,14 +194,13 @@ static void unroll(const Loop *loop, uint32_t trips)
 
     Id exit = labels.items[loop->exit - loop->header];
     Id test = terminator_of(m, exit);
-    Id merge = label_of(loop, loop->end);
-    replace_by_branch(m, exit, operand(m, test, operand(m, test, 1) == merge ? 2 : 1));
+    replace_by_branch(m, exit, operand(m, test, operand(m, test, 1) == loop->way_out ? 2 : 1));
     Id branch = inst_emit(m, way_in, SpvOpBranch, 0, ARGS(way_in));
     for (uint32_t trip = 0; trip < trips; trip++)
         branch = copy_trip(loop, &labels, branch, loop->entry_values);
 
     m->insts[branch].args[0] = labels.items[0];
-    replace_by_branch(m, exit, merge);
+    replace_by_branch(m, exit, loop->way_out);
     for (uint32_t i = 0; i < loop->phis.count; i++)
         inst_replace(m, loop->phis.items[i], loop->entry_values[i]);
 }
