@@ -7,5 +7,4 @@
 layout(local_size_x = 32) in;
 layout(binding = 0) buffer Data { uvec4 data[]; };
 #define CELL data[gl_GlobalInvocationID.x]
-uint next(uint x) { return x + 9; }
-void main() { CELL.z = next(CELL.x); }
+void main() { CELL.z = CELL.x + 9; }
