@@ -64,6 +64,7 @@ const Node *statement_return(Generator *g);
 const Node *statement_observe(Generator *g, const Node *value);   /* adds it to the hash */
 const Node *statements_observe(Generator *g, int first_variable); /* hashes those from there on */
 const Node *random_declaration(Generator *g);
+const Node *random_call_statement(Generator *g);
 const Node *random_shared_access(Generator *g);
 const Node *random_statements(Generator *g, int count, int depth); /* in the present scope */
 

@@ -224,7 +224,7 @@ static Value evaluate(Machine *machine, const Node *node)
     }
 }
 
-bool interpret(const Program *program, uint32_t results[RESULT_WORDS])
+bool interpret(const Program *program, RandomShader *shader)
 {
     Machine machine = {0};
     for (int lane = 0; lane < LANES; lane++) {
@@ -238,8 +238,11 @@ bool interpret(const Program *program, uint32_t results[RESULT_WORDS])
             evaluate(&machine, program->phases[phase]);
         }
     }
+    for (int i = 0; i < INPUT_WORDS; i++)
+        shader->inputs[i] = (uint32_t)machine.memories[0][program->inputs + i];
     int share = RESULT_WORDS / LANES;
     for (int i = 0; i < RESULT_WORDS; i++)
-        results[i] = (uint32_t)load(machine.memories[i / share], program->results).at[i % share];
+        shader->expected[i] =
+            (uint32_t)load(machine.memories[i / share], program->results).at[i % share];
     return !machine.rejected;
 }

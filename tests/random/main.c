@@ -11,7 +11,7 @@
 #ifdef SPVCACHE_CHECKED
 enum { USUAL_COUNT = 100 };
 #else
-enum { USUAL_COUNT = 400 };
+enum { USUAL_COUNT = 500 };
 #endif
 enum { SPOILED_COUNT = 12, HEADER_WORDS = 5, SHADERS_PER_UNDECIDED = 100 };
 

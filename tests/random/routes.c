@@ -43,6 +43,7 @@ Route route_random(Dice *dice, const RandomShader *shader)
     /* Most passes find little to do in what glslang writes. */
     static const char *const openings[] = {
         "ssa-rewrite",
+        "ssa-rewrite,redundancy-elimination,inline-entry-points-exhaustive",
         "inline-entry-points-exhaustive,private-to-local,scalar-replacement,ssa-rewrite",
     };
     Route route = {0};

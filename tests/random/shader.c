@@ -4,15 +4,16 @@
 #include <string.h>
 
 /* Lavapipe's compile time grows with these, and is most of what a shader costs. */
-enum { FUNCTION_FUEL = 40, MAIN_FUEL = 140, NESTING = 4 };
+enum { FUNCTION_FUEL = 30, MAIN_FUEL = 160, FUEL_PER_STATEMENT = 15, NESTING = 4 };
 enum { LANES_SPEC_ID = 20 };
 
-static const char header[] = "#version 450\n"
-                             "#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
-                             "#extension GL_EXT_control_flow_attributes : require\n"
-                             "#define lane gl_GlobalInvocationID.x\n"
-                             "layout(binding = 0) uniform Inputs { uvec4 in0; ivec4 in1; };\n"
-                             "layout(binding = 1) buffer Results { uvec4 results[]; };\n";
+static const char header[] =
+    "#version 450\n"
+    "#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
+    "#extension GL_EXT_control_flow_attributes : require\n"
+    "#define lane gl_GlobalInvocationID.x\n"
+    "layout(binding = 0) uniform Inputs { uvec4 given; ivec4 table[2]; };\n"
+    "layout(binding = 1) buffer Results { uvec4 results[]; };\n";
 
 typedef struct Draft {
     Generator g;
@@ -31,31 +32,29 @@ static void add_type(Generator *g, const Type *type)
     g->types[g->type_count++] = type;
 }
 
-static void add_aggregate(Draft *draft)
+static void add_array(Generator *g)
+{
+    const Type *element = random_type(g);
+    int count = 2 + dice_below(g->dice, 3);
+    if (count * element->size <= MOST_SCALARS)
+        add_type(g, type_array(element, count));
+}
+
+static void add_struct(Draft *draft)
 {
     Generator *g = &draft->g;
     Type *type = test_alloc(sizeof *type);
-    const Type *element = dice_one_in(g->dice, 2) ? random_type(g) : NULL;
+    *type = (Type){.name = test_format("S%d", g->names++), .domain = STRUCT};
     const char *members = "";
     for (int wanted = 2 + dice_below(g->dice, 3); type->count < wanted; type->count++) {
-        const Type *member = element ? element : random_type(g);
+        const Type *member = random_type(g);
         if (type->size + member->size > MOST_SCALARS)
             break;
         type->members[type->count] = member;
         type->size += member->size;
         members = test_format("%s %s m%d;", members, member->name, type->count);
     }
-    if (type->count < 2)
-        return;
-    type->domain = element ? ARRAY : STRUCT;
-    if (element) {
-        int base = (int)strcspn(element->name, "[");
-        type->name =
-            test_format("%.*s[%d]%s", base, element->name, type->count, element->name + base);
-    } else {
-        type->name = test_format("S%d", g->names++);
-        emit(draft, test_format("struct %s {%s };\n", type->name, members));
-    }
+    emit(draft, test_format("struct %s {%s };\n", type->name, members));
     add_type(g, type);
 }
 
@@ -73,8 +72,12 @@ static void add_types(Draft *draft)
         if (scalar >= FLOAT && dice_one_in(g->dice, 2))
             add_type(g, type_matrix(scalar, 2 + dice_below(g->dice, 2), size));
     }
-    for (int i = dice_below(g->dice, 4); i > 0; i--)
-        add_aggregate(draft);
+    for (int i = dice_below(g->dice, 4); i > 0; i--) {
+        if (dice_one_in(g->dice, 2))
+            add_array(g);
+        else
+            add_struct(draft);
+    }
 }
 
 static Node *add_global(Draft *draft, const char *name, const Node *value, bool writable)
@@ -88,16 +91,13 @@ static Node *add_global(Draft *draft, const char *name, const Node *value, bool 
 static void add_inputs(Draft *draft)
 {
     Generator *g = &draft->g;
-    for (int i = 0; i < INPUT_WORDS / 4; i++) {
-        Scalar scalar = i == 0 ? UINT : INT;
-        const Node *parts[MOST_ARGS];
-        for (int j = 0; j < 4; j++) {
-            parts[j] = random_literal(g, type_vector(scalar, 1));
-            draft->shader.inputs[4 * i + j] = (uint32_t)parts[j]->number;
-        }
-        add_global(draft, test_format("in%d", i), node_construct(type_vector(scalar, 4), parts),
-                   false);
-    }
+    const Type *table = type_array(type_vector(INT, 4), 2);
+    const Node *vector = random_literal(g, type_vector(UINT, 4));
+    const Node *array = random_literal(g, table);
+    g->program.inputs = add_global(draft, "given", vector, false)->number;
+    add_global(draft, "table", array, false);
+    if (dice_one_in(g->dice, 5))
+        add_type(g, table);
     g->program.lane = variable_make(g, type_vector(UINT, 1), "lane");
     g->program.results = variable_make(g, type_vector(UINT, 4), "results[lane]");
     if (dice_one_in(g->dice, 8))
@@ -211,7 +211,8 @@ static void add_function(Draft *draft)
         [IN] = "$T $0", [INOUT] = "inout $T $0", [OUT] = "out $T $0"};
     Generator *g = &draft->g;
     Function *function = test_alloc(sizeof *function);
-    begin_function(g, function, FUNCTION_FUEL);
+    int fuel = dice_one_in(g->dice, 3) ? 3 * FUNCTION_FUEL : FUNCTION_FUEL;
+    begin_function(g, function, fuel);
     function->name = test_format("f%d", g->function_count);
     function->pure = dice_one_in(g->dice, 3);
     function->result = function->pure || !dice_one_in(g->dice, 4) ? random_type(g) : NULL;
@@ -227,9 +228,9 @@ static void add_function(Draft *draft)
                              statement_assign(parameter, random_expression(g, parameter->type, 1)));
         variable_show(g, parameter, true);
     }
-    body = node_then(body, random_statements(g, 3, NESTING - 1));
+    body = node_then(body, random_statements(g, fuel / FUEL_PER_STATEMENT, NESTING));
     function->body = node_then(body, statement_return(g));
-    function->cost = FUNCTION_FUEL - g->fuel;
+    function->cost = fuel - g->fuel;
     emit(draft,
          test_format("%s %s(%s) {\n%s%s}\n", function->result ? function->result->name : "void",
                      function->name, node_list(declarations), g->prologue, function->body->text));
@@ -263,6 +264,8 @@ static void add_main(Draft *draft)
         add_phase(g, read_neighbour(g));
         code = NULL;
     }
+    if (g->function_count > 0 && dice_one_in(g->dice, 2))
+        code = node_then(code, random_call_statement(g));
     g->may_return = true; /* no barrier follows */
     code = node_then(code, random_statements(g, MAIN_FUEL, NESTING));
     code = node_then(code, statements_observe(g, 0));
@@ -283,7 +286,7 @@ RandomShader shader_generate(Dice *dice)
         for (int i = dice_below(dice, MOST_FUNCTIONS + 1); i > 0; i--)
             add_function(&draft);
         add_main(&draft);
-        if (interpret(&draft.g.program, draft.shader.expected))
+        if (interpret(&draft.g.program, &draft.shader))
             return draft.shader;
     }
 }

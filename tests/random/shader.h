@@ -6,7 +6,7 @@
 #include "tests/random/dice.h"
 
 enum { INPUT_BINDING = 0, RESULT_BINDING = 1 };
-enum { LANES = 4, INPUT_WORDS = 8, RESULT_WORDS = 4 * LANES, MOST_SPEC_VALUES = 8 };
+enum { LANES = 4, INPUT_WORDS = 12, RESULT_WORDS = 4 * LANES, MOST_SPEC_VALUES = 8 };
 
 typedef struct RandomShader {
     const char *source; /* GLSL */

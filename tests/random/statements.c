@@ -75,7 +75,12 @@ const Node *random_declaration(Generator *g)
     } else {
         statement = statement_declare(variable, random_expression(g, type, EXPRESSION_DEPTH - 1));
     }
-    variable_show(g, variable, true);
+    /* An array that is only read can be read where it came from. */
+    bool writable = !(type->domain & ARRAY) || dice_one_in(g->dice, 2);
+    if (!writable && may_observe(g))
+        statement =
+            node_then(statement, statement_observe(g, random_part(g, variable, NULL, false)));
+    variable_show(g, variable, writable);
     return statement;
 }
 
@@ -98,7 +103,7 @@ static const Node *random_assignment(Generator *g)
     return statement_assign(place, value);
 }
 
-static const Node *random_call_statement(Generator *g)
+const Node *random_call_statement(Generator *g)
 {
     const Node *call = random_call(g, NULL, false);
     if (!call)
@@ -131,7 +136,7 @@ static const Node *random_condition(Generator *g)
 /* NULL if there is nowhere to go. */
 static const Node *random_jump(Generator *g)
 {
-    int form = dice_below(g->dice, 5);
+    int form = dice_below(g->dice, g->function ? 8 : 5);
     if (form < 2 && g->may_continue)
         return node_make(NODE_CONTINUE, NULL, "continue;\n", NULL);
     if (form < 4 && g->may_break)

@@ -113,6 +113,7 @@ typedef struct Function {
 /* Without recursion, every variable has one address in the memory of an invocation. */
 typedef struct Program {
     int memory_size;
+    int64_t inputs;      /* the address of the uniform block */
     const Node *lane;    /* the variable that holds the invocation's index */
     const Node *results; /* its part of the result buffer */
     /* All invocations finish one phase before any starts the next. */
@@ -124,6 +125,7 @@ typedef struct Program {
 
 const Type *type_vector(Scalar scalar, int size); /* the scalar itself if `size` is 1 */
 const Type *type_matrix(Scalar scalar, int columns, int rows);
+const Type *type_array(const Type *element, int count);
 int64_t type_wrap(const Type *type, uint64_t bits); /* the value that these bits have in `type` */
 
 /* operators.c */
@@ -150,7 +152,8 @@ const char *node_list(const Node *const *nodes);              /* "a, b, c" */
 
 /* interpret.c */
 
-/* False if the program runs for too long or its floats grow too large to stay exact. */
-bool interpret(const Program *program, uint32_t results[RESULT_WORDS]);
+/* Fills in the shader's inputs and expected results. False if the program runs for too long or
+ * its floats grow too large to stay exact. */
+bool interpret(const Program *program, RandomShader *shader);
 
 #endif

@@ -1,6 +1,8 @@
-/* The scalar, vector and matrix types of GLSL. Equal types have equal addresses. */
+/* The types of GLSL. Equal scalar, vector and matrix types have equal addresses. */
 #include "tests/random/tree.h"
 #include "tests/support/support.h"
+
+#include <string.h>
 
 static const struct {
     const char *name;
@@ -51,6 +53,16 @@ const Type *type_matrix(Scalar scalar, int columns, int rows)
                          type_vector(scalar, rows), columns);
         type->domain = MATRIX;
     }
+    return type;
+}
+
+const Type *type_array(const Type *element, int count)
+{
+    int base = (int)strcspn(element->name, "[");
+    const char *name = test_format("%.*s[%d]%s", base, element->name, count, element->name + base);
+    Type *type = test_alloc(sizeof *type);
+    *type = repeated(name, element, count);
+    type->domain = ARRAY;
     return type;
 }
 
