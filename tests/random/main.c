@@ -80,7 +80,7 @@ static const struct {
     uint64_t at_least;
     const char *logged;
 } spoilers[] = {
-    {NULL, subtract_for_add, FAILED, SPOILED_COUNT * 3 / 4, "1.spv: word "},
+    {NULL, subtract_for_add, FAILED, SPOILED_COUNT * 3 / 4, ".spv: word "},
     {NULL, compare_off_by_one, FAILED, 1, ".spv: word "},
     {NULL, mistype, FAILED, SPOILED_COUNT, "is not a pointer"},
     {subtract_for_add, NULL, UNDECIDED, SPOILED_COUNT * 3 / 4, "0.spv: word "},
