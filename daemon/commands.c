@@ -7,15 +7,11 @@
 #include <unistd.h>
 
 static const char *const counter_names[COUNTER_COUNT] = {
-    [COUNTER_HITS] = "hits",
-    [COUNTER_MISSES] = "misses",
-    [COUNTER_SHARED] = "shared",
-    [COUNTER_UNKNOWN_TICKETS] = "unknown_tickets",
-    [COUNTER_OPTIMIZED] = "optimized",
-    [COUNTER_UNCHANGED] = "unchanged",
-    [COUNTER_INVALID] = "invalid",
-    [COUNTER_FALLBACKS] = "fallbacks",
-    [COUNTER_WORKERS_LOST] = "workers_lost",
+    [COUNTER_HITS] = "hits",           [COUNTER_MISSES] = "misses",
+    [COUNTER_SHARED] = "shared",       [COUNTER_UNKNOWN_TICKETS] = "unknown_tickets",
+    [COUNTER_OPTIMIZED] = "optimized", [COUNTER_UNCHANGED] = "unchanged",
+    [COUNTER_INVALID] = "invalid",     [COUNTER_FALLBACKS] = "fallbacks",
+    [COUNTER_REUSED] = "reused",       [COUNTER_WORKERS_LOST] = "workers_lost",
 };
 
 typedef struct Report {

@@ -12,7 +12,9 @@ enum { JOB_BUCKETS = 1024 };
 typedef struct Job {
     LIST_ENTRY(Job) in_table;
     TAILQ_ENTRY(Job) in_queue;
-    StoreKey key; /* always has the module; the request and the application follow the struct */
+    /* Asked for by ticket, it has the module's size but leaves its bytes in the store. The request
+     * and the application follow the struct. */
+    StoreKey key;
     void *module_block; /* apart, so that the store can take it over */
     StoreBytes application;
     size_t footprint;
@@ -21,6 +23,7 @@ typedef struct Job {
     ProtocolPriority priority; /* which pool has it */
     StoreUse use;
     bool running;
+    bool expects_variants; /* so its worker should keep the module */
     unsigned lost_workers;
     unsigned crashes; /* the losses that look like this module's fault */
 } Job;
@@ -37,7 +40,8 @@ Job *job_create(JobTable *table, const StoreKey *key, ProtocolBytes application)
 void job_end_loan(JobTable *table);
 void job_destroy(JobTable *table, Job *job);
 
-/* The newest job with this owner, request and module, byte for byte; or NULL. */
+/* A job with this owner, request and module, or NULL. A key that has the module's bytes finds only
+ * a job that has them too, since a ticket can lapse before its job runs. */
 Job *job_find(JobTable *table, const StoreKey *key);
 
 #endif

@@ -5,7 +5,10 @@
 #include "passes/optimize.h"
 #include "protocol/protocol.h"
 
-/* `options` points into `encoded`. False, naming the option, if the optimizer cannot honour it. */
+/*
+ * `options` points into `encoded`, and into memory that the next call reuses. False, naming the
+ * option, if the optimizer cannot honour it.
+ */
 bool options_for_optimizer(ProtocolBytes encoded, OptimizeOptions *options,
                            char error[OPTIMIZE_REASON_SIZE]);
 

@@ -12,10 +12,10 @@ enum {
 
 static void dispatch(Pool *pool);
 
-static void finish(Pool *pool, Job *job, JobEnd end, const ProtocolResult *result)
+static StoreTicket finish(Pool *pool, Job *job, JobEnd end, const ProtocolResult *result)
 {
     pool->footprint -= job->footprint;
-    pool->on_done(pool->server, job, end, result);
+    return pool->on_done(pool->server, job, end, result);
 }
 
 static void give_up(Pool *pool, Job *job, JobEnd end, const char *reason)
@@ -34,17 +34,27 @@ static void retire(Pool *pool, Process *process)
     process_retire(process);
 }
 
-/* One of this user's, or else any, or NULL if all are busy. The oldest, so that the rest can go. */
-static Process *find_free_process(Pool *pool, uint32_t owner)
+/*
+ * One that holds the module, or else one of this user's, or else any; NULL if all are busy. The
+ * oldest, so that the rest can go.
+ */
+static Process *find_free_process(Pool *pool, const StoreKey *key)
 {
+    Process *own = NULL;
     Process *other = NULL;
     for (Process *each = TAILQ_FIRST(&pool->processes); each; each = TAILQ_NEXT(each, in_pool)) {
-        if (!each->job && each->owner == owner) {
-            return each;
+        if (each->job) {
+            continue;
         }
-        other = each->job ? other : each;
+        if (each->owner != key->owner) {
+            other = each;
+        } else if (shelf_find(&each->shelf, key->ticket) != WORKER_NO_SLOT) {
+            return each;
+        } else if (!own) {
+            own = each;
+        }
     }
-    return other;
+    return own ? own : other;
 }
 
 static Process *start_process(Pool *pool, uint32_t owner)
@@ -61,7 +71,7 @@ static Process *start_process(Pool *pool, uint32_t owner)
 static bool place(Pool *pool, Job *job)
 {
     bool may_grow = pool->process_count < pool->server->config->workers;
-    Process *process = find_free_process(pool, job->key.owner);
+    Process *process = find_free_process(pool, &job->key);
     if (!process && !may_grow) {
         return false;
     }
@@ -76,10 +86,10 @@ static bool place(Pool *pool, Job *job)
     }
     TAILQ_REMOVE(&pool->queue, job, in_queue);
     job->running = true;
-    if (process) {
-        process_run(process, job);
-    } else {
+    if (!process) {
         give_up(pool, job, JOB_UNLUCKY, "no worker could be started");
+    } else if (!process_run(process, job, pool->server->store)) {
+        finish(pool, job, JOB_LAPSED, &(ProtocolResult){.status = PROTOCOL_UNKNOWN_TICKET});
     }
     return true;
 }
@@ -106,8 +116,14 @@ static void dispatch(Pool *pool)
 static void on_result(Process *process, Job *job, const ProtocolResult *result)
 {
     Pool *pool = (Pool *)process->kind;
+    ShelfSlot *slot = process->slot == WORKER_NO_SLOT ? NULL : &process->shelf.slots[process->slot];
+    uint64_t this_use = slot ? slot->last_use : 0;
     dispatch(pool); /* first, so that the worker works while this result is stored and sent */
-    finish(pool, job, JOB_ANSWERED, result);
+    StoreTicket ticket = finish(pool, job, JOB_ANSWERED, result);
+    /* A new module has its ticket only now, and the next job may have taken its slot. */
+    if (ticket && slot && slot->last_use == this_use) {
+        slot->ticket = ticket;
+    }
 }
 
 static void retry_or_give_up(Pool *pool, Job *job, ProcessEnd end)

@@ -9,10 +9,11 @@ typedef enum JobEnd {
     JOB_ANSWERED,
     JOB_CONDEMNED, /* the module crashes or overruns the optimizer */
     JOB_UNLUCKY,
+    JOB_LAPSED, /* its ticket did, before a worker had the module */
 } JobEnd;
 
-/* Takes the job back. Unless it was answered, `result` is a fallback to the original. */
-typedef void JobCallback(Server *server, Job *job, JobEnd end, const ProtocolResult *result);
+/* Takes the job back, with what to tell its clients. Returns the module's ticket, or 0. */
+typedef StoreTicket JobCallback(Server *server, Job *job, JobEnd end, const ProtocolResult *result);
 
 /* The job's module has crashed a worker, but is not condemned yet. */
 typedef void CrashCallback(Server *server, const Job *job);

@@ -96,6 +96,10 @@ static void on_activity(void *owner)
         process->kind->on_end(process, PROCESS_LOST);
         return;
     }
+    if (process->slot != WORKER_NO_SLOT && frame.header.id == 0) {
+        process->shelf.slots[process->slot] = (ShelfSlot){0};
+        process->slot = WORKER_NO_SLOT;
+    }
     stream_consume(&process->channel.stream, &frame);
     process->job = NULL;
     process->answered_before = true;
@@ -103,28 +107,50 @@ static void on_activity(void *owner)
     process->kind->on_result(process, job, &result);
 }
 
-void process_run(Process *process, Job *job)
+/* With no parts, the module is the one in the process's slot. */
+static void send_job(Process *process, const Job *job, const StoreParts *module)
 {
-    const ProcessKind *kind = process->kind;
-    uint64_t patience =
-        kind->priority == PROTOCOL_WARM_UP ? WARM_UP_PATIENCE : INTERACTIVE_PATIENCE;
-    process->job = job;
-    uint64_t handover_ms = START_UP_MS + job->key.module.size / HANDOVER_BYTES_PER_MS;
-    uv_timer_start(&process->timer, on_timer, handover_ms + kind->job_timeout_ms * patience, 0);
-
     ProtocolRequest request = {.options = {job->key.request.data, job->key.request.size},
-                               .code = {job->key.module.data, job->key.module.size}};
+                               .code.size = module ? module->size : 0,
+                               .ticket.bytes = {!module}};
     Stream *stream = &process->channel.stream;
     size_t head_size = protocol_request_size(&request);
     if (!buffer_reserve(&stream->out, head_size)) {
         uv_process_kill(&process->child, SIGKILL);
         return;
     }
-    protocol_encode_request(stream->out.data + stream->out.end, 1, &request);
+    WorkerOrder order = shelf_use(&process->shelf, process->slot);
+    protocol_encode_request(stream->out.data + stream->out.end, order.id, &request);
     stream->out.end += head_size;
-    stream_send_bytes(stream, (ProtocolBytes){0}, request.code);
+    stream_send(stream, (ProtocolBytes){0}, module ? *module : (StoreParts){0});
     channel_watch(&process->channel, true);
     process->unreachable = stream->broken;
+}
+
+bool process_run(Process *process, Job *job, Store *store)
+{
+    const StoreKey *key = &job->key;
+    struct iovec whole = {(void *)key->module.data, key->module.size};
+    StoreParts module = {&whole, 1, whole.iov_len};
+    process->slot = shelf_find(&process->shelf, key->ticket);
+    bool held = process->slot != WORKER_NO_SLOT;
+    if (!held && !key->module.data &&
+        !store_get_original(store, key->owner, key->ticket, &module)) {
+        return false;
+    }
+    if (!held && job->expects_variants) {
+        process->slot = shelf_add(&process->shelf, key->ticket, module.size);
+    }
+    job->user->counters[COUNTER_REUSED] += held;
+
+    const ProcessKind *kind = process->kind;
+    uint64_t patience =
+        kind->priority == PROTOCOL_WARM_UP ? WARM_UP_PATIENCE : INTERACTIVE_PATIENCE;
+    process->job = job;
+    uint64_t handover_ms = START_UP_MS + module.size / HANDOVER_BYTES_PER_MS;
+    uv_timer_start(&process->timer, on_timer, handover_ms + kind->job_timeout_ms * patience, 0);
+    send_job(process, job, held ? NULL : &module);
+    return true;
 }
 
 static int spawn(Process *process, int socket_fd)
@@ -180,5 +206,6 @@ Process *process_start(const ProcessKind *kind, uint32_t owner)
         process_retire(process);
         return fail_to_start(error);
     }
+    uv_timer_start(&process->timer, on_timer, UNUSED_MS, 0);
     return process;
 }

@@ -4,6 +4,7 @@
 
 #include "daemon/channel.h"
 #include "daemon/job.h"
+#include "daemon/shelf.h"
 
 typedef struct Process Process;
 
@@ -31,6 +32,8 @@ struct Process {
     const ProcessKind *kind;
     uint32_t owner; /* it never sees another user's modules */
     Job *job;
+    Shelf shelf;
+    unsigned slot; /* of the module of its job, or of its last */
     bool answered_before;
     bool unreachable; /* the job could not be written to it */
     bool retired;
@@ -42,7 +45,8 @@ struct Process {
 
 /* NULL, with the cause in the log, on failure. */
 Process *process_start(const ProcessKind *kind, uint32_t owner);
-void process_run(Process *process, Job *job);
+/* False, with nothing done, if the job needs its module from the store and that has lost it. */
+bool process_run(Process *process, Job *job, Store *store);
 /* Kills the process and, later, frees it. No callback follows. */
 void process_retire(Process *process);
 

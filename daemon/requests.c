@@ -13,6 +13,7 @@ typedef struct Request {
     StoreKey key;
     StoreUse use;
     bool crashed_before;
+    bool expects_variants;
 } Request;
 
 static ProtocolTicket ticket_for_client(StoreTicket number)
@@ -99,7 +100,7 @@ static bool join_job(Server *server, const Request *request, Job *job)
     return true;
 }
 
-/* For a key that has its module. False if the pool is full. */
+/* False if the pool is full. */
 static bool schedule(Server *server, const Request *request)
 {
     Job *job = job_find(&server->jobs, &request->key);
@@ -121,30 +122,11 @@ static bool schedule(Server *server, const Request *request)
     job->user = request->connection->user;
     job->use = request->use;
     job->crashes = request->crashed_before;
+    job->expects_variants = request->expects_variants;
     await_job(request, job);
     pool_submit(pool, job);
     job_end_loan(&server->jobs); /* last, so that a free worker need not wait for the copy */
     return true;
-}
-
-static bool schedule_by_ticket(Server *server, Request *request)
-{
-    StoreKey *key = &request->key;
-    StoreParts original;
-    Buffer module = {0};
-    if (!store_get_original(server->store, key->owner, key->ticket, &original) ||
-        !buffer_reserve(&module, original.size)) {
-        reply_unknown_ticket(request);
-        return true;
-    }
-    for (size_t i = 0; i < original.count; i++) {
-        buffer_append(&module, original.parts[i].iov_base, original.parts[i].iov_len);
-    }
-    key->module = (StoreBytes){module.data, original.size};
-    key->hash = store_hash(module.data, original.size);
-    bool taken = schedule(server, request);
-    buffer_free(&module);
-    return taken;
 }
 
 static bool handle_miss(Server *server, Request *request)
@@ -156,8 +138,13 @@ static bool handle_miss(Server *server, Request *request)
         connection_send_error(request->connection, request->id, error, NULL);
         return true;
     }
-    return request->key.module.data ? schedule(server, request)
-                                    : schedule_by_ticket(server, request);
+    StoreKey *key = &request->key;
+    if (!key->module.data) {
+        key->module.size = store_original_size(server->store, key->owner, key->ticket);
+    }
+    request->expects_variants =
+        key->ticket || options.spec_count > 0 || options.entry || (options.flags & PROTOCOL_FREEZE);
+    return schedule(server, request);
 }
 
 static StoreKey key_of(const ProtocolRequest *wire, uint32_t owner)
@@ -231,6 +218,8 @@ static void account_for(const Job *job, const ProtocolResult *result)
         log_message("left a module of %zu bytes from '%.*s' unchanged: %.*s", job->key.module.size,
                     (int)job->application.size, (const char *)job->application.data,
                     (int)result->reason.size, (const char *)result->reason.data);
+    } else if (result->status == PROTOCOL_UNKNOWN_TICKET) {
+        counters[COUNTER_UNKNOWN_TICKETS]++;
     } else if (result->status == PROTOCOL_INVALID) {
         counters[COUNTER_INVALID]++;
     } else {
@@ -238,12 +227,13 @@ static void account_for(const Job *job, const ProtocolResult *result)
     }
 }
 
-void requests_finish_job(Server *server, Job *job, JobEnd end, const ProtocolResult *result)
+StoreTicket requests_finish_job(Server *server, Job *job, JobEnd end, const ProtocolResult *result)
 {
+    bool lasting = end == JOB_ANSWERED || end == JOB_CONDEMNED;
+    StoreTicket ticket =
+        lasting && result->status != PROTOCOL_INVALID ? begin_put(server, job, end, result) : 0;
     ProtocolResult reply = *result;
-    if (end != JOB_UNLUCKY && result->status != PROTOCOL_INVALID) {
-        reply.ticket = ticket_for_client(begin_put(server, job, end, result));
-    }
+    reply.ticket = ticket_for_client(ticket);
     account_for(job, result);
     struct iovec part = {(void *)result->code.data, result->code.size};
     for (Waiter *waiter; (waiter = SLIST_FIRST(&job->waiters));) {
@@ -256,4 +246,5 @@ void requests_finish_job(Server *server, Job *job, JobEnd end, const ProtocolRes
     store_finish_put(server->store, job->use);
     job_destroy(&server->jobs, job);
     connection_wake_stalled(server);
+    return ticket;
 }

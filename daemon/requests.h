@@ -7,7 +7,7 @@
 /* False, with nothing done, if the request needs a job and its pool is full. */
 bool requests_handle(Connection *connection, const Frame *frame);
 
-void requests_finish_job(Server *server, Job *job, JobEnd end, const ProtocolResult *result);
+StoreTicket requests_finish_job(Server *server, Job *job, JobEnd end, const ProtocolResult *result);
 /* Stores a mark, so that the crash still counts if this job never ends. */
 void requests_note_crash(Server *server, const Job *job);
 

@@ -13,6 +13,7 @@ typedef enum Counter {
     COUNTER_UNCHANGED,
     COUNTER_INVALID,
     COUNTER_FALLBACKS,
+    COUNTER_REUSED, /* jobs whose worker held their module already */
     COUNTER_WORKERS_LOST,
     COUNTER_COUNT,
 } Counter;

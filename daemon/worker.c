@@ -14,6 +14,11 @@
 #include <unistd.h>
 #include <uv.h>
 
+typedef struct Worker {
+    Optimizer *optimizer;
+    PreparedModule *slots[WORKER_SLOTS];
+} Worker;
+
 /*
  * Everything that needs more of the kernel than the socket, memory, the clock and the timer is
  * done here, before the first byte of a module is read.
@@ -39,41 +44,68 @@ static void renew_processor_time(long milliseconds)
     setitimer(ITIMER_PROF, &timer, NULL);
 }
 
-static ProtocolResult describe(const OptimizeResult *outcome, size_t input_size)
+static ProtocolResult describe(const OptimizeResult *outcome)
 {
     ProtocolResult result = {
         .status = outcome->status == OPTIMIZE_INVALID ? PROTOCOL_INVALID : PROTOCOL_UNCHANGED,
         .flags = outcome->fallback ? PROTOCOL_FALLBACK : 0,
-        .output_size = (uint32_t)input_size,
+        .output_size = (uint32_t)outcome->size,
         .reason = protocol_text(outcome->reason),
     };
     if (outcome->status == OPTIMIZE_OPTIMIZED && outcome->size > PROTOCOL_MAX_MODULE) {
         result.reason = protocol_text("the result would pass the limit of 64 MiB for a module");
     } else if (outcome->status == OPTIMIZE_OPTIMIZED) {
         result.status = PROTOCOL_OPTIMIZED;
-        result.output_size = (uint32_t)outcome->size;
         result.code = (ProtocolBytes){outcome->code, outcome->size};
     }
     return result;
 }
 
-static bool answer(Optimizer *optimizer, Stream *stream, const Frame *frame)
+static void keep_only(Worker *worker, unsigned slots)
+{
+    for (unsigned i = 0; i < WORKER_SLOTS; i++) {
+        if (!(slots >> i & 1)) {
+            prepared_module_destroy(worker->slots[i]);
+            worker->slots[i] = NULL;
+        }
+    }
+}
+
+/* The request's module in its slot. NULL if it is not to be kept, or cannot be. */
+static const PreparedModule *follow_order(Worker *worker, WorkerOrder order,
+                                          const ProtocolRequest *request)
+{
+    bool has_slot = order.slot < WORKER_SLOTS;
+    bool fills_slot = has_slot && !protocol_has_ticket(&request->ticket);
+    keep_only(worker, order.slots_to_keep & ~(fills_slot ? 1U << order.slot : 0));
+    if (fills_slot) {
+        worker->slots[order.slot] = prepared_module_create(request->code.data, request->code.size);
+    }
+    return has_slot ? worker->slots[order.slot] : NULL;
+}
+
+static bool answer(Worker *worker, Stream *stream, const Frame *frame)
 {
     ProtocolRequest request;
     if (frame->error || protocol_decode_request(frame->body, &request) != PROTOCOL_OK) {
         return false;
     }
+    uint64_t start = uv_hrtime();
+    const PreparedModule *prepared =
+        follow_order(worker, (WorkerOrder){.id = frame->header.id}, &request);
     OptimizeOptions options;
     OptimizeResult outcome = {.status = OPTIMIZE_INVALID};
-    uint64_t start = uv_hrtime();
-    if (options_for_optimizer(request.options, &options, outcome.reason)) {
-        optimize(optimizer, request.code.data, request.code.size, &options, &outcome);
+    bool accepted = options_for_optimizer(request.options, &options, outcome.reason);
+    if (accepted && prepared) {
+        optimize_prepared(worker->optimizer, prepared, &options, &outcome);
+    } else if (accepted) {
+        optimize(worker->optimizer, request.code.data, request.code.size, &options, &outcome);
     }
-    ProtocolResult result = describe(&outcome, request.code.size);
+    ProtocolResult result = describe(&outcome);
     result.nanoseconds = uv_hrtime() - start;
 
     uint8_t head[PROTOCOL_SMALL_BUFFER];
-    size_t head_size = protocol_encode_result(head, frame->header.id, &result);
+    size_t head_size = protocol_encode_result(head, prepared != NULL, &result);
     stream_send_bytes(stream, (ProtocolBytes){head, head_size}, result.code);
     while (buffer_size(&stream->out) > 0 && !stream->broken) {
         stream_flush(stream);
@@ -89,8 +121,8 @@ int worker_main(char **argv)
     stream_init(&stream, STDIN_FILENO);
     confine(strcmp(argv[2], WORKER_WARM_UP) == 0);
 
-    Optimizer *optimizer = optimizer_create();
-    if (!optimizer) {
+    Worker worker = {.optimizer = optimizer_create()};
+    if (!worker.optimizer) {
         return EXIT_FAILURE;
     }
     Frame frame;
@@ -98,9 +130,10 @@ int worker_main(char **argv)
         /* Waiting uses none of it, so this call can be made while nobody waits for us. */
         renew_processor_time(timeout_ms);
         stream_receive(&stream);
-    } while (stream_peek(&stream, &frame) && answer(optimizer, &stream, &frame));
+    } while (stream_peek(&stream, &frame) && answer(&worker, &stream, &frame));
 
-    optimizer_destroy(optimizer);
+    keep_only(&worker, 0);
+    optimizer_destroy(worker.optimizer);
     stream_destroy(&stream);
     return EXIT_SUCCESS;
 }

@@ -6,6 +6,7 @@
 #define SPVCACHE_DAEMON_WORKER_H
 
 #include <signal.h>
+#include <stdint.h>
 
 /* Its command line: spvcached --worker POOL TIMEOUT_MS */
 #define WORKER_FLAG "--worker"
@@ -15,7 +16,21 @@
 enum {
     WORKER_ARGUMENT_COUNT = 4,
     WORKER_OVERRUN_SIGNAL = SIGPROF, /* ends a worker whose job has used up its processor time */
+    WORKER_SLOTS = 16,               /* for modules that it keeps read and checked */
+    WORKER_NO_SLOT = WORKER_SLOTS,
 };
+
+/*
+ * Travels as the id of a request. Code in the request goes into `slot`; a ticket, whatever its
+ * value, stands for the module that is there. The reply's id is 1 if the slot now holds the module.
+ */
+typedef union WorkerOrder {
+    struct {
+        uint16_t slot;
+        uint16_t slots_to_keep; /* a bit for each; the rest are emptied first */
+    };
+    uint32_t id;
+} WorkerOrder;
 
 int worker_main(char **argv);
 

@@ -231,6 +231,19 @@ bool store_get_original(Store *store, uint32_t owner, StoreTicket ticket, StoreP
     return !error;
 }
 
+size_t store_original_size(Store *store, uint32_t owner, StoreTicket ticket)
+{
+    enter(store);
+    const Put *put = pending_find_ticket(&store->pending, owner, ticket);
+    size_t size = put ? put->key.module.size : 0;
+    Blob blob;
+    if (!put && snapshot_find_ticket(&store->snapshot, owner, ticket, &blob)) {
+        size = blob.size;
+    }
+    leave(store);
+    return size;
+}
+
 /* The ticket to file a put under, or 0 to drop it. */
 static StoreTicket admit(Store *store, const Put *put)
 {

@@ -135,6 +135,9 @@ StoreLookup store_get(Store *store, const StoreKey *key, StoreUse use, StoreHit 
 /* The original behind a ticket, checksum verified. False if this owner has no such ticket. */
 bool store_get_original(Store *store, uint32_t owner, StoreTicket ticket, StoreParts *module);
 
+/* Its size alone, without reading it. 0 if this owner has no such ticket. */
+size_t store_original_size(Store *store, uint32_t owner, StoreTicket ticket);
+
 /* Ends the loan of the last get. Call it before the loop sleeps (from a uv_prepare_t): the writer
  * may be waiting for those pages. Costs almost nothing. */
 void store_release(Store *store);

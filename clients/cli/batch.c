@@ -55,6 +55,8 @@ static void do_job(const Processor *processor, const Job *job, Task *task)
     char *error =
         job->error ? alloc_format("%s", job->error) : input_read(job->input, &task->input);
     if (!error)
+        error = spec_resolve(&task->options->spec, &task->input, &task->values);
+    if (!error)
         processor->process(processor->context, task);
     if (!error && job->output && outcome->status != OPTIMIZE_INVALID)
         error = write_result(job, task);
@@ -65,6 +67,9 @@ static void do_job(const Processor *processor, const Job *job, Task *task)
     outcome->in_bytes = task->input.size;
     if (outcome->status == OPTIMIZE_INVALID)
         outcome->out_bytes = 0;
+    else if (task->values.warning)
+        outcome->warning = alloc_format("%s", task->values.warning);
+    spec_release(&task->values);
     spvcache_release(&task->reply);
     free(task->input.bytes);
 }
@@ -80,6 +85,7 @@ static void hand_in(Batch *batch, size_t index, const Outcome *outcome)
             progress_hide(&batch->progress);
         report_module(&batch->report, &batch->list.jobs[next], ready);
         free(ready->reason);
+        free(ready->warning);
     }
     batch->next_to_report = next;
     progress_step(&batch->progress);

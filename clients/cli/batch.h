@@ -11,6 +11,7 @@
 typedef struct Task {
     const Options *options;
     Input input;
+    SpecValues values;
     Outcome outcome;
     const void *output; /* of outcome.out_bytes bytes */
     /* These own the output. The thread keeps them from one module to the next. */

@@ -9,7 +9,7 @@ void local_process(void *context, Task *task)
     (void)context;
     if (!task->optimizer)
         task->optimizer = alloc_checked(optimizer_create());
-    OptimizeOptions options = options_for_optimizer(task->options);
+    OptimizeOptions options = options_for_optimizer(task->options, &task->values);
     OptimizeResult result;
     double started = progress_clock();
     optimize(task->optimizer, task->input.bytes, task->input.size, &options, &result);

@@ -29,7 +29,7 @@ static bool set_once(const char **field, const char *name, const char *value)
     if (*field)
         return text_complain("%s is given twice", name);
     *field = value;
-    return *value != '\0' || text_complain("%s needs a path, not an empty string", name);
+    return *value != '\0' || text_complain("%s needs a name, not an empty string", name);
 }
 
 static bool append_to_list(char **list, const char *value)
@@ -62,6 +62,16 @@ static bool parse_skip(Options *options, const char *value)
     return append_to_list(&options->skip, value);
 }
 
+static bool parse_spec(Options *options, const char *value)
+{
+    return spec_add_setting(&options->spec, value);
+}
+
+static bool parse_entry(Options *options, const char *value)
+{
+    return set_once(&options->entry, "--entry", value);
+}
+
 static bool parse_jobs(Options *options, const char *value)
 {
     char *end = NULL;
@@ -82,6 +92,15 @@ static const Option table[] = {
     {"passes", "A,B", "run only these passes, in this order", parse_passes,
      .group = OPTIONS_OPTIMIZER},
     {"skip", "A,B", "leave out these passes", parse_skip, .group = OPTIONS_OPTIMIZER},
+    {"spec", "ID=VALUE", "freeze a specialization constant at this value; repeatable", parse_spec,
+     .group = OPTIONS_OPTIMIZER},
+    {"freeze", NULL, "freeze the other specialization constants at their defaults",
+     .switch_offset = offsetof(Options, freeze), .group = OPTIONS_OPTIMIZER},
+    {"entry", "NAME", "keep only this entry point", parse_entry, .group = OPTIONS_OPTIMIZER},
+    {"strip-debug", NULL, "remove names, source text and lines",
+     .switch_offset = offsetof(Options, strip_debug), .group = OPTIONS_OPTIMIZER},
+    {"keep-debug", NULL, "leave modules with NonSemantic debug information unchanged",
+     .switch_offset = offsetof(Options, keep_debug), .group = OPTIONS_OPTIMIZER},
     {"json", NULL, "report in JSON, one object a line", .switch_offset = offsetof(Options, json),
      .group = OPTIONS_JSON},
     {"help", NULL, "show this text", .switch_offset = offsetof(Options, help), .letter = 'h'},
@@ -167,7 +186,7 @@ static bool check_outputs(const Options *options)
 
 static bool check_optimizer(const Options *options)
 {
-    OptimizeOptions wanted = options_for_optimizer(options);
+    OptimizeOptions wanted = options_for_optimizer(options, &(SpecValues){0});
     char error[OPTIMIZE_REASON_SIZE];
     return optimize_options_valid(&wanted, error) || text_complain("%s", error);
 }
@@ -206,11 +225,21 @@ void options_release(Options *options)
     free(options->paths);
     free(options->passes);
     free(options->skip);
+    free(options->spec.items);
 }
 
-OptimizeOptions options_for_optimizer(const Options *options)
+OptimizeOptions options_for_optimizer(const Options *options, const SpecValues *values)
 {
-    return (OptimizeOptions){.passes = options->passes, .skip = options->skip};
+    return (OptimizeOptions){
+        .passes = options->passes,
+        .skip = options->skip,
+        .flags = (options->freeze ? OPTIMIZE_FREEZE : 0) |
+                 (options->strip_debug ? OPTIMIZE_STRIP_DEBUG : 0) |
+                 (options->keep_debug ? OPTIMIZE_KEEP_DEBUG : 0),
+        .entry = options->entry,
+        .spec = values->items,
+        .spec_count = values->count,
+    };
 }
 
 void options_print_help(unsigned groups)
@@ -221,7 +250,7 @@ void options_print_help(unsigned groups)
             continue;
         int width = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
         width += printf("--%s %s", option->name, option->value_name ? option->value_name : "");
-        printf("%*s%s\n", 22 - width, "", option->help);
+        printf("%*s%s\n", 25 - width, "", option->help);
     }
     if (!(groups & OPTIONS_OPTIMIZER))
         return;

@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_CLI_OPTIONS_H
 #define SPVCACHE_CLI_OPTIONS_H
 
-#include "passes/optimize.h"
+#include "clients/cli/spec.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -11,7 +11,7 @@
 typedef enum OptionGroup {
     OPTIONS_INPUTS = 1 << 0,    /* PATH..., -j */
     OPTIONS_OUTPUTS = 1 << 1,   /* -o, --out-dir */
-    OPTIONS_OPTIMIZER = 1 << 2, /* --passes, --skip */
+    OPTIONS_OPTIMIZER = 1 << 2, /* --passes, --spec and the like */
     OPTIONS_JSON = 1 << 3,
 } OptionGroup;
 
@@ -22,6 +22,11 @@ typedef struct Options {
     const char *out_dir;
     char *passes;
     char *skip;
+    const char *entry;
+    SpecSettings spec;
+    bool freeze;
+    bool strip_debug;
+    bool keep_debug;
     unsigned jobs; /* 0 leaves the choice to the command */
     bool json;
     bool help;
@@ -34,7 +39,8 @@ bool options_parse(Options *options, unsigned groups, char **arguments);
 /* Needed whether or not parsing succeeded. */
 void options_release(Options *options);
 
-OptimizeOptions options_for_optimizer(const Options *options);
+/* `values` are those of --spec in the module at hand. */
+OptimizeOptions options_for_optimizer(const Options *options, const SpecValues *values);
 
 void options_print_help(unsigned groups);
 

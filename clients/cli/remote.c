@@ -5,6 +5,7 @@
 #include "clients/cli/daemon.h"
 #include "clients/cli/local.h"
 
+#include <endian.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -78,25 +79,51 @@ static void take_reply(Task *task)
     };
 }
 
-static void process(void *context, Task *task)
+static void ask(Remote *remote, const SpvcacheRequest *request, Task *task)
 {
-    Remote *remote = context;
-    const SpvcacheRequest request = {
-        .struct_size = sizeof request,
-        .code = task->input.bytes,
-        .size = task->input.size,
-        .passes = task->options->passes,
-        .skip = task->options->skip,
-        .flags = remote->flags,
-    };
     for (unsigned epoch = 0; (epoch = find_daemon(remote, epoch)) != 0;) {
         task->reply.struct_size = sizeof task->reply;
-        if (spvcache_get(remote->client, &request, &task->reply) != SPVCACHE_UNAVAILABLE) {
+        if (spvcache_get(remote->client, request, &task->reply) != SPVCACHE_UNAVAILABLE) {
             take_reply(task);
             return;
         }
     }
     do_without_daemon(task, remote->failure.reason);
+}
+
+/* The data is the list of values itself. The caller frees the entries. */
+static SpvcacheSpecialization specialization_of(const SpecValues *values)
+{
+    SpvcacheMapEntry *entries = alloc_array(values->count, sizeof *entries);
+    for (size_t i = 0; i < values->count; i++) {
+        const SpecValue *value = &values->items[i];
+        size_t padding = BYTE_ORDER == BIG_ENDIAN ? sizeof value->bits - value->size : 0;
+        size_t offset = i * sizeof *value + offsetof(SpecValue, bits) + padding;
+        entries[i] = (SpvcacheMapEntry){value->id, (uint32_t)offset, value->size};
+    }
+    return (SpvcacheSpecialization){(uint32_t)values->count, entries,
+                                    values->count * sizeof *values->items, values->items};
+}
+
+static void process(void *context, Task *task)
+{
+    Remote *remote = context;
+    const Options *options = task->options;
+    SpvcacheSpecialization specialization = specialization_of(&task->values);
+    const SpvcacheRequest request = {
+        .struct_size = sizeof request,
+        .code = task->input.bytes,
+        .size = task->input.size,
+        .passes = options->passes,
+        .skip = options->skip,
+        .flags = remote->flags | (options->freeze ? SPVCACHE_FREEZE : 0) |
+                 (options->strip_debug ? SPVCACHE_STRIP_DEBUG : 0) |
+                 (options->keep_debug ? SPVCACHE_KEEP_DEBUG : 0),
+        .specialization = &specialization,
+        .entry = options->entry,
+    };
+    ask(remote, &request, task);
+    free((void *)specialization.entries);
 }
 
 ExitStatus remote_run(const Options *options, uint64_t flags, uint32_t timeout_ms)

@@ -27,7 +27,7 @@ Report report_begin(const Options *options, bool uses_cache)
 
 bool report_is_audible(const Report *report, const Outcome *outcome)
 {
-    return report->json || outcome->reason;
+    return report->json || outcome->reason || outcome->warning;
 }
 
 static void print_json(const Report *report, const Job *job, const Outcome *outcome)
@@ -36,6 +36,8 @@ static void print_json(const Report *report, const Job *job, const Outcome *outc
     json_path(&line, "file", job->input);
     json_string(&line, "status", status_names[outcome->status]);
     json_string(&line, "reason", outcome->reason ? outcome->reason : "");
+    if (outcome->warning)
+        json_string(&line, "warning", outcome->warning);
     json_count(&line, "in_bytes", outcome->in_bytes);
     json_count(&line, "out_bytes", outcome->out_bytes);
     json_seconds(&line, "seconds", outcome->seconds);
@@ -69,6 +71,8 @@ void report_module(Report *report, const Job *job, const Outcome *outcome)
         report->in_bytes += outcome->in_bytes;
         report->out_bytes += outcome->out_bytes;
     }
+    if (outcome->warning)
+        text_complain("%s: warning: %s", job->input, outcome->warning);
     if (outcome->reason)
         print_reason(report, job, outcome);
     if (report->json)

@@ -10,6 +10,7 @@
 typedef struct Outcome {
     OptimizeStatus status; /* invalid also if the input or output could not be accessed */
     char *reason;          /* owned; NULL for none */
+    char *warning;         /* likewise */
     size_t in_bytes;
     size_t out_bytes;
     double seconds; /* of the optimizer */

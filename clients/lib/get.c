@@ -141,7 +141,8 @@ static bool enqueue(Exchange *exchange, const Batch *batch, size_t index, void *
     const SpvcacheResult *result = result_at(batch, index);
     const SpvcacheTicket *ticket = has_ticket(result) ? &result->ticket : NULL;
     size_t size = 0;
-    *head = request_encode(request, ticket, batch->client->application, (uint32_t)index + 1, &size);
+    Envelope envelope = {(uint32_t)index + 1, ticket, batch->client->application};
+    *head = request_encode(request, batch->request_stride, &envelope, &size);
     exchange->unsent[exchange->unsent_count++] = (struct iovec){*head, size};
     if (!ticket && request->size > 0)
         exchange->unsent[exchange->unsent_count++] =

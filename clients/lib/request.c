@@ -1,7 +1,7 @@
 /* From SpvcacheRequest to the bytes on the wire. */
 #include "clients/lib/request.h"
 
-#include "protocol/protocol.h"
+#include "clients/lib/specialization.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -10,7 +10,10 @@
 static_assert(sizeof(SpvcacheTicket) == sizeof(ProtocolTicket), "tickets are passed on whole");
 static_assert(PROTOCOL_MAX_MODULE == 64 << 20, "REQUEST_TOO_LARGE names the limit");
 
-enum { KNOWN_FLAGS = SPVCACHE_NO_WAIT | SPVCACHE_NO_CODE | SPVCACHE_BACKGROUND };
+enum {
+    KNOWN_FLAGS = SPVCACHE_NO_WAIT | SPVCACHE_NO_CODE | SPVCACHE_BACKGROUND | SPVCACHE_FREEZE |
+                  SPVCACHE_STRIP_DEBUG | SPVCACHE_KEEP_DEBUG
+};
 
 size_t request_stride(const SpvcacheRequest *first)
 {
@@ -19,23 +22,45 @@ size_t request_stride(const SpvcacheRequest *first)
     return first->struct_size > least ? first->struct_size : least;
 }
 
+/* The members that an older caller lacks are zero. */
+static SpvcacheRequest brought_up_to_date(const SpvcacheRequest *request, size_t stride)
+{
+    SpvcacheRequest whole = {0};
+    memcpy(&whole, request, stride < sizeof whole ? stride : sizeof whole);
+    return whole;
+}
+
 /* Ignoring a newer caller's wish would give it a module that it did not ask for. */
 static bool needs_newer_library(const SpvcacheRequest *request, size_t stride)
 {
-    for (size_t i = sizeof *request; i < stride; i++)
+    for (size_t i = offsetof(SpvcacheRequest, reserved); i < stride; i++)
         if (((const uint8_t *)request)[i] != 0)
             return true;
     return (request->flags & ~(uint64_t)KNOWN_FLAGS) != 0;
 }
 
-static ProtocolOptions options_of(const SpvcacheRequest *request)
+/* Whatever it returns, the caller frees `options->specs`. */
+static bool read_options(const SpvcacheRequest *request, ProtocolOptions *options, Attempt *attempt)
 {
-    return (ProtocolOptions){.passes = request->passes, .skip = request->skip};
+    *options = (ProtocolOptions){
+        .flags = (request->flags & SPVCACHE_FREEZE ? PROTOCOL_FREEZE : 0) |
+                 (request->flags & SPVCACHE_STRIP_DEBUG ? PROTOCOL_STRIP_DEBUG : 0) |
+                 (request->flags & SPVCACHE_KEEP_DEBUG ? PROTOCOL_KEEP_DEBUG : 0),
+        .stage = request->stage,
+        .entry = request->entry,
+        .passes = request->passes,
+        .skip = request->skip,
+    };
+    if (!specialization_read(request->specialization, options, attempt))
+        return false;
+    return protocol_options_size(options) <= PROTOCOL_MAX_OPTIONS ||
+           attempt_fail(attempt, SPVCACHE_INVALID, 0,
+                        "the options are larger than the limit of %d MiB",
+                        PROTOCOL_MAX_OPTIONS >> 20);
 }
 
 bool request_check(const SpvcacheRequest *request, size_t stride, Attempt *attempt)
 {
-    ProtocolOptions options = options_of(request);
     if (needs_newer_library(request, stride))
         return attempt_fail(attempt, SPVCACHE_FAILED, 0,
                             "the request needs a newer library than " SPVCACHE_VERSION);
@@ -43,26 +68,25 @@ bool request_check(const SpvcacheRequest *request, size_t stride, Attempt *attem
         return attempt_fail(attempt, SPVCACHE_INVALID, 0, "the request has a size but no code");
     if (request->size > PROTOCOL_MAX_MODULE)
         return attempt_fail(attempt, SPVCACHE_INVALID, 0, REQUEST_TOO_LARGE);
-    if (protocol_options_size(&options) > PROTOCOL_MAX_OPTIONS)
-        return attempt_fail(attempt, SPVCACHE_INVALID, 0,
-                            "the options are larger than the limit of %d MiB",
-                            PROTOCOL_MAX_OPTIONS >> 20);
-    return true;
+    SpvcacheRequest whole = brought_up_to_date(request, stride);
+    ProtocolOptions options;
+    bool valid = read_options(&whole, &options, attempt);
+    free((void *)options.specs);
+    return valid;
 }
 
-uint8_t *request_encode(const SpvcacheRequest *request, const SpvcacheTicket *ticket,
-                        const char *application, uint32_t id, size_t *size)
+static uint8_t *encode(const SpvcacheRequest *request, const ProtocolOptions *options,
+                       const Envelope *envelope, size_t *size)
 {
-    ProtocolOptions options = options_of(request);
     ProtocolRequest wire = {
         .flags = (request->flags & SPVCACHE_NO_WAIT ? PROTOCOL_NO_WAIT : 0) |
                  (request->flags & SPVCACHE_NO_CODE ? PROTOCOL_NO_CODE : 0),
         .priority = request->flags & SPVCACHE_BACKGROUND ? PROTOCOL_WARM_UP : PROTOCOL_INTERACTIVE,
-        .options.size = protocol_options_size(&options),
-        .application = protocol_text(application),
+        .options.size = protocol_options_size(options),
+        .application = protocol_text(envelope->application),
     };
-    if (ticket)
-        memcpy(&wire.ticket, ticket, sizeof wire.ticket);
+    if (envelope->ticket)
+        memcpy(&wire.ticket, envelope->ticket, sizeof wire.ticket);
     else
         wire.code = (ProtocolBytes){request->code, request->size};
 
@@ -70,9 +94,21 @@ uint8_t *request_encode(const SpvcacheRequest *request, const SpvcacheTicket *ti
     *size = protocol_request_size(&wire);
     uint8_t *head = malloc(*size + wire.options.size);
     if (head) {
-        protocol_encode_options(head + *size, &options);
+        protocol_encode_options(head + *size, options);
         wire.options.data = head + *size;
-        protocol_encode_request(head, id, &wire);
+        protocol_encode_request(head, envelope->id, &wire);
     }
+    return head;
+}
+
+uint8_t *request_encode(const SpvcacheRequest *request, size_t stride, const Envelope *envelope,
+                        size_t *size)
+{
+    SpvcacheRequest whole = brought_up_to_date(request, stride);
+    ProtocolOptions options;
+    Attempt unused = {0}; /* the request has been checked, so only memory can fail */
+    uint8_t *head =
+        read_options(&whole, &options, &unused) ? encode(&whole, &options, envelope, size) : NULL;
+    free((void *)options.specs);
     return head;
 }

@@ -3,6 +3,7 @@
 #define SPVCACHE_LIB_REQUEST_H
 
 #include "clients/lib/attempt.h"
+#include "protocol/protocol.h"
 
 #define REQUEST_TOO_LARGE "larger than the limit of 64 MiB, at word 16777216"
 
@@ -12,11 +13,15 @@ size_t request_stride(const SpvcacheRequest *first);
 /* False, with the attempt failed, if the request cannot be sent. */
 bool request_check(const SpvcacheRequest *request, size_t stride, Attempt *attempt);
 
-/*
- * Encodes the frame up to its code into memory from malloc; NULL without memory. The code follows
- * that unless `ticket` is given.
- */
-uint8_t *request_encode(const SpvcacheRequest *request, const SpvcacheTicket *ticket,
-                        const char *application, uint32_t id, size_t *size);
+/* What goes on the wire with a request, besides its own members. */
+typedef struct Envelope {
+    uint32_t id;
+    const SpvcacheTicket *ticket; /* NULL if the code follows */
+    const char *application;
+} Envelope;
+
+/* Encodes a checked request up to its code into memory from malloc; NULL without memory. */
+uint8_t *request_encode(const SpvcacheRequest *request, size_t stride, const Envelope *envelope,
+                        size_t *size);
 
 #endif

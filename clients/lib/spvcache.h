@@ -45,7 +45,25 @@ typedef enum SpvcacheRequestFlag {
     SPVCACHE_NO_WAIT = 1 << 0,    /* on a miss, start the work and return SPVCACHE_PENDING */
     SPVCACHE_NO_CODE = 1 << 1,    /* only fill the cache; the result's code is the caller's own */
     SPVCACHE_BACKGROUND = 1 << 2, /* work at idle priority, in no application's way */
+    SPVCACHE_FREEZE = 1 << 3, /* constants that are given no value keep their default for good */
+    SPVCACHE_STRIP_DEBUG = 1 << 4, /* remove names, source text and lines */
+    SPVCACHE_KEEP_DEBUG = 1 << 5,  /* leave a module with NonSemantic debug information unchanged */
 } SpvcacheRequestFlag;
+
+/* These two never grow: they have the layout of VkSpecializationMapEntry and VkSpecializationInfo.
+ */
+typedef struct SpvcacheMapEntry {
+    uint32_t id;
+    uint32_t offset; /* of the value in `data` */
+    size_t size;     /* the constant's own, and 4 for a bool */
+} SpvcacheMapEntry;
+
+typedef struct SpvcacheSpecialization {
+    uint32_t entry_count;
+    const SpvcacheMapEntry *entries;
+    size_t data_size;
+    const void *data;
+} SpvcacheSpecialization;
 
 typedef struct SpvcacheRequest {
     size_t struct_size;
@@ -56,6 +74,11 @@ typedef struct SpvcacheRequest {
     /* From an earlier result for the same code. It is sent in the code's place while it lasts. */
     SpvcacheTicket ticket;
     uint64_t flags; /* SpvcacheRequestFlag bits */
+    /* A VkSpecializationInfo or an SpvcacheSpecialization with the constants to freeze, or NULL. */
+    const void *specialization;
+    const char *entry; /* keep only the entry point of this name; NULL for all */
+    uint32_t stage;    /* with `entry`: its VkShaderStageFlagBits, or 0 for any */
+    uint32_t reserved; /* 0 */
 } SpvcacheRequest;
 
 /* More may be added. With any but the first, the result's code is the caller's own. */

@@ -67,6 +67,8 @@ void client_expect_end(int fd);
 
 /* modules.c */
 
+enum { SEED_SPEC_ID = 7 }; /* of the one constant in each of these, a uint */
+
 /* A valid compute shader that differs for each seed and has about that many bytes. */
 ProtocolBytes module_of(uint32_t seed, size_t size);
 ProtocolRequest request_for(uint32_t seed); /* of a small one */
@@ -79,6 +81,7 @@ void ask_and_assert(int fd, ProtocolRequest request, unsigned flags);
 enum { MISS = 0, HIT = PROTOCOL_HIT };
 
 TCase *serving_case(void);
+TCase *variants_case(void);
 TCase *streams_case(void);
 TCase *workers_case(void);
 TCase *lifecycle_case(void);

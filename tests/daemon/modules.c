@@ -27,12 +27,13 @@ ProtocolBytes module_of(uint32_t seed, size_t size)
     at = APPEND(at, OP(14, 3), 0, 1);                     /* OpMemoryModel Logical GLSL450 */
     at = APPEND(at, OP(15, 4), 5, MAIN, 'm');             /* OpEntryPoint GLCompute */
     at = APPEND(at, OP(16, 6), MAIN, 17, 1, 1, 1);        /* OpExecutionMode LocalSize */
+    at = APPEND(at, OP(71, 4), SEED, 1, SEED_SPEC_ID);    /* OpDecorate SpecId */
     at = APPEND(at, OP(19, 2), VOID);                     /* OpTypeVoid */
     at = APPEND(at, OP(33, 3), SIGNATURE, VOID);          /* OpTypeFunction */
     at = APPEND(at, OP(21, 4), UINT, 32, 0);              /* OpTypeInt */
     at = APPEND(at, OP(32, 4), POINTER, 4, UINT);         /* OpTypePointer Workgroup */
     at = APPEND(at, OP(59, 4), POINTER, SHARED, 4);       /* OpVariable */
-    at = APPEND(at, OP(43, 4), UINT, SEED, seed + 2);     /* OpConstant */
+    at = APPEND(at, OP(50, 4), UINT, SEED, seed + 2);     /* OpSpecConstant */
     at = APPEND(at, OP(54, 5), VOID, MAIN, 0, SIGNATURE); /* OpFunction */
     at = APPEND(at, OP(248, 2), LABEL);                   /* OpLabel */
     at = APPEND(at, OP(61, 4), UINT, FIRST, SHARED);      /* OpLoad */
@@ -69,8 +70,13 @@ void assert_optimized(Reply reply, ProtocolRequest request, unsigned flags)
     ck_assert_uint_eq(reply.result.flags, flags);
 
     ProtocolOptions asked;
-    ck_assert(!protocol_decode_options(request.options, &asked, NULL));
-    OptimizeOptions options = {.passes = asked.passes, .skip = asked.skip};
+    ProtocolSpec *specs = test_alloc(request.options.size + sizeof *specs);
+    ck_assert(!protocol_decode_options(request.options, &asked, specs));
+    ck_assert_uint_le(asked.spec_count, 1);
+    OptimizeOptions options = {.passes = asked.passes,
+                               .skip = asked.skip,
+                               .spec = &(SpecValue){specs->id, specs->size, specs->value},
+                               .spec_count = asked.spec_count};
     Optimizer *optimizer = optimizer_create();
     OptimizeResult expected;
     optimize(optimizer, request.code.data, request.code.size, &options, &expected);

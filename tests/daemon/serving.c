@@ -65,19 +65,15 @@ START_TEST(options_are_part_of_the_key)
 }
 END_TEST
 
-static const ProtocolSpec one_value = {.id = 1, .size = 4};
-
 static const struct {
     ProtocolOptions options;
     const char *named;
 } refused[] = {
     {{.passes = "no-such-pass"}, "no-such-pass"},
-    {{.entry = "main"}, "entry point"},
-    {{.stage = 0x20}, "stage"},
-    {{.specs = &one_value, .spec_count = 1}, "specialization"},
-    {{.flags = PROTOCOL_STRIP_DEBUG}, "strip-debug"},
-    {{.flags = PROTOCOL_KEEP_DEBUG}, "keep-debug"},
-    {{.flags = PROTOCOL_FREEZE}, "freeze"},
+    {{.entry = "absent"}, "no entry point named 'absent'"},
+    {{.entry = "m", .stage = 0x10}, "for that stage"},
+    {{.stage = 0x20}, "stage without an entry point"},
+    {{.flags = PROTOCOL_STRIP_DEBUG | PROTOCOL_KEEP_DEBUG}, "both stripped and kept"},
     {{.flags = 1 << 16}, "option flag"},
 };
 

@@ -72,6 +72,22 @@ START_TEST(system_daemon_keeps_jobs_and_workers_apart)
 }
 END_TEST
 
+START_TEST(system_daemon_keeps_held_modules_apart)
+{
+    Daemon daemon = daemon_start(TEST_ARGS("--system"));
+    int stranger = connect_as_stranger(&daemon);
+    ProtocolSpec spec = {.id = SEED_SPEC_ID, .size = 4, .value = 3};
+    ProtocolRequest request = {
+        .code = module_of(1, 20000),
+        .options = encode_options((ProtocolOptions){.specs = &spec, .spec_count = 1})};
+    ProtocolRequest by_ticket = {.ticket = client_ask(daemon.fd, request).result.ticket};
+    ck_assert_int_eq(client_ask(stranger, by_ticket).result.status, PROTOCOL_UNKNOWN_TICKET);
+    ask_and_assert(stranger, request, MISS);
+    ck_assert_uint_eq(client_stat(stranger, "reused"), 0);
+    daemon_stop(&daemon);
+}
+END_TEST
+
 TCase *users_case(void)
 {
     TCase *tests = test_case("users");
@@ -82,5 +98,6 @@ TCase *users_case(void)
     tcase_add_test(tests, own_daemon_serves_nobody_else);
     tcase_add_test(tests, system_daemon_keeps_entries_apart);
     tcase_add_test(tests, system_daemon_keeps_jobs_and_workers_apart);
+    tcase_add_test(tests, system_daemon_keeps_held_modules_apart);
     return tests;
 }
