@@ -16,6 +16,12 @@ static double relative_tolerance(Scalar scalar)
     return scalar == SCALAR_FLOAT32 ? 0x1p-13 : 0x1p-36;
 }
 
+/* Not fmax(), for which every command would have to load libm. */
+static double larger(double first, double second)
+{
+    return first > second ? first : second;
+}
+
 static bool floats_are_close(Scalar scalar, double first, double second)
 {
     if (isnan(first) || isnan(second))
@@ -23,7 +29,7 @@ static bool floats_are_close(Scalar scalar, double first, double second)
     if (isinf(first) || isinf(second))
         return isinf(first) && isinf(second) && (first > 0) == (second > 0);
     /* Inputs are near 1, so a small result of a subtraction carries an error of their scale. */
-    double scale = fmax(fmax(fabs(first), fabs(second)), 0x1p-4);
+    double scale = larger(larger(fabs(first), fabs(second)), 0x1p-4);
     return fabs(first - second) <= relative_tolerance(scalar) * scale;
 }
 

@@ -244,13 +244,17 @@ static bool choose_entry_point(Reflection *module, char *reason)
             other_stage = true;
             continue;
         }
+        bool fits = !module->options->stage || module->options->stage == 1U << at[1];
+        if (!fits || module->entry_count++ != module->options->entry_index)
+            continue;
         module->model = (SpvExecutionModel)at[1];
         module->entry_function = at[2];
         module->entry_name = name;
         module->interface = at + 3 + name_words;
         module->interface_count = room - name_words;
-        return true;
     }
+    if (module->entry_name)
+        return true;
     if (other_stage)
         return FAIL(reason, "only compute, vertex and fragment shaders can be run");
     return wanted ? FAIL(reason, "no entry point named %s", wanted)

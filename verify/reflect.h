@@ -43,6 +43,7 @@ typedef struct Reflection {
     SpvExecutionModel model;
     uint32_t entry_function;
     const char *entry_name;
+    uint32_t entry_count; /* of those that could have been chosen */
     const uint32_t *interface;
     uint32_t interface_count;
 } Reflection;

@@ -57,18 +57,31 @@ static uint8_t *run_module(Verifier *verifier, const Reflection *module, char *r
     return NULL;
 }
 
+static bool run_original(Verifier *verifier, VerifyModule module, const VerifyOptions *options,
+                         VerifyReport *report)
+{
+    Reflection reflection;
+    *report = (VerifyReport){.verdict = VERIFY_NOT_RUN};
+    forget_run(verifier);
+    if (reflect_module(&reflection, module, options, report->reason)) {
+        report->entry_count = reflection.entry_count;
+        (void)snprintf(report->entry, sizeof report->entry, "%s", reflection.entry_name);
+        if (plan_build(&verifier->plan, &verifier->inputs, &reflection, report->reason))
+            verifier->result = run_module(verifier, &reflection, report->reason);
+    }
+    reflect_free(&reflection);
+    if (verifier->result)
+        report->reason[0] = '\0';
+    return verifier->result != NULL;
+}
+
 bool verify_run(Verifier *verifier, VerifyModule module, const VerifyOptions *options,
                 char reason[VERIFY_REASON_SIZE])
 {
-    Reflection reflection;
-    forget_run(verifier);
-    if (reflect_module(&reflection, module, options, reason) &&
-        plan_build(&verifier->plan, &verifier->inputs, &reflection, reason))
-        verifier->result = run_module(verifier, &reflection, reason);
-    reflect_free(&reflection);
-    if (verifier->result)
-        reason[0] = '\0';
-    return verifier->result != NULL;
+    VerifyReport report;
+    bool ran = run_original(verifier, module, options, &report);
+    memcpy(reason, report.reason, VERIFY_REASON_SIZE);
+    return ran;
 }
 
 /* Runs a module on the last original's inputs and compares the two. */
@@ -77,6 +90,8 @@ static VerifyVerdict run_against_original(Verifier *verifier, VerifyModule modul
 {
     VerifyOptions same_entry = *options;
     same_entry.entry = verifier->plan.entry;
+    same_entry.stage = verifier->plan.stage;
+    same_entry.entry_index = 0;
     Reflection reflection;
     uint8_t *result = NULL;
     char cause[VERIFY_REASON_SIZE];
@@ -96,14 +111,14 @@ static VerifyVerdict run_against_original(Verifier *verifier, VerifyModule modul
 void verify_compare(Verifier *verifier, VerifyModule original, VerifyModule other,
                     const VerifyOptions *options, VerifyReport *report)
 {
-    *report = (VerifyReport){.verdict = VERIFY_NOT_RUN};
-    if (!verify_run(verifier, original, options, report->reason))
+    if (!run_original(verifier, original, options, report))
         return;
     report->wrote_nothing =
         memcmp(verifier->result, verifier->inputs.bytes, verifier->inputs.size) == 0;
     report->verdict = run_against_original(verifier, other, options, report->reason);
-    /* Agreement is already two equal results. A difference may be the original's own doing. */
-    for (int i = 0; i < STABILITY_RUNS && report->verdict != VERIFY_IDENTICAL; i++) {
+    /* A difference may be the original's own doing, so it is given more chances to show that. */
+    int repeats = report->verdict == VERIFY_IDENTICAL ? options->always_repeat : STABILITY_RUNS;
+    for (int i = 0; i < repeats; i++) {
         if (run_against_original(verifier, original, options, report->reason) != VERIFY_IDENTICAL) {
             report->verdict = VERIFY_UNSTABLE;
             return;

@@ -9,7 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { VERIFY_REASON_SIZE = 200 };
+enum { VERIFY_REASON_SIZE = 200, VERIFY_NAME_SIZE = 64 };
 
 typedef struct VerifyModule {
     const void *code; /* any bytes, at any alignment, in either byte order */
@@ -33,7 +33,12 @@ typedef struct VerifyBuffer {
 /* All zero is a good default. */
 typedef struct VerifyOptions {
     uint64_t seed;
-    const char *entry;  /* NULL for the first entry point of a stage that can be run */
+    const char *entry;    /* the entry point's name; NULL for any */
+    uint32_t stage;       /* its VkShaderStageFlagBits; 0 for any that can be run */
+    uint32_t entry_index; /* among those of that name and stage */
+    /* Run the original a second time even if the other module agrees with it. Without this, one
+     * that is unstable can be called identical by luck. */
+    bool always_repeat;
     uint32_t groups[3]; /* workgroups; 0 gives 2 where the local size is above 1, else 1 */
     const VerifyConstant *constants;
     size_t constant_count;
@@ -53,6 +58,8 @@ typedef struct VerifyReport {
     VerifyVerdict verdict;
     /* The original changed no output with this seed, so agreeing with it shows little. */
     bool wrote_nothing;
+    uint32_t entry_count;         /* how many values `entry_index` can take */
+    char entry[VERIFY_NAME_SIZE]; /* the name of the one chosen, cut to fit */
     /* Where the runs differ, or why there was none. May quote the module: escape it to show it. */
     char reason[VERIFY_REASON_SIZE];
 } VerifyReport;

@@ -26,6 +26,11 @@ typedef struct Processor {
     bool uses_cache;
 } Processor;
 
+/* Reads the job's input into the task and finds its --spec values. Returns NULL, or a message for
+ * the caller to free. Either way batch_unload must follow. */
+char *batch_load(const Options *options, const Job *job, Task *task);
+void batch_unload(Task *task);
+
 /* Files, messages and JSON lines come out the same whatever the number of threads. */
 ExitStatus batch_run(const Options *options, const Processor *processor);
 

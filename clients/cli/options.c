@@ -6,13 +6,14 @@
 
 #include "clients/cli/alloc.h"
 #include "clients/cli/path.h"
+#include "clients/cli/spec_value.h"
 #include "clients/cli/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_JOBS = 256 };
+enum { MAX_JOBS = 256, MAX_TIMEOUT_SECONDS = 86400 };
 
 typedef struct Option {
     const char *name;
@@ -82,6 +83,23 @@ static bool parse_jobs(Options *options, const char *value)
     return true;
 }
 
+static bool parse_seed(Options *options, const char *value)
+{
+    return spec_value_read(value, (SpecType){SPEC_UNSIGNED, 64}, &options->seed) == SPEC_READ ||
+           text_complain("--seed needs a whole number of 0 or more, not '%s'", value);
+}
+
+static bool parse_timeout(Options *options, const char *value)
+{
+    char *end = NULL;
+    double seconds = strtod(value, &end);
+    if (*end != '\0' || !(seconds >= 0.001 && seconds <= MAX_TIMEOUT_SECONDS))
+        return text_complain("--timeout needs seconds from 0.001 to %d, not '%s'",
+                             MAX_TIMEOUT_SECONDS, value);
+    options->timeout_ms = (unsigned)(seconds * 1000);
+    return true;
+}
+
 static const Option table[] = {
     {"output", "OUT", "write the one result to OUT; - is standard output", parse_output,
      .group = OPTIONS_OUTPUTS, .letter = 'o'},
@@ -101,6 +119,10 @@ static const Option table[] = {
      .switch_offset = offsetof(Options, strip_debug), .group = OPTIONS_OPTIMIZER},
     {"keep-debug", NULL, "leave modules with NonSemantic debug information unchanged",
      .switch_offset = offsetof(Options, keep_debug), .group = OPTIONS_OPTIMIZER},
+    {"seed", "N", "choose other inputs for the shaders (default: 0)", parse_seed,
+     .group = OPTIONS_COMPARISON},
+    {"timeout", "SECONDS", "the time for one run, compilation included (default: 30)",
+     parse_timeout, .group = OPTIONS_COMPARISON},
     {"json", NULL, "report in JSON, one object a line", .switch_offset = offsetof(Options, json),
      .group = OPTIONS_JSON},
     {"help", NULL, "show this text", .switch_offset = offsetof(Options, help), .letter = 'h'},
@@ -184,6 +206,21 @@ static bool check_outputs(const Options *options)
     return true;
 }
 
+static bool check_comparison(const Options *options)
+{
+    if (options->path_count == 1)
+        return true;
+    if (options->path_count > 2)
+        return text_complain("give IN, or IN and OTHER; a folder stands for many modules");
+    if (path_is_folder(options->paths[0]) && !path_is_folder(options->paths[1]))
+        return text_complain("'%s' is a folder, so OTHER must be one too", options->paths[0]);
+    bool optimizes = options->passes || options->skip || options->freeze || options->strip_debug ||
+                     options->keep_debug;
+    return !optimizes ||
+           text_complain("with OTHER nothing is optimized: of the optimizer's options, only --spec "
+                         "and --entry apply");
+}
+
 static bool check_optimizer(const Options *options)
 {
     OptimizeOptions wanted = options_for_optimizer(options, &(SpecValues){0});
@@ -197,6 +234,7 @@ static bool check(const Options *options, unsigned groups)
         return options->path_count == 0 ||
                text_complain("this command takes no argument: '%s'", options->paths[0]);
     return check_inputs(options) && (!(groups & OPTIONS_OUTPUTS) || check_outputs(options)) &&
+           (!(groups & OPTIONS_COMPARISON) || check_comparison(options)) &&
            check_optimizer(options);
 }
 

@@ -13,6 +13,7 @@ typedef enum OptionGroup {
     OPTIONS_OUTPUTS = 1 << 1,   /* -o, --out-dir */
     OPTIONS_OPTIMIZER = 1 << 2, /* --passes, --spec and the like */
     OPTIONS_JSON = 1 << 3,
+    OPTIONS_COMPARISON = 1 << 4, /* IN [OTHER], --seed, --timeout */
 } OptionGroup;
 
 typedef struct Options {
@@ -27,7 +28,9 @@ typedef struct Options {
     bool freeze;
     bool strip_debug;
     bool keep_debug;
-    unsigned jobs; /* 0 leaves the choice to the command */
+    unsigned jobs;       /* 0 leaves the choice to the command */
+    unsigned timeout_ms; /* likewise */
+    uint64_t seed;
     bool json;
     bool help;
     bool version;

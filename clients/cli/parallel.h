@@ -1,0 +1,20 @@
+/* Does numbered pieces of work on several threads, and reports them in their order. */
+#ifndef SPVCACHE_CLI_PARALLEL_H
+#define SPVCACHE_CLI_PARALLEL_H
+
+#include "clients/cli/progress.h"
+
+typedef struct ParallelWork {
+    size_t count;
+    unsigned threads; /* 0 for one per core */
+    void *context;
+    Progress *progress;
+    size_t tools_size; /* of what each thread keeps from piece to piece; it starts as zeros */
+    void (*work)(void *context, void *tools, size_t index);
+    void (*report)(void *context, size_t index); /* never on two threads at once */
+    void (*release_tools)(void *tools);
+} ParallelWork;
+
+void parallel_run(const ParallelWork *work);
+
+#endif
