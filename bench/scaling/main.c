@@ -92,8 +92,8 @@ static void measure_axis(const char *smaller_path)
 
 static void measure_peak(InputSet set)
 {
-    Job worst = {.allowed_bytes = 1};
-    for (size_t i = 0; i < set.count; i++) {
+    Job worst = weigh(set.inputs[0]);
+    for (size_t i = 1; i < set.count; i++) {
         Job job = weigh(set.inputs[i]);
         if (job.peak_bytes / job.allowed_bytes >= worst.peak_bytes / worst.allowed_bytes)
             worst = job;

@@ -57,35 +57,29 @@ void bench_print_header(const char *title)
     printf("\n%s\n" ROW_FORMAT, title, "measure", "ours", "peer", "ratio", "target", "result");
 }
 
+static bool meets_target(BenchRow row, double ratio)
+{
+    if (row.goal == BENCH_UNDER_ABSOLUTE)
+        return row.ours < row.target;
+    return row.goal == BENCH_AT_MOST ? ratio <= row.target : ratio >= row.target;
+}
+
 void bench_print_row(BenchRow row)
 {
     double ratio = row.goal == BENCH_TIMES_FASTER ? row.peer / row.ours : row.ours / row.peer;
     if (row.ours == row.peer)
         ratio = 1; /* also when both are 0 */
-    Cell ours = quantity(row.ours, row.unit), peer = quantity(row.peer, row.unit);
-    Cell times, target = {""};
-    snprintf(times.text, sizeof times.text, "%.*f x", ratio < 2 ? 3 : 1, ratio);
-    bool met = true;
-    switch (row.goal) {
-    case BENCH_AT_MOST:
-        met = ratio <= row.target;
-        target = bound("<=", row.target, "x");
-        break;
-    case BENCH_AT_LEAST:
-    case BENCH_TIMES_FASTER:
-        met = ratio >= row.target;
-        target = bound(">=", row.target, "x");
-        break;
-    case BENCH_UNDER_ABSOLUTE:
-        met = row.ours < row.target;
-        target = bound("<", row.target, row.unit);
-        peer = times = (Cell){"-"};
-        break;
+    Cell ours = quantity(row.ours, row.unit), peer = {"-"}, times = {"-"}, target = {"-"};
+    if (row.goal != BENCH_UNDER_ABSOLUTE) {
+        peer = quantity(row.peer, row.unit);
+        snprintf(times.text, sizeof times.text, "%.*f x", ratio < 2 ? 3 : 1, ratio);
     }
-    const char *result = met ? "met" : "MISSED";
-    if (row.target == BENCH_NO_TARGET) {
-        target = (Cell){"-"};
-        result = "-";
+    const char *result = "-";
+    if (row.target != BENCH_NO_TARGET) {
+        target = row.goal == BENCH_UNDER_ABSOLUTE
+                     ? bound("<", row.target, row.unit)
+                     : bound(row.goal == BENCH_AT_MOST ? "<=" : ">=", row.target, "x");
+        result = meets_target(row, ratio) ? "met" : "MISSED";
     }
     printf(ROW_FORMAT, row.measure, ours.text, peer.text, times.text, target.text, result);
     fflush(stdout);
