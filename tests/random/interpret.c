@@ -2,6 +2,7 @@
 #include "tests/random/tree.h"
 #include "tests/support/support.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* The limit leaves a float room for fractions, and for a driver that regroups sums. */
@@ -84,10 +85,11 @@ static Value construct(const Node *node, const Value *parts)
 
 static int64_t operate(Machine *machine, const Node *node, const Value *args, int component)
 {
+    const Type *type = node->args[0]->type;
     int64_t operands[MOST_ARGS] = {0};
     for (int i = 0; i < MOST_ARGS && node->args[i]; i++)
         operands[i] = args[i].at[node->args[i]->type->count ? component : 0];
-    return fit(machine, node->type, operator_apply(node->number, node->args[0]->type, operands));
+    return fit(machine, node->type, operator_apply(node->number, type, operands));
 }
 
 static int64_t multiply(Machine *machine, const Node *node, const Value *args, int component)
@@ -113,6 +115,7 @@ static int64_t repack(const Node *node, const Value *source, int component)
 static Value compute(Machine *machine, const Node *node)
 {
     Value args[MOST_ARGS] = {0}, result = {0};
+    assert(node->args[0]);
     for (int i = 0; i < MOST_ARGS && node->args[i]; i++)
         args[i] = evaluate(machine, node->args[i]);
     if (node->kind == NODE_CONSTRUCT)

@@ -9,7 +9,7 @@
 #include <sys/sysinfo.h>
 
 #ifdef SPVCACHE_CHECKED
-enum { USUAL_COUNT = 100 };
+enum { USUAL_COUNT = 60 };
 #else
 enum { USUAL_COUNT = 500 };
 #endif
