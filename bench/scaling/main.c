@@ -56,6 +56,7 @@ static Job weigh(Input input)
     return job;
 }
 
+/* The best round counts, since other processes interrupt a long job more often than a short one. */
 static void time_axis(void *data)
 {
     Axis *axis = data;
@@ -70,7 +71,7 @@ static void time_axis(void *data)
         }
     }
     for (int size = 0; size < 2; size++)
-        axis->seconds[size] = bench_median(seconds[size], rounds);
+        axis->seconds[size] = bench_percentile(seconds[size], rounds, 0);
 }
 
 static void measure_axis(const char *smaller_path)
