@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROUNDS = 15, MOST_GROWTH = 13, MEMORY_PER_BYTE = 20, MEMORY_ALLOWANCE = 4000000 };
+enum { ROUNDS = 15, FACTOR = 10, MOST_GROWTH = 13 };
+enum { MEMORY_PER_BYTE = 20, MEMORY_ALLOWANCE = 4000000 };
 static const double seconds_per_axis = 2;
 static const char smaller_suffix[] = ".1x.comp.spv", larger_suffix[] = ".10x.comp.spv";
 
@@ -56,22 +57,30 @@ static Job weigh(Input input)
     return job;
 }
 
-/* The best round counts, since other processes interrupt a long job more often than a short one. */
+static double mean_seconds(Input input, int runs)
+{
+    double seconds = 0;
+    for (int run = 0; run < runs; run++) {
+        Outcome outcome = ours_optimize(input, (OptimizeOptions){0});
+        if (!outcome.optimized)
+            bench_fail("%s was not optimized", input.path);
+        seconds += outcome.seconds;
+    }
+    return seconds / runs;
+}
+
+/* The smaller input runs ten times a round, so that other processes disturb both alike. */
 static void time_axis(void *data)
 {
     Axis *axis = data;
     double seconds[2][ROUNDS], end = bench_now() + seconds_per_axis;
     size_t rounds = 0;
     for (; rounds < ROUNDS && bench_now() < end; rounds++) {
-        for (int size = 0; size < 2; size++) {
-            Outcome outcome = ours_optimize(axis->inputs[size], (OptimizeOptions){0});
-            if (!outcome.optimized)
-                bench_fail("%s was not optimized", axis->inputs[size].path);
-            seconds[size][rounds] = outcome.seconds;
-        }
+        seconds[0][rounds] = mean_seconds(axis->inputs[0], FACTOR);
+        seconds[1][rounds] = mean_seconds(axis->inputs[1], 1);
     }
     for (int size = 0; size < 2; size++)
-        axis->seconds[size] = bench_percentile(seconds[size], rounds, 0);
+        axis->seconds[size] = bench_median(seconds[size], rounds);
 }
 
 static void measure_axis(const char *smaller_path)
