@@ -1,6 +1,7 @@
 /*
  * dissolve-constructs: removes loops that never repeat and switches with one way to go, which
- * inlining and folding leave behind, unless a nested break needs them. Spoils the CFG if it does.
+ * inlining and folding leave behind, unless a nested break needs them; and the `if` around a bare
+ * break. Spoils the CFG if it does.
  */
 #include "passes/control_flow.h"
 
@@ -68,9 +69,36 @@ static bool hand_merge_to_if(Module *m, const Cfg *cfg, uint32_t h)
     return true;
 }
 
+/* `if (c) break;` right inside a loop needs no construct: a loop's own test has none either. */
+static bool dissolve_loop_test(Module *m, const Cfg *cfg, uint32_t h)
+{
+    const Block *header = &cfg->blocks[h];
+    Id terminator = terminator_of(m, header->label);
+    if (header->parent == NO_BLOCK || header->parent != header->loop || header->in_continue ||
+        op_of(m, terminator) != SpvOpBranchConditional || (m->features & FEATURE_SUBGROUPS))
+        return false;
+    Id *targets = targets_of(inst_at(m, terminator)).labels;
+    int leaving = targets[0] == cfg->blocks[header->merge].label;
+    Id arm = targets[leaving];
+    Id first = m->insts[arm].next;
+    Id exit = cfg->blocks[cfg->blocks[header->loop].merge].label;
+
+    if (targets[!leaving] != cfg->blocks[header->merge].label || op_of(m, first) != SpvOpBranch ||
+        operand(m, first, 0) != exit || cfg->blocks[m->position[arm]].pred_count != 1 ||
+        cfg->blocks[m->position[arm]].parent != h)
+        return false;
+    inst_remove(m, merge_of(m, header->label));
+    targets[leaving] = exit;
+    ring_remove_whole(m, arm);
+    m->forward[arm] = header->label;
+    return true;
+}
+
 static bool dissolve_selection(Module *m, const Cfg *cfg, uint32_t h)
 {
     const Block *header = &cfg->blocks[h];
+    if (header->succ_count == 2)
+        return dissolve_loop_test(m, cfg, h);
     if (header->succ_count != 1 ||
         !(has_plain_exits(m, cfg, h, header->merge) || hand_merge_to_if(m, cfg, h)))
         return false;

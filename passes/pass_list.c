@@ -46,7 +46,7 @@ static const PassInfo passes[] = {
     {"eliminate-dead-inserts", PASS_DEAD_INSERTS, eliminate_dead_members, NULL,
      "remove inserts whose member is never used"},
     {"dissolve-constructs", PASS_DISSOLVE_CONSTRUCTS, dissolve_constructs, NULL,
-     "remove loops that never repeat and switches with one way"},
+     "remove one-trip loops, one-way switches and the if around a break"},
     {"eliminate-dead-code-aggressive", PASS_DEAD_CODE, NULL, eliminate_dead_code,
      "remove all that no effect depends on, empty constructs included"},
     {"merge-blocks", PASS_MERGE_BLOCKS, merge_blocks, NULL,
