@@ -8,6 +8,9 @@
 extern TestBytes sample;
 extern TestBytes optimized;
 
+/* In a script: the path of variants.comp, compiled. */
+#define VARIANTS "$SPVCACHE_BUILD/tests/variants.spv"
+
 TCase *cli_case(const char *name);
 
 /* Runs a shell script and asserts its exit status. */
@@ -31,5 +34,7 @@ TCase *inputs_case(void);
 TCase *outputs_case(void);
 TCase *reports_case(void);
 TCase *daemon_case(void);
+TCase *specialization_case(void);
+TCase *verify_case(void);
 
 #endif

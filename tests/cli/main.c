@@ -66,5 +66,5 @@ TCase *cli_case(const char *name)
 int main(void)
 {
     return test_main("cli", TEST_CASES(usage_case(), inputs_case(), outputs_case(), reports_case(),
-                                       daemon_case()));
+                                       daemon_case(), specialization_case(), verify_case()));
 }

@@ -6,7 +6,7 @@ $(BUILD)/tests/cli: $(call objects,tests/cli) $(TEST_SUPPORT_OBJECTS)
 	$(LINK) $(CHECK_LIBS)
 
 # Compiled once, since glslang takes longer to start than most of these tests take to run.
-$(BUILD)/tests/sample.spv: tests/cli/sample.comp | $(BUILD)/tests
+$(BUILD)/tests/%.spv: tests/cli/%.comp | $(BUILD)/tests
 	glslangValidator --quiet --target-env vulkan1.1 $< -o $@
 
-test-cli test-lib: $(BUILD)/tests/sample.spv
+test-cli test-lib: $(BUILD)/tests/sample.spv $(BUILD)/tests/variants.spv

@@ -26,6 +26,15 @@ static const struct {
     {"opt a.spv -o x -j2x", "'2x'"},
     {"opt a.spv -o x --passes no-such-pass", "no-such-pass"},
     {"get a.spv -o x --skip no-such-pass", "no-such-pass"},
+    {"opt a.spv -o x --spec 1", "needs ID=VALUE"},
+    {"opt a.spv -o x --spec -1=1", "the id must be"},
+    {"get a.spv -o x --spec 1=", "the value must be"},
+    {"warm a.spv --spec 1=12abc", "the value must be"},
+    {"opt a.spv -o x --strip-debug --keep-debug", "both stripped and kept"},
+    {"verify a.spv a.spv a.spv", "IN and OTHER"},
+    {"verify . a.spv", "OTHER must be one too"},
+    {"verify a.spv a.spv --skip ccp", "nothing is optimized"},
+    {"verify a.spv --timeout nan", "'nan'"},
     {"warm a.spv -o x", "does not take '-o'"},
     {"clear a.spv", "no argument"},
 };
@@ -42,7 +51,8 @@ START_TEST(wrong_usage_is_named_and_nothing_is_done)
 
 START_TEST(each_command_has_help)
 {
-    static const char *const commands[] = {"opt", "get", "warm", "stats", "stop", "clear"};
+    static const char *const commands[] = {"opt",   "get",  "warm", "verify",
+                                           "stats", "stop", "clear"};
     const char *overview = shell(0, "spvcache --help").out.data;
     for (int i = 0; i < TEST_COUNT(commands); i++) {
         ck_assert_contains(overview, test_format("\n  %s ", commands[i]));

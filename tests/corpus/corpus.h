@@ -37,5 +37,6 @@ const char *interface_difference(const char *before, const char *after);
 TCase *interface_case(void);
 TCase *optimizer_case(void);
 TCase *commands_case(void);
+TCase *verify_case(void);
 
 #endif

@@ -3,5 +3,6 @@
 
 int main(void)
 {
-    return test_main("corpus", TEST_CASES(interface_case(), optimizer_case(), commands_case()));
+    return test_main(
+        "corpus", TEST_CASES(interface_case(), optimizer_case(), commands_case(), verify_case()));
 }

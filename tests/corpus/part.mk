@@ -8,8 +8,8 @@ SPIRV_TOOLS_LIBS = $(if $(PEER),-L$(abspath $(PEER))/lib -Xlinker -rpath=$(abspa
 	-lSPIRV-Tools -lstdc++ -lm
 
 $(BUILD)/tests/corpus: $(call objects,tests/corpus) $(TEST_SUPPORT_OBJECTS) $(OPTIMIZER_OBJECTS) \
-		$(BUILD)/tests/corpus.libs
-	$(LINK) $(CHECK_LIBS) $(SPIRV_TOOLS_LIBS)
+		$(VERIFY_OBJECTS) $(BUILD)/tests/corpus.libs
+	$(LINK) $(CHECK_LIBS) $(VERIFY_LIBS) $(SPIRV_TOOLS_LIBS)
 
 # Changes only when PEER does, to link again.
 $(BUILD)/tests/corpus.libs: FORCE | $(BUILD)/tests

@@ -27,6 +27,8 @@ START_TEST(members_stay_where_they_are)
     ck_assert_uint_eq(offsetof(SpvcacheConfig, timeout_ms), 3 * word);
     ck_assert_uint_eq(offsetof(SpvcacheRequest, ticket), 5 * word);
     ck_assert_uint_eq(offsetof(SpvcacheRequest, flags), 5 * word + 16);
+    ck_assert_uint_eq(offsetof(SpvcacheRequest, specialization), 5 * word + 24);
+    ck_assert_uint_eq(offsetof(SpvcacheRequest, stage), 7 * word + 24);
     ck_assert_uint_eq(offsetof(SpvcacheResult, status), 4 * word + 24);
     ck_assert_uint_eq(offsetof(SpvcacheResult, reason), 5 * word + 32);
 }

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <vulkan/vulkan_core.h>
 
 enum { THREADS = 8, ROUNDS = 100, MANY = 1500 };
 
@@ -226,6 +227,56 @@ START_TEST(structures_of_a_newer_header_work_until_a_new_member_is_set)
     spvcache_release(&results[1].known);
 }
 
+START_TEST(an_older_caller_has_no_members_past_its_size)
+{
+    SpvcacheRequest request = request_for(module);
+    request.struct_size = offsetof(SpvcacheRequest, specialization);
+    request.entry = "absent";
+    request.reserved = 1;
+    get_optimized(request);
+}
+
+START_TEST(vulkans_specialization_gives_the_commands_bytes)
+{
+    const char *path = test_built("tests/variants.spv");
+    TestRun cold = test_run_ok(TEST_ARGS(test_built("spvcache"), "opt", path, "-o", "-", "--freeze",
+                                         "--entry=main", "--spec=1=-1", "--spec=6=5"));
+    VkSpecializationMapEntry entries[] = {{6, 0, 1}, {1, 1, 4}};
+    VkSpecializationInfo vulkans = {2, entries, 5, "\5\xff\xff\xff\xff"};
+    SpvcacheMapEntry reordered[] = {{1, 0, 4}, {6, 4, 1}, {1, 0, 4}};
+    SpvcacheSpecialization ours = {3, reordered, 5, "\xff\xff\xff\xff\5"};
+    SpvcacheRequest request = request_for(test_read_file(path));
+    request.flags = SPVCACHE_FREEZE;
+    request.entry = "main";
+    request.stage = VK_SHADER_STAGE_COMPUTE_BIT;
+    optimized = cold.out;
+    request.specialization = &vulkans;
+    request.ticket = get_optimized(request).ticket;
+    request.specialization = &ours;
+    ck_assert_uint_eq(get_optimized(request).flags, SPVCACHE_HIT);
+}
+
+START_TEST(a_bad_specialization_is_named)
+{
+    static const struct {
+        SpvcacheMapEntry entry;
+        const char *reason;
+    } bad[] = {
+        {{2, 0, 3}, "2 has 3 bytes"},           {{2, 5, 4}, "2 lies outside"},
+        {{2, UINT32_MAX, 4}, "2 lies outside"}, {{1, 4, 4}, "1 is given two values"},
+        {{2, 0, 8}, "2 takes 4 bytes, not 8"},
+    };
+    TestBytes variants = test_read_file(test_built("tests/variants.spv"));
+    for (int i = 0; i < TEST_COUNT(bad); i++) {
+        SpvcacheMapEntry entries[] = {{1, 0, 4}, bad[i].entry};
+        SpvcacheRequest request = request_for(variants);
+        request.specialization = &(SpvcacheSpecialization){2, entries, 8, "abcdefgh"};
+        SpvcacheResult result = {.struct_size = sizeof result};
+        spvcache_get(client, &request, &result);
+        assert_original(&result, variants, SPVCACHE_INVALID, bad[i].reason);
+    }
+}
+
 START_TEST(the_manuals_example_works_with_and_without_a_daemon)
 {
     const char *example = test_built("tests/lib-example");
@@ -255,6 +306,9 @@ TCase *served_case(void)
     tcase_add_test(tests, a_child_keeps_a_file_that_took_the_sockets_number);
     tcase_add_test(tests, a_frozen_daemon_costs_one_deadline_and_is_used_again_later);
     tcase_add_test(tests, structures_of_a_newer_header_work_until_a_new_member_is_set);
+    tcase_add_test(tests, an_older_caller_has_no_members_past_its_size);
+    tcase_add_test(tests, vulkans_specialization_gives_the_commands_bytes);
+    tcase_add_test(tests, a_bad_specialization_is_named);
     tcase_add_test(tests, the_manuals_example_works_with_and_without_a_daemon);
     return tests;
 }
