@@ -33,6 +33,12 @@ static const Identity identities[] = {
     {SpvOpFAdd,                 EITHER, MINUS_ZERO, GIVES_OTHER},
     {SpvOpFSub,                 RIGHT,  ZERO,       GIVES_OTHER},
     {SpvOpFSub,                 LEFT,   MINUS_ZERO, NEGATES_OTHER},
+    {SpvOpFOrdLessThan,         RIGHT,  THE_OTHER,  GIVES_ZERO},
+    {SpvOpFOrdGreaterThan,      RIGHT,  THE_OTHER,  GIVES_ZERO},
+    {SpvOpFOrdNotEqual,         RIGHT,  THE_OTHER,  GIVES_ZERO},
+    {SpvOpFUnordEqual,          RIGHT,  THE_OTHER,  GIVES_ALL_ONES},
+    {SpvOpFUnordLessThanEqual,  RIGHT,  THE_OTHER,  GIVES_ALL_ONES},
+    {SpvOpFUnordGreaterThanEqual, RIGHT,  THE_OTHER,  GIVES_ALL_ONES},
 
     {SpvOpIAdd,                 EITHER, ZERO,       GIVES_OTHER},
     {SpvOpISub,                 RIGHT,  ZERO,       GIVES_OTHER},

@@ -1,4 +1,6 @@
 /* Rules that look at the instruction behind an operand. */
+#include <spirv/unified1/GLSL.std.450.h>
+
 #include "passes/evaluate.h"
 #include "passes/walk.h"
 
@@ -173,6 +175,25 @@ static Id fold_image(const Module *m, Id id)
     return m->insts[image].owner == m->insts[id].owner ? image : 0;
 }
 
+/* min(x, x), and functions that change nothing the second time. */
+static Id fold_glsl(const Module *m, Id id)
+{
+    const Inst *inst = inst_at(m, id);
+    /* Under float controls each of them flushes a denormal. */
+    if (inst->count < 3 || (m->features & FEATURE_FLOAT_CONTROLS) ||
+        !can_bypass(m, id, inst->args[2]))
+        return 0;
+    Id x = inst->args[2];
+    uint32_t op = glsl_op_of(m, id);
+    bool picks = (op >= GLSLstd450FMin && op <= GLSLstd450SMax) || op == GLSLstd450NMin ||
+                 op == GLSLstd450NMax;
+    if (picks)
+        return inst->count == 4 && inst->args[3] == x ? x : 0;
+    /* Round, RoundEven, Trunc, the two Abs, the two Sign, Floor and Ceil. */
+    bool is_idempotent = op >= GLSLstd450Round && op <= GLSLstd450Ceil;
+    return is_idempotent && glsl_op_of(m, x) == op ? x : 0;
+}
+
 Id fold_pattern(Module *m, Id id)
 {
     switch (op_of(m, id)) {
@@ -207,6 +228,8 @@ Id fold_pattern(Module *m, Id id)
     case SpvOpVectorExtractDynamic:
     case SpvOpVectorInsertDynamic:
         return fold_dynamic_index(m, id);
+    case SpvOpExtInst:
+        return fold_glsl(m, id);
     case SpvOpImage:
         return fold_image(m, id);
     default:

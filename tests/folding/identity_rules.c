@@ -14,6 +14,7 @@
     RULE(#result " " #type, "$r = Op" #op " @" #result " $a $a", becomes)
 #define TWICE(type, op) \
     RULE(#type " " #type, "$x = Op" #op " @" #type " $a\n$r = Op" #op " @" #type " $x", Load)
+#define PICKS(type, name) RULE(#type " " #type, "$r = OpExtInst @" #type " %glsl " #name " $a $a", Load)
 #define NEGATED(type, op, becomes) \
     RULE("b " #type " " #type, "$x = Op" #op " @b $a $b\n$r = OpLogicalNot @b $x", becomes)
 #define OPPOSITES(type, one, other) NEGATED(type, one, other), NEGATED(type, other, one)
@@ -36,6 +37,11 @@ const Rule identity_rules[] = {
     ONLY(ONLY_VECTOR, "f f F=1", "OpVectorTimesScalar", Load),
     ONLY(ONLY_VECTOR, "f f F=-1", "OpVectorTimesScalar", FNegate),
     TWICE(f, FNegate), NEGATED_TERM("f", FNegate, FAdd, FSub),
+    SELF(b, f, FOrdLessThan, Constant), SELF(b, f, FOrdGreaterThan, Constant),
+    SELF(b, f, FOrdNotEqual, Constant), SELF(b, f, FUnordEqual, Constant),
+    SELF(b, f, FUnordLessThanEqual, Constant), SELF(b, f, FUnordGreaterThanEqual, Constant),
+    PICKS(f, FMin), PICKS(f, FMax), PICKS(f, NMin), PICKS(f, NMax),
+    PICKS(u, UMin), PICKS(u, UMax), PICKS(i, SMin), PICKS(i, SMax),
 
     STAYS("f f f=0", FAdd), STAYS("f f f=-0", FSub), STAYS("f f f=1", FMod),
     STAYS("f f f=0", FMul), ONLY(UNSOUND, "f f", "$r = OpFSub @f $a $a", FSub),
