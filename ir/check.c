@@ -137,7 +137,11 @@ static const char *check_instruction(const Module *m, const Cfg *cfg, uint32_t b
         return "a phi does not lead its block";
     if (inst->type && !is_present(m, inst->type))
         return "a type was removed while in use";
+    bool takes_values = grammar_ops[inst->op].kind >= KIND_PURE || inst->op == SpvOpLoad ||
+                        inst->op == SpvOpStore || inst->op == SpvOpReturnValue;
     FOR_ID_ARGS (arg, inst) {
+        if (op_of(m, resolve(m, *arg)) == SpvOpLabel && takes_values)
+            return "a label is used as a value";
         bool is_incoming = inst->op == SpvOpPhi && (arg - inst->args) % 2 == 0;
         uint32_t block = is_incoming ? m->position[resolve(m, arg[1])] : b;
         if (!reaches(m, cfg, resolve(m, *arg), block, is_incoming))
