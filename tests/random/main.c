@@ -13,7 +13,7 @@ enum { USUAL_COUNT = 60 };
 #else
 enum { USUAL_COUNT = 500 };
 #endif
-enum { SPOILED_COUNT = 12, HEADER_WORDS = 5, SHADERS_PER_UNDECIDED = 100 };
+enum { USUAL_SEED = 1, SPOILED_COUNT = 12, HEADER_WORDS = 5, SHADERS_PER_UNDECIDED = 100 };
 
 static uint64_t setting(const char *name, uint64_t usual)
 {
@@ -28,7 +28,7 @@ static uint64_t setting(const char *name, uint64_t usual)
 
 START_TEST(shaders_keep_their_results)
 {
-    Campaign campaign = {.first_seed = setting("SEED", 1),
+    Campaign campaign = {.first_seed = setting("SEED", USUAL_SEED),
                          .count = setting("SOAK", USUAL_COUNT),
                          .workers = (int)setting("WORKERS", get_nprocs()),
                          .folder = test_format("%srandom", test_built(""))};
