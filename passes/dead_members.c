@@ -10,6 +10,7 @@
 typedef struct Demand {
     Module *m;
     List work;
+    bool revisits; /* what gains a demand has been passed already, and goes on the work list */
 } Demand;
 
 static uint32_t member_bit(uint32_t index)
@@ -17,14 +18,15 @@ static uint32_t member_bit(uint32_t index)
     return 1U << (index < 31 ? index : 31);
 }
 
-static void demand(Demand *d, Id id, uint32_t members)
+static inline void demand(Demand *d, Id id, uint32_t members)
 {
     Module *m = d->m;
     id = resolve(m, id);
     if (!(members & ~m->scratch[id]) || is_global(m, id))
         return;
     m->scratch[id] |= members;
-    list_push(m->temp, &d->work, id);
+    if (d->revisits)
+        list_push(m->temp, &d->work, id);
 }
 
 static uint32_t members_of_base(const Module *m, const Inst *insert, uint32_t wanted)
@@ -170,22 +172,59 @@ static bool needs_whole_operands(const Module *m, Id id)
            ((info_of(m, id)->flags & OP_GUARDED) || effect_of(m, id) != KIND_PURE);
 }
 
+/* Whether `id` uses just a part of a value that hands such a demand on to its own operands. */
+static bool narrows_demand(const Module *m, Id id)
+{
+    SpvOp op = op_of(m, id);
+    if (op != SpvOpCompositeExtract && op != SpvOpVectorShuffle && op != SpvOpCompositeInsert)
+        return false;
+    FOR_ID_ARGS (arg, inst_at(m, id)) {
+        Id source = resolve(m, *arg);
+        SpvOp from = op_of(m, source);
+        if ((info_of(m, source)->flags & OP_LANEWISE) || from == SpvOpPhi ||
+            from == SpvOpCompositeConstruct || from == SpvOpCompositeInsert ||
+            from == SpvOpVectorShuffle)
+            return true;
+    }
+    return false;
+}
+
+/* Backwards, so that only what comes round a loop has to be looked at twice. */
+static void find_demands(Module *m, const Cfg *cfg)
+{
+    Demand d = {.m = m};
+    for (uint32_t b = cfg->count; b-- > 0;) {
+        const Block *block = &cfg->blocks[b];
+        for (Id id = m->insts[block->label].prev; id != block->label; id = m->insts[id].prev) {
+            if (needs_whole_operands(m, id))
+                m->scratch[id] = ALL_MEMBERS;
+            d.revisits = op_of(m, id) == SpvOpPhi &&
+                         (is_loop_header(block) || cfg->structured_count < cfg->count);
+            if (m->scratch[id])
+                trace(&d, id);
+        }
+    }
+    d.revisits = true;
+    while (d.work.count)
+        trace(&d, list_pop(&d.work));
+}
+
 void eliminate_dead_members(Job *job, Function *function)
 {
     Module *m = job->m;
     const Cfg *cfg = cfg_of(m, function);
-    Demand d = {.m = m};
     List candidates = {0};
+    bool may_have_dead = false;
     for (uint32_t b = 0; b < cfg->count; b++) {
         FOR_RING (id, m, cfg->blocks[b].label) {
             if (can_trim(job, id))
                 list_push(m->temp, &candidates, id);
-            else if (needs_whole_operands(m, id))
-                demand(&d, id, ALL_MEMBERS);
+            may_have_dead = may_have_dead || narrows_demand(m, id);
         }
     }
-    while (candidates.count && d.work.count)
-        trace(&d, list_pop(&d.work));
+    if (!candidates.count || !may_have_dead)
+        return;
+    find_demands(m, cfg);
     for (uint32_t i = 0; i < candidates.count; i++)
         if (trim(m, candidates.items[i]))
             job->progress |= job->active;
