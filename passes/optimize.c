@@ -25,7 +25,8 @@ struct Optimizer {
     Module input;
     List per_sample; /* of the input; see sample_shading.h */
     Module variant;
-    const char *running; /* the pass at work; NULL until the input has been accepted */
+    const char *running;      /* the pass at work; NULL until the input has been accepted */
+    const SpecValue *ignored; /* the first of this job's values that the module has no use for */
     size_t last_size;
 };
 
@@ -83,7 +84,7 @@ static List make_variant(Optimizer *optimizer, const Optimizer *loaded,
 {
     Copy copy =
         copy_start(&optimizer->variant, &loaded->input, &optimizer->arena, &optimizer->temp);
-    specialize(&optimizer->variant, options);
+    optimizer->ignored = specialize(&optimizer->variant, options);
     optimizer->running = "specialization";
     uint32_t pruning = PASS_FOLD_SPEC_CONSTANTS | PASS_DEAD_BRANCHES | PASS_CFG_CLEANUP;
     variant_build(&copy, !plan->chosen_count && !(plan->skipped & pruning));
@@ -158,11 +159,16 @@ __attribute__((noinline)) static void run_plan(Optimizer *optimizer, const Optim
         List per_sample = make_variant(optimizer, loaded, options, plan);
         transform(optimizer, &optimizer->variant, per_sample, plan, result);
     } else {
-        specialize(&optimizer->input, options);
+        optimizer->ignored = specialize(&optimizer->input, options);
         transform(optimizer, &optimizer->input, optimizer->per_sample, plan, result);
     }
     if (has_debug_information)
         strcpy(result->reason, "NonSemantic debug information was stripped");
+    size_t length = strlen(result->reason);
+    if (optimizer->ignored)
+        snprintf(result->reason + length, sizeof result->reason - length,
+                 "%signored a value for id %u, which the module lacks", length ? "; " : "",
+                 optimizer->ignored->id);
 }
 
 /* `result` comes in holding the input. `loaded`, if not NULL, has already loaded it. */

@@ -58,28 +58,35 @@ static void set_value(Module *m, Id constant, const SpecValue *value)
     constant_assign(m, constant, value->bits & width_mask(8 * size));
 }
 
-static void freeze(Module *m, Id constant, const OptimizeOptions *options)
+static void freeze(Module *m, Id constant, const OptimizeOptions *options, bool *used)
 {
     Id note = decoration_find(m, constant, SpvDecorationSpecId);
     const SpecValue *value =
         note && m->insts[note].count > 2 ? find_value(options, m->insts[note].args[2]) : NULL;
     Inst *inst = inst_at(m, constant);
-    if (value)
+    if (value) {
+        used[value - options->spec] = true;
         set_value(m, constant, value);
-    else if (options->flags & OPTIMIZE_FREEZE)
+    } else if (options->flags & OPTIMIZE_FREEZE) {
         inst->op += SpvOpConstantTrue - SpvOpSpecConstantTrue;
-    else
+    } else {
         return;
+    }
     decorations_remove(m, constant, TRAIT_PINNED);
 }
 
-void specialize(Module *m, const OptimizeOptions *options)
+const SpecValue *specialize(Module *m, const OptimizeOptions *options)
 {
     if (options->entry && *options->entry)
         keep_one_entry_point(m, options->entry, options->stage);
     if (!options->spec_count && !(options->flags & OPTIMIZE_FREEZE))
-        return;
+        return NULL;
+    bool *used = ARENA_ZEROED(m->arena, bool, options->spec_count);
     FOR_RING (id, m, SECTION_GLOBALS)
         if (op_of(m, id) >= SpvOpSpecConstantTrue && op_of(m, id) <= SpvOpSpecConstant)
-            freeze(m, id, options);
+            freeze(m, id, options, used);
+    for (size_t i = 0; i < options->spec_count; i++)
+        if (!used[i] && find_value(options, options->spec[i].id) == &options->spec[i])
+            return &options->spec[i];
+    return NULL;
 }

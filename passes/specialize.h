@@ -6,7 +6,8 @@
 #include "passes/optimize.h"
 
 /* Turns constants into plain ones; the passes do the folding. Fails the job as invalid if the entry
- * point is missing or a value has the wrong size. Must come before constants are interned. */
-void specialize(Module *m, const OptimizeOptions *options);
+ * point is missing or a value has the wrong size. Must come before constants are interned.
+ * Returns the first value whose id the module lacks, or NULL. */
+const SpecValue *specialize(Module *m, const OptimizeOptions *options);
 
 #endif

@@ -256,6 +256,17 @@ START_TEST(vulkans_specialization_gives_the_commands_bytes)
     ck_assert_uint_eq(get_optimized(request).flags, SPVCACHE_HIT);
 }
 
+START_TEST(an_id_that_the_module_lacks_is_named_and_ignored)
+{
+    SpvcacheRequest request = request_for(module);
+    request.specialization = &(SpvcacheSpecialization){1, &(SpvcacheMapEntry){9, 0, 4}, 4, "abcd"};
+    SpvcacheResult result = {.struct_size = sizeof result};
+    ck_assert_int_eq(spvcache_get(client, &request, &result), SPVCACHE_OPTIMIZED);
+    ck_assert_str_eq(result.reason, "ignored a value for id 9, which the module lacks");
+    test_assert_valid_spirv(result.code, result.size);
+    spvcache_release(&result);
+}
+
 START_TEST(a_bad_specialization_is_named)
 {
     static const struct {
@@ -308,6 +319,7 @@ TCase *served_case(void)
     tcase_add_test(tests, structures_of_a_newer_header_work_until_a_new_member_is_set);
     tcase_add_test(tests, an_older_caller_has_no_members_past_its_size);
     tcase_add_test(tests, vulkans_specialization_gives_the_commands_bytes);
+    tcase_add_test(tests, an_id_that_the_module_lacks_is_named_and_ignored);
     tcase_add_test(tests, a_bad_specialization_is_named);
     tcase_add_test(tests, the_manuals_example_works_with_and_without_a_daemon);
     return tests;
