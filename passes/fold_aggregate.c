@@ -59,8 +59,7 @@ Id fold_aggregate(Module *m, Id id)
         return fold_reassembly(m, id);
     if (inst->op != SpvOpCompositeInsert)
         return 0;
-    if (op_of(m, inst->args[0]) == SpvOpUndef ||
-        is_extract_of(m, inst->args[0], inst->args[1], args_from(inst, 2)))
+    if (is_extract_of(m, inst->args[0], inst->args[1], args_from(inst, 2)))
         return inst->args[1];
     return fold_insert_chain(m, id);
 }

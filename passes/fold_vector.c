@@ -4,7 +4,11 @@
 
 enum { DEEPEST_TRACE = 6 };
 
-/* A lane is known as a scalar, as a lane of a vector, or both. As neither, it is undefined. */
+/*
+ * A lane is known as a scalar, as a lane of a vector, or both. As neither, a shuffle left it open.
+ * An OpUndef is a value like any other here: shaders do write out what they never set, and get
+ * away with it because the driver makes it zero.
+ */
 typedef struct Lane {
     Id scalar;
     Id vector;
@@ -29,8 +33,7 @@ static bool is_builder(const Module *m, Id id)
 static Lane lane_of_scalar(const Module *m, Id scalar)
 {
     const Inst *inst = inst_at(m, scalar);
-    if (inst->op == SpvOpUndef)
-        return (Lane){0};
+
     if (inst->op == SpvOpCompositeExtract && inst->count == 2 &&
         !has_trait(m, scalar, TRAIT_NON_UNIFORM) &&
         inst->args[1] < type_lanes(m, type_of(m, operand(m, scalar, 0))))
@@ -66,8 +69,7 @@ static Lane trace(Module *m, Lane lane)
         lane = lane_of_builder(m, lane.vector, lane.index);
     if (lane.scalar || !lane.vector || !is_global(m, lane.vector))
         return lane;
-    if (op_of(m, lane.vector) == SpvOpUndef)
-        return (Lane){0};
+
     lane.scalar = constant_member(m, lane.vector, lane.index);
     return lane;
 }
