@@ -135,8 +135,7 @@ static bool may_refer_freely(const Module *m, Id id, Id target)
     }
     if (grammar_ops[inst->op].kind == KIND_TYPE)
         return op_of(m, target) == SpvOpTypePointer;
-    return grammar_ops[inst->op].kind < KIND_TYPE ||
-           (inst->id_end && !(inst->holes & 1) && is_debug_import(m, inst->args[0]));
+    return grammar_ops[inst->op].kind < KIND_TYPE || is_debug_instruction(m, id);
 }
 
 static void translate_postponed(Module *m, const IdMap *map)

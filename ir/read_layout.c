@@ -9,12 +9,6 @@ _Noreturn static void reject_place(const Module *m, Id id)
     module_reject(m, id, "%s is out of place", grammar_op_name(op_of(m, id)));
 }
 
-static bool is_debug_instruction(const Module *m, Id id)
-{
-    const Inst *inst = inst_at(m, id);
-    return inst->type && inst->id_end && !(inst->holes & 1) && is_debug_import(m, inst->args[0]);
-}
-
 /* Lines are kept beside the instructions that they describe; `prev` links those that describe
  * nothing, for the lossless writer. */
 static void place_line(Module *m, Layout *layout, Id id)

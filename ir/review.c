@@ -59,6 +59,12 @@ bool is_debug_import(const Module *m, Id import)
            strcmp(name, "NonSemantic.DebugBreak") != 0;
 }
 
+bool is_debug_instruction(const Module *m, Id id)
+{
+    const Inst *inst = inst_at(m, id);
+    return inst->type && inst->id_end && !(inst->holes & 1) && is_debug_import(m, inst->args[0]);
+}
+
 static void review_import(Module *m, Id id)
 {
     const char *name = inst_string(inst_at(m, id), 0);

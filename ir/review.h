@@ -13,4 +13,7 @@ void review_declaration(Module *m, Id id);
 /* Whether an OpExtInstImport is of debug information, which nothing else may depend on. */
 bool is_debug_import(const Module *m, Id import);
 
+/* Whether `id` is an instruction of such a set. */
+bool is_debug_instruction(const Module *m, Id id);
+
 #endif

@@ -10,6 +10,15 @@ static inline bool can_evaluate(const Module *m, Id id)
     return !has_trait(m, id, TRAIT_NON_UNIFORM | TRAIT_OTHER) && effect_of(m, id) == KIND_PURE;
 }
 
+/* Its args must be resolved. */
+static inline bool operands_are_constant(const Module *m, const Inst *inst)
+{
+    FOR_ID_ARGS (arg, inst)
+        if (!is_constant(m, *arg) && *arg != m->glsl_import)
+            return false;
+    return true;
+}
+
 /* The constant result, or 0 if it is undefined or a device might give another. Ids among `args`
  * must be resolved. */
 Id evaluate(Module *m, SpvOp op, Id type, Args args);

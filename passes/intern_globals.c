@@ -8,14 +8,6 @@
 /* Newer than the oldest headers that we build with. */
 enum { OP_TYPE_COOPERATIVE_MATRIX_KHR = 4456 };
 
-static bool operands_are_constant(const Module *m, const Inst *inst)
-{
-    FOR_ID_ARGS (arg, inst)
-        if (!is_constant(m, *arg))
-            return false;
-    return true;
-}
-
 /* One known operand may decide the result, even if the others are still open. */
 static Id decided_by_one_operand(const Module *m, const Inst *inst)
 {

@@ -5,11 +5,9 @@
 
 static void remove_debug_instructions(Module *m, Id head)
 {
-    FOR_RING (id, m, head) {
-        const Inst *inst = inst_at(m, id);
-        if (inst->type && inst->id_end && !(inst->holes & 1) && m->scratch[inst->args[0]])
+    FOR_RING (id, m, head)
+        if (is_debug_instruction(m, id))
             inst_remove(m, id);
-    }
 }
 
 static void remove_debug_imports(Module *m)
@@ -17,7 +15,7 @@ static void remove_debug_imports(Module *m)
     bool extension_needed = false;
     FOR_RING (id, m, SECTION_PREAMBLE) {
         if (is_debug_import(m, id)) {
-            m->scratch[id] = true;
+
             inst_remove(m, id);
         } else if (op_of(m, id) == SpvOpExtInstImport) {
             extension_needed |= strstr(inst_string(inst_at(m, id), 0), "NonSemantic.") != NULL;
@@ -32,14 +30,14 @@ static void remove_debug_imports(Module *m)
 /* It describes variables and scopes that the passes dissolve, and wrong is worse than absent. */
 static void strip_non_semantic(Module *m)
 {
-    module_clear_scratch(m);
-    remove_debug_imports(m);
+
     remove_debug_instructions(m, SECTION_GLOBALS);
     FOR_FUNCTIONS (function, m) {
         for (uint32_t i = 0; i < function->labels.count; i++)
             remove_debug_instructions(m, function->labels.items[i]);
         remove_debug_instructions(m, function->end);
     }
+    remove_debug_imports(m);
 }
 
 void prepare_module(Module *m)

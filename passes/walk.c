@@ -6,14 +6,6 @@
 
 enum { FIRST_EXTRACT_STEPS = 50000, MOST_REWRITES = 4 };
 
-static bool operands_are_constant(const Module *m, const Inst *inst)
-{
-    FOR_ID_ARGS (arg, inst)
-        if (!is_constant(m, *arg) && *arg != m->glsl_import)
-            return false;
-    return true;
-}
-
 static Id apply_rules(Walk *w, Id id)
 {
     Module *m = w->m;

@@ -88,6 +88,11 @@ static void measure_in_process(void)
         cold += median_milliseconds(variant, NULL) / PEER_VARIANTS;
         reused += median_milliseconds(variant, prepared) / PEER_VARIANTS;
     }
+    Variant lean = variants[0];
+    for (size_t i = 0; i < lean.count; i++)
+        lean.values[i].bits = 0;
+    double lean_time = median_milliseconds(&lean, prepared);
+    size_t lean_size = run_ours(&lean, prepared).code.size;
     prepared_module_destroy(prepared);
     bench_print_row((BenchRow){"time, cold, against spirv-opt", "ms", cold, peer,
                                BENCH_TIMES_FASTER, TIMES_FASTER});
@@ -95,6 +100,9 @@ static void measure_in_process(void)
                                BENCH_TIMES_FASTER, BENCH_NO_TARGET});
     bench_print_row(
         (BenchRow){"output, against spirv-opt", "KB", our_size, peer_size, BENCH_AT_MOST, 1});
+    bench_print_row(
+        (BenchRow){test_format("prepared, every feature off (%zu KB)", lean_size / 1000), "ms",
+                   lean_time, 0, BENCH_UNDER_ABSOLUTE, BENCH_NO_TARGET});
 }
 
 static ProtocolBytes encode_options(const Variant *variant)
