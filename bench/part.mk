@@ -24,7 +24,7 @@ BENCH_SETS := $(SHADERS)/large $(PACKAGED_CORPUS)
 
 $(SHADERS)/%: $(wildcard bench/shaders/*.py bench/shaders/*.glsl)
 	rm -rf $@ $@.new
-	$(PYTHON) -B bench/shaders/generate.py $* $@.new
+	$(PYTHON) -B bench/shaders/write_shaders.py $* $@.new
 	mv $@.new $@
 
 BENCHES :=

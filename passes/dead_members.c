@@ -84,8 +84,8 @@ static void trace(Demand *d, Id id)
         FOR_ID_ARGS (part, inst)
             demand(d, *part, members_of_part(m, id, resolve(m, *part), &at));
     } else {
-        uint32_t flags = grammar_ops[inst->op].flags & (OP_LANEWISE | OP_GUARDED);
-        bool lanewise = flags == OP_LANEWISE && type_lanes(m, inst->type);
+        bool lanewise = type_lanes(m, inst->type) && is_lanewise(m, id) &&
+                        !(grammar_ops[inst->op].flags & OP_GUARDED);
         FOR_ID_ARGS (arg, inst) {
             bool same =
                 inst->op == SpvOpPhi || (lanewise && type_lanes(m, type_of(m, resolve(m, *arg))));
@@ -181,9 +181,8 @@ static bool narrows_demand(const Module *m, Id id)
     FOR_ID_ARGS (arg, inst_at(m, id)) {
         Id source = resolve(m, *arg);
         SpvOp from = op_of(m, source);
-        if ((info_of(m, source)->flags & OP_LANEWISE) || from == SpvOpPhi ||
-            from == SpvOpCompositeConstruct || from == SpvOpCompositeInsert ||
-            from == SpvOpVectorShuffle)
+        if (is_lanewise(m, source) || from == SpvOpPhi || from == SpvOpCompositeConstruct ||
+            from == SpvOpCompositeInsert || from == SpvOpVectorShuffle)
             return true;
     }
     return false;

@@ -77,7 +77,7 @@ static bool dissolve_loop_test(Module *m, const Cfg *cfg, uint32_t h)
     if (header->parent == NO_BLOCK || header->parent != header->loop || header->in_continue ||
         op_of(m, terminator) != SpvOpBranchConditional || (m->features & FEATURE_SUBGROUPS))
         return false;
-    Id *targets = targets_of(inst_at(m, terminator)).labels;
+    Id *targets = m->insts[terminator].args + 1;
     int leaving = targets[0] == cfg->blocks[header->merge].label;
     Id arm = targets[leaving];
     Id first = m->insts[arm].next;

@@ -85,3 +85,12 @@ OpKind effect_of(const Module *m, Id id)
         return KIND_OPAQUE;
     return info->kind;
 }
+
+bool is_lanewise(const Module *m, Id id)
+{
+    uint32_t op = glsl_op_of(m, id);
+    return (info_of(m, id)->flags & OP_LANEWISE) ||
+           (op >= GLSLstd450Round && op <= GLSLstd450InverseSqrt) ||
+           (op >= GLSLstd450FMin && op <= GLSLstd450Fma) ||
+           (op >= GLSLstd450NMin && op <= GLSLstd450NClamp);
+}

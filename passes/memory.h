@@ -53,6 +53,9 @@ Access access_of(const Module *m, Id id);
 /* Like the opcode's kind, but also sorts OpExtInst and volatile image reads. */
 OpKind effect_of(const Module *m, Id id);
 
+/* Whether lane n of its result depends on lane n of its vector operands alone. */
+bool is_lanewise(const Module *m, Id id);
+
 /* The GLSL.std.450 number of an instruction, or 0. */
 static inline uint32_t glsl_op_of(const Module *m, Id id)
 {

@@ -26,7 +26,8 @@ static Id apply_rules(Walk *w, Id id)
         inst->op == SpvOpVectorShuffle)
         return type_lanes(m, inst->type) ? fold_vector(m, id) : fold_aggregate(m, id);
     Id result = inst->id_end == 2 && !inst->holes ? fold_identity(m, id) : 0;
-    return result ? result : fold_pattern(m, id);
+    result = result ? result : fold_pattern(m, id);
+    return result || !type_lanes(m, inst->type) ? result : fold_splats(m, id);
 }
 
 /* A local with nothing but constant indices can be split and promoted. */

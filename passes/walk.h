@@ -112,6 +112,7 @@ Id fold_aggregate(Module *m, Id id);
 Id fold_extract(Walk *w, Id id);
 Id fold_identity(Module *m, Id id);
 Id fold_pattern(Module *m, Id id);
+Id fold_splats(Module *m, Id id);
 Id fold_vector(Module *m, Id id);
 
 #endif
