@@ -148,10 +148,7 @@ static Id fold_scaling(Module *m, Id id)
     for (int side = 1; lanes && side >= 0; side--) {
         Id factor = inst->args[side];
         Id scalar = inside(m, factor, SpvOpCompositeConstruct);
-        uint32_t same = 0;
-        while (scalar && same < m->insts[factor].count && operand(m, factor, same) == scalar)
-            same++;
-        if (same == lanes)
+        if (scalar && repeated_operand(m, factor, lanes))
             return rewritten(m, id, SpvOpVectorTimesScalar, ARGS(inst->args[!side], scalar));
     }
     return 0;

@@ -11,12 +11,9 @@ static Id splat_value(const Module *m, Id id)
     if (!lanes)
         return type_width(m, inst->type) || id == m->glsl_import ? id : 0;
     if ((inst->op != SpvOpCompositeConstruct && inst->op != SpvOpConstantComposite) ||
-        inst->count != lanes || has_trait(m, id, TRAIT_NON_UNIFORM))
+        has_trait(m, id, TRAIT_NON_UNIFORM))
         return 0;
-    for (uint32_t i = 1; i < lanes; i++)
-        if (operand(m, id, i) != operand(m, id, 0))
-            return 0;
-    return operand(m, id, 0);
+    return repeated_operand(m, id, lanes);
 }
 
 Id fold_splats(Module *m, Id id)

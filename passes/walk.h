@@ -71,6 +71,17 @@ static inline bool is_available(const Walk *w, Id earlier, bool same_block_only)
            dominates(w->cfg, m->position[label], w->block);
 }
 
+/* For rules: the operand that composite `id` has in each of its `lanes`, or 0. */
+static inline Id repeated_operand(const Module *m, Id id, uint32_t lanes)
+{
+    if (m->insts[id].count != lanes)
+        return 0;
+    for (uint32_t i = 1; i < lanes; i++)
+        if (operand(m, id, i) != operand(m, id, 0))
+            return 0;
+    return operand(m, id, 0);
+}
+
 /* For rules: changes `id` in place. A regrouped sum may overflow where the old one did not. */
 static inline Id rewritten(Module *m, Id id, SpvOp op, Args args)
 {
