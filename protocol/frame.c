@@ -8,6 +8,11 @@ ProtocolBytes protocol_text(const char *text)
     return (ProtocolBytes){text, text ? strlen(text) : 0};
 }
 
+bool protocol_is_text(ProtocolBytes bytes, const char *text)
+{
+    return bytes.size == strlen(text) && (bytes.size == 0 || !memcmp(bytes.data, text, bytes.size));
+}
+
 const char *protocol_error_text(ProtocolError error)
 {
     switch (error) {

@@ -8,6 +8,7 @@ enum {
     REQUEST_FIXED_SIZE = 12 + PROTOCOL_TICKET_SIZE,
     RESULT_FIXED_SIZE = 20 + PROTOCOL_TICKET_SIZE,
     CODE_ALIGNMENT = 8,
+    WARM_UP_SIZE = 8, /* more than any padding, so its absence shows */
     KNOWN_REQUEST_FLAGS = PROTOCOL_NO_WAIT | PROTOCOL_NO_CODE,
 };
 
@@ -45,7 +46,8 @@ static WireReader split_body(ProtocolBytes body, ProtocolBytes *code)
 
 size_t protocol_request_size(const ProtocolRequest *request)
 {
-    size_t variable = request->options.size + wire_short_text(request->application).size;
+    size_t variable = request->options.size + wire_short_text(request->application).size +
+                      (request->warm_up ? WARM_UP_SIZE : 0);
     return PROTOCOL_HEADER_SIZE + align_code(REQUEST_FIXED_SIZE + variable);
 }
 
@@ -62,6 +64,7 @@ void protocol_encode_request(uint8_t *out, uint32_t id, const ProtocolRequest *r
     wire_put_bytes(&at, (ProtocolBytes){&request->ticket, PROTOCOL_TICKET_SIZE});
     wire_put_bytes(&at, request->options);
     wire_put_bytes(&at, application);
+    wire_put(&at, request->warm_up, request->warm_up ? WARM_UP_SIZE : 0);
 }
 
 ProtocolError protocol_decode_request(ProtocolBytes body, ProtocolRequest *request)
@@ -74,6 +77,7 @@ ProtocolError protocol_decode_request(ProtocolBytes body, ProtocolRequest *reque
     wire_copy(&reader, &request->ticket, PROTOCOL_TICKET_SIZE);
     request->options = wire_take(&reader, options_size);
     request->application = wire_short_text(wire_take(&reader, application_size));
+    request->warm_up = reader.left >= WARM_UP_SIZE ? wire_get(&reader, WARM_UP_SIZE) : 0;
     if (reader.overrun || options_size > PROTOCOL_MAX_OPTIONS ||
         (request->code.size > 0 && protocol_has_ticket(&request->ticket))) {
         return PROTOCOL_MALFORMED;

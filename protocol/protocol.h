@@ -35,6 +35,7 @@ typedef struct ProtocolBytes {
 
 /* A string's bytes; NULL gives none. */
 ProtocolBytes protocol_text(const char *text);
+bool protocol_is_text(ProtocolBytes bytes, const char *text);
 
 /* ---- Frames ---- */
 
@@ -43,6 +44,7 @@ typedef enum ProtocolType {
     PROTOCOL_STATS = 0x02,    /* empty; answered by PROTOCOL_STATISTICS */
     PROTOCOL_STOP = 0x03,     /* empty; PROTOCOL_DONE comes once another daemon could start */
     PROTOCOL_CLEAR = 0x04,    /* empty; PROTOCOL_DONE comes once the user's entries are gone */
+    PROTOCOL_FLUSH = 0x05,    /* empty; PROTOCOL_STATISTICS comes once all answers are on disk */
     PROTOCOL_RESULT = 0x81,
     PROTOCOL_STATISTICS = 0x82,
     PROTOCOL_DONE = 0x83,
@@ -147,6 +149,7 @@ typedef struct ProtocolRequest {
     ProtocolTicket ticket; /* a ticket or code, never both */
     ProtocolBytes options; /* from protocol_encode_options; at most PROTOCOL_MAX_OPTIONS */
     ProtocolBytes application;
+    uint64_t warm_up;   /* the `clock` of the flush that began this request's warm-up, or 0 */
     ProtocolBytes code; /* at most PROTOCOL_MAX_MODULE */
 } ProtocolRequest;
 
@@ -163,6 +166,7 @@ typedef enum ProtocolStatus {
     PROTOCOL_INVALID = 2,        /* a bad module or bad options; `reason` says which */
     PROTOCOL_UNKNOWN_TICKET = 3, /* ask again with the code */
     PROTOCOL_PENDING = 4,        /* a miss under PROTOCOL_NO_WAIT; use the original */
+    PROTOCOL_CACHE_FULL = 5,     /* a miss with `warm_up` set, and no room that it may take */
 } ProtocolStatus;
 
 typedef enum ProtocolResultFlag {

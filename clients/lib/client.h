@@ -14,6 +14,7 @@ enum { CLIENT_MAX_IDLE = 64 };
 struct SpvcacheClient {
     _Atomic(Connection *) idle[CLIENT_MAX_IDLE];
     _Atomic(int64_t) next_probe_ms; /* while the daemon is stalled; otherwise 0 */
+    _Atomic(uint64_t) warm_up;      /* what its background requests belong to, or 0 */
     uint32_t timeout_ms;
     bool may_use_system_daemon;
     char application[PROTOCOL_MAX_TEXT + 2]; /* one byte over, so the encoder sees where to cut */

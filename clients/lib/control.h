@@ -10,6 +10,9 @@ typedef void StatVisitor(void *context, const ProtocolStat *stat);
 /* `visit` sees each statistic as it arrives. It may be NULL, to learn only that a daemon lives. */
 bool control_stats(SpvcacheClient *client, StatVisitor *visit, void *context, Attempt *attempt);
 
+/* The same, once all that the daemon has answered is on disk. */
+bool control_flush(SpvcacheClient *client, StatVisitor *visit, void *context, Attempt *attempt);
+
 /* Sends a request that has no body, and waits for PROTOCOL_DONE. */
 bool control_order(SpvcacheClient *client, ProtocolType type, Attempt *attempt);
 

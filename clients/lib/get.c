@@ -16,7 +16,7 @@
 enum { SPIRV_MAGIC = 0x07230203, SPIRV_HEADER_SIZE = 20 };
 
 typedef struct Batch {
-    const SpvcacheClient *client;
+    SpvcacheClient *client;
     const char *requests;
     char *results;
     size_t request_stride;
@@ -81,6 +81,8 @@ static SpvcacheStatus public_status(uint8_t status)
         return SPVCACHE_INVALID;
     case PROTOCOL_PENDING:
         return SPVCACHE_PENDING;
+    case PROTOCOL_CACHE_FULL:
+        return SPVCACHE_CACHE_FULL;
     default:
         return SPVCACHE_UNCHANGED;
     }
@@ -141,7 +143,8 @@ static bool enqueue(Exchange *exchange, const Batch *batch, size_t index, void *
     const SpvcacheResult *result = result_at(batch, index);
     const SpvcacheTicket *ticket = has_ticket(result) ? &result->ticket : NULL;
     size_t size = 0;
-    Envelope envelope = {(uint32_t)index + 1, ticket, batch->client->application};
+    Envelope envelope = {(uint32_t)index + 1, ticket, batch->client->application,
+                         atomic_load(&batch->client->warm_up)};
     *head = request_encode(request, batch->request_stride, &envelope, &size);
     exchange->unsent[exchange->unsent_count++] = (struct iovec){*head, size};
     if (!ticket && request->size > 0)

@@ -84,6 +84,7 @@ static uint8_t *encode(const SpvcacheRequest *request, const ProtocolOptions *op
         .priority = request->flags & SPVCACHE_BACKGROUND ? PROTOCOL_WARM_UP : PROTOCOL_INTERACTIVE,
         .options.size = protocol_options_size(options),
         .application = protocol_text(envelope->application),
+        .warm_up = request->flags & SPVCACHE_BACKGROUND ? envelope->warm_up : 0,
     };
     if (envelope->ticket)
         memcpy(&wire.ticket, envelope->ticket, sizeof wire.ticket);

@@ -18,6 +18,7 @@ typedef struct Envelope {
     uint32_t id;
     const SpvcacheTicket *ticket; /* NULL if the code follows */
     const char *application;
+    uint64_t warm_up;
 } Envelope;
 
 /* Encodes a checked request up to its code into memory from malloc; NULL without memory. */

@@ -89,7 +89,8 @@ typedef enum SpvcacheStatus {
     SPVCACHE_PENDING = 3,     /* a miss under SPVCACHE_NO_WAIT */
     SPVCACHE_UNAVAILABLE = 4, /* no daemon is running, or it went away */
     SPVCACHE_TIMED_OUT = 5,
-    SPVCACHE_FAILED = 6, /* a refusal, an untrusted socket, a bad reply, or no memory */
+    SPVCACHE_FAILED = 6,     /* a refusal, an untrusted socket, a bad reply, or no memory */
+    SPVCACHE_CACHE_FULL = 7, /* only for `spvcache warm`: storing this would evict its own work */
     SPVCACHE_STATUS_MAX_ENUM = 0x7fffffff
 } SpvcacheStatus;
 
