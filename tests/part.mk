@@ -4,6 +4,8 @@
 
 CHECK_LIBS = $(shell $(PKG_CONFIG) --libs check)
 TEST_SUPPORT_OBJECTS := $(call objects,tests/support)
+# Writes Fossilize archives for several suites and the benchmarks. Link it with $(FOZ_LIBS).
+FOZ_WRITER_OBJECTS := $(call objects,tests/foz/writer)
 TEST_SUITES :=
 include $(wildcard tests/*/part.mk)
 

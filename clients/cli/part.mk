@@ -1,6 +1,6 @@
 all: $(if $(OPTIMIZER_OBJECTS),$(BUILD)/spvcache)
 
-# Linked against libc alone, which keeps start-up short and lets the program run from anywhere.
+# Vulkan is loaded only when it is needed, which keeps start-up short.
 $(BUILD)/spvcache: $(call objects,clients/cli) $(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS) \
-		$(OPTIMIZER_OBJECTS) $(VERIFY_OBJECTS)
-	$(LINK) -pthread -ldl
+		$(OPTIMIZER_OBJECTS) $(VERIFY_OBJECTS) $(FOZ_OBJECTS)
+	$(LINK) $(FOZ_LIBS) -pthread -ldl

@@ -64,6 +64,7 @@ typedef struct FozScan {
     uint64_t file_size; /* when the scan started; what is appended later is left out */
     /* The rest is private. */
     int fd;
+    int error;
     uint64_t last_entry;
     uint64_t window_offset;
     size_t window_size;
@@ -86,7 +87,7 @@ void foz_scan_start(FozScan *scan, int fd, uint64_t offset);
  */
 FozStep foz_scan_next(FozScan *scan, FozEntry *entry, FozProblem *problem);
 
-/* decode.c */
+/* decoder.c, module.c and pipeline.c */
 
 /* For one thread at a time. What it returns is valid until its next call. */
 typedef struct FozDecoder FozDecoder;
