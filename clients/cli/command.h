@@ -22,6 +22,7 @@ typedef struct Command {
 extern const Command command_opt;
 extern const Command command_get;
 extern const Command command_warm;
+extern const Command command_run;
 extern const Command command_verify;
 extern const Command command_stats;
 extern const Command command_stop;

@@ -34,6 +34,11 @@ static bool answers(SpvcacheClient *client, Attempt *attempt)
 
 bool daemon_ensure(SpvcacheClient *client, Attempt *failure)
 {
+    return daemon_ensure_idling(client, PROTOCOL_ON_DEMAND_IDLE_SECONDS, failure);
+}
+
+bool daemon_ensure_idling(SpvcacheClient *client, int idle_seconds, Attempt *failure)
+{
     int64_t deadline_ms = attempt_clock_ms() + START_TIMEOUT_MS;
     int64_t next_launch_ms = 0;
     Launch launch = {0};
@@ -50,7 +55,7 @@ bool daemon_ensure(SpvcacheClient *client, Attempt *failure)
         if ((launch.pid == 0 || ended) && now_ms >= next_launch_ms) {
             next_launch_ms = now_ms + RELAUNCH_MS;
             launch_release(&launch);
-            if (!launch_start(&launch, failure))
+            if (!launch_start(&launch, idle_seconds, failure))
                 break;
         }
         poll(NULL, 0, RECONNECT_MS);

@@ -14,4 +14,7 @@ Attempt daemon_attempt(uint32_t timeout_ms);
 /* True once a daemon answers, after starting one if none was there. Else `failure` says why. */
 bool daemon_ensure(SpvcacheClient *client, Attempt *failure);
 
+/* The same, saying how long a daemon that it starts stays with no client. */
+bool daemon_ensure_idling(SpvcacheClient *client, int idle_seconds, Attempt *failure);
+
 #endif

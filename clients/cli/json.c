@@ -75,6 +75,12 @@ void json_count(JsonLine *line, const char *key, uint64_t value)
     fprintf(line->stream, "%" PRIu64, value);
 }
 
+void json_difference(JsonLine *line, const char *key, int64_t value)
+{
+    write_key(line, key);
+    fprintf(line->stream, "%" PRId64, value);
+}
+
 void json_seconds(JsonLine *line, const char *key, double value)
 {
     write_key(line, key);

@@ -21,6 +21,7 @@ void json_string(JsonLine *line, const char *key, const char *value);
 void json_path(JsonLine *line, const char *key, const char *path);
 
 void json_count(JsonLine *line, const char *key, uint64_t value);
+void json_difference(JsonLine *line, const char *key, int64_t value);
 void json_seconds(JsonLine *line, const char *key, double value);
 void json_bool(JsonLine *line, const char *key, bool value);
 

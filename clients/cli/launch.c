@@ -73,12 +73,12 @@ static void plan_session(posix_spawnattr_t *attributes)
                              POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
 }
 
-bool launch_start(Launch *launch, Attempt *failure)
+bool launch_start(Launch *launch, int idle_seconds, Attempt *failure)
 {
-    char idle_seconds[16];
-    snprintf(idle_seconds, sizeof idle_seconds, "%d", PROTOCOL_ON_DEMAND_IDLE_SECONDS);
+    char seconds[16];
+    snprintf(seconds, sizeof seconds, "%d", idle_seconds);
     char *program = find_program();
-    char *arguments[] = {program, "--exit-when-idle", idle_seconds, NULL};
+    char *arguments[] = {program, "--exit-when-idle", seconds, NULL};
     int log = open_log();
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;

@@ -15,7 +15,7 @@ typedef struct Launch {
 } Launch;
 
 /* Runs the spvcached beside this program, else the one on PATH. */
-bool launch_start(Launch *launch, Attempt *failure);
+bool launch_start(Launch *launch, int idle_seconds, Attempt *failure);
 
 /* Does not wait. */
 bool launch_has_ended(Launch *launch);

@@ -73,6 +73,11 @@ static bool parse_entry(Options *options, const char *value)
     return set_once(&options->entry, "--entry", value);
 }
 
+static bool parse_app(Options *options, const char *value)
+{
+    return set_once(&options->app, "--app", value);
+}
+
 static bool parse_jobs(Options *options, const char *value)
 {
     char *end = NULL;
@@ -123,6 +128,10 @@ static const Option table[] = {
      .group = OPTIONS_COMPARISON},
     {"timeout", "SECONDS", "the time for one run, compilation included (default: 30)",
      parse_timeout, .group = OPTIONS_COMPARISON},
+    {"report", NULL, "at the end, print what the cache did to standard error",
+     .switch_offset = offsetof(Options, report), .group = OPTIONS_PROGRAM},
+    {"app", "NAME", "count the program under this name in the statistics", parse_app,
+     .group = OPTIONS_PROGRAM},
     {"json", NULL, "report in JSON, one object a line", .switch_offset = offsetof(Options, json),
      .group = OPTIONS_JSON},
     {"help", NULL, "show this text", .switch_offset = offsetof(Options, help), .letter = 'h'},
@@ -243,12 +252,18 @@ bool options_parse(Options *options, unsigned groups, char **arguments)
     size_t count = 0;
     while (arguments[count])
         count++;
-    *options = (Options){.paths = alloc_array(count, sizeof *options->paths)};
+    *options = (Options){.paths = alloc_array(count, sizeof *options->paths),
+                         .program = arguments + count};
 
     bool only_paths = false;
     for (char **cursor = arguments; *cursor; cursor++) {
         const char *argument = *cursor;
-        if (only_paths || argument[0] != '-' || argument[1] == '\0')
+        bool is_path = only_paths || argument[0] != '-' || argument[1] == '\0';
+        if (is_path && (groups & OPTIONS_PROGRAM)) {
+            options->program = cursor;
+            break;
+        }
+        if (is_path)
             options->paths[options->path_count++] = argument;
         else if (strcmp(argument, "--") == 0)
             only_paths = true;

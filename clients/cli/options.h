@@ -14,11 +14,14 @@ typedef enum OptionGroup {
     OPTIONS_OPTIMIZER = 1 << 2, /* --passes, --spec and the like */
     OPTIONS_JSON = 1 << 3,
     OPTIONS_COMPARISON = 1 << 4, /* IN [OTHER], --seed, --timeout */
+    OPTIONS_PROGRAM = 1 << 5,    /* PROGRAM ARGUMENT..., --report, --app */
 } OptionGroup;
 
 typedef struct Options {
     const char **paths;
     size_t path_count;
+    char **program; /* the rest of the command line, ending in NULL */
+    const char *app;
     const char *output;
     const char *out_dir;
     char *passes;
@@ -31,6 +34,7 @@ typedef struct Options {
     unsigned jobs;       /* 0 leaves the choice to the command */
     unsigned timeout_ms; /* likewise */
     uint64_t seed;
+    bool report;
     bool json;
     bool help;
     bool version;

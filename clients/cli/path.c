@@ -39,6 +39,12 @@ char *path_join(const char *folder, const char *name)
     return alloc_format("%s%s%s", folder, *path_name(folder) != '\0' ? "/" : "", name);
 }
 
+char *path_parent(const char *path)
+{
+    int length = (int)(path_name(path) - path);
+    return alloc_format("%.*s", length > 1 ? length - 1 : length, path);
+}
+
 char *path_sibling(const char *path, const char *name)
 {
     return alloc_format("%.*s%s", (int)(path_name(path) - path), path, name);

@@ -20,6 +20,9 @@ const char *path_name(const char *path);
 
 char *path_join(const char *folder, const char *name);
 
+/* The folder that holds an absolute path. */
+char *path_parent(const char *path);
+
 /* The path of `name` in the folder that holds `path`. */
 char *path_sibling(const char *path, const char *name);
 

@@ -79,11 +79,6 @@ void report_module(Report *report, const Job *job, const Outcome *outcome)
         print_json(report, job, outcome);
 }
 
-static const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 void report_summary(const Report *report, size_t skipped, double seconds)
 {
     if (report->json)
@@ -91,16 +86,16 @@ void report_summary(const Report *report, size_t skipped, double seconds)
     const size_t *counts = report->by_status;
     size_t total =
         counts[OPTIMIZE_OPTIMIZED] + counts[OPTIMIZE_UNCHANGED] + counts[OPTIMIZE_INVALID];
-    printf("%zu module%s in %s: %zu optimized, %zu unchanged, %zu invalid", total, plural(total),
-           text_duration(seconds).text, counts[OPTIMIZE_OPTIMIZED], counts[OPTIMIZE_UNCHANGED],
-           counts[OPTIMIZE_INVALID]);
+    printf("%zu module%s in %s: %zu optimized, %zu unchanged, %zu invalid", total,
+           text_plural(total), text_duration(seconds).text, counts[OPTIMIZE_OPTIMIZED],
+           counts[OPTIMIZE_UNCHANGED], counts[OPTIMIZE_INVALID]);
     if (report->uses_cache)
-        printf("; %zu cache hit%s", report->hits, plural(report->hits));
+        printf("; %zu cache hit%s", report->hits, text_plural(report->hits));
     if (report->unserved > 0)
         printf("; %zu not served by the daemon", report->unserved);
     printf("; %s -> %s", text_size(report->in_bytes).text, text_size(report->out_bytes).text);
     if (skipped > 0)
-        printf("; %zu other file%s skipped", skipped, plural(skipped));
+        printf("; %zu other file%s skipped", skipped, text_plural(skipped));
     putchar('\n');
 }
 

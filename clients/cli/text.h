@@ -27,6 +27,9 @@ void text_write(FILE *stream, const char *text);
  */
 __attribute__((format(printf, 1, 2))) bool text_complain(const char *format, ...);
 
+/* "s", unless the count is one. */
+const char *text_plural(size_t count);
+
 Label text_size(uint64_t bytes);
 Label text_duration(double seconds);
 
