@@ -1,0 +1,16 @@
+/* The layer's requests to the daemon. */
+#ifndef SPVCACHE_LAYER_ASK_H
+#define SPVCACHE_LAYER_ASK_H
+
+#include "clients/layer/state.h"
+
+/* The request for a module as a whole. */
+SpvcacheRequest ask_for_module(const void *code, size_t size);
+
+bool ask_has_variants(const Device *device, const void *code, size_t size);
+
+/* Sends the requests together and traces the answers. Each result needs spvcache_release. */
+void ask(const Device *device, const SpvcacheRequest *requests, SpvcacheResult *results,
+         size_t count);
+
+#endif

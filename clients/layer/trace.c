@@ -1,0 +1,217 @@
+/* A failure to write any of this is never the host's concern. */
+#include "clients/layer/trace.h"
+
+#include "clients/layer/hash.h"
+#include "clients/lib/tally.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LOG_LINE = 1024 };
+
+/* The host may change its directory later. */
+static char *path_from(const char *variable)
+{
+    const char *value = secure_getenv(variable);
+    if (!value || *value == '\0')
+        return NULL;
+    char folder[PATH_MAX];
+    char *path = NULL;
+    if (*value == '/' || !getcwd(folder, sizeof folder))
+        return strdup(value);
+    return asprintf(&path, "%s/%s", folder, value) < 0 ? NULL : path;
+}
+
+static void make_folders(char *path)
+{
+    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(path, 0777);
+        *slash = '/';
+    }
+    mkdir(path, 0777);
+}
+
+void trace_open(Trace *trace)
+{
+    const char *log = secure_getenv("SPVCACHE_LOG");
+    trace->logs_to_stderr = log && (strcmp(log, "1") == 0 || strcmp(log, "stderr") == 0);
+    bool logs_to_file = log && !trace->logs_to_stderr && strcmp(log, "0") != 0;
+    trace->log = logs_to_file ? path_from("SPVCACHE_LOG") : NULL;
+    trace->tally = path_from(TALLY_VARIABLE);
+    trace->dump = path_from("SPVCACHE_DUMP");
+    if (trace->dump)
+        make_folders(trace->dump);
+}
+
+void trace_close(Trace *trace)
+{
+    free(trace->log);
+    free(trace->dump);
+    free(trace->tally);
+}
+
+/* A closed pipe and a limit on file size each raise a signal, which must not reach the host. */
+static bool write_quietly(int fd, const void *data, size_t size)
+{
+    sigset_t signals;
+    sigset_t before;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGPIPE);
+    sigaddset(&signals, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &signals, &before);
+    ssize_t written = write(fd, data, size);
+    if (written < 0 && (errno == EPIPE || errno == EFBIG))
+        sigtimedwait(&signals, NULL, &(struct timespec){0});
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return written == (ssize_t)size;
+}
+
+static bool write_file(const char *path, int flags, const void *data, size_t size)
+{
+    int fd = open(path, flags | O_WRONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY, 0666);
+    if (fd < 0)
+        return false;
+    bool written = write_quietly(fd, data, size);
+    return close(fd) == 0 && written;
+}
+
+static bool is_logging(const Trace *trace)
+{
+    return trace->logs_to_stderr || trace->log;
+}
+
+void trace_log(const Trace *trace, const char *format, ...)
+{
+    if (!is_logging(trace))
+        return;
+    char text[LOG_LINE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+
+    char line[4 * LOG_LINE + 32];
+    int size = sprintf(line, "spvcache[%d]: ", (int)getpid());
+    for (const unsigned char *c = (const unsigned char *)text; *c != '\0'; c++)
+        size += sprintf(line + size, *c >= ' ' && *c <= '~' ? "%c" : "\\x%02x", *c);
+    line[size++] = '\n';
+    if (trace->log)
+        write_file(trace->log, O_CREAT | O_APPEND, line, (size_t)size);
+    else
+        write_quietly(STDERR_FILENO, line, (size_t)size);
+}
+
+/* Threads and processes may dump the same module at once, so each file appears whole. */
+static void dump(const Trace *trace, const char *name, const char *suffix, const void *code,
+                 size_t size)
+{
+    char path[PATH_MAX];
+    char draft[PATH_MAX + 16];
+    snprintf(path, sizeof path, "%s/%s%s", trace->dump, name, suffix);
+    snprintf(draft, sizeof draft, "%s.%d", path, (int)gettid());
+    if (write_file(draft, O_CREAT | O_TRUNC | O_NOFOLLOW, code, size) && rename(draft, path) == 0)
+        return;
+    trace_log(trace, "cannot write %s: %m", path);
+    unlink(draft);
+}
+
+static const char *outcome_of(const SpvcacheResult *result)
+{
+    switch (result->status) {
+    case SPVCACHE_OPTIMIZED:
+        return "optimized";
+    case SPVCACHE_UNCHANGED:
+        return "unchanged";
+    case SPVCACHE_INVALID:
+        return "invalid";
+    case SPVCACHE_PENDING:
+        return "not waited for";
+    case SPVCACHE_TIMED_OUT:
+        return "timed out";
+    default:
+        return "unanswered";
+    }
+}
+
+/* The options with which `spvcache opt` makes the same variant, as far as they fit. */
+static void describe_variant(const SpvcacheRequest *request, char *text, size_t capacity)
+{
+    size_t used = (size_t)snprintf(text, capacity, " --entry %s --freeze", request->entry);
+    SpvcacheSpecialization values = {0};
+    if (request->specialization)
+        memcpy(&values, request->specialization, sizeof values);
+    for (uint32_t i = 0; i < values.entry_count && values.entries && used < capacity; i++) {
+        SpvcacheMapEntry entry;
+        memcpy(&entry, &values.entries[i], sizeof entry);
+        unsigned long long bits = 0;
+        if (!values.data || entry.size > sizeof bits ||
+            (uint64_t)entry.offset + entry.size > values.data_size)
+            continue;
+        memcpy(&bits, (const char *)values.data + entry.offset, entry.size);
+        used += (size_t)snprintf(text + used, capacity - used,
+                                 bits < 2 ? " --spec %u=%llu" : " --spec %u=0x%llx",
+                                 (unsigned)entry.id, bits);
+    }
+}
+
+static void log_answer(const Trace *trace, const char *name, const SpvcacheRequest *request,
+                       const SpvcacheResult *result, uint32_t waited_microseconds)
+{
+    char variant[LOG_LINE] = "";
+    if (request->entry)
+        describe_variant(request, variant, sizeof variant);
+    trace_log(trace, "%s %s: %s%s, %zu to %zu bytes, %u us%s%s%s",
+              request->entry ? "variant" : "module", name, outcome_of(result),
+              result->flags & SPVCACHE_HIT ? ", hit" : "", request->size, result->size,
+              (unsigned)waited_microseconds, result->reason[0] != '\0' ? ": " : "", result->reason,
+              variant);
+}
+
+static void tally(const Trace *trace, const CodeHash *hash, const SpvcacheRequest *request,
+                  const SpvcacheResult *result, uint32_t waited_microseconds)
+{
+    TallyRecord record = {
+        .version = TALLY_VERSION,
+        .kind = request->entry ? TALLY_VARIANT : TALLY_MODULE,
+        .status = (uint8_t)result->status,
+        .flags = (uint8_t)result->flags,
+        .in_bytes = (uint32_t)request->size,
+        .out_bytes = (uint32_t)result->size,
+        .waited_microseconds = waited_microseconds,
+    };
+    memcpy(record.hash, hash->bytes, sizeof record.hash);
+    write_file(trace->tally, O_APPEND, &record, sizeof record);
+}
+
+void trace_answer(const Trace *trace, const SpvcacheRequest *request, const SpvcacheResult *result,
+                  uint32_t waited_microseconds)
+{
+    if (!request->code || (!trace->tally && !trace->dump && !is_logging(trace)))
+        return;
+    CodeHash hash = hash_code(request->code, request->size);
+    if (trace->tally)
+        tally(trace, &hash, request, result, waited_microseconds);
+    if (!trace->dump && !is_logging(trace))
+        return;
+
+    bool optimized = result->status == SPVCACHE_OPTIMIZED;
+    char name[2 * sizeof hash.text];
+    if (optimized && request->entry)
+        sprintf(name, "%s.%.16s", hash.text, hash_code(result->code, result->size).text);
+    else
+        sprintf(name, "%s", hash.text);
+    log_answer(trace, name, request, result, waited_microseconds);
+    if (trace->dump)
+        dump(trace, hash.text, ".spv", request->code, request->size);
+    if (trace->dump && optimized)
+        dump(trace, name, ".opt.spv", result->code, result->size);
+}
