@@ -12,6 +12,7 @@ extern TestBytes optimized;
 #define VARIANTS "$SPVCACHE_BUILD/tests/variants.spv"
 
 TCase *cli_case(const char *name);
+TCase *cli_daemon_case(const char *name); /* each test starts with no daemon */
 
 /* Runs a shell script and asserts its exit status. */
 #define shell(status, script) shell_at(__LINE__, status, script)
@@ -36,5 +37,8 @@ TCase *reports_case(void);
 TCase *daemon_case(void);
 TCase *specialization_case(void);
 TCase *verify_case(void);
+TCase *run_case(void);
+TCase *run_signals_case(void);
+TCase *run_daemon_case(void);
 
 #endif

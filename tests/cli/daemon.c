@@ -17,11 +17,6 @@ static long statistic(const char *name)
     return found ? strtol(found + strlen(key), NULL, 10) : -1;
 }
 
-static void stop_daemon(void)
-{
-    test_run(TEST_ARGS(test_built("spvcache"), "stop"));
-}
-
 START_TEST(get_starts_a_daemon_and_gives_the_bytes_of_opt)
 {
     write_modules("in", 20);
@@ -146,10 +141,7 @@ START_TEST(a_daemon_killed_during_a_run_is_replaced)
 
 TCase *daemon_case(void)
 {
-    TCase *tests = cli_case("daemon");
-    /* A failed test runs no teardown, so its daemon is stopped by the next test or at the end. */
-    tcase_add_checked_fixture(tests, stop_daemon, NULL);
-    tcase_add_unchecked_fixture(tests, NULL, stop_daemon);
+    TCase *tests = cli_daemon_case("daemon");
     tcase_add_test(tests, get_starts_a_daemon_and_gives_the_bytes_of_opt);
     tcase_add_test(tests, options_and_errors_are_those_of_opt);
     tcase_add_test(tests, warm_fills_the_cache_and_clear_empties_it);

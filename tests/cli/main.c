@@ -63,8 +63,23 @@ TCase *cli_case(const char *name)
     return tests;
 }
 
+static void stop_daemon(void)
+{
+    test_run(TEST_ARGS(test_built("spvcache"), "stop"));
+}
+
+TCase *cli_daemon_case(const char *name)
+{
+    TCase *tests = cli_case(name);
+    /* A failed test runs no teardown, so its daemon is stopped by the next test or at the end. */
+    tcase_add_checked_fixture(tests, stop_daemon, NULL);
+    tcase_add_unchecked_fixture(tests, NULL, stop_daemon);
+    return tests;
+}
+
 int main(void)
 {
     return test_main("cli", TEST_CASES(usage_case(), inputs_case(), outputs_case(), reports_case(),
-                                       daemon_case(), specialization_case(), verify_case()));
+                                       daemon_case(), specialization_case(), verify_case(),
+                                       run_case(), run_signals_case(), run_daemon_case()));
 }

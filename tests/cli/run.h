@@ -1,0 +1,16 @@
+/* What the tests of spvcache run share. */
+#ifndef SPVCACHE_TESTS_CLI_RUN_H
+#define SPVCACHE_TESTS_CLI_RUN_H
+
+#include "tests/cli/cli.h"
+
+/* The command when it becomes the program, and when it stays as its parent. */
+enum { RUN_MODES = 2 };
+#define run_mode(index) ((index) == 0 ? "spvcache run" : "spvcache run --report")
+
+#define assert_prints(script, expected) ck_assert_str_eq(shell(0, script).out.data, expected)
+
+/* Starts a script. It defines `await CONDITION`, which fails after half a minute. */
+#define AWAIT "await() { for _ in {1..3000}; do eval \"$1\" && return; sleep 0.01; done; false; };"
+
+#endif
