@@ -86,13 +86,23 @@ static bool has_ended(Child *child, int *status)
     return false;
 }
 
+/*
+ * The shell watches us, so we stop with the job. Not for a SIGSTOP to the child alone, whose sender
+ * would never wake us, nor if SIGCONT has come already, which stopping would discard.
+ */
+static bool must_stop(const Child *child)
+{
+    sigset_t pending;
+    return child->stopped && child->stop_signal != 0 && sigpending(&pending) == 0 &&
+           !sigismember(&pending, SIGCONT);
+}
+
 static int supervise(pid_t pid, const sigset_t *signals)
 {
     Child child = {.pid = pid};
     int status = 0;
     while (!has_ended(&child, &status)) {
-        /* The shell watches us. But who sends SIGSTOP to the child alone would never wake us. */
-        if (child.stopped && child.stop_signal != 0) {
+        if (must_stop(&child)) {
             suffer(child.stop_signal);
             child = (Child){.pid = pid};
         }
