@@ -5,6 +5,7 @@
 #include "clients/cli/daemon.h"
 #include "clients/cli/keeper.h"
 #include "clients/cli/manifest.h"
+#include "clients/cli/output.h"
 #include "clients/cli/text.h"
 #include "clients/cli/variables.h"
 #include "clients/lib/client.h"
@@ -12,7 +13,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum { CONNECT_MS = 200 };
 
@@ -58,7 +58,7 @@ static void share_diagnostics(void)
 {
     const char *dump = variables_anchor("SPVCACHE_DUMP");
     if (dump) {
-        mkdir(dump, 0777); /* only what exists can be mounted */
+        output_make_folder(dump); /* only what exists can be mounted */
         container_share(dump);
     }
     const char *log = variables_get("SPVCACHE_LOG", "stderr");

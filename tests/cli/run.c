@@ -46,14 +46,15 @@ START_TEST(the_layer_is_found_from_the_real_executable)
                          programs, programs));
     assert_prints_here("env -u XDG_DATA_DIRS ./link run printenv SPVCACHE XDG_DATA_DIRS 2>&1",
                        "1\n/p/share:/usr/local/share:/usr/share\n");
-    assert_prints_here("SPVCACHE_SOCKET=s/socket XDG_DATA_DIRS=/a:/b VK_INSTANCE_LAYERS=other "
-                       "PRESSURE_VESSEL_FILESYSTEMS_RW=/games VK_IMPLICIT_LAYER_PATH=/c "
-                       "SPVCACHE_DIR=cache SPVCACHE_DUMP=dump SPVCACHE_LOG=logs/log "
-                       "./link run ./link run printenv XDG_DATA_DIRS VK_INSTANCE_LAYERS "
-                       "VK_IMPLICIT_LAYER_PATH PRESSURE_VESSEL_FILESYSTEMS_RW SPVCACHE_SOCKET "
-                       "SPVCACHE_DUMP 2>&1; SPVCACHE_SOCKET=s/socket spvcache stop",
-                       "/p/share:/a:/b\nother\n/p" LAYERS ":/c\n/games:/s:/p:/dump:/logs\n"
-                       "/s/socket\n/dump\n");
+    assert_prints_here(
+        "SPVCACHE_SOCKET=s/socket XDG_DATA_DIRS=/a:/b VK_INSTANCE_LAYERS=other "
+        "PRESSURE_VESSEL_FILESYSTEMS_RW=/games VK_IMPLICIT_LAYER_PATH=/c "
+        "SPVCACHE_DIR=cache SPVCACHE_DUMP=new/dump SPVCACHE_LOG=logs/log "
+        "./link run ./link run printenv XDG_DATA_DIRS VK_INSTANCE_LAYERS "
+        "VK_IMPLICIT_LAYER_PATH PRESSURE_VESSEL_FILESYSTEMS_RW SPVCACHE_SOCKET "
+        "SPVCACHE_DUMP 2>&1; test -d new/dump; SPVCACHE_SOCKET=s/socket spvcache stop",
+        "/p/share:/a:/b\nother\n/p" LAYERS ":/c\n/games:/s:/p:/new/dump:/logs\n"
+        "/s/socket\n/new/dump\n");
 }
 
 START_TEST(a_missing_layer_is_named)
