@@ -31,7 +31,7 @@ static const Extension extensions[] = {
     EXTENSION("VK_KHR_fragment_shading_rate", shading_rate, FRAGMENT_SHADING_RATE_FEATURES_KHR),
 };
 
-static bool load_instance(Device *device, VkInstance *instance, char *reason)
+static bool load_instance(Device *device, char *reason)
 {
     void *loader = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
     if (!loader)
@@ -49,10 +49,11 @@ static bool load_instance(Device *device, VkInstance *instance, char *reason)
         .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
         .pApplicationInfo = &application,
     };
-    VkResult result = ((PFN_vkCreateInstance)find(NULL, "vkCreateInstance"))(&info, NULL, instance);
+    VkResult result =
+        ((PFN_vkCreateInstance)find(NULL, "vkCreateInstance"))(&info, NULL, &device->instance);
     if (result != VK_SUCCESS)
         return FAIL(reason, "no Vulkan driver: vkCreateInstance gave %d", result);
-#define LOAD(name) device->name = (PFN_vk##name)find(*instance, "vk" #name);
+#define LOAD(name) device->name = (PFN_vk##name)find(device->instance, "vk" #name);
     DEVICE_FUNCTIONS(LOAD)
 #undef LOAD
     return true;
@@ -70,11 +71,11 @@ static bool choose_queue_family(Device *device)
     return false;
 }
 
-static bool choose_device(Device *device, VkInstance instance, char *reason)
+static bool choose_device(Device *device, char *reason)
 {
     VkPhysicalDevice devices[MAX_DEVICES];
     uint32_t count = MAX_DEVICES;
-    if (device->EnumeratePhysicalDevices(instance, &count, devices) < VK_SUCCESS)
+    if (device->EnumeratePhysicalDevices(device->instance, &count, devices) < VK_SUCCESS)
         count = 0;
     for (uint32_t i = 0; i < count; i++) {
         device->physical = devices[i];
@@ -124,9 +125,8 @@ static uint32_t query_features(Device *device, const char *names[COUNT_OF(extens
 
 bool device_open(Device *device, char *reason)
 {
-    VkInstance instance = VK_NULL_HANDLE;
     *device = (Device){0};
-    if (!load_instance(device, &instance, reason) || !choose_device(device, instance, reason))
+    if (!load_instance(device, reason) || !choose_device(device, reason))
         return false;
     const char *names[COUNT_OF(extensions)];
     uint32_t name_count = query_features(device, names);

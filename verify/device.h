@@ -48,6 +48,7 @@ typedef struct Device {
 #define DECLARE(name) PFN_vk##name name;
     DEVICE_FUNCTIONS(DECLARE)
 #undef DECLARE
+    VkInstance instance;
     VkPhysicalDevice physical;
     VkDevice handle;
     VkQueue queue;

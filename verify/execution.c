@@ -13,7 +13,7 @@ bool execution_create_shader(Execution *run, const Words *code, VkShaderModule *
     return DEVICE_CALL(run, CreateShaderModule, &info, NULL, shader);
 }
 
-static bool create_pipeline(Execution *run)
+bool execution_create_pipeline(Execution *run)
 {
     const Plan *plan = run->plan;
     VkSpecializationInfo constants = {
@@ -130,7 +130,7 @@ static void move_addresses(Memory *memory, uint64_t distance)
 static bool execute(Execution *run, const Words *code, Memory *memory)
 {
     if (!execution_create_resources(run, memory->size) || !execution_create_descriptors(run) ||
-        !execution_create_shader(run, code, &run->shader) || !create_pipeline(run) ||
+        !execution_create_shader(run, code, &run->shader) || !execution_create_pipeline(run) ||
         !begin_commands(run))
         return false;
     VkDeviceAddress base = buffer_address(run);

@@ -63,6 +63,7 @@ static inline const ResourceObjects *execution_objects(const Execution *run,
 
 /* execution.c */
 bool execution_create_shader(Execution *run, const Words *code, VkShaderModule *shader);
+bool execution_create_pipeline(Execution *run);
 
 /* execution_resources.c */
 bool execution_create_resources(Execution *run, size_t memory_size);

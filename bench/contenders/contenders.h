@@ -5,11 +5,21 @@
 #include "passes/optimize.h"
 #include "tests/support/support.h"
 
+#include <string.h>
+
 typedef struct Outcome {
     bool optimized;
     TestBytes code; /* good until the same optimizer runs again */
     double seconds;
 } Outcome;
+
+/* A lasting copy of the code. Its data is NULL if the module was not optimized. */
+static inline TestBytes outcome_keep(Outcome outcome)
+{
+    size_t size = outcome.code.size;
+    return (TestBytes){outcome.optimized ? memcpy(test_alloc(size), outcome.code.data, size) : NULL,
+                       size};
+}
 
 typedef struct Input {
     const char *path;
@@ -36,6 +46,19 @@ InputSet input_set_read(const char *folder); /* every .spv file, at any depth */
 /* From the arguments LARGE PACKAGED [CORPUS], which end with NULL: those two, and
  * then a set for each top-level folder of the third. */
 InputSets input_sets_read(char **folders);
+
+/* variants.c: values for the ubershader's specialization constants. */
+
+enum { MAX_CONSTANTS = 256, MAX_VARIANTS = 256 };
+
+typedef struct Variant {
+    const char *text; /* "0=2 1=true" */
+    SpecValue values[MAX_CONSTANTS];
+    size_t count;
+} Variant;
+
+/* Reads one from each line and returns their count. Fewer than `needed` end the benchmark. */
+size_t variants_read(const char *path, Variant variants[MAX_VARIANTS], size_t needed);
 
 /* ours.c: a fallback or a refusal ends the benchmark. */
 

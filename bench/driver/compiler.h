@@ -1,4 +1,4 @@
-/* AMD's shader compiler, in Mesa's driver on a device that does not exist. */
+/* What AMD's shader compiler makes of one module. */
 #ifndef SPVCACHE_BENCH_DRIVER_COMPILER_H
 #define SPVCACHE_BENCH_DRIVER_COMPILER_H
 

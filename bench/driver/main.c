@@ -35,24 +35,17 @@ typedef struct Figures {
     size_t raised[STATISTICS], lowered[STATISTICS];
 } Figures;
 
-static TestBytes copy_code(Outcome outcome)
-{
-    size_t size = outcome.code.size;
-    return (TestBytes){outcome.optimized ? memcpy(test_alloc(size), outcome.code.data, size) : NULL,
-                       size};
-}
-
 /* NULL, or why the shader is left out. The driver refusing only our output ends the benchmark. */
 static const char *compile_forms(Input input, Figures *figures)
 {
     if (!peer_accepts(input.code))
         return "invalid";
     TestBytes code[FORMS] = {[ORIGINAL] = input.code};
-    code[PEER] = copy_code(peer_optimize(input.code, (const char *[]){"-O"}, 1));
+    code[PEER] = outcome_keep(peer_optimize(input.code, (const char *[]){"-O"}, 1));
     code[OURS_BLOCK_LOCAL] =
-        copy_code(ours_optimize(input, (OptimizeOptions){.skip = "redundancy-elimination"}));
+        outcome_keep(ours_optimize(input, (OptimizeOptions){.skip = "redundancy-elimination"}));
     Outcome ours = ours_optimize(input, (OptimizeOptions){0}); /* warm, as in a worker */
-    code[OURS] = copy_code(ours);
+    code[OURS] = outcome_keep(ours);
     figures->optimizer_seconds = ours.seconds;
 
     /* Or each compiler's process would pay for tidying the heap that spirv-opt left. */

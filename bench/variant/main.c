@@ -7,40 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_CONSTANTS = 256, MAX_VARIANTS = 256, PEER_VARIANTS = 3, ROUNDS = 9 };
+enum { PEER_VARIANTS = 3, ROUNDS = 9 };
 enum { TIMES_FASTER = 150, TIMEOUT_SECONDS = 600 };
-
-typedef struct Variant {
-    const char *text; /* "0=2 1=true" */
-    SpecValue values[MAX_CONSTANTS];
-    size_t count;
-} Variant;
 
 static Input shader;
 static Variant variants[MAX_VARIANTS];
 static size_t variant_count;
-
-static void parse_variant(Variant *variant, char *line)
-{
-    variant->text = test_format("%s", line);
-    for (char *pair; variant->count < MAX_CONSTANTS && (pair = strsep(&line, " "));) {
-        char *value;
-        uint32_t id = (uint32_t)strtoul(pair, &value, 10);
-        if (*value++ != '=')
-            bench_fail("a variant has \"%s\" in place of ID=VALUE", pair);
-        uint64_t bits = strcmp(value, "true") == 0 ? 1 : strtoul(value, NULL, 10);
-        variant->values[variant->count++] = (SpecValue){id, sizeof(uint32_t), bits};
-    }
-}
-
-static void read_variants(const char *path)
-{
-    char *rest = input_read(path).code.data;
-    for (char *line; variant_count < MAX_VARIANTS && (line = strsep(&rest, "\n")) && *line;)
-        parse_variant(&variants[variant_count++], line);
-    if (variant_count < PEER_VARIANTS)
-        bench_fail("%s has too few variants", path);
-}
 
 static Outcome run_ours(const Variant *variant, const PreparedModule *prepared)
 {
@@ -169,7 +141,7 @@ int main(int argc, char **argv)
         bench_fail("usage: %s PEER_LIBRARY UBERSHADER VARIANTS", argv[0]);
     peer_load(argv[1]);
     shader = input_read(argv[2]);
-    read_variants(argv[3]);
+    variant_count = variants_read(argv[3], variants, PEER_VARIANTS);
     TCase *measures = tcase_create("variant");
     tcase_set_timeout(measures, TIMEOUT_SECONDS);
     tcase_add_test(measures, measure_variants);

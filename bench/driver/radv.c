@@ -1,0 +1,171 @@
+/*
+ * The verifier already derives a whole pipeline from a module. This uses those steps of its run,
+ * on a device whose functions are replaced where they need memory or have to be measured.
+ */
+#include "bench/driver/radv.h"
+
+#include "bench/support/bench.h"
+#include "verify/execution.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Vulkan's functions take no context, hence a global. */
+static struct {
+    Device device;
+    Creation *creation;
+} radv;
+
+static VkResult add_time(double *seconds, double start, VkResult result)
+{
+    *seconds += bench_now() - start;
+    return result;
+}
+
+static VkResult time_module(VkDevice device, const VkShaderModuleCreateInfo *info,
+                            const VkAllocationCallbacks *allocator, VkShaderModule *module)
+{
+    double start = bench_now();
+    return add_time(&radv.creation->module_seconds, start,
+                    radv.device.CreateShaderModule(device, info, allocator, module));
+}
+
+#define DEFINE_TIMED_PIPELINE(name, Kind)                                                          \
+    static VkResult name(VkDevice device, VkPipelineCache cache, uint32_t count,                   \
+                         const Vk##Kind##PipelineCreateInfo *info,                                 \
+                         const VkAllocationCallbacks *allocator, VkPipeline *pipeline)             \
+    {                                                                                              \
+        Vk##Kind##PipelineCreateInfo flagged = *info;                                              \
+        flagged.flags |= radv.creation->flags;                                                     \
+        double start = bench_now();                                                                \
+        return add_time(&radv.creation->pipeline_seconds, start,                                   \
+                        radv.device.Create##Kind##Pipelines(device, cache, count, &flagged,        \
+                                                            allocator, pipeline));                 \
+    }
+
+DEFINE_TIMED_PIPELINE(time_graphics_pipeline, Graphics)
+DEFINE_TIMED_PIPELINE(time_compute_pipeline, Compute)
+
+/* The device has no memory, and a pipeline needs neither a framebuffer nor descriptors. */
+static VkResult skip_framebuffer(VkDevice device, const VkFramebufferCreateInfo *info,
+                                 const VkAllocationCallbacks *allocator, VkFramebuffer *framebuffer)
+{
+    (void)device, (void)info, (void)allocator, (void)framebuffer;
+    return VK_SUCCESS;
+}
+
+static VkResult refuse_pool(VkDevice device, const VkDescriptorPoolCreateInfo *info,
+                            const VkAllocationCallbacks *allocator, VkDescriptorPool *pool)
+{
+    (void)device, (void)info, (void)allocator, (void)pool;
+    return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+}
+
+static bool create_layout(Execution *run)
+{
+    /* The layout is made first, before the refused pool ends this step. */
+    return execution_create_descriptors(run) || run->layout;
+}
+
+PFN_vkVoidFunction radv_function(const char *name)
+{
+    PFN_vkGetInstanceProcAddr find = (PFN_vkGetInstanceProcAddr)dlsym(
+        dlopen("libvulkan.so.1", RTLD_NOW), "vkGetInstanceProcAddr");
+    return find(radv.device.instance, name);
+}
+
+/* Makes the device anew: with statistics, and without the bounds checks that games leave off. */
+static void reopen_device(void)
+{
+    Device *device = &radv.device;
+    const char *extensions[] = {VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME,
+                                VK_EXT_TRANSFORM_FEEDBACK_EXTENSION_NAME};
+    DeviceFeatures features = device->features;
+    VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR statistics = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR,
+        .pipelineExecutableInfo = VK_TRUE,
+    };
+    features.core.features.robustBufferAccess = features.v13.robustImageAccess = VK_FALSE;
+    features.core.pNext = &features.v11;
+    features.v11.pNext = &features.v12;
+    features.v12.pNext = &features.v13;
+    features.v13.pNext = &features.feedback;
+    features.feedback.pNext = &statistics;
+    VkDeviceQueueCreateInfo queue = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+        .queueFamilyIndex = device->queue_family,
+        .queueCount = 1,
+        .pQueuePriorities = &(float){1},
+    };
+    VkDeviceCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+        .pNext = &features.core,
+        .queueCreateInfoCount = 1,
+        .pQueueCreateInfos = &queue,
+        .enabledExtensionCount = COUNT_OF(extensions),
+        .ppEnabledExtensionNames = extensions,
+    };
+    RADV_FUNCTION(DestroyDevice)(device->handle, NULL);
+    if (device->CreateDevice(device->physical, &info, NULL, &device->handle) != VK_SUCCESS)
+        bench_fail("the driver does not offer %s", extensions[0]);
+}
+
+const Device *radv_open(const char *manifest, const char *chip, const char *cache_folder)
+{
+    char reason[VERIFY_REASON_SIZE];
+    if (access(manifest, R_OK) != 0)
+        bench_fail("no %s: install mesa-vulkan-drivers, or set AMD_DRIVER", manifest);
+    setenv("VK_DRIVER_FILES", manifest, true);
+    setenv("RADV_FORCE_FAMILY", chip, true);
+    setenv("RADV_DEBUG", cache_folder ? "" : "nocache", true); /* the one in memory */
+    setenv("MESA_SHADER_CACHE_DISABLE", cache_folder ? "false" : "true", true);
+    setenv("MESA_SHADER_CACHE_DIR", cache_folder ? cache_folder : "", true);
+    /* Or the driver saves its own shaders there, and the next device makes more of them. */
+    setenv("XDG_CACHE_HOME", "/dev/null", true);
+    if (!device_open(&radv.device, reason))
+        bench_fail("cannot open AMD's driver: %s", reason);
+    reopen_device();
+    return &radv.device;
+}
+
+void radv_close(void)
+{
+    RADV_FUNCTION(DestroyDevice)(radv.device.handle, NULL);
+    RADV_FUNCTION(DestroyInstance)(radv.device.instance, NULL);
+}
+
+bool radv_plan(Recipe *recipe, TestBytes original, TestBytes code, const VerifyOptions *options,
+               char *reason)
+{
+    Reflection source = {0}, module = {0};
+    Memory memory = {0};
+    bool planned =
+        reflect_module(&source, (VerifyModule){original.data, original.size}, options, reason) &&
+        plan_build(&recipe->plan, &memory, &source, reason) &&
+        reflect_module(&module, (VerifyModule){code.data, code.size}, options, reason) &&
+        shaders_prepare(&recipe->code, &module, &recipe->plan, reason);
+    reflect_free(&source);
+    reflect_free(&module);
+    memory_free(&memory);
+    return planned;
+}
+
+bool radv_create(const Recipe *recipe, Creation *creation, char *reason)
+{
+    Device timed = radv.device;
+    timed.CreateShaderModule = time_module;
+    timed.CreateGraphicsPipelines = time_graphics_pipeline;
+    timed.CreateComputePipelines = time_compute_pipeline;
+    timed.CreateFramebuffer = skip_framebuffer;
+    timed.CreateDescriptorPool = refuse_pool;
+    Execution run = {
+        .device = &timed, .plan = &recipe->plan, .reason = reason, .shader = creation->module};
+    radv.creation = creation;
+    bool created = device_supports(&timed, run.plan, reason) && create_layout(&run) &&
+                   (run.shader || execution_create_shader(&run, &recipe->code, &run.shader)) &&
+                   execution_create_pipeline(&run);
+    creation->module = run.shader;
+    creation->pipeline = run.pipeline;
+    return created;
+}

@@ -1,0 +1,40 @@
+/* Timed pipelines on AMD's compiler, in Mesa's driver on a device that does not exist. */
+#ifndef SPVCACHE_BENCH_DRIVER_RADV_H
+#define SPVCACHE_BENCH_DRIVER_RADV_H
+
+#include "tests/support/support.h"
+#include "verify/device.h"
+#include "verify/shaders.h"
+
+/* All that a pipeline is made from. A fragment shader's also gets a vertex shader to feed it. */
+typedef struct Recipe {
+    Plan plan;
+    Words code;
+} Recipe;
+
+typedef struct Creation {
+    VkPipelineCreateFlags flags;
+    VkShaderModule module; /* made from the recipe's code, unless the caller has it already */
+    VkPipeline pipeline;
+    double module_seconds, pipeline_seconds; /* spent inside Vulkan's calls */
+} Creation;
+
+/* Fills a zeroed recipe for `code`, with the state that `original` needs. Needs no device. */
+bool radv_plan(Recipe *recipe, TestBytes original, TestBytes code, const VerifyOptions *options,
+               char *reason);
+
+/*
+ * Loads the driver that this manifest names, once in a process, or ends the benchmark. `chip` is
+ * such as "navi21". The cache goes in `cache_folder`; with NULL there is none, on disk or in
+ * memory.
+ */
+const Device *radv_open(const char *manifest, const char *chip, const char *cache_folder);
+void radv_close(void); /* returns once the cache is written */
+
+/* What it makes is never destroyed. */
+bool radv_create(const Recipe *recipe, Creation *creation, char *reason);
+
+PFN_vkVoidFunction radv_function(const char *name);
+#define RADV_FUNCTION(name) ((PFN_vk##name)radv_function("vk" #name))
+
+#endif
