@@ -214,6 +214,11 @@ int database_commit(Database *database, Tables *tables)
     return error;
 }
 
+int database_sync(const Database *database)
+{
+    return mdb_env_sync(database->env, 1);
+}
+
 int database_set_aside(const Database *database)
 {
     return errno_of(renameat(database->folder, FILE_NAME, database->folder, DAMAGED_NAME));

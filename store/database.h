@@ -15,6 +15,7 @@ typedef enum DatabaseError {
     DATABASE_SHORT = -4,
     DATABASE_DELETED = -5,
     DATABASE_EMPTY = -6,
+    DATABASE_FULL = -7,
 } DatabaseError;
 
 typedef struct Database {
@@ -46,6 +47,8 @@ int database_adopt_copy(const Database *database);
 int database_copy(const Database *database);
 
 int database_commit(Database *database, Tables *tables);
+/* Makes the last commit, too, safe from a power cut. */
+int database_sync(const Database *database);
 uint64_t database_file_size(const Database *database);
 bool database_deleted(const Database *database);
 

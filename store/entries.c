@@ -5,7 +5,14 @@
  * insertions share their pages; removals are scattered. */
 enum { INSERT_PAGES = 2, TOUCH_PAGES = 1, REMOVE_PAGES = 5 };
 
-enum { ENTRY_OVERHEAD = 16 << 10 };
+enum { ENTRY_OVERHEAD = 16 << 10, USUAL_DISK_PERCENT = 150 };
+
+/* To an owner's record. */
+typedef struct Change {
+    int entries;
+    int64_t bytes;
+    bool loses; /* something that was there is no more */
+} Change;
 
 static int unless_absent(int error)
 {
@@ -37,18 +44,18 @@ static int get_usage(const Batch *batch, OwnerKey owner, OwnerRecord *usage)
         table_get(&batch->tables, TABLE_OWNERS, FORMAT_VAL(owner), FORMAT_VAL(*usage), NULL));
 }
 
-static int account(Batch *batch, OwnerKey owner, int entries, int64_t bytes)
+static int account(Batch *batch, OwnerKey owner, Change change)
 {
     OwnerRecord usage;
     int error = get_usage(batch, owner, &usage);
     if (error) {
         return error;
     }
-    if (entries < 0 || !usage.generation) {
+    if (change.loses || !usage.generation) {
         usage.generation = database_tick(batch->database);
     }
-    usage.entries += (uint64_t)entries;
-    usage.bytes += (uint64_t)bytes;
+    usage.entries += (uint64_t)change.entries;
+    usage.bytes += (uint64_t)change.bytes;
     return usage.entries
                ? table_put(&batch->tables, TABLE_OWNERS, FORMAT_VAL(owner), FORMAT_VAL(usage))
                : table_delete(&batch->tables, TABLE_OWNERS, FORMAT_VAL(owner));
@@ -62,17 +69,13 @@ static HashKey hash_key(const OriginalRecord *original)
 
 /* ---- Removal. Blobs are only loosened: a sweep must follow. ---- */
 
-static int unlink_result(Batch *batch, const ResultKey *key, const AgeKey *age, int64_t *bytes)
+static int unlink_result(Batch *batch, const ResultKey *key, const AgeKey *age,
+                         ResultRecord *record)
 {
-    ResultRecord record;
     int error =
-        table_get(&batch->tables, TABLE_RESULTS, FORMAT_VAL(*key), FORMAT_VAL(record), NULL);
-    if (error) {
-        return error;
-    }
-    *bytes -= (int64_t)record.code.size;
-    error = batch_loosen_blob(batch, &record.code);
-    error = error ? error : batch_loosen_blob(batch, &record.long_request);
+        table_get(&batch->tables, TABLE_RESULTS, FORMAT_VAL(*key), FORMAT_VAL(*record), NULL);
+    error = error ? error : batch_loosen_blob(batch, &record->code);
+    error = error ? error : batch_loosen_blob(batch, &record->long_request);
     error = error ? error : table_delete(&batch->tables, TABLE_RESULTS, FORMAT_VAL(*key));
     error = error ? error : table_delete(&batch->tables, TABLE_USES, FORMAT_VAL(*key));
     return error ? error : table_delete(&batch->tables, TABLE_AGES, FORMAT_VAL(*age));
@@ -96,25 +99,54 @@ static int unlink_original_if_unused(Batch *batch, IdKey ticket, int64_t *bytes)
     return error ? error : table_delete(&batch->tables, TABLE_ORIGINALS, FORMAT_VAL(ticket));
 }
 
-static int remove_first_in_line(Batch *batch, OwnerKey owner)
+int entries_remove(Batch *batch, const Victim *victim)
 {
-    AgeKey age;
-    ResultKey key;
-    int64_t bytes = 0;
-    int error = table_first(&batch->tables, TABLE_AGES, FORMAT_VAL(owner), FORMAT_VAL(age));
-    error = error ? error
-                  : table_get(&batch->tables, TABLE_AGES, FORMAT_VAL(age), FORMAT_VAL(key), NULL);
-    if (error) {
-        return error;
-    }
-    error = unlink_result(batch, &key, &age, &bytes);
-    error = error ? error : unlink_original_if_unused(batch, key.ticket, &bytes);
-    error = error ? error : account(batch, owner, -1, bytes);
+    Change change = {.entries = -1, .loses = true};
+    ResultRecord record;
+    int error = unlink_result(batch, &victim->key, &victim->age, &record);
+    change.bytes = error ? 0 : -(int64_t)record.code.size;
+    error = error ? error : unlink_original_if_unused(batch, victim->key.ticket, &change.bytes);
+    error = error ? error : account(batch, victim->age.owner, change);
     error = error ? error : batch_spend(batch, REMOVE_PAGES);
     return error ? error : batch_sweep(batch);
 }
 
-static int find_largest_owner(const Batch *batch, OwnerKey *largest)
+int entries_renew_generation(Batch *batch, uint32_t owner)
+{
+    int error = account(batch, format_owner_key(owner), (Change){.loses = true});
+    return error ? unless_absent(error) : batch_spend(batch, 1);
+}
+
+int entries_first_of(const Batch *batch, uint32_t owner, Victim *victim)
+{
+    bool found = false;
+    for (uint8_t used = 0; used <= 1; used++) {
+        AgeKey wanted = {.owner = format_owner_key(owner), .used = used};
+        MDB_val prefix = {offsetof(AgeKey, stamp), &wanted};
+        AgeKey age;
+        int error = table_first(&batch->tables, TABLE_AGES, prefix, FORMAT_VAL(age));
+        if (unless_absent(error)) {
+            return error;
+        }
+        if (!error && (!found || format_rank(&age) < format_rank(&victim->age))) {
+            victim->age = age;
+            found = true;
+        }
+    }
+    return found ? table_get(&batch->tables, TABLE_AGES, FORMAT_VAL(victim->age),
+                             FORMAT_VAL(victim->key), NULL)
+                 : DATABASE_EMPTY;
+}
+
+/* An owner that is listed has entries, so their absence is damage. */
+static int first_of_listed(const Batch *batch, uint32_t owner, Victim *victim)
+{
+    int error = entries_first_of(batch, owner, victim);
+    return error == DATABASE_EMPTY ? MDB_CORRUPTED : error;
+}
+
+/* `bytes` gets those of all owners together. DATABASE_EMPTY if there is no owner. */
+static int survey_owners(const Batch *batch, OwnerKey *largest, uint64_t *bytes)
 {
     MDB_cursor *cursor;
     int error = mdb_cursor_open(batch->tables.txn, batch->tables.handles[TABLE_OWNERS], &cursor);
@@ -125,10 +157,11 @@ static int find_largest_owner(const Batch *batch, OwnerKey *largest)
     uint64_t most = 0;
     for (MDB_cursor_op step = MDB_FIRST; !error; step = MDB_NEXT) {
         OwnerKey owner;
-        OwnerRecord usage;
+        OwnerRecord usage = {0};
         MDB_val value;
         error = table_step(cursor, step, (MDB_val){0}, FORMAT_VAL(owner), &value);
         error = error ? error : get_usage(batch, owner, &usage);
+        *bytes += usage.bytes;
         if (!error && usage.bytes >= most) {
             *largest = owner;
             most = usage.bytes;
@@ -139,11 +172,22 @@ static int find_largest_owner(const Batch *batch, OwnerKey *largest)
     return error != MDB_NOTFOUND ? error : found ? 0 : DATABASE_EMPTY;
 }
 
-int entries_evict(Batch *batch)
+int entries_first_of_largest(const Batch *batch, Victim *victim)
 {
     OwnerKey owner = {0};
-    int error = find_largest_owner(batch, &owner);
-    return error ? error : remove_first_in_line(batch, owner);
+    uint64_t bytes = 0;
+    int error = survey_owners(batch, &owner, &bytes);
+    return error ? error : first_of_listed(batch, format_owner(owner), victim);
+}
+
+int entries_disk_percent(const Batch *batch, uint64_t *percent)
+{
+    OwnerKey largest;
+    uint64_t bytes = 0;
+    int error = survey_owners(batch, &largest, &bytes);
+    /* The cap also holds the pages that commits free, up to a twentieth of it. */
+    *percent = bytes ? batch_used(batch) * 105 / bytes + 1 : USUAL_DISK_PERCENT;
+    return error == DATABASE_EMPTY ? 0 : error;
 }
 
 int entries_count(const Batch *batch, uint32_t owner, uint64_t *count, bool *alone)
@@ -163,7 +207,9 @@ int entries_clear(Batch *batch, uint32_t owner)
     OwnerRecord usage;
     int error = get_usage(batch, format_owner_key(owner), &usage);
     for (uint64_t i = 0; i < usage.entries && !error; i++) {
-        error = remove_first_in_line(batch, format_owner_key(owner));
+        Victim victim;
+        error = first_of_listed(batch, owner, &victim);
+        error = error ? error : entries_remove(batch, &victim);
     }
     return error;
 }
@@ -240,17 +286,20 @@ static int link_result(Batch *batch, const Put *put, const ResultRecord *record,
     AgeKey old_age;
     int error = get_age(batch, &put->result_key, &old_age);
     bool replaces = !error;
-    if (replaces && old_age.used && !age.used) {
+    if (replaces && format_rank(&old_age) > format_rank(&age)) {
         age = old_age; /* warm-up that redoes an entry must not demote it */
     }
+    ResultRecord old = {.optimizer_version = record->optimizer_version};
     error =
-        replaces ? unlink_result(batch, &put->result_key, &old_age, &bytes) : unless_absent(error);
+        replaces ? unlink_result(batch, &put->result_key, &old_age, &old) : unless_absent(error);
+    Change change = {.entries = !replaces,
+                     .bytes = bytes + (int64_t)record->code.size - (int64_t)old.code.size,
+                     .loses = old.optimizer_version != record->optimizer_version};
     error = error ? error : batch_keep_blob(batch, &record->code);
     error = error ? error : batch_keep_blob(batch, &record->long_request);
     error = error ? error : put_result_record(batch, put, record);
     error = error ? error : put_age(batch, &put->result_key, &age);
-    error =
-        error ? error : account(batch, age.owner, !replaces, bytes + (int64_t)record->code.size);
+    error = error ? error : account(batch, age.owner, change);
     error = error ? error : batch_spend(batch, INSERT_PAGES);
     return error || !replaces ? error : batch_sweep(batch);
 }
@@ -292,12 +341,14 @@ int entries_touch(Batch *batch, const Touch *touch)
 {
     AgeKey age;
     int error = get_age(batch, &touch->key, &age);
-    if (error || (age.used && format_id(&age.stamp) >= touch->stamp)) {
+    if (error) {
         return unless_absent(error);
     }
+    AgeKey new_age = {age.owner, touch->used, format_id_key(touch->stamp)};
+    if (format_rank(&age) >= format_rank(&new_age)) {
+        return 0;
+    }
     error = table_delete(&batch->tables, TABLE_AGES, FORMAT_VAL(age));
-    age.used = 1;
-    age.stamp = format_id_key(touch->stamp);
-    error = error ? error : put_age(batch, &touch->key, &age);
+    error = error ? error : put_age(batch, &touch->key, &new_age);
     return error ? error : batch_spend(batch, TOUCH_PAGES);
 }

@@ -14,8 +14,21 @@ bool entries_have_room(const Batch *batch, const Put *put);
 int entries_insert(Batch *batch, const Put *put, AgeKey age, bool *stored);
 int entries_touch(Batch *batch, const Touch *touch);
 
-/* Removes the first in line of the owner that holds the most. DATABASE_EMPTY if there is none. */
-int entries_evict(Batch *batch);
+typedef struct Victim {
+    AgeKey age;
+    ResultKey key;
+} Victim;
+
+/* The first in line of this owner, or of the one that holds the most. DATABASE_EMPTY if none. */
+int entries_first_of(const Batch *batch, uint32_t owner, Victim *victim);
+int entries_first_of_largest(const Batch *batch, Victim *victim);
+int entries_remove(Batch *batch, const Victim *victim);
+
+/* Changes the owner's generation, as the loss of an entry does. */
+int entries_renew_generation(Batch *batch, uint32_t owner);
+
+/* How much of the cap 100 bytes of originals and results take, to judge by those that are there. */
+int entries_disk_percent(const Batch *batch, uint64_t *percent);
 
 /* How many entries this owner has, and whether no other has any. */
 int entries_count(const Batch *batch, uint32_t owner, uint64_t *count, bool *alone);

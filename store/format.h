@@ -61,7 +61,7 @@ typedef struct ChunkKey {
     uint8_t index[4];
 } ChunkKey;
 
-/* An owner's keys sort in the order of eviction. */
+/* An owner's keys with the same `used` sort in the order of eviction. */
 typedef struct AgeKey {
     OwnerKey owner;
     uint8_t used; /* 0 until an application has asked for it */
@@ -135,6 +135,19 @@ static inline OwnerKey format_owner_key(uint32_t owner)
     owner = htobe32(owner);
     memcpy(key.bytes, &owner, sizeof owner);
     return key;
+}
+
+static inline uint32_t format_owner(OwnerKey key)
+{
+    uint32_t owner;
+    memcpy(&owner, key.bytes, sizeof owner);
+    return be32toh(owner);
+}
+
+/* The lowest is evicted first, and a warm-up spares all that rank from its start on. */
+static inline uint64_t format_rank(const AgeKey *age)
+{
+    return format_id(&age->stamp) + (age->used ? STORE_RECENT_NANOSECONDS : 0);
 }
 
 static inline ChunkKey format_chunk_key(uint64_t blob, uint32_t index)

@@ -21,6 +21,7 @@ typedef struct Put {
     StoreResult result;
     ResultKey result_key;
     uint64_t optimizer_version;
+    StoreUse use;
     AgeKey age;
     void *adopted; /* the block that holds the module instead, or NULL */
     size_t size;

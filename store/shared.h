@@ -2,6 +2,7 @@
 #ifndef SPVCACHE_STORE_SHARED_H
 #define SPVCACHE_STORE_SHARED_H
 
+#include "store/losses.h"
 #include "store/pending.h"
 #include "store/snapshot.h"
 #include "store/touches.h"
@@ -36,6 +37,8 @@ struct Store {
     pthread_cond_t progress; /* anyone waits for a command, the snapshot, or a new file */
     Pending pending;
     Touches touches;
+    Touches doomed; /* evicted, but still in the last commit */
+    Losses losses;
     STAILQ_HEAD(CommandQueue, Command) commands;
     Snapshot snapshot;    /* lasts until the next commit */
     bool lending;         /* the loop may be reading the snapshot's pages; only it writes this */
@@ -44,6 +47,10 @@ struct Store {
     bool closing;
     StoreStats totals; /* the fields that are not per owner */
 };
+
+/* With the lock held: records a loss that happens now. `full_until` is the use that was refused,
+ * and counts only if that names a warm-up. */
+void store_lose(Store *store, Loss loss);
 
 /* Records why nothing is being stored; 0 says that all is well. */
 void writer_set_problem(Store *store, int error);

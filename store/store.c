@@ -13,6 +13,7 @@
 enum {
     BACKLOG_SIZE = 16 << 20,
     BACKLOG_COUNT = 4096,
+    BACKLOG_TOUCHES = TOUCHES_MAX / 4 * 3,
     MAX_PENDING_SIZE = 192 << 20,
     MAX_PENDING_COUNT = 65536,
 };
@@ -45,6 +46,8 @@ static void destroy_store(Store *store)
     snapshot_close(&store->snapshot);
     database_close(&store->database);
     database_unlock(&store->database);
+    touches_free(&store->doomed);
+    losses_free(&store->losses);
     pthread_cond_destroy(&store->work);
     pthread_cond_destroy(&store->progress);
     pthread_mutex_destroy(&store->lock);
@@ -72,6 +75,7 @@ StoreOpenStatus store_open(const StoreConfig *config, Store **opened,
         if (!store->database.env) {
             memcpy(message, store->totals.problem, STORE_MESSAGE_SIZE);
         }
+        losses_add_for_all(&store->losses, database_tick(&store->database));
         error = writer_start(store);
     }
     if (error) {
@@ -161,19 +165,36 @@ static bool knows_ticket(const Store *store, uint32_t owner, StoreTicket ticket)
            snapshot_find_ticket(&store->snapshot, owner, ticket, &module);
 }
 
-static void note_use(Store *store, const ResultKey *key, Put *put)
+void store_lose(Store *store, Loss loss)
 {
-    uint64_t stamp = database_tick(&store->database);
+    loss.lost_until = database_tick(&store->database);
+    loss.full_until = loss.full_until < loss.lost_until ? loss.full_until : 0;
+    losses_add(&store->losses, loss);
+}
+
+static void check_for_damage(Store *store, uint32_t owner, int error)
+{
+    if (error == MDB_CORRUPTED) {
+        store->totals.damaged++;
+        store_lose(store, (Loss){.owner = owner, .damaged = true});
+    }
+}
+
+/* False if there is no room to remember it. */
+static bool note_use(Store *store, const ResultKey *key, Put *put, StoreUse use)
+{
+    Touch touch = {*key, database_tick(&store->database), use == STORE_USE_APPLICATION};
     if (put) {
         /* The writer may or may not have read this yet, so the touch is noted as well. */
-        put->age.used = 1;
-        put->age.stamp = format_id_key(stamp);
+        put->age.used |= touch.used;
+        put->age.stamp = format_id_key(touch.stamp);
     }
     size_t before = store->touches.count;
-    touches_note(&store->touches, key, stamp);
+    bool noted = touches_note(&store->touches, touch);
     if (store->touches.count != before && (before == 0 || before + 1 == WRITER_ENOUGH_TOUCHES)) {
         pthread_cond_signal(&store->work);
     }
+    return noted;
 }
 
 static bool find_result(Store *store, const StoreKey *key, StoreUse use, StoreHit *hit)
@@ -185,18 +206,19 @@ static bool find_result(Store *store, const StoreKey *key, StoreUse use, StoreHi
         hit->code = lend(store, put, put->result.code);
         hit->reason = put->result.reason;
         hit->optimizer_nanoseconds = put->result.optimizer_nanoseconds;
+    } else if (use != STORE_USE_APPLICATION && touches_contain(&store->doomed, &result_key)) {
+        return false;
     } else {
         int error =
             snapshot_read_result(&store->snapshot, key, &result_key, store->optimizer_version, hit);
-        store->totals.damaged += error == MDB_CORRUPTED;
+        check_for_damage(store, key->owner, error);
         if (error) {
             return false;
         }
     }
-    if (use == STORE_USE_APPLICATION) {
-        note_use(store, &result_key, put);
-    }
-    return true;
+    /* A warm-up relies on its hit to keep the entry, so one that cannot be noted is none. */
+    return use == STORE_USE_WARM_UP || note_use(store, &result_key, put, use) ||
+           use == STORE_USE_APPLICATION;
 }
 
 StoreLookup store_get(Store *store, const StoreKey *key, StoreUse use, StoreHit *hit)
@@ -225,7 +247,7 @@ bool store_get_original(Store *store, uint32_t owner, StoreTicket ticket, StoreP
         error = 0;
     } else if (snapshot_find_ticket(&store->snapshot, owner, ticket, &blob)) {
         error = snapshot_read_blob(&store->snapshot, &blob, module);
-        store->totals.damaged += error == MDB_CORRUPTED;
+        check_for_damage(store, owner, error);
     }
     pthread_mutex_unlock(&store->lock);
     return !error;
@@ -261,12 +283,16 @@ static StoreTicket admit(Store *store, const Put *put)
 }
 
 StoreTicket store_begin_put(Store *store, const StoreKey *key, const StoreResult *result,
-                            void **module_block)
+                            StoreUse use, void **module_block)
 {
     Put *put = put_create(key, result, module_block ? *module_block : NULL);
     enter(store);
     StoreTicket ticket = put ? admit(store, put) : 0;
-    store->totals.dropped += !ticket;
+    if (!ticket) {
+        bool too_large = put && !entries_could_fit(put, store->database.max_size);
+        store_lose(store, (Loss){.owner = key->owner, .full_until = too_large ? use : 0});
+        store->totals.dropped++;
+    }
     leave(store);
     if (!ticket) {
         free(put); /* the block stays the caller's */
@@ -276,11 +302,12 @@ StoreTicket store_begin_put(Store *store, const StoreKey *key, const StoreResult
         *module_block = NULL;
     }
     put->key.ticket = ticket;
+    put->use = use;
     store->begun = put;
     return ticket;
 }
 
-void store_finish_put(Store *store, StoreUse use)
+void store_finish_put(Store *store)
 {
     Put *put = store->begun;
     if (!put) {
@@ -290,7 +317,7 @@ void store_finish_put(Store *store, StoreUse use)
     put_copy_bytes(put);
     put->result_key = format_result_key(put->key.ticket, put->key.request);
     put->optimizer_version = store->optimizer_version;
-    put->age = (AgeKey){format_owner_key(put->key.owner), use == STORE_USE_APPLICATION,
+    put->age = (AgeKey){format_owner_key(put->key.owner), put->use == STORE_USE_APPLICATION,
                         format_id_key(database_tick(&store->database))};
     pthread_mutex_lock(&store->lock);
     pending_add(&store->pending, put);
@@ -303,15 +330,34 @@ void store_finish_put(Store *store, StoreUse use)
 
 StoreTicket store_put(Store *store, const StoreKey *key, const StoreResult *result, StoreUse use)
 {
-    StoreTicket ticket = store_begin_put(store, key, result, NULL);
-    store_finish_put(store, use);
+    StoreTicket ticket = store_begin_put(store, key, result, use, NULL);
+    store_finish_put(store);
     return ticket;
+}
+
+void store_note_loss(Store *store, uint32_t owner)
+{
+    pthread_mutex_lock(&store->lock);
+    store_lose(store, (Loss){.owner = owner});
+    pthread_mutex_unlock(&store->lock);
+}
+
+bool store_is_full(Store *store, uint32_t owner, StoreUse use)
+{
+    if (use == STORE_USE_APPLICATION) {
+        return false;
+    }
+    pthread_mutex_lock(&store->lock);
+    bool full = use <= losses_of(&store->losses, owner).full_until;
+    pthread_mutex_unlock(&store->lock);
+    return full;
 }
 
 bool store_backlogged(Store *store)
 {
     pthread_mutex_lock(&store->lock);
-    bool backlogged = store->pending.size > BACKLOG_SIZE || store->pending.count > BACKLOG_COUNT;
+    bool backlogged = store->pending.size > BACKLOG_SIZE || store->pending.count > BACKLOG_COUNT ||
+                      store->touches.count > BACKLOG_TOUCHES;
     pthread_mutex_unlock(&store->lock);
     return backlogged;
 }
@@ -340,6 +386,10 @@ void store_stats(Store *store, uint32_t owner, StoreStats *stats)
     stats->entries = usage.entries;
     stats->bytes = usage.bytes;
     stats->generation = usage.generation;
+    Loss loss = losses_of(&store->losses, owner);
+    stats->lost_until = loss.lost_until;
+    stats->full_until = loss.full_until;
+    stats->clock = database_tick(&store->database);
     for (Put *put = TAILQ_FIRST(&store->pending.queue); put; put = TAILQ_NEXT(put, queue)) {
         if (put->key.owner == owner) {
             count_pending(store, put, stats);
@@ -360,9 +410,11 @@ static void run_command(Store *store, Command *command)
     pthread_mutex_unlock(&store->lock);
 }
 
-void store_flush(Store *store)
+bool store_flush(Store *store)
 {
-    run_command(store, &(Command){0});
+    Command command = {0};
+    run_command(store, &command);
+    return command.succeeded;
 }
 
 bool store_clear(Store *store, uint32_t owner, uint64_t *removed)

@@ -62,11 +62,18 @@ typedef enum StoreOutcome {
     STORE_DENIED = 5,    /* crashed twice or overran: unchanged until the optimizer changes */
 } StoreOutcome;
 
-/* Entries that only warm-up has asked for are evicted first. */
-typedef enum StoreUse {
-    STORE_USE_APPLICATION,
-    STORE_USE_WARM_UP,
-} StoreUse;
+/*
+ * Who asks: an application, or a warm-up, named by the `clock` of the statistics at its start.
+ * A warm-up evicts nothing that was stored or found since then, nor what an application has used
+ * recently. Where that leaves no room, its puts are dropped. Of two that share a put, give the
+ * lower.
+ */
+typedef uint64_t StoreUse;
+#define STORE_USE_APPLICATION ((StoreUse)0)
+/* A warm-up of just this request. Its hit leaves no trace. */
+#define STORE_USE_WARM_UP UINT64_MAX
+
+#define STORE_RECENT_NANOSECONDS (UINT64_C(1000000000) * 60 * 60 * 24 * 7)
 
 typedef struct StoreResult {
     StoreOutcome outcome;
@@ -96,8 +103,14 @@ typedef struct StoreStats {
     /* Changes whenever this owner loses an entry, and lasts across restarts. 0 while it has none
      * on disk. */
     uint64_t generation;
+    uint64_t clock;
+    /* This owner's warm-ups that started by then may have lost something that they stored or found;
+     * and those that started by then have been refused room. Flush first to be sure. */
+    uint64_t lost_until;
+    uint64_t full_until;
     uint64_t max_size;
     uint64_t file_size;
+    uint64_t disk_percent; /* how much of the cap 100 `bytes` take, as of the last flush */
     /* Since the store was opened, for all owners. */
     uint64_t evictions;
     uint64_t dropped;                 /* puts that were not stored */
@@ -152,12 +165,18 @@ StoreTicket store_put(Store *store, const StoreKey *key, const StoreResult *resu
  * or names the malloc'ed block that holds the module: if there is a ticket, the store takes that
  * block in place of a copy and sets the pointer to NULL. */
 StoreTicket store_begin_put(Store *store, const StoreKey *key, const StoreResult *result,
-                            void **module_block);
+                            StoreUse use, void **module_block);
 /* Does nothing unless a put was begun and got a ticket. */
-void store_finish_put(Store *store, StoreUse use);
+void store_finish_put(Store *store);
 
-/* True while puts come faster than the disk takes them. Hold warm-up back, and ask again in a few
- * milliseconds; otherwise puts are dropped once the backlog is full. */
+/* For a result that was handed out but will not be put: no warm-up under way is whole any more. */
+void store_note_loss(Store *store, uint32_t owner);
+
+/* True once that warm-up has been refused room. */
+bool store_is_full(Store *store, uint32_t owner, StoreUse use);
+
+/* True while puts or hits come faster than the disk takes them. Hold warm-up back, and ask again in
+ * a few milliseconds; otherwise they are dropped once the backlog is full. */
 bool store_backlogged(Store *store);
 
 void store_stats(Store *store, uint32_t owner, StoreStats *stats);
@@ -165,8 +184,8 @@ void store_stats(Store *store, uint32_t owner, StoreStats *stats);
 /* The next two block until the writer is done. Any thread (uv_queue_work), as long as the loop
  * keeps calling store_release; the loop itself must call store_release first. */
 
-/* Commits every earlier put. */
-void store_flush(Store *store);
+/* Commits every earlier put and hit. False, with the cause in the stats' `problem`, on failure. */
+bool store_flush(Store *store);
 
 /* Removes all of this owner's entries, earlier puts included, and gives the disk space back.
  * `removed` gets their number. False, with the cause in the stats' `problem`, on failure. */

@@ -32,14 +32,22 @@ static bool grow(Touches *touches)
     return true;
 }
 
-void touches_note(Touches *touches, const ResultKey *key, uint64_t stamp)
+bool touches_note(Touches *touches, Touch touch)
 {
     bool has_room = touches->count < touches->capacity / 2 || grow(touches);
-    Touch *slot = touches->slots ? find_slot(touches, key) : NULL;
-    if (slot && (slot->stamp || has_room)) {
-        touches->count += !slot->stamp;
-        *slot = (Touch){*key, stamp};
+    Touch *slot = touches->slots ? find_slot(touches, &touch.key) : NULL;
+    if (!slot || !(slot->stamp || has_room)) {
+        return false;
     }
+    touches->count += !slot->stamp;
+    touch.used |= slot->used;
+    *slot = touch;
+    return true;
+}
+
+bool touches_contain(const Touches *touches, const ResultKey *key)
+{
+    return touches->slots && find_slot(touches, key)->stamp;
 }
 
 static int compare_keys(const void *a, const void *b)

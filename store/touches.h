@@ -10,6 +10,7 @@ enum { TOUCHES_MAX = 1 << 16 };
 typedef struct Touch {
     ResultKey key;
     uint64_t stamp; /* 0 in an empty slot */
+    bool used;      /* by an application, and not just found by a warm-up */
 } Touch;
 
 /* All zero is empty. */
@@ -19,7 +20,9 @@ typedef struct Touches {
     size_t count;
 } Touches;
 
-void touches_note(Touches *touches, const ResultKey *key, uint64_t stamp);
+/* False if there is no room for it. */
+bool touches_note(Touches *touches, Touch touch);
+bool touches_contain(const Touches *touches, const ResultKey *key);
 /* Moves the touches to the first `count` slots, in the tables' order. Only freeing may follow. */
 void touches_sort(Touches *touches);
 void touches_free(Touches *touches);

@@ -1,6 +1,6 @@
 /* The writer thread: when to write, what one round does, and what follows a failure. */
 #include "store/entries.h"
-#include "store/shared.h"
+#include "store/eviction.h"
 
 #include <malloc.h>
 #include <sched.h>
@@ -106,6 +106,7 @@ static void announce_commit(void *context)
     round->committed = round->stored;
     pthread_mutex_lock(&store->lock);
     retire_snapshot(store);
+    touches_free(&store->doomed);
     pthread_mutex_unlock(&store->lock);
 }
 
@@ -118,59 +119,45 @@ static int begin(Round *round, size_t budget)
     return error ? error : batch_sweep(&round->batch);
 }
 
-static int save_touches(Round *round)
-{
-    Store *store = round->store;
-    pthread_mutex_lock(&store->lock);
-    Touches touches = store->touches;
-    store->touches = (Touches){0};
-    pthread_mutex_unlock(&store->lock);
-
-    touches_sort(&touches);
-    int error = 0;
-    for (size_t i = 0; i < touches.count && !error; i++) {
-        error = entries_touch(&round->batch, &touches.slots[i]);
-    }
-    touches_free(&touches);
-    return error;
-}
-
-/* False if that failed or there was nothing left to evict. */
-static bool evict(Round *round, int *error)
-{
-    *error = entries_evict(&round->batch);
-    if (*error) {
-        *error = *error == DATABASE_EMPTY ? 0 : *error;
-        return false;
-    }
-    pthread_mutex_lock(&round->store->lock);
-    round->store->totals.evictions++;
-    pthread_mutex_unlock(&round->store->lock);
-    return true;
-}
-
 static int write_put(Round *round, const Put *put)
 {
-    int error = 0;
-    if (!entries_have_room(&round->batch, put)) {
-        error = save_touches(round); /* they decide who goes */
-        while (!error && evict(round, &error) && !entries_have_room(&round->batch, put)) {
-        }
-    }
-    pthread_mutex_lock(&round->store->lock);
+    Store *store = round->store;
+    int error = eviction_make_room(store, &round->batch, put);
+    pthread_mutex_lock(&store->lock);
     AgeKey age = put->age;
-    pthread_mutex_unlock(&round->store->lock);
+    pthread_mutex_unlock(&store->lock);
 
     bool stored = false;
     error = error ? error : entries_insert(&round->batch, put, age, &stored);
     round->stored += stored;
-    return error;
+    if (!stored) {
+        pthread_mutex_lock(&store->lock);
+        store_lose(store, (Loss){.owner = put->key.owner,
+                                 .full_until = error == DATABASE_FULL ? put->use : 0});
+        pthread_mutex_unlock(&store->lock);
+    }
+    return error == DATABASE_FULL ? 0 : error;
+}
+
+static int account_for_damage(Round *round)
+{
+    for (;;) {
+        uint32_t owner;
+        pthread_mutex_lock(&round->store->lock);
+        bool found = losses_take_damaged(&round->store->losses, &owner);
+        pthread_mutex_unlock(&round->store->lock);
+        int error = found ? entries_renew_generation(&round->batch, owner) : 0;
+        if (error || !found) {
+            return error;
+        }
+    }
 }
 
 static int write_round(Round *round)
 {
     round->stored = round->committed = 0;
     int error = begin(round, batch_budget(round->store->database.max_size));
+    error = error ? error : account_for_damage(round);
     const Put *put = NULL;
     for (size_t i = 0; i < round->put_count && !error; i++) {
         /* The last one's link is not ours to read: the loop may be adding to the queue. */
@@ -178,13 +165,26 @@ static int write_round(Round *round)
         error = write_put(round, put);
     }
     if (!error && round->save_touches) {
-        error = save_touches(round);
+        error = eviction_save_touches(round->store, &round->batch);
     }
     error = batch_end(&round->batch, error);
     if (!error) {
         round->committed = round->stored;
     }
     return error;
+}
+
+static int finish_flush(Round *round)
+{
+    Store *store = round->store;
+    uint64_t percent = 0;
+    int error = begin(round, BATCH_MAX_BUDGET);
+    error = error ? error : entries_disk_percent(&round->batch, &percent);
+    error = batch_end(&round->batch, error);
+    pthread_mutex_lock(&store->lock);
+    store->totals.disk_percent = percent;
+    pthread_mutex_unlock(&store->lock);
+    return error ? error : database_sync(&store->database);
 }
 
 static int clear(Round *round)
@@ -214,9 +214,7 @@ static int shrink_to_cap(Round *round)
         return 0;
     }
     int error = begin(round, BATCH_MAX_BUDGET);
-    while (!error && batch_used(&round->batch) > batch_room(database->max_size) &&
-           evict(round, &error)) {
-    }
+    error = error ? error : eviction_shrink(round->store, &round->batch);
     error = batch_end(&round->batch, error);
     if (!error) {
         compact(round->store);
@@ -229,6 +227,11 @@ static bool attempt(Round *round, int (*step)(Round *))
 {
     Store *store = round->store;
     int error = store->database.env ? step(round) : 0;
+    if (error) {
+        pthread_mutex_lock(&store->lock);
+        losses_add_for_all(&store->losses, database_tick(&store->database));
+        pthread_mutex_unlock(&store->lock);
+    }
     if (database_error_is_damage(error) || error == MDB_PANIC) {
         replace_file(store, error == MDB_PANIC ? NULL : database_set_aside);
         error = store->database.env ? step(round) : 0;
@@ -242,6 +245,19 @@ static bool attempt(Round *round, int (*step)(Round *))
         pthread_mutex_unlock(&store->lock);
     }
     return !error;
+}
+
+static void run_command(Round *round, bool written)
+{
+    Store *store = round->store;
+    Command *command = round->command;
+    if (command->clear) {
+        store_note_loss(store, command->owner);
+        command->succeeded = attempt(round, clear);
+        store_note_loss(store, command->owner); /* also for a warm-up that started meanwhile */
+    } else {
+        command->succeeded = written && attempt(round, finish_flush);
+    }
 }
 
 /* ---- Scheduling; called with the lock held ---- */
@@ -332,11 +348,13 @@ static void run_round(Round *round)
     }
     if (!written) {
         touches_free(&store->touches);
+        touches_free(&store->doomed);
+        losses_add_for_all(&store->losses, database_tick(&store->database));
     }
     Command *command = round->command;
     if (command) {
         pthread_mutex_unlock(&store->lock);
-        command->succeeded = command->clear ? attempt(round, clear) : written;
+        run_command(round, written);
         pthread_mutex_lock(&store->lock);
         STAILQ_REMOVE_HEAD(&store->commands, queue);
         command->done = true;

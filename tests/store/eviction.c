@@ -123,7 +123,10 @@ START_TEST(churn_stays_within_the_cap_and_large_values_still_fit)
         random = random * 1664525 + 1013904223;
         size_t size = (size_t)(100 + (random >> 8) % 100)
                       << (random >> 16) % (loads[_i].doublings + 1);
-        entry_put(fixture, (Entry){number, size, .use = random >> 31});
+        /* Later there would be nothing that a warm-up may evict. */
+        bool warms = total < loads[_i].cap / 4 && random >> 31;
+        entry_put(fixture,
+                  (Entry){number, size, .use = warms ? STORE_USE_WARM_UP : STORE_USE_APPLICATION});
         total += 2 * size;
     }
     Entry large = {number, .size = loads[_i].cap / 4};

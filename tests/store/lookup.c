@@ -126,8 +126,9 @@ START_TEST(a_put_in_two_steps_takes_the_block_only_with_a_ticket)
     void *block = malloc(key.module.size);
     ck_assert_ptr_nonnull(block);
     key.module.data = memcpy(block, key.module.data, key.module.size);
-    StoreTicket ticket = store_begin_put(fixture->store, &key, &sample.result, &block);
-    store_finish_put(fixture->store, 0);
+    StoreTicket ticket =
+        store_begin_put(fixture->store, &key, &sample.result, STORE_USE_APPLICATION, &block);
+    store_finish_put(fixture->store);
     ck_assert_int_eq(ticket == 0, _i);
     ck_assert_int_eq(block != NULL, _i);
     free(block);

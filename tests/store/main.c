@@ -3,5 +3,6 @@
 
 int main(void)
 {
-    return test_main("store", TEST_CASES(lookup_case(), eviction_case(), recovery_case()));
+    return test_main("store",
+                     TEST_CASES(lookup_case(), eviction_case(), warm_up_case(), recovery_case()));
 }

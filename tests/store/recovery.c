@@ -63,11 +63,14 @@ START_TEST(a_flipped_bit_is_a_miss_that_the_next_put_mends)
                             (const char *)sample.key.module.data + 9000, stored.request};
     flip_bit_at(fixture->file, places[_i], 11);
     fixture_open(fixture);
+    uint64_t generation = fixture_stats(fixture, ALICE).generation;
     ck_assert(!entry_get(fixture, stored));
     ck_assert(!entry_get(fixture, stored)); /* a failed check must not count as done */
     StoreParts module;
     ck_assert(store_get_original(fixture->store, ALICE, ticket, &module) == (_i != 1));
     ck_assert_uint_ge(fixture_stats(fixture, ALICE).damaged, 1);
+    fixture_flush(fixture);
+    ck_assert_uint_ne(fixture_stats(fixture, ALICE).generation, generation);
     assert_stores_again(fixture);
 }
 END_TEST
