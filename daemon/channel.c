@@ -21,7 +21,10 @@ static void on_poll(uv_poll_t *poll, int status, int events)
 {
     Channel *channel = (Channel *)poll;
     if (status < 0) {
-        channel->stream.ended = channel->stream.broken = true;
+        /* The peer has gone, and libuv has stopped watching. What it sent can still be read. */
+        channel->stream.broken = true;
+        channel->events = 0;
+        events = UV_READABLE;
     }
     if (events & UV_WRITABLE) {
         stream_flush(&channel->stream);

@@ -1,98 +1,20 @@
-/* Statistics, clear and stop. */
+/* The requests that are not for a module: statistics, flush, clear and stop. */
 #include "daemon/commands.h"
 
 #include "daemon/server.h"
+#include "daemon/statistics.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
-static const char *const counter_names[COUNTER_COUNT] = {
-    [COUNTER_HITS] = "hits",           [COUNTER_MISSES] = "misses",
-    [COUNTER_SHARED] = "shared",       [COUNTER_UNKNOWN_TICKETS] = "unknown_tickets",
-    [COUNTER_OPTIMIZED] = "optimized", [COUNTER_UNCHANGED] = "unchanged",
-    [COUNTER_INVALID] = "invalid",     [COUNTER_FALLBACKS] = "fallbacks",
-    [COUNTER_REUSED] = "reused",       [COUNTER_WORKERS_LOST] = "workers_lost",
-};
-
-typedef struct Report {
-    Buffer body;
-    bool incomplete;
-} Report;
-
-typedef struct Clearing {
+/* A command that has to wait for the store's writer, which it does off the loop. */
+typedef struct Chore {
     uv_work_t work;
     Server *server;
     Waiter *waiter;
     uint32_t owner;
+    bool clears; /* otherwise it flushes */
     bool succeeded;
-} Clearing;
-
-static bool runs_the_daemon(const User *user)
-{
-    return user->uid == 0 || user->uid == geteuid();
-}
-
-static void add_stat(Report *report, const ProtocolStat *stat)
-{
-    uint8_t encoded[PROTOCOL_SMALL_BUFFER];
-    size_t size = protocol_encode_stat(encoded, stat);
-    report->incomplete |= !buffer_append(&report->body, encoded, size);
-}
-
-static void add_number(Report *report, const char *name, uint64_t number)
-{
-    add_stat(report, &(ProtocolStat){.name = protocol_text(name), .number = number});
-}
-
-static void add_text(Report *report, const char *name, const char *text)
-{
-    ProtocolStat stat = {.name = protocol_text(name), .is_text = true, .text = protocol_text(text)};
-    add_stat(report, &stat);
-}
-
-/* These tell of every user's doings. */
-static void add_whole_daemon(Report *report, const Server *server, const StoreStats *store)
-{
-    add_number(report, "file_bytes", store->file_size);
-    add_number(report, "evictions", store->evictions);
-    add_number(report, "not_stored", store->dropped);
-    add_number(report, "damaged", store->damaged);
-    add_number(report, "jobs", server->jobs.count);
-    add_number(report, "workers", server->pools[PROTOCOL_INTERACTIVE].process_count);
-    add_number(report, "warm_up_workers", server->pools[PROTOCOL_WARM_UP].process_count);
-    add_number(report, "pid", (uint64_t)getpid());
-    add_text(report, "cache_dir", server->config->cache_dir);
-}
-
-static void send_statistics(Connection *connection, uint32_t id)
-{
-    Server *server = connection->server;
-    const User *user = connection->user;
-    StoreStats store;
-    store_stats(server->store, user->uid, &store);
-
-    Report report = {0};
-    for (int i = 0; i < COUNTER_COUNT; i++) {
-        add_number(&report, counter_names[i], user->counters[i]);
-    }
-    add_number(&report, "entries", store.entries);
-    add_number(&report, "bytes", store.bytes);
-    add_number(&report, "max_bytes", store.max_size);
-    if (runs_the_daemon(user)) {
-        add_whole_daemon(&report, server, &store);
-    }
-    add_text(&report, "version", SPVCACHE_VERSION);
-    if (store.problem[0]) {
-        add_text(&report, "problem", store.problem);
-    }
-    if (report.incomplete) {
-        connection_send_error(connection, id, PROTOCOL_FAILED, "out of memory");
-    } else {
-        ProtocolBytes body = {report.body.data, buffer_size(&report.body)};
-        connection_send(connection, PROTOCOL_STATISTICS, id, body);
-    }
-    buffer_free(&report.body);
-}
+} Chore;
 
 static void confirm(Waiter *waiter)
 {
@@ -100,51 +22,59 @@ static void confirm(Waiter *waiter)
     waiter_destroy(waiter);
 }
 
-static void clear_off_the_loop(uv_work_t *work)
+static void do_chore(uv_work_t *work)
 {
-    Clearing *clearing = work->data;
+    Chore *chore = work->data;
+    Store *store = chore->server->store;
     uint64_t removed;
-    clearing->succeeded = store_clear(clearing->server->store, clearing->owner, &removed);
+    chore->succeeded =
+        chore->clears ? store_clear(store, chore->owner, &removed) : store_flush(store);
 }
 
-static void on_cleared(uv_work_t *work, int status)
+static void on_chore_done(uv_work_t *work, int status)
 {
-    Clearing *clearing = work->data;
-    Waiter *waiter = clearing->waiter;
-    if (status == 0 && clearing->succeeded) {
-        confirm(waiter);
-    } else {
+    Chore *chore = work->data;
+    Waiter *waiter = chore->waiter;
+    if (status != 0 || !chore->succeeded) {
         StoreStats store;
-        store_stats(clearing->server->store, clearing->owner, &store);
+        store_stats(chore->server->store, chore->owner, &store);
         connection_send_error(waiter->connection, waiter->id, PROTOCOL_FAILED, store.problem);
         waiter_destroy(waiter);
+    } else if (chore->clears) {
+        confirm(waiter);
+    } else {
+        statistics_send_flushed(waiter->connection, waiter->id);
+        waiter_destroy(waiter);
     }
-    clearing->server->clearings--;
-    free(clearing);
+    chore->server->chores--;
+    free(chore);
 }
 
-static void start_clearing(Connection *connection, uint32_t id)
+static void start_chore(Connection *connection, const ProtocolHeader *header)
 {
     Server *server = connection->server;
-    Waiter *waiter = waiter_create(connection, id, 0);
+    Waiter *waiter = waiter_create(connection, header->id, 0);
     if (!waiter) {
         return;
     }
-    Clearing *clearing = malloc(sizeof *clearing);
-    if (!clearing) {
-        connection_send_error(connection, id, PROTOCOL_FAILED, "out of memory");
+    Chore *chore = malloc(sizeof *chore);
+    if (!chore) {
+        connection_send_error(connection, header->id, PROTOCOL_FAILED, "out of memory");
         waiter_destroy(waiter);
         return;
     }
-    *clearing = (Clearing){
-        .work.data = clearing, .server = server, .waiter = waiter, .owner = connection->user->uid};
-    server->clearings++;
-    uv_queue_work(&server->loop, &clearing->work, clear_off_the_loop, on_cleared);
+    *chore = (Chore){.work.data = chore,
+                     .server = server,
+                     .waiter = waiter,
+                     .owner = connection->user->uid,
+                     .clears = header->type == PROTOCOL_CLEAR};
+    server->chores++;
+    uv_queue_work(&server->loop, &chore->work, do_chore, on_chore_done);
 }
 
 static void start_stopping(Connection *connection, uint32_t id)
 {
-    if (!runs_the_daemon(connection->user)) {
+    if (!user_runs_the_daemon(connection->user)) {
         connection_send_error(connection, id, PROTOCOL_DENIED,
                               "only root can stop the system-wide daemon");
         return;
@@ -170,10 +100,11 @@ void commands_handle(Connection *connection, const Frame *frame)
     /* A body could narrow a command, and a narrowed clear must never clear everything. */
     switch (frame->body.size == 0 ? frame->header.type : PROTOCOL_ERROR) {
     case PROTOCOL_STATS:
-        send_statistics(connection, id);
+        statistics_send(connection, id);
         break;
     case PROTOCOL_CLEAR:
-        start_clearing(connection, id);
+    case PROTOCOL_FLUSH:
+        start_chore(connection, &frame->header);
         break;
     case PROTOCOL_STOP:
         start_stopping(connection, id);

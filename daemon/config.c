@@ -21,7 +21,8 @@ static const char usage[] =
     "\n"
     "  --socket PATH             default: $SPVCACHE_SOCKET, or $XDG_RUNTIME_DIR/spvcache/socket\n"
     "  --cache-dir FOLDER        default: $SPVCACHE_DIR, or $XDG_CACHE_HOME/spvcache\n"
-    "  --max-size SIZE           the cache's cap on disk, such as 500M (default: 1G)\n"
+    "  --max-size SIZE           the cache's cap on disk, such as 500M\n"
+    "                            (default: $SPVCACHE_MAX_SIZE, or 1G)\n"
     "  --workers N               processes in each of the two pools (default: one per core)\n"
     "  --job-timeout SECONDS     processor time allowed for one module (default: 10)\n"
     "  --exit-when-idle SECONDS  exit after that long with no connection (default: never)\n"
@@ -29,6 +30,8 @@ static const char usage[] =
     "  --help, --version\n"
     "\n"
     "Example: spvcached --max-size 4G --workers 4\n";
+
+static const char size_range[] = "a size from 1M to 16T";
 
 static const struct option flags[] = {
     {"socket", required_argument, NULL, 's'},
@@ -93,7 +96,7 @@ static const char *apply_flag(Config *config, int flag, const char *value)
     case 'd':
         return set_place("SPVCACHE_DIR", value) ? NULL : "a path";
     case 'm':
-        return parse_size(value, &config->max_size) ? NULL : "a size from 1M to 16T";
+        return parse_size(value, &config->max_size) ? NULL : size_range;
     case 'w':
         return parse_workers(value, &config->workers) ? NULL : "a number from 1 to 1024";
     case 't':
@@ -128,11 +131,21 @@ static bool find_places(Config *config)
     return true;
 }
 
+static bool find_max_size(Config *config)
+{
+    const char *text = getenv("SPVCACHE_MAX_SIZE");
+    if (config->max_size || !text || !*text) {
+        config->max_size = config->max_size ? config->max_size : DEFAULT_MAX_SIZE;
+    } else if (!parse_size(text, &config->max_size)) {
+        log_message("SPVCACHE_MAX_SIZE takes %s, not '%s'", size_range, text);
+        return false;
+    }
+    return true;
+}
+
 bool config_parse(Config *config, int argc, char **argv, int *exit_status)
 {
-    *config = (Config){.max_size = DEFAULT_MAX_SIZE,
-                       .workers = uv_available_parallelism(),
-                       .job_timeout_ms = DEFAULT_TIMEOUT_MS};
+    *config = (Config){.workers = uv_available_parallelism(), .job_timeout_ms = DEFAULT_TIMEOUT_MS};
     *exit_status = EXIT_USAGE;
     int index = 0;
     for (int flag; (flag = getopt_long(argc, argv, ":h", flags, &index)) != -1;) {
@@ -156,5 +169,5 @@ bool config_parse(Config *config, int argc, char **argv, int *exit_status)
         log_message("unexpected argument '%s'; see --help", argv[optind]);
         return false;
     }
-    return find_places(config);
+    return find_max_size(config) && find_places(config);
 }

@@ -55,21 +55,26 @@ void connection_stop_input(Connection *connection)
     shutdown(connection->channel.stream.fd, SHUT_RD);
 }
 
+static size_t unsent_bytes(const Stream *stream)
+{
+    return stream->broken ? 0 : buffer_size(&stream->out);
+}
+
 bool connection_is_drained(const Connection *connection)
 {
     const Stream *stream = &connection->channel.stream;
     Frame frame;
-    return stream->ended && buffer_size(&stream->out) == 0 && !stream_peek(stream, &frame);
+    return stream->ended && !unsent_bytes(stream) && !stream_peek(stream, &frame);
 }
 
 static bool has_room(Connection *connection)
 {
     Stream *stream = &connection->channel.stream;
-    if (buffer_size(&stream->out) >= MAX_UNSENT_BYTES) {
+    if (unsent_bytes(stream) >= MAX_UNSENT_BYTES) {
         stream_flush(stream);
     }
-    return buffer_size(&stream->out) < MAX_UNSENT_BYTES && !stream->broken &&
-           connection->waiters < MAX_WAITERS && connection->waiting_bytes < MAX_WAITING_BYTES;
+    return unsent_bytes(stream) < MAX_UNSENT_BYTES && connection->waiters < MAX_WAITERS &&
+           connection->waiting_bytes < MAX_WAITING_BYTES;
 }
 
 /* False if the frame has to wait where it is. */
@@ -109,11 +114,15 @@ static void serve(void *owner)
         held_back = stream_peek(stream, &frame);
     } while (held_back && has_room(connection) && take_frame(connection, &frame));
 
-    size_t unsent = buffer_size(&stream->out);
+    size_t unsent = unsent_bytes(stream);
     channel_watch(&connection->channel, !held_back);
-    if (stream->broken || (connection->waiters == 0 && connection_is_drained(connection))) {
+    if (stream->broken) {
+        /* The requests of a client that gave up are still carried out, for its next launch. */
+        connection_stop_input(connection);
+    }
+    if ((stream->broken || connection->waiters == 0) && connection_is_drained(connection)) {
         connection_close(connection);
-    } else if (held_back && buffer_size(&stream->out) < unsent) {
+    } else if (held_back && unsent_bytes(stream) < unsent) {
         move_to(&connection->server->woken, connection); /* that flush may have made room */
     }
 }

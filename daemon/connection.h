@@ -29,8 +29,9 @@ typedef struct Waiter {
     SLIST_ENTRY(Waiter) next;
     Connection *connection;
     uint32_t id;
-    uint8_t flags; /* ProtocolRequestFlag bits */
-    size_t bytes;  /* about what its reply will take */
+    uint8_t flags;      /* ProtocolRequestFlag bits */
+    size_t bytes;       /* about what its reply will take */
+    uint64_t *counters; /* of its application, if it waits for a job */
 } Waiter;
 
 typedef SLIST_HEAD(WaiterList, Waiter) WaiterList;

@@ -18,7 +18,7 @@ typedef struct Job {
     void *module_block; /* apart, so that the store can take it over */
     StoreBytes application;
     size_t footprint;
-    User *user;
+    uint64_t *counters; /* of the application that started it */
     WaiterList waiters;
     ProtocolPriority priority; /* which pool has it */
     StoreUse use;

@@ -96,18 +96,25 @@ static bool place(Pool *pool, Job *job)
 
 static void on_backlog_timer(uv_timer_t *timer)
 {
-    dispatch(timer->data);
+    Pool *pool = timer->data;
+    dispatch(pool);
+    connection_wake_stalled(pool->server);
+}
+
+bool pool_must_wait_for_disk(Pool *pool)
+{
+    /* Warm-up is only worth doing at the rate that the disk keeps it. */
+    bool waits = pool->kind.priority == PROTOCOL_WARM_UP && store_backlogged(pool->server->store);
+    if (waits && !uv_is_active((uv_handle_t *)&pool->backlog_timer)) {
+        uv_timer_start(&pool->backlog_timer, on_backlog_timer, BACKLOG_RETRY_MS, 0);
+    }
+    return waits;
 }
 
 static void dispatch(Pool *pool)
 {
     for (Job *job; (job = TAILQ_FIRST(&pool->queue));) {
-        /* Warm-up is only worth doing at the rate that the disk keeps it. */
-        if (pool->kind.priority == PROTOCOL_WARM_UP && store_backlogged(pool->server->store)) {
-            uv_timer_start(&pool->backlog_timer, on_backlog_timer, BACKLOG_RETRY_MS, 0);
-            return;
-        }
-        if (!place(pool, job)) {
+        if (pool_must_wait_for_disk(pool) || !place(pool, job)) {
             return;
         }
     }
@@ -153,7 +160,7 @@ static void on_end(Process *process, ProcessEnd end)
     Job *job = process->job;
     retire(pool, process);
     if (job) {
-        job->user->counters[COUNTER_WORKERS_LOST]++;
+        job->counters[COUNTER_WORKERS_LOST]++;
         retry_or_give_up(pool, job, end);
     }
     dispatch(pool);

@@ -39,6 +39,8 @@ void pool_trim(Pool *pool);
 
 /* True while its jobs hold so much memory that new ones must wait outside. */
 bool pool_is_full(const Pool *pool);
+/* If so, the stalled connections are woken a little later. */
+bool pool_must_wait_for_disk(Pool *pool);
 /* The job may be done, and gone, when this returns. */
 void pool_submit(Pool *pool, Job *job);
 /* Takes back a job that is not running. */

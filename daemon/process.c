@@ -141,7 +141,7 @@ bool process_run(Process *process, Job *job, Store *store)
     if (!held && job->expects_variants) {
         process->slot = shelf_add(&process->shelf, key->ticket, module.size);
     }
-    job->user->counters[COUNTER_REUSED] += held;
+    job->counters[COUNTER_REUSED] += held;
 
     const ProcessKind *kind = process->kind;
     uint64_t patience =

@@ -12,6 +12,7 @@ typedef struct Request {
     ProtocolRequest wire;
     StoreKey key;
     StoreUse use;
+    uint64_t *counters;
     bool crashed_before;
     bool expects_variants;
 } Request;
@@ -34,7 +35,20 @@ static StoreTicket ticket_for_store(const ProtocolTicket *ticket)
 
 static void count(const Request *request, Counter counter)
 {
-    request->connection->user->counters[counter]++;
+    request->counters[counter]++;
+}
+
+static void count_code(uint64_t *counters, size_t original_size, size_t size)
+{
+    counters[COUNTER_IN_BYTES] += original_size;
+    counters[COUNTER_OUT_BYTES] += size;
+}
+
+/* Ends the store's loan. */
+static size_t module_size(Store *store, const StoreKey *key)
+{
+    return key->module.data ? key->module.size
+                            : store_original_size(store, key->owner, key->ticket);
 }
 
 static void reply_without_code(const Request *request, ProtocolStatus status)
@@ -65,6 +79,10 @@ static void reply_hit(const Request *request, const StoreHit *hit)
     StoreParts code = request->wire.flags & PROTOCOL_NO_CODE ? (StoreParts){0} : hit->code;
     count(request, COUNTER_HITS);
     connection_send_result(request->connection, request->id, &result, code);
+    if (code.size > 0) {
+        Store *store = request->connection->server->store;
+        count_code(request->counters, module_size(store, &request->key), code.size);
+    }
 }
 
 static void await_job(const Request *request, Job *job)
@@ -77,6 +95,7 @@ static void await_job(const Request *request, Job *job)
     Waiter *waiter = waiter_create(request->connection, request->id, job->footprint);
     if (waiter) {
         waiter->flags = request->wire.flags;
+        waiter->counters = request->counters;
         SLIST_INSERT_HEAD(&job->waiters, waiter, next);
     }
 }
@@ -85,9 +104,7 @@ static void await_job(const Request *request, Job *job)
 static bool join_job(Server *server, const Request *request, Job *job)
 {
     bool outranks = request->wire.priority < job->priority;
-    if (outranks) {
-        job->use = STORE_USE_APPLICATION;
-    }
+    job->use = request->use < job->use ? request->use : job->use;
     if (outranks && job->running) {
         return false;
     }
@@ -119,7 +136,7 @@ static bool schedule(Server *server, const Request *request)
         connection_send_error(request->connection, request->id, PROTOCOL_FAILED, "out of memory");
         return true;
     }
-    job->user = request->connection->user;
+    job->counters = request->counters;
     job->use = request->use;
     job->crashes = request->crashed_before;
     job->expects_variants = request->expects_variants;
@@ -139,9 +156,12 @@ static bool handle_miss(Server *server, Request *request)
         return true;
     }
     StoreKey *key = &request->key;
-    if (!key->module.data) {
-        key->module.size = store_original_size(server->store, key->owner, key->ticket);
+    if (store_is_full(server->store, key->owner, request->use)) {
+        count(request, COUNTER_MISSES);
+        reply_without_code(request, PROTOCOL_CACHE_FULL);
+        return true;
     }
+    key->module.size = module_size(server->store, key);
     request->expects_variants =
         key->ticket || options.spec_count > 0 || options.entry || (options.flags & PROTOCOL_FREEZE);
     return schedule(server, request);
@@ -160,6 +180,14 @@ static StoreKey key_of(const ProtocolRequest *wire, uint32_t owner)
     return key;
 }
 
+static StoreUse use_of(const ProtocolRequest *wire)
+{
+    if (wire->priority != PROTOCOL_WARM_UP) {
+        return STORE_USE_APPLICATION;
+    }
+    return wire->warm_up ? wire->warm_up : STORE_USE_WARM_UP;
+}
+
 bool requests_handle(Connection *connection, const Frame *frame)
 {
     Server *server = connection->server;
@@ -169,9 +197,14 @@ bool requests_handle(Connection *connection, const Frame *frame)
         connection_send_error(connection, request.id, error, NULL);
         return true;
     }
+    /* Even the hits of a named warm-up are work for the writer. */
+    if (request.wire.warm_up && !(request.wire.flags & PROTOCOL_NO_WAIT) &&
+        pool_must_wait_for_disk(&server->pools[request.wire.priority])) {
+        return false;
+    }
     request.key = key_of(&request.wire, connection->user->uid);
-    bool warm_up = request.wire.priority == PROTOCOL_WARM_UP;
-    request.use = warm_up ? STORE_USE_WARM_UP : STORE_USE_APPLICATION;
+    request.use = use_of(&request.wire);
+    request.counters = user_application(connection->user, request.wire.application)->counters;
 
     StoreHit hit;
     StoreLookup lookup = store_get(server->store, &request.key, request.use, &hit);
@@ -207,12 +240,12 @@ static StoreTicket begin_put(Server *server, Job *job, JobEnd end, const Protoco
         stored.outcome = end == JOB_CONDEMNED ? STORE_DENIED : STORE_FALLBACK;
     }
     /* A job that ends while it still borrows its module is unlucky, and never gets here. */
-    return store_begin_put(server->store, &job->key, &stored, &job->module_block);
+    return store_begin_put(server->store, &job->key, &stored, job->use, &job->module_block);
 }
 
 static void account_for(const Job *job, const ProtocolResult *result)
 {
-    uint64_t *counters = job->user->counters;
+    uint64_t *counters = job->counters;
     if (result->flags & PROTOCOL_FALLBACK) {
         counters[COUNTER_FALLBACKS]++;
         log_message("left a module of %zu bytes from '%.*s' unchanged: %.*s", job->key.module.size,
@@ -227,23 +260,39 @@ static void account_for(const Job *job, const ProtocolResult *result)
     }
 }
 
+static void answer_waiter(Waiter *waiter, const Job *job, const ProtocolResult *reply)
+{
+    struct iovec part = {(void *)reply->code.data, reply->code.size};
+    StoreParts code = {0};
+    if (part.iov_len > 0 && !(waiter->flags & PROTOCOL_NO_CODE)) {
+        code = (StoreParts){&part, 1, part.iov_len};
+        count_code(waiter->counters, job->key.module.size, code.size);
+    }
+    Connection *connection = waiter->connection;
+    connection_send_result(connection, waiter->id, reply, code);
+    if (connection->waiters == 1) {
+        /* No other reply could share the write, so it need not wait for the store's copying. */
+        stream_flush(&connection->channel.stream);
+    }
+    waiter_destroy(waiter);
+}
+
 StoreTicket requests_finish_job(Server *server, Job *job, JobEnd end, const ProtocolResult *result)
 {
     bool lasting = end == JOB_ANSWERED || end == JOB_CONDEMNED;
     StoreTicket ticket =
         lasting && result->status != PROTOCOL_INVALID ? begin_put(server, job, end, result) : 0;
+    if (end == JOB_UNLUCKY) {
+        store_note_loss(server->store, job->key.owner);
+    }
     ProtocolResult reply = *result;
     reply.ticket = ticket_for_client(ticket);
     account_for(job, result);
-    struct iovec part = {(void *)result->code.data, result->code.size};
     for (Waiter *waiter; (waiter = SLIST_FIRST(&job->waiters));) {
         SLIST_REMOVE_HEAD(&job->waiters, next);
-        StoreParts code = {&part, 1, part.iov_len};
-        connection_send_result(waiter->connection, waiter->id, &reply,
-                               waiter->flags & PROTOCOL_NO_CODE ? (StoreParts){0} : code);
-        waiter_destroy(waiter);
+        answer_waiter(waiter, job, &reply);
     }
-    store_finish_put(server->store, job->use);
+    store_finish_put(server->store);
     job_destroy(&server->jobs, job);
     connection_wake_stalled(server);
     return ticket;

@@ -119,7 +119,7 @@ static void shut_down(Server *server)
 
 static bool has_work(const Server *server)
 {
-    return server->jobs.count > 0 || server->clearings > 0;
+    return server->jobs.count > 0 || server->chores > 0;
 }
 
 static bool all_drained(const Server *server)

@@ -16,11 +16,11 @@ struct Server {
 
     ConnectionList connections;
     ConnectionList woken;   /* to be served before the loop sleeps */
-    ConnectionList stalled; /* waiting for room in a pool */
+    ConnectionList stalled; /* waiting for room in a pool, or for the disk */
 
     JobTable jobs;
     Pool pools[SERVER_POOL_COUNT]; /* by ProtocolPriority */
-    unsigned clearings;
+    unsigned chores;               /* flushes and clears under way */
 
     bool stopping;
     WaiterList stop_waiters;

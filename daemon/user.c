@@ -1,7 +1,9 @@
-/* The list of users. */
+/* The list of users, and that of the applications of each. */
 #include "daemon/user.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 User *user_find(User **list, uint32_t uid)
 {
@@ -18,7 +20,41 @@ void user_free_all(User *list)
 {
     while (list) {
         User *next = list->next;
+        for (Application *each; (each = list->applications);) {
+            list->applications = each->next;
+            free(each);
+        }
         free(list);
         list = next;
     }
+}
+
+bool user_runs_the_daemon(const User *user)
+{
+    return user->uid == 0 || user->uid == geteuid();
+}
+
+Application *user_application(User *user, ProtocolBytes name)
+{
+    name.size = name.size ? strnlen(name.data, name.size) : 0;
+    if (name.size == 0) {
+        return &user->others;
+    }
+    Application **link = &user->applications;
+    while (*link && !protocol_is_text(name, (*link)->name)) {
+        link = &(*link)->next;
+    }
+    Application *found = *link;
+    if (found) {
+        *link = found->next;
+    } else if (user->application_count < USER_MAX_APPLICATIONS &&
+               (found = calloc(1, sizeof *found))) {
+        memcpy(found->name, name.data, name.size);
+        user->application_count++;
+    } else {
+        return &user->others;
+    }
+    found->next = user->applications;
+    user->applications = found;
+    return found;
 }

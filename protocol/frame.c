@@ -1,7 +1,7 @@
 /* Frame headers, errors and statistics. */
 #include "protocol/wire.h"
 
-enum { MAGIC = 0x43565053 /* "SPVC" */, STAT_NUMBER = 0, STAT_TEXT = 1 };
+enum { MAGIC = 0x43565053 /* "SPVC" */, STAT_NUMBER = 0, STAT_TEXT = 1, STAT_ROW = 2 };
 
 ProtocolBytes protocol_text(const char *text)
 {
@@ -84,19 +84,29 @@ bool protocol_decode_error(ProtocolBytes body, ProtocolError *error, ProtocolByt
     return !reader.overrun;
 }
 
+static uint8_t *begin_stat(uint8_t *at, unsigned kind, ProtocolBytes name, size_t value_size)
+{
+    name = wire_short_text(name);
+    wire_put(&at, kind, 2);
+    wire_put(&at, name.size, 2);
+    wire_put(&at, value_size, 4);
+    wire_put_bytes(&at, name);
+    return at;
+}
+
 size_t protocol_encode_stat(uint8_t out[PROTOCOL_SMALL_BUFFER], const ProtocolStat *stat)
 {
-    ProtocolBytes name = wire_short_text(stat->name);
     uint64_t number = htole64(stat->number);
     ProtocolBytes value =
         stat->is_text ? wire_short_text(stat->text) : (ProtocolBytes){&number, sizeof number};
-    uint8_t *at = out;
-    wire_put(&at, stat->is_text ? STAT_TEXT : STAT_NUMBER, 2);
-    wire_put(&at, name.size, 2);
-    wire_put(&at, value.size, 4);
-    wire_put_bytes(&at, name);
+    uint8_t *at = begin_stat(out, stat->is_text ? STAT_TEXT : STAT_NUMBER, stat->name, value.size);
     wire_put_bytes(&at, value);
     return (size_t)(at - out);
+}
+
+size_t protocol_encode_row(uint8_t out[PROTOCOL_SMALL_BUFFER], const char *table, size_t row_size)
+{
+    return (size_t)(begin_stat(out, STAT_ROW, protocol_text(table), row_size) - out);
 }
 
 bool protocol_next_stat(ProtocolBytes *body, ProtocolStat *stat)
@@ -114,6 +124,10 @@ bool protocol_next_stat(ProtocolBytes *body, ProtocolStat *stat)
         *body = wire_take(&reader, reader.left);
         if (kind == STAT_TEXT) {
             stat->text = value;
+            return true;
+        }
+        if (kind == STAT_ROW) {
+            stat->row = value;
             return true;
         }
         if (kind == STAT_NUMBER) {

@@ -196,10 +196,13 @@ typedef struct ProtocolStat {
     bool is_text;
     uint64_t number;
     ProtocolBytes text;
+    ProtocolBytes row; /* if it has data, this is one row of the table `name`: more statistics */
 } ProtocolStat;
 
 /* Returns the size written. A PROTOCOL_STATISTICS body is any number of these. */
 size_t protocol_encode_stat(uint8_t out[PROTOCOL_SMALL_BUFFER], const ProtocolStat *stat);
+/* Writes what goes before a row of that many bytes, and returns its size. */
+size_t protocol_encode_row(uint8_t out[PROTOCOL_SMALL_BUFFER], const char *table, size_t row_size);
 /* Takes one off the front of `body`. False at the end, where bytes left over mean a bad body. */
 bool protocol_next_stat(ProtocolBytes *body, ProtocolStat *stat);
 

@@ -92,3 +92,9 @@ void json_bool(JsonLine *line, const char *key, bool value)
     write_key(line, key);
     fputs(value ? "true" : "false", line->stream);
 }
+
+void json_array(JsonLine *line, const char *key, const char *elements)
+{
+    write_key(line, key);
+    fprintf(line->stream, "[%s]", elements);
+}

@@ -25,4 +25,7 @@ void json_difference(JsonLine *line, const char *key, int64_t value);
 void json_seconds(JsonLine *line, const char *key, double value);
 void json_bool(JsonLine *line, const char *key, bool value);
 
+/* `elements` is JSON already. */
+void json_array(JsonLine *line, const char *key, const char *elements);
+
 #endif

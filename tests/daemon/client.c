@@ -103,16 +103,42 @@ Reply client_command(int fd, ProtocolType type)
     return receive_sole_reply(fd);
 }
 
-uint64_t client_stat(int fd, const char *name)
+static ProtocolStat find_stat(ProtocolBytes statistics, const char *name)
+{
+    for (ProtocolStat stat; protocol_next_stat(&statistics, &stat);) {
+        if (protocol_is_text(stat.name, name)) {
+            return stat;
+        }
+    }
+    return (ProtocolStat){.number = UINT64_MAX};
+}
+
+uint64_t stat_number(ProtocolBytes statistics, const char *name)
+{
+    return find_stat(statistics, name).number;
+}
+
+static ProtocolBytes ask_for_statistics(int fd)
 {
     Reply reply = client_command(fd, PROTOCOL_STATS);
     ck_assert_int_eq(reply.header.type, PROTOCOL_STATISTICS);
-    for (ProtocolStat stat; protocol_next_stat(&reply.body, &stat);) {
-        if (stat.name.size == strlen(name) && memcmp(stat.name.data, name, stat.name.size) == 0) {
-            return stat.number;
+    return reply.body;
+}
+
+uint64_t client_stat(int fd, const char *name)
+{
+    return stat_number(ask_for_statistics(fd), name);
+}
+
+ProtocolBytes client_application(int fd, const char *name)
+{
+    ProtocolBytes body = ask_for_statistics(fd);
+    for (ProtocolStat stat; protocol_next_stat(&body, &stat);) {
+        if (stat.row.data && protocol_is_text(find_stat(stat.row, "name").text, name)) {
+            return stat.row;
         }
     }
-    return UINT64_MAX;
+    return (ProtocolBytes){0};
 }
 
 void client_expect_end(int fd)

@@ -63,6 +63,8 @@ Reply client_receive(int fd);
 Reply client_ask(int fd, ProtocolRequest request);
 Reply client_command(int fd, ProtocolType type);
 uint64_t client_stat(int fd, const char *name); /* UINT64_MAX if there is none of that name */
+ProtocolBytes client_application(int fd, const char *name);       /* its row, or no data */
+uint64_t stat_number(ProtocolBytes statistics, const char *name); /* as client_stat */
 void client_expect_end(int fd);
 
 /* modules.c */
@@ -86,6 +88,8 @@ TCase *streams_case(void);
 TCase *workers_case(void);
 TCase *lifecycle_case(void);
 TCase *users_case(void);
+TCase *warm_up_case(void);
+TCase *applications_case(void);
 TCase *systemd_case(void);
 
 #endif

@@ -198,7 +198,8 @@ START_TEST(used_entry_outlasts_warm_up_beyond_the_cap)
                                    .code = module_of(seed, MODULE_SIZE)};
         ck_assert_int_eq(client_ask(daemon.fd, request).result.status, PROTOCOL_OPTIMIZED);
     }
-    wait_until(client_stat(daemon.fd, "evictions") > 0);
+    client_command(daemon.fd, PROTOCOL_FLUSH);
+    ck_assert_uint_gt(client_stat(daemon.fd, "evictions"), 0);
     ck_assert_uint_eq(client_stat(daemon.fd, "not_stored"), 0);
     ask_and_assert(daemon.fd, request_for(0), HIT);
     ask_and_assert(daemon.fd, (ProtocolRequest){.code = module_of(1, MODULE_SIZE)}, MISS);

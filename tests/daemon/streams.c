@@ -3,6 +3,7 @@
 
 #include <signal.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 
 START_TEST(many_requests_in_flight_each_get_their_own_reply)
 {
@@ -87,6 +88,35 @@ START_TEST(client_that_leaves_costs_nothing_but_its_reply)
 }
 END_TEST
 
+/* The daemon is halted while the client sends and leaves. Its first reply then cannot be sent; or,
+ * if the client left one unread, the socket reports an error before any byte is read. */
+START_TEST(all_that_a_client_sent_before_it_left_is_stored)
+{
+    enum { COUNT = 140, LARGE = 150 << 10 }; /* more waiters than allowed, and more than one read */
+    Daemon daemon = daemon_start(NULL);
+    ask_and_assert(daemon.fd, request_for(0), MISS);
+    int leaver = client_connect(daemon.socket);
+    setsockopt(leaver, SOL_SOCKET, SO_SNDBUF, &(int){1 << 20}, sizeof(int));
+    if (_i) {
+        char byte;
+        client_send_command(leaver, 1, PROTOCOL_STATS);
+        ck_assert_int_eq(recv(leaver, &byte, 1, 0), 1);
+    }
+    kill(daemon.pid, SIGSTOP);
+    waitpid(daemon.pid, NULL, WUNTRACED);
+    for (uint32_t seed = 0; seed < COUNT; seed++) {
+        client_send(leaver, seed + 1, request_for(seed));
+    }
+    ProtocolRequest large = {.code = module_of(0, LARGE)};
+    client_send(leaver, COUNT + 1, large);
+    close(leaver);
+    kill(daemon.pid, SIGCONT);
+    wait_until(client_stat(daemon.fd, "entries") == COUNT + 1);
+    ask_and_assert(daemon.fd, large, HIT);
+    daemon_stop(&daemon);
+}
+END_TEST
+
 static const struct {
     char bytes[32];
     size_t size;
@@ -164,6 +194,9 @@ START_TEST(full_pool_stalls_its_misses_until_there_is_room)
     wait_until(client_stat(daemon.fd, "jobs") == ADMITTED);
     ask_and_assert(daemon.fd, request_for(1), MISS);
     ck_assert_uint_eq(client_stat(daemon.fd, "jobs"), ADMITTED);
+    ProtocolRequest hasty = warm_up_request_for(2);
+    hasty.flags = PROTOCOL_NO_WAIT;
+    ck_assert_int_eq(client_ask(daemon.fd, hasty).result.status, PROTOCOL_PENDING);
     kill(worker, SIGCONT);
     for (int i = 0; i < CLIENTS; i++) {
         ck_assert_int_eq(client_receive(clients[i]).result.status, PROTOCOL_INVALID);
@@ -180,6 +213,7 @@ TCase *streams_case(void)
     tcase_add_test(tests, frame_may_come_a_byte_at_a_time_and_be_the_last);
     tcase_add_test(tests, module_larger_than_any_socket_buffer);
     tcase_add_test(tests, client_that_leaves_costs_nothing_but_its_reply);
+    tcase_add_loop_test(tests, all_that_a_client_sent_before_it_left_is_stored, 0, 2);
     tcase_add_test(tests, bad_frames_get_an_error_and_the_daemon_carries_on);
     tcase_add_test(tests, slow_reader_holds_up_only_itself);
     tcase_add_test(tests, full_pool_stalls_its_misses_until_there_is_room);

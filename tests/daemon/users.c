@@ -37,7 +37,11 @@ START_TEST(system_daemon_keeps_entries_apart)
 {
     Daemon daemon = daemon_start(TEST_ARGS("--system"));
     int stranger = connect_as_stranger(&daemon);
-    ProtocolRequest by_ticket = {.ticket = client_ask(daemon.fd, request_for(1)).result.ticket};
+    ProtocolRequest named = request_for(1);
+    named.application = protocol_text("game");
+    ProtocolRequest by_ticket = {.ticket = client_ask(daemon.fd, named).result.ticket};
+    ck_assert(client_application(daemon.fd, "game").data &&
+              !client_application(stranger, "game").data);
     ck_assert_int_eq(client_ask(stranger, by_ticket).result.status, PROTOCOL_UNKNOWN_TICKET);
     ck_assert_uint_eq(client_stat(stranger, "misses"), 0);
     ck_assert_uint_eq(client_stat(stranger, "entries"), 0);

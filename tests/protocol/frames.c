@@ -42,6 +42,21 @@ START_TEST(request_has_the_documented_bytes)
 }
 END_TEST
 
+START_TEST(warm_up_follows_the_name_and_padding_is_not_taken_for_it)
+{
+    ProtocolRequest request = {.application = {"12345678", _i}};
+    for (request.warm_up = 0; request.warm_up <= 0x0102; request.warm_up += 0x0102) {
+        uint8_t out[PROTOCOL_SMALL_BUFFER];
+        protocol_encode_request(out, 7, &request);
+        ck_assert(!request.warm_up || !memcmp(out + 44 + _i, "\2\1\0\0\0\0\0", 8));
+        ProtocolBytes frame = {out, protocol_request_size(&request)};
+        ProtocolRequest decoded;
+        ck_assert_int_eq(protocol_decode_request(body_of(frame), &decoded), 0);
+        ck_assert_uint_eq(decoded.warm_up, request.warm_up);
+    }
+}
+END_TEST
+
 START_TEST(result_has_the_documented_bytes)
 {
     ProtocolResult result = {.flags = PROTOCOL_HIT,
@@ -169,6 +184,7 @@ TCase *frames_case(void)
 {
     TCase *tests = test_case("frames");
     tcase_add_test(tests, request_has_the_documented_bytes);
+    tcase_add_loop_test(tests, warm_up_follows_the_name_and_padding_is_not_taken_for_it, 0, 8);
     tcase_add_test(tests, result_has_the_documented_bytes);
     tcase_add_loop_test(tests, header_is_checked, 0, TEST_COUNT(headers));
     tcase_add_loop_test(tests, damaged_request_is_refused, 0, TEST_COUNT(damage));
