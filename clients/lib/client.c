@@ -1,6 +1,7 @@
 /* Opening and closing a client, and lending its connections to one call at a time. */
 #include "clients/lib/client.h"
 
+#include "clients/lib/host.h"
 #include "protocol/location.h"
 
 #include <stdio.h>
@@ -29,11 +30,8 @@ uint32_t client_timeout_from_environment(uint32_t otherwise)
     return value > UINT32_MAX ? UINT32_MAX : (uint32_t)value;
 }
 
-SpvcacheClient *spvcache_open(const SpvcacheConfig *config)
+static SpvcacheClient *create(const SpvcacheConfig *config)
 {
-    static const SpvcacheConfig defaults = {0};
-    if (!config)
-        config = &defaults;
     SpvcacheClient *client = calloc(1, sizeof *client);
     if (!client)
         return NULL;
@@ -52,11 +50,24 @@ SpvcacheClient *spvcache_open(const SpvcacheConfig *config)
     return client;
 }
 
+SpvcacheClient *spvcache_open(const SpvcacheConfig *config)
+{
+    HostState host = host_save();
+    SpvcacheClient *client = create(config ? config : &(SpvcacheConfig){0});
+    host_restore(host);
+    return client;
+}
+
 void spvcache_close(SpvcacheClient *client)
 {
-    for (size_t i = 0; client && i < CLIENT_MAX_IDLE; i++)
+    if (!client)
+        return;
+    HostState host = host_save();
+    for (size_t i = 0; i < CLIENT_MAX_IDLE; i++)
         connection_close(atomic_load(&client->idle[i]));
+    connection_close(atomic_load(&client->probe));
     free(client);
+    host_restore(host);
 }
 
 static Connection *take_idle(SpvcacheClient *client)
@@ -64,9 +75,8 @@ static Connection *take_idle(SpvcacheClient *client)
     for (size_t i = 0; i < CLIENT_MAX_IDLE; i++) {
         Connection *connection =
             atomic_load(&client->idle[i]) ? atomic_exchange(&client->idle[i], NULL) : NULL;
-        if (connection && !connection_is_inherited(connection))
+        if (connection_if_ours(connection))
             return connection;
-        connection_close(connection);
     }
     return NULL;
 }
@@ -81,7 +91,7 @@ static void keep_idle(SpvcacheClient *client, Connection *connection)
     connection_close(connection);
 }
 
-static Connection *connect_to_daemon(const SpvcacheClient *client, Attempt *attempt)
+Connection *client_dial(const SpvcacheClient *client, Attempt *attempt)
 {
     Connection *connection = NULL;
     if (client->socket_path[0] != '\0')
@@ -105,7 +115,7 @@ bool client_converse(SpvcacheClient *client, Conversation *talk, void *context, 
     /* An idle connection may lead to a daemon that has since been replaced. */
     Connection *connection = take_idle(client);
     for (int tries = 0; tries < 2; tries++) {
-        if (!connection && !(connection = connect_to_daemon(client, attempt)))
+        if (!connection && !(connection = client_dial(client, attempt)))
             return false;
         if (talk(context, connection, attempt)) {
             keep_idle(client, connection);

@@ -13,13 +13,17 @@ enum { CLIENT_MAX_IDLE = 64 };
 /* Threads share it through atomics alone: a lock could be held at the moment of a fork(). */
 struct SpvcacheClient {
     _Atomic(Connection *) idle[CLIENT_MAX_IDLE];
-    _Atomic(int64_t) next_probe_ms; /* while the daemon is stalled; otherwise 0 */
-    _Atomic(uint64_t) warm_up;      /* what its background requests belong to, or 0 */
+    _Atomic(Connection *) probe;   /* has a question that a stalled daemon has not answered */
+    _Atomic(int64_t) next_look_ms; /* at the probe, while the daemon is stalled; otherwise 0 */
+    _Atomic(uint64_t) warm_up;     /* what its background requests belong to, or 0 */
     uint32_t timeout_ms;
     bool may_use_system_daemon;
     char application[PROTOCOL_MAX_TEXT + 2]; /* one byte over, so the encoder sees where to cut */
     char socket_path[PATH_MAX];              /* empty if the environment gives none */
 };
+
+/* A new connection, or NULL. */
+Connection *client_dial(const SpvcacheClient *client, Attempt *attempt);
 
 /* Talks on a connection, and leaves it with nothing under way if it returns true. */
 typedef bool Conversation(void *context, Connection *connection, Attempt *attempt);

@@ -5,19 +5,21 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/time.h>
 #include <unistd.h>
 
 /* Lets most modules go out in one call. The kernel may grant less. */
 enum { SEND_BUFFER_SIZE = 1 << 20 };
 
+enum { RECONNECT_MS = 1 };
+
 static int open_socket(void)
 {
-    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     /* A host that has closed its standard streams may still print to them. */
     if (fd >= 0 && fd <= STDERR_FILENO) {
         int low = fd;
@@ -29,20 +31,19 @@ static int open_socket(void)
 
 static bool connect_in_time(int fd, const struct sockaddr_un *address, Attempt *attempt)
 {
-    for (int remaining = 0; (remaining = attempt_remaining_ms(attempt)) > 0;) {
-        /* connect() blocks while the backlog is full, and only this option bounds the wait. */
-        struct timeval limit = {remaining / 1000, remaining % 1000 * 1000};
-        if (setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit) == 0 &&
-            connect(fd, (const struct sockaddr *)address, sizeof *address) == 0)
-            return true;
+    while (connect(fd, (const struct sockaddr *)address, sizeof *address) != 0) {
         if (errno == ENOENT || errno == ECONNREFUSED)
             return attempt_fail(attempt, SPVCACHE_UNAVAILABLE, 0, "no daemon is running at %s",
                                 address->sun_path);
         if (errno != EINTR && errno != EAGAIN)
             return attempt_fail(attempt, SPVCACHE_FAILED, errno, "cannot connect to %s",
                                 address->sun_path);
+        if (attempt_remaining_ms(attempt) == 0)
+            return attempt_time_out(attempt);
+        /* The backlog is full, and room in it cannot be polled for. */
+        poll(NULL, 0, RECONNECT_MS);
     }
-    return attempt_time_out(attempt);
+    return true;
 }
 
 /* True if nobody but root could have put a socket at this address. */
@@ -54,9 +55,10 @@ static bool only_root_can_bind(struct sockaddr_un address)
     for (bool holds_socket = true; path[0] != '\0'; holds_socket = false) {
         *strrchr(path, '/') = '\0';
         const char *folder = path[0] != '\0' ? path : "/";
-        struct stat name;
-        struct stat target;
-        if (lstat(folder, &name) != 0 || stat(folder, &target) != 0)
+        /* The plain calls fail in a 32-bit program on a file system with large inode numbers. */
+        struct stat64 name;
+        struct stat64 target;
+        if (lstat64(folder, &name) != 0 || stat64(folder, &target) != 0)
             return false;
         /* In a sticky folder others can add names, but not replace root's. */
         bool shared = target.st_mode & (S_IWGRP | S_IWOTH);
@@ -81,10 +83,10 @@ static bool check_peer(int fd, const struct sockaddr_un *address, Attempt *attem
                         address->sun_path, (unsigned)peer.uid);
 }
 
-static ino_t inode_of(int fd)
+static uint64_t inode_of(int fd)
 {
-    struct stat status;
-    return fstat(fd, &status) == 0 && S_ISSOCK(status.st_mode) ? status.st_ino : 0;
+    struct stat64 status;
+    return fstat64(fd, &status) == 0 && S_ISSOCK(status.st_mode) ? status.st_ino : 0;
 }
 
 Connection *connection_open(const char *path, Attempt *attempt)
@@ -113,15 +115,23 @@ Connection *connection_open(const char *path, Attempt *attempt)
     return connection;
 }
 
+/* A host may close all descriptors, and give the number to a file of its own. */
+static bool is_still_open(const Connection *connection)
+{
+    return inode_of(connection->fd) == connection->inode;
+}
+
 void connection_close(Connection *connection)
 {
-    /* A child may have closed all it inherited, and given the number to a file of its own. */
-    if (connection && inode_of(connection->fd) == connection->inode)
+    if (connection && is_still_open(connection))
         close(connection->fd);
     free(connection);
 }
 
-bool connection_is_inherited(const Connection *connection)
+Connection *connection_if_ours(Connection *connection)
 {
-    return connection->owner != getpid();
+    if (connection && connection->owner == getpid() && is_still_open(connection))
+        return connection;
+    connection_close(connection);
+    return NULL;
 }

@@ -11,17 +11,21 @@ enum { CONNECTION_BUFFER_SIZE = 64 << 10 };
 typedef struct Connection {
     int fd;
     pid_t owner; /* the process that made it */
-    ino_t inode;
+    uint64_t inode;
     uint8_t buffer[CONNECTION_BUFFER_SIZE]; /* for receiving; empty between exchanges */
 } Connection;
 
-/* NULL on failure. SPVCACHE_UNAVAILABLE means that nobody listens there. */
+/* NULL on failure; SPVCACHE_UNAVAILABLE if nobody listens there. Tries once even past the deadline.
+ */
 Connection *connection_open(const char *path, Attempt *attempt);
 
 /* Accepts NULL. */
 void connection_close(Connection *connection);
 
-/* True in a child of fork(), which must not talk on its parent's socket. */
-bool connection_is_inherited(const Connection *connection);
+/*
+ * For one that has lain unused. Closes it and returns NULL in a child of fork(), which must not
+ * talk on its parent's socket, or if the host has closed the descriptor. Accepts NULL.
+ */
+Connection *connection_if_ours(Connection *connection);
 
 #endif

@@ -141,10 +141,11 @@ static bool step(Transfer *transfer)
     Exchange *exchange = transfer->exchange;
     struct pollfd watch = {.fd = transfer->connection->fd, .events = POLLIN};
     int remaining = attempt_remaining_ms(transfer->attempt);
-    if (remaining == 0)
-        return attempt_time_out(transfer->attempt);
+    /* Even past the deadline, so that the daemon has the result next time. */
     if (exchange->unsent_count > 0)
         send_some(exchange, watch.fd);
+    if (remaining == 0)
+        return attempt_time_out(transfer->attempt);
     if (exchange->unsent_count > 0)
         watch.events |= POLLOUT;
     if (poll(&watch, 1, remaining) < 0 && !would_block())

@@ -4,6 +4,7 @@
  */
 #include "clients/lib/client.h"
 #include "clients/lib/exchange.h"
+#include "clients/lib/host.h"
 #include "clients/lib/request.h"
 #include "clients/lib/stall.h"
 
@@ -202,6 +203,7 @@ void spvcache_get_many(SpvcacheClient *client, const SpvcacheRequest *requests,
 {
     if (count == 0)
         return;
+    HostState host = host_save();
     Batch batch = {
         .client = client,
         .requests = (const char *)requests,
@@ -222,6 +224,7 @@ void spvcache_get_many(SpvcacheClient *client, const SpvcacheRequest *requests,
     for (size_t i = 0; batch.unanswered > 0; i++)
         if (result_at(&batch, i)->status == UNANSWERED)
             give_up(&batch, result_at(&batch, i), &attempt);
+    host_restore(host);
 }
 
 SpvcacheStatus spvcache_get(SpvcacheClient *client, const SpvcacheRequest *request,

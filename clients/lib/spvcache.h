@@ -5,7 +5,8 @@
  * driver by the deadline: the optimized module, or the caller's own and the reason why.
  *
  * Any number of threads may share a client, and a child may go on using it after fork(). The
- * library starts no thread or process, raises no signal and prints nothing.
+ * library starts no thread or process, raises no signal and prints nothing. It leaves errno as it
+ * is, and no call is a cancellation point.
  *
  * Structures only ever grow at the end. Zero each one and set `struct_size` to its sizeof; a
  * program then works with both older and newer libraries.

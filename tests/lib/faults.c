@@ -134,6 +134,18 @@ START_TEST(sending_and_connecting_have_deadlines)
                               SPVCACHE_TIMED_OUT, "within 50 ms");
 }
 
+START_TEST(a_full_backlog_costs_one_deadline_until_the_daemon_is_gone)
+{
+    const char *path = test_temp_path("socket");
+    int listener = listen_at(path, 0);
+    SpvcacheClient *client = open_client(path, 20);
+    assert_gets_original(client, module, SPVCACHE_TIMED_OUT, "within 20 ms");
+    for (int i = 0; i < 5; i++, usleep(3000))
+        assert_gets_original(client, module, SPVCACHE_TIMED_OUT, "still silent");
+    close(listener);
+    assert_gives_original(client, module, SPVCACHE_UNAVAILABLE, "no daemon");
+}
+
 START_TEST(requests_that_cannot_be_sent_are_refused_by_name)
 {
     TestBytes huge = {module.data, (size_t)PROTOCOL_MAX_MODULE + 4};
@@ -179,6 +191,7 @@ TCase *faults_case(void)
     tcase_add_test(tests, a_wrong_reply_gives_the_original);
     tcase_add_loop_test(tests, a_refusal_is_passed_on, 0, 2);
     tcase_add_test(tests, sending_and_connecting_have_deadlines);
+    tcase_add_test(tests, a_full_backlog_costs_one_deadline_until_the_daemon_is_gone);
     tcase_add_test(tests, requests_that_cannot_be_sent_are_refused_by_name);
     tcase_add_test(tests, another_users_socket_is_sent_nothing);
     return tests;

@@ -1,10 +1,13 @@
 /* The library against the real daemon. */
 #include "tests/lib/lib.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <vulkan/vulkan_core.h>
@@ -179,34 +182,126 @@ START_TEST(parent_and_child_use_a_client_at_once)
     ck_assert_int_eq(test_wait(child), 0);
 }
 
-START_TEST(a_child_keeps_a_file_that_took_the_sockets_number)
+/* The number that the next descriptor gets. */
+static int next_descriptor(void)
 {
-    int file = open("/dev/null", O_RDONLY);
-    int socket_number = dup(file);
-    close(socket_number);
+    int number = open("/dev/null", O_RDONLY);
+    close(number);
+    return number;
+}
+
+/* Puts a socket of its own in the library's place, which must get no byte and stay open. */
+static bool survives_losing(int number)
+{
+    int pair[2];
+    char byte = 0;
+    return socketpair(AF_UNIX, SOCK_STREAM, 0, pair) == 0 && dup2(pair[0], number) == number &&
+           gets_optimized(client) && recv(pair[1], &byte, 1, MSG_DONTWAIT) < 0 &&
+           write(number, "x", 1) == 1;
+}
+
+START_TEST(a_file_that_took_the_sockets_number_is_left_alone)
+{
+    int number = next_descriptor();
     ck_assert(gets_optimized(client));
     pid_t child = fork();
-    if (child == 0) {
-        char byte = 0;
-        dup2(file, socket_number);
-        _exit(!(gets_optimized(client) && read(socket_number, &byte, 1) == 0));
-    }
+    if (child == 0)
+        _exit(!survives_losing(number));
     ck_assert_int_eq(test_wait(child), 0);
+    ck_assert(survives_losing(number));
+}
+
+static void freeze_daemon(void)
+{
+    kill(daemon_pid, SIGSTOP);
+    waitpid(daemon_pid, NULL, WUNTRACED);
+}
+
+static void *get_while_cancelled(void *right)
+{
+    pthread_cancel(pthread_self());
+    errno = EDOM;
+    *(bool *)right = gets_optimized(client) && errno == EDOM;
+    SpvcacheClient *absent = spvcache_open(NULL);
+    *(bool *)right &= !gets_optimized(absent);
+    spvcache_close(absent);
+    *(bool *)right &= errno == EDOM;
+    int state = PTHREAD_CANCEL_DISABLE;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
+    *(bool *)right &= state == PTHREAD_CANCEL_ENABLE;
+    return NULL;
+}
+
+START_TEST(errno_and_a_pending_cancellation_are_left_to_the_caller)
+{
+    pthread_t thread;
+    bool right = false;
+    void *ending = NULL;
+    ck_assert_int_eq(pthread_create(&thread, NULL, get_while_cancelled, &right), 0);
+    pthread_join(thread, &ending);
+    ck_assert(right && ending == NULL);
+}
+
+/* Counts the calls that waited for the deadline. */
+static void *ask_frozen_daemon(void *waits)
+{
+    for (int i = 0; i < ROUNDS; i++, usleep(1000)) {
+        SpvcacheRequest request = request_for(module);
+        SpvcacheResult result = {.struct_size = sizeof result};
+        spvcache_get(client, &request, &result);
+        *(int *)waits += !test_contains(result.reason, "still silent");
+    }
+    return NULL;
+}
+
+static long times_slept(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_THREAD, &usage);
+    return usage.ru_nvcsw;
 }
 
 START_TEST(a_frozen_daemon_costs_one_deadline_and_is_used_again_later)
 {
-    SpvcacheClient *hasty = open_client(socket_path, 200);
-    get_optimized(request_for(module));
-    kill(daemon_pid, SIGSTOP);
-    waitpid(daemon_pid, NULL, WUNTRACED);
-    assert_gets_original(hasty, module, SPVCACHE_TIMED_OUT, "within 200 ms");
-    for (int i = 0; i < ROUNDS; i++)
-        assert_gets_original(hasty, module, SPVCACHE_TIMED_OUT, "still silent");
+    spvcache_close(client);
+    client = open_client(socket_path, 200);
+    freeze_daemon();
+    pthread_t threads[THREADS];
+    int waits[THREADS] = {0};
+    for (int i = 0; i < THREADS; i++)
+        ck_assert_int_eq(pthread_create(&threads[i], NULL, ask_frozen_daemon, &waits[i]), 0);
+    for (int i = 0; i < THREADS; i++) {
+        pthread_join(threads[i], NULL);
+        ck_assert_int_le(waits[i], 1);
+    }
+    assert_gets_original(client, module, SPVCACHE_TIMED_OUT, "still silent");
+
+    /* Calls that never sleep. Each pause between them lets the library look again. */
+    int slept = 0;
+    for (int i = 0; i < 20; i++, usleep(3000)) {
+        long before = times_slept();
+        bool served = gets_optimized(client);
+        slept += times_slept() > before;
+        ck_assert(!served);
+    }
+    ck_assert_int_le(slept, 2); /* a page fault may */
     kill(daemon_pid, SIGCONT);
-    while (!gets_optimized(hasty))
-        usleep(20000);
+    while (!gets_optimized(client))
+        usleep(2000);
+}
+
+START_TEST(a_request_that_timed_out_is_there_for_the_next_launch)
+{
+    SpvcacheClient *hasty = open_client(socket_path, 1);
+    freeze_daemon();
+    assert_gets_original(hasty, module, SPVCACHE_TIMED_OUT, "within 1 ms");
     spvcache_close(hasty);
+    kill(daemon_pid, SIGCONT);
+    const char *setting = test_format("SPVCACHE_SOCKET=%s", socket_path);
+    const char *const *stats = TEST_ARGS("env", setting, test_built("spvcache"), "stats", "--json");
+    while (!test_contains(test_run_ok(stats).out.data, "\"entries\": 1"))
+        usleep(2000);
+    ck_assert_uint_eq(get_optimized(request_for(module)).flags, SPVCACHE_HIT);
 }
 
 START_TEST(structures_of_a_newer_header_work_until_a_new_member_is_set)
@@ -314,7 +409,9 @@ TCase *served_case(void)
     tcase_add_test(tests, many_requests_each_get_their_own_answer);
     tcase_add_test(tests, threads_share_a_client);
     tcase_add_test(tests, parent_and_child_use_a_client_at_once);
-    tcase_add_test(tests, a_child_keeps_a_file_that_took_the_sockets_number);
+    tcase_add_test(tests, a_file_that_took_the_sockets_number_is_left_alone);
+    tcase_add_test(tests, errno_and_a_pending_cancellation_are_left_to_the_caller);
+    tcase_add_test(tests, a_request_that_timed_out_is_there_for_the_next_launch);
     tcase_add_test(tests, a_frozen_daemon_costs_one_deadline_and_is_used_again_later);
     tcase_add_test(tests, structures_of_a_newer_header_work_until_a_new_member_is_set);
     tcase_add_test(tests, an_older_caller_has_no_members_past_its_size);
