@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 
 typedef enum Token { TOKEN_END, TOKEN_OPEN, TOKEN_CLOSE, TOKEN_TEXT } Token;
@@ -92,7 +93,7 @@ void vdf_read(const char *path, VdfVisitor *visit, void *context)
     bool has_key = false;
     for (Token token = TOKEN_END; (token = read_token(file, &text)) != TOKEN_END;) {
         if (token == TOKEN_OPEN && pair.depth < INT_MAX) {
-            block = key;
+            memcpy(block.bytes, key.bytes, key.length + 1);
             pair.depth++;
         } else if (token == TOKEN_CLOSE && pair.depth > 0) {
             pair.depth--;
