@@ -26,13 +26,18 @@ static void keep_to_original(Device *device, const VkShaderModuleCreateInfo *inf
         free(entry);
 }
 
+bool modules_stays_original(Device *device, const VkShaderModuleCreateInfo *info)
+{
+    return !info->pCode ||
+           (device->uses_identifiers && registry_find(&device->originals, key_of_code(info)));
+}
+
 /* Returns `info` with the code for the driver, which `result` holds. */
 static VkShaderModuleCreateInfo optimize(Device *device, const VkShaderModuleCreateInfo *info,
                                          SpvcacheResult *result)
 {
     *result = (SpvcacheResult){.status = SPVCACHE_UNCHANGED};
-    if (!info->pCode || !chain_suits_shader(device->trace, info->pNext) ||
-        (device->uses_identifiers && registry_find(&device->originals, key_of_code(info))))
+    if (!chain_suits_shader(device->trace, info->pNext) || modules_stays_original(device, info))
         return *info;
 
     SpvcacheRequest request = ask_for_module(info->pCode, info->codeSize);

@@ -16,6 +16,9 @@ typedef struct Module {
     uint32_t original[];
 } Module;
 
+/* True if there is no code, or if the application already has the identifier of the original. */
+bool modules_stays_original(Device *device, const VkShaderModuleCreateInfo *info);
+
 VKAPI_ATTR VkResult VKAPI_CALL modules_create(VkDevice handle, const VkShaderModuleCreateInfo *info,
                                               const VkAllocationCallbacks *allocator,
                                               VkShaderModule *created);

@@ -97,7 +97,7 @@ static void replace_module(Rewrite *rewrite, Site *site, const void *code, size_
 }
 
 /* False if the stage has no code, or its module already holds the best there is. */
-static bool make_request(const Device *device, const Site *site, SpvcacheRequest *request)
+static bool make_request(Device *device, const Site *site, SpvcacheRequest *request)
 {
     const VkPipelineShaderStageCreateInfo *stage = site->stage;
     const VkShaderModuleCreateInfo *chained =
@@ -108,7 +108,7 @@ static bool make_request(const Device *device, const Site *site, SpvcacheRequest
         registry_lock();
         request->ticket = module->ticket;
         registry_unlock();
-    } else if (!stage->module && chained) {
+    } else if (!stage->module && chained && !modules_stays_original(device, chained)) {
         *request = ask_for_module(chained->pCode, chained->codeSize);
     } else {
         return false;
