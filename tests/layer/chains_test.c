@@ -1,0 +1,193 @@
+/* Structures in pNext chains: those that the layer must carry along, and those it cannot know. */
+#include "tests/layer/fixture.h"
+
+/* Faults when read. Vulkan lets a member that it ignores hold anything. */
+#define GARBAGE ((const void *)16)
+
+static const VkBaseInStructure unknown = {TYPE_OF_THE_FUTURE, NULL};
+
+static void assert_untouched(Call *call)
+{
+    Route route = call->route;
+    ck_assert_msg(assert_call(call, untouched_form(route)).untouched, "route %d", route);
+}
+
+START_TEST(an_unknown_structure_on_a_pipeline_leaves_the_call_untouched)
+{
+    FOR_ROUTES (route, ROUTES) {
+        Call *call = call_new(&app, route, NULL, VALUE);
+        *call_chain(call, _i) = &unknown;
+        assert_untouched(call);
+    }
+}
+END_TEST
+
+START_TEST(an_unknown_structure_on_a_stage_leaves_the_call_untouched)
+{
+    FOR_ROUTES (route, PIPELINE_ROUTES) {
+        Call *call = call_new(&app, route, NULL, VALUE);
+        const void **chain = call_stage_chain(call, call->stage_count - 1);
+        VkBaseInStructure first = {TYPE_OF_THE_FUTURE, *chain};
+        *chain = &first;
+        assert_untouched(call);
+    }
+}
+END_TEST
+
+START_TEST(an_unknown_structure_after_chained_code_leaves_the_call_untouched)
+{
+    FOR_ROUTES (route, CHAINED) {
+        Call *call = call_new(&app, route + CHAINED, NULL, VALUE);
+        call->sources[1].module.pNext = &unknown;
+        assert_untouched(call);
+    }
+}
+END_TEST
+
+START_TEST(a_module_with_an_unknown_structure_stays_the_original)
+{
+    Call *call = call_new(&app, COMPUTE + CHAINED, NULL, VALUE);
+    call->route = COMPUTE;
+    for (uint32_t i = 0; i < call->stage_count; i++) {
+        VkShaderModuleCreateInfo *info = &call->sources[i].module;
+        info->pNext = &unknown;
+        ck_assert(!VK(&app, CreateShaderModule)(app.device, info, NULL, &call->stages[i].module));
+        ck_assert_ptr_eq(driver.received, info);
+        call_stage(call, i)->module = call->stages[i].module;
+        call_stage(call, i)->pNext = NULL;
+    }
+    assert_call(call, ORIGINAL);
+}
+END_TEST
+
+START_TEST(an_unknown_feature_of_the_device_changes_nothing)
+{
+    launch(&unknown);
+    assert_route(GRAPHICS, VARIANT);
+}
+END_TEST
+
+START_TEST(known_structures_around_the_code_reach_the_driver)
+{
+    static const VkDebugUtilsObjectNameInfoEXT name = {
+        VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, .pObjectName = "a name"};
+    FOR_ROUTES (route, ROUTES) {
+        Call *call = call_new(&app, route, NULL, VALUE);
+        const void **chain = call_stage_chain(call, 1);
+        if (*chain)
+            call->sources[1].module.pNext = &name;
+        const void *rest = *chain || route == SHADER_OBJECTS ? *chain : &name;
+        VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroup = {
+            VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+            (void *)rest, 32};
+        *chain = &subgroup;
+        Outcome outcome = assert_call(call, VARIANT);
+        ck_assert_uint_eq(outcome.stages[1].subgroup_size, 32);
+        ck_assert_int_eq(outcome.stages[1].named, route != SHADER_OBJECTS);
+        ck_assert_ptr_eq(subgroup.pNext, rest);
+    }
+}
+END_TEST
+
+START_TEST(the_driver_can_write_its_feedback)
+{
+    FOR_ROUTES (route, PIPELINE_ROUTES) {
+        VkPipelineCreationFeedback written = {0};
+        VkPipelineCreationFeedbackCreateInfo feedback = {
+            VK_STRUCTURE_TYPE_PIPELINE_CREATION_FEEDBACK_CREATE_INFO,
+            .pPipelineCreationFeedback = &written};
+        Call *call = call_new(&app, route, NULL, VALUE);
+        *call_chain(call, 1) = &feedback;
+        assert_call(call, VARIANT);
+        ck_assert_uint_eq(written.flags, VK_PIPELINE_CREATION_FEEDBACK_VALID_BIT);
+    }
+}
+END_TEST
+
+#define PARTS(bit)                                                                                 \
+    &(const VkGraphicsPipelineLibraryCreateInfoEXT)                                                \
+    {                                                                                              \
+        VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT, NULL,                         \
+            VK_GRAPHICS_PIPELINE_LIBRARY_##bit##_BIT_EXT                                           \
+    }
+
+static const VkPipeline a_library = (VkPipeline)0x11b;
+static const uint64_t a_binary = 0xb1;
+
+static const struct {
+    VkPipelineCreateFlags flags;
+    const void *chain;
+} without_shaders[] = {
+    {VK_PIPELINE_CREATE_LIBRARY_BIT_KHR, PARTS(VERTEX_INPUT_INTERFACE)},
+    {VK_PIPELINE_CREATE_LIBRARY_BIT_KHR, PARTS(FRAGMENT_OUTPUT_INTERFACE)},
+    {VK_PIPELINE_CREATE_LIBRARY_BIT_KHR, NULL},
+    {0, &(const Flags2Info){TYPE_FLAGS_2, NULL, VK_PIPELINE_CREATE_LIBRARY_BIT_KHR}},
+    {0, &(const VkPipelineLibraryCreateInfoKHR){VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR,
+                                                NULL, 1, &a_library}},
+};
+
+START_TEST(the_stages_of_a_library_without_shaders_are_not_read)
+{
+    for (int i = 0; i < TEST_COUNT(without_shaders); i++) {
+        Call *call = call_new(&app, GRAPHICS, NULL, VALUE);
+        call->infos.graphics[0].flags = without_shaders[i].flags;
+        call->infos.graphics[0].pNext = without_shaders[i].chain;
+        call->infos.graphics[0].pStages = GARBAGE;
+        Outcome outcome = call_make(&app, call);
+        ck_assert_int_eq(outcome.result, VK_SUCCESS);
+        assert_stage(call, &outcome, MAX_STAGES, VARIANT);
+        call_free(call);
+    }
+}
+END_TEST
+
+START_TEST(a_library_with_shaders_gets_variants)
+{
+    Call *call = call_new(&app, GRAPHICS + CHAINED, NULL, VALUE);
+    call_set_flags(call, 0, VK_PIPELINE_CREATE_LIBRARY_BIT_KHR);
+    call_set_flags(call, 1, VK_PIPELINE_CREATE_LIBRARY_BIT_KHR);
+    *call_chain(call, 0) = PARTS(PRE_RASTERIZATION_SHADERS);
+    *call_chain(call, 1) = PARTS(FRAGMENT_SHADER);
+    assert_call(call, VARIANT);
+
+    /* A ray tracing library has stages although no structure says so. */
+    call = call_new(&app, RAY_KHR, NULL, VALUE);
+    call_set_flags(call, 0, VK_PIPELINE_CREATE_LIBRARY_BIT_KHR);
+    assert_call(call, VARIANT);
+}
+END_TEST
+
+START_TEST(code_is_ignored_when_binaries_are_supplied)
+{
+    BinariesInfo binaries = {TYPE_BINARIES, NULL, 1, &a_binary};
+    FOR_ROUTES (route, CHAINED) {
+        Call *call = call_new(&app, route + CHAINED, NULL, VALUE);
+        *call_chain(call, 0) = *call_chain(call, 1) = &binaries;
+        for (uint32_t i = 0; i < call->stage_count; i++)
+            call->sources[i].module.pCode = GARBAGE;
+        ck_assert_int_eq(call_make(&app, call).result, VK_SUCCESS);
+        call_free(call);
+    }
+    binaries.binaryCount = 0;
+    Call *call = call_new(&app, COMPUTE, NULL, VALUE);
+    *call_chain(call, 0) = &binaries;
+    assert_call(call, VARIANT);
+}
+END_TEST
+
+TCase *chains_case(void)
+{
+    TCase *tcase = layer_case("chains");
+    tcase_add_loop_test(tcase, an_unknown_structure_on_a_pipeline_leaves_the_call_untouched, 0,
+                        PIPELINES);
+    tcase_add_test(tcase, an_unknown_structure_on_a_stage_leaves_the_call_untouched);
+    tcase_add_test(tcase, an_unknown_structure_after_chained_code_leaves_the_call_untouched);
+    tcase_add_test(tcase, a_module_with_an_unknown_structure_stays_the_original);
+    tcase_add_test(tcase, an_unknown_feature_of_the_device_changes_nothing);
+    tcase_add_test(tcase, known_structures_around_the_code_reach_the_driver);
+    tcase_add_test(tcase, the_driver_can_write_its_feedback);
+    tcase_add_test(tcase, the_stages_of_a_library_without_shaders_are_not_read);
+    tcase_add_test(tcase, a_library_with_shaders_gets_variants);
+    tcase_add_test(tcase, code_is_ignored_when_binaries_are_supplied);
+    return tcase;
+}

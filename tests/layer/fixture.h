@@ -1,0 +1,67 @@
+/* What the layer's tests share. Each has a daemon of its own, with one worker and an empty cache.
+ */
+#ifndef SPVCACHE_TESTS_LAYER_FIXTURE_H
+#define SPVCACHE_TESTS_LAYER_FIXTURE_H
+
+#include "clients/lib/spvcache.h"
+#include "clients/lib/tally.h"
+#include "tests/daemon/harness.h"
+#include "tests/layer/mock/call.h"
+
+#include <stdlib.h>
+
+#define FOR_ROUTES(route, end) for (Route route = 0; route < (end); route++)
+
+enum { VALUE = 10 }; /* the usual first specialization value */
+
+extern Daemon server; /* its pid is 0 once a test has ended it */
+extern App app;
+
+/* After each test the application ends, and the driver must be left with no object. */
+TCase *layer_case(const char *name);
+
+/* Ends the application if it runs, and starts it. The layer reads its environment then. */
+void launch(const void *features);
+void launch_with_timeout(int milliseconds); /* otherwise it outlasts the test */
+void end_server(int signal_number);
+uint64_t server_stat(const char *name);
+
+typedef enum Form {
+    ORIGINAL,
+    MODULE_LEVEL, /* `spvcache opt` with no options */
+    VARIANT,      /* with the entry point, and the value frozen */
+} Form;
+
+const char *shader_path(const char *shader);
+/* The forms are asserted to differ. A `value` of 0 is none. */
+TestBytes shader_bytes(const char *shader, Form form, uint32_t value);
+Digest shader_digest(const char *shader, Form form, uint32_t value);
+bool is_not_original(Digest code);
+
+/* What a stage keeps when the layer leaves the call alone: its module was created earlier. */
+Form untouched_form(Route route);
+
+/* Makes the call, asserts that it worked and what every stage had, and frees it. */
+Outcome assert_call(Call *call, Form form);
+void assert_route(Route route, Form form); /* the usual call */
+void assert_stage(const Call *call, const Outcome *outcome, uint32_t stage, Form form);
+Digest module_digest(VkShaderModule module);
+
+typedef struct Tally {
+    const TallyRecord *records;
+    size_t count;
+} Tally;
+
+Tally read_tally(void);
+size_t count_status(SpvcacheStatus status);
+
+TCase *routes_case(void);
+TCase *chains_case(void);
+TCase *identifiers_case(void);
+TCase *waiting_case(void);
+TCase *refusals_case(void);
+TCase *host_case(void);
+TCase *reports_case(void);
+TCase *real_case(void);
+
+#endif

@@ -1,0 +1,9 @@
+/* The Vulkan layer: above a mock driver, and through the real loader. */
+#include "tests/layer/fixture.h"
+
+int main(void)
+{
+    return test_main("layer",
+                     TEST_CASES(routes_case(), chains_case(), identifiers_case(), waiting_case(),
+                                refusals_case(), host_case(), reports_case(), real_case()));
+}

@@ -1,0 +1,200 @@
+/* The log, the dump, the tally and the application's name. */
+#include "tests/layer/fixture.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/resource.h>
+
+#ifndef __clang_analyzer__
+#define XXH_INLINE_ALL
+#endif
+#include <xxhash.h>
+
+#define ODD "it's \"odd\" %s%n $(x)\n\x1b[2J"
+
+static XXH128_canonical_t hash_of(const char *shader)
+{
+    TestBytes code = shader_bytes(shader, ORIGINAL, 0);
+    XXH128_canonical_t hash;
+    XXH128_canonicalFromHash(&hash, XXH3_128bits(code.data, code.size));
+    return hash;
+}
+
+static const char *name_of(const char *shader)
+{
+    XXH128_canonical_t hash = hash_of(shader);
+    const char *name = "";
+    for (size_t i = 0; i < sizeof hash.digest; i++)
+        name = test_format("%s%02x", name, hash.digest[i]);
+    return name;
+}
+
+static void launch_with(const char *variable, const char *value)
+{
+    setenv(variable, value, 1);
+    launch(NULL);
+}
+
+/* What the layer writes to standard error during a launch and one call. */
+static const char *standard_error_with_log(const char *setting)
+{
+    const char *path = test_temp_path("stderr");
+    int saved = dup(STDERR_FILENO);
+    int file = open(path, O_WRONLY | O_CREAT, 0600);
+    dup2(file, STDERR_FILENO);
+    launch_with("SPVCACHE_LOG", setting);
+    assert_route(COMPUTE, VARIANT);
+    dup2(saved, STDERR_FILENO);
+    close(file);
+    close(saved);
+    return test_read_file(path).data;
+}
+
+START_TEST(the_log_goes_where_it_is_sent)
+{
+    ck_assert_contains(standard_error_with_log("1"), name_of("comp"));
+    ck_assert_contains(standard_error_with_log("stderr"), name_of("comp"));
+    ck_assert_str_eq(standard_error_with_log(""), "");
+    ck_assert_str_eq(standard_error_with_log("0"), "");
+
+    const char *path = test_temp_path(ODD);
+    test_write_text(path, "earlier\n");
+    ck_assert_str_eq(standard_error_with_log(path), "");
+    const char *log = test_read_file(path).data;
+    ck_assert_contains(log, "earlier\nspvcache[");
+    ck_assert_contains(log, test_format("module %s: optimized, hit", name_of("comp")));
+    ck_assert_contains(log, " --entry main --freeze --spec 7=0xb\n");
+}
+END_TEST
+
+START_TEST(the_log_gives_reasons_and_keeps_names_as_text)
+{
+    const char *path = test_temp_path("log");
+    setenv("SPVCACHE_APP", ODD, 1);
+    launch_with("SPVCACHE_LOG", path);
+    Call *call = call_new(&app, COMPUTE, NULL, VALUE);
+    call_stage(call, 0)->pName = ODD;
+    ck_assert_int_eq(call_make(&app, call).result, VK_SUCCESS);
+    call_free(call);
+    driver.refuses_pipeline = is_not_original;
+    assert_route(COMPUTE, ORIGINAL);
+    end_server(SIGTERM);
+    assert_route(COMPUTE, ORIGINAL);
+
+    char *log = test_read_file(path).data;
+    ck_assert_contains(log, "active in it's \"odd\" %s%n $(x)\\x0a\\x1b[2J\n");
+    ck_assert_contains(log, ": invalid");
+    ck_assert_contains(log, "the driver refused");
+    ck_assert_contains(log, "no daemon is running");
+    ck_assert_ptr_null(strchr(log, '\x1b'));
+    for (const char *line; (line = strsep(&log, "\n")) && log;)
+        ck_assert_msg(strncmp(line, "spvcache[", strlen("spvcache[")) == 0, "%s", line);
+}
+END_TEST
+
+static int count_files_holding(TestPaths files, TestBytes bytes)
+{
+    int count = 0;
+    for (size_t i = 0; i < files.count; i++)
+        count += test_bytes_equal(test_read_file(files.paths[i]), bytes);
+    return count;
+}
+
+START_TEST(the_dump_holds_originals_and_results)
+{
+    const char *folder = test_format("%s/new/%s", test_temp_dir(), ODD);
+    launch_with("SPVCACHE_DUMP", folder);
+    assert_route(COMPUTE, VARIANT);
+    const char *stem = test_format("%s/%s", folder, name_of("comp"));
+    ck_assert(test_bytes_equal(test_read_file(test_format("%s.spv", stem)),
+                               shader_bytes("comp", ORIGINAL, 0)));
+    ck_assert(test_bytes_equal(test_read_file(test_format("%s.opt.spv", stem)),
+                               shader_bytes("comp", MODULE_LEVEL, 0)));
+    TestPaths results = test_find_files(folder, ".opt.spv");
+    for (int i = 0; i < PIPELINES; i++)
+        ck_assert_int_eq(count_files_holding(results, shader_bytes("comp", VARIANT, VALUE + i)), 1);
+    ck_assert_uint_eq(test_find_files(folder, "").count, 2 + PIPELINES);
+}
+END_TEST
+
+START_TEST(the_tally_has_a_record_for_each_request)
+{
+    assert_route(COMPUTE, VARIANT);
+    Tally tally = read_tally();
+    ck_assert_uint_eq(tally.count, 2 * PIPELINES);
+    for (uint32_t i = 0; i < tally.count; i++) {
+        const TallyRecord *record = &tally.records[i];
+        bool is_variant = i >= PIPELINES;
+        TestBytes result =
+            shader_bytes("comp", is_variant ? VARIANT : MODULE_LEVEL, VALUE + i % PIPELINES);
+        ck_assert_uint_eq(record->version, TALLY_VERSION);
+        ck_assert_uint_eq(record->kind, is_variant ? TALLY_VARIANT : TALLY_MODULE);
+        ck_assert_uint_eq(record->status, SPVCACHE_OPTIMIZED);
+        ck_assert_uint_eq(record->flags, i == 1 ? SPVCACHE_HIT : 0);
+        ck_assert_uint_eq(record->in_bytes, shader_bytes("comp", ORIGINAL, 0).size);
+        ck_assert_uint_eq(record->out_bytes, result.size);
+        ck_assert_int_eq(record->waited_microseconds > 0, i <= PIPELINES);
+        ck_assert_mem_eq(record->hash, hash_of("comp").digest, sizeof record->hash);
+    }
+}
+END_TEST
+
+START_TEST(places_that_cannot_be_written_do_no_harm)
+{
+    const char *file = test_temp_path("file");
+    test_write_text(file, "");
+    const char *tally = test_temp_path("removed-by-the-launcher");
+    setenv(TALLY_VARIABLE, tally, 1);
+    setenv("SPVCACHE_LOG", test_format("%s/log", file), 1);
+    launch_with("SPVCACHE_DUMP", test_format("%s/dump", file));
+    assert_route(COMPUTE, VARIANT);
+    ck_assert(!test_file_exists(tally));
+}
+END_TEST
+
+/* In a child, because Check could not report under the limit. */
+START_TEST(a_closed_pipe_and_a_size_limit_raise_no_signal)
+{
+    const char *folder = test_temp_dir();
+    setenv("SPVCACHE_DUMP", folder, 1);
+    setenv("SPVCACHE_LOG", "stderr", 1);
+    const char *layer = test_built("libVkLayer_spvcache.so");
+    Digest expected = shader_digest("comp", MODULE_LEVEL, 0);
+    pid_t child = fork();
+    if (child == 0) {
+        int ends[2];
+        insist(pipe(ends) == 0 && dup2(ends[1], STDERR_FILENO) >= 0 && close(ends[0]) == 0);
+        insist(setrlimit(RLIMIT_FSIZE, &(struct rlimit){0, 0}) == 0);
+        App limited = app_start(layer, NULL);
+        VkShaderModule module;
+        _exit(module_create(&limited, "comp", &module) || module_digest(module) != expected);
+    }
+    ck_assert_int_eq(test_wait(child), 0);
+    ck_assert_uint_eq(test_find_files(folder, "").count, 0);
+}
+END_TEST
+
+START_TEST(statistics_name_the_application)
+{
+    assert_route(COMPUTE, VARIANT);
+    launch_with("SPVCACHE_APP", "A \"Game\"");
+    assert_route(COMPUTE, VARIANT);
+    const char *stats = test_run_ok(TEST_ARGS(test_built("spvcache"), "stats", "--json")).out.data;
+    ck_assert_contains(stats, "\"layer\"");
+    ck_assert_contains(stats, "\"A \\\"Game\\\"\"");
+}
+END_TEST
+
+TCase *reports_case(void)
+{
+    TCase *tcase = layer_case("reports");
+    tcase_add_test(tcase, the_log_goes_where_it_is_sent);
+    tcase_add_test(tcase, the_log_gives_reasons_and_keeps_names_as_text);
+    tcase_add_test(tcase, the_dump_holds_originals_and_results);
+    tcase_add_test(tcase, the_tally_has_a_record_for_each_request);
+    tcase_add_test(tcase, places_that_cannot_be_written_do_no_harm);
+    tcase_add_test(tcase, a_closed_pipe_and_a_size_limit_raise_no_signal);
+    tcase_add_test(tcase, statistics_name_the_application);
+    return tcase;
+}
