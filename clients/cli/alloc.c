@@ -1,6 +1,7 @@
 /* Allocation that ends the command when it fails. */
 #include "clients/cli/alloc.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -16,6 +17,13 @@ void *alloc_checked(void *memory)
 void *alloc_array(size_t count, size_t size)
 {
     return alloc_checked(calloc(count ? count : 1, size));
+}
+
+/* The capacity is the next power of two, so it need not be kept. */
+void *alloc_room(void *items, size_t count, size_t size)
+{
+    bool is_full = !items || (count & (count - 1)) == 0;
+    return is_full ? alloc_checked(reallocarray(items, count ? 2 * count : 1, size)) : items;
 }
 
 char *alloc_vformat(const char *format, va_list arguments)

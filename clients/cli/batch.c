@@ -44,6 +44,17 @@ char *batch_load(const Options *options, const Job *job, Task *task)
     return error ? error : spec_resolve(&options->spec, &task->input, &task->values);
 }
 
+Outcome batch_outcome(const Task *task)
+{
+    Outcome outcome = task->outcome;
+    outcome.in_bytes = task->input.size;
+    if (outcome.status == OPTIMIZE_INVALID)
+        outcome.out_bytes = 0;
+    else if (task->values.warning)
+        outcome.warning = alloc_format("%s", task->values.warning);
+    return outcome;
+}
+
 void batch_unload(Task *task)
 {
     spec_release(&task->values);
@@ -61,18 +72,13 @@ static void work(void *context, void *tools, size_t index)
     char *error = batch_load(batch->options, job, task);
     if (!error)
         batch->processor->process(batch->processor->context, task);
-    if (!error && job->output && outcome->status != OPTIMIZE_INVALID)
+    if (!error && outcome->status != OPTIMIZE_INVALID)
         error = write_result(job, task);
     if (error) {
         free(outcome->reason);
         *outcome = (Outcome){.status = OPTIMIZE_INVALID, .reason = error};
     }
-    outcome->in_bytes = task->input.size;
-    if (outcome->status == OPTIMIZE_INVALID)
-        outcome->out_bytes = 0;
-    else if (task->values.warning)
-        outcome->warning = alloc_format("%s", task->values.warning);
-    batch->outcomes[index] = *outcome;
+    batch->outcomes[index] = batch_outcome(task);
     batch_unload(task);
 }
 
@@ -90,15 +96,6 @@ static void report(void *context, size_t index)
 static void release_tools(void *tools)
 {
     optimizer_destroy(((Task *)tools)->optimizer);
-}
-
-static ExitStatus exit_status(const Batch *batch)
-{
-    /* With no output to write, a module that the daemon never saw has not been done at all. */
-    bool writes = batch->options->output || batch->options->out_dir;
-    bool failed =
-        batch->report.by_status[OPTIMIZE_INVALID] > 0 || (!writes && batch->report.unserved > 0);
-    return failed ? EXIT_FAILED : EXIT_DONE;
 }
 
 ExitStatus batch_run(const Options *options, const Processor *processor)
@@ -129,7 +126,7 @@ ExitStatus batch_run(const Options *options, const Processor *processor)
         report_summary(&batch.report, batch.list.skipped,
                        progress_clock() - batch.progress.started);
 
-    ExitStatus status = exit_status(&batch);
+    ExitStatus status = batch.report.by_status[OPTIMIZE_INVALID] > 0 ? EXIT_FAILED : EXIT_DONE;
     report_release(&batch.report);
     free(batch.outcomes);
     jobs_release(&batch.list);

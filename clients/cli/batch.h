@@ -1,4 +1,4 @@
-/* What opt, get and warm have in common: read each input, process it, write it and report. */
+/* What opt and get have in common: read each input, process it, write it and report. */
 #ifndef SPVCACHE_CLI_BATCH_H
 #define SPVCACHE_CLI_BATCH_H
 
@@ -30,6 +30,9 @@ typedef struct Processor {
  * the caller to free. Either way batch_unload must follow. */
 char *batch_load(const Options *options, const Job *job, Task *task);
 void batch_unload(Task *task);
+
+/* The outcome of a task that is still loaded, completed for the report. */
+Outcome batch_outcome(const Task *task);
 
 /* Files, messages and JSON lines come out the same whatever the number of threads. */
 ExitStatus batch_run(const Options *options, const Processor *processor);

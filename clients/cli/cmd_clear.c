@@ -2,6 +2,7 @@
 #include "clients/cli/command.h"
 #include "clients/cli/daemon.h"
 #include "clients/cli/text.h"
+#include "clients/cli/warm/marks.h"
 #include "clients/lib/control.h"
 
 static ExitStatus run(const Options *options)
@@ -16,7 +17,9 @@ static ExitStatus run(const Options *options)
         cleared = control_order(client, PROTOCOL_CLEAR, &attempt);
     }
     spvcache_close(client);
-    if (!cleared)
+    if (cleared)
+        marks_prune(0); /* they have lapsed; this gives back their room */
+    else
         text_complain("cannot clear the cache: %s", attempt.reason);
     return cleared ? EXIT_DONE : EXIT_FAILED;
 }

@@ -5,7 +5,11 @@
 
 static ExitStatus run(const Options *options)
 {
-    return remote_run(options, 0, DAEMON_PATIENT_MS);
+    Remote remote = remote_open(0, DAEMON_PATIENT_MS, daemon_ensure);
+    ExitStatus status =
+        batch_run(options, &(Processor){remote_process, &remote, .uses_cache = true});
+    spvcache_close(remote.client);
+    return status;
 }
 
 const Command command_get = {

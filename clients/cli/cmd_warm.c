@@ -1,23 +1,144 @@
-/* spvcache warm */
+/* spvcache warm. clients/cli/warm/warm.h says how a run goes. */
+#include "clients/cli/alloc.h"
 #include "clients/cli/command.h"
-#include "clients/cli/remote.h"
-#include "clients/lib/spvcache.h"
+#include "clients/cli/daemon.h"
+#include "clients/cli/interrupts.h"
+#include "clients/cli/text.h"
+#include "clients/cli/warm/priority.h"
+#include "clients/cli/warm/warm.h"
+#include "clients/lib/control.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
 
 /* At idle priority, a job can wait long for a core. */
-enum { WARM_TIMEOUT_MS = 10 * 60 * 1000 };
+enum { WARM_TIMEOUT_MS = 10 * 60 * 1000, MOST_PASSES = 3 };
+
+static void begin_progress(Warm *warm)
+{
+    size_t count[ENTRY_WAITING + 1] = {0};
+    for (size_t number = 0; number < warm->sources.count; number++) {
+        const Contents *contents = &warm->sources.items[number].contents;
+        for (size_t i = 0; i < contents->module_count; i++)
+            count[contents->modules[i].state]++;
+        for (size_t i = 0; i < contents->pipeline_count; i++)
+            count[contents->pipelines[i].state]++;
+    }
+    warm->account.marked_entries = warm->repeating ? 0 : count[ENTRY_DONE] + count[ENTRY_WAITING];
+    account_begin_phase(&warm->account, PHASE_WARM, count[ENTRY_TO_DO]);
+}
+
+static void forget_what_is_done(Source *source)
+{
+    Contents *contents = &source->contents;
+    for (size_t i = 0; i < contents->module_count; i++) {
+        Module *module = &contents->modules[i];
+        bool is_pipe = !source->path && module->hash == 0; /* which cannot be read again */
+        if (module->state != ENTRY_DAMAGED)
+            module->state = is_pipe ? ENTRY_DONE : ENTRY_TO_DO;
+    }
+    for (size_t i = 0; i < contents->pipeline_count; i++)
+        if (contents->pipelines[i].state != ENTRY_DAMAGED)
+            contents->pipelines[i].state = ENTRY_TO_DO;
+    contents->missing_count = 0;
+    source->marked = 0;
+}
+
+/* After a loss, all is asked for again: what is still there is a hit. */
+static void run_passes(Warm *warm)
+{
+    for (unsigned pass = 1;; pass++) {
+        begin_progress(warm);
+        warm_modules(warm);
+        warm_pipelines(warm);
+        if (ledger_end(warm) == VERDICT_SETTLED)
+            return;
+        if (pass == MOST_PASSES) {
+            account_trouble(&warm->account, "the cache keeps losing what is stored in it");
+            return;
+        }
+        warm->repeating = true;
+        for (size_t i = 0; i < warm->sources.count; i++)
+            forget_what_is_done(&warm->sources.items[i]);
+        ledger_begin(warm);
+    }
+}
+
+static void explain_full_cache(Warm *warm)
+{
+    uint64_t needed = warm->account.needed_cap = warm_estimate_cap(warm);
+    char *reason = alloc_format(
+        "the cache is full at its cap of %s, and this needs about %s: run 'spvcache "
+        "stop', start 'spvcached --max-size %" PRIu64 "M', and warm again",
+        text_size(warm->ledger.cache.max_bytes).text, text_size(needed).text, needed >> 20);
+    account_trouble(&warm->account, reason);
+    free(reason);
+}
+
+static void note_problem(void *context, const ProtocolStat *stat)
+{
+    if (!protocol_is_text(stat->name, "problem"))
+        return;
+    char *reason = alloc_format("the daemon cannot store its results: %.*s", (int)stat->text.size,
+                                (const char *)stat->text.data);
+    account_trouble(context, reason);
+    free(reason);
+}
+
+/* A daemon that is too old to vouch for its work has still done it. */
+static void explain_unknown_cache(Warm *warm)
+{
+    Attempt attempt = daemon_attempt(DAEMON_BRIEF_MS);
+    if (!control_stats(warm->remote.client, note_problem, &warm->account, &attempt))
+        account_trouble(&warm->account, attempt.reason);
+    progress_hide(&warm->account.progress);
+    if (!warm->account.trouble)
+        text_complain("warning: nothing is noted as done: %s", warm->ledger.failure.reason);
+}
+
+static void fill_cache(Warm *warm)
+{
+    ledger_begin(warm);
+    warm_scan(warm);
+    run_passes(warm);
+    if (warm->full)
+        explain_full_cache(warm);
+    else if (!warm->ledger.known && !warm->unserved && !warm->remote.abandoned)
+        explain_unknown_cache(warm);
+}
 
 static ExitStatus run(const Options *options)
 {
-    return remote_run(options, SPVCACHE_BACKGROUND | SPVCACHE_NO_CODE, WARM_TIMEOUT_MS);
+    interrupts_install();
+    priority_lower();
+    Warm warm = {
+        .options = options,
+        .account = account_begin(options),
+        .remote = remote_open(SPVCACHE_BACKGROUND | SPVCACHE_NO_CODE, WARM_TIMEOUT_MS,
+                              priority_ensure_daemon),
+    };
+    warm.sources = sources_collect(options);
+    warm.account.failed = warm.sources.failed;
+    if (warm.sources.count > 1 || warm.sources.items->jobs.count > 0)
+        fill_cache(&warm);
+    account_summarize(&warm.account, &warm.sources);
+
+    account_release(&warm.account);
+    foz_index_free(&warm.source_of);
+    sources_release(&warm.sources);
+    spvcache_close(warm.remote.client);
+    return warm.account.failed ? EXIT_FAILED : EXIT_DONE;
 }
 
 const Command command_warm = {
     .name = "warm",
-    .summary = "fill the cache from files and folders",
-    .usage = {"[OPTION]... PATH..."},
+    .summary = "fill the cache from files, folders and Fossilize archives",
+    .usage = {"[OPTION]... PATH...", "[OPTION]... --steam [APPID]..."},
     .description = "Have the daemon optimize and store shaders ahead of their use, at idle\n"
-                   "priority. The daemon is started if need be.\n\n"
+                   "priority. The daemon is started if need be. An archive gives its modules, and\n"
+                   "the variants that its pipelines use; with --spec, --freeze or --entry its\n"
+                   "pipelines are left out. What an earlier run did is skipped.\n\n"
                    "Example: spvcache warm ~/games/quake/shaders\n",
-    .option_groups = OPTIONS_INPUTS | OPTIONS_OPTIMIZER | OPTIONS_JSON,
+    .option_groups = OPTIONS_INPUTS | OPTIONS_OPTIMIZER | OPTIONS_JSON | OPTIONS_WARM,
     .run = run,
 };

@@ -14,17 +14,15 @@
 typedef struct Walk {
     JobList *list;
     const Options *options;
-    char *root;         /* with one slash at its end */
-    char *real_root;    /* canonical */
-    char *real_out_dir; /* canonical, or NULL */
+    bool (*is_wanted)(const char *path); /* or NULL */
+    char *root;                          /* with one slash at its end */
+    char *real_root;                     /* canonical */
+    char *real_out_dir;                  /* canonical, or NULL */
 } Walk;
 
-static Job *add_job(JobList *list, const char *input)
+Job *jobs_add(JobList *list, const char *input)
 {
-    if (list->count == list->capacity) {
-        list->capacity = list->capacity * 2 + 16;
-        list->jobs = alloc_checked(reallocarray(list->jobs, list->capacity, sizeof *list->jobs));
-    }
+    list->jobs = alloc_room(list->jobs, list->count, sizeof *list->jobs);
     Job *job = &list->jobs[list->count++];
     *job = (Job){.input = alloc_format("%s", input)};
     return job;
@@ -33,7 +31,7 @@ static Job *add_job(JobList *list, const char *input)
 static void add_module(JobList *list, const Options *options, const char *input,
                        const char *relative)
 {
-    Job *job = add_job(list, input);
+    Job *job = jobs_add(list, input);
     if (options->out_dir)
         job->output = path_join(options->out_dir, relative);
     else if (options->output)
@@ -42,7 +40,7 @@ static void add_module(JobList *list, const Options *options, const char *input,
 
 static void add_unreadable(JobList *list, const char *path, int error)
 {
-    add_job(list, path)->error = alloc_format("cannot read: %s", strerror(error));
+    jobs_add(list, path)->error = alloc_format("cannot read: %s", strerror(error));
 }
 
 /* The results of an earlier run are not input, and a link to a parent is a loop. */
@@ -55,10 +53,11 @@ static bool should_enter(const Walk *walk, const char *folder)
     return enter;
 }
 
-static bool is_module(const FTSENT *entry)
+static bool is_input(const Walk *walk, const FTSENT *entry)
 {
     if (entry->fts_info == FTS_F)
-        return input_has_module_name(entry->fts_path) || input_has_magic(entry->fts_path);
+        return input_has_module_name(entry->fts_path) || input_has_magic(entry->fts_path) ||
+               (walk->is_wanted && walk->is_wanted(entry->fts_path));
     /* A broken link with a shader's name is worth an error; a pipe would block the run. */
     return entry->fts_info != FTS_DEFAULT && input_has_module_name(entry->fts_path);
 }
@@ -78,7 +77,7 @@ static void visit(const Walk *walk, FTS *tree, FTSENT *entry)
         add_unreadable(walk->list, entry->fts_path, entry->fts_errno);
         break;
     default:
-        if (is_module(entry))
+        if (is_input(walk, entry))
             add_module(walk->list, walk->options, entry->fts_path,
                        entry->fts_path + strlen(walk->root));
         else
@@ -91,11 +90,13 @@ static int compare_names(const FTSENT **first, const FTSENT **second)
     return strcmp((*first)->fts_name, (*second)->fts_name);
 }
 
-static void add_folder(JobList *list, const Options *options, const char *folder)
+static void add_folder(JobList *list, const Options *options, const char *folder,
+                       bool (*is_wanted)(const char *path))
 {
     Walk walk = {
         .list = list,
         .options = options,
+        .is_wanted = is_wanted,
         .root = path_join(folder, ""),
         .real_root = path_canonical(folder),
         .real_out_dir = options->out_dir ? path_canonical(options->out_dir) : NULL,
@@ -118,11 +119,16 @@ static void add_folder(JobList *list, const Options *options, const char *folder
 
 JobList jobs_collect(const Options *options)
 {
+    return jobs_collect_with(options, NULL);
+}
+
+JobList jobs_collect_with(const Options *options, bool (*is_wanted)(const char *path))
+{
     JobList list = {0};
     for (size_t i = 0; i < options->path_count; i++) {
         const char *path = options->paths[i];
         if (path_is_folder(path))
-            add_folder(&list, options, path);
+            add_folder(&list, options, path, is_wanted);
         else
             add_module(&list, options, path, path_name(path));
     }

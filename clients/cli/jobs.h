@@ -15,7 +15,6 @@ typedef struct Job {
 typedef struct JobList {
     Job *jobs;
     size_t count;
-    size_t capacity;
     size_t skipped; /* files in folders that are not shaders */
 } JobList;
 
@@ -24,6 +23,11 @@ typedef struct JobList {
  * complete before anything is written, so a run never takes its own output for input.
  */
 JobList jobs_collect(const Options *options);
+
+/* The same, with those other regular files in folders that `is_wanted` takes. */
+JobList jobs_collect_with(const Options *options, bool (*is_wanted)(const char *path));
+
+Job *jobs_add(JobList *list, const char *input);
 
 void job_release(Job *job);
 void jobs_release(JobList *list);

@@ -132,6 +132,10 @@ static const Option table[] = {
      .switch_offset = offsetof(Options, report), .group = OPTIONS_PROGRAM},
     {"app", "NAME", "count the program under this name in the statistics", parse_app,
      .group = OPTIONS_PROGRAM},
+    {"steam", NULL, "take the archives of these Steam applications, or of all",
+     .switch_offset = offsetof(Options, steam), .group = OPTIONS_WARM},
+    {"progress-json", NULL, "report progress and the summary in JSON, one object a line",
+     .switch_offset = offsetof(Options, progress_json), .group = OPTIONS_WARM},
     {"json", NULL, "report in JSON, one object a line", .switch_offset = offsetof(Options, json),
      .group = OPTIONS_JSON},
     {"help", NULL, "show this text", .switch_offset = offsetof(Options, help), .letter = 'h'},
@@ -189,8 +193,25 @@ static size_t count_standard_inputs(const Options *options)
     return count;
 }
 
+uint32_t options_app_id(const char *argument)
+{
+    unsigned long long id = strtoull(argument, NULL, 10);
+    return argument[strspn(argument, "0123456789")] == '\0' && id <= UINT32_MAX ? (uint32_t)id : 0;
+}
+
+static bool check_app_ids(const Options *options)
+{
+    for (size_t i = 0; i < options->path_count; i++)
+        if (options_app_id(options->paths[i]) == 0)
+            return text_complain("--steam takes the numbers of applications, not '%s'",
+                                 options->paths[i]);
+    return true;
+}
+
 static bool check_inputs(const Options *options)
 {
+    if (options->steam)
+        return check_app_ids(options);
     if (options->path_count == 0)
         return text_complain("no input is given");
     return count_standard_inputs(options) <= 1 || text_complain("'-' can be read only once");

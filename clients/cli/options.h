@@ -15,6 +15,7 @@ typedef enum OptionGroup {
     OPTIONS_JSON = 1 << 3,
     OPTIONS_COMPARISON = 1 << 4, /* IN [OTHER], --seed, --timeout */
     OPTIONS_PROGRAM = 1 << 5,    /* PROGRAM ARGUMENT..., --report, --app */
+    OPTIONS_WARM = 1 << 6,       /* --steam, --progress-json */
 } OptionGroup;
 
 typedef struct Options {
@@ -35,6 +36,8 @@ typedef struct Options {
     unsigned timeout_ms; /* likewise */
     uint64_t seed;
     bool report;
+    bool steam; /* the paths are then the ids of applications */
+    bool progress_json;
     bool json;
     bool help;
     bool version;
@@ -48,6 +51,9 @@ void options_release(Options *options);
 
 /* `values` are those of --spec in the module at hand. */
 OptimizeOptions options_for_optimizer(const Options *options, const SpecValues *values);
+
+/* The number of a Steam application, or 0 if `argument` is none. */
+uint32_t options_app_id(const char *argument);
 
 void options_print_help(unsigned groups);
 

@@ -94,7 +94,8 @@ static int create_beside(const char *path, char **temporary)
     static atomic_uint serial;
     for (;;) {
         char name[48];
-        snprintf(name, sizeof name, ".spvcache-%d-%u", (int)getpid(), atomic_fetch_add(&serial, 1));
+        snprintf(name, sizeof name, OUTPUT_TEMPORARY_PREFIX "%d-%u", (int)getpid(),
+                 atomic_fetch_add(&serial, 1));
         free(*temporary);
         *temporary = path_sibling(path, name);
         int fd = open(*temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);

@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* Starts the name that a file has while it is being written. */
+#define OUTPUT_TEMPORARY_PREFIX ".spvcache-"
+
 /* True for "-" and for links, such as /dev/stdout, to where standard output goes. */
 bool output_is_standard(const char *path);
 

@@ -23,7 +23,8 @@ static void hand_in(Crew *crew, size_t index)
     crew->finished[index] = true;
     while (crew->next_to_report < work->count && crew->finished[crew->next_to_report])
         work->report(work->context, crew->next_to_report++);
-    progress_step(work->progress);
+    if (work->progress)
+        progress_advance(work->progress, 1);
     pthread_mutex_unlock(&crew->lock);
 }
 
@@ -41,7 +42,7 @@ static void *take_pieces(void *context)
     return NULL;
 }
 
-static size_t count_cores(void)
+size_t parallel_cores(void)
 {
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
@@ -55,7 +56,7 @@ void parallel_run(const ParallelWork *work)
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .finished = alloc_array(work->count, sizeof *crew.finished),
     };
-    size_t wanted = work->threads ? work->threads : count_cores();
+    size_t wanted = work->threads ? work->threads : parallel_cores();
     if (wanted > work->count)
         wanted = work->count;
     pthread_t *threads = alloc_array(wanted, sizeof *threads);
@@ -65,7 +66,8 @@ void parallel_run(const ParallelWork *work)
     take_pieces(&crew);
     for (size_t i = 0; i < started; i++)
         pthread_join(threads[i], NULL);
-    progress_hide(work->progress);
+    if (work->progress)
+        progress_hide(work->progress);
     free(threads);
     free(crew.finished);
 }

@@ -29,20 +29,26 @@ static int terminal_columns(void)
     return known ? size.ws_col : DEFAULT_COLUMNS;
 }
 
+double progress_rate(const Progress *progress)
+{
+    double seconds = progress_clock() - progress->started;
+    return seconds > 0 ? (double)progress->done / seconds : 0;
+}
+
 static void draw(Progress *progress, double now)
 {
     static const char bar[] = "########################";
     int width = sizeof bar - 1;
     char pace[64] = "";
-    if (progress->done > 0 && now > progress->started) {
-        double rate = (double)progress->done / (now - progress->started);
+    double rate = progress_rate(progress);
+    if (rate > 0) {
         snprintf(pace, sizeof pace, ", %.0f/s, %s left", rate,
                  text_duration((double)(progress->total - progress->done) / rate).text);
     }
     char line[160];
-    snprintf(line, sizeof line, "[%-*.*s] %zu/%zu%s", width,
+    snprintf(line, sizeof line, "[%-*.*s] %zu/%zu%s%s", width,
              (int)(progress->done * (size_t)width / progress->total), bar, progress->done,
-             progress->total, pace);
+             progress->total, progress->unit ? progress->unit : "", pace);
     /* A line that wrapped could not be erased again. */
     fprintf(stderr, ERASE_LINE "%.*s", terminal_columns() - 1, line);
     fflush(stderr);
@@ -64,9 +70,9 @@ Progress progress_begin(size_t total, bool wanted)
     return progress;
 }
 
-void progress_step(Progress *progress)
+void progress_advance(Progress *progress, size_t amount)
 {
-    progress->done++;
+    progress->done += amount;
     if (!progress->enabled)
         return;
     double now = progress_clock();

@@ -8,6 +8,7 @@
 typedef struct Progress {
     size_t total;
     size_t done;
+    const char *unit; /* follows the count; may be NULL */
     double started;
     double drawn; /* when last */
     bool enabled;
@@ -19,8 +20,11 @@ double progress_clock(void);
 
 Progress progress_begin(size_t total, bool wanted);
 
-/* Counts one more piece of work as done. */
-void progress_step(Progress *progress);
+/* Counts more of the work as done. */
+void progress_advance(Progress *progress, size_t amount);
+
+/* The amount done in a second so far; 0 while that is unknown. */
+double progress_rate(const Progress *progress);
 
 /* Takes the bar off the screen, to make way for other text. */
 void progress_hide(Progress *progress);

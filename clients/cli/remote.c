@@ -1,4 +1,4 @@
-/* A batch whose modules go through libspvcache. */
+/* Asks libspvcache, and finds another daemon when one goes away. */
 #include "clients/cli/remote.h"
 
 #include "clients/cli/alloc.h"
@@ -6,20 +6,21 @@
 #include "clients/cli/local.h"
 
 #include <endian.h>
-#include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A daemon that goes away this often will not stay up for the next module either. */
 enum { MAX_RESTARTS = 3 };
 
-typedef struct Remote {
-    SpvcacheClient *client;
-    uint64_t flags;
-    pthread_mutex_t lock; /* guards the rest */
-    unsigned epoch;       /* how often a daemon has been found or started */
-    bool abandoned;
-    Attempt failure; /* why it was abandoned */
-} Remote;
+Remote remote_open(uint64_t flags, uint32_t timeout_ms, DaemonFinder *find)
+{
+    return (Remote){
+        .client = daemon_open_client(timeout_ms),
+        .flags = flags,
+        .find = find,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+    };
+}
 
 /*
  * Makes sure of a daemon newer than the one of `lost_epoch`, which is 0 if none was lost. Of the
@@ -33,11 +34,16 @@ static unsigned find_daemon(Remote *remote, unsigned lost_epoch)
             remote->abandoned = !attempt_fail(&remote->failure, SPVCACHE_UNAVAILABLE, 0,
                                               "the daemon keeps going away before it answers");
         else
-            remote->abandoned = !daemon_ensure(remote->client, &remote->failure);
+            remote->abandoned = !remote->find(remote->client, &remote->failure);
     }
     unsigned epoch = remote->abandoned ? 0 : remote->epoch;
     pthread_mutex_unlock(&remote->lock);
     return epoch;
+}
+
+bool remote_reach(Remote *remote)
+{
+    return find_daemon(remote, 0) != 0;
 }
 
 /* The original stands in for the result, unless it is no module at all. */
@@ -56,7 +62,7 @@ static void do_without_daemon(Task *task, const char *reason)
     };
 }
 
-static void take_reply(Task *task)
+void remote_take_reply(Task *task)
 {
     const SpvcacheResult *reply = &task->reply;
     OptimizeStatus status = OPTIMIZE_UNCHANGED;
@@ -79,20 +85,32 @@ static void take_reply(Task *task)
     };
 }
 
-static void ask(Remote *remote, const SpvcacheRequest *request, Task *task)
+static bool lost_daemon(const SpvcacheResult *results, size_t count)
 {
-    for (unsigned epoch = 0; (epoch = find_daemon(remote, epoch)) != 0;) {
-        task->reply.struct_size = sizeof task->reply;
-        if (spvcache_get(remote->client, request, &task->reply) != SPVCACHE_UNAVAILABLE) {
-            take_reply(task);
-            return;
-        }
-    }
-    do_without_daemon(task, remote->failure.reason);
+    for (size_t i = 0; i < count; i++)
+        if (results[i].status == SPVCACHE_UNAVAILABLE)
+            return true;
+    return false;
 }
 
-/* The data is the list of values itself. The caller frees the entries. */
-static SpvcacheSpecialization specialization_of(const SpecValues *values)
+void remote_get_many(Remote *remote, const SpvcacheRequest *requests, SpvcacheResult *results,
+                     size_t count)
+{
+    for (unsigned epoch = 0; count > 0 && (epoch = find_daemon(remote, epoch)) != 0;) {
+        results->struct_size = sizeof *results;
+        spvcache_get_many(remote->client, requests, results, count);
+        if (!lost_daemon(results, count))
+            return;
+        for (size_t i = 0; i < count; i++)
+            spvcache_release(&results[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        results[i] = (SpvcacheResult){.status = SPVCACHE_UNAVAILABLE};
+        memcpy(results[i].reason, remote->failure.reason, sizeof results[i].reason);
+    }
+}
+
+SpvcacheSpecialization remote_specialization(const SpecValues *values)
 {
     SpvcacheMapEntry *entries = alloc_array(values->count, sizeof *entries);
     for (size_t i = 0; i < values->count; i++) {
@@ -105,35 +123,29 @@ static SpvcacheSpecialization specialization_of(const SpecValues *values)
                                     values->count * sizeof *values->items, values->items};
 }
 
-static void process(void *context, Task *task)
+SpvcacheRequest remote_request(const Remote *remote, const Options *options, const Input *module,
+                               const SpvcacheSpecialization *specialization)
 {
-    Remote *remote = context;
-    const Options *options = task->options;
-    SpvcacheSpecialization specialization = specialization_of(&task->values);
-    const SpvcacheRequest request = {
-        .struct_size = sizeof request,
-        .code = task->input.bytes,
-        .size = task->input.size,
+    return (SpvcacheRequest){
+        .struct_size = sizeof(SpvcacheRequest),
+        .code = module->bytes,
+        .size = module->size,
         .passes = options->passes,
         .skip = options->skip,
         .flags = remote->flags | (options->freeze ? SPVCACHE_FREEZE : 0) |
                  (options->strip_debug ? SPVCACHE_STRIP_DEBUG : 0) |
                  (options->keep_debug ? SPVCACHE_KEEP_DEBUG : 0),
-        .specialization = &specialization,
+        .specialization = specialization,
         .entry = options->entry,
     };
-    ask(remote, &request, task);
-    free((void *)specialization.entries);
 }
 
-ExitStatus remote_run(const Options *options, uint64_t flags, uint32_t timeout_ms)
+void remote_process(void *context, Task *task)
 {
-    Remote remote = {
-        .client = daemon_open_client(timeout_ms),
-        .flags = flags,
-        .lock = PTHREAD_MUTEX_INITIALIZER,
-    };
-    ExitStatus status = batch_run(options, &(Processor){process, &remote, .uses_cache = true});
-    spvcache_close(remote.client);
-    return status;
+    Remote *remote = context;
+    SpvcacheSpecialization specialization = remote_specialization(&task->values);
+    SpvcacheRequest request = remote_request(remote, task->options, &task->input, &specialization);
+    remote_get_many(remote, &request, &task->reply, 1);
+    remote_take_reply(task);
+    free((void *)specialization.entries);
 }

@@ -6,6 +6,7 @@
 #include "clients/cli/output.h"
 #include "clients/cli/text.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,10 +31,13 @@ bool report_is_audible(const Report *report, const Outcome *outcome)
     return report->json || outcome->reason || outcome->warning;
 }
 
-static void print_json(const Report *report, const Job *job, const Outcome *outcome)
+static void print_json(const Report *report, const char *file, const char *module,
+                       const Outcome *outcome)
 {
     JsonLine line = json_begin(report->stream);
-    json_path(&line, "file", job->input);
+    json_path(&line, "file", file);
+    if (module)
+        json_string(&line, "module", module);
     json_string(&line, "status", status_names[outcome->status]);
     json_string(&line, "reason", outcome->reason ? outcome->reason : "");
     if (outcome->warning)
@@ -62,7 +66,7 @@ static void print_reason(Report *report, const Job *job, const Outcome *outcome)
     }
 }
 
-void report_module(Report *report, const Job *job, const Outcome *outcome)
+static void count(Report *report, const Outcome *outcome)
 {
     report->by_status[outcome->status]++;
     report->hits += outcome->hit;
@@ -71,12 +75,27 @@ void report_module(Report *report, const Job *job, const Outcome *outcome)
         report->in_bytes += outcome->in_bytes;
         report->out_bytes += outcome->out_bytes;
     }
+}
+
+void report_module(Report *report, const Job *job, const Outcome *outcome)
+{
+    count(report, outcome);
     if (outcome->warning)
         text_complain("%s: warning: %s", job->input, outcome->warning);
     if (outcome->reason)
         print_reason(report, job, outcome);
     if (report->json)
-        print_json(report, job, outcome);
+        print_json(report, job->input, NULL, outcome);
+}
+
+void report_archived(Report *report, const char *archive, uint64_t hash, const Outcome *outcome)
+{
+    count(report, outcome);
+    if (report->json) {
+        char module[17];
+        snprintf(module, sizeof module, "%016" PRIx64, hash);
+        print_json(report, archive, module, outcome);
+    }
 }
 
 void report_summary(const Report *report, size_t skipped, double seconds)

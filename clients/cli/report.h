@@ -37,6 +37,8 @@ Report report_begin(const Options *options, bool uses_cache);
 bool report_is_audible(const Report *report, const Outcome *outcome);
 
 void report_module(Report *report, const Job *job, const Outcome *outcome);
+/* Counts a module of an archive and prints its JSON line, but no message. */
+void report_archived(Report *report, const char *archive, uint64_t hash, const Outcome *outcome);
 void report_summary(const Report *report, size_t skipped, double seconds);
 void report_release(Report *report);
 

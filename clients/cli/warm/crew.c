@@ -1,0 +1,63 @@
+/* How many threads ask the daemon, for how much at once, and when they stop. */
+#include "clients/cli/alloc.h"
+#include "clients/cli/parallel.h"
+#include "clients/cli/warm/warm.h"
+
+#include <string.h>
+
+/* Each holds a batch and a decoder's buffers, so this bounds the memory on a large machine. */
+enum { MOST_THREADS = 16 };
+
+static void release_tools(void *memory)
+{
+    Tools *tools = memory;
+    if (tools->decoder)
+        foz_decoder_destroy(tools->decoder);
+    for (size_t i = 0; i < WARM_BATCH; i++)
+        optimizer_destroy(tools->tasks[i].optimizer);
+}
+
+void crew_run(const Warm *warm, size_t count, void *context, PieceWork *work, PieceReport *report)
+{
+    /* Two for each core: one reads while the other's batch keeps a worker busy. */
+    size_t threads = 2 * parallel_cores();
+    if (threads > MOST_THREADS)
+        threads = MOST_THREADS;
+    parallel_run(&(ParallelWork){count, warm->options->jobs ? warm->options->jobs : threads,
+                                 context, NULL, sizeof(Tools), work, report, release_tools});
+}
+
+FozDecoder *crew_decoder(Tools *tools)
+{
+    if (!tools->decoder)
+        tools->decoder = alloc_checked(foz_decoder_create());
+    return tools->decoder;
+}
+
+/* A batch spreads over all of the daemon's workers, which a small -j is there to prevent. */
+size_t crew_batch_size(const Warm *warm)
+{
+    unsigned jobs = warm->options->jobs;
+    return jobs > 0 && jobs < parallel_cores() ? 1 : WARM_BATCH;
+}
+
+bool crew_goes_on(const Warm *warm)
+{
+    return !warm->full && !warm->unserved;
+}
+
+bool crew_accept(Warm *warm, const SpvcacheResult *result)
+{
+    if (result->status == SPVCACHE_OPTIMIZED || result->status == SPVCACHE_UNCHANGED ||
+        result->status == SPVCACHE_INVALID)
+        return true;
+    atomic_store(result->status == SPVCACHE_CACHE_FULL ? &warm->full : &warm->unserved, true);
+    return false;
+}
+
+/* What is stored has a ticket. A worker that was killed from outside leaves none, for example. */
+bool crew_is_final(const SpvcacheResult *result)
+{
+    return result->status == SPVCACHE_INVALID ||
+           memcmp(&result->ticket, &(SpvcacheTicket){0}, sizeof result->ticket) != 0;
+}
