@@ -19,8 +19,13 @@ typedef struct Method {
 /* A launch through the layer, and the one without it that it took turns with. */
 typedef struct Pair {
     double with, without;
-    Tally tally;
 } Pair;
+
+typedef struct Rounds {
+    Pair pairs[SIDES][MAX_ROUNDS];
+    Tally tallies[SIDES]; /* of the first */
+    size_t count;
+} Rounds;
 
 static const char *const side_names[SIDES] = {[COLD] = "cold", [WARM] = "warm"};
 
@@ -34,32 +39,44 @@ static int compare_ratios(const void *left, const void *right)
     return (ratio(left) > ratio(right)) - (ratio(left) < ratio(right));
 }
 
-/* Fills `pairs` and returns the number of rounds. Every cold launch has a new daemon. */
-static size_t run_rounds(const Program *program, const Method *method,
-                         Pair pairs[SIDES][MAX_ROUNDS])
+/* Only the first round has the layer write a tally, since that takes time of its own. */
+static void run_round(const Program *program, const Method *method, Service warm, Rounds *rounds)
 {
-    Service services[SIDES] = {0};
-    if (method->last_side == WARM) {
-        services[WARM] = service_start();
-        launch_alone(program, services[WARM].setting);
+    Service services[SIDES] = {[COLD] = service_start(), [WARM] = warm};
+    Setting settings[SIDES] = {[COLD] = services[COLD].setting, [WARM] = warm.setting};
+    if (rounds->count > 0)
+        settings[COLD].tally = settings[WARM].tally = NULL;
+    double seconds[SIDES];
+    launch_in_turns(program, settings, method->last_side + 1, 1 + program->count / TURNS, seconds);
+    for (Side side = COLD; side <= method->last_side; side++) {
+        rounds->pairs[side][rounds->count] = (Pair){seconds[side], seconds[WITHOUT]};
+        if (settings[side].tally)
+            rounds->tallies[side] = service_check(services[side], program, side == WARM);
     }
-    size_t round = 0;
+    rounds->count++;
+    service_check_totals(services[COLD], rounds->tallies[COLD].requests,
+                         rounds->tallies[COLD].misses);
+    service_stop(services[COLD]);
+}
+
+static Rounds run_rounds(const Program *program, const Method *method)
+{
+    Service warm = {0};
+    if (method->last_side == WARM) {
+        warm = service_start();
+        launch_alone(program, warm.setting);
+    }
+    Rounds rounds = {0};
     double end = bench_now() + method->budget_seconds;
-    do {
-        services[COLD] = service_start();
-        Setting settings[SIDES] = {
-            [COLD] = services[COLD].setting, [WARM] = services[WARM].setting};
-        double seconds[SIDES];
-        launch_in_turns(program, settings, method->last_side + 1, 1 + program->count / TURNS,
-                        seconds);
-        for (Side side = COLD; side <= method->last_side; side++)
-            pairs[side][round] = (Pair){seconds[side], seconds[WITHOUT],
-                                        service_check(services[side], program, side == WARM)};
-        service_stop(services[COLD]);
-    } while (++round < MAX_ROUNDS && bench_now() < end);
-    if (method->last_side == WARM)
-        service_stop(services[WARM]);
-    return round;
+    do
+        run_round(program, method, warm, &rounds);
+    while (rounds.count < MAX_ROUNDS && bench_now() < end);
+    if (method->last_side == WARM) {
+        Tally cold = rounds.tallies[COLD];
+        service_check_totals(warm, (1 + rounds.count) * cold.requests, cold.misses);
+        service_stop(warm);
+    }
+    return rounds;
 }
 
 static void print_pair(const char *name, Side side, Pair pair, double target)
@@ -71,17 +88,19 @@ static void print_pair(const char *name, Side side, Pair pair, double target)
 /* Prints the round with the median ratio, and adds it to `totals`. */
 static void measure_program(const Program *program, const Method *method, Pair totals[SIDES])
 {
-    Pair pairs[SIDES][MAX_ROUNDS];
-    size_t rounds = run_rounds(program, method, pairs);
+    Rounds rounds = run_rounds(program, method);
+    size_t skipped = rounds.count > 1, count = rounds.count - skipped; /* the one with the tally */
     for (Side side = COLD; side <= method->last_side; side++) {
-        qsort(pairs[side], rounds, sizeof(Pair), compare_ratios);
-        Pair median = pairs[side][rounds / 2];
+        Tally tally = rounds.tallies[side];
+        Pair *pairs = rounds.pairs[side] + skipped;
+        qsort(pairs, count, sizeof *pairs, compare_ratios);
+        Pair median = pairs[count / 2];
         print_pair(program->name, side, median, method->targets[side]);
-        printf("  %zu pipelines, %zu requests, %zu misses; waited %.1f ms, %.3f of the peer; "
-               "rounds: %zu, from %.3f to %.3f\n",
-               program->count, median.tally.requests, median.tally.misses,
-               median.tally.waited_seconds * 1e3, median.tally.waited_seconds / median.without,
-               rounds, ratio(&pairs[side][0]), ratio(&pairs[side][rounds - 1]));
+        printf("  %zu pipelines; rounds: %zu, from %.3f to %.3f; tally: %zu requests, %zu misses, "
+               "waited %.1f ms, %.3f of the peer\n",
+               program->count, count, ratio(&pairs[0]), ratio(&pairs[count - 1]), tally.requests,
+               tally.misses, tally.waited_seconds * 1e3,
+               tally.waited_seconds / rounds.pairs[side][0].without);
         totals[side].with += median.with;
         totals[side].without += median.without;
     }
@@ -115,7 +134,7 @@ void measure_small_shaders(const Program *programs, size_t count)
     static const Method method = {
         .title = "Small shaders after spirv-opt -O",
         .last_side = WARM,
-        .budget_seconds = 5,
+        .budget_seconds = 7,
         .targets = {[COLD] = 1.10, [WARM] = 1.05},
     };
     measure_programs(programs, count, &method);

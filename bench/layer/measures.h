@@ -3,6 +3,7 @@
 #define SPVCACHE_BENCH_LAYER_MEASURES_H
 
 #include "bench/layer/launch.h"
+#include "clients/lib/spvcache.h"
 
 /* first.c: the driver's cache is off. */
 
@@ -27,12 +28,17 @@ typedef struct Tally {
 
 Service service_start(void); /* with an empty cache */
 void service_stop(Service service);
+SpvcacheClient *service_connect(const char *socket);
 
 /*
  * The tally of the last launch. The benchmark ends unless every module and variant was asked for
  * and came back optimized: if `warm`, all from the cache, and otherwise not all.
  */
 Tally service_check(Service service, const Program *program, bool warm);
+
+/* For launches with no tally: ends the benchmark unless these are the daemon's totals, and every
+ * job was optimized. */
+void service_check_totals(Service service, size_t requests, size_t misses);
 
 static inline bool has_two_stages(const Recipe *recipe)
 {

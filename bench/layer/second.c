@@ -2,7 +2,6 @@
 #include "bench/layer/measures.h"
 #include "bench/layer/programs.h"
 #include "bench/support/bench.h"
-#include "clients/lib/spvcache.h"
 
 #include <stdio.h>
 
@@ -36,8 +35,7 @@ static double time_hits(SpvcacheClient *client, const Program *program)
 
 static void measure_added_time(const Program *program, const Setting settings[SIDES])
 {
-    SpvcacheClient *client = spvcache_open(&(SpvcacheConfig){.struct_size = sizeof(SpvcacheConfig),
-                                                             .socket_path = settings[WITH].socket});
+    SpvcacheClient *client = service_connect(settings[WITH].socket);
     double added[ROUNDS], without[ROUNDS], hits[ROUNDS], scale = 1e6 / (double)program->count;
     for (int round = 0; round < ROUNDS; round++) {
         double seconds[SIDES];

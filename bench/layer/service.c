@@ -1,11 +1,18 @@
-/* Starts and stops daemons, and reads the layer's tally. */
+/* Starts and stops daemons, and reads their statistics and the layer's tally. */
 #include "bench/daemon/wire.h"
 #include "bench/layer/measures.h"
 #include "bench/support/bench.h"
-#include "clients/lib/spvcache.h"
+#include "clients/lib/control.h"
 #include "clients/lib/tally.h"
 
 #include <signal.h>
+#include <string.h>
+
+enum { TIMEOUT_MS = 60000 };
+
+typedef struct Totals {
+    size_t hits, misses, not_optimized;
+} Totals;
 
 Service service_start(void)
 {
@@ -17,6 +24,44 @@ void service_stop(Service service)
 {
     kill(service.daemon, SIGTERM);
     ck_assert_int_eq(test_wait(service.daemon), 0);
+}
+
+SpvcacheClient *service_connect(const char *socket)
+{
+    return spvcache_open(
+        &(SpvcacheConfig){.struct_size = sizeof(SpvcacheConfig), .socket_path = socket});
+}
+
+static bool is_named(const ProtocolStat *stat, const char *name)
+{
+    return stat->name.size == strlen(name) && memcmp(stat->name.data, name, stat->name.size) == 0;
+}
+
+static void add_stat(void *context, const ProtocolStat *stat)
+{
+    Totals *totals = context;
+    if (is_named(stat, "hits"))
+        totals->hits += stat->number;
+    else if (is_named(stat, "misses"))
+        totals->misses += stat->number;
+    else if (is_named(stat, "unchanged") || is_named(stat, "invalid") ||
+             is_named(stat, "fallbacks"))
+        totals->not_optimized += stat->number;
+}
+
+void service_check_totals(Service service, size_t requests, size_t misses)
+{
+    Totals totals = {0};
+    SpvcacheClient *client = service_connect(service.setting.socket);
+    Attempt attempt = attempt_begin(TIMEOUT_MS);
+    if (!control_stats(client, add_stat, &totals, &attempt))
+        bench_fail("no statistics: %s", attempt.reason);
+    spvcache_close(client);
+    if (totals.hits + totals.misses != requests || totals.misses != misses ||
+        totals.not_optimized > 0)
+        bench_fail("the daemon counts %zu hits and %zu misses, %zu not optimized, for %zu requests "
+                   "with %zu misses",
+                   totals.hits, totals.misses, totals.not_optimized, requests, misses);
 }
 
 static void require_requests(const Program *program, size_t modules, size_t variants)
