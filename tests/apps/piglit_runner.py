@@ -12,9 +12,10 @@ Runner = Callable[[list[str]], str]  # from a command to what it printed
 
 SPREAD = 3.5  # a version or extension with n tests gives this many times the root of n
 
-GLSL_STAGE = re.compile(r"^\[(vertex|fragment|geometry|compute|tessellation \w+) shader\]", re.M)
-PROBE = re.compile(r"^\s*(relative )?probe ", re.M)
-NEEDS_ES = re.compile(r"^GL(SL)? ES\b", re.M)
+# These read 35,000 files; a pattern that starts with a literal is many times faster than "^".
+GLSL_STAGE = re.compile(r"\n\[(vertex|fragment|geometry|compute|tessellation \w+) shader\]")
+PROBE = re.compile(r"\n[ \t]*(relative )?probe ")
+NEEDS_ES = re.compile(r"\nGL(SL)? ES\b")
 TEST_START = re.compile(r"^PIGLIT TEST: (\d+) - ", re.M)
 VERDICT = re.compile(r'^PIGLIT: \{"(?:subtest": \{".*" |result"): "(\w+)"', re.M)
 
