@@ -118,6 +118,12 @@ class Comparison(unittest.TestCase):
                 return work(side)
         return self.both(on_screen)
 
+    def assert_no_fallback(self) -> dict[str, Any]:
+        """Returns the daemon's statistics."""
+        statistics = self.layered.statistics()
+        self.assertEqual((statistics["fallbacks"], statistics["workers_lost"]), (0, 0))
+        return statistics
+
     def assert_layer_did_well(self, least_modules: int) -> None:
         """Every valid shader was optimized into a valid one, and validation has nothing new."""
         self.assertEqual(self.layered.messages - self.plain.messages, set(),
@@ -133,8 +139,7 @@ class Comparison(unittest.TestCase):
         left = {path.stem for path in originals if not path.with_suffix(".opt.spv").exists()}
         self.assertEqual(left - invalid, set(), "valid modules that were not optimized")
 
-        statistics = self.layered.statistics()
-        self.assertEqual((statistics["fallbacks"], statistics["workers_lost"]), (0, 0))
+        statistics = self.assert_no_fallback()
         self.assertGreaterEqual(statistics["optimized"], max(least_modules, len(valid_results)))
         print(f"{len(originals)} modules ({len(invalid)} invalid as they came), "
               f"{len(originals) - len(left)} optimized, {len(results) + len(left) - len(originals)}"

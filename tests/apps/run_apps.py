@@ -1,9 +1,11 @@
 """Runs the quick tests, or with --all every test, or those whose names hold one of the words."""
 
 import argparse
+import os
 import sys
 import unittest
 
+from archives import Archives
 from piglit import Piglit
 from programs import Full, Quick
 
@@ -16,7 +18,7 @@ def main() -> None:
 
     groups: list[type[unittest.TestCase]] = [Quick]
     if arguments.all:
-        groups += [Full, Piglit]
+        groups += [Full, Piglit, *([Archives] if os.environ.get("CORPUS") else [])]
     loader = unittest.TestLoader()
     loader.testNamePatterns = [f"*.test_*{word}*" for word in arguments.words or [""]]
     suite = unittest.TestSuite(map(loader.loadTestsFromTestCase, groups))
