@@ -68,8 +68,8 @@ static void explain_full_cache(Warm *warm)
 {
     uint64_t needed = warm->account.needed_cap = warm_estimate_cap(warm);
     char *reason = alloc_format(
-        "the cache is full at its cap of %s, and this needs about %s: run 'spvcache "
-        "stop', start 'spvcached --max-size %" PRIu64 "M', and warm again",
+        "the cache is full at its cap of %s, and this needs about %s: set "
+        "SPVCACHE_MAX_SIZE=%" PRIu64 "M, run 'spvcache stop', and warm again",
         text_size(warm->ledger.cache.max_bytes).text, text_size(needed).text, needed >> 20);
     account_trouble(&warm->account, reason);
     free(reason);

@@ -30,6 +30,11 @@ const char *list_files(const char *folder);
 
 int count_matches(const char *text, const char *part);
 
+long number_in_json(const char *json, const char *name);
+
+/* One of the running daemon's counters. */
+long statistic(const char *name);
+
 TCase *usage_case(void);
 TCase *inputs_case(void);
 TCase *outputs_case(void);

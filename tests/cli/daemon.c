@@ -9,14 +9,6 @@
 #define HIT "\"cache\": \"hit\""
 #define MISS "\"cache\": \"miss\""
 
-static long statistic(const char *name)
-{
-    const char *key = test_format("\"%s\": ", name);
-    const char *found = strstr(shell(0, "spvcache stats --json").out.data, key);
-    ck_assert_ptr_nonnull(found);
-    return found ? strtol(found + strlen(key), NULL, 10) : -1;
-}
-
 START_TEST(get_starts_a_daemon_and_gives_the_bytes_of_opt)
 {
     write_modules("in", 20);

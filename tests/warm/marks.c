@@ -1,0 +1,137 @@
+/* What a later run may skip, and when it may not. */
+#include "tests/warm/warm.h"
+
+#include <stdlib.h>
+
+START_TEST(a_second_run_asks_for_nothing_even_after_a_restart)
+{
+    write_game("game.foz", GAME_WHOLE, 1, 4);
+    warm(0, "game.foz a.spv");
+    shell(0, "spvcache stop");
+    TestRun run = warm(0, "game.foz a.spv");
+    ck_assert_int_eq(summary(run, "hits"), 5);
+    ck_assert_int_eq(summary(run, "done_earlier"), 13);
+    ck_assert_int_eq(count_requests(), 0);
+}
+
+START_TEST(a_grown_archive_costs_its_new_entries)
+{
+    write_game("whole", GAME_WHOLE, 1, 6);
+    FozWriter writer = foz_writer_append("whole");
+    uint64_t last = add_module(&writer, 7);
+    add_pipeline(&writer, 2, 5);
+    foz_writer_close(&writer);
+    shell(0, test_format("head -c %lu whole >game.foz", (unsigned long)last + 99));
+    ck_assert_int_eq(summary(warm(0, "game.foz"), "damaged"), 1);
+    long before = count_requests();
+    shell(0, test_format("tail -c +%lu whole >>game.foz", (unsigned long)last + 100));
+    TestRun run = warm(0, "game.foz");
+    ck_assert_str_eq(run.err.data, "");
+    ck_assert_int_eq(summary(run, "variants"), 1);
+    ck_assert_int_eq(count_requests() - before, 2);
+}
+
+START_TEST(a_rewritten_file_is_done_again)
+{
+    write_game("game.foz", GAME_WHOLE, 1, 2);
+    warm(0, "game.foz a.spv");
+    write_game("other", GAME_WHOLE, 3, 8);
+    TestBytes module = module_of(9);
+    test_write_file("9.spv", module.data, module.size);
+    shell(0, "touch -r a.spv 9.spv; cat other >game.foz; cp -p 9.spv a.spv");
+    ck_assert_int_eq(summary(warm(0, "game.foz a.spv"), "done_earlier"), 0);
+    ck_assert_int_eq(count_misses_of_game(3, 9), 0);
+}
+
+#define MARKS "$SPVCACHE_DIR/warm"
+#define KEEP_MARKS "cp -r " MARKS " kept;"
+#define RESTORE_MARKS "cp -r kept/. " MARKS ";"
+
+static const char *const lapses[] = {
+    KEEP_MARKS "spvcache clear; test -z \"$(ls " MARKS ")\";" RESTORE_MARKS,
+    "spvcache stop; rm $SPVCACHE_DIR/cache.mdb",
+    /* Another cache, with as many entries. */
+    KEEP_MARKS "spvcache stop; rm -r $SPVCACHE_DIR; spvcache warm other.foz;" RESTORE_MARKS,
+    "spvcache stop; cp older.mdb $SPVCACHE_DIR/cache.mdb",
+    "spvcache stop; SPVCACHE_MAX_SIZE=1M spvcache warm other.foz || true; spvcache stop",
+    "truncate -s -8 " MARKS "/*",
+    "for m in " MARKS "/*; do printf '\\2' | dd of=$m bs=1 seek=8 conv=notrunc; done",
+};
+
+START_TEST(a_mark_lapses_with_what_it_vouches_for)
+{
+    write_game("game.foz", GAME_WHOLE, 1, 4);
+    write_game("other.foz", GAME_MODULES, 101, _i == 4 ? 400 : 120);
+    shell(0, "spvcache warm a.spv; spvcache stop; cp $SPVCACHE_DIR/cache.mdb older.mdb");
+    warm(0, "game.foz");
+    shell(0, lapses[_i]);
+    ck_assert_int_eq(summary(warm(0, "game.foz"), "done_earlier"), 0);
+    ck_assert_int_eq(count_misses_of_game(1, 4), 0);
+}
+
+/* A pipe among the inputs holds the run at a known point: opening it returns when `warm` has. */
+#define HELD_RUN "mkfifo late; spvcache warm -j1 in late game.foz --json >out & exec 3>late;"
+#define LET_GO "cat a.spv >&3; exec 3>&-;"
+
+START_TEST(what_the_cache_loses_during_a_run_is_done_again)
+{
+    static const char *const losses[] = {"spvcache clear;",
+                                         "kill -9 $(spvcache stats | sed -n 's/^pid *//p');"};
+    write_modules("in", 40);
+    write_game("game.foz", GAME_WHOLE, 1, 4);
+    warm(0, "game.foz");
+    shell(0, test_format(HELD_RUN "%s" LET_GO "wait $!", losses[_i]));
+    ck_assert_int_eq(count_matches(test_read_file("out").data, "\n"), 45);
+    ck_assert_int_eq(count_misses_of_game(1, 4), 0);
+    shell(0, "test $(spvcache get in --out-dir got --json | grep -c '\"hit\"') = 40");
+}
+
+START_TEST(a_killed_run_resumes)
+{
+    write_modules("in", 40);
+    shell(
+        0,
+        "mkfifo late last; spvcache warm -j1 in late in last >out & exec 3>late; sleep 1.1;" LET_GO
+        "exec 3>last; kill -9 $!; wait $! || true; rm late last; cp a.spv late; cp a.spv last");
+    ck_assert_int_ge(summary(warm(0, "in late in last"), "done_earlier"), 80);
+    ck_assert_int_eq(statistic("optimized"), 41);
+}
+
+START_TEST(a_daemon_that_cannot_store_is_an_error_and_marks_nothing)
+{
+    write_game("game.foz", GAME_WHOLE, 1, 2);
+    shell(0, "mkdir $SPVCACHE_DIR/cache.mdb-lock");
+    ck_assert_contains(warm(1, "game.foz").err.data, "cannot store");
+    shell(0, "test ! -e " MARKS);
+}
+
+START_TEST(the_cap_stops_the_run_and_the_size_it_names_is_enough)
+{
+    write_game("game.foz", GAME_WHOLE, 1, 300);
+    setenv("SPVCACHE_MAX_SIZE", "1M", 1);
+    TestRun run = warm(1, "game.foz");
+    long needed = summary(run, "needed_bytes");
+    ck_assert_contains(run.out.data, "\"result\": \"cache_full\"");
+    ck_assert_contains(run.err.data, test_format("SPVCACHE_MAX_SIZE=%ldM", needed >> 20));
+    ck_assert_int_eq(statistic("evictions"), 0);
+    ck_assert_int_gt(statistic("entries"), 0);
+
+    setenv("SPVCACHE_MAX_SIZE", test_format("%ld", needed), 1);
+    shell(0, "spvcache stop; spvcache warm game.foz");
+    ck_assert_int_eq(statistic("entries"), 600);
+    ck_assert_int_lt(needed, 3 * statistic("file_bytes"));
+}
+
+TCase *marks_case(void)
+{
+    TCase *tests = cli_daemon_case("marks");
+    tcase_add_test(tests, a_second_run_asks_for_nothing_even_after_a_restart);
+    tcase_add_test(tests, a_grown_archive_costs_its_new_entries);
+    tcase_add_test(tests, a_rewritten_file_is_done_again);
+    tcase_add_loop_test(tests, a_mark_lapses_with_what_it_vouches_for, 0, TEST_COUNT(lapses));
+    tcase_add_loop_test(tests, what_the_cache_loses_during_a_run_is_done_again, 0, 2);
+    tcase_add_test(tests, a_killed_run_resumes);
+    tcase_add_test(tests, a_daemon_that_cannot_store_is_an_error_and_marks_nothing);
+    tcase_add_test(tests, the_cap_stops_the_run_and_the_size_it_names_is_enough);
+    return tests;
+}

@@ -1,0 +1,54 @@
+/* What a run looks like from outside: its priority and its progress. */
+#include "tests/warm/warm.h"
+
+START_TEST(the_command_is_idle_and_the_daemon_that_it_starts_is_not)
+{
+    test_require_tool("chrt");
+    test_require_tool("ionice");
+    shell(0, "priority() { chrt -p $1 | sed 's/.*: //'; ionice -p $1; };"
+             "mkfifo late; spvcache warm late & exec 3>late;"
+             "priority $! | grep -x SCHED_IDLE; priority $! | grep -x idle;"
+             "diff <(priority $$) <(priority $(spvcache stats | sed -n 's/^pid *//p'));"
+             "cat a.spv >&3; exec 3>&-; wait $!");
+}
+
+START_TEST(a_launcher_gets_progress_and_a_summary)
+{
+    write_game("game.foz", GAME_WHOLE, 1, 4);
+    const char *out = warm(0, "game.foz").out.data;
+    ck_assert_contains(
+        out, "{\"event\": \"progress\", \"phase\": \"warm\", \"done\": 0, \"total\": 12}");
+    ck_assert_contains(out, "\"done\": 12, \"total\": 12, \"rate\": ");
+    ck_assert_contains(out, "\"seconds_left\": 0.0");
+    ck_assert_contains(out, "{\"event\": \"summary\", \"result\": \"done\"");
+    ck_assert_int_eq(count_matches(out, "{\"event\": "), count_matches(out, "\n"));
+}
+
+START_TEST(a_terminal_gets_a_bar)
+{
+    write_game("game.foz", GAME_WHOLE, 1, 4);
+    test_require_tool("script");
+    const char *screen =
+        shell(0, "TERM=xterm script -qec 'spvcache warm game.foz --json' /dev/null").out.data;
+    ck_assert_contains(screen, "] 4/12, ");
+    ck_assert_contains(screen, "/s, ");
+    ck_assert_contains(screen, " left");
+}
+
+START_TEST(with_no_daemon_an_archive_is_given_up_at_once)
+{
+    write_game("game.foz", GAME_WHOLE, 1, 4);
+    TestRun run = shell(1, "SPVCACHE_SOCKET=$PWD/a.spv spvcache warm game.foz --progress-json");
+    ck_assert_int_eq(count_matches(run.err.data, "\n"), 1);
+    ck_assert_contains(run.out.data, "\"result\": \"failed\", \"reason\": \"the daemon");
+}
+
+TCase *running_case(void)
+{
+    TCase *tests = cli_daemon_case("running");
+    tcase_add_test(tests, the_command_is_idle_and_the_daemon_that_it_starts_is_not);
+    tcase_add_test(tests, a_launcher_gets_progress_and_a_summary);
+    tcase_add_test(tests, a_terminal_gets_a_bar);
+    tcase_add_test(tests, with_no_daemon_an_archive_is_given_up_at_once);
+    return tests;
+}
