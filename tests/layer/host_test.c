@@ -133,6 +133,8 @@ START_TEST(nothing_is_left_after_the_instance)
     setenv("SPVCACHE_LOG", test_temp_path("log"), 1);
     setenv("SPVCACHE_DUMP", test_temp_dir(), 1);
     size_t descriptors = count_files("/proc/self/fd/*");
+    run_once(layer);
+    unsetenv("SPVCACHE_DUMP"); /* slow */
 
     /* libc's own caches fill during the first launches. The sanitizers look for leaks themselves.
      */

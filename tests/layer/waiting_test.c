@@ -24,6 +24,15 @@ static void resume(pid_t worker)
     wait_until(server_stat("jobs") == 0);
 }
 
+static bool module_is(Form form)
+{
+    VkShaderModule module;
+    ck_assert_int_eq(module_create(&app, "comp", &module), VK_SUCCESS);
+    Digest code = module_digest(module);
+    VK(&app, DestroyShaderModule)(app.device, module, NULL);
+    return code == shader_digest("comp", form, 0);
+}
+
 static void *make_call(void *argument)
 {
     Caller *caller = argument;
@@ -62,21 +71,30 @@ START_TEST(past_the_deadline_the_original_is_used_and_the_job_finishes)
 {
     launch_with_timeout(SHORT_MS);
     pid_t worker = halt_worker();
-    VkShaderModule module;
-    ck_assert_int_eq(module_create(&app, "comp", &module), VK_SUCCESS);
-    ck_assert(module_digest(module) == shader_digest("comp", ORIGINAL, 0));
-    VK(&app, DestroyShaderModule)(app.device, module, NULL);
+    ck_assert(module_is(ORIGINAL));
     assert_route(GRAPHICS + CHAINED, ORIGINAL);
     ck_assert_uint_eq(count_status(SPVCACHE_TIMED_OUT), 1 + CALL_STAGES);
 
     launch_with_timeout(PATIENCE_SECONDS * 1000);
     resume(worker);
     uint64_t misses = server_stat("misses");
-    ck_assert_int_eq(module_create(&app, "comp", &module), VK_SUCCESS);
-    ck_assert(module_digest(module) == shader_digest("comp", MODULE_LEVEL, 0));
-    VK(&app, DestroyShaderModule)(app.device, module, NULL);
+    ck_assert(module_is(MODULE_LEVEL));
     assert_route(GRAPHICS + CHAINED, VARIANT);
     ck_assert_uint_eq(server_stat("misses"), misses);
+}
+END_TEST
+
+START_TEST(a_module_that_was_late_gets_no_second_deadline)
+{
+    launch_with_timeout(SHORT_MS);
+    pid_t worker = halt_worker();
+    Call *first = call_new(&app, COMPUTE, NULL, VALUE);
+    Call *second = call_new(&app, COMPUTE, NULL, VALUE);
+    size_t late = count_status(SPVCACHE_TIMED_OUT);
+    assert_call(first, ORIGINAL);
+    ck_assert_uint_eq(count_status(SPVCACHE_TIMED_OUT), late);
+    resume(worker);
+    assert_call(second, VARIANT);
 }
 END_TEST
 
@@ -188,6 +206,19 @@ START_TEST(a_stopped_daemon_costs_one_deadline)
 }
 END_TEST
 
+/* The late answer to the first module must not be taken for that of the next. */
+START_TEST(a_daemon_that_was_stopped_for_a_while_is_used_again)
+{
+    assert_route(COMPUTE, VARIANT);
+    launch_with_timeout(SHORT_MS);
+    wait_until(module_is(MODULE_LEVEL));
+    kill(server.pid, SIGSTOP);
+    assert_route(GRAPHICS, ORIGINAL);
+    kill(server.pid, SIGCONT);
+    wait_until(module_is(MODULE_LEVEL));
+}
+END_TEST
+
 START_TEST(a_daemon_killed_during_a_call_costs_no_deadline)
 {
     Caller caller = {.call = call_new(&app, GRAPHICS + CHAINED, NULL, VALUE)};
@@ -216,11 +247,13 @@ TCase *waiting_case(void)
     TCase *tcase = layer_case("waiting");
     tcase_add_loop_test(tcase, the_stages_of_a_call_are_sent_together_and_awaited, 0, ROUTES);
     tcase_add_test(tcase, past_the_deadline_the_original_is_used_and_the_job_finishes);
+    tcase_add_test(tcase, a_module_that_was_late_gets_no_second_deadline);
     tcase_add_loop_test(tcase, a_call_that_forbids_compiling_does_not_wait_on_a_miss, 0, 2);
     tcase_add_test(tcase, the_flags_in_the_chain_replace_those_in_the_create_info);
     tcase_add_test(tcase, compile_required_is_passed_on_with_the_other_pipelines_kept);
     tcase_add_test(tcase, without_a_daemon_nothing_changes_and_none_is_started);
     tcase_add_test(tcase, a_stopped_daemon_costs_one_deadline);
+    tcase_add_test(tcase, a_daemon_that_was_stopped_for_a_while_is_used_again);
     tcase_add_test(tcase, a_daemon_killed_during_a_call_costs_no_deadline);
     tcase_add_test(tcase, a_daemon_that_is_replaced_between_calls_is_found_again);
     return tcase;
