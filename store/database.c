@@ -178,6 +178,7 @@ static int prepare_tables(Database *database)
 
 int database_open(Database *database)
 {
+    database->synced = false;
     int error = map_file(database);
     error = error ? error : prepare_tables(database);
     if (error) {
@@ -196,6 +197,7 @@ void database_close(Database *database)
 
 int database_commit(Database *database, Tables *tables)
 {
+    database->synced = false;
     uint64_t clock = database->clock;
     int error = table_put(tables, TABLE_META, FORMAT_NAME(FORMAT_CLOCK_KEY), FORMAT_VAL(clock));
     if (error) {
@@ -214,9 +216,11 @@ int database_commit(Database *database, Tables *tables)
     return error;
 }
 
-int database_sync(const Database *database)
+int database_sync(Database *database)
 {
-    return mdb_env_sync(database->env, 1);
+    int error = database->synced ? 0 : mdb_env_sync(database->env, 1);
+    database->synced = !error;
+    return error;
 }
 
 int database_set_aside(const Database *database)

@@ -26,6 +26,7 @@ typedef struct Database {
 
     MDB_env *env; /* NULL while there is no usable file */
     int file;
+    bool synced; /* since the last commit */
     size_t page_size;
     Tables tables; /* the handles, with no transaction */
 } Database;
@@ -48,7 +49,7 @@ int database_copy(const Database *database);
 
 int database_commit(Database *database, Tables *tables);
 /* Makes the last commit, too, safe from a power cut. */
-int database_sync(const Database *database);
+int database_sync(Database *database);
 uint64_t database_file_size(const Database *database);
 bool database_deleted(const Database *database);
 
