@@ -3,8 +3,8 @@
  *
  * To make room it evicts only what earlier warm-ups stored and what no application has used for a
  * week, and never what it has itself stored or found present. Past that, its misses are answered
- * with SPVCACHE_CACHE_FULL, while its hits go on. The daemon stores behind its replies, so the last
- * few answers before that may not have been kept: only warm_up_check says what is on disk.
+ * with SPVCACHE_CACHE_FULL, while its hits go on. The daemon stores behind its replies, so some
+ * thousands of answers before that may not have been kept: only warm_up_check says what is on disk.
  *
  * To mark files as done:
  *  1. Call warm_up_begin. A file may be skipped if its mark has this `generation` and
