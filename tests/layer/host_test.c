@@ -136,15 +136,16 @@ START_TEST(nothing_is_left_after_the_instance)
     run_once(layer);
     unsetenv("SPVCACHE_DUMP"); /* slow */
 
-    /* libc's own caches fill during the first launches. The sanitizers look for leaks themselves.
-     */
+    /* A leak grows with every launch; libc's caches, which count as in use, only now and then. */
+    int grew = 0;
     for (int i = 0; i < LAUNCHES / 2; i++)
         run_once(layer);
-    size_t heap = mallinfo2().uordblks;
-    for (int i = 0; i < LAUNCHES; i++)
+    for (int i = 0; i < LAUNCHES; i++) {
+        size_t heap = mallinfo2().uordblks;
         run_once(layer);
-    size_t heap_after = mallinfo2().uordblks;
-    ck_assert_uint_le(heap_after, heap + LAUNCHES * 16);
+        grew += mallinfo2().uordblks > heap;
+    }
+    ck_assert_int_lt(grew, LAUNCHES / 2);
     ck_assert_uint_eq(count_files("/proc/self/fd/*"), descriptors);
     ck_assert_uint_eq(count_files("/proc/self/task/*"), 1);
     ck_assert(!kept || dlclose(kept) == 0);
