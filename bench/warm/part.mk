@@ -1,0 +1,16 @@
+# `spvcache warm` over archives, beside spirv-opt on the same cores.
+
+BENCHES += bench-warm
+
+$(BUILD)/bench/warm: $(call objects,bench/warm) $(FOZ_OBJECTS) $(FOZ_WRITER_OBJECTS) \
+		$(CONTENDER_OBJECTS)
+	@mkdir -p $(@D)
+	$(LINK) $(FOZ_LIBS) $(CONTENDER_LIBS)
+
+.PHONY: bench-warm bench-warm-huge
+bench-warm: $(BUILD)/bench/warm $(BUILD)/spvcache $(BUILD)/spvcached $(BENCH_SETS) $(PEER_TO_FETCH)
+	SPVCACHE_BUILD=$(BUILD) $< $(PEER_LIBRARY) $(BENCH_SETS) $(if $(CORPUS),"$$CORPUS")
+
+# Not part of `make bench`: it takes minutes, and 6 GB under /tmp.
+bench-warm-huge: $(BUILD)/bench/warm $(BUILD)/spvcache $(BUILD)/spvcached $(PACKAGED_CORPUS)
+	SPVCACHE_BUILD=$(BUILD) $< --huge $(PACKAGED_CORPUS)

@@ -1,0 +1,31 @@
+/* The parts of the warm-up benchmark. They run inside a test, which gives them a scratch folder. */
+#ifndef SPVCACHE_BENCH_WARM_WARM_H
+#define SPVCACHE_BENCH_WARM_WARM_H
+
+#include "bench/contenders/contenders.h"
+
+/* archives.c */
+
+/* Holds each module that many times, each copy with other bytes. Returns its path. */
+const char *archive_of_copies(InputSet set, size_t copies);
+
+/* 300,000 modules and as many pipelines in 4 GB, made of the set's module that suits best. */
+const char *archive_huge(InputSet set);
+
+/* The distinct modules of the .foz files under a folder. */
+InputSet archive_modules(const char *folder);
+
+/* command.c */
+
+typedef struct Cost {
+    double seconds;
+    double peak_megabytes;
+} Cost;
+
+/* Starts a daemon with an empty cache, after removing any earlier one. */
+void daemon_start_afresh(void);
+
+/* Runs `spvcache warm PATH` to its end. A failure or a fallback ends the benchmark. */
+Cost warm_cost(const char *path);
+
+#endif
