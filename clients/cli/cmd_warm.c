@@ -14,34 +14,43 @@
 /* At idle priority, a job can wait long for a core. */
 enum { WARM_TIMEOUT_MS = 10 * 60 * 1000, MOST_PASSES = 3 };
 
-static void begin_progress(Warm *warm)
+static size_t count_all(const Sources *sources, EntryState state)
 {
-    size_t count[ENTRY_WAITING + 1] = {0};
-    for (size_t number = 0; number < warm->sources.count; number++) {
-        const Contents *contents = &warm->sources.items[number].contents;
-        for (size_t i = 0; i < contents->module_count; i++)
-            count[contents->modules[i].state]++;
-        for (size_t i = 0; i < contents->pipeline_count; i++)
-            count[contents->pipelines[i].state]++;
-    }
-    warm->account.marked_entries = warm->repeating ? 0 : count[ENTRY_DONE] + count[ENTRY_WAITING];
-    account_begin_phase(&warm->account, PHASE_WARM, count[ENTRY_TO_DO]);
+    size_t count = 0;
+    for (size_t i = 0; i < sources->count; i++)
+        count += source_count(&sources->items[i], state);
+    return count;
 }
 
-static void forget_what_is_done(Source *source)
+static void begin_progress(Warm *warm)
+{
+    const Sources *sources = &warm->sources;
+    warm->account.marked_entries =
+        warm->repeating ? 0 : count_all(sources, ENTRY_DONE) + count_all(sources, ENTRY_WAITING);
+    account_begin_phase(&warm->account, PHASE_WARM, count_all(sources, ENTRY_TO_DO));
+}
+
+static void forget_source(Source *source, bool has_read_pipes)
 {
     Contents *contents = &source->contents;
     for (size_t i = 0; i < contents->module_count; i++) {
         Module *module = &contents->modules[i];
         bool is_pipe = !source->path && module->hash == 0; /* which cannot be read again */
         if (module->state != ENTRY_DAMAGED)
-            module->state = is_pipe ? ENTRY_DONE : ENTRY_TO_DO;
+            module->state = is_pipe && has_read_pipes ? ENTRY_DONE : ENTRY_TO_DO;
     }
     for (size_t i = 0; i < contents->pipeline_count; i++)
         if (contents->pipelines[i].state != ENTRY_DAMAGED)
             contents->pipelines[i].state = ENTRY_TO_DO;
     contents->missing_count = 0;
     source->marked = 0;
+}
+
+static void forget_what_is_done(Warm *warm)
+{
+    for (size_t i = 0; i < warm->sources.count; i++)
+        forget_source(&warm->sources.items[i], warm->repeating);
+    warm->ledger.took_marks = false;
 }
 
 /* After a loss, all is asked for again: what is still there is a hit. */
@@ -58,8 +67,7 @@ static void run_passes(Warm *warm)
             return;
         }
         warm->repeating = true;
-        for (size_t i = 0; i < warm->sources.count; i++)
-            forget_what_is_done(&warm->sources.items[i]);
+        forget_what_is_done(warm);
         ledger_begin(warm);
     }
 }
@@ -100,11 +108,17 @@ static void fill_cache(Warm *warm)
 {
     ledger_begin(warm);
     warm_scan(warm);
+    /* What is skipped could be evicted to make room; what is asked for again cannot. */
+    if (warm->ledger.took_marks && warm_may_fill_cache(warm))
+        forget_what_is_done(warm);
     run_passes(warm);
     if (warm->full)
         explain_full_cache(warm);
     else if (!warm->ledger.known && !warm->unserved && !warm->remote.abandoned)
         explain_unknown_cache(warm);
+    size_t left = count_all(&warm->sources, ENTRY_TO_DO);
+    if (!warm->account.failed && left > source_count(warm->sources.items, ENTRY_TO_DO))
+        account_trouble(&warm->account, "the daemon did not keep every result; warm again");
 }
 
 static ExitStatus run(const Options *options)

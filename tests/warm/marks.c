@@ -107,14 +107,16 @@ START_TEST(a_daemon_that_cannot_store_is_an_error_and_marks_nothing)
 
 START_TEST(the_cap_stops_the_run_and_the_size_it_names_is_enough)
 {
-    write_game("game.foz", GAME_WHOLE, 1, 300);
     setenv("SPVCACHE_MAX_SIZE", "1M", 1);
+    write_game("game.foz", GAME_WHOLE, 1, 10);
+    warm(0, "game.foz");
+    write_game("game.foz", GAME_WHOLE, 11, 300);
     TestRun run = warm(1, "game.foz");
     long needed = summary(run, "needed_bytes");
     ck_assert_contains(run.out.data, "\"result\": \"cache_full\"");
     ck_assert_contains(run.err.data, test_format("SPVCACHE_MAX_SIZE=%ldM", needed >> 20));
     ck_assert_int_eq(statistic("evictions"), 0);
-    ck_assert_int_gt(statistic("entries"), 0);
+    ck_assert_int_eq(count_misses_of_game(1, 10), 0);
 
     setenv("SPVCACHE_MAX_SIZE", test_format("%ld", needed), 1);
     shell(0, "spvcache stop; spvcache warm game.foz");

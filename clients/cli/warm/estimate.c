@@ -1,4 +1,4 @@
-/* Works out from samples how large a cache the whole run needs, when the cap has stopped it. */
+/* Works out how large a cache the run needs: roughly beforehand, and from samples at the cap. */
 #include "clients/cli/alloc.h"
 #include "clients/cli/warm/stages.h"
 #include "clients/lib/stage.h"
@@ -6,6 +6,9 @@
 #include <unistd.h>
 
 enum { SAMPLED_MODULES = 256, SAMPLED_PIPELINES = 4096, MIB = 1 << 20, GIB = 1 << 30 };
+
+/* A module is up to four times its entry, and is stored with its result. */
+enum { MOST_STORED_PER_ENTRY_BYTE = 8 };
 
 /* The sample is uneven, and a cache that is only just large enough is full again at once. */
 static const double margin = 1.2;
@@ -123,6 +126,34 @@ static double bytes_of_others(const Warm *warm)
     return before > found ? (double)(before - found) : 0;
 }
 
+static double on_disk(const WarmUpState *cache, double bytes)
+{
+    return bytes * (double)(cache->disk_percent > 100 ? cache->disk_percent : 100) / 100;
+}
+
+bool warm_may_fill_cache(const Warm *warm)
+{
+    double entry_bytes = 0;
+    size_t modules = 0;
+    double open_bytes = 0;
+    double open_pipelines = 0;
+    for (size_t number = 0; number < warm->sources.count; number++) {
+        const Contents *contents = &warm->sources.items[number].contents;
+        for (size_t i = 0; i < contents->module_count; i++, modules++) {
+            entry_bytes += contents->modules[i].entry_size;
+            if (contents->modules[i].state == ENTRY_TO_DO)
+                open_bytes += contents->modules[i].entry_size;
+        }
+        for (size_t i = 0; i < contents->pipeline_count; i++)
+            open_pipelines += contents->pipelines[i].state == ENTRY_TO_DO;
+    }
+    if (modules > 0)
+        open_bytes += open_pipelines * entry_bytes / (double)modules;
+    const WarmUpState *cache = &warm->ledger.cache;
+    double bytes = (double)cache->bytes + open_bytes * MOST_STORED_PER_ENTRY_BYTE;
+    return open_bytes > 0 && margin * on_disk(cache, bytes) > (double)cache->max_bytes;
+}
+
 uint64_t warm_estimate_cap(Warm *warm)
 {
     Estimate estimate = {.warm = warm,
@@ -137,9 +168,8 @@ uint64_t warm_estimate_cap(Warm *warm)
     foz_index_free(&estimate.variants);
 
     const WarmUpState *cache = &warm->ledger.cache;
-    double on_disk = bytes * (double)(cache->disk_percent > 100 ? cache->disk_percent : 100) / 100;
-    double needed =
-        margin * (on_disk > (double)cache->max_bytes ? on_disk : (double)cache->max_bytes);
+    double needed = on_disk(cache, bytes);
+    needed = margin * (needed > (double)cache->max_bytes ? needed : (double)cache->max_bytes);
     uint64_t unit = needed < 4.0 * GIB ? MIB : GIB;
     return ((uint64_t)needed / unit + 1) * unit;
 }

@@ -66,14 +66,14 @@ bool source_read_module(FozDecoder *decoder, int fd, uint64_t offset, Input *mod
     return true;
 }
 
-size_t source_count_damage(const Source *source)
+size_t source_count(const Source *source, EntryState state)
 {
     const Contents *contents = &source->contents;
-    size_t count = contents->extent.gaps;
+    size_t count = 0;
     for (size_t i = 0; i < contents->module_count; i++)
-        count += contents->modules[i].state == ENTRY_DAMAGED;
+        count += contents->modules[i].state == state;
     for (size_t i = 0; i < contents->pipeline_count; i++)
-        count += contents->pipelines[i].state == ENTRY_DAMAGED;
+        count += contents->pipelines[i].state == state;
     return count;
 }
 

@@ -88,8 +88,8 @@ int source_open(const Source *source, FozProblem *problem);
 bool source_read_module(FozDecoder *decoder, int fd, uint64_t offset, Input *module,
                         FozProblem *problem);
 
-/* Entries that are lost to damage. */
-size_t source_count_damage(const Source *source);
+/* Its modules and pipelines in that state. */
+size_t source_count(const Source *source, EntryState state);
 
 /* foz_index_add, which ends the command if there is no memory. False for a duplicate. */
 bool index_add(FozIndex *index, uint64_t hash, uint64_t place);

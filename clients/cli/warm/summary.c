@@ -30,7 +30,7 @@ static Totals add_up(const Sources *sources)
     Totals totals = {.archives = sources->count - 1, .distinct_modules = count_distinct(sources)};
     for (size_t number = 1; number < sources->count; number++) {
         const Source *source = &sources->items[number];
-        size_t damaged = source_count_damage(source);
+        size_t damaged = source->contents.extent.gaps + source_count(source, ENTRY_DAMAGED);
         if (damaged > source->damage_shown)
             text_complain("%s: warning: %zu damaged entr%s skipped in all", source->path, damaged,
                           damaged == 1 ? "y" : "ies");

@@ -72,6 +72,9 @@ Verdict ledger_end(Warm *warm);
 
 /* estimate.c */
 
+/* A rough and generous guess, which reads nothing: might what is still to do fill the cache? */
+bool warm_may_fill_cache(const Warm *warm);
+
 /* The cap under which all of this run's work would fit, in bytes. */
 uint64_t warm_estimate_cap(Warm *warm);
 
