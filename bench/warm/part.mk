@@ -11,6 +11,6 @@ $(BUILD)/bench/warm: $(call objects,bench/warm) $(FOZ_OBJECTS) $(FOZ_WRITER_OBJE
 bench-warm: $(BUILD)/bench/warm $(BUILD)/spvcache $(BUILD)/spvcached $(BENCH_SETS) $(PEER_TO_FETCH)
 	SPVCACHE_BUILD=$(BUILD) $< $(PEER_LIBRARY) $(BENCH_SETS) $(if $(CORPUS),"$$CORPUS")
 
-# Not part of `make bench`: it takes minutes, and 6 GB under /tmp.
+# Not part of `make bench`: it takes minutes, and 7 GB under /tmp.
 bench-warm-huge: $(BUILD)/bench/warm $(BUILD)/spvcache $(BUILD)/spvcached $(PACKAGED_CORPUS)
 	SPVCACHE_BUILD=$(BUILD) $< --huge $(PACKAGED_CORPUS)

@@ -9,7 +9,7 @@
 /* Holds each module that many times, each copy with other bytes. Returns its path. */
 const char *archive_of_copies(InputSet set, size_t copies);
 
-/* 300,000 modules and as many pipelines in 4 GB, made of the set's module that suits best. */
+/* 300,000 modules and as many pipelines in over 4 GB, made of the set's module that suits best. */
 const char *archive_huge(InputSet set);
 
 /* The distinct modules of the .foz files under a folder. */
