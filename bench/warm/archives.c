@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { VERSION = 6, GENERATOR_OFFSET = 8, STAGE_FRAGMENT = 0x10 };
+enum { VERSION = 6, GENERATOR_OFFSET = 8, ANY_STAGE = 0 };
 enum { HUGE_MODULES = 300000, HUGE_DISTINCT = 20000, HUGE_ENTRY_BYTES = 13400 };
 
 static void write_copy(FozWriter *writer, uint64_t hash, TestBytes code, uint32_t serial)
@@ -50,8 +50,7 @@ const char *archive_huge(InputSet set)
     writer.raw = true;
     for (uint32_t i = 1; i <= HUGE_MODULES; i++) {
         write_copy(&writer, i, code, i % HUGE_DISTINCT);
-        foz_write_pipeline(&writer, FOZ_GRAPHICS, i, &(FozStage){i, "main", STAGE_FRAGMENT, NULL},
-                           1);
+        foz_write_pipeline(&writer, FOZ_GRAPHICS, i, &(FozStage){i, "main", ANY_STAGE, NULL}, 1);
     }
     foz_writer_close(&writer);
     return path;
