@@ -63,12 +63,20 @@ static int write_all(int fd, const char *bytes, size_t size)
     return 0;
 }
 
+static int write_parts(int fd, const struct iovec *parts, size_t count)
+{
+    int error = 0;
+    for (size_t i = 0; i < count && error == 0; i++)
+        error = write_all(fd, parts[i].iov_base, parts[i].iov_len);
+    return error;
+}
+
 /* Takes what open() returned. */
-static int write_and_close(int fd, const void *bytes, size_t size)
+static int write_and_close(int fd, const struct iovec *parts, size_t count)
 {
     if (fd < 0)
         return errno;
-    int error = write_all(fd, bytes, size);
+    int error = write_parts(fd, parts, count);
     return close(fd) != 0 && error == 0 ? errno : error;
 }
 
@@ -105,14 +113,15 @@ static int create_beside(const char *path, char **temporary)
 }
 
 /* `old` describes the file that is there now, or is NULL. */
-static int replace(const char *path, const struct stat *old, const void *bytes, size_t size)
+static int replace(const char *path, const struct stat *old, const struct iovec *parts,
+                   size_t count)
 {
     char *temporary = NULL;
     interrupts_hold();
     int fd = create_beside(path, &temporary);
     if (fd >= 0 && old)
         fchmod(fd, old->st_mode & ACCESSPERMS);
-    int error = write_and_close(fd, bytes, size);
+    int error = write_and_close(fd, parts, count);
     if (error == 0 && rename(temporary, path) != 0)
         error = errno;
     if (error != 0 && fd >= 0)
@@ -122,10 +131,10 @@ static int replace(const char *path, const struct stat *old, const void *bytes, 
     return error;
 }
 
-int output_write(const char *path, const void *bytes, size_t size)
+int output_write_parts(const char *path, const struct iovec *parts, size_t count)
 {
     if (output_is_standard(path))
-        return write_all(STDOUT_FILENO, bytes, size);
+        return write_parts(STDOUT_FILENO, parts, count);
     struct stat old;
     bool exists = stat(path, &old) == 0;
     if (!exists && errno != ENOENT)
@@ -133,10 +142,15 @@ int output_write(const char *path, const void *bytes, size_t size)
     /* /dev/fd/N means the open file, which its holder would lose if the name were replaced. */
     bool is_descriptor = path_is_inside(path, "/dev/fd") || path_is_inside(path, "/proc");
     if (exists && (!S_ISREG(old.st_mode) || is_descriptor))
-        return write_and_close(open(path, O_WRONLY | O_TRUNC | O_CLOEXEC | O_NOCTTY), bytes, size);
+        return write_and_close(open(path, O_WRONLY | O_TRUNC | O_CLOEXEC | O_NOCTTY), parts, count);
 
     char *target = follow_links(path);
-    int error = replace(target, exists ? &old : NULL, bytes, size);
+    int error = replace(target, exists ? &old : NULL, parts, count);
     free(target);
     return error;
+}
+
+int output_write(const char *path, const void *bytes, size_t size)
+{
+    return output_write_parts(path, &(struct iovec){(void *)bytes, size}, 1);
 }

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/uio.h>
 
 /* Starts the name that a file has while it is being written. */
 #define OUTPUT_TEMPORARY_PREFIX ".spvcache-"
@@ -19,5 +20,6 @@ int output_make_folder(const char *path);
  * Devices and pipes are written to as they are. Safe from several threads.
  */
 int output_write(const char *path, const void *bytes, size_t size);
+int output_write_parts(const char *path, const struct iovec *parts, size_t count);
 
 #endif

@@ -145,24 +145,15 @@ static int make_folder_for(const char *mark)
     return error;
 }
 
-static void write_list(FILE *stream, const void *items, size_t count, size_t size)
-{
-    if (count > 0)
-        fwrite(items, size, count, stream);
-}
-
 static int write_mark(const char *path, const Header *header, const Contents *contents)
 {
-    char *bytes = NULL;
-    size_t size = 0;
-    FILE *stream = alloc_checked(open_memstream(&bytes, &size));
-    write_list(stream, header, 1, sizeof *header);
-    write_list(stream, contents->modules, contents->module_count, sizeof(Module));
-    write_list(stream, contents->pipelines, contents->pipeline_count, sizeof(Pipeline));
-    write_list(stream, contents->missing, contents->missing_count, sizeof(uint64_t));
-    int error = fclose(stream) == 0 ? output_write(path, bytes, size) : ENOMEM;
-    free(bytes);
-    return error;
+    const struct iovec parts[] = {
+        {(void *)header, sizeof *header},
+        {contents->modules, contents->module_count * sizeof(Module)},
+        {contents->pipelines, contents->pipeline_count * sizeof(Pipeline)},
+        {contents->missing, contents->missing_count * sizeof(uint64_t)},
+    };
+    return output_write_parts(path, parts, sizeof parts / sizeof *parts);
 }
 
 int marks_write(const Source *source, const Options *options, const WarmUpState *cache)
