@@ -30,36 +30,45 @@ static void begin_progress(Warm *warm)
     account_begin_phase(&warm->account, PHASE_WARM, count_all(sources, ENTRY_TO_DO));
 }
 
-static void forget_source(Source *source, bool has_read_pipes)
+static void do_open_entries(Warm *warm)
 {
-    Contents *contents = &source->contents;
-    for (size_t i = 0; i < contents->module_count; i++) {
-        Module *module = &contents->modules[i];
-        bool is_pipe = !source->path && module->hash == 0; /* which cannot be read again */
-        if (module->state != ENTRY_DAMAGED)
-            module->state = is_pipe && has_read_pipes ? ENTRY_DONE : ENTRY_TO_DO;
-    }
-    for (size_t i = 0; i < contents->pipeline_count; i++)
-        if (contents->pipelines[i].state != ENTRY_DAMAGED)
-            contents->pipelines[i].state = ENTRY_TO_DO;
-    contents->missing_count = 0;
-    source->marked = 0;
+    begin_progress(warm);
+    warm_modules(warm);
+    warm_pipelines(warm);
+}
+
+static void change_state(Sources *sources, EntryState from, EntryState to)
+{
+    for (size_t i = 0; i < sources->count; i++)
+        source_change_state(&sources->items[i], from, to);
 }
 
 static void forget_what_is_done(Warm *warm)
 {
-    for (size_t i = 0; i < warm->sources.count; i++)
-        forget_source(&warm->sources.items[i], warm->repeating);
+    change_state(&warm->sources, ENTRY_DONE, ENTRY_TO_DO);
+    change_state(&warm->sources, ENTRY_WAITING, ENTRY_TO_DO);
     warm->ledger.took_marks = false;
+}
+
+/*
+ * The daemon guards from eviction only what this run has asked for. So ask for what the marks
+ * vouch for before any new work, which passes for damaged meanwhile, with no marks being written.
+ */
+static void guard_marked_work(Warm *warm)
+{
+    change_state(&warm->sources, ENTRY_TO_DO, ENTRY_DAMAGED);
+    forget_what_is_done(warm);
+    warm->repeating = warm->ledger.paused = true;
+    do_open_entries(warm);
+    warm->repeating = warm->ledger.paused = false;
+    change_state(&warm->sources, ENTRY_DAMAGED, ENTRY_TO_DO);
 }
 
 /* After a loss, all is asked for again: what is still there is a hit. */
 static void run_passes(Warm *warm)
 {
     for (unsigned pass = 1;; pass++) {
-        begin_progress(warm);
-        warm_modules(warm);
-        warm_pipelines(warm);
+        do_open_entries(warm);
         if (ledger_end(warm) == VERDICT_SETTLED)
             return;
         if (pass == MOST_PASSES) {
@@ -108,9 +117,8 @@ static void fill_cache(Warm *warm)
 {
     ledger_begin(warm);
     warm_scan(warm);
-    /* What is skipped could be evicted to make room; what is asked for again cannot. */
     if (warm->ledger.took_marks && warm_may_fill_cache(warm))
-        forget_what_is_done(warm);
+        guard_marked_work(warm);
     run_passes(warm);
     if (warm->full)
         explain_full_cache(warm);

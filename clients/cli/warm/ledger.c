@@ -73,7 +73,8 @@ void ledger_note(Warm *warm, Source *source)
     Ledger *ledger = &warm->ledger;
     source->marked = 0;
     ledger->has_news = true;
-    if (ledger->known && crew_goes_on(warm) && progress_clock() >= ledger->next_look)
+    if (ledger->known && !ledger->paused && crew_goes_on(warm) &&
+        progress_clock() >= ledger->next_look)
         look(warm);
 }
 

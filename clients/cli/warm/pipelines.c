@@ -65,7 +65,7 @@ static void read_piece(void *context, void *tools, size_t index)
     Round *round = context;
     const Source *opened = NULL;
     int fd = -1;
-    FozProblem problem;
+    FozProblem problem = {0};
     for (size_t i = index * PIECE_PIPELINES; i < piece_end(round, index); i++) {
         Reading *reading = &round->readings[i];
         if (reading->source != opened) {
@@ -157,19 +157,6 @@ static bool has_found_missing_module(const Warm *warm, const Source *source)
     return false;
 }
 
-static void reopen_waiting(Warm *warm, Contents *contents)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < contents->pipeline_count; i++) {
-        if (contents->pipelines[i].state == ENTRY_WAITING) {
-            contents->pipelines[i].state = ENTRY_TO_DO;
-            count++;
-        }
-    }
-    contents->missing_count = 0;
-    account_add_work(&warm->account, count);
-}
-
 static bool has_open_pipelines(const Sources *sources)
 {
     for (size_t number = 1; number < sources->count; number++) {
@@ -190,8 +177,10 @@ void warm_pipelines(Warm *warm)
     for (size_t number = 1; number < warm->sources.count; number++) {
         Source *source = &warm->sources.items[number];
         Contents *contents = &source->contents;
-        if (has_found_missing_module(warm, source))
-            reopen_waiting(warm, contents);
+        if (has_found_missing_module(warm, source)) {
+            account_add_work(&warm->account, source_count(source, ENTRY_WAITING));
+            source_change_state(source, ENTRY_WAITING, ENTRY_TO_DO);
+        }
         for (size_t i = 0; i < contents->pipeline_count && crew_goes_on(warm); i++) {
             if (contents->pipelines[i].state == ENTRY_TO_DO)
                 round.readings[round.count++] =

@@ -77,6 +77,23 @@ size_t source_count(const Source *source, EntryState state)
     return count;
 }
 
+void source_change_state(Source *source, EntryState from, EntryState to)
+{
+    Contents *contents = &source->contents;
+    for (size_t i = 0; i < contents->module_count; i++) {
+        Module *module = &contents->modules[i];
+        bool is_read_pipe = !source->path && module->hash == 0 && module->state == ENTRY_DONE;
+        if (module->state == from && !is_read_pipe)
+            module->state = (uint8_t)to;
+    }
+    for (size_t i = 0; i < contents->pipeline_count; i++)
+        if (contents->pipelines[i].state == from)
+            contents->pipelines[i].state = to;
+    if (from == ENTRY_WAITING)
+        contents->missing_count = 0;
+    source->marked = 0;
+}
+
 bool index_add(FozIndex *index, uint64_t hash, uint64_t place)
 {
     FozAdded added = foz_index_add(index, hash, place);

@@ -25,6 +25,7 @@ typedef struct Ledger {
     bool known;        /* the last look at the cache succeeded; else see `failure` */
     bool took_marks;   /* some work is taken on trust */
     bool has_news;     /* some mark is behind */
+    bool paused;       /* the states are not fit to be saved */
     bool cannot_write; /* marks */
     double next_look;
 } Ledger;
@@ -36,7 +37,7 @@ typedef struct Warm {
     Ledger ledger;
     Account account;
     FozIndex source_of;   /* for a module's hash, a source that has it; made when needed */
-    bool repeating;       /* an earlier pass has reported the modules */
+    bool repeating;       /* another pass reports the modules */
     atomic_bool full;     /* the cap has ended the run */
     atomic_bool unserved; /* a daemon that does not answer has ended the work on archives */
 } Warm;
