@@ -66,7 +66,9 @@ static size_t hits_of_get(const Corpus *corpus, const char *inputs)
 static void stop_daemon(pid_t daemon)
 {
     TestRun stats = test_run_ok(TEST_ARGS(test_built("spvcache"), "stats", "--json"));
-    ck_assert_msg(count_members(stats.out.data, "fallbacks", "0") == 1, "%s", stats.out.data);
+    ck_assert_msg(count_members(stats.out.data, "fallbacks", "0") > 0 &&
+                      count_members(stats.out.data, "fallbacks", "[1-9][0-9]*") == 0,
+                  "%s", stats.out.data);
     ck_assert_int_eq(kill(daemon, SIGTERM), 0);
     ck_assert_int_eq(test_wait(daemon), 0);
 }
