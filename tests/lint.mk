@@ -30,10 +30,16 @@ lint-shell:
 
 lint-tidy: $(patsubst %.c,$(BUILD)/lint/%.tidy,$(LINT_C))
 
+# The analyzer takes most of the time, so it gets less than its default of 225,000 steps a function.
+# Each of Check's assertions forks the paths, which would use up any budget.
+ANALYZER_STEPS := 75000
+$(BUILD)/lint/tests/% $(BUILD)/lint/bench/%: ANALYZER_STEPS := 10000
+
 $(BUILD)/lint/%.tidy: %.c .clang-tidy | generated
 	@mkdir -p $(@D)
 	@echo clang-tidy $<
 	@$(CC) $(LINT_FLAGS) -MM -MP -MT $@ -MF $@.d $<
-	@clang-tidy --quiet $< -- $(LINT_FLAGS) $(PROJECT_CFLAGS) >$@ 2>&1 || { cat $@; false; }
+	@clang-tidy --quiet $< -- $(LINT_FLAGS) $(PROJECT_CFLAGS) \
+		-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS) >$@ 2>&1 || { cat $@; false; }
 
 -include $(wildcard $(patsubst %.c,$(BUILD)/lint/%.tidy.d,$(LINT_C)))
