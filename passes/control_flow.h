@@ -45,6 +45,13 @@ Id split_block(Module *m, Function *function, Id first);
 /* Appends block `label` to its only predecessor `into`, which ends in a branch to it. */
 void absorb_block(Module *m, Id into, Id label);
 
+/* The label that block `b` can be joined to, or 0. After earlier blocks were joined, the graph from
+ * before still serves. */
+Id block_to_join(const Module *m, const Cfg *cfg, uint32_t b);
+
+/* As absorb_block, but `into` may be a loop header. */
+void join_block(Module *m, Id into, Id label);
+
 /* Gives each block its own loads of the images and samplers that it uses, as drivers require.
  * Needed after blocks were split. */
 void localize_handles(Module *m, Function *function);

@@ -40,7 +40,16 @@ static bool may_join(const Module *m, const Cfg *cfg, uint32_t first, uint32_t b
     return !block->is_continue_target || may_take_continue(m, cfg, first, b);
 }
 
-static void join(Module *m, Id into, Id label)
+Id block_to_join(const Module *m, const Cfg *cfg, uint32_t b)
+{
+    const Block *block = &cfg->blocks[b];
+    if (block->pred_count != 1 || !block->reachable || is_loop_header(block))
+        return 0;
+    Id into = resolve(m, cfg->blocks[block->preds[0]].label);
+    return may_join(m, cfg, m->position[into], b) ? into : 0;
+}
+
+void join_block(Module *m, Id into, Id label)
 {
     Id loop_merge = merge_of(m, into);
     if (loop_merge)
@@ -84,12 +93,9 @@ void merge_blocks(Job *job, Function *function)
     const Cfg *cfg = cfg_of(m, function);
     bool changed = false;
     for (uint32_t b = 1; b < cfg->count; b++) {
-        const Block *block = &cfg->blocks[b];
-        if (block->pred_count != 1 || !block->reachable || is_loop_header(block))
-            continue;
-        Id into = resolve(m, cfg->blocks[block->preds[0]].label);
-        if (may_join(m, cfg, m->position[into], b)) {
-            join(m, into, block->label);
+        Id into = block_to_join(m, cfg, b);
+        if (into) {
+            join_block(m, into, cfg->blocks[b].label);
             job->progress |= PASS_MERGE_BLOCKS;
             changed = true;
         }
