@@ -74,6 +74,7 @@ typedef enum Feature {
     FEATURE_PER_SAMPLE = 1 << 9,
     FEATURE_NON_SEMANTIC = 1 << 10, /* debug information, other than DebugPrintf */
     FEATURE_HANDLES = 1 << 11,
+    FEATURE_UNREVIEWED = 1 << 12, /* see module_read_unreviewed() */
 } Feature;
 
 /* Open addressing over ids; see intern.h. */

@@ -182,3 +182,8 @@ void module_read(Module *m, Arena *arena, Arena *temp, const void *bytes, size_t
     read_finish(m, &layout);
     arena_release(temp, mark);
 }
+
+void module_read_unreviewed(Module *m, Arena *arena, Arena *temp, const void *bytes, size_t size)
+{
+    module_read(m, arena, temp, bytes, size);
+}

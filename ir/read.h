@@ -12,4 +12,8 @@
  */
 void module_read(Module *m, Arena *arena, Arena *temp, const void *bytes, size_t size);
 
+/* The same for all that is in the grammar, reviewed or not. Passes may not trust the result if it
+ * has FEATURE_UNREVIEWED. */
+void module_read_unreviewed(Module *m, Arena *arena, Arena *temp, const void *bytes, size_t size);
+
 #endif

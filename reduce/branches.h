@@ -1,0 +1,54 @@
+/*
+ * Edits of control flow that several finders make.
+ *
+ * No graph is rebuilt within a chunk, which would be quadratic. An edit asks the graph as it was
+ * before the chunk about constructs, and the instructions as they are now about edges.
+ */
+#ifndef SPVCACHE_REDUCE_BRANCHES_H
+#define SPVCACHE_REDUCE_BRANCHES_H
+
+#include "passes/control_flow.h"
+#include "reduce/search.h"
+
+/* The args of an OpBranchConditional. */
+enum { TRUE_EDGE = 1, FALSE_EDGE = 2 };
+
+static inline const Cfg *graph_around(const Module *m, Id label)
+{
+    return function_of(m, m->insts[label].owner)->cfg;
+}
+
+static inline const Block *block_at(const Module *m, Id label)
+{
+    return &graph_around(m, label)->blocks[m->position[label]];
+}
+
+/* Whether the block ends in an OpBranchConditional, and with two different targets. */
+bool branches_two_ways(const Module *m, Id label);
+
+/* A loop header counts as inside its own loop. */
+bool branches_back(const Module *m, Id label, Id target);
+
+/* SPIR-V 1.6 and maximal reconvergence forbid an OpBranchConditional with equal targets. */
+bool branches_may_coincide(const Module *m);
+
+/*
+ * Lists (label, edge) for each edge of a two-way branch that could go: every false edge, and then
+ * every true one, since the two of a branch exclude each other and should not share a chunk.
+ */
+void branches_find_edges(Search *search);
+
+/*
+ * Makes a block go straight to one of its targets, and drops its selection merge. False, with no
+ * edit, if a branch that is still reached needs that merge. Finish with branches_prune.
+ */
+bool branches_go_straight(Module *m, Id label, Id target);
+
+/* Notes that the function around `label` is to lose its unreachable blocks. */
+void branches_mark(Module *m, Id label);
+
+/* Two ways to finish the marked functions; the second also joins what blocks it can. */
+void branches_prune(const Search *search);
+void branches_prune_and_join(const Search *search);
+
+#endif

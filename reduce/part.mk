@@ -1,0 +1,1 @@
+REDUCE_OBJECTS := $(call objects,reduce reduce/finders)

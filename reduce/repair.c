@@ -1,0 +1,165 @@
+#include "reduce/repair.h"
+
+#include "passes/pass.h"
+
+bool repair_type_is_plain(const Module *m, Id type)
+{
+    switch (op_of(m, type)) {
+    case SpvOpTypeBool:
+    case SpvOpTypeInt:
+    case SpvOpTypeFloat:
+        return !has_trait(m, type, TRAIT_UNCOPYABLE);
+    case SpvOpTypeVector:
+    case SpvOpTypeMatrix:
+    case SpvOpTypeArray:
+        return repair_type_is_plain(m, operand(m, type, 0));
+    case SpvOpTypeStruct:
+        FOR_ID_ARGS (member, inst_at(m, type))
+            if (!repair_type_is_plain(m, resolve(m, *member)))
+                return false;
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* Zero rather than undefined, so that the case stays one with a right answer. 0 if there is none.
+ */
+static Id stand_in(Module *m, Id type)
+{
+    return repair_type_is_plain(m, type) ? intern(m, SpvOpConstantNull, type, NO_ARGS) : 0;
+}
+
+/* `incoming` is room for one value per block. */
+static void repair_phi(Module *m, const Cfg *cfg, const Block *block, Id phi, Id *incoming)
+{
+    for (uint32_t i = 0; i < block->pred_count; i++)
+        incoming[block->preds[i]] = 0;
+    uint32_t *args = ARENA_ARRAY(m->temp, uint32_t, 2 * block->pred_count);
+    for (uint32_t i = 0; i < m->insts[phi].count; i += 2)
+        if (op_of(m, operand(m, phi, i + 1)) == SpvOpLabel)
+            incoming[m->position[operand(m, phi, i + 1)]] = operand(m, phi, i);
+    bool possible = block->pred_count > 0;
+    for (uint32_t i = 0; i < block->pred_count; i++) {
+        Id value = incoming[block->preds[i]];
+        args[2 * i] = value ? value : stand_in(m, type_of(m, phi));
+        args[2 * i + 1] = cfg->blocks[block->preds[i]].label;
+        possible &= args[2 * i] != 0;
+    }
+    if (possible)
+        inst_rewrite(m, phi, SpvOpPhi, (Args){args, 2 * block->pred_count});
+    else
+        inst_remove(m, phi);
+}
+
+/* True if it has a pair for each edge already. They then keep their order. */
+static bool phi_fits(const Module *m, const Block *block, Id phi, Id *is_pred_for)
+{
+    if (block->pred_count == 0 || m->insts[phi].count != 2 * block->pred_count)
+        return false;
+    for (uint32_t i = 0; i < block->pred_count; i++)
+        is_pred_for[block->preds[i]] = phi;
+    for (uint32_t i = 1; i < m->insts[phi].count; i += 2) {
+        Id parent = operand(m, phi, i);
+        if (op_of(m, parent) != SpvOpLabel || is_pred_for[m->position[parent]] != phi)
+            return false;
+        is_pred_for[m->position[parent]] = 0;
+    }
+    return true;
+}
+
+void repair_phis_of(Module *m, Function *function)
+{
+    cfg_spoil(function);
+    const Cfg *cfg = cfg_of(m, function);
+    Id *is_pred_for = ARENA_ZEROED(m->temp, Id, cfg->count);
+    Id *incoming = ARENA_ARRAY(m->temp, Id, cfg->count);
+    for (uint32_t b = 0; b < cfg->count; b++)
+        FOR_PHIS (phi, m, cfg->blocks[b].label)
+            if (!phi_fits(m, &cfg->blocks[b], phi, is_pred_for))
+                repair_phi(m, cfg, &cfg->blocks[b], phi, incoming);
+}
+
+/* No rule of dominance holds in an unreachable block, but a definition must still come first. */
+static bool reaches(const Module *m, const Cfg *cfg, Id value, uint32_t user_block)
+{
+    if (!is_present(m, value))
+        return false;
+    if (!is_in_block(m, value))
+        return true;
+    return cfg->blocks[user_block].reachable ? dominates(cfg, block_of(m, value), user_block)
+                                             : block_of(m, value) <= user_block;
+}
+
+/* False if the instruction cannot stay. */
+static bool repair_operands(Module *m, const Cfg *cfg, uint32_t b, Id id)
+{
+    Inst *inst = inst_at(m, id);
+    if (inst->op == SpvOpFunctionCall && !is_present(m, inst->args[0]))
+        return false;
+    FOR_ID_ARGS (arg, inst) {
+        Id value = *arg = resolve(m, *arg);
+        bool is_incoming = inst->op == SpvOpPhi && (arg - inst->args) % 2 == 0;
+        uint32_t where = is_incoming ? m->position[resolve(m, arg[1])] : b;
+        if (!reaches(m, cfg, value, where) && !(*arg = stand_in(m, type_of(m, value))))
+            return false;
+    }
+    return true;
+}
+
+/* True if an instruction went, which an earlier phi may have used. */
+static bool repair_values(Module *m, const Cfg *cfg)
+{
+    bool removed = false;
+    for (uint32_t b = 0; b < cfg->count; b++) {
+        FOR_RING (id, m, cfg->blocks[b].label) {
+            if (repair_operands(m, cfg, b, id))
+                continue;
+            if (info_of(m, id)->kind != KIND_TERMINATOR) {
+                inst_remove(m, id);
+                removed = true;
+            } else if (targets_of(inst_at(m, id)).count == 0) {
+                inst_rewrite(m, id, SpvOpUnreachable, NO_ARGS);
+            }
+        }
+    }
+    return removed;
+}
+
+static bool lacks_a_part(const Module *m, Id id)
+{
+    const Inst *inst = inst_at(m, id);
+    bool lacks = inst->type && !is_present(m, inst->type);
+    FOR_ID_ARGS (arg, inst)
+        lacks |= !is_present(m, resolve(m, *arg));
+    return lacks;
+}
+
+static bool remove_incomplete(Module *m, Id head)
+{
+    bool removed = false;
+    FOR_RING (id, m, head) {
+        if (lacks_a_part(m, id)) {
+            inst_remove(m, id);
+            removed = true;
+        }
+    }
+    return removed;
+}
+
+void repair_module(Module *m)
+{
+    /* A struct can name a pointer type that comes after it. */
+    while (remove_incomplete(m, SECTION_GLOBALS))
+        continue;
+    interface_drop_non_globals(m);
+    FOR_FUNCTIONS (function, m) {
+        ArenaMark mark = m->temp->top;
+        repair_phis_of(m, function);
+        while (repair_values(m, cfg_with_dominators(m, function)))
+            continue;
+        remove_incomplete(m, function->end);
+        arena_release(m->temp, mark);
+    }
+    remove_incomplete(m, SECTION_ANNOTATIONS);
+}
