@@ -28,7 +28,8 @@ PROJECT_CPPFLAGS := -I. -I$(BUILD)/gen -D_GNU_SOURCE -DSPVCACHE_VERSION='"$(VERS
 PROJECT_CFLAGS := -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	-ffp-contract=off -fvisibility=hidden -fPIC $(if $(WERROR),-Werror)
 
-COMPILE = $(CC) $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(PROJECT_CFLAGS) $(CFLAGS) $(MODE_FLAGS)
+COMPILE = $(CC) $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(PROJECT_CFLAGS) $(CFLAGS) $(MODE_FLAGS) \
+	$(TEST_FLAGS)
 # Use in a recipe, followed by the libraries that the target needs.
 LINK = $(CC) $(CFLAGS) $(MODE_FLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^)
 

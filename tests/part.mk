@@ -13,7 +13,12 @@ TESTS ?= $(TEST_SUITES)
 TEST_RUNS := $(addprefix test-,$(TEST_SUITES))
 .PHONY: test check $(TEST_RUNS)
 
-test: $(addprefix test-,$(TESTS))
+# The longest start first, so that no core waits for the last one.
+test: $(addprefix test-,$(filter passes random verify,$(TESTS)) $(TESTS))
+
+# Check's macros are slow to optimize. What the benchmarks and the soak use stays optimized.
+$(BUILD)/obj/tests/%.o: private TEST_FLAGS = \
+	$(if $(filter tests/support/% tests/random/% tests/foz/writer/%,$<),,-O0)
 
 $(addprefix $(BUILD)/tests/,$(TEST_SUITES)): | $(BUILD)/tests
 $(BUILD)/tests:

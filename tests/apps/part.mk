@@ -20,8 +20,8 @@ $(BUILD)/vkfft/vkFFT.h: $(wildcard /usr/include/vkFFT.h)
 FFT_TARGETS := $(BUILD)/obj/tests/apps/fft.o $(BUILD)/lint/tests/apps/fft.tidy
 $(FFT_TARGETS): $(BUILD)/vkfft/vkFFT.h
 $(FFT_TARGETS): private PROJECT_CPPFLAGS += -isystem $(BUILD)/vkfft
-# The header has 30,000 lines, and its own speed does not matter here.
-$(FFT_TARGETS): private MODE_FLAGS += -O0 -g0
+# The header has 30,000 lines.
+$(FFT_TARGETS): private MODE_FLAGS += -g0
 
 $(BUILD)/tests/fft: $(call objects,tests/apps) $(VERIFY_OBJECTS) | $(BUILD)/tests
 	$(LINK) $(GLSLANG_LIBS) -lvulkan $(VERIFY_LIBS)

@@ -6,6 +6,13 @@
 
 enum { RUN_DEADLINE_MS = 30000 };
 
+/* The sanitized optimizer gives the bytes that the plain suite has already run on the device. */
+#ifdef SPVCACHE_CHECKED
+enum { USES_DEVICE = false };
+#else
+enum { USES_DEVICE = true };
+#endif
+
 static TestPaths files;
 
 static const char *case_name(const char *path)
@@ -114,6 +121,8 @@ START_TEST(case_holds)
     unmet = case_unmet_by_pipeline(&test, before, after);
     ck_assert_msg(!unmet, "%s fails %s\n%.20000s", by_pipeline, unmet, lines_join(after));
 
+    if (!USES_DEVICE)
+        return;
     Verifier *verifier = verifier_create(RUN_DEADLINE_MS);
     ck_assert_ptr_nonnull(verifier);
     if (!case_has(&test, "nothing"))
