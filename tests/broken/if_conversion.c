@@ -1,0 +1,69 @@
+/* Stands in for if-conversion at link time, and gets some of its work wrong on purpose. */
+#include <signal.h>
+
+#include "passes/optimize.h"
+#include "passes/pass.h"
+
+/* A shader that uses one of these integers meets a worse fault than a wrong result. */
+enum { MARK_OF_CRASH = 0x0DEAD001, MARK_OF_DAMAGE = 0x0DEAD002 };
+
+/* The linker's names for a wrapped function and for its wrapper. */
+FunctionPass real_if_conversion __asm__("__real_if_conversion");
+FunctionPass broken_if_conversion __asm__("__wrap_if_conversion");
+uint64_t real_version(void) __asm__("__real_optimizer_version");
+uint64_t broken_version(void) __asm__("__wrap_optimizer_version");
+
+/* Results are cached under the version, so these never meet those of the real optimizer. */
+uint64_t broken_version(void)
+{
+    return ~real_version();
+}
+
+static bool has_mark(const Module *m, uint32_t mark)
+{
+    FOR_RING (id, m, SECTION_GLOBALS)
+        if (op_of(m, id) == SpvOpConstant && op_of(m, type_of(m, id)) == SpvOpTypeInt &&
+            inst_at(m, id)->args[0] == mark)
+            return true;
+    return false;
+}
+
+static bool is_greater_than(const Module *m, Id condition)
+{
+    SpvOp op = op_of(m, condition);
+    return op == SpvOpUGreaterThan || op == SpvOpSGreaterThan || op == SpvOpFOrdGreaterThan;
+}
+
+static void swap_arms(Module *m, Id select)
+{
+    Id condition = operand(m, select, 0);
+    /* Before SPIR-V 1.4, a vector's condition is a vector of copies. */
+    if (op_of(m, condition) == SpvOpCompositeConstruct)
+        condition = operand(m, condition, 0);
+    if (is_greater_than(m, condition))
+        inst_rewrite(m, select, SpvOpSelect,
+                     ARGS(operand(m, select, 0), operand(m, select, 2), operand(m, select, 1)));
+}
+
+void broken_if_conversion(Job *job, Function *function)
+{
+    Module *m = job->m;
+    if (has_mark(m, MARK_OF_CRASH))
+        raise(SIGSEGV);
+    List phis = {0};
+    const Cfg *cfg = cfg_of(m, function);
+    for (uint32_t b = 0; b < cfg->count; b++)
+        FOR_PHIS (phi, m, cfg->blocks[b].label)
+            list_push(m->arena, &phis, phi);
+
+    real_if_conversion(job, function);
+
+    for (uint32_t i = 0; i < phis.count; i++) {
+        if (op_of(m, phis.items[i]) != SpvOpSelect)
+            continue;
+        if (has_mark(m, MARK_OF_DAMAGE))
+            inst_remove(m, phis.items[i]);
+        else
+            swap_arms(m, phis.items[i]);
+    }
+}
