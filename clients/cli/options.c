@@ -8,6 +8,7 @@
 #include "clients/cli/path.h"
 #include "clients/cli/spec_value.h"
 #include "clients/cli/text.h"
+#include "reduce/reduce.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -105,6 +106,36 @@ static bool parse_timeout(Options *options, const char *value)
     return true;
 }
 
+static bool parse_finders(Options *options, const char *value)
+{
+    if (value[strspn(value, ", ")] == '\0')
+        return text_complain("--finders needs the name of a finder");
+    char error[REDUCE_REASON_SIZE];
+    return reduce_finders_valid(value, error) ? append_to_list(&options->finders, value)
+                                              : text_complain("%s", error);
+}
+
+static bool read_positive(const char *text, uint8_t bits, uint64_t *number)
+{
+    return spec_value_read(text, (SpecType){SPEC_UNSIGNED, bits}, number) == SPEC_READ &&
+           *number > 0;
+}
+
+static bool parse_target_function(Options *options, const char *value)
+{
+    uint64_t id = 0;
+    if (!read_positive(value + (*value == '%'), 32, &id))
+        return text_complain("--target-function needs an id such as 4 or %%4, not '%s'", value);
+    options->target_function = (uint32_t)id;
+    return true;
+}
+
+static bool parse_step_limit(Options *options, const char *value)
+{
+    return read_positive(value, 64, &options->step_limit) ||
+           text_complain("--step-limit needs a whole number of 1 or more, not '%s'", value);
+}
+
 static const Option table[] = {
     {"output", "OUT", "write the one result to OUT; - is standard output", parse_output,
      .group = OPTIONS_OUTPUTS, .letter = 'o'},
@@ -136,6 +167,18 @@ static const Option table[] = {
      .switch_offset = offsetof(Options, steam), .group = OPTIONS_WARM},
     {"progress-json", NULL, "report progress and the summary in JSON, one object a line",
      .switch_offset = offsetof(Options, progress_json), .group = OPTIONS_WARM},
+    {"output", "OUT", "keep the best case so far in OUT, which may be IN", parse_output,
+     .group = OPTIONS_REDUCE, .letter = 'o'},
+    {"jobs", "N", "run N tests at once, with the same result (default: 1)", parse_jobs,
+     .group = OPTIONS_REDUCE, .letter = 'j'},
+    {"finders", "A,B", "use only these finders", parse_finders, .group = OPTIONS_REDUCE},
+    {"target-function", "ID", "change only the function with this id", parse_target_function,
+     .group = OPTIONS_REDUCE},
+    {"step-limit", "N", "stop after N candidates", parse_step_limit, .group = OPTIONS_REDUCE},
+    {"validate", NULL, "test only the candidates that spirv-val accepts",
+     .switch_offset = offsetof(Options, validate), .group = OPTIONS_REDUCE},
+    {"timeout", "SECONDS", "the time for one test (default: 3 and ten times the input's)",
+     parse_timeout, .group = OPTIONS_TEST},
     {"json", NULL, "report in JSON, one object a line", .switch_offset = offsetof(Options, json),
      .group = OPTIONS_JSON},
     {"help", NULL, "show this text", .switch_offset = offsetof(Options, help), .letter = 'h'},
@@ -166,12 +209,14 @@ static bool matches(const Option *option, const char *argument, const char **val
 static bool parse_option(Options *options, unsigned groups, char ***cursor)
 {
     const char *argument = **cursor;
+    bool is_known = false; /* a name has a row for each of its meanings */
     for (const Option *option = table; option < table + OPTION_COUNT; option++) {
         const char *value = NULL;
         if (!matches(option, argument, &value))
             continue;
+        is_known = true;
         if (!is_offered(option, groups))
-            return text_complain("this command does not take '%s'", argument);
+            continue;
         if (!option->value_name) {
             *(bool *)((char *)options + option->switch_offset) = true;
             return !value || text_complain("--%s takes no value: '%s'", option->name, argument);
@@ -182,7 +227,8 @@ static bool parse_option(Options *options, unsigned groups, char ***cursor)
             return text_complain("%s needs a value: %s", argument, option->value_name);
         return option->parse(options, value);
     }
-    return text_complain("unknown option '%s'", argument);
+    return is_known ? text_complain("this command does not take '%s'", argument)
+                    : text_complain("unknown option '%s'", argument);
 }
 
 static size_t count_standard_inputs(const Options *options)
@@ -258,8 +304,24 @@ static bool check_optimizer(const Options *options)
     return optimize_options_valid(&wanted, error) || text_complain("%s", error);
 }
 
+static bool check_test(const Options *options)
+{
+    if (options->path_count > 1)
+        return text_complain("give one input, and put -- before the test: '%s'", options->paths[1]);
+    return check_inputs(options) &&
+           (*options->program || text_complain("no test is given; it follows --"));
+}
+
+static bool check_reduction(const Options *options)
+{
+    return options->output || text_complain("say where the result goes, with -o OUT");
+}
+
 static bool check(const Options *options, unsigned groups)
 {
+    if (groups & OPTIONS_TEST)
+        return check_test(options) && (!(groups & OPTIONS_REDUCE) || check_reduction(options)) &&
+               check_optimizer(options);
     if (!(groups & OPTIONS_INPUTS))
         return options->path_count == 0 ||
                text_complain("this command takes no argument: '%s'", options->paths[0]);
@@ -284,6 +346,10 @@ bool options_parse(Options *options, unsigned groups, char **arguments)
             options->program = cursor;
             break;
         }
+        if ((groups & OPTIONS_TEST) && strcmp(argument, "--") == 0) {
+            options->program = cursor + 1;
+            break;
+        }
         if (is_path)
             options->paths[options->path_count++] = argument;
         else if (strcmp(argument, "--") == 0)
@@ -299,6 +365,7 @@ void options_release(Options *options)
     free(options->paths);
     free(options->passes);
     free(options->skip);
+    free(options->finders);
     free(options->spec.items);
 }
 
@@ -316,6 +383,20 @@ OptimizeOptions options_for_optimizer(const Options *options, const SpecValues *
     };
 }
 
+static void print_list(const char *title, bool (*info)(size_t, const char **, const char **))
+{
+    enum { NAME_WIDTH = 32 };
+    printf("\n%s:\n", title);
+    const char *name = NULL;
+    const char *summary = NULL;
+    for (size_t i = 0; info(i, &name, &summary); i++) {
+        bool fits = strlen(name) < NAME_WIDTH;
+        if (!fits)
+            printf("  %s\n", name);
+        printf("  %-*s%s\n", NAME_WIDTH, fits ? name : "", summary);
+    }
+}
+
 void options_print_help(unsigned groups)
 {
     puts("Options:");
@@ -324,13 +405,10 @@ void options_print_help(unsigned groups)
             continue;
         int width = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
         width += printf("--%s %s", option->name, option->value_name ? option->value_name : "");
-        printf("%*s%s\n", 25 - width, "", option->help);
+        printf("%*s%s\n", (groups & OPTIONS_REDUCE ? 28 : 25) - width, "", option->help);
     }
-    if (!(groups & OPTIONS_OPTIMIZER))
-        return;
-    puts("\nPasses:");
-    const char *name = NULL;
-    const char *summary = NULL;
-    for (size_t i = 0; optimizer_pass_info(i, &name, &summary); i++)
-        printf("  %-32s%s\n", name, summary);
+    if (groups & OPTIONS_OPTIMIZER)
+        print_list("Passes", optimizer_pass_info);
+    if (groups & OPTIONS_REDUCE)
+        print_list("Finders", reduce_finder_info);
 }

@@ -16,6 +16,8 @@ typedef enum OptionGroup {
     OPTIONS_COMPARISON = 1 << 4, /* IN [OTHER], --seed, --timeout */
     OPTIONS_PROGRAM = 1 << 5,    /* PROGRAM ARGUMENT..., --report, --app */
     OPTIONS_WARM = 1 << 6,       /* --steam, --progress-json */
+    OPTIONS_TEST = 1 << 10,      /* IN -- TEST ARGUMENT..., --timeout; the test is in `program` */
+    OPTIONS_REDUCE = 1 << 11,    /* -o, -j, --finders and the like */
 } OptionGroup;
 
 typedef struct Options {
@@ -35,6 +37,10 @@ typedef struct Options {
     unsigned jobs;       /* 0 leaves the choice to the command */
     unsigned timeout_ms; /* likewise */
     uint64_t seed;
+    char *finders;
+    uint32_t target_function;
+    uint64_t step_limit;
+    bool validate;
     bool report;
     bool steam; /* the paths are then the ids of applications */
     bool progress_json;
