@@ -1,0 +1,100 @@
+/* One finder at a time, through the workbench. */
+#include "tests/reduce/harness.h"
+
+#include <stdlib.h>
+
+typedef struct Listing {
+    Workbench bench;
+    Case input;
+    const Finder *finder;
+    Opportunity *found;
+    size_t count;
+} Listing;
+
+static void assert_valid(TestBytes code)
+{
+    const char *error = spirv_tools_error(code);
+    if (error)
+        ck_abort_msg("%s\nin:\n%.8000s", error, text_of(code));
+}
+
+TestBytes assemble_valid(const char *text, const char *environment)
+{
+    TestBytes code = test_assemble(text, environment);
+    assert_valid(code);
+    return code;
+}
+
+static const Finder *finder_named(const char *name)
+{
+    size_t index = 0;
+    while (finder_at(index) && strcmp(finder_at(index)->name, name) != 0)
+        index++;
+    ck_assert_msg(finder_at(index), "no finder is called %s", name);
+    return finder_at(index);
+}
+
+static Listing *listing_open(TestBytes code, const char *finder)
+{
+    Listing *listing = test_alloc(sizeof *listing);
+    Workbench *bench = &listing->bench;
+    listing->finder = finder_named(finder);
+    bool listed =
+        workbench_open(bench, code.data, code.size, &listing->input) &&
+        workbench_find(bench, &listing->input, listing->finder, &listing->found, &listing->count);
+    ck_assert_msg(listed, "%s: %s", finder, bench->failure.message);
+    return listing;
+}
+
+static void listing_close(Listing *listing)
+{
+    workbench_close(&listing->bench);
+    free(listing->input.code);
+    free(listing->found);
+}
+
+static const char *word_for(const Module *m, Opportunity opportunity)
+{
+    Id id = opportunity.subject;
+    const char *word = !id                 ? "0"
+                       : m->source_ids[id] ? test_format("%u", m->source_ids[id])
+                                           : grammar_op_name(op_of(m, id));
+    return opportunity.detail ? test_format("%s/%u", word, opportunity.detail) : word;
+}
+
+const char *opportunities_of(TestBytes code, const char *finder)
+{
+    Listing *listing = listing_open(code, finder);
+    const char *words = "";
+    for (size_t i = 0; i < listing->count; i++)
+        words = test_format("%s%s%s", words, i ? " " : "",
+                            word_for(&listing->bench.module, listing->found[i]));
+    listing_close(listing);
+    return words;
+}
+
+TestBytes apply_opportunities(TestBytes code, const char *finder, size_t first, size_t count)
+{
+    Listing *listing = listing_open(code, finder);
+    ck_assert_uint_lt(first, listing->count);
+    count = count == ALL_OPPORTUNITIES ? listing->count - first : count;
+    ck_assert_uint_le(first + count, listing->count);
+    Case made;
+    bool applied = workbench_apply(&listing->bench, &listing->input, listing->finder,
+                                   listing->found + first, count, &made);
+    ck_assert_msg(applied, "%s: %s", finder, listing->bench.failure.message);
+    TestBytes result = {NULL, made.size};
+    if (made.code) {
+        result.data = memcpy(test_alloc(made.size), made.code, made.size);
+        assert_valid(result);
+    }
+    free(made.code);
+    listing_close(listing);
+    return result;
+}
+
+const char *text_of(TestBytes code)
+{
+    ck_assert_msg(code.data, "every opportunity was spoiled");
+    return spirv_tools_disassemble(code);
+}
