@@ -173,11 +173,12 @@ __attribute__((noinline)) static void run_plan(Optimizer *optimizer, const Optim
 
 /* `result` comes in holding the input. `loaded`, if not NULL, has already loaded it. */
 static void run_job(Optimizer *optimizer, const Optimizer *loaded, const OptimizeOptions *options,
-                    OptimizeResult *result)
+                    Trace *trace, OptimizeResult *result)
 {
     Plan plan;
     if (!plan_parse(&plan, options, result->reason))
         return;
+    plan.trace = trace;
     optimizer->running = NULL;
     if (setjmp(optimizer->failure.jump))
         report_failure(optimizer, result);
@@ -189,7 +190,15 @@ void optimize(Optimizer *optimizer, const void *code, size_t size, const Optimiz
               OptimizeResult *result)
 {
     *result = (OptimizeResult){.status = OPTIMIZE_INVALID, .code = code, .size = size};
-    run_job(optimizer, NULL, options, result);
+    run_job(optimizer, NULL, options, NULL, result);
+}
+
+void optimize_traced(Optimizer *optimizer, const void *code, size_t size,
+                     const OptimizeOptions *options, Trace *trace, OptimizeResult *result)
+{
+    *result = (OptimizeResult){.status = OPTIMIZE_INVALID, .code = code, .size = size};
+    trace->step_count = 0;
+    run_job(optimizer, NULL, options, trace, result);
 }
 
 void optimize_prepared(Optimizer *optimizer, const PreparedModule *prepared,
@@ -197,7 +206,7 @@ void optimize_prepared(Optimizer *optimizer, const PreparedModule *prepared,
 {
     *result = (OptimizeResult){
         .status = OPTIMIZE_INVALID, .code = prepared->code, .size = prepared->size};
-    run_job(optimizer, prepared->holder, options, result);
+    run_job(optimizer, prepared->holder, options, NULL, result);
 }
 
 static bool try_load(Optimizer *optimizer, const void *code, size_t size)

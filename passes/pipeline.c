@@ -62,6 +62,10 @@ static const Step default_steps[] = {
 };
 // clang-format on
 
+_Static_assert(MOST_CHOSEN_PASSES + 1 < TRACE_ALL_STEPS &&
+                   sizeof default_steps / sizeof *default_steps + 3 < TRACE_ALL_STEPS,
+               "a trace has room for every step, with those that end a job");
+
 typedef struct Runner {
     Job job;
     const Plan *plan;
@@ -104,11 +108,24 @@ static bool has_news(const Runner *runner, uint32_t active, uint32_t after)
     return false;
 }
 
+/* Gives those of the step's passes that may run. */
+static uint32_t trace_step(Trace *trace, uint32_t passes)
+{
+    if (trace->step_count == trace->step_limit)
+        return 0;
+    trace->steps[trace->step_count++] = passes;
+    return trace->step_count == trace->step_limit ? passes & ~trace->held_back : passes;
+}
+
 static void run_step(Runner *runner, Step step)
 {
     Job *job = &runner->job;
     uint32_t active = step.passes & ~runner->plan->skipped;
     if (!active || (step.after && !has_news(runner, active, step.after)))
+        return;
+    if (runner->plan->trace)
+        active = trace_step(runner->plan->trace, active);
+    if (!active)
         return;
     const PassInfo *pass = pass_at(__builtin_ctz(active));
     *runner->running = pass->name;

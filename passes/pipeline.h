@@ -2,8 +2,8 @@
 #ifndef SPVCACHE_PASSES_PIPELINE_H
 #define SPVCACHE_PASSES_PIPELINE_H
 
-#include "passes/optimize.h"
 #include "passes/pass.h"
+#include "passes/trace.h"
 
 enum { MOST_CHOSEN_PASSES = 128 };
 
@@ -30,6 +30,7 @@ typedef struct Plan {
     uint32_t skipped;
     bool strips_debug;
     bool check_each_pass;
+    Trace *trace; /* NULL in an ordinary job */
 } Plan;
 
 /* False, with the reason in `error`, if the options are wrong. */

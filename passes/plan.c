@@ -74,6 +74,7 @@ bool plan_parse(Plan *plan, const OptimizeOptions *options, char error[OPTIMIZE_
 {
     plan->chosen_count = 0;
     plan->skipped = 0;
+    plan->trace = NULL;
     plan->strips_debug = options->flags & OPTIMIZE_STRIP_DEBUG;
 #ifdef SPVCACHE_CHECKED
     plan->check_each_pass = true;
@@ -99,6 +100,8 @@ bool plan_parse(Plan *plan, const OptimizeOptions *options, char error[OPTIMIZE_
 
 bool plan_compacts_ids(const Plan *plan)
 {
+    if (plan->trace && plan->trace->step_limit < TRACE_ALL_STEPS)
+        return false;
     bool chosen = plan->chosen_count == 0;
     for (uint32_t i = 0; i < plan->chosen_count; i++)
         chosen |= plan->chosen[i].bit == PASS_COMPACT_IDS;

@@ -48,8 +48,10 @@ static void swap_arms(Module *m, Id select)
 void broken_if_conversion(Job *job, Function *function)
 {
     Module *m = job->m;
-    if (has_mark(m, MARK_OF_CRASH))
+    if (has_mark(m, MARK_OF_CRASH)) {
+        signal(SIGSEGV, SIG_DFL); /* or a sanitizer would turn it into an exit */
         raise(SIGSEGV);
+    }
     List phis = {0};
     const Cfg *cfg = cfg_of(m, function);
     for (uint32_t b = 0; b < cfg->count; b++)
