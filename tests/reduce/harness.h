@@ -26,5 +26,6 @@ TestBytes apply_opportunities(TestBytes code, const char *finder, size_t first, 
 const char *text_of(TestBytes code);
 
 TCase *control_flow_case(void);
+TCase *validity_case(void);
 
 #endif

@@ -3,5 +3,5 @@
 
 int main(void)
 {
-    return test_main("reduce", TEST_CASES(control_flow_case()));
+    return test_main("reduce", TEST_CASES(control_flow_case(), validity_case()));
 }

@@ -1,7 +1,19 @@
-# The reducer's finders and its engine.
+# The reducer's finders and its engine. `make reduce-sweep` validates the candidates of every shader
+# of the corpora, and of SOAK random ones from the seed SEED on.
 
 TEST_SUITES += reduce
 
+GENERATOR_OBJECTS := $(patsubst %,$(BUILD)/obj/tests/random/%.o, \
+	expressions interpret nodes operators scope shader statements types)
+
+# The wrapper lets the suite see which candidates the engine discards, and why.
 $(BUILD)/tests/reduce: $(call objects,tests/reduce) $(BUILD)/obj/tests/corpus/spirv_tools.o \
-		$(TEST_SUPPORT_OBJECTS) $(REDUCE_OBJECTS) $(OPTIMIZER_OBJECTS) $(BUILD)/tests/corpus.libs
-	$(LINK) $(CHECK_LIBS) $(SPIRV_TOOLS_LIBS)
+		$(GENERATOR_OBJECTS) $(TEST_SUPPORT_OBJECTS) $(REDUCE_OBJECTS) $(OPTIMIZER_OBJECTS) \
+		$(BUILD)/tests/corpus.libs
+	$(LINK) -Wl,--wrap=workbench_apply $(CHECK_LIBS) $(SPIRV_TOOLS_LIBS)
+
+test-reduce: corpus
+
+.PHONY: reduce-sweep
+reduce-sweep: $(BUILD)/tests/reduce corpus
+	SWEEP=1 SOAK=$(or $(SOAK),70) CK_RUN_CASE=validity SPVCACHE_BUILD=$(BUILD) $<
