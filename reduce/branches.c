@@ -61,7 +61,7 @@ static bool goes_to(const Module *m, Id label, Id target)
     return false;
 }
 
-/* Marks the blocks of a construct that can be reached from `first`, merge blocks included. */
+/* Marks the blocks before `end` that can be reached from `first`. */
 static bool *blocks_from(Module *m, const Cfg *cfg, uint32_t first, uint32_t end)
 {
     bool *reached = ARENA_ZEROED(m->temp, bool, end - first + 1);
@@ -77,8 +77,10 @@ static bool *blocks_from(Module *m, const Cfg *cfg, uint32_t first, uint32_t end
     return reached;
 }
 
-static bool merge_is_needed(Module *m, Id header, Id target)
+bool branches_need_merge(Module *m, Id header, Id target)
 {
+    if (op_of(m, merge_of(m, header)) != SpvOpSelectionMerge)
+        return false;
     const Cfg *cfg = graph_around(m, header);
     uint32_t h = m->position[header];
     uint32_t first = m->position[target];
@@ -99,14 +101,24 @@ static bool merge_is_needed(Module *m, Id header, Id target)
     return needed;
 }
 
+void branches_find_arms(Search *search)
+{
+    Search edges = {.m = search->m, .only_function = search->only_function};
+    branches_find_edges(&edges);
+    for (uint32_t i = 0; i < edges.found.count; i += 3) {
+        Id label = edges.found.items[i];
+        uint32_t edge = edges.found.items[i + 1];
+        if (!branches_need_merge(search->m, label, branches_other_target(search->m, label, edge)))
+            search_add(search, label, edge, 0);
+    }
+}
+
 bool branches_go_straight(Module *m, Id label, Id target)
 {
-    Id merge = merge_of(m, label);
-    if (op_of(m, merge) == SpvOpSelectionMerge) {
-        if (merge_is_needed(m, label, target))
-            return false;
-        inst_remove(m, merge);
-    }
+    if (branches_need_merge(m, label, target))
+        return false;
+    if (op_of(m, merge_of(m, label)) == SpvOpSelectionMerge)
+        inst_remove(m, merge_of(m, label));
     inst_rewrite(m, terminator_of(m, label), SpvOpBranch, ARGS(target));
     branches_mark(m, label);
     return true;

@@ -23,6 +23,12 @@ static inline const Block *block_at(const Module *m, Id label)
     return &graph_around(m, label)->blocks[m->position[label]];
 }
 
+/* Where the block's OpBranchConditional goes if it does not take `edge`. */
+static inline Id branches_other_target(const Module *m, Id label, uint32_t edge)
+{
+    return operand(m, terminator_of(m, label), TRUE_EDGE + FALSE_EDGE - edge);
+}
+
 /* Whether the block ends in an OpBranchConditional, and with two different targets. */
 bool branches_two_ways(const Module *m, Id label);
 
@@ -38,9 +44,15 @@ bool branches_may_coincide(const Module *m);
  */
 void branches_find_edges(Search *search);
 
+/* Whether the block has a selection merge that a nested exit on the way from `target` needs. */
+bool branches_need_merge(Module *m, Id header, Id target);
+
+/* As branches_find_edges, but only where the block could go straight to its other target. */
+void branches_find_arms(Search *search);
+
 /*
  * Makes a block go straight to one of its targets, and drops its selection merge. False, with no
- * edit, if a branch that is still reached needs that merge. Finish with branches_prune.
+ * edit, if that is needed. Finish with branches_prune.
  */
 bool branches_go_straight(Module *m, Id label, Id target);
 

@@ -2,29 +2,36 @@
 
 #include "passes/pass.h"
 
+/* In Module.traits, above those of the IR: a composite type that holds what is not plain. */
+#define HOLDS_SPECIAL (1U << 31)
+
 bool repair_type_is_plain(const Module *m, Id type)
 {
     switch (op_of(m, type)) {
     case SpvOpTypeBool:
     case SpvOpTypeInt:
     case SpvOpTypeFloat:
-        return !has_trait(m, type, TRAIT_UNCOPYABLE);
     case SpvOpTypeVector:
     case SpvOpTypeMatrix:
     case SpvOpTypeArray:
-        return repair_type_is_plain(m, operand(m, type, 0));
     case SpvOpTypeStruct:
-        FOR_ID_ARGS (member, inst_at(m, type))
-            if (!repair_type_is_plain(m, resolve(m, *member)))
-                return false;
-        return true;
+        return !has_trait(m, type, TRAIT_UNCOPYABLE | HOLDS_SPECIAL);
     default:
         return false;
     }
 }
 
-/* Zero rather than undefined, so that the case stays one with a right answer. 0 if there is none.
- */
+void repair_note_global(Module *m, Id id)
+{
+    if (!repair_type_is_plain(m, id))
+        return;
+    /* An array's length is a value, and so has a type. */
+    FOR_ID_ARGS (part, inst_at(m, id))
+        if (!type_of(m, *part) && !repair_type_is_plain(m, *part))
+            m->traits[id] |= HOLDS_SPECIAL;
+}
+
+/* Zero, not undefined, so that the case stays one with a right answer. 0 if there is none. */
 static Id stand_in(Module *m, Id type)
 {
     return repair_type_is_plain(m, type) ? intern(m, SpvOpConstantNull, type, NO_ARGS) : 0;

@@ -15,6 +15,9 @@ void repair_module(Module *m);
 /* The same for the phis of one function. It builds the graph anew. */
 void repair_phis_of(Module *m, Function *function);
 
+/* Call for each global of a module just read, in order, so that no type need be walked later. */
+void repair_note_global(Module *m, Id id);
+
 /* Whether a value of this type can be a constant or undefined, and be used in any block. */
 bool repair_type_is_plain(const Module *m, Id type);
 

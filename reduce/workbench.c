@@ -24,6 +24,7 @@ static Module *load(Workbench *bench, const void *code, size_t size)
     intern_start(m);
     FOR_RING (id, m, SECTION_GLOBALS) {
         traits_inherit(m, id);
+        repair_note_global(m, id);
         intern_existing(m, id);
     }
     Fault fault = check_structure(m);

@@ -24,10 +24,12 @@ static bool is_exit(const Module *m, Id label)
                            block_at(m, label)->merge);
 }
 
-static bool is_needless(const Module *m, Id label)
+static bool is_needless(Module *m, Id label)
 {
-    return op_of(m, merge_of(m, label)) == SpvOpSelectionMerge &&
-           (sole_target(m, label) || is_exit(m, label));
+    if (op_of(m, merge_of(m, label)) != SpvOpSelectionMerge)
+        return false;
+    Id target = sole_target(m, label);
+    return target ? !branches_need_merge(m, label, target) : is_exit(m, label);
 }
 
 static void visit(Search *search, const Cfg *cfg, uint32_t b)

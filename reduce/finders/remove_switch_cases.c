@@ -13,6 +13,19 @@ static uint32_t words_per_case(const Inst *inst)
     return (inst->count - inst->id_end) / case_count(inst);
 }
 
+/* A conditional branch that falls through is structured only while its target is a case. */
+static bool is_needed_as_case(const Module *m, const Cfg *cfg, uint32_t header, Id target)
+{
+    const Block *block = block_at(m, target);
+    if (block->parent != header)
+        return false;
+    for (uint32_t i = 0; i < block->pred_count; i++)
+        if (block->preds[i] < m->position[target] &&
+            branches_two_ways(m, cfg->blocks[block->preds[i]].label))
+            return true;
+    return false;
+}
+
 /* The last case first, so that each removal leaves the later opportunities their indices. */
 static void visit(Search *search, const Cfg *cfg, uint32_t b)
 {
@@ -21,7 +34,8 @@ static void visit(Search *search, const Cfg *cfg, uint32_t b)
     if (inst->op != SpvOpSwitch || case_count(inst) == 0)
         return;
     for (uint32_t arg = inst->id_end; arg-- > DEFAULT;)
-        search_add(search, id, arg, 0);
+        if (!is_needed_as_case(search->m, cfg, b, inst->args[arg]))
+            search_add(search, id, arg, 0);
 }
 
 static void find(Search *search)

@@ -5,16 +5,15 @@
 static bool apply(Module *m, Opportunity opportunity)
 {
     Id label = opportunity.subject;
-    uint32_t kept = TRUE_EDGE + FALSE_EDGE - opportunity.detail;
     return branches_two_ways(m, label) &&
-           branches_go_straight(m, label, operand(m, terminator_of(m, label), kept));
+           branches_go_straight(m, label, branches_other_target(m, label, opportunity.detail));
 }
 
 const Finder finder_take_branch = {
     .name = "conditional-branch-to-one-arm",
     .summary = "keep one arm of a conditional branch, and join the blocks",
     .flags = FINDER_SIMPLIFIES,
-    .find = branches_find_edges,
+    .find = branches_find_arms,
     .apply = apply,
     .finish = branches_prune_and_join,
 };
