@@ -42,7 +42,7 @@ static void *copy_of(Workbench *bench, const void *data, size_t size)
     return size > 0 ? memcpy(copy, data, size) : copy;
 }
 
-static Fingerprint fingerprint(const void *data, size_t size)
+Fingerprint fingerprint_of(const void *data, size_t size)
 {
     XXH128_hash_t hash = XXH3_128bits(data, size);
     return (Fingerprint){{hash.low64, hash.high64}};
@@ -52,8 +52,8 @@ static Fingerprint fingerprint(const void *data, size_t size)
 static void take_fingerprints(Module *m, Case *made)
 {
     Binary numbered = module_write(m, WRITE_COMPACT_IDS);
-    made->shape = fingerprint(numbered.words, numbered.count * sizeof *numbered.words);
-    made->exact = fingerprint(made->code, made->size);
+    made->shape = fingerprint_of(numbered.words, numbered.count * sizeof *numbered.words);
+    made->exact = fingerprint_of(made->code, made->size);
 }
 
 static Id find_target(const Workbench *bench, const Module *m)

@@ -8,6 +8,8 @@ typedef struct Fingerprint {
     uint64_t halves[2];
 } Fingerprint;
 
+Fingerprint fingerprint_of(const void *data, size_t size);
+
 /* A module's bytes, from malloc. */
 typedef struct Case {
     void *code;

@@ -1,11 +1,15 @@
 /* A count of the threads that must not be ended now, and the signal that waits for them. */
 #include "clients/cli/interrupts.h"
 
+#include <assert.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stddef.h>
 #include <unistd.h>
 
+enum { MOST_ACTIONS = 4 };
+
+static void (*volatile actions[MOST_ACTIONS])(void);
 static atomic_int holders;
 static atomic_int pending_signal;
 
@@ -13,6 +17,9 @@ static void end_if_due(void)
 {
     int number = atomic_load(&pending_signal);
     if (number != 0 && atomic_load(&holders) == 0) {
+        atomic_fetch_add(&holders, 1); /* a second signal must not cut the actions short */
+        for (size_t i = 0; i < MOST_ACTIONS && actions[i]; i++)
+            actions[i]();
         signal(number, SIG_DFL);
         kill(getpid(), number);
     }
@@ -35,6 +42,15 @@ void interrupts_install(void)
     }
     /* Under `ulimit -f` the write then fails, and is cleaned up like any other. */
     signal(SIGXFSZ, SIG_IGN);
+}
+
+void interrupts_at_end(void (*action)(void))
+{
+    size_t count = 0;
+    while (count < MOST_ACTIONS && actions[count])
+        count++;
+    assert(count < MOST_ACTIONS);
+    actions[count] = action;
 }
 
 void interrupts_hold(void)

@@ -9,4 +9,7 @@ void interrupts_install(void);
 void interrupts_hold(void);
 void interrupts_allow(void);
 
+/* `action` then runs first, perhaps in a signal handler. There is room for four. */
+void interrupts_at_end(void (*action)(void));
+
 #endif

@@ -31,6 +31,12 @@ bool output_is_standard(const char *path)
             path_same_file(&target, &standard));
 }
 
+bool output_is_stream(const char *path)
+{
+    struct stat status;
+    return output_is_standard(path) || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+}
+
 int output_make_folder(const char *path)
 {
     if (path_is_folder(path))
@@ -131,6 +137,12 @@ static int replace(const char *path, const struct stat *old, const struct iovec 
     return error;
 }
 
+/* /dev/fd/N means the open file, which its holder would lose if the name were replaced. */
+static bool is_descriptor(const char *path)
+{
+    return path_is_inside(path, "/dev/fd") || path_is_inside(path, "/proc");
+}
+
 int output_write_parts(const char *path, const struct iovec *parts, size_t count)
 {
     if (output_is_standard(path))
@@ -139,9 +151,7 @@ int output_write_parts(const char *path, const struct iovec *parts, size_t count
     bool exists = stat(path, &old) == 0;
     if (!exists && errno != ENOENT)
         return errno;
-    /* /dev/fd/N means the open file, which its holder would lose if the name were replaced. */
-    bool is_descriptor = path_is_inside(path, "/dev/fd") || path_is_inside(path, "/proc");
-    if (exists && (!S_ISREG(old.st_mode) || is_descriptor))
+    if (exists && (!S_ISREG(old.st_mode) || is_descriptor(path)))
         return write_and_close(open(path, O_WRONLY | O_TRUNC | O_CLOEXEC | O_NOCTTY), parts, count);
 
     char *target = follow_links(path);
@@ -153,4 +163,30 @@ int output_write_parts(const char *path, const struct iovec *parts, size_t count
 int output_write(const char *path, const void *bytes, size_t size)
 {
     return output_write_parts(path, &(struct iovec){(void *)bytes, size}, 1);
+}
+
+int output_probe(const char *path)
+{
+    if (output_is_standard(path))
+        return 0;
+    if (path_is_folder(path))
+        return EISDIR;
+    if (output_is_stream(path) || is_descriptor(path))
+        return access(path, W_OK) == 0 ? 0 : errno;
+    char *target = follow_links(path);
+    char *temporary = NULL;
+    interrupts_hold();
+    int error = write_and_close(create_beside(target, &temporary), NULL, 0);
+    if (error == 0)
+        unlink(temporary);
+    interrupts_allow();
+    free(temporary);
+    free(target);
+    return error;
+}
+
+int output_create(const char *path, const void *bytes, size_t size)
+{
+    return write_and_close(open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666),
+                           &(struct iovec){(void *)bytes, size}, 1);
 }

@@ -12,6 +12,9 @@
 /* True for "-" and for links, such as /dev/stdout, to where standard output goes. */
 bool output_is_standard(const char *path);
 
+/* True where a second write would not replace the first: standard output, a pipe or a device. */
+bool output_is_stream(const char *path);
+
 /* Like `mkdir -p`. */
 int output_make_folder(const char *path);
 
@@ -21,5 +24,11 @@ int output_make_folder(const char *path);
  */
 int output_write(const char *path, const void *bytes, size_t size);
 int output_write_parts(const char *path, const struct iovec *parts, size_t count);
+
+/* Whether output_write could work, found without touching what is at `path`. */
+int output_probe(const char *path);
+
+/* The cheap way, for a new file that nobody reads yet. */
+int output_create(const char *path, const void *bytes, size_t size);
 
 #endif

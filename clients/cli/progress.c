@@ -12,6 +12,7 @@
 
 #define ERASE_LINE "\r\033[K"
 #define REDRAW_SECONDS 0.1
+#define PLAIN_LINE_SECONDS 5
 
 enum { DEFAULT_COLUMNS = 80 };
 
@@ -35,6 +36,21 @@ double progress_rate(const Progress *progress)
     return seconds > 0 ? (double)progress->done / seconds : 0;
 }
 
+static bool has_terminal(void)
+{
+    const char *terminal = getenv("TERM");
+    return isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+static void draw_line(Progress *progress, const char *line, double now)
+{
+    /* A line that wrapped could not be erased again. */
+    fprintf(stderr, ERASE_LINE "%.*s", terminal_columns() - 1, line);
+    fflush(stderr);
+    progress->drawn = now;
+    progress->visible = true;
+}
+
 static void draw(Progress *progress, double now)
 {
     static const char bar[] = "########################";
@@ -49,25 +65,36 @@ static void draw(Progress *progress, double now)
     snprintf(line, sizeof line, "[%-*.*s] %zu/%zu%s%s", width,
              (int)(progress->done * (size_t)width / progress->total), bar, progress->done,
              progress->total, progress->unit ? progress->unit : "", pace);
-    /* A line that wrapped could not be erased again. */
-    fprintf(stderr, ERASE_LINE "%.*s", terminal_columns() - 1, line);
-    fflush(stderr);
-    progress->drawn = now;
-    progress->visible = true;
+    draw_line(progress, line, now);
 }
 
 Progress progress_begin(size_t total, bool wanted)
 {
-    const char *terminal = getenv("TERM");
     Progress progress = {
         .total = total,
         .started = progress_clock(),
-        .enabled = wanted && total > 0 && isatty(STDERR_FILENO) &&
-                   !(terminal && strcmp(terminal, "dumb") == 0),
+        .enabled = wanted && total > 0 && has_terminal(),
     };
     if (progress.enabled)
         draw(&progress, progress.started);
     return progress;
+}
+
+Progress progress_begin_open(void)
+{
+    return (Progress){.started = progress_clock(), .enabled = has_terminal()};
+}
+
+void progress_say(Progress *progress, const char *line)
+{
+    double now = progress_clock();
+    if (progress->enabled && (!progress->visible || now - progress->drawn >= REDRAW_SECONDS))
+        draw_line(progress, line, now);
+    if (!progress->enabled &&
+        (progress->drawn == 0 || now - progress->drawn >= PLAIN_LINE_SECONDS)) {
+        fprintf(stderr, "%s\n", line);
+        progress->drawn = now;
+    }
 }
 
 void progress_advance(Progress *progress, size_t amount)

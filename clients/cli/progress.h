@@ -20,6 +20,12 @@ double progress_clock(void);
 
 Progress progress_begin(size_t total, bool wanted);
 
+/* For work of unknown length, which reports through progress_say. */
+Progress progress_begin_open(void);
+
+/* Shows the line in place of a bar. Without a terminal, prints it now and then. */
+void progress_say(Progress *progress, const char *line);
+
 /* Counts more of the work as done. */
 void progress_advance(Progress *progress, size_t amount);
 
