@@ -1,0 +1,20 @@
+# `spvcache reduce` beside spirv-reduce. CASES="words" picks cases; ALONE=1 leaves out the peer.
+
+BENCHES += bench-reduce
+
+SHADER_GENERATOR_OBJECTS := $(patsubst %,$(BUILD)/obj/tests/random/%.o,compile expressions \
+	interpret nodes operators scope shader statements types)
+
+$(BUILD)/bench/reduce-test: $(call objects,bench/reduce/test) $(BUILD)/obj/bench/reduce/opcodes.o \
+		$(BENCH_SUPPORT_OBJECTS) $(VERIFY_OBJECTS)
+	@mkdir -p $(@D)
+	$(LINK) $(VERIFY_LIBS)
+
+$(BUILD)/bench/reduce: $(call objects,bench/reduce) $(SHADER_GENERATOR_OBJECTS) \
+		$(CONTENDER_OBJECTS) | $(BUILD)/bench/reduce-test
+	$(LINK) $(GLSLANG_LIBS) $(CONTENDER_LIBS)
+
+.PHONY: bench-reduce
+bench-reduce: $(BUILD)/bench/reduce $(BUILD)/spvcache broken $(BENCH_SETS) $(PEER_TO_FETCH)
+	SPVCACHE_BUILD=$(BUILD) $< $(PEER_LIBRARY) $(or $(PEER),$(FETCHED_PEER))/bin/spirv-reduce \
+		$(BENCH_SETS)
