@@ -42,6 +42,8 @@ TCase *reports_case(void);
 TCase *daemon_case(void);
 TCase *specialization_case(void);
 TCase *verify_case(void);
+TCase *reduce_case(void);
+TCase *reduce_processes_case(void);
 TCase *run_case(void);
 TCase *run_signals_case(void);
 TCase *run_daemon_case(void);

@@ -51,8 +51,8 @@ START_TEST(wrong_usage_is_named_and_nothing_is_done)
 
 START_TEST(each_command_has_help)
 {
-    static const char *const commands[] = {"opt",    "get",   "warm", "run",
-                                           "verify", "stats", "stop", "clear"};
+    static const char *const commands[] = {"opt",    "get",   "warm", "run",  "verify",
+                                           "reduce", "stats", "stop", "clear"};
     const char *overview = shell(0, "spvcache --help").out.data;
     for (int i = 0; i < TEST_COUNT(commands); i++) {
         ck_assert_contains(overview, test_format("\n  %s ", commands[i]));
