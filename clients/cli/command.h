@@ -24,6 +24,7 @@ extern const Command command_get;
 extern const Command command_warm;
 extern const Command command_run;
 extern const Command command_verify;
+extern const Command command_bisect;
 extern const Command command_reduce;
 extern const Command command_stats;
 extern const Command command_stop;

@@ -177,6 +177,8 @@ static const Option table[] = {
     {"step-limit", "N", "stop after N candidates", parse_step_limit, .group = OPTIONS_REDUCE},
     {"validate", NULL, "test only the candidates that spirv-val accepts",
      .switch_offset = offsetof(Options, validate), .group = OPTIONS_REDUCE},
+    {"out-dir", "DIR", "write the modules into DIR (default: the current folder)", parse_out_dir,
+     .group = OPTIONS_BISECT},
     {"timeout", "SECONDS", "the time for one test (default: 3 and ten times the input's)",
      parse_timeout, .group = OPTIONS_TEST},
     {"json", NULL, "report in JSON, one object a line", .switch_offset = offsetof(Options, json),
@@ -304,12 +306,12 @@ static bool check_optimizer(const Options *options)
     return optimize_options_valid(&wanted, error) || text_complain("%s", error);
 }
 
-static bool check_test(const Options *options)
+static bool check_test(const Options *options, unsigned groups)
 {
     if (options->path_count > 1)
         return text_complain("give one input, and put -- before the test: '%s'", options->paths[1]);
-    return check_inputs(options) &&
-           (*options->program || text_complain("no test is given; it follows --"));
+    return check_inputs(options) && (*options->program || (groups & OPTIONS_BISECT) ||
+                                     text_complain("no test is given; it follows --"));
 }
 
 static bool check_reduction(const Options *options)
@@ -320,8 +322,8 @@ static bool check_reduction(const Options *options)
 static bool check(const Options *options, unsigned groups)
 {
     if (groups & OPTIONS_TEST)
-        return check_test(options) && (!(groups & OPTIONS_REDUCE) || check_reduction(options)) &&
-               check_optimizer(options);
+        return check_test(options, groups) &&
+               (!(groups & OPTIONS_REDUCE) || check_reduction(options)) && check_optimizer(options);
     if (!(groups & OPTIONS_INPUTS))
         return options->path_count == 0 ||
                text_complain("this command takes no argument: '%s'", options->paths[0]);

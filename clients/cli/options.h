@@ -18,6 +18,7 @@ typedef enum OptionGroup {
     OPTIONS_WARM = 1 << 6,       /* --steam, --progress-json */
     OPTIONS_TEST = 1 << 10,      /* IN -- TEST ARGUMENT..., --timeout; the test is in `program` */
     OPTIONS_REDUCE = 1 << 11,    /* -o, -j, --finders and the like */
+    OPTIONS_BISECT = 1 << 16,    /* --out-dir; the test may be left out */
 } OptionGroup;
 
 typedef struct Options {

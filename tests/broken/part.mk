@@ -20,3 +20,6 @@ $(BROKEN)/share: | $(BUILD)/$(LAYER) $(LAYER_MANIFESTS)/VkLayer_spvcache.json
 	@mkdir -p $(@D)
 	ln -sfn ../../share $@
 	ln -sf ../../$(LAYER) $(@D)/$(LAYER)
+
+$(BUILD)/tests/misfires.spv: tests/broken/misfires.comp | $(BUILD)/tests
+	glslangValidator --quiet --target-env vulkan1.1 $< -o $@

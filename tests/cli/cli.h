@@ -42,6 +42,7 @@ TCase *reports_case(void);
 TCase *daemon_case(void);
 TCase *specialization_case(void);
 TCase *verify_case(void);
+TCase *bisect_case(void);
 TCase *reduce_case(void);
 TCase *reduce_processes_case(void);
 TCase *run_case(void);

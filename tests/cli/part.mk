@@ -10,3 +10,4 @@ $(BUILD)/tests/%.spv: tests/cli/%.comp | $(BUILD)/tests
 	glslangValidator --quiet --target-env vulkan1.1 $< -o $@
 
 test-cli test-lib: $(BUILD)/tests/sample.spv $(BUILD)/tests/variants.spv
+test-cli: broken $(BUILD)/tests/misfires.spv

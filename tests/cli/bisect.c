@@ -1,0 +1,192 @@
+/* spvcache bisect IN: on the real passes with tests that look at the code, and on the broken one.
+ */
+#include "tests/cli/cli.h"
+
+#include <string.h>
+
+#define BROKEN "$SPVCACHE_BUILD/tests/broken/spvcache"
+#define MISFIRES "$SPVCACHE_BUILD/tests/misfires.spv"
+/* The end of a command line: the fault is that the disassembly has, or lacks, a pattern. */
+#define HAS(pattern) " -- sh -c 'spirv-dis --raw-id $0 | grep -E \"" pattern "\"'"
+#define LACKS(pattern) " -- sh -c '! spirv-dis --raw-id $0 | grep -E \"" pattern "\"'"
+
+/* Writes m.spv, whose main has `body` between loading %x and storing %y. */
+static void assemble(const char *body)
+{
+    const char *text = test_format(
+        "OpCapability Shader\nOpMemoryModel Logical GLSL450\n"
+        "OpEntryPoint Fragment %%main \"main\" %%in %%out\nOpExecutionMode %%main OriginUpperLeft\n"
+        "OpDecorate %%in Location 0\nOpDecorate %%in Flat\nOpDecorate %%out Location 0\n"
+        "OpDecorate %%spec SpecId 0\n%%void = OpTypeVoid\n%%fn = OpTypeFunction %%void\n"
+        "%%uint = OpTypeInt 32 0\n%%bool = OpTypeBool\n%%spec = OpSpecConstant %%uint 3\n"
+        "%%pin = OpTypePointer Input %%uint\n%%pout = OpTypePointer Output %%uint\n"
+        "%%in = OpVariable %%pin Input\n%%out = OpVariable %%pout Output\n"
+        "%%main = OpFunction %%void None %%fn\n%%entry = OpLabel\n%%x = OpLoad %%uint %%in\n"
+        "%s\nOpStore %%out %%y\nOpReturn\nOpFunctionEnd\n",
+        body);
+    test_write_file("m.spvasm", text, strlen(text));
+    shell(0, "spirv-as --target-env vulkan1.1 m.spvasm -o m.spv");
+}
+
+#define TWICE "%a = OpIMul %uint %x %spec\n%b = OpIMul %uint %x %spec\n%y = OpIAdd %uint %a %b"
+#define ONE_PRODUCT " -- sh -c 'test $(spirv-dis $0 | grep -c OpIMul) = 1'"
+
+/* Writes m.spv: misfires.comp with another constant in its `if`. */
+static void mark_shader(const char *mark)
+{
+    shell(0, test_format("spirv-dis " MISFIRES " | sed 's/uint 100$/uint %s/' | "
+                         "spirv-as --target-env vulkan1.1 -o m.spv -",
+                         mark));
+}
+
+#define assert_says(text, part) ck_assert_msg(test_contains(text, part), "no %s in %s", part, text)
+
+START_TEST(names_the_pass_that_miscompiles)
+{
+    shell(0, "cp " MISFIRES " m.spv");
+    /* The swapped select takes the difference if the condition holds no longer. */
+    const char *swapped = "set -e; spirv-val $1; code=$(spirv-dis --raw-id $1)\n"
+                          "difference=$(echo \"$code\" | awk '/OpISub/ {print $1}')\n"
+                          "echo \"$code\" | grep \"OpSelect .* $difference$\"\n";
+    test_write_file("swapped", swapped, strlen(swapped));
+    const char *out = shell(0, BROKEN " bisect m.spv -- sh swapped").out.data;
+    assert_says(out, "m.spv: the fault first shows after if-conversion (step ");
+    assert_says(out, "run 1 of this pass)\nbefore: m.before.spv\nafter:  m.after.spv\n"
+                     "avoid it with: --skip if-conversion\n");
+    shell(0, "cmp m.spv " MISFIRES "; spirv-val m.before.spv; spvcache verify m.spv m.before.spv");
+    assert_says(shell(1, "spvcache verify m.spv m.after.spv").out.data, "different");
+    assert_says(shell(1, "spvcache bisect m.spv -- sh swapped").out.data,
+                "the optimized module does not show the fault");
+}
+END_TEST
+
+START_TEST(narrows_a_shared_step_and_skips_all_that_do_the_work)
+{
+    assemble(TWICE);
+    const char *out = shell(0, "spvcache bisect m.spv --json --out-dir x/y" ONE_PRODUCT).out.data;
+    assert_says(out, "\"verdict\": \"pass\", \"pass\": \"local-redundancy-elimination\"");
+    assert_says(out, "\"exact\": true, \"before\": \"x/y/m.before.spv\"");
+    assert_says(out, "\"skip\": \"local-redundancy-elimination,redundancy-elimination\"");
+    ck_assert_int_le(number_in_json(out, "tests"), 16);
+    assert_files("x/y", "m.after.spv m.before.spv ");
+    ck_assert_str_eq(
+        shell(0, "for m in x/y/*; do spirv-val $m; spirv-dis $m | grep -c OpIMul; done").out.data,
+        "1\n2\n");
+}
+END_TEST
+
+START_TEST(follows_passes_and_skip)
+{
+    assemble(TWICE);
+    const char *out = shell(0, "spvcache bisect - <m.spv --skip ccp "
+                               "--passes ccp,merge-blocks,redundancy-elimination" ONE_PRODUCT)
+                          .out.data;
+    assert_says(out, "after redundancy-elimination (step 2, run 1 of this pass)\nbefore: stdin.");
+    assert_says(out, "--skip ccp,redundancy-elimination\n");
+}
+END_TEST
+
+START_TEST(tells_the_runs_of_a_pass_apart)
+{
+    const char *out =
+        shell(0, "spvcache bisect " MISFIRES " --passes inline-entry-points-exhaustive,"
+                 "if-conversion,ssa-rewrite,"
+                 "if-conversion" HAS("OpSelect "))
+            .out.data;
+    assert_says(out, "after if-conversion (step 4, run 2 of this pass)");
+}
+END_TEST
+
+START_TEST(names_specialization_which_no_skip_avoids)
+{
+    assemble(TWICE);
+    const char *out = shell(0, "spvcache bisect m.spv --spec 0=77" HAS("Constant.* 77")).out.data;
+    assert_says(out, "after specialization\n");
+    assert_says(out, "No --skip avoids it");
+    shell(0, "spirv-val m.before.spv; spirv-val m.after.spv");
+}
+END_TEST
+
+START_TEST(names_the_preparation)
+{
+    assemble("%y = OpCopyObject %uint %x");
+    shell(0, "sed -i '1a OpExtension \"SPV_KHR_non_semantic_info\"\\n"
+             "%debug = OpExtInstImport \"NonSemantic.Shader.DebugInfo.100\"' m.spvasm\n"
+             "spirv-as --target-env vulkan1.1 m.spvasm -o m.spv");
+    assert_says(shell(0, "spvcache bisect m.spv" LACKS("NonSemantic")).out.data,
+                "after preparation\n");
+    shell(0, "cmp m.spv m.before.spv");
+    const char *out = shell(1, "spvcache bisect m.spv --keep-debug -- false").out.data;
+    assert_says(out, "the module is not optimized, so no pass is to blame\nreason: it has NonSem");
+}
+END_TEST
+
+START_TEST(names_the_renumbering)
+{
+    const char *out =
+        shell(0, "spvcache opt a.spv -o final; spvcache bisect a.spv -- cmp final").out.data;
+    assert_says(out, "after compact-ids");
+    assert_says(out, "--skip compact-ids\n");
+    assert_holds("a.after.spv", optimized);
+}
+END_TEST
+
+START_TEST(names_a_pass_that_crashes_or_fails_its_check)
+{
+    static const char *const cases[][2] = {{"0x0DEAD001", "reason: it died of signal 11"},
+                                           {"0x0DEAD002", "reason: if-conversion failed: "}};
+    mark_shader(cases[_i][0]);
+    const char *out = shell(0, BROKEN " bisect m.spv").out.data;
+    assert_says(out, "m.spv: the optimizer fails in if-conversion (step ");
+    assert_says(out, cases[_i][1]);
+    assert_says(out, "before: m.before.spv\navoid it with: --skip if-conversion\n");
+    shell(0, "spirv-val m.before.spv; test ! -e m.after.spv");
+}
+END_TEST
+
+START_TEST(says_why_there_is_no_pass_to_name)
+{
+    assert_says(shell(1, "spvcache bisect a.spv -- true").out.data, "original already shows");
+    assert_says(shell(1, "spvcache bisect a.spv --json -- false").out.data, "\"absent\"");
+    assert_says(shell(1, "spvcache bisect a.spv -- ./missing").err.data, "./missing");
+    assert_says(shell(1, "echo text | spvcache bisect - -- true").err.data, "spvcache: -: ");
+    assert_says(shell(2, "spvcache bisect a.spv").err.data, "a test is needed");
+    assert_files(".", "a.spv ");
+}
+END_TEST
+
+START_TEST(blames_nothing_if_the_test_gives_two_answers)
+{
+    /* Run 1 is the original's first; run 5 is the first after both ends have had two. */
+    const char *flaky = test_format("spvcache opt a.spv -o final; spvcache bisect a.spv -- sh -c "
+                                    "'echo >>runs; test $(wc -l <runs) = %d || cmp final $0'",
+                                    _i ? 5 : 1);
+    assert_says(shell(1, flaky).err.data, "two different answers");
+    assert_files(".", "a.spv final runs ");
+}
+END_TEST
+
+START_TEST(never_overwrites_the_input)
+{
+    assert_says(shell(1, "ln -s a.spv a.after.spv; spvcache bisect a.spv -- true").err.data,
+                "is the input itself");
+    assert_holds("a.spv", sample);
+}
+END_TEST
+
+TCase *bisect_case(void)
+{
+    TCase *tests = cli_case("bisect");
+    tcase_add_test(tests, names_the_pass_that_miscompiles);
+    tcase_add_test(tests, narrows_a_shared_step_and_skips_all_that_do_the_work);
+    tcase_add_test(tests, follows_passes_and_skip);
+    tcase_add_test(tests, tells_the_runs_of_a_pass_apart);
+    tcase_add_test(tests, names_specialization_which_no_skip_avoids);
+    tcase_add_test(tests, names_the_preparation);
+    tcase_add_test(tests, names_the_renumbering);
+    tcase_add_loop_test(tests, names_a_pass_that_crashes_or_fails_its_check, 0, 2);
+    tcase_add_test(tests, says_why_there_is_no_pass_to_name);
+    tcase_add_loop_test(tests, blames_nothing_if_the_test_gives_two_answers, 0, 2);
+    tcase_add_test(tests, never_overwrites_the_input);
+    return tests;
+}
