@@ -61,6 +61,9 @@ static void share_diagnostics(void)
         output_make_folder(dump); /* only what exists can be mounted */
         container_share(dump);
     }
+    const char *only = variables_anchor("SPVCACHE_ONLY");
+    if (only)
+        container_share_parent(only);
     const char *log = variables_get("SPVCACHE_LOG", "stderr");
     if (strcmp(log, "stderr") != 0 && strcmp(log, "1") != 0)
         container_share_parent(variables_anchor("SPVCACHE_LOG"));

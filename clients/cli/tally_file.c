@@ -84,15 +84,23 @@ static void append_records(const char *path, const Tally *tally)
     close(fd);
 }
 
-Tally tally_file_end(TallyFile *file)
+Tally tally_file_take(const TallyFile *file)
 {
     Tally tally = read_records(file->path);
-    if (file->outer_path) {
+    if (file->outer_path)
         append_records(file->outer_path, &tally);
+    if (tally.count > 0 && truncate(file->path, 0) != 0)
+        text_complain("warning: cannot empty %s: %s", file->path, strerror(errno));
+    return tally;
+}
+
+Tally tally_file_end(TallyFile *file)
+{
+    Tally tally = tally_file_take(file);
+    if (file->outer_path)
         setenv(TALLY_VARIABLE, file->outer_path, 1);
-    } else {
+    else
         unsetenv(TALLY_VARIABLE);
-    }
     discard(file);
     return tally;
 }

@@ -21,6 +21,9 @@ typedef struct Tally {
 /* Makes an empty file and names it in the environment. Warns and returns false if it cannot. */
 bool tally_file_begin(TallyFile *file);
 
+/* Reads and empties it, for another launch. */
+Tally tally_file_take(const TallyFile *file);
+
 /* Reads and removes it. An outer launcher's file gets the records too. */
 Tally tally_file_end(TallyFile *file);
 

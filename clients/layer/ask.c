@@ -22,8 +22,8 @@ static int64_t microseconds(void)
     return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
 
-void ask(const Device *device, const SpvcacheRequest *requests, SpvcacheResult *results,
-         size_t count)
+static void exchange(const Device *device, const SpvcacheRequest *requests, SpvcacheResult *results,
+                     size_t count)
 {
     if (count == 0)
         return;
@@ -33,4 +33,26 @@ void ask(const Device *device, const SpvcacheRequest *requests, SpvcacheResult *
     uint32_t waited = (uint32_t)(microseconds() - start);
     for (size_t i = 0; i < count; i++)
         trace_answer(device->trace, &requests[i], &results[i], i == 0 ? waited : 0);
+}
+
+void ask(const Device *device, const SpvcacheRequest *requests, SpvcacheResult *results,
+         size_t count)
+{
+    size_t first = 0; /* of the requests not yet sent */
+    for (size_t i = 0; i < count; i++) {
+        if (selection_has(&device->instance->selection, requests[i].code, requests[i].size))
+            continue;
+        exchange(device, requests + first, results + first, i - first);
+        first = i + 1;
+        results[i] = (SpvcacheResult){
+            .struct_size = sizeof *results,
+            .code = requests[i].code,
+            .size = requests[i].size,
+            .status = SPVCACHE_UNCHANGED,
+            .reason = "not in SPVCACHE_ONLY",
+        };
+        trace_answer(device->trace, &requests[i], &results[i], 0);
+    }
+    if (first < count)
+        exchange(device, requests + first, results + first, count - first);
 }

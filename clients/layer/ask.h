@@ -9,7 +9,10 @@ SpvcacheRequest ask_for_module(const void *code, size_t size);
 
 bool ask_has_variants(const Device *device, const void *code, size_t size);
 
-/* Sends the requests together and traces the answers. Each result needs spvcache_release. */
+/*
+ * Sends the requests together and traces the answers. A shader that is not selected is answered
+ * here, as unchanged. Each result needs spvcache_release.
+ */
 void ask(const Device *device, const SpvcacheRequest *requests, SpvcacheResult *results,
          size_t count);
 

@@ -64,6 +64,7 @@ static void enable(Instance *instance, const VkApplicationInfo *application)
     trace_open(&instance->trace);
     trace_log(&instance->trace, "layer " SPVCACHE_VERSION " is active in %s",
               config.application ? config.application : "a program with no name");
+    selection_open(&instance->selection, &instance->trace);
 }
 
 VkResult state_create_instance(const VkInstanceCreateInfo *info,
@@ -102,6 +103,7 @@ void state_destroy_instance(VkInstance handle, const VkAllocationCallbacks *allo
         return;
     instance->destroy(handle, allocator);
     spvcache_close(instance->client);
+    selection_close(&instance->selection);
     trace_close(&instance->trace);
     free(instance);
 }

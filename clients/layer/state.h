@@ -4,6 +4,7 @@
 
 #include "clients/layer/newer.h"
 #include "clients/layer/registry.h"
+#include "clients/layer/selection.h"
 #include "clients/layer/trace.h"
 
 typedef struct Instance {
@@ -14,6 +15,7 @@ typedef struct Instance {
     bool enabled; /* a loader also loads a layer that is asked for by name */
     SpvcacheClient *client;
     Trace trace;
+    Selection selection;
 } Instance;
 
 /* The next layer's functions, as X(type, name without "vk"). */

@@ -1,0 +1,75 @@
+/* Reads the list once, and looks shaders up in it. */
+#include "clients/layer/selection.h"
+
+#include <ctype.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { DIGITS = sizeof((CodeHash){0}.text) - 1 };
+
+static int compare(const void *first, const void *second)
+{
+    const CodeHash *a = first;
+    const CodeHash *b = second;
+    return strcmp(a->text, b->text);
+}
+
+/* What follows a hash is ignored, so the names in a dump and the output of xxh128sum serve. */
+static void read_hashes(Selection *selection, FILE *stream, size_t capacity)
+{
+    selection->hashes = calloc(capacity + 1, sizeof *selection->hashes);
+    if (!selection->hashes)
+        return;
+    char *line = NULL;
+    size_t room = 0;
+    while (selection->count < capacity && getline(&line, &room, stream) >= 0) {
+        if (strspn(line, "0123456789abcdefABCDEF") != DIGITS)
+            continue;
+        char *text = selection->hashes[selection->count++].text;
+        for (size_t i = 0; i < DIGITS; i++)
+            text[i] = (char)tolower((unsigned char)line[i]);
+    }
+    free(line);
+    qsort(selection->hashes, selection->count, sizeof *selection->hashes, compare);
+}
+
+void selection_open(Selection *selection, const Trace *trace)
+{
+    const char *path = secure_getenv("SPVCACHE_ONLY");
+    *selection = (Selection){.is_limited = path && *path != '\0'};
+    if (!selection->is_limited)
+        return;
+    /* Neither a pipe nor a device may hold up the host. */
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    struct stat status;
+    bool is_file = fd >= 0 && fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
+    FILE *stream = is_file ? fdopen(fd, "r") : NULL;
+    if (stream) {
+        read_hashes(selection, stream, (size_t)(status.st_size / DIGITS));
+        fclose(stream);
+        trace_log(trace, "only the %zu shaders in %s are optimized", selection->count, path);
+        return;
+    }
+    trace_log(trace, "%s is no readable file, so no shader is optimized", path);
+    if (fd >= 0)
+        close(fd);
+}
+
+void selection_close(Selection *selection)
+{
+    free(selection->hashes);
+}
+
+bool selection_has(const Selection *selection, const void *code, size_t size)
+{
+    if (!selection->is_limited)
+        return true;
+    if (!code || selection->count == 0)
+        return false;
+    CodeHash hash = hash_code(code, size);
+    return bsearch(&hash, selection->hashes, selection->count, sizeof hash, compare) != NULL;
+}

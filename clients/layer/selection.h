@@ -1,0 +1,20 @@
+/* The shaders that may be optimized, if the environment names a file of their hashes. */
+#ifndef SPVCACHE_LAYER_SELECTION_H
+#define SPVCACHE_LAYER_SELECTION_H
+
+#include "clients/layer/hash.h"
+#include "clients/layer/trace.h"
+
+typedef struct Selection {
+    bool is_limited;
+    CodeHash *hashes; /* sorted; only their text is filled in */
+    size_t count;
+} Selection;
+
+/* A file that cannot be read selects nothing. */
+void selection_open(Selection *selection, const Trace *trace);
+void selection_close(Selection *selection);
+
+bool selection_has(const Selection *selection, const void *code, size_t size);
+
+#endif
