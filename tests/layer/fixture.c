@@ -26,7 +26,7 @@ static void set_up(void)
     setenv("SPVCACHE_SOCKET", server.socket, 1);
     setenv("SPVCACHE", "1", 1);
     static const char *const unwanted[] = {"SPVCACHE_DISABLE", "SPVCACHE_LOG", "SPVCACHE_DUMP",
-                                           "SPVCACHE_APP"};
+                                           "SPVCACHE_APP", "SPVCACHE_ONLY"};
     for (int i = 0; i < TEST_COUNT(unwanted); i++)
         unsetenv(unwanted[i]);
     launch_with_timeout(ENDLESS_MS);

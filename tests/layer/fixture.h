@@ -62,6 +62,7 @@ TCase *waiting_case(void);
 TCase *refusals_case(void);
 TCase *host_case(void);
 TCase *reports_case(void);
+TCase *selection_case(void);
 TCase *real_case(void);
 
 #endif

@@ -51,6 +51,15 @@ START_TEST(both_queries_name_the_optimized_module)
 }
 END_TEST
 
+START_TEST(both_queries_name_the_original_of_a_shader_that_is_not_selected)
+{
+    setenv("SPVCACHE_ONLY", test_temp_path("absent"), 1);
+    launch_with_identifiers(VK_TRUE);
+    ck_assert(identify_code("vert", NULL) == shader_digest("vert", ORIGINAL, 0));
+    ck_assert(identify_module("vert") == shader_digest("vert", ORIGINAL, 0));
+}
+END_TEST
+
 START_TEST(a_query_with_an_unknown_structure_names_the_original)
 {
     launch_with_identifiers(VK_TRUE);
@@ -143,6 +152,7 @@ TCase *identifiers_case(void)
 {
     TCase *tcase = layer_case("identifiers");
     tcase_add_test(tcase, both_queries_name_the_optimized_module);
+    tcase_add_test(tcase, both_queries_name_the_original_of_a_shader_that_is_not_selected);
     tcase_add_test(tcase, a_query_with_an_unknown_structure_names_the_original);
     tcase_add_loop_test(tcase, both_queries_agree_although_the_first_missed_its_deadline, 0, 2);
     tcase_add_test(tcase, both_queries_agree_on_a_module_that_the_driver_refused);
