@@ -20,7 +20,7 @@ typedef struct Reduction {
     double bytes;
     double runs; /* of the test */
     double seconds;
-    double invalid;         /* our candidates that spirv-val rejects */
+    double invalid;         /* what spirv-val rejects: our candidates, or the peer's output */
     const char *unfinished; /* why the peer has no final size, or NULL */
 } Reduction;
 
@@ -41,7 +41,7 @@ void case_prepare(int index, const char *large, const char *packaged, Case *chos
 /* Relative where the build folder is, since spirv-reduce hands its test to a shell unquoted. */
 const char *built_path(const char *name);
 bool case_shows_fault(const Case *chosen, const char *path);
-/* An output of ours that is invalid, or has lost the fault, ends the benchmark. */
+/* An output that has lost the fault, or an invalid one of ours, ends the benchmark. */
 Reduction ours_reduce(const Case *chosen);
 Reduction peer_reduce(const Case *chosen, const char *program);
 

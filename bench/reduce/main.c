@@ -45,6 +45,8 @@ static void print_case(const Case *chosen, Reduction ours, Reduction peer)
     if (peer.unfinished)
         printf("  The peer did not finish (%s): its runs so far count, and neither size does.\n",
                peer.unfinished);
+    if (peer.invalid > 0)
+        puts("  The peer's output is not valid for Vulkan; its size counts all the same.");
     if (ours.invalid > 0)
         printf("  %.0f of our candidates are invalid; the first is %s/invalid.spv.\n", ours.invalid,
                chosen->folder);

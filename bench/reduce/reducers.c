@@ -6,7 +6,8 @@
 #include <unistd.h>
 
 /* spirv-reduce stops at 2,500 steps unless it is given more. */
-enum { PEER_STEPS = 1000000, STATUS_SIGNALLED = 128 };
+enum { PEER_STEPS = 1000000 };
+enum { ROUNDS = 3, STATUS_SIGNALLED = 128 };
 
 /* The test's command line, less the candidate. */
 #define TEST_COMMAND(chosen, mode, log)                                                            \
@@ -80,6 +81,18 @@ static double run_ours(const Case *chosen, const char *output, const char *mode,
     return command.seconds;
 }
 
+static double time_ours(const Case *chosen, const char *output, double runs)
+{
+    double seconds[ROUNDS];
+    for (int round = 0; round < ROUNDS; round++) {
+        const char *log = test_temp_path("runs");
+        seconds[round] = run_ours(chosen, output, "count", log);
+        if (count_runs(log) != runs)
+            bench_fail("%s: two reductions ran different numbers of tests", chosen->name);
+    }
+    return bench_median(seconds, ROUNDS);
+}
+
 Reduction ours_reduce(const Case *chosen)
 {
     const char *output = test_format("%s/ours.spv", chosen->folder);
@@ -88,11 +101,8 @@ Reduction ours_reduce(const Case *chosen)
     Reduction result = {.seconds = run_ours(chosen, output, "keep", log)};
     validate_kept(chosen, log, &result);
     unlink(log);
-    if (case_is_trivial(chosen)) {
-        result.seconds = run_ours(chosen, output, "count", log);
-        if (count_runs(log) != result.runs)
-            bench_fail("%s: two reductions ran different numbers of tests", chosen->name);
-    }
+    if (case_is_trivial(chosen))
+        result.seconds = time_ours(chosen, output, result.runs);
     TestBytes code = read_output(chosen, output);
     if (!peer_accepts(code))
         bench_fail("%s is not valid", output);
@@ -120,6 +130,8 @@ Reduction peer_reduce(const Case *chosen, const char *program)
     require_success(command);
     if (test_contains(test_read_file(command.log).data, "step limit"))
         result.unfinished = "step limit";
-    result.bytes = (double)read_output(chosen, output).size;
+    TestBytes code = read_output(chosen, output);
+    result.bytes = (double)code.size;
+    result.invalid = !peer_accepts(code);
     return result;
 }
