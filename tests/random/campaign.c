@@ -14,14 +14,16 @@
 
 /* Nothing that a trial allocates is freed, so a worker is replaced after a while. */
 enum { SEEDS_PER_WORKER = 200, MOST_WORKERS = 64, PROGRESS_EVERY = 2000 };
-enum { DRIVER_DEADLINE_MS = 60000, TRIAL_SECONDS = 300 };
+enum { TRIAL_SECONDS = 900, MOST_REDUCTIONS = 100 };
 
 /* In memory that the workers share. */
 typedef struct Board {
     _Atomic uint64_t taken;
     _Atomic uint64_t shaders[VERDICT_COUNT];
-    uint64_t seeds[MOST_WORKERS]; /* what each is working on */
+    Fault current[MOST_WORKERS]; /* what each is working on */
     pid_t workers[MOST_WORKERS];
+    _Atomic uint64_t fault_count;
+    Fault faults[MOST_REDUCTIONS];
 } Board;
 
 static const char *folder_of(const Campaign *campaign, uint64_t seed)
@@ -45,25 +47,37 @@ static void report(const Campaign *campaign, uint64_t seed, const char *what)
                 test_file_exists(log) ? test_read_file(log).data : "");
 }
 
+static void keep_for_reduction(Board *board, const Fault *fault)
+{
+    uint64_t index = fault->kind == NO_FAULT ? MOST_REDUCTIONS : board->fault_count++;
+    if (index < MOST_REDUCTIONS)
+        board->faults[index] = *fault;
+}
+
 static _Noreturn void work(const Campaign *campaign, Board *board, int slot)
 {
-    Verifier *verifier = verifier_create(DRIVER_DEADLINE_MS);
+    Verifier *verifier = device_create();
+    Fault *fault = &board->current[slot];
     for (int i = 0; i < SEEDS_PER_WORKER; i++) {
         uint64_t index = board->taken++;
         if (index >= campaign->count)
             break;
         if (index > 0 && index % PROGRESS_EVERY == 0)
             fprintf(stderr, "%" PRIu64 " of %" PRIu64 "\n", index, campaign->count);
-        uint64_t seed = board->seeds[slot] = campaign->first_seed + index;
+        uint64_t seed = campaign->first_seed + index;
+        *fault = (Fault){.seed = seed, .spoiler = campaign->spoiler};
         const char *folder = folder_of(campaign, seed);
+        if (test_file_exists(folder))
+            remove_folder(folder); /* an earlier run's files would mislead */
         ck_assert_msg(mkdir(folder, 0777) == 0 || errno == EEXIST, "cannot make %s", folder);
         alarm(TRIAL_SECONDS);
-        Verdict verdict = trial_run(campaign, seed, folder, verifier);
+        Verdict verdict = trial_run(campaign, folder, verifier, fault);
         board->shaders[verdict]++;
+        keep_for_reduction(board, fault);
         if (verdict == PASSED)
             remove_folder(folder);
         else
-            report(campaign, seed, verdict == FAILED ? "FAILED" : "the original runs wrong too");
+            report(campaign, seed, verdict == FAILED ? "FAILED" : "undecided");
     }
     verifier_destroy(verifier);
     _exit(EXIT_SUCCESS);
@@ -81,8 +95,21 @@ static void start_worker(const Campaign *campaign, Board *board, int slot)
     board->workers[slot] = worker;
 }
 
+static void note_death(const Campaign *campaign, Board *board, Fault *fault, int status)
+{
+    const char *cause = WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "the worker gave up";
+    if (fault->kind == CRASH)
+        fault->kind = job_death(status);
+    board->shaders[FAILED]++;
+    keep_for_reduction(board, fault);
+    report(campaign, fault->seed,
+           test_format("FAILED (%s)", fault->kind == HANG ? "the optimizer hung" : cause));
+}
+
 Tally campaign_run(const Campaign *campaign)
 {
+    ck_assert_msg(!campaign->second_driver || test_file_exists(campaign->second_driver),
+                  "the second driver's manifest %s is missing", campaign->second_driver);
     Board *board =
         mmap(NULL, sizeof *board, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     ck_assert(board != MAP_FAILED);
@@ -93,15 +120,14 @@ Tally campaign_run(const Campaign *campaign)
         int slot = 0;
         while (board->workers[slot] != ended)
             slot++;
-        if (status != 0) {
-            board->shaders[FAILED]++;
-            report(campaign, board->seeds[slot],
-                   test_format("FAILED (%s)", WIFSIGNALED(status) ? strsignal(WTERMSIG(status))
-                                                                  : "the worker gave up"));
-        }
+        if (status != 0)
+            note_death(campaign, board, &board->current[slot], status);
         if (board->taken < campaign->count)
             start_worker(campaign, board, slot);
     }
+    for (uint64_t i = 0; i < board->fault_count && i < campaign->reductions && i < MOST_REDUCTIONS;
+         i++)
+        reduction_run(campaign, folder_of(campaign, board->faults[i].seed), board->faults[i]);
     Tally tally;
     for (int i = 0; i < VERDICT_COUNT; i++)
         tally.shaders[i] = board->shaders[i];

@@ -6,10 +6,20 @@ TEST_SUITES += random
 GLSLANG_LIBS = -Wl,--start-group -lglslang-default-resource-limits \
 	$(shell $(PKG_CONFIG) --libs glslang spirv SPIRV-Tools) -Wl,--end-group -lstdc++
 
-$(BUILD)/tests/random: $(call objects,tests/random) $(BUILD)/obj/tests/corpus/spirv_tools.o \
-		$(TEST_SUPPORT_OBJECTS) $(OPTIMIZER_OBJECTS) $(VERIFY_OBJECTS)
-	$(LINK) $(CHECK_LIBS) $(GLSLANG_LIBS) $(VERIFY_LIBS)
+RANDOM_OBJECTS := $(call objects,tests/random) $(BUILD)/obj/tests/corpus/spirv_tools.o \
+	$(TEST_SUPPORT_OBJECTS) $(OPTIMIZER_OBJECTS) $(REDUCE_OBJECTS) $(VERIFY_OBJECTS)
+RANDOM_LIBS = $(CHECK_LIBS) $(GLSLANG_LIBS) $(VERIFY_LIBS)
+
+$(BUILD)/tests/random: $(RANDOM_OBJECTS)
+	$(LINK) $(RANDOM_LIBS)
+
+# The same with a faulty pass, whose soak the suite runs.
+$(BUILD)/tests/broken/random: $(RANDOM_OBJECTS) $(call objects,tests/broken)
+	@mkdir -p $(@D)
+	$(BROKEN_LINK) $(RANDOM_LIBS)
+
+test-random: $(if $(SANITIZE),,$(BUILD)/tests/broken/random)
 
 .PHONY: soak
-soak: $(BUILD)/tests/random
-	SOAK=$(or $(SOAK),20000) CK_RUN_CASE=shaders SPVCACHE_BUILD=$(BUILD) $<
+soak: $(BUILD)/tests/random $(BUILD)/spvcache
+	SOAK=$(or $(SOAK),20000) REDUCE=$(or $(REDUCE),3) CK_RUN_CASE=shaders SPVCACHE_BUILD=$(BUILD) $<

@@ -30,7 +30,7 @@ static void specialize(Dice *dice, const RandomShader *shader, OptimizeOptions *
     step->flags |= freezes ? OPTIMIZE_FREEZE : 0;
 }
 
-Route route_default(Dice *dice, const RandomShader *shader)
+static Route route_default(Dice *dice, const RandomShader *shader)
 {
     Route route = {.count = 1};
     if (dice_one_in(dice, 2))
@@ -38,7 +38,7 @@ Route route_default(Dice *dice, const RandomShader *shader)
     return route;
 }
 
-Route route_random(Dice *dice, const RandomShader *shader)
+static Route route_random(Dice *dice, const RandomShader *shader)
 {
     /* Most passes find little to do in what glslang writes. */
     static const char *const openings[] = {
@@ -62,6 +62,26 @@ Route route_random(Dice *dice, const RandomShader *shader)
         if (dice_one_in(dice, 6))
             specialize(dice, shader, &route.steps[i]);
     return route;
+}
+
+Draw draw_from_seed(uint64_t seed)
+{
+    Dice dice = {seed};
+    Draw draw = {.shader = shader_generate(&dice)};
+    draw.minor = dice_below(&dice, SPIRV_VERSIONS);
+    draw.with_lines = dice_one_in(&dice, 8);
+    draw.routes[0] = route_default(&dice, &draw.shader);
+    draw.routes[1] = route_random(&dice, &draw.shader);
+    return draw;
+}
+
+uint32_t route_frozen(const Route *route, int steps)
+{
+    uint32_t frozen = 0;
+    for (const OptimizeOptions *step = route->steps; step < route->steps + steps; step++)
+        for (size_t i = 0; i < step->spec_count; i++)
+            frozen |= 1U << step->spec[i].id;
+    return frozen;
 }
 
 const char *step_describe(const OptimizeOptions *step)

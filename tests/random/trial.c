@@ -3,7 +3,6 @@
 
 #include "tests/corpus/corpus.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -18,18 +17,18 @@ typedef struct Trial {
     const char *folder;
     FILE *log;
     Verifier *verifier;
-    Optimizer *optimizer;
-    RandomShader shader;
+    Fault *fault;
+    Draw draw;
     Module original;
     int modules; /* made so far */
 } Trial;
 
-/* Logs the fault, if there is one. */
-static bool is_sound(const Trial *trial, const Module *module, const char *fault)
+/* Logs the complaint, if there is one. */
+static bool is_sound(const Trial *trial, const char *subject, const char *complaint)
 {
-    if (fault)
-        fprintf(trial->log, "  %s: %s\n", module->name, fault);
-    return !fault;
+    if (complaint)
+        fprintf(trial->log, "  %s: %s\n", subject, complaint);
+    return !complaint;
 }
 
 static void save(const Trial *trial, const char *name, const void *data, size_t size)
@@ -37,140 +36,101 @@ static void save(const Trial *trial, const char *name, const void *data, size_t 
     test_write_file(test_format("%s/%s", trial->folder, name), data, size);
 }
 
-static bool is_valid(const Trial *trial, const Module *module)
+/* UNDECIDED if only the second driver gets it right. */
+static Verdict run(const Trial *trial, const Module *module)
 {
-    save(trial, module->name, module->code.data, module->code.size);
-    return is_sound(trial, module, spirv_tools_error(module->code));
+    const RandomShader *shader = &trial->draw.shader;
+    const char *second = trial->campaign->second_driver;
+    if (is_sound(trial, module->name,
+                 device_complaint(trial->verifier, shader, module->code, module->frozen)))
+        return PASSED;
+    if (!second || !is_sound(trial, test_format("%s on the second driver", module->name),
+                             device_second_opinion(second, shader, module->code, module->frozen)))
+        return FAILED;
+    fprintf(trial->log, "  %s: the first driver's fault; the second gets it right\n", module->name);
+    return UNDECIDED;
 }
 
-/* The driver is not told the values that the optimizer should have frozen. */
-static const char *device_fault(const Trial *trial, const Module *module)
+static void blame(const Trial *trial, int step, const Module *input, FaultKind kind)
 {
-    static const uint32_t zeros[RESULT_WORDS];
-    const RandomShader *shader = &trial->shader;
-    VerifyBuffer buffers[] = {{0, INPUT_BINDING, shader->inputs, sizeof shader->inputs},
-                              {0, RESULT_BINDING, zeros, sizeof zeros}};
-    VerifyConstant constants[MOST_SPEC_VALUES];
-    VerifyOptions options = {.groups = {shader->groups, 1, 1},
-                             .constants = constants,
-                             .buffers = buffers,
-                             .buffer_count = TEST_COUNT(buffers)};
-    for (const SpecValue *value = shader->spec; value < shader->spec + shader->spec_count; value++)
-        if (!(module->frozen >> value->id & 1))
-            constants[options.constant_count++] = (VerifyConstant){value->id, value->bits};
-    char reason[VERIFY_REASON_SIZE];
-    VerifyModule code = {module->code.data, module->code.size};
-    if (!verify_run(trial->verifier, code, &options, reason))
-        return test_format("not run: %s", reason);
-    size_t size = 0;
-    const uint32_t *results = verify_buffer(trial->verifier, 0, RESULT_BINDING, &size);
-    if (size < sizeof zeros)
-        return "the result buffer is gone";
-    for (int i = 0; i < RESULT_WORDS; i++)
-        if (results[i] != shader->expected[i])
-            return test_format("word %d is 0x%" PRIx32 ", not 0x%" PRIx32, i, results[i],
-                               shader->expected[i]);
-    return NULL;
+    trial->fault->step = step;
+    trial->fault->kind = kind;
+    (void)snprintf(trial->fault->input, sizeof trial->fault->input, "%s", input->name);
 }
 
-static bool runs_right(const Trial *trial, const Module *module)
+static bool take_step(Trial *trial, const Route *route, int step, Module *modules)
 {
-    return is_sound(trial, module, device_fault(trial, module));
-}
-
-static const char *optimizer_fault(const Trial *trial, TestBytes input, OptimizeOptions options,
-                                   TestBytes *output)
-{
-    OptimizeResult result;
-    options.flags |= OPTIMIZE_CHECK_EACH_PASS;
-    optimize(trial->optimizer, input.data, input.size, &options, &result);
-    if (result.status != OPTIMIZE_OPTIMIZED || result.fallback)
-        return test_format("not optimized: %s", result.reason);
-    *output = (TestBytes){memcpy(test_alloc(result.size), result.code, result.size), result.size};
-
-    /* Without the checker this time, as in the product. */
-    options.flags &= ~OPTIMIZE_CHECK_EACH_PASS;
-    PreparedModule *prepared = prepared_module_create(input.data, input.size);
-    if (!prepared)
-        return "its input cannot be prepared";
-    optimize_prepared(trial->optimizer, prepared, &options, &result);
-    bool same = test_bytes_equal(*output, (TestBytes){(char *)result.code, result.size});
-    prepared_module_destroy(prepared);
-    return same ? NULL : "a prepared module gives other bytes";
-}
-
-static bool take_step(Trial *trial, const Module *input, const OptimizeOptions *step,
-                      Module *output)
-{
-    *output = (Module){test_format("%d.spv", ++trial->modules), .frozen = input->frozen};
-    for (size_t i = 0; i < step->spec_count; i++)
-        output->frozen |= 1U << step->spec[i].id;
-    fprintf(trial->log, "  opt %s -o %s%s\n", input->name, output->name, step_describe(step));
-    if (!is_sound(trial, output, optimizer_fault(trial, input->code, *step, &output->code)))
-        return false;
-    if (trial->campaign->spoil_output)
-        trial->campaign->spoil_output(output->code);
-    if (!test_bytes_equal(input->code, output->code))
-        return is_valid(trial, output);
-    output->name = input->name;
-    return true;
+    const Module *input = &modules[step];
+    const char *name = test_format("%d.spv", ++trial->modules);
+    fprintf(trial->log, "  opt %s -o %s%s\n", input->name, name,
+            step_describe(&route->steps[step]));
+    blame(trial, step, input, CRASH); /* unless the job returns */
+    Outcome outcome = job_run(input->code, route->steps[step], trial->campaign->spoiler);
+    trial->fault->kind = outcome.kind;
+    bool same = test_bytes_equal(input->code, outcome.output);
+    if (outcome.output.data && !same)
+        save(trial, name, outcome.output.data, outcome.output.size);
+    modules[step + 1] =
+        (Module){same ? input->name : name, outcome.output, route_frozen(route, step + 1)};
+    return is_sound(trial, name, outcome.complaint);
 }
 
 /* A wrong step spoils all after it, so the others only run to find it. */
-static Verdict follow(Trial *trial, Route route)
+static Verdict follow(Trial *trial, const Route *route)
 {
     Module modules[MOST_STEPS + 1] = {trial->original};
-    for (int i = 0; i < route.count; i++)
-        if (!take_step(trial, &modules[i], &route.steps[i], &modules[i + 1]))
+    for (int step = 0; step < route->count; step++)
+        if (!take_step(trial, route, step, modules))
             return FAILED;
-    if (runs_right(trial, &modules[route.count]))
-        return PASSED;
-    if (!runs_right(trial, &trial->original))
+    Verdict verdict = run(trial, &modules[route->count]);
+    if (verdict != FAILED)
+        return verdict;
+    if (run(trial, &trial->original) == FAILED) {
+        fprintf(trial->log, "  the original runs wrong too\n");
         return UNDECIDED;
-    for (int i = 1; i < route.count && runs_right(trial, &modules[i]); i++)
-        continue;
+    }
+    int step = 0;
+    while (step + 1 < route->count && run(trial, &modules[step + 1]) != FAILED)
+        step++;
+    blame(trial, step, &modules[step], WRONG_RESULT);
     return FAILED;
 }
 
-static bool make_original(Trial *trial, Dice *dice)
+static bool make_original(Trial *trial)
 {
-    const RandomShader *shader = &trial->shader;
+    const Draw *draw = &trial->draw;
+    const RandomShader *shader = &draw->shader;
     Module *original = &trial->original;
     original->name = "0.spv";
     save(trial, "shader.comp", shader->source, strlen(shader->source));
     save(trial, "inputs.bin", shader->inputs, sizeof shader->inputs);
     save(trial, "expected.bin", shader->expected, sizeof shader->expected);
-    int minor = dice_below(dice, SPIRV_VERSIONS);
-    bool with_lines = dice_one_in(dice, 8);
     OptimizeOptions values = {.spec = shader->spec, .spec_count = shader->spec_count};
-    fprintf(trial->log, "  SPIR-V 1.%d, to be run with:%s\n", minor, step_describe(&values));
-    if (!is_sound(trial, original,
-                  compile_shader(shader->source, minor, with_lines, &original->code)))
+    fprintf(trial->log, "  SPIR-V 1.%d, to be run with:%s\n", draw->minor, step_describe(&values));
+    if (!is_sound(trial, original->name,
+                  compile_shader(shader->source, draw->minor, draw->with_lines, &original->code)))
         return false;
-    if (trial->campaign->spoil_original)
-        trial->campaign->spoil_original(original->code);
-    return is_valid(trial, original);
+    spoil_original(trial->campaign->spoiler, original->code);
+    save(trial, original->name, original->code.data, original->code.size);
+    return is_sound(trial, original->name, spirv_tools_error(original->code));
 }
 
-Verdict trial_run(const Campaign *campaign, uint64_t seed, const char *folder, Verifier *verifier)
+Verdict trial_run(const Campaign *campaign, const char *folder, Verifier *verifier, Fault *fault)
 {
-    Dice dice = {seed};
     Trial trial = {.campaign = campaign,
                    .folder = folder,
                    .log = fopen(test_format("%s/log", folder), "we"),
                    .verifier = verifier,
-                   .optimizer = optimizer_create(),
-                   .shader = shader_generate(&dice)};
-    ck_assert(trial.log && trial.optimizer);
+                   .fault = fault,
+                   .draw = draw_from_seed(fault->seed)};
+    ck_assert_ptr_nonnull(trial.log);
     setlinebuf(trial.log);
-    Verdict verdict = FAILED;
-    if (make_original(&trial, &dice))
-        verdict = follow(&trial, route_default(&dice, &trial.shader));
-    if (verdict != FAILED) {
-        Verdict second = follow(&trial, route_random(&dice, &trial.shader));
-        verdict = second == PASSED ? verdict : second;
+    Verdict verdict = make_original(&trial) ? PASSED : FAILED;
+    for (int route = 0; route < ROUTES && verdict != FAILED; route++) {
+        fault->route = route;
+        Verdict next = follow(&trial, &trial.draw.routes[route]);
+        verdict = next == PASSED ? verdict : next;
     }
-    optimizer_destroy(trial.optimizer);
     fclose(trial.log);
     return verdict;
 }

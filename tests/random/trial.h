@@ -6,24 +6,38 @@
 #include "tests/support/support.h"
 #include "verify/verify.h"
 
-enum { MOST_STEPS = 4, SPIRV_VERSIONS = 7 };
+enum { ROUTES = 2, MOST_STEPS = 4, SPIRV_VERSIONS = 7, NAME_SIZE = 64 };
 
 typedef enum Verdict {
     PASSED,
     FAILED,
-    UNDECIDED, /* the device gets the original wrong too */
+    UNDECIDED, /* the device gets the original wrong too, or a second driver gets it right */
     VERDICT_COUNT,
 } Verdict;
+
+/* For testing the suite itself: what is done to each job's output, or to the original. */
+typedef enum Spoiler {
+    SPOIL_NOTHING,
+    SPOIL_ORIGINAL,
+    SPOIL_SUMS,
+    SPOIL_COMPARISONS,
+    SPOIL_TYPES,
+    SPOIL_BY_GIVING_UP,
+    SPOIL_BY_CRASHING,
+    SPOIL_BY_HANGING,
+} Spoiler;
 
 typedef struct Campaign {
     uint64_t first_seed;
     uint64_t count;
     int workers;
-    const char *folder; /* gets a folder for each seed that does not pass */
+    const char *folder;        /* gets a folder for each seed that does not pass */
+    const char *second_driver; /* its manifest, or NULL */
+    uint64_t reductions;       /* how many failures to reduce */
+    uint64_t reduction_seconds;
+    uint64_t reduction_steps; /* 0 for any number */
     bool quiet;
-    /* For testing the suite itself: these spoil a module. NULL otherwise. */
-    void (*spoil_original)(TestBytes code);
-    void (*spoil_output)(TestBytes code);
+    Spoiler spoiler;
 } Campaign;
 
 typedef struct Tally {
@@ -36,19 +50,104 @@ typedef struct Route {
     int count;
 } Route;
 
+/* All that follows from a seed. */
+typedef struct Draw {
+    RandomShader shader;
+    int minor; /* of the SPIR-V version */
+    bool with_lines;
+    Route routes[ROUTES];
+} Draw;
+
+typedef enum FaultKind {
+    NO_FAULT, /* or none that a job is to blame for */
+    WRONG_RESULT,
+    INVALID_OUTPUT,
+    FALLBACK,
+    REFUSAL,
+    OTHER_BYTES_IF_PREPARED,
+    CRASH,
+    HANG,
+} FaultKind;
+
+/* Which job went wrong, and how. Holds no pointer, so that it can pass between processes. */
+typedef struct Fault {
+    uint64_t seed;
+    int route;
+    int step;
+    FaultKind kind;
+    Spoiler spoiler;
+    char input[NAME_SIZE]; /* the job's, in the seed's folder */
+    char pass[NAME_SIZE];  /* without which a wrong result is right; "" if there is none */
+} Fault;
+
+typedef struct Outcome {
+    FaultKind kind;
+    const char *complaint; /* NULL without a fault */
+    TestBytes output;
+} Outcome;
+
 /* campaign.c */
 
 Tally campaign_run(const Campaign *campaign);
 
 /* trial.c */
 
-/* Writes each file, and each line of the log, before using it, so that a crash leaves them too. */
-Verdict trial_run(const Campaign *campaign, uint64_t seed, const char *folder, Verifier *verifier);
+/* Writes each file, each line of the log and `fault` ahead of time, so that a crash leaves them. */
+Verdict trial_run(const Campaign *campaign, const char *folder, Verifier *verifier, Fault *fault);
+
+/* job.c */
+
+/* One optimizer job, and every check that needs no device. A hang ends the process. */
+Outcome job_run(TestBytes input, OptimizeOptions options, Spoiler spoiler);
+/* What it means that a process ended with this wait status during `job_run`. */
+FaultKind job_death(int status);
+
+/* device.c. `frozen` has a bit for each constant whose value the driver is not told. */
+
+/* NULL, or why the module did not run. */
+const char *device_run(Verifier *verifier, const RandomShader *shader, TestBytes code,
+                       uint32_t frozen, uint32_t results[RESULT_WORDS]);
+/* NULL, or how the module fails to write `shader->expected`. */
+const char *device_complaint(Verifier *verifier, const RandomShader *shader, TestBytes code,
+                             uint32_t frozen);
+/* The same on the driver with this manifest. */
+const char *device_second_opinion(const char *manifest, const RandomShader *shader, TestBytes code,
+                                  uint32_t frozen);
+Verifier *device_create(void);
+
+/* reduction.c */
+
+/* Leaves reduced.spv, its disassembly and the script shows-fault in the seed's folder. */
+void reduction_run(const Campaign *campaign, const char *folder, Fault fault);
+
+/* replay.c */
+
+/* Fills in `fault->pass`. */
+void replay_find_pass(const char *folder, Fault *fault);
+/* The test for `spvcache reduce`: the exit status is 0 if the module shows the folder's fault. */
+int replay_main(const char *folder, const char *module);
+
+/* fairness.c */
+
+/* NULL, or the undefined behaviour that `candidate` risks and its ancestor `before` did not. */
+const char *fairness_complaint(TestBytes before, TestBytes candidate);
+
+/* twin.c */
+
+/* For a module that has the result buffer. `code` itself if it has no loop and nothing undefined.
+ */
+TestBytes twin_make(TestBytes code);
+
+/* spoilers.c */
+
+void spoil_original(Spoiler spoiler, TestBytes code);
+bool spoil_output(Spoiler spoiler, TestBytes code); /* false stands for a fallback */
 
 /* routes.c */
 
-Route route_default(Dice *dice, const RandomShader *shader);
-Route route_random(Dice *dice, const RandomShader *shader);
+Draw draw_from_seed(uint64_t seed);
+/* A bit for each constant that the first `steps` jobs specialize. */
+uint32_t route_frozen(const Route *route, int steps);
 const char *step_describe(const OptimizeOptions *step);
 
 /* compile.c */

@@ -1,0 +1,155 @@
+/*
+ * Makes a twin of a module that must write the same results if the module is well defined. Its
+ * undefined values are conspicuous ones, and it counts the turns of its loops, because lavapipe
+ * quietly ends an endless one.
+ */
+#include "tests/random/trial.h"
+
+#include "tests/random/words.h"
+
+#include <string.h>
+
+/* The filler for type T has the id bound + T. */
+typedef struct Twin {
+    uint32_t bound;
+    const uint32_t **definitions; /* of types and plain constants, and of the fillers made */
+    uint32_t *words;
+    size_t count;
+    uint32_t next_id;
+    uint32_t uint_type;
+    uint32_t results; /* the variable */
+    bool needed;
+} Twin;
+
+enum { MOST_PARTS = 64, FILLER_BYTE = 0x55, FILLER_FLOAT = 0x42aa0000 };
+
+static uint32_t *put(Twin *twin, SpvOp opcode, const uint32_t *operands, uint32_t count)
+{
+    uint32_t *at = twin->words + twin->count;
+    *at = (count + 1) << SpvWordCountShift | opcode;
+    memcpy(at + 1, operands, count * sizeof *at);
+    twin->count += count + 1;
+    return at;
+}
+
+static uint32_t part_count(const Twin *twin, const uint32_t *type)
+{
+    if (opcode_of(type) == SpvOpTypeStruct)
+        return length_of(type) - 2;
+    if (opcode_of(type) != SpvOpTypeArray)
+        return type[3];
+    const uint32_t *length = twin->definitions[type[3]];
+    return length ? length[3] : UINT32_MAX;
+}
+
+/* NULL if the type can have no constant. */
+static const uint32_t *put_filler(Twin *twin, const uint32_t *type, uint32_t id)
+{
+    SpvOp opcode = opcode_of(type);
+    uint32_t operands[2 + MOST_PARTS] = {type[1], id};
+    if (opcode == SpvOpTypeBool)
+        return put(twin, SpvOpConstantTrue, operands, 2);
+    if (opcode == SpvOpTypeInt || opcode == SpvOpTypeFloat) {
+        operands[2] = operands[3] =
+            opcode == SpvOpTypeFloat && type[2] >= 32 ? FILLER_FLOAT : FILLER_BYTE;
+        return put(twin, SpvOpConstant, operands, type[2] > 32 ? 4 : 3);
+    }
+    if (opcode != SpvOpTypeVector && opcode != SpvOpTypeMatrix && opcode != SpvOpTypeArray &&
+        opcode != SpvOpTypeStruct)
+        return NULL;
+    uint32_t count = part_count(twin, type);
+    if (count > MOST_PARTS)
+        return NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        operands[2 + i] = twin->bound + type[opcode == SpvOpTypeStruct ? 2 + i : 2];
+        if (!twin->definitions[operands[2 + i]])
+            return NULL;
+    }
+    return put(twin, SpvOpConstantComposite, operands, 2 + count);
+}
+
+/* False if the instruction is to stay as it is. */
+static bool put_filled(Twin *twin, const uint32_t *at, bool in_function)
+{
+    bool bare = opcode_of(at) == SpvOpVariable && length_of(at) == 4 &&
+                (at[3] == SpvStorageClassFunction || at[3] == SpvStorageClassPrivate);
+    if (!bare && opcode_of(at) != SpvOpUndef)
+        return false;
+    uint32_t type = bare ? twin->definitions[at[1]][3] : at[1], filler = twin->bound + type;
+    if (!twin->definitions[filler])
+        return false;
+    if (bare)
+        put(twin, SpvOpVariable, (uint32_t[]){at[1], at[2], at[3], filler}, 4);
+    else if (in_function)
+        put(twin, SpvOpCopyObject, (uint32_t[]){type, at[2], filler}, 3);
+    else
+        put_filler(twin, twin->definitions[type], at[2]);
+    twin->needed = true;
+    return true;
+}
+
+/* What the count of turns needs has the ids 2 * bound + these. */
+enum { COUNT_POINTER, CONSTANT_ZERO, CONSTANT_ONE, CONSTANT_LANES, COUNT_IDS };
+
+static void declare_count(Twin *twin, SpvStorageClass storage)
+{
+    uint32_t first = 2 * twin->bound, type = twin->uint_type;
+    put(twin, SpvOpTypePointer, (uint32_t[]){first + COUNT_POINTER, storage, type}, 3);
+    put(twin, SpvOpConstant, (uint32_t[]){type, first + CONSTANT_ZERO, 0}, 3);
+    put(twin, SpvOpConstant, (uint32_t[]){type, first + CONSTANT_ONE, 1}, 3);
+    put(twin, SpvOpConstant, (uint32_t[]){type, first + CONSTANT_LANES, LANES}, 3);
+}
+
+/* atomicAdd(results[LANES].x, 1), where 1 is also the device's scope. */
+static void count_turn(Twin *twin)
+{
+    uint32_t first = 2 * twin->bound, zero = first + CONSTANT_ZERO, one = first + CONSTANT_ONE;
+    uint32_t pointer = twin->next_id++, sum = twin->next_id++;
+    put(twin, SpvOpAccessChain,
+        (uint32_t[]){first + COUNT_POINTER, pointer, twin->results, zero, first + CONSTANT_LANES,
+                     zero},
+        6);
+    put(twin, SpvOpAtomicIAdd, (uint32_t[]){twin->uint_type, sum, pointer, one, zero, one}, 6);
+    twin->needed = true;
+}
+
+static void note_definition(Twin *twin, const uint32_t *at)
+{
+    SpvOp opcode = opcode_of(at);
+    if (decorates(at, SpvDecorationBinding, RESULT_BINDING))
+        twin->results = at[1];
+    if (opcode == SpvOpTypeInt && at[2] == 32 && !at[3])
+        twin->uint_type = at[1];
+    if (opcode == SpvOpVariable && at[2] == twin->results)
+        declare_count(twin, at[3]);
+    if (opcode == SpvOpConstant)
+        twin->definitions[at[2]] = at;
+    if (opcode >= SpvOpTypeVoid && opcode <= SpvOpTypeFunction) {
+        twin->definitions[at[1]] = at;
+        twin->definitions[twin->bound + at[1]] = put_filler(twin, at, twin->bound + at[1]);
+    }
+}
+
+TestBytes twin_make(TestBytes code)
+{
+    uint32_t bound = bound_of(code);
+    Twin twin = {.bound = bound,
+                 .definitions = (const uint32_t **)test_alloc(sizeof(void *) * 2 * bound),
+                 .words = test_alloc(code.size * (MOST_PARTS + 4)),
+                 .count = HEADER_WORDS,
+                 .next_id = 2 * bound + COUNT_IDS};
+    memcpy(twin.words, code.data, HEADER_WORDS * sizeof *twin.words);
+    bool in_function = false;
+    FOR_INSTRUCTIONS (at, code) {
+        SpvOp opcode = opcode_of(at);
+        in_function |= opcode == SpvOpFunction;
+        if (opcode == SpvOpLoopMerge)
+            count_turn(&twin);
+        if (!put_filled(&twin, at, in_function))
+            put(&twin, opcode, at + 1, length_of(at) - 1);
+        note_definition(&twin, at);
+    }
+    twin.words[BOUND_WORD] = twin.next_id;
+    TestBytes filled = {(char *)twin.words, twin.count * sizeof *twin.words};
+    return twin.needed ? filled : code;
+}
