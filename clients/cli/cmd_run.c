@@ -22,9 +22,7 @@ static _Noreturn void run_and_report(char *const *program, TallyFile *file, bool
 static ExitStatus run(const Options *options)
 {
     /* These come first, so that they also count for the layer's own variables. */
-    char *const *program = options->program;
-    for (; *program && variables_is_assignment(*program); program++)
-        putenv(*program);
+    char *const *program = variables_assign(options->program);
     if (!*program) {
         text_complain("no program is given: spvcache run -- PROGRAM [ARGUMENT]...");
         return EXIT_USAGE;

@@ -179,6 +179,12 @@ static const Option table[] = {
      .switch_offset = offsetof(Options, validate), .group = OPTIONS_REDUCE},
     {"out-dir", "DIR", "write the modules into DIR (default: the current folder)", parse_out_dir,
      .group = OPTIONS_BISECT},
+    {"run", NULL, "find the shader behind a fault of PROGRAM, which --timeout then limits",
+     .switch_offset = offsetof(Options, runs_program), .group = OPTIONS_BISECT},
+    {"ask", NULL, "with --run: read each verdict from standard input",
+     .switch_offset = offsetof(Options, ask), .group = OPTIONS_BISECT},
+    {"by-status", NULL, "with --run: go by the exit status, even on a terminal",
+     .switch_offset = offsetof(Options, by_status), .group = OPTIONS_BISECT},
     {"timeout", "SECONDS", "the time for one test (default: 3 and ten times the input's)",
      parse_timeout, .group = OPTIONS_TEST},
     {"json", NULL, "report in JSON, one object a line", .switch_offset = offsetof(Options, json),
@@ -284,6 +290,13 @@ static bool check_outputs(const Options *options)
     return true;
 }
 
+/* Beyond choosing a variant. */
+static bool steers_optimizer(const Options *options)
+{
+    return options->passes || options->skip || options->freeze || options->strip_debug ||
+           options->keep_debug;
+}
+
 static bool check_comparison(const Options *options)
 {
     if (options->path_count == 1)
@@ -292,9 +305,7 @@ static bool check_comparison(const Options *options)
         return text_complain("give IN, or IN and OTHER; a folder stands for many modules");
     if (path_is_folder(options->paths[0]) && !path_is_folder(options->paths[1]))
         return text_complain("'%s' is a folder, so OTHER must be one too", options->paths[0]);
-    bool optimizes = options->passes || options->skip || options->freeze || options->strip_debug ||
-                     options->keep_debug;
-    return !optimizes ||
+    return !steers_optimizer(options) ||
            text_complain("with OTHER nothing is optimized: of the optimizer's options, only --spec "
                          "and --entry apply");
 }
@@ -319,8 +330,23 @@ static bool check_reduction(const Options *options)
     return options->output || text_complain("say where the result goes, with -o OUT");
 }
 
+static bool check_hunt(const Options *options)
+{
+    if (!options->runs_program)
+        return text_complain("--ask and --by-status need --run");
+    if (options->path_count > 0)
+        return text_complain("--run takes no input; put -- before the program: '%s'",
+                             options->paths[0]);
+    if (steers_optimizer(options) || options->entry || options->spec.count > 0)
+        return text_complain("--run takes none of the optimizer's options");
+    return !(options->ask && options->by_status) ||
+           text_complain("give --ask or --by-status, not both");
+}
+
 static bool check(const Options *options, unsigned groups)
 {
+    if (options->runs_program || options->ask || options->by_status)
+        return check_hunt(options);
     if (groups & OPTIONS_TEST)
         return check_test(options, groups) &&
                (!(groups & OPTIONS_REDUCE) || check_reduction(options)) && check_optimizer(options);

@@ -18,7 +18,7 @@ typedef enum OptionGroup {
     OPTIONS_WARM = 1 << 6,       /* --steam, --progress-json */
     OPTIONS_TEST = 1 << 10,      /* IN -- TEST ARGUMENT..., --timeout; the test is in `program` */
     OPTIONS_REDUCE = 1 << 11,    /* -o, -j, --finders and the like */
-    OPTIONS_BISECT = 1 << 16,    /* --out-dir; the test may be left out */
+    OPTIONS_BISECT = 1 << 16,    /* --out-dir, --run and its options; the test may be left out */
 } OptionGroup;
 
 typedef struct Options {
@@ -42,6 +42,9 @@ typedef struct Options {
     uint32_t target_function;
     uint64_t step_limit;
     bool validate;
+    bool runs_program; /* bisect --run */
+    bool ask;
+    bool by_status;
     bool report;
     bool steam; /* the paths are then the ids of applications */
     bool progress_json;

@@ -1,7 +1,7 @@
 all: $(if $(OPTIMIZER_OBJECTS),$(BUILD)/spvcache)
 
 # Vulkan is loaded only when it is needed, which keeps start-up short.
-CLI_PROGRAM_OBJECTS := $(call objects,clients/cli clients/cli/warm) $(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS) \
+CLI_PROGRAM_OBJECTS := $(call objects,clients/cli clients/cli/hunt clients/cli/warm) $(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS) \
 		$(OPTIMIZER_OBJECTS) $(REDUCE_OBJECTS) $(VERIFY_OBJECTS) $(FOZ_OBJECTS)
 CLI_PROGRAM_LIBS = $(FOZ_LIBS) -pthread -ldl
 $(BUILD)/spvcache: $(CLI_PROGRAM_OBJECTS)

@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 size_t text_decode(const char *text, uint32_t *code_point)
 {
@@ -60,6 +61,20 @@ bool text_complain(const char *format, ...)
     funlockfile(stderr);
     free(message);
     return false;
+}
+
+char *text_quote(const char *word)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+,./";
+    if (*word != '\0' && word[strspn(word, plain)] == '\0')
+        return alloc_format("%s", word);
+    char *quoted = alloc_array(strlen(word) + 1, sizeof "'\\''");
+    char *end = stpcpy(quoted, "'");
+    for (; *word != '\0'; word++)
+        end = stpcpy(end, *word == '\'' ? "'\\''" : (char[]){*word, '\0'});
+    *end = '\'';
+    return quoted;
 }
 
 const char *text_plural(size_t count)

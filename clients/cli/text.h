@@ -27,6 +27,9 @@ void text_write(FILE *stream, const char *text);
  */
 __attribute__((format(printf, 1, 2))) bool text_complain(const char *format, ...);
 
+/* The word as a shell reads it, quoted if need be. The caller frees it. */
+char *text_quote(const char *word);
+
 /* "s", unless the count is one. */
 const char *text_plural(size_t count);
 

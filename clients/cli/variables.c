@@ -15,12 +15,19 @@ const char *variables_get(const char *name, const char *otherwise)
     return value && *value != '\0' ? value : otherwise;
 }
 
-bool variables_is_assignment(const char *word)
+static bool is_assignment(const char *word)
 {
     const char *end = word;
     while (isalnum((unsigned char)*end) || *end == '_')
         end++;
     return *end == '=' && end > word && !isdigit((unsigned char)*word);
+}
+
+char *const *variables_assign(char *const *words)
+{
+    for (; *words && is_assignment(*words); words++)
+        putenv(*words);
+    return words;
 }
 
 const char *variables_anchor(const char *name)

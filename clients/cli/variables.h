@@ -7,8 +7,8 @@
 /* The value, or `otherwise` if the variable is unset or empty. */
 const char *variables_get(const char *name, const char *otherwise);
 
-/* True for NAME=VALUE, as a shell would take it before a command. */
-bool variables_is_assignment(const char *word);
+/* Sets the NAME=VALUE words that lead a command, as a shell would, and returns the rest. */
+char *const *variables_assign(char *const *words);
 
 /* Makes a relative path absolute, for a program that changes folder. Returns it, or NULL. */
 const char *variables_anchor(const char *name);

@@ -15,8 +15,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LOG_LINE = 1024 };
-
 /* The host may change its directory later. */
 static char *path_from(const char *variable)
 {
@@ -89,17 +87,11 @@ static bool is_logging(const Trace *trace)
     return trace->logs_to_stderr || trace->log;
 }
 
-void trace_log(const Trace *trace, const char *format, ...)
+static void log_text(const Trace *trace, const char *text)
 {
-    if (!is_logging(trace))
+    char *line = malloc(4 * strlen(text) + 32);
+    if (!line)
         return;
-    char text[LOG_LINE];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-
-    char line[4 * LOG_LINE + 32];
     int size = sprintf(line, "spvcache[%d]: ", (int)getpid());
     for (const unsigned char *c = (const unsigned char *)text; *c != '\0'; c++)
         size += sprintf(line + size, *c >= ' ' && *c <= '~' ? "%c" : "\\x%02x", *c);
@@ -108,6 +100,22 @@ void trace_log(const Trace *trace, const char *format, ...)
         write_file(trace->log, O_CREAT | O_APPEND, line, (size_t)size);
     else
         write_quietly(STDERR_FILENO, line, (size_t)size);
+    free(line);
+}
+
+void trace_log(const Trace *trace, const char *format, ...)
+{
+    if (!is_logging(trace))
+        return;
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    if (length < 0)
+        return;
+    log_text(trace, text);
+    free(text);
 }
 
 /* Threads and processes may dump the same module at once, so each file appears whole. */
@@ -142,14 +150,19 @@ static const char *outcome_of(const SpvcacheResult *result)
     }
 }
 
-/* The options with which `spvcache opt` makes the same variant, as far as they fit. */
-static void describe_variant(const SpvcacheRequest *request, char *text, size_t capacity)
+/* The options with which `spvcache opt` makes the same variant. NULL without memory. */
+static char *describe_variant(const SpvcacheRequest *request)
 {
-    size_t used = (size_t)snprintf(text, capacity, " --entry %s --freeze", request->entry);
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream)
+        return NULL;
+    fprintf(stream, " --entry %s --freeze", request->entry);
     SpvcacheSpecialization values = {0};
     if (request->specialization)
         memcpy(&values, request->specialization, sizeof values);
-    for (uint32_t i = 0; i < values.entry_count && values.entries && used < capacity; i++) {
+    for (uint32_t i = 0; i < values.entry_count && values.entries; i++) {
         SpvcacheMapEntry entry;
         memcpy(&entry, &values.entries[i], sizeof entry);
         unsigned long long bits = 0;
@@ -157,23 +170,23 @@ static void describe_variant(const SpvcacheRequest *request, char *text, size_t 
             (uint64_t)entry.offset + entry.size > values.data_size)
             continue;
         memcpy(&bits, (const char *)values.data + entry.offset, entry.size);
-        used += (size_t)snprintf(text + used, capacity - used,
-                                 bits < 2 ? " --spec %u=%llu" : " --spec %u=0x%llx",
-                                 (unsigned)entry.id, bits);
+        fprintf(stream, bits < 2 ? " --spec %u=%llu" : " --spec %u=0x%llx", (unsigned)entry.id,
+                bits);
     }
+    fclose(stream);
+    return text;
 }
 
 static void log_answer(const Trace *trace, const char *name, const SpvcacheRequest *request,
                        const SpvcacheResult *result, uint32_t waited_microseconds)
 {
-    char variant[LOG_LINE] = "";
-    if (request->entry)
-        describe_variant(request, variant, sizeof variant);
+    char *variant = request->entry && is_logging(trace) ? describe_variant(request) : NULL;
     trace_log(trace, "%s %s: %s%s, %zu to %zu bytes, %u us%s%s%s",
               request->entry ? "variant" : "module", name, outcome_of(result),
               result->flags & SPVCACHE_HIT ? ", hit" : "", request->size, result->size,
               (unsigned)waited_microseconds, result->reason[0] != '\0' ? ": " : "", result->reason,
-              variant);
+              variant ? variant : "");
+    free(variant);
 }
 
 static void tally(const Trace *trace, const CodeHash *hash, const SpvcacheRequest *request,

@@ -1,0 +1,27 @@
+/* A list of an application's shaders, by the names that the layer gives them. */
+#ifndef SPVCACHE_CLI_HUNT_SHADERS_H
+#define SPVCACHE_CLI_HUNT_SHADERS_H
+
+#include "clients/cli/tally_file.h"
+
+enum { SHADER_DIGITS = 32 };
+
+typedef struct Shader {
+    char hash[SHADER_DIGITS + 1];
+} Shader;
+
+typedef struct Shaders {
+    Shader *items; /* the caller frees them */
+    size_t count;
+} Shaders;
+
+void shaders_append(Shaders *list, const Shader *items, size_t count);
+
+/* Those with a request whose status is among the bits `1 << SpvcacheStatus`, sorted. */
+Shaders shaders_in_tally(const Tally *tally, unsigned statuses);
+
+/* These two take sorted lists. */
+bool shaders_has(const Shaders *list, const Shader *shader);
+void shaders_merge(Shaders *list, const Shaders *more);
+
+#endif
