@@ -180,7 +180,10 @@ bool search_skip(const Search *search, const Culprit *culprit, char **skip)
     if (!try_skipping(&detour, culprit->pass) && try_skipping(&detour, all))
         skip_fewer(&detour, culprit->pass);
     /* Skipping everything can bring out a fault that skipping one pass avoids. */
-    for (uint32_t rest = all; rest && !detour.skipped; rest -= lowest(rest))
+    uint32_t rest = 0;
+    for (uint32_t i = 0; i < search->whole->trace.step_count; i++)
+        rest |= search->whole->trace.steps[i];
+    for (; rest && !detour.skipped; rest -= lowest(rest))
         try_skipping(&detour, lowest(rest));
     *skip = NULL;
     if (detour.has_error || !detour.skipped)

@@ -131,6 +131,30 @@ START_TEST(names_the_renumbering)
 }
 END_TEST
 
+START_TEST(hands_the_test_only_valid_modules)
+{
+    const char *out =
+        shell(0,
+              "spvcache opt --freeze " VARIANTS " -o final; spvcache bisect --freeze " VARIANTS
+              " --json -- sh -c 'spirv-val $0 || touch invalid; cmp final $0'; test ! -e invalid")
+            .out.data;
+    assert_says(out, "\"pass\": \"compact-ids\"");
+    ck_assert_int_ge(number_in_json(out, "tests"), 10);
+}
+END_TEST
+
+START_TEST(does_not_take_a_timeout_for_an_answer)
+{
+    const char *out =
+        shell(0, "spvcache opt a.spv -o final; spvcache opt a.spv --skip compact-ids -o hangs\n"
+                 "spvcache bisect a.spv --json --timeout 1 -- "
+                 "sh -c 'cmp -s hangs $0 && exec sleep 9; cmp final $0'")
+            .out.data;
+    assert_says(out, "\"exact\": false");
+    ck_assert(!test_contains(out, "\"skip\": \"compact-ids\""));
+}
+END_TEST
+
 START_TEST(names_a_pass_that_crashes_or_fails_its_check)
 {
     static const char *const cases[][2] = {{"0x0DEAD001", "reason: it died of signal 11"},
@@ -184,6 +208,8 @@ TCase *bisect_case(void)
     tcase_add_test(tests, names_specialization_which_no_skip_avoids);
     tcase_add_test(tests, names_the_preparation);
     tcase_add_test(tests, names_the_renumbering);
+    tcase_add_test(tests, hands_the_test_only_valid_modules);
+    tcase_add_test(tests, does_not_take_a_timeout_for_an_answer);
     tcase_add_loop_test(tests, names_a_pass_that_crashes_or_fails_its_check, 0, 2);
     tcase_add_test(tests, says_why_there_is_no_pass_to_name);
     tcase_add_loop_test(tests, blames_nothing_if_the_test_gives_two_answers, 0, 2);
