@@ -11,11 +11,6 @@ enum {
     MOST_COMPARED = 8,
 };
 
-static bool is_member_decoration(const Inst *note)
-{
-    return note->op == SpvOpMemberDecorate || note->op == SpvOpMemberDecorateString;
-}
-
 static uint32_t built_in_traits(uint32_t built_in)
 {
     switch (built_in) {
@@ -39,7 +34,7 @@ static uint32_t built_in_traits(uint32_t built_in)
     }
 }
 
-static uint32_t traits_of(const Module *m, const Inst *note)
+static uint32_t traits_of(Module *m, const Inst *note)
 {
     uint32_t at = is_member_decoration(note) ? 2 : 1;
     switch (note->args[at]) {

@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_IR_DECORATIONS_H
 #define SPVCACHE_IR_DECORATIONS_H
 
-#include "ir/module.h"
+#include "ir/edit.h"
 
 typedef enum Trait {
     /* Decorations of the id itself. */
@@ -48,6 +48,18 @@ bool decorations_equal(const Module *m, Id a, Id b);
 
 /* The OpDecorate of that kind on `id`, or 0. */
 Id decoration_find(const Module *m, Id id, SpvDecoration decoration);
+
+static inline bool is_member_decoration(const Inst *note)
+{
+    /* A target, a member and a decoration. Older headers lack one of the three opcodes. */
+    return grammar_ops[note->op].kind == KIND_ANNOTATION && grammar_ops[note->op].fixed == 3;
+}
+
+/* The decoration that an instruction gives, followed by its parameters. Not for groups. */
+static inline Args decoration_words(const Inst *note)
+{
+    return args_from(note, is_member_decoration(note) ? 2 : 1);
+}
 
 static inline bool has_trait(const Module *m, Id id, uint32_t traits)
 {

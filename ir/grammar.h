@@ -8,8 +8,7 @@
 #include <spirv/unified1/spirv.h>
 
 typedef enum OpKind {
-    KIND_UNKNOWN,    /* not in the grammar */
-    KIND_UNREVIEWED, /* needs a capability that is not on the allow-list */
+    KIND_UNKNOWN, /* not in the grammar */
     KIND_PREAMBLE,
     KIND_ENTRY,
     KIND_DEBUG,
@@ -32,7 +31,11 @@ typedef enum OpFlag {
     OP_LANEWISE = 1 << 3,   /* lane n of the result depends on lane n of vector operands alone */
     OP_CONVERGENT = 1 << 4, /* depends on which invocations run it together */
     OP_GUARDED = 1 << 5,    /* undefined for some operands, so it must not be run on a guess */
+    OP_REVIEWED = 1 << 6,   /* needs no capability, or one that is on the allow-list */
 } OpFlag;
+
+/* An OpNop of the input, since that opcode marks removed records. The grammar skips this number. */
+enum { OP_KEPT_NOP = 9 };
 
 /*
  * Operands are counted after the type and the result. The `fixed` ones are single words that are
@@ -48,6 +51,13 @@ typedef struct OpInfo {
     uint16_t holes;
     char tail[8];
 } OpInfo;
+
+/* An extended instruction that has literal operands, spelt out as in OpInfo. */
+typedef struct ExtendedOp {
+    char set[24];
+    uint32_t number;
+    char operands[20];
+} ExtendedOp;
 
 typedef struct GrammarName {
     uint32_t value;
@@ -65,8 +75,13 @@ typedef enum GrammarSet {
 #pragma GCC visibility push(hidden)
 extern const OpInfo grammar_ops[];
 extern const uint32_t grammar_op_limit;
-/* For mask digit and bit: the operands that it brings, or "?" for a bit not in the grammar. */
-extern const char grammar_mask_operands[][32][4];
+/*
+ * For mask digit and bit: the operands that it brings, after "!" if it is not reviewed, or "?" for
+ * a bit not in the grammar.
+ */
+extern const char grammar_mask_operands[][32][8];
+extern const ExtendedOp grammar_extended_ops[];
+extern const uint32_t grammar_extended_op_count;
 /* Set s is the range grammar_name_starts[s] to [s + 1], sorted by value. */
 extern const GrammarName grammar_names[];
 extern const uint32_t grammar_name_starts[];

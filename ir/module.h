@@ -102,6 +102,7 @@ typedef struct Module {
     uint32_t function_count;
     InternTable interned;
     uint32_t features;
+    bool takes_unreviewed;
     Id glsl_import; /* GLSL.std.450, if imported */
 
     /* The input as it was read. */

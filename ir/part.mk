@@ -1,5 +1,5 @@
-GRAMMAR_INPUTS := $(SPIRV_INCLUDE)/spirv/unified1/spirv.core.grammar.json \
-	ir/grammar/opcodes.txt ir/grammar/allow_list.txt
+CORE_GRAMMAR := $(SPIRV_INCLUDE)/spirv/unified1/spirv.core.grammar.json
+GRAMMAR_INPUTS := $(CORE_GRAMMAR) ir/grammar/opcodes.txt ir/grammar/allow_list.txt
 
 IR_OBJECTS := $(call objects,ir) $(BUILD)/obj/gen/grammar_tables.o
 

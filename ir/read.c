@@ -51,11 +51,19 @@ static uint32_t case_value_words(const Module *m, const IdMap *map, Id id)
     return type->args[0] > 32 ? 2 : 1;
 }
 
+static inline void read_loose_operands(Module *m, const IdMap *map, Id id)
+{
+    if (op_of(m, id) == SpvOpExtInst && (m->features & FEATURE_UNREVIEWED))
+        read_extended(m, id, *id_map_slot(m, map, id, m->insts[id].args[0]));
+    else
+        read_tail(m, id);
+}
+
 static inline Inst *create_record(Module *m, const IdMap *map, Id id, uint32_t *words)
 {
     uint32_t op = words[0] & 0xffff;
     uint32_t length = words[0] >> 16;
-    if (op >= grammar_op_limit || grammar_ops[op].kind <= KIND_UNREVIEWED)
+    if (op >= grammar_op_limit || !(grammar_ops[op].flags & OP_REVIEWED))
         review_value(m, GRAMMAR_OPCODE, op);
     OpInfo info = grammar_ops[op];
     uint32_t leading = 1 + (info.flags & OP_HAS_TYPE) + ((info.flags & OP_HAS_RESULT) != 0);
@@ -78,7 +86,7 @@ static inline Inst *create_record(Module *m, const IdMap *map, Id id, uint32_t *
     if (op == SpvOpSwitch)
         read_switch(m, id, case_value_words(m, map, id));
     else if (length - leading != info.fixed || op == SpvOpSpecConstantOp)
-        read_tail(m, id);
+        read_loose_operands(m, map, id);
     if (info.kind <= KIND_ENTRY)
         review_declaration(m, id);
     return inst;
@@ -134,7 +142,8 @@ static bool may_refer_freely(const Module *m, Id id, Id target)
         break;
     }
     if (grammar_ops[inst->op].kind == KIND_TYPE)
-        return op_of(m, target) == SpvOpTypePointer;
+        return op_of(m, target) == SpvOpTypePointer ||
+               (inst->op == SpvOpTypeForwardPointer && !(info_of(m, target)->flags & OP_REVIEWED));
     return grammar_ops[inst->op].kind < KIND_TYPE || is_debug_instruction(m, id);
 }
 
@@ -152,12 +161,14 @@ static void translate_postponed(Module *m, const IdMap *map)
     }
 }
 
-void module_read(Module *m, Arena *arena, Arena *temp, const void *bytes, size_t size)
+static void read_module(Module *m, Arena *arena, Arena *temp, const void *bytes, size_t size,
+                        bool takes_unreviewed)
 {
     Frame frame = read_frame(arena, bytes, size);
     module_init(m, arena, temp, frame.instruction_count, frame.has_lines);
     module_add_records(m, frame.instruction_count);
     memcpy(m->header, frame.words, sizeof m->header);
+    m->takes_unreviewed = takes_unreviewed;
     m->swapped = frame.swapped;
     m->words = frame.words;
     m->word_count = frame.word_count;
@@ -183,7 +194,12 @@ void module_read(Module *m, Arena *arena, Arena *temp, const void *bytes, size_t
     arena_release(temp, mark);
 }
 
+void module_read(Module *m, Arena *arena, Arena *temp, const void *bytes, size_t size)
+{
+    read_module(m, arena, temp, bytes, size, false);
+}
+
 void module_read_unreviewed(Module *m, Arena *arena, Arena *temp, const void *bytes, size_t size)
 {
-    module_read(m, arena, temp, bytes, size);
+    read_module(m, arena, temp, bytes, size, true);
 }

@@ -12,8 +12,10 @@
  */
 void module_read(Module *m, Arena *arena, Arena *temp, const void *bytes, size_t size);
 
-/* The same for all that is in the grammar, reviewed or not. Passes may not trust the result if it
- * has FEATURE_UNREVIEWED. */
+/*
+ * The same for all whose operands the grammar describes. What is not on the allow-list sets
+ * FEATURE_UNREVIEWED (a decoration does so in decorations_index()), and then no pass may run.
+ */
 void module_read_unreviewed(Module *m, Arena *arena, Arena *temp, const void *bytes, size_t size);
 
 #endif

@@ -21,7 +21,7 @@ static void place_line(Module *m, Layout *layout, Id id)
         m->traits[inst->args[0]] |= TRAIT_PINNED;
 }
 
-static Id section_for(const Module *m, Id id)
+static Id section_for(const Module *m, Id id, Id current)
 {
     switch (info_of(m, id)->kind) {
     case KIND_PREAMBLE:
@@ -39,6 +39,10 @@ static Id section_for(const Module *m, Id id)
     default:
         break;
     }
+    /* The grammar does not say where an opcode belongs, so an unreviewed one is believed. */
+    uint32_t flags = info_of(m, id)->flags;
+    if (!(flags & OP_REVIEWED))
+        return current == SECTION_PREAMBLE && !(flags & OP_HAS_RESULT) ? current : SECTION_GLOBALS;
     if (op_of(m, id) == SpvOpVariable && m->insts[id].args[0] != SpvStorageClassFunction)
         return SECTION_GLOBALS;
     return op_of(m, id) == SpvOpUndef || is_debug_instruction(m, id) ? SECTION_GLOBALS : 0;
@@ -58,7 +62,7 @@ static void place_outside_functions(Module *m, Layout *layout, Id id)
             reject_place(m, id);
         ring_append(m, m->functions[m->function_count - 1].end, id);
     } else {
-        Id section = section_for(m, id);
+        Id section = section_for(m, id, layout->section);
         if (section < layout->section)
             reject_place(m, id);
         layout->section = section;
@@ -134,8 +138,10 @@ static bool fits_in_block(const Module *m, const Layout *layout, Id id, SpvOp pr
 static void place_in_block(Module *m, Layout *layout, Id id)
 {
     SpvOp op = op_of(m, id);
-    if (op == SpvOpNop)
-        failure_raise(m->arena->failure, FAILURE_UNSUPPORTED, "opcode OpNop is not supported");
+    if (op == SpvOpNop) {
+        REVIEW_REFUSE(m, "opcode OpNop is not supported");
+        m->insts[id].op = OP_KEPT_NOP;
+    }
     if (!fits_in_block(m, layout, id, op_of(m, m->insts[layout->label].prev)))
         reject_place(m, id);
     ring_append(m, layout->label, id);

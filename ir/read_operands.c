@@ -39,7 +39,11 @@ static void take_mask(Cursor *cursor, int kind)
 {
     for (uint32_t bits = cursor->inst->args[cursor->at++]; bits; bits &= bits - 1) {
         for (const char *p = grammar_mask_operands[kind][__builtin_ctz(bits)]; *p; p++) {
-            if (*p == '?')
+            if (*p == '!' && cursor->m->takes_unreviewed) {
+                cursor->m->features |= FEATURE_UNREVIEWED;
+                continue;
+            }
+            if (*p == '?' || *p == '!')
                 failure_raise(cursor->m->arena->failure, FAILURE_UNSUPPORTED,
                               "operand bit 0x%x of %s is not supported", bits & -bits,
                               grammar_op_name(cursor->inst->op));
@@ -86,7 +90,11 @@ static void take_spec_constant_op(Cursor *cursor)
 {
     Inst *inst = cursor->inst;
     uint32_t op = inst->args[0];
-    if (op >= grammar_op_limit || grammar_ops[op].kind != KIND_PURE || grammar_ops[op].holes)
+    bool readable =
+        op < grammar_op_limit && grammar_ops[op].kind >= KIND_PURE && !grammar_ops[op].holes;
+    if (readable && grammar_ops[op].kind != KIND_PURE && cursor->m->takes_unreviewed)
+        cursor->m->features |= FEATURE_UNREVIEWED;
+    else if (!readable || grammar_ops[op].kind != KIND_PURE)
         failure_raise(cursor->m->arena->failure, FAILURE_UNSUPPORTED,
                       "%s in OpSpecConstantOp is not supported", grammar_op_name(op));
     const OpInfo *info = &grammar_ops[op];
@@ -131,6 +139,20 @@ static void take_entry_point(Cursor *cursor)
 void read_switch(Module *m, Id id, uint32_t value_words)
 {
     gather_ids(m, id, 2, value_words, false);
+}
+
+void read_extended(Module *m, Id id, Id import)
+{
+    Cursor cursor = {m, id, inst_at(m, id), info_of(m, id)->fixed};
+    const char *set =
+        op_of(m, import) == SpvOpExtInstImport ? inst_string(inst_at(m, import), 0) : "";
+    const char *operands = "I";
+    for (uint32_t i = 0; i < grammar_extended_op_count; i++) {
+        const ExtendedOp *op = &grammar_extended_ops[i];
+        if (op->number == cursor.inst->args[1] && strcmp(op->set, set) == 0)
+            operands = op->operands;
+    }
+    take_tail(&cursor, operands);
 }
 
 void read_tail(Module *m, Id id)

@@ -22,6 +22,9 @@ void read_tail(Module *m, Id id);
 /* The same for instructions that keep their ids together; `value_words` is a case value's size. */
 void read_switch(Module *m, Id id, uint32_t value_words);
 
+/* The same for an OpExtInst of a set that may have literal operands. */
+void read_extended(Module *m, Id id, Id import);
+
 /* Where the next instruction goes. */
 typedef struct Layout {
     Id section;

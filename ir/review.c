@@ -1,18 +1,18 @@
 #include "ir/review.h"
 
-#define UNSUPPORTED(m, ...) failure_raise((m)->arena->failure, FAILURE_UNSUPPORTED, __VA_ARGS__)
-
 /* Newer than the oldest headers that we build with. */
 enum { CAPABILITY_FLOAT_CONTROLS_2 = 6029, MODE_MAXIMALLY_RECONVERGES = 6023 };
 
-void review_value(const Module *m, GrammarSet set, uint32_t value)
+void review_value(Module *m, GrammarSet set, uint32_t value)
 {
     static const char nouns[][16] = {"opcode", "capability", "decoration", "execution mode"};
     const GrammarName *entry = grammar_find(set, value);
+    if (!entry && set == GRAMMAR_OPCODE)
+        failure_raise(m->arena->failure, FAILURE_UNSUPPORTED, "opcode %u is unknown", value);
     if (!entry)
-        UNSUPPORTED(m, "%s %u is unknown", nouns[set], value);
-    if (!entry->reviewed)
-        UNSUPPORTED(m, "%s %s is not supported", nouns[set], entry->name);
+        REVIEW_REFUSE(m, "%s %u is unknown", nouns[set], value);
+    else if (!entry->reviewed)
+        REVIEW_REFUSE(m, "%s %s is not supported", nouns[set], entry->name);
 }
 
 static uint32_t capability_features(uint32_t capability)
@@ -37,7 +37,7 @@ static uint32_t capability_features(uint32_t capability)
 }
 
 /* Kernel modules declare several unsupported capabilities; this is the one that explains it. */
-static void refuse_kernels(const Module *m)
+static void refuse_kernels(Module *m)
 {
     const uint32_t capability = 2U << 16 | SpvOpCapability;
     for (uint32_t at = HEADER_WORDS; at + 1 < m->word_count && m->words[at] == capability; at += 2)
@@ -55,7 +55,10 @@ bool is_debug_import(const Module *m, Id import)
     if (op_of(m, import) != SpvOpExtInstImport)
         return false;
     const char *name = inst_string(inst_at(m, import), 0);
-    return starts_with(name, "NonSemantic.") && strcmp(name, "NonSemantic.DebugPrintf") != 0 &&
+    if (!starts_with(name, "NonSemantic."))
+        return m->takes_unreviewed &&
+               (strcmp(name, "OpenCL.DebugInfo.100") == 0 || strcmp(name, "DebugInfo") == 0);
+    return strcmp(name, "NonSemantic.DebugPrintf") != 0 &&
            strcmp(name, "NonSemantic.DebugBreak") != 0;
 }
 
@@ -70,12 +73,12 @@ static void review_import(Module *m, Id id)
     const char *name = inst_string(inst_at(m, id), 0);
     if (strcmp(name, "GLSL.std.450") == 0)
         m->glsl_import = id;
-    else if (is_debug_import(m, id))
-        m->features |= FEATURE_NON_SEMANTIC;
+    else if (starts_with(name, "NonSemantic."))
+        m->features |= is_debug_import(m, id) ? FEATURE_NON_SEMANTIC : 0;
     else if (starts_with(name, "SPV_AMD_") && grammar_extension_reviewed(name))
         m->features |= FEATURE_SUBGROUPS;
-    else if (!starts_with(name, "NonSemantic."))
-        UNSUPPORTED(m, "instruction set %.80s is not supported", name);
+    else
+        REVIEW_REFUSE(m, "instruction set %.80s is not supported", name);
 }
 
 static bool shares_outputs(uint32_t model)
@@ -96,7 +99,7 @@ void review_declaration(Module *m, Id id)
         break;
     case SpvOpExtension:
         if (!grammar_extension_reviewed(inst_string(inst, 0)))
-            UNSUPPORTED(m, "extension %.80s is not supported", inst_string(inst, 0));
+            REVIEW_REFUSE(m, "extension %.80s is not supported", inst_string(inst, 0));
         break;
     case SpvOpExtInstImport:
         review_import(m, id);

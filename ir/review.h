@@ -4,8 +4,13 @@
 
 #include "ir/module.h"
 
-/* Fails the job as unsupported, naming the value, unless it is on the list. */
-void review_value(const Module *m, GrammarSet set, uint32_t value);
+/* Fails the job as unsupported, or only sets FEATURE_UNREVIEWED if the module takes such things. */
+#define REVIEW_REFUSE(m, ...)                                                                      \
+    ((m)->takes_unreviewed ? (void)((m)->features |= FEATURE_UNREVIEWED)                           \
+                           : failure_raise((m)->arena->failure, FAILURE_UNSUPPORTED, __VA_ARGS__))
+
+/* Refuses a value that is not on the list, by name. An unknown opcode always fails the job. */
+void review_value(Module *m, GrammarSet set, uint32_t value);
 
 /* Reviews an instruction of the preamble or of the entry points, and notes its features. */
 void review_declaration(Module *m, Id id);

@@ -162,6 +162,13 @@ static void write_function(Writer *w, const Function *function)
     write_ring(w, function->end);
 }
 
+static void restore_nops(Binary binary)
+{
+    for (size_t at = HEADER_WORDS; at < binary.count; at += binary.words[at] >> 16)
+        if ((binary.words[at] & SpvOpCodeMask) == OP_KEPT_NOP)
+            binary.words[at] = 1U << 16 | SpvOpNop;
+}
+
 Binary module_write(Module *m, WriteMode mode)
 {
     /* New ids continue from the old bound, unless that might pass the limit. */
@@ -188,6 +195,8 @@ Binary module_write(Module *m, WriteMode mode)
     if (w.bound > MAX_ID_BOUND || binary.count > MAX_MODULE_BYTES / 4)
         failure_raise(m->arena->failure, FAILURE_UNSUPPORTED, "the output would be past a limit");
     binary.words[3] = w.bound;
+    if (m->features & FEATURE_UNREVIEWED)
+        restore_nops(binary);
     if (m->swapped)
         for (size_t i = 0; i < binary.count; i++)
             binary.words[i] = __builtin_bswap32(binary.words[i]);

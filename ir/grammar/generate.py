@@ -20,10 +20,21 @@ OVERRIDES = {
     "OpDecorateId": "ilI",
     "OpMemberDecorate": "illL",
     "OpMemberDecorateString": "illL",
+    "OpMemberDecorateIdEXT": "illI",
     "OpExecutionMode": "ilL",
     "OpExecutionModeId": "ilI",
     "OpConstant": "lL",
     "OpSpecConstant": "lL",
+}
+
+# These say where an instruction stands, rather than what the optimizer may do with it.
+PLACING_KINDS = {"KIND_ANNOTATION", "KIND_TYPE", "KIND_CONSTANT", "KIND_TERMINATOR"}
+
+# The instruction sets that have literal operands, and their grammars. Others take ids alone.
+SETS_WITH_LITERALS = {
+    "DebugInfo": "extinst.debuginfo.grammar.json",
+    "OpenCL.DebugInfo.100": "extinst.opencl.debuginfo.100.grammar.json",
+    "OpenCL.std": "extinst.opencl.std.100.grammar.json",
 }
 
 
@@ -73,6 +84,9 @@ class Grammar:
     def enumerants(self, kind: str) -> Dict[int, List[Entry]]:
         return group_by_value(self.kinds[kind]["enumerants"], "value", "enumerant")
 
+    def groups(self, kind: str) -> Dict[int, List[Entry]]:
+        return self.instructions if kind == "Opcode" else self.enumerants(kind)
+
     def is_allowed(self, kind: str, group: List[Entry]) -> bool:
         if kind in self.allowed:
             return any(name in self.allowed[kind] for name in names_of(group))
@@ -85,7 +99,7 @@ class Grammar:
             return str(self.masks.index(kind))
         if kind == "LiteralString":
             return "s"
-        is_id = self.kinds[kind]["category"] == "Id" or kind == "PairIdRefIdRef"
+        is_id = kind.startswith("Id") or kind == "PairIdRefIdRef"
         letter = "i" if is_id else "l"
         return letter.upper() if operand.get("quantifier") == "*" else letter
 
@@ -99,10 +113,10 @@ class Grammar:
         ]
 
     def op_info(self, group: List[Entry]) -> str:
-        if not self.is_allowed("Opcode", group):
-            return "{.kind = KIND_UNREVIEWED}"
         kind = (self.matching_sections(group, "KIND_") + ["KIND_OPAQUE"])[0]
-        flags = self.matching_sections(group, "OP_")
+        flags = ["OP_REVIEWED", *self.matching_sections(group, "OP_")]
+        if not self.is_allowed("Opcode", group):
+            kind, flags = kind if kind in PLACING_KINDS else "KIND_OPAQUE", []
         operands = list(group[0].get("operands", []))
         for leading, flag in (("IdResultType", "OP_HAS_TYPE"), ("IdResult", "OP_HAS_RESULT")):
             if operands and operands[0]["kind"] == leading:
@@ -122,14 +136,25 @@ class Grammar:
         cells = []
         for bit in range(32):
             group = bits.get(1 << bit)
-            known = group is not None and self.is_allowed(kind, group)
-            parameters = group[0].get("parameters", []) if group else []
-            cells.append("".join(map(self.letter, parameters)) if known else "?")
+            if group is None:
+                cells.append("?")
+                continue
+            mark = "" if self.is_allowed(kind, group) else "!"
+            cells.append(mark + "".join(map(self.letter, group[0].get("parameters", []))))
+        assert max(map(len, cells)) < 8, kind
         return "{" + ", ".join(f'"{cell}"' for cell in cells) + "}"
 
     def names(self, kind: str) -> List[Name]:
-        groups = self.instructions if kind == "Opcode" else self.enumerants(kind)
-        return [(v, self.is_allowed(kind, g), names_of(g)[0]) for v, g in groups.items()]
+        return [(v, self.is_allowed(kind, g), names_of(g)[0]) for v, g in self.groups(kind).items()]
+
+    def extended_rows(self, name: str, path: Path) -> List[str]:
+        rows = []
+        for entry in json.loads(path.read_text(encoding="utf-8"))["instructions"]:
+            letters = "".join(map(self.letter, entry.get("operands", [])))
+            assert len(letters) < 20, entry["opname"]
+            if letters.strip("iI"):
+                rows.append(f'{{"{name}", {entry["opcode"]}, "{letters}"}}')
+        return rows
 
 
 def print_table(declaration: str, rows: List[str]) -> None:
@@ -147,10 +172,18 @@ def main(grammar_path: str, opcodes_path: str, allow_list_path: str) -> None:
     grammar = Grammar(grammar_path, read_sections(opcodes_path), read_sections(allow_list_path))
     print('/* Made by ir/grammar/generate.py. */\n#include "ir/grammar.h"')
     ops = [f"[{code}] = {grammar.op_info(group)}" for code, group in grammar.instructions.items()]
-    print_table("OpInfo grammar_ops[]", ops)
+    print_table("OpInfo grammar_ops[]", [*ops, "[OP_KEPT_NOP] = {.kind = KIND_OPAQUE}"])
     print(f"const uint32_t grammar_op_limit = {max(grammar.instructions) + 1};")
     assert len(grammar.masks) <= 10
-    print_table("char grammar_mask_operands[][32][4]", list(map(grammar.mask_row, grammar.masks)))
+    print_table("char grammar_mask_operands[][32][8]", list(map(grammar.mask_row, grammar.masks)))
+
+    extended = [
+        row
+        for name, file in SETS_WITH_LITERALS.items()
+        for row in grammar.extended_rows(name, Path(grammar_path).with_name(file))
+    ]
+    print_table("ExtendedOp grammar_extended_ops[]", extended)
+    print(f"const uint32_t grammar_extended_op_count = {len(extended)};")
 
     names: List[Name] = []
     starts = ["0"]
