@@ -7,6 +7,8 @@
 #include <stdio.h>
 
 #define FINDERS(X)                                                                                 \
+    X(remove_debug_information)                                                                    \
+    X(remove_entry_points)                                                                         \
     X(optimizer_passes)                                                                            \
     X(remove_functions)                                                                            \
     X(construct_to_block)                                                                          \
@@ -23,6 +25,9 @@
     X(remove_blocks)                                                                               \
     X(merge_blocks)                                                                                \
     X(remove_globals)                                                                              \
+    X(remove_decorations)                                                                          \
+    X(remove_struct_members)                                                                       \
+    X(remove_capabilities)                                                                         \
     X(operand_to_dominating_id)                                                                    \
     X(operand_to_constant)                                                                         \
     X(operand_to_undef)

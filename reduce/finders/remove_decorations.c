@@ -1,0 +1,203 @@
+/* Removes the decorations and execution modes that Vulkan does not ask for. */
+#include "reduce/search.h"
+
+/* Newer than the oldest headers that we build with. */
+enum {
+    MODE_QUAD_DERIVATIVES = 5088,
+    MODE_REQUIRE_FULL_QUADS = 5089,
+    MODE_MAXIMALLY_RECONVERGES = 6023,
+    MODE_FAST_MATH_DEFAULT = 6028,
+};
+
+/* What in a module makes a decoration or a mode compulsory. */
+typedef struct Duties {
+    bool depth;
+    bool stencil;
+    bool interlock;
+    bool derivatives;
+    bool early_tests;
+    bool transform_feedback;
+} Duties;
+
+static void note_decoration(Duties *duties, Args decoration)
+{
+    duties->transform_feedback |= decoration.words[0] == SpvDecorationXfbBuffer;
+    if (decoration.words[0] == SpvDecorationBuiltIn && decoration.count > 1) {
+        duties->depth |= decoration.words[1] == SpvBuiltInFragDepth;
+        duties->stencil |= decoration.words[1] == SpvBuiltInFragStencilRefEXT;
+    }
+}
+
+static Duties find_duties(const Module *m)
+{
+    Duties duties = {0};
+    for (Id id = FIRST_INSTRUCTION; id < m->count; id++) {
+        const Inst *inst = inst_at(m, id);
+        if (inst->owner == SECTION_ANNOTATIONS && is_present(m, id))
+            note_decoration(&duties, decoration_words(inst));
+        duties.interlock |= inst->op == SpvOpBeginInvocationInterlockEXT ||
+                            inst->op == SpvOpEndInvocationInterlockEXT;
+        duties.derivatives |= (info_of(m, id)->flags & OP_CONVERGENT) != 0;
+        duties.early_tests |=
+            inst->op == SpvOpExecutionMode && inst->args[1] == SpvExecutionModePostDepthCoverage;
+    }
+    return duties;
+}
+
+static bool mode_is_optional(uint32_t mode, const Duties *duties)
+{
+    switch (mode) {
+    case SpvExecutionModeInvocations:
+    case SpvExecutionModeSpacingEqual:
+    case SpvExecutionModeSpacingFractionalEven:
+    case SpvExecutionModeSpacingFractionalOdd:
+    case SpvExecutionModeVertexOrderCw:
+    case SpvExecutionModeVertexOrderCcw:
+    case SpvExecutionModePointMode:
+    case SpvExecutionModeDepthGreater:
+    case SpvExecutionModeDepthLess:
+    case SpvExecutionModeDepthUnchanged:
+    case SpvExecutionModePostDepthCoverage:
+    case SpvExecutionModeDenormPreserve:
+    case SpvExecutionModeDenormFlushToZero:
+    case SpvExecutionModeSignedZeroInfNanPreserve:
+    case SpvExecutionModeRoundingModeRTE:
+    case SpvExecutionModeRoundingModeRTZ:
+    case SpvExecutionModeSubgroupUniformControlFlowKHR:
+    case MODE_QUAD_DERIVATIVES:
+    case MODE_REQUIRE_FULL_QUADS:
+    case MODE_MAXIMALLY_RECONVERGES:
+    case MODE_FAST_MATH_DEFAULT:
+        return true;
+    case SpvExecutionModeEarlyFragmentTests:
+        return !duties->early_tests;
+    case SpvExecutionModeXfb:
+        return !duties->transform_feedback;
+    case SpvExecutionModeDepthReplacing:
+        return !duties->depth;
+    case SpvExecutionModeStencilRefReplacingEXT:
+        return !duties->stencil;
+    case SpvExecutionModePixelInterlockOrderedEXT:
+    case SpvExecutionModePixelInterlockUnorderedEXT:
+    case SpvExecutionModeSampleInterlockOrderedEXT:
+    case SpvExecutionModeSampleInterlockUnorderedEXT:
+    case SpvExecutionModeShadingRateInterlockOrderedEXT:
+    case SpvExecutionModeShadingRateInterlockUnorderedEXT:
+        return !duties->interlock;
+    case SpvExecutionModeDerivativeGroupQuadsNV:
+    case SpvExecutionModeDerivativeGroupLinearNV:
+        return !duties->derivatives;
+    default:
+        return false;
+    }
+}
+
+/* Marks in the scratch table each type that lies in memory which the shader shares. */
+static void mark_exposed_types(Module *m)
+{
+    for (Id id = m->insts[SECTION_GLOBALS].prev; id != SECTION_GLOBALS; id = m->insts[id].prev) {
+        SpvStorageClass storage = type_storage(m, id);
+        bool exposes = op_of(m, id) == SpvOpTypePointer
+                           ? storage != SpvStorageClassFunction && storage != SpvStorageClassPrivate
+                           : m->scratch[id];
+        FOR_ID_ARGS (part, inst_at(m, id))
+            m->scratch[*part] |= exposes;
+    }
+}
+
+static bool layout_is_optional(const Module *m, Id type)
+{
+    /* An untyped pointer does not say what it exposes. */
+    return type_is_aggregate(m, type) && !m->scratch[type] &&
+           !has_trait(m, type, TRAIT_UNCOPYABLE) && !(m->features & FEATURE_UNREVIEWED);
+}
+
+/* Inputs of other types cannot be interpolated. */
+static bool flat_is_optional(const Module *m, Id variable)
+{
+    Id scalar = type_scalar(m, type_pointee(m, type_of(m, variable)));
+    return type_storage(m, type_of(m, variable)) == SpvStorageClassOutput ||
+           (op_of(m, scalar) == SpvOpTypeFloat && type_width(m, scalar) < 64);
+}
+
+/* Physical pointers and blocks of workgroup memory must say whether they alias. */
+static bool aliasing_is_optional(const Module *m, Id target)
+{
+    return op_of(m, target) != SpvOpFunctionParameter &&
+           type_storage(m, type_of(m, target)) != SpvStorageClassWorkgroup;
+}
+
+static bool decoration_is_optional(const Module *m, Id target, Args decoration)
+{
+    switch (decoration.words[0]) {
+    case SpvDecorationRelaxedPrecision:
+    case SpvDecorationSpecId:
+    case SpvDecorationGLSLShared:
+    case SpvDecorationGLSLPacked:
+    case SpvDecorationNoPerspective:
+    case SpvDecorationCentroid:
+    case SpvDecorationSample:
+    case SpvDecorationInvariant:
+    case SpvDecorationCoherent:
+    case SpvDecorationNonWritable:
+    case SpvDecorationNonReadable:
+    case SpvDecorationUniform:
+    case SpvDecorationUniformId:
+    case SpvDecorationFPRoundingMode:
+    case SpvDecorationFPFastMathMode:
+    case SpvDecorationNoContraction:
+    case SpvDecorationAlignment:
+    case SpvDecorationNoSignedWrap:
+    case SpvDecorationNoUnsignedWrap:
+    case SpvDecorationNonUniform:
+    case SpvDecorationCounterBuffer:
+    case SpvDecorationUserSemantic:
+    case SpvDecorationUserTypeGOOGLE:
+        return true;
+    case SpvDecorationBlock:
+    case SpvDecorationBufferBlock:
+    case SpvDecorationRowMajor:
+    case SpvDecorationColMajor:
+    case SpvDecorationArrayStride:
+    case SpvDecorationMatrixStride:
+    case SpvDecorationOffset:
+        return layout_is_optional(m, target);
+    case SpvDecorationFlat:
+        return flat_is_optional(m, target);
+    case SpvDecorationRestrict:
+    case SpvDecorationAliased:
+        return aliasing_is_optional(m, target);
+    case SpvDecorationVolatile:
+        return !decoration_find(m, target, SpvDecorationBuiltIn);
+    case SpvDecorationIndex:
+    case SpvDecorationComponent:
+    case SpvDecorationStream:
+        return decoration.count > 1 && decoration.words[1] == 0;
+    default:
+        return false;
+    }
+}
+
+static void find(Search *search)
+{
+    Module *m = search->m;
+    mark_exposed_types(m);
+    FOR_RING (id, m, SECTION_ANNOTATIONS) {
+        Id target = operand(m, id, 0);
+        if (is_present(m, target) &&
+            decoration_is_optional(m, target, decoration_words(inst_at(m, id))))
+            search_add(search, id, 0, 0);
+    }
+    Duties duties = find_duties(m);
+    FOR_RING (id, m, SECTION_ENTRIES)
+        if (op_of(m, id) != SpvOpEntryPoint && mode_is_optional(m->insts[id].args[1], &duties))
+            search_add(search, id, 0, 0);
+}
+
+const Finder finder_remove_decorations = {
+    .name = "remove-decorations",
+    .summary = "remove a decoration or execution mode that is optional",
+    .flags = FINDER_GLOBAL,
+    .find = find,
+    .apply = search_remove_subject,
+};
