@@ -1,6 +1,7 @@
-/* The requests that are not for a module: statistics, flush, clear and stop. */
+/* The requests that are not for a module: statistics, flush, clear, stop and the deny list. */
 #include "daemon/commands.h"
 
+#include "daemon/denials.h"
 #include "daemon/server.h"
 #include "daemon/statistics.h"
 
@@ -97,6 +98,10 @@ void commands_confirm_stop(Server *server)
 void commands_handle(Connection *connection, const Frame *frame)
 {
     uint32_t id = frame->header.id;
+    if (frame->header.type >= PROTOCOL_DENY_ADD && frame->header.type <= PROTOCOL_DENY_GET) {
+        denials_handle(connection, frame);
+        return;
+    }
     /* A body could narrow a command, and a narrowed clear must never clear everything. */
     switch (frame->body.size == 0 ? frame->header.type : PROTOCOL_ERROR) {
     case PROTOCOL_STATS:

@@ -1,9 +1,13 @@
 /* Answers hits, and turns misses into jobs and jobs into entries. */
 #include "daemon/requests.h"
 
+#include "daemon/denials.h"
 #include "daemon/log.h"
 #include "daemon/server.h"
+#include "protocol/deny.h"
+#include "store/deny.h"
 
+#include <stdio.h>
 #include <string.h>
 
 typedef struct Request {
@@ -64,6 +68,29 @@ static void reply_unknown_ticket(Request *request)
     reply_without_code(request, PROTOCOL_UNKNOWN_TICKET);
 }
 
+/* The key needs its hash and its module's size. The result points into `reason`. */
+static ProtocolResult denied_result(const StoreKey *key, char reason[PROTOCOL_MAX_TEXT])
+{
+    ProtocolHashText hash = protocol_hash_text(key->hash.bytes);
+    snprintf(reason, PROTOCOL_MAX_TEXT, "denied by the user, until 'spvcache deny remove %s'",
+             hash.text);
+    return (ProtocolResult){.status = PROTOCOL_UNCHANGED,
+                            .output_size = (uint32_t)key->module.size,
+                            .reason = protocol_text(reason)};
+}
+
+static void reply_denied(Server *server, const Request *request)
+{
+    char reason[PROTOCOL_MAX_TEXT];
+    ProtocolResult result = denied_result(&request->key, reason);
+    result.flags = PROTOCOL_HIT;
+    result.ticket = ticket_for_client(request->key.ticket);
+    count(request, COUNTER_HITS);
+    count(request, COUNTER_DENIED);
+    connection_send_result(request->connection, request->id, &result, (StoreParts){0});
+    denials_offer_original(server, &request->key, request->wire.application);
+}
+
 static void reply_hit(const Request *request, const StoreHit *hit)
 {
     bool optimized = hit->outcome == STORE_OPTIMIZED;
@@ -78,6 +105,7 @@ static void reply_hit(const Request *request, const StoreHit *hit)
     };
     StoreParts code = request->wire.flags & PROTOCOL_NO_CODE ? (StoreParts){0} : hit->code;
     count(request, COUNTER_HITS);
+    request->counters[COUNTER_DENIED] += hit->outcome == STORE_DENIED;
     connection_send_result(request->connection, request->id, &result, code);
     if (code.size > 0) {
         Store *store = request->connection->server->store;
@@ -161,7 +189,6 @@ static bool handle_miss(Server *server, Request *request)
         reply_without_code(request, PROTOCOL_CACHE_FULL);
         return true;
     }
-    key->module.size = module_size(server->store, key);
     request->expects_variants =
         key->ticket || options.spec_count > 0 || options.entry || (options.flags & PROTOCOL_FREEZE);
     return schedule(server, request);
@@ -188,6 +215,16 @@ static StoreUse use_of(const ProtocolRequest *wire)
     return wire->warm_up ? wire->warm_up : STORE_USE_WARM_UP;
 }
 
+/* Gives a key by ticket its module's size and hash. False if the ticket has just lapsed. */
+static bool complete_key(Store *store, StoreKey *key)
+{
+    if (key->module.data) {
+        return true;
+    }
+    key->module.size = store_describe_original(store, key->owner, key->ticket, &key->hash);
+    return key->module.size > 0;
+}
+
 bool requests_handle(Connection *connection, const Frame *frame)
 {
     Server *server = connection->server;
@@ -208,15 +245,19 @@ bool requests_handle(Connection *connection, const Frame *frame)
 
     StoreHit hit;
     StoreLookup lookup = store_get(server->store, &request.key, request.use, &hit);
-    if (lookup == STORE_UNKNOWN_TICKET) {
-        reply_unknown_ticket(&request);
-        return true;
-    }
     if (lookup == STORE_HIT && hit.outcome != STORE_CRASHED) {
         reply_hit(&request, &hit);
         return true;
     }
     request.key.ticket = hit.ticket;
+    if (lookup == STORE_UNKNOWN_TICKET || !complete_key(server->store, &request.key)) {
+        reply_unknown_ticket(&request);
+        return true;
+    }
+    if (lookup == STORE_DENIED_BY_USER) {
+        reply_denied(server, &request);
+        return true;
+    }
     request.crashed_before = lookup == STORE_HIT;
     return handle_miss(server, &request);
 }
@@ -279,17 +320,21 @@ static void answer_waiter(Waiter *waiter, const Job *job, const ProtocolResult *
 
 StoreTicket requests_finish_job(Server *server, Job *job, JobEnd end, const ProtocolResult *result)
 {
+    /* A denial that came while the job ran holds for its waiters. The result is stored anyway. */
+    char reason[PROTOCOL_MAX_TEXT];
+    bool denied = store_is_denied(server->store, job->key.owner, &job->key.hash);
+    ProtocolResult reply = denied ? denied_result(&job->key, reason) : *result;
     bool lasting = end == JOB_ANSWERED || end == JOB_CONDEMNED;
     StoreTicket ticket =
         lasting && result->status != PROTOCOL_INVALID ? begin_put(server, job, end, result) : 0;
     if (end == JOB_UNLUCKY) {
         store_note_loss(server->store, job->key.owner);
     }
-    ProtocolResult reply = *result;
     reply.ticket = ticket_for_client(ticket);
     account_for(job, result);
     for (Waiter *waiter; (waiter = SLIST_FIRST(&job->waiters));) {
         SLIST_REMOVE_HEAD(&job->waiters, next);
+        waiter->counters[COUNTER_DENIED] += denied;
         answer_waiter(waiter, job, &reply);
     }
     store_finish_put(server->store);

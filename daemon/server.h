@@ -20,7 +20,7 @@ struct Server {
 
     JobTable jobs;
     Pool pools[SERVER_POOL_COUNT]; /* by ProtocolPriority */
-    unsigned chores;               /* flushes and clears under way */
+    unsigned chores;               /* commands that wait for the writer */
 
     bool stopping;
     WaiterList stop_waiters;

@@ -15,6 +15,7 @@ static const char *const counter_names[COUNTER_COUNT] = {
     [COUNTER_INVALID] = "invalid",     [COUNTER_FALLBACKS] = "fallbacks",
     [COUNTER_REUSED] = "reused",       [COUNTER_WORKERS_LOST] = "workers_lost",
     [COUNTER_IN_BYTES] = "in_bytes",   [COUNTER_OUT_BYTES] = "out_bytes",
+    [COUNTER_DENIED] = "denied",
 };
 
 typedef struct Report {

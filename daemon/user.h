@@ -11,6 +11,7 @@ typedef enum Counter {
     COUNTER_MISSES,
     COUNTER_SHARED, /* misses that joined another request's job */
     COUNTER_UNKNOWN_TICKETS,
+    COUNTER_DENIED,    /* hits and misses that the deny list left unchanged */
     COUNTER_OPTIMIZED, /* this and the next three count jobs, by how they ended */
     COUNTER_UNCHANGED,
     COUNTER_INVALID,

@@ -32,6 +32,8 @@ const char *protocol_error_text(ProtocolError error)
         return "not allowed for this user";
     case PROTOCOL_FAILED:
         return "the daemon could not carry out the request";
+    case PROTOCOL_NOT_FOUND:
+        return "not found";
     }
     return "unknown error";
 }

@@ -34,16 +34,6 @@ static uint8_t *begin_frame(uint8_t *out, ProtocolHeader header, size_t offset, 
     return at;
 }
 
-/* Splits off the code. Returns a reader of the fields between the offset and the code. */
-static WireReader split_body(ProtocolBytes body, ProtocolBytes *code)
-{
-    WireReader reader = wire_reader(body);
-    size_t offset = (size_t)wire_get(&reader, 4);
-    WireReader fields = wire_reader(wire_take(&reader, offset - 4));
-    *code = wire_take(&reader, reader.left);
-    return fields;
-}
-
 size_t protocol_request_size(const ProtocolRequest *request)
 {
     size_t variable = request->options.size + wire_short_text(request->application).size +
@@ -69,7 +59,7 @@ void protocol_encode_request(uint8_t *out, uint32_t id, const ProtocolRequest *r
 
 ProtocolError protocol_decode_request(ProtocolBytes body, ProtocolRequest *request)
 {
-    WireReader reader = split_body(body, &request->code);
+    WireReader reader = wire_split(body, &request->code);
     request->flags = (uint8_t)wire_get(&reader, 1);
     request->priority = (uint8_t)wire_get(&reader, 1);
     size_t application_size = (size_t)wire_get(&reader, 2);
@@ -107,7 +97,7 @@ size_t protocol_encode_result(uint8_t out[PROTOCOL_SMALL_BUFFER], uint32_t id,
 
 bool protocol_decode_result(ProtocolBytes body, ProtocolResult *result)
 {
-    WireReader reader = split_body(body, &result->code);
+    WireReader reader = wire_split(body, &result->code);
     result->status = (uint8_t)wire_get(&reader, 1);
     result->flags = (uint8_t)wire_get(&reader, 1);
     size_t reason_size = (size_t)wire_get(&reader, 2);

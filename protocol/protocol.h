@@ -45,9 +45,15 @@ typedef enum ProtocolType {
     PROTOCOL_STOP = 0x03,     /* empty; PROTOCOL_DONE comes once another daemon could start */
     PROTOCOL_CLEAR = 0x04,    /* empty; PROTOCOL_DONE comes once the user's entries are gone */
     PROTOCOL_FLUSH = 0x05,    /* empty; PROTOCOL_STATISTICS comes once all answers are on disk */
+    PROTOCOL_DENY_ADD = 0x06, /* see deny.h; this and the next are answered by PROTOCOL_DONE */
+    PROTOCOL_DENY_REMOVE = 0x07,
+    PROTOCOL_DENY_LIST = 0x08, /* empty; answered by PROTOCOL_DENIALS */
+    PROTOCOL_DENY_GET = 0x09,  /* answered by PROTOCOL_ORIGINAL, whose body is the module */
     PROTOCOL_RESULT = 0x81,
     PROTOCOL_STATISTICS = 0x82,
     PROTOCOL_DONE = 0x83,
+    PROTOCOL_DENIALS = 0x84,
+    PROTOCOL_ORIGINAL = 0x85,
     PROTOCOL_ERROR = 0xff,
 } ProtocolType;
 
@@ -72,6 +78,7 @@ typedef enum ProtocolError {
     PROTOCOL_UNSUPPORTED = 5, /* a type, flag or option that this daemon does not have */
     PROTOCOL_DENIED = 6,
     PROTOCOL_FAILED = 7, /* the daemon's own trouble, such as no memory */
+    PROTOCOL_NOT_FOUND = 8,
 } ProtocolError;
 
 const char *protocol_error_text(ProtocolError error);

@@ -48,6 +48,16 @@ static inline uint64_t wire_get(WireReader *reader, size_t width)
     return le64toh(value);
 }
 
+/* For bytes that open with the offset of their rest. Returns a reader of the fields between. */
+static inline WireReader wire_split(ProtocolBytes bytes, ProtocolBytes *rest)
+{
+    WireReader reader = wire_reader(bytes);
+    size_t offset = (size_t)wire_get(&reader, 4);
+    WireReader fields = wire_reader(wire_take(&reader, offset - 4));
+    *rest = wire_take(&reader, reader.left);
+    return fields;
+}
+
 static inline void wire_put_bytes(uint8_t **at, ProtocolBytes bytes)
 {
     if (bytes.size > 0) {

@@ -310,3 +310,12 @@ void database_describe(const Database *database, int error, const char *conseque
     snprintf(message, STORE_MESSAGE_SIZE, "%.300s: %s%s%s", database->path, error_text(error),
              *consequence ? "; " : "", consequence);
 }
+
+void database_describe_file(const Database *database, const char *name, int error,
+                            char message[STORE_MESSAGE_SIZE])
+{
+    /* A long folder is cut, so that the cause fits in an error frame. */
+    size_t length = strlen(database->path) - strlen(FILE_NAME);
+    snprintf(message, STORE_MESSAGE_SIZE, "%.*s%s: %s", length < 180 ? (int)length : 180,
+             database->path, name, error_text(error));
+}

@@ -60,5 +60,8 @@ uint64_t database_tick(Database *database);
 bool database_error_is_damage(int error);
 void database_describe(const Database *database, int error, const char *consequence,
                        char message[STORE_MESSAGE_SIZE]);
+/* For an errno met on another file in the folder. */
+void database_describe_file(const Database *database, const char *name, int error,
+                            char message[STORE_MESSAGE_SIZE]);
 
 #endif

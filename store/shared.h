@@ -2,6 +2,8 @@
 #ifndef SPVCACHE_STORE_SHARED_H
 #define SPVCACHE_STORE_SHARED_H
 
+#include "store/batch.h"
+#include "store/denials.h"
 #include "store/losses.h"
 #include "store/pending.h"
 #include "store/snapshot.h"
@@ -12,9 +14,13 @@
 /* The writer stops waiting for more to come once there is this much to do. */
 enum { WRITER_ENOUGH_PUTS = 1 << 20, WRITER_ENOUGH_TOUCHES = TOUCHES_MAX / 2 };
 
-/* A flush, and perhaps a clear after it. It lives on the stack of the thread that waits for it. */
+/* A flush, and perhaps one of the first three after it. It lives on the stack of the thread that
+ * waits for it. */
 typedef struct Command {
     bool clear;
+    void (*task)(void *context);                /* leaves the database as it is */
+    int (*change)(Batch *batch, void *context); /* removes entries of the owner */
+    void *context;
     uint32_t owner;
     uint64_t removed;
     bool succeeded;
@@ -26,6 +32,7 @@ struct Store {
     uint64_t optimizer_version;
     Database database; /* opened and closed only before the writer runs, or while `replacing` */
     pthread_t writer;
+    int denials_error; /* why they could not be loaded, or 0 */
 
     Put *begun; /* these three are the loop's own */
     Put *lent;
@@ -39,6 +46,7 @@ struct Store {
     Touches touches;
     Touches doomed; /* evicted, but still in the last commit */
     Losses losses;
+    Denials denials;
     STAILQ_HEAD(CommandQueue, Command) commands;
     Snapshot snapshot;    /* lasts until the next commit */
     bool lending;         /* the loop may be reading the snapshot's pages; only it writes this */
@@ -51,6 +59,9 @@ struct Store {
 /* With the lock held: records a loss that happens now. `full_until` is the use that was refused,
  * and counts only if that names a warm-up. */
 void store_lose(Store *store, Loss loss);
+
+/* Waits until the writer has done it. Returns `succeeded`. */
+bool store_run_command(Store *store, Command *command);
 
 /* Records why nothing is being stored; 0 says that all is well. */
 void writer_set_problem(Store *store, int error);

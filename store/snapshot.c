@@ -144,16 +144,11 @@ static int get(const Snapshot *snapshot, Table table, MDB_val key, MDB_val recor
 }
 
 bool snapshot_find_ticket(const Snapshot *snapshot, uint32_t owner, StoreTicket ticket,
-                          Blob *module)
+                          OriginalRecord *original)
 {
     IdKey key = format_id_key(ticket);
-    OriginalRecord original;
-    if (get(snapshot, TABLE_ORIGINALS, FORMAT_VAL(key), FORMAT_VAL(original), NULL) ||
-        original.owner != owner) {
-        return false;
-    }
-    *module = original.module;
-    return true;
+    return !get(snapshot, TABLE_ORIGINALS, FORMAT_VAL(key), FORMAT_VAL(*original), NULL) &&
+           original->owner == owner;
 }
 
 bool snapshot_has_result(const Snapshot *snapshot, const ResultKey *key)

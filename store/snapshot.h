@@ -25,7 +25,7 @@ void snapshot_close(Snapshot *snapshot);
 /* The ticket of the original with the key's owner and bytes, or 0. */
 StoreTicket snapshot_find_module(Snapshot *snapshot, const StoreKey *key);
 bool snapshot_find_ticket(const Snapshot *snapshot, uint32_t owner, StoreTicket ticket,
-                          Blob *module);
+                          OriginalRecord *original);
 bool snapshot_has_result(const Snapshot *snapshot, const ResultKey *key);
 OwnerRecord snapshot_usage(const Snapshot *snapshot, uint32_t owner);
 

@@ -1,6 +1,7 @@
 /* The store's calls. Each looks among the pending puts first, then in the file. */
 #include "store/store.h"
 
+#include "store/denial_files.h"
 #include "store/digest.h"
 #include "store/entries.h"
 #include "store/shared.h"
@@ -48,10 +49,21 @@ static void destroy_store(Store *store)
     database_unlock(&store->database);
     touches_free(&store->doomed);
     losses_free(&store->losses);
+    free(store->denials.items);
     pthread_cond_destroy(&store->work);
     pthread_cond_destroy(&store->progress);
     pthread_mutex_destroy(&store->lock);
     free(store);
+}
+
+/* `error` is that of locking the folder. */
+static void load_denials(Store *store, int error, char message[STORE_MESSAGE_SIZE])
+{
+    const Database *database = &store->database;
+    store->denials_error = error ? error : denial_files_load(database->folder, &store->denials);
+    if (store->denials_error && !message[0]) {
+        database_describe_file(database, DENIAL_FOLDER, store->denials_error, message);
+    }
 }
 
 StoreOpenStatus store_open(const StoreConfig *config, Store **opened,
@@ -75,6 +87,7 @@ StoreOpenStatus store_open(const StoreConfig *config, Store **opened,
         if (!store->database.env) {
             memcpy(message, store->totals.problem, STORE_MESSAGE_SIZE);
         }
+        load_denials(store, error, message);
         losses_add_for_all(&store->losses, database_tick(&store->database));
         error = writer_start(store);
     }
@@ -158,11 +171,31 @@ static StoreTicket find_module(Store *store, const StoreKey *key)
     return put ? put->key.ticket : snapshot_find_module(&store->snapshot, key);
 }
 
+/* Of a pending original, only the hash and the size are set. */
+static bool find_ticket(const Store *store, uint32_t owner, StoreTicket ticket,
+                        OriginalRecord *original)
+{
+    const Put *put = pending_find_ticket(&store->pending, owner, ticket);
+    if (put) {
+        *original = (OriginalRecord){.module.size = put->key.module.size, .hash = put->key.hash};
+    }
+    return put || snapshot_find_ticket(&store->snapshot, owner, ticket, original);
+}
+
 static bool knows_ticket(const Store *store, uint32_t owner, StoreTicket ticket)
 {
-    Blob module;
-    return pending_find_ticket(&store->pending, owner, ticket) ||
-           snapshot_find_ticket(&store->snapshot, owner, ticket, &module);
+    OriginalRecord unused;
+    return find_ticket(store, owner, ticket, &unused);
+}
+
+static bool is_denied(const Store *store, const StoreKey *key)
+{
+    if (store->denials.count == 0 || !denials_have_owner(&store->denials, key->owner)) {
+        return false;
+    }
+    OriginalRecord original = {.hash = key->hash};
+    return (key->module.data || find_ticket(store, key->owner, key->ticket, &original)) &&
+           denials_find(&store->denials, denials_key(key->owner, &original.hash));
 }
 
 void store_lose(Store *store, Loss loss)
@@ -227,7 +260,9 @@ StoreLookup store_get(Store *store, const StoreKey *key, StoreUse use, StoreHit 
     StoreTicket ticket = key->module.data ? find_module(store, key) : key->ticket;
     *hit = (StoreHit){.ticket = ticket};
     StoreLookup lookup = STORE_HIT;
-    if (!ticket || !find_result(store, key, use, hit)) {
+    if (is_denied(store, key)) {
+        lookup = STORE_DENIED_BY_USER;
+    } else if (!ticket || !find_result(store, key, use, hit)) {
         bool known = key->module.data || knows_ticket(store, key->owner, ticket);
         *hit = (StoreHit){.ticket = known ? ticket : 0};
         lookup = known ? STORE_MISS : STORE_UNKNOWN_TICKET;
@@ -240,30 +275,33 @@ bool store_get_original(Store *store, uint32_t owner, StoreTicket ticket, StoreP
 {
     enter(store);
     Put *put = pending_find_ticket(&store->pending, owner, ticket);
-    Blob blob;
+    OriginalRecord original;
     int error = MDB_NOTFOUND;
     if (put) {
         *module = lend(store, put, put->key.module);
         error = 0;
-    } else if (snapshot_find_ticket(&store->snapshot, owner, ticket, &blob)) {
-        error = snapshot_read_blob(&store->snapshot, &blob, module);
+    } else if (snapshot_find_ticket(&store->snapshot, owner, ticket, &original)) {
+        error = snapshot_read_blob(&store->snapshot, &original.module, module);
         check_for_damage(store, owner, error);
     }
     pthread_mutex_unlock(&store->lock);
     return !error;
 }
 
-size_t store_original_size(Store *store, uint32_t owner, StoreTicket ticket)
+size_t store_describe_original(Store *store, uint32_t owner, StoreTicket ticket, StoreHash *hash)
 {
     enter(store);
-    const Put *put = pending_find_ticket(&store->pending, owner, ticket);
-    size_t size = put ? put->key.module.size : 0;
-    Blob blob;
-    if (!put && snapshot_find_ticket(&store->snapshot, owner, ticket, &blob)) {
-        size = blob.size;
-    }
+    OriginalRecord original;
+    bool found = find_ticket(store, owner, ticket, &original);
     leave(store);
-    return size;
+    *hash = found ? original.hash : (StoreHash){0};
+    return found ? original.module.size : 0;
+}
+
+size_t store_original_size(Store *store, uint32_t owner, StoreTicket ticket)
+{
+    StoreHash unused;
+    return store_describe_original(store, owner, ticket, &unused);
 }
 
 /* The ticket to file a put under, or 0 to drop it. */
@@ -371,9 +409,9 @@ static void count_pending(const Store *store, const Put *put, StoreStats *stats)
         stats->entries++;
         stats->bytes += put->result.code.size;
     }
-    Blob module;
+    OriginalRecord original;
     if (pending_find_ticket(&store->pending, key->owner, key->ticket) == put &&
-        !snapshot_find_ticket(&store->snapshot, key->owner, key->ticket, &module)) {
+        !snapshot_find_ticket(&store->snapshot, key->owner, key->ticket, &original)) {
         stats->bytes += key->module.size;
     }
 }
@@ -385,7 +423,8 @@ void store_stats(Store *store, uint32_t owner, StoreStats *stats)
     OwnerRecord usage = snapshot_usage(&store->snapshot, owner);
     stats->entries = usage.entries;
     stats->bytes = usage.bytes;
-    stats->generation = usage.generation;
+    uint64_t denied = denials_summarize(&store->denials, owner).digest;
+    stats->generation = usage.generation ? usage.generation ^ denied : 0;
     Loss loss = losses_of(&store->losses, owner);
     stats->lost_until = loss.lost_until;
     stats->full_until = loss.full_until;
@@ -399,7 +438,7 @@ void store_stats(Store *store, uint32_t owner, StoreStats *stats)
     stats->file_size = database_file_size(&store->database);
 }
 
-static void run_command(Store *store, Command *command)
+bool store_run_command(Store *store, Command *command)
 {
     pthread_mutex_lock(&store->lock);
     STAILQ_INSERT_TAIL(&store->commands, command, queue);
@@ -408,19 +447,17 @@ static void run_command(Store *store, Command *command)
         pthread_cond_wait(&store->progress, &store->lock);
     }
     pthread_mutex_unlock(&store->lock);
+    return command->succeeded;
 }
 
 bool store_flush(Store *store)
 {
-    Command command = {0};
-    run_command(store, &command);
-    return command.succeeded;
+    return store_run_command(store, &(Command){0});
 }
 
 bool store_clear(Store *store, uint32_t owner, uint64_t *removed)
 {
     Command command = {.clear = true, .owner = owner};
-    run_command(store, &command);
-    *removed = command.succeeded ? command.removed : 0;
+    *removed = store_run_command(store, &command) ? command.removed : 0;
     return command.succeeded;
 }

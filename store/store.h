@@ -94,14 +94,15 @@ typedef struct StoreHit {
 typedef enum StoreLookup {
     STORE_HIT,
     STORE_MISS,           /* absent, damaged, or made by another version of the optimizer */
+    STORE_DENIED_BY_USER, /* whatever is stored; of the hit, only the ticket is set */
     STORE_UNKNOWN_TICKET, /* evicted, or not this owner's: the client must send the module */
 } StoreLookup;
 
 typedef struct StoreStats {
     uint64_t entries; /* this owner's results, those waiting for the writer included */
     uint64_t bytes;   /* of those results and their originals */
-    /* Changes whenever this owner loses an entry, and lasts across restarts. 0 while it has none
-     * on disk. */
+    /* Changes whenever this owner loses an entry, differs for each set of denials, and lasts across
+     * restarts. 0 while it has no entry on disk. */
     uint64_t generation;
     uint64_t clock;
     /* This owner's warm-ups that started by then may have lost something that they stored or found;
@@ -150,6 +151,8 @@ bool store_get_original(Store *store, uint32_t owner, StoreTicket ticket, StoreP
 
 /* Its size alone, without reading it. 0 if this owner has no such ticket. */
 size_t store_original_size(Store *store, uint32_t owner, StoreTicket ticket);
+/* The same, and its hash. */
+size_t store_describe_original(Store *store, uint32_t owner, StoreTicket ticket, StoreHash *hash);
 
 /* Ends the loan of the last get. Call it before the loop sleeps (from a uv_prepare_t): the writer
  * may be waiting for those pages. Costs almost nothing. */

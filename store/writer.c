@@ -206,6 +206,15 @@ static int clear(Round *round)
     return error;
 }
 
+static int apply_change(Round *round)
+{
+    const Command *command = round->command;
+    int error = begin(round, batch_budget(round->store->database.max_size));
+    error = error ? error : command->change(&round->batch, command->context);
+    error = batch_end(&round->batch, error);
+    return error ? error : database_sync(&round->store->database);
+}
+
 /* The cap may be lower than when the file was written. */
 static int shrink_to_cap(Round *round)
 {
@@ -251,9 +260,12 @@ static void run_command(Round *round, bool written)
 {
     Store *store = round->store;
     Command *command = round->command;
-    if (command->clear) {
+    if (command->task) {
+        command->task(command->context);
+        command->succeeded = true;
+    } else if (command->clear || command->change) {
         store_note_loss(store, command->owner);
-        command->succeeded = attempt(round, clear);
+        command->succeeded = attempt(round, command->clear ? clear : apply_change);
         store_note_loss(store, command->owner); /* also for a warm-up that started meanwhile */
     } else {
         command->succeeded = written && attempt(round, finish_flush);

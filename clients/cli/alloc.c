@@ -40,3 +40,8 @@ char *alloc_format(const char *format, ...)
     va_end(arguments);
     return text;
 }
+
+char *alloc_text(const char *bytes, size_t size)
+{
+    return alloc_format("%.*s", (int)size, size > 0 ? bytes : "");
+}

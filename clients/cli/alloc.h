@@ -14,6 +14,9 @@ __attribute__((returns_nonnull)) void *alloc_array(size_t count, size_t size);
 /* Makes room for one more item in an array of `count` that is NULL or only ever grew this way. */
 __attribute__((returns_nonnull)) void *alloc_room(void *items, size_t count, size_t size);
 
+/* A string of bytes that have no terminator. */
+__attribute__((returns_nonnull)) char *alloc_text(const char *bytes, size_t size);
+
 __attribute__((returns_nonnull, format(printf, 1, 2))) char *alloc_format(const char *format, ...);
 __attribute__((returns_nonnull, format(printf, 1, 0))) char *alloc_vformat(const char *format,
                                                                            va_list arguments);

@@ -36,7 +36,7 @@ static void open_page(Page *page)
 
 static char *to_string(ProtocolBytes text)
 {
-    return alloc_format("%.*s", (int)text.size, text.size > 0 ? (const char *)text.data : "");
+    return alloc_text(text.data, text.size);
 }
 
 static Label number_text(const char *name, uint64_t number)

@@ -26,6 +26,7 @@ extern const Command command_run;
 extern const Command command_verify;
 extern const Command command_bisect;
 extern const Command command_reduce;
+extern const Command command_deny;
 extern const Command command_stats;
 extern const Command command_stop;
 extern const Command command_clear;

@@ -13,12 +13,22 @@
 #include <strings.h>
 #include <unistd.h>
 
-enum { FIRST_STREAM_CAPACITY = 64 << 10 };
+enum { FIRST_STREAM_CAPACITY = 64 << 10, HEADER_SIZE = 20 };
 
 bool input_has_module_name(const char *path)
 {
     const char *suffix = strrchr(path_name(path), '.');
     return suffix && (strcasecmp(suffix, ".spv") == 0 || strcasecmp(suffix, ".spirv") == 0);
+}
+
+static bool is_magic(const char start[4])
+{
+    return memcmp(start, "\x03\x02\x23\x07", 4) == 0 || memcmp(start, "\x07\x23\x02\x03", 4) == 0;
+}
+
+bool input_is_module(const Input *input)
+{
+    return input->size >= HEADER_SIZE && input->size % 4 == 0 && is_magic(input->bytes);
 }
 
 bool input_has_magic(const char *path)
@@ -29,8 +39,7 @@ bool input_has_magic(const char *path)
         return false;
     bool whole = read(fd, start, sizeof start) == sizeof start;
     close(fd);
-    return whole && (memcmp(start, "\x03\x02\x23\x07", sizeof start) == 0 ||
-                     memcmp(start, "\x07\x23\x02\x03", sizeof start) == 0);
+    return whole && is_magic(start);
 }
 
 /* Returns 0 or an errno value; EFBIG stands for the limit on modules. */

@@ -16,6 +16,9 @@ bool input_has_module_name(const char *path);
 /* True if the file starts with SPIR-V's magic number, in either byte order. */
 bool input_has_magic(const char *path);
 
+/* True if it has that number and is a header or more of whole words. */
+bool input_is_module(const Input *input);
+
 /* Reads a file, a pipe or "-". Returns NULL, or a message for the caller to free. */
 char *input_read(const char *path, Input *input);
 

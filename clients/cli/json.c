@@ -58,6 +58,17 @@ void json_string(JsonLine *line, const char *key, const char *value)
     write_quoted(line->stream, value);
 }
 
+void json_strings(JsonLine *line, const char *key, char *const *values, size_t count)
+{
+    write_key(line, key);
+    fputc('[', line->stream);
+    for (size_t i = 0; i < count; i++) {
+        fputs(i > 0 ? ", " : "", line->stream);
+        write_quoted(line->stream, values[i]);
+    }
+    fputc(']', line->stream);
+}
+
 void json_path(JsonLine *line, const char *key, const char *path)
 {
     write_key(line, key);

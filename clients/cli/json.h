@@ -25,6 +25,8 @@ void json_difference(JsonLine *line, const char *key, int64_t value);
 void json_seconds(JsonLine *line, const char *key, double value);
 void json_bool(JsonLine *line, const char *key, bool value);
 
+void json_strings(JsonLine *line, const char *key, char *const *values, size_t count);
+
 /* `elements` is JSON already. */
 void json_array(JsonLine *line, const char *key, const char *elements);
 

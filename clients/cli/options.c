@@ -79,6 +79,12 @@ static bool parse_app(Options *options, const char *value)
     return set_once(&options->app, "--app", value);
 }
 
+static bool parse_note(Options *options, const char *value)
+{
+    options->note = value;
+    return true;
+}
+
 static bool parse_jobs(Options *options, const char *value)
 {
     char *end = NULL;
@@ -187,6 +193,11 @@ static const Option table[] = {
      .switch_offset = offsetof(Options, by_status), .group = OPTIONS_BISECT},
     {"timeout", "SECONDS", "the time for one test (default: 3 and ten times the input's)",
      parse_timeout, .group = OPTIONS_TEST},
+    {"note", "TEXT", "with add: keep this with the denial", parse_note, .group = OPTIONS_DENY},
+    {"out-dir", "DIR", "with list: write each known original to DIR/HASH.spv", parse_out_dir,
+     .group = OPTIONS_DENY},
+    {"output", "OUT", "with get: write the original to OUT; - is standard output", parse_output,
+     .group = OPTIONS_DENY, .letter = 'o'},
     {"json", NULL, "report in JSON, one object a line", .switch_offset = offsetof(Options, json),
      .group = OPTIONS_JSON},
     {"help", NULL, "show this text", .switch_offset = offsetof(Options, help), .letter = 'h'},
@@ -347,6 +358,8 @@ static bool check(const Options *options, unsigned groups)
 {
     if (options->runs_program || options->ask || options->by_status)
         return check_hunt(options);
+    if (groups & OPTIONS_DENY)
+        return true;
     if (groups & OPTIONS_TEST)
         return check_test(options, groups) &&
                (!(groups & OPTIONS_REDUCE) || check_reduction(options)) && check_optimizer(options);

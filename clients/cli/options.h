@@ -16,6 +16,7 @@ typedef enum OptionGroup {
     OPTIONS_COMPARISON = 1 << 4, /* IN [OTHER], --seed, --timeout */
     OPTIONS_PROGRAM = 1 << 5,    /* PROGRAM ARGUMENT..., --report, --app */
     OPTIONS_WARM = 1 << 6,       /* --steam, --progress-json */
+    OPTIONS_DENY = 1 << 9,       /* ACTION ARGUMENT..., which the command checks; --note */
     OPTIONS_TEST = 1 << 10,      /* IN -- TEST ARGUMENT..., --timeout; the test is in `program` */
     OPTIONS_REDUCE = 1 << 11,    /* -o, -j, --finders and the like */
     OPTIONS_BISECT = 1 << 16,    /* --out-dir, --run and its options; the test may be left out */
@@ -26,6 +27,7 @@ typedef struct Options {
     size_t path_count;
     char **program; /* the rest of the command line, ending in NULL */
     const char *app;
+    const char *note;
     const char *output;
     const char *out_dir;
     char *passes;

@@ -40,6 +40,7 @@ TCase *inputs_case(void);
 TCase *outputs_case(void);
 TCase *reports_case(void);
 TCase *daemon_case(void);
+TCase *deny_case(void);
 TCase *specialization_case(void);
 TCase *verify_case(void);
 TCase *bisect_case(void);

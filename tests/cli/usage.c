@@ -37,6 +37,12 @@ static const struct {
     {"verify a.spv --timeout nan", "'nan'"},
     {"warm a.spv -o x", "does not take '-o'"},
     {"clear a.spv", "no argument"},
+    {"deny", "say what to do"},
+    {"deny forbid a.spv", "unknown action 'forbid'"},
+    {"deny add", "needs a shader's hash or file"},
+    {"deny list a.spv", "too many arguments for 'deny list': 'a.spv'"},
+    {"deny get a.spv", "-o OUT"},
+    {"deny remove a.spv --note x", "--note is for 'deny add'"},
 };
 
 START_TEST(wrong_usage_is_named_and_nothing_is_done)
@@ -51,8 +57,8 @@ START_TEST(wrong_usage_is_named_and_nothing_is_done)
 
 START_TEST(each_command_has_help)
 {
-    static const char *const commands[] = {"opt",    "get",   "warm", "run",  "verify",
-                                           "reduce", "stats", "stop", "clear"};
+    static const char *const commands[] = {"opt",    "get",  "warm",  "run",  "verify",
+                                           "reduce", "deny", "stats", "stop", "clear"};
     const char *overview = shell(0, "spvcache --help").out.data;
     for (int i = 0; i < TEST_COUNT(commands); i++) {
         ck_assert_contains(overview, test_format("\n  %s ", commands[i]));

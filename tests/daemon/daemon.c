@@ -109,3 +109,11 @@ pid_t daemon_halt_new_worker(const Daemon *daemon, ProtocolPriority priority)
     wait_until(is_halted(worker));
     return worker;
 }
+
+TestRun daemon_run_cli(const Daemon *daemon, int status, const char *const *argv)
+{
+    setenv("SPVCACHE_SOCKET", daemon->socket, 1);
+    TestRun run = test_run(argv);
+    ck_assert_msg(run.status == status, "status %d: %.2000s", run.status, run.err.data);
+    return run;
+}

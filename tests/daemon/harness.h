@@ -42,6 +42,10 @@ void daemon_stop(const Daemon *daemon);
 Workers daemon_workers(const Daemon *daemon);
 /* Has a new worker of that pool do a job, then halts it, so that its next job stays in flight. */
 pid_t daemon_halt_new_worker(const Daemon *daemon, ProtocolPriority priority);
+/* Runs `spvcache deny ARGUMENT...` against it, and asserts the exit status. */
+#define daemon_deny(daemon, status, ...)                                                           \
+    daemon_run_cli(daemon, status, TEST_ARGS(test_built("spvcache"), "deny", __VA_ARGS__))
+TestRun daemon_run_cli(const Daemon *daemon, int status, const char *const *argv);
 
 /* client.c */
 
@@ -90,6 +94,7 @@ TCase *lifecycle_case(void);
 TCase *users_case(void);
 TCase *warm_up_case(void);
 TCase *applications_case(void);
+TCase *denials_case(void);
 TCase *systemd_case(void);
 
 #endif

@@ -92,6 +92,21 @@ START_TEST(system_daemon_keeps_held_modules_apart)
 }
 END_TEST
 
+START_TEST(system_daemon_keeps_denials_apart)
+{
+    Daemon daemon = daemon_start(TEST_ARGS("--system"));
+    int stranger = connect_as_stranger(&daemon);
+    ProtocolRequest request = request_for(1);
+    const char *file = test_temp_path("denied.spv");
+    test_write_file(file, request.code.data, request.code.size);
+    daemon_deny(&daemon, 0, "add", file);
+    ask_and_assert(stranger, request, MISS);
+    ck_assert_uint_eq(client_command(stranger, PROTOCOL_DENY_LIST).body.size, 0);
+    ck_assert_int_eq(client_ask(daemon.fd, request).result.status, PROTOCOL_UNCHANGED);
+    daemon_stop(&daemon);
+}
+END_TEST
+
 TCase *users_case(void)
 {
     TCase *tests = test_case("users");
@@ -101,6 +116,7 @@ TCase *users_case(void)
     }
     tcase_add_test(tests, own_daemon_serves_nobody_else);
     tcase_add_test(tests, system_daemon_keeps_entries_apart);
+    tcase_add_test(tests, system_daemon_keeps_denials_apart);
     tcase_add_test(tests, system_daemon_keeps_jobs_and_workers_apart);
     tcase_add_test(tests, system_daemon_keeps_held_modules_apart);
     return tests;

@@ -26,6 +26,18 @@ START_TEST(each_route_gets_the_same_variants_on_every_launch)
 }
 END_TEST
 
+START_TEST(a_denied_shader_arrives_unchanged)
+{
+    static const Route routes[] = {COMPUTE, COMPUTE + CHAINED, SHADER_OBJECTS};
+    assert_call(call_new(&app, COMPUTE, "comp", VALUE), VARIANT);
+    daemon_deny(&server, 0, "add", shader_path("comp"));
+    for (int i = 0; i < TEST_COUNT(routes); i++)
+        assert_call(call_new(&app, routes[i], "comp", VALUE), ORIGINAL);
+    daemon_deny(&server, 0, "remove", shader_path("comp"));
+    assert_call(call_new(&app, COMPUTE, "comp", VALUE), VARIANT);
+}
+END_TEST
+
 START_TEST(a_stage_without_values_gets_its_defaults_frozen)
 {
     FOR_ROUTES (route, ROUTES) {
@@ -210,6 +222,7 @@ TCase *routes_case(void)
     TCase *tcase = layer_case("routes");
     tcase_add_test(tcase, a_module_gets_the_module_level_result);
     tcase_add_loop_test(tcase, each_route_gets_the_same_variants_on_every_launch, 0, ROUTES);
+    tcase_add_test(tcase, a_denied_shader_arrives_unchanged);
     tcase_add_test(tcase, a_stage_without_values_gets_its_defaults_frozen);
     tcase_add_loop_test(tcase, a_module_with_nothing_to_specialize_is_optimized_once, 0, 3);
     tcase_add_test(tcase, a_module_that_cannot_be_improved_still_gets_variants);

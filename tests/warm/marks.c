@@ -14,6 +14,21 @@ START_TEST(a_second_run_asks_for_nothing_even_after_a_restart)
     ck_assert_int_eq(count_requests(), 0);
 }
 
+START_TEST(marks_hide_no_change_of_the_deny_list)
+{
+    write_game("game.foz", GAME_WHOLE, 1, 2);
+    TestBytes module = module_of(2);
+    test_write_file("2.spv", module.data, module.size);
+    shell(0, "spvcache deny add 2.spv");
+    ck_assert_int_eq(summary(warm(0, "game.foz"), "unchanged"), 1);
+    ck_assert_int_gt(summary(warm(0, "game.foz"), "done_earlier"), 0);
+    shell(0, "spvcache deny remove 2.spv");
+    ck_assert_int_eq(summary(warm(0, "game.foz"), "optimized"), 2);
+    ck_assert_int_eq(count_misses_of_game(1, 2), 0);
+    shell(0, "spvcache deny add 2.spv");
+    ck_assert_int_eq(summary(warm(0, "game.foz"), "unchanged"), 1);
+}
+
 START_TEST(a_grown_archive_costs_its_new_entries)
 {
     write_game("whole", GAME_WHOLE, 1, 6);
@@ -128,6 +143,7 @@ TCase *marks_case(void)
 {
     TCase *tests = cli_daemon_case("marks");
     tcase_add_test(tests, a_second_run_asks_for_nothing_even_after_a_restart);
+    tcase_add_test(tests, marks_hide_no_change_of_the_deny_list);
     tcase_add_test(tests, a_grown_archive_costs_its_new_entries);
     tcase_add_test(tests, a_rewritten_file_is_done_again);
     tcase_add_loop_test(tests, a_mark_lapses_with_what_it_vouches_for, 0, TEST_COUNT(lapses));

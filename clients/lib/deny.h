@@ -1,0 +1,17 @@
+/* Requests about the deny list. The `spvcache` command links these; they are not exported. */
+#ifndef SPVCACHE_LIB_DENY_H
+#define SPVCACHE_LIB_DENY_H
+
+#include "clients/lib/attempt.h"
+#include "protocol/deny.h"
+
+typedef struct DenyReply {
+    void *body; /* the list or the original; the caller frees it */
+    size_t size;
+} DenyReply;
+
+/* `type` is one of the four PROTOCOL_DENY types. `request` is NULL for the list. */
+bool deny_ask(SpvcacheClient *client, ProtocolType type, const ProtocolDenyRequest *request,
+              DenyReply *reply, Attempt *attempt);
+
+#endif

@@ -1,0 +1,168 @@
+/* Walks over results and originals for the deny list. */
+#include "store/failures.h"
+
+#include "store/entries.h"
+#include "store/snapshot.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+typedef struct Walk Walk;
+struct Walk {
+    Snapshot view;
+    FailureFilter filter;
+    /* What to do with each failure, if anything. MDB_NOTFOUND ends the walk. */
+    int (*take)(Walk *walk, const ResultKey *key, const ResultRecord *record, const char *rest);
+    size_t count;
+    Batch *batch;
+    StoreDenialVisitor *visit;
+    void *context;
+};
+
+/* The bytes are checked, and the caller frees them. NULL for damage, or without memory. */
+static void *copy_blob(Snapshot *view, const Blob *blob)
+{
+    StoreParts parts;
+    char *copy = snapshot_read_blob(view, blob, &parts) ? NULL : malloc(parts.size + 1);
+    for (size_t i = 0, at = 0; copy && i < parts.count; at += parts.parts[i++].iov_len) {
+        memcpy(copy + at, parts.parts[i].iov_base, parts.parts[i].iov_len);
+    }
+    return copy;
+}
+
+static int next_ticket(Snapshot *view, DenialKey key, bool first, IdKey *ticket)
+{
+    HashKey found = {0};
+    MDB_val value;
+    int error = !view->live ? MDB_NOTFOUND
+                            : table_step(view->hashes, first ? MDB_SET_RANGE : MDB_NEXT,
+                                         FORMAT_VAL(key), FORMAT_VAL(found), &value);
+    *ticket = found.ticket;
+    return error;
+}
+
+static int consider(Walk *walk, const ResultKey *key, MDB_val value)
+{
+    /* Nearly all end here, before their seal is checked. */
+    if (value.mv_size < sizeof(ResultRecord) ||
+        ((const uint8_t *)value.mv_data)[offsetof(ResultRecord, outcome)] != STORE_DENIED) {
+        return 0;
+    }
+    ResultRecord record;
+    StoreBytes rest;
+    if (table_get(&walk->view.tables, TABLE_RESULTS, FORMAT_VAL(*key), FORMAT_VAL(record), &rest) ||
+        (uint64_t)record.request_size + record.reason_size + record.application_size > rest.size ||
+        record.owner != walk->filter.owner ||
+        record.optimizer_version != walk->filter.optimizer_version) {
+        return 0;
+    }
+    walk->count++;
+    return walk->take ? walk->take(walk, key, &record, rest.data) : 0;
+}
+
+static int walk_results(Walk *walk, MDB_val prefix)
+{
+    const Tables *tables = &walk->view.tables;
+    MDB_cursor *cursor = NULL;
+    int error = mdb_cursor_open(tables->txn, tables->handles[TABLE_RESULTS], &cursor);
+    for (MDB_cursor_op step = MDB_SET_RANGE; !error; step = MDB_NEXT) {
+        ResultKey key;
+        MDB_val value;
+        error = table_step(cursor, step, prefix, FORMAT_VAL(key), &value);
+        error = error ? error : consider(walk, &key, value);
+    }
+    mdb_cursor_close(cursor);
+    return error == MDB_NOTFOUND ? 0 : error;
+}
+
+/* Over the results of the modules with that hash, or with NULL over all. */
+static int run_walk(Walk *walk, const Database *database, const StoreHash *hash)
+{
+    snapshot_renew(&walk->view, database);
+    if (!walk->view.live) {
+        return database->env ? ENOMEM : 0;
+    }
+    int error = hash ? 0 : walk_results(walk, (MDB_val){0});
+    for (bool first = true; hash && !error; first = false) {
+        IdKey ticket;
+        error = next_ticket(&walk->view, denials_key(walk->filter.owner, hash), first, &ticket);
+        error = error ? error : walk_results(walk, FORMAT_VAL(ticket));
+    }
+    snapshot_close(&walk->view);
+    return error == MDB_NOTFOUND ? 0 : error;
+}
+
+static int show(Walk *walk, const ResultKey *key, const ResultRecord *record, const char *rest)
+{
+    OriginalRecord original;
+    if (!snapshot_find_ticket(&walk->view, record->owner, format_id(&key->ticket), &original)) {
+        return 0;
+    }
+    const char *reason = rest + record->request_size;
+    StoreDenial denial = {
+        .owner = record->owner,
+        .hash = original.hash,
+        .time = record->created,
+        .module.size = original.module.size,
+        .text = {reason, record->reason_size},
+        .application = {reason + record->reason_size, record->application_size},
+        .request = {rest, record->request_size},
+    };
+    void *long_request = NULL;
+    if (record->long_request.id) {
+        if (!(long_request = copy_blob(&walk->view, &record->long_request))) {
+            return 0; /* to a request, a damaged entry is a miss */
+        }
+        denial.request = (StoreBytes){long_request, record->long_request.size};
+    }
+    bool goes_on = walk->visit(walk->context, &denial);
+    free(long_request);
+    return goes_on ? 0 : MDB_NOTFOUND;
+}
+
+int failures_list(const Database *database, FailureFilter filter, StoreDenialVisitor *visit,
+                  void *context)
+{
+    Walk walk = {.filter = filter, .take = show, .visit = visit, .context = context};
+    return run_walk(&walk, database, NULL);
+}
+
+static int forget(Walk *walk, const ResultKey *key, const ResultRecord *record, const char *rest)
+{
+    (void)record;
+    (void)rest;
+    Victim victim = {.key = *key};
+    int error =
+        table_get(&walk->batch->tables, TABLE_USES, FORMAT_VAL(*key), FORMAT_VAL(victim.age), NULL);
+    error = error ? error : entries_remove(walk->batch, &victim);
+    return error == MDB_NOTFOUND ? MDB_CORRUPTED : error;
+}
+
+int failures_remove(Batch *batch, FailureFilter filter, const StoreHash *hash, size_t *count)
+{
+    Walk walk = {.filter = filter, .take = forget, .batch = batch};
+    int error = run_walk(&walk, batch->database, hash);
+    *count += walk.count;
+    return error;
+}
+
+bool failures_exist(const Database *database, FailureFilter filter, const StoreHash *hash)
+{
+    Walk walk = {.filter = filter};
+    run_walk(&walk, database, hash);
+    return walk.count > 0;
+}
+
+size_t failures_original(const Database *database, DenialKey key, void **copy)
+{
+    Snapshot view = {0};
+    snapshot_renew(&view, database);
+    IdKey ticket;
+    OriginalRecord original;
+    bool found =
+        !next_ticket(&view, key, true, &ticket) &&
+        snapshot_find_ticket(&view, format_owner(key.owner), format_id(&ticket), &original) &&
+        (!copy || (*copy = copy_blob(&view, &original.module)));
+    snapshot_close(&view);
+    return found ? original.module.size : 0;
+}
