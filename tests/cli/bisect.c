@@ -6,6 +6,7 @@
 
 #define BROKEN "$SPVCACHE_BUILD/tests/broken/spvcache"
 #define MISFIRES "$SPVCACHE_BUILD/tests/misfires.spv"
+#define SHORT " --passes ssa-rewrite,eliminate-dead-code-aggressive,compact-ids"
 /* The end of a command line: the fault is that the disassembly has, or lacks, a pattern. */
 #define HAS(pattern) " -- sh -c 'spirv-dis --raw-id $0 | grep -E \"" pattern "\"'"
 #define LACKS(pattern) " -- sh -c '! spirv-dis --raw-id $0 | grep -E \"" pattern "\"'"
@@ -100,7 +101,8 @@ END_TEST
 START_TEST(names_specialization_which_no_skip_avoids)
 {
     assemble(TWICE);
-    const char *out = shell(0, "spvcache bisect m.spv --spec 0=77" HAS("Constant.* 77")).out.data;
+    const char *out =
+        shell(0, "spvcache bisect m.spv --spec 0=77" SHORT HAS("Constant.* 77")).out.data;
     assert_says(out, "after specialization\n");
     assert_says(out, "No --skip avoids it");
     shell(0, "spirv-val m.before.spv; spirv-val m.after.spv");
@@ -113,7 +115,7 @@ START_TEST(names_the_preparation)
     shell(0, "sed -i '1a OpExtension \"SPV_KHR_non_semantic_info\"\\n"
              "%debug = OpExtInstImport \"NonSemantic.Shader.DebugInfo.100\"' m.spvasm\n"
              "spirv-as --target-env vulkan1.1 m.spvasm -o m.spv");
-    assert_says(shell(0, "spvcache bisect m.spv" LACKS("NonSemantic")).out.data,
+    assert_says(shell(0, "spvcache bisect m.spv" SHORT LACKS("NonSemantic")).out.data,
                 "after preparation\n");
     shell(0, "cmp m.spv m.before.spv");
     const char *out = shell(1, "spvcache bisect m.spv --keep-debug -- false").out.data;
@@ -121,17 +123,7 @@ START_TEST(names_the_preparation)
 }
 END_TEST
 
-START_TEST(names_the_renumbering)
-{
-    const char *out =
-        shell(0, "spvcache opt a.spv -o final; spvcache bisect a.spv -- cmp final").out.data;
-    assert_says(out, "after compact-ids");
-    assert_says(out, "--skip compact-ids\n");
-    assert_holds("a.after.spv", optimized);
-}
-END_TEST
-
-START_TEST(hands_the_test_only_valid_modules)
+START_TEST(reaches_the_renumbering_through_valid_modules)
 {
     const char *out =
         shell(0,
@@ -139,17 +131,19 @@ START_TEST(hands_the_test_only_valid_modules)
               " --json -- sh -c 'spirv-val $0 || touch invalid; cmp final $0'; test ! -e invalid")
             .out.data;
     assert_says(out, "\"pass\": \"compact-ids\"");
+    assert_says(out, "\"skip\": \"compact-ids\"");
     ck_assert_int_ge(number_in_json(out, "tests"), 10);
+    shell(0, "cmp final variants.after.spv");
 }
 END_TEST
 
 START_TEST(does_not_take_a_timeout_for_an_answer)
 {
-    const char *out =
-        shell(0, "spvcache opt a.spv -o final; spvcache opt a.spv --skip compact-ids -o hangs\n"
-                 "spvcache bisect a.spv --json --timeout 1 -- "
-                 "sh -c 'cmp -s hangs $0 && exec sleep 9; cmp final $0'")
-            .out.data;
+    const char *script = "spvcache opt a.spv" SHORT " -o final\n"
+                         "spvcache opt a.spv" SHORT " --skip compact-ids -o hangs\n"
+                         "spvcache bisect a.spv" SHORT " --json --timeout 1 -- "
+                         "sh -c 'cmp -s hangs $0 && exec sleep 9; cmp final $0'";
+    const char *out = shell(0, script).out.data;
     assert_says(out, "\"exact\": false");
     ck_assert(!test_contains(out, "\"skip\": \"compact-ids\""));
 }
@@ -182,7 +176,8 @@ END_TEST
 START_TEST(blames_nothing_if_the_test_gives_two_answers)
 {
     /* Run 1 is the original's first; run 5 is the first after both ends have had two. */
-    const char *flaky = test_format("spvcache opt a.spv -o final; spvcache bisect a.spv -- sh -c "
+    const char *flaky = test_format("spvcache opt a.spv" SHORT " -o final\n"
+                                    "spvcache bisect a.spv" SHORT " -- sh -c "
                                     "'echo >>runs; test $(wc -l <runs) = %d || cmp final $0'",
                                     _i ? 5 : 1);
     assert_says(shell(1, flaky).err.data, "two different answers");
@@ -207,8 +202,7 @@ TCase *bisect_case(void)
     tcase_add_test(tests, tells_the_runs_of_a_pass_apart);
     tcase_add_test(tests, names_specialization_which_no_skip_avoids);
     tcase_add_test(tests, names_the_preparation);
-    tcase_add_test(tests, names_the_renumbering);
-    tcase_add_test(tests, hands_the_test_only_valid_modules);
+    tcase_add_test(tests, reaches_the_renumbering_through_valid_modules);
     tcase_add_test(tests, does_not_take_a_timeout_for_an_answer);
     tcase_add_loop_test(tests, names_a_pass_that_crashes_or_fails_its_check, 0, 2);
     tcase_add_test(tests, says_why_there_is_no_pass_to_name);
