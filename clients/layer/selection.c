@@ -40,9 +40,10 @@ static void read_hashes(Selection *selection, FILE *stream, size_t capacity)
 void selection_open(Selection *selection, const Trace *trace)
 {
     const char *path = secure_getenv("SPVCACHE_ONLY");
-    *selection = (Selection){.is_limited = path && *path != '\0'};
-    if (!selection->is_limited)
+    *selection = (Selection){0};
+    if (!path || *path == '\0')
         return;
+    selection->is_limited = true;
     /* Neither a pipe nor a device may hold up the host. */
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     struct stat status;
