@@ -11,9 +11,30 @@ typedef struct Listing {
     size_t count;
 } Listing;
 
-static void assert_valid(TestBytes code)
+/* Older SPIRV-Tools cannot parse MaximallyReconvergesKHR, so they get the module without it. */
+static TestBytes parsable(TestBytes code)
 {
+    enum { MODE_WORDS = 3, MAXIMALLY_RECONVERGES = 6023 };
+    const uint32_t *words = (const uint32_t *)code.data;
     const char *error = spirv_tools_error(code);
+    if (!test_contains(error, "Invalid execution mode operand: 6023"))
+        return code;
+    TestBytes copy = {memcpy(test_alloc(code.size), words, HEADER_WORDS * sizeof *words),
+                      HEADER_WORDS * sizeof *words};
+    for (size_t i = HEADER_WORDS; i < code.size / sizeof *words; i += words[i] >> 16) {
+        if (words[i] == (MODE_WORDS << 16 | SpvOpExecutionMode) &&
+            words[i + 2] == MAXIMALLY_RECONVERGES)
+            continue;
+        size_t size = (words[i] >> 16) * sizeof *words;
+        memcpy(copy.data + copy.size, words + i, size);
+        copy.size += size;
+    }
+    return copy;
+}
+
+void assert_valid(TestBytes code)
+{
+    const char *error = spirv_tools_error(parsable(code));
     if (error)
         ck_abort_msg("%s\nin:\n%.8000s", error, text_of(code));
 }
@@ -96,5 +117,5 @@ TestBytes apply_opportunities(TestBytes code, const char *finder, size_t first, 
 const char *text_of(TestBytes code)
 {
     ck_assert_msg(code.data, "every opportunity was spoiled");
-    return spirv_tools_disassemble(code);
+    return spirv_tools_disassemble(parsable(code));
 }

@@ -10,6 +10,8 @@
 
 /* harness.c */
 
+void assert_valid(TestBytes code);
+
 /* Numeric ids are kept. `environment` is a name such as "spv1.6". The module must be valid. */
 TestBytes assemble_valid(const char *text, const char *environment);
 
@@ -25,7 +27,10 @@ TestBytes apply_opportunities(TestBytes code, const char *finder, size_t first, 
 /* The disassembly, with numeric ids. */
 const char *text_of(TestBytes code);
 
+TCase *simple_branch_case(void);
 TCase *control_flow_case(void);
+TCase *values_case(void);
+TCase *engine_case(void);
 TCase *validity_case(void);
 
 #endif

@@ -3,5 +3,6 @@
 
 int main(void)
 {
-    return test_main("reduce", TEST_CASES(control_flow_case(), validity_case()));
+    return test_main("reduce", TEST_CASES(simple_branch_case(), control_flow_case(), values_case(),
+                                          engine_case(), validity_case()));
 }

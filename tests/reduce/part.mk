@@ -1,5 +1,5 @@
 # The reducer's finders and its engine. `make reduce-sweep` validates the candidates of every shader
-# of the corpora, and of SOAK random ones from the seed SEED on.
+# of the corpora, and of SOAK random ones from the seed SEED on. SWEEP multiplies the steps.
 
 TEST_SUITES += reduce
 
@@ -16,4 +16,4 @@ test-reduce: corpus
 
 .PHONY: reduce-sweep
 reduce-sweep: $(BUILD)/tests/reduce corpus
-	SWEEP=1 SOAK=$(or $(SOAK),70) CK_RUN_CASE=validity SPVCACHE_BUILD=$(BUILD) $<
+	SWEEP=$(or $(SWEEP),1) SOAK=$(or $(SOAK),70) CK_RUN_CASE=validity SPVCACHE_BUILD=$(BUILD) $<

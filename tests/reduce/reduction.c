@@ -34,7 +34,7 @@ static bool shows_fault(Reduction *reduction, const ReduceCandidate *candidate)
         if (reduction->survivors[i] && count_opcode(code, reduction->survivors[i]) == 0)
             return false;
     return !reduction->seed ||
-           (code.size >= reduction->input.size / 2 && is_lucky(code, reduction->seed));
+           (code.size >= reduction->input.size / 3 * 2 && is_lucky(code, reduction->seed));
 }
 
 static bool test(void *context, ReduceCandidate *candidates, size_t count)

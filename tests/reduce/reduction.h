@@ -11,7 +11,7 @@ struct Reduction {
 
     /* A candidate shows the fault if it meets each of these that is not zero. */
     SpvOp survivors[2];
-    uint64_t seed; /* about one candidate in three does, unless it is below half the input's size */
+    uint64_t seed; /* one in three does, of those with at least two thirds of the input's size */
     bool (*also)(Reduction *reduction, const ReduceCandidate *candidate); /* asked first */
 
     size_t most_batches; /* the host refuses to test more, unless this is zero */

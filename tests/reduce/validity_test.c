@@ -15,7 +15,7 @@ enum { QUICK_RANDOM = 7, QUICK_REAL = 8 };
 #endif
 enum { STEPS_ALONE = 4, STEPS_TOGETHER = 40, MOST_SHOWN = 5, SWEEP_SECONDS = 24 * 60 * 60 };
 /* Validation takes a millisecond for each few kilobytes. */
-enum { LARGEST_QUICK = 20 << 10, LARGEST_AT_LENGTH = 100 << 10 };
+enum { LARGEST_QUICK = 20 << 10 };
 
 #define FAILURES "build/reduce"
 
@@ -92,8 +92,7 @@ static bool is_valid(Reduction *reduction, const ReduceCandidate *candidate)
 
 static TestBytes reduce_by(TestBytes code, const char *finders, uint64_t steps, Reduction test)
 {
-    bool at_length = is_sweep() && code.size <= LARGEST_AT_LENGTH;
-    test.options = (ReduceOptions){.finders = finders, .step_limit = at_length ? 3 * steps : steps};
+    test.options = (ReduceOptions){.finders = finders, .step_limit = steps * setting("SWEEP", 1)};
     test.also = is_valid;
     const Reduction *reduction = reduction_run(code, test);
     ck_assert_msg(reduction->result.status != REDUCE_FAILED, "%s: %s", shader_name,
@@ -161,7 +160,7 @@ END_TEST
 
 START_TEST(candidates_of_real_shaders_are_valid)
 {
-    const char *folder = _i == 0 ? PACKAGED_CORPUS : getenv("CORPUS");
+    const char *folder = _i == 0 ? getenv("CORPUS") : PACKAGED_CORPUS;
     TestPaths files = test_find_files(folder, ".spv");
     uint64_t seed = is_sweep() ? setting("SEED", 1) : 1;
     size_t next = 0;
@@ -178,12 +177,11 @@ END_TEST
 
 TCase *validity_case(void)
 {
-    const char *corpus = getenv("CORPUS");
     TCase *tcase = test_case("validity");
     if (is_sweep())
         tcase_set_timeout(tcase, SWEEP_SECONDS);
-    if (setting("SOAK", 1) > 0)
-        tcase_add_test(tcase, candidates_of_random_shaders_are_valid);
-    tcase_add_loop_test(tcase, candidates_of_real_shaders_are_valid, 0, corpus && *corpus ? 2 : 1);
+    const char *corpus = getenv("CORPUS");
+    tcase_add_loop_test(tcase, candidates_of_real_shaders_are_valid, corpus && *corpus ? 0 : 1, 2);
+    tcase_add_test(tcase, candidates_of_random_shaders_are_valid);
     return tcase;
 }
