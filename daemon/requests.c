@@ -75,6 +75,7 @@ static ProtocolResult denied_result(const StoreKey *key, char reason[PROTOCOL_MA
     snprintf(reason, PROTOCOL_MAX_TEXT, "denied by the user, until 'spvcache deny remove %s'",
              hash.text);
     return (ProtocolResult){.status = PROTOCOL_UNCHANGED,
+                            .flags = PROTOCOL_USER_DENIED,
                             .output_size = (uint32_t)key->module.size,
                             .reason = protocol_text(reason)};
 }
@@ -83,7 +84,7 @@ static void reply_denied(Server *server, const Request *request)
 {
     char reason[PROTOCOL_MAX_TEXT];
     ProtocolResult result = denied_result(&request->key, reason);
-    result.flags = PROTOCOL_HIT;
+    result.flags |= PROTOCOL_HIT;
     result.ticket = ticket_for_client(request->key.ticket);
     count(request, COUNTER_HITS);
     count(request, COUNTER_DENIED);

@@ -178,7 +178,8 @@ typedef enum ProtocolStatus {
 
 typedef enum ProtocolResultFlag {
     PROTOCOL_HIT = 1 << 0,
-    PROTOCOL_FALLBACK = 1 << 1, /* unchanged because the optimizer or its worker failed */
+    PROTOCOL_FALLBACK = 1 << 1,    /* unchanged because the optimizer or its worker failed */
+    PROTOCOL_USER_DENIED = 1 << 2, /* unchanged, like all its variants, because the user said so */
 } ProtocolResultFlag;
 
 typedef struct ProtocolResult {

@@ -116,7 +116,8 @@ static bool accept_result(Batch *batch, size_t index, Frame *frame, Attempt *att
         memcpy(&result->ticket, &reply.ticket, sizeof result->ticket);
     result->optimizer_nanoseconds = reply.nanoseconds;
     result->flags = (reply.flags & PROTOCOL_HIT ? SPVCACHE_HIT : 0) |
-                    (reply.flags & PROTOCOL_FALLBACK ? SPVCACHE_FALLBACK : 0);
+                    (reply.flags & PROTOCOL_FALLBACK ? SPVCACHE_FALLBACK : 0) |
+                    (reply.flags & PROTOCOL_USER_DENIED ? SPVCACHE_DENIED : 0);
     answer(batch, result, public_status(reply.status), reply.reason);
     return true;
 }

@@ -98,6 +98,7 @@ typedef enum SpvcacheStatus {
 typedef enum SpvcacheResultFlag {
     SPVCACHE_HIT = 1 << 0,      /* answered from the cache */
     SPVCACHE_FALLBACK = 1 << 1, /* unchanged because the optimizer itself failed */
+    SPVCACHE_DENIED = 1 << 2,   /* unchanged, like all its variants, by `spvcache deny add` */
 } SpvcacheResultFlag;
 
 typedef struct SpvcacheResult {

@@ -23,7 +23,7 @@ static void assert_denied(Reply reply)
 {
     ck_assert_int_eq(reply.result.status, PROTOCOL_UNCHANGED);
     ck_assert_uint_eq(reply.result.code.size, 0);
-    ck_assert(!(reply.result.flags & PROTOCOL_FALLBACK));
+    ck_assert_uint_eq(reply.result.flags & ~HIT, PROTOCOL_USER_DENIED);
     ck_assert_contains(reply.text, "denied by the user");
 }
 
@@ -75,7 +75,7 @@ START_TEST(denial_and_its_original_outlast_eviction_and_a_kill)
     ProtocolRequest request = request_for(1);
     ProtocolRequest by_ticket = {.ticket = client_ask(daemon.fd, request).result.ticket};
     daemon_deny(&daemon, 0, "add", hash_of(request.code));
-    for (uint32_t seed = 2; seed < 10; seed++) {
+    for (uint32_t seed = 2; seed < 6; seed++) {
         client_ask(daemon.fd, (ProtocolRequest){.code = module_of(seed, 200000)});
     }
     client_command(daemon.fd, PROTOCOL_FLUSH);

@@ -58,6 +58,6 @@ bool crew_accept(Warm *warm, const SpvcacheResult *result)
 /* What is stored has a ticket. A worker that was killed from outside leaves none, for example. */
 bool crew_is_final(const SpvcacheResult *result)
 {
-    return result->status == SPVCACHE_INVALID ||
+    return result->status == SPVCACHE_INVALID || (result->flags & SPVCACHE_DENIED) ||
            memcmp(&result->ticket, &(SpvcacheTicket){0}, sizeof result->ticket) != 0;
 }

@@ -103,6 +103,7 @@ static void take_reply(Warm *warm, Task *task, Answer *answer)
     answer->module.state = answered && crew_is_final(&task->reply) ? ENTRY_DONE : ENTRY_TO_DO;
     answer->module.ticket = task->reply.ticket;
     answer->module.has_variants = answer->outcome.status != OPTIMIZE_INVALID &&
+                                  !(task->reply.flags & SPVCACHE_DENIED) &&
                                   stage_has_variants(task->input.bytes, task->input.size);
 }
 
