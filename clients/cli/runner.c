@@ -1,5 +1,5 @@
 /*
- * Each run has a new folder and a process group of its own, so that nothing it leaves behind can
+ * Each run has an empty folder and a process group of its own, so that nothing it leaves behind can
  * reach the next. Ends, output and timeouts are awaited in one poll().
  */
 #include "clients/cli/runner.h"
@@ -8,7 +8,6 @@
 #include "clients/cli/executable.h"
 #include "clients/cli/interrupts.h"
 #include "clients/cli/output.h"
-#include "clients/cli/path.h"
 #include "clients/cli/progress.h"
 #include "clients/cli/text.h"
 #include "clients/cli/workspace.h"
@@ -28,7 +27,6 @@ enum { TAIL_LINES = 10, LONGEST_WAIT_SECONDS = 3600, PIPE_CAPACITY = 64 << 10 };
 
 typedef struct Slot {
     Run *run; /* NULL while the slot is free */
-    char *folder;
     char *file;
     pid_t pid;
     int output; /* or -1 */
@@ -43,6 +41,11 @@ typedef struct Pool {
     int child_signals;
     sigset_t usual_mask;
 } Pool;
+
+static size_t index_of(const Pool *pool, const Slot *slot)
+{
+    return (size_t)(slot - pool->slots);
+}
 
 /* Returns 0 or an errno value. */
 static int spawn(const Pool *pool, Slot *slot, char *const *arguments, const char *path, int output)
@@ -69,7 +72,7 @@ static int spawn(const Pool *pool, Slot *slot, char *const *arguments, const cha
     interrupts_hold();
     int error = posix_spawn(&slot->pid, path, &files, &attributes, arguments, environ);
     if (error == 0)
-        workspace_adopt((size_t)(slot - pool->slots), slot->pid);
+        workspace_adopt(index_of(pool, slot), slot->pid);
     interrupts_allow();
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
@@ -99,11 +102,10 @@ static int spawn_command(const Pool *pool, Slot *slot, int output)
 
 static bool start(Pool *pool, Slot *slot, Run *run)
 {
-    *slot = (Slot){.run = run, .folder = workspace_new_path(), .output = -1};
-    slot->file = path_join(slot->folder, "candidate.spv");
+    *slot = (Slot){.run = run, .file = workspace_new_path(index_of(pool, slot)), .output = -1};
     pool->busy++;
-    int error = mkdir(slot->folder, S_IRWXU) == 0 ? 0 : errno;
-    if (error != 0 || (error = output_create(slot->file, run->code, run->size)) != 0)
+    int error = output_create(slot->file, run->code, run->size);
+    if (error != 0)
         return text_complain("cannot write %s: %s", slot->file, strerror(error));
 
     int ends[2] = {-1, -1};
@@ -154,13 +156,11 @@ static void finish(Pool *pool, Slot *slot, bool timed_out)
 {
     slot->run->seconds = progress_clock() - slot->started;
     slot->run->timed_out = timed_out;
-    slot->run->status = workspace_end_group((size_t)(slot - pool->slots));
+    slot->run->status = workspace_end_group(index_of(pool, slot));
     read_output(slot);
     close_output(slot);
-    unlink(slot->file);
-    workspace_remove(slot->folder);
+    workspace_sweep(index_of(pool, slot));
     free(slot->file);
-    free(slot->folder);
     slot->run = NULL;
     pool->busy--;
 }

@@ -9,6 +9,7 @@
 #include "clients/cli/path.h"
 #include "clients/cli/text.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -44,7 +45,7 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 }
 
 /* Several attempts, since a process that was just killed may still add a file. */
-void workspace_remove(const char *path)
+static void remove_tree(const char *path)
 {
     for (int i = 0; i < REMOVAL_ATTEMPTS && remove(path) != 0 && errno != ENOENT; i++)
         nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
@@ -88,7 +89,7 @@ static _Noreturn void clean_when_closed(int lifeline)
         continue;
     for (size_t slot = 0; slot < WORKSPACE_SLOTS; slot++)
         kill_group(slot);
-    workspace_remove(workspace.folder);
+    remove_tree(workspace.folder);
     _exit(0);
 }
 
@@ -173,7 +174,38 @@ void workspace_close(void)
     workspace.folder = NULL;
 }
 
-char *workspace_new_path(void)
+static char *folder_of(size_t slot)
 {
-    return alloc_format("%s/%llu", workspace.folder, ++workspace.paths_given);
+    return alloc_format("%s/%zu", workspace.folder, slot);
+}
+
+char *workspace_new_path(size_t slot)
+{
+    char *folder = folder_of(slot);
+    mkdir(folder, S_IRWXU); /* it usually exists; any other failure shows when the file is made */
+    char *path = alloc_format("%s/%llu.spv", folder, ++workspace.paths_given);
+    free(folder);
+    return path;
+}
+
+/* The folder itself stays: on a disk mounted with `discard`, rmdir takes longer than a quick test.
+ */
+void workspace_sweep(size_t slot)
+{
+    char *folder = folder_of(slot);
+    struct stat status;
+    bool is_intact = lstat(folder, &status) == 0 && S_ISDIR(status.st_mode) &&
+                     (status.st_mode & S_IRWXU) == S_IRWXU;
+    DIR *entries = is_intact ? opendir(folder) : NULL;
+    for (const struct dirent *entry; entries && (entry = readdir(entries));) {
+        char *path = path_join(folder, entry->d_name);
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            remove_tree(path);
+        free(path);
+    }
+    if (entries)
+        closedir(entries);
+    else
+        remove_tree(folder);
+    free(folder);
 }

@@ -15,11 +15,11 @@ enum { WORKSPACE_SLOTS = 256 };
 bool workspace_open(void);
 void workspace_close(void);
 
-/* An absolute path in the folder that was not given out before. The caller frees it. */
-char *workspace_new_path(void);
+/* A new absolute path for a module, alone in that slot's folder. The caller frees it. */
+char *workspace_new_path(size_t slot);
 
-/* Removes a file or a folder with all that is in it, and follows no link. */
-void workspace_remove(const char *path);
+/* Removes all that is in that folder, and follows no link. */
+void workspace_sweep(size_t slot);
 
 /* Notes a child that leads a process group. Hold interrupts from its start until this returns. */
 void workspace_adopt(size_t slot, pid_t leader);

@@ -30,10 +30,11 @@ START_TEST(arguments_arrive_as_given_and_the_streams_are_apart)
 
 START_TEST(a_test_may_spoil_its_file_and_leave_things_behind)
 {
-    write_script("messy",
-                 "./adds \"$1\"; answer=$?; mkdir \"$1.d\" || exit 1\n"
-                 "ln -s \"$PWD\" \"$1.d/link\"; echo >\"$1\"; [ $answer = 0 ] || rm \"$1\"\n"
-                 "sleep 1000 & echo $! >>pids; exit $answer");
+    write_script(
+        "messy",
+        "./adds \"$1\"; answer=$?; mkdir \"${1%/*}/d\" || exit 1\n"
+        "ln -s \"$PWD\" \"${1%/*}/d/link\"; echo >\"$1\"; [ $answer = 0 ] || rm -r \"${1%/*}\"\n"
+        "sleep 1000 & echo $! >>pids; exit $answer");
     shell(0, REDUCE "--step-limit 5 -- ./adds; mv b.spv tidy.spv;" REDUCE
                     "--step-limit 5 -- ./messy; cmp b.spv tidy.spv");
     await_end_of_those_in_pids();
