@@ -126,8 +126,10 @@ uint32_t facts_of(const Module *m, Id id)
 {
     const Inst *inst = inst_at(m, id);
     const OpInfo *info = info_of(m, id);
-    if (!(info->flags & OP_REVIEWED))
-        return FACT_UNUSUAL;
+    /* It may be an untyped pointer, which hides what its variables are. */
+    if (info->kind == KIND_TYPE && !(info->flags & OP_REVIEWED))
+        return FACT_UNUSUAL | FACT_VARIABLE_POINTERS | FACT_DESCRIPTOR_ARRAYS |
+               FACT_WORKGROUP_MEMORY;
     if (info->kind == KIND_TYPE)
         return type_facts(m, inst);
     if (info->kind == KIND_ANNOTATION)

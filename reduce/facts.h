@@ -20,7 +20,7 @@ typedef enum Fact {
     FACT_INTERPOLATION = 1 << 12,
     FACT_POINT_SIZE = 1 << 13,
     FACT_RAYS = 1 << 14,
-    FACT_UNUSUAL = 1 << 15, /* a type or opcode that only some extension has */
+    FACT_UNUSUAL = 1 << 15, /* a type that only some extension has */
     FACT_UNKNOWN = 1 << 16, /* an operand whose needs cannot be told */
 
     FACTS_16_BIT = FACT_INT16 | FACT_FLOAT16,

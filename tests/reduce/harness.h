@@ -31,6 +31,7 @@ TCase *simple_branch_case(void);
 TCase *control_flow_case(void);
 TCase *values_case(void);
 TCase *engine_case(void);
+TCase *globals_case(void);
 TCase *validity_case(void);
 
 #endif
