@@ -6,8 +6,6 @@
 #include <string.h>
 
 enum { DRIVER_DEADLINE_MS = 60000 };
-/* Far more than a generated shader takes, and less than lavapipe allows. */
-enum { MOST_TURNS = 30000 };
 
 Verifier *device_create(void)
 {
@@ -39,7 +37,7 @@ const char *device_run(Verifier *verifier, const RandomShader *shader, TestBytes
     if (size < sizeof zeros)
         return "the result buffer is gone";
     memcpy(results, written, RESULT_WORDS * sizeof *results);
-    return written[RESULT_WORDS] > MOST_TURNS ? "a loop is endless" : NULL;
+    return written[RESULT_WORDS] >= ENDLESS_TURNS ? "it never ends" : NULL;
 }
 
 const char *device_complaint(Verifier *verifier, const RandomShader *shader, TestBytes code,

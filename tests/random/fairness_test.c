@@ -1,6 +1,7 @@
 /* Each way of slipping into undefined behaviour is noticed, and a fair cut is not refused. */
 #include "tests/random/cases.h"
 #include "tests/random/trial.h"
+#include "tests/random/words.h"
 
 static TestBytes compile_body(const char *body)
 {
@@ -67,19 +68,24 @@ START_TEST(only_undefined_values_change_when_filled)
 }
 END_TEST
 
-START_TEST(only_endless_loops_are_refused)
+START_TEST(only_shaders_that_never_end_are_refused)
 {
     RandomShader shader = {.groups = 1};
     TestBytes finite =
         twin_make(compile_body("for (uint i = 0u; i < 100u; i++) results[lane].x = 0u;"));
     TestBytes endless = twin_make(compile_body("while (lane == 2u) results[lane].x = 0u;"));
+    TestBytes stranded = compile_body("results[lane].x = 0u;");
+    ((uint32_t *)stranded.data)[stranded.size / sizeof(uint32_t) - 2] ^=
+        SpvOpReturn ^ SpvOpUnreachable;
     test_assert_valid_spirv(finite.data, finite.size);
     Verifier *verifier = device_create();
     const char *of_finite = device_complaint(verifier, &shader, finite, 0);
     const char *of_endless = device_complaint(verifier, &shader, endless, 0);
+    const char *of_stranded = device_complaint(verifier, &shader, twin_make(stranded), 0);
     verifier_destroy(verifier);
     ck_assert_pstr_eq(of_finite, NULL);
-    ck_assert_pstr_eq(of_endless, "a loop is endless");
+    ck_assert_pstr_eq(of_endless, "it never ends");
+    ck_assert_pstr_eq(of_stranded, "it never ends");
 }
 END_TEST
 
@@ -88,6 +94,6 @@ TCase *fairness_case(void)
     TCase *tcase = test_case("fairness");
     tcase_add_loop_test(tcase, new_risks_are_refused, 0, TEST_COUNT(cuts));
     tcase_add_test(tcase, only_undefined_values_change_when_filled);
-    tcase_add_test(tcase, only_endless_loops_are_refused);
+    tcase_add_test(tcase, only_shaders_that_never_end_are_refused);
     return tcase;
 }

@@ -13,10 +13,16 @@ enum { USUAL_COUNT = SANITIZED ? 60 : 500 };
 enum { USUAL_SEED = 1, SHADERS_PER_UNDECIDED = 100 };
 enum { USUAL_REDUCTION_SECONDS = 300 };
 
-static uint64_t setting(const char *name, uint64_t usual)
+static const char *text_setting(const char *name, const char *usual)
 {
     const char *text = getenv(name);
-    if (!text || !*text)
+    return text && *text ? text : usual;
+}
+
+static uint64_t setting(const char *name, uint64_t usual)
+{
+    const char *text = text_setting(name, NULL);
+    if (!text)
         return usual;
     char *end;
     uint64_t number = strtoull(text, &end, 10);
@@ -26,17 +32,15 @@ static uint64_t setting(const char *name, uint64_t usual)
 
 START_TEST(shaders_keep_their_results)
 {
-    const char *second_driver = getenv("SECOND_DRIVER");
     Campaign campaign = {.first_seed = setting("SEED", USUAL_SEED),
                          .count = setting("SOAK", USUAL_COUNT),
                          .workers = (int)setting("WORKERS", get_nprocs()),
-                         .folder = test_format("%srandom", test_built("")),
-                         .second_driver = second_driver && *second_driver ? second_driver : NULL,
+                         .folder =
+                             text_setting("SOAK_FOLDER", test_format("%srandom", test_built(""))),
+                         .second_driver = text_setting("SECOND_DRIVER", NULL),
                          .reductions = setting("REDUCE", 0),
                          .reduction_seconds = setting("REDUCE_SECONDS", USUAL_REDUCTION_SECONDS),
                          .reduction_steps = setting("REDUCE_STEPS", 0)};
-    if (getenv("SOAK_FOLDER"))
-        campaign.folder = getenv("SOAK_FOLDER");
     mkdir(campaign.folder, 0777);
     Tally tally = campaign_run(&campaign);
     fprintf(stderr,

@@ -95,7 +95,7 @@ static const char *why_no_wrong_result(Replay *replay, TestBytes code)
     TestBytes twin = twin_make(code);
     if (!test_bytes_equal(twin, code) &&
         device_complaint(replay->verifier, shader, twin, replay->frozen_before))
-        return "it uses an undefined value or has an endless loop";
+        return "it uses an undefined value or never ends";
     if (*replay->fault.pass && output_complaint(replay, control))
         return "its results also change without the guilty pass";
     printf("%s\n", difference);

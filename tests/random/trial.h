@@ -8,6 +8,9 @@
 
 enum { ROUTES = 2, MOST_STEPS = 4, SPIRV_VERSIONS = 7, NAME_SIZE = 64 };
 
+/* Far more than the loops of a generated shader take, and less than lavapipe allows. */
+enum { ENDLESS_TURNS = 30000 };
+
 typedef enum Verdict {
     PASSED,
     FAILED,

@@ -1,7 +1,7 @@
 /*
  * Makes a twin of a module that must write the same results if the module is well defined. Its
  * undefined values are conspicuous ones, and it counts the turns of its loops, because lavapipe
- * quietly ends an endless one.
+ * quietly ends an endless one. Reaching an OpUnreachable counts as such a loop.
  */
 #include "tests/random/trial.h"
 
@@ -89,7 +89,7 @@ static bool put_filled(Twin *twin, const uint32_t *at, bool in_function)
 }
 
 /* What the count of turns needs has the ids 2 * bound + these. */
-enum { COUNT_POINTER, CONSTANT_ZERO, CONSTANT_ONE, CONSTANT_LANES, COUNT_IDS };
+enum { COUNT_POINTER, CONSTANT_ZERO, CONSTANT_ONE, CONSTANT_LANES, CONSTANT_ENDLESS, COUNT_IDS };
 
 static void declare_count(Twin *twin, SpvStorageClass storage)
 {
@@ -98,10 +98,11 @@ static void declare_count(Twin *twin, SpvStorageClass storage)
     put(twin, SpvOpConstant, (uint32_t[]){type, first + CONSTANT_ZERO, 0}, 3);
     put(twin, SpvOpConstant, (uint32_t[]){type, first + CONSTANT_ONE, 1}, 3);
     put(twin, SpvOpConstant, (uint32_t[]){type, first + CONSTANT_LANES, LANES}, 3);
+    put(twin, SpvOpConstant, (uint32_t[]){type, first + CONSTANT_ENDLESS, ENDLESS_TURNS}, 3);
 }
 
-/* atomicAdd(results[LANES].x, 1), where 1 is also the device's scope. */
-static void count_turn(Twin *twin)
+/* atomicAdd(results[LANES].x, amount). The scope 1 is the device. */
+static void count_turns(Twin *twin, uint32_t amount)
 {
     uint32_t first = 2 * twin->bound, zero = first + CONSTANT_ZERO, one = first + CONSTANT_ONE;
     uint32_t pointer = twin->next_id++, sum = twin->next_id++;
@@ -109,7 +110,8 @@ static void count_turn(Twin *twin)
         (uint32_t[]){first + COUNT_POINTER, pointer, twin->results, zero, first + CONSTANT_LANES,
                      zero},
         6);
-    put(twin, SpvOpAtomicIAdd, (uint32_t[]){twin->uint_type, sum, pointer, one, zero, one}, 6);
+    put(twin, SpvOpAtomicIAdd,
+        (uint32_t[]){twin->uint_type, sum, pointer, one, zero, first + amount}, 6);
     twin->needed = true;
 }
 
@@ -143,8 +145,8 @@ TestBytes twin_make(TestBytes code)
     FOR_INSTRUCTIONS (at, code) {
         SpvOp opcode = opcode_of(at);
         in_function |= opcode == SpvOpFunction;
-        if (opcode == SpvOpLoopMerge)
-            count_turn(&twin);
+        if (opcode == SpvOpLoopMerge || opcode == SpvOpUnreachable)
+            count_turns(&twin, opcode == SpvOpLoopMerge ? CONSTANT_ONE : CONSTANT_ENDLESS);
         if (!put_filled(&twin, at, in_function))
             put(&twin, opcode, at + 1, length_of(at) - 1);
         note_definition(&twin, at);
