@@ -129,6 +129,45 @@ void branches_mark(Module *m, Id label)
     m->scratch[m->insts[label].owner] = true;
 }
 
+static void drop_merge(Module *m, Id label)
+{
+    if (merge_of(m, label))
+        inst_remove(m, merge_of(m, label));
+}
+
+/*
+ * A stray block is in no loop, so it may not continue one. And where nothing leads to a loop's
+ * header, a validator may start from the middle and take another edge for the back edge.
+ */
+static bool cut_bad_stray_edges(Module *m, Function *function)
+{
+    cfg_spoil(function);
+    const Cfg *cfg = cfg_of(m, function);
+    bool cut = false;
+    for (uint32_t b = cfg->structured_count; b < cfg->count; b++) {
+        const Block *block = &cfg->blocks[b];
+        for (uint32_t s = 0; s < block->succ_count; s++) {
+            const Block *target = &cfg->blocks[block->succs[s]];
+            if (branches_back(m, block->label, target->label) && target->preds[0] == b &&
+                block->succs[s] >= cfg->structured_count)
+                drop_merge(m, target->label);
+            else if (!target->is_continue_target)
+                continue;
+            drop_merge(m, block->label);
+            inst_rewrite(m, terminator_of(m, block->label), SpvOpUnreachable, NO_ARGS);
+            cut = true;
+        }
+    }
+    return cut;
+}
+
+void branches_keep_strays(const Search *search)
+{
+    FOR_FUNCTIONS (function, search->m)
+        while (search->m->scratch[function->id] && cut_bad_stray_edges(search->m, function))
+            continue;
+}
+
 void branches_prune(const Search *search)
 {
     Module *m = search->m;

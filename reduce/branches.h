@@ -56,10 +56,13 @@ void branches_find_arms(Search *search);
  */
 bool branches_go_straight(Module *m, Id label, Id target);
 
-/* Notes that the function around `label` is to lose its unreachable blocks. */
+/* Notes that the function around `label` has lost an edge or a block. */
 void branches_mark(Module *m, Id label);
 
-/* Two ways to finish the marked functions; the second also joins what blocks it can. */
+/* Finishes the marked functions, leaving the blocks that nothing leads to any more. */
+void branches_keep_strays(const Search *search);
+
+/* Two ways to finish them without those blocks; the second also joins what blocks it can. */
 void branches_prune(const Search *search);
 void branches_prune_and_join(const Search *search);
 

@@ -15,6 +15,7 @@ static void find(Search *search)
 
 static bool apply(Module *m, Opportunity opportunity)
 {
+    branches_mark(m, opportunity.subject);
     ring_remove_whole(m, opportunity.subject);
     return true;
 }
@@ -47,6 +48,7 @@ static void finish(const Search *search)
     FOR_FUNCTIONS (function, search->m)
         while (remove_namers(search->m, function->cfg))
             continue;
+    branches_keep_strays(search);
 }
 
 const Finder finder_remove_blocks = {

@@ -26,32 +26,12 @@ static bool apply(Module *m, Opportunity opportunity)
     return true;
 }
 
-/* A block that nothing leads to is in no loop, and only a loop's own blocks may continue it. */
-static void end_stray_continues(Module *m, Function *function)
-{
-    cfg_spoil(function);
-    const Cfg *cfg = cfg_of(m, function);
-    for (uint32_t b = cfg->structured_count; b < cfg->count; b++) {
-        const Block *block = &cfg->blocks[b];
-        for (uint32_t s = 0; s < block->succ_count; s++) {
-            if (!cfg->blocks[block->succs[s]].is_continue_target)
-                continue;
-            if (merge_of(m, block->label))
-                inst_remove(m, merge_of(m, block->label));
-            inst_rewrite(m, terminator_of(m, block->label), SpvOpUnreachable, NO_ARGS);
-        }
-    }
-}
-
 static void finish(const Search *search)
 {
-    if (!branches_may_coincide(search->m)) {
+    if (branches_may_coincide(search->m))
+        branches_keep_strays(search);
+    else
         branches_prune(search);
-        return;
-    }
-    FOR_FUNCTIONS (function, search->m)
-        if (search->m->scratch[function->id])
-            end_stray_continues(search->m, function);
 }
 
 const Finder finder_simple_conditional_branch = {

@@ -84,6 +84,9 @@ static const Sketch stray_blocks[] = {
      "10: br 20; 20: phi 21 101 10, ret"},
     {"a block takes along those that name it", "10: ret; 20: br 30; 30: br 40; 40: ret", "20 30 40",
      1, 1, "10: ret; 40: ret"},
+    {"a loop that nothing leads to is opened",
+     "10: ret; 20: br 30; 30: loop 60 50, br 50; 40: br 50; 50: if 30 60; 60: ret", NULL, 0, 1,
+     "10: ret; 30: br 50; 40: br 50; 50: dead; 60: ret"},
     {"its values become zero", "10: ret; 20: get 21, br 30; 30: put 21, ret", NULL, 0, 1,
      "10: ret; 30: put 100, ret"},
 };

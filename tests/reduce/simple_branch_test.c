@@ -38,6 +38,9 @@ static const Sketch equal_targets[] = {
     {"a block outside any loop does not continue one",
      "10: br 20; 20: loop 50 40, if 30 50; 30: br 40; 40: br 20; 50: ret", "20/2 20/1", 1, 1,
      "10: br 20; 20: loop 50 40, if 50 50; 40: br 20; 50: ret; 30: dead"},
+    {"a loop that nothing leads to is opened",
+     "10: sel 40, if 20 40; 20: loop 30 20, if 20 30; 30: br 40; 40: ret", "10/2 20/2 10/1", 2, 1,
+     "10: sel 40, if 40 40; 40: ret; 20: dead; 30: br 40"},
 
     {"a phi loses the edge", TRIANGLE, "10/2 10/1", 0, 1,
      "10: sel 30, if 20 20; 20: br 30; 30: phi 31 102 20, put 31, ret"},
