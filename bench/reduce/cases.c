@@ -1,13 +1,13 @@
 /* Chooses each case's shader and opcodes by rules that know nothing of either reducer. */
 #include "bench/reduce/cases.h"
 
+#include "bench/reduce/generated.h"
 #include "bench/reduce/opcodes.h"
 #include "bench/support/bench.h"
-#include "tests/random/trial.h"
 
 #include <stdlib.h>
 
-enum { RANDOM_SEEDS = 32, RANDOM_SPIRV_MINOR = 3 };
+enum { RANDOM_SEEDS = 32 };
 
 static const char *const fault_names[] = {"opcode", "loop", "swap", "broken"};
 
@@ -49,13 +49,8 @@ bool case_at(int index, Case *chosen)
 static InputSet random_shaders(void)
 {
     static Input inputs[RANDOM_SEEDS];
-    for (int seed = 0; seed < RANDOM_SEEDS && !inputs[seed].path; seed++) {
-        const char *source = shader_generate(&(Dice){seed}).source;
-        const char *error = compile_shader(source, RANDOM_SPIRV_MINOR, false, &inputs[seed].code);
-        if (error)
-            bench_fail("glslang refused seed %d: %s", seed, error);
-        inputs[seed].path = test_format("seed %d", seed);
-    }
+    for (int seed = 0; seed < RANDOM_SEEDS && !inputs[seed].path; seed++)
+        inputs[seed] = (Input){test_format("seed %d", seed), generated_shader(seed)};
     return (InputSet){"random", inputs, RANDOM_SEEDS};
 }
 
