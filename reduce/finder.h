@@ -28,6 +28,8 @@ typedef enum FinderFlag {
     FINDER_GLOBAL = 1 << 0,
     /* Its edits are progress even if the module is no smaller. They must run out by themselves. */
     FINDER_SIMPLIFIES = 1 << 1,
+    /* Each chunk is first tried in a child process; see rehearsal.h. */
+    FINDER_MAY_CRASH = 1 << 2,
 } FinderFlag;
 
 typedef struct Finder {

@@ -4,6 +4,7 @@
 #include "ir/check.h"
 #include "ir/read.h"
 #include "ir/write.h"
+#include "reduce/rehearsal.h"
 #include "reduce/repair.h"
 
 #include <stdlib.h>
@@ -113,6 +114,8 @@ bool workbench_find(Workbench *bench, const Case *from, const Finder *finder, Op
 static bool edit(const Search *search, const Finder *finder, const Opportunity *chunk, size_t count)
 {
     Module *m = search->m;
+    if ((finder->flags & FINDER_MAY_CRASH) && !rehearsal_survives(m, finder, chunk, count))
+        return false;
     bool edited = false;
     for (size_t i = 0; i < count; i++)
         edited |= finder->apply(m, chunk[i]);

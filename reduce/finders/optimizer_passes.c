@@ -45,7 +45,7 @@ static void finish(const Search *search)
 const Finder finder_optimizer_passes = {
     .name = "optimizer-passes",
     .summary = "run passes of the optimizer, if that makes the module smaller",
-    .flags = FINDER_GLOBAL,
+    .flags = FINDER_GLOBAL | FINDER_MAY_CRASH,
     .find = find,
     .apply = apply,
     .finish = finish,

@@ -33,12 +33,10 @@ static const char *write_script(const char *folder)
     return path;
 }
 
-/* An undef makes results meaningless, and a pass that crashes or hangs would stop the reducer. */
+/* An undef makes results meaningless. */
 static const char *finders_for(FaultKind kind)
 {
-    const char *unfit = kind == WRONG_RESULT            ? "operand-to-undef"
-                        : kind == CRASH || kind == HANG ? "optimizer-passes"
-                                                        : "";
+    const char *unfit = kind == WRONG_RESULT ? "operand-to-undef" : "";
     const char *list = NULL, *name, *summary;
     for (size_t i = 0; reduce_finder_info(i, &name, &summary); i++)
         if (strcmp(name, unfit) != 0)
