@@ -13,9 +13,8 @@ static _Noreturn void rehearse(Module *m, const Finder *finder, const Opportunit
                                size_t count)
 {
     /* None of the host's handlers may run here, and a crash is to leave no trace. */
-    sigset_t all;
-    sigfillset(&all);
-    sigprocmask(SIG_SETMASK, &all, NULL);
+    for (int number = 1; number < SIGRTMIN; number++)
+        signal(number, SIG_DFL);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     prctl(PR_SET_DUMPABLE, 0);
     close(STDERR_FILENO);

@@ -54,7 +54,10 @@ static bool takes_any_value(const Module *m, Id user, uint32_t index)
 
 static bool is_open(const Module *m, Id user, const uint32_t *arg)
 {
-    return op_of(m, *arg) != SpvOpFunction && repair_type_is_plain(m, type_of(m, *arg)) &&
+    Id type = type_of(m, *arg);
+    bool is_handle = op_of(m, type) == SpvOpTypeImage || op_of(m, type) == SpvOpTypeSampler ||
+                     op_of(m, type) == SpvOpTypeSampledImage;
+    return op_of(m, *arg) != SpvOpFunction && (is_handle || repair_type_is_plain(m, type)) &&
            (!is_global(m, *arg) || takes_any_value(m, user, arg - m->insts[user].args));
 }
 

@@ -14,7 +14,8 @@ uint32_t *uses_count(Module *m);
 /* Whether an instruction in a block has no effect, so that it can go once it has no use. */
 bool uses_is_inert(const Module *m, Id id);
 
-/* Visits once each value that some operand names which could as well be another value. */
+/* Visits once each value that some operand names which could as well be another value. Its
+ * type is plain (see repair.h), or that of an image or sampler. */
 void uses_search_operands(Search *search, InstructionVisitor *visit);
 
 /* Removes the subject, and what thereby loses its last use. False if it is gone already. */

@@ -2,11 +2,13 @@
  * Puts a constant in each operand that names one value: zero for a constant, whose form is shorter,
  * and one for what is computed, since removing that has tried zero.
  */
+#include "reduce/repair.h"
 #include "reduce/uses.h"
 
 static void visit(Search *search, Id value)
 {
-    if (op_of(search->m, value) != SpvOpConstantNull)
+    const Module *m = search->m;
+    if (op_of(m, value) != SpvOpConstantNull && repair_type_is_plain(m, type_of(m, value)))
         search_add(search, value, 0, 0);
 }
 

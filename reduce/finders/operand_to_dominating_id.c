@@ -3,6 +3,7 @@
  * the promising are tried: its own operands, which cuts a link out of a chain, and the last value
  * of its type, which makes one chain of two.
  */
+#include "reduce/repair.h"
 #include "reduce/uses.h"
 
 static bool comes_before(const Module *m, Id earlier, Id value)
@@ -27,6 +28,8 @@ static bool comes_before(const Module *m, Id earlier, Id value)
 static void visit(Search *search, Id value)
 {
     const Module *m = search->m;
+    if (!repair_type_is_plain(m, type_of(m, value)))
+        return;
     Id last = m->scratch[type_of(m, value)];
     FOR_ID_ARGS (arg, inst_at(m, value))
         if (*arg != last && comes_before(m, *arg, value))
