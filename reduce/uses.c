@@ -87,8 +87,7 @@ bool uses_remove(Module *m, Opportunity opportunity)
     if (!is_present(m, opportunity.subject))
         return false;
     FOR_ID_ARGS (arg, inst_at(m, opportunity.subject))
-        if (!is_global(m, *arg))
-            m->scratch[*arg] |= SUSPECT;
+        m->scratch[*arg] |= SUSPECT;
     inst_remove(m, opportunity.subject);
     return true;
 }
@@ -116,23 +115,20 @@ static void replace_operands(Search *search, Id user)
             *arg = replacement_of(m, *arg);
 }
 
-static bool may_go(const Search *search, Id id)
+static bool may_go(const Module *m, Id id, bool with_globals)
 {
-    const Module *m = search->m;
     if (!is_present(m, id))
         return false;
     if (!is_global(m, id))
         return is_in_block(m, id) && uses_is_inert(m, id);
-    OpKind kind = info_of(m, id)->kind;
-    return !search->only_function && !decoration_find(m, id, SpvDecorationBuiltIn) &&
-           (kind == KIND_CONSTANT || kind == KIND_SPEC_CONSTANT || op_of(m, id) == SpvOpUndef);
+    bool sizes_workgroup =
+        op_of(m, id) != SpvOpVariable && decoration_find(m, id, SpvDecorationBuiltIn);
+    return with_globals && m->insts[id].owner == SECTION_GLOBALS && op_of(m, id) != SpvOpFunction &&
+           !sizes_workgroup;
 }
 
-void uses_finish(const Search *search)
+static void remove_unused_suspects(Module *m, bool with_globals)
 {
-    Module *m = search->m;
-    search_instructions(&(Search){.m = m, .only_function = search->only_function},
-                        replace_operands);
     uint32_t *counts = uses_count(m);
     List unused = {0};
     for (Id id = FIRST_INSTRUCTION; id < m->count; id++)
@@ -140,12 +136,27 @@ void uses_finish(const Search *search)
             list_push(m->temp, &unused, id);
     while (unused.count > 0) {
         Id id = list_pop(&unused);
-        if (!may_go(search, id))
+        if (!may_go(m, id, with_globals))
             continue;
-        /* A global that only dead code used may be just what the fault needs. */
         FOR_ID_ARGS (arg, inst_at(m, id))
-            if (--counts[*arg] == 0 && (is_global(m, id) || !is_global(m, *arg)))
+            if (--counts[*arg] == 0)
                 list_push(m->temp, &unused, *arg);
+        if (--counts[type_of(m, id)] == 0)
+            list_push(m->temp, &unused, type_of(m, id));
         inst_remove(m, id);
     }
+}
+
+/* A global that only dead code used may be just what the fault needs. */
+void uses_finish_removing(const Search *search)
+{
+    remove_unused_suspects(search->m, false);
+}
+
+/* A replacement has to pay for its constant, and mostly does so with the globals that it frees. */
+void uses_finish_replacing(const Search *search)
+{
+    search_instructions(&(Search){.m = search->m, .only_function = search->only_function},
+                        replace_operands);
+    remove_unused_suspects(search->m, !search->only_function);
 }

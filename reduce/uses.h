@@ -24,7 +24,8 @@ bool uses_remove(Module *m, Opportunity opportunity);
 /* Changes each such operand, and removes the same. False if `value` has a replacement already. */
 bool uses_replace(Module *m, Id value, Id replacement);
 
-/* The end of a chunk of those two. */
-void uses_finish(const Search *search);
+/* The end of a chunk of each. */
+void uses_finish_removing(const Search *search);
+void uses_finish_replacing(const Search *search);
 
 #endif

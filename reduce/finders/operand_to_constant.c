@@ -49,5 +49,5 @@ const Finder finder_operand_to_constant = {
     .summary = "use zero or one in place of a value",
     .find = find,
     .apply = apply,
-    .finish = uses_finish,
+    .finish = uses_finish_replacing,
 };

@@ -54,5 +54,5 @@ const Finder finder_operand_to_dominating_id = {
     .summary = "use an earlier value in place of a later one",
     .find = find,
     .apply = apply,
-    .finish = uses_finish,
+    .finish = uses_finish_replacing,
 };

@@ -23,5 +23,5 @@ const Finder finder_operand_to_undef = {
     .summary = "use an undefined value in place of another",
     .find = find,
     .apply = apply,
-    .finish = uses_finish,
+    .finish = uses_finish_replacing,
 };

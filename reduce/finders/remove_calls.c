@@ -18,5 +18,5 @@ const Finder finder_remove_calls = {
     .flags = FINDER_SIMPLIFIES,
     .find = find,
     .apply = uses_remove,
-    .finish = uses_finish,
+    .finish = uses_finish_removing,
 };

@@ -20,5 +20,5 @@ const Finder finder_remove_unused_instructions = {
     .flags = FINDER_SIMPLIFIES,
     .find = find,
     .apply = uses_remove,
-    .finish = uses_finish,
+    .finish = uses_finish_removing,
 };
