@@ -16,9 +16,10 @@ TEST_RUNS := $(addprefix test-,$(TEST_SUITES))
 # The longest start first, so that no core waits for the last one.
 test: $(addprefix test-,$(filter passes random verify,$(TESTS)) $(TESTS))
 
-# Check's macros are slow to optimize. What the benchmarks and the soak use stays optimized.
+# Check's macros are slow to optimize. What the benchmarks and the soak use stays optimized, and so
+# does the IR's suite, in which gcc would take each compound literal to be clobbered by setjmp.
 $(BUILD)/obj/tests/%.o: private TEST_FLAGS = \
-	$(if $(filter tests/support/% tests/random/% tests/foz/writer/%,$<),,-O0)
+	$(if $(filter tests/support/% tests/random/% tests/foz/writer/% tests/ir/%,$<),,-O0)
 
 $(addprefix $(BUILD)/tests/,$(TEST_SUITES)): | $(BUILD)/tests
 $(BUILD)/tests:
