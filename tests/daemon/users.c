@@ -95,11 +95,11 @@ END_TEST
 START_TEST(system_daemon_keeps_denials_apart)
 {
     Daemon daemon = daemon_start(TEST_ARGS("--system"));
-    int stranger = connect_as_stranger(&daemon);
     ProtocolRequest request = request_for(1);
     const char *file = test_temp_path("denied.spv");
     test_write_file(file, request.code.data, request.code.size);
     daemon_deny(&daemon, 0, "add", file);
+    int stranger = connect_as_stranger(&daemon);
     ask_and_assert(stranger, request, MISS);
     ck_assert_uint_eq(client_command(stranger, PROTOCOL_DENY_LIST).body.size, 0);
     ck_assert_int_eq(client_ask(daemon.fd, request).result.status, PROTOCOL_UNCHANGED);
