@@ -7,6 +7,7 @@ TEST_SUPPORT_OBJECTS := $(call objects,tests/support)
 # Writes Fossilize archives for several suites and the benchmarks. Link it with $(FOZ_LIBS).
 FOZ_WRITER_OBJECTS := $(call objects,tests/foz/writer)
 TEST_SUITES :=
+TORTURES :=
 include $(wildcard tests/*/part.mk)
 
 TESTS ?= $(TEST_SUITES)
@@ -28,6 +29,13 @@ $(BUILD)/tests:
 # PEER=prefix puts that SPIRV-Tools ahead of the system's.
 $(TEST_RUNS): test-%: $(BUILD)/tests/% all
 	$(if $(PEER),PATH="$(abspath $(PEER))/bin:$$PATH" )SPVCACHE_BUILD=$(BUILD) $<
+
+# The full rounds of the seeded fault tests, one at a time.
+.PHONY: torture $(TORTURES)
+$(TORTURES): export TORTURE := 1
+torture:
+	@status=0; for name in $(TORTURES); do $(MAKE) --no-print-directory $$name || status=1; done; \
+		exit $$status
 
 check:
 	$(MAKE) lint

@@ -5,7 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { TIMEOUT_SECONDS = 120, MAX_OPEN_FOLDERS = 16, MAX_MESSAGE_BYTES = 1 << 16 };
+enum { TIMEOUT_SECONDS = 120, TORTURE_SECONDS = 3600 };
+enum { MAX_OPEN_FOLDERS = 16, MAX_MESSAGE_BYTES = 1 << 16 };
 
 static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *walk)
 {
@@ -26,10 +27,15 @@ static void confine_to(const char *scratch)
     setenv("SPVCACHE_DIR", test_format("%s/cache", scratch), 1);
 }
 
+bool test_is_torture(void)
+{
+    return getenv("TORTURE") != NULL;
+}
+
 TCase *test_case(const char *name)
 {
     TCase *tcase = tcase_create(name);
-    tcase_set_timeout(tcase, TIMEOUT_SECONDS);
+    tcase_set_timeout(tcase, test_is_torture() ? TORTURE_SECONDS : TIMEOUT_SECONDS);
     return tcase;
 }
 

@@ -90,4 +90,7 @@ const char *test_spirv_environment(const void *code, size_t size);
 const char *test_spirv_error(const void *code, size_t size);
 void test_assert_valid_spirv(const void *code, size_t size);
 
+/* Whether a seeded test is to run its full round, as under `make torture`, or its quick one. */
+bool test_is_torture(void);
+
 #endif
