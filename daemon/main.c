@@ -17,7 +17,7 @@ int main(int argc, char **argv)
     signal(SIGPIPE, SIG_IGN);
 
     if (argc == WORKER_ARGUMENT_COUNT && strcmp(argv[1], WORKER_FLAG) == 0) {
-        return worker_main(argv);
+        worker_main(argv);
     }
     Config config;
     int status;

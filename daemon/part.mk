@@ -1,5 +1,5 @@
 DAEMON_OBJECTS := $(call objects,daemon)
-DAEMON_LIBS = $(shell $(PKG_CONFIG) --libs libuv libsystemd)
+DAEMON_LIBS = $(shell $(PKG_CONFIG) --libs libuv libseccomp libsystemd)
 
 all: $(BUILD)/spvcached
 DAEMON_PROGRAM_OBJECTS := $(DAEMON_OBJECTS) $(PROTOCOL_OBJECTS) $(STORE_OBJECTS) $(OPTIMIZER_OBJECTS)

@@ -1,7 +1,10 @@
 /* Decides which worker gets which job, and what becomes of a job whose worker ends. */
 #include "daemon/pool.h"
 
+#include "daemon/log.h"
 #include "daemon/server.h"
+
+#include <string.h>
 
 enum {
     MAX_FOOTPRINT = 128 << 20,
@@ -123,6 +126,10 @@ static void dispatch(Pool *pool)
 static void on_result(Process *process, Job *job, const ProtocolResult *result)
 {
     Pool *pool = (Pool *)process->kind;
+    if (process->filter_error && process->answers == 1 && pool->unconfined++ == 0) {
+        log_message("warning: workers run without a seccomp filter: %s",
+                    strerror(process->filter_error));
+    }
     ShelfSlot *slot = process->slot == WORKER_NO_SLOT ? NULL : &process->shelf.slots[process->slot];
     uint64_t this_use = slot ? slot->last_use : 0;
     dispatch(pool); /* first, so that the worker works while this result is stored and sent */
@@ -135,9 +142,10 @@ static void on_result(Process *process, Job *job, const ProtocolResult *result)
 
 static void retry_or_give_up(Pool *pool, Job *job, ProcessEnd end)
 {
-    job->crashes += end == PROCESS_CRASHED;
+    bool blamed = end == PROCESS_CRASHED || end == PROCESS_EXHAUSTED;
+    job->crashes += blamed;
     job->lost_workers += end != PROCESS_WAS_DEAD;
-    if (end == PROCESS_CRASHED && job->crashes < MAX_CRASHES) {
+    if (blamed && job->crashes < MAX_CRASHES) {
         pool->on_crash(pool->server, job);
     }
     if (end == PROCESS_OVERRAN) {
@@ -145,7 +153,9 @@ static void retry_or_give_up(Pool *pool, Job *job, ProcessEnd end)
     } else if (end == PROCESS_STUCK) {
         give_up(pool, job, JOB_UNLUCKY, "the worker did not answer before its deadline");
     } else if (job->crashes == MAX_CRASHES) {
-        give_up(pool, job, JOB_CONDEMNED, "the optimizer crashed twice on this module");
+        give_up(pool, job, JOB_CONDEMNED,
+                end == PROCESS_EXHAUSTED ? "the optimizer ran out of memory on this module"
+                                         : "the optimizer crashed twice on this module");
     } else if (job->lost_workers == MAX_LOST_WORKERS) {
         give_up(pool, job, JOB_UNLUCKY, "one worker after another was lost");
     } else {

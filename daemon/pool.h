@@ -26,7 +26,8 @@ typedef struct Pool {
     TAILQ_HEAD(, Job) queue;
     TAILQ_HEAD(, Process) processes;
     unsigned process_count;
-    size_t footprint; /* of the jobs queued or running */
+    uint64_t unconfined; /* workers so far that ran without a system call filter */
+    size_t footprint;    /* of the jobs queued or running */
     uv_timer_t backlog_timer;
 } Pool;
 

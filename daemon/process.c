@@ -38,12 +38,15 @@ void process_retire(Process *process)
     uv_close((uv_handle_t *)&process->timer, on_handle_closed);
 }
 
-static ProcessEnd cause_of_death(const Process *process, int signal_number)
+static ProcessEnd cause_of_death(const Process *process, int64_t status, int signal_number)
 {
+    if (status == WORKER_EXIT_NO_MEMORY) {
+        return PROCESS_EXHAUSTED;
+    }
     if (signal_number == WORKER_OVERRUN_SIGNAL) {
         return PROCESS_OVERRAN;
     }
-    if (process->unreachable && process->answered_before) {
+    if (process->unreachable && process->answers > 0) {
         return PROCESS_WAS_DEAD;
     }
     switch (signal_number) {
@@ -72,7 +75,7 @@ static void on_child_exit(uv_process_t *child, int64_t status, int signal_number
     } else {
         log_message("worker %d ended with status %" PRId64, child->pid, status);
     }
-    process->kind->on_end(process, cause_of_death(process, signal_number));
+    process->kind->on_end(process, cause_of_death(process, status, signal_number));
 }
 
 static void on_timer(uv_timer_t *timer)
@@ -96,13 +99,15 @@ static void on_activity(void *owner)
         process->kind->on_end(process, PROCESS_LOST);
         return;
     }
-    if (process->slot != WORKER_NO_SLOT && frame.header.id == 0) {
+    WorkerReport report = {.id = frame.header.id};
+    if (process->slot != WORKER_NO_SLOT && !report.holds_module) {
         process->shelf.slots[process->slot] = (ShelfSlot){0};
         process->slot = WORKER_NO_SLOT;
     }
     stream_consume(&process->channel.stream, &frame);
     process->job = NULL;
-    process->answered_before = true;
+    process->answers++;
+    process->filter_error = report.filter_error;
     uv_timer_start(&process->timer, on_timer, UNUSED_MS, 0);
     process->kind->on_result(process, job, &result);
 }

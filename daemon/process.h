@@ -9,11 +9,12 @@
 typedef struct Process Process;
 
 typedef enum ProcessEnd {
-    PROCESS_WAS_DEAD, /* it had died at rest, before the job reached it */
-    PROCESS_LOST,     /* killed from outside, or it made no sense */
-    PROCESS_CRASHED,
-    PROCESS_OVERRAN, /* the job used up its processor time */
-    PROCESS_STUCK,   /* no answer in time by the clock, which need not be the job's fault */
+    PROCESS_WAS_DEAD,  /* it had died at rest, before the job reached it */
+    PROCESS_LOST,      /* killed from outside, or it made no sense */
+    PROCESS_CRASHED,   /* or made a system call that the sandbox forbids */
+    PROCESS_EXHAUSTED, /* the job ran out of memory */
+    PROCESS_OVERRAN,   /* the job used up its processor time */
+    PROCESS_STUCK,     /* no answer in time by the clock, which need not be the job's fault */
 } ProcessEnd;
 
 /* What the processes of one pool have in common. */
@@ -34,7 +35,8 @@ struct Process {
     Job *job;
     Shelf shelf;
     unsigned slot; /* of the module of its job, or of its last */
-    bool answered_before;
+    unsigned answers;
+    int filter_error; /* as of its last answer: why it runs without a system call filter, or 0 */
     bool unreachable; /* the job could not be written to it */
     bool retired;
     int open_handles;

@@ -3,6 +3,7 @@
 
 #include "daemon/log.h"
 #include "daemon/options.h"
+#include "daemon/sandbox.h"
 #include "daemon/stream.h"
 
 #include <errno.h>
@@ -17,17 +18,17 @@
 typedef struct Worker {
     Optimizer *optimizer;
     PreparedModule *slots[WORKER_SLOTS];
+    int filter_error;
 } Worker;
 
 /*
  * Everything that needs more of the kernel than the socket, memory, the clock and the timer is
- * done here, before the first byte of a module is read.
+ * done here, before the first byte of a module is read. Returns as sandbox_enter does.
  */
-static void confine(bool warm_up)
+static int confine(bool warm_up)
 {
     prctl(PR_SET_NAME, warm_up ? "spvcache-warm" : "spvcache-worker");
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
     closefrom(STDERR_FILENO + 1);
     /* These reach a whole process group, and the daemon needs its workers to finish. */
     signal(SIGTERM, SIG_IGN);
@@ -36,6 +37,7 @@ static void confine(bool warm_up)
     if (warm_up && sched_setscheduler(0, SCHED_IDLE, &(struct sched_param){0}) != 0) {
         log_message("cannot give warm-up idle priority: %s", strerror(errno));
     }
+    return sandbox_enter();
 }
 
 static void renew_processor_time(long milliseconds)
@@ -101,11 +103,17 @@ static bool answer(Worker *worker, Stream *stream, const Frame *frame)
     } else if (accepted) {
         optimize(worker->optimizer, request.code.data, request.code.size, &options, &outcome);
     }
+    /* Earlier jobs may hold what this one lacked, and the next would find nothing left. */
+    if (outcome.fallback && strstr(outcome.reason, "out of memory")) {
+        _exit(WORKER_EXIT_NO_MEMORY);
+    }
     ProtocolResult result = describe(&outcome);
     result.nanoseconds = uv_hrtime() - start;
 
     uint8_t head[PROTOCOL_SMALL_BUFFER];
-    size_t head_size = protocol_encode_result(head, prepared != NULL, &result);
+    WorkerReport report = {.holds_module = prepared != NULL,
+                           .filter_error = (uint16_t)worker->filter_error};
+    size_t head_size = protocol_encode_result(head, report.id, &result);
     stream_send_bytes(stream, (ProtocolBytes){head, head_size}, result.code);
     while (buffer_size(&stream->out) > 0 && !stream->broken) {
         stream_flush(stream);
@@ -114,26 +122,22 @@ static bool answer(Worker *worker, Stream *stream, const Frame *frame)
     return !stream->broken;
 }
 
-int worker_main(char **argv)
+/* It leaves by _exit, since the sandbox allows nothing that a handler at exit might do. */
+void worker_main(char **argv)
 {
     long timeout_ms = strtol(argv[3], NULL, 10);
     Stream stream;
     stream_init(&stream, STDIN_FILENO);
-    confine(strcmp(argv[2], WORKER_WARM_UP) == 0);
-
     Worker worker = {.optimizer = optimizer_create()};
     if (!worker.optimizer) {
-        return EXIT_FAILURE;
+        _exit(EXIT_FAILURE);
     }
+    worker.filter_error = confine(strcmp(argv[2], WORKER_WARM_UP) == 0);
     Frame frame;
     do {
         /* Waiting uses none of it, so this call can be made while nobody waits for us. */
         renew_processor_time(timeout_ms);
         stream_receive(&stream);
     } while (stream_peek(&stream, &frame) && answer(&worker, &stream, &frame));
-
-    keep_only(&worker, 0);
-    optimizer_destroy(worker.optimizer);
-    stream_destroy(&stream);
-    return EXIT_SUCCESS;
+    _exit(EXIT_SUCCESS);
 }

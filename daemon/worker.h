@@ -16,13 +16,14 @@
 enum {
     WORKER_ARGUMENT_COUNT = 4,
     WORKER_OVERRUN_SIGNAL = SIGPROF, /* ends a worker whose job has used up its processor time */
-    WORKER_SLOTS = 16,               /* for modules that it keeps read and checked */
+    WORKER_EXIT_NO_MEMORY = 4,
+    WORKER_SLOTS = 16, /* for modules that it keeps read and checked */
     WORKER_NO_SLOT = WORKER_SLOTS,
 };
 
 /*
  * Travels as the id of a request. Code in the request goes into `slot`; a ticket, whatever its
- * value, stands for the module that is there. The reply's id is 1 if the slot now holds the module.
+ * value, stands for the module that is there.
  */
 typedef union WorkerOrder {
     struct {
@@ -32,6 +33,15 @@ typedef union WorkerOrder {
     uint32_t id;
 } WorkerOrder;
 
-int worker_main(char **argv);
+/* Travels as the id of a reply. */
+typedef union WorkerReport {
+    struct {
+        uint16_t holds_module; /* in the slot that was ordered */
+        uint16_t filter_error; /* from sandbox_enter */
+    };
+    uint32_t id;
+} WorkerReport;
+
+_Noreturn void worker_main(char **argv);
 
 #endif

@@ -1,11 +1,18 @@
 /* Stands in for if-conversion at link time, and gets some of its work wrong on purpose. */
 #include <signal.h>
+#include <unistd.h>
 
 #include "passes/optimize.h"
 #include "passes/pass.h"
 
 /* A shader that uses one of these integers meets a worse fault than a wrong result. */
-enum { MARK_OF_CRASH = 0x0DEAD001, MARK_OF_DAMAGE = 0x0DEAD002 };
+enum {
+    MARK_OF_CRASH = 0x0DEAD001,
+    MARK_OF_DAMAGE = 0x0DEAD002,
+    MARK_OF_HANG = 0x0DEAD003,
+    MARK_OF_GREED = 0x0DEAD004,
+    MARK_OF_FILE_ACCESS = 0x0DEAD005,
+};
 
 /* The linker's names for a wrapped function and for its wrapper. */
 FunctionPass real_if_conversion __asm__("__real_if_conversion");
@@ -45,13 +52,25 @@ static void swap_arms(Module *m, Id select)
                      ARGS(operand(m, select, 0), operand(m, select, 2), operand(m, select, 1)));
 }
 
-void broken_if_conversion(Job *job, Function *function)
+static void misbehave(Module *m)
 {
-    Module *m = job->m;
     if (has_mark(m, MARK_OF_CRASH)) {
         signal(SIGSEGV, SIG_DFL); /* or a sanitizer would turn it into an exit */
         raise(SIGSEGV);
     }
+    while (has_mark(m, MARK_OF_HANG))
+        getpid();
+    /* Untouched, so it takes address space and no memory. Bounded, for where there is no limit. */
+    for (int i = 0; i < 64 && has_mark(m, MARK_OF_GREED); i++)
+        arena_open_chunk(m->arena, 256 << 20);
+    if (has_mark(m, MARK_OF_FILE_ACCESS))
+        (void)!access(".", F_OK);
+}
+
+void broken_if_conversion(Job *job, Function *function)
+{
+    Module *m = job->m;
+    misbehave(m);
     List phis = {0};
     const Cfg *cfg = cfg_of(m, function);
     for (uint32_t b = 0; b < cfg->count; b++)

@@ -12,7 +12,8 @@ enum { MAX_ARGUMENTS = 16, PRIVATE_SEEDS = 1 << 30 };
 Daemon daemon_prepare(void)
 {
     const char *folder = test_temp_dir();
-    return (Daemon){.folder = folder,
+    return (Daemon){.program = test_built("spvcached"),
+                    .folder = folder,
                     .socket = test_format("%s/run/socket", folder),
                     .cache = test_format("%s/cache", folder),
                     .log = test_format("%s/log", folder)};
@@ -20,7 +21,7 @@ Daemon daemon_prepare(void)
 
 const char *const *daemon_command(const Daemon *daemon, const char *const *flags)
 {
-    const char *start[] = {test_built("spvcached"), "--socket", daemon->socket, "--cache-dir",
+    const char *start[] = {daemon->program, "--socket", daemon->socket, "--cache-dir",
                            daemon->cache};
     const char **command = memcpy(test_alloc(MAX_ARGUMENTS * sizeof *command), start, sizeof start);
     for (int i = 0; flags && flags[i]; i++) {

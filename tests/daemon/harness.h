@@ -19,6 +19,7 @@ enum { PATIENCE_SECONDS = 30, MAX_TEST_WORKERS = 8 };
 
 typedef struct Daemon {
     pid_t pid;
+    const char *program;
     const char *folder;
     const char *socket;
     const char *cache;
@@ -82,6 +83,7 @@ ProtocolRequest warm_up_request_for(uint32_t seed);
 ProtocolBytes encode_options(ProtocolOptions options);
 /* The reply has these flags, and the bytes that the optimizer gives for the request in process. */
 void assert_optimized(Reply reply, ProtocolRequest request, unsigned flags);
+void assert_fallback(Reply reply, unsigned flags, const char *reason);
 void ask_and_assert(int fd, ProtocolRequest request, unsigned flags);
 
 enum { MISS = 0, HIT = PROTOCOL_HIT };
@@ -90,6 +92,7 @@ TCase *serving_case(void);
 TCase *variants_case(void);
 TCase *streams_case(void);
 TCase *workers_case(void);
+TCase *sandbox_case(void);
 TCase *lifecycle_case(void);
 TCase *users_case(void);
 TCase *warm_up_case(void);

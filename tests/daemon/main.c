@@ -9,6 +9,6 @@ int main(void)
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     return test_main("daemon",
                      TEST_CASES(serving_case(), variants_case(), streams_case(), workers_case(),
-                                lifecycle_case(), users_case(), warm_up_case(), applications_case(),
-                                denials_case(), systemd_case()));
+                                sandbox_case(), lifecycle_case(), users_case(), warm_up_case(),
+                                applications_case(), denials_case(), systemd_case()));
 }

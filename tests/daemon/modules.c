@@ -86,6 +86,13 @@ void assert_optimized(Reply reply, ProtocolRequest request, unsigned flags)
     optimizer_destroy(optimizer);
 }
 
+void assert_fallback(Reply reply, unsigned flags, const char *reason)
+{
+    ck_assert_int_eq(reply.result.status, PROTOCOL_UNCHANGED);
+    ck_assert_uint_eq(reply.result.flags, PROTOCOL_FALLBACK | flags);
+    ck_assert_contains(reply.text, reason);
+}
+
 void ask_and_assert(int fd, ProtocolRequest request, unsigned flags)
 {
     assert_optimized(client_ask(fd, request), request, flags);

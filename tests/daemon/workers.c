@@ -4,13 +4,6 @@
 #include <sched.h>
 #include <signal.h>
 
-static void assert_fallback(Reply reply, unsigned flags, const char *reason)
-{
-    ck_assert_int_eq(reply.result.status, PROTOCOL_UNCHANGED);
-    ck_assert_uint_eq(reply.result.flags, PROTOCOL_FALLBACK | flags);
-    ck_assert_contains(reply.text, reason);
-}
-
 /* Returns once the daemon has taken the request, since it takes frames in order. */
 static void submit(const Daemon *daemon, uint32_t id, ProtocolRequest request)
 {
