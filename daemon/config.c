@@ -125,7 +125,9 @@ static bool find_places(Config *config)
     }
     if (!protocol_cache_dir(config->cache_dir, sizeof config->cache_dir) ||
         !protocol_socket_path(config->socket_path, sizeof config->socket_path)) {
-        log_message("no usable place for the cache or the socket: set HOME, or give --cache-dir");
+        log_message("no usable place for the cache or the socket: set HOME, or give --cache-dir; "
+                    "a path must be under %d bytes",
+                    PATH_MAX);
         return false;
     }
     return true;

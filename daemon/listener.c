@@ -16,7 +16,11 @@
 
 static int fail(const char *action, const char *path)
 {
-    log_message("cannot %s %s: %s", action, path, strerror(errno));
+    if (errno == ENAMETOOLONG) {
+        log_message(PROTOCOL_LONG_PATH_RULE ": %s", path);
+    } else {
+        log_message("cannot %s %s: %s", action, path, strerror(errno));
+    }
     return EXIT_FAILURE;
 }
 
@@ -58,9 +62,8 @@ static int take_lock(Listener *listener, const Config *config)
 }
 
 /* systemd listens without taking the lock, so holding it does not prove a socket stale. */
-static int remove_stale_socket(const struct sockaddr_un *address)
+static int remove_stale_socket(const char *path)
 {
-    const char *path = address->sun_path;
     struct stat file;
     if (lstat(path, &file) != 0) {
         return 0;
@@ -73,7 +76,7 @@ static int remove_stale_socket(const struct sockaddr_un *address)
     if (probe < 0) {
         return fail("examine", path);
     }
-    int error = connect(probe, (const struct sockaddr *)address, sizeof *address) == 0 ? 0 : errno;
+    int error = protocol_connect(probe, path) == 0 ? 0 : errno;
     close(probe);
     if (error == 0 || error == EAGAIN) {
         return already_running(path);
@@ -82,14 +85,12 @@ static int remove_stale_socket(const struct sockaddr_un *address)
     return error == ECONNREFUSED && unlink(path) == 0 ? 0 : fail("take over", path);
 }
 
-static int bind_and_listen(Listener *listener, const Config *config,
-                           const struct sockaddr_un *address)
+static int bind_and_listen(Listener *listener, const Config *config)
 {
     const char *path = config->socket_path;
     umask(config->system ? 0111 : 0177);
     listener->fd = new_socket();
-    if (listener->fd < 0 ||
-        bind(listener->fd, (const struct sockaddr *)address, sizeof *address) != 0) {
+    if (listener->fd < 0 || protocol_bind(listener->fd, path) != 0) {
         return fail("create", path);
     }
     listener->path = path;
@@ -99,15 +100,10 @@ static int bind_and_listen(Listener *listener, const Config *config,
 
 static int create(Listener *listener, const Config *config)
 {
-    struct sockaddr_un address;
-    if (!protocol_socket_address(config->socket_path, &address)) {
-        log_message("a socket's path may have 107 bytes at most: %s", config->socket_path);
-        return EXIT_FAILURE;
-    }
     mode_t mask = umask(0);
     int status = take_lock(listener, config);
-    status = status ? status : remove_stale_socket(&address);
-    status = status ? status : bind_and_listen(listener, config, &address);
+    status = status ? status : remove_stale_socket(config->socket_path);
+    status = status ? status : bind_and_listen(listener, config);
     umask(mask);
     return status;
 }

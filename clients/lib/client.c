@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { DEFAULT_TIMEOUT_MS = 2000 };
 
@@ -41,7 +42,8 @@ static SpvcacheClient *create(const SpvcacheConfig *config)
     if (config->application)
         snprintf(client->application, sizeof client->application, "%s", config->application);
     if (config->socket_path) {
-        snprintf(client->socket_path, sizeof client->socket_path, "%s", config->socket_path);
+        if (strlen(config->socket_path) < sizeof client->socket_path)
+            snprintf(client->socket_path, sizeof client->socket_path, "%s", config->socket_path);
         return client;
     }
     if (!protocol_socket_path(client->socket_path, sizeof client->socket_path))
@@ -98,7 +100,9 @@ Connection *client_dial(const SpvcacheClient *client, Attempt *attempt)
         connection = connection_open(client->socket_path, attempt);
     else
         attempt_fail(attempt, SPVCACHE_UNAVAILABLE, 0,
-                     "the socket has no place: set SPVCACHE_SOCKET, XDG_RUNTIME_DIR or HOME");
+                     "the socket has no place: set SPVCACHE_SOCKET, XDG_RUNTIME_DIR or HOME "
+                     "to a path under %d bytes",
+                     PATH_MAX);
     if (connection || attempt->status != SPVCACHE_UNAVAILABLE || !client->may_use_system_daemon)
         return connection;
 

@@ -19,7 +19,7 @@ struct SpvcacheClient {
     uint32_t timeout_ms;
     bool may_use_system_daemon;
     char application[PROTOCOL_MAX_TEXT + 2]; /* one byte over, so the encoder sees where to cut */
-    char socket_path[PATH_MAX];              /* empty if the environment gives none */
+    char socket_path[PATH_MAX];              /* empty if there is none, or it does not fit */
 };
 
 /* A new connection, or NULL. */

@@ -5,7 +5,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -16,6 +18,10 @@
 enum { SEND_BUFFER_SIZE = 1 << 20 };
 
 enum { RECONNECT_MS = 1 };
+
+typedef struct ShownPath {
+    char text[128];
+} ShownPath;
 
 static int open_socket(void)
 {
@@ -29,15 +35,30 @@ static int open_socket(void)
     return fd;
 }
 
-static bool connect_in_time(int fd, const struct sockaddr_un *address, Attempt *attempt)
+/* A long path loses its start, so that a reason has room for the cause. */
+static ShownPath shown(const char *path)
 {
-    while (connect(fd, (const struct sockaddr *)address, sizeof *address) != 0) {
-        if (errno == ENOENT || errno == ECONNREFUSED)
+    ShownPath name;
+    size_t length = strlen(path);
+    bool fits = length < sizeof name.text;
+    snprintf(name.text, sizeof name.text, "%s%s", fits ? "" : "...",
+             fits ? path : path + length - (sizeof name.text - sizeof "..."));
+    return name;
+}
+
+static bool connect_in_time(int fd, const char *path, Attempt *attempt)
+{
+    while (protocol_connect(fd, path) != 0) {
+        int error = errno;
+        if (error == ENOENT || error == ECONNREFUSED)
             return attempt_fail(attempt, SPVCACHE_UNAVAILABLE, 0, "no daemon is running at %s",
-                                address->sun_path);
-        if (errno != EINTR && errno != EAGAIN)
-            return attempt_fail(attempt, SPVCACHE_FAILED, errno, "cannot connect to %s",
-                                address->sun_path);
+                                shown(path).text);
+        if (error == ENAMETOOLONG)
+            return attempt_fail(attempt, SPVCACHE_FAILED, 0, PROTOCOL_LONG_PATH_RULE ": %s",
+                                shown(path).text);
+        if (error != EINTR && error != EAGAIN)
+            return attempt_fail(attempt, SPVCACHE_FAILED, error, "cannot connect to %s",
+                                shown(path).text);
         if (attempt_remaining_ms(attempt) == 0)
             return attempt_time_out(attempt);
         /* The backlog is full, and room in it cannot be polled for. */
@@ -46,11 +67,11 @@ static bool connect_in_time(int fd, const struct sockaddr_un *address, Attempt *
     return true;
 }
 
-/* True if nobody but root could have put a socket at this address. */
-static bool only_root_can_bind(struct sockaddr_un address)
+/* True if nobody but root could have put a socket at this path. */
+static bool only_root_can_bind(const char *socket_path)
 {
-    char *path = address.sun_path;
-    if (path[0] != '/')
+    char path[PATH_MAX];
+    if (socket_path[0] != '/' || !memccpy(path, socket_path, '\0', sizeof path))
         return false;
     for (bool holds_socket = true; path[0] != '\0'; holds_socket = false) {
         *strrchr(path, '/') = '\0';
@@ -70,17 +91,18 @@ static bool only_root_can_bind(struct sockaddr_un address)
 }
 
 /* What the peer sends will run on the GPU, so it must be this user or stand for the system. */
-static bool check_peer(int fd, const struct sockaddr_un *address, Attempt *attempt)
+static bool check_peer(int fd, const char *path, Attempt *attempt)
 {
     struct ucred peer;
     socklen_t size = sizeof peer;
+    ShownPath name = shown(path);
     if (getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0)
         return attempt_fail(attempt, SPVCACHE_FAILED, errno, "cannot tell who listens at %s",
-                            address->sun_path);
-    if (peer.uid == geteuid() || peer.uid == 0 || only_root_can_bind(*address))
+                            name.text);
+    if (peer.uid == geteuid() || peer.uid == 0 || only_root_can_bind(path))
         return true;
     return attempt_fail(attempt, SPVCACHE_FAILED, 0, "the socket %s belongs to another user (%u)",
-                        address->sun_path, (unsigned)peer.uid);
+                        name.text, (unsigned)peer.uid);
 }
 
 static uint64_t inode_of(int fd)
@@ -91,12 +113,6 @@ static uint64_t inode_of(int fd)
 
 Connection *connection_open(const char *path, Attempt *attempt)
 {
-    struct sockaddr_un address;
-    if (!protocol_socket_address(path, &address)) {
-        attempt_fail(attempt, SPVCACHE_FAILED, 0, "a socket path needs 1 to %zu bytes: %s",
-                     sizeof address.sun_path - 1, path);
-        return NULL;
-    }
     Connection *connection = malloc(sizeof *connection);
     int fd = connection ? open_socket() : -1;
     if (fd < 0) {
@@ -107,7 +123,7 @@ Connection *connection_open(const char *path, Attempt *attempt)
     connection->fd = fd;
     connection->owner = getpid();
     connection->inode = inode_of(fd);
-    if (!connect_in_time(fd, &address, attempt) || !check_peer(fd, &address, attempt)) {
+    if (!connect_in_time(fd, path, attempt) || !check_peer(fd, path, attempt)) {
         connection_close(connection);
         return NULL;
     }

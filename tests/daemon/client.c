@@ -12,13 +12,11 @@ enum { SOLE_ID = 0x7fffffff };
 
 int client_try_connect(const char *socket_path)
 {
-    struct sockaddr_un address;
-    ck_assert(protocol_socket_address(socket_path, &address));
     int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     struct timeval patience = {.tv_sec = PATIENCE_SECONDS};
     setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
     setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
-    if (connect(fd, (struct sockaddr *)&address, sizeof address) != 0) {
+    if (protocol_connect(fd, socket_path) != 0) {
         close(fd);
         return -1;
     }

@@ -77,7 +77,13 @@ END_TEST
 
 START_TEST(stale_socket_is_taken_over)
 {
-    Daemon daemon = daemon_start(NULL);
+    Daemon daemon = daemon_prepare();
+    if (_i == 1) { /* too long for an address, and with the longest name */
+        daemon.socket =
+            test_format("%s/%0200d/%0*d", daemon.folder, 0, PROTOCOL_MAX_SOCKET_NAME, 0);
+    }
+    daemon_launch(&daemon, NULL);
+    ck_assert_uint_eq(permissions(daemon.socket), 0600);
     ask_and_assert(daemon.fd, request_for(1), MISS);
     kill(daemon.pid, SIGKILL);
     test_wait(daemon.pid);
@@ -97,6 +103,7 @@ START_TEST(unusable_socket_path_is_named_and_left_alone)
     ck_assert_str_eq(test_read_file(file).data, "precious");
     assert_refusal(&daemon, TEST_ARGS("--socket", test_format("%s/s", file)), 1, "Not a directory");
     assert_refusal(&daemon, TEST_ARGS("--socket", test_format("%s%0108d", file, 0)), 1, "107");
+    assert_refusal(&daemon, TEST_ARGS("--socket", test_format("%s%05000d", file, 0)), 2, "4096");
 }
 END_TEST
 
@@ -202,7 +209,7 @@ TCase *lifecycle_case(void)
     tcase_add_test(tests, default_places_are_private);
     tcase_add_test(tests, one_daemon_per_socket_and_per_cache);
     tcase_add_test(tests, of_many_started_at_once_one_stays);
-    tcase_add_test(tests, stale_socket_is_taken_over);
+    tcase_add_loop_test(tests, stale_socket_is_taken_over, 0, 2);
     tcase_add_test(tests, unusable_socket_path_is_named_and_left_alone);
     tcase_add_test(tests, wrong_usage_is_named);
     tcase_add_test(tests, sigterm_finishes_and_commits_what_was_sent);
