@@ -72,10 +72,16 @@ void assert_optimized(Reply reply, ProtocolRequest request, unsigned flags)
     ProtocolOptions asked;
     ProtocolSpec *specs = test_alloc(request.options.size + sizeof *specs);
     ck_assert(!protocol_decode_options(request.options, &asked, specs));
-    ck_assert_uint_le(asked.spec_count, 1);
+    SpecValue *values = test_alloc(asked.spec_count * sizeof *values);
+    for (size_t i = 0; i < asked.spec_count; i++) {
+        values[i] = (SpecValue){specs[i].id, specs[i].size, specs[i].value};
+    }
     OptimizeOptions options = {.passes = asked.passes,
                                .skip = asked.skip,
-                               .spec = &(SpecValue){specs->id, specs->size, specs->value},
+                               .flags = asked.flags, /* both number them alike */
+                               .entry = asked.entry,
+                               .stage = asked.stage,
+                               .spec = values,
                                .spec_count = asked.spec_count};
     Optimizer *optimizer = optimizer_create();
     OptimizeResult expected;
