@@ -10,7 +10,10 @@
 #include <malloc.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <systemd/sd-daemon.h>
+
+#define OWN_FILE "/proc/self/exe"
 
 enum {
     ACCEPT_RETRY_MS = 50,
@@ -105,6 +108,7 @@ static void shut_down(Server *server)
     }
     close_handle(&server->accepting);
     close_handle(&server->before_sleep);
+    close_handle(&server->own_file);
     close_handle(&server->accept_timer);
     close_handle(&server->trim_timer);
     close_handle(&server->watchdog_timer);
@@ -150,13 +154,36 @@ static void before_sleep(uv_prepare_t *handle)
     connection_serve_woken(server);
     store_release(server->store);
 
-    uint64_t wait_ms = server->stopping ? STOP_GRACE_MS : server->config->idle_exit_ms;
+    uint64_t wait_ms = server->stopping ? STOP_GRACE_MS : server->idle_exit_ms;
     if (has_work(server) || (!server->stopping && !LIST_EMPTY(&server->connections))) {
         uv_timer_stop(&server->quiet_timer);
     } else if (server->stopping && all_drained(server)) {
         shut_down(server);
     } else if (wait_ms > 0 && !uv_is_active((uv_handle_t *)&server->quiet_timer)) {
         uv_timer_start(&server->quiet_timer, on_quiet, wait_ms, 0);
+    }
+}
+
+static void on_own_file_changed(uv_fs_event_t *handle, const char *name, int events, int status)
+{
+    (void)name, (void)events, (void)status;
+    struct stat file;
+    if (stat(OWN_FILE, &file) == 0 && file.st_nlink == 0) {
+        Server *server = server_of(handle);
+        server->idle_exit_ms = 1;
+        uv_timer_stop(&server->quiet_timer);
+    }
+}
+
+/* A daemon that will be started again when needed makes way for an upgrade as soon as it is idle.
+ */
+static void plan_idle_exit(Server *server)
+{
+    server->idle_exit_ms = server->config->idle_exit_ms;
+    uv_fs_event_init(&server->loop, &server->own_file);
+    bool activated = !server->listener.path;
+    if (server->idle_exit_ms > 0 || activated) {
+        uv_fs_event_start(&server->own_file, on_own_file_changed, OWN_FILE, 0);
     }
 }
 
@@ -193,6 +220,7 @@ static void start_serving(Server *server)
     uv_timer_init(loop, &server->trim_timer);
     uv_timer_init(loop, &server->watchdog_timer);
     uv_timer_init(loop, &server->quiet_timer);
+    plan_idle_exit(server);
     uv_prepare_init(loop, &server->before_sleep);
     uv_prepare_start(&server->before_sleep, before_sleep);
     uv_poll_start(&server->accepting, UV_READABLE, on_client);

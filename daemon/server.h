@@ -22,11 +22,13 @@ struct Server {
     Pool pools[SERVER_POOL_COUNT]; /* by ProtocolPriority */
     unsigned chores;               /* commands that wait for the writer */
 
+    uint64_t idle_exit_ms; /* 0 for never */
     bool stopping;
     WaiterList stop_waiters;
 
     uv_poll_t accepting;
     uv_prepare_t before_sleep;
+    uv_fs_event_t own_file;
     uv_signal_t signals[SERVER_SIGNAL_COUNT];
     uv_timer_t accept_timer;
     uv_timer_t trim_timer;

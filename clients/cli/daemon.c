@@ -3,13 +3,19 @@
 
 #include "clients/cli/alloc.h"
 #include "clients/cli/launch.h"
+#include "clients/cli/text.h"
 #include "clients/lib/client.h"
 #include "clients/lib/control.h"
+#include "passes/optimize.h"
 #include "protocol/location.h"
 
+#include <inttypes.h>
 #include <poll.h>
+#include <stdio.h>
+#include <string.h>
 
 enum { START_TIMEOUT_MS = 10000, RECONNECT_MS = 2, RELAUNCH_MS = 250 };
+enum { VERSION_SIZE = sizeof "0123456789abcdef" };
 
 SpvcacheClient *daemon_open_client(uint32_t timeout_ms)
 {
@@ -26,28 +32,34 @@ Attempt daemon_attempt(uint32_t timeout_ms)
     return attempt_begin(client_timeout_from_environment(timeout_ms));
 }
 
-static bool answers(SpvcacheClient *client, Attempt *attempt)
+static void read_version(void *version, const ProtocolStat *stat)
+{
+    if (protocol_is_text(stat->name, "optimizer_version"))
+        snprintf(version, VERSION_SIZE, "%.*s", (int)stat->text.size,
+                 (const char *)stat->text.data);
+}
+
+/* The second question finds out a daemon that answered the first on its way out. */
+static bool answers(SpvcacheClient *client, char version[VERSION_SIZE], Attempt *attempt)
 {
     *attempt = daemon_attempt(DAEMON_BRIEF_MS);
-    return control_stats(client, NULL, NULL, attempt);
+    return control_stats(client, NULL, NULL, attempt) &&
+           control_stats(client, read_version, version, attempt);
 }
 
-bool daemon_ensure(SpvcacheClient *client, Attempt *failure)
-{
-    return daemon_ensure_idling(client, PROTOCOL_ON_DEMAND_IDLE_SECONDS, failure);
-}
-
-bool daemon_ensure_idling(SpvcacheClient *client, int idle_seconds, Attempt *failure)
+static bool ensure(SpvcacheClient *client, int idle_seconds, char version[VERSION_SIZE],
+                   Attempt *failure)
 {
     int64_t deadline_ms = attempt_clock_ms() + START_TIMEOUT_MS;
     int64_t next_launch_ms = 0;
     Launch launch = {0};
     bool found = false;
-    while (!(found = answers(client, failure)) && failure->status == SPVCACHE_UNAVAILABLE) {
+    while (!(found = answers(client, version, failure)) &&
+           failure->status == SPVCACHE_UNAVAILABLE) {
         int64_t now_ms = attempt_clock_ms();
         bool ended = launch_has_ended(&launch);
-        /* Another daemon was starting, or leaving. In the second case ours is needed after all. */
-        bool gave_way = launch.status == PROTOCOL_EXIT_ALREADY_RUNNING;
+        /* Another daemon was starting, or leaving, or ours was stopped. It may yet be needed. */
+        bool gave_way = launch.status == PROTOCOL_EXIT_ALREADY_RUNNING || launch.status == 0;
         if ((ended && !gave_way) || now_ms >= deadline_ms) {
             launch_explain(&launch, failure);
             break;
@@ -62,4 +74,23 @@ bool daemon_ensure_idling(SpvcacheClient *client, int idle_seconds, Attempt *fai
     }
     launch_release(&launch);
     return found;
+}
+
+bool daemon_ensure(SpvcacheClient *client, Attempt *failure)
+{
+    char theirs[VERSION_SIZE] = "";
+    if (!ensure(client, PROTOCOL_ON_DEMAND_IDLE_SECONDS, theirs, failure))
+        return false;
+    char ours[VERSION_SIZE];
+    snprintf(ours, sizeof ours, "%016" PRIx64, optimizer_version());
+    if (strcmp(ours, theirs) != 0)
+        text_complain("warning: the daemon has another version of the optimizer, so its results "
+                      "may differ from those of 'opt'; after an upgrade, use 'spvcache stop'");
+    return true;
+}
+
+bool daemon_ensure_idling(SpvcacheClient *client, int idle_seconds, Attempt *failure)
+{
+    char version[VERSION_SIZE];
+    return ensure(client, idle_seconds, version, failure);
 }

@@ -11,10 +11,13 @@ enum { DAEMON_BRIEF_MS = 5000, DAEMON_PATIENT_MS = 60000 };
 SpvcacheClient *daemon_open_client(uint32_t timeout_ms);
 Attempt daemon_attempt(uint32_t timeout_ms);
 
-/* True once a daemon answers, after starting one if none was there. Else `failure` says why. */
+/*
+ * True once a daemon answers, after starting one if none was there. Else `failure` says why.
+ * Warns if its optimizer is not this command's.
+ */
 bool daemon_ensure(SpvcacheClient *client, Attempt *failure);
 
-/* The same, saying how long a daemon that it starts stays with no client. */
+/* The same without a warning, saying how long a daemon that it starts stays with no client. */
 bool daemon_ensure_idling(SpvcacheClient *client, int idle_seconds, Attempt *failure);
 
 #endif

@@ -22,9 +22,10 @@ enum { LOG_SIZE = 4096 };
 
 static char *find_program(void)
 {
-    char *self = realpath("/proc/self/exe", NULL);
-    char *beside = self ? path_sibling(self, DAEMON_NAME) : NULL;
-    free(self);
+    /* Unlike realpath(), this still gives the folder once an upgrade has replaced our file. */
+    char self[PATH_MAX] = "";
+    bool known = readlink("/proc/self/exe", self, sizeof self - 1) > 0;
+    char *beside = known ? path_sibling(self, DAEMON_NAME) : NULL;
     if (beside && access(beside, X_OK) == 0)
         return beside;
     free(beside);

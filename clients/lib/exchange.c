@@ -75,6 +75,11 @@ static bool finish_header(Transfer *transfer)
 {
     Frame *frame = &transfer->frame;
     ProtocolError error = protocol_decode_header(transfer->header, &frame->header);
+    if (error == PROTOCOL_BAD_VERSION)
+        return attempt_fail(
+            transfer->attempt, SPVCACHE_FAILED, 0,
+            "the daemon speaks another version of the protocol than this client's %d",
+            PROTOCOL_VERSION);
     if (error != PROTOCOL_OK)
         return attempt_fail(transfer->attempt, SPVCACHE_FAILED, 0,
                             "the daemon's reply is malformed: %s", protocol_error_text(error));

@@ -1,10 +1,19 @@
 /* The commands that use the daemon, which they start themselves. */
 #include "tests/cli/cli.h"
 
+#include "protocol/location.h"
+
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <unistd.h>
+
+#ifdef SPVCACHE_CHECKED
+enum { SANITIZED = true };
+#else
+enum { SANITIZED = false };
+#endif
 
 #define HIT "\"cache\": \"hit\""
 #define MISS "\"cache\": \"miss\""
@@ -75,11 +84,11 @@ START_TEST(a_relative_cache_folder_is_the_callers)
 
 START_TEST(many_clients_start_one_daemon)
 {
-    TestRun run = shell(0, "for i in {1..12}; do spvcache get a.spv -o $i.spv & done; wait");
+    TestRun run = shell(0, "for i in {1..20}; do spvcache get a.spv -o $i.spv & done; wait");
     ck_assert_str_eq(run.err.data, "");
-    for (int i = 1; i <= 12; i++)
+    for (int i = 1; i <= 20; i++)
         assert_holds(test_format("%d.spv", i), optimized);
-    ck_assert_int_eq(statistic("hits") + statistic("misses"), 12);
+    ck_assert_int_eq(statistic("hits") + statistic("misses"), 20);
 }
 
 START_TEST(the_daemon_beside_the_command_comes_before_path)
@@ -131,6 +140,85 @@ START_TEST(a_daemon_killed_during_a_run_is_replaced)
     assert_holds("out/late", optimized);
 }
 
+START_TEST(a_socket_path_may_be_longer_than_an_address)
+{
+    setenv("SPVCACHE_SOCKET", test_format("%s/%0250d/%0250d/socket", test_temp_dir(), 1, 2), 1);
+    TestRun run =
+        shell(0, "spvcache run spvcache stats; test -S $SPVCACHE_SOCKET; spvcache stop;"
+                 "test ! -e $SPVCACHE_SOCKET; spvcache get a.spv -o b.spv; spvcache stop");
+    ck_assert_str_eq(run.err.data, "");
+    assert_holds("b.spv", optimized);
+    ck_assert_contains(shell(1, "spvcache stats").err.data, "0002/socket\n");
+}
+
+#define INSTALL "cp --remove-destination \"$SPVCACHE_BUILD\"/"
+#define OTHER_VERSION "another version of the optimizer"
+
+static pid_t start_installed_daemon(const char *const *command)
+{
+    shell(0, INSTALL "spvcache .; " INSTALL "spvcached .");
+    pid_t pid = test_spawn(command, "log");
+    test_await_socket(getenv("SPVCACHE_SOCKET"));
+    shell(0, "spvcache stats");
+    return pid;
+}
+
+/* The broken build stands for another release: it makes other bytes of this shader. */
+START_TEST(a_daemon_keeps_its_optimizer_when_its_file_is_replaced_or_deleted)
+{
+    start_installed_daemon(TEST_ARGS("./spvcached"));
+    TestRun run =
+        shell(0, "cp $SPVCACHE_BUILD/tests/misfires.spv m.spv; spvcache opt m.spv -o old;" INSTALL
+                 "tests/broken/spvcache* .; ./spvcache opt m.spv -o new;"
+                 "if cmp -s old new; then exit 1; fi; ./spvcache get m.spv -o got; cmp old got");
+    ck_assert_int_eq(count_matches(run.err.data, OTHER_VERSION), 1);
+    /* Warm-up has no worker yet. */
+    run = shell(0, "rm spvcached; spvcache warm a.spv; spvcache get a.spv -o b.spv --json");
+    ck_assert_contains(run.out.data, HIT);
+    ck_assert_str_eq(run.err.data, "");
+    assert_holds("b.spv", optimized);
+}
+
+/* The command waits on the pipe with its connection open, while both files are replaced. */
+START_TEST(a_daemon_started_on_demand_makes_way_for_an_upgrade_once_idle)
+{
+    pid_t pid = start_installed_daemon(TEST_ARGS("./spvcached", "--exit-when-idle", "600"));
+    shell(0, test_format(
+                 "mkfifo late; ./spvcache get -j1 a.spv late --out-dir out & exec 3>late;" INSTALL
+                 "tests/broken/spvcache* .; spvcache stats | grep '^pid  *%d$';"
+                 "cat a.spv >&3; exec 3>&-; wait $!",
+                 pid));
+    ck_assert_int_eq(test_wait(pid), 0);
+    assert_holds("out/late", optimized);
+    ck_assert_str_eq(shell(0, "./spvcache get a.spv -o b.spv").err.data, "");
+}
+
+START_TEST(a_replaced_command_still_finds_the_daemon_beside_it)
+{
+    start_installed_daemon(TEST_ARGS("./spvcached"));
+    TestRun run =
+        shell(0, "mkfifo late; PATH=/nowhere ./spvcache get -j1 a.spv late --out-dir out &"
+                 "exec 3>late; rm spvcache; spvcache stop; cat a.spv >&3; exec 3>&-; wait $!");
+    ck_assert_str_eq(run.err.data, "");
+    assert_holds("out/late", optimized);
+}
+
+/* The command comes at a random moment of the first daemon's short life, or just after it. */
+START_TEST(a_command_that_meets_a_leaving_daemon_starts_another)
+{
+    const char *chosen = getenv("SEED");
+    unsigned seed = (chosen ? (unsigned)strtoul(chosen, NULL, 10) : 1) * 1000 + (unsigned)_i;
+    pid_t pid = test_spawn(TEST_ARGS("spvcached", "--exit-when-idle", "0.008"), "log");
+    usleep((unsigned)rand_r(&seed) % 16000);
+    TestRun run = shell(0, _i % 2 ? "spvcache clear; spvcache get a.spv -o b.spv"
+                                  : "spvcache get a.spv -o b.spv");
+    ck_assert_str_eq(run.err.data, "");
+    assert_holds("b.spv", optimized);
+    shell(0, "spvcache stop");
+    int status = test_wait(pid);
+    ck_assert(status == 0 || status == PROTOCOL_EXIT_ALREADY_RUNNING);
+}
+
 TCase *daemon_case(void)
 {
     TCase *tests = cli_daemon_case("daemon");
@@ -145,5 +233,13 @@ TCase *daemon_case(void)
     tcase_add_test(tests, with_no_daemon_to_be_had_get_gives_originals_and_says_so_once);
     tcase_add_test(tests, a_frozen_daemon_is_given_up_on);
     tcase_add_test(tests, a_daemon_killed_during_a_run_is_replaced);
+    tcase_add_test(tests, a_socket_path_may_be_longer_than_an_address);
+    if (SANITIZED) /* such programs are slow to copy and to start */
+        return tests;
+    tcase_add_test(tests, a_daemon_keeps_its_optimizer_when_its_file_is_replaced_or_deleted);
+    tcase_add_test(tests, a_daemon_started_on_demand_makes_way_for_an_upgrade_once_idle);
+    tcase_add_test(tests, a_replaced_command_still_finds_the_daemon_beside_it);
+    tcase_add_loop_test(tests, a_command_that_meets_a_leaving_daemon_starts_another, 0,
+                        test_is_torture() ? 300 : 8);
     return tests;
 }

@@ -11,3 +11,8 @@ $(BUILD)/tests/%.spv: tests/cli/%.comp | $(BUILD)/tests
 
 test-cli test-lib: $(BUILD)/tests/sample.spv $(BUILD)/tests/variants.spv
 test-cli: broken $(BUILD)/tests/misfires.spv
+
+TORTURES += torture-starts
+torture-starts:
+	CK_RUN_CASE=daemon $(MAKE) test-cli
+	CK_RUN_CASE=served $(MAKE) test-lib

@@ -18,10 +18,8 @@ static const TestBytes module = {(char *)header_words, sizeof header_words};
 
 static int listen_at(const char *path, int backlog)
 {
-    struct sockaddr_un address;
-    ck_assert(protocol_socket_address(path, &address));
     int fd = socket(AF_UNIX, SOCK_STREAM, 0);
-    ck_assert_int_eq(bind(fd, (struct sockaddr *)&address, sizeof address), 0);
+    ck_assert_int_eq(protocol_bind(fd, path), 0);
     ck_assert_int_eq(listen(fd, backlog), 0);
     return fd;
 }
@@ -76,6 +74,8 @@ START_TEST(without_a_daemon_the_reason_names_the_socket)
     assert_gives_original(NULL, module, SPVCACHE_UNAVAILABLE, "no client");
     assert_gives_original(open_client(test_format("%s%0200d", path, 0), 0), module, SPVCACHE_FAILED,
                           "107 bytes");
+    assert_gives_original(open_client(test_format("%s%05000d", path, 0), 0), module,
+                          SPVCACHE_UNAVAILABLE, "under 4096 bytes");
 }
 
 START_TEST(a_reply_may_come_a_byte_at_a_time)
@@ -112,6 +112,41 @@ START_TEST(a_wrong_reply_gives_the_original)
     for (int i = 0; i < TEST_COUNT(replies); i++)
         assert_reply_gives_original(replies[i], SPVCACHE_FAILED, "malformed");
     assert_reply_gives_original(result_frame(1, 200, none), SPVCACHE_UNCHANGED, "");
+}
+
+/* With every flag that means nothing yet, and more between the reason and the code. */
+START_TEST(a_newer_daemons_result_is_used_only_if_its_status_is_known)
+{
+    static const char head[] = "SPVC\1\x81\xfe\xff\1\0\0\0\x44\0\0\0"
+                               "\x30\0\0\0\0\xf8\0\0"
+                               "nanosecsa newer ticket..\x14\0\0\0twelve bytes";
+    enum { HEAD_SIZE = sizeof head - 1, VERSION = 4, TYPE = 5, STATUS = 20 };
+    TestBytes reply = {test_alloc(HEAD_SIZE + module.size), HEAD_SIZE + module.size};
+    memcpy(mempcpy(reply.data, head, HEAD_SIZE), module.data, module.size);
+    SpvcacheClient *client = client_of_fake(reply, reply.size);
+    SpvcacheRequest request = request_for((TestBytes){"other", 5});
+    SpvcacheResult result = {.struct_size = sizeof result};
+    ck_assert_int_eq(spvcache_get(client, &request, &result), SPVCACHE_OPTIMIZED);
+    ck_assert(test_bytes_equal((TestBytes){(char *)result.code, result.size}, module));
+    ck_assert_uint_eq(result.flags, 0);
+    spvcache_release(&result);
+    spvcache_close(client);
+
+    reply.data[STATUS]--;
+    assert_reply_gives_original(reply, SPVCACHE_UNCHANGED, "");
+    reply.data[STATUS]++;
+    reply.data[TYPE] += 0x40;
+    assert_reply_gives_original(reply, SPVCACHE_FAILED, "malformed");
+    reply.data[VERSION]++;
+    assert_reply_gives_original(reply, SPVCACHE_FAILED, "another version of the protocol");
+}
+
+START_TEST(an_error_of_a_newer_daemon_gives_the_original)
+{
+    uint8_t frame[PROTOCOL_SMALL_BUFFER];
+    size_t size = protocol_encode_error(frame, 1, (ProtocolError)99, _i ? "over quota" : "");
+    assert_reply_gives_original((TestBytes){(char *)frame, size}, SPVCACHE_FAILED,
+                                _i ? "refused: over quota" : "refused: ");
 }
 
 /* The fake hangs up while the module is still being sent, which must raise no SIGPIPE. */
@@ -189,6 +224,8 @@ TCase *faults_case(void)
     tcase_add_test(tests, a_reply_may_come_a_byte_at_a_time);
     tcase_add_test(tests, a_reply_cut_short_anywhere_gives_the_original);
     tcase_add_test(tests, a_wrong_reply_gives_the_original);
+    tcase_add_test(tests, a_newer_daemons_result_is_used_only_if_its_status_is_known);
+    tcase_add_loop_test(tests, an_error_of_a_newer_daemon_gives_the_original, 0, 2);
     tcase_add_loop_test(tests, a_refusal_is_passed_on, 0, 2);
     tcase_add_test(tests, sending_and_connecting_have_deadlines);
     tcase_add_test(tests, a_full_backlog_costs_one_deadline_until_the_daemon_is_gone);

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -113,6 +114,32 @@ START_TEST(a_new_daemon_is_found_and_sent_the_code_of_an_old_ticket)
     SpvcacheResult result = get_optimized(request);
     ck_assert_uint_eq(result.flags, 0);
     ck_assert_mem_ne(&result.ticket, &request.ticket, sizeof result.ticket);
+}
+
+/* Each call comes at about the moment when the daemon leaves. The library starts no other. */
+START_TEST(a_call_that_meets_a_leaving_daemon_gets_the_result_or_its_original)
+{
+    const char *chosen = getenv("SEED");
+    unsigned seed = (chosen ? (unsigned)strtoul(chosen, NULL, 10) : 1) * 1000 + (unsigned)_i;
+    const char *path = test_temp_path("socket");
+    const char *cache = test_temp_dir();
+    pid_t pid = test_spawn(TEST_ARGS(test_built("spvcached"), "--socket", path, "--cache-dir",
+                                     cache, "--exit-when-idle", "0.005"),
+                           test_temp_path("log"));
+    int status = 0;
+    for (unsigned calls = 0; waitpid(pid, &status, WNOHANG) == 0; calls++) {
+        SpvcacheClient *brief = open_client(path, PATIENT_MS);
+        SpvcacheRequest request = request_for(module);
+        SpvcacheResult result = {.struct_size = sizeof result};
+        if (spvcache_get(brief, &request, &result) == SPVCACHE_OPTIMIZED)
+            ck_assert(is_optimized(&result));
+        else
+            assert_original(&result, module, SPVCACHE_UNAVAILABLE, "daemon");
+        spvcache_release(&result);
+        spvcache_close(brief);
+        usleep(3000 + (unsigned)rand_r(&seed) % 1000 + 100 * calls);
+    }
+    ck_assert_int_eq(status, 0);
 }
 
 START_TEST(warming_fills_the_cache_and_returns_no_code)
@@ -404,6 +431,8 @@ TCase *served_case(void)
     tcase_add_test(tests, a_miss_is_followed_by_a_hit);
     tcase_add_test(tests, a_ticket_stands_for_the_code);
     tcase_add_test(tests, a_new_daemon_is_found_and_sent_the_code_of_an_old_ticket);
+    tcase_add_loop_test(tests, a_call_that_meets_a_leaving_daemon_gets_the_result_or_its_original,
+                        0, test_is_torture() ? 200 : 2);
     tcase_add_test(tests, warming_fills_the_cache_and_returns_no_code);
     tcase_add_test(tests, a_call_that_may_not_wait_gets_the_original_on_a_miss);
     tcase_add_test(tests, many_requests_each_get_their_own_answer);
