@@ -7,7 +7,12 @@
  * Room for passes to grow a module. It is address space until it is used, and having it from the
  * start is what lets records stay in place.
  */
-enum { GROWTH_FACTOR = 24, LEAST_GROWTH = 400000, MOST_GROWTH = 4000000 };
+enum { GROWTH_FACTOR = 24, MOST_GROWTH = 4000000 };
+
+/* The fuzzers take less: AddressSanitizer marks all of it for each job, used or not. */
+#ifndef LEAST_GROWTH
+#define LEAST_GROWTH 400000
+#endif
 
 static void allocate_tables(Module *m, bool with_lines)
 {

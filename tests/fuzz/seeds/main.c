@@ -1,0 +1,145 @@
+/* Writes the fuzzers' first inputs, from our own shaders and writers, under the folder named. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "clients/cli/foz/format.h"
+#include "protocol/deny.h"
+#include "tests/foz/writer/writer.h"
+#include "tests/passes/case.h"
+
+static const char *root;
+static const uint32_t small_module[] = {0x07230203, 0x10000, 0, 300, 0, 0x20011, 1};
+
+static void save(const char *target, const void *data, size_t size)
+{
+    static int count;
+    test_write_file(test_format("%s/%s/%d", root, target, count++), data, size);
+}
+
+START_TEST(modules)
+{
+    TestPaths cases = test_find_files(CASES_FOLDER, "");
+    for (size_t i = 0; i < cases.count; i++) {
+        Case test = case_read(cases.paths[i]);
+        TestBytes code = case_build(&test);
+        save("module", code.data, code.size);
+    }
+}
+END_TEST
+
+/* The first byte of an input is the target's own. */
+typedef struct Script {
+    uint8_t bytes[4096];
+    size_t size;
+} Script;
+
+static void add_module(Script *script)
+{
+    memcpy(script->bytes + script->size, small_module, sizeof small_module);
+    script->size += sizeof small_module;
+}
+
+START_TEST(requests)
+{
+    ProtocolSpec specs[] = {{1, 4, 7}, {2, 8, 9}};
+    ProtocolOptions options = {PROTOCOL_FREEZE, 32,    "main", "ccp,reduce-load-size=0.5",
+                               "loop-unroll",   specs, 2};
+    uint8_t encoded[256];
+    protocol_encode_options(encoded, &options);
+    ProtocolRequest request = {.options = {encoded, protocol_options_size(&options)},
+                               .application = protocol_text("game"),
+                               .warm_up = 1,
+                               .priority = PROTOCOL_WARM_UP,
+                               .code = {small_module, sizeof small_module}};
+    Script script = {.size = 1 + protocol_request_size(&request)};
+    protocol_encode_request(script.bytes + 1, 1, &request);
+    add_module(&script);
+    save("requests", script.bytes, script.size);
+
+    ProtocolDenyRequest denial = {.note = protocol_text("note"), .code = request.code};
+    ProtocolHeader header = {.type = PROTOCOL_DENY_ADD, .id = 2};
+    script.size += protocol_encode_deny_request(script.bytes + script.size, header, &denial);
+    add_module(&script);
+    save("requests", script.bytes, script.size);
+}
+END_TEST
+
+/* The body is in place already. */
+static void save_reply(Script *script, ProtocolType question, ProtocolType answer, size_t size)
+{
+    script->bytes[0] = question;
+    protocol_encode_header(script->bytes + 1, &(ProtocolHeader){answer, 0, 1, size});
+    save("replies", script->bytes, 1 + PROTOCOL_HEADER_SIZE + size);
+}
+
+START_TEST(replies)
+{
+    ProtocolBytes text = protocol_text("text");
+    ProtocolResult result = {.output_size = sizeof small_module,
+                             .reason = text,
+                             .code = {small_module, sizeof small_module}};
+    ProtocolResult unknown = {.status = PROTOCOL_UNKNOWN_TICKET};
+    Script script = {.bytes = {PROTOCOL_OPTIMIZE}, .size = 1};
+    script.size += protocol_encode_result(script.bytes + script.size, 1, &result);
+    add_module(&script);
+    script.size += protocol_encode_result(script.bytes + script.size, 2, &unknown);
+    script.size += protocol_encode_error(script.bytes + script.size, 3, PROTOCOL_FAILED, "why");
+    save("replies", script.bytes, script.size);
+
+    uint8_t *body = script.bytes + 1 + PROTOCOL_HEADER_SIZE;
+    size_t size = protocol_encode_stat(body, &(ProtocolStat){.name = text, .number = 1});
+    size += protocol_encode_row(body + size, "table", 0);
+    size += protocol_encode_stat(body + size, &(ProtocolStat){text, true, .text = text});
+    save_reply(&script, PROTOCOL_STATS, PROTOCOL_STATISTICS, size);
+    ProtocolDenial denial = {.text = text, .application = text, .options = text};
+    protocol_encode_denial(body, &denial);
+    save_reply(&script, PROTOCOL_DENY_LIST, PROTOCOL_DENIALS, protocol_denial_size(&denial));
+    save_reply(&script, PROTOCOL_CLEAR, PROTOCOL_DONE, 0);
+}
+END_TEST
+
+/* An archive of one entry, and then its tag and payload alone if those are readable. */
+static void save_archive(FozTag tag, bool raw, bool base64)
+{
+    SpvcacheMapEntry entries[] = {{0, 0, 4}, {1, 4, 8}};
+    SpvcacheSpecialization values = {2, entries, 12, small_module};
+    FozStage stages[] = {{1, "main", 1, &values}, {2, "main", 16, NULL}};
+    const char *path = test_temp_path("seed.foz");
+    FozWriter writer = foz_writer_open(path, FOZ_NEWEST_VERSION);
+    writer.raw = writer.unchecked = raw;
+    writer.base64 = base64;
+    uint64_t offset = tag == FOZ_MODULE
+                          ? foz_write_module(&writer, 1, small_module, sizeof small_module)
+                          : foz_write_pipeline(&writer, tag, 1, stages, tag == FOZ_COMPUTE ? 1 : 2);
+    foz_writer_close(&writer);
+    TestBytes archive = test_read_file(path);
+    save("foz", archive.data, archive.size);
+    offset += FOZ_ENTRY_HEADER_SIZE - 1;
+    archive.data[offset] = (char)tag;
+    if (raw)
+        save("foz", archive.data + offset, archive.size - offset);
+}
+
+START_TEST(archives)
+{
+    static const FozTag tags[] = {FOZ_MODULE, FOZ_GRAPHICS, FOZ_COMPUTE, FOZ_RAY_TRACING};
+    for (int i = 0; i < 2 * TEST_COUNT(tags); i++)
+        save_archive(tags[i / 2], i % 2, false);
+    save_archive(FOZ_MODULE, true, true);
+}
+END_TEST
+
+int main(int argc, char **argv)
+{
+    if (argc != 2)
+        return EXIT_FAILURE;
+    root = argv[1];
+    TCase *shaders = test_case("shaders");
+    tcase_set_timeout(shaders, 0);
+    tcase_add_test(shaders, modules);
+    TCase *others = test_case("others");
+    tcase_add_test(others, requests);
+    tcase_add_test(others, replies);
+    tcase_add_test(others, archives);
+    return test_main("fuzz seeds", TEST_CASES(shaders, others));
+}

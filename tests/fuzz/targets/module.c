@@ -1,0 +1,98 @@
+/* Any bytes through the reader and the passes, cold and prepared, with options of every kind. */
+#include <string.h>
+
+#include "passes/optimize.h"
+#include "tests/fuzz/targets/fuzz.h"
+#include "tests/random/dice.h"
+
+enum { MAX_NAMED_PASSES = 4, MAX_VALUES = 4, PASS_NAME_SIZE = 40 };
+
+typedef struct Job {
+    OptimizeOptions options;
+    char passes[MAX_NAMED_PASSES * PASS_NAME_SIZE];
+    SpecValue values[MAX_VALUES];
+} Job;
+
+static const char *name_some_passes(Job *job, Dice *dice)
+{
+    const char *name = NULL;
+    const char *summary = NULL;
+    uint32_t count = 0;
+    while (optimizer_pass_info(count, &name, &summary))
+        count++;
+    size_t length = 0;
+    for (uint32_t left = 1 + dice_below(dice, MAX_NAMED_PASSES); left; left--) {
+        optimizer_pass_info(dice_below(dice, count), &name, &summary);
+        length += snprintf(job->passes + length, PASS_NAME_SIZE, "%s%s", length ? "," : "", name);
+    }
+    return job->passes;
+}
+
+static void choose_values(Job *job, Dice *dice)
+{
+    static const uint32_t sizes[] = {4, 4, 4, 4, 4, 1, 2, 8};
+    static const uint64_t bits[] = {0, 1, 2, 7, 64, 0x3f800000, 0x80000000, UINT64_MAX};
+    uint32_t first_id = dice_below(dice, 4);
+    job->options.spec = job->values;
+    job->options.spec_count = 1 + dice_below(dice, MAX_VALUES);
+    for (uint32_t i = 0; i < job->options.spec_count; i++) {
+        uint32_t size = sizes[dice_below(dice, 8)];
+        job->values[i] = (SpecValue){first_id + i, size, bits[dice_below(dice, 8)]};
+        job->values[i].bits &= UINT64_MAX >> (64 - 8 * size);
+    }
+}
+
+/* Zero chooses the default of everything. */
+static void choose_options(Job *job, uint32_t choice)
+{
+    Dice dice = {choice};
+    if (!choice)
+        return;
+    if (dice_below(&dice, 2))
+        *(dice_below(&dice, 3) ? &job->options.passes : &job->options.skip) =
+            name_some_passes(job, &dice);
+    if (dice_one_in(&dice, 4))
+        choose_values(job, &dice);
+    if (dice_one_in(&dice, 4))
+        job->options.entry = "main";
+    job->options.flags |= dice_below(&dice, 4) ? 0 : OPTIMIZE_FREEZE;
+    job->options.flags |= dice_below(&dice, 4) ? 0 : OPTIMIZE_STRIP_DEBUG;
+    job->options.flags |= dice_below(&dice, 32) ? 0 : OPTIMIZE_KEEP_DEBUG;
+    job->options.flags |= dice_below(&dice, 16) ? 0 : OPTIMIZE_CHECK_EACH_PASS;
+}
+
+static void compare_with_prepared(const uint8_t *data, size_t size, const OptimizeOptions *options,
+                                  const OptimizeResult *cold)
+{
+    static Optimizer *optimizer;
+    if (!optimizer)
+        optimizer = optimizer_create();
+    PreparedModule *prepared = prepared_module_create(data, size);
+    FUZZ_ASSERT(prepared);
+    OptimizeResult warm;
+    optimize_prepared(optimizer, prepared, options, &warm);
+    FUZZ_ASSERT(warm.status == cold->status && warm.size == cold->size);
+    FUZZ_ASSERT(memcmp(warm.code, cold->code, cold->size) == 0);
+    prepared_module_destroy(prepared);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    /* Kept from one job to the next, as in a worker. */
+    static Optimizer *optimizer;
+    if (!optimizer)
+        optimizer = optimizer_create();
+    uint32_t header[FUZZ_OPTIONS_WORD + 1] = {0};
+    if (size >= sizeof header)
+        memcpy(header, data, sizeof header);
+    Job job = {0};
+    choose_options(&job, header[FUZZ_OPTIONS_WORD]);
+
+    OptimizeResult result;
+    optimize(optimizer, data, size, &job.options, &result);
+    if (result.status != OPTIMIZE_OPTIMIZED)
+        FUZZ_ASSERT(result.code == data && result.size == size && result.reason[0]);
+    else if (job.options.spec_count || (job.options.flags & OPTIMIZE_FREEZE))
+        compare_with_prepared(data, size, &job.options, &result);
+    return 0;
+}

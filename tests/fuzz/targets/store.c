@@ -1,0 +1,287 @@
+/*
+ * A small cache in which the input changes keys, records and a denial's file, each with its
+ * checksum made right again. The store then has to serve, list, add to and clear it.
+ */
+#include <fcntl.h>
+#include <ftw.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "store/database.h"
+#include "store/denial_files.h"
+#include "store/deny.h"
+#include "store/digest.h"
+#include "tests/fuzz/targets/fuzz.h"
+
+enum { OWNER = 1000, ENTRIES = 6, MOST_EDITS = 8, ROOM = 1 << 17 };
+
+typedef enum Action { SET, ADD, BORROW, RESIZE, REKEY, DELETE, ACTION_COUNT } Action;
+
+/* The input is an array of these. */
+typedef struct Edit {
+    uint8_t table; /* TABLE_COUNT stands for the denial's file */
+    uint8_t row;
+    uint8_t action;
+    uint8_t offset;
+    uint8_t bytes[4];
+} Edit;
+
+typedef struct Row {
+    uint8_t key[64];
+    size_t key_size;
+    uint8_t value[ROOM];
+    size_t size;
+} Row;
+
+/* What the cache folder held before any damage, parents first. */
+typedef struct Saved {
+    char path[128];
+    uint8_t *bytes; /* NULL for a folder */
+    size_t size;
+} Saved;
+
+static Saved saved[8];
+static size_t saved_count;
+static const Saved *denial_file;
+
+/* In memory, since each input syncs several times. */
+static char folder[] = "/dev/shm/spvcache-fuzz-XXXXXX";
+static const StoreConfig config = {
+    .directory = folder, .max_size = STORE_MIN_SIZE, .optimizer_version = 1};
+
+/* Among them are originals with two results or two chunks, and short and long requests. */
+static StoreKey key_of(int number)
+{
+    static uint8_t bytes[6000] = {1, 2, 3};
+    StoreKey key = {.owner = OWNER + (number == ENTRIES - 1),
+                    .module = {bytes, number < 2 ? sizeof bytes : 40 * number},
+                    .request = {bytes, number % 3 * 600}};
+    key.hash = store_hash(key.module.data, key.module.size);
+    return key;
+}
+
+static void put(Store *store, int number)
+{
+    StoreKey key = key_of(number);
+    StoreResult result = {.reason = {"reason", 6}, .application = {"game", 4}};
+    result.outcome = number % 4 == 2 || number == 1 ? STORE_DENIED : STORE_OPTIMIZED;
+    if (result.outcome == STORE_OPTIMIZED)
+        result.code = key.module;
+    store_put(store, &key, &result, STORE_USE_APPLICATION);
+}
+
+static StoreDenial denial_of(int number)
+{
+    return (StoreDenial){.owner = OWNER, .hash = key_of(number).hash, .text = {"note", 4}};
+}
+
+static Store *open_store(void)
+{
+    Store *store = NULL;
+    char message[STORE_MESSAGE_SIZE];
+    FUZZ_ASSERT(store_open(&config, &store, message) == STORE_OPENED);
+    return store;
+}
+
+static void fill(void)
+{
+    Store *store = open_store();
+    for (int number = 0; number < ENTRIES; number++)
+        put(store, number);
+    store_release(store);
+    FUZZ_ASSERT(store_flush(store));
+    StoreDenial denial = denial_of(3);
+    store_deny_add(store, &denial, &(StoreDenyResult){0});
+    store_close(store);
+}
+
+static int save_entry(const char *path, const struct stat *info, int kind, struct FTW *walk)
+{
+    FUZZ_ASSERT(saved_count < sizeof saved / sizeof *saved);
+    Saved *entry = &saved[saved_count++];
+    snprintf(entry->path, sizeof entry->path, "%s", path);
+    if (kind == FTW_F) {
+        int fd = open(path, O_RDONLY);
+        entry->size = info->st_size;
+        entry->bytes = malloc(entry->size + 1);
+        FUZZ_ASSERT(read(fd, entry->bytes, entry->size) == info->st_size && close(fd) == 0);
+        denial_file = walk->level == 2 ? entry : denial_file;
+    }
+    return 0;
+}
+
+static void restore(const Saved *entry)
+{
+    if (!entry->bytes) {
+        FUZZ_ASSERT(mkdir(entry->path, 0700) == 0);
+        return;
+    }
+    int fd = open(entry->path, O_WRONLY | O_CREAT | O_EXCL, 0600);
+    FUZZ_ASSERT(write(fd, entry->bytes, entry->size) == (ssize_t)entry->size && close(fd) == 0);
+}
+
+static void change(Row *row, const Edit *edit, size_t offset, size_t most)
+{
+    uint8_t *place = row->value + offset % (row->size + 1);
+    switch (edit->action % ACTION_COUNT) {
+    case SET:
+        memcpy(place, edit->bytes, sizeof edit->bytes);
+        break;
+    case ADD:
+        *place += edit->bytes[0];
+        break;
+    case BORROW: /* so that ids and sizes turn up in the wrong field */
+        memmove(place, row->value + edit->bytes[0] % (row->size + 1), sizeof(uint64_t));
+        break;
+    case RESIZE:
+        row->size = (edit->bytes[0] | edit->bytes[1] << 8) % (most + 1);
+        break;
+    case REKEY:
+        row->key[offset % row->key_size] += edit->bytes[0];
+        row->key_size += (edit->bytes[1] == 1) - (edit->bytes[1] == 2 && row->key_size > 1);
+        break;
+    default:
+        break;
+    }
+}
+
+static void edit_table(const Tables *tables, Table table, const Edit *edit, Row *row)
+{
+    MDB_cursor *cursor = NULL;
+    MDB_val key;
+    MDB_val value = {0};
+    FUZZ_ASSERT(mdb_cursor_open(tables->txn, tables->handles[table], &cursor) == 0);
+    int error = 0;
+    for (int i = 0; i <= edit->row % 16 && !error; i++)
+        error = mdb_cursor_get(cursor, &key, &value, MDB_NEXT);
+    bool sealed = table != TABLE_CHUNKS && value.mv_size >= FORMAT_SEAL_SIZE;
+    if (error) { /* past the last there is a new one, which can fill an empty table */
+        memcpy(row->key, edit->bytes, sizeof edit->bytes);
+        row->key_size = sizeof(IdKey);
+    } else {
+        memcpy(row->key, key.mv_data, row->key_size = key.mv_size);
+        memcpy(row->value, value.mv_data, value.mv_size);
+        row->size = value.mv_size - (sealed ? FORMAT_SEAL_SIZE : 0);
+    }
+    mdb_cursor_close(cursor);
+    change(row, edit, edit->offset, FORMAT_MAX_RECORD);
+    key = (MDB_val){row->key_size, row->key};
+    value = (MDB_val){row->size, row->value};
+    if (edit->action % ACTION_COUNT == DELETE)
+        table_delete(tables, table, key);
+    else if (sealed)
+        table_put(tables, table, key, value);
+    else
+        mdb_put(tables->txn, tables->handles[table], &key, &value, 0);
+}
+
+static void edit_denial(const Edit *edit, Row *row)
+{
+    int fd = open(denial_file->path, O_RDWR);
+    ssize_t size = read(fd, row->value, ROOM / 2);
+    FUZZ_ASSERT(size >= 0);
+    row->size = size;
+    row->key_size = 1;
+    change(row, edit, edit->offset + 256 * (edit->row % 4), ROOM / 64);
+    uint64_t checksum = digest_extend(0, row->value, offsetof(DenialRecord, checksum));
+    memcpy(row->value + offsetof(DenialRecord, checksum), &checksum, sizeof checksum);
+    FUZZ_ASSERT(ftruncate(fd, 0) == 0 && pwrite(fd, row->value, row->size, 0) >= 0);
+    close(fd);
+}
+
+static void damage(const Edit *edits, size_t count)
+{
+    static Row row;
+    Database database = {0};
+    FUZZ_ASSERT(database_lock(&database, &config) == 0 && database_open(&database) == 0);
+    Tables tables = database.tables;
+    FUZZ_ASSERT(mdb_txn_begin(database.env, NULL, 0, &tables.txn) == 0);
+    for (size_t i = 0; i < count && i < MOST_EDITS; i++) {
+        Table table = edits[i].table % (TABLE_COUNT + 1);
+        memset(&row, 0, sizeof row);
+        if (table == TABLE_COUNT)
+            edit_denial(&edits[i], &row);
+        else
+            edit_table(&tables, table, &edits[i], &row);
+    }
+    FUZZ_ASSERT(mdb_txn_commit(tables.txn) == 0);
+    database_close(&database);
+    database_unlock(&database);
+}
+
+static void read_parts(StoreParts parts)
+{
+    for (size_t i = 0; i < parts.count; i++) {
+        fuzz_touch(parts.parts[i].iov_base, parts.parts[i].iov_len);
+        parts.size -= parts.parts[i].iov_len;
+    }
+    FUZZ_ASSERT(parts.size == 0);
+}
+
+static void look_up(Store *store, int number)
+{
+    StoreKey key = key_of(number);
+    StoreHit hit = {0};
+    if (store_get(store, &key, STORE_USE_APPLICATION, &hit) == STORE_HIT) {
+        read_parts(hit.code);
+        fuzz_touch(hit.reason.data, hit.reason.size);
+    }
+    StoreParts original;
+    if (hit.ticket && store_get_original(store, key.owner, hit.ticket, &original))
+        read_parts(original);
+}
+
+static bool read_denial(void *context, const StoreDenial *denial)
+{
+    (void)context;
+    fuzz_touch(denial->text.data, denial->text.size);
+    fuzz_touch(denial->application.data, denial->application.size);
+    fuzz_touch(denial->request.data, denial->request.size);
+    return true;
+}
+
+static void use(void)
+{
+    Store *store = open_store();
+    for (int number = 0; number < ENTRIES; number++)
+        look_up(store, number);
+    store_release(store);
+    store_deny_list(store, OWNER, read_denial, NULL, &(StoreDenyResult){0});
+    for (int number = 2; number <= 3; number++) {
+        StoreDenial denial = denial_of(number);
+        StoreDenyResult result = {0};
+        store_deny_get(store, &denial, &result);
+        fuzz_touch(result.module, result.module ? result.module_size : 0);
+        free(result.module);
+        store_deny_remove(store, &denial, &(StoreDenyResult){0});
+    }
+    put(store, 0);
+    put(store, ENTRIES);
+    store_release(store);
+    store_flush(store);
+    store_stats(store, OWNER, &(StoreStats){0});
+    store_release(store);
+    store_clear(store, OWNER, &(uint64_t){0});
+    store_close(store);
+}
+
+static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *walk)
+{
+    (void)info, (void)kind, (void)walk;
+    return remove(path);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    for (size_t i = 0; i < saved_count; i++)
+        restore(&saved[i]);
+    if (!saved_count) {
+        FUZZ_ASSERT(mkdtemp(folder));
+        fill();
+        FUZZ_ASSERT(nftw(folder, save_entry, 4, FTW_PHYS) == 0 && denial_file);
+    }
+    damage((const Edit *)data, size / sizeof(Edit));
+    use();
+    FUZZ_ASSERT(nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS) == 0);
+    return 0;
+}
