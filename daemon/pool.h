@@ -33,7 +33,7 @@ typedef struct Pool {
 
 void pool_init(Pool *pool, Server *server, ProtocolPriority priority, JobCallback *on_done,
                CrashCallback *on_crash);
-/* Ends the workers. No job may be left. */
+/* Ends the workers. A job that is left stays the caller's to destroy. */
 void pool_close(Pool *pool);
 /* Frees the buffers that are not in use. */
 void pool_trim(Pool *pool);

@@ -213,7 +213,7 @@ static StoreUse use_of(const ProtocolRequest *wire)
     if (wire->priority != PROTOCOL_WARM_UP) {
         return STORE_USE_APPLICATION;
     }
-    return wire->warm_up ? wire->warm_up : STORE_USE_WARM_UP;
+    return wire->warm_up && wire->warm_up < STORE_USE_WARM_UP ? wire->warm_up : STORE_USE_WARM_UP;
 }
 
 /* Gives a key by ticket its module's size and hash. False if the ticket has just lapsed. */
@@ -339,6 +339,7 @@ StoreTicket requests_finish_job(Server *server, Job *job, JobEnd end, const Prot
         answer_waiter(waiter, job, &reply);
     }
     store_finish_put(server->store);
+    redo_note_end(server, job, end, ticket != 0);
     job_destroy(&server->jobs, job);
     connection_wake_stalled(server);
     return ticket;

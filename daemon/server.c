@@ -106,6 +106,7 @@ static void shut_down(Server *server)
     for (int i = 0; i < SERVER_POOL_COUNT; i++) {
         pool_close(&server->pools[i]);
     }
+    redo_close(server);
     close_handle(&server->accepting);
     close_handle(&server->before_sleep);
     close_handle(&server->own_file);
@@ -121,9 +122,11 @@ static void shut_down(Server *server)
     }
 }
 
+/* Redoing old entries puts off no exit: the next start resumes it. */
 static bool has_work(const Server *server)
 {
-    return server->jobs.count > 0 || server->chores > 0;
+    return server->jobs.count > (redo_has_own_job(&server->redo) ? 1 : 0) || server->chores > 0 ||
+           (server->stopping && server->redo.searching);
 }
 
 static bool all_drained(const Server *server)
@@ -152,6 +155,7 @@ static void before_sleep(uv_prepare_t *handle)
 {
     Server *server = server_of(handle);
     connection_serve_woken(server);
+    redo_advance(server);
     store_release(server->store);
 
     uint64_t wait_ms = server->stopping ? STOP_GRACE_MS : server->idle_exit_ms;
@@ -216,6 +220,7 @@ static void start_serving(Server *server)
         pool_init(&server->pools[i], server, (ProtocolPriority)i, requests_finish_job,
                   requests_note_crash);
     }
+    server->redo.active = store_may_be_outdated(server->store);
     uv_timer_init(loop, &server->accept_timer);
     uv_timer_init(loop, &server->trim_timer);
     uv_timer_init(loop, &server->watchdog_timer);

@@ -4,6 +4,7 @@
 
 #include "daemon/listener.h"
 #include "daemon/pool.h"
+#include "daemon/redo.h"
 
 enum { SERVER_POOL_COUNT = PROTOCOL_WARM_UP + 1, SERVER_SIGNAL_COUNT = 3 };
 
@@ -21,6 +22,7 @@ struct Server {
     JobTable jobs;
     Pool pools[SERVER_POOL_COUNT]; /* by ProtocolPriority */
     unsigned chores;               /* commands that wait for the writer */
+    Redo redo;
 
     uint64_t idle_exit_ms; /* 0 for never */
     bool stopping;

@@ -132,6 +132,8 @@ void statistics_send(Connection *connection, uint32_t id)
     Report report = {0};
     add_totals(&report, user);
     add_cache(&report, &store);
+    add_number(&report, "redone", user->redone);
+    add_number(&report, "redoing", server->redo.active);
     add_identifier(&report, "generation", store.generation);
     add_identifier(&report, "optimizer_version", optimizer_version());
     if (user_runs_the_daemon(user)) {

@@ -33,6 +33,7 @@ typedef struct Application {
 typedef struct User {
     struct User *next;
     uint32_t uid;
+    uint64_t redone;           /* entries of another optimizer */
     Application *applications; /* the latest to ask is first */
     size_t application_count;
     Application others; /* those that gave no name, or came when the list was full */

@@ -42,6 +42,7 @@ int database_lock(Database *database, const StoreConfig *config)
 {
     database->folder = -1;
     database->max_size = config->max_size;
+    database->optimizer_version = config->optimizer_version;
     int length =
         snprintf(database->path, sizeof database->path, "%s/" FILE_NAME, config->directory);
     if (length < 0 || (size_t)length >= sizeof database->path) {
@@ -152,6 +153,11 @@ static int check_tables(Database *database, Tables *tables)
     if (clock > database->clock) {
         database->clock = clock;
     }
+    CurrentRecord current;
+    database->outdated = !error && (table_get(tables, TABLE_META, FORMAT_NAME(FORMAT_CURRENT_KEY),
+                                              FORMAT_VAL(current), NULL) ||
+                                    current.optimizer_version != database->optimizer_version ||
+                                    current.clock != clock);
     return error;
 }
 
@@ -179,6 +185,7 @@ static int prepare_tables(Database *database)
 int database_open(Database *database)
 {
     database->synced = false;
+    database->outdated = false;
     int error = map_file(database);
     error = error ? error : prepare_tables(database);
     if (error) {
@@ -200,6 +207,10 @@ int database_commit(Database *database, Tables *tables)
     database->synced = false;
     uint64_t clock = database->clock;
     int error = table_put(tables, TABLE_META, FORMAT_NAME(FORMAT_CLOCK_KEY), FORMAT_VAL(clock));
+    if (!error && !database->outdated) {
+        CurrentRecord current = {database->optimizer_version, clock};
+        error = table_put(tables, TABLE_META, FORMAT_NAME(FORMAT_CURRENT_KEY), FORMAT_VAL(current));
+    }
     if (error) {
         mdb_txn_abort(tables->txn);
     } else {

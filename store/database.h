@@ -23,6 +23,8 @@ typedef struct Database {
     int folder;          /* locked while open */
     uint64_t max_size;
     _Atomic uint64_t clock;
+    uint64_t optimizer_version;
+    _Atomic bool outdated; /* entries of another optimizer may be waiting to be redone */
 
     MDB_env *env; /* NULL while there is no usable file */
     int file;

@@ -7,6 +7,10 @@ enum { INSERT_PAGES = 2, TOUCH_PAGES = 1, REMOVE_PAGES = 5 };
 
 enum { ENTRY_OVERHEAD = 16 << 10, USUAL_DISK_PERCENT = 150 };
 
+/* A new result is written before the old one goes. So that a full cache can be redone, that may
+ * take this fraction of the cap beyond the usual room. */
+enum { REDO_SHARE = 32 };
+
 /* To an owner's record. */
 typedef struct Change {
     int entries;
@@ -236,6 +240,18 @@ bool entries_have_room(const Batch *batch, const Put *put)
     return batch_used(batch) + cost(put, is_new) <= batch_room(batch->database->max_size);
 }
 
+bool entries_may_redo(const Batch *batch, const Put *put)
+{
+    ResultRecord old;
+    if (table_get(&batch->tables, TABLE_RESULTS, FORMAT_VAL(put->result_key), FORMAT_VAL(old),
+                  NULL) ||
+        (old.optimizer_version == put->optimizer_version && old.outcome != STORE_CRASHED)) {
+        return false;
+    }
+    uint64_t max_size = batch->database->max_size;
+    return batch_used(batch) + cost(put, false) <= batch_room(max_size) + max_size / REDO_SHARE;
+}
+
 static int write_blobs(Batch *batch, const Put *put, ResultRecord *record)
 {
     int error = 0;
@@ -286,7 +302,7 @@ static int link_result(Batch *batch, const Put *put, const ResultRecord *record,
     AgeKey old_age;
     int error = get_age(batch, &put->result_key, &old_age);
     bool replaces = !error;
-    if (replaces && format_rank(&old_age) > format_rank(&age)) {
+    if (replaces && (put->use == STORE_USE_REDO || format_rank(&old_age) > format_rank(&age))) {
         age = old_age; /* warm-up that redoes an entry must not demote it */
     }
     ResultRecord old = {.optimizer_version = record->optimizer_version};

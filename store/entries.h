@@ -9,6 +9,8 @@
 /* Whether it would fit in an empty file, and whether it does now. */
 bool entries_could_fit(const Put *put, uint64_t max_size);
 bool entries_have_room(const Batch *batch, const Put *put);
+/* Whether the entry that a put with STORE_USE_REDO replaces is still there, and there is room. */
+bool entries_may_redo(const Batch *batch, const Put *put);
 
 /* `stored` stays false for a put by a ticket that has gone. */
 int entries_insert(Batch *batch, const Put *put, AgeKey age, bool *stored);

@@ -19,17 +19,6 @@ struct Walk {
     void *context;
 };
 
-/* The bytes are checked, and the caller frees them. NULL for damage, or without memory. */
-static void *copy_blob(Snapshot *view, const Blob *blob)
-{
-    StoreParts parts;
-    char *copy = snapshot_read_blob(view, blob, &parts) ? NULL : malloc(parts.size + 1);
-    for (size_t i = 0, at = 0; copy && i < parts.count; at += parts.parts[i++].iov_len) {
-        memcpy(copy + at, parts.parts[i].iov_base, parts.parts[i].iov_len);
-    }
-    return copy;
-}
-
 static int next_ticket(Snapshot *view, DenialKey key, bool first, IdKey *ticket)
 {
     HashKey found = {0};
@@ -110,7 +99,7 @@ static int show(Walk *walk, const ResultKey *key, const ResultRecord *record, co
     };
     void *long_request = NULL;
     if (record->long_request.id) {
-        if (!(long_request = copy_blob(&walk->view, &record->long_request))) {
+        if (!(long_request = snapshot_copy_blob(&walk->view, &record->long_request))) {
             return 0; /* to a request, a damaged entry is a miss */
         }
         denial.request = (StoreBytes){long_request, record->long_request.size};
@@ -162,7 +151,7 @@ size_t failures_original(const Database *database, DenialKey key, void **copy)
     bool found =
         !next_ticket(&view, key, true, &ticket) &&
         snapshot_find_ticket(&view, format_owner(key.owner), format_id(&ticket), &original) &&
-        (!copy || (*copy = copy_blob(&view, &original.module)));
+        (!copy || (*copy = snapshot_copy_blob(&view, &original.module)));
     snapshot_close(&view);
     return found ? original.module.size : 0;
 }

@@ -21,11 +21,12 @@ enum {
     FORMAT_SEAL_SIZE = sizeof(uint64_t),
 };
 
-#define FORMAT_VERSION_KEY "format" /* a uint32_t, laid out alike in every version */
-#define FORMAT_CLOCK_KEY "clock"    /* a uint64_t: no id or stamp in the file is later */
+#define FORMAT_VERSION_KEY "format"  /* a uint32_t, laid out alike in every version */
+#define FORMAT_CLOCK_KEY "clock"     /* a uint64_t: no id or stamp in the file is later */
+#define FORMAT_CURRENT_KEY "current" /* a CurrentRecord; may be absent */
 
 typedef enum Table {
-    TABLE_META,      /* the two keys above */
+    TABLE_META,      /* the keys above */
     TABLE_HASHES,    /* HashKey -> nothing */
     TABLE_ORIGINALS, /* IdKey of a ticket -> OriginalRecord */
     TABLE_RESULTS,   /* ResultKey -> ResultRecord, short request, reason, application */
@@ -95,6 +96,13 @@ typedef struct ResultRecord {
     uint8_t outcome;
     uint8_t reserved[5];
 } ResultRecord;
+
+/* As of the commit that stored this clock, nothing was left for this optimizer to redo. Any commit
+ * that does not renew the record voids it, also one by a daemon that knows nothing of it. */
+typedef struct CurrentRecord {
+    uint64_t optimizer_version;
+    uint64_t clock;
+} CurrentRecord;
 
 typedef struct OwnerRecord {
     uint64_t entries;

@@ -121,6 +121,16 @@ int snapshot_read_blob(Snapshot *snapshot, const Blob *blob, StoreParts *parts)
     return 0;
 }
 
+void *snapshot_copy_blob(Snapshot *snapshot, const Blob *blob)
+{
+    StoreParts parts;
+    char *copy = snapshot_read_blob(snapshot, blob, &parts) ? NULL : malloc(parts.size + 1);
+    for (size_t i = 0, at = 0; copy && i < parts.count; at += parts.parts[i++].iov_len) {
+        memcpy(copy + at, parts.parts[i].iov_base, parts.parts[i].iov_len);
+    }
+    return copy;
+}
+
 StoreTicket snapshot_find_module(Snapshot *snapshot, const StoreKey *key)
 {
     HashKey wanted = {.owner = format_owner_key(key->owner), .hash = key->hash};

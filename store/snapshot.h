@@ -34,4 +34,7 @@ int snapshot_read_blob(Snapshot *snapshot, const Blob *blob, StoreParts *parts);
 int snapshot_read_result(Snapshot *snapshot, const StoreKey *key, const ResultKey *result_key,
                          uint64_t optimizer_version, StoreHit *hit);
 
+/* The bytes are checked, and the caller frees them. NULL for damage, or without memory. */
+void *snapshot_copy_blob(Snapshot *snapshot, const Blob *blob);
+
 #endif

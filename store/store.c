@@ -234,6 +234,9 @@ static bool find_result(Store *store, const StoreKey *key, StoreUse use, StoreHi
 {
     ResultKey result_key = format_result_key(hit->ticket, key->request);
     Put *put = pending_find_result(&store->pending, key, &result_key);
+    if (put && put->use == STORE_USE_REDO && use != STORE_USE_APPLICATION) {
+        return false; /* it may yet be dropped */
+    }
     if (put) {
         hit->outcome = put->result.outcome;
         hit->code = lend(store, put, put->result.code);

@@ -71,7 +71,10 @@ typedef enum StoreOutcome {
 typedef uint64_t StoreUse;
 #define STORE_USE_APPLICATION ((StoreUse)0)
 /* A warm-up of just this request. Its hit leaves no trace. */
-#define STORE_USE_WARM_UP UINT64_MAX
+#define STORE_USE_WARM_UP (UINT64_MAX - 1)
+/* For puts only: replaces another optimizer's entry, keeps its age and evicts nothing. It is
+ * dropped if there is no such entry, or no room. */
+#define STORE_USE_REDO UINT64_MAX
 
 #define STORE_RECENT_NANOSECONDS (UINT64_C(1000000000) * 60 * 60 * 24 * 7)
 

@@ -122,7 +122,11 @@ static int begin(Round *round, size_t budget)
 static int write_put(Round *round, const Put *put)
 {
     Store *store = round->store;
-    int error = eviction_make_room(store, &round->batch, put);
+    bool redoes = put->use == STORE_USE_REDO;
+    if (redoes && !entries_may_redo(&round->batch, put)) {
+        return 0; /* no loss: no warm-up has been told of it */
+    }
+    int error = redoes ? 0 : eviction_make_room(store, &round->batch, put);
     pthread_mutex_lock(&store->lock);
     AgeKey age = put->age;
     pthread_mutex_unlock(&store->lock);

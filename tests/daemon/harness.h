@@ -96,6 +96,7 @@ TCase *sandbox_case(void);
 TCase *lifecycle_case(void);
 TCase *users_case(void);
 TCase *warm_up_case(void);
+TCase *redo_case(void);
 TCase *applications_case(void);
 TCase *denials_case(void);
 TCase *systemd_case(void);

@@ -10,5 +10,5 @@ int main(void)
     return test_main("daemon",
                      TEST_CASES(serving_case(), variants_case(), streams_case(), workers_case(),
                                 sandbox_case(), lifecycle_case(), users_case(), warm_up_case(),
-                                applications_case(), denials_case(), systemd_case()));
+                                redo_case(), applications_case(), denials_case(), systemd_case()));
 }

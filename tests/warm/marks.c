@@ -84,6 +84,17 @@ START_TEST(a_mark_lapses_with_what_it_vouches_for)
     ck_assert_int_eq(count_misses_of_game(1, 4), 0);
 }
 
+START_TEST(a_mark_lapses_with_the_optimizer)
+{
+    write_game("game.foz", GAME_WHOLE, 1, 4);
+    setenv("OLD", test_built("tests/broken/spvcache"), 1);
+    TestRun run = shell(0, "\"$OLD\" warm game.foz; \"$OLD\" warm --progress-json game.foz");
+    ck_assert_int_gt(summary(run, "done_earlier"), 0);
+    shell(0, "spvcache stop");
+    ck_assert_int_eq(summary(warm(0, "game.foz"), "done_earlier"), 0);
+    ck_assert_int_eq(count_misses_of_game(1, 4), 0);
+}
+
 /* A pipe among the inputs holds the run at a known point: opening it returns when `warm` has. */
 #define HELD_RUN "mkfifo late; spvcache warm -j1 in late game.foz --json >out & exec 3>late;"
 #define LET_GO "cat a.spv >&3; exec 3>&-;"
@@ -148,6 +159,7 @@ TCase *marks_case(void)
     tcase_add_test(tests, a_rewritten_file_is_done_again);
     tcase_add_loop_test(tests, a_mark_lapses_with_what_it_vouches_for, 0, TEST_COUNT(lapses));
     tcase_add_loop_test(tests, what_the_cache_loses_during_a_run_is_done_again, 0, 2);
+    tcase_add_test(tests, a_mark_lapses_with_the_optimizer);
     tcase_add_test(tests, a_killed_run_resumes);
     tcase_add_test(tests, a_daemon_that_cannot_store_is_an_error_and_marks_nothing);
     tcase_add_test(tests, the_cap_stops_the_run_and_the_size_it_names_is_enough);

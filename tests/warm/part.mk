@@ -6,4 +6,4 @@ $(BUILD)/tests/warm: $(call objects,tests/warm) $(BUILD)/obj/tests/cli/fixture.o
 		$(FOZ_WRITER_OBJECTS) $(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS) $(TEST_SUPPORT_OBJECTS)
 	$(LINK) $(FOZ_LIBS) $(CHECK_LIBS)
 
-test-warm: $(BUILD)/tests/sample.spv $(BUILD)/tests/variants.spv
+test-warm: broken $(BUILD)/tests/sample.spv $(BUILD)/tests/variants.spv

@@ -1,0 +1,150 @@
+/* Walks backwards through the ages, a slice at a time on the writer's thread. */
+#include "store/outdated.h"
+
+#include "store/shared.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+/* The most that one slice looks at, and the bytes of originals at which it stops. */
+enum { SLICE_ENTRIES = 2048, SLICE_BYTES = 4 << 20 };
+
+static_assert(sizeof((StoreSearch){0}.position) == sizeof(AgeKey), "the position is an age");
+
+typedef struct Slice {
+    Store *store;
+    StoreSearch *search;
+    Snapshot view;
+    uint64_t bytes;
+} Slice;
+
+static void *copy_request(Snapshot *view, const ResultRecord *record, const void *short_request)
+{
+    if (record->long_request.id) {
+        return snapshot_copy_blob(view, &record->long_request);
+    }
+    void *copy = malloc(record->request_size + 1);
+    return copy ? memcpy(copy, short_request, record->request_size) : NULL;
+}
+
+/* A damaged entry is passed over: to a request it is a miss, whichever optimizer made it. */
+static void consider(Slice *slice, AgeKey age)
+{
+    Snapshot *view = &slice->view;
+    ResultKey key;
+    ResultRecord record;
+    StoreBytes rest;
+    OriginalRecord original;
+    StoreParts unused;
+    if (table_get(&view->tables, TABLE_AGES, FORMAT_VAL(age), FORMAT_VAL(key), NULL) ||
+        table_get(&view->tables, TABLE_RESULTS, FORMAT_VAL(key), FORMAT_VAL(record), &rest) ||
+        record.optimizer_version == slice->store->optimizer_version ||
+        (uint64_t)record.request_size + record.reason_size + record.application_size > rest.size ||
+        !snapshot_find_ticket(view, record.owner, format_id(&key.ticket), &original) ||
+        /* Read here, so that the loop need not wait for the disk when it hands the module on. */
+        snapshot_read_blob(view, &original.module, &unused)) {
+        return;
+    }
+    StoreBytes request = {copy_request(view, &record, rest.data),
+                          record.request_size + record.long_request.size};
+    if (!request.data) {
+        slice->search->incomplete = true;
+        return;
+    }
+    StoreOutdated *found = &slice->search->found[slice->search->count++];
+    found->key = (StoreKey){.owner = record.owner,
+                            .module.size = original.module.size,
+                            .hash = original.hash,
+                            .ticket = original.module.id,
+                            .request = request};
+    found->application_size = record.application_size;
+    memcpy(found->application, (const char *)rest.data + record.request_size + record.reason_size,
+           record.application_size);
+    slice->bytes += original.module.size + request.size;
+}
+
+/* The step that leads to the age before the position, whose own entry may have gone. */
+static MDB_cursor_op seek(MDB_cursor *cursor, StoreSearch *search)
+{
+    MDB_val value;
+    bool has_later = search->started &&
+                     !mdb_cursor_get(cursor, &FORMAT_VAL(search->position), &value, MDB_SET_RANGE);
+    return has_later ? MDB_PREV : MDB_LAST;
+}
+
+/* MDB_NOTFOUND at the end of the table. */
+static int walk(Slice *slice, MDB_cursor *cursor)
+{
+    StoreSearch *search = slice->search;
+    MDB_cursor_op step = seek(cursor, search);
+    for (int seen = 0;
+         seen < SLICE_ENTRIES && search->count < STORE_OUTDATED_BATCH && slice->bytes < SLICE_BYTES;
+         seen++, step = MDB_PREV) {
+        AgeKey age;
+        MDB_val value;
+        int error = table_step(cursor, step, (MDB_val){0}, FORMAT_VAL(age), &value);
+        if (error) {
+            return error;
+        }
+        if (search->started && memcmp(&age, search->position, sizeof age) >= 0) {
+            return MDB_CORRUPTED; /* keys out of order would lead round in a circle */
+        }
+        memcpy(search->position, &age, sizeof age);
+        search->started = true;
+        consider(slice, age);
+    }
+    return 0;
+}
+
+/* If this commit fails, the next one says the same. */
+static void record_as_current(Database *database)
+{
+    database->outdated = false;
+    Tables tables = database->tables;
+    if (mdb_txn_begin(database->env, NULL, 0, &tables.txn) == 0) {
+        database_commit(database, &tables);
+    }
+}
+
+static void search_slice(void *context)
+{
+    Slice *slice = context;
+    StoreSearch *search = slice->search;
+    Database *database = &slice->store->database;
+    /* Only this thread writes the problem. Results that cannot be kept are not worth making. */
+    if (database->outdated && !slice->store->totals.problem[0]) {
+        snapshot_renew(&slice->view, database);
+    }
+    const Tables *tables = &slice->view.tables;
+    MDB_cursor *cursor = NULL;
+    int error =
+        slice->view.live ? mdb_cursor_open(tables->txn, tables->handles[TABLE_AGES], &cursor) : EIO;
+    error = error ? error : walk(slice, cursor);
+    mdb_cursor_close(cursor);
+    snapshot_close(&slice->view);
+    search->ended = error && search->count == 0;
+    if (search->ended && error == MDB_NOTFOUND && !search->incomplete) {
+        record_as_current(database);
+    }
+}
+
+bool store_may_be_outdated(Store *store)
+{
+    return store->database.outdated;
+}
+
+void store_search_outdated(Store *store, StoreSearch *search)
+{
+    store_search_release(search);
+    Slice slice = {.store = store, .search = search};
+    if (!store_run_command(store, &(Command){.task = search_slice, .context = &slice})) {
+        search->ended = true;
+    }
+}
+
+void store_search_release(StoreSearch *search)
+{
+    while (search->count > 0) {
+        free((void *)search->found[--search->count].key.request.data);
+    }
+}
