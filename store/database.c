@@ -48,14 +48,28 @@ int database_lock(Database *database, const StoreConfig *config)
     if (length < 0 || (size_t)length >= sizeof database->path) {
         return ENAMETOOLONG;
     }
+    database->directory_length = strlen(config->directory);
+    return database_relock(database);
+}
+
+int database_relock(Database *database)
+{
+    if (database->directory_length == 0 || database->folder >= 0) {
+        return database->folder >= 0 ? 0 : ENAMETOOLONG;
+    }
     int mkdir_error = make_parents(database->path);
-    database->folder = open(config->directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (database->folder < 0) {
+    char directory[PATH_MAX];
+    snprintf(directory, sizeof directory, "%.*s", (int)database->directory_length, database->path);
+    int folder = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0) {
         return mkdir_error ? mkdir_error : errno;
     }
-    if (flock(database->folder, LOCK_EX | LOCK_NB) < 0) {
-        return errno == EWOULDBLOCK ? DATABASE_IN_USE : errno;
+    if (flock(folder, LOCK_EX | LOCK_NB) < 0) {
+        int error = errno;
+        close(folder);
+        return error == EWOULDBLOCK ? DATABASE_IN_USE : error;
     }
+    database->folder = folder;
     unlinkat(database->folder, COPY_NAME, 0); /* left by a crash, if it is there */
     return 0;
 }
@@ -113,7 +127,11 @@ static int map_file(Database *database)
         return error;
     }
     database->page_size = stat.ms_psize;
-    return database_file_size(database) < expected_size(database) ? DATABASE_SHORT : 0;
+    struct stat status; /* a size that cannot be read is no sign of damage */
+    if (fstat(database->file, &status) < 0) {
+        return errno;
+    }
+    return (uint64_t)status.st_size < expected_size(database) ? DATABASE_SHORT : 0;
 }
 
 static int open_tables(Tables *tables, unsigned flags)
@@ -136,11 +154,12 @@ static int create_tables(Tables *tables)
 
 static int check_tables(Database *database, Tables *tables)
 {
-    if (mdb_dbi_open(tables->txn, table_names[TABLE_META], 0, &tables->handles[TABLE_META])) {
-        return DATABASE_FOREIGN;
+    int error = mdb_dbi_open(tables->txn, table_names[TABLE_META], 0, &tables->handles[TABLE_META]);
+    if (error) {
+        return error == ENOMEM ? error : DATABASE_FOREIGN;
     }
     uint32_t version = 0;
-    int error =
+    error =
         table_get(tables, TABLE_META, FORMAT_NAME(FORMAT_VERSION_KEY), FORMAT_VAL(version), NULL);
     if (!error && version > FORMAT_VERSION) {
         return DATABASE_NEWER;

@@ -19,8 +19,9 @@ typedef enum DatabaseError {
 } DatabaseError;
 
 typedef struct Database {
-    char path[PATH_MAX]; /* of the file */
-    int folder;          /* locked while open */
+    char path[PATH_MAX];     /* of the file */
+    int folder;              /* locked while open */
+    size_t directory_length; /* of the folder's part of `path`; 0 if that did not fit */
     uint64_t max_size;
     _Atomic uint64_t clock;
     uint64_t optimizer_version;
@@ -35,6 +36,8 @@ typedef struct Database {
 
 /* Makes the folder and locks it. Call database_unlock whatever this returns. */
 int database_lock(Database *database, const StoreConfig *config);
+/* Tries that again, unless it has succeeded. */
+int database_relock(Database *database);
 void database_unlock(Database *database);
 
 /* Opens the file or makes a new one. No transaction may be live when it is closed. */

@@ -49,13 +49,14 @@ static int open_folder(int cache)
     return openat(cache, DENIAL_FOLDER, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 }
 
-static size_t module_size(int cache, DenialKey key)
+static int measure_module(int cache, DenialKey key, size_t *module_size)
 {
     Path path = path_of(key);
     struct stat status;
-    off_t size = fstatat(cache, path.text, &status, 0) == 0 ? status.st_size : 0;
-    size -= (off_t)sizeof(DenialRecord);
-    return size > 0 && size <= STORE_MAX_DENIED_BYTES ? (size_t)size : 0;
+    int error = fstatat(cache, path.text, &status, 0) < 0 ? errno : 0;
+    off_t size = error ? 0 : status.st_size - (off_t)sizeof(DenialRecord);
+    *module_size = size > 0 && size <= STORE_MAX_DENIED_BYTES ? (size_t)size : 0;
+    return error == ENOENT ? 0 : error;
 }
 
 static int load_names(int cache, DIR *folder, Denials *denials)
@@ -71,7 +72,9 @@ static int load_names(int cache, DIR *folder, Denials *denials)
         }
         DenialKey key;
         if (parse_name(entry->d_name, &key)) {
-            denials_add(denials, key)->module_size = module_size(cache, key);
+            size_t size;
+            measure_module(cache, key, &size); /* the name denies it even if this fails */
+            denials_add(denials, key)->module_size = size;
         }
     }
 }
@@ -93,16 +96,17 @@ int denial_files_load(int cache, Denials *denials)
     return error;
 }
 
-static bool read_part(int cache, DenialKey key, off_t offset, void *out, size_t size)
+/* What the file lacks is left as it is, for a checksum to notice. */
+static int read_part(int cache, DenialKey key, off_t offset, void *out, size_t size)
 {
     Path path = path_of(key);
     int fd = openat(cache, path.text, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0) {
-        return false;
+        return errno == ENOENT ? 0 : errno;
     }
-    bool whole = pread(fd, out, size, offset) == (ssize_t)size;
+    int error = TEMP_FAILURE_RETRY(pread(fd, out, size, offset)) < 0 ? errno : 0;
     close(fd);
-    return whole;
+    return error == ESPIPE ? 0 : error; /* not a file, so there is nothing to lose */
 }
 
 static uint64_t checksum_of(const DenialRecord *record)
@@ -110,36 +114,40 @@ static uint64_t checksum_of(const DenialRecord *record)
     return digest_extend(0, record, offsetof(DenialRecord, checksum));
 }
 
-bool denial_files_read(int cache, DenialKey key, DenialRecord *record)
+int denial_files_read(int cache, DenialKey key, DenialRecord *record)
 {
     *record = (DenialRecord){0};
-    bool whole = read_part(cache, key, 0, record, sizeof *record);
+    int error = read_part(cache, key, 0, record, sizeof *record);
     bool newer = !memcmp(record->magic, MAGIC, sizeof record->magic) && record->version > VERSION;
-    if (!whole || newer || record->checksum != checksum_of(record)) {
+    if (error || newer || record->checksum != checksum_of(record)) {
         *record = (DenialRecord){0};
     }
-    return !newer;
+    return newer ? DENIAL_NEWER : error;
 }
 
-void *denial_files_read_module(int cache, DenialKey key, size_t *size)
+int denial_files_read_module(int cache, DenialKey key, void **module, size_t *size)
 {
-    *size = module_size(cache, key);
-    void *module = *size ? malloc(*size) : NULL;
-    if (module && read_part(cache, key, sizeof(DenialRecord), module, *size)) {
-        StoreHash hash = store_hash(module, *size);
-        if (memcmp(&hash, &key.hash, sizeof hash) == 0) {
-            return module;
-        }
+    *module = NULL;
+    int error = measure_module(cache, key, size);
+    if (*size == 0) {
+        return error;
     }
-    free(module);
+    void *bytes = calloc(1, *size);
+    error = bytes ? read_part(cache, key, sizeof(DenialRecord), bytes, *size) : ENOMEM;
+    if (!error && memcmp(store_hash(bytes, *size).bytes, &key.hash, sizeof key.hash) == 0) {
+        *module = bytes;
+        return 0;
+    }
+    free(bytes);
     *size = 0;
-    return NULL;
+    return error;
 }
 
 static int write_all(int fd, StoreBytes bytes)
 {
     for (size_t done = 0; done < bytes.size;) {
-        ssize_t count = write(fd, (const char *)bytes.data + done, bytes.size - done);
+        ssize_t count =
+            TEMP_FAILURE_RETRY(write(fd, (const char *)bytes.data + done, bytes.size - done));
         if (count < 0) {
             return errno;
         }
@@ -186,14 +194,17 @@ int denial_files_write(int cache, DenialKey key, DenialRecord record, StoreBytes
     if (error) {
         unlinkat(cache, TEMPORARY, 0);
     }
-    return error ? error : sync_and_close(open_folder(cache));
+    return error;
 }
 
 int denial_files_delete(int cache, DenialKey key)
 {
     Path path = path_of(key);
-    if (unlinkat(cache, path.text, 0) < 0) {
-        return errno == ENOENT ? 0 : errno;
-    }
-    return sync_and_close(open_folder(cache));
+    return unlinkat(cache, path.text, 0) < 0 && errno != ENOENT ? errno : 0;
+}
+
+int denial_files_sync(int cache)
+{
+    int error = sync_and_close(open_folder(cache));
+    return error == ENOENT ? 0 : error;
 }

@@ -25,13 +25,15 @@ static_assert(sizeof(DenialRecord) == 544, "a stored structure has no padding");
 int denial_files_load(int cache, Denials *denials);
 
 /* A record that is missing or damaged reads as zeros. So does one of a newer format, which must
- * not be replaced: then this returns false. */
-bool denial_files_read(int cache, DenialKey key, DenialRecord *record);
+ * not be replaced: then this returns DENIAL_NEWER. */
+enum { DENIAL_NEWER = -1 };
+int denial_files_read(int cache, DenialKey key, DenialRecord *record);
 /* The original, for the caller to free; NULL unless it is there and has the key's hash. */
-void *denial_files_read_module(int cache, DenialKey key, size_t *size);
+int denial_files_read_module(int cache, DenialKey key, void **module, size_t *size);
 
-/* Both are atomic, and durable when they return 0. */
+/* Both are atomic, and durable once denial_files_sync has returned 0. */
 int denial_files_write(int cache, DenialKey key, DenialRecord record, StoreBytes module);
 int denial_files_delete(int cache, DenialKey key);
+int denial_files_sync(int cache);
 
 #endif

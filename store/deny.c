@@ -11,6 +11,7 @@
 
 typedef struct Call {
     Store *store;
+    void (*task)(void *call);
     const StoreDenial *denial;
     DenialKey key;
     FailureFilter filter;
@@ -53,29 +54,45 @@ static void fail(const Call *call, int error)
     database_describe_file(&call->store->database, DENIAL_FOLDER, error, call->result->message);
 }
 
+/* A change that is not durable is still in force, so that memory and folder agree. */
+static void make_durable(const Call *call)
+{
+    int error = denial_files_sync(call->store->database.folder);
+    if (error) {
+        fail(call, error);
+    }
+}
+
+static void run_if_loaded(void *context)
+{
+    Call *call = context;
+    if (call->store->denials_error) {
+        fail(call, call->store->denials_error);
+    } else {
+        call->task(call);
+    }
+}
+
 /* Has the writer do the task. False if that failed. */
 static bool run(Call *call, void (*task)(void *call))
 {
     Store *store = call->store;
     call->key = denials_key(call->denial->owner, &call->denial->hash);
     call->filter = (FailureFilter){call->denial->owner, store->optimizer_version};
-    if (store->denials_error) {
-        fail(call, store->denials_error);
-    } else {
-        store_run_command(store, &(Command){.task = task, .context = call});
-    }
+    call->task = task;
+    store_run_command(store, &(Command){.task = run_if_loaded, .context = call});
     return call->result->status == STORE_DENY_DONE;
 }
 
 /* From the denial's file, or else from the cache. The caller frees it. */
-static void *find_original(const Call *call, size_t *size)
+static int find_original(const Call *call, void **module, size_t *size)
 {
     const Database *database = &call->store->database;
-    void *module = denial_files_read_module(database->folder, call->key, size);
-    if (!module) {
-        *size = failures_original(database, call->key, &module);
+    int error = denial_files_read_module(database->folder, call->key, module, size);
+    if (!error && !*module) {
+        *size = failures_original(database, call->key, module);
     }
-    return module;
+    return error;
 }
 
 /* Leaves the field as it is if there is no text. */
@@ -93,8 +110,9 @@ static int write_file(const Call *call, uint64_t room, uint64_t *module_size)
 {
     Database *database = &call->store->database;
     DenialRecord record;
-    if (!denial_files_read(database->folder, call->key, &record)) {
-        return 0;
+    int error = denial_files_read(database->folder, call->key, &record);
+    if (error) {
+        return error == DENIAL_NEWER ? 0 : error;
     }
     record.time = record.time ? record.time : database_tick(database);
     set_text(record.note, &record.note_size, call->denial->text);
@@ -102,10 +120,11 @@ static int write_file(const Call *call, uint64_t room, uint64_t *module_size)
     StoreBytes module = call->denial->module;
     void *found = NULL;
     if (module.size == 0) {
-        module.data = found = find_original(call, &module.size);
+        error = find_original(call, &found, &module.size);
+        module.data = found;
     }
     *module_size = module.size = module.size <= room ? module.size : 0;
-    int error = denial_files_write(database->folder, call->key, record, module);
+    error = error ? error : denial_files_write(database->folder, call->key, record, module);
     free(found);
     return error;
 }
@@ -139,6 +158,7 @@ static void add(void *context)
         store_lose(store, (Loss){.owner = call->filter.owner}); /* a warm-up's answers are stale */
     }
     pthread_mutex_unlock(&store->lock);
+    make_durable(call);
 }
 
 void store_deny_add(Store *store, const StoreDenial *denial, StoreDenyResult *result)
@@ -175,6 +195,7 @@ static void lift(void *context)
     call->removed += denials_remove(&store->denials, call->key);
     store_lose(store, (Loss){.owner = call->filter.owner});
     pthread_mutex_unlock(&store->lock);
+    make_durable(call);
 }
 
 static int forget_failures(Batch *batch, void *context)
@@ -217,7 +238,12 @@ static void get(void *context)
     StoreDenyResult *result = call->result;
     if (!denials_find(&call->store->denials, call->key) && !has_failures(call)) {
         end_with(result, STORE_DENY_NOT_FOUND, "it is not in the deny list");
-    } else if (!(result->module = find_original(call, &result->module_size))) {
+        return;
+    }
+    int error = find_original(call, &result->module, &result->module_size);
+    if (error) {
+        fail(call, error);
+    } else if (!result->module) {
         end_with(result, STORE_DENY_NOT_FOUND,
                  "its bytes are not known; run the application again, or add the shader's file");
     }
@@ -232,7 +258,7 @@ static bool show(const Call *call, const Denial *denial)
 {
     const Database *database = &call->store->database;
     DenialRecord record;
-    bool readable = denial_files_read(database->folder, denial->key, &record);
+    bool readable = denial_files_read(database->folder, denial->key, &record) == 0;
     size_t size = readable ? denial->module_size : 0;
     StoreDenial shown = {
         .owner = call->filter.owner,

@@ -138,8 +138,7 @@ int failures_remove(Batch *batch, FailureFilter filter, const StoreHash *hash, s
 bool failures_exist(const Database *database, FailureFilter filter, const StoreHash *hash)
 {
     Walk walk = {.filter = filter};
-    run_walk(&walk, database, hash);
-    return walk.count > 0;
+    return run_walk(&walk, database, hash) == ENOMEM || walk.count > 0;
 }
 
 size_t failures_original(const Database *database, DenialKey key, void **copy)

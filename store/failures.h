@@ -17,6 +17,7 @@ int failures_list(const Database *database, FailureFilter filter, StoreDenialVis
                   void *context);
 /* Removes those of one module, and adds their number to `count`. */
 int failures_remove(Batch *batch, FailureFilter filter, const StoreHash *hash, size_t *count);
+/* Also true if there is no memory to find out. */
 bool failures_exist(const Database *database, FailureFilter filter, const StoreHash *hash);
 
 /* The size of the original in the cache, or 0. Unless `copy` is NULL, it gets the bytes, for the

@@ -32,7 +32,7 @@ struct Store {
     uint64_t optimizer_version;
     Database database; /* opened and closed only before the writer runs, or while `replacing` */
     pthread_t writer;
-    int denials_error; /* why they could not be loaded, or 0 */
+    int denials_error; /* why they could not be loaded, or 0; the writer's once it runs */
 
     Put *begun; /* these three are the loop's own */
     Put *lent;
@@ -52,6 +52,7 @@ struct Store {
     bool lending;         /* the loop may be reading the snapshot's pages; only it writes this */
     bool snapshot_wanted; /* the snapshot is out of date, and must end with the loan */
     bool replacing;       /* the loop waits; the file, snapshot and totals are the writer's */
+    bool file_wanted;     /* a put was dropped because there is no usable file */
     bool closing;
     StoreStats totals; /* the fields that are not per owner */
 };

@@ -333,6 +333,10 @@ StoreTicket store_begin_put(Store *store, const StoreKey *key, const StoreResult
         bool too_large = put && !entries_could_fit(put, store->database.max_size);
         store_lose(store, (Loss){.owner = key->owner, .full_until = too_large ? use : 0});
         store->totals.dropped++;
+        if (!store->database.env && !store->file_wanted) {
+            store->file_wanted = true;
+            pthread_cond_signal(&store->work);
+        }
     }
     leave(store);
     if (!ticket) {
@@ -437,8 +441,8 @@ void store_stats(Store *store, uint32_t owner, StoreStats *stats)
             count_pending(store, put, stats);
         }
     }
-    leave(store);
     stats->file_size = database_file_size(&store->database);
+    leave(store);
 }
 
 bool store_run_command(Store *store, Command *command)

@@ -1,4 +1,5 @@
 /* The writer thread: when to write, what one round does, and what follows a failure. */
+#include "store/denial_files.h"
 #include "store/entries.h"
 #include "store/eviction.h"
 
@@ -14,6 +15,7 @@ enum {
     PUT_DELAY_MS = 50, /* for more puts to share the commit */
     TOUCH_DELAY_MS = 5000,
     TRIM_DELAY_MS = 500,
+    REOPEN_DELAY_MS = 1000,
     NICENESS = 10, /* about a tenth of a processor that a busy thread also wants */
 };
 
@@ -76,9 +78,14 @@ static int replace_file(Store *store, int (*change)(const Database *))
 
     snapshot_close(&store->snapshot);
     database_close(&store->database);
-    int error = change ? change(&store->database) : 0;
-    char warning[STORE_MESSAGE_SIZE];
-    writer_open_file(store, warning);
+    int error = database_relock(&store->database);
+    if (error) {
+        writer_set_problem(store, error);
+    } else {
+        error = change ? change(&store->database) : 0;
+        char warning[STORE_MESSAGE_SIZE];
+        writer_open_file(store, warning);
+    }
     store->totals.damaged += change == database_set_aside;
 
     pthread_mutex_lock(&store->lock);
@@ -260,6 +267,33 @@ static bool attempt(Round *round, int (*step)(Round *))
     return !error;
 }
 
+static void reload_denials(Store *store)
+{
+    Denials spare = {0};
+    store->denials_error = denial_files_load(store->database.folder, &spare);
+    if (!store->denials_error) {
+        pthread_mutex_lock(&store->lock);
+        Denials whole = spare;
+        spare = store->denials;
+        store->denials = whole;
+        losses_add_for_all(&store->losses, database_tick(&store->database));
+        pthread_mutex_unlock(&store->lock);
+    }
+    free(spare.items);
+}
+
+/* What kept the file from being opened, or the denials from being read, may have passed. */
+static void catch_up(Store *store)
+{
+    if (!store->database.env) {
+        replace_file(store, NULL);
+        attempt(&(Round){.store = store}, shrink_to_cap);
+    }
+    if (store->denials_error && store->database.folder >= 0) {
+        reload_denials(store);
+    }
+}
+
 static void run_command(Round *round, bool written)
 {
     Store *store = round->store;
@@ -290,6 +324,7 @@ typedef struct Deadlines {
     uint64_t puts;
     uint64_t touches;
     uint64_t trim;
+    uint64_t reopen;
 } Deadlines;
 
 static bool is_due(uint64_t *deadline, bool has_work, uint64_t delay, uint64_t *earliest)
@@ -330,7 +365,8 @@ static Round wait_for_round(Store *store, Deadlines *due)
                        store->touches.count >= WRITER_ENOUGH_TOUCHES || command || store->closing;
         bool puts = is_due(&due->puts, store->pending.count, PUT_DELAY_MS, &earliest) ||
                     store->pending.size >= WRITER_ENOUGH_PUTS;
-        if (puts || touches) {
+        bool reopen = is_due(&due->reopen, store->file_wanted, REOPEN_DELAY_MS, &earliest);
+        if (puts || touches || reopen) {
             *due = (Deadlines){.touches = touches ? 0 : due->touches,
                                .trim = now_ms() + TRIM_DELAY_MS};
             return (Round){.store = store,
@@ -351,7 +387,12 @@ static Round wait_for_round(Store *store, Deadlines *due)
 static void run_round(Round *round)
 {
     Store *store = round->store;
+    bool has_future = !store->closing || round->put_count > 0;
+    store->file_wanted = false;
     pthread_mutex_unlock(&store->lock);
+    if (has_future) {
+        catch_up(store);
+    }
     bool written = attempt(round, write_round);
     pthread_mutex_lock(&store->lock);
 
