@@ -123,8 +123,12 @@ Connection *connection_open(const char *path, Attempt *attempt)
     connection->fd = fd;
     connection->owner = getpid();
     connection->inode = inode_of(fd);
-    if (!connect_in_time(fd, path, attempt) || !check_peer(fd, path, attempt)) {
-        connection_close(connection);
+    /* Without its inode, the socket could not be told from a file of the host's later. */
+    bool known = connection->inode != 0 ||
+                 attempt_fail(attempt, SPVCACHE_FAILED, errno, "cannot examine a new socket");
+    if (!known || !connect_in_time(fd, path, attempt) || !check_peer(fd, path, attempt)) {
+        close(fd);
+        free(connection);
         return NULL;
     }
     setsockopt(fd, SOL_SOCKET, SO_SNDBUF, &(int){SEND_BUFFER_SIZE}, sizeof(int));
