@@ -1,0 +1,16 @@
+# Every allocation and system call failing in turn. The program defines those functions itself and
+# exports them, so that they also stand in for the C library's inside LMDB.
+
+TEST_SUITES += inject
+$(BUILD)/tests/inject: $(call objects,tests/inject) $(BUILD)/obj/tests/store/fixture.o \
+		$(OPTIMIZER_OBJECTS) $(STORE_OBJECTS) $(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS) \
+		$(TEST_SUPPORT_OBJECTS)
+	$(LINK) -rdynamic $(STORE_LIBS) $(CHECK_LIBS) -lm
+
+# The sanitizers allocate before they are ready to check anything.
+$(BUILD)/obj/tests/inject/calls.o: private MODE_FLAGS :=
+
+test-inject: $(BUILD)/tests/sample.spv $(BUILD)/tests/variants.spv
+
+TORTURES += torture-inject
+torture-inject: test-inject
