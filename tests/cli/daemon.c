@@ -2,10 +2,12 @@
 #include "tests/cli/cli.h"
 
 #include "protocol/location.h"
+#include "protocol/protocol.h"
 
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -203,11 +205,29 @@ START_TEST(a_replaced_command_still_finds_the_daemon_beside_it)
     assert_holds("out/late", optimized);
 }
 
+/* As a stopping daemon does, the mock removes its socket and answers only what was sent. */
+START_TEST(a_last_answer_is_not_taken_for_a_daemon_that_stays)
+{
+    const char *path = test_temp_path("socket");
+    setenv("SPVCACHE_SOCKET", path, 1);
+    int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    ck_assert(protocol_bind(listener, path) == 0 && listen(listener, 1) == 0);
+    pid_t command = test_spawn(TEST_ARGS("spvcache", "clear"), "errors");
+    int fd = accept(listener, NULL, NULL);
+    uint8_t frame[PROTOCOL_HEADER_SIZE];
+    ck_assert_int_eq(recv(fd, frame, sizeof frame, MSG_WAITALL), sizeof frame);
+    ck_assert(unlink(path) == 0 && close(listener) == 0);
+    protocol_encode_header(frame, &(ProtocolHeader){.type = PROTOCOL_STATISTICS, .id = 1});
+    ck_assert(write(fd, frame, sizeof frame) == sizeof frame && close(fd) == 0);
+    ck_assert_int_eq(test_wait(command), 0);
+    ck_assert_str_eq(test_read_file("errors").data, "");
+    ck_assert_str_eq(shell(0, "spvcache stop").err.data, "");
+}
+
 /* The command comes at a random moment of the first daemon's short life, or just after it. */
 START_TEST(a_command_that_meets_a_leaving_daemon_starts_another)
 {
-    const char *chosen = getenv("SEED");
-    unsigned seed = (chosen ? (unsigned)strtoul(chosen, NULL, 10) : 1) * 1000 + (unsigned)_i;
+    unsigned seed = test_seed(1) * 1000 + (unsigned)_i;
     pid_t pid = test_spawn(TEST_ARGS("spvcached", "--exit-when-idle", "0.008"), "log");
     usleep((unsigned)rand_r(&seed) % 16000);
     TestRun run = shell(0, _i % 2 ? "spvcache clear; spvcache get a.spv -o b.spv"
@@ -234,6 +254,7 @@ TCase *daemon_case(void)
     tcase_add_test(tests, a_frozen_daemon_is_given_up_on);
     tcase_add_test(tests, a_daemon_killed_during_a_run_is_replaced);
     tcase_add_test(tests, a_socket_path_may_be_longer_than_an_address);
+    tcase_add_test(tests, a_last_answer_is_not_taken_for_a_daemon_that_stays);
     if (SANITIZED) /* such programs are slow to copy and to start */
         return tests;
     tcase_add_test(tests, a_daemon_keeps_its_optimizer_when_its_file_is_replaced_or_deleted);

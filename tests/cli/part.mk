@@ -2,7 +2,7 @@
 
 TEST_SUITES += cli
 
-$(BUILD)/tests/cli: $(call objects,tests/cli) $(TEST_SUPPORT_OBJECTS)
+$(BUILD)/tests/cli: $(call objects,tests/cli) $(TEST_SUPPORT_OBJECTS) $(PROTOCOL_OBJECTS)
 	$(LINK) $(CHECK_LIBS)
 
 # Compiled once, since glslang takes longer to start than most of these tests take to run.

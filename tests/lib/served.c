@@ -119,8 +119,7 @@ START_TEST(a_new_daemon_is_found_and_sent_the_code_of_an_old_ticket)
 /* Each call comes at about the moment when the daemon leaves. The library starts no other. */
 START_TEST(a_call_that_meets_a_leaving_daemon_gets_the_result_or_its_original)
 {
-    const char *chosen = getenv("SEED");
-    unsigned seed = (chosen ? (unsigned)strtoul(chosen, NULL, 10) : 1) * 1000 + (unsigned)_i;
+    unsigned seed = test_seed(1) * 1000 + (unsigned)_i;
     const char *path = test_temp_path("socket");
     const char *cache = test_temp_dir();
     pid_t pid = test_spawn(TEST_ARGS(test_built("spvcached"), "--socket", path, "--cache-dir",

@@ -32,6 +32,12 @@ bool test_is_torture(void)
     return getenv("TORTURE") != NULL;
 }
 
+unsigned test_seed(unsigned usual)
+{
+    const char *chosen = getenv("SEED");
+    return chosen ? (unsigned)strtoul(chosen, NULL, 10) : usual;
+}
+
 TCase *test_case(const char *name)
 {
     TCase *tcase = tcase_create(name);

@@ -92,5 +92,6 @@ void test_assert_valid_spirv(const void *code, size_t size);
 
 /* Whether a seeded test is to run its full round, as under `make torture`, or its quick one. */
 bool test_is_torture(void);
+unsigned test_seed(unsigned usual); /* $SEED, if it is set */
 
 #endif
