@@ -152,6 +152,9 @@ static void trace_control(Marker *marker, Id id)
             mark(marker, inst->prev);
         break;
     case SpvOpPhi:
+        /* The blocks that a removed phi names have no place in the CFG. */
+        if (!is_present(m, id))
+            module_reject(m, id, "a value is used where its definition does not reach");
         for (uint32_t i = 1; i < inst->count; i += 2)
             mark(marker, terminator_of(m, operand(m, id, i)));
         break;

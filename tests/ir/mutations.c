@@ -87,10 +87,38 @@ START_TEST(mutants_are_survived)
 }
 END_TEST
 
+/* Invalid modules that pass the reader, and once crashed or hung a pass. */
+static const struct {
+    const char *annotations, *globals, *body, *cause;
+} findings[] = {
+    {"", "",
+     "OpBranch %end\n"
+     "%stray = OpLabel\n OpSelectionMerge %join None\n OpBranchConditional %true %arm %join\n"
+     "%arm = OpLabel\n OpBranch %join\n"
+     "%join = OpLabel\n %lost = OpPhi %uint %one %stray %one %arm\n OpBranch %end\n"
+     "%end = OpLabel\n OpMemoryBarrier %lost %one\n OpReturn",
+     "its definition does not reach"},
+};
+
+START_TEST(findings_are_refused)
+{
+    TestBytes code =
+        fixture_shader(findings[_i].annotations, findings[_i].globals, findings[_i].body);
+    OptimizeResult result = fixture_optimize(code, NULL);
+    ck_assert_int_eq(result.status, OPTIMIZE_INVALID);
+    ck_assert_contains(result.reason, findings[_i].cause);
+    const char *name = NULL;
+    const char *summary = NULL;
+    for (size_t i = 0; optimizer_pass_info(i, &name, &summary); i++)
+        try_input(code.data, code.size, name);
+}
+END_TEST
+
 TCase *mutations_case(void)
 {
     TCase *tcase = test_case("mutations");
     tcase_add_test(tcase, every_truncation_is_invalid);
     tcase_add_loop_test(tcase, mutants_are_survived, 0, SAMPLE_COUNT);
+    tcase_add_loop_test(tcase, findings_are_refused, 0, TEST_COUNT(findings));
     return tcase;
 }
