@@ -1,6 +1,8 @@
 /* The cache folder and the LMDB file in it: locking, checking, replacing and compacting. */
 #include "store/database.h"
 
+#include "store/denial_files.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -38,6 +40,42 @@ static int make_parents(char *path)
     return error;
 }
 
+/* Takes the permissions `unwanted` from an entry of the folder, if it exists and is this user's. */
+static int restrict_entry(int folder, const char *name, mode_t unwanted)
+{
+    struct stat link;
+    struct stat target;
+    if (fstatat(folder, name, &link, AT_SYMLINK_NOFOLLOW) < 0) {
+        return errno == ENOENT ? 0 : errno;
+    }
+    if (link.st_uid != geteuid()) {
+        return DATABASE_NOT_PRIVATE;
+    }
+    if (fstatat(folder, name, &target, 0) < 0) {
+        return errno == ENOENT ? 0 : errno;
+    }
+    /* A sticky folder, such as /tmp, is shared on purpose. */
+    if (target.st_uid != geteuid() || (target.st_mode & S_ISVTX)) {
+        return DATABASE_NOT_PRIVATE;
+    }
+    mode_t mode = target.st_mode & ALLPERMS;
+    return mode & unwanted ? errno_of(fchmodat(folder, name, mode & ~unwanted, 0)) : 0;
+}
+
+/*
+ * Whoever can write here decides what runs on this user's GPU. The folder itself stays readable if
+ * it was, since it may hold more than the cache.
+ */
+static int make_private(int folder)
+{
+    static const char *const names[] = {FILE_NAME, DAMAGED_NAME, DENIAL_FOLDER, "warm"};
+    int error = restrict_entry(folder, ".", S_IWGRP | S_IWOTH);
+    for (size_t i = 0; i < sizeof names / sizeof *names && !error; i++) {
+        error = restrict_entry(folder, names[i], S_IRWXG | S_IRWXO);
+    }
+    return error;
+}
+
 int database_lock(Database *database, const StoreConfig *config)
 {
     database->folder = -1;
@@ -64,8 +102,9 @@ int database_relock(Database *database)
     if (folder < 0) {
         return mkdir_error ? mkdir_error : errno;
     }
-    if (flock(folder, LOCK_EX | LOCK_NB) < 0) {
-        int error = errno;
+    int error = make_private(folder);
+    error = error ? error : errno_of(flock(folder, LOCK_EX | LOCK_NB));
+    if (error) {
         close(folder);
         return error == EWOULDBLOCK ? DATABASE_IN_USE : error;
     }
@@ -325,6 +364,8 @@ static const char *error_text(int error)
     case DATABASE_FOREIGN:
     case MDB_INVALID:
         return "not a spvcache file";
+    case DATABASE_NOT_PRIVATE:
+        return "its folder is shared, or the folder or something in it belongs to another user";
     case DATABASE_SHORT:
         return "cut short";
     case DATABASE_DELETED:

@@ -16,6 +16,7 @@ typedef enum DatabaseError {
     DATABASE_DELETED = -5,
     DATABASE_EMPTY = -6,
     DATABASE_FULL = -7,
+    DATABASE_NOT_PRIVATE = -8,
 } DatabaseError;
 
 typedef struct Database {

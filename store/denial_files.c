@@ -171,7 +171,7 @@ static int write_temporary(int cache, const DenialRecord *record, StoreBytes mod
     if (mkdirat(cache, DENIAL_FOLDER, 0700) == 0 ? fsync(cache) < 0 : errno != EEXIST) {
         return errno;
     }
-    int fd = openat(cache, TEMPORARY, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    int fd = openat(cache, TEMPORARY, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600);
     if (fd < 0) {
         return errno;
     }

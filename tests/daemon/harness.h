@@ -8,7 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { PATIENCE_SECONDS = 30, MAX_TEST_WORKERS = 8 };
+enum { PATIENCE_SECONDS = 30, MAX_TEST_WORKERS = 8, STRANGER = 54321 /* a uid */ };
 
 #define wait_until(condition)                                                                      \
     for (time_t give_up = time(NULL) + PATIENCE_SECONDS; !(condition); usleep(2000)) {             \

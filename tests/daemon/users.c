@@ -6,8 +6,6 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-enum { STRANGER = 54321 };
-
 /* From inside the socket's folder, since the folders above it are the suite's own. */
 static int connect_as_stranger(const Daemon *daemon)
 {
@@ -107,13 +105,79 @@ START_TEST(system_daemon_keeps_denials_apart)
 }
 END_TEST
 
+START_TEST(flood_cannot_evict_another_users_share)
+{
+    enum { OWN = 4, FLOOD = 16, SIZE = 40000 };
+    Daemon daemon = daemon_start(TEST_ARGS("--system", "--max-size", "1M"));
+    int stranger = connect_as_stranger(&daemon);
+    for (uint32_t seed = 0; seed < OWN + FLOOD; seed++) {
+        ProtocolRequest request = {.code = module_of(seed, SIZE)};
+        Reply reply = client_ask(seed < OWN ? daemon.fd : stranger, request);
+        ck_assert_int_eq(reply.result.status, PROTOCOL_OPTIMIZED);
+    }
+    client_command(stranger, PROTOCOL_FLUSH);
+    ck_assert_uint_gt(client_stat(daemon.fd, "evictions"), OWN);
+    for (uint32_t seed = 0; seed < OWN; seed++) {
+        ask_and_assert(daemon.fd, (ProtocolRequest){.code = module_of(seed, SIZE)}, HIT);
+    }
+    daemon_stop(&daemon);
+}
+END_TEST
+
+/* A cache with one entry and both subfolders, all open to everybody. */
+static Daemon leave_loose_cache(void)
+{
+    Daemon daemon = daemon_start(NULL);
+    ask_and_assert(daemon.fd, request_for(1), MISS);
+    daemon_stop(&daemon);
+    ck_assert(chdir(daemon.cache) == 0 && mkdir("denied", 0) == 0 && mkdir("warm", 0) == 0);
+    test_run_ok(TEST_ARGS("chmod", "777", ".", "cache.mdb", "denied", "warm"));
+    return daemon;
+}
+
+static const char *modes_in_cache(void)
+{
+    return test_run_ok(TEST_ARGS("stat", "--printf=%a ", ".", "cache.mdb", "denied", "warm"))
+        .out.data;
+}
+
+START_TEST(loose_cache_is_made_private)
+{
+    Daemon daemon = leave_loose_cache();
+    daemon_launch(&daemon, NULL);
+    ask_and_assert(daemon.fd, request_for(1), HIT);
+    ck_assert_str_eq(modes_in_cache(), "755 700 700 700 ");
+    daemon_stop(&daemon);
+}
+END_TEST
+
+START_TEST(cache_that_another_user_could_have_filled_is_not_used)
+{
+    const char *const names[] = {".", "cache.mdb", "denied", NULL};
+    const char *command = test_built("spvcache");
+    Daemon daemon = leave_loose_cache();
+    ck_assert_int_eq(names[_i] ? chown(names[_i], STRANGER, STRANGER) : chmod(".", 01777), 0);
+    TestBytes before = test_read_file("cache.mdb");
+    daemon_launch(&daemon, NULL);
+    ask_and_assert(daemon.fd, request_for(1), MISS);
+    TestRun stats = daemon_run_cli(&daemon, 0, TEST_ARGS(command, "stats"));
+    ck_assert_contains(stats.out.data, "belongs to another user");
+    daemon_stop(&daemon);
+    ck_assert(test_bytes_equal(before, test_read_file("cache.mdb")));
+    ck_assert(names[_i] || test_contains(modes_in_cache(), "1777 777 "));
+}
+END_TEST
+
 TCase *users_case(void)
 {
     TCase *tests = test_case("users");
+    tcase_add_test(tests, loose_cache_is_made_private);
     if (geteuid() != 0) {
         fputs("daemon: the tests with a second user need root and were not run\n", stderr);
         return tests;
     }
+    tcase_add_test(tests, flood_cannot_evict_another_users_share);
+    tcase_add_loop_test(tests, cache_that_another_user_could_have_filled_is_not_used, 0, 4);
     tcase_add_test(tests, own_daemon_serves_nobody_else);
     tcase_add_test(tests, system_daemon_keeps_entries_apart);
     tcase_add_test(tests, system_daemon_keeps_denials_apart);

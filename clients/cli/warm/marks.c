@@ -141,6 +141,8 @@ static int make_folder_for(const char *mark)
     mode_t mask = umask(S_IRWXG | S_IRWXO);
     int error = output_make_folder(folder);
     umask(mask);
+    if (error == 0 && chmod(folder, S_IRWXU) != 0)
+        error = errno;
     free(folder);
     return error;
 }
