@@ -72,11 +72,32 @@ START_TEST(names_stay_text_in_json_and_on_a_terminal)
 }
 END_TEST
 
+START_TEST(entry_point_names_stay_text_too)
+{
+    Daemon daemon = daemon_start(NULL);
+    const char *name = "a\"\n\x1b[2J";
+    const char *command[] = {test_built("spvcache"),
+                             "get",
+                             test_built("tests/sample.spv"),
+                             "--entry",
+                             name,
+                             "-o",
+                             test_temp_path("out.spv"),
+                             "--json",
+                             NULL};
+    ck_assert_contains(daemon_run_cli(&daemon, 1, command).out.data, "'a\\\"\\u000a\\u001b[2J'");
+    command[TEST_COUNT(command) - 2] = NULL;
+    ck_assert_contains(daemon_run_cli(&daemon, 1, command).err.data, "'a\"\\x0a\\x1b[2J'\n");
+    daemon_stop(&daemon);
+}
+END_TEST
+
 TCase *applications_case(void)
 {
     TCase *tests = test_case("applications");
     tcase_add_test(tests, each_application_has_its_own_counts);
     tcase_add_test(tests, names_past_the_limit_share_a_row_with_the_nameless);
     tcase_add_test(tests, names_stay_text_in_json_and_on_a_terminal);
+    tcase_add_test(tests, entry_point_names_stay_text_too);
     return tests;
 }

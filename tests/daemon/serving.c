@@ -1,6 +1,8 @@
 /* What the daemon answers, one request at a time. */
 #include "tests/daemon/harness.h"
 
+#include <signal.h>
+#include <xxhash.h>
 static ProtocolRequest real_shader(void)
 {
     TestBytes code = test_compile_glsl("#version 450\n"
@@ -207,6 +209,66 @@ START_TEST(used_entry_outlasts_warm_up_beyond_the_cap)
 }
 END_TEST
 
+/*
+ * value = value * A + B, with the high halves of A and B given. Their low halves, at bytes 128 and
+ * 192, cancel XXH3's public secret, which leaves the hash to see only the sum of the high halves.
+ */
+static ProtocolRequest colliding_request(unsigned high_of_a, unsigned high_of_b)
+{
+    const char *text = test_format(
+        "OpCapability Shader\n OpCapability Int64\n OpMemoryModel Logical GLSL450\n"
+        "OpEntryPoint GLCompute %%main \"main\"\n OpExecutionMode %%main LocalSize 1 1 1\n"
+        "%%void = OpTypeVoid\n %%long = OpTypeInt 64 0\n"
+        "%%a = OpConstant %%long 0x%xe96dd4de\n"
+        "%%signature = OpTypeFunction %%void\n %%pointer = OpTypePointer Workgroup %%long\n"
+        "%%value = OpVariable %%pointer Workgroup\n"
+        "%%b = OpConstant %%long 0x%xa4a44072\n"
+        "%%main = OpFunction %%void None %%signature\n %%start = OpLabel\n"
+        "%%old = OpLoad %%long %%value\n %%product = OpIMul %%long %%old %%a\n"
+        "%%sum = OpIAdd %%long %%product %%b\n OpStore %%value %%sum\n"
+        "OpReturn\n OpFunctionEnd\n",
+        high_of_a, high_of_b);
+    TestBytes module = test_assemble(text, "vulkan1.0");
+    test_assert_valid_spirv(module.data, module.size);
+    return (ProtocolRequest){.code = {module.data, module.size}};
+}
+
+START_TEST(modules_with_one_hash_each_get_their_own_result)
+{
+    ProtocolRequest pair[] = {colliding_request(1, 2), colliding_request(2, 1)};
+    ck_assert(XXH128_isEqual(XXH3_128bits(pair[0].code.data, pair[0].code.size),
+                             XXH3_128bits(pair[1].code.data, pair[1].code.size)));
+    Daemon daemon = daemon_start(TEST_ARGS("--workers", "1"));
+    pid_t worker = daemon_halt_new_worker(&daemon, PROTOCOL_INTERACTIVE);
+    client_send(daemon.fd, 0, pair[0]);
+    client_send(daemon.fd, 1, pair[1]);
+    ck_assert_uint_eq(client_stat(daemon.fd, "jobs"), 2);
+    kill(worker, SIGCONT);
+    Reply first[2];
+    for (int i = 0; i < 2; i++) {
+        first[i] = client_receive(daemon.fd);
+        assert_optimized(first[i], pair[i], MISS);
+    }
+    ck_assert_mem_ne(first[0].result.code.data, first[1].result.code.data,
+                     first[0].result.code.size);
+
+    /* While the results wait for the writer, and then from the file. */
+    for (int round = 0; round < 2; round++) {
+        for (int i = 0; i < 2; i++) {
+            ask_and_assert(daemon.fd, pair[i], HIT);
+            ProtocolRequest by_ticket = {.ticket = first[i].result.ticket};
+            assert_optimized(client_ask(daemon.fd, by_ticket), pair[i], HIT);
+            ProtocolRequest variant = pair[i];
+            variant.options = by_ticket.options =
+                encode_options((ProtocolOptions){.passes = round ? "ccp" : "cfg-cleanup"});
+            assert_optimized(client_ask(daemon.fd, by_ticket), variant, MISS);
+        }
+        client_command(daemon.fd, PROTOCOL_FLUSH);
+    }
+    daemon_stop(&daemon);
+}
+END_TEST
+
 TCase *serving_case(void)
 {
     TCase *tests = test_case("serving");
@@ -221,5 +283,6 @@ TCase *serving_case(void)
     tcase_add_test(tests, warm_up_fills_the_cache_without_sending_code);
     tcase_add_test(tests, no_wait_starts_the_job_and_answers_at_once);
     tcase_add_test(tests, used_entry_outlasts_warm_up_beyond_the_cap);
+    tcase_add_test(tests, modules_with_one_hash_each_get_their_own_result);
     return tests;
 }

@@ -109,6 +109,31 @@ START_TEST(job_outlives_one_lost_worker)
 }
 END_TEST
 
+START_TEST(workers_killed_from_outside_condemn_nothing)
+{
+    enum { WORKERS = 3 };
+    Daemon daemon = daemon_start(TEST_ARGS("--workers", "3"));
+    pid_t workers[WORKERS];
+    for (uint32_t i = 0; i < WORKERS; i++) {
+        workers[i] = daemon_halt_new_worker(&daemon, PROTOCOL_INTERACTIVE);
+        submit(&daemon, i, request_for(i)); /* so that the next job needs another worker */
+    }
+    for (uint32_t i = 0; i < WORKERS; i++) {
+        kill(workers[i], SIGCONT);
+        assert_optimized(client_receive(daemon.fd), request_for(i), MISS);
+        kill(workers[i], SIGSTOP);
+    }
+    submit(&daemon, 1, request_for(WORKERS));
+    for (uint32_t i = 0; i < WORKERS; i++) {
+        wait_until(client_stat(daemon.fd, "workers_lost") == i);
+        kill(workers[i], SIGKILL);
+    }
+    assert_fallback(client_receive(daemon.fd), MISS, "lost");
+    ask_and_assert(daemon.fd, request_for(WORKERS), MISS);
+    daemon_stop(&daemon);
+}
+END_TEST
+
 START_TEST(module_that_crashes_twice_is_remembered)
 {
     Daemon daemon = daemon_start(TEST_ARGS("--workers", "2"));
@@ -185,6 +210,7 @@ TCase *workers_case(void)
     tcase_add_test(tests, other_options_do_not_share_it);
     tcase_add_test(tests, application_never_waits_on_warm_up);
     tcase_add_loop_test(tests, job_outlives_one_lost_worker, 0, 2);
+    tcase_add_test(tests, workers_killed_from_outside_condemn_nothing);
     tcase_add_test(tests, module_that_crashes_twice_is_remembered);
     tcase_add_loop_test(tests, first_crash_still_counts_after_a_restart, 0, 2);
     tcase_add_test(tests, module_that_overruns_is_remembered);
