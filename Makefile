@@ -4,6 +4,7 @@
 #   make check              lint and all tests, plain and under the sanitizers
 #   make test               the tests alone; TESTS="passes store" picks suites
 #   make SANITIZE=1 ...     the same under ASan and UBSan, in build/sanitize/
+#   make SANITIZE=thread    the same under TSan, in build/thread/
 #   make WERROR=1 ...       warnings are errors
 #   make SPIRV_HEADERS=dir  a SPIRV-Headers prefix or checkout other than the system's
 
@@ -13,7 +14,12 @@ PKG_CONFIG ?= pkg-config
 PYTHON ?= python3
 CFLAGS ?= -O2 -g
 
-ifdef SANITIZE
+ifeq ($(SANITIZE),thread)
+BUILD ?= build/thread
+MODE_FLAGS := -O1 -fsanitize=thread -fno-omit-frame-pointer -DSPVCACHE_CHECKED
+# The first report ends the program, so that the test which started it fails.
+export TSAN_OPTIONS ?= halt_on_error=1
+else ifdef SANITIZE
 BUILD ?= build/sanitize
 MODE_FLAGS := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all \
 	-fno-omit-frame-pointer -DSPVCACHE_CHECKED

@@ -8,6 +8,7 @@ TEST_SUPPORT_OBJECTS := $(call objects,tests/support)
 FOZ_WRITER_OBJECTS := $(call objects,tests/foz/writer)
 TEST_SUITES :=
 TORTURES :=
+TORTURES += torture-threads
 include $(wildcard tests/*/part.mk)
 
 TESTS ?= $(TEST_SUITES)
@@ -36,6 +37,10 @@ $(TORTURES): export TORTURE := 1
 torture:
 	@status=0; for name in $(TORTURES); do $(MAKE) --no-print-directory $$name || status=1; done; \
 		exit $$status
+
+# The suites of the parts that have threads, in their quick rounds, under TSan.
+torture-threads:
+	env -u TORTURE $(MAKE) SANITIZE=thread test TESTS="store daemon lib warm layer"
 
 check:
 	$(MAKE) lint
