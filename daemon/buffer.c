@@ -48,6 +48,18 @@ void buffer_consume(Buffer *buffer, size_t size)
     }
 }
 
+void buffer_trim(Buffer *buffer)
+{
+    size_t size = buffer_size(buffer);
+    /* A new block, since shrinking in place would leave holes just too small to use again. */
+    Buffer smaller = {0};
+    if (2 * size < buffer->capacity &&
+        buffer_append(&smaller, buffer->data + buffer->start, size)) {
+        free(buffer->data);
+        *buffer = smaller;
+    }
+}
+
 void buffer_free(Buffer *buffer)
 {
     free(buffer->data);

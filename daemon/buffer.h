@@ -23,6 +23,8 @@ bool buffer_reserve(Buffer *buffer, size_t size);
 bool buffer_append(Buffer *buffer, const void *data, size_t size);
 /* The bytes stay readable until the next reserve or append. */
 void buffer_consume(Buffer *buffer, size_t size);
+/* Gives back its room if more than half is unused, which moves the contents. */
+void buffer_trim(Buffer *buffer);
 void buffer_free(Buffer *buffer);
 
 #endif

@@ -95,12 +95,14 @@ void commands_confirm_stop(Server *server)
     }
 }
 
-void commands_handle(Connection *connection, const Frame *frame)
+bool commands_handle(Connection *connection, const Frame *frame)
 {
     uint32_t id = frame->header.id;
+    if (frame->header.type > PROTOCOL_STOP && !waiter_has_room(connection)) {
+        return false;
+    }
     if (frame->header.type >= PROTOCOL_DENY_ADD && frame->header.type <= PROTOCOL_DENY_GET) {
-        denials_handle(connection, frame);
-        return;
+        return denials_handle(connection, frame);
     }
     /* A body could narrow a command, and a narrowed clear must never clear everything. */
     switch (frame->body.size == 0 ? frame->header.type : PROTOCOL_ERROR) {
@@ -117,4 +119,5 @@ void commands_handle(Connection *connection, const Frame *frame)
     default:
         connection_send_error(connection, id, PROTOCOL_UNSUPPORTED, NULL);
     }
+    return true;
 }

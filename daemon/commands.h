@@ -4,8 +4,9 @@
 
 #include "daemon/connection.h"
 
-/* Takes any frame but a request for a module, and refuses the types it does not know. */
-void commands_handle(Connection *connection, const Frame *frame);
+/* Takes any frame but a request for a module, and refuses the types it does not know.
+ * False, with nothing done, if it has to wait for room. */
+bool commands_handle(Connection *connection, const Frame *frame);
 
 /* Tells those who asked for a stop that it is done. */
 void commands_confirm_stop(Server *server);

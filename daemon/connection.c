@@ -11,19 +11,42 @@
 /* Past any of these, a connection's requests stay in its socket. */
 enum { MAX_UNSENT_BYTES = 1 << 20, MAX_WAITERS = 128, MAX_WAITING_BYTES = 32 << 20 };
 
-static void unlist(Connection *connection)
+/* Waiters outlast their connections, so a user's have a limit of their own. */
+enum { MAX_USER_WAITERS = 8192 };
+
+/* After either of these, the other connections have their turn. */
+enum { TURN_FRAMES = 128, TURN_BYTES = 1 << 20 };
+
+void connection_init_lines(Server *server)
 {
-    if (connection->listed) {
-        LIST_REMOVE(connection, in_list);
-        connection->listed = false;
+    Lines *lines = &server->lines;
+    TAILQ_INIT(&lines->woken);
+    TAILQ_INIT(&lines->yielded);
+    TAILQ_INIT(&lines->stalled);
+    TAILQ_INIT(&lines->restalled);
+    uv_idle_init(&server->loop, &lines->keep_awake);
+}
+
+static void leave_line(Connection *connection)
+{
+    if (connection->line) {
+        TAILQ_REMOVE(connection->line, connection, in_line);
+        connection->line = NULL;
     }
 }
 
-static void move_to(ConnectionList *list, Connection *connection)
+static void move_to(ConnectionLine *line, Connection *connection)
 {
-    unlist(connection);
-    LIST_INSERT_HEAD(list, connection, in_list);
-    connection->listed = true;
+    leave_line(connection);
+    TAILQ_INSERT_TAIL(line, connection, in_line);
+    connection->line = line;
+}
+
+static void move_all_to(ConnectionLine *line, ConnectionLine *from)
+{
+    while (!TAILQ_EMPTY(from)) {
+        move_to(line, TAILQ_FIRST(from));
+    }
 }
 
 static void free_if_unused(Connection *connection)
@@ -43,8 +66,12 @@ static void on_handle_closed(uv_handle_t *handle)
 void connection_close(Connection *connection)
 {
     connection->closed = true;
-    unlist(connection);
+    leave_line(connection);
     LIST_REMOVE(connection, in_server);
+    budget_release(connection);
+    for (int i = 0; i < SERVER_POOL_COUNT; i++) {
+        lane_abandon(connection->lanes[i]);
+    }
     stream_flush(&connection->channel.stream);
     uv_close((uv_handle_t *)&connection->channel.poll, on_handle_closed);
     stream_destroy(&connection->channel.stream);
@@ -92,53 +119,106 @@ static bool take_frame(Connection *connection, const Frame *frame)
     }
     if (frame->header.flags != 0) {
         connection_send_error(connection, frame->header.id, PROTOCOL_UNSUPPORTED, NULL);
-    } else if (frame->header.type != PROTOCOL_OPTIMIZE) {
-        commands_handle(connection, frame);
-    } else if (!requests_handle(connection, frame)) {
-        move_to(&connection->server->stalled, connection);
+    } else if (frame->header.type == PROTOCOL_OPTIMIZE ? !requests_handle(connection, frame)
+                                                       : !commands_handle(connection, frame)) {
         return false;
     }
     stream_consume(stream, frame);
     return true;
 }
 
+/* Takes frames for one turn. True if it leaves one, for which it then stands in line or waits. */
+static bool take_turn(Connection *connection)
+{
+    Lines *lines = &connection->server->lines;
+    lines->turn_bytes = 0;
+    Frame frame;
+    for (int taken = 0; stream_peek(&connection->channel.stream, &frame); taken++) {
+        if (!has_room(connection)) {
+            return true;
+        }
+        if (taken == TURN_FRAMES || lines->turn_bytes >= TURN_BYTES) {
+            move_to(&lines->yielded, connection);
+            return true;
+        }
+        if (!take_frame(connection, &frame)) {
+            move_to(taken > 0 ? &lines->restalled : &lines->stalled, connection);
+            return true;
+        }
+        connection->progress_ms = uv_now(&connection->server->loop);
+    }
+    return false;
+}
+
 static void serve(void *owner)
 {
     Connection *connection = owner;
+    Server *server = connection->server;
     Stream *stream = &connection->channel.stream;
-    unlist(connection);
-    server_note_activity(connection->server);
-    Frame frame;
-    bool held_back;
-    do {
-        held_back = stream_peek(stream, &frame);
-    } while (held_back && has_room(connection) && take_frame(connection, &frame));
+    leave_line(connection);
+    server_note_activity(server);
+    if (connection->at_rest) {
+        connection->progress_ms = uv_now(&server->loop);
+    }
+    server->lines.serving = true;
+    bool held_back = take_turn(connection);
+    server->lines.serving = false;
 
     size_t unsent = unsent_bytes(stream);
     channel_watch(&connection->channel, !held_back);
+    connection->at_rest = buffer_size(&stream->in) + buffer_size(&stream->out) == 0;
     if (stream->broken) {
         /* The requests of a client that gave up are still carried out, for its next launch. */
         connection_stop_input(connection);
     }
     if ((stream->broken || connection->waiters == 0) && connection_is_drained(connection)) {
         connection_close(connection);
-    } else if (held_back && unsent_bytes(stream) < unsent) {
-        move_to(&connection->server->woken, connection); /* that flush may have made room */
+        return;
     }
+    if (held_back && !connection->line && unsent_bytes(stream) < unsent) {
+        move_to(&server->lines.yielded, connection); /* that flush may have made room */
+    }
+    budget_settle(connection);
+}
+
+static void wake_yielded(uv_idle_t *handle)
+{
+    Lines *lines = &((Server *)handle->loop->data)->lines;
+    move_all_to(&lines->woken, &lines->yielded);
+    uv_idle_stop(handle);
 }
 
 void connection_serve_woken(Server *server)
 {
-    while (!LIST_EMPTY(&server->woken)) {
-        serve(LIST_FIRST(&server->woken));
+    Lines *lines = &server->lines;
+    while (!TAILQ_EMPTY(&lines->woken)) {
+        serve(TAILQ_FIRST(&lines->woken));
+    }
+    if (!TAILQ_EMPTY(&lines->yielded)) {
+        uv_idle_start(&lines->keep_awake, wake_yielded);
     }
 }
 
 void connection_wake_stalled(Server *server)
 {
-    while (!LIST_EMPTY(&server->stalled)) {
-        move_to(&server->woken, LIST_FIRST(&server->stalled));
+    /* The new room is theirs before it is that of those who were just answered. */
+    Lines *lines = &server->lines;
+    move_all_to(&lines->stalled, &lines->restalled);
+    if (!TAILQ_EMPTY(&lines->stalled)) {
+        move_all_to(&lines->stalled, &lines->woken);
+        move_all_to(&lines->woken, &lines->stalled);
     }
+}
+
+static bool create_lanes(Connection *connection)
+{
+    for (int i = 0; i < SERVER_POOL_COUNT; i++) {
+        connection->lanes[i] = lane_create(&connection->user->shares[i]);
+        if (!connection->lanes[i]) {
+            return false;
+        }
+    }
+    return true;
 }
 
 void connection_accept(Server *server, int fd)
@@ -158,12 +238,19 @@ void connection_accept(Server *server, int fd)
     }
     connection->server = server;
     connection->user = user;
+    connection->at_rest = true;
+    connection->progress_ms = uv_now(&server->loop);
     LIST_INSERT_HEAD(&server->connections, connection, in_server);
-    if (server->config->system || user->uid == geteuid()) {
-        channel_watch(&connection->channel, true);
-    } else {
+    budget_add(connection);
+    if (!server->config->system && user->uid != geteuid()) {
         connection_send_error(connection, 0, PROTOCOL_DENIED, "this daemon is another user's");
         connection_close(connection);
+    } else if (!create_lanes(connection)) {
+        connection_send_error(connection, 0, PROTOCOL_FAILED, "out of memory");
+        connection_close(connection);
+    } else {
+        channel_watch(&connection->channel, true);
+        budget_admit(connection);
     }
 }
 
@@ -172,6 +259,7 @@ void connection_send_result(Connection *connection, uint32_t id, const ProtocolR
 {
     ProtocolResult described = *result;
     described.code.size = code.size;
+    connection->server->lines.turn_bytes += code.size;
     uint8_t head[PROTOCOL_SMALL_BUFFER];
     size_t size = protocol_encode_result(head, id, &described);
     stream_send(&connection->channel.stream, (ProtocolBytes){head, size}, code);
@@ -194,6 +282,11 @@ void connection_send_error(Connection *connection, uint32_t id, ProtocolError er
     stream_send(&connection->channel.stream, (ProtocolBytes){frame, size}, (StoreParts){0});
 }
 
+bool waiter_has_room(const Connection *connection)
+{
+    return connection->user->waiters < MAX_USER_WAITERS;
+}
+
 Waiter *waiter_create(Connection *connection, uint32_t id, size_t bytes)
 {
     Waiter *waiter = malloc(sizeof *waiter);
@@ -203,6 +296,7 @@ Waiter *waiter_create(Connection *connection, uint32_t id, size_t bytes)
     }
     *waiter = (Waiter){.connection = connection, .id = id, .bytes = bytes};
     connection->waiters++;
+    connection->user->waiters++;
     connection->waiting_bytes += bytes;
     return waiter;
 }
@@ -213,9 +307,18 @@ void waiter_destroy(Waiter *waiter)
     connection->waiters--;
     connection->waiting_bytes -= waiter->bytes;
     free(waiter);
+    Server *server = connection->server;
+    if (connection->user->waiters-- == MAX_USER_WAITERS) {
+        connection_wake_stalled(server);
+    }
     if (connection->closed) {
         free_if_unused(connection);
-    } else {
-        move_to(&connection->server->woken, connection);
+        return;
+    }
+    move_to(&server->lines.woken, connection);
+    /* At once, since one result may be about to be copied for a thousand waiters. */
+    if (!server->lines.serving) {
+        connection->progress_ms = uv_now(&server->loop);
+        budget_settle(connection);
     }
 }

@@ -8,18 +8,24 @@
 #include <sys/queue.h>
 
 typedef struct Server Server;
+typedef TAILQ_HEAD(ConnectionLine, Connection) ConnectionLine;
 
 typedef struct Connection {
     Channel channel;
     LIST_ENTRY(Connection) in_server;
-    LIST_ENTRY(Connection) in_list; /* the woken or the stalled, while `listed` */
-    bool listed;
+    TAILQ_ENTRY(Connection) in_line;
+    ConnectionLine *line; /* the one of the server's that it stands in, if any */
     bool closed;
     bool handle_closed;
     Server *server;
     User *user;
     size_t waiters;
     size_t waiting_bytes;
+    Lane *lanes[PROTOCOL_WARM_UP + 1]; /* in each pool's queue */
+    bool found_pool_full;              /* its next request did */
+    size_t buffered_bytes;             /* as the budget last counted them */
+    bool at_rest;                      /* its buffers were empty after its last turn */
+    uint64_t progress_ms; /* when it last woke from rest, or had a request taken or answered */
 } Connection;
 
 typedef LIST_HEAD(ConnectionList, Connection) ConnectionList;
@@ -35,6 +41,19 @@ typedef struct Waiter {
 } Waiter;
 
 typedef SLIST_HEAD(WaiterList, Waiter) WaiterList;
+
+/* Where connections wait to be served, each in order of arrival. */
+typedef struct Lines {
+    ConnectionLine woken;     /* before the loop sleeps */
+    ConnectionLine yielded;   /* they have had their turn: after the loop has polled the others */
+    ConnectionLine stalled;   /* when there is room in a pool, or the disk has caught up */
+    ConnectionLine restalled; /* likewise, but they have just had some, so after those */
+    uv_idle_t keep_awake;     /* runs while any has yielded */
+    bool serving;             /* so a frame is in use */
+    size_t turn_bytes;        /* of code sent in this turn */
+} Lines;
+
+void connection_init_lines(Server *server);
 
 /* Takes the socket, and turns away a peer that this daemon does not serve. */
 void connection_accept(Server *server, int fd);
@@ -57,9 +76,11 @@ void connection_send(Connection *connection, ProtocolType type, uint32_t id, Pro
 void connection_send_error(Connection *connection, uint32_t id, ProtocolError error,
                            const char *message);
 
+/* False while its user has so many that no more should be made. */
+bool waiter_has_room(const Connection *connection);
 /* Without memory it answers the request with an error and returns NULL. */
 Waiter *waiter_create(Connection *connection, uint32_t id, size_t bytes);
-/* After its reply has been given to the connection. */
+/* After its reply has been given to the connection, which may be closed for want of memory. */
 void waiter_destroy(Waiter *waiter);
 
 #endif

@@ -11,6 +11,7 @@
 
 enum {
     MAX_LIST_SIZE = 16 << 20,
+    MAX_CHORE_BYTES = 64 << 20,
     MAX_CHORES_FOR_OFFER = 8, /* past this, an original waits for its next request */
 };
 
@@ -23,6 +24,7 @@ typedef struct Errand {
     StoreDenial denial;
     StoreDenyResult result;
     Buffer list;
+    size_t footprint;
     bool out_of_memory;
 } Errand;
 
@@ -104,6 +106,8 @@ static void on_errand_done(uv_work_t *work, int status)
         log_message("cannot keep a denied module: %s", errand->result.message);
     }
     errand->server->chores--;
+    errand->server->chore_bytes -= errand->footprint;
+    connection_wake_stalled(errand->server);
     buffer_free(&errand->list);
     free(errand->result.module);
     free(errand);
@@ -126,6 +130,8 @@ static bool start_errand(Server *server, ProtocolType type, const StoreDenial *d
     for (size_t i = 0; i < sizeof parts / sizeof *parts; at += parts[i++]->size) {
         parts[i]->data = parts[i]->size ? memcpy(at, parts[i]->data, parts[i]->size) : NULL;
     }
+    errand->footprint = waiter ? waiter->bytes : denial->module.size;
+    server->chore_bytes += errand->footprint;
     server->chores++;
     uv_queue_work(&server->loop, &errand->work, run_errand, on_errand_done);
     return true;
@@ -150,14 +156,17 @@ static ProtocolError read_request(const Frame *frame, StoreDenial *denial)
     return memcmp(&hash, &denial->hash, sizeof hash) == 0 ? PROTOCOL_OK : PROTOCOL_MALFORMED;
 }
 
-void denials_handle(Connection *connection, const Frame *frame)
+bool denials_handle(Connection *connection, const Frame *frame)
 {
+    if (connection->server->chore_bytes >= MAX_CHORE_BYTES) {
+        return false;
+    }
     uint32_t id = frame->header.id;
     StoreDenial denial = {.owner = connection->user->uid};
     ProtocolError error = read_request(frame, &denial);
     if (error) {
         connection_send_error(connection, id, error, NULL);
-        return;
+        return true;
     }
     /* Counting the largest reply keeps a connection from having many large ones on the way. */
     ProtocolType type = frame->header.type;
@@ -168,11 +177,13 @@ void denials_handle(Connection *connection, const Frame *frame)
         connection_send_error(connection, id, PROTOCOL_FAILED, "out of memory");
         waiter_destroy(waiter);
     }
+    return true;
 }
 
 void denials_offer_original(Server *server, const StoreKey *key, ProtocolBytes application)
 {
     if (key->module.data && server->chores < MAX_CHORES_FOR_OFFER &&
+        server->chore_bytes < MAX_CHORE_BYTES &&
         store_deny_wants_original(server->store, key->owner, &key->hash)) {
         StoreDenial denial = {.owner = key->owner,
                               .hash = key->hash,

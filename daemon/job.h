@@ -12,6 +12,7 @@ enum { JOB_BUCKETS = 1024 };
 typedef struct Job {
     LIST_ENTRY(Job) in_table;
     TAILQ_ENTRY(Job) in_queue;
+    Lane *lane;
     /* Asked for by ticket, it has the module's size but leaves its bytes in the store. The request
      * and the application follow the struct. */
     StoreKey key;

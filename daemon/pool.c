@@ -7,7 +7,6 @@
 #include <string.h>
 
 enum {
-    MAX_FOOTPRINT = 128 << 20,
     MAX_CRASHES = 2,
     MAX_LOST_WORKERS = 3,
     BACKLOG_RETRY_MS = 2,
@@ -17,7 +16,7 @@ static void dispatch(Pool *pool);
 
 static StoreTicket finish(Pool *pool, Job *job, JobEnd end, const ProtocolResult *result)
 {
-    pool->footprint -= job->footprint;
+    queue_forget(&pool->queue, job);
     return pool->on_done(pool->server, job, end, result);
 }
 
@@ -87,7 +86,7 @@ static bool place(Pool *pool, Job *job)
     if (!process && pool->process_count > 0) {
         return false; /* each of those brings us back here when it answers or ends */
     }
-    TAILQ_REMOVE(&pool->queue, job, in_queue);
+    queue_take(&pool->queue, job);
     job->running = true;
     if (!process) {
         give_up(pool, job, JOB_UNLUCKY, "no worker could be started");
@@ -116,7 +115,7 @@ bool pool_must_wait_for_disk(Pool *pool)
 
 static void dispatch(Pool *pool)
 {
-    for (Job *job; (job = TAILQ_FIRST(&pool->queue));) {
+    for (Job *job; (job = queue_first(&pool->queue));) {
         if (pool_must_wait_for_disk(pool) || !place(pool, job)) {
             return;
         }
@@ -160,7 +159,7 @@ static void retry_or_give_up(Pool *pool, Job *job, ProcessEnd end)
         give_up(pool, job, JOB_UNLUCKY, "one worker after another was lost");
     } else {
         job->running = false;
-        TAILQ_INSERT_HEAD(&pool->queue, job, in_queue);
+        queue_put_back(&pool->queue, job);
     }
 }
 
@@ -187,7 +186,7 @@ void pool_init(Pool *pool, Server *server, ProtocolPriority priority, JobCallbac
                    .server = server,
                    .on_done = on_done,
                    .on_crash = on_crash};
-    TAILQ_INIT(&pool->queue);
+    queue_init(&pool->queue);
     TAILQ_INIT(&pool->processes);
     uv_timer_init(&server->loop, &pool->backlog_timer);
     pool->backlog_timer.data = pool;
@@ -201,23 +200,17 @@ void pool_close(Pool *pool)
     uv_close((uv_handle_t *)&pool->backlog_timer, NULL);
 }
 
-bool pool_is_full(const Pool *pool)
-{
-    return pool->footprint >= MAX_FOOTPRINT;
-}
-
-void pool_submit(Pool *pool, Job *job)
+void pool_submit(Pool *pool, Lane *lane, Job *job)
 {
     job->priority = pool->kind.priority;
-    pool->footprint += job->footprint;
-    TAILQ_INSERT_TAIL(&pool->queue, job, in_queue);
+    queue_add(&pool->queue, lane, job);
     dispatch(pool);
 }
 
 void pool_withdraw(Pool *pool, Job *job)
 {
-    pool->footprint -= job->footprint;
-    TAILQ_REMOVE(&pool->queue, job, in_queue);
+    queue_take(&pool->queue, job);
+    queue_forget(&pool->queue, job);
 }
 
 void pool_trim(Pool *pool)

@@ -23,11 +23,10 @@ typedef struct Pool {
     Server *server;
     JobCallback *on_done;
     CrashCallback *on_crash;
-    TAILQ_HEAD(, Job) queue;
+    Queue queue;
     TAILQ_HEAD(, Process) processes;
     unsigned process_count;
     uint64_t unconfined; /* workers so far that ran without a system call filter */
-    size_t footprint;    /* of the jobs queued or running */
     uv_timer_t backlog_timer;
 } Pool;
 
@@ -38,12 +37,10 @@ void pool_close(Pool *pool);
 /* Frees the buffers that are not in use. */
 void pool_trim(Pool *pool);
 
-/* True while its jobs hold so much memory that new ones must wait outside. */
-bool pool_is_full(const Pool *pool);
 /* If so, the stalled connections are woken a little later. */
 bool pool_must_wait_for_disk(Pool *pool);
 /* The job may be done, and gone, when this returns. */
-void pool_submit(Pool *pool, Job *job);
+void pool_submit(Pool *pool, Lane *lane, Job *job);
 /* Takes back a job that is not running. */
 void pool_withdraw(Pool *pool, Job *job);
 

@@ -35,15 +35,18 @@ static void submit(Server *server, const StoreOutdated *entry)
     }
     Redo *redo = &server->redo;
     ProtocolBytes application = {entry->application, entry->application_size};
-    Job *job = job_create(&server->jobs, &entry->key, application);
+    Lane *lane = lane_create(&redo->share);
+    Job *job = lane ? job_create(&server->jobs, &entry->key, application) : NULL;
     if (!job) {
+        lane_abandon(lane);
         note_bad_luck(redo);
         return;
     }
     job->counters = redo->counters;
     job->use = STORE_USE_REDO;
     redo->job = job;
-    pool_submit(&server->pools[PROTOCOL_WARM_UP], job);
+    pool_submit(&server->pools[PROTOCOL_WARM_UP], lane, job);
+    lane_abandon(lane);
 }
 
 void redo_advance(Server *server)
@@ -85,6 +88,7 @@ void redo_close(Server *server)
 {
     Redo *redo = &server->redo;
     if (redo->job) {
+        queue_forget(&server->pools[redo->job->priority].queue, redo->job);
         job_destroy(&server->jobs, redo->job);
         redo->job = NULL;
     }

@@ -12,6 +12,7 @@ typedef struct Redo {
     StoreSearch search;
     size_t next; /* among those found */
     Job *job;    /* one at a time, so that a warm-up waits behind no more than that */
+    Share share; /* of the warm-up queue, as if it were a user */
     unsigned unlucky_jobs;
     uint64_t counters[COUNTER_COUNT]; /* its jobs count for no application */
 } Redo;

@@ -129,36 +129,50 @@ static void await_job(const Request *request, Job *job)
     }
 }
 
+static Lane *lane_of(const Request *request)
+{
+    return request->connection->lanes[request->wire.priority];
+}
+
+static bool pool_has_room(const Server *server, const Request *request)
+{
+    return queue_has_room(&server->pools[request->wire.priority].queue, lane_of(request));
+}
+
 /* False if the request needs a job of its own: an application never waits on an idle worker. */
 static bool join_job(Server *server, const Request *request, Job *job)
 {
     bool outranks = request->wire.priority < job->priority;
     job->use = request->use < job->use ? request->use : job->use;
-    if (outranks && job->running) {
+    if (outranks && (job->running || !pool_has_room(server, request))) {
         return false;
     }
     count(request, COUNTER_SHARED);
     await_job(request, job);
     if (outranks) {
         pool_withdraw(&server->pools[job->priority], job);
-        pool_submit(&server->pools[request->wire.priority], job);
+        pool_submit(&server->pools[request->wire.priority], lane_of(request), job);
     }
     return true;
 }
 
-/* False if the pool is full. */
+/* False if the request has to wait for room. */
 static bool schedule(Server *server, const Request *request)
 {
+    if (!(request->wire.flags & PROTOCOL_NO_WAIT) && !waiter_has_room(request->connection)) {
+        return false;
+    }
     Job *job = job_find(&server->jobs, &request->key);
     if (job && join_job(server, request, job)) {
         return true;
     }
     Pool *pool = &server->pools[request->wire.priority];
-    if (pool_is_full(pool)) {
+    if (!pool_has_room(server, request)) {
         if (request->wire.flags & PROTOCOL_NO_WAIT) {
             await_job(request, NULL);
         }
-        return request->wire.flags & PROTOCOL_NO_WAIT;
+        request->connection->found_pool_full = !(request->wire.flags & PROTOCOL_NO_WAIT);
+        return !request->connection->found_pool_full;
     }
     job = job_create(&server->jobs, &request->key, request->wire.application);
     if (!job) {
@@ -170,7 +184,7 @@ static bool schedule(Server *server, const Request *request)
     job->crashes = request->crashed_before;
     job->expects_variants = request->expects_variants;
     await_job(request, job);
-    pool_submit(pool, job);
+    pool_submit(pool, lane_of(request), job);
     job_end_loan(&server->jobs); /* last, so that a free worker need not wait for the copy */
     return true;
 }
@@ -235,6 +249,11 @@ bool requests_handle(Connection *connection, const Frame *frame)
         connection_send_error(connection, request.id, error, NULL);
         return true;
     }
+    /* Each job that ends brings it back here, and need not cost another hash and lookup. */
+    if (connection->found_pool_full && !pool_has_room(server, &request)) {
+        return false;
+    }
+    connection->found_pool_full = false;
     /* Even the hits of a named warm-up are work for the writer. */
     if (request.wire.warm_up && !(request.wire.flags & PROTOCOL_NO_WAIT) &&
         pool_must_wait_for_disk(&server->pools[request.wire.priority])) {

@@ -9,13 +9,13 @@
 #include <errno.h>
 #include <malloc.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <systemd/sd-daemon.h>
 
 #define OWN_FILE "/proc/self/exe"
 
 enum {
+    ACCEPTS_PER_TURN = 16, /* so that a flood of new clients does not keep out those who are in */
     ACCEPT_RETRY_MS = 50,
     TRIM_AFTER_MS = 1000,
     STOP_GRACE_MS = 2000, /* for clients to read their last replies */
@@ -27,9 +27,9 @@ static Server *server_of(const void *handle)
 }
 
 /* False if it gave up for want of descriptors or memory. */
-static bool accept_waiting_clients(Server *server)
+static bool accept_waiting_clients(Server *server, int most)
 {
-    for (;;) {
+    for (int i = 0; i < most; i++) {
         int fd = accept4(server->listener.fd, NULL, NULL, SOCK_CLOEXEC);
         if (fd >= 0) {
             connection_accept(server, fd);
@@ -37,6 +37,7 @@ static bool accept_waiting_clients(Server *server)
             return errno == EAGAIN;
         }
     }
+    return true;
 }
 
 static void resume_accepting(uv_timer_t *timer);
@@ -45,7 +46,7 @@ static void on_client(uv_poll_t *poll, int status, int events)
 {
     (void)events;
     Server *server = server_of(poll);
-    if (!accept_waiting_clients(server) || status < 0) {
+    if (!accept_waiting_clients(server, ACCEPTS_PER_TURN) || status < 0) {
         uv_poll_stop(poll);
         uv_timer_start(&server->accept_timer, resume_accepting, ACCEPT_RETRY_MS, 0);
     }
@@ -61,7 +62,7 @@ static void give_memory_back(uv_timer_t *timer)
     Server *server = server_of(timer);
     for (Connection *each = LIST_FIRST(&server->connections); each;
          each = LIST_NEXT(each, in_server)) {
-        stream_trim(&each->channel.stream);
+        budget_trim(each);
     }
     for (int i = 0; i < SERVER_POOL_COUNT; i++) {
         pool_trim(&server->pools[i]);
@@ -87,7 +88,7 @@ void server_stop(Server *server)
     /* Clients queued on systemd's socket start the next daemon. Those on ours have only us. */
     if (server->listener.path) {
         listener_unlink(&server->listener);
-        accept_waiting_clients(server);
+        accept_waiting_clients(server, INT_MAX);
     }
     for (Connection *each = LIST_FIRST(&server->connections); each;
          each = LIST_NEXT(each, in_server)) {
@@ -110,6 +111,7 @@ static void shut_down(Server *server)
     close_handle(&server->accepting);
     close_handle(&server->before_sleep);
     close_handle(&server->own_file);
+    close_handle(&server->lines.keep_awake);
     close_handle(&server->accept_timer);
     close_handle(&server->trim_timer);
     close_handle(&server->watchdog_timer);
@@ -221,6 +223,7 @@ static void start_serving(Server *server)
                   requests_note_crash);
     }
     server->redo.active = store_may_be_outdated(server->store);
+    connection_init_lines(server);
     uv_timer_init(loop, &server->accept_timer);
     uv_timer_init(loop, &server->trim_timer);
     uv_timer_init(loop, &server->watchdog_timer);
@@ -272,21 +275,12 @@ static int serve_until_stopped(Server *server)
     return EXIT_SUCCESS;
 }
 
-static void allow_many_connections(void)
-{
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
-        limit.rlim_cur = limit.rlim_max;
-        setrlimit(RLIMIT_NOFILE, &limit);
-    }
-}
-
 int server_run(const Config *config)
 {
-    allow_many_connections();
     /* Static because the signal handlers, and with them the loop, last as long as the process. */
     static Server server;
     server.config = config;
+    budget_init(&server.budget, config->workers);
     int error = uv_loop_init(&server.loop);
     if (error) {
         log_message("cannot start the event loop: %s", uv_strerror(error));

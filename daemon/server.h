@@ -2,6 +2,7 @@
 #ifndef SPVCACHE_DAEMON_SERVER_H
 #define SPVCACHE_DAEMON_SERVER_H
 
+#include "daemon/budget.h"
 #include "daemon/listener.h"
 #include "daemon/pool.h"
 #include "daemon/redo.h"
@@ -16,13 +17,14 @@ struct Server {
     User *users;
 
     ConnectionList connections;
-    ConnectionList woken;   /* to be served before the loop sleeps */
-    ConnectionList stalled; /* waiting for room in a pool, or for the disk */
+    Lines lines;
+    Budget budget;
 
     JobTable jobs;
     Pool pools[SERVER_POOL_COUNT]; /* by ProtocolPriority */
     unsigned chores;               /* commands that wait for the writer */
     Redo redo;
+    size_t chore_bytes; /* of the modules that those hold or will fetch */
 
     uint64_t idle_exit_ms; /* 0 for never */
     bool stopping;

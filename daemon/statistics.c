@@ -56,6 +56,9 @@ static void add_whole_daemon(Report *report, const Server *server, const StoreSt
     add_number(report, "evictions", store->evictions);
     add_number(report, "not_stored", store->dropped);
     add_number(report, "damaged", store->damaged);
+    add_number(report, "connections", server->budget.connections);
+    add_number(report, "dropped_connections", server->budget.dropped);
+    add_number(report, "buffered_bytes", server->budget.buffered_bytes);
     add_number(report, "jobs", server->jobs.count);
     add_number(report, "workers", server->pools[PROTOCOL_INTERACTIVE].process_count);
     add_number(report, "warm_up_workers", server->pools[PROTOCOL_WARM_UP].process_count);

@@ -30,12 +30,8 @@ void stream_destroy(Stream *stream)
 
 void stream_trim(Stream *stream)
 {
-    if (buffer_size(&stream->in) == 0) {
-        buffer_free(&stream->in);
-    }
-    if (buffer_size(&stream->out) == 0) {
-        buffer_free(&stream->out);
-    }
+    buffer_trim(&stream->in);
+    buffer_trim(&stream->out);
 }
 
 /* How many more bytes the front frame is known to need. At 0, `frame` is filled. */

@@ -26,7 +26,7 @@ typedef struct Frame {
 void stream_init(Stream *stream, int fd);
 /* Closes the socket and frees the buffers. */
 void stream_destroy(Stream *stream);
-/* Frees the buffers that hold nothing. */
+/* Gives back the room that its buffers do not need. No frame may be in use. */
 void stream_trim(Stream *stream);
 
 /* Reads until a frame is whole or the socket has no more. */

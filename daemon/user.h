@@ -2,6 +2,7 @@
 #ifndef SPVCACHE_DAEMON_USER_H
 #define SPVCACHE_DAEMON_USER_H
 
+#include "daemon/queue.h"
 #include "protocol/protocol.h"
 
 enum { USER_MAX_APPLICATIONS = 128 };
@@ -37,6 +38,10 @@ typedef struct User {
     Application *applications; /* the latest to ask is first */
     size_t application_count;
     Application others; /* those that gave no name, or came when the list was full */
+    Share shares[PROTOCOL_WARM_UP + 1]; /* of each pool's queue */
+    size_t connections;
+    size_t buffered_bytes;
+    size_t waiters;
 } User;
 
 /* Adds the user to the list if it is not there. NULL without memory. */

@@ -44,6 +44,34 @@ Daemon daemon_start(const char *const *flags)
     return daemon;
 }
 
+Daemon daemon_start_with_few_descriptors(const char *const *flags)
+{
+    Daemon daemon = daemon_prepare();
+    const char *command[2 + MAX_ARGUMENTS] = {"prlimit",
+                                              test_format("--nofile=%d", FEW_DESCRIPTORS)};
+    memcpy(command + 2, daemon_command(&daemon, flags), MAX_ARGUMENTS * sizeof *command);
+    test_require_tool(command[0]);
+    daemon.pid = test_spawn(command, daemon.log);
+    daemon.fd = client_connect(daemon.socket);
+    return daemon;
+}
+
+size_t daemon_descriptors(const Daemon *daemon)
+{
+    glob_t found;
+    ck_assert_int_eq(glob(test_format("/proc/%d/fd/*", daemon->pid), GLOB_NOSORT, NULL, &found), 0);
+    size_t count = found.gl_pathc;
+    globfree(&found);
+    return count;
+}
+
+size_t daemon_memory(const Daemon *daemon, const char *field)
+{
+    TestRun run =
+        test_run_ok(TEST_ARGS("grep", field, test_format("/proc/%d/status", daemon->pid)));
+    return strtoul(run.out.data + strlen(field), NULL, 10) << 10;
+}
+
 void daemon_stop(const Daemon *daemon)
 {
     kill(daemon->pid, SIGTERM);

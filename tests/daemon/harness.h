@@ -10,6 +10,13 @@
 
 enum { PATIENCE_SECONDS = 30, MAX_TEST_WORKERS = 8, STRANGER = 54321 /* a uid */ };
 
+/* The sanitizers keep freed memory, and add their own. */
+#ifdef SPVCACHE_CHECKED
+enum { MEMORY_IS_MEASURABLE = 0 };
+#else
+enum { MEMORY_IS_MEASURABLE = 1 };
+#endif
+
 #define wait_until(condition)                                                                      \
     for (time_t give_up = time(NULL) + PATIENCE_SECONDS; !(condition); usleep(2000)) {             \
         ck_assert_msg(time(NULL) < give_up, "waited in vain for: %s", #condition);                 \
@@ -38,6 +45,11 @@ const char *const *daemon_command(const Daemon *daemon, const char *const *flags
 /* Starts it, connects, and waits until it answers. */
 void daemon_launch(Daemon *daemon, const char *const *flags);
 Daemon daemon_start(const char *const *flags);
+enum { FEW_DESCRIPTORS = 128 };
+Daemon daemon_start_with_few_descriptors(const char *const *flags);
+size_t daemon_descriptors(const Daemon *daemon);
+/* In bytes. `field` is a line's name in /proc/PID/status, such as "VmHWM:". */
+size_t daemon_memory(const Daemon *daemon, const char *field);
 /* Sends SIGTERM and expects a clean exit, which under the sanitizers includes no leak. */
 void daemon_stop(const Daemon *daemon);
 Workers daemon_workers(const Daemon *daemon);
@@ -91,6 +103,8 @@ enum { MISS = 0, HIT = PROTOCOL_HIT };
 TCase *serving_case(void);
 TCase *variants_case(void);
 TCase *streams_case(void);
+TCase *load_case(void);
+TCase *endurance_case(void);
 TCase *workers_case(void);
 TCase *sandbox_case(void);
 TCase *lifecycle_case(void);

@@ -1,9 +1,14 @@
 TEST_SUITES += daemon
 $(BUILD)/tests/daemon: $(call objects,tests/daemon) $(PROTOCOL_OBJECTS) $(OPTIMIZER_OBJECTS) \
-		$(TEST_SUPPORT_OBJECTS) $(BUILD)/obj/clients/layer/hash.o $(BUILD)/obj/daemon/sandbox.o
+		$(TEST_SUPPORT_OBJECTS) $(BUILD)/obj/clients/layer/hash.o $(BUILD)/obj/daemon/queue.o \
+		$(BUILD)/obj/daemon/sandbox.o
 	$(LINK) $(CHECK_LIBS) $(OPTIMIZER_LIBS) $(shell $(PKG_CONFIG) --libs libseccomp libxxhash)
 test-daemon: $(BUILD)/tests/broken/spvcached
 
 TORTURES += torture-sandbox
 torture-sandbox: $(BUILD)/tests/daemon $(BUILD)/spvcached $(BUILD)/tests/broken/spvcached
 	CK_RUN_CASE=sandbox SPVCACHE_BUILD=$(BUILD) $<
+
+TORTURES += torture-load
+torture-load: $(BUILD)/tests/daemon $(BUILD)/spvcached
+	CK_RUN_CASE=endurance SPVCACHE_BUILD=$(BUILD) $<

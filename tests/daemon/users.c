@@ -31,6 +31,20 @@ START_TEST(own_daemon_serves_nobody_else)
 }
 END_TEST
 
+START_TEST(system_daemon_takes_connections_from_the_user_with_most)
+{
+    Daemon daemon = daemon_start_with_few_descriptors(TEST_ARGS("--system", "--workers", "1"));
+    int stranger = -1;
+    for (int i = 0; i < FEW_DESCRIPTORS; i++) {
+        stranger = connect_as_stranger(&daemon);
+    }
+    ask_and_assert(stranger, request_for(1), MISS);
+    ck_assert_uint_gt(client_stat(daemon.fd, "dropped_connections"), 0);
+    ask_and_assert(client_connect(daemon.socket), request_for(1), MISS);
+    daemon_stop(&daemon);
+}
+END_TEST
+
 START_TEST(system_daemon_keeps_entries_apart)
 {
     Daemon daemon = daemon_start(TEST_ARGS("--system"));
@@ -179,6 +193,7 @@ TCase *users_case(void)
     tcase_add_test(tests, flood_cannot_evict_another_users_share);
     tcase_add_loop_test(tests, cache_that_another_user_could_have_filled_is_not_used, 0, 4);
     tcase_add_test(tests, own_daemon_serves_nobody_else);
+    tcase_add_test(tests, system_daemon_takes_connections_from_the_user_with_most);
     tcase_add_test(tests, system_daemon_keeps_entries_apart);
     tcase_add_test(tests, system_daemon_keeps_denials_apart);
     tcase_add_test(tests, system_daemon_keeps_jobs_and_workers_apart);
