@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 static char inbox[4 << 20];
 
@@ -24,15 +25,29 @@ void wire_widen(int fd)
     setsockopt(fd, SOL_SOCKET, SO_SNDBUF, &size, sizeof size);
 }
 
-int wire_connect(const char *path)
+int wire_try_connect(const char *path)
 {
     struct sockaddr_un address;
     int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (fd < 0 || !protocol_socket_address(path, &address) ||
         connect(fd, (struct sockaddr *)&address, sizeof address) != 0) {
-        bench_fail("cannot connect to %s: %s", path, strerror(errno));
+        int error = errno;
+        if (fd >= 0) {
+            close(fd);
+        }
+        errno = error;
+        return -1;
     }
     wire_widen(fd);
+    return fd;
+}
+
+int wire_connect(const char *path)
+{
+    int fd = wire_try_connect(path);
+    if (fd < 0) {
+        bench_fail("cannot connect to %s: %s", path, strerror(errno));
+    }
     return fd;
 }
 
