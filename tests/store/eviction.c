@@ -1,6 +1,8 @@
 /* Who goes when the cache is full, and how large the file gets. */
 #include "tests/store/fixture.h"
 
+#include <stdlib.h>
+
 /* About 26 of these entries fill the cap. */
 enum { CAP = 4 * MIB, SIZE = 64 * KIB };
 
@@ -109,31 +111,72 @@ START_TEST(an_entry_larger_than_the_cap_evicts_nothing)
 }
 END_TEST
 
-START_TEST(churn_stays_within_the_cap_and_large_values_still_fit)
+typedef struct Churn {
+    uint64_t cap;
+    unsigned doublings; /* of the largest size, from the smallest */
+    unsigned turnover;  /* in caps, for the quick round */
+} Churn;
+
+enum { SMALLEST = 200, LARGEST = 8 * MIB, FULL_TURNOVER = 20, HOT_COUNT = 16 };
+
+static const Churn churns[] = {{STORE_MIN_SIZE, 8, 2}, {8 * MIB, 5, 1}, {32 * MIB, 15, 2}};
+
+/* Asked for all along, as a running game's shaders are. */
+static void assert_hot_entries(Fixture *fixture)
 {
-    static const struct {
-        uint64_t cap;
-        unsigned doublings; /* of the largest size, from 200 bytes */
-        unsigned turnover;
-    } loads[] = {{STORE_MIN_SIZE, 10, 6}, {8 * MIB, 6, 2}, {32 * MIB, 15, 5}};
-    Fixture *fixture = fixture_start(loads[_i].cap);
-    uint32_t random = 1;
-    uint32_t number = 0;
-    for (uint64_t total = 0; total < loads[_i].turnover * loads[_i].cap; number++) {
-        random = random * 1664525 + 1013904223;
-        size_t size = (size_t)(100 + (random >> 8) % 100)
-                      << (random >> 16) % (loads[_i].doublings + 1);
-        /* Later there would be nothing that a warm-up may evict. */
-        bool warms = total < loads[_i].cap / 4 && random >> 31;
-        entry_put(fixture,
-                  (Entry){number, size, .use = warms ? STORE_USE_WARM_UP : STORE_USE_APPLICATION});
-        total += 2 * size;
+    for (uint32_t number = 0; number < HOT_COUNT; number++) {
+        ck_assert_msg(entry_get(fixture, (Entry){number, .size = SMALLEST}), "%u is gone", number);
     }
-    Entry large = {number, .size = loads[_i].cap / 4};
+}
+
+/* Puts new entries like `next` until they add up to `turnover` caps. */
+static void churn(Fixture *fixture, Churn load, Entry *next, unsigned *seed)
+{
+    uint64_t unchecked = 0;
+    for (uint64_t total = 0; total < load.turnover * load.cap; total += 2 * next->size) {
+        size_t size = SMALLEST + (size_t)rand_r(seed) % SMALLEST;
+        size <<= (unsigned)rand_r(seed) % (load.doublings + 1);
+        next->size = size < LARGEST ? size : LARGEST;
+        next->number++;
+        unchecked += 2 * next->size;
+        /* The puts that wait for the writer are newer than any hit before them. */
+        if (next->use == STORE_USE_APPLICATION && unchecked > load.cap / 3) {
+            fixture_flush(fixture);
+            assert_hot_entries(fixture);
+            unchecked = 2 * next->size;
+        }
+        entry_put(fixture, *next);
+    }
+}
+
+/* The file shrinks only at a start, so its size at the end is its largest. */
+START_TEST(churn_keeps_to_the_cap_and_spares_hot_entries)
+{
+    Churn load = churns[_i];
+    load.turnover = test_is_torture() ? FULL_TURNOVER : load.turnover;
+    unsigned seed = test_seed(1);
+    Fixture *fixture = fixture_start(load.cap);
+    entry_put_many(fixture, (Entry){0, .size = SMALLEST}, HOT_COUNT);
+    Entry next = {HOT_COUNT, .use = STORE_USE_WARM_UP};
+    churn(fixture, (Churn){load.cap, load.doublings, load.turnover / 2 + 1}, &next, &seed);
+    assert_sound_and_within_cap(fixture);
+    assert_hot_entries(fixture);
+
+    next.use = STORE_USE_APPLICATION;
+    churn(fixture, load, &next, &seed);
+    fixture_flush(fixture);
+    assert_hot_entries(fixture);
+    Entry large = {next.number + 1, .size = load.cap / 4 < LARGEST ? load.cap / 4 : LARGEST};
     entry_put(fixture, large);
     assert_sound_and_within_cap(fixture);
     ck_assert(entry_get(fixture, large));
     ck_assert_uint_gt(fixture_stats(fixture, ALICE).evictions, 0);
+    assert_hot_entries(fixture);
+
+    fixture->config.max_size = STORE_MIN_SIZE;
+    fixture_restart(fixture);
+    assert_sound_and_within_cap(fixture);
+    assert_hot_entries(fixture);
     fixture_close(fixture);
 }
 END_TEST
@@ -158,7 +201,14 @@ TCase *eviction_case(void)
     tcase_add_test(tests, an_original_goes_with_its_last_result);
     tcase_add_test(tests, the_owner_with_the_most_pays);
     tcase_add_test(tests, an_entry_larger_than_the_cap_evicts_nothing);
-    tcase_add_loop_test(tests, churn_stays_within_the_cap_and_large_values_still_fit, 0, 3);
     tcase_add_test(tests, a_lowered_cap_gives_the_space_back);
+    return tests;
+}
+
+TCase *churn_case(void)
+{
+    TCase *tests = test_case("churn");
+    tcase_add_loop_test(tests, churn_keeps_to_the_cap_and_spares_hot_entries, 0,
+                        TEST_COUNT(churns));
     return tests;
 }

@@ -51,6 +51,7 @@ bool parts_equal(StoreParts parts, StoreBytes bytes);
 
 TCase *lookup_case(void);
 TCase *eviction_case(void);
+TCase *churn_case(void);
 TCase *warm_up_case(void);
 TCase *outdated_case(void);
 TCase *recovery_case(void);
