@@ -1,5 +1,6 @@
 /* spvcached: the daemon, and the workers that it starts from its own binary. */
 #include "daemon/config.h"
+#include "daemon/restart.h"
 #include "daemon/server.h"
 #include "daemon/worker.h"
 
@@ -19,6 +20,7 @@ int main(int argc, char **argv)
     if (argc == WORKER_ARGUMENT_COUNT && strcmp(argv[1], WORKER_FLAG) == 0) {
         worker_main(argv);
     }
+    restart_prepare(argv);
     Config config;
     int status;
     return config_parse(&config, argc, argv, &status) ? server_run(&config) : status;

@@ -4,6 +4,7 @@
 #include "daemon/commands.h"
 #include "daemon/log.h"
 #include "daemon/requests.h"
+#include "daemon/restart.h"
 #include "passes/optimize.h"
 
 #include <errno.h>
@@ -81,6 +82,7 @@ void server_stop(Server *server)
         return;
     }
     server->stopping = true;
+    restart_cancel();
     sd_notify(false, "STOPPING=1");
     uv_timer_stop(&server->quiet_timer);
     uv_timer_stop(&server->accept_timer);
@@ -265,6 +267,9 @@ static int serve_until_stopped(Server *server)
     if (uv_poll_init(&server->loop, &server->accepting, server->listener.fd) != 0) {
         log_message("cannot watch the socket");
         return EXIT_FAILURE;
+    }
+    if (!server->listener.path) {
+        restart_cancel();
     }
     if (!open_store(server)) {
         close_handle(&server->accepting);

@@ -2,6 +2,8 @@
 #include "store/batch.h"
 
 #include "store/digest.h"
+#include "store/guard.h"
+#include "store/pages.h"
 
 enum {
     /* What LMDB puts before a value that has a page to itself, on 64-bit machines. */
@@ -36,6 +38,7 @@ int batch_begin(Batch *batch)
 {
     batch->tables = batch->database->tables;
     batch->spent = 0;
+    guard_note_progress();
     return mdb_txn_begin(batch->database->env, NULL, 0, &batch->tables.txn);
 }
 
@@ -99,7 +102,8 @@ static int remove_blob(Batch *batch, IdKey id)
     ChunkKey key;
     int error;
     while (!(error = table_first(&batch->tables, TABLE_CHUNKS, FORMAT_VAL(id), FORMAT_VAL(key)))) {
-        error = table_delete(&batch->tables, TABLE_CHUNKS, FORMAT_VAL(key));
+        error = pages_check_chunk(batch->database, &batch->tables, key);
+        error = error ? error : table_delete(&batch->tables, TABLE_CHUNKS, FORMAT_VAL(key));
         error = error ? error : batch_spend(batch, 1);
         if (error) {
             return error;

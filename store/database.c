@@ -2,6 +2,8 @@
 #include "store/database.h"
 
 #include "store/denial_files.h"
+#include "store/guard.h"
+#include "store/pages.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,6 +17,9 @@
 #define READERS_NAME FILE_NAME "-lock" /* LMDB's own */
 #define COPY_NAME FILE_NAME ".new"
 #define DAMAGED_NAME FILE_NAME ".damaged"
+#define CRASHED_NAME FILE_NAME ".crashed"
+
+enum { READERS_SIZE = 8192 }; /* what LMDB needs for its 126 readers */
 
 static const char *const table_names[TABLE_COUNT] = {
     [TABLE_META] = "meta",       [TABLE_HASHES] = "hashes", [TABLE_ORIGINALS] = "originals",
@@ -132,12 +137,18 @@ bool database_deleted(const Database *database)
     return fstat(database->file, &status) == 0 && status.st_nlink == 0;
 }
 
-/* The length that LMDB takes the file to have. Reading past its real end raises SIGBUS. */
-static uint64_t expected_size(const Database *database)
+/* The folder's lock says that nobody uses the reader table, so a damaged one need not stay. LMDB
+ * would make it sparse, and on a full disk its first store there would raise SIGBUS. */
+static int renew_reader_table(const Database *database)
 {
-    MDB_envinfo info;
-    mdb_env_info(database->env, &info);
-    return ((uint64_t)info.me_last_pgno + 1) * database->page_size;
+    unlinkat(database->folder, READERS_NAME, 0);
+    int file = openat(database->folder, READERS_NAME, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    if (file < 0) {
+        return errno;
+    }
+    int error = posix_fallocate(file, 0, READERS_SIZE);
+    close(file);
+    return error;
 }
 
 static int map_file(Database *database)
@@ -148,14 +159,13 @@ static int map_file(Database *database)
     if (size > SIZE_MAX / 2) {
         return ENOMEM;
     }
-    size_t map_size = (size + size / 4 + (64 << 20)) & ~(size_t)0xfffff;
+    database->map_size = (size + size / 4 + (64 << 20)) & ~(size_t)0xfffff;
 
-    /* The folder's lock says that nobody uses the reader table, so a damaged one need not stay. */
-    unlinkat(database->folder, READERS_NAME, 0);
     MDB_stat stat;
-    int error = mdb_env_create(&database->env);
+    int error = renew_reader_table(database);
+    error = error ? error : mdb_env_create(&database->env);
     error = error ? error : mdb_env_set_maxdbs(database->env, TABLE_COUNT);
-    error = error ? error : mdb_env_set_mapsize(database->env, map_size);
+    error = error ? error : mdb_env_set_mapsize(database->env, database->map_size);
     error = error ? error
                   : mdb_env_open(database->env, database->path,
                                  MDB_NOSUBDIR | MDB_NOTLS | MDB_NOMETASYNC, 0600);
@@ -163,14 +173,10 @@ static int map_file(Database *database)
     error = error ? error : errno_of(fcntl(database->file, F_SETFD, FD_CLOEXEC));
     error = error ? error : mdb_env_stat(database->env, &stat);
     if (error) {
-        return error;
+        return database_error_is_damage(error) ? error : pages_explain_refusal(database, error);
     }
     database->page_size = stat.ms_psize;
-    struct stat status; /* a size that cannot be read is no sign of damage */
-    if (fstat(database->file, &status) < 0) {
-        return errno;
-    }
-    return (uint64_t)status.st_size < expected_size(database) ? DATABASE_SHORT : 0;
+    return pages_check_length(database);
 }
 
 static int open_tables(Tables *tables, unsigned flags)
@@ -205,6 +211,7 @@ static int check_tables(Database *database, Tables *tables)
     }
     uint64_t clock = 0;
     error = error ? error : open_tables(tables, 0);
+    error = error ? error : pages_check_counts(database, tables);
     error = error ? error
                   : table_get(tables, TABLE_META, FORMAT_NAME(FORMAT_CLOCK_KEY), FORMAT_VAL(clock),
                               NULL);
@@ -242,6 +249,11 @@ static int prepare_tables(Database *database)
 
 int database_open(Database *database)
 {
+    if (renameat(database->folder, CRASHED_NAME, database->folder, FILE_NAME) == 0) {
+        database->after_crash = true;
+        return DATABASE_CRASHED;
+    }
+    guard_cover(database);
     database->synced = false;
     database->outdated = false;
     int error = map_file(database);
@@ -249,6 +261,7 @@ int database_open(Database *database)
     if (error) {
         database_close(database);
     }
+    database->after_crash = false;
     return error;
 }
 
@@ -258,6 +271,7 @@ void database_close(Database *database)
         mdb_env_close(database->env);
         database->env = NULL;
     }
+    guard_cover(NULL);
 }
 
 int database_commit(Database *database, Tables *tables)
@@ -275,12 +289,17 @@ int database_commit(Database *database, Tables *tables)
         error = mdb_txn_commit(tables->txn);
     }
     tables->txn = NULL;
+    struct stat status;
+    if (error || fstat(database->file, &status) < 0) {
+        return error;
+    }
+    if ((uint64_t)status.st_size > database->map_size) {
+        return MDB_CORRUPTED; /* a page was written under a damaged number */
+    }
     /* LMDB does not write pages that one transaction both took and freed. If they were the last,
      * a sound file would look cut short. */
-    struct stat status;
-    if (!error && fstat(database->file, &status) == 0 &&
-        (uint64_t)status.st_size < expected_size(database)) {
-        error = errno_of(ftruncate(database->file, (off_t)expected_size(database)));
+    if ((uint64_t)status.st_size < pages_expected_size(database)) {
+        error = errno_of(ftruncate(database->file, (off_t)pages_expected_size(database)));
     }
     return error;
 }
@@ -295,6 +314,16 @@ int database_sync(Database *database)
 int database_set_aside(const Database *database)
 {
     return errno_of(renameat(database->folder, FILE_NAME, database->folder, DAMAGED_NAME));
+}
+
+bool database_mark_crashed(const Database *database)
+{
+    if (renameat(database->folder, FILE_NAME, database->folder, CRASHED_NAME) == 0) {
+        return !database->after_crash;
+    }
+    /* In a folder that cannot be changed, emptying the file still spares the next daemon. */
+    close(openat(database->folder, FILE_NAME, O_WRONLY | O_TRUNC | O_CLOEXEC));
+    return false;
 }
 
 int database_discard(const Database *database)
@@ -314,7 +343,9 @@ int database_copy(const Database *database)
     if (copy < 0) {
         return errno;
     }
+    guard_set(GUARD_COPYING);
     int error = mdb_env_copyfd2(database->env, copy, MDB_CP_COMPACT);
+    guard_set(GUARD_INSIDE);
     error = error ? error : errno_of(fdatasync(copy));
     close(copy);
     if (error) {
@@ -341,11 +372,18 @@ bool database_error_is_damage(int error)
     switch (error) {
     case DATABASE_FOREIGN:
     case DATABASE_SHORT:
+    case DATABASE_CRASHED:
     case MDB_INVALID:
     case MDB_CORRUPTED:
     case MDB_PAGE_NOTFOUND:
     case MDB_INCOMPATIBLE:
     case MDB_CURSOR_FULL:
+    case MDB_PAGE_FULL:
+    case MDB_MAP_RESIZED:
+    case MDB_KEYEXIST:
+    case MDB_BAD_TXN:
+    case MDB_BAD_VALSIZE:
+    case MDB_BAD_DBI:
     case MDB_NOTFOUND: /* where a key may be absent, this is not passed on */
         return true;
     default:
@@ -368,6 +406,8 @@ static const char *error_text(int error)
         return "its folder is shared, or the folder or something in it belongs to another user";
     case DATABASE_SHORT:
         return "cut short";
+    case DATABASE_CRASHED:
+        return "damaged so that it stopped the daemon";
     case DATABASE_DELETED:
         return "deleted while in use";
     default:

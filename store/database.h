@@ -17,6 +17,7 @@ typedef enum DatabaseError {
     DATABASE_EMPTY = -6,
     DATABASE_FULL = -7,
     DATABASE_NOT_PRIVATE = -8,
+    DATABASE_CRASHED = -9,
 } DatabaseError;
 
 typedef struct Database {
@@ -30,7 +31,9 @@ typedef struct Database {
 
     MDB_env *env; /* NULL while there is no usable file */
     int file;
-    bool synced; /* since the last commit */
+    bool synced;      /* since the last commit */
+    bool after_crash; /* a marked file was found, and no other has been opened yet */
+    size_t map_size;
     size_t page_size;
     Tables tables; /* the handles, with no transaction */
 } Database;
@@ -49,6 +52,10 @@ void database_close(Database *database);
 int database_set_aside(const Database *database);
 int database_discard(const Database *database);
 int database_adopt_copy(const Database *database);
+
+/* Has the next database_open refuse the file. Safe in a signal handler. False unless that open is
+ * sure to go differently. */
+bool database_mark_crashed(const Database *database);
 
 /* Writes a compacted copy of the open file, for database_adopt_copy. */
 int database_copy(const Database *database);

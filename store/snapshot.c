@@ -13,6 +13,7 @@ static int open_snapshot(Snapshot *snapshot, const Database *database)
 {
     Tables *tables = &snapshot->tables;
     *tables = database->tables;
+    snapshot->file = database->file;
     int error = mdb_txn_begin(database->env, NULL, MDB_RDONLY, &tables->txn);
     error = error ? error
                   : mdb_cursor_open(tables->txn, tables->handles[TABLE_HASHES], &snapshot->hashes);
@@ -92,11 +93,25 @@ static bool reserve_part(Snapshot *snapshot, size_t index)
     return parts != NULL;
 }
 
+/* A file that is cut or overwritten changes under the snapshot. */
+static bool is_verified(Snapshot *snapshot, const uint64_t *slot, uint64_t id)
+{
+    struct stat now = {0};
+    const struct stat *then = &snapshot->verified_as;
+    if (fstat(snapshot->file, &now) < 0 || now.st_size != then->st_size ||
+        now.st_ctim.tv_sec != then->st_ctim.tv_sec ||
+        now.st_ctim.tv_nsec != then->st_ctim.tv_nsec) {
+        memset(snapshot->verified, 0, sizeof snapshot->verified);
+        snapshot->verified_as = now;
+    }
+    return *slot == id;
+}
+
 int snapshot_read_blob(Snapshot *snapshot, const Blob *blob, StoreParts *parts)
 {
     IdKey id = format_id_key(blob->id);
     uint64_t *verified = &snapshot->verified[format_spread(blob->id) % SNAPSHOT_VERIFIED_SLOTS];
-    bool verify = blob->size < VERIFY_ONCE_SIZE || *verified != blob->id;
+    bool verify = blob->size < VERIFY_ONCE_SIZE || !is_verified(snapshot, verified, blob->id);
     uint64_t checksum = 0;
     size_t count = 0;
     for (uint64_t left = blob->size; left > 0; count++) {

@@ -4,6 +4,8 @@
 
 #include "store/database.h"
 
+#include <sys/stat.h>
+
 enum { SNAPSHOT_VERIFIED_SLOTS = 64 };
 
 /* All zero is closed. */
@@ -15,6 +17,8 @@ typedef struct Snapshot {
     struct iovec *parts;
     size_t part_capacity;
     uint64_t verified[SNAPSHOT_VERIFIED_SLOTS]; /* ids of blobs that passed their checksum */
+    int file;
+    struct stat verified_as; /* the file when they did */
 } Snapshot;
 
 /* Moves to the newest commit, if there is a file to read. */

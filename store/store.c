@@ -4,6 +4,7 @@
 #include "store/denial_files.h"
 #include "store/digest.h"
 #include "store/entries.h"
+#include "store/guard.h"
 #include "store/shared.h"
 
 #include <stdio.h>
@@ -44,8 +45,10 @@ static Store *create_store(const StoreConfig *config)
 
 static void destroy_store(Store *store)
 {
+    guard_set(GUARD_INSIDE);
     snapshot_close(&store->snapshot);
     database_close(&store->database);
+    guard_set(GUARD_OUTSIDE);
     database_unlock(&store->database);
     touches_free(&store->doomed);
     losses_free(&store->losses);
@@ -82,7 +85,9 @@ StoreOpenStatus store_open(const StoreConfig *config, Store **opened,
     if (error != DATABASE_IN_USE) {
         writer_set_problem(store, error);
         if (!error) {
+            guard_set(GUARD_INSIDE);
             writer_open_file(store, message);
+            guard_set(GUARD_OUTSIDE);
         }
         if (!store->database.env) {
             memcpy(message, store->totals.problem, STORE_MESSAGE_SIZE);
@@ -131,6 +136,7 @@ static void end_loan(Store *store)
 static void enter(Store *store)
 {
     pthread_mutex_lock(&store->lock);
+    guard_set(GUARD_INSIDE);
     end_loan(store);
     while (store->replacing) {
         pthread_cond_wait(&store->progress, &store->lock);
@@ -146,6 +152,13 @@ static void enter(Store *store)
 static void leave(Store *store)
 {
     end_loan(store);
+    guard_set(GUARD_OUTSIDE);
+    pthread_mutex_unlock(&store->lock);
+}
+
+static void leave_with_loan(Store *store)
+{
+    guard_set(GUARD_BORROWING);
     pthread_mutex_unlock(&store->lock);
 }
 
@@ -270,7 +283,7 @@ StoreLookup store_get(Store *store, const StoreKey *key, StoreUse use, StoreHit 
         *hit = (StoreHit){.ticket = known ? ticket : 0};
         lookup = known ? STORE_MISS : STORE_UNKNOWN_TICKET;
     }
-    pthread_mutex_unlock(&store->lock);
+    leave_with_loan(store);
     return lookup;
 }
 
@@ -287,7 +300,7 @@ bool store_get_original(Store *store, uint32_t owner, StoreTicket ticket, StoreP
         error = snapshot_read_blob(&store->snapshot, &original.module, module);
         check_for_damage(store, owner, error);
     }
-    pthread_mutex_unlock(&store->lock);
+    leave_with_loan(store);
     return !error;
 }
 
@@ -426,6 +439,9 @@ static void count_pending(const Store *store, const Put *put, StoreStats *stats)
 void store_stats(Store *store, uint32_t owner, StoreStats *stats)
 {
     enter(store);
+    if (store->database.env && database_deleted(&store->database)) {
+        writer_set_problem(store, DATABASE_DELETED); /* the writer may not have tried yet */
+    }
     *stats = store->totals;
     OwnerRecord usage = snapshot_usage(&store->snapshot, owner);
     stats->entries = usage.entries;

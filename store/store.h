@@ -140,6 +140,15 @@ typedef enum StoreOpenStatus {
 StoreOpenStatus store_open(const StoreConfig *config, Store **opened,
                            char message[STORE_MESSAGE_SIZE]);
 
+/* Ends or replaces the process, from a signal handler on the loop's thread. `can_start_again` says
+ * that the file is out of the way, so that starting again at once cannot become a loop. */
+typedef void StoreLastAct(bool can_start_again);
+
+/* Damage to LMDB's own pages can crash or hang a thread. After this call, such a fault inside the
+ * store marks the file for the next store_open to set aside, and then `act` runs. Other faults take
+ * their usual course. Takes SIGURG. For a process with one store; call it once, before opening. */
+void store_guard(StoreLastAct *act);
+
 /* Commits every put, then frees the store. Takes NULL. */
 void store_close(Store *store);
 

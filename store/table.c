@@ -2,6 +2,7 @@
 #include "store/table.h"
 
 #include "store/digest.h"
+#include "store/guard.h"
 
 static uint64_t seal(MDB_val key, const void *record, size_t size)
 {
@@ -51,6 +52,7 @@ int table_delete(const Tables *tables, Table table, MDB_val key)
 
 int table_step(MDB_cursor *cursor, MDB_cursor_op step, MDB_val prefix, MDB_val key, MDB_val *value)
 {
+    guard_note_progress();
     MDB_val found = prefix;
     if (step == MDB_SET_RANGE && prefix.mv_size == 0) {
         step = MDB_FIRST; /* LMDB refuses an empty key */

@@ -2,7 +2,10 @@
 #include "store/denial_files.h"
 #include "store/entries.h"
 #include "store/eviction.h"
+#include "store/guard.h"
+#include "store/pages.h"
 
+#include <errno.h>
 #include <malloc.h>
 #include <sched.h>
 #include <signal.h>
@@ -242,15 +245,27 @@ static int shrink_to_cap(Round *round)
     return error;
 }
 
+static int check_free_list(Round *round)
+{
+    int error = pages_check_free_list(&round->store->database);
+    return database_error_is_damage(error) ? error : 0;
+}
+
 /* Runs a step; after damage, once more on a new file. Any other failure is left for the next. */
 static bool attempt(Round *round, int (*step)(Round *))
 {
     Store *store = round->store;
+    guard_note_progress();
     int error = store->database.env ? step(round) : 0;
     if (error) {
         pthread_mutex_lock(&store->lock);
         losses_add_for_all(&store->losses, database_tick(&store->database));
         pthread_mutex_unlock(&store->lock);
+    }
+    /* A damaged page number or count can look like a fault of the disk or a lack of memory. */
+    if ((error == EFBIG || error == EINVAL || error == ENOMEM) && store->database.env &&
+        check_free_list(round)) {
+        error = MDB_CORRUPTED;
     }
     if (database_error_is_damage(error) || error == MDB_PANIC) {
         replace_file(store, error == MDB_PANIC ? NULL : database_set_aside);
@@ -434,6 +449,9 @@ static void *run_writer(void *context)
 {
     Store *store = context;
     give_way();
+    guard_start_thread();
+    guard_set(GUARD_INSIDE);
+    attempt(&(Round){.store = store}, check_free_list);
     attempt(&(Round){.store = store}, shrink_to_cap);
 
     Deadlines due = {0};
@@ -444,6 +462,7 @@ static void *run_writer(void *context)
         run_round(&round);
     }
     pthread_mutex_unlock(&store->lock);
+    guard_end_thread();
     return NULL;
 }
 

@@ -107,6 +107,8 @@ TCase *load_case(void);
 TCase *endurance_case(void);
 TCase *workers_case(void);
 TCase *sandbox_case(void);
+TCase *kills_case(void);
+TCase *damage_case(void);
 TCase *lifecycle_case(void);
 TCase *users_case(void);
 TCase *warm_up_case(void);

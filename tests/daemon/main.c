@@ -9,7 +9,7 @@ int main(void)
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     return test_main("daemon",
                      TEST_CASES(serving_case(), variants_case(), streams_case(), load_case(),
-                                endurance_case(), workers_case(), sandbox_case(), lifecycle_case(),
-                                users_case(), warm_up_case(), redo_case(), applications_case(),
-                                denials_case(), systemd_case()));
+                                endurance_case(), workers_case(), kills_case(), damage_case(),
+                                sandbox_case(), lifecycle_case(), users_case(), warm_up_case(),
+                                redo_case(), applications_case(), denials_case(), systemd_case()));
 }

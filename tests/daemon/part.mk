@@ -12,3 +12,7 @@ torture-sandbox: $(BUILD)/tests/daemon $(BUILD)/spvcached $(BUILD)/tests/broken/
 TORTURES += torture-load
 torture-load: $(BUILD)/tests/daemon $(BUILD)/spvcached
 	CK_RUN_CASE=endurance SPVCACHE_BUILD=$(BUILD) $<
+
+TORTURES += torture-kills torture-damage
+torture-kills torture-damage: torture-%: $(BUILD)/tests/daemon $(BUILD)/spvcached
+	CK_RUN_CASE=$* SPVCACHE_BUILD=$(BUILD) $<

@@ -1,7 +1,9 @@
 /* Files and folders that are not as the store left them, failing disks, and sudden death. */
-#include "store/database.h"
+#include "store/guard.h"
+#include "store/pages.h"
 #include "tests/store/fixture.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -98,6 +100,26 @@ static void write_other_lmdb(const char *path)
     mdb_env_close(env);
 }
 
+static void flip_in_head(const char *path, size_t offset)
+{
+    TestBytes file = test_read_file(path);
+    file.data[offset] ^= 1;
+    test_write_file(path, file.data, file.size);
+}
+
+static void flip_version(const char *path)
+{
+    flip_in_head(path, offsetof(PagesHead, version) + 1);
+}
+
+/* No address space could map that many pages. */
+static void flip_last_page(const char *path)
+{
+    for (size_t head = 0; head < 2; head++) {
+        flip_in_head(path, head * (size_t)getpagesize() + offsetof(PagesHead, last_page) + 6);
+    }
+}
+
 START_TEST(a_short_or_foreign_file_is_set_aside)
 {
     static const struct {
@@ -105,6 +127,8 @@ START_TEST(a_short_or_foreign_file_is_set_aside)
         const char *cause;
     } faults[] = {
         {cut_in_half, "cut short"},
+        {flip_version, ": damaged;"},
+        {flip_last_page, ": damaged;"},
         {write_text, "not a spvcache file"},
         {write_other_lmdb, "not a spvcache file"},
     };
@@ -144,6 +168,89 @@ START_TEST(a_newer_file_is_left_intact)
     TestBytes before = test_read_file(fixture->file);
     assert_serves_without_storing(fixture, "newer format");
     ck_assert(test_bytes_equal(test_read_file(fixture->file), before));
+}
+END_TEST
+
+/* As a kill leaves it between a commit and the extension that follows. */
+START_TEST(a_file_that_lacks_only_free_pages_is_kept)
+{
+    StoreTicket ticket;
+    Fixture *fixture = closed_with_one_entry(&ticket);
+    Database database = {0};
+    ck_assert(!database_lock(&database, &fixture->config) && !database_open(&database));
+    MDB_dbi meta = database.tables.handles[TABLE_META];
+    for (size_t turn = 1; database_file_size(&database) >= pages_expected_size(&database); turn++) {
+        MDB_txn *txn = NULL;
+        MDB_val large = {turn * 200 * KIB, NULL};
+        ck_assert(turn < 10 && !mdb_txn_begin(database.env, NULL, 0, &txn) &&
+                  !mdb_put(txn, meta, &FORMAT_NAME("x"), &large, MDB_RESERVE) &&
+                  !mdb_del(txn, meta, &FORMAT_NAME("x"), NULL) && !mdb_txn_commit(txn));
+    }
+    database_close(&database);
+    database_unlock(&database);
+    fixture_open(fixture);
+    ck_assert_str_eq(fixture->message, "");
+    ck_assert(entry_get(fixture, stored));
+    assert_stores_again(fixture);
+}
+END_TEST
+
+START_TEST(a_large_result_is_verified_again_once_the_file_changes)
+{
+    StoreTicket ticket;
+    Fixture *fixture = closed_with_one_entry(&ticket);
+    fixture_open(fixture);
+    ck_assert(entry_get(fixture, stored));
+    TestBytes file = test_read_file(fixture->file);
+    const char *code = entry_sample(stored).result.code.data;
+    const char *found = memmem(file.data, file.size, code + 9000, 11);
+    int fd = open(fixture->file, O_WRONLY);
+    /* It also grows, since the file's times may be too coarse to tell. */
+    ck_assert(pwrite(fd, "damage", 6, found - file.data) > 0 &&
+              pwrite(fd, "", 1, (off_t)file.size) > 0);
+    close(fd);
+    ck_assert(!entry_get(fixture, stored));
+    fixture_close(fixture);
+}
+END_TEST
+
+enum { RESTART_STATUS = 40 };
+
+static void exit_for_restart(bool can_start_again)
+{
+    _exit(RESTART_STATUS + !can_start_again);
+}
+
+static const struct {
+    GuardState state;
+    int signal; /* 0 for a spin, which takes seconds */
+    bool blamed;
+} crashes[] = {
+    {GUARD_OUTSIDE, SIGABRT, false}, {GUARD_BORROWING, SIGABRT, false},
+    {GUARD_BORROWING, SIGBUS, true}, {GUARD_INSIDE, SIGABRT, true},
+    {GUARD_INSIDE, 0, true},
+};
+
+START_TEST(only_a_fault_inside_the_store_costs_the_file)
+{
+    StoreTicket ticket;
+    Fixture *fixture = closed_with_one_entry(&ticket);
+    pid_t child = fork();
+    if (child == 0) {
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+        store_guard(exit_for_restart);
+        store_open(&fixture->config, &fixture->store, fixture->message);
+        guard_set(crashes[_i].state);
+        for (;;) {
+            raise(crashes[_i].signal);
+        }
+    }
+    bool blamed = crashes[_i].blamed;
+    ck_assert_int_eq(test_wait(child), blamed ? RESTART_STATUS : 128 + crashes[_i].signal);
+    fixture_open(fixture);
+    ck_assert(test_contains(fixture->message, "set aside") == blamed);
+    ck_assert(entry_get(fixture, stored) == !blamed);
+    assert_stores_again(fixture);
 }
 END_TEST
 
@@ -273,8 +380,12 @@ TCase *recovery_case(void)
 {
     TCase *tests = test_case("recovery");
     tcase_add_loop_test(tests, a_flipped_bit_is_a_miss_that_the_next_put_mends, 0, 3);
-    tcase_add_loop_test(tests, a_short_or_foreign_file_is_set_aside, 0, 3);
+    tcase_add_loop_test(tests, a_short_or_foreign_file_is_set_aside, 0, 5);
     tcase_add_test(tests, a_newer_file_is_left_intact);
+    tcase_add_test(tests, a_file_that_lacks_only_free_pages_is_kept);
+    tcase_add_test(tests, a_large_result_is_verified_again_once_the_file_changes);
+    tcase_add_loop_test(tests, only_a_fault_inside_the_store_costs_the_file, 0,
+                        TEST_COUNT(crashes) - !test_is_torture());
     tcase_add_test(tests, tickets_rise_though_the_time_is_set_back);
     tcase_add_test(tests, a_folder_that_cannot_be_made_is_named);
     tcase_add_test(tests, a_folder_is_private_and_has_one_store);

@@ -1,0 +1,416 @@
+/* A daemon that is killed, whose file is damaged, or whose disk fails. */
+#include "store/pages.h"
+#include "tests/daemon/harness.h"
+#include "tests/random/dice.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/mount.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+
+#define FLAGS(max_size) TEST_ARGS("--workers", "1", "--max-size", max_size)
+
+/* The sanitizers start slowly, and end a process at LMDB's first stray copy, before any signal. */
+#ifdef SPVCACHE_CHECKED
+enum { QUICK_KILLS = 1, QUICK_FLIPS = 0 };
+#else
+enum { QUICK_KILLS = 6, QUICK_FLIPS = 5 };
+#endif
+/* A full round is many tests, since each keeps its memory to the end. */
+enum { TORTURE_TESTS = 20, TORTURE_ROUNDS = 50, FILLED = 70, FRESH = 1000 };
+
+static Dice dice_for(int test)
+{
+    const char *seed = getenv("SEED");
+    return (Dice){(seed ? strtoull(seed, NULL, 10) : 1) * TORTURE_TESTS + (uint64_t)test};
+}
+
+/* Within a leaf, on a page of its own, and on several. */
+static ProtocolRequest sized_request(uint32_t seed)
+{
+    static const size_t sizes[] = {400, 1200, 3000, 14000};
+    return (ProtocolRequest){.code = module_of(seed, sizes[seed % 4])};
+}
+
+static const char *cache_file(const Daemon *daemon, const char *suffix)
+{
+    return test_format("%s/cache.mdb%s", daemon->cache, suffix);
+}
+
+/* False if the connection ends before the whole reply has come. */
+static bool try_exchange(int fd, TestBytes frame, Reply *reply)
+{
+    static uint8_t bytes[1 << 16];
+    ProtocolHeader header;
+    if (send(fd, frame.data, frame.size, MSG_NOSIGNAL) != (ssize_t)frame.size) {
+        return false;
+    }
+    ssize_t got = recv(fd, bytes, PROTOCOL_HEADER_SIZE, MSG_WAITALL);
+    ck_assert_msg(got >= 0 || errno != EAGAIN, "the daemon hangs");
+    if (got != PROTOCOL_HEADER_SIZE) {
+        return false;
+    }
+    ck_assert(!protocol_decode_header(bytes, &header) && header.size < sizeof bytes / 2);
+    if (recv(fd, bytes + got, header.size, MSG_WAITALL) != (ssize_t)header.size) {
+        return false;
+    }
+    int pair[2];
+    ck_assert_int_eq(socketpair(AF_UNIX, SOCK_STREAM, 0, pair), 0);
+    client_write(pair[0], bytes, PROTOCOL_HEADER_SIZE + header.size);
+    *reply = client_receive(pair[1]);
+    close(pair[0]);
+    close(pair[1]);
+    return true;
+}
+
+typedef enum Answer { NO_ANSWER, ANSWER_MISS, ANSWER_HIT } Answer;
+
+/* Any answer must be the right one. */
+static Answer try_ask(int fd, uint32_t seed)
+{
+    ProtocolRequest request = sized_request(seed);
+    Reply reply;
+    if (!try_exchange(fd, client_frame(1, request), &reply)) {
+        return NO_ANSWER;
+    }
+    assert_optimized(reply, request, reply.result.flags & HIT);
+    return reply.result.flags ? ANSWER_HIT : ANSWER_MISS;
+}
+
+static bool try_flush(int fd)
+{
+    uint8_t frame[PROTOCOL_HEADER_SIZE];
+    protocol_encode_header(frame, &(ProtocolHeader){.type = PROTOCOL_FLUSH, .id = 1});
+    Reply reply;
+    if (!try_exchange(fd, (TestBytes){(char *)frame, sizeof frame}, &reply)) {
+        return false;
+    }
+    ck_assert_msg(reply.header.type == PROTOCOL_STATISTICS, "%s", reply.text);
+    return true;
+}
+
+/* ---- Kills ---- */
+
+/* Seeds from `first`: those below `answered` had a reply, and those below `safe` a flush. */
+typedef struct Written {
+    uint32_t first;
+    uint32_t safe;
+    uint32_t answered;
+} Written;
+
+/* A worker that was forked just before the kill has the daemon's descriptors until its exec. */
+static void await_release(const Daemon *daemon)
+{
+    int fd;
+    wait_until((fd = client_try_connect(daemon->socket)) < 0 || close(fd) < 0);
+    fd = open(daemon->cache, O_RDONLY);
+    ck_assert_int_eq(flock(fd, LOCK_EX), 0);
+    close(fd);
+}
+
+static Written write_until_signal(const Daemon *daemon, int number, uint32_t first, Dice *dice)
+{
+    enum { LATEST_MICROSECONDS = 30000, MOST = 150 }; /* which the cap holds */
+    useconds_t delay = (useconds_t)dice_below(dice, LATEST_MICROSECONDS);
+    pid_t killer = fork();
+    if (killer == 0) {
+        usleep(delay);
+        _exit(kill(daemon->pid, number));
+    }
+    ck_assert_int_gt(killer, 0);
+    Written written = {first, first, first};
+    while (written.answered < first + MOST && try_ask(daemon->fd, written.answered)) {
+        written.answered++;
+        /* Flushes also keep the writer busy, so that most signals find it at work. */
+        if (dice_one_in(dice, 4) && try_flush(daemon->fd)) {
+            written.safe = written.answered;
+        }
+    }
+    close(daemon->fd);
+    ck_assert_int_eq(test_wait(killer), 0);
+    ck_assert_int_eq(test_wait(daemon->pid), number == SIGKILL ? 128 + SIGKILL : 0);
+    await_release(daemon);
+    written.safe = number == SIGKILL ? written.safe : written.answered;
+    return written;
+}
+
+static void assert_only_the_last_are_missing(const Daemon *daemon, Written written)
+{
+    bool gap = false;
+    for (uint32_t seed = written.first; seed < written.answered; seed++) {
+        Answer answer = try_ask(daemon->fd, seed);
+        ck_assert_int_ne(answer, NO_ANSWER);
+        ck_assert_msg(answer == ANSWER_HIT ? !gap : seed >= written.safe, "seed %u", seed);
+        gap = answer == ANSWER_MISS;
+    }
+    ck_assert_uint_eq(client_stat(daemon->fd, "damaged"), 0);
+    ck_assert_str_eq(test_read_file(daemon->log).data, "");
+}
+
+START_TEST(a_kill_loses_only_the_last_batch_and_a_stop_nothing)
+{
+    Dice dice = dice_for(_i);
+    Daemon daemon = daemon_start(FLAGS("4M"));
+    int kills = test_is_torture() ? TORTURE_ROUNDS : QUICK_KILLS;
+    uint32_t next = 0;
+    for (int round = 0; round <= kills; round++) {
+        Written written =
+            write_until_signal(&daemon, round < kills ? SIGKILL : SIGTERM, next, &dice);
+        next = written.answered + 1;
+        daemon_launch(&daemon, FLAGS("4M"));
+        assert_only_the_last_are_missing(&daemon, written);
+    }
+    daemon_stop(&daemon);
+}
+END_TEST
+
+START_TEST(a_fatal_signal_from_outside_does_not_cost_the_cache)
+{
+    Daemon daemon = daemon_start(NULL);
+    ck_assert(try_ask(daemon.fd, 1) && try_flush(daemon.fd));
+    kill(daemon.pid, SIGABRT); /* as systemd's watchdog does */
+    ck_assert_int_eq(test_wait(daemon.pid), 128 + SIGABRT);
+    daemon_launch(&daemon, NULL);
+    ck_assert_int_eq(try_ask(daemon.fd, 1), ANSWER_HIT);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+/* ---- Damage ---- */
+
+enum { BRANCH = 1, LEAF = 2, NODE_START = 16 };
+typedef enum Aim { AIM_HEAD, AIM_HEADER, AIM_NODE, AIM_FREE_LIST, AIM_ANY, AIM_COUNT } Aim;
+
+static const PageHeader *page_at(TestBytes file, size_t number)
+{
+    return (const PageHeader *)(file.data + number * (size_t)getpagesize());
+}
+
+/* An offset in a page of a tree: in a node's place in the index, or at the node's start. */
+static size_t aim_at_node(const PageHeader *page, Dice *dice)
+{
+    const uint16_t *index = (const uint16_t *)(page + 1);
+    int node = dice_below(dice, (int)((page->lower - sizeof *page) / sizeof *index));
+    if (dice_one_in(dice, 4)) {
+        return sizeof *page + (size_t)node * sizeof *index + (size_t)dice_below(dice, 2);
+    }
+    return index[node] + (size_t)dice_below(dice, NODE_START);
+}
+
+static char *aim(TestBytes file, Aim target, Dice *dice)
+{
+    const PagesHead *first = (const PagesHead *)page_at(file, 0);
+    const PagesHead *second = (const PagesHead *)page_at(file, 1);
+    const PagesHead *head = first->transaction > second->transaction ? first : second;
+    const PageHeader *page;
+    do {
+        page = page_at(file, (size_t)dice_below(dice, (int)head->last_page + 1));
+    } while (target == AIM_NODE && page->kind != BRANCH && page->kind != LEAF);
+    switch (target) {
+    case AIM_HEAD:
+        return (char *)head + dice_below(dice, sizeof *head);
+    case AIM_HEADER:
+        return (char *)page + dice_below(dice, sizeof *page);
+    case AIM_NODE:
+        return (char *)page + aim_at_node(page, dice);
+    case AIM_FREE_LIST:
+        page = page_at(file, head->free_list.root);
+        if (dice_one_in(dice, 2)) {
+            return (char *)page + aim_at_node(page, dice);
+        }
+        return (char *)page + page->upper + dice_below(dice, getpagesize() - page->upper);
+    default:
+        return (char *)page + dice_below(dice, getpagesize());
+    }
+}
+
+/* Hits, then enough misses to evict, then a commit. */
+static bool try_everything(int fd)
+{
+    for (uint32_t i = 0; i < FILLED + FILLED / 2; i++) {
+        if (!try_ask(fd, i < FILLED ? FILLED - i : FRESH + i)) {
+            return false;
+        }
+    }
+    return try_flush(fd);
+}
+
+/* The same process must end up storing, having dropped its clients at most once. */
+static bool recovers_by_restart(Daemon *daemon)
+{
+    bool restarted = !try_everything(daemon->fd);
+    if (restarted) {
+        close(daemon->fd);
+        /* A connection may still reach the old listener. */
+        wait_until(try_flush(daemon->fd = client_connect(daemon->socket)));
+        ck_assert(try_ask(daemon->fd, FRESH) && try_flush(daemon->fd));
+        ck_assert_uint_eq(client_stat(daemon->fd, "damaged"), 1);
+        ck_assert(test_file_exists(cache_file(daemon, ".damaged")));
+    }
+    ck_assert_uint_eq(client_stat(daemon->fd, "pid"), daemon->pid);
+    ck_assert_uint_gt(client_stat(daemon->fd, "entries"), 0);
+    close(daemon->fd);
+    daemon_stop(daemon);
+    return restarted;
+}
+
+/* Its cache is a small file system that only this test sees, on which commits are quick. It has
+ * the entries from 1 to `last`. */
+static Daemon start_on_own_disk(uint32_t last)
+{
+    Daemon daemon = daemon_prepare();
+    const char *user = test_format("%u %u 1", geteuid(), geteuid());
+    const char *group = test_format("%u %u 1", getegid(), getegid());
+    ck_assert_msg(unshare(CLONE_NEWUSER | CLONE_NEWNS) == 0, "this test needs user namespaces");
+    test_write_text("/proc/self/setgroups", "deny");
+    test_write_text("/proc/self/uid_map", user);
+    test_write_text("/proc/self/gid_map", group);
+    ck_assert_int_eq(mkdir(daemon.cache, 0700), 0);
+    ck_assert_int_eq(mount("none", daemon.cache, "tmpfs", 0, "size=4m,mode=700"), 0);
+    daemon_launch(&daemon, FLAGS("1M"));
+    for (uint32_t seed = 1; seed <= last; seed++) {
+        ck_assert_int_eq(try_ask(daemon.fd, seed), ANSWER_MISS);
+    }
+    ck_assert(try_flush(daemon.fd));
+    return daemon;
+}
+
+START_TEST(flipped_bits_give_no_wrong_answer_and_no_lasting_fault)
+{
+    enum { MOST_BITS = 6 };
+    Dice dice = dice_for(_i);
+    Daemon daemon = start_on_own_disk(FILLED);
+    daemon_stop(&daemon);
+    const char *path = cache_file(&daemon, "");
+    TestBytes sound = test_read_file(path);
+    char *copy = test_alloc(sound.size);
+    int rounds = test_is_torture() ? TORTURE_ROUNDS : QUICK_FLIPS;
+    int restarts = 0;
+    for (int round = 0; round < rounds; round++) {
+        memcpy(copy, sound.data, sound.size);
+        for (int bits = dice_below(&dice, MOST_BITS); bits >= 0; bits--) {
+            char *byte = copy + (aim(sound, (Aim)(round % AIM_COUNT), &dice) - sound.data);
+            *byte = (char)(*byte ^ 1 << dice_below(&dice, 8));
+        }
+        test_write_file(path, copy, sound.size);
+        daemon.pid = test_spawn(daemon_command(&daemon, FLAGS("1M")), daemon.log);
+        daemon.fd = client_connect(daemon.socket);
+        restarts += recovers_by_restart(&daemon);
+    }
+    if (test_is_torture()) {
+        fprintf(stderr, "%d damaged files, %d restarts\n", rounds, restarts);
+    }
+}
+END_TEST
+
+START_TEST(a_file_cut_while_in_use_is_set_aside_by_a_restart)
+{
+    Daemon daemon = start_on_own_disk(FILLED);
+    ck_assert_int_eq(truncate(cache_file(&daemon, ""), 2L * getpagesize()), 0);
+    if (_i == 1) {
+        ck_assert(!try_flush(daemon.fd)); /* the writer meets it first */
+    }
+    ck_assert(recovers_by_restart(&daemon));
+    ck_assert_contains(test_read_file(daemon.log).data, "set aside");
+}
+END_TEST
+
+/* ---- Disks ---- */
+
+static void assert_serves_without_storing(const Daemon *daemon, const char *cause)
+{
+    for (uint32_t seed = FRESH; seed < FRESH + 8; seed++) {
+        ck_assert_int_eq(try_ask(daemon->fd, seed), ANSWER_MISS);
+    }
+    ck_assert_int_eq(client_command(daemon->fd, PROTOCOL_FLUSH).error, PROTOCOL_FAILED);
+    ProtocolBytes stats = client_command(daemon->fd, PROTOCOL_STATS).body;
+    ck_assert_msg(memmem(stats.data, stats.size, cause, strlen(cause)), "no \"%s\" in: %s", cause,
+                  client_command(daemon->fd, PROTOCOL_FLUSH).text);
+}
+
+static void fill_disk(const char *path)
+{
+    static const char block[4096];
+    int file = open(path, O_WRONLY | O_CREAT | O_APPEND, 0600);
+    while (write(file, block, sizeof block) > 0) {
+    }
+    ck_assert_int_eq(errno, ENOSPC);
+    close(file);
+}
+
+START_TEST(a_full_disk_is_named_and_loses_nothing)
+{
+    Daemon daemon = start_on_own_disk(1);
+    const char *filler = test_format("%s/filler", daemon.cache);
+    fill_disk(filler);
+    assert_serves_without_storing(&daemon, "No space left");
+    ck_assert_int_eq(try_ask(daemon.fd, 1), ANSWER_HIT);
+    ck_assert_int_eq(unlink(filler), 0);
+    ck_assert(try_ask(daemon.fd, 2) && try_flush(daemon.fd));
+    daemon_stop(&daemon);
+
+    /* No room even for LMDB's reader table. */
+    ck_assert_int_eq(unlink(cache_file(&daemon, "-lock")), 0);
+    fill_disk(filler);
+    daemon_launch(&daemon, NULL);
+    assert_serves_without_storing(&daemon, "No space left");
+    daemon_stop(&daemon);
+
+    ck_assert_int_eq(unlink(filler), 0);
+    daemon_launch(&daemon, NULL);
+    ck_assert_int_eq(try_ask(daemon.fd, 2), ANSWER_HIT);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+START_TEST(a_read_only_folder_is_named)
+{
+    Daemon daemon = start_on_own_disk(1);
+    daemon_stop(&daemon);
+    ck_assert_int_eq(mount(NULL, daemon.cache, NULL, MS_REMOUNT | MS_RDONLY, NULL), 0);
+    daemon_launch(&daemon, NULL);
+    assert_serves_without_storing(&daemon, "Read-only file system");
+    daemon_stop(&daemon);
+}
+END_TEST
+
+START_TEST(a_deleted_folder_is_named_and_made_again_at_the_next_start)
+{
+    Daemon daemon = daemon_start(NULL);
+    test_run_ok(TEST_ARGS("rm", "-r", daemon.cache));
+    ck_assert_uint_ne(client_stat(daemon.fd, "problem"), UINT64_MAX);
+    assert_serves_without_storing(&daemon, "deleted while in use");
+    daemon_stop(&daemon);
+    daemon_launch(&daemon, NULL);
+    ck_assert(try_ask(daemon.fd, 1) && try_flush(daemon.fd));
+    daemon_stop(&daemon);
+}
+END_TEST
+
+TCase *kills_case(void)
+{
+    TCase *tests = test_case("kills");
+    tcase_add_loop_test(tests, a_kill_loses_only_the_last_batch_and_a_stop_nothing, 0,
+                        test_is_torture() ? TORTURE_TESTS : 1);
+    tcase_add_test(tests, a_fatal_signal_from_outside_does_not_cost_the_cache);
+    return tests;
+}
+
+TCase *damage_case(void)
+{
+    TCase *tests = test_case("damage");
+    tcase_add_loop_test(tests, flipped_bits_give_no_wrong_answer_and_no_lasting_fault, 0,
+                        (QUICK_FLIPS > 0) * (test_is_torture() ? TORTURE_TESTS : 1));
+    tcase_add_loop_test(tests, a_file_cut_while_in_use_is_set_aside_by_a_restart, 0, 2);
+    tcase_add_test(tests, a_full_disk_is_named_and_loses_nothing);
+    tcase_add_test(tests, a_read_only_folder_is_named);
+    tcase_add_test(tests, a_deleted_folder_is_named_and_made_again_at_the_next_start);
+    return tests;
+}
