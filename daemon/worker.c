@@ -10,6 +10,7 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/time.h>
 #include <unistd.h>
@@ -86,6 +87,16 @@ static const PreparedModule *follow_order(Worker *worker, WorkerOrder order,
     return has_slot ? worker->slots[order.slot] : NULL;
 }
 
+/*
+ * Only the limit on address space refuses a mapping that cannot be used. Any other shortage is the
+ * machine's, and says nothing about the module.
+ */
+static bool passes_own_limit(size_t size)
+{
+    size_t padded = size + (1 << 20); /* as malloc may ask for more */
+    return mmap(NULL, padded, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED;
+}
+
 static bool answer(Worker *worker, Stream *stream, const Frame *frame)
 {
     ProtocolRequest request;
@@ -104,8 +115,8 @@ static bool answer(Worker *worker, Stream *stream, const Frame *frame)
         optimize(worker->optimizer, request.code.data, request.code.size, &options, &outcome);
     }
     /* Earlier jobs may hold what this one lacked, and the next would find nothing left. */
-    if (outcome.fallback && strstr(outcome.reason, "out of memory")) {
-        _exit(WORKER_EXIT_NO_MEMORY);
+    if (outcome.refused_bytes) {
+        _exit(passes_own_limit(outcome.refused_bytes) ? WORKER_EXIT_NO_MEMORY : EXIT_FAILURE);
     }
     ProtocolResult result = describe(&outcome);
     result.nanoseconds = uv_hrtime() - start;

@@ -15,8 +15,10 @@ static ArenaChunk *new_chunk(Arena *arena, size_t needed)
     /* With slack, so that a slightly larger job can still reuse the chunk. */
     size_t size = needed + needed / 8 + SMALLEST_CHUNK;
     ArenaChunk *chunk = malloc(sizeof *chunk + size);
-    if (!chunk)
+    if (!chunk) {
+        arena->failure->refused_bytes = sizeof *chunk + size;
         failure_raise(arena->failure, FAILURE_INTERNAL, "out of memory");
+    }
     chunk->size = size;
     ASAN_POISON_MEMORY_REGION(chunk->bytes, size);
     return chunk;

@@ -3,6 +3,7 @@
 #define SPVCACHE_IR_FAILURE_H
 
 #include <setjmp.h>
+#include <stddef.h>
 
 typedef enum FailureKind {
     FAILURE_INVALID = 1, /* the input is not well-formed, or is past a limit */
@@ -14,6 +15,7 @@ typedef struct Failure {
     jmp_buf jump; /* set by whoever starts the job */
     FailureKind kind;
     char message[160];
+    size_t refused_bytes; /* set by an arena whose allocation failed */
 } Failure;
 
 _Noreturn void failure_raise(Failure *failure, FailureKind kind, const char *format, ...)

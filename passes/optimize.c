@@ -125,10 +125,11 @@ static bool input_is_invalid(Optimizer *optimizer, const OptimizeResult *result)
 static void report_failure(Optimizer *optimizer, OptimizeResult *result)
 {
     const Failure *failure = &optimizer->failure;
+    result->refused_bytes = failure->refused_bytes;
     if (optimizer->running && failure->kind != FAILURE_UNSUPPORTED) {
         snprintf(result->reason, sizeof result->reason, "%s failed: %s", optimizer->running,
                  failure->message);
-        if (!input_is_invalid(optimizer, result)) {
+        if (result->refused_bytes || !input_is_invalid(optimizer, result)) {
             result->status = OPTIMIZE_UNCHANGED;
             result->fallback = true;
             return;
@@ -180,6 +181,7 @@ static void run_job(Optimizer *optimizer, const Optimizer *loaded, const Optimiz
         return;
     plan.trace = trace;
     optimizer->running = NULL;
+    optimizer->failure.refused_bytes = 0;
     if (setjmp(optimizer->failure.jump))
         report_failure(optimizer, result);
     else

@@ -44,6 +44,7 @@ typedef struct OptimizeResult {
     OptimizeStatus status;
     /* Unchanged because the optimizer itself failed. A net for users, a failure in tests. */
     bool fallback;
+    size_t refused_bytes; /* if that was for lack of memory, the size it could not get; else 0 */
     /* The input itself unless optimized; then memory of the optimizer, good until its next job. */
     const void *code;
     size_t size;

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 
 typedef enum Deed {
@@ -156,6 +157,30 @@ START_TEST(misbehaving_pass_costs_only_its_own_request)
 }
 END_TEST
 
+#ifndef SPVCACHE_CHECKED
+/* A limit on data, which new workers inherit, stands for a machine that has no memory to give. */
+START_TEST(passing_shortage_of_memory_is_not_remembered)
+{
+    Daemon daemon = daemon_prepare();
+    daemon.program = test_built("tests/broken/spvcached");
+    daemon_launch(&daemon, TEST_ARGS("--workers", "1"));
+    ProtocolSpec mark = {.id = SEED_SPEC_ID, .size = 4, .value = 0x0DEAD004};
+    ProtocolRequest greedy = request_for(1);
+    greedy.options = encode_options((ProtocolOptions){.specs = &mark, .spec_count = 1});
+    struct rlimit usual;
+    ck_assert_int_eq(prlimit(daemon.pid, RLIMIT_DATA, NULL, &usual), 0);
+    struct rlimit scarce = {128 << 20, usual.rlim_max};
+    ck_assert_int_eq(prlimit(daemon.pid, RLIMIT_DATA, &scarce, NULL), 0);
+    assert_fallback(client_ask(daemon.fd, greedy), MISS, "was lost");
+    assert_fallback(client_ask(daemon.fd, greedy), MISS, "was lost");
+
+    ck_assert_int_eq(prlimit(daemon.pid, RLIMIT_DATA, &usual, NULL), 0);
+    assert_fallback(client_ask(daemon.fd, greedy), MISS, "ran out of memory");
+    daemon_stop(&daemon);
+}
+END_TEST
+#endif
+
 START_TEST(largest_module_fits_in_a_worker)
 {
     Daemon daemon = daemon_start(TEST_ARGS("--job-timeout", "60"));
@@ -176,6 +201,9 @@ TCase *sandbox_case(void)
     tcase_add_test(tests, real_worker_is_confined);
     tcase_add_test(tests, kernel_that_refuses_filters_is_reported);
     tcase_add_loop_test(tests, misbehaving_pass_costs_only_its_own_request, 0, TEST_COUNT(faults));
+#ifndef SPVCACHE_CHECKED
+    tcase_add_test(tests, passing_shortage_of_memory_is_not_remembered);
+#endif
     if (test_is_torture()) {
         tcase_add_test(tests, largest_module_fits_in_a_worker);
     }

@@ -35,6 +35,7 @@ static void run_job(Optimizer *optimizer, const PreparedModule *prepared, bool m
     EXPECT(optimized || (may_fail && fault_fired()));
     EXPECT(optimized || (result.status == OPTIMIZE_UNCHANGED && result.fallback));
     EXPECT(optimized || strstr(result.reason, "out of memory"));
+    EXPECT(optimized == (result.refused_bytes == 0));
 }
 
 static void run(void)
