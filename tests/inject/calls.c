@@ -36,9 +36,12 @@ static _Atomic(const char *) first_failed;
 static atomic_long countdown;
 static atomic_long blocks;
 static atomic_long mappings;
+/* False while a thread starts: the sanitizers allocate then, and cannot do without. */
+static _Thread_local bool exposed;
 
 void calls_arm(const InjectedFault *fault, long spared)
 {
+    exposed = true;
     first_failed = NULL;
     countdown = spared;
     armed = fault;
@@ -66,7 +69,7 @@ Holdings calls_holdings(void)
 static bool fails(const char *name, unsigned traits)
 {
     const InjectedFault *fault = armed;
-    if (!fault || !(fault->trait & traits))
+    if (!fault || !exposed || !(fault->trait & traits))
         return false;
     long left = countdown--;
     if (left > 0 || (left < 0 && !fault->lasting))
@@ -183,9 +186,32 @@ STAND_IN(off_t, lseek, CALL_DOES_IO, -1, (int fd, off_t offset, int from), (fd, 
 STAND_IN(ssize_t, pread, READS, -1, (int fd, void *out, size_t size, off_t offset),
          (fd, out, size, offset))
 STAND_IN(struct dirent *, readdir, CALL_DOES_IO, NULL, (DIR * folder), (folder))
-STAND_IN(int, pthread_create, CALL_ALLOCATES, EAGAIN,
-         (pthread_t * thread, const pthread_attr_t *how, void *(*run)(void *), void *context),
-         (thread, how, run, context))
+
+typedef struct ThreadStart {
+    void *(*run)(void *);
+    void *context;
+} ThreadStart;
+
+static void *run_exposed(void *block)
+{
+    ThreadStart start = *(ThreadStart *)block;
+    free(block);
+    exposed = true;
+    return start.run(start.context);
+}
+
+EXPORTED int pthread_create(pthread_t *thread, const pthread_attr_t *how, void *(*run)(void *),
+                            void *context)
+{
+    if (fails("pthread_create", CALL_ALLOCATES))
+        return EAGAIN;
+    ThreadStart *start = counted(REAL(malloc)(sizeof *start));
+    *start = (ThreadStart){run, context};
+    int error = NEXT(pthread_create)(thread, how, run_exposed, start);
+    if (error)
+        free(start);
+    return error;
+}
 
 /* No power is cut here, so a sync that succeeds need not wait for the disk. */
 #define SYNC(name)                                                                                 \

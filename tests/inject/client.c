@@ -5,7 +5,6 @@
 #include "tests/inject/inject.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -118,19 +117,18 @@ static void prepare_requests(void)
 
 #define CALLS "calloc malloc socket fstat64 connect getsockopt setsockopt sendmsg poll recvmsg"
 
-START_TEST(client_survives_each_failed_call)
+static void sweep_client(const char *socket_path)
 {
-    config = (SpvcacheConfig){sizeof config, test_temp_path("socket"), "tests", PATIENT_MS, 0};
-    pid_t daemon = test_spawn(TEST_ARGS(test_built("spvcached"), "--socket", config.socket_path,
-                                        "--cache-dir", test_temp_dir()),
-                              test_temp_path("log"));
-    test_await_socket(config.socket_path);
+    config = (SpvcacheConfig){sizeof config, socket_path, "tests", PATIENT_MS, 0};
     prepare_requests();
     sweep(&(Scenario){"get", run_get, CALLS, 100, 1});
     sweep(&(Scenario){"get_many", run_get_many, CALLS, 60, 1});
     sweep(&(Scenario){"control", run_control, CALLS, 50, 1});
-    kill(daemon, SIGTERM);
-    ck_assert_int_eq(test_wait(daemon), 0);
+}
+
+START_TEST(client_survives_each_failed_call)
+{
+    with_daemon(sweep_client);
 }
 END_TEST
 

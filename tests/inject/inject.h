@@ -30,8 +30,12 @@ void fault_excuse_descriptor(const char *call);
 #define EXPECT(condition) ((condition) ? (void)0 : fault_abort(#condition, __FILE__, __LINE__))
 _Noreturn void fault_abort(const char *condition, const char *file, int line);
 
+/* A real daemon, which meets no fault. */
+void with_daemon(void (*use)(const char *socket_path));
+
 TCase *optimizer_case(void);
 TCase *store_case(void);
 TCase *client_case(void);
+TCase *layer_case(void);
 
 #endif

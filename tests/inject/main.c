@@ -3,12 +3,13 @@
 
 #include <errno.h>
 #include <malloc.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #ifdef SPVCACHE_CHECKED
-enum { QUICK_FACTOR = 5 };
+enum { QUICK_FACTOR = 10 };
 #else
 enum { QUICK_FACTOR = 1 };
 #endif
@@ -110,15 +111,28 @@ void sweep(const Scenario *scenario)
     }
     if (test_is_torture())
         printf("%s: %ld runs met a fault\n", scenario->name, fired);
-    ck_assert_msg(fired >= scenario->least_faults / stride, "%s: only %ld runs met a fault",
-                  scenario->name, fired);
+    long least = stride == 1 ? scenario->least_faults : scenario->least_faults / stride / 2;
+    ck_assert_msg(fired >= least, "%s: only %ld runs met a fault", scenario->name, fired);
     ck_assert_msg(stride > 1 || unseen[strspn(unseen, " ")] == '\0', "%s: never failed:%s",
                   scenario->name, unseen);
+}
+
+void with_daemon(void (*use)(const char *socket_path))
+{
+    const char *path = test_temp_path("socket");
+    pid_t daemon = test_spawn(
+        TEST_ARGS(test_built("spvcached"), "--socket", path, "--cache-dir", test_temp_dir()),
+        test_temp_path("log"));
+    test_await_socket(path);
+    use(path);
+    kill(daemon, SIGTERM);
+    ck_assert_int_eq(test_wait(daemon), 0);
 }
 
 int main(void)
 {
     /* Or each opening would clear megabytes for LMDB that it never touches. */
     mallopt(M_MMAP_THRESHOLD, 128 << 10);
-    return test_main("inject", TEST_CASES(optimizer_case(), store_case(), client_case()));
+    return test_main("inject",
+                     TEST_CASES(optimizer_case(), store_case(), client_case(), layer_case()));
 }

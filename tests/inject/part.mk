@@ -4,13 +4,14 @@
 TEST_SUITES += inject
 $(BUILD)/tests/inject: $(call objects,tests/inject) $(BUILD)/obj/tests/store/fixture.o \
 		$(OPTIMIZER_OBJECTS) $(STORE_OBJECTS) $(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS) \
-		$(TEST_SUPPORT_OBJECTS)
+		$(call objects,tests/layer/mock) $(TEST_SUPPORT_OBJECTS)
 	$(LINK) -rdynamic $(STORE_LIBS) $(CHECK_LIBS) -lm
 
 # The sanitizers allocate before they are ready to check anything.
 $(BUILD)/obj/tests/inject/calls.o: private MODE_FLAGS :=
 
-test-inject: $(BUILD)/tests/sample.spv $(BUILD)/tests/variants.spv
+test-inject: $(BUILD)/tests/variants.spv \
+	$(patsubst %,$(BUILD)/tests/layer-shaders/%.spv,vert frag comp rgen rmiss)
 
 TORTURES += torture-inject
 torture-inject: test-inject

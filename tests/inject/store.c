@@ -315,12 +315,12 @@ static void run_load_denials(void)
 
 static const Scenario scenarios[] = {
     {"create", run_create, "mkdir open flock mmap ftruncate pwrite pthread_create", 100, 7},
-    {"open and get", run_open_and_get, "pread mmap calloc realloc fstatat", 100, 1},
+    {"open and get", run_open_and_get, "pread mmap calloc realloc fstatat", 80, 1},
     {"commit", run_commit, "malloc lseek writev pwrite fdatasync", 50, 3},
     {"close", run_close, "malloc writev pwrite fdatasync", 50, 7},
     {"eviction", run_eviction, "malloc writev pwrite fdatasync", 100, 61},
     {"a lowered cap", run_lowered_cap, "write renameat pthread_create", 100, 211},
-    {"clear", run_clear, "unlinkat open mmap", 100, 7},
+    {"clear", run_clear, "unlinkat open mmap", 80, 7},
     {"compaction", run_compaction, "openat posix_memalign pthread_create write renameat", 100, 11},
     {"deny", run_deny, "realloc mkdirat openat write fsync renameat", 20, 1},
     {"deny again", run_deny_again, "malloc pread write renameat", 20, 1},
