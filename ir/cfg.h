@@ -51,7 +51,7 @@ struct Cfg {
 };
 
 void cfg_build(Module *m, Function *function);
-void cfg_find_dominators(Cfg *cfg);
+void cfg_find_dominators(const Module *m, Cfg *cfg);
 
 /* Builds the graph if it was spoiled, which also puts `function->labels` in its order. */
 static inline Cfg *cfg_of(Module *m, Function *function)
@@ -65,7 +65,7 @@ static inline Cfg *cfg_with_dominators(Module *m, Function *function)
 {
     Cfg *cfg = cfg_of(m, function);
     if (!cfg->has_dominators)
-        cfg_find_dominators(cfg);
+        cfg_find_dominators(m, cfg);
     return cfg;
 }
 

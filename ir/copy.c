@@ -57,6 +57,7 @@ static void copy_ring(Copy *copy, Id source_head, Id head)
 Copy copy_start(Module *m, const Module *source, Arena *arena, Arena *temp)
 {
     module_init(m, arena, temp, source->count, source->lines != NULL);
+    module_allow_work(m, source->word_count);
     memcpy(m->header, source->header, sizeof m->header);
     m->swapped = source->swapped;
     m->features = source->features;

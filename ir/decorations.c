@@ -98,6 +98,11 @@ static void attach(Module *m, Id id)
         m->features |= FEATURE_INVARIANT;
 }
 
+static void spend_on_note(const Module *m, Id note)
+{
+    module_spend(m, 2 * (uint64_t)m->insts[note].count, "decorations");
+}
+
 static void apply_group(Module *m, Id application)
 {
     const Inst *inst = inst_at(m, application);
@@ -213,6 +218,7 @@ void traits_inherit(Module *m, Id id)
 void decorations_copy(Module *m, Id from, Id to, uint32_t traits)
 {
     FOR_DECORATIONS (note, m, from) {
+        spend_on_note(m, note);
         if (!(traits_of(m, inst_at(m, note)) & traits))
             continue;
         Id copy = inst_clone(m, note);
@@ -248,6 +254,7 @@ void decorations_remove(Module *m, Id id, uint32_t traits)
 static bool has_like(const Module *m, Id id, const Inst *wanted)
 {
     FOR_DECORATIONS (note, m, id) {
+        spend_on_note(m, note);
         const Inst *inst = inst_at(m, note);
         if (inst->op == wanted->op && inst->count == wanted->count &&
             memcmp(inst->args + 1, wanted->args + 1, (inst->count - 1) * sizeof(uint32_t)) == 0)
@@ -275,8 +282,10 @@ bool decorations_equal(const Module *m, Id a, Id b)
 
 Id decoration_find(const Module *m, Id id, SpvDecoration decoration)
 {
-    FOR_DECORATIONS (note, m, id)
+    FOR_DECORATIONS (note, m, id) {
+        spend_on_note(m, note);
         if (op_of(m, note) == SpvOpDecorate && m->insts[note].args[1] == decoration)
             return note;
+    }
     return 0;
 }

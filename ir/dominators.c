@@ -1,18 +1,20 @@
 /* Dominators in one sweep: structured control flow is reducible, so back edges do not matter. */
 #include "ir/cfg.h"
 
-static uint32_t common_dominator(const Cfg *cfg, uint32_t a, uint32_t b)
+static uint32_t common_dominator(const Module *m, const Cfg *cfg, uint32_t a, uint32_t b)
 {
-    while (a != b) {
+    uint32_t steps = 0;
+    for (; a != b; steps++) {
         if (a > b)
             a = cfg->blocks[a].idom;
         else
             b = cfg->blocks[b].idom;
     }
+    module_spend(m, steps, "tangled branches");
     return a;
 }
 
-static uint32_t immediate_dominator(const Cfg *cfg, uint32_t b)
+static uint32_t immediate_dominator(const Module *m, const Cfg *cfg, uint32_t b)
 {
     const Block *block = &cfg->blocks[b];
     uint32_t idom = NO_BLOCK;
@@ -20,16 +22,16 @@ static uint32_t immediate_dominator(const Cfg *cfg, uint32_t b)
     for (uint32_t i = block->pred_count; i-- > 0;) {
         uint32_t pred = block->preds[i];
         if (pred < b && cfg->blocks[pred].reachable)
-            idom = idom == NO_BLOCK ? pred : common_dominator(cfg, idom, pred);
+            idom = idom == NO_BLOCK ? pred : common_dominator(m, cfg, idom, pred);
     }
     return idom;
 }
 
-void cfg_find_dominators(Cfg *cfg)
+void cfg_find_dominators(const Module *m, Cfg *cfg)
 {
     Block *blocks = cfg->blocks;
     for (uint32_t b = 1; b < cfg->structured_count; b++)
-        blocks[b].idom = immediate_dominator(cfg, b);
+        blocks[b].idom = immediate_dominator(m, cfg, b);
 
     /* Backwards, each block learns its subtree's size and its offset from its dominator's end. */
     for (uint32_t b = cfg->structured_count; b-- > 1;) {

@@ -2,6 +2,9 @@
 
 #include "ir/decorations.h"
 
+/* Up to this many operands, the limit on records bounds the memory too. */
+enum { FREE_OPERANDS = 32 };
+
 _Noreturn static void fail_too_large(const Module *m)
 {
     failure_raise(m->arena->failure, FAILURE_UNSUPPORTED, "optimizing would grow it too much");
@@ -26,8 +29,11 @@ static inline Id new_record(Module *m)
 
 static void assign(Module *m, Inst *inst, SpvOp op, Args args)
 {
-    if (args.count > MAX_OPERANDS)
-        fail_too_large(m);
+    if (args.count > FREE_OPERANDS) {
+        if (args.count > MAX_OPERANDS)
+            fail_too_large(m);
+        module_spend(m, 2 * (uint64_t)args.count, "long instructions");
+    }
     if (args.count > inst->count || !inst->args)
         inst->args = ARENA_ARRAY(m->arena, uint32_t, args.count);
     if (args.count)

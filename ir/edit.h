@@ -25,7 +25,8 @@ Args args_join(Module *m, Args head, Args tail);
 /* A new instruction that is in no ring yet. Masks that bring operands are not supported. */
 Id inst_create(Module *m, SpvOp op, Id type, Args args);
 
-/* A copy with the same operands, decorations and line, in no ring yet. Names are not copied. */
+/* A copy with the same operands, decorations and line, in no ring yet. Names are not copied.
+ * A caller that may copy long instructions many times must count that with module_spend(). */
 Id inst_clone(Module *m, Id original);
 
 /* Creates an instruction before `before`, or at the end of its ring if that is the head. */

@@ -9,8 +9,10 @@ static Id *find_slot(const Module *m, SpvOp op, Id type, Args args)
 {
     const InternTable *table = &m->interned;
     uint32_t index = hash_instruction(op, type, args) & table->mask;
-    while (table->slots[index] && !inst_matches(inst_at(m, table->slots[index]), op, type, args))
+    while (table->slots[index] && !inst_matches(inst_at(m, table->slots[index]), op, type, args)) {
+        module_spend(m, 1 + args.count, "constants with the same hash");
         index = (index + 1) & table->mask;
+    }
     return &table->slots[index];
 }
 

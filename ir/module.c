@@ -14,6 +14,8 @@ enum { GROWTH_FACTOR = 24, MOST_GROWTH = 4000000 };
 #define LEAST_GROWTH 400000
 #endif
 
+enum { LEAST_WORK = 16000000, WORK_PER_WORD = 16 };
+
 static void allocate_tables(Module *m, bool with_lines)
 {
     m->insts = ARENA_ARRAY(m->arena, Inst, m->capacity);
@@ -33,6 +35,8 @@ void module_init(Module *m, Arena *arena, Arena *temp, uint32_t count, bool with
     m->capacity =
         FIRST_INSTRUCTION + count + (uint32_t)(growth < MOST_GROWTH ? growth : MOST_GROWTH);
     allocate_tables(m, with_lines);
+    m->work_left = ARENA_ARRAY(arena, int64_t, 1);
+    *m->work_left = LEAST_WORK;
     module_add_records(m, FIRST_INSTRUCTION);
 
     /* A section is present for good and owns itself, much like a label that nothing removes. */
@@ -75,6 +79,17 @@ void module_reject(const Module *m, Id id, const char *format, ...)
     for (Id before = FIRST_INSTRUCTION; before < id && offset < m->word_count; before++)
         offset += m->words[offset] >> 16;
     failure_raise(m->arena->failure, FAILURE_INVALID, "%s, at word %u", cause, offset);
+}
+
+void module_allow_work(Module *m, uint32_t word_count)
+{
+    *m->work_left += (int64_t)word_count * WORK_PER_WORD;
+}
+
+void module_refuse_work(const Module *m, const char *cause)
+{
+    failure_raise(m->arena->failure, FAILURE_UNSUPPORTED,
+                  "optimizing would take too much work, for %s", cause);
 }
 
 Id module_follow_forwarding(const Module *m, Id id)

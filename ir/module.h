@@ -75,6 +75,7 @@ typedef enum Feature {
     FEATURE_NON_SEMANTIC = 1 << 10, /* debug information, other than DebugPrintf */
     FEATURE_HANDLES = 1 << 11,
     FEATURE_UNREVIEWED = 1 << 12, /* see module_read_unreviewed() */
+    FEATURE_NOPS = 1 << 13,       /* see OP_KEPT_NOP */
 } Feature;
 
 /* Open addressing over ids; see intern.h. */
@@ -103,7 +104,8 @@ typedef struct Module {
     InternTable interned;
     uint32_t features;
     bool takes_unreviewed;
-    Id glsl_import; /* GLSL.std.450, if imported */
+    Id glsl_import;     /* GLSL.std.450, if imported */
+    int64_t *work_left; /* see module_spend() */
 
     /* The input as it was read. */
     uint32_t header[HEADER_WORDS];
@@ -130,6 +132,24 @@ void module_clear_scratch(Module *m);
 /* Fails the job as bad input, naming the word at which instruction `id` stood. */
 _Noreturn void module_reject(const Module *m, Id id, const char *format, ...)
     __attribute__((format(printf, 3, 4), cold));
+
+/* The steps that a new instruction stands for, since each later pass has to look at it. */
+enum { WORK_PER_INSTRUCTION = 24 };
+
+/* Adds the work that an input of this size may cause. */
+void module_allow_work(Module *m, uint32_t word_count);
+_Noreturn void module_refuse_work(const Module *m, const char *cause) __attribute__((cold));
+
+/*
+ * Counts work that the input's size does not bound, and refuses the module once there is too much.
+ * A step is a few nanoseconds or a word of memory. Unlike a clock, a count ends alike on every run.
+ */
+static inline void module_spend(const Module *m, uint64_t steps, const char *cause)
+{
+    *m->work_left -= (int64_t)steps;
+    if (*m->work_left < 0)
+        module_refuse_work(m, cause);
+}
 
 Id module_follow_forwarding(const Module *m, Id id);
 

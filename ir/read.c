@@ -167,6 +167,7 @@ static void read_module(Module *m, Arena *arena, Arena *temp, const void *bytes,
     Frame frame = read_frame(arena, bytes, size);
     module_init(m, arena, temp, frame.instruction_count, frame.has_lines);
     module_add_records(m, frame.instruction_count);
+    module_allow_work(m, frame.word_count);
     memcpy(m->header, frame.words, sizeof m->header);
     m->takes_unreviewed = takes_unreviewed;
     m->swapped = frame.swapped;

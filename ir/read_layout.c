@@ -139,7 +139,7 @@ static void place_in_block(Module *m, Layout *layout, Id id)
 {
     SpvOp op = op_of(m, id);
     if (op == SpvOpNop) {
-        REVIEW_REFUSE(m, "opcode OpNop is not supported");
+        m->features |= FEATURE_NOPS | (m->takes_unreviewed ? FEATURE_UNREVIEWED : 0);
         m->insts[id].op = OP_KEPT_NOP;
     }
     if (!fits_in_block(m, layout, id, op_of(m, m->insts[layout->label].prev)))

@@ -195,7 +195,7 @@ Binary module_write(Module *m, WriteMode mode)
     if (w.bound > MAX_ID_BOUND || binary.count > MAX_MODULE_BYTES / 4)
         failure_raise(m->arena->failure, FAILURE_UNSUPPORTED, "the output would be past a limit");
     binary.words[3] = w.bound;
-    if (m->features & FEATURE_UNREVIEWED)
+    if (m->features & FEATURE_NOPS)
         restore_nops(binary);
     if (m->swapped)
         for (size_t i = 0; i < binary.count; i++)

@@ -107,6 +107,7 @@ static bool gives_up_an_assumption(Propagation *p, uint32_t header)
     Module *m = p->m;
     bool gave_up = false;
     FOR_PHIS (phi, m, p->cfg->blocks[header].label) {
+        module_spend(m, m->insts[phi].count, "the phis of loops");
         if (m->scratch[phi] && meet(p, header, phi) != m->scratch[phi]) {
             m->scratch[phi] = 0;
             gave_up = true;

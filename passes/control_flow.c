@@ -61,6 +61,22 @@ void replace_by_branch(Module *m, Id label, Id target)
     inst_rewrite(m, terminator_of(m, label), SpvOpBranch, ARGS(target));
 }
 
+static void rename_parent(Module *m, Id block, Id old, Id label)
+{
+    FOR_PHIS (phi, m, block) {
+        bool found = false;
+        module_spend(m, m->insts[phi].count, "the phis after split blocks");
+        for (uint32_t i = 1; i < m->insts[phi].count; i += 2) {
+            if (operand(m, phi, i) == old) {
+                m->insts[phi].args[i] = label;
+                found = true;
+            }
+        }
+        if (!found)
+            return; /* an earlier case of the same switch led here */
+    }
+}
+
 Id split_block(Module *m, Function *function, Id first)
 {
     Id old = m->insts[first].owner;
@@ -70,10 +86,7 @@ Id split_block(Module *m, Function *function, Id first)
     for (uint32_t t = 0; t < targets.count; t++) {
         Id successor = resolve(m, targets.labels[t]);
         bool phis_moved = successor == old && op_of(m, first) == SpvOpPhi;
-        FOR_PHIS (phi, m, phis_moved ? label : successor)
-            for (uint32_t i = 1; i < m->insts[phi].count; i += 2)
-                if (operand(m, phi, i) == old)
-                    m->insts[phi].args[i] = label;
+        rename_parent(m, phis_moved ? label : successor, old, label);
     }
     return label;
 }

@@ -163,6 +163,7 @@ Id constant_with_part(Module *m, Id whole, Id part, Args path)
     uint32_t count = type_member_count(m, type);
     if (!path.count || !count || count > MOST_MEMBERS || path.count > LONGEST_PATH)
         return path.count ? 0 : part;
+    module_spend(m, 4 * (uint64_t)count, "inserts into constants");
     Id members[MOST_MEMBERS];
     for (uint32_t i = 0; i < count; i++) {
         members[i] = constant_member(m, whole, i);

@@ -53,7 +53,7 @@ static bool through_construct(const Module *m, Search *search)
         return true;
     }
     /* A vector may be made of smaller vectors. */
-    for (uint32_t i = 0; type_lanes(m, inst->type) && i < inst->count; i++) {
+    for (uint32_t i = 0; i < type_lanes(m, inst->type) && i < inst->count; i++) {
         Id part = operand(m, construct, i);
         uint32_t lanes = type_lanes(m, type_of(m, part));
         if (index < lanes)

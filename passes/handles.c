@@ -26,6 +26,7 @@ static void localize_operands(Module *m, Id user, int depth)
         Id value = resolve(m, *arg);
         if (m->insts[value].owner == inst->owner || !can_be_redone(m, value))
             continue;
+        module_spend(m, WORK_PER_INSTRUCTION + m->insts[value].count, "copies of handles");
         *arg = inst_clone(m, value);
         ring_insert_before(m, user, *arg);
         if (depth < DEEPEST_HANDLE)

@@ -41,8 +41,11 @@ static uint32_t arm_cost(const Module *m, Id arm, Id merge)
     if (op_of(m, terminator) != SpvOpBranch || operand(m, terminator, 0) != merge)
         return IMPOSSIBLE;
     uint32_t cost = 0;
-    for (Id id = m->insts[arm].next; id != terminator && cost <= MOST_COST; id = m->insts[id].next)
+    uint64_t length = 0; /* what is free is met again in each `if` around this one */
+    for (Id id = m->insts[arm].next; id != terminator && cost <= MOST_COST;
+         id = m->insts[id].next, length++)
         cost += speculation_cost(m, id);
+    module_spend(m, 2 * length, "nested ifs");
     return cost;
 }
 

@@ -43,6 +43,7 @@ static void keep_type_distinct(Module *m, const Inst *type)
     FOR_ID_ARGS (arg, type) {
         if (m->forward[*arg]) {
             *arg = inst_clone(m, resolve(m, *arg));
+            module_spend(m, 2 * (uint64_t)m->insts[*arg].count, "long instructions");
             ring_append(m, SECTION_GLOBALS, *arg);
         }
     }

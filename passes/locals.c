@@ -44,6 +44,8 @@ static bool derive_place(Module *m, Locals *locals, Id id, Place base)
     uint32_t length = base.path.count + inst->count - 1;
     if (length > MOST_INDICES)
         return false;
+    if (base.path.count)
+        module_spend(m, base.path.count, "access chains");
     uint32_t *path = ARENA_ARRAY(m->temp, uint32_t, length);
     for (uint32_t i = 0; i < base.path.count; i++)
         path[i] = base.path.words[i];

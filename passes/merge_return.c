@@ -89,6 +89,7 @@ static bool find_spills(Merger *g, uint32_t b, Id user, int chain_depth)
         if (at < g->horizon[block_of(m, value)])
             continue;
         if (is_access_chain(op_of(m, value)) && inst->op != SpvOpPhi && chain_depth > 0) {
+            module_spend(m, WORK_PER_INSTRUCTION + m->insts[value].count, "access chains");
             *arg = inst_clone(m, value);
             ring_insert_before(m, place_before(m, user), *arg);
             if (!find_spills(g, b, *arg, chain_depth - 1))
@@ -126,8 +127,8 @@ static bool plan(Merger *g)
 
 static Id after_phis(const Module *m, Id id)
 {
-    while (op_of(m, id) == SpvOpPhi)
-        id = m->insts[id].next;
+    for (; op_of(m, id) == SpvOpPhi; id = m->insts[id].next)
+        module_spend(m, 1, "the phis before early returns");
     return id;
 }
 

@@ -40,8 +40,19 @@ static void strip_non_semantic(Module *m)
     remove_debug_imports(m);
 }
 
+static void remove_nops(Module *m)
+{
+    FOR_FUNCTIONS (function, m)
+        for (uint32_t i = 0; i < function->labels.count; i++)
+            FOR_RING (id, m, function->labels.items[i])
+                if (m->insts[id].op == OP_KEPT_NOP)
+                    inst_remove(m, id);
+}
+
 void prepare_module(Module *m)
 {
+    if (m->features & FEATURE_NOPS)
+        remove_nops(m);
     if (m->features & FEATURE_NON_SEMANTIC)
         strip_non_semantic(m);
     decorations_index(m);

@@ -4,7 +4,7 @@
 
 #include "ir/module.h"
 
-/* Afterwards decorations are indexed and there is no NonSemantic debug information. */
+/* Afterwards decorations are indexed and there is no OpNop or NonSemantic debug information. */
 void prepare_module(Module *m);
 
 #endif

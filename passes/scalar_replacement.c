@@ -123,9 +123,16 @@ static void split_chain(Split *s, Id chain)
     inst_replace(m, chain, member);
 }
 
+/* The copies of a small aggregate are free, but come again at each level of a nested one. */
+static void spend_on_members(const Split *s)
+{
+    module_spend(s->m, (uint64_t)s->member_count * WORK_PER_INSTRUCTION, "splitting variables");
+}
+
 static void split_load(Split *s, Id load)
 {
     Module *m = s->m;
+    spend_on_members(s);
     Id *values = ARENA_ARRAY(m->temp, Id, s->member_count);
     for (uint32_t i = 0; i < s->member_count; i++) {
         Id member = member_variable(s, i);
@@ -139,6 +146,7 @@ static void split_load(Split *s, Id load)
 static void split_store(Split *s, Id store)
 {
     Module *m = s->m;
+    spend_on_members(s);
     for (uint32_t i = 0; i < s->member_count; i++) {
         if (!s->members[i])
             continue;

@@ -40,8 +40,9 @@ static void keep_one_entry_point(Module *m, const char *name, uint32_t stage)
 }
 
 /* The last of several values for one id wins. */
-static const SpecValue *find_value(const OptimizeOptions *options, uint32_t id)
+static const SpecValue *find_value(const Module *m, const OptimizeOptions *options, uint32_t id)
 {
+    module_spend(m, options->spec_count / 8, "specialization values");
     for (size_t i = options->spec_count; i-- > 0;)
         if (options->spec[i].id == id)
             return &options->spec[i];
@@ -62,7 +63,7 @@ static void freeze(Module *m, Id constant, const OptimizeOptions *options, bool 
 {
     Id note = decoration_find(m, constant, SpvDecorationSpecId);
     const SpecValue *value =
-        note && m->insts[note].count > 2 ? find_value(options, m->insts[note].args[2]) : NULL;
+        note && m->insts[note].count > 2 ? find_value(m, options, m->insts[note].args[2]) : NULL;
     Inst *inst = inst_at(m, constant);
     if (value) {
         used[value - options->spec] = true;
@@ -86,7 +87,7 @@ const SpecValue *specialize(Module *m, const OptimizeOptions *options)
         if (op_of(m, id) >= SpvOpSpecConstantTrue && op_of(m, id) <= SpvOpSpecConstant)
             freeze(m, id, options, used);
     for (size_t i = 0; i < options->spec_count; i++)
-        if (!used[i] && find_value(options, options->spec[i].id) == &options->spec[i])
+        if (!used[i] && find_value(m, options, options->spec[i].id) == &options->spec[i])
             return &options->spec[i];
     return NULL;
 }

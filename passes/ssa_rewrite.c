@@ -38,6 +38,7 @@ static void find_frontiers(Rewriter *r)
                 uint32_t *frontier = &r->states[up].frontier;
                 if (chain_starts_with(&r->chains, *frontier, b))
                     break;
+                module_spend(r->m, 4, "tangled branches");
                 chain_push(r->m->temp, &r->chains, frontier, b);
             }
         }
@@ -83,6 +84,7 @@ static void add_phi(Rewriter *r, const Local *local, uint32_t b)
 {
     Module *m = r->m;
     const Block *block = &r->cfg->blocks[b];
+    module_spend(m, WORK_PER_INSTRUCTION + 2 * block->pred_count, "placing phis");
     Args blank = {ARENA_ZEROED(m->temp, uint32_t, 2 * block->pred_count), 2 * block->pred_count};
     Id phi = inst_create(m, SpvOpPhi, local->type, blank);
     ring_link(m, block->label, m->insts[block->label].next, phi);
@@ -102,6 +104,7 @@ static void place_phis(Rewriter *r, const Local *local, List *work)
     while (work->count) {
         uint32_t changed = list_pop(work);
         FOR_CHAIN (b, &r->chains, r->states[changed].frontier) {
+            module_spend(r->m, 1, "placing phis");
             BlockState *state = &r->states[b];
             if (state->placed == local ||
                 (is_short ? state->live != local : !may_be_read_after(r->cfg, local, b)))

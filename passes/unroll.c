@@ -6,7 +6,7 @@
 #include "passes/control_flow.h"
 #include "passes/evaluate.h"
 
-enum { MOST_TRIPS = 256, MOST_INSTRUCTIONS = 32768, DEEPEST_EXPRESSION = 5 };
+enum { MOST_TRIPS = 256, MOST_INSTRUCTIONS = 32768, DEEPEST_EXPRESSION = 5, EVALUATION_STEPS = 16 };
 
 typedef struct Loop {
     Module *m;
@@ -107,6 +107,7 @@ static Id value_on_trip(const Loop *loop, Id id, int depth)
     if (inst->op == SpvOpPhi || depth == DEEPEST_EXPRESSION || inst->count > 3 ||
         !can_evaluate(m, id))
         return 0;
+    module_spend(m, EVALUATION_STEPS, "counting trips");
     uint32_t args[3];
     memcpy(args, inst->args, inst->count * sizeof *args);
     FOR_ID_ARGS (arg, inst) {
@@ -131,6 +132,7 @@ static uint32_t count_trips(const Loop *loop)
             break;
         if (target == loop->way_out)
             return trips;
+        module_spend(m, loop->phis.count, "counting trips");
         for (uint32_t i = 0; i < loop->phis.count; i++)
             values[i] = value_on_trip(loop, loop->back_values[i], 0);
         bind_phis(loop, values);
@@ -138,17 +140,24 @@ static uint32_t count_trips(const Loop *loop)
     return MOST_TRIPS + 1;
 }
 
-/* How many instructions a copy adds, its decorations included. */
-static uint64_t loop_size(const Loop *loop)
+typedef struct Size {
+    uint64_t instructions; /* decorations included */
+    uint64_t operands;
+} Size;
+
+/* What a copy adds. */
+static Size loop_size(const Loop *loop)
 {
-    uint64_t size = 0;
-    for (uint32_t b = loop->header; b < loop->end; b++, size++) {
+    Size size = {0};
+    for (uint32_t b = loop->header; b < loop->end; b++, size.instructions++) {
         FOR_RING (id, loop->m, label_of(loop, b)) {
-            size++;
+            size.instructions++;
+            size.operands += loop->m->insts[id].count;
             FOR_DECORATIONS (note, loop->m, id)
-                size++;
+                size.instructions++;
         }
     }
+    module_spend(loop->m, size.instructions, "nested loops");
     return size;
 }
 
@@ -215,9 +224,11 @@ static bool try_unroll(Loop *loop)
     uint32_t trips = count_trips(loop);
     if (trips > MOST_TRIPS)
         return false;
-    uint64_t growth = trips * loop_size(loop);
+    Size size = loop_size(loop);
+    uint64_t growth = trips * size.instructions;
     if (growth > MOST_INSTRUCTIONS || growth > growth_budget(m))
         return false;
+    module_spend(m, trips * size.operands, "long instructions");
     unroll(loop, trips);
     return true;
 }

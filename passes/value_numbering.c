@@ -9,7 +9,7 @@
  */
 #include "passes/walk.h"
 
-enum { FIRST_SIZE = 128, MOST_FILED = 3 };
+enum { FIRST_SIZE = 128, MOST_FILED = 3, TWIN_STEPS = 32 };
 
 static void grow(Module *m, ValueTable *table)
 {
@@ -67,8 +67,11 @@ static Id find_in_hash_table(Walk *w, Id id)
         grow(w->m, table);
     uint32_t hash = hash_value(w->m, id);
     ValueSlot *slot = &table->slots[hash & table->mask];
-    while (slot->id && (slot->hash != hash || !is_twin(w->m, id, slot->id)))
+    while (slot->id && (slot->hash != hash || !is_twin(w->m, id, slot->id))) {
+        uint32_t compared = slot->hash == hash ? TWIN_STEPS + w->m->insts[id].count : 1;
+        module_spend(w->m, compared, "values with the same hash");
         slot = &table->slots[(slot - table->slots + 1) & table->mask];
+    }
     if (slot->id && can_reuse(w, id, slot->id))
         return slot->id;
     table->count += !slot->id;

@@ -1,0 +1,61 @@
+/* Each shape is optimized or refused by name, in a second, 1 GB and 256 KB of stack. */
+#include "tests/hostile/hostile.h"
+
+/* Processor time, which a busy machine does not use up. */
+#define LIMITED "ulimit -c 0 && ulimit -t 1 && ulimit -v 1048576 && ulimit -s 256 && exec \"$@\""
+
+static void run_shape(const Shape *shape, bool as_variant)
+{
+    const char *name = test_format("%s(%u)", shape->name, shape->size);
+    const char *input = test_temp_path("in.spv");
+    const char *output = test_temp_path("out.spv");
+    TestBytes module = shape_build(shape);
+    test_write_file(input, module.data, module.size);
+    TestRun run =
+        test_run(TEST_ARGS("sh", "-c", LIMITED, "sh", test_built("spvcache"), "opt", "--json",
+                           input, "-o", output, as_variant ? "--freeze" : NULL));
+    const char *report = run.out.data;
+    ck_assert_msg(run.status <= 1, "%s ended with status %d", name, run.status);
+    ck_assert_msg(test_contains(report, "\"fallback\": false"), "%s: %s", name, report);
+    const char *expected = shape->refusal ? shape->refusal : "\"status\": \"optimized\"";
+    ck_assert_msg(test_contains(report, expected), "%s: %s", name, report);
+    if (shape->validate) {
+        TestBytes result = test_read_file(output);
+        test_assert_valid_spirv(result.data, result.size);
+    }
+}
+
+static int count_of(const Shape *shapes)
+{
+    int count = 0;
+    while (shapes[count].name)
+        count++;
+    return count;
+}
+
+static const Shape *shape_at(int index)
+{
+    int first_data = count_of(control_shapes);
+    return index < first_data ? &control_shapes[index] : &data_shapes[index - first_data];
+}
+
+START_TEST(whole)
+{
+    run_shape(shape_at(_i), false);
+}
+END_TEST
+
+START_TEST(variant)
+{
+    run_shape(shape_at(_i), true);
+}
+END_TEST
+
+int main(void)
+{
+    int count = count_of(control_shapes) + count_of(data_shapes);
+    TCase *tcase = test_case("shapes");
+    tcase_add_loop_test(tcase, whole, 0, count);
+    tcase_add_loop_test(tcase, variant, 0, count);
+    return test_main("hostile", TEST_CASES(tcase));
+}

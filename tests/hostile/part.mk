@@ -1,0 +1,8 @@
+# Small modules that ask for much, given to spvcache under limits that no sanitizer can run in.
+
+ifndef SANITIZE
+TEST_SUITES += hostile
+endif
+
+$(BUILD)/tests/hostile: $(call objects,tests/hostile) $(TEST_SUPPORT_OBJECTS)
+	$(LINK) $(CHECK_LIBS)
