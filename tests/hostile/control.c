@@ -102,13 +102,12 @@ static void close_loop(Id loop)
 
 static void nest_loops(uint32_t depth, Id trips)
 {
-    Id first = new_ids(0);
-    Id loop = 0;
-    for (uint32_t i = 0; i < depth; i++)
-        loop = open_loop(trips);
-    keep(loop + COUNTER);
-    for (Id stride = (new_ids(0) - first) / depth; depth--; loop -= stride)
-        close_loop(loop);
+    Id loop = open_loop(trips);
+    if (depth > 1)
+        nest_loops(depth - 1, trips);
+    else
+        keep(loop + COUNTER);
+    close_loop(loop);
 }
 
 static void long_unroll(uint32_t trips)
@@ -223,7 +222,7 @@ static void nesting_through_calls(uint32_t depth)
 }
 
 /* Ends the block with a switch to `first` and, every `stride` ids, the labels after it. */
-static void switch_to(Id otherwise, Id first, uint32_t stride, uint32_t cases)
+static void switch_to(Id merge, Id otherwise, Id first, uint32_t stride, uint32_t cases)
 {
     uint32_t *words = test_alloc((2 + 2 * (size_t)cases) * sizeof *words);
     words[0] = unknown_value();
@@ -232,7 +231,7 @@ static void switch_to(Id otherwise, Id first, uint32_t stride, uint32_t cases)
         words[2 + 2 * i] = i;
         words[3 + 2 * i] = first + i * stride;
     }
-    code(SpvOpSelectionMerge, ARGS(otherwise, 0));
+    code(SpvOpSelectionMerge, ARGS(merge, 0));
     code(SpvOpSwitch, (Args){words, 2 + 2 * cases});
 }
 
@@ -244,7 +243,7 @@ static void wide_phis(uint32_t variables)
     for (uint32_t i = 0; i < variables; i++)
         local(UINT);
     Id merge = new_ids(1 + CASES);
-    switch_to(merge, merge + 1, 1, CASES);
+    switch_to(merge, merge, merge + 1, 1, CASES);
     for (uint32_t i = 0; i < CASES; i++) {
         label(merge + 1 + i);
         for (uint32_t v = 0; v < (i ? 1 : variables); v++)
@@ -288,16 +287,17 @@ static void phis_after_a_return(uint32_t count)
 /* Merging the returns splits the block after the loop, whose every case leads to the same phis. */
 static void split_before_a_switch(uint32_t count)
 {
-    Id function = new_ids(3);
+    Id function = new_ids(1);
     open_callee(function);
     Id loop = open_loop(ONE);
     return_perhaps();
     close_loop(loop);
-    switch_to(function + 2, function + 1, 0, count);
-    label(function + 1);
+    Id merge = new_ids(2);
+    switch_to(merge, merge + 1, merge, 0, count);
+    label(merge + 1);
+    branch_into(merge);
     for (uint32_t i = 0; i < count; i++)
-        value(SpvOpPhi, UINT, ARGS(ONE, loop + EXIT));
-    branch_into(function + 2);
+        value(SpvOpPhi, UINT, ARGS(ONE, loop + EXIT, ZERO, merge + 1));
     close_callee();
     call(function);
 }
@@ -310,12 +310,12 @@ static void ladder(uint32_t rungs)
     Id end = new_ids(2 * rungs + 2);
     Id chain = end + 1;
     Id joins = chain + rungs + 1;
-    switch_to(end, chain + rungs, 1, rungs + 1);
+    switch_to(end, end, chain + rungs, 1, rungs + 1);
     for (uint32_t i = 0; i <= rungs; i++) {
         label(chain + rungs - i);
         code(SpvOpStore, ARGS(variable, ONE));
         Id next = i < rungs ? chain + rungs - i - 1 : end;
-        code(SpvOpBranchConditional, ARGS(condition, next, joins + i % rungs));
+        code(SpvOpBranchConditional, ARGS(condition, next, i < rungs ? joins + i : joins));
     }
     for (uint32_t i = 0; i < rungs; i++) {
         label(joins + i);

@@ -56,6 +56,9 @@ int main(void)
     int count = count_of(control_shapes) + count_of(data_shapes);
     TCase *tcase = test_case("shapes");
     tcase_add_loop_test(tcase, whole, 0, count);
-    tcase_add_loop_test(tcase, variant, 0, count);
+    /* A refusal takes longest, and comes from the same code in a variant. */
+    for (int i = 0; i < count; i++)
+        if (test_is_torture() || !shape_at(i)->refusal)
+            tcase_add_loop_test(tcase, variant, i, i + 1);
     return test_main("hostile", TEST_CASES(tcase));
 }

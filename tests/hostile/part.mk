@@ -2,7 +2,10 @@
 
 ifndef SANITIZE
 TEST_SUITES += hostile
-endif
+TORTURES += torture-hostile
 
 $(BUILD)/tests/hostile: $(call objects,tests/hostile) $(TEST_SUPPORT_OBJECTS)
 	$(LINK) $(CHECK_LIBS)
+
+torture-hostile: test-hostile
+endif
