@@ -34,6 +34,7 @@ enum {
 static _Atomic(const InjectedFault *) armed;
 static _Atomic(const char *) first_failed;
 static atomic_long countdown;
+static atomic_uint traits_met;
 static atomic_long blocks;
 static atomic_long mappings;
 /* False while a thread starts: the sanitizers allocate then, and cannot do without. */
@@ -57,6 +58,11 @@ const char *calls_first_failed(void)
     return first_failed;
 }
 
+unsigned calls_traits_met(void)
+{
+    return traits_met;
+}
+
 Holdings calls_holdings(void)
 {
     Holdings holdings = {blocks, mappings, 0};
@@ -69,7 +75,10 @@ Holdings calls_holdings(void)
 static bool fails(const char *name, unsigned traits)
 {
     const InjectedFault *fault = armed;
-    if (!fault || !exposed || !(fault->trait & traits))
+    if (!fault || !exposed)
+        return false;
+    traits_met |= traits;
+    if (!(fault->trait & traits))
         return false;
     long left = countdown--;
     if (left > 0 || (left < 0 && !fault->lasting))

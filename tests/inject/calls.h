@@ -26,6 +26,9 @@ void calls_disarm(void);
 /* The name of the first call that failed since calls_arm, or NULL. */
 const char *calls_first_failed(void);
 
+/* The traits of all calls made between calls_arm and calls_disarm so far. */
+unsigned calls_traits_met(void);
+
 typedef struct Holdings {
     long blocks;
     long mappings;

@@ -25,6 +25,8 @@ static const InjectedFault faults[] = {
     {"short transfers", CALL_TRANSFERS, 0, true},
 };
 
+static const InjectedFault no_fault = {.name = "no fault"};
+
 static struct {
     const Scenario *scenario;
     const InjectedFault *fault;
@@ -63,8 +65,8 @@ void fault_abort(const char *condition, const char *file, int line)
 {
     calls_disarm();
     ck_abort_msg("%s:%d: not (%s) in '%s', with %s at call %ld (%s)", file, line, condition,
-                 current.scenario->name, current.fault ? current.fault->name : "no fault",
-                 current.spared, fault_fired() ? calls_first_failed() : "not reached");
+                 current.scenario->name, current.fault->name, current.spared,
+                 fault_fired() ? calls_first_failed() : "not reached");
     abort();
 }
 
@@ -98,9 +100,11 @@ void sweep(const Scenario *scenario)
     long stride = test_is_torture() ? 1 : scenario->quick_stride * QUICK_FACTOR;
     long fired = 0;
     current.scenario = scenario;
-    current.fault = NULL;
+    current.fault = &no_fault;
     scenario->run(); /* what the C library keeps after its first use is no leak */
     for (int i = 0; i < TEST_COUNT(faults); i++) {
+        if (!(faults[i].trait & calls_traits_met()))
+            continue;
         current.fault = &faults[i];
         current.spared = (long)(((seed ? strtoul(seed, NULL, 10) : 0) + 3 * i) % stride);
         for (run_once(); fault_fired(); run_once()) {

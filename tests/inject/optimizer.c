@@ -53,12 +53,16 @@ static void run(void)
     optimizer_destroy(optimizer);
 }
 
+static void compile(void)
+{
+    module = test_compile_glsl(source, "comp", NULL);
+}
+
 START_TEST(optimizer_survives_each_failed_allocation)
 {
     static const char *const names[] = {"optimize", "a variant", "prepared", "a prepared variant"};
     options = _i % 2 ? &variant : &plain;
     prepares = _i / 2;
-    module = test_compile_glsl(source, "comp", NULL);
     Optimizer *optimizer = optimizer_create();
     OptimizeResult result;
     optimize(optimizer, module.data, module.size, options, &result);
@@ -72,6 +76,7 @@ END_TEST
 TCase *optimizer_case(void)
 {
     TCase *tcase = test_case("optimizer");
+    tcase_add_unchecked_fixture(tcase, compile, NULL);
     tcase_add_loop_test(tcase, optimizer_survives_each_failed_allocation, 0, 4);
     return tcase;
 }

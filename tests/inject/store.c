@@ -319,13 +319,13 @@ static const Scenario scenarios[] = {
     {"commit", run_commit, "malloc lseek writev pwrite fdatasync", 50, 3},
     {"close", run_close, "malloc writev pwrite fdatasync", 50, 7},
     {"eviction", run_eviction, "malloc writev pwrite fdatasync", 100, 61},
-    {"a lowered cap", run_lowered_cap, "write renameat pthread_create", 100, 211},
     {"clear", run_clear, "unlinkat open mmap", 80, 7},
     {"compaction", run_compaction, "openat posix_memalign pthread_create write renameat", 100, 11},
     {"deny", run_deny, "realloc mkdirat openat write fsync renameat", 20, 1},
     {"deny again", run_deny_again, "malloc pread write renameat", 20, 1},
     {"lift", run_lift, "unlinkat fsync", 5, 1},
     {"load denials", run_load_denials, "openat readdir realloc", 100, 5},
+    {"a lowered cap", run_lowered_cap, "write renameat pthread_create", 100, 211},
 };
 
 START_TEST(store_survives_each_failed_call)
@@ -340,9 +340,9 @@ START_TEST(dropped_puts_make_the_store_open_its_file_again)
 {
     fixture = fixture_create(MIB);
     calls_arm(&(InjectedFault){"EIO", CALL_DOES_IO, EIO, true}, 0);
-    bool opened = try_open();
+    StoreOpenStatus status = store_open(&fixture->config, &fixture->store, fixture->message);
     calls_disarm();
-    ck_assert(opened);
+    ck_assert_int_eq(status, STORE_OPENED);
     ck_assert_contains(fixture->message, "nothing is being stored");
     Sample sample = entry_sample(afterwards);
     while (!store_put(fixture->store, &sample.key, &sample.result, STORE_USE_APPLICATION))
