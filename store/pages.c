@@ -82,6 +82,11 @@ int pages_check_free_list(const Database *database)
  * can come just before that. */
 int pages_check_length(const Database *database)
 {
+    MDB_envinfo info;
+    mdb_env_info(database->env, &info);
+    if (info.me_last_pgno >= SIZE_MAX / database->page_size) {
+        return MDB_CORRUPTED; /* the length would wrap round */
+    }
     struct stat status; /* a size that cannot be read is no sign of damage */
     if (fstat(database->file, &status) < 0) {
         return errno;

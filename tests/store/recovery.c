@@ -112,12 +112,21 @@ static void flip_version(const char *path)
     flip_in_head(path, offsetof(PagesHead, version) + 1);
 }
 
-/* No address space could map that many pages. */
-static void flip_last_page(const char *path)
+static void flip_last_page(const char *path, size_t byte)
 {
     for (size_t head = 0; head < 2; head++) {
-        flip_in_head(path, head * (size_t)getpagesize() + offsetof(PagesHead, last_page) + 6);
+        flip_in_head(path, head * (size_t)getpagesize() + offsetof(PagesHead, last_page) + byte);
     }
+}
+
+static void claim_more_than_can_be_mapped(const char *path)
+{
+    flip_last_page(path, 6);
+}
+
+static void claim_a_length_that_wraps(const char *path)
+{
+    flip_last_page(path, 7);
 }
 
 START_TEST(a_short_or_foreign_file_is_set_aside)
@@ -128,7 +137,8 @@ START_TEST(a_short_or_foreign_file_is_set_aside)
     } faults[] = {
         {cut_in_half, "cut short"},
         {flip_version, ": damaged;"},
-        {flip_last_page, ": damaged;"},
+        {claim_more_than_can_be_mapped, ": damaged;"},
+        {claim_a_length_that_wraps, ": damaged;"},
         {write_text, "not a spvcache file"},
         {write_other_lmdb, "not a spvcache file"},
     };
@@ -380,7 +390,7 @@ TCase *recovery_case(void)
 {
     TCase *tests = test_case("recovery");
     tcase_add_loop_test(tests, a_flipped_bit_is_a_miss_that_the_next_put_mends, 0, 3);
-    tcase_add_loop_test(tests, a_short_or_foreign_file_is_set_aside, 0, 5);
+    tcase_add_loop_test(tests, a_short_or_foreign_file_is_set_aside, 0, 6);
     tcase_add_test(tests, a_newer_file_is_left_intact);
     tcase_add_test(tests, a_file_that_lacks_only_free_pages_is_kept);
     tcase_add_test(tests, a_large_result_is_verified_again_once_the_file_changes);
