@@ -18,7 +18,7 @@ ifeq ($(SANITIZE),thread)
 BUILD ?= build/thread
 MODE_FLAGS := -O1 -fsanitize=thread -fno-omit-frame-pointer -DSPVCACHE_CHECKED
 # The first report ends the program, so that the test which started it fails.
-export TSAN_OPTIONS ?= halt_on_error=1
+export TSAN_OPTIONS ?= halt_on_error=1 atexit_sleep_ms=0
 else ifdef SANITIZE
 BUILD ?= build/sanitize
 MODE_FLAGS := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all \
