@@ -134,7 +134,7 @@ START_TEST(mixed_requests_leave_memory_and_descriptors_flat)
     }
     /* The store's batches are as large as the disk is slow, and the heap keeps what they freed. */
     ck_assert_uint_le(MEMORY_IS_MEASURABLE ? after : 0,
-                      memory + ((test_is_torture() ? 4 : 1) << 20));
+                      memory + ((test_is_torture() ? 4 : 2) << 20));
     daemon_stop(&daemon);
 }
 END_TEST

@@ -358,7 +358,8 @@ START_TEST(a_kill_at_any_moment_leaves_only_whole_entries)
     enum { NUMBERS = 200, KILLS = 20 };
     Fixture *fixture = fixture_create(4 * MIB);
     uint32_t seen = 0;
-    for (uint32_t turn = 0; turn < KILLS; turn++) {
+    /* A slow machine needs later kills before anything has been committed. */
+    for (uint32_t turn = 0; turn < KILLS || (seen == 0 && turn < 5 * KILLS); turn++) {
         pid_t child = fork();
         if (child == 0) {
             store_open(&fixture->config, &fixture->store, fixture->message);
