@@ -329,7 +329,9 @@ static void assert_serves_without_storing(const Daemon *daemon, const char *caus
     for (uint32_t seed = FRESH; seed < FRESH + 8; seed++) {
         ck_assert_int_eq(try_ask(daemon->fd, seed), ANSWER_MISS);
     }
-    ck_assert_int_eq(client_command(daemon->fd, PROTOCOL_FLUSH).error, PROTOCOL_FAILED);
+    /* Only to wait for the writer: a flush succeeds if the results were dropped before it came. */
+    client_command(daemon->fd, PROTOCOL_FLUSH);
+    ck_assert_uint_gt(client_stat(daemon->fd, "not_stored"), 0);
     ProtocolBytes stats = client_command(daemon->fd, PROTOCOL_STATS).body;
     ck_assert_msg(memmem(stats.data, stats.size, cause, strlen(cause)), "no \"%s\" in: %s", cause,
                   client_command(daemon->fd, PROTOCOL_FLUSH).text);
