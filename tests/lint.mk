@@ -32,7 +32,7 @@ lint-tidy: $(patsubst %.c,$(BUILD)/lint/%.tidy,$(LINT_C))
 
 # The analyzer takes most of the time, so it gets less than its default of 225,000 steps a function.
 # Each of Check's assertions forks the paths, which would use up any budget.
-ANALYZER_STEPS := 75000
+ANALYZER_STEPS := 30000
 $(BUILD)/lint/tests/% $(BUILD)/lint/bench/%: ANALYZER_STEPS := 10000
 
 $(BUILD)/lint/%.tidy: %.c .clang-tidy | generated

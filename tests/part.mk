@@ -16,7 +16,7 @@ TEST_RUNS := $(addprefix test-,$(TEST_SUITES))
 .PHONY: test check $(TEST_RUNS)
 
 # The longest start first, so that no core waits for the last one.
-test: $(addprefix test-,$(filter passes random verify,$(TESTS)) $(TESTS))
+test: $(addprefix test-,$(filter cli daemon passes random store verify,$(TESTS)) $(TESTS))
 
 # Check's macros are slow to optimize. What the benchmarks and the soak use stays optimized, and so
 # does the IR's suite, in which gcc would take each compound literal to be clobbered by setjmp.
@@ -42,9 +42,14 @@ torture:
 torture-threads:
 	env -u TORTURE $(MAKE) SANITIZE=thread test TESTS="store daemon lib warm layer"
 
+.PHONY: test-programs
+test-programs: all $(addprefix $(BUILD)/tests/,$(TEST_SUITES))
+
+# Built beforehand, or make would put off a long suite whose program is not linked yet.
 check:
-	$(MAKE) lint
-	$(MAKE) WERROR=1 test bench-programs
+	$(MAKE) WERROR=1 lint test-programs bench-programs
+	$(MAKE) WERROR=1 test
+	$(MAKE) WERROR=1 SANITIZE=1 test-programs
 	$(MAKE) WERROR=1 SANITIZE=1 test
 
 include tests/lint.mk
