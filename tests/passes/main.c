@@ -6,11 +6,11 @@
 
 enum { RUN_DEADLINE_MS = 30000 };
 
-/* The sanitized optimizer gives the bytes that the plain suite has already run on the device. */
+/* The sanitized optimizer gives the bytes that the plain suite has already validated and run. */
 #ifdef SPVCACHE_CHECKED
-enum { USES_DEVICE = false };
+enum { USES_ORACLES = false };
 #else
-enum { USES_DEVICE = true };
+enum { USES_ORACLES = true };
 #endif
 
 static TestPaths files;
@@ -33,7 +33,7 @@ static OptimizeOptions case_options(const Case *test)
 
 static void assert_valid(const Case *test, const char *what, TestBytes module)
 {
-    if (case_has(test, "unvalidated"))
+    if (!USES_ORACLES || case_has(test, "unvalidated"))
         return;
     TestRun run =
         test_run_with_input(TEST_ARGS("spirv-val", "--target-env", case_environment(test), "-"),
@@ -121,7 +121,7 @@ START_TEST(case_holds)
     unmet = case_unmet_by_pipeline(&test, before, after);
     ck_assert_msg(!unmet, "%s fails %s\n%.20000s", by_pipeline, unmet, lines_join(after));
 
-    if (!USES_DEVICE)
+    if (!USES_ORACLES)
         return;
     Verifier *verifier = verifier_create(RUN_DEADLINE_MS);
     ck_assert_ptr_nonnull(verifier);
