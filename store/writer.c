@@ -251,6 +251,23 @@ static int check_free_list(Round *round)
     return database_error_is_damage(error) ? error : 0;
 }
 
+/* A damaged page number or count can look like a full map, a fault of the disk or no memory. */
+static bool is_damage_in_disguise(Round *round, int error)
+{
+    const Database *database = &round->store->database;
+    switch (error) {
+    case EINVAL: /* a write at an offset that no file has */
+        return true;
+    case MDB_MAP_FULL: /* the map is far wider than that */
+        return database_file_size(database) <= database->max_size + database->max_size / 10;
+    case EFBIG:
+    case ENOMEM:
+        return check_free_list(round) != 0;
+    default:
+        return false;
+    }
+}
+
 /* Runs a step; after damage, once more on a new file. Any other failure is left for the next. */
 static bool attempt(Round *round, int (*step)(Round *))
 {
@@ -262,9 +279,7 @@ static bool attempt(Round *round, int (*step)(Round *))
         losses_add_for_all(&store->losses, database_tick(&store->database));
         pthread_mutex_unlock(&store->lock);
     }
-    /* A damaged page number or count can look like a fault of the disk or a lack of memory. */
-    if ((error == EFBIG || error == EINVAL || error == ENOMEM) && store->database.env &&
-        check_free_list(round)) {
+    if (store->database.env && is_damage_in_disguise(round, error)) {
         error = MDB_CORRUPTED;
     }
     if (database_error_is_damage(error) || error == MDB_PANIC) {
