@@ -97,8 +97,11 @@ int pages_check_length(const Database *database)
         return 0;
     }
     /* Extended first, so that the list can be read even if it lay in the missing part. */
-    if (size % database->page_size != 0 || ftruncate(database->file, (off_t)expected) < 0) {
+    if (size % database->page_size != 0) {
         return DATABASE_SHORT;
+    }
+    if (ftruncate(database->file, (off_t)expected) < 0) {
+        return errno == EFBIG || errno == EINVAL ? DATABASE_SHORT : errno;
     }
     FreeCount missing = {.from = size / database->page_size};
     if (!count_free_pages(database, &missing) &&
@@ -138,11 +141,26 @@ int pages_check_chunk(const Database *database, const Tables *tables, ChunkKey k
     return pages == 1 ? error : MDB_CORRUPTED;
 }
 
-static bool is_plausible(const PagesHead *head, uint64_t file_size)
+/* Looks at each possible page size, since the first head's word for it may be what is damaged.
+ * Gives the page size, 0 if there is no second head, or -1 if the file cannot be read. */
+static long find_second_head(int file, const PagesHead *first, PagesHead *second)
 {
-    uint32_t size = head->free_list.page_size;
-    return size >= MIN_PAGE_SIZE && size <= MAX_PAGE_SIZE && (size & (size - 1)) == 0 &&
-           head->last_page < (2 * file_size + MAX_UNWRITTEN) / size;
+    for (long size = MIN_PAGE_SIZE; size <= MAX_PAGE_SIZE; size *= 2) {
+        ssize_t got = pread(file, second, sizeof *second, size);
+        if (got < 0) {
+            return -1;
+        }
+        if (got == sizeof *second && second->magic == first->magic && second->page.number == 1) {
+            return size;
+        }
+    }
+    return 0;
+}
+
+static bool is_plausible(const PagesHead *head, uint64_t page_size, uint64_t file_size)
+{
+    return head->free_list.page_size == page_size &&
+           head->last_page < (2 * file_size + MAX_UNWRITTEN) / page_size;
 }
 
 int pages_explain_refusal(const Database *database, int error)
@@ -154,15 +172,18 @@ int pages_explain_refusal(const Database *database, int error)
     PagesHead first;
     PagesHead second;
     struct stat status;
-    bool known = fstat(file, &status) == 0 &&
-                 pread(file, &first, sizeof first, 0) == sizeof first &&
-                 pread(file, &second, sizeof second, first.free_list.page_size) == sizeof second;
+    bool known = fstat(file, &status) == 0 && pread(file, &first, sizeof first, 0) == sizeof first;
+    long page_size = known ? find_second_head(file, &first, &second) : -1;
     close(file);
-    if (!known || (first.version != LMDB_VERSION && second.version != LMDB_VERSION)) {
+    if (page_size < 0) {
         return error;
     }
-    bool sound = first.version == second.version &&
-                 is_plausible(&first, (uint64_t)status.st_size) &&
-                 is_plausible(&second, (uint64_t)status.st_size);
+    if (page_size == 0 || first.version != second.version) {
+        return MDB_CORRUPTED;
+    }
+    /* Of another version's head, nothing more is known. */
+    bool sound = first.version != LMDB_VERSION ||
+                 (is_plausible(&first, (uint64_t)page_size, (uint64_t)status.st_size) &&
+                  is_plausible(&second, (uint64_t)page_size, (uint64_t)status.st_size));
     return sound ? error : MDB_CORRUPTED;
 }

@@ -45,7 +45,7 @@ int pages_check_free_list(const Database *database);
 int pages_check_chunk(const Database *database, const Tables *tables, ChunkKey key);
 
 /* For a file that LMDB would not open: MDB_CORRUPTED if its heads are damaged, otherwise `error`.
- * A flipped bit there can pass for a newer version, or for a lack of memory. */
+ * A flipped bit there can pass for a newer version, a lack of memory or a wrong argument. */
 int pages_explain_refusal(const Database *database, int error);
 
 #endif

@@ -112,21 +112,34 @@ static void flip_version(const char *path)
     flip_in_head(path, offsetof(PagesHead, version) + 1);
 }
 
-static void flip_last_page(const char *path, size_t byte)
+static void flip_version_and_page_size(const char *path)
 {
-    for (size_t head = 0; head < 2; head++) {
-        flip_in_head(path, head * (size_t)getpagesize() + offsetof(PagesHead, last_page) + byte);
-    }
+    flip_version(path);
+    flip_in_head(path, offsetof(PagesHead, free_list.page_size));
+}
+
+static void flip_in_both_heads(const char *path, size_t offset)
+{
+    flip_in_head(path, offset);
+    flip_in_head(path, (size_t)getpagesize() + offset);
+}
+
+/* LMDB then reads the second head at a negative offset. */
+static void claim_pages_of_2_gib(const char *path)
+{
+    TestBytes file = test_read_file(path);
+    ((PagesHead *)file.data)->free_list.page_size |= 1U << 31;
+    test_write_file(path, file.data, file.size);
 }
 
 static void claim_more_than_can_be_mapped(const char *path)
 {
-    flip_last_page(path, 6);
+    flip_in_both_heads(path, offsetof(PagesHead, last_page) + 6);
 }
 
 static void claim_a_length_that_wraps(const char *path)
 {
-    flip_last_page(path, 7);
+    flip_in_both_heads(path, offsetof(PagesHead, last_page) + 7);
 }
 
 START_TEST(a_short_or_foreign_file_is_set_aside)
@@ -137,6 +150,8 @@ START_TEST(a_short_or_foreign_file_is_set_aside)
     } faults[] = {
         {cut_in_half, "cut short"},
         {flip_version, ": damaged;"},
+        {flip_version_and_page_size, ": damaged;"},
+        {claim_pages_of_2_gib, ": damaged;"},
         {claim_more_than_can_be_mapped, ": damaged;"},
         {claim_a_length_that_wraps, ": damaged;"},
         {write_text, "not a spvcache file"},
@@ -174,7 +189,11 @@ START_TEST(a_newer_file_is_left_intact)
 {
     StoreTicket ticket;
     Fixture *fixture = closed_with_one_entry(&ticket);
-    rewrite_meta(fixture, FORMAT_VERSION + 1, ticket);
+    if (_i == 0) {
+        rewrite_meta(fixture, FORMAT_VERSION + 1, ticket);
+    } else {
+        flip_in_both_heads(fixture->file, offsetof(PagesHead, version) + 1); /* a newer LMDB's */
+    }
     TestBytes before = test_read_file(fixture->file);
     assert_serves_without_storing(fixture, "newer format");
     ck_assert(test_bytes_equal(test_read_file(fixture->file), before));
@@ -391,8 +410,8 @@ TCase *recovery_case(void)
 {
     TCase *tests = test_case("recovery");
     tcase_add_loop_test(tests, a_flipped_bit_is_a_miss_that_the_next_put_mends, 0, 3);
-    tcase_add_loop_test(tests, a_short_or_foreign_file_is_set_aside, 0, 6);
-    tcase_add_test(tests, a_newer_file_is_left_intact);
+    tcase_add_loop_test(tests, a_short_or_foreign_file_is_set_aside, 0, 8);
+    tcase_add_loop_test(tests, a_newer_file_is_left_intact, 0, 2);
     tcase_add_test(tests, a_file_that_lacks_only_free_pages_is_kept);
     tcase_add_test(tests, a_large_result_is_verified_again_once_the_file_changes);
     tcase_add_loop_test(tests, only_a_fault_inside_the_store_costs_the_file, 0,
