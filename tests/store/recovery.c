@@ -243,6 +243,50 @@ START_TEST(a_large_result_is_verified_again_once_the_file_changes)
 }
 END_TEST
 
+/* LMDB then finds no page left in its map. */
+static void use_up_the_map(TestBytes file, PagesHead *head)
+{
+    (void)file;
+    head->last_page = head->mapping[1] / (size_t)getpagesize() - 1;
+}
+
+/* LMDB then writes at a negative offset. */
+static void free_pages_beyond_any_file(TestBytes file, PagesHead *head)
+{
+    enum { NODE_AND_KEY = 16 };
+    char *leaf = file.data + head->free_list.root * (size_t)getpagesize();
+    const uint16_t *nodes = (const uint16_t *)(leaf + sizeof(PageHeader));
+    for (; (const char *)nodes < leaf + ((PageHeader *)leaf)->lower; nodes++) {
+        size_t *list = (size_t *)(leaf + *nodes + NODE_AND_KEY);
+        for (size_t i = 1; i <= list[0]; i++) {
+            list[i] += SIZE_MAX / 2 / (size_t)getpagesize() + 1;
+        }
+    }
+}
+
+START_TEST(damage_that_passes_for_a_fault_of_the_disk_is_set_aside)
+{
+    Fixture *fixture = fixture_start(8 * MIB);
+    for (uint32_t seed = 2; seed < 6; seed++) {
+        entry_put(fixture, (Entry){seed, .size = 100});
+        fixture_flush(fixture);
+    }
+    TestBytes file = test_read_file(fixture->file);
+    PagesHead *first = (PagesHead *)file.data;
+    PagesHead *second = (PagesHead *)(file.data + getpagesize());
+    PagesHead *head = first->transaction > second->transaction ? first : second;
+    (_i == 0 ? use_up_the_map : free_pages_beyond_any_file)(file, head);
+    int fd = open(fixture->file, O_WRONLY);
+    ck_assert_int_eq(write(fd, file.data, file.size), file.size);
+    close(fd);
+    entry_put(fixture, stored);
+    fixture_flush(fixture);
+    ck_assert_uint_eq(fixture_stats(fixture, ALICE).damaged, 1);
+    ck_assert(test_file_exists(test_format("%s.damaged", fixture->file)));
+    assert_stores_again(fixture);
+}
+END_TEST
+
 enum { RESTART_STATUS = 40 };
 
 static void exit_for_restart(bool can_start_again)
@@ -414,6 +458,7 @@ TCase *recovery_case(void)
     tcase_add_loop_test(tests, a_newer_file_is_left_intact, 0, 2);
     tcase_add_test(tests, a_file_that_lacks_only_free_pages_is_kept);
     tcase_add_test(tests, a_large_result_is_verified_again_once_the_file_changes);
+    tcase_add_loop_test(tests, damage_that_passes_for_a_fault_of_the_disk_is_set_aside, 0, 2);
     tcase_add_loop_test(tests, only_a_fault_inside_the_store_costs_the_file, 0,
                         TEST_COUNT(crashes) - !test_is_torture());
     tcase_add_test(tests, tickets_rise_though_the_time_is_set_back);
