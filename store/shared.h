@@ -1,4 +1,4 @@
-/* What the loop's side (store.c) and the writer (writer.c) share. */
+/* What the loop's side (store.c) and the writer (writer.c, round.c) share. */
 #ifndef SPVCACHE_STORE_SHARED_H
 #define SPVCACHE_STORE_SHARED_H
 
