@@ -1,4 +1,4 @@
-/* What the grammar asks for each opcode and enumerant. From ir/grammar/requirements.py. */
+/* What the grammar asks for each opcode and enumerant. The tables come from requirements.py. */
 #ifndef SPVCACHE_REDUCE_REQUIREMENTS_H
 #define SPVCACHE_REDUCE_REQUIREMENTS_H
 

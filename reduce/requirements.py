@@ -1,6 +1,6 @@
 """Print the C tables that reduce/requirements.h declares.
 
-Usage: requirements.py spirv.core.grammar.json
+Usage: PYTHONPATH=ir/grammar requirements.py spirv.core.grammar.json
 """
 
 import sys
@@ -69,7 +69,7 @@ class Requirements:
 
 def main(grammar_path: str) -> None:
     requirements = Requirements(Grammar(grammar_path, {}, {"Capability": []}))
-    print('/* Made by ir/grammar/requirements.py. */\n#include "reduce/requirements.h"')
+    print('/* Made by reduce/requirements.py. */\n#include "reduce/requirements.h"')
     rows = requirements.rows()
     print_table("Requirement requirements[]", rows)
     print(f"const uint32_t requirement_count = {len(rows)};")
