@@ -50,13 +50,12 @@ static bool prune(Module *m, const Cfg *cfg)
     return changed;
 }
 
-/* `incoming` is room for one value per block. */
-static void repair_phi(Module *m, const Cfg *cfg, const Block *block, Id phi, Id *incoming)
+bool refit_phi(Module *m, const Cfg *cfg, uint32_t b, Id phi, Id *incoming, StandIn *stand_in)
 {
-    const Inst *inst = inst_at(m, phi);
+    const Block *block = &cfg->blocks[b];
     for (uint32_t i = 0; i < block->pred_count; i++)
         incoming[block->preds[i]] = 0;
-    for (uint32_t i = 0; i < inst->count; i += 2) {
+    for (uint32_t i = 0; i < m->insts[phi].count; i += 2) {
         Id parent = operand(m, phi, i + 1);
         if (op_of(m, parent) == SpvOpLabel)
             incoming[m->position[parent]] = operand(m, phi, i);
@@ -64,10 +63,13 @@ static void repair_phi(Module *m, const Cfg *cfg, const Block *block, Id phi, Id
     uint32_t *args = ARENA_ARRAY(m->temp, uint32_t, 2 * block->pred_count);
     for (uint32_t i = 0; i < block->pred_count; i++) {
         Id value = incoming[block->preds[i]];
-        args[2 * i] = is_present(m, value) ? value : intern_undef(m, inst->type);
+        args[2 * i] = is_present(m, value) ? value : stand_in(m, type_of(m, phi));
         args[2 * i + 1] = cfg->blocks[block->preds[i]].label;
+        if (!args[2 * i])
+            return false;
     }
     inst_rewrite(m, phi, SpvOpPhi, (Args){args, 2 * block->pred_count});
+    return true;
 }
 
 static void repair_phis(Module *m, const Cfg *cfg)
@@ -75,7 +77,7 @@ static void repair_phis(Module *m, const Cfg *cfg)
     Id *incoming = ARENA_ARRAY(m->temp, Id, cfg->count);
     for (uint32_t b = 0; b < cfg->count; b++)
         FOR_PHIS (phi, m, cfg->blocks[b].label)
-            repair_phi(m, cfg, &cfg->blocks[b], phi, incoming);
+            refit_phi(m, cfg, b, phi, incoming, intern_undef);
 }
 
 static bool prune_function(Module *m, Function *function)

@@ -11,6 +11,13 @@ void remove_unreachable_blocks(Module *m, Function *function);
  * undefined for a new one. */
 void settle_edges(Module *m, Function *function);
 
+/* A value of this type to use where one is missing, or 0 if there is none. */
+typedef Id StandIn(Module *m, Id type);
+
+/* Gives a phi of block `b` one value for each edge. False, with no edit, if it lacks a value that
+ * has no stand-in. `incoming` is room for one value per block. */
+bool refit_phi(Module *m, const Cfg *cfg, uint32_t b, Id phi, Id *incoming, StandIn *stand_in);
+
 /* Where an OpBranchConditional or OpSwitch goes if its selector has these bits. */
 Id target_for_value(const Module *m, Id terminator, uint64_t value);
 

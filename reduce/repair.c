@@ -1,6 +1,6 @@
 #include "reduce/repair.h"
 
-#include "passes/pass.h"
+#include "passes/control_flow.h"
 
 /* In Module.traits, above those of the IR: a composite type that holds what is not plain. */
 #define HOLDS_SPECIAL (1U << 31)
@@ -37,32 +37,10 @@ static Id stand_in(Module *m, Id type)
     return repair_type_is_plain(m, type) ? intern(m, SpvOpConstantNull, type, NO_ARGS) : 0;
 }
 
-/* `incoming` is room for one value per block. */
-static void repair_phi(Module *m, const Cfg *cfg, const Block *block, Id phi, Id *incoming)
-{
-    for (uint32_t i = 0; i < block->pred_count; i++)
-        incoming[block->preds[i]] = 0;
-    uint32_t *args = ARENA_ARRAY(m->temp, uint32_t, 2 * block->pred_count);
-    for (uint32_t i = 0; i < m->insts[phi].count; i += 2)
-        if (op_of(m, operand(m, phi, i + 1)) == SpvOpLabel)
-            incoming[m->position[operand(m, phi, i + 1)]] = operand(m, phi, i);
-    bool possible = block->pred_count > 0;
-    for (uint32_t i = 0; i < block->pred_count; i++) {
-        Id value = incoming[block->preds[i]];
-        args[2 * i] = value ? value : stand_in(m, type_of(m, phi));
-        args[2 * i + 1] = cfg->blocks[block->preds[i]].label;
-        possible &= args[2 * i] != 0;
-    }
-    if (possible)
-        inst_rewrite(m, phi, SpvOpPhi, (Args){args, 2 * block->pred_count});
-    else
-        inst_remove(m, phi);
-}
-
 /* True if it has a pair for each edge already. They then keep their order. */
 static bool phi_fits(const Module *m, const Block *block, Id phi, Id *is_pred_for)
 {
-    if (block->pred_count == 0 || m->insts[phi].count != 2 * block->pred_count)
+    if (m->insts[phi].count != 2 * block->pred_count)
         return false;
     for (uint32_t i = 0; i < block->pred_count; i++)
         is_pred_for[block->preds[i]] = phi;
@@ -81,10 +59,15 @@ void repair_phis_of(Module *m, Function *function)
     const Cfg *cfg = cfg_of(m, function);
     Id *is_pred_for = ARENA_ZEROED(m->temp, Id, cfg->count);
     Id *incoming = ARENA_ARRAY(m->temp, Id, cfg->count);
-    for (uint32_t b = 0; b < cfg->count; b++)
-        FOR_PHIS (phi, m, cfg->blocks[b].label)
-            if (!phi_fits(m, &cfg->blocks[b], phi, is_pred_for))
-                repair_phi(m, cfg, &cfg->blocks[b], phi, incoming);
+    for (uint32_t b = 0; b < cfg->count; b++) {
+        const Block *block = &cfg->blocks[b];
+        FOR_PHIS (phi, m, block->label) {
+            bool stays = block->pred_count > 0 && (phi_fits(m, block, phi, is_pred_for) ||
+                                                   refit_phi(m, cfg, b, phi, incoming, stand_in));
+            if (!stays)
+                inst_remove(m, phi);
+        }
+    }
 }
 
 /* No rule of dominance holds in an unreachable block, but a definition must still come first. */
