@@ -7,6 +7,15 @@
 
 #include <spirv/unified1/spirv.h>
 
+/* Newer than the oldest headers that we build with. */
+enum {
+    CAPABILITY_FLOAT_CONTROLS_2 = 6029,
+    MODE_QUAD_DERIVATIVES = 5088,
+    MODE_REQUIRE_FULL_QUADS = 5089,
+    MODE_MAXIMALLY_RECONVERGES = 6023,
+    MODE_FAST_MATH_DEFAULT = 6028,
+};
+
 typedef enum OpKind {
     KIND_UNKNOWN, /* not in the grammar */
     KIND_PREAMBLE,

@@ -74,8 +74,9 @@ typedef enum Feature {
     FEATURE_PER_SAMPLE = 1 << 9,
     FEATURE_NON_SEMANTIC = 1 << 10, /* debug information, other than DebugPrintf */
     FEATURE_HANDLES = 1 << 11,
-    FEATURE_UNREVIEWED = 1 << 12, /* see module_read_unreviewed() */
-    FEATURE_NOPS = 1 << 13,       /* see OP_KEPT_NOP */
+    FEATURE_UNREVIEWED = 1 << 12,  /* see module_read_unreviewed() */
+    FEATURE_NOPS = 1 << 13,        /* see OP_KEPT_NOP */
+    FEATURE_RECONVERGES = 1 << 14, /* an entry point asks for maximal reconvergence */
 } Feature;
 
 /* Open addressing over ids; see intern.h. */

@@ -1,8 +1,5 @@
 #include "ir/review.h"
 
-/* Newer than the oldest headers that we build with. */
-enum { CAPABILITY_FLOAT_CONTROLS_2 = 6029, MODE_MAXIMALLY_RECONVERGES = 6023 };
-
 void review_value(Module *m, GrammarSet set, uint32_t value)
 {
     static const char nouns[][16] = {"opcode", "capability", "decoration", "execution mode"};
@@ -110,7 +107,8 @@ void review_declaration(Module *m, Id id)
     case SpvOpExecutionMode:
     case SpvOpExecutionModeId:
         review_value(m, GRAMMAR_EXECUTION_MODE, inst->args[1]);
-        m->features |= inst->args[1] == MODE_MAXIMALLY_RECONVERGES ? FEATURE_SUBGROUPS : 0;
+        if (inst->args[1] == MODE_MAXIMALLY_RECONVERGES)
+            m->features |= FEATURE_RECONVERGES | FEATURE_SUBGROUPS;
         break;
     default:
         break;

@@ -2,9 +2,6 @@
 
 #include "reduce/repair.h"
 
-/* Newer than the oldest headers that we build with. */
-enum { MODE_MAXIMALLY_RECONVERGES = 6023 };
-
 bool branches_two_ways(const Module *m, Id label)
 {
     const Inst *branch = inst_at(m, terminator_of(m, label));
@@ -21,11 +18,7 @@ bool branches_back(const Module *m, Id label, Id target)
 
 bool branches_may_coincide(const Module *m)
 {
-    FOR_RING (id, m, SECTION_ENTRIES)
-        if (op_of(m, id) == SpvOpExecutionMode &&
-            m->insts[id].args[1] == MODE_MAXIMALLY_RECONVERGES)
-            return false;
-    return !version_at_least(m, 6);
+    return !(m->features & FEATURE_RECONVERGES) && !version_at_least(m, 6);
 }
 
 static void find_edge(Search *search, Id label, uint32_t edge)
@@ -183,7 +176,6 @@ void branches_prune_and_join(const Search *search)
 {
     Module *m = search->m;
     branches_prune(search);
-    repair_module(m);
     FOR_FUNCTIONS (function, m)
         if (m->scratch[function->id])
             merge_blocks(&(Job){.m = m}, function);

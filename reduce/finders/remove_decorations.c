@@ -1,14 +1,6 @@
 /* Removes the decorations and execution modes that Vulkan does not ask for. */
 #include "reduce/search.h"
 
-/* Newer than the oldest headers that we build with. */
-enum {
-    MODE_QUAD_DERIVATIVES = 5088,
-    MODE_REQUIRE_FULL_QUADS = 5089,
-    MODE_MAXIMALLY_RECONVERGES = 6023,
-    MODE_FAST_MATH_DEFAULT = 6028,
-};
-
 /* What in a module makes a decoration or a mode compulsory. */
 typedef struct Duties {
     bool depth;
