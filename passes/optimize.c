@@ -25,8 +25,7 @@ struct Optimizer {
     Module input;
     List per_sample; /* of the input; see sample_shading.h */
     Module variant;
-    const char *running;      /* the pass at work; NULL until the input has been accepted */
-    const SpecValue *ignored; /* the first of this job's values that the module has no use for */
+    const char *running; /* the pass at work; NULL until the input has been accepted */
     size_t last_size;
 };
 
@@ -78,13 +77,14 @@ static void load(Optimizer *optimizer, const void *code, size_t size, bool check
 }
 
 /* Cold or prepared, a variant is made this one way, and so has the same bytes. Gives the variant's
- * `per_sample`. */
+ * `per_sample`, and in `ignored` what specialize() returns. */
 static List make_variant(Optimizer *optimizer, const Optimizer *loaded,
-                         const OptimizeOptions *options, const Plan *plan)
+                         const OptimizeOptions *options, const Plan *plan,
+                         const SpecValue **ignored)
 {
     Copy copy =
         copy_start(&optimizer->variant, &loaded->input, &optimizer->arena, &optimizer->temp);
-    optimizer->ignored = specialize(&optimizer->variant, options);
+    *ignored = specialize(&optimizer->variant, options);
     optimizer->running = "specialization";
     uint32_t pruning = PASS_FOLD_SPEC_CONSTANTS | PASS_DEAD_BRANCHES | PASS_CFG_CLEANUP;
     variant_build(&copy, !plan->chosen_count && !(plan->skipped & pruning));
@@ -156,20 +156,21 @@ __attribute__((noinline)) static void run_plan(Optimizer *optimizer, const Optim
     if (has_debug_information && (options->flags & OPTIMIZE_KEEP_DEBUG))
         failure_raise(&optimizer->failure, FAILURE_UNSUPPORTED,
                       "it has NonSemantic debug information, which is to be kept");
+    const SpecValue *ignored = NULL; /* the first value that the module has no use for */
     if (is_variant) {
-        List per_sample = make_variant(optimizer, loaded, options, plan);
+        List per_sample = make_variant(optimizer, loaded, options, plan, &ignored);
         transform(optimizer, &optimizer->variant, per_sample, plan, result);
     } else {
-        optimizer->ignored = specialize(&optimizer->input, options);
+        ignored = specialize(&optimizer->input, options);
         transform(optimizer, &optimizer->input, optimizer->per_sample, plan, result);
     }
     if (has_debug_information)
         strcpy(result->reason, "NonSemantic debug information was stripped");
     size_t length = strlen(result->reason);
-    if (optimizer->ignored)
+    if (ignored)
         snprintf(result->reason + length, sizeof result->reason - length,
                  "%signored a value for id %u, which the module lacks", length ? "; " : "",
-                 optimizer->ignored->id);
+                 ignored->id);
 }
 
 /* `result` comes in holding the input. `loaded`, if not NULL, has already loaded it. */
