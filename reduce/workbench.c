@@ -9,7 +9,8 @@
 
 #include <stdlib.h>
 
-/* The analyzer would judge the library's code as if it were ours. */
+/* A copy of its own, since the reducer includes nothing from clients/. The analyzer would judge the
+ * library's code as if it were ours. */
 #ifndef __clang_analyzer__
 #define XXH_INLINE_ALL
 #endif

@@ -21,3 +21,8 @@ CodeHash hash_code(const void *code, size_t size)
              (unsigned long long)value.low64);
     return hash;
 }
+
+uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size)
+{
+    return XXH3_64bits_withSeed(bytes, size, seed);
+}

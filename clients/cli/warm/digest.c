@@ -1,14 +1,13 @@
-/* XXH3, compiled in so that the command loads no library for it. */
+/* Each digest seeds the next. Marks on disk hold these values. */
 #include "clients/cli/warm/digest.h"
+
+#include "clients/layer/hash.h"
 
 #include <string.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 uint64_t digest_bytes(uint64_t digest, const void *bytes, size_t size)
 {
-    return XXH3_64bits_withSeed(bytes, size, digest);
+    return hash_bytes(digest, bytes, size);
 }
 
 uint64_t digest_text(uint64_t digest, const char *text)
