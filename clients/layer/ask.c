@@ -15,6 +15,16 @@ bool ask_has_variants(const Device *device, const void *code, size_t size)
     return code && !device->uses_identifiers && stage_has_variants(code, size);
 }
 
+SpvcacheRequest ask_for_stage(const Device *device, const void *code, size_t size,
+                              const char *entry, VkShaderStageFlagBits stage,
+                              const VkSpecializationInfo *values)
+{
+    SpvcacheRequest request = ask_for_module(code, size);
+    if (ask_has_variants(device, code, size))
+        stage_ask_for_variant(&request, entry, stage, values);
+    return request;
+}
+
 static int64_t microseconds(void)
 {
     struct timespec now;

@@ -105,16 +105,16 @@ static bool make_request(Device *device, const Site *site, SpvcacheRequest *requ
     const Module *module = site->module;
     if (module && module->has_variants) {
         *request = ask_for_module(module->original, module->size);
+        stage_ask_for_variant(request, stage->pName, stage->stage, stage->pSpecializationInfo);
         registry_lock();
         request->ticket = module->ticket;
         registry_unlock();
     } else if (!stage->module && chained && !modules_stays_original(device, chained)) {
-        *request = ask_for_module(chained->pCode, chained->codeSize);
+        *request = ask_for_stage(device, chained->pCode, chained->codeSize, stage->pName,
+                                 stage->stage, stage->pSpecializationInfo);
     } else {
         return false;
     }
-    if (module || ask_has_variants(device, request->code, request->size))
-        stage_ask_for_variant(request, stage->pName, stage->stage, stage->pSpecializationInfo);
     if (site->forbids_compiling || (module && module->was_late))
         request->flags |= SPVCACHE_NO_WAIT;
     return true;

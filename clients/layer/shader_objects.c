@@ -3,7 +3,6 @@
 
 #include "clients/layer/ask.h"
 #include "clients/layer/chain.h"
-#include "clients/lib/stage.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,14 +22,6 @@ static bool is_understood(const Trace *trace, const ShaderObjectInfo *infos, uin
     return count > 0;
 }
 
-static SpvcacheRequest request_for(const Device *device, const ShaderObjectInfo *info)
-{
-    SpvcacheRequest request = ask_for_module(info->pCode, info->codeSize);
-    if (ask_has_variants(device, info->pCode, info->codeSize))
-        stage_ask_for_variant(&request, info->pName, info->stage, info->pSpecializationInfo);
-    return request;
-}
-
 /* True if `batch->infos` then has any code of ours. */
 static bool optimize(const Device *device, const ShaderObjectInfo *infos, uint32_t count,
                      Batch *batch)
@@ -41,9 +32,11 @@ static bool optimize(const Device *device, const ShaderObjectInfo *infos, uint32
     if (!batch->infos || !batch->requests || !batch->results)
         return false;
     memcpy(batch->infos, infos, count * sizeof *infos);
-    for (uint32_t i = 0; i < count; i++)
-        if (infos[i].codeType == SHADER_CODE_TYPE_SPIRV)
-            batch->requests[batch->asked++] = request_for(device, &infos[i]);
+    for (const ShaderObjectInfo *info = infos; info < infos + count; info++)
+        if (info->codeType == SHADER_CODE_TYPE_SPIRV)
+            batch->requests[batch->asked++] =
+                ask_for_stage(device, info->pCode, info->codeSize, info->pName, info->stage,
+                              info->pSpecializationInfo);
     ask(device, batch->requests, batch->results, batch->asked);
 
     bool replaced = false;
