@@ -108,6 +108,7 @@ bool commands_handle(Connection *connection, const Frame *frame)
     switch (frame->body.size == 0 ? frame->header.type : PROTOCOL_ERROR) {
     case PROTOCOL_STATS:
         statistics_send(connection, id);
+        connection_end_turn(connection); /* it looks at every result that waits for the disk */
         break;
     case PROTOCOL_CLEAR:
     case PROTOCOL_FLUSH:

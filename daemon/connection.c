@@ -150,6 +150,11 @@ static bool take_turn(Connection *connection)
     return false;
 }
 
+void connection_end_turn(Connection *connection)
+{
+    connection->server->lines.turn_bytes = TURN_BYTES;
+}
+
 static void serve(void *owner)
 {
     Connection *connection = owner;

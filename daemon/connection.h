@@ -59,6 +59,8 @@ void connection_init_lines(Server *server);
 void connection_accept(Server *server, int fd);
 /* Sends what the socket will take now, and drops the rest. */
 void connection_close(Connection *connection);
+/* After a costly request: the other connections go before its next one. */
+void connection_end_turn(Connection *connection);
 /* Refuses further bytes. The requests that were already sent are still answered. */
 void connection_stop_input(Connection *connection);
 /* True if the client has sent its last request and has every reply that is ready. */

@@ -86,8 +86,24 @@ void pending_init(Pending *pending)
     TAILQ_INIT(&pending->queue);
 }
 
+/* Settled once, so that counting the pending puts need not search them for each. */
+static void mark_as_newest(const Pending *pending, Put *put)
+{
+    put->newest_of_result = true;
+    Put *older = pending_find_result(pending, &put->key, &put->result_key);
+    if (older) {
+        older->newest_of_result = false;
+    }
+    put->newest_of_module = put->key.module.data != NULL;
+    older = pending_find_ticket(pending, put->key.owner, put->key.ticket);
+    if (older && put->newest_of_module) {
+        older->newest_of_module = false;
+    }
+}
+
 void pending_add(Pending *pending, Put *put)
 {
+    mark_as_newest(pending, put);
     size_t buckets[PENDING_INDEX_COUNT] = {
         [PENDING_BY_RESULT] = result_bucket(&put->result_key),
         [PENDING_BY_TICKET] = ticket_bucket(put->key.ticket),

@@ -15,7 +15,7 @@ typedef enum PendingIndex {
     PENDING_INDEX_COUNT,
 } PendingIndex;
 
-/* Only `age` and `references` change once it is in the table. */
+/* Only `age`, `references` and the two flags change once it is in the table. */
 typedef struct Put {
     StoreKey key; /* its ticket is set; these bytes and the result's follow the struct */
     StoreResult result;
@@ -26,6 +26,8 @@ typedef struct Put {
     void *adopted; /* the block that holds the module instead, or NULL */
     size_t size;
     unsigned references;
+    bool newest_of_result; /* among the pending puts */
+    bool newest_of_module;
     TAILQ_ENTRY(Put) queue;
     LIST_ENTRY(Put) chains[PENDING_INDEX_COUNT];
 } Put;

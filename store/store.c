@@ -424,13 +424,12 @@ bool store_backlogged(Store *store)
 static void count_pending(const Store *store, const Put *put, StoreStats *stats)
 {
     const StoreKey *key = &put->key;
-    if (pending_find_result(&store->pending, key, &put->result_key) == put &&
-        !snapshot_has_result(&store->snapshot, &put->result_key)) {
+    if (put->newest_of_result && !snapshot_has_result(&store->snapshot, &put->result_key)) {
         stats->entries++;
         stats->bytes += put->result.code.size;
     }
     OriginalRecord original;
-    if (pending_find_ticket(&store->pending, key->owner, key->ticket) == put &&
+    if (put->newest_of_module &&
         !snapshot_find_ticket(&store->snapshot, key->owner, key->ticket, &original)) {
         stats->bytes += key->module.size;
     }

@@ -183,6 +183,12 @@ START_TEST(one_result_is_not_copied_for_any_number_who_never_read)
 }
 END_TEST
 
+static void halt(const Daemon *daemon)
+{
+    kill(daemon->pid, SIGSTOP);
+    waitpid(daemon->pid, NULL, WUNTRACED);
+}
+
 START_TEST(deep_pipeline_of_hits_takes_turns_with_others)
 {
     enum { DEPTH = 2000 };
@@ -197,13 +203,34 @@ START_TEST(deep_pipeline_of_hits_takes_turns_with_others)
     int polite = client_connect(daemon.socket);
     client_stat(polite, "hits");
     client_stat(daemon.fd, "hits"); /* so that the poll reports this one first */
-    kill(daemon.pid, SIGSTOP);
-    waitpid(daemon.pid, NULL, WUNTRACED);
+    halt(&daemon);
     client_write(daemon.fd, pipeline, DEPTH * frame.size);
     client_send_command(polite, 1, PROTOCOL_STATS);
     kill(daemon.pid, SIGCONT);
     ck_assert_uint_le(stat_number(client_receive(polite).body, "hits"), DEPTH / 4);
     wait_until(client_stat(polite, "hits") == DEPTH);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+/* The other's request is counted, so the greedy client's own replies show when it was served. */
+START_TEST(pipeline_of_statistics_takes_turns_with_others)
+{
+    enum { DEPTH = 100, SOON = 10 };
+    Daemon daemon = daemon_start(NULL);
+    int polite = client_connect(daemon.socket);
+    ask_and_assert(polite, request_for(1), MISS);
+    client_stat(daemon.fd, "hits"); /* so that the poll reports this one first */
+    halt(&daemon);
+    for (uint32_t id = 1; id <= DEPTH; id++) {
+        client_send_command(daemon.fd, id, PROTOCOL_STATS);
+    }
+    client_send(polite, 1, request_for(1));
+    kill(daemon.pid, SIGCONT);
+    for (int i = 0; i < SOON; i++) {
+        client_receive(daemon.fd);
+    }
+    ck_assert_uint_eq(stat_number(client_receive(daemon.fd).body, "hits"), 1);
     daemon_stop(&daemon);
 }
 END_TEST
@@ -280,6 +307,7 @@ TCase *load_case(void)
         tcase_add_test(tests, one_result_is_not_copied_for_any_number_who_never_read);
     }
     tcase_add_test(tests, deep_pipeline_of_hits_takes_turns_with_others);
+    tcase_add_test(tests, pipeline_of_statistics_takes_turns_with_others);
     tcase_add_test(tests, queue_of_misses_takes_turns_with_others);
     tcase_add_test(tests, queue_leaves_room_and_turns_for_the_next_user);
     return tests;
