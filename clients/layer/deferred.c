@@ -1,7 +1,8 @@
 /*
  * The driver reads our copy of the arguments until the operation is complete. The application keeps
  * its own until it learns of that, through a join or the result, so a second try with the originals
- * is made in whichever of those comes first.
+ * is made in whichever of those comes first. The operation still holds the first try's error, so we
+ * answer for it until another command uses it.
  */
 #include "clients/layer/deferred.h"
 
@@ -10,13 +11,14 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+/* It lasts as long as the operation: a thread may be leaving a join while another reuses it. */
 typedef struct Deferred {
     RegistryEntry entry;
-    PipelineCall call;
     pthread_mutex_t lock; /* over the rest */
-    bool finished;
+    PipelineCall call;
+    bool is_pending; /* `call` is started and not finished */
     VkResult drivers_result;
-    VkResult our_result;
+    VkResult our_result; /* stands in for that one */
 } Deferred;
 
 void deferred_free(void *record)
@@ -29,28 +31,24 @@ void deferred_free(void *record)
     free(deferred);
 }
 
-static VkResult finish(Deferred *deferred, VkResult result)
+static void finish(Deferred *deferred, VkResult result)
 {
-    pthread_mutex_lock(&deferred->lock);
-    if (!deferred->finished) {
-        deferred->drivers_result = result;
-        deferred->our_result = pipelines_finish(&deferred->call, result);
-        deferred->finished = true;
-    }
-    pthread_mutex_unlock(&deferred->lock);
-    /* Another result is that of a later command, which has used the operation again. */
-    return result == deferred->drivers_result ? deferred->our_result : result;
+    deferred->drivers_result = result;
+    deferred->our_result = pipelines_finish(&deferred->call, result);
+    deferred->is_pending = false;
 }
 
-static Deferred *remember(const PipelineCall *call, VkDeferredOperationKHR operation)
+/* NULL without memory. */
+static Deferred *find_or_add(Device *device, VkDeferredOperationKHR operation)
 {
-    Registry *registry = &call->device->deferred;
-    deferred_free(registry_remove(registry, REGISTRY_KEY(operation)));
-    Deferred *deferred = malloc(sizeof *deferred);
+    Deferred *deferred = registry_find(&device->deferred, REGISTRY_KEY(operation));
+    if (deferred)
+        return deferred;
+    deferred = malloc(sizeof *deferred);
     if (!deferred)
         return NULL;
-    *deferred = (Deferred){.call = *call, .lock = PTHREAD_MUTEX_INITIALIZER};
-    if (registry_add(registry, &deferred->entry, REGISTRY_KEY(operation)) == deferred)
+    *deferred = (Deferred){.lock = PTHREAD_MUTEX_INITIALIZER};
+    if (registry_add(&device->deferred, &deferred->entry, REGISTRY_KEY(operation)) == deferred)
         return deferred;
     deferred_free(deferred);
     return NULL;
@@ -66,27 +64,51 @@ VkResult deferred_create_ray_tracing(VkDevice handle, VkDeferredOperationKHR ope
     if (!operation)
         return pipelines_finish(&call, pipelines_start(&call, VK_NULL_HANDLE));
 
-    Deferred *deferred = remember(&call, operation);
+    Deferred *deferred = find_or_add(call.device, operation);
     if (!deferred)
         return call.device->next.CreateRayTracingPipelinesKHR(handle, operation, cache, count,
                                                               infos, allocator, pipelines);
-    VkResult first = pipelines_start(&deferred->call, operation);
-    if (first == VK_OPERATION_DEFERRED_KHR)
-        return first;
-    VkResult last = finish(deferred, first);
-    return first < 0 && last == VK_SUCCESS ? VK_OPERATION_NOT_DEFERRED_KHR : last;
+    pthread_mutex_lock(&deferred->lock);
+    rewrite_release(&deferred->call.rewrite);
+    deferred->call = call;
+    deferred->is_pending = true;
+    VkResult result = pipelines_start(&deferred->call, operation);
+    if (result != VK_OPERATION_DEFERRED_KHR) {
+        finish(deferred, result);
+        bool is_rescued = result < 0 && deferred->our_result == VK_SUCCESS;
+        result = is_rescued ? VK_OPERATION_NOT_DEFERRED_KHR : deferred->our_result;
+    }
+    pthread_mutex_unlock(&deferred->lock);
+    return result;
 }
 
 VkResult deferred_get_result(VkDevice handle, VkDeferredOperationKHR operation)
 {
     Device *device = state_device(handle);
-    VkResult result = device->next.GetDeferredOperationResultKHR(handle, operation);
     Deferred *deferred = registry_find(&device->deferred, REGISTRY_KEY(operation));
-    return deferred && result != VK_NOT_READY ? finish(deferred, result) : result;
+    if (!deferred)
+        return device->next.GetDeferredOperationResultKHR(handle, operation);
+
+    pthread_mutex_lock(&deferred->lock);
+    VkResult result = device->next.GetDeferredOperationResultKHR(handle, operation);
+    if (result == VK_NOT_READY) {
+        /* Whichever command this is, the next result is not that of an earlier one. */
+        deferred->our_result = deferred->drivers_result;
+    } else {
+        if (deferred->is_pending)
+            finish(deferred, result);
+        if (result == deferred->drivers_result)
+            result = deferred->our_result;
+    }
+    pthread_mutex_unlock(&deferred->lock);
+    return result;
 }
 
 VkResult deferred_join(VkDevice handle, VkDeferredOperationKHR operation)
 {
+    /* Deferred work waits for a join, so this sees every reuse, by commands that we do not hook
+     * too. */
+    deferred_get_result(handle, operation);
     VkResult result = state_device(handle)->next.DeferredOperationJoinKHR(handle, operation);
     /* When every thread has been told that it is done, the operation is complete too. */
     if (result == VK_SUCCESS || result == VK_THREAD_DONE_KHR)

@@ -219,6 +219,22 @@ static VkResult create_binaries(VkDevice device, const BinarySource *source,
     return get_key(device, source->pPipelineCreateInfo, binaries);
 }
 
+static VkResult read_failure(const void *infos, uint32_t index, DriverObject *object)
+{
+    (void)infos, (void)index, (void)object;
+    return driver.refusal;
+}
+
+/* A deferrable command that has nothing to do with shaders. It always fails. */
+static VkResult copy_structure(VkDevice device, VkDeferredOperationKHR operation,
+                               const VkCopyAccelerationStructureInfoKHR *info)
+{
+    static _Thread_local VkPipeline nothing;
+    insist(device && operation);
+    deferred = (Creation){read_failure, 1, info, NULL, &nothing};
+    return VK_OPERATION_DEFERRED_KHR;
+}
+
 /* Only now are the arguments of a deferred call read. */
 static VkResult join(VkDevice device, VkDeferredOperationKHR operation)
 {
@@ -252,6 +268,7 @@ PFN_vkVoidFunction driver_pipeline_function(const char *name)
         {"vkCreateShadersEXT", (PFN_vkVoidFunction)create_shaders},
         {"vkGetPipelineKeyKHR", (PFN_vkVoidFunction)get_key},
         {"vkCreatePipelineBinariesKHR", (PFN_vkVoidFunction)create_binaries},
+        {"vkCopyAccelerationStructureKHR", (PFN_vkVoidFunction)copy_structure},
         {"vkDeferredOperationJoinKHR", (PFN_vkVoidFunction)join},
         {"vkGetDeferredOperationResultKHR", (PFN_vkVoidFunction)operation_result},
         {"vkDestroyDeferredOperationKHR", (PFN_vkVoidFunction)destroy_operation},
