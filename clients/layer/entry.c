@@ -1,5 +1,6 @@
 /* The one function that the layer exports, and the look-up of its hooks. */
 #include "clients/layer/deferred.h"
+#include "clients/layer/identifiers.h"
 #include "clients/layer/modules.h"
 #include "clients/layer/pipelines.h"
 #include "clients/layer/shader_objects.h"
@@ -34,7 +35,8 @@ static const Hook device_hooks[] = {
 static const Hook shader_hooks[] = {
     {"vkCreateShaderModule", (PFN_vkVoidFunction)modules_create},
     {"vkDestroyShaderModule", (PFN_vkVoidFunction)modules_destroy},
-    {"vkGetShaderModuleCreateInfoIdentifierEXT", (PFN_vkVoidFunction)modules_get_identifier},
+    {"vkGetShaderModuleCreateInfoIdentifierEXT", (PFN_vkVoidFunction)identifiers_of_code},
+    {"vkGetShaderModuleIdentifierEXT", (PFN_vkVoidFunction)identifiers_of_module},
     {"vkCreateGraphicsPipelines", (PFN_vkVoidFunction)pipelines_create_graphics},
     {"vkCreateComputePipelines", (PFN_vkVoidFunction)pipelines_create_compute},
     {"vkCreateRayTracingPipelinesNV", (PFN_vkVoidFunction)pipelines_create_ray_tracing_nv},

@@ -1,6 +1,6 @@
 /*
- * The identifier of a module and that of its create info must agree. So on a device with
- * identifiers, code that once went to the driver as it was does so from then on.
+ * An identifier only finds pipelines that were made from the code that it names. So on a device
+ * with identifiers, code that once went to the driver as it was does so from then on.
  */
 #include "clients/layer/modules.h"
 
@@ -32,12 +32,11 @@ bool modules_stays_original(Device *device, const VkShaderModuleCreateInfo *info
            (device->uses_identifiers && registry_find(&device->originals, key_of_code(info)));
 }
 
-/* Returns `info` with the code for the driver, which `result` holds. */
-static VkShaderModuleCreateInfo optimize(Device *device, const VkShaderModuleCreateInfo *info,
-                                         SpvcacheResult *result)
+VkShaderModuleCreateInfo modules_optimize(Device *device, const VkShaderModuleCreateInfo *info,
+                                          SpvcacheResult *result)
 {
     *result = (SpvcacheResult){.status = SPVCACHE_UNCHANGED};
-    if (!chain_suits_shader(device->trace, info->pNext) || modules_stays_original(device, info))
+    if (modules_stays_original(device, info))
         return *info;
 
     SpvcacheRequest request = ask_for_module(info->pCode, info->codeSize);
@@ -50,9 +49,19 @@ static VkShaderModuleCreateInfo optimize(Device *device, const VkShaderModuleCre
     return ours;
 }
 
+VkShaderModuleCreateInfo modules_info(const Module *module, const void *code, size_t size)
+{
+    return (VkShaderModuleCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+        .flags = module->flags,
+        .codeSize = size,
+        .pCode = code,
+    };
+}
+
 /* Every module has a record, so that the uses of a shared handle add up. NULL without memory. */
 static Module *describe(const Device *device, const VkShaderModuleCreateInfo *info,
-                        const SpvcacheResult *result)
+                        bool is_understood, const SpvcacheResult *result)
 {
     bool is_optimized = result->status == SPVCACHE_OPTIMIZED;
     bool was_late = result->status == SPVCACHE_TIMED_OUT;
@@ -64,6 +73,7 @@ static Module *describe(const Device *device, const VkShaderModuleCreateInfo *in
         return NULL;
     *module = (Module){
         .flags = info->flags,
+        .is_understood = is_understood,
         .is_optimized = is_optimized,
         .has_variants = has_variants,
         .was_late = was_late,
@@ -79,8 +89,9 @@ VkResult modules_create(VkDevice handle, const VkShaderModuleCreateInfo *info,
                         const VkAllocationCallbacks *allocator, VkShaderModule *created)
 {
     Device *device = state_device(handle);
-    SpvcacheResult answer;
-    VkShaderModuleCreateInfo ours = optimize(device, info, &answer);
+    bool is_understood = chain_suits_shader(device->trace, info->pNext);
+    SpvcacheResult answer = {.status = SPVCACHE_UNCHANGED};
+    VkShaderModuleCreateInfo ours = is_understood ? modules_optimize(device, info, &answer) : *info;
     VkResult result = VK_SUCCESS;
     if (answer.status == SPVCACHE_OPTIMIZED &&
         (result = device->next.CreateShaderModule(handle, &ours, allocator, created)) < 0) {
@@ -92,7 +103,7 @@ VkResult modules_create(VkDevice handle, const VkShaderModuleCreateInfo *info,
     if (answer.status != SPVCACHE_OPTIMIZED)
         result = device->next.CreateShaderModule(handle, info, allocator, created);
 
-    Module *module = result == VK_SUCCESS ? describe(device, info, &answer) : NULL;
+    Module *module = result == VK_SUCCESS ? describe(device, info, is_understood, &answer) : NULL;
     if (module && registry_add(&device->modules, &module->entry, REGISTRY_KEY(*created)) != module)
         free(module);
     return result;
@@ -104,15 +115,4 @@ void modules_destroy(VkDevice handle, VkShaderModule module, const VkAllocationC
     /* In this order, or another thread's new module could get the handle first. */
     free(registry_remove(&device->modules, REGISTRY_KEY(module)));
     device->next.DestroyShaderModule(handle, module, allocator);
-}
-
-void modules_get_identifier(VkDevice handle, const VkShaderModuleCreateInfo *info,
-                            VkShaderModuleIdentifierEXT *identifier)
-{
-    Device *device = state_device(handle);
-    SpvcacheResult answer;
-    VkShaderModuleCreateInfo ours = optimize(device, info, &answer);
-    device->next.GetShaderModuleCreateInfoIdentifierEXT(
-        handle, answer.status == SPVCACHE_OPTIMIZED ? &ours : info, identifier);
-    spvcache_release(&answer);
 }

@@ -8,7 +8,8 @@
 typedef struct Module {
     RegistryEntry entry;
     VkShaderModuleCreateFlags flags;
-    bool is_optimized; /* the driver's module holds our code */
+    bool is_understood; /* its chain had no structure that we do not know */
+    bool is_optimized;  /* the driver's module holds our code */
     bool has_variants;
     bool was_late;         /* it has used up one deadline, and its variants get no other */
     SpvcacheTicket ticket; /* under registry_lock */
@@ -19,13 +20,17 @@ typedef struct Module {
 /* True if there is no code, or if the application already has the identifier of the original. */
 bool modules_stays_original(Device *device, const VkShaderModuleCreateInfo *info);
 
+/* Returns `info`, whose chain suits a shader, with the code for the driver. `result` holds that. */
+VkShaderModuleCreateInfo modules_optimize(Device *device, const VkShaderModuleCreateInfo *info,
+                                          SpvcacheResult *result);
+
+/* The create info of a module like this one, with other code. */
+VkShaderModuleCreateInfo modules_info(const Module *module, const void *code, size_t size);
+
 VKAPI_ATTR VkResult VKAPI_CALL modules_create(VkDevice handle, const VkShaderModuleCreateInfo *info,
                                               const VkAllocationCallbacks *allocator,
                                               VkShaderModule *created);
 VKAPI_ATTR void VKAPI_CALL modules_destroy(VkDevice handle, VkShaderModule module,
                                            const VkAllocationCallbacks *allocator);
-VKAPI_ATTR void VKAPI_CALL modules_get_identifier(VkDevice handle,
-                                                  const VkShaderModuleCreateInfo *info,
-                                                  VkShaderModuleIdentifierEXT *identifier);
 
 #endif

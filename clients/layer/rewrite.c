@@ -80,12 +80,7 @@ static void mark_replaced(Rewrite *rewrite)
 static void replace_module(Rewrite *rewrite, Site *site, const void *code, size_t size)
 {
     const Device *device = rewrite->device;
-    VkShaderModuleCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-        .flags = site->module->flags,
-        .codeSize = size,
-        .pCode = code,
-    };
+    VkShaderModuleCreateInfo info = modules_info(site->module, code, size);
     VkShaderModule made = VK_NULL_HANDLE;
     VkResult result = device->next.CreateShaderModule(device->handle, &info, NULL, &made);
     if (result != VK_SUCCESS) {
@@ -161,11 +156,25 @@ Rewrite rewrite_optimized(Device *device, PipelineInfos infos)
     return rewrite;
 }
 
+/* The first of NV's shader groups must name the same modules as its pipeline. */
+static bool has_shader_groups(PipelineInfos infos)
+{
+    for (uint32_t i = 0; i < infos.count; i++) {
+        const VkGraphicsPipelineShaderGroupsCreateInfoNV *groups =
+            chain_find(view_at(infos, i).chain,
+                       VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_SHADER_GROUPS_CREATE_INFO_NV);
+        if (groups && groups->groupCount > 0)
+            return true;
+    }
+    return false;
+}
+
 /* This changes handles alone, so it also serves a call with structures that we do not know. */
 Rewrite rewrite_original(Device *device, PipelineInfos infos)
 {
     Rewrite rewrite = {.infos = infos.first, .device = device};
-    copy_and_list_sites(&rewrite, infos);
+    if (!has_shader_groups(infos))
+        copy_and_list_sites(&rewrite, infos);
     for (size_t i = 0; i < rewrite.site_count; i++) {
         const Module *module = rewrite.sites[i].module;
         if (module && module->is_optimized)

@@ -165,6 +165,7 @@ void state_destroy_device(VkDevice handle, const VkAllocationCallbacks *allocato
     registry_destroy(&device->deferred, deferred_free);
     registry_destroy(&device->modules, free);
     registry_destroy(&device->originals, free);
+    registry_destroy(&device->identifiers, free);
     device->next.DestroyDevice(handle, allocator);
     free(device);
 }

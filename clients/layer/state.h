@@ -24,6 +24,7 @@ typedef struct Instance {
     X(PFN_vkCreateShaderModule, CreateShaderModule)                                                \
     X(PFN_vkDestroyShaderModule, DestroyShaderModule)                                              \
     X(PFN_vkGetShaderModuleCreateInfoIdentifierEXT, GetShaderModuleCreateInfoIdentifierEXT)        \
+    X(PFN_vkGetShaderModuleIdentifierEXT, GetShaderModuleIdentifierEXT)                            \
     X(PFN_vkCreateGraphicsPipelines, CreateGraphicsPipelines)                                      \
     X(PFN_vkCreateComputePipelines, CreateComputePipelines)                                        \
     X(PFN_vkCreateRayTracingPipelinesKHR, CreateRayTracingPipelinesKHR)                            \
@@ -51,6 +52,7 @@ typedef struct Device {
     bool uses_identifiers; /* an identifier names a whole module, so there can be no variants */
     Registry modules;      /* Module, by handle */
     Registry originals;    /* with identifiers: the hashes of code that went to the driver as is */
+    Registry identifiers;  /* the first that was given for each shader */
     Registry deferred;     /* by deferred operation */
 } Device;
 

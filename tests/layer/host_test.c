@@ -193,6 +193,7 @@ START_TEST(a_function_that_the_driver_lacks_is_not_offered)
         "vkDeferredOperationJoinKHR",
         "vkCreateRayTracingPipelinesKHR",
         "vkCreateRayTracingPipelinesNV",
+        "vkGetShaderModuleIdentifierEXT",
         "vkGetShaderModuleCreateInfoIdentifierEXT",
     };
     for (int i = 0; i < TEST_COUNT(names); i++) {

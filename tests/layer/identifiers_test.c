@@ -19,21 +19,27 @@ static Digest digest_in(const VkShaderModuleIdentifierEXT *identifier)
     return digest;
 }
 
-static Digest identify_code(const char *shader, const void *chain)
+static VkShaderModuleCreateInfo info_of(const char *shader, const void *chain)
 {
     TestBytes code = shader_bytes(shader, ORIGINAL, 0);
-    VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, chain, 0,
-                                     code.size, (const uint32_t *)code.data};
+    return (VkShaderModuleCreateInfo){VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, chain, 0,
+                                      code.size, (const uint32_t *)code.data};
+}
+
+static Digest identify_code(const char *shader, const void *chain)
+{
+    VkShaderModuleCreateInfo info = info_of(shader, chain);
     VkShaderModuleIdentifierEXT identifier = {.sType =
                                                   VK_STRUCTURE_TYPE_SHADER_MODULE_IDENTIFIER_EXT};
     VK(&app, GetShaderModuleCreateInfoIdentifierEXT)(app.device, &info, &identifier);
     return digest_in(&identifier);
 }
 
-static Digest identify_module(const char *shader)
+static Digest identify_module(const char *shader, const void *chain)
 {
+    VkShaderModuleCreateInfo info = info_of(shader, chain);
     VkShaderModule module;
-    ck_assert_int_eq(module_create(&app, shader, &module), VK_SUCCESS);
+    ck_assert_int_eq(VK(&app, CreateShaderModule)(app.device, &info, NULL, &module), VK_SUCCESS);
     VkShaderModuleIdentifierEXT identifier = {.sType =
                                                   VK_STRUCTURE_TYPE_SHADER_MODULE_IDENTIFIER_EXT};
     VK(&app, GetShaderModuleIdentifierEXT)(app.device, module, &identifier);
@@ -41,12 +47,17 @@ static Digest identify_module(const char *shader)
     return digest_in(&identifier);
 }
 
+static Digest identify(bool by_code, const char *shader)
+{
+    return by_code ? identify_code(shader, NULL) : identify_module(shader, NULL);
+}
+
 START_TEST(both_queries_name_the_optimized_module)
 {
     launch_with_identifiers(VK_TRUE);
     ck_assert(identify_code("vert", NULL) == shader_digest("vert", MODULE_LEVEL, 0));
-    ck_assert(identify_module("vert") == shader_digest("vert", MODULE_LEVEL, 0));
-    ck_assert(identify_module("frag") == shader_digest("frag", MODULE_LEVEL, 0));
+    ck_assert(identify_module("vert", NULL) == shader_digest("vert", MODULE_LEVEL, 0));
+    ck_assert(identify_module("frag", NULL) == shader_digest("frag", MODULE_LEVEL, 0));
     ck_assert(identify_code("frag", NULL) == shader_digest("frag", MODULE_LEVEL, 0));
 }
 END_TEST
@@ -56,15 +67,20 @@ START_TEST(both_queries_name_the_original_of_a_shader_that_is_not_selected)
     setenv("SPVCACHE_ONLY", test_temp_path("absent"), 1);
     launch_with_identifiers(VK_TRUE);
     ck_assert(identify_code("vert", NULL) == shader_digest("vert", ORIGINAL, 0));
-    ck_assert(identify_module("vert") == shader_digest("vert", ORIGINAL, 0));
+    ck_assert(identify_module("vert", NULL) == shader_digest("vert", ORIGINAL, 0));
 }
 END_TEST
 
 START_TEST(a_query_with_an_unknown_structure_names_the_original)
 {
     launch_with_identifiers(VK_TRUE);
-    ck_assert(identify_code("vert", &(VkBaseInStructure){TYPE_OF_THE_FUTURE, NULL}) ==
-              shader_digest("vert", ORIGINAL, 0));
+    const VkBaseInStructure unknown = {TYPE_OF_THE_FUTURE, NULL};
+    /* Before and after the same code has had an answer without that structure. */
+    for (int round = 0; round < 2; round++) {
+        ck_assert(identify_code("vert", &unknown) == shader_digest("vert", ORIGINAL, 0));
+        ck_assert(identify_module("vert", &unknown) == shader_digest("vert", ORIGINAL, 0));
+        ck_assert(identify_module("vert", NULL) == shader_digest("vert", MODULE_LEVEL, 0));
+    }
 }
 END_TEST
 
@@ -73,11 +89,11 @@ START_TEST(both_queries_agree_although_the_first_missed_its_deadline)
     setenv("SPVCACHE_TIMEOUT_MS", "200", 1);
     launch_with_identifiers(VK_TRUE);
     pid_t worker = daemon_halt_new_worker(&server, PROTOCOL_INTERACTIVE);
-    Digest late = _i ? identify_code("vert", NULL) : identify_module("vert");
+    Digest late = identify(_i, "vert");
     ck_assert(late == shader_digest("vert", ORIGINAL, 0));
     kill(worker, SIGCONT);
     wait_until(server_stat("optimized") == 2);
-    ck_assert(late == (_i ? identify_module("vert") : identify_code("vert", NULL)));
+    ck_assert(late == identify(!_i, "vert"));
 
     /* A pipeline made from the code must be the one that the identifier finds. */
     FOR_ROUTES (route, CHAINED)
@@ -89,8 +105,30 @@ START_TEST(both_queries_agree_on_a_module_that_the_driver_refused)
 {
     launch_with_identifiers(VK_TRUE);
     driver.refuses_module = is_not_original;
-    ck_assert(identify_module("vert") == shader_digest("vert", ORIGINAL, 0));
+    ck_assert(identify_module("vert", NULL) == shader_digest("vert", ORIGINAL, 0));
     ck_assert(identify_code("vert", NULL) == shader_digest("vert", ORIGINAL, 0));
+}
+END_TEST
+
+START_TEST(both_queries_agree_although_the_daemon_dies_between_them)
+{
+    launch_with_identifiers(VK_TRUE);
+    Digest first = identify(_i, "vert");
+    ck_assert(first == shader_digest("vert", MODULE_LEVEL, 0));
+    end_server(SIGKILL);
+    ck_assert(identify(!_i, "vert") == first);
+    ck_assert(identify(_i, "vert") == first);
+    ck_assert(identify(_i, "frag") == shader_digest("frag", ORIGINAL, 0));
+}
+END_TEST
+
+START_TEST(both_queries_agree_although_the_driver_refuses_the_module_after_the_first)
+{
+    launch_with_identifiers(VK_TRUE);
+    driver.refuses_module = is_not_original;
+    Digest first = identify_code("vert", NULL);
+    ck_assert(first == shader_digest("vert", MODULE_LEVEL, 0));
+    ck_assert(identify_module("vert", NULL) == first);
 }
 END_TEST
 
@@ -156,6 +194,9 @@ TCase *identifiers_case(void)
     tcase_add_test(tcase, a_query_with_an_unknown_structure_names_the_original);
     tcase_add_loop_test(tcase, both_queries_agree_although_the_first_missed_its_deadline, 0, 2);
     tcase_add_test(tcase, both_queries_agree_on_a_module_that_the_driver_refused);
+    tcase_add_loop_test(tcase, both_queries_agree_although_the_daemon_dies_between_them, 0, 2);
+    tcase_add_test(tcase,
+                   both_queries_agree_although_the_driver_refuses_the_module_after_the_first);
     tcase_add_test(tcase, a_device_with_identifiers_gets_no_variants);
     tcase_add_loop_test(tcase, a_stage_with_only_an_identifier_is_the_drivers_to_find, 0, 2);
     tcase_add_test(tcase, pipeline_keys_and_binaries_are_those_of_what_creation_gets);

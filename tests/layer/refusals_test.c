@@ -71,6 +71,20 @@ START_TEST(so_is_one_on_a_device_with_identifiers)
 }
 END_TEST
 
+START_TEST(so_is_a_library)
+{
+    static const VkGraphicsPipelineLibraryCreateInfoEXT parts = {
+        VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT, NULL,
+        VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
+            VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT};
+    driver.refuses_pipeline = is_not_original;
+    Call *call = call_new(&app, GRAPHICS, NULL, VALUE);
+    call_set_flags(call, 0, VK_PIPELINE_CREATE_LIBRARY_BIT_KHR);
+    *call_chain(call, 0) = &parts;
+    assert_call(call, ORIGINAL);
+}
+END_TEST
+
 START_TEST(the_pipelines_made_beside_a_refused_one_do_not_leak)
 {
     driver.refuses_pipeline = is_refused;
@@ -106,6 +120,65 @@ START_TEST(an_error_that_the_original_also_gets_is_returned)
 }
 END_TEST
 
+#define OPERATION ((VkDeferredOperationKHR)0xdefe)
+
+/* A program may join an operation that is complete, and ask for its result again. */
+static void assert_operation_gives(VkResult expected)
+{
+    for (int i = 0; i < 2; i++) {
+        ck_assert_int_eq(VK(&app, DeferredOperationJoinKHR)(app.device, OPERATION), VK_SUCCESS);
+        ck_assert_int_eq(VK(&app, GetDeferredOperationResultKHR)(app.device, OPERATION), expected);
+    }
+}
+
+static void defer_pipeline(DriverFilter *refuses, VkResult expected)
+{
+    driver.refuses_pipeline = refuses;
+    Call *call = call_new(&app, RAY_DEFERRED + CHAINED, NULL, VALUE);
+    VkPipeline made;
+    ck_assert_int_eq(VK(&app, CreateRayTracingPipelinesKHR)(app.device, OPERATION,
+                                                            (VkPipelineCache)1, 1,
+                                                            call->infos.ray_khr, NULL, &made),
+                     VK_OPERATION_DEFERRED_KHR);
+    assert_operation_gives(expected);
+    ck_assert_int_eq(made != VK_NULL_HANDLE, expected == VK_SUCCESS);
+    VK(&app, DestroyPipeline)(app.device, made, NULL);
+    call_free(call);
+}
+
+START_TEST(a_second_try_hides_no_later_error_of_its_deferred_operation)
+{
+    defer_pipeline(is_not_original, VK_SUCCESS);
+    ck_assert_int_eq(driver.calls, 2);
+    VkCopyAccelerationStructureInfoKHR copy = {
+        .sType = VK_STRUCTURE_TYPE_COPY_ACCELERATION_STRUCTURE_INFO_KHR};
+    ck_assert_int_eq(VK(&app, CopyAccelerationStructureKHR)(app.device, OPERATION, &copy),
+                     VK_OPERATION_DEFERRED_KHR);
+    assert_operation_gives(driver.refusal);
+
+    defer_pipeline(is_not_original, VK_SUCCESS);
+    defer_pipeline(everything, driver.refusal);
+    VK(&app, DestroyDeferredOperationKHR)(app.device, OPERATION, NULL);
+}
+END_TEST
+
+START_TEST(a_pipeline_keeps_the_modules_that_its_shader_groups_name)
+{
+    driver.refuses_pipeline = is_not_original;
+    Call *call = call_new(&app, GRAPHICS, NULL, VALUE);
+    VkGraphicsShaderGroupCreateInfoNV group = {
+        VK_STRUCTURE_TYPE_GRAPHICS_SHADER_GROUP_CREATE_INFO_NV, .stageCount = MAX_STAGES,
+        .pStages = call->stages};
+    *call_chain(call, 0) = &(VkGraphicsPipelineShaderGroupsCreateInfoNV){
+        VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_SHADER_GROUPS_CREATE_INFO_NV, .groupCount = 1,
+        .pGroups = &group};
+    Outcome outcome = call_make(&app, call);
+    ck_assert_int_eq(outcome.result, driver.refusal);
+    ck_assert(outcome.untouched);
+    call_free(call);
+}
+END_TEST
+
 START_TEST(a_refused_device_is_reported)
 {
     driver.device_result = VK_ERROR_FEATURE_NOT_PRESENT;
@@ -124,8 +197,11 @@ TCase *refusals_case(void)
                         TEST_COUNT(errors));
     tcase_add_test(tcase, so_is_one_whose_modules_have_no_variants);
     tcase_add_test(tcase, so_is_one_on_a_device_with_identifiers);
+    tcase_add_test(tcase, so_is_a_library);
     tcase_add_test(tcase, the_pipelines_made_beside_a_refused_one_do_not_leak);
     tcase_add_test(tcase, an_error_that_the_original_also_gets_is_returned);
+    tcase_add_test(tcase, a_second_try_hides_no_later_error_of_its_deferred_operation);
+    tcase_add_test(tcase, a_pipeline_keeps_the_modules_that_its_shader_groups_name);
     tcase_add_test(tcase, a_refused_device_is_reported);
     return tcase;
 }
