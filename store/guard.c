@@ -5,10 +5,11 @@
  */
 #include "store/guard.h"
 
+#include "store/thread_timer.h"
+
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
-#include <time.h>
 #include <unistd.h>
 
 enum {
@@ -29,8 +30,7 @@ static atomic_bool ending;
 
 static _Thread_local volatile sig_atomic_t thread_state;
 static _Thread_local volatile sig_atomic_t stuck_ticks;
-static _Thread_local timer_t ticker;
-static _Thread_local bool ticking;
+static _Thread_local ThreadTimer ticker;
 
 void guard_set(GuardState state)
 {
@@ -107,19 +107,13 @@ void guard_start_thread(void)
     pthread_sigmask(SIG_UNBLOCK, &wanted, NULL);
 
     /* Processor time, so that neither a slow disk nor a busy machine looks like a spin. */
-    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = TICK};
-    event._sigev_un._tid = gettid();
-    ticking = timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &ticker) == 0;
-    if (ticking) {
-        timer_settime(ticker, 0, &(struct itimerspec){{.tv_sec = 1}, {.tv_sec = 1}}, NULL);
-    }
+    ticker = thread_timer_create(CLOCK_THREAD_CPUTIME_ID, TICK);
+    thread_timer_set(&ticker, (struct itimerspec){{.tv_sec = 1}, {.tv_sec = 1}});
 }
 
 void guard_end_thread(void)
 {
-    if (ticking) {
-        timer_delete(ticker);
-    }
+    thread_timer_destroy(&ticker);
 }
 
 void store_guard(StoreLastAct *act)

@@ -44,7 +44,8 @@ struct Store {
     pthread_cond_t progress; /* anyone waits for a command, the snapshot, or a new file */
     Pending pending;
     Touches touches;
-    Touches doomed; /* evicted, but still in the last commit */
+    uint64_t last_application_hit; /* by the database's clock */
+    Touches doomed;                /* evicted, but still in the last commit */
     Losses losses;
     Denials denials;
     STAILQ_HEAD(CommandQueue, Command) commands;

@@ -235,6 +235,9 @@ static bool note_use(Store *store, const ResultKey *key, Put *put, StoreUse use)
         put->age.used |= touch.used;
         put->age.stamp = format_id_key(touch.stamp);
     }
+    if (touch.used) {
+        store->last_application_hit = touch.stamp;
+    }
     size_t before = store->touches.count;
     bool noted = touches_note(&store->touches, touch);
     if (store->touches.count != before && (before == 0 || before + 1 == WRITER_ENOUGH_TOUCHES)) {

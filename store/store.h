@@ -136,7 +136,7 @@ typedef enum StoreOpenStatus {
 
 /* `message` gives the cause of a failure. On STORE_OPENED it is "" or a warning for the log: a
  * damaged file was set aside, or the folder cannot be used (read-only, a newer format), in which
- * case the store works but keeps nothing. Descriptors are close-on-exec. */
+ * case the store works but keeps nothing. Descriptors are close-on-exec. Takes SIGRTMIN. */
 StoreOpenStatus store_open(const StoreConfig *config, Store **opened,
                            char message[STORE_MESSAGE_SIZE]);
 

@@ -1,20 +1,18 @@
-/* The writer thread: when it writes, and at what priority. */
+/* The writer thread: when it writes, and when it gives way. */
+#include "store/courtesy.h"
 #include "store/guard.h"
 #include "store/round.h"
 
 #include <malloc.h>
-#include <sched.h>
 #include <signal.h>
-#include <sys/resource.h>
 #include <time.h>
-#include <unistd.h>
 
 enum {
     PUT_DELAY_MS = 50, /* for more puts to share the commit */
     TOUCH_DELAY_MS = 5000,
     TRIM_DELAY_MS = 500,
     REOPEN_DELAY_MS = 1000,
-    NICENESS = 10, /* about a tenth of a processor that a busy thread also wants */
+    AUDIENCE_MS = 2000, /* after an application's hit, more are likely for this long */
 };
 
 /* ---- Scheduling; called with the lock held ---- */
@@ -91,16 +89,29 @@ static Round wait_for_round(Store *store, Deadlines *due)
     }
 }
 
+/* Whether to put the hits of applications before the speed of this round. */
+static bool should_give_way(const Round *round)
+{
+    Store *store = round->store;
+    uint64_t quiet_ms = (database_tick(&store->database) - store->last_application_hit) / 1000000;
+    return quiet_ms < AUDIENCE_MS && !round->command && !store->closing;
+}
+
 static void run_round(Round *round)
 {
     Store *store = round->store;
     bool has_future = !store->closing || round->put_count > 0;
+    bool gives_way = should_give_way(round);
     store->file_wanted = false;
     pthread_mutex_unlock(&store->lock);
     if (has_future) {
         round_catch_up(store);
     }
+    if (gives_way) {
+        courtesy_begin();
+    }
     bool written = round_write(round);
+    courtesy_end();
     pthread_mutex_lock(&store->lock);
 
     store->totals.dropped += round->put_count - round->committed;
@@ -126,21 +137,10 @@ static void run_round(Round *round)
     }
 }
 
-/* Lets the loop and its clients go first, where the system allows it. SCHED_IDLE would do that
- * better, but could starve this thread while it holds the lock. */
-static void give_way(void)
-{
-    if (sched_getscheduler(0) == SCHED_OTHER) {
-        sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
-    }
-    id_t thread = (id_t)gettid();
-    setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + NICENESS);
-}
-
 static void *run_writer(void *context)
 {
     Store *store = context;
-    give_way();
+    courtesy_start_thread();
     guard_start_thread();
     guard_set(GUARD_INSIDE);
     round_settle_file(store);
@@ -154,6 +154,7 @@ static void *run_writer(void *context)
     }
     pthread_mutex_unlock(&store->lock);
     guard_end_thread();
+    courtesy_end_thread();
     return NULL;
 }
 

@@ -55,5 +55,6 @@ TCase *churn_case(void);
 TCase *warm_up_case(void);
 TCase *outdated_case(void);
 TCase *recovery_case(void);
+TCase *courtesy_case(void);
 
 #endif
