@@ -197,6 +197,26 @@ static int create_tables(Tables *tables)
                              FORMAT_VAL(version));
 }
 
+static uint64_t wall_time(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_REALTIME, &time);
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+/*
+ * While the time is behind the clock, ticks only count up, and a killed daemon has given tickets
+ * past the stored value. Leap over those: by a second, and by an amount that differs for each
+ * start, since that daemon may have leapt from the same value.
+ */
+static void resume_clock(Database *database, uint64_t stored)
+{
+    uint64_t now = wall_time();
+    if (stored > database->clock) {
+        database->clock = stored < now ? stored : stored + 1000000000 + now % (UINT64_C(1) << 35);
+    }
+}
+
 static int check_tables(Database *database, Tables *tables)
 {
     int error = mdb_dbi_open(tables->txn, table_names[TABLE_META], 0, &tables->handles[TABLE_META]);
@@ -215,9 +235,7 @@ static int check_tables(Database *database, Tables *tables)
     error = error ? error
                   : table_get(tables, TABLE_META, FORMAT_NAME(FORMAT_CLOCK_KEY), FORMAT_VAL(clock),
                               NULL);
-    if (clock > database->clock) {
-        database->clock = clock;
-    }
+    resume_clock(database, clock);
     CurrentRecord current;
     database->outdated = !error && (table_get(tables, TABLE_META, FORMAT_NAME(FORMAT_CURRENT_KEY),
                                               FORMAT_VAL(current), NULL) ||
@@ -356,9 +374,7 @@ int database_copy(const Database *database)
 
 uint64_t database_tick(Database *database)
 {
-    struct timespec time;
-    clock_gettime(CLOCK_REALTIME, &time);
-    uint64_t now = (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+    uint64_t now = wall_time();
     uint64_t last = database->clock;
     uint64_t next;
     do {

@@ -342,6 +342,26 @@ START_TEST(tickets_rise_though_the_time_is_set_back)
 }
 END_TEST
 
+/* Putting the file back stands for a kill before the commit. */
+START_TEST(a_lost_ticket_is_not_given_again_while_the_time_is_behind)
+{
+    StoreTicket ticket;
+    Fixture *fixture = closed_with_one_entry(&ticket);
+    rewrite_meta(fixture, FORMAT_VERSION, ticket * 2);
+    TestBytes committed = test_read_file(fixture->file);
+    fixture_open(fixture);
+    Entry lost = {2, .size = KIB};
+    ticket = entry_put(fixture, lost);
+    fixture_close(fixture);
+    test_write_file(fixture->file, committed.data, committed.size);
+
+    fixture_open(fixture);
+    entry_put_many(fixture, (Entry){3, .size = KIB}, 10);
+    ck_assert_int_eq(entry_get_by_ticket(fixture, lost, ticket), STORE_UNKNOWN_TICKET);
+    fixture_close(fixture);
+}
+END_TEST
+
 START_TEST(a_folder_that_cannot_be_made_is_named)
 {
     Fixture *fixture = fixture_create(8 * MIB);
@@ -462,6 +482,7 @@ TCase *recovery_case(void)
     tcase_add_loop_test(tests, only_a_fault_inside_the_store_costs_the_file, 0,
                         TEST_COUNT(crashes) - !test_is_torture());
     tcase_add_test(tests, tickets_rise_though_the_time_is_set_back);
+    tcase_add_test(tests, a_lost_ticket_is_not_given_again_while_the_time_is_behind);
     tcase_add_test(tests, a_folder_that_cannot_be_made_is_named);
     tcase_add_test(tests, a_folder_is_private_and_has_one_store);
     tcase_add_test(tests, a_deleted_file_is_reported);
