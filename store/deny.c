@@ -225,6 +225,9 @@ void store_deny_remove(Store *store, const StoreDenial *denial, StoreDenyResult 
     Command command = {.owner = denial->owner, .change = forget_failures, .context = &call};
     if (call.has_failures && !store_run_command(store, &command)) {
         pthread_mutex_lock(&store->lock);
+        while (store->replacing) {
+            pthread_cond_wait(&store->progress, &store->lock);
+        }
         end_with(result, STORE_DENY_FAILED, store->totals.problem);
         pthread_mutex_unlock(&store->lock);
     } else if (call.removed == 0) {

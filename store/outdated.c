@@ -111,8 +111,11 @@ static void search_slice(void *context)
     Slice *slice = context;
     StoreSearch *search = slice->search;
     Database *database = &slice->store->database;
-    /* Only this thread writes the problem. Results that cannot be kept are not worth making. */
-    if (database->outdated && !slice->store->totals.problem[0]) {
+    pthread_mutex_lock(&slice->store->lock);
+    bool storing = !slice->store->totals.problem[0];
+    pthread_mutex_unlock(&slice->store->lock);
+    /* Results that cannot be kept are not worth making. */
+    if (database->outdated && storing) {
         snapshot_renew(&slice->view, database);
     }
     const Tables *tables = &slice->view.tables;
