@@ -11,6 +11,9 @@ enum { ENTRY_OVERHEAD = 16 << 10, USUAL_DISK_PERCENT = 150 };
  * take this fraction of the cap beyond the usual room. */
 enum { REDO_SHARE = 32 };
 
+/* What an entry counts for in its owner's share beyond its bytes: records and part-filled pages. */
+enum { ENTRY_WEIGHT = 2 << 10 };
+
 /* To an owner's record. */
 typedef struct Change {
     int entries;
@@ -65,6 +68,17 @@ static int account(Batch *batch, OwnerKey owner, Change change)
                : table_delete(&batch->tables, TABLE_OWNERS, FORMAT_VAL(owner));
 }
 
+uint64_t entries_result_bytes(const Put *put)
+{
+    size_t request_size = put->key.request.size;
+    return put->result.code.size + (request_size > FORMAT_MAX_INLINE_REQUEST ? request_size : 0);
+}
+
+static int64_t counted_bytes(const ResultRecord *record)
+{
+    return (int64_t)(record->code.size + (record->request_counted ? record->long_request.size : 0));
+}
+
 static HashKey hash_key(const OriginalRecord *original)
 {
     return (HashKey){format_owner_key(original->owner), original->hash,
@@ -108,7 +122,7 @@ int entries_remove(Batch *batch, const Victim *victim)
     Change change = {.entries = -1, .loses = true};
     ResultRecord record;
     int error = unlink_result(batch, &victim->key, &victim->age, &record);
-    change.bytes = error ? 0 : -(int64_t)record.code.size;
+    change.bytes = error ? 0 : -counted_bytes(&record);
     error = error ? error : unlink_original_if_unused(batch, victim->key.ticket, &change.bytes);
     error = error ? error : account(batch, victim->age.owner, change);
     error = error ? error : batch_spend(batch, REMOVE_PAGES);
@@ -149,48 +163,64 @@ static int first_of_listed(const Batch *batch, uint32_t owner, Victim *victim)
     return error == DATABASE_EMPTY ? MDB_CORRUPTED : error;
 }
 
-/* `bytes` gets those of all owners together. DATABASE_EMPTY if there is no owner. */
-static int survey_owners(const Batch *batch, OwnerKey *largest, uint64_t *bytes)
+typedef struct Survey {
+    uint64_t bytes; /* of all owners together */
+    uint32_t largest;
+    uint64_t weight; /* of that one */
+} Survey;
+
+static uint64_t weight_of_put(const Put *put)
+{
+    uint64_t original = put->key.module.data ? put->key.module.size : 0;
+    return original + entries_result_bytes(put) + ENTRY_WEIGHT;
+}
+
+/* `put`, which may be NULL, weighs on its owner if that is listed. DATABASE_EMPTY if none is. */
+static int survey_owners(const Batch *batch, const Put *put, Survey *survey)
 {
     MDB_cursor *cursor;
     int error = mdb_cursor_open(batch->tables.txn, batch->tables.handles[TABLE_OWNERS], &cursor);
     if (error) {
         return error;
     }
-    bool found = false;
-    uint64_t most = 0;
     for (MDB_cursor_op step = MDB_FIRST; !error; step = MDB_NEXT) {
         OwnerKey owner;
         OwnerRecord usage = {0};
         MDB_val value;
         error = table_step(cursor, step, (MDB_val){0}, FORMAT_VAL(owner), &value);
         error = error ? error : get_usage(batch, owner, &usage);
-        *bytes += usage.bytes;
-        if (!error && usage.bytes >= most) {
-            *largest = owner;
-            most = usage.bytes;
-            found = true;
+        if (error) {
+            break;
+        }
+        bool puts = put && put->key.owner == format_owner(owner);
+        uint64_t weight =
+            usage.bytes + usage.entries * ENTRY_WEIGHT + (puts ? weight_of_put(put) : 0);
+        survey->bytes += usage.bytes;
+        if (weight >= survey->weight) {
+            survey->largest = format_owner(owner);
+            survey->weight = weight;
         }
     }
     mdb_cursor_close(cursor);
-    return error != MDB_NOTFOUND ? error : found ? 0 : DATABASE_EMPTY;
+    return error != MDB_NOTFOUND ? error : survey->weight ? 0 : DATABASE_EMPTY;
 }
 
-int entries_first_of_largest(const Batch *batch, Victim *victim)
+int entries_first_of_largest(const Batch *batch, const Put *put, Victim *victim)
 {
-    OwnerKey owner = {0};
-    uint64_t bytes = 0;
-    int error = survey_owners(batch, &owner, &bytes);
-    return error ? error : first_of_listed(batch, format_owner(owner), victim);
+    Survey survey = {0};
+    int error = survey_owners(batch, put, &survey);
+    if (!error && put && weight_of_put(put) > survey.weight) {
+        return DATABASE_FULL;
+    }
+    return error ? error : first_of_listed(batch, survey.largest, victim);
 }
 
 int entries_disk_percent(const Batch *batch, uint64_t *percent)
 {
-    OwnerKey largest;
-    uint64_t bytes = 0;
-    int error = survey_owners(batch, &largest, &bytes);
+    Survey survey = {0};
+    int error = survey_owners(batch, NULL, &survey);
     /* The cap also holds the pages that commits free, up to a twentieth of it. */
-    *percent = bytes ? batch_used(batch) * 105 / bytes + 1 : USUAL_DISK_PERCENT;
+    *percent = survey.bytes ? batch_used(batch) * 105 / survey.bytes + 1 : USUAL_DISK_PERCENT;
     return error == DATABASE_EMPTY ? 0 : error;
 }
 
@@ -309,7 +339,7 @@ static int link_result(Batch *batch, const Put *put, const ResultRecord *record,
     error =
         replaces ? unlink_result(batch, &put->result_key, &old_age, &old) : unless_absent(error);
     Change change = {.entries = !replaces,
-                     .bytes = bytes + (int64_t)record->code.size - (int64_t)old.code.size,
+                     .bytes = bytes + counted_bytes(record) - counted_bytes(&old),
                      .loses = old.optimizer_version != record->optimizer_version};
     error = error ? error : batch_keep_blob(batch, &record->code);
     error = error ? error : batch_keep_blob(batch, &record->long_request);
@@ -342,6 +372,7 @@ int entries_insert(Batch *batch, const Put *put, AgeKey age, bool *stored)
         .reason_size = (uint8_t)put->result.reason.size,
         .application_size = (uint8_t)put->result.application.size,
         .outcome = (uint8_t)put->result.outcome,
+        .request_counted = 1,
     };
     /* Blobs may take many commits. What points to them comes last, in one. */
     error = error ? error : write_blobs(batch, put, &record);

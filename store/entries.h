@@ -6,6 +6,9 @@
 #include "store/pending.h"
 #include "store/touches.h"
 
+/* What a put adds to its owner's `bytes`, apart from its original. */
+uint64_t entries_result_bytes(const Put *put);
+
 /* Whether it would fit in an empty file, and whether it does now. */
 bool entries_could_fit(const Put *put, uint64_t max_size);
 bool entries_have_room(const Batch *batch, const Put *put);
@@ -21,9 +24,11 @@ typedef struct Victim {
     ResultKey key;
 } Victim;
 
-/* The first in line of this owner, or of the one that holds the most. DATABASE_EMPTY if none. */
+/* The first in line of this owner. DATABASE_EMPTY if none. */
 int entries_first_of(const Batch *batch, uint32_t owner, Victim *victim);
-int entries_first_of_largest(const Batch *batch, Victim *victim);
+/* The same, of the owner that holds the most. `put`, unless it is NULL, counts as held already:
+ * DATABASE_FULL if that alone is more than any other owner has. */
+int entries_first_of_largest(const Batch *batch, const Put *put, Victim *victim);
 int entries_remove(Batch *batch, const Victim *victim);
 
 /* Changes the owner's generation, as the loss of an entry does. */

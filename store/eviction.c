@@ -45,7 +45,7 @@ static bool condemn(Store *store, const Victim *victim, bool careful)
 /* The largest owner pays. If a warm-up may take nothing from that one, its own owner does. */
 static int find_victim(Batch *batch, const Put *put, Victim *victim)
 {
-    int error = entries_first_of_largest(batch, victim);
+    int error = entries_first_of_largest(batch, put, victim);
     if (error || !put || put->use == STORE_USE_APPLICATION) {
         return error;
     }

@@ -8,7 +8,7 @@
 /* Writes the times of the hits so far, which decide who goes. */
 int eviction_save_touches(Store *store, Batch *batch);
 
-/* DATABASE_FULL if the put is a warm-up's, and all that it may evict is not enough. */
+/* DATABASE_FULL if all that the put may evict is not enough: it is a warm-up's, or over a share. */
 int eviction_make_room(Store *store, Batch *batch, const Put *put);
 
 /* Evicts until the tables fit under the cap. */

@@ -429,7 +429,7 @@ static void count_pending(const Store *store, const Put *put, StoreStats *stats)
     const StoreKey *key = &put->key;
     if (put->newest_of_result && !snapshot_has_result(&store->snapshot, &put->result_key)) {
         stats->entries++;
-        stats->bytes += put->result.code.size;
+        stats->bytes += entries_result_bytes(put);
     }
     OriginalRecord original;
     if (put->newest_of_module &&

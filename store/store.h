@@ -103,7 +103,7 @@ typedef enum StoreLookup {
 
 typedef struct StoreStats {
     uint64_t entries; /* this owner's results, those waiting for the writer included */
-    uint64_t bytes;   /* of those results and their originals */
+    uint64_t bytes;   /* of those results, their originals and their long requests */
     /* Changes whenever this owner loses an entry, differs for each set of denials, and lasts across
      * restarts. 0 while it has no entry on disk. */
     uint64_t generation;

@@ -98,6 +98,46 @@ START_TEST(the_owner_with_the_most_pays)
 }
 END_TEST
 
+/* Modules of a few bytes take their room through long requests, or through their records. */
+START_TEST(an_owner_pays_for_all_that_its_entries_take)
+{
+    Fixture *fixture = fixture_start(UINT64_C(128) * MIB); /* a small cap needs many commits */
+    Entry bobs = {0, SIZE, .owner = BOB};
+    entry_put_many(fixture, bobs, 2);
+    int length = _i ? SIZE : 1000;
+    Entry slight = {0, 8, .request = test_format("%0*d", length, 0)};
+    entry_put_many(fixture, slight, STORE_MIN_SIZE / (uint32_t)length);
+    fixture->config.max_size = STORE_MIN_SIZE;
+    fixture_restart(fixture);
+    assert_sound_and_within_cap(fixture);
+    StoreStats stats = fixture_stats(fixture, ALICE);
+    ck_assert_uint_gt(stats.evictions, 0);
+    ck_assert_uint_eq(stats.bytes, stats.entries * (2 * slight.size + (_i ? SIZE : 0)));
+    ck_assert_uint_eq(entry_count_present(fixture, bobs, 2), 2);
+    fixture_close(fixture);
+}
+END_TEST
+
+START_TEST(one_large_entry_takes_no_more_than_a_share)
+{
+    Fixture *fixture = fixture_start(UINT64_C(128) * MIB);
+    Entry bobs = {0, SIZE, .owner = BOB};
+    entry_put_many(fixture, bobs, 24);
+    fixture->config.max_size = CAP;
+    fixture_restart(fixture);
+    entry_put(fixture, (Entry){0, .size = CAP * 2 / 5});
+    fixture_flush(fixture);
+    ck_assert_uint_eq(fixture_stats(fixture, ALICE).dropped, 1);
+    ck_assert_uint_eq(entry_count_present(fixture, bobs, 24), 24);
+
+    Entry within_share = {1, .size = CAP / 16};
+    entry_put(fixture, within_share);
+    fixture_flush(fixture);
+    ck_assert(entry_get(fixture, within_share));
+    fixture_close(fixture);
+}
+END_TEST
+
 START_TEST(an_entry_larger_than_the_cap_evicts_nothing)
 {
     Fixture *fixture = fixture_start(CAP);
@@ -200,6 +240,8 @@ TCase *eviction_case(void)
     tcase_add_test(tests, used_entries_outlast_a_warm_up_larger_than_the_cache);
     tcase_add_test(tests, an_original_goes_with_its_last_result);
     tcase_add_test(tests, the_owner_with_the_most_pays);
+    tcase_add_loop_test(tests, an_owner_pays_for_all_that_its_entries_take, 0, 2);
+    tcase_add_test(tests, one_large_entry_takes_no_more_than_a_share);
     tcase_add_test(tests, an_entry_larger_than_the_cap_evicts_nothing);
     tcase_add_test(tests, a_lowered_cap_gives_the_space_back);
     return tests;

@@ -64,7 +64,8 @@ START_TEST(variants_share_one_original)
     StoreParts module;
     ck_assert(store_get_original(fixture->store, ALICE, ticket, &module));
     ck_assert(parts_equal(module, entry_sample((Entry){.size = 9000}).key.module));
-    ck_assert_uint_eq(fixture_stats(fixture, ALICE).bytes, 9000 * (TEST_COUNT(requests) + 1));
+    ck_assert_uint_eq(fixture_stats(fixture, ALICE).bytes,
+                      9000 * (TEST_COUNT(requests) + 1) + 100 * KIB);
     fixture_close(fixture);
 }
 END_TEST
