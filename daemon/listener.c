@@ -3,9 +3,11 @@
 
 #include "daemon/log.h"
 #include "protocol/location.h"
+#include "protocol/protocol.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +15,9 @@
 #include <sys/socket.h>
 #include <systemd/sd-daemon.h>
 #include <unistd.h>
+#include <uv.h>
+
+enum { PATIENCE_MS = 3000, RETRY_MS = 2 };
 
 static int fail(const char *action, const char *path)
 {
@@ -46,23 +51,55 @@ static void make_parents(char *path, mode_t mode)
 }
 
 /* The file stays for good: removing it would let two daemons each lock a file of that name. */
-static int take_lock(Listener *listener, const Config *config)
+static int open_lock(Listener *listener, const Config *config)
 {
     char path[sizeof config->socket_path + sizeof ".lock"];
     snprintf(path, sizeof path, "%s.lock", config->socket_path);
     make_parents(path, config->system ? 0755 : 0700);
     listener->lock_fd = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
-    if (listener->lock_fd < 0) {
-        return fail("open", path);
-    }
-    if (flock(listener->lock_fd, LOCK_EX | LOCK_NB) != 0) {
-        return errno == EWOULDBLOCK ? already_running(config->socket_path) : fail("lock", path);
-    }
-    return 0;
+    return listener->lock_fd < 0 ? fail("open", path) : 0;
 }
 
-/* systemd listens without taking the lock, so holding it does not prove a socket stale. */
-static int remove_stale_socket(const char *path)
+static int64_t now_ms(void)
+{
+    return (int64_t)(uv_hrtime() / 1000000);
+}
+
+static int patience_left_ms(const Listener *listener)
+{
+    int64_t left = listener->patient_until_ms - now_ms();
+    return left > 0 ? (int)left : 0;
+}
+
+bool listener_await_predecessor(const Listener *listener)
+{
+    bool patient = listener->has_predecessor && patience_left_ms(listener) > 0;
+    if (patient) {
+        uv_sleep(RETRY_MS);
+    }
+    return patient;
+}
+
+/* 0 if something answers there, EAGAIN if the socket is only open, or else why it is not. */
+static int ask_for_sign_of_life(const Listener *listener, const char *path)
+{
+    int probe = new_socket();
+    int error = probe >= 0 && protocol_connect(probe, path) == 0 ? 0 : errno;
+    if (!error) {
+        uint8_t frame[PROTOCOL_HEADER_SIZE];
+        protocol_encode_header(frame, &(ProtocolHeader){.type = PROTOCOL_STATS, .id = 1});
+        send(probe, frame, sizeof frame, MSG_NOSIGNAL);
+        poll(&(struct pollfd){.fd = probe, .events = POLLIN}, 1, patience_left_ms(listener));
+        error = recv(probe, frame, 1, 0) > 0 ? 0 : EAGAIN;
+    }
+    if (probe >= 0) {
+        close(probe);
+    }
+    return error;
+}
+
+/* `error` is that of connecting to it. */
+static int remove_stale_socket(Listener *listener, const char *path, int error)
 {
     struct stat file;
     if (lstat(path, &file) != 0) {
@@ -72,17 +109,30 @@ static int remove_stale_socket(const char *path)
         log_message("%s exists and is not a socket", path);
         return EXIT_FAILURE;
     }
-    int probe = new_socket();
-    if (probe < 0) {
-        return fail("examine", path);
-    }
-    int error = protocol_connect(probe, path) == 0 ? 0 : errno;
-    close(probe);
-    if (error == 0 || error == EAGAIN) {
-        return already_running(path);
-    }
+    listener->has_predecessor = true;
     errno = error;
     return error == ECONNREFUSED && unlink(path) == 0 ? 0 : fail("take over", path);
+}
+
+/*
+ * Only an answer proves a daemon alive. A killed one's lock and socket last until it has gone, and
+ * so has a worker that it had just forked. And systemd listens without taking the lock.
+ */
+static int claim_path(Listener *listener, const char *path)
+{
+    int error;
+    do {
+        bool locked = flock(listener->lock_fd, LOCK_EX | LOCK_NB) == 0;
+        if (!locked && errno != EWOULDBLOCK) {
+            return fail("take the lock of", path);
+        }
+        error = ask_for_sign_of_life(listener, path);
+        if (locked && error && error != EAGAIN) {
+            return remove_stale_socket(listener, path, error);
+        }
+        listener->has_predecessor = true;
+    } while (error && listener_await_predecessor(listener));
+    return already_running(path);
 }
 
 static int bind_and_listen(Listener *listener, const Config *config)
@@ -101,8 +151,8 @@ static int bind_and_listen(Listener *listener, const Config *config)
 static int create(Listener *listener, const Config *config)
 {
     mode_t mask = umask(0);
-    int status = take_lock(listener, config);
-    status = status ? status : remove_stale_socket(config->socket_path);
+    int status = open_lock(listener, config);
+    status = status ? status : claim_path(listener, config->socket_path);
     status = status ? status : bind_and_listen(listener, config);
     umask(mask);
     return status;
@@ -110,7 +160,7 @@ static int create(Listener *listener, const Config *config)
 
 int listener_open(Listener *listener, const Config *config)
 {
-    *listener = (Listener){.fd = -1, .lock_fd = -1};
+    *listener = (Listener){.fd = -1, .lock_fd = -1, .patient_until_ms = now_ms() + PATIENCE_MS};
     int passed = sd_listen_fds(true);
     if (passed <= 0) {
         return create(listener, config);

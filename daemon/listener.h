@@ -11,10 +11,14 @@ typedef struct Listener {
     int lock_fd;
     const char *path; /* NULL for systemd's socket, which outlives the daemon */
     struct stat file;
+    bool has_predecessor; /* another daemon had this socket, and may not be quite gone */
+    int64_t patient_until_ms;
 } Listener;
 
 /* Returns 0, or the program's exit status after logging the cause. */
 int listener_open(Listener *listener, const Config *config);
+/* Sleeps a moment, unless the socket had no daemon before or that has had its time to go. */
+bool listener_await_predecessor(const Listener *listener);
 /* Removes the socket's name, so that no more clients arrive. */
 void listener_unlink(Listener *listener);
 /* Unlinks and closes the socket, and lets another daemon start. */

@@ -249,7 +249,10 @@ static bool open_store(Server *server)
                           .max_size = server->config->max_size,
                           .optimizer_version = optimizer_version()};
     char message[STORE_MESSAGE_SIZE] = "";
-    StoreOpenStatus status = store_open(&config, &server->store, message);
+    StoreOpenStatus status;
+    do {
+        status = store_open(&config, &server->store, message);
+    } while (status == STORE_IN_USE && listener_await_predecessor(&server->listener));
     if (status == STORE_IN_USE) {
         log_message("a daemon on another socket already uses the cache %s", config.directory);
     } else if (message[0]) {

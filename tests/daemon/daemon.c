@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 
 enum { MAX_ARGUMENTS = 16, PRIVATE_SEEDS = 1 << 30 };
 
@@ -30,10 +31,24 @@ const char *const *daemon_command(const Daemon *daemon, const char *const *flags
     return command;
 }
 
+/* -1 while nobody listens, or the socket is still that of a daemon that was killed. */
+static int connect_to(const Daemon *daemon)
+{
+    int fd = client_try_connect(daemon->socket);
+    struct ucred peer = {0};
+    socklen_t size = sizeof peer;
+    if (fd >= 0 &&
+        (getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &size) || peer.pid != daemon->pid)) {
+        close(fd);
+        return -1;
+    }
+    return fd;
+}
+
 void daemon_launch(Daemon *daemon, const char *const *flags)
 {
     daemon->pid = test_spawn(daemon_command(daemon, flags), daemon->log);
-    daemon->fd = client_connect(daemon->socket);
+    wait_until((daemon->fd = connect_to(daemon)) >= 0);
     ck_assert_uint_eq(client_stat(daemon->fd, "pid"), daemon->pid);
 }
 

@@ -10,7 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/mount.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -105,16 +104,6 @@ typedef struct Written {
     uint32_t answered;
 } Written;
 
-/* A worker that was forked just before the kill has the daemon's descriptors until its exec. */
-static void await_release(const Daemon *daemon)
-{
-    int fd;
-    wait_until((fd = client_try_connect(daemon->socket)) < 0 || close(fd) < 0);
-    fd = open(daemon->cache, O_RDONLY);
-    ck_assert_int_eq(flock(fd, LOCK_EX), 0);
-    close(fd);
-}
-
 static Written write_until_signal(const Daemon *daemon, int number, uint32_t first, Dice *dice)
 {
     enum { LATEST_MICROSECONDS = 30000, MOST = 150 }; /* which the cap holds */
@@ -136,7 +125,6 @@ static Written write_until_signal(const Daemon *daemon, int number, uint32_t fir
     close(daemon->fd);
     ck_assert_int_eq(test_wait(killer), 0);
     ck_assert_int_eq(test_wait(daemon->pid), number == SIGKILL ? 128 + SIGKILL : 0);
-    await_release(daemon);
     written.safe = number == SIGKILL ? written.safe : written.answered;
     return written;
 }

@@ -3,8 +3,11 @@
 
 #include "protocol/location.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/file.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 
 static unsigned permissions(const char *path)
@@ -90,6 +93,33 @@ START_TEST(stale_socket_is_taken_over)
     ck_assert(test_file_exists(daemon.socket));
     daemon_launch(&daemon, NULL);
     ask_and_assert(daemon.fd, request_for(2), MISS);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+static int hold_lock(const char *path)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    ck_assert_int_eq(flock(fd, LOCK_EX), 0);
+    return fd;
+}
+
+/* As a worker does that was forked just before a kill, the test holds the last daemon's files. */
+START_TEST(what_a_killed_daemon_still_holds_is_waited_for)
+{
+    enum { MOMENT_US = 20000 };
+    Daemon daemon = daemon_start(NULL);
+    ask_and_assert(daemon.fd, request_for(1), MISS);
+    daemon_stop(&daemon);
+    int held[] = {hold_lock(test_format("%s.lock", daemon.socket)),
+                  socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), hold_lock(daemon.cache)};
+    ck_assert(protocol_bind(held[1], daemon.socket) == 0 && listen(held[1], 1) == 0);
+    daemon.pid = test_spawn(daemon_command(&daemon, NULL), daemon.log);
+    for (int i = 0; i < TEST_COUNT(held); i++) {
+        usleep(MOMENT_US);
+        close(held[(i + _i) % TEST_COUNT(held)]);
+    }
+    ask_and_assert(client_connect(daemon.socket), request_for(1), HIT);
     daemon_stop(&daemon);
 }
 END_TEST
@@ -210,6 +240,7 @@ TCase *lifecycle_case(void)
     tcase_add_test(tests, one_daemon_per_socket_and_per_cache);
     tcase_add_test(tests, of_many_started_at_once_one_stays);
     tcase_add_loop_test(tests, stale_socket_is_taken_over, 0, 2);
+    tcase_add_loop_test(tests, what_a_killed_daemon_still_holds_is_waited_for, 0, 2);
     tcase_add_test(tests, unusable_socket_path_is_named_and_left_alone);
     tcase_add_test(tests, wrong_usage_is_named);
     tcase_add_test(tests, sigterm_finishes_and_commits_what_was_sent);
