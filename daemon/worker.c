@@ -19,6 +19,7 @@
 typedef struct Worker {
     Optimizer *optimizer;
     PreparedModule *slots[WORKER_SLOTS];
+    long timeout_ms;
     int filter_error;
 } Worker;
 
@@ -125,6 +126,8 @@ static bool answer(Worker *worker, Stream *stream, const Frame *frame)
     WorkerReport report = {.holds_module = prepared != NULL,
                            .filter_error = (uint16_t)worker->filter_error};
     size_t head_size = protocol_encode_result(head, report.id, &result);
+    /* Before the reply leaves, or the daemon would lay this job's overrun on the next. */
+    renew_processor_time(worker->timeout_ms);
     stream_send_bytes(stream, (ProtocolBytes){head, head_size}, result.code);
     while (buffer_size(&stream->out) > 0 && !stream->broken) {
         stream_flush(stream);
@@ -136,18 +139,16 @@ static bool answer(Worker *worker, Stream *stream, const Frame *frame)
 /* It leaves by _exit, since the sandbox allows nothing that a handler at exit might do. */
 void worker_main(char **argv)
 {
-    long timeout_ms = strtol(argv[3], NULL, 10);
     Stream stream;
     stream_init(&stream, STDIN_FILENO);
-    Worker worker = {.optimizer = optimizer_create()};
+    Worker worker = {.optimizer = optimizer_create(), .timeout_ms = strtol(argv[3], NULL, 10)};
     if (!worker.optimizer) {
         _exit(EXIT_FAILURE);
     }
     worker.filter_error = confine(strcmp(argv[2], WORKER_WARM_UP) == 0);
+    renew_processor_time(worker.timeout_ms); /* waiting uses none of it */
     Frame frame;
     do {
-        /* Waiting uses none of it, so this call can be made while nobody waits for us. */
-        renew_processor_time(timeout_ms);
         stream_receive(&stream);
     } while (stream_peek(&stream, &frame) && answer(&worker, &stream, &frame));
     _exit(EXIT_SUCCESS);
