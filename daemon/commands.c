@@ -73,7 +73,8 @@ static void start_chore(Connection *connection, const ProtocolHeader *header)
     uv_queue_work(&server->loop, &chore->work, do_chore, on_chore_done);
 }
 
-static void start_stopping(Connection *connection, uint32_t id)
+/* The stop itself may close any connection, so it begins only when no frame is in use. */
+static void ask_to_stop(Connection *connection, uint32_t id)
 {
     if (!user_runs_the_daemon(connection->user)) {
         connection_send_error(connection, id, PROTOCOL_DENIED,
@@ -83,7 +84,6 @@ static void start_stopping(Connection *connection, uint32_t id)
     Waiter *waiter = waiter_create(connection, id, 0);
     if (waiter) {
         SLIST_INSERT_HEAD(&connection->server->stop_waiters, waiter, next);
-        server_stop(connection->server);
     }
 }
 
@@ -115,7 +115,7 @@ bool commands_handle(Connection *connection, const Frame *frame)
         start_chore(connection, &frame->header);
         break;
     case PROTOCOL_STOP:
-        start_stopping(connection, id);
+        ask_to_stop(connection, id);
         break;
     default:
         connection_send_error(connection, id, PROTOCOL_UNSUPPORTED, NULL);

@@ -69,6 +69,15 @@ static Process *start_process(Pool *pool, uint32_t owner)
     return process;
 }
 
+static bool has_busy_process(const Pool *pool)
+{
+    const Process *each = TAILQ_FIRST(&pool->processes);
+    while (each && !each->job) {
+        each = TAILQ_NEXT(each, in_pool);
+    }
+    return each != NULL;
+}
+
 /* False if the job has to wait for a worker. */
 static bool place(Pool *pool, Job *job)
 {
@@ -83,8 +92,8 @@ static bool place(Pool *pool, Job *job)
         }
         process = start_process(pool, job->key.owner);
     }
-    if (!process && pool->process_count > 0) {
-        return false; /* each of those brings us back here when it answers or ends */
+    if (!process && has_busy_process(pool)) {
+        return false; /* that one brings us back here when it answers or ends */
     }
     queue_take(&pool->queue, job);
     job->running = true;

@@ -159,6 +159,9 @@ static void before_sleep(uv_prepare_t *handle)
 {
     Server *server = server_of(handle);
     connection_serve_woken(server);
+    if (!SLIST_EMPTY(&server->stop_waiters)) {
+        server_stop(server);
+    }
     redo_advance(server);
     store_release(server->store);
 

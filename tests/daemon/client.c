@@ -59,6 +59,15 @@ void client_send_command(int fd, uint32_t id, ProtocolType type)
     client_write(fd, frame, sizeof frame);
 }
 
+void client_send_copies(int fd, TestBytes frame, size_t count)
+{
+    char *pipeline = test_alloc(count * frame.size);
+    for (size_t i = 0; i < count; i++) {
+        memcpy(pipeline + i * frame.size, frame.data, frame.size);
+    }
+    client_write(fd, pipeline, count * frame.size);
+}
+
 static void *read_exactly(int fd, size_t size)
 {
     void *data = test_alloc(size);

@@ -3,13 +3,26 @@
 #include "protocol/deny.h"
 #include "tests/daemon/harness.h"
 
+#include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 
 static const char *hash_of(ProtocolBytes code)
 {
     CodeHash hash = hash_code(code.data, code.size);
     return test_format("%s", hash.text);
+}
+
+void denial_send(int fd, ProtocolType type, ProtocolBytes module)
+{
+    ProtocolDenyRequest request = {0};
+    memcpy(&request.hash, hash_code(module.data, module.size).bytes, sizeof request.hash);
+    uint8_t frame[PROTOCOL_SMALL_BUFFER];
+    ProtocolHeader header = {.type = type, .id = 1};
+    client_write(fd, frame, protocol_encode_deny_request(frame, header, &request));
 }
 
 static ProtocolRequest variant_of(ProtocolRequest request)
@@ -170,6 +183,66 @@ START_TEST(bad_requests_deny_nothing)
 }
 END_TEST
 
+static bool is_readable(int fd)
+{
+    return poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, 0) > 0;
+}
+
+START_TEST(requests_about_the_list_wait_at_its_limit)
+{
+    Daemon daemon = daemon_start(NULL);
+    /* A pipe in place of the next denial's file holds up the writer while it is full. */
+    const char *pipe_path = test_format("%s/denied/new", daemon.cache);
+    ck_assert(!mkdir(test_format("%s/denied", daemon.cache), 0700) && !mkfifo(pipe_path, 0600));
+    int pipe_fd = open(pipe_path, O_RDWR);
+    ProtocolRequest large = {.code = module_of(1, 2 * (size_t)fcntl(pipe_fd, F_SETPIPE_SZ, 1))};
+    ask_and_assert(daemon.fd, large, MISS);
+    denial_send(daemon.fd, PROTOCOL_DENY_ADD, large.code);
+    wait_until(is_readable(pipe_fd));
+
+    /* A listing counts as the largest module. The other has no body, and needs no writer. */
+    const ProtocolType types[] = {PROTOCOL_DENY_LIST, PROTOCOL_DENY_GET};
+    int clients[TEST_COUNT(types)];
+    for (int i = 0; i < TEST_COUNT(types); i++) {
+        clients[i] = client_connect(daemon.socket);
+        ck_assert_int_eq(client_command(clients[i], PROTOCOL_DENY_GET).error, PROTOCOL_MALFORMED);
+    }
+    for (int i = 0; i < TEST_COUNT(types); i++) {
+        client_send_command(clients[i], 1, types[i]);
+        ask_and_assert(daemon.fd, large, HIT); /* twice, as the poll may report this one first */
+        ask_and_assert(daemon.fd, large, HIT);
+        ck_assert(!is_readable(clients[i]));
+    }
+    ck_assert(close(pipe_fd) == 0 && client_receive(daemon.fd).error == PROTOCOL_FAILED);
+    ck_assert_int_eq(client_receive(clients[0]).header.type, PROTOCOL_DENIALS);
+    ck_assert_int_eq(client_receive(clients[1]).error, PROTOCOL_MALFORMED);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+START_TEST(originals_past_the_limit_are_not_kept)
+{
+    enum { LIMIT = 256 << 20, RECORD_SIZE = 544 };
+    ProtocolBytes modules[] = {request_for(1).code, request_for(2).code};
+    Daemon daemon = daemon_prepare();
+    const char *large = test_format("%s/denied/%032d-%u", daemon.cache, 0, geteuid());
+    test_run_ok(TEST_ARGS("install", "-D", "/dev/null", large));
+    ck_assert_int_eq(truncate(large, RECORD_SIZE + LIMIT - (off_t)modules[0].size), 0);
+    daemon_launch(&daemon, NULL);
+    for (int i = 0; i < TEST_COUNT(modules); i++) {
+        ProtocolRequest request = {.code = modules[i]};
+        ask_and_assert(daemon.fd, request, MISS);
+        denial_send(daemon.fd, PROTOCOL_DENY_ADD, modules[i]);
+        ck_assert_int_eq(client_receive(daemon.fd).header.type, PROTOCOL_DONE);
+        assert_denied(client_ask(daemon.fd, request));
+        const char *file =
+            test_format("%s/denied/%s-%u", daemon.cache, hash_of(modules[i]), geteuid());
+        ck_assert_uint_eq(test_read_file(file).size, RECORD_SIZE + (i == 0 ? modules[i].size : 0));
+    }
+    daemon_stop(&daemon);
+}
+END_TEST
+
 TCase *denials_case(void)
 {
     TCase *tests = test_case("denials");
@@ -179,5 +252,7 @@ TCase *denials_case(void)
     tcase_add_test(tests, failure_is_listed_written_out_and_tried_again);
     tcase_add_test(tests, failure_with_long_options_is_listed_as_text);
     tcase_add_test(tests, bad_requests_deny_nothing);
+    tcase_add_test(tests, requests_about_the_list_wait_at_its_limit);
+    tcase_add_test(tests, originals_past_the_limit_are_not_kept);
     return tests;
 }

@@ -76,6 +76,8 @@ void client_write(int fd, const void *data, size_t size);
 TestBytes client_frame(uint32_t id, ProtocolRequest request);
 void client_send(int fd, uint32_t id, ProtocolRequest request);
 void client_send_command(int fd, uint32_t id, ProtocolType type);
+/* The same frame that many times, in one write. */
+void client_send_copies(int fd, TestBytes frame, size_t count);
 Reply client_receive(int fd);
 Reply client_ask(int fd, ProtocolRequest request);
 Reply client_command(int fd, ProtocolType type);
@@ -97,6 +99,11 @@ ProtocolBytes encode_options(ProtocolOptions options);
 void assert_optimized(Reply reply, ProtocolRequest request, unsigned flags);
 void assert_fallback(Reply reply, unsigned flags, const char *reason);
 void ask_and_assert(int fd, ProtocolRequest request, unsigned flags);
+
+/* denials.c */
+
+/* A request about the deny list that names the module by its hash alone. */
+void denial_send(int fd, ProtocolType type, ProtocolBytes module);
 
 enum { MISS = 0, HIT = PROTOCOL_HIT };
 

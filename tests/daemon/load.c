@@ -3,7 +3,6 @@
 #include "tests/daemon/harness.h"
 
 #include <signal.h>
-#include <string.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -195,16 +194,11 @@ START_TEST(deep_pipeline_of_hits_takes_turns_with_others)
     Daemon daemon = daemon_start(NULL);
     ProtocolRequest hit = {.flags = PROTOCOL_NO_CODE,
                            .ticket = client_ask(daemon.fd, request_for(1)).result.ticket};
-    TestBytes frame = client_frame(1, hit);
-    char *pipeline = test_alloc(DEPTH * frame.size);
-    for (size_t i = 0; i < DEPTH; i++) {
-        memcpy(pipeline + i * frame.size, frame.data, frame.size);
-    }
     int polite = client_connect(daemon.socket);
     client_stat(polite, "hits");
     client_stat(daemon.fd, "hits"); /* so that the poll reports this one first */
     halt(&daemon);
-    client_write(daemon.fd, pipeline, DEPTH * frame.size);
+    client_send_copies(daemon.fd, client_frame(1, hit), DEPTH);
     client_send_command(polite, 1, PROTOCOL_STATS);
     kill(daemon.pid, SIGCONT);
     ck_assert_uint_le(stat_number(client_receive(polite).body, "hits"), DEPTH / 4);
@@ -260,6 +254,31 @@ START_TEST(queue_of_misses_takes_turns_with_others)
 }
 END_TEST
 
+/* Clients that have left count too, or one could queue without end by connecting again. */
+START_TEST(user_has_a_limit_on_requests_that_wait)
+{
+    enum { LIMIT = 8192, EACH = 64 };
+    Daemon daemon = daemon_start(TEST_ARGS("--workers", "1"));
+    ask_and_assert(daemon.fd, request_for(2), MISS);
+    pid_t worker = daemon_halt_new_worker(&daemon, PROTOCOL_INTERACTIVE);
+    uint64_t before = client_stat(daemon.fd, "misses");
+    for (int i = 0; i < LIMIT / EACH; i++) {
+        int fd = client_connect(daemon.socket);
+        client_send_copies(fd, client_frame(1, request_for(1)), EACH);
+        close(fd);
+    }
+    wait_until(client_stat(daemon.fd, "misses") == before + LIMIT);
+    int late = client_connect(daemon.socket);
+    ask_and_assert(late, request_for(2), HIT);
+    client_send(late, 1, request_for(3));
+    client_stat(daemon.fd, "misses"); /* the poll may have reported this one first */
+    ck_assert_uint_eq(client_stat(daemon.fd, "misses"), before + LIMIT);
+    kill(worker, SIGCONT);
+    assert_optimized(client_receive(late), request_for(3), MISS);
+    daemon_stop(&daemon);
+}
+END_TEST
+
 /* Adds jobs of 1 MiB until there is no room, and returns how many. */
 static int fill_lane(Queue *queue, Share *shares, uint32_t owner)
 {
@@ -309,6 +328,7 @@ TCase *load_case(void)
     tcase_add_test(tests, deep_pipeline_of_hits_takes_turns_with_others);
     tcase_add_test(tests, pipeline_of_statistics_takes_turns_with_others);
     tcase_add_test(tests, queue_of_misses_takes_turns_with_others);
+    tcase_add_test(tests, user_has_a_limit_on_requests_that_wait);
     tcase_add_test(tests, queue_leaves_room_and_turns_for_the_next_user);
     return tests;
 }

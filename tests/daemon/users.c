@@ -4,7 +4,9 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 
 /* From inside the socket's folder, since the folders above it are the suite's own. */
 static int connect_as_stranger(const Daemon *daemon)
@@ -88,6 +90,47 @@ START_TEST(system_daemon_keeps_jobs_and_workers_apart)
 }
 END_TEST
 
+START_TEST(job_does_not_wait_for_another_users_idle_worker)
+{
+    Daemon daemon = daemon_start(TEST_ARGS("--system", "--workers", "2"));
+    int stranger = connect_as_stranger(&daemon);
+    ask_and_assert(stranger, request_for(1), MISS);
+    ck_assert_int_eq(prlimit(daemon.pid, RLIMIT_NOFILE, &(struct rlimit){3, 1024}, NULL), 0);
+    assert_fallback(client_ask(daemon.fd, request_for(2)), MISS, "no worker could be started");
+    ck_assert_int_eq(prlimit(daemon.pid, RLIMIT_NOFILE, &(struct rlimit){1024, 1024}, NULL), 0);
+    ask_and_assert(daemon.fd, request_for(2), MISS);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+/* A stop accepts the last newcomers, for whom another connection has to make room. */
+START_TEST(stop_at_the_limit_on_connections_is_confirmed)
+{
+    enum { ROOM = 76 }; /* what those descriptors leave for connections */
+    Daemon daemon = daemon_start_with_few_descriptors(TEST_ARGS("--system", "--workers", "1"));
+    pid_t worker = daemon_halt_new_worker(&daemon, PROTOCOL_INTERACTIVE);
+    uint8_t stop[PROTOCOL_HEADER_SIZE];
+    protocol_encode_header(stop, &(ProtocolHeader){.type = PROTOCOL_STOP, .id = 1});
+    client_write(daemon.fd, stop, 1); /* so that it is the longest without a whole request */
+    int waiting = -1;
+    for (int i = 1; i < ROOM; i++) {
+        waiting = client_connect(daemon.socket);
+        client_send(waiting, 1, request_for(1));
+        ck_assert_uint_eq(client_stat(waiting, "dropped_connections"), 0);
+    }
+    kill(daemon.pid, SIGSTOP);
+    waitpid(daemon.pid, NULL, WUNTRACED);
+    client_write(daemon.fd, stop + 1, sizeof stop - 1);
+    connect_as_stranger(&daemon);
+    kill(daemon.pid, SIGCONT);
+    wait_until(!test_file_exists(daemon.socket));
+    kill(worker, SIGCONT);
+    assert_optimized(client_receive(waiting), request_for(1), MISS);
+    ck_assert_int_eq(client_receive(daemon.fd).header.type, PROTOCOL_DONE);
+    ck_assert_int_eq(test_wait(daemon.pid), 0);
+}
+END_TEST
+
 START_TEST(system_daemon_keeps_held_modules_apart)
 {
     Daemon daemon = daemon_start(TEST_ARGS("--system"));
@@ -114,6 +157,11 @@ START_TEST(system_daemon_keeps_denials_apart)
     int stranger = connect_as_stranger(&daemon);
     ask_and_assert(stranger, request, MISS);
     ck_assert_uint_eq(client_command(stranger, PROTOCOL_DENY_LIST).body.size, 0);
+    const ProtocolType by_hash[] = {PROTOCOL_DENY_GET, PROTOCOL_DENY_REMOVE};
+    for (int i = 0; i < TEST_COUNT(by_hash); i++) {
+        denial_send(stranger, by_hash[i], request.code);
+        ck_assert_int_eq(client_receive(stranger).error, PROTOCOL_NOT_FOUND);
+    }
     ck_assert_int_eq(client_ask(daemon.fd, request).result.status, PROTOCOL_UNCHANGED);
     daemon_stop(&daemon);
 }
@@ -197,6 +245,8 @@ TCase *users_case(void)
     tcase_add_test(tests, system_daemon_keeps_entries_apart);
     tcase_add_test(tests, system_daemon_keeps_denials_apart);
     tcase_add_test(tests, system_daemon_keeps_jobs_and_workers_apart);
+    tcase_add_test(tests, job_does_not_wait_for_another_users_idle_worker);
+    tcase_add_test(tests, stop_at_the_limit_on_connections_is_confirmed);
     tcase_add_test(tests, system_daemon_keeps_held_modules_apart);
     return tests;
 }
