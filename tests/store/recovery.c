@@ -362,6 +362,33 @@ START_TEST(a_lost_ticket_is_not_given_again_while_the_time_is_behind)
 }
 END_TEST
 
+START_TEST(only_the_last_damaged_file_is_kept)
+{
+    Fixture *fixture = fixture_create(8 * MIB);
+    const char *const contents[] = {"first", "second"};
+    for (int i = 0; i < TEST_COUNT(contents); i++) {
+        test_write_text(fixture->file, contents[i]);
+        fixture_open(fixture);
+        fixture_close(fixture);
+    }
+    ck_assert_str_eq(test_read_file(test_format("%s.damaged", fixture->file)).data, "second");
+    ck_assert_str_eq(test_run_ok(TEST_ARGS("ls", "-A", fixture->config.directory)).out.data,
+                     "cache.mdb\ncache.mdb-lock\ncache.mdb.damaged\n");
+}
+END_TEST
+
+/* Or a kill would lose more than the last batch. The generation is 0 until an entry is on disk. */
+START_TEST(a_lone_put_is_committed_without_a_flush)
+{
+    Fixture *fixture = fixture_start(8 * MIB);
+    entry_put(fixture, stored);
+    while (fixture_stats(fixture, ALICE).generation == 0) {
+        usleep(2000);
+    }
+    fixture_close(fixture);
+}
+END_TEST
+
 START_TEST(a_folder_that_cannot_be_made_is_named)
 {
     Fixture *fixture = fixture_create(8 * MIB);
@@ -483,6 +510,8 @@ TCase *recovery_case(void)
                         TEST_COUNT(crashes) - !test_is_torture());
     tcase_add_test(tests, tickets_rise_though_the_time_is_set_back);
     tcase_add_test(tests, a_lost_ticket_is_not_given_again_while_the_time_is_behind);
+    tcase_add_test(tests, only_the_last_damaged_file_is_kept);
+    tcase_add_test(tests, a_lone_put_is_committed_without_a_flush);
     tcase_add_test(tests, a_folder_that_cannot_be_made_is_named);
     tcase_add_test(tests, a_folder_is_private_and_has_one_store);
     tcase_add_test(tests, a_deleted_file_is_reported);
