@@ -252,7 +252,9 @@ TCase *denials_case(void)
     tcase_add_test(tests, failure_is_listed_written_out_and_tried_again);
     tcase_add_test(tests, failure_with_long_options_is_listed_as_text);
     tcase_add_test(tests, bad_requests_deny_nothing);
-    tcase_add_test(tests, requests_about_the_list_wait_at_its_limit);
-    tcase_add_test(tests, originals_past_the_limit_are_not_kept);
+    if (PLAIN_OR_FULL_ROUND) {
+        tcase_add_test(tests, requests_about_the_list_wait_at_its_limit);
+        tcase_add_test(tests, originals_past_the_limit_are_not_kept);
+    }
     return tests;
 }

@@ -17,6 +17,9 @@ enum { MEMORY_IS_MEASURABLE = 0 };
 enum { MEMORY_IS_MEASURABLE = 1 };
 #endif
 
+/* For tests that gain too little from the sanitizers to pay their time in a quick round. */
+#define PLAIN_OR_FULL_ROUND (MEMORY_IS_MEASURABLE || test_is_torture())
+
 #define wait_until(condition)                                                                      \
     for (time_t give_up = time(NULL) + PATIENCE_SECONDS; !(condition); usleep(2000)) {             \
         ck_assert_msg(time(NULL) < give_up, "waited in vain for: %s", #condition);                 \

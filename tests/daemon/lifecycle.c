@@ -240,7 +240,9 @@ TCase *lifecycle_case(void)
     tcase_add_test(tests, one_daemon_per_socket_and_per_cache);
     tcase_add_test(tests, of_many_started_at_once_one_stays);
     tcase_add_loop_test(tests, stale_socket_is_taken_over, 0, 2);
-    tcase_add_loop_test(tests, what_a_killed_daemon_still_holds_is_waited_for, 0, 2);
+    if (PLAIN_OR_FULL_ROUND) {
+        tcase_add_loop_test(tests, what_a_killed_daemon_still_holds_is_waited_for, 0, 2);
+    }
     tcase_add_test(tests, unusable_socket_path_is_named_and_left_alone);
     tcase_add_test(tests, wrong_usage_is_named);
     tcase_add_test(tests, sigterm_finishes_and_commits_what_was_sent);

@@ -320,7 +320,7 @@ TCase *load_case(void)
     tcase_add_test(tests, newcomer_is_refused_when_all_wait_for_jobs);
     tcase_add_test(tests, without_any_descriptor_it_rests_and_recovers);
     /* The sanitizers make large buffers slow. */
-    if (MEMORY_IS_MEASURABLE || test_is_torture()) {
+    if (PLAIN_OR_FULL_ROUND) {
         tcase_add_test(tests, thousand_clients_are_served_among_those_that_stall);
         tcase_add_test(tests, half_sent_requests_lose_their_place);
         tcase_add_test(tests, one_result_is_not_copied_for_any_number_who_never_read);
@@ -328,7 +328,9 @@ TCase *load_case(void)
     tcase_add_test(tests, deep_pipeline_of_hits_takes_turns_with_others);
     tcase_add_test(tests, pipeline_of_statistics_takes_turns_with_others);
     tcase_add_test(tests, queue_of_misses_takes_turns_with_others);
-    tcase_add_test(tests, user_has_a_limit_on_requests_that_wait);
+    if (PLAIN_OR_FULL_ROUND) {
+        tcase_add_test(tests, user_has_a_limit_on_requests_that_wait);
+    }
     tcase_add_test(tests, queue_leaves_room_and_turns_for_the_next_user);
     return tests;
 }

@@ -245,7 +245,9 @@ TCase *users_case(void)
     tcase_add_test(tests, system_daemon_keeps_entries_apart);
     tcase_add_test(tests, system_daemon_keeps_denials_apart);
     tcase_add_test(tests, system_daemon_keeps_jobs_and_workers_apart);
-    tcase_add_test(tests, job_does_not_wait_for_another_users_idle_worker);
+    if (PLAIN_OR_FULL_ROUND) {
+        tcase_add_test(tests, job_does_not_wait_for_another_users_idle_worker);
+    }
     tcase_add_test(tests, stop_at_the_limit_on_connections_is_confirmed);
     tcase_add_test(tests, system_daemon_keeps_held_modules_apart);
     return tests;
