@@ -48,13 +48,6 @@ static void count_code(uint64_t *counters, size_t original_size, size_t size)
     counters[COUNTER_OUT_BYTES] += size;
 }
 
-/* Ends the store's loan. */
-static size_t module_size(Store *store, const StoreKey *key)
-{
-    return key->module.data ? key->module.size
-                            : store_original_size(store, key->owner, key->ticket);
-}
-
 static void reply_without_code(const Request *request, ProtocolStatus status)
 {
     ProtocolResult result = {.status = status, .ticket = ticket_for_client(request->key.ticket)};
@@ -109,8 +102,7 @@ static void reply_hit(const Request *request, const StoreHit *hit)
     request->counters[COUNTER_DENIED] += hit->outcome == STORE_DENIED;
     connection_send_result(request->connection, request->id, &result, code);
     if (code.size > 0) {
-        Store *store = request->connection->server->store;
-        count_code(request->counters, module_size(store, &request->key), code.size);
+        count_code(request->counters, hit->module_size, code.size);
     }
 }
 

@@ -282,12 +282,11 @@ bool entries_may_redo(const Batch *batch, const Put *put)
     return batch_used(batch) + cost(put, false) <= batch_room(max_size) + max_size / REDO_SHARE;
 }
 
-static int write_blobs(Batch *batch, const Put *put, ResultRecord *record)
+static int write_blobs(Batch *batch, const Put *put, uint64_t code_id, ResultRecord *record)
 {
     int error = 0;
     if (put->result.code.size > 0) {
-        error = batch_write_blob(batch, database_tick(batch->database), put->result.code,
-                                 &record->code);
+        error = batch_write_blob(batch, code_id, put->result.code, &record->code);
     }
     if (!error && put->key.request.size > FORMAT_MAX_INLINE_REQUEST) {
         error = batch_write_blob(batch, database_tick(batch->database), put->key.request,
@@ -373,9 +372,12 @@ int entries_insert(Batch *batch, const Put *put, AgeKey age, bool *stored)
         .application_size = (uint8_t)put->result.application.size,
         .outcome = (uint8_t)put->result.outcome,
         .request_counted = 1,
+        .module_size = error ? 0 : (uint32_t)original.module.size,
     };
+    /* Beside an original that is already there, the id may be in use: a round can be run twice. */
+    uint64_t code_id = is_new && put->code_id ? put->code_id : database_tick(batch->database);
     /* Blobs may take many commits. What points to them comes last, in one. */
-    error = error ? error : write_blobs(batch, put, &record);
+    error = error ? error : write_blobs(batch, put, code_id, &record);
     error = error || !is_new ? error : link_original(batch, &original);
     error = error
                 ? error

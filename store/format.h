@@ -95,7 +95,7 @@ typedef struct ResultRecord {
     uint8_t application_size;
     uint8_t outcome;
     uint8_t request_counted; /* 1 if the owner's bytes include the long request */
-    uint8_t reserved[4];
+    uint32_t module_size;    /* the original's, which spares a hit by ticket a lookup; or 0 */
 } ResultRecord;
 
 /* As of the commit that stored this clock, nothing was left for this optimizer to redo. Any commit

@@ -134,9 +134,15 @@ static bool same_bytes(StoreBytes a, StoreBytes b)
     return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
 }
 
+/* Usually nothing is pending, and a hit then need not fetch a bucket from memory. */
+static Put *first_in(const Pending *pending, PendingIndex index, size_t bucket)
+{
+    return pending->count > 0 ? LIST_FIRST(&pending->buckets[index][bucket]) : NULL;
+}
+
 Put *pending_find_module(const Pending *pending, const StoreKey *key)
 {
-    Put *put = LIST_FIRST(&pending->buckets[PENDING_BY_HASH][hash_bucket(&key->hash)]);
+    Put *put = first_in(pending, PENDING_BY_HASH, hash_bucket(&key->hash));
     while (put && !(put->key.owner == key->owner &&
                     memcmp(&put->key.hash, &key->hash, sizeof key->hash) == 0 &&
                     same_bytes(put->key.module, key->module))) {
@@ -147,7 +153,7 @@ Put *pending_find_module(const Pending *pending, const StoreKey *key)
 
 Put *pending_find_ticket(const Pending *pending, uint32_t owner, StoreTicket ticket)
 {
-    Put *put = LIST_FIRST(&pending->buckets[PENDING_BY_TICKET][ticket_bucket(ticket)]);
+    Put *put = first_in(pending, PENDING_BY_TICKET, ticket_bucket(ticket));
     while (put && !(put->key.owner == owner && put->key.ticket == ticket)) {
         put = LIST_NEXT(put, chains[PENDING_BY_TICKET]);
     }
@@ -156,7 +162,7 @@ Put *pending_find_ticket(const Pending *pending, uint32_t owner, StoreTicket tic
 
 Put *pending_find_result(const Pending *pending, const StoreKey *key, const ResultKey *result_key)
 {
-    Put *put = LIST_FIRST(&pending->buckets[PENDING_BY_RESULT][result_bucket(result_key)]);
+    Put *put = first_in(pending, PENDING_BY_RESULT, result_bucket(result_key));
     while (put && !(put->key.owner == key->owner &&
                     memcmp(&put->result_key, result_key, sizeof *result_key) == 0 &&
                     same_bytes(put->key.request, key->request))) {

@@ -21,6 +21,9 @@ typedef struct Put {
     StoreResult result;
     ResultKey result_key;
     uint64_t optimizer_version;
+    /* With a new ticket, the next id: a hit then finds the code's chunks behind the original's,
+     * in the same leaf. Otherwise 0. */
+    uint64_t code_id;
     StoreUse use;
     AgeKey age;
     void *adopted; /* the block that holds the module instead, or NULL */

@@ -219,5 +219,6 @@ int snapshot_read_result(Snapshot *snapshot, const StoreKey *key, const ResultKe
     hit->outcome = (StoreOutcome)record.outcome;
     hit->reason = (StoreBytes){(const char *)rest.data + record.request_size, record.reason_size};
     hit->optimizer_nanoseconds = record.optimizer_nanoseconds;
+    hit->module_size = record.module_size;
     return snapshot_read_blob(snapshot, &record.code, &hit->code);
 }

@@ -273,6 +273,16 @@ static bool find_result(Store *store, const StoreKey *key, StoreUse use, StoreHi
            use == STORE_USE_APPLICATION;
 }
 
+/* For a hit that is pending, or whose record does not say. */
+static size_t module_size(const Store *store, const StoreKey *key)
+{
+    OriginalRecord original;
+    if (key->module.data) {
+        return key->module.size;
+    }
+    return find_ticket(store, key->owner, key->ticket, &original) ? original.module.size : 0;
+}
+
 StoreLookup store_get(Store *store, const StoreKey *key, StoreUse use, StoreHit *hit)
 {
     enter(store);
@@ -285,6 +295,8 @@ StoreLookup store_get(Store *store, const StoreKey *key, StoreUse use, StoreHit 
         bool known = key->module.data || knows_ticket(store, key->owner, ticket);
         *hit = (StoreHit){.ticket = known ? ticket : 0};
         lookup = known ? STORE_MISS : STORE_UNKNOWN_TICKET;
+    } else if (!hit->module_size) {
+        hit->module_size = module_size(store, key);
     }
     leave_with_loan(store);
     return lookup;
@@ -317,14 +329,8 @@ size_t store_describe_original(Store *store, uint32_t owner, StoreTicket ticket,
     return found ? original.module.size : 0;
 }
 
-size_t store_original_size(Store *store, uint32_t owner, StoreTicket ticket)
-{
-    StoreHash unused;
-    return store_describe_original(store, owner, ticket, &unused);
-}
-
 /* The ticket to file a put under, or 0 to drop it. */
-static StoreTicket admit(Store *store, const Put *put)
+static StoreTicket admit(Store *store, Put *put)
 {
     const StoreKey *key = &put->key;
     if (!store->database.env || store->pending.count >= MAX_PENDING_COUNT ||
@@ -336,7 +342,11 @@ static StoreTicket admit(Store *store, const Put *put)
         return knows_ticket(store, key->owner, key->ticket) ? key->ticket : 0;
     }
     StoreTicket ticket = find_module(store, key);
-    return ticket ? ticket : database_tick(&store->database);
+    if (!ticket) {
+        ticket = database_tick(&store->database);
+        put->code_id = database_tick(&store->database);
+    }
+    return ticket;
 }
 
 StoreTicket store_begin_put(Store *store, const StoreKey *key, const StoreResult *result,

@@ -90,7 +90,8 @@ typedef struct StoreHit {
     StoreTicket ticket; /* also set on STORE_MISS if the original is there, else 0 */
     StoreOutcome outcome;
     StoreParts code;
-    StoreBytes reason; /* lent, like `code` */
+    StoreBytes reason;  /* lent, like `code` */
+    size_t module_size; /* of the original */
     uint64_t optimizer_nanoseconds;
 } StoreHit;
 
@@ -161,9 +162,7 @@ StoreLookup store_get(Store *store, const StoreKey *key, StoreUse use, StoreHit 
 /* The original behind a ticket, checksum verified. False if this owner has no such ticket. */
 bool store_get_original(Store *store, uint32_t owner, StoreTicket ticket, StoreParts *module);
 
-/* Its size alone, without reading it. 0 if this owner has no such ticket. */
-size_t store_original_size(Store *store, uint32_t owner, StoreTicket ticket);
-/* The same, and its hash. */
+/* Its size and hash, without reading it. 0 if this owner has no such ticket. */
 size_t store_describe_original(Store *store, uint32_t owner, StoreTicket ticket, StoreHash *hash);
 
 /* Ends the loan of the last get. Call it before the loop sleeps (from a uv_prepare_t): the writer

@@ -74,6 +74,10 @@ static void assert_entry(Store *store, const Exchange *exchange)
     StoreParts original;
     ck_assert(store_get_original(store, OWNER, hit.ticket, &original));
     assert_parts(original, exchange->module);
+
+    StoreKey by_ticket = {.owner = OWNER, .ticket = hit.ticket, .request = key.request};
+    ck_assert_int_eq(store_get(store, &by_ticket, STORE_USE_APPLICATION, &hit), STORE_HIT);
+    ck_assert_uint_eq(hit.module_size, exchange->module.size);
 }
 
 START_TEST(every_entry_is_as_it_was_answered)

@@ -119,6 +119,9 @@ static StoreLookup get(Fixture *fixture, const Sample *sample, StoreUse use)
     if (lookup == STORE_HIT && !parts_equal(hit.code, sample->result.code)) {
         ck_abort_msg("a hit has the wrong bytes");
     }
+    if (lookup == STORE_HIT && hit.module_size != sample->result.code.size) {
+        ck_abort_msg("a hit gives %zu bytes as its original's size", hit.module_size);
+    }
     return lookup;
 }
 
