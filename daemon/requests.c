@@ -259,6 +259,7 @@ bool requests_handle(Connection *connection, const Frame *frame)
     StoreLookup lookup = store_get(server->store, &request.key, request.use, &hit);
     if (lookup == STORE_HIT && hit.outcome != STORE_CRASHED) {
         reply_hit(&request, &hit);
+        server->linger.answered |= request.use == STORE_USE_APPLICATION;
         return true;
     }
     request.key.ticket = hit.ticket;

@@ -112,6 +112,7 @@ static void shut_down(Server *server)
     redo_close(server);
     close_handle(&server->accepting);
     close_handle(&server->before_sleep);
+    close_handle(&server->lingering);
     close_handle(&server->own_file);
     close_handle(&server->lines.keep_awake);
     close_handle(&server->accept_timer);
@@ -155,6 +156,12 @@ static void on_quiet(uv_timer_t *timer)
     }
 }
 
+/* The loop does not sleep while an idle handle is active. */
+static void stay_awake(uv_idle_t *handle)
+{
+    (void)handle;
+}
+
 static void before_sleep(uv_prepare_t *handle)
 {
     Server *server = server_of(handle);
@@ -164,6 +171,11 @@ static void before_sleep(uv_prepare_t *handle)
     }
     redo_advance(server);
     store_release(server->store);
+    if (linger_goes_on(&server->linger, uv_hrtime)) {
+        uv_idle_start(&server->lingering, stay_awake);
+    } else {
+        uv_idle_stop(&server->lingering);
+    }
 
     uint64_t wait_ms = server->stopping ? STOP_GRACE_MS : server->idle_exit_ms;
     if (has_work(server) || (!server->stopping && !LIST_EMPTY(&server->connections))) {
@@ -234,6 +246,7 @@ static void start_serving(Server *server)
     uv_timer_init(loop, &server->watchdog_timer);
     uv_timer_init(loop, &server->quiet_timer);
     plan_idle_exit(server);
+    uv_idle_init(loop, &server->lingering);
     uv_prepare_init(loop, &server->before_sleep);
     uv_prepare_start(&server->before_sleep, before_sleep);
     uv_poll_start(&server->accepting, UV_READABLE, on_client);

@@ -3,6 +3,7 @@
 #define SPVCACHE_DAEMON_SERVER_H
 
 #include "daemon/budget.h"
+#include "daemon/linger.h"
 #include "daemon/listener.h"
 #include "daemon/pool.h"
 #include "daemon/redo.h"
@@ -19,6 +20,7 @@ struct Server {
     ConnectionList connections;
     Lines lines;
     Budget budget;
+    Linger linger;
 
     JobTable jobs;
     Pool pools[SERVER_POOL_COUNT]; /* by ProtocolPriority */
@@ -32,6 +34,7 @@ struct Server {
 
     uv_poll_t accepting;
     uv_prepare_t before_sleep;
+    uv_idle_t lingering;
     uv_fs_event_t own_file;
     uv_signal_t signals[SERVER_SIGNAL_COUNT];
     uv_timer_t accept_timer;

@@ -126,5 +126,6 @@ TCase *redo_case(void);
 TCase *applications_case(void);
 TCase *denials_case(void);
 TCase *systemd_case(void);
+TCase *linger_case(void);
 
 #endif
