@@ -11,7 +11,7 @@ static bool divide(const ScalarOp *s, uint64_t *result)
 {
     uint64_t a = s->x[0], b = s->x[1];
     int64_t sa = sign_extend(a, s->width), sb = sign_extend(b, s->width);
-    if (b == 0)
+    if (sb == 0) /* an invalid module's divisor can have bits beyond the width */
         return false;
     if (s->op == SpvOpUDiv || s->op == SpvOpUMod)
         return give(result, s->op == SpvOpUDiv ? a / b : a % b);

@@ -133,4 +133,6 @@ const Row *run_on_device(const Batch *batch, TestBytes module);
 int count_difference(const Check *check, const Row *reference, Value got);
 const char *describe(const Check *check, const Row *row);
 
+TCase *mismatched_case(void);
+
 #endif

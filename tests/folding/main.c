@@ -109,5 +109,5 @@ int main(void)
                         TEST_COUNT(shapes));
     TCase *identities = test_case("identities");
     tcase_add_loop_test(identities, identities_hold_on_the_device, 0, TEST_COUNT(shapes));
-    return test_main("folding", TEST_CASES(constants, identities));
+    return test_main("folding", TEST_CASES(constants, identities, mismatched_case()));
 }

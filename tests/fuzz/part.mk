@@ -1,5 +1,5 @@
 # libFuzzer targets. `make fuzz` runs each for FUZZ_SECONDS and `make fuzz-NAME` one; they need
-# clang. The suite only replays what they have found.
+# clang. What they find becomes a test in the suite of the part at fault.
 
 FUZZERS := module requests replies store foz
 FUZZ_SECONDS ?= 1200
