@@ -17,12 +17,13 @@
 enum {
     NICENESS = 10, /* about a tenth of a processor that a busy thread also wants */
     TURN_NS = 150000,
-    /* On a full machine each yield forfeits a time slice, and a flush or a stop may be waiting. */
+    /* On a full machine each yield forfeits a time slice, while results pile up in memory. */
     PATIENCE_NS = 200000000,
 };
 
 static _Thread_local ThreadTimer timer;
 static _Thread_local volatile sig_atomic_t patience_ns;
+static _Thread_local const atomic_bool *_Atomic must_hurry;
 
 /* Once at a time, so that each turn is whole however long the yield before it took. */
 static void start_turn(void)
@@ -40,7 +41,7 @@ static int64_t now_ns(void)
 static void end_turn(int number)
 {
     (void)number;
-    if (patience_ns == 0) {
+    if (patience_ns == 0 || *must_hurry) {
         return;
     }
     int saved_errno = errno;
@@ -69,8 +70,9 @@ void courtesy_end_thread(void)
     thread_timer_destroy(&timer);
 }
 
-void courtesy_begin(void)
+void courtesy_begin(const atomic_bool *hurry)
 {
+    must_hurry = hurry;
     patience_ns = PATIENCE_NS;
     start_turn();
 }

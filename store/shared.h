@@ -55,7 +55,8 @@ struct Store {
     bool replacing;       /* the loop waits; the file, snapshot and totals are the writer's */
     bool file_wanted;     /* a put was dropped because there is no usable file */
     bool closing;
-    StoreStats totals; /* the fields that are not per owner */
+    atomic_bool awaited; /* closing, or a command is queued; the writer reads it without the lock */
+    StoreStats totals;   /* the fields that are not per owner */
 };
 
 /* With the lock held: records a loss that happens now. `full_until` is the use that was refused,

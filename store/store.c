@@ -113,6 +113,7 @@ void store_close(Store *store)
     store_release(store);
     pthread_mutex_lock(&store->lock);
     store->closing = true;
+    store->awaited = true;
     pthread_cond_signal(&store->work);
     pthread_mutex_unlock(&store->lock);
     pthread_join(store->writer, NULL);
@@ -477,6 +478,7 @@ bool store_run_command(Store *store, Command *command)
 {
     pthread_mutex_lock(&store->lock);
     STAILQ_INSERT_TAIL(&store->commands, command, queue);
+    store->awaited = true;
     pthread_cond_signal(&store->work);
     while (!command->done) {
         pthread_cond_wait(&store->progress, &store->lock);

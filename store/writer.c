@@ -89,26 +89,23 @@ static Round wait_for_round(Store *store, Deadlines *due)
     }
 }
 
-/* Whether to put the hits of applications before the speed of this round. */
-static bool should_give_way(const Round *round)
+static bool has_audience(Store *store)
 {
-    Store *store = round->store;
-    uint64_t quiet_ms = (database_tick(&store->database) - store->last_application_hit) / 1000000;
-    return quiet_ms < AUDIENCE_MS && !round->command && !store->closing;
+    return (database_tick(&store->database) - store->last_application_hit) / 1000000 < AUDIENCE_MS;
 }
 
 static void run_round(Round *round)
 {
     Store *store = round->store;
     bool has_future = !store->closing || round->put_count > 0;
-    bool gives_way = should_give_way(round);
+    bool gives_way = has_audience(store);
     store->file_wanted = false;
     pthread_mutex_unlock(&store->lock);
     if (has_future) {
         round_catch_up(store);
     }
     if (gives_way) {
-        courtesy_begin();
+        courtesy_begin(&store->awaited);
     }
     bool written = round_write(round);
     courtesy_end();
@@ -132,6 +129,7 @@ static void run_round(Round *round)
         round_run_command(round, written);
         pthread_mutex_lock(&store->lock);
         STAILQ_REMOVE_HEAD(&store->commands, queue);
+        store->awaited = store->closing || !STAILQ_EMPTY(&store->commands);
         command->done = true;
         pthread_cond_broadcast(&store->progress);
     }

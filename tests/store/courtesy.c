@@ -1,4 +1,5 @@
 /* When the writer yields its processor, and for how long at most. */
+#include "store/courtesy.h"
 #include "tests/store/fixture.h"
 
 #include <poll.h>
@@ -32,7 +33,7 @@ START_TEST(the_writer_yields_only_for_applications_and_not_for_long)
     machine_is_full = true;
     ck_assert(entry_get(fixture, hit));
     entry_put(fixture, (Entry){2, .size = 4 * MIB});
-    /* A flush would hurry a round that has not begun. */
+    /* A flush would end the yielding. */
     while (fixture_stats(fixture, ALICE).file_size == size_before) {
         poll(NULL, 0, 1);
     }
@@ -43,9 +44,31 @@ START_TEST(the_writer_yields_only_for_applications_and_not_for_long)
 }
 END_TEST
 
+START_TEST(yielding_ends_once_someone_waits)
+{
+    atomic_bool hurry = false;
+    courtesy_start_thread();
+    machine_is_full = true;
+    courtesy_begin(&hurry);
+    while (yields == 0) {
+        poll(NULL, 0, 1);
+    }
+    hurry = true;
+    int before = yields;
+    for (int i = 0; i < 5; i++) {
+        poll(NULL, 0, 1);
+    }
+    courtesy_end();
+    courtesy_end_thread();
+    machine_is_full = false;
+    ck_assert_int_eq(yields, before);
+}
+END_TEST
+
 TCase *courtesy_case(void)
 {
     TCase *tests = test_case("courtesy");
     tcase_add_loop_test(tests, the_writer_yields_only_for_applications_and_not_for_long, 0, 2);
+    tcase_add_test(tests, yielding_ends_once_someone_waits);
     return tests;
 }
