@@ -189,6 +189,13 @@ static Id evaluate_extract(Module *m, Id type, Args args)
     return is_constant(m, value) && type_of(m, value) == type ? value : 0;
 }
 
+/* A literal operand, such as the member that OpArrayLength names, must not be taken for an id. */
+static bool takes_only_ids(SpvOp op)
+{
+    const OpInfo *info = &grammar_ops[op];
+    return !info->tail[0] && !info->holes && info->id_end == info->fixed;
+}
+
 Id evaluate(Module *m, SpvOp op, Id type, Args args)
 {
     if (has_trait(m, type, TRAIT_UNCOPYABLE))
@@ -207,6 +214,6 @@ Id evaluate(Module *m, SpvOp op, Id type, Args args)
         return evaluate_numbers(m, GLSL_OP(Bad) + args.words[1], type,
                                 (Args){args.words + 2, args.count - 2});
     default:
-        return grammar_ops[op].tail[0] ? 0 : evaluate_numbers(m, op, type, args);
+        return takes_only_ids(op) ? evaluate_numbers(m, op, type, args) : 0;
     }
 }
