@@ -121,19 +121,24 @@ static inline void define(Module *m, const IdMap *map, Id id, uint32_t source_id
     map->source_ids[id] = source_id;
 }
 
-/* Everything else must be defined earlier, which keeps types and values free of cycles. */
-static bool may_refer_freely(const Module *m, Id id, Id target)
+/* Everything else must be defined earlier, which keeps types and values free of cycles. Nothing
+ * outside a function may need one of its ids: passes keep their tables function by function. */
+static bool may_refer_freely(const Module *m, Id id, uint32_t index, Id target)
 {
     const Inst *inst = inst_at(m, id);
     switch (inst->op) {
     case SpvOpPhi:
         return true; /* read_finish() checks it */
-    case SpvOpBranch:
     case SpvOpBranchConditional:
     case SpvOpSwitch:
+        return index > 0 && op_of(m, target) == SpvOpLabel;
+    case SpvOpBranch:
     case SpvOpLoopMerge:
     case SpvOpSelectionMerge:
         return op_of(m, target) == SpvOpLabel;
+    case SpvOpDecorateId:
+    case SpvOpExecutionModeId:
+        return index == 0 || is_global(m, target);
     case SpvOpSource:
         return false;
     case SpvOpFunctionCall:
@@ -151,13 +156,14 @@ static void translate_postponed(Module *m, const IdMap *map)
 {
     for (uint32_t i = 0; i < map->postponed.count; i += 3) {
         Id id = map->postponed.items[i];
+        uint32_t index = map->postponed.items[i + 1];
         uint32_t source_id = map->postponed.items[i + 2];
         Id target = *id_map_slot(m, map, id, source_id);
         if (!target)
             module_reject(m, id, "id %u is never defined (is the module cut short?)", source_id);
-        if (!may_refer_freely(m, id, target))
+        if (!may_refer_freely(m, id, index, target))
             module_reject(m, id, "id %u is used outside the reach of its definition", source_id);
-        m->insts[id].args[map->postponed.items[i + 1]] = target;
+        m->insts[id].args[index] = target;
     }
 }
 

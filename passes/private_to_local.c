@@ -40,11 +40,20 @@ static bool make_local(Module *m, Id variable, const List *uses, const bool *is_
     return true;
 }
 
+/* Through another global, any function can get at the variable. */
+static void untrack_operands(Module *m, Id global)
+{
+    FOR_ID_ARGS (arg, inst_at(m, global))
+        m->scratch[resolve(m, *arg)] = 0;
+}
+
 void private_to_local(Job *job)
 {
     Module *m = job->m;
     List variables = {0};
     FOR_RING (id, m, SECTION_GLOBALS) {
+        if (variables.count)
+            untrack_operands(m, id);
         if (op_of(m, id) == SpvOpVariable && variable_storage(m, id) == SpvStorageClassPrivate &&
             type_pointee(m, type_of(m, id))) {
             users_track(m, id);

@@ -104,6 +104,8 @@ static const struct {
     {"", "%x = OpNot %uint %one OpReturn " NEXT_FUNCTION "%l = OpLabel OpReturnValue %x",
      SpvOpReturnValue, "outside the reach"},
     {"", "OpBranch %l " NEXT_FUNCTION "%l = OpLabel OpReturn", SpvOpBranch, "not a later block"},
+    {"", "OpBranchConditional %l %m %m %m = OpLabel OpReturn " NEXT_FUNCTION "%l = OpLabel OpKill",
+     SpvOpBranchConditional, "outside the reach"},
     {"", "OpBranch %entry", SpvOpBranch, "not a later block"},
     {"", "OpBranch %one", SpvOpBranch, "not a later block"},
     {"", "OpBranch %a %a = OpLabel OpBranch %a", SpvOpBranch, "not its loop's header"},
@@ -135,6 +137,18 @@ START_TEST(misshapen_modules_are_located)
 }
 END_TEST
 
+/* These keep their operands alive, even in a function that has been removed. */
+START_TEST(modes_and_decorations_take_no_local_operands)
+{
+    const char *body = "%x = OpNot %uint %one OpReturn";
+    TestBytes code = fixture_shader("OpExecutionModeId %main LocalSizeId %one %one %x", "", body);
+    fixture_assert_invalid(code, "outside the reach", fixture_last(code, SpvOpExecutionModeId));
+    code = fixture_shader("OpDecorateId %one UniformId %x", "", body);
+    fixture_assert_invalid(code, "outside the reach", fixture_last(code, SpvOpDecorateId));
+    fixture_assert_optimized(fixture_shader("OpDecorateId %x UniformId %one", "", body));
+}
+END_TEST
+
 START_TEST(a_malformed_version_is_invalid_but_a_newer_one_is_not)
 {
     TestBytes code = small_shader();
@@ -154,6 +168,7 @@ TCase *bad_input_case(void)
     tcase_add_test(tcase, cuts_are_located);
     tcase_add_loop_test(tcase, damaged_words_are_located, 0, TEST_COUNT(damages));
     tcase_add_loop_test(tcase, misshapen_modules_are_located, 0, TEST_COUNT(misshapen));
+    tcase_add_test(tcase, modes_and_decorations_take_no_local_operands);
     tcase_add_test(tcase, a_malformed_version_is_invalid_but_a_newer_one_is_not);
     return tcase;
 }
