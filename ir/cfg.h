@@ -117,6 +117,13 @@ static inline Id block_end(const Module *m, Id label)
     return merge ? merge : terminator_of(m, label);
 }
 
+/* Where to make an operand of `user`: nothing may come between a merge and its branch. */
+static inline Id place_before(const Module *m, Id user)
+{
+    Id label = m->insts[user].owner;
+    return user == terminator_of(m, label) ? block_end(m, label) : user;
+}
+
 /* The args of a terminator that are labels. */
 typedef struct Targets {
     Id *labels;

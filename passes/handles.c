@@ -28,7 +28,7 @@ static void localize_operands(Module *m, Id user, int depth)
             continue;
         module_spend(m, WORK_PER_INSTRUCTION + m->insts[value].count, "copies of handles");
         *arg = inst_clone(m, value);
-        ring_insert_before(m, user, *arg);
+        ring_insert_before(m, place_before(m, user), *arg);
         if (depth < DEEPEST_HANDLE)
             localize_operands(m, *arg, depth + 1);
     }

@@ -68,13 +68,6 @@ static bool find_horizons(Merger *g)
     return true;
 }
 
-/* Where to make an operand of `user`: nothing may come between a merge and its branch. */
-static Id place_before(const Module *m, Id user)
-{
-    Id label = m->insts[user].owner;
-    return user == terminator_of(m, label) ? block_end(m, label) : user;
-}
-
 /* The new breaks bypass definitions inside a construct; uses after it must go through memory. An
  * access chain cannot, so it is made again, down to `chain_depth` chains of chains. */
 static bool find_spills(Merger *g, uint32_t b, Id user, int chain_depth)
@@ -88,6 +81,9 @@ static bool find_spills(Merger *g, uint32_t b, Id user, int chain_depth)
         uint32_t at = inst->op == SpvOpPhi ? m->position[resolve(m, arg[1])] : b;
         if (at < g->horizon[block_of(m, value)])
             continue;
+        /* A removed value has no place in its block that a store could follow. */
+        if (!is_present(m, value))
+            module_reject(m, value, "a value is used where its definition does not reach");
         if (is_access_chain(op_of(m, value)) && inst->op != SpvOpPhi && chain_depth > 0) {
             module_spend(m, WORK_PER_INSTRUCTION + m->insts[value].count, "access chains");
             *arg = inst_clone(m, value);
