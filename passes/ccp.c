@@ -41,15 +41,22 @@ static bool is_counter(const Module *m, Id phi)
     return false;
 }
 
+static bool takes_a_constant(const Module *m, Id phi)
+{
+    for (uint32_t i = 0; i < m->insts[phi].count; i += 2)
+        if (is_constant(m, operand(m, phi, i)))
+            return true;
+    return false;
+}
+
 static bool has_candidate(const Module *m, const Cfg *cfg)
 {
     for (uint32_t b = 0; cfg->loop_count && b < cfg->count; b++) {
         if (!is_loop_header(&cfg->blocks[b]))
             continue;
         FOR_PHIS (phi, m, cfg->blocks[b].label)
-            for (uint32_t i = 0; i < m->insts[phi].count; i += 2)
-                if (is_constant(m, operand(m, phi, i)) && !is_counter(m, phi))
-                    return true;
+            if (takes_a_constant(m, phi) && !is_counter(m, phi))
+                return true;
     }
     return false;
 }

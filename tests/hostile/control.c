@@ -255,6 +255,35 @@ static void wide_phis(uint32_t variables)
         keep(value(SpvOpLoad, UINT, ARGS(FIRST_VARIABLE + i)));
 }
 
+/* Every case of a switch leads into one loop, and starts each of its counters at a constant. */
+static void wide_counters(uint32_t count)
+{
+    enum { CASES = 16000, WORDS = 2 + 2 * (CASES + 1) };
+    Id steps = new_ids(count + 1);
+    Id header = new_ids(1 + CASES);
+    switch_to(header, header + 1, header + 1, 1, CASES);
+    uint32_t *phi = test_alloc(WORDS * sizeof *phi);
+    for (uint32_t i = 0; i < CASES; i++) {
+        phi[2 + 2 * i] = ZERO;
+        phi[3 + 2 * i] = label(header + 1 + i);
+        code(SpvOpBranch, ARGS(header));
+    }
+    phi[0] = UINT;
+    phi[WORDS - 1] = label(header);
+    Id counters = new_ids(count);
+    for (uint32_t i = 0; i < count; i++) {
+        phi[1] = counters + i;
+        phi[WORDS - 2] = steps + i;
+        code(SpvOpPhi, (Args){phi, WORDS});
+    }
+    for (uint32_t i = 0; i < count; i++)
+        code(SpvOpIAdd, ARGS(UINT, steps + i, counters + i, ONE));
+    Id goes_on = unknown_condition();
+    code(SpvOpLoopMerge, ARGS(steps + count, header, 0));
+    code(SpvOpBranchConditional, ARGS(goes_on, header, steps + count));
+    label(steps + count);
+}
+
 static void return_perhaps(void)
 {
     Id merge = open_if(unknown_condition());
@@ -371,6 +400,7 @@ const Shape control_shapes[] = {
     SHAPE(nesting_through_calls, 3000, false, NULL),
     SHAPE(wide_phis, 2, false, NULL),
     SHAPE(wide_phis, 8000, false, "too much work"),
+    SHAPE(wide_counters, 6, false, NULL),
     SHAPE(split_before_a_switch, 16000, true, NULL),
     SHAPE(phis_after_a_return, 25000, false, "the phis before early returns"),
     SHAPE(ladder, 16000, false, "tangled branches"),
