@@ -109,6 +109,18 @@ static void chain_of_inserts(uint32_t length)
         keep(value(SpvOpCompositeExtract, UINT, ARGS(whole, i)));
 }
 
+/* Not valid: once its phi is folded the insert is its own base, and extracts go round and round. */
+static void circle_of_long_paths(uint32_t length)
+{
+    Id before = current_label();
+    Id insert = new_ids(1);
+    branch_into(new_ids(1));
+    Id base = value(SpvOpPhi, UINT, ARGS(insert, before));
+    code(SpvOpCompositeInsert, repeat(ARGS(UINT, insert, ONE, base), ARGS(0), length));
+    Args common = repeat(ARGS(insert), ARGS(0), length - 1);
+    value(SpvOpCompositeExtract, UINT, repeat(common, ARGS(1), 1));
+}
+
 static void chain_of_specialization(uint32_t length)
 {
     Id sum = UNKNOWN;
@@ -201,6 +213,7 @@ const Shape data_shapes[] = {
     SHAPE(loads_of_a_deep_array, 42, false, "splitting variables"),
     SHAPE(chain_of_copies, 30000, true, NULL),
     SHAPE(chain_of_inserts, 15000, false, NULL),
+    SHAPE(circle_of_long_paths, 60000, false, NULL),
     SHAPE(chain_of_specialization, 40000, false, NULL),
     SHAPE(inserts_into_constants, 100, false, NULL),
     SHAPE(inserts_into_constants, 16000, false, "too much work"),
