@@ -21,8 +21,13 @@ MODE_FLAGS := -O1 -fsanitize=thread -fno-omit-frame-pointer -DSPVCACHE_CHECKED
 export TSAN_OPTIONS ?= halt_on_error=1 atexit_sleep_ms=0
 else ifdef SANITIZE
 BUILD ?= build/sanitize
-MODE_FLAGS := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all \
+MODE_FLAGS := -Og -fsanitize=address,undefined -fno-sanitize-recover=all \
 	-fno-omit-frame-pointer -DSPVCACHE_CHECKED
+# The tests start thousands of processes. Each would relocate UBSan's tables, and at its exit search
+# the 6 MB of data in gcc's shared libubsan for pointers.
+PROGRAM_FLAGS := -no-pie $(if $(findstring clang,$(shell $(CC) --version)),,-static-libubsan)
+# Keeps the shadow of a new arena chunk, which is about to be poisoned, in place of mapping it anew.
+export ASAN_OPTIONS ?= clear_shadow_mmap_threshold=4194304
 else
 BUILD ?= build
 endif
@@ -36,8 +41,11 @@ PROJECT_CFLAGS := -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-
 
 COMPILE = $(CC) $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(PROJECT_CFLAGS) $(CFLAGS) $(MODE_FLAGS) \
 	$(TEST_FLAGS)
+LINK_OBJECTS = $(CC) $(CFLAGS) $(MODE_FLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^)
 # Use in a recipe, followed by the libraries that the target needs.
-LINK = $(CC) $(CFLAGS) $(MODE_FLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^)
+LINK = $(LINK_OBJECTS) $(PROGRAM_FLAGS)
+# clang leaves the sanitizers' symbols for the program to define.
+LINK_LIBRARY = $(LINK_OBJECTS) -shared $(if $(SANITIZE),,-z defs)
 
 # $(call objects,FOLDER...) names the object of each C file in those folders.
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))

@@ -35,11 +35,14 @@ lint-tidy: $(patsubst %.c,$(BUILD)/lint/%.tidy,$(LINT_C))
 ANALYZER_STEPS := 30000
 $(BUILD)/lint/tests/% $(BUILD)/lint/bench/%: ANALYZER_STEPS := 10000
 
+# It also allocates a great deal, which goes faster in huge pages and with longer free lists.
+TIDY_MALLOC := glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216:glibc.malloc.tcache_count=1000
+
 $(BUILD)/lint/%.tidy: %.c .clang-tidy | generated
 	@mkdir -p $(@D)
 	@echo clang-tidy $<
 	@$(CC) $(LINT_FLAGS) -MM -MP -MT $@ -MF $@.d $<
-	@clang-tidy --quiet $< -- $(LINT_FLAGS) $(PROJECT_CFLAGS) \
+	@GLIBC_TUNABLES=$(TIDY_MALLOC) clang-tidy --quiet $< -- $(LINT_FLAGS) $(PROJECT_CFLAGS) \
 		-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS) >$@ 2>&1 || { cat $@; false; }
 
 -include $(wildcard $(patsubst %.c,$(BUILD)/lint/%.tidy.d,$(LINT_C)))

@@ -2,7 +2,7 @@
 # gives the rule for $(BUILD)/tests/NAME; what a suite needs only when it runs is a prerequisite
 # of test-NAME.
 
-CHECK_LIBS = $(shell $(PKG_CONFIG) --libs check)
+CHECK_LIBS = $(shell $(PKG_CONFIG) --libs check libxxhash)
 TEST_SUPPORT_OBJECTS := $(call objects,tests/support)
 # Writes Fossilize archives for several suites and the benchmarks. Link it with $(FOZ_LIBS).
 FOZ_WRITER_OBJECTS := $(call objects,tests/foz/writer)
@@ -16,7 +16,8 @@ TEST_RUNS := $(addprefix test-,$(TEST_SUITES))
 .PHONY: test check $(TEST_RUNS)
 
 # The longest start first, so that no core waits for the last one.
-test: $(addprefix test-,$(filter cli daemon passes random store verify,$(TESTS)) $(TESTS))
+LONG_SUITES := passes random daemon cli corpus store verify folding layer warm
+test: $(addprefix test-,$(filter $(TESTS),$(LONG_SUITES)) $(TESTS))
 
 # Check's macros are slow to optimize. What the benchmarks and the soak use stays optimized, and so
 # does the IR's suite, in which gcc would take each compound literal to be clobbered by setjmp.
@@ -28,8 +29,9 @@ $(BUILD)/tests:
 	@mkdir -p $@
 
 # PEER=prefix puts that SPIRV-Tools ahead of the system's.
+RUN_SUITE = $(if $(PEER),PATH="$(abspath $(PEER))/bin:$$PATH" )SPVCACHE_BUILD=$(BUILD) $<
 $(TEST_RUNS): test-%: $(BUILD)/tests/% all
-	$(if $(PEER),PATH="$(abspath $(PEER))/bin:$$PATH" )SPVCACHE_BUILD=$(BUILD) $<
+	$(RUN_SUITE)
 
 # The full rounds of the seeded fault tests, one at a time.
 .PHONY: torture $(TORTURES)
@@ -42,14 +44,17 @@ torture:
 torture-threads:
 	env -u TORTURE $(MAKE) SANITIZE=thread test TESTS="store daemon lib warm layer"
 
-.PHONY: test-programs
-test-programs: all $(addprefix $(BUILD)/tests/,$(TEST_SUITES))
+# Given several jobs, the two halves run side by side, so that one computes while the other waits.
+# Each first builds without running, or make would put off a long suite that lacks a prerequisite.
+.PHONY: check-plain check-sanitized
+check: check-plain check-sanitized
 
-# Built beforehand, or make would put off a long suite whose program is not linked yet.
-check:
-	$(MAKE) WERROR=1 lint test-programs bench-programs
-	$(MAKE) WERROR=1 test
-	$(MAKE) WERROR=1 SANITIZE=1 test-programs
+check-plain: corpus
+	$(MAKE) WERROR=1 SANITIZE= lint bench-programs test RUN_SUITE=
+	$(MAKE) WERROR=1 SANITIZE= test
+
+check-sanitized: corpus
+	$(MAKE) WERROR=1 SANITIZE=1 test RUN_SUITE=
 	$(MAKE) WERROR=1 SANITIZE=1 test
 
 include tests/lint.mk

@@ -2,8 +2,7 @@
 LAYER := libVkLayer_spvcache.so
 LAYER_OBJECTS := $(call objects,clients/layer) $(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS)
 LAYER_MANIFESTS := $(BUILD)/share/vulkan/implicit_layer.d
-LAYER_LINK = $(LINK) -shared -Wl,--version-script=clients/layer/exports.map \
-	$(if $(SANITIZE),,-z defs)
+LAYER_LINK = $(LINK_LIBRARY) -Wl,--version-script=clients/layer/exports.map
 
 # $(call layer_manifest,LIBRARY,BITS) prints a manifest.
 layer_manifest = sed -e 's|@LIBRARY@|$(1)|' -e 's|@BITS@|$(2)|' clients/layer/manifest.json.in

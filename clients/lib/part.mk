@@ -4,9 +4,8 @@ CLIENT_SONAME := libspvcache.so.0
 
 all: $(BUILD)/libspvcache.so $(BUILD)/include/spvcache.h
 
-# clang leaves the sanitizers' symbols for the program to define.
 $(BUILD)/$(CLIENT_SONAME): $(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS)
-	$(LINK) -shared -Wl,-soname,$(CLIENT_SONAME) $(if $(SANITIZE),,-z defs)
+	$(LINK_LIBRARY) -Wl,-soname,$(CLIENT_SONAME)
 
 $(BUILD)/libspvcache.so: $(BUILD)/$(CLIENT_SONAME)
 	ln -sf $(CLIENT_SONAME) $@

@@ -38,9 +38,7 @@ TestBytes fixture_sample(int which)
     if (which == SAMPLE_ODD)
         return test_assemble(test_read_file("tests/ir/odd.spvasm").data, "vulkan1.1");
     const char *flag = which == SAMPLE_PLAIN ? "-g0" : which == SAMPLE_LINES ? "-g" : "-gVS";
-    const char *output = test_temp_path("sample.spv");
-    test_run_ok(TEST_ARGS("glslangValidator", "-V", flag, "-o", output, "tests/ir/sample.frag"));
-    return test_read_file(output);
+    return test_glslang("tests/ir/sample.frag", TEST_ARGS(flag));
 }
 
 Module *fixture_read(TestBytes code)

@@ -6,8 +6,6 @@
 #define EXPECTATIONS "count|removes|keeps|always|forbid|check|nothing|status"
 #define SETTINGS "passes|skip|env|glslang|spec|set|entry|flag|reason|norun|unvalidated|prelude"
 
-enum { MAX_GLSLANG_ARGUMENTS = 16 };
-
 Case case_read(const char *path)
 {
     Lines lines = lines_split(test_read_file(path).data);
@@ -81,18 +79,12 @@ static const char *with_prelude(const char *body)
 
 static TestBytes compile_glsl(const Case *test)
 {
-    const char *output = test_temp_path("case.spv");
-    const char *arguments[MAX_GLSLANG_ARGUMENTS] = {
-        "glslangValidator", "-V", "--target-env", case_environment(test), "-o", output, test->path,
-    };
-    Lines flags = case_values(test, "glslang");
-    size_t count = 0;
-    while (arguments[count])
-        count++;
-    ck_assert_uint_lt(count + flags.count, MAX_GLSLANG_ARGUMENTS);
-    memcpy(arguments + count, flags.items, flags.count * sizeof(char *));
-    test_run_ok(arguments);
-    return test_read_file(output);
+    Lines extra = case_values(test, "glslang");
+    const char **flags = test_alloc((extra.count + 3) * sizeof *flags);
+    flags[0] = "--target-env";
+    flags[1] = case_environment(test);
+    memcpy(flags + 2, extra.items, extra.count * sizeof *flags);
+    return test_glslang(test->path, flags);
 }
 
 TestBytes case_build(const Case *test)

@@ -76,12 +76,10 @@ TestBytes random_module(uint64_t seed)
     static const int vulkan_minors[] = {0, 1, 1, 1, 2, 2, 3};
     int minor = (int)(seed % TEST_COUNT(vulkan_minors));
     const char *source = test_temp_path("shader.comp");
-    const char *module = test_temp_path("shader.spv");
     test_write_text(source, shader_generate(&(Dice){seed}).source);
-    test_run_ok(TEST_ARGS("glslangValidator", seed % 4 ? "-V" : "-g", "--target-env",
-                          test_format("vulkan1.%d", vulkan_minors[minor]), "--target-env",
-                          test_format("spirv1.%d", minor), "-o", module, source));
-    return test_read_file(module);
+    return test_glslang(source, TEST_ARGS(seed % 4 ? "-V" : "-g", "--target-env",
+                                          test_format("vulkan1.%d", vulkan_minors[minor]),
+                                          "--target-env", test_format("spirv1.%d", minor)));
 }
 
 TestBytes with_phis(TestBytes code)

@@ -16,21 +16,24 @@
 enum { STATUS_NOT_RUN = 127, STATUS_SIGNALLED = 128 };
 enum { CONNECT_ATTEMPTS = 6000, CONNECT_PAUSE_MICROSECONDS = 5000 };
 
-static bool is_on_path(const char *name)
+static const char *find_on_path(const char *name)
 {
     const char *path = getenv("PATH");
     char *rest = test_format("%s", path ? path : "");
     for (const char *folder; (folder = strsep(&rest, ":"));) {
-        if (access(test_format("%s/%s", folder, name), X_OK) == 0)
-            return true;
+        const char *program = test_format("%s/%s", folder, name);
+        if (access(program, X_OK) == 0)
+            return program;
     }
-    return false;
+    return name;
 }
 
-void test_require_tool(const char *name)
+const char *test_require_tool(const char *name)
 {
-    bool found = strchr(name, '/') ? access(name, X_OK) == 0 : is_on_path(name);
-    ck_assert_msg(found, "this test needs %s; ./setup check installs every tool", name);
+    const char *program = strchr(name, '/') ? name : find_on_path(name);
+    ck_assert_msg(strchr(program, '/') && access(program, X_OK) == 0,
+                  "this test needs %s; ./setup check installs every tool", name);
+    return program;
 }
 
 static void redirect(int fd, const char *path, int flags)
@@ -46,14 +49,9 @@ static void redirect(int fd, const char *path, int flags)
         close(opened);
 }
 
-static pid_t start(const char *const *argv, const char *in, const char *out, const char *err)
+static _Noreturn void become(const char *const *argv, const char *in, const char *out,
+                             const char *err)
 {
-    test_require_tool(argv[0]);
-    pid_t pid = fork();
-    ck_assert_msg(pid >= 0, "cannot start %s: %s", argv[0], strerror(errno));
-    if (pid > 0)
-        return pid;
-
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     redirect(STDIN_FILENO, in, O_RDONLY);
     redirect(STDOUT_FILENO, out, O_WRONLY | O_CREAT | O_APPEND);
@@ -61,6 +59,17 @@ static pid_t start(const char *const *argv, const char *in, const char *out, con
     execvp(argv[0], (char *const *)argv);
     perror(argv[0]);
     _exit(STATUS_NOT_RUN);
+}
+
+/* fork would copy the page tables of ASan's shadow, and posix_spawn cannot set a death signal. */
+static pid_t start(const char *const *argv, const char *in, const char *out, const char *err)
+{
+    test_require_tool(argv[0]);
+    pid_t pid = vfork(); /* NOLINT(clang-analyzer-security.insecureAPI.vfork) */
+    if (pid == 0)
+        become(argv, in, out, err); /* NOLINT(clang-analyzer-unix.Vfork) */
+    ck_assert_msg(pid > 0, "cannot start %s: %s", argv[0], strerror(errno));
+    return pid;
 }
 
 pid_t test_spawn(const char *const *argv, const char *log_path)

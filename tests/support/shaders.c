@@ -14,10 +14,7 @@ static const char *or_default(const char *environment)
 
 TestBytes test_compile_glsl_file(const char *path, const char *environment)
 {
-    const char *output = test_temp_path("shader.spv");
-    test_run_ok(TEST_ARGS("glslangValidator", "-V", "--target-env", or_default(environment), "-o",
-                          output, path));
-    return test_read_file(output);
+    return test_glslang(path, TEST_ARGS("--target-env", or_default(environment)));
 }
 
 TestBytes test_compile_glsl(const char *source, const char *stage, const char *environment)

@@ -54,6 +54,7 @@ int test_main(const char *name, TCase *const *cases)
         return EXIT_FAILURE;
     }
     confine_to(scratch);
+    test_keep_shaders("build/glslang");
     check_set_max_msg_size(MAX_MESSAGE_BYTES);
 
     Suite *suite = suite_create(name);

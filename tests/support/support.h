@@ -69,7 +69,8 @@ TestPaths test_find_files(const char *folder, const char *suffix);
 
 /* process.c */
 
-void test_require_tool(const char *name);     /* fails, naming the tool, if it is not on PATH */
+/* The tool's path. Fails, naming the tool, if it is not on PATH. */
+const char *test_require_tool(const char *name);
 TestRun test_run(const char *const *argv);    /* standard input is empty */
 TestRun test_run_ok(const char *const *argv); /* also asserts status 0 */
 TestRun test_run_with_input(const char *const *argv, const void *input, size_t size);
@@ -77,6 +78,13 @@ TestRun test_run_with_input(const char *const *argv, const void *input, size_t s
 pid_t test_spawn(const char *const *argv, const char *log_path);
 int test_wait(pid_t pid);                 /* as TestRun.status */
 void test_await_socket(const char *path); /* until something listens there */
+
+/* glslang.c */
+
+/* From now on outputs are kept in `folder`, if it can be written. test_main calls this. */
+void test_keep_shaders(const char *folder);
+/* The output of `glslangValidator -V` with these flags, for a source that includes no other. */
+TestBytes test_glslang(const char *path, const char *const *flags);
 
 /* shaders.c: `environment` is a name such as "vulkan1.1", or NULL for "vulkan1.3". */
 
