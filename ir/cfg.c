@@ -1,24 +1,30 @@
 #include "ir/cfg.h"
 
-/* Values of Module.position while blocks are being ordered. */
-enum { UNSEEN = 0, SEEN = 1 };
-
-typedef struct Visit {
+/* What the build needs of a block. Its records lie far apart, so they are looked up only once. */
+typedef struct Node {
     Id label;
     Id merge_inst;
-    uint32_t declared; /* merge and continue targets not yet followed */
-    Targets targets;   /* not yet followed */
-} Visit;
+    const Id *targets;
+    uint16_t target_count;
+    uint16_t targets_left;  /* for the search to follow */
+    uint16_t declared_left; /* likewise, of its merge block and continue target */
+    bool seen;
+} Node;
 
-static void check_label(const Module *m, const Function *function, Id user, Id label)
+/* Resolves them as well. */
+static inline void check_targets(const Module *m, const Function *function, Id user,
+                                 Targets targets)
 {
-    if (op_of(m, label) != SpvOpLabel || m->insts[label].owner != function->id ||
-        label == entry_label(function))
-        module_reject(m, user, "a branch target is not a later block of its function");
+    for (uint32_t t = 0; t < targets.count; t++) {
+        Id label = targets.labels[t] = resolve(m, targets.labels[t]);
+        if (op_of(m, label) != SpvOpLabel || m->insts[label].owner != function->id ||
+            label == entry_label(function))
+            module_reject(m, user, "a branch target is not a later block of its function");
+    }
 }
 
-/* Drops removed labels, checks targets, and counts edges. */
-static uint32_t prepare_labels(Module *m, Function *function)
+/* Drops removed labels, checks targets, and counts edges. A label's position is then its node. */
+static uint32_t gather_nodes(Module *m, Function *function, Node *nodes)
 {
     List *labels = &function->labels;
     uint32_t kept = 0;
@@ -27,60 +33,62 @@ static uint32_t prepare_labels(Module *m, Function *function)
         Id label = labels->items[i];
         if (op_of(m, label) != SpvOpLabel)
             continue;
-        labels->items[kept++] = label;
-        m->position[label] = UNSEEN;
+        labels->items[kept] = label;
+        m->position[label] = kept;
 
         Id merge = merge_of(m, label);
-        FOR_ID_ARGS (arg, inst_at(m, merge))
-            check_label(m, function, merge, *arg = resolve(m, *arg));
+        uint32_t declared = m->insts[merge].id_end;
+        check_targets(m, function, merge, (Targets){m->insts[merge].args, declared});
         Id terminator = terminator_of(m, label);
         Targets targets = targets_of(inst_at(m, terminator));
-        for (uint32_t t = 0; t < targets.count; t++)
-            check_label(m, function, terminator, targets.labels[t] = resolve(m, targets.labels[t]));
+        check_targets(m, function, terminator, targets);
         edges += targets.count;
+        nodes[kept++] = (Node){.label = label,
+                               .merge_inst = merge,
+                               .targets = targets.labels,
+                               .target_count = targets.count,
+                               .targets_left = targets.count,
+                               .declared_left = declared};
     }
     labels->count = kept;
     return edges;
 }
 
-static Visit start_visit(Module *m, Id label)
-{
-    m->position[label] = SEEN;
-    Id merge = merge_of(m, label);
-    return (Visit){label, merge, m->insts[merge].id_end,
-                   targets_of(inst_at(m, terminator_of(m, label)))};
-}
-
 /* The merge block first and real targets last to first, since the order gets reversed. */
-static Id next_successor(const Module *m, Visit *visit)
+static Id next_successor(const Module *m, Node *node)
 {
-    const Inst *merge = inst_at(m, visit->merge_inst);
-    if (visit->declared)
-        return merge->args[merge->id_end - visit->declared--];
-    return visit->targets.count ? visit->targets.labels[--visit->targets.count] : 0;
+    if (node->declared_left) {
+        const Inst *merge = inst_at(m, node->merge_inst);
+        return merge->args[merge->id_end - node->declared_left--];
+    }
+    return node->targets_left ? node->targets[--node->targets_left] : 0;
 }
 
-/* Sorts the labels into reverse postorder, followed by those that the search never met. */
-static uint32_t order_labels(Module *m, List *labels)
+/* Lists the nodes in reverse postorder, followed by those that the search never met. */
+static Node **order_nodes(Module *m, Cfg *cfg, Node *nodes)
 {
-    Visit *stack = ARENA_ARRAY(m->temp, Visit, labels->count);
-    Id *postorder = ARENA_ARRAY(m->temp, Id, labels->count);
-    uint32_t depth = 0;
-    uint32_t found = 0;
-    stack[depth++] = start_visit(m, labels->items[0]);
+    /* The search's stack grows from the front of the list, and finished nodes from its end. */
+    Node **order = ARENA_ARRAY(m->temp, Node *, cfg->count);
+    uint32_t depth = 1;
+    uint32_t first = cfg->count;
+    order[0] = nodes;
+    nodes[0].seen = true;
     while (depth) {
-        Id next = next_successor(m, &stack[depth - 1]);
-        if (!next)
-            postorder[found++] = stack[--depth].label;
-        else if (m->position[next] == UNSEEN)
-            stack[depth++] = start_visit(m, next);
+        Id label = next_successor(m, order[depth - 1]);
+        if (!label) {
+            order[--first] = order[--depth];
+        } else if (!nodes[m->position[label]].seen) {
+            order[depth] = &nodes[m->position[label]];
+            order[depth++]->seen = true;
+        }
     }
-    for (uint32_t from = labels->count, to = labels->count; to > found;)
-        if (m->position[labels->items[--from]] == UNSEEN)
-            labels->items[--to] = labels->items[from];
-    for (uint32_t i = 0; i < found; i++)
-        labels->items[i] = postorder[found - 1 - i];
-    return found;
+    cfg->structured_count = cfg->count - first;
+    if (first)
+        memmove(order, order + first, cfg->structured_count * sizeof(Node *));
+    for (uint32_t n = 0, b = cfg->structured_count; b < cfg->count; n++)
+        if (!nodes[n].seen)
+            order[b++] = &nodes[n];
+    return order;
 }
 
 static Cfg *reserve(Module *m, Function *function, uint32_t edges)
@@ -102,17 +110,16 @@ static Cfg *reserve(Module *m, Function *function, uint32_t edges)
     return cfg;
 }
 
-static void link_edges(const Module *m, Cfg *cfg)
+static void link_edges(const Module *m, Cfg *cfg, Node *const *order)
 {
     uint32_t *last_pred =
         memset(ARENA_ARRAY(m->temp, uint32_t, cfg->count), 0xff, cfg->count * sizeof(uint32_t));
     uint32_t *free_edge = cfg->edges;
     for (uint32_t b = 0; b < cfg->count; b++) {
         Block *block = &cfg->blocks[b];
-        Targets targets = targets_of(inst_at(m, terminator_of(m, block->label)));
         block->succs = free_edge;
-        for (uint32_t t = 0; t < targets.count; t++) {
-            uint32_t succ = m->position[targets.labels[t]];
+        for (uint32_t t = 0; t < order[b]->target_count; t++) {
+            uint32_t succ = m->position[order[b]->targets[t]];
             if (last_pred[succ] != b) {
                 last_pred[succ] = b;
                 block->succs[block->succ_count++] = succ;
@@ -169,7 +176,7 @@ static void check_way_in(const Module *m, const Cfg *cfg, const Block *block)
                           "a branch leads into the middle of a loop");
 }
 
-static void find_constructs(const Module *m, Cfg *cfg)
+static void find_constructs(const Module *m, Cfg *cfg, Node *const *order)
 {
     uint32_t open = NO_BLOCK;
     for (uint32_t b = 0; b < cfg->structured_count; b++) {
@@ -185,7 +192,7 @@ static void find_constructs(const Module *m, Cfg *cfg)
             cfg->depth = block->depth > cfg->depth ? block->depth : cfg->depth;
             check_way_in(m, cfg, block);
         }
-        Id merge = merge_of(m, block->label);
+        Id merge = order[b]->merge_inst;
         if (merge) {
             open_construct(m, cfg, b, merge);
             open = b;
@@ -200,10 +207,11 @@ static void find_constructs(const Module *m, Cfg *cfg)
 void cfg_build(Module *m, Function *function)
 {
     ArenaMark mark = m->temp->top;
-    Cfg *cfg = reserve(m, function, prepare_labels(m, function));
-    cfg->structured_count = cfg->count > 1 ? order_labels(m, &function->labels) : 1;
+    Node *nodes = ARENA_ARRAY(m->temp, Node, function->labels.count);
+    Cfg *cfg = reserve(m, function, gather_nodes(m, function, nodes));
+    Node **order = order_nodes(m, cfg, nodes);
     for (uint32_t b = 0; b < cfg->count; b++) {
-        Id label = function->labels.items[b];
+        Id label = function->labels.items[b] = order[b]->label;
         m->position[label] = b;
         cfg->blocks[b] = (Block){.label = label,
                                  .merge = NO_BLOCK,
@@ -214,8 +222,8 @@ void cfg_build(Module *m, Function *function)
                                  .idom = NO_BLOCK,
                                  .dom_first = NO_BLOCK};
     }
-    link_edges(m, cfg);
-    find_constructs(m, cfg);
+    link_edges(m, cfg, order);
+    find_constructs(m, cfg, order);
     function->cfg_current = true;
     arena_release(m->temp, mark);
 }
