@@ -9,7 +9,7 @@ enum { PAGE_BITS = 8, PAGE_SIZE = 1 << PAGE_BITS };
 /* From the module's ids to ours. Ids beyond what its size explains go to pages that are made on
  * first use, so sparse ids cost little. */
 typedef struct IdMap {
-    Id *dense;
+    Id *dense; /* for ids from 1 */
     uint32_t dense_count;
     Id **pages;
     uint32_t *source_ids;
@@ -19,7 +19,8 @@ typedef struct IdMap {
 static IdMap id_map_create(Module *m)
 {
     uint32_t bound = m->header[3];
-    uint32_t dense_count = bound < m->word_count ? bound : m->word_count;
+    uint32_t last_id = bound ? bound - 1 : 0;
+    uint32_t dense_count = last_id < m->word_count ? last_id : m->word_count;
     return (IdMap){.dense = ARENA_ZEROED(m->temp, Id, dense_count),
                    .dense_count = dense_count,
                    .pages = ARENA_ZEROED(m->temp, Id *, (bound >> PAGE_BITS) + 1),
@@ -38,8 +39,9 @@ static Id *sparse_slot(const Module *m, Id **pages, Id user, uint32_t source_id)
 
 static inline Id *id_map_slot(const Module *m, const IdMap *map, Id user, uint32_t source_id)
 {
-    bool is_dense = source_id && source_id < map->dense_count;
-    return is_dense ? &map->dense[source_id] : sparse_slot(m, map->pages, user, source_id);
+    uint32_t index = source_id - 1; /* 0 wraps round, and is rejected with the sparse ones */
+    return index < map->dense_count ? &map->dense[index]
+                                    : sparse_slot(m, map->pages, user, source_id);
 }
 
 static uint32_t case_value_words(const Module *m, const IdMap *map, Id id)
@@ -65,29 +67,29 @@ static inline Inst *create_record(Module *m, const IdMap *map, Id id, uint32_t *
     uint32_t length = words[0] >> 16;
     if (op >= grammar_op_limit || !(grammar_ops[op].flags & OP_REVIEWED))
         review_value(m, GRAMMAR_OPCODE, op);
-    OpInfo info = grammar_ops[op];
-    uint32_t leading = 1 + (info.flags & OP_HAS_TYPE) + ((info.flags & OP_HAS_RESULT) != 0);
-    if (length < leading + info.required)
+    const OpInfo *info = &grammar_ops[op];
+    uint32_t leading = 1 + (info->flags & OP_HAS_TYPE) + ((info->flags & OP_HAS_RESULT) != 0);
+    if (length < leading + info->required)
         module_reject(m, id, "%s has too few operands", grammar_op_name(op));
 
     Inst *inst = inst_at(m, id);
     *inst = (Inst){.op = op,
                    .count = length - leading,
-                   .id_end = info.id_end,
-                   .holes = info.holes,
+                   .id_end = info->id_end,
+                   .holes = info->holes,
                    .args = words + leading,
                    .next = id,
                    .prev = id};
-    if (info.flags & OP_HAS_TYPE) {
+    if (info->flags & OP_HAS_TYPE) {
         inst->type = *id_map_slot(m, map, id, words[1]);
         if (info_of(m, inst->type)->kind != KIND_TYPE)
             module_reject(m, id, "the result type of %s is not a type", grammar_op_name(op));
     }
     if (op == SpvOpSwitch)
         read_switch(m, id, case_value_words(m, map, id));
-    else if (length - leading != info.fixed || op == SpvOpSpecConstantOp)
+    else if (length - leading != info->fixed || op == SpvOpSpecConstantOp)
         read_loose_operands(m, map, id);
-    if (info.kind <= KIND_ENTRY)
+    if (info->kind <= KIND_ENTRY)
         review_declaration(m, id);
     return inst;
 }
@@ -96,13 +98,9 @@ static inline Inst *create_record(Module *m, const IdMap *map, Id id, uint32_t *
 static inline void translate_args(Module *m, IdMap *map, const Layout *layout, Id id,
                                   const Inst *inst)
 {
-    Id foreign_start = layout->first_function;
-    uint32_t foreign_count = !foreign_start     ? 0
-                             : layout->function ? layout->function->id + 1 - foreign_start
-                                                : id - foreign_start;
     FOR_ID_ARGS (arg, inst) {
         Id target = *id_map_slot(m, map, id, *arg);
-        if (!target || target - foreign_start < foreign_count) {
+        if (!target || target - layout->first_function < layout->foreign_count) {
             list_push(m->temp, &map->postponed, id);
             list_push(m->temp, &map->postponed, arg - inst->args);
             list_push(m->temp, &map->postponed, *arg);

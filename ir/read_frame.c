@@ -61,8 +61,10 @@ static void count_instructions(Arena *arena, Frame *frame)
             REJECT("cut short: %s needs %u words but %u are left, at word %u", grammar_op_name(op),
                    length, frame->word_count - offset, offset);
         frame->instruction_count++;
-        frame->function_count += op == SpvOpFunction;
-        frame->has_lines |= op == SpvOpLine || op == SpvOpNoLine;
+        if (op == SpvOpFunction)
+            frame->function_count++;
+        else if (op == SpvOpLine || op == SpvOpNoLine)
+            frame->has_lines = true;
         offset += length;
     }
 }

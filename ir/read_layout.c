@@ -57,6 +57,7 @@ static void place_outside_functions(Module *m, Layout *layout, Id id)
         *layout->function = (Function){.id = id};
         if (!layout->first_function)
             layout->first_function = id;
+        layout->foreign_count = id + 1 - layout->first_function;
     } else if (layout->first_function) {
         if (!is_debug_instruction(m, id))
             reject_place(m, id);
@@ -92,8 +93,8 @@ static void end_function(Module *m, Layout *layout, Id id)
         module_reject(m, id, "a function has no body");
     function->end = id;
     m->insts[id].owner = function->id;
-
     layout->function = NULL;
+    layout->foreign_count = m->count;
 }
 
 static void place_between_blocks(Module *m, Layout *layout, Id id)

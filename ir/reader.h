@@ -33,6 +33,7 @@ typedef struct Layout {
     Id line;
     bool line_is_fresh;
     Id first_function;
+    uint32_t foreign_count; /* of the ids from there on that belong to other functions */
 } Layout;
 
 /* Links instruction `id` into its section, function or block. */

@@ -6,6 +6,7 @@ typedef struct Writer {
     uint32_t *start;
     uint32_t *out;
     uint32_t *limit;
+    uint32_t *numbers; /* by id, in the output; 0 until it is first mentioned */
     uint32_t bound;
     uint32_t undefined; /* ids that were mentioned and not yet defined */
     Id line;            /* in force at `out` */
@@ -24,17 +25,17 @@ static uint32_t assign_number(Writer *w, Id id)
 {
     const Module *m = w->m;
     Id actual = resolve(m, id);
-    if (!m->scratch[actual]) {
+    if (!w->numbers[actual]) {
         bool keep = w->mode != WRITE_COMPACT_IDS && actual < m->read_count && m->source_ids[actual];
-        m->scratch[actual] = keep ? m->source_ids[actual] : w->bound++;
+        w->numbers[actual] = keep ? m->source_ids[actual] : w->bound++;
         w->undefined++;
     }
-    return m->scratch[id] = m->scratch[actual];
+    return w->numbers[id] = w->numbers[actual];
 }
 
 static inline uint32_t number(Writer *w, Id id)
 {
-    uint32_t known = w->m->scratch[id];
+    uint32_t known = w->numbers[id];
     return known ? known : assign_number(w, id);
 }
 
@@ -61,32 +62,31 @@ static void interleave(const Inst *inst, uint32_t *args, const uint32_t *gathere
     }
 }
 
-static void write_words(Writer *w, Id id)
+/* Inlined into the loops below, which spares each instruction a call. */
+__attribute__((always_inline)) static inline void write_words(Writer *w, Id id)
 {
-    const Inst *inst = inst_at(w->m, id);
-    uint32_t count = inst->count;
-    if ((size_t)(w->limit - w->out) < 2 * count + 3)
-        grow(w, 2 * count + 3);
+    const Inst inst = w->m->insts[id];
+    if (w->limit - w->out < 2 * inst.count + 3)
+        grow(w, 2 * inst.count + 3);
 
     uint32_t *first = w->out;
     uint32_t *out = first + 1;
-    if (inst->type)
-        *out++ = number(w, inst->type);
-    if (grammar_ops[inst->op].flags & OP_HAS_RESULT) {
+    if (inst.type)
+        *out++ = number(w, inst.type);
+    if (grammar_ops[inst.op].flags & OP_HAS_RESULT) {
         *out++ = number(w, id);
         w->undefined--;
     }
-    uint32_t i = 0;
-    for (uint32_t holes = inst->holes; i < inst->id_end; i++, holes >>= 1)
-        out[i] = holes & 1 ? inst->args[i] : number(w, inst->args[i]);
-    for (; i < count; i++)
-        out[i] = inst->args[i];
-    w->out = out + count;
-    *first = (uint32_t)(w->out - first) << 16 | inst->op;
+    size_t i = 0;
+    for (uint32_t holes = inst.holes; i < inst.id_end; i++, holes >>= 1)
+        out[i] = holes & 1 ? inst.args[i] : number(w, inst.args[i]);
+    for (; i < inst.count; i++)
+        out[i] = inst.args[i];
+    w->out = out + inst.count;
+    *first = (uint32_t)(w->out - first) << 16 | inst.op;
 
-    if (inst->op == SpvOpSwitch || inst->op == SpvOpEntryPoint ||
-        inst->op == SpvOpGroupMemberDecorate)
-        interleave(inst, out, memcpy(w->out, out, count * sizeof *out));
+    if (inst.op == SpvOpSwitch || inst.op == SpvOpEntryPoint || inst.op == SpvOpGroupMemberDecorate)
+        interleave(inst_at(w->m, id), out, memcpy(w->out, out, inst.count * sizeof *out));
 }
 
 /* A line, and the lines right before it that it overrode. Those had consecutive ids. */
@@ -123,17 +123,16 @@ static void write_line_of(Writer *w, Id id)
     w->line = line;
 }
 
-static inline void write_inst(Writer *w, Id id)
-{
-    if (w->m->lines)
-        write_line_of(w, id);
-    write_words(w, id);
-}
-
+/* A label, OpFunction or OpFunctionEnd, and what it heads. */
 static void write_ring(Writer *w, Id head)
 {
-    FOR_RING (id, w->m, head)
-        write_inst(w, id);
+    Id id = head;
+    do {
+        if (w->m->lines)
+            write_line_of(w, id);
+        write_words(w, id);
+        id = w->m->insts[id].next;
+    } while (id != head);
 }
 
 /* Names, decorations and forward pointers do not keep their target alive, and go with it. */
@@ -146,19 +145,27 @@ static bool is_orphan(const Module *m, Id id)
     return has_target && !is_present(m, inst->args[0]);
 }
 
+static void write_section(Writer *w, Id section)
+{
+    FOR_RING (id, w->m, section) {
+        if (is_orphan(w->m, id))
+            continue;
+        if (w->m->lines)
+            write_line_of(w, id);
+        write_words(w, id);
+    }
+}
+
 static void write_function(Writer *w, const Function *function)
 {
-    write_inst(w, function->id);
     write_ring(w, function->id);
     for (uint32_t i = 0; i < function->labels.count; i++) {
         Id label = function->labels.items[i];
         if (op_of(w->m, label) == SpvOpLabel) {
-            write_inst(w, label);
             write_ring(w, label);
             w->line = 0;
         }
     }
-    write_inst(w, function->end);
     write_ring(w, function->end);
 }
 
@@ -179,11 +186,10 @@ Binary module_write(Module *m, WriteMode mode)
     w.out = m->header + HEADER_WORDS;
     grow(&w, 3 * (size_t)m->count);
     module_clear_scratch(m);
+    w.numbers = m->scratch;
 
     for (Id section = SECTION_PREAMBLE; section <= SECTION_GLOBALS; section++)
-        FOR_RING (id, m, section)
-            if (!is_orphan(m, id))
-                write_inst(&w, id);
+        write_section(&w, section);
     FOR_FUNCTIONS (function, m)
         write_function(&w, function);
     if (mode == WRITE_LOSSLESS && m->trailing_line)
