@@ -2,10 +2,11 @@
 
 #include "ir/decorations.h"
 
-Id copy_id(Copy *copy, Id id)
+/* The id that the copy of `id` has or will have. It is an OpNop until it is copied. */
+static inline Id copy_id(Copy *copy, Id id)
 {
     if (!copy->ids[id]) {
-        copy->ids[id] = inst_create(copy->m, SpvOpNop, 0, NO_ARGS);
+        copy->ids[id] = inst_reserve(copy->m);
         list_push(copy->m->arena, &copy->sources, id);
     }
     return copy->ids[id];

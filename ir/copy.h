@@ -17,9 +17,6 @@ typedef struct Copy {
 /* Starts `m` with everything outside functions, but for the debug section. */
 Copy copy_start(Module *m, const Module *source, Arena *arena, Arena *temp);
 
-/* The id that the copy of `id` has or will have. It is an OpNop until it is copied. */
-Id copy_id(Copy *copy, Id id);
-
 /* Copies an instruction with its decorations and line, to the end of ring `head` unless that is 0.
  */
 Id copy_instruction(Copy *copy, Id id, Id head);

@@ -27,7 +27,7 @@ static inline Id new_record(Module *m)
     return id;
 }
 
-static void assign(Module *m, Inst *inst, SpvOp op, Args args)
+static inline void assign(Module *m, Inst *inst, SpvOp op, Args args)
 {
     if (args.count > FREE_OPERANDS) {
         if (args.count > MAX_OPERANDS)
@@ -36,8 +36,9 @@ static void assign(Module *m, Inst *inst, SpvOp op, Args args)
     }
     if (args.count > inst->count || !inst->args)
         inst->args = ARENA_ARRAY(m->arena, uint32_t, args.count);
-    if (args.count)
-        memmove(inst->args, args.words, args.count * sizeof(uint32_t));
+    /* Forwards, since they may be its own later args. */
+    for (uint32_t i = 0; i < args.count; i++)
+        inst->args[i] = args.words[i];
 
     const OpInfo *info = &grammar_ops[op];
     bool ends_in_ids = args.count > info->fixed && (info->tail[0] == 'I' || info->tail[0] == 'i');
@@ -57,6 +58,13 @@ Args args_join(Module *m, Args head, Args tail)
     for (uint32_t i = 0; i < tail.count; i++)
         words[head.count + i] = tail.words[i];
     return (Args){words, head.count + tail.count};
+}
+
+Id inst_reserve(Module *m)
+{
+    Id id = new_record(m);
+    m->insts[id].args = m->insts[0].args;
+    return id;
 }
 
 Id inst_create(Module *m, SpvOp op, Id type, Args args)

@@ -22,6 +22,9 @@ static inline Args args_from(const Inst *inst, uint32_t first)
 /* `head` followed by `tail`, in temporary memory. */
 Args args_join(Module *m, Args head, Args tail);
 
+/* An id for an instruction to come, which is an OpNop until then. */
+Id inst_reserve(Module *m);
+
 /* A new instruction that is in no ring yet. Masks that bring operands are not supported. */
 Id inst_create(Module *m, SpvOp op, Id type, Args args);
 
