@@ -5,7 +5,7 @@
 enum { FIRST_SIZE = 128 };
 
 /* The slot of a match, or the empty one where it belongs. Removed globals match nothing. */
-static Id *find_slot(const Module *m, SpvOp op, Id type, Args args)
+static inline Id *find_slot(const Module *m, SpvOp op, Id type, Args args)
 {
     const InternTable *table = &m->interned;
     uint32_t index = hash_instruction(op, type, args) & table->mask;
@@ -16,7 +16,7 @@ static Id *find_slot(const Module *m, SpvOp op, Id type, Args args)
     return &table->slots[index];
 }
 
-static Id *slot_of(const Module *m, Id id)
+static inline Id *slot_of(const Module *m, Id id)
 {
     const Inst *inst = inst_at(m, id);
     return find_slot(m, inst->op, inst->type, args_from(inst, 0));

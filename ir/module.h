@@ -243,14 +243,20 @@ static inline const char *inst_string(const Inst *inst, uint32_t index)
          (function)++)                                                                             \
         if ((m)->insts[(function)->id].op == SpvOpFunction)
 
+/* Brings one id among the args of `inst` up to date, and gives it. */
+static inline Id resolve_arg(const Module *m, const Inst *inst, Id *arg)
+{
+    if (m->forward[*arg]) {
+        *arg = module_follow_forwarding(m, *arg);
+        m->settled[inst - m->insts] = false;
+    }
+    return *arg;
+}
+
 static inline void resolve_args(const Module *m, Inst *inst)
 {
-    FOR_ID_ARGS (arg, inst) {
-        if (m->forward[*arg]) {
-            *arg = module_follow_forwarding(m, *arg);
-            m->settled[inst - m->insts] = false;
-        }
-    }
+    FOR_ID_ARGS (arg, inst)
+        resolve_arg(m, inst, arg);
 }
 
 #endif

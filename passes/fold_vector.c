@@ -30,7 +30,7 @@ static bool is_builder(const Module *m, Id id)
     return builds && !has_trait(m, id, TRAIT_NON_UNIFORM | TRAIT_OTHER);
 }
 
-static Lane lane_of_scalar(const Module *m, Id scalar)
+static inline Lane lane_of_scalar(const Module *m, Id scalar)
 {
     const Inst *inst = inst_at(m, scalar);
 
@@ -42,7 +42,7 @@ static Lane lane_of_scalar(const Module *m, Id scalar)
 }
 
 /* One step back, from a lane of a builder to its operand. */
-static Lane lane_of_builder(const Module *m, Id builder, uint32_t index)
+static inline Lane lane_of_builder(const Module *m, Id builder, uint32_t index)
 {
     const Inst *inst = inst_at(m, builder);
     if (inst->op == SpvOpCompositeInsert)
@@ -85,15 +85,17 @@ static bool is_in_place(const Lane *lane, Id vector, uint32_t index)
 }
 
 /* A vector of the same type that has all the lanes in place, bar `skipped`. */
-static Id find_base(const Built *v, uint32_t skipped)
+static inline Id find_base(const Built *v, uint32_t skipped)
 {
     Id base = 0;
     for (uint32_t i = 0; i < v->count && !base; i++)
         base = i == skipped ? 0 : v->lanes[i].vector;
+    if (type_of(v->m, base) != v->type)
+        return 0;
     for (uint32_t i = 0; i < v->count; i++)
         if (i != skipped && !is_in_place(&v->lanes[i], base, i))
             return 0;
-    return type_of(v->m, base) == v->type ? base : 0;
+    return base;
 }
 
 /* As whole vectors and scalars. Gives the words that it costs, counting the extracts it needs. */

@@ -35,7 +35,7 @@ typedef struct Inliner {
     List phis; /* copies whose operands are not mapped yet */
 } Inliner;
 
-static Id mapped(const Inliner *in, Id id)
+static inline Id mapped(const Inliner *in, Id id)
 {
     Module *m = in->m;
     id = resolve(m, id);

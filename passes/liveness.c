@@ -166,7 +166,8 @@ static void trace_control(Marker *marker, Id id)
     }
 }
 
-static void trace(Marker *marker, Id id)
+/* Inlined into drain(), which spares each live instruction a call. */
+__attribute__((always_inline)) static inline void trace(Marker *marker, Id id)
 {
     Module *m = marker->m;
     Inst *inst = inst_at(m, id);

@@ -117,7 +117,11 @@ bool find_locals(Module *m, Function *function, Locals *locals)
     for (uint32_t b = 0; b < cfg->count; b++) {
         FOR_RING (id, m, cfg->blocks[b].label) {
             Inst *inst = inst_at(m, id);
-            resolve_args(m, inst);
+            uint32_t any_place = 0;
+            FOR_ID_ARGS (arg, inst)
+                any_place |= m->scratch[resolve_arg(m, inst, arg)];
+            if (!any_place)
+                continue;
             FOR_ID_ARGS (arg, inst)
                 if (m->scratch[*arg] && (arg != inst->args || !note_use(m, locals, cfg, b, id)))
                     locals->places[m->scratch[*arg]].local->promotable = false;

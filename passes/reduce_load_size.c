@@ -30,9 +30,8 @@ static bool is_sound_extract(const Module *m, Id id)
 static void note_uses(Module *m, Chains *extracts, Id id)
 {
     Inst *inst = inst_at(m, id);
-    resolve_args(m, inst);
     FOR_ID_ARGS (arg, inst) {
-        uint32_t *state = &m->scratch[*arg];
+        uint32_t *state = &m->scratch[resolve_arg(m, inst, arg)];
         if (!*state || *state == USED_WHOLE)
             continue;
         if (is_sound_extract(m, id)) {

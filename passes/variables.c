@@ -37,9 +37,8 @@ void users_collect(Module *m, Users *users, Function *function)
     for (uint32_t b = 0; b < cfg->count; b++) {
         FOR_RING (id, m, cfg->blocks[b].label) {
             Inst *inst = inst_at(m, id);
-            resolve_args(m, inst);
             FOR_ID_ARGS (arg, inst) {
-                if (!m->scratch[*arg])
+                if (!m->scratch[resolve_arg(m, inst, arg)])
                     continue;
                 users_add(m, users, *arg, id);
                 if (is_access_chain(inst->op))
