@@ -232,6 +232,7 @@ static bool is_damage_in_disguise(Round *round, int error)
     const Database *database = &round->store->database;
     switch (error) {
     case EINVAL: /* a write at an offset that no file has */
+    case EFAULT: /* or of more pages than LMDB holds */
         return true;
     case MDB_MAP_FULL: /* the map is far wider than that */
         return database_file_size(database) <= database->max_size + database->max_size / 10;
