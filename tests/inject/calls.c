@@ -191,6 +191,7 @@ SYSTEM_CALL(getsockopt, CALL_DOES_IO, (int fd, int level, int name, void *out, s
             (fd, level, name, out, size))
 SYSTEM_CALL(setsockopt, CALL_DOES_IO, (int fd, int level, int name, const void *in, socklen_t size),
             (fd, level, name, in, size))
+STAND_IN(int, posix_fallocate, CREATES, errno, (int fd, off_t at, off_t size), (fd, at, size))
 STAND_IN(off_t, lseek, CALL_DOES_IO, -1, (int fd, off_t offset, int from), (fd, offset, from))
 STAND_IN(ssize_t, pread, READS, -1, (int fd, void *out, size_t size, off_t offset),
          (fd, out, size, offset))
