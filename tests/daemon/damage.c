@@ -396,11 +396,14 @@ TCase *kills_case(void)
 TCase *damage_case(void)
 {
     TCase *tests = test_case("damage");
+    tcase_add_test(tests, a_deleted_folder_is_named_and_made_again_at_the_next_start);
+    if (TEST_UNDER_TSAN) {
+        return tests; /* the others mount a disk of their own */
+    }
     tcase_add_loop_test(tests, flipped_bits_give_no_wrong_answer_and_no_lasting_fault, 0,
                         (QUICK_FLIPS > 0) * (test_is_torture() ? TORTURE_TESTS : 1));
     tcase_add_loop_test(tests, a_file_cut_while_in_use_is_set_aside_by_a_restart, 0, 2);
     tcase_add_test(tests, a_full_disk_is_named_and_loses_nothing);
     tcase_add_test(tests, a_read_only_folder_is_named);
-    tcase_add_test(tests, a_deleted_folder_is_named_and_made_again_at_the_next_start);
     return tests;
 }

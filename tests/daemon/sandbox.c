@@ -197,7 +197,9 @@ END_TEST
 TCase *sandbox_case(void)
 {
     TCase *tests = test_case("sandbox");
-    tcase_add_test(tests, filter_bites);
+    if (!TEST_UNDER_TSAN) { /* whose own thread outlives the one that is killed */
+        tcase_add_test(tests, filter_bites);
+    }
     tcase_add_test(tests, real_worker_is_confined);
     tcase_add_test(tests, kernel_that_refuses_filters_is_reported);
     tcase_add_loop_test(tests, misbehaving_pass_costs_only_its_own_request, 0, TEST_COUNT(faults));

@@ -147,7 +147,7 @@ START_TEST(nothing_is_left_after_the_instance)
     }
     ck_assert_int_lt(grew, LAUNCHES / 2);
     ck_assert_uint_eq(count_files("/proc/self/fd/*"), descriptors);
-    ck_assert_uint_eq(count_files("/proc/self/task/*"), 1);
+    ck_assert_uint_eq(count_files("/proc/self/task/*"), 1 + TEST_UNDER_TSAN);
     ck_assert(!kept || dlclose(kept) == 0);
 }
 END_TEST
@@ -237,7 +237,8 @@ START_TEST(it_needs_only_libc_and_exports_one_function)
         name = strchr(name, '[');
         bool allowed = !strncmp(name, "[libc.so", 8);
 #ifdef SPVCACHE_CHECKED
-        allowed |= !strncmp(name, "[libasan", 8) || !strncmp(name, "[libubsan", 9);
+        allowed |= !strncmp(name, "[libasan", 8) || !strncmp(name, "[libubsan", 9) ||
+                   !strncmp(name, "[libtsan", 8);
 #endif
         ck_assert_msg(allowed, "needs %.30s", name);
     }

@@ -19,6 +19,13 @@
 #define ck_assert_contains(text, part)                                                             \
     ck_assert_msg(test_contains(text, part), "no \"%s\" in: %.2000s", part, text)
 
+/* TSan has a thread of its own in each process, which rules out a new user namespace. */
+#ifdef __SANITIZE_THREAD__
+enum { TEST_UNDER_TSAN = true };
+#else
+enum { TEST_UNDER_TSAN = false };
+#endif
+
 /* Aligned for any type and followed by a zero byte, so it serves as words or as a string. */
 typedef struct TestBytes {
     char *data;
