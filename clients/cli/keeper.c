@@ -55,7 +55,13 @@ static void drop_descriptors(int news)
 static bool daemon_needs(const char *variable)
 {
     static const char *const starts[] = {
-        "HOME=", "PATH=", "XDG_CACHE_HOME=", "SPVCACHE_DIR=", "SPVCACHE_SOCKET="};
+        "HOME=",
+        "PATH=",
+        "XDG_CACHE_HOME=",
+        "SPVCACHE_DIR=",
+        "SPVCACHE_SOCKET=",
+        "SPVCACHE_MAX_SIZE=",
+    };
     for (size_t i = 0; i < sizeof starts / sizeof starts[0]; i++)
         if (strncmp(variable, starts[i], strlen(starts[i])) == 0)
             return true;

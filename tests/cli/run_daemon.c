@@ -64,11 +64,13 @@ START_TEST(a_daemon_that_cannot_start_costs_a_warning)
 START_TEST(the_daemon_has_nothing_of_the_game)
 {
     /* `cat` would wait for as long as anything had the pipe. */
-    assert_prints("SteamAppId=7 LD_LIBRARY_PATH=/runtime spvcache run LD_PRELOAD=libm.so.6 "
+    assert_prints("export SPVCACHE_MAX_SIZE=4G;"
+                  "SteamAppId=7 LD_LIBRARY_PATH=/runtime spvcache run LD_PRELOAD=libm.so.6 "
                   "printenv SteamAppId LD_LIBRARY_PATH LD_PRELOAD 2>/dev/null 7>&1 | cat",
                   "7\n/runtime\nlibm.so.6\n");
     assert_prints(DAEMON_ID "cut -z -d= -f1 /proc/$(daemon)/environ | LC_ALL=C sort -z | xargs -0",
-                  "HOME PATH SPVCACHE_DIR SPVCACHE_SOCKET XDG_CACHE_HOME\n");
+                  "HOME PATH SPVCACHE_DIR SPVCACHE_MAX_SIZE SPVCACHE_SOCKET XDG_CACHE_HOME\n");
+    ck_assert_int_eq(statistic("max_bytes"), 4L << 30);
 }
 
 START_TEST(a_subreaper_is_not_kept_waiting)
