@@ -4,15 +4,13 @@
 #include "clients/cli/alloc.h"
 #include "clients/cli/progress.h"
 
-void local_process(void *context, Task *task)
+static void run_optimizer(Task *task, const OptimizeOptions *options)
 {
-    (void)context;
     if (!task->optimizer)
         task->optimizer = alloc_checked(optimizer_create());
-    OptimizeOptions options = options_for_optimizer(task->options, &task->values);
     OptimizeResult result;
     double started = progress_clock();
-    optimize(task->optimizer, task->input.bytes, task->input.size, &options, &result);
+    optimize(task->optimizer, task->input.bytes, task->input.size, options, &result);
     task->output = result.code;
     task->outcome = (Outcome){
         .status = result.status,
@@ -21,4 +19,18 @@ void local_process(void *context, Task *task)
         .out_bytes = result.size,
         .fallback = result.fallback,
     };
+}
+
+void local_process(void *context, Task *task)
+{
+    (void)context;
+    OptimizeOptions options = options_for_optimizer(task->options, &task->values);
+    run_optimizer(task, &options);
+}
+
+void local_check(Task *task)
+{
+    OptimizeOptions options = options_for_optimizer(task->options, &task->values);
+    options.passes = "compact-ids"; /* which the writer does; an empty list would mean all */
+    run_optimizer(task, &options);
 }

@@ -7,4 +7,7 @@
 /* A Processor's function. It needs no context. */
 void local_process(void *context, Task *task);
 
+/* Finds out whether the task is invalid, without running a pass. */
+void local_check(Task *task);
+
 #endif

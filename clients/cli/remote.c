@@ -46,10 +46,13 @@ bool remote_reach(Remote *remote)
     return find_daemon(remote, 0) != 0;
 }
 
-/* The original stands in for the result, unless it is no module at all. */
+/*
+ * The original stands in for the result, unless it is no module at all. The passes must not run
+ * here, with no deadline: one that hangs or crashes may be the very reason for the silence.
+ */
 static void do_without_daemon(Task *task, const char *reason)
 {
-    local_process(NULL, task);
+    local_check(task);
     if (task->outcome.status == OPTIMIZE_INVALID)
         return;
     free(task->outcome.reason);

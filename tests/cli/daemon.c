@@ -114,6 +114,18 @@ START_TEST(with_no_daemon_to_be_had_get_gives_originals_and_says_so_once)
     shell(0, "SPVCACHE_SOCKET=$PWD/a.spv spvcache get a.spv -o b.spv");
 }
 
+/* The broken build's if-conversion dies of this value. */
+START_TEST(with_no_daemon_get_runs_no_pass_but_still_names_bad_options)
+{
+    const char *get =
+        "SPVCACHE_SOCKET=$PWD/a.spv $SPVCACHE_BUILD/tests/broken/spvcache get " VARIANTS
+        " -o b.spv";
+    shell(128 + SIGSEGV, "ulimit -c 0; $SPVCACHE_BUILD/tests/broken/spvcache opt " VARIANTS
+                         " -o b.spv --spec 2=0x0DEAD001");
+    shell(0, test_format("%s --spec 2=0x0DEAD001; cmp b.spv " VARIANTS, get));
+    ck_assert_contains(shell(1, test_format("%s --entry other", get)).err.data, "no entry point");
+}
+
 START_TEST(a_frozen_daemon_is_given_up_on)
 {
     const char *socket_path = test_temp_path("socket");
@@ -251,6 +263,7 @@ TCase *daemon_case(void)
     tcase_add_test(tests, many_clients_start_one_daemon);
     tcase_add_test(tests, the_daemon_beside_the_command_comes_before_path);
     tcase_add_test(tests, with_no_daemon_to_be_had_get_gives_originals_and_says_so_once);
+    tcase_add_test(tests, with_no_daemon_get_runs_no_pass_but_still_names_bad_options);
     tcase_add_test(tests, a_frozen_daemon_is_given_up_on);
     tcase_add_test(tests, a_daemon_killed_during_a_run_is_replaced);
     tcase_add_test(tests, a_socket_path_may_be_longer_than_an_address);
