@@ -101,11 +101,12 @@ void clashes_resolve(JobList *list)
                      alloc_array(count, sizeof(Claim)), NULL, NULL};
     for (size_t i = 0; i < count; i++) {
         const Job *job = &list->jobs[i];
-        /* A job without a readable input writes nothing, and so stands in nobody's way. */
-        if (job->output && access(job->input, R_OK) == 0) {
-            stake(&claims.readers, &claims.reads[i], job, job->input);
+        if (!job->output || access(job->input, F_OK) != 0)
+            continue;
+        stake(&claims.readers, &claims.reads[i], job, job->input);
+        /* A job without a readable input writes nothing, and so takes nobody's output. */
+        if (access(job->input, R_OK) == 0)
             stake(&claims.writers, &claims.writes[i], job, job->output);
-        }
     }
     bool *repeats = alloc_array(count, sizeof *repeats);
     for (size_t i = 0; i < count; i++)

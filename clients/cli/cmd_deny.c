@@ -3,6 +3,7 @@
 #include "clients/cli/command.h"
 #include "clients/cli/daemon.h"
 #include "clients/cli/deny_report.h"
+#include "clients/cli/interrupts.h"
 #include "clients/cli/output.h"
 #include "clients/cli/path.h"
 #include "clients/cli/text.h"
@@ -268,6 +269,7 @@ static ExitStatus run(const Options *options)
         fputs("Try 'spvcache deny --help'.\n", stderr);
         return EXIT_USAGE;
     }
+    interrupts_install();
     Session session = {options, action->verb, .client = daemon_open_client(DAEMON_PATIENT_MS)};
     bool done = action->run(&session);
     spvcache_close(session.client);

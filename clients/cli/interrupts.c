@@ -7,11 +7,22 @@
 #include <stddef.h>
 #include <unistd.h>
 
-enum { MOST_ACTIONS = 4 };
+enum { MOST_ACTIONS = 4, STATUS_SIGNALLED = 128 };
 
 static void (*volatile actions[MOST_ACTIONS])(void);
 static atomic_int holders;
 static atomic_int pending_signal;
+
+static _Noreturn void die_of(int number)
+{
+    sigset_t one;
+    sigemptyset(&one);
+    sigaddset(&one, number);
+    signal(number, SIG_DFL);
+    pthread_sigmask(SIG_UNBLOCK, &one, NULL);
+    raise(number);
+    _exit(STATUS_SIGNALLED + number); /* a container's first process cannot die of a signal */
+}
 
 static void end_if_due(void)
 {
@@ -20,8 +31,7 @@ static void end_if_due(void)
         atomic_fetch_add(&holders, 1); /* a second signal must not cut the actions short */
         for (size_t i = 0; i < MOST_ACTIONS && actions[i]; i++)
             actions[i]();
-        signal(number, SIG_DFL);
-        kill(getpid(), number);
+        die_of(number);
     }
 }
 

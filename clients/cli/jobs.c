@@ -3,6 +3,7 @@
 
 #include "clients/cli/alloc.h"
 #include "clients/cli/input.h"
+#include "clients/cli/output.h"
 #include "clients/cli/path.h"
 
 #include <errno.h>
@@ -55,6 +56,9 @@ static bool should_enter(const Walk *walk, const char *folder)
 
 static bool is_input(const Walk *walk, const FTSENT *entry)
 {
+    /* Half a result, of a run that was killed or is still going. */
+    if (output_is_temporary(entry->fts_name) && !input_has_module_name(entry->fts_name))
+        return false;
     if (entry->fts_info == FTS_F)
         return input_has_module_name(entry->fts_path) || input_has_magic(entry->fts_path) ||
                (walk->is_wanted && walk->is_wanted(entry->fts_path));
@@ -74,7 +78,9 @@ static void visit(const Walk *walk, FTS *tree, FTSENT *entry)
         break;
     case FTS_DNR:
     case FTS_ERR:
-        add_unreadable(walk->list, entry->fts_path, entry->fts_errno);
+    case FTS_NS: /* perhaps a whole folder of shaders, unless it has just gone */
+        if (entry->fts_errno != ENOENT)
+            add_unreadable(walk->list, entry->fts_path, entry->fts_errno);
         break;
     default:
         if (is_input(walk, entry))

@@ -49,7 +49,10 @@ JsonLine json_begin(FILE *stream)
 void json_end(JsonLine *line)
 {
     fputs("}\n", line->stream);
-    fflush(line->stream);
+    if (line->stream == stdout)
+        text_flush_output();
+    else
+        fflush(line->stream);
 }
 
 void json_string(JsonLine *line, const char *key, const char *value)

@@ -14,6 +14,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#define TEMPORARY_PREFIX ".spvcache-"
+
 enum { MAX_LINKS = 40 };
 
 static bool is_link(const char *path)
@@ -35,6 +37,11 @@ bool output_is_stream(const char *path)
 {
     struct stat status;
     return output_is_standard(path) || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+}
+
+bool output_is_temporary(const char *name)
+{
+    return strncmp(name, TEMPORARY_PREFIX, strlen(TEMPORARY_PREFIX)) == 0;
 }
 
 int output_make_folder(const char *path)
@@ -108,7 +115,7 @@ static int create_beside(const char *path, char **temporary)
     static atomic_uint serial;
     for (;;) {
         char name[48];
-        snprintf(name, sizeof name, OUTPUT_TEMPORARY_PREFIX "%d-%u", (int)getpid(),
+        snprintf(name, sizeof name, TEMPORARY_PREFIX "%d-%u", (int)getpid(),
                  atomic_fetch_add(&serial, 1));
         free(*temporary);
         *temporary = path_sibling(path, name);
@@ -116,6 +123,14 @@ static int create_beside(const char *path, char **temporary)
         if (fd >= 0 || errno != EEXIST)
             return fd;
     }
+}
+
+/* Only root may give a file away, and others may choose only among their groups. */
+static void keep_access(int fd, const struct stat *old)
+{
+    fchmod(fd, old->st_mode & ACCESSPERMS);
+    if (fchown(fd, old->st_uid, old->st_gid) != 0)
+        (void)!fchown(fd, (uid_t)-1, old->st_gid);
 }
 
 /* `old` describes the file that is there now, or is NULL. */
@@ -126,7 +141,7 @@ static int replace(const char *path, const struct stat *old, const struct iovec 
     interrupts_hold();
     int fd = create_beside(path, &temporary);
     if (fd >= 0 && old)
-        fchmod(fd, old->st_mode & ACCESSPERMS);
+        keep_access(fd, old);
     int error = write_and_close(fd, parts, count);
     if (error == 0 && rename(temporary, path) != 0)
         error = errno;

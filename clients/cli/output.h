@@ -6,8 +6,8 @@
 #include <stddef.h>
 #include <sys/uio.h>
 
-/* Starts the name that a file has while it is being written. */
-#define OUTPUT_TEMPORARY_PREFIX ".spvcache-"
+/* True for the name that a file has while it is being written. */
+bool output_is_temporary(const char *name);
 
 /* True for "-" and for links, such as /dev/stdout, to where standard output goes. */
 bool output_is_standard(const char *path);
@@ -19,8 +19,9 @@ bool output_is_stream(const char *path);
 int output_make_folder(const char *path);
 
 /*
- * A regular file is replaced whole or not at all, and keeps its permissions and the links to it.
- * Devices and pipes are written to as they are. Safe from several threads.
+ * A regular file is replaced whole or not at all, and keeps its permissions, its owner if that is
+ * allowed, and the symbolic links to it. Devices and pipes are written to as they are. Safe from
+ * several threads.
  */
 int output_write(const char *path, const void *bytes, size_t size);
 int output_write_parts(const char *path, const struct iovec *parts, size_t count);

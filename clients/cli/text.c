@@ -3,6 +3,7 @@
 
 #include "clients/cli/alloc.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -61,6 +62,16 @@ bool text_complain(const char *format, ...)
     funlockfile(stderr);
     free(message);
     return false;
+}
+
+/* A stream remembers that it failed, but not why. */
+int text_flush_output(void)
+{
+    static int first_error;
+    errno = EIO;
+    if ((fflush(stdout) != 0 || ferror(stdout)) && first_error == 0)
+        first_error = errno;
+    return first_error;
 }
 
 char *text_quote(const char *word)

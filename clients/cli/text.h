@@ -27,6 +27,9 @@ void text_write(FILE *stream, const char *text);
  */
 __attribute__((format(printf, 1, 2))) bool text_complain(const char *format, ...);
 
+/* Flushes standard output. Returns 0, or the errno value of its first failure in this run. */
+int text_flush_output(void);
+
 /* The word as a shell reads it, quoted if need be. The caller frees it. */
 char *text_quote(const char *word);
 

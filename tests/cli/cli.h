@@ -11,6 +11,9 @@ extern TestBytes optimized;
 /* In a script: the path of variants.comp, compiled. */
 #define VARIANTS "$SPVCACHE_BUILD/tests/variants.spv"
 
+/* In a script, before a command: file permissions then bind it, even if it is root's. */
+#define UNPRIVILEGED "unshare --user "
+
 TCase *cli_case(const char *name);
 TCase *cli_daemon_case(const char *name); /* each test starts with no daemon */
 

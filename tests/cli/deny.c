@@ -124,6 +124,14 @@ START_TEST(an_older_daemon_is_named)
     close(listener);
 }
 
+START_TEST(an_original_is_written_whole_or_not_at_all)
+{
+    TestRun run = shell(1, "spvcache deny add a.spv;"
+                           "(ulimit -f 0; spvcache deny get a.spv -o b.spv 2>&1) | cat");
+    ck_assert_contains(run.out.data, "cannot write b.spv: File too large");
+    assert_files(".", "a.spv ");
+}
+
 TCase *deny_case(void)
 {
     TCase *tests = cli_daemon_case("deny");
@@ -134,5 +142,6 @@ TCase *deny_case(void)
     tcase_add_test(tests, the_list_is_bounded);
     tcase_add_test(tests, a_newer_format_denies_and_is_left_intact);
     tcase_add_test(tests, an_older_daemon_is_named);
+    tcase_add_test(tests, an_original_is_written_whole_or_not_at_all);
     return tests;
 }

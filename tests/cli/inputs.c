@@ -58,6 +58,20 @@ START_TEST(a_folder_without_shaders_gets_a_warning)
     ck_assert_contains(shell(0, "mkdir in; spvcache opt in --out-dir out").err.data, "no SPIR-V");
 }
 
+START_TEST(a_folder_that_cannot_be_searched_is_an_error)
+{
+    TestRun run = shell(
+        1, "mkdir -p in/sub; cp a.spv in/sub; chmod 400 in; trap 'chmod 700 in' 0;" UNPRIVILEGED
+           "spvcache opt in --out-dir out");
+    ck_assert_contains(run.err.data, "in/sub: cannot read: Permission denied");
+}
+
+START_TEST(the_unfinished_output_of_another_run_is_not_input)
+{
+    shell(0, "head -c 100 a.spv >.spvcache-7-0; spvcache opt . --out-dir out");
+    assert_files("out", "a.spv ");
+}
+
 TCase *inputs_case(void)
 {
     TCase *tests = cli_case("inputs");
@@ -67,5 +81,7 @@ TCase *inputs_case(void)
     tcase_add_test(tests, bad_files_are_named_and_the_rest_is_done);
     tcase_add_test(tests, pipes_are_read_to_their_end_or_the_limit);
     tcase_add_test(tests, a_folder_without_shaders_gets_a_warning);
+    tcase_add_test(tests, a_folder_that_cannot_be_searched_is_an_error);
+    tcase_add_test(tests, the_unfinished_output_of_another_run_is_not_input);
     return tests;
 }

@@ -42,6 +42,8 @@ START_TEST(a_failure_leaves_the_old_output_and_nothing_else)
     ck_assert_contains(shell(1, "spvcache opt a.spv --out-dir out").err.data, "Not a directory");
     ck_assert_contains(shell(1, "spvcache opt a.spv -o - >/dev/full").err.data, "No space");
     ck_assert_contains(shell(1, "spvcache --help >/dev/full").err.data, "standard output");
+    run = shell(1, "spvcache opt a.spv -o /dev/null --json >/dev/full");
+    ck_assert_contains(run.err.data, "standard output: No space");
     assert_holds("out", sample);
     assert_files(".", "a.spv out ");
 }
@@ -73,6 +75,9 @@ START_TEST(an_output_never_replaces_another_input)
                        "in/in/000.spv: its output would replace the input in/000.spv");
     assert_holds("in/000.spv", sample);
     assert_holds("000.spv", optimized);
+
+    shell(1, "chmod 200 in/000.spv;" UNPRIVILEGED "spvcache opt in --out-dir .");
+    shell(0, "chmod 600 in/000.spv; cmp in/000.spv a.spv");
 }
 
 START_TEST(parallel_runs_match_a_serial_one)
@@ -103,6 +108,31 @@ START_TEST(an_interrupted_run_leaves_only_whole_files)
     }
 }
 
+/* While the command waits for its pipe, that would have the number of a closed stream. */
+START_TEST(no_file_takes_the_place_of_a_closed_stream)
+{
+    shell(0, "mkfifo late; spvcache opt late -o b.spv <&- >&- 2>&- & exec 3>late;"
+             "until readlink /proc/$!/fd/* | grep late >/dev/null; do sleep 0.01; done;"
+             "readlink /proc/$!/fd/[012] >streams; cat a.spv >&3; exec 3>&-; wait $!");
+    ck_assert_str_eq(test_read_file("streams").data, "/\n/\n/\n");
+    assert_holds("b.spv", optimized);
+    ck_assert_contains(shell(1, "spvcache opt a.spv -o - >&-").err.data, "Bad file descriptor");
+}
+
+START_TEST(a_signal_ends_the_first_process_of_a_container)
+{
+    shell(128 + SIGTERM, "mkfifo late; unshare -r --pid --kill-child spvcache opt late -o b.spv &"
+                         "exec 3>late; kill $(</proc/$!/task/$!/children); wait $!");
+    assert_files(".", "a.spv late ");
+}
+
+/* Root can give the file to anybody; another user, to the last of their groups. */
+START_TEST(a_replaced_file_keeps_its_owner)
+{
+    shell(0, "chown 1:1 a.spv || chgrp $(id -G | sed 's/.* //') a.spv; stat -c %u:%g a.spv >owner;"
+             "spvcache opt a.spv -o a.spv; stat -c %u:%g a.spv | cmp - owner");
+}
+
 TCase *outputs_case(void)
 {
     TCase *tests = cli_case("outputs");
@@ -115,5 +145,8 @@ TCase *outputs_case(void)
     tcase_add_test(tests, an_output_never_replaces_another_input);
     tcase_add_test(tests, parallel_runs_match_a_serial_one);
     tcase_add_test(tests, an_interrupted_run_leaves_only_whole_files);
+    tcase_add_test(tests, no_file_takes_the_place_of_a_closed_stream);
+    tcase_add_test(tests, a_signal_ends_the_first_process_of_a_container);
+    tcase_add_test(tests, a_replaced_file_keeps_its_owner);
     return tests;
 }

@@ -187,8 +187,7 @@ int marks_write(const Source *source, const Options *options, const WarmUpState 
 static bool is_ours(const char *name)
 {
     const char *suffix = strrchr(name, '.');
-    return (suffix && strcmp(suffix, SUFFIX) == 0) ||
-           strncmp(name, OUTPUT_TEMPORARY_PREFIX, strlen(OUTPUT_TEMPORARY_PREFIX)) == 0;
+    return (suffix && strcmp(suffix, SUFFIX) == 0) || output_is_temporary(name);
 }
 
 void marks_prune(unsigned days)
