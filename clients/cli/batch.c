@@ -35,12 +35,20 @@ static char *write_result(const Job *job, const Task *task)
     return error ? alloc_format("cannot write %s: %s", job->output, strerror(error)) : NULL;
 }
 
+static char *read_input(const Job *job, Input *input)
+{
+    const Input *kept = &job->kept;
+    if (!kept->bytes)
+        return input_read(job->input, input);
+    *input = (Input){memcpy(alloc_array(kept->size, 1), kept->bytes, kept->size), kept->size};
+    return NULL;
+}
+
 char *batch_load(const Options *options, const Job *job, Task *task)
 {
     task->options = options;
     task->input = (Input){0};
-    char *error =
-        job->error ? alloc_format("%s", job->error) : input_read(job->input, &task->input);
+    char *error = job->error ? alloc_format("%s", job->error) : read_input(job, &task->input);
     return error ? error : spec_resolve(&options->spec, &task->input, &task->values);
 }
 

@@ -146,6 +146,7 @@ void job_release(Job *job)
     free(job->input);
     free(job->output);
     free(job->error);
+    free(job->kept.bytes);
 }
 
 void jobs_release(JobList *list)

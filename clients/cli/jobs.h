@@ -2,6 +2,7 @@
 #ifndef SPVCACHE_CLI_JOBS_H
 #define SPVCACHE_CLI_JOBS_H
 
+#include "clients/cli/input.h"
 #include "clients/cli/options.h"
 
 #include <stddef.h>
@@ -10,6 +11,7 @@ typedef struct Job {
     char *input;
     char *output; /* NULL if the result is not written */
     char *error;  /* why the job cannot be done, if that is known before it starts */
+    Input kept;   /* the input, if it has been read already and cannot be again */
 } Job;
 
 typedef struct JobList {

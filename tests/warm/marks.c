@@ -112,6 +112,14 @@ START_TEST(what_the_cache_loses_during_a_run_is_done_again)
     shell(0, "test $(spvcache get in --out-dir got --json | grep -c '\"hit\"') = 40");
 }
 
+/* The large file ends the first batch, so the pipe's module is stored before the loss. */
+START_TEST(a_lost_module_from_a_pipe_is_done_again)
+{
+    shell(1, "truncate -s 1M large; mkfifo late; cat " VARIANTS " |"
+             "spvcache warm -j1 - large late & exec 3>late; spvcache clear;" LET_GO "wait $!");
+    ck_assert_contains(shell(0, "spvcache get " VARIANTS " -o b.spv --json").out.data, "\"hit\"");
+}
+
 START_TEST(a_killed_run_resumes)
 {
     write_modules("in", 40);
@@ -160,6 +168,7 @@ TCase *marks_case(void)
     tcase_add_loop_test(tests, a_mark_lapses_with_what_it_vouches_for, 0, TEST_COUNT(lapses));
     tcase_add_loop_test(tests, what_the_cache_loses_during_a_run_is_done_again, 0, 2);
     tcase_add_test(tests, a_mark_lapses_with_the_optimizer);
+    tcase_add_test(tests, a_lost_module_from_a_pipe_is_done_again);
     tcase_add_test(tests, a_killed_run_resumes);
     tcase_add_test(tests, a_daemon_that_cannot_store_is_an_error_and_marks_nothing);
     tcase_add_test(tests, the_cap_stops_the_run_and_the_size_it_names_is_enough);

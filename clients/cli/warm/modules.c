@@ -67,6 +67,14 @@ static void plan_source(Plan *plan, Source *source)
     }
 }
 
+/* After a loss all is asked for again, when a pipe would be empty, or would never open. */
+static const Job *keep_if_pipe(Job *job, const Module *module)
+{
+    if (module->hash == 0 && !job->error && !job->kept.bytes)
+        job->error = input_read(job->input, &job->kept);
+    return job;
+}
+
 /* False, with the answer given, if there is nothing to send. */
 static bool load(const Warm *warm, const Source *source, int fd, Tools *tools, Task *task,
                  Answer *answer)
@@ -74,7 +82,8 @@ static bool load(const Warm *warm, const Source *source, int fd, Tools *tools, T
     char *error = NULL;
     *task = (Task){.options = warm->options, .optimizer = task->optimizer};
     if (!source->path) {
-        error = batch_load(warm->options, &source->jobs.jobs[answer->place], task);
+        const Job *job = keep_if_pipe(&source->jobs.jobs[answer->place], &answer->module);
+        error = batch_load(warm->options, job, task);
     } else if (source_read_module(crew_decoder(tools), fd, answer->module.offset, &task->input,
                                   &answer->problem)) {
         error = spec_resolve(&warm->options->spec, &task->input, &task->values);

@@ -80,12 +80,9 @@ size_t source_count(const Source *source, EntryState state)
 void source_change_state(Source *source, EntryState from, EntryState to)
 {
     Contents *contents = &source->contents;
-    for (size_t i = 0; i < contents->module_count; i++) {
-        Module *module = &contents->modules[i];
-        bool is_read_pipe = !source->path && module->hash == 0 && module->state == ENTRY_DONE;
-        if (module->state == from && !is_read_pipe)
-            module->state = (uint8_t)to;
-    }
+    for (size_t i = 0; i < contents->module_count; i++)
+        if (contents->modules[i].state == from)
+            contents->modules[i].state = (uint8_t)to;
     for (size_t i = 0; i < contents->pipeline_count; i++)
         if (contents->pipelines[i].state == from)
             contents->pipelines[i].state = to;

@@ -91,7 +91,6 @@ bool source_read_module(FozDecoder *decoder, int fd, uint64_t offset, Input *mod
 /* Its modules and pipelines in that state. */
 size_t source_count(const Source *source, EntryState state);
 
-/* A pipe stays done, since it cannot be read again. */
 void source_change_state(Source *source, EntryState from, EntryState to);
 
 /* foz_index_add, which ends the command if there is no memory. False for a duplicate. */
