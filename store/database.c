@@ -95,6 +95,11 @@ int database_lock(Database *database, const StoreConfig *config)
     return database_relock(database);
 }
 
+static void name_folder(const Database *database, char directory[PATH_MAX])
+{
+    snprintf(directory, PATH_MAX, "%.*s", (int)database->directory_length, database->path);
+}
+
 int database_relock(Database *database)
 {
     if (database->directory_length == 0 || database->folder >= 0) {
@@ -102,7 +107,7 @@ int database_relock(Database *database)
     }
     int mkdir_error = make_parents(database->path);
     char directory[PATH_MAX];
-    snprintf(directory, sizeof directory, "%.*s", (int)database->directory_length, database->path);
+    name_folder(database, directory);
     int folder = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder < 0) {
         return mkdir_error ? mkdir_error : errno;
@@ -131,10 +136,25 @@ uint64_t database_file_size(const Database *database)
     return fstatat(database->folder, FILE_NAME, &status, 0) == 0 ? (uint64_t)status.st_size : 0;
 }
 
+/* LMDB opens by path, and a folder that has taken this one's name may be another daemon's. */
+static bool folder_is_gone(const Database *database)
+{
+    char directory[PATH_MAX];
+    name_folder(database, directory);
+    struct stat named;
+    struct stat locked;
+    if (stat(directory, &named) < 0) {
+        return errno == ENOENT || errno == ENOTDIR;
+    }
+    return fstat(database->folder, &locked) == 0 &&
+           (named.st_dev != locked.st_dev || named.st_ino != locked.st_ino);
+}
+
 bool database_deleted(const Database *database)
 {
     struct stat status;
-    return fstat(database->file, &status) == 0 && status.st_nlink == 0;
+    return (fstat(database->file, &status) == 0 && status.st_nlink == 0) ||
+           folder_is_gone(database);
 }
 
 /* The folder's lock says that nobody uses the reader table, so a damaged one need not stay. LMDB
@@ -267,6 +287,9 @@ static int prepare_tables(Database *database)
 
 int database_open(Database *database)
 {
+    if (folder_is_gone(database)) {
+        return DATABASE_DELETED;
+    }
     if (renameat(database->folder, CRASHED_NAME, database->folder, FILE_NAME) == 0) {
         database->after_crash = true;
         return DATABASE_CRASHED;
@@ -425,7 +448,7 @@ static const char *error_text(int error)
     case DATABASE_CRASHED:
         return "damaged so that it stopped the daemon";
     case DATABASE_DELETED:
-        return "deleted while in use";
+        return "deleted while in use, or its folder was moved";
     default:
         return database_error_is_damage(error) ? "damaged" : mdb_strerror(error);
     }

@@ -132,14 +132,28 @@ static Written write_until_signal(const Daemon *daemon, int number, uint32_t fir
 static void assert_only_the_last_are_missing(const Daemon *daemon, Written written)
 {
     bool gap = false;
-    for (uint32_t seed = written.first; seed < written.answered; seed++) {
+    /* With the request that the signal cut off, so that the next round finds every seed. */
+    for (uint32_t seed = written.first; seed <= written.answered; seed++) {
         Answer answer = try_ask(daemon->fd, seed);
         ck_assert_int_ne(answer, NO_ANSWER);
         ck_assert_msg(answer == ANSWER_HIT ? !gap : seed >= written.safe, "seed %u", seed);
         gap = answer == ANSWER_MISS;
     }
+    ck_assert(try_flush(daemon->fd));
     ck_assert_uint_eq(client_stat(daemon->fd, "damaged"), 0);
     ck_assert_str_eq(test_read_file(daemon->log).data, "");
+}
+
+/* Those of earlier rounds that are too recent to be evicted. Warm-up leaves their ranks alone. */
+static void assert_earlier_entries_stay(const Daemon *daemon, Written written)
+{
+    enum { RECENT = 50 };
+    uint32_t oldest = written.answered > RECENT ? written.answered - RECENT : 0;
+    for (uint32_t seed = oldest; seed < written.first; seed++) {
+        ProtocolRequest request = sized_request(seed);
+        request.priority = PROTOCOL_WARM_UP;
+        ask_and_assert(daemon->fd, request, HIT);
+    }
 }
 
 START_TEST(a_kill_loses_only_the_last_batch_and_a_stop_nothing)
@@ -153,6 +167,7 @@ START_TEST(a_kill_loses_only_the_last_batch_and_a_stop_nothing)
             write_until_signal(&daemon, round < kills ? SIGKILL : SIGTERM, next, &dice);
         next = written.answered + 1;
         daemon_launch(&daemon, FLAGS("4M"));
+        assert_earlier_entries_stay(&daemon, written);
         assert_only_the_last_are_missing(&daemon, written);
     }
     daemon_stop(&daemon);
@@ -384,6 +399,29 @@ START_TEST(a_deleted_folder_is_named_and_made_again_at_the_next_start)
 }
 END_TEST
 
+/* With no XDG_RUNTIME_DIR the socket goes with the folder, so the next command starts a daemon. */
+START_TEST(a_daemon_whose_folder_went_leaves_its_successors_alone)
+{
+    Daemon first = daemon_prepare();
+    first.socket = test_format("%s/socket", first.cache);
+    daemon_launch(&first, NULL);
+    test_run_ok(_i ? TEST_ARGS("mv", first.cache, test_temp_path("trash"))
+                   : TEST_ARGS("rm", "-r", first.cache));
+    Daemon second = first;
+    daemon_launch(&second, NULL);
+    ck_assert(try_ask(second.fd, 1) && try_flush(second.fd));
+
+    client_command(first.fd, PROTOCOL_CLEAR); /* which would open the file anew */
+    ck_assert_int_eq(try_ask(first.fd, 1), ANSWER_MISS);
+    assert_serves_without_storing(&first, "deleted while in use");
+    daemon_stop(&first);
+    int fd = client_connect(second.socket);
+    ck_assert_uint_eq(client_stat(fd, "entries"), 1);
+    ck_assert_int_eq(try_ask(fd, 1), ANSWER_HIT);
+    daemon_stop(&second);
+}
+END_TEST
+
 TCase *kills_case(void)
 {
     TCase *tests = test_case("kills");
@@ -397,6 +435,7 @@ TCase *damage_case(void)
 {
     TCase *tests = test_case("damage");
     tcase_add_test(tests, a_deleted_folder_is_named_and_made_again_at_the_next_start);
+    tcase_add_loop_test(tests, a_daemon_whose_folder_went_leaves_its_successors_alone, 0, 2);
     if (TEST_UNDER_TSAN) {
         return tests; /* the others mount a disk of their own */
     }

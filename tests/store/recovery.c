@@ -430,6 +430,22 @@ START_TEST(a_deleted_file_is_reported)
 }
 END_TEST
 
+/* A store that has no file open keeps trying, but holds the lock of the old folder only. */
+START_TEST(a_folder_that_took_the_name_is_not_opened)
+{
+    Fixture *fixture = fixture_create(8 * MIB);
+    const char *folder = fixture->config.directory;
+    ck_assert_int_eq(mkdir(fixture->file, 0700), 0);
+    fixture_open(fixture);
+    test_run_ok(TEST_ARGS("mv", folder, test_temp_path("trash")));
+    ck_assert_int_eq(mkdir(folder, 0700), 0);
+    fixture_flush(fixture);
+    ck_assert_contains(fixture_stats(fixture, ALICE).problem, "moved");
+    ck_assert(!test_file_exists(fixture->file));
+    fixture_close(fixture);
+}
+END_TEST
+
 START_TEST(a_failed_write_is_reported_and_loses_nothing_older)
 {
     Fixture *fixture = fixture_start(8 * MIB);
@@ -515,6 +531,7 @@ TCase *recovery_case(void)
     tcase_add_test(tests, a_folder_that_cannot_be_made_is_named);
     tcase_add_test(tests, a_folder_is_private_and_has_one_store);
     tcase_add_test(tests, a_deleted_file_is_reported);
+    tcase_add_test(tests, a_folder_that_took_the_name_is_not_opened);
     tcase_add_test(tests, a_failed_write_is_reported_and_loses_nothing_older);
     tcase_add_test(tests, a_kill_at_any_moment_leaves_only_whole_entries);
     return tests;
