@@ -353,10 +353,37 @@ START_TEST(dropped_puts_make_the_store_open_its_file_again)
 }
 END_TEST
 
+static const InjectedFault signs_of_damage[] = {
+    {"a write from past LMDB's buffer", CALL_TRANSFERS, EFAULT, false},
+    {"a write at an offset that no file has", CALL_TRANSFERS, EINVAL, false},
+};
+
+/* The sweeps show that the file is kept after any fault of the disk. */
+START_TEST(a_write_that_only_damage_explains_sets_the_file_aside)
+{
+    fixture = fixture_create(MIB);
+    start_filled(16 * MIB);
+    calls_arm(&signs_of_damage[_i], 0);
+    Sample sample = entry_sample(new_entries);
+    store_put(fixture->store, &sample.key, &sample.result, STORE_USE_APPLICATION);
+    bool flushed = store_flush(fixture->store);
+    calls_disarm();
+    ck_assert(fault_fired() && flushed);
+    ck_assert_uint_eq(fixture_stats(fixture, ALICE).damaged, 1);
+    ck_assert(test_file_exists(test_format("%s.damaged", fixture->file)));
+    fixture_restart(fixture);
+    ck_assert_uint_eq(present(old_entries, OLD_COUNT), 0);
+    ck_assert(entry_get(fixture, new_entries));
+    fixture_close(fixture);
+}
+END_TEST
+
 TCase *store_case(void)
 {
     TCase *tcase = test_case("store");
     tcase_add_loop_test(tcase, store_survives_each_failed_call, 0, TEST_COUNT(scenarios));
     tcase_add_test(tcase, dropped_puts_make_the_store_open_its_file_again);
+    tcase_add_loop_test(tcase, a_write_that_only_damage_explains_sets_the_file_aside, 0,
+                        TEST_COUNT(signs_of_damage));
     return tcase;
 }

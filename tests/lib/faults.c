@@ -4,6 +4,7 @@
 #include "tests/lib/lib.h"
 
 #include <signal.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -217,6 +218,42 @@ START_TEST(another_users_socket_is_sent_nothing)
     ck_assert_int_eq(recv(accept(listener, NULL, NULL), &byte, 1, 0), 0);
 }
 
+/* The socket is run/spvcache/socket. `change` is a command that root runs on those folders. */
+static const struct {
+    const char *change;
+    uid_t daemon;
+    bool trusted;
+} places[] = {
+    {"true", NOBODY, true},
+    {"chmod 1777 run", NOBODY, true},
+    {"chmod 777 run", NOBODY, false},
+    {"chmod 775 run/spvcache", NOBODY, false},
+    {"chown 65534 run", NOBODY, false},
+    {"chown 65534 run/spvcache", NOBODY, false},
+    {"mv run real; ln -s real run; chown -h 65534 run", NOBODY, false},
+    {"mv run real; ln -s real run; chown 65534 real", NOBODY, false},
+    {"chmod 777 run/spvcache", 0, true},
+};
+
+START_TEST(another_users_daemon_is_trusted_only_if_root_vouches_for_it)
+{
+    /* Not in the scratch folder, which may lie below one of another user's. */
+    char folder[] = "/tmp/spvcache-XXXXXX";
+    ck_assert(mkdtemp(folder) && chdir(folder) == 0);
+    test_run_ok(TEST_ARGS("sh", "-ec",
+                          test_format("umask 022; mkdir -p run/spvcache; %s", places[_i].change)));
+    const char *path = test_format("%s/run/spvcache/socket", folder);
+    int listener = listen_at(path, 8);
+    ck_assert(seteuid(places[_i].daemon) == 0 && listen(listener, 8) == 0 && seteuid(0) == 0);
+    uid_disguise = 1;
+
+    bool trusted = places[_i].trusted;
+    assert_gives_original(open_client(path, 1), module,
+                          trusted ? SPVCACHE_TIMED_OUT : SPVCACHE_FAILED,
+                          trusted ? "1 ms" : "another user");
+    test_run_ok(TEST_ARGS("rm", "-r", folder));
+}
+
 TCase *faults_case(void)
 {
     TCase *tests = test_case("faults");
@@ -231,5 +268,8 @@ TCase *faults_case(void)
     tcase_add_test(tests, a_full_backlog_costs_one_deadline_until_the_daemon_is_gone);
     tcase_add_test(tests, requests_that_cannot_be_sent_are_refused_by_name);
     tcase_add_test(tests, another_users_socket_is_sent_nothing);
+    if (geteuid() == 0)
+        tcase_add_loop_test(tests, another_users_daemon_is_trusted_only_if_root_vouches_for_it, 0,
+                            TEST_COUNT(places));
     return tests;
 }
