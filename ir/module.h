@@ -54,7 +54,7 @@ typedef struct Cfg Cfg;
 
 typedef struct Function {
     Id id;       /* its OpFunction, which heads the ring of parameters */
-    Id end;      /* its OpFunctionEnd, which heads any debug instructions that follow */
+    Id end;      /* its OpFunctionEnd, which heads the debug instructions that are in no block */
     List labels; /* the entry first; each heads its block's ring; removed ones may linger */
     Cfg *cfg;    /* see cfg_of() */
     bool cfg_current;

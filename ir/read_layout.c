@@ -93,6 +93,9 @@ static void end_function(Module *m, Layout *layout, Id id)
         module_reject(m, id, "a function has no body");
     function->end = id;
     m->insts[id].owner = function->id;
+    for (uint32_t i = 0; i < layout->strays.count; i++)
+        ring_append(m, id, layout->strays.items[i]);
+    layout->strays.count = 0;
     layout->function = NULL;
     layout->foreign_count = m->count;
 }
@@ -108,6 +111,9 @@ static void place_between_blocks(Module *m, Layout *layout, Id id)
         ring_append(m, function->id, id);
     } else if (op_of(m, id) == SpvOpFunctionEnd) {
         end_function(m, layout, id);
+    } else if (is_debug_instruction(m, id)) {
+        /* DXC and spirv-opt put a DebugNoScope after a terminator, and spirv-val accepts it. */
+        list_push(m->temp, &layout->strays, id);
     } else {
         reject_place(m, id);
     }

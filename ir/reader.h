@@ -30,6 +30,7 @@ typedef struct Layout {
     Id section;
     Function *function; /* being read, or NULL */
     Id label;           /* of the open block, or 0 */
+    List strays;        /* the function's debug instructions that stand in no block */
     Id line;
     bool line_is_fresh;
     Id first_function;

@@ -123,7 +123,7 @@ static void write_line_of(Writer *w, Id id)
     w->line = line;
 }
 
-/* A label, OpFunction or OpFunctionEnd, and what it heads. */
+/* A label or OpFunction, and what it heads. */
 static void write_ring(Writer *w, Id head)
 {
     Id id = head;
@@ -133,6 +133,13 @@ static void write_ring(Writer *w, Id head)
         write_words(w, id);
         id = w->m->insts[id].next;
     } while (id != head);
+}
+
+static void write_single(Writer *w, Id id)
+{
+    if (w->m->lines)
+        write_line_of(w, id);
+    write_words(w, id);
 }
 
 /* Names, decorations and forward pointers do not keep their target alive, and go with it. */
@@ -156,17 +163,32 @@ static void write_section(Writer *w, Id section)
     }
 }
 
+/* The debug instructions that `end` heads go back where they stood, which their ids tell. Writes
+ * those from `stray` on that came before `limit`, and gives the next. */
+static Id write_strays(Writer *w, Id end, Id stray, Id limit)
+{
+    for (; stray != end && stray < limit; stray = w->m->insts[stray].next)
+        write_single(w, stray);
+    return stray;
+}
+
 static void write_function(Writer *w, const Function *function)
 {
+    Id end = function->end;
+    Id stray = w->m->insts[end].next;
     write_ring(w, function->id);
     for (uint32_t i = 0; i < function->labels.count; i++) {
         Id label = function->labels.items[i];
         if (op_of(w->m, label) == SpvOpLabel) {
+            if (stray < end && label < end)
+                stray = write_strays(w, end, stray, label);
             write_ring(w, label);
             w->line = 0;
         }
     }
-    write_ring(w, function->end);
+    stray = write_strays(w, end, stray, end);
+    write_single(w, end);
+    write_strays(w, end, stray, w->m->count);
 }
 
 static void restore_nops(Binary binary)

@@ -67,6 +67,17 @@ START_TEST(each_version_comes_back)
 }
 END_TEST
 
+START_TEST(debug_instructions_may_stand_outside_blocks)
+{
+    FAIL_ON_RAISE();
+    TestBytes code = test_assemble(test_read_file("tests/ir/strays.spvasm").data, "vulkan1.1");
+    assert_lossless(code);
+    TestBytes optimized = fixture_assert_optimized(code);
+    test_assert_valid_spirv(optimized.data, optimized.size);
+    ck_assert(!test_contains(test_disassemble(optimized.data, optimized.size), "OpExtInst"));
+}
+END_TEST
+
 START_TEST(input_needs_no_alignment)
 {
     FAIL_ON_RAISE();
@@ -106,6 +117,7 @@ TCase *lossless_case(void)
     tcase_add_loop_test(tcase, corpus_comes_back_bit_for_bit, 0, extra && *extra ? 2 : 1);
     tcase_add_loop_test(tcase, samples_come_back_in_either_byte_order, 0, SAMPLE_COUNT);
     tcase_add_loop_test(tcase, each_version_comes_back, 0, 7);
+    tcase_add_test(tcase, debug_instructions_may_stand_outside_blocks);
     tcase_add_test(tcase, input_needs_no_alignment);
     tcase_add_loop_test(tcase, compacting_changes_only_ids, 0, SAMPLE_LINES + 1);
     return tcase;
