@@ -1,6 +1,7 @@
 #include "ir/decorations.h"
 
 #include "ir/edit.h"
+#include "ir/intern.h"
 #include "ir/review.h"
 
 enum {
@@ -103,6 +104,24 @@ static void spend_on_note(const Module *m, Id note)
     module_spend(m, 2 * (uint64_t)m->insts[note].count, "decorations");
 }
 
+/* A copy of a group's `note` for the target in arg `index` of `application`. */
+static Id note_for_target(Module *m, Id note, const Inst *application, uint32_t index)
+{
+    if (application->op == SpvOpGroupDecorate) {
+        spend_on_note(m, note);
+        Id copy = inst_clone(m, note);
+        m->insts[copy].args[0] = application->args[index];
+        ring_append(m, SECTION_ANNOTATIONS, copy);
+        return copy;
+    }
+    Args member =
+        ARGS(application->args[index], application->args[application->id_end + index - 1]);
+    Args args = args_join(m, member, args_from(inst_at(m, note), 1));
+    bool is_text = op_of(m, note) == SpvOpDecorateString;
+    SpvOp op = is_text ? SpvOpMemberDecorateString : SpvOpMemberDecorate;
+    return inst_emit(m, SECTION_ANNOTATIONS, op, 0, args);
+}
+
 static void apply_group(Module *m, Id application)
 {
     const Inst *inst = inst_at(m, application);
@@ -112,18 +131,29 @@ static void apply_group(Module *m, Id application)
     for (uint32_t i = 1; i < inst->id_end; i++) {
         if (m->insts[inst->args[i]].owner == SECTION_ANNOTATIONS)
             module_reject(m, application, "a decoration group is applied to a group");
-        if (inst->op == SpvOpGroupDecorate) {
-            decorations_copy(m, group, inst->args[i], TRAITS_ALL);
-            continue;
-        }
         FOR_DECORATIONS (note, m, group) {
-            Args member = ARGS(inst->args[i], inst->args[inst->id_end + i - 1]);
-            Args args = args_join(m, member, args_from(inst_at(m, note), 1));
-            bool is_text = op_of(m, note) == SpvOpDecorateString;
-            SpvOp op = is_text ? SpvOpMemberDecorateString : SpvOpMemberDecorate;
-            attach(m, inst_emit(m, SECTION_ANNOTATIONS, op, 0, args));
+            Id copy = note_for_target(m, note, inst, i);
+            if (intern_instruction(m, copy) == copy)
+                attach(m, copy);
+            else
+                inst_remove(m, copy);
         }
     }
+}
+
+/* Groups may bring an id the same decoration twice, which is invalid once it is written out. So
+ * the table that later holds the globals is borrowed to find repeats. */
+static void dissolve_groups(Module *m, List grouping)
+{
+    intern_start(m);
+    FOR_RING (id, m, SECTION_ANNOTATIONS)
+        intern_instruction(m, id);
+    for (uint32_t i = 0; i < grouping.count; i++)
+        if (op_of(m, grouping.items[i]) != SpvOpDecorationGroup)
+            apply_group(m, grouping.items[i]);
+    for (uint32_t i = 0; i < grouping.count; i++)
+        inst_remove(m, grouping.items[i]);
+    m->interned = (InternTable){0};
 }
 
 static bool is_about_groups(SpvOp op)
@@ -140,11 +170,8 @@ void decorations_index(Module *m)
         else
             attach(m, id);
     }
-    for (uint32_t i = 0; i < grouping.count; i++)
-        if (op_of(m, grouping.items[i]) != SpvOpDecorationGroup)
-            apply_group(m, grouping.items[i]);
-    for (uint32_t i = 0; i < grouping.count; i++)
-        inst_remove(m, grouping.items[i]);
+    if (grouping.count)
+        dissolve_groups(m, grouping);
 }
 
 /* A struct is only as unwritable as its least protected member. */
@@ -152,12 +179,17 @@ static void settle_non_writable(Module *m, Id type)
 {
     if (!has_trait(m, type, TRAIT_NON_WRITABLE))
         return;
-    uint32_t members = 0;
-    FOR_DECORATIONS (note, m, type)
-        members += op_of(m, note) == SpvOpMemberDecorate &&
-                   m->insts[note].args[2] == SpvDecorationNonWritable;
-    if (members < m->insts[type].count)
-        m->traits[type] &= ~TRAIT_NON_WRITABLE;
+    uint32_t members = m->insts[type].count;
+    bool *is_protected = ARENA_ZEROED(m->temp, bool, members); /* a decoration may be repeated */
+    FOR_DECORATIONS (note, m, type) {
+        const uint32_t *args = m->insts[note].args;
+        if (op_of(m, note) == SpvOpMemberDecorate && args[2] == SpvDecorationNonWritable &&
+            args[1] < members)
+            is_protected[args[1]] = true;
+    }
+    for (uint32_t i = 0; i < members; i++)
+        if (!is_protected[i])
+            m->traits[type] &= ~TRAIT_NON_WRITABLE;
 }
 
 static bool is_storage_only(const Module *m, const Inst *type)

@@ -64,15 +64,18 @@ static bool can_have_twins(const Module *m, Id id)
     }
 }
 
-Id intern_existing(Module *m, Id id)
+Id intern_instruction(Module *m, Id id)
 {
-    if (!can_have_twins(m, id))
-        return id;
     Id *slot = slot_of(m, id);
     if (*slot)
         return *slot;
     fill_slot(m, slot, id);
     return id;
+}
+
+Id intern_existing(Module *m, Id id)
+{
+    return can_have_twins(m, id) ? intern_instruction(m, id) : id;
 }
 
 Id intern(Module *m, SpvOp op, Id type, Args args)

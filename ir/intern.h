@@ -13,6 +13,9 @@ void intern_start(Module *m);
  */
 Id intern_existing(Module *m, Id id);
 
+/* The same for any instruction, whose twin is one with the same opcode, type and operands. */
+Id intern_instruction(Module *m, Id id);
+
 /* The global, or 0. */
 Id intern_find(const Module *m, SpvOp op, Id type, Args args);
 

@@ -177,7 +177,10 @@ static void long_member_decorations(uint32_t count)
 /* Values with this many decorations are never found equal, though their hashes are. */
 static void unequal_twins(uint32_t count)
 {
-    Id group = group_of(9, ARGS(SpvDecorationNoSignedWrap));
+    Id group = new_ids(1);
+    for (uint32_t letter = 'a'; letter < 'a' + 9; letter++)
+        put(NOTES, SpvOpDecorateString, ARGS(group, SpvDecorationUserSemantic, letter));
+    put(NOTES, SpvOpDecorationGroup, ARGS(group));
     Id term = unknown_value();
     for (uint32_t i = 0; i < count; i++)
         put(NOTES, SpvOpGroupDecorate, ARGS(group, value(SpvOpIAdd, UINT, ARGS(term, term))));
