@@ -92,6 +92,15 @@ START_TEST(groups_are_dissolved)
 }
 END_TEST
 
+START_TEST(a_repeated_decoration_protects_one_member)
+{
+    FAIL_ON_RAISE();
+    Module *m = prepare("OpMemberDecorate %50 0 NonWritable OpMemberDecorate %50 0 NonWritable",
+                        "%50 = OpTypeStruct %uint %uint", "");
+    ck_assert(!has_trait(m, ID(50), TRAIT_NON_WRITABLE));
+}
+END_TEST
+
 START_TEST(traits_pass_from_members_to_variables)
 {
     FAIL_ON_RAISE();
@@ -156,6 +165,7 @@ TCase *globals_case(void)
     tcase_add_test(tcase, the_table_keeps_its_entries_as_it_grows);
     tcase_add_test(tcase, aggregates_and_decorated_globals_stay_apart);
     tcase_add_test(tcase, groups_are_dissolved);
+    tcase_add_test(tcase, a_repeated_decoration_protects_one_member);
     tcase_add_test(tcase, traits_pass_from_members_to_variables);
     tcase_add_test(tcase, decorations_compare_as_sets);
     tcase_add_test(tcase, a_clone_gains_decorations_and_a_replacement_does_not);
