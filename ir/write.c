@@ -123,16 +123,16 @@ static void write_line_of(Writer *w, Id id)
     w->line = line;
 }
 
-/* A label or OpFunction, and what it heads. */
-static void write_ring(Writer *w, Id head)
+static void write_block(Writer *w, Id label)
 {
-    Id id = head;
+    Id id = label;
     do {
         if (w->m->lines)
             write_line_of(w, id);
         write_words(w, id);
         id = w->m->insts[id].next;
-    } while (id != head);
+    } while (id != label);
+    w->line = 0;
 }
 
 static void write_single(Writer *w, Id id)
@@ -172,19 +172,39 @@ static Id write_strays(Writer *w, Id end, Id stray, Id limit)
     return stray;
 }
 
+/* For each block, the first in the input of those that are not written before it. Blocks may have
+ * changed places, and a stray has to wait for all that it followed, since it may use their ids. */
+static const Id *find_stray_limits(Module *m, const Function *function)
+{
+    Id *limits = ARENA_ARRAY(m->arena, Id, function->labels.count);
+    Id least = function->end;
+    for (uint32_t i = function->labels.count; i-- > 0;) {
+        Id label = function->labels.items[i];
+        if (op_of(m, label) == SpvOpLabel && label < least)
+            least = label;
+        limits[i] = label < function->end ? least : 0; /* a new one may be the rest of an old one */
+    }
+    return limits;
+}
+
 static void write_function(Writer *w, const Function *function)
 {
     Id end = function->end;
     Id stray = w->m->insts[end].next;
-    write_ring(w, function->id);
+    const Id *limits = stray < end ? find_stray_limits(w->m, function) : NULL;
+    write_single(w, function->id);
+    FOR_RING (parameter, w->m, function->id) {
+        if (limits && parameter < end)
+            stray = write_strays(w, end, stray, parameter);
+        write_single(w, parameter);
+    }
     for (uint32_t i = 0; i < function->labels.count; i++) {
         Id label = function->labels.items[i];
-        if (op_of(w->m, label) == SpvOpLabel) {
-            if (stray < end && label < end)
-                stray = write_strays(w, end, stray, label);
-            write_ring(w, label);
-            w->line = 0;
-        }
+        if (op_of(w->m, label) != SpvOpLabel)
+            continue;
+        if (limits)
+            stray = write_strays(w, end, stray, limits[i]);
+        write_block(w, label);
     }
     stray = write_strays(w, end, stray, end);
     write_single(w, end);
