@@ -136,7 +136,7 @@ static bool may_refer_freely(const Module *m, Id id, uint32_t index, Id target)
         return op_of(m, target) == SpvOpLabel;
     case SpvOpDecorateId:
     case SpvOpExecutionModeId:
-        return index == 0 || is_global(m, target);
+        return index == 0 || is_shared_value(m, target);
     case SpvOpSource:
         return false;
     case SpvOpFunctionCall:

@@ -58,6 +58,9 @@ static void place_outside_functions(Module *m, Layout *layout, Id id)
         if (!layout->first_function)
             layout->first_function = id;
         layout->foreign_count = id + 1 - layout->first_function;
+    } else if (is_debug_action(m, id)) {
+        failure_raise(m->arena->failure, FAILURE_UNSUPPORTED,
+                      "DebugPrintf or DebugBreak outside a function is not supported");
     } else if (layout->first_function) {
         if (!is_debug_instruction(m, id))
             reject_place(m, id);
@@ -71,6 +74,11 @@ static void place_outside_functions(Module *m, Layout *layout, Id id)
     }
 }
 
+bool is_shared_value(const Module *m, Id id)
+{
+    return is_global(m, id) && op_of(m, id) != SpvOpFunction && !is_debug_instruction(m, id);
+}
+
 static void check_phi(const Module *m, const Function *function, Id phi)
 {
     const Inst *inst = inst_at(m, phi);
@@ -81,7 +89,7 @@ static void check_phi(const Module *m, const Function *function, Id phi)
         const Inst *parent = inst_at(m, inst->args[i + 1]);
         bool local = inst->args[i] > function->id && inst->args[i] < function->end;
         if (parent->op != SpvOpLabel || parent->owner != function->id ||
-            !(local || value->owner == SECTION_GLOBALS) || value->type != inst->type)
+            !(local || is_shared_value(m, inst->args[i])) || value->type != inst->type)
             module_reject(m, phi, "OpPhi needs pairs of a value and a block of its function");
     }
 }

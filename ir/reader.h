@@ -37,6 +37,10 @@ typedef struct Layout {
     uint32_t foreign_count; /* of the ids from there on that belong to other functions */
 } Layout;
 
+/* Whether any instruction may take `id` as a value. A function has a type but is no value, and
+ * debug information is stripped whoever uses it. */
+bool is_shared_value(const Module *m, Id id);
+
 /* Links instruction `id` into its section, function or block. */
 void read_place(Module *m, Layout *layout, Id id);
 void read_finish(Module *m, const Layout *layout);

@@ -1,5 +1,8 @@
 #include "ir/review.h"
 
+/* Newer than the oldest headers that we build with. */
+enum { OP_EXT_INST_WITH_FORWARD_REFS = 4433 };
+
 void review_value(Module *m, GrammarSet set, uint32_t value)
 {
     static const char nouns[][16] = {"opcode", "capability", "decoration", "execution mode"};
@@ -47,6 +50,12 @@ static bool starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+static bool is_action_set(const char *name)
+{
+    return strcmp(name, "NonSemantic.DebugPrintf") == 0 ||
+           strcmp(name, "NonSemantic.DebugBreak") == 0;
+}
+
 bool is_debug_import(const Module *m, Id import)
 {
     if (op_of(m, import) != SpvOpExtInstImport)
@@ -55,14 +64,26 @@ bool is_debug_import(const Module *m, Id import)
     if (!starts_with(name, "NonSemantic."))
         return m->takes_unreviewed &&
                (strcmp(name, "OpenCL.DebugInfo.100") == 0 || strcmp(name, "DebugInfo") == 0);
-    return strcmp(name, "NonSemantic.DebugPrintf") != 0 &&
-           strcmp(name, "NonSemantic.DebugBreak") != 0;
+    return !is_action_set(name);
+}
+
+/* The import that `id` is an instruction of, or 0. */
+static Id import_of(const Module *m, Id id)
+{
+    const Inst *inst = inst_at(m, id);
+    bool is_extended = inst->op == SpvOpExtInst || inst->op == OP_EXT_INST_WITH_FORWARD_REFS;
+    return is_extended && op_of(m, inst->args[0]) == SpvOpExtInstImport ? inst->args[0] : 0;
 }
 
 bool is_debug_instruction(const Module *m, Id id)
 {
-    const Inst *inst = inst_at(m, id);
-    return inst->type && inst->id_end && !(inst->holes & 1) && is_debug_import(m, inst->args[0]);
+    return is_debug_import(m, import_of(m, id));
+}
+
+bool is_debug_action(const Module *m, Id id)
+{
+    Id import = import_of(m, id);
+    return import && is_action_set(inst_string(inst_at(m, import), 0));
 }
 
 static void review_import(Module *m, Id id)

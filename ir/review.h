@@ -21,4 +21,7 @@ bool is_debug_import(const Module *m, Id import);
 /* Whether `id` is an instruction of such a set. */
 bool is_debug_instruction(const Module *m, Id id);
 
+/* Whether `id` is a DebugPrintf or DebugBreak, which are NonSemantic too but have to stay. */
+bool is_debug_action(const Module *m, Id id);
+
 #endif

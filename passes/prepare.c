@@ -3,11 +3,23 @@
 #include "ir/review.h"
 #include "passes/pass.h"
 
+/* One NonSemantic instruction may use another's result, though nothing else may. */
+static void refuse_stripped_operands(const Module *m, Id action)
+{
+    FOR_ID_ARGS (arg, inst_at(m, action))
+        if (op_of(m, *arg) == SpvOpNop || is_debug_instruction(m, *arg))
+            failure_raise(m->arena->failure, FAILURE_UNSUPPORTED,
+                          "DebugPrintf or DebugBreak uses NonSemantic debug information");
+}
+
 static void remove_debug_instructions(Module *m, Id head)
 {
-    FOR_RING (id, m, head)
+    FOR_RING (id, m, head) {
         if (is_debug_instruction(m, id))
             inst_remove(m, id);
+        else if (is_debug_action(m, id))
+            refuse_stripped_operands(m, id);
+    }
 }
 
 static void remove_debug_imports(Module *m)
@@ -15,7 +27,6 @@ static void remove_debug_imports(Module *m)
     bool extension_needed = false;
     FOR_RING (id, m, SECTION_PREAMBLE) {
         if (is_debug_import(m, id)) {
-
             inst_remove(m, id);
         } else if (op_of(m, id) == SpvOpExtInstImport) {
             extension_needed |= strstr(inst_string(inst_at(m, id), 0), "NonSemantic.") != NULL;
@@ -30,7 +41,6 @@ static void remove_debug_imports(Module *m)
 /* It describes variables and scopes that the passes dissolve, and wrong is worse than absent. */
 static void strip_non_semantic(Module *m)
 {
-
     remove_debug_instructions(m, SECTION_GLOBALS);
     FOR_FUNCTIONS (function, m) {
         for (uint32_t i = 0; i < function->labels.count; i++)

@@ -114,6 +114,10 @@ static const struct {
     {"", IF_TRUE JOIN "%p = OpPhi %uint %one %a OpReturn", SpvOpPhi, "block's predecessors"},
     {"", IF_TRUE JOIN "%p = OpPhi %uint %one %a %one %a OpReturn", SpvOpPhi, "predecessors"},
     {"", IF_TRUE JOIN "%p = OpPhi %uint %one %a %true %entry OpReturn", SpvOpPhi, "needs pairs"},
+    {"%g = OpTypeFunction %uint",
+     IF_TRUE JOIN "%p = OpPhi %uint %one %a %f %entry OpReturn "
+                  "OpFunctionEnd %f = OpFunction %uint None %g %l = OpLabel OpReturnValue %one",
+     SpvOpPhi, "needs pairs"},
     {"", IF_TRUE JOIN "%x = OpNot %uint %one %p = OpPhi %uint %one %a %one %entry OpReturn",
      SpvOpPhi, "OpPhi is out of place"},
     {"",
@@ -144,6 +148,10 @@ START_TEST(modes_and_decorations_take_no_local_operands)
     TestBytes code = fixture_shader("OpExecutionModeId %main LocalSizeId %one %one %x", "", body);
     fixture_assert_invalid(code, "outside the reach", fixture_last(code, SpvOpExecutionModeId));
     code = fixture_shader("OpDecorateId %one UniformId %x", "", body);
+    fixture_assert_invalid(code, "outside the reach", fixture_last(code, SpvOpDecorateId));
+    code = fixture_shader("OpExecutionModeId %main LocalSizeId %one %one %main", "", body);
+    fixture_assert_invalid(code, "outside the reach", fixture_last(code, SpvOpExecutionModeId));
+    code = fixture_shader("OpDecorateId %one UniformId %main", "", body);
     fixture_assert_invalid(code, "outside the reach", fixture_last(code, SpvOpDecorateId));
     fixture_assert_optimized(fixture_shader("OpDecorateId %x UniformId %one", "", body));
 }
