@@ -86,6 +86,7 @@ static const struct {
     {{"--ask", "--by-status", "--", "true"}, 2, "not both"},
     {{"--", "./absent"}, 1, "cannot run './absent'"},
     {{"--", "SPVCACHE_DISABLE=1", "true"}, 1, "SPVCACHE_DISABLE"},
+    {{"--", "TMPDIR=/proc", "true"}, 1, "cannot search without a temporary folder"},
     {{"--out-dir=/dev/null/x", "--", "true"}, 1, "cannot write to /dev/null/x"},
 };
 

@@ -29,8 +29,10 @@ bool rounds_begin(Rounds *rounds, char *const *program, const Options *options)
     /* A shader that missed its deadline in one round would meet it in the next. */
     setenv("SPVCACHE_TIMEOUT_MS", "60000", 0);
     layered_prepare();
-    if (!watch_begin(&rounds->watch) || !tally_file_begin(&rounds->tally))
+    if (!watch_begin(&rounds->watch))
         return false;
+    if (!tally_file_begin(&rounds->tally))
+        return text_complain("cannot search without a temporary folder; set TMPDIR to another");
     rounds->list = path_join(rounds->tally.folder, "only");
     rounds->dump = path_join(rounds->tally.folder, "dump");
     rounds->log = path_join(rounds->tally.folder, "log");
