@@ -46,7 +46,7 @@ static bool fill_scalars(Planner *planner, uint32_t type, uint64_t offset, uint3
     Scalar scalar = planner_scalar(planner->module, type);
     if (scalar == SCALAR_NONE)
         return FAIL(planner->reason, "type %%%u cannot be part of a buffer", type);
-    planner->steps += count & (MAX_STEPS - 1);
+    planner->steps += count < MAX_STEPS ? count : MAX_STEPS;
     return planner_fill(planner, offset, scalar, count, FLOATS_MIXED);
 }
 

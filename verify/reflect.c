@@ -42,11 +42,17 @@ uint32_t reflect_variable_type(const Reflection *module, uint32_t variable)
     return reflect_word(module, reflect_word(module, variable, 1), 3);
 }
 
+/* Not one list for each id, since a struct may have thousands of members. */
+static uint32_t *decoration_list(const Reflection *module, uint32_t id, uint32_t member)
+{
+    return &module->decoration_lists[(id * 0x9E3779B1U + member) % module->word_count];
+}
+
 static uint32_t group_decoration(const Reflection *module, uint32_t group, SpvDecoration kind)
 {
     const ReflectDecoration *all = module->decorations;
-    for (uint32_t i = reflect_id(module, group)->decorations; i; i = all[i].next)
-        if (!all[i].group && all[i].kind == kind)
+    for (uint32_t i = *decoration_list(module, group, REFLECT_NONE); i; i = all[i].next)
+        if (all[i].target == group && !all[i].group && all[i].kind == kind)
             return all[i].value;
     return REFLECT_NONE;
 }
@@ -56,9 +62,9 @@ uint32_t reflect_decoration(const Reflection *module, uint32_t id, uint32_t memb
 {
     const ReflectDecoration *all = module->decorations;
     uint32_t value = REFLECT_NONE;
-    for (uint32_t i = reflect_id(module, id)->decorations; i && value == REFLECT_NONE;
+    for (uint32_t i = *decoration_list(module, id, member); i && value == REFLECT_NONE;
          i = all[i].next) {
-        if (all[i].member != member)
+        if (all[i].target != id || all[i].member != member)
             continue;
         if (all[i].group)
             value = group_decoration(module, all[i].group, kind);
@@ -104,10 +110,11 @@ const uint32_t *reflect_execution_mode(const Reflection *module, SpvExecutionMod
 
 static void add_decoration(Reflection *module, uint32_t target, ReflectDecoration decoration)
 {
-    ReflectId *id = writable_id(module, target);
-    decoration.next = id->decorations;
-    id->decorations = ++module->decoration_count;
-    module->decorations[id->decorations] = decoration;
+    uint32_t *list = decoration_list(module, target, decoration.member);
+    decoration.target = target;
+    decoration.next = *list;
+    *list = ++module->decoration_count;
+    module->decorations[*list] = decoration;
 }
 
 static void index_decoration(Reflection *module, const uint32_t *at)
@@ -116,10 +123,13 @@ static void index_decoration(Reflection *module, const uint32_t *at)
     uint32_t length = instruction_length(at);
     if (op == SpvOpDecorate && length >= 3)
         add_decoration(module, at[1],
-                       (ReflectDecoration){REFLECT_NONE, at[2], instruction_word(at, 3), 0, 0});
+                       (ReflectDecoration){.member = REFLECT_NONE,
+                                           .kind = at[2],
+                                           .value = instruction_word(at, 3)});
     if (op == SpvOpMemberDecorate && length >= 4)
-        add_decoration(module, at[1],
-                       (ReflectDecoration){at[2], at[3], instruction_word(at, 4), 0, 0});
+        add_decoration(
+            module, at[1],
+            (ReflectDecoration){.member = at[2], .kind = at[3], .value = instruction_word(at, 4)});
     for (uint32_t i = 2; op == SpvOpGroupDecorate && i < length; i++)
         add_decoration(module, at[i], (ReflectDecoration){.member = REFLECT_NONE, .group = at[1]});
     for (uint32_t i = 2; op == SpvOpGroupMemberDecorate && i + 1 < length; i += 2)
@@ -219,12 +229,16 @@ static bool copy_words(Reflection *module, VerifyModule bytes, char *reason)
     module->bound = module->words[BOUND_WORD];
     if (module->bound > MAX_BOUND)
         return FAIL(reason, "the id bound is above %d", MAX_BOUND);
+    bool in_function = false;
     for (EACH_INSTRUCTION(at, module)) {
         uint32_t offset = (uint32_t)(at - module->words);
         if (instruction_length(at) == 0 || instruction_length(at) > module->word_count - offset)
             return FAIL(reason, "bad instruction length at word %u", offset);
+        if (instruction_op(at) == SpvOpFunction || instruction_op(at) == SpvOpFunctionEnd)
+            in_function = instruction_op(at) == SpvOpFunction;
     }
-    return true;
+    /* A driver may well run what is left. */
+    return !in_function || FAIL(reason, "cut short inside a function");
 }
 
 static bool choose_entry_point(Reflection *module, char *reason)
@@ -270,7 +284,8 @@ bool reflect_module(Reflection *module, VerifyModule bytes, const VerifyOptions 
     module->ids = calloc((size_t)module->bound + 2, sizeof *module->ids);
     /* Each decoration takes at least one word of the module. */
     module->decorations = calloc(module->word_count, sizeof *module->decorations);
-    if (!module->ids || !module->decorations)
+    module->decoration_lists = calloc(module->word_count, sizeof *module->decoration_lists);
+    if (!module->ids || !module->decorations || !module->decoration_lists)
         return FAIL(reason, "out of memory");
     for (EACH_INSTRUCTION(at, module)) {
         index_decoration(module, at);
@@ -285,4 +300,5 @@ void reflect_free(Reflection *module)
     free(module->words);
     free(module->ids);
     free(module->decorations);
+    free(module->decoration_lists);
 }

@@ -16,7 +16,6 @@ enum { REFLECT_HEADER_WORDS = 5, REFLECT_MAX_DEPTH = 64 };
 
 typedef struct ReflectId {
     uint32_t definition;   /* word offset, for types, constants and variables */
-    uint32_t decorations;  /* head of a list in `Reflection.decorations`; 0 ends it */
     uint32_t used_members; /* of a variable: a bit for each member that code reaches */
     uint32_t variable;     /* the variable that this pointer, image or sampler comes from */
     uint32_t sampler;      /* of a sampled image: the variable that its sampler comes from */
@@ -24,11 +23,12 @@ typedef struct ReflectId {
 } ReflectId;
 
 typedef struct ReflectDecoration {
+    uint32_t target;
     uint32_t member;
     uint32_t kind;
     uint32_t value;
     uint32_t group; /* if not 0, this entry stands for that group's decorations */
-    uint32_t next;
+    uint32_t next;  /* in the same list; 0 ends it */
 } ReflectDecoration;
 
 typedef struct Reflection {
@@ -38,6 +38,7 @@ typedef struct Reflection {
     ReflectId *ids;
     ReflectDecoration *decorations;
     uint32_t decoration_count;
+    uint32_t *decoration_lists; /* `word_count` heads, by a hash of target and member */
     const VerifyOptions *options;
 
     SpvExecutionModel model;

@@ -45,6 +45,9 @@ START_TEST(bad_bytes_are_not_run)
     assert_verdict((VerifyModule){text, sizeof text - 1}, good, VERIFY_NOT_RUN, "magic");
     assert_verdict((VerifyModule){good.code, 24}, good, VERIFY_NOT_RUN, "at word 5");
     assert_verdict(good, (VerifyModule){good.code, 24}, VERIFY_DIFFERENT, "second run failed");
+    VerifyModule cut = {good.code, good.size - sizeof(uint32_t)};
+    assert_verdict(cut, good, VERIFY_NOT_RUN, "cut short");
+    assert_verdict(good, cut, VERIFY_DIFFERENT, "cut short");
 }
 END_TEST
 
@@ -141,6 +144,30 @@ START_TEST(damaged_modules_are_planned_or_refused)
 }
 END_TEST
 
+/* With one list of decorations for the whole struct, this would take minutes. */
+START_TEST(a_struct_with_thousands_of_members_is_planned)
+{
+    enum { MEMBERS = 8000, ELEMENTS = 200 };
+    char *members = test_alloc(MEMBERS * sizeof "uint m0000;");
+    for (int i = 0, length = 0; i < MEMBERS; i++)
+        length += sprintf(members + length, "uint m%d;", i);
+    VerifyModule module =
+        glsl("comp", test_format("struct S { %s }; layout(binding = 0) buffer B { S s[%d]; };"
+                                 "void main() { s[0].m0++; }",
+                                 members, ELEMENTS));
+    char reason[VERIFY_REASON_SIZE] = "";
+    VerifyOptions options = {0};
+    Reflection reflection;
+    Memory memory = {0};
+    Plan *plan = test_alloc(sizeof *plan);
+    ck_assert(reflect_module(&reflection, module, &options, reason));
+    ck_assert_msg(plan_build(plan, &memory, &reflection, reason), "%s", reason);
+    ck_assert_uint_eq(plan->resources[0].size, sizeof(uint32_t) * MEMBERS * ELEMENTS);
+    memory_free(&memory);
+    reflect_free(&reflection);
+}
+END_TEST
+
 TCase *failures_case(void)
 {
     TCase *tcase = verifier_case("failures");
@@ -151,5 +178,6 @@ TCase *failures_case(void)
     tcase_add_test(tcase, hang_costs_one_run);
     tcase_add_test(tcase, driver_is_kept_until_it_dies);
     tcase_add_loop_test(tcase, damaged_modules_are_planned_or_refused, 0, 2);
+    tcase_add_test(tcase, a_struct_with_thousands_of_members_is_planned);
     return tcase;
 }
