@@ -8,6 +8,8 @@
 
 enum { MAX_DEVICES = 16, MAX_QUEUE_FAMILIES = 16, MAX_EXTENSIONS = 1024 };
 
+#define ADVICE "lavapipe (mesa-vulkan-drivers) needs no GPU"
+
 typedef struct Extension {
     const char *name;
     size_t features; /* where its struct lies in DeviceFeatures */
@@ -31,6 +33,25 @@ static const Extension extensions[] = {
     EXTENSION("VK_KHR_fragment_shading_rate", shading_rate, FRAGMENT_SHADING_RATE_FEATURES_KHR),
 };
 
+static const char *meaning_of(VkResult result)
+{
+    switch (result) {
+    case VK_ERROR_OUT_OF_HOST_MEMORY:
+    case VK_ERROR_OUT_OF_DEVICE_MEMORY:
+        return "ran out of memory";
+    case VK_ERROR_DEVICE_LOST:
+        return "lost the device";
+    default:
+        return "refused it";
+    }
+}
+
+bool device_check(const char *function, VkResult result, char *reason)
+{
+    return result == VK_SUCCESS ||
+           FAIL(reason, "the driver %s (vk%s gave %d)", meaning_of(result), function, result);
+}
+
 static bool load_instance(Device *device, char *reason)
 {
     void *loader = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
@@ -52,7 +73,7 @@ static bool load_instance(Device *device, char *reason)
     VkResult result =
         ((PFN_vkCreateInstance)find(NULL, "vkCreateInstance"))(&info, NULL, &device->instance);
     if (result != VK_SUCCESS)
-        return FAIL(reason, "no Vulkan driver: vkCreateInstance gave %d", result);
+        return FAIL(reason, "no Vulkan driver (vkCreateInstance gave %d); " ADVICE, result);
 #define LOAD(name) device->name = (PFN_vk##name)find(device->instance, "vk" #name);
     DEVICE_FUNCTIONS(LOAD)
 #undef LOAD
@@ -83,7 +104,7 @@ static bool choose_device(Device *device, char *reason)
         if (device->properties.apiVersion >= VK_API_VERSION_1_2 && choose_queue_family(device))
             return true;
     }
-    return FAIL(reason, "no Vulkan 1.2 device; lavapipe (mesa-vulkan-drivers) needs no GPU");
+    return FAIL(reason, "no Vulkan 1.2 device; " ADVICE);
 }
 
 static void chain_features(Device *device, void *features, VkStructureType type)
@@ -146,8 +167,8 @@ bool device_open(Device *device, char *reason)
         .ppEnabledExtensionNames = names,
     };
     VkResult result = device->CreateDevice(device->physical, &info, NULL, &device->handle);
-    if (result != VK_SUCCESS)
-        return FAIL(reason, "vkCreateDevice gave %d", result);
+    if (!device_check("CreateDevice", result, reason))
+        return false;
     device->GetDeviceQueue(device->handle, device->queue_family, 0, &device->queue);
     device->GetPhysicalDeviceMemoryProperties(device->physical, &device->memory);
     return true;

@@ -64,4 +64,7 @@ bool device_open(Device *device, char *reason);
 /* False, naming the feature or limit, if the device cannot run this plan. */
 bool device_supports(const Device *device, const Plan *plan, char *reason);
 
+/* True for success. `function` is the name of the call, less its "vk". */
+bool device_check(const char *function, VkResult result, char *reason);
+
 #endif

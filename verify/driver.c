@@ -5,18 +5,18 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { CHILD_SOCKET = 3, ORPHAN_GRACE_SECONDS = 5 };
+enum { CHILD_SOCKET = 3, WAIT_SLICE_MS = 100 };
 
 #define NO_DEADLINE INT64_MAX
 
@@ -34,7 +34,7 @@ typedef struct Reply {
 
 typedef struct Channel {
     int socket;
-    int64_t deadline; /* on the clock of `now_ms` */
+    int64_t left_ms; /* of waiting, or NO_DEADLINE */
     bool timed_out;
 } Channel;
 
@@ -45,16 +45,26 @@ static int64_t now_ms(void)
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-/* After a send or receive that moved nothing: waits, and says whether to try again. */
+/*
+ * After a send or receive that moved nothing: waits, and says whether to try again. No wait counts
+ * for more than its slice, so that a job that was suspended does not wake up past its deadline.
+ */
 static bool wait_to_retry(Channel *channel, ssize_t moved, short event)
 {
     if (moved == 0 || (errno != EAGAIN && errno != EINTR))
         return false;
-    int64_t left = channel->deadline - now_ms();
-    channel->timed_out = left <= 0;
+    channel->timed_out = channel->left_ms <= 0;
+    if (channel->timed_out)
+        return false;
     struct pollfd wanted = {.fd = channel->socket, .events = event};
-    return !channel->timed_out &&
-           (poll(&wanted, 1, left < INT_MAX ? (int)left : INT_MAX) >= 0 || errno == EINTR);
+    if (channel->left_ms == NO_DEADLINE)
+        return poll(&wanted, 1, -1) >= 0 || errno == EINTR;
+    int slice = channel->left_ms < WAIT_SLICE_MS ? (int)channel->left_ms : WAIT_SLICE_MS;
+    int64_t started = now_ms();
+    bool waited = poll(&wanted, 1, slice) >= 0 || errno == EINTR;
+    int64_t spent = now_ms() - started;
+    channel->left_ms -= spent < slice ? spent : slice;
+    return waited;
 }
 
 static bool channel_send(Channel *channel, const void *data, size_t size)
@@ -81,7 +91,7 @@ static bool channel_receive(Channel *channel, void *data, size_t size)
     return true;
 }
 
-static bool serve_request(Channel *channel, Device *device, unsigned deadline_ms)
+static bool serve_request(Channel *channel, Device *device)
 {
     Request request;
     Plan plan;
@@ -97,11 +107,8 @@ static bool serve_request(Channel *channel, Device *device, unsigned deadline_ms
                  channel_receive(channel, memory.scalars, memory.size);
     if (alive) {
         Reply reply = {0};
-        /* The parent enforces the deadline; this ends a hung run whose parent has died. */
-        alarm(deadline_ms / 1000 + ORPHAN_GRACE_SECONDS);
         reply.done = (device->queue || device_open(device, reply.reason)) &&
                      execution_run(device, &plan, &code, &memory, reply.reason);
-        alarm(0);
         alive = channel_send(channel, &reply, sizeof reply) &&
                 channel_send(channel, memory.bytes, reply.done ? memory.size : 0);
     }
@@ -124,17 +131,21 @@ static void isolate_child(int socket)
     for (int file = 0; nowhere >= 0 && file < CHILD_SOCKET; file++)
         dup2(nowhere, file);
     closefrom(CHILD_SOCKET + 1);
+    /* Our own layer would optimize both modules, and so hide the difference between them. */
+    setenv("SPVCACHE_DISABLE", "1", 1);
     /* Without threads lavapipe orders atomics alike in every run. */
     setenv("LP_NUM_THREADS", "0", 0);
     setenv("MESA_SHADER_CACHE_DISABLE", "true", 0);
 }
 
-static _Noreturn void serve(int socket, unsigned deadline_ms)
+static _Noreturn void serve(int socket, pid_t parent)
 {
-    Channel channel = {.socket = CHILD_SOCKET, .deadline = NO_DEADLINE};
+    Channel channel = {.socket = CHILD_SOCKET, .left_ms = NO_DEADLINE};
     Device device = {0};
+    /* Only the parent enforces the deadline, so a hung run must not outlive it. */
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
     isolate_child(socket);
-    while (serve_request(&channel, &device, deadline_ms))
+    while (getppid() == parent && serve_request(&channel, &device))
         continue;
     _exit(0);
 }
@@ -144,9 +155,10 @@ static bool start(Driver *driver, char *reason)
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0, ends) != 0)
         return FAIL(reason, "cannot reach a driver process: %s", strerror(errno));
+    pid_t parent = getpid();
     pid_t process = fork();
     if (process == 0)
-        serve(ends[1], driver->deadline_ms);
+        serve(ends[1], parent);
     int error = errno;
     close(ends[1]);
     if (process < 0) {
@@ -186,7 +198,7 @@ bool driver_run(Driver *driver, const Plan *plan, const Words *code, const Memor
         if (!start(driver, reason))
             return false;
     }
-    Channel channel = {.socket = driver->socket, .deadline = now_ms() + driver->deadline_ms};
+    Channel channel = {.socket = driver->socket, .left_ms = driver->deadline_ms};
     Request request = {code->count, inputs->size};
     Reply reply;
     if (channel_send(&channel, &request, sizeof request) &&

@@ -48,7 +48,7 @@ bool execution_run(const Device *device, const Plan *plan, const Words *code, Me
 
 static inline bool execution_check(Execution *run, const char *function, VkResult result)
 {
-    return result == VK_SUCCESS || FAIL(run->reason, "vk%s gave %d", function, result);
+    return device_check(function, result, run->reason);
 }
 
 /* Calls a function whose first argument is the device; false, with a reason, if it fails. */

@@ -66,7 +66,8 @@ typedef struct VerifyReport {
 
 /*
  * Owns a child process that holds the driver. The child starts on first use, serves many modules
- * and is replaced after a crash or a missed deadline. One thread at a time.
+ * and is replaced after a crash or a missed deadline. It dies with the thread that started it, so
+ * keep a verifier to one thread.
  */
 typedef struct Verifier Verifier;
 

@@ -2,8 +2,8 @@
 #ifndef SPVCACHE_CLI_BISECT_JUDGE_H
 #define SPVCACHE_CLI_BISECT_JUDGE_H
 
-#include "clients/cli/bisect_probe.h"
 #include "clients/cli/fault_test.h"
+#include "clients/cli/probe.h"
 
 typedef enum Ruling {
     RULING_GOOD,

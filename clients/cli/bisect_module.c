@@ -7,6 +7,7 @@
 #include "clients/cli/path.h"
 #include "clients/cli/text.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -143,6 +144,7 @@ static ExitStatus bisect(Session *session)
 
 ExitStatus bisect_module(const Options *options)
 {
+    signal(SIGCHLD, SIG_DFL); /* if this is ignored, the cause of a crash is lost */
     Session session = {.options = options,
                        .file = options->paths[0],
                        .before_path = name_output(options, "before"),

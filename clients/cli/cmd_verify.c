@@ -7,6 +7,7 @@
 #include "clients/cli/text.h"
 #include "clients/cli/trial.h"
 
+#include <signal.h>
 #include <stdlib.h>
 
 enum { VERDICT_COUNT = VERIFY_NOT_RUN + 1 };
@@ -93,6 +94,7 @@ static void print_summary(const Session *session)
 
 static ExitStatus run(const Options *options)
 {
+    signal(SIGCHLD, SIG_DFL); /* if this is ignored, the cause of a crash is lost */
     Session session = {.options = options, .list = collect_pairs(options)};
     size_t count = session.list.count;
     bool is_folder = path_is_folder(options->paths[0]);

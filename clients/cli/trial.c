@@ -2,7 +2,7 @@
 #include "clients/cli/trial.h"
 
 #include "clients/cli/alloc.h"
-#include "clients/cli/local.h"
+#include "clients/cli/probe.h"
 
 #include <stdlib.h>
 
@@ -78,15 +78,23 @@ static char *compare_with_file(TrialTools *tools, const char *path, Trial *trial
 
 static char *compare_with_optimized(TrialTools *tools, Trial *trial)
 {
-    const Outcome *outcome = &tools->task.outcome;
-    local_process(NULL, &tools->task);
-    if (outcome->status == OPTIMIZE_INVALID)
-        return outcome->reason;
-    if (outcome->status == OPTIMIZE_UNCHANGED)
-        add_warning(trial, "the optimizer left it unchanged: ", outcome->reason);
-    free(outcome->reason);
-    compare(tools, (VerifyModule){tools->task.output, outcome->out_bytes}, trial);
-    return NULL;
+    const Task *task = &tools->task;
+    OptimizeOptions options = options_for_optimizer(task->options, &task->values);
+    Probe probe = probe_run(&task->input, &options, TRACE_ALL_STEPS, 0);
+    char *error = NULL;
+    if (probe.end == PROBE_CRASHED) {
+        error = alloc_format("the optimizer failed: %s; 'spvcache bisect' names the pass",
+                             probe.reason);
+    } else if (probe.end == PROBE_INVALID || probe.end == PROBE_NOT_RUN) {
+        error = alloc_format("%s", probe.reason);
+    } else if (probe.end == PROBE_OPTIMIZED) {
+        compare(tools, (VerifyModule){probe.module.bytes, probe.module.size}, trial);
+    } else {
+        add_warning(trial, "the optimizer left it unchanged: ", probe.reason);
+        compare(tools, (VerifyModule){task->input.bytes, task->input.size}, trial);
+    }
+    free(probe.module.bytes);
+    return error;
 }
 
 Trial trial_run(TrialTools *tools, const Options *options, const Job *job)
@@ -115,7 +123,5 @@ void trial_release(Trial *trial)
 
 void trial_release_tools(void *tools)
 {
-    TrialTools *kept = tools;
-    optimizer_destroy(kept->task.optimizer);
-    verifier_destroy(kept->verifier);
+    verifier_destroy(((TrialTools *)tools)->verifier);
 }

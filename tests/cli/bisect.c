@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-#define BROKEN "$SPVCACHE_BUILD/tests/broken/spvcache"
-#define MISFIRES "$SPVCACHE_BUILD/tests/misfires.spv"
 #define SHORT " --passes ssa-rewrite,eliminate-dead-code-aggressive,compact-ids"
 /* The end of a command line: the fault is that the disassembly has, or lacks, a pattern. */
 #define HAS(pattern) " -- sh -c 'spirv-dis --raw-id $0 | grep -E \"" pattern "\"'"
@@ -31,14 +29,6 @@ static void assemble(const char *body)
 
 #define TWICE "%a = OpIMul %uint %x %spec\n%b = OpIMul %uint %x %spec\n%y = OpIAdd %uint %a %b"
 #define ONE_PRODUCT " -- sh -c 'test $(spirv-dis $0 | grep -c OpIMul) = 1'"
-
-/* Writes m.spv: misfires.comp with another constant in its `if`. */
-static void mark_shader(const char *mark)
-{
-    shell(0, test_format("spirv-dis " MISFIRES " | sed 's/uint 100$/uint %s/' | "
-                         "spirv-as --target-env vulkan1.1 -o m.spv -",
-                         mark));
-}
 
 #define assert_says(text, part) ck_assert_msg(test_contains(text, part), "no %s in %s", part, text)
 
@@ -154,7 +144,7 @@ START_TEST(names_a_pass_that_crashes_or_fails_its_check)
     static const char *const cases[][2] = {{"0x0DEAD001", "reason: it died of signal 11"},
                                            {"0x0DEAD002", "reason: if-conversion failed: "}};
     mark_shader(cases[_i][0]);
-    const char *out = shell(0, BROKEN " bisect m.spv").out.data;
+    const char *out = shell(0, NO_SIGCHLD BROKEN " bisect m.spv").out.data;
     assert_says(out, "m.spv: the optimizer fails in if-conversion (step ");
     assert_says(out, cases[_i][1]);
     assert_says(out, "before: m.before.spv\navoid it with: --skip if-conversion\n");

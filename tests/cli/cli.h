@@ -11,6 +11,13 @@ extern TestBytes optimized;
 /* In a script: the path of variants.comp, compiled. */
 #define VARIANTS "$SPVCACHE_BUILD/tests/variants.spv"
 
+/* In a script: the build with a faulty pass, and a shader that it miscompiles. */
+#define BROKEN "$SPVCACHE_BUILD/tests/broken/spvcache"
+#define MISFIRES "$SPVCACHE_BUILD/tests/misfires.spv"
+
+/* In a script, before a command: it starts with that signal ignored, as some launchers leave it. */
+#define NO_SIGCHLD "env --ignore-signal=CHLD "
+
 /* In a script, before a command: file permissions then bind it, even if it is root's. */
 #define UNPRIVILEGED "unshare --user "
 
@@ -23,6 +30,9 @@ TestRun shell_at(int line, int status, const char *script);
 
 /* Writes `count` different modules into a new folder. */
 void write_modules(const char *folder, int count);
+
+/* Writes m.spv: misfires.comp with another constant in its `if`. */
+void mark_shader(const char *mark);
 
 #define assert_holds(path, bytes)                                                                  \
     ck_assert_msg(test_bytes_equal(test_read_file(path), bytes), "%s is not " #bytes, path)

@@ -90,3 +90,10 @@ TCase *cli_daemon_case(const char *name)
     tcase_add_unchecked_fixture(tests, NULL, stop_daemon);
     return tests;
 }
+
+void mark_shader(const char *mark)
+{
+    shell(0, test_format("spirv-dis " MISFIRES " | sed 's/uint 100$/uint %s/' | "
+                         "spirv-as --target-env vulkan1.1 -o m.spv -",
+                         mark));
+}

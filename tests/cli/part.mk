@@ -10,7 +10,8 @@ $(BUILD)/tests/%.spv: tests/cli/%.comp | $(BUILD)/tests
 	glslangValidator --quiet --target-env vulkan1.1 $< -o $@
 
 test-cli test-lib: $(BUILD)/tests/sample.spv $(BUILD)/tests/variants.spv
-test-cli: broken $(BUILD)/tests/misfires.spv
+test-cli: broken $(BUILD)/tests/misfires.spv $(BUILD)/tests/vulkan-app \
+	$(patsubst %,$(BUILD)/tests/layer-shaders/%.spv,vert frag comp)
 
 TORTURES += torture-starts
 torture-starts:

@@ -107,13 +107,14 @@ START_TEST(the_report_adds_up_the_tally)
 
 START_TEST(a_vulkan_program_goes_through_the_cache)
 {
-    setenv("GALLIVM_PERF", "nopt", 0); /* lavapipe then compiles twice as fast */
-    const char *script = "spvcache run --json -- spvcache verify -j1 a.spv a.spv";
+    setenv("GALLIVM_PERF", "nopt", 0);           /* lavapipe then compiles twice as fast */
+    setenv("ASAN_OPTIONS", "detect_leaks=0", 1); /* the driver has some */
+    const char *script = "cp $SPVCACHE_BUILD/tests/layer-shaders/{vert,frag,comp}.spv .\n"
+                         "spvcache run --json -- $SPVCACHE_BUILD/tests/vulkan-app . 5";
     TestRun first = shell(0, script);
-    ck_assert_contains(first.out.data, "identical");
-    ck_assert_contains(first.err.data, "{\"shaders\": 1,");
+    ck_assert_contains(first.err.data, "{\"shaders\": 3,");
     ck_assert_contains(first.err.data, "\"unchanged\": 0, \"unanswered\": 0, \"fallbacks\": 0");
-    assert_prints("spvcache get a.spv -o b.spv --json | grep -c '\"cache\": \"hit\"'", "1\n");
+    assert_prints("spvcache get vert.spv -o b.spv --json | grep -c '\"cache\": \"hit\"'", "1\n");
 }
 
 TCase *run_case(void)

@@ -73,15 +73,60 @@ START_TEST(only_verify_needs_vulkan)
     setenv("VK_DRIVER_FILES", "none.json", 1);
     setenv("VK_ICD_FILENAMES", "none.json", 1);
     assert_says(1, "a.spv", "not run: no Vulkan");
+    assert_says(1, "a.spv", "lavapipe");
     shell(0, "spvcache opt a.spv -o b.spv");
+}
+
+START_TEST(the_layer_does_not_hide_a_miscompile)
+{
+    const char *script = BROKEN " opt " MISFIRES " -o bad.spv\n" BROKEN
+                                " run --json -- spvcache verify " MISFIRES " bad.spv";
+    TestRun run = shell(1, script);
+    ck_assert_contains(run.out.data, ": different");
+    ck_assert_contains(run.err.data, "{\"shaders\": 0,");
+}
+
+START_TEST(a_crash_of_the_optimizer_costs_one_module)
+{
+    mark_shader("0x0DEAD001");
+    TestRun run = shell(1, "mv a.spv z.spv; " NO_SIGCHLD BROKEN " verify -j1 .");
+    ck_assert_contains(run.out.data, "m.spv: not run: the optimizer failed: it died of signal 11");
+    ck_assert_contains(run.out.data, "z.spv: identical");
+}
+
+/* Starts $job, and waits for its $driver, which hangs since the loader opens an idle pipe. */
+#define START_HUNG_DRIVER(options)                                                                 \
+    "mkfifo icd.json; export VK_DRIVER_FILES=$PWD/icd.json VK_ICD_FILENAMES=$PWD/icd.json\n"       \
+    "spvcache verify a.spv a.spv " options " & job=$!\n"                                           \
+    "until driver=$(grep -o '[0-9]*' /proc/$job/task/$job/children) &&\n"                          \
+    "    grep -q libvulkan /proc/$driver/maps; do sleep 0.01; done\n"
+
+START_TEST(a_hung_driver_dies_with_the_command)
+{
+    shell(0, START_HUNG_DRIVER(
+                 "") "kill $job\n"
+                     "while grep -qs '^State:.[^Z]' /proc/$driver/status; do sleep 0.01; done");
+}
+
+/* Only a lower bound, which a busy machine cannot break. */
+START_TEST(time_spent_suspended_is_not_held_against_the_driver)
+{
+    const char *script = "started=$(date +%s%3N)\n" START_HUNG_DRIVER(
+        "--timeout 1.5") "kill -STOP $job; sleep 0.7; kill -CONT $job; wait $job || true\n"
+                         "test $(($(date +%s%3N) - started)) -ge 2000";
+    ck_assert_contains(shell(0, script).out.data, "did not finish within 1500 ms");
 }
 
 TCase *verify_case(void)
 {
-    TCase *tests = cli_case("verify");
+    TCase *tests = cli_daemon_case("verify");
     tcase_add_test(tests, values_reach_both_the_optimizer_and_the_driver);
     tcase_add_test(tests, a_miscompile_in_any_entry_point_is_caught);
     tcase_add_test(tests, unstable_and_not_run_are_no_passes);
     tcase_add_test(tests, only_verify_needs_vulkan);
+    tcase_add_test(tests, the_layer_does_not_hide_a_miscompile);
+    tcase_add_test(tests, a_crash_of_the_optimizer_costs_one_module);
+    tcase_add_test(tests, a_hung_driver_dies_with_the_command);
+    tcase_add_test(tests, time_spent_suspended_is_not_held_against_the_driver);
     return tests;
 }

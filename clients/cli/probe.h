@@ -1,6 +1,6 @@
 /* One run of the optimizer, whole or cut short, in a process of its own since it may crash. */
-#ifndef SPVCACHE_CLI_BISECT_PROBE_H
-#define SPVCACHE_CLI_BISECT_PROBE_H
+#ifndef SPVCACHE_CLI_PROBE_H
+#define SPVCACHE_CLI_PROBE_H
 
 #include "clients/cli/input.h"
 #include "passes/trace.h"

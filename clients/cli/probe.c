@@ -1,5 +1,5 @@
 /* The child fills in a Probe in shared memory, and leaves the module in a file in memory. */
-#include "clients/cli/bisect_probe.h"
+#include "clients/cli/probe.h"
 
 #include "clients/cli/alloc.h"
 
@@ -90,7 +90,7 @@ Probe probe_run(const Input *input, const OptimizeOptions *options, uint32_t ste
 {
     /* It has crashed until it says otherwise. */
     Probe probe = {PROBE_CRASHED, .trace = {.step_limit = step_limit, .held_back = held_back}};
-    int file = memfd_create("spvcache-bisect", MFD_CLOEXEC);
+    int file = memfd_create("spvcache-probe", MFD_CLOEXEC);
     Probe *shared = file < 0 ? MAP_FAILED
                              : mmap(NULL, sizeof probe, PROT_READ | PROT_WRITE,
                                     MAP_SHARED | MAP_ANONYMOUS, -1, 0);
