@@ -1,5 +1,5 @@
 /* spvcache bisect */
-#include "clients/cli/bisect_module.h"
+#include "clients/cli/bisect/module.h"
 #include "clients/cli/hunt/hunt.h"
 
 static ExitStatus run(const Options *options)

@@ -1,7 +1,7 @@
 /* spvcache clear */
 #include "clients/cli/command.h"
+#include "clients/cli/common/text.h"
 #include "clients/cli/daemon.h"
-#include "clients/cli/text.h"
 #include "clients/cli/warm/marks.h"
 #include "clients/lib/control.h"
 

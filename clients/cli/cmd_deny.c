@@ -1,12 +1,12 @@
 /* spvcache deny add, remove, list and get */
-#include "clients/cli/alloc.h"
 #include "clients/cli/command.h"
+#include "clients/cli/common/alloc.h"
+#include "clients/cli/common/interrupts.h"
+#include "clients/cli/common/output.h"
+#include "clients/cli/common/path.h"
+#include "clients/cli/common/text.h"
 #include "clients/cli/daemon.h"
-#include "clients/cli/deny_report.h"
-#include "clients/cli/interrupts.h"
-#include "clients/cli/output.h"
-#include "clients/cli/path.h"
-#include "clients/cli/text.h"
+#include "clients/cli/deny/report.h"
 #include "clients/layer/hash.h"
 #include "clients/lib/deny.h"
 

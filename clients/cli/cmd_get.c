@@ -1,7 +1,7 @@
 /* spvcache get */
+#include "clients/cli/batch/remote.h"
 #include "clients/cli/command.h"
 #include "clients/cli/daemon.h"
-#include "clients/cli/remote.h"
 
 static ExitStatus run(const Options *options)
 {

@@ -1,6 +1,6 @@
 /* spvcache opt */
+#include "clients/cli/batch/local.h"
 #include "clients/cli/command.h"
-#include "clients/cli/local.h"
 
 static ExitStatus run(const Options *options)
 {

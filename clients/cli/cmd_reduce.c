@@ -1,9 +1,9 @@
 /* spvcache reduce */
 #include "clients/cli/command.h"
-#include "clients/cli/json.h"
-#include "clients/cli/output.h"
-#include "clients/cli/reduction.h"
-#include "clients/cli/text.h"
+#include "clients/cli/common/json.h"
+#include "clients/cli/common/output.h"
+#include "clients/cli/common/text.h"
+#include "clients/cli/reduce/reduction.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 /* spvcache run */
 #include "clients/cli/command.h"
-#include "clients/cli/layered.h"
-#include "clients/cli/program.h"
-#include "clients/cli/tally_report.h"
-#include "clients/cli/text.h"
-#include "clients/cli/variables.h"
+#include "clients/cli/common/text.h"
+#include "clients/cli/common/variables.h"
+#include "clients/cli/run/layered.h"
+#include "clients/cli/run/program.h"
+#include "clients/cli/run/tally_report.h"
 
 #include <signal.h>
 #include <stdlib.h>

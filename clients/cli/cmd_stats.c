@@ -1,9 +1,9 @@
 /* spvcache stats. It shows whatever the daemon sends, so a newer daemon's counters appear too. */
-#include "clients/cli/alloc.h"
 #include "clients/cli/command.h"
+#include "clients/cli/common/alloc.h"
+#include "clients/cli/common/json.h"
+#include "clients/cli/common/text.h"
 #include "clients/cli/daemon.h"
-#include "clients/cli/json.h"
-#include "clients/cli/text.h"
 #include "clients/lib/control.h"
 
 #include <inttypes.h>

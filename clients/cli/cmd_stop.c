@@ -1,7 +1,7 @@
 /* spvcache stop */
 #include "clients/cli/command.h"
+#include "clients/cli/common/text.h"
 #include "clients/cli/daemon.h"
-#include "clients/cli/text.h"
 #include "clients/lib/control.h"
 
 static ExitStatus run(const Options *options)

@@ -1,11 +1,11 @@
 /* spvcache verify */
-#include "clients/cli/alloc.h"
 #include "clients/cli/command.h"
-#include "clients/cli/json.h"
-#include "clients/cli/parallel.h"
-#include "clients/cli/path.h"
-#include "clients/cli/text.h"
-#include "clients/cli/trial.h"
+#include "clients/cli/common/alloc.h"
+#include "clients/cli/common/json.h"
+#include "clients/cli/common/parallel.h"
+#include "clients/cli/common/path.h"
+#include "clients/cli/common/text.h"
+#include "clients/cli/verify/trial.h"
 
 #include <signal.h>
 #include <stdlib.h>

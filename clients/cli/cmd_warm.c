@@ -1,9 +1,9 @@
 /* spvcache warm. clients/cli/warm/warm.h says how a run goes. */
-#include "clients/cli/alloc.h"
 #include "clients/cli/command.h"
+#include "clients/cli/common/alloc.h"
+#include "clients/cli/common/interrupts.h"
+#include "clients/cli/common/text.h"
 #include "clients/cli/daemon.h"
-#include "clients/cli/interrupts.h"
-#include "clients/cli/text.h"
 #include "clients/cli/warm/priority.h"
 #include "clients/cli/warm/warm.h"
 #include "clients/lib/control.h"

@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_CLI_COMMAND_H
 #define SPVCACHE_CLI_COMMAND_H
 
-#include "clients/cli/options.h"
+#include "clients/cli/options/options.h"
 
 typedef enum ExitStatus {
     EXIT_DONE = 0,

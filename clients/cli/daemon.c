@@ -1,9 +1,9 @@
 /* Finds the daemon, or starts one by the procedure in protocol/location.h. */
 #include "clients/cli/daemon.h"
 
-#include "clients/cli/alloc.h"
+#include "clients/cli/common/alloc.h"
+#include "clients/cli/common/text.h"
 #include "clients/cli/launch.h"
-#include "clients/cli/text.h"
 #include "clients/lib/client.h"
 #include "clients/lib/control.h"
 #include "passes/optimize.h"

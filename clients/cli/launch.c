@@ -1,8 +1,8 @@
 /* Starts a daemon that holds on to nothing of ours: no terminal, pipe, folder or signal mask. */
 #include "clients/cli/launch.h"
 
-#include "clients/cli/alloc.h"
-#include "clients/cli/path.h"
+#include "clients/cli/common/alloc.h"
+#include "clients/cli/common/path.h"
 #include "protocol/location.h"
 
 #include <fcntl.h>

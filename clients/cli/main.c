@@ -1,6 +1,6 @@
 /* The `spvcache` program: finds the subcommand, reads its options and runs it. */
 #include "clients/cli/command.h"
-#include "clients/cli/text.h"
+#include "clients/cli/common/text.h"
 
 #include <fcntl.h>
 #include <stdio.h>

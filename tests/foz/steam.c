@@ -1,5 +1,5 @@
 /* Finding archives in a made-up home folder. */
-#include "clients/cli/steam.h"
+#include "clients/cli/steam/steam.h"
 #include "tests/foz/fixture.h"
 
 #include <limits.h>

@@ -1,10 +1,10 @@
 /* The layer's log names each result in the dump, and has the options of a variant. */
 #include "clients/cli/hunt/evidence.h"
 
-#include "clients/cli/alloc.h"
-#include "clients/cli/input.h"
-#include "clients/cli/output.h"
-#include "clients/cli/path.h"
+#include "clients/cli/common/alloc.h"
+#include "clients/cli/common/input.h"
+#include "clients/cli/common/output.h"
+#include "clients/cli/common/path.h"
 
 #include <stdlib.h>
 #include <string.h>

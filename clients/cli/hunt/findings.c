@@ -1,9 +1,9 @@
 /* The same findings for people and as JSON. */
 #include "clients/cli/hunt/findings.h"
 
-#include "clients/cli/alloc.h"
+#include "clients/cli/common/alloc.h"
+#include "clients/cli/common/json.h"
 #include "clients/cli/hunt/evidence.h"
-#include "clients/cli/json.h"
 
 #include <stdlib.h>
 

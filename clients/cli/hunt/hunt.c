@@ -1,10 +1,10 @@
 /* Checks what it can before the first round, since a search may take a player an evening. */
 #include "clients/cli/hunt/hunt.h"
 
+#include "clients/cli/common/output.h"
+#include "clients/cli/common/variables.h"
 #include "clients/cli/hunt/findings.h"
-#include "clients/cli/layered.h"
-#include "clients/cli/output.h"
-#include "clients/cli/variables.h"
+#include "clients/cli/run/layered.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,11 +1,11 @@
 /* All that a round changes is in its environment and in one temporary folder. */
 #include "clients/cli/hunt/rounds.h"
 
-#include "clients/cli/alloc.h"
-#include "clients/cli/layered.h"
-#include "clients/cli/output.h"
-#include "clients/cli/path.h"
-#include "clients/cli/variables.h"
+#include "clients/cli/common/alloc.h"
+#include "clients/cli/common/output.h"
+#include "clients/cli/common/path.h"
+#include "clients/cli/common/variables.h"
+#include "clients/cli/run/layered.h"
 #include "clients/lib/spvcache.h"
 
 #include <dirent.h>

@@ -4,7 +4,7 @@
 
 #include "clients/cli/hunt/shaders.h"
 #include "clients/cli/hunt/verdict.h"
-#include "clients/cli/options.h"
+#include "clients/cli/options/options.h"
 
 typedef struct Rounds {
     char *const *program;

@@ -1,7 +1,7 @@
 /* Building and searching lists of shaders. */
 #include "clients/cli/hunt/shaders.h"
 
-#include "clients/cli/alloc.h"
+#include "clients/cli/common/alloc.h"
 
 #include <stdio.h>
 #include <stdlib.h>

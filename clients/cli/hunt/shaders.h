@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_CLI_HUNT_SHADERS_H
 #define SPVCACHE_CLI_HUNT_SHADERS_H
 
-#include "clients/cli/tally_file.h"
+#include "clients/cli/run/tally_file.h"
 
 enum { SHADER_DIGITS = 32 };
 

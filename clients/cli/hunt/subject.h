@@ -5,8 +5,8 @@
 #ifndef SPVCACHE_CLI_HUNT_SUBJECT_H
 #define SPVCACHE_CLI_HUNT_SUBJECT_H
 
+#include "clients/cli/common/text.h"
 #include "clients/cli/hunt/watch.h"
-#include "clients/cli/text.h"
 
 #include <sys/types.h>
 

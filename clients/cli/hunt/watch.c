@@ -1,8 +1,8 @@
 /* The signals are blocked, and read from a descriptor. */
 #include "clients/cli/hunt/watch.h"
 
-#include "clients/cli/program.h"
-#include "clients/cli/text.h"
+#include "clients/cli/common/text.h"
+#include "clients/cli/run/program.h"
 
 #include <errno.h>
 #include <poll.h>

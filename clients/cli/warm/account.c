@@ -1,9 +1,9 @@
 /* What is printed while a warm-up runs. */
 #include "clients/cli/warm/account.h"
 
-#include "clients/cli/alloc.h"
-#include "clients/cli/json.h"
-#include "clients/cli/text.h"
+#include "clients/cli/common/alloc.h"
+#include "clients/cli/common/json.h"
+#include "clients/cli/common/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

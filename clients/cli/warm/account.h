@@ -3,8 +3,8 @@
 #ifndef SPVCACHE_CLI_WARM_ACCOUNT_H
 #define SPVCACHE_CLI_WARM_ACCOUNT_H
 
-#include "clients/cli/progress.h"
-#include "clients/cli/report.h"
+#include "clients/cli/batch/report.h"
+#include "clients/cli/common/progress.h"
 #include "clients/cli/warm/source.h"
 
 typedef enum Phase {

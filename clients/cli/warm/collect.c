@@ -1,8 +1,8 @@
 /* Sorts the files that the command line stands for into modules, archives and others. */
-#include "clients/cli/alloc.h"
-#include "clients/cli/path.h"
-#include "clients/cli/steam.h"
-#include "clients/cli/text.h"
+#include "clients/cli/common/alloc.h"
+#include "clients/cli/common/path.h"
+#include "clients/cli/common/text.h"
+#include "clients/cli/steam/steam.h"
 #include "clients/cli/warm/digest.h"
 #include "clients/cli/warm/source.h"
 

@@ -1,6 +1,6 @@
 /* How many threads ask the daemon, for how much at once, and when they stop. */
-#include "clients/cli/alloc.h"
-#include "clients/cli/parallel.h"
+#include "clients/cli/common/alloc.h"
+#include "clients/cli/common/parallel.h"
 #include "clients/cli/warm/warm.h"
 
 #include <string.h>

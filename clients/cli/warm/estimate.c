@@ -1,5 +1,5 @@
 /* Works out how large a cache the run needs: roughly beforehand, and from samples at the cap. */
-#include "clients/cli/alloc.h"
+#include "clients/cli/common/alloc.h"
 #include "clients/cli/warm/stages.h"
 #include "clients/lib/stage.h"
 

@@ -1,6 +1,6 @@
 /* Writes marks, but only for what the daemon vouches that it has on disk. */
+#include "clients/cli/common/text.h"
 #include "clients/cli/daemon.h"
-#include "clients/cli/text.h"
 #include "clients/cli/warm/marks.h"
 #include "clients/cli/warm/warm.h"
 

@@ -2,9 +2,9 @@
  */
 #include "clients/cli/warm/marks.h"
 
-#include "clients/cli/alloc.h"
-#include "clients/cli/output.h"
-#include "clients/cli/path.h"
+#include "clients/cli/common/alloc.h"
+#include "clients/cli/common/output.h"
+#include "clients/cli/common/path.h"
 #include "clients/cli/warm/digest.h"
 #include "protocol/location.h"
 

@@ -1,5 +1,5 @@
 /* Asks for each module as a whole, in batches, and reports the modules in their order. */
-#include "clients/cli/alloc.h"
+#include "clients/cli/common/alloc.h"
 #include "clients/cli/warm/warm.h"
 #include "clients/lib/stage.h"
 

@@ -2,7 +2,7 @@
  * Goes through the pipelines in rounds. A round reads some, asks for those of their variants that
  * the run has not met yet, and only then counts them as done.
  */
-#include "clients/cli/alloc.h"
+#include "clients/cli/common/alloc.h"
 #include "clients/cli/warm/stages.h"
 
 #include <stdlib.h>

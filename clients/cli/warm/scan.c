@@ -1,5 +1,5 @@
 /* Lists the entries of each source, and takes over from its mark what an earlier run did. */
-#include "clients/cli/alloc.h"
+#include "clients/cli/common/alloc.h"
 #include "clients/cli/warm/digest.h"
 #include "clients/cli/warm/marks.h"
 #include "clients/cli/warm/warm.h"

@@ -1,8 +1,8 @@
 /* Reaching one source's file, and knowing it again. */
 #include "clients/cli/warm/source.h"
 
-#include "clients/cli/alloc.h"
-#include "clients/cli/path.h"
+#include "clients/cli/common/alloc.h"
+#include "clients/cli/common/path.h"
 #include "clients/cli/warm/digest.h"
 
 #include <errno.h>

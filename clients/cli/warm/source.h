@@ -2,8 +2,8 @@
 #ifndef SPVCACHE_CLI_WARM_SOURCE_H
 #define SPVCACHE_CLI_WARM_SOURCE_H
 
+#include "clients/cli/batch/jobs.h"
 #include "clients/cli/foz/foz.h"
-#include "clients/cli/jobs.h"
 
 #include <sys/stat.h>
 

@@ -1,7 +1,7 @@
 /* Finds a stage's module in any archive of the run, and puts its values into one form. */
 #include "clients/cli/warm/stages.h"
 
-#include "clients/cli/alloc.h"
+#include "clients/cli/common/alloc.h"
 #include "clients/cli/warm/digest.h"
 #include "clients/lib/specialization.h"
 

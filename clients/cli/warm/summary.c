@@ -1,6 +1,6 @@
 /* What is printed at the end of a warm-up, for people or for a launcher. */
-#include "clients/cli/json.h"
-#include "clients/cli/text.h"
+#include "clients/cli/common/json.h"
+#include "clients/cli/common/text.h"
 #include "clients/cli/warm/account.h"
 
 typedef struct Totals {

@@ -1,5 +1,5 @@
 /* Asks for a list of variants by ticket, module by module, so that a worker prepares each once. */
-#include "clients/cli/alloc.h"
+#include "clients/cli/common/alloc.h"
 #include "clients/cli/warm/stages.h"
 #include "clients/lib/stage.h"
 

@@ -7,7 +7,7 @@
 #ifndef SPVCACHE_CLI_WARM_WARM_H
 #define SPVCACHE_CLI_WARM_WARM_H
 
-#include "clients/cli/remote.h"
+#include "clients/cli/batch/remote.h"
 #include "clients/cli/warm/account.h"
 #include "clients/cli/warm/source.h"
 #include "clients/lib/warm_up.h"

@@ -1,0 +1,13 @@
+/* Processes a module in this process. */
+#ifndef SPVCACHE_CLI_BATCH_LOCAL_H
+#define SPVCACHE_CLI_BATCH_LOCAL_H
+
+#include "clients/cli/batch/batch.h"
+
+/* A Processor's function. It needs no context. */
+void local_process(void *context, Task *task);
+
+/* Finds out whether the task is invalid, without running a pass. */
+void local_check(Task *task);
+
+#endif

@@ -1,0 +1,46 @@
+/* Processes modules through the daemon, which is started if need be. Threads may share a Remote. */
+#ifndef SPVCACHE_CLI_BATCH_REMOTE_H
+#define SPVCACHE_CLI_BATCH_REMOTE_H
+
+#include "clients/cli/batch/batch.h"
+#include "clients/lib/attempt.h"
+
+#include <pthread.h>
+#include <stdint.h>
+
+/* daemon_ensure, or something that has it called. */
+typedef bool DaemonFinder(SpvcacheClient *client, Attempt *failure);
+
+typedef struct Remote {
+    SpvcacheClient *client; /* its opener closes it */
+    uint64_t flags;
+    DaemonFinder *find;
+    pthread_mutex_t lock; /* guards the rest */
+    unsigned epoch;       /* how often a daemon has been found or started */
+    bool abandoned;
+    Attempt failure; /* why it was abandoned */
+} Remote;
+
+/* `flags` are SpvcacheRequestFlag bits. $SPVCACHE_TIMEOUT_MS overrides the time for an answer. */
+Remote remote_open(uint64_t flags, uint32_t timeout_ms, DaemonFinder *find);
+
+/* Finds the daemon ahead of the first request. False if there is none to be had. */
+bool remote_reach(Remote *remote);
+
+/* The data is the list of values itself. The caller frees the entries. */
+SpvcacheSpecialization remote_specialization(const SpecValues *values);
+
+SpvcacheRequest remote_request(const Remote *remote, const Options *options, const Input *module,
+                               const SpvcacheSpecialization *specialization);
+
+/* spvcache_get_many, over again if the daemon has to be replaced. */
+void remote_get_many(Remote *remote, const SpvcacheRequest *requests, SpvcacheResult *results,
+                     size_t count);
+
+/* Sets the task's outcome and output from its reply. */
+void remote_take_reply(Task *task);
+
+/* All of that for one task: a Processor whose context is a Remote. */
+void remote_process(void *context, Task *task);
+
+#endif

@@ -1,0 +1,207 @@
+/* Atomic replacement of files, through a temporary file beside the target. */
+#include "clients/cli/common/output.h"
+
+#include "clients/cli/common/alloc.h"
+#include "clients/cli/common/interrupts.h"
+#include "clients/cli/common/path.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define TEMPORARY_PREFIX ".spvcache-"
+
+enum { MAX_LINKS = 40 };
+
+static bool is_link(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+bool output_is_standard(const char *path)
+{
+    struct stat target;
+    struct stat standard;
+    return path_is_standard_stream(path) ||
+           (is_link(path) && stat(path, &target) == 0 && fstat(STDOUT_FILENO, &standard) == 0 &&
+            path_same_file(&target, &standard));
+}
+
+bool output_is_stream(const char *path)
+{
+    struct stat status;
+    return output_is_standard(path) || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+}
+
+bool output_is_temporary(const char *name)
+{
+    return strncmp(name, TEMPORARY_PREFIX, strlen(TEMPORARY_PREFIX)) == 0;
+}
+
+int output_make_folder(const char *path)
+{
+    if (path_is_folder(path))
+        return 0;
+    char *folder = path_join(path, "");
+    int error = 0;
+    for (char *slash = folder; error == 0 && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+            error = errno;
+        *slash = '/';
+    }
+    if (error == 0 && !path_is_folder(folder))
+        error = ENOTDIR;
+    free(folder);
+    return error;
+}
+
+static int write_all(int fd, const char *bytes, size_t size)
+{
+    while (size > 0) {
+        ssize_t count = write(fd, bytes, size);
+        if (count < 0 && errno != EINTR)
+            return errno;
+        if (count > 0) {
+            bytes += count;
+            size -= (size_t)count;
+        }
+    }
+    return 0;
+}
+
+static int write_parts(int fd, const struct iovec *parts, size_t count)
+{
+    int error = 0;
+    for (size_t i = 0; i < count && error == 0; i++)
+        error = write_all(fd, parts[i].iov_base, parts[i].iov_len);
+    return error;
+}
+
+/* Takes what open() returned. */
+static int write_and_close(int fd, const struct iovec *parts, size_t count)
+{
+    if (fd < 0)
+        return errno;
+    int error = write_parts(fd, parts, count);
+    return close(fd) != 0 && error == 0 ? errno : error;
+}
+
+/* The name at the end of a chain of links, whether or not a file has it yet. */
+static char *follow_links(const char *path)
+{
+    char *name = alloc_format("%s", path);
+    char target[PATH_MAX];
+    ssize_t length = 0;
+    for (int i = 0; i < MAX_LINKS && (length = readlink(name, target, sizeof target - 1)) > 0;
+         i++) {
+        target[length] = '\0';
+        char *next = target[0] == '/' ? alloc_format("%s", target) : path_sibling(name, target);
+        free(name);
+        name = next;
+    }
+    return name;
+}
+
+/* Not mkstemp, whose mode ignores the umask and a folder's default permissions. */
+static int create_beside(const char *path, char **temporary)
+{
+    static atomic_uint serial;
+    for (;;) {
+        char name[48];
+        snprintf(name, sizeof name, TEMPORARY_PREFIX "%d-%u", (int)getpid(),
+                 atomic_fetch_add(&serial, 1));
+        free(*temporary);
+        *temporary = path_sibling(path, name);
+        int fd = open(*temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (fd >= 0 || errno != EEXIST)
+            return fd;
+    }
+}
+
+/* Only root may give a file away, and others may choose only among their groups. */
+static void keep_access(int fd, const struct stat *old)
+{
+    fchmod(fd, old->st_mode & ACCESSPERMS);
+    if (fchown(fd, old->st_uid, old->st_gid) != 0)
+        (void)!fchown(fd, (uid_t)-1, old->st_gid);
+}
+
+/* `old` describes the file that is there now, or is NULL. */
+static int replace(const char *path, const struct stat *old, const struct iovec *parts,
+                   size_t count)
+{
+    char *temporary = NULL;
+    interrupts_hold();
+    int fd = create_beside(path, &temporary);
+    if (fd >= 0 && old)
+        keep_access(fd, old);
+    int error = write_and_close(fd, parts, count);
+    if (error == 0 && rename(temporary, path) != 0)
+        error = errno;
+    if (error != 0 && fd >= 0)
+        unlink(temporary);
+    interrupts_allow();
+    free(temporary);
+    return error;
+}
+
+/* /dev/fd/N means the open file, which its holder would lose if the name were replaced. */
+static bool is_descriptor(const char *path)
+{
+    return path_is_inside(path, "/dev/fd") || path_is_inside(path, "/proc");
+}
+
+int output_write_parts(const char *path, const struct iovec *parts, size_t count)
+{
+    if (output_is_standard(path))
+        return write_parts(STDOUT_FILENO, parts, count);
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    if (!exists && errno != ENOENT)
+        return errno;
+    if (exists && (!S_ISREG(old.st_mode) || is_descriptor(path)))
+        return write_and_close(open(path, O_WRONLY | O_TRUNC | O_CLOEXEC | O_NOCTTY), parts, count);
+
+    char *target = follow_links(path);
+    int error = replace(target, exists ? &old : NULL, parts, count);
+    free(target);
+    return error;
+}
+
+int output_write(const char *path, const void *bytes, size_t size)
+{
+    return output_write_parts(path, &(struct iovec){(void *)bytes, size}, 1);
+}
+
+int output_probe(const char *path)
+{
+    if (output_is_standard(path))
+        return 0;
+    if (path_is_folder(path))
+        return EISDIR;
+    if (output_is_stream(path) || is_descriptor(path))
+        return access(path, W_OK) == 0 ? 0 : errno;
+    char *target = follow_links(path);
+    char *temporary = NULL;
+    interrupts_hold();
+    int error = write_and_close(create_beside(target, &temporary), NULL, 0);
+    if (error == 0)
+        unlink(temporary);
+    interrupts_allow();
+    free(temporary);
+    free(target);
+    return error;
+}
+
+int output_create(const char *path, const void *bytes, size_t size)
+{
+    return write_and_close(open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666),
+                           &(struct iovec){(void *)bytes, size}, 1);
+}

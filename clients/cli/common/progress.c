@@ -1,0 +1,117 @@
+/* Draws the bar on one line, a few times a second. */
+#include "clients/cli/common/progress.h"
+
+#include "clients/cli/common/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <unistd.h>
+
+#define ERASE_LINE "\r\033[K"
+#define REDRAW_SECONDS 0.1
+#define PLAIN_LINE_SECONDS 5
+
+enum { DEFAULT_COLUMNS = 80 };
+
+double progress_clock(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static int terminal_columns(void)
+{
+    struct winsize size;
+    bool known = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
+    return known ? size.ws_col : DEFAULT_COLUMNS;
+}
+
+double progress_rate(const Progress *progress)
+{
+    double seconds = progress_clock() - progress->started;
+    return seconds > 0 ? (double)progress->done / seconds : 0;
+}
+
+static bool has_terminal(void)
+{
+    const char *terminal = getenv("TERM");
+    return isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+static void draw_line(Progress *progress, const char *line, double now)
+{
+    /* A line that wrapped could not be erased again. */
+    fprintf(stderr, ERASE_LINE "%.*s", terminal_columns() - 1, line);
+    fflush(stderr);
+    progress->drawn = now;
+    progress->visible = true;
+}
+
+static void draw(Progress *progress, double now)
+{
+    static const char bar[] = "########################";
+    int width = sizeof bar - 1;
+    char pace[64] = "";
+    double rate = progress_rate(progress);
+    if (rate > 0) {
+        snprintf(pace, sizeof pace, ", %.0f/s, %s left", rate,
+                 text_duration((double)(progress->total - progress->done) / rate).text);
+    }
+    char line[160];
+    snprintf(line, sizeof line, "[%-*.*s] %zu/%zu%s%s", width,
+             (int)(progress->done * (size_t)width / progress->total), bar, progress->done,
+             progress->total, progress->unit ? progress->unit : "", pace);
+    draw_line(progress, line, now);
+}
+
+Progress progress_begin(size_t total, bool wanted)
+{
+    Progress progress = {
+        .total = total,
+        .started = progress_clock(),
+        .enabled = wanted && total > 0 && has_terminal(),
+    };
+    if (progress.enabled)
+        draw(&progress, progress.started);
+    return progress;
+}
+
+Progress progress_begin_open(void)
+{
+    return (Progress){.started = progress_clock(), .enabled = has_terminal()};
+}
+
+void progress_say(Progress *progress, const char *line)
+{
+    double now = progress_clock();
+    if (progress->enabled && (!progress->visible || now - progress->drawn >= REDRAW_SECONDS))
+        draw_line(progress, line, now);
+    if (!progress->enabled &&
+        (progress->drawn == 0 || now - progress->drawn >= PLAIN_LINE_SECONDS)) {
+        fprintf(stderr, "%s\n", line);
+        progress->drawn = now;
+    }
+}
+
+void progress_advance(Progress *progress, size_t amount)
+{
+    progress->done += amount;
+    if (!progress->enabled)
+        return;
+    double now = progress_clock();
+    if (!progress->visible || now - progress->drawn >= REDRAW_SECONDS)
+        draw(progress, now);
+}
+
+void progress_hide(Progress *progress)
+{
+    if (progress->visible) {
+        fputs(ERASE_LINE, stderr);
+        fflush(stderr);
+    }
+    progress->visible = false;
+}

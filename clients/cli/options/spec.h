@@ -1,0 +1,37 @@
+/* The --spec options, and what they come to in one module. */
+#ifndef SPVCACHE_CLI_OPTIONS_SPEC_H
+#define SPVCACHE_CLI_OPTIONS_SPEC_H
+
+#include "clients/cli/common/input.h"
+#include "passes/optimize.h"
+
+typedef struct SpecSetting {
+    uint32_t id;
+    const char *text;
+} SpecSetting;
+
+/* Each id once. */
+typedef struct SpecSettings {
+    SpecSetting *items;
+    size_t count;
+} SpecSettings;
+
+typedef struct SpecValues {
+    SpecValue *items; /* for the ids that the module has */
+    size_t count;
+    char *warning; /* names the others; NULL if there are none */
+} SpecValues;
+
+/* Takes "ID=VALUE", which replaces an earlier value of that id. Complains and returns false. */
+bool spec_add_setting(SpecSettings *settings, const char *argument);
+
+/*
+ * Reads each value by the type of its constant. Returns NULL, or a message for the caller to free.
+ * A malformed module gets no values and no message: the optimizer says what is wrong with it.
+ */
+char *spec_resolve(const SpecSettings *settings, const Input *module, SpecValues *values);
+
+/* Needed whether or not spec_resolve succeeded. */
+void spec_release(SpecValues *values);
+
+#endif

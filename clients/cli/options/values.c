@@ -1,0 +1,128 @@
+/* A value is judged alone here; option_checks.c judges the options together. */
+#include "clients/cli/options/values.h"
+
+#include "clients/cli/common/alloc.h"
+#include "clients/cli/common/text.h"
+#include "clients/cli/options/spec_value.h"
+#include "reduce/reduce.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_JOBS = 256, MAX_TIMEOUT_SECONDS = 86400 };
+
+static bool set_once(const char **field, const char *name, const char *value)
+{
+    if (*field)
+        return text_complain("%s is given twice", name);
+    *field = value;
+    return *value != '\0' || text_complain("%s needs a name, not an empty string", name);
+}
+
+static bool append_to_list(char **list, const char *value)
+{
+    char *before = *list;
+    if (*value != '\0') {
+        *list = before ? alloc_format("%s,%s", before, value) : alloc_format("%s", value);
+        free(before);
+    }
+    return true;
+}
+
+bool option_read_output(Options *options, const char *value)
+{
+    return set_once(&options->output, "-o", value);
+}
+
+bool option_read_out_dir(Options *options, const char *value)
+{
+    return set_once(&options->out_dir, "--out-dir", value);
+}
+
+bool option_read_passes(Options *options, const char *value)
+{
+    return append_to_list(&options->passes, value);
+}
+
+bool option_read_skip(Options *options, const char *value)
+{
+    return append_to_list(&options->skip, value);
+}
+
+bool option_read_spec(Options *options, const char *value)
+{
+    return spec_add_setting(&options->spec, value);
+}
+
+bool option_read_entry(Options *options, const char *value)
+{
+    return set_once(&options->entry, "--entry", value);
+}
+
+bool option_read_app(Options *options, const char *value)
+{
+    return set_once(&options->app, "--app", value);
+}
+
+bool option_read_note(Options *options, const char *value)
+{
+    options->note = value;
+    return true;
+}
+
+bool option_read_jobs(Options *options, const char *value)
+{
+    char *end = NULL;
+    long jobs = strtol(value, &end, 10);
+    if (*end != '\0' || jobs < 1)
+        return text_complain("-j needs a whole number of 1 or more, not '%s'", value);
+    options->jobs = jobs > MAX_JOBS ? MAX_JOBS : (unsigned)jobs;
+    return true;
+}
+
+bool option_read_seed(Options *options, const char *value)
+{
+    return spec_value_read(value, (SpecType){SPEC_UNSIGNED, 64}, &options->seed) == SPEC_READ ||
+           text_complain("--seed needs a whole number of 0 or more, not '%s'", value);
+}
+
+bool option_read_timeout(Options *options, const char *value)
+{
+    char *end = NULL;
+    double seconds = strtod(value, &end);
+    if (*end != '\0' || !(seconds >= 0.001 && seconds <= MAX_TIMEOUT_SECONDS))
+        return text_complain("--timeout needs seconds from 0.001 to %d, not '%s'",
+                             MAX_TIMEOUT_SECONDS, value);
+    options->timeout_ms = (unsigned)(seconds * 1000);
+    return true;
+}
+
+bool option_read_finders(Options *options, const char *value)
+{
+    if (value[strspn(value, ", ")] == '\0')
+        return text_complain("--finders needs the name of a finder");
+    char error[REDUCE_REASON_SIZE];
+    return reduce_finders_valid(value, error) ? append_to_list(&options->finders, value)
+                                              : text_complain("%s", error);
+}
+
+static bool read_positive(const char *text, uint8_t bits, uint64_t *number)
+{
+    return spec_value_read(text, (SpecType){SPEC_UNSIGNED, bits}, number) == SPEC_READ &&
+           *number > 0;
+}
+
+bool option_read_target_function(Options *options, const char *value)
+{
+    uint64_t id = 0;
+    if (!read_positive(value + (*value == '%'), 32, &id))
+        return text_complain("--target-function needs an id such as 4 or %%4, not '%s'", value);
+    options->target_function = (uint32_t)id;
+    return true;
+}
+
+bool option_read_step_limit(Options *options, const char *value)
+{
+    return read_positive(value, 64, &options->step_limit) ||
+           text_complain("--step-limit needs a whole number of 1 or more, not '%s'", value);
+}

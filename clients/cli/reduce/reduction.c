@@ -1,0 +1,174 @@
+/* The engine's host, and the check of its result. */
+#include "clients/cli/reduce/reduction.h"
+
+#include "clients/cli/common/alloc.h"
+#include "clients/cli/common/interrupts.h"
+#include "clients/cli/common/output.h"
+#include "clients/cli/common/text.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static volatile bool output_holds_best;
+
+static void say_where_the_case_is(void)
+{
+    static const char note[] = "\nspvcache: interrupted; the output holds the best case so far\n";
+    if (output_holds_best && write(STDERR_FILENO, note, sizeof note - 1) > 0)
+        output_holds_best = false;
+}
+
+ReduceOptions reduction_options(const Options *options)
+{
+    return (ReduceOptions){.finders = options->finders,
+                           .target_function = options->target_function,
+                           .step_limit = options->step_limit,
+                           .jobs = options->jobs};
+}
+
+static void show_progress(Reduction *reduction)
+{
+    char line[128];
+    snprintf(line, sizeof line, "%zu bytes (%.1f%% of %zu), %" PRIu64 " tests run",
+             reduction->best.size,
+             100.0 * (double)reduction->best.size / (double)reduction->input.size,
+             reduction->input.size, fault_test_runs(reduction->test));
+    progress_say(&reduction->progress, line);
+}
+
+static bool write_best(Reduction *reduction)
+{
+    const char *path = reduction->options->output;
+    int error = output_write(path, reduction->best.bytes, reduction->best.size);
+    if (error == 0)
+        return true;
+    progress_hide(&reduction->progress);
+    return text_complain("cannot write %s: %s", path, strerror(error));
+}
+
+static bool keep(void *context, const ReduceCandidate *best)
+{
+    Reduction *reduction = context;
+    free(reduction->best.bytes);
+    reduction->best =
+        (Input){memcpy(alloc_array(best->size, 1), best->code, best->size), best->size};
+    if (!reduction->output_is_stream && !write_best(reduction))
+        return false;
+    output_holds_best = !reduction->output_is_stream;
+    show_progress(reduction);
+    return true;
+}
+
+/* Takes the invalid candidates off the list. */
+static bool drop_invalid(Reduction *reduction, ReduceCandidate **list, size_t *count)
+{
+    Run *runs = alloc_array(*count, sizeof *runs);
+    for (size_t i = 0; i < *count; i++)
+        runs[i] = (Run){.code = list[i]->code, .size = list[i]->size};
+    bool ran = validator_check_all(&reduction->validator, runs, *count);
+    size_t kept = 0;
+    for (size_t i = 0; i < *count; i++)
+        if (run_succeeded(&runs[i]))
+            list[kept++] = list[i];
+    reduction->invalid += *count - kept;
+    *count = kept;
+    free(runs);
+    return ran;
+}
+
+static Fingerprint key_of(const ReduceCandidate *candidate)
+{
+    return fingerprint_of(candidate->code, candidate->size);
+}
+
+static bool ask(Reduction *reduction, ReduceCandidate **list, size_t count)
+{
+    FaultQuestion *questions = alloc_array(count, sizeof *questions);
+    size_t asked = 0;
+    for (size_t i = 0; i < count; i++) {
+        const bool *known = verdicts_find(&reduction->answers, key_of(list[i]));
+        if (known) {
+            list[i]->shows_fault = *known;
+            continue;
+        }
+        questions[asked] = (FaultQuestion){.code = list[i]->code, .size = list[i]->size};
+        list[asked++] = list[i];
+    }
+    bool going = fault_test_ask_all(reduction->test, questions, asked);
+    for (size_t i = 0; going && i < asked; i++) {
+        list[i]->shows_fault = questions[i].shows_fault;
+        going = verdicts_add(&reduction->answers, key_of(list[i]), list[i]->shows_fault) ||
+                text_complain("out of memory");
+    }
+    free(questions);
+    return going;
+}
+
+static bool judge(void *context, ReduceCandidate *candidates, size_t count)
+{
+    Reduction *reduction = context;
+    ReduceCandidate **list = alloc_array(count, sizeof *list);
+    for (size_t i = 0; i < count; i++) {
+        candidates[i].shows_fault = false;
+        list[i] = &candidates[i];
+    }
+    bool going = (!reduction->validating || drop_invalid(reduction, list, &count)) &&
+                 ask(reduction, list, count);
+    free(list);
+    if (going)
+        show_progress(reduction);
+    return going;
+}
+
+static bool reduce_from_input(Reduction *reduction)
+{
+    const Input *input = &reduction->input;
+    if (!keep(reduction, &(ReduceCandidate){.code = input->bytes, .size = input->size}))
+        return false;
+    ReduceOptions options = reduction_options(reduction->options);
+    ReduceHost host = {.context = reduction, .test = judge, .keep = keep};
+    reduce(input->bytes, input->size, &options, &host, &reduction->result);
+    progress_hide(&reduction->progress);
+    if (reduction->result.status == REDUCE_FAILED)
+        return text_complain("%s: %s", reduction->options->paths[0], reduction->result.reason);
+    return reduction->result.status != REDUCE_STOPPED;
+}
+
+/* Usually one run of spirv-val: the input matters only if the result fails the strictest rules. */
+static bool ensure_valid(Reduction *reduction)
+{
+    Validator *validator = &reduction->validator;
+    if (reduction->validating || !validator->path)
+        return true;
+    Validity result = validator_check(validator, &reduction->best);
+    if (result != VALIDITY_INVALID)
+        return true;
+    Validity input = validator_choose_rules(validator, &reduction->input);
+    if (input == VALIDITY_INVALID)
+        text_complain("warning: spirv-val rejects the input, so the result may be invalid too");
+    if (input != VALIDITY_VALID ||
+        (validator->rules > 0 && validator_check(validator, &reduction->best) != VALIDITY_INVALID))
+        return true;
+    text_complain("spirv-val rejects the result; going through again with --validate");
+    reduction->validating = true;
+    return reduce_from_input(reduction);
+}
+
+bool reduction_run(Reduction *reduction)
+{
+    interrupts_at_end(say_where_the_case_is);
+    bool done = reduce_from_input(reduction) && ensure_valid(reduction);
+    output_holds_best = false;
+    return (!reduction->output_is_stream || write_best(reduction)) && done;
+}
+
+void reduction_release(Reduction *reduction)
+{
+    verdicts_free(&reduction->answers);
+    validator_release(&reduction->validator);
+    fault_test_close(reduction->test);
+    free(reduction->best.bytes);
+    free(reduction->input.bytes);
+}

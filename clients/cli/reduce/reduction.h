@@ -1,0 +1,32 @@
+/* One reduction as the command runs it: the engine, joined to the test, spirv-val and OUT. */
+#ifndef SPVCACHE_CLI_REDUCE_REDUCTION_H
+#define SPVCACHE_CLI_REDUCE_REDUCTION_H
+
+#include "clients/cli/common/progress.h"
+#include "clients/cli/reduce/validator.h"
+#include "clients/cli/testing/fault_test.h"
+#include "reduce/reduce.h"
+#include "reduce/verdicts.h"
+
+typedef struct Reduction {
+    const Options *options;
+    Input input;
+    Input best;
+    FaultTest *test;
+    Validator validator;
+    bool validating;       /* each candidate, before it is tested */
+    bool output_is_stream; /* so it can take only the last case */
+    Verdicts answers;      /* the test's, for a second pass */
+    uint64_t invalid;
+    ReduceResult result;
+    Progress progress;
+} Reduction;
+
+ReduceOptions reduction_options(const Options *options);
+
+/* For an input that shows the fault. Complains and returns false if it could not go to the end. */
+bool reduction_run(Reduction *reduction);
+
+void reduction_release(Reduction *reduction);
+
+#endif

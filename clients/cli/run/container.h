@@ -1,0 +1,11 @@
+/* Steam's container, pressure-vessel, which shows a game only some of the host's folders. */
+#ifndef SPVCACHE_CLI_RUN_CONTAINER_H
+#define SPVCACHE_CLI_RUN_CONTAINER_H
+
+/* Has the folder appear under the same absolute path in any container that the program enters. */
+void container_share(const char *folder);
+
+/* The same for the folder that holds `path`. Sharing a socket alone would outlast no restart. */
+void container_share_parent(const char *path);
+
+#endif

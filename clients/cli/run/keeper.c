@@ -1,0 +1,206 @@
+/*
+ * The keeper holds a connection open, so that the daemon is never idle, and starts another daemon
+ * when that connection closes. It is an orphan in a session of its own, so neither it nor the
+ * daemon gets the game's signals or counts among the game's processes.
+ */
+#include "clients/cli/run/keeper.h"
+
+#include "clients/cli/common/alloc.h"
+#include "clients/cli/common/variables.h"
+#include "clients/cli/daemon.h"
+#include "clients/lib/client.h"
+#include "clients/lib/control.h"
+#include "protocol/location.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    PROBE_MS = 1000,  /* what a frozen daemon costs the launch */
+    LAUNCH_MS = 4000, /* and one that is slow to start, at most */
+    FIRST_PAUSE_MS = 200,
+    LONGEST_PAUSE_MS = 60000,
+    TICK_MS = 1000,
+    BRIEF_IDLE_SECONDS = 5,
+    NEWS_FD = STDERR_FILENO + 1, /* tells the launcher how the first start went */
+};
+
+typedef struct Keeper {
+    pid_t launcher;
+    int launcher_fd; /* negative on kernels without pidfd */
+    int idle_seconds;
+    char *library_path; /* the launcher's LD_LIBRARY_PATH, or NULL */
+} Keeper;
+
+static void drop_descriptors(int news)
+{
+    dup2(news, NEWS_FD);
+    closefrom(NEWS_FD + 1);
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+        close(fd);
+        open("/dev/null", O_RDWR);
+    }
+}
+
+static bool daemon_needs(const char *variable)
+{
+    static const char *const starts[] = {
+        "HOME=",
+        "PATH=",
+        "XDG_CACHE_HOME=",
+        "SPVCACHE_DIR=",
+        "SPVCACHE_SOCKET=",
+        "SPVCACHE_MAX_SIZE=",
+    };
+    for (size_t i = 0; i < sizeof starts / sizeof starts[0]; i++)
+        if (strncmp(variable, starts[i], strlen(starts[i])) == 0)
+            return true;
+    return false;
+}
+
+/* The rest is the game's: Steam's overlay, its runtime's libraries, the marks that it looks for. */
+static void drop_variables(void)
+{
+    char **kept = environ;
+    for (char **each = environ; *each; each++)
+        if (daemon_needs(*each))
+            *kept++ = *each;
+    *kept = NULL;
+}
+
+/*
+ * A launcher's subreaper, such as Steam's, adopts orphans in order to wait for them, and shows the
+ * game as running until the last is gone. No descendant can escape it, only leave soon.
+ */
+static bool is_awaited(void)
+{
+    pid_t adopter = getppid();
+    char path[32];
+    snprintf(path, sizeof path, "/proc/%d/comm", (int)adopter);
+    char name[16] = "";
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    bool is_systemd = fd >= 0 && read(fd, name, sizeof name - 1) > 0 && !strcmp(name, "systemd\n");
+    if (fd >= 0)
+        close(fd);
+    return adopter > 1 && !is_systemd;
+}
+
+static bool start_daemon(const Keeper *keeper, SpvcacheClient *client, Attempt *attempt)
+{
+    unsetenv("LD_LIBRARY_PATH");
+    if (daemon_ensure_idling(client, keeper->idle_seconds, attempt))
+        return true;
+    /* The daemon's own libraries may be on that path. */
+    return attempt->status == SPVCACHE_UNAVAILABLE && keeper->library_path &&
+           setenv("LD_LIBRARY_PATH", keeper->library_path, 1) == 0 &&
+           daemon_ensure_idling(client, keeper->idle_seconds, attempt);
+}
+
+/* Returns a connection to hold, or NULL. `outcome` has an empty reason if all is well. */
+static Connection *reach_daemon(const Keeper *keeper, Attempt *outcome)
+{
+    SpvcacheClient *client = daemon_open_client(PROBE_MS);
+    *outcome = attempt_begin(PROBE_MS);
+    if (control_stats(client, NULL, NULL, outcome) ||
+        (outcome->status == SPVCACHE_UNAVAILABLE && start_daemon(keeper, client, outcome)))
+        outcome->reason[0] = '\0';
+    Attempt attempt = attempt_begin(PROBE_MS);
+    Connection *connection = connection_open(client->socket_path, &attempt);
+    spvcache_close(client);
+    return connection;
+}
+
+/* Waits for the connection, if any, to close, or for the time. Exits if the launcher has. */
+static void watch(const Keeper *keeper, const Connection *connection, int timeout_ms)
+{
+    struct pollfd watched[] = {{keeper->launcher_fd, POLLIN, 0},
+                               {connection ? connection->fd : -1, POLLIN, 0}};
+    int64_t end_ms = attempt_clock_ms() + timeout_ms;
+    do {
+        poll(watched, 2, keeper->launcher_fd < 0 ? TICK_MS : connection ? -1 : timeout_ms);
+        if (watched[0].revents || (kill(keeper->launcher, 0) != 0 && errno == ESRCH))
+            _exit(EXIT_SUCCESS);
+    } while (connection ? !watched[1].revents : attempt_clock_ms() < end_ms);
+}
+
+static _Noreturn void keep(const Keeper *keeper)
+{
+    Attempt outcome;
+    Connection *connection = reach_daemon(keeper, &outcome);
+    send(NEWS_FD, &outcome, sizeof outcome, MSG_NOSIGNAL);
+    close(NEWS_FD);
+
+    /* A daemon that keeps failing is tried ever more rarely. */
+    for (int pause_ms = FIRST_PAUSE_MS;; pause_ms *= 2) {
+        int64_t since_ms = attempt_clock_ms();
+        watch(keeper, connection, 0);
+        connection_close(connection);
+        if (attempt_clock_ms() - since_ms > LONGEST_PAUSE_MS)
+            pause_ms = FIRST_PAUSE_MS;
+        if (pause_ms > LONGEST_PAUSE_MS)
+            pause_ms = LONGEST_PAUSE_MS;
+        watch(keeper, NULL, pause_ms);
+        while (waitpid(-1, NULL, WNOHANG) > 0)
+            continue;
+        connection = reach_daemon(keeper, &outcome);
+    }
+}
+
+static _Noreturn void become_keeper(pid_t launcher, int news)
+{
+    pid_t parent = getpid();
+    setsid();
+    if (fork() != 0)
+        _exit(EXIT_SUCCESS);
+    while (getppid() == parent)
+        poll(NULL, 0, 1);
+
+    prctl(PR_SET_NAME, "spvcache-keeper");
+    drop_descriptors(news);
+    const char *library_path = variables_get("LD_LIBRARY_PATH", NULL);
+    const Keeper keeper = {
+        .launcher = launcher,
+        .launcher_fd = (int)syscall(SYS_pidfd_open, launcher, 0),
+        .idle_seconds = is_awaited() ? BRIEF_IDLE_SECONDS : PROTOCOL_ON_DEMAND_IDLE_SECONDS,
+        .library_path = library_path ? alloc_format("%s", library_path) : NULL,
+    };
+    drop_variables();
+    keep(&keeper);
+}
+
+static bool await_news(int news, Attempt *failure)
+{
+    if (poll(&(struct pollfd){news, POLLIN, 0}, 1, attempt_remaining_ms(failure)) <= 0)
+        return attempt_time_out(failure);
+    if (recv(news, failure, sizeof *failure, MSG_WAITALL) != sizeof *failure)
+        return attempt_fail(failure, SPVCACHE_FAILED, 0, "the daemon's keeper did not start");
+    return failure->reason[0] == '\0';
+}
+
+bool keeper_start(Attempt *failure)
+{
+    *failure = attempt_begin(LAUNCH_MS);
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return attempt_fail(failure, SPVCACHE_FAILED, errno, "cannot make a socket");
+    pid_t launcher = getpid();
+    pid_t child = fork();
+    if (child == 0)
+        become_keeper(launcher, ends[1]);
+    close(ends[1]);
+    if (child > 0)
+        waitpid(child, NULL, 0);
+    bool answers = await_news(ends[0], failure);
+    close(ends[0]);
+    return answers;
+}

@@ -1,0 +1,78 @@
+/* The layer's variables, set so that they hold in another folder and in a container. */
+#include "clients/cli/run/layered.h"
+
+#include "clients/cli/common/output.h"
+#include "clients/cli/common/text.h"
+#include "clients/cli/common/variables.h"
+#include "clients/cli/daemon.h"
+#include "clients/cli/run/container.h"
+#include "clients/cli/run/keeper.h"
+#include "clients/cli/run/manifest.h"
+#include "clients/lib/client.h"
+#include "protocol/location.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { CONNECT_MS = 200 };
+
+bool layered_is_disabled(void)
+{
+    return getenv("SPVCACHE_DISABLE") != NULL; /* even if empty, as for the loader */
+}
+
+static bool is_listening(const char *socket)
+{
+    Attempt attempt = attempt_begin(CONNECT_MS);
+    Connection *connection = connection_open(socket, &attempt);
+    bool listening = connection != NULL;
+    connection_close(connection);
+    return listening;
+}
+
+/* A container has another XDG_RUNTIME_DIR, so the layer must not work the place out for itself. */
+static const char *pin_socket(void)
+{
+    variables_anchor("SPVCACHE_DIR");
+    SpvcacheClient *client = daemon_open_client(CONNECT_MS);
+    bool uses_system = client->may_use_system_daemon && !is_listening(client->socket_path) &&
+                       is_listening(PROTOCOL_SYSTEM_SOCKET);
+    setenv("SPVCACHE_SOCKET", uses_system ? PROTOCOL_SYSTEM_SOCKET : client->socket_path, 1);
+    spvcache_close(client);
+    return variables_anchor("SPVCACHE_SOCKET");
+}
+
+static void provide_daemon(void)
+{
+    const char *socket = pin_socket();
+    /* The system's daemon is its service manager's to start. */
+    bool is_ours = !socket || strcmp(socket, PROTOCOL_SYSTEM_SOCKET) != 0;
+    Attempt failure;
+    if (is_ours && !keeper_start(&failure))
+        text_complain("warning: %s; shaders stay as they are until it answers", failure.reason);
+    if (socket)
+        container_share_parent(socket);
+}
+
+static void share_diagnostics(void)
+{
+    const char *dump = variables_anchor("SPVCACHE_DUMP");
+    if (dump) {
+        output_make_folder(dump); /* only what exists can be mounted */
+        container_share(dump);
+    }
+    const char *only = variables_anchor("SPVCACHE_ONLY");
+    if (only)
+        container_share_parent(only);
+    const char *log = variables_get("SPVCACHE_LOG", "stderr");
+    if (strcmp(log, "stderr") != 0 && strcmp(log, "1") != 0)
+        container_share_parent(variables_anchor("SPVCACHE_LOG"));
+}
+
+void layered_prepare(void)
+{
+    setenv("SPVCACHE", "1", 1);
+    provide_daemon();
+    manifest_expose();
+    share_diagnostics();
+}

@@ -1,0 +1,16 @@
+/* Prepares this process so that the programs which it launches go through the cache. */
+#ifndef SPVCACHE_CLI_RUN_LAYERED_H
+#define SPVCACHE_CLI_RUN_LAYERED_H
+
+#include <stdbool.h>
+
+/* True if the user has turned the layer off. */
+bool layered_is_disabled(void);
+
+/*
+ * Enables the layer in the environment, and has a daemon up until this process ends. Call it once,
+ * before any thread starts. What goes wrong gets a warning, and programs then run without us.
+ */
+void layered_prepare(void);
+
+#endif
