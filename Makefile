@@ -55,7 +55,11 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))
 .PHONY: all generated clean
 
 # In dependency order: a part may use the variables of those before it.
-PARTS := ir passes reduce verify protocol store daemon clients/lib clients/layer clients/cli/foz clients/cli scripts tests bench
+PARTS := ir passes reduce verify
+PARTS += settings protocol store daemon
+PARTS += clients/lib clients/layer clients/embed
+PARTS += clients/cli/foz clients/cli clients/dropin
+PARTS += manual scripts packaging tests bench
 include $(wildcard $(addsuffix /part.mk,$(PARTS)))
 
 $(BUILD)/obj/%.o: %.c | generated

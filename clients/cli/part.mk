@@ -2,7 +2,8 @@ all: $(BUILD)/spvcache
 
 CLI_FOLDERS := clients/cli $(patsubst %/,%,$(wildcard clients/cli/*/))
 CLI_PROGRAM_OBJECTS := $(call objects,$(CLI_FOLDERS)) $(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS) \
-		$(OPTIMIZER_OBJECTS) $(REDUCE_OBJECTS) $(VERIFY_OBJECTS) $(BUILD)/obj/clients/layer/hash.o
+		$(SETTINGS_OBJECTS) $(OPTIMIZER_OBJECTS) $(REDUCE_OBJECTS) $(VERIFY_OBJECTS) \
+		$(BUILD)/obj/clients/layer/hash.o
 # Vulkan is loaded only when it is needed, which keeps start-up short.
 CLI_PROGRAM_LIBS = $(FOZ_LIBS) -pthread -ldl
 $(BUILD)/spvcache: $(CLI_PROGRAM_OBJECTS)

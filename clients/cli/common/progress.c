@@ -1,20 +1,15 @@
 /* Draws the bar on one line, a few times a second. */
 #include "clients/cli/common/progress.h"
 
+#include "clients/cli/common/terminal.h"
 #include "clients/cli/common/text.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/ioctl.h>
 #include <time.h>
-#include <unistd.h>
 
 #define ERASE_LINE "\r\033[K"
 #define REDRAW_SECONDS 0.1
 #define PLAIN_LINE_SECONDS 5
-
-enum { DEFAULT_COLUMNS = 80 };
 
 double progress_clock(void)
 {
@@ -23,29 +18,16 @@ double progress_clock(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-static int terminal_columns(void)
-{
-    struct winsize size;
-    bool known = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
-    return known ? size.ws_col : DEFAULT_COLUMNS;
-}
-
 double progress_rate(const Progress *progress)
 {
     double seconds = progress_clock() - progress->started;
     return seconds > 0 ? (double)progress->done / seconds : 0;
 }
 
-static bool has_terminal(void)
-{
-    const char *terminal = getenv("TERM");
-    return isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
-}
-
 static void draw_line(Progress *progress, const char *line, double now)
 {
     /* A line that wrapped could not be erased again. */
-    fprintf(stderr, ERASE_LINE "%.*s", terminal_columns() - 1, line);
+    fprintf(stderr, ERASE_LINE "%.*s", terminal_columns(stderr) - 1, line);
     fflush(stderr);
     progress->drawn = now;
     progress->visible = true;
@@ -73,7 +55,7 @@ Progress progress_begin(size_t total, bool wanted)
     Progress progress = {
         .total = total,
         .started = progress_clock(),
-        .enabled = wanted && total > 0 && has_terminal(),
+        .enabled = wanted && total > 0 && terminal_is_live(stderr),
     };
     if (progress.enabled)
         draw(&progress, progress.started);
@@ -82,7 +64,7 @@ Progress progress_begin(size_t total, bool wanted)
 
 Progress progress_begin_open(void)
 {
-    return (Progress){.started = progress_clock(), .enabled = has_terminal()};
+    return (Progress){.started = progress_clock(), .enabled = terminal_is_live(stderr)};
 }
 
 void progress_say(Progress *progress, const char *line)

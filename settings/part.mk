@@ -1,0 +1,1 @@
+SETTINGS_OBJECTS := $(call objects,settings)

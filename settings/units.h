@@ -1,0 +1,16 @@
+/* Sizes and times as people write them. The locale plays no part, and there is no sign. */
+#ifndef SPVCACHE_SETTINGS_UNITS_H
+#define SPVCACHE_SETTINGS_UNITS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* "1G", "1.5 GiB", "500mb" or plain bytes. Units are powers of 1024. */
+bool units_parse_size(const char *text, uint64_t *bytes);
+
+enum { UNITS_NEEDED = 0, UNITS_MILLISECONDS = 1, UNITS_SECONDS = 1000 };
+
+/* "30d", "1.5 h" or "250ms". A bare number is in `usual` milliseconds, or with 0 is refused. */
+bool units_parse_time(const char *text, uint64_t usual, uint64_t *milliseconds);
+
+#endif
