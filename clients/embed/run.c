@@ -1,0 +1,139 @@
+/* One call, from the public structures to optimize() and back. */
+#include "clients/embed/context.h"
+#include "clients/embed/float_mode.h"
+#include "clients/lib/specialization.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { KNOWN_FLAGS = SPVCACHE_OPT_FREEZE | SPVCACHE_OPT_STRIP_DEBUG | SPVCACHE_OPT_KEEP_DEBUG };
+
+/* A context does not keep the memory of a larger module: another job may never come. */
+enum { LARGEST_KEPT_BYTES = 8 << 20 };
+
+#define NO_MEMORY "out of memory"
+
+static void conclude(SpvcacheOptResult *result, SpvcacheOptStatus status, const char *reason)
+{
+    result->status = status;
+    snprintf(result->reason, sizeof result->reason, "%s", reason);
+}
+
+/*
+ * Ignoring a newer caller's wish would give it a module that it did not ask for. Every caller has
+ * the members up to `flags`; test `struct_size` before reading a later one.
+ */
+static bool is_from_newer_caller(const SpvcacheOptRequest *request)
+{
+    bool newer = request->flags & ~(uint32_t)KNOWN_FLAGS;
+    for (size_t i = sizeof *request; i < request->struct_size; i++)
+        newer |= ((const char *)request)[i] != 0;
+    return newer;
+}
+
+/* By libspvcache's reader, so that both libraries take and refuse the same. */
+static bool read_values(const void *specialization, OptimizeOptions *options,
+                        SpvcacheOptResult *result)
+{
+    ProtocolOptions read = {0};
+    Attempt attempt = {0};
+    SpecValue *values = NULL;
+    if (specialization_read(specialization, &read, &attempt) && read.spec_count > 0) {
+        values = calloc(read.spec_count, sizeof *values);
+        if (!values)
+            attempt_out_of_memory(&attempt);
+    }
+    for (size_t i = 0; values && i < read.spec_count; i++)
+        values[i] = (SpecValue){read.specs[i].id, read.specs[i].size, read.specs[i].value};
+    free((void *)read.specs);
+    options->spec = values;
+    options->spec_count = read.spec_count;
+    if (attempt.status == SPVCACHE_OPTIMIZED)
+        return true;
+    bool malformed = attempt.status == SPVCACHE_INVALID;
+    conclude(result, malformed ? SPVCACHE_OPT_INVALID : SPVCACHE_OPT_FAILED, attempt.reason);
+    return false;
+}
+
+/* The output is copied, since the optimizer's memory goes to its next job. */
+static void take_outcome(const OptimizeResult *outcome, SpvcacheOptResult *result)
+{
+    if (outcome->status == OPTIMIZE_INVALID) {
+        conclude(result, SPVCACHE_OPT_INVALID, outcome->reason);
+    } else if (outcome->status == OPTIMIZE_UNCHANGED) {
+        conclude(result, outcome->fallback ? SPVCACHE_OPT_FAILED : SPVCACHE_OPT_UNCHANGED,
+                 outcome->reason);
+    } else if ((result->storage = malloc(outcome->size))) {
+        result->code = memcpy(result->storage, outcome->code, outcome->size);
+        result->size = outcome->size;
+        conclude(result, SPVCACHE_OPT_OPTIMIZED, outcome->reason);
+    } else {
+        conclude(result, SPVCACHE_OPT_FAILED, NO_MEMORY);
+    }
+}
+
+static void run_optimizer(SpvcacheOptContext *context, const OptimizeOptions *options,
+                          SpvcacheOptResult *result)
+{
+    Optimizer *optimizer = context_borrow(context);
+    if (!optimizer) {
+        conclude(result, SPVCACHE_OPT_FAILED, NO_MEMORY);
+        return;
+    }
+    OptimizeResult outcome;
+    FloatMode callers_mode = float_mode_reset();
+    optimize(optimizer, result->code, result->size, options, &outcome);
+    float_mode_restore(callers_mode);
+    bool outsized = outcome.refused_bytes > 0 || result->size > LARGEST_KEPT_BYTES;
+    take_outcome(&outcome, result);
+    context_give_back(outsized ? NULL : context, optimizer);
+}
+
+SpvcacheOptStatus spvcache_opt_run(SpvcacheOptContext *context, const SpvcacheOptRequest *request,
+                                   SpvcacheOptResult *result)
+{
+    int saved_errno = errno;
+    *result =
+        (SpvcacheOptResult){result->struct_size, .code = request->code, .size = request->size};
+    OptimizeOptions options = {
+        .passes = request->passes,
+        .skip = request->skip,
+        .flags = (request->flags & SPVCACHE_OPT_FREEZE ? OPTIMIZE_FREEZE : 0) |
+                 (request->flags & SPVCACHE_OPT_STRIP_DEBUG ? OPTIMIZE_STRIP_DEBUG : 0) |
+                 (request->flags & SPVCACHE_OPT_KEEP_DEBUG ? OPTIMIZE_KEEP_DEBUG : 0),
+        .entry = request->entry,
+        .stage = request->stage,
+    };
+    if (is_from_newer_caller(request))
+        conclude(result, SPVCACHE_OPT_FAILED,
+                 "the request needs a newer library than " SPVCACHE_VERSION);
+    else if (!request->code)
+        conclude(result, SPVCACHE_OPT_INVALID, "the request has no code");
+    else if (read_values(request->specialization, &options, result))
+        run_optimizer(context, &options, result);
+    free((void *)options.spec);
+    errno = saved_errno;
+    return result->status;
+}
+
+void spvcache_opt_release(SpvcacheOptResult *result)
+{
+    if (!result || !result->storage)
+        return;
+    free(result->storage);
+    result->storage = NULL;
+    result->code = NULL;
+    result->size = 0;
+}
+
+const char *spvcache_opt_version(void)
+{
+    return SPVCACHE_VERSION;
+}
+
+uint64_t spvcache_opt_fingerprint(void)
+{
+    return optimizer_version();
+}
