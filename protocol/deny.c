@@ -33,7 +33,7 @@ bool protocol_decode_deny_request(ProtocolBytes body, ProtocolDenyRequest *reque
 {
     WireReader reader = wire_split(body, &request->code);
     wire_copy(&reader, &request->hash, PROTOCOL_HASH_SIZE);
-    request->note = wire_short_text(wire_take(&reader, (size_t)wire_get(&reader, 2)));
+    request->note = wire_short_text(wire_take_sized(&reader, 2));
     return !reader.overrun && request->code.size <= PROTOCOL_MAX_MODULE;
 }
 
@@ -43,12 +43,6 @@ size_t protocol_denial_size(const ProtocolDenial *denial)
            wire_short_text(denial->application).size + denial->options.size;
 }
 
-static void put_sized(uint8_t **at, ProtocolBytes bytes, size_t width)
-{
-    wire_put(at, bytes.size, width);
-    wire_put_bytes(at, bytes);
-}
-
 void protocol_encode_denial(uint8_t *out, const ProtocolDenial *denial)
 {
     wire_put(&out, protocol_denial_size(denial), 4);
@@ -56,9 +50,9 @@ void protocol_encode_denial(uint8_t *out, const ProtocolDenial *denial)
     wire_put(&out, denial->kind, 1);
     wire_put(&out, denial->module_size, 4);
     wire_put(&out, denial->time, 8);
-    put_sized(&out, wire_short_text(denial->text), 1);
-    put_sized(&out, wire_short_text(denial->application), 1);
-    put_sized(&out, denial->options, 4);
+    wire_put_sized(&out, wire_short_text(denial->text), 1);
+    wire_put_sized(&out, wire_short_text(denial->application), 1);
+    wire_put_sized(&out, denial->options, 4);
 }
 
 bool protocol_next_denial(ProtocolBytes *body, ProtocolDenial *denial)
@@ -69,9 +63,9 @@ bool protocol_next_denial(ProtocolBytes *body, ProtocolDenial *denial)
     denial->kind = (uint8_t)wire_get(&reader, 1);
     denial->module_size = (uint32_t)wire_get(&reader, 4);
     denial->time = wire_get(&reader, 8);
-    denial->text = wire_take(&reader, (size_t)wire_get(&reader, 1));
-    denial->application = wire_take(&reader, (size_t)wire_get(&reader, 1));
-    denial->options = wire_take(&reader, (size_t)wire_get(&reader, 4));
+    denial->text = wire_take_sized(&reader, 1);
+    denial->application = wire_take_sized(&reader, 1);
+    denial->options = wire_take_sized(&reader, 4);
     if (!reader.overrun) {
         *body = rest;
     }

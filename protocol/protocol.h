@@ -47,13 +47,17 @@ typedef enum ProtocolType {
     PROTOCOL_FLUSH = 0x05,    /* empty; PROTOCOL_STATISTICS comes once all answers are on disk */
     PROTOCOL_DENY_ADD = 0x06, /* see deny.h; this and the next are answered by PROTOCOL_DONE */
     PROTOCOL_DENY_REMOVE = 0x07,
-    PROTOCOL_DENY_LIST = 0x08, /* empty; answered by PROTOCOL_DENIALS */
-    PROTOCOL_DENY_GET = 0x09,  /* answered by PROTOCOL_ORIGINAL, whose body is the module */
+    PROTOCOL_DENY_LIST = 0x08,        /* empty; answered by PROTOCOL_DENIALS */
+    PROTOCOL_DENY_GET = 0x09,         /* answered by PROTOCOL_ORIGINAL, whose body is the module */
+    PROTOCOL_ENTRIES_LIST = 0x0a,     /* see entries.h; answered by PROTOCOL_ENTRIES */
+    PROTOCOL_ENTRIES_ORIGINAL = 0x0b, /* a ticket; answered by PROTOCOL_ORIGINAL */
+    PROTOCOL_ENTRIES_REMOVE = 0x0c,   /* see entries.h; answered by PROTOCOL_ENTRIES */
     PROTOCOL_RESULT = 0x81,
     PROTOCOL_STATISTICS = 0x82,
     PROTOCOL_DONE = 0x83,
     PROTOCOL_DENIALS = 0x84,
     PROTOCOL_ORIGINAL = 0x85,
+    PROTOCOL_ENTRIES = 0x86,
     PROTOCOL_ERROR = 0xff,
 } ProtocolType;
 

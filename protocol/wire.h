@@ -48,6 +48,12 @@ static inline uint64_t wire_get(WireReader *reader, size_t width)
     return le64toh(value);
 }
 
+/* Bytes that follow their size, which is `width` bytes wide. */
+static inline ProtocolBytes wire_take_sized(WireReader *reader, size_t width)
+{
+    return wire_take(reader, (size_t)wire_get(reader, width));
+}
+
 /* For bytes that open with the offset of their rest. Returns a reader of the fields between. */
 static inline WireReader wire_split(ProtocolBytes bytes, ProtocolBytes *rest)
 {
@@ -70,6 +76,12 @@ static inline void wire_put(uint8_t **at, uint64_t value, size_t width)
 {
     value = htole64(value);
     wire_put_bytes(at, (ProtocolBytes){&value, width});
+}
+
+static inline void wire_put_sized(uint8_t **at, ProtocolBytes bytes, size_t width)
+{
+    wire_put(at, bytes.size, width);
+    wire_put_bytes(at, bytes);
 }
 
 /* At most PROTOCOL_MAX_TEXT bytes of the text, not ending inside a UTF-8 character. */

@@ -1,0 +1,31 @@
+/*
+ * Requests about the user's entries. The `spvcache` command links these; they are not exported.
+ * None counts as a use of an entry, or as a hit. Each page has the attempt's whole time anew.
+ */
+#ifndef SPVCACHE_LIB_ENTRIES_H
+#define SPVCACHE_LIB_ENTRIES_H
+
+#include "clients/lib/attempt.h"
+#include "protocol/entries.h"
+
+/* The entry's bytes are good until it returns, and it may use the client. False ends the listing,
+ * which is no failure. */
+typedef bool EntryVisitor(void *context, const ProtocolEntry *entry);
+
+/*
+ * Shows each entry once, by rising hash, and those of one original (one ticket) together. It covers
+ * all that was answered before the call; what comes or goes meanwhile may be left out.
+ */
+bool entries_ask_list(SpvcacheClient *client, const ProtocolSelection *selection,
+                      EntryVisitor *visit, void *context, Attempt *attempt);
+
+/* The caller frees `*module`. It is NULL, and that is no failure, if the original has gone since it
+ * was listed or is damaged. */
+bool entries_ask_original(SpvcacheClient *client, const ProtocolTicket *ticket, void **module,
+                          size_t *size, Attempt *attempt);
+
+/* The selection must have a filter. `removed` gets the number that went, also after a failure. */
+bool entries_ask_removal(SpvcacheClient *client, const ProtocolSelection *selection,
+                         uint64_t *removed, Attempt *attempt);
+
+#endif
