@@ -12,8 +12,11 @@ LINT_SHELL = $(wildcard setup .ci/run) $(call sources,*.sh)
 LINT_CPPFLAGS += -I$(SPIRV_INCLUDE)
 LINT_FLAGS = $(PROJECT_CPPFLAGS) $(LINT_CPPFLAGS) $(CPPFLAGS)
 
-.PHONY: lint lint-format lint-tidy lint-python lint-shell format
-lint: lint-format lint-python lint-shell lint-tidy
+.PHONY: lint lint-format lint-tidy lint-python lint-shell lint-includes lint-links format
+lint: lint-format lint-includes lint-links lint-python lint-shell lint-tidy
+
+lint-includes lint-links: lint-%:
+	$(PYTHON) scripts/check_$*.py
 
 lint-format:
 	@clang-format --dry-run --Werror $(LINT_C) $(call sources,*.h)
