@@ -1,6 +1,7 @@
 # The optimizer beside spirv-opt, both in one process.
 
 BENCHES += bench-optimizer
+CHART ?= $(BUILD)/bench/speed.svg
 
 $(BUILD)/bench/optimizer: $(call objects,bench/optimizer) $(CONTENDER_OBJECTS)
 	@mkdir -p $(@D)
@@ -8,4 +9,5 @@ $(BUILD)/bench/optimizer: $(call objects,bench/optimizer) $(CONTENDER_OBJECTS)
 
 .PHONY: bench-optimizer
 bench-optimizer: $(BUILD)/bench/optimizer $(BENCH_SETS) $(PEER_TO_FETCH)
-	$< $(PEER_LIBRARY) $(BENCH_SETS) $(if $(CORPUS),"$$CORPUS")
+	$(PYTHON) bench/optimizer/chart.py $(CHART) $< $(PEER_LIBRARY) $(BENCH_SETS) \
+		$(if $(CORPUS),"$$CORPUS")

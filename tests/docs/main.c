@@ -1,0 +1,6 @@
+#include "tests/docs/docs.h"
+
+int main(void)
+{
+    return test_main("docs", TEST_CASES(pages_case(), house_case()));
+}
