@@ -1,4 +1,4 @@
-/* The daemon's settings, from its command line and the environment. */
+/* The daemon's settings, from its command line, the environment and the configuration file. */
 #ifndef SPVCACHE_DAEMON_CONFIG_H
 #define SPVCACHE_DAEMON_CONFIG_H
 

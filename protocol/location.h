@@ -1,8 +1,8 @@
 /*
- * Where the socket and the cache are. Clients and the daemon work this out the same way.
+ * How a client reaches the daemon. settings/settings.h says where the socket is.
  *
- * A client tries protocol_socket_path(), then PROTOCOL_SYSTEM_SOCKET unless the environment names
- * a socket or a cache folder. To start a daemon on demand it runs, in a session of its own, with
+ * A client tries that socket, then the system-wide one unless the user has chosen a socket or a
+ * cache folder. To start a daemon on demand it runs, in a session of its own, with
  * its own environment and the standard streams redirected,
  *
  *     spvcached --exit-when-idle 600 [--socket PATH] [--cache-dir FOLDER]
@@ -22,16 +22,7 @@
 #include <stddef.h>
 #include <sys/un.h>
 
-#define PROTOCOL_SYSTEM_SOCKET "/run/spvcache/socket"
-
 enum { PROTOCOL_ON_DEMAND_IDLE_SECONDS = 600, PROTOCOL_EXIT_ALREADY_RUNNING = 3 };
-
-/* These two are false if the environment gives no place, or the path does not fit. */
-
-/* $SPVCACHE_DIR, else $XDG_CACHE_HOME/spvcache, else $HOME/.cache/spvcache. */
-bool protocol_cache_dir(char *path, size_t capacity);
-/* $SPVCACHE_SOCKET, else $XDG_RUNTIME_DIR/spvcache/socket, else "socket" in the cache folder. */
-bool protocol_socket_path(char *path, size_t capacity);
 
 /* False if the path is empty or longer than the 107 bytes that an address holds. */
 bool protocol_socket_address(const char *path, struct sockaddr_un *address);

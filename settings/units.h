@@ -1,16 +1,28 @@
-/* Sizes and times as people write them. The locale plays no part, and there is no sign. */
+/* Sizes and times as people write them. The locale plays no part, and none is negative. */
 #ifndef SPVCACHE_SETTINGS_UNITS_H
 #define SPVCACHE_SETTINGS_UNITS_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/* "1G", "1.5 GiB", "500mb" or plain bytes. Units are powers of 1024. */
+/* "1G", "1.5 GiB", "500mb", "2 gigabytes" or plain bytes. Units are powers of 1024. */
 bool units_parse_size(const char *text, uint64_t *bytes);
 
 enum { UNITS_NEEDED = 0, UNITS_MILLISECONDS = 1, UNITS_SECONDS = 1000 };
 
-/* "30d", "1.5 h" or "250ms". A bare number is in `usual` milliseconds, or with 0 is refused. */
+/*
+ * "30d", "1.5 h", "250ms" or "1h 30min". A bare number is in `usual` milliseconds, or with 0 is
+ * refused.
+ */
 bool units_parse_time(const char *text, uint64_t usual, uint64_t *milliseconds);
+
+typedef struct UnitsText {
+    char text[32];
+} UnitsText;
+
+/* Exactly, in the largest unit that gives a whole number. */
+UnitsText units_format_size(uint64_t bytes);
+UnitsText units_format_time(uint64_t milliseconds);
+UnitsText units_format_count(uint64_t count);
 
 #endif

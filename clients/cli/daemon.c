@@ -17,19 +17,39 @@
 enum { START_TIMEOUT_MS = 10000, RECONNECT_MS = 2, RELAUNCH_MS = 250 };
 enum { VERSION_SIZE = sizeof "0123456789abcdef" };
 
+/* A variable is for the daemon to refuse, if it is the daemon's. */
+static void warn_of_file(void *context, const SettingsProblem *problem)
+{
+    (void)context;
+    if (problem->origin == SETTING_FROM_FILE)
+        text_complain("warning: %s", problem->text);
+}
+
+static uint32_t choose_timeout(uint32_t usual_ms)
+{
+    static atomic_flag has_warned = ATOMIC_FLAG_INIT;
+    bool is_first = !atomic_flag_test_and_set(&has_warned);
+    Settings settings;
+    settings_load(&settings, &(SettingsRequest){.report = is_first ? warn_of_file : NULL});
+    uint32_t chosen_ms = client_timeout(&settings, usual_ms);
+    /* A short time in the file is meant for games, and would make every warm-up fail. */
+    bool is_from_file = settings.values[SETTING_TIMEOUT].origin == SETTING_FROM_FILE;
+    return is_from_file && chosen_ms < usual_ms ? usual_ms : chosen_ms;
+}
+
 SpvcacheClient *daemon_open_client(uint32_t timeout_ms)
 {
     const SpvcacheConfig config = {
         .struct_size = sizeof config,
         .application = "spvcache",
-        .timeout_ms = client_timeout_from_environment(timeout_ms),
+        .timeout_ms = choose_timeout(timeout_ms),
     };
     return alloc_checked(spvcache_open(&config));
 }
 
 Attempt daemon_attempt(uint32_t timeout_ms)
 {
-    return attempt_begin(client_timeout_from_environment(timeout_ms));
+    return attempt_begin(choose_timeout(timeout_ms));
 }
 
 static void read_version(void *version, const ProtocolStat *stat)

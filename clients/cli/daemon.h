@@ -7,7 +7,10 @@
 /* For what a daemon does at once, and for what has to wait on its workers or its disk. */
 enum { DAEMON_BRIEF_MS = 5000, DAEMON_PATIENT_MS = 60000 };
 
-/* In these two, $SPVCACHE_TIMEOUT_MS overrides the time given. */
+/*
+ * In these two, $SPVCACHE_TIMEOUT_MS overrides the time given, and the configuration file can
+ * lengthen it. The first call warns of what is wrong in that file.
+ */
 SpvcacheClient *daemon_open_client(uint32_t timeout_ms);
 Attempt daemon_attempt(uint32_t timeout_ms);
 

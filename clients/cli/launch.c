@@ -4,6 +4,7 @@
 #include "clients/cli/common/alloc.h"
 #include "clients/cli/common/path.h"
 #include "protocol/location.h"
+#include "settings/settings.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -43,14 +44,13 @@ static int open_log(void)
     return fd;
 }
 
-static bool needs_working_folder(const char *program)
+static bool is_relative(const char *path)
 {
-    char path[PATH_MAX];
-    return program[0] != '/' || (protocol_cache_dir(path, sizeof path) && path[0] != '/') ||
-           (protocol_socket_path(path, sizeof path) && path[0] != '/');
+    return path[0] != '/' && path[0] != '\0';
 }
 
-static void plan_files(posix_spawn_file_actions_t *actions, const char *program, int log)
+static void plan_files(posix_spawn_file_actions_t *actions, const Settings *settings,
+                       const char *program, int log)
 {
     posix_spawn_file_actions_init(actions);
     if (log >= 0)
@@ -58,7 +58,8 @@ static void plan_files(posix_spawn_file_actions_t *actions, const char *program,
     for (int fd = STDIN_FILENO; fd <= (log >= 0 ? STDOUT_FILENO : STDERR_FILENO); fd++)
         posix_spawn_file_actions_addopen(actions, fd, "/dev/null", O_RDWR, 0);
     posix_spawn_file_actions_addclosefrom_np(actions, STDERR_FILENO + 1);
-    if (!needs_working_folder(program))
+    if (!is_relative(program) && !is_relative(settings->cache_dir) &&
+        !is_relative(settings->socket_path) && !is_relative(settings->file))
         posix_spawn_file_actions_addchdir_np(actions, "/");
 }
 
@@ -80,10 +81,16 @@ bool launch_start(Launch *launch, int idle_seconds, Attempt *failure)
     snprintf(seconds, sizeof seconds, "%d", idle_seconds);
     char *program = find_program();
     char *arguments[] = {program, "--exit-when-idle", seconds, NULL};
+    Settings settings;
+    settings_load(&settings, NULL);
+    /* The user's choice replaces the usual time, but not a shorter one that the caller needs. */
+    if (idle_seconds == PROTOCOL_ON_DEMAND_IDLE_SECONDS &&
+        settings.values[SETTING_EXIT_WHEN_IDLE].number != SETTING_AUTO)
+        arguments[1] = NULL;
     int log = open_log();
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
-    plan_files(&actions, program, log);
+    plan_files(&actions, &settings, program, log);
     plan_session(&attributes);
 
     pid_t pid = 0;

@@ -2,7 +2,6 @@
 #include "clients/lib/client.h"
 
 #include "clients/lib/host.h"
-#include "protocol/location.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,20 +14,27 @@ const char *spvcache_version(void)
     return SPVCACHE_VERSION;
 }
 
-static bool is_set(const char *variable)
+uint32_t client_timeout(const Settings *settings, uint32_t otherwise)
 {
-    const char *value = secure_getenv(variable);
-    return value && *value != '\0';
+    uint64_t chosen = settings->values[SETTING_TIMEOUT].number;
+    return chosen == SETTING_AUTO ? otherwise : chosen > UINT32_MAX ? UINT32_MAX : (uint32_t)chosen;
 }
 
-uint32_t client_timeout_from_environment(uint32_t otherwise)
+/* Fills in what the caller left open. Settings are too large for the stack of a game's thread. */
+static bool apply_settings(SpvcacheClient *client, const SpvcacheConfig *config)
 {
-    const char *text = secure_getenv("SPVCACHE_TIMEOUT_MS");
-    char *end = NULL;
-    long long value = text ? strtoll(text, &end, 10) : 0;
-    if (value <= 0 || *end != '\0')
-        return otherwise;
-    return value > UINT32_MAX ? UINT32_MAX : (uint32_t)value;
+    Settings *settings = malloc(sizeof *settings);
+    if (!settings)
+        return false;
+    settings_load(settings, NULL);
+    if (!config->timeout_ms)
+        client->timeout_ms = client_timeout(settings, DEFAULT_TIMEOUT_MS);
+    if (!config->socket_path) {
+        snprintf(client->socket_path, sizeof client->socket_path, "%s", settings->socket_path);
+        client->may_use_system_daemon = settings_allow_system_daemon(settings);
+    }
+    free(settings);
+    return true;
 }
 
 static SpvcacheClient *create(const SpvcacheConfig *config)
@@ -37,19 +43,15 @@ static SpvcacheClient *create(const SpvcacheConfig *config)
     if (!client)
         return NULL;
 
-    client->timeout_ms = config->timeout_ms ? config->timeout_ms
-                                            : client_timeout_from_environment(DEFAULT_TIMEOUT_MS);
+    client->timeout_ms = config->timeout_ms;
     if (config->application)
         snprintf(client->application, sizeof client->application, "%s", config->application);
-    if (config->socket_path) {
-        if (strlen(config->socket_path) < sizeof client->socket_path)
-            snprintf(client->socket_path, sizeof client->socket_path, "%s", config->socket_path);
+    if (config->socket_path && strlen(config->socket_path) < sizeof client->socket_path)
+        snprintf(client->socket_path, sizeof client->socket_path, "%s", config->socket_path);
+    if ((config->timeout_ms && config->socket_path) || apply_settings(client, config))
         return client;
-    }
-    if (!protocol_socket_path(client->socket_path, sizeof client->socket_path))
-        client->socket_path[0] = '\0';
-    client->may_use_system_daemon = !is_set("SPVCACHE_SOCKET") && !is_set("SPVCACHE_DIR");
-    return client;
+    free(client);
+    return NULL;
 }
 
 SpvcacheClient *spvcache_open(const SpvcacheConfig *config)
@@ -108,7 +110,7 @@ Connection *client_dial(const SpvcacheClient *client, Attempt *attempt)
 
     /* If there is no system daemon either, the reason should name the user's own socket. */
     Attempt second = *attempt;
-    return connection_open(PROTOCOL_SYSTEM_SOCKET, &second);
+    return connection_open(SETTINGS_SYSTEM_SOCKET, &second);
 }
 
 bool client_converse(SpvcacheClient *client, Conversation *talk, void *context, Attempt *attempt)

@@ -4,6 +4,7 @@
 
 #include "clients/lib/connection.h"
 #include "protocol/protocol.h"
+#include "settings/settings.h"
 
 #include <limits.h>
 #include <stdatomic.h>
@@ -31,7 +32,7 @@ typedef bool Conversation(void *context, Connection *connection, Attempt *attemp
 /* Runs `talk` on an idle or new connection, and once more if the daemon hangs up on it. */
 bool client_converse(SpvcacheClient *client, Conversation *talk, void *context, Attempt *attempt);
 
-/* $SPVCACHE_TIMEOUT_MS if that is a positive number, else `otherwise`. */
-uint32_t client_timeout_from_environment(uint32_t otherwise);
+/* The timeout that the user has set, else `otherwise`. */
+uint32_t client_timeout(const Settings *settings, uint32_t otherwise);
 
 #endif

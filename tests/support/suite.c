@@ -22,6 +22,11 @@ static void confine_to(const char *scratch)
                                           "XDG_CONFIG_HOME"};
     for (int i = 0; i < TEST_COUNT(folders); i++)
         setenv(folders[i], scratch, 1);
+    static const char *const settings[] = {"SPVCACHE_CONFIG",         "SPVCACHE_MAX_SIZE",
+                                           "SPVCACHE_WORKERS",        "SPVCACHE_JOB_TIMEOUT",
+                                           "SPVCACHE_EXIT_WHEN_IDLE", "SPVCACHE_TIMEOUT_MS"};
+    for (int i = 0; i < TEST_COUNT(settings); i++)
+        unsetenv(settings[i]);
     /* Named outright, or a client would go on to try the system-wide socket. */
     setenv("SPVCACHE_SOCKET", test_format("%s/socket", scratch), 1);
     setenv("SPVCACHE_DIR", test_format("%s/cache", scratch), 1);

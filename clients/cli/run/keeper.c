@@ -11,6 +11,7 @@
 #include "clients/lib/client.h"
 #include "clients/lib/control.h"
 #include "protocol/location.h"
+#include "settings/settings.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -54,18 +55,7 @@ static void drop_descriptors(int news)
 
 static bool daemon_needs(const char *variable)
 {
-    static const char *const starts[] = {
-        "HOME=",
-        "PATH=",
-        "XDG_CACHE_HOME=",
-        "SPVCACHE_DIR=",
-        "SPVCACHE_SOCKET=",
-        "SPVCACHE_MAX_SIZE=",
-    };
-    for (size_t i = 0; i < sizeof starts / sizeof starts[0]; i++)
-        if (strncmp(variable, starts[i], strlen(starts[i])) == 0)
-            return true;
-    return false;
+    return strncmp(variable, "PATH=", strlen("PATH=")) == 0 || settings_depend_on(variable);
 }
 
 /* The rest is the game's: Steam's overlay, its runtime's libraries, the marks that it looks for. */

@@ -9,7 +9,7 @@
 #include "clients/cli/run/keeper.h"
 #include "clients/cli/run/manifest.h"
 #include "clients/lib/client.h"
-#include "protocol/location.h"
+#include "settings/settings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,17 +36,27 @@ static const char *pin_socket(void)
     variables_anchor("SPVCACHE_DIR");
     SpvcacheClient *client = daemon_open_client(CONNECT_MS);
     bool uses_system = client->may_use_system_daemon && !is_listening(client->socket_path) &&
-                       is_listening(PROTOCOL_SYSTEM_SOCKET);
-    setenv("SPVCACHE_SOCKET", uses_system ? PROTOCOL_SYSTEM_SOCKET : client->socket_path, 1);
+                       is_listening(SETTINGS_SYSTEM_SOCKET);
+    setenv("SPVCACHE_SOCKET", uses_system ? SETTINGS_SYSTEM_SOCKET : client->socket_path, 1);
     spvcache_close(client);
     return variables_anchor("SPVCACHE_SOCKET");
+}
+
+/* Nor may it see the configuration file there. */
+static void pin_timeout(void)
+{
+    Settings settings;
+    settings_load(&settings, NULL);
+    const Setting *timeout = &settings.values[SETTING_TIMEOUT];
+    if (timeout->origin == SETTING_FROM_FILE && timeout->number != SETTING_AUTO)
+        setenv(setting_keys[SETTING_TIMEOUT].variable, units_format_count(timeout->number).text, 1);
 }
 
 static void provide_daemon(void)
 {
     const char *socket = pin_socket();
     /* The system's daemon is its service manager's to start. */
-    bool is_ours = !socket || strcmp(socket, PROTOCOL_SYSTEM_SOCKET) != 0;
+    bool is_ours = !socket || strcmp(socket, SETTINGS_SYSTEM_SOCKET) != 0;
     Attempt failure;
     if (is_ours && !keeper_start(&failure))
         text_complain("warning: %s; shaders stay as they are until it answers", failure.reason);
@@ -72,7 +82,9 @@ static void share_diagnostics(void)
 void layered_prepare(void)
 {
     setenv("SPVCACHE", "1", 1);
+    variables_anchor(SETTINGS_FILE_VARIABLE);
     provide_daemon();
+    pin_timeout();
     manifest_expose();
     share_diagnostics();
 }

@@ -6,7 +6,7 @@
 #include "clients/cli/common/output.h"
 #include "clients/cli/common/path.h"
 #include "clients/cli/warm/digest.h"
-#include "protocol/location.h"
+#include "settings/settings.h"
 
 #include <assert.h>
 #include <dirent.h>
@@ -47,8 +47,9 @@ static_assert(sizeof(Header) == 120 && sizeof(Module) == 56 && sizeof(Pipeline) 
 /* NULL if the environment gives no cache folder. */
 static char *marks_folder(void)
 {
-    char cache[PATH_MAX];
-    return protocol_cache_dir(cache, sizeof cache) ? path_join(cache, "warm") : NULL;
+    Settings settings;
+    settings_load(&settings, NULL);
+    return settings.cache_dir[0] != '\0' ? path_join(settings.cache_dir, "warm") : NULL;
 }
 
 /* Each set of options has its own mark. */

@@ -1,0 +1,23 @@
+/* The configuration file as text and as lines, whatever editor wrote it. */
+#ifndef SPVCACHE_SETTINGS_FILE_H
+#define SPVCACHE_SETTINGS_FILE_H
+
+#include <stdbool.h>
+
+/*
+ * The file in UTF-8 with no byte-order mark, for the caller to free. Else NULL, with the cause in
+ * `fault`; that is NULL too if there is no such file.
+ */
+char *settings_file_read(const char *path, const char **fault);
+
+typedef struct SettingsLine {
+    unsigned number;
+    const char *key;
+    const char *value; /* without its quotes or comment */
+    const char *fault; /* if this is set, the other two are not */
+} SettingsLine;
+
+/* Steps to the next line that is not blank or a comment, cutting up the text. Start from zeros. */
+bool settings_file_next(char **text, SettingsLine *line);
+
+#endif

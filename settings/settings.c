@@ -1,0 +1,220 @@
+#include "settings/settings.h"
+
+#include "settings/file.h"
+#include "settings/spelling.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define FILE_VERSION "1"
+
+typedef struct Loader {
+    Settings *settings;
+    const SettingsRequest *request;
+    SettingOrigin origin; /* of what is being read */
+    unsigned line;        /* in the file, or 0 */
+    bool is_sound;
+} Loader;
+
+__attribute__((format(printf, 3, 4))) static void report(Loader *loader, bool stops_daemon,
+                                                         const char *format, ...)
+{
+    loader->is_sound = loader->is_sound && !stops_daemon;
+    if (!loader->request->report)
+        return;
+    char text[PATH_MAX + 512] = "";
+    int used = 0;
+    if (loader->line > 0)
+        used = snprintf(text, sizeof text, "%s:%u: ", loader->settings->file, loader->line);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text + used, sizeof text - (size_t)used, format, arguments);
+    va_end(arguments);
+    loader->request->report(loader->request->context,
+                            &(SettingsProblem){loader->origin, stops_daemon, text});
+}
+
+/* An empty variable counts as unset. */
+static const char *variable(const char *name)
+{
+    const char *value = secure_getenv(name);
+    return value && *value ? value : NULL;
+}
+
+/* The XDG specification says to ignore relative paths. */
+static const char *base_folder(const char *name)
+{
+    const char *value = variable(name);
+    return value && *value == '/' ? value : NULL;
+}
+
+/* Leaves the path empty if there is no `start`, or if it does not fit. */
+static void join(char path[PATH_MAX], const char *start, const char *end)
+{
+    bool fits = start && *start && strlen(start) + strlen(end) < PATH_MAX;
+    *(fits ? stpcpy(stpcpy(path, start), end) : path) = '\0';
+}
+
+static void place_under(char path[PATH_MAX], const char *base, const char *in_base,
+                        const char *in_home)
+{
+    const char *folder = base_folder(base);
+    join(path, folder ? folder : base_folder("HOME"), folder ? in_base : in_home);
+}
+
+static bool set_path(Loader *loader, char path[PATH_MAX], const char *text)
+{
+    /* Programs run in different folders, and must still agree on what the file means. */
+    if (loader->origin != SETTING_FROM_FILE || *text == '/') {
+        join(path, text, "");
+        return *text != '\0';
+    }
+    const char *home = base_folder("HOME");
+    bool is_in_home = home && strncmp(text, "~/", 2) == 0;
+    if (is_in_home)
+        join(path, home, text + 1);
+    return is_in_home;
+}
+
+static void set(Loader *loader, SettingId id, const char *text)
+{
+    Settings *settings = loader->settings;
+    const SettingKey *key = &setting_keys[id];
+    Setting *setting = &settings->values[id];
+    bool is_variable = loader->origin == SETTING_FROM_VARIABLE;
+    bool is_path = key->kind == SETTING_PATH;
+    char *path = id == SETTING_SOCKET ? settings->socket_path : settings->cache_dir;
+    if (is_path ? set_path(loader, path, text)
+                : setting_parse(id, text, is_variable, &setting->number)) {
+        setting->origin = loader->origin;
+        setting->line = loader->line;
+        return;
+    }
+    report(loader, !(is_variable && key->is_for_clients), "%s%s takes %s%s, not '%.200s'",
+           loader->origin == SETTING_FROM_FLAG ? "--" : "", is_variable ? key->variable : key->name,
+           key->takes, is_path && loader->line > 0 ? " that starts with / or ~/" : "", text);
+}
+
+static Setting default_of(SettingId id)
+{
+    return (Setting){.number = setting_keys[id].usual};
+}
+
+static void apply_line(Loader *loader, const SettingsLine *line)
+{
+    SettingId id = setting_find(line->key);
+    if (id == SETTING_COUNT) {
+        const char *nearest = setting_nearest(line->key);
+        if (nearest)
+            report(loader, true, "unknown key '%.200s'; did you mean '%s'?", line->key, nearest);
+        else
+            report(loader, true, "unknown key '%.200s'; 'spvcache config' lists the keys",
+                   line->key);
+    } else if (*line->value == '\0') {
+        loader->settings->values[id] = default_of(id);
+    } else {
+        set(loader, id, line->value);
+    }
+}
+
+static void apply_text(Loader *loader, char *text)
+{
+    for (SettingsLine line = {0}; settings_file_next(&text, &line);) {
+        loader->line = line.number;
+        if (line.fault) {
+            report(loader, true, "%s", line.fault);
+        } else if (!spelling_is_same(line.key, "version")) {
+            apply_line(loader, &line);
+        } else if (strcmp(line.value, FILE_VERSION) != 0) {
+            report(loader, true, "this release reads version " FILE_VERSION ", not '%.200s'",
+                   line.value);
+            break;
+        }
+    }
+    loader->line = 0;
+}
+
+static void apply_file(Loader *loader)
+{
+    char *path = loader->settings->file;
+    const char *chosen = variable(SETTINGS_FILE_VARIABLE);
+    if (chosen || loader->request->system)
+        join(path, chosen ? chosen : "/etc/spvcache/config", "");
+    else
+        place_under(path, "XDG_CONFIG_HOME", "/spvcache/config", "/.config/spvcache/config");
+    if (strcmp(path, "/dev/null") == 0)
+        return;
+
+    loader->origin = SETTING_FROM_FILE;
+    const char *fault = NULL;
+    char *text = settings_file_read(path, &fault);
+    loader->settings->file_was_read = text != NULL;
+    if (text)
+        apply_text(loader, text);
+    else if (fault || chosen)
+        report(loader, true, "cannot read %s: %s", path,
+               fault ? fault : SETTINGS_FILE_VARIABLE " names it, but it cannot be found");
+    free(text);
+}
+
+/* Last, since the socket may follow the cache folder. */
+static void choose_default_places(Settings *settings, bool system)
+{
+    if (settings->values[SETTING_CACHE_DIR].origin == SETTING_FROM_DEFAULT) {
+        if (system)
+            join(settings->cache_dir, "/var/cache/spvcache", "");
+        else
+            place_under(settings->cache_dir, "XDG_CACHE_HOME", "/spvcache", "/.cache/spvcache");
+    }
+    if (settings->values[SETTING_SOCKET].origin != SETTING_FROM_DEFAULT)
+        return;
+    const char *runtime = base_folder("XDG_RUNTIME_DIR");
+    if (system)
+        join(settings->socket_path, SETTINGS_SYSTEM_SOCKET, "");
+    else if (runtime)
+        join(settings->socket_path, runtime, "/spvcache/socket");
+    else
+        join(settings->socket_path, settings->cache_dir, "/socket");
+}
+
+bool settings_load(Settings *settings, const SettingsRequest *request)
+{
+    static const SettingsRequest plain = {.system = false};
+    Loader loader = {settings, request ? request : &plain, .is_sound = true};
+    settings->file_was_read = false;
+    for (SettingId id = 0; id < SETTING_COUNT; id++)
+        settings->values[id] = default_of(id);
+    apply_file(&loader);
+    for (SettingId id = 0; id < SETTING_COUNT; id++) {
+        const char *flag = loader.request->flags[id];
+        const char *text = flag ? flag : variable(setting_keys[id].variable);
+        loader.origin = flag ? SETTING_FROM_FLAG : SETTING_FROM_VARIABLE;
+        if (text)
+            set(&loader, id, text);
+    }
+    choose_default_places(settings, loader.request->system);
+    return loader.is_sound;
+}
+
+bool settings_allow_system_daemon(const Settings *settings)
+{
+    return settings->values[SETTING_SOCKET].origin == SETTING_FROM_DEFAULT &&
+           settings->values[SETTING_CACHE_DIR].origin == SETTING_FROM_DEFAULT;
+}
+
+static bool assigns(const char *assignment, const char *name)
+{
+    size_t length = strlen(name);
+    return strncmp(assignment, name, length) == 0 && assignment[length] == '=';
+}
+
+bool settings_depend_on(const char *assignment)
+{
+    for (SettingId id = 0; id < SETTING_COUNT; id++)
+        if (!setting_keys[id].is_for_clients && assigns(assignment, setting_keys[id].variable))
+            return true;
+    return assigns(assignment, SETTINGS_FILE_VARIABLE) || assigns(assignment, "HOME") ||
+           assigns(assignment, "XDG_CONFIG_HOME") || assigns(assignment, "XDG_CACHE_HOME");
+}

@@ -1,0 +1,63 @@
+/*
+ * The settings of the daemon, the commands, the library and the layer: the default, then the
+ * configuration file, then the environment, then flags. Nothing here prints, blocks or keeps state,
+ * since it also runs inside games.
+ */
+#ifndef SPVCACHE_SETTINGS_SETTINGS_H
+#define SPVCACHE_SETTINGS_SETTINGS_H
+
+#include "settings/keys.h"
+
+#include <limits.h>
+
+#define SETTINGS_SYSTEM_SOCKET "/run/spvcache/socket"
+#define SETTINGS_FILE_VARIABLE "SPVCACHE_CONFIG"
+
+typedef enum SettingOrigin {
+    SETTING_FROM_DEFAULT,
+    SETTING_FROM_FILE,
+    SETTING_FROM_VARIABLE,
+    SETTING_FROM_FLAG,
+} SettingOrigin;
+
+typedef struct Setting {
+    SettingOrigin origin;
+    unsigned line;   /* if it is from the file */
+    uint64_t number; /* bytes, milliseconds or a count; or SETTING_AUTO or SETTING_NEVER */
+} Setting;
+
+/* A path is empty if the environment gives no place for it, or if it does not fit. */
+typedef struct Settings {
+    Setting values[SETTING_COUNT];
+    char socket_path[PATH_MAX];
+    char cache_dir[PATH_MAX];
+    char file[PATH_MAX]; /* whether or not it exists */
+    bool file_was_read;
+} Settings;
+
+typedef struct SettingsProblem {
+    SettingOrigin origin;
+    bool stops_daemon;
+    const char *text; /* says where, as in "FILE:3: unknown key"; may hold any bytes */
+} SettingsProblem;
+
+typedef struct SettingsRequest {
+    bool system;                      /* those of the daemon that serves every user */
+    const char *flags[SETTING_COUNT]; /* NULL where none was given */
+    void (*report)(void *context, const SettingsProblem *problem); /* may be NULL */
+    void *context;
+} SettingsRequest;
+
+/*
+ * Always gives every value: whatever is wrong is reported and skipped. False if something stops a
+ * daemon from starting. `request` may be NULL.
+ */
+bool settings_load(Settings *settings, const SettingsRequest *request);
+
+/* True unless the user has chosen a socket or a cache folder. */
+bool settings_allow_system_daemon(const Settings *settings);
+
+/* True for a "NAME=VALUE" that a daemon with a named socket needs to arrive at these settings. */
+bool settings_depend_on(const char *assignment);
+
+#endif
