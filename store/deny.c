@@ -224,12 +224,8 @@ void store_deny_remove(Store *store, const StoreDenial *denial, StoreDenyResult 
     }
     Command command = {.owner = denial->owner, .change = forget_failures, .context = &call};
     if (call.has_failures && !store_run_command(store, &command)) {
-        pthread_mutex_lock(&store->lock);
-        while (store->replacing) {
-            pthread_cond_wait(&store->progress, &store->lock);
-        }
-        end_with(result, STORE_DENY_FAILED, store->totals.problem);
-        pthread_mutex_unlock(&store->lock);
+        result->status = STORE_DENY_FAILED;
+        store_copy_problem(store, result->message);
     } else if (call.removed == 0) {
         end_with(result, STORE_DENY_NOT_FOUND, "it is not in the deny list");
     }

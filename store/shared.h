@@ -1,4 +1,4 @@
-/* What the loop's side (store.c) and the writer (writer.c, round.c) share. */
+/* What the loop's side (view.h) and the writer (writer.c, round.c) share. */
 #ifndef SPVCACHE_STORE_SHARED_H
 #define SPVCACHE_STORE_SHARED_H
 
@@ -65,6 +65,8 @@ void store_lose(Store *store, Loss loss);
 
 /* Waits until the writer has done it. Returns `succeeded`. */
 bool store_run_command(Store *store, Command *command);
+/* Why nothing is being stored, for a command that failed. Takes the lock. */
+void store_copy_problem(Store *store, char message[STORE_MESSAGE_SIZE]);
 
 /* Records why nothing is being stored; 0 says that all is well. */
 void writer_set_problem(Store *store, int error);
