@@ -2,6 +2,7 @@
 #include "daemon/commands.h"
 
 #include "daemon/denials.h"
+#include "daemon/entries.h"
 #include "daemon/server.h"
 #include "daemon/statistics.h"
 
@@ -103,6 +104,10 @@ bool commands_handle(Connection *connection, const Frame *frame)
     }
     if (frame->header.type >= PROTOCOL_DENY_ADD && frame->header.type <= PROTOCOL_DENY_GET) {
         return denials_handle(connection, frame);
+    }
+    if (frame->header.type >= PROTOCOL_ENTRIES_LIST &&
+        frame->header.type <= PROTOCOL_ENTRIES_REMOVE) {
+        return entries_handle(connection, frame);
     }
     /* A body could narrow a command, and a narrowed clear must never clear everything. */
     switch (frame->body.size == 0 ? frame->header.type : PROTOCOL_ERROR) {

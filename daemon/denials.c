@@ -11,7 +11,6 @@
 
 enum {
     MAX_LIST_SIZE = 16 << 20,
-    MAX_CHORE_BYTES = 64 << 20,
     MAX_CHORES_FOR_OFFER = 8, /* past this, an original waits for its next request */
 };
 
@@ -158,7 +157,7 @@ static ProtocolError read_request(const Frame *frame, StoreDenial *denial)
 
 bool denials_handle(Connection *connection, const Frame *frame)
 {
-    if (connection->server->chore_bytes >= MAX_CHORE_BYTES) {
+    if (connection->server->chore_bytes >= SERVER_MAX_CHORE_BYTES) {
         return false;
     }
     uint32_t id = frame->header.id;
@@ -183,7 +182,7 @@ bool denials_handle(Connection *connection, const Frame *frame)
 void denials_offer_original(Server *server, const StoreKey *key, ProtocolBytes application)
 {
     if (key->module.data && server->chores < MAX_CHORES_FOR_OFFER &&
-        server->chore_bytes < MAX_CHORE_BYTES &&
+        server->chore_bytes < SERVER_MAX_CHORE_BYTES &&
         store_deny_wants_original(server->store, key->owner, &key->hash)) {
         StoreDenial denial = {.owner = key->owner,
                               .hash = key->hash,

@@ -4,6 +4,7 @@
 #include "daemon/denials.h"
 #include "daemon/log.h"
 #include "daemon/server.h"
+#include "daemon/tickets.h"
 #include "protocol/deny.h"
 #include "store/deny.h"
 
@@ -20,22 +21,6 @@ typedef struct Request {
     bool crashed_before;
     bool expects_variants;
 } Request;
-
-static ProtocolTicket ticket_for_client(StoreTicket number)
-{
-    ProtocolTicket ticket = {0};
-    memcpy(ticket.bytes, &number, sizeof number);
-    return ticket;
-}
-
-/* 0, which names nothing, if this daemon cannot have issued it. */
-static StoreTicket ticket_for_store(const ProtocolTicket *ticket)
-{
-    StoreTicket number;
-    memcpy(&number, ticket->bytes, sizeof number);
-    ProtocolTicket issued = ticket_for_client(number);
-    return memcmp(&issued, ticket, sizeof issued) == 0 ? number : 0;
-}
 
 static void count(const Request *request, Counter counter)
 {

@@ -10,6 +10,9 @@
 
 enum { SERVER_POOL_COUNT = PROTOCOL_WARM_UP + 1, SERVER_SIGNAL_COUNT = 3 };
 
+/* From this `chore_bytes` on, commands that would add to it wait. */
+enum { SERVER_MAX_CHORE_BYTES = 64 << 20 };
+
 struct Server {
     const Config *config;
     uv_loop_t loop;
@@ -26,7 +29,7 @@ struct Server {
     Pool pools[SERVER_POOL_COUNT]; /* by ProtocolPriority */
     unsigned chores;               /* commands that wait for the writer */
     Redo redo;
-    size_t chore_bytes; /* of the modules that those hold or will fetch */
+    size_t chore_bytes; /* of the modules and pages that those hold or will fetch */
 
     uint64_t idle_exit_ms; /* 0 for never */
     bool stopping;

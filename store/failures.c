@@ -12,7 +12,7 @@ struct Walk {
     Snapshot view;
     FailureFilter filter;
     /* What to do with each failure, if anything. MDB_NOTFOUND ends the walk. */
-    int (*take)(Walk *walk, const ResultKey *key, const ResultRecord *record, const char *rest);
+    int (*take)(Walk *walk, const ResultKey *key, const StoredResult *result);
     size_t count;
     Batch *batch;
     StoreDenialVisitor *visit;
@@ -37,16 +37,14 @@ static int consider(Walk *walk, const ResultKey *key, MDB_val value)
         ((const uint8_t *)value.mv_data)[offsetof(ResultRecord, outcome)] != STORE_DENIED) {
         return 0;
     }
-    ResultRecord record;
-    StoreBytes rest;
-    if (table_get(&walk->view.tables, TABLE_RESULTS, FORMAT_VAL(*key), FORMAT_VAL(record), &rest) ||
-        (uint64_t)record.request_size + record.reason_size + record.application_size > rest.size ||
-        record.owner != walk->filter.owner ||
-        record.optimizer_version != walk->filter.optimizer_version) {
+    StoredResult result;
+    if (snapshot_find_result(&walk->view, key, &result) ||
+        result.record.owner != walk->filter.owner ||
+        result.record.optimizer_version != walk->filter.optimizer_version) {
         return 0;
     }
     walk->count++;
-    return walk->take ? walk->take(walk, key, &record, rest.data) : 0;
+    return walk->take ? walk->take(walk, key, &result) : 0;
 }
 
 static int walk_results(Walk *walk, MDB_val prefix)
@@ -81,31 +79,26 @@ static int run_walk(Walk *walk, const Database *database, const StoreHash *hash)
     return error == MDB_NOTFOUND ? 0 : error;
 }
 
-static int show(Walk *walk, const ResultKey *key, const ResultRecord *record, const char *rest)
+static int show(Walk *walk, const ResultKey *key, const StoredResult *result)
 {
+    const ResultRecord *record = &result->record;
     OriginalRecord original;
-    if (!snapshot_find_ticket(&walk->view, record->owner, format_id(&key->ticket), &original)) {
-        return 0;
+    StoreBytes request;
+    if (!snapshot_find_ticket(&walk->view, record->owner, format_id(&key->ticket), &original) ||
+        snapshot_copy_request(&walk->view, result, &request)) {
+        return 0; /* to a request, a damaged entry is a miss */
     }
-    const char *reason = rest + record->request_size;
     StoreDenial denial = {
         .owner = record->owner,
         .hash = original.hash,
         .time = record->created,
         .module.size = original.module.size,
-        .text = {reason, record->reason_size},
-        .application = {reason + record->reason_size, record->application_size},
-        .request = {rest, record->request_size},
+        .text = result->reason,
+        .application = result->application,
+        .request = request,
     };
-    void *long_request = NULL;
-    if (record->long_request.id) {
-        if (!(long_request = snapshot_copy_blob(&walk->view, &record->long_request))) {
-            return 0; /* to a request, a damaged entry is a miss */
-        }
-        denial.request = (StoreBytes){long_request, record->long_request.size};
-    }
     bool goes_on = walk->visit(walk->context, &denial);
-    free(long_request);
+    free((void *)request.data);
     return goes_on ? 0 : MDB_NOTFOUND;
 }
 
@@ -116,10 +109,9 @@ int failures_list(const Database *database, FailureFilter filter, StoreDenialVis
     return run_walk(&walk, database, NULL);
 }
 
-static int forget(Walk *walk, const ResultKey *key, const ResultRecord *record, const char *rest)
+static int forget(Walk *walk, const ResultKey *key, const StoredResult *result)
 {
-    (void)record;
-    (void)rest;
+    (void)result;
     Victim victim = {.key = *key};
     int error =
         table_get(&walk->batch->tables, TABLE_USES, FORMAT_VAL(*key), FORMAT_VAL(victim.age), NULL);

@@ -18,48 +18,35 @@ typedef struct Slice {
     uint64_t bytes;
 } Slice;
 
-static void *copy_request(Snapshot *view, const ResultRecord *record, const void *short_request)
-{
-    if (record->long_request.id) {
-        return snapshot_copy_blob(view, &record->long_request);
-    }
-    void *copy = malloc(record->request_size + 1);
-    return copy ? memcpy(copy, short_request, record->request_size) : NULL;
-}
-
 /* A damaged entry is passed over: to a request it is a miss, whichever optimizer made it. */
 static void consider(Slice *slice, AgeKey age)
 {
     Snapshot *view = &slice->view;
     ResultKey key;
-    ResultRecord record;
-    StoreBytes rest;
+    StoredResult result;
     OriginalRecord original;
     StoreParts unused;
     if (table_get(&view->tables, TABLE_AGES, FORMAT_VAL(age), FORMAT_VAL(key), NULL) ||
-        table_get(&view->tables, TABLE_RESULTS, FORMAT_VAL(key), FORMAT_VAL(record), &rest) ||
-        record.optimizer_version == slice->store->optimizer_version ||
-        (uint64_t)record.request_size + record.reason_size + record.application_size > rest.size ||
-        !snapshot_find_ticket(view, record.owner, format_id(&key.ticket), &original) ||
+        snapshot_find_result(view, &key, &result) ||
+        result.record.optimizer_version == slice->store->optimizer_version ||
+        !snapshot_find_ticket(view, result.record.owner, format_id(&key.ticket), &original) ||
         /* Read here, so that the loop need not wait for the disk when it hands the module on. */
         snapshot_read_blob(view, &original.module, &unused)) {
         return;
     }
-    StoreBytes request = {copy_request(view, &record, rest.data),
-                          record.request_size + record.long_request.size};
-    if (!request.data) {
+    StoreBytes request;
+    if (snapshot_copy_request(view, &result, &request)) {
         slice->search->incomplete = true;
         return;
     }
     StoreOutdated *found = &slice->search->found[slice->search->count++];
-    found->key = (StoreKey){.owner = record.owner,
+    found->key = (StoreKey){.owner = result.record.owner,
                             .module.size = original.module.size,
                             .hash = original.hash,
                             .ticket = original.module.id,
                             .request = request};
-    found->application_size = record.application_size;
-    memcpy(found->application, (const char *)rest.data + record.request_size + record.reason_size,
-           record.application_size);
+    found->application_size = result.record.application_size;
+    memcpy(found->application, result.application.data, result.application.size);
     slice->bytes += original.module.size + request.size;
 }
 

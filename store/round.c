@@ -81,6 +81,22 @@ static void compact(Store *store)
     }
 }
 
+void round_compact_if_sparse(Store *store)
+{
+    enum { LEAST_GAIN = 256 << 10 };
+    Database *database = &store->database;
+    Batch batch = {.database = database};
+    if (!database->env || database_deleted(database) || batch_begin(&batch)) {
+        return;
+    }
+    uint64_t used = batch_used(&batch);
+    batch_end(&batch, 0);
+    uint64_t size = database_file_size(database);
+    if (used + LEAST_GAIN <= size && used <= size - size / 4) {
+        compact(store);
+    }
+}
+
 /* ---- One round ---- */
 
 /* The loop must see this commit, and freed pages cannot be reused while it reads an older one. */

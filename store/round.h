@@ -23,6 +23,9 @@ void round_settle_file(Store *store);
 /* What kept the file from being opened, or the denials from being read, may have passed. */
 void round_catch_up(Store *store);
 
+/* Shrinks the file if a quarter of it is unused. */
+void round_compact_if_sparse(Store *store);
+
 /* False if the puts and touches did not all reach the file. */
 bool round_write(Round *round);
 

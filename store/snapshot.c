@@ -136,14 +136,29 @@ int snapshot_read_blob(Snapshot *snapshot, const Blob *blob, StoreParts *parts)
     return 0;
 }
 
-void *snapshot_copy_blob(Snapshot *snapshot, const Blob *blob)
+static void *join_parts(StoreParts parts)
 {
-    StoreParts parts;
-    char *copy = snapshot_read_blob(snapshot, blob, &parts) ? NULL : malloc(parts.size + 1);
+    char *copy = malloc(parts.size + 1);
     for (size_t i = 0, at = 0; copy && i < parts.count; at += parts.parts[i++].iov_len) {
         memcpy(copy + at, parts.parts[i].iov_base, parts.parts[i].iov_len);
     }
     return copy;
+}
+
+void *snapshot_copy_blob(Snapshot *snapshot, const Blob *blob)
+{
+    StoreParts parts;
+    return snapshot_read_blob(snapshot, blob, &parts) ? NULL : join_parts(parts);
+}
+
+int snapshot_copy_request(Snapshot *snapshot, const StoredResult *result, StoreBytes *request)
+{
+    struct iovec whole = {(void *)result->short_request.data, result->short_request.size};
+    StoreParts parts = {&whole, 1, whole.iov_len};
+    const Blob *blob = &result->record.long_request;
+    int error = blob->id ? snapshot_read_blob(snapshot, blob, &parts) : 0;
+    *request = (StoreBytes){error ? NULL : join_parts(parts), parts.size};
+    return error || request->data ? error : ENOMEM;
 }
 
 StoreTicket snapshot_find_module(Snapshot *snapshot, const StoreKey *key)
@@ -190,35 +205,51 @@ OwnerRecord snapshot_usage(const Snapshot *snapshot, uint32_t owner)
     return usage;
 }
 
-static bool same_request(Snapshot *snapshot, const ResultRecord *record, const void *short_request,
-                         StoreBytes request)
+int snapshot_find_result(const Snapshot *snapshot, const ResultKey *key, StoredResult *result)
 {
-    if (record->long_request.id) {
-        return blob_equals(snapshot, format_id_key(record->long_request.id), request);
+    const ResultRecord *record = &result->record;
+    StoreBytes rest;
+    int error = get(snapshot, TABLE_RESULTS, FORMAT_VAL(*key), FORMAT_VAL(result->record), &rest);
+    if (error) {
+        return error;
     }
-    return record->request_size == request.size &&
-           (request.size == 0 || memcmp(short_request, request.data, request.size) == 0);
+    if ((uint64_t)record->request_size + record->reason_size + record->application_size >
+        rest.size) {
+        return MDB_CORRUPTED;
+    }
+    const char *reason = (const char *)rest.data + record->request_size;
+    result->short_request = (StoreBytes){rest.data, record->request_size};
+    result->reason = (StoreBytes){reason, record->reason_size};
+    result->application = (StoreBytes){reason + record->reason_size, record->application_size};
+    return 0;
+}
+
+static bool same_request(Snapshot *snapshot, const StoredResult *result, StoreBytes request)
+{
+    if (result->record.long_request.id) {
+        return blob_equals(snapshot, format_id_key(result->record.long_request.id), request);
+    }
+    return result->short_request.size == request.size &&
+           (request.size == 0 ||
+            memcmp(result->short_request.data, request.data, request.size) == 0);
 }
 
 int snapshot_read_result(Snapshot *snapshot, const StoreKey *key, const ResultKey *result_key,
                          uint64_t optimizer_version, StoreHit *hit)
 {
-    ResultRecord record;
-    StoreBytes rest;
-    int error = get(snapshot, TABLE_RESULTS, FORMAT_VAL(*result_key), FORMAT_VAL(record), &rest);
+    StoredResult result;
+    int error = snapshot_find_result(snapshot, result_key, &result);
     if (error) {
         return error;
     }
-    if ((uint64_t)record.request_size + record.reason_size + record.application_size > rest.size) {
-        return MDB_CORRUPTED;
-    }
-    if (record.owner != key->owner || record.optimizer_version != optimizer_version ||
-        !same_request(snapshot, &record, rest.data, key->request)) {
+    const ResultRecord *record = &result.record;
+    if (record->owner != key->owner || record->optimizer_version != optimizer_version ||
+        !same_request(snapshot, &result, key->request)) {
         return MDB_NOTFOUND;
     }
-    hit->outcome = (StoreOutcome)record.outcome;
-    hit->reason = (StoreBytes){(const char *)rest.data + record.request_size, record.reason_size};
-    hit->optimizer_nanoseconds = record.optimizer_nanoseconds;
-    hit->module_size = record.module_size;
-    return snapshot_read_blob(snapshot, &record.code, &hit->code);
+    hit->outcome = (StoreOutcome)record->outcome;
+    hit->reason = result.reason;
+    hit->optimizer_nanoseconds = record->optimizer_nanoseconds;
+    hit->module_size = record->module_size;
+    return snapshot_read_blob(snapshot, &record->code, &hit->code);
 }

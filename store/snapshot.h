@@ -21,6 +21,14 @@ typedef struct Snapshot {
     struct stat verified_as; /* the file when they did */
 } Snapshot;
 
+/* A record of the results table, and the bytes behind it, which are lent. */
+typedef struct StoredResult {
+    ResultRecord record;
+    StoreBytes short_request;
+    StoreBytes reason;
+    StoreBytes application;
+} StoredResult;
+
 /* Moves to the newest commit, if there is a file to read. */
 void snapshot_renew(Snapshot *snapshot, const Database *database);
 void snapshot_rest(Snapshot *snapshot);
@@ -34,6 +42,9 @@ bool snapshot_has_result(const Snapshot *snapshot, const ResultKey *key);
 OwnerRecord snapshot_usage(const Snapshot *snapshot, uint32_t owner);
 
 /* These give 0, MDB_NOTFOUND, or an error such as MDB_CORRUPTED. */
+int snapshot_find_result(const Snapshot *snapshot, const ResultKey *key, StoredResult *result);
+/* Its request, short or long, for the caller to free. */
+int snapshot_copy_request(Snapshot *snapshot, const StoredResult *result, StoreBytes *request);
 int snapshot_read_blob(Snapshot *snapshot, const Blob *blob, StoreParts *parts);
 int snapshot_read_result(Snapshot *snapshot, const StoreKey *key, const ResultKey *result_key,
                          uint64_t optimizer_version, StoreHit *hit);

@@ -71,6 +71,14 @@ int table_step(MDB_cursor *cursor, MDB_cursor_op step, MDB_val prefix, MDB_val k
     return 0;
 }
 
+int table_seek(MDB_cursor *cursor, MDB_val prefix, MDB_val key)
+{
+    MDB_val found = key;
+    MDB_val value;
+    int error = mdb_cursor_get(cursor, &found, &value, MDB_SET_RANGE);
+    return error ? error : table_step(cursor, MDB_GET_CURRENT, prefix, key, &value);
+}
+
 int table_first(const Tables *tables, Table table, MDB_val prefix, MDB_val key)
 {
     MDB_cursor *cursor;

@@ -24,6 +24,9 @@ int table_delete(const Tables *tables, Table table, MDB_val key);
  * copies it to `key`, whose size it must have. MDB_NOTFOUND past the last. */
 int table_step(MDB_cursor *cursor, MDB_cursor_op step, MDB_val prefix, MDB_val key, MDB_val *value);
 
+/* Like the first step, but passes over the keys that are lower than `key` is now. */
+int table_seek(MDB_cursor *cursor, MDB_val prefix, MDB_val key);
+
 /* The first step alone, without a cursor. */
 int table_first(const Tables *tables, Table table, MDB_val prefix, MDB_val key);
 

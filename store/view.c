@@ -65,7 +65,7 @@ StoreTicket view_find_module(Store *store, const StoreKey *key)
 }
 
 bool view_find_ticket(const Store *store, uint32_t owner, StoreTicket ticket,
-                        OriginalRecord *original)
+                      OriginalRecord *original)
 {
     const Put *put = pending_find_ticket(&store->pending, owner, ticket);
     if (put) {

@@ -54,6 +54,7 @@ TCase *eviction_case(void);
 TCase *churn_case(void);
 TCase *warm_up_case(void);
 TCase *outdated_case(void);
+TCase *selection_case(void);
 TCase *recovery_case(void);
 TCase *courtesy_case(void);
 

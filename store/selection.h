@@ -1,0 +1,54 @@
+/*
+ * Listing and removing some of one owner's entries. Each call does a bounded slice on the writer's
+ * thread, after the earlier puts and hits, and blocks like store_flush.
+ */
+#ifndef SPVCACHE_STORE_SELECTION_H
+#define SPVCACHE_STORE_SELECTION_H
+
+#include "store/store.h"
+
+/* A slice ends once it has looked at this many records. */
+enum { STORE_SLICE_RECORDS = 2048 };
+
+/* Where the next slice begins. Any bytes are safe, and all zero is the start. */
+typedef struct StorePosition {
+    StoreHash hash;
+    uint8_t ticket[8];
+    StoreHash request;
+} StorePosition;
+
+typedef struct StoreSelection {
+    uint32_t owner;
+    const StoreHash *hash;  /* of the original; NULL for any */
+    StoreBytes application; /* empty for any */
+    uint64_t used_before;   /* nanoseconds since 1970; UINT64_MAX for any time */
+
+    /* Each call sets the rest. */
+    StorePosition position;
+    bool ended;
+    size_t count;                     /* of the entries that this call showed or removed */
+    char message[STORE_MESSAGE_SIZE]; /* why it returned false */
+} StoreSelection;
+
+typedef struct StoreEntry {
+    StoreKey key;       /* by ticket, with the module's size and hash */
+    StoreResult result; /* of the code, only its size */
+    uint64_t optimizer_version;
+    uint64_t created; /* this and the next are nanoseconds since 1970 */
+    uint64_t last_used;
+    bool warmed;  /* that use was a warm-up's */
+    bool current; /* made by this store's optimizer */
+    bool denied;  /* by the user */
+} StoreEntry;
+
+/* Runs on the writer's thread. The bytes are good until it returns. False ends the slice. */
+typedef bool StoreEntryVisitor(void *context, const StoreEntry *entry);
+
+/* By hash, then by ticket. Damaged entries are passed over, since to a request they are misses. */
+bool store_list_slice(Store *store, StoreSelection *selection, StoreEntryVisitor *visit,
+                      void *context);
+
+/* The call that ends it also gives the disk space back, if much of the file is unused. */
+bool store_remove_slice(Store *store, StoreSelection *selection);
+
+#endif
