@@ -151,6 +151,7 @@ __attribute__((noinline)) static void run_plan(Optimizer *optimizer, const Optim
     } else {
         load(optimizer, result->code, result->size, plan->check_each_pass);
         loaded = optimizer;
+        trace_report(plan->trace, TRACE_READ, 0, &optimizer->input);
     }
     bool has_debug_information = loaded->input.features & FEATURE_NON_SEMANTIC;
     if (has_debug_information && (options->flags & OPTIMIZE_KEEP_DEBUG))

@@ -143,6 +143,7 @@ static void run_step(Runner *runner, Step step)
         runner->changed[__builtin_ctz(bits)] = runner->time;
     if (runner->plan->check_each_pass)
         check_after(job->m);
+    trace_report(runner->plan->trace, TRACE_PASSES, active, job->m);
 }
 
 static void run_default_steps(Runner *runner)
@@ -163,6 +164,7 @@ void pipeline_run(Module *m, const Plan *plan, const char **running)
     Runner runner = {.job = {.m = m, .load_threshold = DEFAULT_LOAD_THRESHOLD},
                      .plan = plan,
                      .running = running};
+    trace_report(plan->trace, TRACE_SPECIALIZE, 0, m);
     if (!plan->chosen_count)
         run_default_steps(&runner);
     for (uint32_t i = 0; i < plan->chosen_count; i++) {

@@ -23,6 +23,7 @@ extern const Command command_opt;
 extern const Command command_get;
 extern const Command command_warm;
 extern const Command command_run;
+extern const Command command_explain;
 extern const Command command_verify;
 extern const Command command_bisect;
 extern const Command command_reduce;

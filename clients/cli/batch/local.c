@@ -4,6 +4,18 @@
 #include "clients/cli/common/alloc.h"
 #include "clients/cli/common/progress.h"
 
+void local_take_result(Task *task, const OptimizeResult *result, double seconds)
+{
+    task->output = result->code;
+    task->outcome = (Outcome){
+        .status = result->status,
+        .seconds = seconds,
+        .reason = result->reason[0] != '\0' ? alloc_format("%s", result->reason) : NULL,
+        .out_bytes = result->size,
+        .fallback = result->fallback,
+    };
+}
+
 static void run_optimizer(Task *task, const OptimizeOptions *options)
 {
     if (!task->optimizer)
@@ -11,14 +23,7 @@ static void run_optimizer(Task *task, const OptimizeOptions *options)
     OptimizeResult result;
     double started = progress_clock();
     optimize(task->optimizer, task->input.bytes, task->input.size, options, &result);
-    task->output = result.code;
-    task->outcome = (Outcome){
-        .status = result.status,
-        .seconds = progress_clock() - started,
-        .reason = result.reason[0] != '\0' ? alloc_format("%s", result.reason) : NULL,
-        .out_bytes = result.size,
-        .fallback = result.fallback,
-    };
+    local_take_result(task, &result, progress_clock() - started);
 }
 
 void local_process(void *context, Task *task)

@@ -7,6 +7,9 @@
 /* A Processor's function. It needs no context. */
 void local_process(void *context, Task *task);
 
+/* Sets the task's outcome and output. */
+void local_take_result(Task *task, const OptimizeResult *result, double seconds);
+
 /* Finds out whether the task is invalid, without running a pass. */
 void local_check(Task *task);
 

@@ -2,7 +2,6 @@
 #include "clients/cli/batch/report.h"
 
 #include "clients/cli/common/alloc.h"
-#include "clients/cli/common/json.h"
 #include "clients/cli/common/output.h"
 #include "clients/cli/common/text.h"
 
@@ -31,10 +30,10 @@ bool report_is_audible(const Report *report, const Outcome *outcome)
     return report->json || outcome->reason || outcome->warning;
 }
 
-static void print_json(const Report *report, const char *file, const char *module,
-                       const Outcome *outcome)
+JsonLine report_begin_json(FILE *stream, const char *file, const char *module,
+                           const Outcome *outcome)
 {
-    JsonLine line = json_begin(report->stream);
+    JsonLine line = json_begin(stream);
     json_path(&line, "file", file);
     if (module)
         json_string(&line, "module", module);
@@ -46,6 +45,13 @@ static void print_json(const Report *report, const char *file, const char *modul
     json_count(&line, "out_bytes", outcome->out_bytes);
     json_seconds(&line, "seconds", outcome->seconds);
     json_bool(&line, "fallback", outcome->fallback || outcome->unserved);
+    return line;
+}
+
+static void print_json(const Report *report, const char *file, const char *module,
+                       const Outcome *outcome)
+{
+    JsonLine line = report_begin_json(report->stream, file, module, outcome);
     if (report->uses_cache)
         json_string(&line, "cache", outcome->hit ? "hit" : "miss");
     json_end(&line);

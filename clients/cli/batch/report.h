@@ -3,6 +3,7 @@
 #define SPVCACHE_CLI_BATCH_REPORT_H
 
 #include "clients/cli/batch/jobs.h"
+#include "clients/cli/common/json.h"
 
 #include <stdint.h>
 #include <stdio.h>
@@ -35,6 +36,10 @@ Report report_begin(const Options *options, bool uses_cache);
 
 /* True if report_module will print something. */
 bool report_is_audible(const Report *report, const Outcome *outcome);
+
+/* The members that every command's line for a module has. `module` may be NULL. */
+JsonLine report_begin_json(FILE *stream, const char *file, const char *module,
+                           const Outcome *outcome);
 
 void report_module(Report *report, const Job *job, const Outcome *outcome);
 /* Counts a module of an archive and prints its JSON line, but no message. */

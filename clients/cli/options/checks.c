@@ -76,6 +76,15 @@ static bool check_optimizer(const Options *options)
     return optimize_options_valid(&wanted, error) || text_complain("%s", error);
 }
 
+static bool check_explanation(const Options *options)
+{
+    if (options->path_count > 1)
+        return text_complain("give one input: '%s'", options->paths[1]);
+    if (options->dot && options->json)
+        return text_complain("give --dot or --json, not both");
+    return check_inputs(options) && check_optimizer(options);
+}
+
 static bool check_test(const Options *options, unsigned groups)
 {
     if (options->path_count > 1)
@@ -108,6 +117,8 @@ bool option_checks_pass(const Options *options, unsigned groups)
         return check_hunt(options);
     if (groups & OPTIONS_DENY)
         return true;
+    if (groups & OPTIONS_EXPLAIN)
+        return check_explanation(options);
     if (groups & OPTIONS_TEST)
         return check_test(options, groups) &&
                (!(groups & OPTIONS_REDUCE) || check_reduction(options)) && check_optimizer(options);

@@ -20,6 +20,7 @@ typedef enum OptionGroup {
     OPTIONS_TEST = 1 << 10,      /* IN -- TEST ARGUMENT..., --timeout; the test is in `program` */
     OPTIONS_REDUCE = 1 << 11,    /* -o, -j, --finders and the like */
     OPTIONS_BISECT = 1 << 16,    /* --out-dir, --run and its options; the test may be left out */
+    OPTIONS_EXPLAIN = 1 << 17,   /* IN, --dot */
 } OptionGroup;
 
 typedef struct Options {
@@ -47,6 +48,7 @@ typedef struct Options {
     bool runs_program; /* bisect --run */
     bool ask;
     bool by_status;
+    bool dot;
     bool report;
     bool steam; /* the paths are then the ids of applications */
     bool progress_json;

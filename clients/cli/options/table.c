@@ -20,6 +20,8 @@ const Option option_table[] = {
      .switch_offset = offsetof(Options, strip_debug), .group = OPTIONS_OPTIMIZER},
     {"keep-debug", NULL, "leave modules with NonSemantic debug information unchanged",
      .switch_offset = offsetof(Options, keep_debug), .group = OPTIONS_OPTIMIZER},
+    {"dot", NULL, "draw the control flow before and after, for Graphviz",
+     .switch_offset = offsetof(Options, dot), .group = OPTIONS_EXPLAIN},
     {"seed", "N", "choose other inputs for the shaders (default: 0)", option_read_seed,
      .group = OPTIONS_COMPARISON},
     {"timeout", "SECONDS", "the time for one run, compilation included (default: 30)",
