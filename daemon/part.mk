@@ -1,5 +1,7 @@
 DAEMON_OBJECTS := $(call objects,daemon)
-DAEMON_LIBS = $(shell $(PKG_CONFIG) --libs libuv libseccomp libsystemd)
+DAEMON_PACKAGES := libuv libseccomp libsystemd
+DAEMON_LIBS = $(shell $(PKG_CONFIG) --libs $(DAEMON_PACKAGES))
+$(DAEMON_OBJECTS): PROJECT_CPPFLAGS += $(shell $(PKG_CONFIG) --cflags $(DAEMON_PACKAGES))
 
 all: $(BUILD)/spvcached
 DAEMON_PROGRAM_OBJECTS := $(DAEMON_OBJECTS) $(PROTOCOL_OBJECTS) $(STORE_OBJECTS) \

@@ -6,6 +6,7 @@
 #include "clients/cli/common/text.h"
 #include "clients/cli/common/variables.h"
 #include "clients/cli/run/container.h"
+#include "install_layout.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -48,25 +49,8 @@ static bool is_installed(void)
            any_has_manifest(variables_get("XDG_DATA_DIRS", DEFAULT_DATA_DIRS));
 }
 
-/* The folder whose share/ has the manifest: that of this program in a build, else its parent. */
-static char *find_own_prefix(void)
+static void expose(const char *prefix, const char *data)
 {
-    enum { LEVELS = 2 };
-    char *path = realpath("/proc/self/exe", NULL);
-    for (int level = 0; path && level < LEVELS; level++) {
-        char *parent = path_parent(path);
-        free(path);
-        path = parent;
-        if (has_manifest(path, "share/"))
-            return path;
-    }
-    free(path);
-    return NULL;
-}
-
-static void expose_prefix(const char *prefix)
-{
-    char *data = path_join(prefix, "share");
     variables_add_folder("XDG_DATA_DIRS", DEFAULT_DATA_DIRS, data, LIST_FRONT);
     /* Where this is set, newer loaders look nowhere else. */
     if (variables_get("VK_IMPLICIT_LAYER_PATH", NULL)) {
@@ -75,16 +59,35 @@ static void expose_prefix(const char *prefix)
         free(layers);
     }
     container_share(prefix);
+}
+
+/* `way` leads from the folder of this program to a data folder; its ".." lead to the prefix. */
+static bool expose_if_at(const char *way)
+{
+    static const char up[] = "../";
+    char *program = realpath("/proc/self/exe", NULL);
+    if (!program)
+        return false;
+    char *prefix = path_parent(program);
+    for (; strncmp(way, up, strlen(up)) == 0; way += strlen(up)) {
+        char *parent = path_parent(prefix);
+        free(prefix);
+        prefix = parent;
+    }
+    char *data = path_join(prefix, way);
+    bool found = has_manifest(data, "");
+    if (found)
+        expose(prefix, data);
     free(data);
+    free(prefix);
+    free(program);
+    return found;
 }
 
 void manifest_expose(void)
 {
-    char *prefix = find_own_prefix();
-    if (prefix)
-        expose_prefix(prefix);
-    else if (!is_installed())
+    /* A build folder, then an installed tree. */
+    if (!expose_if_at("share") && !expose_if_at(DATA_FROM_PROGRAMS) && !is_installed())
         text_complain("warning: the layer is not installed: there is no " MANIFEST
                       " in share/ beside this program, nor where the Vulkan loader looks");
-    free(prefix);
 }

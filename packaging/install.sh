@@ -1,0 +1,191 @@
+#!/usr/bin/env bash
+# `make install` and `make uninstall`; part.mk passes the folders in the environment. Each file and
+# folder that is made goes into a record, so uninstalling needs no build and removes nothing else.
+set -euo pipefail
+umask 022
+
+record=$DATADIR/spvcache/installed-files
+manifests=vulkan/implicit_layer.d
+layer=libVkLayer_spvcache.so
+
+fail() {
+    echo "install: $*" >&2
+    exit 1
+}
+
+# The folders are written into units, manifests and pkg-config files, and listed in search paths.
+check_folders() {
+    local name
+    for name in $INSTALL_FOLDERS; do
+        case ${!name} in
+        *[\"\'\\\$#:[:cntrl:]]*) fail "$name must not hold a quote, \\, \$, #, : or a line break" ;;
+        /*) ;;
+        *) [[ $name == PREFIX && -z $PREFIX ]] || fail "$name must start with /: '${!name}'" ;;
+        esac
+    done
+    [[ $DESTDIR != \~* ]] || fail "DESTDIR starts with a ~ that the shell did not expand"
+}
+
+# Prints the folder $1 and those above it, as far as they do not exist yet.
+missing_folders() {
+    local folder=$1
+    while [[ -n $folder && ! -d $DESTDIR$folder ]]; do
+        printf '%s/\n' "$folder"
+        folder=${folder%/*}
+    done
+}
+
+# Makes room for the file $1. It is recorded first, in case the installation is cut short.
+claim() {
+    local folder=${1%/*}
+    { missing_folders "$folder" && printf '%s\n' "$1"; } >>"$DESTDIR$record"
+    [[ -d $DESTDIR$folder ]] || mkdir -p -- "$DESTDIR$folder"
+}
+
+# copy MODE FOLDER FILE...
+copy() {
+    local mode=$1 folder=$2 file
+    shift 2
+    for file; do
+        claim "$folder/${file##*/}"
+    done
+    install -m "$mode" -t "$DESTDIR$folder" -- "$@"
+}
+
+# write PATH TEXT
+write() {
+    claim "$1"
+    rm -f -- "$DESTDIR$1"
+    printf '%s\n' "$2" >"$DESTDIR$1"
+}
+
+# link PATH TARGET
+link() {
+    claim "$1"
+    ln -sfT -- "$2" "$DESTDIR$1"
+}
+
+# way FOLDER PATH prints the relative path from one to the other, past any symbolic links.
+way() {
+    realpath -m --relative-to="$DESTDIR$1" -- "$DESTDIR$2"
+}
+
+install_programs() {
+    copy 755 "$BINDIR" "$BUILD"/{spvcache,spvcached,spvcache-opt,spvcache-reduce}
+    local tool links=$LIBEXECDIR/spvcache
+    for tool in opt reduce; do
+        link "$links/spirv-$tool" "$(way "$links" "$BINDIR/spvcache-$tool")"
+    done
+}
+
+# A folder as pkg-config wants it: by way of ${prefix} where it can be, and with spaces escaped.
+pkg_config_folder() {
+    local folder=$1
+    [[ $folder != "$PREFIX"/* ]] || folder=\$\{prefix\}${folder#"$PREFIX"}
+    printf '%s' "${folder// /\\ }"
+}
+
+# install_library NAME DESCRIPTION
+install_library() {
+    local soname
+    soname=$(readlink "$BUILD/lib$1.so")
+    copy 755 "$LIBDIR" "$BUILD/$soname"
+    link "$LIBDIR/lib$1.so" "$soname"
+    copy 644 "$INCLUDEDIR" "$BUILD/include/${1//-/_}.h"
+    write "$PKGCONFIGDIR/$1.pc" "prefix=$(pkg_config_folder "$PREFIX")
+libdir=$(pkg_config_folder "$LIBDIR")
+includedir=$(pkg_config_folder "$INCLUDEDIR")
+
+Name: $1
+Description: $2
+Version: $VERSION
+Cflags: -I\${includedir}
+Libs: -L\${libdir} -l$1"
+}
+
+# install_layer LIBRARY FOLDER MANIFEST
+install_layer() {
+    local text before after key='"library_path": "'
+    copy 755 "$2/spvcache" "$1"
+    text=$(<"$BUILD/share/$manifests/$3")
+    before=${text%%"$key"*}$key
+    after=\"${text#*"$key"*\"}
+    write "$DATADIR/$manifests/$3" "$before$(way "$DATADIR/$manifests" "$2/spvcache/$layer")$after"
+}
+
+# install_units KIND FOLDER
+install_units() {
+    local text program=${BINDIR//%/%%}/spvcached
+    [[ $program != *' '* ]] || program=\"$program\"
+    text=$(<"systemd/$1/spvcached.service")
+    copy 644 "$2" "systemd/$1/spvcached.socket"
+    write "$2/spvcached.service" "${text/ExecStart=spvcached/"ExecStart=$program"}"
+}
+
+install_manual() {
+    local section
+    for section in "$BUILD"/share/man/man*; do
+        copy 644 "$MANDIR/${section##*/}" "$section"/*
+    done
+    copy 644 "$BASH_COMPLETION_DIR" "$BUILD"/share/bash-completion/completions/*
+    copy 644 "$ZSH_COMPLETION_DIR" "$BUILD"/share/zsh/site-functions/*
+    copy 644 "$FISH_COMPLETION_DIR" "$BUILD"/share/fish/vendor_completions.d/*
+    copy 644 "$DOCDIR" README.md LICENSE
+    copy 644 "$DOCDIR/docs" docs/*.*
+}
+
+install_all() {
+    [[ ! -e $BUILD/lib32/$layer || $(way "$LIBDIR" "$LIB32DIR") != . ]] ||
+        fail "LIB32DIR must differ from LIBDIR"
+    local made
+    made=$(missing_folders "${record%/*}")
+    mkdir -p -- "$DESTDIR${record%/*}"
+    printf '%s\n' ${made:+"$made"} >>"$DESTDIR$record"
+
+    install_programs
+    install_library spvcache "Client of the spvcache shader cache daemon"
+    install_library spvcache-opt "SPIR-V optimizer that needs no daemon"
+    copy 644 "$LIBDIR" "$BUILD/libspvcache-opt.a"
+    install_layer "$BUILD/$layer" "$LIBDIR" VkLayer_spvcache.json
+    if [[ -e $BUILD/lib32/$layer ]]; then
+        install_layer "$BUILD/lib32/$layer" "$LIB32DIR" VkLayer_spvcache.i386.json
+    fi
+    install_units system "$SYSTEMD_SYSTEM_DIR"
+    install_units user "$SYSTEMD_USER_DIR"
+    install_manual
+    LC_ALL=C sort -u -o "$DESTDIR$record" -- "$DESTDIR$record"
+}
+
+uninstall_all() {
+    [[ -f $DESTDIR$record ]] ||
+        fail "nothing to uninstall: there is no $DESTDIR$record; use the PREFIX that install had"
+    local path files=() folders=()
+    # In reverse order, a folder comes after what it holds.
+    while IFS= read -r path; do
+        case $path in
+        /*/) [[ ! -d $DESTDIR$path ]] || folders+=("$DESTDIR$path") ;;
+        /*) files+=("$DESTDIR$path") ;;
+        esac
+    done < <(LC_ALL=C sort -ru -- "$DESTDIR$record")
+    rm -f -- "${files[@]}"
+    rm -- "$DESTDIR$record"
+    for path in "${folders[@]}"; do
+        [[ ! -d $path ]] || rmdir --ignore-fail-on-non-empty -- "$path"
+    done
+}
+
+refresh_library_cache() {
+    if [[ -z $DESTDIR && -n $LDCONFIG ]] && ((EUID == 0)); then
+        PATH=$PATH:/sbin "$LDCONFIG" || echo "install: warning: $LDCONFIG failed" >&2
+    fi
+}
+
+# Every build asks for the layout, also where the environment has a LIBDIR meant for something else.
+if [[ $1 == layout ]]; then
+    way=$(realpath -ms --relative-to="${BINDIR:-/}" -- "${DATADIR:-/}")
+    printf '#define DATA_FROM_PROGRAMS "%s"\n' "${way//[\"\\]/_}"
+else
+    check_folders
+    "$1_all"
+    refresh_library_cache
+fi
