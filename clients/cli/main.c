@@ -29,7 +29,7 @@ static void print_overview(FILE *stream)
           "Optimize SPIR-V shaders and cache the results.\n\nCommands:\n",
           stream);
     for (size_t i = 0; i < COMMAND_COUNT; i++)
-        fprintf(stream, "  %-8s%s\n", commands[i]->name, commands[i]->summary);
+        fprintf(stream, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
     fputs("\n'spvcache COMMAND --help' describes a command; 'spvcache --version' gives the "
           "version.\n",
           stream);
