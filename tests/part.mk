@@ -42,7 +42,7 @@ torture:
 
 # The suites of the parts that have threads, in their quick rounds, under TSan.
 torture-threads:
-	env -u TORTURE $(MAKE) SANITIZE=thread test TESTS="store daemon lib warm layer"
+	env -u TORTURE $(MAKE) SANITIZE=thread test TESTS="store daemon lib embed warm layer"
 
 # Given several jobs, the two halves run side by side, so that one computes while the other waits.
 # Each first builds without running, or make would put off a long suite that lacks a prerequisite.

@@ -55,6 +55,7 @@ TCase *reports_case(void);
 TCase *daemon_case(void);
 TCase *deny_case(void);
 TCase *specialization_case(void);
+TCase *explain_case(void);
 TCase *verify_case(void);
 TCase *bisect_case(void);
 TCase *reduce_case(void);
