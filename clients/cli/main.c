@@ -1,6 +1,7 @@
 /* The `spvcache` program: finds the subcommand, reads its options and runs it. */
 #include "clients/cli/command.h"
 #include "clients/cli/common/text.h"
+#include "settings/spelling.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -8,9 +9,9 @@
 #include <unistd.h>
 
 static const Command *const commands[] = {
-    &command_opt,     &command_get,    &command_warm,   &command_run,
-    &command_explain, &command_verify, &command_bisect, &command_reduce,
-    &command_deny,    &command_stats,  &command_stop,   &command_clear,
+    &command_opt,    &command_get,    &command_warm,   &command_run,  &command_explain,
+    &command_verify, &command_bisect, &command_reduce, &command_deny, &command_stats,
+    &command_config, &command_stop,   &command_clear,
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof commands[0] };
@@ -67,6 +68,20 @@ static ExitStatus run_command(const Command *command, char **arguments)
     return status;
 }
 
+static ExitStatus refuse_command(const char *name)
+{
+    Spelling spelling = {.word = name};
+    for (size_t i = 0; i < COMMAND_COUNT; i++)
+        spelling_consider(&spelling, commands[i]->name);
+    spelling_consider(&spelling, "--help");
+    spelling_consider(&spelling, "--version");
+    if (spelling.nearest)
+        text_complain("unknown command '%s'; did you mean '%s'?", name, spelling.nearest);
+    else
+        text_complain("unknown command '%s'; 'spvcache --help' lists the commands", name);
+    return EXIT_USAGE;
+}
+
 static ExitStatus dispatch(char **arguments)
 {
     const char *name = arguments[0];
@@ -86,10 +101,8 @@ static ExitStatus dispatch(char **arguments)
         name = arguments[1];
 
     const Command *command = find_command(name);
-    if (!command) {
-        text_complain("unknown command '%s'; 'spvcache --help' lists the commands", name);
-        return EXIT_USAGE;
-    }
+    if (!command)
+        return refuse_command(name);
     return wants_help ? print_help(command) : run_command(command, arguments + 1);
 }
 

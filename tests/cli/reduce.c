@@ -40,7 +40,7 @@ START_TEST(the_result_is_small_valid_and_the_same_in_parallel)
     ck_assert_int_eq(number_in_json(run.out.data, "in_bytes"), sample.size);
     ck_assert_int_eq(number_in_json(run.out.data, "out_bytes"), result.size);
     ck_assert_contains(run.out.data, "\"status\": \"done\"");
-    ck_assert_contains(run.err.data, "tests run");
+    ck_assert(!test_contains(run.err.data, "tests run"));
     assert_only_the_input_was_tested_twice(run.out.data);
 
     shell(0, "cat a.spv | spvcache reduce - -o - -j4 -- ./adds | cmp - b.spv;"

@@ -12,6 +12,7 @@ enum { MAX_ARGUMENTS = 16, PRIVATE_SEEDS = 1 << 30 };
 
 Daemon daemon_prepare(void)
 {
+    setenv("SPVCACHE_CONFIG", "/dev/null", 0); /* or --system would read the file in /etc */
     const char *folder = test_temp_dir();
     return (Daemon){.program = test_built("spvcached"),
                     .folder = folder,

@@ -176,7 +176,9 @@ static pid_t start_as_the_unit_would(const Daemon *daemon)
         if (isolate(daemon->folder) && dup2(log, STDERR_FILENO) >= 0 &&
             chdir(daemon->folder) == 0 && become_stranger() &&
             prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && seccomp_load(filter) == 0) {
-            fexecve(program, command, (char *const[]){"ASAN_OPTIONS=detect_leaks=0", NULL});
+            fexecve(
+                program, command,
+                (char *const[]){"ASAN_OPTIONS=detect_leaks=0", "SPVCACHE_CONFIG=/dev/null", NULL});
         }
         perror("cannot start the daemon as the unit would");
         _exit(1);

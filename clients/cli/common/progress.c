@@ -9,7 +9,6 @@
 
 #define ERASE_LINE "\r\033[K"
 #define REDRAW_SECONDS 0.1
-#define PLAIN_LINE_SECONDS 5
 
 double progress_clock(void)
 {
@@ -72,11 +71,6 @@ void progress_say(Progress *progress, const char *line)
     double now = progress_clock();
     if (progress->enabled && (!progress->visible || now - progress->drawn >= REDRAW_SECONDS))
         draw_line(progress, line, now);
-    if (!progress->enabled &&
-        (progress->drawn == 0 || now - progress->drawn >= PLAIN_LINE_SECONDS)) {
-        fprintf(stderr, "%s\n", line);
-        progress->drawn = now;
-    }
 }
 
 void progress_advance(Progress *progress, size_t amount)

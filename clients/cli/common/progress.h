@@ -23,7 +23,7 @@ Progress progress_begin(size_t total, bool wanted);
 /* For work of unknown length, which reports through progress_say. */
 Progress progress_begin_open(void);
 
-/* Shows the line in place of a bar. Without a terminal, prints it now and then. */
+/* Shows the line in place of a bar. */
 void progress_say(Progress *progress, const char *line);
 
 /* Counts more of the work as done. */

@@ -111,6 +111,19 @@ static bool check_hunt(const Options *options)
            text_complain("give --ask or --by-status, not both");
 }
 
+static bool check_setting_key(const Options *options)
+{
+    if (options->path_count > 1)
+        return text_complain("give one key at most; values are set in the file: '%s'",
+                             options->paths[1]);
+    if (options->path_count == 0 || setting_find(options->paths[0]) != SETTING_COUNT)
+        return true;
+    const char *nearest = setting_nearest(options->paths[0]);
+    return nearest
+               ? text_complain("unknown key '%s'; did you mean '%s'?", options->paths[0], nearest)
+               : text_complain("unknown key '%s'", options->paths[0]);
+}
+
 bool option_checks_pass(const Options *options, unsigned groups)
 {
     if (options->runs_program || options->ask || options->by_status)
@@ -119,6 +132,8 @@ bool option_checks_pass(const Options *options, unsigned groups)
         return true;
     if (groups & OPTIONS_EXPLAIN)
         return check_explanation(options);
+    if (groups & OPTIONS_SETTINGS)
+        return check_setting_key(options);
     if (groups & OPTIONS_TEST)
         return check_test(options, groups) &&
                (!(groups & OPTIONS_REDUCE) || check_reduction(options)) && check_optimizer(options);

@@ -8,6 +8,7 @@
 #include "clients/cli/common/text.h"
 #include "clients/cli/options/checks.h"
 #include "clients/cli/options/table.h"
+#include "settings/spelling.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,6 +24,19 @@ static bool matches(const Option *option, const char *argument, const char **val
     size_t length = strcspn(name, "=");
     *value = name[length] == '=' ? name + length + 1 : NULL;
     return strlen(option->name) == length && memcmp(option->name, name, length) == 0;
+}
+
+static bool refuse_unknown(const char *argument, unsigned groups)
+{
+    char *name = alloc_text(argument, strcspn(argument, "="));
+    Spelling spelling = {.word = name};
+    for (const Option *option = option_table; option->name; option++)
+        if (option_is_offered(option, groups))
+            spelling_consider(&spelling, option->name);
+    free(name);
+    return spelling.nearest ? text_complain("unknown option '%s'; did you mean '--%s'?", argument,
+                                            spelling.nearest)
+                            : text_complain("unknown option '%s'", argument);
 }
 
 /* Takes the option at `*cursor`, and steps the cursor onto its value if that stands apart. */
@@ -48,7 +62,7 @@ static bool parse_option(Options *options, unsigned groups, char ***cursor)
         return option->read(options, value);
     }
     return is_known ? text_complain("this command does not take '%s'", argument)
-                    : text_complain("unknown option '%s'", argument);
+                    : refuse_unknown(argument, groups);
 }
 
 bool options_parse(Options *options, unsigned groups, char **arguments)

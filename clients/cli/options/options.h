@@ -3,6 +3,7 @@
 #define SPVCACHE_CLI_OPTIONS_OPTIONS_H
 
 #include "clients/cli/options/spec.h"
+#include "settings/keys.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -16,6 +17,7 @@ typedef enum OptionGroup {
     OPTIONS_COMPARISON = 1 << 4, /* IN [OTHER], --seed, --timeout */
     OPTIONS_PROGRAM = 1 << 5,    /* PROGRAM ARGUMENT..., --report, --app */
     OPTIONS_WARM = 1 << 6,       /* --steam, --progress-json */
+    OPTIONS_SETTINGS = 1 << 22,  /* [KEY], and the flags of the daemon */
     OPTIONS_DENY = 1 << 9,       /* ACTION ARGUMENT..., which the command checks; --note */
     OPTIONS_TEST = 1 << 10,      /* IN -- TEST ARGUMENT..., --timeout; the test is in `program` */
     OPTIONS_REDUCE = 1 << 11,    /* -o, -j, --finders and the like */
@@ -50,6 +52,8 @@ typedef struct Options {
     bool by_status;
     bool dot;
     bool report;
+    const char *settings[SETTING_COUNT]; /* as they were typed */
+    bool system;
     bool steam; /* the paths are then the ids of applications */
     bool progress_json;
     bool json;

@@ -5,11 +5,12 @@
 #include "clients/cli/common/text.h"
 #include "clients/cli/options/spec_value.h"
 #include "reduce/reduce.h"
+#include "settings/units.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_JOBS = 256, MAX_TIMEOUT_SECONDS = 86400 };
+enum { MAX_JOBS = 256, MAX_TIMEOUT_MS = 24 * 60 * 60 * 1000 };
 
 static bool set_once(const char **field, const char *name, const char *value)
 {
@@ -88,13 +89,52 @@ bool option_read_seed(Options *options, const char *value)
 
 bool option_read_timeout(Options *options, const char *value)
 {
-    char *end = NULL;
-    double seconds = strtod(value, &end);
-    if (*end != '\0' || !(seconds >= 0.001 && seconds <= MAX_TIMEOUT_SECONDS))
-        return text_complain("--timeout needs seconds from 0.001 to %d, not '%s'",
-                             MAX_TIMEOUT_SECONDS, value);
-    options->timeout_ms = (unsigned)(seconds * 1000);
+    uint64_t ms = 0;
+    if (!units_parse_time(value, UNITS_SECONDS, &ms) || ms < 1 || ms > MAX_TIMEOUT_MS)
+        return text_complain("--timeout needs a time from 1ms to 24h, such as 30s, not '%s'",
+                             value);
+    options->timeout_ms = (unsigned)ms;
     return true;
+}
+
+static bool read_setting(Options *options, SettingId id, const char *value)
+{
+    const SettingKey *key = &setting_keys[id];
+    uint64_t number = 0;
+    options->settings[id] = value;
+    return (key->kind == SETTING_PATH ? *value != '\0'
+                                      : setting_parse(id, value, false, &number)) ||
+           text_complain("--%s takes %s, not '%s'", key->name, key->takes, value);
+}
+
+bool option_read_socket(Options *options, const char *value)
+{
+    return read_setting(options, SETTING_SOCKET, value);
+}
+
+bool option_read_cache_dir(Options *options, const char *value)
+{
+    return read_setting(options, SETTING_CACHE_DIR, value);
+}
+
+bool option_read_max_size(Options *options, const char *value)
+{
+    return read_setting(options, SETTING_MAX_SIZE, value);
+}
+
+bool option_read_workers(Options *options, const char *value)
+{
+    return read_setting(options, SETTING_WORKERS, value);
+}
+
+bool option_read_job_timeout(Options *options, const char *value)
+{
+    return read_setting(options, SETTING_JOB_TIMEOUT, value);
+}
+
+bool option_read_exit_when_idle(Options *options, const char *value)
+{
+    return read_setting(options, SETTING_EXIT_WHEN_IDLE, value);
 }
 
 bool option_read_finders(Options *options, const char *value)
