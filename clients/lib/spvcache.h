@@ -33,7 +33,7 @@ typedef struct SpvcacheConfig {
     size_t struct_size;
     const char *socket_path; /* NULL: the user's daemon, else the system's */
     const char *application; /* a name for the daemon's records, or NULL */
-    uint32_t timeout_ms;     /* for each call; 0: $SPVCACHE_TIMEOUT_MS, else 2000 */
+    uint32_t timeout_ms;     /* for each call; 0: the user's setting, else 2000 */
     uint32_t reserved;       /* 0 */
 } SpvcacheConfig;
 
@@ -115,7 +115,8 @@ typedef struct SpvcacheResult {
 } SpvcacheResult;
 
 /*
- * Reads the environment and does no I/O. `config` may be NULL. Without memory this returns NULL,
+ * Reads the environment and the user's configuration file, unless `config` gives both the socket
+ * and the timeout; it does not connect. `config` may be NULL. Without memory this returns NULL,
  * which the other calls accept as a client that has no daemon.
  */
 SPVCACHE_API SpvcacheClient *spvcache_open(const SpvcacheConfig *config);

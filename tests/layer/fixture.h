@@ -57,6 +57,7 @@ size_t count_status(SpvcacheStatus status);
 
 TCase *routes_case(void);
 TCase *chains_case(void);
+TCase *settings_case(void);
 TCase *identifiers_case(void);
 TCase *waiting_case(void);
 TCase *refusals_case(void);

@@ -89,7 +89,7 @@ START_TEST(progress_is_for_terminals)
     const char *reduce = "spvcache reduce a.spv -o b --step-limit 1 -- true";
     ck_assert_contains(on_terminal("NO_COLOR=1", reduce), "tests run");
     const char *screen = on_terminal("", test_format("%s 2>errors", reduce));
-    ck_assert(!test_contains(screen, "tests run"));
+    ck_assert(!test_contains(screen, "\033"));
     ck_assert_str_eq(test_read_file("errors").data, "");
     screen = on_terminal("TERM=dumb", "spvcache opt . --out-dir out");
     ck_assert_contains(screen, " module");

@@ -29,7 +29,8 @@ void options_print_help(unsigned groups)
             continue;
         int width = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
         width += printf("--%s %s", option->name, option->value_name ? option->value_name : "");
-        printf("%*s%s\n", (groups & OPTIONS_REDUCE ? 28 : 25) - width, "", option->help);
+        printf("%*s%s\n", (groups & (OPTIONS_REDUCE | OPTIONS_SETTINGS) ? 29 : 25) - width, "",
+               option->help);
     }
     if (groups & OPTIONS_OPTIMIZER)
         print_list("Passes", optimizer_pass_info);
