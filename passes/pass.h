@@ -48,6 +48,7 @@ typedef struct Job {
     bool in_default_pipeline;
 
     uint32_t load_threshold; /* of reduce-load-size, in millionths */
+    uint32_t member_limit;   /* of scalar-replacement; 0 for none */
 } Job;
 
 /* A pass gets a zeroed scratch table, and its temporary memory is given back after it. */

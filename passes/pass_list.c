@@ -16,7 +16,7 @@ static const PassInfo passes[] = {
     {"private-to-local", PASS_PRIVATE_TO_LOCAL, NULL, private_to_local,
      "make a global that one entry point uses its local"},
     {"scalar-replacement", PASS_SCALAR_REPLACEMENT, scalar_replacement, NULL,
-     "split struct and array variables into their members"},
+     "split struct and array variables, of up to =N members if given"},
     {"ssa-rewrite", PASS_SSA_REWRITE, ssa_rewrite, NULL,
      "turn local variables into values"},
     {"simplify-instructions", PASS_SIMPLIFY, NULL, simplify,

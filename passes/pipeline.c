@@ -169,6 +169,7 @@ void pipeline_run(Module *m, const Plan *plan, const char **running)
         run_default_steps(&runner);
     for (uint32_t i = 0; i < plan->chosen_count; i++) {
         runner.job.load_threshold = plan->chosen[i].load_threshold;
+        runner.job.member_limit = plan->chosen[i].member_limit;
         run_step(&runner, (Step){plan->chosen[i].bit, 0});
     }
     if (plan->strips_debug)

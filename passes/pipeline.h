@@ -22,6 +22,7 @@ const PassInfo *pass_at(size_t index);
 typedef struct ChosenPass {
     uint32_t bit;
     uint32_t load_threshold;
+    uint32_t member_limit;
 } ChosenPass;
 
 typedef struct Plan {

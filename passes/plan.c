@@ -53,18 +53,34 @@ static bool parse_share(Text text, uint32_t *share)
     return any_digit && *share <= 1000000;
 }
 
+static bool parse_count(Text text, uint32_t *count)
+{
+    uint64_t value = 0;
+    for (int i = 0; i < text.length && value <= UINT32_MAX; i++) {
+        if (text.start[i] < '0' || text.start[i] > '9')
+            return false;
+        value = value * 10 + (text.start[i] - '0');
+    }
+    *count = (uint32_t)value;
+    return text.length > 0 && value <= UINT32_MAX;
+}
+
 static bool parse_choice(Text item, ChosenPass *chosen, char *error)
 {
     const char *equals = memchr(item.start, '=', item.length);
     Text name = {item.start, equals ? (int)(equals - item.start) : item.length};
-    *chosen = (ChosenPass){find_pass(name), DEFAULT_LOAD_THRESHOLD};
+    *chosen = (ChosenPass){.bit = find_pass(name), .load_threshold = DEFAULT_LOAD_THRESHOLD};
     if (!chosen->bit)
         return REFUSE("unknown pass '%.*s'", name.length, name.start);
     if (!equals)
         return true;
+    Text value = {equals + 1, item.length - name.length - 1};
+    if (chosen->bit == PASS_SCALAR_REPLACEMENT)
+        return parse_count(value, &chosen->member_limit) ||
+               REFUSE("scalar-replacement takes a number of members, not '%.*s'", value.length,
+                      value.start);
     if (chosen->bit != PASS_REDUCE_LOAD_SIZE)
         return REFUSE("pass '%.*s' takes no value", name.length, name.start);
-    Text value = {equals + 1, item.length - name.length - 1};
     return parse_share(value, &chosen->load_threshold) ||
            REFUSE("reduce-load-size takes a share from 0 to 1, not '%.*s'", value.length,
                   value.start);

@@ -178,12 +178,14 @@ void scalar_replacement(Job *job, Function *function)
 {
     Module *m = job->m;
     Split s = {.m = m, .function = function};
+    uint32_t limit = job->member_limit;
+    limit = limit && limit < MAX_OPERANDS ? limit : MAX_OPERANDS;
     s.work = users_of_aggregates(m, &s.users, function);
     while (s.work.count) {
         s.variable = list_pop(&s.work);
         s.type = type_pointee(m, type_of(m, s.variable));
         s.member_count = type_member_count(m, s.type);
-        if (s.member_count <= MAX_OPERANDS && is_worth_splitting(&s) && can_split_initializer(&s)) {
+        if (s.member_count <= limit && is_worth_splitting(&s) && can_split_initializer(&s)) {
             split_variable(&s);
             job->progress |= PASS_SCALAR_REPLACEMENT;
         }
