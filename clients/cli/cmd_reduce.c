@@ -29,14 +29,16 @@ static bool prepare_validator(Reduction *reduction)
 {
     Validator *validator = &reduction->validator;
     *validator = validator_for(&reduction->input, reduction->options->jobs);
-    if (!reduction->validating)
+    validator->arguments = reduction->extras.validator_arguments;
+    if (!reduction->validating && !(validator->arguments && validator->path))
         return true;
     if (!validator->path)
         return text_complain("--validate needs spirv-val, from SPIRV-Tools, which is not on PATH");
     Validity validity = validator_choose_rules(validator, &reduction->input);
     if (validity == VALIDITY_INVALID) {
-        text_complain("%s: --validate needs a valid input, but spirv-val says:",
-                      reduction->options->paths[0]);
+        text_complain(
+            "%s: %s needs a valid input, but spirv-val says:", reduction->options->paths[0],
+            validator->arguments ? "the reduction" : "--validate");
         run_tail_print(&validator->objection);
     }
     return validity == VALIDITY_VALID;
@@ -101,10 +103,12 @@ static void print_summary(const Reduction *reduction, FILE *stream, double secon
           stream);
 }
 
-static ExitStatus run(const Options *options)
+bool reduction_command(const Options *options, ReductionExtras extras)
 {
-    Reduction reduction = {
-        .options = options, .validating = options->validate, .progress = progress_begin_open()};
+    Reduction reduction = {.options = options,
+                           .extras = extras,
+                           .validating = options->validate,
+                           .progress = progress_begin_open()};
     if (read_input(&reduction))
         reduction.test = fault_test_open(options);
     bool done = reduction.test && prepare_validator(&reduction) && begin(&reduction) &&
@@ -115,7 +119,12 @@ static ExitStatus run(const Options *options)
         (options->json ? print_json : print_summary)(&reduction, stream, seconds);
     }
     reduction_release(&reduction);
-    return done ? EXIT_DONE : EXIT_FAILED;
+    return done;
+}
+
+static ExitStatus run(const Options *options)
+{
+    return reduction_command(options, (ReductionExtras){0}) ? EXIT_DONE : EXIT_FAILED;
 }
 
 const Command command_reduce = {

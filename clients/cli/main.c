@@ -1,12 +1,11 @@
 /* The `spvcache` program: finds the subcommand, reads its options and runs it. */
 #include "clients/cli/command.h"
+#include "clients/cli/common/streams.h"
 #include "clients/cli/common/text.h"
 #include "settings/spelling.h"
 
-#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 static const Command *const commands[] = {
     &command_opt,    &command_get,    &command_warm,   &command_run,  &command_explain,
@@ -106,28 +105,9 @@ static ExitStatus dispatch(char **arguments)
     return wants_help ? print_help(command) : run_command(command, arguments + 1);
 }
 
-/*
- * A result would get the number of a closed stream, and with it what other threads print. The
- * stand-in can be neither read nor written, and programs that we start do not inherit it.
- */
-static void occupy_closed_streams(void)
-{
-    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-        if (fcntl(fd, F_GETFD) < 0)
-            open("/", O_PATH | O_CLOEXEC);
-}
-
 int main(int argc, char **argv)
 {
-    occupy_closed_streams();
-    /* Whole lines, so that messages from the programs of a parallel build do not mix. */
-    setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
-
+    streams_prepare();
     ExitStatus status = dispatch(argc > 0 ? argv + 1 : argv);
-    int error = text_flush_output();
-    if (error != 0) {
-        text_complain("cannot write to standard output: %s", strerror(error));
-        return EXIT_FAILED;
-    }
-    return (int)status;
+    return streams_finish() ? (int)status : EXIT_FAILED;
 }

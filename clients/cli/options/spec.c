@@ -3,7 +3,6 @@
 
 #include "clients/cli/common/alloc.h"
 #include "clients/cli/common/text.h"
-#include "clients/cli/options/spec_value.h"
 
 #include "spirv/unified1/spirv.h"
 
@@ -23,8 +22,9 @@ typedef struct Scan {
     size_t word_count;
     bool swapped;
     uint32_t bound;
-    IdFacts *ids;    /* with a spare one at `bound`, for ids out of range */
-    SpecType *types; /* for each setting, of the first constant that has its id */
+    IdFacts *ids; /* with a spare one at `bound`, for ids out of range */
+    SpecVisitor *visit;
+    void *context;
 } Scan;
 
 static size_t find_setting(const SpecSettings *settings, uint32_t id)
@@ -96,18 +96,19 @@ static void note_instruction(const Scan *scan, SpvOp op, size_t at, uint32_t len
             number_type(length > 3 || second < 16 ? SPEC_OTHER_FLOAT : SPEC_FLOAT, second);
     } else if (op >= SpvOpSpecConstantTrue && op <= SpvOpSpecConstant) {
         uint32_t setting = id_at(scan, at + 2)->setting;
-        if (setting && scan->types[setting - 1].kind == SPEC_NO_SCALAR)
-            scan->types[setting - 1] = first->type;
+        if (setting)
+            scan->visit(scan->context, setting - 1, first->type, at);
     }
 }
 
-/* False if the module is malformed. */
-static bool find_types(const SpecSettings *settings, const Input *module, SpecType *types)
+bool spec_visit(const SpecSettings *settings, const Input *module, SpecVisitor *visit,
+                void *context)
 {
     Scan scan = {.settings = settings,
                  .words = (const uint32_t *)module->bytes,
                  .word_count = module->size / sizeof(uint32_t),
-                 .types = types};
+                 .visit = visit,
+                 .context = context};
     scan.swapped = word_at(&scan, 0) != SpvMagicNumber;
     scan.bound = word_at(&scan, BOUND_WORD);
     if (word_at(&scan, 0) != SpvMagicNumber || scan.bound > LARGEST_BOUND)
@@ -123,7 +124,7 @@ static bool find_types(const SpecSettings *settings, const Input *module, SpecTy
     return at == scan.word_count || (word_at(&scan, at) & SpvOpCodeMask) == SpvOpFunction;
 }
 
-static char *describe_refusal(const SpecSetting *setting, SpecType type, SpecReading reading)
+char *spec_describe_misfit(SpecType type, SpecReading reading)
 {
     static const char *const kinds[] = {
         [SPEC_UNSIGNED] = "unsigned integer",
@@ -132,11 +133,27 @@ static char *describe_refusal(const SpecSetting *setting, SpecType type, SpecRea
         [SPEC_OTHER_FLOAT] = "float of another encoding; give its bits as 0x...",
     };
     if (type.kind == SPEC_BOOL)
-        return alloc_format("--spec %u=%s: the constant is a bool; give true, false, 1 or 0",
-                            setting->id, setting->text);
-    return alloc_format("--spec %u=%s: %s %s %u-bit %s", setting->id, setting->text,
+        return alloc_format("the constant is a bool; give true, false, 1 or 0");
+    return alloc_format("%s %s %u-bit %s",
                         reading == SPEC_OUT_OF_RANGE ? "out of range for" : "not",
                         type.width == 8 ? "an" : "a", type.width, kinds[type.kind]);
+}
+
+static char *describe_refusal(const SpecSetting *setting, SpecType type, SpecReading reading)
+{
+    char *misfit = spec_describe_misfit(type, reading);
+    char *refusal = alloc_format("--spec %u=%s: %s", setting->id, setting->text, misfit);
+    free(misfit);
+    return refusal;
+}
+
+/* Each setting takes the type of the first constant that has its id. */
+static void note_type(void *context, size_t setting, SpecType type, size_t word)
+{
+    (void)word;
+    SpecType *types = context;
+    if (types[setting].kind == SPEC_NO_SCALAR)
+        types[setting] = type;
 }
 
 static void warn_of(SpecValues *values, uint32_t id)
@@ -154,7 +171,7 @@ char *spec_resolve(const SpecSettings *settings, const Input *module, SpecValues
         return NULL;
     values->items = alloc_array(settings->count, sizeof *values->items);
     SpecType *types = alloc_array(settings->count, sizeof *types);
-    size_t count = find_types(settings, module, types) ? settings->count : 0;
+    size_t count = spec_visit(settings, module, note_type, types) ? settings->count : 0;
     char *error = NULL;
     for (size_t i = 0; i < count && !error; i++) {
         const SpecSetting *setting = &settings->items[i];

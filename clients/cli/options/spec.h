@@ -3,6 +3,7 @@
 #define SPVCACHE_CLI_OPTIONS_SPEC_H
 
 #include "clients/cli/common/input.h"
+#include "clients/cli/options/spec_value.h"
 #include "passes/optimize.h"
 
 typedef struct SpecSetting {
@@ -30,6 +31,16 @@ bool spec_add_setting(SpecSettings *settings, const char *argument);
  * A malformed module gets no values and no message: the optimizer says what is wrong with it.
  */
 char *spec_resolve(const SpecSettings *settings, const Input *module, SpecValues *values);
+
+/* Is told of a constant that has the id of setting number `setting`, and starts at that word. */
+typedef void SpecVisitor(void *context, size_t setting, SpecType type, size_t word);
+
+/* False if the module is malformed. */
+bool spec_visit(const SpecSettings *settings, const Input *module, SpecVisitor *visit,
+                void *context);
+
+/* Why a constant of that type does not take a value. The caller frees it. */
+char *spec_describe_misfit(SpecType type, SpecReading reading);
 
 /* Needed whether or not spec_resolve succeeded. */
 void spec_release(SpecValues *values);

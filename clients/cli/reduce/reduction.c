@@ -61,6 +61,28 @@ static bool keep(void *context, const ReduceCandidate *best)
     return true;
 }
 
+static bool keep_copy(Reduction *reduction, const void *code, size_t size)
+{
+    const char *prefix = reduction->extras.copy_prefix;
+    if (!prefix)
+        return true;
+    char *path = alloc_format("%s%04" PRIu64 ".spv", prefix, reduction->copies++);
+    int error = output_write(path, code, size);
+    if (error != 0) {
+        progress_hide(&reduction->progress);
+        text_complain("cannot write %s: %s", path, strerror(error));
+    }
+    free(path);
+    return error == 0;
+}
+
+static bool stop_at_invalid(Reduction *reduction, const ReduceCandidate *candidate)
+{
+    progress_hide(&reduction->progress);
+    keep_copy(reduction, candidate->code, candidate->size);
+    return text_complain("spirv-val rejects a candidate made by %s", candidate->finder);
+}
+
 /* Takes the invalid candidates off the list. */
 static bool drop_invalid(Reduction *reduction, ReduceCandidate **list, size_t *count)
 {
@@ -72,6 +94,8 @@ static bool drop_invalid(Reduction *reduction, ReduceCandidate **list, size_t *c
     for (size_t i = 0; i < *count; i++)
         if (run_succeeded(&runs[i]))
             list[kept++] = list[i];
+        else if (ran && reduction->extras.stops_at_invalid)
+            ran = stop_at_invalid(reduction, list[i]);
     reduction->invalid += *count - kept;
     *count = kept;
     free(runs);
@@ -96,7 +120,10 @@ static bool ask(Reduction *reduction, ReduceCandidate **list, size_t count)
         questions[asked] = (FaultQuestion){.code = list[i]->code, .size = list[i]->size};
         list[asked++] = list[i];
     }
-    bool going = fault_test_ask_all(reduction->test, questions, asked);
+    bool going = true;
+    for (size_t i = 0; going && i < asked; i++)
+        going = keep_copy(reduction, questions[i].code, questions[i].size);
+    going = going && fault_test_ask_all(reduction->test, questions, asked);
     for (size_t i = 0; going && i < asked; i++) {
         list[i]->shows_fault = questions[i].shows_fault;
         going = verdicts_add(&reduction->answers, key_of(list[i]), list[i]->shows_fault) ||
@@ -159,7 +186,8 @@ static bool ensure_valid(Reduction *reduction)
 bool reduction_run(Reduction *reduction)
 {
     interrupts_at_end(say_where_the_case_is);
-    bool done = reduce_from_input(reduction) && ensure_valid(reduction);
+    bool done = keep_copy(reduction, reduction->input.bytes, reduction->input.size) &&
+                reduce_from_input(reduction) && ensure_valid(reduction);
     output_holds_best = false;
     return (!reduction->output_is_stream || write_best(reduction)) && done;
 }

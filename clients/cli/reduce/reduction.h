@@ -8,8 +8,17 @@
 #include "reduce/reduce.h"
 #include "reduce/verdicts.h"
 
+/* What spirv-reduce's command line can ask for besides. All zero for `spvcache reduce`. */
+typedef struct ReductionExtras {
+    char *const *validator_arguments; /* as in Validator; the input must then pass them */
+    bool stops_at_invalid;            /* with `validate`: an invalid candidate is an error */
+    const char *copy_prefix;          /* each tested module is kept under this and a number */
+} ReductionExtras;
+
 typedef struct Reduction {
     const Options *options;
+    ReductionExtras extras;
+    uint64_t copies;
     Input input;
     Input best;
     FaultTest *test;
@@ -21,6 +30,9 @@ typedef struct Reduction {
     ReduceResult result;
     Progress progress;
 } Reduction;
+
+/* The whole command, from reading the input to the summary. In cmd_reduce.c. */
+bool reduction_command(const Options *options, ReductionExtras extras);
 
 ReduceOptions reduction_options(const Options *options);
 

@@ -54,7 +54,8 @@ bool validator_check_all(const Validator *validator, Run *runs, size_t count)
                                rule_sets[validator->rules].flag, NULL};
     Runner runner = {.role = "the validator",
                      .path = validator->path,
-                     .arguments = (char *const *)arguments,
+                     .arguments =
+                         validator->arguments ? validator->arguments : (char *const *)arguments,
                      .jobs = validator->jobs};
     return runner_run(&runner, runs, count);
 }
@@ -76,7 +77,8 @@ Validity validator_choose_rules(Validator *validator, const Input *module)
 {
     for (;; validator->rules++) {
         Validity validity = check(validator, module, &validator->objection);
-        if (validity != VALIDITY_INVALID || validator->rules == RULE_SET_COUNT - 1)
+        if (validity != VALIDITY_INVALID || validator->arguments ||
+            validator->rules == RULE_SET_COUNT - 1)
             return validity;
     }
 }

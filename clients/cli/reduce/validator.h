@@ -13,7 +13,8 @@ typedef enum Validity {
 
 /* Needs an open workspace. */
 typedef struct Validator {
-    char *path; /* NULL if spirv-val is not installed */
+    char *path;             /* NULL if spirv-val is not installed */
+    char *const *arguments; /* its whole command line, if the rules are given; else NULL */
     unsigned jobs;
     unsigned minor_version; /* of the module's SPIR-V */
     unsigned rules;         /* 0 for the strictest */
