@@ -1,0 +1,19 @@
+/* The tests start as those of the spvcache program do: in an empty folder that holds a.spv. */
+#ifndef SPVCACHE_TESTS_DROPIN_DROPIN_H
+#define SPVCACHE_TESTS_DROPIN_DROPIN_H
+
+#include "tests/cli/cli.h"
+
+/* A command that must fail with status 1 and these words, and leave no x.spv. */
+typedef struct Refusal {
+    const char *command;
+    const char *message;
+} Refusal;
+
+void assert_refused(Refusal refusal);
+
+TCase *command_line_case(void);
+TCase *edits_case(void);
+TCase *reducer_case(void);
+
+#endif

@@ -1,0 +1,13 @@
+#include "tests/dropin/dropin.h"
+
+void assert_refused(Refusal refusal)
+{
+    TestRun run = shell(1, refusal.command);
+    ck_assert_contains(run.err.data, refusal.message);
+    ck_assert_msg(!test_file_exists("x.spv"), "%s left an output", refusal.command);
+}
+
+int main(void)
+{
+    return test_main("dropin", TEST_CASES(command_line_case(), edits_case(), reducer_case()));
+}
