@@ -3,6 +3,8 @@
 
 #include "protocol/wire.h"
 
+#include <stdlib.h>
+
 enum { REQUEST_FIXED_SIZE = 6 + PROTOCOL_HASH_SIZE, DENIAL_FIXED_SIZE = 23 + PROTOCOL_HASH_SIZE };
 
 ProtocolHashText protocol_hash_text(const uint8_t bytes[PROTOCOL_HASH_SIZE])
@@ -12,6 +14,18 @@ ProtocolHashText protocol_hash_text(const uint8_t bytes[PROTOCOL_HASH_SIZE])
         hex.text[i] = "0123456789abcdef"[bytes[i / 2] >> (i % 2 ? 0 : 4) & 0xf];
     }
     return hex;
+}
+
+bool protocol_read_hash(const char *text, ProtocolHash *hash)
+{
+    size_t digits = strspn(text, "0123456789abcdefABCDEF");
+    if (digits != PROTOCOL_HASH_DIGITS || text[digits] != '\0') {
+        return false;
+    }
+    for (size_t i = 0; i < PROTOCOL_HASH_SIZE; i++) {
+        hash->bytes[i] = (uint8_t)strtoul((char[]){text[2 * i], text[2 * i + 1], 0}, NULL, 16);
+    }
+    return true;
 }
 
 size_t protocol_encode_deny_request(uint8_t out[PROTOCOL_SMALL_BUFFER], ProtocolHeader header,

@@ -16,6 +16,8 @@ typedef struct ProtocolHashText {
 } ProtocolHashText;
 
 ProtocolHashText protocol_hash_text(const uint8_t bytes[PROTOCOL_HASH_SIZE]);
+/* False unless the text is all the digits of a hash, in either letter case. */
+bool protocol_read_hash(const char *text, ProtocolHash *hash);
 
 /* For PROTOCOL_DENY_ADD, _REMOVE and _GET. Only the first uses more than the hash. */
 typedef struct ProtocolDenyRequest {

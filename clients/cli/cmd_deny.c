@@ -102,12 +102,8 @@ static bool identify(Session *session, const char *argument, bool takes_prefix, 
     *shader = (Shader){0};
     size_t digits = strspn(argument, "0123456789abcdefABCDEF");
     bool is_hexadecimal = digits > 0 && argument[digits] == '\0';
-    if (is_hexadecimal && digits == PROTOCOL_HASH_DIGITS) {
-        for (size_t i = 0; i < PROTOCOL_HASH_SIZE; i++)
-            shader->hash.bytes[i] =
-                (uint8_t)strtoul((char[]){argument[2 * i], argument[2 * i + 1], 0}, NULL, 16);
+    if (protocol_read_hash(argument, &shader->hash))
         return true;
-    }
     if (path_is_standard_stream(argument) || access(argument, F_OK) == 0 || strchr(argument, '/'))
         return read_file(session, argument, shader);
     if (takes_prefix && is_hexadecimal && digits < PROTOCOL_HASH_DIGITS)

@@ -28,6 +28,7 @@ extern const Command command_verify;
 extern const Command command_bisect;
 extern const Command command_reduce;
 extern const Command command_deny;
+extern const Command command_list;
 extern const Command command_stats;
 extern const Command command_config;
 extern const Command command_stop;

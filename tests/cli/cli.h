@@ -54,6 +54,7 @@ TCase *outputs_case(void);
 TCase *reports_case(void);
 TCase *daemon_case(void);
 TCase *deny_case(void);
+TCase *entries_case(void);
 TCase *specialization_case(void);
 TCase *explain_case(void);
 TCase *verify_case(void);

@@ -111,16 +111,22 @@ static void act_as_older_daemon(int listener)
     close(fd);
 }
 
+static const char *const too_new[][2] = {
+    {"deny list", "too old to have a deny list"},
+    {"list", "too old to list its entries"},
+    {"clear --app game", "too old to remove only some entries"},
+};
+
 START_TEST(an_older_daemon_is_named)
 {
     int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     struct sockaddr_un address = {AF_UNIX, "older"};
     ck_assert(!bind(listener, (struct sockaddr *)&address, sizeof address) && !listen(listener, 1));
-    pid_t command =
-        test_spawn(TEST_ARGS("env", "SPVCACHE_SOCKET=older", "spvcache", "deny", "list"), "errors");
+    const char *script = test_format("SPVCACHE_SOCKET=older exec spvcache %s", too_new[_i][0]);
+    pid_t command = test_spawn(TEST_ARGS("sh", "-c", script), "errors");
     act_as_older_daemon(listener);
     ck_assert_int_eq(test_wait(command), 1);
-    ck_assert_contains(test_read_file("errors").data, "too old to have a deny list");
+    ck_assert_contains(test_read_file("errors").data, too_new[_i][1]);
     close(listener);
 }
 
@@ -141,7 +147,7 @@ TCase *deny_case(void)
     tcase_add_test(tests, a_denial_that_cannot_be_stored_is_an_error);
     tcase_add_test(tests, the_list_is_bounded);
     tcase_add_test(tests, a_newer_format_denies_and_is_left_intact);
-    tcase_add_test(tests, an_older_daemon_is_named);
+    tcase_add_loop_test(tests, an_older_daemon_is_named, 0, TEST_COUNT(too_new));
     tcase_add_test(tests, an_original_is_written_whole_or_not_at_all);
     return tests;
 }

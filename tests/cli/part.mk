@@ -4,6 +4,7 @@ TEST_SUITES += cli
 
 $(BUILD)/tests/cli: $(call objects,tests/cli) $(TEST_SUPPORT_OBJECTS) $(PROTOCOL_OBJECTS)
 	$(LINK) $(CHECK_LIBS)
+$(BUILD)/tests/cli: $(CLIENT_OBJECTS) $(SETTINGS_OBJECTS)
 
 # Compiled once, since glslang takes longer to start than most of these tests take to run.
 $(BUILD)/tests/%.spv: tests/cli/%.comp | $(BUILD)/tests

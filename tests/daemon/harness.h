@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_TESTS_DAEMON_HARNESS_H
 #define SPVCACHE_TESTS_DAEMON_HARNESS_H
 
-#include "protocol/protocol.h"
+#include "protocol/entries.h"
 #include "tests/support/support.h"
 
 #include <time.h>
@@ -108,6 +108,11 @@ void ask_and_assert(int fd, ProtocolRequest request, unsigned flags);
 /* A request about the deny list that names the module by its hash alone. */
 void denial_send(int fd, ProtocolType type, ProtocolBytes module);
 
+/* entries.c */
+
+ProtocolPage entries_page(int fd, ProtocolType type, ProtocolEntriesRequest request);
+Reply entries_original(int fd, ProtocolTicket ticket);
+
 enum { MISS = 0, HIT = PROTOCOL_HIT };
 
 TCase *serving_case(void);
@@ -125,6 +130,7 @@ TCase *warm_up_case(void);
 TCase *redo_case(void);
 TCase *applications_case(void);
 TCase *denials_case(void);
+TCase *entries_case(void);
 TCase *systemd_case(void);
 TCase *linger_case(void);
 

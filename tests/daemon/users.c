@@ -71,6 +71,25 @@ START_TEST(system_daemon_keeps_entries_apart)
 }
 END_TEST
 
+START_TEST(system_daemon_lists_and_removes_only_the_callers_entries)
+{
+    Daemon daemon = daemon_start(TEST_ARGS("--system"));
+    int stranger = connect_as_stranger(&daemon);
+    ProtocolTicket ticket = client_ask(daemon.fd, request_for(1)).result.ticket;
+    ProtocolEntriesRequest all = {.selection = {PROTOCOL_BY_LAST_USE, .used_before = UINT64_MAX}};
+    ck_assert_uint_eq(entries_page(stranger, PROTOCOL_ENTRIES_LIST, all).count, 0);
+    ck_assert_int_eq(entries_original(stranger, ticket).error, PROTOCOL_NOT_FOUND);
+    ck_assert_int_eq(entries_original(daemon.fd, ticket).header.type, PROTOCOL_ORIGINAL);
+
+    ask_and_assert(stranger, request_for(1), MISS);
+    ask_and_assert(stranger, request_for(2), MISS);
+    ck_assert_uint_eq(entries_page(daemon.fd, PROTOCOL_ENTRIES_LIST, all).count, 1);
+    ck_assert_uint_eq(entries_page(stranger, PROTOCOL_ENTRIES_REMOVE, all).count, 2);
+    ask_and_assert(daemon.fd, request_for(1), HIT);
+    daemon_stop(&daemon);
+}
+END_TEST
+
 START_TEST(system_daemon_keeps_jobs_and_workers_apart)
 {
     Daemon daemon = daemon_start(TEST_ARGS("--system", "--workers", "1"));
@@ -243,6 +262,7 @@ TCase *users_case(void)
     tcase_add_test(tests, own_daemon_serves_nobody_else);
     tcase_add_test(tests, system_daemon_takes_connections_from_the_user_with_most);
     tcase_add_test(tests, system_daemon_keeps_entries_apart);
+    tcase_add_test(tests, system_daemon_lists_and_removes_only_the_callers_entries);
     tcase_add_test(tests, system_daemon_keeps_denials_apart);
     tcase_add_test(tests, system_daemon_keeps_jobs_and_workers_apart);
     if (PLAIN_OR_FULL_ROUND) {

@@ -1,5 +1,6 @@
 /* The store with failing calls: no wrong entry, no loss of a sound file, and storing resumes. */
 #include "store/deny.h"
+#include "store/selection.h"
 #include "tests/inject/inject.h"
 #include "tests/store/fixture.h"
 
@@ -211,6 +212,19 @@ static void run_compaction(void)
     clear_beside(2);
 }
 
+static void run_removal(void)
+{
+    start_filled(16 * MIB);
+    StoreSelection selection = {.owner = ALICE, .used_before = UINT64_MAX};
+    store_release(fixture->store);
+    fault_begin();
+    bool removed = store_remove_slice(fixture->store, &selection);
+    EXPECT(removed ? selection.count == OLD_COUNT : fault_fired() && selection.message[0] != '\0');
+    recover();
+    EXPECT(present(old_entries, OLD_COUNT) == 0 || !removed);
+    finish(present(old_entries, OLD_COUNT));
+}
+
 /* ---- The deny list ---- */
 
 #define NOTE "flickers"
@@ -321,6 +335,7 @@ static const Scenario scenarios[] = {
     {"eviction", run_eviction, "malloc writev pwrite fdatasync", 100, 61},
     {"clear", run_clear, "unlinkat open mmap", 80, 7},
     {"compaction", run_compaction, "openat posix_memalign pthread_create write renameat", 100, 11},
+    {"removal", run_removal, "malloc writev pwrite fdatasync", 20, 7},
     {"deny", run_deny, "realloc mkdirat openat write fsync renameat", 20, 1},
     {"deny again", run_deny_again, "malloc pread write renameat", 20, 1},
     {"lift", run_lift, "unlinkat fsync", 5, 1},

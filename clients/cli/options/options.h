@@ -19,6 +19,7 @@ typedef enum OptionGroup {
     OPTIONS_WARM = 1 << 6,       /* --steam, --progress-json */
     OPTIONS_SETTINGS = 1 << 22,  /* [KEY], and the flags of the daemon */
     OPTIONS_DENY = 1 << 9,       /* ACTION ARGUMENT..., which the command checks; --note */
+    OPTIONS_SELECTION = 1 << 19, /* --app, --older-than, --hash */
     OPTIONS_TEST = 1 << 10,      /* IN -- TEST ARGUMENT..., --timeout; the test is in `program` */
     OPTIONS_REDUCE = 1 << 11,    /* -o, -j, --finders and the like */
     OPTIONS_BISECT = 1 << 16,    /* --out-dir, --run and its options; the test may be left out */
@@ -31,6 +32,9 @@ typedef struct Options {
     char **program; /* the rest of the command line, ending in NULL */
     const char *app;
     const char *note;
+    const char *hash;
+    bool has_older_than;
+    uint64_t older_than_ms;
     const char *output;
     const char *out_dir;
     char *passes;

@@ -4,6 +4,7 @@
 #include "clients/cli/common/alloc.h"
 #include "clients/cli/common/text.h"
 #include "clients/cli/options/spec_value.h"
+#include "protocol/deny.h"
 #include "reduce/reduce.h"
 #include "settings/units.h"
 
@@ -63,6 +64,24 @@ bool option_read_entry(Options *options, const char *value)
 bool option_read_app(Options *options, const char *value)
 {
     return set_once(&options->app, "--app", value);
+}
+
+bool option_read_older_than(Options *options, const char *value)
+{
+    if (options->has_older_than)
+        return text_complain("--older-than is given twice");
+    options->has_older_than = true;
+    return units_parse_time(value, UNITS_NEEDED, &options->older_than_ms) ||
+           text_complain("--older-than needs a time with a unit, such as 30d or 12h, not '%s'",
+                         value);
+}
+
+bool option_read_hash(Options *options, const char *value)
+{
+    if (!protocol_read_hash(value, &(ProtocolHash){0}))
+        return text_complain("--hash needs %d hexadecimal digits, not '%s'", PROTOCOL_HASH_DIGITS,
+                             value);
+    return set_once(&options->hash, "--hash", value);
 }
 
 bool option_read_note(Options *options, const char *value)

@@ -14,6 +14,8 @@ OptionReader option_read_skip;
 OptionReader option_read_spec;
 OptionReader option_read_entry;
 OptionReader option_read_app;
+OptionReader option_read_older_than;
+OptionReader option_read_hash;
 OptionReader option_read_note;
 OptionReader option_read_jobs;
 OptionReader option_read_seed;

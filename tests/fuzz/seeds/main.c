@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "clients/cli/foz/format.h"
-#include "protocol/deny.h"
+#include "protocol/entries.h"
 #include "tests/foz/writer/writer.h"
 #include "tests/passes/case.h"
 
@@ -61,6 +61,12 @@ START_TEST(requests)
     script.size += protocol_encode_deny_request(script.bytes + script.size, header, &denial);
     add_module(&script);
     save("requests", script.bytes, script.size);
+
+    ProtocolEntriesRequest entries = {{PROTOCOL_BY_APPLICATION, .application = request.application},
+                                      .cursor = protocol_text("cursor")};
+    header.type = PROTOCOL_ENTRIES_LIST;
+    save("requests", script.bytes,
+         1 + protocol_encode_entries_request(script.bytes + 1, header, &entries));
 }
 END_TEST
 
@@ -95,6 +101,12 @@ START_TEST(replies)
     protocol_encode_denial(body, &denial);
     save_reply(&script, PROTOCOL_DENY_LIST, PROTOCOL_DENIALS, protocol_denial_size(&denial));
     save_reply(&script, PROTOCOL_CLEAR, PROTOCOL_DONE, 0);
+
+    ProtocolEntry entry = {.reason = text, .application = text, .options = text};
+    ProtocolPage page = {1, .cursor = text, .entries.size = protocol_entry_size(&entry)};
+    size = protocol_encode_page(script.bytes + 1, 1, &page) - PROTOCOL_HEADER_SIZE;
+    protocol_encode_entry(body + size, &entry);
+    save_reply(&script, PROTOCOL_ENTRIES_LIST, PROTOCOL_ENTRIES, size + page.entries.size);
 }
 END_TEST
 

@@ -2,6 +2,7 @@
 #include "clients/lib/client.h"
 #include "clients/lib/control.h"
 #include "clients/lib/deny.h"
+#include "clients/lib/entries.h"
 #include "tests/fuzz/targets/peer.h"
 
 #include <sys/stat.h>
@@ -51,6 +52,15 @@ static void ask_for_denials(SpvcacheClient *client, Attempt *attempt)
     free(reply.body);
 }
 
+static bool read_entry(void *context, const ProtocolEntry *entry)
+{
+    (void)context;
+    peer_touch(entry->reason);
+    peer_touch(entry->application);
+    peer_touch(entry->options);
+    return true;
+}
+
 /* With no socket path, it has this one connection and can make no other. */
 static SpvcacheClient *client_on(int fd)
 {
@@ -83,6 +93,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         control_order(client, PROTOCOL_CLEAR, &attempt);
     else if (data[0] == PROTOCOL_DENY_LIST)
         ask_for_denials(client, &attempt);
+    else if (data[0] == PROTOCOL_ENTRIES_LIST)
+        entries_ask_list(client, &(ProtocolSelection){0}, read_entry, NULL, &attempt);
     else
         ask_for_modules(client);
     spvcache_close(client);

@@ -1,6 +1,7 @@
 /* Any bytes, arriving in pieces, through the daemon's framing and the decoders of requests. */
 #include "daemon/options.h"
 #include "daemon/stream.h"
+#include "protocol/entries.h"
 #include "tests/fuzz/targets/peer.h"
 
 /* Options serve as a key, so what decodes must be the one encoding. */
@@ -26,11 +27,18 @@ static void decode_body(uint8_t type, ProtocolBytes body)
 {
     ProtocolRequest request;
     ProtocolDenyRequest denial;
+    ProtocolEntriesRequest entries;
     if (type == PROTOCOL_OPTIMIZE && protocol_decode_request(body, &request) == PROTOCOL_OK) {
         FUZZ_ASSERT(!protocol_has_ticket(&request.ticket) || !request.code.size);
         peer_touch(request.application);
         peer_touch(request.code);
         decode_options(request.options);
+    } else if (type == PROTOCOL_ENTRIES_LIST || type == PROTOCOL_ENTRIES_REMOVE) {
+        if (protocol_decode_entries_request(body, &entries) == PROTOCOL_OK) {
+            FUZZ_ASSERT(entries.selection.application.size <= PROTOCOL_MAX_TEXT);
+            peer_touch(entries.selection.application);
+            peer_touch(entries.cursor);
+        }
     } else if (type != PROTOCOL_OPTIMIZE && protocol_decode_deny_request(body, &denial)) {
         peer_touch(denial.note);
         peer_touch(denial.code);

@@ -11,6 +11,7 @@
 #include "store/denial_files.h"
 #include "store/deny.h"
 #include "store/digest.h"
+#include "store/selection.h"
 #include "tests/fuzz/targets/fuzz.h"
 
 enum { OWNER = 1000, ENTRIES = 6, MOST_EDITS = 8, ROOM = 1 << 17 };
@@ -240,6 +241,24 @@ static bool read_denial(void *context, const StoreDenial *denial)
     return true;
 }
 
+static bool read_entry(void *context, const StoreEntry *entry)
+{
+    (void)context;
+    fuzz_touch(entry->key.request.data, entry->key.request.size);
+    fuzz_touch(entry->result.reason.data, entry->result.reason.size);
+    fuzz_touch(entry->result.application.data, entry->result.application.size);
+    return true;
+}
+
+static void list_and_remove(Store *store)
+{
+    StoreSelection all = {.owner = OWNER, .used_before = UINT64_MAX};
+    store_list_slice(store, &all, read_entry, NULL);
+    StoreHash hash = key_of(1).hash;
+    StoreSelection one = {.owner = OWNER, .hash = &hash, .used_before = UINT64_MAX};
+    store_remove_slice(store, &one);
+}
+
 static void use(void)
 {
     Store *store = open_store();
@@ -255,6 +274,7 @@ static void use(void)
         free(result.module);
         store_deny_remove(store, &denial, &(StoreDenyResult){0});
     }
+    list_and_remove(store);
     put(store, 0);
     put(store, ENTRIES);
     store_release(store);
