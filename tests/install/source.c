@@ -1,0 +1,43 @@
+/* What a packager relies on: the archive, the compiler's variables and debian/. */
+#include "tests/install/install.h"
+
+#define NAME "spvcache-" SPVCACHE_VERSION
+
+START_TEST(the_archive_holds_the_sources_and_makes_itself_again)
+{
+    script("bare_make -C \"$SOURCE\" dist BUILD=$PWD/out; tar -xzf out/" NAME ".tar.gz\n"
+           "cd " NAME "; ls LICENSE debian/rules; test -x setup; test ! -e build; test ! -e .git\n"
+           "bare_make -n install deb >/dev/null\n"
+           "mkdir -p build/obj; touch build/obj/a.o; bare_make dist\n"
+           "cmp {build,../out}/" NAME ".tar.gz");
+}
+END_TEST
+
+START_TEST(the_callers_compiler_and_flags_are_used)
+{
+    script("bare_make -C \"$SOURCE\" -n all layer32 BUILD=$PWD/out CC='env MY=CC cc' "
+           "CPPFLAGS=-DMY_CPP CFLAGS=-DMY_C_ LDFLAGS=-LMY_LD | grep -e ' -o ' >commands\n"
+           "grep -e ' -c ' commands >compiles; grep -v -e ' -c ' -e ' -r ' commands >links\n"
+           "grep -q ir/read.c compiles; grep -q out/spvcached links");
+    ck_assert_str_eq(
+        script("set +e; grep -v '^env MY=CC cc .*MY_C_' commands; grep -v MY_CPP compiles; "
+               "grep -v MY_LD links; true"),
+        "");
+}
+END_TEST
+
+START_TEST(the_debian_package_has_our_version)
+{
+    ck_assert_contains(script("head -n 1 \"$SOURCE/debian/changelog\""),
+                       "spvcache (" SPVCACHE_VERSION ")");
+}
+END_TEST
+
+TCase *source_case(void)
+{
+    TCase *tests = script_case("source");
+    tcase_add_test(tests, the_archive_holds_the_sources_and_makes_itself_again);
+    tcase_add_test(tests, the_callers_compiler_and_flags_are_used);
+    tcase_add_test(tests, the_debian_package_has_our_version);
+    return tests;
+}
