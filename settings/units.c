@@ -106,8 +106,8 @@ bool units_parse_time(const char *text, uint64_t usual, uint64_t *milliseconds)
 
 static UnitsText format(uint64_t value, const Unit *units)
 {
-    const Unit *best = units;
-    for (const Unit *unit = units; unit->factor > 0; unit++)
+    const Unit *best = units; /* whose factor is 1 */
+    for (const Unit *unit = units + 1; unit->factor > 0; unit++)
         if (value >= unit->factor && value % unit->factor == 0)
             best = unit;
     UnitsText result;
