@@ -8,11 +8,9 @@
 #include "clients/cli/warm/warm.h"
 #include "clients/lib/control.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
-/* At idle priority, a job can wait long for a core. */
-enum { WARM_TIMEOUT_MS = 10 * 60 * 1000, MOST_PASSES = 3 };
+enum { MOST_PASSES = 3 };
 
 static size_t count_all(const Sources *sources, EntryState state)
 {
@@ -84,10 +82,7 @@ static void run_passes(Warm *warm)
 static void explain_full_cache(Warm *warm)
 {
     uint64_t needed = warm->account.needed_cap = warm_estimate_cap(warm);
-    char *reason = alloc_format(
-        "the cache is full at its cap of %s, and this needs about %s: set "
-        "SPVCACHE_MAX_SIZE=%" PRIu64 "M, run 'spvcache stop', and warm again",
-        text_size(warm->ledger.cache.max_bytes).text, text_size(needed).text, needed >> 20);
+    char *reason = warm_full_cache_advice(&warm->ledger.cache, needed, "warm");
     account_trouble(&warm->account, reason);
     free(reason);
 }

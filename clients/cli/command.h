@@ -22,6 +22,8 @@ typedef struct Command {
 extern const Command command_opt;
 extern const Command command_get;
 extern const Command command_warm;
+extern const Command command_export;
+extern const Command command_import;
 extern const Command command_run;
 extern const Command command_explain;
 extern const Command command_verify;

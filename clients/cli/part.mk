@@ -8,3 +8,7 @@ CLI_PROGRAM_OBJECTS := $(call objects,$(CLI_FOLDERS)) $(CLIENT_OBJECTS) $(PROTOC
 CLI_PROGRAM_LIBS = $(FOZ_LIBS) -pthread -ldl
 $(BUILD)/spvcache: $(CLI_PROGRAM_OBJECTS)
 	$(LINK) $(CLI_PROGRAM_LIBS)
+
+# The reader and the writer of export files need no daemon, so tests link them alone.
+TRANSFER_FORMAT_OBJECTS := $(patsubst %,$(BUILD)/obj/clients/cli/%.o,common/alloc \
+	$(addprefix transfer/,frames reader records writer))

@@ -2,6 +2,8 @@
  * Getting modules. Each result starts out as the caller's own code and is replaced only by a whole,
  * plausible reply, so giving up at any point leaves something usable.
  */
+#include "clients/lib/get.h"
+
 #include "clients/lib/client.h"
 #include "clients/lib/exchange.h"
 #include "clients/lib/host.h"
@@ -18,6 +20,7 @@ enum { SPIRV_MAGIC = 0x07230203, SPIRV_HEADER_SIZE = 20 };
 
 typedef struct Batch {
     SpvcacheClient *client;
+    char *const *applications; /* or NULL */
     const char *requests;
     char *results;
     size_t request_stride;
@@ -145,7 +148,9 @@ static bool enqueue(Exchange *exchange, const Batch *batch, size_t index, void *
     const SpvcacheResult *result = result_at(batch, index);
     const SpvcacheTicket *ticket = has_ticket(result) ? &result->ticket : NULL;
     size_t size = 0;
-    Envelope envelope = {(uint32_t)index + 1, ticket, batch->client->application,
+    const char *application =
+        batch->applications ? batch->applications[index] : batch->client->application;
+    Envelope envelope = {(uint32_t)index + 1, ticket, application,
                          atomic_load(&batch->client->warm_up)};
     *head = request_encode(request, batch->request_stride, &envelope, &size);
     exchange->unsent[exchange->unsent_count++] = (struct iovec){*head, size};
@@ -199,14 +204,15 @@ static void start_with_original(Batch *batch, size_t index, Attempt *attempt)
         give_up(batch, result, attempt);
 }
 
-void spvcache_get_many(SpvcacheClient *client, const SpvcacheRequest *requests,
-                       SpvcacheResult *results, size_t count)
+void get_many_for(SpvcacheClient *client, char *const *applications,
+                  const SpvcacheRequest *requests, SpvcacheResult *results, size_t count)
 {
     if (count == 0)
         return;
     HostState host = host_save();
     Batch batch = {
         .client = client,
+        .applications = applications,
         .requests = (const char *)requests,
         .results = (char *)results,
         .request_stride = request_stride(requests),
@@ -226,6 +232,12 @@ void spvcache_get_many(SpvcacheClient *client, const SpvcacheRequest *requests,
         if (result_at(&batch, i)->status == UNANSWERED)
             give_up(&batch, result_at(&batch, i), &attempt);
     host_restore(host);
+}
+
+void spvcache_get_many(SpvcacheClient *client, const SpvcacheRequest *requests,
+                       SpvcacheResult *results, size_t count)
+{
+    get_many_for(client, NULL, requests, results, count);
 }
 
 SpvcacheStatus spvcache_get(SpvcacheClient *client, const SpvcacheRequest *request,

@@ -4,6 +4,7 @@
 #include "clients/cli/batch/local.h"
 #include "clients/cli/common/alloc.h"
 #include "clients/cli/daemon.h"
+#include "clients/lib/get.h"
 
 #include <endian.h>
 #include <stdlib.h>
@@ -99,9 +100,15 @@ static bool lost_daemon(const SpvcacheResult *results, size_t count)
 void remote_get_many(Remote *remote, const SpvcacheRequest *requests, SpvcacheResult *results,
                      size_t count)
 {
+    remote_get_many_for(remote, NULL, requests, results, count);
+}
+
+void remote_get_many_for(Remote *remote, char *const *applications, const SpvcacheRequest *requests,
+                         SpvcacheResult *results, size_t count)
+{
     for (unsigned epoch = 0; count > 0 && (epoch = find_daemon(remote, epoch)) != 0;) {
         results->struct_size = sizeof *results;
-        spvcache_get_many(remote->client, requests, results, count);
+        get_many_for(remote->client, applications, requests, results, count);
         if (!lost_daemon(results, count))
             return;
         for (size_t i = 0; i < count; i++)

@@ -37,6 +37,10 @@ SpvcacheRequest remote_request(const Remote *remote, const Options *options, con
 void remote_get_many(Remote *remote, const SpvcacheRequest *requests, SpvcacheResult *results,
                      size_t count);
 
+/* The same, with each request in the name of its own application. */
+void remote_get_many_for(Remote *remote, char *const *applications, const SpvcacheRequest *requests,
+                         SpvcacheResult *results, size_t count);
+
 /* Sets the task's outcome and output from its reply. */
 void remote_take_reply(Task *task);
 

@@ -133,46 +133,97 @@ static void keep_access(int fd, const struct stat *old)
         (void)!fchown(fd, (uid_t)-1, old->st_gid);
 }
 
-/* `old` describes the file that is there now, or is NULL. */
-static int replace(const char *path, const struct stat *old, const struct iovec *parts,
-                   size_t count)
-{
-    char *temporary = NULL;
-    interrupts_hold();
-    int fd = create_beside(path, &temporary);
-    if (fd >= 0 && old)
-        keep_access(fd, old);
-    int error = write_and_close(fd, parts, count);
-    if (error == 0 && rename(temporary, path) != 0)
-        error = errno;
-    if (error != 0 && fd >= 0)
-        unlink(temporary);
-    interrupts_allow();
-    free(temporary);
-    return error;
-}
-
 /* /dev/fd/N means the open file, which its holder would lose if the name were replaced. */
 static bool is_descriptor(const char *path)
 {
     return path_is_inside(path, "/dev/fd") || path_is_inside(path, "/proc");
 }
 
-int output_write_parts(const char *path, const struct iovec *parts, size_t count)
+/* Returns the first error, of `error` and its own. Only with none does the file take its place. */
+static int close_output(Output *output, int error)
 {
-    if (output_is_standard(path))
-        return write_parts(STDOUT_FILENO, parts, count);
+    if (output->fd >= 0 && !output->is_standard && close(output->fd) != 0 && error == 0)
+        error = errno;
+    if (!output->target)
+        return error;
+    if (error == 0 && rename(output->temporary, output->target) != 0)
+        error = errno;
+    if (error != 0 && output->fd >= 0)
+        unlink(output->temporary);
+    interrupts_allow();
+    free(output->temporary);
+    free(output->target);
+    return error;
+}
+
+/* If that makes a temporary file, interrupts are held until close_output. */
+static int open_output(Output *output, const char *path)
+{
+    *output = (Output){.fd = STDOUT_FILENO, .is_standard = output_is_standard(path)};
+    if (output->is_standard)
+        return 0;
     struct stat old;
     bool exists = stat(path, &old) == 0;
     if (!exists && errno != ENOENT)
         return errno;
-    if (exists && (!S_ISREG(old.st_mode) || is_descriptor(path)))
-        return write_and_close(open(path, O_WRONLY | O_TRUNC | O_CLOEXEC | O_NOCTTY), parts, count);
+    if (exists && (!S_ISREG(old.st_mode) || is_descriptor(path))) {
+        output->fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC | O_NOCTTY);
+        return output->fd < 0 ? errno : 0;
+    }
+    output->target = follow_links(path);
+    interrupts_hold();
+    output->fd = create_beside(output->target, &output->temporary);
+    if (output->fd < 0)
+        return close_output(output, errno);
+    if (exists)
+        keep_access(output->fd, &old);
+    return 0;
+}
 
-    char *target = follow_links(path);
-    int error = replace(target, exists ? &old : NULL, parts, count);
-    free(target);
+int output_write_parts(const char *path, const struct iovec *parts, size_t count)
+{
+    Output output;
+    int error = open_output(&output, path);
+    return error != 0 ? error : close_output(&output, write_parts(output.fd, parts, count));
+}
+
+/* The temporary file between output_begin and output_end, or NULL. */
+static const char *volatile unfinished;
+
+static void remove_unfinished(void)
+{
+    const char *path = unfinished;
+    if (path)
+        unlink(path);
+}
+
+int output_begin(Output *output, const char *path)
+{
+    int error = open_output(output, path);
+    if (error == 0 && output->target) {
+        unfinished = output->temporary;
+        interrupts_at_end(remove_unfinished);
+        interrupts_allow();
+    }
     return error;
+}
+
+int output_append(const Output *output, const void *bytes, size_t size)
+{
+    return write_all(output->fd, bytes, size);
+}
+
+int output_end(Output *output, bool keep)
+{
+    int error = keep ? 0 : ECANCELED;
+    if (output->target) {
+        if (keep && fsync(output->fd) != 0 && errno != EINVAL)
+            error = errno;
+        interrupts_hold();
+        unfinished = NULL;
+    }
+    error = close_output(output, error);
+    return keep ? error : 0;
 }
 
 int output_write(const char *path, const void *bytes, size_t size)

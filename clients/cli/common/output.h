@@ -26,6 +26,23 @@ int output_make_folder(const char *path);
 int output_write(const char *path, const void *bytes, size_t size);
 int output_write_parts(const char *path, const struct iovec *parts, size_t count);
 
+/* A file that is written bit by bit, by the rules of output_write. */
+typedef struct Output {
+    int fd;
+    bool is_standard;
+    char *target; /* these two are NULL unless a file is being replaced */
+    char *temporary;
+} Output;
+
+/*
+ * For one long output in a run: a signal ends the program at once, and the unfinished file goes.
+ * After a success, output_end must follow. With `keep` that waits for the disk; without, it leaves
+ * the old file in place.
+ */
+int output_begin(Output *output, const char *path);
+int output_append(const Output *output, const void *bytes, size_t size);
+int output_end(Output *output, bool keep);
+
 /* Whether output_write could work, found without touching what is at `path`. */
 int output_probe(const char *path);
 

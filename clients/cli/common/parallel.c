@@ -37,7 +37,8 @@ static void *take_pieces(void *context)
         work->work(work->context, tools, i);
         hand_in(crew, i);
     }
-    work->release_tools(tools);
+    if (work->release_tools)
+        work->release_tools(tools);
     free(tools);
     return NULL;
 }

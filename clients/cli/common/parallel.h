@@ -12,7 +12,7 @@ typedef struct ParallelWork {
     size_t tools_size;  /* of what each thread keeps from piece to piece; it starts as zeros */
     void (*work)(void *context, void *tools, size_t index);
     void (*report)(void *context, size_t index); /* never on two threads at once */
-    void (*release_tools)(void *tools);
+    void (*release_tools)(void *tools);          /* may be NULL */
 } ParallelWork;
 
 /* Those that this process may run on. */

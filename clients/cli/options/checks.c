@@ -98,6 +98,14 @@ static bool check_reduction(const Options *options)
     return options->output || text_complain("say where the result goes, with -o OUT");
 }
 
+static bool check_transfer(const Options *options)
+{
+    if (options->path_count > 1)
+        return text_complain("give one file: '%s' is a second", options->paths[1]);
+    return (options->path_count == 1 && options->paths[0][0] != '\0') ||
+           text_complain("no file is given; - is the standard stream");
+}
+
 static bool check_hunt(const Options *options)
 {
     if (!options->runs_program)
@@ -134,6 +142,8 @@ bool option_checks_pass(const Options *options, unsigned groups)
         return check_explanation(options);
     if (groups & OPTIONS_SETTINGS)
         return check_setting_key(options);
+    if (groups & OPTIONS_TRANSFER)
+        return check_transfer(options);
     if (groups & OPTIONS_TEST)
         return check_test(options, groups) &&
                (!(groups & OPTIONS_REDUCE) || check_reduction(options)) && check_optimizer(options);

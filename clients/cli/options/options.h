@@ -18,6 +18,8 @@ typedef enum OptionGroup {
     OPTIONS_PROGRAM = 1 << 5,    /* PROGRAM ARGUMENT..., --report, --app */
     OPTIONS_WARM = 1 << 6,       /* --steam, --progress-json */
     OPTIONS_SETTINGS = 1 << 22,  /* [KEY], and the flags of the daemon */
+    OPTIONS_TRANSFER = 1 << 21,  /* FILE */
+    OPTIONS_IMPORT = 1 << 14,    /* -j, --denials */
     OPTIONS_DENY = 1 << 9,       /* ACTION ARGUMENT..., which the command checks; --note */
     OPTIONS_SELECTION = 1 << 19, /* --app, --older-than, --hash */
     OPTIONS_TEST = 1 << 10,      /* IN -- TEST ARGUMENT..., --timeout; the test is in `program` */
@@ -60,6 +62,7 @@ typedef struct Options {
     bool system;
     bool steam; /* the paths are then the ids of applications */
     bool progress_json;
+    bool denials;
     bool json;
     bool help;
     bool version;

@@ -17,14 +17,19 @@ static void release_tools(void *memory)
         optimizer_destroy(tools->tasks[i].optimizer);
 }
 
-void crew_run(const Warm *warm, size_t count, void *context, PieceWork *work, PieceReport *report)
+unsigned crew_threads(const Options *options)
 {
     /* Two for each core: one reads while the other's batch keeps a worker busy. */
     size_t threads = 2 * parallel_cores();
     if (threads > MOST_THREADS)
         threads = MOST_THREADS;
-    parallel_run(&(ParallelWork){count, warm->options->jobs ? warm->options->jobs : threads,
-                                 context, NULL, sizeof(Tools), work, report, release_tools});
+    return options->jobs ? options->jobs : (unsigned)threads;
+}
+
+void crew_run(const Warm *warm, size_t count, void *context, PieceWork *work, PieceReport *report)
+{
+    parallel_run(&(ParallelWork){count, crew_threads(warm->options), context, NULL, sizeof(Tools),
+                                 work, report, release_tools});
 }
 
 FozDecoder *crew_decoder(Tools *tools)
@@ -35,9 +40,9 @@ FozDecoder *crew_decoder(Tools *tools)
 }
 
 /* A batch spreads over all of the daemon's workers, which a small -j is there to prevent. */
-size_t crew_batch_size(const Warm *warm)
+size_t crew_batch_size(const Options *options)
 {
-    unsigned jobs = warm->options->jobs;
+    unsigned jobs = options->jobs;
     return jobs > 0 && jobs < parallel_cores() ? 1 : WARM_BATCH;
 }
 

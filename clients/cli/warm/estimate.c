@@ -1,8 +1,10 @@
 /* Works out how large a cache the run needs: roughly beforehand, and from samples at the cap. */
 #include "clients/cli/common/alloc.h"
+#include "clients/cli/common/text.h"
 #include "clients/cli/warm/stages.h"
 #include "clients/lib/stage.h"
 
+#include <inttypes.h>
 #include <unistd.h>
 
 enum { SAMPLED_MODULES = 256, SAMPLED_PIPELINES = 4096, MIB = 1 << 20, GIB = 1 << 30 };
@@ -166,10 +168,21 @@ uint64_t warm_estimate_cap(Warm *warm)
                  bytes_of_variants(&estimate, &warm->sources.items[i]);
     foz_decoder_destroy(estimate.decoder);
     foz_index_free(&estimate.variants);
+    return warm_cap_for(&warm->ledger.cache, bytes);
+}
 
-    const WarmUpState *cache = &warm->ledger.cache;
+uint64_t warm_cap_for(const WarmUpState *cache, double bytes)
+{
     double needed = on_disk(cache, bytes);
     needed = margin * (needed > (double)cache->max_bytes ? needed : (double)cache->max_bytes);
     uint64_t unit = needed < 4.0 * GIB ? MIB : GIB;
     return ((uint64_t)needed / unit + 1) * unit;
+}
+
+char *warm_full_cache_advice(const WarmUpState *cache, uint64_t needed, const char *command)
+{
+    return alloc_format("the cache is full at its cap of %s, and this needs about %s: set "
+                        "SPVCACHE_MAX_SIZE=%" PRIu64 "M, run 'spvcache stop', and %s again",
+                        text_size(cache->max_bytes).text, text_size(needed).text, needed >> 20,
+                        command);
 }

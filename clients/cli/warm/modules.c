@@ -49,7 +49,7 @@ static bool must_ask(const Warm *warm, const Source *source, const Module *modul
 
 static void plan_source(Plan *plan, Source *source)
 {
-    size_t batch_size = crew_batch_size(plan->warm);
+    size_t batch_size = crew_batch_size(plan->warm->options);
     const Contents *contents = &source->contents;
     for (size_t place = 0; place < contents->module_count;) {
         Piece piece = {.source = source, .start = place};

@@ -38,7 +38,7 @@ static int compare_modules(const void *left, const void *right)
 
 static void plan_pieces(Plan *plan)
 {
-    size_t batch_size = crew_batch_size(plan->warm);
+    size_t batch_size = crew_batch_size(plan->warm->options);
     for (size_t next = 0; next < plan->variant_count;) {
         Piece piece = {.start = next};
         for (uint64_t bytes = 0;

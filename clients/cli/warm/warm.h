@@ -17,6 +17,9 @@
 /* The most requests that a thread has out at once. */
 enum { WARM_BATCH = 32 };
 
+/* At idle priority, a job can wait long for a core. */
+enum { WARM_TIMEOUT_MS = 10 * 60 * 1000 };
+
 /* What is known of the cache, and so what may be marked as done. */
 typedef struct Ledger {
     WarmUpState at_start;
@@ -79,6 +82,12 @@ bool warm_may_fill_cache(const Warm *warm);
 /* The cap under which all of this run's work would fit, in bytes. */
 uint64_t warm_estimate_cap(Warm *warm);
 
+/* A round cap, above the present one, for that many bytes of originals and results. */
+uint64_t warm_cap_for(const WarmUpState *cache, double bytes);
+
+/* What to tell the user whose `command` has met the cap. The caller frees it. */
+char *warm_full_cache_advice(const WarmUpState *cache, uint64_t needed, const char *command);
+
 /* crew.c */
 
 /* What a thread keeps from piece to piece. */
@@ -95,7 +104,8 @@ void crew_run(const Warm *warm, size_t count, void *context, PieceWork *work, Pi
 FozDecoder *crew_decoder(Tools *tools);
 
 /* How many requests a piece may hold: at most WARM_BATCH. */
-size_t crew_batch_size(const Warm *warm);
+size_t crew_batch_size(const Options *options);
+unsigned crew_threads(const Options *options);
 
 /* False once nothing more is to be asked for archives. */
 bool crew_goes_on(const Warm *warm);

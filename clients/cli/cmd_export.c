@@ -1,0 +1,21 @@
+/* spvcache export */
+#include "clients/cli/command.h"
+#include "clients/cli/transfer/export.h"
+
+static ExitStatus run(const Options *options)
+{
+    return export_run(options) ? EXIT_DONE : EXIT_FAILED;
+}
+
+const Command command_export = {
+    .name = "export",
+    .summary = "write the cache's shaders to one file, for another machine",
+    .usage = {"[OPTION]... FILE"},
+    .description =
+        "Write your cached shaders, the variants that were asked of them and your\n"
+        "denials to FILE, for 'spvcache import'; - is standard output. FILE is replaced\n"
+        "whole or not at all. The daemon is started if need be.\n\n"
+        "Example: spvcache export shaders.spvcache\n",
+    .option_groups = OPTIONS_TRANSFER | OPTIONS_JSON,
+    .run = run,
+};

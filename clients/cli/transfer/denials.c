@@ -1,0 +1,38 @@
+/* A user has a few thousand at most, and usually none. */
+#include "clients/cli/transfer/denials.h"
+
+#include "clients/cli/common/alloc.h"
+#include "clients/cli/daemon.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool user_denials_fetch(SpvcacheClient *client, UserDenials *denials, Attempt *failure)
+{
+    *denials = (UserDenials){0};
+    *failure = daemon_attempt(DAEMON_PATIENT_MS);
+    if (!deny_ask(client, PROTOCOL_DENY_LIST, NULL, &denials->reply, failure))
+        return false;
+    ProtocolBytes rest = {denials->reply.body, denials->reply.size};
+    for (ProtocolDenial denial; protocol_next_denial(&rest, &denial);) {
+        if (denial.kind != PROTOCOL_DENIAL_USER)
+            continue;
+        denials->items = alloc_room(denials->items, denials->count, sizeof denial);
+        denials->items[denials->count++] = denial;
+    }
+    return rest.size == 0 || attempt_bad_reply(failure);
+}
+
+bool user_denials_have(const UserDenials *denials, const ProtocolHash *hash)
+{
+    for (size_t i = 0; i < denials->count; i++)
+        if (memcmp(&denials->items[i].hash, hash, sizeof *hash) == 0)
+            return true;
+    return false;
+}
+
+void user_denials_release(UserDenials *denials)
+{
+    free(denials->items);
+    free(denials->reply.body);
+}

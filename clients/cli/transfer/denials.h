@@ -1,0 +1,19 @@
+/* The user's own denials, without the failures that the daemon lists beside them. */
+#ifndef SPVCACHE_CLI_TRANSFER_DENIALS_H
+#define SPVCACHE_CLI_TRANSFER_DENIALS_H
+
+#include "clients/lib/deny.h"
+
+typedef struct UserDenials {
+    ProtocolDenial *items;
+    size_t count;
+    DenyReply reply; /* which they point into */
+} UserDenials;
+
+bool user_denials_fetch(SpvcacheClient *client, UserDenials *denials, Attempt *failure);
+bool user_denials_have(const UserDenials *denials, const ProtocolHash *hash);
+
+/* Needed whether or not fetching succeeded. */
+void user_denials_release(UserDenials *denials);
+
+#endif
