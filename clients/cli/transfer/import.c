@@ -27,81 +27,11 @@ typedef struct Load {
 
 /* The daemon's side, which is not reached before the file has shown a record. */
 typedef struct Target {
-    bool reached;
+    bool warming;
     WarmUpState at_start;
     bool knows_denials;
     UserDenials denials;
 } Target;
-
-static void reach(Import *import, Target *target)
-{
-    target->reached = true;
-    if (!remote_reach(&import->remote)) {
-        import_report_trouble(import, import->remote.failure.reason);
-        return;
-    }
-    Attempt attempt = daemon_attempt(DAEMON_PATIENT_MS);
-    if (!warm_up_begin(import->remote.client, &target->at_start, &attempt))
-        import_report_trouble(import, attempt.reason);
-}
-
-/* One that is in force already keeps its own note. */
-static bool take_denial(Import *import, Target *target, const Record *record, Attempt *attempt)
-{
-    SpvcacheClient *client = import->remote.client;
-    if (!target->knows_denials && !user_denials_fetch(client, &target->denials, attempt))
-        return false;
-    target->knows_denials = true;
-    if (user_denials_have(&target->denials, &record->hash))
-        return true;
-    if (!import->options->denials) {
-        import->denials_ignored++;
-        return true;
-    }
-    DenyReply reply;
-    *attempt = daemon_attempt(DAEMON_PATIENT_MS);
-    ProtocolDenyRequest request = {.hash = record->hash, .note = record->note};
-    bool added = deny_ask(client, PROTOCOL_DENY_ADD, &request, &reply, attempt);
-    free(reply.body);
-    import->denials_added += added;
-    return added;
-}
-
-static void send_load(Import *import, Load *load)
-{
-    replay_records(import, load->records, load->count);
-    for (size_t i = 0; i < load->count; i++)
-        free(load->records[i].content);
-    free(load->records);
-    *load = (Load){0};
-}
-
-/* A run that has stopped at the cap reads on, to tell how much room the rest needs. */
-static void read_records(Import *import, Target *target, TransferReader *reader)
-{
-    Load load = {0};
-    for (Record record; !import->trouble && reader_next(reader, &record);) {
-        if (!target->reached)
-            reach(import, target);
-        if (record.kind == RECORD_DENIAL) {
-            Attempt attempt;
-            import->denials++;
-            if (!import->trouble && !take_denial(import, target, &record, &attempt))
-                import_report_trouble(import, attempt.reason);
-            free(record.content);
-            continue;
-        }
-        load.records = alloc_room(load.records, load.count, sizeof record);
-        load.records[load.count++] = record;
-        load.bytes += record.content_size;
-        load.entries += record.entry_count;
-        if (load.bytes >= LOAD_BYTES || load.entries >= LOAD_ENTRIES)
-            send_load(import, &load);
-    }
-    send_load(import, &load);
-    if (reader_failure(reader))
-        import_report_trouble(import, reader_failure(reader));
-}
 
 static void explain_full_cache(Import *import, const WarmUpState *at_start,
                                const WarmUpState *cache)
@@ -127,8 +57,11 @@ static void discount_unkept(Import *import, const WarmUpState *cache)
     }
 }
 
-static void settle(Import *import, const Target *target)
+static void end_warm_up(Import *import, Target *target)
 {
+    if (!target->warming)
+        return;
+    target->warming = false;
     WarmUpState cache;
     Attempt attempt = daemon_attempt(DAEMON_PATIENT_MS);
     if (!warm_up_check(import->remote.client, &cache, &attempt)) {
@@ -144,14 +77,88 @@ static void settle(Import *import, const Target *target)
         import_report_trouble(import, "the daemon did not keep every result; import again");
 }
 
+static bool reach(Import *import)
+{
+    if (!import->trouble && !remote_reach(&import->remote))
+        import_report_trouble(import, import->remote.failure.reason);
+    return !import->trouble;
+}
+
+static void begin_warm_up(Import *import, Target *target)
+{
+    Attempt attempt = daemon_attempt(DAEMON_PATIENT_MS);
+    target->warming = warm_up_begin(import->remote.client, &target->at_start, &attempt);
+    if (!target->warming)
+        import_report_trouble(import, attempt.reason);
+}
+
+/* One that is in force already keeps its own note. */
+static bool take_denial(Import *import, Target *target, const Record *record, Attempt *attempt)
+{
+    SpvcacheClient *client = import->remote.client;
+    if (!target->knows_denials && !user_denials_fetch(client, &target->denials, attempt))
+        return false;
+    target->knows_denials = true;
+    if (user_denials_have(&target->denials, &record->hash))
+        return true;
+    if (!import->options->denials) {
+        import->denials_ignored++;
+        return true;
+    }
+    /* The daemon vouches for no warm-up across a change of the denials. */
+    end_warm_up(import, target);
+    DenyReply reply;
+    *attempt = daemon_attempt(DAEMON_PATIENT_MS);
+    ProtocolDenyRequest request = {.hash = record->hash, .note = record->note};
+    bool added = deny_ask(client, PROTOCOL_DENY_ADD, &request, &reply, attempt);
+    free(reply.body);
+    import->denials_added += added;
+    return added;
+}
+
+static void send_load(Import *import, Target *target, Load *load)
+{
+    if (load->count > 0 && !target->warming && reach(import))
+        begin_warm_up(import, target);
+    replay_records(import, load->records, load->count);
+    for (size_t i = 0; i < load->count; i++)
+        free(load->records[i].content);
+    free(load->records);
+    *load = (Load){0};
+}
+
+/* A run that has stopped at the cap reads on, to tell how much room the rest needs. */
+static void read_records(Import *import, Target *target, TransferReader *reader)
+{
+    Load load = {0};
+    for (Record record; !import->trouble && reader_next(reader, &record);) {
+        if (record.kind == RECORD_DENIAL) {
+            Attempt attempt;
+            import->denials++;
+            if (reach(import) && !take_denial(import, target, &record, &attempt))
+                import_report_trouble(import, attempt.reason);
+            free(record.content);
+            continue;
+        }
+        load.records = alloc_room(load.records, load.count, sizeof record);
+        load.records[load.count++] = record;
+        load.bytes += record.content_size;
+        load.entries += record.entry_count;
+        if (load.bytes >= LOAD_BYTES || load.entries >= LOAD_ENTRIES)
+            send_load(import, target, &load);
+    }
+    send_load(import, target, &load);
+    if (reader_failure(reader))
+        import_report_trouble(import, reader_failure(reader));
+}
+
 static void import_from(Import *import, int fd)
 {
     Target target = {0};
     TransferReader *reader = reader_open(fd, import_report_loss, import);
     read_records(import, &target, reader);
     reader_close(reader);
-    if (target.at_start.max_bytes > 0)
-        settle(import, &target);
+    end_warm_up(import, &target);
     user_denials_release(&target.denials);
 }
 
