@@ -215,5 +215,5 @@ int main(void)
     TCase *tests = test_case("conversations");
     tcase_add_loop_test(tests, todays_daemon_answers_a_recorded_client_alike, 0, recording_count());
     tcase_add_loop_test(tests, todays_client_writes_the_recorded_requests, 0, recording_count());
-    return test_main("formats", TEST_CASES(tests, caches_case()));
+    return test_main("formats", TEST_CASES(tests, caches_case(), exports_case()));
 }

@@ -37,5 +37,6 @@ Recording *recording_open(int index);
 void assert_same_result(const Exchange *exchange, Reply reply, unsigned flags);
 
 TCase *caches_case(void);
+TCase *exports_case(void);
 
 #endif

@@ -1,7 +1,7 @@
 # libFuzzer targets. `make fuzz` runs each for FUZZ_SECONDS and `make fuzz-NAME` one; they need
 # clang. What they find becomes a test in the suite of the part at fault.
 
-FUZZERS := module requests replies store foz
+FUZZERS := module requests replies store foz export
 FUZZ_SECONDS ?= 1200
 FUZZ_CC ?= clang
 FUZZ_BUILD := build/fuzz
@@ -23,6 +23,7 @@ $(BUILD)/fuzz-requests: $(patsubst %,$(BUILD)/obj/daemon/%.o,buffer options stre
 $(BUILD)/fuzz-replies: $(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS)
 $(BUILD)/fuzz-store: $(STORE_OBJECTS)
 $(BUILD)/fuzz-foz: $(FOZ_OBJECTS) $(FOZ_WRITER_OBJECTS)
+$(BUILD)/fuzz-export: $(TRANSFER_FORMAT_OBJECTS)
 $(addprefix $(BUILD)/fuzz-,$(FUZZERS)): $(BUILD)/fuzz-%: $(call fuzz_target,%)
 	$(LINK) -fsanitize=fuzzer $(STORE_LIBS) $(FOZ_LIBS)
 
@@ -34,6 +35,7 @@ $(BUILD)/tests/fuzz-seeds: $(call objects,tests/fuzz/seeds) $(TEST_SUPPORT_OBJEC
 $(FUZZ_BUILD)/seeds/made: $(BUILD)/tests/fuzz-seeds $(wildcard tests/passes/cases/*/*)
 	@mkdir -p $(addprefix $(@D)/,$(FUZZERS))
 	$< $(@D)
+	cp tests/formats/*.spvcache $(@D)/export
 	@touch $@
 
 FUZZ_RUNS := $(addprefix fuzz-,$(FUZZERS))

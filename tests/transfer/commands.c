@@ -1,0 +1,238 @@
+/* spvcache export and import, as a user meets them. */
+#include "clients/lib/entries.h"
+#include "tests/cli/cli.h"
+#include "tests/daemon/harness.h"
+#include "tests/transfer/transfer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define VARIANT                                                                                    \
+    "spvcache get " VARIANTS " --spec 1=-5 --spec 4=0.5 --spec 6=3 --entry main --freeze"
+
+static void move_to_another_machine(void)
+{
+    shell(0, "spvcache stop");
+    setenv("SPVCACHE_DIR", test_temp_dir(), 1);
+}
+
+static bool describe_entry(void *context, const ProtocolEntry *entry)
+{
+    const char **text = context;
+    *text = test_format("%s\n%s %d %u '%.*s' ", *text, protocol_hash_text(entry->hash.bytes).text,
+                        entry->outcome, entry->output_size, (int)entry->application.size,
+                        entry->application.size ? (const char *)entry->application.data : "");
+    for (size_t i = 0; i < entry->options.size; i++)
+        *text = test_format("%s%02x", *text, ((const uint8_t *)entry->options.data)[i]);
+    return true;
+}
+
+static const char *describe_cache(void)
+{
+    const char *text = "";
+    SpvcacheClient *client = spvcache_open(NULL);
+    Attempt attempt = attempt_begin(60000);
+    ck_assert(entries_ask_list(client, &(ProtocolSelection){0}, describe_entry, &text, &attempt));
+    spvcache_close(client);
+    return text;
+}
+
+static void ask_as(const char *application, SpvcacheRequest request)
+{
+    SpvcacheClient *client = spvcache_open(
+        &(SpvcacheConfig){sizeof(SpvcacheConfig), .application = application, .timeout_ms = 60000});
+    request.struct_size = sizeof request;
+    request.code = sample.data;
+    request.size = sample.size;
+    SpvcacheResult result = {.struct_size = sizeof result};
+    ck_assert_int_eq(spvcache_get(client, &request, &result), SPVCACHE_OPTIMIZED);
+    spvcache_release(&result);
+    spvcache_close(client);
+}
+
+static void save(const char *path, TestBytes bytes)
+{
+    test_write_file(path, bytes.data, bytes.size);
+}
+
+/* Copies of the sample that differ in their generator's word. */
+static TestBytes draft_of_modules(int count)
+{
+    TransferWriter writer = draft_begin();
+    TestBytes module = joined(sample, (TestBytes){"", 0});
+    for (int i = 0; i < count; i++) {
+        memcpy(module.data + 8, &i, sizeof i);
+        draft_add(&writer, module, "game");
+    }
+    return draft_end(&writer);
+}
+
+START_TEST(another_machine_gets_the_same_cache)
+{
+    write_modules("many", 40);
+    shell(0, "spvcache get many --out-dir out; " VARIANT " -o variant.spv");
+    ask_as("q\"uake \xff", (SpvcacheRequest){.entry = "main", .stage = 32, .skip = "ccp"});
+    ask_as(NULL, (SpvcacheRequest){.passes = "ssa-rewrite", .flags = SPVCACHE_STRIP_DEBUG});
+    ask_as("doom", (SpvcacheRequest){.flags = SPVCACHE_KEEP_DEBUG});
+    const char *before = describe_cache();
+    const char *json = shell(0, "spvcache export f --json").out.data;
+    ck_assert_contains(json, "\"modules\": 42, \"entries\": 44,");
+    ck_assert_int_eq(number_in_json(json, "out_bytes"), test_read_file("f").size);
+    ck_assert_int_lt(number_in_json(json, "out_bytes"), number_in_json(json, "in_bytes") * 2 / 3);
+
+    move_to_another_machine();
+    json = shell(0, "spvcache import f --json").out.data;
+    ck_assert_contains(json, "\"result\": \"done\", \"reason\": \"\", \"entries\": 44, "
+                             "\"imported\": 44, \"present\": 0,");
+    ck_assert_int_eq(statistic("optimized"), 44);
+    ck_assert_int_eq(statistic("fallbacks"), 0);
+    ck_assert_str_eq(describe_cache(), before);
+    ck_assert_contains(shell(0, VARIANT " -o v.spv --json; cmp v.spv variant.spv").out.data,
+                       "\"cache\": \"hit\"");
+    ck_assert_contains(shell(0, "spvcache export - | tee g | spvcache import -j1 -").out.data,
+                       ": 44 already in the cache\n");
+    shell(0, "cmp f g");
+}
+
+START_TEST(an_empty_cache_makes_a_whole_file)
+{
+    ck_assert_contains(shell(0, "spvcache export f").out.data, "0 entries of 0 shaders");
+    ck_assert_contains(shell(0, "spvcache import f").out.data, "0 entries");
+}
+
+START_TEST(damage_is_told_and_the_rest_is_imported)
+{
+    TestBytes file = draft_of_modules(9);
+    file.data[3] ^= 1;
+    memset(file.data + file.size / 2, 0, 8);
+    save("f", file);
+    TestRun run = shell(1, "spvcache import f");
+    ck_assert_contains(run.err.data, "damaged at offset 0; entries lost: 0");
+    ck_assert_contains(run.err.data, "entries lost: 1");
+    ck_assert_contains(run.out.data, ": 8 imported; 1 more lost to damage\n");
+    ck_assert_int_eq(statistic("entries"), 8);
+
+    run = shell(1, "head -c -100 f >g; spvcache import --json - <g");
+    ck_assert_contains(run.err.data, "standard input is cut short");
+    ck_assert_int_eq(count_matches(run.out.data, "\"event\": \"damage\""), 3);
+    ck_assert_contains(run.out.data, "\"result\": \"partial\", \"reason\": \"\", \"entries\": 7,");
+}
+
+START_TEST(what_is_no_export_is_refused_without_a_daemon)
+{
+    save("newer", draft_frame(2, "", 0));
+    static const char *const cases[][2] = {
+        {"a.spv", "not from 'spvcache export'"},
+        {"/dev/zero", "not from 'spvcache export'"},
+        {"/dev/null", "it is empty"},
+        {"gone", "No such file"},
+        {".", "Is a directory"},
+        {"newer", "format version 2, which needs a newer spvcache"},
+    };
+    for (int i = 0; i < TEST_COUNT(cases); i++) {
+        TestRun run = shell(1, test_format("spvcache import %s", cases[i][0]));
+        ck_assert_contains(run.err.data, cases[i][1]);
+        ck_assert_str_eq(run.out.data, "");
+    }
+    ck_assert_contains(shell(2, "spvcache export").err.data, "no file is given");
+    ck_assert_contains(shell(2, "spvcache import a b").err.data, "'b' is a second");
+    assert_files("$SPVCACHE_DIR", "");
+}
+
+START_TEST(bad_entries_are_named_and_plant_nothing)
+{
+    TransferWriter writer = draft_begin();
+    draft_add(&writer, (TestBytes){"not a module at all.", 20}, "\033[2J");
+    writer_add_module(&writer, (ProtocolBytes){sample.data, sample.size});
+    static const ProtocolBytes options[] = {
+        {"\1\0\0\0\4\0\0\0\0\0\0\100", 12}, {"\77\0\0\0\1\0\0\0x", 9}, {"x", 1}, {0}};
+    for (int i = 0; i < TEST_COUNT(options); i++)
+        writer_add_entry(&writer, &(RecordEntry){.options = options[i]});
+    save("f", draft_end(&writer));
+    TestRun run = shell(1, "spvcache import f --json");
+    ck_assert_int_eq(count_matches(run.err.data, "needs a newer spvcache"), 2);
+    ck_assert_contains(run.err.data, "its options are malformed");
+    ck_assert_contains(run.out.data, "\"application\": \"\\u001b[2J\"");
+    ck_assert_contains(run.out.data,
+                       "\"imported\": 1, \"present\": 0, \"denied\": 0, \"invalid\": 4");
+    ck_assert_contains(shell(0, "spvcache get a.spv -o b.spv --json").out.data, "\"hit\"");
+    assert_holds("b.spv", optimized);
+}
+
+START_TEST(denials_are_carried_and_followed_on_request)
+{
+    shell(0, "spvcache get a.spv -o b.spv; spvcache get a.spv -o b.spv --freeze;"
+             "spvcache deny add a.spv --note theirs; spvcache export f");
+    move_to_another_machine();
+    ck_assert_contains(shell(0, "spvcache import f; spvcache get a.spv -o b.spv").err.data,
+                       "denies 1 shader that this cache does not");
+    assert_holds("b.spv", optimized);
+    ck_assert_contains(
+        shell(0, "spvcache import f --denials; spvcache get a.spv -o b.spv").out.data,
+        ": 2 denied here; 1 denial added\n");
+    assert_holds("b.spv", sample);
+    ck_assert_contains(shell(0, "spvcache deny list").out.data, "theirs");
+    TestRun run = shell(0, "spvcache deny add a.spv --note ours; spvcache import f;"
+                           "spvcache import f --denials; spvcache deny list");
+    ck_assert_contains(run.out.data, "ours");
+    ck_assert_str_eq(run.err.data, "");
+}
+
+START_TEST(a_full_cache_stops_the_import_and_the_advice_works)
+{
+    save("f", draft_of_modules(600));
+    const char *json = shell(1, "SPVCACHE_MAX_SIZE=1M spvcache import f --json").out.data;
+    ck_assert_contains(json, "\"result\": \"cache_full\"");
+    ck_assert_int_eq(number_in_json(json, "imported"), statistic("entries"));
+    ck_assert_int_eq(number_in_json(json, "imported") + number_in_json(json, "left"), 600);
+    shell(0, test_format("spvcache stop; SPVCACHE_MAX_SIZE=%ld spvcache import f",
+                         number_in_json(json, "needed_bytes")));
+    ck_assert_int_eq(statistic("entries"), 600);
+}
+
+START_TEST(a_failed_export_leaves_the_old_file)
+{
+    write_modules("many", 8);
+    shell(0, "spvcache get many --out-dir out; mkdir to; echo old >to/f");
+    ck_assert_contains(shell(1, "ulimit -f 1; spvcache export to/f").err.data, "File too large");
+    ck_assert_contains(shell(1, "spvcache export /dev/full").err.data, "No space left");
+    ck_assert_contains(shell(1, "spvcache export gone/f --json").out.data, "\"failed\"");
+    shell(0, test_format("kill -STOP %ld; trap 'kill -CONT %ld' EXIT; spvcache export to/f &"
+                         "until [ $(ls -A to | wc -l) = 2 ]; do sleep 0.01; done;"
+                         "kill $!; wait $! || [ $? = 143 ]",
+                         statistic("pid"), statistic("pid")));
+    assert_files("to", "f ");
+    ck_assert_str_eq(test_read_file("to/f").data, "old\n");
+}
+
+START_TEST(a_module_that_overran_is_left_out_and_a_large_one_is_carried)
+{
+    Daemon daemon = daemon_start(TEST_ARGS("--job-timeout", "0.01"));
+    ProtocolRequest overrunning = {.code = module_of(1, 40 << 20)};
+    assert_fallback(client_ask(daemon.fd, overrunning), MISS, "time limit");
+    daemon_stop(&daemon);
+    daemon_launch(&daemon, NULL);
+    ProtocolRequest large = {.code = module_of(2, 1 << 20)};
+    ask_and_assert(daemon.fd, large, MISS);
+    TestRun run = daemon_run_cli(&daemon, 0, TEST_ARGS("spvcache", "export", "f", "--json"));
+    ck_assert_contains(run.out.data, "\"entries\": 1, \"denials\": 0, \"failures\": 1,");
+    client_command(daemon.fd, PROTOCOL_CLEAR);
+    daemon_run_cli(&daemon, 0, TEST_ARGS("spvcache", "import", "f"));
+    ask_and_assert(daemon.fd, large, HIT);
+    daemon_stop(&daemon);
+}
+
+TCase *commands_case(void)
+{
+    TCase *tests = cli_daemon_case("commands");
+    tcase_add_test(tests, another_machine_gets_the_same_cache);
+    tcase_add_test(tests, an_empty_cache_makes_a_whole_file);
+    tcase_add_test(tests, damage_is_told_and_the_rest_is_imported);
+    tcase_add_test(tests, what_is_no_export_is_refused_without_a_daemon);
+    tcase_add_test(tests, bad_entries_are_named_and_plant_nothing);
+    tcase_add_test(tests, denials_are_carried_and_followed_on_request);
+    tcase_add_test(tests, a_full_cache_stops_the_import_and_the_advice_works);
+    tcase_add_test(tests, a_failed_export_leaves_the_old_file);
+    tcase_add_test(tests, a_module_that_overran_is_left_out_and_a_large_one_is_carried);
+    return tests;
+}

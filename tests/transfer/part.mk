@@ -1,0 +1,15 @@
+# Export files: their format in this process, and the two commands as users run them.
+
+TEST_SUITES += transfer
+
+$(BUILD)/tests/transfer: $(call objects,tests/transfer) $(BUILD)/obj/tests/cli/fixture.o \
+		$(TRANSFER_FORMAT_OBJECTS) $(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS) $(SETTINGS_OBJECTS) \
+		$(addprefix $(BUILD)/obj/tests/daemon/,client.o daemon.o modules.o) \
+		$(OPTIMIZER_OBJECTS) $(TEST_SUPPORT_OBJECTS)
+	$(LINK) -ldeflate $(CHECK_LIBS)
+
+test-transfer: $(BUILD)/tests/sample.spv $(BUILD)/tests/variants.spv
+
+TORTURES += torture-transfer
+torture-transfer:
+	CK_RUN_CASE=format $(MAKE) test-transfer
