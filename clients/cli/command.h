@@ -33,6 +33,7 @@ extern const Command command_deny;
 extern const Command command_list;
 extern const Command command_stats;
 extern const Command command_config;
+extern const Command command_doctor;
 extern const Command command_stop;
 extern const Command command_clear;
 

@@ -21,7 +21,7 @@
 
 enum { LOG_SIZE = 4096 };
 
-static char *find_program(void)
+char *launch_find_program(void)
 {
     /* Unlike realpath(), this still gives the folder once an upgrade has replaced our file. */
     char self[PATH_MAX] = "";
@@ -79,7 +79,7 @@ bool launch_start(Launch *launch, int idle_seconds, Attempt *failure)
 {
     char seconds[16];
     snprintf(seconds, sizeof seconds, "%d", idle_seconds);
-    char *program = find_program();
+    char *program = launch_find_program();
     char *arguments[] = {program, "--exit-when-idle", seconds, NULL};
     Settings settings;
     settings_load(&settings, NULL);

@@ -14,7 +14,10 @@ typedef struct Launch {
     int status; /* its exit status, or 128 plus a signal */
 } Launch;
 
-/* Runs the spvcached beside this program, else the one on PATH. */
+/* The spvcached beside this program, else its bare name for a search of PATH. Free it. */
+char *launch_find_program(void);
+
+/* Runs that program. */
 bool launch_start(Launch *launch, int idle_seconds, Attempt *failure);
 
 /* Does not wait. */

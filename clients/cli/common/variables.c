@@ -41,7 +41,7 @@ const char *variables_anchor(const char *name)
     return getenv(name);
 }
 
-static bool lists_folder(const char *list, const char *folder)
+bool variables_lists_folder(const char *list, const char *folder)
 {
     char *wanted = path_canonical(folder);
     char *entries = alloc_format("%s", list);
@@ -64,7 +64,7 @@ void variables_add_folder(const char *name, const char *otherwise, const char *f
         return;
     }
     const char *list = variables_get(name, otherwise);
-    if (lists_folder(list, folder))
+    if (variables_lists_folder(list, folder))
         return;
     const char *colon = *list != '\0' ? ":" : "";
     char *longer = end == LIST_FRONT ? alloc_format("%s%s%s", folder, colon, list)

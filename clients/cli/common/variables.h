@@ -13,6 +13,9 @@ char *const *variables_assign(char *const *words);
 /* Makes a relative path absolute, for a program that changes folder. Returns it, or NULL. */
 const char *variables_anchor(const char *name);
 
+/* True if a list with colons has that folder, under any of its names. */
+bool variables_lists_folder(const char *list, const char *folder);
+
 typedef enum ListEnd { LIST_FRONT, LIST_BACK } ListEnd;
 
 /*

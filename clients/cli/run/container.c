@@ -7,8 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The container has its own of these, and imports layers from the host's by itself. */
-static bool is_reserved(const char *folder)
+bool container_reserves(const char *folder)
 {
     static const char *const reserved[] = {"/usr", "/etc", "/dev", "/proc"};
     for (size_t i = 0; i < sizeof reserved / sizeof reserved[0]; i++)
@@ -20,7 +19,7 @@ static bool is_reserved(const char *folder)
 /* Never read-only: a prefix such as ~/.local also holds files that the game writes. */
 void container_share(const char *folder)
 {
-    if (!is_reserved(folder))
+    if (!container_reserves(folder))
         variables_add_folder("PRESSURE_VESSEL_FILESYSTEMS_RW", "", folder, LIST_BACK);
 }
 

@@ -2,6 +2,11 @@
 #ifndef SPVCACHE_CLI_RUN_CONTAINER_H
 #define SPVCACHE_CLI_RUN_CONTAINER_H
 
+#include <stdbool.h>
+
+/* True where the container has its own. It imports layers from the host's by itself. */
+bool container_reserves(const char *folder);
+
 /* Has the folder appear under the same absolute path in any container that the program enters. */
 void container_share(const char *folder);
 

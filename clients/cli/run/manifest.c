@@ -8,45 +8,64 @@
 #include "clients/cli/run/container.h"
 #include "install_layout.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #define LAYER_FOLDER "vulkan/implicit_layer.d"
-#define MANIFEST LAYER_FOLDER "/VkLayer_spvcache.json"
+#define MANIFEST_NAME "VkLayer_spvcache.json"
+#define MANIFEST LAYER_FOLDER "/" MANIFEST_NAME
 #define DEFAULT_DATA_DIRS "/usr/local/share:/usr/share"
 
 static bool has_manifest(const char *folder, const char *below)
 {
-    char *path = alloc_format("%s/%s" MANIFEST, folder, below);
+    char *path = alloc_format("%s/%s" MANIFEST_NAME, folder, below);
     bool found = access(path, R_OK) == 0;
     free(path);
     return found;
 }
 
-static bool any_has_manifest(const char *list)
+static void list_folders(FILE *stream, const char *list, const char *below)
 {
-    char *folders = alloc_format("%s", list);
-    char *rest = folders;
-    bool found = false;
-    for (const char *folder = NULL; !found && (folder = strsep(&rest, ":"));)
-        found = *folder != '\0' && has_manifest(folder, "");
-    free(folders);
-    return found;
+    for (size_t length = 0; *list != '\0'; list += length + (list[length] == ':')) {
+        length = strcspn(list, ":");
+        if (length > 0)
+            fprintf(stream, "%s%.*s%s", ftell(stream) > 0 ? ":" : "", (int)length, list, below);
+    }
 }
 
-static bool user_has_manifest(const char *variable, const char *below_home)
+static void list_user_folder(FILE *stream, const char *variable, const char *below_home)
 {
     const char *folder = variables_get(variable, NULL);
-    return folder ? has_manifest(folder, "") : has_manifest(variables_get("HOME", ""), below_home);
+    list_folders(stream, folder ? folder : variables_get("HOME", ""),
+                 folder ? "/" LAYER_FOLDER : below_home);
+}
+
+char *manifest_search_path(void)
+{
+    char *path = NULL;
+    size_t size = 0;
+    FILE *stream = alloc_checked(open_memstream(&path, &size));
+    list_folders(stream, variables_get("VK_IMPLICIT_LAYER_PATH", ""), "");
+    list_user_folder(stream, "XDG_CONFIG_HOME", "/.config/" LAYER_FOLDER);
+    list_folders(stream, variables_get("XDG_CONFIG_DIRS", "/etc/xdg"), "/" LAYER_FOLDER);
+    list_folders(stream, "/etc", "/" LAYER_FOLDER);
+    list_user_folder(stream, "XDG_DATA_HOME", "/.local/share/" LAYER_FOLDER);
+    list_folders(stream, variables_get("XDG_DATA_DIRS", DEFAULT_DATA_DIRS), "/" LAYER_FOLDER);
+    fclose(stream);
+    return alloc_checked(path);
 }
 
 static bool is_installed(void)
 {
-    return user_has_manifest("XDG_CONFIG_HOME", ".config/") ||
-           user_has_manifest("XDG_DATA_HOME", ".local/share/") || has_manifest("/etc", "") ||
-           any_has_manifest(variables_get("XDG_CONFIG_DIRS", "/etc/xdg")) ||
-           any_has_manifest(variables_get("XDG_DATA_DIRS", DEFAULT_DATA_DIRS));
+    char *folders = manifest_search_path();
+    char *rest = folders;
+    bool found = false;
+    for (const char *folder = NULL; !found && (folder = strsep(&rest, ":"));)
+        found = has_manifest(folder, "");
+    free(folders);
+    return found;
 }
 
 static void expose(const char *prefix, const char *data)
@@ -75,7 +94,7 @@ static bool expose_if_at(const char *way)
         prefix = parent;
     }
     char *data = path_join(prefix, way);
-    bool found = has_manifest(data, "");
+    bool found = has_manifest(data, LAYER_FOLDER "/");
     if (found)
         expose(prefix, data);
     free(data);
@@ -84,10 +103,15 @@ static bool expose_if_at(const char *way)
     return found;
 }
 
-void manifest_expose(void)
+bool manifest_expose_own(void)
 {
     /* A build folder, then an installed tree. */
-    if (!expose_if_at("share") && !expose_if_at(DATA_FROM_PROGRAMS) && !is_installed())
+    return expose_if_at("share") || expose_if_at(DATA_FROM_PROGRAMS);
+}
+
+void manifest_expose(void)
+{
+    if (!manifest_expose_own() && !is_installed())
         text_complain("warning: the layer is not installed: there is no " MANIFEST
                       " in share/ beside this program, nor where the Vulkan loader looks");
 }

@@ -1,0 +1,26 @@
+/* The layer's manifests and libraries, judged from the files alone. */
+#ifndef SPVCACHE_CLI_DOCTOR_LAYER_FILES_H
+#define SPVCACHE_CLI_DOCTOR_LAYER_FILES_H
+
+#include "clients/cli/doctor/checkup.h"
+
+#define LAYER_NAME "VK_LAYER_SPVCACHE_optimizer"
+
+enum { LAYER_NATIVE_BITS = sizeof(void *) * 8 };
+
+typedef struct LayerFiles {
+    const char *manifest; /* NULL if there is none */
+    const char *library;
+    const char *fault; /* why the loader could not use them, or NULL */
+} LayerFiles;
+
+/*
+ * What a program of 32 or 64 bits would get from these folders of manifests, a list with colons:
+ * the first manifest that is meant for it, or else one that cannot be read.
+ */
+LayerFiles layer_files_find(Checkup *checkup, const char *folders, int bits);
+
+/* A library of that word size in the folders that the dynamic linker usually searches, or NULL. */
+const char *layer_files_system_library(Checkup *checkup, const char *name, int bits);
+
+#endif

@@ -1,0 +1,17 @@
+/* Has the machine's Vulkan loader make an instance with the layer, as it would for a game. */
+#ifndef SPVCACHE_CLI_DOCTOR_LOADER_H
+#define SPVCACHE_CLI_DOCTOR_LOADER_H
+
+/* None is 1, the status with which other code is most likely to exit. */
+typedef enum LoaderVerdict {
+    LOADER_LOADED = 0,
+    LOADER_ABSENT = 10,
+    LOADER_NO_DRIVER,
+    LOADER_UNLOADABLE, /* the library, whoever tries */
+    LOADER_PASSED_OVER,
+} LoaderVerdict;
+
+/* An Errand. Returns a LoaderVerdict on the layer's library, and prints the details. */
+int loader_try(const char *library);
+
+#endif

@@ -1,0 +1,8 @@
+/* The suite of `spvcache doctor`. */
+#include "tests/doctor/patient.h"
+
+int main(void)
+{
+    return test_main("doctor",
+                     TEST_CASES(report_case(), service_case(), layer_case(), steam_case()));
+}

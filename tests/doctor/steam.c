@@ -1,0 +1,50 @@
+/* Faults around Steam's container and Flatpak's Steam, of which only the files are here. */
+#include "tests/doctor/patient.h"
+
+#define STEAM "mkdir -p ~/.steam/steam/{steamapps,userdata/1/config};"
+#define GAME(options)                                                                              \
+    STEAM "echo 'Store { apps { 620 { LaunchOptions \"" options "\" } } }' "                       \
+          ">~/.steam/steam/userdata/1/config/localconfig.vdf;"
+#define IN_RUN(variables) OWN_MOUNTS variables " SPVCACHE_SOCKET=/run/user/socket " DOCTOR "'"
+
+#define FLATPAK "mkdir -p ~/.var/app/com.valvesoftware.Steam ~/.local/share/flatpak/overrides;"
+#define OVERRIDE(name, filesystems)                                                                \
+    "printf '[Context]\\nfilesystems=%s\\n\\n[Environment]\\nSPVCACHE_SOCKET=%s\\n' "              \
+    "\"" filesystems "\" $SPVCACHE_SOCKET >~/.local/share/flatpak/overrides/" name ";"
+#define APP "com.valvesoftware.Steam"
+
+static const Ailment ailments[] = {
+    {GAME("spvcache run -- %command%") IN_RUN(""), "steam", "ok", .message = "%command%: 1"},
+    {GAME("spvcache run --") DOCTOR, "steam", "problem", "lack %command%", .fix = "-- %command%"},
+    {GAME("SPVCACHE=1 %command%") IN_RUN(""), "steam", "problem", "hides", .fix = "spvcache run"},
+    {GAME("SPVCACHE=1 %command%") DOCTOR, "steam", "ok", .message = ": 1"},
+    {STEAM IN_RUN("SPVCACHE=1"), "steam", "problem", "hides /run/user", .fix = "FILESYSTEMS_RW"},
+    {STEAM IN_RUN("SPVCACHE=1 PRESSURE_VESSEL_FILESYSTEMS_RW=/a:/run/user"), "steam", "ok",
+     .message = "can be given /run/user"},
+    {STEAM "SPVCACHE_SOCKET=a:b/socket " DOCTOR, "steam", "problem", "cannot be given",
+     .fix = "colon"},
+    {STEAM "PRESSURE_VESSEL_IMPORT_VULKAN_LAYERS=0 " DOCTOR, "steam", "problem", "import no",
+     .fix = "unset"},
+    {OWN_MOUNTS "mkdir /run/pressure-vessel;" DOCTOR "'", "steam", "problem", "reaches no daemon",
+     .fix = "spvcache run"},
+
+    {FLATPAK DOCTOR, "flatpak", "problem", "is not given", .fix = "run: flatpak override --user"},
+    {FLATPAK OVERRIDE(APP, "/mnt;${SPVCACHE_SOCKET%/*}:create;") DOCTOR, "flatpak", "problem",
+     "no copy of the layer", .is_cured = true},
+    {FLATPAK "export XDG_RUNTIME_DIR=$PWD/run SPVCACHE_SOCKET=$PWD/run/s/socket;" OVERRIDE(
+         "global", "xdg-run/s;") OVERRIDE(APP, "!xdg-run/s;") DOCTOR,
+     "flatpak", "problem", "is not given", .fix = "/run/s:create"},
+};
+
+START_TEST(each_fault_is_found)
+{
+    assert_diagnosis(&ailments[_i]);
+}
+END_TEST
+
+TCase *steam_case(void)
+{
+    TCase *tests = patient_case("steam");
+    tcase_add_loop_test(tests, each_fault_is_found, 0, TEST_COUNT(ailments));
+    return tests;
+}
