@@ -11,9 +11,11 @@ static void assert_example_parses(const char *command)
     const char *example = strstr(help, "\nExample: ");
     ck_assert_msg(example, "%s has no example", command);
     char *rest = test_format("%s", example + strlen("\nExample: "));
-    const char *line = strsep(&rest, "\n");
+    /* Only our own part is run, and only inside the scratch folder. */
+    const char *line = strsep(&rest, "\n|;&<>");
+    ck_assert_msg(!test_contains(line, " /"), "an example needs relative paths: %s", line);
     ck_assert_contains(line, test_format("spvcache %s", command));
-    TestRun run = test_run(TEST_ARGS("timeout", "3", "bash", "-o", "pipefail", "-c", line));
+    TestRun run = test_run(TEST_ARGS("timeout", "3", "bash", "-c", line));
     ck_assert_msg(run.status != 2 && run.status <= 124 && !test_contains(run.err.data, "--help'"),
                   "status %d from %s\n%s", run.status, line, run.err.data);
 }
