@@ -100,8 +100,8 @@ START_TEST(a_doubtful_removal_removes_nothing)
         ProtocolError error;
     } doubtful[] = {
         {{.selection = {0}}, PROTOCOL_MALFORMED},
-        {{.selection = {PROTOCOL_BY_APPLICATION}}, PROTOCOL_MALFORMED},
-        {{.selection = {PROTOCOL_BY_LAST_USE << 1}}, PROTOCOL_UNSUPPORTED},
+        {{.selection.filters = PROTOCOL_BY_APPLICATION}, PROTOCOL_MALFORMED},
+        {{.selection.filters = PROTOCOL_BY_LAST_USE << 1}, PROTOCOL_UNSUPPORTED},
         {{{PROTOCOL_BY_LAST_USE, .used_before = UINT64_MAX}, .cursor = {"", 1}},
          PROTOCOL_MALFORMED},
     };

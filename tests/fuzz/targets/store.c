@@ -55,7 +55,7 @@ static StoreKey key_of(int number)
 {
     static uint8_t bytes[6000] = {1, 2, 3};
     StoreKey key = {.owner = OWNER + (number == ENTRIES - 1),
-                    .module = {bytes, number < 2 ? sizeof bytes : 40 * number},
+                    .module = {bytes, number < 2 ? sizeof bytes : 40 * (size_t)number},
                     .request = {bytes, number % 3 * 600}};
     key.hash = store_hash(key.module.data, key.module.size);
     return key;
