@@ -1,7 +1,6 @@
 /* spvcache export and import, as a user meets them. */
 #include "clients/lib/entries.h"
 #include "tests/cli/cli.h"
-#include "tests/daemon/harness.h"
 #include "tests/transfer/transfer.h"
 
 #include <stdlib.h>
@@ -205,23 +204,6 @@ START_TEST(a_failed_export_leaves_the_old_file)
     ck_assert_str_eq(test_read_file("to/f").data, "old\n");
 }
 
-START_TEST(a_module_that_overran_is_left_out_and_a_large_one_is_carried)
-{
-    Daemon daemon = daemon_start(TEST_ARGS("--job-timeout", "0.01"));
-    ProtocolRequest overrunning = {.code = module_of(1, 40 << 20)};
-    assert_fallback(client_ask(daemon.fd, overrunning), MISS, "time limit");
-    daemon_stop(&daemon);
-    daemon_launch(&daemon, NULL);
-    ProtocolRequest large = {.code = module_of(2, 1 << 20)};
-    ask_and_assert(daemon.fd, large, MISS);
-    TestRun run = daemon_run_cli(&daemon, 0, TEST_ARGS("spvcache", "export", "f", "--json"));
-    ck_assert_contains(run.out.data, "\"entries\": 1, \"denials\": 0, \"failures\": 1,");
-    client_command(daemon.fd, PROTOCOL_CLEAR);
-    daemon_run_cli(&daemon, 0, TEST_ARGS("spvcache", "import", "f"));
-    ask_and_assert(daemon.fd, large, HIT);
-    daemon_stop(&daemon);
-}
-
 TCase *commands_case(void)
 {
     TCase *tests = cli_daemon_case("commands");
@@ -233,6 +215,5 @@ TCase *commands_case(void)
     tcase_add_test(tests, denials_are_carried_and_followed_on_request);
     tcase_add_test(tests, a_full_cache_stops_the_import_and_the_advice_works);
     tcase_add_test(tests, a_failed_export_leaves_the_old_file);
-    tcase_add_test(tests, a_module_that_overran_is_left_out_and_a_large_one_is_carried);
     return tests;
 }

@@ -51,5 +51,5 @@ TestBytes joined(TestBytes first, TestBytes second)
 
 int main(void)
 {
-    return test_main("transfer", TEST_CASES(format_case(), commands_case()));
+    return test_main("transfer", TEST_CASES(format_case(), commands_case(), large_case()));
 }

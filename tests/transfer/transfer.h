@@ -19,5 +19,6 @@ TestBytes joined(TestBytes first, TestBytes second);
 
 TCase *format_case(void);
 TCase *commands_case(void);
+TCase *large_case(void);
 
 #endif

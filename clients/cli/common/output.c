@@ -153,6 +153,7 @@ static int close_output(Output *output, int error)
     interrupts_allow();
     free(output->temporary);
     free(output->target);
+    *output = (Output){.fd = -1};
     return error;
 }
 
