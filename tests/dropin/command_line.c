@@ -53,7 +53,6 @@ START_TEST(test_runs_passes_in_order)
 }
 END_TEST
 
-/* spirv-opt fails on these too. They are what follows the program's name. */
 static const Refusal shared_refusals[] = {
     {"-O a.spv", "-o is needed"},
     {"-O a.spv -o", "-o needs a file"},
@@ -77,9 +76,7 @@ static const Refusal shared_refusals[] = {
 
 START_TEST(test_fails_where_spirv_opt_does)
 {
-    Refusal refusal = shared_refusals[_i];
-    assert_refused((Refusal){test_format("spvcache-opt %s", refusal.command), refusal.message});
-    shell(1, test_format("spirv-opt %s", refusal.command));
+    assert_both_refuse("opt", shared_refusals[_i]);
 }
 END_TEST
 

@@ -12,6 +12,9 @@ typedef struct Refusal {
 
 void assert_refused(Refusal refusal);
 
+/* `command` is what follows spvcache-TOOL, and spirv-TOOL must fail on it too. */
+void assert_both_refuse(const char *tool, Refusal refusal);
+
 TCase *command_line_case(void);
 TCase *edits_case(void);
 TCase *reducer_case(void);

@@ -7,6 +7,13 @@ void assert_refused(Refusal refusal)
     ck_assert_msg(!test_file_exists("x.spv"), "%s left an output", refusal.command);
 }
 
+void assert_both_refuse(const char *tool, Refusal refusal)
+{
+    assert_refused(
+        (Refusal){test_format("spvcache-%s %s", tool, refusal.command), refusal.message});
+    shell(1, test_format("spirv-%s %s", tool, refusal.command));
+}
+
 int main(void)
 {
     return test_main("dropin", TEST_CASES(command_line_case(), edits_case(), reducer_case()));

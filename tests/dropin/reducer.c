@@ -57,9 +57,7 @@ static const Refusal refusals[] = {
 
 START_TEST(test_fails_where_spirv_reduce_does)
 {
-    Refusal refusal = refusals[_i];
-    assert_refused((Refusal){test_format("spvcache-reduce %s", refusal.command), refusal.message});
-    shell(1, test_format("spirv-reduce %s", refusal.command));
+    assert_both_refuse("reduce", refusals[_i]);
 }
 END_TEST
 
