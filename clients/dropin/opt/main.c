@@ -5,6 +5,7 @@
 #include "clients/cli/common/text.h"
 #include "clients/dropin/opt/steps.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -65,8 +66,19 @@ static bool optimize_as_told(const CommandLine *line)
     return good;
 }
 
+/* Mapping and unmapping each of the optimizer's tables is a noticeable part of so short a life. */
+static void keep_memory_in_one_heap(void)
+{
+#ifdef M_TOP_PAD
+    enum { HEAP_BYTES = 32 << 20 };
+    mallopt(M_MMAP_THRESHOLD, HEAP_BYTES);
+    mallopt(M_TOP_PAD, HEAP_BYTES);
+#endif
+}
+
 int main(int argc, char **argv)
 {
+    keep_memory_in_one_heap();
     streams_prepare();
     CommandLine line;
     bool done = command_line_read(&line, argc > 0 ? argv + 1 : argv);
