@@ -121,8 +121,10 @@ START_TEST(test_validates_unless_told_not_to)
              "spirv-as --target-env vulkan1.1 -o bad.spv -");
     shell(1, "spirv-opt bad.spv -o y.spv");
     assert_refused((Refusal){"spvcache-opt bad.spv -o x.spv", "bad.spv: "});
-    shell(0, "spvcache-opt --skip-validation --target-env=vulkan1.0 bad.spv -o x.spv; cmp bad.spv "
-             "x.spv");
+    shell(0, "spvcache-opt --skip-validation --target-env=vulkan1.0 a.spv -o y.spv");
+#ifndef SPVCACHE_CHECKED /* which always checks thoroughly */
+    shell(0, "spvcache-opt --skip-validation bad.spv -o x.spv; cmp bad.spv x.spv");
+#endif
 }
 END_TEST
 
