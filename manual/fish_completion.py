@@ -30,6 +30,8 @@ def quote(text: str) -> str:
 
 def option_words(option: Option) -> str:
     kind = "-l" if option.flag.startswith("--") else "-s" if len(option.flag) == 2 else "-o"
+    if kind == "-o" and option.attached:  # fish would put a space before the value
+        return f"-o {option.flag[1:]}= -d {quote(option.text)}"
     names = " ".join(f"{row.term} {quote(row.text)}" for row in option.names)
     values = {Takes.NOTHING: "", Takes.TEXT: " -x", Takes.FILE: " -r -F",
               Takes.FOLDER: " -x -a '(__fish_complete_directories)'",
@@ -49,8 +51,7 @@ def arguments(page: Help) -> list[str]:
 
 def commands(page: Help) -> list[str]:
     first = "-n 'test (count (commandline -opc)) = 1'"
-    lines = [f"{first} -l help", f"{first} -l version", f"{first} -a help -d 'describe a command'",
-             "-a '(__spvcache_program)'"]
+    lines = [f"{first} -l help", f"{first} -l version", f"{first} -a help -d 'describe a command'"]
     for command in page.commands:
         lines += [f"{condition} -a {command.word} -d {quote(command.summary)}"
                   for condition in (first, "-n '__spvcache_in help'")]
@@ -60,5 +61,7 @@ def commands(page: Help) -> list[str]:
 
 def render(program: Help) -> str:
     lines = ["-f", *(commands(program) if program.commands else arguments(program))]
+    if any(page.runs_program for page in [program, *program.commands]):
+        lines.append("-a '(__spvcache_program)'")
     return "\n".join([f"# Completions for {program.name}, made from its --help.", HELPERS,
                       *(f"complete -c {program.name} {line}" for line in lines), ""])

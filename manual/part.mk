@@ -1,7 +1,6 @@
 # Man pages and shell completions, made from what the programs print for --help.
 
-MANUAL_PROGRAMS := $(addprefix $(BUILD)/,spvcache spvcached \
-	$(if $(wildcard clients/dropin/part.mk),spvcache-opt spvcache-reduce))
+MANUAL_PROGRAMS := $(addprefix $(BUILD)/,spvcache spvcached spvcache-opt spvcache-reduce)
 
 # This page is written last, and stands for all the files.
 all: $(BUILD)/share/man/man1/spvcache.1

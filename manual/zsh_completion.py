@@ -28,7 +28,7 @@ def specification(page: Help, option: Option) -> str:
         return described(option.flag, option.text)
     actions = {Takes.FILE: "_files", Takes.FOLDER: "_files -/", Takes.TEXT: " ",
                Takes.NAMES: names_function(page, option)}
-    joint = "+" if len(option.flag) == 2 else "="
+    joint = "+" if len(option.flag) == 2 else "=-" if option.attached else "="
     return f"*{described(option.flag + joint, option.text)}:value:{actions[option.takes]}"
 
 

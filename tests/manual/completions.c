@@ -36,6 +36,10 @@ static const Completion completions[] = {
     {"spvcache run --report -- zebra-g", "ame"},
     {"spvcache run --report zebra-g", "ame"},
     {"spvcache reduce water.spv -- zebra-g", "ame"},
+    {"spvcache-opt -O --loop-u", "nroll"},
+    {"spvcache-opt -Oc", "onfig"},
+    {"spvcache-opt -Oconfig=wat", "er.spv"},
+    {"spvcache-reduce water.spv -- zebra-g", "ame"},
     {"spvcached --max-s", "ize"},
     {"spvcached --cache-dir w", "ork"},
 };

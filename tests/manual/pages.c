@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const programs[] = {"spvcache", "spvcached"};
+static const char *const programs[] = {"spvcache", "spvcached", "spvcache-opt", "spvcache-reduce"};
 
 static char *without_spaces(const char *text)
 {
