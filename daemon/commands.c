@@ -119,6 +119,12 @@ bool commands_handle(Connection *connection, const Frame *frame)
     case PROTOCOL_FLUSH:
         start_chore(connection, &frame->header);
         break;
+    case PROTOCOL_TOTALS:
+        totals_send(connection, id);
+        connection_end_turn(connection);
+        break;
+    case PROTOCOL_ZERO:
+        return totals_zero(connection, id);
     case PROTOCOL_STOP:
         ask_to_stop(connection, id);
         break;

@@ -35,9 +35,10 @@ typedef struct Waiter {
     SLIST_ENTRY(Waiter) next;
     Connection *connection;
     uint32_t id;
-    uint8_t flags;      /* ProtocolRequestFlag bits */
-    size_t bytes;       /* about what its reply will take */
-    uint64_t *counters; /* of its application, if it waits for a job */
+    uint8_t flags;     /* ProtocolRequestFlag bits */
+    size_t bytes;      /* about what its reply will take */
+    Counts *counts;    /* of its application, if it waits for a job */
+    uint64_t start_ns; /* when its request was taken; 0 if that is not timed */
 } Waiter;
 
 typedef SLIST_HEAD(WaiterList, Waiter) WaiterList;

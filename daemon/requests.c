@@ -3,6 +3,7 @@
 
 #include "daemon/denials.h"
 #include "daemon/log.h"
+#include "daemon/reasons.h"
 #include "daemon/server.h"
 #include "daemon/tickets.h"
 #include "protocol/deny.h"
@@ -17,14 +18,15 @@ typedef struct Request {
     ProtocolRequest wire;
     StoreKey key;
     StoreUse use;
-    uint64_t *counters;
+    Counts *counts;
+    uint64_t start_ns; /* 0 for warm-up, which nobody waits for and which is not timed */
     bool crashed_before;
     bool expects_variants;
 } Request;
 
 static void count(const Request *request, Counter counter)
 {
-    request->counters[counter]++;
+    request->counts->counters[counter]++;
 }
 
 static void count_code(uint64_t *counters, size_t original_size, size_t size)
@@ -33,10 +35,27 @@ static void count_code(uint64_t *counters, size_t original_size, size_t size)
     counters[COUNTER_OUT_BYTES] += size;
 }
 
+/* For a reply that has just been given to its connection. */
+static void count_reply(Counts *counts, const ProtocolResult *reply, uint64_t start_ns)
+{
+    if (reply->status != PROTOCOL_OPTIMIZED) {
+        counts->counters[reason_of(reply)]++;
+    }
+    if (start_ns) {
+        Latency latency = reply->flags & PROTOCOL_HIT ? LATENCY_HIT : LATENCY_MISS;
+        counts_add_time(counts, latency, uv_hrtime() - start_ns);
+    }
+}
+
 static void reply_without_code(const Request *request, ProtocolStatus status)
 {
     ProtocolResult result = {.status = status, .ticket = ticket_for_client(request->key.ticket)};
     connection_send_result(request->connection, request->id, &result, (StoreParts){0});
+    /* A client that only queues work for later is not left without anything that it wanted. */
+    bool only_queues = status == PROTOCOL_PENDING && (request->wire.flags & PROTOCOL_NO_CODE);
+    if (status != PROTOCOL_UNKNOWN_TICKET && !only_queues) {
+        count_reply(request->counts, &result, 0);
+    }
 }
 
 static void reply_unknown_ticket(Request *request)
@@ -67,6 +86,7 @@ static void reply_denied(Server *server, const Request *request)
     count(request, COUNTER_HITS);
     count(request, COUNTER_DENIED);
     connection_send_result(request->connection, request->id, &result, (StoreParts){0});
+    count_reply(request->counts, &result, request->start_ns);
     denials_offer_original(server, &request->key, request->wire.application);
 }
 
@@ -84,10 +104,11 @@ static void reply_hit(const Request *request, const StoreHit *hit)
     };
     StoreParts code = request->wire.flags & PROTOCOL_NO_CODE ? (StoreParts){0} : hit->code;
     count(request, COUNTER_HITS);
-    request->counters[COUNTER_DENIED] += hit->outcome == STORE_DENIED;
+    request->counts->counters[COUNTER_DENIED] += hit->outcome == STORE_DENIED;
     connection_send_result(request->connection, request->id, &result, code);
+    count_reply(request->counts, &result, request->start_ns);
     if (code.size > 0) {
-        count_code(request->counters, hit->module_size, code.size);
+        count_code(request->counts->counters, hit->module_size, code.size);
     }
 }
 
@@ -101,7 +122,8 @@ static void await_job(const Request *request, Job *job)
     Waiter *waiter = waiter_create(request->connection, request->id, job->footprint);
     if (waiter) {
         waiter->flags = request->wire.flags;
-        waiter->counters = request->counters;
+        waiter->counts = request->counts;
+        waiter->start_ns = request->start_ns;
         SLIST_INSERT_HEAD(&job->waiters, waiter, next);
     }
 }
@@ -156,7 +178,7 @@ static bool schedule(Server *server, const Request *request)
         connection_send_error(request->connection, request->id, PROTOCOL_FAILED, "out of memory");
         return true;
     }
-    job->counters = request->counters;
+    job->counters = request->counts->counters;
     job->use = request->use;
     job->crashes = request->crashed_before;
     job->expects_variants = request->expects_variants;
@@ -236,9 +258,10 @@ bool requests_handle(Connection *connection, const Frame *frame)
         pool_must_wait_for_disk(&server->pools[request.wire.priority])) {
         return false;
     }
+    request.start_ns = request.wire.priority == PROTOCOL_INTERACTIVE ? uv_hrtime() : 0;
     request.key = key_of(&request.wire, connection->user->uid);
     request.use = use_of(&request.wire);
-    request.counters = user_application(connection->user, request.wire.application)->counters;
+    request.counts = &user_application(connection->user, request.wire.application)->counts;
 
     StoreHit hit;
     StoreLookup lookup = store_get(server->store, &request.key, request.use, &hit);
@@ -305,10 +328,11 @@ static void answer_waiter(Waiter *waiter, const Job *job, const ProtocolResult *
     StoreParts code = {0};
     if (part.iov_len > 0 && !(waiter->flags & PROTOCOL_NO_CODE)) {
         code = (StoreParts){&part, 1, part.iov_len};
-        count_code(waiter->counters, job->key.module.size, code.size);
+        count_code(waiter->counts->counters, job->key.module.size, code.size);
     }
     Connection *connection = waiter->connection;
     connection_send_result(connection, waiter->id, reply, code);
+    count_reply(waiter->counts, reply, waiter->start_ns);
     if (connection->waiters == 1) {
         /* No other reply could share the write, so it need not wait for the store's copying. */
         stream_flush(&connection->channel.stream);
@@ -330,9 +354,10 @@ StoreTicket requests_finish_job(Server *server, Job *job, JobEnd end, const Prot
     }
     reply.ticket = ticket_for_client(ticket);
     account_for(job, result);
+    totals_note_activity(server);
     for (Waiter *waiter; (waiter = SLIST_FIRST(&job->waiters));) {
         SLIST_REMOVE_HEAD(&job->waiters, next);
-        waiter->counters[COUNTER_DENIED] += denied;
+        waiter->counts->counters[COUNTER_DENIED] += denied;
         answer_waiter(waiter, job, &reply);
     }
     store_finish_put(server->store);

@@ -74,6 +74,7 @@ static void give_memory_back(uv_timer_t *timer)
 void server_note_activity(Server *server)
 {
     uv_timer_start(&server->trim_timer, give_memory_back, TRIM_AFTER_MS, 0);
+    totals_note_activity(server);
 }
 
 void server_stop(Server *server)
@@ -119,6 +120,7 @@ static void shut_down(Server *server)
     close_handle(&server->trim_timer);
     close_handle(&server->watchdog_timer);
     close_handle(&server->quiet_timer);
+    totals_close(server);
     store_close(server->store);
     listener_close(&server->listener);
     commands_confirm_stop(server);
@@ -131,7 +133,7 @@ static void shut_down(Server *server)
 static bool has_work(const Server *server)
 {
     return server->jobs.count > (redo_has_own_job(&server->redo) ? 1 : 0) || server->chores > 0 ||
-           (server->stopping && server->redo.searching);
+           (server->stopping && (server->redo.searching || server->totals.saving));
 }
 
 static bool all_drained(const Server *server)
@@ -241,6 +243,7 @@ static void start_serving(Server *server)
     }
     server->redo.active = store_may_be_outdated(server->store);
     connection_init_lines(server);
+    totals_init(server);
     uv_timer_init(loop, &server->accept_timer);
     uv_timer_init(loop, &server->trim_timer);
     uv_timer_init(loop, &server->watchdog_timer);

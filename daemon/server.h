@@ -7,6 +7,7 @@
 #include "daemon/listener.h"
 #include "daemon/pool.h"
 #include "daemon/redo.h"
+#include "daemon/totals.h"
 
 enum { SERVER_POOL_COUNT = PROTOCOL_WARM_UP + 1, SERVER_SIGNAL_COUNT = 3 };
 
@@ -19,6 +20,7 @@ struct Server {
     Store *store;
     Listener listener;
     User *users;
+    Totals totals;
 
     ConnectionList connections;
     Lines lines;
@@ -52,7 +54,7 @@ int server_run(const Config *config);
 /* Takes no more requests, finishes and commits those that were sent, and ends server_run. */
 void server_stop(Server *server);
 
-/* Memory goes back to the system a little while after the last call. */
+/* A little while after this, counts are saved and memory goes back to the system. */
 void server_note_activity(Server *server);
 
 #endif

@@ -6,20 +6,12 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
-
-static const char *const counter_names[COUNTER_COUNT] = {
-    [COUNTER_HITS] = "hits",           [COUNTER_MISSES] = "misses",
-    [COUNTER_SHARED] = "shared",       [COUNTER_UNKNOWN_TICKETS] = "unknown_tickets",
-    [COUNTER_OPTIMIZED] = "optimized", [COUNTER_UNCHANGED] = "unchanged",
-    [COUNTER_INVALID] = "invalid",     [COUNTER_FALLBACKS] = "fallbacks",
-    [COUNTER_REUSED] = "reused",       [COUNTER_WORKERS_LOST] = "workers_lost",
-    [COUNTER_IN_BYTES] = "in_bytes",   [COUNTER_OUT_BYTES] = "out_bytes",
-    [COUNTER_DENIED] = "denied",
-};
 
 typedef struct Report {
     Buffer body;
+    bool has_histograms; /* beside the percentiles that come from them */
     bool incomplete;
 } Report;
 
@@ -69,42 +61,75 @@ static void add_whole_daemon(Report *report, const Server *server, const StoreSt
     add_text(report, "cache_dir", server->config->cache_dir);
 }
 
-static void add_counters(Report *report, const uint64_t counters[COUNTER_COUNT])
+/* Takes the row's memory. */
+static void add_row(Report *report, const char *table, Report *row)
 {
-    for (int i = 0; i < COUNTER_COUNT; i++) {
-        add_number(report, counter_names[i], counters[i]);
-    }
-    uint64_t in = counters[COUNTER_IN_BYTES];
-    uint64_t out = counters[COUNTER_OUT_BYTES];
-    add_number(report, "bytes_saved", in > out ? in - out : 0);
+    uint8_t head[PROTOCOL_SMALL_BUFFER];
+    size_t head_size = protocol_encode_row(head, table, buffer_size(&row->body));
+    report->incomplete |= row->incomplete || !buffer_append(&report->body, head, head_size) ||
+                          !buffer_append(&report->body, row->body.data, buffer_size(&row->body));
+    buffer_free(&row->body);
 }
 
-static void add_totals(Report *report, const User *user)
+static void add_histogram(Report *report, const char *name, const Histogram *histogram)
 {
-    Application total = user->others;
-    for (const Application *each = user->applications; each; each = each->next) {
-        for (int i = 0; i < COUNTER_COUNT; i++) {
-            total.counters[i] += each->counters[i];
+    Report row = {0};
+    for (int i = 0; i < HISTOGRAM_BUCKETS; i++) {
+        if (histogram->buckets[i] > 0) {
+            char limit[sizeof "18446744073709551615"];
+            snprintf(limit, sizeof limit, "%" PRIu64, histogram_limit(i));
+            add_number(&row, limit, histogram->buckets[i]);
         }
     }
-    add_counters(report, total.counters);
+    add_row(report, name, &row);
 }
 
-static void add_application(Report *report, const Application *application)
+static void add_latency(Report *report, Latency latency, const Histogram *histogram)
 {
-    const uint64_t *counters = application->counters;
-    if (counters[COUNTER_HITS] + counters[COUNTER_MISSES] + counters[COUNTER_UNKNOWN_TICKETS] ==
-        0) {
-        return;
+    static const unsigned percents[] = {50, 90, 99};
+    static const char *const names[LATENCY_COUNT][4] = {
+        [LATENCY_HIT] = {"timed_hits", "hit_p50_ns", "hit_p90_ns", "hit_p99_ns"},
+        [LATENCY_MISS] = {"timed_misses", "miss_p50_ns", "miss_p90_ns", "miss_p99_ns"},
+    };
+    uint64_t count = histogram_count(histogram);
+    add_number(report, names[latency][0], count);
+    for (size_t i = 0; i < sizeof percents / sizeof *percents; i++) {
+        add_number(report, names[latency][i + 1], histogram_percentile(histogram, percents[i]));
     }
-    Report row = {0};
-    add_text(&row, "name", application->name);
-    add_counters(&row, counters);
-    uint8_t head[PROTOCOL_SMALL_BUFFER];
-    size_t head_size = protocol_encode_row(head, "applications", buffer_size(&row.body));
-    report->incomplete |= row.incomplete || !buffer_append(&report->body, head, head_size) ||
-                          !buffer_append(&report->body, row.body.data, buffer_size(&row.body));
-    buffer_free(&row.body);
+    if (report->has_histograms && count > 0) {
+        add_histogram(report, counts_histogram_name(latency), histogram);
+    }
+}
+
+static void add_counts(Report *report, const Counts *counts)
+{
+    for (int i = 0; i < COUNTER_COUNT; i++) {
+        add_number(report, counts_name((Counter)i), counts->counters[i]);
+    }
+    add_number(report, "bytes_saved", counts_bytes_saved(counts));
+    for (int i = 0; i < LATENCY_COUNT; i++) {
+        add_latency(report, (Latency)i, &counts->latencies[i]);
+    }
+}
+
+static void add_sum(Report *report, const User *user)
+{
+    Counts sum = user->others.counts;
+    for (const Application *each = user->applications; each; each = each->next) {
+        counts_add(&sum, &each->counts);
+    }
+    add_counts(report, &sum);
+    add_number(report, "since", user->since);
+}
+
+static void add_application(Report *report, const char *name, const Counts *counts)
+{
+    if (!counts_are_empty(counts)) {
+        Report row = {.has_histograms = report->has_histograms};
+        add_text(&row, "name", name);
+        add_counts(&row, counts);
+        add_row(report, "applications", &row);
+    }
 }
 
 static void add_cache(Report *report, const StoreStats *store)
@@ -133,7 +158,7 @@ void statistics_send(Connection *connection, uint32_t id)
     store_stats(server->store, user->uid, &store);
 
     Report report = {0};
-    add_totals(&report, user);
+    add_sum(&report, user);
     add_cache(&report, &store);
     add_number(&report, "redone", user->redone);
     add_number(&report, "redoing", server->redo.active);
@@ -147,9 +172,58 @@ void statistics_send(Connection *connection, uint32_t id)
         add_text(&report, "problem", store.problem);
     }
     for (const Application *each = user->applications; each; each = each->next) {
-        add_application(&report, each);
+        add_application(&report, each->name, &each->counts);
     }
-    add_application(&report, &user->others);
+    add_application(&report, "", &user->others.counts);
+    send_report(connection, id, &report);
+}
+
+/* Today's applications go in first, so those that lose their rows are the longest unseen. */
+static void add_totals(Report *report, const User *user, CountsTable *table)
+{
+    for (const Application *each = user->applications; each; each = each->next) {
+        if (!counts_are_empty(&each->counts)) {
+            counts_add(counts_row(table, protocol_text(each->name)), &each->counts);
+        }
+    }
+    counts_add(counts_row(table, protocol_text("")), &user->others.counts);
+    ProtocolBytes past = {user->past.statistics.data, buffer_size(&user->past.statistics)};
+    counts_read_table(table, past);
+
+    Counts sum = {0};
+    for (int i = 0; i <= COUNTS_MAX_APPLICATIONS; i++) {
+        counts_add(&sum, &table->rows[i].counts);
+    }
+    add_counts(report, &sum);
+    add_number(report, "since", past.size > 0 ? counts_find(past, "since").number : user->since);
+    for (int i = 0; i <= COUNTS_MAX_APPLICATIONS; i++) {
+        add_application(report, table->rows[i].name, &table->rows[i].counts);
+    }
+}
+
+bool statistics_encode_totals(Server *server, const User *user, Buffer *body)
+{
+    CountsTable *table = calloc(1, sizeof *table);
+    Report report = {.has_histograms = true, .incomplete = !table};
+    if (table) {
+        StoreStats store;
+        store_stats(server->store, user->uid, &store);
+        add_cache(&report, &store);
+        add_totals(&report, user, table);
+        free(table);
+    }
+    if (report.incomplete) {
+        buffer_free(&report.body);
+    }
+    *body = report.body;
+    return !report.incomplete;
+}
+
+void statistics_send_totals(Connection *connection, uint32_t id)
+{
+    Report report = {0};
+    report.incomplete =
+        !statistics_encode_totals(connection->server, connection->user, &report.body);
     send_report(connection, id, &report);
 }
 

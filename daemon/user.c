@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 User *user_find(User **list, uint32_t uid)
@@ -12,6 +13,7 @@ User *user_find(User **list, uint32_t uid)
     }
     if (!*list && (*list = calloc(1, sizeof **list))) {
         (*list)->uid = uid;
+        (*list)->since = (uint64_t)time(NULL);
     }
     return *list;
 }
@@ -24,6 +26,7 @@ void user_free_all(User *list)
             list->applications = each->next;
             free(each);
         }
+        buffer_free(&list->past.statistics);
         free(list);
         list = next;
     }
@@ -57,4 +60,26 @@ Application *user_application(User *user, ProtocolBytes name)
     found->next = user->applications;
     user->applications = found;
     return found;
+}
+
+bool user_has_counts(const User *user)
+{
+    const Application *each = user->applications;
+    while (each && counts_are_empty(&each->counts)) {
+        each = each->next;
+    }
+    return each || !counts_are_empty(&user->others.counts);
+}
+
+/* The applications stay, since jobs and waiters point at their counts. */
+void user_zero(User *user)
+{
+    for (Application *each = user->applications; each; each = each->next) {
+        each->counts = (Counts){0};
+    }
+    user->others.counts = (Counts){0};
+    user->redone = 0;
+    user->since = (uint64_t)time(NULL);
+    buffer_free(&user->past.statistics);
+    user->past.state = PAST_READ;
 }

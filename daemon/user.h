@@ -2,38 +2,32 @@
 #ifndef SPVCACHE_DAEMON_USER_H
 #define SPVCACHE_DAEMON_USER_H
 
+#include "daemon/buffer.h"
 #include "daemon/queue.h"
-#include "protocol/protocol.h"
+#include "protocol/counts.h"
 
-enum { USER_MAX_APPLICATIONS = 128 };
-
-typedef enum Counter {
-    COUNTER_HITS,
-    COUNTER_MISSES,
-    COUNTER_SHARED, /* misses that joined another request's job */
-    COUNTER_UNKNOWN_TICKETS,
-    COUNTER_DENIED,    /* hits and misses that the deny list left unchanged */
-    COUNTER_OPTIMIZED, /* this and the next three count jobs, by how they ended */
-    COUNTER_UNCHANGED,
-    COUNTER_INVALID,
-    COUNTER_FALLBACKS,
-    COUNTER_REUSED, /* jobs whose worker held their module already */
-    COUNTER_WORKERS_LOST,
-    COUNTER_IN_BYTES, /* this and the next are of the requests that were sent optimized code */
-    COUNTER_OUT_BYTES,
-    COUNTER_COUNT,
-} Counter;
+enum { USER_MAX_APPLICATIONS = COUNTS_MAX_APPLICATIONS };
 
 /* It lasts as long as its user. */
 typedef struct Application {
     struct Application *next;
-    uint64_t counters[COUNTER_COUNT];
     char name[PROTOCOL_MAX_TEXT + 1];
+    Counts counts;
 } Application;
+
+/* What earlier daemons counted; see totals.h. */
+typedef struct Past {
+    enum { PAST_UNREAD, PAST_READ, PAST_NEWER } state;
+    Buffer statistics;
+    bool has_file;
+    uint64_t checksum; /* of what the file holds now */
+} Past;
 
 typedef struct User {
     struct User *next;
     uint32_t uid;
+    uint64_t since; /* seconds since 1970, when these counts began */
+    Past past;
     uint64_t redone;           /* entries of another optimizer */
     Application *applications; /* the latest to ask is first */
     size_t application_count;
@@ -52,5 +46,9 @@ bool user_runs_the_daemon(const User *user);
 
 /* Never NULL. The name, of at most PROTOCOL_MAX_TEXT bytes, ends at a zero byte if it has one. */
 Application *user_application(User *user, ProtocolBytes name);
+
+bool user_has_counts(const User *user);
+/* Forgets the past too. */
+void user_zero(User *user);
 
 #endif

@@ -52,6 +52,8 @@ typedef enum ProtocolType {
     PROTOCOL_ENTRIES_LIST = 0x0a,     /* see entries.h; answered by PROTOCOL_ENTRIES */
     PROTOCOL_ENTRIES_ORIGINAL = 0x0b, /* a ticket; answered by PROTOCOL_ORIGINAL */
     PROTOCOL_ENTRIES_REMOVE = 0x0c,   /* see entries.h; answered by PROTOCOL_ENTRIES */
+    PROTOCOL_ZERO = 0x0d,   /* empty; PROTOCOL_DONE comes once the zeroed counts are on disk */
+    PROTOCOL_TOTALS = 0x0e, /* empty; answered by PROTOCOL_STATISTICS */
     PROTOCOL_RESULT = 0x81,
     PROTOCOL_STATISTICS = 0x82,
     PROTOCOL_DONE = 0x83,

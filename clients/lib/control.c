@@ -48,6 +48,12 @@ bool control_flush(SpvcacheClient *client, StatVisitor *visit, void *context, At
     return client_converse(client, talk, &control, attempt);
 }
 
+bool control_totals(SpvcacheClient *client, StatVisitor *visit, void *context, Attempt *attempt)
+{
+    Control control = {PROTOCOL_TOTALS, PROTOCOL_STATISTICS, visit, context};
+    return client_converse(client, talk, &control, attempt);
+}
+
 bool control_order(SpvcacheClient *client, ProtocolType type, Attempt *attempt)
 {
     Control control = {.request = type, .reply = PROTOCOL_DONE};

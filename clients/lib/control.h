@@ -13,6 +13,9 @@ bool control_stats(SpvcacheClient *client, StatVisitor *visit, void *context, At
 /* The same, once all that the daemon has answered is on disk. */
 bool control_flush(SpvcacheClient *client, StatVisitor *visit, void *context, Attempt *attempt);
 
+/* The counts of this daemon and of earlier ones together. */
+bool control_totals(SpvcacheClient *client, StatVisitor *visit, void *context, Attempt *attempt);
+
 /* Sends a request that has no body, and waits for PROTOCOL_DONE. */
 bool control_order(SpvcacheClient *client, ProtocolType type, Attempt *attempt);
 

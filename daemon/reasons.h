@@ -1,0 +1,10 @@
+/* Sorts the reasons why a module went unchanged, which are free text, into a few fixed kinds. */
+#ifndef SPVCACHE_DAEMON_REASONS_H
+#define SPVCACHE_DAEMON_REASONS_H
+
+#include "protocol/counts.h"
+
+/* For a result that is unchanged, invalid, pending or refused for want of room. */
+Counter reason_of(const ProtocolResult *result);
+
+#endif
