@@ -1,163 +1,106 @@
-/* spvcache stats. It shows whatever the daemon sends, so a newer daemon's counters appear too. */
+/* spvcache stats */
 #include "clients/cli/command.h"
-#include "clients/cli/common/alloc.h"
-#include "clients/cli/common/json.h"
+#include "clients/cli/common/terminal.h"
 #include "clients/cli/common/text.h"
 #include "clients/cli/daemon.h"
+#include "clients/cli/stats/views.h"
 #include "clients/lib/control.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
+#include <poll.h>
+#include <unistd.h>
 
-enum { NAME_COLUMNS = 20, NUMBER_COLUMNS = 11 };
+#define CLEAR_SCREEN "\033[H\033[J"
 
-/* What a terminal shows of each application. JSON has all. */
-static const char *const columns[] = {"hits", "misses", "optimized", "unchanged", "bytes_saved"};
+enum { WATCHED_APPLICATIONS = 5 /* so that the summary seldom scrolls */ };
 
-typedef struct Page {
-    FILE *stream;
-    char *text; /* once the stream is closed */
-    size_t size;
-} Page;
-
-/* Collected first, so that a failure prints no half of an object. */
-typedef struct Printer {
-    Page values;
-    Page applications;
-    bool has_applications;
-    JsonLine *json; /* NULL for a table */
-} Printer;
-
-static void open_page(Page *page)
+static bool shows_summary(const Options *options)
 {
-    page->stream = alloc_checked(open_memstream(&page->text, &page->size));
+    return !options->json && !options->prometheus && !options->verbose && isatty(STDOUT_FILENO);
 }
 
-static char *to_string(ProtocolBytes text)
+static ExitStatus show(const Options *options)
 {
-    return alloc_text(text.data, text.size);
+    Snapshot snapshot;
+    snapshot_take(&snapshot);
+    if (options->watch_ms && !options->json && terminal_is_live(stdout))
+        fputs(CLEAR_SCREEN, stdout);
+    if (shows_summary(options))
+        stats_print_summary(&snapshot, options->watch_ms ? WATCHED_APPLICATIONS : SIZE_MAX);
+    else if (options->json)
+        stats_print_json(&snapshot);
+    else if (options->prometheus)
+        stats_print_prometheus(&snapshot);
+    else
+        stats_print_list(&snapshot);
+    text_flush_output();
+
+    /* A daemon that has left for want of work is nothing for a monitor to raise alarm about. */
+    bool done = snapshot.answered || (options->prometheus && snapshot_found_no_daemon(&snapshot));
+    bool showed_totals = snapshot.totals.size > 0 && !options->json;
+    if (!done)
+        text_complain("%s%s", snapshot.failure.reason,
+                      showed_totals ? "; these are the totals that the last one saved" : "");
+    snapshot_release(&snapshot);
+    return done ? EXIT_DONE : EXIT_FAILED;
 }
 
-static Label number_text(const char *name, uint64_t number)
+/* Outlasts the daemon, and ends only with a signal or when nobody takes its output. */
+static ExitStatus watch(const Options *options)
 {
-    if (strstr(name, "bytes"))
-        return text_size(number);
-    Label label;
-    snprintf(label.text, sizeof label.text, "%" PRIu64, number);
-    return label;
-}
-
-/* To `json`, or if that is NULL as a line of `stream`. */
-static void print_value(FILE *stream, JsonLine *json, const ProtocolStat *stat)
-{
-    char *name = to_string(stat->name);
-    char *text = to_string(stat->text);
-    if (!json) {
-        text_write(stream, name);
-        size_t length = strlen(name);
-        fprintf(stream, "%*s", length < NAME_COLUMNS ? (int)(NAME_COLUMNS - length) : 1, "");
-        Label number = number_text(name, stat->number);
-        text_write(stream, stat->is_text ? text : number.text);
-        fputc('\n', stream);
-    } else if (stat->is_text) {
-        json_path(json, name, text);
-    } else {
-        json_count(json, name, stat->number);
+    for (;;) {
+        show(options);
+        if (!options->json && !terminal_is_live(stdout))
+            putchar('\n');
+        struct pollfd output = {.fd = STDOUT_FILENO};
+        if (text_flush_output() != 0 || poll(&output, 1, (int)options->watch_ms) > 0)
+            return EXIT_FAILED;
     }
-    free(name);
-    free(text);
 }
 
-static ProtocolStat find_in_row(ProtocolBytes row, const char *name)
+static void note_since(void *keeps_totals, const ProtocolStat *stat)
 {
-    for (ProtocolStat stat; protocol_next_stat(&row, &stat);)
-        if (protocol_is_text(stat.name, name))
-            return stat;
-    return (ProtocolStat){0};
+    *(bool *)keeps_totals |= protocol_is_text(stat->name, "since");
 }
 
-/* The name comes last, where its width cannot disturb the columns. */
-static void print_application_line(FILE *stream, ProtocolBytes row, bool first)
+static ExitStatus zero(void)
 {
-    enum { COUNT = sizeof columns / sizeof *columns };
-    if (first) {
-        fputc('\n', stream);
-        for (size_t i = 0; i < COUNT; i++)
-            fprintf(stream, "%*s ", NUMBER_COLUMNS, columns[i]);
-        fputs(" application\n", stream);
+    SpvcacheClient *client = daemon_open_client(DAEMON_PATIENT_MS);
+    Attempt attempt;
+    bool keeps_totals = false;
+    /* Only the daemon writes in the cache folder, so this needs one. */
+    bool done = daemon_ensure(client, &attempt);
+    if (done) {
+        attempt = daemon_attempt(DAEMON_PATIENT_MS);
+        done = control_stats(client, note_since, &keeps_totals, &attempt) &&
+               (keeps_totals ||
+                attempt_fail(&attempt, SPVCACHE_FAILED, 0,
+                             "the daemon is of an older release; use 'spvcache stop' first")) &&
+               control_order(client, PROTOCOL_ZERO, &attempt);
     }
-    for (size_t i = 0; i < COUNT; i++)
-        fprintf(stream, "%*s ", NUMBER_COLUMNS,
-                number_text(columns[i], find_in_row(row, columns[i]).number).text);
-    char *name = to_string(find_in_row(row, "name").text);
-    fputc(' ', stream);
-    text_write(stream, name[0] != '\0' ? name : "(others)");
-    fputc('\n', stream);
-    free(name);
-}
-
-static void print_application_object(FILE *stream, ProtocolBytes row, bool first)
-{
-    fputs(first ? "" : ", ", stream);
-    JsonLine object = json_begin(stream);
-    for (ProtocolStat stat; protocol_next_stat(&row, &stat);)
-        if (!stat.row.data)
-            print_value(stream, &object, &stat);
-    fputc('}', stream);
-}
-
-static void print_stat(void *context, const ProtocolStat *stat)
-{
-    Printer *printer = context;
-    if (!stat->row.data) {
-        print_value(printer->values.stream, printer->json, stat);
-    } else if (protocol_is_text(stat->name, "applications")) {
-        (printer->json ? print_application_object : print_application_line)(
-            printer->applications.stream, stat->row, !printer->has_applications);
-        printer->has_applications = true;
-    }
+    spvcache_close(client);
+    if (!done)
+        text_complain("cannot zero the counters: %s", attempt.reason);
+    return done ? EXIT_DONE : EXIT_FAILED;
 }
 
 static ExitStatus run(const Options *options)
 {
-    Printer printer = {0};
-    open_page(&printer.values);
-    open_page(&printer.applications);
-    JsonLine line;
-    if (options->json) {
-        line = json_begin(printer.values.stream);
-        printer.json = &line;
-    }
-    SpvcacheClient *client = daemon_open_client(DAEMON_BRIEF_MS);
-    Attempt attempt = daemon_attempt(DAEMON_BRIEF_MS);
-    bool done = control_stats(client, print_stat, &printer, &attempt);
-    spvcache_close(client);
-    fclose(printer.applications.stream);
-    if (printer.json) {
-        json_array(printer.json, "applications", printer.applications.text);
-        json_end(printer.json);
-    } else {
-        fputs(printer.applications.text, printer.values.stream);
-    }
-    fclose(printer.values.stream);
-
-    if (done)
-        fwrite(printer.values.text, 1, printer.values.size, stdout);
-    else
-        text_complain("%s", attempt.reason);
-    free(printer.values.text);
-    free(printer.applications.text);
-    return done ? EXIT_DONE : EXIT_FAILED;
+    if (options->zero)
+        return zero();
+    return options->watch_ms ? watch(options) : show(options);
 }
 
 const Command command_stats = {
     .name = "stats",
-    .summary = "show the running daemon's counters",
-    .usage = {"[--json]"},
-    .description = "Show hits, misses and bytes saved, in all and by application, and the size of\n"
-                   "the cache. Fails if no daemon is running.\n\n"
-                   "Example: spvcache stats --json\n",
-    .option_groups = OPTIONS_JSON,
+    .summary = "show the hit rate, the size of the cache and other counters",
+    .usage = {"[--verbose | --json] [--watch [TIME]]", "--prometheus | --zero"},
+    .description =
+        "Show the hit rate, the size of the cache, bytes saved, latencies, and why\n"
+        "shaders were left unchanged, in all and by application. A terminal gets a\n"
+        "summary of the totals, which outlast the daemon; a pipe gets every counter by\n"
+        "name. If no daemon is running, it shows the totals that the last one saved,\n"
+        "and the status is 1.\n\n"
+        "Example: spvcache stats --json\n",
+    .option_groups = OPTIONS_STATS | OPTIONS_JSON,
     .run = run,
 };

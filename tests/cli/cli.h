@@ -53,6 +53,7 @@ TCase *inputs_case(void);
 TCase *outputs_case(void);
 TCase *reports_case(void);
 TCase *daemon_case(void);
+TCase *stats_case(void);
 TCase *deny_case(void);
 TCase *entries_case(void);
 TCase *specialization_case(void);

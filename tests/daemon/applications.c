@@ -61,6 +61,8 @@ START_TEST(names_stay_text_in_json_and_on_a_terminal)
     const char *table = test_run_ok(TEST_ARGS("env", setting, command, "stats")).out.data;
     ck_assert_contains(table, "  a\"\\x0a\\x1b[2J\\xff\n");
     ck_assert_contains(table, "  (others)\n");
+    TestRun metrics = test_run_ok(TEST_ARGS("env", setting, command, "stats", "--prometheus"));
+    ck_assert_contains(metrics.out.data, "{application=\"a\\\"%0A%1B[2J%FF\",result=\"miss\"} 1\n");
     TestBytes json = test_run_ok(TEST_ARGS("env", setting, command, "stats", "--json")).out;
     const char *script = "import json, sys\n"
                          "for row in json.load(sys.stdin)['applications']:\n"

@@ -129,6 +129,7 @@ TCase *users_case(void);
 TCase *warm_up_case(void);
 TCase *redo_case(void);
 TCase *applications_case(void);
+TCase *counts_case(void);
 TCase *denials_case(void);
 TCase *entries_case(void);
 TCase *systemd_case(void);

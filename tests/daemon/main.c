@@ -11,6 +11,6 @@ int main(void)
                      TEST_CASES(serving_case(), variants_case(), streams_case(), load_case(),
                                 endurance_case(), workers_case(), kills_case(), damage_case(),
                                 sandbox_case(), lifecycle_case(), users_case(), warm_up_case(),
-                                redo_case(), applications_case(), denials_case(), entries_case(),
-                                systemd_case(), linger_case()));
+                                redo_case(), applications_case(), counts_case(), denials_case(),
+                                entries_case(), systemd_case(), linger_case()));
 }

@@ -176,6 +176,7 @@ START_TEST(passing_shortage_of_memory_is_not_remembered)
 
     ck_assert_int_eq(prlimit(daemon.pid, RLIMIT_DATA, &usual, NULL), 0);
     assert_fallback(client_ask(daemon.fd, greedy), MISS, "ran out of memory");
+    ck_assert_uint_eq(client_stat(daemon.fd, "unchanged_out_of_memory"), 1);
     daemon_stop(&daemon);
 }
 END_TEST

@@ -62,6 +62,9 @@ START_TEST(system_daemon_keeps_entries_apart)
     ck_assert_uint_eq(client_stat(stranger, "jobs"), UINT64_MAX);
     ask_and_assert(stranger, request_for(1), MISS);
     ask_and_assert(stranger, request_for(1), HIT);
+    ck_assert_int_eq(client_command(stranger, PROTOCOL_ZERO).header.type, PROTOCOL_DONE);
+    ck_assert_uint_eq(stat_number(client_command(stranger, PROTOCOL_TOTALS).body, "misses"), 0);
+    ck_assert_uint_eq(stat_number(client_command(daemon.fd, PROTOCOL_TOTALS).body, "misses"), 1);
 
     ck_assert_int_eq(client_command(stranger, PROTOCOL_CLEAR).header.type, PROTOCOL_DONE);
     ck_assert_int_eq(client_command(stranger, PROTOCOL_STOP).error, PROTOCOL_DENIED);

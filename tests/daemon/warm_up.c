@@ -68,6 +68,7 @@ START_TEST(at_the_cap_only_its_own_misses_are_refused)
     ck_assert_int_eq(client_ask(daemon.fd, request_of(warm_up, seed)).result.status,
                      PROTOCOL_CACHE_FULL);
     ck_assert_uint_eq(flushed(daemon.fd, "full_until"), warm_up);
+    ck_assert_uint_gt(client_stat(daemon.fd, "unchanged_cache_full"), 0);
     ck_assert_uint_eq(client_stat(daemon.fd, "evictions"), 0);
     ask_and_assert(daemon.fd, request_of(warm_up, 0), HIT);
     ask_and_assert(daemon.fd, request_of(0, seed), MISS);

@@ -129,6 +129,7 @@ START_TEST(workers_killed_from_outside_condemn_nothing)
         kill(workers[i], SIGKILL);
     }
     assert_fallback(client_receive(daemon.fd), MISS, "lost");
+    ck_assert_uint_eq(client_stat(daemon.fd, "unchanged_no_worker"), 1);
     ask_and_assert(daemon.fd, request_for(WORKERS), MISS);
     daemon_stop(&daemon);
 }
@@ -153,6 +154,7 @@ START_TEST(module_that_crashes_twice_is_remembered)
 
     daemon_launch(&daemon, NULL);
     assert_fallback(client_ask(daemon.fd, request), HIT, "crashed twice");
+    ck_assert_uint_eq(client_stat(daemon.fd, "unchanged_crash"), 1);
     daemon_stop(&daemon);
 }
 END_TEST
@@ -187,6 +189,7 @@ START_TEST(module_that_overruns_is_remembered)
     ProtocolRequest request = {.code = module_of(1, 40 << 20)};
     assert_fallback(client_ask(daemon.fd, request), MISS, "time limit");
     assert_fallback(client_ask(daemon.fd, request), HIT, "time limit");
+    ck_assert_uint_eq(client_stat(daemon.fd, "unchanged_timeout"), 2);
     daemon_stop(&daemon);
 }
 END_TEST
@@ -196,6 +199,7 @@ START_TEST(stuck_worker_is_replaced_and_the_module_not_blamed)
     Daemon daemon = daemon_start(TEST_ARGS("--job-timeout", "0.5"));
     pid_t worker = daemon_halt_new_worker(&daemon, PROTOCOL_INTERACTIVE);
     assert_fallback(client_ask(daemon.fd, request_for(1)), MISS, "deadline");
+    ck_assert_uint_eq(client_stat(daemon.fd, "unchanged_timeout"), 1);
     wait_until(!test_file_exists(test_format("/proc/%d", worker)));
     ask_and_assert(daemon.fd, request_for(1), MISS);
     daemon_stop(&daemon);

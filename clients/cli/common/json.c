@@ -31,7 +31,7 @@ static bool write_quoted(FILE *stream, const char *text)
     return exact;
 }
 
-static void write_key(JsonLine *line, const char *key)
+void json_key(JsonLine *line, const char *key)
 {
     if (line->has_members)
         fputs(", ", line->stream);
@@ -57,13 +57,13 @@ void json_end(JsonLine *line)
 
 void json_string(JsonLine *line, const char *key, const char *value)
 {
-    write_key(line, key);
+    json_key(line, key);
     write_quoted(line->stream, value);
 }
 
 void json_strings(JsonLine *line, const char *key, char *const *values, size_t count)
 {
-    write_key(line, key);
+    json_key(line, key);
     fputc('[', line->stream);
     for (size_t i = 0; i < count; i++) {
         fputs(i > 0 ? ", " : "", line->stream);
@@ -74,7 +74,7 @@ void json_strings(JsonLine *line, const char *key, char *const *values, size_t c
 
 void json_path(JsonLine *line, const char *key, const char *path)
 {
-    write_key(line, key);
+    json_key(line, key);
     if (write_quoted(line->stream, path))
         return;
     fprintf(line->stream, ", \"%s_hex\": \"", key);
@@ -85,30 +85,36 @@ void json_path(JsonLine *line, const char *key, const char *path)
 
 void json_count(JsonLine *line, const char *key, uint64_t value)
 {
-    write_key(line, key);
+    json_key(line, key);
     fprintf(line->stream, "%" PRIu64, value);
 }
 
 void json_difference(JsonLine *line, const char *key, int64_t value)
 {
-    write_key(line, key);
+    json_key(line, key);
     fprintf(line->stream, "%" PRId64, value);
 }
 
 void json_seconds(JsonLine *line, const char *key, double value)
 {
-    write_key(line, key);
+    json_key(line, key);
     fprintf(line->stream, "%.9f", value);
+}
+
+void json_fraction(JsonLine *line, const char *key, double value)
+{
+    json_key(line, key);
+    fprintf(line->stream, "%.6f", value);
 }
 
 void json_bool(JsonLine *line, const char *key, bool value)
 {
-    write_key(line, key);
+    json_key(line, key);
     fputs(value ? "true" : "false", line->stream);
 }
 
 void json_array(JsonLine *line, const char *key, const char *elements)
 {
-    write_key(line, key);
+    json_key(line, key);
     fprintf(line->stream, "[%s]", elements);
 }

@@ -1,4 +1,4 @@
-/* Writes one flat JSON object on one line. */
+/* Writes one JSON object on one line. */
 #ifndef SPVCACHE_CLI_COMMON_JSON_H
 #define SPVCACHE_CLI_COMMON_JSON_H
 
@@ -23,9 +23,13 @@ void json_path(JsonLine *line, const char *key, const char *path);
 void json_count(JsonLine *line, const char *key, uint64_t value);
 void json_difference(JsonLine *line, const char *key, int64_t value);
 void json_seconds(JsonLine *line, const char *key, double value);
+void json_fraction(JsonLine *line, const char *key, double value);
 void json_bool(JsonLine *line, const char *key, bool value);
 
 void json_strings(JsonLine *line, const char *key, char *const *values, size_t count);
+
+/* The caller then writes the value to the stream. */
+void json_key(JsonLine *line, const char *key);
 
 /* `elements` is JSON already. */
 void json_array(JsonLine *line, const char *key, const char *elements);

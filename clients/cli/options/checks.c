@@ -106,6 +106,14 @@ static bool check_transfer(const Options *options)
            text_complain("no file is given; - is the standard stream");
 }
 
+static bool check_statistics(const Options *options)
+{
+    if (options->verbose + options->json + options->prometheus + options->zero > 1)
+        return text_complain("give only one of --verbose, --json, --prometheus and --zero");
+    return !options->watch_ms || !(options->prometheus || options->zero) ||
+           text_complain("--watch goes with neither --prometheus nor --zero");
+}
+
 static bool check_hunt(const Options *options)
 {
     if (!options->runs_program)
@@ -144,6 +152,8 @@ bool option_checks_pass(const Options *options, unsigned groups)
         return check_setting_key(options);
     if (groups & OPTIONS_TRANSFER)
         return check_transfer(options);
+    if ((groups & OPTIONS_STATS) && !check_statistics(options))
+        return false;
     if (groups & OPTIONS_TEST)
         return check_test(options, groups) &&
                (!(groups & OPTIONS_REDUCE) || check_reduction(options)) && check_optimizer(options);

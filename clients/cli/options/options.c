@@ -55,6 +55,9 @@ static bool parse_option(Options *options, unsigned groups, char ***cursor)
             *(bool *)((char *)options + option->switch_offset) = true;
             return !value || text_complain("--%s takes no value: '%s'", option->name, argument);
         }
+        const char *next = (*cursor)[1];
+        if (!value && (!next || next[0] == '-'))
+            value = option->usual_value;
         if (!value)
             value = *++*cursor;
         if (!value)

@@ -14,6 +14,7 @@ typedef enum OptionGroup {
     OPTIONS_OUTPUTS = 1 << 1,   /* -o, --out-dir */
     OPTIONS_OPTIMIZER = 1 << 2, /* --passes, --spec and the like */
     OPTIONS_JSON = 1 << 3,
+    OPTIONS_STATS = 1 << 18,     /* --watch, --zero and the like */
     OPTIONS_COMPARISON = 1 << 4, /* IN [OTHER], --seed, --timeout */
     OPTIONS_PROGRAM = 1 << 5,    /* PROGRAM ARGUMENT..., --report, --app */
     OPTIONS_WARM = 1 << 6,       /* --steam, --progress-json */
@@ -63,6 +64,10 @@ typedef struct Options {
     bool steam; /* the paths are then the ids of applications */
     bool progress_json;
     bool denials;
+    unsigned watch_ms; /* 0 without --watch */
+    bool zero;
+    bool prometheus;
+    bool verbose;
     bool json;
     bool help;
     bool version;

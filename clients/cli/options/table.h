@@ -12,6 +12,7 @@ typedef struct Option {
     size_t switch_offset; /* for a switch: its bool in Options */
     unsigned group;       /* 0 for every command */
     char letter;
+    const char *usual_value; /* if the value may be left out */
 } Option;
 
 /* In the order of the help text, and ending with a NULL name. */

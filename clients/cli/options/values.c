@@ -156,6 +156,17 @@ bool option_read_exit_when_idle(Options *options, const char *value)
     return read_setting(options, SETTING_EXIT_WHEN_IDLE, value);
 }
 
+bool option_read_watch(Options *options, const char *value)
+{
+    enum { LEAST_MS = 10, MOST_MS = 24 * 60 * 60 * 1000 };
+    uint64_t milliseconds = 0;
+    if (!units_parse_time(value, UNITS_SECONDS, &milliseconds) || milliseconds < LEAST_MS ||
+        milliseconds > MOST_MS)
+        return text_complain("--watch needs a time from 10ms to 1d, not '%s'", value);
+    options->watch_ms = (unsigned)milliseconds;
+    return true;
+}
+
 bool option_read_finders(Options *options, const char *value)
 {
     if (value[strspn(value, ", ")] == '\0')

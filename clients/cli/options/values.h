@@ -19,6 +19,7 @@ OptionReader option_read_hash;
 OptionReader option_read_note;
 OptionReader option_read_jobs;
 OptionReader option_read_seed;
+OptionReader option_read_watch;
 OptionReader option_read_timeout;
 OptionReader option_read_socket;
 OptionReader option_read_cache_dir;
