@@ -36,10 +36,10 @@ static ExitStatus show(const Options *options)
 
     /* A daemon that has left for want of work is nothing for a monitor to raise alarm about. */
     bool done = snapshot.answered || (options->prometheus && snapshot_found_no_daemon(&snapshot));
-    bool showed_totals = snapshot.totals.size > 0 && !options->json;
     if (!done)
-        text_complain("%s%s", snapshot.failure.reason,
-                      showed_totals ? "; these are the totals that the last one saved" : "");
+        text_complain("%s", snapshot.failure.reason);
+    if (!done && snapshot.totals.size > 0 && !options->json)
+        text_complain("these are the totals that the last one saved");
     snapshot_release(&snapshot);
     return done ? EXIT_DONE : EXIT_FAILED;
 }
@@ -94,13 +94,12 @@ const Command command_stats = {
     .name = "stats",
     .summary = "show the hit rate, the size of the cache and other counters",
     .usage = {"[--verbose | --json] [--watch [TIME]]", "--prometheus | --zero"},
-    .description =
-        "Show the hit rate, the size of the cache, bytes saved, latencies, and why\n"
-        "shaders were left unchanged, in all and by application. A terminal gets a\n"
-        "summary of the totals, which outlast the daemon; a pipe gets every counter by\n"
-        "name. If no daemon is running, it shows the totals that the last one saved,\n"
-        "and the status is 1.\n\n"
-        "Example: spvcache stats --json\n",
+    .description = "Show the hit rate, the size of the cache, bytes saved, latencies, and why\n"
+                   "shaders were left unchanged, in all and by application. A terminal gets a\n"
+                   "summary of the totals, which outlast the daemon; a pipe gets every counter by\n"
+                   "name. If no daemon is running, it shows the totals that the last one saved,\n"
+                   "and the status is 1.\n\n"
+                   "Example: spvcache stats --json\n",
     .option_groups = OPTIONS_STATS | OPTIONS_JSON,
     .run = run,
 };
