@@ -6,7 +6,6 @@
 #define MANIFEST "$LAYERS/VkLayer_spvcache.json"
 #define MANIFEST_32 "$LAYERS/VkLayer_spvcache.i386.json"
 #define USER_LAYERS "~/.local/share/vulkan/implicit_layer.d"
-#define COMPILE "cc -shared -fPIC -xc - -o "
 
 static const Ailment ailments[] = {
     {DOCTOR, "layer", "note", "no Vulkan driver", .fix = "mesa-vulkan-drivers"},

@@ -16,6 +16,9 @@
 /* In a script: runs the rest, up to a closing quote, with an empty /run and a right to mount. */
 #define OWN_MOUNTS "unshare --map-root-user --mount bash -ec 'mount -t tmpfs none /run;"
 
+/* In a script, before a file's name: builds that library from the C on standard input. */
+#define COMPILE "cc -shared -fPIC -xc - -o "
+
 #define DOCTOR "spvcache doctor --json"
 
 /* A script that ends in DOCTOR, and a finding that must come of it. */

@@ -1,13 +1,21 @@
 /* Faults of the settings, the socket, the daemon, the cache and its disk. */
 #include "tests/doctor/patient.h"
 
+#include "protocol/location.h"
+
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/socket.h>
 
 #define CONFIG "mkdir -p ~/.config/spvcache; cat >~/.config/spvcache/config <<<"
 #define SERVED "spvcache get a.spv -o b.spv;"
 #define AWAIT "until spvcache stats >/dev/null 2>&1; do sleep 0.01; done;"
 #define DISK(size) OWN_MOUNTS "mkdir cache; mount -t tmpfs -o mode=700,size=" size " none cache;"
+
+/* Puts this C in place of a library's function, for the command that follows. */
+#define WITH(source)                                                                               \
+    COMPILE "shim.so <<<$'" source                                                                 \
+            "'; ASAN_OPTIONS=verify_asan_link_order=0 LD_PRELOAD=$PWD/shim.so "
 
 static const Ailment ailments[] = {
     {CONFIG "'workers = 2';" DOCTOR, "config", "ok", .message = "spvcache/config is understood"},
@@ -62,7 +70,13 @@ static const Ailment ailments[] = {
      .fix = "SPVCACHE_SOCKET"},
     {SERVED "rm -r cache;" DOCTOR, "cache", "problem", "deleted while in use",
      .fix = "spvcache stop"},
+    {WITH("int seccomp_load(void *filter) { return -22; }") SERVED DOCTOR, "cache", "note",
+     "without their seccomp filter", .fix = "kernel"},
 
+    {"SPVCACHE_DIR=cache " SERVED "cd run;" DOCTOR, "space", "ok", .message = "KiB of its 16"},
+    {WITH("#include <sys/vfs.h>\\nint statfs(const char *path, struct statfs *disk) { disk->f_type "
+          "= 0x6969; return 0; }") DOCTOR,
+     "space", "problem", "network", .fix = "local"},
     {DISK("12M") DOCTOR "'", "space", "note", "may grow by 16", .fix = "SPVCACHE_MAX_SIZE to 6M"},
     {DISK("1M") "head -c 1M /dev/zero >cache/filler;" DOCTOR "'", "space", "problem", "is full",
      .fix = "free"},
@@ -88,10 +102,22 @@ START_TEST(a_frozen_daemon_is_found_and_a_dead_one_is_no_fault)
 }
 END_TEST
 
+START_TEST(another_program_on_the_socket_is_not_to_be_killed)
+{
+    const char *path = test_temp_path("socket");
+    int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    ck_assert(protocol_bind(listener, path) == 0 && listen(listener, 8) == 0);
+    assert_diagnosis(
+        &(Ailment){test_format("SPVCACHE_SOCKET=%s SPVCACHE_TIMEOUT_MS=50 " DOCTOR, path), "socket",
+                   "problem", "is of no use", .fix = "end the program that listens"});
+}
+END_TEST
+
 TCase *service_case(void)
 {
     TCase *tests = patient_case("service");
     tcase_add_loop_test(tests, each_fault_is_found, 0, TEST_COUNT(ailments));
     tcase_add_test(tests, a_frozen_daemon_is_found_and_a_dead_one_is_no_fault);
+    tcase_add_test(tests, another_program_on_the_socket_is_not_to_be_killed);
     return tests;
 }

@@ -182,11 +182,25 @@ static void check_leftover(Checkup *checkup, const char *folder)
     }
 }
 
+static const char *folder_of(Checkup *checkup, const DaemonFacts *daemon)
+{
+    const char *folder = daemon->cache_dir;
+    if (folder && *folder != '/')
+        return checkup_keep(checkup,
+                            path_canonical(checkup_format(checkup, "/proc/%" PRIu64 "/cwd/%s",
+                                                          daemon->pid, folder)));
+    if (!folder && daemon->answered) {
+        checkup_add(checkup, FINDING_NOTE,
+                    "the daemon shows its folder and its damage only to root");
+        checkup_fix(checkup, "to check those and the disk, run this command as root");
+    }
+    return folder;
+}
+
 static const char *find_folder(Checkup *checkup, const DaemonFacts *daemon, const char *chosen)
 {
-    /* A relative one starts from the daemon's working folder, which we do not know. */
     if (daemon->answered || daemon->is_system)
-        return daemon->cache_dir && *daemon->cache_dir == '/' ? daemon->cache_dir : NULL;
+        return folder_of(checkup, daemon);
     if (*chosen != '\0')
         return checkup_keep(checkup, path_canonical(chosen));
     checkup_add(checkup, FINDING_PROBLEM, "the cache has no place");

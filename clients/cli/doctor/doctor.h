@@ -15,6 +15,7 @@ typedef struct DaemonFacts {
     const char *optimizer_version;
     const char *problem;
     const char *cache_dir;
+    uint64_t pid;
     uint64_t entries;
     uint64_t max_bytes;
     uint64_t damaged;

@@ -37,6 +37,7 @@ static void read_stat(void *context, const ProtocolStat *stat)
         {"optimizer_version", .text = &facts->optimizer_version},
         {"problem", .text = &facts->problem},
         {"cache_dir", .text = &facts->cache_dir},
+        {"pid", .number = &facts->pid},
         {"entries", .number = &facts->entries},
         {"max_bytes", .number = &facts->max_bytes},
         {"damaged", .number = &facts->damaged},
