@@ -1,7 +1,6 @@
 /* JSON lines, messages and the progress bar. */
 #include "tests/cli/cli.h"
 
-#include <pty.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -61,15 +60,7 @@ START_TEST(the_progress_bar_shows_on_a_terminal_only)
     setenv("TERM", "xterm", 1);
     ck_assert_str_eq(shell(0, "spvcache opt in --out-dir out").err.data, "");
 
-    int screen = -1;
-    int terminal = -1;
-    ck_assert_int_eq(openpty(&screen, &terminal, NULL, NULL, NULL), 0);
-    shell(0, test_format("spvcache opt in --out-dir out >&%d 2>&1", terminal));
-    close(terminal);
-    char shown[4096] = "";
-    for (ssize_t size = 0, count = 0;
-         (count = read(screen, shown + size, sizeof shown - 1 - size)) > 0;)
-        size += count;
+    const char *shown = on_terminal(0, "spvcache opt in --out-dir out");
     ck_assert_contains(shown, "] 0/3");
     ck_assert_contains(shown, "\r\033[K3 modules in ");
 }

@@ -2,7 +2,6 @@
 #include "protocol/protocol.h"
 #include "tests/cli/cli.h"
 
-#include <pty.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -13,22 +12,6 @@
 static void use_two_daemons(void)
 {
     shell(0, "get() { spvcache get a.spv -o b.spv; }; get; get; get; spvcache stop; get");
-}
-
-static const char *on_terminal(int status, const char *command)
-{
-    enum { MOST = 4096 };
-    int screen = -1;
-    int terminal = -1;
-    setenv("TERM", "xterm", 1);
-    ck_assert_int_eq(openpty(&screen, &terminal, NULL, NULL, NULL), 0);
-    shell(status, test_format("%s >&%d 2>&1", command, terminal));
-    close(terminal);
-    char *shown = test_alloc(MOST + 1);
-    for (ssize_t size = 0, count = 0; (count = read(screen, shown + size, MOST - size)) > 0;)
-        size += count;
-    close(screen);
-    return shown;
 }
 
 /* Debian's own Python is the one that sees Debian's modules. */
