@@ -60,3 +60,12 @@ layer=$(sed -n 's/.*Loading layer library \(.*spvcache.so\)$/\1/p' first | sort 
 grep -q '"hits": 0, "optimized": 2, "unchanged": 0, "unanswered": 0, "fallbacks": 0' first
 spvcache run --json -- vkcube --c 2 >second 2>&1
 grep -q '"hits": 2, "optimized": 2,' second
+
+# Whether 32-bit games can be served depends on the machine too, so doctor's status is not enough.
+spvcache doctor --json >findings || true
+for check in version layer; do
+    grep -q "\"check\": \"$check\", \"status\": \"ok\"" findings
+done
+if [[ -e $prefix/lib32/spvcache ]]; then
+    grep -q '"check": "layer32", "status": "ok"' findings
+fi
