@@ -57,6 +57,13 @@ START_TEST(the_layer_is_found_from_the_real_executable)
         "/s/socket\n/new/dump\n");
 }
 
+START_TEST(a_log_that_is_no_file_is_not_made_a_path)
+{
+    assert_prints("for log in 0 1 stderr; do SPVCACHE_LOG=$log spvcache run printenv SPVCACHE_LOG; "
+                  "done",
+                  "0\n1\nstderr\n");
+}
+
 START_TEST(a_missing_layer_is_named)
 {
     shell(0, "mkdir bin; cp $SPVCACHE_BUILD/spvcache bin");
@@ -123,6 +130,7 @@ TCase *run_case(void)
     tcase_add_loop_test(tests, arguments_and_streams_are_the_programs, 0, RUN_MODES);
     tcase_add_loop_test(tests, the_exit_status_is_the_programs_or_a_shells, 0, RUN_MODES);
     tcase_add_loop_test(tests, the_layer_is_found_from_the_real_executable, 0, 2);
+    tcase_add_test(tests, a_log_that_is_no_file_is_not_made_a_path);
     tcase_add_test(tests, a_missing_layer_is_named);
     tcase_add_test(tests, when_disabled_nothing_is_touched);
     tcase_add_test(tests, the_report_adds_up_the_tally);

@@ -75,7 +75,7 @@ static void share_diagnostics(void)
     if (only)
         container_share_parent(only);
     const char *log = variables_get("SPVCACHE_LOG", "stderr");
-    if (strcmp(log, "stderr") != 0 && strcmp(log, "1") != 0)
+    if (strcmp(log, "stderr") != 0 && strcmp(log, "1") != 0 && strcmp(log, "0") != 0)
         container_share_parent(variables_anchor("SPVCACHE_LOG"));
 }
 
