@@ -82,7 +82,7 @@ static void report(void *context, size_t index)
 static void print_summary(const Session *session)
 {
     size_t count = session->list.count;
-    printf("%zu module%s in %s", count, count == 1 ? "" : "s",
+    printf("%zu module%s in %s", count, text_plural(count),
            text_duration(progress_clock() - session->progress.started).text);
     for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
         printf("%s %zu %s", verdict == 0 ? ":" : ",", session->by_verdict[verdict],

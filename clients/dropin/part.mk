@@ -13,5 +13,5 @@ $(BUILD)/spvcache-opt: $(call objects,clients/dropin/opt) $(DROPIN_OBJECTS) \
 
 $(BUILD)/spvcache-reduce: $(call objects,clients/dropin/reduce) $(DROPIN_OBJECTS) \
 		$(call objects,clients/cli/reduce clients/cli/testing) $(REDUCE_OBJECTS) \
-		$(call cli_objects,cmd_reduce $(addprefix common/,executable json progress terminal))
+		$(call cli_objects,$(addprefix common/,executable json progress terminal))
 	$(LINK) -pthread

@@ -40,7 +40,7 @@ static char *read_input(const Job *job, Input *input)
     const Input *kept = &job->kept;
     if (!kept->bytes)
         return input_read(job->input, input);
-    *input = (Input){memcpy(alloc_array(kept->size, 1), kept->bytes, kept->size), kept->size};
+    *input = input_copy(kept->bytes, kept->size);
     return NULL;
 }
 

@@ -21,7 +21,7 @@ typedef struct Remote {
     Attempt failure; /* why it was abandoned */
 } Remote;
 
-/* `flags` are SpvcacheRequestFlag bits. $SPVCACHE_TIMEOUT_MS overrides the time for an answer. */
+/* `flags` are SpvcacheRequestFlag bits. The user's `timeout` setting overrides `timeout_ms`. */
 Remote remote_open(uint64_t flags, uint32_t timeout_ms, DaemonFinder *find);
 
 /* Finds the daemon ahead of the first request. False if there is none to be had. */

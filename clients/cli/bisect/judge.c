@@ -59,9 +59,8 @@ Ruling judge_probe(Judge *judge, Probe *probe)
 
 Ruling judge_confirm(Judge *judge, const char *name, const Input *module)
 {
-    Input copy = {memcpy(alloc_array(module->size, 1), module->bytes, module->size), module->size};
-    return record(judge, copy,
-                  ruling_of(fault_test_confirm(judge->test, name, module->bytes, module->size)));
+    FaultAnswer answer = fault_test_confirm(judge->test, name, module->bytes, module->size);
+    return record(judge, input_copy(module->bytes, module->size), ruling_of(answer));
 }
 
 bool judge_upholds(Judge *judge, const char *name, const Input *module, Ruling ruling)

@@ -36,7 +36,7 @@ static uint32_t lowest(uint32_t passes)
     return passes & -passes;
 }
 
-/* This and the next few give true if the scan ends there. */
+/* Each try_ function of a Scan gives true if the scan ends there. */
 static bool try_cut(Scan *scan, const OptimizeOptions *options, uint32_t steps, uint32_t held_back)
 {
     Culprit *culprit = scan->culprit;

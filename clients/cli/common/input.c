@@ -86,3 +86,8 @@ char *input_read(const char *path, Input *input)
         return alloc_format(REQUEST_TOO_LARGE);
     return error ? alloc_format("cannot read: %s", strerror(error)) : NULL;
 }
+
+Input input_copy(const void *bytes, size_t size)
+{
+    return (Input){memcpy(alloc_checked(malloc(size + 1)), bytes, size), size};
+}

@@ -22,4 +22,6 @@ bool input_is_module(const Input *input);
 /* Reads a file, a pipe or "-". Returns NULL, or a message for the caller to free. */
 char *input_read(const char *path, Input *input);
 
+Input input_copy(const void *bytes, size_t size);
+
 #endif

@@ -4,6 +4,7 @@
 #include "clients/cli/common/alloc.h"
 #include "clients/cli/common/interrupts.h"
 #include "clients/cli/common/path.h"
+#include "clients/cli/common/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -188,6 +189,17 @@ int output_write_parts(const char *path, const struct iovec *parts, size_t count
     return error != 0 ? error : close_output(&output, write_parts(output.fd, parts, count));
 }
 
+int output_write(const char *path, const void *bytes, size_t size)
+{
+    return output_write_parts(path, &(struct iovec){(void *)bytes, size}, 1);
+}
+
+bool output_save(const char *path, const void *bytes, size_t size)
+{
+    int error = output_write(path, bytes, size);
+    return error == 0 || text_complain("cannot write %s: %s", path, strerror(error));
+}
+
 /* The temporary file between output_begin and output_end, or NULL. */
 static const char *volatile unfinished;
 
@@ -225,11 +237,6 @@ int output_end(Output *output, bool keep)
     }
     error = close_output(output, error);
     return keep ? error : 0;
-}
-
-int output_write(const char *path, const void *bytes, size_t size)
-{
-    return output_write_parts(path, &(struct iovec){(void *)bytes, size}, 1);
 }
 
 int output_probe(const char *path)

@@ -1,3 +1,4 @@
+/* Keeps results off the numbers of closed streams, and notices output that was lost. */
 #include "clients/cli/common/streams.h"
 
 #include "clients/cli/common/text.h"

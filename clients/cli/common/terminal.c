@@ -1,3 +1,4 @@
+/* Asks the stream and the environment afresh each time. */
 #include "clients/cli/common/terminal.h"
 
 #include <stdlib.h>

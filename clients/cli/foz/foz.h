@@ -139,6 +139,6 @@ typedef enum FozAdded {
 /* `place` is anything but UINT64_MAX. */
 FozAdded foz_index_add(FozIndex *index, uint64_t hash, uint64_t place);
 bool foz_index_find(const FozIndex *index, uint64_t hash, uint64_t *place);
-void foz_index_free(FozIndex *index);
+void foz_index_free(FozIndex *index); /* leaves it empty, and fit for use */
 
 #endif

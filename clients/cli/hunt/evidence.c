@@ -9,12 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool write_file(const char *path, const void *bytes, size_t size)
-{
-    int error = output_write(path, bytes, size);
-    return error == 0 || text_complain("cannot write %s: %s", path, strerror(error));
-}
-
 /* The file has the same name in the dump. */
 static bool copy_out(const Rounds *rounds, const char *path)
 {
@@ -22,7 +16,7 @@ static bool copy_out(const Rounds *rounds, const char *path)
     Input input = {0};
     char *error = input_read(source, &input);
     bool copied = error ? text_complain("the layer did not record %s: %s", path_name(path), error)
-                        : write_file(path, input.bytes, input.size);
+                        : output_save(path, input.bytes, input.size);
     free(error);
     free(input.bytes);
     free(source);
@@ -75,7 +69,7 @@ static bool save_options(const char *stem, const char *options)
 {
     char *path = alloc_format("%s.options", stem);
     char *text = alloc_format("%s\n", options);
-    bool saved = write_file(path, text, strlen(text));
+    bool saved = output_save(path, text, strlen(text));
     free(text);
     free(path);
     return saved;
@@ -109,7 +103,7 @@ bool evidence_save(Evidence *evidence, const Rounds *rounds, const Shader *shade
         char name[64];
         int end = 0;
         if (sscanf(line, "%*s %*s %63[0-9a-f.]: optimized%n", name, &end) != 1 || end == 0 ||
-            strncmp(name, shader->hash, SHADER_DIGITS) != 0)
+            strncmp(name, shader->hash, PROTOCOL_HASH_DIGITS) != 0)
             continue;
         line[strcspn(line, "\n")] = '\0';
         stem = path_join(folder, name);

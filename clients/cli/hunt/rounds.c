@@ -10,7 +10,6 @@
 
 #include <dirent.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 enum {
@@ -64,10 +63,10 @@ static bool choose(const Rounds *rounds, const Shaders *chosen)
     char *end = text;
     for (size_t i = 0; i < chosen->count; i++)
         end += sprintf(end, "%s\n", chosen->items[i].hash);
-    int error = output_write(rounds->list, text, (size_t)(end - text));
+    bool saved = output_save(rounds->list, text, (size_t)(end - text));
     free(text);
     setenv("SPVCACHE_ONLY", rounds->list, 1);
-    return error == 0 || text_complain("cannot write %s: %s", rounds->list, strerror(error));
+    return saved;
 }
 
 /* A round without the fault says nothing about a shader that the program never got from us. */

@@ -3,13 +3,12 @@
 
 #include "clients/cli/common/alloc.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 static int compare(const void *first, const void *second)
 {
-    return memcmp(first, second, SHADER_DIGITS);
+    return memcmp(first, second, PROTOCOL_HASH_DIGITS);
 }
 
 void shaders_append(Shaders *list, const Shader *items, size_t count)
@@ -28,8 +27,7 @@ Shaders shaders_in_tally(const Tally *tally, unsigned statuses)
         if (record->status >= 32 || !(statuses >> record->status & 1))
             continue;
         Shader shader;
-        for (size_t b = 0; b < sizeof record->hash; b++)
-            sprintf(shader.hash + 2 * b, "%02x", record->hash[b]);
+        memcpy(shader.hash, protocol_hash_text(record->hash).text, sizeof shader.hash);
         if (list.count == 0 || compare(&shader, &list.items[list.count - 1]) != 0)
             shaders_append(&list, &shader, 1);
     }

@@ -3,11 +3,10 @@
 #define SPVCACHE_CLI_HUNT_SHADERS_H
 
 #include "clients/cli/run/tally_file.h"
-
-enum { SHADER_DIGITS = 32 };
+#include "protocol/deny.h"
 
 typedef struct Shader {
-    char hash[SHADER_DIGITS + 1];
+    char hash[PROTOCOL_HASH_DIGITS + 1];
 } Shader;
 
 typedef struct Shaders {

@@ -38,22 +38,26 @@ static void show_progress(Reduction *reduction)
     progress_say(&reduction->progress, line);
 }
 
-static bool write_best(Reduction *reduction)
+/* As output_save, with the progress line out of the way of a complaint. */
+static bool save(Reduction *reduction, const char *path, const void *code, size_t size)
 {
-    const char *path = reduction->options->output;
-    int error = output_write(path, reduction->best.bytes, reduction->best.size);
+    int error = output_write(path, code, size);
     if (error == 0)
         return true;
     progress_hide(&reduction->progress);
     return text_complain("cannot write %s: %s", path, strerror(error));
 }
 
+static bool write_best(Reduction *reduction)
+{
+    return save(reduction, reduction->options->output, reduction->best.bytes, reduction->best.size);
+}
+
 static bool keep(void *context, const ReduceCandidate *best)
 {
     Reduction *reduction = context;
     free(reduction->best.bytes);
-    reduction->best =
-        (Input){memcpy(alloc_array(best->size, 1), best->code, best->size), best->size};
+    reduction->best = input_copy(best->code, best->size);
     if (!reduction->output_is_stream && !write_best(reduction))
         return false;
     output_holds_best = !reduction->output_is_stream;
@@ -67,13 +71,9 @@ static bool keep_copy(Reduction *reduction, const void *code, size_t size)
     if (!prefix)
         return true;
     char *path = alloc_format("%s%04" PRIu64 ".spv", prefix, reduction->copies++);
-    int error = output_write(path, code, size);
-    if (error != 0) {
-        progress_hide(&reduction->progress);
-        text_complain("cannot write %s: %s", path, strerror(error));
-    }
+    bool saved = save(reduction, path, code, size);
     free(path);
-    return error == 0;
+    return saved;
 }
 
 static bool stop_at_invalid(Reduction *reduction, const ReduceCandidate *candidate)

@@ -31,9 +31,6 @@ typedef struct Reduction {
     Progress progress;
 } Reduction;
 
-/* The whole command, from reading the input to the summary. In cmd_reduce.c. */
-bool reduction_command(const Options *options, ReductionExtras extras);
-
 ReduceOptions reduction_options(const Options *options);
 
 /* For an input that shows the fault. Complains and returns false if it could not go to the end. */

@@ -11,8 +11,7 @@ enum { MOST_THREADS = 16 };
 static void release_tools(void *memory)
 {
     Tools *tools = memory;
-    if (tools->decoder)
-        foz_decoder_destroy(tools->decoder);
+    foz_decoder_destroy(tools->decoder);
     for (size_t i = 0; i < WARM_BATCH; i++)
         optimizer_destroy(tools->tasks[i].optimizer);
 }

@@ -129,11 +129,9 @@ static void run_round(Round *round)
     size_t pieces = (round->count + PIECE_PIPELINES - 1) / PIECE_PIPELINES;
     crew_run(warm, pieces, round, read_piece, gather_piece);
     bool settled = variants_ask(warm, round->variants, round->variant_count, round->count);
-    if (!settled) {
-        /* Later pipelines must not rely on these variants. */
+    /* Later pipelines must not rely on variants that may be missing. */
+    if (!settled)
         foz_index_free(&round->seen);
-        round->seen = (FozIndex){0};
-    }
     for (size_t i = 0; i < round->count; i++) {
         if (settled)
             write_down(warm, &round->readings[i]);

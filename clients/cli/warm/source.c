@@ -60,9 +60,7 @@ bool source_read_module(FozDecoder *decoder, int fd, uint64_t offset, Input *mod
     FozModule decoded;
     if (!foz_decode_module(decoder, fd, offset, &decoded, problem))
         return false;
-    *module = (Input){alloc_checked(malloc(decoded.size + 1)), decoded.size};
-    if (decoded.size > 0)
-        memcpy(module->bytes, decoded.code, decoded.size);
+    *module = input_copy(decoded.code, decoded.size);
     return true;
 }
 

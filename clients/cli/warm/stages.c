@@ -10,11 +10,9 @@
 void stages_index_modules(Warm *warm)
 {
     foz_index_free(&warm->source_of);
-    warm->source_of = (FozIndex){0};
     for (size_t number = 1; number < warm->sources.count; number++) {
         Source *source = &warm->sources.items[number];
         foz_index_free(&source->by_hash);
-        source->by_hash = (FozIndex){0};
         for (size_t place = 0; place < source->contents.module_count; place++) {
             const Module *module = &source->contents.modules[place];
             if (module->state == ENTRY_DAMAGED)

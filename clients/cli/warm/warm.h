@@ -45,6 +45,11 @@ typedef struct Warm {
     atomic_bool unserved; /* a daemon that does not answer has ended the work on archives */
 } Warm;
 
+/* fill.c */
+
+/* All of the run between collecting its sources and its summary. */
+void warm_fill_cache(Warm *warm);
+
 /* scan.c */
 
 /* Lists the entries of every source, with what its mark says of them. */

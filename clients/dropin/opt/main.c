@@ -7,7 +7,6 @@
 
 #include <malloc.h>
 #include <stdlib.h>
-#include <string.h>
 
 static const char help[] =
     "Usage: spvcache-opt [OPTION]... [IN] -o OUT\n\n"
@@ -58,9 +57,7 @@ static bool optimize_as_told(const CommandLine *line)
     Input module;
     char *problem = input_read(path, &module);
     bool good = problem ? text_complain("%s: %s", name, problem) : steps_run(line, &module, name);
-    int error = good ? output_write(line->output, module.bytes, module.size) : 0;
-    if (error != 0)
-        good = text_complain("cannot write %s: %s", line->output, strerror(error));
+    good = good && output_save(line->output, module.bytes, module.size);
     free(problem);
     free(module.bytes);
     return good;

@@ -3,7 +3,7 @@
 #include "clients/cli/common/executable.h"
 #include "clients/cli/common/streams.h"
 #include "clients/cli/common/text.h"
-#include "clients/cli/reduce/reduction.h"
+#include "clients/cli/reduce/session.h"
 #include "clients/dropin/flags.h"
 
 #include <limits.h>
