@@ -3,7 +3,6 @@
 #include "bench/daemon/peers.h"
 #include "bench/support/bench.h"
 
-#include <signal.h>
 #include <unistd.h>
 
 enum { SMALL, MEDIUM, LARGE, SIZE_COUNT };
@@ -13,7 +12,7 @@ START_TEST(measure_daemon)
 {
     const char *memcached = memcached_start();
     const char *daemon = test_temp_path("socket");
-    pid_t pid = wire_start_daemon(daemon);
+    pid_t pid = test_start_daemon(daemon, NULL);
 
     int fd = wire_connect(daemon);
     const Workload *workloads[SIZE_COUNT];
@@ -36,8 +35,7 @@ START_TEST(measure_daemon)
     measure_hits_during_warm_up(daemon, workloads[SMALL], workloads[MEDIUM]);
     measure_idle_memory(pid);
 
-    kill(pid, SIGTERM);
-    ck_assert_int_eq(test_wait(pid), 0);
+    test_stop(pid);
 }
 END_TEST
 

@@ -11,14 +11,6 @@
 
 static char inbox[4 << 20];
 
-pid_t wire_start_daemon(const char *path)
-{
-    pid_t pid = test_spawn(
-        TEST_ARGS(test_built("spvcached"), "--socket", path, "--cache-dir", test_temp_dir()), NULL);
-    test_await_socket(path);
-    return pid;
-}
-
 void wire_widen(int fd)
 {
     int size = 1 << 20;

@@ -11,8 +11,7 @@ typedef struct Exchange {
     TestBytes reply;
 } Exchange;
 
-pid_t wire_start_daemon(const char *path); /* one with an empty cache, listening there */
-int wire_try_connect(const char *path);    /* -1 with errno on failure */
+int wire_try_connect(const char *path); /* -1 with errno on failure */
 int wire_connect(const char *path);
 void wire_widen(int fd); /* gives a socket the send buffer that the daemon gives its own */
 void wire_send(int fd, TestBytes bytes);

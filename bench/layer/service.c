@@ -1,12 +1,8 @@
 /* Starts and stops daemons, and reads their statistics and the layer's tally. */
-#include "bench/daemon/wire.h"
 #include "bench/layer/measures.h"
 #include "bench/support/bench.h"
 #include "clients/lib/control.h"
 #include "clients/lib/tally.h"
-
-#include <signal.h>
-#include <string.h>
 
 enum { TIMEOUT_MS = 60000 };
 
@@ -17,13 +13,12 @@ typedef struct Totals {
 Service service_start(void)
 {
     Setting setting = {.socket = test_temp_path("socket"), .tally = test_temp_path("tally")};
-    return (Service){wire_start_daemon(setting.socket), setting};
+    return (Service){test_start_daemon(setting.socket, NULL), setting};
 }
 
 void service_stop(Service service)
 {
-    kill(service.daemon, SIGTERM);
-    ck_assert_int_eq(test_wait(service.daemon), 0);
+    test_stop(service.daemon);
 }
 
 SpvcacheClient *service_connect(const char *socket)
@@ -32,20 +27,15 @@ SpvcacheClient *service_connect(const char *socket)
         &(SpvcacheConfig){.struct_size = sizeof(SpvcacheConfig), .socket_path = socket});
 }
 
-static bool is_named(const ProtocolStat *stat, const char *name)
-{
-    return stat->name.size == strlen(name) && memcmp(stat->name.data, name, stat->name.size) == 0;
-}
-
 static void add_stat(void *context, const ProtocolStat *stat)
 {
     Totals *totals = context;
-    if (is_named(stat, "hits"))
+    if (protocol_is_text(stat->name, "hits"))
         totals->hits += stat->number;
-    else if (is_named(stat, "misses"))
+    else if (protocol_is_text(stat->name, "misses"))
         totals->misses += stat->number;
-    else if (is_named(stat, "unchanged") || is_named(stat, "invalid") ||
-             is_named(stat, "fallbacks"))
+    else if (protocol_is_text(stat->name, "unchanged") || protocol_is_text(stat->name, "invalid") ||
+             protocol_is_text(stat->name, "fallbacks"))
         totals->not_optimized += stat->number;
 }
 

@@ -5,7 +5,6 @@
 #include "store/shared.h"
 
 #include <sched.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -166,8 +165,7 @@ static double time_start(Cache *cache)
 static void stop(const Cache *cache)
 {
     close(cache->fd);
-    kill(cache->pid, SIGTERM);
-    ck_assert_int_eq(test_wait(cache->pid), 0);
+    test_stop(cache->pid);
 }
 
 /* One daemon at a time, and each goes first as often as the other. */

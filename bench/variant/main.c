@@ -3,7 +3,6 @@
 #include "bench/daemon/wire.h"
 #include "bench/support/bench.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -119,7 +118,7 @@ START_TEST(measure_variants)
     measure_in_process();
 
     const char *socket = test_temp_path("socket");
-    pid_t daemon = wire_start_daemon(socket);
+    pid_t daemon = test_start_daemon(socket, NULL);
     int fd = wire_connect(socket);
     ProtocolResult first;
     wire_send(fd, wire_request((ProtocolRequest){.code = {shader.code.data, shader.code.size},
@@ -129,8 +128,7 @@ START_TEST(measure_variants)
                                ask_by_ticket(fd, first.ticket, false), 0, BENCH_UNDER_ABSOLUTE, 1});
     bench_print_row((BenchRow){"round trip by ticket, a stored variant", "ms",
                                ask_by_ticket(fd, first.ticket, true), 0, BENCH_UNDER_ABSOLUTE, 1});
-    kill(daemon, SIGTERM);
-    ck_assert_int_eq(test_wait(daemon), 0);
+    test_stop(daemon);
 }
 END_TEST
 

@@ -8,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #ifdef SPVCACHE_CHECKED
@@ -133,8 +132,7 @@ START_TEST(a_frozen_daemon_is_given_up_on)
     setenv("SPVCACHE_TIMEOUT_MS", "100", 1);
     pid_t pid = test_spawn(TEST_ARGS("spvcached"), test_temp_path("log"));
     test_await_socket(socket_path);
-    kill(pid, SIGSTOP);
-    waitpid(pid, NULL, WUNTRACED);
+    test_halt(pid);
     ck_assert_contains(shell(0, "spvcache get a.spv -o b.spv").err.data, "within 100 ms");
     assert_holds("b.spv", sample);
     static const char *const others[] = {"warm a.spv", "stats", "stop", "clear"};

@@ -4,7 +4,6 @@
 #include "passes/optimize.h"
 
 #include <regex.h>
-#include <signal.h>
 #include <stdlib.h>
 
 static const char *staged_path(const char *folder, size_t index)
@@ -69,8 +68,7 @@ static void stop_daemon(pid_t daemon)
     ck_assert_msg(count_members(stats.out.data, "fallbacks", "0") > 0 &&
                       count_members(stats.out.data, "fallbacks", "[1-9][0-9]*") == 0,
                   "%s", stats.out.data);
-    ck_assert_int_eq(kill(daemon, SIGTERM), 0);
-    ck_assert_int_eq(test_wait(daemon), 0);
+    test_stop(daemon);
 }
 
 static pid_t start_daemon(void)

@@ -5,7 +5,6 @@
 #include <signal.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 
 enum { MIB = 1 << 20, MAX_BUFFERED = 256 * MIB };
 
@@ -182,12 +181,6 @@ START_TEST(one_result_is_not_copied_for_any_number_who_never_read)
 }
 END_TEST
 
-static void halt(const Daemon *daemon)
-{
-    kill(daemon->pid, SIGSTOP);
-    waitpid(daemon->pid, NULL, WUNTRACED);
-}
-
 START_TEST(deep_pipeline_of_hits_takes_turns_with_others)
 {
     enum { DEPTH = 2000 };
@@ -197,7 +190,7 @@ START_TEST(deep_pipeline_of_hits_takes_turns_with_others)
     int polite = client_connect(daemon.socket);
     client_stat(polite, "hits");
     client_stat(daemon.fd, "hits"); /* so that the poll reports this one first */
-    halt(&daemon);
+    test_halt(daemon.pid);
     client_send_copies(daemon.fd, client_frame(1, hit), DEPTH);
     client_send_command(polite, 1, PROTOCOL_STATS);
     kill(daemon.pid, SIGCONT);
@@ -215,7 +208,7 @@ START_TEST(pipeline_of_statistics_takes_turns_with_others)
     int polite = client_connect(daemon.socket);
     ask_and_assert(polite, request_for(1), MISS);
     client_stat(daemon.fd, "hits"); /* so that the poll reports this one first */
-    halt(&daemon);
+    test_halt(daemon.pid);
     for (uint32_t id = 1; id <= DEPTH; id++) {
         client_send_command(daemon.fd, id, PROTOCOL_STATS);
     }

@@ -3,7 +3,6 @@
 
 #include <signal.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
 
 START_TEST(many_requests_in_flight_each_get_their_own_reply)
 {
@@ -102,8 +101,7 @@ START_TEST(all_that_a_client_sent_before_it_left_is_stored)
         client_send_command(leaver, 1, PROTOCOL_STATS);
         ck_assert_int_eq(recv(leaver, &byte, 1, 0), 1);
     }
-    kill(daemon.pid, SIGSTOP);
-    waitpid(daemon.pid, NULL, WUNTRACED);
+    test_halt(daemon.pid);
     for (uint32_t seed = 0; seed < COUNT; seed++) {
         client_send(leaver, seed + 1, request_for(seed));
     }

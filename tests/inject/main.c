@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <malloc.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -96,7 +95,6 @@ static void strike_out(char *list, const char *word)
 void sweep(const Scenario *scenario)
 {
     char *unseen = test_format(" %s ", scenario->calls);
-    const char *seed = getenv("SEED");
     long stride = test_is_torture() ? 1 : scenario->quick_stride * QUICK_FACTOR;
     long fired = 0;
     current.scenario = scenario;
@@ -106,7 +104,7 @@ void sweep(const Scenario *scenario)
         if (!(faults[i].trait & calls_traits_met()))
             continue;
         current.fault = &faults[i];
-        current.spared = (long)(((seed ? strtoul(seed, NULL, 10) : 0) + 3 * i) % stride);
+        current.spared = (test_seed(0) + 3L * i) % stride;
         for (run_once(); fault_fired(); run_once()) {
             strike_out(unseen, calls_first_failed());
             fired++;
@@ -124,13 +122,9 @@ void sweep(const Scenario *scenario)
 void with_daemon(void (*use)(const char *socket_path))
 {
     const char *path = test_temp_path("socket");
-    pid_t daemon = test_spawn(
-        TEST_ARGS(test_built("spvcached"), "--socket", path, "--cache-dir", test_temp_dir()),
-        test_temp_path("log"));
-    test_await_socket(path);
+    pid_t daemon = test_start_daemon(path, test_temp_path("log"));
     use(path);
-    kill(daemon, SIGTERM);
-    ck_assert_int_eq(test_wait(daemon), 0);
+    test_stop(daemon);
 }
 
 int main(void)

@@ -85,6 +85,18 @@ int test_wait(pid_t pid)
     return WIFEXITED(status) ? WEXITSTATUS(status) : STATUS_SIGNALLED + WTERMSIG(status);
 }
 
+void test_stop(pid_t pid)
+{
+    ck_assert_int_eq(kill(pid, SIGTERM), 0);
+    ck_assert_int_eq(test_wait(pid), 0);
+}
+
+void test_halt(pid_t pid)
+{
+    ck_assert_int_eq(kill(pid, SIGSTOP), 0);
+    ck_assert_int_eq(waitpid(pid, NULL, WUNTRACED), pid);
+}
+
 void test_await_socket(const char *path)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
@@ -100,6 +112,15 @@ void test_await_socket(const char *path)
         usleep(CONNECT_PAUSE_MICROSECONDS);
     }
     ck_abort_msg("nothing listens on %s", path);
+}
+
+pid_t test_start_daemon(const char *socket_path, const char *log_path)
+{
+    const char *program = test_built("spvcached");
+    pid_t pid = test_spawn(
+        TEST_ARGS(program, "--socket", socket_path, "--cache-dir", test_temp_dir()), log_path);
+    test_await_socket(socket_path);
+    return pid;
 }
 
 TestRun test_run_with_input(const char *const *argv, const void *input, size_t size)

@@ -84,7 +84,11 @@ TestRun test_run_with_input(const char *const *argv, const void *input, size_t s
 /* Starts a program that dies with the test. Its output goes to `log_path`, or NULL to inherit. */
 pid_t test_spawn(const char *const *argv, const char *log_path);
 int test_wait(pid_t pid);                 /* as TestRun.status */
+void test_stop(pid_t pid);                /* sends SIGTERM, and asserts status 0 */
+void test_halt(pid_t pid);                /* returns once the child stands still, until SIGCONT */
 void test_await_socket(const char *path); /* until something listens there */
+/* A daemon with an empty cache, which listens by the time this returns. The log is test_spawn's. */
+pid_t test_start_daemon(const char *socket_path, const char *log_path);
 
 /* glslang.c */
 
