@@ -1,190 +1,27 @@
-/* A daemon that is killed, whose file is damaged, or whose disk fails. */
+/* A daemon whose file is damaged, or whose disk fails. */
 #include "store/pages.h"
-#include "tests/daemon/harness.h"
-#include "tests/random/dice.h"
+#include "tests/daemon/mishaps.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
-#include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mount.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
 
-#define FLAGS(max_size) TEST_ARGS("--workers", "1", "--max-size", max_size)
-
-/* The sanitizers start slowly, and end a process at LMDB's first stray copy, before any signal. */
+/* The sanitizers end a process at LMDB's first stray copy, before any signal. */
 #ifdef SPVCACHE_CHECKED
-enum { QUICK_KILLS = 1, QUICK_FLIPS = 0 };
+enum { QUICK_FLIPS = 0 };
 #else
-enum { QUICK_KILLS = 6, QUICK_FLIPS = 5 };
+enum { QUICK_FLIPS = 5 };
 #endif
-/* A full round is many tests, since each keeps its memory to the end. */
-enum { TORTURE_TESTS = 20, TORTURE_ROUNDS = 50, FILLED = 70, FRESH = 1000 };
-
-static Dice dice_for(int test)
-{
-    const char *seed = getenv("SEED");
-    return (Dice){(seed ? strtoull(seed, NULL, 10) : 1) * TORTURE_TESTS + (uint64_t)test};
-}
-
-/* Within a leaf, on a page of its own, and on several. */
-static ProtocolRequest sized_request(uint32_t seed)
-{
-    static const size_t sizes[] = {400, 1200, 3000, 14000};
-    return (ProtocolRequest){.code = module_of(seed, sizes[seed % 4])};
-}
+enum { FILLED = 70, FRESH = 1000 };
 
 static const char *cache_file(const Daemon *daemon, const char *suffix)
 {
     return test_format("%s/cache.mdb%s", daemon->cache, suffix);
 }
-
-/* False if the connection ends before the whole reply has come. */
-static bool try_exchange(int fd, TestBytes frame, Reply *reply)
-{
-    static uint8_t bytes[1 << 16];
-    ProtocolHeader header;
-    if (send(fd, frame.data, frame.size, MSG_NOSIGNAL) != (ssize_t)frame.size) {
-        return false;
-    }
-    ssize_t got = recv(fd, bytes, PROTOCOL_HEADER_SIZE, MSG_WAITALL);
-    ck_assert_msg(got >= 0 || errno != EAGAIN, "the daemon hangs");
-    if (got != PROTOCOL_HEADER_SIZE) {
-        return false;
-    }
-    ck_assert(!protocol_decode_header(bytes, &header) && header.size < sizeof bytes / 2);
-    if (recv(fd, bytes + got, header.size, MSG_WAITALL) != (ssize_t)header.size) {
-        return false;
-    }
-    int pair[2];
-    ck_assert_int_eq(socketpair(AF_UNIX, SOCK_STREAM, 0, pair), 0);
-    client_write(pair[0], bytes, PROTOCOL_HEADER_SIZE + header.size);
-    *reply = client_receive(pair[1]);
-    close(pair[0]);
-    close(pair[1]);
-    return true;
-}
-
-typedef enum Answer { NO_ANSWER, ANSWER_MISS, ANSWER_HIT } Answer;
-
-/* Any answer must be the right one. */
-static Answer try_ask(int fd, uint32_t seed)
-{
-    ProtocolRequest request = sized_request(seed);
-    Reply reply;
-    if (!try_exchange(fd, client_frame(1, request), &reply)) {
-        return NO_ANSWER;
-    }
-    assert_optimized(reply, request, reply.result.flags & HIT);
-    return reply.result.flags ? ANSWER_HIT : ANSWER_MISS;
-}
-
-static bool try_flush(int fd)
-{
-    uint8_t frame[PROTOCOL_HEADER_SIZE];
-    protocol_encode_header(frame, &(ProtocolHeader){.type = PROTOCOL_FLUSH, .id = 1});
-    Reply reply;
-    if (!try_exchange(fd, (TestBytes){(char *)frame, sizeof frame}, &reply)) {
-        return false;
-    }
-    ck_assert_msg(reply.header.type == PROTOCOL_STATISTICS, "%s", reply.text);
-    return true;
-}
-
-/* ---- Kills ---- */
-
-/* Seeds from `first`: those below `answered` had a reply, and those below `safe` a flush. */
-typedef struct Written {
-    uint32_t first;
-    uint32_t safe;
-    uint32_t answered;
-} Written;
-
-static Written write_until_signal(const Daemon *daemon, int number, uint32_t first, Dice *dice)
-{
-    enum { LATEST_MICROSECONDS = 30000, MOST = 150 }; /* which the cap holds */
-    useconds_t delay = (useconds_t)dice_below(dice, LATEST_MICROSECONDS);
-    pid_t killer = fork();
-    if (killer == 0) {
-        usleep(delay);
-        _exit(kill(daemon->pid, number));
-    }
-    ck_assert_int_gt(killer, 0);
-    Written written = {first, first, first};
-    while (written.answered < first + MOST && try_ask(daemon->fd, written.answered)) {
-        written.answered++;
-        /* Flushes also keep the writer busy, so that most signals find it at work. */
-        if (dice_one_in(dice, 4) && try_flush(daemon->fd)) {
-            written.safe = written.answered;
-        }
-    }
-    close(daemon->fd);
-    ck_assert_int_eq(test_wait(killer), 0);
-    ck_assert_int_eq(test_wait(daemon->pid), number == SIGKILL ? 128 + SIGKILL : 0);
-    written.safe = number == SIGKILL ? written.safe : written.answered;
-    return written;
-}
-
-static void assert_only_the_last_are_missing(const Daemon *daemon, Written written)
-{
-    bool gap = false;
-    /* With the request that the signal cut off, so that the next round finds every seed. */
-    for (uint32_t seed = written.first; seed <= written.answered; seed++) {
-        Answer answer = try_ask(daemon->fd, seed);
-        ck_assert_int_ne(answer, NO_ANSWER);
-        ck_assert_msg(answer == ANSWER_HIT ? !gap : seed >= written.safe, "seed %u", seed);
-        gap = answer == ANSWER_MISS;
-    }
-    ck_assert(try_flush(daemon->fd));
-    ck_assert_uint_eq(client_stat(daemon->fd, "damaged"), 0);
-    ck_assert_str_eq(test_read_file(daemon->log).data, "");
-}
-
-/* Those of earlier rounds that are too recent to be evicted. Warm-up leaves their ranks alone. */
-static void assert_earlier_entries_stay(const Daemon *daemon, Written written)
-{
-    enum { RECENT = 50 };
-    uint32_t oldest = written.answered > RECENT ? written.answered - RECENT : 0;
-    for (uint32_t seed = oldest; seed < written.first; seed++) {
-        ProtocolRequest request = sized_request(seed);
-        request.priority = PROTOCOL_WARM_UP;
-        ask_and_assert(daemon->fd, request, HIT);
-    }
-}
-
-START_TEST(a_kill_loses_only_the_last_batch_and_a_stop_nothing)
-{
-    Dice dice = dice_for(_i);
-    Daemon daemon = daemon_start(FLAGS("4M"));
-    int kills = test_is_torture() ? TORTURE_ROUNDS : QUICK_KILLS;
-    uint32_t next = 0;
-    for (int round = 0; round <= kills; round++) {
-        Written written =
-            write_until_signal(&daemon, round < kills ? SIGKILL : SIGTERM, next, &dice);
-        next = written.answered + 1;
-        daemon_launch(&daemon, FLAGS("4M"));
-        assert_earlier_entries_stay(&daemon, written);
-        assert_only_the_last_are_missing(&daemon, written);
-    }
-    daemon_stop(&daemon);
-}
-END_TEST
-
-START_TEST(a_fatal_signal_from_outside_does_not_cost_the_cache)
-{
-    Daemon daemon = daemon_start(NULL);
-    ck_assert(try_ask(daemon.fd, 1) && try_flush(daemon.fd));
-    kill(daemon.pid, SIGABRT); /* as systemd's watchdog does */
-    ck_assert_int_eq(test_wait(daemon.pid), 128 + SIGABRT);
-    daemon_launch(&daemon, NULL);
-    ck_assert_int_eq(try_ask(daemon.fd, 1), ANSWER_HIT);
-    daemon_stop(&daemon);
-}
-END_TEST
 
 /* ---- Damage ---- */
 
@@ -421,15 +258,6 @@ START_TEST(a_daemon_whose_folder_went_leaves_its_successors_alone)
     daemon_stop(&second);
 }
 END_TEST
-
-TCase *kills_case(void)
-{
-    TCase *tests = test_case("kills");
-    tcase_add_loop_test(tests, a_kill_loses_only_the_last_batch_and_a_stop_nothing, 0,
-                        test_is_torture() ? TORTURE_TESTS : 1);
-    tcase_add_test(tests, a_fatal_signal_from_outside_does_not_cost_the_cache);
-    return tests;
-}
 
 TCase *damage_case(void)
 {

@@ -18,14 +18,18 @@ typedef struct Shape {
 #build, build, __VA_ARGS__                                                                 \
     }
 
-/* Both end with a shape that has no name. */
-extern const Shape control_shapes[];
+/* Each ends with a shape that has no name. */
+extern const Shape call_shapes[];
+extern const Shape loop_shapes[];
+extern const Shape branch_shapes[];
 extern const Shape data_shapes[];
 
 /* Every module has these. SHARED is a Workgroup UINT, and UNKNOWN a specialization constant. */
 enum { MAIN = 1, VOID, PROCEDURE, BOOL, UINT, ZERO, ONE, UNKNOWN, SHARED, LOCAL_UINT, FIRST_FREE };
 
 typedef enum Part { CAPABILITIES, ENTRIES, MODES, NOTES, GLOBALS, CALLEES, BODY, PART_COUNT } Part;
+
+/* words.c */
 
 /* The module, which lasts until the next call. */
 TestBytes shape_build(const Shape *shape);
@@ -54,5 +58,17 @@ Id unknown_value(void);
 Id unknown_condition(void);
 void keep(Id result);     /* stores a UINT where others can see it */
 Id open_if(Id condition); /* gives the merge block, for branch_into() */
+
+/* constructs.c */
+
+/* The ids of a counted loop that is marked Unroll, from the one that open_loop() gives. */
+enum { HEADER, TRIP, LATCH, EXIT, COUNTER, NEXT, LOOP_IDS };
+
+void call(Id function);
+Id open_loop(Id trips);
+void close_loop(Id loop);
+void nest_ifs(uint32_t depth, void (*fill)(uint32_t), uint32_t size); /* around fill(size) */
+/* Ends the block with a switch to `first` and, every `stride` ids, the labels after it. */
+void switch_to(Id merge, Id otherwise, Id first, uint32_t stride, uint32_t cases);
 
 #endif

@@ -25,18 +25,15 @@ static void run_shape(const Shape *shape, bool as_variant)
     }
 }
 
-static int count_of(const Shape *shapes)
-{
-    int count = 0;
-    while (shapes[count].name)
-        count++;
-    return count;
-}
-
+/* Counting through all the lists. NULL after the last shape. */
 static const Shape *shape_at(int index)
 {
-    int first_data = count_of(control_shapes);
-    return index < first_data ? &control_shapes[index] : &data_shapes[index - first_data];
+    static const Shape *const lists[] = {call_shapes, loop_shapes, branch_shapes, data_shapes};
+    for (int list = 0; list < TEST_COUNT(lists); list++)
+        for (const Shape *shape = lists[list]; shape->name; shape++)
+            if (index-- == 0)
+                return shape;
+    return NULL;
 }
 
 START_TEST(whole)
@@ -53,7 +50,9 @@ END_TEST
 
 int main(void)
 {
-    int count = count_of(control_shapes) + count_of(data_shapes);
+    int count = 0;
+    while (shape_at(count))
+        count++;
     TCase *tcase = test_case("shapes");
     tcase_add_loop_test(tcase, whole, 0, count);
     /* A refusal takes longest, and comes from the same code in a variant. */
