@@ -1,12 +1,26 @@
 /* Starts a daemon of its own and measures it. Check's runner gives it a scratch folder. */
 #include "bench/daemon/measures.h"
 #include "bench/daemon/peers.h"
+#include "bench/daemon/placement.h"
 #include "bench/support/bench.h"
 
 #include <unistd.h>
 
 enum { SMALL, MEDIUM, LARGE, SIZE_COUNT };
 enum { TIMEOUT_SECONDS = 600 };
+
+/* The daemon's loop is its first thread. Its writer and the workers that it has stay free. */
+static void pin(pid_t daemon)
+{
+    place(0, PLACE_CLIENT);
+    place(daemon, PLACE_SERVER);
+}
+
+static void unpin(pid_t daemon)
+{
+    place(0, PLACE_ANYWHERE);
+    place(daemon, PLACE_ANYWHERE);
+}
 
 START_TEST(measure_daemon)
 {
@@ -23,15 +37,19 @@ START_TEST(measure_daemon)
     sleep(1); /* hits are to come from the file, not from the writer's queue */
 
     bench_print_header("The daemon over a Unix socket; medians, on 8 connections for rates");
+    pin(pid);
     for (int size = SMALL; size < SIZE_COUNT; size++) {
         measure_hits(daemon, workloads[size], 1);
         measure_hits(daemon, workloads[size], WORKLOAD_MODULES);
     }
+    unpin(pid);
     measure_throughput(daemon, memcached, workloads[SMALL]);
     measure_throughput(daemon, memcached, workloads[MEDIUM]);
+    pin(pid);
     for (int size = SMALL; size < SIZE_COUNT; size++) {
         measure_misses(daemon, workloads[size]);
     }
+    unpin(pid);
     measure_hits_during_warm_up(daemon, workloads[SMALL], workloads[MEDIUM]);
     measure_idle_memory(pid);
 

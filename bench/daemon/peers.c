@@ -1,6 +1,7 @@
 /* A bare echo, and memcached with its default settings. */
 #include "bench/daemon/peers.h"
 
+#include "bench/daemon/placement.h"
 #include "bench/support/bench.h"
 
 #include <pwd.h>
@@ -22,6 +23,7 @@ int echo_start(size_t size)
     close(ends[pid != 0]);
     wire_widen(fd);
     if (pid > 0) {
+        place(pid, PLACE_SERVER);
         return fd;
     }
     prctl(PR_SET_PDEATHSIG, SIGKILL);

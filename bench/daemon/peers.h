@@ -4,7 +4,8 @@
 
 #include "bench/daemon/wire.h"
 
-/* A connection to a process that reads `size` bytes and writes them back, over and over. */
+/* A connection to a process that reads `size` bytes and writes them back, over and over. It
+ * runs at PLACE_SERVER. */
 int echo_start(size_t size);
 
 /* Returns its socket's path. */
