@@ -1,4 +1,4 @@
-/* The requests that are not for a module: statistics, flush, clear, stop and the deny list. */
+/* The requests that are not for a module: statistics, flush, clear, stop, denials and entries. */
 #include "daemon/commands.h"
 
 #include "daemon/denials.h"

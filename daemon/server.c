@@ -77,7 +77,8 @@ void server_note_activity(Server *server)
     totals_note_activity(server);
 }
 
-void server_stop(Server *server)
+/* Takes no more requests, finishes and commits those that were sent, and ends server_run. */
+static void server_stop(Server *server)
 {
     if (server->stopping) {
         return;
@@ -200,8 +201,7 @@ static void on_own_file_changed(uv_fs_event_t *handle, const char *name, int eve
     }
 }
 
-/* A daemon that will be started again when needed makes way for an upgrade as soon as it is idle.
- */
+/* A daemon that will be started again when needed makes way for an upgrade once it is idle. */
 static void plan_idle_exit(Server *server)
 {
     server->idle_exit_ms = server->config->idle_exit_ms;

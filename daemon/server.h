@@ -51,9 +51,6 @@ struct Server {
 /* Serves until it is told to stop. Returns the program's exit status. */
 int server_run(const Config *config);
 
-/* Takes no more requests, finishes and commits those that were sent, and ends server_run. */
-void server_stop(Server *server);
-
 /* A little while after this, counts are saved and memory goes back to the system. */
 void server_note_activity(Server *server);
 

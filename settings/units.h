@@ -8,7 +8,7 @@
 /* "1G", "1.5 GiB", "500mb", "2 gigabytes" or plain bytes. Units are powers of 1024. */
 bool units_parse_size(const char *text, uint64_t *bytes);
 
-enum { UNITS_NEEDED = 0, UNITS_MILLISECONDS = 1, UNITS_SECONDS = 1000 };
+enum { UNITS_NEEDED = 0, UNITS_SECONDS = 1000 };
 
 /*
  * "30d", "1.5 h", "250ms" or "1h 30min". A bare number is in `usual` milliseconds, or with 0 is

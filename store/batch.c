@@ -126,5 +126,5 @@ int batch_sweep(Batch *batch)
             return error;
         }
     }
-    return error == MDB_NOTFOUND ? 0 : error;
+    return table_unless_absent(error);
 }

@@ -5,26 +5,11 @@
  * insertions share their pages; removals are scattered. */
 enum { INSERT_PAGES = 2, TOUCH_PAGES = 1, REMOVE_PAGES = 5 };
 
-enum { ENTRY_OVERHEAD = 16 << 10, USUAL_DISK_PERCENT = 150 };
+enum { ENTRY_OVERHEAD = 16 << 10 };
 
 /* A new result is written before the old one goes. So that a full cache can be redone, that may
  * take this fraction of the cap beyond the usual room. */
 enum { REDO_SHARE = 32 };
-
-/* What an entry counts for in its owner's share beyond its bytes: records and part-filled pages. */
-enum { ENTRY_WEIGHT = 2 << 10 };
-
-/* To an owner's record. */
-typedef struct Change {
-    int entries;
-    int64_t bytes;
-    bool loses; /* something that was there is no more */
-} Change;
-
-static int unless_absent(int error)
-{
-    return error == MDB_NOTFOUND ? 0 : error;
-}
 
 static int get_original(const Batch *batch, IdKey ticket, OriginalRecord *original)
 {
@@ -42,36 +27,6 @@ static int put_age(Batch *batch, const ResultKey *key, const AgeKey *age)
     int error = table_put(&batch->tables, TABLE_USES, FORMAT_VAL(*key), FORMAT_VAL(*age));
     return error ? error
                  : table_put(&batch->tables, TABLE_AGES, FORMAT_VAL(*age), FORMAT_VAL(*key));
-}
-
-static int get_usage(const Batch *batch, OwnerKey owner, OwnerRecord *usage)
-{
-    *usage = (OwnerRecord){0};
-    return unless_absent(
-        table_get(&batch->tables, TABLE_OWNERS, FORMAT_VAL(owner), FORMAT_VAL(*usage), NULL));
-}
-
-static int account(Batch *batch, OwnerKey owner, Change change)
-{
-    OwnerRecord usage;
-    int error = get_usage(batch, owner, &usage);
-    if (error) {
-        return error;
-    }
-    if (change.loses || !usage.generation) {
-        usage.generation = database_tick(batch->database);
-    }
-    usage.entries += (uint64_t)change.entries;
-    usage.bytes += (uint64_t)change.bytes;
-    return usage.entries
-               ? table_put(&batch->tables, TABLE_OWNERS, FORMAT_VAL(owner), FORMAT_VAL(usage))
-               : table_delete(&batch->tables, TABLE_OWNERS, FORMAT_VAL(owner));
-}
-
-uint64_t entries_result_bytes(const Put *put)
-{
-    size_t request_size = put->key.request.size;
-    return put->result.code.size + (request_size > FORMAT_MAX_INLINE_REQUEST ? request_size : 0);
 }
 
 static int64_t counted_bytes(const ResultRecord *record)
@@ -119,130 +74,23 @@ static int unlink_original_if_unused(Batch *batch, IdKey ticket, int64_t *bytes)
 
 int entries_remove(Batch *batch, const Victim *victim)
 {
-    Change change = {.entries = -1, .loses = true};
+    OwnerChange change = {.entries = -1, .loses = true};
     ResultRecord record;
     int error = unlink_result(batch, &victim->key, &victim->age, &record);
     change.bytes = error ? 0 : -counted_bytes(&record);
     error = error ? error : unlink_original_if_unused(batch, victim->key.ticket, &change.bytes);
-    error = error ? error : account(batch, victim->age.owner, change);
+    error = error ? error : owners_account(batch, victim->age.owner, change);
     error = error ? error : batch_spend(batch, REMOVE_PAGES);
     return error ? error : batch_sweep(batch);
-}
-
-int entries_renew_generation(Batch *batch, uint32_t owner)
-{
-    int error = account(batch, format_owner_key(owner), (Change){.loses = true});
-    return error ? unless_absent(error) : batch_spend(batch, 1);
-}
-
-int entries_first_of(const Batch *batch, uint32_t owner, Victim *victim)
-{
-    bool found = false;
-    for (uint8_t used = 0; used <= 1; used++) {
-        AgeKey wanted = {.owner = format_owner_key(owner), .used = used};
-        MDB_val prefix = {offsetof(AgeKey, stamp), &wanted};
-        AgeKey age;
-        int error = table_first(&batch->tables, TABLE_AGES, prefix, FORMAT_VAL(age));
-        if (unless_absent(error)) {
-            return error;
-        }
-        if (!error && (!found || format_rank(&age) < format_rank(&victim->age))) {
-            victim->age = age;
-            found = true;
-        }
-    }
-    return found ? table_get(&batch->tables, TABLE_AGES, FORMAT_VAL(victim->age),
-                             FORMAT_VAL(victim->key), NULL)
-                 : DATABASE_EMPTY;
-}
-
-/* An owner that is listed has entries, so their absence is damage. */
-static int first_of_listed(const Batch *batch, uint32_t owner, Victim *victim)
-{
-    int error = entries_first_of(batch, owner, victim);
-    return error == DATABASE_EMPTY ? MDB_CORRUPTED : error;
-}
-
-typedef struct Survey {
-    uint64_t bytes; /* of all owners together */
-    uint32_t largest;
-    uint64_t weight; /* of that one */
-} Survey;
-
-static uint64_t weight_of_put(const Put *put)
-{
-    uint64_t original = put->key.module.data ? put->key.module.size : 0;
-    return original + entries_result_bytes(put) + ENTRY_WEIGHT;
-}
-
-/* `put`, which may be NULL, weighs on its owner if that is listed. DATABASE_EMPTY if none is. */
-static int survey_owners(const Batch *batch, const Put *put, Survey *survey)
-{
-    MDB_cursor *cursor;
-    int error = mdb_cursor_open(batch->tables.txn, batch->tables.handles[TABLE_OWNERS], &cursor);
-    if (error) {
-        return error;
-    }
-    for (MDB_cursor_op step = MDB_FIRST; !error; step = MDB_NEXT) {
-        OwnerKey owner;
-        OwnerRecord usage = {0};
-        MDB_val value;
-        error = table_step(cursor, step, (MDB_val){0}, FORMAT_VAL(owner), &value);
-        error = error ? error : get_usage(batch, owner, &usage);
-        if (error) {
-            break;
-        }
-        bool puts = put && put->key.owner == format_owner(owner);
-        uint64_t weight =
-            usage.bytes + usage.entries * ENTRY_WEIGHT + (puts ? weight_of_put(put) : 0);
-        survey->bytes += usage.bytes;
-        if (weight >= survey->weight) {
-            survey->largest = format_owner(owner);
-            survey->weight = weight;
-        }
-    }
-    mdb_cursor_close(cursor);
-    return error != MDB_NOTFOUND ? error : survey->weight ? 0 : DATABASE_EMPTY;
-}
-
-int entries_first_of_largest(const Batch *batch, const Put *put, Victim *victim)
-{
-    Survey survey = {0};
-    int error = survey_owners(batch, put, &survey);
-    if (!error && put && weight_of_put(put) > survey.weight) {
-        return DATABASE_FULL;
-    }
-    return error ? error : first_of_listed(batch, survey.largest, victim);
-}
-
-int entries_disk_percent(const Batch *batch, uint64_t *percent)
-{
-    Survey survey = {0};
-    int error = survey_owners(batch, NULL, &survey);
-    /* The cap also holds the pages that commits free, up to a twentieth of it. */
-    *percent = survey.bytes ? batch_used(batch) * 105 / survey.bytes + 1 : USUAL_DISK_PERCENT;
-    return error == DATABASE_EMPTY ? 0 : error;
-}
-
-int entries_count(const Batch *batch, uint32_t owner, uint64_t *count, bool *alone)
-{
-    OwnerRecord usage;
-    MDB_stat owners = {0};
-    int error = get_usage(batch, format_owner_key(owner), &usage);
-    error =
-        error ? error : mdb_stat(batch->tables.txn, batch->tables.handles[TABLE_OWNERS], &owners);
-    *count = usage.entries;
-    *alone = owners.ms_entries == (usage.entries ? 1 : 0);
-    return error;
 }
 
 int entries_clear(Batch *batch, uint32_t owner)
 {
     OwnerRecord usage;
-    int error = get_usage(batch, format_owner_key(owner), &usage);
+    int error = owners_get(batch, format_owner_key(owner), &usage);
     for (uint64_t i = 0; i < usage.entries && !error; i++) {
         Victim victim;
-        error = first_of_listed(batch, owner, &victim);
+        error = owners_first_of_listed(batch, owner, &victim);
         error = error ? error : entries_remove(batch, &victim);
     }
     return error;
@@ -335,16 +183,16 @@ static int link_result(Batch *batch, const Put *put, const ResultRecord *record,
         age = old_age; /* warm-up that redoes an entry must not demote it */
     }
     ResultRecord old = {.optimizer_version = record->optimizer_version};
-    error =
-        replaces ? unlink_result(batch, &put->result_key, &old_age, &old) : unless_absent(error);
-    Change change = {.entries = !replaces,
-                     .bytes = bytes + counted_bytes(record) - counted_bytes(&old),
-                     .loses = old.optimizer_version != record->optimizer_version};
+    error = replaces ? unlink_result(batch, &put->result_key, &old_age, &old)
+                     : table_unless_absent(error);
+    OwnerChange change = {.entries = !replaces,
+                          .bytes = bytes + counted_bytes(record) - counted_bytes(&old),
+                          .loses = old.optimizer_version != record->optimizer_version};
     error = error ? error : batch_keep_blob(batch, &record->code);
     error = error ? error : batch_keep_blob(batch, &record->long_request);
     error = error ? error : put_result_record(batch, put, record);
     error = error ? error : put_age(batch, &put->result_key, &age);
-    error = error ? error : account(batch, age.owner, change);
+    error = error ? error : owners_account(batch, age.owner, change);
     error = error ? error : batch_spend(batch, INSERT_PAGES);
     return error || !replaces ? error : batch_sweep(batch);
 }
@@ -391,7 +239,7 @@ int entries_touch(Batch *batch, const Touch *touch)
     AgeKey age;
     int error = get_age(batch, &touch->key, &age);
     if (error) {
-        return unless_absent(error);
+        return table_unless_absent(error);
     }
     AgeKey new_age = {age.owner, touch->used, format_id_key(touch->stamp)};
     if (format_rank(&age) >= format_rank(&new_age)) {

@@ -45,14 +45,14 @@ static bool condemn(Store *store, const Victim *victim, bool careful)
 /* The largest owner pays. If a warm-up may take nothing from that one, its own owner does. */
 static int find_victim(Batch *batch, const Put *put, Victim *victim)
 {
-    int error = entries_first_of_largest(batch, put, victim);
+    int error = owners_first_of_largest(batch, put, victim);
     if (error || !put || put->use == STORE_USE_APPLICATION) {
         return error;
     }
     uint64_t now = database_tick(batch->database);
     uint64_t start = put->use < now ? put->use : now;
     if (format_rank(&victim->age) >= start) {
-        error = entries_first_of(batch, put->key.owner, victim);
+        error = owners_first_of(batch, put->key.owner, victim);
     }
     bool spared = error == DATABASE_EMPTY || (!error && format_rank(&victim->age) >= start);
     return spared ? DATABASE_FULL : error;

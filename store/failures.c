@@ -59,7 +59,7 @@ static int walk_results(Walk *walk, MDB_val prefix)
         error = error ? error : consider(walk, &key, value);
     }
     mdb_cursor_close(cursor);
-    return error == MDB_NOTFOUND ? 0 : error;
+    return table_unless_absent(error);
 }
 
 /* Over the results of the modules with that hash, or with NULL over all. */
@@ -76,7 +76,7 @@ static int run_walk(Walk *walk, const Database *database, const StoreHash *hash)
         error = error ? error : walk_results(walk, FORMAT_VAL(ticket));
     }
     snapshot_close(&walk->view);
-    return error == MDB_NOTFOUND ? 0 : error;
+    return table_unless_absent(error);
 }
 
 static int show(Walk *walk, const ResultKey *key, const StoredResult *result)

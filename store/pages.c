@@ -70,7 +70,7 @@ static int count_free_pages(const Database *database, FreeCount *count)
     }
     mdb_cursor_close(cursor);
     mdb_txn_abort(txn);
-    return error == MDB_NOTFOUND ? 0 : error;
+    return table_unless_absent(error);
 }
 
 int pages_check_free_list(const Database *database)

@@ -60,6 +60,12 @@ Put *put_release(Put *put)
     return put && --put->references == 0 ? put : NULL;
 }
 
+uint64_t put_result_bytes(const Put *put)
+{
+    size_t request_size = put->key.request.size;
+    return put->result.code.size + (request_size > FORMAT_MAX_INLINE_REQUEST ? request_size : 0);
+}
+
 static size_t result_bucket(const ResultKey *key)
 {
     return format_spread_result(key) % PENDING_BUCKETS;

@@ -50,6 +50,8 @@ void put_copy_bytes(Put *put);
 void put_destroy(Put *put);
 /* Drops a reference. Returns the put, for put_destroy, if that was the last. Takes NULL. */
 Put *put_release(Put *put);
+/* What it adds to its owner's `bytes`, apart from its original. */
+uint64_t put_result_bytes(const Put *put);
 
 /* `pending` starts as zeros. */
 void pending_init(Pending *pending);

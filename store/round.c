@@ -151,7 +151,7 @@ static int account_for_damage(Round *round)
         pthread_mutex_lock(&round->store->lock);
         bool found = losses_take_damaged(&round->store->losses, &owner);
         pthread_mutex_unlock(&round->store->lock);
-        int error = found ? entries_renew_generation(&round->batch, owner) : 0;
+        int error = found ? owners_renew_generation(&round->batch, owner) : 0;
         if (error || !found) {
             return error;
         }
@@ -184,7 +184,7 @@ static int finish_flush(Round *round)
     Store *store = round->store;
     uint64_t percent = 0;
     int error = begin(round, BATCH_MAX_BUDGET);
-    error = error ? error : entries_disk_percent(&round->batch, &percent);
+    error = error ? error : owners_disk_percent(&round->batch, &percent);
     error = batch_end(&round->batch, error);
     pthread_mutex_lock(&store->lock);
     store->totals.disk_percent = percent;
@@ -197,7 +197,7 @@ static int clear(Round *round)
     Command *command = round->command;
     bool alone = false;
     int error = begin(round, BATCH_MAX_BUDGET);
-    error = error ? error : entries_count(&round->batch, command->owner, &command->removed, &alone);
+    error = error ? error : owners_count(&round->batch, command->owner, &command->removed, &alone);
     if (!error && !alone) {
         error = entries_clear(&round->batch, command->owner);
     }

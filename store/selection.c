@@ -96,7 +96,7 @@ static int walk_results(Slice *slice, const HashKey *of)
                       : table_step(slice->results, MDB_NEXT, FORMAT_VAL(of->ticket),
                                    FORMAT_VAL(key), &value);
     }
-    return error == MDB_NOTFOUND ? 0 : error;
+    return table_unless_absent(error);
 }
 
 static int walk_originals(Slice *slice)

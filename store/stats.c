@@ -1,5 +1,4 @@
 /* The statistics of one owner. */
-#include "store/entries.h"
 #include "store/view.h"
 
 /* Counts what the file does not have yet, each result and each original once. */
@@ -8,7 +7,7 @@ static void count_pending(const Store *store, const Put *put, StoreStats *stats)
     const StoreKey *key = &put->key;
     if (put->newest_of_result && !snapshot_has_result(&store->snapshot, &put->result_key)) {
         stats->entries++;
-        stats->bytes += entries_result_bytes(put);
+        stats->bytes += put_result_bytes(put);
     }
     OriginalRecord original;
     if (put->newest_of_module &&

@@ -30,4 +30,10 @@ int table_seek(MDB_cursor *cursor, MDB_val prefix, MDB_val key);
 /* The first step alone, without a cursor. */
 int table_first(const Tables *tables, Table table, MDB_val prefix, MDB_val key);
 
+/* For a key that need not be there. */
+static inline int table_unless_absent(int error)
+{
+    return error == MDB_NOTFOUND ? 0 : error;
+}
+
 #endif

@@ -1,0 +1,20 @@
+/* What database.c needs of the folder. The rest of database_folder.c is declared in database.h. */
+#ifndef SPVCACHE_STORE_DATABASE_FOLDER_H
+#define SPVCACHE_STORE_DATABASE_FOLDER_H
+
+#include "store/database.h"
+
+#include <errno.h>
+
+static inline int errno_of(int status)
+{
+    return status < 0 ? errno : 0;
+}
+
+/* True if its name leads nowhere now, or to another folder. */
+bool database_folder_is_gone(const Database *database);
+int database_renew_reader_table(const Database *database);
+/* Undoes database_mark_crashed. False if no file was marked. */
+bool database_unmark_crashed(const Database *database);
+
+#endif
