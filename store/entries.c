@@ -34,12 +34,6 @@ static int64_t counted_bytes(const ResultRecord *record)
     return (int64_t)(record->code.size + (record->request_counted ? record->long_request.size : 0));
 }
 
-static HashKey hash_key(const OriginalRecord *original)
-{
-    return (HashKey){format_owner_key(original->owner), original->hash,
-                     format_id_key(original->module.id)};
-}
-
 /* ---- Removal. Blobs are only loosened: a sweep must follow. ---- */
 
 static int unlink_result(Batch *batch, const ResultKey *key, const AgeKey *age,
@@ -66,7 +60,7 @@ static int unlink_original_if_unused(Batch *batch, IdKey ticket, int64_t *bytes)
         return error;
     }
     *bytes -= (int64_t)original.module.size;
-    HashKey hash = hash_key(&original);
+    HashKey hash = format_hash_key(&original);
     error = batch_loosen_blob(batch, &original.module);
     error = error ? error : table_delete(&batch->tables, TABLE_HASHES, FORMAT_VAL(hash));
     return error ? error : table_delete(&batch->tables, TABLE_ORIGINALS, FORMAT_VAL(ticket));
@@ -145,7 +139,7 @@ static int write_blobs(Batch *batch, const Put *put, uint64_t code_id, ResultRec
 
 static int link_original(Batch *batch, const OriginalRecord *original)
 {
-    HashKey hash = hash_key(original);
+    HashKey hash = format_hash_key(original);
     int error = batch_keep_blob(batch, &original->module);
     error = error ? error : table_put(&batch->tables, TABLE_HASHES, FORMAT_VAL(hash), (MDB_val){0});
     return error ? error

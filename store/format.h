@@ -167,6 +167,12 @@ static inline ChunkKey format_chunk_key(uint64_t blob, uint32_t index)
     return key;
 }
 
+static inline HashKey format_hash_key(const OriginalRecord *original)
+{
+    return (HashKey){format_owner_key(original->owner), original->hash,
+                     format_id_key(original->module.id)};
+}
+
 static inline ResultKey format_result_key(StoreTicket ticket, StoreBytes request)
 {
     return (ResultKey){format_id_key(ticket), store_hash(request.data, request.size)};

@@ -33,6 +33,7 @@ struct Slice {
     MDB_cursor *results;
     StorePosition position;
     size_t seen;
+    size_t passed_over;
     size_t count;
     bool full;
     int end; /* how the walk ended */
@@ -45,14 +46,13 @@ struct Slice {
 
 /* ---- The walk ---- */
 
-static bool find_match(const Slice *slice, Match *match)
+static bool is_selected(const Slice *slice, Match *match)
 {
     const StoreSelection *selection = slice->selection;
     const StoredResult *result = &match->result;
     Victim *place = &match->place;
     StoreBytes wanted = selection->application;
-    return !snapshot_find_result(&slice->view, &place->key, &match->result) &&
-           result->record.owner == selection->owner &&
+    return result->record.owner == selection->owner &&
            (wanted.size == 0 || (wanted.size == result->application.size &&
                                  !memcmp(wanted.data, result->application.data, wanted.size))) &&
            !table_get(&slice->view.tables, TABLE_USES, FORMAT_VAL(place->key),
@@ -60,43 +60,76 @@ static bool find_match(const Slice *slice, Match *match)
            format_id(&place->age.stamp) < selection->used_before;
 }
 
-/* Moves on to a record that has yet to be looked at. */
-static int advance(Slice *slice, StoreHash hash, ResultKey key)
+static StorePosition position_of(StoreHash hash, ResultKey key)
 {
-    StorePosition next = {.hash = hash, .request = key.request};
-    memcpy(next.ticket, &key.ticket, sizeof next.ticket);
-    if (memcmp(&next, &slice->position, sizeof next) < 0) {
-        return MDB_CORRUPTED; /* keys out of order would lead round in a circle */
-    }
+    StorePosition position = {.hash = hash, .request = key.request};
+    memcpy(position.ticket, &key.ticket, sizeof position.ticket);
+    return position;
+}
+
+/* A damaged key can mislead a search, and going back could lead round in a circle. */
+static bool is_behind(const Slice *slice, StorePosition next)
+{
+    return memcmp(&next, &slice->position, sizeof next) < 0;
+}
+
+/* Moves on to a sound record that has yet to be looked at. */
+static int advance(Slice *slice, StorePosition next)
+{
     slice->position = next;
     return slice->full || slice->seen++ == STORE_SLICE_RECORDS ? WALK_PAUSED : 0;
 }
 
-static int walk_results(Slice *slice, const HashKey *of)
+/* The position stays, since a damaged key may be anywhere in the order. */
+static int pass_over(Slice *slice)
 {
-    const StorePosition *position = &slice->position;
-    bool resumes = !memcmp(&position->hash, &of->hash, sizeof of->hash) &&
-                   !memcmp(position->ticket, &of->ticket, sizeof of->ticket);
-    ResultKey key = {.ticket = of->ticket};
-    if (resumes) {
-        key.request = position->request;
+    return slice->passed_over++ < STORE_SLICE_RECORDS ? 0 : MDB_CORRUPTED;
+}
+
+static int consider(Slice *slice, const OriginalRecord *original, ResultKey key)
+{
+    Match match = {.original = original, .place.key = key};
+    StorePosition next = position_of(original->hash, key);
+    if (is_behind(slice, next) || snapshot_find_result(&slice->view, &key, &match.result)) {
+        return pass_over(slice);
     }
-    OriginalRecord original;
-    int error = advance(slice, of->hash, key);
-    if (error || !snapshot_find_ticket(&slice->view, slice->selection->owner,
-                                       format_id(&of->ticket), &original)) {
-        return error;
+    int error = advance(slice, next);
+    return error || !is_selected(slice, &match) ? error : slice->take(slice, &match);
+}
+
+static int walk_results(Slice *slice, const OriginalRecord *original)
+{
+    IdKey ticket = format_id_key(original->module.id);
+    ResultKey key = {.ticket = ticket};
+    StorePosition first = position_of(original->hash, key);
+    if (memcmp(&first, &slice->position, offsetof(StorePosition, request)) == 0) {
+        key.request = first.request = slice->position.request; /* the last slice ended here */
+    }
+    if (is_behind(slice, first)) {
+        return pass_over(slice);
     }
     MDB_val value;
-    error = table_seek(slice->results, FORMAT_VAL(of->ticket), FORMAT_VAL(key));
-    while (!error && !(error = advance(slice, of->hash, key))) {
-        Match match = {.original = &original, .place.key = key};
-        error = find_match(slice, &match) ? slice->take(slice, &match) : 0;
-        error = error ? error
-                      : table_step(slice->results, MDB_NEXT, FORMAT_VAL(of->ticket),
-                                   FORMAT_VAL(key), &value);
+    int error = advance(slice, first);
+    error = error ? error : table_seek(slice->results, FORMAT_VAL(ticket), FORMAT_VAL(key));
+    while (!error && !(error = consider(slice, original, key))) {
+        error = table_step(slice->results, MDB_NEXT, FORMAT_VAL(ticket), FORMAT_VAL(key), &value);
     }
     return table_unless_absent(error);
+}
+
+/* The sealed record vouches for the key, so that a damaged one is not taken for the range's end. */
+static int follow_key(Slice *slice, const HashKey *key, bool is_in_range)
+{
+    OriginalRecord original;
+    if (!snapshot_find_ticket(&slice->view, slice->selection->owner, format_id(&key->ticket),
+                              &original)) {
+        return is_in_range ? pass_over(slice) : WALK_ENDED;
+    }
+    HashKey sound = format_hash_key(&original);
+    if (memcmp(key, &sound, sizeof sound) != 0) {
+        return pass_over(slice);
+    }
+    return is_in_range ? walk_results(slice, &original) : WALK_ENDED;
 }
 
 static int walk_originals(Slice *slice)
@@ -108,12 +141,12 @@ static int walk_originals(Slice *slice)
     HashKey start = {.owner = format_owner_key(slice->selection->owner),
                      .hash = slice->position.hash};
     memcpy(&start.ticket, slice->position.ticket, sizeof start.ticket);
-    MDB_val prefix = {only ? offsetof(HashKey, ticket) : sizeof(OwnerKey), &start};
+    size_t prefix = only ? offsetof(HashKey, ticket) : sizeof(OwnerKey);
     HashKey key = start;
     MDB_val value;
-    int error = table_seek(slice->view.hashes, prefix, FORMAT_VAL(key));
-    while (!error && !(error = walk_results(slice, &key))) {
-        error = table_step(slice->view.hashes, MDB_NEXT, prefix, FORMAT_VAL(key), &value);
+    int error = table_seek(slice->view.hashes, (MDB_val){0}, FORMAT_VAL(key));
+    while (!error && !(error = follow_key(slice, &key, memcmp(&key, &start, prefix) == 0))) {
+        error = table_step(slice->view.hashes, MDB_NEXT, (MDB_val){0}, FORMAT_VAL(key), &value);
     }
     return error;
 }
@@ -128,7 +161,7 @@ static void walk(void *context)
 {
     Slice *slice = context;
     slice->position = slice->selection->position;
-    slice->seen = slice->count = slice->victim_bytes = 0;
+    slice->seen = slice->passed_over = slice->count = slice->victim_bytes = 0;
     slice->full = false;
     slice->results = NULL;
     const Database *database = &slice->store->database;

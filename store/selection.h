@@ -7,7 +7,7 @@
 
 #include "store/store.h"
 
-/* A slice ends once it has looked at this many records. */
+/* A slice ends once it has looked at this many sound records. */
 enum { STORE_SLICE_RECORDS = 2048 };
 
 /* Where the next slice begins. Any bytes are safe, and all zero is the start. */

@@ -1,5 +1,6 @@
 /* Listing and removing some entries, slice by slice. */
 #include "store/selection.h"
+#include "store/format.h"
 #include "tests/store/fixture.h"
 
 #include <string.h>
@@ -198,6 +199,28 @@ START_TEST(removal_gives_the_space_back)
 }
 END_TEST
 
+/* In the first byte of the owner, the hash or the ticket, so that the key leaves its place. */
+START_TEST(a_damaged_key_hides_no_other_entry)
+{
+    const size_t places[] = {0, offsetof(HashKey, hash), offsetof(HashKey, ticket)};
+    Fixture *fixture = fixture_start(CAP);
+    put_as(fixture, "game", (Entry){0, .size = SMALL}, 20);
+    StoreKey victim = list(fixture, all_of(ALICE), false).entries[_i % 2 ? 6 : 13].key;
+    fixture_close(fixture);
+
+    HashKey key = {format_owner_key(ALICE), victim.hash, format_id_key(victim.ticket)};
+    TestBytes file = test_read_file(fixture->file);
+    for (char *found; (found = memmem(file.data, file.size, &key, sizeof key));) {
+        found[places[_i / 2]] = _i % 2 ? '\xff' : '\1';
+    }
+    test_write_file(fixture->file, file.data, file.size);
+
+    fixture_open(fixture);
+    ck_assert_uint_eq(list(fixture, all_of(ALICE), false).count, 19);
+    fixture_close(fixture);
+}
+END_TEST
+
 START_TEST(a_cache_that_cannot_be_read_is_not_an_empty_one)
 {
     Fixture *fixture = fixture_create(CAP);
@@ -222,6 +245,7 @@ TCase *selection_case(void)
     tcase_add_test(tests, age_goes_by_the_last_use_and_filters_combine);
     tcase_add_test(tests, only_a_real_removal_spoils_marks_and_warm_ups);
     tcase_add_test(tests, removal_gives_the_space_back);
+    tcase_add_loop_test(tests, a_damaged_key_hides_no_other_entry, 0, 6);
     tcase_add_loop_test(tests, a_cache_that_cannot_be_read_is_not_an_empty_one, 0, 2);
     return tests;
 }
