@@ -63,14 +63,13 @@ static char *read_text(int fd, size_t size, const char **fault)
     return NULL;
 }
 
-char *settings_file_read(const char *path, const char **fault)
+char *settings_file_read(const char *path, bool is_personal, const char **fault)
 {
     *fault = NULL;
     /* Looked at before it is opened, since opening a pipe or a device has effects. */
     struct stat info;
     if (stat(path, &info) != 0) {
-        /* As after su, when HOME is still another user's: we cannot tell that there is a file. */
-        bool is_absent = errno == ENOENT || errno == ENOTDIR || errno == EACCES;
+        bool is_absent = errno == ENOENT || errno == ENOTDIR || (errno == EACCES && is_personal);
         *fault = is_absent ? NULL : strerror(errno);
         return NULL;
     }

@@ -6,9 +6,10 @@
 
 /*
  * The file in UTF-8 with no byte-order mark, for the caller to free. Else NULL, with the cause in
- * `fault`; that is NULL too if there is no such file.
+ * `fault`; that is NULL too if there is no such file. A personal one in a folder that is closed to
+ * us counts as none: after su, HOME may still be another user's.
  */
-char *settings_file_read(const char *path, const char **fault);
+char *settings_file_read(const char *path, bool is_personal, const char **fault);
 
 typedef struct SettingsLine {
     unsigned number;

@@ -140,16 +140,17 @@ static void apply_file(Loader *loader)
 {
     char *path = loader->settings->file;
     const char *chosen = variable(SETTINGS_FILE_VARIABLE);
-    if (chosen || loader->request->system)
-        join(path, chosen ? chosen : "/etc/spvcache/config", "");
-    else
+    bool is_personal = !chosen && !loader->request->system;
+    if (is_personal)
         place_under(path, "XDG_CONFIG_HOME", "/spvcache/config", "/.config/spvcache/config");
+    else
+        join(path, chosen ? chosen : "/etc/spvcache/config", "");
     if (strcmp(path, "/dev/null") == 0)
         return;
 
     loader->origin = SETTING_FROM_FILE;
     const char *fault = NULL;
-    char *text = settings_file_read(path, &fault);
+    char *text = settings_file_read(path, is_personal, &fault);
     loader->settings->file_was_read = text != NULL;
     if (text)
         apply_text(loader, text);

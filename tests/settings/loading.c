@@ -185,6 +185,21 @@ START_TEST(what_is_no_text_file_is_refused_without_waiting)
     ck_assert(load());
 }
 
+START_TEST(a_closed_folder_hides_only_the_personal_file)
+{
+    enum { NOBODY = 65534 };
+    const char *folder = test_temp_dir();
+    uid_t self = geteuid();
+    ck_assert(chmod(folder, 0) == 0 && (self != 0 || seteuid(NOBODY) == 0));
+    setenv("SPVCACHE_CONFIG", test_format("%s/config", folder), 1);
+    assert_unread("Permission denied");
+    unsetenv("SPVCACHE_CONFIG");
+    setenv("HOME", folder, 1);
+    ck_assert(load());
+    ck_assert(seteuid(self) == 0 && chmod(folder, 0700) == 0);
+}
+END_TEST
+
 TCase *loading_case(void)
 {
     TCase *tests = test_case("loading");
@@ -195,5 +210,6 @@ TCase *loading_case(void)
     tcase_add_test(tests, every_editor_and_habit_reads_the_same);
     tcase_add_test(tests, each_mistake_is_named_with_its_line_and_the_rest_is_read);
     tcase_add_test(tests, what_is_no_text_file_is_refused_without_waiting);
+    tcase_add_test(tests, a_closed_folder_hides_only_the_personal_file);
     return tests;
 }
