@@ -188,6 +188,9 @@ static void send_original(Connection *connection, const Frame *frame)
 
 bool entries_handle(Connection *connection, const Frame *frame)
 {
+    if (connection->channel.stream.broken && frame->header.type != PROTOCOL_ENTRIES_REMOVE) {
+        return true; /* nobody would get the reply, and many such would hold up a stop */
+    }
     if (frame->header.type == PROTOCOL_ENTRIES_ORIGINAL) {
         send_original(connection, frame);
     } else if (connection->server->chore_bytes < SERVER_MAX_CHORE_BYTES) {
