@@ -62,7 +62,7 @@ START_TEST(timeout_flags_take_units)
     ck_assert_contains(shell(2, "spvcache verify a.spv --timeout 2days").err.data, "to 24h");
 }
 
-static const char *on_terminal(const char *variables, const char *command)
+static const char *screen_of(const char *variables, const char *command)
 {
     test_require_tool("script");
     return shell(0, test_format("TERM=xterm NO_COLOR= %s script -qec '%s' /dev/null", variables,
@@ -72,7 +72,7 @@ static const char *on_terminal(const char *variables, const char *command)
 
 START_TEST(colour_is_for_terminals_that_want_it)
 {
-    ck_assert_contains(on_terminal("", "spvcache config --workers 3"), "\033[32m3\033[0m");
+    ck_assert_contains(screen_of("", "spvcache config --workers 3"), "\033[32m3\033[0m");
     static const char *const plain[][2] = {
         {"NO_COLOR=1", "spvcache config"},
         {"TERM=dumb", "spvcache config"},
@@ -80,7 +80,7 @@ START_TEST(colour_is_for_terminals_that_want_it)
         {"", "spvcache config --json"},
     };
     for (int i = 0; i < TEST_COUNT(plain); i++) {
-        const char *screen = on_terminal(plain[i][0], plain[i][1]);
+        const char *screen = screen_of(plain[i][0], plain[i][1]);
         ck_assert_contains(screen, "max-size");
         ck_assert(!test_contains(screen, "\033"));
     }
@@ -89,11 +89,11 @@ START_TEST(colour_is_for_terminals_that_want_it)
 START_TEST(progress_is_for_terminals)
 {
     const char *reduce = "spvcache reduce a.spv -o b --step-limit 1 -- true";
-    ck_assert_contains(on_terminal("NO_COLOR=1", reduce), "tests run");
-    const char *screen = on_terminal("", test_format("%s 2>errors", reduce));
+    ck_assert_contains(screen_of("NO_COLOR=1", reduce), "tests run");
+    const char *screen = screen_of("", test_format("%s 2>errors", reduce));
     ck_assert(!test_contains(screen, "\033"));
     ck_assert_str_eq(test_read_file("errors").data, "");
-    screen = on_terminal("TERM=dumb", "spvcache opt . --out-dir out");
+    screen = screen_of("TERM=dumb", "spvcache opt . --out-dir out");
     ck_assert_contains(screen, " module");
     ck_assert(!test_contains(screen, "\033"));
 }
