@@ -76,6 +76,12 @@ static inline void cfg_spoil(Function *function)
     function->cfg_current = false;
 }
 
+/* The graph of the function that holds block `label`, as it was last built. */
+static inline const Cfg *cfg_around(const Module *m, Id label)
+{
+    return function_of(m, m->insts[label].owner)->cfg;
+}
+
 /* A block dominates itself. Unreachable blocks dominate nothing and are not dominated. */
 static inline bool dominates(const Cfg *cfg, uint32_t a, uint32_t b)
 {
@@ -96,6 +102,17 @@ static inline uint32_t block_of(const Module *m, Id id)
 static inline bool is_in_block(const Module *m, Id id)
 {
     return op_of(m, m->insts[id].owner) == SpvOpLabel;
+}
+
+/* The OpFunction around an instruction that is in a block. */
+static inline Id function_around(const Module *m, Id id)
+{
+    return m->insts[m->insts[id].owner].owner;
+}
+
+static inline bool is_return(SpvOp op)
+{
+    return op == SpvOpReturn || op == SpvOpReturnValue;
 }
 
 static inline Id terminator_of(const Module *m, Id label)

@@ -1,11 +1,10 @@
 #include "ir/check.h"
 
-#include "ir/cfg.h"
 #include "ir/types.h"
 
 #define ALL_WELL ((Fault){NULL, 0})
 
-static bool phi_matches_preds(const Module *m, const Block *block, Id phi, Id *expected_by)
+bool phi_matches_preds(const Module *m, const Block *block, Id phi, Id *expected_by)
 {
     if (m->insts[phi].count != 2 * block->pred_count)
         return false;
@@ -145,7 +144,7 @@ static const char *check_instruction(const Module *m, const Cfg *cfg, uint32_t b
         bool is_incoming = inst->op == SpvOpPhi && (arg - inst->args) % 2 == 0;
         uint32_t block = is_incoming ? m->position[resolve(m, arg[1])] : b;
         if (!reaches(m, cfg, resolve(m, *arg), block, is_incoming))
-            return "a value is used where its definition does not reach";
+            return OUT_OF_REACH;
     }
     return types_agree(m, id) ? NULL : "operand types do not agree";
 }

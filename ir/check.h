@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_IR_CHECK_H
 #define SPVCACHE_IR_CHECK_H
 
-#include "ir/module.h"
+#include "ir/cfg.h"
 
 typedef struct Fault {
     const char *what; /* NULL if all is well */
@@ -14,5 +14,9 @@ Fault check_structure(Module *m);
 
 /* That, and: rings are whole, kept CFGs are true, definitions dominate their uses, types agree. */
 Fault check_everything(Module *m);
+
+/* Whether a phi of `block` has one pair for each edge. `expected_by` is room for an id per block,
+ * which starts zeroed and may serve every phi of the function. */
+bool phi_matches_preds(const Module *m, const Block *block, Id phi, Id *expected_by);
 
 #endif

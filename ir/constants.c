@@ -76,6 +76,11 @@ Id constant_scalar(Module *m, Id type, uint64_t bits)
     return intern(m, literal.op, type, (Args){literal.words, literal.count});
 }
 
+Id constant_bool(Module *m, bool value)
+{
+    return constant_scalar(m, intern(m, SpvOpTypeBool, 0, NO_ARGS), value);
+}
+
 Id constant_of_index(Module *m, uint32_t index)
 {
     Id signed_type = intern_find(m, SpvOpTypeInt, 0, ARGS(32, 1));

@@ -34,6 +34,7 @@ Id constant_member(Module *m, Id id, uint32_t index);
 void constant_assign(Module *m, Id id, uint64_t bits);
 
 Id constant_scalar(Module *m, Id type, uint64_t bits);
+Id constant_bool(Module *m, bool value);
 
 /* A 32-bit integer, of whichever signedness the module has to hand. */
 Id constant_of_index(Module *m, uint32_t index);

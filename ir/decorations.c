@@ -95,7 +95,7 @@ static void attach(Module *m, Id id)
         m->features |= FEATURE_VOLATILE;
     if (traits & TRAIT_PER_SAMPLE)
         m->features |= FEATURE_PER_SAMPLE;
-    if (note->args[is_member_decoration(note) ? 2 : 1] == SpvDecorationInvariant)
+    if (decoration_words(note).words[0] == SpvDecorationInvariant)
         m->features |= FEATURE_INVARIANT;
 }
 

@@ -112,7 +112,7 @@ void inst_replace(Module *m, Id id, Id replacement)
 {
     replacement = resolve(m, replacement);
     if (replacement == id || !replacement)
-        module_reject(m, id, "a value is used where its definition does not reach");
+        module_reject(m, id, OUT_OF_REACH);
     m->forward[id] = replacement;
     inst_remove(m, id);
 }

@@ -17,6 +17,7 @@ enum {
     MAX_MODULE_BYTES = 64 << 20,
     MAX_ID_BOUND = 4194303,
     MAX_NESTING = 1023,
+    MAX_INDICES = 255,
     MAX_OPERANDS = 65535 - 3,
     HEADER_WORDS = 5,
 };
@@ -133,6 +134,9 @@ void module_clear_scratch(Module *m);
 /* Fails the job as bad input, naming the word at which instruction `id` stood. */
 _Noreturn void module_reject(const Module *m, Id id, const char *format, ...)
     __attribute__((format(printf, 3, 4), cold));
+
+/* The cause to give for a fault that only the thorough check looks for, but any pass may meet. */
+#define OUT_OF_REACH "a value is used where its definition does not reach"
 
 /* The steps that a new instruction stands for, since each later pass has to look at it. */
 enum { WORK_PER_INSTRUCTION = 24 };

@@ -1,8 +1,5 @@
 #include "ir/review.h"
 
-/* Newer than the oldest headers that we build with. */
-enum { OP_EXT_INST_WITH_FORWARD_REFS = 4433 };
-
 void review_value(Module *m, GrammarSet set, uint32_t value)
 {
     static const char nouns[][16] = {"opcode", "capability", "decoration", "execution mode"};

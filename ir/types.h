@@ -6,6 +6,9 @@
 
 enum { MAX_LANES = 4 };
 
+/* In an OpVectorShuffle, a lane that comes from neither vector. */
+#define UNDEFINED_LANE UINT32_MAX
+
 /* Of a struct, matrix, vector or array whose length is known. */
 uint32_t type_member_count(const Module *m, Id type);
 

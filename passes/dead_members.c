@@ -46,7 +46,7 @@ static uint32_t lanes_of_source(const Module *m, Id shuffle, int side, uint32_t 
     uint32_t lanes = 0;
     for (uint32_t i = 2; i < inst->count; i++) {
         uint32_t lane = inst->args[i];
-        if ((wanted & member_bit(i - 2)) && lane != UINT32_MAX && (lane >= first) == side)
+        if ((wanted & member_bit(i - 2)) && lane != UNDEFINED_LANE && (lane >= first) == side)
             lanes |= member_bit(side ? lane - first : lane);
     }
     return lanes;
@@ -120,7 +120,7 @@ static bool trim_shuffle(Module *m, Id id, uint32_t wanted)
     uint32_t offset = needs_first ? 0 : type_member_count(m, type_of(m, operand(m, id, 0)));
     uint32_t lanes = type_member_count(m, type_of(m, source));
     for (uint32_t i = 2; i < inst->count; i++) {
-        bool used = (wanted & member_bit(i - 2)) && inst->args[i] != UINT32_MAX;
+        bool used = (wanted & member_bit(i - 2)) && inst->args[i] != UNDEFINED_LANE;
         inst->args[i] = used ? inst->args[i] - offset : i - 2 < lanes ? i - 2 : 0;
     }
     inst->args[0] = inst->args[1] = source;

@@ -150,7 +150,7 @@ static Id evaluate_shuffle(Module *m, Id type, Args args)
     uint32_t first = type_lanes(m, type_of(m, args.words[0]));
     uint32_t count = args.count - 2;
     for (uint32_t i = 0; i < count && count <= MAX_LANES; i++) {
-        uint32_t lane = args.words[2 + i] == UINT32_MAX ? 0 : args.words[2 + i]; /* undefined */
+        uint32_t lane = args.words[2 + i] == UNDEFINED_LANE ? 0 : args.words[2 + i];
         members[i] =
             constant_member(m, args.words[lane >= first], lane >= first ? lane - first : lane);
     }

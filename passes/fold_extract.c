@@ -4,11 +4,6 @@
 /* Each extract adds this much to the walk's budget of steps, which keeps long chains linear. */
 enum { STEPS_PER_EXTRACT = 32 };
 
-/* The specification's limit on indices. A step may compare them all. */
-enum { MOST_INDICES = 255 };
-
-#define UNDEFINED_LANE 0xffffffffU
-
 /* The wanted value is `composite` indexed by `path`. */
 typedef struct Search {
     Id composite;
@@ -117,8 +112,8 @@ Id fold_extract(Walk *w, Id id)
     Module *m = w->m;
     const Inst *inst = inst_at(m, id);
     Search search = {.composite = inst->args[0], .path = args_from(inst, 1)};
-    if (search.path.count > MOST_INDICES)
-        return 0;
+    if (search.path.count > MAX_INDICES)
+        return 0; /* a step may compare them all */
     for (w->extract_steps += STEPS_PER_EXTRACT; search.path.count && w->extract_steps;
          w->extract_steps--)
         if (has_trait(m, search.composite, TRAIT_NON_UNIFORM) || !step(m, &search, inst->type))

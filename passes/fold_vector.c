@@ -4,6 +4,9 @@
 
 enum { DEEPEST_TRACE = 6 };
 
+/* The cost of a plan that cannot build the vector. */
+#define NO_WAY UINT32_MAX
+
 /*
  * A lane is known as a scalar, as a lane of a vector, or both. As neither, a shuffle left it open.
  * An OpUndef is a value like any other here: shaders do write out what they never set, and get
@@ -49,7 +52,7 @@ static inline Lane lane_of_builder(const Module *m, Id builder, uint32_t index)
         return inst->args[2] == index ? lane_of_scalar(m, operand(m, builder, 0))
                                       : (Lane){0, operand(m, builder, 1), index};
     if (inst->op == SpvOpVectorShuffle)
-        index = 2 + index < inst->count ? inst->args[2 + index] : UINT32_MAX;
+        index = 2 + index < inst->count ? inst->args[2 + index] : UNDEFINED_LANE;
     for (uint32_t i = 0; i < inst->id_end; i++) {
         Id part = operand(m, builder, i);
         uint32_t lanes = type_lanes(m, type_of(m, part));
@@ -110,7 +113,7 @@ static uint32_t plan_construct(const Built *v, uint32_t *args, uint32_t *count)
             run++;
         bool whole = size && run == size && size < v->count;
         if (!whole && !lane->scalar)
-            return UINT32_MAX;
+            return NO_WAY;
         args[(*count)++] = whole ? lane->vector : lane->scalar;
         cost +=
             !whole && op_of(v->m, lane->scalar) == SpvOpCompositeExtract && lane->vector ? 4 : 0;
@@ -127,12 +130,12 @@ static uint32_t plan_shuffle(const Built *v, uint32_t *args)
             continue;
         int side = args[0] && args[0] != lane->vector;
         if (!lane->vector || (args[side] && args[side] != lane->vector))
-            return UINT32_MAX;
+            return NO_WAY;
         args[side] = lane->vector;
         args[2 + i] = lane->index + (side ? type_lanes(v->m, type_of(v->m, args[0])) : 0);
     }
     args[1] = args[1] ? args[1] : args[0];
-    return args[0] ? 5 + v->count : UINT32_MAX;
+    return args[0] ? 5 + v->count : NO_WAY;
 }
 
 static uint32_t plan_insert(const Built *v, uint32_t *args)
@@ -145,13 +148,13 @@ static uint32_t plan_insert(const Built *v, uint32_t *args)
             return op_of(v->m, lane->scalar) == SpvOpCompositeExtract && lane->vector ? 10 : 6;
         }
     }
-    return UINT32_MAX;
+    return NO_WAY;
 }
 
 /* A way to build the vector: an instruction, or with OpNop an existing value. */
 typedef struct Recipe {
     SpvOp op;
-    uint32_t cost; /* UINT32_MAX if there is no way */
+    uint32_t cost; /* in words, or NO_WAY */
     uint32_t count;
     uint32_t args[2 + MAX_LANES];
 } Recipe;
@@ -186,10 +189,10 @@ Id fold_vector(Module *m, Id id)
     }
     /* Tracing may scatter the lanes over more sources than one instruction can take. */
     Recipe recipe = cheapest_recipe(&traced);
-    if (went_further && recipe.cost == UINT32_MAX)
+    if (went_further && recipe.cost == NO_WAY)
         recipe = cheapest_recipe(&v);
     Args args = {recipe.args, recipe.count};
-    if (recipe.cost == UINT32_MAX || inst_matches(inst_at(m, id), recipe.op, v.type, args))
+    if (recipe.cost == NO_WAY || inst_matches(inst_at(m, id), recipe.op, v.type, args))
         return 0;
     return recipe.op == SpvOpNop ? recipe.args[0] : rewritten(m, id, recipe.op, args);
 }

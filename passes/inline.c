@@ -42,7 +42,7 @@ static inline Id mapped(const Inliner *in, Id id)
     if (is_global(m, id))
         return id;
     if (m->scratch[id] < in->top->first_copy && op_of(m, id) != SpvOpFunctionParameter)
-        module_reject(m, id, "a value is used where its definition does not reach");
+        module_reject(m, id, OUT_OF_REACH);
     return m->scratch[id];
 }
 
@@ -174,7 +174,7 @@ static Id copy_instruction(Inliner *in, Id original)
         in->top->result = mapped(in, m->insts[original].args[0]);
     if (op == SpvOpVariable)
         copy_variable(in, original);
-    if (op == SpvOpReturn || op == SpvOpReturnValue || op == SpvOpVariable)
+    if (is_return(op) || op == SpvOpVariable)
         return 0;
     Id copy = m->scratch[original] = inst_clone(m, original);
     if (op != SpvOpPhi)

@@ -55,8 +55,7 @@ static bool leaves_oddly(Module *m, Function *function)
     const Cfg *cfg = cfg_of(m, function);
     bool returns = false;
     for (uint32_t b = 0; b < cfg->count; b++) {
-        SpvOp op = op_of(m, terminator_of(m, cfg->blocks[b].label));
-        if (op == SpvOpReturn || op == SpvOpReturnValue)
+        if (is_return(op_of(m, terminator_of(m, cfg->blocks[b].label))))
             returns = true;
         else if (cfg->blocks[b].succ_count == 0 && cfg->blocks[b].reachable)
             return true; /* an unreachable stub is later given the branch that it needs */

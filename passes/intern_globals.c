@@ -5,9 +5,6 @@
  */
 #include "passes/evaluate.h"
 
-/* Newer than the oldest headers that we build with. */
-enum { OP_TYPE_COOPERATIVE_MATRIX_KHR = 4456 };
-
 /* One known operand may decide the result, even if the others are still open. */
 static Id decided_by_one_operand(const Module *m, const Inst *inst)
 {

@@ -48,11 +48,6 @@ static void mark_header(Marker *marker, const Cfg *cfg, uint32_t header)
         mark(marker, merge_of(marker->m, cfg->blocks[header].label));
 }
 
-static const Cfg *cfg_around(const Module *m, Id label)
-{
-    return function_of(m, m->insts[label].owner)->cfg;
-}
-
 /* A live construct needs its branch, its breaks and continues, and the construct around it. */
 static void trace_construct(Marker *marker, Id label)
 {
@@ -154,7 +149,7 @@ static void trace_control(Marker *marker, Id id)
     case SpvOpPhi:
         /* The blocks that a removed phi names have no place in the CFG. */
         if (!is_present(m, id))
-            module_reject(m, id, "a value is used where its definition does not reach");
+            module_reject(m, id, OUT_OF_REACH);
         for (uint32_t i = 1; i < inst->count; i += 2)
             mark(marker, terminator_of(m, operand(m, id, i)));
         break;

@@ -2,8 +2,6 @@
 
 #include "passes/memory.h"
 
-enum { MOST_INDICES = 255 };
-
 static void add_place(Module *m, Locals *locals, Id pointer, Place place)
 {
     if (locals->place_count == locals->place_capacity) {
@@ -42,7 +40,7 @@ static bool derive_place(Module *m, Locals *locals, Id id, Place base)
 {
     const Inst *inst = inst_at(m, id);
     uint32_t length = base.path.count + inst->count - 1;
-    if (length > MOST_INDICES)
+    if (length > MAX_INDICES)
         return false;
     if (base.path.count)
         module_spend(m, base.path.count, "access chains");

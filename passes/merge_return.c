@@ -26,11 +26,6 @@ typedef struct Merger {
     Id exit; /* the label of the new last block */
 } Merger;
 
-static bool is_return(SpvOp op)
-{
-    return op == SpvOpReturn || op == SpvOpReturnValue;
-}
-
 /* From a switch one may break straight out of the loop around it, but not out of another switch. */
 static void find_constructs_to_leave(Merger *g)
 {
@@ -83,7 +78,7 @@ static bool find_spills(Merger *g, uint32_t b, Id user, int chain_depth)
             continue;
         /* A removed value has no place in its block that a store could follow. */
         if (!is_present(m, value))
-            module_reject(m, value, "a value is used where its definition does not reach");
+            module_reject(m, value, OUT_OF_REACH);
         if (is_access_chain(op_of(m, value)) && inst->op != SpvOpPhi && chain_depth > 0) {
             module_spend(m, WORK_PER_INSTRUCTION + m->insts[value].count, "access chains");
             *arg = inst_clone(m, value);
@@ -151,11 +146,6 @@ static Id break_target(const Merger *g, uint32_t b)
     return g->leaves[b] == NO_BLOCK ? g->exit : blocks[blocks[g->leaves[b]].merge].label;
 }
 
-static Id boolean(Module *m, bool value)
-{
-    return constant_scalar(m, intern(m, SpvOpTypeBool, 0, NO_ARGS), value);
-}
-
 static void replace_return(Merger *g, uint32_t b)
 {
     Module *m = g->m;
@@ -163,10 +153,10 @@ static void replace_return(Merger *g, uint32_t b)
     if (g->result && op_of(m, terminator) == SpvOpReturnValue)
         inst_emit(m, terminator, SpvOpStore, 0, ARGS(g->result, operand(m, terminator, 0)));
     if (g->leaves[b] != NO_BLOCK) {
-        Id unset = boolean(m, false);
+        Id unset = constant_bool(m, false);
         if (!g->flag)
             g->flag = variable_create(m, g->function, type_of(m, unset), unset);
-        inst_emit(m, terminator, SpvOpStore, 0, ARGS(g->flag, boolean(m, true)));
+        inst_emit(m, terminator, SpvOpStore, 0, ARGS(g->flag, constant_bool(m, true)));
     }
     inst_rewrite(m, terminator, SpvOpBranch, ARGS(break_target(g, b)));
 }

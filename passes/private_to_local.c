@@ -2,11 +2,6 @@
  * Any other function may run twice and would forget the value. Keeps the CFG. */
 #include "passes/variables.h"
 
-static Id function_around(const Module *m, Id id)
-{
-    return m->insts[m->insts[id].owner].owner;
-}
-
 /* Indexed like Module.functions. */
 static const bool *find_entry_points(Module *m)
 {

@@ -74,7 +74,7 @@ bool branches_need_merge(Module *m, Id header, Id target)
 {
     if (op_of(m, merge_of(m, header)) != SpvOpSelectionMerge)
         return false;
-    const Cfg *cfg = graph_around(m, header);
+    const Cfg *cfg = cfg_around(m, header);
     uint32_t h = m->position[header];
     uint32_t first = m->position[target];
     uint32_t end = m->position[operand(m, merge_of(m, header), 0)];

@@ -13,14 +13,9 @@
 /* The args of an OpBranchConditional. */
 enum { TRUE_EDGE = 1, FALSE_EDGE = 2 };
 
-static inline const Cfg *graph_around(const Module *m, Id label)
-{
-    return function_of(m, m->insts[label].owner)->cfg;
-}
-
 static inline const Block *block_at(const Module *m, Id label)
 {
-    return &graph_around(m, label)->blocks[m->position[label]];
+    return &cfg_around(m, label)->blocks[m->position[label]];
 }
 
 /* Where the block's OpBranchConditional goes if it does not take `edge`. */

@@ -6,9 +6,6 @@
 
 #include <stdlib.h>
 
-/* Newer than the oldest headers that we build with. */
-enum { CAPABILITY_COOPERATIVE_MATRIX = 6022 };
-
 static int compare_requirements(const void *key, const void *entry)
 {
     const Requirement *a = key;

@@ -1,5 +1,6 @@
 #include "reduce/repair.h"
 
+#include "ir/check.h"
 #include "passes/control_flow.h"
 
 /* In Module.traits, above those of the IR: a composite type that holds what is not plain. */
@@ -37,32 +38,17 @@ static Id stand_in(Module *m, Id type)
     return repair_type_is_plain(m, type) ? intern(m, SpvOpConstantNull, type, NO_ARGS) : 0;
 }
 
-/* True if it has a pair for each edge already. They then keep their order. */
-static bool phi_fits(const Module *m, const Block *block, Id phi, Id *is_pred_for)
-{
-    if (m->insts[phi].count != 2 * block->pred_count)
-        return false;
-    for (uint32_t i = 0; i < block->pred_count; i++)
-        is_pred_for[block->preds[i]] = phi;
-    for (uint32_t i = 1; i < m->insts[phi].count; i += 2) {
-        Id parent = operand(m, phi, i);
-        if (op_of(m, parent) != SpvOpLabel || is_pred_for[m->position[parent]] != phi)
-            return false;
-        is_pred_for[m->position[parent]] = 0;
-    }
-    return true;
-}
-
 void repair_phis_of(Module *m, Function *function)
 {
     cfg_spoil(function);
     const Cfg *cfg = cfg_of(m, function);
-    Id *is_pred_for = ARENA_ZEROED(m->temp, Id, cfg->count);
+    Id *expected_by = ARENA_ZEROED(m->temp, Id, cfg->count);
     Id *incoming = ARENA_ARRAY(m->temp, Id, cfg->count);
     for (uint32_t b = 0; b < cfg->count; b++) {
         const Block *block = &cfg->blocks[b];
         FOR_PHIS (phi, m, block->label) {
-            bool stays = block->pred_count > 0 && (phi_fits(m, block, phi, is_pred_for) ||
+            /* One that fits already keeps the order of its pairs. */
+            bool stays = block->pred_count > 0 && (phi_matches_preds(m, block, phi, expected_by) ||
                                                    refit_phi(m, cfg, b, phi, incoming, stand_in));
             if (!stays)
                 inst_remove(m, phi);

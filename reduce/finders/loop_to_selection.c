@@ -67,10 +67,8 @@ static void make_selection(Module *m, Id header, Id merge)
     }
     inst_rewrite(m, merge_of(m, header), SpvOpSelectionMerge,
                  ARGS(merge, SpvSelectionControlMaskNone));
-    if (body) {
-        Id always = constant_scalar(m, intern(m, SpvOpTypeBool, 0, NO_ARGS), true);
-        inst_rewrite(m, branch, SpvOpBranchConditional, ARGS(always, body, merge));
-    }
+    if (body)
+        inst_rewrite(m, branch, SpvOpBranchConditional, ARGS(constant_bool(m, true), body, merge));
 }
 
 static bool apply(Module *m, Opportunity opportunity)
@@ -79,7 +77,7 @@ static bool apply(Module *m, Opportunity opportunity)
     Id merge = merge_of(m, header);
     if (op_of(m, merge) != SpvOpLoopMerge)
         return false;
-    Loop loop = {graph_around(m, header), m->position[header], operand(m, merge, 0),
+    Loop loop = {cfg_around(m, header), m->position[header], operand(m, merge, 0),
                  operand(m, merge, 1)};
     redirect_edges_to(m, &loop, loop.merge);
     redirect_edges_to(m, &loop, loop.continue_target);

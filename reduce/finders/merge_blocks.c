@@ -15,7 +15,7 @@ static void find(Search *search)
 static bool apply(Module *m, Opportunity opportunity)
 {
     Id label = opportunity.subject;
-    Id into = block_to_join(m, graph_around(m, label), m->position[label]);
+    Id into = block_to_join(m, cfg_around(m, label), m->position[label]);
     if (into)
         join_block(m, into, label);
     return into != 0;

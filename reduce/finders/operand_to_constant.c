@@ -2,6 +2,8 @@
  * Puts a constant in each operand that names one value: zero for a constant, whose form is shorter,
  * and one for what is computed, since removing that has tried zero.
  */
+#include "passes/evaluate.h"
+#include "passes/scalar_math.h"
 #include "reduce/repair.h"
 #include "reduce/uses.h"
 
@@ -17,22 +19,14 @@ static void find(Search *search)
     uses_search_operands(search, visit);
 }
 
-static uint64_t bits_of_one(const Module *m, Id type)
-{
-    if (op_of(m, type) != SpvOpTypeFloat)
-        return 1;
-    uint32_t width = type_width(m, type);
-    return width == 16 ? 0x3c00 : width == 32 ? 0x3f800000 : 0x3ff0000000000000;
-}
-
 /* 0 unless the type is a scalar or a vector. */
 static Id one(Module *m, Id type)
 {
-    if (type_width(m, type))
-        return constant_scalar(m, type, bits_of_one(m, type) & width_mask(type_width(m, type)));
-    Id lane = type_lanes(m, type) ? one(m, type_scalar(m, type)) : 0;
-    Id lanes[MAX_LANES] = {lane, lane, lane, lane};
-    return lane ? intern(m, SpvOpConstantComposite, type, (Args){lanes, type_lanes(m, type)}) : 0;
+    Id scalar = type_lanes(m, type) ? type_scalar(m, type) : type;
+    uint32_t width = type_width(m, scalar);
+    if (!width)
+        return 0;
+    return constant_splat(m, type, op_of(m, scalar) == SpvOpTypeFloat ? float_bits(1, width) : 1);
 }
 
 static bool apply(Module *m, Opportunity opportunity)

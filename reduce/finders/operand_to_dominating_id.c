@@ -13,10 +13,10 @@ static bool comes_before(const Module *m, Id earlier, Id value)
     /* A constant in a computed operand's place could be a negative index. */
     if (is_global(m, value) || is_global(m, earlier))
         return is_global(m, value) && is_global(m, earlier);
-    Id function = m->insts[m->insts[value].owner].owner;
+    Id function = function_around(m, value);
     if (!is_in_block(m, earlier))
         return m->insts[earlier].owner == function;
-    if (m->insts[m->insts[earlier].owner].owner != function)
+    if (function_around(m, earlier) != function)
         return false;
     /* Within a block, records stand in the order in which they were read. */
     return m->insts[earlier].owner == m->insts[value].owner

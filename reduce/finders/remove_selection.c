@@ -11,7 +11,7 @@ static bool leaves_loop(const Module *m, Id label, uint32_t edge)
     const Block *block = block_at(m, label);
     if (block->loop == NO_BLOCK)
         return false;
-    const Block *loop = &graph_around(m, label)->blocks[block->loop];
+    const Block *loop = &cfg_around(m, label)->blocks[block->loop];
     uint32_t target = m->position[operand(m, terminator_of(m, label), edge)];
     return target == loop->merge || target == loop->continue_target;
 }
@@ -20,8 +20,7 @@ static bool is_exit(const Module *m, Id label)
 {
     return branches_two_ways(m, label) &&
            (leaves_loop(m, label, TRUE_EDGE) || leaves_loop(m, label, FALSE_EDGE)) &&
-           has_plain_exits(m, graph_around(m, label), m->position[label],
-                           block_at(m, label)->merge);
+           has_plain_exits(m, cfg_around(m, label), m->position[label], block_at(m, label)->merge);
 }
 
 static bool is_needless(Module *m, Id label)
