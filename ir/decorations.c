@@ -4,13 +4,7 @@
 #include "ir/intern.h"
 #include "ir/review.h"
 
-enum {
-    PASSED_TO_STRUCTS = TRAIT_VOLATILE | TRAIT_UNSTABLE | TRAIT_PER_SAMPLE | TRAIT_HANDLE |
-                        TRAIT_UNCOPYABLE | TRAIT_LAID_OUT,
-    PASSED_TO_ARRAYS = PASSED_TO_STRUCTS | TRAIT_BUFFER_BLOCK | TRAIT_NON_WRITABLE,
-    PASSED_TO_POINTERS = PASSED_TO_ARRAYS & ~(TRAIT_HANDLE | TRAIT_UNCOPYABLE | TRAIT_LAID_OUT),
-    MOST_COMPARED = 8,
-};
+enum { MOST_COMPARED = 8 };
 
 static uint32_t built_in_traits(uint32_t built_in)
 {
@@ -86,7 +80,7 @@ static void attach(Module *m, Id id)
     Id target = note->args[0];
     uint32_t traits = traits_of(m, note);
     if (is_member_decoration(note))
-        traits = TRAIT_OTHER | (traits & (PASSED_TO_STRUCTS | TRAIT_NON_WRITABLE));
+        traits = TRAIT_OTHER | (traits & (TRAITS_PASSED_TO_STRUCTS | TRAIT_NON_WRITABLE));
     m->traits[target] |= traits;
     m->decorations[id] = m->decorations[target];
     m->decorations[target] = id;
@@ -172,79 +166,6 @@ void decorations_index(Module *m)
     }
     if (grouping.count)
         dissolve_groups(m, grouping);
-}
-
-/* A struct is only as unwritable as its least protected member. */
-static void settle_non_writable(Module *m, Id type)
-{
-    if (!has_trait(m, type, TRAIT_NON_WRITABLE))
-        return;
-    uint32_t members = m->insts[type].count;
-    bool *is_protected = ARENA_ZEROED(m->temp, bool, members); /* a decoration may be repeated */
-    FOR_DECORATIONS (note, m, type) {
-        const uint32_t *args = m->insts[note].args;
-        if (op_of(m, note) == SpvOpMemberDecorate && args[2] == SpvDecorationNonWritable &&
-            args[1] < members)
-            is_protected[args[1]] = true;
-    }
-    for (uint32_t i = 0; i < members; i++)
-        if (!is_protected[i])
-            m->traits[type] &= ~TRAIT_NON_WRITABLE;
-}
-
-static bool is_storage_only(const Module *m, const Inst *type)
-{
-    if (type->op == SpvOpTypeFloat)
-        return type->args[0] == 16 && !(m->features & FEATURE_FLOAT16);
-    return (type->args[0] == 8 && !(m->features & FEATURE_INT8)) ||
-           (type->args[0] == 16 && !(m->features & FEATURE_INT16));
-}
-
-static uint32_t inherited_traits(Module *m, Id id)
-{
-    const Inst *inst = inst_at(m, id);
-    uint32_t traits = 0;
-    switch (inst->op) {
-    case SpvOpTypeInt:
-    case SpvOpTypeFloat:
-        return is_storage_only(m, inst) ? TRAIT_UNCOPYABLE : 0;
-    case SpvOpTypeVector:
-    case SpvOpTypeMatrix:
-        return m->traits[inst->args[0]] & PASSED_TO_ARRAYS;
-    case SpvOpTypeArray:
-        traits = op_of(m, inst->args[0]) == SpvOpTypePointer ? TRAIT_POINTER_ARRAY : 0;
-        return traits | (m->traits[inst->args[0]] & (PASSED_TO_ARRAYS | TRAIT_POINTER_ARRAY));
-    case SpvOpTypeRuntimeArray:
-        return (m->traits[inst->args[0]] & PASSED_TO_ARRAYS) | TRAIT_UNCOPYABLE;
-    case SpvOpTypeStruct:
-        settle_non_writable(m, id);
-        FOR_ID_ARGS (member, inst)
-            traits |= m->traits[*member] & PASSED_TO_STRUCTS;
-        return traits;
-    case SpvOpTypePointer:
-        traits = inst->args[0] == SpvStorageClassPhysicalStorageBuffer ? 0 : TRAIT_UNCOPYABLE;
-        return traits | (m->traits[inst->args[1]] & PASSED_TO_POINTERS);
-    case SpvOpTypeImage:
-    case SpvOpTypeSampler:
-    case SpvOpTypeSampledImage:
-    case SpvOpTypeAccelerationStructureKHR:
-        m->features |= FEATURE_HANDLES;
-        return TRAIT_HANDLE | TRAIT_UNCOPYABLE;
-    case SpvOpTypeVoid:
-    case SpvOpTypeFunction:
-    case SpvOpTypeRayQueryKHR:
-        return TRAIT_UNCOPYABLE;
-    case SpvOpVariable:
-        return m->traits[inst->type] & PASSED_TO_POINTERS;
-    default:
-        return 0;
-    }
-}
-
-void traits_inherit(Module *m, Id id)
-{
-    uint32_t inherited = inherited_traits(m, id);
-    m->traits[id] |= inherited;
 }
 
 void decorations_copy(Module *m, Id from, Id to, uint32_t traits)

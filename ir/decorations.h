@@ -28,6 +28,8 @@ typedef enum Trait {
     TRAIT_POINTER_ARRAY = 1 << 15,
 
     TRAITS_OWN = (1 << 6) - 1,
+    TRAITS_PASSED_TO_STRUCTS = TRAIT_VOLATILE | TRAIT_UNSTABLE | TRAIT_PER_SAMPLE | TRAIT_HANDLE |
+                               TRAIT_UNCOPYABLE | TRAIT_LAID_OUT,
     TRAITS_ALL = (1 << 16) - 1,
 } Trait;
 

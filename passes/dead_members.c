@@ -3,7 +3,7 @@
  * each other composite, are ever used, and cuts off what only feeds the rest. Keeps the CFG. The
  * scratch table holds a bit for each member; members past the 31st share the last bit.
  */
-#include "passes/memory.h"
+#include "passes/effects.h"
 
 #define ALL_MEMBERS UINT32_MAX
 

@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_PASSES_EVALUATE_H
 #define SPVCACHE_PASSES_EVALUATE_H
 
-#include "passes/memory.h"
+#include "passes/effects.h"
 
 /* Whether folding may look at `id` at all: it is pure, and no decoration sets rules of its own. */
 static inline bool can_evaluate(const Module *m, Id id)

@@ -1,6 +1,5 @@
 /* Keeps the making of each image or sampler value in the block that uses it. */
 #include "passes/control_flow.h"
-#include "passes/memory.h"
 
 enum { DEEPEST_HANDLE = 8 };
 

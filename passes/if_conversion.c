@@ -1,6 +1,6 @@
 /* if-conversion: an `if` whose arms only compute a little becomes OpSelect. Spoils the CFG. */
 #include "passes/control_flow.h"
-#include "passes/memory.h"
+#include "passes/effects.h"
 
 /* Both arms will always run, so together they may cost no more than a branch does. */
 enum { MOST_COST = 8, COSTLY = 4, IMPOSSIBLE = MOST_COST + 1 };

@@ -1,5 +1,6 @@
 #include "passes/liveness.h"
 
+#include "passes/effects.h"
 #include "passes/memory.h"
 
 typedef struct Marker {

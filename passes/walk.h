@@ -10,6 +10,7 @@
 #ifndef SPVCACHE_PASSES_WALK_H
 #define SPVCACHE_PASSES_WALK_H
 
+#include "passes/effects.h"
 #include "passes/memory.h"
 
 typedef struct ValueSlot {

@@ -49,6 +49,13 @@ typedef struct Reflection {
     uint32_t interface_count;
 } Reflection;
 
+/* Not one list for each id, since a struct may have thousands of members. */
+static inline uint32_t *reflect_decoration_list(const Reflection *module, uint32_t id,
+                                                uint32_t member)
+{
+    return &module->decoration_lists[(id * 0x9E3779B1U + member) % module->word_count];
+}
+
 /* Indexes the module and picks its entry point. Call `reflect_free` whatever the result. */
 bool reflect_module(Reflection *module, VerifyModule bytes, const VerifyOptions *options,
                     char *reason);

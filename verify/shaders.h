@@ -3,13 +3,7 @@
 #define SPVCACHE_VERIFY_SHADERS_H
 
 #include "verify/plan.h"
-
-typedef struct Words {
-    uint32_t *words; /* the caller frees it */
-    size_t count;
-    size_t capacity;
-    bool failed; /* memory ran out */
-} Words;
+#include "verify/words.h"
 
 /* The module itself; for a vertex shader, with decorations that capture the plan's outputs. */
 bool shaders_prepare(Words *code, const Reflection *module, const Plan *plan, char *reason);
