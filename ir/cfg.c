@@ -11,7 +11,7 @@ typedef struct Node {
     bool seen;
 } Node;
 
-/* Resolves them as well. */
+/* Also brings replaced labels up to date. */
 static inline void check_targets(const Module *m, const Function *function, Id user,
                                  Targets targets)
 {

@@ -17,8 +17,7 @@ typedef struct Copy {
 /* Starts `m` with everything outside functions, but for the debug section. */
 Copy copy_start(Module *m, const Module *source, Arena *arena, Arena *temp);
 
-/* Copies an instruction with its decorations and line, to the end of ring `head` unless that is 0.
- */
+/* Copies an instruction with its decorations and line, to the end of ring `head` if not 0. */
 Id copy_instruction(Copy *copy, Id id, Id head);
 
 /* Copies a function's declaration and parameters. Blocks are up to the caller. */

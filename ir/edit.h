@@ -1,4 +1,4 @@
-/* Creating, moving, changing and removing instructions. Each edit takes constant time. */
+/* Creating, moving, changing and removing instructions. No edit has to visit their users. */
 #ifndef SPVCACHE_IR_EDIT_H
 #define SPVCACHE_IR_EDIT_H
 

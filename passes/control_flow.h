@@ -1,8 +1,10 @@
-/* Edits of control flow that several passes make. */
+/* Questions about control flow, and edits of it, that several passes and the reducer share. */
 #ifndef SPVCACHE_PASSES_CONTROL_FLOW_H
 #define SPVCACHE_PASSES_CONTROL_FLOW_H
 
 #include "passes/pass.h"
+
+/* cfg_cleanup.c */
 
 /* Removes unreachable blocks, bar the stubs that structured control flow needs. */
 void remove_unreachable_blocks(Module *m, Function *function);
@@ -17,6 +19,8 @@ typedef Id StandIn(Module *m, Id type);
 /* Gives a phi of block `b` one value for each edge. False, with no edit, if it lacks a value that
  * has no stand-in. `incoming` is room for one value per block. */
 bool refit_phi(Module *m, const Cfg *cfg, uint32_t b, Id phi, Id *incoming, StandIn *stand_in);
+
+/* control_flow.c */
 
 /* Where an OpBranchConditional or OpSwitch goes if its selector has these bits. */
 Id target_for_value(const Module *m, Id terminator, uint64_t value);
@@ -52,12 +56,16 @@ Id split_block(Module *m, Function *function, Id first);
 /* Appends block `label` to its only predecessor `into`, which ends in a branch to it. */
 void absorb_block(Module *m, Id into, Id label);
 
+/* merge_blocks.c */
+
 /* The label that block `b` can be joined to, or 0. After earlier blocks were joined, the graph from
  * before still serves. */
 Id block_to_join(const Module *m, const Cfg *cfg, uint32_t b);
 
 /* As absorb_block, but `into` may be a loop header. */
 void join_block(Module *m, Id into, Id label);
+
+/* handles.c */
 
 /* Gives each block its own loads of the images and samplers that it uses, as drivers require.
  * Needed after blocks were split. */

@@ -1,5 +1,4 @@
-/* eliminate-dead-functions and eliminate-dead-const: two small parts of dead_code.c on their own.
- */
+/* eliminate-dead-functions and eliminate-dead-const: two small parts of dead_code.c's work. */
 #include "passes/call_graph.h"
 
 void eliminate_dead_functions(Job *job)

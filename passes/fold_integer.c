@@ -85,7 +85,7 @@ static bool fold_glsl(const ScalarOp *s, uint64_t *result)
     }
 }
 
-static bool compare(const ScalarOp *s, uint64_t *result)
+static bool compare_or_fold_glsl(const ScalarOp *s, uint64_t *result)
 {
     uint64_t a = s->x[0], b = s->x[1];
     int64_t sa = sign_extend(a, s->width), sb = sign_extend(b, s->width);
@@ -136,7 +136,7 @@ bool fold_integer(const ScalarOp *s, uint64_t *result)
     case SpvOpBitFieldInsert: case SpvOpBitFieldSExtract: case SpvOpBitFieldUExtract:
         return bit_field(s, result);
     default:
-        return compare(s, result);
+        return compare_or_fold_glsl(s, result);
         // clang-format on
     }
 }

@@ -36,7 +36,6 @@ static bool is_builder(const Module *m, Id id)
 static inline Lane lane_of_scalar(const Module *m, Id scalar)
 {
     const Inst *inst = inst_at(m, scalar);
-
     if (inst->op == SpvOpCompositeExtract && inst->count == 2 &&
         !has_trait(m, scalar, TRAIT_NON_UNIFORM) &&
         inst->args[1] < type_lanes(m, type_of(m, operand(m, scalar, 0))))
@@ -72,7 +71,6 @@ static Lane trace(Module *m, Lane lane)
         lane = lane_of_builder(m, lane.vector, lane.index);
     if (lane.scalar || !lane.vector || !is_global(m, lane.vector))
         return lane;
-
     lane.scalar = constant_member(m, lane.vector, lane.index);
     return lane;
 }

@@ -75,7 +75,8 @@ ModulePass propagate_constants;
 ModulePass simplify;
 ModulePass strip_debug;
 
-/* Removes values that nothing needs and variables that are only written. Uses the scratch table. */
+/* dead_code.c: removes values that nothing needs and variables that are only written. Uses the
+ * scratch table. */
 void remove_dead_values(Module *m, Function *function);
 
 /* How many instructions a pass that copies code may add, leaving room for the passes after it. */

@@ -129,8 +129,7 @@ static void run_step(Runner *runner, Step step)
         return;
     const PassInfo *pass = pass_at(__builtin_ctz(active));
     *runner->running = pass->name;
-    /* Every pass needs the intern table, and those that compare ids need equal constants unified.
-     */
+    /* Every pass needs the intern table, and a walk needs equal constants to have one id. */
     if (!job->m->interned.slots && pass->run_on_module != intern_globals) {
         job->active = active & WALK ? PASS_UNIFY_CONSTANTS & ~runner->plan->skipped : 0;
         intern_globals(job);

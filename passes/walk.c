@@ -79,7 +79,6 @@ static Id visit(Walk *w, Id id)
     Inst *inst = inst_at(m, id);
     resolve_args(m, inst);
     OpKind effect = grammar_ops[inst->op].kind;
-
     if (effect == KIND_PURE)
         return visit_value(w, id);
     switch (inst->op) {

@@ -30,8 +30,7 @@ typedef struct ValueTable {
     uint32_t count;
 } ValueTable;
 
-/* The walk counts memory accesses as it goes; these are the counts at which things last happened.
- */
+/* The walk counts memory accesses; these are the counts at which things last happened. */
 typedef struct MemoryClock {
     uint32_t now;
     uint32_t all_written;

@@ -9,8 +9,9 @@ bool branches_two_ways(const Module *m, Id label)
            branch->args[TRUE_EDGE] != branch->args[FALSE_EDGE];
 }
 
-/* By position, which also holds for a loop that nothing leads to, and so is in no construct. */
-bool branches_back(const Module *m, Id label, Id target)
+/* By position, which also holds for a loop that nothing leads to, and so is in no construct. A loop
+ * header counts as inside its own loop. */
+static bool branches_back(const Module *m, Id label, Id target)
 {
     return op_of(m, merge_of(m, target)) == SpvOpLoopMerge &&
            m->position[target] <= m->position[label];

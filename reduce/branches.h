@@ -27,9 +27,6 @@ static inline Id branches_other_target(const Module *m, Id label, uint32_t edge)
 /* Whether the block ends in an OpBranchConditional, and with two different targets. */
 bool branches_two_ways(const Module *m, Id label);
 
-/* A loop header counts as inside its own loop. */
-bool branches_back(const Module *m, Id label, Id target);
-
 /* SPIR-V 1.6 and maximal reconvergence forbid an OpBranchConditional with equal targets. */
 bool branches_may_coincide(const Module *m);
 

@@ -7,8 +7,7 @@
 
 #include "reduce/search.h"
 
-/* For each id, in temporary memory. Names, decorations and lists of interface variables are no use.
- */
+/* For each id, in temporary memory. Names, decorations and interface lists do not count. */
 uint32_t *uses_count(Module *m);
 
 /* Whether an instruction in a block has no effect, so that it can go once it has no use. */

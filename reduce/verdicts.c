@@ -1,4 +1,4 @@
-/* One of libc's search trees. */
+/* Verdicts are kept in one of libc's search trees. */
 #include "reduce/verdicts.h"
 
 #include <search.h>

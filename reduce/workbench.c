@@ -9,8 +9,8 @@
 
 #include <stdlib.h>
 
-/* A copy of its own, since the reducer includes nothing from clients/. The analyzer would judge the
- * library's code as if it were ours. */
+/* xxHash is compiled in here too, since the reducer includes nothing from clients/. The analyzer
+ * would judge its code as if it were ours. */
 #ifndef __clang_analyzer__
 #define XXH_INLINE_ALL
 #endif

@@ -1,4 +1,4 @@
-/* Integers must match exactly; floats may differ by what reordered rounding explains. */
+/* Integers must match exactly; floats may differ by what fused arithmetic explains. */
 #include "verify/compare.h"
 
 #include <inttypes.h>

@@ -91,8 +91,9 @@ static bool add_color_target(void *context, const Varying *varying)
     Plan *plan = planner->plan;
     if (varying->builtin != REFLECT_NONE || !varying->used)
         return true;
-    if (reflect_decoration(planner->module, varying->variable, REFLECT_NONE, SpvDecorationIndex) ==
-        1)
+    uint32_t blend_source =
+        reflect_decoration(planner->module, varying->variable, REFLECT_NONE, SpvDecorationIndex);
+    if (blend_source == 1)
         return FAIL(planner->reason, "dual-source outputs cannot be run");
     for (uint32_t i = 0; i < varying->slot_count; i++) {
         Resource target = {.role = ROLE_COLOR_TARGET, .binding = varying->location + i};

@@ -7,7 +7,7 @@
 
 #include "verify/verify.h"
 
-#include "spirv/unified1/spirv.h"
+#include <spirv/unified1/spirv.h>
 
 enum { REFLECT_HEADER_WORDS = 5, REFLECT_MAX_DEPTH = 64 };
 

@@ -1,4 +1,4 @@
-/* Removes the capabilities, extensions and imports that nothing needs, and plainer models too. */
+/* Removes the capabilities, extensions and imports that nothing needs, and picks plainer models. */
 #include "reduce/finder.h"
 #include "reduce/needs.h"
 
