@@ -4,6 +4,9 @@
 #include "bench/daemon/placement.h"
 #include "bench/support/bench.h"
 
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { SMALL, MEDIUM, LARGE, SIZE_COUNT };
@@ -16,10 +19,16 @@ static void pin(pid_t daemon)
     place(daemon, PLACE_SERVER);
 }
 
+/* Every thread, since libuv's pool may have started meanwhile and inherited the loop's place. */
 static void unpin(pid_t daemon)
 {
     place(0, PLACE_ANYWHERE);
-    place(daemon, PLACE_ANYWHERE);
+    glob_t threads;
+    ck_assert_int_eq(glob(test_format("/proc/%d/task/*", daemon), 0, NULL, &threads), 0);
+    for (size_t i = 0; i < threads.gl_pathc; i++) {
+        place((pid_t)strtol(basename(threads.gl_pathv[i]), NULL, 10), PLACE_ANYWHERE);
+    }
+    globfree(&threads);
 }
 
 START_TEST(measure_daemon)

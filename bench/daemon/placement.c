@@ -26,13 +26,13 @@ static void keep_only(cpu_set_t *processors, int wanted_rank)
     }
 }
 
-void place(pid_t pid, Place where)
+void place(pid_t thread, Place where)
 {
     cpu_set_t processors = *allowed_processors();
     if (where != PLACE_ANYWHERE && CPU_COUNT(&processors) >= 2) {
         keep_only(&processors, where == PLACE_CLIENT ? 0 : 1);
     }
-    if (sched_setaffinity(pid, sizeof processors, &processors) != 0) {
-        bench_fail("cannot choose a process's processor: %s", strerror(errno));
+    if (sched_setaffinity(thread, sizeof processors, &processors) != 0) {
+        bench_fail("cannot choose a thread's processor: %s", strerror(errno));
     }
 }

@@ -10,9 +10,9 @@
 typedef enum Place { PLACE_CLIENT, PLACE_SERVER, PLACE_ANYWHERE } Place;
 
 /*
- * Moves a process's first thread, or with 0 the calling one. What that thread starts from then on
- * inherits the place. With a single processor, every place is that one.
+ * Moves one thread: 0 is the calling one, and a process's id is its first. What that thread starts
+ * from then on inherits the place. With a single processor, every place is that one.
  */
-void place(pid_t pid, Place where);
+void place(pid_t thread, Place where);
 
 #endif
