@@ -70,6 +70,7 @@ static const Refusal shared_refusals[] = {
     {"-Oconfig=missing a.spv -o x.spv", "-Oconfig=missing: cannot read"},
     {"-Oconfig=<(echo -Oconfig=c) a.spv -o x.spv", "another -Oconfig"},
     {"a.spv -o x.spv --set-spec-const-default-value", "needs \"ID:VALUE"},
+    {"a.spv -o x.spv --set-spec-const-default-value ' '", "needs \"ID:VALUE"},
     {"a.spv -o x.spv --set-spec-const-default-value 1=2", "needs ID:VALUE"},
     {"a.spv -o x.spv --set-spec-const-default-value '1:2 01:3'", "given twice"},
 };
@@ -86,6 +87,8 @@ static const Refusal own_refusals[] = {
     {"spvcache-opt --ccp=3 a.spv -o x.spv", "--ccp=3"},
     {"spvcache-opt -O --loop-fission=4 a.spv -o x.spv", "--loop-fission=4 is not supported"},
     {"spvcache-opt -Oconfig=a.spv a.spv -o x.spv", "not a text file"},
+    {"spvcache-opt --code-sink a.spv -o x.spv", "--code-sink is not supported"},
+    {"spvcache-opt a.spv -o - >/dev/full", "No space left"},
     {"spvcache-opt --version >/dev/full", "cannot write to standard output"},
 };
 

@@ -146,12 +146,29 @@ START_TEST(test_unsupported_module)
     ck_assert_str_eq(
         run.err.data,
         "spvcache: m.spv: warning: not optimized: capability Linkage is not supported\n");
-    assert_refused((Refusal){"spvcache-opt -O --strip-debug m.spv -o x.spv",
-                             "cannot honour --strip-debug: capability Linkage"});
     assert_refused((Refusal){"spvcache-opt --flatten-decorations m.spv -o x.spv",
                              "cannot honour --flatten-decorations"});
-    shell(1, "spvcache-opt --freeze-spec-const --strip-debug y.spv -o y.spv");
+    shell(1, "spvcache-opt --freeze-spec-const --flatten-decorations y.spv -o y.spv");
     shell(0, "cmp m.spv y.spv");
+}
+END_TEST
+
+START_TEST(test_strips_debug_from_unsupported_module)
+{
+    write_annotated("m.spv", UNREVIEWED);
+    shell(0, "spirv-dis m.spv | sed -e '/= OpString/a %file = OpString \"secret\"\\n"
+             "OpSource GLSL 450 %file \"secret\"' -e '/= OpLabel/a OpLine %file 1 1' | "
+             "spirv-as --target-env vulkan1.2 -o m.spv -; grep -q secret m.spv");
+    assert_same_as_spirv_opt("m.spv", "--strip-debug");
+    shell(0, "spvcache-opt -O --strip-debug m.spv -o y.spv; cmp y.spv ours.spv; grep hello y.spv");
+    shell(1, "grep secret y.spv");
+
+    write_annotated("m.spv", UNREVIEWED);
+    shell(0, "spirv-dis m.spv | sed '/^ *OpMemoryModel/i %set = OpExtInstImport "
+             "\"NonSemantic.Shader.DebugInfo.100\"' | spirv-as --target-env vulkan1.2 -o m.spv -");
+    assert_refused((Refusal){"spvcache-opt --strip-debug m.spv -o x.spv",
+                             "cannot honour --strip-debug: capability Linkage"});
+    shell(0, "spvcache-opt --strip-nonsemantic --strip-debug m.spv -o y.spv; spirv-val y.spv");
 }
 END_TEST
 
@@ -165,5 +182,6 @@ TCase *edits_case(void)
     tcase_add_test(tests, test_takes_either_byte_order);
     tcase_add_test(tests, test_says_when_debug_information_goes_unasked);
     tcase_add_test(tests, test_unsupported_module);
+    tcase_add_test(tests, test_strips_debug_from_unsupported_module);
     return tests;
 }

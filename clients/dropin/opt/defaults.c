@@ -31,7 +31,7 @@ static bool read_pair(SpecSettings *settings, char *pair)
 
 bool defaults_read(Defaults *defaults, const char *text)
 {
-    if (!text || *text == '\0')
+    if (!text || text[strspn(text, SPACES)] == '\0')
         return text_complain(DEFAULTS_FLAG ": needs \"ID:VALUE ...\"");
     *defaults = (Defaults){.text = alloc_format("%s", text)};
     char *rest = NULL;

@@ -21,18 +21,9 @@ static bool *goes(const Survey *survey, const uint32_t *instruction, uint32_t in
     return &survey->goes[id < survey->bound ? id : survey->bound];
 }
 
-/* Whether the string at word `index` starts with these bytes. */
-static bool has_text(const uint32_t *instruction, uint32_t index, const char *text, size_t size)
-{
-    for (uint32_t i = 0; i < size; i++)
-        if ((char)(words_at(instruction, index + i / 4) >> i % 4 * 8) != text[i])
-            return false;
-    return true;
-}
-
 static bool is_extension(const uint32_t *instruction, const char *name)
 {
-    return has_text(instruction, 1, name, strlen(name) + 1);
+    return words_have_text(instruction, 1, name, strlen(name) + 1);
 }
 
 static bool is_reflection(uint32_t decoration)
@@ -54,7 +45,7 @@ static bool take_note(void *context, uint32_t *instruction)
     Survey *survey = context;
     SpvOp op = words_op(instruction);
     if (op == SpvOpExtInstImport)
-        *goes(survey, instruction, 1) = has_text(instruction, 2, prefix, strlen(prefix));
+        *goes(survey, instruction, 1) = words_have_text(instruction, 2, prefix, strlen(prefix));
     else if (is_extended(instruction))
         *goes(survey, instruction, 2) = *goes(survey, instruction, 3);
     else if (op == SpvOpDecorateString)

@@ -2,6 +2,7 @@
 
 #include "clients/cli/common/alloc.h"
 #include "clients/cli/common/text.h"
+#include "clients/dropin/opt/debug_info.h"
 #include "clients/dropin/opt/non_semantic.h"
 #include "clients/dropin/opt/words.h"
 
@@ -64,10 +65,11 @@ static bool asks_to_strip(const CommandLine *line)
     return false;
 }
 
-/* A module that is not optimized still does its job. One that should have lost something may not.
- */
+/* A module that is not optimized still does its job. One that keeps what should go may not. */
 static bool go_on_unchanged(Work *work, StepKind kind, const char *reason)
 {
+    if (kind == STEP_STRIP_DEBUG && debug_info_strip(work->module))
+        return check(work, work->line->validates_after_all, "cannot honour --strip-debug: ");
     if (kind == STEP_STRIP_DEBUG || kind == STEP_FLATTEN_DECORATIONS)
         return text_complain("%s: cannot honour %s: %s", work->name,
                              kind == STEP_STRIP_DEBUG ? "--strip-debug" : "--flatten-decorations",

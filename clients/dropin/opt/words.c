@@ -34,6 +34,14 @@ uint32_t words_id_bound(const Input *module)
     return words_of(module)[BOUND_WORD];
 }
 
+bool words_have_text(const uint32_t *instruction, uint32_t index, const char *text, size_t size)
+{
+    for (uint32_t i = 0; i < size; i++)
+        if ((char)(words_at(instruction, index + i / 4) >> i % 4 * 8) != text[i])
+            return false;
+    return true;
+}
+
 void words_filter(Input *module, WordsFilter *keeps, void *context)
 {
     uint32_t *words = words_of(module);

@@ -17,6 +17,9 @@ bool words_prepare(Input *module);
 uint32_t words_version(const Input *module);
 uint32_t words_id_bound(const Input *module);
 
+/* Whether the string at word `index` starts with these bytes. */
+bool words_have_text(const uint32_t *instruction, uint32_t index, const char *text, size_t size);
+
 /* May edit the instruction, but not its length. False removes it. */
 typedef bool WordsFilter(void *context, uint32_t *instruction);
 void words_filter(Input *module, WordsFilter *keeps, void *context);
