@@ -41,6 +41,14 @@ static char *source_of(const Settings *settings, SettingId id)
     }
 }
 
+static void add_number(JsonLine *line, const SettingKey *key, uint64_t number)
+{
+    if (key->kind == SETTING_TIME)
+        json_seconds(line, "seconds", (double)number / 1000);
+    else if (key->kind != SETTING_PATH)
+        json_count(line, key->kind == SETTING_SIZE ? "bytes" : "count", number);
+}
+
 static void print_json(const Settings *settings, SettingId id, const char *value)
 {
     static const char *const origins[] = {
@@ -49,15 +57,13 @@ static void print_json(const Settings *settings, SettingId id, const char *value
         [SETTING_FROM_VARIABLE] = "variable",
         [SETTING_FROM_FLAG] = "flag",
     };
-    static const char *const units[] = {
-        [SETTING_SIZE] = "bytes", [SETTING_TIME] = "milliseconds", [SETTING_NUMBER] = "count"};
     const SettingKey *key = &setting_keys[id];
     const Setting *setting = &settings->values[id];
     JsonLine line = json_begin(stdout);
     json_string(&line, "key", key->name);
     json_path(&line, "value", value);
     if (setting->number != SETTING_AUTO && setting->number != SETTING_NEVER)
-        json_count(&line, units[key->kind], setting->number);
+        add_number(&line, key, setting->number);
     json_string(&line, "origin", origins[setting->origin]);
     json_string(&line, "variable", key->variable);
     json_path(&line, "file", settings->file);

@@ -169,7 +169,7 @@ START_TEST(asking_the_cache_changes_nothing)
     shell(0, "test ! -e $SPVCACHE_SOCKET");
     shell(0, "spvcache get " VARIANTS " -o v.spv --spec 3=2 --spec 1=5 --freeze --entry main");
     assert_cache("a.spv", "miss");
-    assert_cache(VARIANTS, "other-options");
+    assert_cache(VARIANTS, "other_options");
     assert_cache(VARIANTS " --spec 1=5 --spec 3=2.0 --entry main --freeze", "hit");
     ck_assert_int_eq(statistic("hits"), 0);
     ck_assert_int_eq(statistic("misses"), 1);

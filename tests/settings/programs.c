@@ -42,6 +42,8 @@ START_TEST(config_shows_each_value_and_its_origin)
                     "\"origin\": \"file\", \"variable\": \"SPVCACHE_MAX_SIZE\", "
                     "\"file\": \"%s\", \"line\": 3}\n",
                     file));
+    ck_assert_contains(shell(0, "spvcache config job-timeout --job-timeout 1500ms --json").out.data,
+                       "\"seconds\": 1.500000000,");
     shell(0, "spvcache config --json --socket $'\\xff\"\\n' | python3 -m json.tool --json-lines;"
              "test \"$(ls $HOME)\" = spvcache");
 }

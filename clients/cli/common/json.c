@@ -113,8 +113,21 @@ void json_bool(JsonLine *line, const char *key, bool value)
     fputs(value ? "true" : "false", line->stream);
 }
 
-void json_array(JsonLine *line, const char *key, const char *elements)
+JsonObjects json_objects_begin(JsonLine *line, const char *key)
 {
     json_key(line, key);
-    fprintf(line->stream, "[%s]", elements);
+    fputc('[', line->stream);
+    return (JsonObjects){.stream = line->stream};
+}
+
+JsonLine json_objects_add(JsonObjects *objects)
+{
+    fputs(objects->has_objects ? "}, " : "", objects->stream);
+    objects->has_objects = true;
+    return json_begin(objects->stream);
+}
+
+void json_objects_end(const JsonObjects *objects)
+{
+    fputs(objects->has_objects ? "}]" : "]", objects->stream);
 }

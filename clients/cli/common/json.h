@@ -31,7 +31,14 @@ void json_strings(JsonLine *line, const char *key, char *const *values, size_t c
 /* The caller then writes the value to the stream. */
 void json_key(JsonLine *line, const char *key);
 
-/* `elements` is JSON already. */
-void json_array(JsonLine *line, const char *key, const char *elements);
+/* A member that is an array of objects. Each object lasts until the next, or until the end. */
+typedef struct JsonObjects {
+    FILE *stream;
+    bool has_objects;
+} JsonObjects;
+
+JsonObjects json_objects_begin(JsonLine *line, const char *key);
+JsonLine json_objects_add(JsonObjects *objects);
+void json_objects_end(const JsonObjects *objects);
 
 #endif

@@ -1,36 +1,5 @@
 #include "clients/cli/explain/report.h"
 
-#include "clients/cli/common/alloc.h"
-
-#include <stdlib.h>
-
-/* An array of objects, gathered in memory until it becomes a member. It must stay where it is. */
-typedef struct Objects {
-    char *text;
-    size_t size;
-    FILE *stream;
-} Objects;
-
-static void objects_open(Objects *objects)
-{
-    objects->stream = alloc_checked(open_memstream(&objects->text, &objects->size));
-}
-
-/* Ends the one before. */
-static JsonLine objects_add(Objects *objects)
-{
-    fputs(ftell(objects->stream) > 0 ? "}, " : "", objects->stream);
-    return json_begin(objects->stream);
-}
-
-static void objects_close(Objects *objects, JsonLine *parent, const char *key)
-{
-    fputs(ftell(objects->stream) > 0 ? "}" : "", objects->stream);
-    fclose(objects->stream);
-    json_array(parent, key, alloc_checked(objects->text));
-    free(objects->text);
-}
-
 static void write_row(JsonLine *line, const ProfileRow *row)
 {
     const char *names[PROFILE_MOST_PASSES];
@@ -40,31 +9,29 @@ static void write_row(JsonLine *line, const ProfileRow *row)
     json_count(line, "removed", row->removed);
     json_count(line, "added", row->added);
     json_seconds(line, "seconds", row->seconds);
-    Objects opcodes;
-    objects_open(&opcodes);
+    JsonObjects opcodes = json_objects_begin(line, "opcodes");
     for (size_t i = 0; i < row->change_count; i++) {
-        JsonLine item = objects_add(&opcodes);
+        JsonLine item = json_objects_add(&opcodes);
         json_string(&item, "opcode", census_opcode_name(row->changes[i].op).text);
         json_count(&item, "removed", row->changes[i].removed);
         json_count(&item, "added", row->changes[i].added);
     }
-    objects_close(&opcodes, line, "opcodes");
+    json_objects_end(&opcodes);
 }
 
 static void write_steps(JsonLine *line, const Profile *profile)
 {
-    Objects steps;
-    objects_open(&steps);
+    JsonObjects steps = json_objects_begin(line, "steps");
     for (size_t i = 0; i < profile->row_count; i++) {
-        JsonLine item = objects_add(&steps);
+        JsonLine item = json_objects_add(&steps);
         write_row(&item, &profile->rows[i]);
     }
-    objects_close(&steps, line, "steps");
+    json_objects_end(&steps);
 }
 
-static JsonLine add_counts(Objects *objects, size_t kind, uint32_t before, uint32_t after)
+static JsonLine add_counts(JsonObjects *objects, size_t kind, uint32_t before, uint32_t after)
 {
-    JsonLine item = objects_add(objects);
+    JsonLine item = json_objects_add(objects);
     json_string(&item, "kind", census_kinds[kind]);
     json_count(&item, "before", before);
     json_count(&item, "after", after);
@@ -75,13 +42,12 @@ static void write_instructions(JsonLine *line, const Census *before, const Censu
 {
     json_count(line, "in_instructions", before->total);
     json_count(line, "out_instructions", after->total);
-    Objects objects;
-    objects_open(&objects);
+    JsonObjects objects = json_objects_begin(line, "kinds");
     for (size_t kind = 0; census_kinds[kind]; kind++)
         add_counts(&objects, kind, census_of_kind(before, kind), census_of_kind(after, kind));
-    objects_close(&objects, line, "kinds");
+    json_objects_end(&objects);
 
-    objects_open(&objects);
+    objects = json_objects_begin(line, "opcodes");
     for (uint32_t op = 0; op < CENSUS_OPCODES; op++) {
         if (before->by_opcode[op] == 0 && after->by_opcode[op] == 0)
             continue;
@@ -89,23 +55,22 @@ static void write_instructions(JsonLine *line, const Census *before, const Censu
             add_counts(&objects, census_kind_of(op), before->by_opcode[op], after->by_opcode[op]);
         json_string(&item, "opcode", census_opcode_name(op).text);
     }
-    objects_close(&objects, line, "opcodes");
+    json_objects_end(&objects);
 }
 
 static void write_constants(JsonLine *line, const Constants *constants)
 {
-    Objects objects;
-    objects_open(&objects);
+    JsonObjects objects = json_objects_begin(line, "constants");
     for (size_t i = 0; i < constants->count; i++) {
         const Constant *constant = &constants->items[i];
-        JsonLine item = objects_add(&objects);
+        JsonLine item = json_objects_add(&objects);
         json_count(&item, "id", constant->id);
         json_path(&item, "name", constant->name);
         json_string(&item, "type", constant->type.text);
         json_string(&item, "default", constant->initial.text);
         json_string(&item, "frozen_at", constant->frozen_at.text);
     }
-    objects_close(&objects, line, "constants");
+    json_objects_end(&objects);
 }
 
 void explanation_print_json(const Explanation *explanation)
@@ -113,7 +78,7 @@ void explanation_print_json(const Explanation *explanation)
     static const char *const states[] = {
         [CACHE_UNKNOWN] = "unknown",
         [CACHE_MISS] = "miss",
-        [CACHE_OTHER_OPTIONS] = "other-options",
+        [CACHE_OTHER_OPTIONS] = "other_options",
         [CACHE_OUTDATED] = "outdated",
         [CACHE_HIT] = "hit",
         [CACHE_DENIED] = "denied",

@@ -127,19 +127,14 @@ static void print_members(JsonLine *object, ProtocolBytes statistics, bool with_
 
 static void print_applications(JsonLine *object, ProtocolBytes statistics)
 {
-    json_key(object, "applications");
-    putchar('[');
-    const char *separator = "";
+    JsonObjects rows = json_objects_begin(object, "applications");
     for (ProtocolStat stat; protocol_next_stat(&statistics, &stat);) {
         if (!is_application(&stat))
             continue;
-        fputs(separator, stdout);
-        separator = ", ";
-        JsonLine row = json_begin(stdout);
+        JsonLine row = json_objects_add(&rows);
         print_members(&row, stat.row, true);
-        putchar('}');
     }
-    putchar(']');
+    json_objects_end(&rows);
 }
 
 void stats_print_json(const Snapshot *snapshot)
