@@ -11,17 +11,11 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-static void read_entries(void *count, const ProtocolStat *stat)
-{
-    if (protocol_is_text(stat->name, "entries"))
-        *(uint64_t *)count = stat->number;
-}
-
 /* The daemon's reply has no count, so that is the one from just before. */
 static bool clear_all(SpvcacheClient *client, uint64_t *removed, Attempt *attempt)
 {
     uint64_t count = 0;
-    bool cleared = control_stats(client, read_entries, &count, attempt) &&
+    bool cleared = daemon_count_entries(client, &count, attempt) &&
                    control_order(client, PROTOCOL_CLEAR, attempt);
     *removed = cleared ? count : 0;
     return cleared;

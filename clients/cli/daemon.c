@@ -114,3 +114,15 @@ bool daemon_ensure_idling(SpvcacheClient *client, int idle_seconds, Attempt *fai
     char version[VERSION_SIZE];
     return ensure(client, idle_seconds, version, failure);
 }
+
+static void read_entries(void *count, const ProtocolStat *stat)
+{
+    if (protocol_is_text(stat->name, "entries"))
+        *(uint64_t *)count = stat->number;
+}
+
+bool daemon_count_entries(SpvcacheClient *client, uint64_t *count, Attempt *attempt)
+{
+    *count = 0;
+    return control_stats(client, read_entries, count, attempt);
+}

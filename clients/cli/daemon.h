@@ -23,4 +23,7 @@ bool daemon_ensure(SpvcacheClient *client, Attempt *failure);
 /* The same without a warning, saying how long a daemon that it starts stays with no client. */
 bool daemon_ensure_idling(SpvcacheClient *client, int idle_seconds, Attempt *failure);
 
+/* How many entries the user has, those that wait for the disk included. */
+bool daemon_count_entries(SpvcacheClient *client, uint64_t *count, Attempt *attempt);
+
 #endif

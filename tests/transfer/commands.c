@@ -189,6 +189,44 @@ START_TEST(a_full_cache_stops_the_import_and_the_advice_works)
     ck_assert_int_eq(statistic("entries"), 600);
 }
 
+/* An empty shader with that many instructions of 60 KiB, which stay in its result. */
+static TestBytes large_module(size_t count)
+{
+    const char *text = test_format("%061440d", 0);
+    const char *remarks = "";
+    for (size_t i = 0; i < count; i++)
+        remarks = test_format("%sOpSourceExtension \"%s\"\n", remarks, text);
+    return test_assemble(test_format("OpCapability Shader\nOpMemoryModel Logical GLSL450\n"
+                                     "OpEntryPoint GLCompute %%1 \"main\"\n"
+                                     "OpExecutionMode %%1 LocalSize 1 1 1\n%s"
+                                     "%%2 = OpTypeVoid\n%%3 = OpTypeFunction %%2\n"
+                                     "%%1 = OpFunction %%2 None %%3\n%%4 = OpLabel\n"
+                                     "OpReturn\nOpFunctionEnd\n",
+                                     remarks),
+                         "vulkan1.1");
+}
+
+START_TEST(the_advice_does_not_scale_a_small_entrys_overhead)
+{
+    TransferWriter writer = draft_begin();
+    draft_add(&writer, sample, "game");
+    draft_add(&writer, large_module(20), "game");
+    save("f", draft_end(&writer));
+    const char *json = shell(1, "SPVCACHE_MAX_SIZE=1M spvcache import f --json").out.data;
+    long needed = number_in_json(json, "needed_bytes");
+    shell(0, test_format("spvcache stop; SPVCACHE_MAX_SIZE=%ld spvcache import f", needed));
+    ck_assert_int_lt(needed, 2 * statistic("file_bytes"));
+}
+
+START_TEST(what_the_disk_did_not_take_is_not_called_imported)
+{
+    save("f", draft_of_modules(200));
+    const char *json = shell(1, "ulimit -f 200; spvcache import f --json").out.data;
+    ck_assert_contains(json, "\"result\": \"failed\"");
+    ck_assert_int_lt(statistic("entries"), 200);
+    ck_assert_int_eq(number_in_json(json, "imported"), statistic("entries"));
+}
+
 START_TEST(a_failed_export_leaves_the_old_file)
 {
     write_modules("many", 8);
@@ -214,6 +252,8 @@ TCase *commands_case(void)
     tcase_add_test(tests, bad_entries_are_named_and_plant_nothing);
     tcase_add_test(tests, denials_are_carried_and_followed_on_request);
     tcase_add_test(tests, a_full_cache_stops_the_import_and_the_advice_works);
+    tcase_add_test(tests, the_advice_does_not_scale_a_small_entrys_overhead);
+    tcase_add_test(tests, what_the_disk_did_not_take_is_not_called_imported);
     tcase_add_test(tests, a_failed_export_leaves_the_old_file);
     return tests;
 }

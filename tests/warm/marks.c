@@ -158,6 +158,17 @@ START_TEST(the_cap_stops_the_run_and_the_size_it_names_is_enough)
     ck_assert_int_lt(needed, 3 * statistic("file_bytes"));
 }
 
+START_TEST(copies_of_a_file_add_nothing_to_the_size_it_names)
+{
+    write_modules("in", 300);
+    shell(0, "mkdir all; for i in 1 2 3 4 5 6; do cp -rl in all/$i; done");
+    setenv("SPVCACHE_MAX_SIZE", "1M", 1);
+    long needed = summary(warm(1, "all"), "needed_bytes");
+    setenv("SPVCACHE_MAX_SIZE", test_format("%ld", needed), 1);
+    shell(0, "spvcache stop; spvcache warm in");
+    ck_assert_int_lt(needed, 3 * statistic("file_bytes"));
+}
+
 TCase *marks_case(void)
 {
     TCase *tests = cli_daemon_case("marks");
@@ -172,5 +183,6 @@ TCase *marks_case(void)
     tcase_add_test(tests, a_killed_run_resumes);
     tcase_add_test(tests, a_daemon_that_cannot_store_is_an_error_and_marks_nothing);
     tcase_add_test(tests, the_cap_stops_the_run_and_the_size_it_names_is_enough);
+    tcase_add_test(tests, copies_of_a_file_add_nothing_to_the_size_it_names);
     return tests;
 }

@@ -2,8 +2,8 @@
 
 #include "clients/cli/common/alloc.h"
 #include "clients/cli/daemon.h"
+#include "clients/cli/deny/user_denials.h"
 #include "clients/layer/hash.h"
-#include "clients/lib/deny.h"
 #include "clients/lib/entries.h"
 
 #include <stdlib.h>
@@ -73,16 +73,13 @@ static bool visit_entry(void *context, const ProtocolEntry *entry)
 /* A denied module need not have an entry. */
 static bool look_for_denial(SpvcacheClient *client, Cached *found, Attempt *attempt)
 {
-    DenyReply list = {0};
-    if (!deny_ask(client, PROTOCOL_DENY_LIST, NULL, &list, attempt))
-        return false;
-    ProtocolBytes rest = {list.body, list.size};
-    for (ProtocolDenial denial; protocol_next_denial(&rest, &denial);)
-        if (denial.kind == PROTOCOL_DENIAL_USER && found->state < CACHE_DENIED &&
-            memcmp(&denial.hash, &found->hash, sizeof denial.hash) == 0)
-            conclude(found, CACHE_DENIED, denial.text);
-    free(list.body);
-    return true;
+    UserDenials denials;
+    bool fetched = user_denials_fetch(client, &denials, attempt);
+    const ProtocolDenial *denial = user_denials_find(&denials, &found->hash);
+    if (denial && found->state < CACHE_DENIED)
+        conclude(found, CACHE_DENIED, denial->text);
+    user_denials_release(&denials);
+    return fetched;
 }
 
 Cached cached_find(const Input *module, const OptimizeOptions *options)

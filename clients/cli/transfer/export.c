@@ -7,7 +7,7 @@
 #include "clients/cli/common/progress.h"
 #include "clients/cli/common/text.h"
 #include "clients/cli/daemon.h"
-#include "clients/cli/transfer/denials.h"
+#include "clients/cli/deny/user_denials.h"
 #include "clients/cli/transfer/writer.h"
 #include "clients/lib/entries.h"
 
@@ -88,7 +88,7 @@ static bool add_entry(void *context, const ProtocolEntry *entry)
 static void add_everything(Export *run)
 {
     UserDenials denials;
-    Attempt attempt;
+    Attempt attempt = daemon_attempt(DAEMON_PATIENT_MS);
     bool done = user_denials_fetch(run->client, &denials, &attempt);
     for (size_t i = 0; done && i < denials.count; i++)
         writer_add_denial(&run->writer, &denials.items[i].hash, denials.items[i].text);

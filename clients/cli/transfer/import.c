@@ -5,7 +5,7 @@
 #include "clients/cli/common/path.h"
 #include "clients/cli/common/text.h"
 #include "clients/cli/daemon.h"
-#include "clients/cli/transfer/denials.h"
+#include "clients/cli/deny/user_denials.h"
 #include "clients/cli/warm/priority.h"
 #include "clients/cli/warm/warm.h"
 
@@ -38,19 +38,23 @@ static void explain_full_cache(Import *import, const WarmUpState *at_start,
 {
     const Volume *volume = &import->volume;
     double out_per_in = (double)(volume->answered_out + 1) / (double)(volume->answered_in + 1);
-    uint64_t others = at_start->bytes > volume->present ? at_start->bytes - volume->present : 0;
-    import->needed_cap = warm_cap_for(cache, (double)(others + volume->originals) +
-                                                 (double)volume->asked * out_per_in);
+    const Demand demand = {
+        .others =
+            at_start->bytes > volume->present ? (double)(at_start->bytes - volume->present) : 0,
+        .bytes = (double)volume->originals + (double)volume->asked * out_per_in,
+        .entries = (double)volume->entries,
+    };
+    import->needed_cap = warm_cap_for(cache, demand);
     char *reason = warm_full_cache_advice(cache, import->needed_cap, "import");
     import_report_trouble(import, reason);
     free(reason);
 }
 
 /* The daemon stores behind its replies, so it may have answered more than it has kept. */
-static void discount_unkept(Import *import, const WarmUpState *cache)
+static void discount_unkept(Import *import, uint64_t kept)
 {
     uint64_t *fates = import->fates;
-    uint64_t most = cache->entries > fates[FATE_PRESENT] ? cache->entries - fates[FATE_PRESENT] : 0;
+    uint64_t most = kept > fates[FATE_PRESENT] ? kept - fates[FATE_PRESENT] : 0;
     if (fates[FATE_IMPORTED] > most) {
         fates[FATE_LEFT] += fates[FATE_IMPORTED] - most;
         fates[FATE_IMPORTED] = most;
@@ -66,15 +70,21 @@ static void end_warm_up(Import *import, Target *target)
     Attempt attempt = daemon_attempt(DAEMON_PATIENT_MS);
     if (!warm_up_check(import->remote.client, &cache, &attempt)) {
         import_report_trouble(import, attempt.reason);
+        uint64_t kept = 0;
+        attempt = daemon_attempt(DAEMON_BRIEF_MS);
+        if (daemon_count_entries(import->remote.client, &kept, &attempt))
+            discount_unkept(import, kept);
         return;
     }
     import->full |= cache.full;
     if (!cache.intact)
-        discount_unkept(import, &cache);
+        discount_unkept(import, cache.entries);
     if (import->full)
         explain_full_cache(import, &target->at_start, &cache);
-    else if (!cache.intact || import->fates[FATE_LEFT] > 0)
+    else if (import->fates[FATE_LEFT] > 0)
         import_report_trouble(import, "the daemon did not keep every result; import again");
+    else if (!cache.intact)
+        import_report_trouble(import, "the daemon may not have kept every result; import again");
 }
 
 static bool reach(Import *import)
@@ -99,7 +109,7 @@ static bool take_denial(Import *import, Target *target, const Record *record, At
     if (!target->knows_denials && !user_denials_fetch(client, &target->denials, attempt))
         return false;
     target->knows_denials = true;
-    if (user_denials_have(&target->denials, &record->hash))
+    if (user_denials_find(&target->denials, &record->hash))
         return true;
     if (!import->options->denials) {
         import->denials_ignored++;
@@ -133,7 +143,7 @@ static void read_records(Import *import, Target *target, TransferReader *reader)
     Load load = {0};
     for (Record record; !import->trouble && reader_next(reader, &record);) {
         if (record.kind == RECORD_DENIAL) {
-            Attempt attempt;
+            Attempt attempt = daemon_attempt(DAEMON_PATIENT_MS);
             import->denials++;
             if (reach(import) && !take_denial(import, target, &record, &attempt))
                 import_report_trouble(import, attempt.reason);

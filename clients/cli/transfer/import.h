@@ -24,6 +24,7 @@ typedef enum Fate {
 
 /* For working out the cap that the file needs. */
 typedef struct Volume {
+    uint64_t entries;
     uint64_t originals;    /* bytes of each record's module */
     uint64_t asked;        /* the same, once for each entry */
     uint64_t answered_in;  /* that, of the entries that the cache has taken or had */

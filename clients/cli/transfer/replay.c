@@ -137,6 +137,7 @@ static void work(void *context, void *tools, size_t piece)
 static void add_volume(Volume *volume, const Errand *errand)
 {
     uint64_t original = errand->first ? 0 : errand->module.size;
+    volume->entries++;
     volume->originals += original;
     volume->asked += errand->module.size;
     if (errand->fate == FATE_IMPORTED || errand->fate == FATE_PRESENT) {

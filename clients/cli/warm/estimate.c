@@ -1,16 +1,22 @@
 /* Works out how large a cache the run needs: roughly beforehand, and from samples at the cap. */
 #include "clients/cli/common/alloc.h"
 #include "clients/cli/common/text.h"
+#include "clients/cli/warm/digest.h"
 #include "clients/cli/warm/stages.h"
 #include "clients/lib/stage.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 enum { SAMPLED_MODULES = 256, SAMPLED_PIPELINES = 4096, MIB = 1 << 20, GIB = 1 << 30 };
 
 /* A module is up to four times its entry, and is stored with its result. */
 enum { MOST_STORED_PER_ENTRY_BYTE = 8 };
+
+/* The store's needs beside its pages of data: an entry's keys, its own tables, and freed pages. */
+enum { ENTRY_KEY_BYTES = 1 << 10, RESERVED_BYTES = 256 << 10 };
+static const double with_freed_pages = 1.05;
 
 /* The sample is uneven, and a cache that is only just large enough is full again at once. */
 static const double margin = 1.2;
@@ -19,6 +25,10 @@ typedef struct Estimate {
     Warm *warm;
     FozDecoder *decoder;
     FozIndex variants;
+    size_t variant_count;
+    FozIndex files; /* digests of their contents */
+    Demand demand;
+    double found;      /* bytes of the modules that the cache had before, with their results */
     double out_per_in; /* of the modules that were optimized */
 } Estimate;
 
@@ -69,19 +79,44 @@ static double find_in_per_entry(const Estimate *estimate, const Source *source)
     return in / entry;
 }
 
-static double bytes_of_modules(const Estimate *estimate, const Source *source)
+/* Folders often hold one module many times. Only a regular file can be read again. */
+static bool is_copy_of_file(Estimate *estimate, const Source *source, size_t place)
+{
+    const Module *module = &source->contents.modules[place];
+    if (module->hash == 0)
+        return false;
+    Input file;
+    char *error = input_read(source->jobs.jobs[place].input, &file);
+    bool is_copy =
+        !error && !index_add(&estimate->files, digest_bytes(0, file.bytes, file.size), 0);
+    free(error);
+    free(file.bytes);
+    /* It was a hit, but on this run's own work or on what has been counted already. */
+    if (is_copy && module->state == ENTRY_DONE)
+        estimate->found -= (double)module->in_bytes + module->out_bytes;
+    return is_copy;
+}
+
+static bool is_copy_in_archive(const Warm *warm, const Source *source, const Module *module)
+{
+    uint64_t first = 0;
+    return foz_index_find(&warm->source_of, module->hash, &first) &&
+           &warm->sources.items[first] != source;
+}
+
+static void add_modules(Estimate *estimate, const Source *source)
 {
     double in_per_entry = find_in_per_entry(estimate, source);
-    double bytes = 0;
     for (size_t i = 0; i < source->contents.module_count; i++) {
         const Module *module = &source->contents.modules[i];
-        uint64_t first = 0;
-        bool is_copy = foz_index_find(&estimate->warm->source_of, module->hash, &first) &&
-                       &estimate->warm->sources.items[first] != source;
-        if (module->state != ENTRY_DAMAGED && !is_copy)
-            bytes += module->in_bytes > 0 ? module->in_bytes : module->entry_size * in_per_entry;
+        if (module->state == ENTRY_DAMAGED ||
+            (source->path ? is_copy_in_archive(estimate->warm, source, module)
+                          : is_copy_of_file(estimate, source, i)))
+            continue;
+        double size = module->in_bytes > 0 ? module->in_bytes : module->entry_size * in_per_entry;
+        estimate->demand.bytes += size * (1 + estimate->out_per_in);
+        estimate->demand.entries++;
     }
-    return bytes * (1 + estimate->out_per_in);
 }
 
 /* A variant is taken to be as large as its module's result, which it seldom exceeds. */
@@ -96,16 +131,18 @@ static double bytes_of_stage(Estimate *estimate, const Source *source, const Foz
         return 0;
     bool is_new = index_add(&estimate->variants, variant.key, 0);
     variant_release(&variant);
+    estimate->variant_count += is_new;
     return is_new ? module->in_bytes * estimate->out_per_in : 0;
 }
 
-static double bytes_of_variants(Estimate *estimate, const Source *source)
+static void add_variants(Estimate *estimate, const Source *source)
 {
     const Contents *contents = &source->contents;
     FozProblem problem;
     int fd = contents->pipeline_count > 0 ? source_open(source, &problem) : -1;
     if (fd < 0)
-        return 0;
+        return;
+    size_t known = estimate->variant_count;
     FozDecoder *decoder = alloc_checked(foz_decoder_create());
     size_t stride = contents->pipeline_count / SAMPLED_PIPELINES + 1;
     double bytes = 0;
@@ -117,15 +154,8 @@ static double bytes_of_variants(Estimate *estimate, const Source *source)
     }
     foz_decoder_destroy(decoder);
     close(fd);
-    return bytes * (double)stride;
-}
-
-/* What was there before and is none of this run's modules. */
-static double bytes_of_others(const Warm *warm)
-{
-    uint64_t before = warm->ledger.at_start.bytes;
-    uint64_t found = warm->account.found_bytes;
-    return before > found ? (double)(before - found) : 0;
+    estimate->demand.bytes += bytes * (double)stride;
+    estimate->demand.entries += (double)((estimate->variant_count - known) * stride);
 }
 
 static double on_disk(const WarmUpState *cache, double bytes)
@@ -160,29 +190,50 @@ uint64_t warm_estimate_cap(Warm *warm)
 {
     Estimate estimate = {.warm = warm,
                          .decoder = alloc_checked(foz_decoder_create()),
+                         .found = (double)warm->account.found_bytes,
                          .out_per_in = find_out_per_in(&warm->sources)};
     stages_index_modules(warm);
-    double bytes = bytes_of_others(warm);
-    for (size_t i = 0; i < warm->sources.count; i++)
-        bytes += bytes_of_modules(&estimate, &warm->sources.items[i]) +
-                 bytes_of_variants(&estimate, &warm->sources.items[i]);
+    for (size_t i = 0; i < warm->sources.count; i++) {
+        add_modules(&estimate, &warm->sources.items[i]);
+        add_variants(&estimate, &warm->sources.items[i]);
+    }
     foz_decoder_destroy(estimate.decoder);
     foz_index_free(&estimate.variants);
-    return warm_cap_for(&warm->ledger.cache, bytes);
+    foz_index_free(&estimate.files);
+    double others = (double)warm->ledger.at_start.bytes - (estimate.found > 0 ? estimate.found : 0);
+    estimate.demand.others = others > 0 ? others : 0;
+    return warm_cap_for(&warm->ledger.cache, estimate.demand);
 }
 
-uint64_t warm_cap_for(const WarmUpState *cache, double bytes)
+/*
+ * The disk's overhead goes by entries, not by bytes: at worst an original and its result each leave
+ * most of a page empty. A few entries tell nothing, since the tables' first pages outweigh them.
+ */
+static double overhead_per_entry(const WarmUpState *cache)
 {
-    double needed = on_disk(cache, bytes);
-    needed = margin * (needed > (double)cache->max_bytes ? needed : (double)cache->max_bytes);
+    double most = 2.0 * (double)sysconf(_SC_PAGESIZE) + ENTRY_KEY_BYTES;
+    double bytes = (double)cache->bytes;
+    double overhead = on_disk(cache, bytes) - with_freed_pages * bytes;
+    bool is_telling = overhead > 0 && overhead < most * (double)cache->entries;
+    return is_telling ? overhead / (double)cache->entries : most;
+}
+
+uint64_t warm_cap_for(const WarmUpState *cache, Demand demand)
+{
+    double cap = (double)cache->max_bytes;
+    double others = on_disk(cache, demand.others);
+    double needed = RESERVED_BYTES + (others < cap ? others : cap) +
+                    with_freed_pages * demand.bytes + demand.entries * overhead_per_entry(cache);
+    needed = margin * (needed > cap ? needed : cap);
     uint64_t unit = needed < 4.0 * GIB ? MIB : GIB;
     return ((uint64_t)needed / unit + 1) * unit;
 }
 
 char *warm_full_cache_advice(const WarmUpState *cache, uint64_t needed, const char *command)
 {
-    return alloc_format("the cache is full at its cap of %s, and this needs about %s: set "
+    return alloc_format("the cache is full at its cap of %s, and this needs about %s: put "
+                        "'max-size = %" PRIu64 "M' in the configuration file or set "
                         "SPVCACHE_MAX_SIZE=%" PRIu64 "M, run 'spvcache stop', and %s again",
                         text_size(cache->max_bytes).text, text_size(needed).text, needed >> 20,
-                        command);
+                        needed >> 20, command);
 }

@@ -87,8 +87,15 @@ bool warm_may_fill_cache(const Warm *warm);
 /* The cap under which all of this run's work would fit, in bytes. */
 uint64_t warm_estimate_cap(Warm *warm);
 
-/* A round cap, above the present one, for that many bytes of originals and results. */
-uint64_t warm_cap_for(const WarmUpState *cache, double bytes);
+/* What a cache has to hold. Sizes are of originals and results. */
+typedef struct Demand {
+    double others; /* bytes that it held before, and that are none of the run's */
+    double bytes;  /* of the run's entries */
+    double entries;
+} Demand;
+
+/* A round cap for that, above the present one. */
+uint64_t warm_cap_for(const WarmUpState *cache, Demand demand);
 
 /* What to tell the user whose `command` has met the cap. The caller frees it. */
 char *warm_full_cache_advice(const WarmUpState *cache, uint64_t needed, const char *command);

@@ -1,17 +1,15 @@
 /* A user has a few thousand at most, and usually none. */
-#include "clients/cli/transfer/denials.h"
+#include "clients/cli/deny/user_denials.h"
 
 #include "clients/cli/common/alloc.h"
-#include "clients/cli/daemon.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-bool user_denials_fetch(SpvcacheClient *client, UserDenials *denials, Attempt *failure)
+bool user_denials_fetch(SpvcacheClient *client, UserDenials *denials, Attempt *attempt)
 {
     *denials = (UserDenials){0};
-    *failure = daemon_attempt(DAEMON_PATIENT_MS);
-    if (!deny_ask(client, PROTOCOL_DENY_LIST, NULL, &denials->reply, failure))
+    if (!deny_ask(client, PROTOCOL_DENY_LIST, NULL, &denials->reply, attempt))
         return false;
     ProtocolBytes rest = {denials->reply.body, denials->reply.size};
     for (ProtocolDenial denial; protocol_next_denial(&rest, &denial);) {
@@ -20,15 +18,15 @@ bool user_denials_fetch(SpvcacheClient *client, UserDenials *denials, Attempt *f
         denials->items = alloc_room(denials->items, denials->count, sizeof denial);
         denials->items[denials->count++] = denial;
     }
-    return rest.size == 0 || attempt_bad_reply(failure);
+    return rest.size == 0 || attempt_bad_reply(attempt);
 }
 
-bool user_denials_have(const UserDenials *denials, const ProtocolHash *hash)
+const ProtocolDenial *user_denials_find(const UserDenials *denials, const ProtocolHash *hash)
 {
     for (size_t i = 0; i < denials->count; i++)
         if (memcmp(&denials->items[i].hash, hash, sizeof *hash) == 0)
-            return true;
-    return false;
+            return &denials->items[i];
+    return NULL;
 }
 
 void user_denials_release(UserDenials *denials)

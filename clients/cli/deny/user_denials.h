@@ -1,6 +1,6 @@
 /* The user's own denials, without the failures that the daemon lists beside them. */
-#ifndef SPVCACHE_CLI_TRANSFER_DENIALS_H
-#define SPVCACHE_CLI_TRANSFER_DENIALS_H
+#ifndef SPVCACHE_CLI_DENY_USER_DENIALS_H
+#define SPVCACHE_CLI_DENY_USER_DENIALS_H
 
 #include "clients/lib/deny.h"
 
@@ -10,8 +10,10 @@ typedef struct UserDenials {
     DenyReply reply; /* which they point into */
 } UserDenials;
 
-bool user_denials_fetch(SpvcacheClient *client, UserDenials *denials, Attempt *failure);
-bool user_denials_have(const UserDenials *denials, const ProtocolHash *hash);
+bool user_denials_fetch(SpvcacheClient *client, UserDenials *denials, Attempt *attempt);
+
+/* NULL if the module is not denied. */
+const ProtocolDenial *user_denials_find(const UserDenials *denials, const ProtocolHash *hash);
 
 /* Needed whether or not fetching succeeded. */
 void user_denials_release(UserDenials *denials);
