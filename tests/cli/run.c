@@ -44,7 +44,8 @@ START_TEST(the_layer_is_found_from_the_real_executable)
     shell(0, test_format("mkdir -p p/bin p" LAYERS "; touch p" MANIFEST ";"
                          "cp $SPVCACHE_BUILD/spvcache %s; ln -s %s/spvcache link",
                          programs, programs));
-    assert_prints_here("env -u XDG_DATA_DIRS ./link run printenv SPVCACHE XDG_DATA_DIRS 2>&1",
+    assert_prints_here("env -u XDG_DATA_DIRS ./link run printenv SPVCACHE XDG_DATA_DIRS 2>&1 | "
+                       "sed 's|:[^:]*/share/[.]$||'", /* added if spvcache is installed here */
                        "1\n/p/share:/usr/local/share:/usr/share\n");
     assert_prints_here(
         "SPVCACHE_SOCKET=s/socket XDG_DATA_DIRS=/a:/b VK_INSTANCE_LAYERS=other "

@@ -46,14 +46,15 @@ try_clone() {
     as_user make -C clone --silent clean
     mv $home/clone $home/away
 
-    use /usr/local /usr/local/lib
-    make -C $home/away --silent uninstall
-    assert_nothing_left /usr
+    # These two must use their own layers, although there is one in /usr/local.
     use $own $own/lib PKG_CONFIG_PATH=$own/lib/pkgconfig LD_LIBRARY_PATH=$own/lib
     as_user make -C away --silent uninstall PREFIX=$own
     use $odd $odd/lib64 PKG_CONFIG_PATH=$odd/lib64/pkgconfig LD_LIBRARY_PATH=$odd/lib64
     as_user make -C away --silent uninstall PREFIX=$odd DATADIR=$odd/data/all
     [[ ! -e $own && ! -e $odd ]]
+    use /usr/local /usr/local/lib
+    make -C $home/away --silent uninstall
+    assert_nothing_left /usr
 }
 
 # enter_overlay PACKAGES SCRATCH TRIAL runs in new namespaces, which take its mounts with them.

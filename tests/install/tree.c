@@ -1,11 +1,12 @@
 /* make install and make uninstall. */
 #include "tests/install/install.h"
 
-START_TEST(a_staged_tree_works_after_a_move)
+START_TEST(a_staged_tree_works_after_a_move_and_beside_another)
 {
     script("built_make install DESTDIR=\"$PWD/it's staged\" PREFIX=/opt/x\n"
            "mv \"it's staged/opt/x\" moved; mkdir work; tree=$PWD/moved; cd work\n"
            "sed -i \"s|^prefix=/opt/x$|prefix=$tree|\" $tree/lib/pkgconfig/*.pc\n"
+           "cp -a $tree ../other; export XDG_DATA_DIRS=$PWD/../other/share:/usr/share\n"
            "PATH=$tree/bin:$PATH PKG_CONFIG_PATH=$tree/lib/pkgconfig LD_LIBRARY_PATH=$tree/lib "
            "\"$SOURCE/tests/install/user/use.sh\" $tree $tree/lib");
 }
@@ -92,7 +93,7 @@ END_TEST
 TCase *tree_case(void)
 {
     TCase *tests = script_case("tree");
-    tcase_add_test(tests, a_staged_tree_works_after_a_move);
+    tcase_add_test(tests, a_staged_tree_works_after_a_move_and_beside_another);
     tcase_add_test(tests, everything_is_installed_for_everyone);
     tcase_add_test(tests, libraries_export_just_what_their_headers_declare);
     tcase_add_test(tests, odd_folders_stay_text);

@@ -57,27 +57,55 @@ char *manifest_search_path(void)
     return alloc_checked(path);
 }
 
-static bool is_installed(void)
+/* The last folder of the loader's that has a manifest, canonical, or NULL. */
+static char *find_last_installed(void)
 {
     char *folders = manifest_search_path();
     char *rest = folders;
-    bool found = false;
-    for (const char *folder = NULL; !found && (folder = strsep(&rest, ":"));)
-        found = has_manifest(folder, "");
+    const char *last = NULL;
+    for (const char *folder = NULL; (folder = strsep(&rest, ":"));)
+        last = has_manifest(folder, "") ? folder : last;
+    char *found = last ? path_canonical(last) : NULL;
     free(folders);
     return found;
 }
 
+static bool is_installed(void)
+{
+    char *last = find_last_installed();
+    bool found = last != NULL;
+    free(last);
+    return found;
+}
+
+/*
+ * Of two layers with one name, Debian 12's loader takes the last. So if another installation
+ * follows ours, ours is listed again, in another spelling since the loader drops a repeated one.
+ */
+static void outlast_others(const char *data, const char *layers)
+{
+    char *own = path_canonical(layers);
+    char *last = find_last_installed();
+    if (last && strcmp(last, own) != 0 && !strchr(data, ':')) {
+        char *list =
+            alloc_format("%s:%s/.", variables_get("XDG_DATA_DIRS", DEFAULT_DATA_DIRS), data);
+        setenv("XDG_DATA_DIRS", list, 1);
+        free(list);
+    }
+    free(last);
+    free(own);
+}
+
 static void expose(const char *prefix, const char *data)
 {
+    char *layers = path_join(data, LAYER_FOLDER);
     variables_add_folder("XDG_DATA_DIRS", DEFAULT_DATA_DIRS, data, LIST_FRONT);
+    outlast_others(data, layers);
     /* Where this is set, newer loaders look nowhere else. */
-    if (variables_get("VK_IMPLICIT_LAYER_PATH", NULL)) {
-        char *layers = path_join(data, LAYER_FOLDER);
+    if (variables_get("VK_IMPLICIT_LAYER_PATH", NULL))
         variables_add_folder("VK_IMPLICIT_LAYER_PATH", "", layers, LIST_FRONT);
-        free(layers);
-    }
     container_share(prefix);
+    free(layers);
 }
 
 /* `way` leads from the folder of this program to a data folder; its ".." lead to the prefix. */
