@@ -1,4 +1,4 @@
-/* The requests that look after the daemon: statistics, clear and stop. */
+/* Every request that is not for a module: those that look after the daemon and its cache. */
 #ifndef SPVCACHE_DAEMON_COMMANDS_H
 #define SPVCACHE_DAEMON_COMMANDS_H
 

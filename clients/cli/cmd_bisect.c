@@ -11,7 +11,7 @@ const Command command_bisect = {
     .name = "bisect",
     .summary = "find the pass or the shader behind a fault",
     .usage = {"[OPTION]... IN [-- TEST [ARGUMENT]...]",
-              "--run [OPTION]... -- PROGRAM [ARGUMENT]..."},
+              "--run [OPTION]... -- [NAME=VALUE]... PROGRAM [ARGUMENT]..."},
     .description =
         "Find the first pass after which the fault shows, write the module before and after\n"
         "it, and print the --skip that avoids it. TEST gets a module's path as its last\n"

@@ -45,7 +45,7 @@ static ExitStatus run(const Options *options)
 const Command command_run = {
     .name = "run",
     .summary = "launch a Vulkan program through the cache",
-    .usage = {"[--report] [--app NAME] [--] [NAME=VALUE]... PROGRAM [ARGUMENT]..."},
+    .usage = {"[OPTION]... [--] [NAME=VALUE]... PROGRAM [ARGUMENT]..."},
     .description =
         "Run PROGRAM with the layer enabled, and keep the daemon up until it exits. The exit\n"
         "status is the program's. As a launch option in Steam: spvcache run -- %command%\n\n"

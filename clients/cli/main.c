@@ -38,7 +38,8 @@ static void print_overview(FILE *stream)
 
 static ExitStatus print_help(const Command *command)
 {
-    printf("Usage: spvcache %s %s\n", command->name, command->usage[0]);
+    printf("Usage: spvcache %s%s%s\n", command->name, *command->usage[0] ? " " : "",
+           command->usage[0]);
     if (command->usage[1])
         printf("       spvcache %s %s\n", command->name, command->usage[1]);
     printf("\n%s\n", command->description);

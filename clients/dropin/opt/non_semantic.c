@@ -2,12 +2,10 @@
 
 #include "clients/cli/common/alloc.h"
 #include "clients/dropin/opt/words.h"
+#include "ir/grammar.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* Newer than the oldest headers that we build with. */
-enum { OP_EXT_INST_WITH_FORWARD_REFS = 4433 };
 
 typedef struct Survey {
     uint32_t bound;
