@@ -44,9 +44,15 @@ START_TEST(the_layer_is_found_from_the_real_executable)
     shell(0, test_format("mkdir -p p/bin p" LAYERS "; touch p" MANIFEST ";"
                          "cp $SPVCACHE_BUILD/spvcache %s; ln -s %s/spvcache link",
                          programs, programs));
-    assert_prints_here("env -u XDG_DATA_DIRS ./link run printenv SPVCACHE XDG_DATA_DIRS 2>&1 | "
-                       "sed 's|:[^:]*/share/[.]$||'", /* added if spvcache is installed here */
+    /* The mounts hide any spvcache that is installed on this machine. */
+    assert_prints_here("unshare --map-root-user --mount sh -ec '"
+                       "for data in /usr/local/share/vulkan /usr/share/vulkan; do"
+                       "  test ! -d $data || mount -t tmpfs none $data; done;"
+                       "env -u XDG_DATA_DIRS ./link run printenv SPVCACHE XDG_DATA_DIRS' 2>&1",
                        "1\n/p/share:/usr/local/share:/usr/share\n");
+    assert_prints_here("mkdir other; cp -r p/share other; XDG_DATA_DIRS=$(pwd -P)/other/share "
+                       "./link run ./link run printenv XDG_DATA_DIRS 2>&1",
+                       "/p/share:/other/share:/p/share/.\n");
     assert_prints_here(
         "SPVCACHE_SOCKET=s/socket XDG_DATA_DIRS=/a:/b VK_INSTANCE_LAYERS=other "
         "PRESSURE_VESSEL_FILESYSTEMS_RW=/games VK_IMPLICIT_LAYER_PATH=/c "
