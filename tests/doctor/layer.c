@@ -5,7 +5,10 @@
 #define LIBRARY_32 "kit/lib32/libVkLayer_spvcache.so"
 #define MANIFEST "$LAYERS/VkLayer_spvcache.json"
 #define MANIFEST_32 "$LAYERS/VkLayer_spvcache.i386.json"
-#define USER_LAYERS "~/.local/share/vulkan/implicit_layer.d"
+
+/* A second installation, which comes before kit/ in the loader's order. */
+#define SECOND "mkdir -p ~/.local; cp -r kit/{share,lib*} ~/.local;"
+#define SECOND_LIBRARY "~/.local/libVkLayer_spvcache.so"
 
 static const Ailment ailments[] = {
     {DOCTOR, "layer", "note", "no Vulkan driver", .fix = "mesa-vulkan-drivers"},
@@ -26,9 +29,14 @@ static const Ailment ailments[] = {
      .fix = "unset VK_LOADER_LAYERS_DISABLE"},
     {DRIVERS "sed -i s/disable_environment/other/ " MANIFEST ";" DOCTOR, "layer", "problem",
      "does not load", .fix = "install"},
-    /* An old installation comes first in the loader's order. */
-    {"mkdir -p " USER_LAYERS "; cp " MANIFEST " " USER_LAYERS ";" DOCTOR, "layer", "problem",
+    /* Of two copies, whichever the loader takes is right. */
+    {DRIVERS SECOND DOCTOR, "layer", "ok", .message = "the loader loads"},
+    {DRIVERS SECOND "sed -i s/disable_environment/other/ " MANIFEST ";" DOCTOR, "layer", "ok",
+     .message = "/home/.local/libVkLayer_spvcache.so"},
+    {SECOND "rm " SECOND_LIBRARY ";" DOCTOR, "layer", "note",
      "/home/.local/libVkLayer_spvcache.so: No such file", .fix = "delete it"},
+    {SECOND "rm " LIBRARY ";" DOCTOR, "layer", "problem", LIBRARY ": No such", .fix = "install"},
+    {SECOND "rm -r ~/.local/lib32;" DOCTOR, "layer32", "note", "No such file", .fix = "delete it"},
     {DRIVERS "sed -i 's|[./]*libVk|libVk|' " MANIFEST "; LD_LIBRARY_PATH=$PWD/kit " DOCTOR, "layer",
      "ok", .message = "the loader loads"},
 

@@ -9,6 +9,7 @@
 static const char install[] =
     "mkdir -p $LAYERS kit/lib32 home run; cp $SPVCACHE_BUILD/{spvcache,libVkLayer_spvcache.so} kit;"
     "ln -s $SPVCACHE_BUILD/spvcached kit;"
+    "mkdir -p host/vulkan; ln -s /usr/share/vulkan/icd.d host/vulkan;"
     "cp $SPVCACHE_BUILD/share/vulkan/implicit_layer.d/VkLayer_spvcache.json $LAYERS;"
     /* Of the 32-bit layer only the ELF class counts, and the sanitized build has none. */
     "printf '\\177ELF\\1' >kit/lib32/libVkLayer_spvcache.so;"

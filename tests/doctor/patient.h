@@ -7,8 +7,8 @@
 
 #include "tests/cli/cli.h"
 
-/* In a script: brings back the machine's drivers. */
-#define DRIVERS "unset VK_ICD_FILENAMES XDG_DATA_DIRS;"
+/* In a script: brings back the machine's drivers, but none of its layers. */
+#define DRIVERS "unset VK_ICD_FILENAMES; XDG_DATA_DIRS=$PWD/host;"
 
 /* In a script: leaves a cache with one entry, and no daemon. */
 #define FILLED "spvcache get a.spv -o b.spv; spvcache stop;"

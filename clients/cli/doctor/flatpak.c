@@ -89,8 +89,9 @@ static void check_layer(Checkup *checkup, const char *sandbox, const LayerFiles 
 {
     const char *folder =
         checkup_format(checkup, "%s/.local/share/vulkan/implicit_layer.d", sandbox);
-    LayerFiles theirs = layer_files_find(checkup, folder, LAYER_NATIVE_BITS);
-    if (theirs.manifest && !theirs.fault && path_is_inside(theirs.library, sandbox)) {
+    LayerCopies copies = layer_files_find(checkup, folder, LAYER_NATIVE_BITS);
+    const LayerFiles *theirs = copies.files;
+    if (copies.count > 0 && !theirs->fault && path_is_inside(theirs->library, sandbox)) {
         checkup_add(checkup, FINDING_OK, "Flatpak's Steam has the layer in %s", folder);
         return;
     }

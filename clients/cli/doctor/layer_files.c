@@ -1,6 +1,7 @@
 /* Reads manifests by the Vulkan loader's rules, and the word size from a library's ELF header. */
 #include "clients/cli/doctor/layer_files.h"
 
+#include "clients/cli/common/alloc.h"
 #include "clients/cli/common/path.h"
 #include "clients/cli/common/variables.h"
 
@@ -93,8 +94,8 @@ static LayerFiles judge(Checkup *checkup, const char *manifest, const cJSON *lay
     return files;
 }
 
-/* True if the search ends here. An unreadable manifest counts only if no better one follows. */
-static bool consider(Checkup *checkup, const char *manifest, int bits, LayerFiles *found)
+/* Without a manifest if this one is another layer's, or for the other word size. */
+static LayerFiles examine(Checkup *checkup, const char *manifest, int bits)
 {
     char text[MAX_MANIFEST_SIZE];
     read_start(manifest, text, sizeof text);
@@ -105,25 +106,39 @@ static bool consider(Checkup *checkup, const char *manifest, int bits, LayerFile
     if (name && text_of(layer, "library_path")) {
         if (strcmp(name, LAYER_NAME) == 0)
             files = judge(checkup, manifest, layer, bits);
-    } else if (!found->manifest && (bits == 32) == (strstr(path_name(manifest), "i386") != NULL)) {
-        *found = (LayerFiles){.manifest = manifest, .fault = "cannot be read as a manifest"};
+    } else if ((bits == 32) == (strstr(path_name(manifest), "i386") != NULL)) {
+        files = (LayerFiles){.manifest = manifest, .fault = "cannot be read as a manifest"};
     }
     cJSON_Delete(root);
-    if (files.manifest)
-        *found = files;
-    return files.manifest != NULL;
+    return files;
 }
 
-LayerFiles layer_files_find(Checkup *checkup, const char *folders, int bits)
+/* A folder may be searched twice, in two spellings. Then its later place counts. */
+static void put_first(LayerCopies *copies, LayerFiles files)
 {
-    LayerFiles found = {0};
-    bool ended = false;
+    size_t old = 0;
+    while (old < copies->count && strcmp(copies->files[old].manifest, files.manifest) != 0)
+        old++;
+    if (old == copies->count)
+        copies->files = alloc_room(copies->files, copies->count++, sizeof files);
+    memmove(copies->files + 1, copies->files, old * sizeof files);
+    copies->files[0] = files;
+}
+
+LayerCopies layer_files_find(Checkup *checkup, const char *folders, int bits)
+{
+    LayerCopies copies = {0};
     char *rest = checkup_format(checkup, "%s", folders);
-    for (const char *folder = NULL; !ended && (folder = strsep(&rest, ":"));) {
-        const char **manifests = checkup_glob(checkup, folder, "*spvcache*.json");
-        for (const char **manifest = manifests; *manifest && !ended; manifest++)
-            ended = consider(checkup, *manifest, bits, &found);
+    for (const char *folder = NULL; (folder = strsep(&rest, ":"));) {
+        const char *canonical = checkup_keep(checkup, path_canonical(folder));
+        const char **manifests = checkup_glob(checkup, canonical, "*spvcache*.json");
+        for (const char **manifest = manifests; *manifest; manifest++) {
+            LayerFiles files = examine(checkup, *manifest, bits);
+            if (files.manifest)
+                put_first(&copies, files);
+        }
         free(manifests);
     }
-    return found;
+    checkup_keep(checkup, (char *)copies.files);
+    return copies;
 }

@@ -14,11 +14,16 @@ typedef struct LayerFiles {
     const char *fault; /* why the loader could not use them, or NULL */
 } LayerFiles;
 
+typedef struct LayerCopies {
+    LayerFiles *files; /* lasts as long as the checkup */
+    size_t count;
+} LayerCopies;
+
 /*
- * What a program of 32 or 64 bits would get from these folders of manifests, a list with colons:
- * the first manifest that is meant for it, or else one that cannot be read.
+ * The manifests for a program of 32 or 64 bits in these folders, a list with colons. The last comes
+ * first, since that is the one which Debian 12's loader takes.
  */
-LayerFiles layer_files_find(Checkup *checkup, const char *folders, int bits);
+LayerCopies layer_files_find(Checkup *checkup, const char *folders, int bits);
 
 /* A library of that word size in the folders that the dynamic linker usually searches, or NULL. */
 const char *layer_files_system_library(Checkup *checkup, const char *name, int bits);

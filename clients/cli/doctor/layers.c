@@ -23,9 +23,8 @@ static void explain_passing_over(Checkup *checkup, const LayerFiles *files, cons
         checkup_fix(checkup, REINSTALL "; for the loader's own reason, try " LOADER_LOG);
 }
 
-static void ask_loader(Checkup *checkup, const LayerFiles *files)
+static void report_trial(Checkup *checkup, const LayerFiles *files, ErrandResult result)
 {
-    ErrandResult result = errand_run(checkup, loader_try, files->library);
     switch (result.status) {
     case LOADER_LOADED:
         checkup_add(checkup, FINDING_OK, "the loader loads %s", files->library);
@@ -54,14 +53,41 @@ static void ask_loader(Checkup *checkup, const LayerFiles *files)
     }
 }
 
-static bool report_fault(Checkup *checkup, const LayerFiles *files, const char *remedy)
+/*
+ * Loaders differ in which of several copies they take, so each sound one is tried until one is
+ * loaded. Returns that one, or else the first that was tried, or NULL.
+ */
+static const LayerFiles *ask_loader(Checkup *checkup, LayerCopies copies, ErrandResult *verdict)
 {
-    if (files->fault) {
-        checkup_add(checkup, FINDING_PROBLEM, "%s %s", files->manifest, files->fault);
+    const LayerFiles *chosen = NULL;
+    for (size_t i = 0; i < copies.count; i++) {
+        if (copies.files[i].fault)
+            continue;
+        ErrandResult result = errand_run(checkup, loader_try, copies.files[i].library);
+        if (!chosen || result.status == LOADER_LOADED) {
+            chosen = &copies.files[i];
+            *verdict = result;
+        }
+        if (result.status != LOADER_PASSED_OVER && result.status != LOADER_UNLOADABLE)
+            break;
+    }
+    return chosen;
+}
+
+/* Only the first `in_the_way` copies can keep the layer from loading. */
+static void report_faults(Checkup *checkup, LayerCopies copies, size_t in_the_way,
+                          const char *remedy)
+{
+    for (size_t i = 0; i < copies.count; i++) {
+        const LayerFiles *files = &copies.files[i];
+        if (!files->fault)
+            continue;
+        checkup_add(checkup, i < in_the_way ? FINDING_PROBLEM : FINDING_NOTE, "%s %s%s",
+                    files->manifest, files->fault,
+                    i < in_the_way ? "" : "; some loaders may take this copy");
         checkup_fix(checkup, "%s; if that manifest is left from an old installation, delete it",
                     remedy);
     }
-    return files->fault != NULL;
 }
 
 static LayerFiles check_native(Checkup *checkup, const char *folders)
@@ -71,27 +97,34 @@ static LayerFiles check_native(Checkup *checkup, const char *folders)
         checkup_add(checkup, FINDING_PROBLEM, "SPVCACHE_DISABLE is set, which keeps the layer off");
         checkup_fix(checkup, "run: unset SPVCACHE_DISABLE");
     }
-    LayerFiles files = layer_files_find(checkup, folders, LAYER_NATIVE_BITS);
-    if (!files.manifest) {
+    LayerCopies copies = layer_files_find(checkup, folders, LAYER_NATIVE_BITS);
+    if (copies.count == 0) {
         checkup_add(checkup, FINDING_PROBLEM,
                     "there is no manifest of the layer beside this program, nor in %s", folders);
         checkup_fix(checkup, REINSTALL);
-    } else if (!report_fault(checkup, &files, REINSTALL)) {
-        ask_loader(checkup, &files);
+        return (LayerFiles){0};
     }
-    return files;
+    ErrandResult verdict = {.status = LOADER_PASSED_OVER};
+    const LayerFiles *chosen = ask_loader(checkup, copies, &verdict);
+    size_t in_the_way = verdict.status == LOADER_PASSED_OVER ? copies.count : 1;
+    report_faults(checkup, copies, verdict.status == LOADER_LOADED ? 0 : in_the_way, REINSTALL);
+    if (!chosen)
+        return copies.files[0];
+    report_trial(checkup, chosen, verdict);
+    return *chosen;
 }
 
 /* This process cannot load it, so the files must tell. */
 static void check_32_bit(Checkup *checkup, const char *folders)
 {
     checkup->check = "layer32";
-    LayerFiles files = layer_files_find(checkup, folders, 32);
+    LayerCopies copies = layer_files_find(checkup, folders, 32);
     const char *loader = layer_files_system_library(checkup, "libvulkan.so.1", 32);
-    if (report_fault(checkup, &files, INSTALL_32))
-        return;
-    if (files.manifest) {
-        checkup_add(checkup, FINDING_OK, "%s names the 32-bit %s", files.manifest, files.library);
+    report_faults(checkup, copies, 1, INSTALL_32);
+    if (copies.count > 0) {
+        if (!copies.files->fault)
+            checkup_add(checkup, FINDING_OK, "%s names the 32-bit %s", copies.files->manifest,
+                        copies.files->library);
     } else if (loader) {
         checkup_add(checkup, FINDING_PROBLEM,
                     "32-bit programs have a loader, %s, but no layer, and miss the cache", loader);
