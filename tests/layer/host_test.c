@@ -96,9 +96,12 @@ START_TEST(a_child_and_its_parent_both_carry_on)
 #else
     beside_threads(THREADS / 2, fork_children);
 #endif
-    /* The layer's fork handlers must go when it does. */
+    /* The layer's fork handlers must go when it does. test_run's vfork would call none. */
     app_end(&app);
-    test_run_ok(TEST_ARGS("true"));
+    pid_t child = fork();
+    if (child == 0)
+        _exit(EXIT_SUCCESS);
+    ck_assert_int_eq(test_wait(child), 0);
 }
 END_TEST
 
