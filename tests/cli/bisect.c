@@ -2,8 +2,6 @@
  */
 #include "tests/cli/cli.h"
 
-#include <string.h>
-
 #define SHORT " --passes ssa-rewrite,eliminate-dead-code-aggressive,compact-ids"
 /* The end of a command line: the fault is that the disassembly has, or lacks, a pattern. */
 #define HAS(pattern) " -- sh -c 'spirv-dis --raw-id $0 | grep -E \"" pattern "\"'"
@@ -23,14 +21,12 @@ static void assemble(const char *body)
         "%%main = OpFunction %%void None %%fn\n%%entry = OpLabel\n%%x = OpLoad %%uint %%in\n"
         "%s\nOpStore %%out %%y\nOpReturn\nOpFunctionEnd\n",
         body);
-    test_write_file("m.spvasm", text, strlen(text));
+    test_write_text("m.spvasm", text);
     shell(0, "spirv-as --target-env vulkan1.1 m.spvasm -o m.spv");
 }
 
 #define TWICE "%a = OpIMul %uint %x %spec\n%b = OpIMul %uint %x %spec\n%y = OpIAdd %uint %a %b"
 #define ONE_PRODUCT " -- sh -c 'test $(spirv-dis $0 | grep -c OpIMul) = 1'"
-
-#define assert_says(text, part) ck_assert_msg(test_contains(text, part), "no %s in %s", part, text)
 
 START_TEST(names_the_pass_that_miscompiles)
 {
@@ -39,15 +35,15 @@ START_TEST(names_the_pass_that_miscompiles)
     const char *swapped = "set -e; spirv-val $1; code=$(spirv-dis --raw-id $1)\n"
                           "difference=$(echo \"$code\" | awk '/OpISub/ {print $1}')\n"
                           "echo \"$code\" | grep \"OpSelect .* $difference$\"\n";
-    test_write_file("swapped", swapped, strlen(swapped));
+    test_write_text("swapped", swapped);
     const char *out = shell(0, BROKEN " bisect m.spv -- sh swapped").out.data;
-    assert_says(out, "m.spv: the fault first shows after if-conversion (step ");
-    assert_says(out, "run 1 of this pass)\nbefore: m.before.spv\nafter:  m.after.spv\n"
-                     "avoid it with: --skip if-conversion\n");
+    ck_assert_contains(out, "m.spv: the fault first shows after if-conversion (step ");
+    ck_assert_contains(out, "run 1 of this pass)\nbefore: m.before.spv\nafter:  m.after.spv\n"
+                            "avoid it with: --skip if-conversion\n");
     shell(0, "cmp m.spv " MISFIRES "; spirv-val m.before.spv; spvcache verify m.spv m.before.spv");
-    assert_says(shell(1, "spvcache verify m.spv m.after.spv").out.data, "different");
-    assert_says(shell(1, "spvcache bisect m.spv -- sh swapped").out.data,
-                "the optimized module does not show the fault");
+    ck_assert_contains(shell(1, "spvcache verify m.spv m.after.spv").out.data, "different");
+    ck_assert_contains(shell(1, "spvcache bisect m.spv -- sh swapped").out.data,
+                       "the optimized module does not show the fault");
 }
 END_TEST
 
@@ -55,9 +51,9 @@ START_TEST(narrows_a_shared_step_and_skips_all_that_do_the_work)
 {
     assemble(TWICE);
     const char *out = shell(0, "spvcache bisect m.spv --json --out-dir x/y" ONE_PRODUCT).out.data;
-    assert_says(out, "\"verdict\": \"pass\", \"pass\": \"local-redundancy-elimination\"");
-    assert_says(out, "\"exact\": true, \"before\": \"x/y/m.before.spv\"");
-    assert_says(out, "\"skip\": \"local-redundancy-elimination,redundancy-elimination\"");
+    ck_assert_contains(out, "\"verdict\": \"pass\", \"pass\": \"local-redundancy-elimination\"");
+    ck_assert_contains(out, "\"exact\": true, \"before\": \"x/y/m.before.spv\"");
+    ck_assert_contains(out, "\"skip\": \"local-redundancy-elimination,redundancy-elimination\"");
     ck_assert_int_le(number_in_json(out, "tests"), 16);
     assert_files("x/y", "m.after.spv m.before.spv ");
     ck_assert_str_eq(
@@ -72,8 +68,9 @@ START_TEST(follows_passes_and_skip)
     const char *out = shell(0, "spvcache bisect - <m.spv --skip ccp "
                                "--passes ccp,merge-blocks,redundancy-elimination" ONE_PRODUCT)
                           .out.data;
-    assert_says(out, "after redundancy-elimination (step 2, run 1 of this pass)\nbefore: stdin.");
-    assert_says(out, "--skip ccp,redundancy-elimination\n");
+    ck_assert_contains(out,
+                       "after redundancy-elimination (step 2, run 1 of this pass)\nbefore: stdin.");
+    ck_assert_contains(out, "--skip ccp,redundancy-elimination\n");
 }
 END_TEST
 
@@ -84,7 +81,7 @@ START_TEST(tells_the_runs_of_a_pass_apart)
                  "if-conversion,ssa-rewrite,"
                  "if-conversion" HAS("OpSelect "))
             .out.data;
-    assert_says(out, "after if-conversion (step 4, run 2 of this pass)");
+    ck_assert_contains(out, "after if-conversion (step 4, run 2 of this pass)");
 }
 END_TEST
 
@@ -93,8 +90,8 @@ START_TEST(names_specialization_which_no_skip_avoids)
     assemble(TWICE);
     const char *out =
         shell(0, "spvcache bisect m.spv --spec 0=77" SHORT HAS("Constant.* 77")).out.data;
-    assert_says(out, "after specialization\n");
-    assert_says(out, "No --skip avoids it");
+    ck_assert_contains(out, "after specialization\n");
+    ck_assert_contains(out, "No --skip avoids it");
     shell(0, "spirv-val m.before.spv; spirv-val m.after.spv");
 }
 END_TEST
@@ -105,11 +102,12 @@ START_TEST(names_the_preparation)
     shell(0, "sed -i '1a OpExtension \"SPV_KHR_non_semantic_info\"\\n"
              "%debug = OpExtInstImport \"NonSemantic.Shader.DebugInfo.100\"' m.spvasm\n"
              "spirv-as --target-env vulkan1.1 m.spvasm -o m.spv");
-    assert_says(shell(0, "spvcache bisect m.spv" SHORT LACKS("NonSemantic")).out.data,
-                "after preparation\n");
+    ck_assert_contains(shell(0, "spvcache bisect m.spv" SHORT LACKS("NonSemantic")).out.data,
+                       "after preparation\n");
     shell(0, "cmp m.spv m.before.spv");
     const char *out = shell(1, "spvcache bisect m.spv --keep-debug -- false").out.data;
-    assert_says(out, "the module is not optimized, so no pass is to blame\nreason: it has NonSem");
+    ck_assert_contains(
+        out, "the module is not optimized, so no pass is to blame\nreason: it has NonSem");
 }
 END_TEST
 
@@ -120,8 +118,8 @@ START_TEST(reaches_the_renumbering_through_valid_modules)
               "spvcache opt --freeze " VARIANTS " -o final; spvcache bisect --freeze " VARIANTS
               " --json -- sh -c 'spirv-val $0 || touch invalid; cmp final $0'; test ! -e invalid")
             .out.data;
-    assert_says(out, "\"pass\": \"compact-ids\"");
-    assert_says(out, "\"skip\": \"compact-ids\"");
+    ck_assert_contains(out, "\"pass\": \"compact-ids\"");
+    ck_assert_contains(out, "\"skip\": \"compact-ids\"");
     ck_assert_int_ge(number_in_json(out, "tests"), 10);
     shell(0, "cmp final variants.after.spv");
 }
@@ -134,7 +132,7 @@ START_TEST(does_not_take_a_timeout_for_an_answer)
                          "spvcache bisect a.spv" SHORT " --json --timeout 1 -- "
                          "sh -c 'cmp -s hangs $0 && exec sleep 9; cmp final $0'";
     const char *out = shell(0, script).out.data;
-    assert_says(out, "\"exact\": false");
+    ck_assert_contains(out, "\"exact\": false");
     ck_assert(!test_contains(out, "\"skip\": \"compact-ids\""));
 }
 END_TEST
@@ -145,20 +143,21 @@ START_TEST(names_a_pass_that_crashes_or_fails_its_check)
                                            {"0x0DEAD002", "reason: if-conversion failed: "}};
     mark_shader(cases[_i][0]);
     const char *out = shell(0, NO_SIGCHLD BROKEN " bisect m.spv").out.data;
-    assert_says(out, "m.spv: the optimizer fails in if-conversion (step ");
-    assert_says(out, cases[_i][1]);
-    assert_says(out, "before: m.before.spv\navoid it with: --skip if-conversion\n");
+    ck_assert_contains(out, "m.spv: the optimizer fails in if-conversion (step ");
+    ck_assert_contains(out, cases[_i][1]);
+    ck_assert_contains(out, "before: m.before.spv\navoid it with: --skip if-conversion\n");
     shell(0, "spirv-val m.before.spv; test ! -e m.after.spv");
 }
 END_TEST
 
 START_TEST(says_why_there_is_no_pass_to_name)
 {
-    assert_says(shell(1, "spvcache bisect a.spv -- true").out.data, "original already shows");
-    assert_says(shell(1, "spvcache bisect a.spv --json -- false").out.data, "\"absent\"");
-    assert_says(shell(1, "spvcache bisect a.spv -- ./missing").err.data, "./missing");
-    assert_says(shell(1, "echo text | spvcache bisect - -- true").err.data, "spvcache: -: ");
-    assert_says(shell(2, "spvcache bisect a.spv").err.data, "a test is needed");
+    ck_assert_contains(shell(1, "spvcache bisect a.spv -- true").out.data,
+                       "original already shows");
+    ck_assert_contains(shell(1, "spvcache bisect a.spv --json -- false").out.data, "\"absent\"");
+    ck_assert_contains(shell(1, "spvcache bisect a.spv -- ./missing").err.data, "./missing");
+    ck_assert_contains(shell(1, "echo text | spvcache bisect - -- true").err.data, "spvcache: -: ");
+    ck_assert_contains(shell(2, "spvcache bisect a.spv").err.data, "a test is needed");
     assert_files(".", "a.spv ");
 }
 END_TEST
@@ -170,15 +169,15 @@ START_TEST(blames_nothing_if_the_test_gives_two_answers)
                                     "spvcache bisect a.spv" SHORT " -- sh -c "
                                     "'echo >>runs; test $(wc -l <runs) = %d || cmp final $0'",
                                     _i ? 5 : 1);
-    assert_says(shell(1, flaky).err.data, "two different answers");
+    ck_assert_contains(shell(1, flaky).err.data, "two different answers");
     assert_files(".", "a.spv final runs ");
 }
 END_TEST
 
 START_TEST(never_overwrites_the_input)
 {
-    assert_says(shell(1, "ln -s a.spv a.after.spv; spvcache bisect a.spv -- true").err.data,
-                "is the input itself");
+    ck_assert_contains(shell(1, "ln -s a.spv a.after.spv; spvcache bisect a.spv -- true").err.data,
+                       "is the input itself");
     assert_holds("a.spv", sample);
 }
 END_TEST

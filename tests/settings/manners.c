@@ -64,10 +64,7 @@ START_TEST(timeout_flags_take_units)
 
 static const char *screen_of(const char *variables, const char *command)
 {
-    test_require_tool("script");
-    return shell(0, test_format("TERM=xterm NO_COLOR= %s script -qec '%s' /dev/null", variables,
-                                command))
-        .out.data;
+    return on_terminal(0, test_format("{ NO_COLOR= %s %s; }", variables, command));
 }
 
 START_TEST(colour_is_for_terminals_that_want_it)

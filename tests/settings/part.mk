@@ -2,7 +2,8 @@
 
 TEST_SUITES += settings
 
-$(BUILD)/tests/settings: $(call objects,tests/settings) $(BUILD)/obj/tests/cli/fixture.o \
+$(BUILD)/tests/settings: $(call objects,tests/settings) \
+		$(addprefix $(BUILD)/obj/tests/cli/,fixture.o terminal.o) \
 		$(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS) $(TEST_SUPPORT_OBJECTS)
 	$(LINK) $(CHECK_LIBS)
 

@@ -27,9 +27,7 @@ START_TEST(a_launcher_gets_progress_and_a_summary)
 START_TEST(a_terminal_gets_a_bar)
 {
     write_game("game.foz", GAME_WHOLE, 1, 4);
-    test_require_tool("script");
-    const char *screen =
-        shell(0, "TERM=xterm script -qec 'spvcache warm game.foz --json' /dev/null").out.data;
+    const char *screen = on_terminal(0, "spvcache warm game.foz --json");
     ck_assert_contains(screen, "] 4/12, ");
     ck_assert_contains(screen, "/s, ");
     ck_assert_contains(screen, " left");
