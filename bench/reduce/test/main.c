@@ -4,8 +4,7 @@
  *   reduce-test count|keep LOG opcode A - CANDIDATE   has opcode number A
  *   reduce-test count|keep LOG loop A B CANDIDATE     has both in one loop
  *   reduce-test count|keep LOG swap A B CANDIDATE     gives another result with B in place of A
- *   reduce-test count|keep LOG broken A B CANDIDATE   gives different results after `A opt`, `B
- * opt`
+ *   reduce-test count|keep LOG broken A B CANDIDATE   `A opt` and `B opt` give different results
  *
  * Each run appends the candidate's size to LOG, as a size_t, and with `keep` also its bytes.
  */
