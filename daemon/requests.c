@@ -38,7 +38,8 @@ static void count_code(uint64_t *counters, size_t original_size, size_t size)
 /* For a reply that has just been given to its connection. */
 static void count_reply(Counts *counts, const ProtocolResult *reply, uint64_t start_ns)
 {
-    if (reply->status != PROTOCOL_OPTIMIZED) {
+    /* After an unknown ticket the client sends the module, so nothing has gone unchanged yet. */
+    if (reply->status != PROTOCOL_OPTIMIZED && reply->status != PROTOCOL_UNKNOWN_TICKET) {
         counts->counters[reason_of(reply)]++;
     }
     if (start_ns) {
@@ -53,7 +54,7 @@ static void reply_without_code(const Request *request, ProtocolStatus status)
     connection_send_result(request->connection, request->id, &result, (StoreParts){0});
     /* A client that only queues work for later is not left without anything that it wanted. */
     bool only_queues = status == PROTOCOL_PENDING && (request->wire.flags & PROTOCOL_NO_CODE);
-    if (status != PROTOCOL_UNKNOWN_TICKET && !only_queues) {
+    if (!only_queues) {
         count_reply(request->counts, &result, 0);
     }
 }

@@ -140,6 +140,7 @@ START_TEST(ticket_that_lapses_in_the_queue_is_unknown)
             assert_optimized(reply, reply.header.id == 1 ? request_for(1) : variant.by_code, MISS);
         }
     }
+    ck_assert_uint_eq(client_stat(daemon.fd, "unchanged_other"), 0);
     daemon_stop(&daemon);
 }
 END_TEST
