@@ -95,18 +95,23 @@ START_TEST(only_requests_that_an_application_waits_for_are_timed)
 }
 END_TEST
 
-static ProtocolRequest request_with(const char *preamble, const char *body)
+static ProtocolRequest request_of(const char *preamble, const char *globals, const char *body)
 {
     TestBytes code =
         test_assemble(test_format("OpCapability Shader\n%s\nOpMemoryModel Logical GLSL450\n"
                                   "OpEntryPoint GLCompute %%main \"main\"\n"
-                                  "OpExecutionMode %%main LocalSize 1 1 1\n"
+                                  "OpExecutionMode %%main LocalSize 1 1 1\n%s\n"
                                   "%%void = OpTypeVoid\n%%type = OpTypeFunction %%void\n"
                                   "%%main = OpFunction %%void None %%type\n%%entry = OpLabel\n%s\n"
                                   "OpReturn\nOpFunctionEnd\n",
-                                  preamble, body),
+                                  preamble, globals, body),
                       NULL);
     return (ProtocolRequest){.code = {code.data, code.size}};
+}
+
+static ProtocolRequest request_with(const char *preamble, const char *body)
+{
+    return request_of(preamble, "", body);
 }
 
 /* Asks for a miss and then a hit, as an application named after the counter that should rise. */
@@ -150,6 +155,45 @@ START_TEST(each_of_the_optimizers_reasons_has_its_counter)
     test_write_file(path, request.code.data, request.code.size);
     daemon_deny(&daemon, 0, "add", path);
     assert_reason(&daemon, request, REASON_DENIED);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+/* Each of the group's decorations would be copied to each of its targets. */
+START_TEST(a_module_that_would_grow_past_the_limit_is_too_large)
+{
+    const char *decorations = "OpDecorate %group RelaxedPrecision\n";
+    const char *targets = " %main";
+    for (int i = 0; i < 11; i++) {
+        decorations = test_format("%s%s", decorations, decorations);
+        targets = test_format("%s%s", targets, targets);
+    }
+    const char *globals = test_format("%s%%group = OpDecorationGroup\nOpGroupDecorate %%group%s",
+                                      decorations, targets);
+    Daemon daemon = daemon_start(NULL);
+    assert_reason(&daemon, request_of("", globals, ""), REASON_TOO_LARGE);
+    daemon_stop(&daemon);
+}
+END_TEST
+
+/* With this mark, the pass of tests/broken deletes the OpSelect that it has made. */
+START_TEST(a_pass_that_damages_a_module_is_an_optimizer_fault)
+{
+    const char *globals = "%bool = OpTypeBool\n%uint = OpTypeInt 32 0\n"
+                          "%zero = OpConstant %uint 0\n%two = OpConstant %uint 2\n"
+                          "%mark = OpConstant %uint 0x0DEAD002\n"
+                          "%pointer = OpTypePointer Workgroup %uint\n"
+                          "%sum = OpVariable %pointer Workgroup";
+    const char *body = "%old = OpAtomicIAdd %uint %sum %two %zero %mark\n"
+                       "%above = OpUGreaterThan %bool %old %mark\n"
+                       "OpSelectionMerge %merge None\nOpBranchConditional %above %then %merge\n"
+                       "%then = OpLabel\nOpBranch %merge\n"
+                       "%merge = OpLabel\n%chosen = OpPhi %uint %two %then %old %entry\n"
+                       "%new = OpAtomicIAdd %uint %sum %two %zero %chosen";
+    Daemon daemon = daemon_prepare();
+    daemon.program = test_built("tests/broken/spvcached");
+    daemon_launch(&daemon, NULL);
+    assert_reason(&daemon, request_of("", globals, body), REASON_OPTIMIZER_FAULT);
     daemon_stop(&daemon);
 }
 END_TEST
@@ -278,6 +322,8 @@ TCase *counts_case(void)
     tcase_add_test(tests, percentiles_are_within_an_eighth);
     tcase_add_test(tests, only_requests_that_an_application_waits_for_are_timed);
     tcase_add_test(tests, each_of_the_optimizers_reasons_has_its_counter);
+    tcase_add_test(tests, a_module_that_would_grow_past_the_limit_is_too_large);
+    tcase_add_test(tests, a_pass_that_damages_a_module_is_an_optimizer_fault);
     tcase_add_test(tests, totals_add_up_over_daemons_and_the_rest_starts_anew);
     tcase_add_test(tests, a_new_application_takes_the_row_of_the_longest_unseen);
     if (PLAIN_OR_FULL_ROUND) {
