@@ -6,6 +6,7 @@ CHECK_LIBS = $(shell $(PKG_CONFIG) --libs check libxxhash)
 TEST_SUPPORT_OBJECTS := $(call objects,tests/support)
 # Writes Fossilize archives for several suites and the benchmarks. Link it with $(FOZ_LIBS).
 FOZ_WRITER_OBJECTS := $(call objects,tests/foz/writer)
+include bench/rig/mesa25.mk
 TEST_SUITES :=
 TORTURES :=
 TORTURES += torture-threads
@@ -49,11 +50,11 @@ torture-threads:
 .PHONY: check-plain check-sanitized
 check: check-plain check-sanitized
 
-check-plain: corpus
+check-plain: corpus mesa25
 	$(MAKE) WERROR=1 SANITIZE= lint bench-programs test RUN_SUITE=
 	$(MAKE) WERROR=1 SANITIZE= test
 
-check-sanitized: corpus
+check-sanitized: corpus mesa25
 	$(MAKE) WERROR=1 SANITIZE=1 test RUN_SUITE=
 	$(MAKE) WERROR=1 SANITIZE=1 test
 
