@@ -123,6 +123,16 @@ START_TEST(libraries_come_from_both_forms_of_list)
 }
 END_TEST
 
+START_TEST(an_application_without_archives_has_a_name)
+{
+    put(NATIVE "/steamapps/appmanifest_620.acf", "AppState { name \"Portal 2\" }");
+    char *name = steam_app_name(620);
+    ck_assert_pstr_eq(name, "Portal 2");
+    free(name);
+    ck_assert_ptr_null(steam_app_name(62));
+}
+END_TEST
+
 START_TEST(a_broken_list_yields_what_it_can)
 {
     char *junk = memset(test_alloc(20001), 'x', 20000);
@@ -174,6 +184,7 @@ TCase *steam_case(void)
     tcase_add_test(tests, nothing_is_found_without_steam);
     tcase_add_loop_test(tests, each_installation_is_found_once, 0, TEST_COUNT(INSTALLATIONS));
     tcase_add_loop_test(tests, libraries_come_from_both_forms_of_list, 0, 3);
+    tcase_add_test(tests, an_application_without_archives_has_a_name);
     tcase_add_test(tests, a_broken_list_yields_what_it_can);
     tcase_add_test(tests, only_pipeline_archives_are_listed);
     return tests;

@@ -166,32 +166,48 @@ static void add_apps(Steam *steam, const char *library, uint32_t wanted)
 
 static void visit_manifest(const VdfPair *pair, void *context)
 {
-    SteamApp *app = context;
-    if (!app->name && pair->depth == 1 && !strcasecmp(pair->key, "name") && *pair->value != '\0')
-        app->name = alloc_format("%s", pair->value);
+    char **name = context;
+    if (!*name && pair->depth == 1 && !strcasecmp(pair->key, "name") && *pair->value != '\0')
+        *name = alloc_format("%s", pair->value);
 }
 
 /* A game and its shader cache can be in different libraries. */
-static void find_name(SteamApp *app, const SteamPaths *libraries)
+static char *find_name(const SteamPaths *libraries, uint32_t app_id)
 {
-    for (size_t i = 0; i < libraries->count && !app->name; i++) {
-        char *path = alloc_format("%s/steamapps/appmanifest_%u.acf", libraries->paths[i], app->id);
-        vdf_read(path, visit_manifest, app);
+    char *name = NULL;
+    for (size_t i = 0; i < libraries->count && !name; i++) {
+        char *path = alloc_format("%s/steamapps/appmanifest_%u.acf", libraries->paths[i], app_id);
+        vdf_read(path, visit_manifest, &name);
         free(path);
     }
+    return name;
 }
 
-Steam steam_find(uint32_t app_id)
+static Steam find_libraries(void)
 {
     Steam steam = {0};
     add_installation(&steam, getenv("XDG_DATA_HOME"), "Steam");
     for (size_t i = 0; i < sizeof ROOTS / sizeof *ROOTS; i++)
         add_installation(&steam, getenv("HOME"), ROOTS[i]);
+    return steam;
+}
+
+Steam steam_find(uint32_t app_id)
+{
+    Steam steam = find_libraries();
     for (size_t i = 0; i < steam.libraries.count; i++)
         add_apps(&steam, steam.libraries.paths[i], app_id);
     for (size_t i = 0; i < steam.app_count; i++)
-        find_name(&steam.apps[i], &steam.libraries);
+        steam.apps[i].name = find_name(&steam.libraries, steam.apps[i].id);
     return steam;
+}
+
+char *steam_app_name(uint32_t app_id)
+{
+    Steam steam = find_libraries();
+    char *name = find_name(&steam.libraries, app_id);
+    steam_free(&steam);
+    return name;
 }
 
 void steam_free(Steam *steam)

@@ -29,4 +29,7 @@ typedef struct Steam {
 Steam steam_find(uint32_t app_id);
 void steam_free(Steam *steam);
 
+/* The name of an installed application, which can hold any bytes, or NULL. The caller frees it. */
+char *steam_app_name(uint32_t app_id);
+
 #endif
