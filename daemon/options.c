@@ -4,7 +4,8 @@
 #include <stdio.h>
 
 enum {
-    KNOWN_FLAGS = PROTOCOL_STRIP_DEBUG | PROTOCOL_KEEP_DEBUG | PROTOCOL_FREEZE,
+    KNOWN_FLAGS =
+        PROTOCOL_STRIP_DEBUG | PROTOCOL_KEEP_DEBUG | PROTOCOL_FREEZE | PROTOCOL_FOR_DRIVER,
     MOST_VALUES = PROTOCOL_MAX_OPTIONS / sizeof(ProtocolSpec),
 };
 
@@ -40,7 +41,8 @@ bool options_for_optimizer(ProtocolBytes encoded, OptimizeOptions *options,
         .skip = asked.skip,
         .flags = (asked.flags & PROTOCOL_STRIP_DEBUG ? OPTIMIZE_STRIP_DEBUG : 0) |
                  (asked.flags & PROTOCOL_KEEP_DEBUG ? OPTIMIZE_KEEP_DEBUG : 0) |
-                 (asked.flags & PROTOCOL_FREEZE ? OPTIMIZE_FREEZE : 0),
+                 (asked.flags & PROTOCOL_FREEZE ? OPTIMIZE_FREEZE : 0) |
+                 (asked.flags & PROTOCOL_FOR_DRIVER ? OPTIMIZE_FOR_DRIVER : 0),
         .entry = asked.entry,
         .stage = asked.stage,
         .spec = values,

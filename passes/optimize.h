@@ -12,6 +12,7 @@ typedef enum OptimizeFlag {
     OPTIMIZE_STRIP_DEBUG = 1 << 0, /* remove names, source text and lines */
     OPTIMIZE_KEEP_DEBUG = 1 << 1,  /* leave a module with NonSemantic debug information unchanged */
     OPTIMIZE_FREEZE = 1 << 2,      /* specialization constants without a value keep their default */
+    OPTIMIZE_FOR_DRIVER = 1 << 3,  /* aim at the least work for a driver, not the smallest module */
     /* Run the full checker after each pass. Slow; always on in sanitized builds. */
     OPTIMIZE_CHECK_EACH_PASS = 1 << 16,
 } OptimizeFlag;

@@ -1,6 +1,7 @@
 #include "passes/pipeline.h"
 
 #include "ir/check.h"
+#include "passes/position.h"
 
 /* The passes of one step share a walk. With `after`, the step only runs if one of those passes has
  * changed something since the step's own passes last ran. */
@@ -20,7 +21,8 @@ enum {
 };
 
 // clang-format off
-static const Step default_steps[] = {
+/* For a build, which wants the smallest module. */
+static const Step build_steps[] = {
     {PASS_FOLD_SPEC_CONSTANTS | PASS_UNIFY_CONSTANTS, 0},
     /* Code that specialization made dead goes before any work is spent on it. */
     {PASS_DEAD_BRANCHES, 0},
@@ -59,11 +61,21 @@ static const Step default_steps[] = {
     {PASS_DISSOLVE_CONSTRUCTS, PASS_DEAD_CODE | PASS_DEAD_BRANCHES},
     {PASS_MERGE_BLOCKS, 0},
     {PASS_IF_CONVERSION, 0},
+    {0},
+};
+
+/* For a driver, where the stage decides depth. One pipeline may get the original and another our
+ * output, and both must round alike, so these only remove what never runs or is never used. */
+static const Step position_steps[] = {
+    {PASS_FOLD_SPEC_CONSTANTS, 0},
+    {PASS_DEAD_BRANCHES, 0},
+    {PASS_DEAD_CODE, 0},
+    {0},
 };
 // clang-format on
 
 _Static_assert(MOST_CHOSEN_PASSES + 1 < TRACE_ALL_STEPS &&
-                   sizeof default_steps / sizeof *default_steps + 3 < TRACE_ALL_STEPS,
+                   sizeof build_steps / sizeof *build_steps + 3 < TRACE_ALL_STEPS,
                "a trace has room for every step, with those that end a job");
 
 typedef struct Runner {
@@ -145,12 +157,17 @@ static void run_step(Runner *runner, Step step)
     trace_report(runner->plan->trace, TRACE_PASSES, active, job->m);
 }
 
+static const Step *steps_for(const Module *m, const Plan *plan)
+{
+    return plan->for_driver && computes_position(m) ? position_steps : build_steps;
+}
+
 static void run_default_steps(Runner *runner)
 {
     runner->job.in_default_pipeline = true;
     runner->job.dead_code_follows = !(runner->plan->skipped & PASS_DEAD_CODE);
-    for (size_t i = 0; i < sizeof default_steps / sizeof *default_steps; i++)
-        run_step(runner, default_steps[i]);
+    for (const Step *step = steps_for(runner->job.m, runner->plan); step->passes; step++)
+        run_step(runner, *step);
     /* Otherwise it has done their work. */
     if (!runner->job.dead_code_follows) {
         run_step(runner, (Step){PASS_DEAD_FUNCTIONS, 0});

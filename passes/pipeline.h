@@ -29,6 +29,7 @@ typedef struct Plan {
     ChosenPass chosen[MOST_CHOSEN_PASSES]; /* none means the default pipeline */
     uint32_t chosen_count;
     uint32_t skipped;
+    bool for_driver;
     bool strips_debug;
     bool check_each_pass;
     Trace *trace; /* NULL in an ordinary job */

@@ -91,6 +91,7 @@ bool plan_parse(Plan *plan, const OptimizeOptions *options, char error[OPTIMIZE_
     plan->chosen_count = 0;
     plan->skipped = 0;
     plan->trace = NULL;
+    plan->for_driver = options->flags & OPTIMIZE_FOR_DRIVER;
     plan->strips_debug = options->flags & OPTIMIZE_STRIP_DEBUG;
 #ifdef SPVCACHE_CHECKED
     plan->check_each_pass = true;

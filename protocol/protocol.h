@@ -105,6 +105,7 @@ typedef enum ProtocolOptionFlag {
     PROTOCOL_STRIP_DEBUG = 1 << 0,
     PROTOCOL_KEEP_DEBUG = 1 << 1,
     PROTOCOL_FREEZE = 1 << 2,
+    PROTOCOL_FOR_DRIVER = 1 << 3,
 } ProtocolOptionFlag;
 
 typedef struct ProtocolSpec {

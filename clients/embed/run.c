@@ -8,7 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { KNOWN_FLAGS = SPVCACHE_OPT_FREEZE | SPVCACHE_OPT_STRIP_DEBUG | SPVCACHE_OPT_KEEP_DEBUG };
+enum {
+    KNOWN_FLAGS = SPVCACHE_OPT_FREEZE | SPVCACHE_OPT_STRIP_DEBUG | SPVCACHE_OPT_KEEP_DEBUG |
+                  SPVCACHE_OPT_FOR_DRIVER
+};
 
 /* A context does not keep the memory of a larger module: another job may never come. */
 enum { LARGEST_KEPT_BYTES = 8 << 20 };
@@ -102,7 +105,8 @@ SpvcacheOptStatus spvcache_opt_run(SpvcacheOptContext *context, const SpvcacheOp
         .skip = request->skip,
         .flags = (request->flags & SPVCACHE_OPT_FREEZE ? OPTIMIZE_FREEZE : 0) |
                  (request->flags & SPVCACHE_OPT_STRIP_DEBUG ? OPTIMIZE_STRIP_DEBUG : 0) |
-                 (request->flags & SPVCACHE_OPT_KEEP_DEBUG ? OPTIMIZE_KEEP_DEBUG : 0),
+                 (request->flags & SPVCACHE_OPT_KEEP_DEBUG ? OPTIMIZE_KEEP_DEBUG : 0) |
+                 (request->flags & SPVCACHE_OPT_FOR_DRIVER ? OPTIMIZE_FOR_DRIVER : 0),
         .entry = request->entry,
         .stage = request->stage,
     };

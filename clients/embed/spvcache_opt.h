@@ -30,7 +30,8 @@ typedef struct SpvcacheOptContext SpvcacheOptContext;
 typedef enum SpvcacheOptFlag {
     SPVCACHE_OPT_FREEZE = 1 << 0,      /* constants without a value keep their default for good */
     SPVCACHE_OPT_STRIP_DEBUG = 1 << 1, /* remove names, source text and lines */
-    SPVCACHE_OPT_KEEP_DEBUG = 1 << 2   /* leave a module with NonSemantic debug information alone */
+    SPVCACHE_OPT_KEEP_DEBUG = 1 << 2,  /* leave a module with NonSemantic debug information alone */
+    SPVCACHE_OPT_FOR_DRIVER = 1 << 3   /* aim at the least work for a driver, not the least size */
 } SpvcacheOptFlag;
 
 /* These two are laid out as VkSpecializationMapEntry and VkSpecializationInfo, and never grow. */

@@ -12,7 +12,7 @@ static_assert(PROTOCOL_MAX_MODULE == 64 << 20, "REQUEST_TOO_LARGE names the limi
 
 enum {
     KNOWN_FLAGS = SPVCACHE_NO_WAIT | SPVCACHE_NO_CODE | SPVCACHE_BACKGROUND | SPVCACHE_FREEZE |
-                  SPVCACHE_STRIP_DEBUG | SPVCACHE_KEEP_DEBUG
+                  SPVCACHE_STRIP_DEBUG | SPVCACHE_KEEP_DEBUG | SPVCACHE_FOR_DRIVER
 };
 
 size_t request_stride(const SpvcacheRequest *first)
@@ -45,7 +45,8 @@ static bool read_options(const SpvcacheRequest *request, ProtocolOptions *option
     *options = (ProtocolOptions){
         .flags = (request->flags & SPVCACHE_FREEZE ? PROTOCOL_FREEZE : 0) |
                  (request->flags & SPVCACHE_STRIP_DEBUG ? PROTOCOL_STRIP_DEBUG : 0) |
-                 (request->flags & SPVCACHE_KEEP_DEBUG ? PROTOCOL_KEEP_DEBUG : 0),
+                 (request->flags & SPVCACHE_KEEP_DEBUG ? PROTOCOL_KEEP_DEBUG : 0) |
+                 (request->flags & SPVCACHE_FOR_DRIVER ? PROTOCOL_FOR_DRIVER : 0),
         .stage = request->stage,
         .entry = request->entry,
         .passes = request->passes,

@@ -49,6 +49,7 @@ typedef enum SpvcacheRequestFlag {
     SPVCACHE_FREEZE = 1 << 3, /* constants that are given no value keep their default for good */
     SPVCACHE_STRIP_DEBUG = 1 << 4, /* remove names, source text and lines */
     SPVCACHE_KEEP_DEBUG = 1 << 5,  /* leave a module with NonSemantic debug information unchanged */
+    SPVCACHE_FOR_DRIVER = 1 << 6,  /* aim at the least work for a driver, not the smallest module */
 } SpvcacheRequestFlag;
 
 /* These two never grow: they have the layout of VkSpecializationMapEntry and VkSpecializationInfo.

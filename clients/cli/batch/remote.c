@@ -144,7 +144,8 @@ SpvcacheRequest remote_request(const Remote *remote, const Options *options, con
         .skip = options->skip,
         .flags = remote->flags | (options->freeze ? SPVCACHE_FREEZE : 0) |
                  (options->strip_debug ? SPVCACHE_STRIP_DEBUG : 0) |
-                 (options->keep_debug ? SPVCACHE_KEEP_DEBUG : 0),
+                 (options->keep_debug ? SPVCACHE_KEEP_DEBUG : 0) |
+                 (options->for_driver ? SPVCACHE_FOR_DRIVER : 0),
         .specialization = specialization,
         .entry = options->entry,
     };

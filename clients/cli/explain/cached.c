@@ -25,7 +25,8 @@ static ProtocolBytes encode_options(const OptimizeOptions *options)
     ProtocolOptions wire = {
         .flags = (options->flags & OPTIMIZE_FREEZE ? PROTOCOL_FREEZE : 0) |
                  (options->flags & OPTIMIZE_STRIP_DEBUG ? PROTOCOL_STRIP_DEBUG : 0) |
-                 (options->flags & OPTIMIZE_KEEP_DEBUG ? PROTOCOL_KEEP_DEBUG : 0),
+                 (options->flags & OPTIMIZE_KEEP_DEBUG ? PROTOCOL_KEEP_DEBUG : 0) |
+                 (options->flags & OPTIMIZE_FOR_DRIVER ? PROTOCOL_FOR_DRIVER : 0),
         .entry = options->entry,
         .passes = options->passes,
         .skip = options->skip,

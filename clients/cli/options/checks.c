@@ -53,7 +53,7 @@ static bool check_outputs(const Options *options)
 static bool steers_optimizer(const Options *options)
 {
     return options->passes || options->skip || options->freeze || options->strip_debug ||
-           options->keep_debug;
+           options->keep_debug || options->for_driver;
 }
 
 static bool check_comparison(const Options *options)

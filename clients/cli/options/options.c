@@ -114,7 +114,8 @@ OptimizeOptions options_for_optimizer(const Options *options, const SpecValues *
         .skip = options->skip,
         .flags = (options->freeze ? OPTIMIZE_FREEZE : 0) |
                  (options->strip_debug ? OPTIMIZE_STRIP_DEBUG : 0) |
-                 (options->keep_debug ? OPTIMIZE_KEEP_DEBUG : 0),
+                 (options->keep_debug ? OPTIMIZE_KEEP_DEBUG : 0) |
+                 (options->for_driver ? OPTIMIZE_FOR_DRIVER : 0),
         .entry = options->entry,
         .spec = values->items,
         .spec_count = values->count,

@@ -47,6 +47,7 @@ typedef struct Options {
     bool freeze;
     bool strip_debug;
     bool keep_debug;
+    bool for_driver;
     unsigned jobs;       /* 0 leaves the choice to the command */
     unsigned timeout_ms; /* likewise */
     uint64_t seed;

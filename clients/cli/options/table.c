@@ -16,6 +16,8 @@ const Option option_table[] = {
     {"freeze", NULL, "freeze the other specialization constants at their defaults",
      .switch_offset = offsetof(Options, freeze), .group = OPTIONS_OPTIMIZER},
     {"entry", "NAME", "keep only this entry point", option_read_entry, .group = OPTIONS_OPTIMIZER},
+    {"for-driver", NULL, "run the passes that save a driver work, as the layer does",
+     .switch_offset = offsetof(Options, for_driver), .group = OPTIONS_OPTIMIZER},
     {"strip-debug", NULL, "remove names, source text and lines",
      .switch_offset = offsetof(Options, strip_debug), .group = OPTIONS_OPTIMIZER},
     {"keep-debug", NULL, "leave modules with NonSemantic debug information unchanged",

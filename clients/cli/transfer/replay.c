@@ -48,7 +48,10 @@ static SpecValues to_values(const ProtocolSpec *specs, size_t count)
 /* Returns NULL, or why the options cannot be asked for; none is ever ignored. */
 static const char *make_request(const Remote *remote, Backing *backing, SpvcacheRequest *request)
 {
-    enum { KNOWN_FLAGS = PROTOCOL_FREEZE | PROTOCOL_STRIP_DEBUG | PROTOCOL_KEEP_DEBUG };
+    enum {
+        KNOWN_FLAGS =
+            PROTOCOL_FREEZE | PROTOCOL_STRIP_DEBUG | PROTOCOL_KEEP_DEBUG | PROTOCOL_FOR_DRIVER
+    };
     const Errand *errand = backing->errand;
     ProtocolOptions wanted;
     ProtocolSpec *specs = alloc_array(errand->entry.options.size, 1);
@@ -69,6 +72,7 @@ static const char *make_request(const Remote *remote, Backing *backing, Spvcache
         .freeze = wanted.flags & PROTOCOL_FREEZE,
         .strip_debug = wanted.flags & PROTOCOL_STRIP_DEBUG,
         .keep_debug = wanted.flags & PROTOCOL_KEEP_DEBUG,
+        .for_driver = wanted.flags & PROTOCOL_FOR_DRIVER,
     };
     const Input module = {(char *)errand->module.data, errand->module.size};
     *request = remote_request(remote, &options, &module, &backing->specialization);

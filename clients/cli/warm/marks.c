@@ -55,8 +55,8 @@ static char *marks_folder(void)
 /* Each set of options has its own mark. */
 static char *mark_path(const Source *source, const Options *options)
 {
-    uint64_t name =
-        DIGEST_NUMBERS(source->name, options->freeze, options->strip_debug, options->keep_debug);
+    uint64_t name = DIGEST_NUMBERS(source->name, options->freeze, options->strip_debug,
+                                   options->keep_debug, options->for_driver);
     name = digest_text(digest_text(name, options->passes), options->skip);
     name = digest_text(name, options->entry);
     for (size_t i = 0; i < options->spec.count; i++)
