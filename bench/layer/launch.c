@@ -4,7 +4,7 @@
 
 #include "bench/daemon/wire.h"
 #include "bench/support/bench.h"
-#include "clients/lib/tally.h"
+#include "clients/lib/journal.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -37,7 +37,7 @@ static void set_environment(Setting setting)
     set_variable("XDG_DATA_DIRS", test_built("share"));
     set_variable("SPVCACHE", setting.socket ? "1" : NULL);
     set_variable("SPVCACHE_DISABLE", NULL);
-    set_variable(TALLY_VARIABLE, setting.tally);
+    set_variable(JOURNAL_VARIABLE, setting.tally);
     /* A slow answer is to be measured, not replaced by the original. */
     set_variable("SPVCACHE_TIMEOUT_MS", "60000");
     if (setting.socket)

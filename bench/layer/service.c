@@ -2,7 +2,7 @@
 #include "bench/layer/measures.h"
 #include "bench/support/bench.h"
 #include "clients/lib/control.h"
-#include "clients/lib/tally.h"
+#include "clients/lib/journal.h"
 
 enum { TIMEOUT_MS = 60000 };
 
@@ -71,14 +71,14 @@ static void require_requests(const Program *program, size_t modules, size_t vari
 Tally service_check(Service service, const Program *program, bool warm)
 {
     TestBytes file = test_read_file(service.setting.tally);
-    const TallyRecord *records = (const TallyRecord *)file.data;
+    const JournalRecord *records = (const JournalRecord *)file.data;
     Tally tally = {.requests = file.size / sizeof *records};
     size_t variants = 0;
-    for (const TallyRecord *record = records; record < records + tally.requests; record++) {
+    for (const JournalRecord *record = records; record < records + tally.requests; record++) {
         if (record->status != SPVCACHE_OPTIMIZED || (record->flags & SPVCACHE_FALLBACK))
             bench_fail("%s: a shader of %u bytes was not optimized: status %d, flags %d",
                        program->name, record->in_bytes, record->status, record->flags);
-        variants += record->kind == TALLY_VARIANT;
+        variants += record->kind == JOURNAL_VARIANT;
         tally.misses += !(record->flags & SPVCACHE_HIT);
         tally.waited_seconds += record->waited_microseconds * 1e-6;
     }

@@ -13,9 +13,8 @@ static _Noreturn void run_and_report(char *const *program, TallyFile *file, bool
 {
     int status = program_run(program);
     signal(SIGPIPE, SIG_IGN); /* a report that nobody reads must not change the status */
-    Tally tally = tally_file_end(file);
-    tally_report(&tally, json);
-    free(tally.records);
+    Counts counts = tally_file_end(file);
+    tally_report(&counts, json);
     program_exit_like(status);
 }
 

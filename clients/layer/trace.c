@@ -2,11 +2,13 @@
 #include "clients/layer/trace.h"
 
 #include "clients/layer/hash.h"
-#include "clients/lib/tally.h"
+#include "clients/lib/journal.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <pthread.h>
+#include <search.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -14,6 +16,11 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+typedef struct SeenShaders {
+    pthread_mutex_t lock;
+    void *hashes; /* a tree of strings */
+} SeenShaders;
 
 /* The host may change its directory later. */
 static char *path_from(const char *variable)
@@ -44,7 +51,11 @@ void trace_open(Trace *trace)
     trace->logs_to_stderr = log && (strcmp(log, "1") == 0 || strcmp(log, "stderr") == 0);
     bool logs_to_file = log && !trace->logs_to_stderr && strcmp(log, "0") != 0;
     trace->log = logs_to_file ? path_from("SPVCACHE_LOG") : NULL;
-    trace->tally = path_from(TALLY_VARIABLE);
+    trace->journal = path_from(JOURNAL_VARIABLE);
+    trace->tally = tally_open(secure_getenv(TALLY_VARIABLE));
+    trace->seen = trace->tally ? calloc(1, sizeof *trace->seen) : NULL;
+    if (trace->seen)
+        pthread_mutex_init(&trace->seen->lock, NULL);
     trace->dump = path_from("SPVCACHE_DUMP");
     if (trace->dump)
         make_folders(trace->dump);
@@ -54,7 +65,11 @@ void trace_close(Trace *trace)
 {
     free(trace->log);
     free(trace->dump);
-    free(trace->tally);
+    free(trace->journal);
+    tally_close(trace->tally);
+    if (trace->seen)
+        tdestroy(trace->seen->hashes, free);
+    free(trace->seen);
 }
 
 /* A closed pipe and a limit on file size each raise a signal, which must not reach the host. */
@@ -189,12 +204,12 @@ static void log_answer(const Trace *trace, const char *name, const SpvcacheReque
     free(variant);
 }
 
-static void tally(const Trace *trace, const CodeHash *hash, const SpvcacheRequest *request,
-                  const SpvcacheResult *result, uint32_t waited_microseconds)
+static void journal(const Trace *trace, const CodeHash *hash, const SpvcacheRequest *request,
+                    const SpvcacheResult *result, uint32_t waited_microseconds)
 {
-    TallyRecord record = {
-        .version = TALLY_VERSION,
-        .kind = request->entry ? TALLY_VARIANT : TALLY_MODULE,
+    JournalRecord record = {
+        .version = JOURNAL_VERSION,
+        .kind = request->entry ? JOURNAL_VARIANT : JOURNAL_MODULE,
         .status = (uint8_t)result->status,
         .flags = (uint8_t)result->flags,
         .in_bytes = (uint32_t)request->size,
@@ -202,17 +217,54 @@ static void tally(const Trace *trace, const CodeHash *hash, const SpvcacheReques
         .waited_microseconds = waited_microseconds,
     };
     memcpy(record.hash, hash->bytes, sizeof record.hash);
-    write_file(trace->tally, O_APPEND, &record, sizeof record);
+    write_file(trace->journal, O_APPEND, &record, sizeof record);
+}
+
+static int compare_hashes(const void *first, const void *second)
+{
+    return strcmp(first, second);
+}
+
+static bool is_new(SeenShaders *seen, const CodeHash *hash)
+{
+    char *text = seen ? strdup(hash->text) : NULL;
+    if (!text)
+        return false;
+    pthread_mutex_lock(&seen->lock);
+    char *const *found = tsearch(text, &seen->hashes, compare_hashes);
+    bool added = found && *found == text;
+    pthread_mutex_unlock(&seen->lock);
+    if (!added)
+        free(text);
+    return added;
+}
+
+static void count_answer(Tally *tally, const SpvcacheRequest *request, const SpvcacheResult *result)
+{
+    bool optimized = result->status == SPVCACHE_OPTIMIZED;
+    bool unchanged = result->status == SPVCACHE_UNCHANGED || result->status == SPVCACHE_INVALID;
+    tally_add(tally, TALLY_REQUESTS, 1);
+    tally_add(tally, TALLY_OPTIMIZED, optimized);
+    tally_add(tally, TALLY_UNCHANGED, unchanged);
+    tally_add(tally, TALLY_UNANSWERED, !optimized && !unchanged);
+    tally_add(tally, TALLY_VARIANTS, request->entry != NULL);
+    tally_add(tally, TALLY_HITS, (result->flags & SPVCACHE_HIT) != 0);
+    tally_add(tally, TALLY_FALLBACKS, (result->flags & SPVCACHE_FALLBACK) != 0);
+    tally_add(tally, TALLY_IN_BYTES, request->size);
+    tally_add(tally, TALLY_OUT_BYTES, optimized ? result->size : request->size);
 }
 
 void trace_answer(const Trace *trace, const SpvcacheRequest *request, const SpvcacheResult *result,
                   uint32_t waited_microseconds)
 {
-    if (!request->code || (!trace->tally && !trace->dump && !is_logging(trace)))
+    if (!request->code || (!trace->tally && !trace->journal && !trace->dump && !is_logging(trace)))
         return;
     CodeHash hash = hash_code(request->code, request->size);
-    if (trace->tally)
-        tally(trace, &hash, request, result, waited_microseconds);
+    tally_add(trace->tally, TALLY_SHADERS, is_new(trace->seen, &hash));
+    tally_add(trace->tally, TALLY_WAITED_NANOSECONDS, waited_microseconds * UINT64_C(1000));
+    count_answer(trace->tally, request, result);
+    if (trace->journal)
+        journal(trace, &hash, request, result, waited_microseconds);
     if (!trace->dump && !is_logging(trace))
         return;
 

@@ -1,8 +1,9 @@
-/* What the layer writes down when it is asked to: the log, the dump and the launcher's tally. */
+/* What the layer writes down when it is asked to: the log, the dump, the journal, the tally. */
 #ifndef SPVCACHE_LAYER_TRACE_H
 #define SPVCACHE_LAYER_TRACE_H
 
 #include "clients/lib/spvcache.h"
+#include "clients/lib/tally.h"
 
 #include <stdbool.h>
 
@@ -11,7 +12,9 @@ typedef struct Trace {
     bool logs_to_stderr;
     char *log;
     char *dump;
-    char *tally;
+    char *journal;
+    Tally *tally;
+    struct SeenShaders *seen; /* with a tally */
 } Trace;
 
 void trace_open(Trace *trace);

@@ -1,31 +1,55 @@
 /*
- * The file through which the layer tells `spvcache run` what it did. The launcher makes it empty
- * and names it in the variable below. Every process of the program appends one record for each
- * request, whole, so the counts survive a crash. 32-bit and 64-bit programs write the same bytes.
+ * The counters of one launch, through which the layer tells `spvcache run` what it did. They are a
+ * small file in memory, which the launcher makes and names in the variable below. Each process of
+ * the program maps it once, so counting takes no system call, and the counts survive a crash.
  */
 #ifndef SPVCACHE_LIB_TALLY_H
 #define SPVCACHE_LIB_TALLY_H
 
 #include <assert.h>
+#include <stdalign.h>
 #include <stdint.h>
 
 #define TALLY_VARIABLE "SPVCACHE_TALLY"
 
-enum { TALLY_VERSION = 1 };
+/* Any change to the counters needs another. */
+#define TALLY_VERSION UINT64_C(0x32796c6c61747073) /* "sptally2" */
 
-typedef enum TallyKind { TALLY_MODULE, TALLY_VARIANT } TallyKind;
+typedef enum TallyCounter {
+    TALLY_PIPELINES,  /* created; the next four add up to it */
+    TALLY_DRIVER_HAD, /* from the driver's cache */
+    TALLY_COMPILED,
+    TALLY_LINKED,       /* from libraries, with nothing compiled */
+    TALLY_NOT_ASKED,    /* the driver could not be asked, so it may have compiled */
+    TALLY_PREPROCESSED, /* pipelines made from our code, whether the driver had them or not */
+    TALLY_DRIVER_NANOSECONDS,
+    TALLY_WAITED_NANOSECONDS, /* for the daemon */
+    TALLY_SHADERS,            /* distinct within each process */
+    TALLY_REQUESTS,           /* to the daemon; the next three add up to it */
+    TALLY_OPTIMIZED,
+    TALLY_UNCHANGED,
+    TALLY_UNANSWERED,
+    TALLY_VARIANTS, /* these three are requests too */
+    TALLY_HITS,
+    TALLY_FALLBACKS,
+    TALLY_IN_BYTES,
+    TALLY_OUT_BYTES, /* with the original's size for a request that was not optimized */
+    TALLY_COUNTERS
+} TallyCounter;
 
-typedef struct TallyRecord {
-    uint8_t version; /* a reader skips the records of another; all have this size */
-    uint8_t kind;    /* TallyKind */
-    uint8_t status;  /* SpvcacheStatus */
-    uint8_t flags;   /* SpvcacheResultFlag bits */
-    uint32_t in_bytes;
-    uint32_t out_bytes;
-    uint32_t waited_microseconds; /* of requests sent together, the first has it all */
-    uint8_t hash[16];             /* the original's XXH3-128, canonical */
-} TallyRecord;
+/* The file. It is the same for 32-bit and 64-bit programs. */
+typedef struct Tally {
+    uint64_t version;
+    alignas(8) _Atomic uint64_t counters[TALLY_COUNTERS];
+} Tally;
 
-static_assert(sizeof(TallyRecord) == 32, "the size never changes");
+static_assert(sizeof(Tally) == sizeof(uint64_t[1 + TALLY_COUNTERS]), "there is no padding");
+
+/* NULL if `path` is, or if it names no tally of this version and user. Keeps no descriptor. */
+Tally *tally_open(const char *path);
+
+/* Safe from any thread and process. These two take NULL. */
+void tally_add(Tally *tally, TallyCounter counter, uint64_t amount);
+void tally_close(Tally *tally);
 
 #endif

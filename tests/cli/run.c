@@ -1,6 +1,5 @@
 /* spvcache run: what the program gets, and what is reported about it. */
 #include "tests/cli/run.h"
-#include "clients/lib/spvcache.h"
 #include "clients/lib/tally.h"
 
 #include <stdlib.h>
@@ -92,19 +91,21 @@ START_TEST(when_disabled_nothing_is_touched)
 
 START_TEST(the_report_adds_up_the_tally)
 {
-    static const TallyRecord records[] = {
-        {TALLY_VERSION, TALLY_MODULE, SPVCACHE_OPTIMIZED, SPVCACHE_HIT, 3000, 1000, 1500, {1}},
-        {TALLY_VERSION, TALLY_MODULE, SPVCACHE_UNCHANGED, SPVCACHE_FALLBACK, 24, 24, 500, {2}},
-        {TALLY_VERSION + 1, TALLY_MODULE, SPVCACHE_OPTIMIZED, 0, 999, 9, 99, {4}},
-        {TALLY_VERSION, TALLY_MODULE, SPVCACHE_TIMED_OUT, 0, 120, 0, 250000, {3}},
-        {TALLY_VERSION, TALLY_VARIANT, SPVCACHE_OPTIMIZED, 0, 3000, 904, 0, {1}},
-        {TALLY_VERSION, TALLY_MODULE, SPVCACHE_OPTIMIZED, 0, 100, 160, 0, {5}},
-    };
-    test_write_file("some", records, sizeof records - 1); /* the last is cut off */
-    test_write_file("grown", &records[5], sizeof records[5]);
-    setenv("TMPDIR", test_temp_dir(), 1);
-    TestRun run = shell(3, "spvcache run --json spvcache run --report "
-                           "sh -c 'cat some >>$SPVCACHE_TALLY; exit 3'");
+    Tally tally = {TALLY_VERSION,
+                   {[TALLY_SHADERS] = 3,
+                    [TALLY_REQUESTS] = 4,
+                    [TALLY_VARIANTS] = 1,
+                    [TALLY_HITS] = 1,
+                    [TALLY_OPTIMIZED] = 2,
+                    [TALLY_UNCHANGED] = 1,
+                    [TALLY_UNANSWERED] = 1,
+                    [TALLY_FALLBACKS] = 1,
+                    [TALLY_IN_BYTES] = 6144,
+                    [TALLY_OUT_BYTES] = 2048,
+                    [TALLY_WAITED_NANOSECONDS] = 252000000}};
+    test_write_file("some", &tally, sizeof tally);
+    TestRun run = shell(3, "spvcache run --json spvcache run --report sh -c '"
+                           "cat some 1<>$SPVCACHE_TALLY; echo $SPVCACHE_TALLY >path; exit 3'");
     ck_assert_str_eq(run.out.data, "");
     ck_assert_contains(run.err.data,
                        "3 shaders seen in 4 requests: 1 cache hit; 2 optimized, 1 unchanged, "
@@ -114,9 +115,7 @@ START_TEST(the_report_adds_up_the_tally)
                        "\"optimized\": 2, \"unchanged\": 1, \"unanswered\": 1, \"fallbacks\": 1, "
                        "\"in_bytes\": 6144, \"out_bytes\": 2048, \"saved_bytes\": 4096, "
                        "\"waited_seconds\": 0.252000000}\n");
-    ck_assert_contains(shell(0, "spvcache run --json sh -c 'cat grown >>$SPVCACHE_TALLY'").err.data,
-                       "\"saved_bytes\": -60,");
-    assert_prints("find $TMPDIR -mindepth 1 -name 'spvcache*'", "");
+    shell(1, "test -e $(<path)");
 }
 
 START_TEST(a_vulkan_program_goes_through_the_cache)

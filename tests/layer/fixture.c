@@ -20,9 +20,9 @@ static void set_up(void)
 {
     shader_folder = test_built("tests/layer-shaders");
     server = daemon_start(TEST_ARGS("--workers", "1"));
-    const char *tally = test_temp_path("tally");
-    test_write_text(tally, "");
-    setenv(TALLY_VARIABLE, tally, 1);
+    const char *journal = test_temp_path("journal");
+    test_write_text(journal, "");
+    setenv(JOURNAL_VARIABLE, journal, 1);
     setenv("SPVCACHE_SOCKET", server.socket, 1);
     setenv("SPVCACHE", "1", 1);
     static const char *const unwanted[] = {"SPVCACHE_DISABLE", "SPVCACHE_LOG", "SPVCACHE_DUMP",
@@ -163,18 +163,18 @@ Digest module_digest(VkShaderModule module)
     return driver_object((uint64_t)module).stages[0].code;
 }
 
-Tally read_tally(void)
+Journal read_journal(void)
 {
-    TestBytes file = test_read_file(getenv(TALLY_VARIABLE));
-    ck_assert_uint_eq(file.size % sizeof(TallyRecord), 0);
-    return (Tally){(const TallyRecord *)file.data, file.size / sizeof(TallyRecord)};
+    TestBytes file = test_read_file(getenv(JOURNAL_VARIABLE));
+    ck_assert_uint_eq(file.size % sizeof(JournalRecord), 0);
+    return (Journal){(const JournalRecord *)file.data, file.size / sizeof(JournalRecord)};
 }
 
 size_t count_status(SpvcacheStatus status)
 {
-    Tally tally = read_tally();
+    Journal journal = read_journal();
     size_t count = 0;
-    for (size_t i = 0; i < tally.count; i++)
-        count += tally.records[i].status == status;
+    for (size_t i = 0; i < journal.count; i++)
+        count += journal.records[i].status == status;
     return count;
 }

@@ -3,8 +3,8 @@
 #ifndef SPVCACHE_TESTS_LAYER_FIXTURE_H
 #define SPVCACHE_TESTS_LAYER_FIXTURE_H
 
+#include "clients/lib/journal.h"
 #include "clients/lib/spvcache.h"
-#include "clients/lib/tally.h"
 #include "tests/daemon/harness.h"
 #include "tests/layer/mock/call.h"
 
@@ -47,12 +47,12 @@ void assert_route(Route route, Form form); /* the usual call */
 void assert_stage(const Call *call, const Outcome *outcome, uint32_t stage, Form form);
 Digest module_digest(VkShaderModule module);
 
-typedef struct Tally {
-    const TallyRecord *records;
+typedef struct Journal {
+    const JournalRecord *records;
     size_t count;
-} Tally;
+} Journal;
 
-Tally read_tally(void);
+Journal read_journal(void);
 size_t count_status(SpvcacheStatus status);
 
 TCase *routes_case(void);

@@ -262,7 +262,7 @@ START_TEST(a_32_bit_program_gets_the_same_bytes_from_the_same_entries)
         assert_call(call, VARIANT);
     }
     uint64_t misses = server_stat("misses");
-    size_t records = read_tally().count;
+    size_t records = read_journal().count;
     TestRun run = test_run_ok(TEST_ARGS(test_built("tests/mock-app32"), test_built(builds[1]),
                                         shader_folder, test_format("%d", VALUE)));
     ck_assert_str_eq(run.out.data, lines);

@@ -40,7 +40,7 @@ START_TEST(optimized_shaders_are_valid_and_compute_the_same)
     ck_assert_contains(chain, "VK_LAYER_SPVCACHE_optimizer");
     ck_assert_contains(strstr(chain, "VK_LAYER_SPVCACHE_optimizer"), "VK_LAYER_KHRONOS_validation");
     ck_assert_uint_eq(server_stat("optimized"), RESULTS_NEEDED);
-    ck_assert_uint_eq(count_status(SPVCACHE_OPTIMIZED), read_tally().count);
+    ck_assert_uint_eq(count_status(SPVCACHE_OPTIMIZED), read_journal().count);
 }
 END_TEST
 

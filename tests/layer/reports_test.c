@@ -1,4 +1,4 @@
-/* The log, the dump, the tally and the application's name. */
+/* The log, the dump, the journal and the application's name. */
 #include "tests/layer/fixture.h"
 
 #include <fcntl.h>
@@ -118,18 +118,18 @@ START_TEST(the_dump_holds_originals_and_results)
 }
 END_TEST
 
-START_TEST(the_tally_has_a_record_for_each_request)
+START_TEST(the_journal_has_a_record_for_each_request)
 {
     assert_route(COMPUTE, VARIANT);
-    Tally tally = read_tally();
-    ck_assert_uint_eq(tally.count, 2 * PIPELINES);
-    for (uint32_t i = 0; i < tally.count; i++) {
-        const TallyRecord *record = &tally.records[i];
+    Journal journal = read_journal();
+    ck_assert_uint_eq(journal.count, 2 * PIPELINES);
+    for (uint32_t i = 0; i < journal.count; i++) {
+        const JournalRecord *record = &journal.records[i];
         bool is_variant = i >= PIPELINES;
         TestBytes result =
             shader_bytes("comp", is_variant ? VARIANT : MODULE_LEVEL, VALUE + i % PIPELINES);
-        ck_assert_uint_eq(record->version, TALLY_VERSION);
-        ck_assert_uint_eq(record->kind, is_variant ? TALLY_VARIANT : TALLY_MODULE);
+        ck_assert_uint_eq(record->version, JOURNAL_VERSION);
+        ck_assert_uint_eq(record->kind, is_variant ? JOURNAL_VARIANT : JOURNAL_MODULE);
         ck_assert_uint_eq(record->status, SPVCACHE_OPTIMIZED);
         ck_assert_uint_eq(record->flags, i == 1 ? SPVCACHE_HIT : 0);
         ck_assert_uint_eq(record->in_bytes, shader_bytes("comp", ORIGINAL, 0).size);
@@ -144,12 +144,12 @@ START_TEST(places_that_cannot_be_written_do_no_harm)
 {
     const char *file = test_temp_path("file");
     test_write_text(file, "");
-    const char *tally = test_temp_path("removed-by-the-launcher");
-    setenv(TALLY_VARIABLE, tally, 1);
+    const char *journal = test_temp_path("removed-by-the-launcher");
+    setenv(JOURNAL_VARIABLE, journal, 1);
     setenv("SPVCACHE_LOG", test_format("%s/log", file), 1);
     launch_with("SPVCACHE_DUMP", test_format("%s/dump", file));
     assert_route(COMPUTE, VARIANT);
-    ck_assert(!test_file_exists(tally));
+    ck_assert(!test_file_exists(journal));
 }
 END_TEST
 
@@ -192,7 +192,7 @@ TCase *reports_case(void)
     tcase_add_test(tcase, the_log_goes_where_it_is_sent);
     tcase_add_test(tcase, the_log_gives_reasons_and_keeps_names_as_text);
     tcase_add_test(tcase, the_dump_holds_originals_and_results);
-    tcase_add_test(tcase, the_tally_has_a_record_for_each_request);
+    tcase_add_test(tcase, the_journal_has_a_record_for_each_request);
     tcase_add_test(tcase, places_that_cannot_be_written_do_no_harm);
     tcase_add_test(tcase, a_closed_pipe_and_a_size_limit_raise_no_signal);
     tcase_add_test(tcase, statistics_name_the_application);

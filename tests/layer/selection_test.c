@@ -16,10 +16,10 @@ static const char *hash_of(const char *shader)
     VkShaderModule module;
     ck_assert_int_eq(module_create(&app, shader, &module), VK_SUCCESS);
     VK(&app, DestroyShaderModule)(app.device, module, NULL);
-    Tally tally = read_tally();
+    Journal journal = read_journal();
     const char *hash = "";
-    for (size_t i = 0; i < sizeof tally.records->hash; i++)
-        hash = test_format("%s%02X", hash, tally.records[tally.count - 1].hash[i]);
+    for (size_t i = 0; i < sizeof journal.records->hash; i++)
+        hash = test_format("%s%02X", hash, journal.records[journal.count - 1].hash[i]);
     return hash;
 }
 

@@ -197,11 +197,11 @@ START_TEST(a_stopped_daemon_costs_one_deadline)
     assert_as_without_the_layer();
     kill(server.pid, SIGCONT);
 
-    Tally tally = read_tally();
+    Journal journal = read_journal();
     size_t long_waits = 0;
-    for (size_t i = 0; i < tally.count; i++)
-        long_waits += tally.records[i].waited_microseconds > (SHORT_MS - 10) * 1000;
-    ck_assert_uint_ge(tally.count, 2 * ROUTES);
+    for (size_t i = 0; i < journal.count; i++)
+        long_waits += journal.records[i].waited_microseconds > (SHORT_MS - 10) * 1000;
+    ck_assert_uint_ge(journal.count, 2 * ROUTES);
     ck_assert_uint_eq(long_waits, 1);
 }
 END_TEST

@@ -9,7 +9,8 @@
 /* Neither the layer nor a driver is to leave a file behind. */
 static void enable_layer_quietly(void)
 {
-    static const char *const writers[] = {"SPVCACHE_LOG", "SPVCACHE_DUMP", "SPVCACHE_TALLY"};
+    static const char *const writers[] = {"SPVCACHE_LOG", "SPVCACHE_DUMP", "SPVCACHE_TALLY",
+                                          "SPVCACHE_JOURNAL"};
     for (size_t i = 0; i < sizeof writers / sizeof *writers; i++)
         unsetenv(writers[i]);
     setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);

@@ -30,11 +30,11 @@ bool rounds_begin(Rounds *rounds, char *const *program, const Options *options)
     layered_prepare();
     if (!watch_begin(&rounds->watch))
         return false;
-    if (!tally_file_begin(&rounds->tally))
+    if (!journal_file_begin(&rounds->journal))
         return text_complain("cannot search without a temporary folder; set TMPDIR to another");
-    rounds->list = path_join(rounds->tally.folder, "only");
-    rounds->dump = path_join(rounds->tally.folder, "dump");
-    rounds->log = path_join(rounds->tally.folder, "log");
+    rounds->list = path_join(rounds->journal.folder, "only");
+    rounds->dump = path_join(rounds->journal.folder, "dump");
+    rounds->log = path_join(rounds->journal.folder, "log");
     return true;
 }
 
@@ -51,7 +51,7 @@ void rounds_end(Rounds *rounds)
         remove(paths[i]);
         free(paths[i]);
     }
-    free(tally_file_end(&rounds->tally).records);
+    free(journal_file_end(&rounds->journal).records);
     free(rounds->seen.items);
     free(rounds->suspects.items);
     watch_end(&rounds->watch);
@@ -70,9 +70,9 @@ static bool choose(const Rounds *rounds, const Shaders *chosen)
 }
 
 /* A round without the fault says nothing about a shader that the program never got from us. */
-static void warn_of_unused(const Tally *tally, const Shaders *chosen)
+static void warn_of_unused(const Journal *journal, const Shaders *chosen)
 {
-    Shaders used = shaders_in_tally(tally, OPTIMIZED);
+    Shaders used = shaders_in_journal(journal, OPTIMIZED);
     size_t unused = 0;
     for (size_t i = 0; i < chosen->count; i++)
         unused += !shaders_has(&used, &chosen->items[i]);
@@ -81,22 +81,22 @@ static void warn_of_unused(const Tally *tally, const Shaders *chosen)
     free(used.items);
 }
 
-static void take_tally(Rounds *rounds, const Shaders *chosen, Verdict verdict)
+static void take_journal(Rounds *rounds, const Shaders *chosen, Verdict verdict)
 {
-    Tally tally = tally_file_take(&rounds->tally);
-    Shaders seen = shaders_in_tally(&tally, ~0U);
+    Journal journal = journal_file_take(&rounds->journal);
+    Shaders seen = shaders_in_journal(&journal, ~0U);
     /* Of a newcomer that was left out, nobody knows whether it would be optimized. */
-    Shaders suspects = chosen ? (Shaders){0} : shaders_in_tally(&tally, MAYBE_OPTIMIZED);
+    Shaders suspects = chosen ? (Shaders){0} : shaders_in_journal(&journal, MAYBE_OPTIMIZED);
     for (size_t i = 0; chosen && i < seen.count; i++)
         if (!shaders_has(&rounds->seen, &seen.items[i]))
             shaders_append(&suspects, &seen.items[i], 1);
     shaders_merge(&rounds->seen, &seen);
     shaders_merge(&rounds->suspects, &suspects);
     if (chosen && verdict == VERDICT_ABSENT)
-        warn_of_unused(&tally, chosen);
+        warn_of_unused(&journal, chosen);
     free(suspects.items);
     free(seen.items);
-    free(tally.records);
+    free(journal.records);
 }
 
 static Verdict judge(Rounds *rounds, const Shaders *chosen, Ending ending)
@@ -135,7 +135,7 @@ static Verdict run_once(Rounds *rounds, const Shaders *chosen)
     Verdict verdict = judge(rounds, chosen, subject_await(pid, rounds->timeout_ms, &rounds->watch));
     /* Only now: a launcher may have left the game running while the user looked. */
     subject_finish(pid);
-    take_tally(rounds, chosen, verdict);
+    take_journal(rounds, chosen, verdict);
     return verdict;
 }
 

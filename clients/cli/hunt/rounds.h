@@ -11,7 +11,7 @@ typedef struct Rounds {
     unsigned timeout_ms;
     bool asks;
     Watch watch;
-    TallyFile tally; /* our other files share its folder */
+    JournalFile journal; /* our other files share its folder */
     char *list;
     char *dump;
     char *log;

@@ -19,11 +19,11 @@ void shaders_append(Shaders *list, const Shader *items, size_t count)
     }
 }
 
-Shaders shaders_in_tally(const Tally *tally, unsigned statuses)
+Shaders shaders_in_journal(const Journal *journal, unsigned statuses)
 {
     Shaders list = {0};
-    for (size_t i = 0; i < tally->count; i++) {
-        const TallyRecord *record = &tally->records[i];
+    for (size_t i = 0; i < journal->count; i++) {
+        const JournalRecord *record = &journal->records[i];
         if (record->status >= 32 || !(statuses >> record->status & 1))
             continue;
         Shader shader;

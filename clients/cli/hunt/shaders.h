@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_CLI_HUNT_SHADERS_H
 #define SPVCACHE_CLI_HUNT_SHADERS_H
 
-#include "clients/cli/run/tally_file.h"
+#include "clients/cli/hunt/journal_file.h"
 #include "protocol/deny.h"
 
 typedef struct Shader {
@@ -17,7 +17,7 @@ typedef struct Shaders {
 void shaders_append(Shaders *list, const Shader *items, size_t count);
 
 /* Those with a request whose status is among the bits `1 << SpvcacheStatus`, sorted. */
-Shaders shaders_in_tally(const Tally *tally, unsigned statuses);
+Shaders shaders_in_journal(const Journal *journal, unsigned statuses);
 
 /* These two take sorted lists. */
 bool shaders_has(const Shaders *list, const Shader *shader);

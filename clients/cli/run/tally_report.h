@@ -5,6 +5,6 @@
 #include "clients/cli/run/tally_file.h"
 
 /* To standard error, since standard output is the program's. */
-void tally_report(const Tally *tally, bool json);
+void tally_report(const Counts *counts, bool json);
 
 #endif
