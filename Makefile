@@ -6,10 +6,8 @@
 #   make SANITIZE=1 ...     the same under ASan and UBSan, in build/sanitize/
 #   make SANITIZE=thread    the same under TSan, in build/thread/
 #   make WERROR=1 ...       warnings are errors
-#   make SPIRV_HEADERS=dir  a SPIRV-Headers prefix or checkout other than the system's
 
 VERSION := 0.1.0
-SPIRV_HEADERS ?= /usr
 PKG_CONFIG ?= pkg-config
 PYTHON ?= python3
 CFLAGS ?= -O2 -g
@@ -32,9 +30,7 @@ else
 BUILD ?= build
 endif
 
-SPIRV_INCLUDE := $(SPIRV_HEADERS)/include
-PROJECT_CPPFLAGS := -I. -I$(BUILD)/gen -D_GNU_SOURCE -DSPVCACHE_VERSION='"$(VERSION)"' \
-	$(if $(filter /usr,$(SPIRV_HEADERS)),,-I$(SPIRV_INCLUDE))
+PROJECT_CPPFLAGS := -I. -I$(BUILD)/gen -D_GNU_SOURCE -DSPVCACHE_VERSION='"$(VERSION)"'
 # Folding must give the same bits on every compiler, hence no contraction.
 PROJECT_CFLAGS := -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes \
 	-ffp-contract=off -fvisibility=hidden -fPIC $(if $(WERROR),-Werror)
@@ -52,7 +48,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
-.PHONY: all generated clean
+.PHONY: all generated clean FORCE
 
 # In dependency order: a part may use the variables of those before it.
 PARTS := ir passes reduce verify

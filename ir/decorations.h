@@ -53,8 +53,8 @@ Id decoration_find(const Module *m, Id id, SpvDecoration decoration);
 
 static inline bool is_member_decoration(const Inst *note)
 {
-    /* A target, a member and a decoration. Older headers lack one of the three opcodes. */
-    return grammar_ops[note->op].kind == KIND_ANNOTATION && grammar_ops[note->op].fixed == 3;
+    return note->op == SpvOpMemberDecorate || note->op == SpvOpMemberDecorateString ||
+           note->op == SpvOpMemberDecorateIdEXT;
 }
 
 /* The decoration that an instruction gives, followed by its parameters. Not for groups. */

@@ -5,19 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include <spirv/unified1/spirv.h>
-
-/* Newer than the oldest headers that we build with. */
-enum {
-    OP_EXT_INST_WITH_FORWARD_REFS = 4433,
-    OP_TYPE_COOPERATIVE_MATRIX_KHR = 4456,
-    CAPABILITY_COOPERATIVE_MATRIX = 6022,
-    CAPABILITY_FLOAT_CONTROLS_2 = 6029,
-    MODE_QUAD_DERIVATIVES = 5088,
-    MODE_REQUIRE_FULL_QUADS = 5089,
-    MODE_MAXIMALLY_RECONVERGES = 6023,
-    MODE_FAST_MATH_DEFAULT = 6028,
-};
+#include "spirv_names.h"
 
 typedef enum OpKind {
     KIND_UNKNOWN, /* not in the grammar */
@@ -74,7 +62,7 @@ typedef struct ExtendedOp {
 typedef struct GrammarName {
     uint32_t value;
     bool reviewed;
-    char name[59];
+    char name[75];
 } GrammarName;
 
 typedef enum GrammarSet {

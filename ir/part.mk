@@ -1,18 +1,24 @@
-CORE_GRAMMAR := $(SPIRV_INCLUDE)/spirv/unified1/spirv.core.grammar.json
-GRAMMAR_INPUTS := $(CORE_GRAMMAR) ir/grammar/opcodes.txt ir/grammar/allow_list.txt
+# The build reads no SPIR-V headers: all that it knows of the grammar is in ir/grammar/spirv.txt.
+SPIRV_GRAMMAR := ir/grammar/spirv.txt ir/grammar/table.py
 
 IR_OBJECTS := $(call objects,ir) $(BUILD)/obj/gen/grammar_tables.o
 
-# Changes when SPIRV_HEADERS names another folder, whose files may well be older.
-$(BUILD)/gen/spirv_headers: FORCE
+generated: $(BUILD)/gen/spirv_names.h
+
+$(BUILD)/gen/spirv_names.h: ir/grammar/names.py $(SPIRV_GRAMMAR)
 	@mkdir -p $(@D)
-	@echo '$(SPIRV_HEADERS)' | cmp -s - $@ || echo '$(SPIRV_HEADERS)' > $@
+	$(PYTHON) -B $< > $@
 
-$(BUILD)/gen/grammar_tables.c: ir/grammar/generate.py $(GRAMMAR_INPUTS) $(BUILD)/gen/spirv_headers
-	$(PYTHON) ir/grammar/generate.py $(GRAMMAR_INPUTS) > $@
+$(BUILD)/gen/grammar_tables.c: ir/grammar/generate.py $(SPIRV_GRAMMAR) \
+		ir/grammar/opcodes.txt ir/grammar/allow_list.txt
+	@mkdir -p $(@D)
+	$(PYTHON) -B $< > $@
 
-$(BUILD)/obj/gen/%.o: $(BUILD)/gen/%.c
+$(BUILD)/obj/gen/%.o: $(BUILD)/gen/%.c | generated
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c $< -o $@
 
-.PHONY: FORCE
+.PHONY: spirv-grammar
+spirv-grammar:
+	$(if $(FROM),,$(error name a checkout or prefix of SPIRV-Headers, as in: make $@ FROM=dir))
+	$(PYTHON) -B ir/grammar/extract.py '$(FROM)'

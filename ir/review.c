@@ -24,7 +24,7 @@ static uint32_t capability_features(uint32_t capability)
     case SpvCapabilityDenormPreserve:
     case SpvCapabilityDenormFlushToZero:
     case SpvCapabilityRoundingModeRTZ:
-    case CAPABILITY_FLOAT_CONTROLS_2:
+    case SpvCapabilityFloatControls2:
         return FEATURE_FLOAT_CONTROLS;
     case SpvCapabilityVulkanMemoryModel:
         return FEATURE_VOLATILE; /* there it is an operand of the access */
@@ -68,7 +68,7 @@ bool is_debug_import(const Module *m, Id import)
 static Id import_of(const Module *m, Id id)
 {
     const Inst *inst = inst_at(m, id);
-    bool is_extended = inst->op == SpvOpExtInst || inst->op == OP_EXT_INST_WITH_FORWARD_REFS;
+    bool is_extended = inst->op == SpvOpExtInst || inst->op == SpvOpExtInstWithForwardRefsKHR;
     return is_extended && op_of(m, inst->args[0]) == SpvOpExtInstImport ? inst->args[0] : 0;
 }
 
@@ -125,7 +125,7 @@ void review_declaration(Module *m, Id id)
     case SpvOpExecutionMode:
     case SpvOpExecutionModeId:
         review_value(m, GRAMMAR_EXECUTION_MODE, inst->args[1]);
-        if (inst->args[1] == MODE_MAXIMALLY_RECONVERGES)
+        if (inst->args[1] == SpvExecutionModeMaximallyReconvergesKHR)
             m->features |= FEATURE_RECONVERGES | FEATURE_SUBGROUPS;
         break;
     default:

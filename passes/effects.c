@@ -1,7 +1,5 @@
 #include "passes/effects.h"
 
-#include <spirv/unified1/GLSL.std.450.h>
-
 static OpKind glsl_effect(uint32_t op)
 {
     switch (op) {

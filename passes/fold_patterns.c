@@ -1,5 +1,4 @@
 /* Rules that look at the instruction behind an operand. */
-#include <spirv/unified1/GLSL.std.450.h>
 
 #include "passes/evaluate.h"
 #include "passes/walk.h"

@@ -58,7 +58,7 @@ void intern_globals(Job *job)
         Id id = next;
         Inst *inst = inst_at(m, id);
         next = inst->next;
-        if (inst->op == SpvOpTypeCooperativeMatrixNV || inst->op == OP_TYPE_COOPERATIVE_MATRIX_KHR)
+        if (inst->op == SpvOpTypeCooperativeMatrixNV || inst->op == SpvOpTypeCooperativeMatrixKHR)
             keep_type_distinct(m, inst);
         resolve_args(m, inst);
         OpKind kind = grammar_ops[inst->op].kind;

@@ -2,9 +2,8 @@
 #ifndef SPVCACHE_PASSES_SCALAR_MATH_H
 #define SPVCACHE_PASSES_SCALAR_MATH_H
 
-#include <spirv/unified1/GLSL.std.450.h>
-
 #include "ir/constants.h"
+#include "spirv_names.h"
 
 /* Numbers GLSL.std.450 instructions alongside the core ones. */
 #define GLSL_OP(name) (0x10000 + GLSLstd450##name)

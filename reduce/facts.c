@@ -3,8 +3,6 @@
 #include "ir/decorations.h"
 #include "ir/types.h"
 
-#include <spirv/unified1/GLSL.std.450.h>
-
 enum { IMAGE_SAMPLED_ARG = 5 };
 
 static uint32_t number_facts(const Inst *type)

@@ -55,10 +55,10 @@ static bool mode_is_optional(uint32_t mode, const Duties *duties)
     case SpvExecutionModeRoundingModeRTE:
     case SpvExecutionModeRoundingModeRTZ:
     case SpvExecutionModeSubgroupUniformControlFlowKHR:
-    case MODE_QUAD_DERIVATIVES:
-    case MODE_REQUIRE_FULL_QUADS:
-    case MODE_MAXIMALLY_RECONVERGES:
-    case MODE_FAST_MATH_DEFAULT:
+    case SpvExecutionModeQuadDerivativesKHR:
+    case SpvExecutionModeRequireFullQuadsKHR:
+    case SpvExecutionModeMaximallyReconvergesKHR:
+    case SpvExecutionModeFPFastMathDefault:
         return true;
     case SpvExecutionModeEarlyFragmentTests:
         return !duties->early_tests;

@@ -102,7 +102,7 @@ bool needs_capability(const Needs *needs, uint32_t capability)
 bool needs_vulkan_memory_model(const Needs *needs)
 {
     return needs_capability(needs, SpvCapabilityVulkanMemoryModel) ||
-           declares_capability(needs->m, CAPABILITY_COOPERATIVE_MATRIX);
+           declares_capability(needs->m, SpvCapabilityCooperativeMatrixKHR);
 }
 
 bool needs_non_semantic_extension(const Module *m)

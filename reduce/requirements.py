@@ -1,12 +1,9 @@
-"""Print the C tables that reduce/requirements.h declares.
+"""Prints the C tables that reduce/requirements.h declares. Needs PYTHONPATH=ir/grammar."""
 
-Usage: PYTHONPATH=ir/grammar requirements.py spirv.core.grammar.json
-"""
+from collections.abc import Iterable
 
-import sys
-from typing import Dict, Iterable, List
-
-from generate import Entry, Grammar, names_of, print_table
+import table
+from generate import masks_with_operands, print_table
 
 HELD_BY_ID = {"IdScope": "Scope", "IdMemorySemantics": "MemorySemantics"}
 
@@ -15,60 +12,50 @@ def braces(items: Iterable[object]) -> str:
     return "{" + (", ".join(map(str, items)) or "0") + "}"
 
 
-def core_from(group: List[Entry]) -> str:
-    versions = [entry.get("version", "None") for entry in group]
-    return "NEVER_CORE" if "None" in versions else str(max(versions)[2:])
-
-
 class Requirements:
-    def __init__(self, grammar: Grammar) -> None:
-        self.grammar = grammar
-        enums = [name for name, kind in grammar.kinds.items() if "enumerants" in kind]
-        self.kinds = ["Opcode", "Capability", *(name for name in enums if name != "Capability")]
-        self.capabilities: Dict[str, int] = {
-            name: value
-            for value, group in grammar.enumerants("Capability").items()
-            for name in names_of(group)
+    def __init__(self) -> None:
+        self.kinds = table.read()
+        self.masks = masks_with_operands(self.kinds)
+        enums = [name for name, kind in self.kinds.items() if kind.category.endswith("Enum")]
+        self.order = ["Op", "Capability", *(name for name in enums if name != "Capability")]
+        self.capabilities = {
+            name: entry.value for entry in self.kinds["Capability"].entries for name in entry.names
         }
-        self.extensions: Dict[str, int] = {}
+        self.extensions: dict[str, int] = {}
 
-    def enum_operands(self, operands: List[Entry]) -> List[str]:
+    def enum_operands(self, operands: list[str]) -> list[str]:
         """Those whose place is fixed."""
         found = []
-        kinds = [o["kind"] for o in operands if o["kind"] not in ("IdResultType", "IdResult")]
+        kinds = [table.kind_of(o) for o in operands if o not in ("IdResultType", "IdResult")]
         for position, written in enumerate(kinds):
             kind = HELD_BY_ID.get(written, written)
-            if kind in self.kinds:
-                is_mask = self.grammar.kinds[kind]["category"] == "BitEnum"
-                fields = [self.kinds.index(kind), position, int(is_mask), int(kind != written)]
+            if kind in self.order:
+                is_mask = self.kinds[kind].category == "BitEnum"
+                fields = [self.order.index(kind), position, int(is_mask), int(kind != written)]
                 found.append(braces(fields))
-            if kind == "LiteralString" or kind in self.grammar.masks:
+            if kind == "LiteralString" or kind in self.masks:
                 break
         return found
 
-    def row(self, kind: str, value: int, group: List[Entry]) -> str:
-        names = {name for entry in group for name in entry.get("capabilities", [])}
-        capabilities = sorted({self.capabilities[name] for name in names})
+    def row(self, kind: str, entry: table.Entry) -> str:
+        capabilities = sorted({self.capabilities[name] for name in entry.capabilities})
         extensions = [
             self.extensions.setdefault(name, len(self.extensions))
-            for name in sorted({name for entry in group for name in entry.get("extensions", [])})
+            for name in sorted(entry.extensions)
         ]
-        operands = self.enum_operands(group[0].get("operands", group[0].get("parameters", [])))
-        assert len(capabilities) <= 12 and len(extensions) <= 6 and len(operands) < 8, group
-        counts = [core_from(group), len(capabilities), len(extensions)]
+        operands = self.enum_operands(entry.operands)
+        assert len(capabilities) <= 12 and len(extensions) <= 6 and len(operands) < 8, entry
+        core_from = entry.versions[0].removeprefix("1.") if entry.versions else "NEVER_CORE"
+        counts = [core_from, len(capabilities), len(extensions)]
         lists = [braces(capabilities), braces(extensions), braces([*operands, "{0}"])]
-        return braces([self.kinds.index(kind), value, *counts, *lists])
+        return braces([self.order.index(kind), entry.value, *counts, *lists])
 
-    def rows(self) -> List[str]:
-        return [
-            self.row(kind, value, group)
-            for kind in self.kinds
-            for value, group in self.grammar.groups(kind).items()
-        ]
+    def rows(self) -> list[str]:
+        return [self.row(kind, entry) for kind in self.order for entry in self.kinds[kind].entries]
 
 
-def main(grammar_path: str) -> None:
-    requirements = Requirements(Grammar(grammar_path, {}, {"Capability": []}))
+def main() -> None:
+    requirements = Requirements()
     print('/* Made by reduce/requirements.py. */\n#include "reduce/requirements.h"')
     rows = requirements.rows()
     print_table("Requirement requirements[]", rows)
@@ -79,4 +66,4 @@ def main(grammar_path: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -5,9 +5,8 @@
 #ifndef SPVCACHE_VERIFY_REFLECT_H
 #define SPVCACHE_VERIFY_REFLECT_H
 
+#include "spirv_names.h"
 #include "verify/verify.h"
-
-#include <spirv/unified1/spirv.h>
 
 enum { REFLECT_HEADER_WORDS = 5, REFLECT_MAX_DEPTH = 64 };
 

@@ -1,6 +1,6 @@
 #include "verify/words.h"
+#include "spirv_names.h"
 
-#include <spirv/unified1/spirv.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include <spirv/unified1/spirv.h>
+#include "spirv_names.h"
 
 /* The instructions from `at` up to `end`. */
 typedef struct Span {

@@ -2,9 +2,9 @@
 #ifndef SPVCACHE_TESTS_FOLDING_FOLDING_H
 #define SPVCACHE_TESTS_FOLDING_FOLDING_H
 
-#include <spirv/unified1/spirv.h>
 #include <stdint.h>
 
+#include "spirv_names.h"
 #include "tests/support/support.h"
 
 enum {

@@ -2,9 +2,9 @@
 #ifndef SPVCACHE_TESTS_RANDOM_WORDS_H
 #define SPVCACHE_TESTS_RANDOM_WORDS_H
 
+#include "spirv_names.h"
 #include "tests/support/support.h"
 
-#include <spirv/unified1/spirv.h>
 #include <stdint.h>
 
 enum { BOUND_WORD = 3, HEADER_WORDS = 5 };

@@ -16,7 +16,7 @@ typedef struct Census {
 __attribute__((returns_nonnull)) Census *census_take(const void *code, size_t size);
 
 typedef struct OpcodeName {
-    char text[64];
+    char text[80];
 } OpcodeName;
 
 /* "OpLoad", or "Op1234" for one that the grammar lacks. */

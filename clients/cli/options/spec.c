@@ -3,8 +3,7 @@
 
 #include "clients/cli/common/alloc.h"
 #include "clients/cli/common/text.h"
-
-#include "spirv/unified1/spirv.h"
+#include "spirv_names.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -33,7 +33,7 @@ static bool is_reflection(uint32_t decoration)
 static bool is_extended(const uint32_t *instruction)
 {
     uint32_t op = words_op(instruction);
-    return op == SpvOpExtInst || op == OP_EXT_INST_WITH_FORWARD_REFS;
+    return op == SpvOpExtInst || op == SpvOpExtInstWithForwardRefsKHR;
 }
 
 /* Names, decorations and extensions stand before what decides their fate, hence a first walk. */

@@ -6,8 +6,7 @@
 #define SPVCACHE_DROPIN_OPT_WORDS_H
 
 #include "clients/cli/common/input.h"
-
-#include "spirv/unified1/spirv.h"
+#include "spirv_names.h"
 
 #include <stdint.h>
 
