@@ -28,7 +28,6 @@ static bool find_only_store(const Copier *c, Id variable, Id *store)
     return true;
 }
 
-/* Reads before the store were undefined, so they may as well see the constant. */
 static void hold_constant(Copier *c, Id variable, Id constant)
 {
     Module *m = c->m;
@@ -119,7 +118,7 @@ static bool read_the_original(Copier *c, Id variable, Id store)
     Id source = operand(m, load, 0);
     if (has_trait(m, source, TRAIT_NON_UNIFORM) || has_trait(m, load, TRAIT_NON_UNIFORM) ||
         (needs_uniform_indices(m, source) && has_variable_index(c)) ||
-        !store_comes_first(c, variable, store) || !types_allow(c, variable, source))
+        !types_allow(c, variable, source))
         return false;
     SpvStorageClass storage = type_storage(m, type_of(m, source));
     for (uint32_t i = 0; i < c->uses.count; i++) {
@@ -138,7 +137,7 @@ static bool propagate(Copier *c, Id variable)
     if (!users_list_deep(m, &c->users, variable, &c->uses) || !find_only_store(c, variable, &store))
         return false;
     Id initializer = variable_initializer(m, variable);
-    if (store && initializer)
+    if (store && (initializer || !store_comes_first(c, variable, store)))
         return false;
     Id value = store ? operand(m, store, 1) : initializer;
     if (is_constant(m, value))

@@ -120,8 +120,10 @@ static bool trim_shuffle(Module *m, Id id, uint32_t wanted)
     uint32_t offset = needs_first ? 0 : type_member_count(m, type_of(m, operand(m, id, 0)));
     uint32_t lanes = type_member_count(m, type_of(m, source));
     for (uint32_t i = 2; i < inst->count; i++) {
-        bool used = (wanted & member_bit(i - 2)) && inst->args[i] != UNDEFINED_LANE;
-        inst->args[i] = used ? inst->args[i] - offset : i - 2 < lanes ? i - 2 : 0;
+        if (!(wanted & member_bit(i - 2)))
+            inst->args[i] = i - 2 < lanes ? i - 2 : 0;
+        else if (inst->args[i] != UNDEFINED_LANE)
+            inst->args[i] -= offset;
     }
     inst->args[0] = inst->args[1] = source;
     return true;

@@ -149,12 +149,19 @@ static Id evaluate_shuffle(Module *m, Id type, Args args)
     Id members[MAX_LANES];
     uint32_t first = type_lanes(m, type_of(m, args.words[0]));
     uint32_t count = args.count - 2;
-    for (uint32_t i = 0; i < count && count <= MAX_LANES; i++) {
-        uint32_t lane = args.words[2 + i] == UNDEFINED_LANE ? 0 : args.words[2 + i];
-        members[i] =
-            constant_member(m, args.words[lane >= first], lane >= first ? lane - first : lane);
+    if (!count || count != type_lanes(m, type))
+        return 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t lane = args.words[2 + i];
+        members[i] = lane == UNDEFINED_LANE
+                         ? intern_undef(m, type_scalar(m, type))
+                         : constant_member(m, args.words[lane >= first],
+                                           lane >= first ? lane - first : lane);
+        bool is_known = is_constant(m, members[i]) || op_of(m, members[i]) == SpvOpUndef;
+        if (!is_known || type_of(m, members[i]) != type_scalar(m, type))
+            return 0;
     }
-    return count <= MAX_LANES ? make_composite(m, type, (Args){members, count}) : 0;
+    return intern(m, SpvOpConstantComposite, type, (Args){members, count});
 }
 
 Id constant_with_part(Module *m, Id whole, Id part, Args path)

@@ -16,25 +16,15 @@ Id fold_phi(Walk *w, Id id)
 {
     Module *m = w->m;
     Id value = 0;
-    Id undefined = 0;
     for (uint32_t i = 0; i < m->insts[id].count; i += 2) {
         Id incoming = operand(m, id, i);
         if (incoming == id || incoming == value || !edge_is_live(w, operand(m, id, i + 1)))
             continue;
-        if (op_of(m, incoming) == SpvOpUndef && is_global(m, incoming))
-            undefined = incoming;
-        else if (value)
+        if (value)
             return 0;
-        else
-            value = incoming;
+        value = incoming;
     }
-    if (!value)
-        return undefined;
     if (has_trait(m, id, TRAIT_NON_UNIFORM) && !has_trait(m, value, TRAIT_NON_UNIFORM))
-        return 0;
-    /* The undefined edge may take any value, but only one that exists there. */
-    if (undefined && is_in_block(m, value) &&
-        (block_of(m, value) == w->block || !dominates(w->cfg, block_of(m, value), w->block)))
         return 0;
     return value;
 }

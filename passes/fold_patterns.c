@@ -60,10 +60,8 @@ static Id fold_select(Module *m, Id id)
     const Inst *inst = inst_at(m, id);
     Id condition = inst->args[0], if_true = inst->args[1], if_false = inst->args[2];
     uint64_t bits = 0;
-    if (if_true == if_false || op_of(m, if_false) == SpvOpUndef)
+    if (if_true == if_false)
         return if_true;
-    if (op_of(m, if_true) == SpvOpUndef)
-        return if_false;
     if (constant_bits(m, condition, &bits))
         return bits ? if_true : if_false;
     Lanes lanes;

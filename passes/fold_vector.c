@@ -7,11 +7,8 @@ enum { DEEPEST_TRACE = 6 };
 /* The cost of a plan that cannot build the vector. */
 #define NO_WAY UINT32_MAX
 
-/*
- * A lane is known as a scalar, as a lane of a vector, or both. As neither, a shuffle left it open.
- * An OpUndef is a value like any other here: shaders do write out what they never set, and get
- * away with it because the driver makes it zero.
- */
+/* A lane is known as a scalar, as a lane of a vector, or both. As neither, a shuffle left it
+ * undefined, and only another shuffle can do the same. */
 typedef struct Lane {
     Id scalar;
     Id vector;
@@ -82,7 +79,7 @@ static bool is_undefined(const Lane *lane)
 
 static bool is_in_place(const Lane *lane, Id vector, uint32_t index)
 {
-    return is_undefined(lane) || (lane->vector == vector && lane->index == index);
+    return lane->vector == vector && lane->index == index;
 }
 
 /* A vector of the same type that has all the lanes in place, bar `skipped`. */
@@ -124,8 +121,10 @@ static uint32_t plan_shuffle(const Built *v, uint32_t *args)
 {
     for (uint32_t i = 0; i < v->count; i++) {
         const Lane *lane = &v->lanes[i];
-        if (is_undefined(lane))
+        if (is_undefined(lane)) {
+            args[2 + i] = UNDEFINED_LANE;
             continue;
+        }
         int side = args[0] && args[0] != lane->vector;
         if (!lane->vector || (args[side] && args[side] != lane->vector))
             return NO_WAY;

@@ -90,7 +90,7 @@ static bool changes_nothing(const Walk *w, Access access, Id store)
     Id value = m->insts[store].args[1];
     /* That an output is written at all can matter. */
     return variable_storage(m, access.variable) != SpvStorageClassOutput &&
-           (op_of(m, value) == SpvOpUndef || known_value(w, access, store) == value);
+           known_value(w, access, store) == value;
 }
 
 static void remove_overwritten_store(Walk *w, Id store)
@@ -104,6 +104,15 @@ static void remove_overwritten_store(Walk *w, Id store)
     }
 }
 
+/* A store to a buffer is dropped if it is out of bounds or the descriptor is null. */
+static bool always_takes_effect(const Module *m, Access access)
+{
+    return access.memory == MEMORY_OWN ||
+           (access.memory == MEMORY_SHARED &&
+            variable_storage(m, access.variable) != SpvStorageClassUniform &&
+            variable_storage(m, access.variable) != SpvStorageClassStorageBuffer);
+}
+
 void visit_store(Walk *w, Id id)
 {
     Access access = access_of(w->m, id);
@@ -115,7 +124,7 @@ void visit_store(Walk *w, Id id)
         }
         remove_overwritten_store(w, id);
     }
-    if (access.memory >= MEMORY_SHARED && access.memory != MEMORY_CONSTANT)
+    if (always_takes_effect(w->m, access))
         remember(w, id);
     else
         w->clock.now++;

@@ -6,6 +6,9 @@
  * A rule returns 0 if it does not apply, the instruction's own id if it rewrote it in place, or
  * else the value that replaces it. It keeps the type and the exact result, and always moves
  * towards something simpler, so that folding ends.
+ *
+ * To a rule, OpUndef is a value like any other, and not a licence to pick one. Games read what they
+ * never set, and work because the driver makes it zero.
  */
 #ifndef SPVCACHE_PASSES_WALK_H
 #define SPVCACHE_PASSES_WALK_H

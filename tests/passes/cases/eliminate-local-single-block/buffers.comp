@@ -1,7 +1,7 @@
-// A stored value is forwarded, unless another binding was written since. Stores always stay.
+// A device drops a store that is out of bounds or has a null descriptor, and the load gives zero.
 // @env vulkan1.0
-// @always OpStore .* %uint_(11|33|44)
-// @count 1 OpLoad %uint
+// @always OpStore .* %uint_(11|22|33|44)
+// @always OpLoad %uint
 #version 450
 layout(binding = 0) buffer First { uint a, b; } first[2];
 layout(binding = 1) buffer Second { uint c, d; };
