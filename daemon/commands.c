@@ -96,6 +96,17 @@ void commands_confirm_stop(Server *server)
     }
 }
 
+static bool grant_turn(Connection *connection, uint32_t id)
+{
+    Throttle *throttle = &connection->server->throttle;
+    if (throttle_must_wait(throttle)) {
+        return false;
+    }
+    throttle_watch(throttle, connection->pid);
+    connection_send(connection, PROTOCOL_DONE, id, (ProtocolBytes){0});
+    return true;
+}
+
 bool commands_handle(Connection *connection, const Frame *frame)
 {
     uint32_t id = frame->header.id;
@@ -125,6 +136,8 @@ bool commands_handle(Connection *connection, const Frame *frame)
         break;
     case PROTOCOL_ZERO:
         return totals_zero(connection, id);
+    case PROTOCOL_TURN:
+        return grant_turn(connection, id);
     case PROTOCOL_STOP:
         ask_to_stop(connection, id);
         break;

@@ -29,6 +29,8 @@ static const char usage[] =
     "                            (default: $SPVCACHE_MAX_SIZE, or 1G)\n"
     "  --workers N               processes in each of the two pools\n"
     "                            (default: $SPVCACHE_WORKERS, or one per core)\n"
+    "  --background-share N      percent of a busy machine that warm-up gets\n"
+    "                            (default: $SPVCACHE_BACKGROUND_SHARE, or 4)\n"
     "  --job-timeout TIME        processor time allowed for one module\n"
     "                            (default: $SPVCACHE_JOB_TIMEOUT, or 10s)\n"
     "  --exit-when-idle TIME     exit after that long with no connection\n"
@@ -93,6 +95,7 @@ static bool load(Config *config, const SettingsRequest *request)
     *config = (Config){
         .max_size = settings.values[SETTING_MAX_SIZE].number,
         .workers = workers == SETTING_AUTO ? uv_available_parallelism() : (unsigned)workers,
+        .background_percent = (unsigned)settings.values[SETTING_BACKGROUND_SHARE].number,
         .job_timeout_ms = settings.values[SETTING_JOB_TIMEOUT].number,
         .idle_exit_ms = idle_ms == SETTING_AUTO || idle_ms == SETTING_NEVER ? 0 : idle_ms,
         .system = request->system,

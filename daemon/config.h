@@ -11,6 +11,7 @@ typedef struct Config {
     char cache_dir[PATH_MAX];
     uint64_t max_size;
     unsigned workers; /* in each pool */
+    unsigned background_percent;
     uint64_t job_timeout_ms;
     uint64_t idle_exit_ms; /* 0: never */
     bool system;           /* serve every user */

@@ -243,6 +243,7 @@ void connection_accept(Server *server, int fd)
     }
     connection->server = server;
     connection->user = user;
+    connection->pid = peer.pid;
     connection->at_rest = true;
     connection->progress_ms = uv_now(&server->loop);
     LIST_INSERT_HEAD(&server->connections, connection, in_server);

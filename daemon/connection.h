@@ -19,6 +19,7 @@ typedef struct Connection {
     bool handle_closed;
     Server *server;
     User *user;
+    pid_t pid; /* of the client, or 0 */
     size_t waiters;
     size_t waiting_bytes;
     Lane *lanes[PROTOCOL_WARM_UP + 1]; /* in each pool's queue */

@@ -69,18 +69,27 @@ static Process *start_process(Pool *pool, uint32_t owner)
     return process;
 }
 
-static bool has_busy_process(const Pool *pool)
+static unsigned count_busy_processes(const Pool *pool)
 {
-    const Process *each = TAILQ_FIRST(&pool->processes);
-    while (each && !each->job) {
-        each = TAILQ_NEXT(each, in_pool);
+    unsigned count = 0;
+    for (Process *each = TAILQ_FIRST(&pool->processes); each; each = TAILQ_NEXT(each, in_pool)) {
+        count += each->job != NULL;
     }
-    return each != NULL;
+    return count;
+}
+
+static bool is_background(const Pool *pool)
+{
+    return pool->kind.priority == PROTOCOL_WARM_UP;
 }
 
 /* False if the job has to wait for a worker. */
 static bool place(Pool *pool, Job *job)
 {
+    Throttle *throttle = &pool->server->throttle;
+    if (is_background(pool) && !pace_has_room(&throttle->pace, count_busy_processes(pool))) {
+        return false;
+    }
     bool may_grow = pool->process_count < pool->server->config->workers;
     Process *process = find_free_process(pool, &job->key);
     if (!process && !may_grow) {
@@ -92,8 +101,11 @@ static bool place(Pool *pool, Job *job)
         }
         process = start_process(pool, job->key.owner);
     }
-    if (!process && has_busy_process(pool)) {
+    if (!process && count_busy_processes(pool) > 0) {
         return false; /* that one brings us back here when it answers or ends */
+    }
+    if (process && is_background(pool)) {
+        throttle_watch(throttle, process->child.pid);
     }
     queue_take(&pool->queue, job);
     job->running = true;
@@ -105,27 +117,37 @@ static bool place(Pool *pool, Job *job)
     return true;
 }
 
-static void on_backlog_timer(uv_timer_t *timer)
+void pool_resume(Pool *pool)
 {
-    Pool *pool = timer->data;
     dispatch(pool);
     connection_wake_stalled(pool->server);
 }
 
-bool pool_must_wait_for_disk(Pool *pool)
+static void on_backlog_timer(uv_timer_t *timer)
 {
-    /* Warm-up is only worth doing at the rate that the disk keeps it. */
-    bool waits = pool->kind.priority == PROTOCOL_WARM_UP && store_backlogged(pool->server->store);
+    pool_resume(timer->data);
+}
+
+/* Warm-up is only worth doing at the rate that the disk keeps it. */
+static bool must_wait_for_disk(Pool *pool)
+{
+    bool waits = store_backlogged(pool->server->store);
     if (waits && !uv_is_active((uv_handle_t *)&pool->backlog_timer)) {
         uv_timer_start(&pool->backlog_timer, on_backlog_timer, BACKLOG_RETRY_MS, 0);
     }
     return waits;
 }
 
+bool pool_must_wait(Pool *pool)
+{
+    return is_background(pool) &&
+           (throttle_must_wait(&pool->server->throttle) || must_wait_for_disk(pool));
+}
+
 static void dispatch(Pool *pool)
 {
     for (Job *job; (job = queue_first(&pool->queue));) {
-        if (pool_must_wait_for_disk(pool) || !place(pool, job)) {
+        if (pool_must_wait(pool) || !place(pool, job)) {
             return;
         }
     }

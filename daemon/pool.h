@@ -37,8 +37,10 @@ void pool_close(Pool *pool);
 /* Frees the buffers that are not in use. */
 void pool_trim(Pool *pool);
 
-/* If so, the stalled connections are woken a little later. */
-bool pool_must_wait_for_disk(Pool *pool);
+/* For the disk or the throttle, as only warm-up does. If so, pool_resume follows. */
+bool pool_must_wait(Pool *pool);
+/* Starts the jobs that can start, and wakes the stalled connections. */
+void pool_resume(Pool *pool);
 /* The job may be done, and gone, when this returns. */
 void pool_submit(Pool *pool, Lane *lane, Job *job);
 /* Takes back a job that is not running. */

@@ -12,7 +12,7 @@
 
 enum {
     UNUSED_MS = 60000, /* then a worker goes, and the memory of its largest job with it */
-    /* Time by the clock for each unit of processor time. Idle priority gets little when busy. */
+    /* Time by the clock for each unit of processor time. Warm-up gets little when busy. */
     INTERACTIVE_PATIENCE = 2,
     WARM_UP_PATIENCE = 60,
     HANDOVER_BYTES_PER_MS = 4096, /* what even an overloaded machine gets to a worker */

@@ -139,7 +139,7 @@ static bool pool_has_room(const Server *server, const Request *request)
     return queue_has_room(&server->pools[request->wire.priority].queue, lane_of(request));
 }
 
-/* False if the request needs a job of its own: an application never waits on an idle worker. */
+/* False if the request needs a job of its own: an application never waits on a warm-up worker. */
 static bool join_job(Server *server, const Request *request, Job *job)
 {
     bool outranks = request->wire.priority < job->priority;
@@ -240,6 +240,22 @@ static bool complete_key(Store *store, StoreKey *key)
     return key->module.size > 0;
 }
 
+/* False if the request has to wait. Even the hits of a named warm-up are work for the writer. */
+static bool admit(Connection *connection, const ProtocolRequest *wire)
+{
+    Server *server = connection->server;
+    if (wire->priority == PROTOCOL_INTERACTIVE) {
+        throttle_note_application(&server->throttle);
+        return true;
+    }
+    if (!wire->warm_up || (wire->flags & PROTOCOL_NO_WAIT)) {
+        return true;
+    }
+    bool waits = pool_must_wait(&server->pools[wire->priority]);
+    throttle_watch(&server->throttle, connection->pid);
+    return !waits;
+}
+
 bool requests_handle(Connection *connection, const Frame *frame)
 {
     Server *server = connection->server;
@@ -254,9 +270,7 @@ bool requests_handle(Connection *connection, const Frame *frame)
         return false;
     }
     connection->found_pool_full = false;
-    /* Even the hits of a named warm-up are work for the writer. */
-    if (request.wire.warm_up && !(request.wire.flags & PROTOCOL_NO_WAIT) &&
-        pool_must_wait_for_disk(&server->pools[request.wire.priority])) {
+    if (!admit(connection, &request.wire)) {
         return false;
     }
     request.start_ns = request.wire.priority == PROTOCOL_INTERACTIVE ? uv_hrtime() : 0;

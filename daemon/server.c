@@ -77,6 +77,12 @@ void server_note_activity(Server *server)
     totals_note_activity(server);
 }
 
+static void resume_background_work(void *owner)
+{
+    Server *server = owner;
+    pool_resume(&server->pools[PROTOCOL_WARM_UP]);
+}
+
 /* Takes no more requests, finishes and commits those that were sent, and ends server_run. */
 static void server_stop(Server *server)
 {
@@ -98,6 +104,8 @@ static void server_stop(Server *server)
          each = LIST_NEXT(each, in_server)) {
         connection_stop_input(each);
     }
+    throttle_close(&server->throttle);
+    resume_background_work(server);
 }
 
 static void close_handle(void *handle)
@@ -171,6 +179,7 @@ static void before_sleep(uv_prepare_t *handle)
     connection_serve_woken(server);
     if (!SLIST_EMPTY(&server->stop_waiters)) {
         server_stop(server);
+        connection_serve_woken(server); /* those that the throttle held */
     }
     redo_advance(server);
     store_release(server->store);
@@ -241,6 +250,8 @@ static void start_serving(Server *server)
         pool_init(&server->pools[i], server, (ProtocolPriority)i, requests_finish_job,
                   requests_note_crash);
     }
+    throttle_init(&server->throttle, loop, server->config->background_percent,
+                  resume_background_work, server);
     server->redo.active = store_may_be_outdated(server->store);
     connection_init_lines(server);
     totals_init(server);

@@ -7,6 +7,7 @@
 #include "daemon/listener.h"
 #include "daemon/pool.h"
 #include "daemon/redo.h"
+#include "daemon/throttle.h"
 #include "daemon/totals.h"
 
 enum { SERVER_POOL_COUNT = PROTOCOL_WARM_UP + 1, SERVER_SIGNAL_COUNT = 3 };
@@ -30,6 +31,7 @@ struct Server {
     JobTable jobs;
     Pool pools[SERVER_POOL_COUNT]; /* by ProtocolPriority */
     unsigned chores;               /* commands that wait for the writer */
+    Throttle throttle;
     Redo redo;
     size_t chore_bytes; /* of the modules and pages that those hold or will fetch */
 

@@ -54,6 +54,7 @@ static void add_whole_daemon(Report *report, const Server *server, const StoreSt
     add_number(report, "jobs", server->jobs.count);
     add_number(report, "workers", server->pools[PROTOCOL_INTERACTIVE].process_count);
     add_number(report, "warm_up_workers", server->pools[PROTOCOL_WARM_UP].process_count);
+    add_number(report, "warm_up_pauses", server->throttle.pauses);
     add_number(report, "unconfined_workers",
                server->pools[PROTOCOL_INTERACTIVE].unconfined +
                    server->pools[PROTOCOL_WARM_UP].unconfined);

@@ -1,13 +1,11 @@
 /* A worker: the only code in the daemon that looks inside a module. */
 #include "daemon/worker.h"
 
-#include "daemon/log.h"
 #include "daemon/options.h"
 #include "daemon/sandbox.h"
 #include "daemon/stream.h"
+#include "protocol/background.h"
 
-#include <errno.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -36,8 +34,8 @@ static int confine(bool warm_up)
     signal(SIGTERM, SIG_IGN);
     signal(SIGINT, SIG_IGN);
     signal(SIGHUP, SIG_IGN);
-    if (warm_up && sched_setscheduler(0, SCHED_IDLE, &(struct sched_param){0}) != 0) {
-        log_message("cannot give warm-up idle priority: %s", strerror(errno));
+    if (warm_up) {
+        background_lower_priority();
     }
     return sandbox_enter();
 }

@@ -128,7 +128,7 @@ static void *keep_workers_full(void *context)
     return NULL;
 }
 
-/* Hits are paced, or they would leave the idle-priority workers no time to get in their way. */
+/* Hits are paced, or they would leave the warm-up workers no time to get in their way. */
 void measure_hits_during_warm_up(const char *daemon, const Workload *hits, const Workload *warmed)
 {
     ProtocolRequest background = {.flags = PROTOCOL_NO_CODE, .priority = PROTOCOL_WARM_UP};

@@ -31,11 +31,12 @@ const Command command_warm = {
     .name = "warm",
     .summary = "fill the cache from files, folders and Fossilize archives",
     .usage = {"[OPTION]... PATH...", "[OPTION]... --steam [APPID]..."},
-    .description = "Have the daemon optimize and store shaders ahead of their use, at idle\n"
-                   "priority. The daemon is started if need be. An archive gives its modules, and\n"
-                   "the variants that its pipelines use; with --spec, --freeze or --entry its\n"
-                   "pipelines are left out. What an earlier run did is skipped.\n\n"
-                   "Example: spvcache warm ~/games/quake/shaders\n",
+    .description =
+        "Have the daemon optimize and store shaders ahead of their use, making way\n"
+        "for games. The daemon is started if need be. An archive gives its modules, and\n"
+        "the variants that its pipelines use; with --spec, --freeze or --entry its\n"
+        "pipelines are left out. What an earlier run did is skipped.\n\n"
+        "Example: spvcache warm ~/games/quake/shaders\n",
     .option_groups = OPTIONS_INPUTS | OPTIONS_OPTIMIZER | OPTIONS_JSON | OPTIONS_WARM,
     .run = run,
 };

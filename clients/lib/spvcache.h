@@ -45,7 +45,7 @@ typedef struct SpvcacheTicket {
 typedef enum SpvcacheRequestFlag {
     SPVCACHE_NO_WAIT = 1 << 0,    /* on a miss, start the work and return SPVCACHE_PENDING */
     SPVCACHE_NO_CODE = 1 << 1,    /* only fill the cache; the result's code is the caller's own */
-    SPVCACHE_BACKGROUND = 1 << 2, /* work at idle priority, in no application's way */
+    SPVCACHE_BACKGROUND = 1 << 2, /* work slowly while other programs are busy */
     SPVCACHE_FREEZE = 1 << 3, /* constants that are given no value keep their default for good */
     SPVCACHE_STRIP_DEBUG = 1 << 4, /* remove names, source text and lines */
     SPVCACHE_KEEP_DEBUG = 1 << 5,  /* leave a module with NonSemantic debug information unchanged */

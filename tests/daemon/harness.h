@@ -134,5 +134,6 @@ TCase *denials_case(void);
 TCase *entries_case(void);
 TCase *systemd_case(void);
 TCase *linger_case(void);
+TCase *throttle_case(void);
 
 #endif

@@ -1,9 +1,9 @@
 TEST_SUITES += daemon
 $(BUILD)/tests/daemon: $(call objects,tests/daemon) $(PROTOCOL_OBJECTS) $(OPTIMIZER_OBJECTS) \
 		$(TEST_SUPPORT_OBJECTS) $(BUILD)/obj/clients/layer/hash.o $(BUILD)/obj/daemon/queue.o \
-		$(BUILD)/obj/daemon/sandbox.o $(BUILD)/obj/daemon/linger.o
+		$(BUILD)/obj/daemon/sandbox.o $(BUILD)/obj/daemon/linger.o $(BUILD)/obj/daemon/pace.o
 	$(LINK) $(CHECK_LIBS) $(OPTIMIZER_LIBS) $(shell $(PKG_CONFIG) --libs libseccomp libxxhash)
-test-daemon: $(BUILD)/tests/broken/spvcached
+test-daemon: $(BUILD)/tests/broken/spvcached $(BUILD)/tests/sample.spv
 
 TORTURES += torture-sandbox
 torture-sandbox: $(BUILD)/tests/daemon $(BUILD)/spvcached $(BUILD)/tests/broken/spvcached

@@ -69,8 +69,8 @@ END_TEST
 START_TEST(application_never_waits_on_warm_up)
 {
     Daemon daemon = daemon_start(TEST_ARGS("--workers", "1"));
-    pid_t idle_worker = daemon_halt_new_worker(&daemon, PROTOCOL_WARM_UP);
-    ck_assert_int_eq(sched_getscheduler(idle_worker), SCHED_IDLE);
+    pid_t warm_up_worker = daemon_halt_new_worker(&daemon, PROTOCOL_WARM_UP);
+    ck_assert_int_eq(sched_getscheduler(warm_up_worker), SCHED_BATCH);
     submit(&daemon, 1, warm_up_request_for(1)); /* running */
     submit(&daemon, 2, warm_up_request_for(2)); /* queued */
 
@@ -80,12 +80,12 @@ START_TEST(application_never_waits_on_warm_up)
     }
     Workers workers = daemon_workers(&daemon);
     ck_assert_int_eq(workers.count, 2);
-    pid_t other_worker = workers.pids[workers.pids[0] == idle_worker];
+    pid_t other_worker = workers.pids[workers.pids[0] == warm_up_worker];
     ck_assert_int_eq(sched_getscheduler(other_worker), sched_getscheduler(0));
 
     /* The queued job moved over, and warm-up got its result too. */
     assert_optimized(client_receive(daemon.fd), request_for(2), MISS);
-    kill(idle_worker, SIGCONT);
+    kill(warm_up_worker, SIGCONT);
     assert_optimized(client_receive(daemon.fd), request_for(1), MISS);
     ck_assert_uint_eq(client_stat(daemon.fd, "entries"), 4);
     daemon_stop(&daemon);

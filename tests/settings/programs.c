@@ -32,6 +32,7 @@ START_TEST(config_shows_each_value_and_its_origin)
     ck_assert_str_eq(run.out.data,
                      test_format("# read: %s\nsocket = %s/s # %s:1\ncache-dir = %s/c # %s:2\n"
                                  "max-size = 1536M # %s:3\nworkers = 3 # $SPVCACHE_WORKERS\n"
+                                 "background-share = 100 # $SPVCACHE_BACKGROUND_SHARE\n"
                                  "job-timeout = 2min # --job-timeout\n"
                                  "exit-when-idle = never # %s:4\ntimeout = auto # default\n",
                                  file, home, file, home, file, file, file));

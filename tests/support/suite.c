@@ -27,6 +27,8 @@ static void confine_to(const char *scratch)
                                            "SPVCACHE_EXIT_WHEN_IDLE", "SPVCACHE_TIMEOUT_MS"};
     for (int i = 0; i < TEST_COUNT(settings); i++)
         unsetenv(settings[i]);
+    /* Or a test's warm-up would pause for whatever else the machine is running. */
+    setenv("SPVCACHE_BACKGROUND_SHARE", "100", 1);
     /* Named outright, or a client would go on to try the system-wide socket. */
     setenv("SPVCACHE_SOCKET", test_format("%s/socket", scratch), 1);
     setenv("SPVCACHE_DIR", test_format("%s/cache", scratch), 1);

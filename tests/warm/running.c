@@ -1,15 +1,28 @@
 /* What a run looks like from outside: its priority and its progress. */
 #include "tests/warm/warm.h"
 
-START_TEST(the_command_is_idle_and_the_daemon_that_it_starts_is_not)
+START_TEST(the_command_has_low_priority_and_the_daemon_that_it_starts_has_not)
 {
     test_require_tool("chrt");
     test_require_tool("ionice");
     shell(0, "priority() { chrt -p $1 | sed 's/.*: //'; ionice -p $1; };"
              "mkfifo late; spvcache warm late & exec 3>late;"
-             "priority $! | grep -x SCHED_IDLE; priority $! | grep -x idle;"
+             "priority $! | grep -x SCHED_BATCH; priority $! | grep -x idle;"
              "diff <(priority $$) <(priority $(spvcache stats | sed -n 's/^pid *//p'));"
              "cat a.spv >&3; exec 3>&-; wait $!");
+}
+
+/* No stage has a module, so all the work is the command's own. */
+START_TEST(the_command_takes_turns_beside_a_game)
+{
+    write_game("game.foz", GAME_PIPELINES, 1, 300);
+    shell(0,
+          "taskset -pc $(awk '{print $39}' /proc/$$/stat) $$; export SPVCACHE_BACKGROUND_SHARE=4;"
+          "timeout 60 sh -c 'while :; do :; done' & trap 'kill $!' EXIT;"
+          "while spvcache warm game.foz; spvcache stats | grep -x 'warm_up_pauses *0'; do"
+          "  touch game.foz; kill -0 $!; done");
+    ck_assert_int_gt(statistic("warm_up_pauses"), 0);
+    ck_assert_int_eq(count_requests(), 0);
 }
 
 START_TEST(a_launcher_gets_progress_and_a_summary)
@@ -44,7 +57,8 @@ START_TEST(with_no_daemon_an_archive_is_given_up_at_once)
 TCase *running_case(void)
 {
     TCase *tests = cli_daemon_case("running");
-    tcase_add_test(tests, the_command_is_idle_and_the_daemon_that_it_starts_is_not);
+    tcase_add_test(tests, the_command_has_low_priority_and_the_daemon_that_it_starts_has_not);
+    tcase_add_test(tests, the_command_takes_turns_beside_a_game);
     tcase_add_test(tests, a_launcher_gets_progress_and_a_summary);
     tcase_add_test(tests, a_terminal_gets_a_bar);
     tcase_add_test(tests, with_no_daemon_an_archive_is_given_up_at_once);

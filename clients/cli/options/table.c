@@ -39,6 +39,8 @@ const Option option_table[] = {
      .group = OPTIONS_SETTINGS},
     {"workers", "N", "processes in each of the two pools", option_read_workers,
      .group = OPTIONS_SETTINGS},
+    {"background-share", "N", "percent of a busy machine that warm-up gets",
+     option_read_background_share, .group = OPTIONS_SETTINGS},
     {"job-timeout", "TIME", "processor time allowed for one module", option_read_job_timeout,
      .group = OPTIONS_SETTINGS},
     {"exit-when-idle", "TIME", "how long the daemon stays with no connection",

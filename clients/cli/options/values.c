@@ -146,6 +146,11 @@ bool option_read_workers(Options *options, const char *value)
     return read_setting(options, SETTING_WORKERS, value);
 }
 
+bool option_read_background_share(Options *options, const char *value)
+{
+    return read_setting(options, SETTING_BACKGROUND_SHARE, value);
+}
+
 bool option_read_job_timeout(Options *options, const char *value)
 {
     return read_setting(options, SETTING_JOB_TIMEOUT, value);

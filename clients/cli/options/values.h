@@ -25,6 +25,7 @@ OptionReader option_read_socket;
 OptionReader option_read_cache_dir;
 OptionReader option_read_max_size;
 OptionReader option_read_workers;
+OptionReader option_read_background_share;
 OptionReader option_read_job_timeout;
 OptionReader option_read_exit_when_idle;
 OptionReader option_read_finders;

@@ -1,12 +1,24 @@
 /* How many threads ask the daemon, for how much at once, and when they stop. */
 #include "clients/cli/common/alloc.h"
 #include "clients/cli/common/parallel.h"
+#include "clients/cli/daemon.h"
 #include "clients/cli/warm/warm.h"
+#include "clients/lib/control.h"
 
 #include <string.h>
 
 /* Each holds a batch and a decoder's buffers, so this bounds the memory on a large machine. */
 enum { MOST_THREADS = 16 };
+
+static const double turn_seconds = 0.002;
+static const double retry_seconds = 10;
+
+typedef struct Run {
+    Warm *warm;
+    void *context;
+    PieceWork *work;
+    PieceReport *report;
+} Run;
 
 static void release_tools(void *memory)
 {
@@ -25,10 +37,36 @@ unsigned crew_threads(const Options *options)
     return options->jobs ? options->jobs : (unsigned)threads;
 }
 
-void crew_run(const Warm *warm, size_t count, void *context, PieceWork *work, PieceReport *report)
+/* A daemon that is gone or too old gives no turns, and the requests themselves will tell of that.
+ */
+void crew_await_turn(Warm *warm)
 {
-    parallel_run(&(ParallelWork){count, crew_threads(warm->options), context, NULL, sizeof(Tools),
-                                 work, report, release_tools});
+    static _Thread_local double next_turn;
+    if (progress_clock() < next_turn || !crew_goes_on(warm) || !remote_reach(&warm->remote))
+        return;
+    Attempt attempt = daemon_attempt(DAEMON_PATIENT_MS);
+    bool granted = control_order(warm->remote.client, PROTOCOL_TURN, &attempt);
+    next_turn = progress_clock() + (granted ? turn_seconds : retry_seconds);
+}
+
+static void work_in_turn(void *context, void *tools, size_t index)
+{
+    const Run *run = context;
+    crew_await_turn(run->warm);
+    run->work(run->context, tools, index);
+}
+
+static void report_piece(void *context, size_t index)
+{
+    const Run *run = context;
+    run->report(run->context, index);
+}
+
+void crew_run(Warm *warm, size_t count, void *context, PieceWork *work, PieceReport *report)
+{
+    Run run = {warm, context, work, report};
+    parallel_run(&(ParallelWork){count, crew_threads(warm->options), &run, NULL, sizeof(Tools),
+                                 work_in_turn, report_piece, release_tools});
 }
 
 FozDecoder *crew_decoder(Tools *tools)

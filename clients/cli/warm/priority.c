@@ -5,9 +5,9 @@
 #include "clients/cli/warm/priority.h"
 
 #include "clients/cli/daemon.h"
+#include "protocol/background.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <semaphore.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -50,7 +50,7 @@ void priority_lower(void)
         return;
     pthread_detach(thread);
     /* Where a sandbox forbids these, the work is still worth doing. */
-    pthread_setschedparam(pthread_self(), SCHED_IDLE, &(struct sched_param){0});
+    background_lower_priority();
     syscall(SYS_ioprio_set, IO_PRIORITY_OF_THREAD, 0, IO_PRIORITY_IDLE);
 }
 

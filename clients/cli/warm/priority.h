@@ -1,4 +1,4 @@
-/* Idle processor and disk priority for this command, but not for a daemon that it starts. */
+/* Low processor and idle disk priority for this command, but not for a daemon that it starts. */
 #ifndef SPVCACHE_CLI_WARM_PRIORITY_H
 #define SPVCACHE_CLI_WARM_PRIORITY_H
 

@@ -91,6 +91,7 @@ static void list_entries(Scanner *scanner, int fd)
             add_entry(scanner, &entry);
         for (; shown < total && shown < scan.offset >> MIB_SHIFT; shown++)
             account_advance(account, 1);
+        crew_await_turn(scanner->warm);
     }
     account_advance(account, total - shown);
     scanner->source->contents.extent.file_size = scan.file_size;

@@ -17,7 +17,7 @@
 /* The most requests that a thread has out at once. */
 enum { WARM_BATCH = 32 };
 
-/* At idle priority, a job can wait long for a core. */
+/* On a busy machine, a job can wait long for its turn. */
 enum { WARM_TIMEOUT_MS = 10 * 60 * 1000 };
 
 /* What is known of the cache, and so what may be marked as done. */
@@ -111,8 +111,11 @@ typedef struct Tools {
 typedef void PieceWork(void *context, void *tools, size_t index);
 typedef void PieceReport(void *context, size_t index);
 
-/* parallel_run, with Tools. */
-void crew_run(const Warm *warm, size_t count, void *context, PieceWork *work, PieceReport *report);
+/* Returns when the daemon lets background work go on. Call it every few milliseconds of work. */
+void crew_await_turn(Warm *warm);
+
+/* parallel_run, with Tools and a turn for each piece. */
+void crew_run(Warm *warm, size_t count, void *context, PieceWork *work, PieceReport *report);
 FozDecoder *crew_decoder(Tools *tools);
 
 /* How many requests a piece may hold: at most WARM_BATCH. */
