@@ -123,6 +123,19 @@ static void split_value(char *text, SettingsLine *line)
     line->value = start + 1;
 }
 
+/* `text` follows the opening bracket. A name may hold brackets too. */
+static void split_section(char *text, SettingsLine *line)
+{
+    char *end = strchr(text, ']');
+    while (end && !is_blank_or_comment(end + 1))
+        end = strchr(end + 1, ']');
+    if (end)
+        *end = '\0';
+    else
+        line->fault = "the line does not end in ]";
+    line->section = end ? trim(text) : "";
+}
+
 bool settings_file_next(char **text, SettingsLine *line)
 {
     while (**text != '\0') {
@@ -133,8 +146,11 @@ bool settings_file_next(char **text, SettingsLine *line)
         *line = (SettingsLine){.number = line->number + 1};
         if (is_blank_or_comment(start))
             continue;
+        start += strspn(start, BLANKS);
         char *equals = strchr(start, '=');
-        if (equals) {
+        if (*start == '[') {
+            split_section(start + 1, line);
+        } else if (equals) {
             *equals = '\0';
             line->key = trim(start);
             split_value(equals + 1, line);

@@ -14,8 +14,9 @@ char *settings_file_read(const char *path, bool is_personal, const char **fault)
 typedef struct SettingsLine {
     unsigned number;
     const char *key;
-    const char *value; /* without its quotes or comment */
-    const char *fault; /* if this is set, the other two are not */
+    const char *value;   /* without its quotes or comment */
+    const char *section; /* what stands in brackets; such a line has no key */
+    const char *fault;   /* if this is set, the others do not count */
 } SettingsLine;
 
 /* Steps to the next line that is not blank or a comment, cutting up the text. Start from zeros. */

@@ -27,6 +27,9 @@ const SettingKey setting_keys[SETTING_COUNT] = {
     [SETTING_TIMEOUT] = {"timeout", "SPVCACHE_TIMEOUT_MS",
                          "a time with its unit, such as 500ms or 2s, or auto", SETTING_TIME,
                          .is_for_clients = true, .least = 1, .most = INT64_MAX},
+    [SETTING_DISABLE] = {"disable", "SPVCACHE_DISABLE", "yes or no", SETTING_SWITCH,
+                         .is_for_clients = true, .usual = SETTING_NO, .least = SETTING_NO,
+                         .most = SETTING_YES},
 };
 
 SettingId setting_find(const char *name)
@@ -56,6 +59,20 @@ static bool parse_whole(const char *text, uint64_t *number)
     return value > 0 && *end == '\0';
 }
 
+static bool parse_switch(const char *text, uint64_t *number)
+{
+    static const char *const words[][2] = {
+        {"no", "yes"}, {"false", "true"}, {"off", "on"}, {"0", "1"}};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        bool is_yes = spelling_is_same(text, words[i][1]);
+        if (is_yes || spelling_is_same(text, words[i][0])) {
+            *number = is_yes ? SETTING_YES : SETTING_NO;
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool parse_amount(SettingId id, const char *text, bool is_variable, uint64_t *number)
 {
     /* Its variable counts milliseconds and all other times seconds, so we do not guess. */
@@ -67,6 +84,8 @@ static bool parse_amount(SettingId id, const char *text, bool is_variable, uint6
         return units_parse_size(text, number);
     case SETTING_TIME:
         return units_parse_time(text, UNITS_SECONDS, number);
+    case SETTING_SWITCH:
+        return parse_switch(text, number);
     default:
         return parse_whole(text, number);
     }
@@ -98,6 +117,8 @@ UnitsText setting_format(SettingId id, uint64_t number)
         return units_format_size(number);
     case SETTING_TIME:
         return units_format_time(number);
+    case SETTING_SWITCH:
+        return number == SETTING_YES ? (UnitsText){"yes"} : (UnitsText){"no"};
     default:
         return units_format_count(number);
     }

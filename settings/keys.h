@@ -13,13 +13,22 @@ typedef enum SettingId {
     SETTING_JOB_TIMEOUT,
     SETTING_EXIT_WHEN_IDLE,
     SETTING_TIMEOUT,
+    SETTING_DISABLE,
     SETTING_COUNT,
 } SettingId;
 
-typedef enum SettingKind { SETTING_PATH, SETTING_SIZE, SETTING_TIME, SETTING_NUMBER } SettingKind;
+typedef enum SettingKind {
+    SETTING_PATH,
+    SETTING_SIZE,
+    SETTING_TIME,
+    SETTING_NUMBER,
+    SETTING_SWITCH
+} SettingKind;
 
 #define SETTING_AUTO UINT64_C(0) /* the program chooses; for a key that has it as its default */
 #define SETTING_NEVER UINT64_MAX
+#define SETTING_NO UINT64_C(1)
+#define SETTING_YES UINT64_C(2)
 #define SETTING_MIN_CACHE_SIZE (UINT64_C(1) << 20)
 
 typedef struct SettingKey {
@@ -27,7 +36,7 @@ typedef struct SettingKey {
     const char *variable;
     const char *takes; /* completes "NAME takes ..." */
     SettingKind kind;
-    bool is_for_clients; /* the daemon has no use for it, and no flag */
+    bool is_for_clients; /* the daemon has no use for it, and no flag; a game can have its own */
     bool may_be_never;
     uint64_t usual; /* the default of a number */
     uint64_t least;

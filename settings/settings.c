@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define FILE_VERSION "1"
 
@@ -15,6 +16,7 @@ typedef struct Loader {
     const SettingsRequest *request;
     SettingOrigin origin; /* of what is being read */
     unsigned line;        /* in the file, or 0 */
+    const char *game;     /* whose section that line is in: NULL before any, "" in a faulty one */
     bool is_sound;
 } Loader;
 
@@ -102,6 +104,51 @@ static Setting default_of(SettingId id)
     return (Setting){.number = setting_keys[id].usual};
 }
 
+static bool is_requested_game(const Loader *loader)
+{
+    const SettingsRequest *request = loader->request;
+    return (request->game && strcasecmp(loader->game, request->game) == 0) ||
+           (request->steam_id != 0 &&
+            strcmp(loader->game, units_format_count(request->steam_id).text) == 0);
+}
+
+/* Every game's lines are checked, so that a mistake shows before that game is launched. */
+static void apply_game_line(Loader *loader, SettingId id, const char *text)
+{
+    const SettingKey *key = &setting_keys[id];
+    Setting setting = {SETTING_FROM_FILE, loader->line, key->usual};
+    if (!key->is_for_clients) {
+        report(loader, true, "%s is for all games, so it must stand before the first [game] line",
+               key->name);
+    } else if (*text != '\0' && !setting_parse(id, text, false, &setting.number)) {
+        report(loader, true, "%s takes %s, not '%.200s'", key->name, key->takes, text);
+    } else if (*loader->game != '\0') {
+        if (is_requested_game(loader))
+            loader->settings->values[id] = setting;
+        if (loader->request->visit_game)
+            loader->request->visit_game(loader->request->context, loader->game, id, &setting);
+    }
+}
+
+/* After a faulty section line, what no game can have of its own is still meant for all. */
+static bool is_for_one_game(const Loader *loader, SettingId id)
+{
+    return loader->game && (*loader->game != '\0' || setting_keys[id].is_for_clients);
+}
+
+static void begin_section(Loader *loader, const SettingsLine *line)
+{
+    size_t word = strcspn(line->section, " \t");
+    const char *name = line->section + word + strspn(line->section + word, " \t");
+    bool is_game = word == strlen("game") && strncasecmp(line->section, "game", word) == 0;
+    if (is_game && *name != '\0') {
+        loader->game = name;
+        return;
+    }
+    loader->game = "";
+    report(loader, true, "%s", line->fault ? line->fault : "expected [game NAME] or KEY = VALUE");
+}
+
 static void apply_line(Loader *loader, const SettingsLine *line)
 {
     SettingId id = setting_find(line->key);
@@ -112,6 +159,8 @@ static void apply_line(Loader *loader, const SettingsLine *line)
         else
             report(loader, true, "unknown key '%.200s'; 'spvcache config' lists the keys",
                    line->key);
+    } else if (is_for_one_game(loader, id)) {
+        apply_game_line(loader, id, line->value);
     } else if (*line->value == '\0') {
         loader->settings->values[id] = default_of(id);
     } else {
@@ -123,7 +172,9 @@ static void apply_text(Loader *loader, char *text)
 {
     for (SettingsLine line = {0}; settings_file_next(&text, &line);) {
         loader->line = line.number;
-        if (line.fault) {
+        if (line.section) {
+            begin_section(loader, &line);
+        } else if (line.fault) {
             report(loader, true, "%s", line.fault);
         } else if (!spelling_is_same(line.key, "version")) {
             apply_line(loader, &line);
@@ -134,6 +185,7 @@ static void apply_text(Loader *loader, char *text)
         }
     }
     loader->line = 0;
+    loader->game = NULL;
 }
 
 static void apply_file(Loader *loader)
@@ -180,6 +232,14 @@ static void choose_default_places(Settings *settings, bool system)
         join(settings->socket_path, settings->cache_dir, "/socket");
 }
 
+static const char *variable_for(SettingId id)
+{
+    /* The Vulkan loader reads this one too, and takes any value for yes. */
+    if (id == SETTING_DISABLE)
+        return secure_getenv(setting_keys[id].variable) ? "yes" : NULL;
+    return variable(setting_keys[id].variable);
+}
+
 bool settings_load(Settings *settings, const SettingsRequest *request)
 {
     static const SettingsRequest plain = {.system = false};
@@ -190,7 +250,7 @@ bool settings_load(Settings *settings, const SettingsRequest *request)
     apply_file(&loader);
     for (SettingId id = 0; id < SETTING_COUNT; id++) {
         const char *flag = loader.request->flags[id];
-        const char *text = flag ? flag : variable(setting_keys[id].variable);
+        const char *text = flag ? flag : variable_for(id);
         loader.origin = flag ? SETTING_FROM_FLAG : SETTING_FROM_VARIABLE;
         if (text)
             set(&loader, id, text);

@@ -1,7 +1,7 @@
 /*
  * The settings of the daemon, the commands, the library and the layer: the default, then the
- * configuration file, then the environment, then flags. Nothing here prints, blocks or keeps state,
- * since it also runs inside games.
+ * configuration file, with a game's own section last, then the environment, then flags. Nothing
+ * here prints, blocks or keeps state, since it also runs inside games.
  */
 #ifndef SPVCACHE_SETTINGS_SETTINGS_H
 #define SPVCACHE_SETTINGS_SETTINGS_H
@@ -43,8 +43,12 @@ typedef struct SettingsProblem {
 
 typedef struct SettingsRequest {
     bool system;                      /* those of the daemon that serves every user */
+    const char *game;                 /* the name whose section applies, or NULL */
+    uint32_t steam_id;                /* likewise, or 0 */
     const char *flags[SETTING_COUNT]; /* NULL where none was given */
     void (*report)(void *context, const SettingsProblem *problem); /* may be NULL */
+    /* Gets each setting in each game's section, whichever game is asked for. May be NULL. */
+    void (*visit_game)(void *context, const char *game, SettingId id, const Setting *setting);
     void *context;
 } SettingsRequest;
 

@@ -4,6 +4,8 @@
 #include "clients/cli/common/json.h"
 #include "clients/cli/common/terminal.h"
 #include "clients/cli/common/text.h"
+#include "clients/cli/launches/history.h"
+#include "clients/cli/steam/steam.h"
 #include "settings/settings.h"
 
 #include <stdlib.h>
@@ -45,11 +47,11 @@ static void add_number(JsonLine *line, const SettingKey *key, uint64_t number)
 {
     if (key->kind == SETTING_TIME)
         json_seconds(line, "seconds", (double)number / 1000);
-    else if (key->kind != SETTING_PATH)
+    else if (key->kind == SETTING_SIZE || key->kind == SETTING_NUMBER)
         json_count(line, key->kind == SETTING_SIZE ? "bytes" : "count", number);
 }
 
-static void print_json(const Settings *settings, SettingId id, const char *value)
+static void print_json(const Settings *settings, SettingId id, const char *value, const char *game)
 {
     static const char *const origins[] = {
         [SETTING_FROM_DEFAULT] = "default",
@@ -60,6 +62,8 @@ static void print_json(const Settings *settings, SettingId id, const char *value
     const SettingKey *key = &setting_keys[id];
     const Setting *setting = &settings->values[id];
     JsonLine line = json_begin(stdout);
+    if (game)
+        json_path(&line, "game", game);
     json_string(&line, "key", key->name);
     json_path(&line, "value", value);
     if (setting->number != SETTING_AUTO && setting->number != SETTING_NEVER)
@@ -103,7 +107,7 @@ static void print_all(const Settings *settings, bool json)
     }
     for (SettingId id = 0; id < SETTING_COUNT; id++) {
         if (json)
-            print_json(settings, id, values[id]);
+            print_json(settings, id, values[id], NULL);
         else
             print_row(settings, id, values[id], width);
         free(values[id]);
@@ -115,7 +119,7 @@ static void print_one(const Settings *settings, SettingId id, bool json)
 {
     char *value = value_of(settings, id);
     if (json)
-        print_json(settings, id, value);
+        print_json(settings, id, value, NULL);
     else if (terminal_is_live(stdout))
         text_write(stdout, value);
     else
@@ -125,11 +129,63 @@ static void print_one(const Settings *settings, SettingId id, bool json)
     free(value);
 }
 
+typedef struct GameListing {
+    Settings *settings; /* its values are overwritten */
+    bool json;
+    const char *game; /* of the line before */
+} GameListing;
+
+static void print_game_line(void *context, const char *game, SettingId id, const Setting *setting)
+{
+    GameListing *listing = context;
+    if (!listing->json && game != listing->game) {
+        fputs("\n[game ", stdout);
+        text_write(stdout, game);
+        puts("]");
+    }
+    listing->game = game;
+    listing->settings->values[id] = *setting;
+    UnitsText value = setting_format(id, setting->number);
+    if (listing->json)
+        print_json(listing->settings, id, value.text, game);
+    else
+        print_row(listing->settings, id, value.text, 0);
+}
+
+static void print_games(const Settings *settings, const Options *options)
+{
+    Settings shown = *settings;
+    Settings unused;
+    GameListing listing = {.settings = &shown, .json = options->json};
+    settings_load(&unused, &(SettingsRequest){.system = options->system,
+                                              .visit_game = print_game_line,
+                                              .context = &listing});
+}
+
+/* A section may have the game's name where the user gave its Steam id, or the other way round. */
+static Game find_game(const char *text)
+{
+    Game game = {.steam_id = options_app_id(text)};
+    char *steam_name = game.steam_id != 0 ? steam_app_name(game.steam_id) : NULL;
+    snprintf(game.name, sizeof game.name, "%s", steam_name ? steam_name : text);
+    free(steam_name);
+    History history = history_read();
+    for (size_t i = history.count; i-- > 0;)
+        if (game_is_called(&history.games[i].game, text))
+            game = history.games[i].game;
+    free(history.games);
+    return game;
+}
+
 static ExitStatus run(const Options *options)
 {
     size_t problem_count = 0;
-    SettingsRequest request = {
-        .system = options->system, .report = complain, .context = &problem_count};
+    Game game = options->app ? find_game(options->app) : (Game){0};
+    SettingsRequest request = {.system = options->system,
+                               .game = game.name,
+                               .steam_id = game.steam_id,
+                               .report = complain,
+                               .context = &problem_count};
     memcpy(request.flags, options->settings, sizeof request.flags);
     Settings settings;
     settings_load(&settings, &request);
@@ -137,6 +193,8 @@ static ExitStatus run(const Options *options)
         print_one(&settings, setting_find(options->paths[0]), options->json);
     else
         print_all(&settings, options->json);
+    if (options->path_count == 0 && !options->app)
+        print_games(&settings, options);
     return problem_count > 0 ? EXIT_FAILED : EXIT_DONE;
 }
 
@@ -145,9 +203,9 @@ const Command command_config = {
     .summary = "show each setting and where it comes from",
     .usage = {"[KEY] [OPTION]..."},
     .description =
-        "Show the settings, or only the value of KEY. Each comes from a flag, else a variable, "
-        "else\n"
-        "$XDG_CONFIG_HOME/spvcache/config, which has lines such as 'max-size = 4G'. The flags are\n"
+        "Show the settings, or only the value of KEY. Each comes from a flag, else a variable,\n"
+        "else $XDG_CONFIG_HOME/spvcache/config, which has lines such as 'max-size = 4G'. After a\n"
+        "line '[game NAME]' there, 'timeout' and 'disable' are for that game alone. The flags are\n"
         "those of spvcached, and show what a daemon started with them would use. Nothing is\n"
         "changed. The exit status is 1 if the file or a variable has a mistake.\n\n"
         "Example: spvcache config max-size\n",

@@ -4,18 +4,24 @@
 #include "clients/cli/common/variables.h"
 #include "clients/cli/run/layered.h"
 #include "clients/cli/run/program.h"
-#include "clients/cli/run/tally_report.h"
+#include "clients/cli/run/reported.h"
+#include "settings/settings.h"
 
-#include <signal.h>
 #include <stdlib.h>
 
-static _Noreturn void run_and_report(char *const *program, TallyFile *file, bool json)
+static _Noreturn void start_without_layer(char *const *program, const Game *game,
+                                          const Settings *settings, const Options *options)
 {
-    int status = program_run(program);
-    signal(SIGPIPE, SIG_IGN); /* a report that nobody reads must not change the status */
-    Counts counts = tally_file_end(file);
-    tally_report(&counts, json);
-    program_exit_like(status);
+    bool tells = options->report && !options->json;
+    if (tells && layered_is_disabled())
+        text_complain("the layer is off, because SPVCACHE_DISABLE is set");
+    else if (tells)
+        text_complain("the layer is off, because of %s:%u", settings->file,
+                      settings->values[SETTING_DISABLE].line);
+    setenv("SPVCACHE_DISABLE", "1", 0); /* the user may have SPVCACHE=1 set for all programs */
+    if (options->json)
+        reported_run(program, &(Recording){.game = *game}, true);
+    program_become(program);
 }
 
 static ExitStatus run(const Options *options)
@@ -29,14 +35,16 @@ static ExitStatus run(const Options *options)
     if (options->app)
         setenv("SPVCACHE_APP", options->app, 1);
 
-    if (!layered_is_disabled())
-        layered_prepare();
-    else if (options->report && !options->json)
-        text_complain("the layer is off, because SPVCACHE_DISABLE is set");
+    Game game = game_identify(program);
+    Settings settings;
+    settings_load(&settings, &(SettingsRequest){.game = game.name, .steam_id = game.steam_id});
+    if (settings.values[SETTING_DISABLE].number == SETTING_YES)
+        start_without_layer(program, &game, &settings, options);
 
-    TallyFile file;
-    if ((options->report || options->json) && tally_file_begin(&file))
-        run_and_report(program, &file, options->json);
+    Recording recording = recording_begin(&game);
+    layered_prepare_launch(&settings, &recording);
+    if (options->report || options->json)
+        reported_run(program, &recording, options->json);
     /* With nothing to do afterwards, the surest way to pass everything on is to step aside. */
     program_become(program);
 }
@@ -46,8 +54,9 @@ const Command command_run = {
     .summary = "launch a Vulkan program through the cache",
     .usage = {"[OPTION]... [--] [NAME=VALUE]... PROGRAM [ARGUMENT]..."},
     .description =
-        "Run PROGRAM with the layer enabled, and keep the daemon up until it exits. The exit\n"
-        "status is the program's. As a launch option in Steam: spvcache run -- %command%\n\n"
+        "Run PROGRAM with the layer enabled, and keep the daemon up until it and all that it has\n"
+        "started have exited. The exit status is the program's. 'spvcache last' shows afterwards\n"
+        "how the launch went. As a launch option in Steam: spvcache run -- %command%\n\n"
         "Example: spvcache run --report -- vkcube\n",
     .option_groups = OPTIONS_PROGRAM | OPTIONS_JSON,
     .run = run,

@@ -80,7 +80,7 @@ static ExitStatus zero(void)
     spvcache_close(client);
     if (!done)
         text_complain("cannot zero the counters: %s", attempt.reason);
-    return done ? EXIT_DONE : EXIT_FAILED;
+    return done && history_zero() ? EXIT_DONE : EXIT_FAILED;
 }
 
 static ExitStatus run(const Options *options)
@@ -92,14 +92,16 @@ static ExitStatus run(const Options *options)
 
 const Command command_stats = {
     .name = "stats",
-    .summary = "show the hit rate, the size of the cache and other counters",
+    .summary = "show the totals of all launches, the cache's size and other counters",
     .usage = {"[--verbose | --json] [--watch [TIME]]", "--prometheus | --zero"},
-    .description = "Show the hit rate, the size of the cache, bytes saved, latencies, and why\n"
-                   "shaders were left unchanged, in all and by application. A terminal gets a\n"
-                   "summary of the totals, which outlast the daemon; a pipe gets every counter by\n"
-                   "name. If no daemon is running, it shows the totals that the last one saved,\n"
-                   "and the status is 1.\n\n"
-                   "Example: spvcache stats --json\n",
+    .description =
+        "Show the pipelines of all launches: how many the driver had, how many it\n"
+        "compiled, and the time in the driver and waiting for spvcache. Then the\n"
+        "daemon's requests, the size of the cache, latencies, and why shaders were left\n"
+        "unchanged. A terminal gets a summary of the totals; a pipe gets every counter\n"
+        "by name. If no daemon is running, it shows the totals that the last one saved,\n"
+        "and the status is 1.\n\n"
+        "Example: spvcache stats --json\n",
     .option_groups = OPTIONS_STATS | OPTIONS_JSON,
     .run = run,
 };

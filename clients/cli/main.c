@@ -8,10 +8,10 @@
 #include <string.h>
 
 static const Command *const commands[] = {
-    &command_opt,    &command_get,    &command_warm,   &command_run,    &command_explain,
-    &command_verify, &command_bisect, &command_reduce, &command_deny,   &command_export,
-    &command_import, &command_list,   &command_stats,  &command_config, &command_doctor,
-    &command_stop,   &command_clear,
+    &command_opt,     &command_get,    &command_warm,   &command_run,    &command_last,
+    &command_explain, &command_verify, &command_bisect, &command_reduce, &command_deny,
+    &command_export,  &command_import, &command_list,   &command_stats,  &command_config,
+    &command_doctor,  &command_stop,   &command_clear,
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof commands[0] };

@@ -68,5 +68,7 @@ TCase *reduce_processes_case(void);
 TCase *run_case(void);
 TCase *run_signals_case(void);
 TCase *run_daemon_case(void);
+TCase *run_stubs_case(void);
+TCase *last_case(void);
 
 #endif

@@ -63,6 +63,7 @@ static void enter_empty_folder(void)
     setenv("SPVCACHE_BUILD", test_built("."), 1);
     setenv("PATH", test_format("%s:%s", test_built("."), getenv("PATH")), 1);
     setenv("SPVCACHE_DIR", test_temp_dir(), 1);
+    setenv("XDG_STATE_HOME", test_format("%s/state-%d", getenv("TMPDIR"), getpid()), 1);
     unsetenv("SPVCACHE_TIMEOUT_MS");
     ck_assert_int_eq(chdir(test_temp_dir()), 0);
     test_write_file("a.spv", sample.data, sample.size);

@@ -7,5 +7,6 @@ int main(void)
                                        daemon_case(), stats_case(), deny_case(), entries_case(),
                                        specialization_case(), explain_case(), verify_case(),
                                        bisect_case(), reduce_case(), reduce_processes_case(),
-                                       run_case(), run_signals_case(), run_daemon_case()));
+                                       run_case(), run_signals_case(), run_daemon_case(),
+                                       run_stubs_case(), last_case()));
 }

@@ -11,6 +11,28 @@
 #define assert_prints_here(script, expected)                                                       \
     assert_prints(test_format("{ %s; } | sed \"s|$(pwd -P)||g\"", script), expected)
 
+void write_counts(const char *path, unsigned pipelines)
+{
+    Tally tally = {TALLY_VERSION,
+                   {[TALLY_PIPELINES] = pipelines,
+                    [TALLY_DRIVER_HAD] = pipelines - 3,
+                    [TALLY_COMPILED] = 2,
+                    [TALLY_LINKED] = 1,
+                    [TALLY_PREPROCESSED] = 1,
+                    [TALLY_DRIVER_NANOSECONDS] = 1500000000,
+                    [TALLY_WAITED_NANOSECONDS] = 250000000,
+                    [TALLY_SHADERS] = 6,
+                    [TALLY_REQUESTS] = 4,
+                    [TALLY_OPTIMIZED] = 3,
+                    [TALLY_UNCHANGED] = 1,
+                    [TALLY_VARIANTS] = 2,
+                    [TALLY_HITS] = 1,
+                    [TALLY_FALLBACKS] = 1,
+                    [TALLY_IN_BYTES] = 100,
+                    [TALLY_OUT_BYTES] = 160}};
+    test_write_file(path, &tally, sizeof tally);
+}
+
 START_TEST(arguments_and_streams_are_the_programs)
 {
     const char *run = run_mode(_i);
@@ -89,33 +111,47 @@ START_TEST(when_disabled_nothing_is_touched)
     shell(1, "spvcache stats");
 }
 
-START_TEST(the_report_adds_up_the_tally)
+START_TEST(the_report_has_the_counts)
 {
-    Tally tally = {TALLY_VERSION,
-                   {[TALLY_SHADERS] = 3,
-                    [TALLY_REQUESTS] = 4,
-                    [TALLY_VARIANTS] = 1,
-                    [TALLY_HITS] = 1,
-                    [TALLY_OPTIMIZED] = 2,
-                    [TALLY_UNCHANGED] = 1,
-                    [TALLY_UNANSWERED] = 1,
-                    [TALLY_FALLBACKS] = 1,
-                    [TALLY_IN_BYTES] = 6144,
-                    [TALLY_OUT_BYTES] = 2048,
-                    [TALLY_WAITED_NANOSECONDS] = 252000000}};
-    test_write_file("some", &tally, sizeof tally);
-    TestRun run = shell(3, "spvcache run --json spvcache run --report sh -c '"
-                           "cat some 1<>$SPVCACHE_TALLY; echo $SPVCACHE_TALLY >path; exit 3'");
+    write_counts("five", 5);
+    TestRun run = shell(3, "spvcache run --json spvcache run --report "
+                           "sh -c '" COUNT("five") "; exit 3'");
     ck_assert_str_eq(run.out.data, "");
-    ck_assert_contains(run.err.data,
-                       "3 shaders seen in 4 requests: 1 cache hit; 2 optimized, 1 unchanged, "
-                       "1 unanswered; 4.0 KiB saved of 6.0 KiB; 252.0 ms spent waiting\n");
-    ck_assert_contains(run.err.data,
-                       "{\"shaders\": 3, \"requests\": 4, \"variants\": 1, \"hits\": 1, "
-                       "\"optimized\": 2, \"unchanged\": 1, \"unanswered\": 1, \"fallbacks\": 1, "
-                       "\"in_bytes\": 6144, \"out_bytes\": 2048, \"saved_bytes\": 4096, "
-                       "\"waited_seconds\": 0.252000000}\n");
-    shell(1, "test -e $(<path)");
+    ck_assert_str_eq(
+        run.err.data,
+        "spvcache: 5 pipelines: 2 the driver had, 2 compiled, 1 only linked\n"
+        "spvcache: 1.5 s in the driver, 250.0 ms waiting for spvcache\n"
+        "spvcache: 1 pipeline from preprocessed shaders; 4 requests to the daemon, 1 unchanged\n"
+        "{\"pipelines\": 5, \"driver_had\": 2, \"compiled\": 2, \"linked\": 1, \"not_asked\": 0, "
+        "\"preprocessed\": 1, \"driver_seconds\": 1.500000000, \"waited_seconds\": 0.250000000, "
+        "\"shaders\": 6, \"requests\": 4, \"optimized\": 3, \"unchanged\": 1, \"unanswered\": 0, "
+        "\"variants\": 2, \"hits\": 1, \"fallbacks\": 1, \"in_bytes\": 100, \"out_bytes\": 160, "
+        "\"saved_bytes\": -60, \"game\": \"sh\"}\n");
+}
+
+START_TEST(the_tally_is_private_and_goes_with_the_launch)
+{
+    assert_prints(AWAIT
+                  "spvcache run sh -c 'echo $SPVCACHE_TALLY >path; stat -c %a $SPVCACHE_TALLY';"
+                  "await '! ls $(<path)* &>/dev/null'",
+                  "600\n");
+}
+
+START_TEST(only_a_tally_is_mapped)
+{
+    write_counts("good", 5);
+    shell(0, "head -c -1 good >short; tr 2 3 <good >other; ln -s good link; mkfifo pipe; : >empty");
+    static const char *const wrong[] = {"short", "other", "link", "pipe",
+                                        "empty", ".",     "none", NULL};
+    for (int i = 0; i < TEST_COUNT(wrong); i++)
+        ck_assert_ptr_null(tally_open(wrong[i]));
+    Tally *first = tally_open("good");
+    Tally *second = tally_open("good");
+    ck_assert(first && second);
+    tally_add(first, TALLY_PIPELINES, UINT32_MAX);
+    ck_assert_uint_eq(second->counters[TALLY_PIPELINES], UINT64_C(5) + UINT32_MAX);
+    tally_close(first);
+    tally_close(second);
 }
 
 START_TEST(a_vulkan_program_goes_through_the_cache)
@@ -125,8 +161,9 @@ START_TEST(a_vulkan_program_goes_through_the_cache)
     const char *script = "cp $SPVCACHE_BUILD/tests/layer-shaders/{vert,frag,comp}.spv .\n"
                          "spvcache run --json -- $SPVCACHE_BUILD/tests/vulkan-app . 5";
     TestRun first = shell(0, script);
-    ck_assert_contains(first.err.data, "{\"shaders\": 3,");
-    ck_assert_contains(first.err.data, "\"unchanged\": 0, \"unanswered\": 0, \"fallbacks\": 0");
+    ck_assert_contains(first.err.data, "\"shaders\": 3,");
+    ck_assert_contains(first.err.data, "\"unchanged\": 0, \"unanswered\": 0,");
+    ck_assert_int_eq(number_in_json(first.err.data, "fallbacks"), 0);
     assert_prints("spvcache get vert.spv -o b.spv --json | grep -c '\"cache\": \"hit\"'", "1\n");
 }
 
@@ -139,7 +176,9 @@ TCase *run_case(void)
     tcase_add_test(tests, a_log_that_is_no_file_is_not_made_a_path);
     tcase_add_test(tests, a_missing_layer_is_named);
     tcase_add_test(tests, when_disabled_nothing_is_touched);
-    tcase_add_test(tests, the_report_adds_up_the_tally);
+    tcase_add_test(tests, the_report_has_the_counts);
+    tcase_add_test(tests, the_tally_is_private_and_goes_with_the_launch);
+    tcase_add_test(tests, only_a_tally_is_mapped);
     tcase_add_test(tests, a_vulkan_program_goes_through_the_cache);
     return tests;
 }

@@ -13,4 +13,10 @@ enum { RUN_MODES = 2 };
 /* Starts a script. It defines `await CONDITION`, which fails after half a minute. */
 #define AWAIT "await() { for _ in {1..3000}; do eval \"$1\" && return; sleep 0.01; done; false; };"
 
+/* Writes the tally of a game with that many pipelines: 2 compiled, 1 linked, and the rest had. */
+void write_counts(const char *path, unsigned pipelines);
+
+/* In a launched script: counts what that file has, as the layer would. */
+#define COUNT(path) "cat " path " 1<>$SPVCACHE_TALLY"
+
 #endif

@@ -64,7 +64,7 @@ START_TEST(a_daemon_that_cannot_start_costs_a_warning)
 START_TEST(the_daemon_has_nothing_of_the_game)
 {
     /* `cat` would wait for as long as anything had the pipe. */
-    assert_prints("export SPVCACHE_MAX_SIZE=4G;"
+    assert_prints("export SPVCACHE_MAX_SIZE=4G; unset SPVCACHE_BACKGROUND_SHARE;"
                   "SteamAppId=7 LD_LIBRARY_PATH=/runtime spvcache run LD_PRELOAD=libm.so.6 "
                   "printenv SteamAppId LD_LIBRARY_PATH LD_PRELOAD 2>/dev/null 7>&1 | cat",
                   "7\n/runtime\nlibm.so.6\n");
@@ -77,7 +77,7 @@ START_TEST(the_daemon_has_nothing_of_the_game)
 START_TEST(a_subreaper_is_not_kept_waiting)
 {
     ck_assert_int_eq(prctl(PR_SET_CHILD_SUBREAPER, 1), 0);
-    shell(0, DAEMON_ID "spvcache run true; xargs -0 </proc/$(daemon)/cmdline | grep -e '-idle 5$';"
+    shell(0, DAEMON_ID "spvcache run true; xargs -0 </proc/$(daemon)/cmdline | grep -e '-idle 1$';"
                        "spvcache stop");
     int adopted = 0;
     while (wait(NULL) > 0)
@@ -105,7 +105,7 @@ START_TEST(the_socket_is_reachable_in_a_container)
                                  "XDG_RUNTIME_DIR=/run/other spvcache stats >/dev/null\n"
                                  "echo $SPVCACHE_SOCKET; test -w $SPVCACHE_TALLY; spvcache stop\n");
     assert_prints(PRIVATE_RUN "mkdir -p /run/user/private; unset SPVCACHE_SOCKET;"
-                              "XDG_RUNTIME_DIR=/run/user TMPDIR=/run spvcache run --report "
+                              "XDG_RUNTIME_DIR=/run/user spvcache run --report "
                               "unshare --mount bash -e container'",
                   "/run/user/spvcache/socket\n");
 }

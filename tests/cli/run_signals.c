@@ -36,7 +36,7 @@ START_TEST(death_by_a_signal_is_passed_on)
     int status = 0;
     ck_assert_int_eq(waitpid(pid, &status, 0), pid);
     ck_assert(WIFSIGNALED(status) && WTERMSIG(status) == SIGTERM);
-    ck_assert_int_eq(test_contains(test_read_file("log").data, "shaders seen"), _i == 1);
+    ck_assert_int_eq(test_contains(test_read_file("log").data, "0 pipelines"), _i == 1);
 }
 
 START_TEST(sigkill_leaves_no_program_behind)

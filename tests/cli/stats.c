@@ -27,19 +27,20 @@ START_TEST(a_terminal_gets_the_totals_with_bars)
 {
     use_two_daemons();
     unsetenv("NO_COLOR");
-    ck_assert_contains(on_terminal(0, "spvcache stats"), "[\033[32m###############\033[0m     ]");
     const char *shown = on_terminal(0, "NO_COLOR=1 spvcache stats");
-    ck_assert_contains(shown, " 75.0% [###############     ] 3 of 4\r\n");
+    ck_assert_contains(shown, "\nRequests               4\r\nShaders optimized      1\r\n");
     ck_assert_contains(shown, " of 1.0 GiB\r\n");
-    ck_assert_contains(shown, " 75.0% [########  ] spvcache\r\n");
+    ck_assert_contains(shown, "\n        4         1         0 ");
+    ck_assert(!test_contains(shown, "75.0%") && !test_contains(shown, "saved"));
     ck_assert(test_contains(shown, "\n  hit ") && test_contains(shown, "\n  miss "));
     ck_assert_ptr_null(strchr(shown, '\033'));
-    ck_assert_ptr_null(strchr(on_terminal(0, "TERM=dumb spvcache stats"), '#'));
     ck_assert_contains(on_terminal(0, "spvcache stats -v"), "\npid ");
 
     shell(0, "! spvcache get a.spv --entry missing -o b.spv; spvcache stop");
+    ck_assert_contains(on_terminal(1, "spvcache stats"), "[\033[33m####################\033[0m]");
+    ck_assert_ptr_null(strchr(on_terminal(1, "TERM=dumb spvcache stats"), '#'));
     shown = on_terminal(1, "NO_COLOR=1 spvcache stats");
-    ck_assert_contains(shown, "] 3 of 5\r\n");
+    ck_assert_contains(shown, "\nRequests               5\r\n");
     ck_assert_contains(shown, "  invalid         100.0% [####################] 1\r\n");
     ck_assert_contains(shown, "the totals that the last one saved");
 }

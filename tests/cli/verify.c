@@ -83,7 +83,7 @@ START_TEST(the_layer_does_not_hide_a_miscompile)
                                 " run --json -- spvcache verify " MISFIRES " bad.spv";
     TestRun run = shell(1, script);
     ck_assert_contains(run.out.data, ": different");
-    ck_assert_contains(run.err.data, "{\"shaders\": 0,");
+    ck_assert_contains(run.err.data, "\"shaders\": 0,");
 }
 
 START_TEST(a_crash_of_the_optimizer_costs_one_module)

@@ -145,7 +145,10 @@ START_TEST(each_mistake_is_named_with_its_line_and_the_rest_is_read)
         {"timeout = 5",
          "timeout takes a time with its unit, such as 500ms or 2s, or auto, not '5'"},
         {"socket = $HOME/s", "socket takes a path that starts with / or ~/, not '$HOME/s'"},
-        {"[cache]", "expected KEY = VALUE"},
+        {"[cache]", "expected [game NAME] or KEY = VALUE"},
+        {"[game]", "expected [game NAME] or KEY = VALUE"},
+        {"[game a", "the line does not end in ]"},
+        {"disable = maybe", "disable takes yes or no, not 'maybe'"},
         {"socket = \"/s", "the quote is not closed"},
         {"socket = '/s' t", "there is text after the closing quote"},
     };
@@ -200,6 +203,28 @@ START_TEST(a_closed_folder_hides_only_the_personal_file)
 }
 END_TEST
 
+static uint64_t disable_for(const char *game, uint32_t steam_id)
+{
+    settings_load(&settings, &(SettingsRequest){.game = game, .steam_id = steam_id});
+    return settings.values[SETTING_DISABLE].number;
+}
+
+START_TEST(a_section_is_for_its_game_alone)
+{
+    ck_assert(load_text(
+        "disable = on\n  [ Game  A [b] = #1 ] # [c]\ndisable = No\n[game 12]\ndisable = 0"));
+    assert_setting(SETTING_DISABLE, SETTING_YES, SETTING_FROM_FILE, 1);
+    ck_assert_uint_eq(disable_for("a [B] = #1", 0), SETTING_NO);
+    ck_assert_uint_eq(disable_for("a", 12), SETTING_NO);
+    ck_assert_uint_eq(disable_for("a", 1), SETTING_YES);
+
+    ck_assert(!load_text("[game a]\nworkers = 2\ntimeout = soon\n[gaem b]\ndisable = yes"));
+    ck_assert_contains(problems, "f:2: workers is for all games");
+    ck_assert_contains(problems, "f:3: timeout takes");
+    assert_setting(SETTING_WORKERS, SETTING_AUTO, SETTING_FROM_DEFAULT, 0);
+    ck_assert_uint_eq(disable_for("a", 0), SETTING_NO);
+}
+
 TCase *loading_case(void)
 {
     TCase *tests = test_case("loading");
@@ -211,5 +236,6 @@ TCase *loading_case(void)
     tcase_add_test(tests, each_mistake_is_named_with_its_line_and_the_rest_is_read);
     tcase_add_test(tests, what_is_no_text_file_is_refused_without_waiting);
     tcase_add_test(tests, a_closed_folder_hides_only_the_personal_file);
+    tcase_add_test(tests, a_section_is_for_its_game_alone);
     return tests;
 }

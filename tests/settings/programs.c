@@ -34,7 +34,8 @@ START_TEST(config_shows_each_value_and_its_origin)
                                  "max-size = 1536M # %s:3\nworkers = 3 # $SPVCACHE_WORKERS\n"
                                  "background-share = 100 # $SPVCACHE_BACKGROUND_SHARE\n"
                                  "job-timeout = 2min # --job-timeout\n"
-                                 "exit-when-idle = never # %s:4\ntimeout = auto # default\n",
+                                 "exit-when-idle = never # %s:4\ntimeout = auto # default\n"
+                                 "disable = no # default\n",
                                  file, home, file, home, file, file, file));
     ck_assert_str_eq(shell(0, "spvcache config MAX_SIZE").out.data, "1536M\n");
     ck_assert_str_eq(
@@ -85,6 +86,29 @@ START_TEST(run_passes_the_file_on_to_the_daemon_and_the_game)
     ck_assert_int_eq(number_in_json(run.out.data, "max_bytes"), 6 << 20);
 }
 
+START_TEST(a_game_has_settings_of_its_own)
+{
+    configure("timeout = 1s\n[game Slow One]\ntimeout = 9s\n[game 620]\ndisable = yes\n[game "
+              "auto]\ntimeout =");
+    TestRun run =
+        shell(0, STOPS "for app in other 'slow one' auto; do"
+                       "  spvcache run --app \"$app\" printenv SPVCACHE_TIMEOUT_MS; done");
+    ck_assert_str_eq(run.out.data, "1000\n9000\nauto\n");
+    run = shell(0, "SPVCACHE=1 SteamAppId=620 spvcache run --report printenv SPVCACHE_DISABLE;"
+                   "test ! -e ~/s");
+    ck_assert_contains(run.err.data, test_format("the layer is off, because of %s:7\n", file));
+
+    ck_assert_contains(
+        shell(0, "spvcache config | tr -s ' '").out.data,
+        test_format("\n[game Slow One]\ntimeout = 9s # %s:5\n\n[game 620]\ndisable = yes", file));
+    ck_assert_contains(
+        shell(0, "spvcache config --json").out.data,
+        "{\"game\": \"620\", \"key\": \"disable\", \"value\": \"yes\", \"origin\": \"file\"");
+    run = shell(0, "spvcache config disable --app 620; spvcache config timeout --app 'Slow One';"
+                   "spvcache config disable; SPVCACHE_DISABLE= spvcache config disable");
+    ck_assert_str_eq(run.out.data, "yes\n9s\nno\nyes\n");
+}
+
 START_TEST(a_mistake_stops_the_daemon_and_is_named_by_the_commands)
 {
     configure("max-sise\033 = 40G");
@@ -126,6 +150,7 @@ TCase *programs_case(void)
     tcase_add_test(tests, the_system_daemon_has_its_own_places);
     tcase_add_test(tests, a_started_daemon_follows_the_file);
     tcase_add_test(tests, run_passes_the_file_on_to_the_daemon_and_the_game);
+    tcase_add_test(tests, a_game_has_settings_of_its_own);
     tcase_add_test(tests, a_mistake_stops_the_daemon_and_is_named_by_the_commands);
     tcase_add_test(tests, the_library_reads_the_file_once_and_gets_past_mistakes);
     return tests;

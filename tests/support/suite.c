@@ -18,8 +18,8 @@ static int remove_entry(const char *path, const struct stat *info, int kind, str
 
 static void confine_to(const char *scratch)
 {
-    static const char *const folders[] = {"HOME", "TMPDIR", "XDG_RUNTIME_DIR", "XDG_CACHE_HOME",
-                                          "XDG_CONFIG_HOME"};
+    static const char *const folders[] = {"HOME",           "TMPDIR",          "XDG_RUNTIME_DIR",
+                                          "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"};
     for (int i = 0; i < TEST_COUNT(folders); i++)
         setenv(folders[i], scratch, 1);
     static const char *const settings[] = {"SPVCACHE_CONFIG",         "SPVCACHE_MAX_SIZE",

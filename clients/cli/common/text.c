@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 size_t text_decode(const char *text, uint32_t *code_point)
 {
@@ -115,4 +116,15 @@ Label text_duration(double seconds)
     else
         snprintf(label.text, sizeof label.text, "%.0f min", seconds / 60);
     return label;
+}
+
+Label text_date(uint64_t seconds_since_1970)
+{
+    time_t time = (time_t)seconds_since_1970;
+    struct tm local;
+    Label label;
+    if (localtime_r(&time, &local) &&
+        strftime(label.text, sizeof label.text, "%Y-%m-%d %H:%M", &local) > 0)
+        return label;
+    return (Label){"?"};
 }

@@ -39,4 +39,7 @@ const char *text_plural(size_t count);
 Label text_size(uint64_t bytes);
 Label text_duration(double seconds);
 
+/* In local time, to the minute. */
+Label text_date(uint64_t seconds_since_1970);
+
 #endif

@@ -150,6 +150,10 @@ bool option_checks_pass(const Options *options, unsigned groups)
         return check_explanation(options);
     if (groups & OPTIONS_SETTINGS)
         return check_setting_key(options);
+    if (groups & OPTIONS_GAME)
+        return options->path_count <= 1 ||
+               text_complain("give one game, in quotes if its name has spaces: '%s'",
+                             options->paths[1]);
     if (groups & OPTIONS_TRANSFER)
         return check_transfer(options);
     if ((groups & OPTIONS_STATS) && !check_statistics(options))

@@ -17,6 +17,7 @@ typedef enum OptionGroup {
     OPTIONS_STATS = 1 << 18,     /* --watch, --zero and the like */
     OPTIONS_COMPARISON = 1 << 4, /* IN [OTHER], --seed, --timeout */
     OPTIONS_PROGRAM = 1 << 5,    /* PROGRAM ARGUMENT..., --report, --app */
+    OPTIONS_GAME = 1 << 7,       /* [GAME] */
     OPTIONS_WARM = 1 << 6,       /* --steam, --progress-json */
     OPTIONS_SETTINGS = 1 << 22,  /* [KEY], and the flags of the daemon */
     OPTIONS_TRANSFER = 1 << 21,  /* FILE */

@@ -8,6 +8,7 @@
 #include "clients/cli/common/alloc.h"
 #include "clients/cli/common/variables.h"
 #include "clients/cli/daemon.h"
+#include "clients/cli/launches/processes.h"
 #include "clients/lib/client.h"
 #include "clients/lib/control.h"
 #include "protocol/location.h"
@@ -16,13 +17,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -31,14 +29,14 @@ enum {
     LAUNCH_MS = 4000, /* and one that is slow to start, at most */
     FIRST_PAUSE_MS = 200,
     LONGEST_PAUSE_MS = 60000,
-    TICK_MS = 1000,
-    BRIEF_IDLE_SECONDS = 5,
+    BRIEF_IDLE_SECONDS = 1,
     NEWS_FD = STDERR_FILENO + 1, /* tells the launcher how the first start went */
 };
 
 typedef struct Keeper {
-    pid_t launcher;
-    int launcher_fd; /* negative on kernels without pidfd */
+    Recording *recording;
+    ProcessWatch processes;
+    bool keeps_daemon;
     int idle_seconds;
     char *library_path; /* the launcher's LD_LIBRARY_PATH, or NULL */
 } Keeper;
@@ -75,14 +73,7 @@ static void drop_variables(void)
 static bool is_awaited(void)
 {
     pid_t adopter = getppid();
-    char path[32];
-    snprintf(path, sizeof path, "/proc/%d/comm", (int)adopter);
-    char name[16] = "";
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    bool is_systemd = fd >= 0 && read(fd, name, sizeof name - 1) > 0 && !strcmp(name, "systemd\n");
-    if (fd >= 0)
-        close(fd);
-    return adopter > 1 && !is_systemd;
+    return adopter > 1 && strcmp(processes_name(adopter).text, "systemd") != 0;
 }
 
 static bool start_daemon(const Keeper *keeper, SpvcacheClient *client, Attempt *attempt)
@@ -110,44 +101,58 @@ static Connection *reach_daemon(const Keeper *keeper, Attempt *outcome)
     return connection;
 }
 
-/* Waits for the connection, if any, to close, or for the time. Exits if the launcher has. */
-static void watch(const Keeper *keeper, const Connection *connection, int timeout_ms)
+/* Waits for a tick at most, and returns whether `fd` is readable. Exits if the launch has ended. */
+static bool watch(Keeper *keeper, int fd, int timeout_ms)
 {
-    struct pollfd watched[] = {{keeper->launcher_fd, POLLIN, 0},
-                               {connection ? connection->fd : -1, POLLIN, 0}};
-    int64_t end_ms = attempt_clock_ms() + timeout_ms;
-    do {
-        poll(watched, 2, keeper->launcher_fd < 0 ? TICK_MS : connection ? -1 : timeout_ms);
-        if (watched[0].revents || (kill(keeper->launcher, 0) != 0 && errno == ESRCH))
-            _exit(EXIT_SUCCESS);
-    } while (connection ? !watched[1].revents : attempt_clock_ms() < end_ms);
+    struct pollfd watched[] = {{fd, POLLIN, 0}, {keeper->processes.fd, POLLIN, 0}};
+    poll(watched, 2, timeout_ms < PROCESSES_TICK_MS ? timeout_ms : PROCESSES_TICK_MS);
+    if (!processes_update(&keeper->processes)) {
+        recording_end(keeper->recording);
+        _exit(EXIT_SUCCESS);
+    }
+    recording_save(keeper->recording);
+    return watched[0].revents != 0;
 }
 
-static _Noreturn void keep(const Keeper *keeper)
+static void watch_for_a_while(Keeper *keeper, int time_ms)
 {
-    Attempt outcome;
-    Connection *connection = reach_daemon(keeper, &outcome);
+    for (Attempt pause = attempt_begin((uint32_t)time_ms); attempt_remaining_ms(&pause) > 0;)
+        watch(keeper, -1, attempt_remaining_ms(&pause));
+}
+
+static _Noreturn void keep(Keeper *keeper)
+{
+    Attempt outcome = {0};
+    Connection *connection = keeper->keeps_daemon ? reach_daemon(keeper, &outcome) : NULL;
+    if (outcome.reason[0] != '\0')
+        recording_warn(keeper->recording, outcome.reason);
     send(NEWS_FD, &outcome, sizeof outcome, MSG_NOSIGNAL);
     close(NEWS_FD);
+    while (!keeper->keeps_daemon)
+        watch(keeper, -1, PROCESSES_TICK_MS);
 
     /* A daemon that keeps failing is tried ever more rarely. */
     for (int pause_ms = FIRST_PAUSE_MS;; pause_ms *= 2) {
         int64_t since_ms = attempt_clock_ms();
-        watch(keeper, connection, 0);
+        while (connection && !watch(keeper, connection->fd, PROCESSES_TICK_MS))
+            continue;
         connection_close(connection);
         if (attempt_clock_ms() - since_ms > LONGEST_PAUSE_MS)
             pause_ms = FIRST_PAUSE_MS;
         if (pause_ms > LONGEST_PAUSE_MS)
             pause_ms = LONGEST_PAUSE_MS;
-        watch(keeper, NULL, pause_ms);
+        watch_for_a_while(keeper, pause_ms);
         while (waitpid(-1, NULL, WNOHANG) > 0)
             continue;
         connection = reach_daemon(keeper, &outcome);
     }
 }
 
-static _Noreturn void become_keeper(pid_t launcher, int news)
+static _Noreturn void become_keeper(Recording *recording, bool keeps_daemon, pid_t launcher,
+                                    int news)
 {
+    if (recording->launch.id != 0)
+        processes_join(recording->outer_id);
     pid_t parent = getpid();
     setsid();
     if (fork() != 0)
@@ -158,9 +163,10 @@ static _Noreturn void become_keeper(pid_t launcher, int news)
     prctl(PR_SET_NAME, "spvcache-keeper");
     drop_descriptors(news);
     const char *library_path = variables_get("LD_LIBRARY_PATH", NULL);
-    const Keeper keeper = {
-        .launcher = launcher,
-        .launcher_fd = (int)syscall(SYS_pidfd_open, launcher, 0),
+    Keeper keeper = {
+        .recording = recording,
+        .processes = processes_watch(recording->launch.id, launcher),
+        .keeps_daemon = keeps_daemon,
         .idle_seconds = is_awaited() ? BRIEF_IDLE_SECONDS : PROTOCOL_ON_DEMAND_IDLE_SECONDS,
         .library_path = library_path ? alloc_format("%s", library_path) : NULL,
     };
@@ -177,7 +183,7 @@ static bool await_news(int news, Attempt *failure)
     return failure->reason[0] == '\0';
 }
 
-bool keeper_start(Attempt *failure)
+bool keeper_start(Recording *recording, bool keeps_daemon, Attempt *failure)
 {
     *failure = attempt_begin(LAUNCH_MS);
     int ends[2];
@@ -186,7 +192,7 @@ bool keeper_start(Attempt *failure)
     pid_t launcher = getpid();
     pid_t child = fork();
     if (child == 0)
-        become_keeper(launcher, ends[1]);
+        become_keeper(recording, keeps_daemon, launcher, ends[1]);
     close(ends[1]);
     if (child > 0)
         waitpid(child, NULL, 0);

@@ -9,7 +9,6 @@
 #include "clients/cli/run/keeper.h"
 #include "clients/cli/run/manifest.h"
 #include "clients/lib/client.h"
-#include "settings/settings.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -42,23 +41,23 @@ static const char *pin_socket(void)
     return variables_anchor("SPVCACHE_SOCKET");
 }
 
-/* Nor may it see the configuration file there. */
-static void pin_timeout(void)
+/* Nor may it see the configuration file there, and it does not know which game it is in. */
+static void pin_timeout(const Settings *settings)
 {
-    Settings settings;
-    settings_load(&settings, NULL);
-    const Setting *timeout = &settings.values[SETTING_TIMEOUT];
-    if (timeout->origin == SETTING_FROM_FILE && timeout->number != SETTING_AUTO)
-        setenv(setting_keys[SETTING_TIMEOUT].variable, units_format_count(timeout->number).text, 1);
+    const Setting *timeout = &settings->values[SETTING_TIMEOUT];
+    if (timeout->origin == SETTING_FROM_FILE)
+        setenv(setting_keys[SETTING_TIMEOUT].variable,
+               timeout->number == SETTING_AUTO ? "auto" : units_format_count(timeout->number).text,
+               1);
 }
 
-static void provide_daemon(void)
+static void provide_daemon(Recording *recording)
 {
     const char *socket = pin_socket();
     /* The system's daemon is its service manager's to start. */
     bool is_ours = !socket || strcmp(socket, SETTINGS_SYSTEM_SOCKET) != 0;
     Attempt failure;
-    if (is_ours && !keeper_start(&failure))
+    if (!keeper_start(recording, is_ours, &failure))
         text_complain("warning: %s; shaders stay as they are until it answers", failure.reason);
     if (socket)
         container_share_parent(socket);
@@ -79,12 +78,19 @@ static void share_diagnostics(void)
         container_share_parent(variables_anchor("SPVCACHE_LOG"));
 }
 
-void layered_prepare(void)
+void layered_prepare_launch(const Settings *settings, Recording *recording)
 {
     setenv("SPVCACHE", "1", 1);
     variables_anchor(SETTINGS_FILE_VARIABLE);
-    provide_daemon();
-    pin_timeout();
+    provide_daemon(recording);
+    pin_timeout(settings);
     manifest_expose();
     share_diagnostics();
+}
+
+void layered_prepare(void)
+{
+    Settings settings;
+    settings_load(&settings, NULL);
+    layered_prepare_launch(&settings, &(Recording){0});
 }

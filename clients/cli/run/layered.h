@@ -2,6 +2,9 @@
 #ifndef SPVCACHE_CLI_RUN_LAYERED_H
 #define SPVCACHE_CLI_RUN_LAYERED_H
 
+#include "clients/cli/launches/recording.h"
+#include "settings/settings.h"
+
 #include <stdbool.h>
 
 /* True if the user has turned the layer off. */
@@ -12,5 +15,8 @@ bool layered_is_disabled(void);
  * before any thread starts. What goes wrong gets a warning, and programs then run without us.
  */
 void layered_prepare(void);
+
+/* The same with a game's settings, and until the last process of its launch ends. */
+void layered_prepare_launch(const Settings *settings, Recording *recording);
 
 #endif

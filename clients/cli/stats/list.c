@@ -2,6 +2,7 @@
 #include "clients/cli/common/alloc.h"
 #include "clients/cli/common/json.h"
 #include "clients/cli/common/text.h"
+#include "clients/cli/launches/report.h"
 #include "clients/cli/stats/views.h"
 
 #include <inttypes.h>
@@ -11,7 +12,7 @@
 enum { NAME_COLUMNS = 32, NUMBER_COLUMNS = 11 };
 
 /* What the lines show of each application. JSON has all. */
-static const char *const columns[] = {"hits", "misses", "optimized", "unchanged", "bytes_saved"};
+static const char *const columns[] = {"hits", "misses", "optimized", "unchanged"};
 
 static char *to_string(ProtocolBytes text)
 {
@@ -101,8 +102,23 @@ static void print_table(ProtocolBytes statistics, const char *title)
     }
 }
 
+static void print_launch_lines(const History *history)
+{
+    GameRecord sum = history_sum(history);
+    if (sum.launches == 0)
+        return;
+    print_line("", "launches", number_text("launches", sum.launches).text);
+    for (TallyCounter i = 0; i < LAUNCH_REPORT_PIPELINE_COUNTERS; i++) {
+        Label value = number_text(record_counter_name(i), sum.total.of[i]);
+        if (record_counter_is_time(i))
+            snprintf(value.text, sizeof value.text, "%.3f", (double)sum.total.of[i] / 1e9);
+        print_line("", record_counter_name(i), value.text);
+    }
+}
+
 void stats_print_list(const Snapshot *snapshot)
 {
+    print_launch_lines(&snapshot->history);
     print_lines(snapshot->current, "", true);
     print_lines(snapshot->totals, "total_", !snapshot->answered);
     print_table(snapshot->current, "application");
@@ -137,11 +153,33 @@ static void print_applications(JsonLine *object, ProtocolBytes statistics)
     json_objects_end(&rows);
 }
 
+static void print_launch_members(JsonLine *object, const GameRecord *record)
+{
+    json_count(object, "launches", record->launches);
+    launch_report_add_pipelines(object, &record->total);
+}
+
+static void print_games(JsonLine *object, const History *history)
+{
+    JsonObjects rows = json_objects_begin(object, "games");
+    for (size_t i = 0; i < history->count; i++) {
+        if (history->games[i].launches == 0)
+            continue;
+        JsonLine row = json_objects_add(&rows);
+        launch_report_add_game(&row, &history->games[i].game);
+        print_launch_members(&row, &history->games[i]);
+    }
+    json_objects_end(&rows);
+}
+
 void stats_print_json(const Snapshot *snapshot)
 {
     if (!snapshot->answered)
         return;
     JsonLine line = json_begin(stdout);
+    GameRecord sum = history_sum(&snapshot->history);
+    print_launch_members(&line, &sum);
+    print_games(&line, &snapshot->history);
     print_members(&line, snapshot->current, true);
     print_applications(&line, snapshot->current);
     if (snapshot->totals.size > 0) {

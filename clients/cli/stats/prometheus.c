@@ -2,6 +2,7 @@
 #include "clients/cli/common/alloc.h"
 #include "clients/cli/common/text.h"
 #include "clients/cli/stats/views.h"
+#include "settings/units.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -22,7 +23,8 @@ typedef struct Series {
 } Series;
 
 static const Series series[] = {
-    {"requests_total", ",result=\"hit\"", COUNTER_HITS, "Requests, by what the cache had."},
+    {"requests_total", ",result=\"hit\"", COUNTER_HITS,
+     "Requests, by what the cache had. A repeat within one launch is a hit too."},
     {"requests_total", ",result=\"miss\"", COUNTER_MISSES, NULL},
     {"requests_total", ",result=\"unknown_ticket\"", COUNTER_UNKNOWN_TICKETS, NULL},
     {"shared_requests_total", "", COUNTER_SHARED, "Misses that joined another request's job."},
@@ -33,8 +35,32 @@ static const Series series[] = {
     {"jobs_total", ",outcome=\"fallback\"", COUNTER_FALLBACKS, NULL},
     {"reused_modules_total", "", COUNTER_REUSED, "Jobs whose worker held their module already."},
     {"workers_lost_total", "", COUNTER_WORKERS_LOST, "Workers that ended during a job."},
-    {"original_bytes_total", "", COUNTER_IN_BYTES, "Originals for which optimized code was sent."},
-    {"optimized_bytes_total", "", COUNTER_OUT_BYTES, "Optimized code that was sent."},
+    {"original_bytes_total", "", COUNTER_IN_BYTES,
+     "Originals for which optimized code was sent, once for each request."},
+    {"optimized_bytes_total", "", COUNTER_OUT_BYTES,
+     "Optimized code that was sent, once for each request."},
+};
+
+/* The same for the launches of each game. */
+typedef struct GameSeries {
+    const char *family;
+    const char *label;
+    TallyCounter counter;
+    const char *help;
+} GameSeries;
+
+static const GameSeries game_series[] = {
+    {"pipelines_total", ",result=\"driver_had\"", TALLY_DRIVER_HAD,
+     "Pipelines, by what the driver did."},
+    {"pipelines_total", ",result=\"compiled\"", TALLY_COMPILED, NULL},
+    {"pipelines_total", ",result=\"linked\"", TALLY_LINKED, NULL},
+    {"pipelines_total", ",result=\"not_asked\"", TALLY_NOT_ASKED, NULL},
+    {"preprocessed_pipelines_total", "", TALLY_PREPROCESSED,
+     "Pipelines made from preprocessed shaders."},
+    {"driver_seconds_total", "", TALLY_DRIVER_NANOSECONDS,
+     "Time in the driver, summed over threads."},
+    {"waited_seconds_total", "", TALLY_WAITED_NANOSECONDS,
+     "Time waiting for the daemon, summed over threads."},
 };
 
 /* A statistic that belongs to no application. */
@@ -70,12 +96,12 @@ typedef struct Rows {
 
 /* The format has no escape for most controls or for bad UTF-8, and two names must not become one.
  */
-static char *label_of(const char *name)
+static char *label_of(const char *key, const char *name)
 {
     char *label = NULL;
     size_t size = 0;
     FILE *stream = alloc_checked(open_memstream(&label, &size));
-    fputs("application=\"", stream);
+    fprintf(stream, "%s=\"", key);
     for (size_t length = 0; *name != '\0'; name += length) {
         uint32_t code_point = 0;
         length = text_decode(name, &code_point);
@@ -167,7 +193,7 @@ static void print_applications(ProtocolBytes statistics)
     Rows rows = {0};
     for (const CountsRow *row = table->rows; row <= &table->rows[COUNTS_MAX_APPLICATIONS]; row++) {
         if (!counts_are_empty(&row->counts)) {
-            rows.labels[rows.count] = label_of(row->name);
+            rows.labels[rows.count] = label_of("application", row->name);
             rows.counts[rows.count++] = &row->counts;
         }
     }
@@ -182,8 +208,38 @@ static void print_applications(ProtocolBytes statistics)
     free(table);
 }
 
+static void print_game_sample(const char *family, const Game *game, const char *more,
+                              const char *value)
+{
+    char *label = label_of("game", game->name);
+    printf("spvcache_%s{%s,steam_id=\"%" PRIu32 "\"%s} %s\n", family, label, game->steam_id, more,
+           value);
+    free(label);
+}
+
+static void print_games(const History *history)
+{
+    begin_family("launches_total", "counter", "Launches by spvcache run.");
+    for (size_t i = 0; i < history->count; i++)
+        print_game_sample("launches_total", &history->games[i].game, "",
+                          units_format_count(history->games[i].launches).text);
+    for (size_t row = 0; row < sizeof game_series / sizeof *game_series; row++) {
+        const GameSeries *each = &game_series[row];
+        if (each->help)
+            begin_family(each->family, "counter", each->help);
+        for (size_t i = 0; i < history->count; i++) {
+            uint64_t value = history->games[i].total.of[each->counter];
+            print_game_sample(each->family, &history->games[i].game, each->label,
+                              record_counter_is_time(each->counter)
+                                  ? seconds_of(value).text
+                                  : units_format_count(value).text);
+        }
+    }
+}
+
 void stats_print_prometheus(const Snapshot *snapshot)
 {
+    print_games(&snapshot->history);
     begin_family("up", "gauge", "Whether a daemon answered.");
     printf("spvcache_up %d\n", snapshot->answered);
     if (snapshot->answered) {

@@ -76,6 +76,7 @@ void snapshot_take(Snapshot *snapshot)
     spvcache_close(client);
     if (!answered)
         snapshot_release(snapshot);
+    snapshot->history = history_read();
     snapshot->answered = answered;
     snapshot->failure = attempt;
     if (snapshot_found_no_daemon(snapshot))
@@ -84,6 +85,7 @@ void snapshot_take(Snapshot *snapshot)
 
 void snapshot_release(Snapshot *snapshot)
 {
+    free(snapshot->history.games);
     free(snapshot->blocks[0]);
     free(snapshot->blocks[1]);
     *snapshot = (Snapshot){0};

@@ -2,10 +2,12 @@
 #ifndef SPVCACHE_CLI_STATS_SNAPSHOT_H
 #define SPVCACHE_CLI_STATS_SNAPSHOT_H
 
+#include "clients/cli/launches/history.h"
 #include "clients/lib/attempt.h"
 #include "protocol/counts.h"
 
 typedef struct Snapshot {
+    History history;       /* the launches, which no daemon knows of */
     ProtocolBytes current; /* empty unless a daemon answered */
     ProtocolBytes totals;  /* empty if the daemon is too old to keep them, or there is no file */
     bool answered;

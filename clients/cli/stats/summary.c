@@ -2,14 +2,14 @@
 #include "clients/cli/common/alloc.h"
 #include "clients/cli/common/terminal.h"
 #include "clients/cli/common/text.h"
+#include "clients/cli/launches/report.h"
 #include "clients/cli/stats/views.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
-enum { LABEL_COLUMNS = 18, BAR_COLUMNS = 20, SHORT_BAR_COLUMNS = 10, COLUMNS_FOR_BARS = 72 };
+enum { LABEL_COLUMNS = 18, BAR_COLUMNS = 20, COLUMNS_FOR_BARS = 72 };
 
 static double share(uint64_t part, uint64_t whole)
 {
@@ -27,20 +27,20 @@ static Label time_text(uint64_t nanoseconds)
 }
 
 /* The bar is left out where it would make lines wrap. */
-static void print_share(double part, int columns, Colour colour)
+static void print_share(double part, Colour colour)
 {
     printf("%5.1f%% ", 100 * part);
     if (!terminal_is_live(stdout) || terminal_columns(stdout) < COLUMNS_FOR_BARS)
         return;
-    int filled = (int)(part * columns + 0.5);
+    int filled = (int)(part * BAR_COLUMNS + 0.5);
     printf("[%s%.*s%s%*s] ", terminal_colour(stdout, colour), filled, "####################",
-           terminal_colour(stdout, COLOUR_PLAIN), columns - filled, "");
+           terminal_colour(stdout, COLOUR_PLAIN), BAR_COLUMNS - filled, "");
 }
 
 static void start_gauge(const char *label, double part, Colour colour)
 {
     printf("%-*s", LABEL_COLUMNS, label);
-    print_share(part, BAR_COLUMNS, colour);
+    print_share(part, colour);
 }
 
 static void print_heading(const char *text)
@@ -49,28 +49,78 @@ static void print_heading(const char *text)
            terminal_colour(stdout, COLOUR_PLAIN));
 }
 
-static void print_period(ProtocolBytes statistics)
+static void print_count(const char *label, uint64_t count)
 {
-    time_t since = (time_t)counts_find(statistics, "since").number;
-    struct tm local;
-    char text[64];
-    bool known = since > 0 && localtime_r(&since, &local) &&
-                 strftime(text, sizeof text, "Since %Y-%m-%d %H:%M", &local) > 0;
-    print_heading(known ? text : "Since the daemon started");
+    printf("%-*s%6" PRIu64 "\n", LABEL_COLUMNS, label, count);
 }
 
-static void print_gauges(ProtocolBytes statistics, const Counts *counts)
+static void print_pipeline_share(const char *label, const LaunchCounts *counts, TallyCounter part)
 {
-    uint64_t hits = counts->counters[COUNTER_HITS];
-    uint64_t misses = counts->counters[COUNTER_MISSES];
-    start_gauge("Hit rate", stats_hit_rate(hits, misses), COLOUR_GREEN);
-    printf("%" PRIu64 " of %" PRIu64 "\n", hits, hits + misses);
+    start_gauge(label, share(counts->of[part], counts->of[TALLY_PIPELINES]), COLOUR_PLAIN);
+    printf("%" PRIu64 "\n", counts->of[part]);
+}
 
-    uint64_t saved = counts_bytes_saved(counts);
-    uint64_t in = counts->counters[COUNTER_IN_BYTES];
-    start_gauge("Bytes saved", share(saved, in), COLOUR_GREEN);
-    printf("%s of %s\n", text_size(saved).text, text_size(in).text);
+static void print_time(const char *label, uint64_t nanoseconds)
+{
+    printf("%-*s%9s\n", LABEL_COLUMNS - 3, label, text_duration((double)nanoseconds / 1e9).text);
+}
 
+static void print_games(const History *history, size_t most)
+{
+    print_heading("\n" LAUNCH_REPORT_HEADING " launches  game");
+    size_t count = 0;
+    for (const GameRecord *each = history->games; each < history->games + history->count; each++) {
+        if (each->launches == 0 || count++ >= most)
+            continue;
+        launch_report_print_columns(&each->total);
+        printf(" %8" PRIu64 "  ", each->launches);
+        launch_report_print_game(stdout, &each->game);
+        putchar('\n');
+    }
+    if (count > most)
+        printf("  and %zu more\n", count - most);
+}
+
+/* Returns whether there were any. */
+static bool print_launches(const History *history, size_t most_games)
+{
+    GameRecord sum = history_sum(history);
+    if (sum.launches == 0)
+        return false;
+    const LaunchCounts *counts = &sum.total;
+    print_count("Launches", sum.launches);
+    print_count("Pipelines", counts->of[TALLY_PIPELINES]);
+    print_pipeline_share("  the driver had", counts, TALLY_DRIVER_HAD);
+    print_pipeline_share("  compiled", counts, TALLY_COMPILED);
+    if (counts->of[TALLY_LINKED] > 0)
+        print_pipeline_share("  only linked", counts, TALLY_LINKED);
+    if (counts->of[TALLY_NOT_ASKED] > 0)
+        print_pipeline_share("  unknown", counts, TALLY_NOT_ASKED);
+    print_pipeline_share("Preprocessed", counts, TALLY_PREPROCESSED);
+    print_time("In the driver", counts->of[TALLY_DRIVER_NANOSECONDS]);
+    print_time("Waiting for us", counts->of[TALLY_WAITED_NANOSECONDS]);
+    print_games(history, most_games);
+    return true;
+}
+
+static void print_period(ProtocolBytes statistics)
+{
+    uint64_t since = counts_find(statistics, "since").number;
+    char *text = alloc_format("The daemon, since %s", since ? text_date(since).text : "it started");
+    print_heading(text);
+    free(text);
+}
+
+/* A hit may only repeat a request of the same launch, so no share of them is shown as a success. */
+static void print_work(const Counts *counts)
+{
+    const uint64_t *of = counts->counters;
+    print_count("Requests", of[COUNTER_HITS] + of[COUNTER_MISSES]);
+    print_count("Shaders optimized", of[COUNTER_OPTIMIZED]);
+}
+
+static void print_cache(ProtocolBytes statistics)
+{
     uint64_t bytes = counts_find(statistics, "bytes").number;
     uint64_t cap = counts_find(statistics, "max_bytes").number;
     start_gauge("Cache size", share(bytes, cap), COLOUR_PLAIN);
@@ -123,7 +173,7 @@ static void print_reasons(const Counts *counts)
         if (counts->counters[i] == 0)
             continue;
         printf("  %-*s", LABEL_COLUMNS - 2, counts_name((Counter)i) + strlen(COUNTS_REASON_PREFIX));
-        print_share(share(counts->counters[i], all), BAR_COLUMNS, COLOUR_YELLOW);
+        print_share(share(counts->counters[i], all), COLOUR_YELLOW);
         printf("%" PRIu64 "\n", counts->counters[i]);
     }
 }
@@ -135,9 +185,9 @@ static void print_application(const CountsRow *row)
     uint64_t hits = counts->counters[COUNTER_HITS];
     uint64_t misses = counts->counters[COUNTER_MISSES];
     uint64_t median = histogram_percentile(&counts->latencies[LATENCY_HIT], 50);
-    printf("%9" PRIu64 " %9" PRIu64 " %10s %10s  ", hits + misses, count_unchanged(counts),
-           text_size(counts_bytes_saved(counts)).text, median ? time_text(median).text : "-");
-    print_share(stats_hit_rate(hits, misses), SHORT_BAR_COLUMNS, COLOUR_GREEN);
+    printf("%9" PRIu64 " %9" PRIu64 " %9" PRIu64 " %10s  ", hits + misses,
+           counts->counters[COUNTER_OPTIMIZED], count_unchanged(counts),
+           median ? time_text(median).text : "-");
     text_write(stdout, row->name[0] != '\0' ? row->name : "(others)");
     putchar('\n');
 }
@@ -151,7 +201,7 @@ static void print_applications(ProtocolBytes statistics, size_t most)
         if (counts_are_empty(&table->rows[i].counts))
             continue;
         if (count == 0)
-            print_heading("\n Requests unchanged      saved median hit  hit rate by application");
+            print_heading("\n Requests optimized unchanged median hit  application");
         if (count++ < most)
             print_application(&table->rows[i]);
     }
@@ -176,15 +226,18 @@ static void print_problem(ProtocolBytes current)
 void stats_print_summary(const Snapshot *snapshot, size_t most_applications)
 {
     ProtocolBytes statistics = snapshot_longest(snapshot);
+    bool has_launches = print_launches(&snapshot->history, most_applications);
     if (statistics.size == 0)
         return;
+    if (has_launches)
+        putchar('\n');
     Counts counts = {0};
     counts_read(&counts, statistics);
     print_period(statistics);
-    print_gauges(statistics, &counts);
+    print_work(&counts);
+    print_cache(statistics);
     print_file(snapshot->current);
-    printf("%-*s%6" PRIu64 "\n", LABEL_COLUMNS, "Entries",
-           counts_find(statistics, "entries").number);
+    print_count("Entries", counts_find(statistics, "entries").number);
     print_latencies(&counts);
     print_reasons(&counts);
     print_applications(statistics, most_applications);

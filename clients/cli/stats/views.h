@@ -4,7 +4,8 @@
 
 #include "clients/cli/stats/snapshot.h"
 
-/* For people: the totals, with bars on a terminal. At most that many applications get a line. */
+/* For people: the totals, with bars on a terminal. At most that many games and applications get a
+ * line. */
 void stats_print_summary(const Snapshot *snapshot, size_t most_applications);
 
 /* These two show whatever the daemon sends, so a newer daemon's counters appear too. */
