@@ -26,7 +26,8 @@ void daemon_start_afresh(void)
 /* Spawned, since forking a process of this size would take longer than a second run does. */
 Cost warm_cost(const char *path)
 {
-    const char *const *argv = TEST_ARGS(test_built("spvcache"), "warm", path);
+    /* With an option every module goes through all the passes, as it does for the peer. */
+    const char *const *argv = TEST_ARGS(test_built("spvcache"), "warm", "--keep-debug", path);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     const char *log = test_temp_path("log");

@@ -33,9 +33,10 @@ const Command command_warm = {
     .usage = {"[OPTION]... PATH...", "[OPTION]... --steam [APPID]..."},
     .description =
         "Have the daemon optimize and store shaders ahead of their use, making way\n"
-        "for games. The daemon is started if need be. An archive gives its modules, and\n"
-        "the variants that its pipelines use; with --spec, --freeze or --entry its\n"
-        "pipelines are left out. What an earlier run did is skipped.\n\n"
+        "for games. The daemon is started if need be. An archive gives what the layer\n"
+        "will ask for. A file gives that too, and what 'get' will ask for. With options\n"
+        "for the optimizer every module is stored, but not for the layer. What an\n"
+        "earlier run did is skipped.\n\n"
         "Example: spvcache warm ~/games/quake/shaders\n",
     .option_groups = OPTIONS_INPUTS | OPTIONS_OPTIMIZER | OPTIONS_JSON | OPTIONS_WARM,
     .run = run,

@@ -15,7 +15,9 @@ class Archives(Comparison):
     def test_archives(self) -> None:
         archives = sorted(Path(os.environ["CORPUS"]).resolve().rglob("*.foz"))
         self.assertTrue(archives, "CORPUS holds no .foz file")
-        run = self.layered.start([built("spvcache"), "warm", "--json", *map(str, archives)])
+        # With an option, even the modules that the layer would leave alone are optimized.
+        run = self.layered.start([built("spvcache"), "warm", "--for-driver", "--json",
+                                  *map(str, archives)])
         lines = run.stdout.splitlines()
         warnings = [line for line in lines if not line.startswith("{")]
         self.assertEqual(run.returncode, 0, "\n".join(warnings))

@@ -9,7 +9,7 @@ static const SpvcacheMapEntry natural = {2, 0, sizeof(uint32_t)};
 TestBytes module_of(uint32_t number)
 {
     TestBytes module =
-        test_read_file(test_built(number % 2 ? "tests/sample.spv" : "tests/variants.spv"));
+        test_read_file(test_built(number % 2 ? "tests/warm-plain.spv" : "tests/warm-variants.spv"));
     memcpy(module.data + 2 * sizeof number, &number, sizeof number); /* the generator's word */
     return module;
 }
@@ -41,29 +41,25 @@ void write_game(const char *path, GamePart part, uint32_t first, uint32_t last)
     foz_writer_close(&writer);
 }
 
-static bool is_cached(SpvcacheClient *client, SpvcacheRequest *request)
-{
-    SpvcacheResult result = {.struct_size = sizeof result};
-    ck_assert_msg(spvcache_get(client, request, &result) == SPVCACHE_OPTIMIZED, "%s",
-                  result.reason);
-    request->ticket = result.ticket;
-    spvcache_release(&result);
-    return result.flags == SPVCACHE_HIT;
-}
-
 bool stage_is_cached(uint32_t module, const char *entry, const SpvcacheSpecialization *values)
 {
     SpvcacheClient *client =
         spvcache_open(&(SpvcacheConfig){sizeof(SpvcacheConfig), .timeout_ms = 60000});
     TestBytes code = module_of(module);
-    SpvcacheRequest request = {sizeof request, .code = code.data, .size = code.size};
-    bool cached = is_cached(client, &request);
-    if (stage_has_variants(code.data, code.size)) {
-        stage_ask_for_variant(&request, entry, STAGE_COMPUTE, values);
-        cached &= is_cached(client, &request);
-    }
+    ck_assert(stage_can_gain(code.data, code.size));
+    SpvcacheRequest request = stage_request(code.data, code.size, entry, STAGE_COMPUTE, values);
+    SpvcacheResult result = {.struct_size = sizeof result};
+    ck_assert_msg(spvcache_get(client, &request, &result) == SPVCACHE_OPTIMIZED, "%s",
+                  result.reason);
+    spvcache_release(&result);
     spvcache_close(client);
-    return cached;
+    return result.flags == SPVCACHE_HIT;
+}
+
+void write_module(uint32_t number)
+{
+    TestBytes module = module_of(number);
+    test_write_file(test_format("%u.spv", number), module.data, module.size);
 }
 
 int count_misses_of_game(uint32_t first, uint32_t last)

@@ -9,7 +9,7 @@ START_TEST(a_second_run_asks_for_nothing_even_after_a_restart)
     warm(0, "game.foz a.spv");
     shell(0, "spvcache stop");
     TestRun run = warm(0, "game.foz a.spv");
-    ck_assert_int_eq(summary(run, "hits"), 5);
+    ck_assert_int_eq(summary(run, "hits"), 3);
     ck_assert_int_eq(summary(run, "done_earlier"), 13);
     ck_assert_int_eq(count_requests(), 0);
 }
@@ -17,16 +17,19 @@ START_TEST(a_second_run_asks_for_nothing_even_after_a_restart)
 START_TEST(marks_hide_no_change_of_the_deny_list)
 {
     write_game("game.foz", GAME_WHOLE, 1, 2);
-    TestBytes module = module_of(2);
-    test_write_file("2.spv", module.data, module.size);
-    shell(0, "spvcache deny add 2.spv");
-    ck_assert_int_eq(summary(warm(0, "game.foz"), "unchanged"), 1);
-    ck_assert_int_gt(summary(warm(0, "game.foz"), "done_earlier"), 0);
-    shell(0, "spvcache deny remove 2.spv");
+    write_module(1);
+    write_module(2);
+    shell(0, "spvcache deny add 1.spv; spvcache deny add 2.spv");
+    ck_assert_int_eq(summary(warm(0, "game.foz"), "optimized"), 0);
+    ck_assert_int_eq(statistic("optimized"), 0);
+    write_game("game.foz", GAME_WHOLE, 3, 3);
+    warm(0, "game.foz");
+    ck_assert_int_eq(summary(warm(0, "game.foz"), "done_earlier"), 9);
+    shell(0, "spvcache deny remove 1.spv; spvcache deny remove 2.spv");
     ck_assert_int_eq(summary(warm(0, "game.foz"), "optimized"), 2);
-    ck_assert_int_eq(count_misses_of_game(1, 2), 0);
-    shell(0, "spvcache deny add 2.spv");
-    ck_assert_int_eq(summary(warm(0, "game.foz"), "unchanged"), 1);
+    ck_assert_int_eq(count_misses_of_game(1, 3), 0);
+    shell(0, "spvcache deny add 1.spv");
+    ck_assert_int_eq(summary(warm(0, "game.foz"), "optimized"), 1);
 }
 
 START_TEST(a_grown_archive_costs_its_new_entries)
@@ -51,8 +54,7 @@ START_TEST(a_rewritten_file_is_done_again)
     write_game("game.foz", GAME_WHOLE, 1, 2);
     warm(0, "game.foz a.spv");
     write_game("other", GAME_WHOLE, 3, 8);
-    TestBytes module = module_of(9);
-    test_write_file("9.spv", module.data, module.size);
+    write_module(9);
     shell(0, "touch -r a.spv 9.spv; cat other >game.foz; cp -p 9.spv a.spv");
     ck_assert_int_eq(summary(warm(0, "game.foz a.spv"), "done_earlier"), 0);
     ck_assert_int_eq(count_misses_of_game(3, 9), 0);
@@ -70,7 +72,8 @@ static const char *const lapses[] = {
     "spvcache stop; cp older.mdb $SPVCACHE_DIR/cache.mdb",
     "spvcache stop; SPVCACHE_MAX_SIZE=1M spvcache warm other.foz || true; spvcache stop",
     "truncate -s -8 " MARKS "/*",
-    "for m in " MARKS "/*; do printf '\\2' | dd of=$m bs=1 seek=8 conv=notrunc; done",
+    /* The format whose marks stood for other requests. */
+    "for m in " MARKS "/*; do printf '\\1' | dd of=$m bs=1 seek=8 conv=notrunc; done",
 };
 
 START_TEST(a_mark_lapses_with_what_it_vouches_for)
@@ -154,7 +157,7 @@ START_TEST(the_cap_stops_the_run_and_the_size_it_names_is_enough)
 
     setenv("SPVCACHE_MAX_SIZE", test_format("%ld", needed), 1);
     shell(0, "spvcache stop; spvcache warm game.foz");
-    ck_assert_int_eq(statistic("entries"), 600);
+    ck_assert_int_eq(statistic("entries"), 450);
     ck_assert_int_lt(needed, 3 * statistic("file_bytes"));
 }
 

@@ -7,8 +7,9 @@
 
 enum { FOZ_VERSION = 6, FOZ_ENTRY_HEADER = 56, STAGE_COMPUTE = 0x20 };
 
-/* Module `number` has that number as its hash. The even ones have specialization constants. */
+/* Module `number` has that number as its hash. All can gain; the even ones have variants. */
 TestBytes module_of(uint32_t number);
+void write_module(uint32_t number); /* as NUMBER.spv */
 
 /* Each returns the offset of the entry. The pipeline's one stage gives constant 2 that value. */
 uint64_t add_module(FozWriter *writer, uint32_t number);

@@ -5,7 +5,6 @@
 #include "clients/cli/common/output.h"
 #include "clients/cli/common/text.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -48,10 +47,9 @@ JsonLine report_begin_json(FILE *stream, const char *file, const char *module,
     return line;
 }
 
-static void print_json(const Report *report, const char *file, const char *module,
-                       const Outcome *outcome)
+static void print_json(const Report *report, const char *file, const Outcome *outcome)
 {
-    JsonLine line = report_begin_json(report->stream, file, module, outcome);
+    JsonLine line = report_begin_json(report->stream, file, NULL, outcome);
     if (report->uses_cache)
         json_string(&line, "cache", outcome->hit ? "hit" : "miss");
     json_end(&line);
@@ -72,7 +70,7 @@ static void print_reason(Report *report, const Job *job, const Outcome *outcome)
     }
 }
 
-static void count(Report *report, const Outcome *outcome)
+void report_count(Report *report, const Outcome *outcome)
 {
     report->by_status[outcome->status]++;
     report->hits += outcome->hit;
@@ -85,23 +83,13 @@ static void count(Report *report, const Outcome *outcome)
 
 void report_module(Report *report, const Job *job, const Outcome *outcome)
 {
-    count(report, outcome);
+    report_count(report, outcome);
     if (outcome->warning)
         text_complain("%s: warning: %s", job->input, outcome->warning);
     if (outcome->reason)
         print_reason(report, job, outcome);
     if (report->json)
-        print_json(report, job->input, NULL, outcome);
-}
-
-void report_archived(Report *report, const char *archive, uint64_t hash, const Outcome *outcome)
-{
-    count(report, outcome);
-    if (report->json) {
-        char module[17];
-        snprintf(module, sizeof module, "%016" PRIx64, hash);
-        print_json(report, archive, module, outcome);
-    }
+        print_json(report, job->input, outcome);
 }
 
 void report_summary(const Report *report, size_t skipped, double seconds)

@@ -42,8 +42,8 @@ JsonLine report_begin_json(FILE *stream, const char *file, const char *module,
                            const Outcome *outcome);
 
 void report_module(Report *report, const Job *job, const Outcome *outcome);
-/* Counts a module of an archive and prints its JSON line, but no message. */
-void report_archived(Report *report, const char *archive, uint64_t hash, const Outcome *outcome);
+/* Counts a module, and prints nothing. */
+void report_count(Report *report, const Outcome *outcome);
 void report_summary(const Report *report, size_t skipped, double seconds);
 void report_release(Report *report);
 

@@ -1,10 +1,13 @@
 /* Draws the bar on one line, a few times a second. */
 #include "clients/cli/common/progress.h"
 
+#include "clients/cli/common/alloc.h"
 #include "clients/cli/common/terminal.h"
 #include "clients/cli/common/text.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 #define ERASE_LINE "\r\033[K"
@@ -26,7 +29,10 @@ double progress_rate(const Progress *progress)
 static void draw_line(Progress *progress, const char *line, double now)
 {
     /* A line that wrapped could not be erased again. */
-    fprintf(stderr, ERASE_LINE "%.*s", terminal_columns(stderr) - 1, line);
+    size_t length = strnlen(line, (size_t)terminal_columns(stderr) - 1);
+    while (length > 0 && (line[length] & 0xc0) == 0x80)
+        length--; /* to the start of a UTF-8 character */
+    fprintf(stderr, ERASE_LINE "%.*s", (int)length, line);
     fflush(stderr);
     progress->drawn = now;
     progress->visible = true;
@@ -42,11 +48,17 @@ static void draw(Progress *progress, double now)
         snprintf(pace, sizeof pace, ", %.0f/s, %s left", rate,
                  text_duration((double)(progress->total - progress->done) / rate).text);
     }
-    char line[160];
-    snprintf(line, sizeof line, "[%-*.*s] %zu/%zu%s%s", width,
-             (int)(progress->done * (size_t)width / progress->total), bar, progress->done,
-             progress->total, progress->unit ? progress->unit : "", pace);
-    draw_line(progress, line, now);
+    char *line = NULL;
+    size_t size = 0;
+    FILE *stream = alloc_checked(open_memstream(&line, &size));
+    fprintf(stream, "[%-*.*s] %zu/%zu%s%s%s", width,
+            (int)(progress->done * (size_t)width / progress->total), bar, progress->done,
+            progress->total, progress->unit ? progress->unit : "", pace,
+            progress->subject ? ": " : "");
+    text_write(stream, progress->subject ? progress->subject : "");
+    fclose(stream);
+    draw_line(progress, alloc_checked(line), now);
+    free(line);
 }
 
 Progress progress_begin(size_t total, bool wanted)

@@ -8,7 +8,8 @@
 typedef struct Progress {
     size_t total;
     size_t done;
-    const char *unit; /* follows the count; may be NULL */
+    const char *unit;    /* follows the count; may be NULL */
+    const char *subject; /* ends the line; any bytes, or NULL */
     double started;
     double drawn; /* when last */
     bool enabled;

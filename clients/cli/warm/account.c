@@ -27,6 +27,14 @@ void account_release(Account *account)
     free(account->trouble);
 }
 
+static void add_game(JsonLine *line, const Game *game)
+{
+    if (game) {
+        json_count(line, "app_id", game->id);
+        json_string(line, "game", game->name);
+    }
+}
+
 static void tell_progress(Account *account)
 {
     Progress *progress = &account->progress;
@@ -41,6 +49,7 @@ static void tell_progress(Account *account)
         json_seconds(&line, "rate", rate);
         json_seconds(&line, "seconds_left", (double)(progress->total - progress->done) / rate);
     }
+    add_game(&line, account->game);
     json_end(&line);
     account->told = progress_clock();
 }
@@ -49,6 +58,7 @@ void account_begin_phase(Account *account, Phase phase, size_t total)
 {
     progress_hide(&account->progress);
     account->phase = phase;
+    account->game = NULL;
     account->progress = progress_begin(total, true);
     account->progress.unit = phase == PHASE_SCAN ? " MiB listed" : NULL;
     if (account->progress_json && (total > 0 || phase == PHASE_WARM))
@@ -75,12 +85,31 @@ void account_advance(Account *account, size_t amount)
         tell_progress(account);
 }
 
+void account_note_game(Account *account, const Game *game)
+{
+    if (game == account->game)
+        return;
+    account->game = game;
+    account->told = account->progress.drawn = 0; /* so that the next step shows it */
+    account->progress.subject = game ? game->name : NULL;
+}
+
 static bool may_warn(Account *account, Source *source)
 {
     if (source->warnings++ >= WARNINGS_PER_ARCHIVE)
         return false;
     progress_hide(&account->progress);
     return true;
+}
+
+static void print_archived(const Source *source, size_t place, const Outcome *outcome)
+{
+    char hash[17];
+    snprintf(hash, sizeof hash, "%016" PRIx64, source->contents.modules[place].hash);
+    JsonLine line = report_begin_json(stdout, source->path, hash, outcome);
+    json_string(&line, "cache", outcome->hit ? "hit" : "miss");
+    add_game(&line, source->game);
+    json_end(&line);
 }
 
 static void print_module(Account *account, const Source *source, size_t place,
@@ -90,11 +119,13 @@ static void print_module(Account *account, const Source *source, size_t place,
         account->found_bytes += outcome->in_bytes + outcome->out_bytes;
     if (source->path ? account->report.json : report_is_audible(&account->report, outcome))
         progress_hide(&account->progress);
-    if (source->path)
-        report_archived(&account->report, source->path, source->contents.modules[place].hash,
-                        outcome);
-    else
+    if (!source->path) {
         report_module(&account->report, &source->jobs.jobs[place], outcome);
+        return;
+    }
+    report_count(&account->report, outcome);
+    if (account->report.json)
+        print_archived(source, place, outcome);
 }
 
 /* An archive is as the application recorded it, so a bad module in it is no fault of the user's. */
@@ -114,16 +145,24 @@ void account_module(Account *account, Source *source, size_t place, const Outcom
     }
 }
 
-void account_marked_module(Account *account, const Source *source, size_t place)
+void account_unasked_module(Account *account, const Source *source, size_t place)
 {
     const Module *module = &source->contents.modules[place];
-    const Outcome outcome = {
+    Outcome outcome = {
         .status = module->status,
         .in_bytes = module->in_bytes,
         .out_bytes = module->out_bytes,
         .seconds = module->seconds,
-        .hit = module->status != OPTIMIZE_INVALID,
+        .hit = module->status != OPTIMIZE_INVALID && module_is_sent(module),
     };
+    if (!module_is_sent(module)) {
+        bool has_variants = module->forms & FORM_VARIANTS;
+        account->only_variants += has_variants;
+        account->cannot_gain += !has_variants;
+        outcome.out_bytes = module->in_bytes;
+        outcome.reason = has_variants ? "only its variants are stored"
+                                      : "it cannot gain, so the layer does not ask for it";
+    }
     print_module(account, source, place, &outcome);
 }
 

@@ -24,8 +24,11 @@ typedef struct Account {
     Report report;
     Phase phase;
     Progress progress;
-    double told; /* when progress was last printed as JSON */
+    double told;      /* when progress was last printed as JSON */
+    const Game *game; /* that the work has got to, or NULL */
     VariantCounts variants;
+    size_t cannot_gain;    /* modules that the layer would not ask for */
+    size_t only_variants;  /* modules that have no result of their own */
     size_t marked_entries; /* that an earlier run did */
     uint64_t found_bytes;  /* of the modules that were in the cache already, with their results */
     uint64_t needed_cap;   /* 0 unless the cap stopped the run */
@@ -41,11 +44,13 @@ void account_release(Account *account);
 void account_begin_phase(Account *account, Phase phase, size_t total);
 void account_add_work(Account *account, size_t amount);
 void account_advance(Account *account, size_t amount);
+/* Names the game in the progress from now on. Takes NULL. */
+void account_note_game(Account *account, const Game *game);
 
 void account_module(Account *account, Source *source, size_t place, const Outcome *outcome);
 
-/* A module that a mark vouches for counts as a hit. */
-void account_marked_module(Account *account, const Source *source, size_t place);
+/* One that was not sent counts as unchanged, and any other, for which a mark vouches, as a hit. */
+void account_unasked_module(Account *account, const Source *source, size_t place);
 
 void account_variants(Account *account, const VariantCounts *counts);
 

@@ -17,6 +17,7 @@
 typedef struct Collector {
     Sources sources;
     FozIndex archives; /* by device and inode, since links can lead to one many times */
+    const Game *game;  /* whose archives are being added */
 } Collector;
 
 /* Of a regular file. One that cannot be opened is FOZ_OTHER_FILE. */
@@ -67,6 +68,7 @@ static void add_archive(Collector *collector, const char *path, const struct sta
         return;
     *add_source(&collector->sources) = (Source){
         .path = alloc_format("%s", path),
+        .game = collector->game,
         .file = *file,
         .contents.stamp = source_stamp(file),
         .name = digest_path(0, path),
@@ -136,6 +138,30 @@ static void take_steam_file(Collector *collector, const char *path)
         collector->sources.skipped++;
 }
 
+static void take_game(Collector *collector, const SteamApp *app)
+{
+    Sources *sources = &collector->sources;
+    for (size_t i = 0; i < sources->game_count; i++)
+        if (sources->games[i]->id == app->id)
+            return;
+    Game *game = alloc_array(1, sizeof *game);
+    *game = (Game){app->id, app->name ? alloc_format("%s", app->name)
+                                      : alloc_format("application %" PRIu32, app->id)};
+    sources->games = alloc_room(sources->games, sources->game_count, sizeof(Game *));
+    collector->game = sources->games[sources->game_count++] = game;
+    for (size_t i = 0; i < app->archives.count; i++)
+        take_steam_file(collector, app->archives.paths[i]);
+}
+
+static bool complain_of_no_archives(uint32_t app_id)
+{
+    char *name = steam_app_name(app_id);
+    text_complain("Steam has no Fossilize archives for application %" PRIu32 "%s%s", app_id,
+                  name ? ", " : "", name ? name : "");
+    free(name);
+    return false;
+}
+
 /* False if there is no Steam. */
 static bool collect_steam(Collector *collector, uint32_t app_id, bool warns)
 {
@@ -148,11 +174,9 @@ static bool collect_steam(Collector *collector, uint32_t app_id, bool warns)
     else if (steam.app_count == 0 && app_id == STEAM_ALL_APPS)
         text_complain("Steam has no Fossilize archives; is its shader pre-caching turned on?");
     else if (steam.app_count == 0)
-        collector->sources.failed =
-            !text_complain("Steam has no Fossilize archives for application %" PRIu32, app_id);
+        collector->sources.failed = !complain_of_no_archives(app_id);
     for (size_t app = 0; app < steam.app_count; app++)
-        for (size_t i = 0; i < steam.apps[app].archives.count; i++)
-            take_steam_file(collector, steam.apps[app].archives.paths[i]);
+        take_game(collector, &steam.apps[app]);
     steam_free(&steam);
     return installed;
 }
@@ -181,4 +205,9 @@ void sources_release(Sources *sources)
         foz_index_free(&source->by_hash);
     }
     free(sources->items);
+    for (size_t i = 0; i < sources->game_count; i++) {
+        free(sources->games[i]->name);
+        free(sources->games[i]);
+    }
+    free(sources->games);
 }

@@ -2,8 +2,8 @@
 #include "clients/cli/common/alloc.h"
 #include "clients/cli/common/text.h"
 #include "clients/cli/warm/digest.h"
+#include "clients/cli/warm/forms.h"
 #include "clients/cli/warm/stages.h"
-#include "clients/lib/stage.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -32,17 +32,19 @@ typedef struct Estimate {
     double out_per_in; /* of the modules that were optimized */
 } Estimate;
 
-/* Learns the size of a module that the run did not reach, and whether it has variants. */
+/* Learns the size and the forms of a module that the run did not reach. */
 static void look_into(const Estimate *estimate, const Source *source, Module *module)
 {
     FozProblem problem;
-    FozModule read;
+    Input code;
     int fd = module->in_bytes == 0 && source->path ? source_open(source, &problem) : -1;
     if (fd < 0)
         return;
-    if (foz_decode_module(estimate->decoder, fd, module->offset, &read, &problem)) {
-        module->in_bytes = (uint32_t)read.size;
-        module->has_variants = stage_has_variants(read.code, read.size);
+    if (source_read_module(estimate->decoder, fd, module->offset, &code, &problem)) {
+        module->in_bytes = (uint32_t)code.size;
+        module->forms = forms_choose(estimate->warm->options, source, &code);
+        module->digest = digest_bytes(0, code.bytes, code.size);
+        free(code.bytes);
     }
     close(fd);
 }
@@ -54,7 +56,7 @@ static double find_out_per_in(const Sources *sources)
     for (size_t number = 0; number < sources->count; number++) {
         const Contents *contents = &sources->items[number].contents;
         for (size_t i = 0; i < contents->module_count; i++) {
-            if (contents->modules[i].state == ENTRY_DONE) {
+            if (contents->modules[i].state == ENTRY_DONE && module_is_sent(&contents->modules[i])) {
                 in += contents->modules[i].in_bytes;
                 out += contents->modules[i].out_bytes;
             }
@@ -63,32 +65,50 @@ static double find_out_per_in(const Sources *sources)
     return out / in;
 }
 
-/* An entry holds its module in a shorter form, so it says less than the module's size. */
-static double find_in_per_entry(const Estimate *estimate, const Source *source)
+/* Without its variants. */
+static Demand demand_of(const Estimate *estimate, uint8_t forms, double size)
+{
+    double results = ((forms & FORM_WHOLE) != 0) + ((forms & FORM_FOR_LAYER) != 0);
+    return (Demand){.bytes = forms ? size * (1 + results * estimate->out_per_in) : 0,
+                    .entries = results};
+}
+
+/* Its `bytes` are for each byte of an archive's entry, and its `entries` for each module. */
+static Demand sample_archive(const Estimate *estimate, const Source *source)
 {
     const Contents *contents = &source->contents;
-    double entry = 1;
-    double in = 1;
+    Demand sum = {0};
+    double entry_bytes = 0;
+    double modules = 0;
     for (size_t i = 0; i < contents->module_count;
          i += contents->module_count / SAMPLED_MODULES + 1) {
         Module *module = &contents->modules[i];
         look_into(estimate, source, module);
-        in += module->in_bytes;
-        entry += module->in_bytes > 0 ? module->entry_size : 0;
+        Demand own = demand_of(estimate, module->forms, module->in_bytes);
+        sum.bytes += own.bytes;
+        sum.entries += own.entries;
+        entry_bytes += module->in_bytes > 0 ? module->entry_size : 0;
+        modules += module->in_bytes > 0;
     }
-    return in / entry;
+    return entry_bytes > 0
+               ? (Demand){.bytes = sum.bytes / entry_bytes, .entries = sum.entries / modules}
+               : sum;
 }
 
 /* Folders often hold one module many times. Only a regular file can be read again. */
 static bool is_copy_of_file(Estimate *estimate, const Source *source, size_t place)
 {
-    const Module *module = &source->contents.modules[place];
+    Module *module = &source->contents.modules[place];
     if (module->hash == 0)
         return false;
     Input file;
     char *error = input_read(source->jobs.jobs[place].input, &file);
     bool is_copy =
         !error && !index_add(&estimate->files, digest_bytes(0, file.bytes, file.size), 0);
+    if (!error && module->in_bytes == 0) {
+        module->in_bytes = (uint32_t)file.size;
+        module->forms = forms_choose(estimate->warm->options, source, &file);
+    }
     free(error);
     free(file.bytes);
     /* It was a hit, but on this run's own work or on what has been counted already. */
@@ -106,16 +126,17 @@ static bool is_copy_in_archive(const Warm *warm, const Source *source, const Mod
 
 static void add_modules(Estimate *estimate, const Source *source)
 {
-    double in_per_entry = find_in_per_entry(estimate, source);
+    Demand sample = sample_archive(estimate, source);
     for (size_t i = 0; i < source->contents.module_count; i++) {
         const Module *module = &source->contents.modules[i];
         if (module->state == ENTRY_DAMAGED ||
             (source->path ? is_copy_in_archive(estimate->warm, source, module)
                           : is_copy_of_file(estimate, source, i)))
             continue;
-        double size = module->in_bytes > 0 ? module->in_bytes : module->entry_size * in_per_entry;
-        estimate->demand.bytes += size * (1 + estimate->out_per_in);
-        estimate->demand.entries++;
+        Demand own = demand_of(estimate, module->forms, module->in_bytes);
+        bool is_known = module->in_bytes > 0;
+        estimate->demand.bytes += is_known ? own.bytes : module->entry_size * sample.bytes;
+        estimate->demand.entries += is_known ? own.entries : sample.entries;
     }
 }
 
@@ -127,7 +148,7 @@ static double bytes_of_stage(Estimate *estimate, const Source *source, const Foz
         return 0;
     look_into(estimate, source, module);
     Variant variant;
-    if (!module->has_variants || !stages_make_variant(stage, source, module, &variant))
+    if (!(module->forms & FORM_VARIANTS) || !stages_make_variant(stage, source, module, &variant))
         return 0;
     bool is_new = index_add(&estimate->variants, variant.key, 0);
     variant_release(&variant);

@@ -24,7 +24,7 @@
 #define SUFFIX ".mark"
 
 /* Raise the format when a structure changes, or what is asked for a module or a stage. */
-enum { FORMAT = 1, SECONDS_PER_DAY = 24 * 60 * 60 };
+enum { FORMAT = 2, SECONDS_PER_DAY = 24 * 60 * 60 };
 
 typedef struct Header {
     char magic[8];
@@ -41,7 +41,7 @@ typedef struct Header {
     uint64_t missing_count;
 } Header;
 
-static_assert(sizeof(Header) == 120 && sizeof(Module) == 56 && sizeof(Pipeline) == 8,
+static_assert(sizeof(Header) == 120 && sizeof(Module) == 48 && sizeof(Pipeline) == 8,
               "these are stored");
 
 /* NULL if the environment gives no cache folder. */

@@ -1,7 +1,7 @@
 /* Asks for each module as a whole, in batches, and reports the modules in their order. */
 #include "clients/cli/common/alloc.h"
-#include "clients/cli/warm/warm.h"
-#include "clients/lib/stage.h"
+#include "clients/cli/warm/digest.h"
+#include "clients/cli/warm/forms.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -91,14 +91,19 @@ static bool load(const Warm *warm, const Source *source, int fd, Tools *tools, T
         answer->kind = ANSWER_PROBLEM;
         return false;
     }
-    if (error) {
-        answer->kind = ANSWER_OUTCOME;
-        answer->outcome =
-            (Outcome){.status = OPTIMIZE_INVALID, .reason = error, .in_bytes = task->input.size};
-        answer->module.state = ENTRY_DONE;
-        batch_unload(task);
-    }
-    return !error;
+    Module *module = &answer->module;
+    module->status = error ? OPTIMIZE_INVALID : OPTIMIZE_UNCHANGED;
+    module->forms = error ? 0 : forms_choose(warm->options, source, &task->input);
+    if (module->forms & FORM_VARIANTS)
+        module->digest = digest_bytes(0, task->input.bytes, task->input.size);
+    if (!error && module_is_sent(module))
+        return true;
+    answer->kind = ANSWER_OUTCOME;
+    answer->outcome =
+        (Outcome){.status = module->status, .reason = error, .in_bytes = task->input.size};
+    module->state = ENTRY_DONE;
+    batch_unload(task);
+    return false;
 }
 
 static void take_reply(Warm *warm, Task *task, Answer *answer)
@@ -110,15 +115,41 @@ static void take_reply(Warm *warm, Task *task, Answer *answer)
     answer->outcome = batch_outcome(task);
     answer->kind = ANSWER_OUTCOME;
     answer->module.state = answered && crew_is_final(&task->reply) ? ENTRY_DONE : ENTRY_TO_DO;
-    answer->module.ticket = task->reply.ticket;
-    answer->module.has_variants = answer->outcome.status != OPTIMIZE_INVALID &&
-                                  !(task->reply.flags & SPVCACHE_DENIED) &&
-                                  stage_has_variants(task->input.bytes, task->input.size);
+    if (answer->outcome.status == OPTIMIZE_INVALID || (task->reply.flags & SPVCACHE_DENIED))
+        answer->module.forms = FORM_WHOLE; /* its other forms would fare no better */
+}
+
+/* For modules with both forms. The first is the one reported, unless this one was not stored. */
+static void ask_for_layer_too(Warm *warm, Task *tasks, Answer *const *answers, size_t count)
+{
+    SpvcacheRequest requests[WARM_BATCH] = {0};
+    SpvcacheResult results[WARM_BATCH];
+    size_t places[WARM_BATCH];
+    size_t asked = 0;
+    for (size_t i = 0; i < count; i++) {
+        const Module *module = &answers[i]->module;
+        if (module->forms != (FORM_WHOLE | FORM_FOR_LAYER) || !crew_is_final(&tasks[i].reply) ||
+            tasks[i].reply.status == SPVCACHE_INVALID)
+            continue;
+        requests[asked] = forms_layer_request(warm, &tasks[i].input);
+        requests[asked].ticket = tasks[i].reply.ticket;
+        places[asked++] = i;
+    }
+    remote_get_many(&warm->remote, requests, results, asked);
+    for (size_t i = 0; i < asked; i++) {
+        SpvcacheResult *first = &tasks[places[i]].reply;
+        if (crew_accept(warm, &results[i]) && crew_is_final(&results[i])) {
+            spvcache_release(&results[i]);
+        } else {
+            spvcache_release(first);
+            *first = results[i];
+        }
+    }
 }
 
 static void ask(Warm *warm, const Piece *piece, int fd, Tools *tools)
 {
-    SpvcacheRequest requests[WARM_BATCH];
+    SpvcacheRequest requests[WARM_BATCH] = {0};
     SpvcacheResult results[WARM_BATCH];
     SpvcacheSpecialization specializations[WARM_BATCH];
     Answer *sent[WARM_BATCH];
@@ -128,14 +159,17 @@ static void ask(Warm *warm, const Piece *piece, int fd, Tools *tools)
         if (!load(warm, piece->source, fd, tools, task, answer))
             continue;
         specializations[count] = remote_specialization(&task->values);
-        requests[count] =
-            remote_request(&warm->remote, warm->options, &task->input, &specializations[count]);
+        requests[count] = answer->module.forms & FORM_WHOLE
+                              ? remote_request(&warm->remote, warm->options, &task->input,
+                                               &specializations[count])
+                              : forms_layer_request(warm, &task->input);
         sent[count++] = answer;
     }
-    if (count > 0)
-        remote_get_many(&warm->remote, requests, results, count);
-    for (size_t i = 0; i < count; i++) {
+    remote_get_many(&warm->remote, requests, results, count);
+    for (size_t i = 0; i < count; i++)
         tools->tasks[i].reply = results[i];
+    ask_for_layer_too(warm, tools->tasks, sent, count);
+    for (size_t i = 0; i < count; i++) {
         take_reply(warm, &tools->tasks[i], sent[i]);
         batch_unload(&tools->tasks[i]);
         free((void *)specializations[i].entries);
@@ -179,7 +213,9 @@ static void write_down(Warm *warm, Source *source, Answer *answer)
         module->in_bytes = (uint32_t)outcome->in_bytes;
         module->out_bytes = (uint32_t)outcome->out_bytes;
         module->has_remark = outcome->reason || outcome->warning || outcome->fallback;
-        if (!warm->repeating)
+        if (!warm->repeating && !module_is_sent(module))
+            account_unasked_module(&warm->account, source, answer->place);
+        else if (!warm->repeating)
             account_module(&warm->account, source, answer->place, outcome);
         else if (outcome->unserved)
             account_trouble(&warm->account, outcome->reason);
@@ -200,7 +236,7 @@ static void report(void *context, size_t index)
         const Module *module = &source->contents.modules[place];
         if (!must_ask(warm, source, module)) {
             if (module->state == ENTRY_DONE && !warm->repeating)
-                account_marked_module(&warm->account, source, place);
+                account_unasked_module(&warm->account, source, place);
         } else if (piece->answers) {
             fresh += module->state == ENTRY_TO_DO && piece->answers[answered].kind != ANSWER_NONE;
             write_down(warm, source, &piece->answers[answered++]);
@@ -208,6 +244,7 @@ static void report(void *context, size_t index)
     }
     free(piece->answers);
     if (fresh > 0) {
+        account_note_game(&warm->account, source->game);
         account_advance(&warm->account, fresh);
         ledger_note(warm, source);
     }

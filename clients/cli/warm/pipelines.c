@@ -31,11 +31,6 @@ typedef struct Round {
     FozIndex seen; /* the keys of the variants of this round and of the earlier ones */
 } Round;
 
-bool warm_reads_pipelines(const Options *options)
-{
-    return options->spec.count == 0 && !options->freeze && !options->entry;
-}
-
 static void read_stage(const Warm *warm, const FozStage *stage, Reading *reading)
 {
     const Source *source = reading->source;
@@ -48,7 +43,8 @@ static void read_stage(const Warm *warm, const FozStage *stage, Reading *reading
             reading->state = ENTRY_WAITING;
     } else if (module->state != ENTRY_DONE) {
         reading->state = ENTRY_TO_DO;
-    } else if (module->has_variants && stages_make_variant(stage, source, module, &variant)) {
+    } else if ((module->forms & FORM_VARIANTS) &&
+               stages_make_variant(stage, source, module, &variant)) {
         reading->variants = alloc_room(reading->variants, reading->variant_count, sizeof variant);
         reading->variants[reading->variant_count++] = variant;
     }
@@ -95,6 +91,7 @@ static void gather_piece(void *context, size_t index)
     Round *round = context;
     for (size_t i = index * PIECE_PIPELINES; i < piece_end(round, index); i++) {
         Reading *reading = &round->readings[i];
+        account_note_game(&round->warm->account, reading->source->game);
         if (reading->problem)
             account_problem(&round->warm->account, reading->source, reading->problem);
         for (size_t number = 0; number < reading->variant_count; number++) {

@@ -1,8 +1,8 @@
 /* Lists the entries of each source, and takes over from its mark what an earlier run did. */
 #include "clients/cli/common/alloc.h"
 #include "clients/cli/warm/digest.h"
+#include "clients/cli/warm/forms.h"
 #include "clients/cli/warm/marks.h"
-#include "clients/cli/warm/warm.h"
 
 #include <unistd.h>
 
@@ -87,7 +87,7 @@ static void list_entries(Scanner *scanner, int fd)
     for (FozStep step = FOZ_END; (step = foz_scan_next(&scan, &entry, &problem)) != FOZ_END;) {
         if (step == FOZ_PROBLEM)
             add_problem(scanner, &problem);
-        else if (entry.tag == FOZ_MODULE || warm_reads_pipelines(scanner->warm->options))
+        else if (entry.tag == FOZ_MODULE || forms_include_variants(scanner->warm->options))
             add_entry(scanner, &entry);
         for (; shown < total && shown < scan.offset >> MIB_SHIFT; shown++)
             account_advance(account, 1);
@@ -142,6 +142,7 @@ void warm_scan(Warm *warm)
     recall_files(warm, sources->items);
     for (Source *source = sources->items + 1; source < sources->items + sources->count; source++) {
         Contents marked = {0};
+        account_note_game(&warm->account, source->game);
         if (read_mark(warm, source, &marked) && marked.stamp == source->contents.stamp) {
             source->contents = marked;
             source->marked = warm->ledger.cache.generation;

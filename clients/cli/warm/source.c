@@ -64,6 +64,11 @@ bool source_read_module(FozDecoder *decoder, int fd, uint64_t offset, Input *mod
     return true;
 }
 
+bool module_is_sent(const Module *module)
+{
+    return module->status == OPTIMIZE_INVALID || (module->forms & (FORM_WHOLE | FORM_FOR_LAYER));
+}
+
 size_t source_count(const Source *source, EntryState state)
 {
     const Contents *contents = &source->contents;

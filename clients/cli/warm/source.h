@@ -15,17 +15,24 @@ typedef enum EntryState {
     ENTRY_WAITING = 3, /* a pipeline that is done but for stages whose module is nowhere */
 } EntryState;
 
+/* The results that are stored of a module. With none, the layer would not ask for it. */
+typedef enum Form {
+    FORM_WHOLE = 1,     /* what `get` gives with the same options */
+    FORM_FOR_LAYER = 2, /* the layer's one request for a module without variants */
+    FORM_VARIANTS = 4,  /* those that pipelines name */
+} Form;
+
 typedef struct Module {
-    uint64_t hash;   /* Fossilize's; for a file, its stamp, or 0 if it is not a regular one */
-    uint64_t offset; /* in its archive */
-    SpvcacheTicket ticket;
+    uint64_t hash;       /* Fossilize's; for a file, its stamp, or 0 if it is not a regular one */
+    uint64_t offset;     /* in its archive */
+    uint64_t digest;     /* of its code, if it has FORM_VARIANTS */
     double seconds;      /* this and the two sizes below are as in an Outcome */
     uint32_t entry_size; /* before it is read: that of its inflated entry, or of its file */
     uint32_t in_bytes;   /* 0 until it is read */
     uint32_t out_bytes;
-    uint8_t state;  /* an EntryState */
-    uint8_t status; /* an OptimizeStatus */
-    bool has_variants;
+    uint8_t state;   /* an EntryState */
+    uint8_t status;  /* an OptimizeStatus */
+    uint8_t forms;   /* Form bits, once it is read */
     bool has_remark; /* a reason or a warning, which only asking again brings back */
 } Module;
 
@@ -54,9 +61,16 @@ typedef struct Contents {
     size_t missing_count;
 } Contents;
 
+/* A Steam application. */
+typedef struct Game {
+    uint32_t id;
+    char *name; /* any bytes; "application ID" if Steam has none for it */
+} Game;
+
 /* One archive, or all of a run's module files together. */
 typedef struct Source {
     char *path;          /* NULL for the files */
+    const Game *game;    /* NULL without --steam */
     struct stat file;    /* when the run began */
     JobList jobs;        /* for the files: one for each module */
     Contents contents;   /* modules come in file order, each hash once */
@@ -70,6 +84,8 @@ typedef struct Source {
 typedef struct Sources {
     Source *items; /* the first is the files */
     size_t count;
+    Game **games; /* in the order of their sources */
+    size_t game_count;
     size_t skipped; /* files that are neither modules nor archives */
     bool failed;    /* some input could not be used, and a message has said so */
 } Sources;
@@ -87,6 +103,9 @@ int source_open(const Source *source, FozProblem *problem);
 /* `module` gets a copy of the code, for the caller to free. */
 bool source_read_module(FozDecoder *decoder, int fd, uint64_t offset, Input *module,
                         FozProblem *problem);
+
+/* False if it was read and has no result of its own: it cannot gain, or only its variants count. */
+bool module_is_sent(const Module *module);
 
 /* Its modules and pipelines in that state. */
 size_t source_count(const Source *source, EntryState state);

@@ -49,9 +49,8 @@ bool stages_make_variant(const FozStage *stage, const Source *source, const Modu
             const ProtocolSpec *spec = &read.specs[values.count];
             values.items[values.count] = (SpecValue){spec->id, spec->size, spec->value};
         }
-        /* The ticket, because nothing checks that one hash means one module in all archives. */
-        uint64_t key = DIGEST_NUMBERS(0, module->hash, stage->stage);
-        key = digest_text(digest_bytes(key, &module->ticket, sizeof module->ticket), stage->entry);
+        /* The digest, because nothing checks that one hash means one module in all archives. */
+        uint64_t key = digest_text(DIGEST_NUMBERS(0, module->digest, stage->stage), stage->entry);
         key = digest_bytes(key, values.items, values.count * sizeof *values.items);
         *variant =
             (Variant){source, module, key, alloc_format("%s", stage->entry), stage->stage, values};

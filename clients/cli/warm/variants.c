@@ -1,7 +1,7 @@
-/* Asks for a list of variants by ticket, module by module, so that a worker prepares each once. */
+/* Asks for a list of variants, module by module, so that a worker prepares each once. */
 #include "clients/cli/common/alloc.h"
+#include "clients/cli/warm/forms.h"
 #include "clients/cli/warm/stages.h"
-#include "clients/lib/stage.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -27,6 +27,18 @@ typedef struct Plan {
     size_t steps; /* of progress that the whole list stands for */
 } Plan;
 
+typedef struct Loaded {
+    Input code;
+    SpvcacheTicket ticket;
+} Loaded;
+
+/* A piece while it is worked on. Each module is in the place of its first variant. */
+typedef struct Batch {
+    const Variant *variants;
+    size_t first_of[WARM_BATCH];
+    Loaded modules[WARM_BATCH];
+} Batch;
+
 static int compare_modules(const void *left, const void *right)
 {
     const Variant *a = left;
@@ -50,25 +62,17 @@ static void plan_pieces(Plan *plan)
     }
 }
 
-/* False if the module cannot be read any more. */
-static bool ask_with_code(Warm *warm, const Variant *variant, Tools *tools, SpvcacheRequest request,
-                          SpvcacheResult *result)
+/* Empty if it cannot be read any more. */
+static Input read_module(const Variant *variant, Tools *tools)
 {
     FozProblem problem;
-    FozModule module;
+    Input code = {0};
     int fd = source_open(variant->source, &problem);
-    if (fd < 0)
-        return false;
-    bool read =
-        foz_decode_module(crew_decoder(tools), fd, variant->module->offset, &module, &problem);
-    close(fd);
-    if (read) {
-        request.code = module.code;
-        request.size = module.size;
-        spvcache_release(result);
-        remote_get_many(&warm->remote, &request, result, 1);
+    if (fd >= 0) {
+        source_read_module(crew_decoder(tools), fd, variant->module->offset, &code, &problem);
+        close(fd);
     }
-    return read;
+    return code;
 }
 
 static void take_reply(Warm *warm, Piece *piece, const SpvcacheResult *result)
@@ -83,35 +87,51 @@ static void take_reply(Warm *warm, Piece *piece, const SpvcacheResult *result)
     }
 }
 
-/* Inflating a module can cost more than its variant, so the code is left out at first. If the
- * ticket has lapsed, the empty module that is sent in its place comes back as invalid. */
-static void work(void *context, void *tools, size_t index)
+/* Asks for each module's first variant, which brings its ticket, or for all the others. */
+static void ask(Warm *warm, Piece *piece, Batch *batch, bool firsts)
 {
-    Plan *plan = context;
-    Warm *warm = plan->warm;
-    Piece *piece = &plan->pieces[index];
-    const Variant *variants = plan->variants + piece->start;
-    size_t count = piece->count;
-    if (!crew_goes_on(warm))
-        return;
-    SpvcacheRequest requests[WARM_BATCH];
+    SpvcacheRequest requests[WARM_BATCH] = {0};
     SpvcacheResult results[WARM_BATCH];
     SpvcacheSpecialization specializations[WARM_BATCH];
-    for (size_t i = 0; i < count; i++) {
-        specializations[i] = remote_specialization(&variants[i].values);
-        requests[i] = remote_request(&warm->remote, warm->options, &(Input){0}, NULL);
-        requests[i].ticket = variants[i].module->ticket;
-        stage_ask_for_variant(&requests[i], variants[i].entry, variants[i].stage,
-                              &specializations[i]);
+    Loaded *modules[WARM_BATCH];
+    size_t count = 0;
+    for (size_t i = 0; i < piece->count; i++) {
+        const Variant *variant = &batch->variants[i];
+        Loaded *module = &batch->modules[batch->first_of[i]];
+        if ((batch->first_of[i] == i) != firsts || !module->code.bytes)
+            continue;
+        specializations[count] = remote_specialization(&variant->values);
+        requests[count] = forms_variant_request(warm, &module->code, variant->entry, variant->stage,
+                                                &specializations[count]);
+        requests[count].ticket = module->ticket;
+        modules[count++] = module;
     }
     remote_get_many(&warm->remote, requests, results, count);
     for (size_t i = 0; i < count; i++) {
-        if (results[i].status != SPVCACHE_INVALID ||
-            ask_with_code(warm, &variants[i], tools, requests[i], &results[i]))
-            take_reply(warm, piece, &results[i]);
+        modules[i]->ticket = results[i].ticket;
+        take_reply(warm, piece, &results[i]);
         spvcache_release(&results[i]);
         free((void *)specializations[i].entries);
     }
+}
+
+static void work(void *context, void *tools, size_t index)
+{
+    Plan *plan = context;
+    Piece *piece = &plan->pieces[index];
+    Batch batch = {.variants = plan->variants + piece->start};
+    if (!crew_goes_on(plan->warm))
+        return;
+    for (size_t i = 0; i < piece->count; i++) {
+        bool is_first = i == 0 || batch.variants[i].module != batch.variants[i - 1].module;
+        batch.first_of[i] = is_first ? i : batch.first_of[i - 1];
+        if (is_first)
+            batch.modules[i].code = read_module(&batch.variants[i], tools);
+    }
+    ask(plan->warm, piece, &batch, true);
+    ask(plan->warm, piece, &batch, false);
+    for (size_t i = 0; i < piece->count; i++)
+        free(batch.modules[i].code.bytes);
 }
 
 static size_t steps_before(const Plan *plan, size_t variant)
@@ -130,6 +150,7 @@ static void report(void *context, size_t index)
     if (piece->trouble)
         account_trouble(account, piece->trouble);
     free(piece->trouble);
+    account_note_game(account, plan->variants[piece->start].source->game);
     if (piece->counts.asked > 0)
         account_advance(account, steps_before(plan, piece->start + piece->count) -
                                      steps_before(plan, piece->start));

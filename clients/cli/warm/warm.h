@@ -1,6 +1,6 @@
 /*
- * One run of `spvcache warm`. It lists each source's entries, asks for every module, and then for
- * the variants that pipelines name: so a module may be in any archive, and variants go by ticket.
+ * One run of `spvcache warm`. It lists each source's entries, goes through every module, and then
+ * asks for the variants that pipelines name: so a module may be in any archive.
  *
  * Threads only read and ask. What they learn is written down by one at a time, in order.
  */
@@ -61,8 +61,6 @@ void warm_modules(Warm *warm);
 
 /* pipelines.c */
 
-/* False if the options choose a variant themselves. */
-bool warm_reads_pipelines(const Options *options);
 void warm_pipelines(Warm *warm);
 
 /* ledger.c */
