@@ -103,15 +103,21 @@ static bool reaches(const Module *m, const Cfg *cfg, Id value, uint32_t block, b
     return home == block ? at_end || m->scratch[value] : dominates(cfg, home, block);
 }
 
+static bool points_to(const Module *m, Id pointer_type, Id type)
+{
+    return op_of(m, pointer_type) == SpvOpTypeUntypedPointerKHR ||
+           type_pointee(m, pointer_type) == type;
+}
+
 static bool types_agree(const Module *m, Id id)
 {
     const Inst *inst = inst_at(m, id);
     Id type = inst->id_end && !(inst->holes & 1) ? type_of(m, operand(m, id, 0)) : 0;
     switch (inst->op) {
     case SpvOpLoad:
-        return type_pointee(m, type) == inst->type;
+        return points_to(m, type, inst->type);
     case SpvOpStore:
-        return type_pointee(m, type) == type_of(m, operand(m, id, 1));
+        return points_to(m, type, type_of(m, operand(m, id, 1)));
     case SpvOpCopyObject:
         return type == inst->type;
     case SpvOpCompositeInsert:
@@ -170,8 +176,8 @@ static Fault check_globals(Module *m)
         bool in_order = !inst->type || m->scratch[inst->type];
         FOR_ID_ARGS (arg, inst) {
             Id used = resolve(m, *arg);
-            in_order &= m->scratch[used] || op_of(m, used) == SpvOpTypePointer ||
-                        inst->op == SpvOpTypeForwardPointer;
+            in_order &=
+                m->scratch[used] || type_is_pointer(m, used) || inst->op == SpvOpTypeForwardPointer;
         }
         if (!in_order)
             return (Fault){"a global is used before its definition", id};

@@ -30,12 +30,15 @@ Id constant_member(Module *m, Id id, uint32_t index)
 {
     const Inst *inst = inst_at(m, id);
     Id type = type_member(m, inst->type, index);
-    if (!type || has_trait(m, type, TRAIT_UNCOPYABLE) || op_of(m, type) == SpvOpTypePointer)
+    if (!type || has_trait(m, type, TRAIT_UNCOPYABLE) || type_is_pointer(m, type))
         return 0;
     switch (inst->op) {
     case SpvOpConstantComposite:
     case SpvOpSpecConstantComposite:
         return index < inst->count ? operand(m, id, index) : 0;
+    case SpvOpConstantCompositeReplicateEXT:
+    case SpvOpSpecConstantCompositeReplicateEXT:
+        return operand(m, id, 0);
     case SpvOpConstantNull:
         return type_width(m, type) ? constant_scalar(m, type, 0)
                                    : intern(m, SpvOpConstantNull, type, NO_ARGS);
@@ -57,7 +60,7 @@ static Literal encode(const Module *m, Id type, uint64_t bits)
     const Inst *inst = inst_at(m, type);
     if (inst->op == SpvOpTypeBool)
         return (Literal){.op = bits ? SpvOpConstantTrue : SpvOpConstantFalse};
-    uint32_t width = type_width(m, type);
+    uint32_t width = type_declared_width(m, type);
     /* Only a signed integer fills the rest of its word with its sign. */
     bool is_signed = inst->op == SpvOpTypeInt && inst->args[1];
     bits = is_signed ? (uint64_t)sign_extend(bits, width) : bits & width_mask(width);

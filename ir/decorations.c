@@ -3,6 +3,7 @@
 #include "ir/edit.h"
 #include "ir/intern.h"
 #include "ir/review.h"
+#include "ir/types.h"
 
 enum { MOST_COMPARED = 8 };
 
@@ -34,8 +35,10 @@ static uint32_t traits_of(Module *m, const Inst *note)
     uint32_t at = is_member_decoration(note) ? 2 : 1;
     switch (note->args[at]) {
     case SpvDecorationOffset:
+    case SpvDecorationOffsetIdEXT:
     case SpvDecorationArrayStride:
-        return TRAIT_OTHER | (op_of(m, note->args[0]) == SpvOpTypePointer ? 0 : TRAIT_LAID_OUT);
+    case SpvDecorationArrayStrideIdEXT:
+        return TRAIT_OTHER | (type_is_pointer(m, note->args[0]) ? 0 : TRAIT_LAID_OUT);
     case SpvDecorationLocation:
     case SpvDecorationBinding:
     case SpvDecorationDescriptorSet:

@@ -19,18 +19,19 @@ typedef enum Trait {
     TRAIT_NON_WRITABLE = 1 << 8,
     /* These pass to structs that hold it as well. */
     TRAIT_VOLATILE = 1 << 9,
-    TRAIT_UNSTABLE = 1 << 10,   /* may change between two loads, with no store in sight */
-    TRAIT_PER_SAMPLE = 1 << 11, /* merely reading it turns on sample shading */
-    TRAIT_HANDLE = 1 << 12,     /* an image, sampler or the like: no phi or select of it */
-    TRAIT_UNCOPYABLE = 1 << 13, /* cannot be made, stored in a local or passed through a phi */
-    TRAIT_LAID_OUT = 1 << 14,   /* has an Offset or ArrayStride, which locals lack from 1.5 on */
+    TRAIT_UNSTABLE = 1 << 10,    /* may change between two loads, with no store in sight */
+    TRAIT_PER_SAMPLE = 1 << 11,  /* merely reading it turns on sample shading */
+    TRAIT_HANDLE = 1 << 12,      /* an image, sampler or the like: no phi or select of it */
+    TRAIT_UNCOPYABLE = 1 << 13,  /* cannot be made, stored in a local or passed through a phi */
+    TRAIT_LAID_OUT = 1 << 14,    /* has an Offset or ArrayStride, which locals lack from 1.5 on */
+    TRAIT_COOPERATIVE = 1 << 15, /* a matrix that is spread over many invocations */
     /* This passes to arrays of it alone. */
-    TRAIT_POINTER_ARRAY = 1 << 15,
+    TRAIT_POINTER_ARRAY = 1 << 16,
 
     TRAITS_OWN = (1 << 6) - 1,
     TRAITS_PASSED_TO_STRUCTS = TRAIT_VOLATILE | TRAIT_UNSTABLE | TRAIT_PER_SAMPLE | TRAIT_HANDLE |
-                               TRAIT_UNCOPYABLE | TRAIT_LAID_OUT,
-    TRAITS_ALL = (1 << 16) - 1,
+                               TRAIT_UNCOPYABLE | TRAIT_LAID_OUT | TRAIT_COOPERATIVE,
+    TRAITS_ALL = (1 << 17) - 1,
 } Trait;
 
 /* Dissolves decoration groups, reviews each decoration, and fills in the two side tables. */

@@ -32,6 +32,7 @@ typedef enum OpFlag {
     OP_CONVERGENT = 1 << 4, /* depends on which invocations run it together */
     OP_GUARDED = 1 << 5,    /* undefined for some operands, so it must not be run on a guess */
     OP_REVIEWED = 1 << 6,   /* needs no capability, or one that is on the allow-list */
+    OP_TAKES_FUNCTION = 1 << 7, /* is no OpFunctionCall, but may run functions among its operands */
 } OpFlag;
 
 /* An OpNop of the input, since that opcode marks removed records. The grammar skips this number. */
@@ -70,6 +71,7 @@ typedef enum GrammarSet {
     GRAMMAR_CAPABILITY,
     GRAMMAR_DECORATION,
     GRAMMAR_EXECUTION_MODE,
+    GRAMMAR_FIRST_MASK, /* a mask's digit is added to it */
 } GrammarSet;
 
 #pragma GCC visibility push(hidden)

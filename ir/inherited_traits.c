@@ -65,7 +65,16 @@ static uint32_t inherited_traits(Module *m, Id id)
     case SpvOpTypeVoid:
     case SpvOpTypeFunction:
     case SpvOpTypeRayQueryKHR:
+    case SpvOpTypeHitObjectNV:
+    case SpvOpTypeHitObjectEXT:
+    case SpvOpTypeTensorLayoutNV:
+    case SpvOpTypeTensorViewNV:
+    case SpvOpTypeBufferEXT:
+    case SpvOpTypeUntypedPointerKHR:
         return TRAIT_UNCOPYABLE;
+    case SpvOpTypeCooperativeMatrixNV:
+    case SpvOpTypeCooperativeMatrixKHR:
+        return TRAIT_COOPERATIVE;
     case SpvOpVariable:
         return m->traits[inst->type] & PASSED_TO_POINTERS;
     default:

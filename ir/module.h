@@ -202,6 +202,11 @@ static inline bool is_global(const Module *m, Id id)
     return m->insts[id].owner < FIRST_INSTRUCTION;
 }
 
+static inline bool is_variable(const Module *m, Id id)
+{
+    return op_of(m, id) == SpvOpVariable || op_of(m, id) == SpvOpUntypedVariableKHR;
+}
+
 static inline bool version_at_least(const Module *m, uint32_t minor)
 {
     return m->header[1] >= (0x10000 | minor << 8);

@@ -3,6 +3,7 @@
 
 #include "ir/reader.h"
 #include "ir/review.h"
+#include "ir/types.h"
 
 enum { PAGE_BITS = 8, PAGE_SIZE = 1 << PAGE_BITS };
 
@@ -89,7 +90,7 @@ static inline Inst *create_record(Module *m, const IdMap *map, Id id, uint32_t *
         read_switch(m, id, case_value_words(m, map, id));
     else if (length - leading != info->fixed || op == SpvOpSpecConstantOp)
         read_loose_operands(m, map, id);
-    if (info->kind <= KIND_ENTRY)
+    if (info->kind <= KIND_ENTRY || op == SpvOpTypeUntypedPointerKHR)
         review_declaration(m, id);
     return inst;
 }
@@ -135,6 +136,7 @@ static bool may_refer_freely(const Module *m, Id id, uint32_t index, Id target)
     case SpvOpSelectionMerge:
         return op_of(m, target) == SpvOpLabel;
     case SpvOpDecorateId:
+    case SpvOpMemberDecorateIdEXT:
     case SpvOpExecutionModeId:
         return index == 0 || is_shared_value(m, target);
     case SpvOpSource:
@@ -144,8 +146,10 @@ static bool may_refer_freely(const Module *m, Id id, uint32_t index, Id target)
     default:
         break;
     }
+    if (grammar_ops[inst->op].flags & OP_TAKES_FUNCTION)
+        return op_of(m, target) == SpvOpFunction;
     if (grammar_ops[inst->op].kind == KIND_TYPE)
-        return op_of(m, target) == SpvOpTypePointer ||
+        return type_is_pointer(m, target) ||
                (inst->op == SpvOpTypeForwardPointer && !(info_of(m, target)->flags & OP_REVIEWED));
     return grammar_ops[inst->op].kind < KIND_TYPE || is_debug_instruction(m, id);
 }

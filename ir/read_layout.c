@@ -43,7 +43,7 @@ static Id section_for(const Module *m, Id id, Id current)
     uint32_t flags = info_of(m, id)->flags;
     if (!(flags & OP_REVIEWED))
         return current == SECTION_PREAMBLE && !(flags & OP_HAS_RESULT) ? current : SECTION_GLOBALS;
-    if (op_of(m, id) == SpvOpVariable && m->insts[id].args[0] != SpvStorageClassFunction)
+    if (is_variable(m, id) && m->insts[id].args[0] != SpvStorageClassFunction)
         return SECTION_GLOBALS;
     return op_of(m, id) == SpvOpUndef || is_debug_instruction(m, id) ? SECTION_GLOBALS : 0;
 }
@@ -139,6 +139,7 @@ static bool fits_in_block(const Module *m, const Layout *layout, Id id, SpvOp pr
     case SpvOpPhi:
         return !in_entry && (previous == SpvOpLabel || previous == SpvOpPhi);
     case SpvOpVariable:
+    case SpvOpUntypedVariableKHR:
         return in_entry && m->insts[id].args[0] == SpvStorageClassFunction;
     case SpvOpFunction:
     case SpvOpFunctionParameter:
@@ -165,7 +166,8 @@ static void place_in_block(Module *m, Layout *layout, Id id)
     if (info->kind == KIND_TERMINATOR) {
         layout->label = 0;
         layout->line = 0;
-    } else if (op == SpvOpImageWrite || op == SpvOpImageTexelPointer) {
+    } else if (op == SpvOpImageWrite || op == SpvOpImageTexelPointer ||
+               op == SpvOpUntypedImageTexelPointerEXT) {
         m->features |= FEATURE_IMAGE_WRITES;
     } else if (info->kind >= KIND_READ && (info->flags & OP_CONVERGENT)) {
         m->features |= FEATURE_SUBGROUPS;

@@ -35,6 +35,17 @@ static void take_string(Cursor *cursor)
     cursor->at += (end - text) / 4 + 1;
 }
 
+_Noreturn static void refuse_bit(const Cursor *cursor, int kind, uint32_t bit)
+{
+    Failure *failure = cursor->m->arena->failure;
+    const char *op = grammar_op_name(cursor->inst->op);
+    const GrammarName *entry = grammar_find(GRAMMAR_FIRST_MASK + kind, bit);
+    if (!entry)
+        failure_raise(failure, FAILURE_UNSUPPORTED, "operand bit 0x%x of %s is unknown", bit, op);
+    failure_raise(failure, FAILURE_UNSUPPORTED, "operand %s of %s is not supported", entry->name,
+                  op);
+}
+
 static void take_mask(Cursor *cursor, int kind)
 {
     for (uint32_t bits = cursor->inst->args[cursor->at++]; bits; bits &= bits - 1) {
@@ -44,9 +55,7 @@ static void take_mask(Cursor *cursor, int kind)
                 continue;
             }
             if (*p == '?' || *p == '!')
-                failure_raise(cursor->m->arena->failure, FAILURE_UNSUPPORTED,
-                              "operand bit 0x%x of %s is not supported", bits & -bits,
-                              grammar_op_name(cursor->inst->op));
+                refuse_bit(cursor, kind, bits & -bits);
             if (cursor->at == cursor->inst->count)
                 reject_count(cursor->m, cursor->id);
             if (*p == 'i')

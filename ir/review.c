@@ -119,6 +119,11 @@ void review_declaration(Module *m, Id id)
     case SpvOpExtInstImport:
         review_import(m, id);
         break;
+    case SpvOpTypeUntypedPointerKHR:
+        /* Vulkan forbids these, and the passes take an invocation's own variables to be typed. */
+        if (inst->args[0] == SpvStorageClassFunction || inst->args[0] == SpvStorageClassPrivate)
+            REVIEW_REFUSE(m, "an untyped pointer to Function or Private memory is not supported");
+        break;
     case SpvOpEntryPoint:
         m->features |= shares_outputs(inst->args[0]) ? FEATURE_SHARED_OUTPUTS : 0;
         break;

@@ -12,7 +12,8 @@
 /* Refuses a value that is not on the list, by name. An unknown opcode always fails the job. */
 void review_value(Module *m, GrammarSet set, uint32_t value);
 
-/* Reviews an instruction of the preamble or of the entry points, and notes its features. */
+/* Reviews an instruction of the preamble or the entry points, or an untyped pointer type, and notes
+ * its features. */
 void review_declaration(Module *m, Id id);
 
 /* Whether an OpExtInstImport is of debug information, which nothing else may depend on. */

@@ -15,6 +15,12 @@ uint32_t type_member_count(const Module *m, Id type);
 /* 0 as well if the index is not known to be in range. */
 Id type_member(const Module *m, Id type, uint32_t index);
 
+static inline bool type_is_pointer(const Module *m, Id type)
+{
+    return op_of(m, type) == SpvOpTypePointer || op_of(m, type) == SpvOpTypeUntypedPointerKHR;
+}
+
+/* 0 for an untyped pointer as well. */
 static inline Id type_pointee(const Module *m, Id type)
 {
     return op_of(m, type) == SpvOpTypePointer ? m->insts[type].args[1] : 0;
@@ -23,7 +29,7 @@ static inline Id type_pointee(const Module *m, Id type)
 /* SpvStorageClassMax if it is no pointer. */
 static inline SpvStorageClass type_storage(const Module *m, Id type)
 {
-    return op_of(m, type) == SpvOpTypePointer ? m->insts[type].args[0] : SpvStorageClassMax;
+    return type_is_pointer(m, type) ? m->insts[type].args[0] : SpvStorageClassMax;
 }
 
 static inline uint32_t type_lanes(const Module *m, Id type)
@@ -39,12 +45,20 @@ static inline Id type_scalar(const Module *m, Id type)
 }
 
 /* In bits, of a scalar; a bool has one. */
-static inline uint32_t type_width(const Module *m, Id type)
+static inline uint32_t type_declared_width(const Module *m, Id type)
 {
     const Inst *inst = inst_at(m, type);
     if (inst->op == SpvOpTypeInt || inst->op == SpvOpTypeFloat)
         return inst->args[0] <= 64 ? inst->args[0] : 0;
     return inst->op == SpvOpTypeBool;
+}
+
+/* The same, but 0 for a float that names an encoding, such as bfloat16. Its bits do not mean what
+ * those of an IEEE float do, so nothing may compute with them. */
+static inline uint32_t type_width(const Module *m, Id type)
+{
+    const Inst *inst = inst_at(m, type);
+    return inst->op == SpvOpTypeFloat && inst->count > 1 ? 0 : type_declared_width(m, type);
 }
 
 static inline bool type_is_aggregate(const Module *m, Id type)

@@ -21,8 +21,25 @@ static void check_call(const Module *m, Id call)
         module_reject(m, call, "a call does not fit its function");
 }
 
-static void survey(Module *m, CallNode *node, const Function *function)
+static void add_root(Module *m, CallGraph *graph, Id function)
 {
+    CallNode *node = &graph->nodes[m->position[function]];
+    if (!node->is_root)
+        list_push(m->temp, &graph->roots, m->position[function]);
+    node->is_root = true;
+}
+
+static void add_function_operands(Module *m, CallGraph *graph, Id id)
+{
+    FOR_ID_ARGS (arg, inst_at(m, id))
+        if (op_of(m, *arg) == SpvOpFunction)
+            add_root(m, graph, *arg);
+}
+
+static void survey(Module *m, CallGraph *graph, uint32_t index)
+{
+    const Function *function = &m->functions[index];
+    CallNode *node = &graph->nodes[index];
     node->reached = true;
     for (uint32_t i = 0; i < function->labels.count; i++) {
         Id label = function->labels.items[i];
@@ -34,6 +51,8 @@ static void survey(Module *m, CallNode *node, const Function *function)
             if (op_of(m, id) == SpvOpFunctionCall) {
                 check_call(m, id);
                 list_push(m->temp, &node->calls, id);
+            } else if (info_of(m, id)->flags & OP_TAKES_FUNCTION) {
+                add_function_operands(m, graph, id);
             }
         }
     }
@@ -44,7 +63,7 @@ static void explore(Module *m, CallGraph *graph, uint32_t root, uint32_t *follow
 {
     const uint32_t finished = UINT32_MAX;
     List stack = {0};
-    survey(m, &graph->nodes[root], &m->functions[root]);
+    survey(m, graph, root);
     list_push(m->temp, &stack, root);
     while (stack.count) {
         uint32_t caller = stack.items[stack.count - 1];
@@ -57,7 +76,7 @@ static void explore(Module *m, CallGraph *graph, uint32_t root, uint32_t *follow
         uint32_t callee = callee_of(m, call);
         graph->nodes[callee].sites++;
         if (!graph->nodes[callee].reached) {
-            survey(m, &graph->nodes[callee], &m->functions[callee]);
+            survey(m, graph, callee);
             list_push(m->temp, &stack, callee);
         } else if (followed[callee] != finished) {
             module_reject(m, call, "a function calls itself, which Vulkan forbids");
@@ -69,13 +88,11 @@ CallGraph call_graph_build(Module *m)
 {
     CallGraph graph = {.nodes = ARENA_ZEROED(m->temp, CallNode, m->function_count)};
     uint32_t *followed = ARENA_ZEROED(m->temp, uint32_t, m->function_count);
-    FOR_RING (id, m, SECTION_ENTRIES) {
-        if (op_of(m, id) != SpvOpEntryPoint)
-            continue;
-        uint32_t root = m->position[operand(m, id, 1)];
-        graph.nodes[root].is_entry = true;
-        if (!graph.nodes[root].reached)
-            explore(m, &graph, root, followed);
-    }
+    FOR_RING (id, m, SECTION_ENTRIES)
+        if (op_of(m, id) == SpvOpEntryPoint)
+            add_root(m, &graph, operand(m, id, 1));
+    for (uint32_t i = 0; i < graph.roots.count; i++)
+        if (!graph.nodes[graph.roots.items[i]].reached)
+            explore(m, &graph, graph.roots.items[i], followed);
     return graph;
 }

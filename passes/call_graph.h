@@ -8,13 +8,14 @@ typedef struct CallNode {
     List calls;     /* its OpFunctionCall instructions */
     uint32_t size;  /* in instructions, a long one counting as several */
     uint32_t sites; /* calls of it */
-    bool is_entry;
+    bool is_root; /* runs without a call: an entry point, or the operand of an OP_TAKES_FUNCTION */
     bool reached;
 } CallNode;
 
 typedef struct CallGraph {
     CallNode *nodes; /* indexed like Module.functions */
-    List order;      /* the functions that are reached, callees first */
+    List roots;
+    List order; /* the functions that are reached, callees first */
 } CallGraph;
 
 /* Rejects recursion, and calls that do not fit their function. */

@@ -40,9 +40,9 @@ void localize_handles(Module *m, Function *function)
     const Cfg *cfg = cfg_of(m, function);
     for (uint32_t b = 1; b < cfg->count; b++) {
         FOR_RING (id, m, cfg->blocks[b].label) {
-            /* Whatever else takes a handle takes it first. */
+            /* Whatever is not opaque and takes a handle takes it first. */
             const Inst *inst = inst_at(m, id);
-            if (inst->op == SpvOpFunctionCall ||
+            if (grammar_ops[inst->op].kind == KIND_OPAQUE ||
                 (inst->id_end && inst->op != SpvOpPhi && !(inst->holes & 1) &&
                  has_trait(m, type_of(m, operand(m, id, 0)), TRAIT_HANDLE)))
                 localize_operands(m, id, 0);

@@ -5,12 +5,20 @@
 /* Both arms will always run, so together they may cost no more than a branch does. */
 enum { MOST_COST = 8, COSTLY = 4, IMPOSSIBLE = MOST_COST + 1 };
 
+/* All invocations must work on a cooperative matrix together, and an index into one may be past
+ * its length. */
+static bool uses_cooperative_matrix(const Module *m, Id id)
+{
+    Id type = type_of(m, op_of(m, id) == SpvOpCompositeExtract ? operand(m, id, 0) : id);
+    return has_trait(m, type, TRAIT_COOPERATIVE);
+}
+
 static uint32_t speculation_cost(const Module *m, Id id)
 {
     const Inst *inst = inst_at(m, id);
     if (effect_of(m, id) != KIND_PURE ||
         (grammar_ops[inst->op].flags & (OP_GUARDED | OP_CONVERGENT)) ||
-        has_trait(m, inst->type, TRAIT_UNCOPYABLE))
+        has_trait(m, inst->type, TRAIT_UNCOPYABLE) || uses_cooperative_matrix(m, id))
         return IMPOSSIBLE;
     switch (inst->op) {
     case SpvOpMatrixTimesMatrix:

@@ -270,11 +270,11 @@ void inline_calls(Job *job)
     /* Callers first, so that a function is never copied after it has grown. */
     for (uint32_t i = graph.order.count; i-- > 0;) {
         uint32_t f = graph.order.items[i];
-        if ((graph.nodes[f].is_entry || in.still_called[f]) && graph.nodes[f].calls.count)
+        if ((graph.nodes[f].is_root || in.still_called[f]) && graph.nodes[f].calls.count)
             rebuild(&in, &m->functions[f]);
     }
     for (uint32_t f = 0; f < m->function_count; f++)
-        if (!graph.nodes[f].is_entry && !in.still_called[f])
+        if (!graph.nodes[f].is_root && !in.still_called[f])
             ring_remove_whole(m, m->functions[f].id);
     job->progress |= PASS_INLINE;
 }

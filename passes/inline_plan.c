@@ -18,7 +18,7 @@ static uint64_t choose(Module *m, const CallGraph *graph, Inlinee *plan, uint64_
         }
         sizes[f] = size < UINT32_MAX ? size : UINT32_MAX;
         bool forbidden = m->insts[m->functions[f].id].args[0] & SpvFunctionControlDontInlineMask;
-        plan[f].wanted = !node->is_entry && !forbidden && (node->sites == 1 || size <= limit);
+        plan[f].wanted = !node->is_root && !forbidden && (node->sites == 1 || size <= limit);
         total += plan[f].wanted ? 0 : size;
     }
     return total;

@@ -24,6 +24,8 @@ static Id fold_spec_constant(Module *m, Id id)
     Inst *inst = inst_at(m, id);
     if (inst->op == SpvOpSpecConstantComposite && operands_are_constant(m, inst))
         inst->op = SpvOpConstantComposite;
+    if (inst->op == SpvOpSpecConstantCompositeReplicateEXT && operands_are_constant(m, inst))
+        inst->op = SpvOpConstantCompositeReplicateEXT;
     if (inst->op != SpvOpSpecConstantOp || has_trait(m, id, TRAIT_OTHER))
         return id;
     Id value = inst->args[0] == SpvOpCompositeInsert
@@ -33,7 +35,13 @@ static Id fold_spec_constant(Module *m, Id id)
     return type_of(m, value) == inst->type && op_of(m, value) != SpvOpUndef ? value : id;
 }
 
-/* Two cooperative matrix types may differ only in which of two equal constants they name, and must
+static bool is_shaped_by_constants(SpvOp op)
+{
+    return op == SpvOpTypeCooperativeMatrixNV || op == SpvOpTypeCooperativeMatrixKHR ||
+           op == SpvOpTypeTensorLayoutNV || op == SpvOpTypeTensorViewNV;
+}
+
+/* Two such types may differ only in which of two equal constants they name, and must
  * not come to be declared alike. So each gets a copy of its own of a constant that was replaced. */
 static void keep_type_distinct(Module *m, const Inst *type)
 {
@@ -58,7 +66,7 @@ void intern_globals(Job *job)
         Id id = next;
         Inst *inst = inst_at(m, id);
         next = inst->next;
-        if (inst->op == SpvOpTypeCooperativeMatrixNV || inst->op == SpvOpTypeCooperativeMatrixKHR)
+        if (is_shaped_by_constants(inst->op))
             keep_type_distinct(m, inst);
         resolve_args(m, inst);
         OpKind kind = grammar_ops[inst->op].kind;

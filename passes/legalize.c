@@ -5,7 +5,6 @@
 #include "passes/legalize.h"
 
 #include "passes/control_flow.h"
-#include "passes/memory.h"
 
 /* The least of any entry point; UINT32_MAX without a mesh shader. */
 typedef struct MeshLimits {
@@ -35,23 +34,48 @@ static MeshLimits find_mesh_limits(const Module *m)
     return limits;
 }
 
+/* The first operand whose constant value validation looks at, or UINT32_MAX. An element, which
+ * may step back, comes before it. */
+static uint32_t first_checked_operand(SpvOp op)
+{
+    switch (op) {
+    case SpvOpSetMeshOutputsEXT:
+        return 0;
+    case SpvOpAccessChain:
+    case SpvOpInBoundsAccessChain:
+        return 1;
+    case SpvOpPtrAccessChain:
+    case SpvOpRawAccessChainNV:
+    case SpvOpUntypedAccessChainKHR:
+    case SpvOpUntypedInBoundsAccessChainKHR:
+    case SpvOpCopyMemorySized:
+        return 2;
+    case SpvOpUntypedPtrAccessChainKHR:
+    case SpvOpUntypedInBoundsPtrAccessChainKHR:
+        return 3;
+    default:
+        return UINT32_MAX;
+    }
+}
+
 static bool is_bad_constant(const Module *m, Id user, uint32_t index, const MeshLimits *limits)
 {
     Id value = operand(m, user, index);
     uint64_t bits = 0;
+    if (!constant_bits(m, value, &bits))
+        return false;
     if (op_of(m, user) == SpvOpSetMeshOutputsEXT)
-        return constant_bits(m, value, &bits) && bits > limits->most[index];
-    bool is_element = op_of(m, user) == SpvOpPtrAccessChain && index == 1; /* may step back */
-    return !is_element && is_negative_integer(m, value);
+        return bits > limits->most[index];
+    if (op_of(m, user) == SpvOpCopyMemorySized && (bits == 0 || bits % 4))
+        return true;
+    return is_negative_integer(m, value);
 }
 
 static void hide_bad_constants(Module *m, Id id, const MeshLimits *limits)
 {
     Inst *inst = inst_at(m, id);
-    if (!is_access_chain(inst->op) && inst->op != SpvOpPtrAccessChain &&
-        inst->op != SpvOpSetMeshOutputsEXT)
-        return;
-    for (uint32_t i = 0; i < inst->count; i++) {
+    uint32_t end = inst->op == SpvOpCopyMemorySized ? 3 : inst->id_end; /* scopes may follow */
+    for (uint32_t i = first_checked_operand(inst->op); i < end; i++) {
         Id value = operand(m, id, i);
         if (is_bad_constant(m, id, i, limits))
             inst->args[i] = inst_emit(m, id, SpvOpCopyObject, type_of(m, value), ARGS(value));
@@ -63,7 +87,7 @@ void legalize(Module *m)
     MeshLimits limits = find_mesh_limits(m);
     bool may_be_bad = limits.most[1] != UINT32_MAX;
     FOR_RING (id, m, SECTION_GLOBALS)
-        may_be_bad |= is_negative_integer(m, id);
+        may_be_bad |= is_negative_integer(m, id) || op_of(m, id) == SpvOpTypeUntypedPointerKHR;
     FOR_FUNCTIONS (function, m) {
         const Cfg *cfg = cfg_of(m, function);
         /* Stray blocks are written last, even if an unreachable merge block uses their values. */

@@ -198,7 +198,7 @@ static void drain(Marker *marker)
 
 static bool is_exposed(const Module *m, Id id)
 {
-    if (op_of(m, id) != SpvOpVariable)
+    if (!is_variable(m, id))
         return has_trait(m, id, TRAIT_PINNED);
     SpvStorageClass storage = variable_storage(m, id);
     return storage != SpvStorageClassPrivate && storage != SpvStorageClassWorkgroup;
@@ -213,8 +213,9 @@ void mark_live_module(Module *m)
         if (op_of(m, id) == SpvOpSource)
             mark(&marker, id);
     FOR_RING (id, m, SECTION_ANNOTATIONS)
-        for (uint32_t i = 2; op_of(m, id) == SpvOpDecorateId && i < m->insts[id].count; i++)
-            mark(&marker, operand(m, id, i));
+        FOR_ID_ARGS (arg, inst_at(m, id))
+            if (arg != m->insts[id].args) /* a decoration needs its operands, but not its target */
+                mark(&marker, resolve(m, *arg));
     FOR_RING (id, m, SECTION_GLOBALS)
         if (is_exposed(m, id))
             mark(&marker, id);

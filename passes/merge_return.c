@@ -87,7 +87,8 @@ static bool find_spills(Merger *g, uint32_t b, Id user, int chain_depth)
                 return false;
             continue;
         }
-        if (!variable_can_hold(m, type_of(m, value)) ||
+        /* A raw access chain may feed only loads and stores, even if its pointer is physical. */
+        if (!variable_can_hold(m, type_of(m, value)) || op_of(m, value) == SpvOpRawAccessChainNV ||
             decoration_find(m, value, SpvDecorationFPRoundingMode))
             return false;
         list_push(m->temp, &g->spills, user);

@@ -9,8 +9,10 @@ enum { CANDIDATE = 1, USED_WHOLE = 3 };
 static bool is_candidate(const Module *m, Id id)
 {
     const Inst *inst = inst_at(m, id);
-    /* An alignment would be wrong for a member, so loads with memory operands stay. */
+    /* An alignment would be wrong for a member, so loads with memory operands stay. So do those
+     * through an untyped pointer, which OpAccessChain cannot take. */
     return inst->op == SpvOpLoad && type_is_aggregate(m, inst->type) && inst->count == 1 &&
+           type_pointee(m, type_of(m, operand(m, id, 0))) &&
            !has_trait(m, inst->type, TRAIT_HANDLE) && !has_trait(m, id, TRAIT_NON_UNIFORM) &&
            !has_trait(m, operand(m, id, 0), TRAIT_NON_UNIFORM) &&
            access_of(m, id).memory != MEMORY_VOLATILE;

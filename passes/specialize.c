@@ -51,8 +51,8 @@ static const SpecValue *find_value(const Module *m, const OptimizeOptions *optio
 
 static void set_value(Module *m, Id constant, const SpecValue *value)
 {
-    uint32_t width = type_width(m, type_of(m, constant));
-    uint32_t size = width == 1 ? 4 : width / 8; /* a bool is a VkBool32 */
+    uint32_t width = type_declared_width(m, type_of(m, constant));
+    uint32_t size = width == 1 ? 4 : (width + 7) / 8; /* a bool is a VkBool32 */
     if (!width || value->size != size)
         REFUSE(m, "specialization constant %u takes %u bytes, not %u", value->id, size,
                value->size);

@@ -70,8 +70,10 @@ static void copy_block(Builder *b, Id source_label, Id label)
     const Module *source = b->copy->source;
     FOR_RING (id, source, source_label) {
         copy_instruction(b->copy, id, label);
-        if (op_of(source, id) == SpvOpFunctionCall)
-            want_function(b, source->insts[id].args[0]);
+        if (op_of(source, id) == SpvOpFunctionCall ||
+            (info_of(source, id)->flags & OP_TAKES_FUNCTION))
+            FOR_ID_ARGS (arg, inst_at(source, id))
+                want_function(b, *arg);
     }
 }
 

@@ -50,11 +50,11 @@ torture-threads:
 .PHONY: check-plain check-sanitized
 check: check-plain check-sanitized
 
-check-plain: corpus mesa25
+check-plain: corpus mesa25 newer-tools
 	$(MAKE) WERROR=1 SANITIZE= lint bench-programs test RUN_SUITE=
 	$(MAKE) WERROR=1 SANITIZE= test
 
-check-sanitized: corpus mesa25
+check-sanitized: corpus mesa25 newer-tools
 	$(MAKE) WERROR=1 SANITIZE=1 test RUN_SUITE=
 	$(MAKE) WERROR=1 SANITIZE=1 test
 

@@ -163,7 +163,7 @@ def main() -> None:
 
     names: list[str] = []
     starts = ["0"]
-    for kind in NAMED_KINDS:
+    for kind in NAMED_KINDS + grammar.masks:
         names += grammar.name_rows(kind)
         starts.append(str(len(names)))
     print_table("GrammarName grammar_names[]", names)

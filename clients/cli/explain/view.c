@@ -61,7 +61,8 @@ Label view_type_name(const Module *m, Id type)
     const char *integer = is_signed(m, type) ? "int" : "uint";
     if (op_of(m, type) != SpvOpTypeBool)
         snprintf(label.text, sizeof label.text, "%s%u",
-                 op_of(m, type) == SpvOpTypeFloat ? "float" : integer, type_width(m, type));
+                 op_of(m, type) == SpvOpTypeFloat ? "float" : integer,
+                 type_declared_width(m, type));
     return label;
 }
 
@@ -103,7 +104,7 @@ static bool format_float(Label *label, uint64_t bits, uint32_t width)
 Label view_value(const Module *m, Id type, uint64_t bits)
 {
     Label label;
-    uint32_t width = type_width(m, type);
+    uint32_t width = type_declared_width(m, type);
     bits &= width_mask(width);
     bool is_ieee = inst_at(m, type)->count == 1 && (width == 16 || width == 32 || width == 64);
     if (op_of(m, type) == SpvOpTypeBool)
