@@ -1,0 +1,123 @@
+"""Launches a program as one player would, whose caches start empty and last between launches."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from timer_log import Calls, read_calls
+
+HANG_SECONDS = 600
+# In a launch's log folder: the two timers' logs, and what the program printed.
+CALLS, DRIVER_CALLS, OUTPUT = "above.so.log", "below.so.log", "output"
+
+
+class RigError(Exception):
+    pass
+
+
+@dataclass
+class Program:
+    command: list[str]
+    environment: dict[str, str] = field(default_factory=dict)
+    input: str = ""
+    # For a program that does not end by itself: says by the launch's log folder when to stop it.
+    is_done: Callable[[Path], bool] | None = None
+
+
+@dataclass
+class Rig:
+    parts: Path  # the rig's own programs and layers
+    spvcache: Path
+    environment: dict[str, str]  # selects the driver
+
+
+@dataclass
+class Launch:
+    calls: Calls  # as the program made them
+    cache_entries: int  # that the driver added to its cache, which it does for each compile
+    log: Path
+
+
+def write_manifest(folder: Path, library: Path) -> str:
+    """Returns the layer's name."""
+    name = f"VK_LAYER_SPVCACHE_timer_{library.stem}"
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / f"{name}.json").write_text(json.dumps({
+        "file_format_version": "1.1.2",
+        "layer": {"name": name, "type": "GLOBAL", "library_path": str(library),
+                  "api_version": "1.4.0", "implementation_version": "1", "description": name,
+                  "disable_environment": {"RIG_NO_TIMER": "1"}}}))
+    return name
+
+
+class Player:
+    def __init__(self, rig: Rig, home: Path) -> None:
+        self.rig = rig
+        self.home = home
+        home.mkdir()
+        # The loader looks here first for implicit layers, and puts explicit ones below them all.
+        write_manifest(home / ".config/vulkan/implicit_layer.d", rig.parts / "above.so")
+        self.lower_timer = write_manifest(home / ".config/vulkan/explicit_layer.d",
+                                          rig.parts / "below.so")
+        self.launches = 0
+
+    def take_caches_of(self, other: "Player") -> None:
+        shutil.copytree(other.home, self.home, symlinks=True, dirs_exist_ok=True,
+                        ignore=shutil.ignore_patterns("launch-*"))
+
+    def cache_entries(self) -> int:
+        return sum(1 for _ in self.home.glob("driver/mesa_shader_cache/??/*"))
+
+    def environment(self) -> dict[str, str]:
+        return {"PATH": os.environ["PATH"], "LANG": "C.UTF-8", **self.rig.environment,
+                "HOME": str(self.home), "XDG_RUNTIME_DIR": str(self.home), "NODEVICE_SELECT": "1",
+                "MESA_SHADER_CACHE_DIR": str(self.home / "driver"),
+                "MESA_DISK_CACHE_MULTI_FILE": "1"}
+
+    def spvcache(self, *arguments: str) -> str:
+        return subprocess.run([self.rig.spvcache, *arguments], env=self.environment(), text=True,
+                              capture_output=True, check=True).stdout
+
+    def launch(self, program: Program, layered: bool, details: bool = False) -> Launch:
+        """With `details`, the driver keeps statistics and both timers run, so times are void."""
+        self.launches += 1
+        log = self.home / f"launch-{self.launches}"
+        log.mkdir()
+        environment = self.environment() | program.environment | {"RIG_LOG": str(log)}
+        if details:
+            environment |= {"RIG_DETAILS": "1", "VK_INSTANCE_LAYERS": self.lower_timer}
+        wrapper = [str(self.rig.spvcache), "run", "--"] if layered else []
+        entries = self.cache_entries()
+        try:
+            self.run(program, wrapper, environment, log)
+        finally:
+            if layered:
+                self.spvcache("stop")
+        return Launch(read_calls(log / CALLS), self.cache_entries() - entries, log)
+
+    def run(self, program: Program, wrapper: list[str], environment: dict[str, str],
+            log: Path) -> None:
+        with (log / OUTPUT).open("wb") as output, subprocess.Popen(
+                wrapper + program.command, env=environment, cwd=self.home,
+                stdin=subprocess.PIPE, stdout=output, stderr=output) as process:
+            if program.is_done:
+                deadline = time.monotonic() + HANG_SECONDS
+                while process.poll() is None and not program.is_done(log):
+                    if time.monotonic() > deadline:
+                        process.kill()
+                    time.sleep(0.1)
+                process.terminate()
+            try:
+                process.communicate(program.input.encode(), HANG_SECONDS)
+            except subprocess.TimeoutExpired:
+                process.kill()
+        if process.returncode not in (0, -signal.SIGTERM) or not (log / CALLS).exists():
+            ending = (log / OUTPUT).read_text(errors="replace")[-1000:]
+            raise RigError(f"{program.command[0]} made no shader or failed, with status "
+                           f"{process.returncode}:\n{ending}")

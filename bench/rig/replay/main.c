@@ -1,0 +1,61 @@
+/*
+ * replay FILE... makes and uses a pipeline of each module, with the state that `verify` derives.
+ * It prints "made" or "refused" for each.
+ */
+#include "verify/execution.h"
+
+#include <dlfcn.h>
+#include <err.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static VerifyModule map_file(const char *path)
+{
+    int file = open(path, O_RDONLY);
+    size_t size = (size_t)lseek(file, 0, SEEK_END);
+    void *code = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
+    if (code == MAP_FAILED)
+        errx(1, "cannot read %s, or it is empty", path);
+    close(file);
+    return (VerifyModule){code, size};
+}
+
+static bool replay(const Device *device, const char *path, char *reason)
+{
+    static Plan plan;
+    const VerifyOptions options = {0};
+    Reflection module = {0};
+    Memory memory = {0};
+    Words code = {0};
+    bool ran = reflect_module(&module, map_file(path), &options, reason) &&
+               plan_build(&plan, &memory, &module, reason) &&
+               shaders_prepare(&code, &module, &plan, reason) &&
+               device_supports(device, &plan, reason) &&
+               execution_run(device, &plan, &code, &memory, reason);
+    free(code.words);
+    memory_free(&memory);
+    reflect_free(&module);
+    return ran;
+}
+
+int main(int argc, char **argv)
+{
+    static Device device;
+    char reason[VERIFY_REASON_SIZE];
+    if (!device_open(&device, reason))
+        errx(1, "%s", reason);
+    for (int i = 1; i < argc; i++) {
+        puts(replay(&device, argv[i], reason) ? "made" : "refused");
+        fflush(stdout);
+    }
+
+    /* The driver finishes writing its cache as the instance goes. */
+    PFN_vkGetInstanceProcAddr find = (PFN_vkGetInstanceProcAddr)dlsym(
+        dlopen("libvulkan.so.1", RTLD_NOW), "vkGetInstanceProcAddr");
+    ((PFN_vkDestroyDevice)find(device.instance, "vkDestroyDevice"))(device.handle, NULL);
+    ((PFN_vkDestroyInstance)find(device.instance, "vkDestroyInstance"))(device.instance, NULL);
+    return 0;
+}
