@@ -1,8 +1,9 @@
-/* The pNext chains of the structures that carry shaders. */
+/* The pNext chains of devices, pipelines, stages and modules. */
 #ifndef SPVCACHE_LAYER_CHAIN_H
 #define SPVCACHE_LAYER_CHAIN_H
 
 #include "clients/layer/newer.h"
+#include "clients/layer/scratch.h"
 #include "clients/layer/trace.h"
 
 #include <stdbool.h>
@@ -10,16 +11,15 @@
 const void *chain_find(const void *chain, uint32_t type);
 
 /*
- * A structure that we do not know cannot be copied, and may say something about the code. These
- * are false for a chain that has one, and log it.
+ * A structure that we do not know cannot be copied, and may say something about the code. This is
+ * false for a chain that has one, and logs it.
  */
-bool chain_suits_pipeline(const Trace *trace, const void *chain);
-bool chain_suits_shader(const Trace *trace, const void *chain); /* module, stage or object */
+bool chain_is_known(const Trace *trace, const void *chain);
 
 /*
- * Copies a chain that suits a shader as far as its VkShaderModuleCreateInfo, and puts other code in
- * that. The rest is shared. Returns the new head, to be freed, or NULL without memory.
+ * Makes `*chain` a copy as far as its structure of this type, and returns that one for writing. The
+ * rest is shared. NULL, with `*chain` as it was, without memory or if it cannot get that far.
  */
-void *chain_with_code(const void *chain, const void *code, size_t size);
+void *chain_edit(Scratch *scratch, const void **chain, uint32_t type);
 
 #endif

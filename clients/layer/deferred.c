@@ -6,7 +6,7 @@
  */
 #include "clients/layer/deferred.h"
 
-#include "clients/layer/pipelines.h"
+#include "clients/layer/pipeline_call.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -16,7 +16,7 @@ typedef struct Deferred {
     RegistryEntry entry;
     pthread_mutex_t lock; /* over the rest */
     PipelineCall call;
-    bool is_pending; /* `call` is started and not finished */
+    atomic_bool is_pending; /* `call` is started and not finished */
     VkResult drivers_result;
     VkResult our_result; /* stands in for that one */
 } Deferred;
@@ -26,7 +26,7 @@ void deferred_free(void *record)
     Deferred *deferred = record;
     if (!deferred)
         return;
-    rewrite_release(&deferred->call.rewrite);
+    pipeline_call_release(&deferred->call);
     pthread_mutex_destroy(&deferred->lock);
     free(deferred);
 }
@@ -34,7 +34,7 @@ void deferred_free(void *record)
 static void finish(Deferred *deferred, VkResult result)
 {
     deferred->drivers_result = result;
-    deferred->our_result = pipelines_finish(&deferred->call, result);
+    deferred->our_result = pipeline_call_finish(&deferred->call, result);
     deferred->is_pending = false;
 }
 
@@ -59,24 +59,27 @@ VkResult deferred_create_ray_tracing(VkDevice handle, VkDeferredOperationKHR ope
                                      const VkRayTracingPipelineCreateInfoKHR *infos,
                                      const VkAllocationCallbacks *allocator, VkPipeline *pipelines)
 {
-    PipelineInfos all = {VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_KHR, infos, count};
-    PipelineCall call = {state_device(handle), cache, all, allocator, pipelines, {0}};
+    PipelineCall call = {state_device(handle),
+                         .arguments = {VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_KHR,
+                                       cache, count, infos, allocator, pipelines}};
     if (!operation)
-        return pipelines_finish(&call, pipelines_start(&call, VK_NULL_HANDLE));
+        return pipeline_call_finish(&call, pipeline_call_start(&call, VK_NULL_HANDLE));
 
     Deferred *deferred = find_or_add(call.device, operation);
     if (!deferred)
         return call.device->next.CreateRayTracingPipelinesKHR(handle, operation, cache, count,
                                                               infos, allocator, pipelines);
     pthread_mutex_lock(&deferred->lock);
-    rewrite_release(&deferred->call.rewrite);
+    pipeline_call_release(&deferred->call);
     deferred->call = call;
     deferred->is_pending = true;
-    VkResult result = pipelines_start(&deferred->call, operation);
+    VkResult result = pipeline_call_start(&deferred->call, operation);
     if (result != VK_OPERATION_DEFERRED_KHR) {
-        finish(deferred, result);
-        bool is_rescued = result < 0 && deferred->our_result == VK_SUCCESS;
-        result = is_rescued ? VK_OPERATION_NOT_DEFERRED_KHR : deferred->our_result;
+        /* The operation may not have been used at all, and still hold an earlier result. */
+        VkResult held = call.device->next.GetDeferredOperationResultKHR(handle, operation);
+        finish(deferred, result == VK_OPERATION_NOT_DEFERRED_KHR ? VK_SUCCESS : result);
+        deferred->drivers_result = held;
+        result = deferred->our_result ? deferred->our_result : VK_OPERATION_NOT_DEFERRED_KHR;
     }
     pthread_mutex_unlock(&deferred->lock);
     return result;
@@ -109,7 +112,13 @@ VkResult deferred_join(VkDevice handle, VkDeferredOperationKHR operation)
     /* Deferred work waits for a join, so this sees every reuse, by commands that we do not hook
      * too. */
     deferred_get_result(handle, operation);
-    VkResult result = state_device(handle)->next.DeferredOperationJoinKHR(handle, operation);
+    Device *device = state_device(handle);
+    const Deferred *deferred = registry_find(&device->deferred, REGISTRY_KEY(operation));
+    bool compiles = deferred && deferred->is_pending;
+    uint64_t start = trace_now();
+    VkResult result = device->next.DeferredOperationJoinKHR(handle, operation);
+    if (compiles)
+        trace_driver_time(device->trace, start);
     /* When every thread has been told that it is done, the operation is complete too. */
     if (result == VK_SUCCESS || result == VK_THREAD_DONE_KHR)
         deferred_get_result(handle, operation);

@@ -1,8 +1,7 @@
 /* The one function that the layer exports, and the look-up of its hooks. */
 #include "clients/layer/deferred.h"
-#include "clients/layer/identifiers.h"
 #include "clients/layer/modules.h"
-#include "clients/layer/pipelines.h"
+#include "clients/layer/pipeline_call.h"
 #include "clients/layer/shader_objects.h"
 
 #include <string.h>
@@ -35,13 +34,9 @@ static const Hook device_hooks[] = {
 static const Hook shader_hooks[] = {
     {"vkCreateShaderModule", (PFN_vkVoidFunction)modules_create},
     {"vkDestroyShaderModule", (PFN_vkVoidFunction)modules_destroy},
-    {"vkGetShaderModuleCreateInfoIdentifierEXT", (PFN_vkVoidFunction)identifiers_of_code},
-    {"vkGetShaderModuleIdentifierEXT", (PFN_vkVoidFunction)identifiers_of_module},
-    {"vkCreateGraphicsPipelines", (PFN_vkVoidFunction)pipelines_create_graphics},
-    {"vkCreateComputePipelines", (PFN_vkVoidFunction)pipelines_create_compute},
-    {"vkCreateRayTracingPipelinesNV", (PFN_vkVoidFunction)pipelines_create_ray_tracing_nv},
-    {"vkGetPipelineKeyKHR", (PFN_vkVoidFunction)pipelines_get_key},
-    {"vkCreatePipelineBinariesKHR", (PFN_vkVoidFunction)pipelines_create_binaries},
+    {"vkCreateGraphicsPipelines", (PFN_vkVoidFunction)pipeline_call_graphics},
+    {"vkCreateComputePipelines", (PFN_vkVoidFunction)pipeline_call_compute},
+    {"vkCreateRayTracingPipelinesNV", (PFN_vkVoidFunction)pipeline_call_ray_tracing_nv},
     {"vkCreateRayTracingPipelinesKHR", (PFN_vkVoidFunction)deferred_create_ray_tracing},
     {"vkDeferredOperationJoinKHR", (PFN_vkVoidFunction)deferred_join},
     {"vkGetDeferredOperationResultKHR", (PFN_vkVoidFunction)deferred_get_result},

@@ -10,16 +10,12 @@
 
 /* VK_STRUCTURE_TYPE_... */
 enum {
-    TYPE_SHADER_DESCRIPTOR_MAPPING_INFO = 1000135006,
-    TYPE_RENDERING_ATTACHMENT_LOCATION_INFO = 1000232001,
-    TYPE_RENDERING_INPUT_ATTACHMENT_INDEX_INFO = 1000232002,
-    TYPE_COMPUTE_PIPELINE_INDIRECT_BUFFER_INFO = 1000428001,
     TYPE_PIPELINE_CREATE_FLAGS_2 = 1000470005,
     TYPE_PIPELINE_BINARY_INFO = 1000483002,
-    TYPE_CLUSTER_ACCELERATION_STRUCTURE_INFO = 1000569007,
-    TYPE_FRAGMENT_DENSITY_MAP_LAYERED_INFO = 1000611002,
-    TYPE_CUSTOM_RESOLVE_INFO = 1000628002,
 };
+
+/* VK_PIPELINE_CREATE_2_CAPTURE_DATA_BIT_KHR */
+#define PIPELINE_CAPTURES_BINARIES (UINT64_C(1) << 31)
 
 /* VkPipelineCreateFlags2CreateInfo */
 typedef struct PipelineFlags2 {
@@ -28,13 +24,13 @@ typedef struct PipelineFlags2 {
     uint64_t flags;
 } PipelineFlags2;
 
-/* VkPipelineBinaryInfoKHR and VkShaderDescriptorSetAndBindingMappingInfoEXT */
-typedef struct CountedList {
+/* VkPipelineBinaryInfoKHR */
+typedef struct PipelineBinaries {
     VkStructureType sType;
     const void *pNext;
-    uint32_t count;
-    const void *pItems;
-} CountedList;
+    uint32_t binaryCount;
+    const void *pPipelineBinaries;
+} PipelineBinaries;
 
 /* VK_EXT_shader_object */
 
@@ -61,27 +57,5 @@ typedef struct ShaderObjectInfo {
 
 typedef VkResult(VKAPI_PTR *CreateShaderObjects)(VkDevice, uint32_t, const ShaderObjectInfo *,
                                                  const VkAllocationCallbacks *, ShaderObject *);
-typedef void(VKAPI_PTR *DestroyShaderObject)(VkDevice, ShaderObject, const VkAllocationCallbacks *);
-
-/* VK_KHR_pipeline_binary */
-
-/* VkPipelineCreateInfoKHR */
-typedef struct AnyPipelineInfo {
-    VkStructureType sType;
-    const void *pNext; /* the create info of a pipeline of any kind */
-} AnyPipelineInfo;
-
-/* VkPipelineBinaryCreateInfoKHR */
-typedef struct PipelineBinarySource {
-    VkStructureType sType;
-    const void *pNext;
-    const void *pKeysAndDataInfo;
-    VkPipeline pipeline;
-    const AnyPipelineInfo *pPipelineCreateInfo;
-} PipelineBinarySource;
-
-typedef VkResult(VKAPI_PTR *GetPipelineKey)(VkDevice, const AnyPipelineInfo *, void *key);
-typedef VkResult(VKAPI_PTR *CreatePipelineBinaries)(VkDevice, const PipelineBinarySource *,
-                                                    const VkAllocationCallbacks *, void *binaries);
 
 #endif

@@ -16,6 +16,14 @@ $(LAYER_MANIFESTS)/VkLayer_spvcache.json: clients/layer/manifest.json.in
 	@mkdir -p $(@D)
 	$(call layer_manifest,../../../$(LAYER),$(shell getconf LONG_BIT)) >$@
 
+# The table is committed, so that every build knows the same structures. A new row for a pipeline
+# or a stage needs a look: if it depends on a shader's bytes, pipeline_info.c must leave it alone.
+VULKAN_REGISTRY ?= /usr/share/vulkan/registry/vk.xml
+.PHONY: vulkan-structures
+vulkan-structures: | generated
+	$(PYTHON) clients/layer/structures.py $(VULKAN_REGISTRY) >$(BUILD)/structures.inc
+	mv $(BUILD)/structures.inc clients/layer/structures.inc
+
 # For 32-bit games; it needs gcc-multilib.
 .PHONY: layer32
 layer32: $(BUILD)/lib32/$(LAYER) $(LAYER_MANIFESTS)/VkLayer_spvcache.i386.json

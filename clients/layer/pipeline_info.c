@@ -1,10 +1,6 @@
 /* Where each kind of pipeline has its stages, and when they count. */
 #include "clients/layer/pipeline_info.h"
 
-#include "clients/layer/chain.h"
-
-#include <string.h>
-
 size_t pipeline_info_size(VkStructureType type)
 {
     switch (type) {
@@ -14,64 +10,106 @@ size_t pipeline_info_size(VkStructureType type)
         return sizeof(VkComputePipelineCreateInfo);
     case VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_KHR:
         return sizeof(VkRayTracingPipelineCreateInfoKHR);
-    case VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_NV:
-        return sizeof(VkRayTracingPipelineCreateInfoNV);
     default:
-        return 0;
+        return sizeof(VkRayTracingPipelineCreateInfoNV);
     }
 }
 
-/* How all but a compute pipeline's info start; that one is the same up to `flags`. */
-typedef struct __attribute__((may_alias)) CommonStart {
-    VkStructureType sType;
-    const void *pNext;
-    VkPipelineCreateFlags flags;
-    uint32_t stageCount;
-    const VkPipelineShaderStageCreateInfo *pStages;
-} CommonStart;
+static uint64_t flags_of(const PipelineInfo *info)
+{
+    const PipelineFlags2 *wider = chain_find(info->any.pNext, TYPE_PIPELINE_CREATE_FLAGS_2);
+    return wider ? wider->flags : info->any.flags;
+}
 
-/* A library for vertex input or fragment output has none, nor has a link of libraries. */
-static bool graphics_has_shaders(const void *chain, uint64_t flags)
+/* A library for vertex input or fragment output has no stages, nor has a link of libraries. */
+static PipelineView view_graphics(const VkGraphicsPipelineCreateInfo *info, uint64_t flags)
 {
     const VkGraphicsPipelineLibraryCreateInfoEXT *parts =
-        chain_find(chain, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
-    if (parts)
-        return parts->flags & (VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
-                               VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT);
-    const VkPipelineLibraryCreateInfoKHR *linked =
-        chain_find(chain, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
-    return !(flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) && !(linked && linked->libraryCount > 0);
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
+    const VkPipelineLibraryCreateInfoKHR *libraries =
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
+    bool links = libraries && libraries->libraryCount > 0;
+    bool has_stages =
+        parts ? parts->flags & (VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
+                                VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT)
+              : !links && !(flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR);
+    if (has_stages && info->stageCount > 0 && info->pStages)
+        return (PipelineView){flags, WORK_COMPILE, info->pStages, info->stageCount};
+    bool optimizes = flags & VK_PIPELINE_CREATE_LINK_TIME_OPTIMIZATION_BIT_EXT;
+    return (PipelineView){flags, .work = !links ? WORK_NONE : optimizes ? WORK_COMPILE : WORK_LINK};
 }
 
-PipelineView pipeline_info_view(const void *info)
+PipelineView pipeline_info_view(const PipelineInfo *info)
 {
-    const CommonStart *start = info;
-    const PipelineFlags2 *wider = chain_find(start->pNext, TYPE_PIPELINE_CREATE_FLAGS_2);
-    uint64_t flags = wider ? wider->flags : start->flags;
-    PipelineView view = {
-        .chain = start->pNext,
-        .forbids_compiling = flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT,
-    };
-    const CountedList *binaries = chain_find(start->pNext, TYPE_PIPELINE_BINARY_INFO);
-    if (binaries && binaries->count > 0)
-        return view;
-    if (start->sType == VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO) {
-        view.stages = &((const VkComputePipelineCreateInfo *)info)->stage;
-        view.stage_count = 1;
-    } else if (start->sType != VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO ||
-               graphics_has_shaders(start->pNext, flags)) {
-        view.stages = start->pStages;
-        view.stage_count = start->pStages ? start->stageCount : 0;
+    uint64_t flags = flags_of(info);
+    const PipelineBinaries *binaries = chain_find(info->any.pNext, TYPE_PIPELINE_BINARY_INFO);
+    if (binaries && binaries->binaryCount > 0)
+        return (PipelineView){flags, .work = WORK_LOAD};
+    switch (info->any.sType) {
+    case VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO:
+        return view_graphics(&info->graphics, flags);
+    case VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO:
+        return (PipelineView){flags, WORK_COMPILE, &info->compute.stage, 1};
+    default:
+        return (PipelineView){flags, WORK_COMPILE, info->any.pStages,
+                              info->any.pStages ? info->any.stageCount : 0};
     }
-    return view;
 }
 
-VkPipelineShaderStageCreateInfo *pipeline_info_own_stages(void *info, const PipelineView *view,
-                                                          VkPipelineShaderStageCreateInfo *room)
+bool pipeline_info_can_be_asked(const Trace *trace, const PipelineInfo *info)
 {
-    CommonStart *start = info;
-    if (start->sType == VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO)
-        return &((VkComputePipelineCreateInfo *)info)->stage;
-    start->pStages = room;
-    return memcpy(room, view->stages, view->stage_count * sizeof *room);
+    /* The first may not be combined with the question. The others are for tools and for caches of
+     * the application's own, which expect the same code on every launch. */
+    static const uint64_t excluded =
+        VK_PIPELINE_CREATE_DEFER_COMPILE_BIT_NV | PIPELINE_CAPTURES_BINARIES |
+        VK_PIPELINE_CREATE_RAY_TRACING_SHADER_GROUP_HANDLE_CAPTURE_REPLAY_BIT_KHR;
+    PipelineView view = pipeline_info_view(info);
+    /* The first of NV's shader groups must name the same modules as its pipeline. */
+    if (view.work != WORK_COMPILE || (view.flags & excluded) ||
+        chain_find(info->any.pNext,
+                   VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_SHADER_GROUPS_CREATE_INFO_NV))
+        return false;
+    for (uint32_t i = 0; i < view.stage_count; i++)
+        if (!chain_is_known(trace, view.stages[i].pNext))
+            return false;
+    return chain_is_known(trace, info->any.pNext);
+}
+
+bool pipeline_info_has_base_index(const PipelineInfo *info)
+{
+    if (!(flags_of(info) & VK_PIPELINE_CREATE_DERIVATIVE_BIT))
+        return false;
+    switch (info->any.sType) {
+    case VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO:
+        return info->graphics.basePipelineIndex >= 0;
+    case VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO:
+        return info->compute.basePipelineIndex >= 0;
+    case VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_KHR:
+        return info->ray_khr.basePipelineIndex >= 0;
+    default:
+        return info->ray_nv.basePipelineIndex >= 0;
+    }
+}
+
+bool pipeline_info_forbid_compiling(Scratch *scratch, PipelineInfo *info)
+{
+    if (!chain_find(info->any.pNext, TYPE_PIPELINE_CREATE_FLAGS_2)) {
+        info->any.flags |= VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT;
+        return true;
+    }
+    PipelineFlags2 *wider = chain_edit(scratch, &info->any.pNext, TYPE_PIPELINE_CREATE_FLAGS_2);
+    if (wider)
+        wider->flags |= VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT;
+    return wider != NULL;
+}
+
+VkPipelineShaderStageCreateInfo *pipeline_info_edit_stages(Scratch *scratch, PipelineInfo *info)
+{
+    if (info->any.sType == VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO)
+        return &info->compute.stage;
+    VkPipelineShaderStageCreateInfo *stages =
+        scratch_copy(scratch, info->any.pStages, info->any.stageCount * sizeof *stages);
+    if (stages)
+        info->any.pStages = stages;
+    return stages;
 }

@@ -2,27 +2,51 @@
 #ifndef SPVCACHE_LAYER_PIPELINE_INFO_H
 #define SPVCACHE_LAYER_PIPELINE_INFO_H
 
-#include "clients/layer/newer.h"
+#include "clients/layer/chain.h"
 
-#include <stdbool.h>
+typedef union PipelineInfo {
+    /* How all start. A compute pipeline's has no `stageCount` and `pStages`. */
+    struct {
+        VkStructureType sType;
+        const void *pNext;
+        VkPipelineCreateFlags flags;
+        uint32_t stageCount;
+        const VkPipelineShaderStageCreateInfo *pStages;
+    } any;
+    VkGraphicsPipelineCreateInfo graphics;
+    VkComputePipelineCreateInfo compute;
+    VkRayTracingPipelineCreateInfoKHR ray_khr;
+    VkRayTracingPipelineCreateInfoNV ray_nv;
+} PipelineInfo;
+
+/* What creating it means for the driver. */
+typedef enum PipelineWork {
+    WORK_COMPILE, /* of its own stages, or of those of its libraries anew */
+    WORK_LINK,    /* of libraries as they are */
+    WORK_LOAD,    /* of binaries that the application kept */
+    WORK_NONE,    /* a library with state but no shader */
+} PipelineWork;
 
 typedef struct PipelineView {
-    const void *chain;
+    uint64_t flags; /* VkPipelineCreateFlags2 */
+    PipelineWork work;
     const VkPipelineShaderStageCreateInfo *stages;
     uint32_t stage_count; /* 0 where Vulkan says to ignore the stages, which may then be garbage */
-    bool forbids_compiling;
 } PipelineView;
 
-/* The size of a create info of this type, or 0 if it is not one that we know. */
 size_t pipeline_info_size(VkStructureType type);
 
-PipelineView pipeline_info_view(const void *info);
+/* The view points into `info`. */
+PipelineView pipeline_info_view(const PipelineInfo *info);
 
-/*
- * Gives a copied create info stages of its own, in `room` if it does not hold them itself, and
- * returns them. `room` has place for the view's count, which is not 0.
- */
-VkPipelineShaderStageCreateInfo *pipeline_info_own_stages(void *info, const PipelineView *view,
-                                                          VkPipelineShaderStageCreateInfo *room);
+/* False if the application's structures must reach the driver as they are, and only once. */
+bool pipeline_info_can_be_asked(const Trace *trace, const PipelineInfo *info);
+
+/* True if it names another pipeline of its call, which must then stay whole. */
+bool pipeline_info_has_base_index(const PipelineInfo *info);
+
+/* These two change a copy, and fail without memory. The second needs a stage to be there. */
+bool pipeline_info_forbid_compiling(Scratch *scratch, PipelineInfo *info);
+VkPipelineShaderStageCreateInfo *pipeline_info_edit_stages(Scratch *scratch, PipelineInfo *info);
 
 #endif

@@ -1,6 +1,8 @@
 /* Reads the list once, and looks shaders up in it. */
 #include "clients/layer/selection.h"
 
+#include "clients/layer/files.h"
+
 #include <ctype.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -26,8 +28,9 @@ static void read_hashes(Selection *selection, FILE *stream, size_t capacity)
         return;
     char *line = NULL;
     size_t room = 0;
-    while (selection->count < capacity && getline(&line, &room, stream) >= 0) {
-        if (strspn(line, "0123456789abcdefABCDEF") != DIGITS)
+    while (getline(&line, &room, stream) >= 0) {
+        selection->has_all |= *line == '*';
+        if (selection->count == capacity || strspn(line, "0123456789abcdefABCDEF") != DIGITS)
             continue;
         char *text = selection->hashes[selection->count++].text;
         for (size_t i = 0; i < DIGITS; i++)
@@ -40,19 +43,20 @@ static void read_hashes(Selection *selection, FILE *stream, size_t capacity)
 void selection_open(Selection *selection, const Trace *trace)
 {
     const char *path = secure_getenv("SPVCACHE_ONLY");
-    *selection = (Selection){0};
-    if (!path || *path == '\0')
+    bool is_chosen = path && *path != '\0';
+    *selection = (Selection){.is_chosen = is_chosen, .has_all = !is_chosen};
+    if (!is_chosen)
         return;
-    selection->is_limited = true;
     /* Neither a pipe nor a device may hold up the host. */
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    int fd = files_open(path, O_RDONLY, 0);
     struct stat status;
     bool is_file = fd >= 0 && fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
     FILE *stream = is_file ? fdopen(fd, "r") : NULL;
     if (stream) {
         read_hashes(selection, stream, (size_t)(status.st_size / DIGITS));
         fclose(stream);
-        trace_log(trace, "only the %zu shaders in %s are optimized", selection->count, path);
+        if (!selection->has_all)
+            trace_log(trace, "only the %zu shaders in %s are optimized", selection->count, path);
         return;
     }
     trace_log(trace, "%s is no readable file, so no shader is optimized", path);
@@ -67,7 +71,7 @@ void selection_close(Selection *selection)
 
 bool selection_has(const Selection *selection, const void *code, size_t size)
 {
-    if (!selection->is_limited)
+    if (selection->has_all)
         return true;
     if (!code || selection->count == 0)
         return false;

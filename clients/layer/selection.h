@@ -6,7 +6,8 @@
 #include "clients/layer/trace.h"
 
 typedef struct Selection {
-    bool is_limited;
+    bool is_chosen; /* there is a list, whose shaders get our code whatever the driver has */
+    bool has_all;
     CodeHash *hashes; /* sorted; only their text is filled in */
     size_t count;
 } Selection;

@@ -1,4 +1,4 @@
-/* vkCreateShadersEXT, where the code, the entry point and the values come in one structure. */
+/* vkCreateShadersEXT. */
 #ifndef SPVCACHE_LAYER_SHADER_OBJECTS_H
 #define SPVCACHE_LAYER_SHADER_OBJECTS_H
 

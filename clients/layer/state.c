@@ -1,8 +1,11 @@
 /* Links each new instance and device to the next layer. */
 #include "clients/layer/state.h"
 
+#include "clients/layer/cache_control.h"
 #include "clients/layer/chain.h"
 #include "clients/layer/deferred.h"
+#include "clients/layer/drivers.h"
+#include "clients/layer/recorder.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -51,20 +54,45 @@ static const char *application_name(const VkApplicationInfo *application, char p
     return is_telling || !application ? program : application->pApplicationName;
 }
 
-static void enable(Instance *instance, const VkApplicationInfo *application)
+static bool is_wanted(void)
 {
     const char *wish = secure_getenv("SPVCACHE");
-    instance->enabled = wish && strcmp(wish, "1") == 0 && !getenv("SPVCACHE_DISABLE");
-    if (!instance->enabled)
-        return;
+    return (!wish || strcmp(wish, "1") == 0) && !getenv("SPVCACHE_DISABLE");
+}
+
+static void enable(Instance *instance, const VkApplicationInfo *application)
+{
     char path[PATH_MAX];
     SpvcacheConfig config = {.struct_size = sizeof config,
                              .application = application_name(application, path)};
     instance->client = spvcache_open(&config);
+    instance->program_is_known = drivers_knows_program(application);
     trace_open(&instance->trace);
     trace_log(&instance->trace, "layer " SPVCACHE_VERSION " is active in %s",
               config.application ? config.application : "a program with no name");
     selection_open(&instance->selection, &instance->trace);
+}
+
+static VkResult create_instance_below(Instance *instance, VkInstanceCreateInfo info,
+                                      const VkAllocationCallbacks *allocator, VkInstance *handle)
+{
+    PFN_vkCreateInstance create =
+        (PFN_vkCreateInstance)instance->get_address(NULL, "vkCreateInstance");
+    Scratch scratch = {0};
+    if (instance->enabled)
+        cache_control_prepare_instance(&scratch, &info);
+    VkResult result = create ? create(&info, allocator, handle) : VK_ERROR_INITIALIZATION_FAILED;
+    scratch_release(&scratch);
+    if (result != VK_SUCCESS)
+        return result;
+    instance->handle = *handle;
+#define LOAD(type, name) instance->next.name = (type)instance->get_address(*handle, "vk" #name);
+    NEXT_INSTANCE_FUNCTIONS(LOAD)
+#undef LOAD
+    if (registry_add(&instances, &instance->entry, key_of(*handle)))
+        return VK_SUCCESS;
+    instance->next.DestroyInstance(*handle, allocator);
+    return VK_ERROR_OUT_OF_HOST_MEMORY;
 }
 
 VkResult state_create_instance(const VkInstanceCreateInfo *info,
@@ -74,26 +102,18 @@ VkResult state_create_instance(const VkInstanceCreateInfo *info,
         find_link_info(info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO);
     if (!link)
         return VK_ERROR_INITIALIZATION_FAILED;
-    PFN_vkGetInstanceProcAddr get_address = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
-    link->u.pLayerInfo = link->u.pLayerInfo->pNext;
-    PFN_vkCreateInstance create = (PFN_vkCreateInstance)get_address(NULL, "vkCreateInstance");
-    VkResult result = create ? create(info, allocator, handle) : VK_ERROR_INITIALIZATION_FAILED;
-    if (result != VK_SUCCESS)
-        return result;
-
-    PFN_vkDestroyInstance destroy =
-        (PFN_vkDestroyInstance)get_address(*handle, "vkDestroyInstance");
     Instance *instance = calloc(1, sizeof *instance);
-    if (!instance || !registry_add(&instances, &instance->entry, key_of(*handle))) {
-        free(instance);
-        destroy(*handle, allocator);
+    if (!instance)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
-    }
-    instance->handle = *handle;
-    instance->get_address = get_address;
-    instance->destroy = destroy;
-    enable(instance, info->pApplicationInfo);
-    return VK_SUCCESS;
+    instance->enabled = is_wanted();
+    instance->get_address = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
+    link->u.pLayerInfo = link->u.pLayerInfo->pNext;
+    VkResult result = create_instance_below(instance, *info, allocator, handle);
+    if (result != VK_SUCCESS)
+        free(instance);
+    else if (instance->enabled)
+        enable(instance, info->pApplicationInfo);
+    return result;
 }
 
 void state_destroy_instance(VkInstance handle, const VkAllocationCallbacks *allocator)
@@ -101,60 +121,87 @@ void state_destroy_instance(VkInstance handle, const VkAllocationCallbacks *allo
     Instance *instance = handle ? registry_remove(&instances, key_of(handle)) : NULL;
     if (!instance)
         return;
-    instance->destroy(handle, allocator);
+    instance->next.DestroyInstance(handle, allocator);
     spvcache_close(instance->client);
     selection_close(&instance->selection);
     trace_close(&instance->trace);
     free(instance);
 }
 
-static Device describe_device(const Instance *instance, VkDevice handle,
-                              const VkDeviceCreateInfo *info, PFN_vkGetDeviceProcAddr get_address)
+/* Amends `info`, a copy, unless the device is to be left alone. */
+static Answers prepare_to_ask(Scratch *scratch, const Instance *instance, VkPhysicalDevice physical,
+                              const VkLayerDeviceLink *below, VkDeviceCreateInfo *info)
 {
-    const VkPhysicalDeviceShaderModuleIdentifierFeaturesEXT *identifiers = chain_find(
+    if (!instance->enabled)
+        return ANSWERS_NONE;
+    VkPhysicalDeviceProperties properties;
+    instance->next.GetPhysicalDeviceProperties(physical, &properties);
+    const char *reason = NULL;
+    if (recorder_is_below(below))
+        reason = "Fossilize is below this layer and must record originals; see 'spvcache doctor'";
+    else if (drivers_recognizes_shaders(&properties, instance->program_is_known))
+        reason = "this driver knows some shaders by their hash";
+    else if (!cache_control_enable(scratch, instance, physical, info))
+        reason = "the driver cannot be asked which pipelines it has";
+    else
+        return drivers_answers_truly(&properties) ? ANSWERS_TRUE : ANSWERS_UNTESTED;
+    trace_log(&instance->trace, "shaders are left as they are: %s", reason);
+    return ANSWERS_NONE;
+}
+
+static bool uses_identifiers(const VkDeviceCreateInfo *info)
+{
+    const VkPhysicalDeviceShaderModuleIdentifierFeaturesEXT *features = chain_find(
         info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_FEATURES_EXT);
-    Device device = {
-        .handle = handle,
-        .instance = instance,
-        .trace = &instance->trace,
-        .get_address = get_address,
-        .uses_identifiers = identifiers && identifiers->shaderModuleIdentifier,
-    };
-#define LOAD(type, name) device.next.name = (type)get_address(handle, "vk" #name);
-    NEXT_FUNCTIONS(LOAD)
+    return features && features->shaderModuleIdentifier;
+}
+
+static VkResult create_device_below(Device *device, const VkLayerDeviceLink *below,
+                                    VkPhysicalDevice physical, VkDeviceCreateInfo info,
+                                    const VkAllocationCallbacks *allocator, VkDevice *handle)
+{
+    const Instance *instance = device->instance;
+    PFN_vkCreateDevice create =
+        (PFN_vkCreateDevice)below->pfnNextGetInstanceProcAddr(instance->handle, "vkCreateDevice");
+    Scratch scratch = {0};
+    device->answers = prepare_to_ask(&scratch, instance, physical, below, &info);
+    VkResult result =
+        create ? create(physical, &info, allocator, handle) : VK_ERROR_INITIALIZATION_FAILED;
+    scratch_release(&scratch);
+    if (result != VK_SUCCESS)
+        return result;
+    device->handle = *handle;
+#define LOAD(type, name) device->next.name = (type)device->get_address(*handle, "vk" #name);
+    NEXT_DEVICE_FUNCTIONS(LOAD)
 #undef LOAD
-    return device;
+    if (registry_add(&devices, &device->entry, key_of(*handle)))
+        return VK_SUCCESS;
+    device->next.DestroyDevice(*handle, allocator);
+    return VK_ERROR_OUT_OF_HOST_MEMORY;
 }
 
 VkResult state_create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
                              const VkAllocationCallbacks *allocator, VkDevice *handle)
 {
-    const Instance *instance = state_instance(physical);
+    Instance *instance = state_instance(physical);
     VkLayerDeviceCreateInfo *link =
         find_link_info(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
     if (!instance || !link)
         return VK_ERROR_INITIALIZATION_FAILED;
-    VkLayerDeviceLink next = *link->u.pLayerInfo;
-    link->u.pLayerInfo = next.pNext;
-    PFN_vkCreateDevice create =
-        (PFN_vkCreateDevice)next.pfnNextGetInstanceProcAddr(instance->handle, "vkCreateDevice");
-    VkResult result =
-        create ? create(physical, info, allocator, handle) : VK_ERROR_INITIALIZATION_FAILED;
-    if (result != VK_SUCCESS)
-        return result;
-
-    Device described = describe_device(instance, *handle, info, next.pfnNextGetDeviceProcAddr);
-    Device *device = malloc(sizeof *device);
-    if (device)
-        *device = described;
-    if (!device || !registry_add(&devices, &device->entry, key_of(*handle))) {
-        free(device);
-        described.next.DestroyDevice(*handle, allocator);
+    Device *device = calloc(1, sizeof *device);
+    if (!device)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
-    }
-    if (device->uses_identifiers)
-        trace_log(device->trace, "the device uses module identifiers, so there are no variants");
-    return VK_SUCCESS;
+    const VkLayerDeviceLink *below = link->u.pLayerInfo;
+    link->u.pLayerInfo = below->pNext;
+    device->instance = instance;
+    device->trace = &instance->trace;
+    device->get_address = below->pfnNextGetDeviceProcAddr;
+    VkResult result = create_device_below(device, below, physical, *info, allocator, handle);
+    if (result != VK_SUCCESS)
+        free(device);
+    else if (device->answers != ANSWERS_NONE && uses_identifiers(info))
+        identifiers_open(&device->identifiers);
+    return result;
 }
 
 void state_destroy_device(VkDevice handle, const VkAllocationCallbacks *allocator)
@@ -164,8 +211,7 @@ void state_destroy_device(VkDevice handle, const VkAllocationCallbacks *allocato
         return;
     registry_destroy(&device->deferred, deferred_free);
     registry_destroy(&device->modules, free);
-    registry_destroy(&device->originals, free);
-    registry_destroy(&device->identifiers, free);
+    identifiers_close(&device->identifiers);
     device->next.DestroyDevice(handle, allocator);
     free(device);
 }

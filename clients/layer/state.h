@@ -2,24 +2,22 @@
 #ifndef SPVCACHE_LAYER_STATE_H
 #define SPVCACHE_LAYER_STATE_H
 
+#include "clients/layer/identifiers.h"
 #include "clients/layer/newer.h"
 #include "clients/layer/registry.h"
+#include "clients/layer/scratch.h"
 #include "clients/layer/selection.h"
 #include "clients/layer/trace.h"
 
-typedef struct Instance {
-    RegistryEntry entry;
-    VkInstance handle;
-    PFN_vkGetInstanceProcAddr get_address; /* of the next layer */
-    PFN_vkDestroyInstance destroy;
-    bool enabled; /* a loader also loads a layer that is asked for by name */
-    SpvcacheClient *client;
-    Trace trace;
-    Selection selection;
-} Instance;
+#include <stdatomic.h>
 
 /* The next layer's functions, as X(type, name without "vk"). */
-#define NEXT_FUNCTIONS(X)                                                                          \
+#define NEXT_INSTANCE_FUNCTIONS(X)                                                                 \
+    X(PFN_vkDestroyInstance, DestroyInstance)                                                      \
+    X(PFN_vkGetPhysicalDeviceProperties, GetPhysicalDeviceProperties)                              \
+    X(PFN_vkEnumerateDeviceExtensionProperties, EnumerateDeviceExtensionProperties)
+
+#define NEXT_DEVICE_FUNCTIONS(X)                                                                   \
     X(PFN_vkDestroyDevice, DestroyDevice)                                                          \
     X(PFN_vkCreateShaderModule, CreateShaderModule)                                                \
     X(PFN_vkDestroyShaderModule, DestroyShaderModule)                                              \
@@ -33,27 +31,46 @@ typedef struct Instance {
     X(PFN_vkDeferredOperationJoinKHR, DeferredOperationJoinKHR)                                    \
     X(PFN_vkGetDeferredOperationResultKHR, GetDeferredOperationResultKHR)                          \
     X(PFN_vkDestroyDeferredOperationKHR, DestroyDeferredOperationKHR)                              \
-    X(CreateShaderObjects, CreateShadersEXT)                                                       \
-    X(DestroyShaderObject, DestroyShaderEXT)                                                       \
-    X(GetPipelineKey, GetPipelineKeyKHR)                                                           \
-    X(CreatePipelineBinaries, CreatePipelineBinariesKHR)
+    X(CreateShaderObjects, CreateShadersEXT)
+
+#define NEXT_MEMBER(type, name) type name;
+
+typedef struct Instance {
+    RegistryEntry entry;
+    VkInstance handle;
+    PFN_vkGetInstanceProcAddr get_address; /* of the next layer */
+    struct {
+        NEXT_INSTANCE_FUNCTIONS(NEXT_MEMBER)
+    } next;
+    bool enabled;          /* a loader also loads a layer that is asked for by name */
+    bool program_is_known; /* to some driver */
+    SpvcacheClient *client;
+    Trace trace;
+    Selection selection;
+} Instance;
+
+/* What becomes of the question whether the driver has a pipeline. */
+typedef enum Answers {
+    ANSWERS_UNTESTED, /* it may say no to all, and then find the pipeline after all */
+    ANSWERS_TRUE,
+    ANSWERS_NONE, /* it cannot or must not be asked, so every call passes through */
+} Answers;
 
 typedef struct Device {
     RegistryEntry entry;
     VkDevice handle;
     const Instance *instance;
-    const Trace *trace;
+    Trace *trace;
     PFN_vkGetDeviceProcAddr get_address;
     struct {
-#define MEMBER(type, name) type name;
-        NEXT_FUNCTIONS(MEMBER)
-#undef MEMBER
+        NEXT_DEVICE_FUNCTIONS(NEXT_MEMBER)
     } next;
-    bool uses_identifiers; /* an identifier names a whole module, so there can be no variants */
-    Registry modules;      /* Module, by handle */
-    Registry originals;    /* with identifiers: the hashes of code that went to the driver as is */
-    Registry identifiers;  /* the first that was given for each shader */
-    Registry deferred;     /* by deferred operation */
+    _Atomic Answers answers;
+    atomic_bool had_ours; /* the last pipeline that the driver had in one of two forms was ours */
+    Identifiers identifiers;       /* has no path unless the application uses them */
+    atomic_bool missed_identifier; /* so the file may lack what it should have */
+    Registry modules;              /* Module, by handle */
+    Registry deferred;             /* by deferred operation */
 } Device;
 
 /* Takes an instance or one of its physical devices. */

@@ -164,7 +164,8 @@ START_TEST(a_vulkan_program_goes_through_the_cache)
     ck_assert_contains(first.err.data, "\"shaders\": 3,");
     ck_assert_contains(first.err.data, "\"unchanged\": 0, \"unanswered\": 0,");
     ck_assert_int_eq(number_in_json(first.err.data, "fallbacks"), 0);
-    assert_prints("spvcache get vert.spv -o b.spv --json | grep -c '\"cache\": \"hit\"'", "1\n");
+    ck_assert_int_eq(number_in_json(first.err.data, "hits"), 0);
+    ck_assert_int_eq(number_in_json(shell(0, script).err.data, "hits"), 3);
 }
 
 TCase *run_case(void)

@@ -56,7 +56,8 @@ static TestBytes give_game_a_shader(const char *limit)
 {
     TestBytes code = test_compile_glsl(test_format(guilty_shader, limit), "comp", "vulkan1.2");
     test_write_file("comp.spv", code.data, code.size);
-    return code;
+    test_run_ok(TEST_ARGS("python3", test_built("tests/add_unused.py"), "comp.spv"));
+    return test_read_file("comp.spv");
 }
 
 static const char *after(const char *text, const char *mark)

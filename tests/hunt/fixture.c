@@ -81,7 +81,8 @@ void assert_guilty(TestRun run, const char *const *names)
         const char *hash = saved_hash(shader_path(names[count]));
         ck_assert_msg(hash, "%s is not blamed: %.2000s", names[count], run.err.data);
         ck_assert_contains(run.out.data, test_format("spvcache deny add %s\n", hash));
-        ck_assert_contains(run.out.data, test_format("spvcache bisect ./%s.spv -- TEST\n", hash));
+        ck_assert_contains(run.out.data,
+                           test_format("spvcache bisect ./%s.spv --for-driver", hash));
     }
     ck_assert_uint_eq(test_find_files(".", ".spv").count, 2 * count);
 }

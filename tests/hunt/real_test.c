@@ -18,6 +18,7 @@ START_TEST(the_miscompiled_shader_is_found_and_its_options_make_the_variant_agai
     const char *guilty = test_format("%s/comp.spv", folder);
     TestBytes code = test_compile_glsl(misfires, "comp", "vulkan1.2");
     test_write_file(guilty, code.data, code.size);
+    test_run_ok(TEST_ARGS("python3", test_built("tests/add_unused.py"), guilty));
     test_run_ok(TEST_ARGS("cp", shader_path("vert"), shader_path("frag"), folder));
     setenv("ASAN_OPTIONS", "detect_leaks=0", 1); /* the driver has some */
 
@@ -29,11 +30,12 @@ START_TEST(the_miscompiled_shader_is_found_and_its_options_make_the_variant_agai
     ck_assert_ptr_nonnull(hash);
     ck_assert_contains(run.out.data, test_format("{\"hash\": \"%s\"", hash));
     ck_assert_contains(run.out.data, "{\"verdict\": \"found\"");
-    ck_assert_uint_eq(test_find_files(".", ".spv").count, 3);
+    ck_assert_uint_eq(test_find_files(".", ".spv").count, 2);
 
     TestPaths options = test_find_files(".", ".options");
     ck_assert_uint_eq(options.count, 1);
-    ck_assert_str_eq(test_read_file(options.paths[0]).data, "--entry main --freeze --spec 7=0x5\n");
+    ck_assert_str_eq(test_read_file(options.paths[0]).data,
+                     "--for-driver --entry main --freeze --spec 7=0x5\n");
     test_run_ok(TEST_ARGS("sh", "-c",
                           "\"$0\" opt \"$1\" $(cat \"$2\") -o - | cmp - \"${2%.*}.opt.spv\"",
                           broken, guilty, options.paths[0]));

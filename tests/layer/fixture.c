@@ -3,6 +3,12 @@
 
 #include <signal.h>
 #include <string.h>
+#include <sys/stat.h>
+
+#ifndef __clang_analyzer__
+#define XXH_INLINE_ALL
+#endif
+#include <xxhash.h>
 
 enum { ENDLESS_MS = 1000000 };
 
@@ -20,9 +26,11 @@ static void set_up(void)
 {
     shader_folder = test_built("tests/layer-shaders");
     server = daemon_start(TEST_ARGS("--workers", "1"));
-    const char *journal = test_temp_path("journal");
-    test_write_text(journal, "");
-    setenv(JOURNAL_VARIABLE, journal, 1);
+    const char *tally = test_temp_path("tally");
+    test_write_file(tally, &(Tally){.version = TALLY_VERSION}, sizeof(Tally));
+    ck_assert_int_eq(chmod(tally, 0600), 0);
+    setenv(TALLY_VARIABLE, tally, 1);
+    setenv("SPVCACHE_DIR", test_temp_dir(), 1);
     setenv("SPVCACHE_SOCKET", server.socket, 1);
     setenv("SPVCACHE", "1", 1);
     static const char *const unwanted[] = {"SPVCACHE_DISABLE", "SPVCACHE_LOG", "SPVCACHE_DUMP",
@@ -86,8 +94,9 @@ static TestBytes make_form(const char *shader, Form form, uint32_t value)
         return test_read_file(shader_path(shader));
     /* A NULL ends the arguments early. */
     return test_run_ok(TEST_ARGS(test_built("spvcache"), "opt", shader_path(shader), "-o", "-",
-                                 form == VARIANT ? "--entry" : NULL, "main", "--freeze",
-                                 value ? "--spec" : NULL, test_format("%d=%u", SPEC_ID, value)))
+                                 "--for-driver", form == VARIANT ? "--entry" : NULL, "main",
+                                 "--freeze", value ? "--spec" : NULL,
+                                 test_format("%d=%u", SPEC_ID, value)))
         .out;
 }
 
@@ -100,8 +109,8 @@ TestBytes shader_bytes(const char *shader, Form form, uint32_t value)
             return entry->bytes;
 
     TestBytes bytes = make_form(shader, form, value);
-    for (const Known *entry = known; entry; entry = entry->next)
-        ck_assert_msg(!test_bytes_equal(entry->bytes, bytes), "%s equals %s", key, entry->key);
+    ck_assert_msg(form == ORIGINAL || !test_bytes_equal(make_form(shader, ORIGINAL, 0), bytes),
+                  "%s equals the original", key);
     Known entry = {known, key, bytes};
     known = memcpy(test_alloc(sizeof entry), &entry, sizeof entry);
     return bytes;
@@ -122,14 +131,9 @@ bool is_not_original(Digest code)
     return true;
 }
 
-Form untouched_form(Route route)
-{
-    return route < CHAINED ? MODULE_LEVEL : ORIGINAL;
-}
-
 void assert_stage(const Call *call, const Outcome *outcome, uint32_t stage, Form form)
 {
-    static const char *const names[] = {"original", "module-level result", "variant"};
+    static const char *const names[] = {"original", "plain result", "variant"};
     const Source *source = &call->sources[stage];
     const DriverStage *seen = &outcome->stages[stage];
     uint32_t value = source->specialization.mapEntryCount > 0 ? source->data[1] : 0;
@@ -158,23 +162,17 @@ void assert_route(Route route, Form form)
     assert_call(call_new(&app, route, NULL, VALUE), form);
 }
 
-Digest module_digest(VkShaderModule module)
+uint64_t counted(TallyCounter counter)
 {
-    return driver_object((uint64_t)module).stages[0].code;
+    TestBytes file = test_read_file(getenv(TALLY_VARIABLE));
+    ck_assert_uint_eq(file.size, sizeof(Tally));
+    return ((const Tally *)file.data)->counters[counter];
 }
 
-Journal read_journal(void)
+const char *shader_name(const char *shader)
 {
-    TestBytes file = test_read_file(getenv(JOURNAL_VARIABLE));
-    ck_assert_uint_eq(file.size % sizeof(JournalRecord), 0);
-    return (Journal){(const JournalRecord *)file.data, file.size / sizeof(JournalRecord)};
-}
-
-size_t count_status(SpvcacheStatus status)
-{
-    Journal journal = read_journal();
-    size_t count = 0;
-    for (size_t i = 0; i < journal.count; i++)
-        count += journal.records[i].status == status;
-    return count;
+    TestBytes code = shader_bytes(shader, ORIGINAL, 0);
+    XXH128_hash_t hash = XXH3_128bits(code.data, code.size);
+    return test_format("%016llx%016llx", (unsigned long long)hash.high64,
+                       (unsigned long long)hash.low64);
 }

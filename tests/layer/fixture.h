@@ -3,8 +3,8 @@
 #ifndef SPVCACHE_TESTS_LAYER_FIXTURE_H
 #define SPVCACHE_TESTS_LAYER_FIXTURE_H
 
-#include "clients/lib/journal.h"
 #include "clients/lib/spvcache.h"
+#include "clients/lib/tally.h"
 #include "tests/daemon/harness.h"
 #include "tests/layer/mock/call.h"
 
@@ -28,33 +28,27 @@ uint64_t server_stat(const char *name);
 
 typedef enum Form {
     ORIGINAL,
-    MODULE_LEVEL, /* `spvcache opt` with no options */
-    VARIANT,      /* with the entry point, and the value frozen */
+    PLAIN,   /* `spvcache opt --for-driver`, of a module without variants */
+    VARIANT, /* also with the entry point, and the value frozen */
 } Form;
 
 const char *shader_path(const char *shader);
-/* The forms are asserted to differ. A `value` of 0 is none. */
+/* Our forms are asserted to differ from the original. A `value` of 0 is none. */
 TestBytes shader_bytes(const char *shader, Form form, uint32_t value);
 Digest shader_digest(const char *shader, Form form, uint32_t value);
 bool is_not_original(Digest code);
-
-/* What a stage keeps when the layer leaves the call alone: its module was created earlier. */
-Form untouched_form(Route route);
 
 /* Makes the call, asserts that it worked and what every stage had, and frees it. */
 Outcome assert_call(Call *call, Form form);
 void assert_route(Route route, Form form); /* the usual call */
 void assert_stage(const Call *call, const Outcome *outcome, uint32_t stage, Form form);
-Digest module_digest(VkShaderModule module);
 
-typedef struct Journal {
-    const JournalRecord *records;
-    size_t count;
-} Journal;
+/* Of all launches so far. */
+uint64_t counted(TallyCounter counter);
+const char *shader_name(const char *shader); /* its hash, as the layer spells it */
 
-Journal read_journal(void);
-size_t count_status(SpvcacheStatus status);
-
+TCase *asking_case(void);
+TCase *drivers_case(void);
 TCase *routes_case(void);
 TCase *chains_case(void);
 TCase *settings_case(void);

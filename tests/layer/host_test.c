@@ -12,13 +12,13 @@
 
 enum { THREADS = 8, FORKS = 30, LAUNCHES = 20 };
 
-static Digest expected[ROUTES][CALL_STAGES];
+static Digest expected[PIPELINE_ROUTES][CALL_STAGES];
 static atomic_bool stopping;
 static atomic_int rounds, wrong_rounds;
 
 static void learn_expected(void)
 {
-    FOR_ROUTES (route, ROUTES) {
+    FOR_ROUTES (route, PIPELINE_ROUTES) {
         Outcome outcome = assert_call(call_new(&app, route, NULL, VALUE), VARIANT);
         for (int i = 0; i < CALL_STAGES; i++)
             expected[route][i] = outcome.stages[i].code;
@@ -29,7 +29,7 @@ static void learn_expected(void)
 static bool gets_expected(const App *through)
 {
     bool right = true;
-    FOR_ROUTES (route, ROUTES) {
+    FOR_ROUTES (route, PIPELINE_ROUTES) {
         Call *call = call_new(through, route, NULL, VALUE);
         Outcome outcome = call_make(through, call);
         for (int i = 0; i < CALL_STAGES; i++)
@@ -191,13 +191,9 @@ START_TEST(a_function_that_the_driver_lacks_is_not_offered)
 {
     static const char *const names[] = {
         "vkCreateShadersEXT",
-        "vkGetPipelineKeyKHR",
-        "vkCreatePipelineBinariesKHR",
         "vkDeferredOperationJoinKHR",
         "vkCreateRayTracingPipelinesKHR",
         "vkCreateRayTracingPipelinesNV",
-        "vkGetShaderModuleIdentifierEXT",
-        "vkGetShaderModuleCreateInfoIdentifierEXT",
     };
     for (int i = 0; i < TEST_COUNT(names); i++) {
         ck_assert(app_function(&app, names[i]));
@@ -252,7 +248,7 @@ END_TEST
 START_TEST(a_32_bit_program_gets_the_same_bytes_from_the_same_entries)
 {
     const char *lines = "";
-    FOR_ROUTES (route, ROUTES) {
+    FOR_ROUTES (route, PIPELINE_ROUTES) {
         Call *call = call_new(&app, route, NULL, VALUE);
         for (uint32_t i = 0; i < call->stage_count; i++) {
             const char *shader = call->sources[i].shader;
@@ -262,12 +258,12 @@ START_TEST(a_32_bit_program_gets_the_same_bytes_from_the_same_entries)
         assert_call(call, VARIANT);
     }
     uint64_t misses = server_stat("misses");
-    size_t records = read_journal().count;
+    uint64_t requests = counted(TALLY_REQUESTS);
     TestRun run = test_run_ok(TEST_ARGS(test_built("tests/mock-app32"), test_built(builds[1]),
                                         shader_folder, test_format("%d", VALUE)));
     ck_assert_str_eq(run.out.data, lines);
     ck_assert_uint_eq(server_stat("misses"), misses);
-    ck_assert_uint_eq(count_status(SPVCACHE_OPTIMIZED), 2 * records);
+    ck_assert_uint_eq(counted(TALLY_OPTIMIZED), 2 * requests);
 }
 END_TEST
 #endif

@@ -18,14 +18,27 @@ $(BUILD)/tests/mock-app32: $(BUILD)/obj/32/tests/layer/programs/mock_app.o \
 		$(LAYER_MOCK_OBJECTS:$(BUILD)/obj/%=$(BUILD)/obj/32/%) | $(BUILD)/tests
 	$(LINK) -m32
 
-$(LAYER_SHADERS)/%.spv: tests/layer/shader.glsl
-	@mkdir -p $(@D)
-	glslangValidator --quiet --target-env vulkan1.2 $(if $(filter plain,$*),-DPLAIN -S comp,-S $*) \
-		$< -o $@
+# The layer takes only shaders that can gain, so all but small.spv get unused code.
+ADD_UNUSED := $(BUILD)/tests/add_unused.py
+$(ADD_UNUSED): tests/layer/add_unused.py | $(BUILD)/tests
+	cp $< $@
 
-$(LAYER_SHADERS)/entries.spv: tests/layer/entries.spvasm
+LAYER_GLSLANG = glslangValidator --quiet --target-env vulkan1.2 $< -o $@
+$(LAYER_SHADERS)/small.spv: tests/layer/shader.glsl
+	@mkdir -p $(@D)
+	$(LAYER_GLSLANG) -DPLAIN -S comp
+
+$(LAYER_SHADERS)/%.spv: tests/layer/shader.glsl $(ADD_UNUSED)
+	@mkdir -p $(@D)
+	$(LAYER_GLSLANG) $(or $(LAYER_SHADER_FLAGS_$*),-S $*)
+	$(PYTHON) $(ADD_UNUSED) $@
+LAYER_SHADER_FLAGS_plain := -DPLAIN -S comp
+LAYER_SHADER_FLAGS_debug := -g -S comp
+
+$(LAYER_SHADERS)/entries.spv: tests/layer/entries.spvasm $(ADD_UNUSED)
 	@mkdir -p $(@D)
 	spirv-as --target-env vulkan1.1 $< -o $@
+	$(PYTHON) $(ADD_UNUSED) $@
 
 test-layer: $(BUILD)/tests/vulkan-app $(if $(SANITIZE),,layer32 $(BUILD)/tests/mock-app32) \
-	$(patsubst %,$(LAYER_SHADERS)/%.spv,vert frag comp rgen rmiss plain entries)
+	$(patsubst %,$(LAYER_SHADERS)/%.spv,vert frag comp rgen rmiss plain small debug entries)

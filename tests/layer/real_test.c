@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-/* Three modules, the default fragment variant, and two values for the other two stages. */
-enum { RESULTS_NEEDED = 3 + 1 + 2 * 2 };
+/* The default fragment variant, and two values for the other two stages. */
+enum { RESULTS_NEEDED = 1 + 2 * 2 };
 
 /* The validation layer writes to standard output, so equal output means that it was silent. */
 static const char *run_program(void)
@@ -40,7 +40,8 @@ START_TEST(optimized_shaders_are_valid_and_compute_the_same)
     ck_assert_contains(chain, "VK_LAYER_SPVCACHE_optimizer");
     ck_assert_contains(strstr(chain, "VK_LAYER_SPVCACHE_optimizer"), "VK_LAYER_KHRONOS_validation");
     ck_assert_uint_eq(server_stat("optimized"), RESULTS_NEEDED);
-    ck_assert_uint_eq(count_status(SPVCACHE_OPTIMIZED), read_journal().count);
+    ck_assert_uint_eq(counted(TALLY_OPTIMIZED), counted(TALLY_REQUESTS));
+    ck_assert_uint_eq(counted(TALLY_PREPROCESSED), 2 * 2);
 }
 END_TEST
 

@@ -30,7 +30,7 @@ START_TEST(a_refused_module_is_made_from_the_original)
 }
 END_TEST
 
-START_TEST(a_refused_module_of_a_variant_costs_only_that_stage)
+START_TEST(a_refused_module_of_a_variant_costs_only_that_pipeline)
 {
     refused = shader_digest("frag", VARIANT, VALUE + 1);
     driver.refuses_module = is_refused;
@@ -38,7 +38,7 @@ START_TEST(a_refused_module_of_a_variant_costs_only_that_stage)
     Outcome outcome = call_make(&app, call);
     ck_assert_int_eq(outcome.result, VK_SUCCESS);
     for (uint32_t i = 0; i < CALL_STAGES; i++)
-        assert_stage(call, &outcome, i, i == 1 ? MODULE_LEVEL : VARIANT);
+        assert_stage(call, &outcome, i, i < MAX_STAGES ? ORIGINAL : VARIANT);
     call_free(call);
 }
 END_TEST
@@ -47,7 +47,7 @@ START_TEST(a_refused_pipeline_is_made_from_the_originals)
 {
     driver.refuses_pipeline = is_not_original;
     driver.refusal = errors[_i];
-    FOR_ROUTES (route, ROUTES)
+    FOR_ROUTES (route, PIPELINE_ROUTES)
         assert_route(route, ORIGINAL);
 }
 END_TEST
@@ -56,18 +56,8 @@ END_TEST
 START_TEST(so_is_one_whose_modules_have_no_variants)
 {
     driver.refuses_pipeline = is_not_original;
-    FOR_ROUTES (route, ROUTES)
+    FOR_ROUTES (route, PIPELINE_ROUTES)
         assert_call(call_new(&app, route, "plain", VALUE), ORIGINAL);
-}
-END_TEST
-
-START_TEST(so_is_one_on_a_device_with_identifiers)
-{
-    launch(&(VkPhysicalDeviceShaderModuleIdentifierFeaturesEXT){
-        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_FEATURES_EXT, NULL, VK_TRUE});
-    driver.refuses_pipeline = is_not_original;
-    FOR_ROUTES (route, ROUTES)
-        assert_route(route, ORIGINAL);
 }
 END_TEST
 
@@ -89,7 +79,7 @@ START_TEST(the_pipelines_made_beside_a_refused_one_do_not_leak)
 {
     driver.refuses_pipeline = is_refused;
     int live = driver.live;
-    FOR_ROUTES (route, ROUTES) {
+    FOR_ROUTES (route, PIPELINE_ROUTES) {
         Call *call = call_new(&app, route, NULL, VALUE);
         uint32_t last = call->stage_count - 1;
         refused = shader_digest(call->sources[last].shader, VARIANT, VALUE + last);
@@ -97,6 +87,7 @@ START_TEST(the_pipelines_made_beside_a_refused_one_do_not_leak)
         Outcome outcome = call_make(&app, call);
         ck_assert_msg(outcome.result == VK_SUCCESS, "route %d", route);
         ck_assert(outcome.made[0] && outcome.made[1]);
+        assert_stage(call, &outcome, 0, VARIANT);
         assert_stage(call, &outcome, last, ORIGINAL);
         ck_assert_int_eq(driver.live, live);
         call_free(call);
@@ -107,7 +98,7 @@ END_TEST
 START_TEST(an_error_that_the_original_also_gets_is_returned)
 {
     driver.refuses_pipeline = everything;
-    FOR_ROUTES (route, ROUTES) {
+    FOR_ROUTES (route, PIPELINE_ROUTES) {
         Call *call = call_new(&app, route, NULL, VALUE);
         Outcome outcome = call_make(&app, call);
         ck_assert_int_eq(outcome.result, driver.refusal);
@@ -149,7 +140,7 @@ static void defer_pipeline(DriverFilter *refuses, VkResult expected)
 START_TEST(a_second_try_hides_no_later_error_of_its_deferred_operation)
 {
     defer_pipeline(is_not_original, VK_SUCCESS);
-    ck_assert_int_eq(driver.calls, 2);
+    ck_assert_int_eq(driver.calls - driver.questions, 2);
     VkCopyAccelerationStructureInfoKHR copy = {
         .sType = VK_STRUCTURE_TYPE_COPY_ACCELERATION_STRUCTURE_INFO_KHR};
     ck_assert_int_eq(VK(&app, CopyAccelerationStructureKHR)(app.device, OPERATION, &copy),
@@ -159,23 +150,6 @@ START_TEST(a_second_try_hides_no_later_error_of_its_deferred_operation)
     defer_pipeline(is_not_original, VK_SUCCESS);
     defer_pipeline(everything, driver.refusal);
     VK(&app, DestroyDeferredOperationKHR)(app.device, OPERATION, NULL);
-}
-END_TEST
-
-START_TEST(a_pipeline_keeps_the_modules_that_its_shader_groups_name)
-{
-    driver.refuses_pipeline = is_not_original;
-    Call *call = call_new(&app, GRAPHICS, NULL, VALUE);
-    VkGraphicsShaderGroupCreateInfoNV group = {
-        VK_STRUCTURE_TYPE_GRAPHICS_SHADER_GROUP_CREATE_INFO_NV, .stageCount = MAX_STAGES,
-        .pStages = call->stages};
-    *call_chain(call, 0) = &(VkGraphicsPipelineShaderGroupsCreateInfoNV){
-        VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_SHADER_GROUPS_CREATE_INFO_NV, .groupCount = 1,
-        .pGroups = &group};
-    Outcome outcome = call_make(&app, call);
-    ck_assert_int_eq(outcome.result, driver.refusal);
-    ck_assert(outcome.untouched);
-    call_free(call);
 }
 END_TEST
 
@@ -192,16 +166,14 @@ TCase *refusals_case(void)
 {
     TCase *tcase = layer_case("refusals");
     tcase_add_test(tcase, a_refused_module_is_made_from_the_original);
-    tcase_add_test(tcase, a_refused_module_of_a_variant_costs_only_that_stage);
+    tcase_add_test(tcase, a_refused_module_of_a_variant_costs_only_that_pipeline);
     tcase_add_loop_test(tcase, a_refused_pipeline_is_made_from_the_originals, 0,
                         TEST_COUNT(errors));
     tcase_add_test(tcase, so_is_one_whose_modules_have_no_variants);
-    tcase_add_test(tcase, so_is_one_on_a_device_with_identifiers);
     tcase_add_test(tcase, so_is_a_library);
     tcase_add_test(tcase, the_pipelines_made_beside_a_refused_one_do_not_leak);
     tcase_add_test(tcase, an_error_that_the_original_also_gets_is_returned);
     tcase_add_test(tcase, a_second_try_hides_no_later_error_of_its_deferred_operation);
-    tcase_add_test(tcase, a_pipeline_keeps_the_modules_that_its_shader_groups_name);
     tcase_add_test(tcase, a_refused_device_is_reported);
     return tcase;
 }

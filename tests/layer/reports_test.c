@@ -1,34 +1,14 @@
 /* The log, the dump, the journal and the application's name. */
 #include "tests/layer/fixture.h"
 
+#include "clients/lib/journal.h"
+
 #include <fcntl.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
 
-#ifndef __clang_analyzer__
-#define XXH_INLINE_ALL
-#endif
-#include <xxhash.h>
-
 #define ODD "it's \"odd\" %s%n $(x)\n\x1b[2J"
-
-static XXH128_canonical_t hash_of(const char *shader)
-{
-    TestBytes code = shader_bytes(shader, ORIGINAL, 0);
-    XXH128_canonical_t hash;
-    XXH128_canonicalFromHash(&hash, XXH3_128bits(code.data, code.size));
-    return hash;
-}
-
-static const char *name_of(const char *shader)
-{
-    XXH128_canonical_t hash = hash_of(shader);
-    const char *name = "";
-    for (size_t i = 0; i < sizeof hash.digest; i++)
-        name = test_format("%s%02x", name, hash.digest[i]);
-    return name;
-}
 
 static void launch_with(const char *variable, const char *value)
 {
@@ -53,8 +33,8 @@ static const char *standard_error_with_log(const char *setting)
 
 START_TEST(the_log_goes_where_it_is_sent)
 {
-    ck_assert_contains(standard_error_with_log("1"), name_of("comp"));
-    ck_assert_contains(standard_error_with_log("stderr"), name_of("comp"));
+    ck_assert_contains(standard_error_with_log("1"), shader_name("comp"));
+    ck_assert_contains(standard_error_with_log("stderr"), shader_name("comp"));
     ck_assert_str_eq(standard_error_with_log(""), "");
     ck_assert_str_eq(standard_error_with_log("0"), "");
 
@@ -63,8 +43,10 @@ START_TEST(the_log_goes_where_it_is_sent)
     ck_assert_str_eq(standard_error_with_log(path), "");
     const char *log = test_read_file(path).data;
     ck_assert_contains(log, "earlier\nspvcache[");
-    ck_assert_contains(log, test_format("module %s: optimized, hit", name_of("comp")));
-    ck_assert_contains(log, " --entry main --freeze --spec 7=0xb\n");
+    ck_assert_contains(log, test_format("variant %s.", shader_name("comp")));
+    ck_assert_contains(log, ": optimized, hit");
+    ck_assert_contains(log, "the driver compiled it, from our code");
+    ck_assert_contains(log, " --for-driver --entry main --freeze --spec 7=0xb\n");
 }
 END_TEST
 
@@ -106,37 +88,52 @@ START_TEST(the_dump_holds_originals_and_results)
     const char *folder = test_format("%s/new/%s", test_temp_dir(), ODD);
     launch_with("SPVCACHE_DUMP", folder);
     assert_route(COMPUTE, VARIANT);
-    const char *stem = test_format("%s/%s", folder, name_of("comp"));
+    assert_call(call_new(&app, COMPUTE + CHAINED, "plain", VALUE), PLAIN);
+    assert_call(call_new(&app, COMPUTE + CHAINED, "small", VALUE), ORIGINAL);
+    ck_assert(test_file_exists(test_format("%s/%s.spv", folder, shader_name("small"))));
+    const char *stem = test_format("%s/%s", folder, shader_name("plain"));
     ck_assert(test_bytes_equal(test_read_file(test_format("%s.spv", stem)),
-                               shader_bytes("comp", ORIGINAL, 0)));
+                               shader_bytes("plain", ORIGINAL, 0)));
     ck_assert(test_bytes_equal(test_read_file(test_format("%s.opt.spv", stem)),
-                               shader_bytes("comp", MODULE_LEVEL, 0)));
+                               shader_bytes("plain", PLAIN, 0)));
     TestPaths results = test_find_files(folder, ".opt.spv");
     for (int i = 0; i < PIPELINES; i++)
         ck_assert_int_eq(count_files_holding(results, shader_bytes("comp", VARIANT, VALUE + i)), 1);
-    ck_assert_uint_eq(test_find_files(folder, "").count, 2 + PIPELINES);
+    ck_assert_uint_eq(test_find_files(folder, "").count, 4 + PIPELINES);
 }
 END_TEST
 
-START_TEST(the_journal_has_a_record_for_each_request)
+START_TEST(the_tally_counts_each_shader_request_and_pipeline_once)
 {
+    driver.has_cache = true;
     assert_route(COMPUTE, VARIANT);
-    Journal journal = read_journal();
-    ck_assert_uint_eq(journal.count, 2 * PIPELINES);
-    for (uint32_t i = 0; i < journal.count; i++) {
-        const JournalRecord *record = &journal.records[i];
-        bool is_variant = i >= PIPELINES;
-        TestBytes result =
-            shader_bytes("comp", is_variant ? VARIANT : MODULE_LEVEL, VALUE + i % PIPELINES);
-        ck_assert_uint_eq(record->version, JOURNAL_VERSION);
-        ck_assert_uint_eq(record->kind, is_variant ? JOURNAL_VARIANT : JOURNAL_MODULE);
-        ck_assert_uint_eq(record->status, SPVCACHE_OPTIMIZED);
-        ck_assert_uint_eq(record->flags, i == 1 ? SPVCACHE_HIT : 0);
-        ck_assert_uint_eq(record->in_bytes, shader_bytes("comp", ORIGINAL, 0).size);
-        ck_assert_uint_eq(record->out_bytes, result.size);
-        ck_assert_int_eq(record->waited_microseconds > 0, i <= PIPELINES);
-        ck_assert_mem_eq(record->hash, hash_of("comp").digest, sizeof record->hash);
-    }
+    assert_route(COMPUTE + CHAINED, VARIANT);
+    size_t in_bytes = shader_bytes("comp", ORIGINAL, 0).size;
+    size_t out_bytes =
+        shader_bytes("comp", VARIANT, VALUE).size + shader_bytes("comp", VARIANT, VALUE + 1).size;
+    const uint64_t expected[TALLY_COUNTERS] = {
+        [TALLY_PIPELINES] = 4,
+        [TALLY_DRIVER_HAD] = 2,
+        [TALLY_COMPILED] = 2,
+        [TALLY_PREPROCESSED] = 4,
+        [TALLY_SHADERS] = 1,
+        [TALLY_REQUESTS] = 4,
+        [TALLY_OPTIMIZED] = 4,
+        [TALLY_VARIANTS] = 4,
+        [TALLY_HITS] = 0,
+        [TALLY_IN_BYTES] = 4 * in_bytes,
+        [TALLY_OUT_BYTES] = 2 * out_bytes,
+    };
+    for (TallyCounter i = 0; i < TALLY_COUNTERS; i++)
+        if (i == TALLY_DRIVER_NANOSECONDS || i == TALLY_WAITED_NANOSECONDS)
+            ck_assert_uint_gt(counted(i), 0);
+        else
+            ck_assert_msg(counted(i) == expected[i], "counter %d is %d", i, (int)counted(i));
+
+    /* Only what an earlier launch stored is a hit. */
+    launch(NULL);
+    assert_route(COMPUTE, VARIANT);
+    ck_assert_uint_eq(counted(TALLY_HITS), PIPELINES);
 }
 END_TEST
 
@@ -160,15 +157,15 @@ START_TEST(a_closed_pipe_and_a_size_limit_raise_no_signal)
     setenv("SPVCACHE_DUMP", folder, 1);
     setenv("SPVCACHE_LOG", "stderr", 1);
     const char *layer = test_built("libVkLayer_spvcache.so");
-    Digest expected = shader_digest("comp", MODULE_LEVEL, 0);
+    Digest expected = shader_digest("comp", VARIANT, VALUE);
     pid_t child = fork();
     if (child == 0) {
         int ends[2];
         insist(pipe(ends) == 0 && dup2(ends[1], STDERR_FILENO) >= 0 && close(ends[0]) == 0);
         insist(setrlimit(RLIMIT_FSIZE, &(struct rlimit){0, 0}) == 0);
         App limited = app_start(layer, NULL);
-        VkShaderModule module;
-        _exit(module_create(&limited, "comp", &module) || module_digest(module) != expected);
+        Outcome outcome = call_make(&limited, call_new(&limited, COMPUTE, NULL, VALUE));
+        _exit(outcome.stages[0].code != expected);
     }
     ck_assert_int_eq(test_wait(child), 0);
     ck_assert_uint_eq(test_find_files(folder, "").count, 0);
@@ -192,7 +189,7 @@ TCase *reports_case(void)
     tcase_add_test(tcase, the_log_goes_where_it_is_sent);
     tcase_add_test(tcase, the_log_gives_reasons_and_keeps_names_as_text);
     tcase_add_test(tcase, the_dump_holds_originals_and_results);
-    tcase_add_test(tcase, the_journal_has_a_record_for_each_request);
+    tcase_add_test(tcase, the_tally_counts_each_shader_request_and_pipeline_once);
     tcase_add_test(tcase, places_that_cannot_be_written_do_no_harm);
     tcase_add_test(tcase, a_closed_pipe_and_a_size_limit_raise_no_signal);
     tcase_add_test(tcase, statistics_name_the_application);

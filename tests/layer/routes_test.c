@@ -3,22 +3,46 @@
 
 enum { MANY_MODULES = 3000 };
 
-START_TEST(a_module_gets_the_module_level_result)
+START_TEST(a_module_is_made_from_the_original_with_no_request)
 {
     VkShaderModule module;
     ck_assert_int_eq(module_create(&app, "comp", &module), VK_SUCCESS);
-    ck_assert(module_digest(module) == shader_digest("comp", MODULE_LEVEL, 0));
-    ck_assert_uint_lt(shader_bytes("comp", MODULE_LEVEL, 0).size,
-                      shader_bytes("comp", ORIGINAL, 0).size);
+    ck_assert(driver_object((uint64_t)module).stages[0].code == shader_digest("comp", ORIGINAL, 0));
+    ck_assert_uint_eq(counted(TALLY_REQUESTS), 0);
     VK(&app, DestroyShaderModule)(app.device, module, NULL);
     VK(&app, DestroyShaderModule)(app.device, VK_NULL_HANDLE, NULL);
+}
+END_TEST
+
+START_TEST(small_shaders_and_those_built_for_debugging_cost_no_request)
+{
+    static const char *const shaders[] = {"small", "debug"};
+    for (int i = 0; i < TEST_COUNT(shaders); i++) {
+        ck_assert(assert_call(call_new(&app, COMPUTE, shaders[i], VALUE), ORIGINAL).untouched);
+        assert_call(call_new(&app, COMPUTE + CHAINED, shaders[i], VALUE), ORIGINAL);
+    }
+    ck_assert_uint_eq(counted(TALLY_REQUESTS), 0);
+    ck_assert_uint_eq(counted(TALLY_COMPILED), 4 * PIPELINES);
+}
+END_TEST
+
+START_TEST(a_pipeline_that_is_not_to_be_optimized_keeps_its_originals)
+{
+    FOR_ROUTES (route, PIPELINE_ROUTES) {
+        Call *call = call_new(&app, route, NULL, VALUE);
+        call_set_flags(call, 0, VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT);
+        Outcome outcome = call_make(&app, call);
+        for (uint32_t i = 0; i < call->stage_count; i++)
+            assert_stage(call, &outcome, i, i < call->stages_each ? ORIGINAL : VARIANT);
+        call_free(call);
+    }
 }
 END_TEST
 
 START_TEST(each_route_gets_the_same_variants_on_every_launch)
 {
     assert_route(_i, VARIANT);
-    ck_assert_int_eq(driver.calls, 1);
+    ck_assert_int_eq(driver.compiles, PIPELINES);
     uint64_t misses = server_stat("misses");
     launch(NULL);
     assert_route(_i, VARIANT);
@@ -28,7 +52,7 @@ END_TEST
 
 START_TEST(a_denied_shader_arrives_unchanged)
 {
-    static const Route routes[] = {COMPUTE, COMPUTE + CHAINED, SHADER_OBJECTS};
+    static const Route routes[] = {COMPUTE, COMPUTE + CHAINED};
     assert_call(call_new(&app, COMPUTE, "comp", VALUE), VARIANT);
     daemon_deny(&server, 0, "add", shader_path("comp"));
     for (int i = 0; i < TEST_COUNT(routes); i++)
@@ -40,14 +64,11 @@ END_TEST
 
 START_TEST(a_stage_without_values_gets_its_defaults_frozen)
 {
-    FOR_ROUTES (route, ROUTES) {
+    FOR_ROUTES (route, PIPELINE_ROUTES) {
         Call *call = call_new(&app, route, NULL, VALUE);
         call->sources[0].specialization = (VkSpecializationInfo){0};
         call->sources[1].specialization = (VkSpecializationInfo){0};
-        if (route == SHADER_OBJECTS)
-            call->infos.objects[1].pSpecializationInfo = NULL;
-        else
-            call_stage(call, 1)->pSpecializationInfo = NULL;
+        call_stage(call, 1)->pSpecializationInfo = NULL;
         assert_call(call, VARIANT);
     }
 }
@@ -55,23 +76,9 @@ END_TEST
 
 START_TEST(a_module_with_nothing_to_specialize_is_optimized_once)
 {
-    static const Route routes[] = {COMPUTE, COMPUTE + CHAINED, SHADER_OBJECTS};
-    assert_call(call_new(&app, routes[_i], "plain", VALUE), MODULE_LEVEL);
+    static const Route routes[] = {COMPUTE, COMPUTE + CHAINED};
+    assert_call(call_new(&app, routes[_i], "plain", VALUE), PLAIN);
     ck_assert_uint_eq(server_stat("optimized"), 1);
-}
-END_TEST
-
-/* Most games ship shaders that an optimizer has seen. */
-START_TEST(a_module_that_cannot_be_improved_still_gets_variants)
-{
-    TestBytes optimized = shader_bytes("comp", MODULE_LEVEL, 0);
-    shader_folder = test_temp_dir();
-    test_write_file(shader_path("optimized"), optimized.data, optimized.size);
-    Call *call = call_new(&app, COMPUTE, "optimized", VALUE);
-    Outcome outcome = call_make(&app, call);
-    ck_assert(outcome.stages[0].code != outcome.stages[1].code);
-    ck_assert_uint_eq(count_status(SPVCACHE_OPTIMIZED), 2 * PIPELINES);
-    call_free(call);
 }
 END_TEST
 
@@ -86,7 +93,7 @@ START_TEST(the_entry_point_goes_by_name_and_stage)
         SpvcacheRequest request = {sizeof request,
                                    call->sources[i].code.words,
                                    call->sources[i].code.size,
-                                   .flags = SPVCACHE_FREEZE,
+                                   .flags = SPVCACHE_FREEZE | SPVCACHE_FOR_DRIVER,
                                    .entry = call->stages[i].pName,
                                    .stage = call->stages[i].stage};
         SpvcacheResult result = {.struct_size = sizeof result};
@@ -103,14 +110,11 @@ END_TEST
 
 START_TEST(values_that_do_not_fit_are_left_to_the_driver)
 {
-    FOR_ROUTES (route, ROUTES) {
+    FOR_ROUTES (route, PIPELINE_ROUTES) {
         Call *call = call_new(&app, route, NULL, VALUE);
         call->sources[0].entry.size = 2;
         Outcome outcome = call_make(&app, call);
-        const char *shader = call->sources[0].shader;
-        ck_assert(outcome.stages[0].code == shader_digest(shader, MODULE_LEVEL, 0) ||
-                  outcome.stages[0].code == shader_digest(shader, ORIGINAL, 0));
-        ck_assert_uint_eq(outcome.stages[0].value, VALUE);
+        assert_stage(call, &outcome, 0, ORIGINAL);
         assert_stage(call, &outcome, 1, VARIANT);
         call_free(call);
     }
@@ -124,36 +128,30 @@ START_TEST(code_that_is_not_spirv_reaches_the_driver_as_it_is)
     for (info.codeSize = 0; info.codeSize <= sizeof text; info.codeSize++) {
         VkShaderModule module;
         ck_assert_int_eq(VK(&app, CreateShaderModule)(app.device, &info, NULL, &module), 0);
-        ck_assert(module_digest(module) == digest_of(text, info.codeSize));
+        ck_assert(driver_object((uint64_t)module).stages[0].code == digest_of(text, info.codeSize));
         VK(&app, DestroyShaderModule)(app.device, module, NULL);
     }
 }
 END_TEST
 
-/* The binaries here happen to look like SPIR-V. */
-START_TEST(binary_shader_objects_are_left_alone)
+/* The driver may have them, and cannot be asked. */
+START_TEST(shader_objects_are_left_alone_and_counted)
 {
-    Call *call = call_new(&app, SHADER_OBJECTS, NULL, VALUE);
-    call->infos.objects[0].codeType = call->infos.objects[1].codeType = CODE_TYPE_BINARY;
-    assert_call(call, ORIGINAL);
-    ck_assert_uint_eq(server_stat("misses"), 0);
-
-    call = call_new(&app, SHADER_OBJECTS, NULL, VALUE);
-    call->infos.objects[0].flags = call->infos.objects[1].flags = 0;
-    call->infos.objects[0].codeType = CODE_TYPE_BINARY;
-    Outcome outcome = call_make(&app, call);
-    assert_stage(call, &outcome, 0, ORIGINAL);
-    assert_stage(call, &outcome, 1, VARIANT);
-    call_free(call);
+    ck_assert(assert_call(call_new(&app, SHADER_OBJECTS, NULL, VALUE), ORIGINAL).untouched);
+    ck_assert_uint_eq(counted(TALLY_NOT_ASKED), PIPELINES);
+    ck_assert_uint_eq(counted(TALLY_SHADERS), PIPELINES);
+    ck_assert_uint_eq(counted(TALLY_REQUESTS), 0);
 }
 END_TEST
 
 /* A ticket lapses with the cache, so the daemon counts those that come after `clear`. */
 START_TEST(variants_are_asked_for_by_ticket)
 {
-    Call *call = call_new(&app, GRAPHICS, NULL, VALUE);
+    driver.handles = HANDLES_SHARED;
+    Call *second = call_new(&app, GRAPHICS, NULL, VALUE);
+    assert_route(GRAPHICS, VARIANT);
     client_command(server.fd, PROTOCOL_CLEAR);
-    assert_call(call, VARIANT);
+    assert_call(second, VARIANT);
     ck_assert_uint_eq(server_stat("unknown_tickets"), CALL_STAGES);
 }
 END_TEST
@@ -161,9 +159,9 @@ END_TEST
 START_TEST(a_handle_value_may_come_back_for_other_code)
 {
     driver.handles = HANDLES_REUSED;
-    FOR_ROUTES (route, ROUTES) {
+    FOR_ROUTES (route, PIPELINE_ROUTES) {
         assert_route(route, VARIANT);
-        assert_call(call_new(&app, COMPUTE, "plain", VALUE), MODULE_LEVEL);
+        assert_call(call_new(&app, COMPUTE, "plain", VALUE), PLAIN);
     }
 }
 END_TEST
@@ -220,16 +218,18 @@ END_TEST
 TCase *routes_case(void)
 {
     TCase *tcase = layer_case("routes");
-    tcase_add_test(tcase, a_module_gets_the_module_level_result);
-    tcase_add_loop_test(tcase, each_route_gets_the_same_variants_on_every_launch, 0, ROUTES);
+    tcase_add_test(tcase, a_module_is_made_from_the_original_with_no_request);
+    tcase_add_test(tcase, small_shaders_and_those_built_for_debugging_cost_no_request);
+    tcase_add_test(tcase, a_pipeline_that_is_not_to_be_optimized_keeps_its_originals);
+    tcase_add_loop_test(tcase, each_route_gets_the_same_variants_on_every_launch, 0,
+                        PIPELINE_ROUTES);
     tcase_add_test(tcase, a_denied_shader_arrives_unchanged);
     tcase_add_test(tcase, a_stage_without_values_gets_its_defaults_frozen);
-    tcase_add_loop_test(tcase, a_module_with_nothing_to_specialize_is_optimized_once, 0, 3);
-    tcase_add_test(tcase, a_module_that_cannot_be_improved_still_gets_variants);
+    tcase_add_loop_test(tcase, a_module_with_nothing_to_specialize_is_optimized_once, 0, 2);
     tcase_add_loop_test(tcase, the_entry_point_goes_by_name_and_stage, 0, 2);
     tcase_add_test(tcase, values_that_do_not_fit_are_left_to_the_driver);
     tcase_add_test(tcase, code_that_is_not_spirv_reaches_the_driver_as_it_is);
-    tcase_add_test(tcase, binary_shader_objects_are_left_alone);
+    tcase_add_test(tcase, shader_objects_are_left_alone_and_counted);
     tcase_add_test(tcase, variants_are_asked_for_by_ticket);
     tcase_add_test(tcase, a_handle_value_may_come_back_for_other_code);
     tcase_add_test(tcase, equal_handles_last_until_each_is_destroyed);

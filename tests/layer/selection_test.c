@@ -1,6 +1,7 @@
 /* SPVCACHE_ONLY: the shaders that are not listed reach the driver as they are. */
 #include "tests/layer/fixture.h"
 
+#include <ctype.h>
 #include <sys/stat.h>
 
 static void launch_with_list(const char *text)
@@ -13,13 +14,9 @@ static void launch_with_list(const char *text)
 
 static const char *hash_of(const char *shader)
 {
-    VkShaderModule module;
-    ck_assert_int_eq(module_create(&app, shader, &module), VK_SUCCESS);
-    VK(&app, DestroyShaderModule)(app.device, module, NULL);
-    Journal journal = read_journal();
-    const char *hash = "";
-    for (size_t i = 0; i < sizeof journal.records->hash; i++)
-        hash = test_format("%s%02X", hash, journal.records[journal.count - 1].hash[i]);
+    char *hash = test_format("%s", shader_name(shader));
+    for (char *digit = hash; *digit != '\0'; digit++)
+        *digit = (char)toupper(*digit);
     return hash;
 }
 
@@ -27,7 +24,7 @@ START_TEST(only_listed_shaders_are_optimized_on_every_route)
 {
     launch_with_list(
         test_format("# some\n%s.spv\n%s0\n%s", hash_of("frag"), hash_of("vert"), hash_of("rgen")));
-    FOR_ROUTES (route, ROUTES) {
+    FOR_ROUTES (route, PIPELINE_ROUTES) {
         Call *call = call_new(&app, route, NULL, VALUE);
         Outcome outcome = call_make(&app, call);
         ck_assert_int_eq(outcome.result, VK_SUCCESS);
@@ -50,8 +47,22 @@ START_TEST(an_empty_or_unreadable_list_selects_nothing_and_still_counts)
     setenv("SPVCACHE_ONLY", list, 1);
     launch(NULL);
     assert_route(GRAPHICS, ORIGINAL);
-    ck_assert_uint_gt(count_status(SPVCACHE_UNCHANGED), 0);
+    ck_assert_uint_eq(counted(TALLY_SHADERS), MAX_STAGES);
     ck_assert_uint_eq(server_stat("misses") + server_stat("hits"), 0);
+}
+END_TEST
+
+/* Otherwise a search for a fault would end with the first round that compiles the originals. */
+START_TEST(listed_shaders_get_our_code_although_the_driver_has_the_originals)
+{
+    driver.has_cache = true;
+    launch_with_list("");
+    assert_route(COMPUTE, ORIGINAL);
+    launch_with_list(_i ? "*\n" : hash_of("comp"));
+    assert_route(COMPUTE, VARIANT);
+    launch_with_list("");
+    assert_route(COMPUTE, ORIGINAL);
+    ck_assert_int_eq(driver.compiles, 2 * PIPELINES);
 }
 END_TEST
 
@@ -60,5 +71,7 @@ TCase *selection_case(void)
     TCase *tcase = layer_case("selection");
     tcase_add_test(tcase, only_listed_shaders_are_optimized_on_every_route);
     tcase_add_loop_test(tcase, an_empty_or_unreadable_list_selects_nothing_and_still_counts, 0, 3);
+    tcase_add_loop_test(tcase, listed_shaders_get_our_code_although_the_driver_has_the_originals, 0,
+                        2);
     return tcase;
 }

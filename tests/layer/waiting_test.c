@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <signal.h>
+#include <string.h>
 
 enum { SHORT_MS = 300 };
 enum { NO_COMPILING = VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT };
@@ -24,13 +25,12 @@ static void resume(pid_t worker)
     wait_until(server_stat("jobs") == 0);
 }
 
-static bool module_is(Form form)
+static bool gets_variant(void)
 {
-    VkShaderModule module;
-    ck_assert_int_eq(module_create(&app, "comp", &module), VK_SUCCESS);
-    Digest code = module_digest(module);
-    VK(&app, DestroyShaderModule)(app.device, module, NULL);
-    return code == shader_digest("comp", form, 0);
+    Call *call = call_new(&app, COMPUTE, NULL, VALUE);
+    Outcome outcome = call_make(&app, call);
+    call_free(call);
+    return outcome.stages[0].code == shader_digest("comp", VARIANT, VALUE);
 }
 
 static void *make_call(void *argument)
@@ -46,7 +46,7 @@ static void start_waiting(Caller *caller)
     uint64_t misses = server_stat("misses") + caller->call->stage_count;
     ck_assert_int_eq(pthread_create(&caller->thread, NULL, make_call, caller), 0);
     wait_until(server_stat("misses") == misses);
-    ck_assert_int_eq(driver.calls, 0);
+    ck_assert_int_eq(driver.compiles, 0);
 }
 
 static void assert_waited_for(Caller *caller, Form form)
@@ -71,14 +71,12 @@ START_TEST(past_the_deadline_the_original_is_used_and_the_job_finishes)
 {
     launch_with_timeout(SHORT_MS);
     pid_t worker = halt_worker();
-    ck_assert(module_is(ORIGINAL));
     assert_route(GRAPHICS + CHAINED, ORIGINAL);
-    ck_assert_uint_eq(count_status(SPVCACHE_TIMED_OUT), 1 + CALL_STAGES);
+    ck_assert_uint_eq(counted(TALLY_UNANSWERED), CALL_STAGES);
 
     launch_with_timeout(PATIENCE_SECONDS * 1000);
     resume(worker);
     uint64_t misses = server_stat("misses");
-    ck_assert(module_is(MODULE_LEVEL));
     assert_route(GRAPHICS + CHAINED, VARIANT);
     ck_assert_uint_eq(server_stat("misses"), misses);
 }
@@ -86,22 +84,33 @@ END_TEST
 
 START_TEST(a_module_that_was_late_gets_no_second_deadline)
 {
+    const char *log = test_temp_path("log");
+    setenv("SPVCACHE_LOG", log, 1);
     launch_with_timeout(SHORT_MS);
+    driver.handles = HANDLES_SHARED;
     pid_t worker = halt_worker();
-    Call *first = call_new(&app, COMPUTE, NULL, VALUE);
-    Call *second = call_new(&app, COMPUTE, NULL, VALUE);
-    size_t late = count_status(SPVCACHE_TIMED_OUT);
-    assert_call(first, ORIGINAL);
-    ck_assert_uint_eq(count_status(SPVCACHE_TIMED_OUT), late);
+    Call *second = call_new(&app, COMPUTE, NULL, VALUE + PIPELINES);
+    assert_route(COMPUTE, ORIGINAL);
+    wait_until(server_stat("jobs") == PIPELINES);
+    test_write_text(log, "");
+    assert_call(second, ORIGINAL);
+    ck_assert(!test_contains(test_read_file(log).data, "timed out"));
     resume(worker);
-    assert_call(second, VARIANT);
 }
 END_TEST
 
-static bool anything(Digest code)
+/* A later launch would ask the driver for neither the originals nor our code, but for a mixture. */
+START_TEST(a_pipeline_with_one_stage_late_keeps_all_its_originals)
 {
-    return code != 0;
+    assert_route(GRAPHICS, VARIANT);
+    launch_with_timeout(SHORT_MS);
+    pid_t worker = halt_worker();
+    Call *call = call_new(&app, GRAPHICS + CHAINED, NULL, VALUE);
+    call->sources[1].data[1] = call->sources[3].data[1] = 2 * VALUE;
+    assert_call(call, ORIGINAL);
+    resume(worker);
 }
+END_TEST
 
 /* In the second pipeline. */
 static Call *forbid_compiling(Call *call, bool by_chain)
@@ -128,13 +137,15 @@ START_TEST(a_call_that_forbids_compiling_does_not_wait_on_a_miss)
         ck_assert(!outcome.made[0] && !outcome.made[1]);
         call_free(calls[route]);
     }
-    ck_assert_uint_gt(count_status(SPVCACHE_PENDING), 0);
+    ck_assert_uint_eq(counted(TALLY_UNANSWERED), counted(TALLY_REQUESTS));
+    ck_assert_int_eq(driver.compiles, 0);
 
-    /* The misses started their jobs, and a hit needs no waiting. */
+    /* The misses started their jobs. */
     resume(worker);
-    driver.has_compiled = anything;
+    uint64_t misses = server_stat("misses");
     FOR_ROUTES (route, PIPELINE_ROUTES)
-        assert_call(forbid_compiling(call_new(&app, route, NULL, VALUE), _i), VARIANT);
+        assert_route(route, VARIANT);
+    ck_assert_uint_eq(server_stat("misses"), misses);
 }
 END_TEST
 
@@ -153,14 +164,11 @@ END_TEST
 START_TEST(compile_required_is_passed_on_with_the_other_pipelines_kept)
 {
     FOR_ROUTES (route, PIPELINE_ROUTES) {
-        assert_route(route, VARIANT);
-        int calls = driver.calls;
         Call *call = forbid_compiling(call_new(&app, route, NULL, VALUE), false);
         Outcome outcome = call_make(&app, call);
         ck_assert_int_eq(outcome.result, VK_PIPELINE_COMPILE_REQUIRED);
         ck_assert(outcome.made[0] && !outcome.made[1]);
         assert_stage(call, &outcome, 0, VARIANT);
-        ck_assert_int_eq(driver.calls, calls + 1);
         call_free(call);
     }
 }
@@ -168,7 +176,7 @@ END_TEST
 
 static void assert_as_without_the_layer(void)
 {
-    FOR_ROUTES (route, ROUTES)
+    FOR_ROUTES (route, PIPELINE_ROUTES)
         assert_route(route, ORIGINAL);
 }
 
@@ -177,7 +185,7 @@ START_TEST(without_a_daemon_nothing_changes_and_none_is_started)
     end_server(SIGTERM);
     assert_as_without_the_layer();
     ck_assert(!test_file_exists(server.socket));
-    ck_assert_uint_eq(count_status(SPVCACHE_TIMED_OUT), 0);
+    ck_assert_uint_eq(counted(TALLY_UNANSWERED), counted(TALLY_REQUESTS));
 
     daemon_launch(&server, NULL);
     launch(NULL);
@@ -187,6 +195,8 @@ END_TEST
 
 START_TEST(a_stopped_daemon_costs_one_deadline)
 {
+    const char *path = test_temp_path("log");
+    setenv("SPVCACHE_LOG", path, 1);
     launch_with_timeout(SHORT_MS);
     kill(server.pid, SIGSTOP);
     assert_as_without_the_layer();
@@ -197,25 +207,24 @@ START_TEST(a_stopped_daemon_costs_one_deadline)
     assert_as_without_the_layer();
     kill(server.pid, SIGCONT);
 
-    Journal journal = read_journal();
     size_t long_waits = 0;
-    for (size_t i = 0; i < journal.count; i++)
-        long_waits += journal.records[i].waited_microseconds > (SHORT_MS - 10) * 1000;
-    ck_assert_uint_ge(journal.count, 2 * ROUTES);
+    for (const char *at = test_read_file(path).data; (at = strstr(at, " bytes, ")); at++)
+        long_waits += strtol(at + strlen(" bytes, "), NULL, 10) > (SHORT_MS - 10) * 1000;
+    ck_assert_uint_ge(counted(TALLY_UNANSWERED), 2 * PIPELINE_ROUTES);
     ck_assert_uint_eq(long_waits, 1);
 }
 END_TEST
 
-/* The late answer to the first module must not be taken for that of the next. */
+/* The late answer to the first request must not be taken for that of the next. */
 START_TEST(a_daemon_that_was_stopped_for_a_while_is_used_again)
 {
     assert_route(COMPUTE, VARIANT);
     launch_with_timeout(SHORT_MS);
-    wait_until(module_is(MODULE_LEVEL));
+    wait_until(gets_variant());
     kill(server.pid, SIGSTOP);
     assert_route(GRAPHICS, ORIGINAL);
     kill(server.pid, SIGCONT);
-    wait_until(module_is(MODULE_LEVEL));
+    wait_until(gets_variant());
 }
 END_TEST
 
@@ -245,9 +254,11 @@ END_TEST
 TCase *waiting_case(void)
 {
     TCase *tcase = layer_case("waiting");
-    tcase_add_loop_test(tcase, the_stages_of_a_call_are_sent_together_and_awaited, 0, ROUTES);
+    tcase_add_loop_test(tcase, the_stages_of_a_call_are_sent_together_and_awaited, 0,
+                        PIPELINE_ROUTES);
     tcase_add_test(tcase, past_the_deadline_the_original_is_used_and_the_job_finishes);
     tcase_add_test(tcase, a_module_that_was_late_gets_no_second_deadline);
+    tcase_add_test(tcase, a_pipeline_with_one_stage_late_keeps_all_its_originals);
     tcase_add_loop_test(tcase, a_call_that_forbids_compiling_does_not_wait_on_a_miss, 0, 2);
     tcase_add_test(tcase, the_flags_in_the_chain_replace_those_in_the_create_info);
     tcase_add_test(tcase, compile_required_is_passed_on_with_the_other_pipelines_kept);

@@ -46,13 +46,13 @@ static char *options_in(char *line)
     for (char *next = entry; next && (next = strstr(next + 1, " --freeze"));)
         values = next;
     if (!values)
-        return alloc_format("%s", "");
+        return alloc_format("--for-driver");
     *values++ = '\0';
     entry += strlen(" --entry");
     entry += *entry == ' ';
     unescape(entry);
     char *name = text_quote(entry);
-    char *options = alloc_format("--entry %s %s", name, values);
+    char *options = alloc_format("--for-driver --entry %s %s", name, values);
     free(name);
     return options;
 }
@@ -86,7 +86,7 @@ static bool save_result(Evidence *evidence, const Rounds *rounds, const char *st
     char *options = options_in(line);
     evidence->results = alloc_room(evidence->results, evidence->count, sizeof(Exhibit));
     evidence->results[evidence->count++] = (Exhibit){path, options};
-    return copy_out(rounds, path) && (*options == '\0' || save_options(stem, options));
+    return copy_out(rounds, path) && save_options(stem, options);
 }
 
 bool evidence_save(Evidence *evidence, const Rounds *rounds, const Shader *shader,

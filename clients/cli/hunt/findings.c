@@ -6,6 +6,7 @@
 #include "clients/cli/hunt/evidence.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static const struct {
     const char *name;
@@ -61,15 +62,16 @@ static void print_text(const Shader *shader, const Evidence *evidence)
     print_line("  original: %s", evidence->original);
     for (const Exhibit *each = evidence->results; each < evidence->results + evidence->count;
          each++)
-        print_line("  %s: %s", *each->options ? "variant" : "optimized", each->path);
+        print_line("  %s: %s", strstr(each->options, "--entry") ? "variant" : "optimized",
+                   each->path);
     print_line("To keep it unchanged from now on:");
     print_line("  spvcache deny add %s", shader->hash);
     print_line("To find the pass, with a TEST that exits 0 while the fault shows:");
     char *file = text_quote(evidence->original);
     for (const Exhibit *each = evidence->results; each < evidence->results + evidence->count;
          each++)
-        print_line("  spvcache bisect %s%s%s%s -- TEST", *file == '-' ? "./" : "", file,
-                   *each->options ? " " : "", each->options);
+        print_line("  spvcache bisect %s%s %s -- TEST", *file == '-' ? "./" : "", file,
+                   each->options);
     free(file);
 }
 

@@ -60,11 +60,8 @@ static Journal read_records(const char *path)
     /* A process that the program left behind may still be appending. */
     size_t capacity = readable ? (size_t)status.st_size / sizeof(JournalRecord) : 0;
     Journal journal = {.records = alloc_array(capacity, sizeof(JournalRecord))};
-    for (size_t i = 0; i < capacity; i++) {
-        JournalRecord *record = &journal.records[journal.count];
-        if (fread(record, sizeof *record, 1, stream) == 1 && record->version == JOURNAL_VERSION)
-            journal.count++;
-    }
+    if (readable)
+        journal.count = fread(journal.records, sizeof(JournalRecord), capacity, stream);
     if (stream)
         fclose(stream);
     qsort(journal.records, journal.count, sizeof(JournalRecord), compare_hashes);

@@ -10,6 +10,7 @@
 
 #include <dirent.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum {
@@ -24,9 +25,9 @@ bool rounds_begin(Rounds *rounds, char *const *program, const Options *options)
         .timeout_ms = options->timeout_ms,
         .asks = options->ask || (!options->by_status && isatty(STDIN_FILENO)),
     };
-    unsetenv("SPVCACHE_ONLY");
     /* A shader that missed its deadline in one round would meet it in the next. */
     setenv("SPVCACHE_TIMEOUT_MS", "60000", 0);
+    unsetenv("SPVCACHE_ONLY");
     layered_prepare();
     if (!watch_begin(&rounds->watch))
         return false;
@@ -57,15 +58,18 @@ void rounds_end(Rounds *rounds)
     watch_end(&rounds->watch);
 }
 
+/* NULL chooses all. A list also keeps the layer from taking originals that the driver has. */
 static bool choose(const Rounds *rounds, const Shaders *chosen)
 {
+    setenv("SPVCACHE_ONLY", rounds->list, 1);
+    if (!chosen)
+        return output_save(rounds->list, "*\n", strlen("*\n"));
     char *text = alloc_array(chosen->count + 1, sizeof(Shader));
     char *end = text;
     for (size_t i = 0; i < chosen->count; i++)
         end += sprintf(end, "%s\n", chosen->items[i].hash);
     bool saved = output_save(rounds->list, text, (size_t)(end - text));
     free(text);
-    setenv("SPVCACHE_ONLY", rounds->list, 1);
     return saved;
 }
 
@@ -141,7 +145,7 @@ static Verdict run_once(Rounds *rounds, const Shaders *chosen)
 
 Verdict rounds_try(Rounds *rounds, const Shaders *chosen)
 {
-    Verdict verdict = !chosen || choose(rounds, chosen) ? VERDICT_AGAIN : VERDICT_NONE;
+    Verdict verdict = choose(rounds, chosen) ? VERDICT_AGAIN : VERDICT_NONE;
     while (verdict == VERDICT_AGAIN)
         verdict = run_once(rounds, chosen);
     return verdict;

@@ -9,13 +9,15 @@ int main(int argc, char **argv)
     shader_folder = argv[2];
     App app = app_start(argv[1], NULL);
     for (int i = 3; i < argc; i++) {
-        Code code;
-        code_load(&code, argv[i]);
-        VkShaderModule module;
-        insist(module_create(&app, argv[i], &module) == VK_SUCCESS);
-        if (driver_object((uint64_t)module).stages[0].code != digest_of(code.words, code.size))
+        Call *call = call_new(&app, COMPUTE, argv[i], 1);
+        const Code *code = &call->sources[0].code;
+        for (uint32_t stage = 0; stage < call->stage_count; stage++) {
+            call_stage(call, stage)->stage = call_stage_of(argv[i]);
+            call_stage(call, stage)->pSpecializationInfo = NULL;
+        }
+        if (call_make(&app, call).stages[0].code != digest_of(code->words, code->size))
             puts(argv[i]);
-        VK(&app, DestroyShaderModule)(app.device, module, NULL);
+        call_free(call);
     }
     app_end(&app);
     return 0;

@@ -3,15 +3,11 @@
 
 #include <limits.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/mman.h>
 
 #define CACHE ((VkPipelineCache)0xcac4e)
 #define OPERATION ((VkDeferredOperationKHR)(uintptr_t)call) /* each call has its own */
-
-typedef struct StageKind {
-    const char *shader;
-    VkShaderStageFlagBits stage;
-} StageKind;
 
 const char *shader_folder;
 
@@ -62,14 +58,21 @@ static Route kind_of(Route route)
     return route == SHADER_OBJECTS ? route : route % CHAINED;
 }
 
-static StageKind stage_kind(Route route, uint32_t index)
+VkShaderStageFlagBits call_stage_of(const char *shader)
 {
-    static const StageKind raster[] = {{"vert", VK_SHADER_STAGE_VERTEX_BIT},
-                                       {"frag", VK_SHADER_STAGE_FRAGMENT_BIT}};
-    static const StageKind ray[] = {{"rgen", VK_SHADER_STAGE_RAYGEN_BIT_KHR},
-                                    {"rmiss", VK_SHADER_STAGE_MISS_BIT_KHR}};
+    return strcmp(shader, "vert") == 0    ? VK_SHADER_STAGE_VERTEX_BIT
+           : strcmp(shader, "frag") == 0  ? VK_SHADER_STAGE_FRAGMENT_BIT
+           : strcmp(shader, "rgen") == 0  ? VK_SHADER_STAGE_RAYGEN_BIT_KHR
+           : strcmp(shader, "rmiss") == 0 ? VK_SHADER_STAGE_MISS_BIT_KHR
+                                          : VK_SHADER_STAGE_COMPUTE_BIT;
+}
+
+static const char *usual_shader(Route route, uint32_t index)
+{
+    static const char *const raster[] = {"vert", "frag"};
+    static const char *const ray[] = {"rgen", "rmiss"};
     if (kind_of(route) == COMPUTE)
-        return (StageKind){"comp", VK_SHADER_STAGE_COMPUTE_BIT};
+        return "comp";
     return (kind_of(route) == GRAPHICS || route == SHADER_OBJECTS ? raster : ray)[index % 2];
 }
 
@@ -122,13 +125,13 @@ Call *call_new(const App *app, Route route, const char *shader, uint32_t value)
     call->stages_each = kind_of(route) == COMPUTE || route == SHADER_OBJECTS ? 1 : MAX_STAGES;
     call->stage_count = PIPELINES * call->stages_each;
     for (uint32_t i = 0; i < call->stage_count; i++) {
-        StageKind kind = stage_kind(route, i);
+        const char *usual = usual_shader(route, i);
         Source *source = &call->sources[i];
-        load_source(source, shader ? shader : kind.shader, value + i);
+        load_source(source, shader ? shader : usual, value + i);
         call->stages[i] = (VkPipelineShaderStageCreateInfo){
             VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-            route >= CHAINED ? &source->module : NULL, .stage = kind.stage, .pName = "main",
-            .pSpecializationInfo = &source->specialization};
+            route >= CHAINED ? &source->module : NULL, .stage = call_stage_of(usual),
+            .pName = "main", .pSpecializationInfo = &source->specialization};
         if (route < CHAINED)
             insist(module_create(app, source->shader, &call->stages[i].module) == VK_SUCCESS);
     }

@@ -20,7 +20,7 @@ typedef enum Route {
     ROUTES,
 } Route;
 
-enum { PIPELINES = 2, CALL_STAGES = PIPELINES * MAX_STAGES, MAX_CODE_WORDS = 2048, SPEC_ID = 7 };
+enum { PIPELINES = 2, CALL_STAGES = PIPELINES * MAX_STAGES, MAX_CODE_WORDS = 8192, SPEC_ID = 7 };
 
 typedef struct Code {
     size_t size;
@@ -63,6 +63,8 @@ typedef struct Outcome {
 
 extern const char *shader_folder;
 void code_load(Code *code, const char *shader);
+
+VkShaderStageFlagBits call_stage_of(const char *shader); /* by its name */
 
 VkResult module_create(const App *app, const char *shader, VkShaderModule *module);
 

@@ -1,6 +1,7 @@
 /* The mock driver's instances, devices and modules. */
 #include "tests/layer/mock/driver.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <vulkan/vk_layer.h>
@@ -12,7 +13,8 @@ typedef struct Dispatchable {
     const void *child_key;
 } Dispatchable;
 
-Driver driver = {.refusal = VK_ERROR_INVALID_SHADER_NV};
+Driver driver = {
+    .refusal = VK_ERROR_INVALID_SHADER_NV, .name = "mock", .vendor = VK_VENDOR_ID_MESA};
 
 const void *driver_find(const void *chain, VkStructureType type)
 {
@@ -53,12 +55,49 @@ static VkResult create_instance(const VkInstanceCreateInfo *info,
     return VK_SUCCESS;
 }
 
+static void get_properties(VkPhysicalDevice physical, VkPhysicalDeviceProperties *properties)
+{
+    insist(physical);
+    *properties = (VkPhysicalDeviceProperties){.vendorID = driver.vendor};
+    snprintf(properties->deviceName, sizeof properties->deviceName, "%s", driver.name);
+}
+
+static VkResult list_extensions(VkPhysicalDevice physical, const char *layer, uint32_t *count,
+                                VkExtensionProperties *extensions)
+{
+    static const VkExtensionProperties all[] = {
+        {VK_KHR_SWAPCHAIN_EXTENSION_NAME, 1},
+        {VK_EXT_PIPELINE_CREATION_CACHE_CONTROL_EXTENSION_NAME, 1}};
+    insist(physical && !layer);
+    *count = driver.lacks_cache_control ? 1 : 2;
+    if (extensions)
+        memcpy(extensions, all, *count * sizeof *all);
+    return VK_SUCCESS;
+}
+
+static bool enables_cache_control(const VkDeviceCreateInfo *info)
+{
+    const VkPhysicalDeviceVulkan13Features *core =
+        driver_find(info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES);
+    const VkPhysicalDevicePipelineCreationCacheControlFeatures *own = driver_find(
+        info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_CREATION_CACHE_CONTROL_FEATURES);
+    insist(!core || !own);
+    insist(!driver.lacks_cache_control || info->enabledExtensionCount == 0);
+    /* The tests' other feature, which a copy must not lose. */
+    insist(!core || core->maintenance4);
+    return (core && core->pipelineCreationCacheControl) ||
+           (own && own->pipelineCreationCacheControl);
+}
+
 static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
                               const VkAllocationCallbacks *allocator, VkDevice *device)
 {
     (void)physical, (void)allocator;
-    const VkLayerDeviceCreateInfo *callback = info->pNext, *link = callback->pNext;
-    insist(!link->u.pLayerInfo);
+    const VkLayerDeviceCreateInfo *callback =
+        driver_find(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
+    const VkLayerDeviceCreateInfo *link = callback->pNext;
+    insist(link->function == VK_LAYER_LINK_INFO && !link->u.pLayerInfo);
+    driver.may_be_asked = enables_cache_control(info);
     if (driver.device_result == VK_SUCCESS)
         *device = new_dispatchable();
     return driver.device_result;
@@ -144,6 +183,8 @@ PFN_vkVoidFunction driver_instance_function(VkInstance instance, const char *nam
         {"vkGetInstanceProcAddr", (PFN_vkVoidFunction)driver_instance_function},
         {"vkCreateInstance", (PFN_vkVoidFunction)create_instance},
         {"vkDestroyInstance", (PFN_vkVoidFunction)destroy_dispatchable},
+        {"vkGetPhysicalDeviceProperties", (PFN_vkVoidFunction)get_properties},
+        {"vkEnumerateDeviceExtensionProperties", (PFN_vkVoidFunction)list_extensions},
         {"vkCreateDevice", (PFN_vkVoidFunction)create_device},
         {0},
     };

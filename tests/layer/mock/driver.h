@@ -1,6 +1,6 @@
 /*
- * A driver that compiles nothing. It records what each object was made from, refuses what it is
- * told to, and aborts on misuse. This folder needs only libc, so it also builds for 32 bits.
+ * A driver that only pretends to compile. It records what each object was made from, refuses what
+ * it is told to, and aborts on misuse. This folder needs only libc, so it also builds for 32 bits.
  */
 #ifndef SPVCACHE_TESTS_LAYER_MOCK_DRIVER_H
 #define SPVCACHE_TESTS_LAYER_MOCK_DRIVER_H
@@ -34,6 +34,7 @@ typedef struct DriverObject {
     bool is_module;
     const void *allocator_data;
     uint64_t flags;
+    Digest libraries; /* of those that it links */
     uint32_t stage_count;
     DriverStage stages[MAX_STAGES];
 } DriverObject;
@@ -44,11 +45,6 @@ typedef enum DriverHandles {
     HANDLES_SHARED, /* modules of equal code have one value, as Vulkan allows */
 } DriverHandles;
 
-/* vkGetPipelineKeyKHR and vkCreatePipelineBinariesKHR, which here give the first stage's code. */
-typedef VkResult (*GetKey)(VkDevice, const VkBaseInStructure *, Digest *);
-typedef VkResult (*CreateBinaries)(VkDevice, const BinarySource *, const VkAllocationCallbacks *,
-                                   Digest *);
-
 typedef bool DriverFilter(Digest code);
 
 typedef struct Driver {
@@ -57,12 +53,19 @@ typedef struct Driver {
     const char *lacks; /* functions whose name contains this do not exist */
     DriverFilter *refuses_module;
     DriverFilter *refuses_pipeline;
-    DriverFilter *has_compiled; /* for calls that forbid compiling */
+    bool has_cache;           /* of pipelines, which lasts from one launch to the next */
+    bool hides_cache;         /* from calls that forbid compiling */
+    bool lacks_cache_control; /* the extension */
+    const char *name;
+    uint32_t vendor;
     VkResult refusal;
     VkResult device_result;
 
     _Atomic int live;             /* instances, devices, modules and pipelines */
     _Atomic int calls;            /* that create pipelines or shader objects */
+    _Atomic int questions;        /* pipelines asked for with compiling forbidden */
+    _Atomic int compiles;         /* pipelines and shader objects */
+    _Atomic bool may_be_asked;    /* the latest device has pipelineCreationCacheControl */
     const void *_Atomic received; /* the create infos of the latest call of any kind */
 } Driver;
 
@@ -72,7 +75,10 @@ extern Driver driver;
 
 uint64_t driver_add(const DriverObject *object);
 void driver_remove(uint64_t handle, const VkAllocationCallbacks *allocator);
-DriverObject driver_object(uint64_t handle); /* which must be alive */
+DriverObject driver_object(uint64_t handle);     /* which must be alive */
+Digest driver_key(const DriverObject *pipeline); /* in the cache */
+bool driver_has(const DriverObject *pipeline);
+void driver_keep(const DriverObject *pipeline);
 
 /* pipelines.c */
 

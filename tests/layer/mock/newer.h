@@ -10,8 +10,6 @@
 #define TYPE_FLAGS_2 ((VkStructureType)1000470005)
 #define TYPE_SHADER_OBJECT ((VkStructureType)1000482002)
 #define TYPE_BINARIES ((VkStructureType)1000483002)
-#define TYPE_ANY_PIPELINE ((VkStructureType)1000483007)
-#define TYPE_BINARY_SOURCE ((VkStructureType)1000483001)
 #define TYPE_OF_THE_FUTURE ((VkStructureType)1000999123)
 
 enum { CODE_TYPE_BINARY = 0, CODE_TYPE_SPIRV = 1, SHADER_LINK_STAGE = 1 };
@@ -30,15 +28,6 @@ typedef struct BinariesInfo {
     uint32_t binaryCount;
     const uint64_t *pPipelineBinaries;
 } BinariesInfo;
-
-/* VkPipelineBinaryCreateInfoKHR. A VkPipelineCreateInfoKHR is only a type and a chain. */
-typedef struct BinarySource {
-    VkStructureType sType;
-    const void *pNext;
-    const void *pKeysAndDataInfo;
-    VkPipeline pipeline;
-    const VkBaseInStructure *pPipelineCreateInfo;
-} BinarySource;
 
 /* VkShaderCreateInfoEXT */
 typedef struct ShaderObjectInfo {

@@ -10,6 +10,8 @@ enum { MAX_OBJECTS = 1 << 15, HANDLE_SHIFT = 32 };
 
 static DriverObject objects[MAX_OBJECTS];
 static size_t used;
+static Digest cache[MAX_OBJECTS];
+static size_t cached;
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 
 void insist_failed(const char *file, int line, const char *condition)
@@ -89,4 +91,32 @@ DriverObject driver_object(uint64_t handle)
     DriverObject object = *living(handle);
     unlock();
     return object;
+}
+
+Digest driver_key(const DriverObject *pipeline)
+{
+    Digest parts[1 + MAX_STAGES * 2] = {pipeline->libraries};
+    for (uint32_t i = 0; i < pipeline->stage_count; i++) {
+        parts[1 + 2 * i] = pipeline->stages[i].code;
+        parts[2 + 2 * i] = pipeline->stages[i].value;
+    }
+    return digest_of(parts, sizeof parts);
+}
+
+bool driver_has(const DriverObject *pipeline)
+{
+    bool found = false;
+    lock();
+    for (size_t i = 0; i < cached; i++)
+        found |= cache[i] == driver_key(pipeline);
+    unlock();
+    return found;
+}
+
+void driver_keep(const DriverObject *pipeline)
+{
+    lock();
+    insist(cached < MAX_OBJECTS);
+    cache[cached++] = driver_key(pipeline);
+    unlock();
 }

@@ -62,14 +62,21 @@ static DriverStage read_stage(const VkPipelineShaderStageCreateInfo *info)
 
 static VkResult compile(const DriverObject *object)
 {
-    for (uint32_t i = 0; i < object->stage_count; i++) {
-        Digest code = object->stages[i].code;
-        if (object->flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT &&
-            !(driver.has_compiled && driver.has_compiled(code)))
-            return VK_PIPELINE_COMPILE_REQUIRED;
-        if (driver.refuses_pipeline && driver.refuses_pipeline(code))
+    bool is_question = object->flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT;
+    insist(!is_question || driver.may_be_asked);
+    driver.questions += is_question;
+    bool optimizes = object->flags & VK_PIPELINE_CREATE_LINK_TIME_OPTIMIZATION_BIT_EXT;
+    if ((object->stage_count == 0 && !optimizes) ||
+        (driver_has(object) && !(is_question && driver.hides_cache)))
+        return VK_SUCCESS;
+    if (is_question)
+        return VK_PIPELINE_COMPILE_REQUIRED;
+    for (uint32_t i = 0; i < object->stage_count; i++)
+        if (driver.refuses_pipeline && driver.refuses_pipeline(object->stages[i].code))
             return driver.refusal;
-    }
+    driver.compiles++;
+    if (driver.has_cache)
+        driver_keep(object);
     return VK_SUCCESS;
 }
 
@@ -87,6 +94,12 @@ static VkResult read_pipeline(Pipeline pipeline, DriverObject *object)
     insist(object->stage_count <= MAX_STAGES);
     for (uint32_t i = 0; i < object->stage_count; i++)
         object->stages[i] = read_stage(&pipeline.stages[i]);
+    const VkPipelineLibraryCreateInfoKHR *linked =
+        driver_find(pipeline.chain, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
+    for (uint32_t i = 0; linked && i < linked->libraryCount; i++) {
+        DriverObject library = driver_object((uint64_t)linked->pLibraries[i]);
+        object->libraries ^= driver_key(&library);
+    }
     const VkPipelineCreationFeedbackCreateInfo *feedback =
         driver_find(pipeline.chain, VK_STRUCTURE_TYPE_PIPELINE_CREATION_FEEDBACK_CREATE_INFO);
     if (feedback)
@@ -118,7 +131,7 @@ static VkResult read_graphics(const void *infos, uint32_t index, DriverObject *o
 static VkResult read_compute(const void *infos, uint32_t index, DriverObject *object)
 {
     const VkComputePipelineCreateInfo *info = (const VkComputePipelineCreateInfo *)infos + index;
-    insist(info->basePipelineIndex == -1);
+    insist(info->basePipelineIndex < (int32_t)index);
     return read_pipeline((Pipeline){info->pNext, info->flags, 1, &info->stage}, object);
 }
 
@@ -199,26 +212,6 @@ static VkResult create_shaders(VkDevice device, uint32_t count, const ShaderObje
     return create((Creation){read_shader_object, count, infos, allocator, made});
 }
 
-/* Without a pipeline, the key is the whole driver's. */
-static VkResult get_key(VkDevice device, const VkBaseInStructure *info, Digest *key)
-{
-    insist(device && (!info || info->sType == TYPE_ANY_PIPELINE));
-    DriverObject object = {0};
-    if (info && info->pNext->sType == VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO)
-        read_compute(info->pNext, 0, &object);
-    else if (info)
-        read_graphics(info->pNext, 0, &object);
-    *key = object.stages[0].code;
-    return VK_SUCCESS;
-}
-
-static VkResult create_binaries(VkDevice device, const BinarySource *source,
-                                const VkAllocationCallbacks *allocator, Digest *binaries)
-{
-    insist(!allocator && source->sType == TYPE_BINARY_SOURCE);
-    return get_key(device, source->pPipelineCreateInfo, binaries);
-}
-
 static VkResult read_failure(const void *infos, uint32_t index, DriverObject *object)
 {
     (void)infos, (void)index, (void)object;
@@ -266,8 +259,6 @@ PFN_vkVoidFunction driver_pipeline_function(const char *name)
         {"vkCreateRayTracingPipelinesKHR", (PFN_vkVoidFunction)create_ray_khr},
         {"vkCreateRayTracingPipelinesNV", (PFN_vkVoidFunction)create_ray_nv},
         {"vkCreateShadersEXT", (PFN_vkVoidFunction)create_shaders},
-        {"vkGetPipelineKeyKHR", (PFN_vkVoidFunction)get_key},
-        {"vkCreatePipelineBinariesKHR", (PFN_vkVoidFunction)create_binaries},
         {"vkCopyAccelerationStructureKHR", (PFN_vkVoidFunction)copy_structure},
         {"vkDeferredOperationJoinKHR", (PFN_vkVoidFunction)join},
         {"vkGetDeferredOperationResultKHR", (PFN_vkVoidFunction)operation_result},

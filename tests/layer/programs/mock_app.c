@@ -1,4 +1,5 @@
-/* mock-app LAYER SHADERS VALUE: takes every route, and prints the digest of each stage's code. */
+/* mock-app LAYER SHADERS VALUE: takes every route of pipelines, and prints the digest of each
+ * stage's code. */
 #include "tests/layer/mock/call.h"
 
 #include <inttypes.h>
@@ -10,7 +11,7 @@ int main(int argc, char **argv)
     insist(argc == 4);
     shader_folder = argv[2];
     App app = app_start(argv[1], NULL);
-    for (Route route = 0; route < ROUTES; route++) {
+    for (Route route = 0; route < PIPELINE_ROUTES; route++) {
         Call *call = call_new(&app, route, NULL, (uint32_t)strtoul(argv[3], NULL, 10));
         Outcome outcome = call_make(&app, call);
         insist(outcome.result == VK_SUCCESS);

@@ -1,0 +1,35 @@
+#include "clients/layer/drivers.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum { VENDOR_AMD = 0x1002, VENDOR_INTEL = 0x8086 };
+
+/* Mesa 26's Intel driver mends one shader of this game: game_was in anv_shader_compile.c. */
+#define MENDED_ON_INTEL "HorizonForbiddenWest"
+
+static bool is_radv(const VkPhysicalDeviceProperties *device)
+{
+    return strstr(device->deviceName, "RADV") != NULL;
+}
+
+/* Mesa's drivers, which also say so when their cache is turned off. */
+bool drivers_answers_truly(const VkPhysicalDeviceProperties *device)
+{
+    return is_radv(device) || strstr(device->deviceName, "NVK") ||
+           device->vendorID == VENDOR_INTEL || device->vendorID == VK_VENDOR_ID_MESA;
+}
+
+bool drivers_knows_program(const VkApplicationInfo *application)
+{
+    const char *name = application ? application->pApplicationName : NULL;
+    return strstr(program_invocation_name, MENDED_ON_INTEL) ||
+           (name && strstr(name, MENDED_ON_INTEL));
+}
+
+/* AMD's own driver tunes the shaders of dozens of games by hash: its shader_profiles. */
+bool drivers_recognizes_shaders(const VkPhysicalDeviceProperties *device, bool program_is_known)
+{
+    return (device->vendorID == VENDOR_AMD && !is_radv(device)) ||
+           (device->vendorID == VENDOR_INTEL && program_is_known);
+}

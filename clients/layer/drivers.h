@@ -1,0 +1,18 @@
+/* What is known about particular drivers. */
+#ifndef SPVCACHE_LAYER_DRIVERS_H
+#define SPVCACHE_LAYER_DRIVERS_H
+
+#include "clients/layer/newer.h"
+
+#include <stdbool.h>
+
+/* Whether the driver is known to compile whenever it says that it would have to. */
+bool drivers_answers_truly(const VkPhysicalDeviceProperties *device);
+
+/* Whether some driver treats shaders of this program specially, and knows them by their hash. */
+bool drivers_knows_program(const VkApplicationInfo *application);
+
+/* Whether changed bytes would lose such a treatment here. */
+bool drivers_recognizes_shaders(const VkPhysicalDeviceProperties *device, bool program_is_known);
+
+#endif

@@ -1,0 +1,61 @@
+#include "clients/layer/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+char *files_absolute(const char *path)
+{
+    if (!path || *path == '\0')
+        return NULL;
+    char folder[PATH_MAX];
+    char *absolute = NULL;
+    if (*path == '/' || !getcwd(folder, sizeof folder))
+        return strdup(path);
+    return asprintf(&absolute, "%s/%s", folder, path) < 0 ? NULL : absolute;
+}
+
+void files_make_folders(char *path, mode_t mode)
+{
+    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        mkdir(path, mode);
+        *slash = '/';
+    }
+    mkdir(path, mode);
+}
+
+int files_open(const char *path, int flags, mode_t mode)
+{
+    return open(path, flags | O_CLOEXEC | O_NONBLOCK | O_NOCTTY, mode);
+}
+
+/* A closed pipe and a limit on file size each raise a signal. */
+bool files_write(int fd, const void *data, size_t size)
+{
+    sigset_t signals;
+    sigset_t before;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGPIPE);
+    sigaddset(&signals, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &signals, &before);
+    ssize_t written = write(fd, data, size);
+    if (written < 0 && (errno == EPIPE || errno == EFBIG))
+        sigtimedwait(&signals, NULL, &(struct timespec){0});
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return written == (ssize_t)size;
+}
+
+bool files_write_path(const char *path, int flags, const void *data, size_t size)
+{
+    int fd = files_open(path, flags | O_WRONLY, 0666);
+    if (fd < 0)
+        return false;
+    bool written = files_write(fd, data, size);
+    return close(fd) == 0 && written;
+}

@@ -1,0 +1,307 @@
+/*
+ * The driver is asked for each pipeline by creating it with compiling forbidden: from the originals
+ * and, where there is any, from our code. A hit is the real pipeline. The rest is compiled in one
+ * call, and what fails with our code is tried again with the originals.
+ */
+#include "clients/layer/pipeline_call.h"
+
+#include <string.h>
+
+#define FOR_PIPELINES(pipeline, call)                                                              \
+    for (Pipeline *pipeline = (call)->pipelines;                                                   \
+         pipeline < (call)->pipelines + (call)->arguments.count; pipeline++)
+
+enum {
+    NO_COMPILING = VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT,
+    EARLY_RETURN = VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT,
+};
+
+static VkResult call_driver(const Device *device, const PipelineArguments *a,
+                            VkDeferredOperationKHR operation)
+{
+    VkResult result;
+    uint64_t start = trace_now();
+    if (a->type == VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO)
+        result = device->next.CreateGraphicsPipelines(device->handle, a->cache, a->count, a->infos,
+                                                      a->allocator, a->handles);
+    else if (a->type == VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO)
+        result = device->next.CreateComputePipelines(device->handle, a->cache, a->count, a->infos,
+                                                     a->allocator, a->handles);
+    else if (a->type == VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_NV)
+        result = device->next.CreateRayTracingPipelinesNV(device->handle, a->cache, a->count,
+                                                          a->infos, a->allocator, a->handles);
+    else
+        result = device->next.CreateRayTracingPipelinesKHR(
+            device->handle, operation, a->cache, a->count, a->infos, a->allocator, a->handles);
+    trace_driver_time(device->trace, start);
+    return result;
+}
+
+static void destroy(const PipelineCall *call, VkPipeline *handle)
+{
+    call->device->next.DestroyPipeline(call->device->handle, *handle, call->arguments.allocator);
+    *handle = VK_NULL_HANDLE;
+}
+
+static void trace_chained_code(Trace *trace, PipelineView view)
+{
+    for (uint32_t i = 0; i < view.stage_count; i++) {
+        const VkShaderModuleCreateInfo *chained =
+            chain_find(view.stages[i].pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
+        if (chained && !view.stages[i].module)
+            trace_shader(trace, chained->pCode, chained->codeSize);
+    }
+}
+
+/* False without memory. */
+static bool list_pipelines(PipelineCall *call)
+{
+    const PipelineArguments *arguments = &call->arguments;
+    size_t size = pipeline_info_size(arguments->type);
+    call->batch = *arguments;
+    call->batch.infos = scratch_array(&call->scratch, arguments->count, size);
+    call->batch.handles = scratch_array(&call->scratch, arguments->count, sizeof(VkPipeline));
+    call->batch_members = scratch_array(&call->scratch, arguments->count, sizeof(Pipeline *));
+    if (!call->batch.infos || !call->batch.handles || !call->batch_members ||
+        !(call->pipelines = scratch_array(&call->scratch, arguments->count, sizeof(Pipeline))))
+        return false;
+
+    bool may_ask = call->device->answers != ANSWERS_NONE;
+    for (uint32_t i = 0; i < arguments->count; i++) {
+        Pipeline *pipeline = &call->pipelines[i];
+        memcpy(&pipeline->original, (const char *)arguments->infos + i * size, size);
+        pipeline->view = pipeline_info_view(&pipeline->original);
+        pipeline->result = VK_PIPELINE_COMPILE_REQUIRED;
+        pipeline->handle = &arguments->handles[i];
+        *pipeline->handle = VK_NULL_HANDLE;
+        may_ask &= !pipeline_info_has_base_index(&pipeline->original);
+        trace_chained_code(call->device->trace, pipeline->view);
+    }
+    FOR_PIPELINES(pipeline, call)
+    pipeline->is_asked =
+        may_ask && pipeline_info_can_be_asked(call->device->trace, &pipeline->original);
+    return true;
+}
+
+static VkResult ask_driver(PipelineCall *call, PipelineInfo info, VkPipeline *handle)
+{
+    if (!pipeline_info_forbid_compiling(&call->scratch, &info))
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    PipelineArguments one = call->arguments;
+    one.count = 1;
+    one.infos = &info;
+    one.handles = handle;
+    VkResult result = call_driver(call->device, &one, VK_NULL_HANDLE);
+    if (result == VK_SUCCESS)
+        call->device->answers = ANSWERS_TRUE;
+    else
+        *handle = VK_NULL_HANDLE;
+    return result;
+}
+
+/* Whoever chose shaders wants to see our code, and an identifier would bring back the original. */
+static bool must_be_ours(const Device *device, const Pipeline *pipeline)
+{
+    return device->instance->selection.is_chosen &&
+           (pipeline->ours || preprocess_lacks_code(pipeline));
+}
+
+static void ask_for_originals(PipelineCall *call)
+{
+    FOR_PIPELINES(pipeline, call)
+    {
+        if (!pipeline->is_asked || pipeline->is_had || must_be_ours(call->device, pipeline))
+            continue;
+        pipeline->result = ask_driver(call, pipeline->original, pipeline->handle);
+        pipeline->is_had = pipeline->result == VK_SUCCESS;
+        if (pipeline->is_had && pipeline->ours) {
+            pipeline->ours = NULL;
+            call->device->had_ours = false;
+        }
+    }
+}
+
+static void ask_for_ours(PipelineCall *call)
+{
+    call->answered =
+        preprocess(call->device, &call->scratch, call->pipelines, call->arguments.count);
+    FOR_PIPELINES(pipeline, call)
+    if (pipeline->ours && ask_driver(call, *pipeline->ours, pipeline->handle) == VK_SUCCESS)
+        call->device->had_ours = pipeline->is_had = true;
+}
+
+/* For the application's own question, asking was all. */
+static bool is_refused(const Pipeline *pipeline)
+{
+    return pipeline->is_asked && !pipeline->is_had && (pipeline->view.flags & NO_COMPILING);
+}
+
+static VkResult compile(PipelineCall *call, VkDeferredOperationKHR operation)
+{
+    PipelineArguments *batch = &call->batch;
+    size_t size = pipeline_info_size(batch->type);
+    bool is_changed = false;
+    batch->count = 0;
+    FOR_PIPELINES(pipeline, call)
+    {
+        if (is_refused(pipeline) && (pipeline->view.flags & EARLY_RETURN))
+            break;
+        if (*pipeline->handle || is_refused(pipeline))
+            continue;
+        memcpy((char *)batch->infos + batch->count * size,
+               pipeline->ours ? pipeline->ours : &pipeline->original, size);
+        batch->handles[batch->count] = VK_NULL_HANDLE;
+        call->batch_members[batch->count++] = pipeline;
+        is_changed |= pipeline->ours != NULL;
+    }
+    if (batch->count == 0)
+        return operation ? VK_OPERATION_NOT_DEFERRED_KHR : VK_SUCCESS;
+    PipelineArguments arguments = *batch;
+    if (!is_changed && batch->count == call->arguments.count)
+        arguments.infos = call->arguments.infos;
+    return call_driver(call->device, &arguments, operation);
+}
+
+/* True if any that is not made had our code. */
+static bool drop_our_code(PipelineCall *call)
+{
+    bool dropped = false;
+    FOR_PIPELINES(pipeline, call)
+    {
+        if (!*pipeline->handle && pipeline->ours) {
+            pipeline->ours = NULL;
+            dropped = true;
+        }
+    }
+    return dropped;
+}
+
+VkResult pipeline_call_start(PipelineCall *call, VkDeferredOperationKHR operation)
+{
+    Device *device = call->device;
+    if (!list_pipelines(call))
+        return call_driver(device, &call->arguments, operation);
+    /* A driver's cache mostly holds one form, so the one that it had last saves a question. */
+    if (device->had_ours || device->instance->selection.is_chosen) {
+        ask_for_ours(call);
+        ask_for_originals(call);
+    } else {
+        ask_for_originals(call);
+        ask_for_ours(call);
+    }
+    if (device->answers != ANSWERS_TRUE && !device->instance->selection.is_chosen)
+        drop_our_code(call);
+    return compile(call, operation);
+}
+
+static void take_batch(PipelineCall *call)
+{
+    for (uint32_t i = 0; i < call->batch.count; i++)
+        *call->batch_members[i]->handle = call->batch.handles[i];
+}
+
+/* A driver that does not have what it has just compiled says no to everything. */
+static void test_answers(PipelineCall *call, const Pipeline *compiled)
+{
+    VkPipeline again = VK_NULL_HANDLE;
+    VkResult result =
+        ask_driver(call, compiled->ours ? *compiled->ours : compiled->original, &again);
+    if (result == VK_SUCCESS)
+        destroy(call, &again);
+    else if (atomic_compare_exchange_strong(&call->device->answers, &(Answers){ANSWERS_UNTESTED},
+                                            ANSWERS_NONE))
+        trace_log(call->device->trace,
+                  "shaders are left as they are: the driver does not say which pipelines it has");
+}
+
+static void note_made(PipelineCall *call, const Pipeline *pipeline)
+{
+    Device *device = call->device;
+    PipelineWork work = pipeline->view.work;
+    bool is_compiled = pipeline->is_asked && !pipeline->is_had;
+    if (is_compiled && device->answers == ANSWERS_UNTESTED)
+        test_answers(call, pipeline);
+    if (pipeline->ours && (is_compiled || device->missed_identifier))
+        preprocess_record_identifiers(device, pipeline);
+    TallyCounter origin = pipeline->is_had || work == WORK_LOAD            ? TALLY_DRIVER_HAD
+                          : work == WORK_LINK                              ? TALLY_LINKED
+                          : is_compiled && device->answers == ANSWERS_TRUE ? TALLY_COMPILED
+                                                                           : TALLY_NOT_ASKED;
+    if (work != WORK_NONE)
+        trace_pipeline(device->trace, origin, pipeline->ours != NULL);
+}
+
+/* Gives the call the outcome that it would have had in one piece. */
+static VkResult conclude(PipelineCall *call, VkResult result)
+{
+    bool has_ended = false;
+    FOR_PIPELINES(pipeline, call)
+    {
+        if (*pipeline->handle && has_ended)
+            destroy(call, pipeline->handle);
+        if (*pipeline->handle) {
+            note_made(call, pipeline);
+        } else if (!has_ended) {
+            has_ended = pipeline->view.flags & EARLY_RETURN;
+            if (is_refused(pipeline) && result >= 0)
+                result = pipeline->result;
+            if (preprocess_lacks_code(pipeline))
+                call->device->missed_identifier = true;
+        }
+    }
+    return result;
+}
+
+VkResult pipeline_call_finish(PipelineCall *call, VkResult result)
+{
+    if (call->pipelines) {
+        take_batch(call);
+        if (result < 0 && drop_our_code(call)) {
+            trace_log(call->device->trace,
+                      "the driver refused a pipeline (%d); trying the originals", result);
+            result = compile(call, VK_NULL_HANDLE);
+            take_batch(call);
+        }
+        result = conclude(call, result);
+    }
+    pipeline_call_release(call);
+    return result;
+}
+
+void pipeline_call_release(PipelineCall *call)
+{
+    if (call->pipelines)
+        preprocess_release(call->device, call->answered, call->pipelines, call->arguments.count);
+    scratch_release(&call->scratch);
+    call->pipelines = NULL;
+}
+
+static VkResult create(VkDevice handle, PipelineArguments arguments)
+{
+    PipelineCall call = {state_device(handle), .arguments = arguments};
+    return pipeline_call_finish(&call, pipeline_call_start(&call, VK_NULL_HANDLE));
+}
+
+VkResult pipeline_call_graphics(VkDevice handle, VkPipelineCache cache, uint32_t count,
+                                const VkGraphicsPipelineCreateInfo *infos,
+                                const VkAllocationCallbacks *allocator, VkPipeline *pipelines)
+{
+    return create(handle, (PipelineArguments){VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+                                              cache, count, infos, allocator, pipelines});
+}
+
+VkResult pipeline_call_compute(VkDevice handle, VkPipelineCache cache, uint32_t count,
+                               const VkComputePipelineCreateInfo *infos,
+                               const VkAllocationCallbacks *allocator, VkPipeline *pipelines)
+{
+    return create(handle, (PipelineArguments){VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, cache,
+                                              count, infos, allocator, pipelines});
+}
+
+VkResult pipeline_call_ray_tracing_nv(VkDevice handle, VkPipelineCache cache, uint32_t count,
+                                      const VkRayTracingPipelineCreateInfoNV *infos,
+                                      const VkAllocationCallbacks *allocator, VkPipeline *pipelines)
+{
+    return create(handle, (PipelineArguments){VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_NV,
+                                              cache, count, infos, allocator, pipelines});
+}

@@ -1,0 +1,254 @@
+/*
+ * The specialization info of a stage always stays: Vulkan ignores the ids that a variant no longer
+ * has, and a stage that gets no variant still needs them.
+ */
+#include "clients/layer/preprocess.h"
+
+#include "clients/layer/modules.h"
+#include "clients/lib/stage.h"
+
+#define CODE_TYPE VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO
+#define IDENTIFIER_TYPE VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT
+
+typedef VkPipelineShaderStageCreateInfo Stage;
+typedef VkPipelineShaderStageModuleIdentifierCreateInfoEXT StageIdentifier;
+
+struct Site {
+    Module *module; /* the application's, or NULL */
+    const SpvcacheRequest *request;
+    const SpvcacheResult *result; /* these two are NULL if nothing was asked */
+    VkShaderModule temporary;     /* made for this call */
+};
+
+static const StageIdentifier *identifier_of(const Stage *stage)
+{
+    const StageIdentifier *identifier = chain_find(stage->pNext, IDENTIFIER_TYPE);
+    return identifier && identifier->identifierSize > 0 ? identifier : NULL;
+}
+
+bool preprocess_lacks_code(const Pipeline *pipeline)
+{
+    for (uint32_t i = 0; i < pipeline->view.stage_count; i++)
+        if (identifier_of(&pipeline->view.stages[i]))
+            return true;
+    return false;
+}
+
+static SpvcacheRequest request_for(const Stage *stage, const void *code, size_t size)
+{
+    return stage_request(code, size, stage->pName, stage->stage, stage->pSpecializationInfo);
+}
+
+static bool request_by_identifier(Device *device, const Stage *stage, SpvcacheRequest *request)
+{
+    const StageIdentifier *identifier = identifier_of(stage);
+    KnownModule known;
+    if (!identifier || !identifiers_find(&device->identifiers, identifier->pIdentifier,
+                                         identifier->identifierSize, &known))
+        return false;
+    *request = request_for(stage, NULL, 0);
+    request->ticket = known.ticket;
+    if (known.has_variants)
+        stage_ask_for_variant(request, stage->pName, stage->stage, stage->pSpecializationInfo);
+    return true;
+}
+
+/* False for a stage that is left alone. */
+static bool make_request(Device *device, const Stage *stage, Site *site, SpvcacheRequest *request)
+{
+    const VkShaderModuleCreateInfo *chained = chain_find(stage->pNext, CODE_TYPE);
+    if (stage->module) {
+        if (!(site->module = modules_find(device, stage->module)))
+            return false;
+        *request = request_for(stage, site->module->code, site->module->size);
+        request->flags |= site->module->was_late ? SPVCACHE_NO_WAIT : 0;
+        registry_lock();
+        request->ticket = site->module->ticket;
+        registry_unlock();
+    } else if (chained) {
+        if (!stage_can_gain(chained->pCode, chained->codeSize))
+            return false;
+        *request = request_for(stage, chained->pCode, chained->codeSize);
+    } else if (!request_by_identifier(device, stage, request)) {
+        return false;
+    }
+    return selection_has(&device->instance->selection, request->code, request->size);
+}
+
+static bool is_wanted(const Pipeline *pipeline)
+{
+    return pipeline->is_asked && !*pipeline->handle && pipeline->view.stage_count > 0 &&
+           !(pipeline->view.flags & VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT);
+}
+
+static void add_requests(Device *device, Pipeline *pipeline, SpvcacheRequest *requests,
+                         Answered *answered)
+{
+    for (uint32_t i = 0; i < pipeline->view.stage_count; i++) {
+        Site *site = &pipeline->sites[i];
+        SpvcacheRequest *request = &requests[answered->count];
+        if (!make_request(device, &pipeline->view.stages[i], site, request))
+            continue;
+        if (pipeline->view.flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT)
+            request->flags |= SPVCACHE_NO_WAIT;
+        site->request = request;
+        site->result = &answered->results[answered->count++];
+    }
+}
+
+static void exchange(const Device *device, const SpvcacheRequest *requests, Answered answered)
+{
+    answered.results[0].struct_size = sizeof *answered.results;
+    uint64_t start = trace_now();
+    spvcache_get_many(device->instance->client, requests, answered.results, answered.count);
+    uint64_t waited = trace_now() - start;
+    for (size_t i = 0; i < answered.count; i++)
+        trace_answer(device->trace, &requests[i], &answered.results[i], i == 0 ? waited : 0);
+}
+
+/* True if there is code to use. With a stage unanswered there is none, or the driver would compile
+ * a mixture that no later launch asks for. */
+static bool take_answers(const Pipeline *pipeline)
+{
+    bool any_optimized = false;
+    bool all_answered = true;
+    for (const Site *site = pipeline->sites; site < pipeline->sites + pipeline->view.stage_count;
+         site++) {
+        if (!site->result)
+            continue;
+        SpvcacheStatus status = site->result->status;
+        any_optimized |= status == SPVCACHE_OPTIMIZED;
+        all_answered &= status == SPVCACHE_OPTIMIZED || status == SPVCACHE_UNCHANGED ||
+                        status == SPVCACHE_INVALID;
+        if (!site->module)
+            continue;
+        if (status == SPVCACHE_TIMED_OUT)
+            site->module->was_late = true;
+        registry_lock();
+        site->module->ticket = site->result->ticket;
+        registry_unlock();
+    }
+    return any_optimized && all_answered;
+}
+
+static bool replace_module(Device *device, Site *site, Stage *stage, VkShaderModuleCreateInfo code)
+{
+    code.flags = site->module->flags;
+    VkShaderModule made = VK_NULL_HANDLE;
+    uint64_t start = trace_now();
+    VkResult result = device->next.CreateShaderModule(device->handle, &code, NULL, &made);
+    trace_driver_time(device->trace, start);
+    if (result != VK_SUCCESS) {
+        trace_log(device->trace, "the driver refused our module (%d)", result);
+        return false;
+    }
+    stage->module = site->temporary = made;
+    return true;
+}
+
+static bool replace_identifier(Device *device, Scratch *scratch, Stage *stage,
+                               VkShaderModuleCreateInfo code)
+{
+    VkShaderModuleIdentifierEXT *ours = scratch_array(scratch, 1, sizeof *ours);
+    StageIdentifier *given = chain_edit(scratch, &stage->pNext, IDENTIFIER_TYPE);
+    if (!ours || !given)
+        return false;
+    ours->sType = VK_STRUCTURE_TYPE_SHADER_MODULE_IDENTIFIER_EXT;
+    device->next.GetShaderModuleCreateInfoIdentifierEXT(device->handle, &code, ours);
+    given->identifierSize = ours->identifierSize;
+    given->pIdentifier = ours->identifier;
+    return true;
+}
+
+/* Our code goes to the driver by the route that the original took. */
+static bool replace_code(Device *device, Scratch *scratch, Site *site, Stage *stage)
+{
+    VkShaderModuleCreateInfo code = {CODE_TYPE, .codeSize = site->result->size,
+                                     .pCode = site->result->code};
+    if (site->module)
+        return replace_module(device, site, stage, code);
+    if (!site->request->code)
+        return replace_identifier(device, scratch, stage, code);
+    VkShaderModuleCreateInfo *chained = chain_edit(scratch, &stage->pNext, CODE_TYPE);
+    if (chained) {
+        chained->codeSize = code.codeSize;
+        chained->pCode = code.pCode;
+    }
+    return chained != NULL;
+}
+
+static bool is_optimized(const Site *site)
+{
+    return site->result && site->result->status == SPVCACHE_OPTIMIZED;
+}
+
+static PipelineInfo *with_our_code(Device *device, Scratch *scratch, const Pipeline *pipeline)
+{
+    PipelineInfo *ours = scratch_copy(scratch, &pipeline->original, sizeof *ours);
+    Stage *stages = ours ? pipeline_info_edit_stages(scratch, ours) : NULL;
+    for (uint32_t i = 0; stages && i < pipeline->view.stage_count; i++)
+        if (is_optimized(&pipeline->sites[i]) &&
+            !replace_code(device, scratch, &pipeline->sites[i], &stages[i]))
+            return NULL;
+    return stages ? ours : NULL;
+}
+
+Answered preprocess(Device *device, Scratch *scratch, Pipeline *pipelines, uint32_t count)
+{
+    size_t total = 0;
+    for (uint32_t i = 0; i < count; i++)
+        total += is_wanted(&pipelines[i]) ? pipelines[i].view.stage_count : 0;
+    if (total == 0)
+        return (Answered){0};
+    Site *sites = scratch_array(scratch, total, sizeof *sites);
+    SpvcacheRequest *requests = scratch_array(scratch, total, sizeof *requests);
+    Answered answered = {scratch_array(scratch, total, sizeof *answered.results), 0};
+    if (!sites || !requests || !answered.results)
+        return (Answered){0};
+
+    for (Pipeline *pipeline = pipelines; pipeline < pipelines + count; pipeline++) {
+        if (!is_wanted(pipeline))
+            continue;
+        pipeline->sites = sites;
+        sites += pipeline->view.stage_count;
+        add_requests(device, pipeline, requests, &answered);
+    }
+    if (answered.count > 0)
+        exchange(device, requests, answered);
+    for (Pipeline *pipeline = pipelines; pipeline < pipelines + count; pipeline++)
+        if (pipeline->sites && take_answers(pipeline))
+            pipeline->ours = with_our_code(device, scratch, pipeline);
+    return answered;
+}
+
+void preprocess_record_identifiers(Device *device, const Pipeline *pipeline)
+{
+    for (uint32_t i = 0; device->identifiers.path && i < pipeline->view.stage_count; i++) {
+        const Site *site = &pipeline->sites[i];
+        const Stage *stage = &pipeline->view.stages[i];
+        if (!is_optimized(site) || !site->request->code)
+            continue;
+        VkShaderModuleIdentifierEXT name = {.sType =
+                                                VK_STRUCTURE_TYPE_SHADER_MODULE_IDENTIFIER_EXT};
+        VkShaderModuleCreateInfo code = {CODE_TYPE, .codeSize = site->request->size,
+                                         .pCode = site->request->code};
+        if (stage->module)
+            device->next.GetShaderModuleIdentifierEXT(device->handle, stage->module, &name);
+        else
+            device->next.GetShaderModuleCreateInfoIdentifierEXT(device->handle, &code, &name);
+        identifiers_add(&device->identifiers, name.identifier, name.identifierSize,
+                        (KnownModule){site->result->ticket, site->request->entry != NULL});
+    }
+}
+
+void preprocess_release(Device *device, Answered answered, const Pipeline *pipelines,
+                        uint32_t count)
+{
+    for (const Pipeline *pipeline = pipelines; pipeline < pipelines + count; pipeline++)
+        for (uint32_t i = 0; pipeline->sites && i < pipeline->view.stage_count; i++)
+            if (pipeline->sites[i].temporary)
+                device->next.DestroyShaderModule(device->handle, pipeline->sites[i].temporary,
+                                                 NULL);
+    for (size_t i = 0; i < answered.count; i++)
+        spvcache_release(&answered.results[i]);
+}

@@ -1,0 +1,42 @@
+/* Gets our code for the stages of a call, and makes create infos that name it. */
+#ifndef SPVCACHE_LAYER_PREPROCESS_H
+#define SPVCACHE_LAYER_PREPROCESS_H
+
+#include "clients/layer/pipeline_info.h"
+#include "clients/layer/state.h"
+
+typedef struct Site Site;
+
+/* One pipeline of a call. */
+typedef struct Pipeline {
+    PipelineInfo original; /* a copy; what it points to is the application's */
+    PipelineView view;
+    bool is_asked;      /* the driver is asked for it before it is compiled */
+    PipelineInfo *ours; /* NULL unless a stage has our code */
+    bool is_had;        /* by the driver */
+    VkResult result;    /* of asking */
+    VkPipeline *handle; /* the application's, null until it is made */
+    Site *sites;        /* one for each stage, or NULL */
+} Pipeline;
+
+/* Zeroed, it is empty. */
+typedef struct Answered {
+    SpvcacheResult *results;
+    size_t count;
+} Answered;
+
+/* Sets `ours` in those that are asked for and not yet made, with one exchange for all. Whatever
+ * fails leaves a pipeline with its originals. */
+Answered preprocess(Device *device, Scratch *scratch, Pipeline *pipelines, uint32_t count);
+
+/* For a pipeline that was made from our code, so that its originals' identifiers will find it. */
+void preprocess_record_identifiers(Device *device, const Pipeline *pipeline);
+
+/* Once the driver has finished with every `ours`. */
+void preprocess_release(Device *device, Answered answered, const Pipeline *pipelines,
+                        uint32_t count);
+
+/* Whether a stage has an identifier in place of code. */
+bool preprocess_lacks_code(const Pipeline *pipeline);
+
+#endif
