@@ -25,6 +25,7 @@ class RigError(Exception):
 class Program:
     command: list[str]
     environment: dict[str, str] = field(default_factory=dict)
+    files: dict[str, str] = field(default_factory=dict)  # their text, by path within the home
     input: str = ""
     # For a program that does not end by itself: says by the launch's log folder when to stop it.
     is_done: Callable[[Path], bool] | None = None
@@ -89,6 +90,9 @@ class Player:
         self.launches += 1
         log = self.home / f"launch-{self.launches}"
         log.mkdir()
+        for name, text in program.files.items():
+            (self.home / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.home / name).write_text(text)
         environment = self.environment() | program.environment | {"RIG_LOG": str(log)}
         if details:
             environment |= {"RIG_DETAILS": "1", "VK_INSTANCE_LAYERS": self.lower_timer}

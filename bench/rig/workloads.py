@@ -77,13 +77,12 @@ def retroarch(presets: list[Path], folder: Path) -> Program:
                 "gamemode_enable": "false", "suspend_screensaver_enable": "false",
                 "pause_nonactive": "false", "menu_enable_widgets": "false",
                 "stdin_cmd_enable": "true", "input_driver": "x"}
-    (folder / "retroarch.cfg").write_text("".join(f'{key} = "{value}"\n'
-                                                  for key, value in settings.items()))
+    text = "".join(f'{key} = "{value}"\n' for key, value in settings.items())
     # The built-in viewer needs no emulator and no game. This is a black picture in Targa's format.
     (folder / "picture.tga").write_bytes(struct.pack("<2xB9xHHBx", 2, 64, 64, 24) + bytes(3 << 12))
     commands = "".join(f"SET_SHADER {preset}\n" for preset in presets)
-    return Program(["retroarch", "--verbose", "--config", str(folder / "retroarch.cfg"),
-                    "--max-frames=20", str(folder / "picture.tga")], input=commands)
+    return Program(["retroarch", "--verbose", "--max-frames=20", str(folder / "picture.tga")],
+                   files={".config/retroarch/retroarch.cfg": text}, input=commands)
 
 
 def crt_royale(shaders: Path, context: Context, folder: Path) -> Program:
@@ -103,13 +102,15 @@ def dolphin(context: Context, folder: Path) -> Program:
     for offset, value in ((0, len(header)), (0x48, start), (0x90, 32), (0xe0, start)):
         struct.pack_into(">I", header, offset, value)
     (folder / "loop.dol").write_bytes(header + struct.pack(">I", 0x48000000) * 8)
-    settings = ["Graphics.Settings.ShaderCompilationMode=1", "Dolphin.DSP.Backend=No Audio Output",
-                "Graphics.Settings.WaitForShadersBeforeStarting=True",
-                "Graphics.Settings.ShaderPrecompilerThreads=1", "Dolphin.Analytics.Enabled=False",
-                "Logger.Logs.BOOT=True"]
+    settings = {
+        "Dolphin": "[DSP]\nBackend = No Audio Output\n",
+        "GFX": "[Settings]\nShaderCompilationMode = 1\nWaitForShadersBeforeStarting = True\n"
+               "ShaderPrecompilerThreads = 1\n",
+        "Logger": "[Logs]\nBOOT = True\n[Options]\nWriteToConsole = True\n"}
     return Program(["dolphin-emu-nogui", "--platform=x11", "--video_backend=Vulkan",
-                    *(f"--config={setting}" for setting in settings),
                     f"--exec={folder / 'loop.dol'}"],
+                   files={f".config/dolphin-emu/{name}.ini": text
+                          for name, text in settings.items()},
                    is_done=lambda log: b"Booting from" in (log / OUTPUT).read_bytes())
 
 

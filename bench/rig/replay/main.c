@@ -1,6 +1,6 @@
 /*
- * replay FILE... makes and uses a pipeline of each module, with the state that `verify` derives.
- * It prints "made" or "refused" for each.
+ * replay [[ID=BITS]... FILE]... makes and uses a pipeline of each module, with those specialization
+ * values and the state that `verify` derives. It prints "made" or "refused" for each.
  */
 #include "verify/execution.h"
 
@@ -23,14 +23,14 @@ static VerifyModule map_file(const char *path)
     return (VerifyModule){code, size};
 }
 
-static bool replay(const Device *device, const char *path, char *reason)
+static bool replay(const Device *device, const char *path, const VerifyOptions *options)
 {
     static Plan plan;
-    const VerifyOptions options = {0};
+    char reason[VERIFY_REASON_SIZE];
     Reflection module = {0};
     Memory memory = {0};
     Words code = {0};
-    bool ran = reflect_module(&module, map_file(path), &options, reason) &&
+    bool ran = reflect_module(&module, map_file(path), options, reason) &&
                plan_build(&plan, &memory, &module, reason) &&
                shaders_prepare(&code, &module, &plan, reason) &&
                device_supports(device, &plan, reason) &&
@@ -47,9 +47,18 @@ int main(int argc, char **argv)
     char reason[VERIFY_REASON_SIZE];
     if (!device_open(&device, reason))
         errx(1, "%s", reason);
+    VerifyConstant constants[argc];
+    VerifyOptions options = {.constants = constants};
     for (int i = 1; i < argc; i++) {
-        puts(replay(&device, argv[i], reason) ? "made" : "refused");
+        char *end;
+        uint32_t id = (uint32_t)strtoul(argv[i], &end, 10);
+        if (*end == '=') {
+            constants[options.constant_count++] = (VerifyConstant){id, strtoull(end + 1, NULL, 0)};
+            continue;
+        }
+        puts(replay(&device, argv[i], &options) ? "made" : "refused");
         fflush(stdout);
+        options.constant_count = 0;
     }
 
     /* The driver finishes writing its cache as the instance goes. */
