@@ -124,8 +124,8 @@ class Comparison(unittest.TestCase):
         self.assertEqual((statistics["fallbacks"], statistics["workers_lost"]), (0, 0))
         return statistics
 
-    def assert_layer_did_well(self, least_modules: int) -> None:
-        """Every valid shader was optimized into a valid one, and validation has nothing new."""
+    def assert_layer_did_well(self, least_modules: int, least_results: int = 0) -> None:
+        """Each valid shader that was sent came back valid, and validation has nothing new."""
         self.assertEqual(self.layered.messages - self.plain.messages, set(),
                          "validation messages that only come with the layer")
         require_tool("spirv-val")
@@ -136,11 +136,12 @@ class Comparison(unittest.TestCase):
         valid_results = [path for path in results if path.name.split(".")[0] not in invalid]
         self.assertEqual({path.name: error for path in valid_results
                           if (error := spirv_error(path))}, {}, "invalid results")
-        left = {path.stem for path in originals if not path.with_suffix(".opt.spv").exists()}
-        self.assertEqual(left - invalid, set(), "valid modules that were not optimized")
+        self.assertGreaterEqual(len(originals), least_modules)
+        self.assertGreaterEqual(len(valid_results), least_results)
 
         statistics = self.assert_no_fallback()
-        self.assertGreaterEqual(statistics["optimized"], max(least_modules, len(valid_results)))
-        print(f"{len(originals)} modules ({len(invalid)} invalid as they came), "
-              f"{len(originals) - len(left)} optimized, {len(results) + len(left) - len(originals)}"
-              f" variants, {len(self.plain.messages)} kinds of message without the layer")
+        self.assertLessEqual(statistics["unchanged"] + statistics["invalid"], len(invalid),
+                             "valid modules that were sent and not optimized")
+        self.assertGreaterEqual(statistics["optimized"], len(valid_results))
+        print(f"{len(originals)} modules ({len(invalid)} invalid as they came), {len(results)} "
+              f"results, {len(self.plain.messages)} kinds of message without the layer")

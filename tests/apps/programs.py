@@ -101,6 +101,7 @@ class Quick(Programs):
         self.assertGreater(len(set(plain)), 1000, "a lit and textured cube has many colours")
         self.assertEqual(sum(a != b for a, b in zip(plain, layered)), 0, "pixels that differ")
         self.assert_layer_did_well(least_modules=2)
+        self.assertEqual(self.layered.statistics()["misses"], 0, "its shaders cannot gain")
 
     def test_glmark2_scenes(self) -> None:
         self.compare_glmark2(["shading:shading=phong", "bump:bump-render=normals",
@@ -110,7 +111,7 @@ class Quick(Programs):
 
     def test_vkfft_plane(self) -> None:
         self.compare_fft("float", 60, 35)
-        self.assert_layer_did_well(least_modules=2)
+        self.assert_layer_did_well(least_modules=2, least_results=1)
 
 
 class Full(Programs):
@@ -125,7 +126,7 @@ class Full(Programs):
                       ("double", 128, 30)]:
             with self.subTest(shape):
                 self.compare_fft(*shape)
-        self.assert_layer_did_well(least_modules=6)
+        self.assert_layer_did_well(least_modules=6, least_results=1)
 
     def test_ffmpeg_vulkan(self) -> None:
         for vulkan_filter in VULKAN_FILTERS:
