@@ -5,7 +5,6 @@ set -euo pipefail
 umask 022
 
 record=$DATADIR/spvcache/installed-files
-manifests=vulkan/implicit_layer.d
 layer=libVkLayer_spvcache.so
 
 fail() {
@@ -105,12 +104,15 @@ Libs: -L\${libdir} -l$1"
 
 # install_layer LIBRARY FOLDER MANIFEST
 install_layer() {
-    local text before after key='"library_path": "'
+    local manifests text before after key='"library_path": "'
     copy 755 "$2/spvcache" "$1"
-    text=$(<"$BUILD/share/$manifests/$3")
-    before=${text%%"$key"*}$key
-    after=\"${text#*"$key"*\"}
-    write "$DATADIR/$manifests/$3" "$before$(way "$DATADIR/$manifests" "$2/spvcache/$layer")$after"
+    for manifests in vulkan/{implicit,explicit}_layer.d; do
+        text=$(<"$BUILD/share/$manifests/$3")
+        before=${text%%"$key"*}$key
+        after=\"${text#*"$key"*\"}
+        write "$DATADIR/$manifests/$3" \
+            "$before$(way "$DATADIR/$manifests" "$2/spvcache/$layer")$after"
+    done
 }
 
 # install_units KIND FOLDER

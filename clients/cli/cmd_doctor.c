@@ -13,6 +13,7 @@ static ExitStatus run(const Options *options)
     doctor_check_space(&checkup, folder,
                        daemon.answered ? daemon.max_bytes
                                        : settings.values[SETTING_MAX_SIZE].number);
+    doctor_check_fossilize(&checkup);
     LayerFiles layer = doctor_check_layers(&checkup);
     doctor_check_steam(&checkup, &daemon);
     doctor_check_flatpak(&checkup, &daemon, &layer);

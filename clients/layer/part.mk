@@ -2,12 +2,18 @@
 LAYER := libVkLayer_spvcache.so
 LAYER_OBJECTS := $(call objects,clients/layer) $(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS)
 LAYER_MANIFESTS := $(BUILD)/share/vulkan/implicit_layer.d
+EXPLICIT_MANIFESTS := $(BUILD)/share/vulkan/explicit_layer.d
 LAYER_LINK = $(LINK_LIBRARY) -Wl,--version-script=clients/layer/exports.map
 
 # $(call layer_manifest,LIBRARY,BITS) prints a manifest.
 layer_manifest = sed -e 's|@LIBRARY@|$(1)|' -e 's|@BITS@|$(2)|' clients/layer/manifest.json.in
 
-all: $(BUILD)/$(LAYER) $(LAYER_MANIFESTS)/VkLayer_spvcache.json
+all: $(BUILD)/$(LAYER) $(EXPLICIT_MANIFESTS)/VkLayer_spvcache.json
+
+# The same manifest again, by which `spvcache run` puts the layer below Fossilize's.
+$(EXPLICIT_MANIFESTS)/%.json: $(LAYER_MANIFESTS)/%.json
+	@mkdir -p $(@D)
+	cp $< $@
 
 $(BUILD)/$(LAYER): $(LAYER_OBJECTS) clients/layer/exports.map
 	$(LAYER_LINK)
@@ -26,7 +32,7 @@ vulkan-structures: | generated
 
 # For 32-bit games; it needs gcc-multilib.
 .PHONY: layer32
-layer32: $(BUILD)/lib32/$(LAYER) $(LAYER_MANIFESTS)/VkLayer_spvcache.i386.json
+layer32: $(BUILD)/lib32/$(LAYER) $(EXPLICIT_MANIFESTS)/VkLayer_spvcache.i386.json
 
 $(BUILD)/obj/32/%.o: %.c
 	@mkdir -p $(@D)

@@ -31,6 +31,9 @@ const char *doctor_check_cache(Checkup *checkup, const DaemonFacts *daemon,
                                const Settings *settings);
 void doctor_check_space(Checkup *checkup, const char *folder, uint64_t cap);
 
+/* Call it before doctor_check_layers, which changes the environment. */
+void doctor_check_fossilize(Checkup *checkup);
+
 /* Returns the layer of this program's word size. Sets this process's variables as `run` would. */
 LayerFiles doctor_check_layers(Checkup *checkup);
 

@@ -4,6 +4,7 @@
 #include "clients/cli/common/alloc.h"
 #include "clients/cli/common/path.h"
 #include "clients/cli/common/variables.h"
+#include "clients/cli/run/manifest.h"
 
 #include <cjson/cJSON.h>
 #include <elf.h>

@@ -4,8 +4,6 @@
 
 #include "clients/cli/doctor/checkup.h"
 
-#define LAYER_NAME "VK_LAYER_SPVCACHE_optimizer"
-
 enum { LAYER_NATIVE_BITS = sizeof(void *) * 8 };
 
 typedef struct LayerFiles {

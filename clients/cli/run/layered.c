@@ -80,11 +80,10 @@ static void share_diagnostics(void)
 
 void layered_prepare_launch(const Settings *settings, Recording *recording)
 {
-    setenv("SPVCACHE", "1", 1);
     variables_anchor(SETTINGS_FILE_VARIABLE);
     provide_daemon(recording);
     pin_timeout(settings);
-    manifest_expose();
+    manifest_enable_layer();
     share_diagnostics();
 }
 

@@ -6,6 +6,7 @@
 #include "clients/cli/common/text.h"
 #include "clients/cli/common/variables.h"
 #include "clients/cli/run/container.h"
+#include "clients/cli/run/order.h"
 #include "install_layout.h"
 
 #include <stdio.h>
@@ -14,6 +15,7 @@
 #include <unistd.h>
 
 #define LAYER_FOLDER "vulkan/implicit_layer.d"
+#define EXPLICIT_FOLDER "vulkan/explicit_layer.d"
 #define MANIFEST_NAME "VkLayer_spvcache.json"
 #define MANIFEST LAYER_FOLDER "/" MANIFEST_NAME
 #define DEFAULT_DATA_DIRS "/usr/local/share:/usr/share"
@@ -78,20 +80,25 @@ static bool is_installed(void)
     return found;
 }
 
-/*
- * Of two layers with one name, Debian 12's loader takes the last. So if another installation
- * follows ours, ours is listed again, in another spelling since the loader drops a repeated one.
- */
+/* In another spelling, since the loader drops a repeated folder. */
+static void list_again_at_end(const char *data)
+{
+    const char *old = variables_get("XDG_DATA_DIRS", DEFAULT_DATA_DIRS);
+    const char *colon = strrchr(old, ':');
+    if (strchr(data, ':') || variables_lists_folder(colon ? colon : old, data))
+        return;
+    char *list = alloc_format("%s:%s/.", old, data);
+    setenv("XDG_DATA_DIRS", list, 1);
+    free(list);
+}
+
+/* Of two layers with one name, Debian 12's loader takes the last. */
 static void outlast_others(const char *data, const char *layers)
 {
     char *own = path_canonical(layers);
     char *last = find_last_installed();
-    if (last && strcmp(last, own) != 0 && !strchr(data, ':')) {
-        char *list =
-            alloc_format("%s:%s/.", variables_get("XDG_DATA_DIRS", DEFAULT_DATA_DIRS), data);
-        setenv("XDG_DATA_DIRS", list, 1);
-        free(list);
-    }
+    if (last && strcmp(last, own) != 0)
+        list_again_at_end(data);
     free(last);
     free(own);
 }
@@ -108,13 +115,14 @@ static void expose(const char *prefix, const char *data)
     free(layers);
 }
 
-/* `way` leads from the folder of this program to a data folder; its ".." lead to the prefix. */
-static bool expose_if_at(const char *way)
+/* `way` leads from the folder of this program to a data folder; its ".." lead to the prefix.
+ * Returns that data folder, to be freed, or NULL if it has no manifest. */
+static char *expose_if_at(const char *way)
 {
     static const char up[] = "../";
     char *program = realpath("/proc/self/exe", NULL);
     if (!program)
-        return false;
+        return NULL;
     char *prefix = path_parent(program);
     for (; strncmp(way, up, strlen(up)) == 0; way += strlen(up)) {
         char *parent = path_parent(prefix);
@@ -122,24 +130,58 @@ static bool expose_if_at(const char *way)
         prefix = parent;
     }
     char *data = path_join(prefix, way);
-    bool found = has_manifest(data, LAYER_FOLDER "/");
-    if (found)
+    if (has_manifest(data, LAYER_FOLDER "/")) {
         expose(prefix, data);
-    free(data);
+    } else {
+        free(data);
+        data = NULL;
+    }
     free(prefix);
     free(program);
-    return found;
+    return data;
+}
+
+static char *expose_own(void)
+{
+    /* A build folder, then an installed tree. */
+    char *data = expose_if_at("share");
+    return data ? data : expose_if_at(DATA_FROM_PROGRAMS);
 }
 
 bool manifest_expose_own(void)
 {
-    /* A build folder, then an installed tree. */
-    return expose_if_at("share") || expose_if_at(DATA_FROM_PROGRAMS);
+    char *data = expose_own();
+    bool found = data != NULL;
+    free(data);
+    return found;
 }
 
-void manifest_expose(void)
+/*
+ * Debian 12's loader takes only explicit layers from VK_INSTANCE_LAYERS, and in the order in which
+ * it finds their manifests.
+ */
+static void enable_explicitly(const char *data)
 {
-    if (!manifest_expose_own() && !is_installed())
+    order_put_layer_last();
+    if (variables_get("VK_LAYER_PATH", NULL)) {
+        char *layers = path_join(data, EXPLICIT_FOLDER);
+        variables_add_folder("VK_LAYER_PATH", "", layers, LIST_BACK);
+        free(layers);
+    } else if (order_lists_fossilize()) {
+        list_again_at_end(data);
+    }
+}
+
+void manifest_enable_layer(void)
+{
+    setenv("SPVCACHE", "1", 1);
+    char *data = expose_own();
+    char *folders = manifest_search_path();
+    if (data && has_manifest(data, EXPLICIT_FOLDER "/") && order_has_fossilize(folders))
+        enable_explicitly(data);
+    else if (!data && !is_installed())
         text_complain("warning: the layer is not installed: there is no " MANIFEST
                       " in share/ beside this program, nor where the Vulkan loader looks");
+    free(folders);
+    free(data);
 }

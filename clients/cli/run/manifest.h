@@ -4,13 +4,16 @@
 
 #include <stdbool.h>
 
+#define LAYER_NAME "VK_LAYER_SPVCACHE_optimizer"
+
 /*
- * Puts the layer that came with this program on the loader's search path. If there is none, and
+ * Has the loader find the layer and load it, below Fossilize's. If none came with this program, and
  * none is installed where the loader looks anyway, it warns.
  */
-void manifest_expose(void);
+void manifest_enable_layer(void);
 
-/* The same with no warning. False if no layer came with this program. */
+/* Puts the layer that came with this program on the loader's search path. False if there is none.
+ */
 bool manifest_expose_own(void);
 
 /* The folders in which the loader looks for manifests, in its order and with colons. Free it. */
