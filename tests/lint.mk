@@ -8,8 +8,7 @@ sources = $(patsubst ./%,%,$(shell find . \( -name build -o -name '.?*' \) -prun
 LINT_C := $(call sources,*.c)
 LINT_PYTHON = $(call sources,*.py)
 LINT_SHELL = $(wildcard setup .ci/run) $(call sources,*.sh)
-# A part whose sources need more include paths adds them here.
-LINT_CPPFLAGS += -I$(SPIRV_INCLUDE)
+# A part whose sources need more include paths adds them to LINT_CPPFLAGS.
 LINT_FLAGS = $(PROJECT_CPPFLAGS) $(LINT_CPPFLAGS) $(CPPFLAGS)
 
 .PHONY: lint lint-format lint-tidy lint-python lint-shell lint-includes lint-links format
