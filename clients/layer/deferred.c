@@ -74,12 +74,15 @@ VkResult deferred_create_ray_tracing(VkDevice handle, VkDeferredOperationKHR ope
     deferred->call = call;
     deferred->is_pending = true;
     VkResult result = pipeline_call_start(&deferred->call, operation);
+    VkResult held = call.device->next.GetDeferredOperationResultKHR(handle, operation);
     if (result != VK_OPERATION_DEFERRED_KHR) {
         /* The operation may not have been used at all, and still hold an earlier result. */
-        VkResult held = call.device->next.GetDeferredOperationResultKHR(handle, operation);
         finish(deferred, result == VK_OPERATION_NOT_DEFERRED_KHR ? VK_SUCCESS : result);
         deferred->drivers_result = held;
-        result = deferred->our_result ? deferred->our_result : VK_OPERATION_NOT_DEFERRED_KHR;
+        /* As RADV says of work that it has done, because Portal RTX fails on "not deferred". */
+        result = deferred->our_result ? deferred->our_result : VK_OPERATION_DEFERRED_KHR;
+    } else if (held != VK_NOT_READY) {
+        finish(deferred, held);
     }
     pthread_mutex_unlock(&deferred->lock);
     return result;
@@ -111,7 +114,8 @@ VkResult deferred_join(VkDevice handle, VkDeferredOperationKHR operation)
 {
     /* Deferred work waits for a join, so this sees every reuse, by commands that we do not hook
      * too. */
-    deferred_get_result(handle, operation);
+    if (deferred_get_result(handle, operation) != VK_NOT_READY)
+        return VK_SUCCESS;
     Device *device = state_device(handle);
     const Deferred *deferred = registry_find(&device->deferred, REGISTRY_KEY(operation));
     bool compiles = deferred && deferred->is_pending;

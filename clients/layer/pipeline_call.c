@@ -155,7 +155,7 @@ static VkResult compile(PipelineCall *call, VkDeferredOperationKHR operation)
         is_changed |= pipeline->ours != NULL;
     }
     if (batch->count == 0)
-        return operation ? VK_OPERATION_NOT_DEFERRED_KHR : VK_SUCCESS;
+        return VK_SUCCESS;
     PipelineArguments arguments = *batch;
     if (!is_changed && batch->count == call->arguments.count)
         arguments.infos = call->arguments.infos;
