@@ -59,6 +59,15 @@ START_TEST(under_run_fossilize_is_above_the_layer)
     ck_assert_int_eq(statistic("optimized"), 1);
 }
 
+/* As in Flatpak's Steam. */
+START_TEST(naming_the_layer_does_the_same_without_run)
+{
+    assert_only_the_original_is_recorded(run_installed(
+        0, OURS_FIRST "spvcache warm a.spv >&2;"
+                      "env $ON=1 VK_INSTANCE_LAYERS=VK_LAYER_SPVCACHE_optimizer " GAME));
+    ck_assert_int_eq(statistic("optimized"), 2);
+}
+
 START_TEST(above_fossilize_the_layer_changes_nothing)
 {
     TestRun run =
@@ -121,6 +130,7 @@ int main(void)
 {
     TCase *tests = cli_daemon_case("order");
     tcase_add_loop_test(tests, under_run_fossilize_is_above_the_layer, 0, TEST_COUNT(placements));
+    tcase_add_test(tests, naming_the_layer_does_the_same_without_run);
     tcase_add_test(tests, above_fossilize_the_layer_changes_nothing);
     tcase_add_test(tests, a_layer_that_run_has_named_can_still_be_disabled);
     tcase_add_test(tests, without_fossilize_the_layer_is_implicit);

@@ -1,5 +1,6 @@
 /* Whether a game in Steam's container, pressure-vessel, would reach the layer and the daemon. */
 #include "clients/cli/steam/steam.h"
+#include "clients/cli/run/manifest.h"
 
 #include "clients/cli/common/path.h"
 #include "clients/cli/common/variables.h"
@@ -27,7 +28,9 @@ static void judge_launch_options(const VdfPair *pair, void *context)
     const char *options = pair->value;
     bool wraps = strstr(options, "spvcache run") || strstr(options, "spvcache\" run") ||
                  strstr(options, "spvcache' run");
-    if (strcasecmp(pair->key, "LaunchOptions") != 0 || !(wraps || strstr(options, "SPVCACHE=1")))
+    bool is_implicit = !wraps && strstr(options, "SPVCACHE=1");
+    if (strcasecmp(pair->key, "LaunchOptions") != 0 ||
+        !(wraps || is_implicit || strstr(options, LAYER_NAME)))
         return;
     const char *fault = NULL;
     if (!strstr(options, "%command%"))
@@ -38,6 +41,15 @@ static void judge_launch_options(const VdfPair *pair, void *context)
     if (fault) {
         checkup_add(survey->checkup, FINDING_PROBLEM, "the launch options '%s' %s", options, fault);
         checkup_fix(survey->checkup, "in that game's properties, change them to %s", LAUNCH_OPTION);
+    } else if (is_implicit) {
+        checkup_add(survey->checkup, FINDING_NOTE,
+                    "with the launch options '%s', the container may put Fossilize below the "
+                    "layer, which then leaves all shaders alone",
+                    options);
+        checkup_fix(survey->checkup,
+                    "change them to %s, or in Flatpak's Steam to VK_INSTANCE_LAYERS=" LAYER_NAME
+                    " %%command%%",
+                    LAUNCH_OPTION);
     }
 }
 
