@@ -1,7 +1,7 @@
 /* The arithmetic of the throttle, with no clock of its own. */
 #include "daemon/pace.h"
 
-/* Below this, a load is an idle desktop's, the kernel's writing for us, or an error of measuring.
+/* Below this, a load is an idle desktop's, or an error of measuring.
  */
 static const double idle_load = 0.2;
 

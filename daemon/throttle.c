@@ -7,6 +7,9 @@ enum {
     TURN_NS = 2000000, /* a small part of a game's frame */
 };
 
+/* They write the cache to the disk for us, which takes about a twentieth of our own time. */
+static const double with_kernel_threads = 1.1;
+
 static void count_work(Throttle *throttle)
 {
     uint64_t now_ns = uv_hrtime();
@@ -29,7 +32,8 @@ static double measure_load(Throttle *throttle)
     MachineUsage before = throttle->machine;
     MachineUsage now = throttle->machine = usage_of_machine();
     double elapsed_ns = (double)(throttle->counted_at_ns - throttle->sampled_at_ns);
-    double not_theirs_ns = (double)(int64_t)(now.unused_ns - before.unused_ns + throttle->used_ns);
+    double not_theirs_ns = (double)now.unused_ns - (double)before.unused_ns +
+                           with_kernel_threads * (double)throttle->used_ns;
     throttle->sampled_at_ns = throttle->counted_at_ns;
     throttle->used_ns = 0;
     bool comparable = now.processors > 0 && now.processors == before.processors;

@@ -35,6 +35,7 @@ START_TEST(measure_daemon)
 {
     const char *memcached = memcached_start();
     const char *daemon = test_temp_path("socket");
+    unsetenv("SPVCACHE_BACKGROUND_SHARE"); /* warm-up makes way as it does for users */
     pid_t pid = test_start_daemon(daemon, NULL);
 
     int fd = wire_connect(daemon);
