@@ -165,7 +165,11 @@ START_TEST(a_vulkan_program_goes_through_the_cache)
     ck_assert_contains(first.err.data, "\"unchanged\": 0, \"unanswered\": 0,");
     ck_assert_int_eq(number_in_json(first.err.data, "fallbacks"), 0);
     ck_assert_int_eq(number_in_json(first.err.data, "hits"), 0);
+    long pipelines = number_in_json(first.err.data, "pipelines");
+    ck_assert_int_gt(pipelines, 0);
     ck_assert_int_eq(number_in_json(shell(0, script).err.data, "hits"), 3);
+    ck_assert_int_eq(number_in_json(shell(0, "spvcache last --json").out.data, "hits"), 3);
+    ck_assert_int_eq(statistic("pipelines"), 2 * pipelines);
 }
 
 TCase *run_case(void)

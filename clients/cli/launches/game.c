@@ -67,7 +67,7 @@ static char *const *skip_options(char *const *wrapper)
 /* The first word that names no wrapper, or else the last wrapper. */
 static const char *unix_program(char *const *command)
 {
-    const char *name = file_name(*command);
+    const char *name = "";
     for (char *const *word = command; *word; word++) {
         bool is_script = strcmp(*word, "-c") == 0 && strcmp(name, "taskset") != 0;
         if (is_script)
