@@ -14,7 +14,8 @@ static const char install[] =
     "export MESA_SHADER_CACHE_DISABLE=true ASAN_OPTIONS=detect_leaks=0; unset XDG_DATA_HOME "
     "SPVCACHE;"
     "export ON=ENABLE_VK_LAYER_VALVE_steam_fossilize_1 NAME=VK_LAYER_VALVE_steam_fossilize_64;"
-    "implicit=vulkan/implicit_layer.d explicit=vulkan/explicit_layer.d;"
+    "OURS=VK_LAYER_SPVCACHE_optimizer; implicit=vulkan/implicit_layer.d "
+    "explicit=vulkan/explicit_layer.d;"
     "fossilize() { mkdir -p $1; cat >$1/${2-steamfossilize_x86_64.json} <<END\n"
     "{\"file_format_version\": \"1.0.0\", \"layer\": {\"name\": \"$NAME\", \"type\": \"GLOBAL\","
     " \"library_path\": \"$SPVCACHE_BUILD/tests/libVkLayer_steam_fossilize.so\","
@@ -49,8 +50,7 @@ static const char *const placements[] = {
     /* One folder, as in Steam's container. Some of the names are listed after ours. */
     "for n in 0 1 2 3 4 5 6 z; do fossilize kit/share/$implicit $n.json; done; spvcache run $ON=1",
     "fossilize host/$explicit; spvcache run VK_INSTANCE_LAYERS=$NAME",
-    "fossilize own; spvcache run VK_LAYER_PATH=$PWD/own"
-    "  VK_INSTANCE_LAYERS=VK_LAYER_SPVCACHE_optimizer:$NAME",
+    "fossilize own; spvcache run VK_LAYER_PATH=$PWD/own VK_INSTANCE_LAYERS=$OURS:$NAME",
 };
 
 START_TEST(under_run_fossilize_is_above_the_layer)
@@ -62,9 +62,9 @@ START_TEST(under_run_fossilize_is_above_the_layer)
 /* As in Flatpak's Steam. */
 START_TEST(naming_the_layer_does_the_same_without_run)
 {
-    assert_only_the_original_is_recorded(run_installed(
-        0, OURS_FIRST "spvcache warm a.spv >&2;"
-                      "env $ON=1 VK_INSTANCE_LAYERS=VK_LAYER_SPVCACHE_optimizer " GAME));
+    assert_only_the_original_is_recorded(run_installed(0, OURS_FIRST
+                                                       "spvcache warm a.spv >&2;"
+                                                       "env $ON=1 VK_INSTANCE_LAYERS=$OURS " GAME));
     ck_assert_int_eq(statistic("optimized"), 2);
 }
 

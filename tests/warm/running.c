@@ -1,6 +1,8 @@
 /* What a run looks like from outside: its priority and its progress. */
 #include "tests/warm/warm.h"
 
+#include <stdlib.h>
+
 START_TEST(the_command_has_low_priority_and_the_daemon_that_it_starts_has_not)
 {
     test_require_tool("chrt");
@@ -23,6 +25,26 @@ START_TEST(the_command_takes_turns_beside_a_game)
           "  touch game.foz; kill -0 $!; done");
     ck_assert_int_gt(statistic("warm_up_pauses"), 0);
     ck_assert_int_eq(count_requests(), 0);
+}
+
+/* The machine may be busy, so the daemon gets a /proc/stat in which the idle time runs or stands.
+ */
+START_TEST(the_idle_time_decides_whether_it_pauses)
+{
+    write_game("game.foz", GAME_PIPELINES, 1, 300);
+    setenv("STEP", _i ? "100000" : "0", 1);
+    setenv("SPVCACHE_BACKGROUND_SHARE", "1", 1);
+    test_write_text(
+        "script",
+        "mkfifo stat; mount --bind stat /proc/stat; cpu=$(awk '{print $39}' /proc/$$/stat)\n"
+        "taskset -pc $cpu $$; touch samples; trap 'kill $!' EXIT\n"
+        "(trap '' PIPE; for ((idle = 1; ; idle += STEP)); do\n"
+        "  printf 'cpu%s 1 0 1 %s 0 0 0 0\\nintr 0\\n' $cpu $idle >stat || true\n"
+        "  echo >>samples; sleep 0.05; done) &\n"
+        "until (($(wc -l <samples) > 4)); do spvcache warm game.foz; done\n"
+        "spvcache stats --json >counts; spvcache stop\n");
+    shell(0, "unshare --map-root-user --mount bash -e script");
+    ck_assert_int_eq(number_in_json(test_read_file("counts").data, "warm_up_pauses") == 0, _i);
 }
 
 START_TEST(a_launcher_gets_progress_and_a_summary)
@@ -59,6 +81,7 @@ TCase *running_case(void)
     TCase *tests = cli_daemon_case("running");
     tcase_add_test(tests, the_command_has_low_priority_and_the_daemon_that_it_starts_has_not);
     tcase_add_test(tests, the_command_takes_turns_beside_a_game);
+    tcase_add_loop_test(tests, the_idle_time_decides_whether_it_pauses, 0, 2);
     tcase_add_test(tests, a_launcher_gets_progress_and_a_summary);
     tcase_add_test(tests, a_terminal_gets_a_bar);
     tcase_add_test(tests, with_no_daemon_an_archive_is_given_up_at_once);
