@@ -66,6 +66,8 @@ def direct3d11_jobs(folder: Path) -> list[Job]:
             vertex = min(fitting, key=lambda code: (uses[code], len(outputs[code])))
             uses[vertex] += 1
             jobs.append((vertex, pixel, b""))
+    if unpaired := len(shaders[PIXEL]) - sum(uses.values()):
+        print(f"  no vertex shader fits {unpaired} of {len(shaders[PIXEL])} pixel shaders")
     return jobs
 
 

@@ -29,12 +29,12 @@ $(BUILD)/lint/bench/rig/direct3d/%: private LINT_FLAGS := -I.
 $(RIG_PARTS): $(addprefix $(RIG_PARTS)/,above.so below.so replay direct3d.exe)
 
 .PHONY: rig bench-rig $(RIG_PARTS)
-rig: $(RIG_PARTS) $(RIG_ROOT) $(BENCH_SETS)
+rig: $(RIG_PARTS) $(RIG_ROOT) $(PACKAGED_CORPUS)
 
 bench-rig: rig $(if $(filter $(BUILD),$(RIG_BUILD)),all)
-	bench/rig/enter.sh $(RIG_ROOT) $(RIG_BUILD) $(BENCH_SETS) $(if $(CORPUS),"$$CORPUS") -- \
+	bench/rig/enter.sh $(RIG_ROOT) $(RIG_BUILD) $(if $(CORPUS),"$$CORPUS") -- \
 		python3 -B bench/rig/run_rig.py --parts $(RIG_PARTS) --build $(realpath $(RIG_BUILD)) \
-		--sets $(realpath $(BENCH_SETS)) $(if $(CORPUS),--corpus "$$(realpath -- "$$CORPUS")") \
+		--packaged $(PACKAGED_CORPUS) $(if $(CORPUS),--corpus "$$(realpath -- "$$CORPUS")") \
 		--programs $(PROGRAMS) --cases $(CASES) --drivers $(DRIVERS) \
 		$(if $(RIG_SECONDS),--seconds $(RIG_SECONDS)) $(if $(SAMPLE),--sample $(SAMPLE)) \
 		$(if $(KEEP),--keep $(RIG_PARTS)/modules)

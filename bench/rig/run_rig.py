@@ -28,7 +28,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", type=Path, required=True, help="the rig's built programs")
     parser.add_argument("--build", type=Path, required=True, help="the folder with spvcache")
-    parser.add_argument("--sets", type=Path, nargs="*", default=[], help="folders of .spv files")
+    parser.add_argument("--packaged", type=Path, required=True, help="the packaged corpus")
     parser.add_argument("--corpus", type=Path)
     parser.add_argument("--programs", nargs="*", help="those with one of these words in the name")
     parser.add_argument("--cases", nargs="*", choices=CASES)
@@ -81,7 +81,7 @@ def measure(workload: Workload, driver: str, context: Context, folder: Path,
 
 def main() -> None:
     arguments = parse_arguments()
-    workloads, missing = find_workloads([folder.resolve() for folder in arguments.sets],
+    workloads, missing = find_workloads(arguments.packaged.resolve(),
                                         arguments.corpus and arguments.corpus.resolve())
     chosen = [workload for workload in workloads
               if any(word in workload.name for word in arguments.programs or [""])]

@@ -148,7 +148,7 @@ def replay(shaders: Path, context: Context, folder: Path) -> Program:
     return Program([program, *usable])
 
 
-def find_workloads(sets: list[Path], corpus: Path | None) -> tuple[list[Workload], list[str]]:
+def find_workloads(packaged: Path, corpus: Path | None) -> tuple[list[Workload], list[str]]:
     """Also names the folders that the corpus lacks."""
     folders = sorted(filter(Path.is_dir, corpus.iterdir())) if corpus else []
     workloads, missing = [], []
@@ -166,6 +166,6 @@ def find_workloads(sets: list[Path], corpus: Path | None) -> tuple[list[Workload
                   Workload("llama.cpp", llama, 0.85)]
     public = [folder for folder in folders if any(folder.rglob("*.spv"))]
     missing += [] if public else ["folders of .spv files"]
-    workloads += [Workload(f"spirv-{folder.name}", partial(replay, folder))
-                  for folder in sets + public]
+    workloads.append(Workload("spirv-packaged", partial(replay, packaged)))
+    workloads += [Workload(f"spirv-{folder.name}", partial(replay, folder)) for folder in public]
     return workloads, missing
