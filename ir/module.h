@@ -78,6 +78,7 @@ typedef enum Feature {
     FEATURE_UNREVIEWED = 1 << 12,  /* see module_read_unreviewed() */
     FEATURE_NOPS = 1 << 13,        /* see OP_KEPT_NOP */
     FEATURE_RECONVERGES = 1 << 14, /* an entry point asks for maximal reconvergence */
+    FEATURE_UNTYPED_POINTERS = 1 << 15,
 } Feature;
 
 /* Open addressing over ids; see intern.h. */

@@ -26,6 +26,9 @@ static uint32_t capability_features(uint32_t capability)
     case SpvCapabilityRoundingModeRTZ:
     case SpvCapabilityFloatControls2:
         return FEATURE_FLOAT_CONTROLS;
+    case SpvCapabilityUntypedPointersKHR:
+    case SpvCapabilityDescriptorHeapEXT: /* implies it */
+        return FEATURE_UNTYPED_POINTERS;
     case SpvCapabilityVulkanMemoryModel:
         return FEATURE_VOLATILE; /* there it is an operand of the access */
     default:

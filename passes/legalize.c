@@ -85,9 +85,9 @@ static void hide_bad_constants(Module *m, Id id, const MeshLimits *limits)
 void legalize(Module *m)
 {
     MeshLimits limits = find_mesh_limits(m);
-    bool may_be_bad = limits.most[1] != UINT32_MAX;
+    bool may_be_bad = limits.most[1] != UINT32_MAX || (m->features & FEATURE_UNTYPED_POINTERS);
     FOR_RING (id, m, SECTION_GLOBALS)
-        may_be_bad |= is_negative_integer(m, id) || op_of(m, id) == SpvOpTypeUntypedPointerKHR;
+        may_be_bad |= is_negative_integer(m, id);
     FOR_FUNCTIONS (function, m) {
         const Cfg *cfg = cfg_of(m, function);
         /* Stray blocks are written last, even if an unreachable merge block uses their values. */

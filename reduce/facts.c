@@ -8,9 +8,11 @@ enum { IMAGE_SAMPLED_ARG = 5 };
 static uint32_t number_facts(const Inst *type)
 {
     bool is_float = type->op == SpvOpTypeFloat;
+    if (is_float && type->count > 1)
+        return FACT_UNUSUAL | FACT_INT8 | FACT_FLOAT16; /* an encoding, of either size in memory */
     switch (type->args[0]) {
     case 8:
-        return is_float ? FACT_UNUSUAL : FACT_INT8;
+        return FACT_INT8;
     case 16:
         return is_float ? FACT_FLOAT16 : FACT_INT16;
     case 32:
@@ -92,9 +94,6 @@ static uint32_t pointer_facts(const Module *m, const Inst *inst)
 
 static uint32_t decoration_facts(Args decoration)
 {
-    /* Older grammars allow it in kernels alone. */
-    if (decoration.words[0] == SpvDecorationFPFastMathMode)
-        return FACT_UNKNOWN;
     bool is_built_in = decoration.words[0] == SpvDecorationBuiltIn && decoration.count > 1;
     return is_built_in && decoration.words[1] == SpvBuiltInPointSize ? FACT_POINT_SIZE : 0;
 }
@@ -124,8 +123,9 @@ uint32_t facts_of(const Module *m, Id id)
 {
     const Inst *inst = inst_at(m, id);
     const OpInfo *info = info_of(m, id);
-    /* It may be an untyped pointer, which hides what its variables are. */
-    if (info->kind == KIND_TYPE && !(info->flags & OP_REVIEWED))
+    /* An untyped pointer hides what its variables are, and so may a type that is not reviewed. */
+    if (inst->op == SpvOpTypeUntypedPointerKHR ||
+        (info->kind == KIND_TYPE && !(info->flags & OP_REVIEWED)))
         return FACT_UNUSUAL | FACT_VARIABLE_POINTERS | FACT_DESCRIPTOR_ARRAYS |
                FACT_WORKGROUP_MEMORY;
     if (info->kind == KIND_TYPE)
@@ -181,6 +181,11 @@ static const Rule rules[] = {
     ONE(InterpolationFunction, FACT_INTERPOLATION),
     ONE(RayTraversalPrimitiveCullingKHR, FACT_RAYS),
     ONE(RayTracingOpacityMicromapEXT, FACT_RAYS),
+    RUN(BFloat16DotProductKHR, BFloat16CooperativeMatrixKHR, FACT_UNUSUAL),
+    ONE(Float8CooperativeMatrixEXT, FACT_UNUSUAL),
+    ONE(CooperativeMatrixConversionsNV, FACT_UNUSUAL),
+    ONE(CooperativeMatrixBlockLoadsNV, FACT_UNUSUAL),
+    ONE(CooperativeMatrixDecodeVectorNV, FACT_UNUSUAL),
     ONE(VulkanMemoryModel, FACT_UNUSUAL | FACT_UNKNOWN),
     ONE(PhysicalStorageBufferAddresses, FACT_UNKNOWN),
 };

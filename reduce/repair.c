@@ -73,11 +73,15 @@ static bool repair_operands(Module *m, const Cfg *cfg, uint32_t b, Id id)
     Inst *inst = inst_at(m, id);
     if (inst->op == SpvOpFunctionCall && !is_present(m, inst->args[0]))
         return false;
+    /* Zero is no function, and no valid size of a copy. */
+    bool takes_zero =
+        !(grammar_ops[inst->op].flags & OP_TAKES_FUNCTION) && inst->op != SpvOpCopyMemorySized;
     FOR_ID_ARGS (arg, inst) {
         Id value = *arg = resolve(m, *arg);
         bool is_incoming = inst->op == SpvOpPhi && (arg - inst->args) % 2 == 0;
         uint32_t where = is_incoming ? m->position[resolve(m, arg[1])] : b;
-        if (!reaches(m, cfg, value, where) && !(*arg = stand_in(m, type_of(m, value))))
+        if (!reaches(m, cfg, value, where) &&
+            !(takes_zero && (*arg = stand_in(m, type_of(m, value)))))
             return false;
     }
     return true;

@@ -40,7 +40,7 @@ static bool takes_any_value(const Module *m, Id user, uint32_t index)
     const Inst *inst = inst_at(m, user);
     switch (info_of(m, user)->kind) {
     case KIND_PURE:
-        return op_of(m, inst->type) != SpvOpTypePointer;
+        return !type_is_pointer(m, inst->type);
     case KIND_TEXTURE:
         return index == 1;
     case KIND_TERMINATOR:
@@ -57,6 +57,8 @@ static bool is_open(const Module *m, Id user, const uint32_t *arg)
     Id type = type_of(m, *arg);
     bool is_handle = op_of(m, type) == SpvOpTypeImage || op_of(m, type) == SpvOpTypeSampler ||
                      op_of(m, type) == SpvOpTypeSampledImage;
+    if (op_of(m, user) == SpvOpCopyMemorySized)
+        return false; /* neither 0 nor 1 is a valid size */
     return op_of(m, *arg) != SpvOpFunction && (is_handle || repair_type_is_plain(m, type)) &&
            (!is_global(m, *arg) || takes_any_value(m, user, arg - m->insts[user].args));
 }

@@ -19,7 +19,8 @@ static bool layout_is_optional(const Module *m, Id type)
 {
     /* An untyped pointer does not say what it exposes. */
     return type_is_aggregate(m, type) && !m->scratch[type] &&
-           !has_trait(m, type, TRAIT_UNCOPYABLE) && !(m->features & FEATURE_UNREVIEWED);
+           !has_trait(m, type, TRAIT_UNCOPYABLE) &&
+           !(m->features & (FEATURE_UNTYPED_POINTERS | FEATURE_UNREVIEWED));
 }
 
 /* Inputs of other types cannot be interpolated. */

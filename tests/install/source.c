@@ -26,6 +26,23 @@ START_TEST(the_callers_compiler_and_flags_are_used)
 }
 END_TEST
 
+/* The tables come out the same with the system's grammar hidden, and no file includes its headers.
+ */
+START_TEST(installed_spirv_headers_make_no_difference)
+{
+    script("tables='spirv_names.h grammar_tables.c requirement_tables.c'\n"
+           "unshare -rmn bash -euc '\n"
+           "  [ ! -d /usr/include/spirv ] || mount -t tmpfs none /usr/include/spirv\n"
+           "  env -i PATH=\"$PATH\" make -sC \"$SOURCE\" BUILD=$PWD/out \"$@\"' - "
+           "$(printf \"$PWD/out/gen/%s \" $tables)\n"
+           "here=$PWD; cd \"$SOURCE\"\n"
+           "for table in $tables; do cmp \"$here/out/gen/$table\" \"$BUILT/gen/$table\"; done");
+    ck_assert_str_eq(script("cd \"$SOURCE\"; grep -rlE --include='*.[ch]' --exclude-dir=build "
+                            "'^#include .spirv/' . || true"),
+                     "");
+}
+END_TEST
+
 START_TEST(the_debian_package_has_our_version)
 {
     ck_assert_contains(script("head -n 1 \"$SOURCE/debian/changelog\""),
@@ -38,6 +55,7 @@ TCase *source_case(void)
     TCase *tests = script_case("source");
     tcase_add_test(tests, the_archive_holds_the_sources_and_makes_itself_again);
     tcase_add_test(tests, the_callers_compiler_and_flags_are_used);
+    tcase_add_test(tests, installed_spirv_headers_make_no_difference);
     tcase_add_test(tests, the_debian_package_has_our_version);
     return tests;
 }

@@ -1,7 +1,6 @@
 /* Runs each file under cases/ through its pass and the default pipeline. See README.md. */
 #include "tests/passes/case.h"
 
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,15 +23,6 @@ static const char *case_name(const char *path)
 static bool is_feature_case(const char *path)
 {
     return strncmp(case_name(path), "features/", strlen("features/")) == 0;
-}
-
-/* Each case has a process of its own, so this lasts for one case. */
-static void use_newer_tools(void)
-{
-    char folder[PATH_MAX];
-    ck_assert_msg(realpath("build/newer-tools", folder), "run `make newer-tools` first");
-    setenv("PATH", test_format("%s/bin:%s", folder, getenv("PATH")), 1);
-    setenv("VK_DRIVER_FILES", test_format("%s/lavapipe.json", folder), 1);
 }
 
 static OptimizeOptions case_options(const Case *test)
@@ -123,7 +113,7 @@ START_TEST(case_holds)
     static const char by_pipeline[] = "the default pipeline's output";
     Case test = case_read(files.paths[_i]);
     if (is_feature_case(test.path))
-        use_newer_tools();
+        test_use_newer_tools();
     TestBytes input = case_build(&test);
     assert_valid(&test, "the input", input);
     TestBytes output = optimized(&test, by_pass, input, case_options(&test));

@@ -174,6 +174,33 @@ START_TEST(an_opcode_that_the_grammar_lacks_is_named)
 }
 END_TEST
 
+static bool is_valid(Reduction *reduction, const ReduceCandidate *candidate)
+{
+    (void)reduction;
+    TestBytes code = bytes_of(candidate);
+    test_assert_valid_spirv(code.data, code.size);
+    return true;
+}
+
+START_TEST(candidates_with_newer_features_are_valid)
+{
+    static const struct {
+        const char *name;
+        SpvOp survivor;
+    } modules[] = {
+        {"cooperative-matrix2-functions.comp", SpvOpCooperativeMatrixPerElementOpNV},
+        {"untyped-pointers.spvasm", SpvOpCopyMemorySized},
+        {"descriptor-heap.spvasm", SpvOpAtomicIAdd},
+    };
+    test_use_newer_tools();
+    const char *path = test_format("tests/passes/cases/features/%s", modules[_i].name);
+    TestBytes code = test_contains(path, ".spvasm") ? test_assemble(test_read_file(path).data, NULL)
+                                                    : test_compile_glsl_file(path, NULL);
+    Reduction settings = {.survivors = {modules[_i].survivor}, .also = is_valid};
+    ck_assert_uint_lt(reduction_run(code, settings)->best.size, code.size);
+}
+END_TEST
+
 TCase *globals_case(void)
 {
     TCase *tcase = test_case("globals");
@@ -181,5 +208,6 @@ TCase *globals_case(void)
     tcase_add_test(tcase, an_unreviewed_opcode_survives_with_just_what_it_needs);
     tcase_add_test(tcase, values_that_the_grammar_lacks_are_kept);
     tcase_add_test(tcase, an_opcode_that_the_grammar_lacks_is_named);
+    tcase_add_loop_test(tcase, candidates_with_newer_features_are_valid, 0, 3);
     return tcase;
 }

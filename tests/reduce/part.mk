@@ -12,7 +12,7 @@ $(BUILD)/tests/reduce: $(call objects,tests/reduce) $(BUILD)/obj/tests/corpus/sp
 		$(BUILD)/tests/corpus.libs
 	$(LINK) -Wl,--wrap=workbench_apply $(CHECK_LIBS) $(SPIRV_TOOLS_LIBS)
 
-test-reduce: corpus
+test-reduce: corpus newer-tools
 
 .PHONY: reduce-sweep
 reduce-sweep: $(BUILD)/tests/reduce corpus

@@ -2,7 +2,9 @@
 #include "tests/support/support.h"
 
 #include <byteswap.h>
+#include <limits.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { SPIRV_MAGIC = 0x07230203 };
@@ -10,6 +12,14 @@ enum { SPIRV_MAGIC = 0x07230203 };
 static const char *or_default(const char *environment)
 {
     return environment ? environment : "vulkan1.3";
+}
+
+void test_use_newer_tools(void)
+{
+    char folder[PATH_MAX];
+    ck_assert_msg(realpath("build/newer-tools", folder), "run `make newer-tools` first");
+    setenv("PATH", test_format("%s/bin:%s", folder, getenv("PATH")), 1);
+    setenv("VK_DRIVER_FILES", test_format("%s/lavapipe.json", folder), 1);
 }
 
 TestBytes test_compile_glsl_file(const char *path, const char *environment)

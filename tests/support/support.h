@@ -102,6 +102,8 @@ TestBytes test_glslang(const char *path, const char *const *flags);
 TestBytes test_compile_glsl(const char *source, const char *stage, const char *environment);
 TestBytes test_compile_glsl_file(const char *path, const char *environment); /* x.comp, x.frag */
 TestBytes test_assemble(const char *text, const char *environment);
+/* For the rest of this test, the programs and the lavapipe are those of `make newer-tools`. */
+void test_use_newer_tools(void);
 const char *test_disassemble(const void *code, size_t size);
 /* The oldest Vulkan environment that takes the module's SPIR-V version. */
 const char *test_spirv_environment(const void *code, size_t size);
