@@ -22,6 +22,12 @@ static void remove_debug_instructions(Module *m, Id head)
     }
 }
 
+static bool serves_non_semantic_sets(const char *extension)
+{
+    return strcmp(extension, "SPV_KHR_non_semantic_info") == 0 ||
+           strcmp(extension, "SPV_KHR_relaxed_extended_instruction") == 0;
+}
+
 static void remove_debug_imports(Module *m)
 {
     bool extension_needed = false;
@@ -34,7 +40,7 @@ static void remove_debug_imports(Module *m)
     }
     FOR_RING (id, m, SECTION_PREAMBLE)
         if (!extension_needed && op_of(m, id) == SpvOpExtension &&
-            strcmp(inst_string(inst_at(m, id), 0), "SPV_KHR_non_semantic_info") == 0)
+            serves_non_semantic_sets(inst_string(inst_at(m, id), 0)))
             inst_remove(m, id);
 }
 
