@@ -62,9 +62,9 @@ static void read_statistics(VkPipeline pipeline, VkShaderStageFlagBits stage, do
     }
 }
 
-const char *compiler_open(const char *manifest)
+const char *compiler_open(void)
 {
-    device = radv_open(manifest, "navi21", NULL);
+    device = radv_open();
     return device->properties.deviceName;
 }
 

@@ -23,8 +23,8 @@ typedef struct Compilation {
     char reason[VERIFY_REASON_SIZE]; /* why it was not done */
 } Compilation;
 
-/* Loads the driver that this manifest names, or ends the benchmark. Returns the device's name. */
-const char *compiler_open(const char *manifest);
+/* Loads the driver, or ends the benchmark. Returns the device's name. */
+const char *compiler_open(void);
 
 /* Creates a pipeline for `code`, with the state that `original` needs and no cache. */
 Compilation compiler_compile(TestBytes original, TestBytes code);

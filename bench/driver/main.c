@@ -158,12 +158,12 @@ static void measure_set(InputSet set, bool has_time_targets)
 
 int main(int argc, char **argv)
 {
-    if (argc != 5 && argc != 6)
-        bench_fail("usage: %s AMD_DRIVER PEER_LIBRARY LARGE PACKAGED [CORPUS]", argv[0]);
-    InputSets all = input_sets_read(argv + 3);
-    peer_load(argv[2]);
+    if (argc != 4 && argc != 5)
+        bench_fail("usage: %s PEER_LIBRARY LARGE PACKAGED [CORPUS]", argv[0]);
+    InputSets all = input_sets_read(argv + 2);
+    peer_load(argv[1]);
     printf("\nAMD's compiler, as %s; \"block-local\" is ours without redundancy-elimination\n",
-           compiler_open(argv[1]));
+           compiler_open());
     for (size_t i = 0; i < all.count; i++)
         measure_set(all.sets[i], i == SET_LARGE);
     return EXIT_SUCCESS;

@@ -1,6 +1,6 @@
 /*
  * The verifier already derives a whole pipeline from a module. This uses those steps of its run,
- * on a device whose functions are replaced where they need memory or have to be measured.
+ * on a device whose functions are replaced where they are not needed or have to be measured.
  */
 #include "bench/driver/radv.h"
 
@@ -9,7 +9,6 @@
 
 #include <dlfcn.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /* Vulkan's functions take no context, hence a global. */
 static struct {
@@ -21,14 +20,6 @@ static VkResult add_time(double *seconds, double start, VkResult result)
 {
     *seconds += bench_now() - start;
     return result;
-}
-
-static VkResult time_module(VkDevice device, const VkShaderModuleCreateInfo *info,
-                            const VkAllocationCallbacks *allocator, VkShaderModule *module)
-{
-    double start = bench_now();
-    return add_time(&radv.creation->module_seconds, start,
-                    radv.device.CreateShaderModule(device, info, allocator, module));
 }
 
 #define DEFINE_TIMED_PIPELINE(name, Kind)                                                          \
@@ -47,7 +38,7 @@ static VkResult time_module(VkDevice device, const VkShaderModuleCreateInfo *inf
 DEFINE_TIMED_PIPELINE(time_graphics_pipeline, Graphics)
 DEFINE_TIMED_PIPELINE(time_compute_pipeline, Compute)
 
-/* The device has no memory, and a pipeline needs neither a framebuffer nor descriptors. */
+/* A pipeline needs neither a framebuffer nor descriptors. */
 static VkResult skip_framebuffer(VkDevice device, const VkFramebufferCreateInfo *info,
                                  const VkAllocationCallbacks *allocator, VkFramebuffer *framebuffer)
 {
@@ -111,28 +102,17 @@ static void reopen_device(void)
         bench_fail("the driver does not offer %s", extensions[0]);
 }
 
-const Device *radv_open(const char *manifest, const char *chip, const char *cache_folder)
+const Device *radv_open(void)
 {
     char reason[VERIFY_REASON_SIZE];
-    if (access(manifest, R_OK) != 0)
-        bench_fail("no %s: install mesa-vulkan-drivers, or set AMD_DRIVER", manifest);
-    setenv("VK_DRIVER_FILES", manifest, true);
-    setenv("RADV_FORCE_FAMILY", chip, true);
-    setenv("RADV_DEBUG", cache_folder ? "" : "nocache", true); /* the one in memory */
-    setenv("MESA_SHADER_CACHE_DISABLE", cache_folder ? "false" : "true", true);
-    setenv("MESA_SHADER_CACHE_DIR", cache_folder ? cache_folder : "", true);
+    setenv("RADV_DEBUG", "nocache", true); /* the one in memory */
+    setenv("MESA_SHADER_CACHE_DISABLE", "true", true);
     /* Or the driver saves its own shaders there, and the next device makes more of them. */
     setenv("XDG_CACHE_HOME", "/dev/null", true);
     if (!device_open(&radv.device, reason))
         bench_fail("cannot open AMD's driver: %s", reason);
     reopen_device();
     return &radv.device;
-}
-
-void radv_close(void)
-{
-    RADV_FUNCTION(DestroyDevice)(radv.device.handle, NULL);
-    RADV_FUNCTION(DestroyInstance)(radv.device.instance, NULL);
 }
 
 bool radv_plan(Recipe *recipe, TestBytes original, TestBytes code, const VerifyOptions *options,
@@ -154,18 +134,15 @@ bool radv_plan(Recipe *recipe, TestBytes original, TestBytes code, const VerifyO
 bool radv_create(const Recipe *recipe, Creation *creation, char *reason)
 {
     Device timed = radv.device;
-    timed.CreateShaderModule = time_module;
     timed.CreateGraphicsPipelines = time_graphics_pipeline;
     timed.CreateComputePipelines = time_compute_pipeline;
     timed.CreateFramebuffer = skip_framebuffer;
     timed.CreateDescriptorPool = refuse_pool;
-    Execution run = {
-        .device = &timed, .plan = &recipe->plan, .reason = reason, .shader = creation->module};
+    Execution run = {.device = &timed, .plan = &recipe->plan, .reason = reason};
     radv.creation = creation;
     bool created = device_supports(&timed, run.plan, reason) && create_layout(&run) &&
-                   (run.shader || execution_create_shader(&run, &recipe->code, &run.shader)) &&
+                   execution_create_shader(&run, &recipe->code, &run.shader) &&
                    execution_create_pipeline(&run);
-    creation->module = run.shader;
     creation->pipeline = run.pipeline;
     return created;
 }

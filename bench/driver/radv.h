@@ -14,22 +14,16 @@ typedef struct Recipe {
 
 typedef struct Creation {
     VkPipelineCreateFlags flags;
-    VkShaderModule module; /* made from the recipe's code, unless the caller has it already */
     VkPipeline pipeline;
-    double module_seconds, pipeline_seconds; /* spent inside Vulkan's calls */
+    double pipeline_seconds; /* spent inside Vulkan's call */
 } Creation;
 
 /* Fills a zeroed recipe for `code`, with the state that `original` needs. Needs no device. */
 bool radv_plan(Recipe *recipe, TestBytes original, TestBytes code, const VerifyOptions *options,
                char *reason);
 
-/*
- * Loads the driver that this manifest names, once in a process, or ends the benchmark. `chip` is
- * such as "navi21". The cache goes in `cache_folder`; with NULL there is none, on disk or in
- * memory.
- */
-const Device *radv_open(const char *manifest, const char *chip, const char *cache_folder);
-void radv_close(void); /* returns once the cache is written */
+/* Opens the driver with no cache, or ends the benchmark. The process must run under `with-radv`. */
+const Device *radv_open(void);
 
 /* What it makes is never destroyed. */
 bool radv_create(const Recipe *recipe, Creation *creation, char *reason);
