@@ -11,7 +11,7 @@ while [[ $1 != -- ]]; do
     shared+=(--ro-bind "$folder" "$folder")
     shift
 done
-for folder in usr etc opt var; do
+for folder in usr etc opt/sid var/cache; do
     shared+=(--ro-bind "$root/$folder" "/$folder")
 done
 for folder in bin lib lib64 sbin; do

@@ -14,6 +14,7 @@ from rows import print_code, print_times
 from workloads import Context, Workload, find_workloads
 
 CASES = ["first", "second", "filled", "code"]
+USUAL_CASES = {"radv": CASES, "nvk": CASES[:-1]}  # NVK is slow, and estimates no cycles
 NVK_TARGET = 1.03
 # The shims pretend to be a Radeon RX 6800 and a GeForce RTX 30.
 DRIVERS = {
@@ -33,12 +34,10 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--programs", nargs="*", help="those with one of these words in the name")
     parser.add_argument("--cases", nargs="*", choices=CASES)
     parser.add_argument("--drivers", nargs="*", choices=DRIVERS)
-    parser.add_argument("--seconds", type=float, default=12, help="for starting new rounds")
+    parser.add_argument("--seconds", type=float, default=10, help="for starting new rounds")
     parser.add_argument("--sample", type=float, default=1, help="scales the number of shaders")
     parser.add_argument("--keep", type=Path, help="gets the modules that the case 'code' saw")
-    arguments = parser.parse_args()
-    arguments.cases = arguments.cases or CASES
-    return arguments
+    return parser.parse_args()
 
 
 def start_display() -> str:
@@ -64,7 +63,8 @@ def measure(workload: Workload, driver: str, context: Context, folder: Path,
     print(f"\n{workload.name} on {driver}", flush=True)
     rig = Rig(context.parts, arguments.build.resolve() / "spvcache", context.environment)
     program = workload.prepare(context, folder)
-    if timed := [case for case in arguments.cases if case != "code"]:
+    cases = arguments.cases or USUAL_CASES[driver]
+    if timed := [case for case in cases if case != "code"]:
         rounds: list[dict[str, Pair]] = []
         deadline = time.monotonic() + arguments.seconds
         while not rounds or time.monotonic() < deadline:
@@ -72,7 +72,7 @@ def measure(workload: Workload, driver: str, context: Context, folder: Path,
         for case in timed:
             print_times(case, [pairs[case] for pairs in rounds],
                         workload.target if driver == "radv" else NVK_TARGET)
-    if "code" in arguments.cases:
+    if "code" in cases:
         code = compare_code(rig, program, folder / "code")
         print_code(code)
         if arguments.keep:
