@@ -35,7 +35,7 @@ def is_for_vulkan(element: Element) -> bool:
 
 
 def name_of(element: Element) -> str:
-    return element.get("name") or element.findtext(".//name", "")
+    return element.get("name") or element.findtext(".//name") or ""
 
 
 class Registry:
