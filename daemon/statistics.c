@@ -164,6 +164,7 @@ void statistics_send(Connection *connection, uint32_t id)
     add_number(&report, "redone", user->redone);
     add_number(&report, "redoing", server->redo.active);
     add_identifier(&report, "generation", store.generation);
+    add_identifier(&report, "denials_digest", store.denials_digest);
     add_identifier(&report, "optimizer_version", optimizer_version());
     if (user_runs_the_daemon(user)) {
         add_whole_daemon(&report, server, &store);

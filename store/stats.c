@@ -27,6 +27,7 @@ void store_stats(Store *store, uint32_t owner, StoreStats *stats)
     stats->entries = usage.entries;
     stats->bytes = usage.bytes;
     uint64_t denied = denials_summarize(&store->denials, owner).digest;
+    stats->denials_digest = denied;
     stats->generation = usage.generation ? usage.generation ^ denied : 0;
     Loss loss = losses_of(&store->losses, owner);
     stats->lost_until = loss.lost_until;

@@ -108,6 +108,7 @@ typedef struct StoreStats {
     /* Changes whenever this owner loses an entry, differs for each set of denials, and lasts across
      * restarts. 0 while it has no entry on disk. */
     uint64_t generation;
+    uint64_t denials_digest; /* of the modules that the owner has denied; 0 for none */
     uint64_t clock;
     /* This owner's warm-ups that started by then may have lost something that they stored or found;
      * and those that started by then have been refused room. Flush first to be sure. */

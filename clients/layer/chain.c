@@ -72,3 +72,19 @@ void *chain_edit(Scratch *scratch, const void **chain, uint32_t type)
     }
     return NULL;
 }
+
+bool chain_remove(Scratch *scratch, const void **chain, uint32_t type)
+{
+    if (!chain_find(*chain, type))
+        return true;
+    const VkBaseInStructure *unwanted = chain_edit(scratch, chain, type);
+    if (!unwanted)
+        return false;
+    VkBaseInStructure head = {.pNext = *chain};
+    VkBaseInStructure *before = &head;
+    while (before->pNext != unwanted)
+        before = (VkBaseInStructure *)before->pNext; /* a copy */
+    before->pNext = unwanted->pNext;
+    *chain = head.pNext;
+    return true;
+}

@@ -22,4 +22,7 @@ bool chain_is_known(const Trace *trace, const void *chain);
  */
 void *chain_edit(Scratch *scratch, const void **chain, uint32_t type);
 
+/* Makes `*chain` a copy without its structure of this type, if it has one. False as above. */
+bool chain_remove(Scratch *scratch, const void **chain, uint32_t type);
+
 #endif

@@ -1,6 +1,8 @@
 /* xxHash is compiled in from its header, so that the layer links libc alone. */
 #include "clients/layer/hash.h"
 
+#include "clients/lib/spvcache.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -25,4 +27,20 @@ CodeHash hash_code(const void *code, size_t size)
 uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size)
 {
     return XXH3_64bits_withSeed(bytes, size, seed);
+}
+
+uint64_t hash_variant(uint64_t seed, const char *entry, uint32_t stage, const void *specialization)
+{
+    uint64_t hash = hash_bytes(seed + stage, entry, entry ? strlen(entry) : 0);
+    SpvcacheSpecialization values = {0};
+    if (specialization)
+        memcpy(&values, specialization, sizeof values);
+    for (uint32_t i = 0; i < values.entry_count && values.entries && values.data; i++) {
+        SpvcacheMapEntry value;
+        memcpy(&value, &values.entries[i], sizeof value);
+        if (value.size <= values.data_size && value.offset <= values.data_size - value.size)
+            hash =
+                hash_bytes(hash + value.id, (const char *)values.data + value.offset, value.size);
+    }
+    return hash;
 }

@@ -16,4 +16,7 @@ CodeHash hash_code(const void *code, size_t size);
 /* XXH3-64, for keys and checksums. */
 uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size);
 
+/* Of what a stage adds to its module. `specialization` is a VkSpecializationInfo or NULL. */
+uint64_t hash_variant(uint64_t seed, const char *entry, uint32_t stage, const void *specialization);
+
 #endif

@@ -1,128 +1,117 @@
-/*
- * The file is a hash table of a fixed size, which games read and write without a lock. A record is
- * found by a checksum of the identifier and of the record itself, so a torn, damaged or replaced
- * one is merely not found. The program then shows its code, and the record is written again.
- */
 #include "clients/layer/identifiers.h"
 
-#include "clients/layer/files.h"
 #include "clients/layer/hash.h"
-#include "clients/layer/newer.h"
-#include "settings/settings.h"
+#include "clients/layer/modules.h"
+#include "clients/lib/stage.h"
 
-#include <fcntl.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { BUCKETS = 1 << 15, BUCKET_RECORDS = 16 }; /* a sparse 16 MiB */
+#define CODE_TYPE VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO
+#define IDENTIFIER_TYPE VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT
 
-typedef struct Record {
-    SpvcacheTicket ticket;
-    uint8_t has_variants;
-    uint8_t checksum[15];
-} Record;
+typedef VkPipelineShaderStageCreateInfo Stage;
+typedef VkPipelineShaderStageModuleIdentifierCreateInfoEXT StageIdentifier;
 
-typedef struct Bucket {
-    off_t offset;
-    Record records[BUCKET_RECORDS];
-} Bucket;
-
-typedef struct Key {
-    uint8_t identifier[VK_MAX_SHADER_MODULE_IDENTIFIER_SIZE_EXT];
-    uint64_t size;
-    uint64_t daemon;
-} Key;
-
-void identifiers_open(Identifiers *identifiers)
+static const StageIdentifier *given_identifier(const Stage *stage)
 {
-    *identifiers = (Identifiers){0};
-    Settings *settings = malloc(sizeof *settings);
-    if (!settings)
-        return;
-    settings_load(settings, NULL);
-    identifiers->daemon = hash_bytes(0, settings->socket_path, strlen(settings->socket_path));
-    char *folder = files_absolute(settings->cache_dir);
-    if (folder && asprintf(&identifiers->path, "%s/identifiers", folder) >= 0)
-        files_make_folders(folder, 0700);
-    else
-        identifiers->path = NULL;
-    free(folder);
-    free(settings);
+    const StageIdentifier *given = chain_find(stage->pNext, IDENTIFIER_TYPE);
+    return given && given->identifierSize > 0 ? given : NULL;
 }
 
-void identifiers_close(Identifiers *identifiers)
+bool identifiers_replace_code(PipelineView view)
 {
-    free(identifiers->path);
+    for (uint32_t i = 0; i < view.stage_count; i++)
+        if (given_identifier(&view.stages[i]))
+            return true;
+    return false;
 }
 
-static Key key_of(const Identifiers *identifiers, const uint8_t *identifier, size_t size)
+static Identifier identify(const Device *device, const Stage *stage)
 {
-    Key key = {.size = size, .daemon = identifiers->daemon};
-    memcpy(key.identifier, identifier, size < sizeof key.identifier ? size : sizeof key.identifier);
-    return key;
+    VkShaderModuleIdentifierEXT asked = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_IDENTIFIER_EXT};
+    const StageIdentifier *given = given_identifier(stage);
+    const VkShaderModuleCreateInfo *chained = chain_find(stage->pNext, CODE_TYPE);
+    uint64_t start = trace_now();
+    if (stage->module) {
+        device->next.GetShaderModuleIdentifierEXT(device->handle, stage->module, &asked);
+    } else if (chained) {
+        VkShaderModuleCreateInfo alone = *chained;
+        alone.pNext = NULL;
+        device->next.GetShaderModuleCreateInfoIdentifierEXT(device->handle, &alone, &asked);
+    }
+    trace_driver_time(device->trace, start);
+    Identifier identifier = {0};
+    uint32_t size = given ? given->identifierSize : asked.identifierSize;
+    identifier.size = size <= sizeof identifier.bytes ? size : 0;
+    memcpy(identifier.bytes, given ? given->pIdentifier : asked.identifier, identifier.size);
+    return identifier;
 }
 
-static Record with_checksum(Record record, const Key *key)
+static StageKey key_of(const Device *device, const Stage *stage)
 {
-    uint8_t text[sizeof *key + offsetof(Record, checksum)];
-    memcpy(text, key, sizeof *key);
-    memcpy(text + sizeof *key, &record, offsetof(Record, checksum));
-    memcpy(record.checksum, hash_code(text, sizeof text).bytes, sizeof record.checksum);
-    return record;
+    return (StageKey){identify(device, stage),
+                      hash_variant(0, stage->pName, stage->stage, stage->pSpecializationInfo)};
 }
 
-static bool is_empty(const Record *record)
+static bool can_have_had_ours(Device *device, const Stage *stage)
 {
-    return memcmp(record, &(Record){0}, sizeof *record) == 0;
+    const VkShaderModuleCreateInfo *chained = chain_find(stage->pNext, CODE_TYPE);
+    return stage->module ? modules_find(device, stage->module) != NULL
+           : chained     ? stage_can_gain(chained->pCode, chained->codeSize)
+                         : given_identifier(stage) != NULL;
 }
 
-static bool is_for(const Record *record, const Key *key)
+/* A driver may want the code of these even after a hit, to compile it again when it links. */
+static bool keeps_code(const PipelineInfo *info, PipelineView view)
 {
-    Record expected = with_checksum(*record, key);
-    return memcmp(record, &expected, sizeof expected) == 0;
+    bool traces_rays = info->any.sType != VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO &&
+                       info->any.sType != VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO;
+    return traces_rays ||
+           view.flags & VK_PIPELINE_CREATE_RETAIN_LINK_TIME_OPTIMIZATION_INFO_BIT_EXT;
 }
 
-/* Returns the index of the key's record, else of an empty one, else of one to replace. */
-static size_t search(int fd, const Key *key, Bucket *bucket)
+static bool put_identifier(Scratch *scratch, Stage *stage, const Identifier *ours)
 {
-    uint64_t hash = hash_bytes(0, key, sizeof *key);
-    *bucket = (Bucket){.offset = (off_t)(hash % BUCKETS * sizeof bucket->records)};
-    if (pread(fd, bucket->records, sizeof bucket->records, bucket->offset) > 0)
-        for (size_t i = 0; i < BUCKET_RECORDS; i++)
-            if (is_empty(&bucket->records[i]) || is_for(&bucket->records[i], key))
-                return i;
-    return is_empty(bucket->records) ? 0 : hash / BUCKETS % BUCKET_RECORDS;
-}
-
-bool identifiers_find(const Identifiers *identifiers, const uint8_t *identifier, size_t size,
-                      KnownModule *module)
-{
-    int fd = identifiers->path ? files_open(identifiers->path, O_RDONLY, 0) : -1;
-    if (fd < 0)
+    const uint8_t *bytes = scratch_copy(scratch, ours->bytes, ours->size);
+    if (!bytes || !chain_remove(scratch, &stage->pNext, CODE_TYPE) ||
+        !chain_remove(scratch, &stage->pNext, IDENTIFIER_TYPE))
         return false;
-    Key key = key_of(identifiers, identifier, size);
-    Bucket bucket;
-    const Record *record = &bucket.records[search(fd, &key, &bucket)];
-    close(fd);
-    *module = (KnownModule){record->ticket, record->has_variants};
-    return is_for(record, &key);
+    StageIdentifier identifier = {IDENTIFIER_TYPE, stage->pNext, ours->size, bytes};
+    stage->module = VK_NULL_HANDLE;
+    stage->pNext = scratch_copy(scratch, &identifier, sizeof identifier);
+    return stage->pNext != NULL;
 }
 
-void identifiers_add(const Identifiers *identifiers, const uint8_t *identifier, size_t size,
-                     KnownModule module)
+bool identifiers_substitute(Device *device, Scratch *scratch, PipelineInfo *info)
 {
-    int flags = O_RDWR | O_CREAT | O_NOFOLLOW;
-    int fd = identifiers->path ? files_open(identifiers->path, flags, 0600) : -1;
-    if (fd < 0)
-        return;
-    Key key = key_of(identifiers, identifier, size);
-    Record record = with_checksum((Record){module.ticket, module.has_variants, {0}}, &key);
-    Bucket bucket;
-    size_t index = search(fd, &key, &bucket);
-    if (memcmp(&bucket.records[index], &record, sizeof record) != 0 &&
-        lseek(fd, bucket.offset + (off_t)(index * sizeof record), SEEK_SET) >= 0)
-        files_write(fd, &record, sizeof record);
-    close(fd);
+    PipelineView view = pipeline_info_view(info);
+    if (!device->identifiers.path || (keeps_code(info, view) && !identifiers_replace_code(view)))
+        return false;
+    Stage *stages = NULL;
+    for (uint32_t i = 0; i < view.stage_count; i++) {
+        if (!can_have_had_ours(device, &view.stages[i]))
+            continue;
+        StageKey key = key_of(device, &view.stages[i]);
+        Identifier ours;
+        if (!identifier_file_find(&device->identifiers, &key, &ours))
+            continue;
+        stages = stages ? stages : pipeline_info_edit_stages(scratch, info);
+        if (!stages || !put_identifier(scratch, &stages[i], &ours))
+            return false;
+    }
+    return stages != NULL;
+}
+
+void identifiers_record(Device *device, const PipelineInfo *original, const PipelineInfo *ours)
+{
+    PipelineView before = pipeline_info_view(original);
+    const Stage *after = pipeline_info_view(ours).stages;
+    for (uint32_t i = 0; device->identifiers.path && i < before.stage_count; i++) {
+        if (before.stages[i].module == after[i].module && before.stages[i].pNext == after[i].pNext)
+            continue;
+        StageKey key = key_of(device, &before.stages[i]);
+        Identifier identifier = identify(device, &after[i]);
+        if (key.original.size > 0)
+            identifier_file_add(&device->identifiers, &key, &identifier);
+    }
 }

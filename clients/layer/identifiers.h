@@ -1,33 +1,21 @@
 /*
- * A program's module identifiers are the driver's own, and name the originals. One that keeps them
- * between launches, as vkd3d-proton does, later shows no code at all. To find the pipeline that was
- * made from our code, the layer keeps a file that gives the daemon's ticket for an identifier.
+ * Finds a pipeline that was made from our code by the driver's identifiers for that code, with no
+ * request. That also serves a program that shows only the identifiers of its originals, as
+ * vkd3d-proton does from its second launch on. The program itself never sees ours.
  */
 #ifndef SPVCACHE_LAYER_IDENTIFIERS_H
 #define SPVCACHE_LAYER_IDENTIFIERS_H
 
-#include "clients/lib/spvcache.h"
+#include "clients/layer/pipeline_info.h"
+#include "clients/layer/state.h"
 
-#include <stdbool.h>
+/* Gives the stages of `info`, a copy, the identifiers of our code. False if none is known. */
+bool identifiers_substitute(Device *device, Scratch *scratch, PipelineInfo *info);
 
-typedef struct Identifiers {
-    char *path;      /* NULL if there is no place for the file */
-    uint64_t daemon; /* a hash of the socket's path, since a ticket is one daemon's */
-} Identifiers;
+/* For a pipeline that the driver has made from `ours`, while its modules live. */
+void identifiers_record(Device *device, const PipelineInfo *original, const PipelineInfo *ours);
 
-/* What it takes to ask for a stage without its code. */
-typedef struct KnownModule {
-    SpvcacheTicket ticket;
-    bool has_variants;
-} KnownModule;
-
-void identifiers_open(Identifiers *identifiers);
-void identifiers_close(Identifiers *identifiers);
-
-/* `size` is at most VK_MAX_SHADER_MODULE_IDENTIFIER_SIZE_EXT. */
-bool identifiers_find(const Identifiers *identifiers, const uint8_t *identifier, size_t size,
-                      KnownModule *module);
-void identifiers_add(const Identifiers *identifiers, const uint8_t *identifier, size_t size,
-                     KnownModule module);
+/* Whether a stage has an identifier in place of code. */
+bool identifiers_replace_code(PipelineView view);
 
 #endif

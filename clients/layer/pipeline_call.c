@@ -1,9 +1,12 @@
 /*
- * The driver is asked for each pipeline by creating it with compiling forbidden: from the originals
- * and, where there is any, from our code. A hit is the real pipeline. The rest is compiled in one
- * call, and what fails with our code is tried again with the originals.
+ * The driver is asked for each pipeline by creating it with compiling forbidden: from the
+ * originals, from the identifiers of our code, and from that code itself. A hit is the real
+ * pipeline. The rest is compiled in one call, and what fails with our code is tried again with the
+ * originals.
  */
 #include "clients/layer/pipeline_call.h"
+
+#include "clients/layer/identifiers.h"
 
 #include <string.h>
 
@@ -103,7 +106,7 @@ static VkResult ask_driver(PipelineCall *call, PipelineInfo info, VkPipeline *ha
 static bool must_be_ours(const Device *device, const Pipeline *pipeline)
 {
     return device->instance->selection.is_chosen &&
-           (pipeline->ours || preprocess_lacks_code(pipeline));
+           (pipeline->ours || identifiers_replace_code(pipeline->view));
 }
 
 static void ask_for_originals(PipelineCall *call)
@@ -114,10 +117,18 @@ static void ask_for_originals(PipelineCall *call)
             continue;
         pipeline->result = ask_driver(call, pipeline->original, pipeline->handle);
         pipeline->is_had = pipeline->result == VK_SUCCESS;
-        if (pipeline->is_had && pipeline->ours) {
-            pipeline->ours = NULL;
-            call->device->had_ours = false;
-        }
+    }
+}
+
+static void ask_by_identifiers(PipelineCall *call)
+{
+    FOR_PIPELINES(pipeline, call)
+    {
+        PipelineInfo info = pipeline->original;
+        if (preprocess_applies(pipeline) &&
+            identifiers_substitute(call->device, &call->scratch, &info) &&
+            ask_driver(call, info, pipeline->handle) == VK_SUCCESS)
+            call->device->had_ours = pipeline->is_had = pipeline->is_identified = true;
     }
 }
 
@@ -127,7 +138,7 @@ static void ask_for_ours(PipelineCall *call)
         preprocess(call->device, &call->scratch, call->pipelines, call->arguments.count);
     FOR_PIPELINES(pipeline, call)
     if (pipeline->ours && ask_driver(call, *pipeline->ours, pipeline->handle) == VK_SUCCESS)
-        call->device->had_ours = pipeline->is_had = true;
+        pipeline->is_had = true;
 }
 
 /* For the application's own question, asking was all. */
@@ -181,15 +192,20 @@ VkResult pipeline_call_start(PipelineCall *call, VkDeferredOperationKHR operatio
     Device *device = call->device;
     if (!list_pipelines(call))
         return call_driver(device, &call->arguments, operation);
-    /* A driver's cache mostly holds one form, so the one that it had last saves a question. */
-    if (device->had_ours || device->instance->selection.is_chosen) {
+    if (device->instance->selection.is_chosen) {
         ask_for_ours(call);
         ask_for_originals(call);
-    } else {
-        ask_for_originals(call);
-        ask_for_ours(call);
+        return compile(call, operation);
     }
-    if (device->answers != ANSWERS_TRUE && !device->instance->selection.is_chosen)
+    /* A cache that has any of our code mostly has it throughout, so this saves a question. */
+    bool expects_ours = device->had_ours;
+    if (expects_ours)
+        ask_by_identifiers(call);
+    ask_for_originals(call);
+    if (!expects_ours)
+        ask_by_identifiers(call);
+    ask_for_ours(call);
+    if (device->answers != ANSWERS_TRUE)
         drop_our_code(call);
     return compile(call, operation);
 }
@@ -221,14 +237,14 @@ static void note_made(PipelineCall *call, const Pipeline *pipeline)
     bool is_compiled = pipeline->is_asked && !pipeline->is_had;
     if (is_compiled && device->answers == ANSWERS_UNTESTED)
         test_answers(call, pipeline);
-    if (pipeline->ours && (is_compiled || device->missed_identifier))
-        preprocess_record_identifiers(device, pipeline);
+    if (pipeline->ours)
+        identifiers_record(device, &pipeline->original, pipeline->ours);
     TallyCounter origin = pipeline->is_had || work == WORK_LOAD            ? TALLY_DRIVER_HAD
                           : work == WORK_LINK                              ? TALLY_LINKED
                           : is_compiled && device->answers == ANSWERS_TRUE ? TALLY_COMPILED
                                                                            : TALLY_NOT_ASKED;
     if (work != WORK_NONE)
-        trace_pipeline(device->trace, origin, pipeline->ours != NULL);
+        trace_pipeline(device->trace, origin, pipeline->ours || pipeline->is_identified);
 }
 
 /* Gives the call the outcome that it would have had in one piece. */
@@ -245,8 +261,6 @@ static VkResult conclude(PipelineCall *call, VkResult result)
             has_ended = pipeline->view.flags & EARLY_RETURN;
             if (is_refused(pipeline) && result >= 0)
                 result = pipeline->result;
-            if (preprocess_lacks_code(pipeline))
-                call->device->missed_identifier = true;
         }
     }
     return result;

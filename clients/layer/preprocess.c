@@ -8,49 +8,18 @@
 #include "clients/lib/stage.h"
 
 #define CODE_TYPE VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO
-#define IDENTIFIER_TYPE VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT
 
 typedef VkPipelineShaderStageCreateInfo Stage;
-typedef VkPipelineShaderStageModuleIdentifierCreateInfoEXT StageIdentifier;
 
 struct Site {
-    Module *module; /* the application's, or NULL */
-    const SpvcacheRequest *request;
-    const SpvcacheResult *result; /* these two are NULL if nothing was asked */
+    Module *module;               /* the application's, or NULL */
+    const SpvcacheResult *result; /* NULL if nothing was asked */
     VkShaderModule temporary;     /* made for this call */
 };
-
-static const StageIdentifier *identifier_of(const Stage *stage)
-{
-    const StageIdentifier *identifier = chain_find(stage->pNext, IDENTIFIER_TYPE);
-    return identifier && identifier->identifierSize > 0 ? identifier : NULL;
-}
-
-bool preprocess_lacks_code(const Pipeline *pipeline)
-{
-    for (uint32_t i = 0; i < pipeline->view.stage_count; i++)
-        if (identifier_of(&pipeline->view.stages[i]))
-            return true;
-    return false;
-}
 
 static SpvcacheRequest request_for(const Stage *stage, const void *code, size_t size)
 {
     return stage_request(code, size, stage->pName, stage->stage, stage->pSpecializationInfo);
-}
-
-static bool request_by_identifier(Device *device, const Stage *stage, SpvcacheRequest *request)
-{
-    const StageIdentifier *identifier = identifier_of(stage);
-    KnownModule known;
-    if (!identifier || !identifiers_find(&device->identifiers, identifier->pIdentifier,
-                                         identifier->identifierSize, &known))
-        return false;
-    *request = request_for(stage, NULL, 0);
-    request->ticket = known.ticket;
-    if (known.has_variants)
-        stage_ask_for_variant(request, stage->pName, stage->stage, stage->pSpecializationInfo);
-    return true;
 }
 
 /* False for a stage that is left alone. */
@@ -65,17 +34,15 @@ static bool make_request(Device *device, const Stage *stage, Site *site, Spvcach
         registry_lock();
         request->ticket = site->module->ticket;
         registry_unlock();
-    } else if (chained) {
-        if (!stage_can_gain(chained->pCode, chained->codeSize))
-            return false;
+    } else if (chained && stage_can_gain(chained->pCode, chained->codeSize)) {
         *request = request_for(stage, chained->pCode, chained->codeSize);
-    } else if (!request_by_identifier(device, stage, request)) {
+    } else {
         return false;
     }
     return selection_has(&device->instance->selection, request->code, request->size);
 }
 
-static bool is_wanted(const Pipeline *pipeline)
+bool preprocess_applies(const Pipeline *pipeline)
 {
     return pipeline->is_asked && !*pipeline->handle && pipeline->view.stage_count > 0 &&
            !(pipeline->view.flags & VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT);
@@ -91,7 +58,6 @@ static void add_requests(Device *device, Pipeline *pipeline, SpvcacheRequest *re
             continue;
         if (pipeline->view.flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT)
             request->flags |= SPVCACHE_NO_WAIT;
-        site->request = request;
         site->result = &answered->results[answered->count++];
     }
 }
@@ -146,20 +112,6 @@ static bool replace_module(Device *device, Site *site, Stage *stage, VkShaderMod
     return true;
 }
 
-static bool replace_identifier(Device *device, Scratch *scratch, Stage *stage,
-                               VkShaderModuleCreateInfo code)
-{
-    VkShaderModuleIdentifierEXT *ours = scratch_array(scratch, 1, sizeof *ours);
-    StageIdentifier *given = chain_edit(scratch, &stage->pNext, IDENTIFIER_TYPE);
-    if (!ours || !given)
-        return false;
-    ours->sType = VK_STRUCTURE_TYPE_SHADER_MODULE_IDENTIFIER_EXT;
-    device->next.GetShaderModuleCreateInfoIdentifierEXT(device->handle, &code, ours);
-    given->identifierSize = ours->identifierSize;
-    given->pIdentifier = ours->identifier;
-    return true;
-}
-
 /* Our code goes to the driver by the route that the original took. */
 static bool replace_code(Device *device, Scratch *scratch, Site *site, Stage *stage)
 {
@@ -167,8 +119,6 @@ static bool replace_code(Device *device, Scratch *scratch, Site *site, Stage *st
                                      .pCode = site->result->code};
     if (site->module)
         return replace_module(device, site, stage, code);
-    if (!site->request->code)
-        return replace_identifier(device, scratch, stage, code);
     VkShaderModuleCreateInfo *chained = chain_edit(scratch, &stage->pNext, CODE_TYPE);
     if (chained) {
         chained->codeSize = code.codeSize;
@@ -197,7 +147,7 @@ Answered preprocess(Device *device, Scratch *scratch, Pipeline *pipelines, uint3
 {
     size_t total = 0;
     for (uint32_t i = 0; i < count; i++)
-        total += is_wanted(&pipelines[i]) ? pipelines[i].view.stage_count : 0;
+        total += preprocess_applies(&pipelines[i]) ? pipelines[i].view.stage_count : 0;
     if (total == 0)
         return (Answered){0};
     Site *sites = scratch_array(scratch, total, sizeof *sites);
@@ -207,7 +157,7 @@ Answered preprocess(Device *device, Scratch *scratch, Pipeline *pipelines, uint3
         return (Answered){0};
 
     for (Pipeline *pipeline = pipelines; pipeline < pipelines + count; pipeline++) {
-        if (!is_wanted(pipeline))
+        if (!preprocess_applies(pipeline))
             continue;
         pipeline->sites = sites;
         sites += pipeline->view.stage_count;
@@ -219,26 +169,6 @@ Answered preprocess(Device *device, Scratch *scratch, Pipeline *pipelines, uint3
         if (pipeline->sites && take_answers(pipeline))
             pipeline->ours = with_our_code(device, scratch, pipeline);
     return answered;
-}
-
-void preprocess_record_identifiers(Device *device, const Pipeline *pipeline)
-{
-    for (uint32_t i = 0; device->identifiers.path && i < pipeline->view.stage_count; i++) {
-        const Site *site = &pipeline->sites[i];
-        const Stage *stage = &pipeline->view.stages[i];
-        if (!is_optimized(site) || !site->request->code)
-            continue;
-        VkShaderModuleIdentifierEXT name = {.sType =
-                                                VK_STRUCTURE_TYPE_SHADER_MODULE_IDENTIFIER_EXT};
-        VkShaderModuleCreateInfo code = {CODE_TYPE, .codeSize = site->request->size,
-                                         .pCode = site->request->code};
-        if (stage->module)
-            device->next.GetShaderModuleIdentifierEXT(device->handle, stage->module, &name);
-        else
-            device->next.GetShaderModuleCreateInfoIdentifierEXT(device->handle, &code, &name);
-        identifiers_add(&device->identifiers, name.identifier, name.identifierSize,
-                        (KnownModule){site->result->ticket, site->request->entry != NULL});
-    }
 }
 
 void preprocess_release(Device *device, Answered answered, const Pipeline *pipelines,

@@ -13,6 +13,7 @@ typedef struct Pipeline {
     PipelineView view;
     bool is_asked;      /* the driver is asked for it before it is compiled */
     PipelineInfo *ours; /* NULL unless a stage has our code */
+    bool is_identified; /* it was found by the identifiers of our code */
     bool is_had;        /* by the driver */
     VkResult result;    /* of asking */
     VkPipeline *handle; /* the application's, null until it is made */
@@ -25,18 +26,15 @@ typedef struct Answered {
     size_t count;
 } Answered;
 
-/* Sets `ours` in those that are asked for and not yet made, with one exchange for all. Whatever
+/* Whether it is asked for, is not yet made, and may be given our code. */
+bool preprocess_applies(const Pipeline *pipeline);
+
+/* Sets `ours` in those to which it applies, with one exchange for all. Whatever
  * fails leaves a pipeline with its originals. */
 Answered preprocess(Device *device, Scratch *scratch, Pipeline *pipelines, uint32_t count);
-
-/* For a pipeline that was made from our code, so that its originals' identifiers will find it. */
-void preprocess_record_identifiers(Device *device, const Pipeline *pipeline);
 
 /* Once the driver has finished with every `ours`. */
 void preprocess_release(Device *device, Answered answered, const Pipeline *pipelines,
                         uint32_t count);
-
-/* Whether a stage has an identifier in place of code. */
-bool preprocess_lacks_code(const Pipeline *pipeline);
 
 #endif

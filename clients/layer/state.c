@@ -1,10 +1,10 @@
 /* Links each new instance and device to the next layer. */
 #include "clients/layer/state.h"
 
-#include "clients/layer/cache_control.h"
 #include "clients/layer/chain.h"
 #include "clients/layer/deferred.h"
 #include "clients/layer/drivers.h"
+#include "clients/layer/features.h"
 #include "clients/layer/recorder.h"
 
 #include <limits.h>
@@ -80,7 +80,7 @@ static VkResult create_instance_below(Instance *instance, VkInstanceCreateInfo i
         (PFN_vkCreateInstance)instance->get_address(NULL, "vkCreateInstance");
     Scratch scratch = {0};
     if (instance->enabled)
-        cache_control_prepare_instance(&scratch, &info);
+        features_prepare_instance(&scratch, &info);
     VkResult result = create ? create(&info, allocator, handle) : VK_ERROR_INITIALIZATION_FAILED;
     scratch_release(&scratch);
     if (result != VK_SUCCESS)
@@ -141,7 +141,7 @@ static Answers prepare_to_ask(Scratch *scratch, const Instance *instance, VkPhys
         reason = "Fossilize is below this layer and must record originals; see 'spvcache doctor'";
     else if (drivers_recognizes_shaders(&properties, instance->program_is_known))
         reason = "this driver knows some shaders by their hash";
-    else if (!cache_control_enable(scratch, instance, physical, info))
+    else if (!features_enable_cache_control(scratch, instance, physical, info))
         reason = "the driver cannot be asked which pipelines it has";
     else
         return drivers_answers_truly(&properties) ? ANSWERS_TRUE : ANSWERS_UNTESTED;
@@ -149,11 +149,17 @@ static Answers prepare_to_ask(Scratch *scratch, const Instance *instance, VkPhys
     return ANSWERS_NONE;
 }
 
-static bool uses_identifiers(const VkDeviceCreateInfo *info)
+/* Only Mesa is known to keep the feature out of its cache keys. Whoever lists or dumps shaders
+ * needs their code. */
+static bool prepare_identifiers(Scratch *scratch, const Device *device, VkPhysicalDevice physical,
+                                VkDeviceCreateInfo *info)
 {
-    const VkPhysicalDeviceShaderModuleIdentifierFeaturesEXT *features = chain_find(
-        info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_FEATURES_EXT);
-    return features && features->shaderModuleIdentifier;
+    const Instance *instance = device->instance;
+    if (device->answers == ANSWERS_NONE || instance->selection.is_chosen || instance->trace.dump)
+        return false;
+    return features_have_identifiers(info) ||
+           (device->answers == ANSWERS_TRUE &&
+            features_enable_identifiers(scratch, instance, physical, info));
 }
 
 static VkResult create_device_below(Device *device, const VkLayerDeviceLink *below,
@@ -165,6 +171,8 @@ static VkResult create_device_below(Device *device, const VkLayerDeviceLink *bel
         (PFN_vkCreateDevice)below->pfnNextGetInstanceProcAddr(instance->handle, "vkCreateDevice");
     Scratch scratch = {0};
     device->answers = prepare_to_ask(&scratch, instance, physical, below, &info);
+    if (prepare_identifiers(&scratch, device, physical, &info))
+        identifier_file_open(&device->identifiers, instance->client);
     VkResult result =
         create ? create(physical, &info, allocator, handle) : VK_ERROR_INITIALIZATION_FAILED;
     scratch_release(&scratch);
@@ -197,10 +205,10 @@ VkResult state_create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo
     device->trace = &instance->trace;
     device->get_address = below->pfnNextGetDeviceProcAddr;
     VkResult result = create_device_below(device, below, physical, *info, allocator, handle);
-    if (result != VK_SUCCESS)
+    if (result != VK_SUCCESS) {
+        identifier_file_close(&device->identifiers);
         free(device);
-    else if (device->answers != ANSWERS_NONE && uses_identifiers(info))
-        identifiers_open(&device->identifiers);
+    }
     return result;
 }
 
@@ -211,7 +219,7 @@ void state_destroy_device(VkDevice handle, const VkAllocationCallbacks *allocato
         return;
     registry_destroy(&device->deferred, deferred_free);
     registry_destroy(&device->modules, free);
-    identifiers_close(&device->identifiers);
+    identifier_file_close(&device->identifiers);
     device->next.DestroyDevice(handle, allocator);
     free(device);
 }

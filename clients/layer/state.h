@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_LAYER_STATE_H
 #define SPVCACHE_LAYER_STATE_H
 
-#include "clients/layer/identifiers.h"
+#include "clients/layer/identifier_file.h"
 #include "clients/layer/newer.h"
 #include "clients/layer/registry.h"
 #include "clients/layer/scratch.h"
@@ -66,11 +66,10 @@ typedef struct Device {
         NEXT_DEVICE_FUNCTIONS(NEXT_MEMBER)
     } next;
     _Atomic Answers answers;
-    atomic_bool had_ours; /* the last pipeline that the driver had in one of two forms was ours */
-    Identifiers identifiers;       /* has no path unless the application uses them */
-    atomic_bool missed_identifier; /* so the file may lack what it should have */
-    Registry modules;              /* Module, by handle */
-    Registry deferred;             /* by deferred operation */
+    IdentifierFile identifiers; /* has no path unless it is in use */
+    atomic_bool had_ours;       /* the driver has had a pipeline by our identifiers */
+    Registry modules;           /* Module, by handle */
+    Registry deferred;          /* by deferred operation */
 } Device;
 
 /* Takes an instance or one of its physical devices. */

@@ -90,28 +90,13 @@ void trace_shader(Trace *trace, const void *code, size_t size)
                   hash.text, size);
 }
 
-/* The ticket stands for the module. */
-static uint64_t key_of_request(const SpvcacheRequest *request, const SpvcacheResult *result)
-{
-    uint64_t key = hash_bytes(request->stage, &result->ticket, sizeof result->ticket);
-    if (request->entry)
-        key = hash_bytes(key, request->entry, strlen(request->entry));
-    SpvcacheSpecialization values = {0};
-    if (request->specialization)
-        memcpy(&values, request->specialization, sizeof values);
-    for (uint32_t i = 0; i < values.entry_count && result->status == SPVCACHE_OPTIMIZED; i++) {
-        SpvcacheMapEntry entry;
-        memcpy(&entry, &values.entries[i], sizeof entry);
-        key = hash_bytes(key + entry.id, (const char *)values.data + entry.offset, entry.size);
-    }
-    return key;
-}
-
 static void count_answer(Trace *trace, const SpvcacheRequest *request, const SpvcacheResult *result)
 {
     Tally *tally = trace->tally;
     /* What this launch has asked for before is no credit to the cache. */
-    bool is_first = is_new(trace, key_of_request(request, result));
+    uint64_t module = hash_bytes(0, &result->ticket, sizeof result->ticket);
+    bool is_first = is_new(
+        trace, hash_variant(module, request->entry, request->stage, request->specialization));
     bool optimized = result->status == SPVCACHE_OPTIMIZED;
     bool unchanged = result->status == SPVCACHE_UNCHANGED || result->status == SPVCACHE_INVALID;
     tally_add(tally, TALLY_REQUESTS, 1);
@@ -124,8 +109,7 @@ static void count_answer(Trace *trace, const SpvcacheRequest *request, const Spv
     tally_add(tally, TALLY_HITS, is_first && (result->flags & SPVCACHE_HIT));
     tally_add(tally, TALLY_FALLBACKS, (result->flags & SPVCACHE_FALLBACK) != 0);
     tally_add(tally, TALLY_IN_BYTES, request->size);
-    /* Nobody knows the size of an original that an identifier stood for. */
-    tally_add(tally, TALLY_OUT_BYTES, request->code ? result->size : 0);
+    tally_add(tally, TALLY_OUT_BYTES, result->size);
 }
 
 void trace_answer(Trace *trace, const SpvcacheRequest *request, const SpvcacheResult *result,
@@ -136,10 +120,6 @@ void trace_answer(Trace *trace, const SpvcacheRequest *request, const SpvcacheRe
         count_answer(trace, request, result);
     if (!names_shaders(trace))
         return;
-    if (!request->code) {
-        trace_log_answer(trace, "by identifier", request, result, waited_nanoseconds);
-        return;
-    }
     CodeHash hash = hash_code(request->code, request->size);
     bool optimized = result->status == SPVCACHE_OPTIMIZED;
     char name[2 * sizeof hash.text];

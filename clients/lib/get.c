@@ -102,8 +102,6 @@ static bool accept_result(Batch *batch, size_t index, Frame *frame, Attempt *att
     if (reply.status == PROTOCOL_UNKNOWN_TICKET) {
         bool sent_ticket = has_ticket(result);
         result->ticket = (SpvcacheTicket){0};
-        if (sent_ticket && !request_at(batch, index)->code)
-            answer(batch, result, SPVCACHE_FAILED, protocol_text("the ticket has lapsed"));
         return sent_ticket || attempt_bad_reply(attempt);
     }
     if (reply.status == PROTOCOL_OPTIMIZED) {

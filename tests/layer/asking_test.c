@@ -40,11 +40,6 @@ START_TEST(a_second_launch_compiles_nothing_even_if_our_cache_was_cleared)
     assert_route(_i, VARIANT);
     ck_assert_int_eq(driver.compiles, PIPELINES);
     ck_assert_uint_eq(counted(TALLY_DRIVER_HAD), PIPELINES);
-
-    /* Having found our code, it looks for that first. */
-    driver.calls = 0;
-    assert_route(_i, VARIANT);
-    ck_assert_int_eq(driver.calls, PIPELINES);
 }
 END_TEST
 

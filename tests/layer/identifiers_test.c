@@ -99,6 +99,7 @@ START_TEST(it_does_not_find_our_code_for_a_denied_shader)
     launch_with_identifiers();
     assert_route(COMPUTE, VARIANT);
     daemon_deny(&server, 0, "add", shader_path("comp"));
+    launch_with_identifiers();
     ck_assert(!is_found(COMPUTE, NULL, ORIGINAL));
     assert_route(COMPUTE, ORIGINAL);
     ck_assert(is_found(COMPUTE, NULL, ORIGINAL));
@@ -107,20 +108,19 @@ END_TEST
 
 static void flip_a_bit_of_each_record(const char *path)
 {
+    enum { RECORD_SIZE = 48 };
     TestBytes file = test_read_file(path);
-    for (size_t i = 0; i < file.size; i += 32)
-        file.data[i] ^= 1;
+    for (size_t i = 0; i + RECORD_SIZE <= file.size; i += RECORD_SIZE)
+        file.data[i + 1] ^= 1;
     test_write_file(path, file.data, file.size);
 }
 
-START_TEST(a_lost_record_or_ticket_costs_one_miss_and_no_compile)
+START_TEST(a_lost_record_costs_one_miss_and_no_compile)
 {
     launch_with_identifiers();
     assert_route(COMPUTE, VARIANT);
     const char *path = test_format("%s/identifiers", getenv("SPVCACHE_DIR"));
     if (_i == 0)
-        client_command(server.fd, PROTOCOL_CLEAR);
-    else if (_i == 1)
         ck_assert_int_eq(unlink(path), 0);
     else
         flip_a_bit_of_each_record(path);
@@ -130,7 +130,6 @@ START_TEST(a_lost_record_or_ticket_costs_one_miss_and_no_compile)
     launch_with_identifiers();
     ck_assert(is_found(COMPUTE, NULL, VARIANT));
     ck_assert_int_eq(driver.compiles, PIPELINES);
-    ck_assert_uint_eq(server_stat("invalid"), 0);
 }
 END_TEST
 
@@ -148,6 +147,72 @@ START_TEST(with_a_list_of_shaders_the_application_has_to_show_its_code)
 }
 END_TEST
 
+/* Makes a call that shows its code, and asserts that the driver had it from ours. */
+static void assert_had(Call *call)
+{
+    int compiles = driver.compiles;
+    Outcome outcome = call_make(&app, call);
+    ck_assert_int_eq(outcome.result, VK_SUCCESS);
+    ck_assert_int_eq(driver.compiles, compiles);
+    for (uint32_t i = 0; i < call->stage_count; i++)
+        ck_assert(outcome.stages[i].code ==
+                  shader_digest(call->sources[i].shader, VARIANT, VALUE + i));
+    call_free(call);
+}
+
+START_TEST(a_second_launch_costs_no_request_and_one_question_a_pipeline)
+{
+    static const Route routes[] = {COMPUTE, GRAPHICS, COMPUTE + CHAINED, GRAPHICS + CHAINED};
+    driver.has_cache = driver.offers_identifiers = true;
+    launch(NULL);
+    assert_route(routes[_i], VARIANT);
+    client_command(server.fd, PROTOCOL_CLEAR);
+    uint64_t requests = counted(TALLY_REQUESTS);
+    launch(NULL);
+    assert_had(call_new(&app, routes[_i], NULL, VALUE));
+    driver.calls = 0;
+    assert_had(call_new(&app, routes[_i], NULL, VALUE));
+    ck_assert_int_eq(driver.calls, PIPELINES);
+    ck_assert_uint_eq(counted(TALLY_REQUESTS), requests);
+    ck_assert_uint_eq(counted(TALLY_PREPROCESSED), 3 * PIPELINES);
+
+    /* After an update of the driver, the identifiers find nothing. */
+    driver_forget();
+    assert_route(routes[_i], VARIANT);
+}
+END_TEST
+
+START_TEST(the_rest_of_a_chain_stays_when_an_identifier_replaces_its_code)
+{
+    driver.has_cache = driver.offers_identifiers = true;
+    launch(NULL);
+    assert_route(COMPUTE + CHAINED, VARIANT);
+    Call *call = call_new(&app, COMPUTE + CHAINED, NULL, VALUE);
+    call->sources[0].module.pNext = &(VkDebugUtilsObjectNameInfoEXT){
+        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT};
+    *call_stage_chain(call, 0) = &(VkPipelineShaderStageRequiredSubgroupSizeCreateInfo){
+        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+        &call->sources[0].module, 32};
+    DriverStage seen = call_make(&app, call).stages[0];
+    ck_assert(!seen.chained && seen.named && seen.subgroup_size == 32);
+    call_free(call);
+}
+END_TEST
+
+START_TEST(pipelines_whose_code_the_driver_keeps_are_given_code)
+{
+    driver.has_cache = driver.offers_identifiers = true;
+    launch(NULL);
+    for (int round = 0; round < 2; round++) {
+        assert_route(RAY_KHR + CHAINED, VARIANT);
+        Call *call = call_new(&app, GRAPHICS + CHAINED, NULL, VALUE);
+        for (uint32_t i = 0; i < PIPELINES; i++)
+            call_set_flags(call, i, VK_PIPELINE_CREATE_RETAIN_LINK_TIME_OPTIMIZATION_INFO_BIT_EXT);
+        assert_call(call, VARIANT);
+    }
+}
+END_TEST
+
 TCase *identifiers_case(void)
 {
     TCase *tcase = layer_case("identifiers");
@@ -157,7 +222,10 @@ TCase *identifiers_case(void)
     tcase_add_test(tcase, it_finds_our_code_for_a_module_without_variants);
     tcase_add_test(tcase, it_finds_what_was_compiled_without_the_layer);
     tcase_add_test(tcase, it_does_not_find_our_code_for_a_denied_shader);
-    tcase_add_loop_test(tcase, a_lost_record_or_ticket_costs_one_miss_and_no_compile, 0, 3);
+    tcase_add_loop_test(tcase, a_lost_record_costs_one_miss_and_no_compile, 0, 2);
     tcase_add_test(tcase, with_a_list_of_shaders_the_application_has_to_show_its_code);
+    tcase_add_loop_test(tcase, a_second_launch_costs_no_request_and_one_question_a_pipeline, 0, 4);
+    tcase_add_test(tcase, the_rest_of_a_chain_stays_when_an_identifier_replaces_its_code);
+    tcase_add_test(tcase, pipelines_whose_code_the_driver_keeps_are_given_code);
     return tcase;
 }

@@ -67,9 +67,10 @@ static VkResult list_extensions(VkPhysicalDevice physical, const char *layer, ui
 {
     static const VkExtensionProperties all[] = {
         {VK_KHR_SWAPCHAIN_EXTENSION_NAME, 1},
-        {VK_EXT_PIPELINE_CREATION_CACHE_CONTROL_EXTENSION_NAME, 1}};
+        {VK_EXT_PIPELINE_CREATION_CACHE_CONTROL_EXTENSION_NAME, 1},
+        {VK_EXT_SHADER_MODULE_IDENTIFIER_EXTENSION_NAME, 1}};
     insist(physical && !layer);
-    *count = driver.lacks_cache_control ? 1 : 2;
+    *count = driver.lacks_cache_control ? 1 : 2 + driver.offers_identifiers;
     if (extensions)
         memcpy(extensions, all, *count * sizeof *all);
     return VK_SUCCESS;
@@ -98,6 +99,9 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
     const VkLayerDeviceCreateInfo *link = callback->pNext;
     insist(link->function == VK_LAYER_LINK_INFO && !link->u.pLayerInfo);
     driver.may_be_asked = enables_cache_control(info);
+    const VkPhysicalDeviceShaderModuleIdentifierFeaturesEXT *identifiers = driver_find(
+        info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_FEATURES_EXT);
+    driver.has_identifiers = identifiers && identifiers->shaderModuleIdentifier;
     if (driver.device_result == VK_SUCCESS)
         *device = new_dispatchable();
     return driver.device_result;

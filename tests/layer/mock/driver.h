@@ -56,6 +56,7 @@ typedef struct Driver {
     bool has_cache;           /* of pipelines, which lasts from one launch to the next */
     bool hides_cache;         /* from calls that forbid compiling */
     bool lacks_cache_control; /* the extension */
+    bool offers_identifiers;  /* likewise */
     const char *name;
     uint32_t vendor;
     VkResult refusal;
@@ -66,6 +67,7 @@ typedef struct Driver {
     _Atomic int questions;        /* pipelines asked for with compiling forbidden */
     _Atomic int compiles;         /* pipelines and shader objects */
     _Atomic bool may_be_asked;    /* the latest device has pipelineCreationCacheControl */
+    _Atomic bool has_identifiers; /* and shaderModuleIdentifier */
     const void *_Atomic received; /* the create infos of the latest call of any kind */
 } Driver;
 
@@ -79,6 +81,7 @@ DriverObject driver_object(uint64_t handle);     /* which must be alive */
 Digest driver_key(const DriverObject *pipeline); /* in the cache */
 bool driver_has(const DriverObject *pipeline);
 void driver_keep(const DriverObject *pipeline);
+void driver_forget(void);
 
 /* pipelines.c */
 

@@ -120,3 +120,8 @@ void driver_keep(const DriverObject *pipeline)
     cache[cached++] = driver_key(pipeline);
     unlock();
 }
+
+void driver_forget(void)
+{
+    cached = 0;
+}

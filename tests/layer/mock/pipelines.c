@@ -50,6 +50,7 @@ static DriverStage read_stage(const VkPipelineShaderStageCreateInfo *info)
         driver_find(info->pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
     const VkPipelineShaderStageModuleIdentifierCreateInfoEXT *identifier = driver_find(
         info->pNext, VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT);
+    insist(!identifier || (driver.has_identifiers && !info->module && !code));
     stage.chained = !info->module && code;
     if (info->module)
         stage.code = driver_object((uint64_t)info->module).stages[0].code;
