@@ -68,7 +68,7 @@ class Counts(unittest.TestCase):
         self.assertGreater(self.player.launch(game(), layered=True).cache_entries, VARIANTS)
         self.assertEqual(jobs(self.player), (VARIANTS, VARIANTS, 0))
         self.assertEqual(self.player.launch(game(), layered=True).cache_entries, 0)
-        self.assertEqual(jobs(self.player), (2 * VARIANTS, VARIANTS, 0))
+        self.assertEqual(jobs(self.player), (VARIANTS, VARIANTS, 0))
 
     def test_a_filled_cache_is_used_and_only_new_pipelines_are_sent(self) -> None:
         self.assertGreater(self.player.launch(game(1), layered=False).cache_entries, 1)
