@@ -3,7 +3,8 @@ LAYER := libVkLayer_spvcache.so
 LAYER_OBJECTS := $(call objects,clients/layer) $(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS)
 LAYER_MANIFESTS := $(BUILD)/share/vulkan/implicit_layer.d
 EXPLICIT_MANIFESTS := $(BUILD)/share/vulkan/explicit_layer.d
-LAYER_LINK = $(LINK_LIBRARY) -Wl,--version-script=clients/layer/exports.map
+# Symbols are bound on loading, so that the first pipelines do not pay for it.
+LAYER_LINK = $(LINK_LIBRARY) -Wl,--version-script=clients/layer/exports.map -z now
 
 # $(call layer_manifest,LIBRARY,BITS) prints a manifest.
 layer_manifest = sed -e 's|@LIBRARY@|$(1)|' -e 's|@BITS@|$(2)|' clients/layer/manifest.json.in
