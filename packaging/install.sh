@@ -132,7 +132,7 @@ install_manual() {
     copy 644 "$BASH_COMPLETION_DIR" "$BUILD"/share/bash-completion/completions/*
     copy 644 "$ZSH_COMPLETION_DIR" "$BUILD"/share/zsh/site-functions/*
     copy 644 "$FISH_COMPLETION_DIR" "$BUILD"/share/fish/vendor_completions.d/*
-    copy 644 "$DOCDIR" README.md LICENSE
+    copy 644 "$DOCDIR" README.md CHANGELOG.md LICENSE
     copy 644 "$DOCDIR/docs" docs/*.*
 }
 
