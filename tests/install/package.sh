@@ -70,7 +70,7 @@ enter_overlay() {
     mount -t tmpfs tmpfs "$root/tmp"
 
     mkdir -p "$root$kit"
-    cp -r --parents tests/install tests/cli/sample.comp "$root$kit"
+    cp -r --parents tests/install tests/cli/sample.comp tests/layer/add_unused.py "$root$kit"
     cp "$1"/*.deb "$root$kit"
     git clone --quiet --bare --no-local . "$root$kit/spvcache.git"
     chmod -R a+rX "$root$kit"

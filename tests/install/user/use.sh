@@ -5,7 +5,7 @@ set -euo pipefail
 trap 'echo "use.sh: line $LINENO failed: $BASH_COMMAND" >&2' ERR
 prefix=$1 libraries=$2 here=$(dirname "$0")
 
-for tool in c++ cc glslangValidator pkg-config spirv-val vkcube Xvfb; do
+for tool in c++ cc glslangValidator pkg-config python3 spirv-val vkcube Xvfb; do
     command -v $tool >/dev/null || { echo "$tool is not installed" >&2 && exit 1; }
 done
 screen=
@@ -46,7 +46,7 @@ done
 [[ $(pkg-config --variable=libdir spvcache) -ef $libraries ]]
 [[ $(spvcache --version) == *" $(pkg-config --modversion spvcache)"* ]]
 
-# A game goes through this installation's layer, and hits at its second launch.
+# A game goes through this installation's layer.
 mkfifo display
 Xvfb -displayfd 1 -nolisten tcp -noreset >display 2>/dev/null &
 screen=$!
@@ -57,9 +57,16 @@ export VK_ICD_FILENAMES
 VK_LOADER_DEBUG=layer spvcache run --json -- vkcube --c 2 >first 2>&1
 layer=$(sed -n 's/.*Loading layer library \(.*spvcache.so\)$/\1/p' first | sort -u)
 [[ $layer -ef $libraries/spvcache/libVkLayer_spvcache.so ]]
-grep -q '"hits": 0, "optimized": 2, "unchanged": 0, "unanswered": 0, "fallbacks": 0' first
-spvcache run --json -- vkcube --c 2 >second 2>&1
-grep -q '"hits": 2, "optimized": 2,' second
+grep -q '"pipelines": 1,' first
+
+# vkcube's shaders are too small to gain. One that can is optimized, and hits at the second launch.
+printf '#version 450\nvoid main() {}\n' | glslangValidator --quiet -V --stdin -S comp -o large.spv
+python3 "$here/../../layer/add_unused.py" large.spv
+cc "$here/game.c" -lvulkan -o game
+for hits in 0 1; do
+    spvcache run --json -- ./game <large.spv 2>report
+    grep -q "\"optimized\": 1, .*\"hits\": $hits, \"fallbacks\": 0" report
+done
 
 # Whether 32-bit games can be served depends on the machine too, so doctor's status is not enough.
 spvcache doctor --json >findings || true
