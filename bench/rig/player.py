@@ -12,7 +12,7 @@ from pathlib import Path
 
 from timer_log import Calls, read_calls
 
-HANG_SECONDS = 600
+HANG_SECONDS = 300
 # In a launch's log folder: the two timers' logs, and what the program printed.
 CALLS, DRIVER_CALLS, OUTPUT = "above.so.log", "below.so.log", "output"
 

@@ -102,10 +102,11 @@ def dolphin(context: Context, folder: Path) -> Program:
     for offset, value in ((0, len(header)), (0x48, start), (0x90, 32), (0xe0, start)):
         struct.pack_into(">I", header, offset, value)
     (folder / "loop.dol").write_bytes(header + struct.pack(">I", 0x48000000) * 8)
+    # A compiler thread of Dolphin's can miss its first wake-up on a busy machine, so it gets none.
     settings = {
         "Dolphin": "[DSP]\nBackend = No Audio Output\n",
         "GFX": "[Settings]\nShaderCompilationMode = 1\nWaitForShadersBeforeStarting = True\n"
-               "ShaderPrecompilerThreads = 1\n",
+               "ShaderPrecompilerThreads = 0\n",
         "Logger": "[Logs]\nBOOT = True\n[Options]\nWriteToConsole = True\n"}
     return Program(["dolphin-emu-nogui", "--platform=x11", "--video_backend=Vulkan",
                     f"--exec={folder / 'loop.dol'}"],
