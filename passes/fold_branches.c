@@ -29,6 +29,19 @@ Id fold_phi(Walk *w, Id id)
     return value;
 }
 
+/* A branch with no merge instruction may lead to a case, but only for as long as that is one. */
+static bool falls_through_conditionally(const Walk *w, Id target)
+{
+    const Block *block = &w->cfg->blocks[w->block];
+    for (uint32_t s = 0; s < block->succ_count; s++) {
+        uint32_t succ = block->succs[s];
+        if (succ != block->merge && succ != w->m->position[target] &&
+            !has_plain_exits(w->m, w->cfg, w->block, succ))
+            return true;
+    }
+    return false;
+}
+
 /* Leaves `target` as the only way on, if the rules of structure allow. */
 static bool cut_other_edges(Walk *w, Id terminator, Id target)
 {
@@ -37,6 +50,8 @@ static bool cut_other_edges(Walk *w, Id terminator, Id target)
     for (uint32_t s = 0; s < block->succ_count; s++)
         if (block->succs[s] <= w->block && w->cfg->blocks[block->succs[s]].label != target)
             return false; /* a loop keeps its back edge for as long as it is one */
+    if (op_of(m, terminator) == SpvOpSwitch && falls_through_conditionally(w, target))
+        return false;
     if (block->merge == NO_BLOCK || is_loop_header(block))
         inst_rewrite(m, terminator, SpvOpBranch, ARGS(target));
     else if (m->position[target] == block->merge ||
