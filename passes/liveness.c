@@ -196,12 +196,21 @@ static void drain(Marker *marker)
         trace(marker, list_pop(&marker->work));
 }
 
+/* Workgroup blocks share their memory, so the initializer of one zeroes the others too. */
+static bool initializes_aliases(const Module *m, Id variable)
+{
+    uint32_t initializer_at = op_of(m, variable) == SpvOpVariable ? 1 : 2;
+    return m->insts[variable].count > initializer_at &&
+           decoration_find(m, variable, SpvDecorationAliased);
+}
+
 static bool is_exposed(const Module *m, Id id)
 {
     if (!is_variable(m, id))
         return has_trait(m, id, TRAIT_PINNED);
     SpvStorageClass storage = variable_storage(m, id);
-    return storage != SpvStorageClassPrivate && storage != SpvStorageClassWorkgroup;
+    return storage == SpvStorageClassWorkgroup ? initializes_aliases(m, id)
+                                               : storage != SpvStorageClassPrivate;
 }
 
 void mark_live_module(Module *m)
