@@ -53,6 +53,13 @@ bool has_plain_exits(const Module *m, const Cfg *cfg, uint32_t header, uint32_t 
     return true;
 }
 
+Id after_phis(const Module *m, Id id)
+{
+    for (; op_of(m, id) == SpvOpPhi; id = m->insts[id].next)
+        module_spend(m, 1, "long rows of phis");
+    return id;
+}
+
 void replace_by_branch(Module *m, Id label, Id target)
 {
     Id merge = merge_of(m, label);

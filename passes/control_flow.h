@@ -46,6 +46,9 @@ bool is_plain_exit(const Module *m, const Cfg *cfg, uint32_t header, uint32_t b)
  * branches stay valid when the header stops being one. */
 bool has_plain_exits(const Module *m, const Cfg *cfg, uint32_t header, uint32_t target);
 
+/* `id`, or the first instruction after it that is no phi. */
+Id after_phis(const Module *m, Id id);
+
 /* Makes a block end in a plain branch, without a merge instruction. */
 void replace_by_branch(Module *m, Id label, Id target);
 

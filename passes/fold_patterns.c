@@ -44,12 +44,13 @@ static Id fold_involution(Module *m, Id id)
     return rewritten(m, id, opposite, ARGS(operand(m, value, 0), operand(m, value, 1)));
 }
 
-static Id fold_bitcast(Module *m, Id id)
+/* An OpCopyObject or OpBitcast. */
+Id fold_copy(Module *m, Id id)
 {
     Id value = m->insts[id].args[0];
-    Id inner = inside(m, value, SpvOpBitcast);
-    if (type_of(m, value) == type_of(m, id))
+    if (op_of(m, id) == SpvOpCopyObject || type_of(m, value) == type_of(m, id))
         return value;
+    Id inner = inside(m, value, SpvOpBitcast);
     bool of_numbers = type_width(m, type_scalar(m, type_of(m, inner))) &&
                       type_width(m, type_scalar(m, type_of(m, id)));
     return of_numbers ? as_own_type(m, id, inner) : 0;
@@ -191,16 +192,12 @@ static Id fold_glsl(const Module *m, Id id)
 Id fold_pattern(Module *m, Id id)
 {
     switch (op_of(m, id)) {
-    case SpvOpCopyObject:
-        return m->insts[id].args[0];
     case SpvOpSNegate:
     case SpvOpFNegate:
     case SpvOpNot:
     case SpvOpLogicalNot:
     case SpvOpTranspose:
         return fold_involution(m, id);
-    case SpvOpBitcast:
-        return fold_bitcast(m, id);
     case SpvOpSelect:
         return fold_select(m, id);
     case SpvOpIEqual:

@@ -264,7 +264,7 @@ void inline_calls(Job *job)
     CallGraph graph = call_graph_build(m);
     Inliner in = {.m = m,
                   .graph = &graph,
-                  .plan = plan_inlining(m, &graph),
+                  .plan = plan_inlining(m, &graph, job->for_driver),
                   .still_called = ARENA_ZEROED(m->temp, bool, m->function_count),
                   .frames = ARENA_ARRAY(m->temp, Frame, graph.order.count)};
     /* Callers first, so that a function is never copied after it has grown. */

@@ -63,7 +63,24 @@ static bool leaves_oddly(Module *m, Function *function)
     return !returns;
 }
 
-Inlinee *plan_inlining(Module *m, const CallGraph *graph)
+/* Mesa makes one chain of if and else from cases that return, but a row of separate tests from
+ * cases that break, which is what they would become here. */
+static bool returns_from_a_case(Module *m, Function *function)
+{
+    const Cfg *cfg = cfg_of(m, function);
+    bool *in_switch = ARENA_ZEROED(m->temp, bool, cfg->count);
+    for (uint32_t b = 0; b < cfg->count; b++) {
+        uint32_t parent = cfg->blocks[b].parent;
+        in_switch[b] = parent != NO_BLOCK &&
+                       (in_switch[parent] ||
+                        op_of(m, terminator_of(m, cfg->blocks[parent].label)) == SpvOpSwitch);
+        if (in_switch[b] && is_return(op_of(m, terminator_of(m, cfg->blocks[b].label))))
+            return true;
+    }
+    return false;
+}
+
+Inlinee *plan_inlining(Module *m, const CallGraph *graph, bool for_driver)
 {
     Inlinee *plan = ARENA_ZEROED(m->temp, Inlinee, m->function_count);
     uint64_t *sizes = ARENA_ARRAY(m->temp, uint64_t, m->function_count);
@@ -78,7 +95,8 @@ Inlinee *plan_inlining(Module *m, const CallGraph *graph)
         for (uint32_t c = 0; c < calls->count; c++)
             if (plan[callee_of(m, calls->items[c])].wanted)
                 free_from_loop_header(m, function, calls->items[c]);
-        plan[f].wanted = plan[f].wanted && merge_returns(m, function);
+        plan[f].wanted = plan[f].wanted && !(for_driver && returns_from_a_case(m, function)) &&
+                         merge_returns(m, function);
         plan[f].leaves_oddly = plan[f].wanted && leaves_oddly(m, function);
     }
     return plan;

@@ -79,10 +79,12 @@ static void note_access(Module *m, Locals *locals, const Cfg *cfg, uint32_t b, I
         return;
 
     bool overwrites = is_store && place->path.count == 0 && !place->lane;
-    if (!local->accessed)
+    if (!local->accessed) {
         local->home = overwrites ? b : 0;
-    else if (local->home != b && !dominates(cfg, local->home, b))
+        list_push(m->temp, &locals->accessed, local - locals->items);
+    } else if (local->home != b && !dominates(cfg, local->home, b)) {
         local->home = 0;
+    }
     local->accessed = true;
     if (!overwrites)
         local->last_read = b;

@@ -30,6 +30,7 @@ typedef struct Locals {
     uint32_t place_count;
     uint32_t place_capacity;
     Chains blocks;
+    List accessed; /* indices of items, in the order of their first accesses */
 } Locals;
 
 /* False if no variable can be promoted. */

@@ -1,30 +1,46 @@
 /*
- * The body is wrapped in a switch that runs once, and each return becomes a break out of it. A
- * break only leaves the innermost loop or switch, so a return inside one also sets a flag, which
- * is tested after that construct in order to break again.
+ * What follows an `if` that returns moves into its other arm. Where that is not enough, a return
+ * sets a flag, and what follows the construct runs only if it is clear. Inside a loop or switch a
+ * return becomes a break, and the flag is tested after each in order to break again.
+ *
+ * Breaking out of a switch around the whole body would be simpler, but Mesa makes a loop of that
+ * and often keeps it. This is the shape that it gives a function itself.
  */
 #include "passes/merge_return.h"
 
 #include "passes/control_flow.h"
 #include "passes/variables.h"
 
-/* The wrapper, a test of the flag, and one to spare. */
-enum { ADDED_NESTING = 3 };
 enum { DEEPEST_CHAIN = 8 };
 
 typedef struct Merger {
     Module *m;
     Function *function;
     const Cfg *cfg;
-    List returns;      /* blocks */
-    uint32_t *leaves;  /* for each block: the header whose construct a return there breaks out of */
-    bool *left_early;  /* for each header: it gains such breaks */
+    List returns;     /* blocks */
+    uint32_t *leaves; /* for each block: the header whose construct a return there breaks out of */
+    bool *left_early; /* for each header: returns leave it through its merge block */
+    bool *holds_left_early; /* for each header: so it is with a construct inside */
+    Id *ends;    /* for each block outside loops and switches: where its arm leads in the end */
+    List tested; /* headers whose merge blocks need to know whether the function has returned */
     uint32_t *horizon; /* for each block: where its values stop dominating */
     List spills;       /* pairs of a user and the index of an arg that is beyond its horizon */
     Id flag;
     Id result;
     Id exit; /* the label of the new last block */
 } Merger;
+
+static bool is_if(const Merger *g, uint32_t header)
+{
+    const Block *block = &g->cfg->blocks[header];
+    return !is_loop_header(block) && op_of(g->m, terminator_of(g->m, block->label)) != SpvOpSwitch;
+}
+
+/* The next construct that a return in block `b` leaves. A break skips each `if` on its way. */
+static uint32_t next_to_leave(const Merger *g, uint32_t b)
+{
+    return g->leaves[b] == NO_BLOCK ? g->cfg->blocks[b].parent : g->leaves[b];
+}
 
 /* From a switch one may break straight out of the loop around it, but not out of another switch. */
 static void find_constructs_to_leave(Merger *g)
@@ -36,15 +52,40 @@ static void find_constructs_to_leave(Merger *g)
             g->leaves[b] = NO_BLOCK;
         else if (blocks[parent].loop != NO_BLOCK)
             g->leaves[b] = blocks[parent].loop;
-        else if (op_of(g->m, terminator_of(g->m, blocks[parent].label)) == SpvOpSwitch)
+        else if (!is_if(g, parent))
             g->leaves[b] = parent;
         else
             g->leaves[b] = g->leaves[parent];
     }
-    for (uint32_t i = 0; i < g->returns.count; i++)
-        for (uint32_t h = g->leaves[g->returns.items[i]]; h != NO_BLOCK && !g->left_early[h];
-             h = g->leaves[h])
+    for (uint32_t i = 0; i < g->returns.count; i++) {
+        uint32_t h = next_to_leave(g, g->returns.items[i]);
+        while (h != NO_BLOCK && !g->left_early[h]) {
             g->left_early[h] = true;
+            h = next_to_leave(g, h);
+            if (h != NO_BLOCK)
+                g->holds_left_early[h] = true;
+        }
+    }
+}
+
+static bool can_spill(const Module *m, Id value)
+{
+    return variable_can_hold(m, type_of(m, value)) &&
+           !decoration_find(m, value, SpvDecorationFPRoundingMode);
+}
+
+/* Each construct that is left early may put what follows it one level deeper. */
+static bool can_nest(const Merger *g)
+{
+    uint32_t depth = g->cfg->depth + 1;
+    for (uint32_t b = 0; b < g->cfg->count; b++) {
+        depth += g->left_early[b];
+        if (g->left_early[b] && is_if(g, b))
+            FOR_PHIS (phi, g->m, g->cfg->blocks[g->cfg->blocks[b].merge].label)
+                if (!can_spill(g->m, phi))
+                    return false;
+    }
+    return depth < MAX_NESTING;
 }
 
 static bool find_horizons(Merger *g)
@@ -63,7 +104,7 @@ static bool find_horizons(Merger *g)
     return true;
 }
 
-/* The new breaks bypass definitions inside a construct; uses after it must go through memory. An
+/* The new edges bypass definitions inside a construct; uses after it must go through memory. An
  * access chain cannot, so it is made again, down to `chain_depth` chains of chains. */
 static bool find_spills(Merger *g, uint32_t b, Id user, int chain_depth)
 {
@@ -103,10 +144,12 @@ static bool plan(Merger *g)
     uint32_t count = g->cfg->count;
     g->leaves = ARENA_ARRAY(m->temp, uint32_t, count);
     g->left_early = ARENA_ZEROED(m->temp, bool, count);
+    g->holds_left_early = ARENA_ZEROED(m->temp, bool, count);
+    g->ends = ARENA_ZEROED(m->temp, Id, count);
     g->horizon = ARENA_ARRAY(m->temp, uint32_t, count);
     find_constructs_to_leave(g);
     Id type = type_of(m, g->function->id);
-    if (!find_horizons(g) || g->cfg->depth + ADDED_NESTING > MAX_NESTING ||
+    if (!find_horizons(g) || !can_nest(g) ||
         (op_of(m, type) != SpvOpTypeVoid && !variable_can_hold(m, type)))
         return false;
     bool any_left_early = memchr(g->left_early, true, count) != NULL;
@@ -115,13 +158,6 @@ static bool plan(Merger *g)
             if (!find_spills(g, b, id, DEEPEST_CHAIN))
                 return false;
     return true;
-}
-
-static Id after_phis(const Module *m, Id id)
-{
-    for (; op_of(m, id) == SpvOpPhi; id = m->insts[id].next)
-        module_spend(m, 1, "the phis before early returns");
-    return id;
 }
 
 static void spill(Merger *g, Id user, uint32_t index)
@@ -141,10 +177,95 @@ static void spill(Merger *g, Id user, uint32_t index)
     m->insts[user].args[index] = load;
 }
 
-static Id break_target(const Merger *g, uint32_t b)
+/* Whether one arm of the `if` ends in a return, the other in its merge block, and that is all. */
+static bool is_guard(const Merger *g, uint32_t header)
+{
+    const Block *merge = &g->cfg->blocks[g->cfg->blocks[header].merge];
+    return is_if(g, header) && !g->holds_left_early[header] && merge->reachable &&
+           merge->pred_count == 1 &&
+           (merge->preds[0] == header || is_plain_exit(g->m, g->cfg, header, merge->preds[0]));
+}
+
+static Id enclosing_merge(const Merger *g, uint32_t b)
 {
     const Block *blocks = g->cfg->blocks;
-    return g->leaves[b] == NO_BLOCK ? g->exit : blocks[blocks[g->leaves[b]].merge].label;
+    return blocks[b].parent == NO_BLOCK ? 0 : blocks[blocks[blocks[b].parent].merge].label;
+}
+
+/* Whether block `b` does nothing but end its arm or the function. */
+static bool is_bare_end(const Merger *g, uint32_t b)
+{
+    const Module *m = g->m;
+    Id first = m->insts[g->cfg->blocks[b].label].next;
+    return !g->cfg->blocks[b].reachable || op_of(m, first) == SpvOpReturn ||
+           (op_of(m, first) == SpvOpBranch && operand(m, first, 0) == enclosing_merge(g, b));
+}
+
+static Id block_before(Merger *g, Id target)
+{
+    Id label = block_create(g->m, g->function);
+    inst_emit(g->m, label, SpvOpBranch, 0, ARGS(target));
+    return label;
+}
+
+/* Decides what the code after a construct with returns is nested in. Gives the next block. */
+static uint32_t nest_after(Merger *g, uint32_t header)
+{
+    const Block *block = &g->cfg->blocks[header];
+    bool guards = is_guard(g, header);
+    bool tests = !guards && !is_bare_end(g, block->merge);
+    g->ends[block->merge] = guards || tests ? block_before(g, g->ends[header]) : g->ends[header];
+    if (guards) {
+        g->m->insts[merge_of(g->m, block->label)].args[0] = g->ends[block->merge];
+        for (uint32_t b = header + 1; b < block->merge; b++)
+            g->ends[b] = g->ends[block->merge];
+        return block->merge;
+    }
+    if (tests || !g->cfg->blocks[block->merge].reachable)
+        list_push(g->m->temp, &g->tested, header);
+    if (!is_if(g, header))
+        return block->merge;
+    for (uint32_t s = 0; s < block->succ_count; s++)
+        if (block->succs[s] != block->merge)
+            g->ends[block->succs[s]] = g->cfg->blocks[block->merge].label;
+    return header + 1;
+}
+
+static void pass_end_on(Merger *g, uint32_t b)
+{
+    Module *m = g->m;
+    Targets targets = targets_of(inst_at(m, terminator_of(m, g->cfg->blocks[b].label)));
+    for (uint32_t t = 0; t < targets.count; t++) {
+        Id target = resolve(m, targets.labels[t]);
+        if (target == enclosing_merge(g, b))
+            targets.labels[t] = g->ends[b];
+        else
+            g->ends[m->position[target]] = g->ends[b];
+    }
+}
+
+/* Goes through the blocks that lie in no loop or switch. */
+static void find_ends(Merger *g)
+{
+    g->ends[0] = g->exit;
+    for (uint32_t b = 0; b < g->cfg->structured_count;) {
+        uint32_t merge = g->cfg->blocks[b].merge;
+        if (merge == NO_BLOCK) {
+            pass_end_on(g, b++);
+        } else if (g->left_early[b]) {
+            b = nest_after(g, b);
+        } else {
+            g->ends[merge] = g->ends[b];
+            b = merge;
+        }
+    }
+}
+
+/* Where block `b` goes once the function has returned. */
+static Id way_out(const Merger *g, uint32_t b)
+{
+    const Block *blocks = g->cfg->blocks;
+    return g->leaves[b] == NO_BLOCK ? g->ends[b] : blocks[blocks[g->leaves[b]].merge].label;
 }
 
 static void replace_return(Merger *g, uint32_t b)
@@ -153,51 +274,51 @@ static void replace_return(Merger *g, uint32_t b)
     Id terminator = terminator_of(m, g->cfg->blocks[b].label);
     if (g->result && op_of(m, terminator) == SpvOpReturnValue)
         inst_emit(m, terminator, SpvOpStore, 0, ARGS(g->result, operand(m, terminator, 0)));
-    if (g->leaves[b] != NO_BLOCK) {
-        Id unset = constant_bool(m, false);
-        if (!g->flag)
-            g->flag = variable_create(m, g->function, type_of(m, unset), unset);
+    if (g->flag)
         inst_emit(m, terminator, SpvOpStore, 0, ARGS(g->flag, constant_bool(m, true)));
-    }
-    inst_rewrite(m, terminator, SpvOpBranch, ARGS(break_target(g, b)));
+    inst_rewrite(m, terminator, SpvOpBranch, ARGS(way_out(g, b)));
 }
 
 static void test_flag_after(Merger *g, uint32_t header)
 {
     Module *m = g->m;
-    const Block *merge = &g->cfg->blocks[g->cfg->blocks[header].merge];
-    Id label = merge->label;
+    uint32_t b = g->cfg->blocks[header].merge;
+    Id label = g->cfg->blocks[b].label;
     /* If only returns get here, there is nothing to test. */
-    if (!merge->reachable) {
-        replace_by_branch(m, label, break_target(g, header));
+    if (!g->cfg->blocks[b].reachable) {
+        replace_by_branch(m, label, way_out(g, b));
         return;
     }
     Id rest = split_block(m, g->function, after_phis(m, m->insts[label].next));
     Id set = inst_emit(m, label, SpvOpLoad, type_pointee(m, type_of(m, g->flag)), ARGS(g->flag));
-    inst_emit(m, label, SpvOpSelectionMerge, 0, ARGS(rest, SpvSelectionControlMaskNone));
-    inst_emit(m, label, SpvOpBranchConditional, 0, ARGS(set, break_target(g, header), rest));
+    Id merge = g->leaves[b] == NO_BLOCK ? g->ends[b] : rest;
+    inst_emit(m, label, SpvOpSelectionMerge, 0, ARGS(merge, SpvSelectionControlMaskNone));
+    inst_emit(m, label, SpvOpBranchConditional, 0, ARGS(set, way_out(g, b), rest));
 }
 
-static void wrap_body(Merger *g)
+static void create_flag(Merger *g)
+{
+    const Block *blocks = g->cfg->blocks;
+    for (uint32_t i = 0; i < g->tested.count && !g->flag; i++) {
+        if (blocks[blocks[g->tested.items[i]].merge].reachable) {
+            Id unset = constant_bool(g->m, false);
+            g->flag = variable_create(g->m, g->function, type_of(g->m, unset), unset);
+        }
+    }
+}
+
+static void create_exit(Merger *g)
 {
     Module *m = g->m;
-    List *labels = &g->function->labels;
-    Id body = labels->items[0];
-    Id entry = block_create(m, g->function);
-    labels->items[0] = entry;
-    labels->items[labels->count - 1] = body;
-    FOR_RING (id, m, body)
-        if (op_of(m, id) == SpvOpVariable)
-            variable_hoist(m, g->function, id);
-    inst_emit(m, entry, SpvOpSelectionMerge, 0, ARGS(g->exit, SpvSelectionControlMaskNone));
-    inst_emit(m, entry, SpvOpSwitch, 0, ARGS(constant_of_index(m, 0), body));
-
-    if (g->result) {
-        Id value = inst_emit(m, g->exit, SpvOpLoad, type_of(m, g->function->id), ARGS(g->result));
-        inst_emit(m, g->exit, SpvOpReturnValue, 0, ARGS(value));
-    } else {
+    Id type = type_of(m, g->function->id);
+    g->exit = block_create(m, g->function);
+    if (op_of(m, type) == SpvOpTypeVoid) {
         inst_emit(m, g->exit, SpvOpReturn, 0, NO_ARGS);
+        return;
     }
+    g->result = variable_create(m, g->function, type, 0);
+    Id value = inst_emit(m, g->exit, SpvOpLoad, type, ARGS(g->result));
+    inst_emit(m, g->exit, SpvOpReturnValue, 0, ARGS(value));
 }
 
 bool merge_returns(Module *m, Function *function)
@@ -214,15 +335,21 @@ bool merge_returns(Module *m, Function *function)
 
     for (uint32_t i = 0; i < g.spills.count; i += 2)
         spill(&g, g.spills.items[i], g.spills.items[i + 1]);
-    if (op_of(m, type_of(m, function->id)) != SpvOpTypeVoid)
-        g.result = variable_create(m, function, type_of(m, function->id), 0);
-    g.exit = block_create(m, function);
+    for (uint32_t b = 0; b < cfg->count; b++) {
+        /* The edges into its merge block change. */
+        if (g.left_early[b] && is_if(&g, b))
+            FOR_PHIS (phi, m, cfg->blocks[cfg->blocks[b].merge].label)
+                phi_to_load(m, phi, variable_create(m, function, type_of(m, phi), 0));
+        if (g.left_early[b] && g.leaves[b] != NO_BLOCK)
+            list_push(m->temp, &g.tested, b);
+    }
+    create_exit(&g);
+    find_ends(&g);
+    create_flag(&g);
     for (uint32_t i = 0; i < g.returns.count; i++)
         replace_return(&g, g.returns.items[i]);
-    for (uint32_t b = 0; b < cfg->count; b++)
-        if (g.left_early[b])
-            test_flag_after(&g, b);
-    wrap_body(&g);
+    for (uint32_t i = 0; i < g.tested.count; i++)
+        test_flag_after(&g, g.tested.items[i]);
     settle_edges(m, function);
     return true;
 }

@@ -17,25 +17,27 @@ typedef enum PassBit {
     PASS_SCALAR_REPLACEMENT = 1 << 6,
     PASS_SSA_REWRITE = 1 << 7,
     PASS_SIMPLIFY = 1 << 8,
-    PASS_DEAD_BRANCHES = 1 << 9,
-    PASS_INSERT_EXTRACT = 1 << 10,
-    PASS_COMBINE_CHAINS = 1 << 11,
-    PASS_LOCAL_REDUNDANCY = 1 << 12,
-    PASS_REDUNDANCY = 1 << 13,
-    PASS_FORWARD_STORES = 1 << 14,
-    PASS_CCP = 1 << 15,
-    PASS_UNROLL = 1 << 16,
-    PASS_COPY_ARRAYS = 1 << 17,
-    PASS_REDUCE_LOAD_SIZE = 1 << 18,
-    PASS_VECTOR_DCE = 1 << 19,
-    PASS_DEAD_INSERTS = 1 << 20,
-    PASS_DISSOLVE_CONSTRUCTS = 1 << 21,
-    PASS_DEAD_CODE = 1 << 22,
-    PASS_MERGE_BLOCKS = 1 << 23,
-    PASS_IF_CONVERSION = 1 << 24,
-    PASS_DEAD_FUNCTIONS = 1 << 25,
-    PASS_DEAD_CONSTANTS = 1 << 26,
-    PASS_COMPACT_IDS = 1 << 27,
+    PASS_PROPAGATE_VALUES = 1 << 9,
+    PASS_DEAD_BRANCHES = 1 << 10,
+    PASS_INSERT_EXTRACT = 1 << 11,
+    PASS_COMBINE_CHAINS = 1 << 12,
+    PASS_LOCAL_REDUNDANCY = 1 << 13,
+    PASS_REDUNDANCY = 1 << 14,
+    PASS_FORWARD_STORES = 1 << 15,
+    PASS_CCP = 1 << 16,
+    PASS_UNROLL = 1 << 17,
+    PASS_COPY_ARRAYS = 1 << 18,
+    PASS_REDUCE_LOAD_SIZE = 1 << 19,
+    PASS_VECTOR_DCE = 1 << 20,
+    PASS_DEAD_INSERTS = 1 << 21,
+    PASS_DISSOLVE_CONSTRUCTS = 1 << 22,
+    PASS_DEAD_CODE = 1 << 23,
+    PASS_MERGE_BLOCKS = 1 << 24,
+    PASS_IF_CONVERSION = 1 << 25,
+    PASS_DEMOTE_PHIS = 1 << 26,
+    PASS_DEAD_FUNCTIONS = 1 << 27,
+    PASS_DEAD_CONSTANTS = 1 << 28,
+    PASS_COMPACT_IDS = 1 << 29,
     /* No pass, but progress: an index into a local variable has become a constant. */
     NEWS_CONSTANT_INDEX = 1 << 30,
 } PassBit;
@@ -46,7 +48,9 @@ typedef struct Job {
     uint32_t progress;      /* those of them that changed something */
     bool dead_code_follows; /* so a pass need not clear away what it leaves unused */
     bool in_default_pipeline;
+    bool for_driver; /* so a pass leaves out what would change the driver's own choices */
 
+    uint32_t unroll_budget;  /* instructions that loop-unroll may still add */
     uint32_t load_threshold; /* of reduce-load-size, in millionths */
     uint32_t member_limit;   /* of scalar-replacement; 0 for none */
 } Job;
@@ -57,6 +61,7 @@ typedef void ModulePass(Job *job);
 
 FunctionPass cfg_cleanup;
 FunctionPass copy_propagate_arrays;
+FunctionPass demote_phis;
 FunctionPass dissolve_constructs;
 FunctionPass eliminate_dead_members;
 FunctionPass if_conversion;

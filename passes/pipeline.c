@@ -13,12 +13,17 @@ typedef struct Step {
 enum {
     WALK = PASS_SIMPLIFY | PASS_DEAD_BRANCHES | PASS_INSERT_EXTRACT | PASS_COMBINE_CHAINS |
            PASS_LOCAL_REDUNDANCY | PASS_REDUNDANCY | PASS_FORWARD_STORES,
+    DRIVER_WALK =
+        PASS_PROPAGATE_VALUES | PASS_DEAD_BRANCHES | PASS_COMBINE_CHAINS | PASS_FORWARD_STORES,
     RESHAPED = PASS_COPY_ARRAYS | PASS_REDUCE_LOAD_SIZE | PASS_DISSOLVE_CONSTRUCTS |
                PASS_IF_CONVERSION | PASS_DEAD_BRANCHES,
     /* These work on blocks alone and need no scratch table. */
     ON_BLOCKS = PASS_CFG_CLEANUP | PASS_DISSOLVE_CONSTRUCTS | PASS_MERGE_BLOCKS |
                 PASS_IF_CONVERSION | PASS_DEAD_BRANCHES,
 };
+
+/* Unrolling may add as many instructions as the module has, and these. */
+enum { UNROLL_ALLOWANCE = 512 };
 
 // clang-format off
 /* For a build, which wants the smallest module. */
@@ -61,6 +66,39 @@ static const Step build_steps[] = {
     {PASS_DISSOLVE_CONSTRUCTS, PASS_DEAD_CODE | PASS_DEAD_BRANCHES},
     {PASS_MERGE_BLOCKS, 0},
     {PASS_IF_CONVERSION, 0},
+    {0},
+};
+
+/*
+ * For a driver: what any compiler does first, and so ends in the same GPU code. Algebra and the
+ * shape of control flow are left to it. It knows idioms and costs that we do not, and it chooses
+ * differently, often worse, once they have been touched.
+ */
+static const Step driver_steps[] = {
+    {PASS_FOLD_SPEC_CONSTANTS | PASS_UNIFY_CONSTANTS, 0},
+    {PASS_DEAD_BRANCHES, 0},
+    {PASS_CFG_CLEANUP, 0},
+    {PASS_INLINE, 0},
+    {PASS_PRIVATE_TO_LOCAL, 0},
+    {PASS_SCALAR_REPLACEMENT, 0},
+    {PASS_SSA_REWRITE, 0},
+    /* Before unrolling, so that no dead code is copied. */
+    {DRIVER_WALK, 0},
+
+    /* Each level of loops that we unroll spares the driver a round of all its passes. */
+    {PASS_UNROLL, 0},
+    {PASS_UNROLL, PASS_UNROLL},
+    {DRIVER_WALK, PASS_UNROLL},
+    {PASS_UNROLL, PASS_UNROLL},
+    {PASS_UNROLL, PASS_UNROLL},
+    {DRIVER_WALK, PASS_UNROLL},
+    {PASS_SCALAR_REPLACEMENT, PASS_UNROLL | NEWS_CONSTANT_INDEX},
+    {PASS_SSA_REWRITE, PASS_UNROLL | NEWS_CONSTANT_INDEX},
+    {DRIVER_WALK, PASS_SCALAR_REPLACEMENT | PASS_SSA_REWRITE},
+
+    {PASS_VECTOR_DCE | PASS_DEAD_INSERTS, 0},
+    {PASS_DEAD_CODE, 0},
+    {PASS_DEMOTE_PHIS, 0},
     {0},
 };
 
@@ -143,7 +181,8 @@ static void run_step(Runner *runner, Step step)
     *runner->running = pass->name;
     /* Every pass needs the intern table, and a walk needs equal constants to have one id. */
     if (!job->m->interned.slots && pass->run_on_module != intern_globals) {
-        job->active = active & WALK ? PASS_UNIFY_CONSTANTS & ~runner->plan->skipped : 0;
+        job->active =
+            active & (WALK | DRIVER_WALK) ? PASS_UNIFY_CONSTANTS & ~runner->plan->skipped : 0;
         intern_globals(job);
     }
     job->active = active;
@@ -159,12 +198,17 @@ static void run_step(Runner *runner, Step step)
 
 static const Step *steps_for(const Module *m, const Plan *plan)
 {
-    return plan->for_driver && computes_position(m) ? position_steps : build_steps;
+    if (!plan->for_driver)
+        return build_steps;
+    return computes_position(m) ? position_steps : driver_steps;
 }
 
 static void run_default_steps(Runner *runner)
 {
     runner->job.in_default_pipeline = true;
+    /* A loop that stays keeps its mark, and the driver unrolls it sooner than it reads the copies.
+     */
+    runner->job.unroll_budget = runner->job.m->read_count + UNROLL_ALLOWANCE;
     runner->job.dead_code_follows = !(runner->plan->skipped & PASS_DEAD_CODE);
     for (const Step *step = steps_for(runner->job.m, runner->plan); step->passes; step++)
         run_step(runner, *step);
@@ -177,7 +221,10 @@ static void run_default_steps(Runner *runner)
 
 void pipeline_run(Module *m, const Plan *plan, const char **running)
 {
-    Runner runner = {.job = {.m = m, .load_threshold = DEFAULT_LOAD_THRESHOLD},
+    Runner runner = {.job = {.m = m,
+                             .for_driver = plan->for_driver,
+                             .unroll_budget = UINT32_MAX,
+                             .load_threshold = DEFAULT_LOAD_THRESHOLD},
                      .plan = plan,
                      .running = running};
     trace_report(plan->trace, TRACE_SPECIALIZE, 0, m);

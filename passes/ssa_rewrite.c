@@ -247,9 +247,12 @@ void ssa_rewrite(Job *job, Function *function)
     r.values = ARENA_ARRAY(m->temp, Id, r.locals.count);
     find_frontiers(&r);
     List work = {0};
-    for (uint32_t i = 0; i < r.locals.count; i++) {
-        const Local *local = &r.locals.items[i];
-        r.values[i] = variable_initializer(m, local->variable);
+    for (uint32_t i = 0; i < r.locals.count; i++)
+        r.values[i] = variable_initializer(m, r.locals.items[i].variable);
+    /* A block's phis end up with the first accessed variable's last, which is the order
+     * that Mesa gives the original's. Its register allocator makes more copies with another. */
+    for (uint32_t i = 0; i < r.locals.accessed.count; i++) {
+        const Local *local = &r.locals.items[r.locals.accessed.items[i]];
         if (local->promotable && local->last_read != 0)
             place_phis(&r, local, &work);
     }

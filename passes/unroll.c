@@ -214,7 +214,19 @@ static void unroll(const Loop *loop, uint32_t trips)
         inst_replace(m, loop->phis.items[i], loop->entry_values[i]);
 }
 
-static bool try_unroll(Loop *loop)
+/* Mesa picks the instruction for a shuffle before it unrolls, and does worse with a known lane. */
+static bool has_subgroup_operation(const Loop *loop)
+{
+    const Module *m = loop->m;
+    for (uint32_t b = loop->header; (m->features & FEATURE_SUBGROUPS) && b < loop->end; b++)
+        FOR_RING (id, m, label_of(loop, b))
+            if (op_of(m, id) >= SpvOpGroupNonUniformElect &&
+                op_of(m, id) <= SpvOpGroupNonUniformQuadSwap)
+                return true;
+    return false;
+}
+
+static bool try_unroll(Job *job, Loop *loop)
 {
     Module *m = loop->m;
     uint32_t control = m->insts[merge_of(m, label_of(loop, loop->header))].args[2];
@@ -226,8 +238,10 @@ static bool try_unroll(Loop *loop)
         return false;
     Size size = loop_size(loop);
     uint64_t growth = trips * size.instructions;
-    if (growth > MOST_INSTRUCTIONS || growth > growth_budget(m))
+    if (growth > MOST_INSTRUCTIONS || growth > growth_budget(m) || growth > job->unroll_budget ||
+        (job->for_driver && has_subgroup_operation(loop)))
         return false;
+    job->unroll_budget -= growth;
     module_spend(m, trips * size.operands, "long instructions");
     unroll(loop, trips);
     return true;
@@ -247,7 +261,7 @@ void unroll_loops(Job *job, Function *function)
         if (!is_loop_header(block) || !block->reachable || changed < block->merge)
             continue;
         Loop loop = {.m = m, .function = function, .cfg = cfg, .header = h, .end = block->merge};
-        if (try_unroll(&loop))
+        if (try_unroll(job, &loop))
             changed = h;
     }
     if (changed != NO_BLOCK) {

@@ -99,3 +99,11 @@ bool users_list_deep(Module *m, const Users *users, Id variable, List *list)
             return false;
     return true;
 }
+
+void phi_to_load(Module *m, Id phi, Id variable)
+{
+    for (uint32_t i = 0; i < m->insts[phi].count; i += 2)
+        inst_emit(m, block_end(m, operand(m, phi, i + 1)), SpvOpStore, 0,
+                  ARGS(variable, operand(m, phi, i)));
+    inst_rewrite(m, phi, SpvOpLoad, ARGS(variable));
+}

@@ -50,4 +50,8 @@ bool users_list_deep(Module *m, const Users *users, Id variable, List *list);
 /* Whether `user` is a plain load of `pointer`, a plain store to it, or an access chain on it. */
 bool is_simple_use(const Module *m, Id user, Id pointer);
 
+/* Stores each value of `phi` at the end of the block that it comes from. The load stays where the
+ * phi was, so the caller sees to it that no phi follows. */
+void phi_to_load(Module *m, Id phi, Id variable);
+
 #endif

@@ -10,21 +10,27 @@ static Id apply_rules(Walk *w, Id id)
 {
     Module *m = w->m;
     const Inst *inst = inst_at(m, id);
+    /* Or demote-phis could not tell that a case reads what a variable held before the switch. */
+    if (w->progress[w->block].in_case && !operands_are_constant(m, inst))
+        return 0;
     if (inst->op == SpvOpCompositeExtract)
-        return w->passes & (PASS_INSERT_EXTRACT | PASS_SIMPLIFY | PASS_CCP) ? fold_extract(w, id)
-                                                                            : 0;
+        return w->passes & (PASS_INSERT_EXTRACT | PROPAGATING | PASS_CCP) ? fold_extract(w, id) : 0;
     if (is_access_chain(inst->op))
         return w->passes & PASS_COMBINE_CHAINS ? fold_access_chain(m, id) : 0;
-    if ((w->passes & (PASS_SIMPLIFY | PASS_CCP)) && operands_are_constant(m, inst)) {
+    if ((w->passes & (PROPAGATING | PASS_CCP)) && operands_are_constant(m, inst)) {
         Id constant = evaluate(m, inst->op, inst->type, args_from(inst, 0));
         if (constant)
             return constant;
     }
-    if (!(w->passes & PASS_SIMPLIFY))
+    if (!(w->passes & PROPAGATING))
         return 0;
     if (inst->op == SpvOpCompositeConstruct || inst->op == SpvOpCompositeInsert ||
         inst->op == SpvOpVectorShuffle)
         return type_lanes(m, inst->type) ? fold_vector(m, id) : fold_aggregate(m, id);
+    if (inst->op == SpvOpCopyObject || inst->op == SpvOpBitcast)
+        return fold_copy(m, id);
+    if (!(w->passes & PASS_SIMPLIFY))
+        return 0;
     Id result = inst->id_end == 2 && !inst->holes ? fold_identity(m, id) : 0;
     result = result ? result : fold_pattern(m, id);
     return result || !type_lanes(m, inst->type) ? result : fold_splats(m, id);
@@ -59,7 +65,7 @@ static Id visit_value(Walk *w, Id id)
         Id folded = fold(w, id);
         if (folded)
             return folded;
-        m->settled[id] = w->settles;
+        m->settled[id] = w->settles && !w->progress[w->block].in_case;
     }
     /* Memory is tracked by pointer, so equal pointers must be found to be so. */
     bool numbered = (w->passes & (PASS_LOCAL_REDUNDANCY | PASS_REDUNDANCY)) ||
@@ -69,7 +75,7 @@ static Id visit_value(Walk *w, Id id)
 
 static Id visit_phi(Walk *w, Id id)
 {
-    Id value = w->passes & (PASS_SIMPLIFY | PASS_CCP | PASS_DEAD_BRANCHES) ? fold_phi(w, id) : 0;
+    Id value = w->passes & (PROPAGATING | PASS_CCP | PASS_DEAD_BRANCHES) ? fold_phi(w, id) : 0;
     return value || !(w->passes & PASS_REDUNDANCY) ? value : find_twin(w, id);
 }
 
@@ -90,7 +96,7 @@ static Id visit(Walk *w, Id id)
     case SpvOpPhi:
         return visit_phi(w, id);
     case SpvOpUndef:
-        return w->passes & PASS_SIMPLIFY ? intern_undef(m, inst->type) : 0;
+        return w->passes & PROPAGATING ? intern_undef(m, inst->type) : 0;
     default:
         break;
     }
@@ -109,11 +115,22 @@ static void replace(Walk *w, Id id, Id replacement)
     }
 }
 
+static bool is_in_case(const Walk *w)
+{
+    uint32_t parent = w->cfg->blocks[w->block].parent;
+    if (parent == NO_BLOCK)
+        return false;
+    Id terminator = terminator_of(w->m, w->cfg->blocks[parent].label);
+    return w->progress[parent].in_case ||
+           (op_of(w->m, terminator) == SpvOpSwitch && w->m->insts[terminator].count > 2);
+}
+
 static void visit_block(Walk *w)
 {
     Module *m = w->m;
     Id label = w->cfg->blocks[w->block].label;
     w->progress[w->block].entered = w->clock.now;
+    w->progress[w->block].in_case = w->for_driver && is_in_case(w);
     if (w->passes == PASS_DEAD_BRANCHES) {
         FOR_PHIS (id, m, label)
             replace(w, id, fold_phi(w, id));
@@ -143,7 +160,7 @@ static void walk_function(Walk *w, Function *function)
     for (w->block = 0; w->block < w->cfg->count; w->block++)
         if (w->progress[w->block].live)
             visit_block(w);
-    if (w->cfg->loop_count && (w->passes & PASS_SIMPLIFY))
+    if (w->cfg->loop_count && (w->passes & PROPAGATING))
         revisit_loop_phis(w);
     if (!function->cfg_current)
         settle_edges(m, function);
@@ -155,6 +172,7 @@ void simplify(Job *job)
     Walk w = {.m = m,
               .passes = job->active,
               .first_new = m->count,
+              .for_driver = job->for_driver,
               .settles = job->in_default_pipeline,
               .extract_steps = FIRST_EXTRACT_STEPS};
     if (w.passes != PASS_DEAD_BRANCHES) {

@@ -16,6 +16,9 @@
 #include "passes/effects.h"
 #include "passes/memory.h"
 
+/* The passes that fold constants, copies, phis and the building of composites. */
+enum { PROPAGATING = PASS_SIMPLIFY | PASS_PROPAGATE_VALUES };
+
 typedef struct ValueSlot {
     uint32_t hash;
     Id id;
@@ -44,6 +47,7 @@ typedef struct MemoryClock {
 
 typedef struct BlockProgress {
     bool live;
+    bool in_case;     /* of a switch that goes to a driver */
     uint32_t entered; /* the clock at its start */
     Id sole_target;   /* if the walk cut its other edges */
 } BlockProgress;
@@ -54,6 +58,7 @@ typedef struct Walk {
     uint32_t changed; /* pass bits */
     Id first_new;     /* ids from here on were made by this walk */
     bool settles;     /* later walks have the same rules, and may skip what this one has folded */
+    bool for_driver;
     Function *function;
     const Cfg *cfg;
     uint32_t block;
@@ -123,6 +128,7 @@ void visit_terminator(Walk *w, Id id);
 /* The other fold_*.c */
 Id fold_access_chain(Module *m, Id id);
 Id fold_aggregate(Module *m, Id id);
+Id fold_copy(Module *m, Id id);
 Id fold_extract(Walk *w, Id id);
 Id fold_identity(Module *m, Id id);
 Id fold_pattern(Module *m, Id id);

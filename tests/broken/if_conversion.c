@@ -17,6 +17,8 @@ enum {
 /* The linker's names for a wrapped function and for its wrapper. */
 FunctionPass real_if_conversion __asm__("__real_if_conversion");
 FunctionPass broken_if_conversion __asm__("__wrap_if_conversion");
+FunctionPass real_demote_phis __asm__("__real_demote_phis");
+FunctionPass broken_demote_phis __asm__("__wrap_demote_phis");
 uint64_t real_version(void) __asm__("__real_optimizer_version");
 uint64_t broken_version(void) __asm__("__wrap_optimizer_version");
 
@@ -87,4 +89,12 @@ void broken_if_conversion(Job *job, Function *function)
         else
             swap_arms(m, phis.items[i]);
     }
+}
+
+/* The list for a driver has no if-conversion, so one of its own passes takes on the faults. */
+void broken_demote_phis(Job *job, Function *function)
+{
+    if (job->for_driver)
+        broken_if_conversion(job, function);
+    real_demote_phis(job, function);
 }

@@ -1,4 +1,4 @@
-/* Every valid real shader, through the default pipeline and through each pass alone. */
+/* Every valid real shader, through the lists for a build and a driver, and each pass alone. */
 #include "tests/corpus/corpus.h"
 
 #include "passes/optimize.h"
@@ -44,10 +44,10 @@ static const char *find_fault(const Shader *shader, const OptimizeResult *result
 }
 
 /* `pass` is NULL for the default pipeline. */
-static Sweep sweep_corpus(const Corpus *corpus, const char *pass)
+static Sweep sweep_corpus(const Corpus *corpus, const char *pass, uint32_t flags)
 {
-    const char *title = pass ? pass : "default pipeline";
-    OptimizeOptions options = {.passes = pass, .flags = OPTIMIZE_CHECK_EACH_PASS};
+    const char *title = pass ? pass : flags ? "for a driver" : "default pipeline";
+    OptimizeOptions options = {.passes = pass, .flags = flags | OPTIMIZE_CHECK_EACH_PASS};
     Optimizer *optimizer = optimizer_create();
     ck_assert_ptr_nonnull(optimizer);
     Sweep sweep = {0};
@@ -77,7 +77,7 @@ static Sweep sweep_corpus(const Corpus *corpus, const char *pass)
 START_TEST(default_pipeline_shrinks_soundly)
 {
     const Corpus *corpus = corpus_get(_i);
-    Sweep sweep = sweep_corpus(corpus, NULL);
+    Sweep sweep = sweep_corpus(corpus, NULL, 0);
     fprintf(stderr, "%s: %zu of %zu optimized, %zu bytes to %zu\n", corpus->folder, sweep.optimized,
             corpus->count, sweep.bytes_in, sweep.bytes_out);
     /* The packaged shaders are known to have slack; a user's folder may have none. */
@@ -86,11 +86,17 @@ START_TEST(default_pipeline_shrinks_soundly)
 }
 END_TEST
 
+START_TEST(the_lists_for_a_driver_are_sound)
+{
+    sweep_corpus(corpus_get(_i), NULL, OPTIMIZE_FOR_DRIVER);
+}
+END_TEST
+
 START_TEST(each_pass_alone_is_sound)
 {
     const char *name, *summary;
     ck_assert(optimizer_pass_info((size_t)(_i / corpus_count()), &name, &summary));
-    sweep_corpus(corpus_get(_i % corpus_count()), name);
+    sweep_corpus(corpus_get(_i % corpus_count()), name, 0);
 }
 END_TEST
 
@@ -98,6 +104,7 @@ TCase *optimizer_case(void)
 {
     TCase *tcase = corpus_test_case("optimizer");
     tcase_add_loop_test(tcase, default_pipeline_shrinks_soundly, 0, corpus_count());
+    tcase_add_loop_test(tcase, the_lists_for_a_driver_are_sound, 0, corpus_count());
     tcase_add_loop_test(tcase, each_pass_alone_is_sound, 0, pass_count() * corpus_count());
     return tcase;
 }

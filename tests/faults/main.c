@@ -110,8 +110,8 @@ START_TEST(a_wrong_picture_becomes_a_report)
     ck_assert_str_eq(shown, "the fault shows\n");
 
     const char *blame = follow_page(hash);
-    ck_assert_contains(blame, "first shows after if-conversion");
-    ck_assert_contains(blame, "--skip if-conversion\n");
+    ck_assert_contains(blame, "first shows after demote-phis");
+    ck_assert_contains(blame, "--skip demote-phis\n");
     ck_assert(test_file_exists("shader.before.spv") && test_file_exists("shader.after.spv"));
 
     follow_page(hash);
@@ -144,7 +144,7 @@ START_TEST(a_shader_that_killed_a_worker_is_reduced)
     const char *hash = test_format("%.*s", HASH_DIGITS, follow_page(NULL));
     ck_assert(test_bytes_equal(test_read_file(test_format("killers/%s.spv", hash)), killer));
     const char *blame = follow_page(hash);
-    ck_assert_contains(blame, "fails in if-conversion");
+    ck_assert_contains(blame, "fails in demote-phis");
     assert_tiny("killer.spv");
     test_run_ok(TEST_ARGS("./crashes", "killer.spv"));
     ck_assert_msg(!strstr(page, "```sh"), "a step is untested");

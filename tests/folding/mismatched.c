@@ -38,7 +38,7 @@ START_TEST(operands_of_any_widths_are_safe)
     int operations = 0;
     for (uint32_t op = SpvOpConvertFToU; op <= SpvOpBitCount; op++)
         operations += folds_sometimes(op, &dice);
-    for (uint32_t op = GLSL_OP(Bad); op < GLSL_OP(Count); op++)
+    for (uint32_t op = GLSL_OP(Bad); op <= GLSL_OP(NClamp); op++)
         operations += folds_sometimes(op, &dice);
     ck_assert_int_gt(operations, 80);
 }

@@ -104,6 +104,26 @@ static void nops(uint32_t count)
     }
 }
 
+/* Each switch changes the variable, so each gets a phi to demote, around all of the code. */
+static void phis_of_nested_switches(uint32_t length)
+{
+    enum { DEPTH = 1000 };
+    Id variable = local(UINT);
+    Id merges = new_ids(DEPTH);
+    for (Id merge = merges; merge < merges + DEPTH; merge++) {
+        Id inside = new_ids(1);
+        code(SpvOpStore, ARGS(variable, unknown_value()));
+        switch_to(merge, merge, inside, 1, 1);
+        label(inside);
+    }
+    for (uint32_t i = 0; i < length; i++)
+        keep(unknown_value());
+    for (Id merge = merges + DEPTH; merge-- > merges;) {
+        branch_into(merge);
+        keep(value(SpvOpLoad, UINT, ARGS(variable)));
+    }
+}
+
 const Shape branch_shapes[] = {
     SHAPE(variables_in_nested_ifs, 100, false, NULL),
     SHAPE(variables_in_nested_ifs, 16000, false, "placing phis"),
@@ -112,6 +132,7 @@ const Shape branch_shapes[] = {
     SHAPE(nested_selects, 40000, false, "nested ifs"),
     SHAPE(wide_phis, 2, false, NULL),
     SHAPE(wide_phis, 8000, false, "too much work"),
+    SHAPE(phis_of_nested_switches, 30000, false, NULL),
     SHAPE(ladder, 16000, false, "tangled branches"),
     SHAPE(phi_chain, 10000, true, NULL),
     SHAPE(nops, 3, true, NULL),

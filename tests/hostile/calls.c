@@ -135,6 +135,6 @@ const Shape call_shapes[] = {
     SHAPE(entries_that_shade_samples, 25000, false, "entry points that shade samples"),
     SHAPE(nesting_through_calls, 3000, false, NULL),
     SHAPE(split_before_a_switch, 16000, true, NULL),
-    SHAPE(phis_after_a_return, 25000, false, "the phis before early returns"),
+    SHAPE(phis_after_a_return, 25000, false, "long rows of phis"),
     {0},
 };

@@ -1,24 +1,29 @@
 /* Each shape is optimized or refused by name, in a second, 1 GB and 256 KB of stack. */
 #include "tests/hostile/hostile.h"
 
+#include <string.h>
+
 /* Processor time, which a busy machine does not use up. */
 #define LIMITED "ulimit -c 0 && ulimit -t 1 && ulimit -v 1048576 && ulimit -s 256 && exec \"$@\""
 
-static void run_shape(const Shape *shape, bool as_variant)
+/* `option` may be NULL. */
+static void run_shape(const Shape *shape, const char *option)
 {
     const char *name = test_format("%s(%u)", shape->name, shape->size);
     const char *input = test_temp_path("in.spv");
     const char *output = test_temp_path("out.spv");
     TestBytes module = shape_build(shape);
     test_write_file(input, module.data, module.size);
-    TestRun run =
-        test_run(TEST_ARGS("sh", "-c", LIMITED, "sh", test_built("spvcache"), "opt", "--json",
-                           input, "-o", output, as_variant ? "--freeze" : NULL));
+    TestRun run = test_run(TEST_ARGS("sh", "-c", LIMITED, "sh", test_built("spvcache"), "opt",
+                                     "--json", input, "-o", output, option));
     const char *report = run.out.data;
     ck_assert_msg(run.status <= 1, "%s ended with status %d", name, run.status);
     ck_assert_msg(test_contains(report, "\"fallback\": false"), "%s: %s", name, report);
-    const char *expected = shape->refusal ? shape->refusal : "\"status\": \"optimized\"";
-    ck_assert_msg(test_contains(report, expected), "%s: %s", name, report);
+    /* The list for a driver lacks some of the passes that refuse. */
+    bool may_pass = !shape->refusal || (option && strcmp(option, "--for-driver") == 0);
+    ck_assert_msg((may_pass && test_contains(report, "\"status\": \"optimized\"")) ||
+                      (shape->refusal && test_contains(report, shape->refusal)),
+                  "%s: %s", name, report);
     if (shape->validate) {
         TestBytes result = test_read_file(output);
         test_assert_valid_spirv(result.data, result.size);
@@ -38,13 +43,19 @@ static const Shape *shape_at(int index)
 
 START_TEST(whole)
 {
-    run_shape(shape_at(_i), false);
+    run_shape(shape_at(_i), NULL);
 }
 END_TEST
 
 START_TEST(variant)
 {
-    run_shape(shape_at(_i), true);
+    run_shape(shape_at(_i), "--freeze");
+}
+END_TEST
+
+START_TEST(for_driver)
+{
+    run_shape(shape_at(_i), "--for-driver");
 }
 END_TEST
 
@@ -55,6 +66,7 @@ int main(void)
         count++;
     TCase *tcase = test_case("shapes");
     tcase_add_loop_test(tcase, whole, 0, count);
+    tcase_add_loop_test(tcase, for_driver, 0, count);
     /* A refusal takes longest, and comes from the same code in a variant. */
     for (int i = 0; i < count; i++)
         if (test_is_torture() || !shape_at(i)->refusal)

@@ -111,6 +111,7 @@ START_TEST(case_holds)
 {
     static const char by_pass[] = "the pass's output";
     static const char by_pipeline[] = "the default pipeline's output";
+    static const char for_driver[] = "the output for a driver";
     Case test = case_read(files.paths[_i]);
     if (is_feature_case(test.path))
         test_use_newer_tools();
@@ -120,6 +121,10 @@ START_TEST(case_holds)
     TestBytes final = optimized(&test, by_pipeline, input, case_pipeline_options(&test));
     if (case_has(&test, "status"))
         return;
+
+    OptimizeOptions driver_options = case_pipeline_options(&test);
+    driver_options.flags |= OPTIMIZE_FOR_DRIVER;
+    TestBytes drivers = optimized(&test, for_driver, input, driver_options);
 
     Lines before = case_listing(&test, input);
     Lines after = case_listing(&test, output);
@@ -136,6 +141,8 @@ START_TEST(case_holds)
     if (!case_has(&test, "nothing"))
         assert_same_results(&test, verifier, by_pass, input, output);
     assert_same_results(&test, verifier, by_pipeline, input, final);
+    if (!test_bytes_equal(drivers, final))
+        assert_same_results(&test, verifier, for_driver, input, drivers);
     verifier_destroy(verifier);
 }
 END_TEST

@@ -30,9 +30,9 @@ static void specialize(Dice *dice, const RandomShader *shader, OptimizeOptions *
     step->flags |= freezes ? OPTIMIZE_FREEZE : 0;
 }
 
-static Route route_default(Dice *dice, const RandomShader *shader)
+static Route route_default(Dice *dice, const RandomShader *shader, uint32_t flags)
 {
-    Route route = {.count = 1};
+    Route route = {.steps = {{.flags = flags}}, .count = 1};
     if (dice_one_in(dice, 2))
         specialize(dice, shader, &route.steps[0]);
     return route;
@@ -70,8 +70,9 @@ Draw draw_from_seed(uint64_t seed)
     Draw draw = {.shader = shader_generate(&dice)};
     draw.minor = dice_below(&dice, SPIRV_VERSIONS);
     draw.with_lines = dice_one_in(&dice, 8);
-    draw.routes[0] = route_default(&dice, &draw.shader);
+    draw.routes[0] = route_default(&dice, &draw.shader, 0);
     draw.routes[1] = route_random(&dice, &draw.shader);
+    draw.routes[2] = route_default(&dice, &draw.shader, OPTIMIZE_FOR_DRIVER);
     return draw;
 }
 
@@ -87,6 +88,8 @@ uint32_t route_frozen(const Route *route, int steps)
 const char *step_describe(const OptimizeOptions *step)
 {
     const char *text = step->flags & OPTIMIZE_FREEZE ? " --freeze" : "";
+    if (step->flags & OPTIMIZE_FOR_DRIVER)
+        text = test_format("%s --for-driver", text);
     if (step->passes)
         text = test_format("%s --passes %s", text, step->passes);
     if (step->skip)

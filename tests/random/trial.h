@@ -6,7 +6,7 @@
 #include "tests/support/support.h"
 #include "verify/verify.h"
 
-enum { ROUTES = 2, MOST_STEPS = 4, SPIRV_VERSIONS = 7, NAME_SIZE = 64 };
+enum { ROUTES = 3, MOST_STEPS = 4, SPIRV_VERSIONS = 7, NAME_SIZE = 64 };
 
 /* Far more than the loops of a generated shader take, and less than lavapipe allows. */
 enum { ENDLESS_TURNS = 30000 };

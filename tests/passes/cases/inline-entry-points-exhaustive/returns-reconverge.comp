@@ -1,7 +1,7 @@
 // Every lane is active again after the call, whichever return it took.
 // @removes OpFunctionCall
 // @check OpSelectionMerge $exit
-// @check OpSwitch
+// @check OpLoopMerge
 // @check $exit = OpLabel
 // @check OpGroupNonUniformIAdd
 #version 450

@@ -1,6 +1,6 @@
 // The callee splits the block between the making of the sampled image and its use.
 // @removes OpFunctionCall
-// @check OpPhi|OpSwitch
+// @check OpSelectionMerge
 // @check $image = OpLoad .* %picture
 // @check $sampler = OpLoad .* %filtering
 // @check $both = OpSampledImage .* $image $sampler
