@@ -25,8 +25,10 @@ OpKind effect_of(const Module *m, Id id)
         return KIND_OPAQUE;
     const Inst *inst = inst_at(m, id);
     const OpInfo *info = &grammar_ops[op];
+    /* After a barrier, a non-private texel shows what others wrote, also through a buffer. */
+    uint32_t may_change = SpvImageOperandsVolatileTexelMask | SpvImageOperandsNonPrivateTexelMask;
     if (info->kind == KIND_TEXTURE && inst->count > info->fixed &&
-        (inst->args[info->fixed] & SpvImageOperandsVolatileTexelMask))
+        (inst->args[info->fixed] & may_change))
         return KIND_OPAQUE;
     return info->kind;
 }
