@@ -5,6 +5,8 @@
 /* Both arms will always run, so together they may cost no more than a branch does. */
 enum { MOST_COST = 8, COSTLY = 4, IMPOSSIBLE = MOST_COST + 1 };
 
+enum { MOST_TRACED = 64 };
+
 /* All invocations must work on a cooperative matrix together, and an index into one may be past
  * its length. */
 static bool uses_cooperative_matrix(const Module *m, Id id)
@@ -57,11 +59,47 @@ static uint32_t arm_cost(const Module *m, Id arm, Id merge)
     return cost;
 }
 
+static bool only_moves_lanes(SpvOp op)
+{
+    return op == SpvOpCompositeConstruct || op == SpvOpCompositeInsert ||
+           op == SpvOpCompositeExtract || op == SpvOpVectorShuffle || op == SpvOpCopyObject ||
+           op == SpvOpBitcast || op == SpvOpConstantComposite ||
+           op == SpvOpCompositeConstructReplicateEXT || op == SpvOpConstantCompositeReplicateEXT;
+}
+
+/* In any lane. True as well once `steps`, which counts the values seen, passes the limit. */
+static bool may_be_undefined(const Module *m, Id id, uint32_t *steps)
+{
+    const Inst *inst = inst_at(m, id);
+    if (inst->op == SpvOpUndef || ++*steps > MOST_TRACED)
+        return true;
+    if (!only_moves_lanes(inst->op))
+        return false;
+    for (uint32_t i = 2; inst->op == SpvOpVectorShuffle && i < inst->count; i++)
+        if (inst->args[i] == UNDEFINED_LANE)
+            return true;
+    FOR_ID_ARGS (arg, inst)
+        if (may_be_undefined(m, resolve(m, *arg), steps))
+            return true;
+    return false;
+}
+
+/* A phi may give zero on its unset path, where for a select Mesa always takes the other arm. */
+static bool has_undefined_arm(const Module *m, Id phi)
+{
+    uint32_t steps = 0;
+    for (uint32_t i = 0; i < m->insts[phi].count; i += 2)
+        if (may_be_undefined(m, operand(m, phi, i), &steps))
+            return true;
+    return false;
+}
+
 static bool phis_can_be_selects(const Module *m, Id merge)
 {
     FOR_PHIS (phi, m, merge) {
         Id type = type_of(m, phi);
-        if (!type_width(m, type_scalar(m, type)) || has_trait(m, type, TRAIT_UNCOPYABLE))
+        if (!type_width(m, type_scalar(m, type)) || has_trait(m, type, TRAIT_UNCOPYABLE) ||
+            has_undefined_arm(m, phi))
             return false;
     }
     return true;
@@ -114,8 +152,9 @@ static bool try_convert(Module *m, Id header, const Block *merge)
         merge->pred_count != 2 || merge->is_continue_target || is_loop_header(merge))
         return false;
     const Id arms[2] = {operand(m, terminator, 1), operand(m, terminator, 2)};
-    if (arms[0] == arms[1] || !phis_can_be_selects(m, merge->label) ||
-        arm_cost(m, arms[0], merge->label) + arm_cost(m, arms[1], merge->label) > MOST_COST)
+    if (arms[0] == arms[1] ||
+        arm_cost(m, arms[0], merge->label) + arm_cost(m, arms[1], merge->label) > MOST_COST ||
+        !phis_can_be_selects(m, merge->label))
         return false;
     convert(m, header, arms, merge->label);
     return true;

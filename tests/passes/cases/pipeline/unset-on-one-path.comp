@@ -1,7 +1,7 @@
 // Games ship this mistake, and drivers hide it by reading zero. The result is not always 1.
 // @passes default
 // @check $unset = OpUndef %float
-// @check OpSelect %float [^ ]+ %float_1 $unset
+// @check OpPhi %float $unset [^ ]+ %float_1
 // @norun the result is undefined
 #version 450
 layout(binding = 0) buffer Data { float v[]; };
