@@ -10,10 +10,15 @@
 enum { MAX_STATISTICS = 64, DEADLINE_SECONDS = 200 };
 
 static const char *const statistic_names[STATISTICS] = {
-    [VECTOR_REGISTERS] = "VGPRs",      [SCALAR_REGISTERS] = "SGPRs",
-    [VECTOR_SPILLS] = "Spilled VGPRs", [SCALAR_SPILLS] = "Spilled SGPRs",
-    [SCRATCH_BYTES] = "Scratch size",  [CODE_BYTES] = "Code size",
+    [VECTOR_REGISTERS] = "VGPRs",
+    [SCALAR_REGISTERS] = "SGPRs",
+    [VECTOR_SPILLS] = "Spilled VGPRs",
+    [SCALAR_SPILLS] = "Spilled SGPRs",
+    [SCRATCH_BYTES] = "Scratch size",
+    [CODE_BYTES] = "Code size",
     [WAVES] = "Subgroups per SIMD",
+    [INSTRUCTIONS] = "Instructions",
+    [CYCLES] = "Latency",
 };
 
 typedef struct Job {

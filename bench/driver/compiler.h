@@ -11,6 +11,8 @@ typedef enum Statistic {
     VECTOR_SPILLS,
     SCALAR_SPILLS,
     SCRATCH_BYTES,
+    INSTRUCTIONS,
+    CYCLES,
     CODE_BYTES,
     WAVES,
     STATISTICS

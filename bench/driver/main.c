@@ -10,9 +10,10 @@
 
 static const double most_of_original_time = 0.6;
 
-typedef enum Form { ORIGINAL, OURS, OURS_BLOCK_LOCAL, PEER, FORMS } Form;
+typedef enum Form { ORIGINAL, FOR_DRIVER, FOR_BUILD, PEER, FORMS } Form;
 
-static const char *const form_names[FORMS] = {"original", "ours", "block-local", "spirv-opt -O"};
+static const char *const form_names[FORMS] = {"original", "for a driver", "for a build",
+                                              "spirv-opt -O"};
 
 static const struct {
     const char *name;
@@ -23,6 +24,8 @@ static const struct {
     [VECTOR_SPILLS] = {"spilled vector registers", BENCH_AT_MOST},
     [SCALAR_SPILLS] = {"spilled scalar registers", BENCH_AT_MOST},
     [SCRATCH_BYTES] = {"bytes of scratch memory", BENCH_AT_MOST},
+    [INSTRUCTIONS] = {"instructions", BENCH_AT_MOST},
+    [CYCLES] = {"estimated cycles", BENCH_AT_MOST},
     [CODE_BYTES] = {"bytes of code", BENCH_AT_MOST},
     [WAVES] = {"waves that fit at once", BENCH_AT_LEAST},
 };
@@ -31,8 +34,6 @@ static const struct {
 typedef struct Figures {
     Compilation forms[FORMS];
     double optimizer_seconds;
-    /* Shaders whose figure reuse across blocks raises and lowers, against block-local reuse. */
-    size_t raised[STATISTICS], lowered[STATISTICS];
 } Figures;
 
 /* NULL, or why the shader is left out. The driver refusing only our output ends the benchmark. */
@@ -42,10 +43,10 @@ static const char *compile_forms(Input input, Figures *figures)
         return "invalid";
     TestBytes code[FORMS] = {[ORIGINAL] = input.code};
     code[PEER] = outcome_keep(peer_optimize(input.code, (const char *[]){"-O"}, 1));
-    code[OURS_BLOCK_LOCAL] =
-        outcome_keep(ours_optimize(input, (OptimizeOptions){.skip = "redundancy-elimination"}));
-    Outcome ours = ours_optimize(input, (OptimizeOptions){0}); /* warm, as in a worker */
-    code[OURS] = outcome_keep(ours);
+    code[FOR_BUILD] = outcome_keep(ours_optimize(input, (OptimizeOptions){0}));
+    Outcome ours = ours_optimize(
+        input, (OptimizeOptions){.flags = OPTIMIZE_FOR_DRIVER}); /* warm, as in a worker */
+    code[FOR_DRIVER] = outcome_keep(ours);
     figures->optimizer_seconds = ours.seconds;
 
     /* Or each compiler's process would pay for tidying the heap that spirv-opt left. */
@@ -55,7 +56,7 @@ static const char *compile_forms(Input input, Figures *figures)
             return test_format("not optimized: %s", form_names[form]);
         Compilation *compilation = &figures->forms[form];
         *compilation = compiler_compile(input.code, code[form]);
-        if (!compilation->done && (form == OURS || form == OURS_BLOCK_LOCAL))
+        if (!compilation->done && (form == FOR_DRIVER || form == FOR_BUILD))
             bench_fail("%s, %s: %s", input.path, form_names[form], compilation->reason);
         if (!compilation->done)
             return test_format("%s: %s", form_names[form], compilation->reason);
@@ -68,12 +69,12 @@ static const char *note_gains(const char *lines, const char *path, const Figures
 {
     for (Statistic statistic = VECTOR_REGISTERS; statistic <= SCRATCH_BYTES; statistic++) {
         double before = figures->forms[ORIGINAL].statistics[statistic];
-        double after = figures->forms[OURS].statistics[statistic];
+        double after = figures->forms[FOR_DRIVER].statistics[statistic];
         if (after > before)
             lines =
-                test_format("%s\n  %s: %s, from %.0f to %.0f (block-local %.0f, spirv-opt -O %.0f)",
+                test_format("%s\n  %s: %s, from %.0f to %.0f (for a build %.0f, spirv-opt -O %.0f)",
                             lines, path, measures[statistic].name, before, after,
-                            figures->forms[OURS_BLOCK_LOCAL].statistics[statistic],
+                            figures->forms[FOR_BUILD].statistics[statistic],
                             figures->forms[PEER].statistics[statistic]);
     }
     return lines;
@@ -87,12 +88,6 @@ static void add_figures(Figures *total, const Figures *one)
         for (Statistic statistic = 0; statistic < STATISTICS; statistic++)
             total->forms[form].statistics[statistic] += one->forms[form].statistics[statistic];
     }
-    const double *across = one->forms[OURS].statistics,
-                 *local = one->forms[OURS_BLOCK_LOCAL].statistics;
-    for (Statistic statistic = 0; statistic < STATISTICS; statistic++) {
-        total->raised[statistic] += across[statistic] > local[statistic];
-        total->lowered[statistic] += across[statistic] < local[statistic];
-    }
 }
 
 static void print_forms(const Figures *total)
@@ -100,21 +95,20 @@ static void print_forms(const Figures *total)
     printf("%-33s", "totals");
     for (Form form = ORIGINAL; form < FORMS; form++)
         printf(" %14s", form_names[form]);
-    printf("  ours above, below block-local\n%-33s", "ms to create the pipelines");
+    printf("\n%-33s", "ms to create the pipelines");
     for (Form form = ORIGINAL; form < FORMS; form++)
         printf(" %14.0f", total->forms[form].seconds * 1e3);
     for (Statistic statistic = 0; statistic < STATISTICS; statistic++) {
         printf("\n%-33s", measures[statistic].name);
         for (Form form = ORIGINAL; form < FORMS; form++)
             printf(" %14.0f", total->forms[form].statistics[statistic]);
-        printf("  in %zu, %zu shaders", total->raised[statistic], total->lowered[statistic]);
     }
     putchar('\n');
 }
 
 static void print_rows(const Figures *total, bool has_time_targets)
 {
-    const Compilation *ours = &total->forms[OURS], *original = &total->forms[ORIGINAL];
+    const Compilation *ours = &total->forms[FOR_DRIVER], *original = &total->forms[ORIGINAL];
     bench_print_row((BenchRow){"pipeline creation, against after spirv-opt -O", "ms",
                                ours->seconds * 1e3, total->forms[PEER].seconds * 1e3, BENCH_AT_MOST,
                                has_time_targets ? 1 : BENCH_NO_TARGET});
@@ -162,8 +156,7 @@ int main(int argc, char **argv)
         bench_fail("usage: %s PEER_LIBRARY LARGE PACKAGED [CORPUS]", argv[0]);
     InputSets all = input_sets_read(argv + 2);
     peer_load(argv[1]);
-    printf("\nAMD's compiler, as %s; \"block-local\" is ours without redundancy-elimination\n",
-           compiler_open());
+    printf("\nAMD's compiler, as %s\n", compiler_open());
     for (size_t i = 0; i < all.count; i++)
         measure_set(all.sets[i], i == SET_LARGE);
     return EXIT_SUCCESS;

@@ -20,5 +20,6 @@ void assert_gets_original(SpvcacheClient *client, TestBytes module, SpvcacheStat
 TCase *served_case(void);
 TCase *faults_case(void);
 TCase *interface_case(void);
+TCase *stage_case(void);
 
 #endif

@@ -36,5 +36,6 @@ void assert_gets_original(SpvcacheClient *client, TestBytes module, SpvcacheStat
 
 int main(void)
 {
-    return test_main("lib", TEST_CASES(served_case(), faults_case(), interface_case()));
+    return test_main("lib",
+                     TEST_CASES(served_case(), faults_case(), interface_case(), stage_case()));
 }

@@ -4,7 +4,7 @@ TEST_SUITES += lib
 CLIENT_LINK_FLAGS = -L$(BUILD) -lspvcache -Wl,-rpath,'$$ORIGIN/..'
 
 $(BUILD)/tests/lib: $(call objects,tests/lib) $(TEST_SUPPORT_OBJECTS) $(PROTOCOL_OBJECTS) \
-		$(BUILD)/libspvcache.so
+		$(BUILD)/obj/clients/lib/stage.o $(BUILD)/libspvcache.so
 	$(LINK) $(CLIENT_LINK_FLAGS) $(CHECK_LIBS) -pthread
 
 # The manual's example, built from the public header alone.
