@@ -27,26 +27,27 @@ typedef struct Sketch {
 #define FILE_NAME "%file = OpString \"a.hlsl\"\n"
 
 static const Sketch sketches[] = {
-    {"Fragment", "", STORE, 200, true},
-    {"GLCompute", "", CALL, 200, true},
-    {"GLCompute", "", STORE, 100, false}, /* under 2 KiB */
-    {"GLCompute", "", SUM, 2000, false},
-    {"GLCompute", "", LOOP("Unroll"), 24, true},
-    {"GLCompute", "", LOOP("None"), 24, false},
-    {"GLCompute", "", BRANCH PADDING, 24, false},
-    {"GLCompute", "OpDecorate %yes SpecId 0\n", BRANCH PADDING, 24, true},
+    {"Fragment", "", STORE, 200, .gains = true},
+    {"GLCompute", "", CALL, 200, .gains = true},
+    {"GLCompute", "", STORE, 100, .gains = false}, /* under 2 KiB */
+    {"GLCompute", "", SUM, 2000, .gains = false},
+    {"GLCompute", "", LOOP("Unroll"), 24, .gains = true},
+    {"GLCompute", "", LOOP("None"), 24, .gains = false},
+    {"GLCompute", "", BRANCH PADDING, 24, .gains = false},
+    {"GLCompute", "OpDecorate %yes SpecId 0\n", BRANCH PADDING, 24, .gains = true},
 
-    {"Vertex", "", STORE, 200, false},
-    {"MeshEXT", "", STORE, 200, false},
-    {"Fragment", "OpExecutionMode %main DepthReplacing\n", STORE, 200, false},
-    {"Vertex", "", STORE, 1, true, SUM},
-    {"Vertex", "", CALL, 1, false, SUM},
+    {"Vertex", "", STORE, 200, .gains = false},
+    {"MeshEXT", "", STORE, 200, .gains = false},
+    {"Fragment", "OpExecutionMode %main DepthReplacing\n", STORE, 200, .gains = false},
+    {"Vertex", "", STORE, 1, .gains = true, SUM},
+    {"Vertex", "", CALL, 1, .gains = false, SUM},
 
-    {"Fragment", FILE_NAME "OpSource Unknown 0 %file\nOpName %main \"a\"\n", STORE, 200, true},
-    {"Fragment", FILE_NAME, STORE, 200, false, "OpLine %file 1 1\n"},
-    {"Fragment", "", STORE, 200, false, NULL,
+    {"Fragment", FILE_NAME "OpSource Unknown 0 %file\nOpName %main \"a\"\n", STORE, 200,
+     .gains = true},
+    {"Fragment", FILE_NAME, STORE, 200, .gains = false, "OpLine %file 1 1\n"},
+    {"Fragment", "", STORE, 200, .gains = false, NULL,
      "%set = OpExtInstImport \"NonSemantic.Shader.DebugInfo.100\"\n"},
-    {"Fragment", "", STORE, 200, true, NULL,
+    {"Fragment", "", STORE, 200, .gains = true, NULL,
      "%set = OpExtInstImport \"NonSemantic.DebugPrintf\"\n"},
 };
 
@@ -89,7 +90,8 @@ END_TEST
 /* The sanitized build sees a read past the end of the copy, or one that is not aligned. */
 START_TEST(a_module_may_be_cut_anywhere_and_lie_at_any_address)
 {
-    const Sketch sketch = {"Fragment", FILE_NAME "OpDecorate %yes SpecId 0\n", CALL, 200};
+    const Sketch sketch = {"Fragment", FILE_NAME "OpDecorate %yes SpecId 0\n", CALL,
+                           .repeats = 200};
     TestBytes code = build(&sketch);
     size_t gained = 0;
     for (size_t size = 0; size <= code.size; size++) {
@@ -108,13 +110,14 @@ END_TEST
 START_TEST(only_a_module_with_variants_is_asked_for_by_stage)
 {
     const SpvcacheSpecialization values = {0};
-    TestBytes plain = build(&(Sketch){"Fragment", "", STORE, 1});
+    TestBytes plain = build(&(Sketch){"Fragment", "", STORE, .repeats = 1});
     SpvcacheRequest request = stage_request(plain.data, plain.size, "main", 16, &values);
     ck_assert_uint_eq(request.flags, SPVCACHE_FOR_DRIVER);
     ck_assert(request.code == plain.data && request.size == plain.size);
     ck_assert(!request.entry && !request.stage && !request.specialization);
 
-    TestBytes varied = build(&(Sketch){"Fragment", "OpDecorate %yes SpecId 0\n", STORE, 1});
+    TestBytes varied =
+        build(&(Sketch){"Fragment", "OpDecorate %yes SpecId 0\n", STORE, .repeats = 1});
     request = stage_request(varied.data, varied.size, "main", 16, &values);
     ck_assert_uint_eq(request.flags, SPVCACHE_FOR_DRIVER | SPVCACHE_FREEZE);
     ck_assert_str_eq(request.entry, "main");
