@@ -1,7 +1,10 @@
 """Takes the rig's measurements of one program, each with the layer against without it."""
 
+import itertools
 import shutil
 import statistics
+import time
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -32,24 +35,44 @@ class Pair:
             for before, after in zip(plain[stages], layered[stages]))
 
 
-def time_round(rig: Rig, program: Program, folder: Path, cases: list[str],
-               layer_first: bool) -> dict[str, Pair]:
+def turns(seconds: float) -> Iterator[int]:
+    """1 and -1 in turn, as the direction in which to take a list: once, and then for that long."""
+    deadline = time.monotonic() + seconds
+    for direction in itertools.cycle((1, -1)):
+        yield direction
+        if time.monotonic() > deadline:
+            return
+
+
+def relaunch(player: Player, program: Program, layered: bool) -> Launch:
+    """Leaves the player's caches as they are, so that the same launch can be measured again."""
+    copy = player.copy(player.home.with_name("copy"))
+    launch = copy.launch(program, layered)
+    shutil.rmtree(copy.home)
+    return launch
+
+
+def time_launches(rig: Rig, program: Program, folder: Path, cases: list[str],
+                  seconds: float) -> dict[str, list[Pair]]:
     """Each launch with the layer is next in time to the one that it is compared with."""
-    folder.mkdir()
-    plain, layered, newcomer = (Player(rig, folder / name) for name in ("plain", "layer", "new"))
-    order = [(layered, True), (plain, False)][::1 if layer_first else -1]
-    first = {side: player.launch(program, side) for player, side in order}
-    pairs = {"first": Pair(first[False], first[True])}
-    if "filled" in cases:
-        newcomer.take_caches_of(plain)
-    later = [("second", layered), ("plain", plain), ("filled", newcomer)]
-    if {"second", "filled"} & set(cases):
-        launches = {case: player.launch(program, player is not plain)
-                    for case, player in later[::1 if layer_first else -1]
-                    if case in (*cases, "plain")}
-        baseline = launches.pop("plain")
-        pairs |= {case: Pair(baseline, launch) for case, launch in launches.items()}
-    shutil.rmtree(folder)
+    pairs = defaultdict(list)
+    for direction in turns(seconds):
+        plain, layered = Player(rig, folder / "plain"), Player(rig, folder / "layered")
+        first = {player: player.launch(program, player is layered)
+                 for player in [plain, layered][::direction]}
+        pairs["first"].append(Pair(first[plain], first[layered]))
+
+        # Later launches spend only milliseconds in the driver, so they need more samples.
+        later = [(case, player) for case, player in
+                 (("second", layered), ("plain", plain), ("filled", plain))
+                 if case in (*cases, "plain")]
+        for order in turns(seconds / 2) if len(later) > 1 else ():
+            launches = {case: relaunch(player, program, case != "plain")
+                        for case, player in later[::order * direction]}
+            for case in launches.keys() - {"plain"}:
+                pairs[case].append(Pair(launches["plain"], launches[case]))
+        shutil.rmtree(plain.home)
+        shutil.rmtree(layered.home)
     return pairs
 
 
@@ -102,8 +125,7 @@ def match_shaders(plain: Calls, layered: Calls) -> Iterator[Shader]:
 
 
 def compare_code(rig: Rig, program: Program, folder: Path) -> Code:
-    folder.mkdir()
     plain = Player(rig, folder / "plain").launch(program, layered=False, details=True)
-    layered = Player(rig, folder / "layer").launch(program, layered=True, details=True)
+    layered = Player(rig, folder / "layered").launch(program, layered=True, details=True)
     return Code(plain, layered.calls.stages(), read_calls(layered.log / DRIVER_CALLS).stages(),
                 list(match_shaders(plain.calls, layered.calls)))

@@ -68,9 +68,12 @@ class Player:
                                           rig.parts / "below.so")
         self.launches = 0
 
-    def take_caches_of(self, other: "Player") -> None:
-        shutil.copytree(other.home, self.home, symlinks=True, dirs_exist_ok=True,
+    def copy(self, home: Path) -> "Player":
+        """Another player, with the caches that this one has now."""
+        other = Player(self.rig, home)
+        shutil.copytree(self.home, home, symlinks=True, dirs_exist_ok=True,
                         ignore=shutil.ignore_patterns("launch-*"))
+        return other
 
     def cache_entries(self) -> int:
         return sum(1 for _ in self.home.glob("driver/mesa_shader_cache/??/*"))

@@ -5,10 +5,9 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-from figures import Code, Pair, compare_code, time_round
+from figures import Code, compare_code, time_launches
 from player import Rig, RigError
 from rows import print_code, print_times
 from workloads import Context, Workload, find_workloads
@@ -65,15 +64,11 @@ def measure(workload: Workload, driver: str, context: Context, folder: Path,
     program = workload.prepare(context, folder)
     cases = arguments.cases or USUAL_CASES[driver]
     if timed := [case for case in cases if case != "code"]:
-        rounds: list[dict[str, Pair]] = []
-        deadline = time.monotonic() + arguments.seconds
-        while not rounds or time.monotonic() < deadline:
-            rounds.append(time_round(rig, program, folder / "round", timed, len(rounds) % 2 == 1))
+        pairs = time_launches(rig, program, folder, timed, arguments.seconds)
         for case in timed:
-            print_times(case, [pairs[case] for pairs in rounds],
-                        workload.target if driver == "radv" else NVK_TARGET)
+            print_times(case, pairs[case], workload.target if driver == "radv" else NVK_TARGET)
     if "code" in cases:
-        code = compare_code(rig, program, folder / "code")
+        code = compare_code(rig, program, folder)
         print_code(code)
         if arguments.keep:
             keep_modules(code, arguments.keep / driver / workload.name)

@@ -55,7 +55,7 @@ class Counts(unittest.TestCase):
         self.player = Player(radv_rig(), self.scratch / "home")
 
     def test_only_what_can_gain_is_replaced(self) -> None:
-        code = compare_code(self.player.rig, game(), self.scratch / "code")
+        code = compare_code(self.player.rig, game(), self.scratch)
         large = {stage for stage in code.given
                  if (code.original.log / f"{stage.code}.spv").stat().st_size > 100_000}
         self.assertEqual(len(large), VARIANTS)
