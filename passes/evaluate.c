@@ -153,10 +153,9 @@ static Id evaluate_shuffle(Module *m, Id type, Args args)
         return 0;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t lane = args.words[2 + i];
-        members[i] = lane == UNDEFINED_LANE
-                         ? intern_undef(m, type_scalar(m, type))
-                         : constant_member(m, args.words[lane >= first],
-                                           lane >= first ? lane - first : lane);
+        members[i] = lane == UNDEFINED_LANE ? intern_undef(m, type_scalar(m, type))
+                                            : constant_member(m, args.words[lane >= first],
+                                                              lane >= first ? lane - first : lane);
         bool is_known = is_constant(m, members[i]) || op_of(m, members[i]) == SpvOpUndef;
         if (!is_known || type_of(m, members[i]) != type_scalar(m, type))
             return 0;

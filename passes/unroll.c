@@ -214,15 +214,19 @@ static void unroll(const Loop *loop, uint32_t trips)
         inst_replace(m, loop->phis.items[i], loop->entry_values[i]);
 }
 
-/* Mesa picks the instruction for a shuffle before it unrolls, and does worse with a known lane. */
-static bool has_subgroup_operation(const Loop *loop)
+/* Mesa unrolls no loop that still holds another. It picks the instruction for a shuffle before it
+ * unrolls, and does worse with a known lane. */
+static bool is_left_to_the_driver(const Loop *loop)
 {
     const Module *m = loop->m;
-    for (uint32_t b = loop->header; (m->features & FEATURE_SUBGROUPS) && b < loop->end; b++)
+    for (uint32_t b = loop->header; b < loop->end; b++) {
+        if (b > loop->header && is_loop_header(&loop->cfg->blocks[b]))
+            return true;
         FOR_RING (id, m, label_of(loop, b))
             if (op_of(m, id) >= SpvOpGroupNonUniformElect &&
                 op_of(m, id) <= SpvOpGroupNonUniformQuadSwap)
                 return true;
+    }
     return false;
 }
 
@@ -239,7 +243,7 @@ static bool try_unroll(Job *job, Loop *loop)
     Size size = loop_size(loop);
     uint64_t growth = trips * size.instructions;
     if (growth > MOST_INSTRUCTIONS || growth > growth_budget(m) || growth > job->unroll_budget ||
-        (job->for_driver && has_subgroup_operation(loop)))
+        (job->for_driver && is_left_to_the_driver(loop)))
         return false;
     job->unroll_budget -= growth;
     module_spend(m, trips * size.operands, "long instructions");

@@ -6,12 +6,23 @@
 
 enum { FIRST_EXTRACT_STEPS = 50000, MOST_REWRITES = 4 };
 
+/* Direct3D 9 multiplies as (a == 0 ? 0 : b) * (b == 0 ? 0 : a). A driver has one instruction for
+ * that, and may not see it once a comparison is folded. */
+static bool guards_a_product(const Module *m, Id id)
+{
+    Id next = m->insts[id].next;
+    return op_of(m, id) == SpvOpFOrdEqual && op_of(m, next) == SpvOpSelect &&
+           operand(m, next, 0) == id;
+}
+
 static Id apply_rules(Walk *w, Id id)
 {
     Module *m = w->m;
     const Inst *inst = inst_at(m, id);
     /* Or demote-phis could not tell that a case reads what a variable held before the switch. */
     if (w->progress[w->block].in_case && !operands_are_constant(m, inst))
+        return 0;
+    if (w->for_driver && guards_a_product(m, id))
         return 0;
     if (inst->op == SpvOpCompositeExtract)
         return w->passes & (PASS_INSERT_EXTRACT | PROPAGATING | PASS_CCP) ? fold_extract(w, id) : 0;
@@ -29,6 +40,9 @@ static Id apply_rules(Walk *w, Id id)
         return type_lanes(m, inst->type) ? fold_vector(m, id) : fold_aggregate(m, id);
     if (inst->op == SpvOpCopyObject || inst->op == SpvOpBitcast)
         return fold_copy(m, id);
+    if (KNOB(Q) && inst->op == SpvOpSelect && is_constant(m, inst->args[0]) &&
+        (KNOB(Q) == 2 || op_of(m, type_scalar(m, inst->type)) != SpvOpTypeFloat))
+        return fold_pattern(m, id); // X
     if (!(w->passes & PASS_SIMPLIFY))
         return 0;
     Id result = inst->id_end == 2 && !inst->holes ? fold_identity(m, id) : 0;
