@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from player import DRIVER_CALLS, Launch, Player, Program, Rig
+from player import DRIVER_CALLS, Launch, Player, Program, Rig, RigError
 from timer_log import Calls, Stage, read_calls
 
 # Of a shader, by the names that RADV and NVK give them. Less is better.
@@ -60,6 +60,9 @@ def time_launches(rig: Rig, program: Program, folder: Path, cases: list[str],
         plain, layered = Player(rig, folder / "plain"), Player(rig, folder / "layered")
         first = {player: player.launch(program, player is layered)
                  for player in [plain, layered][::direction]}
+        if first[plain].cache_entries == 0:
+            raise RigError("a first launch left no file in the driver's cache, so compiles "
+                           "cannot be counted")
         pairs["first"].append(Pair(first[plain], first[layered]))
 
         # Later launches spend only milliseconds in the driver, so they need more samples.
