@@ -42,8 +42,6 @@ typedef enum PassBit {
     NEWS_CONSTANT_INDEX = 1 << 30,
 } PassBit;
 
-#include <stdlib.h> //X
-#define KNOB(n) (getenv("SPVX_" #n) ? atoi(getenv("SPVX_" #n)) : 0) //X
 typedef struct Job {
     Module *m;
     uint32_t active;        /* the passes that the running step stands for */

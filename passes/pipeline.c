@@ -208,7 +208,7 @@ static void run_default_steps(Runner *runner)
     runner->job.in_default_pipeline = true;
     /* A loop that stays keeps its mark, and the driver unrolls it sooner than it reads the copies.
      */
-    runner->job.unroll_budget = (1+KNOB(G))*runner->job.m->read_count + UNROLL_ALLOWANCE;
+    runner->job.unroll_budget = runner->job.m->read_count + UNROLL_ALLOWANCE;
     runner->job.dead_code_follows = !(runner->plan->skipped & PASS_DEAD_CODE);
     for (const Step *step = steps_for(runner->job.m, runner->plan); step->passes; step++)
         run_step(runner, *step);

@@ -40,9 +40,6 @@ static Id apply_rules(Walk *w, Id id)
         return type_lanes(m, inst->type) ? fold_vector(m, id) : fold_aggregate(m, id);
     if (inst->op == SpvOpCopyObject || inst->op == SpvOpBitcast)
         return fold_copy(m, id);
-    if (KNOB(Q) && inst->op == SpvOpSelect && is_constant(m, inst->args[0]) &&
-        (KNOB(Q) == 2 || op_of(m, type_scalar(m, inst->type)) != SpvOpTypeFloat))
-        return fold_pattern(m, id); // X
     if (!(w->passes & PASS_SIMPLIFY))
         return 0;
     Id result = inst->id_end == 2 && !inst->holes ? fold_identity(m, id) : 0;
