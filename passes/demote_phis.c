@@ -106,13 +106,8 @@ static void demote_loop(Module *m, Function *function, uint32_t h)
     List phis = phis_to_demote(m, header->label, header->pred_count + target->pred_count);
     if (!phis.count)
         return;
-    Loop loop = {m,
-                 function,
-                 cfg,
-                 header,
-                 target,
-                 cfg->blocks[latch_of(cfg, h)].label,
-                 after_phis(m, m->insts[target->label].next)};
+    Loop loop = {m, function, cfg, header, target, .latch = cfg->blocks[latch_of(cfg, h)].label};
+    loop.after_phis = after_phis(m, m->insts[target->label].next);
     /* Last first, for the order that ssa_rewrite.c explains. */
     while (phis.count)
         demote_header_phi(&loop, list_pop(&phis));
@@ -175,8 +170,7 @@ static void demote_switch(const Job *job, Function *function, uint32_t h)
     const Block *merge = &function->cfg->blocks[header->merge];
     if (is_loop_header(merge))
         return;
-    /* The input's own phis never were variables, and the driver has them as they are in any case.
-     */
+    /* A phi of the input stays, so that the driver meets what it would have met. */
     FOR_PHIS (phi, m, merge->label)
         if (job->in_default_pipeline && phi < m->read_count)
             return;

@@ -22,7 +22,8 @@ enum {
                 PASS_IF_CONVERSION | PASS_DEAD_BRANCHES,
 };
 
-/* Unrolling may add as many instructions as the module has, and these. */
+/* Unrolling may add as many instructions as the module has, and these. Past that, a driver unrolls
+ * a loop sooner than it reads the copies. */
 enum { UNROLL_ALLOWANCE = 512 };
 
 // clang-format off
@@ -206,8 +207,6 @@ static const Step *steps_for(const Module *m, const Plan *plan)
 static void run_default_steps(Runner *runner)
 {
     runner->job.in_default_pipeline = true;
-    /* A loop that stays keeps its mark, and the driver unrolls it sooner than it reads the copies.
-     */
     runner->job.unroll_budget = runner->job.m->read_count + UNROLL_ALLOWANCE;
     runner->job.dead_code_follows = !(runner->plan->skipped & PASS_DEAD_CODE);
     for (const Step *step = steps_for(runner->job.m, runner->plan); step->passes; step++)

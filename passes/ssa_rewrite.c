@@ -249,8 +249,8 @@ void ssa_rewrite(Job *job, Function *function)
     List work = {0};
     for (uint32_t i = 0; i < r.locals.count; i++)
         r.values[i] = variable_initializer(m, r.locals.items[i].variable);
-    /* A block's phis end up with the first accessed variable's last, which is the order
-     * that Mesa gives the original's. Its register allocator makes more copies with another. */
+    /* In a block, the variable that is accessed first gets the last phi. Mesa orders the original's
+     * phis so, and its register allocator makes more copies with another order. */
     for (uint32_t i = 0; i < r.locals.accessed.count; i++) {
         const Local *local = &r.locals.items[r.locals.accessed.items[i]];
         if (local->promotable && local->last_read != 0)

@@ -19,7 +19,7 @@ static Id apply_rules(Walk *w, Id id)
 {
     Module *m = w->m;
     const Inst *inst = inst_at(m, id);
-    /* Or demote-phis could not tell that a case reads what a variable held before the switch. */
+    /* demote-phis must still see where a case reads what a variable held before the switch. */
     if (w->progress[w->block].in_case && !operands_are_constant(m, inst))
         return 0;
     if (w->for_driver && guards_a_product(m, id))

@@ -95,7 +95,7 @@ START_TEST(get_and_warm_make_an_entry_of_each_variant)
 {
     shell(0, "trap 'spvcache stop' EXIT; export SPVCACHE_SOCKET=$SPVCACHE_DIR/socket;"
              "for o in '' '--spec 7=9 --spec 6=-1 --spec 5=1 --spec 0=1' --freeze --strip-debug "
-             "    --keep-debug '--entry main'; do"
+             "    --keep-debug --for-driver '--entry main'; do"
              "  spvcache warm " VARIANTS " $o --json | grep '\"miss\"';"
              "  spvcache get " VARIANTS " $o -o got --json | grep '\"hit\"';"
              "  spvcache opt " VARIANTS " $o -o made; cmp got made;"

@@ -7,7 +7,8 @@
 #include <string.h>
 
 #define VARIANT                                                                                    \
-    "spvcache get " VARIANTS " --spec 1=-5 --spec 4=0.5 --spec 6=3 --entry main --freeze"
+    "spvcache get " VARIANTS " --spec 1=-5 --spec 4=0.5 --spec 6=3 --entry main --freeze"          \
+    " --for-driver"
 
 static void move_to_another_machine(void)
 {

@@ -59,6 +59,7 @@ static void choose_options(Job *job, uint32_t choice)
     job->options.flags |= dice_below(&dice, 4) ? 0 : OPTIMIZE_STRIP_DEBUG;
     job->options.flags |= dice_below(&dice, 32) ? 0 : OPTIMIZE_KEEP_DEBUG;
     job->options.flags |= dice_below(&dice, 16) ? 0 : OPTIMIZE_CHECK_EACH_PASS;
+    job->options.flags |= dice_below(&dice, 3) ? 0 : OPTIMIZE_FOR_DRIVER;
 }
 
 static void compare_with_prepared(const uint8_t *data, size_t size, const OptimizeOptions *options,
