@@ -74,12 +74,23 @@ static bool can_spill(const Module *m, Id value)
            !decoration_find(m, value, SpvDecorationFPRoundingMode);
 }
 
+/* A block that two paths share before their merge block cannot be nested in one of them. */
+static bool joins_arms(const Merger *g, uint32_t b)
+{
+    const Block *block = &g->cfg->blocks[b];
+    return block->parent != NO_BLOCK && g->holds_left_early[block->parent] &&
+           g->leaves[b] == NO_BLOCK && !block->is_merge && block->pred_count > 1 &&
+           block->preds[1] < b;
+}
+
 /* Each construct that is left early may put what follows it one level deeper. */
 static bool can_nest(const Merger *g)
 {
     uint32_t depth = g->cfg->depth + 1;
     for (uint32_t b = 0; b < g->cfg->count; b++) {
         depth += g->left_early[b];
+        if (joins_arms(g, b))
+            return false;
         if (g->left_early[b] && is_if(g, b))
             FOR_PHIS (phi, g->m, g->cfg->blocks[g->cfg->blocks[b].merge].label)
                 if (!can_spill(g->m, phi))
