@@ -28,6 +28,12 @@ static Id variable_for(Module *m, Function *function, Id phi)
     return variable;
 }
 
+/* Whether `value` comes back from the variable for `phi` with all its precision. */
+static bool keeps_precision(const Module *m, Id phi, Id value)
+{
+    return !has_trait(m, phi, TRAIT_RELAXED) || has_trait(m, value, TRAIT_RELAXED);
+}
+
 static void store_at_end(Module *m, Id label, Id variable, Id value)
 {
     inst_emit(m, block_end(m, label), SpvOpStore, 0, ARGS(variable, value));
@@ -44,7 +50,8 @@ static void store_next_value(const Loop *loop, Id phi, Id variable)
 {
     Module *m = loop->m;
     Id next = phi_value_from(m, phi, loop->latch);
-    if (op_of(m, next) == SpvOpPhi && m->insts[next].owner == loop->target->label) {
+    if (op_of(m, next) == SpvOpPhi && m->insts[next].owner == loop->target->label &&
+        keeps_precision(m, phi, next)) {
         phi_to_load(m, next, variable);
         ring_unlink(m, next);
         ring_insert_before(m, loop->after_phis, next);
@@ -101,7 +108,8 @@ static void demote_loop(Module *m, Function *function, uint32_t h)
     const Cfg *cfg = function->cfg;
     const Block *header = &cfg->blocks[h];
     const Block *target = &cfg->blocks[header->continue_target];
-    if (target == header || target->pred_count < 2 || latch_of(cfg, h) == NO_BLOCK)
+    /* The back edge of a loop that starts at the continue target is no continue. */
+    if (is_loop_header(target) || target->pred_count < 2 || latch_of(cfg, h) == NO_BLOCK)
         return;
     List phis = phis_to_demote(m, header->label, header->pred_count + target->pred_count);
     if (!phis.count)
@@ -182,7 +190,8 @@ static void demote_switch(const Job *job, Function *function, uint32_t h)
         Id before = value_before_switch(m, phi, header->label);
         store_at_end(m, header->label, variable, before);
         phi_to_load(m, phi, variable);
-        if (!is_global(m, before) && !has_trait(m, before, TRAIT_NON_UNIFORM | TRAIT_OTHER)) {
+        if (!is_global(m, before) && keeps_precision(m, phi, before) &&
+            !has_trait(m, before, TRAIT_NON_UNIFORM | TRAIT_OTHER)) {
             m->scratch[before] = variable;
             list_push(m->temp, &held, before);
         }
