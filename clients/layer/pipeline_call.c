@@ -80,9 +80,9 @@ static bool list_pipelines(PipelineCall *call)
         may_ask &= !pipeline_info_has_base_index(&pipeline->original);
         trace_chained_code(call->device->trace, pipeline->view);
     }
-    FOR_PIPELINES(pipeline, call)
-    pipeline->is_asked =
-        may_ask && pipeline_info_can_be_asked(call->device->trace, &pipeline->original);
+    FOR_PIPELINES (pipeline, call)
+        pipeline->is_asked =
+            may_ask && pipeline_info_can_be_asked(call->device->trace, &pipeline->original);
     return true;
 }
 
@@ -111,8 +111,7 @@ static bool must_be_ours(const Device *device, const Pipeline *pipeline)
 
 static void ask_for_originals(PipelineCall *call)
 {
-    FOR_PIPELINES(pipeline, call)
-    {
+    FOR_PIPELINES (pipeline, call) {
         if (!pipeline->is_asked || pipeline->is_had || must_be_ours(call->device, pipeline))
             continue;
         pipeline->result = ask_driver(call, pipeline->original, pipeline->handle);
@@ -122,8 +121,7 @@ static void ask_for_originals(PipelineCall *call)
 
 static void ask_by_identifiers(PipelineCall *call)
 {
-    FOR_PIPELINES(pipeline, call)
-    {
+    FOR_PIPELINES (pipeline, call) {
         PipelineInfo info = pipeline->original;
         if (preprocess_applies(pipeline) &&
             identifiers_substitute(call->device, &call->scratch, &info) &&
@@ -136,9 +134,9 @@ static void ask_for_ours(PipelineCall *call)
 {
     call->answered =
         preprocess(call->device, &call->scratch, call->pipelines, call->arguments.count);
-    FOR_PIPELINES(pipeline, call)
-    if (pipeline->ours && ask_driver(call, *pipeline->ours, pipeline->handle) == VK_SUCCESS)
-        pipeline->is_had = true;
+    FOR_PIPELINES (pipeline, call)
+        if (pipeline->ours && ask_driver(call, *pipeline->ours, pipeline->handle) == VK_SUCCESS)
+            pipeline->is_had = true;
 }
 
 /* For the application's own question, asking was all. */
@@ -153,8 +151,7 @@ static VkResult compile(PipelineCall *call, VkDeferredOperationKHR operation)
     size_t size = pipeline_info_size(batch->type);
     bool is_changed = false;
     batch->count = 0;
-    FOR_PIPELINES(pipeline, call)
-    {
+    FOR_PIPELINES (pipeline, call) {
         if (is_refused(pipeline) && (pipeline->view.flags & EARLY_RETURN))
             break;
         if (*pipeline->handle || is_refused(pipeline))
@@ -177,8 +174,7 @@ static VkResult compile(PipelineCall *call, VkDeferredOperationKHR operation)
 static bool drop_our_code(PipelineCall *call)
 {
     bool dropped = false;
-    FOR_PIPELINES(pipeline, call)
-    {
+    FOR_PIPELINES (pipeline, call) {
         if (!*pipeline->handle && pipeline->ours) {
             pipeline->ours = NULL;
             dropped = true;
@@ -251,8 +247,7 @@ static void note_made(PipelineCall *call, const Pipeline *pipeline)
 static VkResult conclude(PipelineCall *call, VkResult result)
 {
     bool has_ended = false;
-    FOR_PIPELINES(pipeline, call)
-    {
+    FOR_PIPELINES (pipeline, call) {
         if (*pipeline->handle && has_ended)
             destroy(call, pipeline->handle);
         if (*pipeline->handle) {
