@@ -32,7 +32,8 @@ $(BUILD)/tests/fuzz-seeds: $(call objects,tests/fuzz/seeds) $(TEST_SUPPORT_OBJEC
 		$(FOZ_WRITER_OBJECTS) | $(BUILD)/tests
 	$(LINK) $(FOZ_LIBS) $(CHECK_LIBS)
 
-$(FUZZ_BUILD)/seeds/made: $(BUILD)/tests/fuzz-seeds $(wildcard tests/passes/cases/*/*)
+$(FUZZ_BUILD)/seeds/made: $(BUILD)/tests/fuzz-seeds $(wildcard tests/passes/cases/*/*) \
+		| newer-tools
 	@mkdir -p $(addprefix $(@D)/,$(FUZZERS))
 	$< $(@D)
 	cp tests/formats/*.spvcache $(@D)/export

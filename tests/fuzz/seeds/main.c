@@ -19,7 +19,11 @@ static void save(const char *target, const void *data, size_t size)
 START_TEST(modules)
 {
     TestPaths cases = test_find_files(CASES_FOLDER, "");
+    const char *path = test_format("%s", getenv("PATH"));
     for (size_t i = 0; i < cases.count; i++) {
+        setenv("PATH", path, 1);
+        if (test_contains(cases.paths[i], "/features/"))
+            test_use_newer_tools();
         Case test = case_read(cases.paths[i]);
         TestBytes code = case_build(&test);
         save("module", code.data, code.size);
