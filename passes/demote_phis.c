@@ -124,16 +124,17 @@ static void demote_loop(Module *m, Function *function, uint32_t h)
         m->scratch[id] = 0;
 }
 
-/* What the variable behind `phi` is likely to have held before the switch in block `header`. */
+/* What the variable behind `phi` held before the switch in block `header`, if a case leaves it as
+ * it was. ssa-rewrite has made that a copy. */
 static Id value_before_switch(Module *m, Id phi, Id header)
 {
-    /* This one is certain, and is stored last. */
+    /* This one is stored last in any case. */
     Id direct = phi_value_from(m, phi, header);
     if (direct)
         return direct;
     for (uint32_t i = 0; i < m->insts[phi].count; i += 2) {
         Id value = operand(m, phi, i);
-        if (is_in_block(m, value) && block_of(m, value) <= m->position[header])
+        if (op_of(m, value) == SpvOpCopyObject && m->insts[value].owner == header)
             return value;
     }
     return intern_undef(m, type_of(m, phi));

@@ -20,6 +20,7 @@ typedef struct BlockState {
 
 typedef struct Rewriter {
     Module *m;
+    bool for_driver;
     const Cfg *cfg;
     Locals locals;
     BlockState *states;
@@ -196,6 +197,20 @@ static void rewrite_instruction(Rewriter *r, Id id)
     }
 }
 
+/* Gives each variable that the switch changes a value of its own, by which demote-phis can tell
+ * where the cases read that variable. */
+static void copy_into_switch(Rewriter *r, const Block *header)
+{
+    Module *m = r->m;
+    FOR_CHAIN (phi, &r->chains, r->states[header->merge].phis) {
+        uint32_t local = m->position[phi];
+        if (r->values[local])
+            set_value(r, local,
+                      inst_emit(m, block_end(m, header->label), SpvOpCopyObject, type_of(m, phi),
+                                ARGS(r->values[local])));
+    }
+}
+
 static void rewrite_block(Rewriter *r, uint32_t b)
 {
     Module *m = r->m;
@@ -204,6 +219,9 @@ static void rewrite_block(Rewriter *r, uint32_t b)
         set_value(r, m->position[phi], phi);
     FOR_RING (id, m, block->label)
         rewrite_instruction(r, id);
+    if (r->for_driver && block->merge != NO_BLOCK &&
+        op_of(m, terminator_of(m, block->label)) == SpvOpSwitch)
+        copy_into_switch(r, block);
     for (uint32_t s = 0; s < block->succ_count; s++) {
         BlockState *succ = &r->states[block->succs[s]];
         FOR_CHAIN (phi, &r->chains, succ->phis) {
@@ -239,7 +257,7 @@ static void rewrite_blocks(Rewriter *r)
 void ssa_rewrite(Job *job, Function *function)
 {
     Module *m = job->m;
-    Rewriter r = {.m = m};
+    Rewriter r = {.m = m, .for_driver = job->for_driver};
     if (!find_locals(m, function, &r.locals))
         return;
     r.cfg = cfg_with_dominators(m, function);

@@ -15,14 +15,20 @@ static bool guards_a_product(const Module *m, Id id)
            operand(m, next, 0) == id;
 }
 
+/* A copy that ssa-rewrite made for demote-phis, unless the switch is about to go. */
+static bool enters_a_switch(const Module *m, Id id)
+{
+    if (op_of(m, id) != SpvOpCopyObject)
+        return false;
+    Id terminator = terminator_of(m, m->insts[id].owner);
+    return op_of(m, terminator) == SpvOpSwitch && !is_constant(m, operand(m, terminator, 0));
+}
+
 static Id apply_rules(Walk *w, Id id)
 {
     Module *m = w->m;
     const Inst *inst = inst_at(m, id);
-    /* demote-phis must still see where a case reads what a variable held before the switch. */
-    if (w->progress[w->block].in_case && !operands_are_constant(m, inst))
-        return 0;
-    if (w->for_driver && guards_a_product(m, id))
+    if (w->for_driver && (guards_a_product(m, id) || enters_a_switch(m, id)))
         return 0;
     if (inst->op == SpvOpCompositeExtract)
         return w->passes & (PASS_INSERT_EXTRACT | PROPAGATING | PASS_CCP) ? fold_extract(w, id) : 0;
@@ -76,7 +82,7 @@ static Id visit_value(Walk *w, Id id)
         Id folded = fold(w, id);
         if (folded)
             return folded;
-        m->settled[id] = w->settles && !w->progress[w->block].in_case;
+        m->settled[id] = w->settles && op_of(m, id) != SpvOpCopyObject;
     }
     /* Memory is tracked by pointer, so equal pointers must be found to be so. */
     bool numbered = (w->passes & (PASS_LOCAL_REDUNDANCY | PASS_REDUNDANCY)) ||
@@ -126,22 +132,11 @@ static void replace(Walk *w, Id id, Id replacement)
     }
 }
 
-static bool is_in_case(const Walk *w)
-{
-    uint32_t parent = w->cfg->blocks[w->block].parent;
-    if (parent == NO_BLOCK)
-        return false;
-    Id terminator = terminator_of(w->m, w->cfg->blocks[parent].label);
-    return w->progress[parent].in_case ||
-           (op_of(w->m, terminator) == SpvOpSwitch && w->m->insts[terminator].count > 2);
-}
-
 static void visit_block(Walk *w)
 {
     Module *m = w->m;
     Id label = w->cfg->blocks[w->block].label;
     w->progress[w->block].entered = w->clock.now;
-    w->progress[w->block].in_case = w->for_driver && is_in_case(w);
     if (w->passes == PASS_DEAD_BRANCHES) {
         FOR_PHIS (id, m, label)
             replace(w, id, fold_phi(w, id));

@@ -47,7 +47,6 @@ typedef struct MemoryClock {
 
 typedef struct BlockProgress {
     bool live;
-    bool in_case;     /* of a switch that goes to a driver */
     uint32_t entered; /* the clock at its start */
     Id sole_target;   /* if the walk cut its other edges */
 } BlockProgress;

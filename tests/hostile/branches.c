@@ -124,6 +124,8 @@ static void phis_of_nested_switches(uint32_t length)
     }
 }
 
+const Shape refused_for_a_driver = SHAPE(phis_of_nested_switches, 30000, false, "nested switches");
+
 const Shape branch_shapes[] = {
     SHAPE(variables_in_nested_ifs, 100, false, NULL),
     SHAPE(variables_in_nested_ifs, 16000, false, "placing phis"),
@@ -132,7 +134,7 @@ const Shape branch_shapes[] = {
     SHAPE(nested_selects, 40000, false, "nested ifs"),
     SHAPE(wide_phis, 2, false, NULL),
     SHAPE(wide_phis, 8000, false, "too much work"),
-    SHAPE(phis_of_nested_switches, 30000, false, NULL),
+    SHAPE(phis_of_nested_switches, 1000, false, NULL),
     SHAPE(ladder, 16000, false, "tangled branches"),
     SHAPE(phi_chain, 10000, true, NULL),
     SHAPE(nops, 3, true, NULL),

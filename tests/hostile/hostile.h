@@ -24,6 +24,8 @@ extern const Shape loop_shapes[];
 extern const Shape branch_shapes[];
 extern const Shape data_shapes[];
 
+extern const Shape refused_for_a_driver; /* and for a driver alone */
+
 /* Every module has these. SHARED is a Workgroup UINT, and UNKNOWN a specialization constant. */
 enum { MAIN = 1, VOID, PROCEDURE, BOOL, UINT, ZERO, ONE, UNKNOWN, SHARED, LOCAL_UINT, FIRST_FREE };
 

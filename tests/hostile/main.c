@@ -20,7 +20,8 @@ static void run_shape(const Shape *shape, const char *option)
     ck_assert_msg(run.status <= 1, "%s ended with status %d", name, run.status);
     ck_assert_msg(test_contains(report, "\"fallback\": false"), "%s: %s", name, report);
     /* The list for a driver lacks some of the passes that refuse. */
-    bool may_pass = !shape->refusal || (option && strcmp(option, "--for-driver") == 0);
+    bool may_pass = !shape->refusal || (option && strcmp(option, "--for-driver") == 0 &&
+                                        shape != &refused_for_a_driver);
     ck_assert_msg((may_pass && test_contains(report, "\"status\": \"optimized\"")) ||
                       (shape->refusal && test_contains(report, shape->refusal)),
                   "%s: %s", name, report);
@@ -55,7 +56,7 @@ END_TEST
 
 START_TEST(for_driver)
 {
-    run_shape(shape_at(_i), "--for-driver");
+    run_shape(shape_at(_i) ? shape_at(_i) : &refused_for_a_driver, "--for-driver");
 }
 END_TEST
 
@@ -66,7 +67,7 @@ int main(void)
         count++;
     TCase *tcase = test_case("shapes");
     tcase_add_loop_test(tcase, whole, 0, count);
-    tcase_add_loop_test(tcase, for_driver, 0, count);
+    tcase_add_loop_test(tcase, for_driver, 0, count + 1);
     /* A refusal takes longest, and comes from the same code in a variant. */
     for (int i = 0; i < count; i++)
         if (test_is_torture() || !shape_at(i)->refusal)
