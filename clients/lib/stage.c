@@ -27,15 +27,15 @@ enum {
 };
 
 /* What a request costs and what the driver is spared, in microseconds, as measured on RADV. Only
- * their proportions matter, and the outcome hardly changes if one of them is halved or doubled. */
+ * their proportions matter, so they hold on a faster or slower machine too. */
 enum {
-    COST_OF_REQUEST = 220,
-    BYTES_PER_MICROSECOND = 75,
-    GAIN_PER_STORE = 10, /* most are to variables, which become values */
-    GAIN_PER_CALL = 20,
-    GAIN_PER_BRANCH = 10,
-    GAIN_PER_SPECIALIZED_BRANCH = 30,
-    GAIN_PER_UNROLLED_LOOP = 30,
+    COST_OF_REQUEST = 350,
+    BYTES_PER_MICROSECOND = 45,
+    GAIN_PER_STORE = 8, /* most are to variables, which become values */
+    GAIN_PER_CALL = 30,
+    GAIN_PER_BRANCH = 15,
+    GAIN_PER_SPECIALIZED_BRANCH = 40,
+    GAIN_PER_UNROLLED_LOOP = 60,
 };
 
 enum {
