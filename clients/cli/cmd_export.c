@@ -13,8 +13,9 @@ const Command command_export = {
     .usage = {"[OPTION]... FILE"},
     .description =
         "Write your cached shaders, the variants that were asked of them and your\n"
-        "denials to FILE, for 'spvcache import'; - is standard output. FILE is replaced\n"
-        "whole or not at all. The daemon is started if need be.\n\n"
+        "denials to FILE, for 'spvcache import'; - is standard output. An existing FILE\n"
+        "must be an export, and is replaced whole or not at all, never by an empty one.\n"
+        "The daemon is started if need be.\n\n"
         "Example: spvcache export shaders.spvcache\n",
     .option_groups = OPTIONS_TRANSFER | OPTIONS_JSON,
     .run = run,

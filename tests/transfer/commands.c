@@ -231,7 +231,7 @@ START_TEST(what_the_disk_did_not_take_is_not_called_imported)
 START_TEST(a_failed_export_leaves_the_old_file)
 {
     write_modules("many", 8);
-    shell(0, "spvcache get many --out-dir out; mkdir to; echo old >to/f");
+    shell(0, "spvcache get many --out-dir out; mkdir to; spvcache export to/f; cp to/f old");
     ck_assert_contains(shell(1, "ulimit -f 1; spvcache export to/f").err.data, "File too large");
     ck_assert_contains(shell(1, "spvcache export /dev/full").err.data, "No space left");
     ck_assert_contains(shell(1, "spvcache export gone/f --json").out.data, "\"failed\"");
@@ -240,7 +240,37 @@ START_TEST(a_failed_export_leaves_the_old_file)
                          "kill $!; wait $! || [ $? = 143 ]",
                          statistic("pid"), statistic("pid")));
     assert_files("to", "f ");
-    ck_assert_str_eq(test_read_file("to/f").data, "old\n");
+    shell(0, "cmp old to/f");
+}
+
+START_TEST(only_an_export_is_replaced)
+{
+    shell(0, "printf '\\x81FOSSILIZEDB\\0\\0\\0\\6' >game.foz; printf '\\xc0SPV' >short;"
+             "ln -s a.spv link; cat * >before");
+    static const char *const files[] = {"game.foz", "short", "a.spv", "link"};
+    for (int i = 0; i < TEST_COUNT(files); i++)
+        ck_assert_contains(shell(1, test_format("spvcache export %s", files[i])).err.data,
+                           "is not an export");
+    shell(0, "cat a.spv game.foz link short | cmp - before");
+    shell(0, "touch f; spvcache export f; spvcache export f; spvcache get a.spv -o b.spv;"
+             "spvcache export f; spvcache export f; spvcache export - | cmp - f");
+}
+
+START_TEST(an_empty_export_does_not_replace_a_good_one)
+{
+    shell(0, "spvcache get a.spv -o b.spv; spvcache export f; cp f old; spvcache clear");
+    ck_assert_contains(shell(1, "spvcache export f").err.data, "the cache is empty");
+    shell(1, "spvcache deny add a.spv; spvcache export f");
+    shell(0, "cmp f old; spvcache export denials; spvcache export denials");
+    shell(1, "spvcache deny remove a.spv; spvcache export denials");
+}
+
+START_TEST(an_export_is_private)
+{
+    ck_assert_str_eq(shell(0, "umask 0; spvcache export f >/dev/null; stat -c %a f; chmod 644 f;"
+                              "spvcache export f >/dev/null; stat -c %a f")
+                         .out.data,
+                     "600\n600\n");
 }
 
 TCase *commands_case(void)
@@ -256,5 +286,8 @@ TCase *commands_case(void)
     tcase_add_test(tests, the_advice_does_not_scale_a_small_entrys_overhead);
     tcase_add_test(tests, what_the_disk_did_not_take_is_not_called_imported);
     tcase_add_test(tests, a_failed_export_leaves_the_old_file);
+    tcase_add_test(tests, only_an_export_is_replaced);
+    tcase_add_test(tests, an_empty_export_does_not_replace_a_good_one);
+    tcase_add_test(tests, an_export_is_private);
     return tests;
 }

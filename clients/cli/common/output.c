@@ -111,7 +111,7 @@ static char *follow_links(const char *path)
 }
 
 /* Not mkstemp, whose mode ignores the umask and a folder's default permissions. */
-static int create_beside(const char *path, char **temporary)
+static int create_beside(const char *path, mode_t mode, char **temporary)
 {
     static atomic_uint serial;
     for (;;) {
@@ -120,7 +120,7 @@ static int create_beside(const char *path, char **temporary)
                  atomic_fetch_add(&serial, 1));
         free(*temporary);
         *temporary = path_sibling(path, name);
-        int fd = open(*temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        int fd = open(*temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
         if (fd >= 0 || errno != EEXIST)
             return fd;
     }
@@ -159,7 +159,7 @@ static int close_output(Output *output, int error)
 }
 
 /* If that makes a temporary file, interrupts are held until close_output. */
-static int open_output(Output *output, const char *path)
+static int open_output(Output *output, const char *path, bool is_private)
 {
     *output = (Output){.fd = STDOUT_FILENO, .is_standard = output_is_standard(path)};
     if (output->is_standard)
@@ -174,10 +174,10 @@ static int open_output(Output *output, const char *path)
     }
     output->target = follow_links(path);
     interrupts_hold();
-    output->fd = create_beside(output->target, &output->temporary);
+    output->fd = create_beside(output->target, is_private ? 0600 : 0666, &output->temporary);
     if (output->fd < 0)
         return close_output(output, errno);
-    if (exists)
+    if (exists && !is_private)
         keep_access(output->fd, &old);
     return 0;
 }
@@ -185,7 +185,7 @@ static int open_output(Output *output, const char *path)
 int output_write_parts(const char *path, const struct iovec *parts, size_t count)
 {
     Output output;
-    int error = open_output(&output, path);
+    int error = open_output(&output, path, false);
     return error != 0 ? error : close_output(&output, write_parts(output.fd, parts, count));
 }
 
@@ -212,7 +212,7 @@ static void remove_unfinished(void)
 
 int output_begin(Output *output, const char *path)
 {
-    int error = open_output(output, path);
+    int error = open_output(output, path, true);
     if (error == 0 && output->target) {
         unfinished = output->temporary;
         interrupts_at_end(remove_unfinished);
@@ -250,7 +250,7 @@ int output_probe(const char *path)
     char *target = follow_links(path);
     char *temporary = NULL;
     interrupts_hold();
-    int error = write_and_close(create_beside(target, &temporary), NULL, 0);
+    int error = write_and_close(create_beside(target, 0600, &temporary), NULL, 0);
     if (error == 0)
         unlink(temporary);
     interrupts_allow();

@@ -29,7 +29,7 @@ int output_write_parts(const char *path, const struct iovec *parts, size_t count
 /* output_write, which complains and returns false if it fails. */
 bool output_save(const char *path, const void *bytes, size_t size);
 
-/* A file that is written bit by bit, by the rules of output_write. */
+/* A file that is written bit by bit, by the rules of output_write, but for its user alone. */
 typedef struct Output {
     int fd;
     bool is_standard;

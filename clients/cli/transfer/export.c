@@ -8,6 +8,7 @@
 #include "clients/cli/common/text.h"
 #include "clients/cli/daemon.h"
 #include "clients/cli/deny/user_denials.h"
+#include "clients/cli/transfer/replacement.h"
 #include "clients/cli/transfer/writer.h"
 #include "clients/lib/entries.h"
 
@@ -106,10 +107,18 @@ static int append(void *output, const void *bytes, size_t size)
     return output_append(output, bytes, size);
 }
 
+static void check_replacement(Export *run, const char *path, const RecordCount *written)
+{
+    const char *objection = replacement_objection(path, written);
+    if (objection && !has_failed(run))
+        attempt_fail(&run->failure, SPVCACHE_FAILED, 0, "%s", objection);
+}
+
 static void write_file(Export *run, const char *path)
 {
     Output output;
-    if (!check_write(run, output_begin(&output, path)))
+    check_replacement(run, path, NULL);
+    if (has_failed(run) || !check_write(run, output_begin(&output, path)))
         return;
     Attempt attempt;
     if (isatty(output.fd)) {
@@ -121,6 +130,8 @@ static void write_file(Export *run, const char *path)
         add_everything(run);
         writer_end(&run->writer, !has_failed(run));
         check_write(run, run->writer.error);
+        if (output.target)
+            check_replacement(run, path, &run->writer.written);
     }
     check_write(run, output_end(&output, !has_failed(run)));
 }

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <libdeflate.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #define TAG "SPVX"
@@ -147,4 +148,11 @@ FrameStep frames_next(FrameScan *scan, FoundFrame *found)
             return gather(scan, found);
     }
     return FRAME_NONE;
+}
+
+bool frames_start_here(int fd)
+{
+    uint8_t start[1 + TAG_SIZE];
+    return read(fd, start, sizeof start) == sizeof start && start[0] == DELIMITER &&
+           memcmp(start + 1, TAG, TAG_SIZE) == 0;
 }

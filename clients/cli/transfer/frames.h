@@ -24,6 +24,9 @@ uint8_t *byte_list_extend(ByteList *list, size_t size);
 /* Adds a whole frame to `out`. */
 void frames_encode(ByteList *out, uint32_t version, ProtocolBytes body);
 
+/* Whether the next bytes of the input are those that every frame starts with. */
+bool frames_start_here(int fd);
+
 typedef enum FrameStep {
     FRAME_WHOLE,
     FRAME_DAMAGED, /* bytes that are no frame; a long run of them comes in several steps */
