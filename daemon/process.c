@@ -38,29 +38,18 @@ void process_retire(Process *process)
     uv_close((uv_handle_t *)&process->timer, on_handle_closed);
 }
 
-static ProcessEnd cause_of_death(const Process *process, int64_t status, int signal_number)
+static ProcessEnd cause_of_death(const Process *process, int64_t status)
 {
     if (status == WORKER_EXIT_NO_MEMORY) {
         return PROCESS_EXHAUSTED;
     }
-    if (signal_number == WORKER_OVERRUN_SIGNAL) {
+    if (status == WORKER_EXIT_OWN_SIGNAL + WORKER_OVERRUN_SIGNAL) {
         return PROCESS_OVERRAN;
     }
     if (process->unreachable && process->answers > 0) {
         return PROCESS_WAS_DEAD;
     }
-    switch (signal_number) {
-    case SIGABRT:
-    case SIGBUS:
-    case SIGFPE:
-    case SIGILL:
-    case SIGSEGV:
-    case SIGSYS:
-    case SIGTRAP:
-        return PROCESS_CRASHED;
-    default:
-        return PROCESS_LOST;
-    }
+    return status > WORKER_EXIT_OWN_SIGNAL ? PROCESS_CRASHED : PROCESS_LOST;
 }
 
 static void on_child_exit(uv_process_t *child, int64_t status, int signal_number)
@@ -71,11 +60,14 @@ static void on_child_exit(uv_process_t *child, int64_t status, int signal_number
         return;
     }
     if (signal_number) {
-        log_message("worker %d ended: %s", child->pid, strsignal(signal_number));
+        log_message("worker %d was ended from outside: %s", child->pid, strsignal(signal_number));
+    } else if (status > WORKER_EXIT_OWN_SIGNAL) {
+        log_message("worker %d ended: %s", child->pid,
+                    strsignal((int)status - WORKER_EXIT_OWN_SIGNAL));
     } else {
         log_message("worker %d ended with status %" PRId64, child->pid, status);
     }
-    process->kind->on_end(process, cause_of_death(process, status, signal_number));
+    process->kind->on_end(process, cause_of_death(process, status));
 }
 
 static void on_timer(uv_timer_t *timer)

@@ -21,6 +21,30 @@ typedef struct Worker {
     int filter_error;
 } Worker;
 
+/* Only here is it known who sent a signal. The handler has been reset, so raise() is fatal. */
+static void on_fatal_signal(int number, siginfo_t *info, void *context)
+{
+    (void)context;
+    if (info->si_code > 0 || info->si_pid == getpid()) {
+        _exit(WORKER_EXIT_OWN_SIGNAL + number);
+    }
+    raise(number);
+    _exit(EXIT_FAILURE);
+}
+
+static void catch_fatal_signals(void)
+{
+    static const int signals[] = {SIGABRT, SIGBUS, SIGFPE,  SIGILL,
+                                  SIGSEGV, SIGSYS, SIGTRAP, WORKER_OVERRUN_SIGNAL};
+    static char stack[1 << 16]; /* for when the usual one has overflowed */
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    struct sigaction action = {.sa_sigaction = on_fatal_signal,
+                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESETHAND};
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
+        sigaction(signals[i], &action, NULL);
+    }
+}
+
 /*
  * Everything that needs more of the kernel than the socket, memory, the clock and the timer is
  * done here, before the first byte of a module is read. Returns as sandbox_enter does.
@@ -34,6 +58,7 @@ static int confine(bool warm_up)
     signal(SIGTERM, SIG_IGN);
     signal(SIGINT, SIG_IGN);
     signal(SIGHUP, SIG_IGN);
+    catch_fatal_signals();
     if (warm_up) {
         background_lower_priority();
     }

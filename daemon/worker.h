@@ -17,6 +17,8 @@ enum {
     WORKER_ARGUMENT_COUNT = 4,
     WORKER_OVERRUN_SIGNAL = SIGPROF, /* ends a worker whose job has used up its processor time */
     WORKER_EXIT_NO_MEMORY = 4,
+    /* Plus the number of a signal that it has brought on itself. Others' signals just kill it. */
+    WORKER_EXIT_OWN_SIGNAL = 128,
     WORKER_SLOTS = 16, /* for modules that it keeps read and checked */
     WORKER_NO_SLOT = WORKER_SLOTS,
 };

@@ -1,5 +1,7 @@
 /* Stands in for if-conversion at link time, and gets some of its work wrong on purpose. */
+#include <errno.h>
 #include <signal.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "passes/optimize.h"
@@ -57,7 +59,9 @@ static void swap_arms(Module *m, Id select)
 static void misbehave(Module *m)
 {
     if (has_mark(m, MARK_OF_CRASH)) {
-        signal(SIGSEGV, SIG_DFL); /* or a sanitizer would turn it into an exit */
+        /* A sanitizer's handler would turn it into an exit. A worker has put its own in place. */
+        if (strcmp(program_invocation_short_name, "spvcached") != 0)
+            signal(SIGSEGV, SIG_DFL);
         raise(SIGSEGV);
     }
     while (has_mark(m, MARK_OF_HANG))

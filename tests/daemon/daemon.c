@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 
 enum { MAX_ARGUMENTS = 16, PRIVATE_SEEDS = 1 << 30 };
 
@@ -153,6 +154,14 @@ pid_t daemon_halt_new_worker(const Daemon *daemon, ProtocolPriority priority)
     kill(worker, SIGSTOP);
     wait_until(is_halted(worker));
     return worker;
+}
+
+void daemon_crash_worker(pid_t worker)
+{
+    siginfo_t info = {.si_signo = SIGABRT, .si_code = SI_QUEUE};
+    info.si_pid = worker;
+    ck_assert_int_eq(syscall(SYS_rt_sigqueueinfo, worker, SIGABRT, &info), 0);
+    kill(worker, SIGCONT);
 }
 
 TestRun daemon_run_cli(const Daemon *daemon, int status, const char *const *argv)

@@ -112,8 +112,7 @@ static void condemn(const Daemon *daemon, ProtocolRequest request)
     ck_assert_uint_eq(client_stat(daemon->fd, "jobs"), 1);
     workers[1] = daemon_halt_new_worker(daemon, PROTOCOL_INTERACTIVE);
     for (uint64_t lost = 0; lost < 2; lost++) {
-        kill(workers[lost], SIGABRT);
-        kill(workers[lost], SIGCONT);
+        daemon_crash_worker(workers[lost]);
         wait_until(lost == 1 || client_stat(daemon->fd, "workers_lost") == 1);
     }
     ck_assert_contains(client_receive(daemon->fd).text, "crashed twice");

@@ -58,6 +58,8 @@ void daemon_stop(const Daemon *daemon);
 Workers daemon_workers(const Daemon *daemon);
 /* Has a new worker of that pool do a job, then halts it, so that its next job stays in flight. */
 pid_t daemon_halt_new_worker(const Daemon *daemon, ProtocolPriority priority);
+/* Ends a halted worker as if it had called abort(). */
+void daemon_crash_worker(pid_t worker);
 /* Runs `spvcache deny ARGUMENT...` against it, and asserts the exit status. */
 #define daemon_deny(daemon, status, ...)                                                           \
     daemon_run_cli(daemon, status, TEST_ARGS(test_built("spvcache"), "deny", __VA_ARGS__))

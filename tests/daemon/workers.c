@@ -11,12 +11,6 @@ static void submit(const Daemon *daemon, uint32_t id, ProtocolRequest request)
     ck_assert_uint_gt(client_stat(daemon->fd, "jobs"), 0);
 }
 
-static void crash(pid_t halted_worker)
-{
-    kill(halted_worker, SIGABRT);
-    kill(halted_worker, SIGCONT);
-}
-
 START_TEST(one_worker_does_job_after_job_and_ends_with_the_daemon)
 {
     Daemon daemon = daemon_start(NULL);
@@ -109,6 +103,9 @@ START_TEST(job_outlives_one_lost_worker)
 }
 END_TEST
 
+static const int fatal_signals[] = {SIGKILL, SIGSEGV, SIGABRT, SIGPROF, SIGSYS,
+                                    SIGBUS,  SIGFPE,  SIGILL,  SIGTRAP};
+
 START_TEST(workers_killed_from_outside_condemn_nothing)
 {
     enum { WORKERS = 3 };
@@ -126,7 +123,8 @@ START_TEST(workers_killed_from_outside_condemn_nothing)
     submit(&daemon, 1, request_for(WORKERS));
     for (uint32_t i = 0; i < WORKERS; i++) {
         wait_until(client_stat(daemon.fd, "workers_lost") == i);
-        kill(workers[i], SIGKILL);
+        kill(workers[i], fatal_signals[_i]);
+        kill(workers[i], SIGCONT);
     }
     assert_fallback(client_receive(daemon.fd), MISS, "lost");
     ck_assert_uint_eq(client_stat(daemon.fd, "unchanged_no_worker"), 1);
@@ -143,9 +141,9 @@ START_TEST(module_that_crashes_twice_is_remembered)
     request.application = protocol_text("game\n\x1b[2J");
     submit(&daemon, 1, request);
     pid_t second = daemon_halt_new_worker(&daemon, PROTOCOL_INTERACTIVE);
-    crash(first);
+    daemon_crash_worker(first);
     wait_until(client_stat(daemon.fd, "workers_lost") == 1);
-    crash(second);
+    daemon_crash_worker(second);
     assert_fallback(client_receive(daemon.fd), MISS, "crashed twice");
     ck_assert_uint_eq(client_stat(daemon.fd, "fallbacks"), 1);
     ask_and_assert(daemon.fd, request_for(2), MISS);
@@ -165,7 +163,7 @@ START_TEST(first_crash_still_counts_after_a_restart)
     pid_t first = daemon_halt_new_worker(&daemon, PROTOCOL_INTERACTIVE);
     submit(&daemon, 1, request_for(1));
     daemon_halt_new_worker(&daemon, PROTOCOL_INTERACTIVE); /* the second try decides nothing */
-    crash(first);
+    daemon_crash_worker(first);
     assert_fallback(client_receive(daemon.fd), MISS, "deadline");
     daemon_stop(&daemon);
 
@@ -173,7 +171,7 @@ START_TEST(first_crash_still_counts_after_a_restart)
     if (_i) {
         pid_t worker = daemon_halt_new_worker(&daemon, PROTOCOL_INTERACTIVE);
         submit(&daemon, 1, request_for(1));
-        crash(worker);
+        daemon_crash_worker(worker);
         assert_fallback(client_receive(daemon.fd), MISS, "crashed twice");
     } else {
         ask_and_assert(daemon.fd, request_for(1), MISS);
@@ -214,7 +212,8 @@ TCase *workers_case(void)
     tcase_add_test(tests, other_options_do_not_share_it);
     tcase_add_test(tests, application_never_waits_on_warm_up);
     tcase_add_loop_test(tests, job_outlives_one_lost_worker, 0, 2);
-    tcase_add_test(tests, workers_killed_from_outside_condemn_nothing);
+    tcase_add_loop_test(tests, workers_killed_from_outside_condemn_nothing, 0,
+                        TEST_COUNT(fatal_signals));
     tcase_add_test(tests, module_that_crashes_twice_is_remembered);
     tcase_add_loop_test(tests, first_crash_still_counts_after_a_restart, 0, 2);
     tcase_add_test(tests, module_that_overruns_is_remembered);
