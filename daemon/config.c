@@ -2,6 +2,7 @@
 #include "daemon/config.h"
 
 #include "daemon/log.h"
+#include "daemon/state_folder.h"
 #include "settings/settings.h"
 #include "settings/spelling.h"
 #include "store/store.h"
@@ -26,7 +27,7 @@ static const char usage[] =
     "  --socket PATH             default: $SPVCACHE_SOCKET, or $XDG_RUNTIME_DIR/spvcache/socket\n"
     "  --cache-dir FOLDER        default: $SPVCACHE_DIR, or $XDG_CACHE_HOME/spvcache\n"
     "  --max-size SIZE           the cache's cap on disk, such as 500M\n"
-    "                            (default: $SPVCACHE_MAX_SIZE, or 1G)\n"
+    "                            (default: $SPVCACHE_MAX_SIZE, or 1G or a higher last cap)\n"
     "  --workers N               processes in each of the two pools\n"
     "                            (default: $SPVCACHE_WORKERS, or one per core)\n"
     "  --background-share N      percent of a busy machine that warm-up gets\n"
@@ -94,6 +95,8 @@ static bool load(Config *config, const SettingsRequest *request)
     uint64_t idle_ms = settings.values[SETTING_EXIT_WHEN_IDLE].number;
     *config = (Config){
         .max_size = settings.values[SETTING_MAX_SIZE].number,
+        .keeps_higher_cap = settings.values[SETTING_MAX_SIZE].origin <= SETTING_FROM_FILE,
+        .configured_size = settings.file_max_size,
         .workers = workers == SETTING_AUTO ? uv_available_parallelism() : (unsigned)workers,
         .background_percent = (unsigned)settings.values[SETTING_BACKGROUND_SHARE].number,
         .job_timeout_ms = settings.values[SETTING_JOB_TIMEOUT].number,
@@ -102,6 +105,7 @@ static bool load(Config *config, const SettingsRequest *request)
     };
     snprintf(config->socket_path, sizeof config->socket_path, "%s", settings.socket_path);
     snprintf(config->cache_dir, sizeof config->cache_dir, "%s", settings.cache_dir);
+    state_folder_find(config->state_dir, config->cache_dir, config->system);
     return true;
 }
 

@@ -9,7 +9,10 @@
 typedef struct Config {
     char socket_path[PATH_MAX];
     char cache_dir[PATH_MAX];
+    char state_dir[PATH_MAX]; /* may be empty */
     uint64_t max_size;
+    bool keeps_higher_cap; /* these two as in StoreConfig */
+    uint64_t configured_size;
     unsigned workers; /* in each pool */
     unsigned background_percent;
     uint64_t job_timeout_ms;

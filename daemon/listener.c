@@ -17,7 +17,11 @@
 #include <unistd.h>
 #include <uv.h>
 
-enum { PATIENCE_MS = 3000, RETRY_MS = 2 };
+enum {
+    PATIENCE_MS = 3000,
+    BRIEF_PATIENCE_MS = 300, /* for a daemon that has lost its socket, and is about to notice */
+    RETRY_MS = 2,
+};
 
 static int fail(const char *action, const char *path)
 {
@@ -73,7 +77,8 @@ static int patience_left_ms(const Listener *listener)
 
 bool listener_await_predecessor(const Listener *listener)
 {
-    bool patient = listener->has_predecessor && patience_left_ms(listener) > 0;
+    bool patient = patience_left_ms(listener) >
+                   (listener->has_predecessor ? 0 : PATIENCE_MS - BRIEF_PATIENCE_MS);
     if (patient) {
         uv_sleep(RETRY_MS);
     }
@@ -138,13 +143,15 @@ static int claim_path(Listener *listener, const char *path)
 static int bind_and_listen(Listener *listener, const Config *config)
 {
     const char *path = config->socket_path;
-    umask(config->system ? 0111 : 0177);
+    umask(config->system ? 0 : 0077); /* which does no harm to what the writer makes meanwhile */
     listener->fd = new_socket();
     if (listener->fd < 0 || protocol_bind(listener->fd, path) != 0) {
         return fail("create", path);
     }
     listener->path = path;
-    bool listening = lstat(path, &listener->file) == 0 && listen(listener->fd, SOMAXCONN) == 0;
+    bool listening = lstat(path, &listener->file) == 0 &&
+                     chmod(path, config->system ? 0666 : 0600) == 0 &&
+                     listen(listener->fd, SOMAXCONN) == 0;
     return listening ? 0 : fail("listen on", path);
 }
 
@@ -173,12 +180,33 @@ int listener_open(Listener *listener, const Config *config)
     return 0;
 }
 
+bool listener_lost_its_name(const Listener *listener)
+{
+    struct stat file;
+    return listener->path &&
+           (lstat(listener->path, &file) != 0 || file.st_dev != listener->file.st_dev ||
+            file.st_ino != listener->file.st_ino);
+}
+
+bool listener_renew(Listener *listener, const Config *config)
+{
+    close(listener->lock_fd);
+    Listener fresh = {.fd = -1, .lock_fd = -1}; /* with no patience: the loop is waiting */
+    if (create(&fresh, config) != 0 || dup3(fresh.fd, listener->fd, O_CLOEXEC) < 0) {
+        listener->lock_fd = -1;
+        listener_close(&fresh);
+        return false;
+    }
+    close(fresh.fd);
+    fresh.fd = listener->fd;
+    *listener = fresh;
+    return true;
+}
+
 void listener_unlink(Listener *listener)
 {
     /* Unless somebody, such as systemd, has put another socket there since. */
-    struct stat file;
-    if (listener->path && lstat(listener->path, &file) == 0 &&
-        file.st_dev == listener->file.st_dev && file.st_ino == listener->file.st_ino) {
+    if (listener->path && !listener_lost_its_name(listener)) {
         unlink(listener->path);
     }
     listener->path = NULL;

@@ -17,8 +17,12 @@ typedef struct Listener {
 
 /* Returns 0, or the program's exit status after logging the cause. */
 int listener_open(Listener *listener, const Config *config);
-/* Sleeps a moment, unless the socket had no daemon before or that has had its time to go. */
+/* Sleeps a moment, unless an earlier daemon has had its time to go. */
 bool listener_await_predecessor(const Listener *listener);
+/* True if the socket was made here, and its path now leads to no file or to another. */
+bool listener_lost_its_name(const Listener *listener);
+/* Makes the socket again, under the same `fd`. False, after logging the cause, if it cannot. */
+bool listener_renew(Listener *listener, const Config *config);
 /* Removes the socket's name, so that no more clients arrive. */
 void listener_unlink(Listener *listener);
 /* Unlinks and closes the socket, and lets another daemon start. */

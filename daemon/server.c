@@ -18,6 +18,7 @@
 enum {
     ACCEPTS_PER_TURN = 16, /* so that a flood of new clients does not keep out those who are in */
     ACCEPT_RETRY_MS = 50,
+    REBIND_AFTER_MS = 100, /* so that an `rm -r` can finish first */
     TRIM_AFTER_MS = 1000,
     STOP_GRACE_MS = 2000, /* for clients to read their last replies */
 };
@@ -58,9 +59,45 @@ static void resume_accepting(uv_timer_t *timer)
     uv_poll_start(&server_of(timer)->accepting, UV_READABLE, on_client);
 }
 
-static void give_memory_back(uv_timer_t *timer)
+static void check_socket(uv_timer_t *timer);
+
+static void on_socket_changed(uv_fs_event_t *handle, const char *name, int events, int status)
+{
+    (void)name, (void)events, (void)status;
+    uv_timer_start(&server_of(handle)->socket_timer, check_socket, REBIND_AFTER_MS, 0);
+}
+
+static void watch_socket(Server *server)
+{
+    uv_fs_event_stop(&server->socket_file);
+    if (server->listener.path) {
+        uv_fs_event_start(&server->socket_file, on_socket_changed, server->listener.path, 0);
+    }
+}
+
+static void server_stop(Server *server);
+
+/* A daemon that nobody can reach would only keep the cache from the next one. */
+static void check_socket(uv_timer_t *timer)
 {
     Server *server = server_of(timer);
+    if (!listener_lost_its_name(&server->listener)) {
+        return;
+    }
+    accept_waiting_clients(server, INT_MAX);
+    uv_poll_stop(&server->accepting);
+    if (listener_renew(&server->listener, server->config)) {
+        uv_poll_start(&server->accepting, UV_READABLE, on_client);
+        watch_socket(server);
+    } else {
+        server_stop(server);
+    }
+}
+
+static void tidy_up(uv_timer_t *timer)
+{
+    Server *server = server_of(timer);
+    check_socket(timer); /* the watch does not see a folder above the socket being moved */
     for (Connection *each = LIST_FIRST(&server->connections); each;
          each = LIST_NEXT(each, in_server)) {
         budget_trim(each);
@@ -73,7 +110,7 @@ static void give_memory_back(uv_timer_t *timer)
 
 void server_note_activity(Server *server)
 {
-    uv_timer_start(&server->trim_timer, give_memory_back, TRIM_AFTER_MS, 0);
+    uv_timer_start(&server->trim_timer, tidy_up, TRIM_AFTER_MS, 0);
     totals_note_activity(server);
 }
 
@@ -124,6 +161,8 @@ static void shut_down(Server *server)
     close_handle(&server->before_sleep);
     close_handle(&server->lingering);
     close_handle(&server->own_file);
+    close_handle(&server->socket_file);
+    close_handle(&server->socket_timer);
     close_handle(&server->lines.keep_awake);
     close_handle(&server->accept_timer);
     close_handle(&server->trim_timer);
@@ -260,6 +299,9 @@ static void start_serving(Server *server)
     uv_timer_init(loop, &server->watchdog_timer);
     uv_timer_init(loop, &server->quiet_timer);
     plan_idle_exit(server);
+    uv_timer_init(loop, &server->socket_timer);
+    uv_fs_event_init(loop, &server->socket_file);
+    watch_socket(server);
     uv_idle_init(loop, &server->lingering);
     uv_prepare_init(loop, &server->before_sleep);
     uv_prepare_start(&server->before_sleep, before_sleep);
@@ -275,9 +317,13 @@ static void start_serving(Server *server)
 
 static bool open_store(Server *server)
 {
+    const char *state_dir = server->config->state_dir;
     StoreConfig config = {.directory = server->config->cache_dir,
                           .max_size = server->config->max_size,
-                          .optimizer_version = optimizer_version()};
+                          .optimizer_version = optimizer_version(),
+                          .keeps_higher_cap = server->config->keeps_higher_cap,
+                          .configured_size = server->config->configured_size,
+                          .state_directory = *state_dir ? state_dir : NULL};
     char message[STORE_MESSAGE_SIZE] = "";
     StoreOpenStatus status;
     do {

@@ -43,6 +43,8 @@ struct Server {
     uv_prepare_t before_sleep;
     uv_idle_t lingering;
     uv_fs_event_t own_file;
+    uv_fs_event_t socket_file;
+    uv_timer_t socket_timer;
     uv_signal_t signals[SERVER_SIGNAL_COUNT];
     uv_timer_t accept_timer;
     uv_timer_t trim_timer;

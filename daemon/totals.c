@@ -8,7 +8,6 @@
 #include "protocol/totals.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -20,16 +19,20 @@ static ProtocolBytes bytes_of(const Buffer *buffer)
     return (ProtocolBytes){buffer->data, buffer_size(buffer)};
 }
 
-/* A folder that the store works in is private and locked. One that it avoids may be neither. */
+static void close_folder(Totals *totals)
+{
+    if (totals->folder >= 0) {
+        close(totals->folder);
+    }
+}
+
+/* Anew for each use, since the folder may have been deleted and made again. */
 static bool open_folder(Server *server)
 {
     Totals *totals = &server->totals;
-    if (totals->folder < 0) {
-        StoreStats store;
-        store_stats(server->store, geteuid(), &store);
-        if (!store.problem[0]) {
-            totals->folder = open(server->config->cache_dir, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-        }
+    if (!totals->saving) {
+        close_folder(totals);
+        totals->folder = store_open_folder(server->store);
     }
     return totals->folder >= 0;
 }
@@ -217,7 +220,5 @@ void totals_close(Server *server)
             finish_write(totals);
         }
     }
-    if (totals->folder >= 0) {
-        close(totals->folder);
-    }
+    close_folder(totals);
 }

@@ -248,6 +248,8 @@ bool settings_load(Settings *settings, const SettingsRequest *request)
     for (SettingId id = 0; id < SETTING_COUNT; id++)
         settings->values[id] = default_of(id);
     apply_file(&loader);
+    const Setting *max_size = &settings->values[SETTING_MAX_SIZE];
+    settings->file_max_size = max_size->origin == SETTING_FROM_FILE ? max_size->number : 0;
     for (SettingId id = 0; id < SETTING_COUNT; id++) {
         const char *flag = loader.request->flags[id];
         const char *text = flag ? flag : variable_for(id);
@@ -277,5 +279,6 @@ bool settings_depend_on(const char *assignment)
         if (!setting_keys[id].is_for_clients && assigns(assignment, setting_keys[id].variable))
             return true;
     return assigns(assignment, SETTINGS_FILE_VARIABLE) || assigns(assignment, "HOME") ||
-           assigns(assignment, "XDG_CONFIG_HOME") || assigns(assignment, "XDG_CACHE_HOME");
+           assigns(assignment, "XDG_CONFIG_HOME") || assigns(assignment, "XDG_CACHE_HOME") ||
+           assigns(assignment, "XDG_STATE_HOME");
 }

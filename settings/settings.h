@@ -33,6 +33,7 @@ typedef struct Settings {
     char cache_dir[PATH_MAX];
     char file[PATH_MAX]; /* whether or not it exists */
     bool file_was_read;
+    uint64_t file_max_size; /* even if it is overridden; 0 if the file gives none */
 } Settings;
 
 typedef struct SettingsProblem {

@@ -1,6 +1,7 @@
 /* The LMDB file: opening, checking and committing, and the clock that it keeps. */
 #include "store/database.h"
 
+#include "store/cap.h"
 #include "store/database_folder.h"
 #include "store/guard.h"
 #include "store/pages.h"
@@ -20,6 +21,7 @@ static int map_file(Database *database)
 {
     /* Eviction keeps the file to the cap. The map is wider, because deleting also takes pages. */
     uint64_t size = database_file_size(database);
+    database->max_size = cap_choose(database->folder, &database->config, size);
     size = size > database->max_size ? size : database->max_size;
     if (size > SIZE_MAX / 2) {
         return ENOMEM;

@@ -21,10 +21,10 @@ typedef enum DatabaseError {
 } DatabaseError;
 
 typedef struct Database {
-    char path[PATH_MAX];     /* of the file */
-    int folder;              /* locked while open */
-    size_t directory_length; /* of the folder's part of `path`; 0 if that did not fit */
-    uint64_t max_size;
+    char path[PATH_MAX]; /* of the file */
+    int folder;          /* locked while open */
+    StoreConfig config;
+    uint64_t max_size; /* the cap in force */
     _Atomic uint64_t clock;
     uint64_t optimizer_version;
     _Atomic bool outdated; /* entries of another optimizer may be waiting to be redone */
@@ -40,9 +40,11 @@ typedef struct Database {
 
 /* Makes the folder and locks it. Call database_unlock whatever this returns. */
 int database_lock(Database *database, const StoreConfig *config);
-/* Tries that again, unless it has succeeded. */
+/* Does that again, unless the folder of that name is the one that is locked. */
 int database_relock(Database *database);
 void database_unlock(Database *database);
+/* A descriptor of the locked folder that does not share its lock, or -1. */
+int database_reopen_folder(const Database *database);
 
 /* Opens the file or makes a new one. No transaction may be live when it is closed. */
 int database_open(Database *database);
@@ -73,8 +75,8 @@ uint64_t database_tick(Database *database);
 bool database_error_is_damage(int error);
 void database_describe(const Database *database, int error, const char *consequence,
                        char message[STORE_MESSAGE_SIZE]);
-/* For an errno met on another file in the folder. */
-void database_describe_file(const Database *database, const char *name, int error,
+/* For an errno met on another file. */
+void database_describe_file(const char *folder, const char *name, int error,
                             char message[STORE_MESSAGE_SIZE]);
 
 #endif

@@ -58,13 +58,9 @@ void database_describe(const Database *database, int error, const char *conseque
              *consequence ? "; " : "", consequence);
 }
 
-void database_describe_file(const Database *database, const char *name, int error,
+void database_describe_file(const char *folder, const char *name, int error,
                             char message[STORE_MESSAGE_SIZE])
 {
     /* A long folder is cut, so that the cause fits in an error frame. */
-    enum { MOST_SHOWN = 180 };
-    size_t length = database->directory_length;
-    int shown = length > 0 && length < MOST_SHOWN ? (int)length + 1 : MOST_SHOWN;
-    snprintf(message, STORE_MESSAGE_SIZE, "%.*s%s: %s", shown, database->path, name,
-             error_text(error));
+    snprintf(message, STORE_MESSAGE_SIZE, "%.180s/%s: %s", folder, name, error_text(error));
 }

@@ -18,8 +18,10 @@
 
 enum { READERS_SIZE = 8192 }; /* what LMDB needs for its 126 readers */
 
-static int make_parents(char *path)
+static int make_folders(const char *directory)
 {
+    char path[PATH_MAX + 1];
+    snprintf(path, sizeof path, "%s/", directory);
     int error = 0;
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
@@ -67,44 +69,47 @@ static int make_private(int folder)
     return error;
 }
 
-int database_lock(Database *database, const StoreConfig *config)
+int database_open_private(const char *directory, int *opened)
 {
-    database->folder = -1;
-    database->max_size = config->max_size;
-    database->optimizer_version = config->optimizer_version;
-    int length =
-        snprintf(database->path, sizeof database->path, "%s/" FILE_NAME, config->directory);
-    if (length < 0 || (size_t)length >= sizeof database->path) {
-        return ENAMETOOLONG;
-    }
-    database->directory_length = strlen(config->directory);
-    return database_relock(database);
-}
-
-static void name_folder(const Database *database, char directory[PATH_MAX])
-{
-    snprintf(directory, PATH_MAX, "%.*s", (int)database->directory_length, database->path);
-}
-
-int database_relock(Database *database)
-{
-    if (database->directory_length == 0 || database->folder >= 0) {
-        return database->folder >= 0 ? 0 : ENAMETOOLONG;
-    }
-    int mkdir_error = make_parents(database->path);
-    char directory[PATH_MAX];
-    name_folder(database, directory);
+    int mkdir_error = make_folders(directory);
     int folder = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder < 0) {
         return mkdir_error ? mkdir_error : errno;
     }
     int error = make_private(folder);
-    error = error ? error : errno_of(flock(folder, LOCK_EX | LOCK_NB));
     if (error) {
         close(folder);
+        return error;
+    }
+    *opened = folder;
+    return 0;
+}
+
+int database_lock(Database *database, const StoreConfig *config)
+{
+    database->folder = -1;
+    database->config = *config;
+    database->max_size = config->max_size;
+    database->optimizer_version = config->optimizer_version;
+    return database_relock(database);
+}
+
+int database_relock(Database *database)
+{
+    if (database->folder >= 0 && !database_folder_is_gone(database)) {
+        return 0;
+    }
+    database_unlock(database);
+    const char *directory = database->config.directory;
+    if (snprintf(database->path, PATH_MAX, "%s/" FILE_NAME, directory) >= PATH_MAX || !*directory) {
+        return ENAMETOOLONG;
+    }
+    int error = database_open_private(directory, &database->folder);
+    error = error ? error : errno_of(flock(database->folder, LOCK_EX | LOCK_NB));
+    if (error) {
+        database_unlock(database);
         return error == EWOULDBLOCK ? DATABASE_IN_USE : error;
     }
-    database->folder = folder;
     unlinkat(database->folder, COPY_NAME, 0); /* left by a crash, if it is there */
     return 0;
 }
@@ -114,6 +119,12 @@ void database_unlock(Database *database)
     if (database->folder >= 0) {
         close(database->folder);
     }
+    database->folder = -1;
+}
+
+int database_reopen_folder(const Database *database)
+{
+    return openat(database->folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 }
 
 uint64_t database_file_size(const Database *database)
@@ -125,11 +136,9 @@ uint64_t database_file_size(const Database *database)
 /* LMDB opens by path, and a folder that has taken this one's name may be another daemon's. */
 bool database_folder_is_gone(const Database *database)
 {
-    char directory[PATH_MAX];
-    name_folder(database, directory);
     struct stat named;
     struct stat locked;
-    if (stat(directory, &named) < 0) {
+    if (stat(database->config.directory, &named) < 0) {
         return errno == ENOENT || errno == ENOTDIR;
     }
     return fstat(database->folder, &locked) == 0 &&

@@ -42,6 +42,11 @@ bool store_deny_wants_original(Store *store, uint32_t owner, const StoreHash *ha
     return wants;
 }
 
+static int folder_of(const Call *call)
+{
+    return call->store->denial_folder.parent;
+}
+
 static void end_with(StoreDenyResult *result, StoreDenyStatus status, const char *message)
 {
     result->status = status;
@@ -51,13 +56,14 @@ static void end_with(StoreDenyResult *result, StoreDenyStatus status, const char
 static void fail(const Call *call, int error)
 {
     call->result->status = STORE_DENY_FAILED;
-    database_describe_file(&call->store->database, DENIAL_FOLDER, error, call->result->message);
+    const Store *store = call->store;
+    denial_folder_describe(&store->denial_folder, &store->database, error, call->result->message);
 }
 
 /* A change that is not durable is still in force, so that memory and folder agree. */
 static void make_durable(const Call *call)
 {
-    int error = denial_files_sync(call->store->database.folder);
+    int error = denial_files_sync(folder_of(call));
     if (error) {
         fail(call, error);
     }
@@ -88,7 +94,7 @@ static bool run(Call *call, void (*task)(void *call))
 static int find_original(const Call *call, void **module, size_t *size)
 {
     const Database *database = &call->store->database;
-    int error = denial_files_read_module(database->folder, call->key, module, size);
+    int error = denial_files_read_module(folder_of(call), call->key, module, size);
     if (!error && !*module) {
         *size = failures_original(database, call->key, module);
     }
@@ -109,8 +115,9 @@ static void set_text(char field[FORMAT_MAX_TEXT], uint8_t *size, StoreBytes text
 static int write_file(const Call *call, uint64_t room, uint64_t *module_size)
 {
     Database *database = &call->store->database;
+    denial_folder_open(&call->store->denial_folder, database, true);
     DenialRecord record;
-    int error = denial_files_read(database->folder, call->key, &record);
+    int error = denial_files_read(folder_of(call), call->key, &record);
     if (error) {
         return error == DENIAL_NEWER ? 0 : error;
     }
@@ -124,7 +131,7 @@ static int write_file(const Call *call, uint64_t room, uint64_t *module_size)
         module.data = found;
     }
     *module_size = module.size = module.size <= room ? module.size : 0;
-    error = error ? error : denial_files_write(database->folder, call->key, record, module);
+    error = error ? error : denial_files_write(folder_of(call), call->key, record, module);
     free(found);
     return error;
 }
@@ -186,7 +193,7 @@ static void lift(void *context)
     if (!denials_find(&store->denials, call->key)) {
         return;
     }
-    int error = denial_files_delete(store->database.folder, call->key);
+    int error = denial_files_delete(folder_of(call), call->key);
     if (error) {
         fail(call, error);
         return;
@@ -257,7 +264,7 @@ static bool show(const Call *call, const Denial *denial)
 {
     const Database *database = &call->store->database;
     DenialRecord record;
-    bool readable = denial_files_read(database->folder, denial->key, &record) == 0;
+    bool readable = denial_files_read(folder_of(call), denial->key, &record) == 0;
     size_t size = readable ? denial->module_size : 0;
     StoreDenial shown = {
         .owner = call->filter.owner,

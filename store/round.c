@@ -292,7 +292,7 @@ static bool attempt(Round *round, int (*step)(Round *))
 static void reload_denials(Store *store)
 {
     Denials spare = {0};
-    store->denials_error = denial_files_load(store->database.folder, &spare);
+    store->denials_error = denial_files_load(store->denial_folder.parent, &spare);
     if (!store->denials_error) {
         pthread_mutex_lock(&store->lock);
         Denials whole = spare;
@@ -312,11 +312,17 @@ void round_settle_file(Store *store)
 
 void round_catch_up(Store *store)
 {
-    if (!store->database.env) {
+    bool reopens = !store->database.env || database_deleted(&store->database);
+    if (reopens) {
         replace_file(store, NULL);
+        pthread_mutex_lock(&store->lock);
+        losses_add_for_all(&store->losses, database_tick(&store->database));
+        pthread_mutex_unlock(&store->lock);
         attempt(&(Round){.store = store}, shrink_to_cap);
     }
-    if (store->denials_error && store->database.folder >= 0) {
+    bool found_more = (reopens || store->denials_error) &&
+                      denial_folder_open(&store->denial_folder, &store->database, false);
+    if ((found_more || store->denials_error) && store->denial_folder.parent >= 0) {
         reload_denials(store);
     }
 }

@@ -3,6 +3,7 @@
 #define SPVCACHE_STORE_SHARED_H
 
 #include "store/batch.h"
+#include "store/denial_folder.h"
 #include "store/denials.h"
 #include "store/losses.h"
 #include "store/pending.h"
@@ -32,7 +33,8 @@ struct Store {
     uint64_t optimizer_version;
     Database database; /* opened and closed only before the writer runs, or while `replacing` */
     pthread_t writer;
-    int denials_error; /* why they could not be loaded, or 0; the writer's once it runs */
+    DenialFolder denial_folder; /* these two are the writer's once it runs */
+    int denials_error;          /* why they could not be loaded, or 0 */
 
     Put *begun; /* these three are the loop's own */
     Put *lent;
@@ -53,7 +55,7 @@ struct Store {
     bool lending;         /* the loop may be reading the snapshot's pages; only it writes this */
     bool snapshot_wanted; /* the snapshot is out of date, and must end with the loan */
     bool replacing;       /* the loop waits; the file, snapshot and totals are the writer's */
-    bool file_wanted;     /* a put was dropped because there is no usable file */
+    bool file_wanted;     /* the loop has found that there is no usable file */
     bool closing;
     atomic_bool awaited; /* closing, or a command is queued; the writer reads it without the lock */
     StoreStats totals;   /* the fields that are not per owner */

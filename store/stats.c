@@ -1,4 +1,5 @@
-/* The statistics of one owner. */
+/* The statistics of one owner, and the folder in which the daemon saves its own. */
+#include "store/database_folder.h"
 #include "store/view.h"
 
 /* Counts what the file does not have yet, each result and each original once. */
@@ -19,11 +20,14 @@ static void count_pending(const Store *store, const Put *put, StoreStats *stats)
 void store_stats(Store *store, uint32_t owner, StoreStats *stats)
 {
     view_enter(store);
-    if (store->database.env && database_deleted(&store->database)) {
-        writer_set_problem(store, DATABASE_DELETED); /* the writer may not have tried yet */
+    bool deleted = store->database.env && database_deleted(&store->database);
+    if (deleted) {
+        store->file_wanted = true; /* the writer may not have noticed yet */
+        pthread_cond_signal(&store->work);
     }
     *stats = store->totals;
-    OwnerRecord usage = snapshot_usage(&store->snapshot, owner);
+    stats->max_size = store->database.max_size;
+    OwnerRecord usage = deleted ? (OwnerRecord){0} : snapshot_usage(&store->snapshot, owner);
     stats->entries = usage.entries;
     stats->bytes = usage.bytes;
     uint64_t denied = denials_summarize(&store->denials, owner).digest;
@@ -40,4 +44,14 @@ void store_stats(Store *store, uint32_t owner, StoreStats *stats)
     }
     stats->file_size = database_file_size(&store->database);
     view_leave(store);
+}
+
+int store_open_folder(Store *store)
+{
+    view_enter(store);
+    const Database *database = &store->database;
+    bool usable = database->env && !database_folder_is_gone(database);
+    int folder = usable ? database_reopen_folder(database) : -1;
+    view_leave(store);
+    return folder;
 }

@@ -16,7 +16,7 @@ static Store *create_store(const StoreConfig *config)
         return NULL;
     }
     store->optimizer_version = config->optimizer_version;
-    store->totals.max_size = config->max_size;
+    store->denial_folder.parent = -1;
     pending_init(&store->pending);
     STAILQ_INIT(&store->commands);
 
@@ -39,6 +39,7 @@ static void destroy_store(Store *store)
     database_close(&store->database);
     guard_set(GUARD_OUTSIDE);
     database_unlock(&store->database);
+    denial_folder_close(&store->denial_folder);
     touches_free(&store->doomed);
     losses_free(&store->losses);
     free(store->denials.items);
@@ -51,10 +52,12 @@ static void destroy_store(Store *store)
 /* `error` is that of locking the folder. */
 static void load_denials(Store *store, int error, char message[STORE_MESSAGE_SIZE])
 {
-    const Database *database = &store->database;
-    store->denials_error = error ? error : denial_files_load(database->folder, &store->denials);
+    DenialFolder *folder = &store->denial_folder;
+    denial_folder_open(folder, &store->database, false);
+    store->denials_error =
+        error && folder->parent < 0 ? error : denial_files_load(folder->parent, &store->denials);
     if (store->denials_error && !message[0]) {
-        database_describe_file(database, DENIAL_FOLDER, store->denials_error, message);
+        denial_folder_describe(folder, &store->database, store->denials_error, message);
     }
 }
 

@@ -124,10 +124,16 @@ typedef struct StoreStats {
     char problem[STORE_MESSAGE_SIZE]; /* why nothing is being stored, or "" */
 } StoreStats;
 
+/* Its strings must last as long as the store. */
 typedef struct StoreConfig {
     const char *directory; /* made if missing, with its parents, for this user only */
     uint64_t max_size;     /* bytes on disk */
     uint64_t optimizer_version;
+    /* Whether `max_size` is only the default or the configuration file's. Then a higher cap that
+     * the cache was given earlier stays, until `configured_size` changes. */
+    bool keeps_higher_cap;
+    uint64_t configured_size;    /* the configuration file's, even if overridden; or 0 */
+    const char *state_directory; /* for the denials; with NULL they are in `directory` */
 } StoreConfig;
 
 typedef enum StoreOpenStatus {
@@ -195,6 +201,9 @@ bool store_is_full(Store *store, uint32_t owner, StoreUse use);
 bool store_backlogged(Store *store);
 
 void store_stats(Store *store, uint32_t owner, StoreStats *stats);
+
+/* A new descriptor of the folder that the store works in, which is private and locked; or -1. */
+int store_open_folder(Store *store);
 
 /* The next two block until the writer is done. Any thread (uv_queue_work), as long as the loop
  * keeps calling store_release; the loop itself must call store_release first. */

@@ -58,6 +58,7 @@ TCase *reports_case(void);
 TCase *daemon_case(void);
 TCase *stats_case(void);
 TCase *deny_case(void);
+TCase *keeping_case(void);
 TCase *entries_case(void);
 TCase *specialization_case(void);
 TCase *explain_case(void);

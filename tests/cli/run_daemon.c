@@ -70,7 +70,7 @@ START_TEST(the_daemon_has_nothing_of_the_game)
                   "7\n/runtime\nlibm.so.6\n");
     assert_prints(DAEMON_ID "cut -z -d= -f1 /proc/$(daemon)/environ | LC_ALL=C sort -z | xargs -0",
                   "HOME PATH SPVCACHE_DIR SPVCACHE_MAX_SIZE SPVCACHE_SOCKET XDG_CACHE_HOME "
-                  "XDG_CONFIG_HOME\n");
+                  "XDG_CONFIG_HOME XDG_STATE_HOME\n");
     ck_assert_int_eq(statistic("max_bytes"), 4L << 30);
 }
 

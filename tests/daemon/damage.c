@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mount.h>
@@ -223,38 +224,50 @@ START_TEST(a_read_only_folder_is_named)
 }
 END_TEST
 
-START_TEST(a_deleted_folder_is_named_and_made_again_at_the_next_start)
+/* With no XDG_RUNTIME_DIR the socket goes with the folder. */
+static Daemon start_with_socket_in_cache(void)
 {
-    Daemon daemon = daemon_start(NULL);
-    test_run_ok(TEST_ARGS("rm", "-r", daemon.cache));
-    ck_assert_uint_ne(client_stat(daemon.fd, "problem"), UINT64_MAX);
-    assert_serves_without_storing(&daemon, "deleted while in use");
-    daemon_stop(&daemon);
+    Daemon daemon = daemon_prepare();
+    daemon.socket = test_format("%s/socket", daemon.cache);
     daemon_launch(&daemon, NULL);
     ck_assert(try_ask(daemon.fd, 1) && try_flush(daemon.fd));
+    return daemon;
+}
+
+static const char *const cleanings[] = {"rm -r $0", "mv $0 $(mktemp -u)", "rm $0/*"};
+
+START_TEST(a_daemon_whose_folder_went_stores_and_listens_again)
+{
+    Daemon daemon = start_with_socket_in_cache();
+    for (uint32_t seed = 2; seed < 4; seed++) {
+        test_run_ok(TEST_ARGS("sh", "-c", cleanings[_i], daemon.cache));
+        ck_assert_uint_eq(client_stat(daemon.fd, "problem"), UINT64_MAX);
+        ck_assert(try_ask(daemon.fd, seed) && try_flush(daemon.fd));
+        ck_assert_int_eq(try_ask(client_connect(daemon.socket), seed), ANSWER_HIT);
+    }
+    daemon_stop(&daemon);
+    daemon_launch(&daemon, NULL);
+    ck_assert_uint_eq(client_stat(daemon.fd, "entries"), 1);
+    ck_assert_int_eq(try_ask(daemon.fd, 3), ANSWER_HIT);
     daemon_stop(&daemon);
 }
 END_TEST
 
-/* With no XDG_RUNTIME_DIR the socket goes with the folder, so the next command starts a daemon. */
-START_TEST(a_daemon_whose_folder_went_leaves_its_successors_alone)
+START_TEST(a_daemon_whose_folder_went_makes_way_for_its_successor)
 {
-    Daemon first = daemon_prepare();
-    first.socket = test_format("%s/socket", first.cache);
-    daemon_launch(&first, NULL);
-    test_run_ok(_i ? TEST_ARGS("mv", first.cache, test_temp_path("trash"))
-                   : TEST_ARGS("rm", "-r", first.cache));
+    Daemon first = start_with_socket_in_cache();
+    kill(first.pid, SIGSTOP);
+    test_run_ok(TEST_ARGS("sh", "-c", cleanings[_i], first.cache));
     Daemon second = first;
     daemon_launch(&second, NULL);
-    ck_assert(try_ask(second.fd, 1) && try_flush(second.fd));
+    ck_assert(try_ask(second.fd, 2) && try_flush(second.fd));
 
-    client_command(first.fd, PROTOCOL_CLEAR); /* which would open the file anew */
-    ck_assert_int_eq(try_ask(first.fd, 1), ANSWER_MISS);
-    assert_serves_without_storing(&first, "deleted while in use");
-    daemon_stop(&first);
+    client_send_command(first.fd, 1, PROTOCOL_CLEAR); /* which would open the file anew */
+    kill(first.pid, SIGCONT);
+    ck_assert_int_eq(test_wait(first.pid), 0);
     int fd = client_connect(second.socket);
     ck_assert_uint_eq(client_stat(fd, "entries"), 1);
-    ck_assert_int_eq(try_ask(fd, 1), ANSWER_HIT);
+    ck_assert_int_eq(try_ask(fd, 2), ANSWER_HIT);
     daemon_stop(&second);
 }
 END_TEST
@@ -262,8 +275,9 @@ END_TEST
 TCase *damage_case(void)
 {
     TCase *tests = test_case("damage");
-    tcase_add_test(tests, a_deleted_folder_is_named_and_made_again_at_the_next_start);
-    tcase_add_loop_test(tests, a_daemon_whose_folder_went_leaves_its_successors_alone, 0, 2);
+    tcase_add_loop_test(tests, a_daemon_whose_folder_went_stores_and_listens_again, 0,
+                        TEST_COUNT(cleanings));
+    tcase_add_loop_test(tests, a_daemon_whose_folder_went_makes_way_for_its_successor, 0, 2);
     if (TEST_UNDER_TSAN) {
         return tests; /* the others mount a disk of their own */
     }

@@ -192,7 +192,8 @@ START_TEST(requests_about_the_list_wait_at_its_limit)
     Daemon daemon = daemon_start(NULL);
     /* A pipe in place of the next denial's file holds up the writer while it is full. */
     const char *pipe_path = test_format("%s/denied/new", daemon.cache);
-    ck_assert(!mkdir(test_format("%s/denied", daemon.cache), 0700) && !mkfifo(pipe_path, 0600));
+    daemon_deny(&daemon, 0, "add", test_format("%032d", 0)); /* which makes the folder */
+    ck_assert_int_eq(mkfifo(pipe_path, 0600), 0);
     int pipe_fd = open(pipe_path, O_RDWR);
     ProtocolRequest large = {.code = module_of(1, 2 * (size_t)fcntl(pipe_fd, F_SETPIPE_SZ, 1))};
     ask_and_assert(daemon.fd, large, MISS);
@@ -216,6 +217,17 @@ START_TEST(requests_about_the_list_wait_at_its_limit)
     ck_assert_int_eq(client_receive(clients[0]).header.type, PROTOCOL_DENIALS);
     ck_assert_int_eq(client_receive(clients[1]).error, PROTOCOL_MALFORMED);
     daemon_stop(&daemon);
+}
+END_TEST
+
+START_TEST(only_the_system_daemon_keeps_denials_in_its_services_folder)
+{
+    const char *service = test_temp_dir();
+    setenv("STATE_DIRECTORY", service, 1);
+    Daemon daemon = daemon_start(_i ? TEST_ARGS("--system") : NULL);
+    daemon_deny(&daemon, 0, "add", hash_of(request_for(1).code));
+    daemon_stop(&daemon);
+    ck_assert_uint_eq(test_find_files(service, test_format("-%u", geteuid())).count, _i);
 }
 END_TEST
 
@@ -250,6 +262,7 @@ TCase *denials_case(void)
     tcase_add_test(tests, denial_and_its_original_outlast_eviction_and_a_kill);
     tcase_add_test(tests, failure_is_listed_written_out_and_tried_again);
     tcase_add_test(tests, failure_with_long_options_is_listed_as_text);
+    tcase_add_loop_test(tests, only_the_system_daemon_keeps_denials_in_its_services_folder, 0, 2);
     tcase_add_test(tests, bad_requests_deny_nothing);
     if (PLAIN_OR_FULL_ROUND) {
         tcase_add_test(tests, requests_about_the_list_wait_at_its_limit);

@@ -221,7 +221,7 @@ static Daemon leave_loose_cache(void)
 
 static const char *modes_in_cache(void)
 {
-    return test_run_ok(TEST_ARGS("stat", "--printf=%a ", ".", "cache.mdb", "denied", "warm"))
+    return test_run_ok(TEST_ARGS("stat", "-L", "--printf=%a ", ".", "cache.mdb", "denied", "warm"))
         .out.data;
 }
 

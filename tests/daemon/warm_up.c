@@ -3,6 +3,7 @@
 
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 enum { MODULE_SIZE = 40000, TOO_MANY = 200 };
 
@@ -44,10 +45,11 @@ END_TEST
 START_TEST(flush_fails_when_nothing_is_stored)
 {
     Daemon daemon = daemon_start(NULL);
-    ck_assert_int_eq(unlink(test_format("%s/cache.mdb", daemon.cache)), 0);
+    const char *file = test_format("%s/cache.mdb", daemon.cache);
+    ck_assert(unlink(file) == 0 && mkdir(file, 0700) == 0);
     Reply reply = client_command(daemon.fd, PROTOCOL_FLUSH);
     ck_assert_int_eq(reply.error, PROTOCOL_FAILED);
-    ck_assert_contains(reply.text, "deleted while in use");
+    ck_assert_contains(reply.text, "Is a directory");
     daemon_stop(&daemon);
 }
 END_TEST

@@ -68,8 +68,8 @@ static const Ailment ailments[] = {
      "cache", "problem", "another user", .fix = "chown"},
     {SERVED "SPVCACHE_SOCKET=run/other " DOCTOR, "cache", "problem", "held by a daemon",
      .fix = "SPVCACHE_SOCKET"},
-    {SERVED "rm -r cache;" DOCTOR, "cache", "problem", "deleted while in use",
-     .fix = "spvcache stop"},
+    {SERVED "rm -r cache; touch cache; spvcache list || :;" DOCTOR, "cache", "problem",
+     "stores nothing", .fix = "spvcache stop"},
     {WITH("int seccomp_load(void *filter) { return -22; }") SERVED DOCTOR, "cache", "note",
      "without their seccomp filter", .fix = "kernel"},
 

@@ -244,7 +244,7 @@ START_TEST(only_the_last_damaged_file_is_kept)
     }
     ck_assert_str_eq(test_read_file(test_format("%s.damaged", fixture->file)).data, "second");
     ck_assert_str_eq(test_run_ok(TEST_ARGS("ls", "-A", fixture->config.directory)).out.data,
-                     "cache.mdb\ncache.mdb-lock\ncache.mdb.damaged\n");
+                     "cache.mdb\ncache.mdb-lock\ncache.mdb.damaged\nmax-size\n");
 }
 END_TEST
 

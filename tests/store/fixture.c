@@ -11,7 +11,8 @@ enum { MAX_ENTRY_SIZE = 8 * MIB };
 Fixture *fixture_create(uint64_t max_size)
 {
     Fixture *fixture = test_alloc(sizeof *fixture);
-    fixture->config = (StoreConfig){test_temp_dir(), max_size, 1};
+    fixture->config =
+        (StoreConfig){.directory = test_temp_dir(), .max_size = max_size, .optimizer_version = 1};
     fixture->file = test_format("%s/cache.mdb", fixture->config.directory);
     return fixture;
 }

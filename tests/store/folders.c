@@ -26,39 +26,37 @@ START_TEST(a_folder_is_private_and_has_one_store)
     Store *second;
     ck_assert_int_eq(store_open(&fixture->config, &second, fixture->message), STORE_IN_USE);
     ck_assert_contains(fixture->message, "in use");
-    StoreConfig tiny = {test_temp_dir(), STORE_MIN_SIZE - 1, 1};
+    StoreConfig tiny = {.directory = test_temp_dir(), .max_size = STORE_MIN_SIZE - 1};
     ck_assert_int_eq(store_open(&tiny, &second, fixture->message), STORE_FAILED);
     ck_assert_contains(fixture->message, "1 MiB");
     assert_stores_again(fixture);
 }
 END_TEST
 
-START_TEST(a_deleted_file_is_reported)
+START_TEST(a_deleted_file_or_folder_is_made_again)
 {
     Fixture *fixture = fixture_start(8 * MIB);
-    ck_assert_int_eq(unlink(fixture->file), 0);
+    test_run_ok(TEST_ARGS("rm", "-r", _i ? fixture->config.directory : fixture->file));
     entry_put(fixture, stored);
     fixture_flush(fixture);
-    StoreStats stats = fixture_stats(fixture, ALICE);
-    ck_assert_contains(stats.problem, "deleted");
-    ck_assert_uint_eq(stats.dropped, 1);
+    ck_assert_str_eq(fixture_stats(fixture, ALICE).problem, "");
+    fixture_restart(fixture);
+    ck_assert(entry_get(fixture, stored));
     fixture_close(fixture);
 }
 END_TEST
 
-/* A store that has no file open keeps trying, but holds the lock of the old folder only. */
-START_TEST(a_folder_that_took_the_name_is_not_opened)
+START_TEST(a_new_folder_that_another_store_holds_is_left_to_it)
 {
-    Fixture *fixture = fixture_create(8 * MIB);
-    const char *folder = fixture->config.directory;
-    ck_assert_int_eq(mkdir(fixture->file, 0700), 0);
-    fixture_open(fixture);
-    test_run_ok(TEST_ARGS("mv", folder, test_temp_path("trash")));
-    ck_assert_int_eq(mkdir(folder, 0700), 0);
+    Fixture *fixture = fixture_start(8 * MIB);
+    test_run_ok(TEST_ARGS("mv", fixture->config.directory, test_temp_path("trash")));
+    Fixture successor = *fixture;
+    fixture_open(&successor);
     fixture_flush(fixture);
-    ck_assert_contains(fixture_stats(fixture, ALICE).problem, "moved");
-    ck_assert(!test_file_exists(fixture->file));
-    fixture_close(fixture);
+    ck_assert_contains(fixture_stats(fixture, ALICE).problem, "in use by another");
+    fixture_close(&successor);
+    fixture_flush(fixture);
+    assert_stores_again(fixture);
 }
 END_TEST
 
@@ -94,7 +92,7 @@ void add_folder_tests(TCase *tests)
 {
     tcase_add_test(tests, a_folder_that_cannot_be_made_is_named);
     tcase_add_test(tests, a_folder_is_private_and_has_one_store);
-    tcase_add_test(tests, a_deleted_file_is_reported);
-    tcase_add_test(tests, a_folder_that_took_the_name_is_not_opened);
+    tcase_add_loop_test(tests, a_deleted_file_or_folder_is_made_again, 0, 2);
+    tcase_add_test(tests, a_new_folder_that_another_store_holds_is_left_to_it);
     tcase_add_test(tests, a_failed_write_is_reported_and_loses_nothing_older);
 }

@@ -1,0 +1,74 @@
+/* The rules and the record are in docs/cache.md. */
+#include "store/cap.h"
+
+#include "store/digest.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#define FILE_NAME "max-size"
+
+typedef struct CapRecord {
+    uint64_t cap;
+    uint64_t configured_size; /* the last that the configuration file was seen to give, or 0 */
+    uint64_t checksum;
+} CapRecord;
+
+static uint64_t checksum_of(const CapRecord *record)
+{
+    return digest_extend(0, record, offsetof(CapRecord, checksum));
+}
+
+/* 0 or an errno. */
+static int read_record(int folder, CapRecord *record)
+{
+    int fd = openat(folder, FILE_NAME, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (fd < 0) {
+        return errno;
+    }
+    bool whole = read(fd, record, sizeof *record) == sizeof *record;
+    close(fd);
+    return whole && record->checksum == checksum_of(record) ? 0 : EBADMSG;
+}
+
+/* Neither atomic nor synced: without a record, the size of the cache file stands in for it. */
+static void write_record(int folder, const CapRecord *record)
+{
+    int fd =
+        openat(folder, FILE_NAME, O_WRONLY | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600);
+    if (fd >= 0) {
+        (void)!write(fd, record, sizeof *record);
+        close(fd);
+    }
+}
+
+/* A full cache's file may pass its cap a little. One that is larger still had a higher cap. */
+static uint64_t cap_for_file(uint64_t file_size, uint64_t usual)
+{
+    enum { MIB = 1 << 20 };
+    return file_size <= usual + usual / 20 ? usual : (file_size + file_size / 8 + MIB) / MIB * MIB;
+}
+
+uint64_t cap_choose(int folder, const StoreConfig *config, uint64_t file_size)
+{
+    CapRecord last = {0};
+    int error = read_record(folder, &last);
+    if (error) {
+        last = (CapRecord){.cap = cap_for_file(file_size, config->max_size),
+                           .configured_size = error == ENOENT ? 0 : config->configured_size};
+    }
+    bool newly_configured =
+        config->configured_size != 0 && config->configured_size != last.configured_size;
+    bool may_shrink = !config->keeps_higher_cap || newly_configured;
+    CapRecord record = {
+        .cap = may_shrink || config->max_size > last.cap ? config->max_size : last.cap,
+        .configured_size = newly_configured ? config->configured_size : last.configured_size,
+    };
+    record.checksum = checksum_of(&record);
+    if (memcmp(&record, &last, sizeof record) != 0) {
+        write_record(folder, &record);
+    }
+    return record.cap;
+}

@@ -1,0 +1,10 @@
+/* The cap that a cache was last given stays with it, so that it shrinks only on request. */
+#ifndef SPVCACHE_STORE_CAP_H
+#define SPVCACHE_STORE_CAP_H
+
+#include "store/store.h"
+
+/* The cap for the locked `folder`, whose cache file has that size. Records it there if it can. */
+uint64_t cap_choose(int folder, const StoreConfig *config, uint64_t file_size);
+
+#endif
