@@ -70,19 +70,23 @@ static void refuse_flag(const struct option *flags, const char *argument)
     }
 }
 
+/* A mistake in the file or a variable must not leave games without a cache. */
 static void log_problem(void *context, const SettingsProblem *problem)
 {
-    (void)context;
-    if (problem->stops_daemon) {
-        log_message("%s", problem->text);
-    }
+    bool *has_bad_flag = context;
+    bool is_flag = problem->origin == SETTING_FROM_FLAG;
+    *has_bad_flag |= is_flag;
+    log_message("%s%s", is_flag ? "" : "warning: ", problem->text);
 }
 
-/* Going on past a mistake could lose the cache: a mistyped cap would shrink it to the default. */
-static bool load(Config *config, const SettingsRequest *request)
+static bool load(Config *config, SettingsRequest request)
 {
     Settings settings;
-    if (!settings_load(&settings, request)) {
+    bool has_bad_flag = false;
+    request.report = log_problem;
+    request.context = &has_bad_flag;
+    settings_load(&settings, &request);
+    if (has_bad_flag) {
         return false;
     }
     if (!settings.cache_dir[0] || !settings.socket_path[0]) {
@@ -101,7 +105,7 @@ static bool load(Config *config, const SettingsRequest *request)
         .background_percent = (unsigned)settings.values[SETTING_BACKGROUND_SHARE].number,
         .job_timeout_ms = settings.values[SETTING_JOB_TIMEOUT].number,
         .idle_exit_ms = idle_ms == SETTING_AUTO || idle_ms == SETTING_NEVER ? 0 : idle_ms,
-        .system = request->system,
+        .system = request.system,
     };
     snprintf(config->socket_path, sizeof config->socket_path, "%s", settings.socket_path);
     snprintf(config->cache_dir, sizeof config->cache_dir, "%s", settings.cache_dir);
@@ -113,7 +117,7 @@ bool config_parse(Config *config, int argc, char **argv, int *exit_status)
 {
     struct option flags[SETTING_COUNT + OTHER_FLAG_COUNT + 1] = {{0}};
     list_flags(flags);
-    SettingsRequest request = {.report = log_problem};
+    SettingsRequest request = {.system = false};
     *exit_status = EXIT_USAGE;
     for (int flag; (flag = getopt_long(argc, argv, ":h", flags, NULL)) != -1;) {
         switch (flag) {
@@ -139,5 +143,5 @@ bool config_parse(Config *config, int argc, char **argv, int *exit_status)
         log_message("unexpected argument '%s'; see --help", argv[optind]);
         return false;
     }
-    return load(config, &request);
+    return load(config, request);
 }

@@ -102,7 +102,7 @@ static bool is_blank_or_comment(const char *text)
     return first == '\0' || first == '#' || first == ';';
 }
 
-/* `text` is all that follows the equals sign. */
+/* `text` is all that follows the equals sign or colon. */
 static void split_value(char *text, SettingsLine *line)
 {
     char *start = text + strspn(text, BLANKS);
@@ -110,6 +110,8 @@ static void split_value(char *text, SettingsLine *line)
         char *end = text;
         while (*end && !(strchr(BLANKS, *end) && is_blank_or_comment(end)))
             end += strchr(BLANKS, *end) ? strspn(end, BLANKS) : 1;
+        char *mark = end + strspn(end, BLANKS);
+        line->comment = *mark != '\0' ? mark + 1 : NULL;
         *end = '\0';
         line->value = trim(text);
         return;
@@ -121,6 +123,7 @@ static void split_value(char *text, SettingsLine *line)
     }
     *end = '\0';
     line->value = start + 1;
+    line->is_quoted = true;
 }
 
 /* `text` follows the opening bracket. A name may hold brackets too. */
@@ -147,13 +150,13 @@ bool settings_file_next(char **text, SettingsLine *line)
         if (is_blank_or_comment(start))
             continue;
         start += strspn(start, BLANKS);
-        char *equals = strchr(start, '=');
+        char *separator = strpbrk(start, "=:");
         if (*start == '[') {
             split_section(start + 1, line);
-        } else if (equals) {
-            *equals = '\0';
+        } else if (separator) {
+            *separator = '\0';
             line->key = trim(start);
-            split_value(equals + 1, line);
+            split_value(separator + 1, line);
         } else {
             line->fault = "expected KEY = VALUE";
         }

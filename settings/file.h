@@ -15,6 +15,8 @@ typedef struct SettingsLine {
     unsigned number;
     const char *key;
     const char *value;   /* without its quotes or comment */
+    const char *comment; /* what follows the # or ; that ended a value without quotes, or NULL */
+    bool is_quoted;
     const char *section; /* what stands in brackets; such a line has no key */
     const char *fault;   /* if this is set, the others do not count */
 } SettingsLine;

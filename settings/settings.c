@@ -20,10 +20,9 @@ typedef struct Loader {
     bool is_sound;
 } Loader;
 
-__attribute__((format(printf, 3, 4))) static void report(Loader *loader, bool stops_daemon,
-                                                         const char *format, ...)
+__attribute__((format(printf, 2, 3))) static void report(Loader *loader, const char *format, ...)
 {
-    loader->is_sound = loader->is_sound && !stops_daemon;
+    loader->is_sound = false;
     if (!loader->request->report)
         return;
     char text[PATH_MAX + 512] = "";
@@ -34,8 +33,7 @@ __attribute__((format(printf, 3, 4))) static void report(Loader *loader, bool st
     va_start(arguments, format);
     vsnprintf(text + used, sizeof text - (size_t)used, format, arguments);
     va_end(arguments);
-    loader->request->report(loader->request->context,
-                            &(SettingsProblem){loader->origin, stops_daemon, text});
+    loader->request->report(loader->request->context, &(SettingsProblem){loader->origin, text});
 }
 
 /* An empty variable counts as unset. */
@@ -66,6 +64,16 @@ static void place_under(char path[PATH_MAX], const char *base, const char *in_ba
     join(path, folder ? folder : base_folder("HOME"), folder ? in_base : in_home);
 }
 
+/* From the slash on, or NULL if the path does not start with a name for the home folder. */
+static const char *after_home(const char *path)
+{
+    static const char *const starts[] = {"~/", "$HOME/", "${HOME}/"};
+    for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
+        if (strncmp(path, starts[i], strlen(starts[i])) == 0)
+            return strchr(path, '/');
+    return NULL;
+}
+
 static bool set_path(Loader *loader, char path[PATH_MAX], const char *text)
 {
     /* Programs run in different folders, and must still agree on what the file means. */
@@ -74,10 +82,10 @@ static bool set_path(Loader *loader, char path[PATH_MAX], const char *text)
         return *text != '\0';
     }
     const char *home = base_folder("HOME");
-    bool is_in_home = home && strncmp(text, "~/", 2) == 0;
-    if (is_in_home)
-        join(path, home, text + 1);
-    return is_in_home;
+    const char *rest = home ? after_home(text) : NULL;
+    if (rest)
+        join(path, home, rest);
+    return rest != NULL;
 }
 
 static void set(Loader *loader, SettingId id, const char *text)
@@ -88,15 +96,20 @@ static void set(Loader *loader, SettingId id, const char *text)
     bool is_variable = loader->origin == SETTING_FROM_VARIABLE;
     bool is_path = key->kind == SETTING_PATH;
     char *path = id == SETTING_SOCKET ? settings->socket_path : settings->cache_dir;
+    const char *dashes = loader->origin == SETTING_FROM_FLAG ? "--" : "";
+    const char *name = is_variable ? key->variable : key->name;
+    if (loader->line == 0 && key->kind == SETTING_TIME && units_time_is_ambiguous(text)) {
+        report(loader, "%s%s '%.200s' " UNITS_AMBIGUOUS, dashes, name, text);
+        return;
+    }
     if (is_path ? set_path(loader, path, text)
                 : setting_parse(id, text, is_variable, &setting->number)) {
         setting->origin = loader->origin;
         setting->line = loader->line;
         return;
     }
-    report(loader, !(is_variable && key->is_for_clients), "%s%s takes %s%s, not '%.200s'",
-           loader->origin == SETTING_FROM_FLAG ? "--" : "", is_variable ? key->variable : key->name,
-           key->takes, is_path && loader->line > 0 ? " that starts with / or ~/" : "", text);
+    report(loader, "%s%s takes %s%s, not '%.200s'", dashes, name, key->takes,
+           is_path && loader->line > 0 ? " that starts with /, ~/ or $HOME/" : "", text);
 }
 
 static Setting default_of(SettingId id)
@@ -118,10 +131,10 @@ static void apply_game_line(Loader *loader, SettingId id, const char *text)
     const SettingKey *key = &setting_keys[id];
     Setting setting = {SETTING_FROM_FILE, loader->line, key->usual};
     if (!key->is_for_clients) {
-        report(loader, true, "%s is for all games, so it must stand before the first [game] line",
+        report(loader, "%s is for all games, so it must stand before the first [game] line",
                key->name);
     } else if (*text != '\0' && !setting_parse(id, text, false, &setting.number)) {
-        report(loader, true, "%s takes %s, not '%.200s'", key->name, key->takes, text);
+        report(loader, "%s takes %s, not '%.200s'", key->name, key->takes, text);
     } else if (*loader->game != '\0') {
         if (is_requested_game(loader))
             loader->settings->values[id] = setting;
@@ -146,7 +159,29 @@ static void begin_section(Loader *loader, const SettingsLine *line)
         return;
     }
     loader->game = "";
-    report(loader, true, "%s", line->fault ? line->fault : "expected [game NAME] or KEY = VALUE");
+    report(loader, "%s",
+           line->fault ? line->fault : "expected [game NAME]; other settings need no section");
+}
+
+/* A value that may not mean what its writer thought keeps its documented meaning, and is named. */
+static void report_doubt(Loader *loader, const SettingKey *key, const SettingsLine *line)
+{
+    if (key->kind == SETTING_TIME && units_time_is_ambiguous(line->value))
+        report(loader, "%s '%.200s' " UNITS_AMBIGUOUS "; it is read as minutes", key->name,
+               line->value);
+    const char *path = *line->value == '/' ? line->value : after_home(line->value);
+    if (key->kind != SETTING_PATH || line->is_quoted || !path)
+        return;
+    if (line->comment && !strchr(" \t#;", *line->comment))
+        report(loader,
+               "%s is read as '%.200s', and '%.200s' as a comment; put the path in quotes, or "
+               "a space after the %c",
+               key->name, line->value, line->comment - 1, line->comment[-1]);
+    else if (strchr(path, '$'))
+        report(loader,
+               "%s is read as '%.200s', since only a $HOME at the start is replaced; write the "
+               "path out, or put it in quotes to keep the $",
+               key->name, line->value);
 }
 
 static void apply_line(Loader *loader, const SettingsLine *line)
@@ -155,11 +190,13 @@ static void apply_line(Loader *loader, const SettingsLine *line)
     if (id == SETTING_COUNT) {
         const char *nearest = setting_nearest(line->key);
         if (nearest)
-            report(loader, true, "unknown key '%.200s'; did you mean '%s'?", line->key, nearest);
+            report(loader, "unknown key '%.200s'; did you mean '%s'?", line->key, nearest);
         else
-            report(loader, true, "unknown key '%.200s'; 'spvcache config' lists the keys",
-                   line->key);
-    } else if (is_for_one_game(loader, id)) {
+            report(loader, "unknown key '%.200s'; 'spvcache config' lists the keys", line->key);
+        return;
+    }
+    report_doubt(loader, &setting_keys[id], line);
+    if (is_for_one_game(loader, id)) {
         apply_game_line(loader, id, line->value);
     } else if (*line->value == '\0') {
         loader->settings->values[id] = default_of(id);
@@ -175,12 +212,11 @@ static void apply_text(Loader *loader, char *text)
         if (line.section) {
             begin_section(loader, &line);
         } else if (line.fault) {
-            report(loader, true, "%s", line.fault);
+            report(loader, "%s", line.fault);
         } else if (!spelling_is_same(line.key, "version")) {
             apply_line(loader, &line);
         } else if (strcmp(line.value, FILE_VERSION) != 0) {
-            report(loader, true, "this release reads version " FILE_VERSION ", not '%.200s'",
-                   line.value);
+            report(loader, "this release reads version " FILE_VERSION ", not '%.200s'", line.value);
             break;
         }
     }
@@ -207,7 +243,7 @@ static void apply_file(Loader *loader)
     if (text)
         apply_text(loader, text);
     else if (fault || chosen)
-        report(loader, true, "cannot read %s: %s", path,
+        report(loader, "cannot read %s: %s", path,
                fault ? fault : SETTINGS_FILE_VARIABLE " names it, but it cannot be found");
     free(text);
 }

@@ -38,7 +38,6 @@ typedef struct Settings {
 
 typedef struct SettingsProblem {
     SettingOrigin origin;
-    bool stops_daemon;
     const char *text; /* says where, as in "FILE:3: unknown key"; may hold any bytes */
 } SettingsProblem;
 
@@ -54,8 +53,8 @@ typedef struct SettingsRequest {
 } SettingsRequest;
 
 /*
- * Always gives every value: whatever is wrong is reported and skipped. False if something stops a
- * daemon from starting. `request` may be NULL.
+ * Always gives every value: whatever is wrong is reported and counts as not given. False if there
+ * was something to report. `request` may be NULL.
  */
 bool settings_load(Settings *settings, const SettingsRequest *request);
 

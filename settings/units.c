@@ -10,7 +10,9 @@
 
 #define BLANKS " \t"
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-#define DAY UINT64_C(86400000)
+#define HOUR UINT64_C(3600000)
+#define DAY (24 * HOUR)
+#define YEAR (365 * DAY)
 
 enum { MAX_NAMES = 10, NAME_SIZE = 16 };
 
@@ -37,11 +39,11 @@ static const Unit time_units[] = {
     {1, {"ms", "msec", "msecs", "millis", "millisecond", "milliseconds"}},
     {1000, {"s", "sec", "secs", "second", "seconds"}},
     {60000, {"min", "m", "mins", "minute", "minutes"}},
-    {3600000, {"h", "hr", "hrs", "hour", "hours"}},
+    {HOUR, {"h", "hr", "hrs", "hour", "hours"}},
     {DAY, {"d", "day", "days"}},
     {7 * DAY, {"w", "wk", "wks", "week", "weeks"}},
     {30 * DAY, {"mo", "month", "months"}},
-    {365 * DAY, {"y", "yr", "yrs", "year", "years"}},
+    {YEAR, {"y", "yr", "yrs", "year", "years"}},
     {.factor = 0},
 };
 
@@ -69,8 +71,16 @@ static const char *read_number(const char *text, double *number)
     return end > text && *number >= 0 ? end : NULL;
 }
 
+/* "M" is a month in many programs, and so is "m" after years. After hours neither is. */
+static bool may_mean_months(const char *unit, size_t length, uint64_t factor_before)
+{
+    return length == 1 &&
+           (*unit == 'M' ? factor_before != HOUR : *unit == 'm' && factor_before == YEAR);
+}
+
 /* Adds up terms such as "1h" and "30 min". Only a number that stands alone may lack its unit. */
-static bool parse(const char *text, const Unit *units, uint64_t usual, uint64_t *value)
+static bool parse(const char *text, const Unit *units, uint64_t usual, uint64_t *value,
+                  bool *has_months_or_minutes)
 {
     double sum = 0;
     uint64_t before = UINT64_MAX;
@@ -85,6 +95,7 @@ static bool parse(const char *text, const Unit *units, uint64_t usual, uint64_t 
         if (factor == 0 || factor >= before)
             return false;
         sum += number * (double)factor;
+        *has_months_or_minutes |= may_mean_months(text, length, before);
         before = factor;
         text += length + strspn(text + length, BLANKS);
     } while (*text != '\0');
@@ -96,12 +107,18 @@ static bool parse(const char *text, const Unit *units, uint64_t usual, uint64_t 
 
 bool units_parse_size(const char *text, uint64_t *bytes)
 {
-    return parse(text, size_units, 1, bytes);
+    return parse(text, size_units, 1, bytes, &(bool){false});
 }
 
 bool units_parse_time(const char *text, uint64_t usual, uint64_t *milliseconds)
 {
-    return parse(text, time_units, usual, milliseconds);
+    return parse(text, time_units, usual, milliseconds, &(bool){false});
+}
+
+bool units_time_is_ambiguous(const char *text)
+{
+    bool is_ambiguous = false;
+    return parse(text, time_units, UNITS_NEEDED, &(uint64_t){0}, &is_ambiguous) && is_ambiguous;
 }
 
 static UnitsText format(uint64_t value, const Unit *units)

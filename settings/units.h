@@ -16,6 +16,10 @@ enum { UNITS_NEEDED = 0, UNITS_SECONDS = 1000 };
  */
 bool units_parse_time(const char *text, uint64_t usual, uint64_t *milliseconds);
 
+/* True for "1M" and "1y 6m", which units_parse_time reads as minutes. */
+bool units_time_is_ambiguous(const char *text);
+#define UNITS_AMBIGUOUS "is ambiguous: write min for minutes or mo for months"
+
 typedef struct UnitsText {
     char text[32];
 } UnitsText;

@@ -17,12 +17,10 @@
 enum { START_TIMEOUT_MS = 10000, RECONNECT_MS = 2, RELAUNCH_MS = 250 };
 enum { VERSION_SIZE = sizeof "0123456789abcdef" };
 
-/* A variable is for the daemon to refuse, if it is the daemon's. */
-static void warn_of_file(void *context, const SettingsProblem *problem)
+static void warn_of_mistake(void *context, const SettingsProblem *problem)
 {
     (void)context;
-    if (problem->origin == SETTING_FROM_FILE)
-        text_complain("warning: %s", problem->text);
+    text_complain("warning: %s", problem->text);
 }
 
 static uint32_t choose_timeout(uint32_t usual_ms)
@@ -30,7 +28,7 @@ static uint32_t choose_timeout(uint32_t usual_ms)
     static atomic_flag has_warned = ATOMIC_FLAG_INIT;
     bool is_first = !atomic_flag_test_and_set(&has_warned);
     Settings settings;
-    settings_load(&settings, &(SettingsRequest){.report = is_first ? warn_of_file : NULL});
+    settings_load(&settings, &(SettingsRequest){.report = is_first ? warn_of_mistake : NULL});
     uint32_t chosen_ms = client_timeout(&settings, usual_ms);
     /* A short time in the file is meant for games, and would make every warm-up fail. */
     bool is_from_file = settings.values[SETTING_TIMEOUT].origin == SETTING_FROM_FILE;

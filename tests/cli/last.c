@@ -106,7 +106,7 @@ START_TEST(the_counts_outlast_a_crash_of_the_machine)
 
 START_TEST(a_daemon_that_did_not_start_is_remembered)
 {
-    shell(0, "SPVCACHE_MAX_SIZE=huge spvcache run true");
+    shell(0, "SPVCACHE_SOCKET=$PWD/a.spv spvcache run true");
     ck_assert_contains(shell(0, "spvcache last true").out.data,
                        "warning: the daemon did not start");
     ck_assert_contains(shell(0, "spvcache last").out.data, "did not always answer");

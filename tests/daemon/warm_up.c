@@ -83,8 +83,8 @@ START_TEST(the_flag_for_the_cap_wins_and_a_bad_variable_is_named)
 {
     setenv("SPVCACHE_MAX_SIZE", "lots", 1);
     Daemon daemon = daemon_prepare();
-    TestRun run = test_run(daemon_command(&daemon, NULL));
-    ck_assert_int_eq(run.status, 2);
+    TestRun run = test_run(daemon_command(&daemon, TEST_ARGS("--exit-when-idle", "10ms")));
+    ck_assert_int_eq(run.status, 0);
     ck_assert_contains(run.err.data, "SPVCACHE_MAX_SIZE takes a size");
     daemon_launch(&daemon, TEST_ARGS("--max-size", "3M"));
     ck_assert_uint_eq(client_stat(daemon.fd, "max_bytes"), 3 << 20);

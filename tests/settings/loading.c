@@ -98,10 +98,11 @@ START_TEST(the_timeout_variable_counts_milliseconds_and_is_ignored_if_wrong)
     static const struct {
         const char *text;
         uint64_t ms;
-    } values[] = {{"250", 250}, {"2s", 2000}, {"1.5", 7}, {"0", 7}, {"-3", 7}, {"soon", 7}};
+    } values[] = {{"250", 250}, {"2s", 2000}, {"1.5", 7}, {"0", 7},
+                  {"-3", 7},    {"soon", 7},  {"1M", 7}};
     for (int i = 0; i < TEST_COUNT(values); i++) {
         setenv("SPVCACHE_TIMEOUT_MS", values[i].text, 1);
-        ck_assert(load_text("timeout = 7ms"));
+        ck_assert_int_eq(load_text("timeout = 7ms"), values[i].ms != 7);
         ck_assert_uint_eq(settings.values[SETTING_TIMEOUT].number, values[i].ms);
     }
 }
@@ -123,6 +124,7 @@ START_TEST(every_editor_and_habit_reads_the_same)
         "version = 1\nmax-size = 4G\ncache-dir = " FOLDER "\n",
         "\xef\xbb\xbf# a = b\r\nMAX_SIZE=4g\r\n\r\nCache_Dir=" FOLDER "\r\n",
         "\r \tMax Size\t=  4 GiB  # roomy\r  CacheDir = " FOLDER " \t",
+        "# a: b\nmax-size: 4G\ncache-dir : " FOLDER " ## here",
         "; old\nmax-size = '4G'# roomy\ncache-dir = \"" FOLDER "\" ; here",
     };
     for (int i = 0; i < TEST_COUNT(texts); i++)
@@ -144,9 +146,10 @@ START_TEST(each_mistake_is_named_with_its_line_and_the_rest_is_read)
          "job-timeout takes a time of at least 1ms, such as 30s, not 'never'"},
         {"timeout = 5",
          "timeout takes a time with its unit, such as 500ms or 2s, or auto, not '5'"},
-        {"socket = $HOME/s", "socket takes a path that starts with / or ~/, not '$HOME/s'"},
-        {"[cache]", "expected [game NAME] or KEY = VALUE"},
-        {"[game]", "expected [game NAME] or KEY = VALUE"},
+        {"socket = $HOMES/s",
+         "socket takes a path that starts with /, ~/ or $HOME/, not '$HOMES/s'"},
+        {"[cache]", "expected [game NAME]; other settings need no section"},
+        {"[game]", "expected [game NAME]; other settings need no section"},
         {"[game a", "the line does not end in ]"},
         {"disable = maybe", "disable takes yes or no, not 'maybe'"},
         {"socket = \"/s", "the quote is not closed"},
@@ -162,6 +165,36 @@ START_TEST(each_mistake_is_named_with_its_line_and_the_rest_is_read)
     ck_assert(!load_text("version = 2\nworkers = 5"));
     ck_assert_str_eq(problems, "f:1: this release reads version 1, not '2'\n");
     assert_setting(SETTING_WORKERS, SETTING_AUTO, SETTING_FROM_DEFAULT, 0);
+}
+
+START_TEST(a_path_is_read_whole_or_its_reading_is_named)
+{
+    static const char *const paths[][3] = {
+        {"$HOME/a:b=c", "/h/a:b=c", NULL},
+        {"\"${HOME}/a #2\"", "/h/a #2", NULL},
+        {"'/$a' #2", "/$a", NULL},
+        {"/a # was /b", "/a", NULL},
+        {"/a #", "/a", NULL},
+        {"/disk #2/c", "/disk", "f:1: cache-dir is read as '/disk', and '#2/c' as a comment"},
+        {"~/a ;b", "/h/a", "f:1: cache-dir is read as '~/a', and ';b' as a comment"},
+        {"/a/$USER", "/a/$USER", "f:1: cache-dir is read as '/a/$USER', since only a $HOME"},
+    };
+    for (int i = 0; i < TEST_COUNT(paths); i++) {
+        ck_assert_int_eq(load_text(test_format("cache-dir = %s", paths[i][0])), !paths[i][2]);
+        ck_assert_str_eq(settings.cache_dir, paths[i][1]);
+        if (paths[i][2])
+            ck_assert_contains(problems, paths[i][2]);
+    }
+}
+
+START_TEST(an_ambiguous_time_is_named_and_only_the_file_keeps_it)
+{
+    setenv("SPVCACHE_JOB_TIMEOUT", "1M", 1);
+    ck_assert(!load_text("exit-when-idle = 2M"));
+    ck_assert_contains(problems, "f:1: exit-when-idle '2M' is ambiguous");
+    ck_assert_contains(problems, "SPVCACHE_JOB_TIMEOUT '1M' is ambiguous");
+    assert_setting(SETTING_EXIT_WHEN_IDLE, 120000, SETTING_FROM_FILE, 1);
+    assert_setting(SETTING_JOB_TIMEOUT, 10000, SETTING_FROM_DEFAULT, 0);
 }
 
 static void assert_unread(const char *cause)
@@ -237,5 +270,7 @@ TCase *loading_case(void)
     tcase_add_test(tests, what_is_no_text_file_is_refused_without_waiting);
     tcase_add_test(tests, a_closed_folder_hides_only_the_personal_file);
     tcase_add_test(tests, a_section_is_for_its_game_alone);
+    tcase_add_test(tests, a_path_is_read_whole_or_its_reading_is_named);
+    tcase_add_test(tests, an_ambiguous_time_is_named_and_only_the_file_keeps_it);
     return tests;
 }

@@ -109,18 +109,20 @@ START_TEST(a_game_has_settings_of_its_own)
     ck_assert_str_eq(run.out.data, "yes\n9s\nno\nyes\n");
 }
 
-START_TEST(a_mistake_stops_the_daemon_and_is_named_by_the_commands)
+START_TEST(a_mistake_is_named_and_stops_no_daemon)
 {
     configure("max-sise\033 = 40G");
     const char *complaint =
         test_format("%s:3: unknown key 'max-sise\\x1b'; did you mean 'max-size'?\n", file);
-    ck_assert_contains(shell(2, "spvcached").err.data, complaint);
+    ck_assert_contains(shell(0, "spvcached --exit-when-idle 10ms").err.data, complaint);
     TestRun run = shell(1, "spvcache config");
     ck_assert_contains(run.err.data, complaint);
     ck_assert_contains(run.out.data, "max-size");
-    run = shell(0, "spvcache get a.spv -o b.spv; test ! -e ~/c");
+    run = shell(0, STOPS
+                "SPVCACHE_WORKERS=many spvcache get a.spv -o b.spv; test -S ~/s; exec 2>stopping");
+    ck_assert_contains(run.err.data, "warning: SPVCACHE_WORKERS takes a number");
     ck_assert_int_eq(count_matches(run.err.data, test_format("warning: %s", complaint)), 1);
-    assert_holds("b.spv", sample);
+    assert_holds("b.spv", optimized);
 }
 
 START_TEST(the_library_reads_the_file_once_and_gets_past_mistakes)
@@ -151,7 +153,7 @@ TCase *programs_case(void)
     tcase_add_test(tests, a_started_daemon_follows_the_file);
     tcase_add_test(tests, run_passes_the_file_on_to_the_daemon_and_the_game);
     tcase_add_test(tests, a_game_has_settings_of_its_own);
-    tcase_add_test(tests, a_mistake_stops_the_daemon_and_is_named_by_the_commands);
+    tcase_add_test(tests, a_mistake_is_named_and_stops_no_daemon);
     tcase_add_test(tests, the_library_reads_the_file_once_and_gets_past_mistakes);
     return tests;
 }

@@ -99,11 +99,22 @@ START_TEST(anything_else_is_refused)
     ck_assert_uint_eq(value, 7);
 }
 
+START_TEST(an_m_that_may_mean_months_is_ambiguous)
+{
+    static const char *const ambiguous[] = {"1M", "1.5 M", "1y6m", "2d 3M"};
+    static const char *const clear[] = {"1m", "1MIN", "1Mo", "1MS", "1H30M", "2d 3m", "1y6mo"};
+    for (int i = 0; i < TEST_COUNT(ambiguous); i++)
+        ck_assert_msg(units_time_is_ambiguous(ambiguous[i]), "%s", ambiguous[i]);
+    for (int i = 0; i < TEST_COUNT(clear); i++)
+        ck_assert_msg(!units_time_is_ambiguous(clear[i]), "%s", clear[i]);
+}
+
 TCase *units_case(void)
 {
     TCase *tests = test_case("units");
     tcase_add_test(tests, sizes_take_every_usual_spelling);
     tcase_add_test(tests, times_take_every_usual_spelling);
     tcase_add_test(tests, anything_else_is_refused);
+    tcase_add_test(tests, an_m_that_may_mean_months_is_ambiguous);
     return tests;
 }

@@ -3,8 +3,7 @@
 
 static void add_problem(void *checkup, const SettingsProblem *problem)
 {
-    checkup_add(checkup, FINDING_PROBLEM, "%s%s", problem->stops_daemon ? "no daemon starts: " : "",
-                problem->text);
+    checkup_add(checkup, FINDING_PROBLEM, "%s", problem->text);
     checkup_fix(checkup, "%s; 'spvcache config' shows the settings",
                 problem->origin == SETTING_FROM_VARIABLE ? "correct or unset that variable"
                                                          : "correct that file, or move it away");

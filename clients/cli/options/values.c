@@ -21,6 +21,12 @@ static bool set_once(const char **field, const char *name, const char *value)
     return *value != '\0' || text_complain("%s needs a name, not an empty string", name);
 }
 
+static bool is_clear_time(const char *name, const char *value)
+{
+    return !units_time_is_ambiguous(value) ||
+           text_complain("--%s '%s' " UNITS_AMBIGUOUS, name, value);
+}
+
 static bool append_to_list(char **list, const char *value)
 {
     char *before = *list;
@@ -70,6 +76,8 @@ bool option_read_older_than(Options *options, const char *value)
 {
     if (options->has_older_than)
         return text_complain("--older-than is given twice");
+    if (!is_clear_time("older-than", value))
+        return false;
     options->has_older_than = true;
     return units_parse_time(value, UNITS_NEEDED, &options->older_than_ms) ||
            text_complain("--older-than needs a time with a unit, such as 30d or 12h, not '%s'",
@@ -113,13 +121,15 @@ bool option_read_timeout(Options *options, const char *value)
         return text_complain("--timeout needs a time from 1ms to 24h, such as 30s, not '%s'",
                              value);
     options->timeout_ms = (unsigned)ms;
-    return true;
+    return is_clear_time("timeout", value);
 }
 
 static bool read_setting(Options *options, SettingId id, const char *value)
 {
     const SettingKey *key = &setting_keys[id];
     uint64_t number = 0;
+    if (key->kind == SETTING_TIME && !is_clear_time(key->name, value))
+        return false;
     options->settings[id] = value;
     return (key->kind == SETTING_PATH ? *value != '\0'
                                       : setting_parse(id, value, false, &number)) ||
@@ -169,7 +179,7 @@ bool option_read_watch(Options *options, const char *value)
         milliseconds > MOST_MS)
         return text_complain("--watch needs a time from 10ms to 1d, not '%s'", value);
     options->watch_ms = (unsigned)milliseconds;
-    return true;
+    return is_clear_time("watch", value);
 }
 
 bool option_read_finders(Options *options, const char *value)
