@@ -8,7 +8,7 @@ DROPIN_OBJECTS := $(call objects,clients/dropin) $(OPTIMIZER_OBJECTS) \
 
 # Starting is most of its time on a small shader, so it links no library but libc.
 $(BUILD)/spvcache-opt: $(call objects,clients/dropin/opt) $(DROPIN_OBJECTS) \
-		$(call cli_objects,options/spec options/spec_value)
+		$(call cli_objects,options/spec options/spec_constants options/spec_value)
 	$(LINK) -pthread
 
 $(BUILD)/spvcache-reduce: $(call objects,clients/dropin/reduce) $(DROPIN_OBJECTS) \

@@ -83,8 +83,7 @@ static char *describe_variant(const SpvcacheRequest *request)
             (uint64_t)entry.offset + entry.size > values.data_size)
             continue;
         memcpy(&bits, (const char *)values.data + entry.offset, entry.size);
-        fprintf(stream, bits < 2 ? " --spec %u=%llu" : " --spec %u=0x%llx", (unsigned)entry.id,
-                bits);
+        fprintf(stream, " --spec %u=0x%0*llx", (unsigned)entry.id, 2 * (int)entry.size, bits);
     }
     fclose(stream);
     return text;

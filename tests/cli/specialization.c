@@ -20,7 +20,15 @@ static const struct {
     {2, "4294967295", "0xFFFFFFFF"},
     {3, "1", "0x3f800000"},
     {3, "-0", "0x80000000"},
-    {3, "1e-45", "0x1"},
+    {2, "16u", "0x10"},
+    {2, "0xfU", "15"},
+    {3, "1.5f", "0x3fc00000"},
+    {3, "2.F", "0x40000000"},
+    {3, "0", "0x0"},
+    {4, "0.1lf", "0x3fb999999999999a"},
+    {5, "1.0hf", "0x3c00"},
+    {7, "7ul", "0x7"},
+    {3, "1e-45", "0x00000001"},
     {3, "-inf", "0xff800000"},
     {3, "0x1.8p1", "0x40400000"},
     {4, "0.1", "0x3fb999999999999a"},
@@ -54,6 +62,22 @@ START_TEST(named_constants_are_frozen_and_freeze_takes_the_rest)
     ck_assert_int_eq(count_matches(disassembly_of("all"), "Spec"), 0);
 }
 
+START_TEST(constants_go_by_name_and_in_lists)
+{
+    shell(0, "spvcache opt " VARIANTS " -o ids --spec 0=true --spec 1=4 --spec 3=0.5;"
+             "for o in 0=true,1=4,3=0.5 'flag = true, whole=4, single=.5f'"
+             "    1=9,whole=4,single=7,3=0.5,0=1; do"
+             "  spvcache opt " VARIANTS " -o other --spec \"$o\"; cmp ids other;"
+             "done");
+    TestRun run = shell(1, "spvcache opt " VARIANTS " --strip-debug -o - |"
+                           "spvcache opt - -o b --spec whole=4 --freeze");
+    ck_assert_contains(run.err.data, "no constant of the module has that name");
+    run = shell(1, "spirv-dis " VARIANTS " | sed 's/\"natural\"/\"whole\"/' | spirv-as -o - - |"
+                   "spvcache opt - -o b --spec whole=4");
+    ck_assert_contains(run.err.data, "both have that name");
+    ck_assert(!test_file_exists("b"));
+}
+
 static const struct {
     const char *option, *complaint;
 } refused[] = {
@@ -62,6 +86,11 @@ static const struct {
     {"--spec 1=1.5", "not a 32-bit signed integer"},
     {"--spec 2=-1", "out of range for a 32-bit unsigned integer"},
     {"--spec 2=0x100000000", "out of range"},
+    {"--spec 1=1.5f", "not a 32-bit signed integer"},
+    {"--spec 3=0x10", "ambiguous for a 32-bit float"},
+    {"--spec 3=0x1f", "ambiguous for a 32-bit float"},
+    {"--spec 4=0x3f800000", "all 16 hexadecimal digits"},
+    {"--spec singel=1", "singel=1: no constant of the module has that name"},
     {"--spec 3=true", "not a 32-bit float"},
     {"--spec 3=1e39", "out of range"},
     {"--spec 3=1e-60", "out of range"},
@@ -113,5 +142,6 @@ TCase *specialization_case(void)
     tcase_add_test(tests, what_does_not_fit_the_module_is_an_error);
     tcase_add_test(tests, an_id_that_the_module_lacks_is_a_warning);
     tcase_add_test(tests, get_and_warm_make_an_entry_of_each_variant);
+    tcase_add_test(tests, constants_go_by_name_and_in_lists);
     return tests;
 }

@@ -28,6 +28,7 @@ static const struct {
     {"get a.spv -o x --skip no-such-pass", "no-such-pass"},
     {"opt a.spv -o x --spec 1", "needs ID=VALUE"},
     {"opt a.spv -o x --spec -1=1", "the id must be"},
+    {"opt a.spv -o x --spec 3=1,5", "on each side of a comma"},
     {"get a.spv -o x --spec 1=", "the value must be"},
     {"warm a.spv --spec 1=12abc", "the value must be"},
     {"opt a.spv -o x --strip-debug --keep-debug", "both stripped and kept"},

@@ -131,12 +131,12 @@ START_TEST(failure_is_listed_written_out_and_tried_again)
     const char *json = daemon_deny(&daemon, 0, "list", "--json").out.data;
     ck_assert_contains(json, test_format("{\"hash\": \"%s\", \"kind\": \"failure\"", hash));
     ck_assert_contains(json, "\"game\\u000a\\u001b[2J\", \"time\": \"2");
-    ck_assert_contains(json, "\"options\": [\"--spec\", \"7=0x1a\"]");
+    ck_assert_contains(json, "\"options\": [\"--spec\", \"7=0x0000001a\"]");
     const char *folder = test_temp_dir();
     const char *text = daemon_deny(&daemon, 0, "list", "--out-dir", folder).out.data;
     ck_assert_contains(text, "crashed twice");
     ck_assert_contains(text, "game\\x0a\\x1b[2J\n");
-    ck_assert_contains(text, " --spec 7=0x1a\n");
+    ck_assert_contains(text, " --spec 7=0x0000001a\n");
     const char *file = test_format("%s/%s.spv", folder, hash);
     TestBytes original = {(char *)request.code.data, request.code.size};
     ck_assert(test_bytes_equal(test_read_file(file), original));
@@ -145,8 +145,8 @@ START_TEST(failure_is_listed_written_out_and_tried_again)
     ck_assert_str_eq(daemon_deny(&daemon, 0, "list").out.data, "");
     Reply reply = client_ask(daemon.fd, request);
     assert_optimized(reply, request, MISS);
-    TestRun local =
-        test_run_ok(TEST_ARGS(test_built("spvcache"), "opt", file, "-o", "-", "--spec", "7=0x1a"));
+    TestRun local = test_run_ok(
+        TEST_ARGS(test_built("spvcache"), "opt", file, "-o", "-", "--spec", "7=0x0000001a"));
     TestBytes served = {(char *)reply.result.code.data, reply.result.code.size};
     ck_assert(test_bytes_equal(local.out, served));
     daemon_stop(&daemon);

@@ -35,7 +35,7 @@ START_TEST(the_miscompiled_shader_is_found_and_its_options_make_the_variant_agai
     TestPaths options = test_find_files(".", ".options");
     ck_assert_uint_eq(options.count, 1);
     ck_assert_str_eq(test_read_file(options.paths[0]).data,
-                     "--for-driver --entry main --freeze --spec 7=0x5\n");
+                     "--for-driver --entry main --freeze --spec 7=0x00000005\n");
     test_run_ok(TEST_ARGS("sh", "-c",
                           "\"$0\" opt \"$1\" $(cat \"$2\") -o - | cmp - \"${2%.*}.opt.spv\"",
                           broken, guilty, options.paths[0]));

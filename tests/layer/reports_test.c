@@ -46,7 +46,7 @@ START_TEST(the_log_goes_where_it_is_sent)
     ck_assert_contains(log, test_format("variant %s.", shader_name("comp")));
     ck_assert_contains(log, ": optimized, hit");
     ck_assert_contains(log, "the driver compiled it, from our code");
-    ck_assert_contains(log, " --for-driver --entry main --freeze --spec 7=0xb\n");
+    ck_assert_contains(log, " --for-driver --entry main --freeze --spec 7=0x0000000b\n");
 }
 END_TEST
 

@@ -95,7 +95,7 @@ const char *step_describe(const OptimizeOptions *step)
     if (step->skip)
         text = test_format("%s --skip %s", text, step->skip);
     for (size_t i = 0; i < step->spec_count; i++)
-        text = test_format("%s --spec %" PRIu32 "=0x%" PRIx64, text, step->spec[i].id,
-                           step->spec[i].bits);
+        text = test_format("%s --spec %" PRIu32 "=0x%0*" PRIx64, text, step->spec[i].id,
+                           2 * (int)step->spec[i].size, step->spec[i].bits);
     return text;
 }

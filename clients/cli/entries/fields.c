@@ -38,8 +38,9 @@ static void add_options(OptionWords *list, ProtocolBytes encoded)
     add_option(list, "--entry", options.entry);
     for (size_t i = 0; i < options.spec_count; i++) {
         add_switch(list, "--spec", true);
-        /* Hexadecimal gives the bits, whatever the constant's type. */
-        add_word(list, alloc_format("%" PRIu32 "=0x%" PRIx64, specs[i].id, specs[i].value));
+        /* With all its digits, hexadecimal gives the bits, whatever the constant's type. */
+        add_word(list, alloc_format("%" PRIu32 "=0x%0*" PRIx64, specs[i].id, 2 * (int)specs[i].size,
+                                    specs[i].value));
     }
     add_switch(list, "--freeze", options.flags & PROTOCOL_FREEZE);
     add_switch(list, "--for-driver", options.flags & PROTOCOL_FOR_DRIVER);

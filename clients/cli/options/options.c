@@ -104,7 +104,7 @@ void options_release(Options *options)
     free(options->passes);
     free(options->skip);
     free(options->finders);
-    free(options->spec.items);
+    spec_release_settings(&options->spec);
 }
 
 OptimizeOptions options_for_optimizer(const Options *options, const SpecValues *values)

@@ -7,11 +7,12 @@
 #include "passes/optimize.h"
 
 typedef struct SpecSetting {
-    uint32_t id;
-    const char *text;
+    uint32_t id; /* unless the key is a name */
+    char *key;   /* the id or the name, as it was typed */
+    char *text;
 } SpecSetting;
 
-/* Each id once. */
+/* Of several for one constant, the last counts. */
 typedef struct SpecSettings {
     SpecSetting *items;
     size_t count;
@@ -23,8 +24,9 @@ typedef struct SpecValues {
     char *warning; /* names the others; NULL if there are none */
 } SpecValues;
 
-/* Takes "ID=VALUE", which replaces an earlier value of that id. Complains and returns false. */
-bool spec_add_setting(SpecSettings *settings, const char *argument);
+/* Takes "ID=VALUE" or "NAME=VALUE", or several with commas. Complains and returns false. */
+bool spec_add_settings(SpecSettings *settings, const char *argument);
+void spec_release_settings(SpecSettings *settings);
 
 /*
  * Reads each value by the type of its constant. Returns NULL, or a message for the caller to free.

@@ -1,6 +1,8 @@
 /* Text to bits. The program never sets a locale, so the decimal point is always a point. */
 #include "clients/cli/options/spec_value.h"
 
+#include "clients/cli/common/alloc.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <math.h>
@@ -97,9 +99,37 @@ SpecReading spec_value_read(const char *text, SpecType type, uint64_t *bits)
     return type.kind == SPEC_FLOAT ? read_float(text, type.width, bits) : SPEC_UNPARSABLE;
 }
 
+/* A suffix follows a digit or a point, and in hexadecimal an f is a digit. */
+static size_t length_without_suffix(const char *text, SpecType type)
+{
+    static const char *const of_floats[] = {"f", "h", "hf", "lf", NULL};
+    static const char *const of_integers[] = {"u", "l", "ul", "ll", "ull", "s", "us", NULL};
+    bool is_float = type.kind == SPEC_FLOAT;
+    size_t length = strlen(text);
+    if (type.kind == SPEC_OTHER_FLOAT || (is_float && strpbrk(text, "xX") && !strpbrk(text, "pP")))
+        return length;
+    for (const char *const *suffix = is_float ? of_floats : of_integers; *suffix; suffix++) {
+        size_t rest = length > strlen(*suffix) ? length - strlen(*suffix) : 0;
+        if (rest > 0 && strcasecmp(text + rest, *suffix) == 0 &&
+            (isxdigit((unsigned char)text[rest - 1]) || text[rest - 1] == '.'))
+            return rest;
+    }
+    return length;
+}
+
+SpecReading spec_value_read_typed(const char *text, SpecType type, uint64_t *bits)
+{
+    char *number = alloc_text(text, length_without_suffix(text, type));
+    SpecReading reading = spec_value_read(number, type, bits);
+    free(number);
+    bool lacks_digits =
+        type.kind == SPEC_FLOAT && is_hexadecimal(text) && strlen(text + 2) < type.width / 4U;
+    return reading == SPEC_READ && lacks_digits && *bits != 0 ? SPEC_AMBIGUOUS : reading;
+}
+
 bool spec_value_is_plausible(const char *text)
 {
     uint64_t bits = 0;
-    return read_bool(text, &bits) != SPEC_UNPARSABLE ||
-           read_float(text, 64, &bits) != SPEC_UNPARSABLE;
+    return spec_value_read_typed(text, (SpecType){SPEC_BOOL, 32}, &bits) != SPEC_UNPARSABLE ||
+           spec_value_read_typed(text, (SpecType){SPEC_FLOAT, 64}, &bits) != SPEC_UNPARSABLE;
 }

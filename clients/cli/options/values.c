@@ -59,7 +59,7 @@ bool option_read_skip(Options *options, const char *value)
 
 bool option_read_spec(Options *options, const char *value)
 {
-    return spec_add_setting(&options->spec, value);
+    return spec_add_settings(&options->spec, value);
 }
 
 bool option_read_entry(Options *options, const char *value)

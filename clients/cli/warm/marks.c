@@ -60,8 +60,8 @@ static char *mark_path(const Source *source, const Options *options)
     name = digest_text(digest_text(name, options->passes), options->skip);
     name = digest_text(name, options->entry);
     for (size_t i = 0; i < options->spec.count; i++)
-        name = digest_text(DIGEST_NUMBERS(name, options->spec.items[i].id),
-                           options->spec.items[i].text);
+        name =
+            digest_text(digest_text(name, options->spec.items[i].key), options->spec.items[i].text);
     char *folder = marks_folder();
     char *path = folder ? alloc_format("%s/%016" PRIx64 SUFFIX, folder, name) : NULL;
     free(folder);

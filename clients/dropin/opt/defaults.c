@@ -25,7 +25,7 @@ static bool read_pair(SpecSettings *settings, char *pair)
         if (settings->items[i].id == id)
             return text_complain(DEFAULTS_FLAG ": id %s is given twice", pair);
     settings->items = alloc_room(settings->items, settings->count, sizeof *settings->items);
-    settings->items[settings->count++] = (SpecSetting){(uint32_t)id, colon + 1};
+    settings->items[settings->count++] = (SpecSetting){(uint32_t)id, pair, colon + 1};
     return true;
 }
 
