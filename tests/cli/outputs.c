@@ -33,6 +33,22 @@ START_TEST(links_pipes_and_descriptors_are_written_through)
         assert_holds(outputs[i], optimized);
 }
 
+START_TEST(no_link_leads_a_result_out_of_its_folder)
+{
+    TestRun run = shell(1, "mkdir -p in/{away/new,near} out/real else; echo old >else/kept;"
+                           "for f in away/new/a near/a file dangling; do cp a.spv in/$f.spv; done;"
+                           "ln -s ../else out/away; ln -s $PWD/out/real out/near; ln -s out named;"
+                           "ln -s ../else/kept out/file.spv; ln -s ../else/made out/dangling.spv;"
+                           "spvcache opt in --out-dir named/");
+    ck_assert_int_eq(count_matches(run.err.data, "a link leads to"), 3);
+    assert_holds("out/real/a.spv", optimized);
+    run = shell(1, "ln -s ../else/kept out/a.before.spv; cp a.spv original;"
+                   "spvcache bisect a.spv --out-dir out -- sh -c '! cmp -s original $0'");
+    ck_assert_contains(run.err.data, "a link leads to");
+    assert_files("else", "kept ");
+    ck_assert_str_eq(test_read_file("else/kept").data, "old\n");
+}
+
 START_TEST(a_failure_leaves_the_old_output_and_nothing_else)
 {
     shell(1, "cp a.spv out; echo junk | spvcache opt - -o out");
@@ -148,5 +164,6 @@ TCase *outputs_case(void)
     tcase_add_test(tests, no_file_takes_the_place_of_a_closed_stream);
     tcase_add_test(tests, a_signal_ends_the_first_process_of_a_container);
     tcase_add_test(tests, a_replaced_file_keeps_its_owner);
+    tcase_add_test(tests, no_link_leads_a_result_out_of_its_folder);
     return tests;
 }

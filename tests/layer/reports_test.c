@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #define ODD "it's \"odd\" %s%n $(x)\n\x1b[2J"
 
@@ -103,6 +104,20 @@ START_TEST(the_dump_holds_originals_and_results)
 }
 END_TEST
 
+START_TEST(the_dump_replaces_a_link_and_spares_its_target)
+{
+    const char *folder = test_temp_dir();
+    const char *elsewhere = test_temp_path("elsewhere");
+    const char *path = test_format("%s/%s.spv", folder, shader_name("plain"));
+    test_write_text(elsewhere, "old");
+    ck_assert_int_eq(symlink(elsewhere, path), 0);
+    launch_with("SPVCACHE_DUMP", folder);
+    assert_call(call_new(&app, COMPUTE + CHAINED, "plain", VALUE), PLAIN);
+    ck_assert(test_bytes_equal(test_read_file(path), shader_bytes("plain", ORIGINAL, 0)));
+    ck_assert_str_eq(test_read_file(elsewhere).data, "old");
+}
+END_TEST
+
 START_TEST(the_tally_counts_each_shader_request_and_pipeline_once)
 {
     driver.has_cache = true;
@@ -189,6 +204,7 @@ TCase *reports_case(void)
     tcase_add_test(tcase, the_log_goes_where_it_is_sent);
     tcase_add_test(tcase, the_log_gives_reasons_and_keeps_names_as_text);
     tcase_add_test(tcase, the_dump_holds_originals_and_results);
+    tcase_add_test(tcase, the_dump_replaces_a_link_and_spares_its_target);
     tcase_add_test(tcase, the_tally_counts_each_shader_request_and_pipeline_once);
     tcase_add_test(tcase, places_that_cannot_be_written_do_no_harm);
     tcase_add_test(tcase, a_closed_pipe_and_a_size_limit_raise_no_signal);

@@ -6,7 +6,6 @@
 #include "clients/cli/common/interrupts.h"
 #include "clients/cli/common/output.h"
 #include "clients/cli/common/parallel.h"
-#include "clients/cli/common/path.h"
 #include "clients/cli/common/text.h"
 
 #include <stdlib.h>
@@ -24,14 +23,10 @@ typedef struct Batch {
 /* Returns NULL, or a message for the caller to free. */
 static char *write_result(const Job *job, const Task *task)
 {
-    int error = 0;
-    if (task->options->out_dir) {
-        char *folder = path_sibling(job->output, "");
-        error = output_make_folder(folder);
-        free(folder);
-    }
-    if (error == 0)
-        error = output_write(job->output, task->output, task->outcome.out_bytes);
+    const char *folder = task->options->out_dir;
+    if (folder)
+        return output_write_under(folder, job->output, task->output, task->outcome.out_bytes);
+    int error = output_write(job->output, task->output, task->outcome.out_bytes);
     return error ? alloc_format("cannot write %s: %s", job->output, strerror(error)) : NULL;
 }
 

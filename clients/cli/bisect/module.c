@@ -60,10 +60,7 @@ static bool load(Session *session)
 static bool write_module(const Session *session, const char *path, const Input *module)
 {
     const char *folder = session->options->out_dir;
-    int error = folder ? output_make_folder(folder) : 0;
-    if (!error)
-        error = output_write(path, module->bytes, module->size);
-    return !error || text_complain("cannot write %s: %s", path, strerror(error));
+    return output_save_under(folder ? folder : "", path, module->bytes, module->size);
 }
 
 static void tell(const Session *session, BisectReport report)

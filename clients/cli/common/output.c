@@ -200,6 +200,56 @@ bool output_save(const char *path, const void *bytes, size_t size)
     return error == 0 || text_complain("cannot write %s: %s", path, strerror(error));
 }
 
+/* Looks at the names from `start` on, which costs far less than resolving the whole path. */
+static bool has_link(const char *path, size_t start)
+{
+    char *part = alloc_format("%s", path);
+    bool found = is_link(part);
+    for (char *slash = NULL; !found && (slash = strrchr(part, '/')) && slash > part + start;) {
+        *slash = '\0';
+        found = is_link(part);
+    }
+    free(part);
+    return found;
+}
+
+static char *describe_link_out(const char *folder, const char *path)
+{
+    char *name = follow_links(path);
+    char *target = path_canonical(name);
+    char *real_folder = path_canonical(folder);
+    /* Dots stay in the part of a path that does not exist yet. */
+    bool is_inside = path_is_inside(target, real_folder) && !strstr(target, "/../");
+    char *message = is_inside ? NULL
+                              : alloc_format("cannot write %s: a link leads to %s, outside %s",
+                                             path, target, real_folder);
+    free(real_folder);
+    free(target);
+    free(name);
+    return message;
+}
+
+char *output_write_under(const char *folder, const char *path, const void *bytes, size_t size)
+{
+    char *refusal = has_link(path, strlen(folder)) ? describe_link_out(folder, path) : NULL;
+    if (refusal)
+        return refusal;
+    char *parent = path_sibling(path, "");
+    int error = *parent != '\0' ? output_make_folder(parent) : 0;
+    free(parent);
+    if (error == 0)
+        error = output_write(path, bytes, size);
+    return error ? alloc_format("cannot write %s: %s", path, strerror(error)) : NULL;
+}
+
+bool output_save_under(const char *folder, const char *path, const void *bytes, size_t size)
+{
+    char *error = output_write_under(folder, path, bytes, size);
+    bool saved = !error || text_complain("%s", error);
+    free(error);
+    return saved;
+}
+
 /* The temporary file between output_begin and output_end, or NULL. */
 static const char *volatile unfinished;
 

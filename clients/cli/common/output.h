@@ -29,6 +29,16 @@ int output_write_parts(const char *path, const struct iovec *parts, size_t count
 /* output_write, which complains and returns false if it fails. */
 bool output_save(const char *path, const void *bytes, size_t size);
 
+/*
+ * output_write for a path that starts with `folder`, which is "" for the current one. Makes the
+ * folders on the way, and follows no link out of `folder`. Returns NULL, or a message for the
+ * caller to free.
+ */
+char *output_write_under(const char *folder, const char *path, const void *bytes, size_t size);
+
+/* output_write_under, which complains and returns false if it fails. */
+bool output_save_under(const char *folder, const char *path, const void *bytes, size_t size);
+
 /* A file that is written bit by bit, by the rules of output_write, but for its user alone. */
 typedef struct Output {
     int fd;

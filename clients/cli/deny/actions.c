@@ -54,7 +54,9 @@ static bool write_original(DenySession *session, const ProtocolHash *hash, const
     if (!deny_session_ask(session, name.text, PROTOCOL_DENY_GET,
                           &(ProtocolDenyRequest){.hash = *hash}, &original))
         return false;
-    bool saved = output_save(path, original.body, original.size);
+    const char *folder = session->options->out_dir;
+    bool saved = folder ? output_save_under(folder, path, original.body, original.size)
+                        : output_save(path, original.body, original.size);
     free(original.body);
     return saved;
 }

@@ -10,13 +10,13 @@
 #include <string.h>
 
 /* The file has the same name in the dump. */
-static bool copy_out(const Rounds *rounds, const char *path)
+static bool copy_out(const Rounds *rounds, const char *folder, const char *path)
 {
     char *source = path_join(rounds->dump, path_name(path));
     Input input = {0};
     char *error = input_read(source, &input);
     bool copied = error ? text_complain("the layer did not record %s: %s", path_name(path), error)
-                        : output_save(path, input.bytes, input.size);
+                        : output_save_under(folder, path, input.bytes, input.size);
     free(error);
     free(input.bytes);
     free(source);
@@ -65,18 +65,19 @@ static bool has_result(const Evidence *evidence, const char *path)
     return false;
 }
 
-static bool save_options(const char *stem, const char *options)
+static bool save_options(const char *folder, const char *stem, const char *options)
 {
     char *path = alloc_format("%s.options", stem);
     char *text = alloc_format("%s\n", options);
-    bool saved = output_save(path, text, strlen(text));
+    bool saved = output_save_under(folder, path, text, strlen(text));
     free(text);
     free(path);
     return saved;
 }
 
 /* `stem` is its path less the suffix, and `line` is its line in the log. */
-static bool save_result(Evidence *evidence, const Rounds *rounds, const char *stem, char *line)
+static bool save_result(Evidence *evidence, const Rounds *rounds, const char *folder,
+                        const char *stem, char *line)
 {
     char *path = alloc_format("%s.opt.spv", stem);
     if (has_result(evidence, path)) {
@@ -86,7 +87,7 @@ static bool save_result(Evidence *evidence, const Rounds *rounds, const char *st
     char *options = options_in(line);
     evidence->results = alloc_room(evidence->results, evidence->count, sizeof(Exhibit));
     evidence->results[evidence->count++] = (Exhibit){path, options};
-    return copy_out(rounds, path) && save_options(stem, options);
+    return copy_out(rounds, folder, path) && save_options(folder, stem, options);
 }
 
 bool evidence_save(Evidence *evidence, const Rounds *rounds, const Shader *shader,
@@ -95,7 +96,7 @@ bool evidence_save(Evidence *evidence, const Rounds *rounds, const Shader *shade
     char *stem = path_join(folder, shader->hash);
     *evidence = (Evidence){.original = alloc_format("%s.spv", stem)};
     free(stem);
-    bool saved = copy_out(rounds, evidence->original);
+    bool saved = copy_out(rounds, folder, evidence->original);
     FILE *log = saved ? fopen(rounds->log, "re") : NULL;
     char *line = NULL;
     size_t room = 0;
@@ -107,7 +108,7 @@ bool evidence_save(Evidence *evidence, const Rounds *rounds, const Shader *shade
             continue;
         line[strcspn(line, "\n")] = '\0';
         stem = path_join(folder, name);
-        saved = save_result(evidence, rounds, stem, line);
+        saved = save_result(evidence, rounds, folder, stem, line);
         free(stem);
     }
     free(line);
