@@ -15,6 +15,7 @@ static const char *const optimizing[] = {
      "--relax-block-layout --scalar-block-layout --workgroup-scalar-block-layout "
      "--skip-block-layout --validate-after-all --max-id-bound=5000000 a.spv -o x.spv"),
     "printf '# --strip-debug\\n\\n -O\\ta.spv\\n-o x.spv' >c; spvcache-opt -Oconfig=c",
+    "printf '# fast\\r-O\\r' >c; spvcache-opt -Oconfig=c a.spv -o x.spv",
     "printf '\\357\\273\\277-O # --strip-debug\\r\\n' >c; spvcache-opt -Oconfig=c a.spv -o x.spv",
 };
 

@@ -54,6 +54,9 @@ static const char *found(uint32_t app_id)
     Steam steam = steam_find(app_id);
     const char *text = test_format("%s%s", list("library", &steam.libraries),
                                    list("unreadable", &steam.unreadable));
+    for (size_t i = 0; i < steam.fault_count; i++)
+        text = test_format("%s%s: %s\n", text, steam.faults[i].file + strlen(home) + 1,
+                           steam.faults[i].cause);
     for (size_t i = 0; i < steam.app_count; i++) {
         const SteamApp *app = &steam.apps[i];
         const char *label = test_format("%u(%s)", app->id, app->name ? app->name : "");
@@ -140,6 +143,41 @@ START_TEST(a_broken_list_yields_what_it_can)
     put(NATIVE "/steamapps/libraryfolders.vdf",
         test_format("}} a { \"%s\" %s 1 \"%s/other\" 2 \"/cut\\", junk, junk, home));
     ck_assert_int_eq(mkfifo(prepare(NATIVE "/config/libraryfolders.vdf"), 0600), 0);
+    ck_assert_str_eq(found(STEAM_ALL_APPS),
+                     "library " NATIVE "\nlibrary other\n" NATIVE
+                     "/steamapps/libraryfolders.vdf: a } closes nothing\n" NATIVE
+                     "/config/libraryfolders.vdf: it is not a regular file\n");
+}
+END_TEST
+
+START_TEST(a_damaged_list_is_named_once)
+{
+    static const char *const lists[][2] = {
+        {"", "it is empty"},
+        {"a { 1 { label x", "it ends before its last }"},
+        {"a { 1 { path \"/x } }", "a quote is not closed"},
+        {"a { 1 { path } }", "a key has no value"},
+        {"a { { label x } }", "a { has no key before it"},
+        {"a 1 { path /x } }", "there is text outside the braces"},
+        {"a { 1 { pth /x } }", "a library has no path"},
+        {"a { l { path /x } }", "a library has no number"},
+        {"a { 1 { path x } }", "a library's path does not start with /"},
+    };
+    put_link(".steam/root", NATIVE);
+    for (int i = 0; i < TEST_COUNT(lists); i++) {
+        put(NATIVE "/steamapps/libraryfolders.vdf", lists[i][0]);
+        ck_assert_str_eq(found(STEAM_ALL_APPS), test_format("library " NATIVE "\n" NATIVE
+                                                            "/steamapps/libraryfolders.vdf: %s\n",
+                                                            lists[i][1]));
+    }
+}
+END_TEST
+
+START_TEST(a_list_may_come_from_any_editor_and_in_any_order)
+{
+    put("other/steamapps/file", "");
+    put(NATIVE "/steamapps/libraryfolders.vdf",
+        test_format("\xef\xbb\xbf\"a\" { // note\r1 { apps { 70 1 } path \"%s/other\" } }", home));
     ck_assert_str_eq(found(STEAM_ALL_APPS), "library " NATIVE "\nlibrary other\n");
 }
 END_TEST
@@ -187,5 +225,7 @@ TCase *steam_case(void)
     tcase_add_test(tests, an_application_without_archives_has_a_name);
     tcase_add_test(tests, a_broken_list_yields_what_it_can);
     tcase_add_test(tests, only_pipeline_archives_are_listed);
+    tcase_add_test(tests, a_damaged_list_is_named_once);
+    tcase_add_test(tests, a_list_may_come_from_any_editor_and_in_any_order);
     return tests;
 }

@@ -22,8 +22,8 @@ static const char *hash_of(const char *shader)
 
 START_TEST(only_listed_shaders_are_optimized_on_every_route)
 {
-    launch_with_list(
-        test_format("# some\n%s.spv\n%s0\n%s", hash_of("frag"), hash_of("vert"), hash_of("rgen")));
+    launch_with_list(test_format("\xef\xbb\xbf%s.spv\r\n%s0\n* no\n# some\r \t%s", hash_of("frag"),
+                                 hash_of("vert"), hash_of("rgen")));
     FOR_ROUTES (route, PIPELINE_ROUTES) {
         Call *call = call_new(&app, route, NULL, VALUE);
         Outcome outcome = call_make(&app, call);

@@ -246,6 +246,8 @@ START_TEST(steam_is_warmed_whole_or_by_application)
     ck_assert_int_eq(count_misses_of_game(1, 6), 0);
     ck_assert_contains(warm(1, "--steam 5").err.data, "application 5, Doom");
     ck_assert_contains(warm(2, "--steam portal").err.data, "not 'portal'");
+    shell(0, "echo 'a { 1 {' >~/.local/share/Steam/steamapps/libraryfolders.vdf");
+    ck_assert_contains(warm(0, "--steam").err.data, "steamapps/libraryfolders.vdf: warning: ");
 }
 
 TCase *archives_case(void)

@@ -125,5 +125,10 @@ void doctor_check_steam(Checkup *checkup, const DaemonFacts *daemon)
         checkup_add(checkup, FINDING_OK, "Steam is not installed");
     else if (daemon->socket)
         check_from_outside(checkup, daemon->socket, &steam.libraries);
+    for (size_t i = 0; i < steam.fault_count; i++) {
+        checkup_add(checkup, FINDING_NOTE, "'warm --steam' may miss a library of %s: %s",
+                    steam.faults[i].file, steam.faults[i].cause);
+        checkup_fix(checkup, "add the libraries again in Steam's settings, under Storage");
+    }
     steam_free(&steam);
 }

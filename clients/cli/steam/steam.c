@@ -66,17 +66,63 @@ static bool add_library(Steam *steam, const char *path)
     return exists;
 }
 
+static void add_fault(Steam *steam, const char *path, const char *cause)
+{
+    char *file = path_canonical(path);
+    for (size_t i = 0; i < steam->fault_count; i++) {
+        if (strcmp(steam->faults[i].file, file) == 0) {
+            free(file);
+            return;
+        }
+    }
+    steam->faults = alloc_room(steam->faults, steam->fault_count, sizeof *steam->faults);
+    steam->faults[steam->fault_count++] = (SteamFault){file, cause};
+}
+
+/* A list of libraries, being read. */
+typedef struct LibraryList {
+    Steam *steam;
+    char *block; /* the number of the library that was seen last, or NULL */
+    size_t blocks;
+    size_t paths;
+    const char *fault;
+} LibraryList;
+
 /* The old form is `"1" "/path"`, and the new one `"1" { "path" "/path" }`. */
 static void visit_library_list(const VdfPair *pair, void *context)
 {
-    Steam *steam = context;
+    LibraryList *list = context;
     const char *number = pair->depth == 1 ? pair->key : pair->block;
-    bool names_library = pair->depth == 1 || (pair->depth == 2 && !strcasecmp(pair->key, "path"));
-    if (!names_library || !is_number(number) || pair->value[0] != '/')
+    bool is_path = pair->depth == 2 && !strcasecmp(pair->key, "path");
+    if (pair->depth == 0 || !is_number(number)) {
+        if (!strcasecmp(pair->key, "path"))
+            list->fault = "a library has no number";
+        return;
+    }
+    if (pair->depth > 1 && (!list->block || strcmp(list->block, number) != 0)) {
+        free(list->block);
+        list->block = alloc_format("%s", number);
+        list->blocks++;
+    }
+    list->paths += is_path;
+    if (pair->depth > 1 && !is_path)
         return;
     /* Library 0 is the installation itself, which Flatpak's Steam knows by another path. */
-    if (!add_library(steam, pair->value) && strcmp(number, "0") != 0)
-        add_path(&steam->unreadable, pair->value);
+    if (pair->value[0] != '/')
+        list->fault = "a library's path does not start with /";
+    else if (!add_library(list->steam, pair->value) && strcmp(number, "0") != 0)
+        add_path(&list->steam->unreadable, pair->value);
+}
+
+static void add_listed_libraries(Steam *steam, const char *path)
+{
+    LibraryList list = {.steam = steam};
+    const char *fault = vdf_read(path, visit_library_list, &list);
+    if (!fault)
+        fault = list.paths < list.blocks ? "a library has no path" : list.fault;
+    if (fault)
+        add_fault(steam, path, fault);
+    free(list.block);
 }
 
 static void add_installation(Steam *steam, const char *base, const char *name)
@@ -87,7 +133,7 @@ static void add_installation(Steam *steam, const char *base, const char *name)
     add_library(steam, root);
     for (size_t i = 0; i < sizeof LIBRARY_LISTS / sizeof *LIBRARY_LISTS; i++) {
         char *list = path_join(root, LIBRARY_LISTS[i]);
-        vdf_read(list, visit_library_list, steam);
+        add_listed_libraries(steam, list);
         free(list);
     }
     free(root);
@@ -172,12 +218,15 @@ static void visit_manifest(const VdfPair *pair, void *context)
 }
 
 /* A game and its shader cache can be in different libraries. */
-static char *find_name(const SteamPaths *libraries, uint32_t app_id)
+static char *find_name(Steam *steam, uint32_t app_id)
 {
+    const SteamPaths *libraries = &steam->libraries;
     char *name = NULL;
     for (size_t i = 0; i < libraries->count && !name; i++) {
         char *path = alloc_format("%s/steamapps/appmanifest_%u.acf", libraries->paths[i], app_id);
-        vdf_read(path, visit_manifest, &name);
+        const char *fault = vdf_read(path, visit_manifest, &name);
+        if (fault)
+            add_fault(steam, path, fault);
         free(path);
     }
     return name;
@@ -198,14 +247,14 @@ Steam steam_find(uint32_t app_id)
     for (size_t i = 0; i < steam.libraries.count; i++)
         add_apps(&steam, steam.libraries.paths[i], app_id);
     for (size_t i = 0; i < steam.app_count; i++)
-        steam.apps[i].name = find_name(&steam.libraries, steam.apps[i].id);
+        steam.apps[i].name = find_name(&steam, steam.apps[i].id);
     return steam;
 }
 
 char *steam_app_name(uint32_t app_id)
 {
     Steam steam = find_libraries();
-    char *name = find_name(&steam.libraries, app_id);
+    char *name = find_name(&steam, app_id);
     steam_free(&steam);
     return name;
 }
@@ -217,6 +266,9 @@ void steam_free(Steam *steam)
         free_paths(&steam->apps[i].archives);
     }
     free(steam->apps);
+    for (size_t i = 0; i < steam->fault_count; i++)
+        free(steam->faults[i].file);
+    free(steam->faults);
     free_paths(&steam->libraries);
     free_paths(&steam->unreadable);
     *steam = (Steam){0};

@@ -18,11 +18,18 @@ typedef struct SteamApp {
     SteamPaths archives; /* at least one; chosen by name, so still to be identified */
 } SteamApp;
 
+typedef struct SteamFault {
+    char *file;
+    const char *cause;
+} SteamFault;
+
 typedef struct Steam {
     SteamPaths libraries;  /* each once; none if Steam is not installed */
     SteamPaths unreadable; /* libraries on missing drives, and folders that cannot be listed */
     SteamApp *apps;        /* those with archives, by rising id */
     size_t app_count;
+    SteamFault *faults; /* damaged lists of libraries and manifests, each once */
+    size_t fault_count;
 } Steam;
 
 /* Looks under HOME and XDG_DATA_HOME for one application or STEAM_ALL_APPS. Prints nothing. */

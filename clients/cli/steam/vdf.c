@@ -2,13 +2,16 @@
 #include "clients/cli/steam/vdf.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <limits.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
-typedef enum Token { TOKEN_END, TOKEN_OPEN, TOKEN_CLOSE, TOKEN_TEXT } Token;
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+typedef enum Token { TOKEN_END, TOKEN_UNCLOSED, TOKEN_OPEN, TOKEN_CLOSE, TOKEN_TEXT } Token;
 
 /* Longer text is cut short: it could not be a path. */
 typedef struct Text {
@@ -37,7 +40,7 @@ static Token read_quoted(FILE *file, Text *text)
         }
         append(text, next);
     }
-    return TOKEN_END;
+    return TOKEN_UNCLOSED;
 }
 
 static Token read_bare(FILE *file, int next, Text *text)
@@ -60,7 +63,7 @@ static int skip_blanks(FILE *file)
                 ungetc(second, file);
                 return next;
             }
-            while (next != EOF && next != '\n')
+            while (next != EOF && next != '\n' && next != '\r')
                 next = getc(file);
         }
         if (!isspace(next))
@@ -80,21 +83,38 @@ static Token read_token(FILE *file, Text *text)
     return next == '"' ? read_quoted(file, text) : read_bare(file, next, text);
 }
 
-void vdf_read(const char *path, VdfVisitor *visit, void *context)
+/* NULL if the token may stand there. */
+static const char *fault_of(Token token, bool has_key, int depth)
 {
-    struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
-    if (!file)
-        return;
+    if (token == TOKEN_UNCLOSED)
+        return "a quote is not closed";
+    if (token == TOKEN_OPEN && !has_key)
+        return "a { has no key before it";
+    if (token == TOKEN_TEXT && has_key && depth == 0)
+        return "there is text outside the braces";
+    if (token == TOKEN_CLOSE && depth == 0)
+        return "a } closes nothing";
+    if (token == TOKEN_END && depth > 0)
+        return "it ends before its last }";
+    return (token == TOKEN_CLOSE || token == TOKEN_END) && has_key ? "a key has no value" : NULL;
+}
+
+static const char *read_pairs(FILE *file, VdfVisitor *visit, void *context)
+{
     Text block = {0};
     Text key = {0};
     Text text = {0};
     VdfPair pair = {.block = block.bytes, .key = key.bytes, .value = text.bytes};
+    const char *fault = NULL;
     bool has_key = false;
-    for (Token token = TOKEN_END; (token = read_token(file, &text)) != TOKEN_END;) {
+    bool has_block = false;
+    for (Token token = TOKEN_TEXT; token != TOKEN_END;) {
+        token = read_token(file, &text);
+        fault = fault ? fault : fault_of(token, has_key, pair.depth);
         if (token == TOKEN_OPEN && pair.depth < INT_MAX) {
-            memcpy(block.bytes, key.bytes, key.length + 1);
-            pair.depth++;
+            has_block = true;
+            if (++pair.depth == 2)
+                block = key;
         } else if (token == TOKEN_CLOSE && pair.depth > 0) {
             pair.depth--;
         } else if (token == TOKEN_TEXT && has_key) {
@@ -104,5 +124,23 @@ void vdf_read(const char *path, VdfVisitor *visit, void *context)
         }
         has_key = token == TOKEN_TEXT && !has_key;
     }
+    return fault || has_block ? fault : "it is empty";
+}
+
+const char *vdf_read(const char *path, VdfVisitor *visit, void *context)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return errno == ENOENT || errno == ENOTDIR ? NULL : strerror(errno);
+    if (!S_ISREG(status.st_mode))
+        return "it is not a regular file";
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return strerror(errno);
+    char start[sizeof BYTE_ORDER_MARK];
+    if (!fgets(start, sizeof start, file) || strcmp(start, BYTE_ORDER_MARK) != 0)
+        fseek(file, 0, SEEK_SET);
+    const char *fault = read_pairs(file, visit, context);
     fclose(file);
+    return fault;
 }

@@ -4,14 +4,17 @@
 
 typedef struct VdfPair {
     int depth;         /* 1 inside the outermost braces */
-    const char *block; /* the key of the block that was opened last */
+    const char *block; /* from depth 2 on: the key of the block of depth 2 */
     const char *key;
     const char *value;
 } VdfPair;
 
 typedef void VdfVisitor(const VdfPair *pair, void *context);
 
-/* Visits each key that has a value. A file that is missing or malformed yields what it can. */
-void vdf_read(const char *path, VdfVisitor *visit, void *context);
+/*
+ * Visits each key that has a value; a damaged file yields what it can. Returns what is wrong with
+ * the file, or NULL if it is sound or does not exist.
+ */
+const char *vdf_read(const char *path, VdfVisitor *visit, void *context);
 
 #endif

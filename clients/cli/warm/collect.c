@@ -169,6 +169,9 @@ static bool collect_steam(Collector *collector, uint32_t app_id, bool warns)
     bool installed = steam.libraries.count > 0;
     for (size_t i = 0; warns && i < steam.unreadable.count; i++)
         text_complain("%s: warning: cannot read this folder of Steam's", steam.unreadable.paths[i]);
+    for (size_t i = 0; warns && i < steam.fault_count; i++)
+        text_complain("%s: warning: cannot read all of this file of Steam's: %s",
+                      steam.faults[i].file, steam.faults[i].cause);
     if (!installed)
         collector->sources.failed = !text_complain("found no Steam library under the home folder");
     else if (steam.app_count == 0 && app_id == STEAM_ALL_APPS)

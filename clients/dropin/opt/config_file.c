@@ -28,7 +28,7 @@ static bool append_words(WordList *list, const char *flag, const char *text)
         text += strlen(BYTE_ORDER_MARK);
     for (text += strspn(text, SPACES); *text != '\0'; text += strspn(text, SPACES)) {
         bool is_comment = *text == '#';
-        size_t length = strcspn(text, is_comment ? "\n" : SPACES);
+        size_t length = strcspn(text, is_comment ? "\r\n" : SPACES);
         if (!is_comment) {
             append(list, alloc_text(text, length));
             if (flag_value(list->items[list->count - 1], "-Oconfig"))
