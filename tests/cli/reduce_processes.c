@@ -74,6 +74,15 @@ START_TEST(an_interruption_keeps_the_best_case_and_leaves_nothing_else)
     await_end_of_those_in_pids();
 }
 
+START_TEST(an_interruption_gives_a_stream_the_best_case)
+{
+    write_script("interrupts", "cmp -s a.spv \"$1\" && exit; [ -e best ] || exec cp \"$1\" best\n"
+                               "kill $PPID; sleep 1000");
+    TestRun run = shell(128 + SIGTERM, "spvcache reduce a.spv -o - -- ./interrupts >b.spv");
+    ck_assert_contains(run.err.data, "best case so far");
+    assert_holds("b.spv", test_read_file("best"));
+}
+
 TCase *reduce_processes_case(void)
 {
     TCase *tests = reduction_case("reduce_processes");
@@ -82,5 +91,6 @@ TCase *reduce_processes_case(void)
     tcase_add_test(tests, tests_run_at_once_and_an_overrun_is_killed_with_its_children);
     tcase_add_loop_test(tests, an_interruption_keeps_the_best_case_and_leaves_nothing_else, 0,
                         TEST_COUNT(endings));
+    tcase_add_test(tests, an_interruption_gives_a_stream_the_best_case);
     return tests;
 }

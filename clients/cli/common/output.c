@@ -194,6 +194,14 @@ int output_write(const char *path, const void *bytes, size_t size)
     return output_write_parts(path, &(struct iovec){(void *)bytes, size}, 1);
 }
 
+int output_write_stream(const char *path, const void *bytes, size_t size)
+{
+    if (output_is_standard(path))
+        return write_all(STDOUT_FILENO, bytes, size);
+    return write_and_close(open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY),
+                           &(struct iovec){(void *)bytes, size}, 1);
+}
+
 bool output_save(const char *path, const void *bytes, size_t size)
 {
     int error = output_write(path, bytes, size);

@@ -26,6 +26,9 @@ int output_make_folder(const char *path);
 int output_write(const char *path, const void *bytes, size_t size);
 int output_write_parts(const char *path, const struct iovec *parts, size_t count);
 
+/* output_write for a path that output_is_stream. Safe in a signal handler. */
+int output_write_stream(const char *path, const void *bytes, size_t size);
+
 /* output_write, which complains and returns false if it fails. */
 bool output_save(const char *path, const void *bytes, size_t size);
 

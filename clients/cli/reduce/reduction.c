@@ -11,13 +11,24 @@
 #include <string.h>
 #include <unistd.h>
 
-static volatile bool output_holds_best;
+enum { LAST_WRITE_SECONDS = 3 };
 
-static void say_where_the_case_is(void)
+/* The reduction whose best case an interruption must not lose, or NULL. */
+static const Reduction *volatile under_way;
+
+static bool write_best_to_stream(const Reduction *reduction)
+{
+    alarm(LAST_WRITE_SECONDS); /* a pipe that nobody reads must not keep the program alive */
+    return output_write_stream(reduction->options->output, reduction->best.bytes,
+                               reduction->best.size) == 0;
+}
+
+static void hand_over_best(void)
 {
     static const char note[] = "\nspvcache: interrupted; the output holds the best case so far\n";
-    if (output_holds_best && write(STDERR_FILENO, note, sizeof note - 1) > 0)
-        output_holds_best = false;
+    const Reduction *reduction = under_way;
+    if (reduction && (!reduction->output_is_stream || write_best_to_stream(reduction)))
+        (void)!write(STDERR_FILENO, note, sizeof note - 1);
 }
 
 ReduceOptions reduction_options(const Options *options)
@@ -56,11 +67,13 @@ static bool write_best(Reduction *reduction)
 static bool keep(void *context, const ReduceCandidate *best)
 {
     Reduction *reduction = context;
+    interrupts_hold();
     free(reduction->best.bytes);
     reduction->best = input_copy(best->code, best->size);
+    interrupts_allow();
     if (!reduction->output_is_stream && !write_best(reduction))
         return false;
-    output_holds_best = !reduction->output_is_stream;
+    under_way = reduction;
     show_progress(reduction);
     return true;
 }
@@ -185,10 +198,10 @@ static bool ensure_valid(Reduction *reduction)
 
 bool reduction_run(Reduction *reduction)
 {
-    interrupts_at_end(say_where_the_case_is);
+    interrupts_at_end(hand_over_best);
     bool done = keep_copy(reduction, reduction->input.bytes, reduction->input.size) &&
                 reduce_from_input(reduction) && ensure_valid(reduction);
-    output_holds_best = false;
+    under_way = NULL;
     return (!reduction->output_is_stream || write_best(reduction)) && done;
 }
 
