@@ -84,26 +84,94 @@ bool verify_run(Verifier *verifier, VerifyModule module, const VerifyOptions *op
     return ran;
 }
 
-/* Runs a module on the last original's inputs and compares the two. */
-static VerifyVerdict run_against_original(Verifier *verifier, VerifyModule module,
-                                          const VerifyOptions *options, char *reason)
+/* The options that pick the last original's entry point in another module. */
+static VerifyOptions same_entry(const Verifier *verifier, const VerifyOptions *options)
 {
-    VerifyOptions same_entry = *options;
-    same_entry.entry = verifier->plan.entry;
-    same_entry.stage = verifier->plan.stage;
-    same_entry.entry_index = 0;
+    VerifyOptions same = *options;
+    same.entry = verifier->plan.entry;
+    same.stage = verifier->plan.stage;
+    same.entry_index = 0;
+    return same;
+}
+
+/* Runs a module on the last original's inputs. The caller frees the result; NULL on failure. */
+static uint8_t *run_other(Verifier *verifier, VerifyModule module, const VerifyOptions *options,
+                          char *reason)
+{
+    VerifyOptions same = same_entry(verifier, options);
     Reflection reflection;
     uint8_t *result = NULL;
-    char cause[VERIFY_REASON_SIZE];
-    if (reflect_module(&reflection, module, &same_entry, cause))
-        result = run_module(verifier, &reflection, cause);
+    if (reflect_module(&reflection, module, &same, reason))
+        result = run_module(verifier, &reflection, reason);
     reflect_free(&reflection);
-    if (!result) {
-        (void)snprintf(reason, VERIFY_REASON_SIZE, "the second run failed: %.170s", cause);
-        return VERIFY_DIFFERENT;
-    }
-    VerifyVerdict verdict =
-        compare_results(&verifier->plan, &verifier->inputs, verifier->result, result, reason);
+    return result;
+}
+
+static uint8_t *run_with_contraction(Verifier *verifier, VerifyModule module,
+                                     const VerifyOptions *options, Contraction contraction)
+{
+    VerifyOptions same = same_entry(verifier, options);
+    Reflection reflection;
+    Words code = {0};
+    uint8_t *result = NULL;
+    char reason[VERIFY_REASON_SIZE];
+    if (reflect_module(&reflection, module, &same, reason))
+        shaders_set_contraction(&code, &reflection, contraction);
+    reflect_free(&reflection);
+    if (code.count && !code.failed)
+        result = run_other(verifier, (VerifyModule){code.words, code.count * sizeof *code.words},
+                           options, reason);
+    free(code.words);
+    return result;
+}
+
+static bool results_agree(const Verifier *verifier, const uint8_t *first, const uint8_t *second)
+{
+    char reason[VERIFY_REASON_SIZE];
+    return first && second &&
+           compare_results(&verifier->plan, &verifier->inputs, first, second, reason) <=
+               VERIFY_CLOSE;
+}
+
+/*
+ * A last bit can grow without bound, through a comparison or a subtraction, so no tolerance covers
+ * it. But if the original gives `other_result` too once its own decorations are gone, the other
+ * module has lost them, and that is no choice of the driver's.
+ */
+static bool differs_by_contraction(Verifier *verifier, VerifyModule original, VerifyModule other,
+                                   const uint8_t *other_result, const VerifyOptions *options)
+{
+    uint8_t *first = run_with_contraction(verifier, original, options, CONTRACTION_FORBIDDEN);
+    uint8_t *second = run_with_contraction(verifier, other, options, CONTRACTION_FORBIDDEN);
+    bool agree = results_agree(verifier, first, second);
+    free(first);
+    free(second);
+    if (!agree)
+        return false;
+    uint8_t *undecorated = run_with_contraction(verifier, original, options, CONTRACTION_DEFAULT);
+    bool explained = undecorated && !results_agree(verifier, undecorated, other_result);
+    free(undecorated);
+    return explained;
+}
+
+/* Leaves the run's result, or NULL, in `*result` for the caller to free. */
+static VerifyVerdict run_and_compare(Verifier *verifier, VerifyModule module,
+                                     const VerifyOptions *options, uint8_t **result, char *reason)
+{
+    char cause[VERIFY_REASON_SIZE] = "the original did not run";
+    *result = verifier->result ? run_other(verifier, module, options, cause) : NULL;
+    if (*result)
+        return compare_results(&verifier->plan, &verifier->inputs, verifier->result, *result,
+                               reason);
+    (void)snprintf(reason, VERIFY_REASON_SIZE, "the second run failed: %.170s", cause);
+    return VERIFY_DIFFERENT;
+}
+
+VerifyVerdict verify_against_last(Verifier *verifier, VerifyModule module,
+                                  const VerifyOptions *options, char reason[VERIFY_REASON_SIZE])
+{
+    uint8_t *result;
+    VerifyVerdict verdict = run_and_compare(verifier, module, options, &result, reason);
     free(result);
     return verdict;
 }
@@ -115,15 +183,21 @@ void verify_compare(Verifier *verifier, VerifyModule original, VerifyModule othe
         return;
     report->wrote_nothing =
         memcmp(verifier->result, verifier->inputs.bytes, verifier->inputs.size) == 0;
-    report->verdict = run_against_original(verifier, other, options, report->reason);
+    uint8_t *result;
+    report->verdict = run_and_compare(verifier, other, options, &result, report->reason);
     /* A difference may be the original's own doing, so it is given more chances to show that. */
     int repeats = report->verdict == VERIFY_IDENTICAL ? options->always_repeat : STABILITY_RUNS;
-    for (int i = 0; i < repeats; i++) {
-        if (run_against_original(verifier, original, options, report->reason) != VERIFY_IDENTICAL) {
+    for (int i = 0; i < repeats && report->verdict != VERIFY_UNSTABLE; i++)
+        if (verify_against_last(verifier, original, options, report->reason) != VERIFY_IDENTICAL)
             report->verdict = VERIFY_UNSTABLE;
-            return;
-        }
+    if (report->verdict == VERIFY_DIFFERENT && result &&
+        differs_by_contraction(verifier, original, other, result, options)) {
+        report->verdict = VERIFY_CLOSE;
+        size_t length = strlen(report->reason);
+        (void)snprintf(report->reason + length, VERIFY_REASON_SIZE - length,
+                       "; they agree when the driver may not fuse arithmetic");
     }
+    free(result);
 }
 
 const void *verify_buffer(const Verifier *verifier, uint32_t set, uint32_t binding, size_t *size)

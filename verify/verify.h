@@ -48,7 +48,7 @@ typedef struct VerifyOptions {
 
 typedef enum VerifyVerdict {
     VERIFY_IDENTICAL, /* bit for bit */
-    VERIFY_CLOSE,     /* only floats differ, by no more than fused arithmetic explains */
+    VERIFY_CLOSE,     /* they differ by no more than fused arithmetic explains */
     VERIFY_DIFFERENT, /* also when the original runs and the other module does not */
     VERIFY_UNSTABLE,  /* two runs of the original differ, so nothing can be said */
     VERIFY_NOT_RUN,
@@ -82,6 +82,10 @@ void verify_compare(Verifier *verifier, VerifyModule original, VerifyModule othe
 /* Runs one module once. False, with the reason, if it could not be run. */
 bool verify_run(Verifier *verifier, VerifyModule module, const VerifyOptions *options,
                 char reason[VERIFY_REASON_SIZE]);
+
+/* Runs a module once on the inputs of the last `verify_run`, and compares it with that run. */
+VerifyVerdict verify_against_last(Verifier *verifier, VerifyModule module,
+                                  const VerifyOptions *options, char reason[VERIFY_REASON_SIZE]);
 
 /*
  * A buffer as the last `verify_run`, or the original in the last `verify_compare`, left it; good

@@ -1,6 +1,8 @@
 /* Seeded miscompiles: each kind of input must reach the shader, and each output be compared. */
 #include "tests/verify/fixture.h"
 
+#include <string.h>
+
 #define FLOATS "layout(binding = 0) buffer B { float v[8]; };"
 #define COLOR "layout(location = 0) out vec4 c;"
 #define PIXEL "#define P gl_FragCoord.xy\n"
@@ -98,6 +100,55 @@ START_TEST(last_bit_is_close_for_floats_only)
 }
 END_TEST
 
+/* Lavapipe makes one product of the two, unless OPAQUE hides one of them or the sum is precise. */
+static VerifyModule sum_of_products(const char *qualifier, const char *second_product)
+{
+    return glsl("comp",
+                test_format("layout(local_size_x = 32) in;"
+                            "layout(binding = 0) buffer B { vec4 v[64]; uint n[64]; };\n"
+                            "#define OPAQUE(x) uintBitsToFloat(floatBitsToUint(x) ^ n[i] >> 8)\n"
+                            "void main() { uint i = gl_GlobalInvocationID.x; vec4 a = v[i];"
+                            "%s float sum = a.x * a.y + %s; n[i] = floatBitsToUint(sum); }",
+                            qualifier, second_product));
+}
+
+START_TEST(the_drivers_contraction_is_no_fault)
+{
+    VerifyModule fused = sum_of_products("", "a.x * a.z");
+    VerifyModule apart = sum_of_products("", "OPAQUE(a.x * a.z)");
+    assert_verdict(fused, apart, VERIFY_CLOSE, "may not fuse");
+    assert_verdict(apart, fused, VERIFY_CLOSE, "may not fuse");
+}
+END_TEST
+
+static VerifyModule with_float_controls2(VerifyModule module)
+{
+    const char *rest = strstr(test_disassemble(module.code, module.size), "OpCapability Shader");
+    TestBytes code = test_assemble(test_format("OpCapability Shader\nOpCapability FloatControls2\n"
+                                               "OpExtension \"SPV_KHR_float_controls2\"%s",
+                                               strchr(rest, '\n')),
+                                   "vulkan1.1");
+    return (VerifyModule){code.data, code.size};
+}
+
+START_TEST(contraction_is_forbidden_under_float_controls2)
+{
+    test_use_newer_tools();
+    assert_verdict(with_float_controls2(sum_of_products("", "a.x * a.z")),
+                   with_float_controls2(sum_of_products("", "OPAQUE(a.x * a.z)")), VERIFY_CLOSE,
+                   "may not fuse");
+}
+END_TEST
+
+START_TEST(contraction_excuses_no_other_fault)
+{
+    VerifyModule fused = sum_of_products("", "a.x * a.z");
+    assert_verdict(fused, sum_of_products("", "OPAQUE(a.x * a.z) * 1.0000002"), VERIFY_DIFFERENT,
+                   "binding 0");
+    assert_verdict(sum_of_products("precise", "a.x * a.z"), fused, VERIFY_DIFFERENT, "binding 0");
+}
+END_TEST
+
 START_TEST(idle_shader_is_pointed_out)
 {
     VerifyModule idle = glsl("comp", FLOATS "void main() { if (v[0] > 100) v[1] = 0; }");
@@ -110,6 +161,9 @@ TCase *miscompiles_case(void)
     TCase *tcase = verifier_case("miscompiles");
     tcase_add_loop_test(tcase, fault_is_found, 0, TEST_COUNT(faults));
     tcase_add_test(tcase, last_bit_is_close_for_floats_only);
+    tcase_add_test(tcase, the_drivers_contraction_is_no_fault);
+    tcase_add_test(tcase, contraction_is_forbidden_under_float_controls2);
+    tcase_add_test(tcase, contraction_excuses_no_other_fault);
     tcase_add_test(tcase, idle_shader_is_pointed_out);
     return tcase;
 }

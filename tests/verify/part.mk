@@ -4,3 +4,5 @@ TEST_SUITES += verify
 
 $(BUILD)/tests/verify: $(call objects,tests/verify) $(TEST_SUPPORT_OBJECTS) $(VERIFY_OBJECTS)
 	$(LINK) $(CHECK_LIBS) $(VERIFY_LIBS)
+
+test-verify: newer-tools
