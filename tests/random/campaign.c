@@ -49,7 +49,10 @@ static void report(const Campaign *campaign, uint64_t seed, const char *what)
 
 static void keep_for_reduction(Board *board, const Fault *fault)
 {
-    uint64_t index = fault->kind == NO_FAULT ? MOST_REDUCTIONS : board->fault_count++;
+    /* The checks that keep a wrong result's candidates well defined know only predicted shaders. */
+    bool reducible =
+        fault->kind != NO_FAULT && (fault->kind != WRONG_RESULT || fault->oracle == PREDICTED);
+    uint64_t index = reducible ? board->fault_count++ : MOST_REDUCTIONS;
     if (index < MOST_REDUCTIONS)
         board->faults[index] = *fault;
 }
@@ -65,7 +68,7 @@ static _Noreturn void work(const Campaign *campaign, Board *board, int slot)
         if (index > 0 && index % PROGRESS_EVERY == 0)
             fprintf(stderr, "%" PRIu64 " of %" PRIu64 "\n", index, campaign->count);
         uint64_t seed = campaign->first_seed + index;
-        *fault = (Fault){.seed = seed, .spoiler = campaign->spoiler};
+        *fault = (Fault){.oracle = campaign->oracle, .seed = seed, .spoiler = campaign->spoiler};
         const char *folder = folder_of(campaign, seed);
         if (test_file_exists(folder))
             remove_folder(folder); /* an earlier run's files would mislead */

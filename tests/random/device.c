@@ -52,20 +52,46 @@ const char *device_complaint(Verifier *verifier, const RandomShader *shader, Tes
     return complaint;
 }
 
-const char *device_second_opinion(const char *manifest, const RandomShader *shader, TestBytes code,
-                                  uint32_t frozen)
+/* Runs the original, or another module against it. */
+static const char *run_compared(Verifier *verifier, const RandomShader *shader, TestBytes code,
+                                bool is_original)
+{
+    VerifyBuffer inputs = {0, INPUT_BINDING, shader->inputs, sizeof shader->inputs};
+    VerifyConstant constants[MOST_SPEC_VALUES];
+    for (int i = 0; i < shader->spec_count; i++)
+        constants[i] = (VerifyConstant){shader->spec[i].id, shader->spec[i].bits};
+    VerifyOptions options = {.constants = constants,
+                             .constant_count = shader->spec_count,
+                             .buffers = &inputs,
+                             .buffer_count = 1};
+    TestBytes defined = undefined_as_zero(code);
+    VerifyModule module = {defined.data, defined.size};
+    char reason[VERIFY_REASON_SIZE];
+    bool sound = is_original
+                     ? verify_run(verifier, module, &options, reason)
+                     : verify_against_last(verifier, module, &options, reason) == VERIFY_IDENTICAL;
+    return sound ? NULL : test_format("%s", reason);
+}
+
+const char *device_set_original(Verifier *verifier, const RandomShader *shader, TestBytes code)
+{
+    return run_compared(verifier, shader, code, true);
+}
+
+const char *device_difference(Verifier *verifier, const RandomShader *shader, TestBytes code)
+{
+    return run_compared(verifier, shader, code, false);
+}
+
+const char *device_choose_driver(const char *manifest)
 {
     /* The loader prefers this variable to VK_ICD_FILENAMES. A new driver process inherits it. */
     static const char variable[] = "VK_DRIVER_FILES";
-    const char *first = getenv(variable);
-    first = first ? test_format("%s", first) : NULL;
-    setenv(variable, manifest, 1);
-    Verifier *verifier = device_create();
-    const char *complaint = device_complaint(verifier, shader, code, frozen);
-    verifier_destroy(verifier);
-    if (first)
-        setenv(variable, first, 1);
+    const char *before = getenv(variable);
+    before = before ? test_format("%s", before) : NULL;
+    if (manifest)
+        setenv(variable, manifest, 1);
     else
         unsetenv(variable);
-    return complaint;
+    return before;
 }

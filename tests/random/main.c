@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <sys/sysinfo.h>
 
-enum { USUAL_COUNT = SANITIZED ? 60 : 500 };
+enum { PREDICTED_COUNT = SANITIZED ? 45 : 350, COMPARED_COUNT = SANITIZED ? 20 : 200 };
 enum { USUAL_SEED = 1, SHADERS_PER_UNDECIDED = 100 };
 enum { USUAL_REDUCTION_SECONDS = 300 };
 
@@ -30,17 +30,18 @@ static uint64_t setting(const char *name, uint64_t usual)
     return number;
 }
 
-START_TEST(shaders_keep_their_results)
+static void soak(Oracle oracle, uint64_t usual_count, const char *usual_folder)
 {
-    Campaign campaign = {.first_seed = setting("SEED", USUAL_SEED),
-                         .count = setting("SOAK", USUAL_COUNT),
-                         .workers = (int)setting("WORKERS", get_nprocs()),
-                         .folder =
-                             text_setting("SOAK_FOLDER", test_format("%srandom", test_built(""))),
-                         .second_driver = text_setting("SECOND_DRIVER", NULL),
-                         .reductions = setting("REDUCE", 0),
-                         .reduction_seconds = setting("REDUCE_SECONDS", USUAL_REDUCTION_SECONDS),
-                         .reduction_steps = setting("REDUCE_STEPS", 0)};
+    Campaign campaign = {
+        .oracle = oracle,
+        .first_seed = setting("SEED", USUAL_SEED),
+        .count = setting("SOAK", usual_count),
+        .workers = (int)setting("WORKERS", get_nprocs()),
+        .folder = text_setting("SOAK_FOLDER", test_format("%s%s", test_built(""), usual_folder)),
+        .second_driver = text_setting("SECOND_DRIVER", NULL),
+        .reductions = setting("REDUCE", 0),
+        .reduction_seconds = setting("REDUCE_SECONDS", USUAL_REDUCTION_SECONDS),
+        .reduction_steps = setting("REDUCE_STEPS", 0)};
     mkdir(campaign.folder, 0777);
     Tally tally = campaign_run(&campaign);
     fprintf(stderr,
@@ -52,6 +53,20 @@ START_TEST(shaders_keep_their_results)
     ck_assert_uint_eq(tally.shaders[PASSED] + tally.shaders[UNDECIDED], campaign.count);
     ck_assert_msg(tally.shaders[UNDECIDED] <= campaign.count / SHADERS_PER_UNDECIDED,
                   "the device runs too many modules wrong; VK_ICD_FILENAMES picks another driver");
+}
+
+START_TEST(shaders_keep_their_results)
+{
+    soak(PREDICTED, PREDICTED_COUNT, "random");
+}
+END_TEST
+
+START_TEST(shaders_agree_with_their_originals)
+{
+    /* Debian 12's lavapipe loses values when invocations leave a loop at different times. */
+    if (!text_setting("VK_ICD_FILENAMES", NULL))
+        test_use_newer_tools();
+    soak(COMPARED, COMPARED_COUNT, "random-compared");
 }
 END_TEST
 
@@ -65,6 +80,9 @@ int main(int argc, char **argv)
     TCase *shaders = test_case("shaders");
     tcase_set_timeout(shaders, 0); /* each shader has its own */
     tcase_add_test(shaders, shaders_keep_their_results);
-    return test_main("random",
-                     TEST_CASES(shaders, spoiled_case(), reduced_case(), fairness_case()));
+    TCase *compared = test_case("compared");
+    tcase_set_timeout(compared, 0);
+    tcase_add_test(compared, shaders_agree_with_their_originals);
+    return test_main(
+        "random", TEST_CASES(shaders, compared, spoiled_case(), reduced_case(), fairness_case()));
 }

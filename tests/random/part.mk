@@ -1,4 +1,4 @@
-# Generated shaders with known results. `make soak` runs SOAK of them, from the seed SEED on.
+# Generated shaders. `make soak` and `make soak-compared` run SOAK of them, from the seed SEED on.
 
 TEST_SUITES += random
 
@@ -18,8 +18,11 @@ $(BUILD)/tests/broken/random: $(RANDOM_OBJECTS) $(call objects,tests/broken)
 	@mkdir -p $(@D)
 	$(BROKEN_LINK) $(RANDOM_LIBS)
 
-test-random: $(if $(SANITIZE),,$(BUILD)/tests/broken/random)
+test-random: newer-tools $(if $(SANITIZE),,$(BUILD)/tests/broken/random)
 
-.PHONY: soak
+.PHONY: soak soak-compared
 soak: $(BUILD)/tests/random $(BUILD)/spvcache
 	SOAK=$(or $(SOAK),20000) REDUCE=$(or $(REDUCE),3) CK_RUN_CASE=shaders SPVCACHE_BUILD=$(BUILD) $<
+
+soak-compared: $(BUILD)/tests/random $(BUILD)/spvcache newer-tools
+	SOAK=$(or $(SOAK),20000) REDUCE=$(or $(REDUCE),3) CK_RUN_CASE=compared SPVCACHE_BUILD=$(BUILD) $<

@@ -32,7 +32,7 @@ typedef struct Replay {
 
 static Replay replay_open(const char *folder, const Fault *fault)
 {
-    Draw draw = draw_from_seed(fault->seed);
+    Draw draw = draw_from_seed(fault->oracle, fault->seed);
     const Route *route = &draw.routes[fault->route];
     return (Replay){.fault = *fault,
                     .shader = draw.shader,

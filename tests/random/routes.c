@@ -64,15 +64,17 @@ static Route route_random(Dice *dice, const RandomShader *shader)
     return route;
 }
 
-Draw draw_from_seed(uint64_t seed)
+Draw draw_from_seed(Oracle oracle, uint64_t seed)
 {
     Dice dice = {seed};
-    Draw draw = {.shader = shader_generate(&dice)};
-    draw.minor = dice_below(&dice, SPIRV_VERSIONS);
+    Draw draw = {.shader = oracle == COMPARED ? grammar_generate(&dice) : shader_generate(&dice)};
+    int least = draw.shader.least_minor;
+    draw.minor = least + dice_below(&dice, SPIRV_VERSIONS - least);
     draw.with_lines = dice_one_in(&dice, 8);
     draw.routes[0] = route_default(&dice, &draw.shader, 0);
     draw.routes[1] = route_random(&dice, &draw.shader);
     draw.routes[2] = route_default(&dice, &draw.shader, OPTIMIZE_FOR_DRIVER);
+    draw.lanes = dice;
     return draw;
 }
 

@@ -48,6 +48,26 @@ START_TEST(spoiled_modules_are_noticed)
 }
 END_TEST
 
+/* Each with a seed that shows it. After a change to the grammar, look for others. */
+static const struct {
+    Spoiler spoiler;
+    uint64_t seed;
+} compared_spoilers[] = {
+    {SPOIL_UNSET_PATHS, 6},  {SPOIL_UNDEFINED_LANES, 16}, {SPOIL_BUFFER_LOADS, 15},
+    {SPOIL_DERIVATIVES, 29}, {SPOIL_SUBGROUPS, 10},       {SPOIL_DEMOTES, 23},
+};
+
+START_TEST(differences_from_the_original_are_noticed)
+{
+    test_use_newer_tools();
+    Campaign campaign = quiet_campaign(1, compared_spoilers[_i].spoiler);
+    campaign.oracle = COMPARED;
+    campaign.first_seed = compared_spoilers[_i].seed;
+    ck_assert_uint_eq(campaign_run(&campaign).shaders[FAILED], 1);
+    ck_assert_contains(test_read_file(seed_file(&campaign, "log")).data, ", then ");
+}
+END_TEST
+
 static const char *working_driver(void)
 {
     static glob_t found;
@@ -78,6 +98,8 @@ TCase *spoiled_case(void)
 {
     TCase *tcase = test_case("spoiled");
     tcase_add_loop_test(tcase, spoiled_modules_are_noticed, 0, TEST_COUNT(spoilers));
+    tcase_add_loop_test(tcase, differences_from_the_original_are_noticed, 0,
+                        TEST_COUNT(compared_spoilers));
     tcase_add_test(tcase, a_second_driver_clears_only_sound_modules);
     return tcase;
 }

@@ -17,6 +17,63 @@ static bool replace_opcode(TestBytes code, SpvOp old, SpvOp new)
     return found;
 }
 
+/* A phi of an undefined value and a constant becomes that constant. */
+static void fill_unset_paths(TestBytes code)
+{
+    SpvOp *opcodes = test_alloc(bound_of(code) * sizeof *opcodes);
+    FOR_INSTRUCTIONS (at, code) {
+        SpvOp opcode = opcode_of(at);
+        if (opcode == SpvOpUndef || opcode == SpvOpConstant)
+            opcodes[at[2]] = opcode;
+        if (opcode == SpvOpPhi && length_of(at) == 7 && opcodes[at[3]] && opcodes[at[5]]) {
+            int unset = opcodes[at[3]] == SpvOpUndef ? 3 : 5;
+            if (opcodes[at[unset]] == SpvOpUndef)
+                ((uint32_t *)at)[unset] = at[unset == 3 ? 5 : 3];
+        }
+    }
+}
+
+static void fill_undefined_lanes(TestBytes code)
+{
+    FOR_INSTRUCTIONS (at, code)
+        for (uint32_t i = FIRST_LANE; opcode_of(at) == SpvOpVectorShuffle && i < length_of(at); i++)
+            if (at[i] == NO_LANE)
+                ((uint32_t *)at)[i] = 1;
+}
+
+/* A load gives what its block has just stored through that pointer, which a buffer may have lost.
+ */
+static void forward_stores(TestBytes code)
+{
+    const uint32_t *store = NULL;
+    FOR_INSTRUCTIONS (at, code) {
+        SpvOp opcode = opcode_of(at);
+        if (opcode == SpvOpStore || opcode == SpvOpLabel || opcode == SpvOpFunctionCall)
+            store = opcode == SpvOpStore ? at : NULL;
+        if (opcode == SpvOpLoad && store && at[3] == store[1]) {
+            *(uint32_t *)at ^= SpvOpLoad ^ SpvOpCopyObject;
+            ((uint32_t *)at)[3] = store[2];
+        }
+    }
+}
+
+/* Faults that only the compared shaders can show. */
+static void spoil_compared(Spoiler spoiler, TestBytes code)
+{
+    if (spoiler == SPOIL_UNSET_PATHS)
+        fill_unset_paths(code);
+    if (spoiler == SPOIL_UNDEFINED_LANES)
+        fill_undefined_lanes(code);
+    if (spoiler == SPOIL_BUFFER_LOADS)
+        forward_stores(code);
+    if (spoiler == SPOIL_DERIVATIVES)
+        replace_opcode(code, SpvOpDPdxFine, SpvOpDPdyFine);
+    if (spoiler == SPOIL_SUBGROUPS)
+        replace_opcode(code, SpvOpGroupNonUniformIAdd, SpvOpGroupNonUniformUMax);
+    if (spoiler == SPOIL_DEMOTES)
+        replace_opcode(code, SpvOpDemoteToHelperInvocation, SpvOpNoLine);
+}
+
 /* Brings the job's deadline forward, if it has one, to spare the tests the wait. */
 static _Noreturn void hang(void)
 {
@@ -37,6 +94,7 @@ void spoil_original(Spoiler spoiler, TestBytes code)
 bool spoil_output(Spoiler spoiler, TestBytes code)
 {
     bool stores = replace_opcode(code, SpvOpStore, SpvOpStore);
+    spoil_compared(spoiler, code);
     if (spoiler == SPOIL_SUMS) /* still valid, so only the device can tell */
         replace_opcode(code, SpvOpIAdd, SpvOpISub);
     if (spoiler == SPOIL_COMPARISONS) { /* shows only where two values are equal */

@@ -21,6 +21,8 @@ typedef struct Trial {
     Draw draw;
     Module original;
     int modules; /* made so far */
+    Module passed[ROUTES + 1];
+    int passed_count;
 } Trial;
 
 /* Logs the complaint, if there is one. */
@@ -36,19 +38,50 @@ static void save(const Trial *trial, const char *name, const void *data, size_t 
     test_write_file(test_format("%s/%s", trial->folder, name), data, size);
 }
 
+static const char *complaint_on(Verifier *verifier, const Trial *trial, const Module *module)
+{
+    const RandomShader *shader = &trial->draw.shader;
+    if (trial->campaign->oracle == COMPARED)
+        return device_difference(verifier, shader, module->code);
+    return device_complaint(verifier, shader, module->code, module->frozen);
+}
+
+static const char *second_opinion(const Trial *trial, const Module *module)
+{
+    const char *first = device_choose_driver(trial->campaign->second_driver);
+    Verifier *verifier = device_create();
+    const char *complaint = NULL;
+    if (trial->campaign->oracle == COMPARED)
+        complaint = device_set_original(verifier, &trial->draw.shader, trial->original.code);
+    complaint = complaint ? complaint : complaint_on(verifier, trial, module);
+    verifier_destroy(verifier);
+    device_choose_driver(first);
+    return complaint;
+}
+
 /* UNDECIDED if only the second driver gets it right. */
 static Verdict run(const Trial *trial, const Module *module)
 {
-    const RandomShader *shader = &trial->draw.shader;
-    const char *second = trial->campaign->second_driver;
-    if (is_sound(trial, module->name,
-                 device_complaint(trial->verifier, shader, module->code, module->frozen)))
+    if (is_sound(trial, module->name, complaint_on(trial->verifier, trial, module)))
         return PASSED;
-    if (!second || !is_sound(trial, test_format("%s on the second driver", module->name),
-                             device_second_opinion(second, shader, module->code, module->frozen)))
+    if (!trial->campaign->second_driver ||
+        !is_sound(trial, test_format("%s on the second driver", module->name),
+                  second_opinion(trial, module)))
         return FAILED;
     fprintf(trial->log, "  %s: the first driver's fault; the second gets it right\n", module->name);
     return UNDECIDED;
+}
+
+/* The driver's compiler takes most of a trial's time. */
+static Verdict run_unless_passed(Trial *trial, const Module *module)
+{
+    for (const Module *at = trial->passed; at < trial->passed + trial->passed_count; at++)
+        if (at->frozen == module->frozen && test_bytes_equal(at->code, module->code))
+            return PASSED;
+    Verdict verdict = run(trial, module);
+    if (verdict == PASSED)
+        trial->passed[trial->passed_count++] = *module;
+    return verdict;
 }
 
 static void blame(const Trial *trial, int step, const Module *input, FaultKind kind)
@@ -82,7 +115,7 @@ static Verdict follow(Trial *trial, const Route *route)
     for (int step = 0; step < route->count; step++)
         if (!take_step(trial, route, step, modules))
             return FAILED;
-    Verdict verdict = run(trial, &modules[route->count]);
+    Verdict verdict = run_unless_passed(trial, &modules[route->count]);
     if (verdict != FAILED)
         return verdict;
     if (run(trial, &trial->original) == FAILED) {
@@ -98,21 +131,46 @@ static Verdict follow(Trial *trial, const Route *route)
 
 static bool make_original(Trial *trial)
 {
-    const Draw *draw = &trial->draw;
+    Draw *draw = &trial->draw;
     const RandomShader *shader = &draw->shader;
     Module *original = &trial->original;
     original->name = "0.spv";
-    save(trial, "shader.comp", shader->source, strlen(shader->source));
+    save(trial, stage_file_name(shader->stage), shader->source, strlen(shader->source));
     save(trial, "inputs.bin", shader->inputs, sizeof shader->inputs);
-    save(trial, "expected.bin", shader->expected, sizeof shader->expected);
+    if (trial->campaign->oracle == PREDICTED)
+        save(trial, "expected.bin", shader->expected, sizeof shader->expected);
     OptimizeOptions values = {.spec = shader->spec, .spec_count = shader->spec_count};
     fprintf(trial->log, "  SPIR-V 1.%d, to be run with:%s\n", draw->minor, step_describe(&values));
     if (!is_sound(trial, original->name,
-                  compile_shader(shader->source, draw->minor, draw->with_lines, &original->code)))
+                  compile_stage(shader->source, shader->stage, draw->minor, draw->with_lines,
+                                &original->code)))
         return false;
+    if (trial->campaign->oracle == COMPARED)
+        undefine_lanes(&draw->lanes, original->code);
     spoil_original(trial->campaign->spoiler, original->code);
     save(trial, original->name, original->code.data, original->code.size);
     return is_sound(trial, original->name, spirv_tools_error(original->code));
+}
+
+static bool run_original(Trial *trial)
+{
+    const Module *original = &trial->original;
+    trial->passed[trial->passed_count++] = *original;
+    return is_sound(trial, original->name,
+                    device_set_original(trial->verifier, &trial->draw.shader, original->code));
+}
+
+static Verdict follow_routes(Trial *trial)
+{
+    if (trial->campaign->oracle == COMPARED && !run_original(trial))
+        return UNDECIDED;
+    Verdict verdict = PASSED;
+    for (int route = 0; route < ROUTES && verdict != FAILED; route++) {
+        trial->fault->route = route;
+        Verdict next = follow(trial, &trial->draw.routes[route]);
+        verdict = next == PASSED ? verdict : next;
+    }
+    return verdict;
 }
 
 Verdict trial_run(const Campaign *campaign, const char *folder, Verifier *verifier, Fault *fault)
@@ -122,15 +180,10 @@ Verdict trial_run(const Campaign *campaign, const char *folder, Verifier *verifi
                    .log = fopen(test_format("%s/log", folder), "we"),
                    .verifier = verifier,
                    .fault = fault,
-                   .draw = draw_from_seed(fault->seed)};
+                   .draw = draw_from_seed(fault->oracle, fault->seed)};
     ck_assert_ptr_nonnull(trial.log);
     setlinebuf(trial.log);
-    Verdict verdict = make_original(&trial) ? PASSED : FAILED;
-    for (int route = 0; route < ROUTES && verdict != FAILED; route++) {
-        fault->route = route;
-        Verdict next = follow(&trial, &trial.draw.routes[route]);
-        verdict = next == PASSED ? verdict : next;
-    }
+    Verdict verdict = make_original(&trial) ? follow_routes(&trial) : FAILED;
     fclose(trial.log);
     return verdict;
 }

@@ -11,6 +11,12 @@ enum { ROUTES = 3, MOST_STEPS = 4, SPIRV_VERSIONS = 7, NAME_SIZE = 64 };
 /* Far more than the loops of a generated shader take, and less than lavapipe allows. */
 enum { ENDLESS_TURNS = 30000 };
 
+/* How a shader's results are judged. Each has its own generator. */
+typedef enum Oracle {
+    PREDICTED, /* by the interpreter's */
+    COMPARED,  /* by the original's on the same device */
+} Oracle;
+
 typedef enum Verdict {
     PASSED,
     FAILED,
@@ -25,12 +31,19 @@ typedef enum Spoiler {
     SPOIL_SUMS,
     SPOIL_COMPARISONS,
     SPOIL_TYPES,
+    SPOIL_UNSET_PATHS,
+    SPOIL_UNDEFINED_LANES,
+    SPOIL_BUFFER_LOADS,
+    SPOIL_DERIVATIVES,
+    SPOIL_SUBGROUPS,
+    SPOIL_DEMOTES,
     SPOIL_BY_GIVING_UP,
     SPOIL_BY_CRASHING,
     SPOIL_BY_HANGING,
 } Spoiler;
 
 typedef struct Campaign {
+    Oracle oracle;
     uint64_t first_seed;
     uint64_t count;
     int workers;
@@ -58,6 +71,7 @@ typedef struct Draw {
     RandomShader shader;
     int minor; /* of the SPIR-V version */
     bool with_lines;
+    Dice lanes; /* for `undefine_lanes` */
     Route routes[ROUTES];
 } Draw;
 
@@ -74,6 +88,7 @@ typedef enum FaultKind {
 
 /* Which job went wrong, and how. Holds no pointer, so that it can pass between processes. */
 typedef struct Fault {
+    Oracle oracle;
     uint64_t seed;
     int route;
     int step;
@@ -113,10 +128,21 @@ const char *device_run(Verifier *verifier, const RandomShader *shader, TestBytes
 /* NULL, or how the module fails to write `shader->expected`. */
 const char *device_complaint(Verifier *verifier, const RandomShader *shader, TestBytes code,
                              uint32_t frozen);
-/* The same on the driver with this manifest. */
-const char *device_second_opinion(const char *manifest, const RandomShader *shader, TestBytes code,
-                                  uint32_t frozen);
+/* NULL, or why the module did not run. Those for `device_difference` are compared with it. */
+const char *device_set_original(Verifier *verifier, const RandomShader *shader, TestBytes code);
+/* NULL, or where the module's results are not the original's. */
+const char *device_difference(Verifier *verifier, const RandomShader *shader, TestBytes code);
 Verifier *device_create(void);
+/* Has the next device that runs something use this manifest. Returns the one before, or NULL. */
+const char *device_choose_driver(const char *manifest);
+
+/* undefined.c */
+
+/* Leaves a lane of some shuffles undefined, which GLSL cannot express. */
+void undefine_lanes(Dice *dice, TestBytes code);
+/* The module as games expect a driver to take it: all that is undefined is zero, and so is a
+ * load that is out of bounds, whatever was stored there. */
+TestBytes undefined_as_zero(TestBytes code);
 
 /* reduction.c */
 
@@ -148,7 +174,7 @@ bool spoil_output(Spoiler spoiler, TestBytes code); /* false stands for a fallba
 
 /* routes.c */
 
-Draw draw_from_seed(uint64_t seed);
+Draw draw_from_seed(Oracle oracle, uint64_t seed);
 /* A bit for each constant that the first `steps` jobs specialize. */
 uint32_t route_frozen(const Route *route, int steps);
 const char *step_describe(const OptimizeOptions *step);
@@ -156,6 +182,10 @@ const char *step_describe(const OptimizeOptions *step);
 /* compile.c */
 
 /* To SPIR-V 1.`minor`. NULL, or glslang's complaint. */
+const char *compile_stage(const char *source, Stage stage, int minor, bool with_lines,
+                          TestBytes *code);
+/* The same for a compute shader. */
 const char *compile_shader(const char *source, int minor, bool with_lines, TestBytes *code);
+const char *stage_file_name(Stage stage);
 
 #endif

@@ -9,6 +9,10 @@
 
 enum { BOUND_WORD = 3, HEADER_WORDS = 5 };
 
+/* In an OpVectorShuffle: the word of the first lane, and the value for an undefined one. */
+enum { FIRST_LANE = 5 };
+#define NO_LANE UINT32_MAX
+
 #define FOR_INSTRUCTIONS(at, code)                                                                 \
     for (const uint32_t *at = (const uint32_t *)(code).data + HEADER_WORDS;                        \
          (const char *)(at) < (code).data + (code).size; (at) += length_of(at))
