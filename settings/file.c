@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #define BLANKS " \t\f\v"
+#define NO_BREAK_SPACE "\xc2\xa0"
 #define UTF8_MARK "\xef\xbb\xbf"
 
 enum { MAX_FILE_SIZE = 1 << 20 };
@@ -139,6 +140,14 @@ static void split_section(char *text, SettingsLine *line)
     line->section = end ? trim(text) : "";
 }
 
+/* Text copied from a web page has these. In a path or a game's name they are part of the name. */
+static void replace_no_break_spaces(char *line)
+{
+    for (; *line != '\0' && *line != '/' && *line != '['; line++)
+        if (strncmp(line, NO_BREAK_SPACE, 2) == 0)
+            line[0] = line[1] = ' ';
+}
+
 bool settings_file_next(char **text, SettingsLine *line)
 {
     while (**text != '\0') {
@@ -147,6 +156,7 @@ bool settings_file_next(char **text, SettingsLine *line)
         *text = end + (end[0] == '\r' && end[1] == '\n' ? 2 : *end != '\0');
         *end = '\0';
         *line = (SettingsLine){.number = line->number + 1};
+        replace_no_break_spaces(start);
         if (is_blank_or_comment(start))
             continue;
         start += strspn(start, BLANKS);

@@ -45,6 +45,10 @@ START_TEST(no_link_leads_a_result_out_of_its_folder)
     run = shell(1, "ln -s ../else/kept out/a.before.spv; cp a.spv original;"
                    "spvcache bisect a.spv --out-dir out -- sh -c '! cmp -s original $0'");
     ck_assert_contains(run.err.data, "a link leads to");
+    run = shell(1, "trap 'spvcache stop' EXIT; export SPVCACHE_SOCKET=$SPVCACHE_DIR/socket;"
+                   "ln -s ../else/kept out/$(spvcache deny add a.spv | cut -d' ' -f2).spv;"
+                   "spvcache deny list --out-dir out");
+    ck_assert_contains(run.err.data, "a link leads to");
     assert_files("else", "kept ");
     ck_assert_str_eq(test_read_file("else/kept").data, "old\n");
 }

@@ -125,6 +125,7 @@ START_TEST(every_editor_and_habit_reads_the_same)
         "\xef\xbb\xbf# a = b\r\nMAX_SIZE=4g\r\n\r\nCache_Dir=" FOLDER "\r\n",
         "\r \tMax Size\t=  4 GiB  # roomy\r  CacheDir = " FOLDER " \t",
         "# a: b\nmax-size: 4G\ncache-dir : " FOLDER " ## here",
+        "\u00a0\nmax-size\u00a0= 4\u00a0GiB\ncache-dir =\u00a0" FOLDER,
         "; old\nmax-size = '4G'# roomy\ncache-dir = \"" FOLDER "\" ; here",
     };
     for (int i = 0; i < TEST_COUNT(texts); i++)
@@ -175,6 +176,7 @@ START_TEST(a_path_is_read_whole_or_its_reading_is_named)
         {"'/$a' #2", "/$a", NULL},
         {"/a # was /b", "/a", NULL},
         {"/a #", "/a", NULL},
+        {"/a\u00a0b", "/a\u00a0b", NULL},
         {"/disk #2/c", "/disk", "f:1: cache-dir is read as '/disk', and '#2/c' as a comment"},
         {"~/a ;b", "/h/a", "f:1: cache-dir is read as '~/a', and ';b' as a comment"},
         {"/a/$USER", "/a/$USER", "f:1: cache-dir is read as '/a/$USER', since only a $HOME"},
