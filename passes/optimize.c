@@ -8,6 +8,7 @@
 #include "ir/read.h"
 #include "ir/write.h"
 #include "passes/call_graph.h"
+#include "passes/frozen_values.h"
 #include "passes/legalize.h"
 #include "passes/pipeline.h"
 #include "passes/prepare.h"
@@ -76,26 +77,7 @@ static void load(Optimizer *optimizer, const void *code, size_t size, bool check
     optimizer->per_sample = sample_shading_find(m);
 }
 
-/* Cold or prepared, a variant is made this one way, and so has the same bytes. Gives the variant's
- * `per_sample`, and in `ignored` what specialize() returns. */
-static List make_variant(Optimizer *optimizer, const Optimizer *loaded,
-                         const OptimizeOptions *options, const Plan *plan,
-                         const SpecValue **ignored)
-{
-    Copy copy =
-        copy_start(&optimizer->variant, &loaded->input, &optimizer->arena, &optimizer->temp);
-    *ignored = specialize(&optimizer->variant, options);
-    optimizer->running = "specialization";
-    uint32_t pruning = PASS_FOLD_SPEC_CONSTANTS | PASS_DEAD_BRANCHES | PASS_CFG_CLEANUP;
-    variant_build(&copy, !plan->chosen_count && !(plan->skipped & pruning));
-    List per_sample = {0};
-    for (uint32_t i = 0; i < loaded->per_sample.count; i++)
-        list_push(&optimizer->arena, &per_sample, copy.ids[loaded->per_sample.items[i]]);
-    return per_sample;
-}
-
-static void transform(Optimizer *optimizer, Module *m, List per_sample, const Plan *plan,
-                      OptimizeResult *result)
+static Binary transform(Optimizer *optimizer, Module *m, List per_sample, const Plan *plan)
 {
     optimizer->running = "preparation";
     pipeline_run(m, plan, &optimizer->running);
@@ -105,11 +87,47 @@ static void transform(Optimizer *optimizer, Module *m, List per_sample, const Pl
     Fault fault = check_structure(m);
     if (fault.what)
         failure_raise(&optimizer->failure, FAILURE_INTERNAL, "%s", fault.what);
-    Binary binary = module_write(m, plan_compacts_ids(plan) ? WRITE_COMPACT_IDS : WRITE_SOURCE_IDS);
+    return module_write(m, plan_compacts_ids(plan) ? WRITE_COMPACT_IDS : WRITE_SOURCE_IDS);
+}
 
-    result->status = OPTIMIZE_OPTIMIZED;
-    result->code = binary.words;
-    result->size = binary.count * sizeof *binary.words;
+/* This may change the variant, so it comes after writing. */
+static void check_frozen_values(Optimizer *optimizer, const Copy *copy, bool is_folded)
+{
+    if (!is_folded)
+        intern_globals(&(Job){.m = copy->m, .active = PASS_FOLD_SPEC_CONSTANTS});
+    optimizer->running = NULL; /* what it finds is the caller's fault */
+    frozen_values_check(copy);
+}
+
+/* Cold or prepared, a variant is made this one way, and so has the same bytes. `ignored` gets what
+ * specialize() returns. */
+static Binary make_variant(Optimizer *optimizer, const Optimizer *loaded,
+                           const OptimizeOptions *options, const Plan *plan,
+                           const SpecValue **ignored)
+{
+    Copy copy =
+        copy_start(&optimizer->variant, &loaded->input, &optimizer->arena, &optimizer->temp);
+    *ignored = specialize(&optimizer->variant, options);
+    optimizer->running = "specialization";
+    uint32_t pruning = PASS_FOLD_SPEC_CONSTANTS | PASS_DEAD_BRANCHES | PASS_CFG_CLEANUP;
+    bool prunes = !plan->chosen_count && !(plan->skipped & pruning);
+    variant_build(&copy, prunes);
+    List per_sample = {0};
+    for (uint32_t i = 0; i < loaded->per_sample.count; i++)
+        list_push(&optimizer->arena, &per_sample, copy.ids[loaded->per_sample.items[i]]);
+    Binary binary = transform(optimizer, &optimizer->variant, per_sample, plan);
+    /* A job that was stopped halfway still has its dead code. */
+    if (!plan->trace || plan->trace->step_limit >= TRACE_ALL_STEPS)
+        check_frozen_values(optimizer, &copy, prunes);
+    return binary;
+}
+
+static bool may_drop_non_semantic(const OptimizeOptions *options, const Plan *plan)
+{
+    bool strips = options->flags & (OPTIMIZE_STRIP_DEBUG | OPTIMIZE_DROP_NON_SEMANTIC);
+    for (uint32_t i = 0; i < plan->chosen_count; i++)
+        strips |= (plan->chosen[i].bit & ~plan->skipped) == PASS_STRIP_DEBUG;
+    return strips && !(options->flags & OPTIMIZE_KEEP_DEBUG);
 }
 
 /* Jobs take the input's finer rules on trust, so a failed pass may be the input's fault. */
@@ -153,25 +171,24 @@ __attribute__((noinline)) static void run_plan(Optimizer *optimizer, const Optim
         loaded = optimizer;
         trace_report(plan->trace, TRACE_READ, 0, &optimizer->input);
     }
-    bool has_debug_information = loaded->input.features & FEATURE_NON_SEMANTIC;
-    if (has_debug_information && (options->flags & OPTIMIZE_KEEP_DEBUG))
+    if ((loaded->input.features & FEATURE_NON_SEMANTIC) && !may_drop_non_semantic(options, plan))
         failure_raise(&optimizer->failure, FAILURE_UNSUPPORTED,
-                      "it has NonSemantic debug information, which is to be kept");
+                      "it has NonSemantic debug information, which is to be kept unless "
+                      "--strip-debug is given");
     const SpecValue *ignored = NULL; /* the first value that the module has no use for */
+    Binary binary;
     if (is_variant) {
-        List per_sample = make_variant(optimizer, loaded, options, plan, &ignored);
-        transform(optimizer, &optimizer->variant, per_sample, plan, result);
+        binary = make_variant(optimizer, loaded, options, plan, &ignored);
     } else {
-        ignored = specialize(&optimizer->input, options);
-        transform(optimizer, &optimizer->input, optimizer->per_sample, plan, result);
+        specialize(&optimizer->input, options);
+        binary = transform(optimizer, &optimizer->input, optimizer->per_sample, plan);
     }
-    if (has_debug_information)
-        strcpy(result->reason, "NonSemantic debug information was stripped");
-    size_t length = strlen(result->reason);
+    result->status = OPTIMIZE_OPTIMIZED;
+    result->code = binary.words;
+    result->size = binary.count * sizeof *binary.words;
     if (ignored)
-        snprintf(result->reason + length, sizeof result->reason - length,
-                 "%signored a value for id %u, which the module lacks", length ? "; " : "",
-                 ignored->id);
+        snprintf(result->reason, sizeof result->reason,
+                 "ignored a value for id %u, which the module lacks", ignored->id);
 }
 
 /* `result` comes in holding the input. `loaded`, if not NULL, has already loaded it. */
@@ -211,6 +228,34 @@ void optimize_prepared(Optimizer *optimizer, const PreparedModule *prepared,
     *result = (OptimizeResult){
         .status = OPTIMIZE_INVALID, .code = prepared->code, .size = prepared->size};
     run_job(optimizer, prepared->holder, options, NULL, result);
+}
+
+/* No pass runs, so it takes modules that are not on the allow-list too. */
+__attribute__((noinline)) static void check_defaults(Optimizer *optimizer, const void *code,
+                                                     size_t size)
+{
+    Module *m = &optimizer->input;
+    start_job(optimizer, size);
+    module_read_unreviewed(m, &optimizer->arena, &optimizer->temp, code, size);
+    prepare_module(m);
+    if (check_structure(m).what)
+        return;
+    Copy copy = copy_start(&optimizer->variant, m, &optimizer->arena, &optimizer->temp);
+    specialize(&optimizer->variant, &(OptimizeOptions){.flags = OPTIMIZE_FREEZE});
+    variant_build(&copy, false);
+    check_frozen_values(optimizer, &copy, false);
+}
+
+bool optimize_defaults_allowed(Optimizer *optimizer, const void *code, size_t size,
+                               char error[OPTIMIZE_REASON_SIZE])
+{
+    optimizer->running = "specialization";
+    if (setjmp(optimizer->failure.jump)) {
+        snprintf(error, OPTIMIZE_REASON_SIZE, "%s", optimizer->failure.message);
+        return optimizer->running || optimizer->failure.kind != FAILURE_INVALID;
+    }
+    check_defaults(optimizer, code, size);
+    return true;
 }
 
 static bool try_load(Optimizer *optimizer, const void *code, size_t size)

@@ -9,12 +9,15 @@
 enum { OPTIMIZE_REASON_SIZE = 200 };
 
 typedef enum OptimizeFlag {
-    OPTIMIZE_STRIP_DEBUG = 1 << 0, /* remove names, source text and lines */
-    OPTIMIZE_KEEP_DEBUG = 1 << 1,  /* leave a module with NonSemantic debug information unchanged */
+    OPTIMIZE_STRIP_DEBUG = 1 << 0, /* remove names, source text, lines and NonSemantic debug data */
+    OPTIMIZE_KEEP_DEBUG = 1 << 1,  /* never remove NonSemantic debug information */
     OPTIMIZE_FREEZE = 1 << 2,      /* specialization constants without a value keep their default */
     OPTIMIZE_FOR_DRIVER = 1 << 3,  /* aim at the least work for a driver, not the smallest module */
     /* Run the full checker after each pass. Slow; always on in sanitized builds. */
     OPTIMIZE_CHECK_EACH_PASS = 1 << 16,
+    /* Remove NonSemantic debug information, but not names and lines. Without this or stripping,
+     * a module that has any comes back unchanged, since the passes cannot keep it true. */
+    OPTIMIZE_DROP_NON_SEMANTIC = 1 << 17,
 } OptimizeFlag;
 
 /* One entry of a VkSpecializationInfo. */
@@ -74,6 +77,11 @@ void prepared_module_destroy(PreparedModule *prepared);
  * points into `prepared`. */
 void optimize_prepared(Optimizer *optimizer, const PreparedModule *prepared,
                        const OptimizeOptions *options, OptimizeResult *result);
+
+/* False, with a message that names the constant, if a specialization constant's default is not
+ * allowed where the module uses it, dead code included. True also if the module cannot be read. */
+bool optimize_defaults_allowed(Optimizer *optimizer, const void *code, size_t size,
+                               char error[OPTIMIZE_REASON_SIZE]);
 
 /* False, with a message that names the fault, if `optimize` would refuse these options. */
 bool optimize_options_valid(const OptimizeOptions *options, char error[OPTIMIZE_REASON_SIZE]);

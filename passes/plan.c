@@ -98,8 +98,6 @@ bool plan_parse(Plan *plan, const OptimizeOptions *options, char error[OPTIMIZE_
 #else
     plan->check_each_pass = options->flags & OPTIMIZE_CHECK_EACH_PASS;
 #endif
-    if (plan->strips_debug && (options->flags & OPTIMIZE_KEEP_DEBUG))
-        return REFUSE("debug information cannot be both stripped and kept");
     Text item;
     for (const char *list = options->passes; next_item(&list, &item);) {
         if (plan->chosen_count == MOST_CHOSEN_PASSES)
@@ -112,6 +110,9 @@ bool plan_parse(Plan *plan, const OptimizeOptions *options, char error[OPTIMIZE_
             return REFUSE("unknown pass '%.*s'", item.length, item.start);
         plan->skipped |= find_pass(item);
     }
+    bool keeps_debug = (options->flags & OPTIMIZE_KEEP_DEBUG) || (plan->skipped & PASS_STRIP_DEBUG);
+    if (plan->strips_debug && keeps_debug)
+        return REFUSE("debug information cannot be both stripped and kept");
     return true;
 }
 

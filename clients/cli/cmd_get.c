@@ -17,7 +17,8 @@ const Command command_get = {
     .summary = "optimize shaders through the daemon and its cache",
     .usage = {"[OPTION]... IN -o OUT", "[OPTION]... PATH... --out-dir DIR"},
     .description = "Get the same bytes as 'spvcache opt' from the daemon, starting it if need be.\n"
-                   "If it cannot answer, the original is written, with a warning.\n\n"
+                   "If it cannot answer, the original is written, with a warning. That is an\n"
+                   "error instead if there was something to strip or specialize.\n\n"
                    "Example: spvcache get blur.frag.spv -o blur.opt.spv\n",
     .option_groups = OPTIONS_INPUTS | OPTIONS_OUTPUTS | OPTIONS_OPTIMIZER | OPTIONS_JSON,
     .run = run,

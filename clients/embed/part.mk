@@ -1,6 +1,7 @@
-# The optimizer as a library. Of libspvcache it takes only the reader of specializations.
+# The optimizer as a library. Of libspvcache it takes only what reads and judges a request.
 EMBED_OBJECTS := $(call objects,clients/embed) $(OPTIMIZER_OBJECTS) \
-	$(patsubst %,$(BUILD)/obj/%.o,clients/lib/specialization clients/lib/attempt protocol/options)
+	$(patsubst %,$(BUILD)/obj/%.o,clients/lib/specialization clients/lib/attempt \
+	clients/lib/unmet protocol/options)
 EMBED_SONAME := libspvcache-opt.so.0
 OBJCOPY ?= objcopy
 

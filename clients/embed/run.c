@@ -2,6 +2,7 @@
 #include "clients/embed/context.h"
 #include "clients/embed/float_mode.h"
 #include "clients/lib/specialization.h"
+#include "clients/lib/unmet.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -94,6 +95,23 @@ static void run_optimizer(SpvcacheOptContext *context, const OptimizeOptions *op
     context_give_back(outsized ? NULL : context, optimizer);
 }
 
+static void fail_if_unmet(const SpvcacheOptRequest *request, SpvcacheOptResult *result)
+{
+    SpvcacheRequest asked = {
+        .code = request->code,
+        .size = request->size,
+        .passes = request->passes,
+        .skip = request->skip,
+        .flags = (request->flags & SPVCACHE_OPT_FREEZE ? SPVCACHE_FREEZE : 0) |
+                 (request->flags & SPVCACHE_OPT_STRIP_DEBUG ? SPVCACHE_STRIP_DEBUG : 0),
+        .specialization = request->specialization,
+        .entry = request->entry,
+        .stage = request->stage,
+    };
+    if (unmet_request(&asked, result->reason))
+        result->status = SPVCACHE_OPT_FAILED;
+}
+
 SpvcacheOptStatus spvcache_opt_run(SpvcacheOptContext *context, const SpvcacheOptRequest *request,
                                    SpvcacheOptResult *result)
 {
@@ -117,6 +135,8 @@ SpvcacheOptStatus spvcache_opt_run(SpvcacheOptContext *context, const SpvcacheOp
         conclude(result, SPVCACHE_OPT_INVALID, "the request has no code");
     else if (read_values(request->specialization, &options, result))
         run_optimizer(context, &options, result);
+    if (result->status == SPVCACHE_OPT_UNCHANGED)
+        fail_if_unmet(request, result);
     free((void *)options.spec);
     errno = saved_errno;
     return result->status;

@@ -29,8 +29,8 @@ typedef struct SpvcacheOptContext SpvcacheOptContext;
 
 typedef enum SpvcacheOptFlag {
     SPVCACHE_OPT_FREEZE = 1 << 0,      /* constants without a value keep their default for good */
-    SPVCACHE_OPT_STRIP_DEBUG = 1 << 1, /* remove names, source text and lines */
-    SPVCACHE_OPT_KEEP_DEBUG = 1 << 2,  /* leave a module with NonSemantic debug information alone */
+    SPVCACHE_OPT_STRIP_DEBUG = 1 << 1, /* remove all debug information */
+    SPVCACHE_OPT_KEEP_DEBUG = 1 << 2,  /* keep NonSemantic debug information, as by default */
     SPVCACHE_OPT_FOR_DRIVER = 1 << 3   /* aim at the least work for a driver, not the least size */
 } SpvcacheOptFlag;
 
@@ -64,9 +64,9 @@ typedef struct SpvcacheOptRequest {
 /* More may be added. With any but the first, the result's code is the caller's own. */
 typedef enum SpvcacheOptStatus {
     SPVCACHE_OPT_OPTIMIZED = 0,
-    SPVCACHE_OPT_UNCHANGED = 1, /* by choice, for example for an extension that it does not know */
+    SPVCACHE_OPT_UNCHANGED = 1, /* declined, and there was nothing to strip, freeze or drop */
     SPVCACHE_OPT_INVALID = 2,   /* not a well-formed module, or bad options */
-    SPVCACHE_OPT_FAILED = 3,    /* no memory, a fault of ours, or a request for a newer library */
+    SPVCACHE_OPT_FAILED = 3,    /* not done as asked; or no memory, our fault, too old a library */
     SPVCACHE_OPT_STATUS_MAX_ENUM = 0x7fffffff
 } SpvcacheOptStatus;
 

@@ -5,6 +5,7 @@
 #include "clients/layer/preprocess.h"
 
 #include "clients/layer/modules.h"
+#include "clients/lib/get.h"
 #include "clients/lib/stage.h"
 
 #define CODE_TYPE VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO
@@ -66,7 +67,7 @@ static void exchange(const Device *device, const SpvcacheRequest *requests, Answ
 {
     answered.results[0].struct_size = sizeof *answered.results;
     uint64_t start = trace_now();
-    spvcache_get_many(device->instance->client, requests, answered.results, answered.count);
+    get_many_for(device->instance->client, NULL, requests, answered.results, answered.count);
     uint64_t waited = trace_now() - start;
     for (size_t i = 0; i < answered.count; i++)
         trace_answer(device->trace, &requests[i], &answered.results[i], i == 0 ? waited : 0);

@@ -9,6 +9,7 @@
 #include "clients/lib/host.h"
 #include "clients/lib/request.h"
 #include "clients/lib/stall.h"
+#include "clients/lib/unmet.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -234,10 +235,30 @@ void get_many_for(SpvcacheClient *client, char *const *applications,
     host_restore(host);
 }
 
+static void fail_unmet(const SpvcacheRequest *requests, SpvcacheResult *results, size_t count)
+{
+    HostState host = host_save();
+    Batch batch = {
+        .requests = (const char *)requests,
+        .results = (char *)results,
+        .request_stride = request_stride(requests),
+        .result_stride = result_stride(results),
+    };
+    for (size_t i = 0; i < count; i++) {
+        SpvcacheRequest request = request_whole(request_at(&batch, i), batch.request_stride);
+        SpvcacheResult *result = result_at(&batch, i);
+        if (result->status == SPVCACHE_UNCHANGED && unmet_request(&request, result->reason))
+            result->status = SPVCACHE_FAILED;
+    }
+    host_restore(host);
+}
+
 void spvcache_get_many(SpvcacheClient *client, const SpvcacheRequest *requests,
                        SpvcacheResult *results, size_t count)
 {
     get_many_for(client, NULL, requests, results, count);
+    if (count > 0)
+        fail_unmet(requests, results, count);
 }
 
 SpvcacheStatus spvcache_get(SpvcacheClient *client, const SpvcacheRequest *request,

@@ -22,8 +22,7 @@ size_t request_stride(const SpvcacheRequest *first)
     return first->struct_size > least ? first->struct_size : least;
 }
 
-/* The members that an older caller lacks are zero. */
-static SpvcacheRequest brought_up_to_date(const SpvcacheRequest *request, size_t stride)
+SpvcacheRequest request_whole(const SpvcacheRequest *request, size_t stride)
 {
     SpvcacheRequest whole = {0};
     memcpy(&whole, request, stride < sizeof whole ? stride : sizeof whole);
@@ -69,7 +68,7 @@ bool request_check(const SpvcacheRequest *request, size_t stride, Attempt *attem
         return attempt_fail(attempt, SPVCACHE_INVALID, 0, "the request has a size but no code");
     if (request->size > PROTOCOL_MAX_MODULE)
         return attempt_fail(attempt, SPVCACHE_INVALID, 0, REQUEST_TOO_LARGE);
-    SpvcacheRequest whole = brought_up_to_date(request, stride);
+    SpvcacheRequest whole = request_whole(request, stride);
     ProtocolOptions options;
     bool valid = read_options(&whole, &options, attempt);
     free((void *)options.specs);
@@ -106,7 +105,7 @@ static uint8_t *encode(const SpvcacheRequest *request, const ProtocolOptions *op
 uint8_t *request_encode(const SpvcacheRequest *request, size_t stride, const Envelope *envelope,
                         size_t *size)
 {
-    SpvcacheRequest whole = brought_up_to_date(request, stride);
+    SpvcacheRequest whole = request_whole(request, stride);
     ProtocolOptions options;
     Attempt unused = {0}; /* the request has been checked, so only memory can fail */
     uint8_t *head =

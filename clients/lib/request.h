@@ -10,6 +10,9 @@
 /* The bytes from one of the caller's requests to the next, given the first. */
 size_t request_stride(const SpvcacheRequest *first);
 
+/* A copy in which the members that an older caller lacks are zero. */
+SpvcacheRequest request_whole(const SpvcacheRequest *request, size_t stride);
+
 /* False, with the attempt failed, if the request cannot be sent. */
 bool request_check(const SpvcacheRequest *request, size_t stride, Attempt *attempt);
 

@@ -47,8 +47,8 @@ typedef enum SpvcacheRequestFlag {
     SPVCACHE_NO_CODE = 1 << 1,    /* only fill the cache; the result's code is the caller's own */
     SPVCACHE_BACKGROUND = 1 << 2, /* work slowly while other programs are busy */
     SPVCACHE_FREEZE = 1 << 3, /* constants that are given no value keep their default for good */
-    SPVCACHE_STRIP_DEBUG = 1 << 4, /* remove names, source text and lines */
-    SPVCACHE_KEEP_DEBUG = 1 << 5,  /* leave a module with NonSemantic debug information unchanged */
+    SPVCACHE_STRIP_DEBUG = 1 << 4, /* remove all debug information */
+    SPVCACHE_KEEP_DEBUG = 1 << 5,  /* keep NonSemantic debug information, as by default */
     SPVCACHE_FOR_DRIVER = 1 << 6,  /* aim at the least work for a driver, not the smallest module */
 } SpvcacheRequestFlag;
 
@@ -86,12 +86,12 @@ typedef struct SpvcacheRequest {
 /* More may be added. With any but the first, the result's code is the caller's own. */
 typedef enum SpvcacheStatus {
     SPVCACHE_OPTIMIZED = 0,
-    SPVCACHE_UNCHANGED = 1,   /* the optimizer left the module as it is */
+    SPVCACHE_UNCHANGED = 1,   /* not optimized, and there was nothing to strip, freeze or drop */
     SPVCACHE_INVALID = 2,     /* not a well-formed module, or bad options */
     SPVCACHE_PENDING = 3,     /* a miss under SPVCACHE_NO_WAIT */
     SPVCACHE_UNAVAILABLE = 4, /* no daemon is running, or it went away */
     SPVCACHE_TIMED_OUT = 5,
-    SPVCACHE_FAILED = 6,     /* a refusal, an untrusted socket, a bad reply, or no memory */
+    SPVCACHE_FAILED = 6,     /* not done as asked; or a refusal, a bad socket or reply, no memory */
     SPVCACHE_CACHE_FULL = 7, /* only for `spvcache warm`: storing this would evict its own work */
     SPVCACHE_STATUS_MAX_ENUM = 0x7fffffff
 } SpvcacheStatus;

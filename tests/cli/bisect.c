@@ -102,10 +102,11 @@ START_TEST(names_the_preparation)
     shell(0, "sed -i '1a OpExtension \"SPV_KHR_non_semantic_info\"\\n"
              "%debug = OpExtInstImport \"NonSemantic.Shader.DebugInfo.100\"' m.spvasm\n"
              "spirv-as --target-env vulkan1.1 m.spvasm -o m.spv");
-    ck_assert_contains(shell(0, "spvcache bisect m.spv" SHORT LACKS("NonSemantic")).out.data,
-                       "after preparation\n");
+    ck_assert_contains(
+        shell(0, "spvcache bisect m.spv --strip-debug" SHORT LACKS("NonSemantic")).out.data,
+        "after preparation\n");
     shell(0, "cmp m.spv m.before.spv");
-    const char *out = shell(1, "spvcache bisect m.spv --keep-debug -- false").out.data;
+    const char *out = shell(1, "spvcache bisect m.spv -- false").out.data;
     ck_assert_contains(
         out, "the module is not optimized, so no pass is to blame\nreason: it has NonSem");
 }

@@ -61,6 +61,8 @@ TCase *deny_case(void);
 TCase *keeping_case(void);
 TCase *entries_case(void);
 TCase *specialization_case(void);
+TCase *frozen_values_case(void);
+TCase *unmet_case(void);
 TCase *explain_case(void);
 TCase *verify_case(void);
 TCase *bisect_case(void);

@@ -121,7 +121,8 @@ START_TEST(with_no_daemon_get_runs_no_pass_but_still_names_bad_options)
         " -o b.spv";
     shell(128 + SIGSEGV, "ulimit -c 0; $SPVCACHE_BUILD/tests/broken/spvcache opt " VARIANTS
                          " -o b.spv --spec 2=0x0DEAD001");
-    shell(0, test_format("%s --spec 2=0x0DEAD001; cmp b.spv " VARIANTS, get));
+    ck_assert_contains(shell(1, test_format("%s --spec 2=0x0DEAD001", get)).err.data,
+                       "is not a socket");
     ck_assert_contains(shell(1, test_format("%s --entry other", get)).err.data, "no entry point");
 }
 

@@ -32,6 +32,7 @@ static const struct {
     {"get a.spv -o x --spec 1=", "the value must be"},
     {"warm a.spv --spec 1=12abc", "the value must be"},
     {"opt a.spv -o x --strip-debug --keep-debug", "both stripped and kept"},
+    {"opt a.spv -o x --strip-debug --skip strip-debug", "both stripped and kept"},
     {"verify a.spv a.spv a.spv", "IN and OTHER"},
     {"verify . a.spv", "OTHER must be one too"},
     {"verify a.spv a.spv --skip ccp", "nothing is optimized"},

@@ -126,11 +126,13 @@ START_TEST(test_takes_either_byte_order)
 }
 END_TEST
 
-START_TEST(test_says_when_debug_information_goes_unasked)
+START_TEST(test_debug_information_goes_only_when_asked)
 {
     write_annotated("m.spv", "");
-    TestRun run = shell(0, "spvcache-opt --flatten-decorations m.spv -o - | spirv-dis");
-    ck_assert_contains(run.err.data, "warning: NonSemantic debug information was stripped");
+    assert_refused((Refusal){"spvcache-opt --flatten-decorations m.spv -o x.spv",
+                             "cannot honour --flatten-decorations: it has NonSemantic"});
+    TestRun run =
+        shell(0, "spvcache-opt --flatten-decorations --strip-nonsemantic m.spv -o - | spirv-dis");
     ck_assert_contains(run.out.data, "RelaxedPrecision");
     ck_assert_int_eq(count_matches(run.out.data, "Group"), 0);
     run = shell(0, "spvcache-opt -O --strip-debug m.spv -o - | spirv-dis");
@@ -172,6 +174,19 @@ START_TEST(test_strips_debug_from_unsupported_module)
 }
 END_TEST
 
+/* The string has id 1, which is also the mask of a volatile access. */
+START_TEST(test_takes_no_literal_for_the_use_of_a_string)
+{
+    shell(0, "echo 'OpCapability Shader OpCapability Linkage OpMemoryModel Logical GLSL450"
+             "  %1 = OpString \"secret\" %2 = OpTypeVoid %3 = OpTypeFunction %2"
+             "  %4 = OpTypeInt 32 0 %5 = OpUndef %4 %6 = OpFunction %2 None %3 %7 = OpLabel"
+             "  OpCooperativeMatrixStoreNV %5 %5 %5 %5 Volatile OpReturn OpFunctionEnd' |"
+             "spirv-as --preserve-numeric-ids -o m.spv -; grep -q secret m.spv;"
+             "spvcache-opt --strip-debug m.spv -o y.spv");
+    shell(1, "grep secret y.spv");
+}
+END_TEST
+
 TCase *edits_case(void)
 {
     TCase *tests = cli_case("edits");
@@ -180,8 +195,9 @@ TCase *edits_case(void)
     tcase_add_test(tests, test_refuses_values_that_do_not_fit);
     tcase_add_loop_test(tests, test_strips_what_spirv_opt_does, 0, 2);
     tcase_add_test(tests, test_takes_either_byte_order);
-    tcase_add_test(tests, test_says_when_debug_information_goes_unasked);
+    tcase_add_test(tests, test_debug_information_goes_only_when_asked);
     tcase_add_test(tests, test_unsupported_module);
     tcase_add_test(tests, test_strips_debug_from_unsupported_module);
+    tcase_add_test(tests, test_takes_no_literal_for_the_use_of_a_string);
     return tests;
 }

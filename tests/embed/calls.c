@@ -145,6 +145,31 @@ START_TEST(whatever_is_wrong_the_caller_keeps_its_module)
     assert_declined(&request, SPVCACHE_OPT_UNCHANGED, "version 1.9");
 }
 
+START_TEST(a_request_that_was_not_carried_out_has_failed)
+{
+    TestBytes module = test_read_file(test_built("tests/variants.spv"));
+    ((uint32_t *)module.data)[1] = 0x00010900;
+    const SpvcacheOptSpecialization unused = {1, &(SpvcacheOptMapEntry){99, 0, 4}, 4, &data};
+    const struct {
+        SpvcacheOptRequest request;
+        SpvcacheOptStatus status;
+        const char *reason;
+    } asked[] = {
+        {{.flags = SPVCACHE_OPT_STRIP_DEBUG}, SPVCACHE_OPT_FAILED, "cannot strip"},
+        {{.flags = SPVCACHE_OPT_FREEZE}, SPVCACHE_OPT_FAILED, "cannot freeze"},
+        {{.specialization = &values}, SPVCACHE_OPT_FAILED, "constants: unknown SPIR-V version"},
+        {{.entry = "other"}, SPVCACHE_OPT_FAILED, "entry point"},
+        {{.specialization = &unused, .entry = "main"}, SPVCACHE_OPT_UNCHANGED, "version 1.9"},
+    };
+    for (int i = 0; i < TEST_COUNT(asked); i++) {
+        SpvcacheOptRequest request = with_code(asked[i].request, module);
+        assert_declined(&request, asked[i].status, asked[i].reason);
+    }
+    SpvcacheOptRequest request = with_code(asked[0].request, module);
+    ((uint32_t *)module.data)[5] = 0; /* nothing after this word can be found */
+    assert_declined(&request, SPVCACHE_OPT_FAILED, "cannot strip");
+}
+
 START_TEST(a_newer_callers_wish_is_not_ignored)
 {
     const char *path = test_built("tests/sample.spv");
@@ -190,6 +215,7 @@ TCase *calls_case(void)
     tcase_add_test(tests, threads_that_share_a_context_get_the_commands_bytes);
     tcase_add_test(tests, a_result_outlives_its_context_and_input);
     tcase_add_test(tests, whatever_is_wrong_the_caller_keeps_its_module);
+    tcase_add_test(tests, a_request_that_was_not_carried_out_has_failed);
     tcase_add_test(tests, a_newer_callers_wish_is_not_ignored);
     tcase_add_test(tests, the_threads_float_mode_neither_counts_nor_changes);
     return tests;

@@ -77,7 +77,8 @@ OptimizeResult fixture_optimize(TestBytes code, const char *passes)
     if (!optimizer)
         optimizer = optimizer_create();
     OptimizeResult result;
-    optimize(optimizer, code.data, code.size, &(OptimizeOptions){.passes = passes}, &result);
+    optimize(optimizer, code.data, code.size,
+             &(OptimizeOptions){.passes = passes, .flags = OPTIMIZE_DROP_NON_SEMANTIC}, &result);
     return result;
 }
 

@@ -55,9 +55,26 @@ START_TEST(a_bad_specialization_is_named)
     }
 }
 
+START_TEST(a_request_that_was_not_carried_out_has_failed)
+{
+    TestBytes newer = test_read_file(test_built("tests/variants.spv"));
+    ((uint32_t *)newer.data)[1] = 0x00010900;
+    SpvcacheRequest requests[] = {request_for(newer), request_for(newer), request_for(newer)};
+    requests[0].flags = SPVCACHE_STRIP_DEBUG;
+    requests[1].entry = "main";
+    requests[2].specialization =
+        &(SpvcacheSpecialization){1, &(SpvcacheMapEntry){1, 0, 4}, 4, "abcd"};
+    SpvcacheResult results[TEST_COUNT(requests)] = {{.struct_size = sizeof *results}};
+    spvcache_get_many(client, requests, results, TEST_COUNT(requests));
+    assert_original(&results[0], newer, SPVCACHE_FAILED, "debug information: unknown SPIR-V");
+    assert_original(&results[1], newer, SPVCACHE_UNCHANGED, "version 1.9");
+    assert_original(&results[2], newer, SPVCACHE_FAILED, "cannot set");
+}
+
 void add_specialization_tests(TCase *tests)
 {
     tcase_add_test(tests, vulkans_specialization_gives_the_commands_bytes);
     tcase_add_test(tests, an_id_that_the_module_lacks_is_named_and_ignored);
     tcase_add_test(tests, a_bad_specialization_is_named);
+    tcase_add_test(tests, a_request_that_was_not_carried_out_has_failed);
 }

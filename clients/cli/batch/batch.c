@@ -2,11 +2,13 @@
 #include "clients/cli/batch/batch.h"
 
 #include "clients/cli/batch/clashes.h"
+#include "clients/cli/batch/request.h"
 #include "clients/cli/common/alloc.h"
 #include "clients/cli/common/interrupts.h"
 #include "clients/cli/common/output.h"
 #include "clients/cli/common/parallel.h"
 #include "clients/cli/common/text.h"
+#include "clients/lib/unmet.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -65,6 +67,22 @@ void batch_unload(Task *task)
     free(task->input.bytes);
 }
 
+/* The original is no result if it still has what was to be stripped, frozen or dropped. */
+static void fail_if_unmet(Task *task)
+{
+    Outcome *outcome = &task->outcome;
+    SpvcacheSpecialization specialization = remote_specialization(&task->values);
+    SpvcacheRequest request = request_from_options(task->options, &task->input, &specialization);
+    char reason[UNMET_REASON_SIZE] = "";
+    snprintf(reason, sizeof reason, "%s", outcome->reason ? outcome->reason : "");
+    if (unmet_request(&request, reason)) {
+        free(outcome->reason);
+        outcome->reason = alloc_format("%s", reason);
+        outcome->status = OPTIMIZE_INVALID;
+    }
+    free((void *)specialization.entries);
+}
+
 static void work(void *context, void *tools, size_t index)
 {
     Batch *batch = context;
@@ -75,6 +93,8 @@ static void work(void *context, void *tools, size_t index)
     char *error = batch_load(batch->options, job, task);
     if (!error)
         batch->processor->process(batch->processor->context, task);
+    if (!error && outcome->status == OPTIMIZE_UNCHANGED)
+        fail_if_unmet(task);
     if (!error && outcome->status != OPTIMIZE_INVALID)
         error = write_result(job, task);
     if (error) {

@@ -3,6 +3,7 @@
 #define SPVCACHE_CLI_BATCH_REMOTE_H
 
 #include "clients/cli/batch/batch.h"
+#include "clients/cli/batch/request.h"
 #include "clients/lib/attempt.h"
 
 #include <pthread.h>
@@ -26,9 +27,6 @@ Remote remote_open(uint64_t flags, uint32_t timeout_ms, DaemonFinder *find);
 
 /* Finds the daemon ahead of the first request. False if there is none to be had. */
 bool remote_reach(Remote *remote);
-
-/* The data is the list of values itself. The caller frees the entries. */
-SpvcacheSpecialization remote_specialization(const SpecValues *values);
 
 SpvcacheRequest remote_request(const Remote *remote, const Options *options, const Input *module,
                                const SpvcacheSpecialization *specialization);

@@ -9,7 +9,7 @@
 #include <stdio.h>
 
 typedef struct Outcome {
-    OptimizeStatus status; /* invalid also if the input or output could not be accessed */
+    OptimizeStatus status; /* invalid whenever no result is written */
     char *reason;          /* owned; NULL for none */
     char *warning;         /* likewise */
     size_t in_bytes;

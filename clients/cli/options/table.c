@@ -20,7 +20,7 @@ const Option option_table[] = {
      .switch_offset = offsetof(Options, for_driver), .group = OPTIONS_OPTIMIZER},
     {"strip-debug", NULL, "remove names, source text and lines",
      .switch_offset = offsetof(Options, strip_debug), .group = OPTIONS_OPTIMIZER},
-    {"keep-debug", NULL, "leave modules with NonSemantic debug information unchanged",
+    {"keep-debug", NULL, "keep NonSemantic debug information, as by default",
      .switch_offset = offsetof(Options, keep_debug), .group = OPTIONS_OPTIMIZER},
     {"dot", NULL, "draw the control flow before and after, for Graphviz",
      .switch_offset = offsetof(Options, dot), .group = OPTIONS_EXPLAIN},

@@ -2,11 +2,10 @@
 
 #include "clients/cli/common/alloc.h"
 #include "clients/dropin/opt/words.h"
+#include "ir/grammar.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { FIRST_EXTENSION_OPCODE = 4096 };
 
 typedef struct Survey {
     uint32_t bound;
@@ -31,7 +30,7 @@ static void note_uses(Survey *survey, const uint32_t *instruction, uint32_t firs
             survey->is_used[words_at(instruction, i)] = true;
 }
 
-/* Any word of an extension's instruction may be a string's id, for all we know. */
+/* Any word of an unknown instruction may be a string's id, for all we know. */
 static bool take_note(void *context, uint32_t *instruction)
 {
     Survey *survey = context;
@@ -42,7 +41,7 @@ static bool take_note(void *context, uint32_t *instruction)
         note_uses(survey, instruction, 5, words_length(instruction));
     else if (op == SpvOpDecorate)
         note_uses(survey, instruction, 1, 2);
-    else if (op == SpvOpDecorateId || op == SpvOpGroupDecorate || op >= FIRST_EXTENSION_OPCODE)
+    else if (op == SpvOpDecorateId || op == SpvOpGroupDecorate || !grammar_find(GRAMMAR_OPCODE, op))
         note_uses(survey, instruction, 1, words_length(instruction));
     return true;
 }

@@ -24,9 +24,19 @@ typedef struct Work {
 /* The job only reads and writes, which is enough to dissolve decoration groups. */
 static const OptimizeOptions no_passes = {.passes = "compact-ids", .skip = "compact-ids"};
 
+static bool asks_to_strip(const CommandLine *line)
+{
+    for (size_t i = 0; i < line->step_count; i++)
+        if (line->steps[i].kind == STEP_STRIP_DEBUG ||
+            line->steps[i].kind == STEP_STRIP_NON_SEMANTIC)
+            return true;
+    return false;
+}
+
 static OptimizeResult run_job(const Work *work, OptimizeOptions options, bool checks_thoroughly)
 {
-    options.flags = checks_thoroughly ? OPTIMIZE_CHECK_EACH_PASS : 0;
+    options.flags |= checks_thoroughly ? OPTIMIZE_CHECK_EACH_PASS : 0;
+    options.flags |= asks_to_strip(work->line) ? OPTIMIZE_DROP_NON_SEMANTIC : 0;
     OptimizeResult result;
     optimize(work->optimizer, work->module->bytes, work->module->size, &options, &result);
     return result;
@@ -56,13 +66,17 @@ static bool accept_input(const Work *work)
                          version >> 8 & 0xff, environment->name);
 }
 
-static bool asks_to_strip(const CommandLine *line)
+static bool note_group(void *context, uint32_t *instruction)
 {
-    for (size_t i = 0; i < line->step_count; i++)
-        if (line->steps[i].kind == STEP_STRIP_DEBUG ||
-            line->steps[i].kind == STEP_STRIP_NON_SEMANTIC)
-            return true;
-    return false;
+    *(bool *)context |= words_op(instruction) == SpvOpDecorationGroup;
+    return true;
+}
+
+static bool has_decoration_groups(Input *module)
+{
+    bool found = false;
+    words_filter(module, note_group, &found);
+    return found;
 }
 
 /* A module that is not optimized still does its job. One that keeps what should go may not. */
@@ -70,6 +84,8 @@ static bool go_on_unchanged(Work *work, StepKind kind, const char *reason)
 {
     if (kind == STEP_STRIP_DEBUG && debug_info_strip(work->module))
         return check(work, work->line->validates_after_all, "cannot honour --strip-debug: ");
+    if (kind == STEP_FLATTEN_DECORATIONS && !has_decoration_groups(work->module))
+        return true;
     if (kind == STEP_STRIP_DEBUG || kind == STEP_FLATTEN_DECORATIONS)
         return text_complain("%s: cannot honour %s: %s", work->name,
                              kind == STEP_STRIP_DEBUG ? "--strip-debug" : "--flatten-decorations",
@@ -87,12 +103,48 @@ static bool run_optimizer(Work *work, StepKind kind, OptimizeOptions options)
         return text_complain("%s: %s", work->name, result.reason);
     if (result.status == OPTIMIZE_UNCHANGED)
         return go_on_unchanged(work, kind, result.reason);
-    /* The only remark that such a job makes is that debug information was stripped. */
-    if (result.reason[0] != '\0' && !asks_to_strip(work->line))
-        text_complain("%s: warning: %s", work->name, result.reason);
     free(work->module->bytes);
     *work->module =
         (Input){memcpy(alloc_checked(malloc(result.size)), result.code, result.size), result.size};
+    return true;
+}
+
+static bool default_pipeline_follows(const CommandLine *line, const Step *step)
+{
+    while (++step < line->steps + line->step_count)
+        if (step->kind == STEP_DEFAULT_PIPELINE)
+            return true;
+    return false;
+}
+
+/* A value that is not allowed does no harm in code that is about to be removed. */
+static bool defaults_are_allowed(const Work *work, const Step *step,
+                                 char error[OPTIMIZE_REASON_SIZE])
+{
+    if (optimize_defaults_allowed(work->optimizer, work->module->bytes, work->module->size, error))
+        return true;
+    return default_pipeline_follows(work->line, step) &&
+           run_job(work, (OptimizeOptions){.flags = OPTIMIZE_FREEZE}, false).status ==
+               OPTIMIZE_OPTIMIZED;
+}
+
+/* A module may come with a default that is only there to be replaced, so that is not our fault. */
+static bool set_defaults(const Work *work, const Step *step)
+{
+    char error[OPTIMIZE_REASON_SIZE];
+    bool were_allowed = defaults_are_allowed(work, step, error);
+    if (!defaults_set(&step->defaults, work->module, work->name))
+        return false;
+    return !were_allowed || defaults_are_allowed(work, step, error) ||
+           text_complain("%s: " DEFAULTS_FLAG ": %s", work->name, error);
+}
+
+static bool freeze(const Work *work, const Step *step)
+{
+    char error[OPTIMIZE_REASON_SIZE];
+    if (!defaults_are_allowed(work, step, error))
+        return text_complain("%s: --freeze-spec-const: %s", work->name, error);
+    defaults_freeze(work->module);
     return true;
 }
 
@@ -109,11 +161,10 @@ static bool run_step(Work *work, const Step *step)
         /* Something that stays, such as a decoration group, may still name what went. */
         return check(work, checks, "cannot honour --strip-nonsemantic: ");
     case STEP_SET_DEFAULTS:
-        return defaults_set(&step->defaults, work->module, work->name) &&
+        return set_defaults(work, step) &&
                (!checks || check(work, true, "after " DEFAULTS_FLAG ": "));
     case STEP_FREEZE:
-        defaults_freeze(work->module);
-        return !checks || check(work, true, "after --freeze-spec-const: ");
+        return freeze(work, step) && (!checks || check(work, true, "after --freeze-spec-const: "));
     default:
         return run_optimizer(work, step->kind, (OptimizeOptions){.passes = step->passes});
     }

@@ -1,7 +1,8 @@
-// Debug instructions name variables and constants: they must be kept true or stripped whole.
+// Debug instructions name variables and constants: no pass may run while they stay.
 // @passes default
 // @glslang -gV
-// @removes %sum = OpVariable
+// @status unchanged
+// @reason NonSemantic debug information, which is to be kept
 #version 450
 layout(local_size_x = 32) in;
 layout(binding = 0) buffer Data { uvec4 data[]; };

@@ -1,7 +1,6 @@
 // @flag strip-debug
 // @glslang -gV
 // @norun the device does not print
-// @reason NonSemantic debug information was stripped
 // @always OpString "x is %u"|"NonSemantic.DebugPrintf"|"SPV_KHR_non_semantic_info"
 // @count 1 OpString
 // @count 1 OpExtInst

@@ -1,7 +1,6 @@
 // @passes default
 // @flag strip-debug
 // @glslang -gVS
-// @reason NonSemantic debug information was stripped
 // @forbid OpName|OpMemberName|OpLine|OpString|OpSource|OpExtInst|OpExtension
 #version 450
 layout(local_size_x = 32) in;
