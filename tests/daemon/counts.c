@@ -144,7 +144,8 @@ START_TEST(each_of_the_optimizers_reasons_has_its_counter)
                      "");
     request.options = encode_options((ProtocolOptions){.flags = PROTOCOL_KEEP_DEBUG});
     assert_reason(&daemon, request, REASON_DEBUG_INFO);
-    request.options = encode_options((ProtocolOptions){.entry = "missing"});
+    request.options =
+        encode_options((ProtocolOptions){.flags = PROTOCOL_STRIP_DEBUG, .entry = "missing"});
     assert_reason(&daemon, request, REASON_INVALID);
     request.options = (ProtocolBytes){0};
     ((uint32_t *)request.code.data)[1] = 0x00016300; /* version 1.99 */

@@ -33,6 +33,7 @@ $(LAYER_SHADERS)/%.spv: tests/layer/shader.glsl $(ADD_UNUSED)
 	$(LAYER_GLSLANG) $(or $(LAYER_SHADER_FLAGS_$*),-S $*)
 	$(PYTHON) $(ADD_UNUSED) $@
 LAYER_SHADER_FLAGS_plain := -DPLAIN -S comp
+LAYER_SHADER_FLAGS_sized := -DPLAIN -DSIZED -S comp
 LAYER_SHADER_FLAGS_debug := -g -S comp
 
 $(LAYER_SHADERS)/entries.spv: tests/layer/entries.spvasm $(ADD_UNUSED)
@@ -41,4 +42,4 @@ $(LAYER_SHADERS)/entries.spv: tests/layer/entries.spvasm $(ADD_UNUSED)
 	$(PYTHON) $(ADD_UNUSED) $@
 
 test-layer: $(BUILD)/tests/vulkan-app $(if $(SANITIZE),,layer32 $(BUILD)/tests/mock-app32) \
-	$(patsubst %,$(LAYER_SHADERS)/%.spv,vert frag comp rgen rmiss plain small debug entries)
+	$(patsubst %,$(LAYER_SHADERS)/%.spv,vert frag comp rgen rmiss plain sized small debug entries)

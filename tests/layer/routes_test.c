@@ -62,6 +62,18 @@ START_TEST(a_denied_shader_arrives_unchanged)
 }
 END_TEST
 
+/* The first pipeline's workgroup size is 0, and the second's 1. */
+START_TEST(a_value_that_is_not_allowed_leaves_only_its_own_stage_unchanged)
+{
+    Call *call = call_new(&app, COMPUTE, "sized", 0);
+    Outcome outcome = call_make(&app, call);
+    ck_assert_int_eq(outcome.result, VK_SUCCESS);
+    assert_stage(call, &outcome, 0, ORIGINAL);
+    assert_stage(call, &outcome, 1, VARIANT);
+    call_free(call);
+}
+END_TEST
+
 START_TEST(a_stage_without_values_gets_its_defaults_frozen)
 {
     FOR_ROUTES (route, PIPELINE_ROUTES) {
@@ -224,6 +236,7 @@ TCase *routes_case(void)
     tcase_add_loop_test(tcase, each_route_gets_the_same_variants_on_every_launch, 0,
                         PIPELINE_ROUTES);
     tcase_add_test(tcase, a_denied_shader_arrives_unchanged);
+    tcase_add_test(tcase, a_value_that_is_not_allowed_leaves_only_its_own_stage_unchanged);
     tcase_add_test(tcase, a_stage_without_values_gets_its_defaults_frozen);
     tcase_add_loop_test(tcase, a_module_with_nothing_to_specialize_is_optimized_once, 0, 2);
     tcase_add_loop_test(tcase, the_entry_point_goes_by_name_and_stage, 0, 2);

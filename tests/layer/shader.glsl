@@ -7,6 +7,10 @@ const uint factor = 3;
 layout(constant_id = 7) const uint factor = 3;
 #endif
 
+#ifdef SIZED
+layout(local_size_x_id = 7) in;
+#endif
+
 layout(binding = 0) buffer Data {
     uint values[4];
 };
