@@ -114,7 +114,7 @@ static const char *read_pairs(FILE *file, VdfVisitor *visit, void *context)
         if (token == TOKEN_OPEN && pair.depth < INT_MAX) {
             has_block = true;
             if (++pair.depth == 2)
-                block = key;
+                memcpy(block.bytes, key.bytes, key.length + 1);
         } else if (token == TOKEN_CLOSE && pair.depth > 0) {
             pair.depth--;
         } else if (token == TOKEN_TEXT && has_key) {
