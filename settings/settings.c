@@ -76,16 +76,14 @@ static const char *after_home(const char *path)
 
 static bool set_path(Loader *loader, char path[PATH_MAX], const char *text)
 {
-    /* Programs run in different folders, and must still agree on what the file means. */
-    if (loader->origin != SETTING_FROM_FILE || *text == '/') {
-        join(path, text, "");
-        return *text != '\0';
-    }
+    const char *rest = after_home(text);
     const char *home = base_folder("HOME");
-    const char *rest = home ? after_home(text) : NULL;
-    if (rest)
-        join(path, home, rest);
-    return rest != NULL;
+    /* Programs run in different folders, and must still agree on what the file means. */
+    bool is_good = rest ? home != NULL
+                        : *text == '/' || (*text != '\0' && loader->origin != SETTING_FROM_FILE);
+    if (is_good)
+        join(path, rest ? home : text, rest ? rest : "");
+    return is_good;
 }
 
 static void set(Loader *loader, SettingId id, const char *text)

@@ -70,6 +70,8 @@ START_TEST(each_place_overrides_those_before)
     test_write_text("f", "cache-dir = ~/big");
     assert_places("/h/big/socket", "/h/big");
     ck_assert(!settings_allow_system_daemon(&settings));
+    setenv("SPVCACHE_DIR", "$HOME/d", 1);
+    assert_places("/h/d/socket", "/h/d");
     setenv("SPVCACHE_DIR", "d", 1);
     assert_places("d/socket", "d");
     setenv("XDG_RUNTIME_DIR", "/r", 1);

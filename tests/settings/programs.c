@@ -84,6 +84,9 @@ START_TEST(run_passes_the_file_on_to_the_daemon_and_the_game)
                            "spvcache stats --json");
     ck_assert_contains(run.out.data, test_format("%s/s\n60000\n", getenv("HOME")));
     ck_assert_int_eq(number_in_json(run.out.data, "max_bytes"), 6 << 20);
+    run = shell(0, "export SPVCACHE_DIR='~/d' SPVCACHE_SOCKET='~/t';" STOPS
+                   "spvcache run printenv SPVCACHE_DIR SPVCACHE_SOCKET; test ! -e '~'");
+    ck_assert_str_eq(run.out.data, test_format("%s/d\n%s/t\n", getenv("HOME"), getenv("HOME")));
 }
 
 START_TEST(a_game_has_settings_of_its_own)

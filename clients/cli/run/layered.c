@@ -30,8 +30,10 @@ static bool is_listening(const char *socket)
 }
 
 /* A container has another XDG_RUNTIME_DIR, so the layer must not work the place out for itself. */
-static const char *pin_socket(void)
+static const char *pin_socket(const Settings *settings)
 {
+    if (settings->values[SETTING_CACHE_DIR].origin == SETTING_FROM_VARIABLE)
+        setenv("SPVCACHE_DIR", settings->cache_dir, 1); /* with no ~ left in it */
     variables_anchor("SPVCACHE_DIR");
     SpvcacheClient *client = daemon_open_client(CONNECT_MS);
     bool uses_system = client->may_use_system_daemon && !is_listening(client->socket_path) &&
@@ -51,9 +53,9 @@ static void pin_timeout(const Settings *settings)
                1);
 }
 
-static void provide_daemon(Recording *recording)
+static void provide_daemon(const Settings *settings, Recording *recording)
 {
-    const char *socket = pin_socket();
+    const char *socket = pin_socket(settings);
     /* The system's daemon is its service manager's to start. */
     bool is_ours = !socket || strcmp(socket, SETTINGS_SYSTEM_SOCKET) != 0;
     Attempt failure;
@@ -81,7 +83,7 @@ static void share_diagnostics(void)
 void layered_prepare_launch(const Settings *settings, Recording *recording)
 {
     variables_anchor(SETTINGS_FILE_VARIABLE);
-    provide_daemon(recording);
+    provide_daemon(settings, recording);
     pin_timeout(settings);
     manifest_enable_layer();
     share_diagnostics();
