@@ -21,8 +21,12 @@ typedef struct Worker {
     int filter_error;
 } Worker;
 
-/* Only here is it known who sent a signal. The handler has been reset, so raise() is fatal. */
-static void on_fatal_signal(int number, siginfo_t *info, void *context)
+/*
+ * Only here is it known who sent a signal. The handler has been reset, so raise() is fatal.
+ * AddressSanitizer's work before an _exit on this stack would break the sandbox's rules.
+ */
+__attribute__((no_sanitize_address)) static void on_fatal_signal(int number, siginfo_t *info,
+                                                                 void *context)
 {
     (void)context;
     if (info->si_code > 0 || info->si_pid == getpid()) {

@@ -67,7 +67,7 @@ static int replace_file(Store *store, int (*change)(const Database *))
     store->totals.damaged += change == database_set_aside;
 
     pthread_mutex_lock(&store->lock);
-    store->replacing = false;
+    store->replacing = store->file_deleted = false;
     pthread_cond_broadcast(&store->progress);
     pthread_mutex_unlock(&store->lock);
     return error;
@@ -312,7 +312,8 @@ void round_settle_file(Store *store)
 
 void round_catch_up(Store *store)
 {
-    bool reopens = !store->database.env || database_deleted(&store->database);
+    bool reopens =
+        !store->database.env || store->file_deleted || database_deleted(&store->database);
     if (reopens) {
         replace_file(store, NULL);
         pthread_mutex_lock(&store->lock);

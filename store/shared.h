@@ -56,6 +56,7 @@ struct Store {
     bool snapshot_wanted; /* the snapshot is out of date, and must end with the loan */
     bool replacing;       /* the loop waits; the file, snapshot and totals are the writer's */
     bool file_wanted;     /* the loop has found that there is no usable file */
+    atomic_bool file_deleted; /* the loop has found it so, and reads it no more */
     bool closing;
     atomic_bool awaited; /* closing, or a command is queued; the writer reads it without the lock */
     StoreStats totals;   /* the fields that are not per owner */

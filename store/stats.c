@@ -20,14 +20,15 @@ static void count_pending(const Store *store, const Put *put, StoreStats *stats)
 void store_stats(Store *store, uint32_t owner, StoreStats *stats)
 {
     view_enter(store);
-    bool deleted = store->database.env && database_deleted(&store->database);
-    if (deleted) {
-        store->file_wanted = true; /* the writer may not have noticed yet */
+    if (store->database.env && database_deleted(&store->database)) {
+        /* The writer may not have noticed yet. What the file holds must be stored again. */
+        store->file_deleted = store->file_wanted = true;
+        snapshot_rest(&store->snapshot);
         pthread_cond_signal(&store->work);
     }
     *stats = store->totals;
     stats->max_size = store->database.max_size;
-    OwnerRecord usage = deleted ? (OwnerRecord){0} : snapshot_usage(&store->snapshot, owner);
+    OwnerRecord usage = snapshot_usage(&store->snapshot, owner);
     stats->entries = usage.entries;
     stats->bytes = usage.bytes;
     uint64_t denied = denials_summarize(&store->denials, owner).digest;

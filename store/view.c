@@ -22,7 +22,7 @@ void view_enter(Store *store)
     while (store->replacing) {
         pthread_cond_wait(&store->progress, &store->lock);
     }
-    if (!store->snapshot.live) {
+    if (!store->snapshot.live && !store->file_deleted) {
         snapshot_renew(&store->snapshot, &store->database);
         store->snapshot_wanted = false;
     }

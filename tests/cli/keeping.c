@@ -64,6 +64,8 @@ START_TEST(cleaning_the_cache_lifts_no_denial_and_storing_goes_on)
     write_modules("many", 3);
     shell(0, "spvcache deny add a.spv --note wet; spvcache warm many");
     long pid = statistic("pid");
+    shell(0, CLEAN "spvcache get many --out-dir out; spvcache list");
+    ck_assert_int_eq(statistic("entries"), 3);
     shell(0, CLEAN IS_DENIED "spvcache warm many");
     ck_assert_int_eq(statistic("pid"), pid);
     shell(0, "spvcache stop; test -f \"$SPVCACHE_DIR\"/stats-$UID; spvcache list");
