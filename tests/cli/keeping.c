@@ -50,6 +50,9 @@ START_TEST(the_default_raises_a_cap_and_never_lowers_it)
     ck_assert_int_eq(cap_after_restart(""), 1024L * MIB);
     ck_assert_int_eq(cap_after_restart("SPVCACHE_MAX_SIZE=1500M"), 1500L * MIB);
     ck_assert_int_eq(cap_after_restart(""), 1500L * MIB);
+    ck_assert_int_eq(cap_after_restart("SPVCACHE_MAX_SIZE=1500MM"), 1500L * MIB);
+    configure("max-size = 15OOM\n");
+    ck_assert_int_eq(cap_after_restart(""), 1500L * MIB);
     /* The first release recorded no cap. */
     shell(0, "spvcache stop; cd \"$SPVCACHE_DIR\"; rm max-size; truncate -s 1200M cache.mdb");
     ck_assert_int_gt(cap_after_restart(""), 1200L * MIB);
