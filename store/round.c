@@ -67,7 +67,8 @@ static int replace_file(Store *store, int (*change)(const Database *))
     store->totals.damaged += change == database_set_aside;
 
     pthread_mutex_lock(&store->lock);
-    store->replacing = store->file_deleted = false;
+    store->replacing = false;
+    store->file_deleted = false;
     pthread_cond_broadcast(&store->progress);
     pthread_mutex_unlock(&store->lock);
     return error;

@@ -22,7 +22,8 @@ void store_stats(Store *store, uint32_t owner, StoreStats *stats)
     view_enter(store);
     if (store->database.env && database_deleted(&store->database)) {
         /* The writer may not have noticed yet. What the file holds must be stored again. */
-        store->file_deleted = store->file_wanted = true;
+        store->file_deleted = true;
+        store->file_wanted = true;
         snapshot_rest(&store->snapshot);
         pthread_cond_signal(&store->work);
     }
