@@ -161,7 +161,8 @@ static void rename_mark(const char *mark, const Source *source, const Options *o
     ck_assert_int_eq(rename(mark, test_find_files(folder, ".mark").paths[0]), 0);
 }
 
-START_TEST(a_mark_holds_for_the_optimizer_that_made_it)
+/* It vouches for other requests than the layer makes now, so skipping by it would leave misses. */
+START_TEST(a_mark_of_format_1_counts_as_absent)
 {
     const Recording *recording = recording_open(_i);
     TestPaths marks = test_find_files(recording->cache, ".mark");
@@ -174,14 +175,6 @@ START_TEST(a_mark_holds_for_the_optimizer_that_made_it)
                              .optimizer_version = recording->facts.optimizer_version,
                              .entries = recording->facts.entries};
         Contents contents;
-        ck_assert(marks_read(&source, &options, &cache, &contents));
-        ck_assert_uint_eq(contents.module_count, 1);
-        const Exchange *sample = &recording->exchanges[0];
-        ck_assert_int_eq(contents.modules->state, ENTRY_DONE);
-        ck_assert_uint_eq(contents.modules->in_bytes, sample->module.size);
-        ck_assert_uint_eq(contents.modules->out_bytes, sample->reply.result.output_size);
-        contents_release(&contents);
-        cache.optimizer_version++;
         ck_assert(!marks_read(&source, &options, &cache, &contents));
     }
 }
@@ -192,6 +185,6 @@ TCase *caches_case(void)
     tcase_add_loop_test(tests, every_entry_is_as_it_was_answered, 0, recording_count());
     tcase_add_loop_test(tests, todays_daemon_honours_the_tickets_and_the_denials, 0,
                         recording_count());
-    tcase_add_loop_test(tests, a_mark_holds_for_the_optimizer_that_made_it, 0, recording_count());
+    tcase_add_loop_test(tests, a_mark_of_format_1_counts_as_absent, 0, recording_count());
     return tests;
 }
