@@ -102,7 +102,9 @@ static Cache create_cache(uint32_t entries, uint32_t most)
     Cache cache = {
         .entries = entries,
         .game_shaders = most / ENTRIES_PER_TURN * HITS_PER_TURN,
-        .config = {test_temp_dir(), (uint64_t)most * CAP_PER_ENTRY, optimizer_version()},
+        .config = {.directory = test_temp_dir(),
+                   .max_size = (uint64_t)most * CAP_PER_ENTRY,
+                   .optimizer_version = optimizer_version()},
         .socket = test_temp_path("socket"),
         .starts = create_samples(STARTS),
     };
