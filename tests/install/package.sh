@@ -19,7 +19,8 @@ use() {
     as_user env -i -C "$(as_user mktemp -d)" HOME=$home PATH="$1/bin:/usr/bin:/bin" "${@:3}" \
         $kit/tests/install/user/use.sh "$1" "$2"
     as_user env -i PATH="$1/bin:/usr/bin:/bin" man -w spvcache spvcached spvcache-opt
-    rm -rf $home/.cache
+    rm -rf $home/.cache $home/.local/state
+    rmdir --ignore-fail-on-non-empty $home/.local
 }
 
 assert_nothing_left() {
