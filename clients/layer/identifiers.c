@@ -6,10 +6,8 @@
 
 #include <string.h>
 
-#define CODE_TYPE VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO
 #define IDENTIFIER_TYPE VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT
 
-typedef VkPipelineShaderStageCreateInfo Stage;
 typedef VkPipelineShaderStageModuleIdentifierCreateInfoEXT StageIdentifier;
 
 static const StageIdentifier *given_identifier(const Stage *stage)
@@ -30,7 +28,7 @@ static Identifier identify(const Device *device, const Stage *stage)
 {
     VkShaderModuleIdentifierEXT asked = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_IDENTIFIER_EXT};
     const StageIdentifier *given = given_identifier(stage);
-    const VkShaderModuleCreateInfo *chained = chain_find(stage->pNext, CODE_TYPE);
+    const VkShaderModuleCreateInfo *chained = pipeline_info_chained_code(stage);
     uint64_t start = trace_now();
     if (stage->module) {
         device->next.GetShaderModuleIdentifierEXT(device->handle, stage->module, &asked);
@@ -55,7 +53,7 @@ static StageKey key_of(const Device *device, const Stage *stage)
 
 static bool can_have_had_ours(Device *device, const Stage *stage)
 {
-    const VkShaderModuleCreateInfo *chained = chain_find(stage->pNext, CODE_TYPE);
+    const VkShaderModuleCreateInfo *chained = pipeline_info_chained_code(stage);
     return stage->module ? modules_find(device, stage->module) != NULL
            : chained     ? stage_can_gain(chained->pCode, chained->codeSize)
                          : given_identifier(stage) != NULL;

@@ -49,9 +49,8 @@ static void destroy(const PipelineCall *call, VkPipeline *handle)
 static void trace_chained_code(Trace *trace, PipelineView view)
 {
     for (uint32_t i = 0; i < view.stage_count; i++) {
-        const VkShaderModuleCreateInfo *chained =
-            chain_find(view.stages[i].pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
-        if (chained && !view.stages[i].module)
+        const VkShaderModuleCreateInfo *chained = pipeline_info_chained_code(&view.stages[i]);
+        if (chained)
             trace_shader(trace, chained->pCode, chained->codeSize);
     }
 }

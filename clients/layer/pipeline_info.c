@@ -56,6 +56,11 @@ PipelineView pipeline_info_view(const PipelineInfo *info)
     }
 }
 
+const VkShaderModuleCreateInfo *pipeline_info_chained_code(const Stage *stage)
+{
+    return stage->module ? NULL : chain_find(stage->pNext, CODE_TYPE);
+}
+
 bool pipeline_info_can_be_asked(const Trace *trace, const PipelineInfo *info)
 {
     /* The first may not be combined with the question. The others are for tools and for caches of

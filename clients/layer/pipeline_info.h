@@ -4,6 +4,10 @@
 
 #include "clients/layer/chain.h"
 
+#define CODE_TYPE VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO
+
+typedef VkPipelineShaderStageCreateInfo Stage;
+
 typedef union PipelineInfo {
     /* How all start. A compute pipeline's has no `stageCount` and `pStages`. */
     struct {
@@ -38,6 +42,9 @@ size_t pipeline_info_size(VkStructureType type);
 
 /* The view points into `info`. */
 PipelineView pipeline_info_view(const PipelineInfo *info);
+
+/* The code that a stage gives in place of a module, or NULL. */
+const VkShaderModuleCreateInfo *pipeline_info_chained_code(const Stage *stage);
 
 /* False if the application's structures must reach the driver as they are, and only once. */
 bool pipeline_info_can_be_asked(const Trace *trace, const PipelineInfo *info);

@@ -8,10 +8,6 @@
 #include "clients/lib/get.h"
 #include "clients/lib/stage.h"
 
-#define CODE_TYPE VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO
-
-typedef VkPipelineShaderStageCreateInfo Stage;
-
 struct Site {
     Module *module;               /* the application's, or NULL */
     const SpvcacheResult *result; /* NULL if nothing was asked */
@@ -26,7 +22,7 @@ static SpvcacheRequest request_for(const Stage *stage, const void *code, size_t 
 /* False for a stage that is left alone. */
 static bool make_request(Device *device, const Stage *stage, Site *site, SpvcacheRequest *request)
 {
-    const VkShaderModuleCreateInfo *chained = chain_find(stage->pNext, CODE_TYPE);
+    const VkShaderModuleCreateInfo *chained = pipeline_info_chained_code(stage);
     if (stage->module) {
         if (!(site->module = modules_find(device, stage->module)))
             return false;
