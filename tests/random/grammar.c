@@ -81,7 +81,8 @@ static const Rule rules[] = {
     RULE('L', 1, 0, "uvec4 v = uvec4(a, b, $k, id), w = inputs[1]; float f = float(a & 15u);\n"
                     "uint t[3] = uint[](b, $k, a); Pair s = Pair(a, uvec2(b, $k));\n"),
     RULE('M', 1, 0, "result = uvec4($k);\n"),
-    RULE('M', 1, VERTEX, "result = given; gl_Position = vec4(int($f));\n"),
+    /* Mesa makes float(int(x)) a truncation, which keeps the sign of a zero; hence the 1. */
+    RULE('M', 1, VERTEX, "result = given; gl_Position = vec4(int($f) ^ 1);\n"),
     RULE('E', 1, 0, "$v"),
     RULE('E', 1, 0, "uvec4(t[1], s.m, int(f))"),
     RULE('E', 4, UNSET, "uvec4(p, r[1], o.m.y, int(h)) + q"),
