@@ -37,7 +37,8 @@ PROJECT_CFLAGS := -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-
 
 COMPILE = $(CC) $(PROJECT_CPPFLAGS) $(CPPFLAGS) $(PROJECT_CFLAGS) $(CFLAGS) $(MODE_FLAGS) \
 	$(TEST_FLAGS)
-LINK_OBJECTS = $(CC) $(CFLAGS) $(MODE_FLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^)
+LINK_OBJECTS = $(CC) $(CFLAGS) $(MODE_FLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) \
+	-Wl,--start-group $(filter %.a,$^) -Wl,--end-group
 # Use in a recipe, followed by the libraries that the target needs.
 LINK = $(LINK_OBJECTS) $(PROGRAM_FLAGS)
 # clang leaves the sanitizers' symbols for the program to define.
@@ -51,16 +52,20 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))
 .PHONY: all generated clean FORCE
 
 # In dependency order: a part may use the variables of those before it.
-PARTS := ir passes reduce verify
+PARTS := base ir passes
 PARTS += settings protocol store daemon
 PARTS += clients/lib clients/layer clients/embed
-PARTS += clients/cli/foz clients/cli clients/dropin
+PARTS += tools cli
 PARTS += manual scripts packaging tests bench
 include $(wildcard $(addsuffix /part.mk,$(PARTS)))
 
 $(BUILD)/obj/%.o: %.c | generated
 	@mkdir -p $(@D)
 	$(COMPILE) -MMD -MP -c $< -o $@
+
+$(BUILD)/obj/%.a:
+	@rm -f $@
+	@$(AR) rcsP --thin $@ $^
 
 clean:
 	rm -rf build

@@ -1,1 +1,1 @@
-SETTINGS_OBJECTS := $(call objects,settings)
+SETTINGS_OBJECTS := $(call objects,settings) $(BASE)

@@ -1,4 +1,4 @@
-STORE_OBJECTS := $(call objects,store)
+STORE_OBJECTS := $(call objects,store) $(BASE)
 STORE_LIBS := -llmdb -lxxhash -pthread
 
 # Only some builds of libxxhash pick the vector level at run time, which doubles its speed.

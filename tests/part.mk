@@ -5,7 +5,7 @@
 CHECK_LIBS = $(shell $(PKG_CONFIG) --libs check libxxhash)
 TEST_SUPPORT_OBJECTS := $(call objects,tests/support)
 # Writes Fossilize archives for several suites and the benchmarks. Link it with $(FOZ_LIBS).
-FOZ_WRITER_OBJECTS := $(call objects,tests/foz/writer)
+FOZ_WRITER_OBJECTS := $(call objects,tests/fossilize/writer)
 include bench/rig/mesa25.mk
 TEST_SUITES :=
 TORTURES :=
@@ -23,7 +23,7 @@ test: $(addprefix test-,$(filter $(TESTS),$(LONG_SUITES)) $(TESTS))
 # Check's macros are slow to optimize. What the benchmarks and the soak use stays optimized, and so
 # does the IR's suite, in which gcc would take each compound literal to be clobbered by setjmp.
 $(BUILD)/obj/tests/%.o: private TEST_FLAGS = \
-	$(if $(filter tests/support/% tests/random/% tests/foz/writer/% tests/ir/%,$<),,-O0)
+	$(if $(filter tests/support/% tests/random/% tests/fossilize/writer/% tests/ir/%,$<),,-O0)
 
 $(addprefix $(BUILD)/tests/,$(TEST_SUITES)): | $(BUILD)/tests
 $(BUILD)/tests:

@@ -3,7 +3,7 @@
 #define SPVCACHE_BENCH_DRIVER_COMPILER_H
 
 #include "tests/support/support.h"
-#include "verify/verify.h"
+#include "tools/verify/verify.h"
 
 typedef enum Statistic {
     VECTOR_REGISTERS,

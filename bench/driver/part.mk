@@ -2,7 +2,7 @@
 
 BENCHES += bench-driver
 
-$(BUILD)/bench/driver: $(call objects,bench/driver) $(CONTENDER_OBJECTS) $(VERIFY_OBJECTS)
+$(BUILD)/bench/driver: $(call objects,bench/driver) $(CONTENDER_OBJECTS) $(TOOLS)
 	@mkdir -p $(@D)
 	$(LINK) $(CONTENDER_LIBS) $(VERIFY_LIBS)
 

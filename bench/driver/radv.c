@@ -5,7 +5,7 @@
 #include "bench/driver/radv.h"
 
 #include "bench/support/bench.h"
-#include "verify/execution.h"
+#include "tools/verify/execution.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 #define SPVCACHE_BENCH_DRIVER_RADV_H
 
 #include "tests/support/support.h"
-#include "verify/device.h"
-#include "verify/shaders.h"
+#include "tools/verify/device.h"
+#include "tools/verify/shaders.h"
 
 /* All that a pipeline is made from. A fragment shader's also gets a vertex shader to feed it. */
 typedef struct Recipe {

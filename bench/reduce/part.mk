@@ -6,7 +6,7 @@ SHADER_GENERATOR_OBJECTS := $(patsubst %,$(BUILD)/obj/tests/random/%.o,compile e
 	interpret nodes operators scope shader statements types)
 
 $(BUILD)/bench/reduce-test: $(call objects,bench/reduce/test) $(BUILD)/obj/bench/reduce/opcodes.o \
-		$(BENCH_SUPPORT_OBJECTS) $(VERIFY_OBJECTS)
+		$(BENCH_SUPPORT_OBJECTS) $(TOOLS)
 	@mkdir -p $(@D)
 	$(LINK) $(VERIFY_LIBS)
 

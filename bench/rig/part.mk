@@ -15,7 +15,7 @@ $(RIG_PARTS)/above.so $(RIG_PARTS)/below.so: $(call objects,bench/rig/timer)
 	@mkdir -p $(@D)
 	$(LINK_LIBRARY) -lxxhash
 
-$(RIG_PARTS)/replay: $(call objects,bench/rig/replay) $(VERIFY_OBJECTS)
+$(RIG_PARTS)/replay: $(call objects,bench/rig/replay) $(TOOLS)
 	@mkdir -p $(@D)
 	$(LINK) $(VERIFY_LIBS)
 

@@ -2,7 +2,7 @@
 
 BENCHES += bench-warm
 
-$(BUILD)/bench/warm: $(call objects,bench/warm) $(FOZ_OBJECTS) $(FOZ_WRITER_OBJECTS) \
+$(BUILD)/bench/warm: $(call objects,bench/warm) $(TOOLS) $(FOZ_WRITER_OBJECTS) \
 		$(CONTENDER_OBJECTS)
 	@mkdir -p $(@D)
 	$(LINK) $(FOZ_LIBS) $(CONTENDER_LIBS)

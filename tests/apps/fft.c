@@ -8,8 +8,8 @@
 #include <vkFFT.h>
 
 /* After VkFFT, which needs the prototypes that these turn off. */
-#include "verify/device.h"
-#include "verify/verify.h"
+#include "tools/verify/device.h"
+#include "tools/verify/verify.h"
 
 #define MUST(call) must((int)(call), #call)
 

@@ -23,7 +23,7 @@ $(FFT_TARGETS): private PROJECT_CPPFLAGS += -isystem $(BUILD)/vkfft
 # The header has 30,000 lines.
 $(FFT_TARGETS): private MODE_FLAGS += -g0
 
-$(BUILD)/tests/fft: $(call objects,tests/apps) $(VERIFY_OBJECTS) | $(BUILD)/tests
+$(BUILD)/tests/fft: $(call objects,tests/apps) $(TOOLS) | $(BUILD)/tests
 	$(LINK) $(GLSLANG_LIBS) -lvulkan $(VERIFY_LIBS)
 
 test-apps: $(BUILD)/tests/fft

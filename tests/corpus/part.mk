@@ -8,7 +8,7 @@ SPIRV_TOOLS_LIBS = $(if $(PEER),-L$(abspath $(PEER))/lib -Xlinker -rpath=$(abspa
 	-lSPIRV-Tools -lstdc++ -lm
 
 $(BUILD)/tests/corpus: $(call objects,tests/corpus) $(TEST_SUPPORT_OBJECTS) $(OPTIMIZER_OBJECTS) \
-		$(VERIFY_OBJECTS) $(BUILD)/tests/corpus.libs
+		$(TOOLS) $(BUILD)/tests/corpus.libs
 	$(LINK) $(CHECK_LIBS) $(VERIFY_LIBS) $(SPIRV_TOOLS_LIBS)
 
 # Changes only when PEER does, to link again.

@@ -2,7 +2,7 @@
 #include "tests/corpus/corpus.h"
 
 #include "passes/optimize.h"
-#include "verify/verify.h"
+#include "tools/verify/verify.h"
 
 #include <stdio.h>
 #include <stdlib.h>

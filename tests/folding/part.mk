@@ -3,5 +3,5 @@
 TEST_SUITES += folding
 
 $(BUILD)/tests/folding: $(call objects,tests/folding) $(TEST_SUPPORT_OBJECTS) \
-		$(OPTIMIZER_OBJECTS) $(VERIFY_OBJECTS)
+		$(OPTIMIZER_OBJECTS) $(TOOLS)
 	$(LINK) $(CHECK_LIBS) $(VERIFY_LIBS)

@@ -8,7 +8,7 @@
 
 #include "ir/grammar.h"
 #include "passes/optimize.h"
-#include "verify/verify.h"
+#include "tools/verify/verify.h"
 
 enum { RUN_DEADLINE_MS = 100000, HEADER_WORDS = 5, MOST_ULPS = 3 };
 

@@ -1,8 +1,8 @@
 /* Opens the recorded caches: as the optimizer that filled them, and as today's. */
 #include "tests/formats/formats.h"
 
-#include "clients/cli/warm/marks.h"
 #include "store/store.h"
+#include "tools/warm/marks.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -6,6 +6,6 @@ $(BUILD)/tests/formats: $(call objects,tests/formats) $(TEST_SUPPORT_OBJECTS) $(
 	$(LINK) $(CHECK_LIBS) $(STORE_LIBS) $(CLI_PROGRAM_LIBS)
 
 # A mark holds only for the release that wrote it, so today's reader is given that release's number.
-$(BUILD)/obj/recorded/marks.o: clients/cli/warm/marks.c | generated
+$(BUILD)/obj/recorded/marks.o: tools/warm/marks.c | generated
 	@mkdir -p $(@D)
 	$(COMPILE) -USPVCACHE_VERSION -DSPVCACHE_VERSION='"0.1.0"' -MMD -MP -c $< -o $@

@@ -22,8 +22,8 @@ $(BUILD)/fuzz-requests: $(patsubst %,$(BUILD)/obj/daemon/%.o,buffer options stre
 	$(PROTOCOL_OBJECTS) $(TRUSTING_OPTIMIZER_OBJECTS)
 $(BUILD)/fuzz-replies: $(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS)
 $(BUILD)/fuzz-store: $(STORE_OBJECTS)
-$(BUILD)/fuzz-foz: $(FOZ_OBJECTS) $(FOZ_WRITER_OBJECTS)
-$(BUILD)/fuzz-export: $(TRANSFER_FORMAT_OBJECTS)
+$(BUILD)/fuzz-foz: $(TOOLS) $(FOZ_WRITER_OBJECTS)
+$(BUILD)/fuzz-export: $(TOOLS)
 $(addprefix $(BUILD)/fuzz-,$(FUZZERS)): $(BUILD)/fuzz-%: $(call fuzz_target,%)
 	$(LINK) -fsanitize=fuzzer $(STORE_LIBS) $(FOZ_LIBS)
 

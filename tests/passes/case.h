@@ -4,7 +4,7 @@
 
 #include "passes/optimize.h"
 #include "tests/passes/lines.h"
-#include "verify/verify.h"
+#include "tools/verify/verify.h"
 
 #define CASES_FOLDER "tests/passes/cases"
 

@@ -3,7 +3,7 @@
 TEST_SUITES += passes
 
 $(BUILD)/tests/passes: $(call objects,tests/passes) $(TEST_SUPPORT_OBJECTS) $(OPTIMIZER_OBJECTS) \
-		$(VERIFY_OBJECTS)
+		$(TOOLS)
 	$(LINK) $(CHECK_LIBS) $(VERIFY_LIBS)
 
 # Debian 12's tools predate what cases/features uses. Shared by the plain and the sanitized build.

@@ -1,8 +1,8 @@
 /* Hands a failure to `spvcache reduce`, with this program as the test. */
 #include "tests/random/trial.h"
 
-#include "reduce/reduce.h"
 #include "tests/corpus/corpus.h"
+#include "tools/reduce/reduce.h"
 
 #include <inttypes.h>
 #include <limits.h>

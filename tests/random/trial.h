@@ -4,7 +4,7 @@
 
 #include "tests/random/shader.h"
 #include "tests/support/support.h"
-#include "verify/verify.h"
+#include "tools/verify/verify.h"
 
 enum { ROUTES = 3, MOST_STEPS = 4, SPIRV_VERSIONS = 7, NAME_SIZE = 64 };
 

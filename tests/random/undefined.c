@@ -5,7 +5,7 @@
 #include "tests/random/trial.h"
 
 #include "tests/random/words.h"
-#include "verify/words.h"
+#include "tools/verify/words.h"
 
 #include <stdlib.h>
 #include <string.h>

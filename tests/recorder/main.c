@@ -1,6 +1,6 @@
 /* Fossilize records originals wherever the two layers are, and `doctor` knows their order. */
 #include "tests/cli/cli.h"
-#include "tests/foz/writer/writer.h"
+#include "tests/fossilize/writer/writer.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* What the engine promises, whatever its finders and their order. */
 #include "tests/reduce/reduction.h"
 
-#include "reduce/verdicts.h"
+#include "tools/reduce/verdicts.h"
 
 #include <stdlib.h>
 
@@ -246,9 +246,10 @@ START_TEST(only_the_command_has_the_reducer)
                           !test_contains(symbols, " finder_"),
                       "%s holds the reducer", products[i]);
     }
-    TestRun search = test_run(TEST_ARGS(
-        "grep", "-rE", "--include=*.[ch]", "--include=*.mk", "#include.*reduce/|REDUCE_OBJECTS",
-        "ir", "passes", "daemon", "store", "protocol", "clients/lib", "clients/layer"));
+    TestRun search =
+        test_run(TEST_ARGS("grep", "-rE", "--include=*.[ch]", "--include=*.mk",
+                           "#include.*tools/reduce/|REDUCE_OBJECTS", "ir", "passes", "daemon",
+                           "store", "protocol", "clients/lib", "clients/layer"));
     ck_assert_msg(search.status == 1, "%s%s", search.out.data, search.err.data);
 }
 END_TEST

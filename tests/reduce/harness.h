@@ -2,9 +2,9 @@
 #ifndef SPVCACHE_TESTS_REDUCE_HARNESS_H
 #define SPVCACHE_TESTS_REDUCE_HARNESS_H
 
-#include "reduce/reduce.h"
-#include "reduce/workbench.h"
 #include "tests/corpus/corpus.h"
+#include "tools/reduce/reduce.h"
+#include "tools/reduce/workbench.h"
 
 #define ALL_OPPORTUNITIES SIZE_MAX
 

@@ -8,7 +8,7 @@ GENERATOR_OBJECTS := $(patsubst %,$(BUILD)/obj/tests/random/%.o, \
 
 # The wrapper lets the suite see which candidates the engine discards, and why.
 $(BUILD)/tests/reduce: $(call objects,tests/reduce) $(BUILD)/obj/tests/corpus/spirv_tools.o \
-		$(GENERATOR_OBJECTS) $(TEST_SUPPORT_OBJECTS) $(REDUCE_OBJECTS) $(OPTIMIZER_OBJECTS) \
+		$(GENERATOR_OBJECTS) $(TEST_SUPPORT_OBJECTS) $(TOOLS) $(OPTIMIZER_OBJECTS) \
 		$(BUILD)/tests/corpus.libs
 	$(LINK) -Wl,--wrap=workbench_apply $(CHECK_LIBS) $(SPIRV_TOOLS_LIBS)
 

@@ -1,7 +1,7 @@
 /* Gives the validator every candidate of many reductions, and counts them by finder. */
 #include "tests/reduce/reduction.h"
 
-#include "reduce/schedule.h"
+#include "tools/reduce/schedule.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Damage must cost the records that it touches and no other, and must be told. */
-#include "clients/cli/transfer/reader.h"
 #include "protocol/wire.h"
 #include "tests/transfer/transfer.h"
+#include "tools/transfer/reader.h"
 
 #include <libdeflate.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 TEST_SUITES += transfer
 
 $(BUILD)/tests/transfer: $(call objects,tests/transfer) $(BUILD)/obj/tests/cli/fixture.o \
-		$(TRANSFER_FORMAT_OBJECTS) $(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS) $(SETTINGS_OBJECTS) \
+		$(TOOLS) $(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS) $(SETTINGS_OBJECTS) \
 		$(addprefix $(BUILD)/obj/tests/daemon/,client.o daemon.o modules.o) \
 		$(OPTIMIZER_OBJECTS) $(TEST_SUPPORT_OBJECTS)
 	$(LINK) -ldeflate $(CHECK_LIBS)

@@ -2,8 +2,8 @@
 #ifndef SPVCACHE_TESTS_TRANSFER_TRANSFER_H
 #define SPVCACHE_TESTS_TRANSFER_TRANSFER_H
 
-#include "clients/cli/transfer/writer.h"
 #include "tests/support/support.h"
+#include "tools/transfer/writer.h"
 
 /* A writer into memory. */
 TransferWriter draft_begin(void);

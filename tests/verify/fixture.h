@@ -1,9 +1,9 @@
-/* What the tests of verify/ share. */
+/* What the tests of tools/verify/ share. */
 #ifndef SPVCACHE_TESTS_VERIFY_FIXTURE_H
 #define SPVCACHE_TESTS_VERIFY_FIXTURE_H
 
 #include "tests/support/support.h"
-#include "verify/verify.h"
+#include "tools/verify/verify.h"
 
 /* Lives for the length of each test of a `verifier_case`. */
 extern Verifier *verifier;

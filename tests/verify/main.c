@@ -1,4 +1,4 @@
-/* The suite for verify/, and its fixture. */
+/* The suite for tools/verify/, and its fixture. */
 #include "tests/verify/fixture.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 TEST_SUITES += verify
 
-$(BUILD)/tests/verify: $(call objects,tests/verify) $(TEST_SUPPORT_OBJECTS) $(VERIFY_OBJECTS)
+$(BUILD)/tests/verify: $(call objects,tests/verify) $(TEST_SUPPORT_OBJECTS) $(TOOLS)
 	$(LINK) $(CHECK_LIBS) $(VERIFY_LIBS)
 
 test-verify: newer-tools

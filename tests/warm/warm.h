@@ -3,7 +3,7 @@
 #define SPVCACHE_TESTS_WARM_WARM_H
 
 #include "tests/cli/cli.h"
-#include "tests/foz/writer/writer.h"
+#include "tests/fossilize/writer/writer.h"
 
 enum { FOZ_VERSION = 6, FOZ_ENTRY_HEADER = 56, STAGE_COMPUTE = 0x20 };
 

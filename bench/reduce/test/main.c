@@ -10,7 +10,7 @@
  */
 #include "bench/reduce/opcodes.h"
 #include "bench/support/bench.h"
-#include "verify/verify.h"
+#include "tools/verify/verify.h"
 
 #include <fcntl.h>
 #include <spawn.h>

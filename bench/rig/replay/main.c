@@ -2,7 +2,7 @@
  * replay [[ID=BITS]... FILE]... makes and uses a pipeline of each module, with those specialization
  * values and the state that `verify` derives. It prints "made" or "refused" for each.
  */
-#include "verify/execution.h"
+#include "tools/verify/execution.h"
 
 #include <dlfcn.h>
 #include <err.h>

@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "clients/cli/foz/format.h"
 #include "protocol/entries.h"
-#include "tests/foz/writer/writer.h"
+#include "tests/fossilize/writer/writer.h"
 #include "tests/passes/case.h"
+#include "tools/fossilize/format.h"
 
 static const char *root;
 static const uint32_t small_module[] = {0x07230203, 0x10000, 0, 300, 0, 0x20011, 1};

@@ -3,10 +3,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "clients/cli/transfer/reader.h"
-#include "clients/cli/transfer/writer.h"
 #include "protocol/wire.h"
 #include "tests/fuzz/targets/fuzz.h"
+#include "tools/transfer/reader.h"
+#include "tools/transfer/writer.h"
 
 #define LAST_MODULE "the last module"
 

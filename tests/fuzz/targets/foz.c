@@ -2,9 +2,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "clients/cli/foz/format.h"
-#include "tests/foz/writer/writer.h"
+#include "tests/fossilize/writer/writer.h"
 #include "tests/fuzz/targets/fuzz.h"
+#include "tools/fossilize/format.h"
 
 #include <string.h>
 

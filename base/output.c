@@ -1,0 +1,324 @@
+/* Atomic replacement of files, through a temporary file beside the target. */
+#include "base/output.h"
+
+#include "base/alloc.h"
+#include "base/interrupts.h"
+#include "base/path.h"
+#include "base/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define TEMPORARY_PREFIX ".spvcache-"
+
+enum { MAX_LINKS = 40 };
+
+static bool is_link(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+bool output_is_standard(const char *path)
+{
+    struct stat target;
+    struct stat standard;
+    return path_is_standard_stream(path) ||
+           (is_link(path) && stat(path, &target) == 0 && fstat(STDOUT_FILENO, &standard) == 0 &&
+            path_same_file(&target, &standard));
+}
+
+bool output_is_stream(const char *path)
+{
+    struct stat status;
+    return output_is_standard(path) || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+}
+
+bool output_is_temporary(const char *name)
+{
+    return strncmp(name, TEMPORARY_PREFIX, strlen(TEMPORARY_PREFIX)) == 0;
+}
+
+int output_make_folder(const char *path)
+{
+    if (path_is_folder(path))
+        return 0;
+    char *folder = path_join(path, "");
+    int error = 0;
+    for (char *slash = folder; error == 0 && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (mkdir(folder, 0777) != 0 && errno != EEXIST)
+            error = errno;
+        *slash = '/';
+    }
+    if (error == 0 && !path_is_folder(folder))
+        error = ENOTDIR;
+    free(folder);
+    return error;
+}
+
+static int write_all(int fd, const char *bytes, size_t size)
+{
+    while (size > 0) {
+        ssize_t count = write(fd, bytes, size);
+        if (count < 0 && errno != EINTR)
+            return errno;
+        if (count > 0) {
+            bytes += count;
+            size -= (size_t)count;
+        }
+    }
+    return 0;
+}
+
+static int write_parts(int fd, const struct iovec *parts, size_t count)
+{
+    int error = 0;
+    for (size_t i = 0; i < count && error == 0; i++)
+        error = write_all(fd, parts[i].iov_base, parts[i].iov_len);
+    return error;
+}
+
+/* Takes what open() returned. */
+static int write_and_close(int fd, const struct iovec *parts, size_t count)
+{
+    if (fd < 0)
+        return errno;
+    int error = write_parts(fd, parts, count);
+    return close(fd) != 0 && error == 0 ? errno : error;
+}
+
+/* The name at the end of a chain of links, whether or not a file has it yet. */
+static char *follow_links(const char *path)
+{
+    char *name = alloc_format("%s", path);
+    char target[PATH_MAX];
+    ssize_t length = 0;
+    for (int i = 0; i < MAX_LINKS && (length = readlink(name, target, sizeof target - 1)) > 0;
+         i++) {
+        target[length] = '\0';
+        char *next = target[0] == '/' ? alloc_format("%s", target) : path_sibling(name, target);
+        free(name);
+        name = next;
+    }
+    return name;
+}
+
+/* Not mkstemp, whose mode ignores the umask and a folder's default permissions. */
+static int create_beside(const char *path, mode_t mode, char **temporary)
+{
+    static atomic_uint serial;
+    for (;;) {
+        char name[48];
+        snprintf(name, sizeof name, TEMPORARY_PREFIX "%d-%u", (int)getpid(),
+                 atomic_fetch_add(&serial, 1));
+        free(*temporary);
+        *temporary = path_sibling(path, name);
+        int fd = open(*temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        if (fd >= 0 || errno != EEXIST)
+            return fd;
+    }
+}
+
+/* Only root may give a file away, and others may choose only among their groups. */
+static void keep_access(int fd, const struct stat *old)
+{
+    fchmod(fd, old->st_mode & ACCESSPERMS);
+    if (fchown(fd, old->st_uid, old->st_gid) != 0)
+        (void)!fchown(fd, (uid_t)-1, old->st_gid);
+}
+
+/* /dev/fd/N means the open file, which its holder would lose if the name were replaced. */
+static bool is_descriptor(const char *path)
+{
+    return path_is_inside(path, "/dev/fd") || path_is_inside(path, "/proc");
+}
+
+/* Returns the first error, of `error` and its own. Only with none does the file take its place. */
+static int close_output(Output *output, int error)
+{
+    if (output->fd >= 0 && !output->is_standard && close(output->fd) != 0 && error == 0)
+        error = errno;
+    if (!output->target)
+        return error;
+    if (error == 0 && rename(output->temporary, output->target) != 0)
+        error = errno;
+    if (error != 0 && output->fd >= 0)
+        unlink(output->temporary);
+    interrupts_allow();
+    free(output->temporary);
+    free(output->target);
+    *output = (Output){.fd = -1};
+    return error;
+}
+
+/* If that makes a temporary file, interrupts are held until close_output. */
+static int open_output(Output *output, const char *path, bool is_private)
+{
+    *output = (Output){.fd = STDOUT_FILENO, .is_standard = output_is_standard(path)};
+    if (output->is_standard)
+        return 0;
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    if (!exists && errno != ENOENT)
+        return errno;
+    if (exists && (!S_ISREG(old.st_mode) || is_descriptor(path))) {
+        output->fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC | O_NOCTTY);
+        return output->fd < 0 ? errno : 0;
+    }
+    output->target = follow_links(path);
+    interrupts_hold();
+    output->fd = create_beside(output->target, is_private ? 0600 : 0666, &output->temporary);
+    if (output->fd < 0)
+        return close_output(output, errno);
+    if (exists && !is_private)
+        keep_access(output->fd, &old);
+    return 0;
+}
+
+int output_write_parts(const char *path, const struct iovec *parts, size_t count)
+{
+    Output output;
+    int error = open_output(&output, path, false);
+    return error != 0 ? error : close_output(&output, write_parts(output.fd, parts, count));
+}
+
+int output_write(const char *path, const void *bytes, size_t size)
+{
+    return output_write_parts(path, &(struct iovec){(void *)bytes, size}, 1);
+}
+
+int output_write_stream(const char *path, const void *bytes, size_t size)
+{
+    if (output_is_standard(path))
+        return write_all(STDOUT_FILENO, bytes, size);
+    return write_and_close(open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY),
+                           &(struct iovec){(void *)bytes, size}, 1);
+}
+
+bool output_save(const char *path, const void *bytes, size_t size)
+{
+    int error = output_write(path, bytes, size);
+    return error == 0 || text_complain("cannot write %s: %s", path, strerror(error));
+}
+
+/* Looks at the names from `start` on, which costs far less than resolving the whole path. */
+static bool has_link(const char *path, size_t start)
+{
+    char *part = alloc_format("%s", path);
+    bool found = is_link(part);
+    for (char *slash = NULL; !found && (slash = strrchr(part, '/')) && slash > part + start;) {
+        *slash = '\0';
+        found = is_link(part);
+    }
+    free(part);
+    return found;
+}
+
+static char *describe_link_out(const char *folder, const char *path)
+{
+    char *name = follow_links(path);
+    char *target = path_canonical(name);
+    char *real_folder = path_canonical(folder);
+    /* Dots stay in the part of a path that does not exist yet. */
+    bool is_inside = path_is_inside(target, real_folder) && !strstr(target, "/../");
+    char *message = is_inside ? NULL
+                              : alloc_format("cannot write %s: a link leads to %s, outside %s",
+                                             path, target, real_folder);
+    free(real_folder);
+    free(target);
+    free(name);
+    return message;
+}
+
+char *output_write_under(const char *folder, const char *path, const void *bytes, size_t size)
+{
+    char *refusal = has_link(path, strlen(folder)) ? describe_link_out(folder, path) : NULL;
+    if (refusal)
+        return refusal;
+    char *parent = path_sibling(path, "");
+    int error = *parent != '\0' ? output_make_folder(parent) : 0;
+    free(parent);
+    if (error == 0)
+        error = output_write(path, bytes, size);
+    return error ? alloc_format("cannot write %s: %s", path, strerror(error)) : NULL;
+}
+
+bool output_save_under(const char *folder, const char *path, const void *bytes, size_t size)
+{
+    char *error = output_write_under(folder, path, bytes, size);
+    bool saved = !error || text_complain("%s", error);
+    free(error);
+    return saved;
+}
+
+/* The temporary file between output_begin and output_end, or NULL. */
+static const char *volatile unfinished;
+
+static void remove_unfinished(void)
+{
+    const char *path = unfinished;
+    if (path)
+        unlink(path);
+}
+
+int output_begin(Output *output, const char *path)
+{
+    int error = open_output(output, path, true);
+    if (error == 0 && output->target) {
+        unfinished = output->temporary;
+        interrupts_at_end(remove_unfinished);
+        interrupts_allow();
+    }
+    return error;
+}
+
+int output_append(const Output *output, const void *bytes, size_t size)
+{
+    return write_all(output->fd, bytes, size);
+}
+
+int output_end(Output *output, bool keep)
+{
+    int error = keep ? 0 : ECANCELED;
+    if (output->target) {
+        if (keep && fsync(output->fd) != 0 && errno != EINVAL)
+            error = errno;
+        interrupts_hold();
+        unfinished = NULL;
+    }
+    error = close_output(output, error);
+    return keep ? error : 0;
+}
+
+int output_probe(const char *path)
+{
+    if (output_is_standard(path))
+        return 0;
+    if (path_is_folder(path))
+        return EISDIR;
+    if (output_is_stream(path) || is_descriptor(path))
+        return access(path, W_OK) == 0 ? 0 : errno;
+    char *target = follow_links(path);
+    char *temporary = NULL;
+    interrupts_hold();
+    int error = write_and_close(create_beside(target, 0600, &temporary), NULL, 0);
+    if (error == 0)
+        unlink(temporary);
+    interrupts_allow();
+    free(temporary);
+    free(target);
+    return error;
+}
+
+int output_create(const char *path, const void *bytes, size_t size)
+{
+    return write_and_close(open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666),
+                           &(struct iovec){(void *)bytes, size}, 1);
+}

@@ -1,0 +1,98 @@
+/* spvcache last */
+#include "base/text.h"
+#include "cli/command.h"
+#include "tools/common/terminal.h"
+#include "tools/launches/history.h"
+#include "tools/launches/report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void print_json(const GameRecord *record)
+{
+    JsonLine line = json_begin(stdout);
+    launch_report_add_game(&line, &record->game);
+    json_count(&line, "started", record->last.started_ms / 1000);
+    json_bool(&line, "running", record->last.running);
+    if (record->last.warning[0] != '\0')
+        json_string(&line, "warning", record->last.warning);
+    launch_report_add_all(&line, &record->last.counts);
+    json_end(&line);
+}
+
+static void print_report(const GameRecord *record)
+{
+    const Launched *launch = &record->last;
+    launch_report_print_game(stdout, &record->game);
+    printf(", launched %s%s\n", text_date(launch->started_ms / 1000).text,
+           launch->running ? " and still running" : "");
+    launch_report_print(stdout, "  ", &launch->counts);
+    if (launch->warning[0] != '\0') {
+        fputs("  warning: ", stdout);
+        text_write(stdout, launch->warning);
+        putchar('\n');
+    }
+}
+
+/* The name comes last, where its width cannot disturb the columns. */
+static void print_table(const History *history)
+{
+    printf("%s" LAUNCH_REPORT_HEADING "  launched          game%s\n",
+           terminal_colour(stdout, COLOUR_BOLD), terminal_colour(stdout, COLOUR_PLAIN));
+    for (size_t i = 0; i < history->count; i++) {
+        const Launched *launch = &history->games[i].last;
+        launch_report_print_columns(&launch->counts);
+        printf("  %-16s  ",
+               launch->running ? "running" : text_date(launch->started_ms / 1000).text);
+        launch_report_print_game(stdout, &history->games[i].game);
+        bool had_trouble = launch->warning[0] != '\0' || launch->counts.of[TALLY_UNANSWERED] > 0;
+        puts(had_trouble ? " [the daemon did not always answer]" : "");
+    }
+}
+
+/* A part of a name counts only if no game has it as the whole. */
+static void keep_matches(History *history, const char *wanted)
+{
+    bool has_exact = false;
+    for (size_t i = 0; i < history->count; i++)
+        has_exact = has_exact || game_is_called(&history->games[i].game, wanted);
+    size_t kept = 0;
+    for (size_t i = 0; i < history->count; i++) {
+        const Game *game = &history->games[i].game;
+        if (has_exact ? game_is_called(game, wanted) : strcasestr(game->name, wanted) != NULL)
+            history->games[kept++] = history->games[i];
+    }
+    history->count = kept;
+}
+
+static ExitStatus run(const Options *options)
+{
+    const char *wanted = options->path_count > 0 ? options->paths[0] : NULL;
+    History history = history_read();
+    if (wanted)
+        keep_matches(&history, wanted);
+    if (history.count == 0 && wanted)
+        text_complain("no launch of '%s' is recorded; 'spvcache last' lists the games", wanted);
+    else if (history.count == 0)
+        text_complain("no launch is recorded yet; start a game with 'spvcache run'");
+    else if (!wanted && !options->json)
+        print_table(&history);
+    else
+        for (size_t i = 0; i < history.count; i++)
+            (options->json ? print_json : print_report)(&history.games[i]);
+    free(history.games);
+    return history.count == 0 && wanted ? EXIT_FAILED : EXIT_DONE;
+}
+
+const Command command_last = {
+    .name = "last",
+    .summary = "show how the last launch of each game went",
+    .usage = {"[GAME] [--json]"},
+    .description =
+        "List the last launch of each game that 'spvcache run' has started, or report in full on\n"
+        "that of GAME: a name, a part of one, or a Steam id. No daemon is needed. The exit status\n"
+        "is 1 if no launch of GAME is recorded.\n\n"
+        "Example: spvcache last --json\n",
+    .option_groups = OPTIONS_GAME | OPTIONS_JSON,
+    .run = run,
+};

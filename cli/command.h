@@ -1,0 +1,41 @@
+/* What a subcommand gives the command table in main.c. Each lives in its own cmd_NAME.c. */
+#ifndef SPVCACHE_CLI_COMMAND_H
+#define SPVCACHE_CLI_COMMAND_H
+
+#include "cli/options/options.h"
+
+typedef enum ExitStatus {
+    EXIT_DONE = 0,
+    EXIT_FAILED = 1, /* some of the work could not be done; the rest was */
+    EXIT_USAGE = 2,
+} ExitStatus;
+
+typedef struct Command {
+    const char *name;
+    const char *summary;     /* one line, for the list of commands */
+    const char *usage[2];    /* what follows the name, in one or two forms */
+    const char *description; /* for --help, ending in an example */
+    unsigned option_groups;  /* OptionGroup bits */
+    ExitStatus (*run)(const Options *options);
+} Command;
+
+extern const Command command_opt;
+extern const Command command_get;
+extern const Command command_warm;
+extern const Command command_export;
+extern const Command command_import;
+extern const Command command_run;
+extern const Command command_last;
+extern const Command command_explain;
+extern const Command command_verify;
+extern const Command command_bisect;
+extern const Command command_reduce;
+extern const Command command_deny;
+extern const Command command_list;
+extern const Command command_stats;
+extern const Command command_config;
+extern const Command command_doctor;
+extern const Command command_stop;
+extern const Command command_clear;
+
+#endif

@@ -1,0 +1,50 @@
+/* The --spec options, and what they come to in one module. */
+#ifndef SPVCACHE_CLI_OPTIONS_SPEC_H
+#define SPVCACHE_CLI_OPTIONS_SPEC_H
+
+#include "cli/options/spec_value.h"
+#include "passes/optimize.h"
+#include "tools/common/input.h"
+
+typedef struct SpecSetting {
+    uint32_t id; /* unless the key is a name */
+    char *key;   /* the id or the name, as it was typed */
+    char *text;
+} SpecSetting;
+
+/* Of several for one constant, the last counts. */
+typedef struct SpecSettings {
+    SpecSetting *items;
+    size_t count;
+} SpecSettings;
+
+typedef struct SpecValues {
+    SpecValue *items; /* for the ids that the module has */
+    size_t count;
+    char *warning; /* names the others; NULL if there are none */
+} SpecValues;
+
+/* Takes "ID=VALUE" or "NAME=VALUE", or several with commas. Complains and returns false. */
+bool spec_add_settings(SpecSettings *settings, const char *argument);
+void spec_release_settings(SpecSettings *settings);
+
+/*
+ * Reads each value by the type of its constant. Returns NULL, or a message for the caller to free.
+ * A malformed module gets no values and no message: the optimizer says what is wrong with it.
+ */
+char *spec_resolve(const SpecSettings *settings, const Input *module, SpecValues *values);
+
+/* Is told of a constant that has the id of setting number `setting`, and starts at that word. */
+typedef void SpecVisitor(void *context, size_t setting, SpecType type, size_t word);
+
+/* False if the module is malformed. */
+bool spec_visit(const SpecSettings *settings, const Input *module, SpecVisitor *visit,
+                void *context);
+
+/* Why a constant of that type does not take a value. The caller frees it. */
+char *spec_describe_misfit(SpecType type, SpecReading reading);
+
+/* Needed whether or not spec_resolve succeeded. */
+void spec_release(SpecValues *values);
+
+#endif

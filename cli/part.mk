@@ -1,0 +1,17 @@
+all: $(BUILD)/spvcache $(BUILD)/spvcache-opt $(BUILD)/spvcache-reduce
+
+CLI_PROGRAM_OBJECTS := $(call objects,cli cli/options) $(TOOLS) $(CLIENT_OBJECTS) \
+	$(PROTOCOL_OBJECTS) $(OPTIMIZER_OBJECTS) $(BUILD)/obj/clients/layer/hash.o
+CLI_PROGRAM_LIBS = $(FOZ_LIBS) $(VERIFY_LIBS) -pthread
+$(BUILD)/spvcache: $(CLI_PROGRAM_OBJECTS)
+	$(LINK) $(CLI_PROGRAM_LIBS)
+
+# These two take the command lines of spirv-opt and spirv-reduce. Starting is most of their time on
+# a small shader, so they link no library but libc.
+DROPIN_OBJECTS := $(call objects,cli/dropin) $(TOOLS) $(OPTIMIZER_OBJECTS)
+$(BUILD)/spvcache-opt: $(call objects,cli/dropin/opt) $(DROPIN_OBJECTS) \
+		$(patsubst %,$(BUILD)/obj/cli/options/%.o,spec spec_constants spec_value)
+	$(LINK) -pthread
+
+$(BUILD)/spvcache-reduce: $(call objects,cli/dropin/reduce) $(DROPIN_OBJECTS)
+	$(LINK) -pthread

@@ -1,0 +1,4 @@
+TEST_SUITES += fossilize
+$(BUILD)/tests/fossilize: $(call objects,tests/fossilize) $(TOOLS) $(FOZ_WRITER_OBJECTS) \
+		$(TEST_SUPPORT_OBJECTS)
+	$(LINK) $(FOZ_LIBS) $(CHECK_LIBS)

@@ -1,0 +1,157 @@
+/* Takes each job from its input to its output and its line in the report. */
+#include "tools/batch/batch.h"
+
+#include "base/alloc.h"
+#include "base/interrupts.h"
+#include "base/output.h"
+#include "base/text.h"
+#include "clients/lib/unmet.h"
+#include "tools/batch/clashes.h"
+#include "tools/batch/request.h"
+#include "tools/common/parallel.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct Batch {
+    const Options *options;
+    const Processor *processor;
+    JobList list;
+    Outcome *outcomes; /* each waits here until those before it have been reported */
+    Report report;
+    Progress progress;
+} Batch;
+
+/* Returns NULL, or a message for the caller to free. */
+static char *write_result(const Job *job, const Task *task)
+{
+    const char *folder = task->options->out_dir;
+    if (folder)
+        return output_write_under(folder, job->output, task->output, task->outcome.out_bytes);
+    int error = output_write(job->output, task->output, task->outcome.out_bytes);
+    return error ? alloc_format("cannot write %s: %s", job->output, strerror(error)) : NULL;
+}
+
+static char *read_input(const Job *job, Input *input)
+{
+    const Input *kept = &job->kept;
+    if (!kept->bytes)
+        return input_read(job->input, input);
+    *input = input_copy(kept->bytes, kept->size);
+    return NULL;
+}
+
+char *batch_load(const Options *options, const Job *job, Task *task)
+{
+    task->options = options;
+    task->input = (Input){0};
+    char *error = job->error ? alloc_format("%s", job->error) : read_input(job, &task->input);
+    return error ? error : spec_resolve(&options->spec, &task->input, &task->values);
+}
+
+Outcome batch_outcome(const Task *task)
+{
+    Outcome outcome = task->outcome;
+    outcome.in_bytes = task->input.size;
+    if (outcome.status == OPTIMIZE_INVALID)
+        outcome.out_bytes = 0;
+    else if (task->values.warning)
+        outcome.warning = alloc_format("%s", task->values.warning);
+    return outcome;
+}
+
+void batch_unload(Task *task)
+{
+    spec_release(&task->values);
+    spvcache_release(&task->reply);
+    free(task->input.bytes);
+}
+
+/* The original is no result if it still has what was to be stripped, frozen or dropped. */
+static void fail_if_unmet(Task *task)
+{
+    Outcome *outcome = &task->outcome;
+    SpvcacheSpecialization specialization = remote_specialization(&task->values);
+    SpvcacheRequest request = request_from_options(task->options, &task->input, &specialization);
+    char reason[UNMET_REASON_SIZE] = "";
+    snprintf(reason, sizeof reason, "%s", outcome->reason ? outcome->reason : "");
+    if (unmet_request(&request, reason)) {
+        free(outcome->reason);
+        outcome->reason = alloc_format("%s", reason);
+        outcome->status = OPTIMIZE_INVALID;
+    }
+    free((void *)specialization.entries);
+}
+
+static void work(void *context, void *tools, size_t index)
+{
+    Batch *batch = context;
+    const Job *job = &batch->list.jobs[index];
+    Task *task = tools;
+    Outcome *outcome = &task->outcome;
+    *outcome = (Outcome){0};
+    char *error = batch_load(batch->options, job, task);
+    if (!error)
+        batch->processor->process(batch->processor->context, task);
+    if (!error && outcome->status == OPTIMIZE_UNCHANGED)
+        fail_if_unmet(task);
+    if (!error && outcome->status != OPTIMIZE_INVALID)
+        error = write_result(job, task);
+    if (error) {
+        free(outcome->reason);
+        *outcome = (Outcome){.status = OPTIMIZE_INVALID, .reason = error};
+    }
+    batch->outcomes[index] = batch_outcome(task);
+    batch_unload(task);
+}
+
+static void report(void *context, size_t index)
+{
+    Batch *batch = context;
+    Outcome *outcome = &batch->outcomes[index];
+    if (report_is_audible(&batch->report, outcome))
+        progress_hide(&batch->progress);
+    report_module(&batch->report, &batch->list.jobs[index], outcome);
+    free(outcome->reason);
+    free(outcome->warning);
+}
+
+static void release_tools(void *tools)
+{
+    optimizer_destroy(((Task *)tools)->optimizer);
+}
+
+ExitStatus batch_run(const Options *options, const Processor *processor)
+{
+    int error = options->out_dir ? output_make_folder(options->out_dir) : 0;
+    if (error != 0) {
+        text_complain("cannot make the folder %s: %s", options->out_dir, strerror(error));
+        return EXIT_FAILED;
+    }
+    Batch batch = {
+        .options = options,
+        .processor = processor,
+        .list = jobs_collect(options),
+        .report = report_begin(options, processor->uses_cache),
+    };
+    clashes_resolve(&batch.list);
+    if (batch.list.count == 0)
+        text_complain("found no SPIR-V files");
+    batch.outcomes = alloc_array(batch.list.count, sizeof *batch.outcomes);
+
+    /* With -o the command is a step of somebody's build, and silent when all is well. */
+    bool talkative = !options->output;
+    batch.progress = progress_begin(batch.list.count, talkative);
+    interrupts_install();
+    parallel_run(&(ParallelWork){batch.list.count, options->jobs, &batch, &batch.progress,
+                                 sizeof(Task), work, report, release_tools});
+    if (talkative)
+        report_summary(&batch.report, batch.list.skipped,
+                       progress_clock() - batch.progress.started);
+
+    ExitStatus status = batch.report.by_status[OPTIMIZE_INVALID] > 0 ? EXIT_FAILED : EXIT_DONE;
+    report_release(&batch.report);
+    free(batch.outcomes);
+    jobs_release(&batch.list);
+    return status;
+}

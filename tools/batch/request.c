@@ -1,0 +1,36 @@
+#include "tools/batch/request.h"
+
+#include "base/alloc.h"
+
+#include <endian.h>
+
+SpvcacheSpecialization remote_specialization(const SpecValues *values)
+{
+    SpvcacheMapEntry *entries = alloc_array(values->count, sizeof *entries);
+    for (size_t i = 0; i < values->count; i++) {
+        const SpecValue *value = &values->items[i];
+        size_t padding = BYTE_ORDER == BIG_ENDIAN ? sizeof value->bits - value->size : 0;
+        size_t offset = i * sizeof *value + offsetof(SpecValue, bits) + padding;
+        entries[i] = (SpvcacheMapEntry){value->id, (uint32_t)offset, value->size};
+    }
+    return (SpvcacheSpecialization){(uint32_t)values->count, entries,
+                                    values->count * sizeof *values->items, values->items};
+}
+
+SpvcacheRequest request_from_options(const Options *options, const Input *module,
+                                     const SpvcacheSpecialization *specialization)
+{
+    return (SpvcacheRequest){
+        .struct_size = sizeof(SpvcacheRequest),
+        .code = module->bytes,
+        .size = module->size,
+        .passes = options->passes,
+        .skip = options->skip,
+        .flags = (options->freeze ? SPVCACHE_FREEZE : 0) |
+                 (options->strip_debug ? SPVCACHE_STRIP_DEBUG : 0) |
+                 (options->keep_debug ? SPVCACHE_KEEP_DEBUG : 0) |
+                 (options->for_driver ? SPVCACHE_FOR_DRIVER : 0),
+        .specialization = specialization,
+        .entry = options->entry,
+    };
+}

@@ -1,0 +1,195 @@
+/*
+ * The steps are tried in order, not by halving: a fault can come and go along the pipeline, and
+ * only a dozen or so steps change a module.
+ */
+#include "tools/bisect/search.h"
+
+#include "base/alloc.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+
+typedef struct Scan {
+    const Search *search;
+    OptimizeOptions options;
+    Culprit *culprit;
+    bool has_error;
+} Scan;
+
+static const char *pass_name(uint32_t index)
+{
+    const char *name = NULL;
+    const char *summary = NULL;
+    return optimizer_pass_info(index, &name, &summary) ? name : NULL;
+}
+
+static uint32_t pass_count(void)
+{
+    uint32_t count = 0;
+    while (pass_name(count))
+        count++;
+    return count;
+}
+
+static uint32_t lowest(uint32_t passes)
+{
+    return passes & -passes;
+}
+
+/* Each try_ function of a Scan gives true if the scan ends there. */
+static bool try_cut(Scan *scan, const OptimizeOptions *options, uint32_t steps, uint32_t held_back)
+{
+    Culprit *culprit = scan->culprit;
+    culprit->after = probe_run(scan->search->input, options, steps, held_back);
+    Ruling ruling = judge_probe(scan->search->judge, &culprit->after);
+    if (ruling == RULING_GOOD)
+        culprit->before = culprit->after.module;
+    if (ruling != RULING_BAD)
+        culprit->has_gap = ruling == RULING_UNKNOWN;
+    scan->has_error = ruling == RULING_ERROR;
+    return ruling == RULING_BAD || ruling == RULING_ERROR;
+}
+
+static bool try_opening(Scan *scan)
+{
+    OptimizeOptions general = scan->options;
+    general.entry = NULL;
+    general.spec_count = 0;
+    general.flags &= ~OPTIMIZE_FREEZE;
+    scan->culprit->name = "preparation";
+    if (try_cut(scan, &general, 0, 0))
+        return true;
+    scan->culprit->name = "specialization";
+    return try_cut(scan, &scan->options, 0, 0);
+}
+
+static void suspect(Scan *scan, uint32_t pass, uint32_t step)
+{
+    Culprit *culprit = scan->culprit;
+    culprit->name = pass_name(__builtin_ctz(pass));
+    culprit->pass = pass;
+    culprit->step = step;
+    culprit->run = 1;
+    for (uint32_t earlier = 0; earlier + 1 < step; earlier++)
+        culprit->run += (scan->search->whole->trace.steps[earlier] & pass) != 0;
+}
+
+/* The passes that share a step join it one by one. */
+static bool try_passes_of_step(Scan *scan, uint32_t step, uint32_t passes)
+{
+    for (; passes; passes -= lowest(passes)) {
+        suspect(scan, lowest(passes), step);
+        if (try_cut(scan, &scan->options, step, passes - lowest(passes)))
+            return true;
+    }
+    return false;
+}
+
+static bool try_step(Scan *scan, uint32_t step)
+{
+    uint32_t passes = scan->search->whole->trace.steps[step - 1];
+    Culprit before_step = *scan->culprit;
+    suspect(scan, lowest(passes), step);
+    if (!try_cut(scan, &scan->options, step, 0))
+        return false;
+    if (scan->has_error || passes == lowest(passes))
+        return true;
+    *scan->culprit = before_step;
+    return try_passes_of_step(scan, step, passes);
+}
+
+static bool try_all(Scan *scan)
+{
+    uint32_t step_count = scan->search->whole->trace.step_count;
+    if (try_opening(scan))
+        return true;
+    for (uint32_t step = 1; step <= step_count; step++)
+        if (try_step(scan, step))
+            return true;
+    /* All that is left is compact-ids, the last in the list. */
+    suspect(scan, 1U << (pass_count() - 1), step_count + 1);
+    return try_cut(scan, &scan->options, TRACE_ALL_STEPS, 0);
+}
+
+bool search_culprit(const Search *search, Culprit *culprit)
+{
+    *culprit = (Culprit){.before = *search->input};
+    Scan scan = {search, search->options, culprit, false};
+    /* Damage is often noticed long after the pass that did it. */
+    if (search->whole->end == PROBE_FELL_BACK)
+        scan.options.flags |= OPTIMIZE_CHECK_EACH_PASS;
+    if (!try_all(&scan))
+        return text_complain("the optimizer does not do the same twice, so no pass can be blamed");
+    return !scan.has_error &&
+           judge_upholds(search->judge, "the last good module", &culprit->before, RULING_GOOD) &&
+           judge_upholds(search->judge, "the first bad module", &culprit->after.module, RULING_BAD);
+}
+
+/* Adds passes to those that the user skips. */
+static char *skip_list(const Search *search, uint32_t passes)
+{
+    char *list = alloc_format("%s", search->options.skip ? search->options.skip : "");
+    for (; passes; passes -= lowest(passes)) {
+        char *shorter = list;
+        list = alloc_format("%s%s%s", list, *list ? "," : "", pass_name(__builtin_ctz(passes)));
+        free(shorter);
+    }
+    return list;
+}
+
+typedef struct Detour {
+    const Search *search;
+    uint32_t skipped; /* the last set that avoided the fault */
+    Input module;     /* and what came of it */
+    bool has_error;
+} Detour;
+
+static bool try_skipping(Detour *detour, uint32_t passes)
+{
+    if (detour->has_error || !passes)
+        return false;
+    const Search *search = detour->search;
+    char *list = skip_list(search, passes);
+    OptimizeOptions options = search->options;
+    options.skip = list;
+    Probe probe = probe_run(search->input, &options, TRACE_ALL_STEPS, 0);
+    free(list);
+    Ruling ruling = judge_probe(search->judge, &probe);
+    detour->has_error = ruling == RULING_ERROR;
+    if (ruling == RULING_GOOD)
+        *detour = (Detour){search, passes, probe.module, false};
+    return ruling == RULING_GOOD;
+}
+
+/* Lets passes back in until each that is left out has to be. The culprit gets its turn last. */
+static void skip_fewer(Detour *detour, uint32_t culprit)
+{
+    for (uint32_t before = 0; before != detour->skipped;) {
+        before = detour->skipped;
+        for (uint32_t rest = before & ~culprit; rest; rest -= lowest(rest))
+            try_skipping(detour, detour->skipped & ~lowest(rest));
+        if (detour->skipped == before && (before & culprit))
+            try_skipping(detour, before & ~culprit);
+    }
+}
+
+bool search_skip(const Search *search, const Culprit *culprit, char **skip)
+{
+    Detour detour = {.search = search};
+    uint32_t all = (1U << pass_count()) - 1;
+    if (!try_skipping(&detour, culprit->pass) && try_skipping(&detour, all))
+        skip_fewer(&detour, culprit->pass);
+    /* Skipping everything can bring out a fault that skipping one pass avoids. */
+    uint32_t rest = 0;
+    for (uint32_t i = 0; i < search->whole->trace.step_count; i++)
+        rest |= search->whole->trace.steps[i];
+    for (; rest && !detour.skipped; rest -= lowest(rest))
+        try_skipping(&detour, lowest(rest));
+    *skip = NULL;
+    if (detour.has_error || !detour.skipped)
+        return !detour.has_error;
+    if (!judge_upholds(search->judge, "the module made with --skip", &detour.module, RULING_GOOD))
+        return false;
+    *skip = skip_list(search, detour.skipped);
+    return true;
+}

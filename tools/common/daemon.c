@@ -1,0 +1,126 @@
+/* Finds the daemon, or starts one by the procedure in protocol/location.h. */
+#include "tools/common/daemon.h"
+
+#include "base/alloc.h"
+#include "base/text.h"
+#include "clients/lib/client.h"
+#include "clients/lib/control.h"
+#include "passes/optimize.h"
+#include "protocol/location.h"
+#include "tools/run/launch.h"
+
+#include <inttypes.h>
+#include <poll.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { START_TIMEOUT_MS = 10000, RECONNECT_MS = 2, RELAUNCH_MS = 250 };
+enum { VERSION_SIZE = sizeof "0123456789abcdef" };
+
+static void warn_of_mistake(void *context, const SettingsProblem *problem)
+{
+    (void)context;
+    text_complain("warning: %s", problem->text);
+}
+
+static uint32_t choose_timeout(uint32_t usual_ms)
+{
+    static atomic_flag has_warned = ATOMIC_FLAG_INIT;
+    bool is_first = !atomic_flag_test_and_set(&has_warned);
+    Settings settings;
+    settings_load(&settings, &(SettingsRequest){.report = is_first ? warn_of_mistake : NULL});
+    uint32_t chosen_ms = client_timeout(&settings, usual_ms);
+    /* A short time in the file is meant for games, and would make every warm-up fail. */
+    bool is_from_file = settings.values[SETTING_TIMEOUT].origin == SETTING_FROM_FILE;
+    return is_from_file && chosen_ms < usual_ms ? usual_ms : chosen_ms;
+}
+
+SpvcacheClient *daemon_open_client(uint32_t timeout_ms)
+{
+    const SpvcacheConfig config = {
+        .struct_size = sizeof config,
+        .application = "spvcache",
+        .timeout_ms = choose_timeout(timeout_ms),
+    };
+    return alloc_checked(spvcache_open(&config));
+}
+
+Attempt daemon_attempt(uint32_t timeout_ms)
+{
+    return attempt_begin(choose_timeout(timeout_ms));
+}
+
+static void read_version(void *version, const ProtocolStat *stat)
+{
+    if (protocol_is_text(stat->name, "optimizer_version"))
+        snprintf(version, VERSION_SIZE, "%.*s", (int)stat->text.size,
+                 (const char *)stat->text.data);
+}
+
+/* The second question finds out a daemon that answered the first on its way out. */
+static bool answers(SpvcacheClient *client, char version[VERSION_SIZE], Attempt *attempt)
+{
+    *attempt = daemon_attempt(DAEMON_BRIEF_MS);
+    return control_stats(client, NULL, NULL, attempt) &&
+           control_stats(client, read_version, version, attempt);
+}
+
+static bool ensure(SpvcacheClient *client, int idle_seconds, char version[VERSION_SIZE],
+                   Attempt *failure)
+{
+    int64_t deadline_ms = attempt_clock_ms() + START_TIMEOUT_MS;
+    int64_t next_launch_ms = 0;
+    Launch launch = {0};
+    bool found = false;
+    while (!(found = answers(client, version, failure)) &&
+           failure->status == SPVCACHE_UNAVAILABLE) {
+        int64_t now_ms = attempt_clock_ms();
+        bool ended = launch_has_ended(&launch);
+        /* Another daemon was starting, or leaving, or ours was stopped. It may yet be needed. */
+        bool gave_way = launch.status == PROTOCOL_EXIT_ALREADY_RUNNING || launch.status == 0;
+        if ((ended && !gave_way) || now_ms >= deadline_ms) {
+            launch_explain(&launch, failure);
+            break;
+        }
+        if ((launch.pid == 0 || ended) && now_ms >= next_launch_ms) {
+            next_launch_ms = now_ms + RELAUNCH_MS;
+            launch_release(&launch);
+            if (!launch_start(&launch, idle_seconds, failure))
+                break;
+        }
+        poll(NULL, 0, RECONNECT_MS);
+    }
+    launch_release(&launch);
+    return found;
+}
+
+bool daemon_ensure(SpvcacheClient *client, Attempt *failure)
+{
+    char theirs[VERSION_SIZE] = "";
+    if (!ensure(client, PROTOCOL_ON_DEMAND_IDLE_SECONDS, theirs, failure))
+        return false;
+    char ours[VERSION_SIZE];
+    snprintf(ours, sizeof ours, "%016" PRIx64, optimizer_version());
+    if (strcmp(ours, theirs) != 0)
+        text_complain("warning: the daemon has another version of the optimizer, so its results "
+                      "may differ from those of 'opt'; after an upgrade, use 'spvcache stop'");
+    return true;
+}
+
+bool daemon_ensure_idling(SpvcacheClient *client, int idle_seconds, Attempt *failure)
+{
+    char version[VERSION_SIZE];
+    return ensure(client, idle_seconds, version, failure);
+}
+
+static void read_entries(void *count, const ProtocolStat *stat)
+{
+    if (protocol_is_text(stat->name, "entries"))
+        *(uint64_t *)count = stat->number;
+}
+
+bool daemon_count_entries(SpvcacheClient *client, uint64_t *count, Attempt *attempt)
+{
+    *count = 0;
+    return control_stats(client, read_entries, count, attempt);
+}

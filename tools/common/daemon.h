@@ -1,0 +1,29 @@
+/* How the commands reach the daemon. */
+#ifndef SPVCACHE_TOOLS_COMMON_DAEMON_H
+#define SPVCACHE_TOOLS_COMMON_DAEMON_H
+
+#include "clients/lib/attempt.h"
+
+/* For what a daemon does at once, and for what has to wait on its workers or its disk. */
+enum { DAEMON_BRIEF_MS = 5000, DAEMON_PATIENT_MS = 60000 };
+
+/*
+ * In these two, $SPVCACHE_TIMEOUT_MS overrides the time given, and the configuration file can
+ * lengthen it. The first call warns of what is wrong in that file.
+ */
+SpvcacheClient *daemon_open_client(uint32_t timeout_ms);
+Attempt daemon_attempt(uint32_t timeout_ms);
+
+/*
+ * True once a daemon answers, after starting one if none was there. Else `failure` says why.
+ * Warns if its optimizer is not this command's.
+ */
+bool daemon_ensure(SpvcacheClient *client, Attempt *failure);
+
+/* The same without a warning, saying how long a daemon that it starts stays with no client. */
+bool daemon_ensure_idling(SpvcacheClient *client, int idle_seconds, Attempt *failure);
+
+/* How many entries the user has, those that wait for the disk included. */
+bool daemon_count_entries(SpvcacheClient *client, uint64_t *count, Attempt *attempt);
+
+#endif

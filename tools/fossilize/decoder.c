@@ -1,0 +1,171 @@
+/* Gets from an entry's offset to its JSON. No size is believed before it has been checked. */
+#include "tools/fossilize/decoder.h"
+
+#include "protocol/protocol.h"
+
+#include <errno.h>
+#include <libdeflate.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_PIPELINE_BYTES = 8 << 20,
+    /* A parsed value takes up to 150 bytes, however short its text. */
+    MOST_JSON_VALUES = 1 << 17,
+    BEST_DEFLATE_RATIO = 1032,
+};
+
+FozDecoder *foz_decoder_create(void)
+{
+    FozDecoder *decoder = calloc(1, sizeof *decoder);
+    if (decoder && (decoder->inflater = libdeflate_alloc_decompressor()))
+        return decoder;
+    free(decoder);
+    return NULL;
+}
+
+static void forget_entry(FozDecoder *decoder)
+{
+    free(decoder->payload);
+    free(decoder->result);
+    cJSON_Delete(decoder->json);
+    *decoder = (FozDecoder){.inflater = decoder->inflater};
+}
+
+void foz_decoder_destroy(FozDecoder *decoder)
+{
+    if (!decoder)
+        return;
+    forget_entry(decoder);
+    libdeflate_free_decompressor(decoder->inflater);
+    free(decoder);
+}
+
+static bool read_exactly(int fd, void *bytes, size_t size, uint64_t offset, FozProblem *problem)
+{
+    ssize_t count = foz_read(fd, bytes, size, offset);
+    if (count < 0)
+        return foz_fail_with_errno(problem);
+    return (size_t)count == size ||
+           foz_fail(problem, FOZ_CUT_OFF, "cut off by the end of the file");
+}
+
+/* The key under which an entry of this tag keeps its object, or NULL. */
+static const char *collection_key(uint64_t tag, bool is_module)
+{
+    if (is_module)
+        return tag == FOZ_MODULE ? "shaderModules" : NULL;
+    return tag == FOZ_GRAPHICS      ? "graphicsPipelines"
+           : tag == FOZ_COMPUTE     ? "computePipelines"
+           : tag == FOZ_RAY_TRACING ? "raytracingPipelines"
+                                    : NULL;
+}
+
+static bool sizes_agree(const FozHeader *header)
+{
+    uint64_t stored = header->stored_size;
+    uint64_t size = header->size;
+    if (header->format == FOZ_FORMAT_RAW)
+        return stored == size;
+    /* At worst, deflate spends nine bits on a byte. */
+    return size <= stored * BEST_DEFLATE_RATIO && stored <= size + size / 8 + 1024;
+}
+
+static bool read_header(FozHeader *header, int fd, bool is_module, FozProblem *problem)
+{
+    const char *kind = is_module ? "module" : "pipeline";
+    uint32_t limit = is_module ? PROTOCOL_MAX_MODULE : MOST_PIPELINE_BYTES;
+    uint8_t bytes[FOZ_ENTRY_HEADER_SIZE];
+    if (!read_exactly(fd, bytes, sizeof bytes, problem->offset, problem))
+        return false;
+    if (!foz_parse_header(bytes, header) || !collection_key(header->tag, is_module))
+        return foz_fail(problem, FOZ_DAMAGED, "no %s starts here", kind);
+    if (header->format != FOZ_FORMAT_RAW && header->format != FOZ_FORMAT_DEFLATE)
+        return foz_fail(problem, FOZ_DAMAGED, "unknown compression format %u", header->format);
+    if (header->size > limit)
+        return foz_fail(problem, FOZ_TOO_LARGE, "inflates to %u bytes, past the %s limit of %u MiB",
+                        header->size, kind, limit >> 20);
+    return sizes_agree(header) ||
+           foz_fail(problem, FOZ_DAMAGED, "its sizes disagree: %u bytes stored for %u",
+                    header->stored_size, header->size);
+}
+
+/* Each payload has one spare byte, for the zero that ends its JSON. */
+static bool read_payload(FozDecoder *decoder, int fd, FozProblem *problem)
+{
+    size_t size = decoder->header.stored_size;
+    if (!(decoder->payload = malloc(size + 1)))
+        return foz_fail_with_errno(problem);
+    if (!read_exactly(fd, decoder->payload, size, problem->offset + FOZ_ENTRY_HEADER_SIZE, problem))
+        return false;
+    return decoder->header.crc == 0 ||
+           decoder->header.crc == libdeflate_crc32(0, decoder->payload, size) ||
+           foz_fail(problem, FOZ_DAMAGED, "bad checksum");
+}
+
+static bool inflate_payload(FozDecoder *decoder, FozProblem *problem)
+{
+    const FozHeader *header = &decoder->header;
+    if (header->format == FOZ_FORMAT_RAW)
+        return true;
+    uint8_t *inflated = malloc((size_t)header->size + 1);
+    if (!inflated)
+        return foz_fail_with_errno(problem);
+    enum libdeflate_result result = libdeflate_zlib_decompress(
+        decoder->inflater, decoder->payload, header->stored_size, inflated, header->size, NULL);
+    free(decoder->payload);
+    decoder->payload = inflated;
+    if (result == LIBDEFLATE_BAD_DATA)
+        return foz_fail(problem, FOZ_DAMAGED, "its compressed data is damaged");
+    return result == LIBDEFLATE_SUCCESS ||
+           foz_fail(problem, FOZ_DAMAGED, "inflates to %s than the %u bytes that it states",
+                    result == LIBDEFLATE_SHORT_OUTPUT ? "less" : "more", header->size);
+}
+
+/* Each value but the outermost follows a comma or an opening bracket. */
+static bool has_too_many_values(const char *text, size_t length)
+{
+    size_t count = 0;
+    if (length > MOST_JSON_VALUES)
+        for (size_t i = 0; i < length; i++)
+            count += text[i] == ',' || text[i] == '[' || text[i] == '{';
+    return count > MOST_JSON_VALUES;
+}
+
+static bool parse_payload(FozDecoder *decoder, FozProblem *problem)
+{
+    char *text = (char *)decoder->payload;
+    text[decoder->header.size] = '\0';
+    size_t length = strlen(text);
+    decoder->binary_start = length + 1;
+    if (has_too_many_values(text, length))
+        return foz_fail(problem, FOZ_TOO_LARGE, "its JSON is past the limit of %d values",
+                        MOST_JSON_VALUES);
+    errno = 0;
+    if (!(decoder->json = cJSON_ParseWithLengthOpts(text, length + 1, NULL, true)))
+        return errno == ENOMEM ? foz_fail_with_errno(problem)
+                               : foz_fail(problem, FOZ_DAMAGED, "its JSON is malformed");
+    uint32_t version = 0;
+    if (!foz_field_number(decoder->json, "version", &version, problem))
+        return false;
+    return (version >= FOZ_OLDEST_VERSION && version <= FOZ_NEWEST_VERSION) ||
+           foz_fail(problem, FOZ_DAMAGED, "its JSON has the unknown version %u", version);
+}
+
+cJSON *foz_load(FozDecoder *decoder, int fd, uint64_t offset, bool is_module, FozProblem *problem)
+{
+    forget_entry(decoder);
+    problem->offset = offset;
+    if (!read_header(&decoder->header, fd, is_module, problem) ||
+        !read_payload(decoder, fd, problem) || !inflate_payload(decoder, problem) ||
+        !parse_payload(decoder, problem))
+        return NULL;
+
+    const char *key = collection_key(decoder->header.tag, is_module);
+    /* An entry holds one object, whose key repeats the hash. */
+    const cJSON *collection = cJSON_GetObjectItemCaseSensitive(decoder->json, key);
+    if (collection && cJSON_IsObject(collection->child))
+        return collection->child;
+    foz_field_refuse(key, problem);
+    return NULL;
+}

@@ -1,0 +1,131 @@
+/* Each source of a name is tried in turn, the most telling first. */
+#include "tools/launches/game.h"
+
+#include "cli/options/options.h"
+#include "tools/common/variables.h"
+#include "tools/steam/steam.h"
+
+#include <fnmatch.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* Programs that only start another. The first kind has "--" before it. */
+static const char *const wrappers_with_options[] = {
+    "reaper",    "steam-launch-wrapper", "_v2-entry-point", "scout-on-soldier-entry-point-v2",
+    "gamescope", "pressure-vessel-*",    "spvcache",        NULL};
+static const char *const wrappers[] = {
+    "env",       "sh",          "bash",         "nice",     "nohup",     "setsid",
+    "taskset",   "timeout",     "gamemoderun",  "mangohud", "prime-run", "obs-gamecapture",
+    "python",    "python[23]*", "java",         "mono",     "dotnet",    "flatpak",
+    "wine",      "wine64",      "proton",       "umu-run",  "steam-run", "start",
+    "start.exe", "explorer",    "explorer.exe", "cmd.exe",  "run",       "waitforexitandrun",
+    NULL};
+
+static const char *const windows_programs[] = {"?*.exe", "?*.bat", "?*.lnk", NULL};
+
+static bool matches_any(const char *const *patterns, const char *text)
+{
+    while (*patterns && fnmatch(*patterns, text, FNM_CASEFOLD) != 0)
+        patterns++;
+    return *patterns != NULL;
+}
+
+/* Of a Unix or a Windows path. */
+static const char *file_name(const char *path)
+{
+    for (size_t length; path[length = strcspn(path, "/\\")] != '\0' && path[length + 1] != '\0';)
+        path += length + 1;
+    return path;
+}
+
+static const char *windows_program(char *const *command)
+{
+    for (; *command; command++) {
+        const char *name = file_name(*command);
+        if (matches_any(windows_programs, name) && !matches_any(wrappers, name))
+            return name;
+    }
+    return NULL;
+}
+
+static bool is_option_or_value(const char *word)
+{
+    return *word == '-' || word[strspn(word, "0123456789.,-")] == '\0' ||
+           word[strcspn(word, "=/")] == '=';
+}
+
+static char *const *skip_options(char *const *wrapper)
+{
+    for (char *const *word = wrapper; *word; word++)
+        if (strcmp(*word, "--") == 0)
+            return word;
+    return wrapper;
+}
+
+/* The first word that names no wrapper, or else the last wrapper. */
+static const char *unix_program(char *const *command)
+{
+    const char *name = "";
+    for (char *const *word = command; *word; word++) {
+        bool is_script = strcmp(*word, "-c") == 0 && strcmp(name, "taskset") != 0;
+        if (is_script)
+            break;
+        if (word != command && is_option_or_value(*word))
+            continue;
+        name = file_name(*word);
+        if (matches_any(wrappers_with_options, name))
+            word = skip_options(word);
+        else if (!matches_any(wrappers, name))
+            break;
+    }
+    return name;
+}
+
+/* Other launchers set these variables too, mostly to 0. */
+static uint32_t find_steam_id(void)
+{
+    uint32_t id = options_app_id(variables_get("SteamAppId", "0"));
+    return id != 0 ? id : options_app_id(variables_get("STEAM_COMPAT_APP_ID", "0"));
+}
+
+/* Heroic's and umu's names are those of a store's catalogue, and often just numbers. */
+static const char *catalogue_name(void)
+{
+    const char *umu = variables_get("GAMEID", "0");
+    bool has_umu =
+        strcmp(umu, "0") != 0 && strcmp(umu, "umu-0") != 0 && strcmp(umu, "umu-default") != 0;
+    return variables_get("HEROIC_APP_NAME", has_umu ? umu : NULL);
+}
+
+Game game_identify(char *const *command)
+{
+    Game game = {.steam_id = find_steam_id()};
+    char *steam_name = game.steam_id != 0 ? steam_app_name(game.steam_id) : NULL;
+    const char *const names[] = {
+        variables_get("SPVCACHE_APP", NULL),
+        steam_name,
+        getenv("LUTRIS_GAME_UUID") ? variables_get("GAME_NAME", NULL) : NULL,
+        windows_program(command),
+        catalogue_name(),
+        unix_program(command),
+    };
+    const char *const *name = names;
+    while (!*name)
+        name++;
+    snprintf(game.name, sizeof game.name, "%s", *name);
+    free(steam_name);
+    return game;
+}
+
+bool game_is_same(const Game *first, const Game *second)
+{
+    return first->steam_id == second->steam_id && strcmp(first->name, second->name) == 0;
+}
+
+bool game_is_called(const Game *game, const char *text)
+{
+    return strcasecmp(game->name, text) == 0 ||
+           (game->steam_id != 0 && game->steam_id == options_app_id(text));
+}

@@ -1,0 +1,23 @@
+/* What a launch is called, so that a player knows it again. */
+#ifndef SPVCACHE_TOOLS_LAUNCHES_GAME_H
+#define SPVCACHE_TOOLS_LAUNCHES_GAME_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { GAME_NAME_SIZE = 256 };
+
+typedef struct Game {
+    char name[GAME_NAME_SIZE]; /* any bytes */
+    uint32_t steam_id;         /* or 0 */
+} Game;
+
+/* From the variables that launchers set, or else from the command, which ends in NULL. */
+Game game_identify(char *const *command);
+
+bool game_is_same(const Game *first, const Game *second);
+
+/* True for the game's name in any letter case, and for its Steam id. */
+bool game_is_called(const Game *game, const char *text);
+
+#endif

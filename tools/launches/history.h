@@ -1,0 +1,37 @@
+/*
+ * The records of a user's launches. Each game has a file, and so has each launch until it has ended
+ * and been added to its game's. Such a file leads to the launch's tally, so nothing is lost if all
+ * of its processes are killed.
+ */
+#ifndef SPVCACHE_TOOLS_LAUNCHES_HISTORY_H
+#define SPVCACHE_TOOLS_LAUNCHES_HISTORY_H
+
+#include "tools/launches/record.h"
+
+#include <stddef.h>
+
+typedef struct History {
+    GameRecord *games; /* the latest launched first; the caller frees them */
+    size_t count;
+} History;
+
+/* For the caller to free. NULL if the environment gives no place for it. */
+char *history_folder(void);
+
+/* Launches that are running count with what they have so far. Warns of files that it skips. */
+History history_read(void);
+
+/* The launches and the total of all games together. */
+GameRecord history_sum(const History *history);
+
+/* Sets the totals to zero; each game's last launch stays. Complains and returns false if not. */
+bool history_zero(void);
+
+/* These two write the file of a launch. The first returns 0 or an errno value. */
+int history_add_launch(const char *folder, const Game *game, const Launched *launch);
+void history_update_launch(const char *folder, const Game *game, const Launched *launch);
+
+/* Adds every launch that has ended to its game's file, and removes its tally. */
+void history_merge_ended(const char *folder);
+
+#endif

@@ -1,0 +1,10 @@
+# An archive, so that a program which uses one tool does not link the libraries of the others.
+TOOLS := $(BUILD)/obj/tools.a $(BASE)
+$(BUILD)/obj/tools.a: $(call objects,tools/* tools/*/*) $(BUILD)/obj/gen/requirement_tables.o
+
+FOZ_LIBS := -lcjson -ldeflate
+# Vulkan's loader is opened only when it is needed, which keeps start-up short.
+VERIFY_LIBS := -ldl -lm
+
+$(BUILD)/gen/requirement_tables.c: tools/reduce/requirements.py $(BUILD)/gen/grammar_tables.c
+	PYTHONPATH=ir/grammar $(PYTHON) -B $< > $@

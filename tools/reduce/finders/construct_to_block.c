@@ -1,0 +1,32 @@
+/* Sends the header of an if, switch or loop straight to its merge block, and drops all between. */
+#include "tools/reduce/branches.h"
+
+static void visit(Search *search, const Cfg *cfg, uint32_t b)
+{
+    if (cfg->blocks[b].merge != NO_BLOCK)
+        search_add(search, cfg->blocks[b].label, 0, 0);
+}
+
+static void find(Search *search)
+{
+    search_blocks(search, visit);
+}
+
+static bool apply(Module *m, Opportunity opportunity)
+{
+    Id merge = merge_of(m, opportunity.subject);
+    if (!merge)
+        return false;
+    replace_by_branch(m, opportunity.subject, operand(m, merge, 0));
+    branches_mark(m, opportunity.subject);
+    return true;
+}
+
+const Finder finder_construct_to_block = {
+    .name = "construct-to-block",
+    .summary = "skip a whole if, switch or loop",
+    .flags = FINDER_SIMPLIFIES,
+    .find = find,
+    .apply = apply,
+    .finish = branches_prune_and_join,
+};

@@ -1,0 +1,87 @@
+/* Checks the input, the validator, OUT and the test before the long work starts. */
+#include "tools/reduce/session.h"
+
+#include "base/output.h"
+#include "base/text.h"
+#include "tools/reduce/summary.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool read_input(Reduction *reduction)
+{
+    const char *path = reduction->options->paths[0];
+    Input *input = &reduction->input;
+    ReduceOptions options = reduction_options(reduction->options);
+    char reason[REDUCE_REASON_SIZE];
+    char *error = input_read(path, input);
+    bool good = !error && reduce_input_valid(input->bytes, input->size, &options, reason);
+    if (!good)
+        text_complain("%s: %s", path, error ? error : reason);
+    free(error);
+    return good;
+}
+
+static bool prepare_validator(Reduction *reduction)
+{
+    Validator *validator = &reduction->validator;
+    *validator = validator_for(&reduction->input, reduction->options->jobs);
+    validator->arguments = reduction->extras.validator_arguments;
+    if (!reduction->validating && !(validator->arguments && validator->path))
+        return true;
+    if (!validator->path)
+        return text_complain("--validate needs spirv-val, from SPIRV-Tools, which is not on PATH");
+    Validity validity = validator_choose_rules(validator, &reduction->input);
+    if (validity == VALIDITY_INVALID) {
+        text_complain(
+            "%s: %s needs a valid input, but spirv-val says:", reduction->options->paths[0],
+            validator->arguments ? "the reduction" : "--validate");
+        run_tail_print(&validator->objection);
+    }
+    return validity == VALIDITY_VALID;
+}
+
+static bool input_shows_fault(const Reduction *reduction)
+{
+    const char *name = reduction->options->paths[0];
+    const Input *input = &reduction->input;
+    FaultAnswer answer = fault_test_confirm(reduction->test, name, input->bytes, input->size);
+    if (answer == FAULT_ABSENT)
+        fault_test_explain_absence(reduction->test, name);
+    return answer == FAULT_SHOWS;
+}
+
+/* A new OUT holds the input from the start. One that exists is spared until the fault has shown. */
+static bool begin(Reduction *reduction)
+{
+    const char *path = reduction->options->output;
+    struct stat status;
+    reduction->output_is_stream = output_is_stream(path);
+    bool is_new = !reduction->output_is_stream && lstat(path, &status) != 0;
+    int error = is_new ? output_write(path, reduction->input.bytes, reduction->input.size)
+                       : output_probe(path);
+    if (error != 0)
+        return text_complain("cannot write %s: %s", path, strerror(error));
+    bool shows_fault = input_shows_fault(reduction);
+    if (!shows_fault && is_new)
+        unlink(path);
+    return shows_fault;
+}
+
+bool reduction_command(const Options *options, ReductionExtras extras)
+{
+    Reduction reduction = {.options = options,
+                           .extras = extras,
+                           .validating = options->validate,
+                           .progress = progress_begin_open()};
+    if (read_input(&reduction))
+        reduction.test = fault_test_open(options);
+    bool done = reduction.test && prepare_validator(&reduction) && begin(&reduction) &&
+                reduction_run(&reduction);
+    if (done)
+        reduction_summarize(&reduction);
+    reduction_release(&reduction);
+    return done;
+}

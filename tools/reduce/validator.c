@@ -1,0 +1,84 @@
+/* A module does not say what it was made for, so the target environment is found by trying. */
+#include "tools/reduce/validator.h"
+
+#include "base/executable.h"
+
+#include <stdlib.h>
+
+enum { VERSION_COUNT = 7 };
+
+typedef enum Environment { OLDEST_VULKAN, NEW_VULKAN, UNIVERSAL } Environment;
+
+static const char *const environments[][VERSION_COUNT] = {
+    [OLDEST_VULKAN] = {"vulkan1.0", "vulkan1.1", "vulkan1.1", "vulkan1.1", "vulkan1.1spv1.4",
+                       "vulkan1.2", "vulkan1.3"},
+    [NEW_VULKAN] = {"vulkan1.3", "vulkan1.3", "vulkan1.3", "vulkan1.3", "vulkan1.3", "vulkan1.3",
+                    "vulkan1.3"},
+    [UNIVERSAL] = {"spv1.0", "spv1.1", "spv1.2", "spv1.3", "spv1.4", "spv1.5", "spv1.6"},
+};
+
+static const struct {
+    Environment environment;
+    const char *flag; /* or NULL */
+} rule_sets[] = {
+    {OLDEST_VULKAN, NULL},
+    {OLDEST_VULKAN, "--scalar-block-layout"},
+    {NEW_VULKAN, "--scalar-block-layout"},
+    {UNIVERSAL, NULL},
+    {UNIVERSAL, "--skip-block-layout"},
+    {UNIVERSAL, "--before-hlsl-legalization"},
+};
+
+enum { RULE_SET_COUNT = sizeof rule_sets / sizeof rule_sets[0] };
+
+Validator validator_for(const Input *module, unsigned jobs)
+{
+    const char *problem = NULL;
+    bool is_little_endian = module->bytes[0] == 0x03;
+    unsigned minor = (unsigned char)module->bytes[is_little_endian ? 5 : 6];
+    return (Validator){.path = executable_find("spirv-val", &problem),
+                       .jobs = jobs,
+                       .minor_version = minor < VERSION_COUNT ? minor : VERSION_COUNT - 1};
+}
+
+void validator_release(Validator *validator)
+{
+    free(validator->path);
+}
+
+bool validator_check_all(const Validator *validator, Run *runs, size_t count)
+{
+    Environment environment = rule_sets[validator->rules].environment;
+    const char *arguments[] = {"spirv-val", "--target-env",
+                               environments[environment][validator->minor_version],
+                               rule_sets[validator->rules].flag, NULL};
+    Runner runner = {.role = "the validator",
+                     .path = validator->path,
+                     .arguments =
+                         validator->arguments ? validator->arguments : (char *const *)arguments,
+                     .jobs = validator->jobs};
+    return runner_run(&runner, runs, count);
+}
+
+static Validity check(const Validator *validator, const Input *module, RunTail *tail)
+{
+    Run run = {.code = module->bytes, .size = module->size, .tail = tail};
+    if (!validator_check_all(validator, &run, 1))
+        return VALIDITY_ERROR;
+    return run_succeeded(&run) ? VALIDITY_VALID : VALIDITY_INVALID;
+}
+
+Validity validator_check(const Validator *validator, const Input *module)
+{
+    return check(validator, module, NULL);
+}
+
+Validity validator_choose_rules(Validator *validator, const Input *module)
+{
+    for (;; validator->rules++) {
+        Validity validity = check(validator, module, &validator->objection);
+        if (validity != VALIDITY_INVALID || validator->arguments ||
+            validator->rules == RULE_SET_COUNT - 1)
+            return validity;
+    }
+}

@@ -1,0 +1,187 @@
+/* Looks for the manifest beside this program, then where the loader does. */
+#include "tools/run/manifest.h"
+
+#include "base/alloc.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "install_layout.h"
+#include "tools/common/variables.h"
+#include "tools/run/container.h"
+#include "tools/run/order.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define LAYER_FOLDER "vulkan/implicit_layer.d"
+#define EXPLICIT_FOLDER "vulkan/explicit_layer.d"
+#define MANIFEST_NAME "VkLayer_spvcache.json"
+#define MANIFEST LAYER_FOLDER "/" MANIFEST_NAME
+#define DEFAULT_DATA_DIRS "/usr/local/share:/usr/share"
+
+static bool has_manifest(const char *folder, const char *below)
+{
+    char *path = alloc_format("%s/%s" MANIFEST_NAME, folder, below);
+    bool found = access(path, R_OK) == 0;
+    free(path);
+    return found;
+}
+
+static void list_folders(FILE *stream, const char *list, const char *below)
+{
+    for (size_t length = 0; *list != '\0'; list += length + (list[length] == ':')) {
+        length = strcspn(list, ":");
+        if (length > 0)
+            fprintf(stream, "%s%.*s%s", ftell(stream) > 0 ? ":" : "", (int)length, list, below);
+    }
+}
+
+static void list_user_folder(FILE *stream, const char *variable, const char *below_home)
+{
+    const char *folder = variables_get(variable, NULL);
+    list_folders(stream, folder ? folder : variables_get("HOME", ""),
+                 folder ? "/" LAYER_FOLDER : below_home);
+}
+
+char *manifest_search_path(void)
+{
+    char *path = NULL;
+    size_t size = 0;
+    FILE *stream = alloc_checked(open_memstream(&path, &size));
+    list_folders(stream, variables_get("VK_IMPLICIT_LAYER_PATH", ""), "");
+    list_user_folder(stream, "XDG_CONFIG_HOME", "/.config/" LAYER_FOLDER);
+    list_folders(stream, variables_get("XDG_CONFIG_DIRS", "/etc/xdg"), "/" LAYER_FOLDER);
+    list_folders(stream, "/etc", "/" LAYER_FOLDER);
+    list_user_folder(stream, "XDG_DATA_HOME", "/.local/share/" LAYER_FOLDER);
+    list_folders(stream, variables_get("XDG_DATA_DIRS", DEFAULT_DATA_DIRS), "/" LAYER_FOLDER);
+    fclose(stream);
+    return alloc_checked(path);
+}
+
+/* The last folder of the loader's that has a manifest, canonical, or NULL. */
+static char *find_last_installed(void)
+{
+    char *folders = manifest_search_path();
+    char *rest = folders;
+    const char *last = NULL;
+    for (const char *folder = NULL; (folder = strsep(&rest, ":"));)
+        last = has_manifest(folder, "") ? folder : last;
+    char *found = last ? path_canonical(last) : NULL;
+    free(folders);
+    return found;
+}
+
+static bool is_installed(void)
+{
+    char *last = find_last_installed();
+    bool found = last != NULL;
+    free(last);
+    return found;
+}
+
+/* In another spelling, since the loader drops a repeated folder. */
+static void list_again_at_end(const char *data)
+{
+    const char *old = variables_get("XDG_DATA_DIRS", DEFAULT_DATA_DIRS);
+    const char *colon = strrchr(old, ':');
+    if (strchr(data, ':') || variables_lists_folder(colon ? colon : old, data))
+        return;
+    char *list = alloc_format("%s:%s/.", old, data);
+    setenv("XDG_DATA_DIRS", list, 1);
+    free(list);
+}
+
+/* Of two layers with one name, Debian 12's loader takes the last. */
+static void outlast_others(const char *data, const char *layers)
+{
+    char *own = path_canonical(layers);
+    char *last = find_last_installed();
+    if (last && strcmp(last, own) != 0)
+        list_again_at_end(data);
+    free(last);
+    free(own);
+}
+
+static void expose(const char *prefix, const char *data)
+{
+    char *layers = path_join(data, LAYER_FOLDER);
+    variables_add_folder("XDG_DATA_DIRS", DEFAULT_DATA_DIRS, data, LIST_FRONT);
+    outlast_others(data, layers);
+    /* Where this is set, newer loaders look nowhere else. */
+    if (variables_get("VK_IMPLICIT_LAYER_PATH", NULL))
+        variables_add_folder("VK_IMPLICIT_LAYER_PATH", "", layers, LIST_FRONT);
+    container_share(prefix);
+    free(layers);
+}
+
+/* `way` leads from the folder of this program to a data folder; its ".." lead to the prefix.
+ * Returns that data folder, to be freed, or NULL if it has no manifest. */
+static char *expose_if_at(const char *way)
+{
+    static const char up[] = "../";
+    char *program = realpath("/proc/self/exe", NULL);
+    if (!program)
+        return NULL;
+    char *prefix = path_parent(program);
+    for (; strncmp(way, up, strlen(up)) == 0; way += strlen(up)) {
+        char *parent = path_parent(prefix);
+        free(prefix);
+        prefix = parent;
+    }
+    char *data = path_join(prefix, way);
+    if (has_manifest(data, LAYER_FOLDER "/")) {
+        expose(prefix, data);
+    } else {
+        free(data);
+        data = NULL;
+    }
+    free(prefix);
+    free(program);
+    return data;
+}
+
+static char *expose_own(void)
+{
+    /* A build folder, then an installed tree. */
+    char *data = expose_if_at("share");
+    return data ? data : expose_if_at(DATA_FROM_PROGRAMS);
+}
+
+bool manifest_expose_own(void)
+{
+    char *data = expose_own();
+    bool found = data != NULL;
+    free(data);
+    return found;
+}
+
+/*
+ * Debian 12's loader takes only explicit layers from VK_INSTANCE_LAYERS, and in the order in which
+ * it finds their manifests.
+ */
+static void enable_explicitly(const char *data)
+{
+    order_put_layer_last();
+    if (variables_get("VK_LAYER_PATH", NULL)) {
+        char *layers = path_join(data, EXPLICIT_FOLDER);
+        variables_add_folder("VK_LAYER_PATH", "", layers, LIST_BACK);
+        free(layers);
+    } else if (order_lists_fossilize()) {
+        list_again_at_end(data);
+    }
+}
+
+void manifest_enable_layer(void)
+{
+    setenv("SPVCACHE", "1", 1);
+    char *data = expose_own();
+    char *folders = manifest_search_path();
+    if (data && has_manifest(data, EXPLICIT_FOLDER "/") && order_has_fossilize(folders))
+        enable_explicitly(data);
+    else if (!data && !is_installed())
+        text_complain("warning: the layer is not installed: there is no " MANIFEST
+                      " in share/ beside this program, nor where the Vulkan loader looks");
+    free(folders);
+    free(data);
+}

@@ -1,0 +1,107 @@
+/* It starts no daemon, and keeps no connection that would hold one. */
+#include "tools/stats/snapshot.h"
+
+#include "base/alloc.h"
+#include "base/text.h"
+#include "clients/lib/control.h"
+#include "protocol/totals.h"
+#include "settings/settings.h"
+#include "tools/common/daemon.h"
+#include "tools/common/input.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef bool Question(SpvcacheClient *client, StatVisitor *visit, void *context, Attempt *attempt);
+
+static void keep_stat(void *stream, const ProtocolStat *stat)
+{
+    uint8_t head[PROTOCOL_SMALL_BUFFER];
+    if (!stat->row.data) {
+        fwrite(head, 1, protocol_encode_stat(head, stat), stream);
+        return;
+    }
+    char *table = alloc_text(stat->name.data, stat->name.size);
+    fwrite(head, 1, protocol_encode_row(head, table, stat->row.size), stream);
+    fwrite(stat->row.data, 1, stat->row.size, stream);
+    free(table);
+}
+
+static bool ask(SpvcacheClient *client, Question *question, char **block, ProtocolBytes *answer,
+                Attempt *attempt)
+{
+    size_t size = 0;
+    FILE *stream = alloc_checked(open_memstream(block, &size));
+    *attempt = daemon_attempt(DAEMON_BRIEF_MS);
+    bool answered = question(client, keep_stat, stream, attempt);
+    alloc_checked(fclose(stream) == 0 ? *block : NULL);
+    *answer = (ProtocolBytes){*block, size};
+    return answered;
+}
+
+static void read_saved_totals(Snapshot *snapshot)
+{
+    Settings settings;
+    settings_load(&settings, NULL);
+    if (settings.cache_dir[0] == '\0')
+        return;
+    char *path = alloc_format("%s/" TOTALS_FILE_NAME, settings.cache_dir, (uint32_t)geteuid());
+    struct stat file;
+    if (stat(path, &file) == 0 && S_ISREG(file.st_mode) && file.st_uid == geteuid()) {
+        Input input = {0};
+        char *error = input_read(path, &input);
+        snapshot->blocks[0] = input.bytes;
+        TotalsVerdict verdict =
+            totals_decode((ProtocolBytes){input.bytes, input.size}, &snapshot->totals);
+        if (error)
+            text_complain("%s: %s", path, error);
+        else if (verdict != TOTALS_WHOLE)
+            text_complain("%s is %s", path,
+                          verdict == TOTALS_NEWER ? "of a newer release" : "damaged");
+        free(error);
+    }
+    free(path);
+}
+
+void snapshot_take(Snapshot *snapshot)
+{
+    *snapshot = (Snapshot){0};
+    Attempt attempt;
+    SpvcacheClient *client = daemon_open_client(DAEMON_BRIEF_MS);
+    bool answered = ask(client, control_stats, &snapshot->blocks[0], &snapshot->current, &attempt);
+    /* A daemon that does not say since when it counts is from before there were totals. */
+    if (answered && counts_find(snapshot->current, "since").name.size > 0)
+        answered = ask(client, control_totals, &snapshot->blocks[1], &snapshot->totals, &attempt);
+    spvcache_close(client);
+    if (!answered)
+        snapshot_release(snapshot);
+    snapshot->history = history_read();
+    snapshot->answered = answered;
+    snapshot->failure = attempt;
+    if (snapshot_found_no_daemon(snapshot))
+        read_saved_totals(snapshot);
+}
+
+void snapshot_release(Snapshot *snapshot)
+{
+    free(snapshot->history.games);
+    free(snapshot->blocks[0]);
+    free(snapshot->blocks[1]);
+    *snapshot = (Snapshot){0};
+}
+
+bool snapshot_found_no_daemon(const Snapshot *snapshot)
+{
+    return !snapshot->answered && snapshot->failure.status == SPVCACHE_UNAVAILABLE;
+}
+
+ProtocolBytes snapshot_longest(const Snapshot *snapshot)
+{
+    return snapshot->totals.size > 0 ? snapshot->totals : snapshot->current;
+}
+
+double stats_hit_rate(uint64_t hits, uint64_t misses)
+{
+    return hits > 0 ? (double)hits / ((double)hits + (double)misses) : 0;
+}

@@ -1,0 +1,197 @@
+/* Goes through the daemon's list once, fetching each original when its first entry comes. */
+#include "tools/transfer/export.h"
+
+#include "base/interrupts.h"
+#include "base/output.h"
+#include "base/text.h"
+#include "clients/lib/entries.h"
+#include "tools/common/daemon.h"
+#include "tools/common/json.h"
+#include "tools/common/progress.h"
+#include "tools/deny/user_denials.h"
+#include "tools/transfer/replacement.h"
+#include "tools/transfer/writer.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct Export {
+    SpvcacheClient *client;
+    TransferWriter writer;
+    Progress progress;
+    Attempt failure;       /* has a reason once something has failed */
+    ProtocolTicket ticket; /* of the original that was asked for last */
+    bool has_original;
+    uint64_t modules;
+    uint64_t module_bytes;
+    uint64_t failures; /* entries that would only crash or stall a worker elsewhere */
+    uint64_t missing;  /* entries whose original has gone or is damaged */
+} Export;
+
+static bool has_failed(const Export *run)
+{
+    return run->failure.reason[0] != '\0';
+}
+
+static bool check_write(Export *run, int error)
+{
+    if (error != 0 && !has_failed(run))
+        attempt_fail(&run->failure, SPVCACHE_FAILED, 0, "%s", strerror(error));
+    return error == 0;
+}
+
+static bool add_original(Export *run, const ProtocolTicket *ticket)
+{
+    void *module = NULL;
+    size_t size = 0;
+    Attempt attempt = daemon_attempt(DAEMON_PATIENT_MS);
+    if (!entries_ask_original(run->client, ticket, &module, &size, &attempt)) {
+        run->failure = attempt;
+        return false;
+    }
+    run->ticket = *ticket;
+    run->has_original = module != NULL;
+    if (module) {
+        writer_add_module(&run->writer, (ProtocolBytes){module, size});
+        run->modules++;
+        run->module_bytes += size;
+    }
+    free(module);
+    if (run->progress.enabled) {
+        char line[64];
+        snprintf(line, sizeof line, "exporting: %" PRIu64 " shaders, %s", run->modules,
+                 text_size(run->module_bytes).text);
+        progress_say(&run->progress, line);
+    }
+    return true;
+}
+
+static bool add_entry(void *context, const ProtocolEntry *entry)
+{
+    Export *run = context;
+    if (entry->outcome == PROTOCOL_OUTCOME_FAILED) {
+        run->failures++;
+        return true;
+    }
+    if (memcmp(&entry->ticket, &run->ticket, sizeof entry->ticket) != 0 &&
+        !add_original(run, &entry->ticket))
+        return false;
+    if (run->has_original)
+        writer_add_entry(&run->writer, &(RecordEntry){entry->application, entry->options});
+    else
+        run->missing++;
+    return run->writer.error == 0;
+}
+
+/* Denials come first, so that an import which follows them spends no work on those shaders. */
+static void add_everything(Export *run)
+{
+    UserDenials denials;
+    Attempt attempt = daemon_attempt(DAEMON_PATIENT_MS);
+    bool done = user_denials_fetch(run->client, &denials, &attempt);
+    for (size_t i = 0; done && i < denials.count; i++)
+        writer_add_denial(&run->writer, &denials.items[i].hash, denials.items[i].text);
+    user_denials_release(&denials);
+    if (done) {
+        attempt = daemon_attempt(DAEMON_PATIENT_MS);
+        done = entries_ask_list(run->client, &(ProtocolSelection){0}, add_entry, run, &attempt);
+    }
+    if (!done)
+        run->failure = attempt;
+}
+
+static int append(void *output, const void *bytes, size_t size)
+{
+    return output_append(output, bytes, size);
+}
+
+static void check_replacement(Export *run, const char *path, const RecordCount *written)
+{
+    const char *objection = replacement_objection(path, written);
+    if (objection && !has_failed(run))
+        attempt_fail(&run->failure, SPVCACHE_FAILED, 0, "%s", objection);
+}
+
+static void write_file(Export *run, const char *path)
+{
+    Output output;
+    check_replacement(run, path, NULL);
+    if (has_failed(run) || !check_write(run, output_begin(&output, path)))
+        return;
+    Attempt attempt;
+    if (isatty(output.fd)) {
+        attempt_fail(&run->failure, SPVCACHE_FAILED, 0, "it is a terminal");
+    } else if (!daemon_ensure(run->client, &attempt)) {
+        run->failure = attempt;
+    } else {
+        run->writer = writer_begin(append, &output);
+        add_everything(run);
+        writer_end(&run->writer, !has_failed(run));
+        check_write(run, run->writer.error);
+        if (output.target)
+            check_replacement(run, path, &run->writer.written);
+    }
+    check_write(run, output_end(&output, !has_failed(run)));
+}
+
+static void print_json(const Export *run, FILE *stream, const char *path, double seconds)
+{
+    JsonLine line = json_begin(stream);
+    json_string(&line, "event", "summary");
+    json_path(&line, "file", path);
+    json_string(&line, "result", has_failed(run) ? "failed" : "done");
+    json_string(&line, "reason", run->failure.reason);
+    json_count(&line, "modules", run->modules);
+    json_count(&line, "entries", run->writer.written.entries);
+    json_count(&line, "denials", run->writer.written.denials);
+    json_count(&line, "failures", run->failures);
+    json_count(&line, "missing", run->missing);
+    json_count(&line, "in_bytes", run->module_bytes);
+    json_count(&line, "out_bytes", run->writer.bytes);
+    json_seconds(&line, "seconds", seconds);
+    json_end(&line);
+}
+
+static void print_text(const Export *run, FILE *stream, double seconds)
+{
+    const RecordCount *written = &run->writer.written;
+    fprintf(stream, "%" PRIu64 " %s of %" PRIu64 " shader%s", written->entries,
+            written->entries == 1 ? "entry" : "entries", run->modules, text_plural(run->modules));
+    if (written->denials > 0)
+        fprintf(stream, " and %" PRIu64 " denial%s", written->denials,
+                text_plural(written->denials));
+    fprintf(stream, " exported in %s: %s", text_duration(seconds).text,
+            text_size(run->writer.bytes).text);
+    if (run->failures > 0)
+        fprintf(stream, "; left out %" PRIu64 " that crashed a worker or overran", run->failures);
+    if (run->missing > 0)
+        fprintf(stream, "; left out %" PRIu64 " whose original is gone or damaged", run->missing);
+    fputc('\n', stream);
+}
+
+bool export_run(const Options *options)
+{
+    const char *path = options->paths[0];
+    bool is_standard = output_is_standard(path);
+    interrupts_install();
+    Export run = {
+        .client = daemon_open_client(DAEMON_PATIENT_MS),
+        .progress = progress_begin_open(),
+    };
+    write_file(&run, path);
+    spvcache_close(run.client);
+    progress_hide(&run.progress);
+
+    FILE *stream = is_standard ? stderr : stdout;
+    double seconds = progress_clock() - run.progress.started;
+    if (has_failed(&run))
+        text_complain("cannot export to %s: %s", is_standard ? "standard output" : path,
+                      run.failure.reason);
+    if (options->json)
+        print_json(&run, stream, path, seconds);
+    else if (!has_failed(&run))
+        print_text(&run, stream, seconds);
+    return !has_failed(&run);
+}

@@ -1,0 +1,117 @@
+/* Damage is told at the next whole record, whose counts say how much it has cost. */
+#include "tools/transfer/reader.h"
+
+#include "base/alloc.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <libdeflate.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* So far without a whole record, it is some other file, and may be endless. */
+enum { MOST_BYTES_TO_FIRST_RECORD = 256 << 20 };
+
+struct TransferReader {
+    LossVisitor *visit;
+    void *context;
+    struct libdeflate_decompressor *inflater;
+    char *failure;
+    bool recognized;
+    bool awaits_end;
+    RecordCount expected;
+    uint64_t sound_until; /* the end of the last whole record */
+    FrameScan scan;
+};
+
+TransferReader *reader_open(int fd, LossVisitor *visit, void *context)
+{
+    TransferReader *reader = alloc_array(1, sizeof *reader);
+    reader->visit = visit;
+    reader->context = context;
+    reader->inflater = alloc_checked(libdeflate_alloc_decompressor());
+    reader->scan.fd = fd;
+    return reader;
+}
+
+void reader_close(TransferReader *reader)
+{
+    libdeflate_free_decompressor(reader->inflater);
+    free(reader->scan.frame.data);
+    free(reader->failure);
+    free(reader);
+}
+
+const char *reader_failure(const TransferReader *reader)
+{
+    return reader->failure;
+}
+
+static uint64_t excess(uint64_t value, uint64_t expected)
+{
+    return value > expected ? value - expected : 0;
+}
+
+static void tell_loss(TransferReader *reader, uint64_t until, RecordCount found, bool cut)
+{
+    Loss loss = {
+        .offset = reader->sound_until,
+        .bytes = excess(until, reader->sound_until),
+        .count = {excess(found.entries, reader->expected.entries),
+                  excess(found.denials, reader->expected.denials)},
+        .cut = cut,
+    };
+    if (loss.bytes > 0 || loss.count.entries > 0 || loss.count.denials > 0 || cut)
+        reader->visit(reader->context, &loss);
+}
+
+/* Another file may follow an end, or stand where one has been cut off. */
+static void account_for(TransferReader *reader, const FoundFrame *frame, const Record *record)
+{
+    tell_loss(reader, frame->start, record->before,
+              record->kind == RECORD_START && reader->awaits_end);
+    reader->recognized = true;
+    reader->sound_until = frame->end;
+    reader->awaits_end = record->kind != RECORD_END;
+    reader->expected = reader->awaits_end ? record->before : (RecordCount){0};
+    reader->expected.entries += record->entry_count;
+    reader->expected.denials += record->kind == RECORD_DENIAL;
+}
+
+static void finish(TransferReader *reader)
+{
+    if (reader->recognized)
+        tell_loss(reader, reader->scan.offset, reader->expected, reader->awaits_end);
+    else if (reader->scan.offset == 0)
+        reader->failure = alloc_format("it is empty");
+    else
+        reader->failure = alloc_format("it is not from 'spvcache export', or none of it is whole");
+}
+
+bool reader_next(TransferReader *reader, Record *record)
+{
+    while (reader->recognized || reader->scan.offset <= MOST_BYTES_TO_FIRST_RECORD) {
+        FoundFrame frame = {0};
+        FrameStep step = frames_next(&reader->scan, &frame);
+        if (step == FRAME_NONE)
+            break;
+        if (step == FRAME_ERROR) {
+            reader->failure = alloc_format("%s", strerror(errno));
+            return false;
+        }
+        if (step == FRAME_WHOLE && frame.version > RECORDS_VERSION) {
+            reader->failure = alloc_format("it has format version %" PRIu32
+                                           ", which needs a newer spvcache; this one reads %d",
+                                           frame.version, RECORDS_VERSION);
+            return false;
+        }
+        if (step == FRAME_WHOLE && frame.version == RECORDS_VERSION &&
+            record_decode(frame.body, reader->inflater, record)) {
+            account_for(reader, &frame, record);
+            if (record->content)
+                return true;
+        }
+    }
+    finish(reader);
+    return false;
+}

@@ -1,0 +1,56 @@
+/* What the frames of a version 1 export file hold; docs/export.md gives the bytes. */
+#ifndef SPVCACHE_TOOLS_TRANSFER_RECORDS_H
+#define SPVCACHE_TOOLS_TRANSFER_RECORDS_H
+
+#include "protocol/deny.h"
+#include "tools/transfer/frames.h"
+
+enum {
+    RECORDS_VERSION = 1,
+    RECORD_HEAD_SIZE = 21,
+    /* A module with more entries than these two allow is written again, with the rest. */
+    RECORD_MAX_ENTRIES = 4096,
+    RECORD_MAX_LIST = 4 << 20,
+    RECORD_MAX_CONTENT = 4 + PROTOCOL_MAX_MODULE + RECORD_MAX_LIST,
+};
+
+typedef enum RecordKind {
+    RECORD_START = 0,
+    RECORD_MODULE = 1,
+    RECORD_DENIAL = 2,
+    RECORD_END = 3,
+} RecordKind;
+
+/* Each record has that of the records before it, which tells a reader how much it has missed. */
+typedef struct RecordCount {
+    uint64_t entries;
+    uint64_t denials;
+} RecordCount;
+
+/* One request for a record's module. */
+typedef struct RecordEntry {
+    ProtocolBytes application;
+    ProtocolBytes options; /* as on the wire */
+} RecordEntry;
+
+typedef struct Record {
+    RecordKind kind;
+    RecordCount before;
+    uint8_t *content; /* holds the bytes below; the record's owner frees it */
+    size_t content_size;
+    ProtocolBytes module;
+    ProtocolBytes entries; /* for record_next_entry */
+    size_t entry_count;
+    ProtocolHash hash; /* of a denial */
+    ProtocolBytes note;
+} Record;
+
+struct libdeflate_decompressor;
+
+/* False, with nothing to free, if the body is no record. */
+bool record_decode(ProtocolBytes body, struct libdeflate_decompressor *inflater, Record *record);
+
+/* Takes one off the front of `entries`. False at the end. */
+bool record_next_entry(ProtocolBytes *entries, RecordEntry *entry);
+
+#endif

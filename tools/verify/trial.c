@@ -1,0 +1,127 @@
+/* Gets the two modules, and has each entry point compared. */
+#include "tools/verify/trial.h"
+
+#include "base/alloc.h"
+#include "tools/fault_test/probe.h"
+
+#include <stdlib.h>
+
+enum { DEFAULT_DEADLINE_MS = 30000 };
+
+static int gravity(VerifyVerdict verdict)
+{
+    static const int gravities[] = {
+        [VERIFY_IDENTICAL] = 0, [VERIFY_CLOSE] = 1,     [VERIFY_NOT_RUN] = 2,
+        [VERIFY_UNSTABLE] = 3,  [VERIFY_DIFFERENT] = 4,
+    };
+    return gravities[verdict];
+}
+
+static void add_warning(Trial *trial, const char *lead, const char *text)
+{
+    char *before = trial->warning;
+    trial->warning = alloc_format("%s%s%s%s", before ? before : "", before ? "; " : "", lead, text);
+    free(before);
+}
+
+static void add_report(Trial *trial, const VerifyReport *report)
+{
+    trial->wrote_nothing |= report->wrote_nothing;
+    if (gravity(report->verdict) <= gravity(trial->verdict))
+        return;
+    free(trial->reason);
+    trial->verdict = report->verdict;
+    trial->reason = report->entry_count > 1
+                        ? alloc_format("entry point %s: %s", report->entry, report->reason)
+                        : alloc_format("%s", report->reason);
+}
+
+static void compare(TrialTools *tools, VerifyModule other, Trial *trial)
+{
+    const Task *task = &tools->task;
+    VerifyConstant *constants = alloc_array(task->values.count, sizeof *constants);
+    for (size_t i = 0; i < task->values.count; i++)
+        constants[i] = (VerifyConstant){task->values.items[i].id, task->values.items[i].bits};
+    VerifyOptions options = {
+        .seed = task->options->seed,
+        .entry = task->options->entry,
+        .constants = constants,
+        .constant_count = task->values.count,
+        .always_repeat = true,
+    };
+    unsigned deadline_ms = task->options->timeout_ms;
+    if (!tools->verifier)
+        tools->verifier =
+            alloc_checked(verifier_create(deadline_ms ? deadline_ms : DEFAULT_DEADLINE_MS));
+
+    VerifyModule original = {task->input.bytes, task->input.size};
+    VerifyReport report;
+    do {
+        verify_compare(tools->verifier, original, other, &options, &report);
+        add_report(trial, &report);
+    } while (++options.entry_index < report.entry_count);
+    free(constants);
+}
+
+/* This and the next return NULL, or why there is nothing to compare with. */
+static char *compare_with_file(TrialTools *tools, const char *path, Trial *trial)
+{
+    Input other;
+    char *cause = input_read(path, &other);
+    if (!cause)
+        compare(tools, (VerifyModule){other.bytes, other.size}, trial);
+    char *error = cause ? alloc_format("%s: %s", path, cause) : NULL;
+    free(cause);
+    free(other.bytes);
+    return error;
+}
+
+static char *compare_with_optimized(TrialTools *tools, Trial *trial)
+{
+    const Task *task = &tools->task;
+    OptimizeOptions options = options_for_optimizer(task->options, &task->values);
+    Probe probe = probe_run(&task->input, &options, TRACE_ALL_STEPS, 0);
+    char *error = NULL;
+    if (probe.end == PROBE_CRASHED) {
+        error = alloc_format("the optimizer failed: %s; 'spvcache bisect' names the pass",
+                             probe.reason);
+    } else if (probe.end == PROBE_INVALID || probe.end == PROBE_NOT_RUN) {
+        error = alloc_format("%s", probe.reason);
+    } else if (probe.end == PROBE_OPTIMIZED) {
+        compare(tools, (VerifyModule){probe.module.bytes, probe.module.size}, trial);
+    } else {
+        add_warning(trial, "the optimizer left it unchanged: ", probe.reason);
+        compare(tools, (VerifyModule){task->input.bytes, task->input.size}, trial);
+    }
+    free(probe.module.bytes);
+    return error;
+}
+
+Trial trial_run(TrialTools *tools, const Options *options, const Job *job)
+{
+    Task *task = &tools->task;
+    Trial trial = {.verdict = VERIFY_IDENTICAL};
+    char *error = batch_load(options, job, task);
+    if (!error && task->values.warning)
+        add_warning(&trial, "", task->values.warning);
+    if (!error)
+        error = job->output ? compare_with_file(tools, job->output, &trial)
+                            : compare_with_optimized(tools, &trial);
+    if (error) {
+        trial.verdict = VERIFY_NOT_RUN;
+        trial.reason = error;
+    }
+    batch_unload(task);
+    return trial;
+}
+
+void trial_release(Trial *trial)
+{
+    free(trial->reason);
+    free(trial->warning);
+}
+
+void trial_release_tools(void *tools)
+{
+    verifier_destroy(((TrialTools *)tools)->verifier);
+}

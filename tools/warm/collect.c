@@ -1,0 +1,216 @@
+/* Sorts the files that the command line stands for into modules, archives and others. */
+#include "base/alloc.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "tools/steam/steam.h"
+#include "tools/warm/digest.h"
+#include "tools/warm/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+typedef struct Collector {
+    Sources sources;
+    FozIndex archives; /* by device and inode, since links can lead to one many times */
+    const Game *game;  /* whose archives are being added */
+} Collector;
+
+/* Of a regular file. One that cannot be opened is FOZ_OTHER_FILE. */
+static FozKind identify(const char *path, FozProblem *problem)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (fd < 0)
+        return FOZ_OTHER_FILE;
+    FozKind kind = foz_identify(fd, path, problem);
+    close(fd);
+    return kind;
+}
+
+static bool has_archive_name(const char *path)
+{
+    const char *suffix = strrchr(path_name(path), '.');
+    return suffix && strcasecmp(suffix, ".foz") == 0;
+}
+
+/* An archive that may not be read is worth an error, so its name counts then. */
+static bool may_be_archive(const char *path)
+{
+    FozProblem problem;
+    FozKind kind = identify(path, &problem);
+    return (kind != FOZ_OTHER_FILE && kind != FOZ_EMPTY_FILE) ||
+           (has_archive_name(path) && access(path, R_OK) != 0);
+}
+
+static uint64_t digest_path(uint64_t digest, const char *path)
+{
+    char *canonical = path_canonical(path);
+    digest = digest_text(digest, canonical);
+    free(canonical);
+    return digest;
+}
+
+static Source *add_source(Sources *sources)
+{
+    sources->items = alloc_room(sources->items, sources->count, sizeof *sources->items);
+    Source *source = &sources->items[sources->count++];
+    *source = (Source){0};
+    return source;
+}
+
+static void add_archive(Collector *collector, const char *path, const struct stat *file)
+{
+    if (!index_add(&collector->archives, DIGEST_NUMBERS(0, file->st_dev, file->st_ino), 0))
+        return;
+    *add_source(&collector->sources) = (Source){
+        .path = alloc_format("%s", path),
+        .game = collector->game,
+        .file = *file,
+        .contents.stamp = source_stamp(file),
+        .name = digest_path(0, path),
+    };
+}
+
+/* `file` is NULL unless it is a regular one. */
+static void add_module(Source *files, Job *job, const struct stat *file)
+{
+    Contents *contents = &files->contents;
+    Module module = {0};
+    if (file) {
+        module.hash = source_stamp(file);
+        module.entry_size = file->st_size < UINT32_MAX ? (uint32_t)file->st_size : UINT32_MAX;
+    }
+    contents->modules = alloc_room(contents->modules, contents->module_count, sizeof module);
+    contents->modules[contents->module_count++] = module;
+    jobs_add(&files->jobs, job->input)->error = job->error;
+    job->error = NULL;
+}
+
+/* False if the file is of none of the kinds that share an archive's header. */
+static bool take_archive(Collector *collector, const char *path, const struct stat *file)
+{
+    FozProblem problem;
+    FozKind kind = identify(path, &problem);
+    if (kind == FOZ_ARCHIVE || (kind == FOZ_EMPTY_FILE && has_archive_name(path))) {
+        add_archive(collector, path, file);
+    } else if (kind == FOZ_MESA_CACHE) {
+        text_complain("%s: skipped: %s", path, problem.message);
+        collector->sources.skipped++;
+    } else if (kind == FOZ_UNREADABLE) {
+        collector->sources.failed = !text_complain("%s: %s", path, problem.message);
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void collect_paths(Collector *collector, const Options *options)
+{
+    JobList list = jobs_collect_with(options, may_be_archive);
+    for (Job *job = list.jobs; job && job < list.jobs + list.count; job++) {
+        struct stat file;
+        bool regular = !job->error && !path_is_standard_stream(job->input) &&
+                       stat(job->input, &file) == 0 && S_ISREG(file.st_mode);
+        if (!regular || !take_archive(collector, job->input, &file))
+            add_module(collector->sources.items, job, regular ? &file : NULL);
+    }
+    collector->sources.skipped += list.skipped;
+    if (list.count == 0)
+        text_complain("found no SPIR-V files or Fossilize archives");
+    jobs_release(&list);
+
+    Source *files = collector->sources.items;
+    files->name = digest_path(1, ".");
+    for (size_t i = 0; i < options->path_count; i++)
+        files->name = digest_text(files->name, options->paths[i]);
+}
+
+static void take_steam_file(Collector *collector, const char *path)
+{
+    struct stat file;
+    if (stat(path, &file) != 0 || access(path, R_OK) != 0)
+        collector->sources.failed = !text_complain("%s: cannot read: %s", path, strerror(errno));
+    else if (!S_ISREG(file.st_mode) || !take_archive(collector, path, &file))
+        collector->sources.skipped++;
+}
+
+static void take_game(Collector *collector, const SteamApp *app)
+{
+    Sources *sources = &collector->sources;
+    for (size_t i = 0; i < sources->game_count; i++)
+        if (sources->games[i]->id == app->id)
+            return;
+    Game *game = alloc_array(1, sizeof *game);
+    *game = (Game){app->id, app->name ? alloc_format("%s", app->name)
+                                      : alloc_format("application %" PRIu32, app->id)};
+    sources->games = alloc_room(sources->games, sources->game_count, sizeof(Game *));
+    collector->game = sources->games[sources->game_count++] = game;
+    for (size_t i = 0; i < app->archives.count; i++)
+        take_steam_file(collector, app->archives.paths[i]);
+}
+
+static bool complain_of_no_archives(uint32_t app_id)
+{
+    char *name = steam_app_name(app_id);
+    text_complain("Steam has no Fossilize archives for application %" PRIu32 "%s%s", app_id,
+                  name ? ", " : "", name ? name : "");
+    free(name);
+    return false;
+}
+
+/* False if there is no Steam. */
+static bool collect_steam(Collector *collector, uint32_t app_id, bool warns)
+{
+    Steam steam = steam_find(app_id);
+    bool installed = steam.libraries.count > 0;
+    for (size_t i = 0; warns && i < steam.unreadable.count; i++)
+        text_complain("%s: warning: cannot read this folder of Steam's", steam.unreadable.paths[i]);
+    for (size_t i = 0; warns && i < steam.fault_count; i++)
+        text_complain("%s: warning: cannot read all of this file of Steam's: %s",
+                      steam.faults[i].file, steam.faults[i].cause);
+    if (!installed)
+        collector->sources.failed = !text_complain("found no Steam library under the home folder");
+    else if (steam.app_count == 0 && app_id == STEAM_ALL_APPS)
+        text_complain("Steam has no Fossilize archives; is its shader pre-caching turned on?");
+    else if (steam.app_count == 0)
+        collector->sources.failed = !complain_of_no_archives(app_id);
+    for (size_t app = 0; app < steam.app_count; app++)
+        take_game(collector, &steam.apps[app]);
+    steam_free(&steam);
+    return installed;
+}
+
+Sources sources_collect(const Options *options)
+{
+    Collector collector = {0};
+    add_source(&collector.sources);
+    if (!options->steam)
+        collect_paths(&collector, options);
+    else if (options->path_count == 0)
+        collect_steam(&collector, STEAM_ALL_APPS, true);
+    for (size_t i = 0; options->steam && i < options->path_count; i++)
+        if (!collect_steam(&collector, options_app_id(options->paths[i]), i == 0))
+            break;
+    foz_index_free(&collector.archives);
+    return collector.sources;
+}
+
+void sources_release(Sources *sources)
+{
+    for (Source *source = sources->items; source < sources->items + sources->count; source++) {
+        free(source->path);
+        jobs_release(&source->jobs);
+        contents_release(&source->contents);
+        foz_index_free(&source->by_hash);
+    }
+    free(sources->items);
+    for (size_t i = 0; i < sources->game_count; i++) {
+        free(sources->games[i]->name);
+        free(sources->games[i]);
+    }
+    free(sources->games);
+}

@@ -1,0 +1,180 @@
+/* What is printed at the end of a warm-up, for people or for a launcher. */
+#include "base/text.h"
+#include "tools/common/json.h"
+#include "tools/warm/account.h"
+
+#include <inttypes.h>
+
+typedef struct Totals {
+    size_t archives;
+    size_t distinct_modules; /* in the archives, by Fossilize's hash */
+    size_t pipelines;
+    size_t missing;
+    size_t damaged;
+} Totals;
+
+/* Of one game, or with NULL of all archives. */
+static size_t count_distinct(const Sources *sources, const Game *game)
+{
+    FozIndex hashes = {0};
+    size_t count = 0;
+    for (size_t number = 1; number < sources->count; number++) {
+        const Contents *contents = &sources->items[number].contents;
+        if (game && sources->items[number].game != game)
+            continue;
+        for (size_t i = 0; i < contents->module_count; i++)
+            count += contents->modules[i].state != ENTRY_DAMAGED &&
+                     (sources->count == 2 || index_add(&hashes, contents->modules[i].hash, 0));
+    }
+    foz_index_free(&hashes);
+    return count;
+}
+
+static Totals add_up(const Sources *sources)
+{
+    Totals totals = {.archives = sources->count - 1,
+                     .distinct_modules = count_distinct(sources, NULL)};
+    for (size_t number = 1; number < sources->count; number++) {
+        const Source *source = &sources->items[number];
+        size_t damaged = source->contents.extent.gaps + source_count(source, ENTRY_DAMAGED);
+        if (damaged > source->damage_shown)
+            text_complain("%s: warning: %zu damaged entr%s skipped in all", source->path, damaged,
+                          damaged == 1 ? "y" : "ies");
+        totals.damaged += damaged;
+        totals.pipelines += source->contents.pipeline_count;
+        totals.missing += source->contents.missing_count;
+    }
+    return totals;
+}
+
+static Totals add_up_game(const Sources *sources, const Game *game)
+{
+    Totals totals = {.distinct_modules = count_distinct(sources, game)};
+    for (size_t number = 1; number < sources->count; number++) {
+        if (sources->items[number].game == game) {
+            totals.archives++;
+            totals.pipelines += sources->items[number].contents.pipeline_count;
+        }
+    }
+    return totals;
+}
+
+static void print_contents(const Totals *totals)
+{
+    printf("%zu archive%s: %zu distinct module%s, %zu pipeline%s", totals->archives,
+           text_plural(totals->archives), totals->distinct_modules,
+           text_plural(totals->distinct_modules), totals->pipelines,
+           text_plural(totals->pipelines));
+}
+
+static void print_games(const Sources *sources)
+{
+    for (size_t i = 0; i < sources->game_count; i++) {
+        Totals totals = add_up_game(sources, sources->games[i]);
+        text_write(stdout, sources->games[i]->name);
+        printf(" (%" PRIu32 "), ", sources->games[i]->id);
+        print_contents(&totals);
+        putchar('\n');
+    }
+}
+
+static void add_games(JsonLine *line, const Sources *sources)
+{
+    JsonObjects games = json_objects_begin(line, "games");
+    for (size_t i = 0; i < sources->game_count; i++) {
+        Totals totals = add_up_game(sources, sources->games[i]);
+        JsonLine game = json_objects_add(&games);
+        json_count(&game, "app_id", sources->games[i]->id);
+        json_string(&game, "game", sources->games[i]->name);
+        json_count(&game, "archives", totals.archives);
+        json_count(&game, "distinct_modules", totals.distinct_modules);
+        json_count(&game, "pipelines", totals.pipelines);
+    }
+    json_objects_end(&games);
+}
+
+static void print_archives(const Account *account, const Totals *totals)
+{
+    const VariantCounts *variants = &account->variants;
+    print_contents(totals);
+    if (account->cannot_gain > 0)
+        printf("; %zu module%s cannot gain", account->cannot_gain,
+               text_plural(account->cannot_gain));
+    if (account->only_variants > 0)
+        printf("; %zu stored only as variants", account->only_variants);
+    printf("; %zu variant%s asked for", variants->asked, text_plural(variants->asked));
+    if (variants->hits > 0)
+        printf(", %zu in the cache already", variants->hits);
+    if (variants->invalid > 0)
+        printf(", %zu invalid", variants->invalid);
+    if (totals->missing > 0)
+        printf("; %zu stage%s without a module", totals->missing, text_plural(totals->missing));
+    if (totals->damaged > 0)
+        printf("; %zu damaged", totals->damaged);
+    if (account->marked_entries > 0)
+        printf("; %zu done by an earlier run", account->marked_entries);
+    putchar('\n');
+}
+
+static const char *result_name(const Account *account)
+{
+    if (account->needed_cap > 0)
+        return "cache_full";
+    return account->failed ? "failed" : "done";
+}
+
+static void print_json(const Account *account, const Totals *totals, const Sources *sources)
+{
+    const Report *report = &account->report;
+    const size_t *counts = report->by_status;
+    const struct {
+        const char *key;
+        uint64_t value;
+    } numbers[] = {
+        {"modules",
+         counts[OPTIMIZE_OPTIMIZED] + counts[OPTIMIZE_UNCHANGED] + counts[OPTIMIZE_INVALID]},
+        {"optimized", counts[OPTIMIZE_OPTIMIZED]},
+        {"unchanged", counts[OPTIMIZE_UNCHANGED]},
+        {"invalid", counts[OPTIMIZE_INVALID]},
+        {"cannot_gain", account->cannot_gain},
+        {"only_variants", account->only_variants},
+        {"hits", report->hits},
+        {"in_bytes", report->in_bytes},
+        {"out_bytes", report->out_bytes},
+        {"archives", totals->archives},
+        {"distinct_modules", totals->distinct_modules},
+        {"pipelines", totals->pipelines},
+        {"variants", account->variants.asked},
+        {"variant_hits", account->variants.hits},
+        {"invalid_variants", account->variants.invalid},
+        {"stages_without_module", totals->missing},
+        {"damaged", totals->damaged},
+        {"done_earlier", account->marked_entries},
+        {"skipped_files", sources->skipped},
+    };
+    JsonLine line = json_begin(stdout);
+    json_string(&line, "event", "summary");
+    json_string(&line, "result", result_name(account));
+    json_string(&line, "reason", account->trouble ? account->trouble : "");
+    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
+        json_count(&line, numbers[i].key, numbers[i].value);
+    if (account->needed_cap > 0)
+        json_count(&line, "needed_bytes", account->needed_cap);
+    json_seconds(&line, "seconds", progress_clock() - account->started);
+    add_games(&line, sources);
+    json_end(&line);
+}
+
+void account_summarize(Account *account, const Sources *sources)
+{
+    progress_hide(&account->progress);
+    Totals totals = add_up(sources);
+    if (account->progress_json) {
+        print_json(account, &totals, sources);
+    } else if (!account->report.json) {
+        print_games(sources);
+        report_summary(&account->report, sources->skipped, progress_clock() - account->started);
+        if (totals.archives > 0)
+            print_archives(account, &totals);
+    }
+}
