@@ -65,9 +65,10 @@ static ExitStatus explain(Task *task, const Job *job)
     Profile profile = {0};
     if (cached.state == CACHE_FAILED) {
         /* What crashed or hung a worker would do the same to us, and explain nothing. */
-        profile.result = (OptimizeResult){OPTIMIZE_UNCHANGED, .fallback = true,
-                                          .code = task->input.bytes, .size = task->input.size};
-        snprintf(profile.result.reason, sizeof profile.result.reason, "%s", cached.detail);
+        profile.result =
+            (OptimizeResult){OPTIMIZE_UNCHANGED, REASON_OPTIMIZER_FAULT, .fallback = true,
+                             .code = task->input.bytes, .size = task->input.size};
+        snprintf(profile.result.detail, sizeof profile.result.detail, "%s", cached.detail);
     } else {
         profile = profile_run(&task->input, &options);
     }

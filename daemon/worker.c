@@ -81,7 +81,7 @@ static ProtocolResult describe(const OptimizeResult *outcome)
         .status = outcome->status == OPTIMIZE_INVALID ? PROTOCOL_INVALID : PROTOCOL_UNCHANGED,
         .flags = outcome->fallback ? PROTOCOL_FALLBACK : 0,
         .output_size = (uint32_t)outcome->size,
-        .reason = protocol_text(outcome->reason),
+        .reason = protocol_text(outcome->detail),
     };
     if (outcome->status == OPTIMIZE_OPTIMIZED && outcome->size > PROTOCOL_MAX_MODULE) {
         result.reason = protocol_text("the result would pass the limit of 64 MiB for a module");
@@ -136,7 +136,7 @@ static bool answer(Worker *worker, Stream *stream, const Frame *frame)
         follow_order(worker, (WorkerOrder){.id = frame->header.id}, &request);
     OptimizeOptions options;
     OptimizeResult outcome = {.status = OPTIMIZE_INVALID};
-    bool accepted = options_for_optimizer(request.options, &options, outcome.reason);
+    bool accepted = options_for_optimizer(request.options, &options, outcome.detail);
     if (accepted && prepared) {
         optimize_prepared(worker->optimizer, prepared, &options, &outcome);
     } else if (accepted) {

@@ -17,7 +17,7 @@ static ArenaChunk *new_chunk(Arena *arena, size_t needed)
     ArenaChunk *chunk = malloc(sizeof *chunk + size);
     if (!chunk) {
         arena->failure->refused_bytes = sizeof *chunk + size;
-        failure_raise(arena->failure, FAILURE_INTERNAL, "out of memory");
+        failure_raise(arena->failure, REASON_OUT_OF_MEMORY, "out of memory");
     }
     chunk->size = size;
     ASAN_POISON_MEMORY_REGION(chunk->bytes, size);

@@ -7,7 +7,7 @@ enum { FREE_OPERANDS = 32 };
 
 _Noreturn static void fail_too_large(const Module *m)
 {
-    failure_raise(m->arena->failure, FAILURE_UNSUPPORTED, "optimizing would grow it too much");
+    failure_raise(m->arena->failure, REASON_TOO_LARGE, "optimizing would grow it too much");
 }
 
 static inline Id new_record(Module *m)

@@ -3,12 +3,12 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-void failure_raise(Failure *failure, FailureKind kind, const char *format, ...)
+void failure_raise(Failure *failure, Reason reason, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(failure->message, sizeof failure->message, format, arguments);
     va_end(arguments);
-    failure->kind = kind;
+    failure->reason = reason;
     longjmp(failure->jump, 1);
 }

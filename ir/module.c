@@ -78,7 +78,7 @@ void module_reject(const Module *m, Id id, const char *format, ...)
     uint32_t offset = HEADER_WORDS;
     for (Id before = FIRST_INSTRUCTION; before < id && offset < m->word_count; before++)
         offset += m->words[offset] >> 16;
-    failure_raise(m->arena->failure, FAILURE_INVALID, "%s, at word %u", cause, offset);
+    failure_raise(m->arena->failure, REASON_INVALID, "%s, at word %u", cause, offset);
 }
 
 void module_allow_work(Module *m, uint32_t word_count)
@@ -88,7 +88,7 @@ void module_allow_work(Module *m, uint32_t word_count)
 
 void module_refuse_work(const Module *m, const char *cause)
 {
-    failure_raise(m->arena->failure, FAILURE_UNSUPPORTED,
+    failure_raise(m->arena->failure, REASON_TOO_LARGE,
                   "optimizing would take too much work, for %s", cause);
 }
 

@@ -3,7 +3,7 @@
 
 #include "ir/reader.h"
 
-#define REJECT(...) failure_raise(arena->failure, FAILURE_INVALID, __VA_ARGS__)
+#define REJECT(...) failure_raise(arena->failure, REASON_INVALID, __VA_ARGS__)
 
 enum { SNIFFED_BYTES = 512 };
 
@@ -44,8 +44,7 @@ static void check_header(Arena *arena, const uint32_t *header)
     if (major == 0 || major > 0xff || (header[1] & 0xff))
         REJECT("malformed version 0x%08x at word 1", header[1]);
     if (major > 1 || minor > 6)
-        failure_raise(arena->failure, FAILURE_UNSUPPORTED, "unknown SPIR-V version %u.%u", major,
-                      minor);
+        failure_raise(arena->failure, REASON_VERSION, "unknown SPIR-V version %u.%u", major, minor);
     if (header[3] > MAX_ID_BOUND)
         REJECT("id bound %u is past the limit of 4,194,303, at word 3", header[3]);
 }

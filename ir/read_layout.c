@@ -59,7 +59,7 @@ static void place_outside_functions(Module *m, Layout *layout, Id id)
             layout->first_function = id;
         layout->foreign_count = id + 1 - layout->first_function;
     } else if (is_debug_action(m, id)) {
-        failure_raise(m->arena->failure, FAILURE_UNSUPPORTED,
+        failure_raise(m->arena->failure, REASON_INSTRUCTION,
                       "DebugPrintf or DebugBreak outside a function is not supported");
     } else if (layout->first_function) {
         if (!is_debug_instruction(m, id))

@@ -18,7 +18,7 @@ static void take_ids(Cursor *cursor, uint32_t count)
     Inst *inst = cursor->inst;
     if (cursor->at > inst->id_end) {
         if (cursor->at > 16)
-            failure_raise(cursor->m->arena->failure, FAILURE_UNSUPPORTED,
+            failure_raise(cursor->m->arena->failure, REASON_TOO_LARGE,
                           "%s has too many literal operands", grammar_op_name(inst->op));
         inst->holes |= (1U << cursor->at) - (1U << inst->id_end);
     }
@@ -41,8 +41,8 @@ _Noreturn static void refuse_bit(const Cursor *cursor, int kind, uint32_t bit)
     const char *op = grammar_op_name(cursor->inst->op);
     const GrammarName *entry = grammar_find(GRAMMAR_FIRST_MASK + kind, bit);
     if (!entry)
-        failure_raise(failure, FAILURE_UNSUPPORTED, "operand bit 0x%x of %s is unknown", bit, op);
-    failure_raise(failure, FAILURE_UNSUPPORTED, "operand %s of %s is not supported", entry->name,
+        failure_raise(failure, REASON_INSTRUCTION, "operand bit 0x%x of %s is unknown", bit, op);
+    failure_raise(failure, REASON_INSTRUCTION, "operand %s of %s is not supported", entry->name,
                   op);
 }
 
@@ -104,7 +104,7 @@ static void take_spec_constant_op(Cursor *cursor)
     if (readable && grammar_ops[op].kind != KIND_PURE && cursor->m->takes_unreviewed)
         cursor->m->features |= FEATURE_UNREVIEWED;
     else if (!readable || grammar_ops[op].kind != KIND_PURE)
-        failure_raise(cursor->m->arena->failure, FAILURE_UNSUPPORTED,
+        failure_raise(cursor->m->arena->failure, REASON_INSTRUCTION,
                       "%s in OpSpecConstantOp is not supported", grammar_op_name(op));
     const OpInfo *info = &grammar_ops[op];
     if (inst->count <= info->required)

@@ -4,12 +4,13 @@ void review_value(Module *m, GrammarSet set, uint32_t value)
 {
     static const char nouns[][16] = {"opcode", "capability", "decoration", "execution mode"};
     const GrammarName *entry = grammar_find(set, value);
+    Reason reason = set == GRAMMAR_CAPABILITY ? REASON_CAPABILITY : REASON_INSTRUCTION;
     if (!entry && set == GRAMMAR_OPCODE)
-        failure_raise(m->arena->failure, FAILURE_UNSUPPORTED, "opcode %u is unknown", value);
+        failure_raise(m->arena->failure, REASON_INSTRUCTION, "opcode %u is unknown", value);
     if (!entry)
-        REVIEW_REFUSE(m, "%s %u is unknown", nouns[set], value);
+        REVIEW_REFUSE(m, reason, "%s %u is unknown", nouns[set], value);
     else if (!entry->reviewed)
-        REVIEW_REFUSE(m, "%s %s is not supported", nouns[set], entry->name);
+        REVIEW_REFUSE(m, reason, "%s %s is not supported", nouns[set], entry->name);
 }
 
 static uint32_t capability_features(uint32_t capability)
@@ -96,7 +97,7 @@ static void review_import(Module *m, Id id)
     else if (starts_with(name, "SPV_AMD_") && grammar_extension_reviewed(name))
         m->features |= FEATURE_SUBGROUPS;
     else
-        REVIEW_REFUSE(m, "instruction set %.80s is not supported", name);
+        REVIEW_REFUSE(m, REASON_EXTENSION, "instruction set %.80s is not supported", name);
 }
 
 static bool shares_outputs(uint32_t model)
@@ -117,7 +118,8 @@ void review_declaration(Module *m, Id id)
         break;
     case SpvOpExtension:
         if (!grammar_extension_reviewed(inst_string(inst, 0)))
-            REVIEW_REFUSE(m, "extension %.80s is not supported", inst_string(inst, 0));
+            REVIEW_REFUSE(m, REASON_EXTENSION, "extension %.80s is not supported",
+                          inst_string(inst, 0));
         break;
     case SpvOpExtInstImport:
         review_import(m, id);
@@ -125,7 +127,8 @@ void review_declaration(Module *m, Id id)
     case SpvOpTypeUntypedPointerKHR:
         /* Vulkan forbids these, and the passes take an invocation's own variables to be typed. */
         if (inst->args[0] == SpvStorageClassFunction || inst->args[0] == SpvStorageClassPrivate)
-            REVIEW_REFUSE(m, "an untyped pointer to Function or Private memory is not supported");
+            REVIEW_REFUSE(m, REASON_INSTRUCTION,
+                          "an untyped pointer to Function or Private memory is not supported");
         break;
     case SpvOpEntryPoint:
         m->features |= shares_outputs(inst->args[0]) ? FEATURE_SHARED_OUTPUTS : 0;

@@ -5,9 +5,9 @@
 #include "ir/module.h"
 
 /* Fails the job as unsupported, or only sets FEATURE_UNREVIEWED if the module takes such things. */
-#define REVIEW_REFUSE(m, ...)                                                                      \
+#define REVIEW_REFUSE(m, reason, ...)                                                              \
     ((m)->takes_unreviewed ? (void)((m)->features |= FEATURE_UNREVIEWED)                           \
-                           : failure_raise((m)->arena->failure, FAILURE_UNSUPPORTED, __VA_ARGS__))
+                           : failure_raise((m)->arena->failure, reason, __VA_ARGS__))
 
 /* Refuses a value that is not on the list, by name. An unknown opcode always fails the job. */
 void review_value(Module *m, GrammarSet set, uint32_t value);

@@ -239,9 +239,9 @@ Binary module_write(Module *m, WriteMode mode)
 
     Binary binary = {w.start, w.out - w.start};
     if (w.undefined)
-        failure_raise(m->arena->failure, FAILURE_INTERNAL, "the output uses an undefined id");
+        failure_raise(m->arena->failure, REASON_OPTIMIZER_FAULT, "the output uses an undefined id");
     if (w.bound > MAX_ID_BOUND || binary.count > MAX_MODULE_BYTES / 4)
-        failure_raise(m->arena->failure, FAILURE_UNSUPPORTED, "the output would be past a limit");
+        failure_raise(m->arena->failure, REASON_TOO_LARGE, "the output would be past a limit");
     binary.words[3] = w.bound;
     if (m->features & FEATURE_NOPS)
         restore_nops(binary);

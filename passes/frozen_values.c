@@ -158,7 +158,7 @@ static void refuse_value(const Copy *copy, Id id, const char *rule)
     }
     int64_t value = 0;
     if (count && integer_value(copy->m, in_variant(copy, id), &value))
-        failure_raise(copy->m->arena->failure, FAILURE_INVALID,
+        failure_raise(copy->m->arena->failure, REASON_INVALID,
                       "%s, but is %" PRId64 " with specialization constant%s %s", rule, value,
                       count > 1 ? "s" : "", names);
 }

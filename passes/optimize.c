@@ -86,7 +86,7 @@ static Binary transform(Optimizer *optimizer, Module *m, List per_sample, const 
     legalize(m);
     Fault fault = check_structure(m);
     if (fault.what)
-        failure_raise(&optimizer->failure, FAILURE_INTERNAL, "%s", fault.what);
+        failure_raise(&optimizer->failure, REASON_OPTIMIZER_FAULT, "%s", fault.what);
     return module_write(m, plan_compacts_ids(plan) ? WRITE_COMPACT_IDS : WRITE_SOURCE_IDS);
 }
 
@@ -134,28 +134,39 @@ static bool may_drop_non_semantic(const OptimizeOptions *options, const Plan *pl
 static bool input_is_invalid(Optimizer *optimizer, const OptimizeResult *result)
 {
     if (setjmp(optimizer->failure.jump))
-        return optimizer->failure.kind == FAILURE_INVALID;
+        return optimizer->failure.reason == REASON_INVALID;
     load(optimizer, result->code, result->size, true);
     call_graph_build(&optimizer->input);
     return false;
 }
 
+static bool is_our_fault(Reason reason)
+{
+    return reason == REASON_OPTIMIZER_FAULT || reason == REASON_OUT_OF_MEMORY;
+}
+
+static void set_reason(OptimizeResult *result, Reason reason)
+{
+    result->status = reason == REASON_INVALID ? OPTIMIZE_INVALID : OPTIMIZE_UNCHANGED;
+    result->fallback = is_our_fault(reason);
+    result->reason = reason;
+}
+
 static void report_failure(Optimizer *optimizer, OptimizeResult *result)
 {
     const Failure *failure = &optimizer->failure;
+    Reason reason = failure->reason;
     result->refused_bytes = failure->refused_bytes;
-    if (optimizer->running && failure->kind != FAILURE_UNSUPPORTED) {
-        snprintf(result->reason, sizeof result->reason, "%s failed: %s", optimizer->running,
+    if (optimizer->running && (reason == REASON_INVALID || is_our_fault(reason))) {
+        snprintf(result->detail, sizeof result->detail, "%s failed: %s", optimizer->running,
                  failure->message);
-        if (result->refused_bytes || !input_is_invalid(optimizer, result)) {
-            result->status = OPTIMIZE_UNCHANGED;
-            result->fallback = true;
+        if (reason == REASON_OUT_OF_MEMORY || !input_is_invalid(optimizer, result)) {
+            set_reason(result, reason == REASON_INVALID ? REASON_OPTIMIZER_FAULT : reason);
             return;
         }
     }
-    result->status = failure->kind == FAILURE_INVALID ? OPTIMIZE_INVALID : OPTIMIZE_UNCHANGED;
-    result->fallback = failure->kind == FAILURE_INTERNAL;
-    snprintf(result->reason, sizeof result->reason, "%s", failure->message);
+    set_reason(result, failure->reason);
+    snprintf(result->detail, sizeof result->detail, "%s", failure->message);
 }
 
 /* Not inlined, so that none of its variables live in the frame that a failure jumps back to. */
@@ -172,7 +183,7 @@ __attribute__((noinline)) static void run_plan(Optimizer *optimizer, const Optim
         trace_report(plan->trace, TRACE_READ, 0, &optimizer->input);
     }
     if ((loaded->input.features & FEATURE_NON_SEMANTIC) && !may_drop_non_semantic(options, plan))
-        failure_raise(&optimizer->failure, FAILURE_UNSUPPORTED,
+        failure_raise(&optimizer->failure, REASON_DEBUG_INFO,
                       "it has NonSemantic debug information, which is to be kept unless "
                       "--strip-debug is given");
     const SpecValue *ignored = NULL; /* the first value that the module has no use for */
@@ -187,7 +198,7 @@ __attribute__((noinline)) static void run_plan(Optimizer *optimizer, const Optim
     result->code = binary.words;
     result->size = binary.count * sizeof *binary.words;
     if (ignored)
-        snprintf(result->reason, sizeof result->reason,
+        snprintf(result->detail, sizeof result->detail,
                  "ignored a value for id %u, which the module lacks", ignored->id);
 }
 
@@ -196,8 +207,10 @@ static void run_job(Optimizer *optimizer, const Optimizer *loaded, const Optimiz
                     Trace *trace, OptimizeResult *result)
 {
     Plan plan;
-    if (!plan_parse(&plan, options, result->reason))
+    if (!plan_parse(&plan, options, result->detail)) {
+        set_reason(result, REASON_INVALID);
         return;
+    }
     plan.trace = trace;
     optimizer->running = NULL;
     optimizer->failure.refused_bytes = 0;
@@ -210,14 +223,14 @@ static void run_job(Optimizer *optimizer, const Optimizer *loaded, const Optimiz
 void optimize(Optimizer *optimizer, const void *code, size_t size, const OptimizeOptions *options,
               OptimizeResult *result)
 {
-    *result = (OptimizeResult){.status = OPTIMIZE_INVALID, .code = code, .size = size};
+    *result = (OptimizeResult){.code = code, .size = size};
     run_job(optimizer, NULL, options, NULL, result);
 }
 
 void optimize_traced(Optimizer *optimizer, const void *code, size_t size,
                      const OptimizeOptions *options, Trace *trace, OptimizeResult *result)
 {
-    *result = (OptimizeResult){.status = OPTIMIZE_INVALID, .code = code, .size = size};
+    *result = (OptimizeResult){.code = code, .size = size};
     trace->step_count = 0;
     run_job(optimizer, NULL, options, trace, result);
 }
@@ -225,8 +238,7 @@ void optimize_traced(Optimizer *optimizer, const void *code, size_t size,
 void optimize_prepared(Optimizer *optimizer, const PreparedModule *prepared,
                        const OptimizeOptions *options, OptimizeResult *result)
 {
-    *result = (OptimizeResult){
-        .status = OPTIMIZE_INVALID, .code = prepared->code, .size = prepared->size};
+    *result = (OptimizeResult){.code = prepared->code, .size = prepared->size};
     run_job(optimizer, prepared->holder, options, NULL, result);
 }
 
@@ -252,7 +264,7 @@ bool optimize_defaults_allowed(Optimizer *optimizer, const void *code, size_t si
     optimizer->running = "specialization";
     if (setjmp(optimizer->failure.jump)) {
         snprintf(error, OPTIMIZE_REASON_SIZE, "%s", optimizer->failure.message);
-        return optimizer->running || optimizer->failure.kind != FAILURE_INVALID;
+        return optimizer->running || optimizer->failure.reason != REASON_INVALID;
     }
     check_defaults(optimizer, code, size);
     return true;

@@ -129,7 +129,7 @@ static void check_after(Module *m)
 {
     Fault fault = check_everything(m);
     if (fault.what)
-        failure_raise(m->arena->failure, FAILURE_INTERNAL, "%s (%s)", fault.what,
+        failure_raise(m->arena->failure, REASON_OPTIMIZER_FAULT, "%s (%s)", fault.what,
                       grammar_op_name(op_of(m, fault.where)));
 }
 

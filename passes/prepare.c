@@ -8,7 +8,7 @@ static void refuse_stripped_operands(const Module *m, Id action)
 {
     FOR_ID_ARGS (arg, inst_at(m, action))
         if (op_of(m, *arg) == SpvOpNop || is_debug_instruction(m, *arg))
-            failure_raise(m->arena->failure, FAILURE_UNSUPPORTED,
+            failure_raise(m->arena->failure, REASON_DEBUG_INFO,
                           "DebugPrintf or DebugBreak uses NonSemantic debug information");
 }
 

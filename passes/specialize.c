@@ -2,7 +2,7 @@
 
 #include "passes/pass.h"
 
-#define REFUSE(m, ...) failure_raise((m)->arena->failure, FAILURE_INVALID, __VA_ARGS__)
+#define REFUSE(m, ...) failure_raise((m)->arena->failure, REASON_INVALID, __VA_ARGS__)
 
 /* The VkShaderStageFlagBits of an execution model. */
 static uint32_t stage_of(uint32_t model)

@@ -18,7 +18,7 @@ Outcome ours_optimize_prepared(Input input, const PreparedModule *prepared, Opti
         optimize(optimizer, input.code.data, input.code.size, &options, &result);
     double seconds = bench_now() - start;
     if (result.fallback || result.status == OPTIMIZE_INVALID)
-        bench_fail("the optimizer failed on %s: %s", input.path, result.reason);
+        bench_fail("the optimizer failed on %s: %s", input.path, result.detail);
     return (Outcome){
         result.status == OPTIMIZE_OPTIMIZED, {(char *)result.code, result.size}, seconds};
 }

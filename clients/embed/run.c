@@ -65,14 +65,14 @@ static bool read_values(const void *specialization, OptimizeOptions *options,
 static void take_outcome(const OptimizeResult *outcome, SpvcacheOptResult *result)
 {
     if (outcome->status == OPTIMIZE_INVALID) {
-        conclude(result, SPVCACHE_OPT_INVALID, outcome->reason);
+        conclude(result, SPVCACHE_OPT_INVALID, outcome->detail);
     } else if (outcome->status == OPTIMIZE_UNCHANGED) {
         conclude(result, outcome->fallback ? SPVCACHE_OPT_FAILED : SPVCACHE_OPT_UNCHANGED,
-                 outcome->reason);
+                 outcome->detail);
     } else if ((result->storage = malloc(outcome->size))) {
         result->code = memcpy(result->storage, outcome->code, outcome->size);
         result->size = outcome->size;
-        conclude(result, SPVCACHE_OPT_OPTIMIZED, outcome->reason);
+        conclude(result, SPVCACHE_OPT_OPTIMIZED, outcome->detail);
     } else {
         conclude(result, SPVCACHE_OPT_FAILED, NO_MEMORY);
     }

@@ -25,10 +25,10 @@ static int pass_count(void)
 static const char *find_fault(const Shader *shader, const OptimizeResult *result)
 {
     if (result->status == OPTIMIZE_INVALID)
-        return test_format("refused: %s", result->reason);
+        return test_format("refused: %s", result->detail);
     if (result->fallback)
-        return test_format("fallback: %s", result->reason);
-    if (result->status == OPTIMIZE_UNCHANGED && !result->reason[0])
+        return test_format("fallback: %s", result->detail);
+    if (result->status == OPTIMIZE_UNCHANGED && !result->detail[0])
         return "unchanged without a reason";
 
     TestBytes output = {(char *)result->code, result->size};
@@ -59,7 +59,7 @@ static Sweep sweep_corpus(const Corpus *corpus, const char *pass, uint32_t flags
         if (fault && sweep.faults++ < MOST_FAULTS_SHOWN)
             fprintf(stderr, "%s: %s: %.600s\n", shader->path, title, fault);
         if (!fault && !pass && result.status == OPTIMIZE_UNCHANGED)
-            fprintf(stderr, "%s: unchanged: %s\n", shader->path, result.reason);
+            fprintf(stderr, "%s: unchanged: %s\n", shader->path, result.detail);
         sweep.optimized += result.status == OPTIMIZE_OPTIMIZED;
         sweep.bytes_in += shader->code.size;
         sweep.bytes_out += result.size;

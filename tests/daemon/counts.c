@@ -131,31 +131,31 @@ static void assert_reason(const Daemon *daemon, ProtocolRequest request, Counter
 START_TEST(each_of_the_optimizers_reasons_has_its_counter)
 {
     Daemon daemon = daemon_start(NULL);
-    assert_reason(&daemon, request_with("OpCapability Kernel", ""), REASON_CAPABILITY);
+    assert_reason(&daemon, request_with("OpCapability Kernel", ""), COUNTER_REASON_CAPABILITY);
     assert_reason(&daemon, request_with("OpExtension \"opcode 1 is unknown\"", ""),
-                  REASON_EXTENSION);
+                  COUNTER_REASON_EXTENSION);
     assert_reason(&daemon, request_with("%set = OpExtInstImport \"OpenCL.std\"", ""),
-                  REASON_EXTENSION);
-    assert_reason(&daemon, request_with("", "!0x0001FA00"), REASON_INSTRUCTION);
+                  COUNTER_REASON_EXTENSION);
+    assert_reason(&daemon, request_with("", "!0x0001FA00"), COUNTER_REASON_INSTRUCTION);
 
     ProtocolRequest request =
         request_with("OpExtension \"SPV_KHR_non_semantic_info\"\n"
                      "%set = OpExtInstImport \"NonSemantic.Shader.DebugInfo.100\"",
                      "");
     request.options = encode_options((ProtocolOptions){.flags = PROTOCOL_KEEP_DEBUG});
-    assert_reason(&daemon, request, REASON_DEBUG_INFO);
+    assert_reason(&daemon, request, COUNTER_REASON_DEBUG_INFO);
     request.options =
         encode_options((ProtocolOptions){.flags = PROTOCOL_STRIP_DEBUG, .entry = "missing"});
-    assert_reason(&daemon, request, REASON_INVALID);
+    assert_reason(&daemon, request, COUNTER_REASON_INVALID);
     request.options = (ProtocolBytes){0};
     ((uint32_t *)request.code.data)[1] = 0x00016300; /* version 1.99 */
-    assert_reason(&daemon, request, REASON_VERSION);
+    assert_reason(&daemon, request, COUNTER_REASON_VERSION);
 
     const char *path = test_temp_path("denied.spv");
     request = request_for(1);
     test_write_file(path, request.code.data, request.code.size);
     daemon_deny(&daemon, 0, "add", path);
-    assert_reason(&daemon, request, REASON_DENIED);
+    assert_reason(&daemon, request, COUNTER_REASON_DENIED);
     daemon_stop(&daemon);
 }
 END_TEST
@@ -172,7 +172,7 @@ START_TEST(a_module_that_would_grow_past_the_limit_is_too_large)
     const char *globals = test_format("%s%%group = OpDecorationGroup\nOpGroupDecorate %%group%s",
                                       decorations, targets);
     Daemon daemon = daemon_start(NULL);
-    assert_reason(&daemon, request_of("", globals, ""), REASON_TOO_LARGE);
+    assert_reason(&daemon, request_of("", globals, ""), COUNTER_REASON_TOO_LARGE);
     daemon_stop(&daemon);
 }
 END_TEST
@@ -194,7 +194,7 @@ START_TEST(a_pass_that_damages_a_module_is_an_optimizer_fault)
     Daemon daemon = daemon_prepare();
     daemon.program = test_built("tests/broken/spvcached");
     daemon_launch(&daemon, NULL);
-    assert_reason(&daemon, request_of("", globals, body), REASON_OPTIMIZER_FAULT);
+    assert_reason(&daemon, request_of("", globals, body), COUNTER_REASON_OPTIMIZER_FAULT);
     daemon_stop(&daemon);
 }
 END_TEST

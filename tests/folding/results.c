@@ -18,7 +18,7 @@ Optimized optimize_and_read(TestBytes module, const char *pass)
     OptimizeResult result;
     OptimizeOptions options = {.passes = pass};
     optimize(optimizer, module.data, module.size, &options, &result);
-    ck_assert_msg(result.status == OPTIMIZE_OPTIMIZED, "not optimized: %s", result.reason);
+    ck_assert_msg(result.status == OPTIMIZE_OPTIMIZED, "not optimized: %s", result.detail);
     uint32_t *words = memcpy(test_alloc(result.size), result.code, result.size);
     optimizer_destroy(optimizer);
     test_assert_valid_spirv(words, result.size);

@@ -34,7 +34,7 @@ static void run_job(Optimizer *optimizer, const PreparedModule *prepared, bool m
                             optimized ? expected : module));
     EXPECT(optimized || (may_fail && fault_fired()));
     EXPECT(optimized || (result.status == OPTIMIZE_UNCHANGED && result.fallback));
-    EXPECT(optimized || strstr(result.reason, "out of memory"));
+    EXPECT(optimized || strstr(result.detail, "out of memory"));
     EXPECT(optimized == (result.refused_bytes == 0));
 }
 

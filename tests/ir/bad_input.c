@@ -165,7 +165,8 @@ START_TEST(a_malformed_version_is_invalid_but_a_newer_one_is_not)
     fixture_words(code)[1] = 0x00010700;
     OptimizeResult result = fixture_optimize(code, NULL);
     ck_assert(result.status == OPTIMIZE_UNCHANGED && !result.fallback);
-    ck_assert_contains(result.reason, "version 1.7");
+    ck_assert_int_eq(result.reason, REASON_VERSION);
+    ck_assert_contains(result.detail, "version 1.7");
 }
 END_TEST
 

@@ -33,7 +33,7 @@ static TestBytes call_tree(int count, const char *body, const char *globals, con
 static TestBytes inlined(TestBytes code)
 {
     OptimizeResult result = fixture_optimize(code, "inline-entry-points-exhaustive");
-    ck_assert_msg(result.status == OPTIMIZE_OPTIMIZED, "not optimized: %s", result.reason);
+    ck_assert_msg(result.status == OPTIMIZE_OPTIMIZED, "not optimized: %s", result.detail);
     return fixture_duplicate((TestBytes){(char *)result.code, result.size});
 }
 

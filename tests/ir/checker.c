@@ -125,7 +125,7 @@ START_TEST(the_writer_refuses_a_dangling_id)
         module_write(m, WRITE_SOURCE_IDS);
         ck_abort_msg("it was written");
     }
-    ck_assert_int_eq(fixture_failure.kind, FAILURE_INTERNAL);
+    ck_assert_int_eq(fixture_failure.reason, REASON_OPTIMIZER_FAULT);
     ck_assert_contains(fixture_failure.message, "undefined id");
 }
 END_TEST

@@ -208,7 +208,7 @@ START_TEST(graph_matches_the_reference)
 
     /* Nothing here has an effect, so dead code removal would leave little for these to do. */
     OptimizeResult result = fixture_optimize(code, BRANCH_PASSES);
-    ck_assert_msg(result.status == OPTIMIZE_OPTIMIZED, "%s", result.reason);
+    ck_assert_msg(result.status == OPTIMIZE_OPTIMIZED, "%s", result.detail);
     test_assert_valid_spirv(result.code, result.size);
 }
 END_TEST

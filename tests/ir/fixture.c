@@ -85,15 +85,15 @@ OptimizeResult fixture_optimize(TestBytes code, const char *passes)
 TestBytes fixture_assert_optimized(TestBytes code)
 {
     OptimizeResult result = fixture_optimize(code, NULL);
-    ck_assert_msg(result.status == OPTIMIZE_OPTIMIZED, "not optimized: %s", result.reason);
+    ck_assert_msg(result.status == OPTIMIZE_OPTIMIZED, "not optimized: %s", result.detail);
     return fixture_duplicate((TestBytes){(char *)result.code, result.size});
 }
 
 void fixture_assert_invalid(TestBytes code, const char *cause, size_t word)
 {
     OptimizeResult result = fixture_optimize(code, NULL);
-    ck_assert_contains(result.reason, cause);
-    ck_assert_contains(test_format("%s.", result.reason), test_format("at word %zu.", word));
+    ck_assert_contains(result.detail, cause);
+    ck_assert_contains(test_format("%s.", result.detail), test_format("at word %zu.", word));
     ck_assert_int_eq(result.status, OPTIMIZE_INVALID);
     ck_assert(!result.fallback && result.code == code.data && result.size == code.size);
 }

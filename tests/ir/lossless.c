@@ -24,10 +24,11 @@ static bool survives_round_trip(const char *path)
     arena_reset(&fixture_arena);
     arena_reset(&fixture_temp);
     if (setjmp(fixture_failure.jump)) {
-        ck_assert_msg(
-            fixture_failure.kind == FAILURE_UNSUPPORTED ||
-                (fixture_failure.kind == FAILURE_INVALID && test_spirv_error(code.data, code.size)),
-            "%s: %s", path, fixture_failure.message);
+        ck_assert_int_ne(fixture_failure.reason, REASON_OPTIMIZER_FAULT);
+        ck_assert_int_ne(fixture_failure.reason, REASON_OUT_OF_MEMORY);
+        ck_assert_msg(fixture_failure.reason != REASON_INVALID ||
+                          test_spirv_error(code.data, code.size),
+                      "%s: %s", path, fixture_failure.message);
         return false;
     }
     TestBytes written = fixture_write(fixture_read(code), WRITE_LOSSLESS);

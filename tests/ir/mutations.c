@@ -15,9 +15,9 @@ static OptimizeStatus try_input(const void *bytes, size_t size, const char *pass
     TestBytes code = {memcpy(exact, bytes, size), size};
     OptimizeResult result = fixture_optimize(code, passes);
     if (result.status != OPTIMIZE_OPTIMIZED && (result.code != exact || result.size != size))
-        ck_abort_msg("the input was not handed back: %s", result.reason);
-    if (result.status == OPTIMIZE_INVALID && !test_contains(result.reason, "at word "))
-        ck_abort_msg("no word offset: %s", result.reason);
+        ck_abort_msg("the input was not handed back: %s", result.detail);
+    if (result.status == OPTIMIZE_INVALID && !test_contains(result.detail, "at word "))
+        ck_abort_msg("no word offset: %s", result.detail);
     free(exact);
     return result.status;
 }
@@ -106,7 +106,7 @@ START_TEST(findings_are_refused)
         fixture_shader(findings[_i].annotations, findings[_i].globals, findings[_i].body);
     OptimizeResult result = fixture_optimize(code, NULL);
     ck_assert_int_eq(result.status, OPTIMIZE_INVALID);
-    ck_assert_contains(result.reason, findings[_i].cause);
+    ck_assert_contains(result.detail, findings[_i].cause);
     const char *name = NULL;
     const char *summary = NULL;
     for (size_t i = 0; optimizer_pass_info(i, &name, &summary); i++)

@@ -37,7 +37,7 @@ START_TEST(an_odd_printf_is_not_called_invalid)
     test_assert_valid_spirv(code.data, code.size);
     OptimizeResult result = fixture_optimize(code, NULL);
     ck_assert(result.status == OPTIMIZE_UNCHANGED && !result.fallback);
-    ck_assert_contains(result.reason, unsupported[_i].cause);
+    ck_assert_contains(result.detail, unsupported[_i].cause);
 }
 END_TEST
 

@@ -83,10 +83,10 @@ static TestBytes optimized(const Case *test, const char *what, TestBytes input,
     optimizer_destroy(optimizer);
 
     const char *status = status_names[result.status];
-    ck_assert_msg(!result.fallback, "%s fell back: %s", what, result.reason);
+    ck_assert_msg(!result.fallback, "%s fell back: %s", what, result.detail);
     ck_assert_msg(strcmp(status, case_value(test, "status", "optimized")) == 0, "%s is %s: %s",
-                  what, status, result.reason);
-    ck_assert_contains(result.reason, case_value(test, "reason", ""));
+                  what, status, result.detail);
+    ck_assert_contains(result.detail, case_value(test, "reason", ""));
     ck_assert(result.status == OPTIMIZE_OPTIMIZED || test_bytes_equal(input, output));
     if (!test_bytes_equal(input, output))
         assert_valid(test, what, output);

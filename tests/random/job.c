@@ -42,7 +42,7 @@ static Outcome optimize_twice(TestBytes input, OptimizeOptions options, Spoiler 
     optimize(optimizer, input.data, input.size, &checked, &result);
     if (result.status != OPTIMIZE_OPTIMIZED || result.fallback)
         return (Outcome){.kind = result.fallback ? FALLBACK : REFUSAL,
-                         .complaint = test_format("not optimized: %s", result.reason)};
+                         .complaint = test_format("not optimized: %s", result.detail)};
     TestBytes output = {memcpy(test_alloc(result.size), result.code, result.size), result.size};
     if (!is_same_if_prepared(optimizer, input, &options, output))
         return (Outcome){OTHER_BYTES_IF_PREPARED, "a prepared module gives other bytes", output};

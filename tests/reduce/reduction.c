@@ -89,7 +89,7 @@ TestBytes with_phis(TestBytes code)
     optimize(optimizer, code.data, code.size,
              &(OptimizeOptions){.passes = "private-to-local,scalar-replacement,ssa-rewrite"},
              &result);
-    ck_assert_msg(result.status != OPTIMIZE_INVALID && !result.fallback, "%s", result.reason);
+    ck_assert_msg(result.status != OPTIMIZE_INVALID && !result.fallback, "%s", result.detail);
     TestBytes copy = {memcpy(test_alloc(result.size), result.code, result.size), result.size};
     optimizer_destroy(optimizer);
     return copy;

@@ -10,7 +10,7 @@ void local_take_result(Task *task, const OptimizeResult *result, double seconds)
     task->outcome = (Outcome){
         .status = result->status,
         .seconds = seconds,
-        .reason = result->reason[0] != '\0' ? alloc_format("%s", result->reason) : NULL,
+        .reason = result->detail[0] != '\0' ? alloc_format("%s", result->detail) : NULL,
         .out_bytes = result->size,
         .fallback = result->fallback,
     };

@@ -37,7 +37,7 @@ static void work(Probe *probe, int file, const Input *input, const OptimizeOptio
     OptimizeResult result;
     optimize_traced(alloc_checked(optimizer_create()), input->bytes, input->size, options,
                     &probe->trace, &result);
-    memcpy(probe->reason, result.reason, sizeof probe->reason);
+    memcpy(probe->reason, result.detail, sizeof probe->reason);
     if (result.status == OPTIMIZE_INVALID) {
         probe->end = PROBE_INVALID;
     } else if (result.status == OPTIMIZE_UNCHANGED) {

@@ -40,7 +40,7 @@ static void *copy_of(Workbench *bench, const void *data, size_t size)
 {
     void *copy = malloc(size + 1);
     if (!copy)
-        failure_raise(&bench->failure, FAILURE_INTERNAL, "out of memory");
+        failure_raise(&bench->failure, REASON_OUT_OF_MEMORY, "out of memory");
     return size > 0 ? memcpy(copy, data, size) : copy;
 }
 
@@ -65,7 +65,7 @@ static Id find_target(const Workbench *bench, const Module *m)
     FOR_FUNCTIONS (function, m)
         if (m->source_ids[function->id] == bench->target_function)
             return function->id;
-    failure_raise(m->arena->failure, FAILURE_INVALID, "it has no function with id %u",
+    failure_raise(m->arena->failure, REASON_INVALID, "it has no function with id %u",
                   bench->target_function);
 }
 

@@ -46,7 +46,7 @@ static bool check(const Work *work, bool thoroughly, const char *when)
 {
     OptimizeResult result = run_job(work, no_passes, thoroughly);
     return result.status != OPTIMIZE_INVALID ||
-           text_complain("%s: %s%s", work->name, when, result.reason);
+           text_complain("%s: %s%s", work->name, when, result.detail);
 }
 
 static bool accept_input(const Work *work)
@@ -100,9 +100,9 @@ static bool run_optimizer(Work *work, StepKind kind, OptimizeOptions options)
 {
     OptimizeResult result = run_job(work, options, work->line->validates_after_all);
     if (result.status == OPTIMIZE_INVALID || (result.fallback && work->line->validates_after_all))
-        return text_complain("%s: %s", work->name, result.reason);
+        return text_complain("%s: %s", work->name, result.detail);
     if (result.status == OPTIMIZE_UNCHANGED)
-        return go_on_unchanged(work, kind, result.reason);
+        return go_on_unchanged(work, kind, result.detail);
     free(work->module->bytes);
     *work->module =
         (Input){memcpy(alloc_checked(malloc(result.size)), result.code, result.size), result.size};

@@ -92,7 +92,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     OptimizeResult result;
     optimize(optimizer, data, size, &job.options, &result);
     if (result.status != OPTIMIZE_OPTIMIZED)
-        FUZZ_ASSERT(result.code == data && result.size == size && result.reason[0]);
+        FUZZ_ASSERT(result.code == data && result.size == size && result.detail[0]);
     else if (job.options.spec_count || (job.options.flags & OPTIMIZE_FREEZE))
         compare_with_prepared(data, size, &job.options, &result);
     return 0;

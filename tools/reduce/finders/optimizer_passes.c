@@ -30,7 +30,7 @@ static bool apply(Module *m, Opportunity opportunity)
     Plan plan;
     char error[OPTIMIZE_REASON_SIZE];
     if (!plan_parse(&plan, &(OptimizeOptions){.passes = recipes[opportunity.detail]}, error))
-        failure_raise(m->arena->failure, FAILURE_INTERNAL, "%s", error);
+        failure_raise(m->arena->failure, REASON_OPTIMIZER_FAULT, "%s", error);
     const char *running = NULL;
     m->interned = (InternTable){0};
     pipeline_run(m, &plan, &running);
