@@ -9,13 +9,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-#define TEMPORARY_PREFIX ".spvcache-"
 
 enum { MAX_LINKS = 40 };
 
@@ -42,47 +39,12 @@ bool output_is_stream(const char *path)
 
 bool output_is_temporary(const char *name)
 {
-    return strncmp(name, TEMPORARY_PREFIX, strlen(TEMPORARY_PREFIX)) == 0;
+    return strncmp(name, FILE_DRAFT_PREFIX, strlen(FILE_DRAFT_PREFIX)) == 0;
 }
 
 int output_make_folder(const char *path)
 {
-    if (path_is_folder(path))
-        return 0;
-    char *folder = path_join(path, "");
-    int error = 0;
-    for (char *slash = folder; error == 0 && (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        if (mkdir(folder, 0777) != 0 && errno != EEXIST)
-            error = errno;
-        *slash = '/';
-    }
-    if (error == 0 && !path_is_folder(folder))
-        error = ENOTDIR;
-    free(folder);
-    return error;
-}
-
-static int write_all(int fd, const char *bytes, size_t size)
-{
-    while (size > 0) {
-        ssize_t count = write(fd, bytes, size);
-        if (count < 0 && errno != EINTR)
-            return errno;
-        if (count > 0) {
-            bytes += count;
-            size -= (size_t)count;
-        }
-    }
-    return 0;
-}
-
-static int write_parts(int fd, const struct iovec *parts, size_t count)
-{
-    int error = 0;
-    for (size_t i = 0; i < count && error == 0; i++)
-        error = write_all(fd, parts[i].iov_base, parts[i].iov_len);
-    return error;
+    return file_make_folders(path, 0777);
 }
 
 /* Takes what open() returned. */
@@ -90,7 +52,7 @@ static int write_and_close(int fd, const struct iovec *parts, size_t count)
 {
     if (fd < 0)
         return errno;
-    int error = write_parts(fd, parts, count);
+    int error = file_write_parts(fd, parts, count);
     return close(fd) != 0 && error == 0 ? errno : error;
 }
 
@@ -110,22 +72,6 @@ static char *follow_links(const char *path)
     return name;
 }
 
-/* Not mkstemp, whose mode ignores the umask and a folder's default permissions. */
-static int create_beside(const char *path, mode_t mode, char **temporary)
-{
-    static atomic_uint serial;
-    for (;;) {
-        char name[48];
-        snprintf(name, sizeof name, TEMPORARY_PREFIX "%d-%u", (int)getpid(),
-                 atomic_fetch_add(&serial, 1));
-        free(*temporary);
-        *temporary = path_sibling(path, name);
-        int fd = open(*temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-        if (fd >= 0 || errno != EEXIST)
-            return fd;
-    }
-}
-
 /* Only root may give a file away, and others may choose only among their groups. */
 static void keep_access(int fd, const struct stat *old)
 {
@@ -143,18 +89,14 @@ static bool is_descriptor(const char *path)
 /* Returns the first error, of `error` and its own. Only with none does the file take its place. */
 static int close_output(Output *output, int error)
 {
-    if (output->fd >= 0 && !output->is_standard && close(output->fd) != 0 && error == 0)
-        error = errno;
     if (!output->target)
-        return error;
-    if (error == 0 && rename(output->temporary, output->target) != 0)
-        error = errno;
-    if (error != 0 && output->fd >= 0)
-        unlink(output->temporary);
+        return !output->is_standard && close(output->fd) != 0 && error == 0 ? errno : error;
+    if (output->fd >= 0)
+        error = file_draft_close(&output->draft, error);
     interrupts_allow();
-    free(output->temporary);
     free(output->target);
-    *output = (Output){.fd = -1};
+    output->target = NULL;
+    output->fd = -1;
     return error;
 }
 
@@ -174,9 +116,11 @@ static int open_output(Output *output, const char *path, bool is_private)
     }
     output->target = follow_links(path);
     interrupts_hold();
-    output->fd = create_beside(output->target, is_private ? 0600 : 0666, &output->temporary);
-    if (output->fd < 0)
-        return close_output(output, errno);
+    int error =
+        file_draft_open(&output->draft, AT_FDCWD, output->target, is_private ? 0600 : 0666, 0);
+    output->fd = output->draft.fd;
+    if (error != 0)
+        return close_output(output, error);
     if (exists && !is_private)
         keep_access(output->fd, &old);
     return 0;
@@ -186,7 +130,7 @@ int output_write_parts(const char *path, const struct iovec *parts, size_t count
 {
     Output output;
     int error = open_output(&output, path, false);
-    return error != 0 ? error : close_output(&output, write_parts(output.fd, parts, count));
+    return error != 0 ? error : close_output(&output, file_write_parts(output.fd, parts, count));
 }
 
 int output_write(const char *path, const void *bytes, size_t size)
@@ -197,7 +141,7 @@ int output_write(const char *path, const void *bytes, size_t size)
 int output_write_stream(const char *path, const void *bytes, size_t size)
 {
     if (output_is_standard(path))
-        return write_all(STDOUT_FILENO, bytes, size);
+        return file_write(STDOUT_FILENO, bytes, size);
     return write_and_close(open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY),
                            &(struct iovec){(void *)bytes, size}, 1);
 }
@@ -242,9 +186,7 @@ char *output_write_under(const char *folder, const char *path, const void *bytes
     char *refusal = has_link(path, strlen(folder)) ? describe_link_out(folder, path) : NULL;
     if (refusal)
         return refusal;
-    char *parent = path_sibling(path, "");
-    int error = *parent != '\0' ? output_make_folder(parent) : 0;
-    free(parent);
+    int error = file_make_parents(path, 0777);
     if (error == 0)
         error = output_write(path, bytes, size);
     return error ? alloc_format("cannot write %s: %s", path, strerror(error)) : NULL;
@@ -272,7 +214,7 @@ int output_begin(Output *output, const char *path)
 {
     int error = open_output(output, path, true);
     if (error == 0 && output->target) {
-        unfinished = output->temporary;
+        unfinished = output->draft.path;
         interrupts_at_end(remove_unfinished);
         interrupts_allow();
     }
@@ -281,7 +223,7 @@ int output_begin(Output *output, const char *path)
 
 int output_append(const Output *output, const void *bytes, size_t size)
 {
-    return write_all(output->fd, bytes, size);
+    return file_write(output->fd, bytes, size);
 }
 
 int output_end(Output *output, bool keep)
@@ -305,15 +247,10 @@ int output_probe(const char *path)
         return EISDIR;
     if (output_is_stream(path) || is_descriptor(path))
         return access(path, W_OK) == 0 ? 0 : errno;
-    char *target = follow_links(path);
-    char *temporary = NULL;
-    interrupts_hold();
-    int error = write_and_close(create_beside(target, 0600, &temporary), NULL, 0);
+    Output output;
+    int error = open_output(&output, path, true);
     if (error == 0)
-        unlink(temporary);
-    interrupts_allow();
-    free(temporary);
-    free(target);
+        close_output(&output, ECANCELED);
     return error;
 }
 

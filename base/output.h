@@ -2,6 +2,8 @@
 #ifndef SPVCACHE_BASE_OUTPUT_H
 #define SPVCACHE_BASE_OUTPUT_H
 
+#include "base/file.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <sys/uio.h>
@@ -46,8 +48,8 @@ bool output_save_under(const char *folder, const char *path, const void *bytes, 
 typedef struct Output {
     int fd;
     bool is_standard;
-    char *target; /* these two are NULL unless a file is being replaced */
-    char *temporary;
+    char *target; /* NULL unless a file is being replaced, by way of the draft */
+    FileDraft draft;
 } Output;
 
 /*

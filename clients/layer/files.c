@@ -1,12 +1,13 @@
 #include "clients/layer/files.h"
 
+#include "base/file.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 char *files_absolute(const char *path)
@@ -20,23 +21,13 @@ char *files_absolute(const char *path)
     return asprintf(&absolute, "%s/%s", folder, path) < 0 ? NULL : absolute;
 }
 
-void files_make_folders(char *path, mode_t mode)
-{
-    for (char *slash = path; (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        mkdir(path, mode);
-        *slash = '/';
-    }
-    mkdir(path, mode);
-}
-
 int files_open(const char *path, int flags, mode_t mode)
 {
     return open(path, flags | O_CLOEXEC | O_NONBLOCK | O_NOCTTY, mode);
 }
 
 /* A closed pipe and a limit on file size each raise a signal. */
-bool files_write(int fd, const void *data, size_t size)
+int files_write(int fd, const void *data, size_t size)
 {
     sigset_t signals;
     sigset_t before;
@@ -44,11 +35,11 @@ bool files_write(int fd, const void *data, size_t size)
     sigaddset(&signals, SIGPIPE);
     sigaddset(&signals, SIGXFSZ);
     pthread_sigmask(SIG_BLOCK, &signals, &before);
-    ssize_t written = write(fd, data, size);
-    if (written < 0 && (errno == EPIPE || errno == EFBIG))
+    int error = file_write(fd, data, size);
+    if (error == EPIPE || error == EFBIG)
         sigtimedwait(&signals, NULL, &(struct timespec){0});
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return written == (ssize_t)size;
+    return error;
 }
 
 bool files_write_path(const char *path, int flags, const void *data, size_t size)
@@ -56,6 +47,6 @@ bool files_write_path(const char *path, int flags, const void *data, size_t size
     int fd = files_open(path, flags | O_WRONLY, 0666);
     if (fd < 0)
         return false;
-    bool written = files_write(fd, data, size);
+    bool written = files_write(fd, data, size) == 0;
     return close(fd) == 0 && written;
 }

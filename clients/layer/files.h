@@ -9,13 +9,13 @@
 /* An absolute path to be freed, since the host may change its directory. NULL for NULL or "". */
 char *files_absolute(const char *path);
 
-void files_make_folders(char *path, mode_t mode);
-
 /* For one use: a host may close descriptors that it does not know. Never blocks. */
 int files_open(const char *path, int flags, mode_t mode);
 
-/* True if all was written. Raises no signal. */
-bool files_write(int fd, const void *data, size_t size);
+/* file_write that raises no signal. */
+int files_write(int fd, const void *data, size_t size);
+
+/* True if all was written. */
 bool files_write_path(const char *path, int flags, const void *data, size_t size);
 
 #endif

@@ -5,6 +5,7 @@
  */
 #include "clients/layer/identifier_file.h"
 
+#include "base/file.h"
 #include "clients/layer/files.h"
 #include "clients/layer/hash.h"
 #include "clients/lib/client.h"
@@ -68,7 +69,7 @@ void identifier_file_open(IdentifierFile *file, SpvcacheClient *client)
     settings_load(settings, NULL);
     char *folder = files_absolute(settings->cache_dir);
     if (folder && asprintf(&file->path, "%s/identifiers", folder) >= 0)
-        files_make_folders(folder, 0700);
+        file_make_folders(folder, 0700);
     else
         file->path = NULL;
     free(folder);

@@ -39,6 +39,8 @@ $(BUILD)/obj/32/%.o: %.c
 	@mkdir -p $(@D)
 	$(COMPILE) -m32 -Wno-psabi -D_FILE_OFFSET_BITS=64 -MMD -MP -c $< -o $@
 
+$(BUILD)/obj/32/base.a: $(patsubst $(BUILD)/obj/%,$(BUILD)/obj/32/%,$(call objects,base))
+
 $(BUILD)/lib32/$(LAYER): $(LAYER_OBJECTS:$(BUILD)/obj/%=$(BUILD)/obj/32/%) clients/layer/exports.map
 	@mkdir -p $(@D)
 	$(LAYER_LINK) -m32

@@ -1,6 +1,7 @@
 /* A failure to write any of this is never the host's concern. */
 #include "clients/layer/trace.h"
 
+#include "base/file.h"
 #include "clients/layer/files.h"
 #include "clients/layer/hash.h"
 #include "clients/lib/journal.h"
@@ -24,7 +25,7 @@ void trace_open(Trace *trace)
     trace->tally = tally_open(secure_getenv(TALLY_VARIABLE));
     trace->dump = files_absolute(secure_getenv("SPVCACHE_DUMP"));
     if (trace->dump)
-        files_make_folders(trace->dump, 0777);
+        file_make_folders(trace->dump, 0777);
 }
 
 void trace_close(Trace *trace)
@@ -41,14 +42,13 @@ static void dump(const Trace *trace, const char *name, const char *suffix, const
                  size_t size)
 {
     char path[PATH_MAX];
-    char draft[PATH_MAX + 16];
     snprintf(path, sizeof path, "%s/%s%s", trace->dump, name, suffix);
-    snprintf(draft, sizeof draft, "%s.%d", path, (int)gettid());
-    if (files_write_path(draft, O_CREAT | O_TRUNC | O_NOFOLLOW, code, size) &&
-        rename(draft, path) == 0)
-        return;
-    trace_log(trace, "cannot write %s: %m", path);
-    unlink(draft);
+    FileDraft draft;
+    int error = file_draft_open(&draft, AT_FDCWD, path, 0666, 0);
+    if (error == 0)
+        error = file_draft_close(&draft, files_write(draft.fd, code, size));
+    if (error != 0)
+        trace_log(trace, "cannot write %s: %s", path, strerror(error));
 }
 
 static void journal(const Trace *trace, const CodeHash *hash, SpvcacheStatus status)

@@ -1,0 +1,6 @@
+# Child processes, folders and atomic files.
+
+TEST_SUITES += base
+
+$(BUILD)/tests/base: $(call objects,tests/base) $(BASE) $(TEST_SUPPORT_OBJECTS)
+	$(LINK) $(CHECK_LIBS)
