@@ -165,7 +165,7 @@ static void print_games(const Settings *settings, const Options *options)
 /* A section may have the game's name where the user gave its Steam id, or the other way round. */
 static Game find_game(const char *text)
 {
-    Game game = {.steam_id = options_app_id(text)};
+    Game game = {.steam_id = steam_parse_app_id(text)};
     char *steam_name = game.steam_id != 0 ? steam_app_name(game.steam_id) : NULL;
     snprintf(game.name, sizeof game.name, "%s", steam_name ? steam_name : text);
     free(steam_name);

@@ -1,15 +1,18 @@
 /* spvcache explain */
 #include "base/alloc.h"
+#include "cli/command.h"
 #include "tools/batch/local.h"
 #include "tools/explain/dot.h"
 #include "tools/explain/report.h"
 
 #include <stdlib.h>
 
+static bool json;
+
 /* Says what `opt` would say about the task. */
 static ExitStatus report_as_opt(const Task *task, const Job *job)
 {
-    Report report = report_begin(task->options, false);
+    Report report = {stdout, .json = json};
     Outcome outcome = batch_outcome(task);
     report_module(&report, job, &outcome);
     free(outcome.warning);
@@ -49,7 +52,7 @@ static void print(const Task *task, const OptimizeOptions *options, Explanation 
     if (explanation->outcome.warning)
         text_complain("%s: warning: %s", explanation->file, explanation->outcome.warning);
 
-    (task->options->json ? explanation_print_json : explanation_print_text)(explanation);
+    (json ? explanation_print_json : explanation_print_text)(explanation);
 
     free(explanation->outcome.warning);
     free(explanation->after);
@@ -60,7 +63,7 @@ static void print(const Task *task, const OptimizeOptions *options, Explanation 
 
 static ExitStatus explain(Task *task, const Job *job)
 {
-    OptimizeOptions options = options_for_optimizer(task->options, &task->values);
+    OptimizeOptions options = optimizer_settings_apply(task->settings, &task->values);
     Cached cached = cached_find(&task->input, &options);
     Profile profile = {0};
     if (cached.state == CACHE_FAILED) {
@@ -87,7 +90,8 @@ static ExitStatus run(const Options *options)
 {
     Job job = {.input = alloc_format("%s", options->paths[0])};
     Task task = {0};
-    char *error = batch_load(options, &job, &task);
+    json = options->json;
+    char *error = batch_load(&options->optimizer, &job, &task);
     if (error)
         task.outcome = (Outcome){.status = OPTIMIZE_INVALID, .reason = error};
     ExitStatus status = (error          ? report_as_opt(&task, &job)

@@ -1,10 +1,69 @@
-/* spvcache opt */
+/* spvcache opt and spvcache get, which differ only in who does the work. */
+#include "base/path.h"
+#include "base/text.h"
 #include "cli/command.h"
 #include "tools/batch/local.h"
+#include "tools/batch/remote.h"
+#include "tools/common/daemon.h"
 
-static ExitStatus run(const Options *options)
+static BatchSettings settings;
+
+static const Option options[] = {
+    {"output", "OUT", "write the one result to OUT; - is standard output", 'o',
+     .text = &settings.paths.output},
+    {"out-dir", "DIR", "write the results under DIR, keeping relative paths",
+     .text = &settings.paths.out_dir},
+    OPTION_JOBS(&settings.jobs),
+    OPTION_JSON(&settings.json),
+    {0},
+};
+
+static bool check_out_dir(const Arguments *arguments)
 {
-    return batch_run(options, &(Processor){.process = local_process});
+    for (size_t i = 0; i < arguments->count; i++)
+        if (path_is_standard_stream(arguments->words[i]))
+            return text_complain("standard input has no name to keep under --out-dir; use -o");
+    return !settings.paths.output || text_complain("give -o or --out-dir, not both");
+}
+
+static bool check_output(const Arguments *arguments)
+{
+    if (!settings.paths.output)
+        return text_complain("say where the results go, with -o OUT or --out-dir DIR");
+    if (arguments->count > 1)
+        return text_complain("-o takes one input; use --out-dir for several");
+    const char *paths[] = {arguments->words[0], settings.paths.output};
+    for (size_t i = 0; i < 2; i++)
+        if (path_is_folder(paths[i]))
+            return text_complain("'%s' is a folder; use --out-dir in place of -o", paths[i]);
+    return true;
+}
+
+static bool check(const Arguments *arguments)
+{
+    return options_check_inputs(arguments) &&
+           (settings.paths.out_dir ? check_out_dir(arguments) : check_output(arguments));
+}
+
+static ExitStatus run_batch(const Arguments *arguments, const Processor *processor)
+{
+    settings.paths.inputs = arguments->words;
+    settings.paths.count = arguments->count;
+    return batch_run(&settings, processor) ? EXIT_DONE : EXIT_FAILED;
+}
+
+static ExitStatus run_opt(const Arguments *arguments)
+{
+    return run_batch(arguments, &(Processor){.process = local_process});
+}
+
+static ExitStatus run_get(const Arguments *arguments)
+{
+    Remote remote = remote_open(0, DAEMON_PATIENT_MS, daemon_ensure);
+    ExitStatus status =
+        run_batch(arguments, &(Processor){remote_process, &remote, .uses_cache = true});
+    spvcache_close(remote.client);
+    return status;
 }
 
 const Command command_opt = {
@@ -13,6 +72,24 @@ const Command command_opt = {
     .usage = {"[OPTION]... IN -o OUT", "[OPTION]... PATH... --out-dir DIR"},
     .description = "Optimize SPIR-V files, or all those under a folder. - is standard input.\n\n"
                    "Example: spvcache opt shaders --out-dir build/shaders\n",
-    .option_groups = OPTIONS_INPUTS | OPTIONS_OUTPUTS | OPTIONS_OPTIMIZER | OPTIONS_JSON,
-    .run = run,
+    .options = options,
+    .optimizer = &settings.optimizer,
+    .operands = OPERANDS_WORDS,
+    .check = check,
+    .main = run_opt,
+};
+
+const Command command_get = {
+    .name = "get",
+    .summary = "optimize shaders through the daemon and its cache",
+    .usage = {"[OPTION]... IN -o OUT", "[OPTION]... PATH... --out-dir DIR"},
+    .description = "Get the same bytes as 'spvcache opt' from the daemon, starting it if need be.\n"
+                   "If it cannot answer, the original is written, with a warning. That is an\n"
+                   "error instead if there was something to strip or specialize.\n\n"
+                   "Example: spvcache get blur.frag.spv -o blur.opt.spv\n",
+    .options = options,
+    .optimizer = &settings.optimizer,
+    .operands = OPERANDS_WORDS,
+    .check = check,
+    .main = run_get,
 };

@@ -24,13 +24,13 @@ typedef struct Session {
 /* A module of IN finds its counterpart in OTHER where `opt` would have written it. */
 static JobList collect_pairs(const Options *options)
 {
-    Options pairing = {.paths = options->paths, .path_count = 1};
+    JobPaths pairing = {options->paths, .count = 1};
     const char *other = options->path_count > 1 ? options->paths[1] : NULL;
     if (other && path_is_folder(other))
         pairing.out_dir = other;
     else
         pairing.output = other;
-    return jobs_collect(&pairing);
+    return jobs_collect(&pairing, NULL);
 }
 
 static void work(void *context, void *tools, size_t index)

@@ -2,6 +2,7 @@
 #ifndef SPVCACHE_CLI_COMMAND_H
 #define SPVCACHE_CLI_COMMAND_H
 
+#include "cli/options.h"
 #include "cli/options/options.h"
 
 typedef enum ExitStatus {
@@ -12,12 +13,25 @@ typedef enum ExitStatus {
 
 typedef struct Command {
     const char *name;
-    const char *summary;     /* one line, for the list of commands */
-    const char *usage[2];    /* what follows the name, in one or two forms */
-    const char *description; /* for --help, ending in an example */
-    unsigned option_groups;  /* OptionGroup bits */
+    const char *summary;          /* one line, for the list of commands */
+    const char *usage[2];         /* what follows the name, in one or two forms */
+    const char *description;      /* for --help, ending in an example */
+    const Option *options;        /* its own, or NULL; every command has --help and --version */
+    OptimizerSettings *optimizer; /* if it takes the optimizer's options: where they go */
+    Operands operands;
+    void (*print_more_help)(void);             /* may be NULL */
+    bool (*check)(const Arguments *arguments); /* complains of wrong usage; may be NULL */
+    ExitStatus (*main)(const Arguments *arguments);
+
+    unsigned option_groups; /* these two are for the commands that have no table yet */
     ExitStatus (*run)(const Options *options);
 } Command;
+
+/* Reads the words after the command's name, which end in NULL, and runs it. */
+ExitStatus command_execute(const Command *command, char **argv);
+
+ExitStatus command_print_help(const Command *command);
+ExitStatus command_print_version(void);
 
 extern const Command command_opt;
 extern const Command command_get;

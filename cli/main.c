@@ -36,33 +36,18 @@ static void print_overview(FILE *stream)
           stream);
 }
 
-static ExitStatus print_help(const Command *command)
-{
-    printf("Usage: spvcache %s%s%s\n", command->name, *command->usage[0] ? " " : "",
-           command->usage[0]);
-    if (command->usage[1])
-        printf("       spvcache %s %s\n", command->name, command->usage[1]);
-    printf("\n%s\n", command->description);
-    options_print_help(command->option_groups);
-    return EXIT_DONE;
-}
-
-static ExitStatus print_version(void)
-{
-    puts("spvcache " SPVCACHE_VERSION);
-    return EXIT_DONE;
-}
-
 static ExitStatus run_command(const Command *command, char **arguments)
 {
+    if (command->main)
+        return command_execute(command, arguments);
     Options options;
     ExitStatus status = EXIT_USAGE;
     if (!options_parse(&options, command->option_groups, arguments))
         fprintf(stderr, "Try 'spvcache %s --help'.\n", command->name);
     else if (options.help)
-        status = print_help(command);
+        status = command_print_help(command);
     else if (options.version)
-        status = print_version();
+        status = command_print_version();
     else
         status = command->run(&options);
     options_release(&options);
@@ -91,7 +76,7 @@ static ExitStatus dispatch(char **arguments)
         return EXIT_USAGE;
     }
     if (strcmp(name, "--version") == 0)
-        return print_version();
+        return command_print_version();
 
     bool wants_help = !strcmp(name, "--help") || !strcmp(name, "-h") || !strcmp(name, "help");
     if (wants_help && !arguments[1]) {
@@ -104,7 +89,7 @@ static ExitStatus dispatch(char **arguments)
     const Command *command = find_command(name);
     if (!command)
         return refuse_command(name);
-    return wants_help ? print_help(command) : run_command(command, arguments + 1);
+    return wants_help ? command_print_help(command) : run_command(command, arguments + 1);
 }
 
 int main(int argc, char **argv)

@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "tools/steam/steam.h"
 
 static size_t count_standard_inputs(const Options *options)
 {
@@ -15,7 +16,7 @@ static size_t count_standard_inputs(const Options *options)
 static bool check_app_ids(const Options *options)
 {
     for (size_t i = 0; i < options->path_count; i++)
-        if (options_app_id(options->paths[i]) == 0)
+        if (steam_parse_app_id(options->paths[i]) == 0)
             return text_complain("--steam takes the numbers of applications, not '%s'",
                                  options->paths[i]);
     return true;
@@ -52,8 +53,9 @@ static bool check_outputs(const Options *options)
 /* Beyond choosing a variant. */
 static bool steers_optimizer(const Options *options)
 {
-    return options->passes || options->skip || options->freeze || options->strip_debug ||
-           options->keep_debug || options->for_driver;
+    return options->optimizer.passes || options->optimizer.skip || options->optimizer.freeze ||
+           options->optimizer.strip_debug || options->optimizer.keep_debug ||
+           options->optimizer.for_driver;
 }
 
 static bool check_comparison(const Options *options)
@@ -71,7 +73,7 @@ static bool check_comparison(const Options *options)
 
 static bool check_optimizer(const Options *options)
 {
-    OptimizeOptions wanted = options_for_optimizer(options, &(SpecValues){0});
+    OptimizeOptions wanted = optimizer_settings_apply(&options->optimizer, &(SpecValues){0});
     char error[OPTIMIZE_REASON_SIZE];
     return optimize_options_valid(&wanted, error) || text_complain("%s", error);
 }
@@ -121,7 +123,7 @@ static bool check_hunt(const Options *options)
     if (options->path_count > 0)
         return text_complain("--run takes no input; put -- before the program: '%s'",
                              options->paths[0]);
-    if (steers_optimizer(options) || options->entry || options->spec.count > 0)
+    if (steers_optimizer(options) || options->optimizer.entry || options->optimizer.spec.count > 0)
         return text_complain("--run takes none of the optimizer's options");
     return !(options->ask && options->by_status) ||
            text_complain("give --ask or --by-status, not both");

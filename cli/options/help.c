@@ -24,7 +24,7 @@ static void print_list(const char *title, bool (*info)(size_t, const char **, co
 void options_print_help(unsigned groups)
 {
     puts("Options:");
-    for (const Option *option = option_table; option->name; option++) {
+    for (const OldOption *option = option_table; option->name; option++) {
         if (!option_is_offered(option, groups))
             continue;
         int width = option->letter ? printf("  -%c, ", option->letter) : printf("      ");

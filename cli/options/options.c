@@ -14,7 +14,7 @@
 #include <string.h>
 
 /* Matches -x, -xVALUE, --name and --name=VALUE, and points `value` at an attached value. */
-static bool matches(const Option *option, const char *argument, const char **value)
+static bool matches(const OldOption *option, const char *argument, const char **value)
 {
     if (argument[1] != '-') {
         *value = argument[2] != '\0' ? argument + 2 : NULL;
@@ -30,7 +30,7 @@ static bool refuse_unknown(const char *argument, unsigned groups)
 {
     char *name = alloc_text(argument, strcspn(argument, "="));
     Spelling spelling = {.word = name};
-    for (const Option *option = option_table; option->name; option++)
+    for (const OldOption *option = option_table; option->name; option++)
         if (option_is_offered(option, groups))
             spelling_consider(&spelling, option->name);
     free(name);
@@ -44,7 +44,7 @@ static bool parse_option(Options *options, unsigned groups, char ***cursor)
 {
     const char *argument = **cursor;
     bool is_known = false; /* a name has a row for each of its meanings */
-    for (const Option *option = option_table; option->name; option++) {
+    for (const OldOption *option = option_table; option->name; option++) {
         const char *value = NULL;
         if (!matches(option, argument, &value))
             continue;
@@ -101,29 +101,8 @@ bool options_parse(Options *options, unsigned groups, char **arguments)
 void options_release(Options *options)
 {
     free(options->paths);
-    free(options->passes);
-    free(options->skip);
+    free(options->optimizer.passes);
+    free(options->optimizer.skip);
     free(options->finders);
-    spec_release_settings(&options->spec);
-}
-
-OptimizeOptions options_for_optimizer(const Options *options, const SpecValues *values)
-{
-    return (OptimizeOptions){
-        .passes = options->passes,
-        .skip = options->skip,
-        .flags = (options->freeze ? OPTIMIZE_FREEZE : 0) |
-                 (options->strip_debug ? OPTIMIZE_STRIP_DEBUG : 0) |
-                 (options->keep_debug ? OPTIMIZE_KEEP_DEBUG : 0) |
-                 (options->for_driver ? OPTIMIZE_FOR_DRIVER : 0),
-        .entry = options->entry,
-        .spec = values->items,
-        .spec_count = values->count,
-    };
-}
-
-uint32_t options_app_id(const char *argument)
-{
-    unsigned long long id = strtoull(argument, NULL, 10);
-    return argument[strspn(argument, "0123456789")] == '\0' && id <= UINT32_MAX ? (uint32_t)id : 0;
+    spec_release_settings(&options->optimizer.spec);
 }

@@ -2,8 +2,8 @@
 #ifndef SPVCACHE_CLI_OPTIONS_OPTIONS_H
 #define SPVCACHE_CLI_OPTIONS_OPTIONS_H
 
-#include "cli/options/spec.h"
 #include "settings/keys.h"
+#include "tools/common/optimizer_settings.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -41,14 +41,7 @@ typedef struct Options {
     uint64_t older_than_ms;
     const char *output;
     const char *out_dir;
-    char *passes;
-    char *skip;
-    const char *entry;
-    SpecSettings spec;
-    bool freeze;
-    bool strip_debug;
-    bool keep_debug;
-    bool for_driver;
+    OptimizerSettings optimizer;
     unsigned jobs;       /* 0 leaves the choice to the command */
     unsigned timeout_ms; /* likewise */
     uint64_t seed;
@@ -80,12 +73,6 @@ bool options_parse(Options *options, unsigned groups, char **arguments);
 
 /* Needed whether or not parsing succeeded. */
 void options_release(Options *options);
-
-/* `values` are those of --spec in the module at hand. */
-OptimizeOptions options_for_optimizer(const Options *options, const SpecValues *values);
-
-/* The number of a Steam application, or 0 if `argument` is none. */
-uint32_t options_app_id(const char *argument);
 
 void options_print_help(unsigned groups);
 

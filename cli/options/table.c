@@ -1,7 +1,7 @@
 /* A name has a row for each of its meanings. */
 #include "cli/options/table.h"
 
-const Option option_table[] = {
+const OldOption option_table[] = {
     {"output", "OUT", "write the one result to OUT; - is standard output", option_read_output,
      .group = OPTIONS_OUTPUTS, .letter = 'o'},
     {"out-dir", "DIR", "write the results under DIR, keeping relative paths", option_read_out_dir,
@@ -14,14 +14,14 @@ const Option option_table[] = {
     {"spec", "ID=VALUE", "freeze the constant with this id or name; repeatable", option_read_spec,
      .group = OPTIONS_OPTIMIZER},
     {"freeze", NULL, "freeze the other specialization constants at their defaults",
-     .switch_offset = offsetof(Options, freeze), .group = OPTIONS_OPTIMIZER},
+     .switch_offset = offsetof(Options, optimizer.freeze), .group = OPTIONS_OPTIMIZER},
     {"entry", "NAME", "keep only this entry point", option_read_entry, .group = OPTIONS_OPTIMIZER},
     {"for-driver", NULL, "run the passes that save a driver work, as the layer does",
-     .switch_offset = offsetof(Options, for_driver), .group = OPTIONS_OPTIMIZER},
+     .switch_offset = offsetof(Options, optimizer.for_driver), .group = OPTIONS_OPTIMIZER},
     {"strip-debug", NULL, "remove names, source text and lines",
-     .switch_offset = offsetof(Options, strip_debug), .group = OPTIONS_OPTIMIZER},
+     .switch_offset = offsetof(Options, optimizer.strip_debug), .group = OPTIONS_OPTIMIZER},
     {"keep-debug", NULL, "keep NonSemantic debug information, as by default",
-     .switch_offset = offsetof(Options, keep_debug), .group = OPTIONS_OPTIMIZER},
+     .switch_offset = offsetof(Options, optimizer.keep_debug), .group = OPTIONS_OPTIMIZER},
     {"dot", NULL, "draw the control flow before and after, for Graphviz",
      .switch_offset = offsetof(Options, dot), .group = OPTIONS_EXPLAIN},
     {"seed", "N", "choose other inputs for the shaders (default: 0)", option_read_seed,
@@ -104,7 +104,7 @@ const Option option_table[] = {
     {0},
 };
 
-bool option_is_offered(const Option *option, unsigned groups)
+bool option_is_offered(const OldOption *option, unsigned groups)
 {
     return (option->group & groups) == option->group;
 }

@@ -4,7 +4,7 @@
 
 #include "cli/options/values.h"
 
-typedef struct Option {
+typedef struct OldOption {
     const char *name;
     const char *value_name; /* NULL for a switch */
     const char *help;
@@ -13,11 +13,11 @@ typedef struct Option {
     unsigned group;       /* 0 for every command */
     char letter;
     const char *usual_value; /* if the value may be left out */
-} Option;
+} OldOption;
 
 /* In the order of the help text, and ending with a NULL name. */
-extern const Option option_table[];
+extern const OldOption option_table[];
 
-bool option_is_offered(const Option *option, unsigned groups);
+bool option_is_offered(const OldOption *option, unsigned groups);
 
 #endif

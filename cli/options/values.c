@@ -3,9 +3,9 @@
 
 #include "base/alloc.h"
 #include "base/text.h"
-#include "cli/options/spec_value.h"
 #include "protocol/deny.h"
 #include "settings/units.h"
+#include "tools/common/spec_value.h"
 #include "tools/reduce/reduce.h"
 
 #include <stdlib.h>
@@ -49,22 +49,22 @@ bool option_read_out_dir(Options *options, const char *value)
 
 bool option_read_passes(Options *options, const char *value)
 {
-    return append_to_list(&options->passes, value);
+    return append_to_list(&options->optimizer.passes, value);
 }
 
 bool option_read_skip(Options *options, const char *value)
 {
-    return append_to_list(&options->skip, value);
+    return append_to_list(&options->optimizer.skip, value);
 }
 
 bool option_read_spec(Options *options, const char *value)
 {
-    return spec_add_settings(&options->spec, value);
+    return spec_add_settings(&options->optimizer.spec, value);
 }
 
 bool option_read_entry(Options *options, const char *value)
 {
-    return set_once(&options->entry, "--entry", value);
+    return set_once(&options->optimizer.entry, "--entry", value);
 }
 
 bool option_read_app(Options *options, const char *value)

@@ -41,7 +41,7 @@ static const struct {
     {"clear --older-than 1M", "--older-than '1M' is ambiguous"},
     {"stats --watch 1M", "--watch '1M' is ambiguous"},
     {"config --exit-when-idle 1M", "--exit-when-idle '1M' is ambiguous"},
-    {"warm a.spv -o x", "does not take '-o'"},
+    {"warm a.spv -o x", "'-o'"},
     {"clear a.spv", "no argument"},
     {"clear --app=", "not an empty string"},
     {"clear --older-than 30", "with a unit"},

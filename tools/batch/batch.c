@@ -14,7 +14,7 @@
 #include <string.h>
 
 typedef struct Batch {
-    const Options *options;
+    const BatchSettings *settings;
     const Processor *processor;
     JobList list;
     Outcome *outcomes; /* each waits here until those before it have been reported */
@@ -23,9 +23,8 @@ typedef struct Batch {
 } Batch;
 
 /* Returns NULL, or a message for the caller to free. */
-static char *write_result(const Job *job, const Task *task)
+static char *write_result(const char *folder, const Job *job, const Task *task)
 {
-    const char *folder = task->options->out_dir;
     if (folder)
         return output_write_under(folder, job->output, task->output, task->outcome.out_bytes);
     int error = output_write(job->output, task->output, task->outcome.out_bytes);
@@ -41,12 +40,12 @@ static char *read_input(const Job *job, Input *input)
     return NULL;
 }
 
-char *batch_load(const Options *options, const Job *job, Task *task)
+char *batch_load(const OptimizerSettings *settings, const Job *job, Task *task)
 {
-    task->options = options;
+    task->settings = settings;
     task->input = (Input){0};
     char *error = job->error ? alloc_format("%s", job->error) : read_input(job, &task->input);
-    return error ? error : spec_resolve(&options->spec, &task->input, &task->values);
+    return error ? error : spec_resolve(&settings->spec, &task->input, &task->values);
 }
 
 Outcome batch_outcome(const Task *task)
@@ -72,7 +71,7 @@ static void fail_if_unmet(Task *task)
 {
     Outcome *outcome = &task->outcome;
     SpvcacheSpecialization specialization = remote_specialization(&task->values);
-    SpvcacheRequest request = request_from_options(task->options, &task->input, &specialization);
+    SpvcacheRequest request = request_from_settings(task->settings, &task->input, &specialization);
     char reason[UNMET_REASON_SIZE] = "";
     snprintf(reason, sizeof reason, "%s", outcome->reason ? outcome->reason : "");
     if (unmet_request(&request, reason)) {
@@ -90,13 +89,13 @@ static void work(void *context, void *tools, size_t index)
     Task *task = tools;
     Outcome *outcome = &task->outcome;
     *outcome = (Outcome){0};
-    char *error = batch_load(batch->options, job, task);
+    char *error = batch_load(&batch->settings->optimizer, job, task);
     if (!error)
         batch->processor->process(batch->processor->context, task);
     if (!error && outcome->status == OPTIMIZE_UNCHANGED)
         fail_if_unmet(task);
     if (!error && outcome->status != OPTIMIZE_INVALID)
-        error = write_result(job, task);
+        error = write_result(batch->settings->paths.out_dir, job, task);
     if (error) {
         free(outcome->reason);
         *outcome = (Outcome){.status = OPTIMIZE_INVALID, .reason = error};
@@ -121,18 +120,20 @@ static void release_tools(void *tools)
     optimizer_destroy(((Task *)tools)->optimizer);
 }
 
-ExitStatus batch_run(const Options *options, const Processor *processor)
+bool batch_run(const BatchSettings *settings, const Processor *processor)
 {
-    int error = options->out_dir ? output_make_folder(options->out_dir) : 0;
+    const JobPaths *paths = &settings->paths;
+    int error = paths->out_dir ? output_make_folder(paths->out_dir) : 0;
     if (error != 0) {
-        text_complain("cannot make the folder %s: %s", options->out_dir, strerror(error));
-        return EXIT_FAILED;
+        text_complain("cannot make the folder %s: %s", paths->out_dir, strerror(error));
+        return false;
     }
+    bool module_takes_stdout = paths->output && output_is_standard(paths->output);
     Batch batch = {
-        .options = options,
+        .settings = settings,
         .processor = processor,
-        .list = jobs_collect(options),
-        .report = report_begin(options, processor->uses_cache),
+        .list = jobs_collect(paths, NULL),
+        .report = {module_takes_stdout ? stderr : stdout, settings->json, processor->uses_cache},
     };
     clashes_resolve(&batch.list);
     if (batch.list.count == 0)
@@ -140,18 +141,18 @@ ExitStatus batch_run(const Options *options, const Processor *processor)
     batch.outcomes = alloc_array(batch.list.count, sizeof *batch.outcomes);
 
     /* With -o the command is a step of somebody's build, and silent when all is well. */
-    bool talkative = !options->output;
+    bool talkative = !paths->output;
     batch.progress = progress_begin(batch.list.count, talkative);
     interrupts_install();
-    parallel_run(&(ParallelWork){batch.list.count, options->jobs, &batch, &batch.progress,
+    parallel_run(&(ParallelWork){batch.list.count, settings->jobs, &batch, &batch.progress,
                                  sizeof(Task), work, report, release_tools});
     if (talkative)
         report_summary(&batch.report, batch.list.skipped,
                        progress_clock() - batch.progress.started);
 
-    ExitStatus status = batch.report.by_status[OPTIMIZE_INVALID] > 0 ? EXIT_FAILED : EXIT_DONE;
+    bool done = batch.report.by_status[OPTIMIZE_INVALID] == 0;
     report_release(&batch.report);
     free(batch.outcomes);
     jobs_release(&batch.list);
-    return status;
+    return done;
 }

@@ -2,14 +2,21 @@
 #ifndef SPVCACHE_TOOLS_BATCH_BATCH_H
 #define SPVCACHE_TOOLS_BATCH_BATCH_H
 
-#include "cli/command.h"
 #include "clients/lib/spvcache.h"
 #include "tools/batch/report.h"
 #include "tools/common/input.h"
+#include "tools/common/optimizer_settings.h"
+
+typedef struct BatchSettings {
+    JobPaths paths;
+    OptimizerSettings optimizer;
+    unsigned jobs; /* 0 for one per core */
+    bool json;
+} BatchSettings;
 
 /* One module on its way through one thread. */
 typedef struct Task {
-    const Options *options;
+    const OptimizerSettings *settings;
     Input input;
     SpecValues values;
     Outcome outcome;
@@ -28,13 +35,13 @@ typedef struct Processor {
 
 /* Reads the job's input into the task and finds its --spec values. Returns NULL, or a message for
  * the caller to free. Either way batch_unload must follow. */
-char *batch_load(const Options *options, const Job *job, Task *task);
+char *batch_load(const OptimizerSettings *settings, const Job *job, Task *task);
 void batch_unload(Task *task);
 
 /* The outcome of a task that is still loaded, completed for the report. */
 Outcome batch_outcome(const Task *task);
 
 /* Files, messages and JSON lines come out the same whatever the number of threads. */
-ExitStatus batch_run(const Options *options, const Processor *processor);
+bool batch_run(const BatchSettings *settings, const Processor *processor);
 
 #endif

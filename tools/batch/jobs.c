@@ -14,7 +14,7 @@
 /* One folder from the command line, being searched. */
 typedef struct Walk {
     JobList *list;
-    const Options *options;
+    const JobPaths *paths;
     bool (*is_wanted)(const char *path); /* or NULL */
     char *root;                          /* with one slash at its end */
     char *real_root;                     /* canonical */
@@ -29,14 +29,14 @@ Job *jobs_add(JobList *list, const char *input)
     return job;
 }
 
-static void add_module(JobList *list, const Options *options, const char *input,
+static void add_module(JobList *list, const JobPaths *paths, const char *input,
                        const char *relative)
 {
     Job *job = jobs_add(list, input);
-    if (options->out_dir)
-        job->output = path_join(options->out_dir, relative);
-    else if (options->output)
-        job->output = alloc_format("%s", options->output);
+    if (paths->out_dir)
+        job->output = path_join(paths->out_dir, relative);
+    else if (paths->output)
+        job->output = alloc_format("%s", paths->output);
 }
 
 static void add_unreadable(JobList *list, const char *path, int error)
@@ -84,7 +84,7 @@ static void visit(const Walk *walk, FTS *tree, FTSENT *entry)
         break;
     default:
         if (is_input(walk, entry))
-            add_module(walk->list, walk->options, entry->fts_path,
+            add_module(walk->list, walk->paths, entry->fts_path,
                        entry->fts_path + strlen(walk->root));
         else
             walk->list->skipped++;
@@ -96,16 +96,16 @@ static int compare_names(const FTSENT **first, const FTSENT **second)
     return strcmp((*first)->fts_name, (*second)->fts_name);
 }
 
-static void add_folder(JobList *list, const Options *options, const char *folder,
+static void add_folder(JobList *list, const JobPaths *paths, const char *folder,
                        bool (*is_wanted)(const char *path))
 {
     Walk walk = {
         .list = list,
-        .options = options,
+        .paths = paths,
         .is_wanted = is_wanted,
         .root = path_join(folder, ""),
         .real_root = path_canonical(folder),
-        .real_out_dir = options->out_dir ? path_canonical(options->out_dir) : NULL,
+        .real_out_dir = paths->out_dir ? path_canonical(paths->out_dir) : NULL,
     };
     for (size_t end = strlen(walk.root); end > 1 && walk.root[end - 2] == '/'; end--)
         walk.root[end - 1] = '\0';
@@ -123,20 +123,15 @@ static void add_folder(JobList *list, const Options *options, const char *folder
     free(walk.real_out_dir);
 }
 
-JobList jobs_collect(const Options *options)
-{
-    return jobs_collect_with(options, NULL);
-}
-
-JobList jobs_collect_with(const Options *options, bool (*is_wanted)(const char *path))
+JobList jobs_collect(const JobPaths *paths, bool (*is_wanted)(const char *path))
 {
     JobList list = {0};
-    for (size_t i = 0; i < options->path_count; i++) {
-        const char *path = options->paths[i];
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *path = paths->inputs[i];
         if (path_is_folder(path))
-            add_folder(&list, options, path, is_wanted);
+            add_folder(&list, paths, path, is_wanted);
         else
-            add_module(&list, options, path, path_name(path));
+            add_module(&list, paths, path, path_name(path));
     }
     return list;
 }

@@ -2,10 +2,17 @@
 #ifndef SPVCACHE_TOOLS_BATCH_JOBS_H
 #define SPVCACHE_TOOLS_BATCH_JOBS_H
 
-#include "cli/options/options.h"
 #include "tools/common/input.h"
 
 #include <stddef.h>
+
+/* The files and folders to read, and where their results go, if anywhere. */
+typedef struct JobPaths {
+    const char *const *inputs;
+    size_t count;
+    const char *output;
+    const char *out_dir;
+} JobPaths;
 
 typedef struct Job {
     char *input;
@@ -22,12 +29,10 @@ typedef struct JobList {
 
 /*
  * Lists the modules that the paths name, folders in the order of their names' bytes. The list is
- * complete before anything is written, so a run never takes its own output for input.
+ * complete before anything is written, so a run never takes its own output for input. `is_wanted`
+ * may take further regular files in folders, or be NULL.
  */
-JobList jobs_collect(const Options *options);
-
-/* The same, with those other regular files in folders that `is_wanted` takes. */
-JobList jobs_collect_with(const Options *options, bool (*is_wanted)(const char *path));
+JobList jobs_collect(const JobPaths *paths, bool (*is_wanted)(const char *path));
 
 Job *jobs_add(JobList *list, const char *input);
 

@@ -29,13 +29,13 @@ static void run_optimizer(Task *task, const OptimizeOptions *options)
 void local_process(void *context, Task *task)
 {
     (void)context;
-    OptimizeOptions options = options_for_optimizer(task->options, &task->values);
+    OptimizeOptions options = optimizer_settings_apply(task->settings, &task->values);
     run_optimizer(task, &options);
 }
 
 void local_check(Task *task)
 {
-    OptimizeOptions options = options_for_optimizer(task->options, &task->values);
+    OptimizeOptions options = optimizer_settings_apply(task->settings, &task->values);
     options.passes = "compact-ids"; /* which the writer does; an empty list would mean all */
     run_optimizer(task, &options);
 }

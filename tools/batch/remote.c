@@ -119,10 +119,10 @@ void remote_get_many_for(Remote *remote, char *const *applications, const Spvcac
     }
 }
 
-SpvcacheRequest remote_request(const Remote *remote, const Options *options, const Input *module,
-                               const SpvcacheSpecialization *specialization)
+SpvcacheRequest remote_request(const Remote *remote, const OptimizerSettings *settings,
+                               const Input *module, const SpvcacheSpecialization *specialization)
 {
-    SpvcacheRequest request = request_from_options(options, module, specialization);
+    SpvcacheRequest request = request_from_settings(settings, module, specialization);
     request.flags |= remote->flags;
     return request;
 }
@@ -131,7 +131,7 @@ void remote_process(void *context, Task *task)
 {
     Remote *remote = context;
     SpvcacheSpecialization specialization = remote_specialization(&task->values);
-    SpvcacheRequest request = remote_request(remote, task->options, &task->input, &specialization);
+    SpvcacheRequest request = remote_request(remote, task->settings, &task->input, &specialization);
     remote_get_many(remote, &request, &task->reply, 1);
     remote_take_reply(task);
     free((void *)specialization.entries);

@@ -28,8 +28,8 @@ Remote remote_open(uint64_t flags, uint32_t timeout_ms, DaemonFinder *find);
 /* Finds the daemon ahead of the first request. False if there is none to be had. */
 bool remote_reach(Remote *remote);
 
-SpvcacheRequest remote_request(const Remote *remote, const Options *options, const Input *module,
-                               const SpvcacheSpecialization *specialization);
+SpvcacheRequest remote_request(const Remote *remote, const OptimizerSettings *settings,
+                               const Input *module, const SpvcacheSpecialization *specialization);
 
 /* spvcache_get_many, over again if the daemon has to be replaced. */
 void remote_get_many(Remote *remote, const SpvcacheRequest *requests, SpvcacheResult *results,

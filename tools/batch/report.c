@@ -2,7 +2,6 @@
 #include "tools/batch/report.h"
 
 #include "base/alloc.h"
-#include "base/output.h"
 #include "base/text.h"
 
 #include <stdlib.h>
@@ -13,16 +12,6 @@ static const char *const status_names[] = {
     [OPTIMIZE_UNCHANGED] = "unchanged",
     [OPTIMIZE_INVALID] = "invalid",
 };
-
-Report report_begin(const Options *options, bool uses_cache)
-{
-    bool module_takes_stdout = options->output && output_is_standard(options->output);
-    return (Report){
-        .stream = module_takes_stdout ? stderr : stdout,
-        .json = options->json,
-        .uses_cache = uses_cache,
-    };
-}
 
 bool report_is_audible(const Report *report, const Outcome *outcome)
 {

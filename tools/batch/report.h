@@ -2,6 +2,7 @@
 #ifndef SPVCACHE_TOOLS_BATCH_REPORT_H
 #define SPVCACHE_TOOLS_BATCH_REPORT_H
 
+#include "passes/optimize.h"
 #include "tools/batch/jobs.h"
 #include "tools/common/json.h"
 
@@ -20,6 +21,7 @@ typedef struct Outcome {
     bool unserved; /* unchanged because the daemon gave no answer */
 } Outcome;
 
+/* Start with the first three members set. */
 typedef struct Report {
     FILE *stream;
     bool json;
@@ -31,8 +33,6 @@ typedef struct Report {
     uint64_t out_bytes;
     char *last_trouble; /* with the daemon; told once, however many modules it hits */
 } Report;
-
-Report report_begin(const Options *options, bool uses_cache);
 
 /* True if report_module will print something. */
 bool report_is_audible(const Report *report, const Outcome *outcome);

@@ -17,20 +17,20 @@ SpvcacheSpecialization remote_specialization(const SpecValues *values)
                                     values->count * sizeof *values->items, values->items};
 }
 
-SpvcacheRequest request_from_options(const Options *options, const Input *module,
-                                     const SpvcacheSpecialization *specialization)
+SpvcacheRequest request_from_settings(const OptimizerSettings *settings, const Input *module,
+                                      const SpvcacheSpecialization *specialization)
 {
     return (SpvcacheRequest){
         .struct_size = sizeof(SpvcacheRequest),
         .code = module->bytes,
         .size = module->size,
-        .passes = options->passes,
-        .skip = options->skip,
-        .flags = (options->freeze ? SPVCACHE_FREEZE : 0) |
-                 (options->strip_debug ? SPVCACHE_STRIP_DEBUG : 0) |
-                 (options->keep_debug ? SPVCACHE_KEEP_DEBUG : 0) |
-                 (options->for_driver ? SPVCACHE_FOR_DRIVER : 0),
+        .passes = settings->passes,
+        .skip = settings->skip,
+        .flags = (settings->freeze ? SPVCACHE_FREEZE : 0) |
+                 (settings->strip_debug ? SPVCACHE_STRIP_DEBUG : 0) |
+                 (settings->keep_debug ? SPVCACHE_KEEP_DEBUG : 0) |
+                 (settings->for_driver ? SPVCACHE_FOR_DRIVER : 0),
         .specialization = specialization,
-        .entry = options->entry,
+        .entry = settings->entry,
     };
 }

@@ -2,15 +2,15 @@
 #ifndef SPVCACHE_TOOLS_BATCH_REQUEST_H
 #define SPVCACHE_TOOLS_BATCH_REQUEST_H
 
-#include "cli/options/options.h"
 #include "clients/lib/spvcache.h"
 #include "tools/common/input.h"
+#include "tools/common/optimizer_settings.h"
 
 /* The data is the list of values itself. The caller frees the entries. */
 SpvcacheSpecialization remote_specialization(const SpecValues *values);
 
 /* The request points to the arguments. */
-SpvcacheRequest request_from_options(const Options *options, const Input *module,
-                                     const SpvcacheSpecialization *specialization);
+SpvcacheRequest request_from_settings(const OptimizerSettings *settings, const Input *module,
+                                      const SpvcacheSpecialization *specialization);
 
 #endif

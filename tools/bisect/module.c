@@ -48,7 +48,7 @@ static bool load(Session *session)
 {
     char *error = input_read(session->file, &session->input);
     if (!error)
-        error = spec_resolve(&session->options->spec, &session->input, &session->values);
+        error = spec_resolve(&session->options->optimizer.spec, &session->input, &session->values);
     bool loaded = !error || text_complain("%s: %s", session->file, error);
     free(error);
     if (loaded && session->values.warning)
@@ -72,7 +72,8 @@ static void tell(const Session *session, BisectReport report)
 
 static bool find_pass(Session *session, Finding finding)
 {
-    Search search = {&session->input, options_for_optimizer(session->options, &session->values),
+    Search search = {&session->input,
+                     optimizer_settings_apply(&session->options->optimizer, &session->values),
                      &session->whole, &session->judge};
     Culprit culprit;
     if (!search_culprit(&search, &culprit))
@@ -118,7 +119,8 @@ static bool lies_in_pipeline(Session *session)
 
 static ExitStatus bisect(Session *session)
 {
-    OptimizeOptions options = options_for_optimizer(session->options, &session->values);
+    OptimizeOptions options =
+        optimizer_settings_apply(&session->options->optimizer, &session->values);
     session->whole = probe_run(&session->input, &options, TRACE_ALL_STEPS, 0);
     if (session->whole.end == PROBE_INVALID || session->whole.end == PROBE_NOT_RUN) {
         text_complain("%s: %s", session->file, session->whole.reason);

@@ -1,10 +1,10 @@
 #include "tools/explain/view.h"
 
 #include "base/alloc.h"
-#include "cli/options/spec_value.h"
 #include "ir/constants.h"
 #include "ir/decorations.h"
 #include "ir/read.h"
+#include "tools/common/spec_value.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

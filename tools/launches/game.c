@@ -1,7 +1,6 @@
 /* Each source of a name is tried in turn, the most telling first. */
 #include "tools/launches/game.h"
 
-#include "cli/options/options.h"
 #include "tools/common/variables.h"
 #include "tools/steam/steam.h"
 
@@ -86,8 +85,8 @@ static const char *unix_program(char *const *command)
 /* Other launchers set these variables too, mostly to 0. */
 static uint32_t find_steam_id(void)
 {
-    uint32_t id = options_app_id(variables_get("SteamAppId", "0"));
-    return id != 0 ? id : options_app_id(variables_get("STEAM_COMPAT_APP_ID", "0"));
+    uint32_t id = steam_parse_app_id(variables_get("SteamAppId", "0"));
+    return id != 0 ? id : steam_parse_app_id(variables_get("STEAM_COMPAT_APP_ID", "0"));
 }
 
 /* Heroic's and umu's names are those of a store's catalogue, and often just numbers. */
@@ -127,5 +126,5 @@ bool game_is_same(const Game *first, const Game *second)
 bool game_is_called(const Game *game, const char *text)
 {
     return strcasecmp(game->name, text) == 0 ||
-           (game->steam_id != 0 && game->steam_id == options_app_id(text));
+           (game->steam_id != 0 && game->steam_id == steam_parse_app_id(text));
 }

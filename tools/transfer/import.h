@@ -5,6 +5,7 @@
 #ifndef SPVCACHE_TOOLS_TRANSFER_IMPORT_H
 #define SPVCACHE_TOOLS_TRANSFER_IMPORT_H
 
+#include "cli/options/options.h"
 #include "clients/lib/warm_up.h"
 #include "tools/batch/remote.h"
 #include "tools/common/progress.h"

@@ -65,7 +65,7 @@ static const char *make_request(const Remote *remote, Backing *backing, Spvcache
     backing->specialization = remote_specialization(&backing->values);
     free(specs);
 
-    const Options options = {
+    const OptimizerSettings options = {
         .passes = (char *)wanted.passes,
         .skip = (char *)wanted.skip,
         .entry = wanted.entry,

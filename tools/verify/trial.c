@@ -43,13 +43,13 @@ static void compare(TrialTools *tools, VerifyModule other, Trial *trial)
     for (size_t i = 0; i < task->values.count; i++)
         constants[i] = (VerifyConstant){task->values.items[i].id, task->values.items[i].bits};
     VerifyOptions options = {
-        .seed = task->options->seed,
-        .entry = task->options->entry,
+        .seed = tools->options->seed,
+        .entry = task->settings->entry,
         .constants = constants,
         .constant_count = task->values.count,
         .always_repeat = true,
     };
-    unsigned deadline_ms = task->options->timeout_ms;
+    unsigned deadline_ms = tools->options->timeout_ms;
     if (!tools->verifier)
         tools->verifier =
             alloc_checked(verifier_create(deadline_ms ? deadline_ms : DEFAULT_DEADLINE_MS));
@@ -79,7 +79,7 @@ static char *compare_with_file(TrialTools *tools, const char *path, Trial *trial
 static char *compare_with_optimized(TrialTools *tools, Trial *trial)
 {
     const Task *task = &tools->task;
-    OptimizeOptions options = options_for_optimizer(task->options, &task->values);
+    OptimizeOptions options = optimizer_settings_apply(task->settings, &task->values);
     Probe probe = probe_run(&task->input, &options, TRACE_ALL_STEPS, 0);
     char *error = NULL;
     if (probe.end == PROBE_CRASHED) {
@@ -100,8 +100,9 @@ static char *compare_with_optimized(TrialTools *tools, Trial *trial)
 Trial trial_run(TrialTools *tools, const Options *options, const Job *job)
 {
     Task *task = &tools->task;
+    tools->options = options;
     Trial trial = {.verdict = VERIFY_IDENTICAL};
-    char *error = batch_load(options, job, task);
+    char *error = batch_load(&options->optimizer, job, task);
     if (!error && task->values.warning)
         add_warning(&trial, "", task->values.warning);
     if (!error)

@@ -2,11 +2,13 @@
 #ifndef SPVCACHE_TOOLS_VERIFY_TRIAL_H
 #define SPVCACHE_TOOLS_VERIFY_TRIAL_H
 
+#include "cli/options/options.h"
 #include "tools/batch/batch.h"
 #include "tools/verify/verify.h"
 
 /* What a thread keeps from one trial to the next. Starts as zeros. */
 typedef struct TrialTools {
+    const Options *options;
     Task task;
     Verifier *verifier;
 } TrialTools;

@@ -17,7 +17,7 @@ Account account_begin(const Options *options)
     return (Account){
         .progress_json = options->progress_json,
         .started = progress_clock(),
-        .report = report_begin(options, true),
+        .report = {stdout, options->json, .uses_cache = true},
     };
 }
 

@@ -3,6 +3,7 @@
 #ifndef SPVCACHE_TOOLS_WARM_ACCOUNT_H
 #define SPVCACHE_TOOLS_WARM_ACCOUNT_H
 
+#include "cli/options/options.h"
 #include "tools/batch/report.h"
 #include "tools/common/progress.h"
 #include "tools/warm/source.h"

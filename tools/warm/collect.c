@@ -110,7 +110,8 @@ static bool take_archive(Collector *collector, const char *path, const struct st
 
 static void collect_paths(Collector *collector, const Options *options)
 {
-    JobList list = jobs_collect_with(options, may_be_archive);
+    JobList list =
+        jobs_collect(&(JobPaths){options->paths, .count = options->path_count}, may_be_archive);
     for (Job *job = list.jobs; job && job < list.jobs + list.count; job++) {
         struct stat file;
         bool regular = !job->error && !path_is_standard_stream(job->input) &&
@@ -193,7 +194,7 @@ Sources sources_collect(const Options *options)
     else if (options->path_count == 0)
         collect_steam(&collector, STEAM_ALL_APPS, true);
     for (size_t i = 0; options->steam && i < options->path_count; i++)
-        if (!collect_steam(&collector, options_app_id(options->paths[i]), i == 0))
+        if (!collect_steam(&collector, steam_parse_app_id(options->paths[i]), i == 0))
             break;
     foz_index_free(&collector.archives);
     return collector.sources;

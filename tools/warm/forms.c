@@ -5,13 +5,15 @@
 
 bool forms_include_variants(const Options *options)
 {
-    return options->spec.count == 0 && !options->freeze && !options->entry;
+    return options->optimizer.spec.count == 0 && !options->optimizer.freeze &&
+           !options->optimizer.entry;
 }
 
 static bool is_for_layer(const Options *options)
 {
-    return forms_include_variants(options) && !options->passes && !options->skip &&
-           !options->strip_debug && !options->keep_debug && !options->for_driver;
+    return forms_include_variants(options) && !options->optimizer.passes &&
+           !options->optimizer.skip && !options->optimizer.strip_debug &&
+           !options->optimizer.keep_debug && !options->optimizer.for_driver;
 }
 
 uint8_t forms_choose(const Options *options, const Source *source, const Input *module)
@@ -40,7 +42,7 @@ SpvcacheRequest forms_variant_request(const Warm *warm, const Input *module, con
         request = stage_request(module->bytes, module->size, entry, stage, values);
         request.flags |= warm->remote.flags;
     } else {
-        request = remote_request(&warm->remote, warm->options, module, NULL);
+        request = remote_request(&warm->remote, &warm->options->optimizer, module, NULL);
         stage_ask_for_variant(&request, entry, stage, values);
     }
     return request;

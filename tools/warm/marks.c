@@ -55,13 +55,14 @@ static char *marks_folder(void)
 /* Each set of options has its own mark. */
 static char *mark_path(const Source *source, const Options *options)
 {
-    uint64_t name = DIGEST_NUMBERS(source->name, options->freeze, options->strip_debug,
-                                   options->keep_debug, options->for_driver);
-    name = digest_text(digest_text(name, options->passes), options->skip);
-    name = digest_text(name, options->entry);
-    for (size_t i = 0; i < options->spec.count; i++)
-        name =
-            digest_text(digest_text(name, options->spec.items[i].key), options->spec.items[i].text);
+    uint64_t name =
+        DIGEST_NUMBERS(source->name, options->optimizer.freeze, options->optimizer.strip_debug,
+                       options->optimizer.keep_debug, options->optimizer.for_driver);
+    name = digest_text(digest_text(name, options->optimizer.passes), options->optimizer.skip);
+    name = digest_text(name, options->optimizer.entry);
+    for (size_t i = 0; i < options->optimizer.spec.count; i++)
+        name = digest_text(digest_text(name, options->optimizer.spec.items[i].key),
+                           options->optimizer.spec.items[i].text);
     char *folder = marks_folder();
     char *path = folder ? alloc_format("%s/%016" PRIx64 SUFFIX, folder, name) : NULL;
     free(folder);

@@ -80,13 +80,13 @@ static bool load(const Warm *warm, const Source *source, int fd, Tools *tools, T
                  Answer *answer)
 {
     char *error = NULL;
-    *task = (Task){.options = warm->options, .optimizer = task->optimizer};
+    *task = (Task){.settings = &warm->options->optimizer, .optimizer = task->optimizer};
     if (!source->path) {
         const Job *job = keep_if_pipe(&source->jobs.jobs[answer->place], &answer->module);
-        error = batch_load(warm->options, job, task);
+        error = batch_load(&warm->options->optimizer, job, task);
     } else if (source_read_module(crew_decoder(tools), fd, answer->module.offset, &task->input,
                                   &answer->problem)) {
-        error = spec_resolve(&warm->options->spec, &task->input, &task->values);
+        error = spec_resolve(&warm->options->optimizer.spec, &task->input, &task->values);
     } else {
         answer->kind = ANSWER_PROBLEM;
         return false;
@@ -160,8 +160,8 @@ static void ask(Warm *warm, const Piece *piece, int fd, Tools *tools)
             continue;
         specializations[count] = remote_specialization(&task->values);
         requests[count] = answer->module.forms & FORM_WHOLE
-                              ? remote_request(&warm->remote, warm->options, &task->input,
-                                               &specializations[count])
+                              ? remote_request(&warm->remote, &warm->options->optimizer,
+                                               &task->input, &specializations[count])
                               : forms_layer_request(warm, &task->input);
         sent[count++] = answer;
     }

@@ -2,6 +2,7 @@
 #ifndef SPVCACHE_TOOLS_WARM_SOURCE_H
 #define SPVCACHE_TOOLS_WARM_SOURCE_H
 
+#include "cli/options/options.h"
 #include "tools/batch/jobs.h"
 #include "tools/fossilize/foz.h"
 

@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_CLI_DROPIN_OPT_DEFAULTS_H
 #define SPVCACHE_CLI_DROPIN_OPT_DEFAULTS_H
 
-#include "cli/options/spec.h"
+#include "tools/common/spec.h"
 
 #define DEFAULTS_FLAG "--set-spec-const-default-value"
 

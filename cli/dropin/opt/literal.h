@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_CLI_DROPIN_OPT_LITERAL_H
 #define SPVCACHE_CLI_DROPIN_OPT_LITERAL_H
 
-#include "cli/options/spec_value.h"
+#include "tools/common/spec_value.h"
 
 /* Gives the bits that spirv-opt would, and refuses the text that it would pass over. */
 SpecReading literal_read(const char *text, SpecType type, uint64_t *bits);

@@ -1,10 +1,10 @@
 /* The --spec options, and what they come to in one module. */
-#ifndef SPVCACHE_CLI_OPTIONS_SPEC_H
-#define SPVCACHE_CLI_OPTIONS_SPEC_H
+#ifndef SPVCACHE_TOOLS_COMMON_SPEC_H
+#define SPVCACHE_TOOLS_COMMON_SPEC_H
 
-#include "cli/options/spec_value.h"
 #include "passes/optimize.h"
 #include "tools/common/input.h"
+#include "tools/common/spec_value.h"
 
 typedef struct SpecSetting {
     uint32_t id; /* unless the key is a name */

@@ -1,6 +1,6 @@
 /* Reads the VALUE of --spec ID=VALUE as a constant of a given type. */
-#ifndef SPVCACHE_CLI_OPTIONS_SPEC_VALUE_H
-#define SPVCACHE_CLI_OPTIONS_SPEC_VALUE_H
+#ifndef SPVCACHE_TOOLS_COMMON_SPEC_VALUE_H
+#define SPVCACHE_TOOLS_COMMON_SPEC_VALUE_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,5 +1,5 @@
 /* Text to bits. The program never sets a locale, so the decimal point is always a point. */
-#include "cli/options/spec_value.h"
+#include "tools/common/spec_value.h"
 
 #include "base/alloc.h"
 

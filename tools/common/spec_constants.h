@@ -1,9 +1,9 @@
 /* The specialization constants that a module lets its user set. */
-#ifndef SPVCACHE_CLI_OPTIONS_SPEC_CONSTANTS_H
-#define SPVCACHE_CLI_OPTIONS_SPEC_CONSTANTS_H
+#ifndef SPVCACHE_TOOLS_COMMON_SPEC_CONSTANTS_H
+#define SPVCACHE_TOOLS_COMMON_SPEC_CONSTANTS_H
 
-#include "cli/options/spec_value.h"
 #include "tools/common/input.h"
+#include "tools/common/spec_value.h"
 
 typedef struct SpecConstant {
     uint32_t id; /* its SpecId, which others may share */

@@ -1,5 +1,5 @@
 /* Reads a module no further than its globals. */
-#include "cli/options/spec_constants.h"
+#include "tools/common/spec_constants.h"
 
 #include "base/alloc.h"
 #include "spirv_names.h"
