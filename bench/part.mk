@@ -1,10 +1,12 @@
 # `make bench`. Each bench/NAME/part.mk builds $(BUILD)/bench/NAME, runs it as bench-NAME and
 # adds that target to BENCHES.
 
-BENCH_SUPPORT_OBJECTS := $(call objects,bench/support)
-CONTENDER_OBJECTS := $(call objects,bench/contenders) $(BENCH_SUPPORT_OBJECTS) \
-	$(TEST_SUPPORT_OBJECTS) $(OPTIMIZER_OBJECTS)
-CONTENDER_LIBS = $(CHECK_LIBS) -ldl -lm
+BENCH_SUPPORT_OBJECTS := $(BUILD)/obj/bench/support.a
+$(BENCH_SUPPORT_OBJECTS): $(call objects,bench/support)
+
+# For a benchmark that runs our optimizer and spirv-opt in its own process.
+COMPARISON_OBJECTS := $(BENCH_SUPPORT_OBJECTS) $(TEST_SUPPORT_OBJECTS) $(OPTIMIZER_OBJECTS)
+COMPARISON_LIBS = $(CHECK_LIBS) -ldl -lm
 
 # Debian 12's SPIRV-Tools has no C interface to its optimizer, so without PEER the newest is fetched.
 FETCHED_PEER := build/peer

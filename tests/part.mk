@@ -3,9 +3,12 @@
 # of test-NAME.
 
 CHECK_LIBS = $(shell $(PKG_CONFIG) --libs check libxxhash)
-TEST_SUPPORT_OBJECTS := $(call objects,tests/support)
-# Writes Fossilize archives for several suites and the benchmarks. Link it with $(FOZ_LIBS).
-FOZ_WRITER_OBJECTS := $(call objects,tests/fossilize/writer)
+
+# All that suites share. As an archive it brings in only what a program uses, so a suite links the
+# parts of the product and the libraries which that needs, and no others.
+TEST_SUPPORT_OBJECTS := $(BUILD)/obj/tests/support.a
+$(TEST_SUPPORT_OBJECTS): $(call objects,tests/support tests/support/*)
+
 include bench/rig/mesa25.mk
 TEST_SUITES :=
 TORTURES :=
@@ -22,8 +25,9 @@ test: $(addprefix test-,$(filter $(TESTS),$(LONG_SUITES)) $(TESTS))
 
 # Check's macros are slow to optimize. What the benchmarks and the soak use stays optimized, and so
 # does the IR's suite, in which gcc would take each compound literal to be clobbered by setjmp.
+OPTIMIZED_TESTS := $(wildcard tests/support/*.c) tests/support/generator/% tests/random/% tests/ir/%
 $(BUILD)/obj/tests/%.o: private TEST_FLAGS = \
-	$(if $(filter tests/support/% tests/random/% tests/fossilize/writer/% tests/ir/%,$<),,-O0)
+	$(if $(filter $(OPTIMIZED_TESTS),$<),,-O0)
 
 $(addprefix $(BUILD)/tests/,$(TEST_SUITES)): | $(BUILD)/tests
 $(BUILD)/tests:

@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_BENCH_DAEMON_PEERS_H
 #define SPVCACHE_BENCH_DAEMON_PEERS_H
 
-#include "bench/daemon/wire.h"
+#include "bench/support/wire.h"
 
 /* A connection to a process that reads `size` bytes and writes them back, over and over. It
  * runs at PLACE_SERVER. */

@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_BENCH_DAEMON_WORKLOAD_H
 #define SPVCACHE_BENCH_DAEMON_WORKLOAD_H
 
-#include "bench/daemon/wire.h"
+#include "bench/support/wire.h"
 
 /* Copies of each shader, and the depth of a pipelined connection. */
 enum { WORKLOAD_MODULES = 16 };

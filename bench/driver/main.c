@@ -1,7 +1,7 @@
 /* What AMD's compiler makes of each shader, and how soon, before and after each optimizer. */
-#include "bench/contenders/contenders.h"
 #include "bench/driver/compiler.h"
 #include "bench/support/bench.h"
+#include "bench/support/optimizers.h"
 
 #include <malloc.h>
 #include <stdio.h>

@@ -2,9 +2,9 @@
 
 BENCHES += bench-driver
 
-$(BUILD)/bench/driver: $(call objects,bench/driver) $(CONTENDER_OBJECTS) $(TOOLS)
+$(BUILD)/bench/driver: $(call objects,bench/driver) $(COMPARISON_OBJECTS) $(TOOLS)
 	@mkdir -p $(@D)
-	$(LINK) $(CONTENDER_LIBS) $(VERIFY_LIBS)
+	$(LINK) $(COMPARISON_LIBS) $(VERIFY_LIBS)
 
 .PHONY: bench-driver
 bench-driver: $(BUILD)/bench/driver $(BENCH_SETS) $(PEER_TO_FETCH) $(WITH_RADV)

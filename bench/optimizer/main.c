@@ -1,6 +1,6 @@
 /* Time and output size of the optimizer on each set of shaders, beside spirv-opt. */
-#include "bench/contenders/contenders.h"
 #include "bench/support/bench.h"
+#include "bench/support/optimizers.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -3,9 +3,9 @@
 BENCHES += bench-optimizer
 CHART ?= $(BUILD)/bench/speed.svg
 
-$(BUILD)/bench/optimizer: $(call objects,bench/optimizer) $(CONTENDER_OBJECTS)
+$(BUILD)/bench/optimizer: $(call objects,bench/optimizer) $(COMPARISON_OBJECTS)
 	@mkdir -p $(@D)
-	$(LINK) $(CONTENDER_LIBS)
+	$(LINK) $(COMPARISON_LIBS)
 
 .PHONY: bench-optimizer
 bench-optimizer: $(BUILD)/bench/optimizer $(BENCH_SETS) $(PEER_TO_FETCH)

@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_BENCH_REDUCE_CASES_H
 #define SPVCACHE_BENCH_REDUCE_CASES_H
 
-#include "bench/contenders/contenders.h"
+#include "bench/support/optimizers.h"
 
 /* The first two are trivial; the others run shaders on the device. */
 typedef enum Fault { FAULT_OPCODE, FAULT_LOOP, FAULT_SWAP, FAULT_BROKEN } Fault;

@@ -2,17 +2,14 @@
 
 BENCHES += bench-reduce
 
-SHADER_GENERATOR_OBJECTS := $(patsubst %,$(BUILD)/obj/tests/random/%.o,compile expressions \
-	interpret nodes operators scope shader statements types)
-
 $(BUILD)/bench/reduce-test: $(call objects,bench/reduce/test) $(BUILD)/obj/bench/reduce/opcodes.o \
 		$(BENCH_SUPPORT_OBJECTS) $(TOOLS)
 	@mkdir -p $(@D)
 	$(LINK) $(VERIFY_LIBS)
 
-$(BUILD)/bench/reduce: $(call objects,bench/reduce) $(SHADER_GENERATOR_OBJECTS) \
-		$(CONTENDER_OBJECTS) | $(BUILD)/bench/reduce-test
-	$(LINK) $(GLSLANG_LIBS) $(CONTENDER_LIBS)
+$(BUILD)/bench/reduce: $(call objects,bench/reduce) $(COMPARISON_OBJECTS) | \
+		$(BUILD)/bench/reduce-test
+	$(LINK) $(GLSLANG_LIBS) $(COMPARISON_LIBS)
 
 .PHONY: bench-reduce
 bench-reduce: $(BUILD)/bench/reduce $(BUILD)/spvcache broken $(BENCH_SETS) $(PEER_TO_FETCH)

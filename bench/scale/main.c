@@ -1,6 +1,6 @@
 /* Start-up and hits with ten times the entries. A hit parses nothing, so the entries are noise. */
-#include "bench/daemon/wire.h"
 #include "bench/support/bench.h"
+#include "bench/support/wire.h"
 #include "passes/optimize.h"
 #include "store/shared.h"
 

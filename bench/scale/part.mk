@@ -2,9 +2,8 @@
 
 BENCHES += bench-scale
 
-$(BUILD)/bench/scale: $(call objects,bench/scale) $(BUILD)/obj/bench/daemon/wire.o \
-		$(BENCH_SUPPORT_OBJECTS) $(TEST_SUPPORT_OBJECTS) $(PROTOCOL_OBJECTS) $(STORE_OBJECTS) \
-		$(OPTIMIZER_OBJECTS)
+$(BUILD)/bench/scale: $(call objects,bench/scale) $(BENCH_SUPPORT_OBJECTS) $(TEST_SUPPORT_OBJECTS) \
+		$(PROTOCOL_OBJECTS) $(STORE_OBJECTS) $(OPTIMIZER_OBJECTS)
 	@mkdir -p $(@D)
 	$(LINK) $(CHECK_LIBS) $(STORE_LIBS) $(OPTIMIZER_LIBS)
 

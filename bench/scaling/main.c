@@ -1,6 +1,6 @@
 /* How time and memory grow with the input, and the peak memory of one job. */
-#include "bench/contenders/contenders.h"
 #include "bench/support/bench.h"
+#include "bench/support/optimizers.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,9 +2,9 @@
 
 BENCHES += bench-scaling
 
-$(BUILD)/bench/scaling: $(call objects,bench/scaling) $(CONTENDER_OBJECTS)
+$(BUILD)/bench/scaling: $(call objects,bench/scaling) $(COMPARISON_OBJECTS)
 	@mkdir -p $(@D)
-	$(LINK) $(CONTENDER_LIBS)
+	$(LINK) $(COMPARISON_LIBS)
 
 .PHONY: bench-scaling
 bench-scaling: $(BUILD)/bench/scaling $(SHADERS)/scaling $(SHADERS)/ubershader $(BENCH_SETS)

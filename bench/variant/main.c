@@ -1,7 +1,7 @@
 /* Specialized variants of an ubershader: cold beside spirv-opt, and by ticket through a daemon. */
-#include "bench/contenders/contenders.h"
-#include "bench/daemon/wire.h"
 #include "bench/support/bench.h"
+#include "bench/support/optimizers.h"
+#include "bench/support/wire.h"
 
 #include <stdlib.h>
 #include <string.h>

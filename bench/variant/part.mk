@@ -2,10 +2,9 @@
 
 BENCHES += bench-variant
 
-$(BUILD)/bench/variant: $(call objects,bench/variant) $(BUILD)/obj/bench/daemon/wire.o \
-		$(CONTENDER_OBJECTS) $(PROTOCOL_OBJECTS)
+$(BUILD)/bench/variant: $(call objects,bench/variant) $(COMPARISON_OBJECTS) $(PROTOCOL_OBJECTS)
 	@mkdir -p $(@D)
-	$(LINK) $(CONTENDER_LIBS)
+	$(LINK) $(COMPARISON_LIBS)
 
 .PHONY: bench-variant
 bench-variant: $(BUILD)/bench/variant $(BUILD)/spvcached $(SHADERS)/ubershader $(PEER_TO_FETCH)

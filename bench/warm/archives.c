@@ -1,7 +1,7 @@
 /* Writes the archives to be warmed, and reads the modules out of real ones. */
 #include "bench/support/bench.h"
 #include "bench/warm/warm.h"
-#include "tests/fossilize/writer/writer.h"
+#include "tests/support/foz_writer.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

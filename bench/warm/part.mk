@@ -2,10 +2,9 @@
 
 BENCHES += bench-warm
 
-$(BUILD)/bench/warm: $(call objects,bench/warm) $(TOOLS) $(FOZ_WRITER_OBJECTS) \
-		$(CONTENDER_OBJECTS)
+$(BUILD)/bench/warm: $(call objects,bench/warm) $(TOOLS) $(COMPARISON_OBJECTS)
 	@mkdir -p $(@D)
-	$(LINK) $(FOZ_LIBS) $(CONTENDER_LIBS)
+	$(LINK) $(FOZ_LIBS) $(COMPARISON_LIBS)
 
 .PHONY: bench-warm bench-warm-huge
 bench-warm: $(BUILD)/bench/warm $(BUILD)/spvcache $(BUILD)/spvcached $(BENCH_SETS) $(PEER_TO_FETCH)

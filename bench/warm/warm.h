@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_BENCH_WARM_WARM_H
 #define SPVCACHE_BENCH_WARM_WARM_H
 
-#include "bench/contenders/contenders.h"
+#include "bench/support/optimizers.h"
 
 /* archives.c */
 

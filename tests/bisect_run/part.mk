@@ -5,7 +5,8 @@ TEST_SUITES += bisect_run
 $(BUILD)/tests/bisect_run: $(call objects,tests/bisect_run) $(TEST_SUPPORT_OBJECTS)
 	$(LINK) $(CHECK_LIBS)
 
-$(BUILD)/tests/changed-shaders: $(call objects,tests/bisect_run/programs tests/layer/mock) | $(BUILD)/tests
+$(BUILD)/tests/changed-shaders: $(call objects,tests/bisect_run/programs tests/support/mock) | \
+		$(BUILD)/tests
 	$(LINK)
 
 test-bisect_run: broken $(BUILD)/tests/changed-shaders $(BUILD)/tests/vulkan-app \

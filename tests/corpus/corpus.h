@@ -1,10 +1,8 @@
-/* The real shaders under test, and SPIRV-Tools' view of a module. */
+/* The real shaders under test. */
 #ifndef SPVCACHE_TESTS_CORPUS_CORPUS_H
 #define SPVCACHE_TESTS_CORPUS_CORPUS_H
 
-#include "tests/support/support.h"
-
-#define PACKAGED_CORPUS "build/corpus"
+#include "tests/support/spirv_tools.h"
 
 typedef struct Shader {
     const char *path;
@@ -24,10 +22,6 @@ int corpus_count(void);
 const Corpus *corpus_get(int index);
 /* A test case whose tests may call corpus_get. The shaders are read once for all of them. */
 TCase *corpus_test_case(const char *name);
-
-/* spirv_tools.c */
-const char *spirv_tools_error(TestBytes code); /* NULL if the module is valid */
-char *spirv_tools_disassemble(TestBytes code); /* with numeric ids and no header */
 
 /* interface.c: what a valid module exposes, as sorted lines that do not depend on its ids. */
 const char *interface_describe(TestBytes code);

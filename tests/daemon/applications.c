@@ -1,6 +1,6 @@
 /* Statistics by application, on the wire and as `spvcache stats` shows them. */
 #include "daemon/user.h"
-#include "tests/daemon/harness.h"
+#include "tests/daemon/cases.h"
 
 static Reply ask_as(int fd, const char *application, ProtocolRequest request)
 {

@@ -1,7 +1,7 @@
 /* Latencies, the reasons for unchanged shaders, totals that outlast a daemon, and zeroing. */
 #include "protocol/counts.h"
 #include "protocol/totals.h"
-#include "tests/daemon/harness.h"
+#include "tests/daemon/cases.h"
 
 #include <signal.h>
 #include <string.h>

@@ -35,40 +35,40 @@ static const PageHeader *page_at(TestBytes file, size_t number)
 }
 
 /* An offset in a page of a tree: in a node's place in the index, or at the node's start. */
-static size_t aim_at_node(const PageHeader *page, Dice *dice)
+static size_t aim_at_node(const PageHeader *page, Rng *rng)
 {
     const uint16_t *index = (const uint16_t *)(page + 1);
-    int node = dice_below(dice, (int)((page->lower - sizeof *page) / sizeof *index));
-    if (dice_one_in(dice, 4)) {
-        return sizeof *page + (size_t)node * sizeof *index + (size_t)dice_below(dice, 2);
+    int node = rng_below(rng, (int)((page->lower - sizeof *page) / sizeof *index));
+    if (rng_one_in(rng, 4)) {
+        return sizeof *page + (size_t)node * sizeof *index + (size_t)rng_below(rng, 2);
     }
-    return index[node] + (size_t)dice_below(dice, NODE_START);
+    return index[node] + (size_t)rng_below(rng, NODE_START);
 }
 
-static char *aim(TestBytes file, Aim target, Dice *dice)
+static char *aim(TestBytes file, Aim target, Rng *rng)
 {
     const PagesHead *first = (const PagesHead *)page_at(file, 0);
     const PagesHead *second = (const PagesHead *)page_at(file, 1);
     const PagesHead *head = first->transaction > second->transaction ? first : second;
     const PageHeader *page;
     do {
-        page = page_at(file, (size_t)dice_below(dice, (int)head->last_page + 1));
+        page = page_at(file, (size_t)rng_below(rng, (int)head->last_page + 1));
     } while (target == AIM_NODE && page->kind != BRANCH && page->kind != LEAF);
     switch (target) {
     case AIM_HEAD:
-        return (char *)head + dice_below(dice, sizeof *head);
+        return (char *)head + rng_below(rng, sizeof *head);
     case AIM_HEADER:
-        return (char *)page + dice_below(dice, sizeof *page);
+        return (char *)page + rng_below(rng, sizeof *page);
     case AIM_NODE:
-        return (char *)page + aim_at_node(page, dice);
+        return (char *)page + aim_at_node(page, rng);
     case AIM_FREE_LIST:
         page = page_at(file, head->free_list.root);
-        if (dice_one_in(dice, 2)) {
-            return (char *)page + aim_at_node(page, dice);
+        if (rng_one_in(rng, 2)) {
+            return (char *)page + aim_at_node(page, rng);
         }
-        return (char *)page + page->upper + dice_below(dice, getpagesize() - page->upper);
+        return (char *)page + page->upper + rng_below(rng, getpagesize() - page->upper);
     default:
-        return (char *)page + dice_below(dice, getpagesize());
+        return (char *)page + rng_below(rng, getpagesize());
     }
 }
 
@@ -126,7 +126,7 @@ static Daemon start_on_own_disk(uint32_t last)
 START_TEST(flipped_bits_give_no_wrong_answer_and_no_lasting_fault)
 {
     enum { MOST_BITS = 6 };
-    Dice dice = dice_for(_i);
+    Rng rng = rng_for(_i);
     Daemon daemon = start_on_own_disk(FILLED);
     daemon_stop(&daemon);
     const char *path = cache_file(&daemon, "");
@@ -136,9 +136,9 @@ START_TEST(flipped_bits_give_no_wrong_answer_and_no_lasting_fault)
     int restarts = 0;
     for (int round = 0; round < rounds; round++) {
         memcpy(copy, sound.data, sound.size);
-        for (int bits = dice_below(&dice, MOST_BITS); bits >= 0; bits--) {
-            char *byte = copy + (aim(sound, (Aim)(round % AIM_COUNT), &dice) - sound.data);
-            *byte = (char)(*byte ^ 1 << dice_below(&dice, 8));
+        for (int bits = rng_below(&rng, MOST_BITS); bits >= 0; bits--) {
+            char *byte = copy + (aim(sound, (Aim)(round % AIM_COUNT), &rng) - sound.data);
+            *byte = (char)(*byte ^ 1 << rng_below(&rng, 8));
         }
         test_write_file(path, copy, sound.size);
         daemon.pid = test_spawn(daemon_command(&daemon, FLAGS("1M")), daemon.log);

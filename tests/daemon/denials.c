@@ -1,7 +1,7 @@
 /* The deny list: changed with the command, and seen from a bare client. */
 #include "clients/layer/hash.h"
 #include "protocol/deny.h"
-#include "tests/daemon/harness.h"
+#include "tests/daemon/cases.h"
 
 #include <fcntl.h>
 #include <poll.h>

@@ -1,5 +1,5 @@
 /* The requests about entries, on the wire. users.c has the second user. */
-#include "tests/daemon/harness.h"
+#include "tests/daemon/cases.h"
 
 #include <string.h>
 

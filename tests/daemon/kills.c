@@ -17,10 +17,10 @@ typedef struct Written {
     uint32_t answered;
 } Written;
 
-static Written write_until_signal(const Daemon *daemon, int number, uint32_t first, Dice *dice)
+static Written write_until_signal(const Daemon *daemon, int number, uint32_t first, Rng *rng)
 {
     enum { LATEST_MICROSECONDS = 30000, MOST = 150 }; /* which the cap holds */
-    useconds_t delay = (useconds_t)dice_below(dice, LATEST_MICROSECONDS);
+    useconds_t delay = (useconds_t)rng_below(rng, LATEST_MICROSECONDS);
     pid_t killer = fork();
     if (killer == 0) {
         usleep(delay);
@@ -31,7 +31,7 @@ static Written write_until_signal(const Daemon *daemon, int number, uint32_t fir
     while (written.answered < first + MOST && try_ask(daemon->fd, written.answered)) {
         written.answered++;
         /* Flushes also keep the writer busy, so that most signals find it at work. */
-        if (dice_one_in(dice, 4) && try_flush(daemon->fd)) {
+        if (rng_one_in(rng, 4) && try_flush(daemon->fd)) {
             written.safe = written.answered;
         }
     }
@@ -71,13 +71,13 @@ static void assert_earlier_entries_stay(const Daemon *daemon, Written written)
 
 START_TEST(a_kill_loses_only_the_last_batch_and_a_stop_nothing)
 {
-    Dice dice = dice_for(_i);
+    Rng rng = rng_for(_i);
     Daemon daemon = daemon_start(FLAGS("4M"));
     int kills = test_is_torture() ? TORTURE_ROUNDS : QUICK_KILLS;
     uint32_t next = 0;
     for (int round = 0; round <= kills; round++) {
         Written written =
-            write_until_signal(&daemon, round < kills ? SIGKILL : SIGTERM, next, &dice);
+            write_until_signal(&daemon, round < kills ? SIGKILL : SIGTERM, next, &rng);
         next = written.answered + 1;
         daemon_launch(&daemon, FLAGS("4M"));
         assert_earlier_entries_stay(&daemon, written);

@@ -1,5 +1,5 @@
 /* Starting, being the only daemon, and stopping. */
-#include "tests/daemon/harness.h"
+#include "tests/daemon/cases.h"
 
 #include "protocol/location.h"
 

@@ -1,6 +1,6 @@
 /* When the loop polls instead of sleeping, on a clock of the test's own. */
 #include "daemon/linger.h"
-#include "tests/daemon/harness.h"
+#include "tests/daemon/cases.h"
 
 enum { POLL_NS = 1000, QUICK_NS = LINGER_NS / 2, SLOW_NS = 10 * LINGER_NS };
 

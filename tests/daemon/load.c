@@ -1,6 +1,6 @@
 /* Crowds, and clients that stall or are greedy: honest ones are served, within fixed bounds. */
 #include "daemon/job.h"
-#include "tests/daemon/harness.h"
+#include "tests/daemon/cases.h"
 
 #include <signal.h>
 #include <sys/resource.h>

@@ -1,5 +1,5 @@
 /* The daemon from outside: the real socket, the real cache and real workers. */
-#include "tests/daemon/harness.h"
+#include "tests/daemon/cases.h"
 
 #include <sys/resource.h>
 

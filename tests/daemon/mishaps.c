@@ -4,9 +4,9 @@
 #include <errno.h>
 #include <sys/socket.h>
 
-Dice dice_for(int test)
+Rng rng_for(int test)
 {
-    return (Dice){(uint64_t)test_seed(1) * TORTURE_TESTS + (uint64_t)test};
+    return (Rng){(uint64_t)test_seed(1) * TORTURE_TESTS + (uint64_t)test};
 }
 
 ProtocolRequest sized_request(uint32_t seed)

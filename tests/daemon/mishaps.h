@@ -2,8 +2,8 @@
 #ifndef SPVCACHE_TESTS_DAEMON_MISHAPS_H
 #define SPVCACHE_TESTS_DAEMON_MISHAPS_H
 
-#include "tests/daemon/harness.h"
-#include "tests/random/dice.h"
+#include "tests/daemon/cases.h"
+#include "tests/support/rng.h"
 
 #define FLAGS(max_size) TEST_ARGS("--workers", "1", "--max-size", max_size)
 
@@ -12,7 +12,7 @@ enum { TORTURE_TESTS = 20, TORTURE_ROUNDS = 50 };
 
 typedef enum Answer { NO_ANSWER, ANSWER_MISS, ANSWER_HIT } Answer;
 
-Dice dice_for(int test);
+Rng rng_for(int test);
 /* By its seed, the entry lies within a leaf, on a page of its own, or on several. */
 ProtocolRequest sized_request(uint32_t seed);
 Answer try_ask(int fd, uint32_t seed); /* any answer must be the right one */

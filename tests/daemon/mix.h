@@ -3,7 +3,7 @@
 #ifndef SPVCACHE_TESTS_DAEMON_MIX_H
 #define SPVCACHE_TESTS_DAEMON_MIX_H
 
-#include "tests/daemon/harness.h"
+#include "tests/daemon/cases.h"
 
 typedef struct Mix Mix;
 

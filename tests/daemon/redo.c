@@ -1,5 +1,5 @@
 /* An upgrade of the optimizer. The broken build, which has a version of its own, is the old one. */
-#include "tests/daemon/harness.h"
+#include "tests/daemon/cases.h"
 
 #include "store/outdated.h"
 

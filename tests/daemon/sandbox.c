@@ -1,6 +1,6 @@
 /* The workers' confinement, and passes that misbehave inside it. */
 #include "daemon/sandbox.h"
-#include "tests/daemon/harness.h"
+#include "tests/daemon/cases.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,5 +1,5 @@
 /* What the daemon answers, one request at a time. */
-#include "tests/daemon/harness.h"
+#include "tests/daemon/cases.h"
 
 #include <signal.h>
 #include <xxhash.h>

@@ -1,5 +1,5 @@
 /* Connections: many requests at once, bytes in any rhythm, bad frames, and slow readers. */
-#include "tests/daemon/harness.h"
+#include "tests/daemon/cases.h"
 
 #include <signal.h>
 #include <sys/socket.h>

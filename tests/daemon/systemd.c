@@ -1,5 +1,5 @@
 /* The units, socket activation and notification, by systemd's own tools. */
-#include "tests/daemon/harness.h"
+#include "tests/daemon/cases.h"
 
 #include "protocol/location.h"
 

@@ -1,6 +1,6 @@
 /* Background work beside other programs: the arithmetic, then a real daemon on a busy machine. */
 #include "daemon/pace.h"
-#include "tests/daemon/harness.h"
+#include "tests/daemon/cases.h"
 
 #include <sched.h>
 #include <signal.h>

@@ -1,5 +1,5 @@
 /* Two real uids on one daemon. Only root can take a second uid, so only root runs these. */
-#include "tests/daemon/harness.h"
+#include "tests/daemon/cases.h"
 
 #include <errno.h>
 #include <signal.h>

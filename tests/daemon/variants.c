@@ -1,5 +1,5 @@
 /* Variants of one module: each is an entry, and a worker keeps the module between them. */
-#include "tests/daemon/harness.h"
+#include "tests/daemon/cases.h"
 
 #include <signal.h>
 

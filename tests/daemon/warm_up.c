@@ -1,5 +1,5 @@
 /* Flushes, and named warm-ups at the cap. */
-#include "tests/daemon/harness.h"
+#include "tests/daemon/cases.h"
 
 #include <signal.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Jobs and workers. A halted worker holds its job in flight for as long as a test needs. */
-#include "tests/daemon/harness.h"
+#include "tests/daemon/cases.h"
 
 #include <sched.h>
 #include <signal.h>

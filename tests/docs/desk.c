@@ -1,6 +1,6 @@
 /* What a reader of the manual is taken to have: shaders, an archive, a game, Steam and a screen. */
 #include "tests/docs/docs.h"
-#include "tests/fossilize/writer/writer.h"
+#include "tests/support/foz_writer.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -4,8 +4,7 @@
 ifndef SANITIZE
 TEST_SUITES += docs
 
-$(BUILD)/tests/docs: $(call objects,tests/docs) $(TEST_SUPPORT_OBJECTS) $(FOZ_WRITER_OBJECTS) \
-		$(TOOLS)
+$(BUILD)/tests/docs: $(call objects,tests/docs) $(TEST_SUPPORT_OBJECTS) $(TOOLS)
 	$(LINK) $(CHECK_LIBS) $(FOZ_LIBS)
 
 test-docs: $(BUILD)/tests/vulkan-app $(patsubst %,$(BUILD)/tests/layer-shaders/%.spv,vert frag comp)

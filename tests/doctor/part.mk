@@ -1,8 +1,7 @@
 # `spvcache doctor`, on installations that each test breaks.
 
 TEST_SUITES += doctor
-$(BUILD)/tests/doctor: $(call objects,tests/doctor) $(BUILD)/obj/tests/cli/fixture.o \
-		$(TEST_SUPPORT_OBJECTS) $(PROTOCOL_OBJECTS)
+$(BUILD)/tests/doctor: $(call objects,tests/doctor) $(TEST_SUPPORT_OBJECTS) $(PROTOCOL_OBJECTS)
 	$(LINK) $(CHECK_LIBS) -lcjson
 
 test-doctor: $(BUILD)/tests/sample.spv broken

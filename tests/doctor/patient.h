@@ -5,7 +5,7 @@
 #ifndef SPVCACHE_TESTS_DOCTOR_PATIENT_H
 #define SPVCACHE_TESTS_DOCTOR_PATIENT_H
 
-#include "tests/cli/cli.h"
+#include "tests/support/shell/shell.h"
 
 /* In a script: brings back the machine's drivers, but none of its layers. */
 #define DRIVERS "unset VK_ICD_FILENAMES; XDG_DATA_DIRS=$PWD/host;"

@@ -3,7 +3,7 @@
 #define SPVCACHE_TESTS_DRIVER_FIXTURE_H
 
 #include "clients/lib/tally.h"
-#include "tests/daemon/harness.h"
+#include "tests/support/daemon/harness.h"
 
 typedef enum Layer { WITHOUT_LAYER, WITH_LAYER } Layer;
 

@@ -5,9 +5,8 @@ DRIVER_SHADERS := $(BUILD)/tests/driver-shaders
 DRIVER_APPS := $(BUILD)/tests/pipelines-app $(BUILD)/tests/depth-app
 DRIVER_APP_OBJECTS := $(BUILD)/obj/tests/driver/programs
 
-$(BUILD)/tests/driver: $(call objects,tests/driver) $(TEST_SUPPORT_OBJECTS) \
-		$(patsubst %,$(BUILD)/obj/tests/daemon/%.o,client daemon modules) \
-		$(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS) $(OPTIMIZER_OBJECTS)
+$(BUILD)/tests/driver: $(call objects,tests/driver) $(TEST_SUPPORT_OBJECTS) $(CLIENT_OBJECTS) \
+		$(PROTOCOL_OBJECTS) $(OPTIMIZER_OBJECTS)
 	$(LINK) $(CHECK_LIBS) $(OPTIMIZER_LIBS) -pthread
 
 $(DRIVER_APPS): $(BUILD)/tests/%-app: $(DRIVER_APP_OBJECTS)/%_app.o $(DRIVER_APP_OBJECTS)/app.o \

@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_TESTS_DROPIN_DROPIN_H
 #define SPVCACHE_TESTS_DROPIN_DROPIN_H
 
-#include "tests/cli/cli.h"
+#include "tests/support/shell/shell.h"
 
 /* A command that must fail with status 1 and these words, and leave no x.spv. */
 typedef struct Refusal {

@@ -2,8 +2,7 @@
 
 TEST_SUITES += dropin
 
-$(BUILD)/tests/dropin: $(call objects,tests/dropin) $(BUILD)/obj/tests/cli/fixture.o \
-		$(TEST_SUPPORT_OBJECTS)
+$(BUILD)/tests/dropin: $(call objects,tests/dropin) $(TEST_SUPPORT_OBJECTS)
 	$(LINK) $(CHECK_LIBS)
 
 test-dropin: $(BUILD)/tests/sample.spv $(BUILD)/tests/variants.spv

@@ -2,30 +2,30 @@
  * which the sanitized build also watches for undefined behaviour. */
 #include "passes/scalar_math.h"
 #include "tests/folding/folding.h"
-#include "tests/random/dice.h"
+#include "tests/support/rng.h"
 
 enum { TRIES = 400 };
 
-static uint64_t awkward_bits(Dice *dice)
+static uint64_t awkward_bits(Rng *rng)
 {
-    uint64_t bit = UINT64_C(1) << dice_below(dice, 64);
-    const uint64_t choices[] = {0, bit, bit - 1, 0 - bit, (uint64_t)dice_below(dice, 66)};
-    return choices[dice_below(dice, TEST_COUNT(choices))];
+    uint64_t bit = UINT64_C(1) << rng_below(rng, 64);
+    const uint64_t choices[] = {0, bit, bit - 1, 0 - bit, (uint64_t)rng_below(rng, 66)};
+    return choices[rng_below(rng, TEST_COUNT(choices))];
 }
 
-static uint32_t any_width(Dice *dice)
+static uint32_t any_width(Rng *rng)
 {
-    return dice_one_in(dice, 3) ? 1 + dice_below(dice, 64) : 8 << dice_below(dice, 4);
+    return rng_one_in(rng, 3) ? 1 + rng_below(rng, 64) : 8 << rng_below(rng, 4);
 }
 
-static bool folds_sometimes(uint32_t op, Dice *dice)
+static bool folds_sometimes(uint32_t op, Rng *rng)
 {
     bool folded = false;
     for (int try = 0; try < TRIES; try++) {
-        ScalarOp s = {.op = op, .width = any_width(dice), .may_round = try % 2};
-        s.result_width = any_width(dice);
+        ScalarOp s = {.op = op, .width = any_width(rng), .may_round = try % 2};
+        s.result_width = any_width(rng);
         for (int i = 0; i < MOST_SCALAR_OPERANDS; i++)
-            s.x[i] = awkward_bits(dice) & width_mask(i == 0 ? s.width : 64);
+            s.x[i] = awkward_bits(rng) & width_mask(i == 0 ? s.width : 64);
         uint64_t result;
         folded |= fold_integer(&s, &result) || fold_float(&s, &result);
     }
@@ -34,12 +34,12 @@ static bool folds_sometimes(uint32_t op, Dice *dice)
 
 START_TEST(operands_of_any_widths_are_safe)
 {
-    Dice dice = {1};
+    Rng rng = {1};
     int operations = 0;
     for (uint32_t op = SpvOpConvertFToU; op <= SpvOpBitCount; op++)
-        operations += folds_sometimes(op, &dice);
+        operations += folds_sometimes(op, &rng);
     for (uint32_t op = GLSL_OP(Bad); op <= GLSL_OP(NClamp); op++)
-        operations += folds_sometimes(op, &dice);
+        operations += folds_sometimes(op, &rng);
     ck_assert_int_gt(operations, 80);
 }
 END_TEST

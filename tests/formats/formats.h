@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_TESTS_FORMATS_FORMATS_H
 #define SPVCACHE_TESTS_FORMATS_FORMATS_H
 
-#include "tests/daemon/harness.h"
+#include "tests/support/daemon/harness.h"
 
 enum { MAX_EXCHANGES = 64 };
 

@@ -1,7 +1,6 @@
 TEST_SUITES += formats
 
 $(BUILD)/tests/formats: $(call objects,tests/formats) $(TEST_SUPPORT_OBJECTS) $(STORE_OBJECTS) \
-		$(addprefix $(BUILD)/obj/tests/daemon/,client.o daemon.o modules.o) \
 		$(filter-out %/cli/main.o %/marks.o,$(CLI_PROGRAM_OBJECTS)) $(BUILD)/obj/recorded/marks.o
 	$(LINK) $(CHECK_LIBS) $(STORE_LIBS) $(CLI_PROGRAM_LIBS)
 

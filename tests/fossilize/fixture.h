@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_TESTS_FOSSILIZE_FIXTURE_H
 #define SPVCACHE_TESTS_FOSSILIZE_FIXTURE_H
 
-#include "tests/fossilize/writer/writer.h"
+#include "tests/support/foz_writer.h"
 #include "tests/support/support.h"
 
 enum { SAMPLE_ENTRIES = 5 };

@@ -1,4 +1,3 @@
 TEST_SUITES += fossilize
-$(BUILD)/tests/fossilize: $(call objects,tests/fossilize) $(TOOLS) $(FOZ_WRITER_OBJECTS) \
-		$(TEST_SUPPORT_OBJECTS)
+$(BUILD)/tests/fossilize: $(call objects,tests/fossilize) $(TOOLS) $(TEST_SUPPORT_OBJECTS)
 	$(LINK) $(FOZ_LIBS) $(CHECK_LIBS)

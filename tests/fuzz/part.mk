@@ -22,14 +22,13 @@ $(BUILD)/fuzz-requests: $(patsubst %,$(BUILD)/obj/daemon/%.o,buffer options stre
 	$(PROTOCOL_OBJECTS) $(TRUSTING_OPTIMIZER_OBJECTS)
 $(BUILD)/fuzz-replies: $(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS)
 $(BUILD)/fuzz-store: $(STORE_OBJECTS)
-$(BUILD)/fuzz-foz: $(TOOLS) $(FOZ_WRITER_OBJECTS)
+$(BUILD)/fuzz-foz: $(TOOLS) $(BUILD)/obj/tests/support/foz_writer.o
 $(BUILD)/fuzz-export: $(TOOLS)
 $(addprefix $(BUILD)/fuzz-,$(FUZZERS)): $(BUILD)/fuzz-%: $(call fuzz_target,%)
 	$(LINK) -fsanitize=fuzzer $(STORE_LIBS) $(FOZ_LIBS)
 
 $(BUILD)/tests/fuzz-seeds: $(call objects,tests/fuzz/seeds) $(TEST_SUPPORT_OBJECTS) \
-		$(BUILD)/obj/tests/passes/case.o $(BUILD)/obj/tests/passes/lines.o $(PROTOCOL_OBJECTS) \
-		$(FOZ_WRITER_OBJECTS) | $(BUILD)/tests
+		$(PROTOCOL_OBJECTS) | $(BUILD)/tests
 	$(LINK) $(FOZ_LIBS) $(CHECK_LIBS)
 
 $(FUZZ_BUILD)/seeds/made: $(BUILD)/tests/fuzz-seeds $(wildcard tests/passes/cases/*/*) \

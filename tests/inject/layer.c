@@ -1,6 +1,6 @@
 /* The layer with failing calls: creation succeeds, and the driver gets code that is right. */
 #include "tests/inject/inject.h"
-#include "tests/layer/mock/call.h"
+#include "tests/support/mock/call.h"
 
 #include <stdlib.h>
 

@@ -2,9 +2,8 @@
 # exports them, so that they also stand in for the C library's inside LMDB.
 
 TEST_SUITES += inject
-$(BUILD)/tests/inject: $(call objects,tests/inject) $(BUILD)/obj/tests/store/fixture.o \
-		$(OPTIMIZER_OBJECTS) $(STORE_OBJECTS) $(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS) \
-		$(call objects,tests/layer/mock) $(TEST_SUPPORT_OBJECTS)
+$(BUILD)/tests/inject: $(call objects,tests/inject) $(OPTIMIZER_OBJECTS) $(STORE_OBJECTS) \
+		$(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS) $(TEST_SUPPORT_OBJECTS)
 	$(LINK) -rdynamic $(STORE_LIBS) $(CHECK_LIBS) -lm
 
 # The sanitizers allocate before they are ready to check anything.

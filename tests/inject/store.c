@@ -2,7 +2,7 @@
 #include "store/deny.h"
 #include "store/selection.h"
 #include "tests/inject/inject.h"
-#include "tests/store/fixture.h"
+#include "tests/support/store/fixture.h"
 
 #include <errno.h>
 #include <ftw.h>

@@ -5,8 +5,8 @@
 
 #include "clients/lib/spvcache.h"
 #include "clients/lib/tally.h"
-#include "tests/daemon/harness.h"
-#include "tests/layer/mock/call.h"
+#include "tests/support/daemon/harness.h"
+#include "tests/support/mock/call.h"
 
 #include <stdlib.h>
 

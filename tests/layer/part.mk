@@ -1,13 +1,11 @@
-# The layer above a mock driver (mock/), and in a real program on the machine's Vulkan device.
+# The layer above the mock driver, and in a real program on the machine's Vulkan device.
 
 TEST_SUITES += layer
-LAYER_MOCK_OBJECTS := $(call objects,tests/layer/mock)
+LAYER_MOCK_OBJECTS := $(call objects,tests/support/mock)
 LAYER_SHADERS := $(BUILD)/tests/layer-shaders
 
-# The daemon's own suite lends its harness.
-$(BUILD)/tests/layer: $(call objects,tests/layer) $(LAYER_MOCK_OBJECTS) $(TEST_SUPPORT_OBJECTS) \
-		$(patsubst %,$(BUILD)/obj/tests/daemon/%.o,client daemon modules) $(FOZ_WRITER_OBJECTS) \
-		$(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS) $(OPTIMIZER_OBJECTS)
+$(BUILD)/tests/layer: $(call objects,tests/layer) $(TEST_SUPPORT_OBJECTS) $(CLIENT_OBJECTS) \
+		$(PROTOCOL_OBJECTS) $(OPTIMIZER_OBJECTS)
 	$(LINK) $(CHECK_LIBS) $(OPTIMIZER_LIBS) $(FOZ_LIBS) -pthread
 
 $(BUILD)/tests/vulkan-app: $(BUILD)/obj/tests/layer/programs/vulkan_app.o $(LAYER_MOCK_OBJECTS) \

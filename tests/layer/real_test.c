@@ -1,7 +1,7 @@
 /* A real program, loader, validation layer and driver. */
 #include "tests/layer/fixture.h"
 
-#include "tests/fossilize/writer/writer.h"
+#include "tests/support/foz_writer.h"
 
 #include <string.h>
 

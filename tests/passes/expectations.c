@@ -1,5 +1,5 @@
 /* Judges a listing by a case's expectations. */
-#include "tests/passes/case.h"
+#include "tests/passes/passes.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Shows that each kind of expectation can hold and can fail. */
-#include "tests/passes/case.h"
+#include "tests/passes/passes.h"
 
 static const char before[] = "%1 = OpLoad %uint %p\n"
                              "%2 = OpLoad %uint %q\n"

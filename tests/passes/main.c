@@ -1,5 +1,5 @@
 /* Runs each file under cases/ through its pass and the default pipeline. See README.md. */
-#include "tests/passes/case.h"
+#include "tests/passes/passes.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Turns a case's settings into options for the optimizer and for the device. */
-#include "tests/passes/case.h"
+#include "tests/passes/passes.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
  * Writes small shaders of every stage from a grammar. In a rule's text, $ and a letter stand for
  * one of that symbol's rules. Floats hold small integers, so no driver can round them differently.
  */
-#include "tests/random/shader.h"
+#include "tests/support/generator/shader.h"
 #include "tests/support/support.h"
 
 #include <stdio.h>
@@ -211,62 +211,62 @@ static int weight_of(const Rule *rule, char symbol, unsigned allowed)
     return rule->symbol == symbol && !(rule->needs & ~allowed) ? rule->weight : 0;
 }
 
-static const Rule *choose_rule(Dice *dice, char symbol, unsigned allowed)
+static const Rule *choose_rule(Rng *rng, char symbol, unsigned allowed)
 {
     int total = 0;
     for (int i = 0; i < TEST_COUNT(rules); i++)
         total += weight_of(&rules[i], symbol, allowed);
     const Rule *rule = rules;
-    for (int left = dice_below(dice, total); (left -= weight_of(rule, symbol, allowed)) >= 0;)
+    for (int left = rng_below(rng, total); (left -= weight_of(rule, symbol, allowed)) >= 0;)
         rule++;
     return rule;
 }
 
-static void expand(FILE *out, Dice *dice, char symbol, Place place)
+static void expand(FILE *out, Rng *rng, char symbol, Place place)
 {
     int *depth = symbol == 'S' ? &place.statements : &place.expressions;
-    const Rule *rule = choose_rule(dice, symbol, place.allowed | (*depth > 0 ? NESTS : 0));
+    const Rule *rule = choose_rule(rng, symbol, place.allowed | (*depth > 0 ? NESTS : 0));
     *depth -= (rule->needs & NESTS) != 0;
     place.allowed = (place.allowed | rule->grants) & ~rule->denies;
     for (const char *at = rule->text; *at; at++) {
         if (*at == '$')
-            expand(out, dice, *++at, place);
+            expand(out, rng, *++at, place);
         else
             fputc(*at, out);
     }
 }
 
 /* A few features each, to keep shaders small. Some would make others undefined. */
-static unsigned choose_features(Dice *dice, Stage stage)
+static unsigned choose_features(Rng *rng, Stage stage)
 {
     static const unsigned by_stage[STAGE_COUNT][4] = {
         [STAGE_COMPUTE] = {SUBGROUPS, SUBGROUPS | EXITS, SUBGROUPS | EXITS, EXITS},
         [STAGE_VERTEX] = {0, EXITS, EXITS, EXITS},
         [STAGE_FRAGMENT] = {DERIVATIVES | SUBGROUPS, DERIVATIVES, DERIVATIVES | DEMOTES, EXITS},
     };
-    unsigned features = 1U << stage | by_stage[stage][dice_below(dice, 4)];
-    features |= dice_one_in(dice, 2) ? UNSET : 0;
-    features |= dice_one_in(dice, 2) ? CALLS : 0;
+    unsigned features = 1U << stage | by_stage[stage][rng_below(rng, 4)];
+    features |= rng_one_in(rng, 2) ? UNSET : 0;
+    features |= rng_one_in(rng, 2) ? CALLS : 0;
     /* What a demoted invocation reads from a buffer would reach its neighbours' derivatives. */
-    features |= dice_one_in(dice, 3) && !(features & DEMOTES) ? ROBUST : 0;
+    features |= rng_one_in(rng, 3) && !(features & DEMOTES) ? ROBUST : 0;
     return features;
 }
 
-RandomShader grammar_generate(Dice *dice)
+RandomShader grammar_generate(Rng *rng)
 {
-    RandomShader shader = {.stage = dice_below(dice, STAGE_COUNT)};
-    unsigned features = choose_features(dice, shader.stage);
+    RandomShader shader = {.stage = rng_below(rng, STAGE_COUNT)};
+    unsigned features = choose_features(rng, shader.stage);
     shader.least_minor = features & SUBGROUPS ? SUBGROUPS_MINOR : 0;
     for (int i = 0; i < INPUT_WORDS; i++)
-        shader.inputs[i] = (uint32_t)dice_bits(dice);
-    shader.spec[shader.spec_count++] = (SpecValue){0, sizeof(uint32_t), dice_below(dice, 4)};
-    shader.spec[shader.spec_count++] = (SpecValue){1, sizeof(uint32_t), dice_below(dice, 2)};
+        shader.inputs[i] = (uint32_t)rng_bits(rng);
+    shader.spec[shader.spec_count++] = (SpecValue){0, sizeof(uint32_t), rng_below(rng, 4)};
+    shader.spec[shader.spec_count++] = (SpecValue){1, sizeof(uint32_t), rng_below(rng, 2)};
 
     char *text = NULL;
     size_t size = 0;
     FILE *out = open_memstream(&text, &size);
     ck_assert_ptr_nonnull(out);
-    expand(out, dice, 'P', (Place){features | IN_MAIN, STATEMENT_DEPTH, EXPRESSION_DEPTH});
+    expand(out, rng, 'P', (Place){features | IN_MAIN, STATEMENT_DEPTH, EXPRESSION_DEPTH});
     fclose(out);
     shader.source = test_format("%s", text);
     free(text);

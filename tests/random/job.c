@@ -1,7 +1,7 @@
 /* One optimizer job, and what can be said about it without a device. */
 #include "tests/random/trial.h"
 
-#include "tests/corpus/corpus.h"
+#include "tests/support/spirv_tools.h"
 
 #include <signal.h>
 #include <string.h>

@@ -6,8 +6,7 @@ TEST_SUITES += random
 GLSLANG_LIBS = -Wl,--start-group -lglslang-default-resource-limits \
 	$(shell $(PKG_CONFIG) --libs glslang spirv SPIRV-Tools) -Wl,--end-group -lstdc++
 
-RANDOM_OBJECTS := $(call objects,tests/random) $(BUILD)/obj/tests/corpus/spirv_tools.o \
-	$(TEST_SUPPORT_OBJECTS) $(OPTIMIZER_OBJECTS) $(TOOLS)
+RANDOM_OBJECTS := $(call objects,tests/random) $(TEST_SUPPORT_OBJECTS) $(OPTIMIZER_OBJECTS) $(TOOLS)
 RANDOM_LIBS = $(CHECK_LIBS) $(GLSLANG_LIBS) $(VERIFY_LIBS)
 
 $(BUILD)/tests/random: $(RANDOM_OBJECTS)

@@ -1,7 +1,7 @@
 /* Hands a failure to `spvcache reduce`, with this program as the test. */
 #include "tests/random/trial.h"
 
-#include "tests/corpus/corpus.h"
+#include "tests/support/spirv_tools.h"
 #include "tools/reduce/reduce.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* Decides whether another module shows the same fault as a failed seed, in the same job. */
 #include "tests/random/trial.h"
 
-#include "tests/corpus/corpus.h"
+#include "tests/support/spirv_tools.h"
 
 #include <stdio.h>
 #include <stdlib.h>

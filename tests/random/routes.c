@@ -5,40 +5,40 @@
 
 enum { MOST_LISTED_PASSES = 16, MOST_SKIPPED_PASSES = 8 };
 
-static const char *random_passes(Dice *dice, int most)
+static const char *random_passes(Rng *rng, int most)
 {
     const char *list = NULL, *name, *summary;
     int known = 0;
     while (optimizer_pass_info(known, &name, &summary))
         known++;
-    for (int i = dice_below(dice, most); i >= 0; i--) {
-        optimizer_pass_info(dice_below(dice, known), &name, &summary);
+    for (int i = rng_below(rng, most); i >= 0; i--) {
+        optimizer_pass_info(rng_below(rng, known), &name, &summary);
         list = list ? test_format("%s,%s", list, name) : name;
     }
     return list;
 }
 
 /* Gives the step some of the shader's values. To freeze the defaults it needs them all. */
-static void specialize(Dice *dice, const RandomShader *shader, OptimizeOptions *step)
+static void specialize(Rng *rng, const RandomShader *shader, OptimizeOptions *step)
 {
-    bool freezes = dice_one_in(dice, 2);
+    bool freezes = rng_one_in(rng, 2);
     SpecValue *values = test_alloc(sizeof shader->spec);
     for (int i = 0; i < shader->spec_count; i++)
-        if (freezes || dice_one_in(dice, 2))
+        if (freezes || rng_one_in(rng, 2))
             values[step->spec_count++] = shader->spec[i];
     step->spec = values;
     step->flags |= freezes ? OPTIMIZE_FREEZE : 0;
 }
 
-static Route route_default(Dice *dice, const RandomShader *shader, uint32_t flags)
+static Route route_default(Rng *rng, const RandomShader *shader, uint32_t flags)
 {
     Route route = {.steps = {{.flags = flags}}, .count = 1};
-    if (dice_one_in(dice, 2))
-        specialize(dice, shader, &route.steps[0]);
+    if (rng_one_in(rng, 2))
+        specialize(rng, shader, &route.steps[0]);
     return route;
 }
 
-static Route route_random(Dice *dice, const RandomShader *shader)
+static Route route_random(Rng *rng, const RandomShader *shader)
 {
     /* Most passes find little to do in what glslang writes. */
     static const char *const openings[] = {
@@ -47,34 +47,34 @@ static Route route_random(Dice *dice, const RandomShader *shader)
         "inline-entry-points-exhaustive,private-to-local,scalar-replacement,ssa-rewrite",
     };
     Route route = {0};
-    if (dice_one_in(dice, 2))
-        route.steps[route.count++].passes = openings[dice_below(dice, TEST_COUNT(openings))];
+    if (rng_one_in(rng, 2))
+        route.steps[route.count++].passes = openings[rng_below(rng, TEST_COUNT(openings))];
     int first = route.count;
-    route.steps[route.count++].passes = random_passes(dice, 1);
-    route.steps[route.count++].passes = random_passes(dice, MOST_LISTED_PASSES);
-    if (dice_one_in(dice, 2)) {
+    route.steps[route.count++].passes = random_passes(rng, 1);
+    route.steps[route.count++].passes = random_passes(rng, MOST_LISTED_PASSES);
+    if (rng_one_in(rng, 2)) {
         /* The default pipeline goes before the two, between them or after them. */
-        int place = first + dice_below(dice, 3);
+        int place = first + rng_below(rng, 3);
         route.steps[route.count++] = route.steps[place];
-        route.steps[place] = (OptimizeOptions){.skip = random_passes(dice, MOST_SKIPPED_PASSES)};
+        route.steps[place] = (OptimizeOptions){.skip = random_passes(rng, MOST_SKIPPED_PASSES)};
     }
     for (int i = 0; i < route.count; i++)
-        if (dice_one_in(dice, 6))
-            specialize(dice, shader, &route.steps[i]);
+        if (rng_one_in(rng, 6))
+            specialize(rng, shader, &route.steps[i]);
     return route;
 }
 
 Draw draw_from_seed(Oracle oracle, uint64_t seed)
 {
-    Dice dice = {seed};
-    Draw draw = {.shader = oracle == COMPARED ? grammar_generate(&dice) : shader_generate(&dice)};
+    Rng rng = {seed};
+    Draw draw = {.shader = oracle == COMPARED ? grammar_generate(&rng) : shader_generate(&rng)};
     int least = draw.shader.least_minor;
-    draw.minor = least + dice_below(&dice, SPIRV_VERSIONS - least);
-    draw.with_lines = dice_one_in(&dice, 8);
-    draw.routes[0] = route_default(&dice, &draw.shader, 0);
-    draw.routes[1] = route_random(&dice, &draw.shader);
-    draw.routes[2] = route_default(&dice, &draw.shader, OPTIMIZE_FOR_DRIVER);
-    draw.lanes = dice;
+    draw.minor = least + rng_below(&rng, SPIRV_VERSIONS - least);
+    draw.with_lines = rng_one_in(&rng, 8);
+    draw.routes[0] = route_default(&rng, &draw.shader, 0);
+    draw.routes[1] = route_random(&rng, &draw.shader);
+    draw.routes[2] = route_default(&rng, &draw.shader, OPTIMIZE_FOR_DRIVER);
+    draw.lanes = rng;
     return draw;
 }
 

@@ -1,7 +1,7 @@
 /* All that happens to one shader. */
 #include "tests/random/trial.h"
 
-#include "tests/corpus/corpus.h"
+#include "tests/support/spirv_tools.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -2,11 +2,11 @@
 #ifndef SPVCACHE_TESTS_RANDOM_TRIAL_H
 #define SPVCACHE_TESTS_RANDOM_TRIAL_H
 
-#include "tests/random/shader.h"
+#include "tests/support/generator/compile.h"
 #include "tests/support/support.h"
 #include "tools/verify/verify.h"
 
-enum { ROUTES = 3, MOST_STEPS = 4, SPIRV_VERSIONS = 7, NAME_SIZE = 64 };
+enum { ROUTES = 3, MOST_STEPS = 4, NAME_SIZE = 64 };
 
 /* Far more than the loops of a generated shader take, and less than lavapipe allows. */
 enum { ENDLESS_TURNS = 30000 };
@@ -71,7 +71,7 @@ typedef struct Draw {
     RandomShader shader;
     int minor; /* of the SPIR-V version */
     bool with_lines;
-    Dice lanes; /* for `undefine_lanes` */
+    Rng lanes; /* for `undefine_lanes` */
     Route routes[ROUTES];
 } Draw;
 
@@ -139,7 +139,7 @@ const char *device_choose_driver(const char *manifest);
 /* undefined.c */
 
 /* Leaves a lane of some shuffles undefined, which GLSL cannot express. */
-void undefine_lanes(Dice *dice, TestBytes code);
+void undefine_lanes(Rng *rng, TestBytes code);
 /* The module as games expect a driver to take it: all that is undefined is zero, and so is a
  * load that is out of bounds, whatever was stored there. */
 TestBytes undefined_as_zero(TestBytes code);
@@ -178,14 +178,5 @@ Draw draw_from_seed(Oracle oracle, uint64_t seed);
 /* A bit for each constant that the first `steps` jobs specialize. */
 uint32_t route_frozen(const Route *route, int steps);
 const char *step_describe(const OptimizeOptions *step);
-
-/* compile.c */
-
-/* To SPIR-V 1.`minor`. NULL, or glslang's complaint. */
-const char *compile_stage(const char *source, Stage stage, int minor, bool with_lines,
-                          TestBytes *code);
-/* The same for a compute shader. */
-const char *compile_shader(const char *source, int minor, bool with_lines, TestBytes *code);
-const char *stage_file_name(Stage stage);
 
 #endif

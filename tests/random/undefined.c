@@ -22,11 +22,11 @@ typedef struct Zeroing {
     bool in_function;
 } Zeroing;
 
-void undefine_lanes(Dice *dice, TestBytes code)
+void undefine_lanes(Rng *rng, TestBytes code)
 {
     FOR_INSTRUCTIONS (at, code)
-        if (opcode_of(at) == SpvOpVectorShuffle && dice_one_in(dice, SHUFFLES_PER_UNDEFINED))
-            ((uint32_t *)at)[FIRST_LANE + dice_below(dice, (int)length_of(at) - FIRST_LANE)] =
+        if (opcode_of(at) == SpvOpVectorShuffle && rng_one_in(rng, SHUFFLES_PER_UNDEFINED))
+            ((uint32_t *)at)[FIRST_LANE + rng_below(rng, (int)length_of(at) - FIRST_LANE)] =
                 NO_LANE;
 }
 

@@ -1,6 +1,6 @@
 /* Fossilize records originals wherever the two layers are, and `doctor` knows their order. */
-#include "tests/cli/cli.h"
-#include "tests/fossilize/writer/writer.h"
+#include "tests/support/foz_writer.h"
+#include "tests/support/shell/shell.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,7 @@
 # The layer beside a stand-in for Fossilize, through the machine's own loader.
 
 TEST_SUITES += recorder
-$(BUILD)/tests/recorder: $(call objects,tests/recorder) $(BUILD)/obj/tests/cli/fixture.o \
-		$(FOZ_WRITER_OBJECTS) $(TEST_SUPPORT_OBJECTS) $(PROTOCOL_OBJECTS)
+$(BUILD)/tests/recorder: $(call objects,tests/recorder) $(TEST_SUPPORT_OBJECTS) $(PROTOCOL_OBJECTS)
 	$(LINK) $(FOZ_LIBS) $(CHECK_LIBS)
 
 $(BUILD)/tests/recorded-game: $(BUILD)/obj/tests/recorder/programs/game.o | $(BUILD)/tests

@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_TESTS_REDUCE_HARNESS_H
 #define SPVCACHE_TESTS_REDUCE_HARNESS_H
 
-#include "tests/corpus/corpus.h"
+#include "tests/support/spirv_tools.h"
 #include "tools/reduce/reduce.h"
 #include "tools/reduce/workbench.h"
 

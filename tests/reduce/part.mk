@@ -3,13 +3,9 @@
 
 TEST_SUITES += reduce
 
-GENERATOR_OBJECTS := $(patsubst %,$(BUILD)/obj/tests/random/%.o, \
-	expressions interpret nodes operators scope shader statements types)
-
 # The wrapper lets the suite see which candidates the engine discards, and why.
-$(BUILD)/tests/reduce: $(call objects,tests/reduce) $(BUILD)/obj/tests/corpus/spirv_tools.o \
-		$(GENERATOR_OBJECTS) $(TEST_SUPPORT_OBJECTS) $(TOOLS) $(OPTIMIZER_OBJECTS) \
-		$(BUILD)/tests/corpus.libs
+$(BUILD)/tests/reduce: $(call objects,tests/reduce) $(TEST_SUPPORT_OBJECTS) $(TOOLS) \
+		$(OPTIMIZER_OBJECTS) $(BUILD)/tests/corpus.libs
 	$(LINK) -Wl,--wrap=workbench_apply $(CHECK_LIBS) $(SPIRV_TOOLS_LIBS)
 
 test-reduce: corpus newer-tools

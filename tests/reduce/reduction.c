@@ -1,7 +1,7 @@
 /* The engine's host. */
 #include "tests/reduce/reduction.h"
 
-#include "tests/random/shader.h"
+#include "tests/support/generator/shader.h"
 
 size_t count_opcode(TestBytes code, SpvOp op)
 {
@@ -19,10 +19,10 @@ TestBytes bytes_of(const ReduceCandidate *candidate)
 
 static bool is_lucky(TestBytes code, uint64_t seed)
 {
-    Dice dice = {seed};
+    Rng rng = {seed};
     for (size_t i = 0; i < code.size / sizeof(uint32_t); i++)
-        dice.state = dice.state * 31 + ((const uint32_t *)code.data)[i];
-    return dice_one_in(&dice, 3);
+        rng.state = rng.state * 31 + ((const uint32_t *)code.data)[i];
+    return rng_one_in(&rng, 3);
 }
 
 static bool shows_fault(Reduction *reduction, const ReduceCandidate *candidate)
@@ -76,7 +76,7 @@ TestBytes random_module(uint64_t seed)
     static const int vulkan_minors[] = {0, 1, 1, 1, 2, 2, 3};
     int minor = (int)(seed % TEST_COUNT(vulkan_minors));
     const char *source = test_temp_path("shader.comp");
-    test_write_text(source, shader_generate(&(Dice){seed}).source);
+    test_write_text(source, shader_generate(&(Rng){seed}).source);
     return test_glslang(source, TEST_ARGS(seed % 4 ? "-V" : "-g", "--target-env",
                                           test_format("vulkan1.%d", vulkan_minors[minor]),
                                           "--target-env", test_format("spirv1.%d", minor)));

@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_TESTS_SETTINGS_CASES_H
 #define SPVCACHE_TESTS_SETTINGS_CASES_H
 
-#include "tests/cli/cli.h"
+#include "tests/support/shell/shell.h"
 
 TCase *units_case(void);
 TCase *loading_case(void);

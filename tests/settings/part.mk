@@ -2,9 +2,8 @@
 
 TEST_SUITES += settings
 
-$(BUILD)/tests/settings: $(call objects,tests/settings) \
-		$(addprefix $(BUILD)/obj/tests/cli/,fixture.o terminal.o) \
-		$(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS) $(TEST_SUPPORT_OBJECTS)
+$(BUILD)/tests/settings: $(call objects,tests/settings) $(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS) \
+		$(TEST_SUPPORT_OBJECTS)
 	$(LINK) $(CHECK_LIBS)
 
 test-settings: $(BUILD)/tests/sample.spv

@@ -1,6 +1,6 @@
 /* When the writer yields its processor, and for how long at most. */
 #include "store/courtesy.h"
-#include "tests/store/fixture.h"
+#include "tests/store/cases.h"
 
 #include <poll.h>
 #include <sched.h>

@@ -1,5 +1,5 @@
 /* Who goes when the cache is full, and how large the file gets. */
-#include "tests/store/fixture.h"
+#include "tests/store/cases.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* What a get finds: while the put is pending, once committed, and after a restart. */
-#include "tests/store/fixture.h"
+#include "tests/store/cases.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

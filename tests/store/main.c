@@ -1,5 +1,5 @@
 /* The store, on real files. */
-#include "tests/store/fixture.h"
+#include "tests/store/cases.h"
 
 int main(void)
 {

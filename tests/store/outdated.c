@@ -1,6 +1,6 @@
 /* Finding and replacing the entries of another optimizer. */
 #include "store/outdated.h"
-#include "tests/store/fixture.h"
+#include "tests/store/cases.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_TESTS_STORE_RECOVERY_H
 #define SPVCACHE_TESTS_STORE_RECOVERY_H
 
-#include "tests/store/fixture.h"
+#include "tests/store/cases.h"
 
 extern const Entry stored;
 

@@ -1,7 +1,7 @@
 /* Listing and removing some entries, slice by slice. */
 #include "store/selection.h"
 #include "store/format.h"
-#include "tests/store/fixture.h"
+#include "tests/store/cases.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* What a warm-up may evict, and what it is told. */
 #include "store/shared.h"
-#include "tests/store/fixture.h"
+#include "tests/store/cases.h"
 
 /* About 26 of these entries fill the cap. */
 enum { CAP = 4 * MIB, SIZE = 64 * KIB, TOO_MANY = 40 };

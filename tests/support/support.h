@@ -11,6 +11,8 @@
 #include <stddef.h>
 #include <sys/types.h>
 
+#define PACKAGED_CORPUS "build/corpus"
+
 #define TEST_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 /* An argument vector: test_run(TEST_ARGS("spirv-dis", path)). */

@@ -1,6 +1,6 @@
 /* spvcache export and import, as a user meets them. */
 #include "clients/lib/entries.h"
-#include "tests/cli/cli.h"
+#include "tests/support/shell/shell.h"
 #include "tests/transfer/transfer.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Modules that span many reads, and those that are too much for a worker. */
-#include "tests/daemon/harness.h"
+#include "tests/support/daemon/harness.h"
 #include "tests/transfer/transfer.h"
 
 START_TEST(a_module_that_overran_is_left_out_and_a_large_one_is_carried)

@@ -2,10 +2,8 @@
 
 TEST_SUITES += transfer
 
-$(BUILD)/tests/transfer: $(call objects,tests/transfer) $(BUILD)/obj/tests/cli/fixture.o \
-		$(TOOLS) $(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS) $(SETTINGS_OBJECTS) \
-		$(addprefix $(BUILD)/obj/tests/daemon/,client.o daemon.o modules.o) \
-		$(OPTIMIZER_OBJECTS) $(TEST_SUPPORT_OBJECTS)
+$(BUILD)/tests/transfer: $(call objects,tests/transfer) $(TOOLS) $(CLIENT_OBJECTS) \
+		$(PROTOCOL_OBJECTS) $(SETTINGS_OBJECTS) $(OPTIMIZER_OBJECTS) $(TEST_SUPPORT_OBJECTS)
 	$(LINK) -ldeflate $(CHECK_LIBS)
 
 test-transfer: $(BUILD)/tests/sample.spv $(BUILD)/tests/variants.spv

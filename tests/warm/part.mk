@@ -2,9 +2,8 @@
 
 TEST_SUITES += warm
 
-$(BUILD)/tests/warm: $(call objects,tests/warm) \
-		$(addprefix $(BUILD)/obj/tests/cli/,fixture.o terminal.o) \
-		$(FOZ_WRITER_OBJECTS) $(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS) $(TEST_SUPPORT_OBJECTS)
+$(BUILD)/tests/warm: $(call objects,tests/warm) $(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS) \
+		$(TEST_SUPPORT_OBJECTS)
 	$(LINK) $(FOZ_LIBS) $(CHECK_LIBS)
 
 $(BUILD)/tests/warm-variants.spv: WARM_SHADER_FLAGS := -DVARIANTS

@@ -2,8 +2,8 @@
 #ifndef SPVCACHE_TESTS_WARM_WARM_H
 #define SPVCACHE_TESTS_WARM_WARM_H
 
-#include "tests/cli/cli.h"
-#include "tests/fossilize/writer/writer.h"
+#include "tests/support/foz_writer.h"
+#include "tests/support/shell/shell.h"
 
 enum { FOZ_VERSION = 6, FOZ_ENTRY_HEADER = 56, STAGE_COMPUTE = 0x20 };
 

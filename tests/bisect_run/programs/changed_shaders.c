@@ -1,5 +1,5 @@
 /* changed-shaders LAYER FOLDER NAME...: prints the shaders that reach the mock driver changed. */
-#include "tests/layer/mock/call.h"
+#include "tests/support/mock/call.h"
 
 #include <stdio.h>
 

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "protocol/entries.h"
-#include "tests/fossilize/writer/writer.h"
-#include "tests/passes/case.h"
+#include "tests/support/foz_writer.h"
+#include "tests/support/pass_case/case.h"
 #include "tools/fossilize/format.h"
 
 static const char *root;

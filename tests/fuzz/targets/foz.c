@@ -2,8 +2,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "tests/fossilize/writer/writer.h"
 #include "tests/fuzz/targets/fuzz.h"
+#include "tests/support/foz_writer.h"
 #include "tools/fossilize/format.h"
 
 #include <string.h>

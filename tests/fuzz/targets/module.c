@@ -3,7 +3,7 @@
 
 #include "passes/optimize.h"
 #include "tests/fuzz/targets/fuzz.h"
-#include "tests/random/dice.h"
+#include "tests/support/rng.h"
 
 enum { MAX_NAMED_PASSES = 4, MAX_VALUES = 4, PASS_NAME_SIZE = 40 };
 
@@ -13,7 +13,7 @@ typedef struct Job {
     SpecValue values[MAX_VALUES];
 } Job;
 
-static const char *name_some_passes(Job *job, Dice *dice)
+static const char *name_some_passes(Job *job, Rng *rng)
 {
     const char *name = NULL;
     const char *summary = NULL;
@@ -21,23 +21,23 @@ static const char *name_some_passes(Job *job, Dice *dice)
     while (optimizer_pass_info(count, &name, &summary))
         count++;
     size_t length = 0;
-    for (uint32_t left = 1 + dice_below(dice, MAX_NAMED_PASSES); left; left--) {
-        optimizer_pass_info(dice_below(dice, count), &name, &summary);
+    for (uint32_t left = 1 + rng_below(rng, MAX_NAMED_PASSES); left; left--) {
+        optimizer_pass_info(rng_below(rng, count), &name, &summary);
         length += snprintf(job->passes + length, PASS_NAME_SIZE, "%s%s", length ? "," : "", name);
     }
     return job->passes;
 }
 
-static void choose_values(Job *job, Dice *dice)
+static void choose_values(Job *job, Rng *rng)
 {
     static const uint32_t sizes[] = {4, 4, 4, 4, 4, 1, 2, 8};
     static const uint64_t bits[] = {0, 1, 2, 7, 64, 0x3f800000, 0x80000000, UINT64_MAX};
-    uint32_t first_id = dice_below(dice, 4);
+    uint32_t first_id = rng_below(rng, 4);
     job->options.spec = job->values;
-    job->options.spec_count = 1 + dice_below(dice, MAX_VALUES);
+    job->options.spec_count = 1 + rng_below(rng, MAX_VALUES);
     for (uint32_t i = 0; i < job->options.spec_count; i++) {
-        uint32_t size = sizes[dice_below(dice, 8)];
-        job->values[i] = (SpecValue){first_id + i, size, bits[dice_below(dice, 8)]};
+        uint32_t size = sizes[rng_below(rng, 8)];
+        job->values[i] = (SpecValue){first_id + i, size, bits[rng_below(rng, 8)]};
         job->values[i].bits &= UINT64_MAX >> (64 - 8 * size);
     }
 }
@@ -45,21 +45,21 @@ static void choose_values(Job *job, Dice *dice)
 /* Zero chooses the default of everything. */
 static void choose_options(Job *job, uint32_t choice)
 {
-    Dice dice = {choice};
+    Rng rng = {choice};
     if (!choice)
         return;
-    if (dice_below(&dice, 2))
-        *(dice_below(&dice, 3) ? &job->options.passes : &job->options.skip) =
-            name_some_passes(job, &dice);
-    if (dice_one_in(&dice, 4))
-        choose_values(job, &dice);
-    if (dice_one_in(&dice, 4))
+    if (rng_below(&rng, 2))
+        *(rng_below(&rng, 3) ? &job->options.passes : &job->options.skip) =
+            name_some_passes(job, &rng);
+    if (rng_one_in(&rng, 4))
+        choose_values(job, &rng);
+    if (rng_one_in(&rng, 4))
         job->options.entry = "main";
-    job->options.flags |= dice_below(&dice, 4) ? 0 : OPTIMIZE_FREEZE;
-    job->options.flags |= dice_below(&dice, 4) ? 0 : OPTIMIZE_STRIP_DEBUG;
-    job->options.flags |= dice_below(&dice, 32) ? 0 : OPTIMIZE_KEEP_DEBUG;
-    job->options.flags |= dice_below(&dice, 16) ? 0 : OPTIMIZE_CHECK_EACH_PASS;
-    job->options.flags |= dice_below(&dice, 3) ? 0 : OPTIMIZE_FOR_DRIVER;
+    job->options.flags |= rng_below(&rng, 4) ? 0 : OPTIMIZE_FREEZE;
+    job->options.flags |= rng_below(&rng, 4) ? 0 : OPTIMIZE_STRIP_DEBUG;
+    job->options.flags |= rng_below(&rng, 32) ? 0 : OPTIMIZE_KEEP_DEBUG;
+    job->options.flags |= rng_below(&rng, 16) ? 0 : OPTIMIZE_CHECK_EACH_PASS;
+    job->options.flags |= rng_below(&rng, 3) ? 0 : OPTIMIZE_FOR_DRIVER;
 }
 
 static void compare_with_prepared(const uint8_t *data, size_t size, const OptimizeOptions *options,

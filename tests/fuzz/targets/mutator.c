@@ -3,7 +3,7 @@
 
 #include "ir/module.h"
 #include "tests/fuzz/targets/fuzz.h"
-#include "tests/random/dice.h"
+#include "tests/support/rng.h"
 
 enum { MAX_WORDS = 1 << 14, MAX_NEW_WORDS = 16, BOUND_WORD = 3, TRIES = 24 };
 
@@ -13,12 +13,12 @@ typedef struct Mutant {
     uint32_t capacity;
     uint32_t starts[MAX_WORDS]; /* of each instruction, and then `count` */
     uint32_t instructions;
-    Dice dice;
+    Rng rng;
 } Mutant;
 
 static uint32_t below(Mutant *m, uint32_t limit)
 {
-    return dice_below(&m->dice, limit);
+    return rng_below(&m->rng, limit);
 }
 
 static bool find_instructions(Mutant *m)
@@ -200,7 +200,7 @@ static void move_instruction(Mutant *m, uint32_t index)
 static void change_options(Mutant *m, uint32_t index)
 {
     (void)index;
-    m->words[FUZZ_OPTIONS_WORD] = below(m, 4) ? dice_bits(&m->dice) : 0;
+    m->words[FUZZ_OPTIONS_WORD] = below(m, 4) ? rng_bits(&m->rng) : 0;
     if (!below(m, 8))
         m->words[1] = 0x10000 | below(m, 7) << 8; /* the version of SPIR-V */
 }
@@ -215,7 +215,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t max_size, unsi
     };
     static Mutant mutant;
     Mutant *m = &mutant;
-    m->dice.state = seed;
+    m->rng.state = seed;
     m->capacity = max_size / 4 < MAX_WORDS ? max_size / 4 : MAX_WORDS;
     m->count = size / 4;
     if (m->count > m->capacity || !below(m, 16))

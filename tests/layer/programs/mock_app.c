@@ -1,6 +1,6 @@
 /* mock-app LAYER SHADERS VALUE: takes every route of pipelines, and prints the digest of each
  * stage's code. */
-#include "tests/layer/mock/call.h"
+#include "tests/support/mock/call.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
  * value of the specialization constant it builds a graphics and a compute pipeline, runs the
  * second and prints what that wrote.
  */
-#include "tests/layer/mock/call.h"
+#include "tests/support/mock/call.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,0 +1,150 @@
+/* Stores in temporary folders, and entries whose bytes follow from a number. */
+#include "tests/support/store/fixture.h"
+
+#include "store/digest.h"
+
+#include <string.h>
+#include <unistd.h>
+
+enum { MAX_ENTRY_SIZE = 8 * MIB };
+
+Fixture *fixture_create(uint64_t max_size)
+{
+    Fixture *fixture = test_alloc(sizeof *fixture);
+    fixture->config =
+        (StoreConfig){.directory = test_temp_dir(), .max_size = max_size, .optimizer_version = 1};
+    fixture->file = test_format("%s/cache.mdb", fixture->config.directory);
+    return fixture;
+}
+
+Fixture *fixture_start(uint64_t max_size)
+{
+    Fixture *fixture = fixture_create(max_size);
+    fixture_open(fixture);
+    ck_assert_str_eq(fixture->message, "");
+    return fixture;
+}
+
+void fixture_open(Fixture *fixture)
+{
+    StoreOpenStatus status = store_open(&fixture->config, &fixture->store, fixture->message);
+    ck_assert_msg(status == STORE_OPENED, "%s", fixture->message);
+}
+
+void fixture_close(Fixture *fixture)
+{
+    store_close(fixture->store);
+    fixture->store = NULL;
+}
+
+void fixture_restart(Fixture *fixture)
+{
+    fixture_close(fixture);
+    fixture_open(fixture);
+}
+
+void fixture_flush(Fixture *fixture)
+{
+    store_release(fixture->store);
+    store_flush(fixture->store);
+}
+
+StoreStats fixture_stats(Fixture *fixture, uint32_t owner)
+{
+    StoreStats stats;
+    store_stats(fixture->store, owner, &stats);
+    return stats;
+}
+
+static StoreBytes fill(uint64_t *words, size_t size, uint64_t seed)
+{
+    for (size_t i = 0; i * sizeof *words < size; i++) {
+        words[i] = (seed + (i << 32)) * UINT64_C(0x2545f4914f6cdd1d);
+    }
+    return (StoreBytes){words, size};
+}
+
+Sample entry_sample(Entry entry)
+{
+    static uint64_t module[MAX_ENTRY_SIZE / sizeof(uint64_t)];
+    static uint64_t code[MAX_ENTRY_SIZE / sizeof(uint64_t)];
+    StoreKey key = {
+        .owner = entry.owner ? entry.owner : ALICE,
+        .module = fill(module, entry.size, entry.number),
+        .request = {entry.request, entry.request ? strlen(entry.request) : 0},
+    };
+    key.hash = store_hash(module, entry.size);
+    uint64_t seed = digest_extend(entry.number + key.owner, key.request.data, key.request.size);
+    return (Sample){key, {.outcome = STORE_OPTIMIZED, .code = fill(code, entry.size, seed)}};
+}
+
+StoreTicket entry_put(Fixture *fixture, Entry entry)
+{
+    store_release(fixture->store);
+    while (store_backlogged(fixture->store)) {
+        usleep(1000);
+    }
+    Sample sample = entry_sample(entry);
+    StoreTicket ticket = store_put(fixture->store, &sample.key, &sample.result, entry.use);
+    if (!ticket) {
+        ck_abort_msg("entry %u was dropped", entry.number);
+    }
+    return ticket;
+}
+
+void entry_put_many(Fixture *fixture, Entry first, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++, first.number++) {
+        entry_put(fixture, first);
+    }
+}
+
+bool parts_equal(StoreParts parts, StoreBytes bytes)
+{
+    size_t offset = 0;
+    for (size_t i = 0; i < parts.count; i++) {
+        struct iovec part = parts.parts[i];
+        if (part.iov_len > bytes.size - offset ||
+            memcmp(part.iov_base, (const char *)bytes.data + offset, part.iov_len) != 0) {
+            return false;
+        }
+        offset += part.iov_len;
+    }
+    return offset == bytes.size && parts.size == bytes.size;
+}
+
+static StoreLookup get(Fixture *fixture, const Sample *sample, StoreUse use)
+{
+    StoreHit hit;
+    StoreLookup lookup = store_get(fixture->store, &sample->key, use, &hit);
+    if (lookup == STORE_HIT && !parts_equal(hit.code, sample->result.code)) {
+        ck_abort_msg("a hit has the wrong bytes");
+    }
+    if (lookup == STORE_HIT && hit.module_size != sample->result.code.size) {
+        ck_abort_msg("a hit gives %zu bytes as its original's size", hit.module_size);
+    }
+    return lookup;
+}
+
+bool entry_get(Fixture *fixture, Entry entry)
+{
+    Sample sample = entry_sample(entry);
+    return get(fixture, &sample, entry.use) == STORE_HIT;
+}
+
+StoreLookup entry_get_by_ticket(Fixture *fixture, Entry entry, StoreTicket ticket)
+{
+    Sample sample = entry_sample(entry);
+    sample.key = (StoreKey){sample.key.owner, .ticket = ticket, .request = sample.key.request};
+    return get(fixture, &sample, entry.use);
+}
+
+uint32_t entry_count_present(Fixture *fixture, Entry first, uint32_t count)
+{
+    uint32_t present = 0;
+    first.use = STORE_USE_WARM_UP;
+    for (uint32_t i = 0; i < count; i++, first.number++) {
+        present += entry_get(fixture, first);
+    }
+    return present;
+}
