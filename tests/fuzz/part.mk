@@ -35,7 +35,7 @@ $(FUZZ_BUILD)/seeds/made: $(BUILD)/tests/fuzz-seeds $(wildcard tests/passes/case
 		| newer-tools
 	@mkdir -p $(addprefix $(@D)/,$(FUZZERS))
 	$< $(@D)
-	cp tests/formats/*.spvcache $(@D)/export
+	cp tests/compatibility/*/export.spvcache $(@D)/export
 	@touch $@
 
 FUZZ_RUNS := $(addprefix fuzz-,$(FUZZERS))

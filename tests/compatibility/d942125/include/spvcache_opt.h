@@ -1,0 +1,106 @@
+/*
+ * libspvcache-opt: spvcache's SPIR-V optimizer inside your own process, with no daemon or cache.
+ *
+ * No call fails its caller: a result holds code to hand to the driver, either the optimized module
+ * or the caller's own and the reason why. Any number of threads may call at once. The library has
+ * no global state, does no I/O, reads no variable and leaves errno as it is.
+ *
+ * Structures only ever grow at the end. Zero each one and set `struct_size` to its sizeof; a
+ * program then works with both older and newer libraries.
+ */
+#ifndef SPVCACHE_OPT_H
+#define SPVCACHE_OPT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __GNUC__
+#define SPVCACHE_OPT_API __attribute__((visibility("default")))
+#else
+#define SPVCACHE_OPT_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Working memory that calls reuse. Threads may share it. It has no effect on results. */
+typedef struct SpvcacheOptContext SpvcacheOptContext;
+
+typedef enum SpvcacheOptFlag {
+    SPVCACHE_OPT_FREEZE = 1 << 0,      /* constants without a value keep their default for good */
+    SPVCACHE_OPT_STRIP_DEBUG = 1 << 1, /* remove names, source text and lines */
+    SPVCACHE_OPT_KEEP_DEBUG = 1 << 2   /* leave a module with NonSemantic debug information alone */
+} SpvcacheOptFlag;
+
+/* These two are laid out as VkSpecializationMapEntry and VkSpecializationInfo, and never grow. */
+typedef struct SpvcacheOptMapEntry {
+    uint32_t id;
+    uint32_t offset; /* of the value in `data` */
+    size_t size;     /* the constant's own, and 4 for a bool */
+} SpvcacheOptMapEntry;
+
+typedef struct SpvcacheOptSpecialization {
+    uint32_t entry_count;
+    const SpvcacheOptMapEntry *entries;
+    size_t data_size;
+    const void *data;
+} SpvcacheOptSpecialization;
+
+typedef struct SpvcacheOptRequest {
+    size_t struct_size;
+    const void *code;   /* at any alignment */
+    size_t size;        /* in bytes */
+    const char *passes; /* "a,b": run these, in this order; NULL for the default */
+    const char *skip;   /* "a,b": leave these out; NULL for none */
+    /* A VkSpecializationInfo or an SpvcacheOptSpecialization: the constants to freeze. Or NULL. */
+    const void *specialization;
+    const char *entry; /* keep only the entry point of this name; NULL for all */
+    uint32_t stage;    /* with `entry`: its VkShaderStageFlagBits, or 0 for any */
+    uint32_t flags;    /* SpvcacheOptFlag bits */
+} SpvcacheOptRequest;
+
+/* More may be added. With any but the first, the result's code is the caller's own. */
+typedef enum SpvcacheOptStatus {
+    SPVCACHE_OPT_OPTIMIZED = 0,
+    SPVCACHE_OPT_UNCHANGED = 1, /* by choice, for example for an extension that it does not know */
+    SPVCACHE_OPT_INVALID = 2,   /* not a well-formed module, or bad options */
+    SPVCACHE_OPT_FAILED = 3,    /* no memory, a fault of ours, or a request for a newer library */
+    SPVCACHE_OPT_STATUS_MAX_ENUM = 0x7fffffff
+} SpvcacheOptStatus;
+
+typedef struct SpvcacheOptResult {
+    size_t struct_size;
+    const void *code; /* the module to use; aligned for words if it is ours */
+    size_t size;      /* in bytes */
+    void *storage;    /* the library's */
+    SpvcacheOptStatus status;
+    uint32_t reserved;
+    char reason[256]; /* may quote the module, so escape it before showing it */
+} SpvcacheOptResult;
+
+/* NULL without memory, which the other calls accept. */
+SPVCACHE_OPT_API SpvcacheOptContext *spvcache_opt_open(void);
+
+/* No call on the context may be under way. Its results stay good. */
+SPVCACHE_OPT_API void spvcache_opt_close(SpvcacheOptContext *context);
+
+/* Fills `result`, which then needs spvcache_opt_release. `context` may be NULL. */
+SPVCACHE_OPT_API SpvcacheOptStatus spvcache_opt_run(SpvcacheOptContext *context,
+                                                    const SpvcacheOptRequest *request,
+                                                    SpvcacheOptResult *result);
+
+/* Frees the result's code if it is the library's. Harmless on a zeroed or released result. */
+SPVCACHE_OPT_API void spvcache_opt_release(SpvcacheOptResult *result);
+
+/* The library's version, such as "1.2.3". */
+SPVCACHE_OPT_API const char *spvcache_opt_version(void);
+
+/* Libraries with equal fingerprints give equal bytes. Put it in the key of a cache of your own. */
+SPVCACHE_OPT_API uint64_t spvcache_opt_fingerprint(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
