@@ -4,10 +4,10 @@
 #include "tests/support/support.h"
 
 /* Moves into a new folder that holds the files which the manual's examples name. */
-void desk_set_up(void);
-void desk_tear_down(void);
+void example_folder_enter(void);
+void example_folder_leave(void);
 
 TCase *pages_case(void);
-TCase *house_case(void);
+TCase *lint_scripts_case(void);
 
 #endif

@@ -85,7 +85,7 @@ TCase *pages_case(void)
     protocol_page = test_read_file("docs/protocol.md").data;
 
     TCase *tests = test_case("pages");
-    tcase_add_checked_fixture(tests, desk_set_up, desk_tear_down);
+    tcase_add_checked_fixture(tests, example_folder_enter, example_folder_leave);
     tcase_add_loop_test(tests, the_commands_of_a_page_succeed, 0, (int)pages.count);
     tcase_add_test(tests, the_python_client_gets_the_optimized_module);
     return tests;

@@ -15,7 +15,7 @@ static const char shader[] = "#version 450\n"
                              "}\n";
 
 /* vkcube is the real one, on a screen of its own and for three frames. */
-static const char furnish[] =
+static const char make_files[] =
     "ln -s \"$1\" build\n"
     "mkdir bin shaders stages\n"
     "for stage in vert frag comp; do cp build/tests/layer-shaders/$stage.spv stages; done\n"
@@ -44,14 +44,14 @@ static void write_shaders(void)
     foz_writer_close(&archive);
 }
 
-void desk_set_up(void)
+void example_folder_enter(void)
 {
     const char *build = test_built("");
-    const char *desk = test_temp_dir();
+    const char *folder = test_temp_dir();
     const char *screen = test_require_tool("Xvfb");
     const char *cube = test_require_tool("vkcube");
     setenv("SPVCACHE_BUILD", build, 1); /* absolute, for the move below */
-    setenv("PATH", test_format("%s/bin:%s:%s", desk, build, getenv("PATH")), 1);
+    setenv("PATH", test_format("%s/bin:%s:%s", folder, build, getenv("PATH")), 1);
     setenv("HOME", test_temp_dir(), 1);
     setenv("XDG_CONFIG_HOME", test_format("%s/.config", getenv("HOME")), 1);
     setenv("SPVCACHE_SOCKET", test_temp_path("socket"), 1);
@@ -59,12 +59,12 @@ void desk_set_up(void)
     setenv("GALLIVM_PERF", "nopt", 0); /* lavapipe compiles faster */
     unsetenv("XDG_DATA_HOME");
     unsetenv("SPVCACHE_DISABLE");
-    ck_assert_int_eq(chdir(desk), 0);
+    ck_assert_int_eq(chdir(folder), 0);
     write_shaders();
-    test_run_ok(TEST_ARGS("sh", "-ec", furnish, "sh", build, screen, cube));
+    test_run_ok(TEST_ARGS("sh", "-ec", make_files, "sh", build, screen, cube));
 }
 
-void desk_tear_down(void)
+void example_folder_leave(void)
 {
     test_run(TEST_ARGS("spvcache", "stop"));
 }
