@@ -4,49 +4,61 @@
 #include "base/alloc.h"
 
 #include <errno.h>
+#include <iconv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-size_t text_decode(const char *text, uint32_t *code_point)
+/* The converter is opened at the first byte that is not ASCII. This one is built into libc. */
+static Character decode(const char *text, size_t index, iconv_t *converter)
 {
-    static const uint32_t least_of_length[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)text;
-    *code_point = bytes[0];
-    if (bytes[0] < 0x80)
-        return 1;
-    if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
-        return 0;
-
-    size_t length = 2U + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
-    uint32_t value = bytes[0] & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
-        value = value << 6 | (bytes[i] & 0x3fU);
+    Character c = {text, 1, index, .code_point = (unsigned char)*text};
+    if (c.code_point >= 0x80) {
+        if (!*converter)
+            *converter = iconv_open("WCHAR_T", "UTF-8");
+        char *in = (char *)text;
+        char *out = (char *)&c.code_point;
+        iconv(*converter, &in, &(size_t){strnlen(text, 4)}, &out, &(size_t){sizeof c.code_point});
+        c.size = (size_t)(in - text);
     }
-    *code_point = value;
-    bool surrogate = value >= 0xd800 && value <= 0xdfff;
-    return value < least_of_length[length] || value > 0x10ffff || surrogate ? 0 : length;
+    if (c.size == 0 || c.code_point > 0x10ffff)
+        return (Character){text, 1, index, 0xfffd, .is_malformed = true, .is_unprintable = true};
+    c.is_unprintable = c.code_point < 0x20 || (c.code_point >= 0x7f && c.code_point < 0xa0);
+    return c;
 }
 
-bool text_is_control(uint32_t code_point)
+bool text_escape(FILE *stream, const char *text, Escape *escape)
 {
-    return code_point < 0x20 || (code_point >= 0x7f && code_point < 0xa0);
+    bool is_well_formed = true;
+    iconv_t converter = NULL;
+    for (size_t index = 0; *text != '\0'; index++) {
+        Character c = decode(text, index, &converter);
+        is_well_formed &= !c.is_malformed;
+        if (!escape(stream, &c))
+            fwrite(text, 1, c.size, stream);
+        text += c.size;
+    }
+    if (converter)
+        iconv_close(converter);
+    return is_well_formed;
+}
+
+bool text_write_bytes(FILE *stream, const char *format, const Character *character)
+{
+    for (size_t i = 0; i < character->size; i++)
+        fprintf(stream, format, (unsigned char)character->bytes[i]);
+    return true;
+}
+
+static bool escape_for_terminal(FILE *stream, const Character *c)
+{
+    return c->is_unprintable && text_write_bytes(stream, "\\x%02x", c);
 }
 
 void text_write(FILE *stream, const char *text)
 {
-    while (*text != '\0') {
-        uint32_t code_point = 0;
-        size_t length = text_decode(text, &code_point);
-        if (length == 0 || text_is_control(code_point))
-            fprintf(stream, "\\x%02x", (unsigned char)*text++);
-        else
-            while (length-- > 0)
-                fputc(*text++, stream);
-    }
+    text_escape(stream, text, escape_for_terminal);
 }
 
 bool text_complain(const char *format, ...)

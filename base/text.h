@@ -12,11 +12,24 @@ typedef struct Label {
     char text[32];
 } Label;
 
-/* The length of the UTF-8 character that starts `text`, or 0 if it is malformed. */
-size_t text_decode(const char *text, uint32_t *code_point);
+/* A character of UTF-8, or one byte that belongs to none and counts as U+FFFD. */
+typedef struct Character {
+    const char *bytes;
+    size_t size;
+    size_t index; /* how many came before it */
+    uint32_t code_point;
+    bool is_malformed;
+    bool is_unprintable; /* malformed, or a C0 or C1 character, which a terminal would obey */
+} Character;
 
-/* True for the C0 and C1 characters, which a terminal obeys instead of showing. */
-bool text_is_control(uint32_t code_point);
+/* Writes what stands for the character, or returns false to have it written as it is. */
+typedef bool Escape(FILE *stream, const Character *character);
+
+/* Writes the text through `escape`. Returns whether it was well-formed. */
+bool text_escape(FILE *stream, const char *text, Escape *escape);
+
+/* For an Escape: writes each byte of the character by that printf format, and returns true. */
+bool text_write_bytes(FILE *stream, const char *format, const Character *character);
 
 /* Spells control characters and malformed bytes as \xNN. */
 void text_write(FILE *stream, const char *text);

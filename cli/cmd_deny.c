@@ -1,78 +1,81 @@
 /* spvcache deny add, remove, list and get */
-#include "base/interrupts.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "tools/common/daemon.h"
-#include "tools/deny/actions.h"
+#include "protocol/protocol.h"
+#include "tools/deny/deny.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-typedef struct Action {
+static const struct {
     const char *name;
-    const char *verb;
-    bool (*run)(DenySession *session);
     size_t most_shaders; /* if not 0, it needs at least one */
-} Action;
-
-static const Action actions[] = {
-    {"add", "deny", deny_add, SIZE_MAX},
-    {"remove", "remove", deny_remove, SIZE_MAX},
-    {"list", "read", deny_list, 0},
-    {"get", "get", deny_get, 1},
+} actions[DENY_ACTIONS] = {
+    [DENY_ADD] = {"add", SIZE_MAX},
+    [DENY_REMOVE] = {"remove", SIZE_MAX},
+    [DENY_LIST] = {"list", 0},
+    [DENY_GET] = {"get", 1},
 };
 
-static bool check_option(const Action *action, bool is_given, const char *option, const char *owner)
+static DenySettings settings;
+
+static bool read_note(const Option *option, const char *value)
 {
-    return !is_given || strcmp(action->name, owner) == 0 ||
-           text_complain("%s is for 'deny %s', not 'deny %s'", option, owner, action->name);
+    settings.note = value;
+    return strlen(value) <= PROTOCOL_MAX_TEXT ||
+           text_complain("--%s takes at most %d bytes", option->name, PROTOCOL_MAX_TEXT);
 }
 
-static bool check_usage(const Action *action, const Options *options)
+static const Option options[] = {
+    {"note", "TEXT", "with add: keep this with the denial", .read = read_note},
+    {"out-dir", "DIR", "with list: write each known original to DIR/HASH.spv",
+     .text = &settings.out_dir},
+    {"output", "OUT", "with get: write the original to OUT; - is standard output", 'o',
+     .text = &settings.output},
+    OPTION_JSON(&settings.json),
+    {0},
+};
+
+static bool read_action(const char *word)
 {
-    size_t count = options->path_count - 1;
-    if (count > action->most_shaders)
-        return text_complain("too many arguments for 'deny %s': '%s'", action->name,
-                             options->paths[action->most_shaders + 1]);
-    if (count == 0 && action->most_shaders > 0)
-        return text_complain("'deny %s' needs a shader's hash or file", action->name);
-    if (action->run == deny_get && !options->output)
+    for (settings.action = 0; settings.action < DENY_ACTIONS; settings.action++)
+        if (strcmp(actions[settings.action].name, word) == 0)
+            return true;
+    return text_complain("unknown action '%s'; give add, remove, list or get", word);
+}
+
+static bool check_option(bool is_given, const char *option, DenyAction owner)
+{
+    return !is_given || settings.action == owner ||
+           text_complain("%s is for 'deny %s', not 'deny %s'", option, actions[owner].name,
+                         actions[settings.action].name);
+}
+
+static bool check(const Arguments *arguments)
+{
+    if (arguments->count == 0)
+        return text_complain("say what to do: add, remove, list or get");
+    const char *action = arguments->words[0];
+    if (!read_action(action))
+        return false;
+    size_t most = actions[settings.action].most_shaders;
+    if (arguments->count - 1 > most)
+        return text_complain("too many arguments for 'deny %s': '%s'", action,
+                             arguments->words[most + 1]);
+    if (arguments->count == 1 && most > 0)
+        return text_complain("'deny %s' needs a shader's hash or file", action);
+    if (settings.action == DENY_GET && !settings.output)
         return text_complain("say where the original goes, with -o OUT");
-    if (options->note && strlen(options->note) > PROTOCOL_MAX_TEXT)
-        return text_complain("--note takes at most %d bytes", PROTOCOL_MAX_TEXT);
-    return check_option(action, options->note, "--note", "add") &&
-           check_option(action, options->output, "-o", "get") &&
-           check_option(action, options->out_dir, "--out-dir", "list") &&
-           check_option(action, options->json, "--json", "list");
+    return check_option(settings.note, "--note", DENY_ADD) &&
+           check_option(settings.output, "-o", DENY_GET) &&
+           check_option(settings.out_dir, "--out-dir", DENY_LIST) &&
+           check_option(settings.json, "--json", DENY_LIST);
 }
 
-/* Complains and returns NULL on wrong usage. */
-static const Action *find_action(const Options *options)
+static ExitStatus run(const Arguments *arguments)
 {
-    if (options->path_count == 0) {
-        text_complain("say what to do: add, remove, list or get");
-        return NULL;
-    }
-    for (size_t i = 0; i < sizeof actions / sizeof *actions; i++)
-        if (strcmp(actions[i].name, options->paths[0]) == 0)
-            return check_usage(&actions[i], options) ? &actions[i] : NULL;
-    text_complain("unknown action '%s'; give add, remove, list or get", options->paths[0]);
-    return NULL;
-}
-
-static ExitStatus run(const Options *options)
-{
-    const Action *action = find_action(options);
-    if (!action) {
-        fputs("Try 'spvcache deny --help'.\n", stderr);
-        return EXIT_USAGE;
-    }
-    interrupts_install();
-    DenySession session = {options, action->verb, .client = daemon_open_client(DAEMON_PATIENT_MS)};
-    bool done = action->run(&session);
-    spvcache_close(session.client);
-    free(session.list.body);
-    return done ? EXIT_DONE : EXIT_FAILED;
+    settings.shaders = arguments->words + 1;
+    settings.count = arguments->count - 1;
+    return deny_run(&settings) ? EXIT_DONE : EXIT_FAILED;
 }
 
 const Command command_deny = {
@@ -85,6 +88,8 @@ const Command command_deny = {
         "includes shaders that crashed a worker or overran; removing one gives it another try.\n"
         "The daemon is started if need be.\n\n"
         "Example: spvcache deny add water.spv --note 'black lakes'\n",
-    .option_groups = OPTIONS_DENY | OPTIONS_JSON,
-    .run = run,
+    .options = options,
+    .operands = OPERANDS_WORDS,
+    .check = check,
+    .main = run,
 };

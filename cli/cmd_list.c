@@ -1,46 +1,50 @@
-/* spvcache list */
+/* spvcache list and spvcache clear, which take the same filters. */
 #include "base/text.h"
 #include "cli/command.h"
-#include "clients/lib/entries.h"
-#include "tools/common/daemon.h"
-#include "tools/entries/report.h"
-#include "tools/entries/selection.h"
+#include "protocol/deny.h"
+#include "settings/units.h"
+#include "tools/entries/entries.h"
 
-typedef struct Listing {
-    bool json;
-    uint64_t now;
-    size_t count;
-} Listing;
+static EntriesSettings settings;
 
-static bool show(void *context, const ProtocolEntry *entry)
+static bool read_age(const Option *option, const char *value)
 {
-    Listing *listing = context;
-    if (listing->count++ == 0 && !listing->json)
-        entry_report_heading();
-    if (listing->json)
-        entry_report_json(entry);
-    else
-        entry_report_row(entry, listing->now);
-    return !ferror(stdout) || text_flush_output() == 0;
+    if (settings.has_age)
+        return text_complain("--older-than is given twice");
+    settings.has_age = true;
+    return options_check_time(option, value) &&
+           (units_parse_time(value, UNITS_NEEDED, &settings.age_ms) ||
+            text_complain("--older-than needs a time with a unit, such as 30d or 12h, not '%s'",
+                          value));
 }
 
-static ExitStatus run(const Options *options)
+static const Option options[] = {
+    {"app", "NAME", "only the entries that this application made", .text = &settings.application},
+    {"older-than", "TIME", "only those last used longer ago than this, such as 30d",
+     .read = read_age},
+    {"hash", "HASH", "only those of the shader with this hash", .text = &settings.hash},
+    OPTION_JSON(&settings.json),
+    {0},
+};
+
+static bool check(const Arguments *arguments)
 {
-    SpvcacheClient *client = daemon_open_client(DAEMON_PATIENT_MS);
-    ProtocolSelection selection = selection_from_options(options);
-    Listing listing = {.json = options->json, .now = selection_now()};
-    Attempt attempt;
-    bool listed = daemon_ensure(client, &attempt);
-    if (listed) {
-        attempt = daemon_attempt(DAEMON_PATIENT_MS);
-        listed = entries_ask_list(client, &selection, show, &listing, &attempt);
-    }
-    spvcache_close(client);
-    if (!listed)
-        text_complain("cannot list the cache: %s", attempt.reason);
-    else if (listing.count == 0 && !options->json)
-        text_complain(selection.filters ? "no entry matches" : "you have no entries in the cache");
-    return listed ? EXIT_DONE : EXIT_FAILED;
+    (void)arguments;
+    return !settings.hash || protocol_read_hash(settings.hash, &(ProtocolHash){0}) ||
+           text_complain("--hash needs %d hexadecimal digits, not '%s'", PROTOCOL_HASH_DIGITS,
+                         settings.hash);
+}
+
+static ExitStatus run_list(const Arguments *arguments)
+{
+    (void)arguments;
+    return entries_list(&settings) ? EXIT_DONE : EXIT_FAILED;
+}
+
+static ExitStatus run_clear(const Arguments *arguments)
+{
+    (void)arguments;
+    return entries_clear(&settings) ? EXIT_DONE : EXIT_FAILED;
 }
 
 const Command command_list = {
@@ -53,6 +57,20 @@ const Command command_list = {
         "same filters, 'spvcache clear' removes what this shows. The daemon is started if need "
         "be.\n\n"
         "Example: spvcache list --older-than 30d\n",
-    .option_groups = OPTIONS_SELECTION | OPTIONS_JSON,
-    .run = run,
+    .options = options,
+    .check = check,
+    .main = run_list,
+};
+
+const Command command_clear = {
+    .name = "clear",
+    .summary = "remove your entries from the cache, all or some",
+    .usage = {"[--app NAME] [--older-than TIME] [--hash HASH] [--json]"},
+    .description =
+        "Remove all your entries from the cache, or those that pass every filter given. With the\n"
+        "same filters, 'spvcache list' shows what would go. The daemon is started if need be.\n\n"
+        "Example: spvcache clear --older-than 30d\n",
+    .options = options,
+    .check = check,
+    .main = run_clear,
 };

@@ -2,9 +2,6 @@
 #include "tests/cli/cli.h"
 
 #include <stdlib.h>
-#include <sys/socket.h>
-#include <sys/un.h>
-#include <unistd.h>
 
 /* In a script. */
 #define ZEROS "00000000000000000000000000000000"
@@ -98,38 +95,6 @@ START_TEST(a_newer_format_denies_and_is_left_intact)
     shell(0, "spvcache stop; cmp newer " DENIED "/*");
 }
 
-/* Answers statistics, and nothing else, as a daemon with no deny list would. */
-static void act_as_older_daemon(int listener)
-{
-    int fd = accept(listener, NULL, NULL);
-    for (char header[16]; read(fd, header, sizeof header) == sizeof header;) {
-        bool is_stats = header[5] == 2;
-        const char *reply = is_stats ? "SPVC\1\x82\0\0\1\0\0\0\0\0\0\0"
-                                     : "SPVC\1\xff\0\0\1\0\0\0\6\0\0\0\5\0\0\0no";
-        send(fd, reply, is_stats ? 16 : 22, MSG_NOSIGNAL);
-    }
-    close(fd);
-}
-
-static const char *const too_new[][2] = {
-    {"deny list", "too old to have a deny list"},
-    {"list", "too old to list its entries"},
-    {"clear --app game", "too old to remove only some entries"},
-};
-
-START_TEST(an_older_daemon_is_named)
-{
-    int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    struct sockaddr_un address = {AF_UNIX, "older"};
-    ck_assert(!bind(listener, (struct sockaddr *)&address, sizeof address) && !listen(listener, 1));
-    const char *script = test_format("SPVCACHE_SOCKET=older exec spvcache %s", too_new[_i][0]);
-    pid_t command = test_spawn(TEST_ARGS("sh", "-c", script), "errors");
-    act_as_older_daemon(listener);
-    ck_assert_int_eq(test_wait(command), 1);
-    ck_assert_contains(test_read_file("errors").data, too_new[_i][1]);
-    close(listener);
-}
-
 START_TEST(an_original_is_written_whole_or_not_at_all)
 {
     TestRun run = shell(1, "spvcache deny add a.spv;"
@@ -147,7 +112,6 @@ TCase *deny_case(void)
     tcase_add_test(tests, a_denial_that_cannot_be_stored_is_an_error);
     tcase_add_test(tests, the_list_is_bounded);
     tcase_add_test(tests, a_newer_format_denies_and_is_left_intact);
-    tcase_add_loop_test(tests, an_older_daemon_is_named, 0, TEST_COUNT(too_new));
     tcase_add_test(tests, an_original_is_written_whole_or_not_at_all);
     return tests;
 }

@@ -1,12 +1,8 @@
 /* The forms of `spvcache stats`. The daemon's suite tests the counting. */
-#include "protocol/protocol.h"
 #include "tests/cli/cli.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <sys/un.h>
-#include <unistd.h>
 
 /* One miss and three hits, with a new daemon before the last. */
 static void use_two_daemons(void)
@@ -36,7 +32,8 @@ START_TEST(a_terminal_gets_the_totals_with_bars)
     ck_assert_ptr_null(strchr(shown, '\033'));
     ck_assert_contains(on_terminal(0, "spvcache stats -v"), "\npid ");
 
-    shell(0, "! spvcache get a.spv --entry missing -o b.spv; spvcache stop");
+    shell(1, "spvcache get a.spv --entry missing -o b.spv");
+    shell(0, "spvcache stop");
     ck_assert_contains(on_terminal(1, "spvcache stats"), "[\033[33m####################\033[0m]");
     ck_assert_ptr_null(strchr(on_terminal(1, "TERM=dumb spvcache stats"), '#'));
     shown = on_terminal(1, "NO_COLOR=1 spvcache stats");
@@ -49,7 +46,8 @@ START_TEST(a_pipe_and_json_get_both_periods_until_they_are_zeroed)
 {
     use_two_daemons();
     shell(0, "spvcache stats >list; grep '^hits  *1$' list; grep '^total_hits  *3$' list;"
-             "grep '^total_hit_rate  *75.0%$' list; ! grep '#' list");
+             "grep '^total_hit_rate  *75.0%$' list");
+    shell(1, "grep '#' list");
     const char *script = "import json, sys\n"
                          "now = json.load(sys.stdin)\n"
                          "for part in now, now['totals'], *now['totals']['applications']:\n"
@@ -58,7 +56,8 @@ START_TEST(a_pipe_and_json_get_both_periods_until_they_are_zeroed)
                      "1 1.0 False\n3 0.75 True\n3 0.75 True\n");
     shell(0, "spvcache stop");
     ck_assert_str_eq(shell(1, "spvcache stats --json").out.data, "");
-    shell(0, "! spvcache stats >list; grep '^total_hits  *3$' list");
+    shell(1, "spvcache stats >list");
+    shell(0, "grep '^total_hits  *3$' list");
     shell(0, "spvcache stats --zero");
     ck_assert_str_eq(through_python(script, shell(0, "spvcache stats --json").out),
                      "0 0.0 False\n0 0.0 False\n");
@@ -110,41 +109,6 @@ START_TEST(options_that_do_not_go_together_are_refused)
         shell(2, test_format("spvcache stats %s", wrong[i]));
 }
 
-/* As a daemon from before the totals does: statistics, and a refusal for any other request. */
-static void serve_as_older_daemon(int fd)
-{
-    uint8_t frame[PROTOCOL_HEADER_SIZE + PROTOCOL_SMALL_BUFFER];
-    ProtocolHeader header;
-    while (recv(fd, frame, PROTOCOL_HEADER_SIZE, MSG_WAITALL) > 0 &&
-           !protocol_decode_header(frame, &header)) {
-        size_t size = protocol_encode_error(frame, header.id, PROTOCOL_UNSUPPORTED, "");
-        if (header.type == PROTOCOL_STATS) {
-            ProtocolStat hits = {.name = protocol_text("hits"), .number = 9};
-            header.type = PROTOCOL_STATISTICS;
-            header.size = (uint32_t)protocol_encode_stat(frame + PROTOCOL_HEADER_SIZE, &hits);
-            protocol_encode_header(frame, &header);
-            size = PROTOCOL_HEADER_SIZE + header.size;
-        }
-        send(fd, frame, size, MSG_NOSIGNAL);
-    }
-    close(fd);
-}
-
-START_TEST(an_older_daemon_is_shown_and_named_when_it_cannot_zero)
-{
-    int listener = socket(AF_UNIX, SOCK_STREAM, 0);
-    struct sockaddr_un address = {AF_UNIX, "older"};
-    ck_assert(bind(listener, (struct sockaddr *)&address, sizeof address) == 0 &&
-              listen(listener, 1) == 0);
-    const char *script =
-        "export SPVCACHE_SOCKET=$PWD/older; spvcache stats; ! spvcache stats --zero";
-    pid_t commands = test_spawn(TEST_ARGS("sh", "-ec", script), "log");
-    for (int i = 0; i < 2; i++)
-        serve_as_older_daemon(accept(listener, NULL, NULL));
-    ck_assert_int_eq(test_wait(commands), 0);
-    shell(0, "grep '^hits  *9$' log; grep 'older release' log; ! grep total_ log");
-}
-
 TCase *stats_case(void)
 {
     TCase *tests = cli_daemon_case("stats");
@@ -153,6 +117,5 @@ TCase *stats_case(void)
     tcase_add_test(tests, prometheus_reads_the_totals_with_or_without_a_daemon);
     tcase_add_test(tests, watching_outlasts_the_daemon_and_ends_with_its_reader);
     tcase_add_test(tests, options_that_do_not_go_together_are_refused);
-    tcase_add_test(tests, an_older_daemon_is_shown_and_named_when_it_cannot_zero);
     return tests;
 }

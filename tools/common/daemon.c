@@ -94,11 +94,12 @@ static bool ensure(SpvcacheClient *client, int idle_seconds, char version[VERSIO
     return found;
 }
 
-bool daemon_ensure(SpvcacheClient *client, Attempt *failure)
+bool daemon_ensure(SpvcacheClient *client, Attempt *attempt)
 {
     char theirs[VERSION_SIZE] = "";
-    if (!ensure(client, PROTOCOL_ON_DEMAND_IDLE_SECONDS, theirs, failure))
+    if (!ensure(client, PROTOCOL_ON_DEMAND_IDLE_SECONDS, theirs, attempt))
         return false;
+    *attempt = daemon_attempt(DAEMON_PATIENT_MS);
     char ours[VERSION_SIZE];
     snprintf(ours, sizeof ours, "%016" PRIx64, optimizer_version());
     if (strcmp(ours, theirs) != 0)
@@ -123,4 +124,20 @@ bool daemon_count_entries(SpvcacheClient *client, uint64_t *count, Attempt *atte
 {
     *count = 0;
     return control_stats(client, read_entries, count, attempt);
+}
+
+bool daemon_stop(void)
+{
+    SpvcacheClient *client = daemon_open_client(DAEMON_PATIENT_MS);
+    Attempt attempt = daemon_attempt(DAEMON_BRIEF_MS);
+    /* Ask something quick first: a frozen daemon should not get the time that stopping needs. */
+    bool stopped = control_stats(client, NULL, NULL, &attempt);
+    if (stopped) {
+        attempt = daemon_attempt(DAEMON_PATIENT_MS);
+        stopped = control_order(client, PROTOCOL_STOP, &attempt);
+    }
+    spvcache_close(client);
+    if (!stopped)
+        text_complain("%s", attempt.reason);
+    return stopped || attempt.status == SPVCACHE_UNAVAILABLE;
 }

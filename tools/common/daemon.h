@@ -15,15 +15,19 @@ SpvcacheClient *daemon_open_client(uint32_t timeout_ms);
 Attempt daemon_attempt(uint32_t timeout_ms);
 
 /*
- * True once a daemon answers, after starting one if none was there. Else `failure` says why.
- * Warns if its optimizer is not this command's.
+ * True once a daemon answers, after starting one if none was there; `attempt` is then a new,
+ * patient one for the next request. Else it says why not. Warns if the optimizer is not this
+ * command's.
  */
-bool daemon_ensure(SpvcacheClient *client, Attempt *failure);
+bool daemon_ensure(SpvcacheClient *client, Attempt *attempt);
 
 /* The same without a warning, saying how long a daemon that it starts stays with no client. */
 bool daemon_ensure_idling(SpvcacheClient *client, int idle_seconds, Attempt *failure);
 
 /* How many entries the user has, those that wait for the disk included. */
 bool daemon_count_entries(SpvcacheClient *client, uint64_t *count, Attempt *attempt);
+
+/* True once none is running. Says so if none was, and complains if it is false. */
+bool daemon_stop(void);
 
 #endif

@@ -1,32 +1,25 @@
-/* JSON lines. Written here so that the command loads no library at start-up. */
+/* JSON lines. cJSON would round 64-bit counts, and pass on bytes that are not UTF-8. */
 #include "tools/common/json.h"
 
 #include "base/text.h"
 
 #include <inttypes.h>
 
+static bool escape(FILE *stream, const Character *c)
+{
+    /* Some readers split lines at the Unicode separators too. */
+    if (!c->is_unprintable && c->code_point != 0x2028 && c->code_point != 0x2029)
+        return (c->code_point == '"' || c->code_point == '\\') &&
+               text_write_bytes(stream, "\\%c", c);
+    fprintf(stream, "\\u%04" PRIx32, c->code_point);
+    return true;
+}
+
 /* Returns whether the text was well-formed UTF-8. */
 static bool write_quoted(FILE *stream, const char *text)
 {
-    bool exact = true;
     fputc('"', stream);
-    while (*text != '\0') {
-        uint32_t code_point = 0;
-        size_t length = text_decode(text, &code_point);
-        if (length == 0) {
-            exact = false;
-            length = 1;
-            fputs("\\ufffd", stream);
-        } else if (code_point == '"' || code_point == '\\') {
-            fprintf(stream, "\\%c", *text);
-        } else if (text_is_control(code_point) || code_point == 0x2028 || code_point == 0x2029) {
-            /* Some readers split lines at the Unicode separators too. */
-            fprintf(stream, "\\u%04" PRIx32, code_point);
-        } else {
-            fwrite(text, 1, length, stream);
-        }
-        text += length;
-    }
+    bool exact = text_escape(stream, text, escape);
     fputc('"', stream);
     return exact;
 }

@@ -12,25 +12,18 @@ typedef struct Drawing {
 } Drawing;
 
 /* Inside a label, Graphviz gives a meaning to backslashes and to HTML's entities. */
-static void print_escaped(const char *text)
+static bool escape_name(FILE *stream, const Character *c)
 {
-    for (size_t shown = 0; *text != '\0' && shown < LONGEST_NAME; shown++) {
-        uint32_t code_point = 0;
-        size_t length = text_decode(text, &code_point);
-        bool unfit_for_svg = code_point == 0xfffe || code_point == 0xffff;
-        if (length == 0 || text_is_control(code_point) || unfit_for_svg) {
-            printf("\\\\x%02x", (unsigned char)*text);
-            length = 1;
-        } else if (*text == '"' || *text == '\\') {
-            printf("\\%c", *text);
-        } else if (*text == '&') {
-            fputs("&amp;", stdout);
-        } else {
-            fwrite(text, 1, length, stdout);
-        }
-        text += length;
+    if (c->index >= LONGEST_NAME) {
+        fputs(c->index == LONGEST_NAME ? "..." : "", stream);
+        return true;
     }
-    fputs(*text != '\0' ? "..." : "", stdout);
+    bool unfit_for_svg = c->code_point == 0xfffe || c->code_point == 0xffff;
+    if (c->is_unprintable || unfit_for_svg)
+        return text_write_bytes(stream, "\\\\x%02x", c);
+    if (c->code_point == '&')
+        return text_write_bytes(stream, "%camp;", c);
+    return (c->code_point == '"' || c->code_point == '\\') && text_write_bytes(stream, "\\%c", c);
 }
 
 /* Its number as a disassembler shows it, and its name if it has one. */
@@ -39,7 +32,7 @@ static void print_id(const View *view, Id id)
     printf("%%%u", view->m.source_ids[id]);
     if (view->names[id]) {
         putchar(' ');
-        print_escaped(view->names[id]);
+        text_escape(stdout, view->names[id], escape_name);
     }
 }
 

@@ -21,8 +21,8 @@ static char *to_string(ProtocolBytes text)
 
 static double hit_rate_of(ProtocolBytes statistics)
 {
-    return stats_hit_rate(counts_find(statistics, "hits").number,
-                          counts_find(statistics, "misses").number);
+    double hits = (double)counts_find(statistics, "hits").number;
+    return hits > 0 ? hits / (hits + (double)counts_find(statistics, "misses").number) : 0;
 }
 
 static bool is_application(const ProtocolStat *stat)
@@ -39,8 +39,11 @@ static bool is_size_of_cache(const ProtocolStat *stat)
 
 static Label number_text(const char *name, uint64_t number)
 {
-    if (strstr(name, "bytes"))
-        return text_size(number);
+    static const char *const sizes[] = {"in_bytes",  "out_bytes",  "bytes_saved",   "bytes",
+                                        "max_bytes", "file_bytes", "buffered_bytes"};
+    for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++)
+        if (strcmp(name, sizes[i]) == 0)
+            return text_size(number);
     Label label;
     snprintf(label.text, sizeof label.text, "%" PRIu64, number);
     return label;
@@ -92,8 +95,7 @@ static void print_table(ProtocolBytes statistics, const char *title)
         }
         first = false;
         for (size_t i = 0; i < COUNT; i++)
-            printf("%*s ", NUMBER_COLUMNS,
-                   number_text(columns[i], counts_find(stat.row, columns[i]).number).text);
+            printf("%*" PRIu64 " ", NUMBER_COLUMNS, counts_find(stat.row, columns[i]).number);
         char *name = to_string(counts_find(stat.row, "name").text);
         putchar(' ');
         text_write(stdout, name[0] != '\0' ? name : "(others)");
@@ -182,12 +184,10 @@ void stats_print_json(const Snapshot *snapshot)
     print_games(&line, &snapshot->history);
     print_members(&line, snapshot->current, true);
     print_applications(&line, snapshot->current);
-    if (snapshot->totals.size > 0) {
-        json_key(&line, "totals");
-        JsonLine totals = json_begin(stdout);
-        print_members(&totals, snapshot->totals, false);
-        print_applications(&totals, snapshot->totals);
-        putchar('}');
-    }
+    json_key(&line, "totals");
+    JsonLine totals = json_begin(stdout);
+    print_members(&totals, snapshot->totals, false);
+    print_applications(&totals, snapshot->totals);
+    putchar('}');
     json_end(&line);
 }

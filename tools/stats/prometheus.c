@@ -18,7 +18,7 @@
 typedef struct Series {
     const char *family;
     const char *label;
-    Counter counter;
+    int counter; /* a Counter, or for games a TallyCounter */
     const char *help;
 } Series;
 
@@ -41,15 +41,7 @@ static const Series series[] = {
      "Optimized code that was sent, once for each request."},
 };
 
-/* The same for the launches of each game. */
-typedef struct GameSeries {
-    const char *family;
-    const char *label;
-    TallyCounter counter;
-    const char *help;
-} GameSeries;
-
-static const GameSeries game_series[] = {
+static const Series game_series[] = {
     {"pipelines_total", ",result=\"driver_had\"", TALLY_DRIVER_HAD,
      "Pipelines, by what the driver did."},
     {"pipelines_total", ",result=\"compiled\"", TALLY_COMPILED, NULL},
@@ -67,24 +59,26 @@ static const GameSeries game_series[] = {
 typedef struct Single {
     const char *statistic;
     const char *family;
+    const char *type;
     const char *help;
 } Single;
 
 static const Single of_totals[] = {
-    {"entries", "cache_entries", "The user's entries."},
-    {"bytes", "cache_bytes", "The size of the user's entries."},
-    {"max_bytes", "cache_max_bytes", "The cap on the cache file."},
-    {"since", "counting_since_timestamp_seconds", "When the totals began."},
+    {"entries", "cache_entries", "gauge", "The user's entries."},
+    {"bytes", "cache_bytes", "gauge", "The size of the user's entries."},
+    {"max_bytes", "cache_max_bytes", "gauge", "The cap on the cache file."},
+    {"since", "counting_since_timestamp_seconds", "gauge", "When the totals began."},
 };
 
 static const Single of_daemon[] = {
-    {"file_bytes", "cache_file_bytes", "The size of the cache file."},
-    {"evictions", "evictions_total", "Entries that this daemon evicted."},
-    {"not_stored", "not_stored_total", "Results that this daemon could not keep."},
-    {"damaged", "damaged_total", "Damage that this daemon found."},
-    {"connections", "connections", "Open connections."},
-    {"dropped_connections", "dropped_connections_total", "Connections closed to make room."},
-    {"jobs", "active_jobs", "Jobs that are queued or running."},
+    {"file_bytes", "cache_file_bytes", "gauge", "The size of the cache file."},
+    {"evictions", "evictions_total", "counter", "Entries that this daemon evicted."},
+    {"not_stored", "not_stored_total", "counter", "Results that this daemon could not keep."},
+    {"damaged", "damaged_total", "counter", "Damage that this daemon found."},
+    {"connections", "connections", "gauge", "Open connections."},
+    {"dropped_connections", "dropped_connections_total", "counter",
+     "Connections closed to make room."},
+    {"jobs", "active_jobs", "gauge", "Jobs that are queued or running."},
 };
 
 /* The labels of each application that has counts. */
@@ -94,25 +88,21 @@ typedef struct Rows {
     const Counts *counts[COUNTS_MAX_APPLICATIONS + 1];
 } Rows;
 
-/* The format has no escape for most controls or for bad UTF-8, and two names must not become one.
- */
+/* The format has no escape for most controls or bad UTF-8, and two names must not become one. */
+static bool escape_label(FILE *stream, const Character *c)
+{
+    if (c->is_unprintable || c->code_point == '%')
+        return text_write_bytes(stream, "%%%02X", c);
+    return (c->code_point == '"' || c->code_point == '\\') && text_write_bytes(stream, "\\%c", c);
+}
+
 static char *label_of(const char *key, const char *name)
 {
     char *label = NULL;
     size_t size = 0;
     FILE *stream = alloc_checked(open_memstream(&label, &size));
     fprintf(stream, "%s=\"", key);
-    for (size_t length = 0; *name != '\0'; name += length) {
-        uint32_t code_point = 0;
-        length = text_decode(name, &code_point);
-        if (length == 0 || code_point == '%' || text_is_control(code_point)) {
-            length = 1;
-            fprintf(stream, "%%%02X", (unsigned char)*name);
-        } else {
-            fputs(code_point == '"' || code_point == '\\' ? "\\" : "", stream);
-            fwrite(name, 1, length, stream);
-        }
-    }
+    text_escape(stream, name, escape_label);
     fputc('"', stream);
     return alloc_checked(fclose(stream) == 0 ? label : NULL);
 }
@@ -133,8 +123,7 @@ static void print_singles(ProtocolBytes statistics, const Single *singles, size_
         ProtocolStat stat = counts_find(statistics, each->statistic);
         if (stat.name.size == 0)
             continue;
-        begin_family(each->family, strstr(each->family, "_total") ? "counter" : "gauge",
-                     each->help);
+        begin_family(each->family, each->type, each->help);
         printf("spvcache_%s %" PRIu64 "\n", each->family, stat.number);
     }
 }
@@ -224,7 +213,7 @@ static void print_games(const History *history)
         print_game_sample("launches_total", &history->games[i].game, "",
                           units_format_count(history->games[i].launches).text);
     for (size_t row = 0; row < sizeof game_series / sizeof *game_series; row++) {
-        const GameSeries *each = &game_series[row];
+        const Series *each = &game_series[row];
         if (each->help)
             begin_family(each->family, "counter", each->help);
         for (size_t i = 0; i < history->count; i++) {
@@ -246,8 +235,7 @@ void stats_print_prometheus(const Snapshot *snapshot)
         begin_family("storing", "gauge", "Whether the daemon can store results.");
         printf("spvcache_storing %d\n", counts_find(snapshot->current, "problem").text.size == 0);
     }
-    ProtocolBytes statistics = snapshot_longest(snapshot);
-    print_singles(statistics, of_totals, sizeof of_totals / sizeof *of_totals);
+    print_singles(snapshot->totals, of_totals, sizeof of_totals / sizeof *of_totals);
     print_singles(snapshot->current, of_daemon, sizeof of_daemon / sizeof *of_daemon);
-    print_applications(statistics);
+    print_applications(snapshot->totals);
 }

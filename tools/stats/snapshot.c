@@ -69,10 +69,9 @@ void snapshot_take(Snapshot *snapshot)
     *snapshot = (Snapshot){0};
     Attempt attempt;
     SpvcacheClient *client = daemon_open_client(DAEMON_BRIEF_MS);
-    bool answered = ask(client, control_stats, &snapshot->blocks[0], &snapshot->current, &attempt);
-    /* A daemon that does not say since when it counts is from before there were totals. */
-    if (answered && counts_find(snapshot->current, "since").name.size > 0)
-        answered = ask(client, control_totals, &snapshot->blocks[1], &snapshot->totals, &attempt);
+    bool answered =
+        ask(client, control_stats, &snapshot->blocks[0], &snapshot->current, &attempt) &&
+        ask(client, control_totals, &snapshot->blocks[1], &snapshot->totals, &attempt);
     spvcache_close(client);
     if (!answered)
         snapshot_release(snapshot);
@@ -94,14 +93,4 @@ void snapshot_release(Snapshot *snapshot)
 bool snapshot_found_no_daemon(const Snapshot *snapshot)
 {
     return !snapshot->answered && snapshot->failure.status == SPVCACHE_UNAVAILABLE;
-}
-
-ProtocolBytes snapshot_longest(const Snapshot *snapshot)
-{
-    return snapshot->totals.size > 0 ? snapshot->totals : snapshot->current;
-}
-
-double stats_hit_rate(uint64_t hits, uint64_t misses)
-{
-    return hits > 0 ? (double)hits / ((double)hits + (double)misses) : 0;
 }

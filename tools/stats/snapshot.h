@@ -9,7 +9,7 @@
 typedef struct Snapshot {
     History history;       /* the launches, which no daemon knows of */
     ProtocolBytes current; /* empty unless a daemon answered */
-    ProtocolBytes totals;  /* empty if the daemon is too old to keep them, or there is no file */
+    ProtocolBytes totals;  /* with the size of the cache; empty if there is no file either */
     bool answered;
     Attempt failure; /* if none did */
     char *blocks[2];
@@ -20,11 +20,5 @@ void snapshot_release(Snapshot *snapshot);
 
 /* True if it failed because no daemon is there, rather than because one is in trouble. */
 bool snapshot_found_no_daemon(const Snapshot *snapshot);
-
-/* The counts that reach furthest back, with the size of the cache. */
-ProtocolBytes snapshot_longest(const Snapshot *snapshot);
-
-/* Hits as a share of hits and misses; 0 if there were neither. */
-double stats_hit_rate(uint64_t hits, uint64_t misses);
 
 #endif

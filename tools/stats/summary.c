@@ -105,8 +105,8 @@ static bool print_launches(const History *history, size_t most_games)
 
 static void print_period(ProtocolBytes statistics)
 {
-    uint64_t since = counts_find(statistics, "since").number;
-    char *text = alloc_format("The daemon, since %s", since ? text_date(since).text : "it started");
+    Label since = text_date(counts_find(statistics, "since").number);
+    char *text = alloc_format("The daemon, since %s", since.text);
     print_heading(text);
     free(text);
 }
@@ -225,7 +225,7 @@ static void print_problem(ProtocolBytes current)
 
 void stats_print_summary(const Snapshot *snapshot, size_t most_applications)
 {
-    ProtocolBytes statistics = snapshot_longest(snapshot);
+    ProtocolBytes statistics = snapshot->totals;
     bool has_launches = print_launches(&snapshot->history, most_applications);
     if (statistics.size == 0)
         return;
