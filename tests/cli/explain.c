@@ -196,6 +196,7 @@ START_TEST(a_job_that_crashed_the_workers_is_not_tried)
     const char *json = shell(0, BROKEN " explain m.spv --json").out.data;
     ck_assert_contains(json, "\"cache\": \"failed\"");
     ck_assert_contains(json, "\"reason\": \"the optimizer crashed");
+    ck_assert_contains(shell(0, BROKEN " explain m.spv --dot").out.data, "after (unchanged)");
 }
 
 TCase *explain_case(void)

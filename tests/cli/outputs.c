@@ -104,8 +104,8 @@ START_TEST(parallel_runs_match_a_serial_one)
 {
     write_modules("in", 100);
     shell(0, "for i in 1 4 7; do echo junk >in/0${i}5.spv; done; for j in 1 8; do"
-             "  spvcache opt in --out-dir out$j -j$j --json 2>err$j |"
-             "  sed 's/\"seconds\": [0-9.]*//' >json$j || test $? = 1; done;"
+             "  { spvcache opt in --out-dir out$j -j$j --json 2>err$j || echo status $?; } |"
+             "  sed 's/\"seconds\": [0-9.]*//' >json$j; done; grep -x 'status 1' json8;"
              "diff -r out1 out8; cmp json1 json8; cmp err1 err8; test $(ls out8 | wc -l) = 97");
 }
 
@@ -149,8 +149,11 @@ START_TEST(a_signal_ends_the_first_process_of_a_container)
 /* Root can give the file to anybody; another user, to the last of their groups. */
 START_TEST(a_replaced_file_keeps_its_owner)
 {
-    shell(0, "chown 1:1 a.spv || chgrp $(id -G | sed 's/.* //') a.spv; stat -c %u:%g a.spv >owner;"
-             "spvcache opt a.spv -o a.spv; stat -c %u:%g a.spv | cmp - owner");
+    shell(0, "chown 1:1 a.spv || chgrp $(id -G | sed 's/.* //') a.spv; stat -c %u:%g a.spv >owner");
+    ck_assert_msg(
+        !test_contains(test_read_file("owner").data, test_format("%d:%d\n", getuid(), getgid())),
+        "this test needs root, or a user with a second group");
+    shell(0, "spvcache opt a.spv -o a.spv; stat -c %u:%g a.spv | cmp - owner");
 }
 
 TCase *outputs_case(void)

@@ -45,10 +45,14 @@ START_TEST(a_module_left_alone_is_copied_and_the_reason_given)
 
 START_TEST(odd_names_stay_text)
 {
-    test_write_text("q\"\\\n\033[m\xc3\xa9\xc2\x9b\xff\xed\xa0\x80\xc0\xaf%s.spv", "junk");
+    test_write_text(
+        "q\"\\\n\033[m\xc3\xa9\xc2\x9b\xff\xed\xa0\x80\xc0\xaf\xf4\x90\x80\x80\xf0\x9f\x8e\xae%s."
+        "spv",
+        "junk");
     TestRun run = shell(1, "spvcache opt q* -o b.spv --json >report");
     ck_assert_contains(run.err.data,
-                       "q\"\\\\x0a\\x1b[m\xc3\xa9\\xc2\\x9b\\xff\\xed\\xa0\\x80\\xc0\\xaf%s.spv: ");
+                       "q\"\\\\x0a\\x1b[m\xc3\xa9\\xc2\\x9b\\xff\\xed\\xa0\\x80\\xc0\\xaf"
+                       "\\xf4\\x90\\x80\\x80\xf0\x9f\x8e\xae%s.spv: ");
     ck_assert_str_eq(from_report("(name := __import__('glob').glob(b'q*')[0]).hex() == "
                                  "r['file_hex'], name.decode(errors='replace') == r['file']"),
                      "True True");

@@ -4,7 +4,7 @@
 #include "clients/layer/hash.h"
 #include "clients/lib/entries.h"
 #include "tools/common/daemon.h"
-#include "tools/deny/user_denials.h"
+#include "tools/deny/list.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -74,12 +74,12 @@ static bool visit_entry(void *context, const ProtocolEntry *entry)
 /* A denied module need not have an entry. */
 static bool look_for_denial(SpvcacheClient *client, Cached *found, Attempt *attempt)
 {
-    UserDenials denials;
-    bool fetched = user_denials_fetch(client, &denials, attempt);
-    const ProtocolDenial *denial = user_denials_find(&denials, &found->hash);
+    DenyList denials;
+    bool fetched = deny_list_fetch(client, &denials, attempt);
+    const ProtocolDenial *denial = deny_list_find(&denials, &found->hash);
     if (denial && found->state < CACHE_DENIED)
         conclude(found, CACHE_DENIED, denial->text);
-    user_denials_release(&denials);
+    deny_list_release(&denials);
     return fetched;
 }
 
