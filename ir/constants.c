@@ -1,6 +1,6 @@
 #include "ir/constants.h"
 
-#include "ir/decorations.h"
+#include "ir/traits.h"
 
 bool constant_bits(const Module *m, Id id, uint64_t *bits)
 {
@@ -24,6 +24,30 @@ bool constant_index(const Module *m, Id id, uint32_t *index)
     int64_t value = sign_extend(bits, type_width(m, type_of(m, id)));
     *index = (uint32_t)value;
     return value >= 0 && value <= INT32_MAX;
+}
+
+uint32_t type_member_count(const Module *m, Id type)
+{
+    const Inst *inst = inst_at(m, type);
+    uint32_t length = 0;
+    switch (inst->op) {
+    case SpvOpTypeStruct:
+        return inst->count;
+    case SpvOpTypeVector:
+    case SpvOpTypeMatrix:
+        return inst->args[1];
+    case SpvOpTypeArray:
+        return constant_index(m, operand(m, type, 1), &length) ? length : 0;
+    default:
+        return 0;
+    }
+}
+
+Id type_member(const Module *m, Id type, uint32_t index)
+{
+    if (index >= type_member_count(m, type))
+        return 0;
+    return m->insts[type].args[op_of(m, type) == SpvOpTypeStruct ? index : 0];
 }
 
 Id constant_member(Module *m, Id id, uint32_t index)

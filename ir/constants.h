@@ -1,4 +1,7 @@
-/* Reading and making constants. A specialization constant is not one until it is frozen. */
+/*
+ * Reading and making constants, and the members of types, whose number may be one. A specialization
+ * constant is no constant until it is frozen.
+ */
 #ifndef SPVCACHE_IR_CONSTANTS_H
 #define SPVCACHE_IR_CONSTANTS_H
 
@@ -26,6 +29,12 @@ bool constant_bits(const Module *m, Id id, uint64_t *bits);
 
 /* An integer constant that can serve as an index: not negative, and within 31 bits. */
 bool constant_index(const Module *m, Id id, uint32_t *index);
+
+/* Of a struct, matrix, vector or array whose length is a constant; else 0. */
+uint32_t type_member_count(const Module *m, Id type);
+
+/* 0 as well if the index is not known to be in range. */
+Id type_member(const Module *m, Id type, uint32_t index);
 
 /* A member of a composite constant or of an OpUndef; 0 if that cannot be told. */
 Id constant_member(Module *m, Id id, uint32_t index);

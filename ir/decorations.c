@@ -106,7 +106,7 @@ static Id note_for_target(Module *m, Id note, const Inst *application, uint32_t 
 {
     if (application->op == SpvOpGroupDecorate) {
         spend_on_note(m, note);
-        Id copy = inst_clone(m, note);
+        Id copy = inst_copy(m, note);
         m->insts[copy].args[0] = application->args[index];
         ring_append(m, SECTION_ANNOTATIONS, copy);
         return copy;
@@ -177,7 +177,7 @@ void decorations_copy(Module *m, Id from, Id to, uint32_t traits)
         spend_on_note(m, note);
         if (!(traits_of(m, inst_at(m, note)) & traits))
             continue;
-        Id copy = inst_clone(m, note);
+        Id copy = inst_copy(m, note);
         m->insts[copy].args[0] = to;
         ring_append(m, SECTION_ANNOTATIONS, copy);
         attach(m, copy);

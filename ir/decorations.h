@@ -1,44 +1,12 @@
-/* What decorations and types say about an id, boiled down to bits in Module.traits. */
+/* The decorations of each id: finding, copying and removing them, with the traits they give. */
 #ifndef SPVCACHE_IR_DECORATIONS_H
 #define SPVCACHE_IR_DECORATIONS_H
 
 #include "ir/edit.h"
-
-typedef enum Trait {
-    /* Decorations of the id itself. */
-    TRAIT_RELAXED = 1 << 0,
-    TRAIT_NO_CONTRACTION = 1 << 1,
-    TRAIT_NON_UNIFORM = 1 << 2,
-    TRAIT_NO_WRAP = 1 << 3,
-    TRAIT_POINTER_ALIASING = 1 << 4, /* AliasedPointer or RestrictPointer */
-    TRAIT_OTHER = 1 << 5,            /* any decoration that has none of the bits above */
-    TRAIT_PINNED = 1 << 6,           /* stays even without uses */
-
-    /* These pass from a type to arrays of it, pointers to it and global variables of it. */
-    TRAIT_BUFFER_BLOCK = 1 << 7,
-    TRAIT_NON_WRITABLE = 1 << 8,
-    /* These pass to structs that hold it as well. */
-    TRAIT_VOLATILE = 1 << 9,
-    TRAIT_UNSTABLE = 1 << 10,    /* may change between two loads, with no store in sight */
-    TRAIT_PER_SAMPLE = 1 << 11,  /* merely reading it turns on sample shading */
-    TRAIT_HANDLE = 1 << 12,      /* an image, sampler or the like: no phi or select of it */
-    TRAIT_UNCOPYABLE = 1 << 13,  /* cannot be made, stored in a local or passed through a phi */
-    TRAIT_LAID_OUT = 1 << 14,    /* has an Offset or ArrayStride, which locals lack from 1.5 on */
-    TRAIT_COOPERATIVE = 1 << 15, /* a matrix that is spread over many invocations */
-    /* This passes to arrays of it alone. */
-    TRAIT_POINTER_ARRAY = 1 << 16,
-
-    TRAITS_OWN = (1 << 6) - 1,
-    TRAITS_PASSED_TO_STRUCTS = TRAIT_VOLATILE | TRAIT_UNSTABLE | TRAIT_PER_SAMPLE | TRAIT_HANDLE |
-                               TRAIT_UNCOPYABLE | TRAIT_LAID_OUT | TRAIT_COOPERATIVE,
-    TRAITS_ALL = (1 << 17) - 1,
-} Trait;
+#include "ir/traits.h"
 
 /* Dissolves decoration groups, reviews each decoration, and fills in the two side tables. */
 void decorations_index(Module *m);
-
-/* Gives a global what its type, or a type what its parts, pass on. */
-void traits_inherit(Module *m, Id id);
 
 /* Gives `to` those decorations of `from` that have one of the `traits`. */
 void decorations_copy(Module *m, Id from, Id to, uint32_t traits);
@@ -64,12 +32,13 @@ static inline Args decoration_words(const Inst *note)
     return args_from(note, is_member_decoration(note) ? 2 : 1);
 }
 
-static inline bool has_trait(const Module *m, Id id, uint32_t traits)
+/* As inst_copy(), with the same decorations too. */
+static inline Id inst_clone(Module *m, Id original)
 {
-    return (m->traits[id] & traits) != 0;
+    Id id = inst_copy(m, original);
+    if (m->decorations[original])
+        decorations_copy(m, original, id, TRAITS_ALL);
+    return id;
 }
-
-#define FOR_DECORATIONS(note, m, id)                                                               \
-    for (Id note = (m)->decorations[id]; note; (note) = (m)->decorations[note])
 
 #endif

@@ -1,7 +1,5 @@
 #include "ir/edit.h"
 
-#include "ir/decorations.h"
-
 /* Up to this many operands, the limit on records bounds the memory too. */
 enum { FREE_OPERANDS = 32 };
 
@@ -75,7 +73,7 @@ Id inst_create(Module *m, SpvOp op, Id type, Args args)
     return id;
 }
 
-Id inst_clone(Module *m, Id original)
+Id inst_copy(Module *m, Id original)
 {
     Id id = new_record(m);
     const Inst *source = inst_at(m, original);
@@ -88,8 +86,6 @@ Id inst_clone(Module *m, Id original)
     if (m->lines)
         m->lines[id] = m->lines[original];
     m->traits[id] = m->traits[original];
-    if (m->decorations[original] && source->owner != SECTION_ANNOTATIONS)
-        decorations_copy(m, original, id, TRAITS_ALL);
     return id;
 }
 

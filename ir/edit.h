@@ -28,9 +28,9 @@ Id inst_reserve(Module *m);
 /* A new instruction that is in no ring yet. Masks that bring operands are not supported. */
 Id inst_create(Module *m, SpvOp op, Id type, Args args);
 
-/* A copy with the same operands, decorations and line, in no ring yet. Names are not copied.
+/* A copy with the same operands, traits and line, in no ring yet. See also inst_clone().
  * A caller that may copy long instructions many times must count that with module_spend(). */
-Id inst_clone(Module *m, Id original);
+Id inst_copy(Module *m, Id original);
 
 /* Creates an instruction before `before`, or at the end of its ring if that is the head. */
 Id inst_emit(Module *m, Id before, SpvOp op, Id type, Args args);

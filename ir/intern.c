@@ -1,6 +1,6 @@
 #include "ir/intern.h"
 
-#include "ir/decorations.h"
+#include "ir/traits.h"
 
 enum { FIRST_SIZE = 128 };
 

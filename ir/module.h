@@ -95,7 +95,7 @@ typedef struct Module {
 
     /* Side tables, indexed by id. A new instruction starts with zero in each. */
     Id *forward;        /* what replaced it */
-    uint32_t *traits;   /* Trait bits; see decorations.h */
+    uint32_t *traits;   /* Trait bits; see traits.h */
     Id *decorations;    /* its first decoration; for a decoration, the next of the same target */
     Id *lines;          /* the OpLine or OpNoLine in force; NULL if the module has none */
     uint32_t *position; /* of a label in its CFG, of an OpFunction in `functions`; else free */

@@ -9,12 +9,6 @@ enum { MAX_LANES = 4 };
 /* In an OpVectorShuffle, a lane that comes from neither vector. */
 #define UNDEFINED_LANE UINT32_MAX
 
-/* Of a struct, matrix, vector or array whose length is known. */
-uint32_t type_member_count(const Module *m, Id type);
-
-/* 0 as well if the index is not known to be in range. */
-Id type_member(const Module *m, Id type, uint32_t index);
-
 static inline bool type_is_pointer(const Module *m, Id type)
 {
     return op_of(m, type) == SpvOpTypePointer || op_of(m, type) == SpvOpTypeUntypedPointerKHR;

@@ -7,7 +7,7 @@
  * from constant to varying. The scratch table holds each instruction's constant; 0 is varying.
  */
 #include "passes/control_flow.h"
-#include "passes/evaluate.h"
+#include "passes/fold/evaluate.h"
 
 enum { MOST_EVALUATED_OPERANDS = 8, MOST_VISITS = 12 };
 
@@ -180,7 +180,7 @@ void propagate_constants(Job *job)
     Module *m = job->m;
     FOR_FUNCTIONS (function, m)
         if (replace_steady_phis(m, function))
-            job->progress |= PASS_CCP;
+            job->changes |= CHANGE_PHI_CONSTANT;
     /* In the default pipeline a walk comes next in any case. */
     if (!job->in_default_pipeline) {
         module_clear_scratch(m);

@@ -156,7 +156,7 @@ void copy_propagate_arrays(Job *job, Function *function)
     List variables = users_of_aggregates(m, &c.users, function);
     for (uint32_t i = 0; i < variables.count; i++)
         if (propagate(&c, variables.items[i]))
-            job->progress |= PASS_COPY_ARRAYS;
+            job->changes |= CHANGE_RESHAPED;
     for (uint32_t i = 0; i < c.holders.count; i++)
         m->position[c.holders.items[i]] = 0;
 }

@@ -56,7 +56,7 @@ void eliminate_dead_code(Job *job)
         if (!is_live(m, function->id))
             ring_remove_whole(m, function->id);
         else if (sweep_function(m, function))
-            job->progress |= PASS_DEAD_CODE;
+            job->changes |= CHANGE_CONSTRUCT_REMOVED;
     }
     sweep_globals(m);
 }

@@ -94,28 +94,24 @@ static void trace(Demand *d, Id id)
     }
 }
 
-static bool trim_insert(Module *m, Id id, uint32_t wanted)
+static void trim_insert(Module *m, Id id, uint32_t wanted)
 {
     Inst *inst = inst_at(m, id);
     Id base = operand(m, id, 1);
-    if (!(wanted & member_bit(inst->args[2]))) {
+    if (!(wanted & member_bit(inst->args[2])))
         inst_replace(m, id, base);
-        return wanted != 0; /* if not, it was dead already */
-    }
-    if (members_of_base(m, inst, wanted) || is_global(m, base))
-        return false;
-    inst->args[1] = intern_undef(m, inst->type);
-    return true;
+    else if (!members_of_base(m, inst, wanted) && !is_global(m, base))
+        inst->args[1] = intern_undef(m, inst->type);
 }
 
 /* Lanes that nobody reads take what costs nothing: a lane of the vector that is needed anyway. */
-static bool trim_shuffle(Module *m, Id id, uint32_t wanted)
+static void trim_shuffle(Module *m, Id id, uint32_t wanted)
 {
     Inst *inst = inst_at(m, id);
     bool needs_first = lanes_of_source(m, id, 0, wanted) != 0;
     if (needs_first == (lanes_of_source(m, id, 1, wanted) != 0) ||
         operand(m, id, 0) == operand(m, id, 1))
-        return false;
+        return;
     Id source = operand(m, id, needs_first ? 0 : 1);
     uint32_t offset = needs_first ? 0 : type_member_count(m, type_of(m, operand(m, id, 0)));
     uint32_t lanes = type_member_count(m, type_of(m, source));
@@ -126,31 +122,27 @@ static bool trim_shuffle(Module *m, Id id, uint32_t wanted)
             inst->args[i] -= offset;
     }
     inst->args[0] = inst->args[1] = source;
-    return true;
 }
 
-static bool trim_construct(Module *m, Id id)
+static void trim_construct(Module *m, Id id)
 {
-    bool changed = false;
     uint32_t at = 0;
     FOR_ID_ARGS (arg, inst_at(m, id)) {
         Id part = resolve(m, *arg);
-        if (!members_of_part(m, id, part, &at) && !m->scratch[part] && !is_global(m, part)) {
+        if (!members_of_part(m, id, part, &at) && !m->scratch[part] && !is_global(m, part))
             *arg = intern_undef(m, type_of(m, part));
-            changed = true;
-        }
     }
-    return changed;
 }
 
-static bool trim(Module *m, Id id)
+static void trim(Module *m, Id id)
 {
     uint32_t wanted = m->scratch[id];
     if (op_of(m, id) == SpvOpCompositeInsert)
-        return trim_insert(m, id, wanted);
-    if (!wanted)
-        return false;
-    return op_of(m, id) == SpvOpVectorShuffle ? trim_shuffle(m, id, wanted) : trim_construct(m, id);
+        trim_insert(m, id, wanted);
+    else if (wanted && op_of(m, id) == SpvOpVectorShuffle)
+        trim_shuffle(m, id, wanted);
+    else if (wanted)
+        trim_construct(m, id);
 }
 
 static bool can_trim(const Job *job, Id id)
@@ -162,9 +154,9 @@ static bool can_trim(const Job *job, Id id)
         return false;
     if (!type_member_count(job->m, inst->type) || has_trait(job->m, inst->type, TRAIT_UNCOPYABLE))
         return false;
-    if (inst->op == SpvOpCompositeInsert && (job->active & PASS_DEAD_INSERTS))
+    if (inst->op == SpvOpCompositeInsert && pass_set_has(job->active, PASS_DEAD_INSERTS))
         return true;
-    return (job->active & PASS_VECTOR_DCE) && type_lanes(job->m, inst->type);
+    return pass_set_has(job->active, PASS_VECTOR_DCE) && type_lanes(job->m, inst->type);
 }
 
 /* Even a division whose result is unused must not be left with an undefined divisor. */
@@ -227,6 +219,5 @@ void eliminate_dead_members(Job *job, Function *function)
         return;
     find_demands(m, cfg);
     for (uint32_t i = 0; i < candidates.count; i++)
-        if (trim(m, candidates.items[i]))
-            job->progress |= job->active;
+        trim(m, candidates.items[i]);
 }

@@ -120,6 +120,6 @@ void dissolve_constructs(Job *job, Function *function)
     }
     if (changed) {
         settle_edges(m, function);
-        job->progress |= PASS_DISSOLVE_CONSTRUCTS;
+        job->changes |= CHANGE_DISSOLVED;
     }
 }

@@ -173,7 +173,7 @@ void if_conversion(Job *job, Function *function)
             header_of[block->merge] = block->label;
         if (header_of[b] && try_convert(m, resolve(m, header_of[b]), block)) {
             cfg_spoil(function);
-            job->progress |= PASS_IF_CONVERSION;
+            job->changes |= CHANGE_RESHAPED;
         }
     }
 }

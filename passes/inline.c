@@ -276,5 +276,4 @@ void inline_calls(Job *job)
     for (uint32_t f = 0; f < m->function_count; f++)
         if (!graph.nodes[f].is_root && !in.still_called[f])
             ring_remove_whole(m, m->functions[f].id);
-    job->progress |= PASS_INLINE;
 }

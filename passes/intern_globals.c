@@ -3,7 +3,7 @@
  * unify-const gives equal constants one id, and
  * fold-spec-const-op-composite works out specialization constants whose parts are all known.
  */
-#include "passes/evaluate.h"
+#include "passes/fold/evaluate.h"
 
 /* One known operand may decide the result, even if the others are still open. */
 static Id decided_by_one_operand(const Module *m, const Inst *inst)
@@ -71,12 +71,13 @@ void intern_globals(Job *job)
         resolve_args(m, inst);
         OpKind kind = grammar_ops[inst->op].kind;
         Id value = id;
-        if (kind == KIND_SPEC_CONSTANT && (job->active & PASS_FOLD_SPEC_CONSTANTS))
+        if (kind == KIND_SPEC_CONSTANT && pass_set_has(job->active, PASS_FOLD_SPEC_CONSTANTS))
             value = fold_spec_constant(m, id);
         ring_append(m, SECTION_GLOBALS, id);
         if (value == id) {
             Id twin = intern_existing(m, id);
-            value = kind != KIND_TYPE && (job->active & PASS_UNIFY_CONSTANTS) ? twin : id;
+            value =
+                kind != KIND_TYPE && pass_set_has(job->active, PASS_UNIFY_CONSTANTS) ? twin : id;
         }
         if (value != id)
             inst_replace(m, id, value);

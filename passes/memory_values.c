@@ -41,8 +41,8 @@ static bool is_read_only(Access access)
 static bool is_tracked(const Walk *w, Access access)
 {
     if (is_read_only(access))
-        return w->passes & (PASS_LOCAL_REDUNDANCY | PASS_REDUNDANCY);
-    return access.memory >= MEMORY_SHARED && (w->passes & PASS_FORWARD_STORES);
+        return walk_runs(w, PASS_LOCAL_REDUNDANCY) || walk_runs(w, PASS_REDUNDANCY);
+    return access.memory >= MEMORY_SHARED && walk_runs(w, PASS_FORWARD_STORES);
 }
 
 /* The value that the memory behind an access is known to hold, or 0. */
@@ -54,7 +54,7 @@ static Id known_value(const Walk *w, Access access, Id id)
         return 0;
     Id value = value_of_access(m, earlier);
     bool same_block_only = has_trait(m, type_of(m, value), TRAIT_HANDLE) ||
-                           (is_read_only(access) && !(w->passes & PASS_REDUNDANCY));
+                           (is_read_only(access) && !walk_runs(w, PASS_REDUNDANCY));
     return is_available(w, earlier, same_block_only) && still_holds(w, access, earlier) ? value : 0;
 }
 
@@ -100,7 +100,7 @@ static void remove_overwritten_store(Walk *w, Id store)
     if (op_of(m, earlier) == SpvOpStore && is_available(w, earlier, true) &&
         m->scratch[earlier] > w->clock.own_read && m->scratch[earlier] > w->clock.all_written) {
         inst_remove(m, earlier);
-        w->changed |= PASS_SIMPLIFY;
+        w->changes |= CHANGE_SIMPLIFIED;
     }
 }
 
@@ -119,7 +119,7 @@ void visit_store(Walk *w, Id id)
     if (access.memory == MEMORY_OWN && is_tracked(w, access)) {
         if (changes_nothing(w, access, id)) {
             inst_remove(w->m, id);
-            w->changed |= PASS_SIMPLIFY;
+            w->changes |= CHANGE_SIMPLIFIED;
             return;
         }
         remove_overwritten_store(w, id);

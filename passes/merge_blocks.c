@@ -96,7 +96,6 @@ void merge_blocks(Job *job, Function *function)
         Id into = block_to_join(m, cfg, b);
         if (into) {
             join_block(m, into, cfg->blocks[b].label);
-            job->progress |= PASS_MERGE_BLOCKS;
             changed = true;
         }
     }

@@ -94,7 +94,7 @@ static Binary transform(Optimizer *optimizer, Module *m, List per_sample, const 
 static void check_frozen_values(Optimizer *optimizer, const Copy *copy, bool is_folded)
 {
     if (!is_folded)
-        intern_globals(&(Job){.m = copy->m, .active = PASS_FOLD_SPEC_CONSTANTS});
+        intern_globals(&(Job){.m = copy->m, .active = PASS_SET(PASS_FOLD_SPEC_CONSTANTS)});
     optimizer->running = NULL; /* what it finds is the caller's fault */
     frozen_values_check(copy);
 }
@@ -109,7 +109,8 @@ static Binary make_variant(Optimizer *optimizer, const Optimizer *loaded,
         copy_start(&optimizer->variant, &loaded->input, &optimizer->arena, &optimizer->temp);
     *ignored = specialize(&optimizer->variant, options);
     optimizer->running = "specialization";
-    uint32_t pruning = PASS_FOLD_SPEC_CONSTANTS | PASS_DEAD_BRANCHES | PASS_CFG_CLEANUP;
+    PassSet pruning = PASS_SET(PASS_FOLD_SPEC_CONSTANTS) | PASS_SET(PASS_DEAD_BRANCHES) |
+                      PASS_SET(PASS_CFG_CLEANUP);
     bool prunes = !plan->chosen_count && !(plan->skipped & pruning);
     variant_build(&copy, prunes);
     List per_sample = {0};
@@ -124,9 +125,8 @@ static Binary make_variant(Optimizer *optimizer, const Optimizer *loaded,
 
 static bool may_drop_non_semantic(const OptimizeOptions *options, const Plan *plan)
 {
-    bool strips = options->flags & (OPTIMIZE_STRIP_DEBUG | OPTIMIZE_DROP_NON_SEMANTIC);
-    for (uint32_t i = 0; i < plan->chosen_count; i++)
-        strips |= (plan->chosen[i].bit & ~plan->skipped) == PASS_STRIP_DEBUG;
+    bool strips = (options->flags & (OPTIMIZE_STRIP_DEBUG | OPTIMIZE_DROP_NON_SEMANTIC)) ||
+                  plan_chooses(plan, PASS_STRIP_DEBUG);
     return strips && !(options->flags & OPTIMIZE_KEEP_DEBUG);
 }
 

@@ -1,7 +1,9 @@
-OPTIMIZER_OBJECTS := $(IR_OBJECTS) $(call objects,passes) $(BUILD)/obj/gen/optimizer_version.o
+OPTIMIZER_OBJECTS := $(IR_OBJECTS) $(call objects,passes passes/fold) \
+	$(BUILD)/obj/gen/optimizer_version.o
 
 # Cached results are keyed on this hash, so any change to the optimizer retires them.
-OPTIMIZER_SOURCES := $(sort $(wildcard ir/*.[ch] passes/*.[ch])) $(BUILD)/gen/grammar_tables.c
+OPTIMIZER_SOURCES := $(sort $(wildcard ir/*.[ch] passes/*.[ch] passes/*.inc passes/fold/*.[ch])) \
+	$(BUILD)/gen/grammar_tables.c
 
 $(BUILD)/gen/optimizer_version.c: $(OPTIMIZER_SOURCES)
 	@printf '#include "passes/optimize.h"\nuint64_t optimizer_version(void) { return 0x%sU; }\n' \

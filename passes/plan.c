@@ -1,7 +1,9 @@
 /* Reads the lists of passes to run and to skip. */
+#include "passes/plan.h"
+
 #include <stdio.h>
 
-#include "passes/pipeline.h"
+#include "passes/pass_info.h"
 
 #define REFUSE(...) (snprintf(error, OPTIMIZE_REASON_SIZE, __VA_ARGS__), false)
 
@@ -22,13 +24,14 @@ static bool next_item(const char **list, Text *item)
     return length != 0;
 }
 
-static uint32_t find_pass(Text name)
+/* PASS_COUNT if there is none. */
+static PassId find_pass(Text name)
 {
-    for (size_t i = 0; pass_at(i); i++)
-        if (strncmp(pass_at(i)->name, name.start, name.length) == 0 &&
-            pass_at(i)->name[name.length] == '\0')
-            return pass_at(i)->bit;
-    return 0;
+    PassId id = 0;
+    while (id < PASS_COUNT && (strncmp(pass_info(id)->name, name.start, name.length) != 0 ||
+                               pass_info(id)->name[name.length] != '\0'))
+        id++;
+    return id;
 }
 
 /* A number from 0 to 1, in millionths. Not strtod(), whose decimal point depends on the locale. */
@@ -69,17 +72,17 @@ static bool parse_choice(Text item, ChosenPass *chosen, char *error)
 {
     const char *equals = memchr(item.start, '=', item.length);
     Text name = {item.start, equals ? (int)(equals - item.start) : item.length};
-    *chosen = (ChosenPass){.bit = find_pass(name), .load_threshold = DEFAULT_LOAD_THRESHOLD};
-    if (!chosen->bit)
+    *chosen = (ChosenPass){.id = find_pass(name), .load_threshold = DEFAULT_LOAD_THRESHOLD};
+    if (chosen->id == PASS_COUNT)
         return REFUSE("unknown pass '%.*s'", name.length, name.start);
     if (!equals)
         return true;
     Text value = {equals + 1, item.length - name.length - 1};
-    if (chosen->bit == PASS_SCALAR_REPLACEMENT)
+    if (chosen->id == PASS_SCALAR_REPLACEMENT)
         return parse_count(value, &chosen->member_limit) ||
                REFUSE("scalar-replacement takes a number of members, not '%.*s'", value.length,
                       value.start);
-    if (chosen->bit != PASS_REDUCE_LOAD_SIZE)
+    if (chosen->id != PASS_REDUCE_LOAD_SIZE)
         return REFUSE("pass '%.*s' takes no value", name.length, name.start);
     return parse_share(value, &chosen->load_threshold) ||
            REFUSE("reduce-load-size takes a share from 0 to 1, not '%.*s'", value.length,
@@ -106,24 +109,32 @@ bool plan_parse(Plan *plan, const OptimizeOptions *options, char error[OPTIMIZE_
             return false;
     }
     for (const char *list = options->skip; next_item(&list, &item);) {
-        if (!find_pass(item))
+        PassId id = find_pass(item);
+        if (id == PASS_COUNT)
             return REFUSE("unknown pass '%.*s'", item.length, item.start);
-        plan->skipped |= find_pass(item);
+        plan->skipped |= PASS_SET(id);
     }
-    bool keeps_debug = (options->flags & OPTIMIZE_KEEP_DEBUG) || (plan->skipped & PASS_STRIP_DEBUG);
+    bool keeps_debug =
+        (options->flags & OPTIMIZE_KEEP_DEBUG) || pass_set_has(plan->skipped, PASS_STRIP_DEBUG);
     if (plan->strips_debug && keeps_debug)
         return REFUSE("debug information cannot be both stripped and kept");
     return true;
+}
+
+bool plan_chooses(const Plan *plan, PassId id)
+{
+    for (uint32_t i = 0; i < plan->chosen_count; i++)
+        if (plan->chosen[i].id == id)
+            return !pass_set_has(plan->skipped, id);
+    return false;
 }
 
 bool plan_compacts_ids(const Plan *plan)
 {
     if (plan->trace && plan->trace->step_limit < TRACE_ALL_STEPS)
         return false;
-    bool chosen = plan->chosen_count == 0;
-    for (uint32_t i = 0; i < plan->chosen_count; i++)
-        chosen |= plan->chosen[i].bit == PASS_COMPACT_IDS;
-    return chosen && !(plan->skipped & PASS_COMPACT_IDS);
+    return plan->chosen_count ? plan_chooses(plan, PASS_COMPACT_IDS)
+                              : !pass_set_has(plan->skipped, PASS_COMPACT_IDS);
 }
 
 bool optimize_options_valid(const OptimizeOptions *options, char error[OPTIMIZE_REASON_SIZE])
@@ -134,10 +145,9 @@ bool optimize_options_valid(const OptimizeOptions *options, char error[OPTIMIZE_
 
 bool optimizer_pass_info(size_t index, const char **name, const char **summary)
 {
-    const PassInfo *pass = pass_at(index);
-    if (pass) {
-        *name = pass->name;
-        *summary = pass->summary;
-    }
-    return pass != NULL;
+    if (index >= PASS_COUNT)
+        return false;
+    *name = pass_info(index)->name;
+    *summary = pass_info(index)->summary;
+    return true;
 }

@@ -18,21 +18,20 @@ static void retype(Module *m, Id pointer)
     inst->type = intern_pointer_type(m, SpvStorageClassFunction, type_pointee(m, inst->type));
 }
 
-static bool make_local(Module *m, Id variable, const List *uses, const bool *is_entry)
+static void make_local(Module *m, Id variable, const List *uses, const bool *is_entry)
 {
     Id function = function_around(m, uses->items[0]);
     for (uint32_t i = 1; i < uses->count; i++)
         if (function_around(m, uses->items[i]) != function)
-            return false;
+            return;
     if (!is_entry[m->position[function]])
-        return false;
+        return;
     m->insts[variable].args[0] = SpvStorageClassFunction;
     retype(m, variable);
     variable_hoist(m, function_of(m, function), variable);
     for (uint32_t i = 0; i < uses->count; i++)
         if (is_access_chain(op_of(m, uses->items[i])))
             retype(m, uses->items[i]);
-    return true;
 }
 
 /* Through another global, any function can get at the variable. */
@@ -63,8 +62,7 @@ void private_to_local(Job *job)
     const bool *is_entry = find_entry_points(m);
     List uses = {0};
     for (uint32_t i = 0; i < variables.count; i++)
-        if (users_list_deep(m, &users, variables.items[i], &uses) && uses.count &&
-            make_local(m, variables.items[i], &uses, is_entry))
-            job->progress |= PASS_PRIVATE_TO_LOCAL;
+        if (users_list_deep(m, &users, variables.items[i], &uses) && uses.count)
+            make_local(m, variables.items[i], &uses, is_entry);
     interface_drop_non_globals(m);
 }

@@ -110,6 +110,6 @@ void reduce_load_size(Job *job, Function *function)
         FOR_CHAIN (extract, &extracts, chain)
             narrow(m, load, extract);
         inst_remove(m, load);
-        job->progress |= PASS_REDUCE_LOAD_SIZE;
+        job->changes |= CHANGE_RESHAPED;
     }
 }

@@ -187,7 +187,7 @@ void scalar_replacement(Job *job, Function *function)
         s.member_count = type_member_count(m, s.type);
         if (s.member_count <= limit && is_worth_splitting(&s) && can_split_initializer(&s)) {
             split_variable(&s);
-            job->progress |= PASS_SCALAR_REPLACEMENT;
+            job->changes |= CHANGE_SPLIT;
         }
     }
 }

@@ -3,7 +3,7 @@
 #define SPVCACHE_PASSES_SPECIALIZE_H
 
 #include "ir/module.h"
-#include "passes/optimize.h"
+#include "passes/options.h"
 
 /* Turns constants into plain ones; the passes do the folding. Fails the job as invalid if the entry
  * point is missing or a value has the wrong size. Must come before constants are interned.

@@ -275,7 +275,7 @@ void ssa_rewrite(Job *job, Function *function)
             place_phis(&r, local, &work);
     }
     rewrite_blocks(&r);
-    job->progress |= PASS_SSA_REWRITE;
+    job->changes |= CHANGE_PROMOTED;
     if (!job->dead_code_follows)
         remove_dead_values(m, function);
 }

@@ -3,7 +3,7 @@
 #ifndef SPVCACHE_PASSES_TRACE_H
 #define SPVCACHE_PASSES_TRACE_H
 
-#include "passes/optimize.h"
+#include "passes/pass_id.h"
 
 /* No job has as many steps. As a limit, it alone lets compact-ids run. */
 enum { TRACE_ALL_STEPS = 160 };
@@ -17,30 +17,25 @@ typedef enum TraceStage {
 } TraceStage;
 
 /* Called as each stage and each step ends. It must leave the module as it is. */
-typedef void TraceObserver(void *context, TraceStage stage, uint32_t passes, const Module *m);
+typedef void TraceObserver(void *context, TraceStage stage, PassSet passes, const Module *m);
 
-/* In a set of passes, bit n is the pass that optimizer_pass_info() lists at index n. */
 typedef struct Trace {
     uint32_t step_limit;
-    uint32_t held_back; /* passes to leave out of the step that reaches the limit */
+    PassSet held_back; /* passes to leave out of the step that reaches the limit */
 
     TraceObserver *observe; /* may be NULL */
     void *context;
 
     /* The passes of each step. One is noted before it starts, so that a crash leaves a record. */
-    uint32_t steps[TRACE_ALL_STEPS];
+    PassSet steps[TRACE_ALL_STEPS];
     uint32_t step_count;
 } Trace;
 
-static inline void trace_report(const Trace *trace, TraceStage stage, uint32_t passes,
+static inline void trace_report(const Trace *trace, TraceStage stage, PassSet passes,
                                 const Module *m)
 {
     if (trace && trace->observe)
         trace->observe(trace->context, stage, passes, m);
 }
-
-/* As optimize(). Wherever it stops, the result is a finished, valid module. */
-void optimize_traced(Optimizer *optimizer, const void *code, size_t size,
-                     const OptimizeOptions *options, Trace *trace, OptimizeResult *result);
 
 #endif

@@ -4,7 +4,7 @@
  * follows the loop can go on using its values. The scratch table maps ids to their latest copies.
  */
 #include "passes/control_flow.h"
-#include "passes/evaluate.h"
+#include "passes/fold/evaluate.h"
 
 enum { MOST_TRIPS = 256, MOST_INSTRUCTIONS = 32768, DEEPEST_EXPRESSION = 5, EVALUATION_STEPS = 16 };
 
@@ -271,6 +271,6 @@ void unroll_loops(Job *job, Function *function)
     if (changed != NO_BLOCK) {
         settle_edges(m, function);
         localize_handles(m, function);
-        job->progress |= PASS_UNROLL;
+        job->changes |= CHANGE_UNROLLED;
     }
 }

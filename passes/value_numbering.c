@@ -54,7 +54,7 @@ static inline bool is_twin(const Module *m, Id id, Id other)
 static bool can_reuse(const Walk *w, Id id, Id twin)
 {
     const Module *m = w->m;
-    bool same_block_only = !(w->passes & PASS_REDUNDANCY) || op_of(m, id) == SpvOpPhi ||
+    bool same_block_only = !walk_runs(w, PASS_REDUNDANCY) || op_of(m, id) == SpvOpPhi ||
                            (info_of(m, id)->flags & OP_CONVERGENT) ||
                            has_trait(m, type_of(m, id), TRAIT_HANDLE);
     return is_available(w, twin, same_block_only);

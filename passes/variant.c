@@ -104,7 +104,7 @@ void variant_build(Copy *copy, bool prunes)
 {
     Module *m = copy->m;
     const Module *source = copy->source;
-    intern_globals(&(Job){.m = m, .active = prunes ? PASS_FOLD_SPEC_CONSTANTS : 0});
+    intern_globals(&(Job){.m = m, .active = prunes ? PASS_SET(PASS_FOLD_SPEC_CONSTANTS) : 0});
 
     Builder b = {copy, prunes, ARENA_ZEROED(m->arena, bool, source->function_count), {0}};
     FOR_RING (entry, source, SECTION_ENTRIES)

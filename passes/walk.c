@@ -2,7 +2,8 @@
 #include "passes/walk.h"
 
 #include "passes/control_flow.h"
-#include "passes/evaluate.h"
+#include "passes/fold/evaluate.h"
+#include "passes/fold/rules.h"
 
 enum { FIRST_EXTRACT_STEPS = 50000, MOST_REWRITES = 4 };
 
@@ -31,22 +32,24 @@ static Id apply_rules(Walk *w, Id id)
     if (w->for_driver && (guards_a_product(m, id) || enters_a_switch(m, id)))
         return 0;
     if (inst->op == SpvOpCompositeExtract)
-        return w->passes & (PASS_INSERT_EXTRACT | PROPAGATING | PASS_CCP) ? fold_extract(w, id) : 0;
+        return walk_runs(w, PASS_INSERT_EXTRACT) || walk_propagates(w) || walk_runs(w, PASS_CCP)
+                   ? fold_extract(m, id, &w->extract_steps)
+                   : 0;
     if (is_access_chain(inst->op))
-        return w->passes & PASS_COMBINE_CHAINS ? fold_access_chain(m, id) : 0;
-    if ((w->passes & (PROPAGATING | PASS_CCP)) && operands_are_constant(m, inst)) {
+        return walk_runs(w, PASS_COMBINE_CHAINS) ? fold_access_chain(m, id) : 0;
+    if ((walk_propagates(w) || walk_runs(w, PASS_CCP)) && operands_are_constant(m, inst)) {
         Id constant = evaluate(m, inst->op, inst->type, args_from(inst, 0));
         if (constant)
             return constant;
     }
-    if (!(w->passes & PROPAGATING))
+    if (!walk_propagates(w))
         return 0;
     if (inst->op == SpvOpCompositeConstruct || inst->op == SpvOpCompositeInsert ||
         inst->op == SpvOpVectorShuffle)
         return type_lanes(m, inst->type) ? fold_vector(m, id) : fold_aggregate(m, id);
     if (inst->op == SpvOpCopyObject || inst->op == SpvOpBitcast)
         return fold_copy(m, id);
-    if (!(w->passes & PASS_SIMPLIFY))
+    if (!walk_runs(w, PASS_SIMPLIFY))
         return 0;
     Id result = inst->id_end == 2 && !inst->holes ? fold_identity(m, id) : 0;
     result = result ? result : fold_pattern(m, id);
@@ -58,7 +61,7 @@ static void note_new_indices(Walk *w, const Inst *chain)
 {
     if (type_storage(w->m, chain->type) == SpvStorageClassFunction && chain->count > 1 &&
         is_constant(w->m, chain->args[1]))
-        w->changed |= NEWS_CONSTANT_INDEX;
+        w->changes |= CHANGE_CONSTANT_INDEX;
 }
 
 static Id fold(Walk *w, Id id)
@@ -85,15 +88,17 @@ static Id visit_value(Walk *w, Id id)
         m->settled[id] = w->settles && op_of(m, id) != SpvOpCopyObject;
     }
     /* Memory is tracked by pointer, so equal pointers must be found to be so. */
-    bool numbered = (w->passes & (PASS_LOCAL_REDUNDANCY | PASS_REDUNDANCY)) ||
-                    ((w->passes & PASS_FORWARD_STORES) && is_access_chain(op_of(m, id)));
+    bool numbered = walk_runs(w, PASS_LOCAL_REDUNDANCY) || walk_runs(w, PASS_REDUNDANCY) ||
+                    (walk_runs(w, PASS_FORWARD_STORES) && is_access_chain(op_of(m, id)));
     return numbered ? find_twin(w, id) : 0;
 }
 
 static Id visit_phi(Walk *w, Id id)
 {
-    Id value = w->passes & (PROPAGATING | PASS_CCP | PASS_DEAD_BRANCHES) ? fold_phi(w, id) : 0;
-    return value || !(w->passes & PASS_REDUNDANCY) ? value : find_twin(w, id);
+    Id value = walk_propagates(w) || walk_runs(w, PASS_CCP) || walk_runs(w, PASS_DEAD_BRANCHES)
+                   ? fold_phi(w, id)
+                   : 0;
+    return value || !walk_runs(w, PASS_REDUNDANCY) ? value : find_twin(w, id);
 }
 
 static Id visit(Walk *w, Id id)
@@ -113,7 +118,7 @@ static Id visit(Walk *w, Id id)
     case SpvOpPhi:
         return visit_phi(w, id);
     case SpvOpUndef:
-        return w->passes & PROPAGATING ? intern_undef(m, inst->type) : 0;
+        return walk_propagates(w) ? intern_undef(m, inst->type) : 0;
     default:
         break;
     }
@@ -128,7 +133,7 @@ static void replace(Walk *w, Id id, Id replacement)
 {
     if (replacement) {
         inst_replace(w->m, id, replacement);
-        w->changed |= PASS_SIMPLIFY;
+        w->changes |= CHANGE_SIMPLIFIED;
     }
 }
 
@@ -137,7 +142,7 @@ static void visit_block(Walk *w)
     Module *m = w->m;
     Id label = w->cfg->blocks[w->block].label;
     w->progress[w->block].entered = w->clock.now;
-    if (w->passes == PASS_DEAD_BRANCHES) {
+    if (w->passes == PASS_SET(PASS_DEAD_BRANCHES)) {
         FOR_PHIS (id, m, label)
             replace(w, id, fold_phi(w, id));
     } else {
@@ -166,7 +171,7 @@ static void walk_function(Walk *w, Function *function)
     for (w->block = 0; w->block < w->cfg->count; w->block++)
         if (w->progress[w->block].live)
             visit_block(w);
-    if (w->cfg->loop_count && (w->passes & PROPAGATING))
+    if (w->cfg->loop_count && walk_propagates(w))
         revisit_loop_phis(w);
     if (!function->cfg_current)
         settle_edges(m, function);
@@ -181,11 +186,11 @@ void simplify(Job *job)
               .for_driver = job->for_driver,
               .settles = job->in_default_pipeline,
               .extract_steps = FIRST_EXTRACT_STEPS};
-    if (w.passes != PASS_DEAD_BRANCHES) {
+    if (w.passes != PASS_SET(PASS_DEAD_BRANCHES)) {
         w.clock.variable_written = ARENA_ZEROED(m->temp, uint32_t, m->count);
         w.values.filings = ARENA_ZEROED(m->temp, Filing, m->count);
     }
     FOR_FUNCTIONS (function, m)
         walk_function(&w, function);
-    job->progress |= w.changed;
+    job->changes |= w.changes;
 }

@@ -1,6 +1,6 @@
 /* An invalid module can give an operation operands of any widths. None may crash the arithmetic,
  * which the sanitized build also watches for undefined behaviour. */
-#include "passes/scalar_math.h"
+#include "passes/fold/scalar_math.h"
 #include "tests/folding/folding.h"
 #include "tests/support/rng.h"
 

@@ -16,28 +16,20 @@ typedef struct Scan {
     bool has_error;
 } Scan;
 
-static const char *pass_name(uint32_t index)
+static const char *pass_name(PassId id)
 {
     const char *name = NULL;
     const char *summary = NULL;
-    return optimizer_pass_info(index, &name, &summary) ? name : NULL;
+    return optimizer_pass_info(id, &name, &summary) ? name : NULL;
 }
 
-static uint32_t pass_count(void)
-{
-    uint32_t count = 0;
-    while (pass_name(count))
-        count++;
-    return count;
-}
-
-static uint32_t lowest(uint32_t passes)
+static PassSet lowest(PassSet passes)
 {
     return passes & -passes;
 }
 
 /* Each try_ function of a Scan gives true if the scan ends there. */
-static bool try_cut(Scan *scan, const OptimizeOptions *options, uint32_t steps, uint32_t held_back)
+static bool try_cut(Scan *scan, const OptimizeOptions *options, uint32_t steps, PassSet held_back)
 {
     Culprit *culprit = scan->culprit;
     culprit->after = probe_run(scan->search->input, options, steps, held_back);
@@ -63,10 +55,10 @@ static bool try_opening(Scan *scan)
     return try_cut(scan, &scan->options, 0, 0);
 }
 
-static void suspect(Scan *scan, uint32_t pass, uint32_t step)
+static void suspect(Scan *scan, PassSet pass, uint32_t step)
 {
     Culprit *culprit = scan->culprit;
-    culprit->name = pass_name(__builtin_ctz(pass));
+    culprit->name = pass_name(pass_set_first(pass));
     culprit->pass = pass;
     culprit->step = step;
     culprit->run = 1;
@@ -75,7 +67,7 @@ static void suspect(Scan *scan, uint32_t pass, uint32_t step)
 }
 
 /* The passes that share a step join it one by one. */
-static bool try_passes_of_step(Scan *scan, uint32_t step, uint32_t passes)
+static bool try_passes_of_step(Scan *scan, uint32_t step, PassSet passes)
 {
     for (; passes; passes -= lowest(passes)) {
         suspect(scan, lowest(passes), step);
@@ -87,7 +79,7 @@ static bool try_passes_of_step(Scan *scan, uint32_t step, uint32_t passes)
 
 static bool try_step(Scan *scan, uint32_t step)
 {
-    uint32_t passes = scan->search->whole->trace.steps[step - 1];
+    PassSet passes = scan->search->whole->trace.steps[step - 1];
     Culprit before_step = *scan->culprit;
     suspect(scan, lowest(passes), step);
     if (!try_cut(scan, &scan->options, step, 0))
@@ -106,8 +98,7 @@ static bool try_all(Scan *scan)
     for (uint32_t step = 1; step <= step_count; step++)
         if (try_step(scan, step))
             return true;
-    /* All that is left is compact-ids, the last in the list. */
-    suspect(scan, 1U << (pass_count() - 1), step_count + 1);
+    suspect(scan, PASS_SET(PASS_COMPACT_IDS), step_count + 1);
     return try_cut(scan, &scan->options, TRACE_ALL_STEPS, 0);
 }
 
@@ -126,12 +117,12 @@ bool search_culprit(const Search *search, Culprit *culprit)
 }
 
 /* Adds passes to those that the user skips. */
-static char *skip_list(const Search *search, uint32_t passes)
+static char *skip_list(const Search *search, PassSet passes)
 {
     char *list = alloc_format("%s", search->options.skip ? search->options.skip : "");
     for (; passes; passes -= lowest(passes)) {
         char *shorter = list;
-        list = alloc_format("%s%s%s", list, *list ? "," : "", pass_name(__builtin_ctz(passes)));
+        list = alloc_format("%s%s%s", list, *list ? "," : "", pass_name(pass_set_first(passes)));
         free(shorter);
     }
     return list;
@@ -139,12 +130,12 @@ static char *skip_list(const Search *search, uint32_t passes)
 
 typedef struct Detour {
     const Search *search;
-    uint32_t skipped; /* the last set that avoided the fault */
-    Input module;     /* and what came of it */
+    PassSet skipped; /* the last set that avoided the fault */
+    Input module;    /* and what came of it */
     bool has_error;
 } Detour;
 
-static bool try_skipping(Detour *detour, uint32_t passes)
+static bool try_skipping(Detour *detour, PassSet passes)
 {
     if (detour->has_error || !passes)
         return false;
@@ -162,11 +153,11 @@ static bool try_skipping(Detour *detour, uint32_t passes)
 }
 
 /* Lets passes back in until each that is left out has to be. The culprit gets its turn last. */
-static void skip_fewer(Detour *detour, uint32_t culprit)
+static void skip_fewer(Detour *detour, PassSet culprit)
 {
-    for (uint32_t before = 0; before != detour->skipped;) {
+    for (PassSet before = 0; before != detour->skipped;) {
         before = detour->skipped;
-        for (uint32_t rest = before & ~culprit; rest; rest -= lowest(rest))
+        for (PassSet rest = before & ~culprit; rest; rest -= lowest(rest))
             try_skipping(detour, detour->skipped & ~lowest(rest));
         if (detour->skipped == before && (before & culprit))
             try_skipping(detour, before & ~culprit);
@@ -176,11 +167,10 @@ static void skip_fewer(Detour *detour, uint32_t culprit)
 bool search_skip(const Search *search, const Culprit *culprit, char **skip)
 {
     Detour detour = {.search = search};
-    uint32_t all = (1U << pass_count()) - 1;
-    if (!try_skipping(&detour, culprit->pass) && try_skipping(&detour, all))
+    if (!try_skipping(&detour, culprit->pass) && try_skipping(&detour, ALL_PASSES))
         skip_fewer(&detour, culprit->pass);
     /* Skipping everything can bring out a fault that skipping one pass avoids. */
-    uint32_t rest = 0;
+    PassSet rest = 0;
     for (uint32_t i = 0; i < search->whole->trace.step_count; i++)
         rest |= search->whole->trace.steps[i];
     for (; rest && !detour.skipped; rest -= lowest(rest))

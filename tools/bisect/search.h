@@ -14,7 +14,7 @@ typedef struct Search {
 /* The modules are the input or the judge's. */
 typedef struct Culprit {
     const char *name; /* of a pass, or "preparation" or "specialization" */
-    uint32_t pass;    /* as a set; empty for those two */
+    PassSet pass;     /* empty for those two */
     uint32_t step;    /* from 1; 0 for those two */
     uint32_t run;     /* which of the pass's runs it was, from 1 */
     Input before;

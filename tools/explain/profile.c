@@ -18,16 +18,16 @@ typedef struct Watch {
     Arena arena;
 } Watch;
 
-size_t profile_pass_names(const ProfileRow *row, const char *names[PROFILE_MOST_PASSES])
+size_t profile_pass_names(const ProfileRow *row, const char *names[PASS_COUNT])
 {
     size_t count = 0;
     const char *summary = NULL;
-    for (uint32_t bits = row->passes; bits; bits &= bits - 1)
-        count += optimizer_pass_info(__builtin_ctz(bits), &names[count], &summary);
+    for (PassSet bits = row->passes; bits; bits &= bits - 1)
+        count += optimizer_pass_info(pass_set_first(bits), &names[count], &summary);
     return count;
 }
 
-static ProfileRow *find_row(Profile *profile, const char *name, uint32_t passes)
+static ProfileRow *find_row(Profile *profile, const char *name, PassSet passes)
 {
     for (ProfileRow *row = profile->rows; row != profile->rows + profile->row_count; row++)
         if (row->passes == passes && strcmp(row->name, name) == 0)
@@ -37,12 +37,12 @@ static ProfileRow *find_row(Profile *profile, const char *name, uint32_t passes)
     return &profile->rows[profile->row_count++];
 }
 
-static ProfileRow *row_of_step(const Watch *watch, TraceStage stage, uint32_t passes)
+static ProfileRow *row_of_step(const Watch *watch, TraceStage stage, PassSet passes)
 {
     const char *name = stage == TRACE_SPECIALIZE && watch->specializes ? "specialize" : "read";
     const char *summary = NULL;
     if (stage == TRACE_PASSES)
-        optimizer_pass_info(__builtin_ctz(passes), &name, &summary);
+        optimizer_pass_info(pass_set_first(passes), &name, &summary);
     return find_row(watch->profile, name, passes);
 }
 
@@ -91,14 +91,14 @@ static void count_module(Watch *watch, ProfileRow *row, const Module *m)
     count_changes(watch, row, binary.words, binary.count * sizeof *binary.words);
 }
 
-static void count_step(void *context, TraceStage stage, uint32_t passes, const Module *m)
+static void count_step(void *context, TraceStage stage, PassSet passes, const Module *m)
 {
     ProfileRow *row = row_of_step(context, stage, passes);
     row->runs = stage == TRACE_PASSES ? row->runs + 1 : 1;
     count_module(context, row, m);
 }
 
-static void time_step(void *context, TraceStage stage, uint32_t passes, const Module *m)
+static void time_step(void *context, TraceStage stage, PassSet passes, const Module *m)
 {
     (void)m;
     Watch *watch = context;

@@ -3,6 +3,7 @@
 #define SPVCACHE_TOOLS_EXPLAIN_PROFILE_H
 
 #include "passes/optimize.h"
+#include "passes/pass_id.h"
 #include "tools/common/input.h"
 
 typedef struct OpcodeChange {
@@ -14,7 +15,7 @@ typedef struct OpcodeChange {
 /* All the runs of one pass, or of several that share a walk, or another stage of the job. */
 typedef struct ProfileRow {
     const char *name; /* of the stage, or of the first of the passes */
-    uint32_t passes;  /* as in passes/trace.h; 0 for another stage */
+    PassSet passes;   /* empty for another stage */
     uint32_t runs;
     double seconds;
     uint64_t removed;
@@ -34,9 +35,7 @@ typedef struct Profile {
 Profile profile_run(const Input *input, const OptimizeOptions *options);
 void profile_release(Profile *profile);
 
-enum { PROFILE_MOST_PASSES = 32 };
-
 /* Returns how many there are. */
-size_t profile_pass_names(const ProfileRow *row, const char *names[PROFILE_MOST_PASSES]);
+size_t profile_pass_names(const ProfileRow *row, const char *names[PASS_COUNT]);
 
 #endif

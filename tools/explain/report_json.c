@@ -2,7 +2,7 @@
 
 static void write_row(JsonLine *line, const ProfileRow *row)
 {
-    const char *names[PROFILE_MOST_PASSES];
+    const char *names[PASS_COUNT];
     json_string(line, "name", row->name);
     json_strings(line, "passes", (char *const *)names, profile_pass_names(row, names));
     json_count(line, "runs", row->runs);

@@ -62,7 +62,7 @@ static void print_row(const ProfileRow *row)
             printf("%s %u %s", i > 0 ? "," : " ", row->changes[i].removed,
                    census_opcode_name(row->changes[i].op).text);
     putchar('\n');
-    const char *names[PROFILE_MOST_PASSES];
+    const char *names[PASS_COUNT];
     size_t count = profile_pass_names(row, names);
     for (size_t i = 1; i < count; i++)
         printf("  + %s\n", names[i]);

@@ -86,7 +86,7 @@ static void supervise(Probe *probe, int file, const Input *input, const Optimize
 }
 
 Probe probe_run(const Input *input, const OptimizeOptions *options, uint32_t step_limit,
-                uint32_t held_back)
+                PassSet held_back)
 {
     /* It has crashed until it says otherwise. */
     Probe probe = {PROBE_CRASHED, .trace = {.step_limit = step_limit, .held_back = held_back}};

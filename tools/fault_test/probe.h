@@ -2,6 +2,7 @@
 #ifndef SPVCACHE_TOOLS_FAULT_TEST_PROBE_H
 #define SPVCACHE_TOOLS_FAULT_TEST_PROBE_H
 
+#include "passes/optimize.h"
 #include "passes/trace.h"
 #include "tools/common/input.h"
 
@@ -23,7 +24,7 @@ typedef struct Probe {
 
 /* `step_limit` and `held_back` are those of a Trace. */
 Probe probe_run(const Input *input, const OptimizeOptions *options, uint32_t step_limit,
-                uint32_t held_back);
+                PassSet held_back);
 
 /* True if the optimizer itself went wrong. */
 bool probe_failed(const Probe *probe);

@@ -2,8 +2,8 @@
  * Puts a constant in each operand that names one value: zero for a constant, whose form is shorter,
  * and one for what is computed, since removing that has tried zero.
  */
-#include "passes/evaluate.h"
-#include "passes/scalar_math.h"
+#include "passes/fold/evaluate.h"
+#include "passes/fold/scalar_math.h"
 #include "tools/reduce/repair.h"
 #include "tools/reduce/uses.h"
 

@@ -8,7 +8,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "passes/scalar_math.h"
+#include "passes/fold/scalar_math.h"
 
 #define TWO_TO_52 4503599627370496.0
 #define LEAST_NORMAL_HALF 0.00006103515625

@@ -1,5 +1,5 @@
 /* Arithmetic on vectors that have one value in every lane is done once, on that value. */
-#include "passes/walk.h"
+#include "passes/fold/rules.h"
 
 enum { MOST_ARGS = 5 };
 

@@ -78,16 +78,17 @@ void visit_terminator(Walk *w, Id id)
 {
     Module *m = w->m;
     const Block *block = &w->cfg->blocks[w->block];
-    bool may_fold = (w->passes & (PASS_DEAD_BRANCHES | PASS_CCP)) && op_of(m, id) != SpvOpBranch;
+    bool may_fold =
+        (walk_runs(w, PASS_DEAD_BRANCHES) || walk_runs(w, PASS_CCP)) && op_of(m, id) != SpvOpBranch;
     Id target = may_fold ? only_target(m, id) : 0;
     if (target && cut_other_edges(w, id, target)) {
         w->progress[w->block].sole_target = target;
         w->progress[m->position[target]].live = true;
-        w->changed |= PASS_DEAD_BRANCHES;
+        w->changes |= CHANGE_BRANCH_FOLDED;
         cfg_spoil(w->function);
         return;
     }
-    if (w->passes & PASS_SIMPLIFY)
+    if (walk_runs(w, PASS_SIMPLIFY))
         drop_negation(m, id);
     for (uint32_t s = 0; s < block->succ_count; s++)
         w->progress[block->succs[s]].live = true;

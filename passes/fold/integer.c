@@ -1,5 +1,5 @@
 /* Integer and boolean operations on constants. Callers cut the result to its width. */
-#include "passes/scalar_math.h"
+#include "passes/fold/scalar_math.h"
 
 static bool give(uint64_t *result, uint64_t value)
 {

@@ -1,5 +1,5 @@
 /* The traits that a type has by nature or from its parts, and a variable from its type. */
-#include "ir/decorations.h"
+#include "ir/traits.h"
 
 enum {
     PASSED_TO_ARRAYS = TRAITS_PASSED_TO_STRUCTS | TRAIT_BUFFER_BLOCK | TRAIT_NON_WRITABLE,

@@ -1,7 +1,7 @@
 /* Rules that look at the instruction behind an operand. */
 
-#include "passes/evaluate.h"
-#include "passes/walk.h"
+#include "passes/fold/evaluate.h"
+#include "passes/fold/rules.h"
 
 /* The first operand of `id` if that is an `op` which rules may see through; else 0. */
 static Id inside(const Module *m, Id id, SpvOp op)

@@ -1,6 +1,6 @@
 /* Finds where each lane of a built vector comes from, and builds it the cheapest way. */
-#include "passes/evaluate.h"
-#include "passes/walk.h"
+#include "passes/fold/evaluate.h"
+#include "passes/fold/rules.h"
 
 enum { DEEPEST_TRACE = 6 };
 

@@ -1,7 +1,7 @@
 /* Algebraic identities of two-operand instructions, as a table. */
-#include "passes/evaluate.h"
-#include "passes/scalar_math.h"
-#include "passes/walk.h"
+#include "passes/fold/evaluate.h"
+#include "passes/fold/rules.h"
+#include "passes/fold/scalar_math.h"
 
 /* What one operand is, in every lane. True counts as ALL_ONES. */
 typedef enum Operand { ZERO = 1, ONE, ALL_ONES, MINUS_ZERO, MINUS_ONE, THE_OTHER } Operand;

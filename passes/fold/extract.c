@@ -1,5 +1,5 @@
 /* eliminate-insert-extract: follows an extract back to where its member was put. */
-#include "passes/walk.h"
+#include "passes/fold/rules.h"
 
 /* Each extract adds this much to the walk's budget of steps, which keeps long chains linear. */
 enum { STEPS_PER_EXTRACT = 32 };
@@ -107,15 +107,13 @@ static bool step(Module *m, Search *search, Id wanted_type)
     return member != 0;
 }
 
-Id fold_extract(Walk *w, Id id)
+Id fold_extract(Module *m, Id id, uint32_t *steps_left)
 {
-    Module *m = w->m;
     const Inst *inst = inst_at(m, id);
     Search search = {.composite = inst->args[0], .path = args_from(inst, 1)};
     if (search.path.count > MAX_INDICES)
         return 0; /* a step may compare them all */
-    for (w->extract_steps += STEPS_PER_EXTRACT; search.path.count && w->extract_steps;
-         w->extract_steps--)
+    for (*steps_left += STEPS_PER_EXTRACT; search.path.count && *steps_left; --*steps_left)
         if (has_trait(m, search.composite, TRAIT_NON_UNIFORM) || !step(m, &search, inst->type))
             break;
     if (search.path.count == 0)

@@ -1,6 +1,6 @@
 /* Works out an instruction whose operands are all constants. */
-#ifndef SPVCACHE_PASSES_EVALUATE_H
-#define SPVCACHE_PASSES_EVALUATE_H
+#ifndef SPVCACHE_PASSES_FOLD_EVALUATE_H
+#define SPVCACHE_PASSES_FOLD_EVALUATE_H
 
 #include "passes/effects.h"
 

@@ -1,6 +1,6 @@
-#include "passes/evaluate.h"
+#include "passes/fold/evaluate.h"
 
-#include "passes/scalar_math.h"
+#include "passes/fold/scalar_math.h"
 
 /* A constant with one member changed is a whole new constant, which only pays while it is small. */
 enum { LARGEST_REBUILT = 4 };

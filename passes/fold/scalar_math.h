@@ -1,6 +1,6 @@
 /* Arithmetic on one lane of constants, at its true width. */
-#ifndef SPVCACHE_PASSES_SCALAR_MATH_H
-#define SPVCACHE_PASSES_SCALAR_MATH_H
+#ifndef SPVCACHE_PASSES_FOLD_SCALAR_MATH_H
+#define SPVCACHE_PASSES_FOLD_SCALAR_MATH_H
 
 #include "ir/constants.h"
 #include "spirv_names.h"

@@ -1,5 +1,5 @@
 /* Structs, arrays and matrices that are taken apart and put together, and chains of pointers. */
-#include "passes/walk.h"
+#include "passes/fold/rules.h"
 
 enum { LARGEST_GATHERED = 32, MOST_CHAIN_INDICES = 32 };
 

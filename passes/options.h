@@ -1,0 +1,47 @@
+/* What a job can be asked to do. plan.c reads it. */
+#ifndef SPVCACHE_PASSES_OPTIONS_H
+#define SPVCACHE_PASSES_OPTIONS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { OPTIMIZE_REASON_SIZE = 200 };
+
+typedef enum OptimizeFlag {
+    OPTIMIZE_STRIP_DEBUG = 1 << 0, /* remove names, source text, lines and NonSemantic debug data */
+    OPTIMIZE_KEEP_DEBUG = 1 << 1,  /* never remove NonSemantic debug information */
+    OPTIMIZE_FREEZE = 1 << 2,      /* specialization constants without a value keep their default */
+    OPTIMIZE_FOR_DRIVER = 1 << 3,  /* aim at the least work for a driver, not the smallest module */
+    /* Run the full checker after each pass. Slow; always on in sanitized builds. */
+    OPTIMIZE_CHECK_EACH_PASS = 1 << 16,
+    /* Remove NonSemantic debug information, but not names and lines. Without this or stripping,
+     * a module that has any comes back unchanged, since the passes cannot keep it true. */
+    OPTIMIZE_DROP_NON_SEMANTIC = 1 << 17,
+} OptimizeFlag;
+
+/* One entry of a VkSpecializationInfo. */
+typedef struct SpecValue {
+    uint32_t id;
+    uint32_t size; /* in bytes; must be the constant's own, and 4 for a bool */
+    uint64_t bits;
+} SpecValue;
+
+/* All zero means the default pipeline. */
+typedef struct OptimizeOptions {
+    const char *passes;    /* "a,b=0.5": run these, in this order; NULL or "" for the default */
+    const char *skip;      /* "a,b": leave these out; NULL or "" for none */
+    uint32_t flags;        /* OptimizeFlag bits */
+    const char *entry;     /* keep only the entry point of this name; NULL or "" for all */
+    uint32_t stage;        /* with `entry`: its VkShaderStageFlagBits, or 0 for any */
+    const SpecValue *spec; /* constants to freeze; ids that the module lacks are ignored */
+    size_t spec_count;
+} OptimizeOptions;
+
+/* False, with a message that names the fault, if `optimize` would refuse these options. */
+bool optimize_options_valid(const OptimizeOptions *options, char error[OPTIMIZE_REASON_SIZE]);
+
+/* Lists the passes by PassId: false once `index` is past the last. */
+bool optimizer_pass_info(size_t index, const char **name, const char **summary);
+
+#endif

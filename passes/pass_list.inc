@@ -1,0 +1,67 @@
+/*
+ * The passes, roughly in the order in which they first run: PASS(id, name, scope, function,
+ * summary). The scope says whether the function is called once for the module or for each function.
+ * Passes that name the same function can share a step.
+ */
+// clang-format off
+PASS(PASS_STRIP_DEBUG, "strip-debug", module, strip_debug,
+     "remove names, source text and lines (not run by default)")
+PASS(PASS_FOLD_SPEC_CONSTANTS, "fold-spec-const-op-composite", module, intern_globals,
+     "work out specialization constants whose parts are known")
+PASS(PASS_UNIFY_CONSTANTS, "unify-const", module, intern_globals,
+     "give equal constants one id")
+PASS(PASS_CFG_CLEANUP, "cfg-cleanup", function, cfg_cleanup,
+     "remove unreachable blocks")
+PASS(PASS_INLINE, "inline-entry-points-exhaustive", module, inline_calls,
+     "copy called functions into their callers, within a budget")
+PASS(PASS_PRIVATE_TO_LOCAL, "private-to-local", module, private_to_local,
+     "make a global that one entry point uses its local")
+PASS(PASS_SCALAR_REPLACEMENT, "scalar-replacement", function, scalar_replacement,
+     "split struct and array variables, of up to =N members if given")
+PASS(PASS_SSA_REWRITE, "ssa-rewrite", function, ssa_rewrite,
+     "turn local variables into values")
+PASS(PASS_SIMPLIFY, "simplify-instructions", module, simplify,
+     "fold constants, identities, copies, phis and vector building")
+PASS(PASS_PROPAGATE_VALUES, "propagate-values", module, simplify,
+     "the same without identities, which drivers apply their own way")
+PASS(PASS_DEAD_BRANCHES, "eliminate-dead-branches", module, simplify,
+     "remove branches that are never taken")
+PASS(PASS_INSERT_EXTRACT, "eliminate-insert-extract", module, simplify,
+     "take a member from where it was put")
+PASS(PASS_COMBINE_CHAINS, "combine-access-chains", module, simplify,
+     "make one access chain of several")
+PASS(PASS_LOCAL_REDUNDANCY, "local-redundancy-elimination", module, simplify,
+     "compute each value once in a block")
+PASS(PASS_REDUNDANCY, "redundancy-elimination", module, simplify,
+     "reuse values from dominating blocks")
+PASS(PASS_FORWARD_STORES, "eliminate-local-single-block", module, simplify,
+     "forward stores to loads, and remove dead stores")
+PASS(PASS_CCP, "ccp", module, propagate_constants,
+     "propagate constants, also round loops and past dead branches")
+PASS(PASS_UNROLL, "loop-unroll", function, unroll_loops,
+     "unroll loops marked Unroll, up to 256 trips")
+PASS(PASS_COPY_ARRAYS, "copy-propagate-arrays", function, copy_propagate_arrays,
+     "read the original in place of a local copy")
+PASS(PASS_REDUCE_LOAD_SIZE, "reduce-load-size", function, reduce_load_size,
+     "load only the members in use, if fewer than =SHARE (0.9) are")
+PASS(PASS_VECTOR_DCE, "vector-dce", function, eliminate_dead_members,
+     "cut off what feeds only unused vector lanes")
+PASS(PASS_DEAD_INSERTS, "eliminate-dead-inserts", function, eliminate_dead_members,
+     "remove inserts whose member is never used")
+PASS(PASS_DISSOLVE_CONSTRUCTS, "dissolve-constructs", function, dissolve_constructs,
+     "remove one-trip loops, one-way switches and the if around a break")
+PASS(PASS_DEAD_CODE, "eliminate-dead-code-aggressive", module, eliminate_dead_code,
+     "remove all that no effect depends on, empty constructs included")
+PASS(PASS_MERGE_BLOCKS, "merge-blocks", function, merge_blocks,
+     "join blocks that always follow each other")
+PASS(PASS_IF_CONVERSION, "if-conversion", function, if_conversion,
+     "turn a small if into OpSelect")
+PASS(PASS_DEMOTE_PHIS, "demote-phis", function, demote_phis,
+     "use variables where a phi would cost a driver registers")
+PASS(PASS_DEAD_FUNCTIONS, "eliminate-dead-functions", module, eliminate_dead_functions,
+     "remove functions that no entry point calls")
+PASS(PASS_DEAD_CONSTANTS, "eliminate-dead-const", module, eliminate_dead_constants,
+     "remove unused constants")
+PASS(PASS_COMPACT_IDS, "compact-ids", module, leave_to_writer,
+     "number ids from 1, as the module is written")
+// clang-format on

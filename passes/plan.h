@@ -1,0 +1,35 @@
+/* The options of a job, read and checked. */
+#ifndef SPVCACHE_PASSES_PLAN_H
+#define SPVCACHE_PASSES_PLAN_H
+
+#include "passes/options.h"
+#include "passes/trace.h"
+
+enum { MOST_CHOSEN_PASSES = 128, DEFAULT_LOAD_THRESHOLD = 900000 };
+
+typedef struct ChosenPass {
+    PassId id;
+    uint32_t load_threshold;
+    uint32_t member_limit;
+} ChosenPass;
+
+typedef struct Plan {
+    ChosenPass chosen[MOST_CHOSEN_PASSES]; /* none means the default pipeline */
+    uint32_t chosen_count;
+    PassSet skipped;
+    bool for_driver;
+    bool strips_debug;
+    bool check_each_pass;
+    Trace *trace; /* NULL in an ordinary job */
+} Plan;
+
+/* False, with the reason in `error`, if the options are wrong. */
+bool plan_parse(Plan *plan, const OptimizeOptions *options, char error[OPTIMIZE_REASON_SIZE]);
+
+/* Whether ids are to be numbered afresh when the module is written. */
+bool plan_compacts_ids(const Plan *plan);
+
+/* Whether `--passes` names it, and `--skip` does not. */
+bool plan_chooses(const Plan *plan, PassId id);
+
+#endif
