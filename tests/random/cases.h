@@ -10,8 +10,8 @@ enum { SANITIZED = 1 };
 enum { SANITIZED = 0 };
 #endif
 
-TCase *spoiled_case(void);
+TCase *injected_case(void);
 TCase *reduced_case(void);
-TCase *fairness_case(void);
+TCase *well_defined_case(void);
 
 #endif

@@ -18,7 +18,7 @@ const char *device_run(Verifier *verifier, const RandomShader *shader, TestBytes
                        uint32_t frozen, uint32_t results[RESULT_WORDS])
 {
     static const uint32_t
-        zeros[RESULT_WORDS + 4]; /* one more element, for a twin's count of turns */
+        zeros[RESULT_WORDS + 4]; /* one more element, for an instrumented module's count of turns */
     VerifyBuffer buffers[] = {{0, INPUT_BINDING, shader->inputs, sizeof shader->inputs},
                               {0, RESULT_BINDING, zeros, sizeof zeros}};
     VerifyConstant constants[MOST_SPEC_VALUES];

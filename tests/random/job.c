@@ -30,7 +30,7 @@ static bool is_same_if_prepared(Optimizer *optimizer, TestBytes input,
     return same;
 }
 
-static Outcome optimize_twice(TestBytes input, OptimizeOptions options, Spoiler spoiler)
+static Outcome optimize_twice(TestBytes input, OptimizeOptions options, Injection injection)
 {
     /* Kept from job to job, as a worker of the daemon keeps its own. */
     static Optimizer *optimizer;
@@ -46,15 +46,15 @@ static Outcome optimize_twice(TestBytes input, OptimizeOptions options, Spoiler 
     TestBytes output = {memcpy(test_alloc(result.size), result.code, result.size), result.size};
     if (!is_same_if_prepared(optimizer, input, &options, output))
         return (Outcome){OTHER_BYTES_IF_PREPARED, "a prepared module gives other bytes", output};
-    if (!spoil_output(spoiler, output))
-        return (Outcome){.kind = FALLBACK, .complaint = "not optimized: spoiled"};
+    if (!inject_into_output(injection, output))
+        return (Outcome){.kind = FALLBACK, .complaint = "not optimized: injected"};
     return (Outcome){.output = output};
 }
 
-Outcome job_run(TestBytes input, OptimizeOptions options, Spoiler spoiler)
+Outcome job_run(TestBytes input, OptimizeOptions options, Injection injection)
 {
     allow_seconds(JOB_SECONDS);
-    Outcome outcome = optimize_twice(input, options, spoiler);
+    Outcome outcome = optimize_twice(input, options, injection);
     allow_seconds(0);
     if (outcome.kind == NO_FAULT && !test_bytes_equal(input, outcome.output)) {
         outcome.complaint = spirv_tools_error(outcome.output);

@@ -30,34 +30,34 @@ static uint64_t setting(const char *name, uint64_t usual)
     return number;
 }
 
-static void soak(Oracle oracle, uint64_t usual_count, const char *usual_folder)
+static void run_soak(Oracle oracle, uint64_t usual_count, const char *usual_folder)
 {
-    Campaign campaign = {
-        .oracle = oracle,
-        .first_seed = setting("SEED", USUAL_SEED),
-        .count = setting("SOAK", usual_count),
-        .workers = (int)setting("WORKERS", get_nprocs()),
-        .folder = text_setting("SOAK_FOLDER", test_format("%s%s", test_built(""), usual_folder)),
-        .second_driver = text_setting("SECOND_DRIVER", NULL),
-        .reductions = setting("REDUCE", 0),
-        .reduction_seconds = setting("REDUCE_SECONDS", USUAL_REDUCTION_SECONDS),
-        .reduction_steps = setting("REDUCE_STEPS", 0)};
-    mkdir(campaign.folder, 0777);
-    Tally tally = campaign_run(&campaign);
+    Soak soak = {.oracle = oracle,
+                 .first_seed = setting("SEED", USUAL_SEED),
+                 .count = setting("SOAK", usual_count),
+                 .workers = (int)setting("WORKERS", get_nprocs()),
+                 .folder =
+                     text_setting("SOAK_FOLDER", test_format("%s%s", test_built(""), usual_folder)),
+                 .second_driver = text_setting("SECOND_DRIVER", NULL),
+                 .reductions = setting("REDUCE", 0),
+                 .reduction_seconds = setting("REDUCE_SECONDS", USUAL_REDUCTION_SECONDS),
+                 .reduction_steps = setting("REDUCE_STEPS", 0)};
+    mkdir(soak.folder, 0777);
+    Totals totals = soak_run(&soak);
     fprintf(stderr,
             "random shaders from seed %" PRIu64 ": %" PRIu64 " passed, %" PRIu64 " failed, %" PRIu64
             " undecided\n",
-            campaign.first_seed, tally.shaders[PASSED], tally.shaders[FAILED],
-            tally.shaders[UNDECIDED]);
-    ck_assert_uint_eq(tally.shaders[FAILED], 0);
-    ck_assert_uint_eq(tally.shaders[PASSED] + tally.shaders[UNDECIDED], campaign.count);
-    ck_assert_msg(tally.shaders[UNDECIDED] <= campaign.count / SHADERS_PER_UNDECIDED,
+            soak.first_seed, totals.shaders[PASSED], totals.shaders[FAILED],
+            totals.shaders[UNDECIDED]);
+    ck_assert_uint_eq(totals.shaders[FAILED], 0);
+    ck_assert_uint_eq(totals.shaders[PASSED] + totals.shaders[UNDECIDED], soak.count);
+    ck_assert_msg(totals.shaders[UNDECIDED] <= soak.count / SHADERS_PER_UNDECIDED,
                   "the device runs too many modules wrong; VK_ICD_FILENAMES picks another driver");
 }
 
 START_TEST(shaders_keep_their_results)
 {
-    soak(PREDICTED, PREDICTED_COUNT, "random");
+    run_soak(PREDICTED, PREDICTED_COUNT, "random");
 }
 END_TEST
 
@@ -66,7 +66,7 @@ START_TEST(shaders_agree_with_their_originals)
     /* Debian 12's lavapipe loses values when invocations leave a loop at different times. */
     if (!text_setting("VK_ICD_FILENAMES", NULL))
         test_use_newer_tools();
-    soak(COMPARED, COMPARED_COUNT, "random-compared");
+    run_soak(COMPARED, COMPARED_COUNT, "random-compared");
 }
 END_TEST
 
@@ -83,6 +83,6 @@ int main(int argc, char **argv)
     TCase *compared = test_case("compared");
     tcase_set_timeout(compared, 0);
     tcase_add_test(compared, shaders_agree_with_their_originals);
-    return test_main(
-        "random", TEST_CASES(shaders, compared, spoiled_case(), reduced_case(), fairness_case()));
+    return test_main("random", TEST_CASES(shaders, compared, injected_case(), reduced_case(),
+                                          well_defined_case()));
 }

@@ -44,27 +44,27 @@ static const char *finders_for(FaultKind kind)
     return list;
 }
 
-void reduction_run(const Campaign *campaign, const char *folder, Fault fault)
+void reduction_run(const Soak *soak, const char *folder, Fault fault)
 {
-    if (!campaign->quiet)
+    if (!soak->quiet)
         fprintf(stderr, "seed %" PRIu64 ": reducing %s\n", fault.seed, fault.input);
     if (fault.kind == WRONG_RESULT)
         replay_find_pass(folder, &fault);
     test_write_file(test_format("%s/fault.bin", folder), &fault, sizeof fault);
     const char *script = write_script(folder), *reduced = test_format("%s/reduced.spv", folder);
-    uint64_t steps = campaign->reduction_steps ? campaign->reduction_steps : INT_MAX;
+    uint64_t steps = soak->reduction_steps ? soak->reduction_steps : INT_MAX;
     /* The output holds the best case so far, so an interrupt loses nothing. */
     TestRun run = test_run(
         TEST_ARGS("timeout", "--foreground", "--signal=INT", "--kill-after=10",
-                  test_format("%" PRIu64, campaign->reduction_seconds), test_built("spvcache"),
+                  test_format("%" PRIu64, soak->reduction_seconds), test_built("spvcache"),
                   "reduce", test_format("%s/%s", folder, fault.input), "-o", reduced, "--finders",
                   finders_for(fault.kind), "--step-limit", test_format("%" PRIu64, steps), "-j",
-                  test_format("%d", campaign->workers), "--", script));
+                  test_format("%d", soak->workers), "--", script));
     bool made = test_file_exists(reduced);
     if (made)
         test_write_text(test_format("%sasm", reduced),
                         spirv_tools_disassemble(test_read_file(reduced)));
-    if (campaign->quiet)
+    if (soak->quiet)
         return;
     fprintf(stderr, "%s%s", run.out.data, run.err.data);
     if (made)

@@ -32,13 +32,13 @@ typedef struct Replay {
 
 static Replay replay_open(const char *folder, const Fault *fault)
 {
-    Draw draw = draw_from_seed(fault->oracle, fault->seed);
-    const Route *route = &draw.routes[fault->route];
+    Sample sample = sample_from_seed(fault->oracle, fault->seed);
+    const JobChain *chain = &sample.chains[fault->chain];
     return (Replay){.fault = *fault,
-                    .shader = draw.shader,
-                    .job = route->steps[fault->step],
-                    .frozen_before = route_frozen(route, fault->step),
-                    .frozen_after = route_frozen(route, fault->step + 1),
+                    .shader = sample.shader,
+                    .job = chain->steps[fault->step],
+                    .frozen_before = chain_frozen(chain, fault->step),
+                    .frozen_after = chain_frozen(chain, fault->step + 1),
                     .before = test_read_file(test_format("%s/%s", folder, fault->input)),
                     .verifier = device_create()};
 }
@@ -47,7 +47,7 @@ static Outcome run_without(const Replay *replay, TestBytes code, const char *pas
 {
     OptimizeOptions job = replay->job;
     job.skip = job.skip ? test_format("%s,%s", job.skip, pass) : pass;
-    return job_run(code, job, replay->fault.spoiler);
+    return job_run(code, job, replay->fault.injection);
 }
 
 static const char *output_complaint(const Replay *replay, Outcome outcome)
@@ -62,7 +62,7 @@ static const char *output_complaint(const Replay *replay, Outcome outcome)
 void replay_find_pass(const char *folder, Fault *fault)
 {
     Replay replay = replay_open(folder, fault);
-    TestBytes wrong = job_run(replay.before, replay.job, fault->spoiler).output;
+    TestBytes wrong = job_run(replay.before, replay.job, fault->injection).output;
     const char *name, *summary;
     for (size_t i = 0; optimizer_pass_info(i, &name, &summary); i++) {
         Outcome outcome = run_without(&replay, replay.before, name);
@@ -75,10 +75,10 @@ void replay_find_pass(const char *folder, Fault *fault)
 /* The module's own results become the expected ones, so it must be shown to deserve that. */
 static const char *why_no_wrong_result(Replay *replay, TestBytes code)
 {
-    const char *unfair = fairness_complaint(replay->before, code);
-    if (unfair)
-        return unfair;
-    Outcome outcome = job_run(code, replay->job, replay->fault.spoiler);
+    const char *undefined = undefined_behaviour_added(replay->before, code);
+    if (undefined)
+        return undefined;
+    Outcome outcome = job_run(code, replay->job, replay->fault.injection);
     Outcome control = {.output = code};
     if (*replay->fault.pass)
         control = run_without(replay, code, replay->fault.pass);
@@ -92,9 +92,9 @@ static const char *why_no_wrong_result(Replay *replay, TestBytes code)
     const char *difference = output_complaint(replay, outcome);
     if (!difference)
         return "the results agree";
-    TestBytes twin = twin_make(code);
-    if (!test_bytes_equal(twin, code) &&
-        device_complaint(replay->verifier, shader, twin, replay->frozen_before))
+    TestBytes instrumented = instrument(code);
+    if (!test_bytes_equal(instrumented, code) &&
+        device_complaint(replay->verifier, shader, instrumented, replay->frozen_before))
         return "it uses an undefined value or never ends";
     if (*replay->fault.pass && output_complaint(replay, control))
         return "its results also change without the guilty pass";
@@ -111,7 +111,7 @@ static FaultKind fault_of_job(const Replay *replay, TestBytes code)
     (void)fflush(stdout);
     pid_t child = fork();
     if (child == 0) {
-        Outcome outcome = job_run(code, replay->job, replay->fault.spoiler);
+        Outcome outcome = job_run(code, replay->job, replay->fault.injection);
         if (outcome.complaint)
             dprintf(STDOUT_FILENO, "%s\n", outcome.complaint);
         _exit(FIRST_STATUS + (int)outcome.kind);

@@ -13,15 +13,15 @@ typedef struct Module {
 } Module;
 
 typedef struct Trial {
-    const Campaign *campaign;
+    const Soak *soak;
     const char *folder;
     FILE *log;
     Verifier *verifier;
     Fault *fault;
-    Draw draw;
+    Sample sample;
     Module original;
     int modules; /* made so far */
-    Module passed[ROUTES + 1];
+    Module passed[CHAINS + 1];
     int passed_count;
 } Trial;
 
@@ -40,19 +40,19 @@ static void save(const Trial *trial, const char *name, const void *data, size_t 
 
 static const char *complaint_on(Verifier *verifier, const Trial *trial, const Module *module)
 {
-    const RandomShader *shader = &trial->draw.shader;
-    if (trial->campaign->oracle == COMPARED)
+    const RandomShader *shader = &trial->sample.shader;
+    if (trial->soak->oracle == COMPARED)
         return device_difference(verifier, shader, module->code);
     return device_complaint(verifier, shader, module->code, module->frozen);
 }
 
 static const char *second_opinion(const Trial *trial, const Module *module)
 {
-    const char *first = device_choose_driver(trial->campaign->second_driver);
+    const char *first = device_choose_driver(trial->soak->second_driver);
     Verifier *verifier = device_create();
     const char *complaint = NULL;
-    if (trial->campaign->oracle == COMPARED)
-        complaint = device_set_original(verifier, &trial->draw.shader, trial->original.code);
+    if (trial->soak->oracle == COMPARED)
+        complaint = device_set_original(verifier, &trial->sample.shader, trial->original.code);
     complaint = complaint ? complaint : complaint_on(verifier, trial, module);
     verifier_destroy(verifier);
     device_choose_driver(first);
@@ -64,7 +64,7 @@ static Verdict run(const Trial *trial, const Module *module)
 {
     if (is_sound(trial, module->name, complaint_on(trial->verifier, trial, module)))
         return PASSED;
-    if (!trial->campaign->second_driver ||
+    if (!trial->soak->second_driver ||
         !is_sound(trial, test_format("%s on the second driver", module->name),
                   second_opinion(trial, module)))
         return FAILED;
@@ -91,31 +91,31 @@ static void blame(const Trial *trial, int step, const Module *input, FaultKind k
     (void)snprintf(trial->fault->input, sizeof trial->fault->input, "%s", input->name);
 }
 
-static bool take_step(Trial *trial, const Route *route, int step, Module *modules)
+static bool take_step(Trial *trial, const JobChain *chain, int step, Module *modules)
 {
     const Module *input = &modules[step];
     const char *name = test_format("%d.spv", ++trial->modules);
     fprintf(trial->log, "  opt %s -o %s%s\n", input->name, name,
-            step_describe(&route->steps[step]));
+            step_describe(&chain->steps[step]));
     blame(trial, step, input, CRASH); /* unless the job returns */
-    Outcome outcome = job_run(input->code, route->steps[step], trial->campaign->spoiler);
+    Outcome outcome = job_run(input->code, chain->steps[step], trial->soak->injection);
     trial->fault->kind = outcome.kind;
     bool same = test_bytes_equal(input->code, outcome.output);
     if (outcome.output.data && !same)
         save(trial, name, outcome.output.data, outcome.output.size);
     modules[step + 1] =
-        (Module){same ? input->name : name, outcome.output, route_frozen(route, step + 1)};
+        (Module){same ? input->name : name, outcome.output, chain_frozen(chain, step + 1)};
     return is_sound(trial, name, outcome.complaint);
 }
 
-/* A wrong step spoils all after it, so the others only run to find it. */
-static Verdict follow(Trial *trial, const Route *route)
+/* All steps after a wrong one are wrong too, so the others only run to find it. */
+static Verdict follow(Trial *trial, const JobChain *chain)
 {
     Module modules[MOST_STEPS + 1] = {trial->original};
-    for (int step = 0; step < route->count; step++)
-        if (!take_step(trial, route, step, modules))
+    for (int step = 0; step < chain->count; step++)
+        if (!take_step(trial, chain, step, modules))
             return FAILED;
-    Verdict verdict = run_unless_passed(trial, &modules[route->count]);
+    Verdict verdict = run_unless_passed(trial, &modules[chain->count]);
     if (verdict != FAILED)
         return verdict;
     if (run(trial, &trial->original) == FAILED) {
@@ -123,33 +123,35 @@ static Verdict follow(Trial *trial, const Route *route)
         return UNDECIDED;
     }
     int step = 0;
-    while (step + 1 < route->count && run(trial, &modules[step + 1]) != FAILED)
+    while (step + 1 < chain->count && run(trial, &modules[step + 1]) != FAILED)
         step++;
     blame(trial, step, &modules[step], WRONG_RESULT);
     return FAILED;
 }
 
-static bool make_original(Trial *trial)
+/* UNDECIDED if glslang writes an invalid module, as it does for some constant expressions. */
+static Verdict make_original(Trial *trial)
 {
-    Draw *draw = &trial->draw;
-    const RandomShader *shader = &draw->shader;
+    Sample *sample = &trial->sample;
+    const RandomShader *shader = &sample->shader;
     Module *original = &trial->original;
     original->name = "0.spv";
     save(trial, stage_file_name(shader->stage), shader->source, strlen(shader->source));
     save(trial, "inputs.bin", shader->inputs, sizeof shader->inputs);
-    if (trial->campaign->oracle == PREDICTED)
+    if (trial->soak->oracle == PREDICTED)
         save(trial, "expected.bin", shader->expected, sizeof shader->expected);
     OptimizeOptions values = {.spec = shader->spec, .spec_count = shader->spec_count};
-    fprintf(trial->log, "  SPIR-V 1.%d, to be run with:%s\n", draw->minor, step_describe(&values));
+    fprintf(trial->log, "  SPIR-V 1.%d, to be run with:%s\n", sample->minor,
+            step_describe(&values));
     if (!is_sound(trial, original->name,
-                  compile_stage(shader->source, shader->stage, draw->minor, draw->with_lines,
+                  compile_stage(shader->source, shader->stage, sample->minor, sample->with_lines,
                                 &original->code)))
-        return false;
-    if (trial->campaign->oracle == COMPARED)
-        undefine_lanes(&draw->lanes, original->code);
-    spoil_original(trial->campaign->spoiler, original->code);
+        return FAILED;
+    if (trial->soak->oracle == COMPARED)
+        undefine_lanes(&sample->lanes, original->code);
+    inject_into_original(trial->soak->injection, original->code);
     save(trial, original->name, original->code.data, original->code.size);
-    return is_sound(trial, original->name, spirv_tools_error(original->code));
+    return is_sound(trial, original->name, spirv_tools_error(original->code)) ? PASSED : UNDECIDED;
 }
 
 static bool run_original(Trial *trial)
@@ -157,33 +159,35 @@ static bool run_original(Trial *trial)
     const Module *original = &trial->original;
     trial->passed[trial->passed_count++] = *original;
     return is_sound(trial, original->name,
-                    device_set_original(trial->verifier, &trial->draw.shader, original->code));
+                    device_set_original(trial->verifier, &trial->sample.shader, original->code));
 }
 
-static Verdict follow_routes(Trial *trial)
+static Verdict follow_chains(Trial *trial)
 {
-    if (trial->campaign->oracle == COMPARED && !run_original(trial))
+    if (trial->soak->oracle == COMPARED && !run_original(trial))
         return UNDECIDED;
     Verdict verdict = PASSED;
-    for (int route = 0; route < ROUTES && verdict != FAILED; route++) {
-        trial->fault->route = route;
-        Verdict next = follow(trial, &trial->draw.routes[route]);
+    for (int chain = 0; chain < CHAINS && verdict != FAILED; chain++) {
+        trial->fault->chain = chain;
+        Verdict next = follow(trial, &trial->sample.chains[chain]);
         verdict = next == PASSED ? verdict : next;
     }
     return verdict;
 }
 
-Verdict trial_run(const Campaign *campaign, const char *folder, Verifier *verifier, Fault *fault)
+Verdict trial_run(const Soak *soak, const char *folder, Verifier *verifier, Fault *fault)
 {
-    Trial trial = {.campaign = campaign,
+    Trial trial = {.soak = soak,
                    .folder = folder,
                    .log = fopen(test_format("%s/log", folder), "we"),
                    .verifier = verifier,
                    .fault = fault,
-                   .draw = draw_from_seed(fault->oracle, fault->seed)};
+                   .sample = sample_from_seed(fault->oracle, fault->seed)};
     ck_assert_ptr_nonnull(trial.log);
     setlinebuf(trial.log);
-    Verdict verdict = make_original(&trial) ? follow_routes(&trial) : FAILED;
+    Verdict verdict = make_original(&trial);
+    if (verdict == PASSED)
+        verdict = follow_chains(&trial);
     fclose(trial.log);
     return verdict;
 }

@@ -6,7 +6,7 @@
 #include "tests/support/support.h"
 #include "tools/verify/verify.h"
 
-enum { ROUTES = 3, MOST_STEPS = 4, NAME_SIZE = 64 };
+enum { CHAINS = 3, MOST_STEPS = 4, NAME_SIZE = 64 };
 
 /* Far more than the loops of a generated shader take, and less than lavapipe allows. */
 enum { ENDLESS_TURNS = 30000 };
@@ -20,29 +20,29 @@ typedef enum Oracle {
 typedef enum Verdict {
     PASSED,
     FAILED,
-    UNDECIDED, /* the device gets the original wrong too, or a second driver gets it right */
+    UNDECIDED, /* the original is invalid or runs wrong too, or a second driver gets it right */
     VERDICT_COUNT,
 } Verdict;
 
 /* For testing the suite itself: what is done to each job's output, or to the original. */
-typedef enum Spoiler {
-    SPOIL_NOTHING,
-    SPOIL_ORIGINAL,
-    SPOIL_SUMS,
-    SPOIL_COMPARISONS,
-    SPOIL_TYPES,
-    SPOIL_UNSET_PATHS,
-    SPOIL_UNDEFINED_LANES,
-    SPOIL_BUFFER_LOADS,
-    SPOIL_DERIVATIVES,
-    SPOIL_SUBGROUPS,
-    SPOIL_DEMOTES,
-    SPOIL_BY_GIVING_UP,
-    SPOIL_BY_CRASHING,
-    SPOIL_BY_HANGING,
-} Spoiler;
+typedef enum Injection {
+    INJECT_NOTHING,
+    INJECT_ORIGINAL,
+    INJECT_SUMS,
+    INJECT_COMPARISONS,
+    INJECT_TYPES,
+    INJECT_UNSET_PATHS,
+    INJECT_UNDEFINED_LANES,
+    INJECT_BUFFER_LOADS,
+    INJECT_DERIVATIVES,
+    INJECT_SUBGROUPS,
+    INJECT_DEMOTES,
+    INJECT_FALLBACK,
+    INJECT_CRASH,
+    INJECT_HANG,
+} Injection;
 
-typedef struct Campaign {
+typedef struct Soak {
     Oracle oracle;
     uint64_t first_seed;
     uint64_t count;
@@ -53,27 +53,27 @@ typedef struct Campaign {
     uint64_t reduction_seconds;
     uint64_t reduction_steps; /* 0 for any number */
     bool quiet;
-    Spoiler spoiler;
-} Campaign;
+    Injection injection;
+} Soak;
 
-typedef struct Tally {
+typedef struct Totals {
     uint64_t shaders[VERDICT_COUNT];
-} Tally;
+} Totals;
 
 /* Optimizer jobs, each of which works on the output of the one before. */
-typedef struct Route {
+typedef struct JobChain {
     OptimizeOptions steps[MOST_STEPS];
     int count;
-} Route;
+} JobChain;
 
 /* All that follows from a seed. */
-typedef struct Draw {
+typedef struct Sample {
     RandomShader shader;
     int minor; /* of the SPIR-V version */
     bool with_lines;
     Rng lanes; /* for `undefine_lanes` */
-    Route routes[ROUTES];
-} Draw;
+    JobChain chains[CHAINS];
+} Sample;
 
 typedef enum FaultKind {
     NO_FAULT, /* or none that a job is to blame for */
@@ -90,10 +90,10 @@ typedef enum FaultKind {
 typedef struct Fault {
     Oracle oracle;
     uint64_t seed;
-    int route;
+    int chain;
     int step;
     FaultKind kind;
-    Spoiler spoiler;
+    Injection injection;
     char input[NAME_SIZE]; /* the job's, in the seed's folder */
     char pass[NAME_SIZE];  /* without which a wrong result is right; "" if there is none */
 } Fault;
@@ -104,19 +104,19 @@ typedef struct Outcome {
     TestBytes output;
 } Outcome;
 
-/* campaign.c */
+/* soak.c */
 
-Tally campaign_run(const Campaign *campaign);
+Totals soak_run(const Soak *soak);
 
 /* trial.c */
 
 /* Writes each file, each line of the log and `fault` ahead of time, so that a crash leaves them. */
-Verdict trial_run(const Campaign *campaign, const char *folder, Verifier *verifier, Fault *fault);
+Verdict trial_run(const Soak *soak, const char *folder, Verifier *verifier, Fault *fault);
 
 /* job.c */
 
 /* One optimizer job, and every check that needs no device. A hang ends the process. */
-Outcome job_run(TestBytes input, OptimizeOptions options, Spoiler spoiler);
+Outcome job_run(TestBytes input, OptimizeOptions options, Injection injection);
 /* What it means that a process ended with this wait status during `job_run`. */
 FaultKind job_death(int status);
 
@@ -147,7 +147,7 @@ TestBytes undefined_as_zero(TestBytes code);
 /* reduction.c */
 
 /* Leaves reduced.spv, its disassembly and the script shows-fault in the seed's folder. */
-void reduction_run(const Campaign *campaign, const char *folder, Fault fault);
+void reduction_run(const Soak *soak, const char *folder, Fault fault);
 
 /* replay.c */
 
@@ -156,27 +156,27 @@ void replay_find_pass(const char *folder, Fault *fault);
 /* The test for `spvcache reduce`: the exit status is 0 if the module shows the folder's fault. */
 int replay_main(const char *folder, const char *module);
 
-/* fairness.c */
+/* well_defined.c */
 
 /* NULL, or the undefined behaviour that `candidate` risks and its ancestor `before` did not. */
-const char *fairness_complaint(TestBytes before, TestBytes candidate);
+const char *undefined_behaviour_added(TestBytes before, TestBytes candidate);
 
-/* twin.c */
+/* instrument.c */
 
 /* For a module that has the result buffer. `code` itself if it has no loop and nothing undefined.
  */
-TestBytes twin_make(TestBytes code);
+TestBytes instrument(TestBytes code);
 
-/* spoilers.c */
+/* injection.c */
 
-void spoil_original(Spoiler spoiler, TestBytes code);
-bool spoil_output(Spoiler spoiler, TestBytes code); /* false stands for a fallback */
+void inject_into_original(Injection injection, TestBytes code);
+bool inject_into_output(Injection injection, TestBytes code); /* false stands for a fallback */
 
-/* routes.c */
+/* job_chains.c */
 
-Draw draw_from_seed(Oracle oracle, uint64_t seed);
+Sample sample_from_seed(Oracle oracle, uint64_t seed);
 /* A bit for each constant that the first `steps` jobs specialize. */
-uint32_t route_frozen(const Route *route, int steps);
+uint32_t chain_frozen(const JobChain *chain, int steps);
 const char *step_describe(const OptimizeOptions *step);
 
 #endif

@@ -58,19 +58,19 @@ static void forward_stores(TestBytes code)
 }
 
 /* Faults that only the compared shaders can show. */
-static void spoil_compared(Spoiler spoiler, TestBytes code)
+static void inject_into_compared(Injection injection, TestBytes code)
 {
-    if (spoiler == SPOIL_UNSET_PATHS)
+    if (injection == INJECT_UNSET_PATHS)
         fill_unset_paths(code);
-    if (spoiler == SPOIL_UNDEFINED_LANES)
+    if (injection == INJECT_UNDEFINED_LANES)
         fill_undefined_lanes(code);
-    if (spoiler == SPOIL_BUFFER_LOADS)
+    if (injection == INJECT_BUFFER_LOADS)
         forward_stores(code);
-    if (spoiler == SPOIL_DERIVATIVES)
+    if (injection == INJECT_DERIVATIVES)
         replace_opcode(code, SpvOpDPdxFine, SpvOpDPdyFine);
-    if (spoiler == SPOIL_SUBGROUPS)
+    if (injection == INJECT_SUBGROUPS)
         replace_opcode(code, SpvOpGroupNonUniformIAdd, SpvOpGroupNonUniformUMax);
-    if (spoiler == SPOIL_DEMOTES)
+    if (injection == INJECT_DEMOTES)
         replace_opcode(code, SpvOpDemoteToHelperInvocation, SpvOpNoLine);
 }
 
@@ -85,27 +85,27 @@ static _Noreturn void hang(void)
         continue;
 }
 
-void spoil_original(Spoiler spoiler, TestBytes code)
+void inject_into_original(Injection injection, TestBytes code)
 {
-    if (spoiler == SPOIL_ORIGINAL)
-        spoil_output(SPOIL_SUMS, code);
+    if (injection == INJECT_ORIGINAL)
+        inject_into_output(INJECT_SUMS, code);
 }
 
-bool spoil_output(Spoiler spoiler, TestBytes code)
+bool inject_into_output(Injection injection, TestBytes code)
 {
     bool stores = replace_opcode(code, SpvOpStore, SpvOpStore);
-    spoil_compared(spoiler, code);
-    if (spoiler == SPOIL_SUMS) /* still valid, so only the device can tell */
+    inject_into_compared(injection, code);
+    if (injection == INJECT_SUMS) /* still valid, so only the device can tell */
         replace_opcode(code, SpvOpIAdd, SpvOpISub);
-    if (spoiler == SPOIL_COMPARISONS) { /* shows only where two values are equal */
+    if (injection == INJECT_COMPARISONS) { /* shows only where two values are equal */
         replace_opcode(code, SpvOpSLessThan, SpvOpSLessThanEqual);
         replace_opcode(code, SpvOpULessThan, SpvOpULessThanEqual);
     }
-    if (spoiler == SPOIL_TYPES)
+    if (injection == INJECT_TYPES)
         replace_opcode(code, SpvOpStore, SpvOpCopyMemory);
-    if (spoiler == SPOIL_BY_CRASHING && stores)
+    if (injection == INJECT_CRASH && stores)
         (void)raise(SIGKILL);
-    if (spoiler == SPOIL_BY_HANGING && stores)
+    if (injection == INJECT_HANG && stores)
         hang();
-    return !(spoiler == SPOIL_BY_GIVING_UP && stores);
+    return !(injection == INJECT_FALLBACK && stores);
 }

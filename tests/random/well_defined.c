@@ -71,7 +71,7 @@ static Risks risks_of(TestBytes code)
     return risks;
 }
 
-const char *fairness_complaint(TestBytes before, TestBytes candidate)
+const char *undefined_behaviour_added(TestBytes before, TestBytes candidate)
 {
     Risks old = risks_of(before), new = risks_of(candidate);
     if (new.zero_divisors > old.zero_divisors)

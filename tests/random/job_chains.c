@@ -1,4 +1,4 @@
-/* Draws the options of the optimizer jobs that a shader goes through. */
+/* Chooses the options of the optimizer jobs that a shader goes through. */
 #include "tests/random/trial.h"
 
 #include <inttypes.h>
@@ -30,15 +30,15 @@ static void specialize(Rng *rng, const RandomShader *shader, OptimizeOptions *st
     step->flags |= freezes ? OPTIMIZE_FREEZE : 0;
 }
 
-static Route route_default(Rng *rng, const RandomShader *shader, uint32_t flags)
+static JobChain chain_default(Rng *rng, const RandomShader *shader, uint32_t flags)
 {
-    Route route = {.steps = {{.flags = flags}}, .count = 1};
+    JobChain chain = {.steps = {{.flags = flags}}, .count = 1};
     if (rng_one_in(rng, 2))
-        specialize(rng, shader, &route.steps[0]);
-    return route;
+        specialize(rng, shader, &chain.steps[0]);
+    return chain;
 }
 
-static Route route_random(Rng *rng, const RandomShader *shader)
+static JobChain chain_random(Rng *rng, const RandomShader *shader)
 {
     /* Most passes find little to do in what glslang writes. */
     static const char *const openings[] = {
@@ -46,42 +46,42 @@ static Route route_random(Rng *rng, const RandomShader *shader)
         "ssa-rewrite,redundancy-elimination,inline-entry-points-exhaustive",
         "inline-entry-points-exhaustive,private-to-local,scalar-replacement,ssa-rewrite",
     };
-    Route route = {0};
+    JobChain chain = {0};
     if (rng_one_in(rng, 2))
-        route.steps[route.count++].passes = openings[rng_below(rng, TEST_COUNT(openings))];
-    int first = route.count;
-    route.steps[route.count++].passes = random_passes(rng, 1);
-    route.steps[route.count++].passes = random_passes(rng, MOST_LISTED_PASSES);
+        chain.steps[chain.count++].passes = openings[rng_below(rng, TEST_COUNT(openings))];
+    int first = chain.count;
+    chain.steps[chain.count++].passes = random_passes(rng, 1);
+    chain.steps[chain.count++].passes = random_passes(rng, MOST_LISTED_PASSES);
     if (rng_one_in(rng, 2)) {
         /* The default pipeline goes before the two, between them or after them. */
         int place = first + rng_below(rng, 3);
-        route.steps[route.count++] = route.steps[place];
-        route.steps[place] = (OptimizeOptions){.skip = random_passes(rng, MOST_SKIPPED_PASSES)};
+        chain.steps[chain.count++] = chain.steps[place];
+        chain.steps[place] = (OptimizeOptions){.skip = random_passes(rng, MOST_SKIPPED_PASSES)};
     }
-    for (int i = 0; i < route.count; i++)
+    for (int i = 0; i < chain.count; i++)
         if (rng_one_in(rng, 6))
-            specialize(rng, shader, &route.steps[i]);
-    return route;
+            specialize(rng, shader, &chain.steps[i]);
+    return chain;
 }
 
-Draw draw_from_seed(Oracle oracle, uint64_t seed)
+Sample sample_from_seed(Oracle oracle, uint64_t seed)
 {
     Rng rng = {seed};
-    Draw draw = {.shader = oracle == COMPARED ? grammar_generate(&rng) : shader_generate(&rng)};
-    int least = draw.shader.least_minor;
-    draw.minor = least + rng_below(&rng, SPIRV_VERSIONS - least);
-    draw.with_lines = rng_one_in(&rng, 8);
-    draw.routes[0] = route_default(&rng, &draw.shader, 0);
-    draw.routes[1] = route_random(&rng, &draw.shader);
-    draw.routes[2] = route_default(&rng, &draw.shader, OPTIMIZE_FOR_DRIVER);
-    draw.lanes = rng;
-    return draw;
+    Sample sample = {.shader = oracle == COMPARED ? grammar_generate(&rng) : shader_generate(&rng)};
+    int least = sample.shader.least_minor;
+    sample.minor = least + rng_below(&rng, SPIRV_VERSIONS - least);
+    sample.with_lines = rng_one_in(&rng, 8);
+    sample.chains[0] = chain_default(&rng, &sample.shader, 0);
+    sample.chains[1] = chain_random(&rng, &sample.shader);
+    sample.chains[2] = chain_default(&rng, &sample.shader, OPTIMIZE_FOR_DRIVER);
+    sample.lanes = rng;
+    return sample;
 }
 
-uint32_t route_frozen(const Route *route, int steps)
+uint32_t chain_frozen(const JobChain *chain, int steps)
 {
     uint32_t frozen = 0;
-    for (const OptimizeOptions *step = route->steps; step < route->steps + steps; step++)
+    for (const OptimizeOptions *step = chain->steps; step < chain->steps + steps; step++)
         for (size_t i = 0; i < step->spec_count; i++)
             frozen |= 1U << step->spec[i].id;
     return frozen;

@@ -1,4 +1,4 @@
-/* Each way of slipping into undefined behaviour is noticed, and a fair cut is not refused. */
+/* Each way of slipping into undefined behaviour is noticed, and a harmless cut is not refused. */
 #include "tests/random/cases.h"
 #include "tests/random/trial.h"
 #include "tests/random/words.h"
@@ -38,7 +38,7 @@ START_TEST(new_risks_are_refused)
 {
     TestBytes before =
         compile_body("tile[lane] = lane; barrier(); results[lane].x = tile[1] / 2u;");
-    const char *complaint = fairness_complaint(before, compile_body(cuts[_i].body));
+    const char *complaint = undefined_behaviour_added(before, compile_body(cuts[_i].body));
     if (cuts[_i].complaint)
         ck_assert_msg(test_contains(complaint, cuts[_i].complaint), "%s passed", cuts[_i].body);
     else
@@ -55,11 +55,11 @@ START_TEST(only_undefined_values_change_when_filled)
                      "Mixed local; results[0].w = local.b ? local.u : 0u;");
     /* The second form has undefs in place of the variables. */
     OptimizeOptions to_ssa = {.passes = "scalar-replacement,ssa-rewrite"};
-    TestBytes forms[] = {code, job_run(code, to_ssa, SPOIL_NOTHING).output};
+    TestBytes forms[] = {code, job_run(code, to_ssa, INJECT_NOTHING).output};
     ck_assert_contains(test_disassemble(forms[1].data, forms[1].size), "OpUndef");
     Verifier *verifier = device_create();
     for (int i = 0; i < TEST_COUNT(forms); i++) {
-        TestBytes filled = twin_make(forms[i]);
+        TestBytes filled = instrument(forms[i]);
         test_assert_valid_spirv(filled.data, filled.size);
         const char *complaint = device_complaint(verifier, &shader, filled, 0);
         ck_assert_pstr_eq(complaint, NULL);
@@ -72,8 +72,8 @@ START_TEST(only_shaders_that_never_end_are_refused)
 {
     RandomShader shader = {.groups = 1};
     TestBytes finite =
-        twin_make(compile_body("for (uint i = 0u; i < 100u; i++) results[lane].x = 0u;"));
-    TestBytes endless = twin_make(compile_body("while (lane == 2u) results[lane].x = 0u;"));
+        instrument(compile_body("for (uint i = 0u; i < 100u; i++) results[lane].x = 0u;"));
+    TestBytes endless = instrument(compile_body("while (lane == 2u) results[lane].x = 0u;"));
     TestBytes stranded = compile_body("results[lane].x = 0u;");
     ((uint32_t *)stranded.data)[stranded.size / sizeof(uint32_t) - 2] ^=
         SpvOpReturn ^ SpvOpUnreachable;
@@ -81,7 +81,7 @@ START_TEST(only_shaders_that_never_end_are_refused)
     Verifier *verifier = device_create();
     const char *of_finite = device_complaint(verifier, &shader, finite, 0);
     const char *of_endless = device_complaint(verifier, &shader, endless, 0);
-    const char *of_stranded = device_complaint(verifier, &shader, twin_make(stranded), 0);
+    const char *of_stranded = device_complaint(verifier, &shader, instrument(stranded), 0);
     verifier_destroy(verifier);
     ck_assert_pstr_eq(of_finite, NULL);
     ck_assert_pstr_eq(of_endless, "it never ends");
@@ -89,9 +89,9 @@ START_TEST(only_shaders_that_never_end_are_refused)
 }
 END_TEST
 
-TCase *fairness_case(void)
+TCase *well_defined_case(void)
 {
-    TCase *tcase = test_case("fairness");
+    TCase *tcase = test_case("well_defined");
     tcase_add_loop_test(tcase, new_risks_are_refused, 0, TEST_COUNT(cuts));
     tcase_add_test(tcase, only_undefined_values_change_when_filled);
     tcase_add_test(tcase, only_shaders_that_never_end_are_refused);
