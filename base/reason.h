@@ -24,6 +24,7 @@ typedef enum Reason {
     REASON_NO_WORKER = 15,
     REASON_OTHER = 16,
     REASON_COUNT,
+    REASON_FIRST = REASON_CAPABILITY,
 } Reason;
 
 #endif

@@ -27,17 +27,22 @@ bool buffer_reserve(Buffer *buffer, size_t size)
     return true;
 }
 
+uint8_t *buffer_extend(Buffer *buffer, size_t size)
+{
+    if (!buffer_reserve(buffer, size)) {
+        return NULL;
+    }
+    buffer->end += size;
+    return buffer->data + buffer->end - size;
+}
+
 bool buffer_append(Buffer *buffer, const void *data, size_t size)
 {
-    if (size == 0) {
-        return true;
+    uint8_t *added = size > 0 ? buffer_extend(buffer, size) : NULL;
+    if (added) {
+        memcpy(added, data, size);
     }
-    if (!buffer_reserve(buffer, size)) {
-        return false;
-    }
-    memcpy(buffer->data + buffer->end, data, size);
-    buffer->end += size;
-    return true;
+    return added || size == 0;
 }
 
 void buffer_consume(Buffer *buffer, size_t size)

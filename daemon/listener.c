@@ -1,6 +1,7 @@
 /* Makes or adopts the listening socket. */
 #include "daemon/listener.h"
 
+#include "base/file.h"
 #include "daemon/log.h"
 #include "protocol/location.h"
 #include "protocol/protocol.h"
@@ -18,8 +19,8 @@
 #include <uv.h>
 
 enum {
-    PATIENCE_MS = 3000,
-    BRIEF_PATIENCE_MS = 300, /* for a daemon that has lost its socket, and is about to notice */
+    LONGEST_WAIT_MS = 3000,
+    SHORT_WAIT_MS = 300, /* for a daemon that has lost its socket, and is about to notice */
     RETRY_MS = 2,
 };
 
@@ -44,22 +45,12 @@ static int new_socket(void)
     return socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
 }
 
-/* A failure here shows, with its cause, when the lock file is opened. */
-static void make_parents(char *path, mode_t mode)
-{
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, mode);
-        *slash = '/';
-    }
-}
-
 /* The file stays for good: removing it would let two daemons each lock a file of that name. */
 static int open_lock(Listener *listener, const Config *config)
 {
     char path[sizeof config->socket_path + sizeof ".lock"];
     snprintf(path, sizeof path, "%s.lock", config->socket_path);
-    make_parents(path, config->system ? 0755 : 0700);
+    file_make_parents(path, config->system ? 0755 : 0700); /* a failure shows at the open */
     listener->lock_fd = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
     return listener->lock_fd < 0 ? fail("open", path) : 0;
 }
@@ -69,24 +60,24 @@ static int64_t now_ms(void)
     return (int64_t)(uv_hrtime() / 1000000);
 }
 
-static int patience_left_ms(const Listener *listener)
+static int wait_left_ms(const Listener *listener)
 {
-    int64_t left = listener->patient_until_ms - now_ms();
+    int64_t left = listener->wait_until_ms - now_ms();
     return left > 0 ? (int)left : 0;
 }
 
 bool listener_await_predecessor(const Listener *listener)
 {
-    bool patient = patience_left_ms(listener) >
-                   (listener->has_predecessor ? 0 : PATIENCE_MS - BRIEF_PATIENCE_MS);
-    if (patient) {
+    bool waits =
+        wait_left_ms(listener) > (listener->has_predecessor ? 0 : LONGEST_WAIT_MS - SHORT_WAIT_MS);
+    if (waits) {
         uv_sleep(RETRY_MS);
     }
-    return patient;
+    return waits;
 }
 
 /* 0 if something answers there, EAGAIN if the socket is only open, or else why it is not. */
-static int ask_for_sign_of_life(const Listener *listener, const char *path)
+static int probe_socket(const Listener *listener, const char *path)
 {
     int probe = new_socket();
     int error = probe >= 0 && protocol_connect(probe, path) == 0 ? 0 : errno;
@@ -94,7 +85,7 @@ static int ask_for_sign_of_life(const Listener *listener, const char *path)
         uint8_t frame[PROTOCOL_HEADER_SIZE];
         protocol_encode_header(frame, &(ProtocolHeader){.type = PROTOCOL_STATS, .id = 1});
         send(probe, frame, sizeof frame, MSG_NOSIGNAL);
-        poll(&(struct pollfd){.fd = probe, .events = POLLIN}, 1, patience_left_ms(listener));
+        poll(&(struct pollfd){.fd = probe, .events = POLLIN}, 1, wait_left_ms(listener));
         error = recv(probe, frame, 1, 0) > 0 ? 0 : EAGAIN;
     }
     if (probe >= 0) {
@@ -131,7 +122,7 @@ static int claim_path(Listener *listener, const char *path)
         if (!locked && errno != EWOULDBLOCK) {
             return fail("take the lock of", path);
         }
-        error = ask_for_sign_of_life(listener, path);
+        error = probe_socket(listener, path);
         if (locked && error && error != EAGAIN) {
             return remove_stale_socket(listener, path, error);
         }
@@ -167,7 +158,7 @@ static int create(Listener *listener, const Config *config)
 
 int listener_open(Listener *listener, const Config *config)
 {
-    *listener = (Listener){.fd = -1, .lock_fd = -1, .patient_until_ms = now_ms() + PATIENCE_MS};
+    *listener = (Listener){.fd = -1, .lock_fd = -1, .wait_until_ms = now_ms() + LONGEST_WAIT_MS};
     int passed = sd_listen_fds(true);
     if (passed <= 0) {
         return create(listener, config);
@@ -191,7 +182,7 @@ bool listener_lost_its_name(const Listener *listener)
 bool listener_renew(Listener *listener, const Config *config)
 {
     close(listener->lock_fd);
-    Listener fresh = {.fd = -1, .lock_fd = -1}; /* with no patience: the loop is waiting */
+    Listener fresh = {.fd = -1, .lock_fd = -1}; /* with no time to wait: this runs on the loop */
     if (create(&fresh, config) != 0 || dup3(fresh.fd, listener->fd, O_CLOEXEC) < 0) {
         listener->lock_fd = -1;
         listener_close(&fresh);

@@ -11,8 +11,8 @@ typedef struct Listener {
     int lock_fd;
     const char *path; /* NULL for systemd's socket, which outlives the daemon */
     struct stat file;
-    bool has_predecessor; /* another daemon had this socket, and may not be quite gone */
-    int64_t patient_until_ms;
+    bool has_predecessor;  /* another daemon had this socket, and may not be quite gone */
+    int64_t wait_until_ms; /* for that one to go */
 } Listener;
 
 /* Returns 0, or the program's exit status after logging the cause. */

@@ -2,7 +2,7 @@
 #include "daemon/config.h"
 #include "daemon/restart.h"
 #include "daemon/server.h"
-#include "daemon/worker.h"
+#include "daemon/worker/worker.h"
 
 #include <malloc.h>
 #include <signal.h>

@@ -1,4 +1,4 @@
-DAEMON_OBJECTS := $(call objects,daemon)
+DAEMON_OBJECTS := $(call objects,daemon $(addprefix daemon/,clients handlers jobs stats worker))
 DAEMON_PACKAGES := libuv libseccomp libsystemd
 DAEMON_LIBS = $(shell $(PKG_CONFIG) --libs $(DAEMON_PACKAGES))
 $(DAEMON_OBJECTS): PROJECT_CPPFLAGS += $(shell $(PKG_CONFIG) --cflags $(DAEMON_PACKAGES))

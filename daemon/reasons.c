@@ -9,35 +9,35 @@
 typedef struct Wording {
     const char *start;
     const char *end;
-    Counter reason;
+    Reason reason;
 } Wording;
 
 /* In each list the first match counts, and the last matches all. */
 static const Wording refusals[] = {
-    {"capability ", "", COUNTER_REASON_CAPABILITY},
-    {"extension ", "", COUNTER_REASON_EXTENSION},
-    {"instruction set ", "", COUNTER_REASON_EXTENSION},
-    {"unknown SPIR-V version ", "", COUNTER_REASON_VERSION},
-    {"", "NonSemantic debug information", COUNTER_REASON_DEBUG_INFO},
-    {"it has NonSemantic debug information", "", COUNTER_REASON_DEBUG_INFO},
-    {"optimizing would ", "", COUNTER_REASON_TOO_LARGE},
-    {"the output would be past a limit", "", COUNTER_REASON_TOO_LARGE},
-    {"the result would pass the limit", "", COUNTER_REASON_TOO_LARGE},
-    {"", " has too many literal operands", COUNTER_REASON_TOO_LARGE},
-    {"", " is unknown", COUNTER_REASON_INSTRUCTION},
-    {"", " is not supported", COUNTER_REASON_INSTRUCTION},
-    {"", "", COUNTER_REASON_OTHER},
+    {"capability ", "", REASON_CAPABILITY},
+    {"extension ", "", REASON_EXTENSION},
+    {"instruction set ", "", REASON_EXTENSION},
+    {"unknown SPIR-V version ", "", REASON_VERSION},
+    {"", "NonSemantic debug information", REASON_DEBUG_INFO},
+    {"it has NonSemantic debug information", "", REASON_DEBUG_INFO},
+    {"optimizing would ", "", REASON_TOO_LARGE},
+    {"the output would be past a limit", "", REASON_TOO_LARGE},
+    {"the result would pass the limit", "", REASON_TOO_LARGE},
+    {"", " has too many literal operands", REASON_TOO_LARGE},
+    {"", " is unknown", REASON_INSTRUCTION},
+    {"", " is not supported", REASON_INSTRUCTION},
+    {"", "", REASON_OTHER},
 };
 
 static const Wording failures[] = {
-    {"the optimizer crashed", "", COUNTER_REASON_CRASH},
-    {"the optimizer ran past its time limit", "", COUNTER_REASON_TIMEOUT},
-    {"the worker did not answer", "", COUNTER_REASON_TIMEOUT},
-    {"the optimizer ran out of memory", "", COUNTER_REASON_OUT_OF_MEMORY},
-    {"", "out of memory", COUNTER_REASON_OUT_OF_MEMORY},
-    {"no worker ", "", COUNTER_REASON_NO_WORKER},
-    {"one worker after another", "", COUNTER_REASON_NO_WORKER},
-    {"", "", COUNTER_REASON_OPTIMIZER_FAULT},
+    {"the optimizer crashed", "", REASON_CRASH},
+    {"the optimizer ran past its time limit", "", REASON_TIMEOUT},
+    {"the worker did not answer", "", REASON_TIMEOUT},
+    {"the optimizer ran out of memory", "", REASON_OUT_OF_MEMORY},
+    {"", "out of memory", REASON_OUT_OF_MEMORY},
+    {"no worker ", "", REASON_NO_WORKER},
+    {"one worker after another", "", REASON_NO_WORKER},
+    {"", "", REASON_OPTIMIZER_FAULT},
 };
 
 static bool matches(const Wording *wording, ProtocolBytes reason)
@@ -49,20 +49,10 @@ static bool matches(const Wording *wording, ProtocolBytes reason)
            memcmp(text + reason.size - end, wording->end, end) == 0;
 }
 
-Counter reason_of(const ProtocolResult *result)
+Reason reason_of(const ProtocolResult *result)
 {
-    if (result->flags & PROTOCOL_USER_DENIED) {
-        return COUNTER_REASON_DENIED;
-    }
-    switch (result->status) {
-    case PROTOCOL_INVALID:
-        return COUNTER_REASON_INVALID;
-    case PROTOCOL_PENDING:
-        return COUNTER_REASON_NOT_READY;
-    case PROTOCOL_CACHE_FULL:
-        return COUNTER_REASON_CACHE_FULL;
-    default:
-        break;
+    if (result->status != PROTOCOL_UNCHANGED) {
+        return result->status == PROTOCOL_INVALID ? REASON_INVALID : REASON_NONE;
     }
     const Wording *wording = result->flags & PROTOCOL_FALLBACK ? failures : refusals;
     while (!matches(wording, result->reason)) {

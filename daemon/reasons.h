@@ -2,9 +2,8 @@
 #ifndef SPVCACHE_DAEMON_REASONS_H
 #define SPVCACHE_DAEMON_REASONS_H
 
-#include "protocol/counts.h"
+#include "protocol/protocol.h"
 
-/* For a result that is unchanged, invalid, pending or refused for want of room. */
-Counter reason_of(const ProtocolResult *result);
+Reason reason_of(const ProtocolResult *result);
 
 #endif

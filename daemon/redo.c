@@ -1,81 +1,88 @@
 /* Feeds outdated entries to the warm-up pool. */
 #include "daemon/redo.h"
 
-#include "daemon/server.h"
-
 /* After so many, the trouble is the machine's, and the rest waits for the next start. */
-enum { MAX_UNLUCKY_JOBS = 8 };
+enum { MAX_SYSTEM_FAULTS = 8 };
 
-static void search(uv_work_t *work)
+static void search(void *data)
 {
-    Server *server = work->data;
-    store_search_outdated(server->store, &server->redo.search);
+    Redo *redo = data;
+    store_search_outdated(redo->scheduler->store, &redo->search);
 }
 
-static void on_searched(uv_work_t *work, int status)
+static void on_searched(void *data)
 {
-    Redo *redo = &((Server *)work->data)->redo;
+    Redo *redo = data;
     redo->searching = false;
     redo->next = 0;
-    redo->active = status == 0 && !redo->search.ended;
+    redo->active = !redo->search.ended;
 }
 
-static void note_bad_luck(Redo *redo)
+static void note_system_fault(Redo *redo)
 {
     redo->search.incomplete = true;
-    redo->active = ++redo->unlucky_jobs < MAX_UNLUCKY_JOBS;
+    redo->active = ++redo->system_faults < MAX_SYSTEM_FAULTS;
 }
 
-static void submit(Server *server, const StoreOutdated *entry)
+static void on_job_done(void *data, const Job *job, const JobOutcome *outcome)
 {
-    /* Since it was found, it may have been asked for, denied, evicted or cleared. */
-    StoreHit hit;
-    if (store_get(server->store, &entry->key, STORE_USE_WARM_UP, &hit) != STORE_MISS) {
-        return;
-    }
-    Redo *redo = &server->redo;
-    ProtocolBytes application = {entry->application, entry->application_size};
-    Lane *lane = lane_create(&redo->share);
-    Job *job = lane ? job_create(&server->jobs, &entry->key, application) : NULL;
-    if (!job) {
-        lane_abandon(lane);
-        note_bad_luck(redo);
-        return;
-    }
-    job->counters = redo->counters;
-    job->use = STORE_USE_REDO;
-    redo->job = job;
-    pool_submit(&server->pools[PROTOCOL_WARM_UP], lane, job);
-    lane_abandon(lane);
-}
-
-void redo_advance(Server *server)
-{
-    Redo *redo = &server->redo;
-    while (redo->active && !redo->job && !redo->searching && !server->stopping) {
-        if (redo->next < redo->search.count) {
-            submit(server, &redo->search.found[redo->next++]);
-        } else {
-            redo->searching = true;
-            redo->work.data = server;
-            uv_queue_work(&server->loop, &redo->work, search, on_searched);
-        }
-    }
-}
-
-void redo_note_end(Server *server, const Job *job, JobEnd end, bool kept)
-{
-    Redo *redo = &server->redo;
-    if (job != redo->job) {
-        return;
-    }
+    Redo *redo = data;
     redo->job = NULL;
-    User *user = kept ? user_find(&server->users, job->key.owner) : NULL;
+    User *user = outcome->ticket ? user_find(redo->users, job->key.owner) : NULL;
     if (user) {
         user->redone++;
     }
-    if (end == JOB_UNLUCKY) {
-        note_bad_luck(redo);
+    if (outcome->end == JOB_SYSTEM_FAULT) {
+        note_system_fault(redo);
+    }
+}
+
+static void submit(Redo *redo, const StoreOutdated *entry)
+{
+    /* Since it was found, it may have been asked for, denied, evicted or cleared. */
+    StoreHit hit;
+    if (store_get(redo->scheduler->store, &entry->key, STORE_USE_WARM_UP, &hit) != STORE_MISS) {
+        return;
+    }
+    JobRequest request = {.key = entry->key,
+                          .application = {entry->application, entry->application_size},
+                          .use = STORE_USE_REDO,
+                          .priority = PROTOCOL_WARM_UP,
+                          .lane = redo->lane,
+                          .counts = &redo->counts};
+    Job *job;
+    scheduler_admit(redo->scheduler, &request, &job);
+    if (!job) {
+        note_system_fault(redo);
+        return;
+    }
+    redo->job = job;
+    job_add_waiter(job, &redo->waiter);
+    scheduler_dispatch(redo->scheduler, request.priority);
+}
+
+void redo_init(Redo *redo, Scheduler *scheduler, Offload *offload, User **users)
+{
+    *redo = (Redo){
+        .scheduler = scheduler,
+        .offload = offload,
+        .users = users,
+        .search_task = {.work = search, .finish = on_searched, .data = redo},
+        .waiter = {.on_done = on_job_done, .data = redo},
+    };
+    redo->lane = lane_create(&redo->share);
+    redo->active = redo->lane && store_may_be_outdated(scheduler->store);
+}
+
+void redo_advance(Redo *redo)
+{
+    while (redo->active && !redo->job && !redo->searching) {
+        if (redo->next < redo->search.count) {
+            submit(redo, &redo->search.found[redo->next++]);
+        } else {
+            redo->searching = true;
+            offload_start(redo->offload, &redo->search_task);
+        }
     }
 }
 
@@ -84,13 +91,8 @@ bool redo_has_own_job(const Redo *redo)
     return redo->job && redo->job->use == STORE_USE_REDO;
 }
 
-void redo_close(Server *server)
+void redo_close(Redo *redo)
 {
-    Redo *redo = &server->redo;
-    if (redo->job) {
-        queue_forget(&server->pools[redo->job->priority].queue, redo->job);
-        job_destroy(&server->jobs, redo->job);
-        redo->job = NULL;
-    }
+    lane_abandon(redo->lane);
     store_search_release(&redo->search);
 }

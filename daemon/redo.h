@@ -2,31 +2,37 @@
 #ifndef SPVCACHE_DAEMON_REDO_H
 #define SPVCACHE_DAEMON_REDO_H
 
-#include "daemon/pool.h"
+#include "daemon/jobs/scheduler.h"
+#include "daemon/offload.h"
+#include "daemon/user.h"
 #include "store/outdated.h"
 
 typedef struct Redo {
+    Scheduler *scheduler;
+    Offload *offload;
+    User **users;
     bool active;
     bool searching; /* `search` is another thread's meanwhile */
-    uv_work_t work;
+    Task search_task;
     StoreSearch search;
-    size_t next; /* among those found */
-    Job *job;    /* one at a time, so that a warm-up waits behind no more than that */
+    size_t next;    /* among those found */
+    const Job *job; /* one at a time, so that a warm-up waits behind no more than that */
+    Waiter waiter;
     Share share; /* of the warm-up queue, as if it were a user */
-    unsigned unlucky_jobs;
-    uint64_t counters[COUNTER_COUNT]; /* its jobs count for no application */
+    Lane *lane;
+    unsigned system_faults;
+    Counts counts; /* its jobs count for no application */
 } Redo;
 
-/* Starts the next job or search, if it is time for one. Call it before the loop sleeps. */
-void redo_advance(Server *server);
+void redo_init(Redo *redo, Scheduler *scheduler, Offload *offload, User **users);
 
-/* For every job that ends. `kept` says whether its result went to the store. */
-void redo_note_end(Server *server, const Job *job, JobEnd end, bool kept);
+/* Starts the next job or search, if it is time for one. Call it before the loop sleeps. */
+void redo_advance(Redo *redo);
 
 /* Whether it has a job that no client has asked for. No exit waits for that one. */
 bool redo_has_own_job(const Redo *redo);
 
-/* Drops that job. The pools must be closed, and no search under way. */
-void redo_close(Server *server);
+/* No search may be under way. */
+void redo_close(Redo *redo);
 
 #endif

@@ -1,240 +1,117 @@
-/* The daemon from start to stop: accepting, housekeeping, and what systemd is told. */
+/* Makes the daemon's parts, joins them by their callbacks, and decides when to stop. */
 #include "daemon/server.h"
 
-#include "daemon/commands.h"
+#include "daemon/acceptor.h"
+#include "daemon/handlers/control.h"
+#include "daemon/handlers/table.h"
 #include "daemon/log.h"
-#include "daemon/requests.h"
 #include "daemon/restart.h"
 #include "passes/optimize.h"
 
-#include <errno.h>
 #include <malloc.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <systemd/sd-daemon.h>
 
 #define OWN_FILE "/proc/self/exe"
 
 enum {
-    ACCEPTS_PER_TURN = 16, /* so that a flood of new clients does not keep out those who are in */
-    ACCEPT_RETRY_MS = 50,
-    REBIND_AFTER_MS = 100, /* so that an `rm -r` can finish first */
     TRIM_AFTER_MS = 1000,
     STOP_GRACE_MS = 2000, /* for clients to read their last replies */
 };
+
+static const int stop_signals[] = {SIGTERM, SIGINT, SIGHUP};
+enum { STOP_SIGNAL_COUNT = sizeof stop_signals / sizeof *stop_signals };
+
+typedef struct Server {
+    Context context;
+    uv_loop_t loop;
+    Listener listener;
+    Acceptor acceptor;
+    uint64_t idle_exit_ms; /* 0 for never */
+    bool stopping;
+
+    uv_prepare_t before_sleep;
+    uv_idle_t busy_polling;
+    uv_fs_event_t own_file;
+    uv_signal_t signals[STOP_SIGNAL_COUNT];
+    uv_timer_t trim_timer;
+    uv_timer_t watchdog_timer;
+    uv_timer_t exit_timer; /* runs while only an idle exit, or a stop's slow readers, remain */
+} Server;
 
 static Server *server_of(const void *handle)
 {
     return ((const uv_handle_t *)handle)->loop->data;
 }
 
-/* False if it gave up for want of descriptors or memory. */
-static bool accept_waiting_clients(Server *server, int most)
-{
-    for (int i = 0; i < most; i++) {
-        int fd = accept4(server->listener.fd, NULL, NULL, SOCK_CLOEXEC);
-        if (fd >= 0) {
-            connection_accept(server, fd);
-        } else if (errno != EINTR && errno != ECONNABORTED) {
-            return errno == EAGAIN;
-        }
-    }
-    return true;
-}
-
-static void resume_accepting(uv_timer_t *timer);
-
-static void on_client(uv_poll_t *poll, int status, int events)
-{
-    (void)events;
-    Server *server = server_of(poll);
-    if (!accept_waiting_clients(server, ACCEPTS_PER_TURN) || status < 0) {
-        uv_poll_stop(poll);
-        uv_timer_start(&server->accept_timer, resume_accepting, ACCEPT_RETRY_MS, 0);
-    }
-}
-
-static void resume_accepting(uv_timer_t *timer)
-{
-    uv_poll_start(&server_of(timer)->accepting, UV_READABLE, on_client);
-}
-
-static void check_socket(uv_timer_t *timer);
-
-static void on_socket_changed(uv_fs_event_t *handle, const char *name, int events, int status)
-{
-    (void)name, (void)events, (void)status;
-    uv_timer_start(&server_of(handle)->socket_timer, check_socket, REBIND_AFTER_MS, 0);
-}
-
-static void watch_socket(Server *server)
-{
-    uv_fs_event_stop(&server->socket_file);
-    if (server->listener.path) {
-        uv_fs_event_start(&server->socket_file, on_socket_changed, server->listener.path, 0);
-    }
-}
-
-static void server_stop(Server *server);
-
-/* A daemon that nobody can reach would only keep the cache from the next one. */
-static void check_socket(uv_timer_t *timer)
-{
-    Server *server = server_of(timer);
-    if (!listener_lost_its_name(&server->listener)) {
-        return;
-    }
-    accept_waiting_clients(server, INT_MAX);
-    uv_poll_stop(&server->accepting);
-    if (listener_renew(&server->listener, server->config)) {
-        uv_poll_start(&server->accepting, UV_READABLE, on_client);
-        watch_socket(server);
-    } else {
-        server_stop(server);
-    }
-}
-
-static void tidy_up(uv_timer_t *timer)
-{
-    Server *server = server_of(timer);
-    check_socket(timer); /* the watch does not see a folder above the socket being moved */
-    for (Connection *each = LIST_FIRST(&server->connections); each;
-         each = LIST_NEXT(each, in_server)) {
-        budget_trim(each);
-    }
-    for (int i = 0; i < SERVER_POOL_COUNT; i++) {
-        pool_trim(&server->pools[i]);
-    }
-    malloc_trim(0);
-}
-
-void server_note_activity(Server *server)
-{
-    uv_timer_start(&server->trim_timer, tidy_up, TRIM_AFTER_MS, 0);
-    totals_note_activity(server);
-}
-
-static void resume_background_work(void *owner)
-{
-    Server *server = owner;
-    pool_resume(&server->pools[PROTOCOL_WARM_UP]);
-}
+/* ---- Stopping ---- */
 
 /* Takes no more requests, finishes and commits those that were sent, and ends server_run. */
-static void server_stop(Server *server)
+static void begin_stop(void *owner)
 {
+    Server *server = owner;
     if (server->stopping) {
         return;
     }
     server->stopping = true;
     restart_cancel();
     sd_notify(false, "STOPPING=1");
-    uv_timer_stop(&server->quiet_timer);
-    uv_timer_stop(&server->accept_timer);
-    uv_poll_stop(&server->accepting);
-    /* Clients queued on systemd's socket start the next daemon. Those on ours have only us. */
-    if (server->listener.path) {
-        listener_unlink(&server->listener);
-        accept_waiting_clients(server, INT_MAX);
-    }
-    for (Connection *each = LIST_FIRST(&server->connections); each;
-         each = LIST_NEXT(each, in_server)) {
-        connection_stop_input(each);
-    }
-    throttle_close(&server->throttle);
-    resume_background_work(server);
-}
-
-static void close_handle(void *handle)
-{
-    uv_close(handle, NULL);
+    uv_timer_stop(&server->exit_timer);
+    acceptor_close(&server->acceptor);
+    client_set_stop_input(&server->context.clients);
+    scheduler_hurry(&server->context.scheduler);
 }
 
 /* The signal handlers stay, so that another SIGTERM cannot cut the last steps short. */
-static void shut_down(Server *server)
+static void finish_stop(Server *server)
 {
-    for (int i = 0; i < SERVER_POOL_COUNT; i++) {
-        pool_close(&server->pools[i]);
+    Context *context = &server->context;
+    void *handles[] = {&server->before_sleep, &server->busy_polling,   &server->own_file,
+                       &server->trim_timer,   &server->watchdog_timer, &server->exit_timer};
+    for (size_t i = 0; i < sizeof handles / sizeof *handles; i++) {
+        uv_close(handles[i], NULL);
     }
-    redo_close(server);
-    close_handle(&server->accepting);
-    close_handle(&server->before_sleep);
-    close_handle(&server->lingering);
-    close_handle(&server->own_file);
-    close_handle(&server->socket_file);
-    close_handle(&server->socket_timer);
-    close_handle(&server->lines.keep_awake);
-    close_handle(&server->accept_timer);
-    close_handle(&server->trim_timer);
-    close_handle(&server->watchdog_timer);
-    close_handle(&server->quiet_timer);
-    totals_close(server);
-    store_close(server->store);
+    scheduler_close(&context->scheduler);
+    redo_close(&context->redo);
+    totals_close(&context->totals);
+    store_close(context->store);
     listener_close(&server->listener);
-    commands_confirm_stop(server);
-    while (!LIST_EMPTY(&server->connections)) {
-        connection_close(LIST_FIRST(&server->connections));
-    }
+    control_confirm_stop(context);
+    client_set_close(&context->clients);
 }
 
-/* Redoing old entries puts off no exit: the next start resumes it. */
-static bool has_work(const Server *server)
+/* Redoing old entries puts off no exit, since the next start resumes it. Nor does a task put off
+ * the beginning of a stop, which then waits for it. */
+static bool must_stay(const Server *server)
 {
-    return server->jobs.count > (redo_has_own_job(&server->redo) ? 1 : 0) || server->chores > 0 ||
-           (server->stopping && (server->redo.searching || server->totals.saving));
+    const Context *context = &server->context;
+    size_t own_jobs = redo_has_own_job(&context->redo) ? 1 : 0;
+    return context->scheduler.jobs.count > own_jobs ||
+           (server->stopping ? context->offload.tasks : context->clients.budget.connections) > 0;
 }
 
-static bool all_drained(const Server *server)
-{
-    const Connection *each = LIST_FIRST(&server->connections);
-    while (each && connection_is_drained(each)) {
-        each = LIST_NEXT(each, in_server);
-    }
-    return !each;
-}
-
-static void on_quiet(uv_timer_t *timer)
+static void on_exit_timer(uv_timer_t *timer)
 {
     Server *server = server_of(timer);
-    if (has_work(server)) {
+    if (must_stay(server)) {
         return;
     }
     if (server->stopping) {
-        shut_down(server);
-    } else if (LIST_EMPTY(&server->connections)) {
-        server_stop(server);
-    }
-}
-
-/* The loop does not sleep while an idle handle is active. */
-static void stay_awake(uv_idle_t *handle)
-{
-    (void)handle;
-}
-
-static void before_sleep(uv_prepare_t *handle)
-{
-    Server *server = server_of(handle);
-    connection_serve_woken(server);
-    if (!SLIST_EMPTY(&server->stop_waiters)) {
-        server_stop(server);
-        connection_serve_woken(server); /* those that the throttle held */
-    }
-    redo_advance(server);
-    store_release(server->store);
-    if (linger_goes_on(&server->linger, uv_hrtime)) {
-        uv_idle_start(&server->lingering, stay_awake);
+        finish_stop(server);
     } else {
-        uv_idle_stop(&server->lingering);
+        begin_stop(server);
     }
+}
 
+static void consider_exit(Server *server)
+{
     uint64_t wait_ms = server->stopping ? STOP_GRACE_MS : server->idle_exit_ms;
-    if (has_work(server) || (!server->stopping && !LIST_EMPTY(&server->connections))) {
-        uv_timer_stop(&server->quiet_timer);
-    } else if (server->stopping && all_drained(server)) {
-        shut_down(server);
-    } else if (wait_ms > 0 && !uv_is_active((uv_handle_t *)&server->quiet_timer)) {
-        uv_timer_start(&server->quiet_timer, on_quiet, wait_ms, 0);
+    if (must_stay(server)) {
+        uv_timer_stop(&server->exit_timer);
+    } else if (server->stopping && client_set_is_drained(&server->context.clients)) {
+        finish_stop(server);
+    } else if (wait_ms > 0 && !uv_is_active((uv_handle_t *)&server->exit_timer)) {
+        uv_timer_start(&server->exit_timer, on_exit_timer, wait_ms, 0);
     }
 }
 
@@ -245,14 +122,15 @@ static void on_own_file_changed(uv_fs_event_t *handle, const char *name, int eve
     if (stat(OWN_FILE, &file) == 0 && file.st_nlink == 0) {
         Server *server = server_of(handle);
         server->idle_exit_ms = 1;
-        uv_timer_stop(&server->quiet_timer);
+        uv_timer_stop(&server->exit_timer);
     }
 }
 
 /* A daemon that will be started again when needed makes way for an upgrade once it is idle. */
 static void plan_idle_exit(Server *server)
 {
-    server->idle_exit_ms = server->config->idle_exit_ms;
+    server->idle_exit_ms = server->context.config->idle_exit_ms;
+    uv_timer_init(&server->loop, &server->exit_timer);
     uv_fs_event_init(&server->loop, &server->own_file);
     bool activated = !server->listener.path;
     if (server->idle_exit_ms > 0 || activated) {
@@ -263,7 +141,88 @@ static void plan_idle_exit(Server *server)
 static void on_signal(uv_signal_t *handle, int signal_number)
 {
     (void)signal_number;
-    server_stop(server_of(handle));
+    begin_stop(server_of(handle));
+}
+
+static void catch_signals(Server *server)
+{
+    for (int i = 0; i < STOP_SIGNAL_COUNT; i++) {
+        uv_signal_init(&server->loop, &server->signals[i]);
+        uv_signal_start(&server->signals[i], on_signal, stop_signals[i]);
+        uv_unref((uv_handle_t *)&server->signals[i]);
+    }
+}
+
+/* ---- Running ---- */
+
+/* The loop does not sleep while an idle handle is active. */
+static void stay_awake(uv_idle_t *handle)
+{
+    (void)handle;
+}
+
+static void before_sleep(uv_prepare_t *handle)
+{
+    Server *server = server_of(handle);
+    Context *context = &server->context;
+    client_set_serve(&context->clients);
+    if (buffer_size(&context->stop_requests) > 0) {
+        begin_stop(server);
+        client_set_serve(&context->clients); /* those that the throttle held */
+    }
+    if (!server->stopping) {
+        redo_advance(&context->redo);
+    }
+    store_release(context->store);
+    if (busy_poll_continues(&context->busy_poll, uv_hrtime)) {
+        uv_idle_start(&server->busy_polling, stay_awake);
+    } else {
+        uv_idle_stop(&server->busy_polling);
+    }
+    consider_exit(server);
+}
+
+static void trim(uv_timer_t *timer)
+{
+    Server *server = server_of(timer);
+    /* The acceptor does not see a folder above the socket being moved. */
+    acceptor_check_socket(&server->acceptor);
+    client_set_trim(&server->context.clients);
+    scheduler_trim(&server->context.scheduler);
+    malloc_trim(0);
+}
+
+static void on_client(void *owner, int fd)
+{
+    Server *server = owner;
+    client_set_accept(&server->context.clients, fd);
+}
+
+static bool on_frame(void *owner, Client *client, const Frame *frame)
+{
+    Server *server = owner;
+    return dispatch_request(&server->context, client, frame);
+}
+
+/* A little while after this, counts are saved and memory goes back to the system. */
+static void on_client_activity(void *owner)
+{
+    Server *server = owner;
+    uv_timer_start(&server->trim_timer, trim, TRIM_AFTER_MS, 0);
+    totals_note_activity(&server->context.totals);
+}
+
+static void on_job_progress(void *owner)
+{
+    Server *server = owner;
+    client_set_unblock(&server->context.clients);
+    totals_note_activity(&server->context.totals);
+}
+
+static void on_task_finished(void *owner)
+{
+    Server *server = owner;
+    client_set_unblock(&server->context.clients);
 }
 
 static void feed_watchdog(uv_timer_t *timer)
@@ -272,89 +231,87 @@ static void feed_watchdog(uv_timer_t *timer)
     sd_notify(false, "WATCHDOG=1");
 }
 
-static void catch_signals(Server *server)
-{
-    static const int stop_signals[SERVER_SIGNAL_COUNT] = {SIGTERM, SIGINT, SIGHUP};
-    for (int i = 0; i < SERVER_SIGNAL_COUNT; i++) {
-        uv_signal_init(&server->loop, &server->signals[i]);
-        uv_signal_start(&server->signals[i], on_signal, stop_signals[i]);
-        uv_unref((uv_handle_t *)&server->signals[i]);
-    }
-}
-
-static void start_serving(Server *server)
-{
-    uv_loop_t *loop = &server->loop;
-    for (int i = 0; i < SERVER_POOL_COUNT; i++) {
-        pool_init(&server->pools[i], server, (ProtocolPriority)i, requests_finish_job,
-                  requests_note_crash);
-    }
-    throttle_init(&server->throttle, loop, server->config->background_percent,
-                  resume_background_work, server);
-    server->redo.active = store_may_be_outdated(server->store);
-    connection_init_lines(server);
-    totals_init(server);
-    uv_timer_init(loop, &server->accept_timer);
-    uv_timer_init(loop, &server->trim_timer);
-    uv_timer_init(loop, &server->watchdog_timer);
-    uv_timer_init(loop, &server->quiet_timer);
-    plan_idle_exit(server);
-    uv_timer_init(loop, &server->socket_timer);
-    uv_fs_event_init(loop, &server->socket_file);
-    watch_socket(server);
-    uv_idle_init(loop, &server->lingering);
-    uv_prepare_init(loop, &server->before_sleep);
-    uv_prepare_start(&server->before_sleep, before_sleep);
-    uv_poll_start(&server->accepting, UV_READABLE, on_client);
-
-    uint64_t watchdog_us;
-    if (sd_watchdog_enabled(true, &watchdog_us) > 0) {
-        uint64_t interval_ms = watchdog_us / 1000 / 3 + 1;
-        uv_timer_start(&server->watchdog_timer, feed_watchdog, interval_ms, interval_ms);
-    }
-    sd_notify(false, "READY=1");
-}
+/* ---- Starting ---- */
 
 static bool open_store(Server *server)
 {
-    const char *state_dir = server->config->state_dir;
-    StoreConfig config = {.directory = server->config->cache_dir,
-                          .max_size = server->config->max_size,
-                          .optimizer_version = optimizer_version(),
-                          .keeps_higher_cap = server->config->keeps_higher_cap,
-                          .configured_size = server->config->configured_size,
-                          .state_directory = *state_dir ? state_dir : NULL};
+    const Config *config = server->context.config;
+    StoreConfig store = {.directory = config->cache_dir,
+                         .max_size = config->max_size,
+                         .optimizer_version = optimizer_version(),
+                         .keeps_higher_cap = config->keeps_higher_cap,
+                         .configured_size = config->configured_size,
+                         .state_directory = config->state_dir[0] ? config->state_dir : NULL};
     char message[STORE_MESSAGE_SIZE] = "";
     StoreOpenStatus status;
     do {
-        status = store_open(&config, &server->store, message);
+        status = store_open(&store, &server->context.store, message);
     } while (status == STORE_IN_USE && listener_await_predecessor(&server->listener));
     if (status == STORE_IN_USE) {
-        log_message("a daemon on another socket already uses the cache %s", config.directory);
+        log_message("a daemon on another socket already uses the cache %s", config->cache_dir);
     } else if (message[0]) {
         log_message("%s", message);
     }
     return status == STORE_OPENED;
 }
 
+static void make_parts(Server *server)
+{
+    Context *context = &server->context;
+    uv_loop_t *loop = &server->loop;
+    context->offload = (Offload){.loop = loop, .on_finished = on_task_finished, .owner = server};
+    scheduler_init(&context->scheduler, loop, context->config, context->store, on_job_progress,
+                   server);
+    redo_init(&context->redo, &context->scheduler, &context->offload, &context->users);
+    totals_init(&context->totals, context->store, &context->offload, &context->users);
+    ClientSetConfig clients = {.loop = loop,
+                               .users = &context->users,
+                               .serves_every_user = context->config->system,
+                               .workers = context->config->workers,
+                               .owner = server,
+                               .handle = on_frame,
+                               .on_activity = on_client_activity};
+    client_set_init(&context->clients, &clients);
+}
+
+static void start_handles(Server *server)
+{
+    uv_loop_t *loop = &server->loop;
+    plan_idle_exit(server);
+    uv_timer_init(loop, &server->trim_timer);
+    uv_idle_init(loop, &server->busy_polling);
+    uv_prepare_init(loop, &server->before_sleep);
+    uv_prepare_start(&server->before_sleep, before_sleep);
+
+    uv_timer_init(loop, &server->watchdog_timer);
+    uint64_t watchdog_us;
+    if (sd_watchdog_enabled(true, &watchdog_us) > 0) {
+        uint64_t interval_ms = watchdog_us / 1000 / 3 + 1;
+        uv_timer_start(&server->watchdog_timer, feed_watchdog, interval_ms, interval_ms);
+    }
+}
+
 static int serve_until_stopped(Server *server)
 {
-    int status = listener_open(&server->listener, server->config);
+    int status = listener_open(&server->listener, server->context.config);
     if (status != 0) {
         return status;
-    }
-    if (uv_poll_init(&server->loop, &server->accepting, server->listener.fd) != 0) {
-        log_message("cannot watch the socket");
-        return EXIT_FAILURE;
     }
     if (!server->listener.path) {
         restart_cancel();
     }
-    if (!open_store(server)) {
-        close_handle(&server->accepting);
+    /* A daemon that nobody can reach would only keep the cache from the next one. */
+    server->acceptor = (Acceptor){.config = server->context.config,
+                                  .listener = &server->listener,
+                                  .owner = server,
+                                  .on_client = on_client,
+                                  .on_socket_lost = begin_stop};
+    if (!acceptor_start(&server->acceptor, &server->loop) || !open_store(server)) {
         return EXIT_FAILURE;
     }
-    start_serving(server);
+    make_parts(server);
+    start_handles(server);
+    sd_notify(false, "READY=1");
     uv_run(&server->loop, UV_RUN_DEFAULT);
     return EXIT_SUCCESS;
 }
@@ -363,8 +320,7 @@ int server_run(const Config *config)
 {
     /* Static because the signal handlers, and with them the loop, last as long as the process. */
     static Server server;
-    server.config = config;
-    budget_init(&server.budget, config->workers);
+    server.context.config = config;
     int error = uv_loop_init(&server.loop);
     if (error) {
         log_message("cannot start the event loop: %s", uv_strerror(error));
@@ -374,6 +330,6 @@ int server_run(const Config *config)
     catch_signals(&server);
     int status = serve_until_stopped(&server);
     listener_close(&server.listener);
-    user_free_all(server.users);
+    user_free_all(server.context.users);
     return status;
 }

@@ -26,7 +26,7 @@ void user_free_all(User *list)
             list->applications = each->next;
             free(each);
         }
-        buffer_free(&list->past.statistics);
+        buffer_free(&list->saved.statistics);
         free(list);
         list = next;
     }
@@ -62,16 +62,16 @@ Application *user_application(User *user, ProtocolBytes name)
     return found;
 }
 
-bool user_has_counts(const User *user)
+Counts user_sum_of_counts(const User *user)
 {
-    const Application *each = user->applications;
-    while (each && counts_are_empty(&each->counts)) {
-        each = each->next;
+    Counts sum = user->others.counts;
+    for (const Application *each = user->applications; each; each = each->next) {
+        counts_add(&sum, &each->counts);
     }
-    return each || !counts_are_empty(&user->others.counts);
+    return sum;
 }
 
-/* The applications stay, since jobs and waiters point at their counts. */
+/* The applications stay, since jobs and requests point at their counts. */
 void user_zero(User *user)
 {
     for (Application *each = user->applications; each; each = each->next) {
@@ -80,6 +80,6 @@ void user_zero(User *user)
     user->others.counts = (Counts){0};
     user->redone = 0;
     user->since = (uint64_t)time(NULL);
-    buffer_free(&user->past.statistics);
-    user->past.state = PAST_READ;
+    buffer_free(&user->saved.statistics);
+    user->saved.state = SAVED_READ;
 }

@@ -3,7 +3,7 @@
 #define SPVCACHE_DAEMON_USER_H
 
 #include "daemon/buffer.h"
-#include "daemon/queue.h"
+#include "daemon/jobs/queue.h"
 #include "protocol/counts.h"
 
 enum { USER_MAX_APPLICATIONS = COUNTS_MAX_APPLICATIONS };
@@ -15,27 +15,27 @@ typedef struct Application {
     Counts counts;
 } Application;
 
-/* What earlier daemons counted; see totals.h. */
-typedef struct Past {
-    enum { PAST_UNREAD, PAST_READ, PAST_NEWER } state;
+/* What earlier daemons counted; see stats/totals.h. */
+typedef struct SavedTotals {
+    enum { SAVED_UNREAD, SAVED_READ, SAVED_NEWER } state;
     Buffer statistics;
     bool has_file;
     uint64_t checksum; /* of what the file holds now */
-} Past;
+} SavedTotals;
 
 typedef struct User {
     struct User *next;
     uint32_t uid;
     uint64_t since; /* seconds since 1970, when these counts began */
-    Past past;
+    SavedTotals saved;
     uint64_t redone;           /* entries of another optimizer */
     Application *applications; /* the latest to ask is first */
     size_t application_count;
     Application others; /* those that gave no name, or came when the list was full */
-    Share shares[PROTOCOL_WARM_UP + 1]; /* of each pool's queue */
+    Share shares[PROTOCOL_PRIORITY_COUNT]; /* of each pool's queue */
     size_t connections;
     size_t buffered_bytes;
-    size_t waiters;
+    size_t pending_replies;
 } User;
 
 /* Adds the user to the list if it is not there. NULL without memory. */
@@ -47,8 +47,8 @@ bool user_runs_the_daemon(const User *user);
 /* Never NULL. The name, of at most PROTOCOL_MAX_TEXT bytes, ends at a zero byte if it has one. */
 Application *user_application(User *user, ProtocolBytes name);
 
-bool user_has_counts(const User *user);
-/* Forgets the past too. */
+Counts user_sum_of_counts(const User *user);
+/* Forgets the saved totals too. */
 void user_zero(User *user);
 
 #endif

@@ -3,9 +3,43 @@
 
 #include <string.h>
 
+#define LABELLED(label) label, "unchanged_" label
+
+static const struct {
+    char label[16];
+    char counter_name[32];
+} reasons[REASON_COUNT] = {
+    [REASON_CAPABILITY] = {LABELLED("capability")},
+    [REASON_EXTENSION] = {LABELLED("extension")},
+    [REASON_INSTRUCTION] = {LABELLED("instruction")},
+    [REASON_VERSION] = {LABELLED("version")},
+    [REASON_DEBUG_INFO] = {LABELLED("debug_info")},
+    [REASON_TOO_LARGE] = {LABELLED("too_large")},
+    [REASON_INVALID] = {LABELLED("invalid")},
+    [REASON_DENIED] = {LABELLED("denied")},
+    [REASON_NOT_READY] = {LABELLED("not_ready")},
+    [REASON_CACHE_FULL] = {LABELLED("cache_full")},
+    [REASON_OPTIMIZER_FAULT] = {LABELLED("optimizer_fault")},
+    [REASON_CRASH] = {LABELLED("crash")},
+    [REASON_TIMEOUT] = {LABELLED("timeout")},
+    [REASON_OUT_OF_MEMORY] = {LABELLED("out_of_memory")},
+    [REASON_NO_WORKER] = {LABELLED("no_worker")},
+    [REASON_OTHER] = {LABELLED("other")},
+};
+
+Counter counts_reason_counter(Reason reason)
+{
+    return (Counter)(COUNTER_FIRST_REASON + (int)reason - REASON_FIRST);
+}
+
+const char *counts_reason_label(Reason reason)
+{
+    return reasons[reason].label;
+}
+
 const char *counts_name(Counter counter)
 {
-    static const char names[COUNTER_COUNT][32] = {
+    static const char names[COUNTER_FIRST_REASON][32] = {
         [COUNTER_HITS] = "hits",
         [COUNTER_MISSES] = "misses",
         [COUNTER_SHARED] = "shared",
@@ -21,24 +55,10 @@ const char *counts_name(Counter counter)
         [COUNTER_DENIED] = "denied",
         [COUNTER_HIT_SUM_NS] = "hit_sum_ns",
         [COUNTER_MISS_SUM_NS] = "miss_sum_ns",
-        [COUNTER_REASON_CAPABILITY] = "unchanged_capability",
-        [COUNTER_REASON_EXTENSION] = "unchanged_extension",
-        [COUNTER_REASON_INSTRUCTION] = "unchanged_instruction",
-        [COUNTER_REASON_VERSION] = "unchanged_version",
-        [COUNTER_REASON_DEBUG_INFO] = "unchanged_debug_info",
-        [COUNTER_REASON_TOO_LARGE] = "unchanged_too_large",
-        [COUNTER_REASON_INVALID] = "unchanged_invalid",
-        [COUNTER_REASON_DENIED] = "unchanged_denied",
-        [COUNTER_REASON_NOT_READY] = "unchanged_not_ready",
-        [COUNTER_REASON_CACHE_FULL] = "unchanged_cache_full",
-        [COUNTER_REASON_OPTIMIZER_FAULT] = "unchanged_optimizer_fault",
-        [COUNTER_REASON_CRASH] = "unchanged_crash",
-        [COUNTER_REASON_TIMEOUT] = "unchanged_timeout",
-        [COUNTER_REASON_OUT_OF_MEMORY] = "unchanged_out_of_memory",
-        [COUNTER_REASON_NO_WORKER] = "unchanged_no_worker",
-        [COUNTER_REASON_OTHER] = "unchanged_other",
     };
-    return names[counter];
+    return counter < COUNTER_FIRST_REASON
+               ? names[counter]
+               : reasons[counter - COUNTER_FIRST_REASON + REASON_FIRST].counter_name;
 }
 
 const char *counts_histogram_name(Latency latency)

@@ -25,28 +25,9 @@ typedef enum Counter {
     COUNTER_HIT_SUM_NS, /* of the times in each histogram */
     COUNTER_MISS_SUM_NS,
     /* The rest count the replies that left a client with its original, by the reason. */
-    COUNTER_REASON_CAPABILITY,
-    COUNTER_REASON_EXTENSION,
-    COUNTER_REASON_INSTRUCTION,
-    COUNTER_REASON_VERSION,
-    COUNTER_REASON_DEBUG_INFO,
-    COUNTER_REASON_TOO_LARGE,
-    COUNTER_REASON_INVALID,
-    COUNTER_REASON_DENIED,
-    COUNTER_REASON_NOT_READY,
-    COUNTER_REASON_CACHE_FULL,
-    COUNTER_REASON_OPTIMIZER_FAULT,
-    COUNTER_REASON_CRASH,
-    COUNTER_REASON_TIMEOUT,
-    COUNTER_REASON_OUT_OF_MEMORY,
-    COUNTER_REASON_NO_WORKER,
-    COUNTER_REASON_OTHER,
-    COUNTER_COUNT,
-    REASON_FIRST = COUNTER_REASON_CAPABILITY,
+    COUNTER_FIRST_REASON,
+    COUNTER_COUNT = COUNTER_FIRST_REASON + REASON_COUNT - REASON_FIRST,
 } Counter;
-
-/* What the name of each reason begins with. */
-#define COUNTS_REASON_PREFIX "unchanged_"
 
 typedef enum Latency { LATENCY_HIT, LATENCY_MISS, LATENCY_COUNT } Latency;
 
@@ -69,6 +50,10 @@ typedef struct CountsTable {
 
 const char *counts_name(Counter counter);
 const char *counts_histogram_name(Latency latency);
+
+/* These two take any reason but REASON_NONE. The label is a word such as "capability". */
+Counter counts_reason_counter(Reason reason);
+const char *counts_reason_label(Reason reason);
 
 static inline void counts_add_time(Counts *counts, Latency latency, uint64_t nanoseconds)
 {

@@ -6,7 +6,7 @@
 
 enum {
     REQUEST_FIXED_SIZE = 12 + PROTOCOL_TICKET_SIZE,
-    RESULT_FIXED_SIZE = 20 + PROTOCOL_TICKET_SIZE,
+    RESULT_FIXED_SIZE = 21 + PROTOCOL_TICKET_SIZE,
     CODE_ALIGNMENT = 8,
     WARM_UP_SIZE = 8, /* more than any padding, so its absence shows */
     KNOWN_REQUEST_FLAGS = PROTOCOL_NO_WAIT | PROTOCOL_NO_CODE,
@@ -72,7 +72,7 @@ ProtocolError protocol_decode_request(ProtocolBytes body, ProtocolRequest *reque
         (request->code.size > 0 && protocol_has_ticket(&request->ticket))) {
         return PROTOCOL_MALFORMED;
     }
-    if ((request->flags & ~KNOWN_REQUEST_FLAGS) || request->priority > PROTOCOL_WARM_UP) {
+    if ((request->flags & ~KNOWN_REQUEST_FLAGS) || request->priority >= PROTOCOL_PRIORITY_COUNT) {
         return PROTOCOL_UNSUPPORTED;
     }
     return PROTOCOL_OK;
@@ -92,6 +92,7 @@ size_t protocol_encode_result(uint8_t out[PROTOCOL_SMALL_BUFFER], uint32_t id,
     wire_put_bytes(&at, (ProtocolBytes){&result->ticket, PROTOCOL_TICKET_SIZE});
     wire_put(&at, result->output_size, 4);
     wire_put_bytes(&at, reason);
+    wire_put(&at, result->reason_code, 1);
     return PROTOCOL_HEADER_SIZE + offset;
 }
 
@@ -105,5 +106,7 @@ bool protocol_decode_result(ProtocolBytes body, ProtocolResult *result)
     wire_copy(&reader, &result->ticket, PROTOCOL_TICKET_SIZE);
     result->output_size = (uint32_t)wire_get(&reader, 4);
     result->reason = wire_take(&reader, reason_size);
+    uint64_t reason_code = reader.left > 0 ? wire_get(&reader, 1) : REASON_NONE;
+    result->reason_code = reason_code < REASON_COUNT ? (uint8_t)reason_code : REASON_OTHER;
     return !reader.overrun && (result->code.size == 0 || result->code.size == result->output_size);
 }

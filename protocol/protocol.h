@@ -10,6 +10,8 @@
 #ifndef SPVCACHE_PROTOCOL_PROTOCOL_H
 #define SPVCACHE_PROTOCOL_PROTOCOL_H
 
+#include "base/reason.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -156,6 +158,7 @@ typedef enum ProtocolRequestFlag {
 typedef enum ProtocolPriority {
     PROTOCOL_INTERACTIVE = 0,
     PROTOCOL_WARM_UP = 1,
+    PROTOCOL_PRIORITY_COUNT
 } ProtocolPriority;
 
 typedef struct ProtocolRequest {
@@ -196,7 +199,8 @@ typedef struct ProtocolResult {
     uint32_t output_size;  /* if optimized, of the code, whether or not it is here */
     uint64_t nanoseconds;  /* the optimizer's time when it made this result */
     ProtocolTicket ticket; /* may be none */
-    ProtocolBytes reason;  /* may quote the module, so escape it before showing it */
+    uint8_t reason_code;   /* Reason; an unknown one decodes as REASON_OTHER */
+    ProtocolBytes reason;  /* its detail, which may quote the module: escape it before showing it */
     ProtocolBytes code;    /* the end of the body, a multiple of 8 bytes from its start */
 } ProtocolResult;
 

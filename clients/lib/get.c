@@ -11,6 +11,7 @@
 #include "clients/lib/stall.h"
 #include "clients/lib/unmet.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,6 +19,8 @@
 #define UNANSWERED SPVCACHE_STATUS_MAX_ENUM
 
 enum { SPIRV_MAGIC = 0x07230203, SPIRV_HEADER_SIZE = 20 };
+
+static_assert((int)SPVCACHE_REASON_OTHER == REASON_COUNT - 1, "reasons are passed on as they come");
 
 typedef struct Batch {
     SpvcacheClient *client;
@@ -122,6 +125,8 @@ static bool accept_result(Batch *batch, size_t index, Frame *frame, Attempt *att
     result->flags = (reply.flags & PROTOCOL_HIT ? SPVCACHE_HIT : 0) |
                     (reply.flags & PROTOCOL_FALLBACK ? SPVCACHE_FALLBACK : 0) |
                     (reply.flags & PROTOCOL_USER_DENIED ? SPVCACHE_DENIED : 0);
+    if (batch->result_stride >= offsetof(SpvcacheResult, reserved))
+        result->reason_code = (SpvcacheReason)reply.reason_code;
     answer(batch, result, public_status(reply.status), reply.reason);
     return true;
 }

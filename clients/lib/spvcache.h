@@ -102,6 +102,28 @@ typedef enum SpvcacheResultFlag {
     SPVCACHE_DENIED = 1 << 2,   /* unchanged, like all its variants, by `spvcache deny add` */
 } SpvcacheResultFlag;
 
+/* Why the daemon left a module as it was. More may be added. */
+typedef enum SpvcacheReason {
+    SPVCACHE_REASON_NONE = 0,        /* it did not, or it gave no answer: see the status */
+    SPVCACHE_REASON_CAPABILITY = 1,  /* a capability that the optimizer does not know or allow */
+    SPVCACHE_REASON_EXTENSION = 2,   /* likewise, an extension or an extended instruction set */
+    SPVCACHE_REASON_INSTRUCTION = 3, /* likewise, an opcode, operand, decoration or mode */
+    SPVCACHE_REASON_VERSION = 4,     /* an unknown SPIR-V version */
+    SPVCACHE_REASON_DEBUG_INFO = 5,  /* NonSemantic debug information */
+    SPVCACHE_REASON_TOO_LARGE = 6,   /* too much work, or a result past a limit */
+    SPVCACHE_REASON_INVALID = 7,     /* a malformed module, or options that do not fit it */
+    SPVCACHE_REASON_DENIED = 8,      /* by `spvcache deny add` */
+    SPVCACHE_REASON_NOT_READY = 9,   /* a miss under SPVCACHE_NO_WAIT */
+    SPVCACHE_REASON_CACHE_FULL = 10,
+    SPVCACHE_REASON_OPTIMIZER_FAULT = 11, /* a pass or the check of its output failed */
+    SPVCACHE_REASON_CRASH = 12,           /* this and the next three befell the daemon's worker */
+    SPVCACHE_REASON_TIMEOUT = 13,
+    SPVCACHE_REASON_OUT_OF_MEMORY = 14,
+    SPVCACHE_REASON_NO_WORKER = 15,
+    SPVCACHE_REASON_OTHER = 16,
+    SPVCACHE_REASON_MAX_ENUM = 0x7fffffff
+} SpvcacheReason;
+
 typedef struct SpvcacheResult {
     size_t struct_size;
     const void *code;               /* the module to use; aligned for words if it is ours */
@@ -110,9 +132,11 @@ typedef struct SpvcacheResult {
     uint64_t optimizer_nanoseconds; /* spent when this result was first made */
     SpvcacheTicket ticket;          /* may be none */
     SpvcacheStatus status;
-    uint32_t flags;   /* SpvcacheResultFlag bits */
-    void *storage;    /* the library's */
-    char reason[256]; /* may quote the module, so escape it before showing it */
+    uint32_t flags;             /* SpvcacheResultFlag bits */
+    void *storage;              /* the library's */
+    char reason[256];           /* may quote the module, so escape it before showing it */
+    SpvcacheReason reason_code; /* for programs, as `reason` is for people */
+    uint32_t reserved;
 } SpvcacheResult;
 
 /*

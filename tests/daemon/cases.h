@@ -32,7 +32,7 @@ TCase *counts_case(void);
 TCase *denials_case(void);
 TCase *entries_case(void);
 TCase *systemd_case(void);
-TCase *linger_case(void);
+TCase *busy_poll_case(void);
 TCase *throttle_case(void);
 
 #endif

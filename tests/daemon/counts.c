@@ -115,47 +115,50 @@ static ProtocolRequest request_with(const char *preamble, const char *body)
 }
 
 /* Asks for a miss and then a hit, as an application named after the counter that should rise. */
-static void assert_reason(const Daemon *daemon, ProtocolRequest request, Counter reason)
+static void assert_reason(const Daemon *daemon, ProtocolRequest request, Reason reason)
 {
     client_command(daemon->fd, PROTOCOL_ZERO);
-    request.application = protocol_text(counts_name(reason));
-    client_ask(daemon->fd, request);
-    const char *text = client_ask(daemon->fd, request).text;
-    ProtocolBytes row = client_application(daemon->fd, counts_name(reason));
-    for (int i = REASON_FIRST; i < COUNTER_COUNT; i++) {
-        const char *name = counts_name((Counter)i);
-        ck_assert_msg(stat_number(row, name) == (i == (int)reason ? 2 : 0), "%s: %s", name, text);
+    const char *label = counts_reason_label(reason);
+    request.application = protocol_text(label);
+    for (int i = 0; i < 2; i++) {
+        Reply reply = client_ask(daemon->fd, request);
+        ck_assert_msg(reply.result.reason_code == reason, "%s: %s", label, reply.text);
+    }
+    ProtocolBytes row = client_application(daemon->fd, label);
+    for (Reason each = REASON_FIRST; each < REASON_COUNT; each++) {
+        const char *name = test_format("unchanged_%s", counts_reason_label(each));
+        ck_assert_msg(stat_number(row, name) == (each == reason ? 2 : 0), "%s", name);
     }
 }
 
 START_TEST(each_of_the_optimizers_reasons_has_its_counter)
 {
     Daemon daemon = daemon_start(NULL);
-    assert_reason(&daemon, request_with("OpCapability Kernel", ""), COUNTER_REASON_CAPABILITY);
+    assert_reason(&daemon, request_with("OpCapability Kernel", ""), REASON_CAPABILITY);
     assert_reason(&daemon, request_with("OpExtension \"opcode 1 is unknown\"", ""),
-                  COUNTER_REASON_EXTENSION);
+                  REASON_EXTENSION);
     assert_reason(&daemon, request_with("%set = OpExtInstImport \"OpenCL.std\"", ""),
-                  COUNTER_REASON_EXTENSION);
-    assert_reason(&daemon, request_with("", "!0x0001FA00"), COUNTER_REASON_INSTRUCTION);
+                  REASON_EXTENSION);
+    assert_reason(&daemon, request_with("", "!0x0001FA00"), REASON_INSTRUCTION);
 
     ProtocolRequest request =
         request_with("OpExtension \"SPV_KHR_non_semantic_info\"\n"
                      "%set = OpExtInstImport \"NonSemantic.Shader.DebugInfo.100\"",
                      "");
     request.options = encode_options((ProtocolOptions){.flags = PROTOCOL_KEEP_DEBUG});
-    assert_reason(&daemon, request, COUNTER_REASON_DEBUG_INFO);
+    assert_reason(&daemon, request, REASON_DEBUG_INFO);
     request.options =
         encode_options((ProtocolOptions){.flags = PROTOCOL_STRIP_DEBUG, .entry = "missing"});
-    assert_reason(&daemon, request, COUNTER_REASON_INVALID);
+    assert_reason(&daemon, request, REASON_INVALID);
     request.options = (ProtocolBytes){0};
     ((uint32_t *)request.code.data)[1] = 0x00016300; /* version 1.99 */
-    assert_reason(&daemon, request, COUNTER_REASON_VERSION);
+    assert_reason(&daemon, request, REASON_VERSION);
 
     const char *path = test_temp_path("denied.spv");
     request = request_for(1);
     test_write_file(path, request.code.data, request.code.size);
     daemon_deny(&daemon, 0, "add", path);
-    assert_reason(&daemon, request, COUNTER_REASON_DENIED);
+    assert_reason(&daemon, request, REASON_DENIED);
     daemon_stop(&daemon);
 }
 END_TEST
@@ -172,7 +175,7 @@ START_TEST(a_module_that_would_grow_past_the_limit_is_too_large)
     const char *globals = test_format("%s%%group = OpDecorationGroup\nOpGroupDecorate %%group%s",
                                       decorations, targets);
     Daemon daemon = daemon_start(NULL);
-    assert_reason(&daemon, request_of("", globals, ""), COUNTER_REASON_TOO_LARGE);
+    assert_reason(&daemon, request_of("", globals, ""), REASON_TOO_LARGE);
     daemon_stop(&daemon);
 }
 END_TEST
@@ -194,7 +197,7 @@ START_TEST(a_pass_that_damages_a_module_is_an_optimizer_fault)
     Daemon daemon = daemon_prepare();
     daemon.program = test_built("tests/broken/spvcached");
     daemon_launch(&daemon, NULL);
-    assert_reason(&daemon, request_of("", globals, body), COUNTER_REASON_OPTIMIZER_FAULT);
+    assert_reason(&daemon, request_of("", globals, body), REASON_OPTIMIZER_FAULT);
     daemon_stop(&daemon);
 }
 END_TEST
@@ -268,8 +271,8 @@ START_TEST(zeroing_is_on_disk_when_it_is_answered_and_spares_the_cache)
     ProtocolBytes totals = totals_of(&daemon);
     ck_assert(stat_number(totals, "hits") == 1 && stat_number(totals, "misses") == 0);
 
-    ck_assert_int_eq(mkdir(test_format("%s/stats.new", daemon.cache), 0700), 0);
-    ck_assert_contains(client_command(daemon.fd, PROTOCOL_ZERO).text, "not saved: File exists");
+    ck_assert(unlink(file_of(&daemon)) == 0 && mkdir(file_of(&daemon), 0700) == 0);
+    ck_assert_contains(client_command(daemon.fd, PROTOCOL_ZERO).text, "not saved: Is a directory");
     daemon_stop(&daemon);
 }
 END_TEST

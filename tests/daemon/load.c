@@ -1,5 +1,5 @@
 /* Crowds, and clients that stall or are greedy: honest ones are served, within fixed bounds. */
-#include "daemon/job.h"
+#include "daemon/jobs/job.h"
 #include "tests/daemon/cases.h"
 
 #include <signal.h>
@@ -279,8 +279,8 @@ static int fill_lane(Queue *queue, Share *shares, uint32_t owner)
     int count = 0;
     for (; queue_has_room(queue, lane); count++) {
         Job *job = test_alloc(sizeof *job);
-        *job = (Job){.footprint = MIB, .key.owner = owner};
-        queue_add(queue, lane, job);
+        *job = (Job){.item.bytes = MIB, .key.owner = owner};
+        queue_add(queue, lane, &job->item);
     }
     lane_abandon(lane);
     return count;
@@ -297,12 +297,12 @@ START_TEST(queue_leaves_room_and_turns_for_the_next_user)
     ck_assert_int_eq(fill_lane(&queue, shares, GREEDY), 0);
     ck_assert_int_eq(fill_lane(&queue, shares, NEXT), 64);
     for (int i = 0; i < 3 * 64; i++) {
-        Job *job = queue_first(&queue);
+        Job *job = (Job *)queue_first(&queue);
         ck_assert_uint_eq(job->key.owner, i < 2 * 64 && i / 8 % 2 ? NEXT : GREEDY);
-        queue_take(&queue, job);
-        queue_forget(&queue, job);
+        queue_take(&queue, &job->item);
+        queue_forget(&queue, &job->item);
     }
-    ck_assert(!queue_first(&queue) && queue.footprint == 0);
+    ck_assert(!queue_first(&queue) && queue.bytes == 0);
 }
 END_TEST
 

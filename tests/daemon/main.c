@@ -12,5 +12,5 @@ int main(void)
                                 endurance_case(), workers_case(), kills_case(), damage_case(),
                                 sandbox_case(), lifecycle_case(), users_case(), warm_up_case(),
                                 redo_case(), applications_case(), counts_case(), denials_case(),
-                                entries_case(), systemd_case(), linger_case(), throttle_case()));
+                                entries_case(), systemd_case(), busy_poll_case(), throttle_case()));
 }

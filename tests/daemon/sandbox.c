@@ -1,5 +1,5 @@
 /* The workers' confinement, and passes that misbehave inside it. */
-#include "daemon/sandbox.h"
+#include "daemon/worker/sandbox.h"
 #include "tests/daemon/cases.h"
 
 #include <errno.h>

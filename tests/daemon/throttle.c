@@ -1,5 +1,5 @@
 /* Background work beside other programs: the arithmetic, then a real daemon on a busy machine. */
-#include "daemon/pace.h"
+#include "daemon/jobs/pace.h"
 #include "tests/daemon/cases.h"
 
 #include <sched.h>

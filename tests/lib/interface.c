@@ -31,6 +31,7 @@ START_TEST(members_stay_where_they_are)
     ck_assert_uint_eq(offsetof(SpvcacheRequest, stage), 7 * word + 24);
     ck_assert_uint_eq(offsetof(SpvcacheResult, status), 4 * word + 24);
     ck_assert_uint_eq(offsetof(SpvcacheResult, reason), 5 * word + 32);
+    ck_assert_uint_eq(offsetof(SpvcacheResult, reason_code), 5 * word + 288);
 }
 
 TCase *interface_case(void)

@@ -138,12 +138,11 @@ static void print_counters(const Rows *rows)
                          rows->counts[i]->counters[each->counter]);
     }
     begin_family("unchanged_total", "counter", "Replies that left a client with its original.");
-    for (int reason = REASON_FIRST; reason < COUNTER_COUNT; reason++) {
-        char *label = alloc_format(",reason=\"%s\"",
-                                   counts_name((Counter)reason) + strlen(COUNTS_REASON_PREFIX));
+    for (Reason reason = REASON_FIRST; reason < REASON_COUNT; reason++) {
+        char *label = alloc_format(",reason=\"%s\"", counts_reason_label(reason));
         for (size_t i = 0; i < rows->count; i++)
             print_sample("unchanged_total", rows->labels[i], label,
-                         rows->counts[i]->counters[reason]);
+                         rows->counts[i]->counters[counts_reason_counter(reason)]);
         free(label);
     }
 }

@@ -159,7 +159,7 @@ static void print_latencies(const Counts *counts)
 static uint64_t count_unchanged(const Counts *counts)
 {
     uint64_t count = 0;
-    for (int i = REASON_FIRST; i < COUNTER_COUNT; i++)
+    for (int i = COUNTER_FIRST_REASON; i < COUNTER_COUNT; i++)
         count += counts->counters[i];
     return count;
 }
@@ -169,12 +169,13 @@ static void print_reasons(const Counts *counts)
     uint64_t all = count_unchanged(counts);
     if (all > 0)
         print_heading("\nLeft unchanged");
-    for (int i = REASON_FIRST; i < COUNTER_COUNT; i++) {
-        if (counts->counters[i] == 0)
+    for (Reason reason = REASON_FIRST; reason < REASON_COUNT; reason++) {
+        uint64_t count = counts->counters[counts_reason_counter(reason)];
+        if (count == 0)
             continue;
-        printf("  %-*s", LABEL_COLUMNS - 2, counts_name((Counter)i) + strlen(COUNTS_REASON_PREFIX));
-        print_share(share(counts->counters[i], all), COLOUR_YELLOW);
-        printf("%" PRIu64 "\n", counts->counters[i]);
+        printf("  %-*s", LABEL_COLUMNS - 2, counts_reason_label(reason));
+        print_share(share(count, all), COLOUR_YELLOW);
+        printf("%" PRIu64 "\n", count);
     }
 }
 

@@ -1,6 +1,6 @@
 /* Any bytes, arriving in pieces, through the daemon's framing and the decoders of requests. */
-#include "daemon/options.h"
 #include "daemon/stream.h"
+#include "daemon/worker/options.h"
 #include "protocol/entries.h"
 #include "tests/fuzz/targets/peer.h"
 

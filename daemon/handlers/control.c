@@ -1,0 +1,67 @@
+/* Stop, turns for background work, clear and flush. */
+#include "daemon/handlers/control.h"
+
+#include <string.h>
+
+bool handle_stop(const Request *request)
+{
+    Client *client = request->client;
+    Buffer *stop_requests = &request->context->stop_requests;
+    if (!user_runs_the_daemon(client->user)) {
+        client_send_error(client, request->id, PROTOCOL_DENIED,
+                          "only root can stop the system-wide daemon");
+    } else if (!buffer_reserve(stop_requests, sizeof(PendingReply))) {
+        client_send_out_of_memory(client, request->id);
+    } else {
+        PendingReply reply = pending_reply_begin(client, request->id, 0);
+        buffer_append(stop_requests, &reply, sizeof reply);
+    }
+    return true;
+}
+
+void control_confirm_stop(Context *context)
+{
+    Buffer *stop_requests = &context->stop_requests;
+    for (PendingReply reply; buffer_size(stop_requests) > 0;) {
+        memcpy(&reply, buffer_bytes(stop_requests).data, sizeof reply);
+        buffer_consume(stop_requests, sizeof reply);
+        client_send(reply.client, PROTOCOL_DONE, reply.id, (ProtocolBytes){0});
+        pending_reply_end(reply);
+    }
+    buffer_free(stop_requests);
+}
+
+bool handle_turn(const Request *request)
+{
+    Throttle *throttle = &request->context->scheduler.throttle;
+    if (throttle_must_wait(throttle)) {
+        return false;
+    }
+    throttle_watch(throttle, request->client->pid);
+    client_send(request->client, PROTOCOL_DONE, request->id, (ProtocolBytes){0});
+    return true;
+}
+
+void handle_clear(const Request *request, Response *response)
+{
+    uint64_t removed;
+    if (!store_clear(request->store, request->owner, &removed)) {
+        response_fail(response, PROTOCOL_FAILED, NULL);
+    }
+}
+
+void handle_flush(const Request *request, Response *response)
+{
+    if (!store_flush(request->store)) {
+        response_fail(response, PROTOCOL_FAILED, NULL);
+    }
+}
+
+void control_explain_failure(const Request *request, Response *response)
+{
+    if (response->error) {
+        StoreStats store;
+        store_stats(request->store, request->owner, &store);
+        response_fail(response, response->error, store.problem);
+    }
+}

@@ -1,0 +1,125 @@
+/* Gathers the statistics that one user may see. */
+#include "daemon/handlers/statistics.h"
+
+#include "daemon/stats/report.h"
+#include "passes/optimize.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Takes the report's memory. */
+static void respond_with(Response *response, Report report)
+{
+    response->body = report.body;
+    if (report.incomplete) {
+        response_out_of_memory(response);
+    }
+}
+
+/* These tell of every user's doings. */
+static void add_whole_daemon(Report *report, const Context *context, const StoreStats *store)
+{
+    const ClientSet *clients = &context->clients;
+    const Scheduler *scheduler = &context->scheduler;
+    const Pool *interactive = &scheduler->pools[PROTOCOL_INTERACTIVE];
+    const Pool *warm_up = &scheduler->pools[PROTOCOL_WARM_UP];
+    report_number(report, "file_bytes", store->file_size);
+    report_number(report, "evictions", store->evictions);
+    report_number(report, "not_stored", store->dropped);
+    report_number(report, "damaged", store->damaged);
+    report_number(report, "connections", clients->budget.connections);
+    report_number(report, "dropped_connections", clients->dropped);
+    report_number(report, "buffered_bytes", clients->budget.buffered_bytes);
+    report_number(report, "jobs", scheduler->jobs.count);
+    report_number(report, "workers", interactive->process_count);
+    report_number(report, "warm_up_workers", warm_up->process_count);
+    report_number(report, "warm_up_pauses", scheduler->throttle.pauses);
+    report_number(report, "unconfined_workers", interactive->unconfined + warm_up->unconfined);
+    report_number(report, "pid", (uint64_t)getpid());
+    report_text(report, "cache_dir", context->config->cache_dir);
+}
+
+void handle_stats(const Request *request, Response *response)
+{
+    const User *user = request->client->user;
+    StoreStats store;
+    store_stats(request->store, request->owner, &store);
+
+    Report report = {0};
+    Counts sum = user_sum_of_counts(user);
+    report_counts(&report, &sum);
+    report_number(&report, "since", user->since);
+    report_cache(&report, &store);
+    report_number(&report, "redone", user->redone);
+    report_number(&report, "redoing", request->context->redo.active);
+    report_identifier(&report, "generation", store.generation);
+    report_identifier(&report, "denials_digest", store.denials_digest);
+    report_identifier(&report, "optimizer_version", optimizer_version());
+    if (user_runs_the_daemon(user)) {
+        add_whole_daemon(&report, request->context, &store);
+    }
+    report_text(&report, "version", SPVCACHE_VERSION);
+    if (store.problem[0]) {
+        report_text(&report, "problem", store.problem);
+    }
+    for (const Application *each = user->applications; each; each = each->next) {
+        report_application(&report, each->name, &each->counts);
+    }
+    report_application(&report, "", &user->others.counts);
+    respond_with(response, report);
+}
+
+void handle_totals(const Request *request, Response *response)
+{
+    respond_with(response, totals_report(&request->context->totals, request->client->user));
+}
+
+void statistics_after_flush(const Request *request, Response *response)
+{
+    StoreStats store;
+    store_stats(request->store, request->owner, &store);
+    if (response->error) {
+        response_fail(response, response->error, store.problem);
+        return;
+    }
+    Report report = {0};
+    report_cache(&report, &store);
+    report_number(&report, "generation", store.generation);
+    report_number(&report, "optimizer_version", optimizer_version());
+    report_number(&report, "disk_percent", store.disk_percent);
+    report_number(&report, "clock", store.clock);
+    report_number(&report, "lost_until", store.lost_until);
+    report_number(&report, "full_until", store.full_until);
+    respond_with(response, report);
+}
+
+static void on_zero_saved(void *data, const char *failure)
+{
+    PendingReply *reply = data;
+    if (failure) {
+        char message[PROTOCOL_MAX_TEXT];
+        snprintf(message, sizeof message, "they are zero now, but that was not saved: %s", failure);
+        client_send_error(reply->client, reply->id, PROTOCOL_FAILED, message);
+    } else {
+        client_send(reply->client, PROTOCOL_DONE, reply->id, (ProtocolBytes){0});
+    }
+    pending_reply_end(*reply);
+    free(reply);
+}
+
+bool handle_zero(const Request *request)
+{
+    Totals *totals = &request->context->totals;
+    if (totals->saving) {
+        return false;
+    }
+    PendingReply *reply = malloc(sizeof *reply);
+    if (reply) {
+        *reply = pending_reply_begin(request->client, request->id, 0);
+        totals_zero(totals, request->client->user, on_zero_saved, reply);
+    } else {
+        client_send_out_of_memory(request->client, request->id);
+    }
+    return true;
+}

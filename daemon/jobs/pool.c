@@ -1,0 +1,230 @@
+/* Decides which worker gets which job, and what becomes of a job whose worker ends. */
+#include "daemon/jobs/pool.h"
+
+#include "daemon/log.h"
+
+#include <string.h>
+
+enum { MAX_CRASHES = 2, MAX_LOST_WORKERS = 3 };
+
+static StoreTicket finish(Pool *pool, Job *job, JobEnd end, const ProtocolResult *result)
+{
+    queue_forget(&pool->queue, &job->item);
+    return pool->config.on_done(pool->config.owner, job, end, result);
+}
+
+static void give_up(Pool *pool, Job *job, JobEnd end, Reason reason, const char *detail)
+{
+    ProtocolResult result = {.status = PROTOCOL_UNCHANGED,
+                             .flags = PROTOCOL_FALLBACK,
+                             .output_size = (uint32_t)job->key.module.size,
+                             .reason_code = reason,
+                             .reason = protocol_text(detail)};
+    finish(pool, job, end, &result);
+}
+
+static void retire(Pool *pool, Process *process)
+{
+    TAILQ_REMOVE(&pool->processes, process, in_pool);
+    pool->process_count--;
+    process_retire(process);
+}
+
+/*
+ * One that holds the module, or else one of this user's, or else any; NULL if all are busy. The
+ * oldest, so that the rest can go.
+ */
+static Process *find_free_process(Pool *pool, const StoreKey *key)
+{
+    Process *own = NULL;
+    Process *other = NULL;
+    for (Process *each = TAILQ_FIRST(&pool->processes); each; each = TAILQ_NEXT(each, in_pool)) {
+        if (each->job) {
+            continue;
+        }
+        if (each->owner != key->owner) {
+            other = each;
+        } else if (process_holds_module(each, key->ticket)) {
+            return each;
+        } else if (!own) {
+            own = each;
+        }
+    }
+    return own ? own : other;
+}
+
+static Process *start_process(Pool *pool, uint32_t owner)
+{
+    Process *process = process_start(&pool->process_config, owner);
+    if (process) {
+        TAILQ_INSERT_TAIL(&pool->processes, process, in_pool);
+        pool->process_count++;
+    }
+    return process;
+}
+
+static unsigned count_busy_processes(const Pool *pool)
+{
+    unsigned count = 0;
+    for (Process *each = TAILQ_FIRST(&pool->processes); each; each = TAILQ_NEXT(each, in_pool)) {
+        count += each->job != NULL;
+    }
+    return count;
+}
+
+static void run(Pool *pool, Process *process, Job *job)
+{
+    const PoolConfig *config = &pool->config;
+    if (config->on_start) {
+        config->on_start(config->owner, process->child.pid);
+    }
+    struct iovec whole = {(void *)job->key.module.data, job->key.module.size};
+    StoreParts module = {&whole, 1, whole.iov_len};
+    if (process_holds_module(process, job->key.ticket)) {
+        job->counters[COUNTER_REUSED]++;
+        process_run(process, job, NULL);
+    } else if (job->key.module.data || config->load_module(config->owner, job, &module)) {
+        process_run(process, job, &module);
+    } else {
+        finish(pool, job, JOB_TICKET_LAPSED, &(ProtocolResult){.status = PROTOCOL_UNKNOWN_TICKET});
+    }
+}
+
+/* False if the job has to wait. */
+static bool start_job(Pool *pool, Job *job)
+{
+    const PoolConfig *config = &pool->config;
+    if (config->may_start && !config->may_start(config->owner, count_busy_processes(pool))) {
+        return false;
+    }
+    bool may_grow = pool->process_count < config->max_workers;
+    Process *process = find_free_process(pool, &job->key);
+    if (!process && !may_grow) {
+        return false;
+    }
+    if (!process || process->owner != job->key.owner) {
+        if (!may_grow) {
+            retire(pool, process);
+        }
+        process = start_process(pool, job->key.owner);
+    }
+    if (!process && count_busy_processes(pool) > 0) {
+        return false; /* that one brings us back here when it answers or ends */
+    }
+    queue_take(&pool->queue, &job->item);
+    job->running = true;
+    if (process) {
+        run(pool, process, job);
+    } else {
+        give_up(pool, job, JOB_SYSTEM_FAULT, REASON_NO_WORKER, "no worker could be started");
+    }
+    return true;
+}
+
+void pool_dispatch(Pool *pool)
+{
+    for (Job *job; (job = (Job *)queue_first(&pool->queue));) {
+        if (!start_job(pool, job)) {
+            return;
+        }
+    }
+}
+
+static void on_result(void *owner, Process *process, Job *job, const ProtocolResult *result)
+{
+    Pool *pool = owner;
+    if (process->filter_error && process->answers == 1 && pool->unconfined++ == 0) {
+        log_message("warning: workers run without a seccomp filter: %s",
+                    strerror(process->filter_error));
+    }
+    ModuleSlot *slot =
+        process->slot == WORKER_NO_SLOT ? NULL : &process->modules.slots[process->slot];
+    uint64_t this_use = slot ? slot->last_use : 0;
+    pool_dispatch(pool); /* first, so that the worker works while this result is stored and sent */
+    StoreTicket ticket = finish(pool, job, JOB_ANSWERED, result);
+    /* A new module has its ticket only now, and the next job may have taken its slot. */
+    if (ticket && slot && slot->last_use == this_use) {
+        slot->ticket = ticket;
+    }
+}
+
+static void retry_or_give_up(Pool *pool, Job *job, ProcessEnd end)
+{
+    bool blamed = end == PROCESS_CRASHED || end == PROCESS_EXHAUSTED;
+    job->crashes += blamed;
+    job->lost_workers += end != PROCESS_WAS_DEAD;
+    if (blamed && job->crashes < MAX_CRASHES) {
+        pool->config.on_crash(pool->config.owner, job);
+    }
+    if (end == PROCESS_OVERRAN) {
+        give_up(pool, job, JOB_MODULE_FAULT, REASON_TIMEOUT,
+                "the optimizer ran past its time limit");
+    } else if (end == PROCESS_STUCK) {
+        give_up(pool, job, JOB_SYSTEM_FAULT, REASON_TIMEOUT,
+                "the worker did not answer before its deadline");
+    } else if (job->crashes == MAX_CRASHES && end == PROCESS_EXHAUSTED) {
+        give_up(pool, job, JOB_MODULE_FAULT, REASON_OUT_OF_MEMORY,
+                "the optimizer ran out of memory on this module");
+    } else if (job->crashes == MAX_CRASHES) {
+        give_up(pool, job, JOB_MODULE_FAULT, REASON_CRASH,
+                "the optimizer crashed twice on this module");
+    } else if (job->lost_workers == MAX_LOST_WORKERS) {
+        give_up(pool, job, JOB_SYSTEM_FAULT, REASON_NO_WORKER, "one worker after another was lost");
+    } else {
+        job->running = false;
+        queue_put_back(&pool->queue, &job->item);
+    }
+}
+
+static void on_end(void *owner, Process *process, ProcessEnd end)
+{
+    Pool *pool = owner;
+    Job *job = process->job;
+    retire(pool, process);
+    if (job) {
+        job->counters[COUNTER_WORKERS_LOST]++;
+        retry_or_give_up(pool, job, end);
+    }
+    pool_dispatch(pool);
+}
+
+void pool_init(Pool *pool, const PoolConfig *config)
+{
+    *pool = (Pool){.config = *config,
+                   .process_config = {.loop = config->loop,
+                                      .priority = config->priority,
+                                      .job_timeout_ms = config->job_timeout_ms,
+                                      .pool = pool,
+                                      .on_result = on_result,
+                                      .on_end = on_end}};
+    queue_init(&pool->queue);
+    TAILQ_INIT(&pool->processes);
+}
+
+void pool_close(Pool *pool)
+{
+    for (Process *process; (process = TAILQ_FIRST(&pool->processes));) {
+        retire(pool, process);
+    }
+}
+
+void pool_add(Pool *pool, Lane *lane, Job *job)
+{
+    job->priority = pool->config.priority;
+    queue_add(&pool->queue, lane, &job->item);
+}
+
+void pool_withdraw(Pool *pool, Job *job)
+{
+    if (!job->running) {
+        queue_take(&pool->queue, &job->item);
+    }
+    queue_forget(&pool->queue, &job->item);
+}
+
+void pool_trim(Pool *pool)
+{
+    for (Process *each = TAILQ_FIRST(&pool->processes); each; each = TAILQ_NEXT(each, in_pool)) {
+        stream_trim(&each->channel.stream);
+    }
+}
