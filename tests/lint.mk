@@ -28,7 +28,9 @@ lint-python:
 	$(if $(LINT_PYTHON),mypy --strict --scripts-are-modules --cache-dir=build/mypy $(LINT_PYTHON))
 
 lint-shell:
-	$(if $(strip $(LINT_SHELL)),shellcheck $(LINT_SHELL))
+	shellcheck $(LINT_SHELL)
+	@grep -rnE --include='*.c' --exclude-dir=support 'sh", "-e|geteuid\(\) [!=]= 0' tests; \
+		test $$? = 1 || { echo "use test_script() or test_become_root() instead" >&2; false; }
 
 lint-tidy: $(patsubst %.c,$(BUILD)/lint/%.tidy,$(LINT_C))
 

@@ -142,13 +142,10 @@ static scmp_filter_ctx filter_of_unit(void)
 /* In namespaces of its own: no network, and every file read-only but those under `folder`. */
 static bool isolate(const char *folder)
 {
-    if (unshare(CLONE_NEWNS | CLONE_NEWNET | CLONE_NEWIPC) != 0) {
-        perror("daemon: the unit's restrictions are tested without its namespaces");
-        return true; /* most containers forbid them */
-    }
     struct mount_attr read_only = {.attr_set = MOUNT_ATTR_RDONLY | MOUNT_ATTR_NOSUID};
     struct mount_attr writable = {.attr_clr = MOUNT_ATTR_RDONLY};
-    return mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) == 0 &&
+    return unshare(CLONE_NEWNS | CLONE_NEWNET | CLONE_NEWIPC) == 0 &&
+           mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) == 0 &&
            mount(folder, folder, NULL, MS_BIND, NULL) == 0 &&
            mount_setattr(AT_FDCWD, "/", AT_RECURSIVE, &read_only, sizeof read_only) == 0 &&
            mount_setattr(AT_FDCWD, folder, 0, &writable, sizeof writable) == 0;
@@ -189,6 +186,7 @@ static pid_t start_as_the_unit_would(const Daemon *daemon)
 
 START_TEST(daemon_works_under_the_restrictions_of_the_system_unit)
 {
+    test_become_root();
     Daemon daemon = daemon_prepare();
     daemon.pid = start_as_the_unit_would(&daemon);
     int fd = client_connect(daemon.socket);
@@ -211,8 +209,6 @@ TCase *systemd_case(void)
     tcase_add_loop_test(tests, units_pass_verification, 0, 2);
     tcase_add_test(tests, system_unit_is_hardened);
     tcase_add_test(tests, activated_daemon_notifies_and_leaves_the_socket);
-    if (geteuid() == 0) { /* as for the tests with a second user */
-        tcase_add_test(tests, daemon_works_under_the_restrictions_of_the_system_unit);
-    }
+    tcase_add_test(tests, daemon_works_under_the_restrictions_of_the_system_unit);
     return tests;
 }

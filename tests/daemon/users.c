@@ -1,4 +1,4 @@
-/* Two real uids on one daemon. Only root can take a second uid, so only root runs these. */
+/* Two real uids on one daemon. */
 #include "tests/daemon/cases.h"
 
 #include <errno.h>
@@ -255,11 +255,8 @@ END_TEST
 TCase *users_case(void)
 {
     TCase *tests = test_case("users");
+    tcase_add_checked_fixture(tests, test_become_root, NULL);
     tcase_add_test(tests, loose_cache_is_made_private);
-    if (geteuid() != 0) {
-        fputs("daemon: the tests with a second user need root and were not run\n", stderr);
-        return tests;
-    }
     tcase_add_test(tests, flood_cannot_evict_another_users_share);
     tcase_add_loop_test(tests, cache_that_another_user_could_have_filled_is_not_used, 0, 4);
     tcase_add_test(tests, own_daemon_serves_nobody_else);

@@ -8,6 +8,5 @@ void example_folder_enter(void);
 void example_folder_leave(void);
 
 TCase *pages_case(void);
-TCase *lint_scripts_case(void);
 
 #endif

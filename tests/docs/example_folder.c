@@ -61,7 +61,7 @@ void example_folder_enter(void)
     unsetenv("SPVCACHE_DISABLE");
     ck_assert_int_eq(chdir(folder), 0);
     write_shaders();
-    test_run_ok(TEST_ARGS("sh", "-ec", make_files, "sh", build, screen, cube));
+    test_script_ok(make_files, TEST_ARGS(build, screen, cube));
 }
 
 void example_folder_leave(void)

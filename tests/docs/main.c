@@ -2,5 +2,5 @@
 
 int main(void)
 {
-    return test_main("docs", TEST_CASES(pages_case(), lint_scripts_case()));
+    return test_main("docs", TEST_CASES(pages_case()));
 }

@@ -36,7 +36,7 @@ static int follow(const char *path)
             test_write_text("example.c", block.text);
         if (strcmp(block.language, "sh") != 0)
             continue;
-        TestRun run = test_run(TEST_ARGS("sh", "-exc", block.text));
+        TestRun run = test_script(test_format("set -x\n%s", block.text), NULL);
         ck_assert_msg(run.status == 0, "%s: status %d from\n%.1500s\n%.2000s", path, run.status,
                       block.text, run.err.data);
         count++;

@@ -3,7 +3,8 @@
 
 static const char *inspect(const char *script)
 {
-    return test_run_ok(TEST_ARGS("env", "-C", test_built("."), "sh", "-ec", script)).out.data;
+    return test_script_ok(test_format("cd \"$1\"; %s", script), TEST_ARGS(test_built(".")))
+        .out.data;
 }
 
 START_TEST(both_libraries_show_only_the_public_functions)

@@ -75,7 +75,7 @@ static const char *follow_page(const char *hash)
     char *script = test_format("%.*s", (int)(page - start - strlen("```\n")), start);
     for (char *at; hash && (at = strstr(script, "HASH"));)
         script = test_format("%.*s%s%s", (int)(at - script), script, hash, at + strlen("HASH"));
-    return test_run_ok(TEST_ARGS("sh", "-exc", script)).out.data;
+    return test_script_ok(test_format("set -x\n%s", script), NULL).out.data;
 }
 
 static void assert_picture(bool is_right)

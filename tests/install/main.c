@@ -5,16 +5,13 @@
 
 /* None of the variables of the make that runs this suite may reach the one that it runs. */
 static const char prelude[] =
-    "exec 2>&1\n"
+    "set -u; exec 2>&1\n"
     "bare_make() { env -i PATH=\"$PATH\" HOME=\"$HOME\" make -s \"$@\"; }\n"
     "built_make() { bare_make -C \"$SOURCE\" -o all -o layer32 BUILD=\"$BUILT\" \"$@\"; }\n";
 
 const char *script(const char *text)
 {
-    TestRun run = test_run(
-        TEST_ARGS("bash", "-eu", "-o", "pipefail", "-c", test_format("%s%s", prelude, text)));
-    ck_assert_msg(run.status == 0, "status %d from %s\n%.2000s", run.status, text, run.out.data);
-    return run.out.data;
+    return test_script_ok(test_format("%s%s", prelude, text), NULL).out.data;
 }
 
 static void set_up(void)

@@ -11,7 +11,7 @@ static const char *setup_on(const char *os_release, const char *arguments)
         "  printf '#!/bin/sh\\necho ran %%s \"$@\"\\n' $tool >mock/$tool; chmod +x mock/$tool\n"
         "done\n"
         "PATH=$PWD/mock:$PATH unshare -rmn sh -c "
-        "'mount --bind os-release /etc/os-release && \"$SOURCE/setup\" %s; echo status $?'",
+        "'mount --bind os-release /etc/os-release || exit; \"$SOURCE/setup\" %s; echo status $?'",
         arguments));
 }
 

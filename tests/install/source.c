@@ -19,10 +19,9 @@ START_TEST(the_callers_compiler_and_flags_are_used)
            "CPPFLAGS=-DMY_CPP CFLAGS=-DMY_C_ LDFLAGS=-LMY_LD | grep -e ' -o ' >commands\n"
            "grep -e ' -c ' commands >compiles; grep -v -e ' -c ' -e ' -r ' commands >links\n"
            "grep -q ir/read.c compiles; grep -q out/spvcached links");
-    ck_assert_str_eq(
-        script("set +e; grep -v '^env MY=CC cc .*MY_C_' commands; grep -v MY_CPP compiles; "
-               "grep -v MY_LD links; true"),
-        "");
+    ck_assert_str_eq(script("grep_or_none -v '^env MY=CC cc .*MY_C_' commands\n"
+                            "grep_or_none -v MY_CPP compiles; grep_or_none -v MY_LD links"),
+                     "");
 }
 END_TEST
 
@@ -37,9 +36,10 @@ START_TEST(installed_spirv_headers_make_no_difference)
            "$(printf \"$PWD/out/gen/%s \" $tables)\n"
            "here=$PWD; cd \"$SOURCE\"\n"
            "for table in $tables; do cmp \"$here/out/gen/$table\" \"$BUILT/gen/$table\"; done");
-    ck_assert_str_eq(script("cd \"$SOURCE\"; grep -rlE --include='*.[ch]' --exclude-dir=build "
-                            "'^#include .spirv/' . || true"),
-                     "");
+    ck_assert_str_eq(
+        script("cd \"$SOURCE\"; grep_or_none -rlE --include='*.[ch]' --exclude-dir=build "
+               "'^#include .spirv/' ."),
+        "");
 }
 END_TEST
 

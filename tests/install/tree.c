@@ -20,7 +20,7 @@ START_TEST(everything_is_installed_for_everyone)
            "share/fish/vendor_completions.d/spvcache.fish "
            "share/doc/spvcache/{LICENSE,README.md,docs/install.md}");
     ck_assert_str_eq(script("find stage ! -type l ! -perm 644 ! -perm 755 -o -xtype l"), "");
-    ck_assert_str_eq(script("grep -rIlF -e \"$PWD\" -e \"$SOURCE/\" stage || true"), "");
+    ck_assert_str_eq(script("grep_or_none -rIlF -e \"$PWD\" -e \"$SOURCE/\" stage"), "");
     ck_assert_str_eq(script("cd stage/usr/local/share/vulkan/implicit_layer.d\n"
                             "for manifest in VkLayer_spvcache{,.i386}.json; do\n"
                             "  readelf -h $(grep library_path $manifest | cut -d'\"' -f4)\n"
@@ -37,7 +37,7 @@ START_TEST(libraries_export_just_what_their_headers_declare)
            "  diff <(nm -D --defined-only -j lib/lib$name.so.0 | sort) "
            "       <(grep -oP '\\bspvcache_\\w+(?=\\()' include/${name/-/_}.h | sort -u)\n"
            "done");
-    ck_assert_str_eq(script("readelf -d bin/* lib/*.so lib*/*/*.so | grep PATH || true"), "");
+    ck_assert_str_eq(script("readelf -d bin/* lib/*.so lib*/*/*.so | grep_or_none PATH"), "");
 }
 END_TEST
 
@@ -83,7 +83,8 @@ START_TEST(mistakes_are_named_before_anything_is_made)
         {"uninstall", "nothing to uninstall"},
     };
     for (int i = 0; i < TEST_COUNT(cases); i++) {
-        const char *said = script(test_format("! built_make DESTDIR=$PWD/stage %s", cases[i][0]));
+        const char *said =
+            script(test_format("fails built_make DESTDIR=$PWD/stage %s", cases[i][0]));
         ck_assert_contains(said, cases[i][1]);
         ck_assert_str_eq(script("ls"), "");
     }

@@ -3,6 +3,7 @@
 #include "protocol/protocol.h"
 #include "tests/lib/lib.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -194,7 +195,7 @@ START_TEST(requests_that_cannot_be_sent_are_refused_by_name)
     assert_original(&result, module, SPVCACHE_FAILED, "newer library");
 }
 
-/* Only root can listen as another user. Anybody else has the library take itself for one. */
+/* So that the library does not take itself for root. */
 static uid_t uid_disguise;
 
 __attribute__((visibility("default"))) uid_t geteuid(void)
@@ -204,14 +205,12 @@ __attribute__((visibility("default"))) uid_t geteuid(void)
 
 START_TEST(another_users_socket_is_sent_nothing)
 {
+    test_become_root();
     const char *folder = test_temp_dir();
     const char *path = test_format("%s/socket", folder);
     ck_assert_int_eq(chmod(folder, 01777), 0);
     int listener = listen_at(path, 8);
-    if (geteuid() == 0)
-        ck_assert(seteuid(NOBODY) == 0 && listen(listener, 8) == 0 && seteuid(0) == 0);
-    else
-        uid_disguise = 1;
+    ck_assert(seteuid(NOBODY) == 0 && listen(listener, 8) == 0 && seteuid(0) == 0);
 
     assert_gives_original(open_client(path, 1000), module, SPVCACHE_FAILED, "another user");
     char byte = 0;
@@ -237,12 +236,13 @@ static const struct {
 
 START_TEST(another_users_daemon_is_trusted_only_if_root_vouches_for_it)
 {
-    /* Not in the scratch folder, which may lie below one of another user's. */
-    char folder[] = "/tmp/spvcache-XXXXXX";
-    ck_assert(mkdtemp(folder) && chdir(folder) == 0);
-    test_run_ok(TEST_ARGS("sh", "-ec",
-                          test_format("umask 022; mkdir -p run/spvcache; %s", places[_i].change)));
-    const char *path = test_format("%s/run/spvcache/socket", folder);
+    test_become_root();
+    ck_assert_int_eq(chdir(test_temp_dir()), 0);
+    test_script_ok(test_format("umask 022; mkdir -p run/spvcache; %s", places[_i].change), NULL);
+    /* The folders above this one may be another user's. */
+    int root = open("/", O_PATH | O_CLOEXEC);
+    ck_assert_int_eq(chroot("."), 0);
+    const char *path = "/run/spvcache/socket";
     int listener = listen_at(path, 8);
     ck_assert(seteuid(places[_i].daemon) == 0 && listen(listener, 8) == 0 && seteuid(0) == 0);
     uid_disguise = 1;
@@ -251,7 +251,7 @@ START_TEST(another_users_daemon_is_trusted_only_if_root_vouches_for_it)
     assert_gives_original(open_client(path, 1), module,
                           trusted ? SPVCACHE_TIMED_OUT : SPVCACHE_FAILED,
                           trusted ? "1 ms" : "another user");
-    test_run_ok(TEST_ARGS("rm", "-r", folder));
+    ck_assert(fchdir(root) == 0 && chroot(".") == 0);
 }
 
 TCase *faults_case(void)
@@ -268,8 +268,7 @@ TCase *faults_case(void)
     tcase_add_test(tests, a_full_backlog_costs_one_deadline_until_the_daemon_is_gone);
     tcase_add_test(tests, requests_that_cannot_be_sent_are_refused_by_name);
     tcase_add_test(tests, another_users_socket_is_sent_nothing);
-    if (geteuid() == 0)
-        tcase_add_loop_test(tests, another_users_daemon_is_trusted_only_if_root_vouches_for_it, 0,
-                            TEST_COUNT(places));
+    tcase_add_loop_test(tests, another_users_daemon_is_trusted_only_if_root_vouches_for_it, 0,
+                        TEST_COUNT(places));
     return tests;
 }

@@ -92,6 +92,23 @@ void test_await_socket(const char *path); /* until something listens there */
 /* A daemon with an empty cache, which listens by the time this returns. The log is test_spawn's. */
 pid_t test_start_daemon(const char *socket_path, const char *log_path);
 
+/* script.c: `arguments` is TEST_ARGS(...) or NULL, and becomes $1 and so on. */
+
+/*
+ * Runs a bash script that ends at its first failure, be that in a pipe, $(...) or <(...). In it,
+ * `fails COMMAND` expects status 1 or 2, and `grep_or_none` is a grep that need not find anything.
+ */
+TestRun test_script(const char *script, const char *const *arguments);
+TestRun test_script_ok(const char *script, const char *const *arguments);
+const char *const *test_script_command(const char *script, const char *const *arguments);
+/* These all refuse a script that goes on after a `!` or && which failed. This finds the place. */
+const char *test_unchecked_statement(const char *script);
+
+/* users.c */
+
+/* For the rest of this test, if need be in a user namespace that has uids up to 65535. */
+void test_become_root(void);
+
 /* glslang.c */
 
 /* From now on outputs are kept in `folder`, if it can be written. test_main calls this. */

@@ -13,7 +13,7 @@ TestBytes optimized;
 
 TestRun shell_at(int line, int status, const char *script)
 {
-    TestRun run = test_run(TEST_ARGS("bash", "-e", "-o", "pipefail", "-c", script));
+    TestRun run = test_script(script, NULL);
     /* A sanitizer's report can hide behind an expected status. */
     ck_assert_msg(run.status == status && !test_contains(run.err.data, "Sanitizer"),
                   "line %d: status %d from %s\n%.2000s", line, run.status, script, run.err.data);

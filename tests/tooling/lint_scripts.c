@@ -1,5 +1,5 @@
 /* The checks that keep the tree and the manual in step must notice each fault. */
-#include "tests/docs/docs.h"
+#include "tests/tooling/cases.h"
 
 typedef struct Violation {
     const char *check;
@@ -35,7 +35,7 @@ START_TEST(a_violation_is_named)
     test_run_ok(TEST_ARGS("cp", "-r", "README.md", "docs", "ir", "passes", copy));
     ck_assert(!test_contains(test_run(TEST_ARGS("python3", script, copy)).err.data,
                              violation->complaint));
-    test_run_ok(TEST_ARGS("env", "-C", copy, "sh", "-ec", violation->change));
+    test_script_ok(test_format("cd \"$1\"; %s", violation->change), TEST_ARGS(copy));
     TestRun run = test_run(TEST_ARGS("python3", script, copy));
     ck_assert_int_eq(run.status, 1);
     ck_assert_contains(run.err.data, violation->complaint);
