@@ -5,7 +5,7 @@
 static ExitStatus run(const Arguments *arguments)
 {
     (void)arguments;
-    return daemon_stop() ? EXIT_DONE : EXIT_FAILED;
+    return daemon_ask_to_stop() ? EXIT_DONE : EXIT_FAILED;
 }
 
 const Command command_stop = {

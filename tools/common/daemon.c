@@ -126,7 +126,7 @@ bool daemon_count_entries(SpvcacheClient *client, uint64_t *count, Attempt *atte
     return control_stats(client, read_entries, count, attempt);
 }
 
-bool daemon_stop(void)
+bool daemon_ask_to_stop(void)
 {
     SpvcacheClient *client = daemon_open_client(DAEMON_PATIENT_MS);
     Attempt attempt = daemon_attempt(DAEMON_BRIEF_MS);

@@ -28,6 +28,6 @@ bool daemon_ensure_idling(SpvcacheClient *client, int idle_seconds, Attempt *fai
 bool daemon_count_entries(SpvcacheClient *client, uint64_t *count, Attempt *attempt);
 
 /* True once none is running. Says so if none was, and complains if it is false. */
-bool daemon_stop(void);
+bool daemon_ask_to_stop(void);
 
 #endif
