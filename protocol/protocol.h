@@ -66,14 +66,9 @@ typedef enum ProtocolType {
     PROTOCOL_ERROR = 0xff,
 } ProtocolType;
 
-typedef enum ProtocolFrameFlag {
-    /* Another part of this reply follows. Each part decodes alone. Never set on a result. */
-    PROTOCOL_MORE = 1 << 0,
-} ProtocolFrameFlag;
-
 typedef struct ProtocolHeader {
     uint8_t type;   /* ProtocolType */
-    uint16_t flags; /* ProtocolFrameFlag bits */
+    uint16_t flags; /* 0; there are none yet */
     uint32_t id;    /* the client's choice; avoid 0, which errors about the whole stream carry */
     uint32_t size;  /* of the body that follows */
 } ProtocolHeader;

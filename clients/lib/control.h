@@ -1,22 +1,41 @@
-/* Requests about the daemon itself. The `spvcache` command links these; they are not exported. */
+/* Every request but that for a module. The commands and the layer link these; none is exported. */
 #ifndef SPVCACHE_LIB_CONTROL_H
 #define SPVCACHE_LIB_CONTROL_H
 
 #include "clients/lib/attempt.h"
 #include "protocol/protocol.h"
 
-typedef void StatVisitor(void *context, const ProtocolStat *stat);
+enum { CONTROL_ID = 1 };
 
-/* `visit` sees each statistic as it arrives. It may be NULL, to learn only that a daemon lives. */
-bool control_stats(SpvcacheClient *client, StatVisitor *visit, void *context, Attempt *attempt);
+typedef struct ControlRequest {
+    ProtocolBytes head; /* the start of a frame whose id is CONTROL_ID */
+    ProtocolBytes rest; /* may be empty */
+    ProtocolType reply;
+} ControlRequest;
 
-/* The same, once all that the daemon has answered is on disk. */
-bool control_flush(SpvcacheClient *client, StatVisitor *visit, void *context, Attempt *attempt);
+typedef struct ControlReply {
+    void *body; /* the caller frees it; NULL after a failure */
+    size_t size;
+    ProtocolError refusal; /* after a failure, the daemon's code, if it gave one */
+} ControlReply;
 
-/* The counts of this daemon and of earlier ones together. */
-bool control_totals(SpvcacheClient *client, StatVisitor *visit, void *context, Attempt *attempt);
+bool control_ask(SpvcacheClient *client, const ControlRequest *request, ControlReply *reply,
+                 Attempt *attempt);
+
+/* The same, for a request whose whole body is at hand or empty. */
+bool control_ask_with(SpvcacheClient *client, ProtocolType type, ProtocolBytes body,
+                      ProtocolType reply_type, ControlReply *reply, Attempt *attempt);
 
 /* Sends a request that has no body, and waits for PROTOCOL_DONE. */
 bool control_order(SpvcacheClient *client, ProtocolType type, Attempt *attempt);
+
+/* The well-formed statistics that answer PROTOCOL_STATS, _TOTALS or _FLUSH. */
+bool control_fetch_stats(SpvcacheClient *client, ProtocolType type, ControlReply *reply,
+                         Attempt *attempt);
+
+typedef void StatVisitor(void *context, const ProtocolStat *stat);
+
+/* Shows `visit` each of the daemon's statistics. It may be NULL, to learn only that one lives. */
+bool control_stats(SpvcacheClient *client, StatVisitor *visit, void *context, Attempt *attempt);
 
 #endif

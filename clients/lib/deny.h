@@ -2,13 +2,10 @@
 #ifndef SPVCACHE_LIB_DENY_H
 #define SPVCACHE_LIB_DENY_H
 
-#include "clients/lib/attempt.h"
+#include "clients/lib/control.h"
 #include "protocol/deny.h"
 
-typedef struct DenyReply {
-    void *body; /* the list or the original; the caller frees it */
-    size_t size;
-} DenyReply;
+typedef ControlReply DenyReply;
 
 /* `type` is one of the four PROTOCOL_DENY types. `request` is NULL for the list. */
 bool deny_ask(SpvcacheClient *client, ProtocolType type, const ProtocolDenyRequest *request,

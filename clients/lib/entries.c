@@ -1,14 +1,13 @@
 /* Goes through the pages of a listing or a removal. */
 #include "clients/lib/entries.h"
 
-#include "clients/lib/question.h"
+#include "clients/lib/control.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct Paging {
     ProtocolType type;
-    const char *ability;
     ProtocolEntriesRequest request;
     uint8_t cursor[PROTOCOL_MAX_CURSOR];
     EntryVisitor *visit; /* NULL for a removal */
@@ -44,17 +43,17 @@ static bool take_page(Paging *paging, ProtocolBytes body)
 
 static bool ask_for_pages(SpvcacheClient *client, Paging *paging, Attempt *attempt)
 {
-    ProtocolHeader header = {.type = paging->type, .id = QUESTION_ID};
+    ProtocolHeader header = {.type = paging->type, .id = CONTROL_ID};
     uint8_t frame[PROTOCOL_SMALL_BUFFER];
-    Question question = {.head.data = frame, .reply = PROTOCOL_ENTRIES, .ability = paging->ability};
+    ControlRequest request = {.head.data = frame, .reply = PROTOCOL_ENTRIES};
     do {
-        question.head.size = protocol_encode_entries_request(frame, header, &paging->request);
+        request.head.size = protocol_encode_entries_request(frame, header, &paging->request);
         *attempt = attempt_begin(attempt->timeout_ms);
-        Answer answer;
-        if (!question_ask(client, &question, &answer, attempt))
+        ControlReply reply;
+        if (!control_ask(client, &request, &reply, attempt))
             return false;
-        bool taken = take_page(paging, (ProtocolBytes){answer.body, answer.size});
-        free(answer.body);
+        bool taken = take_page(paging, (ProtocolBytes){reply.body, reply.size});
+        free(reply.body);
         if (!taken)
             return attempt_bad_reply(attempt);
     } while (paging->request.cursor.size > 0);
@@ -64,16 +63,15 @@ static bool ask_for_pages(SpvcacheClient *client, Paging *paging, Attempt *attem
 bool entries_ask_list(SpvcacheClient *client, const ProtocolSelection *selection,
                       EntryVisitor *visit, void *context, Attempt *attempt)
 {
-    Paging paging = {PROTOCOL_ENTRIES_LIST, "list its entries", .request.selection = *selection,
-                     .visit = visit, .context = context};
+    Paging paging = {PROTOCOL_ENTRIES_LIST, .request.selection = *selection, .visit = visit,
+                     .context = context};
     return ask_for_pages(client, &paging, attempt);
 }
 
 bool entries_ask_removal(SpvcacheClient *client, const ProtocolSelection *selection,
                          uint64_t *removed, Attempt *attempt)
 {
-    Paging paging = {PROTOCOL_ENTRIES_REMOVE, "remove only some entries",
-                     .request.selection = *selection};
+    Paging paging = {PROTOCOL_ENTRIES_REMOVE, .request.selection = *selection};
     bool done = ask_for_pages(client, &paging, attempt);
     *removed = paging.count;
     return done;
@@ -82,15 +80,11 @@ bool entries_ask_removal(SpvcacheClient *client, const ProtocolSelection *select
 bool entries_ask_original(SpvcacheClient *client, const ProtocolTicket *ticket, void **module,
                           size_t *size, Attempt *attempt)
 {
-    uint8_t head[PROTOCOL_HEADER_SIZE];
-    protocol_encode_header(head, &(ProtocolHeader){.type = PROTOCOL_ENTRIES_ORIGINAL,
-                                                   .id = QUESTION_ID,
-                                                   .size = sizeof *ticket});
-    Question question = {
-        {head, sizeof head}, {ticket, sizeof *ticket}, PROTOCOL_ORIGINAL, "give out originals"};
-    Answer answer;
-    bool answered = question_ask(client, &question, &answer, attempt);
-    *module = answer.body;
-    *size = answer.size;
-    return answered || answer.refusal == PROTOCOL_NOT_FOUND;
+    ControlReply reply;
+    bool answered =
+        control_ask_with(client, PROTOCOL_ENTRIES_ORIGINAL, (ProtocolBytes){ticket, sizeof *ticket},
+                         PROTOCOL_ORIGINAL, &reply, attempt);
+    *module = reply.body;
+    *size = reply.size;
+    return answered || reply.refusal == PROTOCOL_NOT_FOUND;
 }

@@ -96,8 +96,7 @@ static bool finish_body(Transfer *transfer)
         return exchange_refusal(frame, transfer->attempt);
     if (!exchange->receive(exchange->context, frame, transfer->attempt))
         return false;
-    if (!(frame->header.flags & PROTOCOL_MORE))
-        exchange->awaited--;
+    exchange->awaited--;
     expect_header(transfer);
     return true;
 }

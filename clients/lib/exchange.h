@@ -12,13 +12,13 @@ typedef struct Frame {
     uint8_t *body; /* from malloc; a receiver that keeps it leaves NULL here */
 } Frame;
 
-/* Takes a reply, or one part of it. False, with the attempt failed, ends the exchange. */
+/* Takes a reply. False, with the attempt failed, ends the exchange. */
 typedef bool FrameReceiver(void *context, Frame *frame, Attempt *attempt);
 
 typedef struct Exchange {
     struct iovec *unsent; /* used up as it is sent */
     size_t unsent_count;
-    size_t awaited; /* whole replies still to come */
+    size_t awaited; /* replies still to come */
     FrameReceiver *receive;
     void *context;
 } Exchange;

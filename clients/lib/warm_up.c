@@ -3,48 +3,31 @@
 
 #include "clients/lib/client.h"
 #include "clients/lib/control.h"
+#include "protocol/counts.h"
 
-typedef struct Reading {
-    WarmUpState state;
-    uint64_t clock;
-    uint64_t lost_until;
-    uint64_t full_until;
-} Reading;
-
-static void read_stat(void *context, const ProtocolStat *stat)
-{
-    Reading *reading = context;
-    const struct {
-        const char *name;
-        uint64_t *value;
-    } fields[] = {
-        {"generation", &reading->state.generation},
-        {"optimizer_version", &reading->state.optimizer_version},
-        {"entries", &reading->state.entries},
-        {"bytes", &reading->state.bytes},
-        {"max_bytes", &reading->state.max_bytes},
-        {"disk_percent", &reading->state.disk_percent},
-        {"clock", &reading->clock},
-        {"lost_until", &reading->lost_until},
-        {"full_until", &reading->full_until},
-    };
-    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++)
-        if (protocol_is_text(stat->name, fields[i].name))
-            *fields[i].value = stat->number;
-}
+#include <stdlib.h>
 
 static bool check(SpvcacheClient *client, bool begins, WarmUpState *state, Attempt *attempt)
 {
-    Reading reading = {0};
-    *state = reading.state;
-    if (!control_flush(client, read_stat, &reading, attempt))
+    *state = (WarmUpState){0};
+    ControlReply reply;
+    if (!control_fetch_stats(client, PROTOCOL_FLUSH, &reply, attempt))
         return false;
+    ProtocolBytes stats = {reply.body, reply.size};
     if (begins)
-        atomic_store(&client->warm_up, reading.clock);
+        atomic_store(&client->warm_up, counts_find(stats, "clock").number);
     uint64_t warm_up = atomic_load(&client->warm_up);
-    *state = reading.state;
-    state->intact = warm_up > reading.lost_until;
-    state->full = warm_up != 0 && warm_up <= reading.full_until;
+    *state = (WarmUpState){
+        .generation = counts_find(stats, "generation").number,
+        .optimizer_version = counts_find(stats, "optimizer_version").number,
+        .entries = counts_find(stats, "entries").number,
+        .bytes = counts_find(stats, "bytes").number,
+        .max_bytes = counts_find(stats, "max_bytes").number,
+        .disk_percent = counts_find(stats, "disk_percent").number,
+        .intact = warm_up > counts_find(stats, "lost_until").number,
+        .full = warm_up != 0 && warm_up <= counts_find(stats, "full_until").number,
+    };
+    free(reply.body);
     return true;
 }
 

@@ -39,8 +39,8 @@ typedef struct WarmUpState {
 
 /*
  * Both wait for the daemon to commit what it has answered, which costs a sync: check about once a
- * second at most. They fail with SPVCACHE_FAILED and a reason if the daemon cannot store, or is too
- * old to know of warm-ups; requests are still answered then, but nothing may be marked.
+ * second at most. They fail with SPVCACHE_FAILED and a reason if the daemon cannot store;
+ * requests are still answered then, but nothing may be marked.
  * Other threads may use the client meanwhile.
  */
 bool warm_up_begin(SpvcacheClient *client, WarmUpState *state, Attempt *attempt);

@@ -38,6 +38,7 @@ START_TEST(a_call_that_may_not_wait_gets_the_original_on_a_miss)
     SpvcacheResult result = {.struct_size = sizeof result};
     spvcache_get(client, &request, &result);
     assert_original(&result, module, SPVCACHE_PENDING, "");
+    ck_assert_int_eq(result.reason_code, SPVCACHE_REASON_NOT_READY);
     get_optimized(request_for(module));
     ck_assert_uint_eq(get_optimized(request).flags, SPVCACHE_HIT);
 }
@@ -90,6 +91,20 @@ START_TEST(an_older_caller_has_no_members_past_its_size)
     get_optimized(request);
 }
 
+START_TEST(the_reason_is_a_number_too_if_the_caller_has_room_for_it)
+{
+    SpvcacheRequest request = request_for((TestBytes){"junk", 4});
+    SpvcacheResult result = {.struct_size = sizeof result};
+    ck_assert_int_eq(spvcache_get(client, &request, &result), SPVCACHE_INVALID);
+    ck_assert_int_eq(result.reason_code, SPVCACHE_REASON_INVALID);
+
+    result.struct_size = offsetof(SpvcacheResult, reason_code);
+    result.reason_code = SPVCACHE_REASON_CRASH;
+    ck_assert_int_eq(spvcache_get(client, &request, &result), SPVCACHE_INVALID);
+    ck_assert_int_eq(result.reason_code, SPVCACHE_REASON_CRASH);
+    ck_assert_int_eq(get_optimized(request_for(module)).reason_code, SPVCACHE_REASON_NONE);
+}
+
 START_TEST(the_manuals_example_works_with_and_without_a_daemon)
 {
     const char *example = test_built("tests/lib-example");
@@ -113,5 +128,6 @@ void add_call_tests(TCase *tests)
     tcase_add_test(tests, many_requests_each_get_their_own_answer);
     tcase_add_test(tests, structures_of_a_newer_header_work_until_a_new_member_is_set);
     tcase_add_test(tests, an_older_caller_has_no_members_past_its_size);
+    tcase_add_test(tests, the_reason_is_a_number_too_if_the_caller_has_room_for_it);
     tcase_add_test(tests, the_manuals_example_works_with_and_without_a_daemon);
 }

@@ -81,6 +81,33 @@ START_TEST(result_has_the_documented_bytes)
 }
 END_TEST
 
+/* With a reason of each length, so that the number meets every amount of padding. */
+START_TEST(the_reasons_number_follows_its_words)
+{
+    enum { WORDS_OFFSET = PROTOCOL_HEADER_SIZE + 36 };
+    ProtocolResult result = {
+        .status = PROTOCOL_UNCHANGED, .reason_code = REASON_CRASH, .reason = {"12345678", _i}};
+    uint8_t out[PROTOCOL_SMALL_BUFFER];
+    ProtocolBytes body = body_of((ProtocolBytes){out, protocol_encode_result(out, 7, &result)});
+    ck_assert_uint_eq(out[WORDS_OFFSET + _i], 12);
+    ProtocolResult decoded;
+    ck_assert(protocol_decode_result(body, &decoded) && decoded.reason_code == REASON_CRASH);
+    assert_bytes(decoded.reason, result.reason);
+    out[WORDS_OFFSET + _i] = REASON_COUNT;
+    ck_assert(protocol_decode_result(body, &decoded) && decoded.reason_code == REASON_OTHER);
+}
+END_TEST
+
+START_TEST(a_reason_that_reaches_the_code_has_no_number)
+{
+    static const char body[] = "\x28\0\0\0\0\0\4\0\0\0\0\0\0\0\0\0" NO_TICKET "\4\0\0\0fourcode";
+    ProtocolResult decoded;
+    ck_assert(protocol_decode_result(LITERAL(body), &decoded));
+    ck_assert_uint_eq(decoded.reason_code, REASON_NONE);
+    assert_bytes(decoded.code, LITERAL("code"));
+}
+END_TEST
+
 static const struct {
     char bytes[PROTOCOL_HEADER_SIZE + 1];
     ProtocolError error;
@@ -186,6 +213,8 @@ TCase *frames_case(void)
     tcase_add_test(tests, request_has_the_documented_bytes);
     tcase_add_loop_test(tests, warm_up_follows_the_name_and_padding_is_not_taken_for_it, 0, 8);
     tcase_add_test(tests, result_has_the_documented_bytes);
+    tcase_add_loop_test(tests, the_reasons_number_follows_its_words, 0, 9);
+    tcase_add_test(tests, a_reason_that_reaches_the_code_has_no_number);
     tcase_add_loop_test(tests, header_is_checked, 0, TEST_COUNT(headers));
     tcase_add_loop_test(tests, damaged_request_is_refused, 0, TEST_COUNT(damage));
     tcase_add_loop_test(tests, body_cut_before_its_code_is_refused, 1, 40);

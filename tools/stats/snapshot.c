@@ -13,30 +13,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-typedef bool Question(SpvcacheClient *client, StatVisitor *visit, void *context, Attempt *attempt);
-
-static void keep_stat(void *stream, const ProtocolStat *stat)
-{
-    uint8_t head[PROTOCOL_SMALL_BUFFER];
-    if (!stat->row.data) {
-        fwrite(head, 1, protocol_encode_stat(head, stat), stream);
-        return;
-    }
-    char *table = alloc_text(stat->name.data, stat->name.size);
-    fwrite(head, 1, protocol_encode_row(head, table, stat->row.size), stream);
-    fwrite(stat->row.data, 1, stat->row.size, stream);
-    free(table);
-}
-
-static bool ask(SpvcacheClient *client, Question *question, char **block, ProtocolBytes *answer,
+static bool ask(SpvcacheClient *client, ProtocolType type, char **block, ProtocolBytes *answer,
                 Attempt *attempt)
 {
-    size_t size = 0;
-    FILE *stream = alloc_checked(open_memstream(block, &size));
+    ControlReply reply;
     *attempt = daemon_attempt(DAEMON_BRIEF_MS);
-    bool answered = question(client, keep_stat, stream, attempt);
-    alloc_checked(fclose(stream) == 0 ? *block : NULL);
-    *answer = (ProtocolBytes){*block, size};
+    bool answered = control_fetch_stats(client, type, &reply, attempt);
+    *block = reply.body;
+    *answer = (ProtocolBytes){reply.body, reply.size};
     return answered;
 }
 
@@ -70,8 +54,8 @@ void snapshot_take(Snapshot *snapshot)
     Attempt attempt;
     SpvcacheClient *client = daemon_open_client(DAEMON_BRIEF_MS);
     bool answered =
-        ask(client, control_stats, &snapshot->blocks[0], &snapshot->current, &attempt) &&
-        ask(client, control_totals, &snapshot->blocks[1], &snapshot->totals, &attempt);
+        ask(client, PROTOCOL_STATS, &snapshot->blocks[0], &snapshot->current, &attempt) &&
+        ask(client, PROTOCOL_TOTALS, &snapshot->blocks[1], &snapshot->totals, &attempt);
     spvcache_close(client);
     if (!answered)
         snapshot_release(snapshot);
