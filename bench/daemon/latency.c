@@ -70,9 +70,9 @@ void measure_hits(const char *daemon, const Workload *workload, int modules)
                                modules == 1 ? 1.3 : BENCH_NO_TARGET});
 }
 
-static double time_miss_overhead(int fd, Novelty novelty)
+static double time_miss_overhead(int fd, MissTemplate template)
 {
-    TestBytes request = workload_next(novelty);
+    TestBytes request = workload_next(template);
     ProtocolResult result;
     double start = bench_now();
     wire_send(fd, request);
@@ -87,12 +87,12 @@ static double time_miss_overhead(int fd, Novelty novelty)
 void measure_misses(const char *daemon, const Workload *workload)
 {
     int fd = wire_connect(daemon);
-    Novelty novelty = workload_novelty(workload, (ProtocolRequest){0});
+    MissTemplate template = workload_miss_template(workload, (ProtocolRequest){0});
     Samples misses = samples_create(MISS_TURNS * MISSES_PER_TURN);
     Samples hits = samples_create(MISS_TURNS * HITS_PER_TURN);
     for (int turn = 0; turn < MISS_TURNS; turn++) {
         for (int i = 0; i < MISSES_PER_TURN; i++) {
-            misses.values[misses.count++] = time_miss_overhead(fd, novelty);
+            misses.values[misses.count++] = time_miss_overhead(fd, template);
         }
         usleep(SETTLE_US); /* or the writer would slow the hits and flatter the ratio */
         time_turn(fd, (Turn){workload->by_module, 1, HITS_PER_TURN, 0}, &hits);
@@ -104,7 +104,7 @@ void measure_misses(const char *daemon, const Workload *workload)
 
 typedef struct WarmUp {
     int fd;
-    Novelty novelty;
+    MissTemplate template;
     atomic_bool stop;
     atomic_uint done;
 } WarmUp;
@@ -114,7 +114,7 @@ static void *keep_workers_full(void *context)
     WarmUp *warm_up = context;
     char room[PROTOCOL_SMALL_BUFFER];
     for (int i = 0; i < WARM_UP_WINDOW; i++) {
-        wire_send(warm_up->fd, workload_next(warm_up->novelty));
+        wire_send(warm_up->fd, workload_next(warm_up->template));
     }
     for (int waiting = WARM_UP_WINDOW; waiting > 0; warm_up->done++) {
         ProtocolResult result;
@@ -122,7 +122,7 @@ static void *keep_workers_full(void *context)
         if (warm_up->stop) {
             waiting--;
         } else {
-            wire_send(warm_up->fd, workload_next(warm_up->novelty));
+            wire_send(warm_up->fd, workload_next(warm_up->template));
         }
     }
     return NULL;
@@ -132,7 +132,8 @@ static void *keep_workers_full(void *context)
 void measure_hits_during_warm_up(const char *daemon, const Workload *hits, const Workload *warmed)
 {
     ProtocolRequest background = {.flags = PROTOCOL_NO_CODE, .priority = PROTOCOL_WARM_UP};
-    WarmUp warm_up = {.fd = wire_connect(daemon), .novelty = workload_novelty(warmed, background)};
+    WarmUp warm_up = {.fd = wire_connect(daemon),
+                      .template = workload_miss_template(warmed, background)};
     int fd = wire_connect(daemon);
     Turn paced = {hits->by_module, WORKLOAD_MODULES, PACED_HITS_PER_TURN, PACE_US};
     Samples idle = samples_create(WARM_UP_TURNS * PACED_HITS_PER_TURN);

@@ -47,7 +47,7 @@ static TestBytes compile_to_size(size_t size)
     return compile(1 + (size - one + step / 2) / step);
 }
 
-Novelty workload_novelty(const Workload *workload, ProtocolRequest request)
+MissTemplate workload_miss_template(const Workload *workload, ProtocolRequest request)
 {
     request.code = (ProtocolBytes){workload->module.data, workload->module.size};
     TestBytes frame = wire_request(request);
@@ -55,15 +55,15 @@ Novelty workload_novelty(const Workload *workload, ProtocolRequest request)
     if (!constant) {
         bench_fail("the compiler dropped the constant that tells modules apart");
     }
-    return (Novelty){frame, constant};
+    return (MissTemplate){frame, constant};
 }
 
-TestBytes workload_next(Novelty novelty)
+TestBytes workload_next(MissTemplate template)
 {
     static _Atomic uint32_t count;
     uint32_t value = placeholder + ++count;
-    memcpy(novelty.constant, &value, sizeof value);
-    return novelty.request;
+    memcpy(template.constant, &value, sizeof value);
+    return template.request;
 }
 
 /* Asks until the answer is a hit, and keeps that answer as the one to expect. */
@@ -86,7 +86,7 @@ Workload *workload_create(const char *name, size_t size, int fd)
     workload->module = compile_to_size(size);
     for (int i = 0; i < WORKLOAD_MODULES; i++) {
         ProtocolResult result;
-        TestBytes request = workload_next(workload_novelty(workload, (ProtocolRequest){0}));
+        TestBytes request = workload_next(workload_miss_template(workload, (ProtocolRequest){0}));
         workload->by_module[i] = record_hit(fd, request, &result);
         request = wire_request((ProtocolRequest){.ticket = result.ticket});
         workload->by_ticket[i] = record_hit(fd, request, &result);

@@ -17,16 +17,16 @@ typedef struct Workload {
 } Workload;
 
 /* A request whose module can be changed in place. */
-typedef struct Novelty {
+typedef struct MissTemplate {
     TestBytes request;
     char *constant;
-} Novelty;
+} MissTemplate;
 
 /* Compiles a shader of about `size` bytes, and has the daemon at `fd` store its copies. */
 Workload *workload_create(const char *name, size_t size, int fd);
 
-Novelty workload_novelty(const Workload *workload, ProtocolRequest request);
+MissTemplate workload_miss_template(const Workload *workload, ProtocolRequest request);
 /* The request, now for a module that the daemon has never seen. Any thread. */
-TestBytes workload_next(Novelty novelty);
+TestBytes workload_next(MissTemplate template);
 
 #endif

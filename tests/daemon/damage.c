@@ -1,6 +1,6 @@
 /* A daemon whose file is damaged, or whose disk fails. */
 #include "store/pages.h"
-#include "tests/daemon/mishaps.h"
+#include "tests/daemon/fault_rounds.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,5 +1,5 @@
 /* A daemon that is killed or stopped while it writes. */
-#include "tests/daemon/mishaps.h"
+#include "tests/daemon/fault_rounds.h"
 
 #include <signal.h>
 

@@ -187,15 +187,15 @@ START_TEST(deep_pipeline_of_hits_takes_turns_with_others)
     Daemon daemon = daemon_start(NULL);
     ProtocolRequest hit = {.flags = PROTOCOL_NO_CODE,
                            .ticket = client_ask(daemon.fd, request_for(1)).result.ticket};
-    int polite = client_connect(daemon.socket);
-    client_stat(polite, "hits");
+    int other = client_connect(daemon.socket);
+    client_stat(other, "hits");
     client_stat(daemon.fd, "hits"); /* so that the poll reports this one first */
     test_halt(daemon.pid);
     client_send_copies(daemon.fd, client_frame(1, hit), DEPTH);
-    client_send_command(polite, 1, PROTOCOL_STATS);
+    client_send_command(other, 1, PROTOCOL_STATS);
     kill(daemon.pid, SIGCONT);
-    ck_assert_uint_le(stat_number(client_receive(polite).body, "hits"), DEPTH / 4);
-    wait_until(client_stat(polite, "hits") == DEPTH);
+    ck_assert_uint_le(stat_number(client_receive(other).body, "hits"), DEPTH / 4);
+    wait_until(client_stat(other, "hits") == DEPTH);
     daemon_stop(&daemon);
 }
 END_TEST
@@ -205,14 +205,14 @@ START_TEST(pipeline_of_statistics_takes_turns_with_others)
 {
     enum { DEPTH = 100, SOON = 10 };
     Daemon daemon = daemon_start(NULL);
-    int polite = client_connect(daemon.socket);
-    ask_and_assert(polite, request_for(1), MISS);
+    int other = client_connect(daemon.socket);
+    ask_and_assert(other, request_for(1), MISS);
     client_stat(daemon.fd, "hits"); /* so that the poll reports this one first */
     test_halt(daemon.pid);
     for (uint32_t id = 1; id <= DEPTH; id++) {
         client_send_command(daemon.fd, id, PROTOCOL_STATS);
     }
-    client_send(polite, 1, request_for(1));
+    client_send(other, 1, request_for(1));
     kill(daemon.pid, SIGCONT);
     for (int i = 0; i < SOON; i++) {
         client_receive(daemon.fd);
@@ -225,24 +225,24 @@ END_TEST
 /* The greedy client joins the other's job, so its own replies show when that one ran. */
 START_TEST(queue_of_misses_takes_turns_with_others)
 {
-    enum { DEPTH = 50, POLITE = DEPTH + 1 };
+    enum { DEPTH = 50, OTHER = DEPTH + 1 };
     Daemon daemon = daemon_start(TEST_ARGS("--workers", "1"));
     pid_t worker = daemon_halt_new_worker(&daemon, PROTOCOL_INTERACTIVE);
     for (uint32_t id = 1; id <= DEPTH; id++) {
         client_send(daemon.fd, id, request_for(id));
     }
     ck_assert_uint_eq(client_stat(daemon.fd, "jobs"), DEPTH);
-    int polite = client_connect(daemon.socket);
-    client_send(polite, 1, request_for(POLITE));
-    ck_assert_uint_eq(client_stat(polite, "jobs"), DEPTH + 1);
-    client_send(daemon.fd, POLITE, request_for(POLITE));
+    int other = client_connect(daemon.socket);
+    client_send(other, 1, request_for(OTHER));
+    ck_assert_uint_eq(client_stat(other, "jobs"), DEPTH + 1);
+    client_send(daemon.fd, OTHER, request_for(OTHER));
     ck_assert_uint_eq(client_stat(daemon.fd, "shared"), 1);
     kill(worker, SIGCONT);
-    const uint32_t order[] = {1, 2, POLITE, 3};
+    const uint32_t order[] = {1, 2, OTHER, 3};
     for (int i = 0; i < TEST_COUNT(order); i++) {
         ck_assert_uint_eq(client_receive(daemon.fd).header.id, order[i]);
     }
-    assert_optimized(client_receive(polite), request_for(POLITE), MISS);
+    assert_optimized(client_receive(other), request_for(OTHER), MISS);
     daemon_stop(&daemon);
 }
 END_TEST

@@ -20,7 +20,7 @@ enum { ODDS = 300 };
 typedef enum Kind {
     NEW_MODULE,
     NEW_VARIANT,
-    HASTY,
+    WITHOUT_WAITING,
     INVALID,
     LAPSED,
     DENIED,
@@ -35,7 +35,7 @@ typedef enum Kind {
     KIND_COUNT,
 } Kind;
 
-typedef enum Parting { POLITELY, IN_HEADER, IN_BODY, UNREAD, BAD_MAGIC, PARTING_COUNT } Parting;
+typedef enum Ending { CLEANLY, IN_HEADER, IN_BODY, UNREAD, BAD_MAGIC, ENDING_COUNT } Ending;
 
 typedef struct Known {
     ProtocolRequest request;
@@ -47,7 +47,7 @@ typedef struct Known {
 typedef struct Asked {
     Kind kind;
     const Known *known;
-    uint32_t novelty; /* no other request has it */
+    uint32_t serial; /* no other request has it */
     bool answered;
 } Asked;
 
@@ -56,7 +56,7 @@ struct Mix {
     unsigned seed;
     long answered;
     uint32_t connections;
-    uint32_t novelties;
+    uint32_t serials;
     char application[32];
     Known known[KNOWN];
     ProtocolBytes denied;
@@ -121,15 +121,15 @@ static ProtocolRequest request_of(const Mix *mix, const Asked *asked, uint8_t *o
     ProtocolRequest request = asked->known->request;
     ProtocolRequest by_ticket = {.ticket = asked->known->result.ticket};
     /* A value for a constant that the module lacks: a new entry with the same code. */
-    ProtocolSpec spec = {SEED_SPEC_ID + 1, 4, asked->novelty};
+    ProtocolSpec spec = {SEED_SPEC_ID + 1, 4, asked->serial};
     ProtocolOptions novel = {.specs = &spec, .spec_count = 1};
     switch (asked->kind) {
     case NEW_VARIANT:
-    case HASTY:
-        request = asked->novelty % 2 ? request : by_ticket;
+    case WITHOUT_WAITING:
+        request = asked->serial % 2 ? request : by_ticket;
         protocol_encode_options(options, &novel);
         request.options = (ProtocolBytes){options, protocol_options_size(&novel)};
-        request.flags = asked->kind == HASTY ? PROTOCOL_NO_WAIT : 0;
+        request.flags = asked->kind == WITHOUT_WAITING ? PROTOCOL_NO_WAIT : 0;
         return request;
     case INVALID:
         request.code.size = 8;
@@ -156,7 +156,7 @@ static uint8_t *add_request(Mix *mix, uint8_t *at, uint32_t id)
         [STATS] = PROTOCOL_STATS, [MALFORMED] = PROTOCOL_OPTIMIZE, [UNSUPPORTED] = PROTOCOL_DONE};
     int pick = roll(mix, ODDS);
     Kind kind = (Kind)(pick < HITS ? pick : HITS + pick % (KIND_COUNT - HITS));
-    mix->asked[id] = (Asked){kind, &mix->known[roll(mix, KNOWN)], MARK + ++mix->novelties, false};
+    mix->asked[id] = (Asked){kind, &mix->known[roll(mix, KNOWN)], MARK + ++mix->serials, false};
     if (empty_frames[kind]) {
         protocol_encode_header(at, &(ProtocolHeader){.type = empty_frames[kind], .id = id});
         return at + PROTOCOL_HEADER_SIZE;
@@ -170,7 +170,7 @@ static uint8_t *add_request(Mix *mix, uint8_t *at, uint32_t id)
         memcpy(at, request.code.data, request.code.size);
     }
     if (kind == NEW_MODULE) {
-        replace_word(at, request.code.size, MARK, mix->asked[id].novelty);
+        replace_word(at, request.code.size, MARK, mix->asked[id].serial);
     }
     return at + request.code.size;
 }
@@ -186,7 +186,7 @@ static size_t prepare_batch(Mix *mix)
 
 static bool is_right(const Asked *asked, uint8_t type, uint8_t *body, size_t size)
 {
-    static const ProtocolStatus statuses[KIND_COUNT] = {[HASTY] = PROTOCOL_PENDING,
+    static const ProtocolStatus statuses[KIND_COUNT] = {[WITHOUT_WAITING] = PROTOCOL_PENDING,
                                                         [INVALID] = PROTOCOL_INVALID,
                                                         [LAPSED] = PROTOCOL_UNKNOWN_TICKET,
                                                         [DENIED] = PROTOCOL_UNCHANGED};
@@ -205,7 +205,7 @@ static bool is_right(const Asked *asked, uint8_t type, uint8_t *body, size_t siz
     ProtocolBytes code = kind == VARIANT ? asked->known->variant_code : asked->known->result.code;
     return result.flags == (kind >= HITS ? HIT : MISS) && result.code.size == code.size &&
            (kind != NEW_MODULE ||
-            replace_word(body + size - code.size, code.size, asked->novelty, MARK)) &&
+            replace_word(body + size - code.size, code.size, asked->serial, MARK)) &&
            memcmp(result.code.data, code.data, code.size) == 0;
 }
 
@@ -229,14 +229,14 @@ static void run_batch(Mix *mix, FILE *connection)
 
 static void say_last_words(Mix *mix, int fd)
 {
-    Parting parting = (Parting)roll(mix, PARTING_COUNT);
+    Ending ending = (Ending)roll(mix, ENDING_COUNT);
     size_t batch = prepare_batch(mix);
-    const size_t sizes[PARTING_COUNT] = {[IN_HEADER] = PROTOCOL_HEADER_SIZE / 2,
-                                         [IN_BODY] = batch - 1,
-                                         [UNREAD] = batch,
-                                         [BAD_MAGIC] = PROTOCOL_HEADER_SIZE};
-    mix->bytes[0] ^= parting == BAD_MAGIC;
-    client_write(fd, mix->bytes, sizes[parting]);
+    const size_t sizes[ENDING_COUNT] = {[IN_HEADER] = PROTOCOL_HEADER_SIZE / 2,
+                                        [IN_BODY] = batch - 1,
+                                        [UNREAD] = batch,
+                                        [BAD_MAGIC] = PROTOCOL_HEADER_SIZE};
+    mix->bytes[0] ^= ending == BAD_MAGIC;
+    client_write(fd, mix->bytes, sizes[ending]);
 }
 
 static void run_connection(Mix *mix)

@@ -192,9 +192,9 @@ START_TEST(full_pool_stalls_its_misses_until_there_is_room)
     wait_until(client_stat(daemon.fd, "jobs") == ADMITTED);
     ask_and_assert(daemon.fd, request_for(1), MISS);
     ck_assert_uint_eq(client_stat(daemon.fd, "jobs"), ADMITTED);
-    ProtocolRequest hasty = warm_up_request_for(2);
-    hasty.flags = PROTOCOL_NO_WAIT;
-    ck_assert_int_eq(client_ask(daemon.fd, hasty).result.status, PROTOCOL_PENDING);
+    ProtocolRequest not_waiting = warm_up_request_for(2);
+    not_waiting.flags = PROTOCOL_NO_WAIT;
+    ck_assert_int_eq(client_ask(daemon.fd, not_waiting).result.status, PROTOCOL_PENDING);
     kill(worker, SIGCONT);
     for (int i = 0; i < CLIENTS; i++) {
         ck_assert_int_eq(client_receive(clients[i]).result.status, PROTOCOL_INVALID);

@@ -151,12 +151,12 @@ static bool isolate(const char *folder)
            mount_setattr(AT_FDCWD, folder, 0, &writable, sizeof writable) == 0;
 }
 
-static bool become_stranger(void)
+static bool become_other_user(void)
 {
     for (int capability = 0; prctl(PR_CAPBSET_DROP, capability) == 0;) {
         capability++;
     }
-    return setgroups(0, NULL) == 0 && setgid(STRANGER) == 0 && setuid(STRANGER) == 0;
+    return setgroups(0, NULL) == 0 && setgid(OTHER_UID) == 0 && setuid(OTHER_UID) == 0;
 }
 
 /* By descriptor and relative paths, since the folders above may be closed to that user. */
@@ -165,13 +165,13 @@ static pid_t start_as_the_unit_would(const Daemon *daemon)
     scmp_filter_ctx filter = filter_of_unit();
     int program = open(test_built("spvcached"), O_PATH | O_CLOEXEC);
     int log = open(daemon->log, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
-    ck_assert_int_eq(chown(daemon->folder, STRANGER, STRANGER), 0);
+    ck_assert_int_eq(chown(daemon->folder, OTHER_UID, OTHER_UID), 0);
     char *const command[] = {"spvcached", "--system", "--socket=run/socket", "--cache-dir=cache",
                              NULL};
     pid_t pid = fork();
     if (pid == 0) {
         if (isolate(daemon->folder) && dup2(log, STDERR_FILENO) >= 0 &&
-            chdir(daemon->folder) == 0 && become_stranger() &&
+            chdir(daemon->folder) == 0 && become_other_user() &&
             prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && seccomp_load(filter) == 0) {
             fexecve(
                 program, command,

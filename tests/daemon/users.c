@@ -9,10 +9,10 @@
 #include <sys/wait.h>
 
 /* From inside the socket's folder, since the folders above it are the suite's own. */
-static int connect_as_stranger(const Daemon *daemon)
+static int connect_as_other_user(const Daemon *daemon)
 {
     ck_assert_int_eq(chdir(test_format("%s/run", daemon->folder)), 0);
-    ck_assert_int_eq(seteuid(STRANGER), 0);
+    ck_assert_int_eq(seteuid(OTHER_UID), 0);
     int fd = client_try_connect("socket");
     int error = errno;
     ck_assert_int_eq(seteuid(0), 0);
@@ -23,12 +23,12 @@ static int connect_as_stranger(const Daemon *daemon)
 START_TEST(own_daemon_serves_nobody_else)
 {
     Daemon daemon = daemon_start(NULL);
-    ck_assert(connect_as_stranger(&daemon) < 0 && errno == EACCES);
+    ck_assert(connect_as_other_user(&daemon) < 0 && errno == EACCES);
 
     ck_assert(chmod(".", 0755) == 0 && chmod("socket", 0666) == 0);
-    int stranger = connect_as_stranger(&daemon);
-    ck_assert_int_eq(client_receive(stranger).error, PROTOCOL_DENIED);
-    client_expect_end(stranger);
+    int other_user = connect_as_other_user(&daemon);
+    ck_assert_int_eq(client_receive(other_user).error, PROTOCOL_DENIED);
+    client_expect_end(other_user);
     daemon_stop(&daemon);
 }
 END_TEST
@@ -36,11 +36,11 @@ END_TEST
 START_TEST(system_daemon_takes_connections_from_the_user_with_most)
 {
     Daemon daemon = daemon_start_with_few_descriptors(TEST_ARGS("--system", "--workers", "1"));
-    int stranger = -1;
+    int other_user = -1;
     for (int i = 0; i < FEW_DESCRIPTORS; i++) {
-        stranger = connect_as_stranger(&daemon);
+        other_user = connect_as_other_user(&daemon);
     }
-    ask_and_assert(stranger, request_for(1), MISS);
+    ask_and_assert(other_user, request_for(1), MISS);
     ck_assert_uint_gt(client_stat(daemon.fd, "dropped_connections"), 0);
     ask_and_assert(client_connect(daemon.socket), request_for(1), MISS);
     daemon_stop(&daemon);
@@ -50,25 +50,25 @@ END_TEST
 START_TEST(system_daemon_keeps_entries_apart)
 {
     Daemon daemon = daemon_start(TEST_ARGS("--system"));
-    int stranger = connect_as_stranger(&daemon);
+    int other_user = connect_as_other_user(&daemon);
     ProtocolRequest named = request_for(1);
     named.application = protocol_text("game");
     ProtocolRequest by_ticket = {.ticket = client_ask(daemon.fd, named).result.ticket};
     ck_assert(client_application(daemon.fd, "game").data &&
-              !client_application(stranger, "game").data);
-    ck_assert_int_eq(client_ask(stranger, by_ticket).result.status, PROTOCOL_UNKNOWN_TICKET);
-    ck_assert_uint_eq(client_stat(stranger, "misses"), 0);
-    ck_assert_uint_eq(client_stat(stranger, "entries"), 0);
-    ck_assert_uint_eq(client_stat(stranger, "jobs"), UINT64_MAX);
-    ask_and_assert(stranger, request_for(1), MISS);
-    ask_and_assert(stranger, request_for(1), HIT);
-    ck_assert_int_eq(client_command(stranger, PROTOCOL_ZERO).header.type, PROTOCOL_DONE);
-    ck_assert_uint_eq(stat_number(client_command(stranger, PROTOCOL_TOTALS).body, "misses"), 0);
+              !client_application(other_user, "game").data);
+    ck_assert_int_eq(client_ask(other_user, by_ticket).result.status, PROTOCOL_UNKNOWN_TICKET);
+    ck_assert_uint_eq(client_stat(other_user, "misses"), 0);
+    ck_assert_uint_eq(client_stat(other_user, "entries"), 0);
+    ck_assert_uint_eq(client_stat(other_user, "jobs"), UINT64_MAX);
+    ask_and_assert(other_user, request_for(1), MISS);
+    ask_and_assert(other_user, request_for(1), HIT);
+    ck_assert_int_eq(client_command(other_user, PROTOCOL_ZERO).header.type, PROTOCOL_DONE);
+    ck_assert_uint_eq(stat_number(client_command(other_user, PROTOCOL_TOTALS).body, "misses"), 0);
     ck_assert_uint_eq(stat_number(client_command(daemon.fd, PROTOCOL_TOTALS).body, "misses"), 1);
 
-    ck_assert_int_eq(client_command(stranger, PROTOCOL_CLEAR).header.type, PROTOCOL_DONE);
-    ck_assert_int_eq(client_command(stranger, PROTOCOL_STOP).error, PROTOCOL_DENIED);
-    ask_and_assert(stranger, request_for(1), MISS);
+    ck_assert_int_eq(client_command(other_user, PROTOCOL_CLEAR).header.type, PROTOCOL_DONE);
+    ck_assert_int_eq(client_command(other_user, PROTOCOL_STOP).error, PROTOCOL_DENIED);
+    ask_and_assert(other_user, request_for(1), MISS);
     assert_optimized(client_ask(daemon.fd, by_ticket), request_for(1), HIT);
     daemon_stop(&daemon);
 }
@@ -77,17 +77,17 @@ END_TEST
 START_TEST(system_daemon_lists_and_removes_only_the_callers_entries)
 {
     Daemon daemon = daemon_start(TEST_ARGS("--system"));
-    int stranger = connect_as_stranger(&daemon);
+    int other_user = connect_as_other_user(&daemon);
     ProtocolTicket ticket = client_ask(daemon.fd, request_for(1)).result.ticket;
     ProtocolEntriesRequest all = {.selection = {PROTOCOL_BY_LAST_USE, .used_before = UINT64_MAX}};
-    ck_assert_uint_eq(entries_page(stranger, PROTOCOL_ENTRIES_LIST, all).count, 0);
-    ck_assert_int_eq(entries_original(stranger, ticket).error, PROTOCOL_NOT_FOUND);
+    ck_assert_uint_eq(entries_page(other_user, PROTOCOL_ENTRIES_LIST, all).count, 0);
+    ck_assert_int_eq(entries_original(other_user, ticket).error, PROTOCOL_NOT_FOUND);
     ck_assert_int_eq(entries_original(daemon.fd, ticket).header.type, PROTOCOL_ORIGINAL);
 
-    ask_and_assert(stranger, request_for(1), MISS);
-    ask_and_assert(stranger, request_for(2), MISS);
+    ask_and_assert(other_user, request_for(1), MISS);
+    ask_and_assert(other_user, request_for(2), MISS);
     ck_assert_uint_eq(entries_page(daemon.fd, PROTOCOL_ENTRIES_LIST, all).count, 1);
-    ck_assert_uint_eq(entries_page(stranger, PROTOCOL_ENTRIES_REMOVE, all).count, 2);
+    ck_assert_uint_eq(entries_page(other_user, PROTOCOL_ENTRIES_REMOVE, all).count, 2);
     ask_and_assert(daemon.fd, request_for(1), HIT);
     daemon_stop(&daemon);
 }
@@ -96,16 +96,16 @@ END_TEST
 START_TEST(system_daemon_keeps_jobs_and_workers_apart)
 {
     Daemon daemon = daemon_start(TEST_ARGS("--system", "--workers", "1"));
-    int stranger = connect_as_stranger(&daemon);
+    int other_user = connect_as_other_user(&daemon);
     pid_t worker = daemon_halt_new_worker(&daemon, PROTOCOL_INTERACTIVE);
     client_send(daemon.fd, 1, request_for(1));
     ck_assert_uint_eq(client_stat(daemon.fd, "jobs"), 1);
-    client_send(stranger, 1, request_for(1));
-    ck_assert_uint_eq(client_stat(stranger, "shared"), 0);
+    client_send(other_user, 1, request_for(1));
+    ck_assert_uint_eq(client_stat(other_user, "shared"), 0);
     ck_assert_uint_eq(client_stat(daemon.fd, "jobs"), 2);
     kill(worker, SIGCONT);
     assert_optimized(client_receive(daemon.fd), request_for(1), MISS);
-    assert_optimized(client_receive(stranger), request_for(1), MISS);
+    assert_optimized(client_receive(other_user), request_for(1), MISS);
     wait_until(!test_file_exists(test_format("/proc/%d", worker)));
     ck_assert_int_eq(daemon_workers(&daemon).count, 1);
     daemon_stop(&daemon);
@@ -115,8 +115,8 @@ END_TEST
 START_TEST(job_does_not_wait_for_another_users_idle_worker)
 {
     Daemon daemon = daemon_start(TEST_ARGS("--system", "--workers", "2"));
-    int stranger = connect_as_stranger(&daemon);
-    ask_and_assert(stranger, request_for(1), MISS);
+    int other_user = connect_as_other_user(&daemon);
+    ask_and_assert(other_user, request_for(1), MISS);
     ck_assert_int_eq(prlimit(daemon.pid, RLIMIT_NOFILE, &(struct rlimit){3, 1024}, NULL), 0);
     assert_fallback(client_ask(daemon.fd, request_for(2)), MISS, "no worker could be started");
     ck_assert_int_eq(prlimit(daemon.pid, RLIMIT_NOFILE, &(struct rlimit){1024, 1024}, NULL), 0);
@@ -143,7 +143,7 @@ START_TEST(stop_at_the_limit_on_connections_is_confirmed)
     kill(daemon.pid, SIGSTOP);
     waitpid(daemon.pid, NULL, WUNTRACED);
     client_write(daemon.fd, stop + 1, sizeof stop - 1);
-    connect_as_stranger(&daemon);
+    connect_as_other_user(&daemon);
     kill(daemon.pid, SIGCONT);
     wait_until(!test_file_exists(daemon.socket));
     kill(worker, SIGCONT);
@@ -156,15 +156,15 @@ END_TEST
 START_TEST(system_daemon_keeps_held_modules_apart)
 {
     Daemon daemon = daemon_start(TEST_ARGS("--system"));
-    int stranger = connect_as_stranger(&daemon);
+    int other_user = connect_as_other_user(&daemon);
     ProtocolSpec spec = {.id = SEED_SPEC_ID, .size = 4, .value = 3};
     ProtocolRequest request = {
         .code = module_of(1, 20000),
         .options = encode_options((ProtocolOptions){.specs = &spec, .spec_count = 1})};
     ProtocolRequest by_ticket = {.ticket = client_ask(daemon.fd, request).result.ticket};
-    ck_assert_int_eq(client_ask(stranger, by_ticket).result.status, PROTOCOL_UNKNOWN_TICKET);
-    ask_and_assert(stranger, request, MISS);
-    ck_assert_uint_eq(client_stat(stranger, "reused"), 0);
+    ck_assert_int_eq(client_ask(other_user, by_ticket).result.status, PROTOCOL_UNKNOWN_TICKET);
+    ask_and_assert(other_user, request, MISS);
+    ck_assert_uint_eq(client_stat(other_user, "reused"), 0);
     daemon_stop(&daemon);
 }
 END_TEST
@@ -176,13 +176,13 @@ START_TEST(system_daemon_keeps_denials_apart)
     const char *file = test_temp_path("denied.spv");
     test_write_file(file, request.code.data, request.code.size);
     daemon_deny(&daemon, 0, "add", file);
-    int stranger = connect_as_stranger(&daemon);
-    ask_and_assert(stranger, request, MISS);
-    ck_assert_uint_eq(client_command(stranger, PROTOCOL_DENY_LIST).body.size, 0);
+    int other_user = connect_as_other_user(&daemon);
+    ask_and_assert(other_user, request, MISS);
+    ck_assert_uint_eq(client_command(other_user, PROTOCOL_DENY_LIST).body.size, 0);
     const ProtocolType by_hash[] = {PROTOCOL_DENY_GET, PROTOCOL_DENY_REMOVE};
     for (int i = 0; i < TEST_COUNT(by_hash); i++) {
-        denial_send(stranger, by_hash[i], request.code);
-        ck_assert_int_eq(client_receive(stranger).error, PROTOCOL_NOT_FOUND);
+        denial_send(other_user, by_hash[i], request.code);
+        ck_assert_int_eq(client_receive(other_user).error, PROTOCOL_NOT_FOUND);
     }
     ck_assert_int_eq(client_ask(daemon.fd, request).result.status, PROTOCOL_UNCHANGED);
     daemon_stop(&daemon);
@@ -193,13 +193,13 @@ START_TEST(flood_cannot_evict_another_users_share)
 {
     enum { OWN = 4, FLOOD = 16, SIZE = 40000 };
     Daemon daemon = daemon_start(TEST_ARGS("--system", "--max-size", "1M"));
-    int stranger = connect_as_stranger(&daemon);
+    int other_user = connect_as_other_user(&daemon);
     for (uint32_t seed = 0; seed < OWN + FLOOD; seed++) {
         ProtocolRequest request = {.code = module_of(seed, SIZE)};
-        Reply reply = client_ask(seed < OWN ? daemon.fd : stranger, request);
+        Reply reply = client_ask(seed < OWN ? daemon.fd : other_user, request);
         ck_assert_int_eq(reply.result.status, PROTOCOL_OPTIMIZED);
     }
-    client_command(stranger, PROTOCOL_FLUSH);
+    client_command(other_user, PROTOCOL_FLUSH);
     ck_assert_uint_gt(client_stat(daemon.fd, "evictions"), OWN);
     for (uint32_t seed = 0; seed < OWN; seed++) {
         ask_and_assert(daemon.fd, (ProtocolRequest){.code = module_of(seed, SIZE)}, HIT);
@@ -240,7 +240,7 @@ START_TEST(cache_that_another_user_could_have_filled_is_not_used)
     const char *const names[] = {".", "cache.mdb", "denied", NULL};
     const char *command = test_built("spvcache");
     Daemon daemon = leave_loose_cache();
-    ck_assert_int_eq(names[_i] ? chown(names[_i], STRANGER, STRANGER) : chmod(".", 01777), 0);
+    ck_assert_int_eq(names[_i] ? chown(names[_i], OTHER_UID, OTHER_UID) : chmod(".", 01777), 0);
     TestBytes before = test_read_file("cache.mdb");
     daemon_launch(&daemon, NULL);
     ask_and_assert(daemon.fd, request_for(1), MISS);

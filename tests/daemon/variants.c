@@ -58,7 +58,7 @@ START_TEST(each_variant_is_an_entry_and_needs_no_module)
 }
 END_TEST
 
-START_TEST(refused_variant_spoils_nothing)
+START_TEST(refused_variant_affects_no_other)
 {
     Daemon daemon = daemon_start(NULL);
     Variant module = introduce(&daemon, 1, KEPT_SIZE);
@@ -149,7 +149,7 @@ TCase *variants_case(void)
 {
     TCase *tests = test_case("variants");
     tcase_add_test(tests, each_variant_is_an_entry_and_needs_no_module);
-    tcase_add_test(tests, refused_variant_spoils_nothing);
+    tcase_add_test(tests, refused_variant_affects_no_other);
     tcase_add_test(tests, module_that_cannot_be_kept_is_sent_each_time);
     tcase_add_test(tests, worker_drops_the_module_longest_unused);
     tcase_add_test(tests, variant_goes_to_the_worker_that_holds_its_module);

@@ -74,7 +74,7 @@ START_TEST(past_the_deadline_the_original_is_used_and_the_job_finishes)
     assert_route(GRAPHICS + CHAINED, ORIGINAL);
     ck_assert_uint_eq(counted(TALLY_UNANSWERED), CALL_STAGES);
 
-    launch_with_timeout(PATIENCE_SECONDS * 1000);
+    launch_with_timeout(WAIT_LIMIT_SECONDS * 1000);
     resume(worker);
     uint64_t misses = server_stat("misses");
     assert_route(GRAPHICS + CHAINED, VARIANT);

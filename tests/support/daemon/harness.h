@@ -8,7 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { PATIENCE_SECONDS = 30, MAX_TEST_WORKERS = 8, STRANGER = 54321 /* a uid */ };
+enum { WAIT_LIMIT_SECONDS = 30, MAX_TEST_WORKERS = 8, OTHER_UID = 54321 };
 
 /* The sanitizers keep freed memory, and add their own. */
 #ifdef SPVCACHE_CHECKED
@@ -21,7 +21,7 @@ enum { MEMORY_IS_MEASURABLE = 1 };
 #define PLAIN_OR_FULL_ROUND (MEMORY_IS_MEASURABLE || test_is_torture())
 
 #define wait_until(condition)                                                                      \
-    for (time_t give_up = time(NULL) + PATIENCE_SECONDS; !(condition); usleep(2000)) {             \
+    for (time_t give_up = time(NULL) + WAIT_LIMIT_SECONDS; !(condition); usleep(2000)) {           \
         ck_assert_msg(time(NULL) < give_up, "waited in vain for: %s", #condition);                 \
     }
 

@@ -1,5 +1,5 @@
 /* Requests that take the end of the connection for an answer. */
-#include "tests/daemon/mishaps.h"
+#include "tests/daemon/fault_rounds.h"
 
 #include <errno.h>
 #include <sys/socket.h>

@@ -1,6 +1,6 @@
 /* Seeded rounds of questions to a daemon that may die before it answers. */
-#ifndef SPVCACHE_TESTS_DAEMON_MISHAPS_H
-#define SPVCACHE_TESTS_DAEMON_MISHAPS_H
+#ifndef SPVCACHE_TESTS_DAEMON_FAULT_ROUNDS_H
+#define SPVCACHE_TESTS_DAEMON_FAULT_ROUNDS_H
 
 #include "tests/daemon/cases.h"
 #include "tests/support/rng.h"
