@@ -22,6 +22,11 @@ const GrammarName *grammar_find(GrammarSet set, uint32_t value)
                    sizeof(GrammarName), compare_value);
 }
 
+bool grammar_knows_op(uint32_t op)
+{
+    return grammar_find(GRAMMAR_OPCODE, op) != NULL;
+}
+
 const char *grammar_op_name(uint32_t op)
 {
     const GrammarName *entry = grammar_find(GRAMMAR_OPCODE, op);

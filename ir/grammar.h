@@ -94,6 +94,7 @@ extern const uint32_t grammar_extension_count;
 
 /* NULL if the grammar lacks the value. */
 const GrammarName *grammar_find(GrammarSet set, uint32_t value);
+bool grammar_knows_op(uint32_t op);
 const char *grammar_op_name(uint32_t op);
 bool grammar_extension_reviewed(const char *name);
 

@@ -10,16 +10,14 @@
 
 #include "ir/grammar.h"
 #include "ir/list.h"
+#include "ir/spirv.h"
 
 typedef uint32_t Id; /* 0 is no instruction; its record is an OpNop */
 
 enum {
-    MAX_MODULE_BYTES = 64 << 20,
-    MAX_ID_BOUND = 4194303,
     MAX_NESTING = 1023,
     MAX_INDICES = 255,
     MAX_OPERANDS = 65535 - 3,
-    HEADER_WORDS = 5,
 };
 
 /*
@@ -73,7 +71,7 @@ typedef enum Feature {
     FEATURE_VOLATILE = 1 << 7,
     FEATURE_INVARIANT = 1 << 8,
     FEATURE_PER_SAMPLE = 1 << 9,
-    FEATURE_NON_SEMANTIC = 1 << 10, /* debug information, other than DebugPrintf */
+    FEATURE_NON_SEMANTIC = 1 << 10, /* any such set but DebugPrintf and DebugBreak */
     FEATURE_HANDLES = 1 << 11,
     FEATURE_UNREVIEWED = 1 << 12,  /* see module_read_unreviewed() */
     FEATURE_NOPS = 1 << 13,        /* see OP_KEPT_NOP */
@@ -107,8 +105,9 @@ typedef struct Module {
     InternTable interned;
     uint32_t features;
     bool takes_unreviewed;
-    Id glsl_import;     /* GLSL.std.450, if imported */
-    int64_t *work_left; /* see module_spend() */
+    const char *other_set; /* of the input: a NonSemantic one that is not for debugging, or NULL */
+    Id glsl_import;        /* GLSL.std.450, if imported */
+    int64_t *work_left;    /* see module_spend() */
 
     /* The input as it was read. */
     uint32_t header[HEADER_WORDS];

@@ -3,6 +3,9 @@ SPIRV_GRAMMAR := ir/grammar/spirv.txt ir/grammar/table.py
 
 IR_OBJECTS := $(call objects,ir) $(BUILD)/obj/gen/grammar_tables.o
 
+# What libspvcache needs to tell whether a module has debug information.
+IR_RAW_OBJECTS := $(BUILD)/obj/ir/raw_edit.o $(BUILD)/obj/ir/raw_strip.o
+
 generated: $(BUILD)/gen/spirv_names.h
 
 $(BUILD)/gen/spirv_names.h: ir/grammar/names.py $(SPIRV_GRAMMAR)

@@ -151,7 +151,7 @@ static bool may_refer_freely(const Module *m, Id id, uint32_t index, Id target)
     if (grammar_ops[inst->op].kind == KIND_TYPE)
         return type_is_pointer(m, target) ||
                (inst->op == SpvOpTypeForwardPointer && !(info_of(m, target)->flags & OP_REVIEWED));
-    return grammar_ops[inst->op].kind < KIND_TYPE || is_debug_instruction(m, id);
+    return grammar_ops[inst->op].kind < KIND_TYPE || is_metadata(m, id);
 }
 
 static void translate_postponed(Module *m, const IdMap *map)

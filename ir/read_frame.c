@@ -43,7 +43,7 @@ static void check_header(Arena *arena, const uint32_t *header)
     uint32_t minor = header[1] >> 8 & 0xff;
     if (major == 0 || major > 0xff || (header[1] & 0xff))
         REJECT("malformed version 0x%08x at word 1", header[1]);
-    if (major > 1 || minor > 6)
+    if (major > 1 || minor > NEWEST_MINOR_VERSION)
         failure_raise(arena->failure, REASON_VERSION, "unknown SPIR-V version %u.%u", major, minor);
     if (header[3] > MAX_ID_BOUND)
         REJECT("id bound %u is past the limit of 4,194,303, at word 3", header[3]);

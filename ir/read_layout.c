@@ -45,7 +45,7 @@ static Id section_for(const Module *m, Id id, Id current)
         return current == SECTION_PREAMBLE && !(flags & OP_HAS_RESULT) ? current : SECTION_GLOBALS;
     if (is_variable(m, id) && m->insts[id].args[0] != SpvStorageClassFunction)
         return SECTION_GLOBALS;
-    return op_of(m, id) == SpvOpUndef || is_debug_instruction(m, id) ? SECTION_GLOBALS : 0;
+    return op_of(m, id) == SpvOpUndef || is_metadata(m, id) ? SECTION_GLOBALS : 0;
 }
 
 static void place_outside_functions(Module *m, Layout *layout, Id id)
@@ -62,7 +62,7 @@ static void place_outside_functions(Module *m, Layout *layout, Id id)
         failure_raise(m->arena->failure, REASON_INSTRUCTION,
                       "DebugPrintf or DebugBreak outside a function is not supported");
     } else if (layout->first_function) {
-        if (!is_debug_instruction(m, id))
+        if (!is_metadata(m, id))
             reject_place(m, id);
         ring_append(m, m->functions[m->function_count - 1].end, id);
     } else {
@@ -76,7 +76,7 @@ static void place_outside_functions(Module *m, Layout *layout, Id id)
 
 bool is_shared_value(const Module *m, Id id)
 {
-    return is_global(m, id) && op_of(m, id) != SpvOpFunction && !is_debug_instruction(m, id);
+    return is_global(m, id) && op_of(m, id) != SpvOpFunction && !is_metadata(m, id);
 }
 
 static void check_phi(const Module *m, const Function *function, Id phi)
@@ -119,7 +119,7 @@ static void place_between_blocks(Module *m, Layout *layout, Id id)
         ring_append(m, function->id, id);
     } else if (op_of(m, id) == SpvOpFunctionEnd) {
         end_function(m, layout, id);
-    } else if (is_debug_instruction(m, id)) {
+    } else if (is_metadata(m, id)) {
         /* DXC and spirv-opt put a DebugNoScope after a terminator, and spirv-val accepts it. */
         list_push(m->temp, &layout->strays, id);
     } else {

@@ -51,40 +51,42 @@ static bool starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-static bool is_action_set(const char *name)
-{
-    return strcmp(name, "NonSemantic.DebugPrintf") == 0 ||
-           strcmp(name, "NonSemantic.DebugBreak") == 0;
-}
-
-bool is_debug_import(const Module *m, Id import)
+bool is_metadata_import(const Module *m, Id import)
 {
     if (op_of(m, import) != SpvOpExtInstImport)
         return false;
     const char *name = inst_string(inst_at(m, import), 0);
-    if (!starts_with(name, "NonSemantic."))
-        return m->takes_unreviewed &&
-               (strcmp(name, "OpenCL.DebugInfo.100") == 0 || strcmp(name, "DebugInfo") == 0);
-    return !is_action_set(name);
+    if (!set_is_non_semantic(name))
+        return m->takes_unreviewed && set_is_debug_info(name);
+    return !set_is_debug_action(name);
 }
 
 /* The import that `id` is an instruction of, or 0. */
 static Id import_of(const Module *m, Id id)
 {
     const Inst *inst = inst_at(m, id);
-    bool is_extended = inst->op == SpvOpExtInst || inst->op == SpvOpExtInstWithForwardRefsKHR;
-    return is_extended && op_of(m, inst->args[0]) == SpvOpExtInstImport ? inst->args[0] : 0;
+    return op_is_extended(inst->op) && op_of(m, inst->args[0]) == SpvOpExtInstImport ? inst->args[0]
+                                                                                     : 0;
 }
 
-bool is_debug_instruction(const Module *m, Id id)
+bool is_metadata(const Module *m, Id id)
 {
-    return is_debug_import(m, import_of(m, id));
+    return is_metadata_import(m, import_of(m, id));
 }
 
 bool is_debug_action(const Module *m, Id id)
 {
     Id import = import_of(m, id);
-    return import && is_action_set(inst_string(inst_at(m, import), 0));
+    return import && set_is_debug_action(inst_string(inst_at(m, import), 0));
+}
+
+static void note_non_semantic_set(Module *m, const char *name)
+{
+    if (set_is_debug_action(name))
+        return;
+    m->features |= FEATURE_NON_SEMANTIC;
+    if (!set_is_debug_info(name))
+        m->other_set = name;
 }
 
 static void review_import(Module *m, Id id)
@@ -92,8 +94,8 @@ static void review_import(Module *m, Id id)
     const char *name = inst_string(inst_at(m, id), 0);
     if (strcmp(name, "GLSL.std.450") == 0)
         m->glsl_import = id;
-    else if (starts_with(name, "NonSemantic."))
-        m->features |= is_debug_import(m, id) ? FEATURE_NON_SEMANTIC : 0;
+    else if (set_is_non_semantic(name))
+        note_non_semantic_set(m, name);
     else if (starts_with(name, "SPV_AMD_") && grammar_extension_reviewed(name))
         m->features |= FEATURE_SUBGROUPS;
     else

@@ -16,11 +16,12 @@ void review_value(Module *m, GrammarSet set, uint32_t value);
  * its features. */
 void review_declaration(Module *m, Id id);
 
-/* Whether an OpExtInstImport is of debug information, which nothing else may depend on. */
-bool is_debug_import(const Module *m, Id import);
+/* Whether an OpExtInstImport only describes the module, as debug information and reflection data
+ * do. Nothing that runs may depend on such a set. */
+bool is_metadata_import(const Module *m, Id import);
 
 /* Whether `id` is an instruction of such a set. */
-bool is_debug_instruction(const Module *m, Id id);
+bool is_metadata(const Module *m, Id id);
 
 /* Whether `id` is a DebugPrintf or DebugBreak, which are NonSemantic too but have to stay. */
 bool is_debug_action(const Module *m, Id id);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "ir/check.h"
+#include "ir/raw_strip.h"
 #include "ir/read.h"
 #include "ir/write.h"
 #include "passes/call_graph.h"
@@ -123,11 +124,41 @@ static Binary make_variant(Optimizer *optimizer, const Optimizer *loaded,
     return binary;
 }
 
-static bool may_drop_non_semantic(const OptimizeOptions *options, const Plan *plan)
+static bool strips_debug(const OptimizeOptions *options, const Plan *plan)
 {
-    bool strips = (options->flags & (OPTIMIZE_STRIP_DEBUG | OPTIMIZE_DROP_NON_SEMANTIC)) ||
-                  plan_chooses(plan, PASS_STRIP_DEBUG);
-    return strips && !(options->flags & OPTIMIZE_KEEP_DEBUG);
+    return (plan->strips_debug || plan_chooses(plan, PASS_STRIP_DEBUG)) &&
+           !(options->flags & OPTIMIZE_KEEP_DEBUG);
+}
+
+static bool may_drop_debug_sets(const OptimizeOptions *options, const Plan *plan)
+{
+    return strips_debug(options, plan) ||
+           (options->flags & (OPTIMIZE_DROP_DEBUG_SETS | OPTIMIZE_DROP_NON_SEMANTIC));
+}
+
+static bool is_variant(const OptimizeOptions *options)
+{
+    return options->spec_count || (options->flags & OPTIMIZE_FREEZE);
+}
+
+#define SET_WOULD_BE_LOST "optimizing would lose the instructions of %.80s"
+
+/* What a set such as ClspvReflection says is unknown, so no pass may run. Stripping needs none. */
+static void keep_other_set(Optimizer *optimizer, const char *set, const OptimizeOptions *options,
+                           const Plan *plan, OptimizeResult *result)
+{
+    Failure *failure = &optimizer->failure;
+    if (!strips_debug(options, plan) || is_variant(options) || (options->entry && *options->entry))
+        failure_raise(failure, REASON_EXTENSION, SET_WOULD_BE_LOST, set);
+    size_t size = result->size;
+    void *code = memcpy(arena_alloc(&optimizer->arena, size), result->code, size);
+    StripResult stripped = raw_strip_debug(code, &size, grammar_knows_op);
+    if (stripped == STRIP_NO_MEMORY)
+        failure_raise(failure, REASON_OUT_OF_MEMORY, "out of memory");
+    if (stripped == STRIP_STILL_USED)
+        failure_raise(failure, REASON_DEBUG_INFO, "%.80s uses NonSemantic debug information", set);
+    *result = (OptimizeResult){OPTIMIZE_OPTIMIZED, .code = code, .size = size};
+    snprintf(result->detail, sizeof result->detail, "only stripped: " SET_WOULD_BE_LOST, set);
 }
 
 /* Jobs take the input's finer rules on trust, so a failed pass may be the input's fault. */
@@ -174,21 +205,24 @@ __attribute__((noinline)) static void run_plan(Optimizer *optimizer, const Optim
                                                const OptimizeOptions *options, const Plan *plan,
                                                OptimizeResult *result)
 {
-    bool is_variant = options->spec_count || (options->flags & OPTIMIZE_FREEZE);
-    if (loaded && is_variant) {
+    if (loaded && is_variant(options)) {
         start_job(optimizer, result->size);
     } else {
         load(optimizer, result->code, result->size, plan->check_each_pass);
         loaded = optimizer;
         trace_report(plan->trace, TRACE_READ, 0, &optimizer->input);
     }
-    if ((loaded->input.features & FEATURE_NON_SEMANTIC) && !may_drop_non_semantic(options, plan))
+    if (loaded->input.other_set && !(options->flags & OPTIMIZE_DROP_NON_SEMANTIC)) {
+        keep_other_set(optimizer, loaded->input.other_set, options, plan, result);
+        return;
+    }
+    if ((loaded->input.features & FEATURE_NON_SEMANTIC) && !may_drop_debug_sets(options, plan))
         failure_raise(&optimizer->failure, REASON_DEBUG_INFO,
                       "it has NonSemantic debug information, which is to be kept unless "
                       "--strip-debug is given");
     const SpecValue *ignored = NULL; /* the first value that the module has no use for */
     Binary binary;
-    if (is_variant) {
+    if (is_variant(options)) {
         binary = make_variant(optimizer, loaded, options, plan, &ignored);
     } else {
         specialize(&optimizer->input, options);

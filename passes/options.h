@@ -17,7 +17,9 @@ typedef enum OptimizeFlag {
     OPTIMIZE_CHECK_EACH_PASS = 1 << 16,
     /* Remove NonSemantic debug information, but not names and lines. Without this or stripping,
      * a module that has any comes back unchanged, since the passes cannot keep it true. */
-    OPTIMIZE_DROP_NON_SEMANTIC = 1 << 17,
+    OPTIMIZE_DROP_DEBUG_SETS = 1 << 17,
+    /* The same for the other NonSemantic sets too, which stripping keeps. DebugPrintf stays. */
+    OPTIMIZE_DROP_NON_SEMANTIC = 1 << 18,
 } OptimizeFlag;
 
 /* One entry of a VkSpecializationInfo. */

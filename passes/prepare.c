@@ -7,53 +7,47 @@
 static void refuse_stripped_operands(const Module *m, Id action)
 {
     FOR_ID_ARGS (arg, inst_at(m, action))
-        if (op_of(m, *arg) == SpvOpNop || is_debug_instruction(m, *arg))
+        if (op_of(m, *arg) == SpvOpNop || is_metadata(m, *arg))
             failure_raise(m->arena->failure, REASON_DEBUG_INFO,
                           "DebugPrintf or DebugBreak uses NonSemantic debug information");
 }
 
-static void remove_debug_instructions(Module *m, Id head)
+static void remove_metadata(Module *m, Id head)
 {
     FOR_RING (id, m, head) {
-        if (is_debug_instruction(m, id))
+        if (is_metadata(m, id))
             inst_remove(m, id);
         else if (is_debug_action(m, id))
             refuse_stripped_operands(m, id);
     }
 }
 
-static bool serves_non_semantic_sets(const char *extension)
-{
-    return strcmp(extension, "SPV_KHR_non_semantic_info") == 0 ||
-           strcmp(extension, "SPV_KHR_relaxed_extended_instruction") == 0;
-}
-
-static void remove_debug_imports(Module *m)
+static void remove_metadata_imports(Module *m)
 {
     bool extension_needed = false;
     FOR_RING (id, m, SECTION_PREAMBLE) {
-        if (is_debug_import(m, id)) {
+        if (is_metadata_import(m, id)) {
             inst_remove(m, id);
         } else if (op_of(m, id) == SpvOpExtInstImport) {
-            extension_needed |= strstr(inst_string(inst_at(m, id), 0), "NonSemantic.") != NULL;
+            extension_needed |= set_is_non_semantic(inst_string(inst_at(m, id), 0));
         }
     }
     FOR_RING (id, m, SECTION_PREAMBLE)
         if (!extension_needed && op_of(m, id) == SpvOpExtension &&
-            serves_non_semantic_sets(inst_string(inst_at(m, id), 0)))
+            extension_serves_non_semantic_sets(inst_string(inst_at(m, id), 0)))
             inst_remove(m, id);
 }
 
 /* It describes variables and scopes that the passes dissolve, and wrong is worse than absent. */
 static void strip_non_semantic(Module *m)
 {
-    remove_debug_instructions(m, SECTION_GLOBALS);
+    remove_metadata(m, SECTION_GLOBALS);
     FOR_FUNCTIONS (function, m) {
         for (uint32_t i = 0; i < function->labels.count; i++)
-            remove_debug_instructions(m, function->labels.items[i]);
-        remove_debug_instructions(m, function->end);
+            remove_metadata(m, function->labels.items[i]);
+        remove_metadata(m, function->end);
     }
-    remove_debug_imports(m);
+    remove_metadata_imports(m);
 }
 
 static void remove_nops(Module *m)

@@ -69,7 +69,7 @@ static void freeze(Module *m, Id constant, const OptimizeOptions *options, bool 
         used[value - options->spec] = true;
         set_value(m, constant, value);
     } else if (options->flags & OPTIMIZE_FREEZE) {
-        inst->op += SpvOpConstantTrue - SpvOpSpecConstantTrue;
+        inst->op = op_frozen(inst->op);
     } else {
         return;
     }
@@ -84,7 +84,7 @@ const SpecValue *specialize(Module *m, const OptimizeOptions *options)
         return NULL;
     bool *used = ARENA_ZEROED(m->arena, bool, options->spec_count);
     FOR_RING (id, m, SECTION_GLOBALS)
-        if (op_of(m, id) >= SpvOpSpecConstantTrue && op_of(m, id) <= SpvOpSpecConstant)
+        if (op_is_scalar_spec_constant(op_of(m, id)))
             freeze(m, id, options, used);
     for (size_t i = 0; i < options->spec_count; i++)
         if (!used[i] && find_value(m, options, options->spec[i].id) == &options->spec[i])

@@ -10,6 +10,7 @@
 #include "clients/lib/request.h"
 #include "clients/lib/stall.h"
 #include "clients/lib/unmet.h"
+#include "ir/raw.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -17,8 +18,6 @@
 
 /* The status of a result that has no answer yet. The caller never sees it. */
 #define UNANSWERED SPVCACHE_STATUS_MAX_ENUM
-
-enum { SPIRV_MAGIC = 0x07230203, SPIRV_HEADER_SIZE = 20 };
 
 static_assert((int)SPVCACHE_REASON_OTHER == REASON_COUNT - 1, "reasons are passed on as they come");
 
@@ -71,15 +70,6 @@ static void give_up(Batch *batch, SpvcacheResult *result, const Attempt *attempt
     answer(batch, result, attempt->status, protocol_text(attempt->reason));
 }
 
-static bool looks_like_module(ProtocolBytes code)
-{
-    if (code.size < SPIRV_HEADER_SIZE || code.size % 4 != 0)
-        return false;
-    uint32_t magic = 0;
-    memcpy(&magic, code.data, sizeof magic);
-    return magic == SPIRV_MAGIC || magic == __builtin_bswap32(SPIRV_MAGIC);
-}
-
 static SpvcacheStatus public_status(uint8_t status)
 {
     switch (status) {
@@ -110,7 +100,8 @@ static bool accept_result(Batch *batch, size_t index, Frame *frame, Attempt *att
     }
     if (reply.status == PROTOCOL_OPTIMIZED) {
         if (!(request_at(batch, index)->flags & SPVCACHE_NO_CODE)) {
-            if (reply.code.size != reply.output_size || !looks_like_module(reply.code))
+            if (reply.code.size != reply.output_size ||
+                !raw_looks_like_module(reply.code.data, reply.code.size))
                 return attempt_bad_reply(attempt);
             result->code = reply.code.data;
             result->size = reply.code.size;

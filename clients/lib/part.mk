@@ -1,5 +1,5 @@
 # Programs in this tree link CLIENT_OBJECTS and PROTOCOL_OBJECTS; everyone else, the library.
-CLIENT_OBJECTS := $(call objects,clients/lib) $(SETTINGS_OBJECTS)
+CLIENT_OBJECTS := $(call objects,clients/lib) $(IR_RAW_OBJECTS) $(SETTINGS_OBJECTS)
 CLIENT_SONAME := libspvcache.so.0
 
 all: $(BUILD)/libspvcache.so $(BUILD)/include/spvcache.h

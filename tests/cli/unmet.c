@@ -72,6 +72,25 @@ START_TEST(a_string_that_nothing_prints_is_debug_information)
     shell(1, "spvcache opt m.spv -o b.spv --strip-debug");
 }
 
+START_TEST(stripping_keeps_a_non_semantic_set_that_is_not_for_debugging)
+{
+    write_module("",
+                 TEXT "%path = OpString \"secret\" OpName %n \"secret\" OpDecorate %n SpecId 3");
+    shell(0, "spirv-dis m.spv | sed s/DebugPrintf/Reflection/ | spirv-as --target-env vulkan1.1 -o "
+             "m.spv -");
+    for (int i = 0; i < 2; i++) {
+        const char *command = test_format("spvcache %s m.spv -o b.spv --json", i ? "get" : "opt");
+        TestRun run = shell(0, test_format("%s --strip-debug; spirv-dis b.spv", command));
+        ck_assert_contains(run.out.data, "only stripped");
+        ck_assert_contains(run.out.data, "OpString \"printed\"");
+        ck_assert_contains(run.out.data, "OpExtInst %void");
+        ck_assert(!test_contains(run.out.data, "secret"));
+        shell(0, test_format("%s; cmp m.spv b.spv", command));
+        run = shell(1, test_format("%s --strip-debug --freeze", command));
+        ck_assert_contains(run.err.data, "would lose the instructions of NonSemantic.Reflection");
+    }
+}
+
 START_TEST(non_semantic_debug_information_stays_unless_it_is_stripped)
 {
     shell(0, "echo '#version 450\nlayout(constant_id = 0) const int secret = 1;"
@@ -103,6 +122,7 @@ TCase *unmet_case(void)
     tcase_add_loop_test(tests, with_nothing_to_do_the_original_is_the_result, 0,
                         TEST_COUNT(causes));
     tcase_add_test(tests, a_string_that_nothing_prints_is_debug_information);
+    tcase_add_test(tests, stripping_keeps_a_non_semantic_set_that_is_not_for_debugging);
     tcase_add_test(tests, non_semantic_debug_information_stays_unless_it_is_stripped);
     return tests;
 }

@@ -130,14 +130,36 @@ START_TEST(test_debug_information_goes_only_when_asked)
 {
     write_annotated("m.spv", "");
     assert_refused((Refusal){"spvcache-opt --flatten-decorations m.spv -o x.spv",
-                             "cannot honour --flatten-decorations: it has NonSemantic"});
+                             "cannot honour --flatten-decorations: optimizing would lose"});
     TestRun run =
         shell(0, "spvcache-opt --flatten-decorations --strip-nonsemantic m.spv -o - | spirv-dis");
     ck_assert_contains(run.out.data, "RelaxedPrecision");
     ck_assert_int_eq(count_matches(run.out.data, "Group"), 0);
-    run = shell(0, "spvcache-opt -O --strip-debug m.spv -o - | spirv-dis");
+    run = shell(0, "spvcache-opt -O --strip-debug --strip-nonsemantic m.spv -o - | spirv-dis");
     ck_assert_str_eq(run.err.data, "");
     ck_assert_int_eq(count_matches(run.out.data, "OpName"), 0);
+}
+END_TEST
+
+START_TEST(test_strip_debug_keeps_the_other_non_semantic_sets)
+{
+    write_annotated("m.spv", "");
+    TestRun run = shell(0, "spvcache-opt -O --strip-debug m.spv -o y.spv\n"
+                           "spirv-opt --strip-debug m.spv -o - | cmp - y.spv; spirv-dis y.spv");
+    ck_assert_contains(run.err.data, "would lose the instructions of NonSemantic.Notes");
+    ck_assert_int_eq(count_matches(run.out.data, "OpExtInst %void"), 2);
+    ck_assert_int_eq(count_matches(run.out.data, "OpName"), 0);
+}
+END_TEST
+
+START_TEST(test_strip_debug_refuses_to_leave_a_use_dangling)
+{
+    write_annotated("m.spv", UNREVIEWED);
+    shell(0, "spirv-dis m.spv | sed -e 's/NonSemantic.Notes/&.DebugInfo/' "
+             "-e '/= OpExtInst %void .* 1 %[0-9]* %/s/$/ %note/' | "
+             "spirv-as --target-env vulkan1.2 -o m.spv -");
+    assert_refused((Refusal){"spvcache-opt --strip-debug m.spv -o x.spv",
+                             "cannot honour --strip-debug: an instruction that stays uses"});
 }
 END_TEST
 
@@ -165,12 +187,12 @@ START_TEST(test_strips_debug_from_unsupported_module)
     shell(0, "spvcache-opt -O --strip-debug m.spv -o y.spv; cmp y.spv ours.spv; grep hello y.spv");
     shell(1, "grep secret y.spv");
 
-    write_annotated("m.spv", UNREVIEWED);
-    shell(0, "spirv-dis m.spv | sed '/^ *OpMemoryModel/i %set = OpExtInstImport "
-             "\"NonSemantic.Shader.DebugInfo.100\"' | spirv-as --target-env vulkan1.2 -o m.spv -");
-    assert_refused((Refusal){"spvcache-opt --strip-debug m.spv -o x.spv",
-                             "cannot honour --strip-debug: capability Linkage"});
-    shell(0, "spvcache-opt --strip-nonsemantic --strip-debug m.spv -o y.spv; spirv-val y.spv");
+    shell(0, "echo '#version 450\nvoid main() { int secret = 1; }' >m.comp\n"
+             "glslangValidator -V -gVS m.comp -o m.spv\n"
+             "spirv-dis m.spv | sed '/OpCapability Shader/a " UNREVIEWED "' |"
+             "  spirv-as --target-env vulkan1.0 -o m.spv -; grep -q DebugInfo m.spv\n"
+             "spvcache-opt --strip-debug m.spv -o y.spv; spirv-val y.spv");
+    shell(1, "grep -e secret -e NonSemantic -e non_semantic y.spv");
 }
 END_TEST
 
@@ -196,6 +218,8 @@ TCase *edits_case(void)
     tcase_add_loop_test(tests, test_strips_what_spirv_opt_does, 0, 2);
     tcase_add_test(tests, test_takes_either_byte_order);
     tcase_add_test(tests, test_debug_information_goes_only_when_asked);
+    tcase_add_test(tests, test_strip_debug_keeps_the_other_non_semantic_sets);
+    tcase_add_test(tests, test_strip_debug_refuses_to_leave_a_use_dangling);
     tcase_add_test(tests, test_unsupported_module);
     tcase_add_test(tests, test_strips_debug_from_unsupported_module);
     tcase_add_test(tests, test_takes_no_literal_for_the_use_of_a_string);

@@ -4,6 +4,7 @@
 #include "base/alloc.h"
 #include "base/path.h"
 #include "clients/lib/request.h"
+#include "ir/raw.h"
 #include "protocol/protocol.h"
 
 #include <errno.h>
@@ -13,7 +14,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-enum { FIRST_STREAM_CAPACITY = 64 << 10, HEADER_SIZE = 20 };
+enum { FIRST_STREAM_CAPACITY = 64 << 10 };
 
 bool input_has_module_name(const char *path)
 {
@@ -21,14 +22,9 @@ bool input_has_module_name(const char *path)
     return suffix && (strcasecmp(suffix, ".spv") == 0 || strcasecmp(suffix, ".spirv") == 0);
 }
 
-static bool is_magic(const char start[4])
-{
-    return memcmp(start, "\x03\x02\x23\x07", 4) == 0 || memcmp(start, "\x07\x23\x02\x03", 4) == 0;
-}
-
 bool input_is_module(const Input *input)
 {
-    return input->size >= HEADER_SIZE && input->size % 4 == 0 && is_magic(input->bytes);
+    return raw_looks_like_module(input->bytes, input->size);
 }
 
 bool input_has_magic(const char *path)
@@ -39,7 +35,7 @@ bool input_has_magic(const char *path)
         return false;
     bool whole = read(fd, start, sizeof start) == sizeof start;
     close(fd);
-    return whole && is_magic(start);
+    return whole && raw_has_magic(raw_module(start, sizeof start));
 }
 
 /* Returns 0 or an errno value; EFBIG stands for the limit on modules. */

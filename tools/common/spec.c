@@ -64,19 +64,6 @@ void spec_release_settings(SpecSettings *settings)
     free(settings->items);
 }
 
-bool spec_visit(const SpecSettings *settings, const Input *module, SpecVisitor *visit,
-                void *context)
-{
-    SpecConstants constants;
-    bool is_sound = spec_constants_find(module, &constants);
-    for (size_t c = 0; c < constants.count; c++)
-        for (size_t s = 0; s < settings->count; s++)
-            if (settings->items[s].id == constants.items[c].id)
-                visit(context, s, constants.items[c].type, constants.items[c].word);
-    spec_constants_release(&constants);
-    return is_sound;
-}
-
 char *spec_describe_misfit(SpecType type, SpecReading reading)
 {
     static const char *const kinds[] = {

@@ -34,13 +34,6 @@ void spec_release_settings(SpecSettings *settings);
  */
 char *spec_resolve(const SpecSettings *settings, const Input *module, SpecValues *values);
 
-/* Is told of a constant that has the id of setting number `setting`, and starts at that word. */
-typedef void SpecVisitor(void *context, size_t setting, SpecType type, size_t word);
-
-/* False if the module is malformed. */
-bool spec_visit(const SpecSettings *settings, const Input *module, SpecVisitor *visit,
-                void *context);
-
 /* Why a constant of that type does not take a value. The caller frees it. */
 char *spec_describe_misfit(SpecType type, SpecReading reading);
 

@@ -2,36 +2,26 @@
 #include "tools/common/spec_constants.h"
 
 #include "base/alloc.h"
-#include "spirv_names.h"
+#include "ir/raw.h"
 
 #include <stdlib.h>
 
-enum { HEADER_WORDS = 5, BOUND_WORD = 3, LARGEST_BOUND = 4194303 };
-
 typedef struct IdFacts {
-    uint32_t spec_id_word; /* where its SpecId stands; 0 for none */
-    uint32_t name_word;    /* where its OpName starts; 0 for none */
-    SpecType type;         /* if the id is a scalar type */
+    uint32_t spec_id_offset; /* of its decoration; 0 for none */
+    uint32_t name_offset;    /* of its OpName; 0 for none */
+    SpecType type;           /* if the id is a scalar type */
 } IdFacts;
 
 typedef struct Scan {
-    const uint32_t *words;
-    size_t word_count;
-    bool swapped;
+    RawModule module;
     uint32_t bound;
     IdFacts *ids; /* with a spare one at `bound`, for ids out of range */
     SpecConstants *constants;
 } Scan;
 
-static uint32_t word_at(const Scan *scan, size_t index)
+static IdFacts *facts_of(const Scan *scan, RawInst inst, uint32_t index)
 {
-    uint32_t word = index < scan->word_count ? scan->words[index] : 0;
-    return scan->swapped ? __builtin_bswap32(word) : word;
-}
-
-static IdFacts *id_at(const Scan *scan, size_t index)
-{
-    uint32_t id = word_at(scan, index);
+    uint32_t id = raw_word(inst, index);
     return &scan->ids[id < scan->bound ? id : scan->bound];
 }
 
@@ -41,69 +31,68 @@ static SpecType number_type(SpecKind kind, uint32_t width)
     return usual ? (SpecType){kind, (uint8_t)width} : (SpecType){0};
 }
 
-static char *read_name(const Scan *scan, size_t at)
+static char *read_name(const Scan *scan, uint32_t offset)
 {
-    size_t length = at > 0 ? word_at(scan, at) >> SpvWordCountShift : 0;
-    size_t size = length > 2 ? (length - 2) * sizeof(uint32_t) : 0;
-    char *name = alloc_array(size + 1, 1);
-    for (size_t i = 0; i < size; i++)
-        name[i] = (char)(word_at(scan, at + 2 + i / 4) >> i % 4 * 8);
-    return name;
+    RawInst inst = offset ? raw_inst_at(scan->module, offset) : (RawInst){0};
+    size_t size = inst.length * sizeof(uint32_t) + 1;
+    return raw_string(inst, 2, alloc_array(size, 1), size);
 }
 
-static void add_constant(const Scan *scan, const IdFacts *facts, SpecType type, size_t at)
+static void add_constant(const Scan *scan, RawInst inst)
 {
+    const IdFacts *facts = facts_of(scan, inst, 2);
+    uint32_t spec_id = raw_word(raw_inst_at(scan->module, facts->spec_id_offset), 3);
     SpecConstants *list = scan->constants;
     list->items = alloc_room(list->items, list->count, sizeof *list->items);
-    list->items[list->count++] = (SpecConstant){word_at(scan, facts->spec_id_word), type, at,
-                                                read_name(scan, facts->name_word)};
+    list->items[list->count++] = (SpecConstant){spec_id, facts_of(scan, inst, 1)->type, inst.offset,
+                                                read_name(scan, facts->name_offset)};
 }
 
-static void note_instruction(const Scan *scan, SpvOp op, size_t at, uint32_t length)
+static void note_instruction(const Scan *scan, RawInst inst)
 {
-    IdFacts *first = id_at(scan, at + 1);
-    uint32_t second = word_at(scan, at + 2);
-    uint32_t third = word_at(scan, at + 3);
-    if (op == SpvOpName) {
-        first->name_word = (uint32_t)at;
-    } else if (op == SpvOpDecorate && second == SpvDecorationSpecId) {
-        first->spec_id_word = (uint32_t)at + 3;
-    } else if (op == SpvOpGroupDecorate && first->spec_id_word) {
-        for (uint32_t i = 2; i < length; i++)
-            id_at(scan, at + i)->spec_id_word = first->spec_id_word;
-    } else if (op == SpvOpTypeBool) {
+    IdFacts *first = facts_of(scan, inst, 1);
+    uint32_t width = raw_word(inst, 2);
+    if (inst.op == SpvOpName) {
+        first->name_offset = (uint32_t)inst.offset;
+    } else if (raw_is_spec_id(inst)) {
+        first->spec_id_offset = (uint32_t)inst.offset;
+    } else if (inst.op == SpvOpGroupDecorate && first->spec_id_offset) {
+        for (uint32_t i = 2; i < inst.length; i++)
+            facts_of(scan, inst, i)->spec_id_offset = first->spec_id_offset;
+    } else if (inst.op == SpvOpTypeBool) {
         first->type = (SpecType){SPEC_BOOL, 32};
-    } else if (op == SpvOpTypeInt) {
-        first->type = number_type(third ? SPEC_SIGNED : SPEC_UNSIGNED, second);
-    } else if (op == SpvOpTypeFloat) {
-        first->type =
-            number_type(length > 3 || second < 16 ? SPEC_OTHER_FLOAT : SPEC_FLOAT, second);
-    } else if (op >= SpvOpSpecConstantTrue && op <= SpvOpSpecConstant) {
-        const IdFacts *result = id_at(scan, at + 2);
-        if (result->spec_id_word)
-            add_constant(scan, result, first->type, at);
+    } else if (inst.op == SpvOpTypeInt) {
+        first->type = number_type(raw_word(inst, 3) ? SPEC_SIGNED : SPEC_UNSIGNED, width);
+    } else if (inst.op == SpvOpTypeFloat) {
+        bool is_ieee = inst.length <= 3 && width >= 16;
+        first->type = number_type(is_ieee ? SPEC_FLOAT : SPEC_OTHER_FLOAT, width);
+    } else if (op_is_scalar_spec_constant(inst.op) && facts_of(scan, inst, 2)->spec_id_offset) {
+        add_constant(scan, inst);
     }
+}
+
+/* False if an instruction before the first function has a wrong length. */
+static bool note_globals(const Scan *scan)
+{
+    FOR_RAW_INSTS (inst, scan->module) {
+        if (inst.op == SpvOpFunction)
+            return true;
+        note_instruction(scan, inst);
+    }
+    return raw_is_whole(scan->module);
 }
 
 bool spec_constants_find(const Input *module, SpecConstants *constants)
 {
     *constants = (SpecConstants){0};
-    Scan scan = {.words = (const uint32_t *)module->bytes,
-                 .word_count = module->size / sizeof(uint32_t),
-                 .constants = constants};
-    scan.swapped = word_at(&scan, 0) != SpvMagicNumber;
-    scan.bound = word_at(&scan, BOUND_WORD);
-    if (word_at(&scan, 0) != SpvMagicNumber || scan.bound > LARGEST_BOUND)
+    Scan scan = {raw_module(module->bytes, module->size), .constants = constants};
+    scan.bound = raw_id_bound(scan.module);
+    if (!raw_has_magic(scan.module) || scan.bound > MAX_ID_BOUND)
         return false;
     scan.ids = alloc_array((size_t)scan.bound + 1, sizeof *scan.ids);
-    size_t at = HEADER_WORDS;
-    for (uint32_t length = 1; length > 0 && at < scan.word_count; at += length) {
-        SpvOp op = (SpvOp)(word_at(&scan, at) & SpvOpCodeMask);
-        length = op == SpvOpFunction ? 0 : word_at(&scan, at) >> SpvWordCountShift;
-        note_instruction(&scan, op, at, length);
-    }
+    bool is_sound = note_globals(&scan);
     free(scan.ids);
-    return at == scan.word_count || (word_at(&scan, at) & SpvOpCodeMask) == SpvOpFunction;
+    return is_sound;
 }
 
 void spec_constants_release(SpecConstants *constants)

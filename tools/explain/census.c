@@ -2,7 +2,8 @@
 #include "tools/explain/census.h"
 
 #include "base/alloc.h"
-#include "ir/module.h"
+#include "ir/grammar.h"
+#include "ir/raw.h"
 
 #include <stdio.h>
 
@@ -29,11 +30,9 @@ const char *const census_kinds[] = {
 Census *census_take(const void *code, size_t size)
 {
     Census *census = alloc_array(1, sizeof *census);
-    const uint32_t *words = code;
-    for (size_t at = HEADER_WORDS, length = 1; length > 0 && at < size / 4; at += length) {
-        uint32_t word = words[0] == SpvMagicNumber ? words[at] : __builtin_bswap32(words[at]);
-        length = word >> SpvWordCountShift;
-        census->by_opcode[word & SpvOpCodeMask]++;
+    RawModule module = raw_module(code, size);
+    FOR_RAW_INSTS (inst, module) {
+        census->by_opcode[inst.op]++;
         census->total++;
     }
     return census;

@@ -37,7 +37,7 @@ Constants constants_list(const View *view, const OptimizeOptions *applied)
     const Module *m = &view->m;
     Constants list = {0};
     FOR_RING (id, m, SECTION_GLOBALS) {
-        bool is_scalar = op_of(m, id) >= SpvOpSpecConstantTrue && op_of(m, id) <= SpvOpSpecConstant;
+        bool is_scalar = op_is_scalar_spec_constant(op_of(m, id));
         Id note = is_scalar ? decoration_find(m, id, SpvDecorationSpecId) : 0;
         if (!note || inst_at(m, note)->count < 3)
             continue;

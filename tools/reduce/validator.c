@@ -2,10 +2,11 @@
 #include "tools/reduce/validator.h"
 
 #include "base/executable.h"
+#include "ir/raw.h"
 
 #include <stdlib.h>
 
-enum { VERSION_COUNT = 7 };
+enum { VERSION_COUNT = NEWEST_MINOR_VERSION + 1 };
 
 typedef enum Environment { OLDEST_VULKAN, NEW_VULKAN, UNIVERSAL } Environment;
 
@@ -34,8 +35,7 @@ enum { RULE_SET_COUNT = sizeof rule_sets / sizeof rule_sets[0] };
 Validator validator_for(const Input *module, unsigned jobs)
 {
     const char *problem = NULL;
-    bool is_little_endian = module->bytes[0] == 0x03;
-    unsigned minor = (unsigned char)module->bytes[is_little_endian ? 5 : 6];
+    unsigned minor = raw_minor_version(raw_module(module->bytes, module->size));
     return (Validator){.path = executable_find("spirv-val", &problem),
                        .jobs = jobs,
                        .minor_version = minor < VERSION_COUNT ? minor : VERSION_COUNT - 1};

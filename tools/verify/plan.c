@@ -128,13 +128,13 @@ static bool add_variables(Planner *planner)
     enum { SAMPLER = 1, UNUSED = 2, RANKS = 4 };
     const Reflection *module = planner->module;
     for (int rank = 0; rank < RANKS; rank++) {
-        for (EACH_INSTRUCTION(at, module)) {
-            uint32_t id = instruction_word(at, 2);
-            if (instruction_op(at) != SpvOpVariable)
+        FOR_RAW_INSTS (at, module->raw) {
+            uint32_t id = raw_word(at, 2);
+            if (at.op != SpvOpVariable)
                 continue;
             bool used = reflect_id(module, id)->used_members != 0;
             if (rank == (used ? 0 : UNUSED) + (is_sampler(module, id) ? SAMPLER : 0) &&
-                !add_variable(planner, id, instruction_word(at, 3)) && used)
+                !add_variable(planner, id, raw_word(at, 3)) && used)
                 return false;
         }
     }
@@ -166,12 +166,11 @@ static bool add_constant(Planner *planner, uint32_t id)
 static bool add_constants_and_capabilities(Planner *planner)
 {
     Plan *plan = planner->plan;
-    for (EACH_INSTRUCTION(at, planner->module)) {
-        SpvOp op = instruction_op(at);
+    FOR_RAW_INSTS (at, planner->module->raw) {
+        SpvOp op = at.op;
         if (op == SpvOpCapability && plan->capability_count < PLAN_MAX_CAPABILITIES)
-            plan->capabilities[plan->capability_count++] = instruction_word(at, 1);
-        if (op >= SpvOpSpecConstantTrue && op <= SpvOpSpecConstant &&
-            !add_constant(planner, instruction_word(at, 2)))
+            plan->capabilities[plan->capability_count++] = raw_word(at, 1);
+        if (op_is_scalar_spec_constant(op) && !add_constant(planner, raw_word(at, 2)))
             return false;
     }
     return true;
@@ -180,10 +179,10 @@ static bool add_constants_and_capabilities(Planner *planner)
 /* A shader that ignores an axis would race with itself if there were two groups along it. */
 static void choose_groups(Planner *planner)
 {
-    const uint32_t *local_size = reflect_execution_mode(planner->module, SpvExecutionModeLocalSize);
+    RawInst local_size = reflect_execution_mode(planner->module, SpvExecutionModeLocalSize);
     for (uint32_t axis = 0; axis < 3; axis++) {
         uint32_t given = planner->module->options->groups[axis];
-        uint32_t usual = local_size && instruction_word(local_size, 3 + axis) > 1 ? 2 : 1;
+        uint32_t usual = raw_word(local_size, 3 + axis) > 1 ? 2 : 1;
         planner->plan->groups[axis] = given ? given : usual;
     }
 }

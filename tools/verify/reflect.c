@@ -6,22 +6,26 @@ const ReflectId *reflect_id(const Reflection *module, uint32_t id)
     return &module->ids[id < module->bound ? id : 0];
 }
 
+static RawInst definition_of(const Reflection *module, uint32_t id)
+{
+    uint32_t offset = reflect_id(module, id)->definition;
+    return offset ? raw_inst_at(module->raw, offset) : (RawInst){0};
+}
+
 uint32_t reflect_word(const Reflection *module, uint32_t id, uint32_t index)
 {
-    uint32_t definition = reflect_id(module, id)->definition;
-    return definition ? instruction_word(module->words + definition, index) : 0;
+    return raw_word(definition_of(module, id), index);
 }
 
 SpvOp reflect_op(const Reflection *module, uint32_t id)
 {
-    return (SpvOp)(reflect_word(module, id, 0) & SpvOpCodeMask);
+    return definition_of(module, id).op;
 }
 
 uint32_t reflect_member_count(const Reflection *module, uint32_t type)
 {
-    if (reflect_op(module, type) != SpvOpTypeStruct)
-        return 0;
-    return (reflect_word(module, type, 0) >> SpvWordCountShift) - 2;
+    RawInst definition = definition_of(module, type);
+    return definition.op == SpvOpTypeStruct ? definition.length - 2 : 0;
 }
 
 uint32_t reflect_variable_type(const Reflection *module, uint32_t variable)
@@ -79,12 +83,12 @@ uint32_t reflect_array_length(const Reflection *module, uint32_t type)
     return op == SpvOpConstant || op == SpvOpSpecConstant ? reflect_word(module, length, 3) : 0;
 }
 
-const uint32_t *reflect_execution_mode(const Reflection *module, SpvExecutionMode mode)
+RawInst reflect_execution_mode(const Reflection *module, SpvExecutionMode mode)
 {
-    for (EACH_INSTRUCTION(at, module)) {
-        if (instruction_op(at) == SpvOpExecutionMode && instruction_length(at) >= 3 &&
-            at[1] == module->entry_function && at[2] == mode)
+    FOR_RAW_INSTS (at, module->raw) {
+        if (at.op == SpvOpExecutionMode && at.length >= 3 &&
+            raw_word(at, 1) == module->entry_function && raw_word(at, 2) == mode)
             return at;
     }
-    return NULL;
+    return (RawInst){0};
 }

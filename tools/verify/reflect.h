@@ -5,10 +5,10 @@
 #ifndef SPVCACHE_TOOLS_VERIFY_REFLECT_H
 #define SPVCACHE_TOOLS_VERIFY_REFLECT_H
 
-#include "spirv_names.h"
+#include "ir/raw.h"
 #include "tools/verify/verify.h"
 
-enum { REFLECT_HEADER_WORDS = 5, REFLECT_MAX_DEPTH = 64 };
+enum { REFLECT_MAX_DEPTH = 64 };
 
 /* As a member: the id itself. As a decoration's value: there is no such decoration. */
 #define REFLECT_NONE UINT32_MAX
@@ -32,12 +32,12 @@ typedef struct ReflectDecoration {
 
 typedef struct Reflection {
     uint32_t *words; /* in host byte order */
-    uint32_t word_count;
+    RawModule raw;   /* of those */
     uint32_t bound;
     ReflectId *ids;
     ReflectDecoration *decorations;
     uint32_t decoration_count;
-    uint32_t *decoration_lists; /* `word_count` heads, by a hash of target and member */
+    uint32_t *decoration_lists; /* a head for each word, by a hash of target and member */
     const VerifyOptions *options;
 
     SpvExecutionModel model;
@@ -52,34 +52,13 @@ typedef struct Reflection {
 static inline uint32_t *reflect_decoration_list(const Reflection *module, uint32_t id,
                                                 uint32_t member)
 {
-    return &module->decoration_lists[(id * 0x9E3779B1U + member) % module->word_count];
+    return &module->decoration_lists[(id * 0x9E3779B1U + member) % module->raw.word_count];
 }
 
 /* Indexes the module and picks its entry point. Call `reflect_free` whatever the result. */
 bool reflect_module(Reflection *module, VerifyModule bytes, const VerifyOptions *options,
                     char *reason);
 void reflect_free(Reflection *module);
-
-static inline SpvOp instruction_op(const uint32_t *instruction)
-{
-    return (SpvOp)(instruction[0] & SpvOpCodeMask);
-}
-
-static inline uint32_t instruction_length(const uint32_t *instruction)
-{
-    return instruction[0] >> SpvWordCountShift;
-}
-
-static inline uint32_t instruction_word(const uint32_t *instruction, uint32_t index)
-{
-    return index < instruction_length(instruction) ? instruction[index] : 0;
-}
-
-/* The inside of a `for (...)`. */
-#define EACH_INSTRUCTION(at, module)                                                               \
-    const uint32_t *(at) = (module)->words + REFLECT_HEADER_WORDS;                                 \
-    (at) < (module)->words + (module)->word_count;                                                 \
-    (at) += instruction_length(at)
 
 /* What is known of an id; all zero for one out of range. */
 const ReflectId *reflect_id(const Reflection *module, uint32_t id);
@@ -100,8 +79,8 @@ bool reflect_decorated(const Reflection *module, uint32_t id, SpvDecoration kind
 /* An array type's length once specialized; 0 for a runtime array or a computed length. */
 uint32_t reflect_array_length(const Reflection *module, uint32_t type);
 
-/* The entry point's OpExecutionMode of that kind, or NULL. */
-const uint32_t *reflect_execution_mode(const Reflection *module, SpvExecutionMode mode);
+/* The entry point's OpExecutionMode of that kind; its length is 0 if there is none. */
+RawInst reflect_execution_mode(const Reflection *module, SpvExecutionMode mode);
 
 /* The caller's value for a specialization constant, or NULL. */
 const VerifyConstant *reflect_specialization(const Reflection *module, uint32_t id);

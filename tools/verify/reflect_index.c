@@ -1,11 +1,10 @@
 /* Checks a module's framing, builds its index and picks its entry point. */
+#include "ir/raw_edit.h"
 #include "tools/verify/reason.h"
 #include "tools/verify/reflect.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { MAX_MODULE_SIZE = 64 << 20, MAX_BOUND = 4194303, BOUND_WORD = 3 };
 
 /* Slot 0 stays empty for readers; writes to ids out of range land in a spare slot at the end. */
 static ReflectId *writable_id(Reflection *module, uint32_t id)
@@ -22,59 +21,62 @@ static void add_decoration(Reflection *module, uint32_t target, ReflectDecoratio
     module->decorations[*list] = decoration;
 }
 
-static void index_decoration(Reflection *module, const uint32_t *at)
+static void index_decoration(Reflection *module, RawInst at)
 {
-    SpvOp op = instruction_op(at);
-    uint32_t length = instruction_length(at);
+    SpvOp op = at.op;
+    uint32_t length = at.length;
     if (op == SpvOpDecorate && length >= 3)
-        add_decoration(module, at[1],
+        add_decoration(module, raw_word(at, 1),
                        (ReflectDecoration){.member = REFLECT_NONE,
-                                           .kind = at[2],
-                                           .value = instruction_word(at, 3)});
+                                           .kind = raw_word(at, 2),
+                                           .value = raw_word(at, 3)});
     if (op == SpvOpMemberDecorate && length >= 4)
-        add_decoration(
-            module, at[1],
-            (ReflectDecoration){.member = at[2], .kind = at[3], .value = instruction_word(at, 4)});
+        add_decoration(module, raw_word(at, 1),
+                       (ReflectDecoration){.member = raw_word(at, 2),
+                                           .kind = raw_word(at, 3),
+                                           .value = raw_word(at, 4)});
     for (uint32_t i = 2; op == SpvOpGroupDecorate && i < length; i++)
-        add_decoration(module, at[i], (ReflectDecoration){.member = REFLECT_NONE, .group = at[1]});
+        add_decoration(module, raw_word(at, i),
+                       (ReflectDecoration){.member = REFLECT_NONE, .group = raw_word(at, 1)});
     for (uint32_t i = 2; op == SpvOpGroupMemberDecorate && i + 1 < length; i += 2)
-        add_decoration(module, at[i], (ReflectDecoration){.member = at[i + 1], .group = at[1]});
+        add_decoration(
+            module, raw_word(at, i),
+            (ReflectDecoration){.member = raw_word(at, i + 1), .group = raw_word(at, 1)});
 }
 
-static void index_definition(Reflection *module, const uint32_t *at)
+static void index_definition(Reflection *module, RawInst at)
 {
-    SpvOp op = instruction_op(at);
+    SpvOp op = at.op;
     uint32_t id = 0;
     if (op >= SpvOpTypeVoid && op <= SpvOpTypeFunction)
-        id = instruction_word(at, 1);
+        id = raw_word(at, 1);
     else if ((op >= SpvOpConstantTrue && op <= SpvOpSpecConstantOp) || op == SpvOpVariable)
-        id = instruction_word(at, 2);
-    writable_id(module, id)->definition = (uint32_t)(at - module->words);
+        id = raw_word(at, 2);
+    writable_id(module, id)->definition = (uint32_t)at.offset;
     if (op == SpvOpVariable)
         writable_id(module, id)->variable = id;
 }
 
 /* Words `first` to `last` of the instruction may be variables that it uses whole. */
-static void mark_used(Reflection *module, const uint32_t *at, uint32_t first, uint32_t last)
+static void mark_used(Reflection *module, RawInst at, uint32_t first, uint32_t last)
 {
-    for (uint32_t i = first; i <= last && i < instruction_length(at); i++)
-        writable_id(module, at[i])->used_members = UINT32_MAX;
+    for (uint32_t i = first; i <= last && i < at.length; i++)
+        writable_id(module, raw_word(at, i))->used_members = UINT32_MAX;
 }
 
-static void mark_member_used(Reflection *module, const uint32_t *chain)
+static void mark_member_used(Reflection *module, RawInst chain)
 {
-    uint32_t index = instruction_word(chain, 4);
+    uint32_t index = raw_word(chain, 4);
     uint32_t member = reflect_word(module, index, 3);
     bool known = reflect_op(module, index) == SpvOpConstant && member < 32;
-    writable_id(module, instruction_word(chain, 3))->used_members |=
-        known ? 1U << member : UINT32_MAX;
+    writable_id(module, raw_word(chain, 3))->used_members |= known ? 1U << member : UINT32_MAX;
 }
 
-static void index_use(Reflection *module, const uint32_t *at)
+static void index_use(Reflection *module, RawInst at)
 {
-    const ReflectId *source = reflect_id(module, instruction_word(at, 3));
-    ReflectId *result = writable_id(module, instruction_word(at, 2));
-    switch (instruction_op(at)) {
+    const ReflectId *source = reflect_id(module, raw_word(at, 3));
+    ReflectId *result = writable_id(module, raw_word(at, 2));
+    switch (at.op) {
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain:
         mark_member_used(module, at);
@@ -90,7 +92,7 @@ static void index_use(Reflection *module, const uint32_t *at)
         break;
     case SpvOpSampledImage:
         result->variable = source->variable;
-        result->sampler = reflect_id(module, instruction_word(at, 4))->variable;
+        result->sampler = reflect_id(module, raw_word(at, 4))->variable;
         break;
     case SpvOpStore:
     case SpvOpCopyMemory:
@@ -117,30 +119,27 @@ static void index_use(Reflection *module, const uint32_t *at)
 
 static bool copy_words(Reflection *module, VerifyModule bytes, char *reason)
 {
-    if (bytes.size < REFLECT_HEADER_WORDS * sizeof(uint32_t) || bytes.size % sizeof(uint32_t))
+    if (bytes.size < HEADER_WORDS * sizeof(uint32_t) || bytes.size % sizeof(uint32_t))
         return FAIL(reason, "not SPIR-V: %zu bytes are not a header and whole words", bytes.size);
-    if (bytes.size > MAX_MODULE_SIZE)
+    if (bytes.size > MAX_MODULE_BYTES)
         return FAIL(reason, "the module is larger than 64 MiB");
     module->words = malloc(bytes.size);
     if (!module->words)
         return FAIL(reason, "out of memory");
     memcpy(module->words, bytes.code, bytes.size);
-    module->word_count = (uint32_t)(bytes.size / sizeof(uint32_t));
-    if (module->words[0] == __builtin_bswap32(SpvMagicNumber))
-        for (uint32_t i = 0; i < module->word_count; i++)
-            module->words[i] = __builtin_bswap32(module->words[i]);
-    if (module->words[0] != SpvMagicNumber)
+    raw_use_native_order(module->words, bytes.size);
+    module->raw = raw_native_module(module->words, bytes.size);
+    if (!raw_has_magic(module->raw))
         return FAIL(reason, "not SPIR-V: wrong magic number");
-    module->bound = module->words[BOUND_WORD];
-    if (module->bound > MAX_BOUND)
-        return FAIL(reason, "the id bound is above %d", MAX_BOUND);
+    module->bound = raw_id_bound(module->raw);
+    if (module->bound > MAX_ID_BOUND)
+        return FAIL(reason, "the id bound is above %d", MAX_ID_BOUND);
+    if (!raw_is_whole(module->raw))
+        return FAIL(reason, "bad instruction length at word %zu", raw_end(module->raw));
     bool in_function = false;
-    for (EACH_INSTRUCTION(at, module)) {
-        uint32_t offset = (uint32_t)(at - module->words);
-        if (instruction_length(at) == 0 || instruction_length(at) > module->word_count - offset)
-            return FAIL(reason, "bad instruction length at word %u", offset);
-        if (instruction_op(at) == SpvOpFunction || instruction_op(at) == SpvOpFunctionEnd)
-            in_function = instruction_op(at) == SpvOpFunction;
+    FOR_RAW_INSTS (at, module->raw) {
+        if (at.op == SpvOpFunction || at.op == SpvOpFunctionEnd)
+            in_function = at.op == SpvOpFunction;
     }
     /* A driver may well run what is left. */
     return !in_function || FAIL(reason, "cut short inside a function");
@@ -150,26 +149,28 @@ static bool choose_entry_point(Reflection *module, char *reason)
 {
     const char *wanted = module->options->entry;
     bool other_stage = false;
-    for (EACH_INSTRUCTION(at, module)) {
-        if (instruction_op(at) != SpvOpEntryPoint || instruction_length(at) < 4)
+    FOR_RAW_INSTS (at, module->raw) {
+        if (at.op != SpvOpEntryPoint || at.length < 4)
             continue;
-        const char *name = (const char *)(at + 3);
-        uint32_t room = instruction_length(at) - 3;
-        uint32_t name_words = (uint32_t)(strnlen(name, room * sizeof *at) / sizeof *at) + 1;
+        const uint32_t *rest = module->words + at.offset + 3;
+        const char *name = (const char *)rest;
+        uint32_t room = at.length - 3;
+        uint32_t name_words = (uint32_t)(strnlen(name, room * sizeof *rest) / sizeof *rest) + 1;
         if (name_words > room || (wanted && strcmp(name, wanted) != 0))
             continue;
-        if (at[1] != SpvExecutionModelGLCompute && at[1] != SpvExecutionModelVertex &&
-            at[1] != SpvExecutionModelFragment) {
+        if (raw_word(at, 1) != SpvExecutionModelGLCompute &&
+            raw_word(at, 1) != SpvExecutionModelVertex &&
+            raw_word(at, 1) != SpvExecutionModelFragment) {
             other_stage = true;
             continue;
         }
-        bool fits = !module->options->stage || module->options->stage == 1U << at[1];
+        bool fits = !module->options->stage || module->options->stage == 1U << raw_word(at, 1);
         if (!fits || module->entry_count++ != module->options->entry_index)
             continue;
-        module->model = (SpvExecutionModel)at[1];
-        module->entry_function = at[2];
+        module->model = (SpvExecutionModel)raw_word(at, 1);
+        module->entry_function = raw_word(at, 2);
         module->entry_name = name;
-        module->interface = at + 3 + name_words;
+        module->interface = rest + name_words;
         module->interface_count = room - name_words;
     }
     if (module->entry_name)
@@ -188,11 +189,11 @@ bool reflect_module(Reflection *module, VerifyModule bytes, const VerifyOptions 
         return false;
     module->ids = calloc((size_t)module->bound + 2, sizeof *module->ids);
     /* Each decoration takes at least one word of the module. */
-    module->decorations = calloc(module->word_count, sizeof *module->decorations);
-    module->decoration_lists = calloc(module->word_count, sizeof *module->decoration_lists);
+    module->decorations = calloc(module->raw.word_count, sizeof *module->decorations);
+    module->decoration_lists = calloc(module->raw.word_count, sizeof *module->decoration_lists);
     if (!module->ids || !module->decorations || !module->decoration_lists)
         return FAIL(reason, "out of memory");
-    for (EACH_INSTRUCTION(at, module)) {
+    FOR_RAW_INSTS (at, module->raw) {
         index_decoration(module, at);
         index_definition(module, at);
         index_use(module, at);

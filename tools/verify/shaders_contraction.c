@@ -10,27 +10,27 @@ static bool holds_floats(const Reflection *module, uint32_t type)
     return reflect_op(module, type) == SpvOpTypeFloat;
 }
 
-static bool is_float_arithmetic(const Reflection *module, const uint32_t *at)
+static bool is_float_arithmetic(const Reflection *module, RawInst at)
 {
-    SpvOp op = instruction_op(at);
+    SpvOp op = at.op;
     return (op == SpvOpExtInst || (op >= SpvOpFNegate && op <= SpvOpDot)) &&
-           holds_floats(module, instruction_word(at, 1));
+           holds_floats(module, raw_word(at, 1));
 }
 
-static bool rules_contraction(const uint32_t *at)
+static bool rules_contraction(RawInst at)
 {
-    uint32_t kind = instruction_word(at, 2);
-    return instruction_op(at) == SpvOpDecorate &&
+    uint32_t kind = raw_word(at, 2);
+    return at.op == SpvOpDecorate &&
            (kind == SpvDecorationNoContraction || kind == SpvDecorationFPFastMathMode);
 }
 
 /* `has_modes` is for FloatControls2, whose default modes rule NoContraction out. */
 static void forbid_contraction(Words *code, const Reflection *module, bool has_modes)
 {
-    for (EACH_INSTRUCTION(at, module)) {
+    FOR_RAW_INSTS (at, module->raw) {
         if (!is_float_arithmetic(module, at))
             continue;
-        uint32_t result = instruction_word(at, 2);
+        uint32_t result = raw_word(at, 2);
         if (has_modes)
             EMIT(code, SpvOpDecorate, result, SpvDecorationFPFastMathMode,
                  SpvFPFastMathModeMaskNone);
@@ -43,10 +43,10 @@ void shaders_set_contraction(Words *code, const Reflection *module, Contraction 
 {
     bool has_modes = false;
     bool pending = contraction == CONTRACTION_FORBIDDEN;
-    words_append(code, module->words, REFLECT_HEADER_WORDS);
-    for (EACH_INSTRUCTION(at, module)) {
-        SpvOp op = instruction_op(at);
-        if (op == SpvOpCapability && instruction_word(at, 1) == SpvCapabilityFloatControls2)
+    words_append(code, module->words, HEADER_WORDS);
+    FOR_RAW_INSTS (at, module->raw) {
+        SpvOp op = at.op;
+        if (op == SpvOpCapability && raw_word(at, 1) == SpvCapabilityFloatControls2)
             has_modes = true;
         /* Whatever a shader writes to has a decoration, so there is one to put ours before. */
         if (pending && (op == SpvOpDecorate || op == SpvOpMemberDecorate)) {
@@ -54,6 +54,6 @@ void shaders_set_contraction(Words *code, const Reflection *module, Contraction 
             pending = false;
         }
         if (!rules_contraction(at))
-            words_append(code, at, instruction_length(at));
+            words_append(code, at.bytes, at.length);
     }
 }

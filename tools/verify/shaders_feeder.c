@@ -45,7 +45,7 @@ static size_t list_attributes(const Plan *plan, FeederAttribute attributes[MAX_A
 static void emit_feeder_interface(Words *code, const FeederAttribute *attributes, size_t count)
 {
     enum { FIXED_WORDS = 5, SPIRV_1_0 = 0x10000 };
-    const uint32_t header[REFLECT_HEADER_WORDS] = {SpvMagicNumber, SPIRV_1_0, 0, ID_BOUND, 0};
+    const uint32_t header[HEADER_WORDS] = {SpvMagicNumber, SPIRV_1_0, 0, ID_BOUND, 0};
     uint32_t entry[FIXED_WORDS + 2 * MAX_ATTRIBUTES] = {SpvOpEntryPoint, SpvExecutionModelVertex,
                                                         ID_MAIN};
     memcpy(entry + 3, "main", sizeof "main");
@@ -53,7 +53,7 @@ static void emit_feeder_interface(Words *code, const FeederAttribute *attributes
         entry[FIXED_WORDS + 2 * i] = attributes[i].ids + ATTRIBUTE_INPUT;
         entry[FIXED_WORDS + 2 * i + 1] = attributes[i].ids + ATTRIBUTE_OUTPUT;
     }
-    words_append(code, header, REFLECT_HEADER_WORDS);
+    words_append(code, header, HEADER_WORDS);
     EMIT(code, SpvOpCapability, SpvCapabilityShader);
     EMIT(code, SpvOpMemoryModel, SpvAddressingModelLogical, SpvMemoryModelGLSL450);
     words_emit(code, entry, FIXED_WORDS + 2 * count);

@@ -40,12 +40,12 @@ static bool copy_with_capture(Words *code, const Reflection *module, const Plan 
     Capturing capturing = {.code = code, .plan = plan};
     bool decorated = false;
     SpvOp previous = SpvOpNop;
-    if (reflect_execution_mode(module, SpvExecutionModeXfb))
+    if (reflect_execution_mode(module, SpvExecutionModeXfb).length)
         return FAIL(reason, "a shader with its own transform feedback cannot be run");
-    words_append(code, module->words, REFLECT_HEADER_WORDS);
+    words_append(code, module->words, HEADER_WORDS);
     EMIT(code, SpvOpCapability, SpvCapabilityTransformFeedback);
-    for (EACH_INSTRUCTION(at, module)) {
-        SpvOp op = instruction_op(at);
+    FOR_RAW_INSTS (at, module->raw) {
+        SpvOp op = at.op;
         if (previous == SpvOpEntryPoint && op != SpvOpEntryPoint)
             EMIT(code, SpvOpExecutionMode, module->entry_function, SpvExecutionModeXfb);
         /* Outputs have a location or a built-in, so there is a decoration to put ours before. */
@@ -54,7 +54,7 @@ static bool copy_with_capture(Words *code, const Reflection *module, const Plan 
                 return false;
             decorated = true;
         }
-        words_append(code, at, instruction_length(at));
+        words_append(code, at.bytes, at.length);
         previous = op;
     }
     return capturing.found == plan->capture_count ||
@@ -64,7 +64,7 @@ static bool copy_with_capture(Words *code, const Reflection *module, const Plan 
 bool shaders_prepare(Words *code, const Reflection *module, const Plan *plan, char *reason)
 {
     if (plan->capture_count == 0)
-        words_append(code, module->words, module->word_count);
+        words_append(code, module->words, module->raw.word_count);
     else if (!copy_with_capture(code, module, plan, reason))
         return false;
     return !code->failed || FAIL(reason, "out of memory");

@@ -1,6 +1,7 @@
 /*
  * Runs compute, vertex and fragment shaders on a Vulkan device with seeded inputs, and compares
- * two modules by what they write. Shares no code with the optimizer, so that it can judge it.
+ * two modules by what they write. Of the optimizer it shares only the walk over a module's words,
+ * so that it can judge it.
  */
 #ifndef SPVCACHE_TOOLS_VERIFY_VERIFY_H
 #define SPVCACHE_TOOLS_VERIFY_VERIFY_H

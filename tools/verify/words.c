@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-void words_append(Words *code, const uint32_t *words, size_t count)
+void words_append(Words *code, const void *words, size_t count)
 {
     if (count == 0 || code->failed)
         return;
@@ -18,7 +18,7 @@ void words_append(Words *code, const uint32_t *words, size_t count)
         code->words = grown;
         code->capacity = capacity;
     }
-    memcpy(code->words + code->count, words, count * sizeof *words);
+    memcpy(code->words + code->count, words, count * sizeof *code->words);
     code->count += count;
 }
 

@@ -13,7 +13,7 @@ typedef struct Words {
     bool failed; /* memory ran out */
 } Words;
 
-void words_append(Words *code, const uint32_t *words, size_t count);
+void words_append(Words *code, const void *words, size_t count);
 
 /* Appends an instruction, once it has added the length to the opcode in its first word. */
 void words_emit(Words *code, uint32_t *instruction, size_t length);

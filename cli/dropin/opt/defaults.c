@@ -3,7 +3,8 @@
 #include "base/alloc.h"
 #include "base/text.h"
 #include "cli/dropin/opt/literal.h"
-#include "cli/dropin/opt/words.h"
+#include "ir/raw_edit.h"
+#include "tools/common/spec_constants.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -48,89 +49,61 @@ void defaults_release(Defaults *defaults)
     free(defaults->settings.items);
 }
 
-typedef struct Setter {
-    const SpecSettings *settings;
-    uint32_t *words;
-    const char *name;
-    bool *found; /* for each setting */
-    bool failed;
-} Setter;
-
-static bool has_room_for(const uint32_t *constant, SpecType type)
+static bool has_room_for(RawInst constant, SpecType type)
 {
     uint32_t value_words = type.kind == SPEC_BOOL ? 0 : (type.width + 31U) / 32;
-    return type.kind != SPEC_NO_SCALAR && words_length(constant) == VALUE_WORD + value_words;
-}
-
-static void assign(uint32_t *constant, SpecType type, uint64_t bits)
-{
-    if (type.kind == SPEC_BOOL) {
-        words_set_op(constant, bits ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse);
-        return;
-    }
-    /* Only a signed integer fills the rest of its word with its sign. */
-    if (type.kind == SPEC_SIGNED && type.width < 32 && bits >> (type.width - 1))
-        bits |= UINT64_MAX << type.width;
-    constant[VALUE_WORD] = (uint32_t)bits;
-    if (type.width > 32)
-        constant[VALUE_WORD + 1] = (uint32_t)(bits >> 32);
+    return type.kind != SPEC_NO_SCALAR && constant.length == VALUE_WORD + value_words;
 }
 
 /* NULL, or why not, for the caller to free. */
-static char *try_assign(uint32_t *constant, SpecType type, const char *text)
+static char *try_assign(Input *module, const SpecConstant *constant, const char *text)
 {
-    if (!has_room_for(constant, type) || type.kind == SPEC_OTHER_FLOAT)
+    RawInst inst = raw_inst_at(raw_module(module->bytes, module->size), constant->word);
+    SpecType type = constant->type;
+    if (!has_room_for(inst, type) || type.kind == SPEC_OTHER_FLOAT)
         return alloc_format("the constant's type is not supported");
     uint64_t bits = 0;
     SpecReading reading = literal_read(text, type, &bits);
     if (reading != SPEC_READ)
         return type.kind == SPEC_BOOL ? alloc_format("the constant is a bool; give true or false")
                                       : spec_describe_misfit(type, reading);
-    assign(constant, type, bits);
+    /* Only a signed integer fills the rest of its word with its sign. */
+    if (type.kind == SPEC_SIGNED && type.width < 32 && bits >> (type.width - 1))
+        bits |= UINT64_MAX << type.width;
+    raw_set_default(module->bytes, inst, bits);
     return NULL;
 }
 
-static void set_constant(void *context, size_t index, SpecType type, size_t word)
+/* Several constants may share the id. */
+static bool apply_setting(const SpecSetting *setting, const SpecConstants *constants, Input *module,
+                          const char *name)
 {
-    Setter *setter = context;
-    const SpecSetting *setting = &setter->settings->items[index];
-    setter->found[index] = true;
-    char *error = try_assign(setter->words + word, type, setting->text);
-    if (error) {
-        text_complain("%s: " DEFAULTS_FLAG " %u:%s: %s", setter->name, setting->id, setting->text,
-                      error);
-        setter->failed = true;
+    bool found = false;
+    bool good = true;
+    for (size_t i = 0; i < constants->count; i++) {
+        if (constants->items[i].id != setting->id)
+            continue;
+        found = true;
+        char *error = try_assign(module, &constants->items[i], setting->text);
+        if (error)
+            good = text_complain("%s: " DEFAULTS_FLAG " %u:%s: %s", name, setting->id,
+                                 setting->text, error);
+        free(error);
     }
-    free(error);
+    if (!found)
+        text_complain("%s: warning: " DEFAULTS_FLAG ": no specialization constant has id %u", name,
+                      setting->id);
+    return good;
 }
 
 bool defaults_set(const Defaults *defaults, Input *module, const char *name)
 {
-    const SpecSettings *settings = &defaults->settings;
-    Setter setter = {.settings = settings,
-                     .words = (uint32_t *)module->bytes,
-                     .name = name,
-                     .found = alloc_array(settings->count, sizeof *setter.found)};
-    bool good = spec_visit(settings, module, set_constant, &setter) ||
-                text_complain("%s: " DEFAULTS_FLAG ": the module is malformed", name);
-    for (size_t i = 0; good && i < settings->count; i++)
-        if (!setter.found[i])
-            text_complain("%s: warning: " DEFAULTS_FLAG ": no specialization constant has id %u",
-                          name, settings->items[i].id);
-    free(setter.found);
-    return good && !setter.failed;
-}
-
-static bool freeze_instruction(void *context, uint32_t *instruction)
-{
-    (void)context;
-    SpvOp op = words_op(instruction);
-    if (op >= SpvOpSpecConstantTrue && op <= SpvOpSpecConstant)
-        words_set_op(instruction, op - SpvOpSpecConstantTrue + SpvOpConstantTrue);
-    return op != SpvOpDecorate || words_at(instruction, 2) != SpvDecorationSpecId;
-}
-
-void defaults_freeze(Input *module)
-{
-    words_filter(module, freeze_instruction, NULL);
+    SpecConstants constants;
+    bool is_sound = spec_constants_find(module, &constants) ||
+                    text_complain("%s: " DEFAULTS_FLAG ": the module is malformed", name);
+    bool good = is_sound;
+    for (size_t i = 0; is_sound && i < defaults->settings.count; i++)
+        good &= apply_setting(&defaults->settings.items[i], &constants, module, name);
+    spec_constants_release(&constants);
+    return good;
 }

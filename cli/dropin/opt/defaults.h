@@ -1,4 +1,4 @@
-/* Setting and freezing the default values of specialization constants. */
+/* Setting the default values of specialization constants. */
 #ifndef SPVCACHE_CLI_DROPIN_OPT_DEFAULTS_H
 #define SPVCACHE_CLI_DROPIN_OPT_DEFAULTS_H
 
@@ -17,8 +17,5 @@ void defaults_release(Defaults *defaults);
 
 /* The constants can still be specialized. Complains, with the module's name, and returns false. */
 bool defaults_set(const Defaults *defaults, Input *module, const char *name);
-
-/* Makes each scalar specialization constant a plain one. What is made of them is not folded. */
-void defaults_freeze(Input *module);
 
 #endif

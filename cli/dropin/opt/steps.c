@@ -2,16 +2,14 @@
 
 #include "base/alloc.h"
 #include "base/text.h"
-#include "cli/dropin/opt/debug_info.h"
-#include "cli/dropin/opt/non_semantic.h"
-#include "cli/dropin/opt/words.h"
+#include "ir/grammar.h"
+#include "ir/raw_edit.h"
+#include "ir/raw_strip.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define SPIRV_VERSION(minor) (0x10000U | (minor) << 8)
-
-enum { NEWEST_MINOR_VERSION = 6 };
 
 typedef struct Work {
     const CommandLine *line;
@@ -24,19 +22,21 @@ typedef struct Work {
 /* The job only reads and writes, which is enough to dissolve decoration groups. */
 static const OptimizeOptions no_passes = {.passes = "compact-ids", .skip = "compact-ids"};
 
-static bool asks_to_strip(const CommandLine *line)
+/* What is stripped anywhere on the line does not keep the passes from running. */
+static uint32_t flags_for_dropping(const CommandLine *line)
 {
-    for (size_t i = 0; i < line->step_count; i++)
-        if (line->steps[i].kind == STEP_STRIP_DEBUG ||
-            line->steps[i].kind == STEP_STRIP_NON_SEMANTIC)
-            return true;
-    return false;
+    uint32_t flags = 0;
+    for (size_t i = 0; i < line->step_count; i++) {
+        flags |= line->steps[i].kind == STEP_STRIP_DEBUG ? OPTIMIZE_DROP_DEBUG_SETS : 0;
+        flags |= line->steps[i].kind == STEP_STRIP_NON_SEMANTIC ? OPTIMIZE_DROP_NON_SEMANTIC : 0;
+    }
+    return flags;
 }
 
 static OptimizeResult run_job(const Work *work, OptimizeOptions options, bool checks_thoroughly)
 {
     options.flags |= checks_thoroughly ? OPTIMIZE_CHECK_EACH_PASS : 0;
-    options.flags |= asks_to_strip(work->line) ? OPTIMIZE_DROP_NON_SEMANTIC : 0;
+    options.flags |= flags_for_dropping(work->line);
     OptimizeResult result;
     optimize(work->optimizer, work->module->bytes, work->module->size, &options, &result);
     return result;
@@ -54,42 +54,49 @@ static bool accept_input(const Work *work)
     const CommandLine *line = work->line;
     if (!check(work, !line->skips_validation, ""))
         return false;
-    if (!words_prepare(work->module))
+    raw_use_native_order(work->module->bytes, work->module->size);
+    RawModule raw = raw_module(work->module->bytes, work->module->size);
+    if (!input_is_module(work->module) || !raw_is_whole(raw))
         return text_complain("%s: not a well-formed SPIR-V module", work->name);
-    uint32_t version = words_version(work->module);
+    uint32_t version = raw_version(raw);
     if (version > SPIRV_VERSION(NEWEST_MINOR_VERSION))
         return text_complain("%s: unknown SPIR-V version %u.%u", work->name, version >> 16,
-                             version >> 8 & 0xff);
+                             raw_minor_version(raw));
     const Environment *environment = line->skips_validation ? NULL : line->environment;
     return !environment || version <= SPIRV_VERSION(environment->minor_version) ||
            text_complain("%s: SPIR-V 1.%u is too new for --target-env=%s", work->name,
-                         version >> 8 & 0xff, environment->name);
+                         raw_minor_version(raw), environment->name);
 }
 
-static bool note_group(void *context, uint32_t *instruction)
+static bool has_decoration_groups(const Input *module)
 {
-    *(bool *)context |= words_op(instruction) == SpvOpDecorationGroup;
-    return true;
+    RawModule raw = raw_module(module->bytes, module->size);
+    FOR_RAW_INSTS (inst, raw)
+        if (inst.op == SpvOpDecorationGroup)
+            return true;
+    return false;
 }
 
-static bool has_decoration_groups(Input *module)
+static bool check_stripped(const Work *work, StripResult result, const char *when)
 {
-    bool found = false;
-    words_filter(module, note_group, &found);
-    return found;
+    if (result == STRIP_DONE)
+        return check(work, work->line->validates_after_all, when);
+    return text_complain("%s: %s%s", work->name, when,
+                         result == STRIP_NO_MEMORY
+                             ? "out of memory"
+                             : "an instruction that stays uses one that goes");
 }
 
 /* A module that is not optimized still does its job. One that keeps what should go may not. */
 static bool go_on_unchanged(Work *work, StepKind kind, const char *reason)
 {
-    if (kind == STEP_STRIP_DEBUG && debug_info_strip(work->module))
-        return check(work, work->line->validates_after_all, "cannot honour --strip-debug: ");
-    if (kind == STEP_FLATTEN_DECORATIONS && !has_decoration_groups(work->module))
-        return true;
-    if (kind == STEP_STRIP_DEBUG || kind == STEP_FLATTEN_DECORATIONS)
-        return text_complain("%s: cannot honour %s: %s", work->name,
-                             kind == STEP_STRIP_DEBUG ? "--strip-debug" : "--flatten-decorations",
-                             reason);
+    Input *module = work->module;
+    if (kind == STEP_STRIP_DEBUG)
+        return check_stripped(work, raw_strip_debug(module->bytes, &module->size, grammar_knows_op),
+                              "cannot honour --strip-debug: ");
+    if (kind == STEP_FLATTEN_DECORATIONS)
+        return !has_decoration_groups(module) ||
+               text_complain("%s: cannot honour --flatten-decorations: %s", work->name, reason);
     if (!work->said_unchanged)
         text_complain("%s: warning: not optimized: %s", work->name, reason);
     work->said_unchanged = true;
@@ -144,7 +151,7 @@ static bool freeze(const Work *work, const Step *step)
     char error[OPTIMIZE_REASON_SIZE];
     if (!defaults_are_allowed(work, step, error))
         return text_complain("%s: --freeze-spec-const: %s", work->name, error);
-    defaults_freeze(work->module);
+    work->module->size = raw_freeze(work->module->bytes, work->module->size);
     return true;
 }
 
@@ -157,9 +164,9 @@ static bool run_step(Work *work, const Step *step)
     case STEP_STRIP_DEBUG:
         return run_optimizer(work, step->kind, (OptimizeOptions){.passes = "strip-debug"});
     case STEP_STRIP_NON_SEMANTIC:
-        non_semantic_strip(work->module);
-        /* Something that stays, such as a decoration group, may still name what went. */
-        return check(work, checks, "cannot honour --strip-nonsemantic: ");
+        return check_stripped(work,
+                              raw_strip_non_semantic(work->module->bytes, &work->module->size),
+                              "cannot honour --strip-nonsemantic: ");
     case STEP_SET_DEFAULTS:
         return set_defaults(work, step) &&
                (!checks || check(work, true, "after " DEFAULTS_FLAG ": "));

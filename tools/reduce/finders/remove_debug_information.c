@@ -8,7 +8,7 @@ enum { KEPT, CHOSEN };
 /* These can only go after their last user, so they wait for the end of the chunk. */
 static bool is_shared(const Module *m, Id id)
 {
-    return op_of(m, id) == SpvOpString || is_debug_import(m, id) ||
+    return op_of(m, id) == SpvOpString || is_metadata_import(m, id) ||
            (op_of(m, id) == SpvOpExtension &&
             strcmp(inst_string(inst_at(m, id), 0), NON_SEMANTIC_EXTENSION) == 0);
 }
@@ -22,7 +22,7 @@ static bool stands_alone(const Module *m, Id id)
 {
     if (info_of(m, id)->kind == KIND_DEBUG)
         return op_of(m, id) != SpvOpString && op_of(m, id) != SpvOpSourceContinued;
-    return is_line(m, id) || is_debug_instruction(m, id);
+    return is_line(m, id) || is_metadata(m, id);
 }
 
 /* Backwards, so that users come before what they use. */
