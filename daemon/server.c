@@ -2,7 +2,7 @@
 #include "daemon/server.h"
 
 #include "daemon/acceptor.h"
-#include "daemon/handlers/control.h"
+#include "daemon/handlers/handlers.h"
 #include "daemon/handlers/table.h"
 #include "daemon/log.h"
 #include "daemon/restart.h"
@@ -76,7 +76,7 @@ static void finish_stop(Server *server)
     totals_close(&context->totals);
     store_close(context->store);
     listener_close(&server->listener);
-    control_confirm_stop(context);
+    confirm_stop(context);
     client_set_close(&context->clients);
 }
 

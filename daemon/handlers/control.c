@@ -1,8 +1,9 @@
 /* Stop, turns for background work, clear and flush. */
-#include "daemon/handlers/control.h"
+#include "daemon/handlers/handlers.h"
 
 #include <string.h>
 
+/* Only notes the request: a stop may close any client, so it waits until no frame is in use. */
 bool handle_stop(const Request *request)
 {
     Client *client = request->client;
@@ -19,7 +20,7 @@ bool handle_stop(const Request *request)
     return true;
 }
 
-void control_confirm_stop(Context *context)
+void confirm_stop(Context *context)
 {
     Buffer *stop_requests = &context->stop_requests;
     for (PendingReply reply; buffer_size(stop_requests) > 0;) {
@@ -57,7 +58,7 @@ void handle_flush(const Request *request, Response *response)
     }
 }
 
-void control_explain_failure(const Request *request, Response *response)
+void explain_store_failure(const Request *request, Response *response)
 {
     if (response->error) {
         StoreStats store;

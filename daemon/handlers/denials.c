@@ -1,5 +1,5 @@
 /* The deny list, between the protocol's terms and the store's. */
-#include "daemon/handlers/denials.h"
+#include "daemon/handlers/handlers.h"
 
 #include "daemon/log.h"
 #include "protocol/deny.h"
@@ -116,7 +116,7 @@ static void keep_original(void *data)
     }
 }
 
-void denials_offer_original(Context *context, const StoreKey *key, ProtocolBytes application)
+void offer_denied_original(Context *context, const StoreKey *key, ProtocolBytes application)
 {
     Offload *offload = &context->offload;
     bool wanted = key->module.data && offload->tasks < MAX_TASKS_FOR_OFFER &&

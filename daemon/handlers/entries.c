@@ -1,6 +1,6 @@
 /* A page is one slice of the store's. The cursor is all the state, so a client that stops asking
  * leaves nothing behind. */
-#include "daemon/handlers/entries.h"
+#include "daemon/handlers/handlers.h"
 
 #include "daemon/handlers/tickets.h"
 #include "protocol/entries.h"

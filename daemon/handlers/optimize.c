@@ -1,7 +1,6 @@
 /* Answers a hit from the store, and a miss once its job is done. */
-#include "daemon/handlers/optimize.h"
+#include "daemon/handlers/handlers.h"
 
-#include "daemon/handlers/denials.h"
 #include "daemon/handlers/tickets.h"
 #include "daemon/reasons.h"
 #include "protocol/deny.h"
@@ -256,7 +255,7 @@ static bool look_up(ModuleRequest *request)
     if (lookup == STORE_DENIED_BY_USER) {
         count(&request->to, COUNTER_HITS);
         send_denied(&request->to, &request->key, request->key.ticket, PROTOCOL_HIT);
-        denials_offer_original(context, &request->key, request->wire.application);
+        offer_denied_original(context, &request->key, request->wire.application);
         return true;
     }
     return handle_miss(request, lookup == STORE_HIT);

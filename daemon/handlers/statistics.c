@@ -1,5 +1,5 @@
 /* Gathers the statistics that one user may see. */
-#include "daemon/handlers/statistics.h"
+#include "daemon/handlers/handlers.h"
 
 #include "daemon/stats/report.h"
 #include "passes/optimize.h"
@@ -13,7 +13,7 @@ static void respond_with(Response *response, Report report)
 {
     response->body = report.body;
     if (report.incomplete) {
-        response_out_of_memory(response);
+        response_fail(response, PROTOCOL_FAILED, "out of memory");
     }
 }
 
@@ -75,14 +75,14 @@ void handle_totals(const Request *request, Response *response)
     respond_with(response, totals_report(&request->context->totals, request->client->user));
 }
 
-void statistics_after_flush(const Request *request, Response *response)
+void report_flush(const Request *request, Response *response)
 {
-    StoreStats store;
-    store_stats(request->store, request->owner, &store);
     if (response->error) {
-        response_fail(response, response->error, store.problem);
+        explain_store_failure(request, response);
         return;
     }
+    StoreStats store;
+    store_stats(request->store, request->owner, &store);
     Report report = {0};
     report_cache(&report, &store);
     report_number(&report, "generation", store.generation);

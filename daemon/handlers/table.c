@@ -1,11 +1,7 @@
 /* The table of request handlers, and what all of them have in common. */
 #include "daemon/handlers/table.h"
 
-#include "daemon/handlers/control.h"
-#include "daemon/handlers/denials.h"
-#include "daemon/handlers/entries.h"
-#include "daemon/handlers/optimize.h"
-#include "daemon/handlers/statistics.h"
+#include "daemon/handlers/handlers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,8 +27,8 @@ static const Handler handlers[] = {
     [PROTOCOL_OPTIMIZE] = {HAS_BODY, .handle = handle_optimize},
     [PROTOCOL_STOP] = {.handle = handle_stop},
     [PROTOCOL_TURN] = {.handle = handle_turn},
-    [PROTOCOL_CLEAR] = {.reply = PROTOCOL_DONE, handle_clear, control_explain_failure},
-    [PROTOCOL_FLUSH] = {.reply = PROTOCOL_STATISTICS, handle_flush, statistics_after_flush},
+    [PROTOCOL_CLEAR] = {.reply = PROTOCOL_DONE, handle_clear, explain_store_failure},
+    [PROTOCOL_FLUSH] = {.reply = PROTOCOL_STATISTICS, handle_flush, report_flush},
     [PROTOCOL_STATS] = {ONLY_READS, .reply = PROTOCOL_STATISTICS, .respond = handle_stats},
     [PROTOCOL_TOTALS] = {ONLY_READS, .reply = PROTOCOL_STATISTICS, .respond = handle_totals},
     [PROTOCOL_ZERO] = {.handle = handle_zero},
