@@ -2,7 +2,7 @@
 #include "clients/lib/deny.h"
 
 bool deny_ask(SpvcacheClient *client, ProtocolType type, const ProtocolDenyRequest *request,
-              DenyReply *reply, Attempt *attempt)
+              ControlReply *reply, Attempt *attempt)
 {
     if (type == PROTOCOL_DENY_LIST)
         return control_ask_with(client, type, (ProtocolBytes){0}, PROTOCOL_DENIALS, reply, attempt);

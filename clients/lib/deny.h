@@ -5,10 +5,8 @@
 #include "clients/lib/control.h"
 #include "protocol/deny.h"
 
-typedef ControlReply DenyReply;
-
 /* `type` is one of the four PROTOCOL_DENY types. `request` is NULL for the list. */
 bool deny_ask(SpvcacheClient *client, ProtocolType type, const ProtocolDenyRequest *request,
-              DenyReply *reply, Attempt *attempt);
+              ControlReply *reply, Attempt *attempt);
 
 #endif

@@ -59,7 +59,7 @@ static void control(SpvcacheClient *client, bool may_fail)
     for (int call = 0; call < 3; call++) {
         Attempt attempt = attempt_begin(PATIENT_MS);
         WarmUpState state = {0};
-        DenyReply reply = {0};
+        ControlReply reply = {0};
         bool done = call == 0   ? control_stats(client, note_entries, &state.entries, &attempt)
                     : call == 1 ? warm_up_begin(client, &state, &attempt)
                                 : deny_ask(client, PROTOCOL_DENY_LIST, NULL, &reply, &attempt);

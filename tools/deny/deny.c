@@ -65,7 +65,7 @@ static bool fetch_list(Session *session, const char *subject)
 
 /* The caller frees the reply's body. */
 static bool ask(Session *session, const char *subject, ProtocolType type,
-                const ProtocolDenyRequest *request, DenyReply *reply)
+                const ProtocolDenyRequest *request, ControlReply *reply)
 {
     Attempt attempt;
     return (begin_request(session, &attempt) &&
@@ -124,7 +124,7 @@ static bool change(Session *session, const Shader *shader)
     ProtocolDenyRequest request = {shader->hash,
                                    protocol_text(session->settings->note),
                                    {shader->file.bytes, adds ? shader->file.size : 0}};
-    DenyReply reply = {0};
+    ControlReply reply = {0};
     bool done = ask(session, shader->argument, adds ? PROTOCOL_DENY_ADD : PROTOCOL_DENY_REMOVE,
                     &request, &reply);
     if (done)
@@ -136,7 +136,7 @@ static bool change(Session *session, const Shader *shader)
 static bool write_original(Session *session, const ProtocolHash *hash, const char *path)
 {
     const char *folder = session->settings->out_dir;
-    DenyReply original = {0};
+    ControlReply original = {0};
     bool done = ask(session, protocol_hash_text(hash->bytes).text, PROTOCOL_DENY_GET,
                     &(ProtocolDenyRequest){.hash = *hash}, &original) &&
                 (folder ? output_save_under(folder, path, original.body, original.size)

@@ -7,8 +7,8 @@
 typedef struct DenyList {
     ProtocolDenial *items;
     size_t count;
-    bool is_cut;     /* there were more failures than one reply holds */
-    DenyReply reply; /* which the items point into */
+    bool is_cut;        /* there were more failures than one reply holds */
+    ControlReply reply; /* which the items point into */
 } DenyList;
 
 bool deny_list_fetch(SpvcacheClient *client, DenyList *list, Attempt *attempt);

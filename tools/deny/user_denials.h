@@ -7,7 +7,7 @@
 typedef struct UserDenials {
     ProtocolDenial *items;
     size_t count;
-    DenyReply reply; /* which they point into */
+    ControlReply reply; /* which they point into */
 } UserDenials;
 
 bool user_denials_fetch(SpvcacheClient *client, UserDenials *denials, Attempt *attempt);

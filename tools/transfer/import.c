@@ -117,7 +117,7 @@ static bool take_denial(Import *import, Target *target, const Record *record, At
     }
     /* The daemon vouches for no warm-up across a change of the denials. */
     end_warm_up(import, target);
-    DenyReply reply;
+    ControlReply reply;
     *attempt = daemon_attempt(DAEMON_PATIENT_MS);
     ProtocolDenyRequest request = {.hash = record->hash, .note = record->note};
     bool added = deny_ask(client, PROTOCOL_DENY_ADD, &request, &reply, attempt);

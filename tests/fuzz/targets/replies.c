@@ -40,7 +40,7 @@ static void read_stat(void *context, const ProtocolStat *stat)
 
 static void ask_for_denials(SpvcacheClient *client, Attempt *attempt)
 {
-    DenyReply reply;
+    ControlReply reply;
     if (deny_ask(client, PROTOCOL_DENY_LIST, NULL, &reply, attempt)) {
         ProtocolBytes body = {reply.body, reply.size};
         for (ProtocolDenial denial; protocol_next_denial(&body, &denial);) {
