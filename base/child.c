@@ -111,7 +111,7 @@ static void set_up_child(const ChildOptions *options, pid_t parent)
     if (options->cpu_seconds > 0)
         setrlimit(RLIMIT_CPU, &(struct rlimit){options->cpu_seconds, options->cpu_seconds + 1});
     set_files(options);
-    for (int number = 1; number < NSIG; number++)
+    for (int number = 1; number < NSIG && !options->keeps_signals; number++)
         signal(number, SIG_DFL);
 }
 
@@ -125,10 +125,10 @@ pid_t child_fork(const ChildOptions *options)
     keep_statuses();
     pid_t parent = getpid();
     pid_t pid = fork();
-    if (pid == 0) {
+    if (pid == 0)
         set_up_child(options, parent);
+    if (pid == 0 && !options->keeps_signals)
         sigemptyset(&mask);
-    }
     pthread_sigmask(SIG_SETMASK, &mask, NULL);
     return pid;
 }
@@ -141,10 +141,15 @@ int child_wait(pid_t pid)
     return status;
 }
 
-bool child_has_ended(pid_t pid)
+bool child_has_ended(pid_t pid, int *status)
 {
     siginfo_t child = {0};
-    return waitid(P_PID, (id_t)pid, &child, WEXITED | WNOHANG | WNOWAIT) != 0 || child.si_pid != 0;
+    if (waitid(P_PID, (id_t)pid, &child, WEXITED | WNOHANG | WNOWAIT) == 0 && child.si_pid == 0)
+        return false;
+    if (status)
+        *status = child.si_code == CLD_EXITED ? W_EXITCODE(child.si_status, 0)
+                                              : W_EXITCODE(0, child.si_status);
+    return true;
 }
 
 int child_exit_code(int status)

@@ -31,6 +31,7 @@ typedef struct ChildOptions {
 
     /* For child_fork alone. */
     bool outlives_parent; /* otherwise SIGKILL ends it with the thread that started it */
+    bool keeps_signals;   /* the parent's mask and handlers stay */
     bool no_core_dump;
     unsigned cpu_seconds; /* of processor time, after which SIGXCPU ends it; 0 for no limit */
 } ChildOptions;
@@ -44,8 +45,11 @@ pid_t child_fork(const ChildOptions *options);
 /* Waits for the child's end and returns a status as waitpid() does, or -1. */
 int child_wait(pid_t pid);
 
-/* Does not wait. child_wait must still follow; until then the id cannot pass to a stranger. */
-bool child_has_ended(pid_t pid);
+/*
+ * Does not wait. child_wait must still follow; until then the id cannot pass to another process.
+ * `status` may be NULL.
+ */
+bool child_has_ended(pid_t pid, int *status);
 
 /* The status as a shell gives it. */
 int child_exit_code(int status);

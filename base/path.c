@@ -72,3 +72,17 @@ char *path_canonical(const char *path)
     free(tail);
     return canonical;
 }
+
+glob_t path_glob(const char *folder, const char *pattern)
+{
+    char *literal = alloc_array(strlen(folder) + 1, 2);
+    for (char *end = literal; *folder != '\0'; *end++ = *folder++)
+        if (strchr("*?[\\", *folder))
+            *end++ = '\\';
+    char *whole = path_join(literal, pattern);
+    glob_t found = {0};
+    glob(whole, 0, NULL, &found);
+    free(whole);
+    free(literal);
+    return found;
+}

@@ -2,6 +2,7 @@
 #ifndef SPVCACHE_BASE_PATH_H
 #define SPVCACHE_BASE_PATH_H
 
+#include <glob.h>
 #include <stdbool.h>
 #include <sys/stat.h>
 
@@ -28,5 +29,8 @@ char *path_sibling(const char *path, const char *name);
 
 /* The absolute path without links or dots. Its last parts need not exist yet. */
 char *path_canonical(const char *path);
+
+/* The paths under a folder that match `pattern`, sorted. Needs globfree. */
+glob_t path_glob(const char *folder, const char *pattern);
 
 #endif

@@ -2,6 +2,7 @@
 #include "base/text.h"
 
 #include "base/alloc.h"
+#include "base/shell_word.h"
 
 #include <errno.h>
 #include <iconv.h>
@@ -89,16 +90,12 @@ int text_flush_output(void)
 
 char *text_quote(const char *word)
 {
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+,./";
-    if (*word != '\0' && word[strspn(word, plain)] == '\0')
-        return alloc_format("%s", word);
-    char *quoted = alloc_array(strlen(word) + 1, sizeof "'\\''");
-    char *end = stpcpy(quoted, "'");
-    for (; *word != '\0'; word++)
-        end = stpcpy(end, *word == '\'' ? "'\\''" : (char[]){*word, '\0'});
-    *end = '\'';
-    return quoted;
+    char *quoted = NULL;
+    size_t size = 0;
+    FILE *stream = alloc_checked(open_memstream(&quoted, &size));
+    shell_word_write(stream, word);
+    fclose(stream);
+    return alloc_checked(quoted);
 }
 
 const char *text_plural(size_t count)

@@ -2,25 +2,14 @@
 #include "cli/command.h"
 #include "tools/doctor/doctor.h"
 
-static ExitStatus run(const Options *options)
-{
-    Checkup checkup = {0};
-    Settings settings;
-    doctor_check_config(&checkup, &settings);
-    DaemonFacts daemon = doctor_check_socket(&checkup);
-    doctor_check_versions(&checkup, &daemon);
-    const char *folder = doctor_check_cache(&checkup, &daemon, &settings);
-    doctor_check_space(&checkup, folder,
-                       daemon.answered ? daemon.max_bytes
-                                       : settings.values[SETTING_MAX_SIZE].number);
-    doctor_check_fossilize(&checkup);
-    LayerFiles layer = doctor_check_layers(&checkup);
-    doctor_check_steam(&checkup, &daemon);
-    doctor_check_flatpak(&checkup, &daemon, &layer);
+static bool json;
 
-    bool is_well = checkup_print(&checkup, options->json);
-    checkup_release(&checkup);
-    return is_well ? EXIT_DONE : EXIT_FAILED;
+static const Option options[] = {OPTION_JSON(&json), {0}};
+
+static ExitStatus run(const Arguments *arguments)
+{
+    (void)arguments;
+    return doctor_run(json) ? EXIT_DONE : EXIT_FAILED;
 }
 
 const Command command_doctor = {
@@ -32,6 +21,6 @@ const Command command_doctor = {
         "32-bit layers, and Steam's container. Each problem comes with its fix, and makes the\n"
         "exit status 1. Nothing is changed, and no daemon is started.\n\n"
         "Example: spvcache doctor\n",
-    .option_groups = OPTIONS_JSON,
-    .run = run,
+    .options = options,
+    .main = run,
 };

@@ -8,10 +8,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool json;
+
+static const Option options[] = {OPTION_JSON(&json), {0}};
+
 static void print_json(const GameRecord *record)
 {
     JsonLine line = json_begin(stdout);
     launch_report_add_game(&line, &record->game);
+    if (record->game.program[0] != '\0')
+        json_path(&line, "program", record->game.program);
     json_count(&line, "started", record->last.started_ms / 1000);
     json_bool(&line, "running", record->last.running);
     if (record->last.warning[0] != '\0')
@@ -20,10 +26,23 @@ static void print_json(const GameRecord *record)
     json_end(&line);
 }
 
-static void print_report(const GameRecord *record)
+/* With its program, if another game has the same name. */
+static void print_game(const History *history, const Game *game)
 {
-    const Launched *launch = &record->last;
-    launch_report_print_game(stdout, &record->game);
+    launch_report_print_game(stdout, game);
+    size_t namesakes = 0;
+    for (size_t i = 0; i < history->count; i++)
+        namesakes += game_has_same_name(&history->games[i].game, game);
+    if (namesakes > 1 && game->program[0] != '\0') {
+        fputs(" at ", stdout);
+        text_write(stdout, game->program);
+    }
+}
+
+static void print_report(const History *history, const GameRecord *record)
+{
+    const Launch *launch = &record->last;
+    print_game(history, &record->game);
     printf(", launched %s%s\n", text_date(launch->started_ms / 1000).text,
            launch->running ? " and still running" : "");
     launch_report_print(stdout, "  ", &launch->counts);
@@ -40,11 +59,11 @@ static void print_table(const History *history)
     printf("%s" LAUNCH_REPORT_HEADING "  launched          game%s\n",
            terminal_colour(stdout, COLOUR_BOLD), terminal_colour(stdout, COLOUR_PLAIN));
     for (size_t i = 0; i < history->count; i++) {
-        const Launched *launch = &history->games[i].last;
+        const Launch *launch = &history->games[i].last;
         launch_report_print_columns(&launch->counts);
         printf("  %-16s  ",
                launch->running ? "running" : text_date(launch->started_ms / 1000).text);
-        launch_report_print_game(stdout, &history->games[i].game);
+        print_game(history, &history->games[i].game);
         bool had_trouble = launch->warning[0] != '\0' || launch->counts.of[TALLY_UNANSWERED] > 0;
         puts(had_trouble ? " [the daemon did not always answer]" : "");
     }
@@ -65,21 +84,29 @@ static void keep_matches(History *history, const char *wanted)
     history->count = kept;
 }
 
-static ExitStatus run(const Options *options)
+static bool check(const Arguments *arguments)
 {
-    const char *wanted = options->path_count > 0 ? options->paths[0] : NULL;
-    History history = history_read();
+    return arguments->count <= 1 ||
+           text_complain("give one game, in quotes if its name has spaces: '%s'",
+                         arguments->words[1]);
+}
+
+static ExitStatus run(const Arguments *arguments)
+{
+    const char *wanted = arguments->count > 0 ? arguments->words[0] : NULL;
+    History history = history_read_by_program();
     if (wanted)
         keep_matches(&history, wanted);
     if (history.count == 0 && wanted)
         text_complain("no launch of '%s' is recorded; 'spvcache last' lists the games", wanted);
     else if (history.count == 0)
         text_complain("no launch is recorded yet; start a game with 'spvcache run'");
-    else if (!wanted && !options->json)
+    else if (!wanted && !json)
         print_table(&history);
-    else
-        for (size_t i = 0; i < history.count; i++)
-            (options->json ? print_json : print_report)(&history.games[i]);
+    for (size_t i = 0; json && i < history.count; i++)
+        print_json(&history.games[i]);
+    for (size_t i = 0; !json && wanted && i < history.count; i++)
+        print_report(&history, &history.games[i]);
     free(history.games);
     return history.count == 0 && wanted ? EXIT_FAILED : EXIT_DONE;
 }
@@ -93,6 +120,8 @@ const Command command_last = {
         "that of GAME: a name, a part of one, or a Steam id. No daemon is needed. The exit status\n"
         "is 1 if no launch of GAME is recorded.\n\n"
         "Example: spvcache last --json\n",
-    .option_groups = OPTIONS_GAME | OPTIONS_JSON,
-    .run = run,
+    .options = options,
+    .operands = OPERANDS_WORDS,
+    .check = check,
+    .main = run,
 };

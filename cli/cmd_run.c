@@ -1,52 +1,28 @@
 /* spvcache run */
 #include "base/text.h"
 #include "cli/command.h"
-#include "settings/settings.h"
 #include "tools/common/variables.h"
-#include "tools/run/layered.h"
-#include "tools/run/program.h"
-#include "tools/run/reported.h"
+#include "tools/run/run.h"
 
-#include <stdlib.h>
+static RunSettings settings;
 
-static _Noreturn void start_without_layer(char *const *program, const Game *game,
-                                          const Settings *settings, const Options *options)
-{
-    bool tells = options->report && !options->json;
-    if (tells && layered_is_disabled())
-        text_complain("the layer is off, because SPVCACHE_DISABLE is set");
-    else if (tells)
-        text_complain("the layer is off, because of %s:%u", settings->file,
-                      settings->values[SETTING_DISABLE].line);
-    setenv("SPVCACHE_DISABLE", "1", 0); /* the user may have SPVCACHE=1 set for all programs */
-    if (options->json)
-        reported_run(program, &(Recording){.game = *game}, true);
-    program_become(program);
-}
+static const Option options[] = {
+    {"report", NULL, "at the end, print how the launch went to standard error",
+     .flag = &settings.report},
+    {"app", "NAME", "the name of the game, for its record, its settings and the statistics",
+     .text = &settings.app},
+    OPTION_JSON(&settings.json),
+    {0},
+};
 
-static ExitStatus run(const Options *options)
+static ExitStatus run(const Arguments *arguments)
 {
     /* These come first, so that they also count for the layer's own variables. */
-    char *const *program = variables_assign(options->program);
-    if (!*program) {
-        text_complain("no program is given: spvcache run -- PROGRAM [ARGUMENT]...");
-        return EXIT_USAGE;
-    }
-    if (options->app)
-        setenv("SPVCACHE_APP", options->app, 1);
-
-    Game game = game_identify(program);
-    Settings settings;
-    settings_load(&settings, &(SettingsRequest){.game = game.name, .steam_id = game.steam_id});
-    if (settings.values[SETTING_DISABLE].number == SETTING_YES)
-        start_without_layer(program, &game, &settings, options);
-
-    Recording recording = recording_begin(&game);
-    layered_prepare_launch(&settings, &recording);
-    if (options->report || options->json)
-        reported_run(program, &recording, options->json);
-    /* With nothing to do afterwards, the surest way to pass everything on is to step aside. */
-    program_become(program);
+    char *const *program = variables_assign(arguments->program);
+    if (*program)
+        run_launch(&settings, program);
+    text_complain("no program is given: spvcache run -- PROGRAM [ARGUMENT]...");
+    return EXIT_USAGE;
 }
 
 const Command command_run = {
@@ -58,6 +34,7 @@ const Command command_run = {
         "started have exited. The exit status is the program's. 'spvcache last' shows afterwards\n"
         "how the launch went. As a launch option in Steam: spvcache run -- %command%\n\n"
         "Example: spvcache run --report -- vkcube\n",
-    .option_groups = OPTIONS_PROGRAM | OPTIONS_JSON,
-    .run = run,
+    .options = options,
+    .operands = OPERANDS_PROGRAM,
+    .main = run,
 };

@@ -295,6 +295,21 @@ bool settings_load(Settings *settings, const SettingsRequest *request)
     return loader.is_sound;
 }
 
+static uint32_t steam_id_in(const char *name)
+{
+    const char *text = variable(name);
+    bool is_number = text && text[strspn(text, "0123456789")] == '\0';
+    unsigned long long id = is_number ? strtoull(text, NULL, 10) : 0;
+    return id <= UINT32_MAX ? (uint32_t)id : 0;
+}
+
+/* Other launchers set these variables too, mostly to 0. */
+uint32_t settings_steam_id(void)
+{
+    uint32_t id = steam_id_in("SteamAppId");
+    return id != 0 ? id : steam_id_in("STEAM_COMPAT_APP_ID");
+}
+
 bool settings_allow_system_daemon(const Settings *settings)
 {
     return settings->values[SETTING_SOCKET].origin == SETTING_FROM_DEFAULT &&

@@ -12,6 +12,8 @@
 
 #define SETTINGS_SYSTEM_SOCKET "/run/spvcache/socket"
 #define SETTINGS_FILE_VARIABLE "SPVCACHE_CONFIG"
+/* Set by a command that has applied a game's settings for the programs that it starts. */
+#define SETTINGS_APPLIED_VARIABLE "SPVCACHE_LAUNCHED"
 
 typedef enum SettingOrigin {
     SETTING_FROM_DEFAULT,
@@ -57,6 +59,9 @@ typedef struct SettingsRequest {
  * was something to report. `request` may be NULL.
  */
 bool settings_load(Settings *settings, const SettingsRequest *request);
+
+/* The id that Steam gives the game in its environment, or 0. */
+uint32_t settings_steam_id(void);
 
 /* True unless the user has chosen a socket or a cache folder. */
 bool settings_allow_system_daemon(const Settings *settings);

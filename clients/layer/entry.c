@@ -1,5 +1,6 @@
 /* The one function that the layer exports, and the look-up of its hooks. */
 #include "clients/layer/deferred.h"
+#include "clients/layer/lifetime.h"
 #include "clients/layer/modules.h"
 #include "clients/layer/pipeline_call.h"
 #include "clients/layer/shader_objects.h"
@@ -19,15 +20,15 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_device_address(VkDevice hand
 
 static const Hook instance_hooks[] = {
     {"vkGetInstanceProcAddr", (PFN_vkVoidFunction)get_instance_address},
-    {"vkCreateInstance", (PFN_vkVoidFunction)state_create_instance},
-    {"vkDestroyInstance", (PFN_vkVoidFunction)state_destroy_instance},
-    {"vkCreateDevice", (PFN_vkVoidFunction)state_create_device},
+    {"vkCreateInstance", (PFN_vkVoidFunction)lifetime_create_instance},
+    {"vkDestroyInstance", (PFN_vkVoidFunction)lifetime_destroy_instance},
+    {"vkCreateDevice", (PFN_vkVoidFunction)lifetime_create_device},
     {0},
 };
 
 static const Hook device_hooks[] = {
     {"vkGetDeviceProcAddr", (PFN_vkVoidFunction)get_device_address},
-    {"vkDestroyDevice", (PFN_vkVoidFunction)state_destroy_device},
+    {"vkDestroyDevice", (PFN_vkVoidFunction)lifetime_destroy_device},
     {0},
 };
 

@@ -6,13 +6,12 @@
 #include "clients/layer/identifier_file.h"
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "clients/layer/files.h"
-#include "clients/layer/hash.h"
 #include "clients/lib/client.h"
 #include "clients/lib/control.h"
 #include "clients/lib/host.h"
 #include "clients/lib/stall.h"
-#include "settings/settings.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -59,21 +58,14 @@ static bool ask_revision(SpvcacheClient *client, uint64_t *revision)
     return is_answered;
 }
 
-void identifier_file_open(IdentifierFile *file, SpvcacheClient *client)
+void identifier_file_open(IdentifierFile *file, SpvcacheClient *client, const char *folder)
 {
     *file = (IdentifierFile){0};
-    Settings *settings =
-        client && ask_revision(client, &file->revision) ? malloc(sizeof *settings) : NULL;
-    if (!settings)
-        return;
-    settings_load(settings, NULL);
-    char *folder = files_absolute(settings->cache_dir);
-    if (folder && asprintf(&file->path, "%s/identifiers", folder) >= 0)
+    if (client && folder && ask_revision(client, &file->revision) &&
+        asprintf(&file->path, "%s/identifiers", folder) >= 0)
         file_make_folders(folder, 0700);
     else
         file->path = NULL;
-    free(folder);
-    free(settings);
 }
 
 void identifier_file_close(IdentifierFile *file)

@@ -27,7 +27,7 @@ typedef struct StageKey {
 } StageKey;
 
 /* `path` stays NULL without an answer from the daemon, which alone knows the revision. */
-void identifier_file_open(IdentifierFile *file, SpvcacheClient *client);
+void identifier_file_open(IdentifierFile *file, SpvcacheClient *client, const char *folder);
 void identifier_file_close(IdentifierFile *file);
 
 bool identifier_file_find(const IdentifierFile *file, const StageKey *key, Identifier *ours);

@@ -1,8 +1,7 @@
 #include "clients/layer/identifiers.h"
 
-#include "clients/layer/hash.h"
 #include "clients/layer/modules.h"
-#include "clients/lib/stage.h"
+#include "clients/layer/variant.h"
 
 #include <string.h>
 
@@ -48,15 +47,15 @@ static Identifier identify(const Device *device, const Stage *stage)
 static StageKey key_of(const Device *device, const Stage *stage)
 {
     return (StageKey){identify(device, stage),
-                      hash_variant(0, stage->pName, stage->stage, stage->pSpecializationInfo)};
+                      variant_hash(0, stage->pName, stage->stage, stage->pSpecializationInfo)};
 }
 
-static bool can_have_had_ours(Device *device, const Stage *stage)
+static bool can_have_had_ours(Device *device, PipelineView *view, uint32_t index)
 {
-    const VkShaderModuleCreateInfo *chained = pipeline_info_chained_code(stage);
-    return stage->module ? modules_find(device, stage->module) != NULL
-           : chained     ? stage_can_gain(chained->pCode, chained->codeSize)
-                         : given_identifier(stage) != NULL;
+    const Stage *stage = &view->stages[index];
+    return stage->module                       ? modules_find(device, stage->module) != NULL
+           : pipeline_info_chained_code(stage) ? pipeline_info_code_can_gain(view, index)
+                                               : given_identifier(stage) != NULL;
 }
 
 /* A driver may want the code of these even after a hit, to compile it again when it links. */
@@ -80,16 +79,16 @@ static bool put_identifier(Scratch *scratch, Stage *stage, const Identifier *our
     return stage->pNext != NULL;
 }
 
-bool identifiers_substitute(Device *device, Scratch *scratch, PipelineInfo *info)
+bool identifiers_substitute(Device *device, Scratch *scratch, PipelineInfo *info,
+                            PipelineView *view)
 {
-    PipelineView view = pipeline_info_view(info);
-    if (!device->identifiers.path || (keeps_code(info, view) && !identifiers_replace_code(view)))
+    if (!device->identifiers.path || (keeps_code(info, *view) && !identifiers_replace_code(*view)))
         return false;
     Stage *stages = NULL;
-    for (uint32_t i = 0; i < view.stage_count; i++) {
-        if (!can_have_had_ours(device, &view.stages[i]))
+    for (uint32_t i = 0; i < view->stage_count; i++) {
+        if (!can_have_had_ours(device, view, i))
             continue;
-        StageKey key = key_of(device, &view.stages[i]);
+        StageKey key = key_of(device, &view->stages[i]);
         Identifier ours;
         if (!identifier_file_find(&device->identifiers, &key, &ours))
             continue;

@@ -10,7 +10,8 @@
 #include "clients/layer/state.h"
 
 /* Gives the stages of `info`, a copy, the identifiers of our code. False if none is known. */
-bool identifiers_substitute(Device *device, Scratch *scratch, PipelineInfo *info);
+bool identifiers_substitute(Device *device, Scratch *scratch, PipelineInfo *info,
+                            PipelineView *view);
 
 /* For a pipeline that the driver has made from `ours`, while its modules live. */
 void identifiers_record(Device *device, const PipelineInfo *original, const PipelineInfo *ours);

@@ -123,7 +123,7 @@ static void ask_by_identifiers(PipelineCall *call)
     FOR_PIPELINES (pipeline, call) {
         PipelineInfo info = pipeline->original;
         if (preprocess_applies(pipeline) &&
-            identifiers_substitute(call->device, &call->scratch, &info) &&
+            identifiers_substitute(call->device, &call->scratch, &info, &pipeline->view) &&
             ask_driver(call, info, pipeline->handle) == VK_SUCCESS)
             call->device->had_ours = pipeline->is_had = pipeline->is_identified = true;
     }

@@ -1,6 +1,8 @@
 /* Where each kind of pipeline has its stages, and when they count. */
 #include "clients/layer/pipeline_info.h"
 
+#include "clients/lib/stage.h"
+
 size_t pipeline_info_size(VkStructureType type)
 {
     switch (type) {
@@ -34,7 +36,7 @@ static PipelineView view_graphics(const VkGraphicsPipelineCreateInfo *info, uint
                                 VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT)
               : !links && !(flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR);
     if (has_stages && info->stageCount > 0 && info->pStages)
-        return (PipelineView){flags, WORK_COMPILE, info->pStages, info->stageCount};
+        return (PipelineView){flags, WORK_COMPILE, info->pStages, .stage_count = info->stageCount};
     bool optimizes = flags & VK_PIPELINE_CREATE_LINK_TIME_OPTIMIZATION_BIT_EXT;
     return (PipelineView){flags, .work = !links ? WORK_NONE : optimizes ? WORK_COMPILE : WORK_LINK};
 }
@@ -49,10 +51,10 @@ PipelineView pipeline_info_view(const PipelineInfo *info)
     case VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO:
         return view_graphics(&info->graphics, flags);
     case VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO:
-        return (PipelineView){flags, WORK_COMPILE, &info->compute.stage, 1};
+        return (PipelineView){flags, WORK_COMPILE, &info->compute.stage, .stage_count = 1};
     default:
         return (PipelineView){flags, WORK_COMPILE, info->any.pStages,
-                              info->any.pStages ? info->any.stageCount : 0};
+                              .stage_count = info->any.pStages ? info->any.stageCount : 0};
     }
 }
 
@@ -78,6 +80,18 @@ bool pipeline_info_can_be_asked(const Trace *trace, const PipelineInfo *info)
         if (!chain_is_known(trace, view.stages[i].pNext))
             return false;
     return chain_is_known(trace, info->any.pNext);
+}
+
+bool pipeline_info_code_can_gain(PipelineView *view, uint32_t index)
+{
+    uint32_t bit = index < 32 ? UINT32_C(1) << index : 0;
+    if (view->examined & bit)
+        return view->can_gain & bit;
+    const VkShaderModuleCreateInfo *chained = pipeline_info_chained_code(&view->stages[index]);
+    bool can_gain = stage_can_gain(chained->pCode, chained->codeSize);
+    view->examined |= bit;
+    view->can_gain |= can_gain ? bit : 0;
+    return can_gain;
 }
 
 bool pipeline_info_has_base_index(const PipelineInfo *info)

@@ -36,6 +36,9 @@ typedef struct PipelineView {
     PipelineWork work;
     const VkPipelineShaderStageCreateInfo *stages;
     uint32_t stage_count; /* 0 where Vulkan says to ignore the stages, which may then be garbage */
+    /* A bit for each of the first stages, set by pipeline_info_code_can_gain. */
+    uint32_t examined;
+    uint32_t can_gain;
 } PipelineView;
 
 size_t pipeline_info_size(VkStructureType type);
@@ -45,6 +48,10 @@ PipelineView pipeline_info_view(const PipelineInfo *info);
 
 /* The code that a stage gives in place of a module, or NULL. */
 const VkShaderModuleCreateInfo *pipeline_info_chained_code(const Stage *stage);
+
+/* stage_can_gain for a stage with chained code. The view keeps the answer, which is slow to find.
+ */
+bool pipeline_info_code_can_gain(PipelineView *view, uint32_t index);
 
 /* False if the application's structures must reach the driver as they are, and only once. */
 bool pipeline_info_can_be_asked(const Trace *trace, const PipelineInfo *info);

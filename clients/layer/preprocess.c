@@ -20,8 +20,11 @@ static SpvcacheRequest request_for(const Stage *stage, const void *code, size_t 
 }
 
 /* False for a stage that is left alone. */
-static bool make_request(Device *device, const Stage *stage, Site *site, SpvcacheRequest *request)
+static bool make_request(Device *device, Pipeline *pipeline, uint32_t index,
+                         SpvcacheRequest *request)
 {
+    const Stage *stage = &pipeline->view.stages[index];
+    Site *site = &pipeline->sites[index];
     const VkShaderModuleCreateInfo *chained = pipeline_info_chained_code(stage);
     if (stage->module) {
         if (!(site->module = modules_find(device, stage->module)))
@@ -31,7 +34,7 @@ static bool make_request(Device *device, const Stage *stage, Site *site, Spvcach
         registry_lock();
         request->ticket = site->module->ticket;
         registry_unlock();
-    } else if (chained && stage_can_gain(chained->pCode, chained->codeSize)) {
+    } else if (chained && pipeline_info_code_can_gain(&pipeline->view, index)) {
         *request = request_for(stage, chained->pCode, chained->codeSize);
     } else {
         return false;
@@ -51,7 +54,7 @@ static void add_requests(Device *device, Pipeline *pipeline, SpvcacheRequest *re
     for (uint32_t i = 0; i < pipeline->view.stage_count; i++) {
         Site *site = &pipeline->sites[i];
         SpvcacheRequest *request = &requests[answered->count];
-        if (!make_request(device, &pipeline->view.stages[i], site, request))
+        if (!make_request(device, pipeline, i, request))
             continue;
         if (pipeline->view.flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT)
             request->flags |= SPVCACHE_NO_WAIT;

@@ -1,26 +1,19 @@
 /* Reads the list once, and looks shaders up in it. */
 #include "clients/layer/selection.h"
 
-#include "clients/layer/files.h"
+#include "base/hash.h"
+#include "base/text_file.h"
 
-#include <ctype.h>
-#include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define BLANKS " \t"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-enum { DIGITS = sizeof((CodeHash){0}.text) - 1 };
+enum { MAX_FILE_SIZE = 64 << 20 };
 
 static int compare(const void *first, const void *second)
 {
-    const CodeHash *a = first;
-    const CodeHash *b = second;
-    return strcmp(a->text, b->text);
+    return memcmp(first, second, PROTOCOL_HASH_SIZE);
 }
 
 static bool ends_line(const char *text)
@@ -30,35 +23,28 @@ static bool ends_line(const char *text)
 }
 
 /* What follows a hash is ignored, so the names in a dump and the output of xxh128sum serve. */
-static void read_line(Selection *selection, const char *line, size_t capacity, const Trace *trace)
+static void read_line(Selection *selection, char *line, const Trace *trace)
 {
-    if (strncmp(line, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        line += strlen(BYTE_ORDER_MARK);
     line += strspn(line, BLANKS);
     if (*line == '*' && ends_line(line + 1)) {
         selection->has_all = true;
-    } else if (selection->count < capacity && strspn(line, "0123456789abcdefABCDEF") == DIGITS) {
-        char *text = selection->hashes[selection->count++].text;
-        for (size_t i = 0; i < DIGITS; i++)
-            text[i] = (char)tolower((unsigned char)line[i]);
+    } else if (strspn(line, "0123456789abcdefABCDEF") == PROTOCOL_HASH_DIGITS) {
+        line[PROTOCOL_HASH_DIGITS] = '\0';
+        protocol_read_hash(line, &selection->hashes[selection->count++]);
     } else if (!ends_line(line)) {
         trace_log(trace, "SPVCACHE_ONLY: skipped '%.80s', which starts with no hash of %d digits",
-                  line, DIGITS);
+                  line, PROTOCOL_HASH_DIGITS);
     }
 }
 
-static void read_hashes(Selection *selection, FILE *stream, size_t capacity, const Trace *trace)
+static void read_hashes(Selection *selection, char *text, const Trace *trace)
 {
-    selection->hashes = calloc(capacity + 1, sizeof *selection->hashes);
+    selection->hashes = calloc(strlen(text) / PROTOCOL_HASH_DIGITS + 1, sizeof(ProtocolHash));
     if (!selection->hashes)
         return;
-    char *text = NULL;
-    size_t room = 0;
-    while (getline(&text, &room, stream) >= 0)
-        for (char *rest = text; rest;)
-            read_line(selection, strsep(&rest, "\r\n"), capacity, trace);
-    free(text);
-    qsort(selection->hashes, selection->count, sizeof *selection->hashes, compare);
+    while (text)
+        read_line(selection, strsep(&text, "\r\n"), trace);
+    qsort(selection->hashes, selection->count, sizeof(ProtocolHash), compare);
 }
 
 void selection_open(Selection *selection, const Trace *trace)
@@ -68,21 +54,16 @@ void selection_open(Selection *selection, const Trace *trace)
     *selection = (Selection){.is_chosen = is_chosen, .has_all = !is_chosen};
     if (!is_chosen)
         return;
-    /* Neither a pipe nor a device may hold up the host. */
-    int fd = files_open(path, O_RDONLY, 0);
-    struct stat status;
-    bool is_file = fd >= 0 && fstat(fd, &status) == 0 && S_ISREG(status.st_mode);
-    FILE *stream = is_file ? fdopen(fd, "r") : NULL;
-    if (stream) {
-        read_hashes(selection, stream, (size_t)(status.st_size / DIGITS), trace);
-        fclose(stream);
-        if (!selection->has_all)
-            trace_log(trace, "only the %zu shaders in %s are optimized", selection->count, path);
+    const char *fault = NULL;
+    char *text = text_file_read(path, MAX_FILE_SIZE, &fault);
+    if (!text) {
+        trace_log(trace, "cannot read %s, so no shader is optimized: %s", path, fault);
         return;
     }
-    trace_log(trace, "%s is no readable file, so no shader is optimized", path);
-    if (fd >= 0)
-        close(fd);
+    read_hashes(selection, text, trace);
+    free(text);
+    if (!selection->has_all)
+        trace_log(trace, "only the %zu shaders in %s are optimized", selection->count, path);
 }
 
 void selection_close(Selection *selection)
@@ -97,5 +78,5 @@ bool selection_has(const Selection *selection, const void *code, size_t size)
     if (!code || selection->count == 0)
         return false;
     CodeHash hash = hash_code(code, size);
-    return bsearch(&hash, selection->hashes, selection->count, sizeof hash, compare) != NULL;
+    return bsearch(hash.bytes, selection->hashes, selection->count, sizeof(ProtocolHash), compare);
 }

@@ -2,13 +2,13 @@
 #ifndef SPVCACHE_LAYER_SELECTION_H
 #define SPVCACHE_LAYER_SELECTION_H
 
-#include "clients/layer/hash.h"
 #include "clients/layer/trace.h"
+#include "protocol/deny.h"
 
 typedef struct Selection {
     bool is_chosen; /* there is a list, whose shaders get our code whatever the driver has */
     bool has_all;
-    CodeHash *hashes; /* sorted; only their text is filled in */
+    ProtocolHash *hashes; /* sorted */
     size_t count;
 } Selection;
 

@@ -1,4 +1,4 @@
-/* What the layer keeps for each instance and device, and the hooks that make and end them. */
+/* What the layer keeps for each instance and device. */
 #ifndef SPVCACHE_LAYER_STATE_H
 #define SPVCACHE_LAYER_STATE_H
 
@@ -45,6 +45,7 @@ typedef struct Instance {
     bool enabled;          /* a loader also loads a layer that is asked for by name */
     bool program_is_known; /* to some driver */
     SpvcacheClient *client;
+    char *cache_folder; /* absolute, or NULL */
     Trace trace;
     Selection selection;
 } Instance;
@@ -76,16 +77,12 @@ typedef struct Device {
 Instance *state_instance(const void *handle);
 Device *state_device(VkDevice handle);
 
-VKAPI_ATTR VkResult VKAPI_CALL state_create_instance(const VkInstanceCreateInfo *info,
-                                                     const VkAllocationCallbacks *allocator,
-                                                     VkInstance *handle);
-VKAPI_ATTR void VKAPI_CALL state_destroy_instance(VkInstance handle,
-                                                  const VkAllocationCallbacks *allocator);
-VKAPI_ATTR VkResult VKAPI_CALL state_create_device(VkPhysicalDevice physical,
-                                                   const VkDeviceCreateInfo *info,
-                                                   const VkAllocationCallbacks *allocator,
-                                                   VkDevice *handle);
-VKAPI_ATTR void VKAPI_CALL state_destroy_device(VkDevice handle,
-                                                const VkAllocationCallbacks *allocator);
+/* Each is listed by its `handle`. False without memory. */
+bool state_add_instance(Instance *instance);
+bool state_add_device(Device *device);
+
+/* Return what was listed, or NULL. */
+Instance *state_remove_instance(VkInstance handle);
+Device *state_remove_device(VkDevice handle);
 
 #endif

@@ -2,10 +2,11 @@
 #include "clients/layer/trace.h"
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "clients/layer/files.h"
-#include "clients/layer/hash.h"
-#include "clients/lib/journal.h"
+#include "clients/layer/variant.h"
 #include "clients/lib/stage.h"
+#include "protocol/deny.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -21,7 +22,6 @@ void trace_open(Trace *trace)
     trace->logs_to_stderr = log && (strcmp(log, "1") == 0 || strcmp(log, "stderr") == 0);
     bool logs_to_file = log && !trace->logs_to_stderr && strcmp(log, "0") != 0;
     trace->log = logs_to_file ? files_absolute(log) : NULL;
-    trace->journal = files_absolute(secure_getenv(JOURNAL_VARIABLE));
     trace->tally = tally_open(secure_getenv(TALLY_VARIABLE));
     trace->dump = files_absolute(secure_getenv("SPVCACHE_DUMP"));
     if (trace->dump)
@@ -32,7 +32,6 @@ void trace_close(Trace *trace)
 {
     free(trace->log);
     free(trace->dump);
-    free(trace->journal);
     tally_close(trace->tally);
     registry_destroy(&trace->seen, free);
 }
@@ -51,17 +50,9 @@ static void dump(const Trace *trace, const char *name, const char *suffix, const
         trace_log(trace, "cannot write %s: %s", path, strerror(error));
 }
 
-static void journal(const Trace *trace, const CodeHash *hash, SpvcacheStatus status)
-{
-    JournalRecord record = {.status = (uint8_t)status};
-    memcpy(record.hash, hash->bytes, sizeof record.hash);
-    if (trace->journal)
-        files_write_path(trace->journal, O_APPEND, &record, sizeof record);
-}
-
 static bool names_shaders(const Trace *trace)
 {
-    return trace->journal || trace->dump || trace_is_logging(trace);
+    return trace->dump || trace_is_logging(trace);
 }
 
 static bool is_new(Trace *trace, uint64_t key)
@@ -81,13 +72,15 @@ void trace_shader(Trace *trace, const void *code, size_t size)
     if (!is_new(trace, hash_bytes(0, hash.bytes, sizeof hash.bytes)))
         return;
     tally_add(trace->tally, TALLY_SHADERS, 1);
-    journal(trace, &hash, SPVCACHE_UNCHANGED);
+    if (!names_shaders(trace))
+        return;
+    ProtocolHashText name = protocol_hash_text(hash.bytes);
     if (trace->dump)
-        dump(trace, hash.text, ".spv", code, size);
+        dump(trace, name.text, ".spv", code, size);
     if (trace_is_logging(trace) && !stage_can_gain(code, size))
         trace_log(trace,
                   "module %s: left alone, %zu bytes: too little to gain, or built for debugging",
-                  hash.text, size);
+                  name.text, size);
 }
 
 static void count_answer(Trace *trace, const SpvcacheRequest *request, const SpvcacheResult *result)
@@ -96,7 +89,7 @@ static void count_answer(Trace *trace, const SpvcacheRequest *request, const Spv
     /* What this launch has asked for before is no credit to the cache. */
     uint64_t module = hash_bytes(0, &result->ticket, sizeof result->ticket);
     bool is_first = is_new(
-        trace, hash_variant(module, request->entry, request->stage, request->specialization));
+        trace, variant_hash(module, request->entry, request->stage, request->specialization));
     bool optimized = result->status == SPVCACHE_OPTIMIZED;
     bool unchanged = result->status == SPVCACHE_UNCHANGED || result->status == SPVCACHE_INVALID;
     tally_add(tally, TALLY_REQUESTS, 1);
@@ -112,25 +105,41 @@ static void count_answer(Trace *trace, const SpvcacheRequest *request, const Spv
     tally_add(tally, TALLY_OUT_BYTES, result->size);
 }
 
+static ProtocolHashText name_of(const void *code, size_t size)
+{
+    return protocol_hash_text(hash_code(code, size).bytes);
+}
+
+static void describe_answer(const Trace *trace, const SpvcacheRequest *request,
+                            const SpvcacheResult *result, uint64_t waited_nanoseconds)
+{
+    char *options = variant_options(request);
+    if (!options)
+        return;
+    bool optimized = result->status == SPVCACHE_OPTIMIZED;
+    char name[2 * sizeof(ProtocolHashText)];
+    int length = sprintf(name, "%s", name_of(request->code, request->size).text);
+    if (optimized && request->entry)
+        sprintf(name + length, ".%.16s", name_of(result->code, result->size).text);
+    trace_log_answer(trace, name, options, request, result, waited_nanoseconds);
+    /* The options first, so that a game which crashes leaves no result without them. */
+    if (trace->dump && optimized) {
+        size_t size = strlen(options);
+        options[size++] = '\n'; /* in the terminator's place */
+        dump(trace, name, ".options", options, size);
+        dump(trace, name, ".opt.spv", result->code, result->size);
+    }
+    free(options);
+}
+
 void trace_answer(Trace *trace, const SpvcacheRequest *request, const SpvcacheResult *result,
                   uint64_t waited_nanoseconds)
 {
     tally_add(trace->tally, TALLY_WAITED_NANOSECONDS, waited_nanoseconds);
     if (trace->tally)
         count_answer(trace, request, result);
-    if (!names_shaders(trace))
-        return;
-    CodeHash hash = hash_code(request->code, request->size);
-    bool optimized = result->status == SPVCACHE_OPTIMIZED;
-    char name[2 * sizeof hash.text];
-    if (optimized && request->entry)
-        sprintf(name, "%s.%.16s", hash.text, hash_code(result->code, result->size).text);
-    else
-        sprintf(name, "%s", hash.text);
-    journal(trace, &hash, result->status);
-    trace_log_answer(trace, name, request, result, waited_nanoseconds);
-    if (trace->dump && optimized)
-        dump(trace, name, ".opt.spv", result->code, result->size);
+    if (names_shaders(trace))
+        describe_answer(trace, request, result, waited_nanoseconds);
 }
 
 uint64_t trace_now(void)

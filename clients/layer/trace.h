@@ -1,4 +1,4 @@
-/* What the layer writes down when it is asked to: the log, the dump, the journal, the tally. */
+/* What the layer writes down when it is asked to: the log, the dump, the tally. */
 #ifndef SPVCACHE_LAYER_TRACE_H
 #define SPVCACHE_LAYER_TRACE_H
 
@@ -13,7 +13,6 @@ typedef struct Trace {
     bool logs_to_stderr;
     char *log;
     char *dump;
-    char *journal;
     Tally *tally;
     Registry seen; /* shaders and requests, by a hash */
 } Trace;
@@ -26,8 +25,9 @@ bool trace_is_logging(const Trace *trace);
 /* One line. Bytes outside printable ASCII are spelled \xNN. */
 __attribute__((format(printf, 2, 3))) void trace_log(const Trace *trace, const char *format, ...);
 
-void trace_log_answer(const Trace *trace, const char *name, const SpvcacheRequest *request,
-                      const SpvcacheResult *result, uint64_t waited_nanoseconds);
+void trace_log_answer(const Trace *trace, const char *name, const char *options,
+                      const SpvcacheRequest *request, const SpvcacheResult *result,
+                      uint64_t waited_nanoseconds);
 
 /* For the code of every module, stage and shader object, as the application gives it. */
 void trace_shader(Trace *trace, const void *code, size_t size);

@@ -63,40 +63,13 @@ static const char *outcome_of(const SpvcacheResult *result)
     }
 }
 
-/* The options with which `spvcache opt` makes the same variant. NULL without memory. */
-static char *describe_variant(const SpvcacheRequest *request)
+void trace_log_answer(const Trace *trace, const char *name, const char *options,
+                      const SpvcacheRequest *request, const SpvcacheResult *result,
+                      uint64_t waited_nanoseconds)
 {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&text, &size);
-    if (!stream)
-        return NULL;
-    fprintf(stream, " --entry %s --freeze", request->entry);
-    SpvcacheSpecialization values = {0};
-    if (request->specialization)
-        memcpy(&values, request->specialization, sizeof values);
-    for (uint32_t i = 0; i < values.entry_count && values.entries; i++) {
-        SpvcacheMapEntry entry;
-        memcpy(&entry, &values.entries[i], sizeof entry);
-        unsigned long long bits = 0;
-        if (!values.data || entry.size > sizeof bits ||
-            (uint64_t)entry.offset + entry.size > values.data_size)
-            continue;
-        memcpy(&bits, (const char *)values.data + entry.offset, entry.size);
-        fprintf(stream, " --spec %u=0x%0*llx", (unsigned)entry.id, 2 * (int)entry.size, bits);
-    }
-    fclose(stream);
-    return text;
-}
-
-void trace_log_answer(const Trace *trace, const char *name, const SpvcacheRequest *request,
-                      const SpvcacheResult *result, uint64_t waited_nanoseconds)
-{
-    char *variant = request->entry && trace_is_logging(trace) ? describe_variant(request) : NULL;
-    trace_log(trace, "%s %s: %s%s, %zu to %zu bytes, %u us%s%s --for-driver%s",
+    trace_log(trace, "%s %s: %s%s, %zu to %zu bytes, %u us%s%s %s",
               request->entry ? "variant" : "module", name, outcome_of(result),
               result->flags & SPVCACHE_HIT ? ", hit" : "", request->size, result->size,
               (unsigned)(waited_nanoseconds / 1000), result->reason[0] != '\0' ? ": " : "",
-              result->reason, variant ? variant : "");
-    free(variant);
+              result->reason, options);
 }

@@ -20,38 +20,33 @@ uint32_t client_timeout(const Settings *settings, uint32_t otherwise)
     return chosen == SETTING_AUTO ? otherwise : chosen > UINT32_MAX ? UINT32_MAX : (uint32_t)chosen;
 }
 
-/* Fills in what the caller left open. Settings are too large for the stack of a game's thread. */
-static bool apply_settings(SpvcacheClient *client, const SpvcacheConfig *config)
-{
-    Settings *settings = malloc(sizeof *settings);
-    if (!settings)
-        return false;
-    settings_load(settings, NULL);
-    if (!config->timeout_ms)
-        client->timeout_ms = client_timeout(settings, DEFAULT_TIMEOUT_MS);
-    if (!config->socket_path) {
-        snprintf(client->socket_path, sizeof client->socket_path, "%s", settings->socket_path);
-        client->may_use_system_daemon = settings_allow_system_daemon(settings);
-    }
-    free(settings);
-    return true;
-}
-
-static SpvcacheClient *create(const SpvcacheConfig *config)
+SpvcacheClient *client_open(const SpvcacheConfig *config, const Settings *settings)
 {
     SpvcacheClient *client = calloc(1, sizeof *client);
     if (!client)
         return NULL;
-
-    client->timeout_ms = config->timeout_ms;
+    client->timeout_ms =
+        config->timeout_ms ? config->timeout_ms : client_timeout(settings, DEFAULT_TIMEOUT_MS);
     if (config->application)
         snprintf(client->application, sizeof client->application, "%s", config->application);
-    if (config->socket_path && strlen(config->socket_path) < sizeof client->socket_path)
-        snprintf(client->socket_path, sizeof client->socket_path, "%s", config->socket_path);
-    if ((config->timeout_ms && config->socket_path) || apply_settings(client, config))
-        return client;
-    free(client);
-    return NULL;
+    const char *path = config->socket_path ? config->socket_path : settings->socket_path;
+    if (strlen(path) < sizeof client->socket_path)
+        snprintf(client->socket_path, sizeof client->socket_path, "%s", path);
+    client->may_use_system_daemon = !config->socket_path && settings_allow_system_daemon(settings);
+    return client;
+}
+
+static SpvcacheClient *create(const SpvcacheConfig *config)
+{
+    /* Settings are too large for the stack of a game's thread. */
+    Settings *settings = calloc(1, sizeof *settings);
+    if (!settings)
+        return NULL;
+    if (!config->timeout_ms || !config->socket_path)
+        settings_load(settings, NULL);
+    SpvcacheClient *client = client_open(config, settings);
+    free(settings);
+    return client;
 }
 
 SpvcacheClient *spvcache_open(const SpvcacheConfig *config)

@@ -23,6 +23,9 @@ struct SpvcacheClient {
     char socket_path[PATH_MAX];              /* empty if there is none, or it does not fit */
 };
 
+/* spvcache_open with settings that are loaded already. They fill in what `config` leaves open. */
+SpvcacheClient *client_open(const SpvcacheConfig *config, const Settings *settings);
+
 /* A new connection, or NULL. */
 Connection *client_dial(const SpvcacheClient *client, Attempt *attempt);
 

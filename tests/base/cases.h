@@ -5,5 +5,6 @@
 
 TCase *child_case(void);
 TCase *file_case(void);
+TCase *text_file_case(void);
 
 #endif

@@ -87,11 +87,13 @@ END_TEST
 START_TEST(an_ended_child_is_kept_for_the_wait)
 {
     pid_t pid = start_shell(false, "exec sleep 100", &(ChildOptions){0});
-    ck_assert(!child_has_ended(pid));
+    ck_assert(!child_has_ended(pid, NULL));
     kill(pid, SIGKILL);
     waitid(P_PID, (id_t)pid, &(siginfo_t){0}, WEXITED | WNOWAIT);
-    ck_assert(child_has_ended(pid));
-    ck_assert_int_eq(child_exit_code(child_wait(pid)), CHILD_SIGNALLED + SIGKILL);
+    int status = 0;
+    ck_assert(child_has_ended(pid, &status));
+    ck_assert_int_eq(child_exit_code(status), CHILD_SIGNALLED + SIGKILL);
+    ck_assert_int_eq(child_wait(pid), status);
 }
 END_TEST
 

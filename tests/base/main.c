@@ -3,5 +3,5 @@
 
 int main(void)
 {
-    return test_main("base", TEST_CASES(child_case(), file_case()));
+    return test_main("base", TEST_CASES(child_case(), file_case(), text_file_case()));
 }

@@ -23,7 +23,7 @@ static const struct {
 START_TEST(the_answers_decide)
 {
     /* `cat` would take the answers if it could. */
-    TestRun run = hunt("--ask", "cat; load vert frag", dialogues[_i].answers);
+    TestRun run = search("--ask", "cat; load vert frag", dialogues[_i].answers);
     ck_assert_contains(run.err.data, dialogues[_i].message);
     ck_assert_int_eq(run.status, dialogues[_i].status);
     ck_assert_uint_eq(test_find_files(".", ".spv").count, run.status == 0 ? 2 : 0);
@@ -37,7 +37,8 @@ START_TEST(on_a_terminal_it_asks_and_ctrl_c_ends_only_the_round)
     ck_assert(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
     ck_assert_int_eq(write(terminal, answers, strlen(answers)), strlen(answers));
     setenv("TERMINAL", ptsname(terminal), 1);
-    const char *const *command = hunt_command(NULL, "load vert; kill -INT $PPID; exec sleep 1000");
+    const char *const *command =
+        search_command(NULL, "load vert; kill -INT $PPID; exec sleep 1000");
     TestRun run = test_run(TEST_ARGS("sh", "-c", "exec env --default-signal \"$@\" <\"$TERMINAL\"",
                                      "sh", command[0], command[1], command[2], command[4],
                                      command[5], command[6], command[7]));
@@ -48,7 +49,7 @@ END_TEST
 
 TCase *asking_case(void)
 {
-    TCase *tcase = hunt_case("asking");
+    TCase *tcase = search_case("asking");
     tcase_add_loop_test(tcase, the_answers_decide, 0, TEST_COUNT(dialogues));
     tcase_add_test(tcase, on_a_terminal_it_asks_and_ctrl_c_ends_only_the_round);
     return tcase;

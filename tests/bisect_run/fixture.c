@@ -25,18 +25,19 @@ static void set_up(void)
 static void tear_down(void)
 {
     test_run(TEST_ARGS(test_built("spvcache"), "stop"));
-    ck_assert_str_eq(test_run_ok(TEST_ARGS("find", temporary, "-name", "spvcache-run-*")).out.data,
-                     "");
+    ck_assert_str_eq(
+        test_run_ok(TEST_ARGS("find", temporary, "-mindepth", "1", "-name", "spvcache-*")).out.data,
+        "");
 }
 
-TCase *hunt_case(const char *name)
+TCase *search_case(const char *name)
 {
     TCase *tcase = test_case(name);
     tcase_add_checked_fixture(tcase, set_up, tear_down);
     return tcase;
 }
 
-const char *const *hunt_command(const char *option, const char *script)
+const char *const *search_command(const char *option, const char *script)
 {
     static const char prelude[] =
         "load() { \"$APP\" \"$LAYER\" \"$SHADERS\" \"$@\" >\"$STATE/changed\" || exit 99; }; "
@@ -54,9 +55,9 @@ const char *const *hunt_command(const char *option, const char *script)
     return memcpy(test_alloc(sizeof words), (const void *)words, sizeof words);
 }
 
-TestRun hunt(const char *option, const char *script, const char *answers)
+TestRun search(const char *option, const char *script, const char *answers)
 {
-    return test_run_with_input(hunt_command(option, script), answers, strlen(answers));
+    return test_run_with_input(search_command(option, script), answers, strlen(answers));
 }
 
 const char *shader_path(const char *name)

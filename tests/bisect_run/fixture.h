@@ -10,11 +10,11 @@
 #define LOAD_ALL "load vert frag comp rgen rmiss plain; "
 
 /* Each test starts in an empty folder, and must leave no temporary file. */
-TCase *hunt_case(const char *name);
+TCase *search_case(const char *name);
 
 /* The command line. `option` may be NULL. */
-const char *const *hunt_command(const char *option, const char *script);
-TestRun hunt(const char *option, const char *script, const char *answers);
+const char *const *search_command(const char *option, const char *script);
+TestRun search(const char *option, const char *script, const char *answers);
 
 const char *shader_path(const char *name);
 

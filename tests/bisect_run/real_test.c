@@ -44,7 +44,7 @@ END_TEST
 
 TCase *real_case(void)
 {
-    TCase *tcase = hunt_case("real");
+    TCase *tcase = search_case("real");
     tcase_add_test(tcase, the_miscompiled_shader_is_found_and_its_options_make_the_variant_again);
     return tcase;
 }

@@ -2,6 +2,7 @@
 #include "tests/bisect_run/fixture.h"
 
 #include <signal.h>
+#include <unistd.h>
 
 static const struct {
     const char *option;
@@ -18,7 +19,7 @@ static const struct {
 
 START_TEST(the_guilty_shaders_are_found)
 {
-    assert_guilty(hunt(solvable[_i].option, solvable[_i].script, ""), solvable[_i].guilty);
+    assert_guilty(search(solvable[_i].option, solvable[_i].script, ""), solvable[_i].guilty);
 }
 END_TEST
 
@@ -37,7 +38,7 @@ static const struct {
 
 START_TEST(a_search_that_finds_nothing_says_why)
 {
-    TestRun run = hunt("--json", unsolvable[_i].script, "");
+    TestRun run = search("--json", unsolvable[_i].script, "");
     ck_assert_int_eq(run.status, 1);
     ck_assert_str_eq(run.out.data, unsolvable[_i].report);
     ck_assert_uint_eq(test_find_files(".", "").count, 0);
@@ -47,7 +48,7 @@ END_TEST
 START_TEST(a_program_that_hangs_is_stopped)
 {
     /* Every round hangs, so a slow machine changes nothing. */
-    TestRun run = hunt("--timeout=0.05", "exec sleep 1000", "");
+    TestRun run = search("--timeout=0.05", "exec sleep 1000", "");
     ck_assert_int_eq(run.status, 1);
     ck_assert_contains(run.err.data, "had to be stopped");
 }
@@ -57,7 +58,7 @@ START_TEST(a_signal_ends_the_program_and_its_children)
 {
     /* They hold standard error open, so `cat` returns only once they are gone. */
     const char *const *command =
-        hunt_command(NULL, "load vert; sleep 1000 & kill -TERM $PPID; wait");
+        search_command(NULL, "load vert; sleep 1000 & kill -TERM $PPID; wait");
     TestRun run =
         test_run(TEST_ARGS("sh", "-c", "{ \"$@\"; echo status $?; } 2>&1 | cat", "sh", command[0],
                            command[1], command[2], command[4], command[5], command[6], command[7]));
@@ -65,13 +66,35 @@ START_TEST(a_signal_ends_the_program_and_its_children)
 }
 END_TEST
 
-START_TEST(the_list_is_shared_with_a_container)
+START_TEST(the_list_and_the_dump_are_shared_with_a_container)
 {
-    TestRun run = hunt(NULL,
-                       "load vert; case $PRESSURE_VESSEL_FILESYSTEMS_RW in "
-                       "*\"${SPVCACHE_ONLY%/*}\"*) changed vert;; esac",
-                       "");
+    TestRun run = search(NULL,
+                         "load vert; case $PRESSURE_VESSEL_FILESYSTEMS_RW in "
+                         "*\"${SPVCACHE_ONLY%/*}\"*\"$SPVCACHE_DUMP\"*) changed vert;; esac",
+                         "");
     assert_guilty(run, TEST_ARGS("vert"));
+}
+END_TEST
+
+START_TEST(no_file_is_written_through_a_link_out_of_the_folder)
+{
+    static const char *const endings[] = {".spv", ".opt.spv", ".options"};
+    const char *script = "load plain; changed plain";
+    assert_guilty(search(NULL, script, ""), TEST_ARGS("plain"));
+    const char *hash = saved_hash(shader_path("plain"));
+    const char *outside = test_temp_path("outside");
+    test_write_text(outside, "old");
+    for (int i = 0; i < TEST_COUNT(endings); i++) {
+        const char *name = test_format("%s%s", hash, endings[i]);
+        unlink(name);
+        ck_assert_int_eq(symlink(outside, name), 0);
+        TestRun run = search(NULL, script, "");
+        ck_assert_int_eq(run.status, 1);
+        ck_assert_contains(run.err.data, test_format("%s: a link leads to", name));
+        ck_assert_contains(run.err.data, test_format("guilty shader %s are incomplete", hash));
+        ck_assert_str_eq(test_read_file(outside).data, "old");
+        ck_assert_int_eq(unlink(name), 0);
+    }
 }
 END_TEST
 
@@ -86,7 +109,7 @@ static const struct {
     {{"--ask", "--by-status", "--", "true"}, 2, "not both"},
     {{"--", "./absent"}, 1, "cannot run './absent'"},
     {{"--", "SPVCACHE_DISABLE=1", "true"}, 1, "SPVCACHE_DISABLE"},
-    {{"--", "TMPDIR=/proc", "true"}, 1, "cannot search without a temporary folder"},
+    {{"--", "TMPDIR=/proc", "true"}, 1, "cannot make a temporary folder in /proc"},
     {{"--out-dir=/dev/null/x", "--", "true"}, 1, "cannot write to /dev/null/x"},
 };
 
@@ -102,12 +125,13 @@ END_TEST
 
 TCase *status_case(void)
 {
-    TCase *tcase = hunt_case("status");
+    TCase *tcase = search_case("status");
     tcase_add_loop_test(tcase, the_guilty_shaders_are_found, 0, TEST_COUNT(solvable));
     tcase_add_loop_test(tcase, a_search_that_finds_nothing_says_why, 0, TEST_COUNT(unsolvable));
     tcase_add_test(tcase, a_program_that_hangs_is_stopped);
     tcase_add_test(tcase, a_signal_ends_the_program_and_its_children);
-    tcase_add_test(tcase, the_list_is_shared_with_a_container);
+    tcase_add_test(tcase, no_file_is_written_through_a_link_out_of_the_folder);
+    tcase_add_test(tcase, the_list_and_the_dump_are_shared_with_a_container);
     tcase_add_loop_test(tcase, a_search_that_cannot_begin_says_why, 0, TEST_COUNT(refused));
     return tcase;
 }

@@ -6,7 +6,7 @@
 /* In a script: `play GAME FILE` launches a game that counts what the file has. */
 #define PLAY "play() { spvcache run --app \"$1\" sh -c '" COUNT("$0") "' $2; };"
 
-/* In a script: waits for the keepers. */
+/* In a script: waits for the watchers. */
 #define SETTLE AWAIT "await '! ls " RECORDS "/launch-* &>/dev/null';"
 
 static const char *last(const char *game)
@@ -78,7 +78,7 @@ START_TEST(launches_at_once_and_within_each_other_count_once)
     ck_assert_int_eq(statistic("launches"), 9);
 }
 
-/* The end of a process namespace kills all that is in it at once, the keeper too. */
+/* The end of a process namespace kills all that is in it at once, the watcher too. */
 #define KILLED(script) "unshare -r --pid --fork --mount-proc bash -ec '" script "';"
 
 START_TEST(a_launch_outlasts_the_killing_of_all_its_processes)
@@ -135,6 +135,21 @@ START_TEST(a_game_gets_a_telling_name)
     }
 }
 
+START_TEST(programs_of_one_name_keep_their_own_records)
+{
+    write_counts("five", 5);
+    write_counts("nine", 9);
+    test_write_text("start.sh", COUNT("$1"));
+    shell(0, "mkdir a b; cp start.sh a; cp start.sh b; spvcache run sh a/start.sh nine;"
+             "spvcache run sh b/start.sh nine; (cd b; spvcache run sh start.sh ../five);" SETTLE);
+    assert_prints("spvcache last | awk 'NR > 1 { print $1, $NF }' | sed \"s|$(pwd -P)||\"",
+                  "5 /b/start.sh\n9 /a/start.sh\n");
+    ck_assert_contains(last("start.sh"), "/a/start.sh\", \"started\"");
+    /* The statistics know games by name alone. */
+    ck_assert_contains(shell(0, "spvcache stats --json").out.data,
+                       "{\"game\": \"start.sh\", \"launches\": 3, \"pipelines\": 23,");
+}
+
 START_TEST(a_name_stays_text)
 {
     shell(0, "for name in ../../out $'a\"\\e[2J\\n\\xff' $(printf %0999d 0); do"
@@ -174,6 +189,7 @@ TCase *last_case(void)
     tcase_add_test(tests, the_counts_outlast_a_crash_of_the_machine);
     tcase_add_test(tests, a_daemon_that_did_not_start_is_remembered);
     tcase_add_test(tests, a_game_gets_a_telling_name);
+    tcase_add_test(tests, programs_of_one_name_keep_their_own_records);
     tcase_add_test(tests, a_name_stays_text);
     tcase_add_test(tests, records_that_cannot_be_used_do_no_harm);
     return tests;

@@ -29,7 +29,7 @@ static void write_stub(void)
     test_write_text("game", "spvcache get a.spv -o b.spv; " COUNT("counts"));
 }
 
-static void await_keeper_to_record(void)
+static void await_watcher_to_record(void)
 {
     shell(0, AWAIT "await 'ls $XDG_STATE_HOME/spvcache/game-*'");
 }
@@ -52,7 +52,7 @@ START_TEST(the_daemon_stays_for_the_game_and_the_game_is_counted)
         ck_assert_int_eq(test_wait(launcher), 7);
         ck_assert_contains(test_read_file("report").data, "spvcache: 5 pipelines");
     }
-    await_keeper_to_record();
+    await_watcher_to_record();
     assert_holds("b.spv", optimized);
     ck_assert_contains(shell(0, "spvcache last stub.py --json").out.data,
                        "\"running\": false, \"pipelines\": 5,");
@@ -82,7 +82,7 @@ START_TEST(wines_services_and_daemons_do_not_prolong_a_launch)
                             "spvcached --socket $PWD/own --cache-dir $PWD/c & echo $! >>left\n");
     shell(0, "cp /bin/sleep wineserver; cp /bin/sleep services.exe;"
              "spvcache run --report sh stub &>log");
-    await_keeper_to_record();
+    await_watcher_to_record();
     shell(0, "for pid in $(<left); do kill $pid; done");
 }
 
@@ -96,7 +96,7 @@ START_TEST(a_signal_ends_the_wait_for_the_game)
     ck_assert_contains(test_read_file("report").data, "\"pipelines\": 0");
     ck_assert_contains(shell(0, "spvcache last stub").out.data, "still running");
     shell(0, "kill $(<left)");
-    await_keeper_to_record();
+    await_watcher_to_record();
 }
 
 TCase *run_stubs_case(void)

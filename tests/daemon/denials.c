@@ -1,5 +1,5 @@
 /* The deny list: changed with the command, and seen from a bare client. */
-#include "clients/layer/hash.h"
+#include "base/hash.h"
 #include "protocol/deny.h"
 #include "tests/daemon/cases.h"
 
@@ -13,7 +13,7 @@
 static const char *hash_of(ProtocolBytes code)
 {
     CodeHash hash = hash_code(code.data, code.size);
-    return test_format("%s", hash.text);
+    return test_format("%s", protocol_hash_text(hash.bytes).text);
 }
 
 void denial_send(int fd, ProtocolType type, ProtocolBytes module)

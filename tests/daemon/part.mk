@@ -1,6 +1,6 @@
 TEST_SUITES += daemon
 $(BUILD)/tests/daemon: $(call objects,tests/daemon) $(PROTOCOL_OBJECTS) $(OPTIMIZER_OBJECTS) \
-		$(TEST_SUPPORT_OBJECTS) $(BUILD)/obj/clients/layer/hash.o $(BUILD)/obj/daemon/jobs/queue.o \
+		$(TEST_SUPPORT_OBJECTS) $(BASE) $(BUILD)/obj/daemon/jobs/queue.o \
 		$(BUILD)/obj/daemon/worker/sandbox.o $(BUILD)/obj/daemon/busy_poll.o $(BUILD)/obj/daemon/jobs/pace.o
 	$(LINK) $(CHECK_LIBS) $(OPTIMIZER_LIBS) $(shell $(PKG_CONFIG) --libs libseccomp libxxhash)
 test-daemon: $(BUILD)/tests/broken/spvcached $(BUILD)/tests/sample.spv

@@ -1,5 +1,5 @@
 /* Faults of the layer, its manifests and the loader. */
-#include "tests/doctor/patient.h"
+#include "tests/doctor/fixture.h"
 
 #define LIBRARY "kit/libVkLayer_spvcache.so"
 #define LIBRARY_32 "kit/lib32/libVkLayer_spvcache.so"
@@ -10,7 +10,7 @@
 #define SECOND "mkdir -p ~/.local; cp -r kit/{share,lib*} ~/.local;"
 #define SECOND_LIBRARY "~/.local/libVkLayer_spvcache.so"
 
-static const Ailment ailments[] = {
+static const Scenario scenarios[] = {
     {DOCTOR, "layer", "note", "no Vulkan driver", .fix = "mesa-vulkan-drivers"},
     {"touch run/libvulkan.so.1; LD_LIBRARY_PATH=run " DOCTOR, "layer", "note", "no Vulkan loader",
      .fix = "libvulkan1"},
@@ -54,13 +54,13 @@ static const Ailment ailments[] = {
 
 START_TEST(each_fault_is_found)
 {
-    assert_diagnosis(&ailments[_i]);
+    assert_finding(&scenarios[_i]);
 }
 END_TEST
 
 TCase *layer_case(void)
 {
-    TCase *tests = patient_case("layer");
-    tcase_add_loop_test(tests, each_fault_is_found, 0, TEST_COUNT(ailments));
+    TCase *tests = doctor_case("layer");
+    tcase_add_loop_test(tests, each_fault_is_found, 0, TEST_COUNT(scenarios));
     return tests;
 }

@@ -1,5 +1,5 @@
 /* The suite of `spvcache doctor`. */
-#include "tests/doctor/patient.h"
+#include "tests/doctor/fixture.h"
 
 int main(void)
 {

@@ -1,5 +1,5 @@
 /* What doctor prints, and that it leaves everything as it was. */
-#include "tests/doctor/patient.h"
+#include "tests/doctor/fixture.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,23 +29,23 @@ START_TEST(names_stay_text)
     ck_assert_contains(out, "it's \\x1b[2J\\xff is not a folder\n           fix    move it away");
     ck_assert_contains(out, "\n\n1 problem.\n");
     ck_assert_ptr_null(strchr(out, '\033'));
-    assert_diagnosis(&(Ailment){test_format("%s --json", script), "cache", "problem",
-                                "it's \033[2J\xef\xbf\xbd", .fix = "move"});
+    assert_finding(&(Scenario){test_format("%s --json", script), "cache", "problem",
+                               "it's \033[2J\xef\xbf\xbd", .fix = "move"});
 }
 END_TEST
 
 START_TEST(a_fix_can_be_pasted_whatever_the_names)
 {
     setenv("SPVCACHE_DIR", test_format("%s/a b'; touch $x [1]", test_temp_dir()), 1);
-    assert_diagnosis(
-        &(Ailment){"mkdir \"$SPVCACHE_DIR\"; echo x >\"$SPVCACHE_DIR/cache.mdb\";" DOCTOR, "cache",
-                   "problem", "damaged header", .is_cured = true});
+    assert_finding(
+        &(Scenario){"mkdir \"$SPVCACHE_DIR\"; echo x >\"$SPVCACHE_DIR/cache.mdb.damaged\";" DOCTOR,
+                    "cache", "note", "set aside", .is_fixed = true});
 }
 END_TEST
 
 TCase *report_case(void)
 {
-    TCase *tests = patient_case("report");
+    TCase *tests = doctor_case("report");
     tcase_add_test(tests, a_sound_installation_has_no_problem_and_stays_untouched);
     tcase_add_test(tests, names_stay_text);
     tcase_add_test(tests, a_fix_can_be_pasted_whatever_the_names);

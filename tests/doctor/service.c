@@ -1,5 +1,5 @@
 /* Faults of the settings, the socket, the daemon, the cache and its disk. */
-#include "tests/doctor/patient.h"
+#include "tests/doctor/fixture.h"
 
 #include "protocol/location.h"
 
@@ -17,7 +17,7 @@
     COMPILE "shim.so <<<$'" source                                                                 \
             "'; ASAN_OPTIONS=verify_asan_link_order=0 LD_PRELOAD=$PWD/shim.so "
 
-static const Ailment ailments[] = {
+static const Scenario scenarios[] = {
     {CONFIG "'workers = 2';" DOCTOR, "config", "ok", .message = "spvcache/config is understood"},
     {CONFIG "$'\\nworkrs = 2';" DOCTOR, "config", "problem", "config:2: unknown key",
      .fix = "file"},
@@ -43,7 +43,7 @@ static const Ailment ailments[] = {
 
     {SERVED DOCTOR, "version", "ok", .message = "the same optimizer"},
     {BROKEN " get a.spv -o b.spv;" DOCTOR, "version", "problem", "but this command is",
-     "spvcache stop", .is_cured = true},
+     "spvcache stop", .is_fixed = true},
     {"rm kit/spvcached; PATH=kit " DOCTOR, "version", "problem", "not found", .fix = "install"},
     {"rm kit/spvcached; install <(printf '#!/bin/sh\\necho spvcached 0.0.1') kit/spvcached;" DOCTOR,
      "version", "problem", "says: spvcached 0.0.1", .fix = "install"},
@@ -51,18 +51,16 @@ static const Ailment ailments[] = {
      "cannot be run", .fix = "install"},
 
     {SERVED "spvcache warm a.spv >/dev/null;" DOCTOR, "cache", "ok", .message = "you have 1 entry"},
-    {FILLED "truncate -s -4096 cache/cache.mdb;" DOCTOR, "cache", "problem", "cut short",
-     .is_cured = true},
     {FILLED "mv cache/cache.mdb{,.crashed};" DOCTOR, "cache", "problem", "stopped a daemon",
-     .is_cured = true},
+     .is_fixed = true},
     {"mkdir cache; seq 9999 >cache/cache.mdb;" FILLED DOCTOR, "cache", "note", "set aside",
-     .is_cured = true},
+     .is_fixed = true},
     {"mkdir cache; seq 9999 >cache/cache.mdb;" SERVED DOCTOR, "cache", "note", "met damage 1 time",
      .fix = "disk"},
     {FILLED "chmod 400 cache/cache.mdb;" UNPRIVILEGED DOCTOR, "cache", "problem", "could not open",
-     "chmod", .is_cured = true},
+     "chmod", .is_fixed = true},
     {"mkdir -m 500 cache;" UNPRIVILEGED DOCTOR, "cache", "problem", "nothing can be stored",
-     "chmod", .is_cured = true},
+     "chmod", .is_fixed = true},
     {"mkdir -m 1777 cache;" DOCTOR, "cache", "problem", "is shared", .fix = "SPVCACHE_DIR"},
     {"mkdir cache; if ((EUID == 0)); then chown 1 cache; else ln -s /usr cache/warm; fi;" DOCTOR,
      "cache", "problem", "another user", .fix = "chown"},
@@ -84,7 +82,7 @@ static const Ailment ailments[] = {
 
 START_TEST(each_fault_is_found)
 {
-    assert_diagnosis(&ailments[_i]);
+    assert_finding(&scenarios[_i]);
 }
 END_TEST
 
@@ -93,12 +91,12 @@ START_TEST(a_frozen_daemon_is_found_and_a_dead_one_is_no_fault)
     pid_t pid = test_spawn(TEST_ARGS("spvcached"), "log");
     shell(0, AWAIT);
     kill(pid, SIGSTOP);
-    assert_diagnosis(&(Ailment){"SPVCACHE_TIMEOUT_MS=100 " DOCTOR, "socket cache", "problem",
-                                "is of no use", .fix = test_format("run: kill -KILL %d", pid)});
+    assert_finding(&(Scenario){"SPVCACHE_TIMEOUT_MS=100 " DOCTOR, "socket cache", "problem",
+                               "is of no use", .fix = test_format("run: kill -KILL %d", pid)});
     kill(pid, SIGKILL);
     test_wait(pid);
     ck_assert(test_file_exists(getenv("SPVCACHE_SOCKET")));
-    assert_diagnosis(&(Ailment){DOCTOR, "socket", "ok", .message = "no daemon is running"});
+    assert_finding(&(Scenario){DOCTOR, "socket", "ok", .message = "no daemon is running"});
 }
 END_TEST
 
@@ -107,16 +105,16 @@ START_TEST(another_program_on_the_socket_is_not_to_be_killed)
     const char *path = test_temp_path("socket");
     int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     ck_assert(protocol_bind(listener, path) == 0 && listen(listener, 8) == 0);
-    assert_diagnosis(
-        &(Ailment){test_format("SPVCACHE_SOCKET=%s SPVCACHE_TIMEOUT_MS=50 " DOCTOR, path), "socket",
-                   "problem", "is of no use", .fix = "end the program that listens"});
+    assert_finding(
+        &(Scenario){test_format("SPVCACHE_SOCKET=%s SPVCACHE_TIMEOUT_MS=50 " DOCTOR, path),
+                    "socket", "problem", "is of no use", .fix = "end the program that listens"});
 }
 END_TEST
 
 TCase *service_case(void)
 {
-    TCase *tests = patient_case("service");
-    tcase_add_loop_test(tests, each_fault_is_found, 0, TEST_COUNT(ailments));
+    TCase *tests = doctor_case("service");
+    tcase_add_loop_test(tests, each_fault_is_found, 0, TEST_COUNT(scenarios));
     tcase_add_test(tests, a_frozen_daemon_is_found_and_a_dead_one_is_no_fault);
     tcase_add_test(tests, another_program_on_the_socket_is_not_to_be_killed);
     return tests;

@@ -1,5 +1,5 @@
 /* Faults around Steam's container and Flatpak's Steam, of which only the files are here. */
-#include "tests/doctor/patient.h"
+#include "tests/doctor/fixture.h"
 
 #define STEAM "mkdir -p ~/.steam/steam/{steamapps,userdata/1/config};"
 #define GAME(options)                                                                              \
@@ -13,7 +13,7 @@
     "\"" filesystems "\" $SPVCACHE_SOCKET >~/.local/share/flatpak/overrides/" name ";"
 #define APP "com.valvesoftware.Steam"
 
-static const Ailment ailments[] = {
+static const Scenario scenarios[] = {
     {GAME("spvcache run -- %command%") IN_RUN(""), "steam", "ok", .message = "%command%: 1"},
     {GAME("spvcache run --") DOCTOR, "steam", "problem", "lack %command%", .fix = "-- %command%"},
     {GAME("SPVCACHE=1 %command%") IN_RUN(""), "steam", "problem", "hides", .fix = "spvcache run"},
@@ -32,7 +32,7 @@ static const Ailment ailments[] = {
 
     {FLATPAK DOCTOR, "flatpak", "problem", "is not given", .fix = "run: flatpak override --user"},
     {FLATPAK OVERRIDE(APP, "/mnt;${SPVCACHE_SOCKET%/*}:create;") DOCTOR, "flatpak", "problem",
-     "no copy of the layer", .is_cured = true},
+     "no copy of the layer", .is_fixed = true},
     {FLATPAK "export XDG_RUNTIME_DIR=$PWD/run SPVCACHE_SOCKET=$PWD/run/s/socket;" OVERRIDE(
          "global", "xdg-run/s;") OVERRIDE(APP, "!xdg-run/s;") DOCTOR,
      "flatpak", "problem", "is not given", .fix = "/run/s:create"},
@@ -40,13 +40,13 @@ static const Ailment ailments[] = {
 
 START_TEST(each_fault_is_found)
 {
-    assert_diagnosis(&ailments[_i]);
+    assert_finding(&scenarios[_i]);
 }
 END_TEST
 
 TCase *steam_case(void)
 {
-    TCase *tests = patient_case("steam");
-    tcase_add_loop_test(tests, each_fault_is_found, 0, TEST_COUNT(ailments));
+    TCase *tests = doctor_case("steam");
+    tcase_add_loop_test(tests, each_fault_is_found, 0, TEST_COUNT(scenarios));
     return tests;
 }

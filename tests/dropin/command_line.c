@@ -87,7 +87,7 @@ static const Refusal own_refusals[] = {
     {"spvcache-opt --reduce-load-size=1,ccp a.spv -o x.spv", "must be one number"},
     {"spvcache-opt --ccp=3 a.spv -o x.spv", "--ccp=3"},
     {"spvcache-opt -O --loop-fission=4 a.spv -o x.spv", "--loop-fission=4 is not supported"},
-    {"spvcache-opt -Oconfig=a.spv a.spv -o x.spv", "not a text file"},
+    {"spvcache-opt -Oconfig=a.spv a.spv -o x.spv", "it is not text"},
     {"spvcache-opt --code-sink a.spv -o x.spv", "--code-sink is not supported"},
     {"spvcache-opt a.spv -o - >/dev/full", "No space left"},
     {"spvcache-opt --version >/dev/full", "cannot write to standard output"},

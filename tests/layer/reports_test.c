@@ -1,7 +1,5 @@
-/* The log, the dump, the journal and the application's name. */
+/* The log, the dump, the tally and the application's name. */
 #include "tests/layer/fixture.h"
-
-#include "clients/lib/journal.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -68,6 +66,7 @@ START_TEST(the_log_gives_reasons_and_keeps_names_as_text)
     char *log = test_read_file(path).data;
     ck_assert_contains(log, "active in it's \"odd\" %s%n $(x)\\x0a\\x1b[2J\n");
     ck_assert_contains(log, ": invalid");
+    ck_assert_contains(log, " --entry 'it'\\''s \"odd\" %s%n $(x)\\x0a\\x1b[2J' --freeze");
     ck_assert_contains(log, "the driver refused");
     ck_assert_contains(log, "no daemon is running");
     ck_assert_ptr_null(strchr(log, '\x1b'));
@@ -100,7 +99,8 @@ START_TEST(the_dump_holds_originals_and_results)
     TestPaths results = test_find_files(folder, ".opt.spv");
     for (int i = 0; i < PIPELINES; i++)
         ck_assert_int_eq(count_files_holding(results, shader_bytes("comp", VARIANT, VALUE + i)), 1);
-    ck_assert_uint_eq(test_find_files(folder, "").count, 4 + PIPELINES);
+    ck_assert_str_eq(test_read_file(test_format("%s.options", stem)).data, "--for-driver\n");
+    ck_assert_uint_eq(test_find_files(folder, "").count, 3 + 2 * (1 + PIPELINES));
 }
 END_TEST
 
@@ -156,12 +156,9 @@ START_TEST(places_that_cannot_be_written_do_no_harm)
 {
     const char *file = test_temp_path("file");
     test_write_text(file, "");
-    const char *journal = test_temp_path("removed-by-the-launcher");
-    setenv(JOURNAL_VARIABLE, journal, 1);
     setenv("SPVCACHE_LOG", test_format("%s/log", file), 1);
     launch_with("SPVCACHE_DUMP", test_format("%s/dump", file));
     assert_route(COMPUTE, VARIANT);
-    ck_assert(!test_file_exists(journal));
 }
 END_TEST
 

@@ -33,13 +33,13 @@ static bool try_cut(Scan *scan, const OptimizeOptions *options, uint32_t steps, 
 {
     Culprit *culprit = scan->culprit;
     culprit->after = probe_run(scan->search->input, options, steps, held_back);
-    Ruling ruling = judge_probe(scan->search->judge, &culprit->after);
-    if (ruling == RULING_GOOD)
+    TestResult result = checker_test(scan->search->checker, &culprit->after);
+    if (result == TEST_GOOD)
         culprit->before = culprit->after.module;
-    if (ruling != RULING_BAD)
-        culprit->has_gap = ruling == RULING_UNKNOWN;
-    scan->has_error = ruling == RULING_ERROR;
-    return ruling == RULING_BAD || ruling == RULING_ERROR;
+    if (result != TEST_BAD)
+        culprit->has_gap = result == TEST_UNKNOWN;
+    scan->has_error = result == TEST_ERROR;
+    return result == TEST_BAD || result == TEST_ERROR;
 }
 
 static bool try_opening(Scan *scan)
@@ -55,7 +55,7 @@ static bool try_opening(Scan *scan)
     return try_cut(scan, &scan->options, 0, 0);
 }
 
-static void suspect(Scan *scan, PassSet pass, uint32_t step)
+static void blame(Scan *scan, PassSet pass, uint32_t step)
 {
     Culprit *culprit = scan->culprit;
     culprit->name = pass_name(pass_set_first(pass));
@@ -70,7 +70,7 @@ static void suspect(Scan *scan, PassSet pass, uint32_t step)
 static bool try_passes_of_step(Scan *scan, uint32_t step, PassSet passes)
 {
     for (; passes; passes -= lowest(passes)) {
-        suspect(scan, lowest(passes), step);
+        blame(scan, lowest(passes), step);
         if (try_cut(scan, &scan->options, step, passes - lowest(passes)))
             return true;
     }
@@ -81,7 +81,7 @@ static bool try_step(Scan *scan, uint32_t step)
 {
     PassSet passes = scan->search->whole->trace.steps[step - 1];
     Culprit before_step = *scan->culprit;
-    suspect(scan, lowest(passes), step);
+    blame(scan, lowest(passes), step);
     if (!try_cut(scan, &scan->options, step, 0))
         return false;
     if (scan->has_error || passes == lowest(passes))
@@ -98,7 +98,7 @@ static bool try_all(Scan *scan)
     for (uint32_t step = 1; step <= step_count; step++)
         if (try_step(scan, step))
             return true;
-    suspect(scan, PASS_SET(PASS_COMPACT_IDS), step_count + 1);
+    blame(scan, PASS_SET(PASS_COMPACT_IDS), step_count + 1);
     return try_cut(scan, &scan->options, TRACE_ALL_STEPS, 0);
 }
 
@@ -112,8 +112,9 @@ bool search_culprit(const Search *search, Culprit *culprit)
     if (!try_all(&scan))
         return text_complain("the optimizer does not do the same twice, so no pass can be blamed");
     return !scan.has_error &&
-           judge_upholds(search->judge, "the last good module", &culprit->before, RULING_GOOD) &&
-           judge_upholds(search->judge, "the first bad module", &culprit->after.module, RULING_BAD);
+           checker_repeats(search->checker, "the last good module", &culprit->before, TEST_GOOD) &&
+           checker_repeats(search->checker, "the first bad module", &culprit->after.module,
+                           TEST_BAD);
 }
 
 /* Adds passes to those that the user skips. */
@@ -128,58 +129,58 @@ static char *skip_list(const Search *search, PassSet passes)
     return list;
 }
 
-typedef struct Detour {
+typedef struct SkipSearch {
     const Search *search;
     PassSet skipped; /* the last set that avoided the fault */
     Input module;    /* and what came of it */
     bool has_error;
-} Detour;
+} SkipSearch;
 
-static bool try_skipping(Detour *detour, PassSet passes)
+static bool try_skipping(SkipSearch *skips, PassSet passes)
 {
-    if (detour->has_error || !passes)
+    if (skips->has_error || !passes)
         return false;
-    const Search *search = detour->search;
+    const Search *search = skips->search;
     char *list = skip_list(search, passes);
     OptimizeOptions options = search->options;
     options.skip = list;
     Probe probe = probe_run(search->input, &options, TRACE_ALL_STEPS, 0);
     free(list);
-    Ruling ruling = judge_probe(search->judge, &probe);
-    detour->has_error = ruling == RULING_ERROR;
-    if (ruling == RULING_GOOD)
-        *detour = (Detour){search, passes, probe.module, false};
-    return ruling == RULING_GOOD;
+    TestResult result = checker_test(search->checker, &probe);
+    skips->has_error = result == TEST_ERROR;
+    if (result == TEST_GOOD)
+        *skips = (SkipSearch){search, passes, probe.module, false};
+    return result == TEST_GOOD;
 }
 
 /* Lets passes back in until each that is left out has to be. The culprit gets its turn last. */
-static void skip_fewer(Detour *detour, PassSet culprit)
+static void skip_fewer(SkipSearch *skips, PassSet culprit)
 {
-    for (PassSet before = 0; before != detour->skipped;) {
-        before = detour->skipped;
+    for (PassSet before = 0; before != skips->skipped;) {
+        before = skips->skipped;
         for (PassSet rest = before & ~culprit; rest; rest -= lowest(rest))
-            try_skipping(detour, detour->skipped & ~lowest(rest));
-        if (detour->skipped == before && (before & culprit))
-            try_skipping(detour, before & ~culprit);
+            try_skipping(skips, skips->skipped & ~lowest(rest));
+        if (skips->skipped == before && (before & culprit))
+            try_skipping(skips, before & ~culprit);
     }
 }
 
 bool search_skip(const Search *search, const Culprit *culprit, char **skip)
 {
-    Detour detour = {.search = search};
-    if (!try_skipping(&detour, culprit->pass) && try_skipping(&detour, ALL_PASSES))
-        skip_fewer(&detour, culprit->pass);
+    SkipSearch skips = {.search = search};
+    if (!try_skipping(&skips, culprit->pass) && try_skipping(&skips, ALL_PASSES))
+        skip_fewer(&skips, culprit->pass);
     /* Skipping everything can bring out a fault that skipping one pass avoids. */
     PassSet rest = 0;
     for (uint32_t i = 0; i < search->whole->trace.step_count; i++)
         rest |= search->whole->trace.steps[i];
-    for (; rest && !detour.skipped; rest -= lowest(rest))
-        try_skipping(&detour, lowest(rest));
+    for (; rest && !skips.skipped; rest -= lowest(rest))
+        try_skipping(&skips, lowest(rest));
     *skip = NULL;
-    if (detour.has_error || !detour.skipped)
-        return !detour.has_error;
-    if (!judge_upholds(search->judge, "the module made with --skip", &detour.module, RULING_GOOD))
+    if (skips.has_error || !skips.skipped)
+        return !skips.has_error;
+    if (!checker_repeats(search->checker, "the module made with --skip", &skips.module, TEST_GOOD))
         return false;
-    *skip = skip_list(search, detour.skipped);
+    *skip = skip_list(search, skips.skipped);
     return true;
 }

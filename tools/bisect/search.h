@@ -2,16 +2,16 @@
 #ifndef SPVCACHE_TOOLS_BISECT_SEARCH_H
 #define SPVCACHE_TOOLS_BISECT_SEARCH_H
 
-#include "tools/bisect/judge.h"
+#include "tools/bisect/checker.h"
 
 typedef struct Search {
     const Input *input; /* does not show the fault */
     OptimizeOptions options;
     const Probe *whole; /* the whole job, which does */
-    Judge *judge;
+    Checker *checker;
 } Search;
 
-/* The modules are the input or the judge's. */
+/* The modules are the input or the checker's. */
 typedef struct Culprit {
     const char *name; /* of a pass, or "preparation" or "specialization" */
     PassSet pass;     /* empty for those two */

@@ -1,130 +1,179 @@
-/* All that a round changes is in its environment and in one temporary folder. */
+/*
+ * A list tells the layer which shaders to optimize, and its dump tells us which it met. Both are in
+ * the workspace, which also ends the program if this process is interrupted.
+ */
 #include "tools/bisect_run/rounds.h"
 
 #include "base/alloc.h"
+#include "base/executable.h"
 #include "base/output.h"
 #include "base/path.h"
-#include "clients/lib/spvcache.h"
-#include "tools/common/variables.h"
-#include "tools/run/layered.h"
+#include "base/text.h"
+#include "tools/fault_test/workspace.h"
+#include "tools/run/container.h"
+#include "tools/run/environment.h"
 
-#include <dirent.h>
+#include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
-enum {
-    OPTIMIZED = 1 << SPVCACHE_OPTIMIZED,
-    MAYBE_OPTIMIZED = OPTIMIZED | 1 << SPVCACHE_PENDING | 1 << SPVCACHE_TIMED_OUT,
-};
+enum { SLOT_PROGRAM, SLOT_DUMP, SLOT_KEPT_DUMP };
+enum { GRACE_MS = 2000 };
 
-bool rounds_begin(Rounds *rounds, char *const *program, const Options *options)
+static char *shared_folder(size_t slot)
 {
-    *rounds = (Rounds){
-        .program = program,
-        .timeout_ms = options->timeout_ms,
-        .asks = options->ask || (!options->by_status && isatty(STDIN_FILENO)),
-    };
+    char *folder = workspace_folder(slot);
+    container_share(folder);
+    return folder;
+}
+
+bool rounds_begin(Rounds *rounds)
+{
+    const char *problem = NULL;
+    rounds->program_path = executable_find(rounds->program[0], &problem);
+    if (!rounds->program_path)
+        return text_complain("cannot run '%s': %s", rounds->program[0], problem);
+    if (!workspace_open()) {
+        free(rounds->program_path);
+        return false;
+    }
+    char *folder = shared_folder(SLOT_PROGRAM);
+    rounds->list_path = path_join(folder, "only");
+    rounds->kept_dump = workspace_folder(SLOT_KEPT_DUMP);
+    free(folder);
+    setenv("SPVCACHE_ONLY", rounds->list_path, 1);
+    unsetenv("SPVCACHE_DUMP");
     /* A shader that missed its deadline in one round would meet it in the next. */
     setenv("SPVCACHE_TIMEOUT_MS", "60000", 0);
-    unsetenv("SPVCACHE_ONLY");
-    layered_prepare();
-    if (!watch_begin(&rounds->watch))
-        return false;
-    if (!journal_file_begin(&rounds->journal))
-        return text_complain("cannot search without a temporary folder; set TMPDIR to another");
-    rounds->list = path_join(rounds->journal.folder, "only");
-    rounds->dump = path_join(rounds->journal.folder, "dump");
-    rounds->log = path_join(rounds->journal.folder, "log");
+    Settings settings;
+    settings_load(&settings, NULL);
+    environment_prepare(&settings, &(Recording){0});
     return true;
 }
 
 void rounds_end(Rounds *rounds)
 {
-    DIR *dump = opendir(rounds->dump);
-    if (dump) {
-        for (const struct dirent *entry; (entry = readdir(dump));)
-            unlinkat(dirfd(dump), entry->d_name, 0);
-        closedir(dump);
-    }
-    char *const paths[] = {rounds->list, rounds->dump, rounds->log};
-    for (size_t i = 0; i < sizeof paths / sizeof paths[0]; i++) {
-        remove(paths[i]);
-        free(paths[i]);
-    }
-    free(journal_file_end(&rounds->journal).records);
+    workspace_close();
+    free(rounds->program_path);
+    free(rounds->list_path);
+    free(rounds->kept_dump);
     free(rounds->seen.items);
     free(rounds->suspects.items);
-    watch_end(&rounds->watch);
 }
 
-/* NULL chooses all. A list also keeps the layer from taking originals that the driver has. */
-static bool choose(const Rounds *rounds, const Shaders *chosen)
+/* Even for all shaders: a list also keeps the layer from taking originals that the driver has. */
+static bool write_list(const Rounds *rounds, const Shaders *chosen)
 {
-    setenv("SPVCACHE_ONLY", rounds->list, 1);
     if (!chosen)
-        return output_save(rounds->list, "*\n", strlen("*\n"));
+        return output_save(rounds->list_path, "*", 1);
     char *text = alloc_array(chosen->count + 1, sizeof(Shader));
     char *end = text;
     for (size_t i = 0; i < chosen->count; i++)
         end += sprintf(end, "%s\n", chosen->items[i].hash);
-    bool saved = output_save(rounds->list, text, (size_t)(end - text));
+    bool saved = output_save(rounds->list_path, text, (size_t)(end - text));
     free(text);
     return saved;
 }
 
-/* A round without the fault says nothing about a shader that the program never got from us. */
-static void warn_of_unused(const Journal *journal, const Shaders *chosen)
+/* STATUS_STOPPED after the time, unless that is 0, or after a SIGINT among the blocked `signals`.
+ */
+static int await_end(pid_t pid, const sigset_t *signals, unsigned timeout_ms)
 {
-    Shaders used = shaders_in_journal(journal, OPTIMIZED);
-    size_t unused = 0;
-    for (size_t i = 0; i < chosen->count; i++)
-        unused += !shaders_has(&used, &chosen->items[i]);
-    if (unused > 0)
-        text_complain("note: %zu of the chosen shaders did not appear or stayed unchanged", unused);
-    free(used.items);
+    Attempt run = attempt_begin(timeout_ms);
+    int status = 0;
+    while (!child_has_ended(pid, &status)) {
+        int left_ms = attempt_remaining_ms(&run);
+        struct timespec left = {left_ms / 1000, left_ms % 1000 * 1000000L};
+        if ((timeout_ms > 0 && left_ms == 0) ||
+            sigtimedwait(signals, NULL, timeout_ms > 0 ? &left : NULL) == SIGINT)
+            return STATUS_STOPPED;
+    }
+    return status;
 }
 
-static void take_journal(Rounds *rounds, const Shaders *chosen, Verdict verdict)
+static pid_t start_program(const Rounds *rounds)
 {
-    Journal journal = journal_file_take(&rounds->journal);
-    Shaders seen = shaders_in_journal(&journal, ~0U);
-    /* Of a newcomer that was left out, nobody knows whether it would be optimized. */
-    Shaders suspects = chosen ? (Shaders){0} : shaders_in_journal(&journal, MAYBE_OPTIMIZED);
-    for (size_t i = 0; chosen && i < seen.count; i++)
-        if (!shaders_has(&rounds->seen, &seen.items[i]))
-            shaders_append(&suspects, &seen.items[i], 1);
-    shaders_merge(&rounds->seen, &seen);
-    shaders_merge(&rounds->suspects, &suspects);
-    if (chosen && verdict == VERDICT_ABSENT)
-        warn_of_unused(&journal, chosen);
-    free(suspects.items);
-    free(seen.items);
-    free(journal.records);
+    /* Our input is for the answers, and our output for the report. */
+    const ChildOptions options = {
+        .input = CHILD_NO_FILE, .output = STDERR_FILENO, .new_session = true};
+    pid_t pid =
+        workspace_start(SLOT_PROGRAM, rounds->program_path, rounds->program, NULL, &options);
+    if (pid < 0) {
+        char *why = executable_explain(rounds->program_path, errno);
+        text_complain("cannot run '%s': %s", rounds->program[0], why);
+        free(why);
+    }
+    return pid;
 }
 
-static Verdict judge(Rounds *rounds, const Shaders *chosen, Ending ending)
+/* Leaves what the program has started running, since a launcher may end before its game. */
+static bool run_program(const Rounds *rounds, int *status)
 {
+    sigset_t signals;
+    sigset_t before;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCHLD);
     /* On a terminal, Ctrl-C is how one leaves a program that has shown enough. */
-    if (rounds->asks && isatty(STDIN_FILENO) && rounds->watch.interruption == SIGINT)
-        rounds->watch.interruption = 0;
-    if (rounds->watch.interruption != 0)
-        return VERDICT_NONE;
-    text_complain("the program %s", subject_describe(ending).text);
+    if (rounds->asks && isatty(STDIN_FILENO))
+        sigaddset(&signals, SIGINT);
+    sigprocmask(SIG_BLOCK, &signals, &before);
+    pid_t pid = start_program(rounds);
+    if (pid > 0 && (*status = await_end(pid, &signals, rounds->timeout_ms)) == STATUS_STOPPED) {
+        kill(-pid, SIGTERM);
+        await_end(pid, &signals, GRACE_MS);
+        kill(-pid, SIGKILL);
+    }
+    while (sigtimedwait(&signals, NULL, &(struct timespec){0}) > 0)
+        continue;
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return pid > 0;
+}
+
+static Verdict decide(Rounds *rounds, const Shaders *chosen, int status)
+{
+    text_complain("the program %s", verdict_describe_status(status).text);
     if (rounds->asks)
-        return verdict_ask(&rounds->watch);
+        return verdict_ask();
     if (!chosen) {
-        rounds->endings.faulty = ending;
+        rounds->faulty_status = status;
         return VERDICT_SHOWS;
     }
     if (chosen->count > 0)
-        return verdict_of_ending(&rounds->endings, ending);
-    rounds->endings.sound = ending;
-    return verdict_endings_differ(&rounds->endings) ? VERDICT_ABSENT : VERDICT_SHOWS;
+        return verdict_of_status(status, rounds->faulty_status, rounds->sound_status);
+    rounds->sound_status = status;
+    return status == rounds->faulty_status ? VERDICT_SHOWS : VERDICT_ABSENT;
 }
 
-/* NULL chooses all. */
-static Verdict run_once(Rounds *rounds, const Shaders *chosen)
+/* A round without the fault says nothing about a shader that the program never got from us. */
+static void warn_of_unused(const Shaders *chosen, const Shaders *optimized)
+{
+    size_t unused = 0;
+    for (size_t i = 0; i < chosen->count; i++)
+        unused += !shaders_has(optimized, &chosen->items[i]);
+    if (unused > 0)
+        text_complain("note: %zu of the chosen shaders did not appear or stayed unchanged", unused);
+}
+
+static void read_dump(Rounds *rounds, const char *dump, const Shaders *chosen, Verdict verdict)
+{
+    Shaders seen = shaders_in_dump(dump, DUMP_MODULE);
+    Shaders optimized = shaders_in_dump(dump, DUMP_RESULT);
+    /* Of a new shader that was left out, nobody knows whether it would be optimized. */
+    Shaders untried = {0};
+    for (size_t i = 0; chosen && i < seen.count; i++)
+        if (!shaders_has(&rounds->seen, &seen.items[i]))
+            shaders_append(&untried, &seen.items[i], 1);
+    shaders_merge(&rounds->suspects, chosen ? &untried : &optimized);
+    shaders_merge(&rounds->seen, &seen);
+    if (chosen && verdict == VERDICT_ABSENT)
+        warn_of_unused(chosen, &optimized);
+    free(untried.items);
+    free(optimized.items);
+    free(seen.items);
+}
+
+static Verdict run_round(Rounds *rounds, const Shaders *chosen, size_t dump_slot)
 {
     rounds->count++;
     if (chosen && chosen->count > 0)
@@ -133,50 +182,32 @@ static Verdict run_once(Rounds *rounds, const Shaders *chosen)
     else
         text_complain("round %u: %s optimized", rounds->count,
                       chosen ? "no shader" : "all shaders");
-    pid_t pid = subject_start(rounds->program, &rounds->watch);
-    if (pid < 0)
-        return VERDICT_NONE;
-    Verdict verdict = judge(rounds, chosen, subject_await(pid, rounds->timeout_ms, &rounds->watch));
-    /* Only now: a launcher may have left the game running while the user looked. */
-    subject_finish(pid);
-    take_journal(rounds, chosen, verdict);
+    workspace_sweep(dump_slot);
+    char *dump = shared_folder(dump_slot);
+    setenv("SPVCACHE_DUMP", dump, 1);
+    int status = 0;
+    Verdict verdict = run_program(rounds, &status) ? decide(rounds, chosen, status) : VERDICT_NONE;
+    workspace_end_group(SLOT_PROGRAM);
+    read_dump(rounds, dump, chosen, verdict);
+    free(dump);
+    return verdict;
+}
+
+static Verdict get_verdict(Rounds *rounds, const Shaders *chosen, size_t dump_slot)
+{
+    Verdict verdict = write_list(rounds, chosen) ? VERDICT_AGAIN : VERDICT_NONE;
+    while (verdict == VERDICT_AGAIN)
+        verdict = run_round(rounds, chosen, dump_slot);
     return verdict;
 }
 
 Verdict rounds_try(Rounds *rounds, const Shaders *chosen)
 {
-    Verdict verdict = choose(rounds, chosen) ? VERDICT_AGAIN : VERDICT_NONE;
-    while (verdict == VERDICT_AGAIN)
-        verdict = run_once(rounds, chosen);
-    return verdict;
+    return get_verdict(rounds, chosen, SLOT_DUMP);
 }
 
-Verdict rounds_try_all(Rounds *rounds)
+Verdict rounds_confirm(Rounds *rounds, const Shaders *chosen)
 {
-    return rounds_try(rounds, NULL);
-}
-
-Verdict rounds_try_none(Rounds *rounds)
-{
-    return rounds_try(rounds, &(Shaders){0});
-}
-
-/* Returns the value before, for the caller to free. An empty one counts as unset in the layer. */
-static char *exchange_variable(const char *name, const char *value)
-{
-    char *before = alloc_format("%s", variables_get(name, ""));
-    setenv(name, value, 1);
-    return before;
-}
-
-Verdict rounds_try_and_record(Rounds *rounds, const Shaders *chosen)
-{
-    char *dump = exchange_variable("SPVCACHE_DUMP", rounds->dump);
-    char *log = exchange_variable("SPVCACHE_LOG", rounds->log);
-    Verdict verdict = rounds_try(rounds, chosen);
-    setenv("SPVCACHE_DUMP", dump, 1);
-    setenv("SPVCACHE_LOG", log, 1);
-    free(dump);
-    free(log);
-    return verdict;
+    workspace_sweep(SLOT_DUMP); /* so that the disk holds only one dump */
+    return get_verdict(rounds, chosen, SLOT_KEPT_DUMP);
 }

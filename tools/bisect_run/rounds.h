@@ -2,37 +2,35 @@
 #ifndef SPVCACHE_TOOLS_BISECT_RUN_ROUNDS_H
 #define SPVCACHE_TOOLS_BISECT_RUN_ROUNDS_H
 
-#include "cli/options/options.h"
 #include "tools/bisect_run/shaders.h"
 #include "tools/bisect_run/verdict.h"
 
+/* The caller sets the first three, and zeroes the rest. */
 typedef struct Rounds {
     char *const *program;
     unsigned timeout_ms;
     bool asks;
-    Watch watch;
-    JournalFile journal; /* our other files share its folder */
-    char *list;
-    char *dump;
-    char *log;
+    char *program_path;
+    char *list_path;
+    char *kept_dump; /* the layer's dump from the last rounds_confirm */
     unsigned count;
-    Endings endings;
-    Shaders seen;     /* in any round */
-    Shaders suspects; /* those seen that may come out optimized */
+    int faulty_status; /* with all shaders optimized */
+    int sound_status;  /* with none */
+    Shaders seen;      /* in any round */
+    Shaders suspects;  /* those seen that may come out optimized */
 } Rounds;
 
-/* Complains if it fails. Otherwise rounds_end must follow, which a signal may keep from returning.
- */
-bool rounds_begin(Rounds *rounds, char *const *program, const Options *options);
+/* Complains if it fails. Otherwise rounds_end must follow. */
+bool rounds_begin(Rounds *rounds);
 void rounds_end(Rounds *rounds);
 
-/* The first two rounds. Without a user to ask, their endings define the verdicts. */
-Verdict rounds_try_all(Rounds *rounds);
-Verdict rounds_try_none(Rounds *rounds);
-
+/*
+ * NULL chooses all shaders. The first round must choose all and the second none: without a user to
+ * ask, their statuses define the verdicts.
+ */
 Verdict rounds_try(Rounds *rounds, const Shaders *chosen);
 
-/* Also has the layer write `dump` and `log`. */
-Verdict rounds_try_and_record(Rounds *rounds, const Shaders *chosen);
+/* The same, and keeps the dump. */
+Verdict rounds_confirm(Rounds *rounds, const Shaders *chosen);
 
 #endif

@@ -5,6 +5,8 @@
  */
 #include "tools/bisect_run/search.h"
 
+#include "base/text.h"
+
 #include <stdlib.h>
 
 static Verdict try_with(Rounds *rounds, const Shaders *guilty, const Shader *others, size_t count)
@@ -37,8 +39,8 @@ static bool halve(Rounds *rounds, Shaders *guilty, Shaders *suspects)
     return true;
 }
 
-/* One wrong "no" convicts a bystander. The last to be found is known to be needed. */
-static SearchResult acquit_bystanders(Rounds *rounds, Shaders *guilty)
+/* One wrong "no" blames a shader that is not needed. The last to be found is known to be needed. */
+static SearchResult drop_unneeded(Rounds *rounds, Shaders *guilty)
 {
     for (size_t i = guilty->count - 1; i-- > 0;) {
         Verdict verdict = try_with(rounds, &(Shaders){guilty->items, i}, guilty->items + i + 1,
@@ -63,9 +65,9 @@ static SearchResult narrow(Rounds *rounds, Shaders *guilty, Shaders *suspects)
         if (!halve(rounds, guilty, suspects))
             return SEARCH_STOPPED;
         text_complain("confirming %s", guilty->items[guilty->count - 1].hash);
-        Verdict verdict = rounds_try_and_record(rounds, guilty);
+        Verdict verdict = rounds_confirm(rounds, guilty);
         if (verdict == VERDICT_SHOWS)
-            return acquit_bystanders(rounds, guilty);
+            return drop_unneeded(rounds, guilty);
         if (verdict == VERDICT_ABSENT && suspects->count > 0) {
             text_complain("that is not enough: checking whether the fault needs another shader");
             verdict = try_with(rounds, guilty, suspects->items, suspects->count);
@@ -90,11 +92,11 @@ static SearchResult search_among(Rounds *rounds, Shaders *guilty, const Shaders 
 static SearchResult search_twice(Rounds *rounds, Shaders *guilty, const Shaders *first_known)
 {
     SearchResult result = search_among(rounds, guilty, first_known);
-    size_t newcomers = rounds->suspects.count - first_known->count;
-    if (result != SEARCH_CONTRADICTION || newcomers == 0)
+    size_t late = rounds->suspects.count - first_known->count;
+    if (result != SEARCH_CONTRADICTION || late == 0)
         return result;
-    text_complain("%zu shader%s appeared only after the first round; starting again with all",
-                  newcomers, text_plural(newcomers));
+    text_complain("%zu shader%s appeared only after the first round; starting again with all", late,
+                  text_plural(late));
     Verdict verdict = try_with(rounds, &rounds->suspects, NULL, 0);
     if (verdict == VERDICT_SHOWS)
         return search_among(rounds, guilty, &rounds->suspects);
@@ -103,7 +105,7 @@ static SearchResult search_twice(Rounds *rounds, Shaders *guilty, const Shaders 
 
 SearchResult search_run(Rounds *rounds, Shaders *guilty)
 {
-    Verdict verdict = rounds_try_all(rounds);
+    Verdict verdict = rounds_try(rounds, NULL);
     if (verdict == VERDICT_NONE)
         return SEARCH_STOPPED;
     if (rounds->suspects.count == 0)
@@ -114,13 +116,13 @@ SearchResult search_run(Rounds *rounds, Shaders *guilty)
     /* A program that crashed has not shown all its shaders, but it has shown the guilty one. */
     Shaders first_known = {0};
     shaders_append(&first_known, rounds->suspects.items, rounds->suspects.count);
-    verdict = rounds_try_none(rounds);
+    verdict = rounds_try(rounds, &(Shaders){0});
     SearchResult result = SEARCH_STOPPED;
     if (verdict == VERDICT_SHOWS)
         result = rounds->asks ? SEARCH_ORIGINALS : SEARCH_ENDS_ALIKE;
     if (verdict == VERDICT_ABSENT && !rounds->asks)
         text_complain("taking it as the fault that the program %s",
-                      subject_describe(rounds->endings.faulty).text);
+                      verdict_describe_status(rounds->faulty_status).text);
     if (verdict == VERDICT_ABSENT)
         result = search_twice(rounds, guilty, &first_known);
     free(first_known.items);

@@ -18,7 +18,7 @@ typedef enum SearchResult {
     SEARCH_STOPPED,
 } SearchResult;
 
-/* `guilty` starts empty, and means something only if they were found. They are then recorded. */
+/* `guilty` starts empty, and means something only if they were found. The kept dump has them. */
 SearchResult search_run(Rounds *rounds, Shaders *guilty);
 
 #endif

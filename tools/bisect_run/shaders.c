@@ -2,7 +2,9 @@
 #include "tools/bisect_run/shaders.h"
 
 #include "base/alloc.h"
+#include "base/path.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,18 +21,19 @@ void shaders_append(Shaders *list, const Shader *items, size_t count)
     }
 }
 
-Shaders shaders_in_journal(const Journal *journal, unsigned statuses)
+Shaders shaders_in_dump(const char *folder, const char *ending)
 {
     Shaders list = {0};
-    for (size_t i = 0; i < journal->count; i++) {
-        const JournalRecord *record = &journal->records[i];
-        if (record->status >= 32 || !(statuses >> record->status & 1))
-            continue;
+    char *pattern = alloc_format("*%s", ending);
+    glob_t files = path_glob(folder, pattern);
+    for (size_t i = 0; i < files.gl_pathc; i++) {
         Shader shader;
-        memcpy(shader.hash, protocol_hash_text(record->hash).text, sizeof shader.hash);
+        snprintf(shader.hash, sizeof shader.hash, "%s", path_name(files.gl_pathv[i]));
         if (list.count == 0 || compare(&shader, &list.items[list.count - 1]) != 0)
             shaders_append(&list, &shader, 1);
     }
+    globfree(&files);
+    free(pattern);
     return list;
 }
 

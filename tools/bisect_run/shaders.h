@@ -3,7 +3,11 @@
 #define SPVCACHE_TOOLS_BISECT_RUN_SHADERS_H
 
 #include "protocol/deny.h"
-#include "tools/bisect_run/journal_file.h"
+
+/* How the names of files end in the layer's dump. Each starts with its original's hash. */
+#define DUMP_MODULE ".spv"
+#define DUMP_RESULT ".opt.spv"
+#define DUMP_OPTIONS ".options"
 
 typedef struct Shader {
     char hash[PROTOCOL_HASH_DIGITS + 1];
@@ -16,8 +20,8 @@ typedef struct Shaders {
 
 void shaders_append(Shaders *list, const Shader *items, size_t count);
 
-/* Those with a request whose status is among the bits `1 << SpvcacheStatus`, sorted. */
-Shaders shaders_in_journal(const Journal *journal, unsigned statuses);
+/* Those that have a file with this ending in a dump, sorted. */
+Shaders shaders_in_dump(const char *folder, const char *ending);
 
 /* These two take sorted lists. */
 bool shaders_has(const Shaders *list, const Shader *shader);

@@ -1,31 +1,31 @@
-/* Asking the question, and reading an exit status. */
 #include "tools/bisect_run/verdict.h"
+
+#include "base/text.h"
 
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
-/* Drops blanks. Unbuffered, since a buffered answer would not end the wait. */
-static bool read_word(Watch *watch, Label *word)
+ChildText verdict_describe_status(int status)
+{
+    return status == STATUS_STOPPED ? (ChildText){"had to be stopped"} : child_describe(status);
+}
+
+/* Reads a line, and drops its blanks. False at the end of the input. */
+static bool read_word(Label *word)
 {
     *word = (Label){""};
     size_t length = 0;
-    while (watch->interruption == 0) {
-        if (!watch_wait(watch, STDIN_FILENO, -1))
-            continue;
-        char letter;
-        if (read(STDIN_FILENO, &letter, 1) != 1)
-            return length > 0;
-        if (letter == '\n')
-            return true;
-        if (!isspace((unsigned char)letter) && length + 1 < sizeof word->text)
-            word->text[length++] = letter;
-    }
-    return false;
+    int letter = getchar();
+    for (; letter != EOF && letter != '\n'; letter = getchar())
+        if (!isspace(letter) && length + 1 < sizeof word->text)
+            word->text[length++] = (char)letter;
+    return letter != EOF || length > 0;
 }
 
-Verdict verdict_ask(Watch *watch)
+Verdict verdict_ask(void)
 {
     static const struct {
         const char *word;
@@ -39,13 +39,13 @@ Verdict verdict_ask(Watch *watch)
         fputs("Did the fault show? [y]es, [n]o, [r]un again, [q]uit: ", stderr);
         fflush(stderr);
         Label word;
-        bool answered = read_word(watch, &word);
+        bool answered = read_word(&word);
         if (!answered || !isatty(STDIN_FILENO))
             fputc('\n', stderr);
-        if (!answered && watch->interruption == 0)
+        if (!answered) {
             text_complain("standard input has no more answers");
-        if (!answered)
             return VERDICT_NONE;
+        }
         size_t length = strlen(word.text);
         for (size_t i = 0; length > 0 && i < sizeof answers / sizeof answers[0]; i++)
             if (strncasecmp(word.text, answers[i].word, length) == 0)
@@ -53,31 +53,23 @@ Verdict verdict_ask(Watch *watch)
     }
 }
 
-static bool is_same(Ending a, Ending b)
+static bool is_crash(int status)
 {
-    return a.kind == b.kind && a.number == b.number;
+    return status != STATUS_STOPPED && WIFSIGNALED(status);
 }
 
-bool verdict_endings_differ(const Endings *endings)
+Verdict verdict_of_status(int status, int faulty, int sound)
 {
-    return !is_same(endings->faulty, endings->sound);
-}
-
-Verdict verdict_of_ending(const Endings *endings, Ending ending)
-{
-    const Ending success = {ENDING_EXIT, 0};
-    if (is_same(ending, endings->sound))
+    if (status == sound)
         return VERDICT_ABSENT;
-    if (is_same(ending, endings->faulty))
+    if (status == faulty)
         return VERDICT_SHOWS;
     /* One failure is as good as another, and so is one crash. */
-    if (is_same(endings->faulty, success))
+    if (faulty == 0)
         return VERDICT_ABSENT;
-    bool crashed_alike = ending.kind == ENDING_SIGNAL && endings->faulty.kind == ENDING_SIGNAL &&
-                         endings->sound.kind != ENDING_SIGNAL;
-    if (crashed_alike || is_same(endings->sound, success))
+    if (sound == 0 || (is_crash(status) && is_crash(faulty) && !is_crash(sound)))
         return VERDICT_SHOWS;
     text_complain("the program %s, unlike in either of the first two rounds; with --ask you decide",
-                  subject_describe(ending).text);
+                  verdict_describe_status(status).text);
     return VERDICT_NONE;
 }

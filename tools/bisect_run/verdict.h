@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_TOOLS_BISECT_RUN_VERDICT_H
 #define SPVCACHE_TOOLS_BISECT_RUN_VERDICT_H
 
-#include "tools/bisect_run/subject.h"
+#include "base/child.h"
 
 typedef enum Verdict {
     VERDICT_ABSENT,
@@ -11,18 +11,16 @@ typedef enum Verdict {
     VERDICT_NONE, /* the search cannot go on */
 } Verdict;
 
-/* How the program ended with all shaders optimized, and with none. */
-typedef struct Endings {
-    Ending faulty;
-    Ending sound;
-} Endings;
+/* In place of a status from child_wait, for a program that did not end by itself. */
+enum { STATUS_STOPPED = -1 };
+
+/* Completes "the program ...". */
+ChildText verdict_describe_status(int status);
 
 /* Reads the answer from standard input. */
-Verdict verdict_ask(Watch *watch);
+Verdict verdict_ask(void);
 
-bool verdict_endings_differ(const Endings *endings);
-
-/* Complains of an ending that could mean either. */
-Verdict verdict_of_ending(const Endings *endings, Ending ending);
+/* Goes by the statuses with all shaders optimized and with none. Complains if it cannot tell. */
+Verdict verdict_of_status(int status, int faulty, int sound);
 
 #endif

@@ -7,14 +7,14 @@
 #include "clients/lib/control.h"
 #include "passes/optimize.h"
 #include "protocol/location.h"
-#include "tools/run/launch.h"
+#include "tools/common/daemon_start.h"
 
 #include <inttypes.h>
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { START_TIMEOUT_MS = 10000, RECONNECT_MS = 2, RELAUNCH_MS = 250 };
+enum { START_TIMEOUT_MS = 10000, RECONNECT_MS = 2, RESTART_MS = 250 };
 enum { VERSION_SIZE = sizeof "0123456789abcdef" };
 
 static void warn_of_mistake(void *context, const SettingsProblem *problem)
@@ -69,28 +69,28 @@ static bool ensure(SpvcacheClient *client, int idle_seconds, char version[VERSIO
                    Attempt *failure)
 {
     int64_t deadline_ms = attempt_clock_ms() + START_TIMEOUT_MS;
-    int64_t next_launch_ms = 0;
-    Launch launch = {0};
+    int64_t next_start_ms = 0;
+    DaemonStart start = {0};
     bool found = false;
     while (!(found = answers(client, version, failure)) &&
            failure->status == SPVCACHE_UNAVAILABLE) {
         int64_t now_ms = attempt_clock_ms();
-        bool ended = launch_has_ended(&launch);
+        bool ended = daemon_start_has_ended(&start);
         /* Another daemon was starting, or leaving, or ours was stopped. It may yet be needed. */
-        bool gave_way = launch.status == PROTOCOL_EXIT_ALREADY_RUNNING || launch.status == 0;
+        bool gave_way = start.status == PROTOCOL_EXIT_ALREADY_RUNNING || start.status == 0;
         if ((ended && !gave_way) || now_ms >= deadline_ms) {
-            launch_explain(&launch, failure);
+            daemon_start_explain(&start, failure);
             break;
         }
-        if ((launch.pid == 0 || ended) && now_ms >= next_launch_ms) {
-            next_launch_ms = now_ms + RELAUNCH_MS;
-            launch_release(&launch);
-            if (!launch_start(&launch, idle_seconds, failure))
+        if ((start.pid == 0 || ended) && now_ms >= next_start_ms) {
+            next_start_ms = now_ms + RESTART_MS;
+            daemon_start_release(&start);
+            if (!daemon_start(&start, idle_seconds, failure))
                 break;
         }
         poll(NULL, 0, RECONNECT_MS);
     }
-    launch_release(&launch);
+    daemon_start_release(&start);
     return found;
 }
 

@@ -1,11 +1,11 @@
 #include "tools/deny/deny.h"
 
 #include "base/alloc.h"
+#include "base/hash.h"
 #include "base/interrupts.h"
 #include "base/output.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "clients/layer/hash.h"
 #include "tools/common/daemon.h"
 #include "tools/common/input.h"
 #include "tools/deny/list.h"

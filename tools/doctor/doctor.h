@@ -1,46 +1,10 @@
-/* The checks of `spvcache doctor`. What they return lasts as long as the checkup. */
+/* `spvcache doctor`: checks the installation, and changes nothing. */
 #ifndef SPVCACHE_TOOLS_DOCTOR_DOCTOR_H
 #define SPVCACHE_TOOLS_DOCTOR_DOCTOR_H
 
-#include "settings/settings.h"
-#include "tools/doctor/checkup.h"
-#include "tools/doctor/layer_files.h"
+#include <stdbool.h>
 
-/* What the daemon said of itself. Whatever it did not say is NULL or 0. */
-typedef struct DaemonFacts {
-    const char *socket; /* where it listens, or would; absolute, or NULL if there is no place */
-    bool is_system;
-    bool answered;
-    const char *version;
-    const char *optimizer_version;
-    const char *problem;
-    const char *cache_dir;
-    uint64_t pid;
-    uint64_t entries;
-    uint64_t max_bytes;
-    uint64_t damaged;
-    uint64_t unconfined_workers;
-} DaemonFacts;
-
-void doctor_check_config(Checkup *checkup, Settings *settings);
-DaemonFacts doctor_check_socket(Checkup *checkup);
-void doctor_check_versions(Checkup *checkup, const DaemonFacts *daemon);
-
-/* Returns the cache folder, or NULL if it is not known. */
-const char *doctor_check_cache(Checkup *checkup, const DaemonFacts *daemon,
-                               const Settings *settings);
-void doctor_check_space(Checkup *checkup, const char *folder, uint64_t cap);
-
-/* Call it before doctor_check_layers, which changes the environment. */
-void doctor_check_fossilize(Checkup *checkup);
-
-/* Returns the layer of this program's word size. Sets this process's variables as `run` would. */
-LayerFiles doctor_check_layers(Checkup *checkup);
-
-void doctor_check_steam(Checkup *checkup, const DaemonFacts *daemon);
-void doctor_check_flatpak(Checkup *checkup, const DaemonFacts *daemon, const LayerFiles *layer);
-
-/* The command after which the next request gets a new daemon. */
-const char *doctor_restart_command(const DaemonFacts *daemon);
+/* Prints what it finds. True if there is no problem. */
+bool doctor_run(bool json);
 
 #endif

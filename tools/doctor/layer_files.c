@@ -37,37 +37,37 @@ static int bits_of(const char *library)
     return start[EI_CLASS] == ELFCLASS32 ? 32 : 64;
 }
 
-const char *layer_files_system_library(Checkup *checkup, const char *name, int bits)
+const char *layer_files_system_library(Findings *findings, const char *name, int bits)
 {
     static const char *const prefixes[] = {"/usr/local", "/usr"};
-    char *chosen = checkup_format(checkup, "%s", variables_get("LD_LIBRARY_PATH", ""));
+    char *chosen = findings_format(findings, "%s", variables_get("LD_LIBRARY_PATH", ""));
     for (const char *folder = NULL; (folder = strsep(&chosen, ":"));) {
-        const char *path = checkup_format(checkup, "%s/%s", folder, name);
+        const char *path = findings_format(findings, "%s/%s", folder, name);
         if (bits_of(path) == bits)
             return path;
     }
     static const char *const folders[] = {"lib/*-linux-*", "lib*"};
     const char *found = NULL;
     for (size_t i = 0; i < 4 && !found; i++) {
-        const char **places = checkup_glob(checkup, prefixes[i / 2], folders[i % 2]);
-        for (const char **place = places; *place && !found; place++) {
-            const char *path = checkup_format(checkup, "%s/%s", *place, name);
+        glob_t places = path_glob(prefixes[i / 2], folders[i % 2]);
+        for (size_t place = 0; place < places.gl_pathc && !found; place++) {
+            const char *path = findings_format(findings, "%s/%s", places.gl_pathv[place], name);
             found = bits_of(path) == bits ? path : NULL;
         }
-        free(places);
+        globfree(&places);
     }
     return found;
 }
 
-static const char *locate_library(Checkup *checkup, const char *manifest, const char *named,
+static const char *locate_library(Findings *findings, const char *manifest, const char *named,
                                   int bits)
 {
     if (*named == '/')
-        return checkup_format(checkup, "%s", named);
+        return findings_format(findings, "%s", named);
     if (strchr(named, '/'))
-        return checkup_keep(checkup,
-                            path_canonical(checkup_keep(checkup, path_sibling(manifest, named))));
-    return layer_files_system_library(checkup, named, bits);
+        return findings_keep(
+            findings, path_canonical(findings_keep(findings, path_sibling(manifest, named))));
+    return layer_files_system_library(findings, named, bits);
 }
 
 static const char *text_of(const cJSON *object, const char *key)
@@ -76,27 +76,28 @@ static const char *text_of(const cJSON *object, const char *key)
 }
 
 /* Without a manifest if this one is meant for the other word size. */
-static LayerFiles judge(Checkup *checkup, const char *manifest, const cJSON *layer, int bits)
+static LayerFiles examine_library(Findings *findings, const char *manifest, const cJSON *layer,
+                                  int bits)
 {
     const char *named = text_of(layer, "library_path");
     const char *arch = text_of(layer, "library_arch");
-    LayerFiles files = {manifest, locate_library(checkup, manifest, named, bits), NULL};
+    LayerFiles files = {manifest, locate_library(findings, manifest, named, bits), NULL};
     int actual = files.library ? bits_of(files.library) : 0;
     int meant = arch ? (int)strtol(arch, NULL, 10) : actual;
     if (meant != bits && (meant != 0 || bits != LAYER_NATIVE_BITS))
         return (LayerFiles){0};
     if (!files.library)
-        files.fault = checkup_format(checkup, "names %s, which is in no library folder", named);
+        files.fault = findings_format(findings, "names %s, which is in no library folder", named);
     else if (access(files.library, R_OK) != 0)
-        files.fault = checkup_format(checkup, "names %s: %s", files.library, strerror(errno));
+        files.fault = findings_format(findings, "names %s: %s", files.library, strerror(errno));
     else if (actual != bits)
-        files.fault =
-            checkup_format(checkup, "names %s, which is not a %d-bit library", files.library, bits);
+        files.fault = findings_format(findings, "names %s, which is not a %d-bit library",
+                                      files.library, bits);
     return files;
 }
 
 /* Without a manifest if this one is another layer's, or for the other word size. */
-static LayerFiles examine(Checkup *checkup, const char *manifest, int bits)
+static LayerFiles examine(Findings *findings, const char *manifest, int bits)
 {
     char text[MAX_MANIFEST_SIZE];
     read_start(manifest, text, sizeof text);
@@ -106,7 +107,7 @@ static LayerFiles examine(Checkup *checkup, const char *manifest, int bits)
     LayerFiles files = {0};
     if (name && text_of(layer, "library_path")) {
         if (strcmp(name, LAYER_NAME) == 0)
-            files = judge(checkup, manifest, layer, bits);
+            files = examine_library(findings, manifest, layer, bits);
     } else if ((bits == 32) == (strstr(path_name(manifest), "i386") != NULL)) {
         files = (LayerFiles){.manifest = manifest, .fault = "cannot be read as a manifest"};
     }
@@ -126,20 +127,21 @@ static void put_first(LayerCopies *copies, LayerFiles files)
     copies->files[0] = files;
 }
 
-LayerCopies layer_files_find(Checkup *checkup, const char *folders, int bits)
+LayerCopies layer_files_find(Findings *findings, const char *folders, int bits)
 {
     LayerCopies copies = {0};
-    char *rest = checkup_format(checkup, "%s", folders);
+    char *rest = findings_format(findings, "%s", folders);
     for (const char *folder = NULL; (folder = strsep(&rest, ":"));) {
-        const char *canonical = checkup_keep(checkup, path_canonical(folder));
-        const char **manifests = checkup_glob(checkup, canonical, "*spvcache*.json");
-        for (const char **manifest = manifests; *manifest; manifest++) {
-            LayerFiles files = examine(checkup, *manifest, bits);
+        const char *canonical = findings_keep(findings, path_canonical(folder));
+        glob_t manifests = path_glob(canonical, "*spvcache*.json");
+        for (size_t i = 0; i < manifests.gl_pathc; i++) {
+            const char *manifest = findings_format(findings, "%s", manifests.gl_pathv[i]);
+            LayerFiles files = examine(findings, manifest, bits);
             if (files.manifest)
                 put_first(&copies, files);
         }
-        free(manifests);
+        globfree(&manifests);
     }
-    checkup_keep(checkup, (char *)copies.files);
+    findings_keep(findings, (char *)copies.files);
     return copies;
 }

@@ -1,8 +1,8 @@
-/* The layer's manifests and libraries, judged from the files alone. */
+/* The layer's manifests and libraries, as told by the files alone. */
 #ifndef SPVCACHE_TOOLS_DOCTOR_LAYER_FILES_H
 #define SPVCACHE_TOOLS_DOCTOR_LAYER_FILES_H
 
-#include "tools/doctor/checkup.h"
+#include "tools/doctor/findings.h"
 
 enum { LAYER_NATIVE_BITS = sizeof(void *) * 8 };
 
@@ -13,7 +13,7 @@ typedef struct LayerFiles {
 } LayerFiles;
 
 typedef struct LayerCopies {
-    LayerFiles *files; /* lasts as long as the checkup */
+    LayerFiles *files; /* lasts as long as the findings */
     size_t count;
 } LayerCopies;
 
@@ -21,9 +21,9 @@ typedef struct LayerCopies {
  * The manifests for a program of 32 or 64 bits in these folders, a list with colons. The last comes
  * first, since that is the one which Debian 12's loader takes.
  */
-LayerCopies layer_files_find(Checkup *checkup, const char *folders, int bits);
+LayerCopies layer_files_find(Findings *findings, const char *folders, int bits);
 
 /* A library of that word size in the folders that the dynamic linker usually searches, or NULL. */
-const char *layer_files_system_library(Checkup *checkup, const char *name, int bits);
+const char *layer_files_system_library(Findings *findings, const char *name, int bits);
 
 #endif

@@ -14,10 +14,9 @@ enum { MOST_LAYERS = 64 };
 /* Neither the layer nor a driver is to leave a file behind. */
 static void prepare_quietly(void)
 {
-    static const char *const writers[] = {"SPVCACHE_LOG", "SPVCACHE_DUMP", "SPVCACHE_TALLY",
-                                          "SPVCACHE_JOURNAL"};
-    for (size_t i = 0; i < sizeof writers / sizeof *writers; i++)
-        unsetenv(writers[i]);
+    unsetenv("SPVCACHE_LOG");
+    unsetenv("SPVCACHE_DUMP");
+    unsetenv("SPVCACHE_TALLY");
     setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
     unsetenv("SPVCACHE_DISABLE"); /* has a finding of its own */
 }

@@ -13,11 +13,13 @@ typedef enum LoaderVerdict {
     LOADER_RECORDER_BELOW,
 } LoaderVerdict;
 
-/* An Errand. Returns a LoaderVerdict on the layer's library, and prints the details. */
+/* For isolated_call. Returns a LoaderVerdict on the layer's library, and prints the details. */
 int loader_try(const char *library);
 
-/* For an Errand that has enabled the layer. Turns Fossilize on too, returns a LoaderVerdict on
- * where the loader puts it, and prints its name. LOADER_PASSED_OVER if either is left out. */
+/*
+ * Likewise, once the layer is enabled. Turns Fossilize on too, returns a LoaderVerdict on where the
+ * loader puts it, and prints its name. LOADER_PASSED_OVER if either is left out.
+ */
 int loader_try_order(void);
 
 #endif

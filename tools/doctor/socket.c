@@ -3,10 +3,10 @@
 #include "clients/lib/client.h"
 #include "clients/lib/control.h"
 #include "tools/common/daemon.h"
-#include "tools/doctor/doctor.h"
+#include "tools/doctor/checks.h"
+#include "tools/launches/processes.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -15,7 +15,7 @@
 #define ELSEWHERE "set SPVCACHE_SOCKET to a short path in a folder of your own"
 
 typedef struct Reading {
-    Checkup *checkup;
+    Findings *findings;
     DaemonFacts *facts;
 } Reading;
 
@@ -49,70 +49,66 @@ static void read_stat(void *context, const ProtocolStat *stat)
         if (wanted[i].number)
             *wanted[i].number = stat->number;
         else if (stat->is_text)
-            *wanted[i].text = checkup_format(reading->checkup, "%.*s", (int)stat->text.size,
-                                             (const char *)stat->text.data);
+            *wanted[i].text = findings_format(reading->findings, "%.*s", (int)stat->text.size,
+                                              (const char *)stat->text.data);
     }
 }
 
 /* 0 unless the listener is spvcached itself. Under socket activation it is systemd. */
-static pid_t daemon_pid(Checkup *checkup, const Connection *connection)
+static pid_t daemon_pid(const Connection *connection)
 {
     struct ucred peer = {0};
     getsockopt(connection->fd, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer});
-    char name[32] = "";
-    FILE *file = fopen(checkup_format(checkup, "/proc/%d/comm", (int)peer.pid), "re");
-    bool is_daemon = file && fgets(name, sizeof name, file) && strcmp(name, "spvcached\n") == 0;
-    if (file)
-        fclose(file);
-    return is_daemon ? peer.pid : 0;
+    return strcmp(processes_name(peer.pid).text, "spvcached") == 0 ? peer.pid : 0;
 }
 
-static void check_answer(Checkup *checkup, DaemonFacts *facts, SpvcacheClient *client, pid_t pid)
+static void check_answer(Findings *findings, DaemonFacts *facts, SpvcacheClient *client, pid_t pid)
 {
     Attempt attempt = daemon_attempt(DAEMON_BRIEF_MS);
-    facts->answered = control_stats(client, read_stat, &(Reading){checkup, facts}, &attempt);
+    facts->answered = control_stats(client, read_stat, &(Reading){findings, facts}, &attempt);
     if (facts->answered) {
-        checkup_add(checkup, FINDING_OK, "%s daemon answers at %s",
-                    facts->is_system ? "the system's" : "a", facts->socket);
+        findings_add(findings, FINDING_OK, "%s daemon answers at %s",
+                     facts->is_system ? "the system's" : "a", facts->socket);
         return;
     }
-    checkup_add(checkup, FINDING_PROBLEM, "something listens at %s, but is of no use: %s",
-                facts->socket, attempt.reason);
+    findings_add(findings, FINDING_PROBLEM, "something listens at %s, but is of no use: %s",
+                 facts->socket, attempt.reason);
     if (facts->is_system)
-        checkup_fix(checkup, "run: %s", doctor_restart_command(facts));
+        findings_fix(findings, "run: %s", doctor_restart_command(facts));
     else if (pid > 0)
-        checkup_fix(checkup, "run: kill -KILL %d", (int)pid);
+        findings_fix(findings, "run: kill -KILL %d", (int)pid);
     else
-        checkup_fix(checkup, "end the program that listens there (under systemd: systemctl --user "
-                             "restart spvcached), or " ELSEWHERE);
+        findings_fix(findings,
+                     "end the program that listens there (under systemd: systemctl --user "
+                     "restart spvcached), or " ELSEWHERE);
 }
 
 /* A daemon takes SOCKET.lock, makes the missing folders, and replaces a socket that is left. */
-static void check_vacancy(Checkup *checkup, const char *path)
+static void check_free_path(Findings *findings, const char *path)
 {
-    const char *lock = checkup_format(checkup, "%s.lock", path);
-    const char *folder = checkup_nearest(checkup, checkup_keep(checkup, path_parent(path)));
+    const char *lock = findings_format(findings, "%s.lock", path);
+    const char *folder = findings_nearest(findings, findings_keep(findings, path_parent(path)));
     struct stat file;
     if (lstat(path, &file) == 0 && !S_ISSOCK(file.st_mode)) {
-        checkup_add(checkup, FINDING_PROBLEM, "%s is not a socket, so no daemon can start", path);
-        checkup_fix(checkup, "move it away, or " ELSEWHERE);
+        findings_add(findings, FINDING_PROBLEM, "%s is not a socket, so no daemon can start", path);
+        findings_fix(findings, "move it away, or " ELSEWHERE);
     } else if (!path_is_folder(folder) || access(folder, W_OK | X_OK) != 0) {
-        checkup_add(checkup, FINDING_PROBLEM, "no socket can be made in %s: %s", folder,
-                    strerror(path_is_folder(folder) ? errno : ENOTDIR));
-        checkup_fix(checkup, "make that a folder that you can write to, or " ELSEWHERE);
+        findings_add(findings, FINDING_PROBLEM, "no socket can be made in %s: %s", folder,
+                     strerror(path_is_folder(folder) ? errno : ENOTDIR));
+        findings_fix(findings, "make that a folder that you can write to, or " ELSEWHERE);
     } else if (access(lock, R_OK | W_OK) != 0 && errno != ENOENT) {
-        checkup_add(checkup, FINDING_PROBLEM, "a daemon could not open %s: %s", lock,
-                    strerror(errno));
-        checkup_fix(checkup, "run: rm -f %s", checkup_quote(checkup, lock));
+        findings_add(findings, FINDING_PROBLEM, "a daemon could not open %s: %s", lock,
+                     strerror(errno));
+        findings_fix(findings, "run: rm -f %s", findings_quote(findings, lock));
     } else {
-        checkup_add(checkup, FINDING_OK, "no daemon is running; one starts at %s when it is needed",
-                    path);
+        findings_add(findings, FINDING_OK,
+                     "no daemon is running; one starts at %s when it is needed", path);
     }
 }
 
 /* Connects as any client does, and notes where. */
-static Connection *dial(Checkup *checkup, DaemonFacts *facts, const SpvcacheClient *client,
-                        Attempt *attempt)
+static Connection *connect_as_client(Findings *findings, DaemonFacts *facts,
+                                     const SpvcacheClient *client, Attempt *attempt)
 {
     const char *path = client->socket_path;
     Connection *connection = client_dial(client, attempt);
@@ -124,28 +120,28 @@ static Connection *dial(Checkup *checkup, DaemonFacts *facts, const SpvcacheClie
     if (facts->is_system)
         facts->socket = SETTINGS_SYSTEM_SOCKET;
     else if (*path != '\0')
-        facts->socket = *path == '/' ? checkup_format(checkup, "%s", path)
-                                     : checkup_keep(checkup, path_canonical(path));
+        facts->socket = *path == '/' ? findings_format(findings, "%s", path)
+                                     : findings_keep(findings, path_canonical(path));
     return connection;
 }
 
-DaemonFacts doctor_check_socket(Checkup *checkup)
+DaemonFacts doctor_check_socket(Findings *findings)
 {
-    checkup->check = "socket";
+    findings->check = "socket";
     DaemonFacts facts = {0};
     SpvcacheClient *client = daemon_open_client(DAEMON_BRIEF_MS);
     Attempt attempt = daemon_attempt(DAEMON_BRIEF_MS);
-    Connection *connection = dial(checkup, &facts, client, &attempt);
+    Connection *connection = connect_as_client(findings, &facts, client, &attempt);
     if (connection) {
-        check_answer(checkup, &facts, client, daemon_pid(checkup, connection));
+        check_answer(findings, &facts, client, daemon_pid(connection));
     } else if (facts.is_system) {
-        checkup_add(checkup, FINDING_PROBLEM, "%s", attempt.reason);
-        checkup_fix(checkup, "run: sudo systemctl enable --now spvcached.socket");
+        findings_add(findings, FINDING_PROBLEM, "%s", attempt.reason);
+        findings_fix(findings, "run: sudo systemctl enable --now spvcached.socket");
     } else if (facts.socket && attempt.status == SPVCACHE_UNAVAILABLE) {
-        check_vacancy(checkup, facts.socket);
+        check_free_path(findings, facts.socket);
     } else {
-        checkup_add(checkup, FINDING_PROBLEM, "%s", attempt.reason);
-        checkup_fix(checkup, ELSEWHERE);
+        findings_add(findings, FINDING_PROBLEM, "%s", attempt.reason);
+        findings_fix(findings, ELSEWHERE);
     }
     connection_close(connection);
     spvcache_close(client);

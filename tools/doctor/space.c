@@ -1,6 +1,6 @@
 /* Whether the cache's disk suits it, and has room for it to reach its cap. */
 #include "base/text.h"
-#include "tools/doctor/doctor.h"
+#include "tools/doctor/checks.h"
 
 #include <errno.h>
 #include <linux/magic.h>
@@ -17,41 +17,41 @@ static bool is_remote(const struct statfs *disk)
     return type == NFS_SUPER_MAGIC || type == CIFS_SUPER_MAGIC || type == SMB2_SUPER_MAGIC;
 }
 
-static void check_room(Checkup *checkup, uint64_t available, uint64_t size, uint64_t cap)
+static void check_room(Findings *findings, uint64_t available, uint64_t size, uint64_t cap)
 {
     uint64_t growth = cap > size ? cap - size : 0;
     if (available < LEAST_FREE && (available < growth || available == 0)) {
-        checkup_add(checkup, FINDING_PROBLEM, "the cache's disk is full: %s is free",
-                    text_size(available).text);
-        checkup_fix(checkup, "free some space there, or set SPVCACHE_DIR to another disk");
+        findings_add(findings, FINDING_PROBLEM, "the cache's disk is full: %s is free",
+                     text_size(available).text);
+        findings_fix(findings, "free some space there, or set SPVCACHE_DIR to another disk");
     } else if (available < growth) {
-        checkup_add(checkup, FINDING_NOTE, "%s is free, but the cache may grow by %s",
-                    text_size(available).text, text_size(growth).text);
-        checkup_fix(checkup, "free some space there, or set SPVCACHE_MAX_SIZE to %juM",
-                    (uintmax_t)((size + available / 2) >> 20));
+        findings_add(findings, FINDING_NOTE, "%s is free, but the cache may grow by %s",
+                     text_size(available).text, text_size(growth).text);
+        findings_fix(findings, "free some space there, or set SPVCACHE_MAX_SIZE to %juM",
+                     (uintmax_t)((size + available / 2) >> 20));
     } else {
-        checkup_add(checkup, FINDING_OK, "%s is free, and the cache has %s of its %s",
-                    text_size(available).text, text_size(size).text, text_size(cap).text);
+        findings_add(findings, FINDING_OK, "%s is free, and the cache has %s of its %s",
+                     text_size(available).text, text_size(size).text, text_size(cap).text);
     }
 }
 
-void doctor_check_space(Checkup *checkup, const char *folder, uint64_t cap)
+void doctor_check_space(Findings *findings, const char *folder, uint64_t cap)
 {
-    checkup->check = "space";
+    findings->check = "space";
     if (!folder)
         return;
     struct statfs disk;
     struct stat file = {0};
-    stat(checkup_format(checkup, "%s/cache.mdb", folder), &file);
-    if (statfs(checkup_nearest(checkup, folder), &disk) != 0) {
-        checkup_add(checkup, FINDING_NOTE, "the disk of %s cannot be examined: %s", folder,
-                    strerror(errno));
-        checkup_fix(checkup, "check that it is mounted");
+    stat(findings_format(findings, "%s/cache.mdb", folder), &file);
+    if (statfs(findings_nearest(findings, folder), &disk) != 0) {
+        findings_add(findings, FINDING_NOTE, "the disk of %s cannot be examined: %s", folder,
+                     strerror(errno));
+        findings_fix(findings, "check that it is mounted");
     } else if (is_remote(&disk)) {
-        checkup_add(checkup, FINDING_PROBLEM, "%s is on a network file system", folder);
-        checkup_fix(checkup, "set SPVCACHE_DIR to a folder on a local disk");
+        findings_add(findings, FINDING_PROBLEM, "%s is on a network file system", folder);
+        findings_fix(findings, "set SPVCACHE_DIR to a folder on a local disk");
     } else {
-        check_room(checkup, (uint64_t)disk.f_bavail * (uint64_t)disk.f_frsize,
+        check_room(findings, (uint64_t)disk.f_bavail * (uint64_t)disk.f_frsize,
                    (uint64_t)file.st_size, cap);
     }
 }

@@ -1,9 +1,9 @@
 /* Whether the running daemon, and the one that would be started, are of this command's release. */
 #include "base/executable.h"
 #include "passes/optimize.h"
-#include "tools/doctor/doctor.h"
-#include "tools/doctor/errand.h"
-#include "tools/run/launch.h"
+#include "tools/common/daemon_start.h"
+#include "tools/doctor/checks.h"
+#include "tools/doctor/isolated.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -20,46 +20,47 @@ static int print_version(const char *program)
     return EXIT_FAILURE;
 }
 
-static void check_program(Checkup *checkup)
+static void check_program(Findings *findings)
 {
     const char *why = NULL;
-    const char *name = checkup_keep(checkup, launch_find_program());
-    const char *program = checkup_keep(checkup, executable_find(name, &why));
+    const char *name = findings_keep(findings, daemon_start_find_program());
+    const char *program = findings_keep(findings, executable_find(name, &why));
     if (!program) {
-        checkup_add(checkup, FINDING_PROBLEM, "no daemon can be started: %s: %s", name, why);
-        checkup_fix(checkup, REINSTALL);
+        findings_add(findings, FINDING_PROBLEM, "no daemon can be started: %s: %s", name, why);
+        findings_fix(findings, REINSTALL);
         return;
     }
-    ErrandResult result = errand_run(checkup, print_version, program);
-    if (result.status == 0 && strcmp(result.said, "spvcached " SPVCACHE_VERSION) == 0) {
-        checkup_add(checkup, FINDING_OK, "this command and %s are both " SPVCACHE_VERSION, program);
+    IsolatedResult result = isolated_call(findings, print_version, program);
+    if (result.status == 0 && strcmp(result.last_line, "spvcached " SPVCACHE_VERSION) == 0) {
+        findings_add(findings, FINDING_OK, "this command and %s are both " SPVCACHE_VERSION,
+                     program);
         return;
     }
-    checkup_add(checkup, FINDING_PROBLEM, "this command is " SPVCACHE_VERSION ", but %s %s: %s",
-                program, result.status == 0 ? "says" : "fails", result.said);
-    checkup_fix(checkup, REINSTALL);
+    findings_add(findings, FINDING_PROBLEM, "this command is " SPVCACHE_VERSION ", but %s %s: %s",
+                 program, result.status == 0 ? "says" : "fails", result.last_line);
+    findings_fix(findings, REINSTALL);
 }
 
-static void check_running(Checkup *checkup, const DaemonFacts *daemon)
+static void check_running(Findings *findings, const DaemonFacts *daemon)
 {
     const char *version = daemon->version ? daemon->version : "unknown";
     const char *theirs = daemon->optimizer_version ? daemon->optimizer_version : "unknown";
-    const char *ours = checkup_format(checkup, "%016" PRIx64, optimizer_version());
+    const char *ours = findings_format(findings, "%016" PRIx64, optimizer_version());
     if (strcmp(version, SPVCACHE_VERSION) == 0 && strcmp(theirs, ours) == 0) {
-        checkup_add(checkup, FINDING_OK, "the running daemon is %s, with the same optimizer, %s",
-                    version, ours);
+        findings_add(findings, FINDING_OK, "the running daemon is %s, with the same optimizer, %s",
+                     version, ours);
         return;
     }
-    checkup_add(checkup, FINDING_PROBLEM,
-                "the running daemon is %s with optimizer %s, but this command is %s with %s",
-                version, theirs, SPVCACHE_VERSION, ours);
-    checkup_fix(checkup, "run: %s", doctor_restart_command(daemon));
+    findings_add(findings, FINDING_PROBLEM,
+                 "the running daemon is %s with optimizer %s, but this command is %s with %s",
+                 version, theirs, SPVCACHE_VERSION, ours);
+    findings_fix(findings, "run: %s", doctor_restart_command(daemon));
 }
 
-void doctor_check_versions(Checkup *checkup, const DaemonFacts *daemon)
+void doctor_check_versions(Findings *findings, const DaemonFacts *daemon)
 {
-    checkup->check = "version";
-    check_program(checkup);
+    findings->check = "version";
+    check_program(findings);
     if (daemon->answered)
-        check_running(checkup, daemon);
+        check_running(findings, daemon);
 }

@@ -1,7 +1,7 @@
 #include "tools/explain/cached.h"
 
 #include "base/alloc.h"
-#include "clients/layer/hash.h"
+#include "base/hash.h"
 #include "clients/lib/entries.h"
 #include "tools/common/daemon.h"
 #include "tools/deny/list.h"

@@ -26,23 +26,23 @@ struct FaultTest {
     uint64_t timeouts;
 };
 
-FaultTest *fault_test_open(const Options *options)
+FaultTest *fault_test_open(char *const *command, unsigned timeout_ms, unsigned jobs)
 {
     const char *problem = NULL;
-    char *path = executable_find(options->program[0], &problem);
+    char *path = executable_find(command[0], &problem);
     if (!path)
-        text_complain("cannot start the test '%s': %s", options->program[0], problem);
+        text_complain("cannot start the test '%s': %s", command[0], problem);
     if (!path || !workspace_open()) {
         free(path);
         return NULL;
     }
     FaultTest *test = alloc_array(1, sizeof *test);
     test->path = path;
-    test->given_timeout = options->timeout_ms / 1000.0;
+    test->given_timeout = timeout_ms / 1000.0;
     test->runner = (Runner){.role = "the test",
                             .path = path,
-                            .arguments = options->program,
-                            .jobs = options->jobs,
+                            .arguments = command,
+                            .jobs = jobs,
                             .timeout = test->given_timeout};
     return test;
 }

@@ -6,7 +6,9 @@
 #ifndef SPVCACHE_TOOLS_FAULT_TEST_FAULT_TEST_H
 #define SPVCACHE_TOOLS_FAULT_TEST_FAULT_TEST_H
 
-#include "cli/options/options.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 typedef struct FaultTest FaultTest;
 
@@ -22,8 +24,9 @@ typedef struct FaultQuestion {
     bool shows_fault; /* the answer */
 } FaultQuestion;
 
-/* Takes TEST ARGS, --timeout and -j. Complains and returns NULL if there is no such program. */
-FaultTest *fault_test_open(const Options *options);
+/* The numbers are --timeout and -j, or 0. Complains and returns NULL if there is no such program.
+ */
+FaultTest *fault_test_open(char *const *command, unsigned timeout_ms, unsigned jobs);
 void fault_test_close(FaultTest *test);
 
 /*

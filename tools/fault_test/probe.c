@@ -2,15 +2,13 @@
 #include "tools/fault_test/probe.h"
 
 #include "base/alloc.h"
+#include "base/child.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/time.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 /* Of processor time. The first is what the daemon allows a job by default. */
@@ -22,18 +20,8 @@ static void give_up(Probe *probe)
     snprintf(probe->reason, sizeof probe->reason, "cannot run the optimizer: %s", strerror(errno));
 }
 
-static void confine(const OptimizeOptions *options)
-{
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    prctl(PR_SET_DUMPABLE, 0); /* a search repeats a crash several times */
-    time_t seconds = options->flags & OPTIMIZE_CHECK_EACH_PASS ? CHECKED_JOB_SECONDS : JOB_SECONDS;
-    signal(SIGPROF, SIG_DFL);
-    setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_sec = seconds}, NULL);
-}
-
 static void work(Probe *probe, int file, const Input *input, const OptimizeOptions *options)
 {
-    confine(options);
     OptimizeResult result;
     optimize_traced(alloc_checked(optimizer_create()), input->bytes, input->size, options,
                     &probe->trace, &result);
@@ -52,19 +40,16 @@ static void work(Probe *probe, int file, const Input *input, const OptimizeOptio
 
 static void describe_crash(Probe *probe, int status)
 {
-    if (!WIFSIGNALED(status))
-        snprintf(probe->reason, sizeof probe->reason, "it exited with status %d",
-                 WEXITSTATUS(status));
-    else if (WTERMSIG(status) == SIGPROF)
-        snprintf(probe->reason, sizeof probe->reason, "it ran out of time");
-    else
-        snprintf(probe->reason, sizeof probe->reason, "it died of signal %d (%s)", WTERMSIG(status),
-                 strsignal(WTERMSIG(status)));
+    bool is_late = child_exit_code(status) == CHILD_SIGNALLED + SIGXCPU;
+    snprintf(probe->reason, sizeof probe->reason, "it %.100s",
+             is_late ? "ran out of time" : child_describe(status).text);
 }
 
 static void supervise(Probe *probe, int file, const Input *input, const OptimizeOptions *options)
 {
-    pid_t child = fork();
+    unsigned seconds =
+        options->flags & OPTIMIZE_CHECK_EACH_PASS ? CHECKED_JOB_SECONDS : JOB_SECONDS;
+    pid_t child = child_fork(&(ChildOptions){.no_core_dump = true, .cpu_seconds = seconds});
     if (child < 0) {
         give_up(probe);
         return;
@@ -73,9 +58,7 @@ static void supervise(Probe *probe, int file, const Input *input, const Optimize
         work(probe, file, input, options);
         _exit(0);
     }
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
+    int status = child_wait(child);
     if (probe->end == PROBE_CRASHED)
         describe_crash(probe, status);
     if (probe->end != PROBE_OPTIMIZED)

@@ -6,7 +6,6 @@
 
 #include "base/alloc.h"
 #include "base/executable.h"
-#include "base/interrupts.h"
 #include "base/output.h"
 #include "base/text.h"
 #include "tools/common/progress.h"
@@ -16,11 +15,9 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/signalfd.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum { TAIL_LINES = 10, LONGEST_WAIT_SECONDS = 3600, PIPE_CAPACITY = 64 << 10 };
@@ -34,70 +31,16 @@ typedef struct Slot {
 } Slot;
 
 typedef struct Pool {
-    Runner *runner;
+    const Runner *runner;
     Slot *slots;
     size_t slot_count;
     size_t busy;
     int child_signals;
-    sigset_t usual_mask;
 } Pool;
 
 static size_t index_of(const Pool *pool, const Slot *slot)
 {
     return (size_t)(slot - pool->slots);
-}
-
-/* Returns 0 or an errno value. */
-static int spawn(const Pool *pool, Slot *slot, char *const *arguments, const char *path, int output)
-{
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    if (output >= 0)
-        posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
-    else
-        posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
-    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-
-    sigset_t ignored_by_us;
-    sigemptyset(&ignored_by_us);
-    sigaddset(&ignored_by_us, SIGXFSZ);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &pool->usual_mask);
-    posix_spawnattr_setsigdefault(&attributes, &ignored_by_us);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK |
-                                              POSIX_SPAWN_SETSIGDEF);
-
-    interrupts_hold();
-    int error = posix_spawn(&slot->pid, path, &files, &attributes, arguments, environ);
-    if (error == 0)
-        workspace_adopt(index_of(pool, slot), slot->pid);
-    interrupts_allow();
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&files);
-    return error;
-}
-
-static int spawn_command(const Pool *pool, Slot *slot, int output)
-{
-    Runner *runner = pool->runner;
-    size_t count = 0;
-    while (runner->arguments[count])
-        count++;
-    char **line = alloc_array(count + 3, sizeof *line); /* with room for a shell in front */
-    memcpy(line + 1, runner->arguments, count * sizeof *line);
-    line[count + 1] = slot->file;
-
-    int error = runner->needs_shell ? ENOEXEC : spawn(pool, slot, line + 1, runner->path, output);
-    if (error == ENOEXEC && (runner->needs_shell || executable_is_text(runner->path))) {
-        runner->needs_shell = true;
-        line[0] = "/bin/sh";
-        line[1] = (char *)runner->path;
-        error = spawn(pool, slot, line, line[0], output);
-    }
-    free(line);
-    return error;
 }
 
 static bool start(Pool *pool, Slot *slot, Run *run)
@@ -108,20 +51,24 @@ static bool start(Pool *pool, Slot *slot, Run *run)
     if (error != 0)
         return text_complain("cannot write %s: %s", slot->file, strerror(error));
 
-    int ends[2] = {-1, -1};
+    int ends[2] = {-1, CHILD_NO_FILE};
     if (run->tail && pipe2(ends, O_CLOEXEC) != 0)
         return text_complain("cannot make a pipe: %s", strerror(errno));
     slot->output = ends[0];
     slot->started = progress_clock();
-    error = spawn_command(pool, slot, ends[1]);
+    const Runner *runner = pool->runner;
+    const ChildOptions options = {
+        .input = CHILD_NO_FILE, .output = ends[1], .errors = ends[1], .new_group = true};
+    slot->pid = workspace_start(index_of(pool, slot), runner->path, runner->arguments, slot->file,
+                                &options);
+    error = errno;
     if (run->tail) {
         run->tail->size = 0;
         close(ends[1]);
         fcntl(slot->output, F_SETFL, O_NONBLOCK);
     }
-    if (error == 0)
+    if (slot->pid > 0)
         return true;
-    const Runner *runner = pool->runner;
     char *why = executable_explain(runner->path, error);
     text_complain("cannot start %s '%s': %s", runner->role, runner->arguments[0], why);
     free(why);
@@ -165,14 +112,6 @@ static void finish(Pool *pool, Slot *slot, bool timed_out)
     pool->busy--;
 }
 
-/* Does not reap it, so that its id still names the group. */
-static bool has_ended(const Slot *slot)
-{
-    siginfo_t info = {0};
-    return waitid(P_PID, (id_t)slot->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
-           info.si_pid != 0;
-}
-
 static double seconds_left(const Pool *pool, const Slot *slot)
 {
     double timeout = pool->runner->timeout;
@@ -199,14 +138,14 @@ static void await_event(const Pool *pool)
         continue;
 }
 
-static void attend(Pool *pool)
+static void serve_slots(Pool *pool)
 {
     await_event(pool);
     for (Slot *slot = pool->slots; slot < pool->slots + pool->slot_count; slot++) {
         if (!slot->run)
             continue;
         read_output(slot);
-        bool ended = has_ended(slot);
+        bool ended = child_has_ended(slot->pid, NULL);
         if (ended || seconds_left(pool, slot) <= 0)
             finish(pool, slot, !ended);
     }
@@ -220,7 +159,7 @@ static bool run_all(Pool *pool, Run *runs, size_t count)
             if (!pool->slots[i].run)
                 going = start(pool, &pool->slots[i], &runs[next++]);
         if (going)
-            attend(pool);
+            serve_slots(pool);
     }
     for (size_t i = 0; i < pool->slot_count; i++)
         if (pool->slots[i].run)
@@ -228,7 +167,7 @@ static bool run_all(Pool *pool, Run *runs, size_t count)
     return going;
 }
 
-bool runner_run(Runner *runner, Run *runs, size_t count)
+bool runner_run(const Runner *runner, Run *runs, size_t count)
 {
     size_t jobs = runner->jobs ? runner->jobs : 1;
     Pool pool = {.runner = runner, .slot_count = jobs < WORKSPACE_SLOTS ? jobs : WORKSPACE_SLOTS};
@@ -238,11 +177,12 @@ bool runner_run(Runner *runner, Run *runs, size_t count)
     pool.child_signals = signalfd(-1, &child, SFD_CLOEXEC | SFD_NONBLOCK);
     if (pool.child_signals < 0)
         return text_complain("cannot wait for %s: %s", runner->role, strerror(errno));
-    sigprocmask(SIG_BLOCK, &child, &pool.usual_mask);
+    sigset_t usual_mask;
+    sigprocmask(SIG_BLOCK, &child, &usual_mask);
     pool.slots = alloc_array(pool.slot_count, sizeof *pool.slots);
     bool ran = run_all(&pool, runs, count);
     free(pool.slots);
-    sigprocmask(SIG_SETMASK, &pool.usual_mask, NULL);
+    sigprocmask(SIG_SETMASK, &usual_mask, NULL);
     close(pool.child_signals);
     return ran;
 }

@@ -18,7 +18,6 @@ typedef struct Runner {
     char *const *arguments; /* from the command's name on, ending in NULL */
     unsigned jobs;          /* runs at once; 0 counts as 1 */
     double timeout;         /* seconds for each; 0 for no limit */
-    bool needs_shell;       /* found out by the first run */
 } Runner;
 
 typedef struct Run {
@@ -31,7 +30,7 @@ typedef struct Run {
 } Run;
 
 /* Complains and returns false if a run could not start. No process is left either way. */
-bool runner_run(Runner *runner, Run *runs, size_t count);
+bool runner_run(const Runner *runner, Run *runs, size_t count);
 
 static inline bool run_succeeded(const Run *run)
 {

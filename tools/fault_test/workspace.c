@@ -5,6 +5,8 @@
 #include "tools/fault_test/workspace.h"
 
 #include "base/alloc.h"
+#include "base/executable.h"
+#include "base/file.h"
 #include "base/interrupts.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -17,13 +19,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum { OPEN_FOLDERS = 16, REMOVAL_ATTEMPTS = 8 };
 
 typedef struct Groups {
-    volatile pid_t leaders[WORKSPACE_SLOTS]; /* 0 in a free slot */
+    volatile pid_t leaders[WORKSPACE_SLOTS]; /* not above 0 in a free slot */
 } Groups;
 
 static struct {
@@ -32,7 +33,7 @@ static struct {
     char *folder;
     Groups *groups; /* shared with the cleaner */
     pid_t cleaner;
-    int lifeline;
+    int parent_pipe;
 } workspace;
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
@@ -51,14 +52,6 @@ static void remove_tree(const char *path)
         nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }
 
-static int reap(pid_t child)
-{
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
-    return status;
-}
-
 /* Frees the slot while the leader's id cannot yet belong to another process. */
 static pid_t kill_group(size_t slot)
 {
@@ -74,18 +67,37 @@ static pid_t kill_group(size_t slot)
 int workspace_end_group(size_t slot)
 {
     pid_t leader = kill_group(slot);
-    return leader > 0 ? reap(leader) : 0;
+    return leader > 0 ? child_wait(leader) : 0;
 }
 
-void workspace_adopt(size_t slot, pid_t leader)
+pid_t workspace_start(size_t slot, const char *path, char *const *arguments, const char *last,
+                      const ChildOptions *options)
 {
-    workspace.groups->leaders[slot] = leader;
+    size_t count = 0;
+    while (arguments[count])
+        count++;
+    char **line = alloc_array(count + 3, sizeof *line);
+    memcpy(line + 1, arguments, count * sizeof *line);
+    line[0] = "/bin/sh";
+    line[1] = (char *)path;
+    line[count + 1] = (char *)last;
+
+    interrupts_hold();
+    pid_t pid = child_spawn(line + 1, options);
+    int error = errno;
+    if (pid < 0 && error == ENOEXEC && executable_is_text(path))
+        pid = child_spawn(line, options);
+    workspace.groups->leaders[slot] = pid;
+    interrupts_allow();
+    free(line);
+    errno = error;
+    return pid;
 }
 
-static _Noreturn void clean_when_closed(int lifeline)
+static _Noreturn void clean_when_closed(int parent_pipe)
 {
     char byte = 0;
-    while (read(lifeline, &byte, 1) > 0) /* every signal is blocked */
+    while (read(parent_pipe, &byte, 1) > 0) /* every signal is blocked */
         continue;
     for (size_t slot = 0; slot < WORKSPACE_SLOTS; slot++)
         kill_group(slot);
@@ -102,16 +114,17 @@ static bool start_cleaner(void)
     sigset_t before;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
-    pid_t cleaner = fork();
+    /* Its own session keeps it out of reach of a SIGKILL for the whole job. */
+    pid_t cleaner = child_fork(
+        &(ChildOptions){.new_session = true, .outlives_parent = true, .keeps_signals = true});
     if (cleaner == 0) {
-        setsid(); /* out of reach of a SIGKILL for the whole job */
         close(ends[1]);
         clean_when_closed(ends[0]);
     }
     close(ends[0]);
     if (cleaner < 0)
         close(ends[1]);
-    workspace.lifeline = ends[1];
+    workspace.parent_pipe = ends[1];
     workspace.cleaner = cleaner;
     sigprocmask(SIG_SETMASK, &before, NULL);
     return cleaner > 0;
@@ -124,8 +137,8 @@ static void clean(void)
         return;
     for (size_t slot = 0; slot < WORKSPACE_SLOTS; slot++)
         workspace_end_group(slot);
-    close(workspace.lifeline);
-    reap(workspace.cleaner);
+    close(workspace.parent_pipe);
+    child_wait(workspace.cleaner);
     workspace.cleaner = 0;
 }
 
@@ -148,7 +161,6 @@ bool workspace_open(void)
         void *shared =
             mmap(NULL, sizeof(Groups), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
         workspace.groups = alloc_checked(shared == MAP_FAILED ? NULL : shared);
-        signal(SIGCHLD, SIG_DFL); /* if this is ignored, exit statuses are lost */
         interrupts_install();
         interrupts_at_end(clean);
     }
@@ -174,15 +186,16 @@ void workspace_close(void)
     workspace.folder = NULL;
 }
 
-static char *folder_of(size_t slot)
+char *workspace_folder(size_t slot)
 {
-    return alloc_format("%s/%zu", workspace.folder, slot);
+    char *folder = alloc_format("%s/%zu", workspace.folder, slot);
+    file_make_folders(folder, S_IRWXU); /* a failure shows when a file is made */
+    return folder;
 }
 
 char *workspace_new_path(size_t slot)
 {
-    char *folder = folder_of(slot);
-    mkdir(folder, S_IRWXU); /* it usually exists; any other failure shows when the file is made */
+    char *folder = workspace_folder(slot);
     char *path = alloc_format("%s/%llu.spv", folder, ++workspace.paths_given);
     free(folder);
     return path;
@@ -192,7 +205,7 @@ char *workspace_new_path(size_t slot)
  */
 void workspace_sweep(size_t slot)
 {
-    char *folder = folder_of(slot);
+    char *folder = workspace_folder(slot);
     struct stat status;
     bool is_intact = lstat(folder, &status) == 0 && S_ISDIR(status.st_mode) &&
                      (status.st_mode & S_IRWXU) == S_IRWXU;

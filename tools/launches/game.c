@@ -1,6 +1,7 @@
 /* Each source of a name is tried in turn, the most telling first. */
 #include "tools/launches/game.h"
 
+#include "settings/settings.h"
 #include "tools/common/variables.h"
 #include "tools/steam/steam.h"
 
@@ -44,7 +45,7 @@ static const char *windows_program(char *const *command)
     for (; *command; command++) {
         const char *name = file_name(*command);
         if (matches_any(windows_programs, name) && !matches_any(wrappers, name))
-            return name;
+            return *command;
     }
     return NULL;
 }
@@ -66,27 +67,21 @@ static char *const *skip_options(char *const *wrapper)
 /* The first word that names no wrapper, or else the last wrapper. */
 static const char *unix_program(char *const *command)
 {
-    const char *name = "";
+    const char *program = "";
     for (char *const *word = command; *word; word++) {
-        bool is_script = strcmp(*word, "-c") == 0 && strcmp(name, "taskset") != 0;
+        bool is_script = strcmp(*word, "-c") == 0 && strcmp(file_name(program), "taskset") != 0;
         if (is_script)
             break;
         if (word != command && is_option_or_value(*word))
             continue;
-        name = file_name(*word);
+        program = *word;
+        const char *name = file_name(program);
         if (matches_any(wrappers_with_options, name))
             word = skip_options(word);
         else if (!matches_any(wrappers, name))
             break;
     }
-    return name;
-}
-
-/* Other launchers set these variables too, mostly to 0. */
-static uint32_t find_steam_id(void)
-{
-    uint32_t id = steam_parse_app_id(variables_get("SteamAppId", "0"));
-    return id != 0 ? id : steam_parse_app_id(variables_get("STEAM_COMPAT_APP_ID", "0"));
+    return program;
 }
 
 /* Heroic's and umu's names are those of a store's catalogue, and often just numbers. */
@@ -100,27 +95,30 @@ static const char *catalogue_name(void)
 
 Game game_identify(char *const *command)
 {
-    Game game = {.steam_id = find_steam_id()};
+    Game game = {.steam_id = settings_steam_id()};
     char *steam_name = game.steam_id != 0 ? steam_app_name(game.steam_id) : NULL;
-    const char *const names[] = {
-        variables_get("SPVCACHE_APP", NULL),
-        steam_name,
-        getenv("LUTRIS_GAME_UUID") ? variables_get("GAME_NAME", NULL) : NULL,
-        windows_program(command),
-        catalogue_name(),
-        unix_program(command),
-    };
-    const char *const *name = names;
-    while (!*name)
-        name++;
-    snprintf(game.name, sizeof game.name, "%s", *name);
+    const char *name = variables_get("SPVCACHE_APP", steam_name);
+    if (!name && getenv("LUTRIS_GAME_UUID"))
+        name = variables_get("GAME_NAME", NULL);
+    const char *program = name ? NULL : windows_program(command);
+    if (!name && !program && !(name = catalogue_name()))
+        program = unix_program(command);
+    snprintf(game.name, sizeof game.name, "%s", name ? name : file_name(program));
     free(steam_name);
+    /* Many games are called game.exe or start.sh. A Windows path is taken as it is. */
+    if (program && game.steam_id == 0 && !realpath(program, game.program))
+        snprintf(game.program, sizeof game.program, "%s", strpbrk(program, "/\\") ? program : "");
     return game;
+}
+
+bool game_has_same_name(const Game *first, const Game *second)
+{
+    return first->steam_id == second->steam_id && strcmp(first->name, second->name) == 0;
 }
 
 bool game_is_same(const Game *first, const Game *second)
 {
-    return first->steam_id == second->steam_id && strcmp(first->name, second->name) == 0;
+    return game_has_same_name(first, second) && strcmp(first->program, second->program) == 0;
 }
 
 bool game_is_called(const Game *game, const char *text)

@@ -2,6 +2,7 @@
 #ifndef SPVCACHE_TOOLS_LAUNCHES_GAME_H
 #define SPVCACHE_TOOLS_LAUNCHES_GAME_H
 
+#include <limits.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -10,11 +11,14 @@ enum { GAME_NAME_SIZE = 256 };
 typedef struct Game {
     char name[GAME_NAME_SIZE]; /* any bytes */
     uint32_t steam_id;         /* or 0 */
+    char program[PATH_MAX];    /* the file that it is named after, if that is all we know; or "" */
 } Game;
 
 /* From the variables that launchers set, or else from the command, which ends in NULL. */
 Game game_identify(char *const *command);
 
+/* The first lets the programs differ. */
+bool game_has_same_name(const Game *first, const Game *second);
 bool game_is_same(const Game *first, const Game *second);
 
 /* True for the game's name in any letter case, and for its Steam id. */

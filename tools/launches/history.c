@@ -2,16 +2,14 @@
 #include "tools/launches/history.h"
 
 #include "base/alloc.h"
-#include "base/output.h"
+#include "base/file.h"
+#include "base/hash.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "clients/layer/hash.h"
 #include "tools/common/variables.h"
 #include "tools/launches/processes.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,10 +29,13 @@ char *history_folder(void)
 }
 
 /* A name is the user's text, so only its hash goes into a path. */
-static char *game_path(const char *folder, const Game *game)
+static char *game_path(const char *launch_file, const Game *game)
 {
-    return alloc_format("%s/game-%016" PRIx64 ".json", folder,
-                        hash_bytes(game->steam_id, game->name, strlen(game->name)));
+    uint64_t hash = hash_bytes(game->steam_id, game->name, strlen(game->name));
+    char name[32];
+    snprintf(name, sizeof name, "game-%016" PRIx64 ".json",
+             hash_bytes(hash, game->program, strlen(game->program)));
+    return path_sibling(launch_file, name);
 }
 
 static char *launch_path(const char *folder, uint64_t id)
@@ -42,26 +43,13 @@ static char *launch_path(const char *folder, uint64_t id)
     return alloc_format("%s/launch-%" PRIu64 ".json", folder, id);
 }
 
-/* Closing it lets go of the lock. */
-static DIR *open_locked(const char *folder, int lock)
+/* Returns a descriptor, which lets go of the lock when it is closed, or -1. */
+static int lock_folder(const char *folder, int kind)
 {
-    DIR *files = folder ? opendir(folder) : NULL;
-    if (files)
-        flock(dirfd(files), lock);
-    return files;
-}
-
-/* Steps to the next file with such a name, and frees the path before. Start with NULL. */
-static bool next_path(DIR *files, const char *folder, const char *pattern, char **path)
-{
-    if (!*path)
-        rewinddir(files);
-    free(*path);
-    const struct dirent *entry = readdir(files);
-    while (entry && fnmatch(pattern, entry->d_name, 0) != 0)
-        entry = readdir(files);
-    *path = entry ? path_join(folder, entry->d_name) : NULL;
-    return entry != NULL;
+    int fd = folder ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    if (fd >= 0)
+        flock(fd, kind);
+    return fd;
 }
 
 /* With no tally, as after a restart of the machine, the counts are those that were last saved. */
@@ -69,7 +57,7 @@ static RecordState read_launch(const char *path, GameRecord *record)
 {
     RecordState state = record_read(path, record);
     if (state == RECORD_READ) {
-        Launched *launch = &record->last;
+        Launch *launch = &record->last;
         bool has_processes = processes_remain(launch->id);
         launch->running = tally_file_read(launch->id, &launch->counts) && has_processes;
         record->total = launch->counts;
@@ -77,24 +65,35 @@ static RecordState read_launch(const char *path, GameRecord *record)
     return state;
 }
 
-static bool is_usable(const char *path, RecordState state)
-{
-    if (state == RECORD_DAMAGED || state == RECORD_NEWER)
-        text_complain("warning: %s is %s", path,
-                      state == RECORD_NEWER ? "of a newer release" : "damaged");
-    return state == RECORD_READ;
-}
+typedef bool GameComparison(const Game *first, const Game *second);
 
-static void add_record(History *history, const GameRecord *record)
+static void add_record(History *history, const GameRecord *record, GameComparison *is_same)
 {
     for (size_t i = 0; i < history->count; i++) {
-        if (game_is_same(&history->games[i].game, &record->game)) {
+        if (is_same(&history->games[i].game, &record->game)) {
             record_merge(&history->games[i], record);
             return;
         }
     }
     history->games = alloc_room(history->games, history->count, sizeof *record);
     history->games[history->count++] = *record;
+}
+
+static void add_files(History *history, const char *folder, const char *pattern,
+                      RecordState (*read_file)(const char *path, GameRecord *record),
+                      GameComparison *is_same)
+{
+    glob_t files = path_glob(folder, pattern);
+    for (size_t i = 0; i < files.gl_pathc; i++) {
+        GameRecord record;
+        RecordState state = read_file(files.gl_pathv[i], &record);
+        if (state == RECORD_READ)
+            add_record(history, &record, is_same);
+        else if (state != RECORD_ABSENT)
+            text_complain("warning: %s is %s", files.gl_pathv[i],
+                          state == RECORD_NEWER ? "of a newer release" : "damaged");
+    }
+    globfree(&files);
 }
 
 static int compare_latest_first(const void *first, const void *second)
@@ -104,26 +103,32 @@ static int compare_latest_first(const void *first, const void *second)
     return (a < b) - (a > b);
 }
 
-History history_read(void)
+static History read_history(GameComparison *is_same)
 {
     History history = {0};
     char *folder = history_folder();
-    DIR *files = open_locked(folder, LOCK_SH);
-    if (folder && !files && errno != ENOENT)
+    int lock = lock_folder(folder, LOCK_SH);
+    if (lock >= 0) {
+        add_files(&history, folder, GAME_FILES, record_read, is_same);
+        add_files(&history, folder, LAUNCH_FILES, read_launch, is_same);
+        close(lock);
+    } else if (folder && errno != ENOENT) {
         text_complain("warning: cannot read %s: %s", folder, strerror(errno));
-    GameRecord record;
-    for (char *path = NULL; files && next_path(files, folder, GAME_FILES, &path);)
-        if (is_usable(path, record_read(path, &record)))
-            add_record(&history, &record);
-    for (char *path = NULL; files && next_path(files, folder, LAUNCH_FILES, &path);)
-        if (is_usable(path, read_launch(path, &record)))
-            add_record(&history, &record);
-    if (files)
-        closedir(files);
+    }
     free(folder);
     if (history.count > 0)
-        qsort(history.games, history.count, sizeof record, compare_latest_first);
+        qsort(history.games, history.count, sizeof *history.games, compare_latest_first);
     return history;
+}
+
+History history_read(void)
+{
+    return read_history(game_has_same_name);
+}
+
+History history_read_by_program(void)
+{
+    return read_history(game_is_same);
 }
 
 GameRecord history_sum(const History *history)
@@ -136,40 +141,38 @@ GameRecord history_sum(const History *history)
     return sum;
 }
 
-static int write_launch(const char *path, const Game *game, const Launched *launch)
+static int write_launch(const char *path, const Game *game, const Launch *launch)
 {
     return record_write(path, &(GameRecord){*game, *launch, .launches = 1, launch->counts});
 }
 
 /* It takes no lock, so that nothing can hold up the start of a game. */
-int history_add_launch(const char *folder, const Game *game, const Launched *launch)
+int history_add_launch(const char *folder, const Game *game, const Launch *launch)
 {
-    mode_t mask = umask(077); /* what somebody plays is private */
     char *path = launch_path(folder, launch->id);
-    int error = output_make_folder(folder);
+    int error = file_make_folders(folder, S_IRWXU); /* what somebody plays is private */
     if (error == 0)
         error = write_launch(path, game, launch);
     free(path);
-    umask(mask);
     return error;
 }
 
-void history_update_launch(const char *folder, const Game *game, const Launched *launch)
+void history_update_launch(const char *folder, const Game *game, const Launch *launch)
 {
-    DIR *files = open_locked(folder, LOCK_EX);
-    if (!files)
+    int lock = lock_folder(folder, LOCK_EX);
+    if (lock < 0)
         return;
     char *path = launch_path(folder, launch->id);
     if (access(path, F_OK) == 0) /* else it has been merged, or the user has removed it */
         write_launch(path, game, launch);
     free(path);
-    closedir(files);
+    close(lock);
 }
 
 /* A damaged file is replaced. That of a newer release is left alone, and the launch forgotten. */
-static bool add_to_game(const char *folder, const GameRecord *launch)
+static bool add_to_game(const char *launch_file, const GameRecord *launch)
 {
-    char *path = game_path(folder, &launch->game);
+    char *path = game_path(launch_file, &launch->game);
     GameRecord record = {.game = launch->game};
     bool done = record_read(path, &record) == RECORD_NEWER;
     record_merge(&record, launch);
@@ -178,26 +181,36 @@ static bool add_to_game(const char *folder, const GameRecord *launch)
     return done;
 }
 
-static void merge_ended(DIR *files, const char *folder)
+static bool merge_if_ended(const char *path)
 {
-    for (char *path = NULL; next_path(files, folder, LAUNCH_FILES, &path);) {
-        GameRecord launch;
-        RecordState state = read_launch(path, &launch);
-        bool merged = state == RECORD_READ && !launch.last.running && add_to_game(folder, &launch);
-        if (merged)
-            tally_file_remove(launch.last.id);
-        if (merged || state == RECORD_DAMAGED)
-            unlink(path);
-    }
+    GameRecord launch;
+    RecordState state = read_launch(path, &launch);
+    bool merged = state == RECORD_READ && !launch.last.running && add_to_game(path, &launch);
+    if (merged)
+        tally_file_remove(launch.last.id);
+    if (merged || state == RECORD_DAMAGED)
+        unlink(path);
+    return true;
+}
+
+/* True if `change` is true for each file. */
+static bool change_files(const char *folder, const char *pattern, bool (*change)(const char *path))
+{
+    int lock = lock_folder(folder, LOCK_EX);
+    if (lock < 0)
+        return true;
+    bool done = true;
+    glob_t files = path_glob(folder, pattern);
+    for (size_t i = 0; i < files.gl_pathc; i++)
+        done = change(files.gl_pathv[i]) && done;
+    globfree(&files);
+    close(lock);
+    return done;
 }
 
 void history_merge_ended(const char *folder)
 {
-    DIR *files = open_locked(folder, LOCK_EX);
-    if (files) {
-        merge_ended(files, folder);
-        closedir(files);
-    }
+    change_files(folder, LAUNCH_FILES, merge_if_ended);
 }
 
 static bool zero_game(const char *path)
@@ -212,14 +225,8 @@ static bool zero_game(const char *path)
 bool history_zero(void)
 {
     char *folder = history_folder();
-    DIR *files = open_locked(folder, LOCK_EX);
-    bool done = true;
-    if (files) {
-        merge_ended(files, folder);
-        for (char *path = NULL; next_path(files, folder, GAME_FILES, &path);)
-            done = zero_game(path) && done;
-        closedir(files);
-    }
+    history_merge_ended(folder);
+    bool done = change_files(folder, GAME_FILES, zero_game);
     free(folder);
     return done;
 }

@@ -21,6 +21,9 @@ char *history_folder(void);
 /* Launches that are running count with what they have so far. Warns of files that it skips. */
 History history_read(void);
 
+/* The same, but games of one name stay apart if they are different programs. */
+History history_read_by_program(void);
+
 /* The launches and the total of all games together. */
 GameRecord history_sum(const History *history);
 
@@ -28,8 +31,8 @@ GameRecord history_sum(const History *history);
 bool history_zero(void);
 
 /* These two write the file of a launch. The first returns 0 or an errno value. */
-int history_add_launch(const char *folder, const Game *game, const Launched *launch);
-void history_update_launch(const char *folder, const Game *game, const Launched *launch);
+int history_add_launch(const char *folder, const Game *game, const Launch *launch);
+void history_update_launch(const char *folder, const Game *game, const Launch *launch);
 
 /* Adds every launch that has ended to its game's file, and removes its tally. */
 void history_merge_ended(const char *folder);

@@ -2,7 +2,7 @@
 #include "tools/launches/record.h"
 
 #include "base/alloc.h"
-#include "base/output.h"
+#include "base/file.h"
 #include "tools/common/input.h"
 
 #include <cjson/cJSON.h>
@@ -87,6 +87,7 @@ static void decode(const cJSON *root, GameRecord *record)
         .total = read_counts(cJSON_GetObjectItem(root, "total")),
     };
     read_text(root, "game", record->game.name, sizeof record->game.name);
+    read_text(root, "program", record->game.program, sizeof record->game.program);
     read_text(last, "warning", record->last.warning, sizeof record->last.warning);
 }
 
@@ -120,6 +121,7 @@ int record_write(const char *path, const GameRecord *record)
     cJSON *root = cJSON_CreateObject();
     cJSON_AddNumberToObject(root, "version", RECORD_VERSION);
     cJSON_AddStringToObject(root, "game", record->game.name);
+    cJSON_AddStringToObject(root, "program", record->game.program);
     cJSON_AddNumberToObject(root, "steam_id", record->game.steam_id);
     cJSON *last = add_counts(root, "last", &record->last.counts);
     cJSON_AddNumberToObject(last, "id", (double)record->last.id);
@@ -128,7 +130,7 @@ int record_write(const char *path, const GameRecord *record)
     cJSON_AddNumberToObject(root, "launches", (double)record->launches);
     add_counts(root, "total", &record->total);
     char *text = alloc_checked(cJSON_Print(root));
-    int error = output_write(path, text, strlen(text));
+    int error = file_replace(AT_FDCWD, path, 0600, 0, &(struct iovec){text, strlen(text)}, 1);
     free(text);
     cJSON_Delete(root);
     return error;

@@ -6,17 +6,17 @@
 #include "tools/launches/game.h"
 #include "tools/launches/tally_file.h"
 
-typedef struct Launched {
+typedef struct Launch {
     uint64_t id;
     uint64_t started_ms;               /* since 1970 */
     char warning[ATTEMPT_REASON_SIZE]; /* why there was no daemon at the start, or empty */
     LaunchCounts counts;
     bool running; /* not in the file */
-} Launched;
+} Launch;
 
 typedef struct GameRecord {
     Game game;
-    Launched last;
+    Launch last;
     uint64_t launches; /* those that `total` sums, the last among them unless it was zeroed */
     LaunchCounts total;
 } GameRecord;

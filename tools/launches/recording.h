@@ -1,4 +1,4 @@
-/* One launch, from its start to its record. The launcher begins it, and the keeper carries on. */
+/* One launch, from its start to its record. The launcher begins it, and the watcher carries on. */
 #ifndef SPVCACHE_TOOLS_LAUNCHES_RECORDING_H
 #define SPVCACHE_TOOLS_LAUNCHES_RECORDING_H
 
@@ -6,7 +6,7 @@
 
 typedef struct Recording {
     Game game;
-    Launched launch;   /* as it was last saved */
+    Launch launch;     /* as it was last saved */
     uint64_t outer_id; /* what the launcher had before */
     TallyFile tally;
     char *folder; /* of the history; NULL if the launch has no file there */

@@ -2,6 +2,7 @@
 #ifndef SPVCACHE_TOOLS_REDUCE_REDUCTION_H
 #define SPVCACHE_TOOLS_REDUCE_REDUCTION_H
 
+#include "cli/options/options.h"
 #include "tools/common/progress.h"
 #include "tools/fault_test/fault_test.h"
 #include "tools/reduce/reduce.h"

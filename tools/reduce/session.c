@@ -77,7 +77,7 @@ bool reduction_command(const Options *options, ReductionExtras extras)
                            .validating = options->validate,
                            .progress = progress_begin_open()};
     if (read_input(&reduction))
-        reduction.test = fault_test_open(options);
+        reduction.test = fault_test_open(options->program, options->timeout_ms, options->jobs);
     bool done = reduction.test && prepare_validator(&reduction) && begin(&reduction) &&
                 reduction_run(&reduction);
     if (done)

@@ -7,8 +7,9 @@
 #include "install_layout.h"
 #include "tools/common/variables.h"
 #include "tools/run/container.h"
-#include "tools/run/order.h"
 
+#include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +19,7 @@
 #define EXPLICIT_FOLDER "vulkan/explicit_layer.d"
 #define MANIFEST_NAME "VkLayer_spvcache.json"
 #define MANIFEST LAYER_FOLDER "/" MANIFEST_NAME
+#define LISTED_LAYERS "VK_INSTANCE_LAYERS"
 #define DEFAULT_DATA_DIRS "/usr/local/share:/usr/share"
 
 static bool has_manifest(const char *folder, const char *below)
@@ -72,14 +74,6 @@ static char *find_last_installed(void)
     return found;
 }
 
-static bool is_installed(void)
-{
-    char *last = find_last_installed();
-    bool found = last != NULL;
-    free(last);
-    return found;
-}
-
 /* In another spelling, since the loader drops a repeated folder. */
 static void list_again_at_end(const char *data)
 {
@@ -92,52 +86,41 @@ static void list_again_at_end(const char *data)
     free(list);
 }
 
-/* Of two layers with one name, Debian 12's loader takes the last. */
-static void outlast_others(const char *data, const char *layers)
-{
-    char *own = path_canonical(layers);
-    char *last = find_last_installed();
-    if (last && strcmp(last, own) != 0)
-        list_again_at_end(data);
-    free(last);
-    free(own);
-}
-
 static void expose(const char *prefix, const char *data)
 {
     char *layers = path_join(data, LAYER_FOLDER);
     variables_add_folder("XDG_DATA_DIRS", DEFAULT_DATA_DIRS, data, LIST_FRONT);
-    outlast_others(data, layers);
+    /* Of two layers with one name, Debian 12's loader takes the last. */
+    char *last = find_last_installed();
+    if (last && !variables_lists_folder(last, layers))
+        list_again_at_end(data);
     /* Where this is set, newer loaders look nowhere else. */
     if (variables_get("VK_IMPLICIT_LAYER_PATH", NULL))
         variables_add_folder("VK_IMPLICIT_LAYER_PATH", "", layers, LIST_FRONT);
     container_share(prefix);
+    free(last);
     free(layers);
 }
 
-/* `way` leads from the folder of this program to a data folder; its ".." lead to the prefix.
- * Returns that data folder, to be freed, or NULL if it has no manifest. */
+/*
+ * `way` leads from the folder of this program to a data folder; its ".." lead to the prefix.
+ * Returns that data folder, to be freed, or NULL if it has no manifest.
+ */
 static char *expose_if_at(const char *way)
 {
     static const char up[] = "../";
-    char *program = realpath("/proc/self/exe", NULL);
-    if (!program)
+    char program[PATH_MAX];
+    if (!realpath("/proc/self/exe", program))
         return NULL;
-    char *prefix = path_parent(program);
-    for (; strncmp(way, up, strlen(up)) == 0; way += strlen(up)) {
-        char *parent = path_parent(prefix);
-        free(prefix);
-        prefix = parent;
-    }
+    char *prefix = dirname(program);
+    for (; strncmp(way, up, strlen(up)) == 0; way += strlen(up))
+        prefix = dirname(prefix);
     char *data = path_join(prefix, way);
-    if (has_manifest(data, LAYER_FOLDER "/")) {
-        expose(prefix, data);
-    } else {
+    if (!has_manifest(data, LAYER_FOLDER "/")) {
         free(data);
-        data = NULL;
+        return NULL;
     }
-    free(prefix);
-    free(program);
+    expose(prefix, data);
     return data;
 }
 
@@ -148,26 +131,61 @@ static char *expose_own(void)
     return data ? data : expose_if_at(DATA_FROM_PROGRAMS);
 }
 
-bool manifest_expose_own(void)
+void manifest_expose_own(void)
 {
-    char *data = expose_own();
-    bool found = data != NULL;
-    free(data);
+    free(expose_own());
+}
+
+static bool lists_fossilize(void)
+{
+    return strcasestr(variables_get(LISTED_LAYERS, ""), "fossilize") != NULL;
+}
+
+/* A manifest counts even if nothing turns it on yet: the program may be Steam itself. */
+bool manifest_finds_fossilize(void)
+{
+    bool found = getenv("ENABLE_VK_LAYER_VALVE_steam_fossilize_1") || getenv("FOSSILIZE") ||
+                 lists_fossilize();
+    char *folders = manifest_search_path();
+    for (char *rest = folders; !found && rest;) {
+        glob_t manifests = path_glob(strsep(&rest, ":"), "*[Ff]ossilize*");
+        found = manifests.gl_pathc > 0;
+        globfree(&manifests);
+    }
+    free(folders);
     return found;
 }
 
+static void list_layer_last(void)
+{
+    char *old = alloc_format("%s", variables_get(LISTED_LAYERS, ""));
+    char *list = alloc_array(strlen(old) + sizeof ":" LAYER_NAME, 1);
+    char *end = list;
+    char *rest = old;
+    for (const char *name = NULL; (name = strsep(&rest, ":"));)
+        if (*name != '\0' && strcmp(name, LAYER_NAME) != 0)
+            end += sprintf(end, "%s:", name);
+    memcpy(end, LAYER_NAME, sizeof LAYER_NAME);
+    setenv(LISTED_LAYERS, list, 1);
+    free(list);
+    free(old);
+}
+
 /*
- * Debian 12's loader takes only explicit layers from VK_INSTANCE_LAYERS, and in the order in which
+ * Fossilize has to record a game's own shaders. The loader orders implicit layers by folder, and
+ * within one as the file system lists them, so only a layer in VK_INSTANCE_LAYERS is sure to be
+ * below it. Debian 12's loader takes only explicit layers from that list, and in the order in which
  * it finds their manifests.
  */
-static void enable_explicitly(const char *data)
+static void enable_below_fossilize(const char *data)
 {
-    order_put_layer_last();
+    unsetenv("SPVCACHE");
+    list_layer_last();
     if (variables_get("VK_LAYER_PATH", NULL)) {
         char *layers = path_join(data, EXPLICIT_FOLDER);
         variables_add_folder("VK_LAYER_PATH", "", layers, LIST_BACK);
         free(layers);
-    } else if (order_lists_fossilize()) {
+    } else if (lists_fossilize()) {
         list_again_at_end(data);
     }
 }
@@ -176,12 +194,12 @@ void manifest_enable_layer(void)
 {
     setenv("SPVCACHE", "1", 1);
     char *data = expose_own();
-    char *folders = manifest_search_path();
-    if (data && has_manifest(data, EXPLICIT_FOLDER "/") && order_has_fossilize(folders))
-        enable_explicitly(data);
-    else if (!data && !is_installed())
+    char *other = data ? NULL : find_last_installed();
+    if (data && has_manifest(data, EXPLICIT_FOLDER "/") && manifest_finds_fossilize())
+        enable_below_fossilize(data);
+    else if (!data && !other)
         text_complain("warning: the layer is not installed: there is no " MANIFEST
                       " in share/ beside this program, nor where the Vulkan loader looks");
-    free(folders);
+    free(other);
     free(data);
 }

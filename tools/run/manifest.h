@@ -12,11 +12,13 @@
  */
 void manifest_enable_layer(void);
 
-/* Puts the layer that came with this program on the loader's search path. False if there is none.
- */
-bool manifest_expose_own(void);
+/* Puts the layer that came with this program, if any, on the loader's search path. */
+void manifest_expose_own(void);
 
 /* The folders in which the loader looks for manifests, in its order and with colons. Free it. */
 char *manifest_search_path(void);
+
+/* True if the environment turns Fossilize on, or the loader would find its manifest. */
+bool manifest_finds_fossilize(void);
 
 #endif

@@ -1,6 +1,7 @@
 /* Standing between a program and whoever launched us, without either noticing. */
 #include "tools/run/program.h"
 
+#include "base/child.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -11,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STATUS_CANNOT_RUN = 126, STATUS_NOT_FOUND = 127, STATUS_SIGNALLED = 128 };
+enum { STATUS_CANNOT_RUN = 126, STATUS_NOT_FOUND = 127 };
 
 typedef struct Child {
     pid_t pid;
@@ -33,7 +34,7 @@ void program_become(char *const *arguments)
 }
 
 /* Lets the signal do to this process what it does by default. */
-static void suffer(int number)
+static void raise_with_default(int number)
 {
     struct sigaction action_before;
     sigset_t mask_before;
@@ -103,7 +104,7 @@ static int supervise(pid_t pid, const sigset_t *signals)
     int status = 0;
     while (!has_ended(&child, &status)) {
         if (must_stop(&child)) {
-            suffer(child.stop_signal);
+            raise_with_default(child.stop_signal);
             child = (Child){.pid = pid};
         }
         siginfo_t signal;
@@ -126,9 +127,8 @@ int program_run(char *const *arguments)
     /* If this is ignored, the exit status is lost. */
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &action_before);
 
-    pid_t pid = fork();
-    if (pid == 0)
-        prctl(PR_SET_PDEATHSIG, SIGKILL); /* the one way to pass SIGKILL on */
+    /* That the child dies with us is the one way to pass SIGKILL on. */
+    pid_t pid = child_fork(&(ChildOptions){.keeps_signals = true});
     int status = 0;
     if (pid != 0)
         status = pid > 0 ? supervise(pid, &all) : W_EXITCODE(explain_failure(arguments[0]), 0);
@@ -145,6 +145,6 @@ void program_exit_like(int status)
     if (WIFEXITED(status))
         exit(WEXITSTATUS(status));
     prctl(PR_SET_DUMPABLE, 0); /* our core would replace the program's */
-    suffer(WTERMSIG(status));
-    exit(STATUS_SIGNALLED + WTERMSIG(status));
+    raise_with_default(WTERMSIG(status));
+    exit(CHILD_SIGNALLED + WTERMSIG(status));
 }

@@ -1,7 +1,8 @@
 /* All that an import says. Problems go to standard error, with or without --json. */
 #include "base/alloc.h"
+#include "base/hash.h"
 #include "base/text.h"
-#include "clients/layer/hash.h"
+#include "protocol/deny.h"
 #include "tools/common/json.h"
 #include "tools/transfer/import.h"
 
@@ -73,7 +74,7 @@ void import_report_loss(void *context, const Loss *loss)
 void import_report_invalid(Import *import, ProtocolBytes module, const char *application,
                            const char *reason)
 {
-    CodeHash hash = hash_code(module.data, module.size);
+    ProtocolHashText hash = protocol_hash_text(hash_code(module.data, module.size).bytes);
     if (may_show(import, import->fates[FATE_INVALID], "that is invalid"))
         text_complain("%s: an entry of shader %s is invalid: %s", import->name, hash.text, reason);
     if (!import->options->json)

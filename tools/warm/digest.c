@@ -1,7 +1,7 @@
 /* Each digest seeds the next. Marks on disk hold these values. */
 #include "tools/warm/digest.h"
 
-#include "clients/layer/hash.h"
+#include "base/hash.h"
 
 #include <string.h>
 

@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/text.h"
+#include "base/text_file.h"
 #include "cli/dropin/flags.h"
 #include "tools/common/input.h"
 
@@ -9,7 +10,6 @@
 #include <string.h>
 
 #define SPACES " \t\r\n\v\f"
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 typedef struct WordList {
     char **items;
@@ -24,8 +24,6 @@ static void append(WordList *list, char *word)
 
 static bool append_words(WordList *list, const char *flag, const char *text)
 {
-    if (strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        text += strlen(BYTE_ORDER_MARK);
     for (text += strspn(text, SPACES); *text != '\0'; text += strspn(text, SPACES)) {
         bool is_comment = *text == '#';
         size_t length = strcspn(text, is_comment ? "\r\n" : SPACES);
@@ -45,10 +43,9 @@ static bool append_file(WordList *list, const char *flag, const char *path)
         return text_complain("%s: needs =FILE", flag);
     Input file;
     char *error = input_read(path, &file);
-    char *text = error ? NULL : alloc_text(file.bytes, file.size);
-    bool good = text && strlen(text) == file.size
-                    ? append_words(list, flag, text)
-                    : text_complain("%s: %s", flag, error ? error : "not a text file in UTF-8");
+    const char *fault = error;
+    char *text = error ? NULL : text_file_decode(file.bytes, file.size, &fault);
+    bool good = text ? append_words(list, flag, text) : text_complain("%s: %s", flag, fault);
     free(text);
     free(error);
     free(file.bytes);

@@ -1,0 +1,45 @@
+/* The checks of `spvcache doctor`. What they return lasts as long as the findings. */
+#ifndef SPVCACHE_TOOLS_DOCTOR_CHECKS_H
+#define SPVCACHE_TOOLS_DOCTOR_CHECKS_H
+
+#include "settings/settings.h"
+#include "tools/doctor/findings.h"
+#include "tools/doctor/layer_files.h"
+
+/* What the daemon said of itself. Whatever it did not say is NULL or 0. */
+typedef struct DaemonFacts {
+    const char *socket; /* where it listens, or would; absolute, or NULL if there is no place */
+    bool is_system;
+    bool answered;
+    const char *version;
+    const char *optimizer_version;
+    const char *problem;
+    const char *cache_dir;
+    uint64_t pid;
+    uint64_t entries;
+    uint64_t max_bytes;
+    uint64_t damaged;
+    uint64_t unconfined_workers;
+} DaemonFacts;
+
+DaemonFacts doctor_check_socket(Findings *findings);
+void doctor_check_versions(Findings *findings, const DaemonFacts *daemon);
+
+/* Returns the cache folder, or NULL if it is not known. */
+const char *doctor_check_cache(Findings *findings, const DaemonFacts *daemon,
+                               const Settings *settings);
+void doctor_check_space(Findings *findings, const char *folder, uint64_t cap);
+
+/* Call it before doctor_check_layers, which changes the environment. */
+void doctor_check_fossilize(Findings *findings);
+
+/* Returns the layer of this program's word size. Sets this process's variables as `run` would. */
+LayerFiles doctor_check_layers(Findings *findings);
+
+void doctor_check_steam(Findings *findings, const DaemonFacts *daemon);
+void doctor_check_flatpak(Findings *findings, const DaemonFacts *daemon, const LayerFiles *layer);
+
+/* The command after which the next request gets a new daemon. */
+const char *doctor_restart_command(const DaemonFacts *daemon);
+
+#endif
