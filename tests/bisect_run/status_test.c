@@ -76,6 +76,16 @@ START_TEST(the_list_and_the_dump_are_shared_with_a_container)
 }
 END_TEST
 
+START_TEST(a_full_disk_stops_the_search)
+{
+    const char *script = "mount -t tmpfs -o size=1M none $TMPDIR; exec $0 bisect --run -- true";
+    TestRun run = test_run(
+        TEST_ARGS("unshare", "-r", "--mount", "sh", "-ec", script, test_built("spvcache")));
+    ck_assert_int_eq(run.status, 1);
+    ck_assert_contains(run.err.data, "too full for the shaders");
+}
+END_TEST
+
 START_TEST(no_file_is_written_through_a_link_out_of_the_folder)
 {
     static const char *const endings[] = {".spv", ".opt.spv", ".options"};
@@ -130,6 +140,7 @@ TCase *status_case(void)
     tcase_add_loop_test(tcase, a_search_that_finds_nothing_says_why, 0, TEST_COUNT(unsolvable));
     tcase_add_test(tcase, a_program_that_hangs_is_stopped);
     tcase_add_test(tcase, a_signal_ends_the_program_and_its_children);
+    tcase_add_test(tcase, a_full_disk_stops_the_search);
     tcase_add_test(tcase, no_file_is_written_through_a_link_out_of_the_folder);
     tcase_add_test(tcase, the_list_and_the_dump_are_shared_with_a_container);
     tcase_add_loop_test(tcase, a_search_that_cannot_begin_says_why, 0, TEST_COUNT(refused));

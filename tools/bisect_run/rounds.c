@@ -16,10 +16,11 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 enum { SLOT_PROGRAM, SLOT_DUMP, SLOT_KEPT_DUMP };
-enum { GRACE_MS = 2000 };
+enum { GRACE_MS = 2000, LEAST_FREE_BYTES = 4 << 20 };
 
 static char *shared_folder(size_t slot)
 {
@@ -173,6 +174,16 @@ static void read_dump(Rounds *rounds, const char *dump, const Shaders *chosen, V
     free(seen.items);
 }
 
+/* The layer cannot tell us that it failed to write, and a missing shader would mislead the search.
+ */
+static bool had_room(const char *dump)
+{
+    struct statvfs disk;
+    return statvfs(dump, &disk) != 0 || disk.f_blocks == 0 ||
+           disk.f_bavail * disk.f_frsize >= LEAST_FREE_BYTES ||
+           text_complain("the disk of %s is too full for the shaders; set TMPDIR to another", dump);
+}
+
 static Verdict run_round(Rounds *rounds, const Shaders *chosen, size_t dump_slot)
 {
     rounds->count++;
@@ -186,7 +197,8 @@ static Verdict run_round(Rounds *rounds, const Shaders *chosen, size_t dump_slot
     char *dump = shared_folder(dump_slot);
     setenv("SPVCACHE_DUMP", dump, 1);
     int status = 0;
-    Verdict verdict = run_program(rounds, &status) ? decide(rounds, chosen, status) : VERDICT_NONE;
+    bool ran = run_program(rounds, &status) && had_room(dump);
+    Verdict verdict = ran ? decide(rounds, chosen, status) : VERDICT_NONE;
     workspace_end_group(SLOT_PROGRAM);
     read_dump(rounds, dump, chosen, verdict);
     free(dump);
