@@ -59,7 +59,7 @@ static void begin_stop(void *owner)
     uv_timer_stop(&server->exit_timer);
     acceptor_close(&server->acceptor);
     client_set_stop_input(&server->context.clients);
-    scheduler_hurry(&server->context.scheduler);
+    scheduler_stop_throttling(&server->context.scheduler);
 }
 
 /* The signal handlers stay, so that another SIGTERM cannot cut the last steps short. */

@@ -1,8 +1,6 @@
 /* Stop, turns for background work, clear and flush. */
 #include "daemon/handlers/handlers.h"
 
-#include <string.h>
-
 /* Only notes the request: a stop may close any client, so it waits until no frame is in use. */
 bool handle_stop(const Request *request)
 {
@@ -22,14 +20,13 @@ bool handle_stop(const Request *request)
 
 void confirm_stop(Context *context)
 {
-    Buffer *stop_requests = &context->stop_requests;
-    for (PendingReply reply; buffer_size(stop_requests) > 0;) {
-        memcpy(&reply, buffer_bytes(stop_requests).data, sizeof reply);
-        buffer_consume(stop_requests, sizeof reply);
-        client_send(reply.client, PROTOCOL_DONE, reply.id, (ProtocolBytes){0});
-        pending_reply_end(reply);
+    ProtocolBytes stop_requests = buffer_bytes(&context->stop_requests);
+    const PendingReply *replies = stop_requests.data;
+    for (size_t i = 0; replies && i < stop_requests.size / sizeof *replies; i++) {
+        client_send(replies[i].client, PROTOCOL_DONE, replies[i].id, (ProtocolBytes){0});
+        pending_reply_end(replies[i]);
     }
-    buffer_free(stop_requests);
+    buffer_free(&context->stop_requests);
 }
 
 bool handle_turn(const Request *request)

@@ -92,7 +92,7 @@ static void on_background_start(void *owner, pid_t worker)
     throttle_watch(&scheduler->throttle, worker);
 }
 
-void scheduler_hurry(Scheduler *scheduler)
+void scheduler_stop_throttling(Scheduler *scheduler)
 {
     throttle_close(&scheduler->throttle);
     resume_background(scheduler);

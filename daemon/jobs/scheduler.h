@@ -26,7 +26,7 @@ typedef enum Admission {
 void scheduler_init(Scheduler *scheduler, uv_loop_t *loop, const Config *config, Store *store,
                     void (*on_progress)(void *owner), void *owner);
 /* From now on background work makes way for nobody. */
-void scheduler_hurry(Scheduler *scheduler);
+void scheduler_stop_throttling(Scheduler *scheduler);
 /* Ends the workers, and drops the jobs that are left without telling their waiters. */
 void scheduler_close(Scheduler *scheduler);
 void scheduler_trim(Scheduler *scheduler);
