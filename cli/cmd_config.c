@@ -60,8 +60,9 @@ const Command command_config = {
         "Show the settings, or only the value of KEY. Each comes from a flag, else a variable,\n"
         "else $XDG_CONFIG_HOME/spvcache/config, which has lines such as 'max-size = 4G'. After a\n"
         "line '[game NAME]' there, 'timeout' and 'disable' are for that game alone. The flags are\n"
-        "those of spvcached, and show what a daemon started with them would use. Nothing is\n"
-        "changed. The exit status is 1 if the file or a variable has a mistake.\n\n"
+        "those of spvcached, and show what a daemon started with them would use. So max-size\n"
+        "may be a higher cap that the cache remembers. Nothing is changed.\n"
+        "The exit status is 1 if the file or a variable has a mistake.\n\n"
         "Example: spvcache config max-size\n",
     .options = options,
     .operands = OPERANDS_WORDS,

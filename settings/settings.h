@@ -20,6 +20,7 @@ typedef enum SettingOrigin {
     SETTING_FROM_FILE,
     SETTING_FROM_VARIABLE,
     SETTING_FROM_FLAG,
+    SETTING_FROM_CACHE, /* the cap that it remembers; settings_load never gives this */
 } SettingOrigin;
 
 typedef struct Setting {

@@ -21,7 +21,9 @@ static int map_file(Database *database)
 {
     /* Eviction keeps the file to the cap. The map is wider, because deleting also takes pages. */
     uint64_t size = database_file_size(database);
-    database->max_size = cap_choose(database->folder, &database->config, size);
+    const StoreConfig *config = &database->config;
+    CapRequest request = {config->max_size, config->keeps_higher_cap, config->configured_size};
+    database->max_size = cap_choose(database->folder, request, size);
     size = size > database->max_size ? size : database->max_size;
     if (size > SIZE_MAX / 2) {
         return ENOMEM;

@@ -20,8 +20,12 @@ static void configure(const char *text)
 
 static long cap_after_restart(const char *assignment)
 {
-    shell(0, test_format("spvcache stop; %s spvcache list", assignment));
-    return statistic("max_bytes");
+    /* With a mistyped setting `config` fails, but still answers. */
+    const char *script = "spvcache stop; %s spvcache config max-size --json || test $? = 1";
+    long foreseen = number_in_json(shell(0, test_format(script, assignment)).out.data, "bytes");
+    shell(0, test_format("%s spvcache list", assignment));
+    ck_assert_int_eq(statistic("max_bytes"), foreseen);
+    return foreseen;
 }
 
 START_TEST(a_raised_cap_stays_until_a_smaller_one_is_asked_for)
@@ -31,6 +35,7 @@ START_TEST(a_raised_cap_stays_until_a_smaller_one_is_asked_for)
     shell(0, "SPVCACHE_MAX_SIZE=16M spvcache warm many");
     ck_assert_int_eq(cap_after_restart(""), 16 * MIB);
     ck_assert_int_eq(statistic("entries"), MODULES);
+    shell(0, "spvcache config | grep '^max-size  *= 16M  *# remembered by the cache$'");
     configure("workers = 1\nmax-size = 1024K\n");
     ck_assert_int_eq(cap_after_restart(""), 16 * MIB);
     shell(0, "spvcache stop; echo damaged >\"$SPVCACHE_DIR\"/max-size");
@@ -50,6 +55,7 @@ START_TEST(the_default_raises_a_cap_and_never_lowers_it)
     ck_assert_int_eq(cap_after_restart(""), 1024L * MIB);
     ck_assert_int_eq(cap_after_restart("SPVCACHE_MAX_SIZE=1500M"), 1500L * MIB);
     ck_assert_int_eq(cap_after_restart(""), 1500L * MIB);
+    shell(0, "spvcache stop; spvcache doctor >findings || test $? = 1; grep ' 1.5 GiB$' findings");
     ck_assert_int_eq(cap_after_restart("SPVCACHE_MAX_SIZE=1500MM"), 1500L * MIB);
     configure("max-size = 15OOM\n");
     ck_assert_int_eq(cap_after_restart(""), 1500L * MIB);

@@ -2,7 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/text.h"
-#include "settings/settings.h"
+#include "store/cap.h"
 #include "tools/common/json.h"
 #include "tools/common/terminal.h"
 #include "tools/launches/history.h"
@@ -38,6 +38,8 @@ static char *source_of(const Settings *settings, SettingId id)
         return alloc_format("$%s", setting_keys[id].variable);
     case SETTING_FROM_FLAG:
         return alloc_format("--%s", setting_keys[id].name);
+    case SETTING_FROM_CACHE:
+        return alloc_format("remembered by the cache");
     default:
         return alloc_format("default");
     }
@@ -54,10 +56,9 @@ static void add_number(JsonLine *line, const SettingKey *key, uint64_t number)
 static void print_json(const Settings *settings, SettingId id, const char *value, const char *game)
 {
     static const char *const origins[] = {
-        [SETTING_FROM_DEFAULT] = "default",
-        [SETTING_FROM_FILE] = "file",
-        [SETTING_FROM_VARIABLE] = "variable",
-        [SETTING_FROM_FLAG] = "flag",
+        [SETTING_FROM_DEFAULT] = "default",   [SETTING_FROM_FILE] = "file",
+        [SETTING_FROM_VARIABLE] = "variable", [SETTING_FROM_FLAG] = "flag",
+        [SETTING_FROM_CACHE] = "cache",
     };
     const SettingKey *key = &setting_keys[id];
     const Setting *setting = &settings->values[id];
@@ -177,6 +178,15 @@ static Game find_game(const char *text)
     return game;
 }
 
+void config_recall_cap(Settings *settings)
+{
+    Setting *cap = &settings->values[SETTING_MAX_SIZE];
+    CapRequest request = {cap->number, cap->origin <= SETTING_FROM_FILE, settings->file_max_size};
+    uint64_t in_force = cap_foresee(settings->cache_dir, request);
+    if (in_force != cap->number)
+        *cap = (Setting){.origin = SETTING_FROM_CACHE, .number = in_force};
+}
+
 bool config_show(const ConfigSettings *wanted)
 {
     size_t problem_count = 0;
@@ -189,6 +199,7 @@ bool config_show(const ConfigSettings *wanted)
     memcpy(request.flags, wanted->flags, sizeof request.flags);
     Settings settings;
     settings_load(&settings, &request);
+    config_recall_cap(&settings);
     if (wanted->key)
         print_one(&settings, setting_find(wanted->key), wanted->json);
     else

@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_TOOLS_CONFIG_CONFIG_H
 #define SPVCACHE_TOOLS_CONFIG_CONFIG_H
 
-#include "settings/keys.h"
+#include "settings/settings.h"
 
 typedef struct ConfigSettings {
     const char *key;                  /* of the one setting to show; NULL for all */
@@ -14,5 +14,8 @@ typedef struct ConfigSettings {
 
 /* Complains and returns false if the file or a variable has a mistake. */
 bool config_show(const ConfigSettings *wanted);
+
+/* Sets max-size to the cap that the cache remembers, if a daemon that starts would keep that. */
+void config_recall_cap(Settings *settings);
 
 #endif

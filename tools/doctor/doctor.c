@@ -1,5 +1,6 @@
 #include "tools/doctor/doctor.h"
 
+#include "tools/config/config.h"
 #include "tools/doctor/checks.h"
 
 static void add_problem(void *findings, const SettingsProblem *problem)
@@ -28,6 +29,7 @@ bool doctor_run(bool json)
     Findings findings = {0};
     Settings settings;
     check_config(&findings, &settings);
+    config_recall_cap(&settings);
     DaemonFacts daemon = doctor_check_socket(&findings);
     doctor_check_versions(&findings, &daemon);
     const char *folder = doctor_check_cache(&findings, &daemon, &settings);
