@@ -116,8 +116,10 @@ START_TEST(the_reason_for_leaving_a_module_alone_is_given)
                        "after (unchanged)");
 
     shell(0, "printf '\\xf0\\xff\\x01\\x00' | cat a.spv - >op.spv");
-    assert_json("op.spv", "assert j['status'] == 'unchanged' and 'constants' not in j\n"
+    assert_json("op.spv", "assert j['status'] == 'unchanged' and j['constants'] == []\n"
                           "assert j['opcodes'][-1]['opcode'] == 'Op65520'");
+    shell(0, "tail -c 4 op.spv | cat u.spv - >both.spv");
+    assert_json("both.spv", "assert j['constants'][0]['default'] == '-3'");
     ck_assert_contains(shell(1, "spvcache explain op.spv --dot").err.data, "cannot draw it");
 
     mark_shader("0x0DEAD002");

@@ -42,10 +42,12 @@ static void add_constant(const Scan *scan, RawInst inst)
 {
     const IdFacts *facts = facts_of(scan, inst, 2);
     uint32_t spec_id = raw_word(raw_inst_at(scan->module, facts->spec_id_offset), 3);
+    uint64_t literal = raw_word(inst, 3) | (uint64_t)raw_word(inst, 4) << 32;
+    uint64_t initial = inst.op == SpvOpSpecConstantTrue ? 1 : literal;
     SpecConstants *list = scan->constants;
     list->items = alloc_room(list->items, list->count, sizeof *list->items);
     list->items[list->count++] = (SpecConstant){spec_id, facts_of(scan, inst, 1)->type, inst.offset,
-                                                read_name(scan, facts->name_offset)};
+                                                read_name(scan, facts->name_offset), initial};
 }
 
 static void note_instruction(const Scan *scan, RawInst inst)

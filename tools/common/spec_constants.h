@@ -8,8 +8,9 @@
 typedef struct SpecConstant {
     uint32_t id; /* its SpecId, which others may share */
     SpecType type;
-    size_t word; /* where its instruction starts */
-    char *name;  /* empty if it has none */
+    size_t word;      /* where its instruction starts */
+    char *name;       /* empty if it has none */
+    uint64_t initial; /* the bits of its default */
 } SpecConstant;
 
 typedef struct SpecConstants {

@@ -1,10 +1,12 @@
-/* Text to bits. The program never sets a locale, so the decimal point is always a point. */
+/* Text to bits and back. The program never sets a locale, so the decimal point is always a point.
+ */
 #include "tools/common/spec_value.h"
 
 #include "base/alloc.h"
 
 #include <ctype.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -132,4 +134,50 @@ bool spec_value_is_plausible(const char *text)
     uint64_t bits = 0;
     return spec_value_read_typed(text, (SpecType){SPEC_BOOL, 32}, &bits) != SPEC_UNPARSABLE ||
            spec_value_read_typed(text, (SpecType){SPEC_FLOAT, 64}, &bits) != SPEC_UNPARSABLE;
+}
+
+/* Infinities and NaNs of a half come out as large numbers, which do not read back as those bits. */
+static double float_value(uint64_t bits, uint32_t width)
+{
+    union {
+        uint64_t bits;
+        double value;
+    } wide = {bits};
+    union {
+        uint32_t bits;
+        float value;
+    } single = {width == 16 ? (bits & 0x8000) << 16 | (bits & 0x7fff) << 13 : (uint32_t)bits};
+    return width == 64 ? wide.value : single.value * (width == 16 ? 0x1p112 : 1);
+}
+
+/* With the fewest digits that read back as these bits. False if none do. */
+static bool format_float(Label *label, uint64_t bits, uint32_t width)
+{
+    double value = float_value(bits, width);
+    for (int digits = 1; digits <= 17; digits++) {
+        snprintf(label->text, sizeof label->text, "%.*g", digits, value);
+        bool needless_exponent = strstr(label->text, "e+") && value > -1e9 && value < 1e9;
+        uint64_t read = 0;
+        if (!needless_exponent &&
+            spec_value_read(label->text, (SpecType){SPEC_FLOAT, width}, &read) == SPEC_READ &&
+            read == bits)
+            return true;
+    }
+    return false;
+}
+
+Label spec_value_format(SpecType type, uint64_t bits)
+{
+    if (type.kind == SPEC_BOOL)
+        return bits ? (Label){"true"} : (Label){"false"};
+    unsigned spare = type.width ? 64 - type.width : 0;
+    bits &= UINT64_MAX >> spare;
+    Label label;
+    if (type.kind == SPEC_SIGNED)
+        snprintf(label.text, sizeof label.text, "%" PRId64, (int64_t)(bits << spare) >> spare);
+    else if (type.kind == SPEC_UNSIGNED)
+        snprintf(label.text, sizeof label.text, "%" PRIu64, bits);
+    else if (type.kind != SPEC_FLOAT || !format_float(&label, bits, type.width))
+        snprintf(label.text, sizeof label.text, "0x%" PRIx64, bits);
+    return label;
 }

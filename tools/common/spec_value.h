@@ -2,8 +2,7 @@
 #ifndef SPVCACHE_TOOLS_COMMON_SPEC_VALUE_H
 #define SPVCACHE_TOOLS_COMMON_SPEC_VALUE_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/text.h"
 
 typedef enum SpecKind {
     SPEC_NO_SCALAR,
@@ -37,5 +36,8 @@ SpecReading spec_value_read_typed(const char *text, SpecType type, uint64_t *bit
 
 /* False if no type could take the text. */
 bool spec_value_is_plausible(const char *text);
+
+/* The value as --spec would take it. */
+Label spec_value_format(SpecType type, uint64_t bits);
 
 #endif

@@ -1,50 +1,44 @@
 #include "tools/explain/constants.h"
 
-#include "base/alloc.h"
-#include "ir/decorations.h"
-
 #include <stdlib.h>
-
-static Constant describe(const View *view, Id id, uint32_t spec_id, const OptimizeOptions *applied)
-{
-    const Module *m = &view->m;
-    const Inst *inst = inst_at(m, id);
-    uint64_t bits = inst->op == SpvOpSpecConstantTrue ? 1 : view_literal(inst->args, inst->count);
-    Constant constant = {
-        .id = spec_id,
-        .place = id,
-        .name = view->names[id] ? view->names[id] : "",
-        .type = view_type_name(m, inst->type),
-        .initial = view_value(m, inst->type, bits),
-    };
-    if (applied->flags & OPTIMIZE_FREEZE)
-        constant.frozen_at = constant.initial;
-    for (size_t i = 0; i < applied->spec_count; i++)
-        if (applied->spec[i].id == spec_id)
-            constant.frozen_at = view_value(m, inst->type, applied->spec[i].bits);
-    return constant;
-}
 
 static int compare_constants(const void *left, const void *right)
 {
-    const Constant *a = left;
-    const Constant *b = right;
-    return a->id != b->id ? (a->id > b->id ? 1 : -1) : (int)a->place - (int)b->place;
+    const SpecConstant *a = left;
+    const SpecConstant *b = right;
+    return a->id != b->id ? (a->id > b->id ? 1 : -1) : (int)a->word - (int)b->word;
 }
 
-Constants constants_list(const View *view, const OptimizeOptions *applied)
+SpecConstants constants_list(const Input *module)
 {
-    const Module *m = &view->m;
-    Constants list = {0};
-    FOR_RING (id, m, SECTION_GLOBALS) {
-        bool is_scalar = op_is_scalar_spec_constant(op_of(m, id));
-        Id note = is_scalar ? decoration_find(m, id, SpvDecorationSpecId) : 0;
-        if (!note || inst_at(m, note)->count < 3)
-            continue;
-        list.items = alloc_room(list.items, list.count, sizeof *list.items);
-        list.items[list.count++] = describe(view, id, inst_at(m, note)->args[2], applied);
-    }
+    SpecConstants list;
+    spec_constants_find(module, &list);
     if (list.items)
         qsort(list.items, list.count, sizeof *list.items, compare_constants);
     return list;
+}
+
+static Label name_type(SpecType type)
+{
+    static const char *const kinds[] = {
+        [SPEC_NO_SCALAR] = "other", [SPEC_BOOL] = "bool",   [SPEC_UNSIGNED] = "uint",
+        [SPEC_SIGNED] = "int",      [SPEC_FLOAT] = "float", [SPEC_OTHER_FLOAT] = "float",
+    };
+    bool has_width = type.kind != SPEC_NO_SCALAR && type.kind != SPEC_BOOL;
+    Label label;
+    snprintf(label.text, sizeof label.text, has_width ? "%s%u" : "%s", kinds[type.kind],
+             type.width);
+    return label;
+}
+
+ConstantText constants_describe(const SpecConstant *constant, const OptimizeOptions *applied)
+{
+    SpecType type = constant->type;
+    ConstantText text = {name_type(type), .initial = spec_value_format(type, constant->initial)};
+    if (applied->flags & OPTIMIZE_FREEZE)
+        text.frozen_at = text.initial;
+    for (size_t i = 0; i < applied->spec_count; i++)
+        if (applied->spec[i].id == constant->id)
+            text.frozen_at = spec_value_format(type, applied->spec[i].bits);
+    return text;
 }

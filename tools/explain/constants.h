@@ -3,23 +3,17 @@
 #define SPVCACHE_TOOLS_EXPLAIN_CONSTANTS_H
 
 #include "passes/optimize.h"
-#include "tools/explain/view.h"
+#include "tools/common/spec_constants.h"
 
-typedef struct Constant {
-    uint32_t id;
-    uint32_t place;   /* in the module */
-    const char *name; /* the view's, or "" */
-    Label type;
+typedef struct ConstantText {
+    Label type; /* "bool", "int32", "uint8", "float16" and so on */
     Label initial;
     Label frozen_at; /* empty if it can still be specialized */
-} Constant;
+} ConstantText;
 
-typedef struct Constants {
-    Constant *items; /* by id; the caller frees them */
-    size_t count;
-} Constants;
+/* By rising id. The caller releases them. */
+SpecConstants constants_list(const Input *module);
 
-/* The view must be readable. */
-Constants constants_list(const View *view, const OptimizeOptions *applied);
+ConstantText constants_describe(const SpecConstant *constant, const OptimizeOptions *applied);
 
 #endif

@@ -2,7 +2,8 @@
 #include "tools/explain/dot.h"
 
 #include "ir/cfg.h"
-#include "tools/explain/census.h"
+#include "tools/common/spec_value.h"
+#include "tools/explain/opcodes.h"
 
 enum { LONGEST_NAME = 60, MOST_CALLS = 4 };
 
@@ -55,7 +56,7 @@ static void print_block(const Drawing *drawing, Id label)
     printf("\\n%zu instruction%s", count, text_plural(count));
     const Inst *terminator = inst_at(m, terminator_of(m, label));
     if (targets_of(terminator).count == 0)
-        printf("\\n%s", census_opcode_name(terminator->op).text);
+        printf("\\n%s", opcodes_name(terminator->op).text);
     puts("\"];");
 }
 
@@ -73,8 +74,13 @@ static Label describe_target(const Module *m, const Inst *branch, uint32_t index
     if (index == 0)
         return (Label){"default"};
     uint32_t words = (branch->count - branch->id_end) / (branch->id_end - 2U);
-    uint64_t bits = view_literal(&branch->args[branch->id_end + (index - 1) * words], words);
-    return view_value(m, type_of(m, branch->args[0]), bits);
+    const uint32_t *literal = &branch->args[branch->id_end + (index - 1) * words];
+    Id type = type_of(m, branch->args[0]);
+    bool is_signed = op_of(m, type) == SpvOpTypeInt && inst_at(m, type)->args[1];
+    uint64_t bits = (words > 0 ? literal[0] : 0) | (words > 1 ? (uint64_t)literal[1] << 32 : 0);
+    /* A narrow literal is extended to a word by its sign. */
+    return spec_value_format(
+        (SpecType){is_signed ? SPEC_SIGNED : SPEC_UNSIGNED, words > 1 ? 64 : 32}, bits);
 }
 
 static void print_edges(const Drawing *drawing, Id label)

@@ -35,14 +35,11 @@ static bool draw(const ExplainSettings *settings, const Task *task)
 static void print(const Task *task, const OptimizeOptions *options, Explanation *explanation,
                   bool json)
 {
-    View *view = view_open(task->input.bytes, task->input.size);
-    bool optimized = task->outcome.status == OPTIMIZE_OPTIMIZED;
-    if (view->readable)
-        explanation->constants = constants_list(view, optimized ? options : &(OptimizeOptions){0});
-    else
-        explanation->unreadable = view->failure.message;
-    explanation->before = census_take(task->input.bytes, task->input.size);
-    explanation->after = census_take(task->output, task->outcome.out_bytes);
+    if (task->outcome.status == OPTIMIZE_OPTIMIZED)
+        explanation->applied = *options;
+    explanation->constants = constants_list(&task->input);
+    explanation->before = opcodes_count(task->input.bytes, task->input.size);
+    explanation->after = opcodes_count(task->output, task->outcome.out_bytes);
     explanation->outcome = batch_outcome(task);
     if (explanation->outcome.warning)
         text_complain("%s: warning: %s", explanation->file, explanation->outcome.warning);
@@ -52,8 +49,7 @@ static void print(const Task *task, const OptimizeOptions *options, Explanation 
     free(explanation->outcome.warning);
     free(explanation->after);
     free(explanation->before);
-    free(explanation->constants.items);
-    view_close(view);
+    spec_constants_release(&explanation->constants);
 }
 
 /* What crashed or hung a worker would do the same to us, and explain nothing. */

@@ -5,15 +5,15 @@
 #include "ir/write.h"
 #include "passes/trace.h"
 #include "tools/common/progress.h"
-#include "tools/explain/census.h"
+#include "tools/explain/opcodes.h"
 
 #include <stdlib.h>
 
 typedef struct Watch {
     Profile *profile;
     bool specializes;
-    Census *census; /* as of the last step */
-    double clock;   /* likewise */
+    OpcodeCounts *counts; /* as of the last step */
+    double clock;         /* likewise */
     Failure failure;
     Arena arena;
 } Watch;
@@ -56,12 +56,12 @@ static OpcodeChange *find_change(ProfileRow *row, uint32_t op)
     return &row->changes[row->change_count++];
 }
 
-/* Puts down to `row` whatever has changed since the last census. */
+/* Puts down to `row` whatever has changed since the last count. */
 static void count_changes(Watch *watch, ProfileRow *row, const void *code, size_t size)
 {
-    Census *now = census_take(code, size);
-    for (uint32_t op = 0; op < CENSUS_OPCODES; op++) {
-        uint32_t before = watch->census->by_opcode[op];
+    OpcodeCounts *now = opcodes_count(code, size);
+    for (uint32_t op = 0; op < OPCODE_LIMIT; op++) {
+        uint32_t before = watch->counts->by_opcode[op];
         uint32_t after = now->by_opcode[op];
         if (before > after) {
             find_change(row, op)->removed += before - after;
@@ -71,8 +71,8 @@ static void count_changes(Watch *watch, ProfileRow *row, const void *code, size_
             row->added += after - before;
         }
     }
-    free(watch->census);
-    watch->census = now;
+    free(watch->counts);
+    watch->counts = now;
 }
 
 /*
@@ -139,7 +139,7 @@ Profile profile_run(const Input *input, const OptimizeOptions *options)
     Watch watch = {
         .profile = &profile,
         .specializes = options->entry || options->spec_count || (options->flags & OPTIMIZE_FREEZE),
-        .census = census_take(input->bytes, input->size),
+        .counts = opcodes_count(input->bytes, input->size),
         .arena.failure = &watch.failure,
     };
     run_watched(&watch, count_step, input, options);
@@ -160,7 +160,7 @@ Profile profile_run(const Input *input, const OptimizeOptions *options)
         if (profile.rows[i].changes)
             qsort(profile.rows[i].changes, profile.rows[i].change_count, sizeof(OpcodeChange),
                   compare_changes);
-    free(watch.census);
+    free(watch.counts);
     return profile;
 }
 

@@ -4,8 +4,8 @@
 
 #include "tools/batch/report.h"
 #include "tools/explain/cached.h"
-#include "tools/explain/census.h"
 #include "tools/explain/constants.h"
+#include "tools/explain/opcodes.h"
 #include "tools/explain/profile.h"
 
 typedef struct Explanation {
@@ -13,10 +13,10 @@ typedef struct Explanation {
     Outcome outcome;
     Cached cached;
     const Profile *profile;
-    Census *before;
-    Census *after;
-    Constants constants;
-    const char *unreadable; /* why the constants are not known, or NULL */
+    OpcodeCounts *before;
+    OpcodeCounts *after;
+    SpecConstants constants;
+    OptimizeOptions applied; /* all zero unless the module was optimized */
 } Explanation;
 
 void explanation_print_text(const Explanation *explanation);

@@ -12,7 +12,7 @@ static void write_row(JsonLine *line, const ProfileRow *row)
     JsonObjects opcodes = json_objects_begin(line, "opcodes");
     for (size_t i = 0; i < row->change_count; i++) {
         JsonLine item = json_objects_add(&opcodes);
-        json_string(&item, "opcode", census_opcode_name(row->changes[i].op).text);
+        json_string(&item, "opcode", opcodes_name(row->changes[i].op).text);
         json_count(&item, "removed", row->changes[i].removed);
         json_count(&item, "added", row->changes[i].added);
     }
@@ -32,43 +32,46 @@ static void write_steps(JsonLine *line, const Profile *profile)
 static JsonLine add_counts(JsonObjects *objects, size_t kind, uint32_t before, uint32_t after)
 {
     JsonLine item = json_objects_add(objects);
-    json_string(&item, "kind", census_kinds[kind]);
+    json_string(&item, "kind", opcodes_kinds[kind]);
     json_count(&item, "before", before);
     json_count(&item, "after", after);
     return item;
 }
 
-static void write_instructions(JsonLine *line, const Census *before, const Census *after)
+static void write_instructions(JsonLine *line, const OpcodeCounts *before,
+                               const OpcodeCounts *after)
 {
     json_count(line, "in_instructions", before->total);
     json_count(line, "out_instructions", after->total);
     JsonObjects objects = json_objects_begin(line, "kinds");
-    for (size_t kind = 0; census_kinds[kind]; kind++)
-        add_counts(&objects, kind, census_of_kind(before, kind), census_of_kind(after, kind));
+    for (size_t kind = 0; opcodes_kinds[kind]; kind++)
+        add_counts(&objects, kind, opcodes_of_kind(before, kind), opcodes_of_kind(after, kind));
     json_objects_end(&objects);
 
     objects = json_objects_begin(line, "opcodes");
-    for (uint32_t op = 0; op < CENSUS_OPCODES; op++) {
+    for (uint32_t op = 0; op < OPCODE_LIMIT; op++) {
         if (before->by_opcode[op] == 0 && after->by_opcode[op] == 0)
             continue;
         JsonLine item =
-            add_counts(&objects, census_kind_of(op), before->by_opcode[op], after->by_opcode[op]);
-        json_string(&item, "opcode", census_opcode_name(op).text);
+            add_counts(&objects, opcodes_kind_of(op), before->by_opcode[op], after->by_opcode[op]);
+        json_string(&item, "opcode", opcodes_name(op).text);
     }
     json_objects_end(&objects);
 }
 
-static void write_constants(JsonLine *line, const Constants *constants)
+static void write_constants(JsonLine *line, const SpecConstants *constants,
+                            const OptimizeOptions *applied)
 {
     JsonObjects objects = json_objects_begin(line, "constants");
     for (size_t i = 0; i < constants->count; i++) {
-        const Constant *constant = &constants->items[i];
+        const SpecConstant *constant = &constants->items[i];
+        ConstantText text = constants_describe(constant, applied);
         JsonLine item = json_objects_add(&objects);
         json_count(&item, "id", constant->id);
         json_path(&item, "name", constant->name);
-        json_string(&item, "type", constant->type.text);
-        json_string(&item, "default", constant->initial.text);
-        json_string(&item, "frozen_at", constant->frozen_at.text);
+        json_string(&item, "type", text.type.text);
+        json_string(&item, "default", text.initial.text);
+        json_string(&item, "frozen_at", text.frozen_at.text);
     }
     json_objects_end(&objects);
 }
@@ -92,7 +95,6 @@ void explanation_print_json(const Explanation *explanation)
     json_count(&line, "cache_entries", cached->entries);
     write_steps(&line, explanation->profile);
     write_instructions(&line, explanation->before, explanation->after);
-    if (!explanation->unreadable)
-        write_constants(&line, &explanation->constants);
+    write_constants(&line, &explanation->constants, &explanation->applied);
     json_end(&line);
 }

@@ -60,7 +60,7 @@ static void print_row(const ProfileRow *row)
     for (size_t i = 0; i < row->change_count && i < MOST_OPCODES_IN_ROW; i++)
         if (row->changes[i].removed > 0)
             printf("%s %u %s", i > 0 ? "," : " ", row->changes[i].removed,
-                   census_opcode_name(row->changes[i].op).text);
+                   opcodes_name(row->changes[i].op).text);
     putchar('\n');
     const char *names[PASS_COUNT];
     size_t count = profile_pass_names(row, names);
@@ -88,35 +88,33 @@ static void print_counts(int indent, const char *name, uint32_t before, uint32_t
     printf("%*s%-*s %7u %7u\n", indent, "", NAME_WIDTH - indent, name, before, after);
 }
 
-static void print_instructions(const Census *before, const Census *after)
+static void print_instructions(const OpcodeCounts *before, const OpcodeCounts *after)
 {
     print_heading("instructions", "  before   after");
-    for (size_t kind = 0; census_kinds[kind]; kind++) {
-        uint32_t had = census_of_kind(before, kind);
-        uint32_t has = census_of_kind(after, kind);
+    for (size_t kind = 0; opcodes_kinds[kind]; kind++) {
+        uint32_t had = opcodes_of_kind(before, kind);
+        uint32_t has = opcodes_of_kind(after, kind);
         if (had > 0 || has > 0)
-            print_counts(0, census_kinds[kind], had, has);
-        for (uint32_t op = 0; op < CENSUS_OPCODES; op++)
-            if (before->by_opcode[op] != after->by_opcode[op] && census_kind_of(op) == kind)
-                print_counts(2, census_opcode_name(op).text, before->by_opcode[op],
-                             after->by_opcode[op]);
+            print_counts(0, opcodes_kinds[kind], had, has);
+        for (uint32_t op = 0; op < OPCODE_LIMIT; op++)
+            if (before->by_opcode[op] != after->by_opcode[op] && opcodes_kind_of(op) == kind)
+                print_counts(2, opcodes_name(op).text, before->by_opcode[op], after->by_opcode[op]);
     }
     print_counts(0, "total", before->total, after->total);
 }
 
 static void print_constants(const Explanation *explanation)
 {
-    const Constants *constants = &explanation->constants;
+    const SpecConstants *constants = &explanation->constants;
     if (constants->count == 0) {
-        printf("\nspecialization constants: %s", explanation->unreadable ? "not known: " : "none");
-        text_write(stdout, explanation->unreadable ? explanation->unreadable : "");
-        putchar('\n');
+        puts("\nspecialization constants: none");
         return;
     }
     print_heading("specialization constant", "type     default       frozen at     name");
-    for (const Constant *c = constants->items; c < constants->items + constants->count; c++) {
-        printf("%-*u%-8s %-13s %-13s ", NAME_WIDTH, c->id, c->type.text, c->initial.text,
-               *c->frozen_at.text != '\0' ? c->frozen_at.text : "-");
+    for (const SpecConstant *c = constants->items; c < constants->items + constants->count; c++) {
+        ConstantText text = constants_describe(c, &explanation->applied);
+        printf("%-*u%-8s %-13s %-13s ", NAME_WIDTH, c->id, text.type.text, text.initial.text,
+               *text.frozen_at.text != '\0' ? text.frozen_at.text : "-");
         text_write(stdout, *c->name != '\0' ? c->name : "-");
         putchar('\n');
     }

@@ -1,5 +1,5 @@
 /* Goes by words alone, so that it also serves for modules that the reader declines. */
-#include "tools/explain/census.h"
+#include "tools/explain/opcodes.h"
 
 #include "base/alloc.h"
 #include "ir/grammar.h"
@@ -22,23 +22,23 @@ typedef enum Kind {
     OTHER,
 } Kind;
 
-const char *const census_kinds[] = {
+const char *const opcodes_kinds[] = {
     "preamble", "debug",      "decorations", "types",  "constants", "functions", "control",
     "memory",   "arithmetic", "extended",    "images", "other",     NULL,
 };
 
-Census *census_take(const void *code, size_t size)
+OpcodeCounts *opcodes_count(const void *code, size_t size)
 {
-    Census *census = alloc_array(1, sizeof *census);
+    OpcodeCounts *counts = alloc_array(1, sizeof *counts);
     RawModule module = raw_module(code, size);
     FOR_RAW_INSTS (inst, module) {
-        census->by_opcode[inst.op]++;
-        census->total++;
+        counts->by_opcode[inst.op]++;
+        counts->total++;
     }
-    return census;
+    return counts;
 }
 
-OpcodeName census_opcode_name(uint32_t op)
+OpcodeName opcodes_name(uint32_t op)
 {
     OpcodeName name;
     const GrammarName *known = grammar_find(GRAMMAR_OPCODE, op);
@@ -79,7 +79,7 @@ static Kind kind_by_grammar(uint32_t op)
     return op < grammar_op_limit ? kinds[grammar_ops[op].kind] : OTHER;
 }
 
-size_t census_kind_of(uint32_t op)
+size_t opcodes_kind_of(uint32_t op)
 {
     switch (op) {
     case SpvOpLine:
@@ -106,11 +106,11 @@ size_t census_kind_of(uint32_t op)
     }
 }
 
-uint32_t census_of_kind(const Census *census, size_t kind)
+uint32_t opcodes_of_kind(const OpcodeCounts *counts, size_t kind)
 {
     uint32_t count = 0;
-    for (uint32_t op = 0; op < CENSUS_OPCODES; op++)
-        if (census->by_opcode[op] > 0 && census_kind_of(op) == kind)
-            count += census->by_opcode[op];
+    for (uint32_t op = 0; op < OPCODE_LIMIT; op++)
+        if (counts->by_opcode[op] > 0 && opcodes_kind_of(op) == kind)
+            count += counts->by_opcode[op];
     return count;
 }
