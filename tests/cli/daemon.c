@@ -41,7 +41,7 @@ START_TEST(options_and_errors_are_those_of_opt)
     shell(0,
           "for options in '--passes cfg-cleanup' '--skip ssa-rewrite' ''; do"
           "  spvcache opt a.spv -o want $options; spvcache get - -o - $options <a.spv | cmp - want;"
-          "done");
+          "done; rm want");
     shell(0, "touch empty.spv; head -c 102 a.spv >cut.spv");
     const char *expected = shell(1, "spvcache opt . --out-dir out").err.data;
     ck_assert_str_eq(shell(1, "rm -r out; spvcache get . --out-dir out").err.data, expected);
