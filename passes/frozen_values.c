@@ -110,9 +110,69 @@ static bool integer_value(const Module *m, Id id, int64_t *value)
     return true;
 }
 
-static bool is_out_of_range(const Module *m, Id id, Use use)
+/* Why an OpSpecConstantOp has no value. The scratch table holds this for each. */
+typedef enum Undefined { DEFINED, DIVIDES_BY_ZERO, DIVISION_OVERFLOWS, SHIFTS_TOO_FAR } Undefined;
+
+static const char undefined_texts[][32] = {
+    [DIVIDES_BY_ZERO] = "comes from a division by zero",
+    [DIVISION_OVERFLOWS] = "comes from an overflow",
+    [SHIFTS_TOO_FAR] = "comes from too long a shift",
+};
+
+static Undefined why_undefined(const Module *m, Id id)
+{
+    return op_of(m, id) == SpvOpSpecConstantOp ? m->scratch[id] : DEFINED;
+}
+
+static Undefined undefined_by_operation(const Module *m, Id id)
+{
+    const Inst *inst = inst_at(m, id);
+    uint32_t width = type_width(m, inst->type);
+    uint64_t left = 0;
+    uint64_t right = 0;
+    if (!width || inst->id_end != 3 || !constant_bits(m, operand(m, id, 2), &right))
+        return DEFINED;
+    SpvOp op = inst->args[0];
+    if (op >= SpvOpShiftRightLogical && op <= SpvOpShiftLeftLogical)
+        return right >= width ? SHIFTS_TOO_FAR : DEFINED;
+    bool is_signed = op == SpvOpSDiv || op == SpvOpSRem || op == SpvOpSMod;
+    if (right == 0 && (is_signed || op == SpvOpUDiv || op == SpvOpUMod))
+        return DIVIDES_BY_ZERO;
+    bool overflows = is_signed && right == width_mask(width) &&
+                     constant_bits(m, operand(m, id, 1), &left) &&
+                     left == (uint64_t)1 << (width - 1);
+    return overflows ? DIVISION_OVERFLOWS : DEFINED;
+}
+
+/* A constant that is still open may yet choose another operand than the undefined one. */
+static Undefined undefined_by_operand(const Module *m, Id id)
+{
+    const Inst *inst = inst_at(m, id);
+    if (inst->args[0] == SpvOpLogicalAnd || inst->args[0] == SpvOpLogicalOr)
+        return DEFINED;
+    if (inst->args[0] == SpvOpSelect)
+        return why_undefined(m, operand(m, id, 1));
+    FOR_ID_ARGS (arg, inst)
+        if (why_undefined(m, resolve(m, *arg)))
+            return why_undefined(m, resolve(m, *arg));
+    return DEFINED;
+}
+
+static void find_undefined_values(Module *m)
+{
+    FOR_RING (id, m, SECTION_GLOBALS) {
+        if (op_of(m, id) != SpvOpSpecConstantOp)
+            continue;
+        Undefined inherited = undefined_by_operand(m, id);
+        m->scratch[id] = inherited ? inherited : undefined_by_operation(m, id);
+    }
+}
+
+static bool is_forbidden(const Module *m, Id id, Use use)
 {
     int64_t value = 0;
+    if (why_undefined(m, id))
+        return true;
     return integer_value(m, id, &value) && (value < ranges[use].least || value > ranges[use].most ||
                                             (use == CLUSTER_SIZE && (value & (value - 1))));
 }
@@ -138,6 +198,19 @@ static const char *name_of(const Module *m, Id id)
     return "";
 }
 
+_Noreturn static void fail_for_value(const Module *m, Id id, const char *rule, uint32_t count,
+                                     const char *names)
+{
+    char outcome[32];
+    int64_t value = 0;
+    if (integer_value(m, id, &value))
+        snprintf(outcome, sizeof outcome, "is %" PRId64, value);
+    else
+        snprintf(outcome, sizeof outcome, "%s", undefined_texts[why_undefined(m, id)]);
+    failure_raise(m->arena->failure, REASON_INVALID, "%s, but %s with specialization constant%s %s",
+                  rule, outcome, count > 1 ? "s" : "", names);
+}
+
 /* Fails the job for the value of the source's `id`, unless no SpecId has a part in it. */
 static void refuse_value(const Copy *copy, Id id, const char *rule)
 {
@@ -156,16 +229,13 @@ static void refuse_value(const Copy *copy, Id id, const char *rule)
             snprintf(names + length, sizeof names - length, "%s%u%s%.40s%s", count++ ? ", " : "",
                      source->insts[note].args[2], *name ? " (" : "", name, *name ? ")" : "");
     }
-    int64_t value = 0;
-    if (count && integer_value(copy->m, in_variant(copy, id), &value))
-        failure_raise(copy->m->arena->failure, REASON_INVALID,
-                      "%s, but is %" PRId64 " with specialization constant%s %s", rule, value,
-                      count > 1 ? "s" : "", names);
+    if (count)
+        fail_for_value(copy->m, in_variant(copy, id), rule, count, names);
 }
 
 static void check_value(const Copy *copy, Id id, Use use)
 {
-    if (is_specializable(copy->source, id) && is_out_of_range(copy->m, in_variant(copy, id), use))
+    if (is_specializable(copy->source, id) && is_forbidden(copy->m, in_variant(copy, id), use))
         refuse_value(copy, id, ranges[use].rule);
 }
 
@@ -264,12 +334,13 @@ static void check_instruction(const Copy *copy, Id id)
         return;
     for (const Operand *row = code_operands; row->first; row++)
         if (has_operand(inst, row) &&
-            is_out_of_range(copy->m, operand(copy->m, id, row->index), row->use))
+            is_forbidden(copy->m, operand(copy->m, id, row->index), row->use))
             blame_source(copy, id, row);
 }
 
 void frozen_values_check(const Copy *copy)
 {
+    find_undefined_values(copy->m);
     check_declarations(copy);
     FOR_FUNCTIONS (function, copy->m) {
         const Cfg *cfg = cfg_of(copy->m, function);

@@ -25,6 +25,7 @@ static const char frame[] =
     "%q = OpAccessChain %element %local %zero " STORE("OpLoad %uint %q")
 #define ARRAY(length)                                                                              \
     LOCAL("OpTypeArray %uint " length) " %element = OpTypePointer Function %uint", INDEXED
+#define DERIVED(operation) "%made = OpSpecConstantOp %uint " operation " "
 #define MATRIX(operands)                                                                           \
     "%type = OpTypeCooperativeMatrixNV %uint " operands,                                           \
         STORE("OpCooperativeMatrixLengthNV %uint %type")
@@ -41,6 +42,27 @@ static const struct {
     {SIZED, "", ARRAY("%less"), "--freeze",
      "--spec 1=5 --freeze --skip fold-spec-const-op-composite", "an array length"},
     {SIZED, "", ARRAY("%gap"), "--spec 0=4 --freeze", "--freeze", "an array length"},
+    {SIZED, "", DERIVED("UDiv %three %k") ARRAY("%made"), "--spec 1=1", "--spec 1=0",
+     "at least 1, but comes from a division by zero with specialization constant 1\n"},
+    {SIZED, "",
+     DERIVED("SMod %k %n") "%sum = OpSpecConstantOp %uint IAdd %made %one " ARRAY("%sum"),
+     "--spec 0=2", "--spec 0=0 --passes compact-ids", "a division by zero"},
+    {SIZED, "", DERIVED("SDiv %n %k") ARRAY("%made"), "--spec 0=-2147483648,1=0xfffffffe",
+     "--spec 0=-2147483648,1=0xffffffff", "comes from an overflow"},
+    {SIZED, "", DERIVED("ShiftLeftLogical %one %k") ARRAY("%made"), "--spec 1=4", "--spec 1=32",
+     "comes from too long a shift"},
+    /* While N is open it may choose the other length. */
+    {SIZED, "",
+     DERIVED("UDiv %three %k") "%is = OpSpecConstantOp %bool IEqual %n %three "
+                               "%chosen = OpSpecConstantOp %uint Select %is %made %one " ARRAY(
+                                   "%chosen"),
+     "--spec 1=0", "--spec 1=0 --freeze", "a division by zero"},
+    {SIZED, "OpDecorate %size BuiltIn WorkgroupSize",
+     DERIVED("UDiv %three %k") "%size = OpSpecConstantComposite %v3 %made %one %one", "",
+     "--spec 1=1", "--spec 1=0 --for-driver",
+     "a workgroup size must be at least 1, but comes from"},
+    {SIZED, "", DERIVED("UDiv %three %k"), "OpControlBarrier %made %two %zero", "--spec 1=1",
+     "--spec 1=0", "an execution scope must be 2 or 3, but comes from"},
     {"OpExecutionModeId %main LocalSizeId %one %one %k", "", "", "", "--spec 1=1", "--spec 1=0",
      "a workgroup size must be at least 1, but is 0 with specialization constant 1\n"},
     {SIZED, "OpDecorate %size BuiltIn WorkgroupSize",
