@@ -30,21 +30,24 @@ void float_mode_restore(FloatMode mode)
     __asm__ volatile("msr fpcr, %0\n\tmsr fpsr, %1" : : "r"(mode.control), "r"(mode.status));
 }
 
-#else /* The manual leaves it to the caller. */
+#endif
 
-enum { DEFAULT_CONTROL = 0 };
+#ifdef FLOAT_MODE_BY_LIBM
 
-static FloatMode current_mode(void)
+FloatMode float_mode_reset(void)
 {
-    return (FloatMode){0};
+    FloatMode mode;
+    fegetenv(&mode);
+    fesetenv(FE_DFL_ENV);
+    return mode;
 }
 
 void float_mode_restore(FloatMode mode)
 {
-    (void)mode;
+    fesetenv(&mode);
 }
 
-#endif
+#else
 
 FloatMode float_mode_reset(void)
 {
@@ -52,3 +55,5 @@ FloatMode float_mode_reset(void)
     float_mode_restore((FloatMode){.control = DEFAULT_CONTROL});
     return mode;
 }
+
+#endif

@@ -8,7 +8,7 @@ OBJCOPY ?= objcopy
 all: $(BUILD)/libspvcache-opt.so $(BUILD)/libspvcache-opt.a $(BUILD)/include/spvcache_opt.h
 
 $(BUILD)/$(EMBED_SONAME): $(EMBED_OBJECTS)
-	$(LINK_LIBRARY) -Wl,-soname,$(EMBED_SONAME)
+	$(LINK_LIBRARY) -Wl,-soname,$(EMBED_SONAME) -Wl,--push-state,--as-needed -lm -Wl,--pop-state
 
 $(BUILD)/libspvcache-opt.so: $(BUILD)/$(EMBED_SONAME)
 	ln -sf $(EMBED_SONAME) $@

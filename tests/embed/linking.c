@@ -1,5 +1,12 @@
 /* What programs that are already built rely on. Entries here may be added, never changed. */
+#include "clients/embed/float_mode.h"
 #include "tests/embed/embed.h"
+
+#ifdef FLOAT_MODE_BY_LIBM
+#define LIBRARIES "libm.so.6\nlibc.so.6\n"
+#else
+#define LIBRARIES "libc.so.6\n"
+#endif
 
 static const char *inspect(const char *script)
 {
@@ -23,7 +30,7 @@ START_TEST(it_needs_libc_alone)
 {
     ck_assert_str_eq(inspect("readelf -d libspvcache-opt.so | grep -v san.so | "
                              "sed -nE 's/.*\\((NEEDED|SONAME)\\).*\\[(.*)]/\\2/p'"),
-                     "libc.so.6\nlibspvcache-opt.so.0\n");
+                     LIBRARIES "libspvcache-opt.so.0\n");
 }
 
 START_TEST(members_keep_their_places)
