@@ -7,25 +7,57 @@
 #include "tools/common/parallel.h"
 #include "tools/verify/trial.h"
 
-#include <signal.h>
 #include <stdlib.h>
 
 enum { VERDICT_COUNT = VERIFY_NOT_RUN + 1 };
 
-typedef struct Session {
-    const Options *options;
+static TrialSettings settings;
+static unsigned jobs;
+static bool json;
+
+static bool read_seed(const Option *option, const char *value)
+{
+    return spec_value_read(value, (SpecType){SPEC_UNSIGNED, 64}, &settings.seed) == SPEC_READ ||
+           text_complain("--%s needs a whole number of 0 or more, not '%s'", option->name, value);
+}
+
+static const Option options[] = {
+    {"seed", "N", "choose other inputs for the shaders (default: 0)", .read = read_seed},
+    {"timeout", "TIME", "the time for one run, compilation included (default: 30s)",
+     .timeout_ms = &settings.timeout_ms},
+    OPTION_JOBS(&jobs),
+    OPTION_JSON(&json),
+    {0},
+};
+
+static bool check(const Arguments *arguments)
+{
+    if (!options_check_inputs(arguments))
+        return false;
+    if (arguments->count == 1)
+        return true;
+    if (arguments->count > 2)
+        return text_complain("give IN, or IN and OTHER; a folder stands for many modules");
+    if (path_is_folder(arguments->words[0]) && !path_is_folder(arguments->words[1]))
+        return text_complain("'%s' is a folder, so OTHER must be one too", arguments->words[0]);
+    return !optimizer_settings_steer(&settings.optimizer) ||
+           text_complain("with OTHER nothing is optimized: of the optimizer's options, only --spec "
+                         "and --entry apply");
+}
+
+typedef struct Verification {
     JobList list;
     Trial *trials;
     Progress progress;
     size_t by_verdict[VERDICT_COUNT];
     size_t wrote_nothing;
-} Session;
+} Verification;
 
 /* A module of IN finds its counterpart in OTHER where `opt` would have written it. */
-static JobList collect_pairs(const Options *options)
+static JobList collect_pairs(const Arguments *arguments)
 {
-    JobPaths pairing = {options->paths, .count = 1};
-    const char *other = options->path_count > 1 ? options->paths[1] : NULL;
+    JobPaths pairing = {arguments->words, .count = 1};
+    const char *other = arguments->count > 1 ? arguments->words[1] : NULL;
     if (other && path_is_folder(other))
         pairing.out_dir = other;
     else
@@ -33,10 +65,10 @@ static JobList collect_pairs(const Options *options)
     return jobs_collect(&pairing, NULL);
 }
 
-static void work(void *context, void *tools, size_t index)
+static void work(void *context, void *thread, size_t index)
 {
-    Session *session = context;
-    session->trials[index] = trial_run(tools, session->options, &session->list.jobs[index]);
+    Verification *all = context;
+    all->trials[index] = trial_run(thread, &settings, &all->list.jobs[index]);
 }
 
 static void print_json(const Job *job, const Trial *trial)
@@ -63,15 +95,15 @@ static void print_line(const Job *job, const Trial *trial)
 
 static void report(void *context, size_t index)
 {
-    Session *session = context;
-    const Job *job = &session->list.jobs[index];
-    Trial *trial = &session->trials[index];
-    session->by_verdict[trial->verdict]++;
-    session->wrote_nothing += trial->wrote_nothing;
-    progress_hide(&session->progress);
+    Verification *all = context;
+    const Job *job = &all->list.jobs[index];
+    Trial *trial = &all->trials[index];
+    all->by_verdict[trial->verdict]++;
+    all->wrote_nothing += trial->wrote_nothing;
+    progress_hide(&all->progress);
     if (trial->warning)
         text_complain("%s: warning: %s", job->input, trial->warning);
-    if (session->options->json)
+    if (json)
         print_json(job, trial);
     else
         print_line(job, trial);
@@ -79,36 +111,35 @@ static void report(void *context, size_t index)
     trial_release(trial);
 }
 
-static void print_summary(const Session *session)
+static void print_summary(const Verification *all)
 {
-    size_t count = session->list.count;
+    size_t count = all->list.count;
     printf("%zu module%s in %s", count, text_plural(count),
-           text_duration(progress_clock() - session->progress.started).text);
+           text_duration(progress_clock() - all->progress.started).text);
     for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
-        printf("%s %zu %s", verdict == 0 ? ":" : ",", session->by_verdict[verdict],
+        printf("%s %zu %s", verdict == 0 ? ":" : ",", all->by_verdict[verdict],
                verify_verdict_name(verdict));
-    if (session->wrote_nothing > 0)
-        printf("; %zu wrote nothing", session->wrote_nothing);
+    if (all->wrote_nothing > 0)
+        printf("; %zu wrote nothing", all->wrote_nothing);
     putchar('\n');
 }
 
-static ExitStatus run(const Options *options)
+static ExitStatus run(const Arguments *arguments)
 {
-    signal(SIGCHLD, SIG_DFL); /* if this is ignored, the cause of a crash is lost */
-    Session session = {.options = options, .list = collect_pairs(options)};
-    size_t count = session.list.count;
-    bool is_folder = path_is_folder(options->paths[0]);
+    Verification all = {.list = collect_pairs(arguments)};
+    size_t count = all.list.count;
+    bool is_folder = path_is_folder(arguments->words[0]);
     if (count == 0)
         text_complain("found no SPIR-V files");
-    session.trials = alloc_array(count, sizeof *session.trials);
-    session.progress = progress_begin(count, is_folder);
-    parallel_run(&(ParallelWork){count, options->jobs, &session, &session.progress,
-                                 sizeof(TrialTools), work, report, trial_release_tools});
-    if (is_folder && !options->json)
-        print_summary(&session);
-    free(session.trials);
-    jobs_release(&session.list);
-    size_t passed = session.by_verdict[VERIFY_IDENTICAL] + session.by_verdict[VERIFY_CLOSE];
+    all.trials = alloc_array(count, sizeof *all.trials);
+    all.progress = progress_begin(count, is_folder);
+    parallel_run(&(ParallelWork){count, jobs, &all, &all.progress, sizeof(TrialThread), work,
+                                 report, trial_release_thread});
+    if (is_folder && !json)
+        print_summary(&all);
+    free(all.trials);
+    jobs_release(&all.list);
+    size_t passed = all.by_verdict[VERIFY_IDENTICAL] + all.by_verdict[VERIFY_CLOSE];
     return count > 0 && passed == count ? EXIT_DONE : EXIT_FAILED;
 }
 
@@ -121,6 +152,9 @@ const Command command_verify = {
         "inputs. Both may be folders. A module is identical, close, different, unstable or\n"
         "not run; the exit status is 0 only if each is identical or close.\n\n"
         "Example: spvcache verify blur.frag.spv --spec 0=5\n",
-    .option_groups = OPTIONS_INPUTS | OPTIONS_OPTIMIZER | OPTIONS_COMPARISON | OPTIONS_JSON,
-    .run = run,
+    .options = options,
+    .optimizer = &settings.optimizer,
+    .operands = OPERANDS_WORDS,
+    .check = check,
+    .main = run,
 };

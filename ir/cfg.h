@@ -53,7 +53,7 @@ struct Cfg {
 void cfg_build(Module *m, Function *function);
 void cfg_find_dominators(const Module *m, Cfg *cfg);
 
-/* Builds the graph if it was spoiled, which also puts `function->labels` in its order. */
+/* Builds the graph if it was invalidated, which also puts `function->labels` in its order. */
 static inline Cfg *cfg_of(Module *m, Function *function)
 {
     if (!function->cfg_current)
@@ -71,7 +71,7 @@ static inline Cfg *cfg_with_dominators(Module *m, Function *function)
 
 /* Call after changing an edge or a merge instruction. The old graph stays readable until the
  * next cfg_of(). */
-static inline void cfg_spoil(Function *function)
+static inline void cfg_invalidate(Function *function)
 {
     function->cfg_current = false;
 }

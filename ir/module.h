@@ -54,7 +54,7 @@ typedef struct Cfg Cfg;
 typedef struct Function {
     Id id;       /* its OpFunction, which heads the ring of parameters */
     Id end;      /* its OpFunctionEnd, which heads the debug instructions that are in no block */
-    List labels; /* the entry first; each heads its block's ring; removed ones may linger */
+    List labels; /* the entry first; each heads its block's ring; removed ones may stay listed */
     Cfg *cfg;    /* see cfg_of() */
     bool cfg_current;
 } Function;
@@ -100,7 +100,7 @@ typedef struct Module {
     bool *settled;      /* folded, and neither rewritten nor given new operands since */
     uint32_t *scratch;  /* belongs to the running pass; see module_clear_scratch() */
 
-    Function *functions; /* removed ones linger; see FOR_FUNCTIONS */
+    Function *functions; /* removed ones stay listed; see FOR_FUNCTIONS */
     uint32_t function_count;
     InternTable interned;
     uint32_t features;

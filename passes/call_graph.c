@@ -36,7 +36,7 @@ static void add_function_operands(Module *m, CallGraph *graph, Id id)
             add_root(m, graph, *arg);
 }
 
-static void survey(Module *m, CallGraph *graph, uint32_t index)
+static void list_calls(Module *m, CallGraph *graph, uint32_t index)
 {
     const Function *function = &m->functions[index];
     CallNode *node = &graph->nodes[index];
@@ -63,7 +63,7 @@ static void explore(Module *m, CallGraph *graph, uint32_t root, uint32_t *follow
 {
     const uint32_t finished = UINT32_MAX;
     List stack = {0};
-    survey(m, graph, root);
+    list_calls(m, graph, root);
     list_push(m->temp, &stack, root);
     while (stack.count) {
         uint32_t caller = stack.items[stack.count - 1];
@@ -76,7 +76,7 @@ static void explore(Module *m, CallGraph *graph, uint32_t root, uint32_t *follow
         uint32_t callee = callee_of(m, call);
         graph->nodes[callee].sites++;
         if (!graph->nodes[callee].reached) {
-            survey(m, graph, callee);
+            list_calls(m, graph, callee);
             list_push(m->temp, &stack, callee);
         } else if (followed[callee] != finished) {
             module_reject(m, call, "a function calls itself, which Vulkan forbids");

@@ -153,7 +153,7 @@ static uint32_t run_block(Propagation *p, uint32_t b)
     return next;
 }
 
-static bool replace_steady_phis(Module *m, Function *function)
+static bool replace_invariant_phis(Module *m, Function *function)
 {
     const Cfg *cfg = cfg_of(m, function);
     if (!has_candidate(m, cfg))
@@ -179,7 +179,7 @@ void propagate_constants(Job *job)
 {
     Module *m = job->m;
     FOR_FUNCTIONS (function, m)
-        if (replace_steady_phis(m, function))
+        if (replace_invariant_phis(m, function))
             job->changes |= CHANGE_PHI_CONSTANT;
     /* In the default pipeline a walk comes next in any case. */
     if (!job->in_default_pipeline) {

@@ -1,4 +1,5 @@
-/* cfg-cleanup: removes unreachable blocks and their phi operands. Spoils the CFG if it does. */
+/* cfg-cleanup: removes unreachable blocks and their phi operands. Invalidates the CFG if it does.
+ */
 #include "passes/control_flow.h"
 
 /* Where an unreachable block that a live header names must go on to, or NO_BLOCK for nowhere. */
@@ -85,7 +86,7 @@ static bool prune_function(Module *m, Function *function)
     const Cfg *cfg = cfg_of(m, function);
     if (!cfg->unreachable_count || !prune(m, cfg))
         return false;
-    cfg_spoil(function);
+    cfg_invalidate(function);
     return true;
 }
 
@@ -97,7 +98,7 @@ void remove_unreachable_blocks(Module *m, Function *function)
 
 void settle_edges(Module *m, Function *function)
 {
-    cfg_spoil(function);
+    cfg_invalidate(function);
     prune_function(m, function);
     repair_phis(m, cfg_of(m, function));
 }

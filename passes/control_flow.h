@@ -9,8 +9,8 @@
 /* Removes unreachable blocks, bar the stubs that structured control flow needs. */
 void remove_unreachable_blocks(Module *m, Function *function);
 
-/* The same after edges came or went: spoils the CFG, and gives each phi one value for each edge,
- * undefined for a new one. */
+/* The same after edges came or went: invalidates the CFG, and gives each phi one value for each
+ * edge, undefined for a new one. */
 void settle_edges(Module *m, Function *function);
 
 /* A value of this type to use where one is missing, or 0 if there is none. */

@@ -85,7 +85,7 @@ void visit_terminator(Walk *w, Id id)
         w->progress[w->block].sole_target = target;
         w->progress[m->position[target]].live = true;
         w->changes |= CHANGE_BRANCH_FOLDED;
-        cfg_spoil(w->function);
+        cfg_invalidate(w->function);
         return;
     }
     if (walk_runs(w, PASS_SIMPLIFY))

@@ -1,4 +1,4 @@
-/* eliminate-dead-code-aggressive: sweeps what liveness.c did not mark. May spoil the CFG. */
+/* eliminate-dead-code-aggressive: sweeps what liveness.c did not mark. May invalidate the CFG. */
 #include "passes/control_flow.h"
 #include "passes/liveness.h"
 
@@ -26,7 +26,7 @@ static bool sweep_function(Module *m, Function *function)
         skipped_construct = true;
     }
     if (skipped_construct)
-        cfg_spoil(function);
+        cfg_invalidate(function);
     return skipped_construct;
 }
 

@@ -1,7 +1,7 @@
 /*
  * dissolve-constructs: removes loops that never repeat and switches with one way to go, which
  * inlining and folding leave behind, unless a nested break needs them; and the `if` around a bare
- * break. Spoils the CFG if it does.
+ * break. Invalidates the CFG if it does.
  */
 #include "passes/control_flow.h"
 

@@ -1,4 +1,4 @@
-/* if-conversion: an `if` whose arms only compute a little becomes OpSelect. Spoils the CFG. */
+/* if-conversion: an `if` whose arms only compute a little becomes OpSelect. Invalidates the CFG. */
 #include "passes/control_flow.h"
 #include "passes/effects.h"
 
@@ -172,7 +172,7 @@ void if_conversion(Job *job, Function *function)
         if (block->merge != NO_BLOCK && block->reachable)
             header_of[block->merge] = block->label;
         if (header_of[b] && try_convert(m, resolve(m, header_of[b]), block)) {
-            cfg_spoil(function);
+            cfg_invalidate(function);
             job->changes |= CHANGE_RESHAPED;
         }
     }

@@ -1,5 +1,5 @@
 /*
- * inline-entry-points-exhaustive: copies called functions into their callers. Spoils the CFG.
+ * inline-entry-points-exhaustive: copies called functions into their callers. Invalidates the CFG.
  *
  * A function is rebuilt as one stream: its own instructions are moved, and at a call the stream
  * goes on with copies from the callee, at any depth. So each instruction of the result is handled

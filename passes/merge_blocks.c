@@ -1,4 +1,5 @@
-/* merge-blocks: joins a block to its only predecessor, and bypasses empty arms. Spoils the CFG. */
+/* merge-blocks: joins a block to its only predecessor, and bypasses empty arms. Invalidates the
+ * CFG. */
 #include "passes/control_flow.h"
 
 static bool has_call(const Module *m, Id label)
@@ -103,5 +104,5 @@ void merge_blocks(Job *job, Function *function)
         if (cfg->blocks[b].merge != NO_BLOCK && !is_loop_header(&cfg->blocks[b]))
             changed |= bypass_empty_arm(m, cfg, b);
     if (changed)
-        cfg_spoil(function);
+        cfg_invalidate(function);
 }

@@ -46,7 +46,7 @@ static bool selects_known_member(const Split *s, Id chain)
     return type_pointee(m, type_of(m, chain)) == member;
 }
 
-static bool survey(const Split *s, Usage *usage)
+static bool find_usage(const Split *s, Usage *usage)
 {
     const Module *m = s->m;
     FOR_USERS (user, m, &s->users, s->variable) {
@@ -69,7 +69,7 @@ static bool survey(const Split *s, Usage *usage)
 static bool is_worth_splitting(const Split *s)
 {
     Usage usage = {0};
-    if (!survey(s, &usage) || !usage.chains)
+    if (!find_usage(s, &usage) || !usage.chains)
         return false;
     /* A value that is only ever made whole does better in one piece. */
     if (usage.loads && !usage.written_in_part)

@@ -1,7 +1,8 @@
 /*
- * loop-unroll: fully unrolls loops marked Unroll that have one exit and a known trip count. Spoils
- * the CFG. Copies go in front, and the original stays as the last, partial trip, so that whatever
- * follows the loop can go on using its values. The scratch table maps ids to their latest copies.
+ * loop-unroll: fully unrolls loops marked Unroll that have one exit and a known trip count.
+ * Invalidates the CFG. Copies go in front, and the original stays as the last, partial trip, so
+ * that whatever follows the loop can go on using its values. The scratch table maps ids to their
+ * latest copies.
  */
 #include "passes/control_flow.h"
 #include "passes/fold/evaluate.h"

@@ -2,7 +2,7 @@
 
 #include "passes/control_flow.h"
 
-typedef enum Fate { LEFT_OUT, STUB, COPIED } Fate;
+typedef enum BlockState { LEFT_OUT, STUB, COPIED } BlockState;
 
 typedef struct Builder {
     Copy *copy;
@@ -37,19 +37,19 @@ static Id taken_target(const Builder *b, const Block *block)
     return target_for_value(source, terminator, value);
 }
 
-static void raise_fate(uint8_t *fates, uint32_t block, Fate fate)
+static void raise_state(uint8_t *states, uint32_t block, BlockState state)
 {
-    if (block != NO_BLOCK && fates[block] < fate)
-        fates[block] = fate;
+    if (block != NO_BLOCK && states[block] < state)
+        states[block] = state;
 }
 
 /* Branches stay as they are, for eliminate-dead-branches to fold; their dead arms become stubs. */
-static uint8_t *decide_fates(const Builder *b, const Cfg *cfg)
+static uint8_t *decide_states(const Builder *b, const Cfg *cfg)
 {
-    uint8_t *fates = ARENA_ZEROED(b->copy->m->temp, uint8_t, cfg->count);
-    fates[0] = COPIED;
+    uint8_t *states = ARENA_ZEROED(b->copy->m->temp, uint8_t, cfg->count);
+    states[0] = COPIED;
     for (uint32_t i = 0; i < cfg->count; i++) {
-        if (fates[i] != COPIED)
+        if (states[i] != COPIED)
             continue;
         const Block *block = &cfg->blocks[i];
         Id taken = taken_target(b, block);
@@ -57,12 +57,12 @@ static uint8_t *decide_fates(const Builder *b, const Cfg *cfg)
             const Block *succ = &cfg->blocks[block->succs[s]];
             bool is_dead =
                 taken && succ->label != taken && !succ->is_merge && !succ->is_continue_target;
-            raise_fate(fates, block->succs[s], is_dead ? STUB : COPIED);
+            raise_state(states, block->succs[s], is_dead ? STUB : COPIED);
         }
-        raise_fate(fates, block->merge, STUB);
-        raise_fate(fates, block->continue_target, STUB);
+        raise_state(states, block->merge, STUB);
+        raise_state(states, block->continue_target, STUB);
     }
-    return fates;
+    return states;
 }
 
 static void copy_block(Builder *b, Id source_label, Id label)
@@ -82,15 +82,15 @@ static void copy_live_blocks(Builder *b, const Function *source)
     Module *m = b->copy->m;
     ArenaMark mark = m->temp->top;
     const Cfg *cfg = source->cfg;
-    const uint8_t *fates = decide_fates(b, cfg);
+    const uint8_t *states = decide_states(b, cfg);
     Function *function = copy_function(b->copy, source);
     bool is_whole = true;
     for (uint32_t i = 0; i < cfg->count; i++) {
-        is_whole &= fates[i] == COPIED;
-        if (fates[i] == LEFT_OUT)
+        is_whole &= states[i] == COPIED;
+        if (states[i] == LEFT_OUT)
             continue;
         Id label = copy_label(b->copy, function, cfg->blocks[i].label);
-        if (fates[i] == COPIED)
+        if (states[i] == COPIED)
             copy_block(b, cfg->blocks[i].label, label);
         else
             inst_emit(m, label, SpvOpUnreachable, 0, NO_ARGS);

@@ -1,4 +1,4 @@
-/* The walk that walk.h describes. Spoils the CFG if it folds a branch. */
+/* The walk that walk.h describes. Invalidates the CFG if it folds a branch. */
 #include "passes/walk.h"
 
 #include "passes/control_flow.h"

@@ -7,5 +7,5 @@ FOZ_LIBS := -lcjson -ldeflate
 # Vulkan's loader is opened only when it is needed, which keeps start-up short.
 VERIFY_LIBS := -ldl -lm
 
-$(BUILD)/gen/requirement_tables.c: tools/reduce/requirements.py $(BUILD)/gen/grammar_tables.c
+$(BUILD)/gen/requirement_tables.c: tools/reduce/common/requirements.py $(BUILD)/gen/grammar_tables.c
 	PYTHONPATH=ir/grammar $(PYTHON) -B $< > $@

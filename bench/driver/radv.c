@@ -6,6 +6,7 @@
 
 #include "bench/support/bench.h"
 #include "tools/verify/execution.h"
+#include "tools/verify/plan_build.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>

@@ -10,11 +10,11 @@ bool flag_is(const char *argument, const char *name)
     return strcmp(argument, name) == 0;
 }
 
-Wish flag_wish(const char *argument)
+Action flag_action(const char *argument)
 {
     if (flag_is(argument, "--help") || flag_is(argument, "-h"))
-        return WISH_HELP;
-    return flag_is(argument, "--version") ? WISH_VERSION : WISH_WORK;
+        return ACTION_HELP;
+    return flag_is(argument, "--version") ? ACTION_VERSION : ACTION_WORK;
 }
 
 const char *flag_value(const char *argument, const char *name)

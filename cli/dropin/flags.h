@@ -6,9 +6,9 @@
 #include <stdint.h>
 
 /* What a command line asks for. */
-typedef enum Wish { WISH_WORK, WISH_HELP, WISH_VERSION } Wish;
+typedef enum Action { ACTION_WORK, ACTION_HELP, ACTION_VERSION } Action;
 
-Wish flag_wish(const char *argument);
+Action flag_action(const char *argument);
 
 bool flag_is(const char *argument, const char *name);
 

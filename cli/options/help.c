@@ -2,7 +2,7 @@
 #include "cli/options/options.h"
 
 #include "cli/options/table.h"
-#include "tools/reduce/reduce.h"
+#include "tools/reduce/engine/engine.h"
 
 #include <stdio.h>
 #include <string.h>

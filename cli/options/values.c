@@ -6,7 +6,7 @@
 #include "protocol/deny.h"
 #include "settings/units.h"
 #include "tools/common/spec_value.h"
-#include "tools/reduce/reduce.h"
+#include "tools/reduce/engine/engine.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -26,7 +26,7 @@ static void conclude(SpvcacheOptResult *result, SpvcacheOptStatus status, const 
 }
 
 /*
- * Ignoring a newer caller's wish would give it a module that it did not ask for. Every caller has
+ * Ignoring a newer caller's option would give it a module that it did not ask for. Every caller has
  * the members up to `flags`; test `struct_size` before reading a later one.
  */
 static bool is_from_newer_caller(const SpvcacheOptRequest *request)

@@ -149,23 +149,23 @@ static uint32_t plan_insert(const Built *v, uint32_t *args)
 }
 
 /* A way to build the vector: an instruction, or with OpNop an existing value. */
-typedef struct Recipe {
+typedef struct Construction {
     SpvOp op;
     uint32_t cost; /* in words, or NO_WAY */
     uint32_t count;
     uint32_t args[2 + MAX_LANES];
-} Recipe;
+} Construction;
 
-static Recipe cheapest_recipe(const Built *v)
+static Construction cheapest_construction(const Built *v)
 {
-    Recipe best = {.op = SpvOpNop, .args = {find_base(v, v->count)}};
+    Construction best = {.op = SpvOpNop, .args = {find_base(v, v->count)}};
     if (best.args[0])
         return best;
     best.op = SpvOpCompositeConstruct;
     best.cost = plan_construct(v, best.args, &best.count);
-    Recipe shuffle = {.op = SpvOpVectorShuffle, .count = 2 + v->count};
+    Construction shuffle = {.op = SpvOpVectorShuffle, .count = 2 + v->count};
     shuffle.cost = plan_shuffle(v, shuffle.args);
-    Recipe insert = {.op = SpvOpCompositeInsert, .count = 3};
+    Construction insert = {.op = SpvOpCompositeInsert, .count = 3};
     insert.cost = plan_insert(v, insert.args);
     best = shuffle.cost < best.cost ? shuffle : best;
     return insert.cost < best.cost ? insert : best;
@@ -185,11 +185,11 @@ Id fold_vector(Module *m, Id id)
                         traced.lanes[i].scalar != v.lanes[i].scalar;
     }
     /* Tracing may scatter the lanes over more sources than one instruction can take. */
-    Recipe recipe = cheapest_recipe(&traced);
-    if (went_further && recipe.cost == NO_WAY)
-        recipe = cheapest_recipe(&v);
-    Args args = {recipe.args, recipe.count};
-    if (recipe.cost == NO_WAY || inst_matches(inst_at(m, id), recipe.op, v.type, args))
+    Construction best = cheapest_construction(&traced);
+    if (went_further && best.cost == NO_WAY)
+        best = cheapest_construction(&v);
+    Args args = {best.args, best.count};
+    if (best.cost == NO_WAY || inst_matches(inst_at(m, id), best.op, v.type, args))
         return 0;
-    return recipe.op == SpvOpNop ? recipe.args[0] : rewritten(m, id, recipe.op, args);
+    return best.op == SpvOpNop ? best.args[0] : rewritten(m, id, best.op, args);
 }

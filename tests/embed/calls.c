@@ -170,7 +170,7 @@ START_TEST(a_request_that_was_not_carried_out_has_failed)
     assert_declined(&request, SPVCACHE_OPT_FAILED, "cannot strip");
 }
 
-START_TEST(a_newer_callers_wish_is_not_ignored)
+START_TEST(a_newer_callers_option_is_not_ignored)
 {
     const char *path = test_built("tests/sample.spv");
     struct {
@@ -216,7 +216,7 @@ TCase *calls_case(void)
     tcase_add_test(tests, a_result_outlives_its_context_and_input);
     tcase_add_test(tests, whatever_is_wrong_the_caller_keeps_its_module);
     tcase_add_test(tests, a_request_that_was_not_carried_out_has_failed);
-    tcase_add_test(tests, a_newer_callers_wish_is_not_ignored);
+    tcase_add_test(tests, a_newer_callers_option_is_not_ignored);
     tcase_add_test(tests, the_threads_float_mode_neither_counts_nor_changes);
     return tests;
 }

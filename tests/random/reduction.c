@@ -2,7 +2,7 @@
 #include "tests/random/trial.h"
 
 #include "tests/support/spirv_tools.h"
-#include "tools/reduce/reduce.h"
+#include "tools/reduce/engine/engine.h"
 
 #include <inttypes.h>
 #include <limits.h>

@@ -1,7 +1,7 @@
 /* What the engine promises, whatever its finders and their order. */
 #include "tests/reduce/reduction.h"
 
-#include "tools/reduce/verdicts.h"
+#include "tools/reduce/engine/verdicts.h"
 
 #include <stdlib.h>
 
@@ -238,7 +238,7 @@ END_TEST
 START_TEST(only_the_command_has_the_reducer)
 {
     static const char *const products[] = {"spvcached", "libspvcache.so", "libVkLayer_spvcache.so"};
-    const char *symbol = " workbench_apply\n";
+    const char *symbol = " editor_apply\n";
     ck_assert(test_contains(test_run_ok(TEST_ARGS("nm", test_built("spvcache"))).out.data, symbol));
     for (int i = 0; i < TEST_COUNT(products); i++) {
         const char *symbols = test_run_ok(TEST_ARGS("nm", test_built(products[i]))).out.data;

@@ -1,10 +1,11 @@
-/* One finder at a time, through the workbench. */
+/* One finder at a time, through the editor. */
 #include "tests/reduce/harness.h"
+#include "tools/reduce/engine/finder_list.h"
 
 #include <stdlib.h>
 
 typedef struct Listing {
-    Workbench bench;
+    Editor editor;
     Case input;
     const Finder *finder;
     Opportunity *found;
@@ -58,18 +59,18 @@ static const Finder *finder_named(const char *name)
 static Listing *listing_open(TestBytes code, const char *finder)
 {
     Listing *listing = test_alloc(sizeof *listing);
-    Workbench *bench = &listing->bench;
+    Editor *editor = &listing->editor;
     listing->finder = finder_named(finder);
     bool listed =
-        workbench_open(bench, code.data, code.size, &listing->input) &&
-        workbench_find(bench, &listing->input, listing->finder, &listing->found, &listing->count);
-    ck_assert_msg(listed, "%s: %s", finder, bench->failure.message);
+        editor_open(editor, code.data, code.size, &listing->input) &&
+        editor_find(editor, &listing->input, listing->finder, &listing->found, &listing->count);
+    ck_assert_msg(listed, "%s: %s", finder, editor->failure.message);
     return listing;
 }
 
 static void listing_close(Listing *listing)
 {
-    workbench_close(&listing->bench);
+    editor_close(&listing->editor);
     free(listing->input.code);
     free(listing->found);
 }
@@ -89,7 +90,7 @@ const char *opportunities_of(TestBytes code, const char *finder)
     const char *words = "";
     for (size_t i = 0; i < listing->count; i++)
         words = test_format("%s%s%s", words, i ? " " : "",
-                            word_for(&listing->bench.module, listing->found[i]));
+                            word_for(&listing->editor.module, listing->found[i]));
     listing_close(listing);
     return words;
 }
@@ -101,9 +102,9 @@ TestBytes apply_opportunities(TestBytes code, const char *finder, size_t first, 
     count = count == ALL_OPPORTUNITIES ? listing->count - first : count;
     ck_assert_uint_le(first + count, listing->count);
     Case made;
-    bool applied = workbench_apply(&listing->bench, &listing->input, listing->finder,
-                                   listing->found + first, count, &made);
-    ck_assert_msg(applied, "%s: %s", finder, listing->bench.failure.message);
+    bool applied = editor_apply(&listing->editor, &listing->input, listing->finder,
+                                listing->found + first, count, &made);
+    ck_assert_msg(applied, "%s: %s", finder, listing->editor.failure.message);
     TestBytes result = {NULL, made.size};
     if (made.code) {
         result.data = memcpy(test_alloc(made.size), made.code, made.size);
@@ -116,6 +117,6 @@ TestBytes apply_opportunities(TestBytes code, const char *finder, size_t first, 
 
 const char *text_of(TestBytes code)
 {
-    ck_assert_msg(code.data, "every opportunity was spoiled");
+    ck_assert_msg(code.data, "every opportunity was invalidated");
     return spirv_tools_disassemble(parsable(code));
 }

@@ -3,8 +3,8 @@
 #define SPVCACHE_TESTS_REDUCE_HARNESS_H
 
 #include "tests/support/spirv_tools.h"
-#include "tools/reduce/reduce.h"
-#include "tools/reduce/workbench.h"
+#include "tools/reduce/engine/editor.h"
+#include "tools/reduce/engine/engine.h"
 
 #define ALL_OPPORTUNITIES SIZE_MAX
 
@@ -21,7 +21,7 @@ TestBytes assemble_valid(const char *text, const char *environment);
  */
 const char *opportunities_of(TestBytes code, const char *finder);
 
-/* Applies a run of them as one chunk. The result's `data` is NULL if they were all spoiled. */
+/* Applies a run of them as one chunk. The result's `data` is NULL if they were all invalidated. */
 TestBytes apply_opportunities(TestBytes code, const char *finder, size_t first, size_t count);
 
 /* The disassembly, with numeric ids. */

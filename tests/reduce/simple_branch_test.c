@@ -14,7 +14,7 @@ static const Sketch equal_targets[] = {
      "10: sel 30, if 20 20; 20: br 30; 30: sel 50, if 40 40; 40: br 50; 50: ret"},
     {"true edges", TWO_IFS, NULL, 2, 2,
      "10: sel 30, if 30 30; 30: sel 50, if 50 50; 50: ret; 20: br 30; 40: br 50"},
-    {"the second of a pair is spoiled by the first", TWO_IFS, NULL, 1, 3,
+    {"the second of a pair is invalidated by the first", TWO_IFS, NULL, 1, 3,
      "10: sel 30, if 30 30; 30: sel 50, if 40 40; 40: br 50; 50: ret; 20: br 30"},
     {"equal targets are skipped",
      "10: sel 30, if 20 20; 20: br 30; 30: sel 50, if 40 50; 40: br 50; 50: ret", "30/2 30/1"},
@@ -59,7 +59,7 @@ SKETCH_TEST("conditional-branch-to-simple-conditional-branch", equal_targets)
 
 static const Sketch unconditional[] = {
     {"the merge is dropped", DIAMOND, "10/2 10/1", 0, 1, TRUE_ARM_ALONE},
-    {"the second of a pair is spoiled", DIAMOND, NULL, 0, 2, TRUE_ARM_ALONE},
+    {"the second of a pair is invalidated", DIAMOND, NULL, 0, 2, TRUE_ARM_ALONE},
     {"a phi loses the edge", TRIANGLE, NULL, 0, 1,
      "10: br 20; 20: br 30; 30: phi 31 102 20, put 31, ret"},
     {"a loop keeps its merge and its back edge", ONE_BLOCK_LOOP, "20/2", 0, 1,

@@ -1,7 +1,8 @@
 /* Gives the validator every candidate of many reductions, and counts them by finder. */
 #include "tests/reduce/reduction.h"
 
-#include "tools/reduce/schedule.h"
+#include "tools/reduce/engine/finder_list.h"
+#include "tools/reduce/engine/schedule.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -66,15 +67,15 @@ static void show(const char *finder, const char *what, TestBytes before, TestByt
     fflush(stdout);
 }
 
-__typeof__(workbench_apply) __real_workbench_apply, __wrap_workbench_apply;
+__typeof__(editor_apply) __real_editor_apply, __wrap_editor_apply;
 
-bool __wrap_workbench_apply(Workbench *bench, const Case *from, const Finder *finder,
-                            const Opportunity *chunk, size_t count, Case *made)
+bool __wrap_editor_apply(Editor *editor, const Case *from, const Finder *finder,
+                         const Opportunity *chunk, size_t count, Case *made)
 {
-    bool applied = __real_workbench_apply(bench, from, finder, chunk, count, made);
+    bool applied = __real_editor_apply(editor, from, finder, chunk, count, made);
     if (!applied && shader_name) {
         count_for(finder->name)->discarded++;
-        show(finder->name, bench->failure.message, (TestBytes){from->code, from->size},
+        show(finder->name, editor->failure.message, (TestBytes){from->code, from->size},
              (TestBytes){0});
     }
     return applied;

@@ -1,6 +1,7 @@
 /* Modules that cannot be judged, and drivers that hang, crash or are missing. */
 #include "tests/verify/fixture.h"
 #include "tools/verify/plan.h"
+#include "tools/verify/plan_build.h"
 
 #include <signal.h>
 #include <stdio.h>

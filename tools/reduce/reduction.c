@@ -19,7 +19,7 @@ static const Reduction *volatile under_way;
 static bool write_best_to_stream(const Reduction *reduction)
 {
     alarm(LAST_WRITE_SECONDS); /* a pipe that nobody reads must not keep the program alive */
-    return output_write_stream(reduction->options->output, reduction->best.bytes,
+    return output_write_stream(reduction->settings->output, reduction->best.bytes,
                                reduction->best.size) == 0;
 }
 
@@ -29,14 +29,6 @@ static void hand_over_best(void)
     const Reduction *reduction = under_way;
     if (reduction && (!reduction->output_is_stream || write_best_to_stream(reduction)))
         (void)!write(STDERR_FILENO, note, sizeof note - 1);
-}
-
-ReduceOptions reduction_options(const Options *options)
-{
-    return (ReduceOptions){.finders = options->finders,
-                           .target_function = options->target_function,
-                           .step_limit = options->step_limit,
-                           .jobs = options->jobs};
 }
 
 static void show_progress(Reduction *reduction)
@@ -61,7 +53,8 @@ static bool save(Reduction *reduction, const char *path, const void *code, size_
 
 static bool write_best(Reduction *reduction)
 {
-    return save(reduction, reduction->options->output, reduction->best.bytes, reduction->best.size);
+    return save(reduction, reduction->settings->output, reduction->best.bytes,
+                reduction->best.size);
 }
 
 static bool keep(void *context, const ReduceCandidate *best)
@@ -80,7 +73,7 @@ static bool keep(void *context, const ReduceCandidate *best)
 
 static bool keep_copy(Reduction *reduction, const void *code, size_t size)
 {
-    const char *prefix = reduction->extras.copy_prefix;
+    const char *prefix = reduction->settings->copy_prefix;
     if (!prefix)
         return true;
     char *path = alloc_format("%s%04" PRIu64 ".spv", prefix, reduction->copies++);
@@ -107,7 +100,7 @@ static bool drop_invalid(Reduction *reduction, ReduceCandidate **list, size_t *c
     for (size_t i = 0; i < *count; i++)
         if (run_succeeded(&runs[i]))
             list[kept++] = list[i];
-        else if (ran && reduction->extras.stops_at_invalid)
+        else if (ran && reduction->settings->stops_at_invalid)
             ran = stop_at_invalid(reduction, list[i]);
     reduction->invalid += *count - kept;
     *count = kept;
@@ -167,12 +160,11 @@ static bool reduce_from_input(Reduction *reduction)
     const Input *input = &reduction->input;
     if (!keep(reduction, &(ReduceCandidate){.code = input->bytes, .size = input->size}))
         return false;
-    ReduceOptions options = reduction_options(reduction->options);
     ReduceHost host = {.context = reduction, .test = judge, .keep = keep};
-    reduce(input->bytes, input->size, &options, &host, &reduction->result);
+    reduce(input->bytes, input->size, &reduction->settings->engine, &host, &reduction->result);
     progress_hide(&reduction->progress);
     if (reduction->result.status == REDUCE_FAILED)
-        return text_complain("%s: %s", reduction->options->paths[0], reduction->result.reason);
+        return text_complain("%s: %s", reduction->settings->input, reduction->result.reason);
     return reduction->result.status != REDUCE_STOPPED;
 }
 

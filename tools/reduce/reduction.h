@@ -2,23 +2,14 @@
 #ifndef SPVCACHE_TOOLS_REDUCE_REDUCTION_H
 #define SPVCACHE_TOOLS_REDUCE_REDUCTION_H
 
-#include "cli/options/options.h"
 #include "tools/common/progress.h"
 #include "tools/fault_test/fault_test.h"
-#include "tools/reduce/reduce.h"
+#include "tools/reduce/engine/verdicts.h"
+#include "tools/reduce/settings.h"
 #include "tools/reduce/validator.h"
-#include "tools/reduce/verdicts.h"
-
-/* What spirv-reduce's command line can ask for besides. All zero for `spvcache reduce`. */
-typedef struct ReductionExtras {
-    char *const *validator_arguments; /* as in Validator; the input must then pass them */
-    bool stops_at_invalid;            /* with `validate`: an invalid candidate is an error */
-    const char *copy_prefix;          /* each tested module is kept under this and a number */
-} ReductionExtras;
 
 typedef struct Reduction {
-    const Options *options;
-    ReductionExtras extras;
+    const ReduceSettings *settings;
     uint64_t copies;
     Input input;
     Input best;
@@ -31,8 +22,6 @@ typedef struct Reduction {
     ReduceResult result;
     Progress progress;
 } Reduction;
-
-ReduceOptions reduction_options(const Options *options);
 
 /* For an input that shows the fault. Complains and returns false if it could not go to the end. */
 bool reduction_run(Reduction *reduction);

@@ -10,8 +10,8 @@
 static void print_json(const Reduction *reduction, FILE *stream, double seconds)
 {
     JsonLine line = json_begin(stream);
-    json_path(&line, "file", reduction->options->paths[0]);
-    json_path(&line, "output", reduction->options->output);
+    json_path(&line, "file", reduction->settings->input);
+    json_path(&line, "output", reduction->settings->output);
     json_string(&line, "status", reduction->result.status == REDUCE_DONE ? "done" : "step-limit");
     json_count(&line, "in_bytes", reduction->input.size);
     json_count(&line, "out_bytes", reduction->best.size);
@@ -26,7 +26,7 @@ static void print_json(const Reduction *reduction, FILE *stream, double seconds)
 
 static void print_words(const Reduction *reduction, FILE *stream, double seconds)
 {
-    text_write(stream, reduction->options->output);
+    text_write(stream, reduction->settings->output);
     fprintf(stream, ": %zu bytes, from %zu; %" PRIu64 " tests run in %s", reduction->best.size,
             reduction->input.size, fault_test_runs(reduction->test), text_duration(seconds).text);
     uint64_t timeouts = fault_test_timeouts(reduction->test);
@@ -41,8 +41,8 @@ static void print_words(const Reduction *reduction, FILE *stream, double seconds
 
 void reduction_summarize(const Reduction *reduction)
 {
-    const Options *options = reduction->options;
-    FILE *stream = output_is_standard(options->output) ? stderr : stdout;
+    const ReduceSettings *settings = reduction->settings;
+    FILE *stream = output_is_standard(settings->output) ? stderr : stdout;
     double seconds = progress_clock() - reduction->progress.started;
-    (options->json ? print_json : print_words)(reduction, stream, seconds);
+    (settings->json ? print_json : print_words)(reduction, stream, seconds);
 }

@@ -76,7 +76,7 @@ Validity validator_check(const Validator *validator, const Input *module)
 Validity validator_choose_rules(Validator *validator, const Input *module)
 {
     for (;; validator->rules++) {
-        Validity validity = check(validator, module, &validator->objection);
+        Validity validity = check(validator, module, &validator->rejection);
         if (validity != VALIDITY_INVALID || validator->arguments ||
             validator->rules == RULE_SET_COUNT - 1)
             return validity;

@@ -18,7 +18,7 @@ typedef struct Validator {
     unsigned jobs;
     unsigned minor_version; /* of the module's SPIR-V */
     unsigned rules;         /* 0 for the strictest */
-    RunTail objection;      /* after validator_choose_rules has found none */
+    RunTail rejection;      /* after validator_choose_rules has found none */
 } Validator;
 
 /* Starts with the strictest rules for that well-formed module's version, and runs nothing yet. */

@@ -1,22 +1,20 @@
 /* Both ends of the conversation with the driver's process, which is a fork of this one. */
 #include "tools/verify/driver.h"
 
+#include "base/child.h"
 #include "tools/verify/execution.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { CHILD_SOCKET = 3, WAIT_SLICE_MS = 100 };
+enum { WAIT_SLICE_MS = 100 };
 
 #define NO_DEADLINE INT64_MAX
 
@@ -117,35 +115,16 @@ static bool serve_request(Channel *channel, Device *device)
     return alive;
 }
 
-/* Sheds the parent's handlers and files. Drivers chatter, and their crashes are expected. */
-static void isolate_child(int socket)
+static _Noreturn void serve(void)
 {
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
-    for (int number = 1; number < NSIG; number++)
-        (void)signal(number, SIG_DFL);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    dup2(socket, CHILD_SOCKET);
-    int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
-    for (int file = 0; nowhere >= 0 && file < CHILD_SOCKET; file++)
-        dup2(nowhere, file);
-    closefrom(CHILD_SOCKET + 1);
     /* Our own layer would optimize both modules, and so hide the difference between them. */
     setenv("SPVCACHE_DISABLE", "1", 1);
     /* Without threads lavapipe orders atomics alike in every run. */
     setenv("LP_NUM_THREADS", "0", 0);
     setenv("MESA_SHADER_CACHE_DISABLE", "true", 0);
-}
-
-static _Noreturn void serve(int socket, pid_t parent)
-{
-    Channel channel = {.socket = CHILD_SOCKET, .left_ms = NO_DEADLINE};
+    Channel channel = {.socket = CHILD_CHANNEL_FD, .left_ms = NO_DEADLINE};
     Device device = {0};
-    /* Only the parent enforces the deadline, so a hung run must not outlive it. */
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    isolate_child(socket);
-    while (getppid() == parent && serve_request(&channel, &device))
+    while (serve_request(&channel, &device))
         continue;
     _exit(0);
 }
@@ -155,10 +134,15 @@ static bool start(Driver *driver, char *reason)
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0, ends) != 0)
         return FAIL(reason, "cannot reach a driver process: %s", strerror(errno));
-    pid_t parent = getpid();
-    pid_t process = fork();
+    /* Drivers chatter, and their crashes are expected. */
+    pid_t process = child_fork(&(ChildOptions){.input = CHILD_NO_FILE,
+                                               .output = CHILD_NO_FILE,
+                                               .errors = CHILD_NO_FILE,
+                                               .channel = ends[1],
+                                               .close_other_files = true,
+                                               .no_core_dump = true});
     if (process == 0)
-        serve(ends[1], parent);
+        serve();
     int error = errno;
     close(ends[1]);
     if (process < 0) {
@@ -172,12 +156,10 @@ static bool start(Driver *driver, char *reason)
 
 int driver_stop(Driver *driver)
 {
-    int status = 0;
     if (!driver->process)
-        return status;
+        return 0;
     kill(driver->process, SIGKILL);
-    while (waitpid(driver->process, &status, 0) < 0 && errno == EINTR)
-        continue;
+    int status = child_wait(driver->process);
     close(driver->socket);
     driver->process = 0;
     return status;

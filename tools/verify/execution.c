@@ -153,7 +153,7 @@ static void destroy_objects(const Execution *run)
     device->DestroyFramebuffer(handle, run->framebuffer, NULL);
     device->DestroyRenderPass(handle, run->render_pass, NULL);
     device->DestroyShaderModule(handle, run->shader, NULL);
-    device->DestroyShaderModule(handle, run->feeder, NULL);
+    device->DestroyShaderModule(handle, run->passthrough, NULL);
     device->DestroyDescriptorPool(handle, run->descriptor_pool, NULL);
     device->DestroyPipelineLayout(handle, run->layout, NULL);
     for (uint32_t set = 0; set < run->set_count; set++)

@@ -32,7 +32,7 @@ typedef struct Execution {
     VkPipelineLayout layout;
 
     VkShaderModule shader;
-    VkShaderModule feeder;
+    VkShaderModule passthrough;
     VkRenderPass render_pass;
     VkFramebuffer framebuffer;
     VkPipeline pipeline;

@@ -181,16 +181,16 @@ bool execution_create_graphics_pipeline(Execution *run, VkPipelineShaderStageCre
         return create_pipeline(run, &attachments, &stage, 1);
 
     Words code = {0};
-    bool made = shaders_feeder(&code, run->plan, run->reason) &&
-                execution_create_shader(run, &code, &run->feeder);
+    bool made = shaders_passthrough(&code, run->plan, run->reason) &&
+                execution_create_shader(run, &code, &run->passthrough);
     free(code.words);
-    VkPipelineShaderStageCreateInfo feeder = {
+    VkPipelineShaderStageCreateInfo passthrough = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
         .stage = VK_SHADER_STAGE_VERTEX_BIT,
-        .module = run->feeder,
+        .module = run->passthrough,
         .pName = "main",
     };
-    VkPipelineShaderStageCreateInfo stages[] = {feeder, stage};
+    VkPipelineShaderStageCreateInfo stages[] = {passthrough, stage};
     return made && create_pipeline(run, &attachments, stages, COUNT_OF(stages));
 }
 

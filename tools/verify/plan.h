@@ -96,9 +96,6 @@ typedef struct Plan {
     (resource) < (plan)->resources + (plan)->resource_count;                                       \
     (resource)++
 
-/* Derives the plan and fills `memory`, which must be empty, with the seeded inputs. */
-bool plan_build(Plan *plan, Memory *memory, const Reflection *module, char *reason);
-
 /* The first resource with that role, set and binding, or NULL. */
 const Resource *plan_find(const Plan *plan, ResourceRole role, uint32_t set, uint32_t binding);
 

@@ -13,7 +13,7 @@ typedef struct Planner {
     uint32_t steps; /* types visited; bounds the work that a malformed module can cause */
 } Planner;
 
-/* plan.c: a resource is begun, filled from its `offset` on, and then added. */
+/* planner.c: a resource is begun, filled from its `offset` on, and then added. */
 void planner_begin(Planner *planner, Resource *resource);
 bool planner_fill(Planner *planner, uint64_t offset, Scalar scalar, uint64_t count,
                   FloatRange range);

@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_TOOLS_VERIFY_REASON_H
 #define SPVCACHE_TOOLS_VERIFY_REASON_H
 
-#include "tools/verify/verify.h"
+#include "tools/verify/types.h"
 
 #include <stdio.h>
 

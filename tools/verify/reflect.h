@@ -6,7 +6,7 @@
 #define SPVCACHE_TOOLS_VERIFY_REFLECT_H
 
 #include "ir/raw.h"
-#include "tools/verify/verify.h"
+#include "tools/verify/types.h"
 
 enum { REFLECT_MAX_DEPTH = 64 };
 

@@ -17,6 +17,6 @@ typedef enum Contraction {
 void shaders_set_contraction(Words *code, const Reflection *module, Contraction contraction);
 
 /* A vertex shader, named "main", that hands the plan's attributes on to a fragment shader. */
-bool shaders_feeder(Words *code, const Plan *plan, char *reason);
+bool shaders_passthrough(Words *code, const Plan *plan, char *reason);
 
 #endif

@@ -8,13 +8,13 @@
 
 enum { DEFAULT_DEADLINE_MS = 30000 };
 
-static int gravity(VerifyVerdict verdict)
+static int severity(VerifyVerdict verdict)
 {
-    static const int gravities[] = {
+    static const int severities[] = {
         [VERIFY_IDENTICAL] = 0, [VERIFY_CLOSE] = 1,     [VERIFY_NOT_RUN] = 2,
         [VERIFY_UNSTABLE] = 3,  [VERIFY_DIFFERENT] = 4,
     };
-    return gravities[verdict];
+    return severities[verdict];
 }
 
 static void add_warning(Trial *trial, const char *lead, const char *text)
@@ -27,7 +27,7 @@ static void add_warning(Trial *trial, const char *lead, const char *text)
 static void add_report(Trial *trial, const VerifyReport *report)
 {
     trial->wrote_nothing |= report->wrote_nothing;
-    if (gravity(report->verdict) <= gravity(trial->verdict))
+    if (severity(report->verdict) <= severity(trial->verdict))
         return;
     free(trial->reason);
     trial->verdict = report->verdict;
@@ -36,49 +36,49 @@ static void add_report(Trial *trial, const VerifyReport *report)
                         : alloc_format("%s", report->reason);
 }
 
-static void compare(TrialTools *tools, VerifyModule other, Trial *trial)
+static void compare(TrialThread *thread, VerifyModule other, Trial *trial)
 {
-    const Task *task = &tools->task;
+    const Task *task = &thread->task;
     VerifyConstant *constants = alloc_array(task->values.count, sizeof *constants);
     for (size_t i = 0; i < task->values.count; i++)
         constants[i] = (VerifyConstant){task->values.items[i].id, task->values.items[i].bits};
     VerifyOptions options = {
-        .seed = tools->options->seed,
+        .seed = thread->settings->seed,
         .entry = task->settings->entry,
         .constants = constants,
         .constant_count = task->values.count,
         .always_repeat = true,
     };
-    unsigned deadline_ms = tools->options->timeout_ms;
-    if (!tools->verifier)
-        tools->verifier =
+    unsigned deadline_ms = thread->settings->timeout_ms;
+    if (!thread->verifier)
+        thread->verifier =
             alloc_checked(verifier_create(deadline_ms ? deadline_ms : DEFAULT_DEADLINE_MS));
 
     VerifyModule original = {task->input.bytes, task->input.size};
     VerifyReport report;
     do {
-        verify_compare(tools->verifier, original, other, &options, &report);
+        verify_compare(thread->verifier, original, other, &options, &report);
         add_report(trial, &report);
     } while (++options.entry_index < report.entry_count);
     free(constants);
 }
 
 /* This and the next return NULL, or why there is nothing to compare with. */
-static char *compare_with_file(TrialTools *tools, const char *path, Trial *trial)
+static char *compare_with_file(TrialThread *thread, const char *path, Trial *trial)
 {
     Input other;
     char *cause = input_read(path, &other);
     if (!cause)
-        compare(tools, (VerifyModule){other.bytes, other.size}, trial);
+        compare(thread, (VerifyModule){other.bytes, other.size}, trial);
     char *error = cause ? alloc_format("%s: %s", path, cause) : NULL;
     free(cause);
     free(other.bytes);
     return error;
 }
 
-static char *compare_with_optimized(TrialTools *tools, Trial *trial)
+static char *compare_with_optimized(TrialThread *thread, Trial *trial)
 {
-    const Task *task = &tools->task;
+    const Task *task = &thread->task;
     OptimizeOptions options = optimizer_settings_apply(task->settings, &task->values);
     Probe probe = probe_run(&task->input, &options, TRACE_ALL_STEPS, 0);
     char *error = NULL;
@@ -88,26 +88,26 @@ static char *compare_with_optimized(TrialTools *tools, Trial *trial)
     } else if (probe.end == PROBE_INVALID || probe.end == PROBE_NOT_RUN) {
         error = alloc_format("%s", probe.reason);
     } else if (probe.end == PROBE_OPTIMIZED) {
-        compare(tools, (VerifyModule){probe.module.bytes, probe.module.size}, trial);
+        compare(thread, (VerifyModule){probe.module.bytes, probe.module.size}, trial);
     } else {
         add_warning(trial, "the optimizer left it unchanged: ", probe.reason);
-        compare(tools, (VerifyModule){task->input.bytes, task->input.size}, trial);
+        compare(thread, (VerifyModule){task->input.bytes, task->input.size}, trial);
     }
     free(probe.module.bytes);
     return error;
 }
 
-Trial trial_run(TrialTools *tools, const Options *options, const Job *job)
+Trial trial_run(TrialThread *thread, const TrialSettings *settings, const Job *job)
 {
-    Task *task = &tools->task;
-    tools->options = options;
+    Task *task = &thread->task;
+    thread->settings = settings;
     Trial trial = {.verdict = VERIFY_IDENTICAL};
-    char *error = batch_load(&options->optimizer, job, task);
+    char *error = batch_load(&settings->optimizer, job, task);
     if (!error && task->values.warning)
         add_warning(&trial, "", task->values.warning);
     if (!error)
-        error = job->output ? compare_with_file(tools, job->output, &trial)
-                            : compare_with_optimized(tools, &trial);
+        error = job->output ? compare_with_file(thread, job->output, &trial)
+                            : compare_with_optimized(thread, &trial);
     if (error) {
         trial.verdict = VERIFY_NOT_RUN;
         trial.reason = error;
@@ -122,7 +122,7 @@ void trial_release(Trial *trial)
     free(trial->warning);
 }
 
-void trial_release_tools(void *tools)
+void trial_release_thread(void *thread)
 {
-    verifier_destroy(((TrialTools *)tools)->verifier);
+    verifier_destroy(((TrialThread *)thread)->verifier);
 }

@@ -2,16 +2,21 @@
 #ifndef SPVCACHE_TOOLS_VERIFY_TRIAL_H
 #define SPVCACHE_TOOLS_VERIFY_TRIAL_H
 
-#include "cli/options/options.h"
 #include "tools/batch/batch.h"
 #include "tools/verify/verify.h"
 
+typedef struct TrialSettings {
+    OptimizerSettings optimizer;
+    uint64_t seed;
+    unsigned timeout_ms; /* of one run; 0 for the default */
+} TrialSettings;
+
 /* What a thread keeps from one trial to the next. Starts as zeros. */
-typedef struct TrialTools {
-    const Options *options;
+typedef struct TrialThread {
+    const TrialSettings *settings;
     Task task;
     Verifier *verifier;
-} TrialTools;
+} TrialThread;
 
 /* The strings are owned, and NULL for none. */
 typedef struct Trial {
@@ -22,9 +27,9 @@ typedef struct Trial {
 } Trial;
 
 /* The job's output, if it has one, is the module to compare with. */
-Trial trial_run(TrialTools *tools, const Options *options, const Job *job);
+Trial trial_run(TrialThread *thread, const TrialSettings *settings, const Job *job);
 
 void trial_release(Trial *trial);
-void trial_release_tools(void *tools);
+void trial_release_thread(void *thread);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "tools/verify/compare.h"
 #include "tools/verify/driver.h"
+#include "tools/verify/plan_build.h"
 #include "tools/verify/reason.h"
 
 #include <stdlib.h>

@@ -3,6 +3,7 @@
  * values and the state that `verify` derives. It prints "made" or "refused" for each.
  */
 #include "tools/verify/execution.h"
+#include "tools/verify/plan_build.h"
 
 #include <dlfcn.h>
 #include <err.h>

@@ -128,8 +128,8 @@ static bool read_flag(CommandLine *line, char ***cursor)
         return line->skips_validation = true;
     if (flag_is(argument, "--validate-after-all"))
         return line->validates_after_all = true;
-    line->wish = flag_wish(argument);
-    return line->wish != WISH_WORK || always_holds(argument) || read_step(line, argument);
+    line->action = flag_action(argument);
+    return line->action != ACTION_WORK || always_holds(argument) || read_step(line, argument);
 }
 
 bool command_line_read(CommandLine *line, char **arguments)
@@ -137,7 +137,7 @@ bool command_line_read(CommandLine *line, char **arguments)
     *line = (CommandLine){0};
     if (!config_files_expand(arguments, &line->words))
         return false;
-    for (char **cursor = line->words; *cursor && line->wish == WISH_WORK; cursor++) {
+    for (char **cursor = line->words; *cursor && line->action == ACTION_WORK; cursor++) {
         bool is_flag = (*cursor)[0] == '-' && (*cursor)[1] != '\0';
         if (!is_flag && line->input)
             return text_complain("more than one input: '%s' and '%s'", line->input, *cursor);
@@ -146,7 +146,7 @@ bool command_line_read(CommandLine *line, char **arguments)
         else if (!read_flag(line, &cursor))
             return false;
     }
-    return line->wish != WISH_WORK || line->output ||
+    return line->action != ACTION_WORK || line->output ||
            text_complain("-o is needed: a file, or - for standard output");
 }
 

@@ -29,7 +29,7 @@ typedef struct Environment {
 } Environment;
 
 typedef struct CommandLine {
-    Wish wish;
+    Action action;
     const char *input; /* NULL if none is named */
     const char *output;
     const Environment *environment; /* likewise */

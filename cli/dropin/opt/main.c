@@ -79,9 +79,9 @@ int main(int argc, char **argv)
     streams_prepare();
     CommandLine line;
     bool done = command_line_read(&line, argc > 0 ? argv + 1 : argv);
-    if (line.wish == WISH_HELP)
+    if (line.action == ACTION_HELP)
         print_help();
-    else if (line.wish == WISH_VERSION)
+    else if (line.action == ACTION_VERSION)
         puts("spvcache-opt " SPVCACHE_VERSION);
     else
         done = done && optimize_as_told(&line);

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "cli/dropin/flags.h"
 #include "tools/common/streams.h"
-#include "tools/reduce/session.h"
+#include "tools/reduce/reduce.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -32,11 +32,9 @@ static const char help[] =
     "      --version                        show the version\n";
 
 typedef struct CommandLine {
-    Wish wish;
-    const char *input;
+    Action action;
     char *test; /* for the shell */
-    Options options;
-    ReductionExtras extras;
+    ReduceSettings settings;
     char **validator; /* its arguments, with room for all of ours */
     size_t validator_count;
 } CommandLine;
@@ -56,39 +54,39 @@ static bool read_flag(CommandLine *line, char *argument)
     if (limit) {
         uint32_t steps = 0;
         bool good = flag_read_number(argument, limit, 1, &steps);
-        line->options.step_limit = steps;
+        line->settings.engine.step_limit = steps;
         return good;
     }
     if (function)
-        return flag_read_number(argument, function, 0, &line->options.target_function);
+        return flag_read_number(argument, function, 0, &line->settings.engine.target_function);
     if (prefix) {
-        line->extras.copy_prefix = prefix;
+        line->settings.copy_prefix = prefix;
         return prefix[-1] == '=' || text_complain("%s: needs =PREFIX", argument);
     }
     if (flag_is(argument, "--fail-on-validation-error"))
-        return line->options.validate = line->extras.stops_at_invalid = true;
+        return line->settings.validate = line->settings.stops_at_invalid = true;
     if (flag_relaxes_layout(argument) || flag_relaxes_code(argument)) {
         line->validator[line->validator_count++] = argument;
         return true;
     }
-    line->wish = flag_wish(argument);
-    return line->wish != WISH_WORK || text_complain("unknown flag '%s'", argument);
+    line->action = flag_action(argument);
+    return line->action != ACTION_WORK || text_complain("unknown flag '%s'", argument);
 }
 
 /* Flags may stand anywhere before --. Of the other words, the first is the input. */
 static bool read_arguments(CommandLine *line, char **arguments)
 {
     bool takes_flags = true;
-    for (char **cursor = arguments; *cursor && line->wish == WISH_WORK; cursor++) {
+    for (char **cursor = arguments; *cursor && line->action == ACTION_WORK; cursor++) {
         char *argument = *cursor;
         bool is_flag = takes_flags && argument[0] == '-' && argument[1] != '\0';
-        if (!is_flag && !line->input)
-            line->input = argument;
+        if (!is_flag && !line->settings.input)
+            line->settings.input = argument;
         else if (!is_flag)
             append_to_test(line, argument);
         else if (flag_is(argument, "--"))
             takes_flags = false;
-        else if (flag_is(argument, "-o") ? !flag_read_output(&line->options.output, *++cursor)
+        else if (flag_is(argument, "-o") ? !flag_read_output(&line->settings.output, *++cursor)
                                          : !read_flag(line, argument))
             return false;
     }
@@ -106,19 +104,17 @@ static bool has_validator(void)
 
 static bool reduce_as_told(CommandLine *line)
 {
-    if (!line->input || !line->options.output || !line->test || *line->test == '\0')
+    if (!line->settings.input || !line->settings.output || !line->test || *line->test == '\0')
         return text_complain("an input, -o OUT and a test are needed; see --help");
-    if (line->options.validate && !has_validator())
+    if (line->settings.validate && !has_validator())
         return text_complain("--fail-on-validation-error needs spirv-val, which is not on PATH");
     append_to_test(line, "\"$1\"");
     char *program[] = {"/bin/sh", "-c", line->test, "sh", NULL};
-    Options options = line->options;
-    options.paths = &line->input;
-    options.path_count = 1;
-    options.program = program;
-    options.timeout_ms = UINT_MAX; /* spirv-reduce leaves time limits to the test */
-    line->extras.validator_arguments = line->validator;
-    return reduction_command(&options, line->extras);
+    ReduceSettings settings = line->settings;
+    settings.test = program;
+    settings.timeout_ms = UINT_MAX; /* spirv-reduce leaves time limits to the test */
+    settings.validator_arguments = line->validator;
+    return reduce_run(&settings);
 }
 
 int main(int argc, char **argv)
@@ -129,9 +125,9 @@ int main(int argc, char **argv)
     line.validator[line.validator_count++] = "--target-env";
     line.validator[line.validator_count++] = "spv1.6";
     bool done = read_arguments(&line, argc > 0 ? argv + 1 : argv);
-    if (line.wish == WISH_HELP)
+    if (line.action == ACTION_HELP)
         fputs(help, stdout);
-    else if (line.wish == WISH_VERSION)
+    else if (line.action == ACTION_VERSION)
         puts("spvcache-reduce " SPVCACHE_VERSION);
     else
         done = done && reduce_as_told(&line);

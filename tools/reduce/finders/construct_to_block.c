@@ -1,5 +1,5 @@
 /* Sends the header of an if, switch or loop straight to its merge block, and drops all between. */
-#include "tools/reduce/branches.h"
+#include "tools/reduce/common/branches.h"
 
 static void visit(Search *search, const Cfg *cfg, uint32_t b)
 {

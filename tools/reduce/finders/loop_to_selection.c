@@ -3,7 +3,7 @@
  * in there goes to the merge block of the construct that it is in. Where the body simply runs on
  * into the continue target, that stays.
  */
-#include "tools/reduce/branches.h"
+#include "tools/reduce/common/branches.h"
 
 typedef struct Loop {
     const Cfg *cfg;

@@ -1,5 +1,5 @@
 /* Joins a block to its only predecessor. */
-#include "tools/reduce/branches.h"
+#include "tools/reduce/common/branches.h"
 
 static void visit(Search *search, const Cfg *cfg, uint32_t b)
 {

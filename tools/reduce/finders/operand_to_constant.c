@@ -4,8 +4,8 @@
  */
 #include "passes/fold/evaluate.h"
 #include "passes/fold/scalar_math.h"
-#include "tools/reduce/repair.h"
-#include "tools/reduce/uses.h"
+#include "tools/reduce/common/repair.h"
+#include "tools/reduce/common/uses.h"
 
 static void visit(Search *search, Id value)
 {

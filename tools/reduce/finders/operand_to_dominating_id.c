@@ -3,8 +3,8 @@
  * the promising are tried: its own operands, which cuts a link out of a chain, and the last value
  * of its type, which makes one chain of two.
  */
-#include "tools/reduce/repair.h"
-#include "tools/reduce/uses.h"
+#include "tools/reduce/common/repair.h"
+#include "tools/reduce/common/uses.h"
 
 static bool comes_before(const Module *m, Id earlier, Id value)
 {

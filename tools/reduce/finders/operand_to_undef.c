@@ -1,5 +1,5 @@
 /* Puts OpUndef in each operand that names one value. The case may then have no right answer. */
-#include "tools/reduce/uses.h"
+#include "tools/reduce/common/uses.h"
 
 static void visit(Search *search, Id value)
 {

@@ -1,11 +1,11 @@
 /* Runs passes of the optimizer. They keep the meaning, and inlining and SSA form unlock much. */
-#include "tools/reduce/finder.h"
+#include "tools/reduce/common/finder.h"
 
 #include "passes/legalize.h"
 #include "passes/pipeline.h"
 
 /* Each has to shrink the module by itself, so one that grows it comes with its cleaning up. */
-static const char *const recipes[] = {
+static const char *const pass_lists[] = {
     "inline-entry-points-exhaustive,eliminate-dead-functions,merge-blocks",
     "private-to-local,scalar-replacement,ssa-rewrite",
     "fold-spec-const-op-composite,unify-const",
@@ -21,7 +21,7 @@ static void find(Search *search)
 {
     if (search->m->features & (FEATURE_UNREVIEWED | FEATURE_NON_SEMANTIC))
         return;
-    for (uint32_t i = 0; i < sizeof recipes / sizeof *recipes; i++)
+    for (uint32_t i = 0; i < sizeof pass_lists / sizeof *pass_lists; i++)
         search_add(search, 0, i, 0);
 }
 
@@ -29,7 +29,7 @@ static bool apply(Module *m, Opportunity opportunity)
 {
     Plan plan;
     char error[OPTIMIZE_REASON_SIZE];
-    if (!plan_parse(&plan, &(OptimizeOptions){.passes = recipes[opportunity.detail]}, error))
+    if (!plan_parse(&plan, &(OptimizeOptions){.passes = pass_lists[opportunity.detail]}, error))
         failure_raise(m->arena->failure, REASON_OPTIMIZER_FAULT, "%s", error);
     const char *running = NULL;
     m->interned = (InternTable){0};

@@ -1,5 +1,5 @@
 /* Removes a block that no path leads to, with those of its kind that name it. */
-#include "tools/reduce/branches.h"
+#include "tools/reduce/common/branches.h"
 
 /* An unreachable merge block or continue target of a live construct has to stay. */
 static void visit(Search *search, const Cfg *cfg, uint32_t b)

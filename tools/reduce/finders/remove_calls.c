@@ -1,5 +1,5 @@
 /* Removes calls, each with the code that fed it. A result becomes zero. */
-#include "tools/reduce/uses.h"
+#include "tools/reduce/common/uses.h"
 
 static void visit(Search *search, Id id)
 {

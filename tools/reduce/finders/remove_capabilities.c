@@ -1,6 +1,6 @@
 /* Removes the capabilities, extensions and imports that nothing needs, and picks plainer models. */
-#include "tools/reduce/finder.h"
-#include "tools/reduce/needs.h"
+#include "tools/reduce/common/finder.h"
+#include "tools/reduce/common/needs.h"
 
 /* For OpMemoryModel, `detail` is the arg that changes. */
 enum { ADDRESSING_MODEL, MEMORY_MODEL };
@@ -74,7 +74,7 @@ static void find_models(Search *search, const Needs *needs, Id id)
 static void find(Search *search)
 {
     Module *m = search->m;
-    Needs needs = needs_survey(m);
+    Needs needs = needs_find(m);
     for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++) {
         FOR_RING (id, m, SECTION_PREAMBLE) {
             if (op_of(m, id) != kinds[k])
@@ -87,7 +87,7 @@ static void find(Search *search)
     }
 }
 
-/* One survey serves the whole chunk, so the checks wait for its end. */
+/* One search for needs serves the whole chunk, so the checks wait for its end. */
 static bool apply(Module *m, Opportunity opportunity)
 {
     m->scratch[opportunity.subject] |= 1U << opportunity.detail;
@@ -97,7 +97,7 @@ static bool apply(Module *m, Opportunity opportunity)
 static void finish(const Search *search)
 {
     Module *m = search->m;
-    Needs needs = needs_survey(m);
+    Needs needs = needs_find(m);
     for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++) {
         FOR_RING (id, m, SECTION_PREAMBLE) {
             if (op_of(m, id) != kinds[k] || !m->scratch[id])

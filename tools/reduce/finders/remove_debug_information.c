@@ -1,7 +1,7 @@
 /* Removes names, source text, lines and non-semantic debug instructions, then what they held. */
 #include "ir/review.h"
-#include "tools/reduce/needs.h"
-#include "tools/reduce/search.h"
+#include "tools/reduce/common/needs.h"
+#include "tools/reduce/common/search.h"
 
 enum { KEPT, CHOSEN };
 

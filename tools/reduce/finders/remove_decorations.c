@@ -1,6 +1,6 @@
 /* Removes the decorations and execution modes that Vulkan does not ask for. */
-#include "tools/reduce/modes.h"
-#include "tools/reduce/search.h"
+#include "tools/reduce/common/modes.h"
+#include "tools/reduce/common/search.h"
 
 /* Marks in the scratch table each type that lies in memory which the shader shares. */
 static void mark_exposed_types(Module *m)

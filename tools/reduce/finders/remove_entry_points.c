@@ -1,5 +1,5 @@
 /* Removes an entry point with its execution modes. Its function stays, as an ordinary one. */
-#include "tools/reduce/finder.h"
+#include "tools/reduce/common/finder.h"
 
 /* Those of one function, or all for 0. */
 static uint32_t count_entry_points(const Module *m, Id function)

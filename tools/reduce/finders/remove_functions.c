@@ -1,5 +1,5 @@
 /* Removes a function that is no entry point. Its calls go with it. */
-#include "tools/reduce/finder.h"
+#include "tools/reduce/common/finder.h"
 
 static void find(Search *search)
 {

@@ -1,5 +1,5 @@
 /* Removes types, constants and variables that no function needs, interface variables included. */
-#include "tools/reduce/search.h"
+#include "tools/reduce/common/search.h"
 
 static void mark(Module *m, List *pending, Id id)
 {

@@ -1,5 +1,5 @@
 /* Removes any instruction, used or not. What used it gets a zero, or goes too. */
-#include "tools/reduce/search.h"
+#include "tools/reduce/common/search.h"
 
 static void visit(Search *search, Id id)
 {

@@ -1,5 +1,5 @@
 /* Removes the merge of a selection that has one target, or that only leaves the loop around it. */
-#include "tools/reduce/branches.h"
+#include "tools/reduce/common/branches.h"
 
 static Id sole_target(const Module *m, Id label)
 {

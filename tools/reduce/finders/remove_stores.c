@@ -1,5 +1,5 @@
 /* Removes stores, image writes, atomics, barriers and the like, each with the code that fed it. */
-#include "tools/reduce/uses.h"
+#include "tools/reduce/common/uses.h"
 
 static void visit(Search *search, Id id)
 {

@@ -1,5 +1,5 @@
 /* Removes the members of structs that no instruction picks out, and renumbers the others. */
-#include "tools/reduce/finder.h"
+#include "tools/reduce/common/finder.h"
 
 /* Until the chunk is finished, this bit marks a chosen member among its struct's operands. */
 #define DROPPED (1U << 31)

@@ -1,5 +1,5 @@
 /* Removes a case of a switch, or its default: that then goes where the first case does. */
-#include "tools/reduce/branches.h"
+#include "tools/reduce/common/branches.h"
 
 enum { DEFAULT = 1, FIRST_CASE = 2 };
 

@@ -1,5 +1,5 @@
 /* Removes values that have no use and no effect, each with the code that fed it. */
-#include "tools/reduce/uses.h"
+#include "tools/reduce/common/uses.h"
 
 static void visit(Search *search, Id id)
 {

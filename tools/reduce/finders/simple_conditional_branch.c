@@ -3,7 +3,7 @@
  * stays, and its phis are repaired. Where equal targets are forbidden, the branch becomes an
  * unconditional one at once.
  */
-#include "tools/reduce/branches.h"
+#include "tools/reduce/common/branches.h"
 
 static void find(Search *search)
 {

@@ -1,6 +1,6 @@
 /* Keeps one arm of a conditional branch, and clears away the other. It saves the four tests that
  * the finer finders would need to get there. */
-#include "tools/reduce/branches.h"
+#include "tools/reduce/common/branches.h"
 
 static bool apply(Module *m, Opportunity opportunity)
 {

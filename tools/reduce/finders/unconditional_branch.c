@@ -1,5 +1,5 @@
 /* Turns a conditional branch whose targets are equal into an OpBranch. */
-#include "tools/reduce/branches.h"
+#include "tools/reduce/common/branches.h"
 
 /* A selection merge may not come before an OpBranch, so remove_selection.c has those. */
 static bool is_simple(const Module *m, Id label)

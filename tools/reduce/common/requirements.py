@@ -1,0 +1,69 @@
+"""Prints the C tables that tools/reduce/common/requirements.h declares. Needs PYTHONPATH=ir/grammar."""
+
+from collections.abc import Iterable
+
+import table
+from generate import masks_with_operands, print_table
+
+HELD_BY_ID = {"IdScope": "Scope", "IdMemorySemantics": "MemorySemantics"}
+
+
+def braces(items: Iterable[object]) -> str:
+    return "{" + (", ".join(map(str, items)) or "0") + "}"
+
+
+class Requirements:
+    def __init__(self) -> None:
+        self.kinds = table.read()
+        self.masks = masks_with_operands(self.kinds)
+        enums = [name for name, kind in self.kinds.items() if kind.category.endswith("Enum")]
+        self.order = ["Op", "Capability", *(name for name in enums if name != "Capability")]
+        self.capabilities = {
+            name: entry.value for entry in self.kinds["Capability"].entries for name in entry.names
+        }
+        self.extensions: dict[str, int] = {}
+
+    def enum_operands(self, operands: list[str]) -> list[str]:
+        """Those whose place is fixed."""
+        found = []
+        kinds = [table.kind_of(o) for o in operands if o not in ("IdResultType", "IdResult")]
+        for position, written in enumerate(kinds):
+            kind = HELD_BY_ID.get(written, written)
+            if kind in self.order:
+                is_mask = self.kinds[kind].category == "BitEnum"
+                fields = [self.order.index(kind), position, int(is_mask), int(kind != written)]
+                found.append(braces(fields))
+            if kind == "LiteralString" or kind in self.masks:
+                break
+        return found
+
+    def row(self, kind: str, entry: table.Entry) -> str:
+        capabilities = sorted({self.capabilities[name] for name in entry.capabilities})
+        extensions = [
+            self.extensions.setdefault(name, len(self.extensions))
+            for name in sorted(entry.extensions)
+        ]
+        operands = self.enum_operands(entry.operands)
+        assert len(capabilities) <= 12 and len(extensions) <= 6 and len(operands) < 8, entry
+        core_from = entry.versions[0].removeprefix("1.") if entry.versions else "NEVER_CORE"
+        counts = [core_from, len(capabilities), len(extensions)]
+        lists = [braces(capabilities), braces(extensions), braces([*operands, "{0}"])]
+        return braces([self.order.index(kind), entry.value, *counts, *lists])
+
+    def rows(self) -> list[str]:
+        return [self.row(kind, entry) for kind in self.order for entry in self.kinds[kind].entries]
+
+
+def main() -> None:
+    requirements = Requirements()
+    print('/* Made by tools/reduce/common/requirements.py. */\n#include "tools/reduce/common/requirements.h"')
+    rows = requirements.rows()
+    print_table("Requirement requirements[]", rows)
+    print(f"const uint32_t requirement_count = {len(rows)};")
+    extensions = [f'"{name[:63]}"' for name in requirements.extensions]
+    print_table("char requirement_extensions[][64]", extensions)
+    print(f"const uint32_t requirement_extension_count = {len(extensions)};")
+
+
+if __name__ == "__main__":
+    main()
