@@ -1,30 +1,39 @@
-/* spvcache warm. tools/warm/warm.h says how a run goes. */
+/* spvcache warm */
 #include "base/interrupts.h"
+#include "base/text.h"
 #include "cli/command.h"
-#include "tools/warm/priority.h"
+#include "tools/steam/steam.h"
 #include "tools/warm/warm.h"
 
-static ExitStatus run(const Options *options)
-{
-    interrupts_install();
-    priority_lower();
-    Warm warm = {
-        .options = options,
-        .account = account_begin(options),
-        .remote = remote_open(SPVCACHE_BACKGROUND | SPVCACHE_NO_CODE, WARM_TIMEOUT_MS,
-                              priority_ensure_daemon),
-    };
-    warm.sources = sources_collect(options);
-    warm.account.failed = warm.sources.failed;
-    if (warm.sources.count > 1 || warm.sources.items->jobs.count > 0)
-        warm_fill_cache(&warm);
-    account_summarize(&warm.account, &warm.sources);
+static WarmSettings settings;
 
-    account_release(&warm.account);
-    foz_index_free(&warm.source_of);
-    sources_release(&warm.sources);
-    spvcache_close(warm.remote.client);
-    return warm.account.failed ? EXIT_FAILED : EXIT_DONE;
+static const Option options[] = {
+    OPTION_JOBS(&settings.jobs),
+    OPTION_JSON(&settings.json),
+    {"steam", NULL, "take the archives of these Steam applications, or of all",
+     .flag = &settings.steam},
+    {"progress-json", NULL, "report progress and the summary in JSON, one object a line",
+     .flag = &settings.progress_json},
+    {0},
+};
+
+static bool check(const Arguments *arguments)
+{
+    if (!settings.steam)
+        return options_check_inputs(arguments);
+    for (size_t i = 0; i < arguments->count; i++)
+        if (steam_parse_app_id(arguments->words[i]) == 0)
+            return text_complain("--steam takes the numbers of applications, not '%s'",
+                                 arguments->words[i]);
+    return true;
+}
+
+static ExitStatus run(const Arguments *arguments)
+{
+    settings.inputs = arguments->words;
+    settings.input_count = arguments->count;
+    interrupts_install();
+    return warm_run(&settings) ? EXIT_DONE : EXIT_FAILED;
 }
 
 const Command command_warm = {
@@ -38,6 +47,9 @@ const Command command_warm = {
         "for the optimizer every module is stored, but not for the layer. What an\n"
         "earlier run did is skipped.\n\n"
         "Example: spvcache warm ~/games/quake/shaders\n",
-    .option_groups = OPTIONS_INPUTS | OPTIONS_OPTIMIZER | OPTIONS_JSON | OPTIONS_WARM,
-    .run = run,
+    .options = options,
+    .optimizer = &settings.optimizer,
+    .operands = OPERANDS_WORDS,
+    .check = check,
+    .main = run,
 };

@@ -25,6 +25,8 @@ static const Scenario scenarios[] = {
      .message = "can be given /run/user"},
     {STEAM "SPVCACHE_SOCKET=a:b/socket " DOCTOR, "steam", "problem", "cannot be given",
      .fix = "colon"},
+    {STEAM "echo 'a { 1 {' >~/.steam/steam/steamapps/libraryfolders.vdf;" DOCTOR, "steam", "note",
+     "steamapps/libraryfolders.vdf: it ends before", .fix = "Storage"},
     {STEAM "PRESSURE_VESSEL_IMPORT_VULKAN_LAYERS=0 " DOCTOR, "steam", "problem", "import no",
      .fix = "unset"},
     {OWN_MOUNTS "mkdir /run/pressure-vessel;" DOCTOR "'", "steam", "problem", "reaches no daemon",

@@ -178,6 +178,20 @@ START_TEST(damage_costs_its_entry_and_a_warning)
     ck_assert_contains(shell(0, "spvcache warm game.foz --json").out.data, "magic");
 }
 
+START_TEST(a_damaged_module_is_taken_from_another_archive)
+{
+    FozWriter writer = foz_writer_open("game.foz", FOZ_VERSION);
+    uint64_t module = add_module(&writer, 2);
+    foz_writer_close(&writer);
+    flip_byte("game.foz", module + FOZ_ENTRY_HEADER + 9);
+    write_game("game.foz", GAME_PIPELINES, 2, 2);
+    write_game("whole.foz", GAME_MODULES, 2, 2);
+    TestRun run = warm(0, "game.foz whole.foz");
+    ck_assert_int_eq(count_matches(run.err.data, "\n"), 1);
+    ck_assert_int_eq(summary(run, "stages_without_module"), 0);
+    ck_assert_int_eq(count_misses_of_game(2, 2), 0);
+}
+
 START_TEST(an_archive_that_cannot_be_used_is_an_error_and_the_rest_is_done)
 {
     FozWriter writer = foz_writer_open("future.foz", 99);
@@ -264,6 +278,7 @@ TCase *archives_case(void)
     tcase_add_test(tests, options_apply_to_archives);
     tcase_add_test(tests, json_has_a_line_for_each_module_and_nothing_else);
     tcase_add_test(tests, damage_costs_its_entry_and_a_warning);
+    tcase_add_test(tests, a_damaged_module_is_taken_from_another_archive);
     tcase_add_test(tests, an_archive_that_cannot_be_used_is_an_error_and_the_rest_is_done);
     tcase_add_test(tests, a_folder_as_users_keep_it_works);
     tcase_add_test(tests, steam_games_are_named);

@@ -49,6 +49,22 @@ START_TEST(a_grown_archive_costs_its_new_entries)
     ck_assert_int_eq(count_requests() - before, 2);
 }
 
+START_TEST(a_new_archive_costs_only_its_own_variants_of_an_old_ones_modules)
+{
+    write_game("old.foz", GAME_WHOLE, 1, 6);
+    warm(0, "old.foz");
+    FozWriter writer = foz_writer_open("new.foz", FOZ_VERSION);
+    for (uint32_t module = 1; module <= 4; module++)
+        add_pipeline(&writer, module, 5);
+    foz_writer_close(&writer);
+    long before = count_requests();
+    TestRun run = warm(0, "old.foz new.foz");
+    ck_assert_int_eq(summary(run, "done_earlier"), 18);
+    ck_assert_int_eq(summary(run, "modules"), 6);
+    ck_assert_int_eq(count_requests() - before, 2);
+    ck_assert_int_eq(summary(warm(0, "new.foz old.foz"), "done_earlier"), 22);
+}
+
 START_TEST(a_rewritten_file_is_done_again)
 {
     write_game("game.foz", GAME_WHOLE, 1, 2);
@@ -72,8 +88,7 @@ static const char *const lapses[] = {
     "spvcache stop; cp older.mdb $SPVCACHE_DIR/cache.mdb",
     "spvcache stop; SPVCACHE_MAX_SIZE=1M spvcache warm other.foz || true; spvcache stop",
     "truncate -s -8 " MARKS "/*",
-    /* The format whose marks stood for other requests. */
-    "for m in " MARKS "/*; do printf '\\1' | dd of=$m bs=1 seek=8 conv=notrunc; done",
+    "for m in " MARKS "/*; do printf '\\177' | dd of=$m bs=1 seek=23 conv=notrunc; done",
 };
 
 START_TEST(a_mark_lapses_with_what_it_vouches_for)
@@ -142,13 +157,14 @@ START_TEST(a_daemon_that_cannot_store_is_an_error_and_marks_nothing)
     shell(0, "test ! -e " MARKS);
 }
 
+/* With -j1 there are so many pieces that the size comes from a sample of them. */
 START_TEST(the_cap_stops_the_run_and_the_size_it_names_is_enough)
 {
     setenv("SPVCACHE_MAX_SIZE", "1M", 1);
     write_game("game.foz", GAME_WHOLE, 1, 10);
     warm(0, "game.foz");
     write_game("game.foz", GAME_WHOLE, 11, 300);
-    TestRun run = warm(1, "game.foz");
+    TestRun run = warm(1, _i == 0 ? "game.foz" : "game.foz -j1");
     long needed = summary(run, "needed_bytes");
     ck_assert_contains(run.out.data, "\"result\": \"cache_full\"");
     ck_assert_contains(run.err.data, test_format("SPVCACHE_MAX_SIZE=%ldM", needed >> 20));
@@ -178,6 +194,7 @@ TCase *marks_case(void)
     tcase_add_test(tests, a_second_run_asks_for_nothing_even_after_a_restart);
     tcase_add_test(tests, marks_hide_no_change_of_the_deny_list);
     tcase_add_test(tests, a_grown_archive_costs_its_new_entries);
+    tcase_add_test(tests, a_new_archive_costs_only_its_own_variants_of_an_old_ones_modules);
     tcase_add_test(tests, a_rewritten_file_is_done_again);
     tcase_add_loop_test(tests, a_mark_lapses_with_what_it_vouches_for, 0, TEST_COUNT(lapses));
     tcase_add_loop_test(tests, what_the_cache_loses_during_a_run_is_done_again, 0, 2);
@@ -185,7 +202,7 @@ TCase *marks_case(void)
     tcase_add_test(tests, a_lost_module_from_a_pipe_is_done_again);
     tcase_add_test(tests, a_killed_run_resumes);
     tcase_add_test(tests, a_daemon_that_cannot_store_is_an_error_and_marks_nothing);
-    tcase_add_test(tests, the_cap_stops_the_run_and_the_size_it_names_is_enough);
+    tcase_add_loop_test(tests, the_cap_stops_the_run_and_the_size_it_names_is_enough, 0, 2);
     tcase_add_test(tests, copies_of_a_file_add_nothing_to_the_size_it_names);
     return tests;
 }

@@ -63,7 +63,7 @@ START_TEST(a_terminal_gets_a_bar)
 {
     write_game("game.foz", GAME_WHOLE, 1, 4);
     const char *screen = on_terminal(0, "spvcache warm game.foz --json");
-    ck_assert_contains(screen, "] 4/12, ");
+    ck_assert_contains(screen, "] 12/12, ");
     ck_assert_contains(screen, "/s, ");
     ck_assert_contains(screen, " left");
 }

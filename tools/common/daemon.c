@@ -85,7 +85,7 @@ static bool ensure(SpvcacheClient *client, int idle_seconds, char version[VERSIO
         if ((start.pid == 0 || ended) && now_ms >= next_start_ms) {
             next_start_ms = now_ms + RESTART_MS;
             daemon_start_release(&start);
-            if (!daemon_start(&start, idle_seconds, failure))
+            if (!daemon_start_begin(&start, idle_seconds, failure))
                 break;
         }
         poll(NULL, 0, RECONNECT_MS);

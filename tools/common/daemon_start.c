@@ -47,7 +47,7 @@ static bool is_relative(const char *path)
     return path[0] != '/' && path[0] != '\0';
 }
 
-bool daemon_start(DaemonStart *start, int idle_seconds, Attempt *failure)
+bool daemon_start_begin(DaemonStart *start, int idle_seconds, Attempt *failure)
 {
     char seconds[16];
     snprintf(seconds, sizeof seconds, "%d", idle_seconds);

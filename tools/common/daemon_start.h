@@ -18,7 +18,7 @@ typedef struct DaemonStart {
 char *daemon_start_find_program(void);
 
 /* Runs that program. */
-bool daemon_start(DaemonStart *start, int idle_seconds, Attempt *failure);
+bool daemon_start_begin(DaemonStart *start, int idle_seconds, Attempt *failure);
 
 /* Does not wait. */
 bool daemon_start_has_ended(DaemonStart *start);

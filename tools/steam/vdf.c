@@ -1,15 +1,18 @@
-/* Reads a VDF file token by token, in constant memory. */
+/* Reads a VDF file token by token. */
 #include "tools/steam/vdf.h"
+
+#include "base/alloc.h"
+#include "base/text_file.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <limits.h>
 #include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+enum { MOST_FILE_BYTES = 64 << 20 };
 
 typedef enum Token { TOKEN_END, TOKEN_UNCLOSED, TOKEN_OPEN, TOKEN_CLOSE, TOKEN_TEXT } Token;
 
@@ -129,18 +132,13 @@ static const char *read_pairs(FILE *file, VdfVisitor *visit, void *context)
 
 const char *vdf_read(const char *path, VdfVisitor *visit, void *context)
 {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return errno == ENOENT || errno == ENOTDIR ? NULL : strerror(errno);
-    if (!S_ISREG(status.st_mode))
-        return "it is not a regular file";
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return strerror(errno);
-    char start[sizeof BYTE_ORDER_MARK];
-    if (!fgets(start, sizeof start, file) || strcmp(start, BYTE_ORDER_MARK) != 0)
-        fseek(file, 0, SEEK_SET);
-    const char *fault = read_pairs(file, visit, context);
+    const char *fault = NULL;
+    char *text = text_file_read(path, MOST_FILE_BYTES, &fault);
+    if (!text)
+        return errno == ENOENT || errno == ENOTDIR ? NULL : fault;
+    FILE *file = alloc_checked(fmemopen(text, strlen(text), "r"));
+    fault = read_pairs(file, visit, context);
     fclose(file);
+    free(text);
     return fault;
 }

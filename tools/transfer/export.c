@@ -171,9 +171,8 @@ static void print_text(const Export *run, FILE *stream, double seconds)
     fputc('\n', stream);
 }
 
-bool export_run(const Options *options)
+bool export_run(const char *path, bool json)
 {
-    const char *path = options->paths[0];
     bool is_standard = output_is_standard(path);
     interrupts_install();
     Export run = {
@@ -189,7 +188,7 @@ bool export_run(const Options *options)
     if (has_failed(&run))
         text_complain("cannot export to %s: %s", is_standard ? "standard output" : path,
                       run.failure.reason);
-    if (options->json)
+    if (json)
         print_json(&run, stream, path, seconds);
     else if (!has_failed(&run))
         print_text(&run, stream, seconds);

@@ -2,9 +2,9 @@
 #ifndef SPVCACHE_TOOLS_TRANSFER_EXPORT_H
 #define SPVCACHE_TOOLS_TRANSFER_EXPORT_H
 
-#include "cli/options/options.h"
+#include <stdbool.h>
 
 /* True if the file has been written. */
-bool export_run(const Options *options);
+bool export_run(const char *path, bool json);
 
 #endif

@@ -1,13 +1,11 @@
-/* Opens the file, hands its records on, and at the end asks the daemon what it has kept. */
+/* Records are read a load at a time, so that memory does not grow with the file. */
 #include "tools/transfer/import.h"
 
 #include "base/alloc.h"
 #include "base/path.h"
-#include "base/text.h"
 #include "tools/common/daemon.h"
 #include "tools/deny/user_denials.h"
-#include "tools/warm/priority.h"
-#include "tools/warm/warm.h"
+#include "tools/transfer/replay.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -25,112 +23,77 @@ typedef struct Load {
     size_t entries;
 } Load;
 
-/* The daemon's side, which is not reached before the file has shown a record. */
-typedef struct Target {
-    bool warming;
-    WarmUpState at_start;
+/* The daemon is not reached before the file has shown a record. */
+typedef struct Import {
+    const ImportSettings *settings;
+    Sender sender;
+    ImportReport report;
+    bool is_warming;
     bool knows_denials;
     UserDenials denials;
-} Target;
-
-static void explain_full_cache(Import *import, const WarmUpState *at_start,
-                               const WarmUpState *cache)
-{
-    const Volume *volume = &import->volume;
-    double out_per_in = (double)(volume->answered_out + 1) / (double)(volume->answered_in + 1);
-    const Demand demand = {
-        .others =
-            at_start->bytes > volume->present ? (double)(at_start->bytes - volume->present) : 0,
-        .bytes = (double)volume->originals + (double)volume->asked * out_per_in,
-        .entries = (double)volume->entries,
-    };
-    import->needed_cap = warm_cap_for(cache, demand);
-    char *reason = warm_full_cache_advice(cache, import->needed_cap, "import");
-    import_report_trouble(import, reason);
-    free(reason);
-}
+} Import;
 
 /* The daemon stores behind its replies, so it may have answered more than it has kept. */
-static void discount_unkept(Import *import, uint64_t kept)
+static void discount_unkept(Import *import)
 {
-    uint64_t *fates = import->fates;
-    uint64_t most = kept > fates[FATE_PRESENT] ? kept - fates[FATE_PRESENT] : 0;
-    if (fates[FATE_IMPORTED] > most) {
-        fates[FATE_LEFT] += fates[FATE_IMPORTED] - most;
-        fates[FATE_IMPORTED] = most;
+    uint64_t kept = 0;
+    Attempt attempt = daemon_attempt(DAEMON_BRIEF_MS);
+    if (!daemon_count_entries(import->sender.remote.client, &kept, &attempt))
+        return;
+    uint64_t *entries = import->report.entries;
+    uint64_t most = kept > entries[ENTRY_PRESENT] ? kept - entries[ENTRY_PRESENT] : 0;
+    if (entries[ENTRY_IMPORTED] > most) {
+        entries[ENTRY_LEFT] += entries[ENTRY_IMPORTED] - most;
+        entries[ENTRY_IMPORTED] = most;
     }
 }
 
-static void end_warm_up(Import *import, Target *target)
+static void end_warm_up(Import *import)
 {
-    if (!target->warming)
+    if (!import->is_warming)
         return;
-    target->warming = false;
-    WarmUpState cache;
-    Attempt attempt = daemon_attempt(DAEMON_PATIENT_MS);
-    if (!warm_up_check(import->remote.client, &cache, &attempt)) {
-        import_report_trouble(import, attempt.reason);
-        uint64_t kept = 0;
-        attempt = daemon_attempt(DAEMON_BRIEF_MS);
-        if (daemon_count_entries(import->remote.client, &kept, &attempt))
-            discount_unkept(import, kept);
-        return;
-    }
-    import->full |= cache.full;
-    if (!cache.intact)
-        discount_unkept(import, cache.entries);
-    if (import->full)
-        explain_full_cache(import, &target->at_start, &cache);
-    else if (import->fates[FATE_LEFT] > 0)
-        import_report_trouble(import, "the daemon did not keep every result; import again");
-    else if (!cache.intact)
-        import_report_trouble(import, "the daemon may not have kept every result; import again");
-}
-
-static bool reach(Import *import)
-{
-    if (!import->trouble && !remote_reach(&import->remote))
-        import_report_trouble(import, import->remote.failure.reason);
-    return !import->trouble;
-}
-
-static void begin_warm_up(Import *import, Target *target)
-{
-    Attempt attempt = daemon_attempt(DAEMON_PATIENT_MS);
-    target->warming = warm_up_begin(import->remote.client, &target->at_start, &attempt);
-    if (!target->warming)
-        import_report_trouble(import, attempt.reason);
+    import->is_warming = false;
+    bool is_intact = sender_check(&import->sender);
+    if (!is_intact)
+        discount_unkept(import);
+    if (!import->sender.full && (!is_intact || import->report.entries[ENTRY_LEFT] > 0))
+        sender_fail(&import->sender, "the daemon did not keep every result; import again");
 }
 
 /* One that is in force already keeps its own note. */
-static bool take_denial(Import *import, Target *target, const Record *record, Attempt *attempt)
+static bool take_denial(Import *import, const Record *record, Attempt *attempt)
 {
-    SpvcacheClient *client = import->remote.client;
-    if (!target->knows_denials && !user_denials_fetch(client, &target->denials, attempt))
+    Remote *remote = &import->sender.remote;
+    if (!remote_reach(remote)) {
+        *attempt = remote->failure;
         return false;
-    target->knows_denials = true;
-    if (user_denials_find(&target->denials, &record->hash))
+    }
+    *attempt = daemon_attempt(DAEMON_PATIENT_MS);
+    if (!import->knows_denials && !user_denials_fetch(remote->client, &import->denials, attempt))
+        return false;
+    import->knows_denials = true;
+    if (user_denials_find(&import->denials, &record->hash))
         return true;
-    if (!import->options->denials) {
-        import->denials_ignored++;
+    if (!import->settings->denials) {
+        import->report.denials_ignored++;
         return true;
     }
     /* The daemon vouches for no warm-up across a change of the denials. */
-    end_warm_up(import, target);
+    end_warm_up(import);
     ControlReply reply;
     *attempt = daemon_attempt(DAEMON_PATIENT_MS);
     ProtocolDenyRequest request = {.hash = record->hash, .note = record->note};
-    bool added = deny_ask(client, PROTOCOL_DENY_ADD, &request, &reply, attempt);
+    bool added = deny_ask(remote->client, PROTOCOL_DENY_ADD, &request, &reply, attempt);
     free(reply.body);
-    import->denials_added += added;
+    import->report.denials_added += added;
     return added;
 }
 
-static void send_load(Import *import, Target *target, Load *load)
+static void send_load(Import *import, Load *load)
 {
-    if (load->count > 0 && !target->warming && reach(import))
-        begin_warm_up(import, target);
-    replay_records(import, load->records, load->count);
+    if (load->count > 0 && !import->is_warming)
+        import->is_warming = sender_begin(&import->sender);
+    replay_records(&import->sender, load->records, load->count, &import->report);
     for (size_t i = 0; i < load->count; i++)
         free(load->records[i].content);
     free(load->records);
@@ -138,15 +101,15 @@ static void send_load(Import *import, Target *target, Load *load)
 }
 
 /* A run that has stopped at the cap reads on, to tell how much room the rest needs. */
-static void read_records(Import *import, Target *target, TransferReader *reader)
+static void read_records(Import *import, TransferReader *reader)
 {
     Load load = {0};
-    for (Record record; !import->trouble && reader_next(reader, &record);) {
+    for (Record record; !import->sender.failure && reader_next(reader, &record);) {
         if (record.kind == RECORD_DENIAL) {
-            Attempt attempt = daemon_attempt(DAEMON_PATIENT_MS);
-            import->denials++;
-            if (reach(import) && !take_denial(import, target, &record, &attempt))
-                import_report_trouble(import, attempt.reason);
+            Attempt attempt;
+            import->report.denials++;
+            if (!take_denial(import, &record, &attempt))
+                sender_fail(&import->sender, attempt.reason);
             free(record.content);
             continue;
         }
@@ -155,49 +118,42 @@ static void read_records(Import *import, Target *target, TransferReader *reader)
         load.bytes += record.content_size;
         load.entries += record.entry_count;
         if (load.bytes >= LOAD_BYTES || load.entries >= LOAD_ENTRIES)
-            send_load(import, target, &load);
+            send_load(import, &load);
     }
-    send_load(import, target, &load);
-    if (reader_failure(reader))
-        import_report_trouble(import, reader_failure(reader));
+    send_load(import, &load);
 }
 
 static void import_from(Import *import, int fd)
 {
-    Target target = {0};
-    TransferReader *reader = reader_open(fd, import_report_loss, import);
-    read_records(import, &target, reader);
+    TransferReader *reader = reader_open(fd, import_report_loss, &import->report);
+    read_records(import, reader);
+    end_warm_up(import);
+    if (reader_failure(reader))
+        sender_fail(&import->sender, reader_failure(reader));
+    import->report.needed_cap = demand_advise(&import->sender, import->report.demand, "import");
     reader_close(reader);
-    end_warm_up(import, &target);
-    user_denials_release(&target.denials);
+    user_denials_release(&import->denials);
 }
 
-bool import_run(const Options *options)
+bool import_run(const ImportSettings *settings)
 {
-    const char *path = options->paths[0];
-    bool is_standard = path_is_standard_stream(path);
-    priority_lower();
     Import import = {
-        .options = options,
-        .name = is_standard ? "standard input" : path,
-        .remote = remote_open(SPVCACHE_BACKGROUND | SPVCACHE_NO_CODE, WARM_TIMEOUT_MS,
-                              priority_ensure_daemon),
-        .progress = progress_begin_open(),
-        .started = progress_clock(),
+        .settings = settings,
+        .sender = sender_open(settings->jobs),
+        .report = {settings->path, settings->json, .progress = progress_begin_open()},
     };
-    int fd = is_standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    bool is_standard = path_is_standard_stream(settings->path);
+    int fd = is_standard ? STDIN_FILENO : open(settings->path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
     if (fd < 0)
-        import_report_trouble(&import, strerror(errno));
+        sender_fail(&import.sender, strerror(errno));
     else if (isatty(fd))
-        import_report_trouble(&import, "it is a terminal");
+        sender_fail(&import.sender, "it is a terminal");
     else
         import_from(&import, fd);
     if (fd >= 0 && !is_standard)
         close(fd);
 
-    import_report_summary(&import);
-    bool complete = import_is_complete(&import);
-    spvcache_close(import.remote.client);
-    free(import.trouble);
-    return complete;
+    bool is_complete = import_report_end(&import.report, import.sender.failure);
+    sender_close(&import.sender);
+    return is_complete;
 }

@@ -1,10 +1,11 @@
-/* All that an import says. Problems go to standard error, with or without --json. */
+/* Problems go to standard error, with or without --json. */
+#include "tools/transfer/import_report.h"
+
 #include "base/alloc.h"
 #include "base/hash.h"
+#include "base/path.h"
 #include "base/text.h"
-#include "protocol/deny.h"
 #include "tools/common/json.h"
-#include "tools/transfer/import.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,22 +13,17 @@
 /* Of losses, and of invalid entries. The summary counts all, and --json lists all. */
 enum { MOST_SHOWN = 10 };
 
-static bool may_show(Import *import, uint64_t number, const char *what)
+static const char *file_name(const ImportReport *report)
 {
-    progress_hide(&import->progress);
-    if (number == MOST_SHOWN + 1)
-        text_complain("%s: there is more %s, which only --json lists", import->name, what);
-    return number <= MOST_SHOWN;
+    return path_is_standard_stream(report->path) ? "standard input" : report->path;
 }
 
-void import_report_trouble(Import *import, const char *reason)
+static bool may_show(ImportReport *report, uint64_t number, const char *what)
 {
-    import->stopped = true;
-    if (import->trouble)
-        return;
-    import->trouble = alloc_format("%s", reason);
-    progress_hide(&import->progress);
-    text_complain("cannot import %s: %s", import->name, reason);
+    progress_hide(&report->progress);
+    if (number == MOST_SHOWN + 1)
+        text_complain("%s: there is more %s, which only --json lists", file_name(report), what);
+    return number <= MOST_SHOWN;
 }
 
 static void tell_loss(const char *name, const Loss *loss)
@@ -55,14 +51,14 @@ static void add_loss_keys(JsonLine *line, const Loss *loss)
 
 void import_report_loss(void *context, const Loss *loss)
 {
-    Import *import = context;
-    import->lost.bytes += loss->bytes;
-    import->lost.count.entries += loss->count.entries;
-    import->lost.count.denials += loss->count.denials;
-    import->lost.cut |= loss->cut;
-    if (may_show(import, ++import->losses, "damage"))
-        tell_loss(import->name, loss);
-    if (!import->options->json)
+    ImportReport *report = context;
+    report->lost.bytes += loss->bytes;
+    report->lost.count.entries += loss->count.entries;
+    report->lost.count.denials += loss->count.denials;
+    report->lost.cut |= loss->cut;
+    if (may_show(report, ++report->losses, "damage"))
+        tell_loss(file_name(report), loss);
+    if (!report->json)
         return;
     JsonLine line = json_begin(stdout);
     json_string(&line, "event", "damage");
@@ -71,102 +67,139 @@ void import_report_loss(void *context, const Loss *loss)
     json_end(&line);
 }
 
-void import_report_invalid(Import *import, ProtocolBytes module, const char *application,
-                           const char *reason)
+static void report_invalid(ImportReport *report, const Query *query)
 {
-    ProtocolHashText hash = protocol_hash_text(hash_code(module.data, module.size).bytes);
-    if (may_show(import, import->fates[FATE_INVALID], "that is invalid"))
-        text_complain("%s: an entry of shader %s is invalid: %s", import->name, hash.text, reason);
-    if (!import->options->json)
+    const char *reason = query->result.reason;
+    ProtocolHashText hash =
+        protocol_hash_text(hash_code(query->request.code, query->request.size).bytes);
+    if (may_show(report, report->entries[ENTRY_INVALID], "that is invalid"))
+        text_complain("%s: an entry of shader %s is invalid: %s", file_name(report), hash.text,
+                      reason);
+    if (!report->json)
         return;
     JsonLine line = json_begin(stdout);
     json_string(&line, "event", "invalid");
     json_string(&line, "hash", hash.text);
-    json_path(&line, "application", application);
+    json_path(&line, "application", query->application);
     json_string(&line, "reason", reason);
     json_end(&line);
 }
 
-bool import_is_complete(const Import *import)
+static EntryStatus status_of(const Query *query)
 {
-    return !import->trouble && import->losses == 0 && import->fates[FATE_INVALID] == 0;
+    if (query->result.status == SPVCACHE_INVALID)
+        return ENTRY_INVALID;
+    if (!query_is_done(query))
+        return ENTRY_LEFT;
+    if (query->result.flags & SPVCACHE_DENIED)
+        return ENTRY_DENIED;
+    return query->result.flags & SPVCACHE_HIT ? ENTRY_PRESENT : ENTRY_IMPORTED;
+}
+
+void import_report_entries(ImportReport *report, const Query *queries, size_t count)
+{
+    demand_add(&report->demand, demand_of(queries, count), 1);
+    for (size_t i = 0; i < count; i++) {
+        EntryStatus status = status_of(&queries[i]);
+        report->entries[status]++;
+        report->fallbacks += (queries[i].result.flags & SPVCACHE_FALLBACK) != 0;
+        if (status == ENTRY_INVALID)
+            report_invalid(report, &queries[i]);
+    }
+    if (report->progress.enabled) {
+        char line[64];
+        snprintf(line, sizeof line, "importing: %" PRIu64 " entries",
+                 report->entries[ENTRY_IMPORTED] + report->entries[ENTRY_PRESENT]);
+        progress_say(&report->progress, line);
+    }
+}
+
+static bool is_whole(const ImportReport *report)
+{
+    return report->losses == 0 && report->entries[ENTRY_INVALID] == 0;
 }
 
 static const struct {
     const char *key;
     const char *words;
-} fate_names[FATE_COUNT] = {
-    [FATE_IMPORTED] = {"imported", "imported"},
-    [FATE_PRESENT] = {"present", "already in the cache"},
-    [FATE_DENIED] = {"denied", "denied here"},
-    [FATE_INVALID] = {"invalid", "invalid"},
-    [FATE_LEFT] = {"left", "not stored"},
+} status_names[ENTRY_STATUS_COUNT] = {
+    [ENTRY_IMPORTED] = {"imported", "imported"},
+    [ENTRY_PRESENT] = {"present", "already in the cache"},
+    [ENTRY_DENIED] = {"denied", "denied here"},
+    [ENTRY_INVALID] = {"invalid", "invalid"},
+    [ENTRY_LEFT] = {"left", "not stored"},
 };
 
-static const char *result_name(const Import *import)
+static const char *result_name(const ImportReport *report, const char *failure)
 {
-    if (import->needed_cap > 0)
+    if (report->needed_cap > 0)
         return "cache_full";
-    if (import->trouble)
+    if (failure)
         return "failed";
-    return import_is_complete(import) ? "done" : "partial";
+    return is_whole(report) ? "done" : "partial";
 }
 
-static void print_json(const Import *import, uint64_t entries, double seconds)
+static void print_json(const ImportReport *report, const char *failure, uint64_t entries,
+                       double seconds)
 {
     JsonLine line = json_begin(stdout);
     json_string(&line, "event", "summary");
-    json_path(&line, "file", import->options->paths[0]);
-    json_string(&line, "result", result_name(import));
-    json_string(&line, "reason", import->trouble ? import->trouble : "");
+    json_path(&line, "file", report->path);
+    json_string(&line, "result", result_name(report, failure));
+    json_string(&line, "reason", failure ? failure : "");
     json_count(&line, "entries", entries);
-    for (Fate fate = 0; fate < FATE_COUNT; fate++)
-        json_count(&line, fate_names[fate].key, import->fates[fate]);
-    json_count(&line, "fallbacks", import->fallbacks);
-    json_count(&line, "denials", import->denials);
-    json_count(&line, "denials_added", import->denials_added);
-    json_count(&line, "denials_ignored", import->denials_ignored);
-    add_loss_keys(&line, &import->lost);
-    if (import->needed_cap > 0)
-        json_count(&line, "needed_bytes", import->needed_cap);
+    for (EntryStatus status = 0; status < ENTRY_STATUS_COUNT; status++)
+        json_count(&line, status_names[status].key, report->entries[status]);
+    json_count(&line, "fallbacks", report->fallbacks);
+    json_count(&line, "denials", report->denials);
+    json_count(&line, "denials_added", report->denials_added);
+    json_count(&line, "denials_ignored", report->denials_ignored);
+    add_loss_keys(&line, &report->lost);
+    if (report->needed_cap > 0)
+        json_count(&line, "needed_bytes", report->needed_cap);
     json_seconds(&line, "seconds", seconds);
     json_end(&line);
 }
 
-static void print_text(const Import *import, uint64_t entries, double seconds)
+static void print_text(const ImportReport *report, uint64_t entries, double seconds)
 {
     printf("%" PRIu64 " %s in %s", entries, entries == 1 ? "entry" : "entries",
            text_duration(seconds).text);
     const char *separator = ":";
-    for (Fate fate = 0; fate < FATE_COUNT; fate++) {
-        if (import->fates[fate] > 0) {
-            printf("%s %" PRIu64 " %s", separator, import->fates[fate], fate_names[fate].words);
+    for (EntryStatus status = 0; status < ENTRY_STATUS_COUNT; status++) {
+        if (report->entries[status] > 0) {
+            printf("%s %" PRIu64 " %s", separator, report->entries[status],
+                   status_names[status].words);
             separator = ",";
         }
     }
-    if (import->lost.count.entries > 0)
-        printf("; %" PRIu64 " more lost to damage", import->lost.count.entries);
-    if (import->lost.cut)
+    if (report->lost.count.entries > 0)
+        printf("; %" PRIu64 " more lost to damage", report->lost.count.entries);
+    if (report->lost.cut)
         printf("; the file's end is lost");
-    if (import->denials_added > 0)
-        printf("; %" PRIu64 " denial%s added", import->denials_added,
-               text_plural(import->denials_added));
+    if (report->denials_added > 0)
+        printf("; %" PRIu64 " denial%s added", report->denials_added,
+               text_plural(report->denials_added));
     putchar('\n');
 }
 
-void import_report_summary(Import *import)
+bool import_report_end(ImportReport *report, const char *failure)
 {
-    progress_hide(&import->progress);
-    if (import->denials_ignored > 0)
+    progress_hide(&report->progress);
+    if (failure)
+        text_complain("cannot import %s: %s", file_name(report), failure);
+    if (report->denials_ignored > 0)
         text_complain("warning: %s denies %" PRIu64 " shader%s that this cache does not; "
                       "import it with --denials to follow that",
-                      import->name, import->denials_ignored, text_plural(import->denials_ignored));
+                      file_name(report), report->denials_ignored,
+                      text_plural(report->denials_ignored));
     uint64_t entries = 0;
-    for (Fate fate = 0; fate < FATE_COUNT; fate++)
-        entries += import->fates[fate];
-    double seconds = progress_clock() - import->started;
-    if (import->options->json)
-        print_json(import, entries, seconds);
-    else if (entries > 0 || !import->trouble)
-        print_text(import, entries, seconds);
+    for (EntryStatus status = 0; status < ENTRY_STATUS_COUNT; status++)
+        entries += report->entries[status];
+    double seconds = progress_clock() - report->progress.started;
+    if (report->json)
+        print_json(report, failure, entries, seconds);
+    else if (entries > 0 || !failure)
+        print_text(report, entries, seconds);
+    return !failure && is_whole(report);
 }

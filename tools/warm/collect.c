@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "tools/steam/steam.h"
 #include "tools/warm/digest.h"
-#include "tools/warm/source.h"
+#include "tools/warm/run.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -70,7 +70,6 @@ static void add_archive(Collector *collector, const char *path, const struct sta
         .path = alloc_format("%s", path),
         .game = collector->game,
         .file = *file,
-        .contents.stamp = source_stamp(file),
         .name = digest_path(0, path),
     };
 }
@@ -108,10 +107,10 @@ static bool take_archive(Collector *collector, const char *path, const struct st
     return true;
 }
 
-static void collect_paths(Collector *collector, const Options *options)
+static void collect_paths(Collector *collector, const WarmSettings *settings)
 {
     JobList list =
-        jobs_collect(&(JobPaths){options->paths, .count = options->path_count}, may_be_archive);
+        jobs_collect(&(JobPaths){settings->inputs, .count = settings->input_count}, may_be_archive);
     for (Job *job = list.jobs; job && job < list.jobs + list.count; job++) {
         struct stat file;
         bool regular = !job->error && !path_is_standard_stream(job->input) &&
@@ -126,8 +125,8 @@ static void collect_paths(Collector *collector, const Options *options)
 
     Source *files = collector->sources.items;
     files->name = digest_path(1, ".");
-    for (size_t i = 0; i < options->path_count; i++)
-        files->name = digest_text(files->name, options->paths[i]);
+    for (size_t i = 0; i < settings->input_count; i++)
+        files->name = digest_text(files->name, settings->inputs[i]);
 }
 
 static void take_steam_file(Collector *collector, const char *path)
@@ -185,33 +184,17 @@ static bool collect_steam(Collector *collector, uint32_t app_id, bool warns)
     return installed;
 }
 
-Sources sources_collect(const Options *options)
+Sources sources_collect(const WarmSettings *settings)
 {
     Collector collector = {0};
     add_source(&collector.sources);
-    if (!options->steam)
-        collect_paths(&collector, options);
-    else if (options->path_count == 0)
+    if (!settings->steam)
+        collect_paths(&collector, settings);
+    else if (settings->input_count == 0)
         collect_steam(&collector, STEAM_ALL_APPS, true);
-    for (size_t i = 0; options->steam && i < options->path_count; i++)
-        if (!collect_steam(&collector, steam_parse_app_id(options->paths[i]), i == 0))
+    for (size_t i = 0; settings->steam && i < settings->input_count; i++)
+        if (!collect_steam(&collector, steam_parse_app_id(settings->inputs[i]), i == 0))
             break;
     foz_index_free(&collector.archives);
     return collector.sources;
-}
-
-void sources_release(Sources *sources)
-{
-    for (Source *source = sources->items; source < sources->items + sources->count; source++) {
-        free(source->path);
-        jobs_release(&source->jobs);
-        contents_release(&source->contents);
-        foz_index_free(&source->by_hash);
-    }
-    free(sources->items);
-    for (size_t i = 0; i < sources->game_count; i++) {
-        free(sources->games[i]->name);
-        free(sources->games[i]);
-    }
-    free(sources->games);
 }

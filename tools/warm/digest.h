@@ -2,16 +2,17 @@
 #ifndef SPVCACHE_TOOLS_WARM_DIGEST_H
 #define SPVCACHE_TOOLS_WARM_DIGEST_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "base/hash.h"
 
-/* `digest` is 0, or what an earlier call returned. */
-uint64_t digest_bytes(uint64_t digest, const void *bytes, size_t size);
+#include <string.h>
 
-/* NULL counts as the empty text. */
-uint64_t digest_text(uint64_t digest, const char *text);
+/* `digest` is 0, or an earlier result. NULL counts as the empty text. */
+static inline uint64_t digest_text(uint64_t digest, const char *text)
+{
+    return hash_bytes(digest, text ? text : "", text ? strlen(text) + 1 : 1);
+}
 
 #define DIGEST_NUMBERS(digest, ...)                                                                \
-    digest_bytes(digest, (const uint64_t[]){__VA_ARGS__}, sizeof((const uint64_t[]){__VA_ARGS__}))
+    hash_bytes(digest, (const uint64_t[]){__VA_ARGS__}, sizeof((const uint64_t[]){__VA_ARGS__}))
 
 #endif

@@ -3,47 +3,46 @@
 
 #include "clients/lib/stage.h"
 
-bool forms_include_variants(const Options *options)
+bool forms_include_variants(const OptimizerSettings *settings)
 {
-    return options->optimizer.spec.count == 0 && !options->optimizer.freeze &&
-           !options->optimizer.entry;
+    return settings->spec.count == 0 && !settings->freeze && !settings->entry;
 }
 
-static bool is_for_layer(const Options *options)
+static bool is_for_layer(const OptimizerSettings *settings)
 {
-    return forms_include_variants(options) && !options->optimizer.passes &&
-           !options->optimizer.skip && !options->optimizer.strip_debug &&
-           !options->optimizer.keep_debug && !options->optimizer.for_driver;
+    return forms_include_variants(settings) && !optimizer_settings_steer(settings);
 }
 
-uint8_t forms_choose(const Options *options, const Source *source, const Input *module)
+uint8_t forms_choose(const OptimizerSettings *settings, const Input *module, bool is_archived)
 {
     if (!input_is_module(module))
         return FORM_WHOLE; /* the daemon says what is wrong with it */
-    bool for_layer = is_for_layer(options);
-    uint8_t forms = source->path && for_layer ? 0 : FORM_WHOLE;
+    bool for_layer = is_for_layer(settings);
+    uint8_t forms = is_archived && for_layer ? 0 : FORM_WHOLE;
     if (for_layer && !stage_can_gain(module->bytes, module->size))
         return forms;
     if (stage_has_variants(module->bytes, module->size))
-        return source->path ? forms | FORM_VARIANTS : forms;
+        return is_archived ? forms | FORM_VARIANTS : forms;
     return for_layer ? forms | FORM_FOR_LAYER : forms;
 }
 
-SpvcacheRequest forms_layer_request(const Warm *warm, const Input *module)
+void forms_add_module(Queries *queries, const Task *task, uint8_t forms)
 {
-    return forms_variant_request(warm, module, NULL, 0, NULL);
+    const Input *module = &task->input;
+    if (forms & FORM_WHOLE)
+        queries_add(queries, request_from_settings(task->settings, module, NULL))->values =
+            task->values;
+    if (forms & FORM_FOR_LAYER)
+        queries_add(queries, stage_request(module->bytes, module->size, NULL, 0, NULL));
 }
 
-SpvcacheRequest forms_variant_request(const Warm *warm, const Input *module, const char *entry,
-                                      uint32_t stage, const SpvcacheSpecialization *values)
+void forms_add_variant(Queries *queries, const Task *task, const Variant *variant)
 {
-    SpvcacheRequest request;
-    if (is_for_layer(warm->options)) {
-        request = stage_request(module->bytes, module->size, entry, stage, values);
-        request.flags |= warm->remote.flags;
-    } else {
-        request = remote_request(&warm->remote, &warm->options->optimizer, module, NULL);
-        stage_ask_for_variant(&request, entry, stage, values);
-    }
-    return request;
+    const Input *module = &task->input;
+    SpvcacheRequest request = request_from_settings(task->settings, module, NULL);
+    if (is_for_layer(task->settings))
+        request = stage_request(module->bytes, module->size, variant->entry, variant->stage, NULL);
+    else
+        stage_ask_for_variant(&request, variant->entry, variant->stage, NULL);
+    queries_add(queries, request)->values = variant->values;
 }

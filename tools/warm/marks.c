@@ -1,48 +1,40 @@
-/* A mark is a header, then a source's modules, pipelines and missing hashes as they are in memory.
- */
+/* A mark is a header, then a source's modules and pipelines as they are in memory. */
 #include "tools/warm/marks.h"
 
 #include "base/alloc.h"
+#include "base/file.h"
 #include "base/output.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "settings/settings.h"
 #include "tools/warm/digest.h"
+#include "tools/warm/run.h"
 
-#include <assert.h>
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
-#define MAGIC "SPVCWARM"
 #define SUFFIX ".mark"
 
 /* Raise the format when a structure changes, or what is asked for a module or a stage. */
-enum { FORMAT = 2, SECONDS_PER_DAY = 24 * 60 * 60 };
+enum { FORMAT = 3 };
+
+/* Each saving costs the daemon a commit. A mark is written whole, so long ones lengthen the pause.
+ */
+enum { SECONDS_BETWEEN_MARKS = 5, ENTRIES_PER_SECOND_OF_PAUSE = 50000 };
+
+enum { SECONDS_PER_DAY = 24 * 60 * 60 };
 
 typedef struct Header {
-    char magic[8];
-    uint64_t format;
-    uint64_t checksum; /* of the rest of this header, then of each list */
-    uint64_t program;  /* a digest of this command's version */
-    uint64_t optimizer_version;
-    uint64_t generation;
-    uint64_t entries;
-    uint64_t stamp;
-    Extent extent;
+    uint64_t checksum;
+    uint64_t cache_entries; /* a cache with fewer in the same generation is an older copy */
     uint64_t module_count;
     uint64_t pipeline_count;
-    uint64_t missing_count;
+    Listing listing;
 } Header;
-
-static_assert(sizeof(Header) == 120 && sizeof(Module) == 48 && sizeof(Pipeline) == 8,
-              "these are stored");
 
 /* NULL if the environment gives no cache folder. */
 static char *marks_folder(void)
@@ -53,51 +45,38 @@ static char *marks_folder(void)
 }
 
 /* Each set of options has its own mark. */
-static char *mark_path(const Source *source, const Options *options)
+static char *mark_path(const Source *source, const OptimizerSettings *options)
 {
-    uint64_t name =
-        DIGEST_NUMBERS(source->name, options->optimizer.freeze, options->optimizer.strip_debug,
-                       options->optimizer.keep_debug, options->optimizer.for_driver);
-    name = digest_text(digest_text(name, options->optimizer.passes), options->optimizer.skip);
-    name = digest_text(name, options->optimizer.entry);
-    for (size_t i = 0; i < options->optimizer.spec.count; i++)
-        name = digest_text(digest_text(name, options->optimizer.spec.items[i].key),
-                           options->optimizer.spec.items[i].text);
+    uint64_t name = DIGEST_NUMBERS(source->name, options->freeze, options->strip_debug,
+                                   options->keep_debug, options->for_driver);
+    name = digest_text(digest_text(name, options->passes), options->skip);
+    name = digest_text(name, options->entry);
+    for (size_t i = 0; i < options->spec.count; i++)
+        name =
+            digest_text(digest_text(name, options->spec.items[i].key), options->spec.items[i].text);
     char *folder = marks_folder();
     char *path = folder ? alloc_format("%s/%016" PRIx64 SUFFIX, folder, name) : NULL;
     free(folder);
     return path;
 }
 
-static uint64_t checksum(const Header *header, const Contents *contents)
+/* It also covers all that a mark depends on, so one that has lapsed reads as damaged. */
+static uint64_t checksum(const WarmUpState *cache, Header header, const Contents *contents)
 {
-    size_t start = offsetof(Header, program);
-    uint64_t sum = digest_bytes(0, (const char *)header + start, sizeof *header - start);
-    sum = digest_bytes(sum, contents->modules, contents->module_count * sizeof(Module));
-    sum = digest_bytes(sum, contents->pipelines, contents->pipeline_count * sizeof(Pipeline));
-    return digest_bytes(sum, contents->missing, contents->missing_count * sizeof(uint64_t));
+    header.checksum = digest_text(
+        DIGEST_NUMBERS(FORMAT, cache->optimizer_version, cache->generation), SPVCACHE_VERSION);
+    uint64_t sum = hash_bytes(0, &header, sizeof header);
+    sum = hash_bytes(sum, contents->modules, contents->module_count * sizeof(Module));
+    return hash_bytes(sum, contents->pipelines, contents->pipeline_count * sizeof(Pipeline));
 }
 
-/* A cache with fewer entries in the same generation is an older copy. */
-static bool holds(const Header *header, const WarmUpState *cache)
-{
-    return memcmp(header->magic, MAGIC, sizeof header->magic) == 0 && header->format == FORMAT &&
-           header->program == digest_text(0, SPVCACHE_VERSION) &&
-           header->optimizer_version == cache->optimizer_version &&
-           header->generation == cache->generation && header->entries <= cache->entries;
-}
-
-/* The list can go on growing by alloc_room. A short one fails the checksum. */
+/* Item by item, so that the list can go on growing by alloc_room. */
 static void *read_list(FILE *file, uint64_t wanted, size_t size, size_t *count)
 {
     char *items = NULL;
-    for (*count = 0; *count < wanted;) {
+    for (*count = 0; *count < wanted; ++*count) {
         items = alloc_room(items, *count, size);
-        size_t room = *count ? *count : 1;
-        size_t step = wanted - *count < room ? wanted - *count : room;
-        size_t got = fread(items + *count * size, size, step, file);
-        *count += got;
-        if (got < step)
+        if (fread_unlocked(items + *count * size, size, 1, file) != 1)
             break;
     }
     return items;
@@ -106,86 +85,84 @@ static void *read_list(FILE *file, uint64_t wanted, size_t size, size_t *count)
 static bool read_mark(FILE *file, const WarmUpState *cache, Contents *contents)
 {
     Header header;
-    if (fread(&header, sizeof header, 1, file) != 1 || !holds(&header, cache))
+    if (fread(&header, sizeof header, 1, file) != 1 || header.cache_entries > cache->entries)
         return false;
-    *contents = (Contents){.stamp = header.stamp, .extent = header.extent};
+    *contents = (Contents){.listing = header.listing};
     contents->modules =
         read_list(file, header.module_count, sizeof(Module), &contents->module_count);
     contents->pipelines =
         read_list(file, header.pipeline_count, sizeof(Pipeline), &contents->pipeline_count);
-    contents->missing =
-        read_list(file, header.missing_count, sizeof(uint64_t), &contents->missing_count);
-    bool whole = header.checksum == checksum(&header, contents);
-    if (!whole)
+    bool holds = header.checksum == checksum(cache, header, contents);
+    if (!holds)
         contents_release(contents);
-    return whole;
+    return holds;
 }
 
-bool marks_read(const Source *source, const Options *options, const WarmUpState *cache,
-                Contents *contents)
+bool marks_read(const Warm *warm, const Source *source, Contents *contents)
 {
-    char *path = mark_path(source, options);
+    char *path = mark_path(source, &warm->settings->optimizer);
     FILE *file = path ? fopen(path, "rbe") : NULL;
     free(path);
     if (!file)
         return false;
-    bool found = read_mark(file, cache, contents);
+    bool found = read_mark(file, &warm->sender.cache, contents);
     if (found)
         futimens(fileno(file), NULL); /* for marks_prune */
     fclose(file);
     return found;
 }
 
-/* The cache folder may not exist, if the daemon keeps its own elsewhere. Both stay private. */
-static int make_folder_for(const char *mark)
-{
-    char *folder = path_sibling(mark, "");
-    mode_t mask = umask(S_IRWXG | S_IRWXO);
-    int error = output_make_folder(folder);
-    umask(mask);
-    if (error == 0 && chmod(folder, S_IRWXU) != 0)
-        error = errno;
-    free(folder);
-    return error;
-}
-
-static int write_mark(const char *path, const Header *header, const Contents *contents)
-{
-    const struct iovec parts[] = {
-        {(void *)header, sizeof *header},
-        {contents->modules, contents->module_count * sizeof(Module)},
-        {contents->pipelines, contents->pipeline_count * sizeof(Pipeline)},
-        {contents->missing, contents->missing_count * sizeof(uint64_t)},
-    };
-    return output_write_parts(path, parts, sizeof parts / sizeof *parts);
-}
-
-int marks_write(const Source *source, const Options *options, const WarmUpState *cache)
+/* Returns 0 or an errno value. The cache folder may not exist, if the daemon's is elsewhere. */
+static int write_mark(const Warm *warm, const Source *source)
 {
     const Contents *contents = &source->contents;
-    Header header = {
-        .magic = MAGIC,
-        .format = FORMAT,
-        .program = digest_text(0, SPVCACHE_VERSION),
-        .optimizer_version = cache->optimizer_version,
-        .generation = cache->generation,
-        .entries = cache->entries,
-        .stamp = contents->stamp,
-        .extent = contents->extent,
-        .module_count = contents->module_count,
-        .pipeline_count = contents->pipeline_count,
-        .missing_count = contents->missing_count,
+    Header header = {0, warm->sender.cache.entries, contents->module_count,
+                     contents->pipeline_count, contents->listing};
+    header.checksum = checksum(&warm->sender.cache, header, contents);
+    const struct iovec parts[] = {
+        {&header, sizeof header},
+        {contents->modules, contents->module_count * sizeof(Module)},
+        {contents->pipelines, contents->pipeline_count * sizeof(Pipeline)},
     };
-    header.checksum = checksum(&header, contents);
-    char *path = mark_path(source, options);
-    int error = path ? make_folder_for(path) : ENOENT;
+    char *path = mark_path(source, &warm->settings->optimizer);
+    int error = path ? file_make_parents(path, S_IRWXU) : ENOENT;
     if (error == 0)
-        error = write_mark(path, &header, contents);
+        error =
+            file_replace(AT_FDCWD, path, S_IRUSR | S_IWUSR, 0, parts, sizeof parts / sizeof *parts);
     free(path);
     return error;
 }
 
-/* A mark, or what output_write had begun of one when it was killed. */
+static void update_mark(Warm *warm, Source *source)
+{
+    size_t entries = source->contents.module_count + source->contents.pipeline_count;
+    uint64_t generation = warm->sender.cache.generation;
+    if (source->marked == generation || warm->cannot_mark || (!source->path && entries == 0))
+        return;
+    int error = write_mark(warm, source);
+    if (error != 0) {
+        progress_hide(&warm->reporter.progress);
+        text_complain("warning: cannot note what is done, so the next run will be slower: %s",
+                      strerror(error));
+        warm->cannot_mark = true;
+    }
+    source->marked = generation;
+    warm->next_marking += (double)entries / ENTRIES_PER_SECOND_OF_PAUSE;
+}
+
+bool marks_save(Warm *warm)
+{
+    const Sender *sender = &warm->sender;
+    /* The daemon watches over what this run has asked for, but not over what marks let it skip. */
+    bool is_kept = sender_check(&warm->sender) &&
+                   (!warm->used_marks || sender->cache.generation == sender->at_start.generation);
+    warm->next_marking = progress_clock() + SECONDS_BETWEEN_MARKS;
+    for (size_t i = 0; is_kept && sender->cache.generation != 0 && i < warm->sources.count; i++)
+        update_mark(warm, &warm->sources.items[i]);
+    return is_kept;
+}
+
+/* A mark, or the draft of one that a killed run has left. */
 static bool is_ours(const char *name)
 {
     const char *suffix = strrchr(name, '.');

@@ -1,71 +1,36 @@
-/* Asks for each module as a whole, in batches, and reports the modules in their order. */
+/* Reads and sends the pieces of the plan on several threads, and reports the modules in order. */
 #include "base/alloc.h"
+#include "tools/common/parallel.h"
 #include "tools/warm/digest.h"
-#include "tools/warm/forms.h"
+#include "tools/warm/plan.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
-/* A batch ends early at this size, so that large modules spread over the threads. */
-enum { BATCH_BYTES = 256 << 10 };
+/* Once the cache is full, about so many pieces are still read, to learn how much room they need. */
+enum { SAMPLED_PIECES = 256 };
 
-typedef enum AnswerKind {
-    ANSWER_NONE, /* the run ended first */
-    ANSWER_OUTCOME,
-    ANSWER_PROBLEM,
-} AnswerKind;
-
+/* What became of an item that needed its module's code. */
 typedef struct Answer {
-    AnswerKind kind;
-    size_t place;  /* of the module in its source */
-    Module module; /* as it is to be remembered */
-    Outcome outcome;
+    bool has_problem;
     FozProblem problem;
+    Task task; /* only its outcome outlasts the work */
+    uint8_t forms;
+    size_t first_query;
+    size_t module_queries; /* those of the variants follow them */
+    size_t query_count;
+    bool has_outcome;
+    bool is_module_done;
+    bool are_variants_done;
+    VariantCounts variants;
+    Demand demand;
+    uint64_t digest; /* of a file that the full cache has refused, or 0 */
 } Answer;
 
-/* A stretch of one source's modules: a batch to ask for, and between those any that are done. */
-typedef struct Piece {
-    Source *source;
-    size_t start;
-    size_t end;
-    size_t answer_count;
-    Answer *answers; /* from its work until its report */
-} Piece;
-
-typedef struct Plan {
-    Warm *warm;
-    Piece *pieces;
-    size_t count;
-} Plan;
-
-/* Marks keep no text, so a module whose remark is to be shown is asked for again. */
-static bool must_ask(const Warm *warm, const Source *source, const Module *module)
-{
-    if (module->state == ENTRY_TO_DO)
-        return true;
-    bool shows_remarks = !warm->repeating && (!source->path || warm->options->json);
-    return module->state == ENTRY_DONE && module->has_remark && shows_remarks;
-}
-
-static void plan_source(Plan *plan, Source *source)
-{
-    size_t batch_size = crew_batch_size(plan->warm->options);
-    const Contents *contents = &source->contents;
-    for (size_t place = 0; place < contents->module_count;) {
-        Piece piece = {.source = source, .start = place};
-        for (uint64_t bytes = 0; place < contents->module_count &&
-                                 piece.answer_count < batch_size && bytes < BATCH_BYTES;
-             place++) {
-            if (must_ask(plan->warm, source, &contents->modules[place])) {
-                piece.answer_count++;
-                bytes += contents->modules[place].entry_size;
-            }
-        }
-        piece.end = place;
-        plan->pieces = alloc_room(plan->pieces, plan->count, sizeof piece);
-        plan->pieces[plan->count++] = piece;
-    }
-}
+typedef struct Sending {
+    Plan plan;
+    size_t steps_before;    /* of the progress */
+    FozIndex refused_files; /* their digests, since folders often hold one module many times */
+} Sending;
 
 /* After a loss all is asked for again, when a pipe would be empty, or would never open. */
 static const Job *keep_if_pipe(Job *job, const Module *module)
@@ -76,185 +41,218 @@ static const Job *keep_if_pipe(Job *job, const Module *module)
 }
 
 /* False, with the answer given, if there is nothing to send. */
-static bool load(const Warm *warm, const Source *source, int fd, Tools *tools, Task *task,
-                 Answer *answer)
+static bool load(const Warm *warm, Location location, ArchiveReader *reader, Answer *answer)
 {
+    const Source *source = &warm->sources.items[location.source];
+    const Module *module = sources_module(&warm->sources, location);
+    Task *task = &answer->task;
+    task->settings = &warm->settings->optimizer;
+    FozModule decoded;
     char *error = NULL;
-    *task = (Task){.settings = &warm->options->optimizer, .optimizer = task->optimizer};
     if (!source->path) {
-        const Job *job = keep_if_pipe(&source->jobs.jobs[answer->place], &answer->module);
-        error = batch_load(&warm->options->optimizer, job, task);
-    } else if (source_read_module(crew_decoder(tools), fd, answer->module.offset, &task->input,
-                                  &answer->problem)) {
-        error = spec_resolve(&warm->options->optimizer.spec, &task->input, &task->values);
+        const Job *job = keep_if_pipe(&source->jobs.jobs[location.place], module);
+        error = batch_load(task->settings, job, task);
+    } else if (archive_reader_open(reader, source, &answer->problem) &&
+               foz_decode_module(reader->decoder, reader->fd, module->offset, &decoded,
+                                 &answer->problem)) {
+        task->input = input_copy(decoded.code, decoded.size);
+        error = spec_resolve(&task->settings->spec, &task->input, &task->values);
     } else {
-        answer->kind = ANSWER_PROBLEM;
+        answer->has_problem = true;
         return false;
     }
-    Module *module = &answer->module;
-    module->status = error ? OPTIMIZE_INVALID : OPTIMIZE_UNCHANGED;
-    module->forms = error ? 0 : forms_choose(warm->options, source, &task->input);
-    if (module->forms & FORM_VARIANTS)
-        module->digest = digest_bytes(0, task->input.bytes, task->input.size);
-    if (!error && module_is_sent(module))
-        return true;
-    answer->kind = ANSWER_OUTCOME;
-    answer->outcome =
-        (Outcome){.status = module->status, .reason = error, .in_bytes = task->input.size};
-    module->state = ENTRY_DONE;
+    task->outcome =
+        (Outcome){.status = error ? OPTIMIZE_INVALID : OPTIMIZE_UNCHANGED, .reason = error};
+    return !error;
+}
+
+static void add_queries(const Warm *warm, const Item *item, Answer *answer, Queries *queries)
+{
+    const Task *task = &answer->task;
+    bool is_archived = warm->sources.items[item->module.source].path != NULL;
+    answer->forms = forms_choose(task->settings, &task->input, is_archived);
+    answer->first_query = queries->count;
+    if (item->action == ACTION_SEND)
+        forms_add_module(queries, task, answer->forms);
+    answer->module_queries = queries->count - answer->first_query;
+    for (size_t i = 0; (answer->forms & FORM_VARIANTS) && i < item->stage_count; i++)
+        if (i == 0 || item->stages[i].variant != item->stages[i - 1].variant)
+            forms_add_variant(queries, task, &warm->variants[item->stages[i].variant]);
+    answer->query_count = queries->count - answer->first_query;
+}
+
+/* Of a module's two forms the first is reported, unless the other is not done. */
+static void take_module_results(Answer *answer, const Query *queries)
+{
+    const Query *reported = queries;
+    if (answer->module_queries > 1 && !query_is_done(&queries[1]))
+        reported++;
+    answer->is_module_done = query_is_done(queries) && query_is_done(reported);
+    answer->has_outcome = reported->result.status != SPVCACHE_CACHE_FULL;
+    if (answer->has_outcome) {
+        answer->task.reply = reported->result;
+        remote_take_reply(&answer->task);
+    }
+}
+
+static void take_results(const Item *item, Answer *answer, const Query *queries)
+{
+    if (answer->module_queries > 0)
+        take_module_results(answer, queries);
+    for (size_t i = answer->module_queries; i < answer->query_count; i++) {
+        const Query *query = &queries[i];
+        answer->are_variants_done &= query_is_done(query);
+        answer->variants.asked += query->is_answered;
+        answer->variants.hits += (query->result.flags & SPVCACHE_HIT) != 0;
+        answer->variants.invalid += query->result.status == SPVCACHE_INVALID;
+    }
+    answer->demand = demand_of(queries, answer->query_count);
+    if (item->action != ACTION_SEND)
+        answer->demand.originals = 0;
+    if (item->module.source == 0 && answer->demand.unanswered > 0)
+        answer->digest = hash_bytes(0, answer->task.input.bytes, answer->task.input.size);
+}
+
+static void finish_answer(const Item *item, Answer *answer, const Queries *queries)
+{
+    Task *task = &answer->task;
+    answer->has_outcome = answer->is_module_done = answer->are_variants_done = !answer->has_problem;
+    if (answer->query_count > 0)
+        take_results(item, answer, &queries->items[answer->first_query]);
+    task->outcome = batch_outcome(task);
     batch_unload(task);
-    return false;
+    optimizer_destroy(task->optimizer);
 }
 
-static void take_reply(Warm *warm, Task *task, Answer *answer)
+/* How many pieces this one stands for: 0 if it is left out, and more than 1 if it is a sample. */
+static size_t weigh_piece(const Plan *plan, size_t index)
 {
-    bool answered = crew_accept(warm, &task->reply);
-    if (task->reply.status == SPVCACHE_CACHE_FULL)
-        return;
-    remote_take_reply(task);
-    answer->outcome = batch_outcome(task);
-    answer->kind = ANSWER_OUTCOME;
-    answer->module.state = answered && crew_is_final(&task->reply) ? ENTRY_DONE : ENTRY_TO_DO;
-    if (answer->outcome.status == OPTIMIZE_INVALID || (task->reply.flags & SPVCACHE_DENIED))
-        answer->module.forms = FORM_WHOLE; /* its other forms would fare no better */
-}
-
-/* For modules with both forms. The first is the one reported, unless this one was not stored. */
-static void ask_for_layer_too(Warm *warm, Task *tasks, Answer *const *answers, size_t count)
-{
-    SpvcacheRequest requests[WARM_BATCH] = {0};
-    SpvcacheResult results[WARM_BATCH];
-    size_t places[WARM_BATCH];
-    size_t asked = 0;
-    for (size_t i = 0; i < count; i++) {
-        const Module *module = &answers[i]->module;
-        if (module->forms != (FORM_WHOLE | FORM_FOR_LAYER) || !crew_is_final(&tasks[i].reply) ||
-            tasks[i].reply.status == SPVCACHE_INVALID)
-            continue;
-        requests[asked] = forms_layer_request(warm, &tasks[i].input);
-        requests[asked].ticket = tasks[i].reply.ticket;
-        places[asked++] = i;
-    }
-    remote_get_many(&warm->remote, requests, results, asked);
-    for (size_t i = 0; i < asked; i++) {
-        SpvcacheResult *first = &tasks[places[i]].reply;
-        if (crew_accept(warm, &results[i]) && crew_is_final(&results[i])) {
-            spvcache_release(&results[i]);
-        } else {
-            spvcache_release(first);
-            *first = results[i];
-        }
-    }
-}
-
-static void ask(Warm *warm, const Piece *piece, int fd, Tools *tools)
-{
-    SpvcacheRequest requests[WARM_BATCH] = {0};
-    SpvcacheResult results[WARM_BATCH];
-    SpvcacheSpecialization specializations[WARM_BATCH];
-    Answer *sent[WARM_BATCH];
-    size_t count = 0;
-    for (Answer *answer = piece->answers; answer < piece->answers + piece->answer_count; answer++) {
-        Task *task = &tools->tasks[count];
-        if (!load(warm, piece->source, fd, tools, task, answer))
-            continue;
-        specializations[count] = remote_specialization(&task->values);
-        requests[count] = answer->module.forms & FORM_WHOLE
-                              ? remote_request(&warm->remote, &warm->options->optimizer,
-                                               &task->input, &specializations[count])
-                              : forms_layer_request(warm, &task->input);
-        sent[count++] = answer;
-    }
-    remote_get_many(&warm->remote, requests, results, count);
-    for (size_t i = 0; i < count; i++)
-        tools->tasks[i].reply = results[i];
-    ask_for_layer_too(warm, tools->tasks, sent, count);
-    for (size_t i = 0; i < count; i++) {
-        take_reply(warm, &tools->tasks[i], sent[i]);
-        batch_unload(&tools->tasks[i]);
-        free((void *)specializations[i].entries);
-    }
-}
-
-static void work(void *context, void *tools, size_t index)
-{
-    Plan *plan = context;
-    Warm *warm = plan->warm;
-    Piece *piece = &plan->pieces[index];
-    const Source *source = piece->source;
+    const Sender *sender = &plan->warm->sender;
     /* Each file gets its line even with no daemon, as it does from `get`. */
-    if (piece->answer_count == 0 || (source->path ? !crew_goes_on(warm) : warm->full))
-        return;
-    Answer *answer = piece->answers = alloc_array(piece->answer_count, sizeof *piece->answers);
-    for (size_t place = piece->start; place < piece->end; place++)
-        if (must_ask(warm, source, &source->contents.modules[place]))
-            *answer++ = (Answer){.place = place, .module = source->contents.modules[place]};
-
-    int fd = source->path ? source_open(source, &piece->answers->problem) : -1;
-    if (source->path && fd < 0)
-        piece->answers->kind = ANSWER_PROBLEM;
-    else
-        ask(warm, piece, fd, tools);
-    if (fd >= 0)
-        close(fd);
+    if (!plan->pieces[index].source->path || !sender_has_stopped(sender))
+        return 1;
+    size_t stride = plan->piece_count / SAMPLED_PIECES + 1;
+    return !sender->failure && index % stride == 0 ? stride : 0;
 }
 
-static void write_down(Warm *warm, Source *source, Answer *answer)
+static void send_piece(void *context, void *reader, size_t index)
 {
-    Module *module = &source->contents.modules[answer->place];
-    const Outcome *outcome = &answer->outcome;
-    if (answer->kind == ANSWER_PROBLEM) {
-        account_problem(&warm->account, source, &answer->problem);
-        module->state = answer->problem.cause == FOZ_SYSTEM ? ENTRY_TO_DO : ENTRY_DAMAGED;
-    } else if (answer->kind == ANSWER_OUTCOME) {
-        *module = answer->module;
-        module->status = (uint8_t)outcome->status;
-        module->seconds = outcome->seconds;
-        module->in_bytes = (uint32_t)outcome->in_bytes;
-        module->out_bytes = (uint32_t)outcome->out_bytes;
-        module->has_remark = outcome->reason || outcome->warning || outcome->fallback;
-        if (!warm->repeating && !module_is_sent(module))
-            account_unasked_module(&warm->account, source, answer->place);
-        else if (!warm->repeating)
-            account_module(&warm->account, source, answer->place, outcome);
-        else if (outcome->unserved)
-            account_trouble(&warm->account, outcome->reason);
-    }
-    free(outcome->reason);
-    free(outcome->warning);
-}
-
-static void report(void *context, size_t index)
-{
-    Plan *plan = context;
+    Plan *plan = &((Sending *)context)->plan;
     Warm *warm = plan->warm;
     Piece *piece = &plan->pieces[index];
-    Source *source = piece->source;
-    size_t answered = 0;
-    size_t fresh = 0;
-    for (size_t place = piece->start; place < piece->end; place++) {
-        const Module *module = &source->contents.modules[place];
-        if (!must_ask(warm, source, module)) {
-            if (module->state == ENTRY_DONE && !warm->repeating)
-                account_unasked_module(&warm->account, source, place);
-        } else if (piece->answers) {
-            fresh += module->state == ENTRY_TO_DO && piece->answers[answered].kind != ANSWER_NONE;
-            write_down(warm, source, &piece->answers[answered++]);
-        }
+    piece->weight = weigh_piece(plan, index);
+    if (piece->loads == 0 || piece->weight == 0)
+        return;
+    sender_await_turn(&warm->sender);
+    const Item *end = &plan->items[piece->end];
+    Queries queries = {0};
+    Answer *answer = piece->answers = alloc_array(piece->loads, sizeof(Answer));
+    for (const Item *item = &plan->items[piece->start]; item < end; item++) {
+        if (item_needs_code(item) && load(warm, item->module, reader, answer))
+            add_queries(warm, item, answer, &queries);
+        answer += item_needs_code(item);
     }
-    free(piece->answers);
-    if (fresh > 0) {
-        account_note_game(&warm->account, source->game);
-        account_advance(&warm->account, fresh);
-        ledger_note(warm, source);
+    sender_send(&warm->sender, &queries);
+    answer = piece->answers;
+    for (const Item *item = &plan->items[piece->start]; item < end; item++)
+        if (item_needs_code(item))
+            finish_answer(item, answer++, &queries);
+    free(queries.items);
+}
+
+static void note_problem(Warm *warm, Location location, const FozProblem *problem)
+{
+    Source *source = &warm->sources.items[location.source];
+    Module *module = sources_module(&warm->sources, location);
+    if (module->state != MODULE_DAMAGED)
+        reporter_problem(&warm->reporter, source, problem);
+    if (problem->cause != FOZ_SYSTEM) {
+        module->state = MODULE_DAMAGED;
+        source->marked = 0;
     }
 }
 
-void warm_modules(Warm *warm)
+/* Other threads may be reading its hash and offset. */
+static void note_outcome(Warm *warm, Location location, const Answer *answer)
 {
-    Plan plan = {.warm = warm};
-    for (size_t i = 0; i < warm->sources.count; i++)
-        plan_source(&plan, &warm->sources.items[i]);
-    crew_run(warm, plan.count, &plan, work, report);
-    free(plan.pieces);
+    Source *source = &warm->sources.items[location.source];
+    Module *module = sources_module(&warm->sources, location);
+    const Outcome *outcome = &answer->task.outcome;
+    if (module->state == MODULE_TO_DO)
+        source->marked = 0;
+    module->state = answer->is_module_done ? MODULE_DONE : MODULE_TO_DO;
+    module->status = (uint8_t)outcome->status;
+    module->forms = answer->forms;
+    module->seconds = outcome->seconds;
+    module->in_bytes = (uint32_t)outcome->in_bytes;
+    module->out_bytes = (uint32_t)outcome->out_bytes;
+    module->has_remark = outcome->reason || outcome->warning || outcome->fallback;
+    reporter_module(&warm->reporter, source, location.place, outcome);
+}
+
+static void note_answer(Sending *sending, const Piece *piece, const Item *item, Answer *answer)
+{
+    Warm *warm = sending->plan.warm;
+    if (answer->has_problem) {
+        note_problem(warm, item->module, &answer->problem);
+        piece->source->is_incomplete |= answer->problem.cause == FOZ_SYSTEM;
+    } else {
+        piece->source->is_incomplete |= !answer->is_module_done || !answer->are_variants_done;
+    }
+    if (item->action == ACTION_SEND && answer->has_outcome)
+        note_outcome(warm, item->module, answer);
+    reporter_variants(&warm->reporter, &answer->variants);
+    if (answer->digest == 0 || index_add(&sending->refused_files, answer->digest, 0))
+        demand_add(&warm->demand, answer->demand, piece->weight);
+    free(answer->task.outcome.reason);
+    free(answer->task.outcome.warning);
+}
+
+static void note_progress(const Sending *sending, const Piece *piece)
+{
+    const Plan *plan = &sending->plan;
+    Reporter *reporter = &plan->warm->reporter;
+    uint64_t steps = reporter->progress.total - sending->steps_before;
+    uint64_t work = plan->pieces[plan->piece_count - 1].work_until;
+    if (piece->loads > 0)
+        reporter_note_game(reporter, piece->source->game);
+    if (work > 0)
+        steps = steps * piece->work_until / work;
+    reporter_advance_to(reporter, sending->steps_before + (size_t)steps);
+}
+
+static void report_piece(void *context, size_t index)
+{
+    Sending *sending = context;
+    const Plan *plan = &sending->plan;
+    Warm *warm = plan->warm;
+    Piece *piece = &plan->pieces[index];
+    Answer *answer = piece->answers;
+    for (size_t i = piece->start; i < piece->end; i++) {
+        const Item *item = &plan->items[i];
+        if (item->action == ACTION_RECALL)
+            reporter_module(&warm->reporter, piece->source, item->module.place, NULL);
+        if (item_needs_code(item) && answer)
+            note_answer(sending, piece, item, answer++);
+    }
+    piece->source->is_incomplete |= piece->weight == 0;
+    free(piece->answers);
+    if (index + 1 == plan->piece_count || piece[1].source != piece->source)
+        source_finish_reading(&warm->sources, piece->source);
+    if (sender_has_stopped(&warm->sender))
+        return;
+    note_progress(sending, piece);
+    if (progress_clock() >= warm->next_marking)
+        marks_save(warm);
+}
+
+void warm_send_modules(Warm *warm)
+{
+    Sending sending = {.plan = plan_make(warm), .steps_before = warm->reporter.progress.done};
+    parallel_run(&(ParallelWork){sending.plan.piece_count, warm->sender.threads, &sending, NULL,
+                                 sizeof(ArchiveReader), send_piece, report_piece,
+                                 archive_reader_release});
+    foz_index_free(&sending.refused_files);
+    free(sending.plan.items);
+    free(sending.plan.pieces);
 }

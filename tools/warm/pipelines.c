@@ -1,190 +1,245 @@
-/*
- * Goes through the pipelines in rounds. A round reads some, asks for those of their variants that
- * the run has not met yet, and only then counts them as done.
- */
+/* Reads pipelines on several threads, and finds each stage's module in any archive of the run. */
 #include "base/alloc.h"
-#include "tools/warm/stages.h"
+#include "clients/lib/specialization.h"
+#include "tools/common/parallel.h"
+#include "tools/warm/digest.h"
+#include "tools/warm/run.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
-enum { ROUND_PIPELINES = 8192, PIECE_PIPELINES = 32 };
+enum { PIECE_PIPELINES = 32 };
 
-/* One pipeline in a round. */
-typedef struct Reading {
-    Source *source;
-    Pipeline *pipeline;
-    EntryState state;    /* that it gets if the round succeeds */
-    FozProblem *problem; /* or NULL */
-    Variant *variants;
-    size_t variant_count;
-    uint64_t *missing;
-    size_t missing_count;
-} Reading;
+/* Reading is the quick part. The rest of a pipeline's progress comes as its variants are sent. */
+enum { PIPELINES_PER_STEP = 8 };
 
-typedef struct Round {
-    Warm *warm;
-    Reading *readings;
-    size_t count;
-    Variant *variants;
-    size_t variant_count;
-    FozIndex seen; /* the keys of the variants of this round and of the earlier ones */
-} Round;
-
-static void read_stage(const Warm *warm, const FozStage *stage, Reading *reading)
-{
-    const Source *source = reading->source;
-    const Module *module = stages_find_module(warm, &source, stage->module);
+/* One stage as it was read; or with a problem, a pipeline that could not be. */
+typedef struct Found {
+    uint32_t pipeline;
+    FozProblem *problem;
+    uint64_t module;
+    bool is_malformed; /* its values are, so the layer asks for nothing either */
     Variant variant;
-    if (!module) {
-        reading->missing = alloc_room(reading->missing, reading->missing_count, sizeof(uint64_t));
-        reading->missing[reading->missing_count++] = stage->module;
-        if (reading->state == ENTRY_DONE)
-            reading->state = ENTRY_WAITING;
-    } else if (module->state != ENTRY_DONE) {
-        reading->state = ENTRY_TO_DO;
-    } else if ((module->forms & FORM_VARIANTS) &&
-               stages_make_variant(stage, source, module, &variant)) {
-        reading->variants = alloc_room(reading->variants, reading->variant_count, sizeof variant);
-        reading->variants[reading->variant_count++] = variant;
-    }
+} Found;
+
+/* A stretch of one source's pipelines. */
+typedef struct Piece {
+    uint32_t source;
+    uint32_t start;
+    Found *found; /* from its work until its report */
+    size_t found_count;
+} Piece;
+
+typedef struct Plan {
+    Warm *warm;
+    Piece *pieces;
+    size_t count;
+    size_t unread;     /* pipelines, when it began */
+    FozIndex modules;  /* of all archives */
+    FozIndex own;      /* those of the archive that the reports have got to */
+    FozIndex variants; /* digests of Warm.variants */
+} Plan;
+
+static void index_modules(FozIndex *index, const Sources *sources, size_t source)
+{
+    const Contents *contents = &sources->items[source].contents;
+    for (size_t place = 0; place < contents->module_count; place++)
+        if (contents->modules[place].state != MODULE_DAMAGED)
+            index_add(index, contents->modules[place].hash, (uint64_t)source << 32 | place);
 }
 
-static size_t piece_end(const Round *round, size_t index)
+static void index_all_modules(FozIndex *index, const Sources *sources)
 {
-    size_t end = (index + 1) * PIECE_PIPELINES;
-    return end < round->count ? end : round->count;
+    for (size_t source = 1; source < sources->count; source++)
+        index_modules(index, sources, source);
+}
+
+static bool has_found_missing_module(const Contents *contents, const FozIndex *modules)
+{
+    uint64_t location = 0;
+    for (size_t i = 0; i < contents->pipeline_count; i++)
+        if (contents->pipelines[i].missing != 0 &&
+            foz_index_find(modules, contents->pipelines[i].missing, &location))
+            return true;
+    return false;
+}
+
+static void make_unread(Contents *contents)
+{
+    FozIndex offsets = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < contents->pipeline_count; i++)
+        if (index_add(&offsets, contents->pipelines[i].offset, 0))
+            contents->pipelines[count++] = (Pipeline){.offset = contents->pipelines[i].offset};
+    contents->pipeline_count = count;
+    foz_index_free(&offsets);
+}
+
+bool warm_reopen_pipelines(Warm *warm)
+{
+    FozIndex modules = {0};
+    bool reopened = false;
+    for (size_t i = 1; i < warm->sources.count; i++) {
+        Source *source = &warm->sources.items[i];
+        if (source->contents.pipeline_count == source_count_unread(source))
+            continue;
+        if (modules.count == 0)
+            index_all_modules(&modules, &warm->sources);
+        if (has_found_missing_module(&source->contents, &modules)) {
+            make_unread(&source->contents);
+            reopened = true;
+        }
+    }
+    foz_index_free(&modules);
+    return reopened;
+}
+
+static Found *add_found(Piece *piece, uint32_t pipeline)
+{
+    piece->found = alloc_room(piece->found, piece->found_count, sizeof(Found));
+    Found *found = &piece->found[piece->found_count++];
+    *found = (Found){.pipeline = pipeline};
+    return found;
+}
+
+/* The protocol's form of the values is the same for all stages that get the same result. */
+static void read_stage(const FozStage *stage, Found *found)
+{
+    ProtocolOptions options = {0};
+    Attempt attempt = {0};
+    found->module = stage->module;
+    found->is_malformed = !specialization_read(stage->specialization, &options, &attempt);
+    if (!found->is_malformed)
+        found->variant =
+            (Variant){alloc_format("%s", stage->entry), stage->stage, query_values(&options)};
+    free((void *)options.specs);
 }
 
 static void read_piece(void *context, void *tools, size_t index)
 {
-    Round *round = context;
-    const Source *opened = NULL;
-    int fd = -1;
-    FozProblem problem = {0};
-    for (size_t i = index * PIECE_PIPELINES; i < piece_end(round, index); i++) {
-        Reading *reading = &round->readings[i];
-        if (reading->source != opened) {
-            if (fd >= 0)
-                close(fd);
-            opened = reading->source;
-            fd = source_open(opened, &problem);
-        }
+    Plan *plan = context;
+    ArchiveReader *reader = tools;
+    Piece *piece = &plan->pieces[index];
+    const Source *source = &plan->warm->sources.items[piece->source];
+    const Contents *contents = &source->contents;
+    sender_await_turn(&plan->warm->sender);
+    for (uint32_t i = piece->start; i < piece->start + PIECE_PIPELINES; i++) {
+        if (i >= contents->pipeline_count || contents->pipelines[i].missing != 0)
+            continue;
+        FozProblem problem;
         FozPipeline pipeline;
-        if (fd >= 0 && foz_decode_pipeline(crew_decoder(tools), fd, reading->pipeline->offset,
-                                           &pipeline, &problem)) {
-            reading->state = ENTRY_DONE;
+        if (archive_reader_open(reader, source, &problem) &&
+            foz_decode_pipeline(reader->decoder, reader->fd, contents->pipelines[i].offset,
+                                &pipeline, &problem)) {
             for (size_t stage = 0; stage < pipeline.stage_count; stage++)
-                read_stage(round->warm, &pipeline.stages[stage], reading);
+                read_stage(&pipeline.stages[stage], add_found(piece, i));
         } else {
-            reading->state = problem.cause == FOZ_SYSTEM ? ENTRY_TO_DO : ENTRY_DAMAGED;
-            reading->problem = alloc_array(1, sizeof problem);
-            *reading->problem = problem;
+            FozProblem *copy = add_found(piece, i)->problem = alloc_array(1, sizeof problem);
+            *copy = problem;
         }
     }
-    if (fd >= 0)
-        close(fd);
 }
 
-static void gather_piece(void *context, size_t index)
+static void release_variant(Variant *variant)
 {
-    Round *round = context;
-    for (size_t i = index * PIECE_PIPELINES; i < piece_end(round, index); i++) {
-        Reading *reading = &round->readings[i];
-        account_note_game(&round->warm->account, reading->source->game);
-        if (reading->problem)
-            account_problem(&round->warm->account, reading->source, reading->problem);
-        for (size_t number = 0; number < reading->variant_count; number++) {
-            Variant *variant = &reading->variants[number];
-            if (!index_add(&round->seen, variant->key, 0)) {
-                variant_release(variant);
-                continue;
-            }
-            round->variants = alloc_room(round->variants, round->variant_count, sizeof *variant);
-            round->variants[round->variant_count++] = *variant;
+    free(variant->entry);
+    spec_release(&variant->values);
+}
+
+/* Takes the variant, and returns the place in Warm.variants of it or of its equal. */
+static uint32_t intern_variant(Plan *plan, Variant *variant)
+{
+    Warm *warm = plan->warm;
+    uint64_t digest = hash_bytes(digest_text(variant->stage, variant->entry), variant->values.items,
+                                 variant->values.count * sizeof(SpecValue));
+    uint64_t place = warm->variant_count;
+    if (!foz_index_find(&plan->variants, digest, &place)) {
+        index_add(&plan->variants, digest, place);
+        warm->variants = alloc_room(warm->variants, warm->variant_count, sizeof *variant);
+        warm->variants[warm->variant_count++] = *variant;
+        *variant = (Variant){0};
+    }
+    return (uint32_t)place;
+}
+
+/* Its own archive comes first, since nothing checks that one hash means one module in all. */
+static void add_stage(Plan *plan, Source *source, Found *found)
+{
+    Reading *reading = &source->reading;
+    uint64_t location = 0;
+    if (!foz_index_find(&plan->own, found->module, &location) &&
+        !foz_index_find(&plan->modules, found->module, &location)) {
+        pipelines_add(
+            &reading->waiting, &reading->waiting_count,
+            (Pipeline){source->contents.pipelines[found->pipeline].offset, found->module});
+    } else if (!found->is_malformed) {
+        reading->stages = alloc_room(reading->stages, reading->stage_count, sizeof(Stage));
+        reading->stages[reading->stage_count++] = (Stage){
+            .module = {(uint32_t)(location >> 32), (uint32_t)location},
+            .variant = intern_variant(plan, &found->variant),
+            .pipeline = found->pipeline,
+        };
+    }
+}
+
+static void report_piece(void *context, size_t index)
+{
+    Plan *plan = context;
+    Warm *warm = plan->warm;
+    Piece *piece = &plan->pieces[index];
+    Source *source = &warm->sources.items[piece->source];
+    if (piece->start == 0) {
+        foz_index_free(&plan->own);
+        index_modules(&plan->own, &warm->sources, piece->source);
+    }
+    for (size_t i = 0; i < piece->found_count; i++) {
+        Found *found = &piece->found[i];
+        if (found->problem) {
+            reporter_problem(&warm->reporter, source, found->problem);
+            source->is_incomplete |= found->problem->cause == FOZ_SYSTEM;
+            source->reading.damaged++;
+        } else {
+            add_stage(plan, source, found);
         }
-        free(reading->problem);
-        free(reading->variants);
+        free(found->problem);
+        release_variant(&found->variant);
     }
+    free(piece->found);
+    reporter_note_game(&warm->reporter, source->game);
+    reporter_advance_to(&warm->reporter,
+                        (uint64_t)plan->unread * (index + 1) / plan->count / PIPELINES_PER_STEP);
 }
 
-static void write_down(Warm *warm, const Reading *reading)
+void warm_read_pipelines(Warm *warm)
 {
-    Contents *contents = &reading->source->contents;
-    reading->pipeline->state = reading->state;
-    for (size_t i = 0; reading->state == ENTRY_WAITING && i < reading->missing_count; i++) {
-        contents->missing =
-            alloc_room(contents->missing, contents->missing_count, sizeof(uint64_t));
-        contents->missing[contents->missing_count++] = reading->missing[i];
+    Plan plan = {.warm = warm};
+    for (uint32_t number = 1; number < warm->sources.count; number++) {
+        const Source *source = &warm->sources.items[number];
+        size_t unread = source_count_unread(source);
+        plan.unread += unread;
+        for (uint32_t start = 0; unread > 0 && start < source->contents.pipeline_count;
+             start += PIECE_PIPELINES) {
+            plan.pieces = alloc_room(plan.pieces, plan.count, sizeof(Piece));
+            plan.pieces[plan.count++] = (Piece){.source = number, .start = start};
+        }
     }
-    ledger_note(warm, reading->source);
-}
-
-static void run_round(Round *round)
-{
-    Warm *warm = round->warm;
-    size_t pieces = (round->count + PIECE_PIPELINES - 1) / PIECE_PIPELINES;
-    crew_run(warm, pieces, round, read_piece, gather_piece);
-    bool settled = variants_ask(warm, round->variants, round->variant_count, round->count);
-    /* Later pipelines must not rely on variants that may be missing. */
-    if (!settled)
-        foz_index_free(&round->seen);
-    for (size_t i = 0; i < round->count; i++) {
-        if (settled)
-            write_down(warm, &round->readings[i]);
-        free(round->readings[i].missing);
-    }
-    for (size_t i = 0; i < round->variant_count; i++)
-        variant_release(&round->variants[i]);
-    free(round->variants);
-    round->variants = NULL;
-    round->variant_count = 0;
-    round->count = 0;
-}
-
-static bool has_found_missing_module(const Warm *warm, const Source *source)
-{
-    for (size_t i = 0; i < source->contents.missing_count; i++) {
-        const Source *holder = source;
-        if (stages_find_module(warm, &holder, source->contents.missing[i]))
-            return true;
-    }
-    return false;
-}
-
-static bool has_open_pipelines(const Sources *sources)
-{
-    for (size_t number = 1; number < sources->count; number++) {
-        const Contents *contents = &sources->items[number].contents;
-        for (size_t i = 0; i < contents->pipeline_count; i++)
-            if (contents->pipelines[i].state == ENTRY_TO_DO || contents->missing_count > 0)
-                return true;
-    }
-    return false;
-}
-
-void warm_pipelines(Warm *warm)
-{
-    if (!crew_goes_on(warm) || !has_open_pipelines(&warm->sources))
+    if (plan.count == 0)
         return;
-    stages_index_modules(warm);
-    Round round = {.warm = warm, .readings = alloc_array(ROUND_PIPELINES, sizeof(Reading))};
-    for (size_t number = 1; number < warm->sources.count; number++) {
-        Source *source = &warm->sources.items[number];
-        Contents *contents = &source->contents;
-        if (has_found_missing_module(warm, source)) {
-            account_add_work(&warm->account, source_count(source, ENTRY_WAITING));
-            source_change_state(source, ENTRY_WAITING, ENTRY_TO_DO);
-        }
-        for (size_t i = 0; i < contents->pipeline_count && crew_goes_on(warm); i++) {
-            if (contents->pipelines[i].state == ENTRY_TO_DO)
-                round.readings[round.count++] =
-                    (Reading){.source = source, .pipeline = &contents->pipelines[i]};
-            if (round.count == ROUND_PIPELINES)
-                run_round(&round);
-        }
-    }
-    run_round(&round);
-    foz_index_free(&round.seen);
-    free(round.readings);
+    if (warm->sources.count > 2)
+        index_all_modules(&plan.modules, &warm->sources);
+    parallel_run(&(ParallelWork){plan.count, warm->sender.threads, &plan, NULL,
+                                 sizeof(ArchiveReader), read_piece, report_piece,
+                                 archive_reader_release});
+    foz_index_free(&plan.modules);
+    foz_index_free(&plan.own);
+    foz_index_free(&plan.variants);
+    free(plan.pieces);
+}
+
+void warm_release_variants(Warm *warm)
+{
+    for (size_t i = 0; i < warm->variant_count; i++)
+        release_variant(&warm->variants[i]);
+    free(warm->variants);
+    warm->variants = NULL;
+    warm->variant_count = 0;
 }

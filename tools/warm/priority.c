@@ -17,12 +17,13 @@ enum { IO_PRIORITY_OF_THREAD = 1, IO_PRIORITY_IDLE = 3 << 13 };
 
 static struct {
     bool running;
+    pthread_mutex_t in_use;
     sem_t asked;
     sem_t answered;
     SpvcacheClient *client;
     Attempt *failure;
     bool found;
-} starter;
+} starter = {.in_use = PTHREAD_MUTEX_INITIALIZER};
 
 static void await(sem_t *semaphore)
 {
@@ -58,9 +59,12 @@ bool priority_ensure_daemon(SpvcacheClient *client, Attempt *failure)
 {
     if (!starter.running)
         return daemon_ensure(client, failure);
+    pthread_mutex_lock(&starter.in_use);
     starter.client = client;
     starter.failure = failure;
     sem_post(&starter.asked);
     await(&starter.answered);
-    return starter.found;
+    bool found = starter.found;
+    pthread_mutex_unlock(&starter.in_use);
+    return found;
 }

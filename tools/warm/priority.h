@@ -7,7 +7,7 @@
 /* Lowers the calling thread, and so the threads that it starts from now on. Call it once. */
 void priority_lower(void);
 
-/* daemon_ensure, at the priority from before. For one thread at a time. */
+/* daemon_ensure, at the priority from before. */
 bool priority_ensure_daemon(SpvcacheClient *client, Attempt *failure);
 
 #endif

@@ -54,44 +54,87 @@ int source_open(const Source *source, FozProblem *problem)
     return -1;
 }
 
-bool source_read_module(FozDecoder *decoder, int fd, uint64_t offset, Input *module,
-                        FozProblem *problem)
+static void close_archive(ArchiveReader *reader)
 {
-    FozModule decoded;
-    if (!foz_decode_module(decoder, fd, offset, &decoded, problem))
-        return false;
-    *module = input_copy(decoded.code, decoded.size);
-    return true;
+    if (reader->source)
+        close(reader->fd);
+    reader->source = NULL;
 }
 
-bool module_is_sent(const Module *module)
+bool archive_reader_open(ArchiveReader *reader, const Source *source, FozProblem *problem)
 {
-    return module->status == OPTIMIZE_INVALID || (module->forms & (FORM_WHOLE | FORM_FOR_LAYER));
+    if (!reader->decoder)
+        reader->decoder = alloc_checked(foz_decoder_create());
+    if (reader->source != source) {
+        close_archive(reader);
+        reader->fd = source_open(source, problem);
+        reader->source = reader->fd >= 0 ? source : NULL;
+    }
+    return reader->source != NULL;
 }
 
-size_t source_count(const Source *source, EntryState state)
+void archive_reader_release(void *reader)
 {
-    const Contents *contents = &source->contents;
+    close_archive(reader);
+    foz_decoder_destroy(((ArchiveReader *)reader)->decoder);
+}
+
+Module *sources_module(const Sources *sources, Location location)
+{
+    return &sources->items[location.source].contents.modules[location.place];
+}
+
+size_t source_count_modules(const Source *source, ModuleState state)
+{
     size_t count = 0;
-    for (size_t i = 0; i < contents->module_count; i++)
-        count += contents->modules[i].state == state;
-    for (size_t i = 0; i < contents->pipeline_count; i++)
-        count += contents->pipelines[i].state == state;
+    for (size_t i = 0; i < source->contents.module_count; i++)
+        count += source->contents.modules[i].state == state;
     return count;
 }
 
-void source_change_state(Source *source, EntryState from, EntryState to)
+size_t source_count_unread(const Source *source)
 {
-    Contents *contents = &source->contents;
-    for (size_t i = 0; i < contents->module_count; i++)
-        if (contents->modules[i].state == from)
-            contents->modules[i].state = (uint8_t)to;
+    size_t count = 0;
+    for (size_t i = 0; i < source->contents.pipeline_count; i++)
+        count += source->contents.pipelines[i].missing == 0;
+    return count;
+}
+
+void pipelines_add(Pipeline **list, size_t *count, Pipeline pipeline)
+{
+    *list = alloc_room(*list, *count, sizeof pipeline);
+    (*list)[(*count)++] = pipeline;
+}
+
+/* A module that has proved to be damaged is missing, and another archive may have it whole. */
+static void keep_waiting_pipelines(const Sources *sources, Contents *contents, Reading *reading)
+{
+    for (size_t i = 0; i < reading->stage_count; i++) {
+        const Stage *stage = &reading->stages[i];
+        const Module *module = sources_module(sources, stage->module);
+        if (module->state == MODULE_DAMAGED)
+            pipelines_add(&reading->waiting, &reading->waiting_count,
+                          (Pipeline){contents->pipelines[stage->pipeline].offset, module->hash});
+    }
     for (size_t i = 0; i < contents->pipeline_count; i++)
-        if (contents->pipelines[i].state == from)
-            contents->pipelines[i].state = to;
-    if (from == ENTRY_WAITING)
-        contents->missing_count = 0;
-    source->marked = 0;
+        if (contents->pipelines[i].missing != 0)
+            pipelines_add(&reading->waiting, &reading->waiting_count, contents->pipelines[i]);
+    free(contents->pipelines);
+    contents->pipelines = reading->waiting;
+    contents->pipeline_count = reading->waiting_count;
+    contents->listing.damaged_pipelines += reading->damaged;
+}
+
+void source_finish_reading(const Sources *sources, Source *source)
+{
+    if (source->is_incomplete || source_count_unread(source) == 0) {
+        free(source->reading.waiting);
+    } else {
+        keep_waiting_pipelines(sources, &source->contents, &source->reading);
+        source->marked = 0;
+    }
+    free(source->reading.stages);
+    source->reading = (Reading){0};
 }
 
 bool index_add(FozIndex *index, uint64_t hash, uint64_t place)
@@ -105,6 +148,20 @@ void contents_release(Contents *contents)
 {
     free(contents->modules);
     free(contents->pipelines);
-    free(contents->missing);
     *contents = (Contents){0};
+}
+
+void sources_release(Sources *sources)
+{
+    for (Source *source = sources->items; source < sources->items + sources->count; source++) {
+        free(source->path);
+        jobs_release(&source->jobs);
+        contents_release(&source->contents);
+    }
+    free(sources->items);
+    for (size_t i = 0; i < sources->game_count; i++) {
+        free(sources->games[i]->name);
+        free(sources->games[i]);
+    }
+    free(sources->games);
 }

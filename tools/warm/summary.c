@@ -1,7 +1,7 @@
 /* What is printed at the end of a warm-up, for people or for a launcher. */
 #include "base/text.h"
 #include "tools/common/json.h"
-#include "tools/warm/account.h"
+#include "tools/warm/reporter.h"
 
 #include <inttypes.h>
 
@@ -23,7 +23,7 @@ static size_t count_distinct(const Sources *sources, const Game *game)
         if (game && sources->items[number].game != game)
             continue;
         for (size_t i = 0; i < contents->module_count; i++)
-            count += contents->modules[i].state != ENTRY_DAMAGED &&
+            count += contents->modules[i].state != MODULE_DAMAGED &&
                      (sources->count == 2 || index_add(&hashes, contents->modules[i].hash, 0));
     }
     foz_index_free(&hashes);
@@ -36,13 +36,15 @@ static Totals add_up(const Sources *sources)
                      .distinct_modules = count_distinct(sources, NULL)};
     for (size_t number = 1; number < sources->count; number++) {
         const Source *source = &sources->items[number];
-        size_t damaged = source->contents.extent.gaps + source_count(source, ENTRY_DAMAGED);
+        const Listing *listing = &source->contents.listing;
+        size_t damaged = listing->gaps + listing->later_gaps + listing->damaged_pipelines +
+                         source_count_modules(source, MODULE_DAMAGED);
         if (damaged > source->damage_shown)
             text_complain("%s: warning: %zu damaged entr%s skipped in all", source->path, damaged,
                           damaged == 1 ? "y" : "ies");
         totals.damaged += damaged;
-        totals.pipelines += source->contents.pipeline_count;
-        totals.missing += source->contents.missing_count;
+        totals.pipelines += listing->pipelines;
+        totals.missing += source->contents.pipeline_count - source_count_unread(source);
     }
     return totals;
 }
@@ -53,7 +55,7 @@ static Totals add_up_game(const Sources *sources, const Game *game)
     for (size_t number = 1; number < sources->count; number++) {
         if (sources->items[number].game == game) {
             totals.archives++;
-            totals.pipelines += sources->items[number].contents.pipeline_count;
+            totals.pipelines += sources->items[number].contents.listing.pipelines;
         }
     }
     return totals;
@@ -93,15 +95,15 @@ static void add_games(JsonLine *line, const Sources *sources)
     json_objects_end(&games);
 }
 
-static void print_archives(const Account *account, const Totals *totals)
+static void print_archives(const Reporter *reporter, const Totals *totals)
 {
-    const VariantCounts *variants = &account->variants;
+    const VariantCounts *variants = &reporter->variants;
     print_contents(totals);
-    if (account->cannot_gain > 0)
-        printf("; %zu module%s cannot gain", account->cannot_gain,
-               text_plural(account->cannot_gain));
-    if (account->only_variants > 0)
-        printf("; %zu stored only as variants", account->only_variants);
+    if (reporter->cannot_gain > 0)
+        printf("; %zu module%s cannot gain", reporter->cannot_gain,
+               text_plural(reporter->cannot_gain));
+    if (reporter->only_variants > 0)
+        printf("; %zu stored only as variants", reporter->only_variants);
     printf("; %zu variant%s asked for", variants->asked, text_plural(variants->asked));
     if (variants->hits > 0)
         printf(", %zu in the cache already", variants->hits);
@@ -111,21 +113,22 @@ static void print_archives(const Account *account, const Totals *totals)
         printf("; %zu stage%s without a module", totals->missing, text_plural(totals->missing));
     if (totals->damaged > 0)
         printf("; %zu damaged", totals->damaged);
-    if (account->marked_entries > 0)
-        printf("; %zu done by an earlier run", account->marked_entries);
+    if (reporter->done_earlier > 0)
+        printf("; %zu done by an earlier run", reporter->done_earlier);
     putchar('\n');
 }
 
-static const char *result_name(const Account *account)
+static const char *result_name(const Reporter *reporter)
 {
-    if (account->needed_cap > 0)
+    if (reporter->needed_cap > 0)
         return "cache_full";
-    return account->failed ? "failed" : "done";
+    return reporter->failed ? "failed" : "done";
 }
 
-static void print_json(const Account *account, const Totals *totals, const Sources *sources)
+static void print_json(const Reporter *reporter, const Totals *totals, const Sources *sources,
+                       const char *failure)
 {
-    const Report *report = &account->report;
+    const Report *report = &reporter->report;
     const size_t *counts = report->by_status;
     const struct {
         const char *key;
@@ -136,45 +139,48 @@ static void print_json(const Account *account, const Totals *totals, const Sourc
         {"optimized", counts[OPTIMIZE_OPTIMIZED]},
         {"unchanged", counts[OPTIMIZE_UNCHANGED]},
         {"invalid", counts[OPTIMIZE_INVALID]},
-        {"cannot_gain", account->cannot_gain},
-        {"only_variants", account->only_variants},
+        {"cannot_gain", reporter->cannot_gain},
+        {"only_variants", reporter->only_variants},
         {"hits", report->hits},
         {"in_bytes", report->in_bytes},
         {"out_bytes", report->out_bytes},
         {"archives", totals->archives},
         {"distinct_modules", totals->distinct_modules},
         {"pipelines", totals->pipelines},
-        {"variants", account->variants.asked},
-        {"variant_hits", account->variants.hits},
-        {"invalid_variants", account->variants.invalid},
+        {"variants", reporter->variants.asked},
+        {"variant_hits", reporter->variants.hits},
+        {"invalid_variants", reporter->variants.invalid},
         {"stages_without_module", totals->missing},
         {"damaged", totals->damaged},
-        {"done_earlier", account->marked_entries},
+        {"done_earlier", reporter->done_earlier},
         {"skipped_files", sources->skipped},
     };
     JsonLine line = json_begin(stdout);
     json_string(&line, "event", "summary");
-    json_string(&line, "result", result_name(account));
-    json_string(&line, "reason", account->trouble ? account->trouble : "");
+    json_string(&line, "result", result_name(reporter));
+    json_string(&line, "reason", failure ? failure : "");
     for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++)
         json_count(&line, numbers[i].key, numbers[i].value);
-    if (account->needed_cap > 0)
-        json_count(&line, "needed_bytes", account->needed_cap);
-    json_seconds(&line, "seconds", progress_clock() - account->started);
+    if (reporter->needed_cap > 0)
+        json_count(&line, "needed_bytes", reporter->needed_cap);
+    json_seconds(&line, "seconds", progress_clock() - reporter->started);
     add_games(&line, sources);
     json_end(&line);
 }
 
-void account_summarize(Account *account, const Sources *sources)
+void reporter_end(Reporter *reporter, const Sources *sources, const char *failure)
 {
-    progress_hide(&account->progress);
+    progress_hide(&reporter->progress);
+    if (failure)
+        reporter->failed = !text_complain("warm-up stopped: %s", failure);
     Totals totals = add_up(sources);
-    if (account->progress_json) {
-        print_json(account, &totals, sources);
-    } else if (!account->report.json) {
+    if (reporter->progress_json) {
+        print_json(reporter, &totals, sources, failure);
+    } else if (!reporter->report.json) {
         print_games(sources);
-        report_summary(&account->report, sources->skipped, progress_clock() - account->started);
+        report_summary(&reporter->report, sources->skipped, progress_clock() - reporter->started);
         if (totals.archives > 0)
-            print_archives(account, &totals);
+            print_archives(reporter, &totals);
     }
+    report_release(&reporter->report);
 }

@@ -1,0 +1,67 @@
+/* spvcache export and spvcache import, which each take one file. */
+#include "base/text.h"
+#include "cli/command.h"
+#include "tools/transfer/export.h"
+#include "tools/transfer/import.h"
+
+static bool export_json;
+static const Option export_options[] = {OPTION_JSON(&export_json), {0}};
+
+static ImportSettings import_settings;
+static const Option import_options[] = {
+    OPTION_JOBS(&import_settings.jobs),
+    OPTION_JSON(&import_settings.json),
+    {"denials", NULL, "also deny the shaders that the file denies",
+     .flag = &import_settings.denials},
+    {0},
+};
+
+static bool check(const Arguments *arguments)
+{
+    if (arguments->count > 1)
+        return text_complain("give one file: '%s' is a second", arguments->words[1]);
+    return (arguments->count == 1 && arguments->words[0][0] != '\0') ||
+           text_complain("no file is given; - is the standard stream");
+}
+
+static ExitStatus run_export(const Arguments *arguments)
+{
+    return export_run(arguments->words[0], export_json) ? EXIT_DONE : EXIT_FAILED;
+}
+
+static ExitStatus run_import(const Arguments *arguments)
+{
+    import_settings.path = arguments->words[0];
+    return import_run(&import_settings) ? EXIT_DONE : EXIT_FAILED;
+}
+
+const Command command_export = {
+    .name = "export",
+    .summary = "write the cache's shaders to one file, for another machine",
+    .usage = {"[OPTION]... FILE"},
+    .description =
+        "Write your cached shaders, the variants that were asked of them and your\n"
+        "denials to FILE, for 'spvcache import'; - is standard output. An existing FILE\n"
+        "must be an export, and is replaced whole or not at all, never by an empty one.\n"
+        "The daemon is started if need be.\n\n"
+        "Example: spvcache export shaders.spvcache\n",
+    .options = export_options,
+    .operands = OPERANDS_WORDS,
+    .check = check,
+    .main = run_export,
+};
+
+const Command command_import = {
+    .name = "import",
+    .summary = "fill the cache from a file that export wrote",
+    .usage = {"[OPTION]... FILE"},
+    .description = "Have the daemon optimize and store the shaders and variants in FILE, in the\n"
+                   "background; - is standard input. The daemon is started if need be. The file\n"
+                   "holds no results, so it cannot change what any shader is answered with. From\n"
+                   "a damaged file all that is whole is taken, and the exit status is 1.\n\n"
+                   "Example: spvcache import shaders.spvcache\n",
+    .options = import_options,
+    .operands = OPERANDS_WORDS,
+    .check = check,
+    .main = run_import,
+};
