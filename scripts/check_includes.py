@@ -23,7 +23,7 @@ TESTS = ("tests/", "bench/")
 LIBRARIES = {
     "cjson/": "cJSON", "libdeflate.h": "libdeflate", "lmdb.h": "LMDB", "lz4": "LZ4",
     "seccomp.h": "libseccomp", "systemd/": "libsystemd", "uv.h": "libuv", "vulkan/": "Vulkan",
-    "xxh": "xxHash", "zstd": "zstd",
+    "nettle/": "Nettle", "xxh": "xxHash", "zstd": "zstd",
 }
 
 Rules = dict[str, set[str]]

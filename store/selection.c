@@ -3,6 +3,7 @@
 
 #include "store/deny.h"
 #include "store/entries.h"
+#include "store/packing.h"
 #include "store/round.h"
 
 #include <errno.h>
@@ -224,8 +225,18 @@ static int show(Slice *slice, const Match *match)
         .current = record->optimizer_version == slice->store->optimizer_version,
         .denied = store_is_denied(slice->store, record->owner, &original->hash),
     };
+    Packer packer = {0};
+    void *module = slice->selection->with_originals
+                       ? snapshot_copy_blob(&slice->view, &original->module)
+                       : NULL;
+    if (module) {
+        entry.packed_module =
+            packer_pack(&packer, PACKING_SMALL, (StoreBytes){module, original->module.size});
+    }
     slice->count++;
     slice->full = !slice->visit(slice->context, &entry);
+    packer_free(&packer);
+    free(module);
     free((void *)request.data);
     return 0;
 }

@@ -22,6 +22,7 @@ typedef struct StoreSelection {
     const StoreHash *hash;  /* of the original; NULL for any */
     StoreBytes application; /* empty for any */
     uint64_t used_before;   /* nanoseconds since 1970; UINT64_MAX for any time */
+    bool with_originals;    /* a listing gives each entry's `packed_module` */
 
     /* Each call sets the rest. */
     StorePosition position;
@@ -31,8 +32,9 @@ typedef struct StoreSelection {
 } StoreSelection;
 
 typedef struct StoreEntry {
-    StoreKey key;       /* by ticket, with the module's size and hash */
-    StoreResult result; /* of the code, only its size */
+    StoreKey key;             /* by ticket, with the module's size and hash */
+    StoreResult result;       /* of the code, only its size */
+    StoreBytes packed_module; /* as PACKING_SMALL has it; empty if the original is damaged */
     uint64_t optimizer_version;
     uint64_t created; /* this and the next are nanoseconds since 1970 */
     uint64_t last_used;

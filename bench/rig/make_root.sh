@@ -5,7 +5,8 @@ here=$(dirname "$0") root=$1
 
 drivers=(mesa-vulkan-drivers mesa-drm-shim xvfb)
 programs=(dolphin-emu dxvk-wine64 gtk-4-examples retroarch wine wine64)
-ours=(python3 libcjson1 libdeflate0 liblmdb0 libseccomp2 libsystemd0 libuv1t64 libxxhash0)
+ours=(python3 libcjson1 libdeflate0 liblmdb0 libseccomp2 libsystemd0 libuv1t64 libxxhash0
+    liblz4-1 libnettle8t64 libzstd1)
 
 mkdir -p "$root"
 # By way of an archive, the files belong to the caller, who need not be root.

@@ -11,6 +11,7 @@ TCase *warm_up_case(void);
 TCase *outdated_case(void);
 TCase *selection_case(void);
 TCase *recovery_case(void);
+TCase *packing_case(void);
 TCase *courtesy_case(void);
 
 #endif
