@@ -36,8 +36,11 @@ lint-tidy: $(patsubst %.c,$(BUILD)/lint/%.tidy,$(LINT_C))
 
 # The analyzer takes most of the time, so it gets less than its default of 225,000 steps a function.
 # Each of Check's assertions forks the paths, which would use up any budget.
-ANALYZER_STEPS := 30000
-$(BUILD)/lint/tests/% $(BUILD)/lint/bench/%: ANALYZER_STEPS := 10000
+ANALYZER_STEPS := $(if $(TORTURE),30000,5000)
+$(BUILD)/lint/tests/% $(BUILD)/lint/bench/%: ANALYZER_STEPS := $(if $(TORTURE),10000,2000)
+
+torture-analyzer:
+	$(MAKE) BUILD=build/analyzer lint-tidy
 
 # It also allocates a great deal, which goes faster in huge pages and with longer free lists.
 TIDY_MALLOC := glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216:glibc.malloc.tcache_count=1000
@@ -45,8 +48,9 @@ TIDY_MALLOC := glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216:glibc.malloc
 $(BUILD)/lint/%.tidy: %.c .clang-tidy | generated
 	@mkdir -p $(@D)
 	@echo clang-tidy $<
-	@$(CC) $(LINT_FLAGS) -MM -MP -MT $@ -MF $@.d $<
 	@GLIBC_TUNABLES=$(TIDY_MALLOC) clang-tidy --quiet $< -- $(LINT_FLAGS) $(PROJECT_CFLAGS) \
+		-Wp,-dependency-file,$@.d,-MT,$@,-MP \
 		-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS) >$@ 2>&1 || { cat $@; false; }
+	@sed -zi 's|:.*/$<|:|' $@.d # it names the source by a path that would not outlast a move
 
 -include $(wildcard $(patsubst %.c,$(BUILD)/lint/%.tidy.d,$(LINT_C)))

@@ -2,18 +2,10 @@
 # gives the rule for $(BUILD)/tests/NAME; what a suite needs only when it runs is a prerequisite
 # of test-NAME.
 
-CHECK_LIBS = $(shell $(PKG_CONFIG) --libs check libxxhash)
-
-# All that suites share. As an archive it brings in only what a program uses, so a suite links the
-# parts of the product and the libraries which that needs, and no others.
-TEST_SUPPORT_OBJECTS := $(BUILD)/obj/tests/support.a
-$(TEST_SUPPORT_OBJECTS): $(call objects,tests/support tests/support/*)
-
-include bench/rig/mesa25.mk
+include bench/rig/mesa25.mk tests/support/part.mk
 TEST_SUITES :=
-TORTURES :=
-TORTURES += torture-threads
-include $(wildcard tests/*/part.mk)
+TORTURES := torture-analyzer torture-threads
+include $(filter-out tests/support/%,$(wildcard tests/*/part.mk))
 
 TESTS ?= $(TEST_SUITES)
 TEST_RUNS := $(addprefix test-,$(TEST_SUITES))

@@ -10,50 +10,50 @@ enum { CONNECTIONS = 8, TURNS = 11 };
 static const double turn_seconds = 0.1;
 
 /* Each connection has one batch, of a request for each module, in flight. */
-typedef struct Contender {
+typedef struct Load {
     int fds[CONNECTIONS];
     Exchange batch;
     double rates[TURNS];
-} Contender;
+} Load;
 
-static Contender contender_open(const char *path, const Exchange *exchanges)
+static Load load_open(const char *path, const Exchange *exchanges)
 {
-    Contender contender = {0};
+    Load load = {0};
     for (int i = 0; i < CONNECTIONS; i++) {
-        contender.fds[i] = wire_connect(path);
+        load.fds[i] = wire_connect(path);
     }
     for (int i = 0; i < WORKLOAD_MODULES; i++) {
-        contender.batch.request = wire_join(contender.batch.request, exchanges[i].request);
-        contender.batch.reply = wire_join(contender.batch.reply, exchanges[i].reply);
+        load.batch.request = wire_join(load.batch.request, exchanges[i].request);
+        load.batch.reply = wire_join(load.batch.reply, exchanges[i].reply);
     }
-    return contender;
+    return load;
 }
 
-static double run_turn(const Contender *contender)
+static double run_turn(const Load *load)
 {
     double start = bench_now();
     for (int i = 0; i < CONNECTIONS; i++) {
-        wire_send(contender->fds[i], contender->batch.request);
+        wire_send(load->fds[i], load->batch.request);
     }
     size_t batches = 0;
     for (bool more = true; more; batches += CONNECTIONS) {
         more = bench_now() - start < turn_seconds;
         for (int i = 0; i < CONNECTIONS; i++) {
-            wire_expect(contender->fds[i], contender->batch.reply);
+            wire_expect(load->fds[i], load->batch.reply);
             if (more) {
-                wire_send(contender->fds[i], contender->batch.request);
+                wire_send(load->fds[i], load->batch.request);
             }
         }
     }
     return (double)(batches * WORKLOAD_MODULES) / (bench_now() - start);
 }
 
-static double contender_close(Contender *contender)
+static double load_close(Load *load)
 {
     for (int i = 0; i < CONNECTIONS; i++) {
-        close(contender->fds[i]);
+        close(load->fds[i]);
     }
-    return bench_median(contender->rates, TURNS);
+    return bench_median(load->rates, TURNS);
 }
 
 void measure_throughput(const char *daemon, const char *memcached, const Workload *workload)
@@ -65,17 +65,17 @@ void measure_throughput(const char *daemon, const char *memcached, const Workloa
     }
     close(fd);
 
-    Contender by_module = contender_open(daemon, workload->by_module);
-    Contender by_ticket = contender_open(daemon, workload->by_ticket);
-    Contender peer = contender_open(memcached, gets);
+    Load by_module = load_open(daemon, workload->by_module);
+    Load by_ticket = load_open(daemon, workload->by_ticket);
+    Load peer = load_open(memcached, gets);
     for (int turn = 0; turn < TURNS; turn++) {
         by_module.rates[turn] = run_turn(&by_module);
         peer.rates[turn] = run_turn(&peer);
         by_ticket.rates[turn] = run_turn(&by_ticket);
     }
-    double peer_rate = contender_close(&peer);
+    double peer_rate = load_close(&peer);
     bench_print_row((BenchRow){test_format("hits, %s, beside memcached", workload->name), "/s",
-                               contender_close(&by_module), peer_rate, BENCH_AT_LEAST, 0.6});
+                               load_close(&by_module), peer_rate, BENCH_AT_LEAST, 0.6});
     bench_print_row((BenchRow){test_format("hits by ticket, %s, beside memcached", workload->name),
-                               "/s", contender_close(&by_ticket), peer_rate, BENCH_AT_LEAST, 1});
+                               "/s", load_close(&by_ticket), peer_rate, BENCH_AT_LEAST, 1});
 }

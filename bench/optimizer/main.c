@@ -10,7 +10,7 @@ enum { ROUNDS = 5, WORST_SHOWN = 10, MAX_PASSES = 64 };
 enum { TIMES_FASTER_ON_SMALL = 50, TIMES_FASTER_ON_LARGE = 100 };
 static const double slow_seconds = 0.1;
 
-typedef enum Contender { OURS, PEER_FULL, PEER_SAME_PASSES, CONTENDERS } Contender;
+typedef enum Tool { OURS, PEER_FULL, PEER_SAME_PASSES, TOOL_COUNT } Tool;
 
 typedef struct Timings {
     double seconds[ROUNDS];
@@ -19,11 +19,11 @@ typedef struct Timings {
 
 typedef struct Module {
     Input input;
-    size_t output_size[CONTENDERS];
-    Timings timings[CONTENDERS];
+    size_t output_size[TOOL_COUNT];
+    Timings timings[TOOL_COUNT];
 } Module;
 
-/* The modules that every contender optimized, and how many others there were. */
+/* The modules that every tool optimized, and how many others there were. */
 typedef struct Set {
     Module *modules;
     size_t count;
@@ -34,80 +34,79 @@ typedef struct Score {
     double milliseconds, median_module_microseconds, kilobytes;
 } Score;
 
-typedef struct Contest {
+typedef struct Benchmark {
     const char *pass_flags[MAX_PASSES];
     size_t pass_count;
-    Contender last;   /* of those that take part in this set */
+    Tool last;        /* of those that take part in this set */
     Module *measured; /* of all sets so far */
     size_t measured_count;
-} Contest;
+} Benchmark;
 
-static Outcome run_contender(Contest *contest, Contender contender, const Module *module)
+static Outcome run_tool(Benchmark *benchmark, Tool tool, const Module *module)
 {
-    if (contender == PEER_FULL)
+    if (tool == PEER_FULL)
         return peer_optimize(module->input.code, (const char *[]){"-O"}, 1);
-    if (contender == PEER_SAME_PASSES)
-        return peer_optimize(module->input.code, contest->pass_flags, contest->pass_count);
+    if (tool == PEER_SAME_PASSES)
+        return peer_optimize(module->input.code, benchmark->pass_flags, benchmark->pass_count);
     return ours_optimize(module->input, (OptimizeOptions){0});
 }
 
 /* Records the module's output sizes and first times, or counts why it is left out. */
-static bool admit(Contest *contest, Set *set, Module *module)
+static bool run_first_time(Benchmark *benchmark, Set *set, Module *module)
 {
     if (!peer_accepts(module->input.code)) {
         set->invalid++;
         return false;
     }
-    for (Contender contender = OURS; contender <= contest->last; contender++) {
-        Outcome outcome = run_contender(contest, contender, module);
+    for (Tool tool = OURS; tool <= benchmark->last; tool++) {
+        Outcome outcome = run_tool(benchmark, tool, module);
         if (!outcome.optimized) {
-            *(contender == OURS ? &set->not_by_us : &set->not_by_peer) += 1;
+            *(tool == OURS ? &set->not_by_us : &set->not_by_peer) += 1;
             return false;
         }
-        if (contender == OURS && !peer_accepts(outcome.code))
+        if (tool == OURS && !peer_accepts(outcome.code))
             bench_fail("the optimizer made %s invalid", module->input.path);
-        module->output_size[contender] = outcome.code.size;
-        module->timings[contender] = (Timings){{outcome.seconds}, 1};
+        module->output_size[tool] = outcome.code.size;
+        module->timings[tool] = (Timings){{outcome.seconds}, 1};
     }
     return true;
 }
 
-static Set admit_set(Contest *contest, InputSet inputs)
+static Set select_modules(Benchmark *benchmark, InputSet inputs)
 {
-    Set set = {.modules = contest->measured + contest->measured_count};
+    Set set = {.modules = benchmark->measured + benchmark->measured_count};
     for (size_t i = 0; i < inputs.count; i++) {
         Module module = {.input = inputs.inputs[i]};
-        if (admit(contest, &set, &module))
+        if (run_first_time(benchmark, &set, &module))
             set.modules[set.count++] = module;
     }
-    contest->measured_count += set.count;
+    benchmark->measured_count += set.count;
     return set;
 }
 
-/* Contenders take turns at the whole set, so none meets the same module twice in a row. */
-static void time_set(Contest *contest, Set *set)
+/* The tools take turns at the whole set, so none meets the same module twice in a row. */
+static void time_set(Benchmark *benchmark, Set *set)
 {
     for (int round = 1; round < ROUNDS; round++) {
-        for (Contender contender = OURS; contender <= contest->last; contender++) {
+        for (Tool tool = OURS; tool <= benchmark->last; tool++) {
             for (Module *module = set->modules; module < set->modules + set->count; module++) {
-                Timings *timings = &module->timings[contender];
-                if (contender == OURS || timings->seconds[0] < slow_seconds)
-                    timings->seconds[timings->count++] =
-                        run_contender(contest, contender, module).seconds;
+                Timings *timings = &module->timings[tool];
+                if (tool == OURS || timings->seconds[0] < slow_seconds)
+                    timings->seconds[timings->count++] = run_tool(benchmark, tool, module).seconds;
             }
         }
     }
 }
 
-static Score score(Set *set, Contender contender)
+static Score score(Set *set, Tool tool)
 {
     Score total = {0};
     double *seconds = test_alloc(set->count * sizeof *seconds);
     for (size_t i = 0; i < set->count; i++) {
-        Timings *timings = &set->modules[i].timings[contender];
+        Timings *timings = &set->modules[i].timings[tool];
         seconds[i] = bench_median(timings->seconds, timings->count);
         total.milliseconds += seconds[i] * 1e3;
-        total.kilobytes += (double)set->modules[i].output_size[contender] / 1e3;
+        total.kilobytes += (double)set->modules[i].output_size[tool] / 1e3;
     }
     total.median_module_microseconds = bench_median(seconds, set->count) * 1e6;
     return total;
@@ -126,9 +125,9 @@ static void print_scores(Score ours, Score peer, const char *peer_name, double t
                                peer.kilobytes, BENCH_AT_MOST, most_output});
 }
 
-static void measure_set(Contest *contest, InputSet inputs, double times_faster)
+static void measure_set(Benchmark *benchmark, InputSet inputs, double times_faster)
 {
-    Set set = admit_set(contest, inputs);
+    Set set = select_modules(benchmark, inputs);
     size_t input_size = 0;
     for (size_t i = 0; i < set.count; i++)
         input_size += set.modules[i].input.code.size;
@@ -139,10 +138,10 @@ static void measure_set(Contest *contest, InputSet inputs, double times_faster)
     if (set.count == 0)
         return;
 
-    time_set(contest, &set);
+    time_set(benchmark, &set);
     Score ours = score(&set, OURS);
     print_scores(ours, score(&set, PEER_FULL), "spirv-opt -O", times_faster, 1);
-    if (contest->last == PEER_SAME_PASSES)
+    if (benchmark->last == PEER_SAME_PASSES)
         print_scores(ours, score(&set, PEER_SAME_PASSES), "the same passes", BENCH_NO_TARGET,
                      BENCH_NO_TARGET);
 }
@@ -170,17 +169,17 @@ static void print_worst(Module *modules, size_t count)
 }
 
 /* Ours by default, as far as spirv-opt has them. Its inliner needs returns merged beforehand. */
-static void choose_same_passes(Contest *contest)
+static void choose_same_passes(Benchmark *benchmark)
 {
     const char *name, *summary;
     printf("\"The same passes\" are ours, less:");
     for (size_t i = 0;
-         contest->pass_count + 1 < MAX_PASSES && optimizer_pass_info(i, &name, &summary); i++) {
+         benchmark->pass_count + 1 < MAX_PASSES && optimizer_pass_info(i, &name, &summary); i++) {
         const char *flag = test_format("--%s", name);
         if (strcmp(name, "inline-entry-points-exhaustive") == 0)
-            contest->pass_flags[contest->pass_count++] = "--merge-return";
+            benchmark->pass_flags[benchmark->pass_count++] = "--merge-return";
         if (strcmp(name, "strip-debug") != 0 && peer_has_pass(flag))
-            contest->pass_flags[contest->pass_count++] = flag;
+            benchmark->pass_flags[benchmark->pass_count++] = flag;
         else
             printf(" %s", name);
     }
@@ -195,17 +194,17 @@ int main(int argc, char **argv)
     size_t count = 0;
     for (size_t i = 0; i < all.count; i++)
         count += all.sets[i].count;
-    Contest contest = {.measured = test_alloc(count * sizeof(Module))};
+    Benchmark benchmark = {.measured = test_alloc(count * sizeof(Module))};
 
     printf("\nThe optimizer beside spirv-opt %s, one thread each, median of %d rounds\n",
            peer_load(argv[1]), ROUNDS);
-    choose_same_passes(&contest);
+    choose_same_passes(&benchmark);
     for (size_t i = 0; i < all.count; i++) {
         /* In our order of passes, spirv-opt takes minutes over the largest shader. */
-        contest.last = i == SET_LARGE ? PEER_FULL : PEER_SAME_PASSES;
-        measure_set(&contest, all.sets[i],
+        benchmark.last = i == SET_LARGE ? PEER_FULL : PEER_SAME_PASSES;
+        measure_set(&benchmark, all.sets[i],
                     i <= SET_PACKAGED ? TIMES_FASTER_ON_LARGE : TIMES_FASTER_ON_SMALL);
     }
-    print_worst(contest.measured, contest.measured_count);
+    print_worst(benchmark.measured, benchmark.measured_count);
     return EXIT_SUCCESS;
 }

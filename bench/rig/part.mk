@@ -23,7 +23,6 @@ $(RIG_PARTS)/direct3d.exe: $(wildcard bench/rig/direct3d/*.[ch])
 	@mkdir -p $(@D)
 	$(MINGW_CC) -I. $(PROJECT_CFLAGS) -O1 -o $@ $(filter %.c,$^) -ld3d9 -ld3d11 -ld3dcompiler_47
 
-$(BUILD)/lint/bench/rig/direct3d/%: private CC := $(MINGW_CC)
 $(BUILD)/lint/bench/rig/direct3d/%: private LINT_FLAGS := -I.
 
 $(RIG_PARTS): $(addprefix $(RIG_PARTS)/,above.so below.so replay direct3d.exe)

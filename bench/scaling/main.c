@@ -37,7 +37,7 @@ static double status_bytes(const char *field)
 }
 
 /* The input, and what the job adds to the resident memory, less the program's own code. */
-static void weigh_job(void *data)
+static void record_job_memory(void *data)
 {
     Job *job = data;
     double before = status_bytes("RssAnon:");
@@ -49,10 +49,10 @@ static void weigh_job(void *data)
 }
 
 /* This process never optimizes, so that each child starts without memory to reuse. */
-static Job weigh(Input input)
+static Job peak_memory(Input input)
 {
     Job job = {.input = input};
-    if (!bench_in_child(weigh_job, &job, sizeof job))
+    if (!bench_in_child(record_job_memory, &job, sizeof job))
         bench_fail("the job on %s did not finish", input.path);
     return job;
 }
@@ -96,15 +96,16 @@ static void measure_axis(const char *smaller_path)
                     axis.inputs[1].code.size / 1000);
     bench_print_row((BenchRow){name, "ms", axis.seconds[1] * 1e3, axis.seconds[0] * 1e3,
                                BENCH_AT_MOST, MOST_GROWTH});
-    bench_print_row((BenchRow){"  its memory", "MB", weigh(axis.inputs[1]).peak_bytes / 1e6,
-                               weigh(axis.inputs[0]).peak_bytes / 1e6, BENCH_AT_MOST, MOST_GROWTH});
+    bench_print_row((BenchRow){"  its memory", "MB", peak_memory(axis.inputs[1]).peak_bytes / 1e6,
+                               peak_memory(axis.inputs[0]).peak_bytes / 1e6, BENCH_AT_MOST,
+                               MOST_GROWTH});
 }
 
 static void measure_peak(InputSet set)
 {
-    Job worst = weigh(set.inputs[0]);
+    Job worst = peak_memory(set.inputs[0]);
     for (size_t i = 1; i < set.count; i++) {
-        Job job = weigh(set.inputs[i]);
+        Job job = peak_memory(set.inputs[i]);
         if (job.peak_bytes / job.allowed_bytes >= worst.peak_bytes / worst.allowed_bytes)
             worst = job;
     }

@@ -6,10 +6,6 @@ $(BUILD)/tests/cli: $(call objects,tests/cli) $(TEST_SUPPORT_OBJECTS) $(PROTOCOL
 	$(LINK) $(CHECK_LIBS)
 $(BUILD)/tests/cli: $(CLIENT_OBJECTS) $(SETTINGS_OBJECTS)
 
-# Compiled once, since glslang takes longer to start than most of these tests take to run.
-$(BUILD)/tests/%.spv: tests/cli/%.comp | $(BUILD)/tests
-	glslangValidator --quiet --target-env vulkan1.1 $< -o $@
-
 test-cli test-lib: $(BUILD)/tests/sample.spv $(BUILD)/tests/variants.spv
 test-cli: broken $(BUILD)/tests/misfires.spv $(BUILD)/tests/vulkan-app \
 	$(patsubst %,$(BUILD)/tests/layer-shaders/%.spv,vert frag comp)

@@ -48,8 +48,8 @@ timeout = 250ms
 
 def make_shaders(build: Path, folder: Path) -> None:
     folder.mkdir()
-    for name, *source in (("sample", "tests/cli/sample.comp"),
-                          ("variants", "tests/cli/variants.comp"),
+    for name, *source in (("sample", "tests/support/shaders/sample.comp"),
+                          ("variants", "tests/support/shaders/variants.comp"),
                           ("lines", "tests/ir/sample.frag", "-g"),
                           ("warmed", "tests/ir/sample.frag"),
                           ("denied", "tests/broken/misfires.comp"),

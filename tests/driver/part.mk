@@ -13,17 +13,17 @@ $(DRIVER_APPS): $(BUILD)/tests/%-app: $(DRIVER_APP_OBJECTS)/%_app.o $(DRIVER_APP
 		| $(BUILD)/tests
 	$(LINK) -lvulkan
 
-# Vulkan 1.0 takes all but those for ray tracing. The layer's suite has the rule for the script.
+# Vulkan 1.0 takes all but those for ray tracing.
 define DRIVER_SHADER
 @mkdir -p $(@D)
 glslangValidator --quiet $< -o $@ --target-env vulkan1.$(if $(filter rgen rmiss,$*),2,0) $(1)
-$(PYTHON) $(BUILD)/tests/add_unused.py $@
+$(PYTHON) $(ADD_UNUSED) $@
 endef
 
-$(DRIVER_SHADERS)/%.spv: tests/layer/shader.glsl $(BUILD)/tests/add_unused.py
+$(DRIVER_SHADERS)/%.spv: tests/support/shaders/stages.glsl $(ADD_UNUSED)
 	$(call DRIVER_SHADER,-S $*)
 
-$(DRIVER_SHADERS)/depth-%.spv: tests/driver/depth.vert $(BUILD)/tests/add_unused.py
+$(DRIVER_SHADERS)/depth-%.spv: tests/driver/depth.vert $(ADD_UNUSED)
 	$(call DRIVER_SHADER,$(addprefix -D,$(subst -, ,$*)))
 
 DEPTH_SHADERS := $(foreach kind,PLAIN INVARIANT SPECIALIZED INVARIANT-SPECIALIZED,depth-$(kind))

@@ -6,7 +6,7 @@ set -euo pipefail
 trap 'echo "package.sh: line $LINENO failed: $BASH_COMMAND" >&2' ERR
 
 # In the overlay, this folder has the packages, a bare repository and the tests' own files.
-kit=/opt/spvcache-test
+copies=/opt/spvcache-test
 user=spvcache-test
 home=/home/$user
 
@@ -17,7 +17,7 @@ as_user() {
 # use PREFIX LIBRARY-FOLDER [VARIABLE=VALUE...]
 use() {
     as_user env -i -C "$(as_user mktemp -d)" HOME=$home PATH="$1/bin:/usr/bin:/bin" "${@:3}" \
-        $kit/tests/install/user/use.sh "$1" "$2"
+        $copies/tests/install/user/use.sh "$1" "$2"
     as_user env -i PATH="$1/bin:/usr/bin:/bin" man -w spvcache spvcached spvcache-opt
     rm -rf $home/.cache $home/.local/state
     rmdir --ignore-fail-on-non-empty $home/.local
@@ -28,17 +28,17 @@ assert_nothing_left() {
 }
 
 try_packages() {
-    dpkg --install $kit/*.deb
+    dpkg --install $copies/*.deb
     use /usr "/usr/lib/$(dpkg-architecture -qDEB_HOST_MULTIARCH)"
     find /etc/systemd -name 'spvcached*' | diff /dev/null - # nothing is enabled
-    for package in "$kit"/*.deb; do dpkg-deb --field "$package" Package; done | xargs dpkg --purge
+    for package in "$copies"/*.deb; do dpkg-deb --field "$package" Package; done | xargs dpkg --purge
     assert_nothing_left /usr /lib/ /etc
 }
 
 try_clone() {
     local own=$home/.local odd=$home/odd
-    chown -R $user $kit/spvcache.git
-    as_user git clone --quiet file://$kit/spvcache.git clone
+    chown -R $user $copies/spvcache.git
+    as_user git clone --quiet file://$copies/spvcache.git clone
     as_user make -C clone --silent --jobs="$(nproc)"
     make -C $home/clone --silent install
     as_user make -C clone --silent install PREFIX=$own
@@ -70,13 +70,13 @@ enter_overlay() {
     [[ ! -d $root$PWD ]] || mount -t tmpfs tmpfs "$root$PWD"
     mount -t tmpfs tmpfs "$root/tmp"
 
-    mkdir -p "$root$kit"
-    cp -r --parents tests/install tests/cli/sample.comp tests/layer/add_unused.py "$root$kit"
-    cp "$1"/*.deb "$root$kit"
-    git clone --quiet --bare --no-local . "$root$kit/spvcache.git"
-    chmod -R a+rX "$root$kit"
+    mkdir -p "$root$copies"
+    cp -r --parents tests/install tests/support/shaders "$root$copies"
+    cp "$1"/*.deb "$root$copies"
+    git clone --quiet --bare --no-local . "$root$copies/spvcache.git"
+    chmod -R a+rX "$root$copies"
     chroot "$root" useradd --create-home --user-group $user
-    chroot "$root" $kit/tests/install/package.sh "$3"
+    chroot "$root" $copies/tests/install/package.sh "$3"
 }
 
 main() {

@@ -1,4 +1,4 @@
-/* The checker finds each kind of slip that a pass could make, and says where. */
+/* The checker finds each kind of corruption that a pass could make, and says where. */
 #include "ir/cfg.h"
 #include "ir/check.h"
 #include "ir/edit.h"
@@ -20,8 +20,8 @@ static Module *diamond(void)
         "%58 = OpNot %uint %57 %59 = OpNot %uint %58 OpReturn"));
 }
 
-/* Each slip returns the fault that it should be reported as. */
-typedef Fault Slip(Module *m);
+/* Each corruption returns the fault that it should be reported as. */
+typedef Fault Corruption(Module *m);
 
 static Fault set_arg(Module *m, uint32_t user, uint32_t index, uint32_t value, const char *what)
 {
@@ -96,19 +96,19 @@ static Fault break_a_ring(Module *m)
     return (Fault){"ring is broken", ID(LATE)};
 }
 
-static Slip *const slips[] = {
+static Corruption *const corruptions[] = {
     use_outside_dominance,    use_before_definition, take_phi_value_from_the_wrong_edge,
     name_a_predecessor_twice, mistype_a_phi,         mistype_a_store,
     remove_a_used_value,      remove_a_used_type,    emit_before_a_phi,
     emit_after_a_terminator,  keep_a_stale_cfg,      break_a_ring,
 };
 
-START_TEST(slips_are_found)
+START_TEST(corruptions_are_found)
 {
     FAIL_ON_RAISE();
     Module *m = diamond();
     ck_assert_pstr_eq(check_everything(m).what, NULL);
-    Fault expected = slips[_i](m);
+    Fault expected = corruptions[_i](m);
     Fault found = check_everything(m);
     ck_assert_ptr_nonnull(found.what);
     ck_assert_contains(found.what, expected.what);
@@ -133,7 +133,7 @@ END_TEST
 TCase *checker_case(void)
 {
     TCase *tcase = test_case("checker");
-    tcase_add_loop_test(tcase, slips_are_found, 0, TEST_COUNT(slips));
+    tcase_add_loop_test(tcase, corruptions_are_found, 0, TEST_COUNT(corruptions));
     tcase_add_test(tcase, the_writer_refuses_a_dangling_id);
     return tcase;
 }

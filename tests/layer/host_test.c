@@ -44,7 +44,7 @@ static void *keep_calling(void *with_own_device)
     App own = app;
     for (; !stopping; rounds++) {
         if (with_own_device)
-            insist(app_create_device(&app, NULL, &own.device) == VK_SUCCESS);
+            require(app_create_device(&app, NULL, &own.device) == VK_SUCCESS);
         wrong_rounds += !gets_expected(&own);
         if (with_own_device)
             VK(&own, DestroyDevice)(own.device, NULL);
@@ -117,10 +117,10 @@ static size_t count_files(const char *pattern)
 static void run_once(const char *layer)
 {
     App once = app_start(layer, NULL);
-    insist(gets_expected(&once));
+    require(gets_expected(&once));
     /* Many programs leave modules for the device's destruction to deal with. */
     VkShaderModule module;
-    insist(module_create(&once, "comp", &module) == VK_SUCCESS);
+    require(module_create(&once, "comp", &module) == VK_SUCCESS);
     app_end(&once);
     driver_remove((uint64_t)module, NULL);
 }

@@ -173,8 +173,8 @@ START_TEST(a_closed_pipe_and_a_size_limit_raise_no_signal)
     pid_t child = fork();
     if (child == 0) {
         int ends[2];
-        insist(pipe(ends) == 0 && dup2(ends[1], STDERR_FILENO) >= 0 && close(ends[0]) == 0);
-        insist(setrlimit(RLIMIT_FSIZE, &(struct rlimit){0, 0}) == 0);
+        require(pipe(ends) == 0 && dup2(ends[1], STDERR_FILENO) >= 0 && close(ends[0]) == 0);
+        require(setrlimit(RLIMIT_FSIZE, &(struct rlimit){0, 0}) == 0);
         App limited = app_start(layer, NULL);
         Outcome outcome = call_make(&limited, call_new(&limited, COMPUTE, NULL, VALUE));
         _exit(outcome.stages[0].code != expected);

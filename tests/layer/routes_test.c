@@ -197,7 +197,7 @@ START_TEST(modules_are_found_among_thousands)
     VkShaderModule *modules = test_alloc(MANY_MODULES * sizeof *modules);
     Call *middle = NULL;
     for (int i = 0; i < MANY_MODULES; i++) {
-        insist(module_create(&app, "comp", &modules[i]) == VK_SUCCESS);
+        require(module_create(&app, "comp", &modules[i]) == VK_SUCCESS);
         if (i == MANY_MODULES / 2)
             middle = call_new(&app, GRAPHICS, NULL, VALUE);
     }

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef bool Judge(const char *value, Lines input, Lines output);
+typedef bool Predicate(const char *value, Lines input, Lines output);
 
 static bool has_count(const char *value, Lines input, Lines output)
 {
@@ -42,22 +42,22 @@ static bool is_same(const char *value, Lines input, Lines output)
 
 static const struct {
     const char *key;
-    Judge *judge;
+    Predicate *holds;
     bool binds_pipeline;
-} judges[] = {
+} predicates[] = {
     {"count", has_count, false}, {"removes", removes, false}, {"keeps", keeps, false},
     {"nothing", is_same, false}, {"always", keeps, true},     {"forbid", lacks, true},
 };
 
 static const char *first_unmet(const Case *test, Lines input, Lines output, bool is_pipeline)
 {
-    for (int i = 0; i < TEST_COUNT(judges); i++) {
-        if (is_pipeline && !judges[i].binds_pipeline)
+    for (int i = 0; i < TEST_COUNT(predicates); i++) {
+        if (is_pipeline && !predicates[i].binds_pipeline)
             continue;
-        Lines values = case_values(test, judges[i].key);
+        Lines values = case_values(test, predicates[i].key);
         for (size_t v = 0; v < values.count; v++)
-            if (!judges[i].judge(values.items[v], input, output))
-                return test_format("@%s %s", judges[i].key, values.items[v]);
+            if (!predicates[i].holds(values.items[v], input, output))
+                return test_format("@%s %s", predicates[i].key, values.items[v]);
     }
     return NULL;
 }

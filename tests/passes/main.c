@@ -1,6 +1,7 @@
 /* Runs each file under cases/ through its pass and the default pipeline. See README.md. */
 #include "tests/passes/passes.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -138,7 +139,7 @@ START_TEST(case_holds)
         return;
     Verifier *verifier = verifier_create(RUN_DEADLINE_MS);
     ck_assert_ptr_nonnull(verifier);
-    if (!case_has(&test, "nothing"))
+    if (!case_has(&test, "nothing") && !test_bytes_equal(output, final))
         assert_same_results(&test, verifier, by_pass, input, output);
     assert_same_results(&test, verifier, by_pipeline, input, final);
     if (!test_bytes_equal(drivers, final))
@@ -161,6 +162,9 @@ int main(void)
 {
     /* Lavapipe compiles twice as fast without LLVM's optimizer. */
     setenv("GALLIVM_PERF", "nopt", 0);
+    /* Loading it takes as long as a case's runs, so each case inherits it. */
+    if (USES_ORACLES)
+        (void)dlopen("libvulkan_lvp.so", RTLD_NOW);
     files = test_find_files(CASES_FOLDER, "");
     TCase **cases = test_alloc((files.count + 2) * sizeof(TCase *));
     cases[0] = harness_case();

@@ -2,10 +2,6 @@
 
 TEST_SUITES += random
 
-# glslang's libraries need the SPIRV-Tools that they were built with, so PEER does not apply.
-GLSLANG_LIBS = -Wl,--start-group -lglslang-default-resource-limits \
-	$(shell $(PKG_CONFIG) --libs glslang spirv SPIRV-Tools) -Wl,--end-group -lstdc++
-
 RANDOM_OBJECTS := $(call objects,tests/random) $(TEST_SUPPORT_OBJECTS) $(OPTIMIZER_OBJECTS) $(TOOLS)
 RANDOM_LIBS = $(CHECK_LIBS) $(GLSLANG_LIBS) $(VERIFY_LIBS)
 

@@ -5,7 +5,7 @@ TEST_SUITES += reduce
 
 # The wrapper lets the suite see which candidates the engine discards, and why.
 $(BUILD)/tests/reduce: $(call objects,tests/reduce) $(TEST_SUPPORT_OBJECTS) $(TOOLS) \
-		$(OPTIMIZER_OBJECTS) $(BUILD)/tests/corpus.libs
+		$(OPTIMIZER_OBJECTS) $(BUILD)/tests/spirv-tools.libs
 	$(LINK) -Wl,--wrap=editor_apply $(CHECK_LIBS) $(SPIRV_TOOLS_LIBS)
 
 test-reduce: corpus newer-tools

@@ -5,7 +5,7 @@
 
 int main(int argc, char **argv)
 {
-    insist(argc > 2);
+    require(argc > 2);
     shader_folder = argv[2];
     App app = app_start(argv[1], NULL);
     for (int i = 3; i < argc; i++) {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-void app_insist(bool holds, const char *text)
+void app_check(bool holds, const char *text)
 {
     if (holds)
         return;
@@ -16,7 +16,7 @@ static void open_device(App *app, const char *const *extensions, const void *fea
 {
     VkPhysicalDevice physical = VK_NULL_HANDLE;
     vkEnumeratePhysicalDevices(app->instance, &(uint32_t){1}, &physical);
-    app_insist(physical != VK_NULL_HANDLE, "finding a device; mesa-vulkan-drivers has one");
+    app_check(physical != VK_NULL_HANDLE, "finding a device; mesa-vulkan-drivers has one");
     uint32_t count = 0;
     while (extensions[count])
         count++;
@@ -96,19 +96,19 @@ FileBytes app_read(const char *path)
         return (FileBytes){0};
     FileBytes bytes = {malloc((size_t)status.st_size), (size_t)status.st_size};
     FILE *file = fopen(path, "rb");
-    insist(file && bytes.data && fread(bytes.data, bytes.size, 1, file) == 1 && fclose(file) == 0);
+    require(file && bytes.data && fread(bytes.data, bytes.size, 1, file) == 1 && fclose(file) == 0);
     return bytes;
 }
 
 void app_write(const char *path, const void *data, size_t size)
 {
     FILE *file = fopen(path, "wb");
-    insist(file && fwrite(data, size, 1, file) == 1 && fclose(file) == 0);
+    require(file && fwrite(data, size, 1, file) == 1 && fclose(file) == 0);
 }
 
 VkShaderModule app_module(const App *app, FileBytes code)
 {
-    insist(code.size > 0);
+    require(code.size > 0);
     VkShaderModule module = VK_NULL_HANDLE;
     must(vkCreateShaderModule(app->device,
                               INFO(VkShaderModuleCreateInfo, SHADER_MODULE_CREATE_INFO,

@@ -7,8 +7,8 @@
 
 #define INFO(Type, type, ...) (&(Type){.sType = VK_STRUCTURE_TYPE_##type, __VA_ARGS__})
 #define EXTENSION_CALL(app, name) ((PFN_##name)vkGetDeviceProcAddr((app)->device, #name))
-#define insist(condition) app_insist(condition, #condition)
-#define must(call) app_insist((call) == VK_SUCCESS, #call)
+#define require(condition) app_check(condition, #condition)
+#define must(call) app_check((call) == VK_SUCCESS, #call)
 
 #define DEPTH_FORMAT VK_FORMAT_D32_SFLOAT
 enum { IMAGE_SIDE = 256, PUSH_BYTES = 128 };
@@ -27,7 +27,7 @@ typedef struct FileBytes {
     size_t size;
 } FileBytes;
 
-void app_insist(bool holds, const char *text);
+void app_check(bool holds, const char *text);
 
 /* `extensions` ends with NULL. Closing also waits until the driver has written its disk cache. */
 App app_open(uint32_t api_version, const char *const *extensions, const void *features);

@@ -182,7 +182,7 @@ int main(int argc, char **argv)
     if (argc == 4 && strcmp(argv[1], "draw") == 0) {
         draw(argv[2], argv[3]);
     } else {
-        insist(argc == 3 && strcmp(argv[1], "code") == 0);
+        require(argc == 3 && strcmp(argv[1], "code") == 0);
         print_code(argv[2]);
     }
     return 0;

@@ -133,7 +133,7 @@ static VkPipeline create_ray_tracing(const App *app, VkRayTracingPipelineCreateI
         must(EXTENSION_CALL(app, vkDeferredOperationJoinKHR)(app->device, operation));
         result = EXTENSION_CALL(app, vkGetDeferredOperationResultKHR)(app->device, operation);
     }
-    insist(result == VK_SUCCESS && pipeline);
+    require(result == VK_SUCCESS && pipeline);
     return pipeline;
 }
 
@@ -196,7 +196,7 @@ static const Kind *find_kind(const char *name)
     const Kind *kind = kinds;
     while (kind->name && strcmp(kind->name, name) != 0)
         kind++;
-    insist(kind->name);
+    require(kind->name);
     return kind;
 }
 
@@ -299,7 +299,7 @@ static void keep_cache(const App *app, const char *path)
 
 int main(int argc, char **argv)
 {
-    insist(argc == 5);
+    require(argc == 5);
     Job job = {.shaders = argv[1], .state = argv[2], .route = argv[4]};
     job.app = open_app(&job);
     char cache_path[PATH_MAX];

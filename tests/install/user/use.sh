@@ -14,7 +14,7 @@ export SPVCACHE_TIMEOUT_MS=60000 GALLIVM_PERF=nopt MESA_SHADER_CACHE_DISABLE=tru
 [[ $(command -v spvcache) == "$prefix/bin/spvcache" ]]
 
 # It warms and serves, and starts its daemon for that.
-glslangValidator --quiet -V "$here/../../cli/sample.comp" -o shader.spv
+glslangValidator --quiet -V "$here/../../support/shaders/sample.comp" -o shader.spv
 spvcache warm shader.spv >/dev/null
 spvcache get shader.spv -o served.spv --json >served.json
 grep -q '"cache": "hit"' served.json
@@ -61,7 +61,7 @@ grep -q '"pipelines": 1,' first
 
 # vkcube's shaders are too small to gain. One that can is optimized, and hits at the second launch.
 printf '#version 450\nvoid main() {}\n' | glslangValidator --quiet -V --stdin -S comp -o large.spv
-python3 "$here/../../layer/add_unused.py" large.spv
+python3 "$here/../../support/shaders/add_unused.py" large.spv
 cc "$here/game.c" -lvulkan -o game
 for hits in 0 1; do
     spvcache run --json -- ./game <large.spv 2>report

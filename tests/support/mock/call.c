@@ -14,7 +14,7 @@ const char *shader_folder;
 static void *map(size_t size)
 {
     void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    insist(memory != MAP_FAILED);
+    require(memory != MAP_FAILED);
     return memory;
 }
 
@@ -23,9 +23,9 @@ void code_load(Code *code, const char *shader)
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/%s.spv", shader_folder, shader);
     FILE *file = fopen(path, "rbe");
-    insist(file);
+    require(file);
     code->size = fread(code->words, 1, sizeof code->words, file);
-    insist(feof(file));
+    require(feof(file));
     fclose(file);
 }
 
@@ -46,7 +46,7 @@ VkResult module_create(const App *app, const char *shader, VkShaderModule *modul
 {
     Source *source = map(sizeof *source);
     load_source(source, shader, 0);
-    insist(mprotect(source, sizeof *source, PROT_READ) == 0);
+    require(mprotect(source, sizeof *source, PROT_READ) == 0);
     VkResult result = VK(app, CreateShaderModule)(app->device, &source->module, NULL, module);
     munmap(source, sizeof *source);
     return result;
@@ -133,7 +133,7 @@ Call *call_new(const App *app, Route route, const char *shader, uint32_t value)
             route >= CHAINED ? &source->module : NULL, .stage = call_stage_of(usual),
             .pName = "main", .pSpecializationInfo = &source->specialization};
         if (route < CHAINED)
-            insist(module_create(app, source->shader, &call->stages[i].module) == VK_SUCCESS);
+            require(module_create(app, source->shader, &call->stages[i].module) == VK_SUCCESS);
     }
     for (uint32_t i = 0; i < PIPELINES; i++)
         describe_pipeline(call, i);
@@ -174,9 +174,9 @@ static VkResult create_deferred(const App *app, const Call *call, VkPipeline *ma
 {
     VkResult result = VK(app, CreateRayTracingPipelinesKHR)(
         app->device, OPERATION, CACHE, PIPELINES, call->infos.ray_khr, call->allocator, made);
-    insist(result != VK_SUCCESS);
+    require(result != VK_SUCCESS);
     if (result == VK_OPERATION_DEFERRED_KHR)
-        insist(VK(app, DeferredOperationJoinKHR)(app->device, OPERATION) == VK_SUCCESS);
+        require(VK(app, DeferredOperationJoinKHR)(app->device, OPERATION) == VK_SUCCESS);
     if (result == VK_OPERATION_DEFERRED_KHR || result == VK_OPERATION_NOT_DEFERRED_KHR)
         result = VK(app, GetDeferredOperationResultKHR)(app->device, OPERATION);
     VK(app, DestroyDeferredOperationKHR)(app->device, OPERATION, NULL);
@@ -209,7 +209,7 @@ static VkResult create(const App *app, const Call *call, VkPipeline *made)
 Outcome call_make(const App *app, Call *call)
 {
     VkPipeline made[PIPELINES] = {(VkPipeline)1, (VkPipeline)1}; /* not handles: each must be set */
-    insist(mprotect(call, sizeof *call, PROT_READ) == 0);
+    require(mprotect(call, sizeof *call, PROT_READ) == 0);
     Outcome outcome = {.result = create(app, call, made)};
     outcome.untouched = driver.received == &call->infos;
     for (uint32_t i = 0; i < call->stage_count; i++)

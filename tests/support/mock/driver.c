@@ -27,7 +27,7 @@ const void *driver_find(const void *chain, VkStructureType type)
 static void *new_dispatchable(void)
 {
     Dispatchable *object = malloc(sizeof *object);
-    insist(object);
+    require(object);
     object->key = object->child_key = object;
     driver.live++;
     return object;
@@ -50,14 +50,14 @@ static VkResult create_instance(const VkInstanceCreateInfo *info,
 {
     (void)allocator;
     for (const VkLayerInstanceCreateInfo *link = info->pNext; link; link = link->pNext)
-        insist(link->function != VK_LAYER_LINK_INFO || !link->u.pLayerInfo);
+        require(link->function != VK_LAYER_LINK_INFO || !link->u.pLayerInfo);
     *instance = new_dispatchable();
     return VK_SUCCESS;
 }
 
 static void get_properties(VkPhysicalDevice physical, VkPhysicalDeviceProperties *properties)
 {
-    insist(physical);
+    require(physical);
     *properties = (VkPhysicalDeviceProperties){.vendorID = driver.vendor};
     snprintf(properties->deviceName, sizeof properties->deviceName, "%s", driver.name);
 }
@@ -69,7 +69,7 @@ static VkResult list_extensions(VkPhysicalDevice physical, const char *layer, ui
         {VK_KHR_SWAPCHAIN_EXTENSION_NAME, 1},
         {VK_EXT_PIPELINE_CREATION_CACHE_CONTROL_EXTENSION_NAME, 1},
         {VK_EXT_SHADER_MODULE_IDENTIFIER_EXTENSION_NAME, 1}};
-    insist(physical && !layer);
+    require(physical && !layer);
     *count = driver.lacks_cache_control ? 1 : 2 + driver.offers_identifiers;
     if (extensions)
         memcpy(extensions, all, *count * sizeof *all);
@@ -82,10 +82,10 @@ static bool enables_cache_control(const VkDeviceCreateInfo *info)
         driver_find(info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES);
     const VkPhysicalDevicePipelineCreationCacheControlFeatures *own = driver_find(
         info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_CREATION_CACHE_CONTROL_FEATURES);
-    insist(!core || !own);
-    insist(!driver.lacks_cache_control || info->enabledExtensionCount == 0);
+    require(!core || !own);
+    require(!driver.lacks_cache_control || info->enabledExtensionCount == 0);
     /* The tests' other feature, which a copy must not lose. */
-    insist(!core || core->maintenance4);
+    require(!core || core->maintenance4);
     return (core && core->pipelineCreationCacheControl) ||
            (own && own->pipelineCreationCacheControl);
 }
@@ -97,7 +97,7 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
     const VkLayerDeviceCreateInfo *callback =
         driver_find(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
     const VkLayerDeviceCreateInfo *link = callback->pNext;
-    insist(link->function == VK_LAYER_LINK_INFO && !link->u.pLayerInfo);
+    require(link->function == VK_LAYER_LINK_INFO && !link->u.pLayerInfo);
     driver.may_be_asked = enables_cache_control(info);
     const VkPhysicalDeviceShaderModuleIdentifierFeaturesEXT *identifiers = driver_find(
         info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_FEATURES_EXT);
@@ -110,8 +110,8 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
 static VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo *info,
                               const VkAllocationCallbacks *allocator, VkShaderModule *module)
 {
-    insist(device && info->sType == VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
-    insist((uintptr_t)info->pCode % sizeof(uint32_t) == 0);
+    require(device && info->sType == VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
+    require((uintptr_t)info->pCode % sizeof(uint32_t) == 0);
     driver.received = info;
     DriverObject object = {.is_module = true,
                            .allocator_data = allocator ? allocator->pUserData : NULL,
@@ -124,7 +124,7 @@ static VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo *i
 
 static void destroy_object(VkDevice device, uint64_t handle, const VkAllocationCallbacks *allocator)
 {
-    insist(device);
+    require(device);
     driver_remove(handle, allocator);
 }
 
@@ -137,21 +137,21 @@ static void identify(Digest code, VkShaderModuleIdentifierEXT *identifier)
 static void identify_module(VkDevice device, VkShaderModule module,
                             VkShaderModuleIdentifierEXT *identifier)
 {
-    insist(device);
+    require(device);
     identify(driver_object((uint64_t)module).stages[0].code, identifier);
 }
 
 static void identify_code(VkDevice device, const VkShaderModuleCreateInfo *info,
                           VkShaderModuleIdentifierEXT *identifier)
 {
-    insist(device);
+    require(device);
     driver.received = info;
     identify(digest_of(info->pCode, info->codeSize), identifier);
 }
 
 static VkResult wait_idle(VkDevice device)
 {
-    insist(device);
+    require(device);
     return VK_SUCCESS;
 }
 

@@ -9,7 +9,7 @@
 
 #include <stdbool.h>
 
-#define insist(condition) ((condition) ? (void)0 : insist_failed(__FILE__, __LINE__, #condition))
+#define require(condition) ((condition) ? (void)0 : insist_failed(__FILE__, __LINE__, #condition))
 _Noreturn void insist_failed(const char *file, int line, const char *condition);
 
 /* Stands for a module's bytes. 0 is no code at all. */

@@ -19,7 +19,7 @@ static void create_instance(App *app)
     VkInstanceCreateInfo info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pNext = &other};
     PFN_vkCreateInstance create =
         (PFN_vkCreateInstance)app->layer.pfnGetInstanceProcAddr(NULL, "vkCreateInstance");
-    insist(create && create(&info, NULL, &app->instance) == VK_SUCCESS);
+    require(create && create(&info, NULL, &app->instance) == VK_SUCCESS);
 }
 
 VkResult app_create_device(const App *app, const void *features, VkDevice *device)
@@ -40,14 +40,14 @@ App app_start(const char *layer_path, const void *features)
     /* A loader newer than the layer offers a higher version. */
     App app = {.library = dlopen(layer_path, RTLD_NOW | RTLD_LOCAL),
                .layer = {LAYER_NEGOTIATE_INTERFACE_STRUCT, .loaderLayerInterfaceVersion = 3}};
-    insist(app.library);
+    require(app.library);
     PFN_vkNegotiateLoaderLayerInterfaceVersion negotiate =
         (PFN_vkNegotiateLoaderLayerInterfaceVersion)dlsym(app.library,
                                                           "vkNegotiateLoaderLayerInterfaceVersion");
-    insist(negotiate && negotiate(&app.layer) == VK_SUCCESS);
-    insist(app.layer.loaderLayerInterfaceVersion == 2);
+    require(negotiate && negotiate(&app.layer) == VK_SUCCESS);
+    require(app.layer.loaderLayerInterfaceVersion == 2);
     create_instance(&app);
-    insist(app_create_device(&app, features, &app.device) == VK_SUCCESS);
+    require(app_create_device(&app, features, &app.device) == VK_SUCCESS);
     return app;
 }
 
@@ -57,6 +57,6 @@ void app_end(App *app)
     PFN_vkDestroyInstance destroy = (PFN_vkDestroyInstance)app->layer.pfnGetInstanceProcAddr(
         app->instance, "vkDestroyInstance");
     destroy(app->instance, NULL);
-    insist(dlclose(app->library) == 0);
+    require(dlclose(app->library) == 0);
     *app = (App){0};
 }

@@ -56,7 +56,7 @@ uint64_t driver_add(const DriverObject *object)
     size_t index = driver.handles == HANDLES_FRESH ? used : 0;
     while (index < used && !can_hold(&objects[index], object))
         index++;
-    insist(index < MAX_OBJECTS);
+    require(index < MAX_OBJECTS);
     used += index == used;
     unsigned references = objects[index].references;
     objects[index] = *object;
@@ -69,7 +69,7 @@ uint64_t driver_add(const DriverObject *object)
 static DriverObject *living(uint64_t handle)
 {
     uint64_t index = (handle >> HANDLE_SHIFT) - 1;
-    insist((uint32_t)handle == 0 && index < used && objects[index].references > 0);
+    require((uint32_t)handle == 0 && index < used && objects[index].references > 0);
     return &objects[index];
 }
 
@@ -79,7 +79,7 @@ void driver_remove(uint64_t handle, const VkAllocationCallbacks *allocator)
         return;
     lock();
     DriverObject *object = living(handle);
-    insist(object->allocator_data == (allocator ? allocator->pUserData : NULL));
+    require(object->allocator_data == (allocator ? allocator->pUserData : NULL));
     object->references--;
     driver.live--;
     unlock();
@@ -116,7 +116,7 @@ bool driver_has(const DriverObject *pipeline)
 void driver_keep(const DriverObject *pipeline)
 {
     lock();
-    insist(cached < MAX_OBJECTS);
+    require(cached < MAX_OBJECTS);
     cache[cached++] = driver_key(pipeline);
     unlock();
 }

@@ -33,7 +33,7 @@ static bool has(const void *chain, VkStructureType type)
 
 static DriverStage read_stage(const VkPipelineShaderStageCreateInfo *info)
 {
-    insist(info->sType == VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO);
+    require(info->sType == VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO);
     DriverStage stage = {.stage = info->stage,
                          .named =
                              has(info->pNext, VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT)};
@@ -50,7 +50,7 @@ static DriverStage read_stage(const VkPipelineShaderStageCreateInfo *info)
         driver_find(info->pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
     const VkPipelineShaderStageModuleIdentifierCreateInfoEXT *identifier = driver_find(
         info->pNext, VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT);
-    insist(!identifier || (driver.has_identifiers && !info->module && !code));
+    require(!identifier || (driver.has_identifiers && !info->module && !code));
     stage.chained = !info->module && code;
     if (info->module)
         stage.code = driver_object((uint64_t)info->module).stages[0].code;
@@ -64,7 +64,7 @@ static DriverStage read_stage(const VkPipelineShaderStageCreateInfo *info)
 static VkResult compile(const DriverObject *object)
 {
     bool is_question = object->flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT;
-    insist(!is_question || driver.may_be_asked);
+    require(!is_question || driver.may_be_asked);
     driver.questions += is_question;
     bool optimizes = object->flags & VK_PIPELINE_CREATE_LINK_TIME_OPTIMIZATION_BIT_EXT;
     if ((object->stage_count == 0 && !optimizes) ||
@@ -92,7 +92,7 @@ static VkResult read_pipeline(Pipeline pipeline, DriverObject *object)
     const BinariesInfo *binaries = driver_find(pipeline.chain, TYPE_BINARIES);
     object->flags = flags_of(pipeline.chain, pipeline.flags);
     object->stage_count = binaries && binaries->binaryCount > 0 ? 0 : pipeline.stage_count;
-    insist(object->stage_count <= MAX_STAGES);
+    require(object->stage_count <= MAX_STAGES);
     for (uint32_t i = 0; i < object->stage_count; i++)
         object->stages[i] = read_stage(&pipeline.stages[i]);
     const VkPipelineLibraryCreateInfoKHR *linked =
@@ -125,14 +125,14 @@ static VkResult read_graphics(const void *infos, uint32_t index, DriverObject *o
 {
     const VkGraphicsPipelineCreateInfo *info = (const VkGraphicsPipelineCreateInfo *)infos + index;
     uint32_t count = has_shader_state(info) ? info->stageCount : 0;
-    insist(info->basePipelineIndex == -1);
+    require(info->basePipelineIndex == -1);
     return read_pipeline((Pipeline){info->pNext, info->flags, count, info->pStages}, object);
 }
 
 static VkResult read_compute(const void *infos, uint32_t index, DriverObject *object)
 {
     const VkComputePipelineCreateInfo *info = (const VkComputePipelineCreateInfo *)infos + index;
-    insist(info->basePipelineIndex < (int32_t)index);
+    require(info->basePipelineIndex < (int32_t)index);
     return read_pipeline((Pipeline){info->pNext, info->flags, 1, &info->stage}, object);
 }
 
@@ -140,7 +140,7 @@ static VkResult read_compute(const void *infos, uint32_t index, DriverObject *ob
     static VkResult name(const void *infos, uint32_t index, DriverObject *object)                  \
     {                                                                                              \
         const Info *info = (const Info *)infos + index;                                            \
-        insist(info->basePipelineIndex == -1);                                                     \
+        require(info->basePipelineIndex == -1);                                                    \
         return read_pipeline(                                                                      \
             (Pipeline){info->pNext, info->flags, info->stageCount, info->pStages}, object);        \
     }
@@ -150,7 +150,7 @@ DEFINE_RAY_READER(read_ray_nv, VkRayTracingPipelineCreateInfoNV)
 static VkResult read_shader_object(const void *infos, uint32_t index, DriverObject *object)
 {
     const ShaderObjectInfo *info = (const ShaderObjectInfo *)infos + index;
-    insist(info->sType == TYPE_SHADER_OBJECT);
+    require(info->sType == TYPE_SHADER_OBJECT);
     object->stage_count = 1;
     object->stages[0] = read_stage(&(VkPipelineShaderStageCreateInfo){
         VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, info->pNext, .stage = info->stage,
@@ -187,7 +187,7 @@ static VkResult create(Creation creation)
                          const void *infos, const VkAllocationCallbacks *allocator,                \
                          VkPipeline *made)                                                         \
     {                                                                                              \
-        insist(device &&cache);                                                                    \
+        require(device &&cache);                                                                   \
         return create((Creation){reader, count, infos, allocator, made});                          \
     }
 DEFINE_CREATE(create_graphics, read_graphics)
@@ -198,7 +198,7 @@ static VkResult create_ray_khr(VkDevice device, VkDeferredOperationKHR operation
                                VkPipelineCache cache, uint32_t count, const void *infos,
                                const VkAllocationCallbacks *allocator, VkPipeline *made)
 {
-    insist(device && cache);
+    require(device && cache);
     Creation creation = {read_ray_khr, count, infos, allocator, made};
     if (!operation)
         return create(creation);
@@ -209,7 +209,7 @@ static VkResult create_ray_khr(VkDevice device, VkDeferredOperationKHR operation
 static VkResult create_shaders(VkDevice device, uint32_t count, const ShaderObjectInfo *infos,
                                const VkAllocationCallbacks *allocator, VkPipeline *made)
 {
-    insist(device);
+    require(device);
     return create((Creation){read_shader_object, count, infos, allocator, made});
 }
 
@@ -224,7 +224,7 @@ static VkResult copy_structure(VkDevice device, VkDeferredOperationKHR operation
                                const VkCopyAccelerationStructureInfoKHR *info)
 {
     static _Thread_local VkPipeline nothing;
-    insist(device && operation);
+    require(device && operation);
     deferred = (Creation){read_failure, 1, info, NULL, &nothing};
     return VK_OPERATION_DEFERRED_KHR;
 }
@@ -232,7 +232,7 @@ static VkResult copy_structure(VkDevice device, VkDeferredOperationKHR operation
 /* Only now are the arguments of a deferred call read. */
 static VkResult join(VkDevice device, VkDeferredOperationKHR operation)
 {
-    insist(device && operation);
+    require(device && operation);
     if (deferred.read)
         deferred_result = create(deferred);
     deferred.read = NULL;
@@ -241,14 +241,14 @@ static VkResult join(VkDevice device, VkDeferredOperationKHR operation)
 
 static VkResult operation_result(VkDevice device, VkDeferredOperationKHR operation)
 {
-    insist(device && operation);
+    require(device && operation);
     return deferred.read ? VK_NOT_READY : deferred_result;
 }
 
 static void destroy_operation(VkDevice device, VkDeferredOperationKHR operation,
                               const VkAllocationCallbacks *allocator)
 {
-    insist(device && operation && !allocator && !deferred.read);
+    require(device && operation && !allocator && !deferred.read);
     deferred_result = VK_SUCCESS;
 }
 

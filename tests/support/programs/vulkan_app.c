@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 #define INFO(Type, type, ...) (&(Type){.sType = VK_STRUCTURE_TYPE_##type, __VA_ARGS__})
-#define must(call) insist((call) == VK_SUCCESS)
+#define must(call) require((call) == VK_SUCCESS)
 
 enum { RESULTS = 4 };
 
@@ -36,7 +36,7 @@ static void open_device(void)
         fputs("this test needs vulkan-validationlayers and mesa-vulkan-drivers\n", stderr);
         exit(EXIT_FAILURE);
     }
-    insist(vkEnumeratePhysicalDevices(instance, &(uint32_t){1}, &physical) >= 0 && physical);
+    require(vkEnumeratePhysicalDevices(instance, &(uint32_t){1}, &physical) >= 0 && physical);
     const char *extension = VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME;
     VkPhysicalDeviceFeatures features = {.vertexPipelineStoresAndAtomics = VK_TRUE,
                                          .fragmentStoresAndAtomics = VK_TRUE};
@@ -181,7 +181,7 @@ static void run_compute(const VkSpecializationInfo *values)
 
 int main(int argc, char **argv)
 {
-    insist(argc > 2);
+    require(argc > 2);
     shader_folder = argv[1];
     open_device();
     create_buffer();
