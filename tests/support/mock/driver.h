@@ -9,8 +9,8 @@
 
 #include <stdbool.h>
 
-#define require(condition) ((condition) ? (void)0 : insist_failed(__FILE__, __LINE__, #condition))
-_Noreturn void insist_failed(const char *file, int line, const char *condition);
+#define require(condition) ((condition) ? (void)0 : require_failed(__FILE__, __LINE__, #condition))
+_Noreturn void require_failed(const char *file, int line, const char *condition);
 
 /* Stands for a module's bytes. 0 is no code at all. */
 typedef uint64_t Digest;

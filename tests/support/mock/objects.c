@@ -14,7 +14,7 @@ static Digest cache[MAX_OBJECTS];
 static size_t cached;
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 
-void insist_failed(const char *file, int line, const char *condition)
+void require_failed(const char *file, int line, const char *condition)
 {
     fprintf(stderr, "%s:%d: not true: %s\n", file, line, condition);
     abort();
