@@ -148,6 +148,16 @@ START_TEST(case_holds)
 }
 END_TEST
 
+START_TEST(glsl_cases_compile)
+{
+    for (size_t i = 0; i < files.count; i++) {
+        Case test = case_read(files.paths[i]);
+        if (!is_feature_case(test.path))
+            case_precompile(&test);
+    }
+}
+END_TEST
+
 START_TEST(every_pass_has_cases)
 {
     const char *name = NULL;
@@ -168,6 +178,7 @@ int main(void)
     files = test_find_files(CASES_FOLDER, "");
     TCase **cases = test_alloc((files.count + 2) * sizeof(TCase *));
     cases[0] = harness_case();
+    tcase_add_test(cases[0], glsl_cases_compile);
     tcase_add_test(cases[0], every_pass_has_cases);
     for (int i = 0; i < (int)files.count; i++) {
         cases[i + 1] = test_case(case_name(files.paths[i]));

@@ -4,6 +4,6 @@ TEST_SUITES += passes
 
 $(BUILD)/tests/passes: $(call objects,tests/passes) $(TEST_SUPPORT_OBJECTS) $(OPTIMIZER_OBJECTS) \
 		$(TOOLS)
-	$(LINK) $(CHECK_LIBS) $(VERIFY_LIBS)
+	$(LINK) $(CHECK_LIBS) $(GLSLANG_LIBS) $(VERIFY_LIBS)
 
 test-passes: newer-tools

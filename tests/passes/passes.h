@@ -14,6 +14,10 @@ VerifyOptions case_run_options(const Case *test);
 const char *case_unmet_by_pass(const Case *test, Lines input, Lines output);
 const char *case_unmet_by_pipeline(const Case *test, Lines input, Lines output);
 
+/* precompile.c: leaves the case's module for case_build to find, if glslang's library can make it.
+ */
+void case_precompile(const Case *test);
+
 /* harness_test.c */
 TCase *harness_case(void);
 

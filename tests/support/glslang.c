@@ -24,7 +24,7 @@ void test_keep_shaders(const char *folder)
     kept_in = access(folder, W_OK) == 0 ? realpath(folder, NULL) : NULL;
 }
 
-static void compile(const char *path, const char *const *flags, const char *output)
+static void run_program(const char *path, const char *const *flags, const char *output)
 {
     const char *argv[MAX_ARGUMENTS] = {compiler, "-V", "-o", output, path};
     int count = 0;
@@ -52,6 +52,11 @@ static const char *kept_path(const char *path, const char *const *flags)
 }
 
 TestBytes test_glslang(const char *path, const char *const *flags)
+{
+    return test_glslang_with(run_program, path, flags);
+}
+
+TestBytes test_glslang_with(TestCompiler *compile, const char *path, const char *const *flags)
 {
     const char *module = kept_in ? kept_path(path, flags) : test_temp_path("shader.spv");
     if (!test_file_exists(module)) {

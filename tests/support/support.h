@@ -115,6 +115,9 @@ void test_become_root(void);
 void test_keep_shaders(const char *folder);
 /* The output of `glslangValidator -V` with these flags, for a source that includes no other. */
 TestBytes test_glslang(const char *path, const char *const *flags);
+/* The same, by a function that writes just what the program would. */
+typedef void TestCompiler(const char *path, const char *const *flags, const char *output);
+TestBytes test_glslang_with(TestCompiler *compile, const char *path, const char *const *flags);
 
 /* shaders.c: `environment` is a name such as "vulkan1.1", or NULL for "vulkan1.3". */
 
