@@ -76,7 +76,8 @@ bool protocol_decode_page(ProtocolBytes body, ProtocolPage *page)
 size_t protocol_entry_size(const ProtocolEntry *entry)
 {
     return ENTRY_FIXED_SIZE + wire_short_text(entry->reason).size +
-           wire_short_text(entry->application).size + entry->options.size;
+           wire_short_text(entry->application).size + entry->options.size +
+           entry->packed_module.size;
 }
 
 void protocol_encode_entry(uint8_t *out, const ProtocolEntry *entry)
@@ -95,6 +96,7 @@ void protocol_encode_entry(uint8_t *out, const ProtocolEntry *entry)
     wire_put_sized(&out, wire_short_text(entry->reason), 1);
     wire_put_sized(&out, wire_short_text(entry->application), 1);
     wire_put_sized(&out, entry->options, 4);
+    wire_put_bytes(&out, entry->packed_module);
 }
 
 bool protocol_next_entry(ProtocolBytes *entries, ProtocolEntry *entry)
@@ -114,6 +116,7 @@ bool protocol_next_entry(ProtocolBytes *entries, ProtocolEntry *entry)
     entry->reason = wire_take_sized(&reader, 1);
     entry->application = wire_take_sized(&reader, 1);
     entry->options = wire_take_sized(&reader, 4);
+    entry->packed_module = wire_take(&reader, reader.left);
     if (!reader.overrun) {
         *entries = rest;
     }

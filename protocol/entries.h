@@ -20,7 +20,7 @@ typedef struct ProtocolSelection {
     uint64_t used_before;      /* nanoseconds since 1970 */
 } ProtocolSelection;
 
-/* For PROTOCOL_ENTRIES_LIST and _REMOVE. */
+/* For PROTOCOL_ENTRIES_LIST, _EXPORT and _REMOVE. */
 typedef struct ProtocolEntriesRequest {
     ProtocolSelection selection;
     ProtocolBytes cursor; /* from the page before, or nothing for the first */
@@ -72,6 +72,9 @@ typedef struct ProtocolEntry {
     ProtocolBytes reason;      /* may quote the module, so escape it before showing it */
     ProtocolBytes application; /* the one whose request made the entry */
     ProtocolBytes options;     /* from protocol_encode_options */
+    /* Only for PROTOCOL_ENTRIES_EXPORT, in a page's first entry of each original, unless that is
+     * damaged: the original in store/packing.h's PACKING_SMALL. */
+    ProtocolBytes packed_module;
 } ProtocolEntry;
 
 size_t protocol_entry_size(const ProtocolEntry *entry);

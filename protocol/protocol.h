@@ -57,6 +57,7 @@ typedef enum ProtocolType {
     PROTOCOL_ZERO = 0x0d,   /* empty; PROTOCOL_DONE comes once the zeroed counts are on disk */
     PROTOCOL_TOTALS = 0x0e, /* empty; answered by PROTOCOL_STATISTICS */
     PROTOCOL_TURN = 0x0f,   /* empty; PROTOCOL_DONE comes once background work may go on */
+    PROTOCOL_ENTRIES_EXPORT = 0x10, /* see entries.h; answered by PROTOCOL_ENTRIES */
     PROTOCOL_RESULT = 0x81,
     PROTOCOL_STATISTICS = 0x82,
     PROTOCOL_DONE = 0x83,

@@ -24,10 +24,8 @@ void daemon_start_afresh(void)
 }
 
 /* Spawned, since forking a process of this size would take longer than a second run does. */
-Cost warm_cost(const char *path)
+Cost command_cost(const char *const *argv)
 {
-    /* With an option every module goes through all the passes, as it does for the peer. */
-    const char *const *argv = TEST_ARGS(test_built("spvcache"), "warm", "--keep-debug", path);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     const char *log = test_temp_path("log");
@@ -40,7 +38,7 @@ Cost warm_cost(const char *path)
     double start = bench_now();
     if (posix_spawn(&pid, argv[0], &actions, NULL, (char *const *)argv, environ) != 0 ||
         wait4(pid, &status, 0, &usage) != pid || status != 0)
-        bench_fail("spvcache warm failed: %s", test_read_file(log).data);
+        bench_fail("spvcache %s failed: %s", argv[1], test_read_file(log).data);
     Cost cost = {bench_now() - start, (double)usage.ru_maxrss * 1024 / 1e6};
     posix_spawn_file_actions_destroy(&actions);
 
@@ -48,4 +46,10 @@ Cost warm_cost(const char *path)
     if (!test_contains(stats, "\"fallbacks\": 0,"))
         bench_fail("the optimizer fell back: %s", stats);
     return cost;
+}
+
+/* With an option every module goes through all the passes, as it does for the peer. */
+Cost warm_cost(const char *path)
+{
+    return command_cost(TEST_ARGS(test_built("spvcache"), "warm", "--keep-debug", path));
 }

@@ -1,4 +1,4 @@
-/* The rate of `spvcache warm` beside spirv-opt's, the cost of a second run, and its memory. */
+/* The rate of `spvcache warm` beside spirv-opt's, a second run, its memory, and `export`. */
 #include "bench/support/bench.h"
 #include "bench/warm/warm.h"
 
@@ -120,14 +120,21 @@ START_TEST(measure_huge)
     fflush(stdout);
 }
 
+START_TEST(measure_export)
+{
+    export_measure(input_set_read(arguments[1]));
+}
+
 int main(int argc, char **argv)
 {
     bool huge = argc == 3 && strcmp(argv[1], "--huge") == 0;
-    if (!huge && argc != 4 && argc != 5)
-        bench_fail("usage: %s PEER_LIBRARY LARGE PACKAGED [CORPUS], or --huge PACKAGED", argv[0]);
+    bool exports = argc == 3 && strcmp(argv[1], "--export") == 0;
+    if (!huge && !exports && argc != 4 && argc != 5)
+        bench_fail("usage: %s PEER_LIBRARY LARGE PACKAGED [CORPUS], or --huge or --export PACKAGED",
+                   argv[0]);
     arguments = argv + 1;
     TCase *measures = tcase_create("warm");
     tcase_set_timeout(measures, TIMEOUT_SECONDS);
-    tcase_add_test(measures, huge ? measure_huge : measure_rates);
+    tcase_add_test(measures, huge ? measure_huge : exports ? measure_export : measure_rates);
     return test_main("warm-up benchmark", TEST_CASES(measures));
 }

@@ -25,7 +25,13 @@ typedef struct Cost {
 /* Starts a daemon with an empty cache, after removing any earlier one. */
 void daemon_start_afresh(void);
 
-/* Runs `spvcache warm PATH` to its end. A failure or a fallback ends the benchmark. */
+/* These run the command to its end. A failure or a fallback ends the benchmark. */
+Cost command_cost(const char *const *argv);
 Cost warm_cost(const char *path);
+
+/* export.c */
+
+/* Fills a cache with copies of the set's small modules, and prints the time of its export. */
+void export_measure(InputSet set);
 
 #endif

@@ -68,6 +68,13 @@ bool entries_ask_list(SpvcacheClient *client, const ProtocolSelection *selection
     return ask_for_pages(client, &paging, attempt);
 }
 
+bool entries_ask_export(SpvcacheClient *client, EntryVisitor *visit, void *context,
+                        Attempt *attempt)
+{
+    Paging paging = {PROTOCOL_ENTRIES_EXPORT, .visit = visit, .context = context};
+    return ask_for_pages(client, &paging, attempt);
+}
+
 bool entries_ask_removal(SpvcacheClient *client, const ProtocolSelection *selection,
                          uint64_t *removed, Attempt *attempt)
 {
@@ -75,16 +82,4 @@ bool entries_ask_removal(SpvcacheClient *client, const ProtocolSelection *select
     bool done = ask_for_pages(client, &paging, attempt);
     *removed = paging.count;
     return done;
-}
-
-bool entries_ask_original(SpvcacheClient *client, const ProtocolTicket *ticket, void **module,
-                          size_t *size, Attempt *attempt)
-{
-    ControlReply reply;
-    bool answered =
-        control_ask_with(client, PROTOCOL_ENTRIES_ORIGINAL, (ProtocolBytes){ticket, sizeof *ticket},
-                         PROTOCOL_ORIGINAL, &reply, attempt);
-    *module = reply.body;
-    *size = reply.size;
-    return answered || reply.refusal == PROTOCOL_NOT_FOUND;
 }

@@ -19,10 +19,9 @@ typedef bool EntryVisitor(void *context, const ProtocolEntry *entry);
 bool entries_ask_list(SpvcacheClient *client, const ProtocolSelection *selection,
                       EntryVisitor *visit, void *context, Attempt *attempt);
 
-/* The caller frees `*module`. It is NULL, and that is no failure, if the original has gone since it
- * was listed or is damaged. */
-bool entries_ask_original(SpvcacheClient *client, const ProtocolTicket *ticket, void **module,
-                          size_t *size, Attempt *attempt);
+/* The same for all entries. The first of each original has its `packed_module`. */
+bool entries_ask_export(SpvcacheClient *client, EntryVisitor *visit, void *context,
+                        Attempt *attempt);
 
 /* The selection must have a filter. `removed` gets the number that went, also after a failure. */
 bool entries_ask_removal(SpvcacheClient *client, const ProtocolSelection *selection,

@@ -47,9 +47,15 @@ static ProtocolError read_selection(const Request *request, bool needs_filter,
     return PROTOCOL_OK;
 }
 
+typedef struct Page {
+    Response *response;
+    ProtocolTicket last_ticket;
+} Page;
+
 static bool add_entry(void *context, const StoreEntry *stored)
 {
-    Response *response = context;
+    Page *page = context;
+    Response *response = page->response;
     const StoreResult *result = &stored->result;
     ProtocolEntry entry = {
         .ticket = ticket_for_client(stored->key.ticket),
@@ -68,6 +74,13 @@ static bool add_entry(void *context, const StoreEntry *stored)
         .options = {stored->key.request.data, stored->key.request.size},
     };
     memcpy(&entry.hash, &stored->key.hash, sizeof entry.hash);
+    /* Packing makes noise longer, and a page must fit in a frame. */
+    if (memcmp(&entry.ticket, &page->last_ticket, sizeof entry.ticket) != 0 &&
+        stored->packed_module.size <= PROTOCOL_MAX_MODULE) {
+        entry.packed_module =
+            (ProtocolBytes){stored->packed_module.data, stored->packed_module.size};
+    }
+    page->last_ticket = entry.ticket;
     uint8_t *place = response_extend(response, protocol_entry_size(&entry));
     if (place) {
         protocol_encode_entry(place, &entry);
@@ -91,16 +104,21 @@ static void finish_page(const StoreSelection *selection, Response *response)
     }
 }
 
-static void make_page(const Request *request, bool removes, Response *response)
+static void make_page(const Request *request, ProtocolType type, Response *response)
 {
+    bool removes = type == PROTOCOL_ENTRIES_REMOVE;
+    Page page = {.response = response};
     StoreSelection selection;
     StoreHash hash;
     /* Removing everything has a request of its own, so no slip here can come to that. */
     ProtocolError error = read_selection(request, removes, &selection, &hash);
     if (error) {
         response_fail(response, error, NULL);
-    } else if (removes ? store_remove_slice(request->store, &selection)
-                       : store_list_slice(request->store, &selection, add_entry, response)) {
+        return;
+    }
+    selection.with_originals = type == PROTOCOL_ENTRIES_EXPORT;
+    if (removes ? store_remove_slice(request->store, &selection)
+                : store_list_slice(request->store, &selection, add_entry, &page)) {
         finish_page(&selection, response);
     } else {
         response_fail(response, PROTOCOL_FAILED, selection.message);
@@ -109,12 +127,17 @@ static void make_page(const Request *request, bool removes, Response *response)
 
 void handle_entries_list(const Request *request, Response *response)
 {
-    make_page(request, false, response);
+    make_page(request, PROTOCOL_ENTRIES_LIST, response);
+}
+
+void handle_entries_export(const Request *request, Response *response)
+{
+    make_page(request, PROTOCOL_ENTRIES_EXPORT, response);
 }
 
 void handle_entries_remove(const Request *request, Response *response)
 {
-    make_page(request, true, response);
+    make_page(request, PROTOCOL_ENTRIES_REMOVE, response);
 }
 
 bool handle_entries_original(const Request *request)

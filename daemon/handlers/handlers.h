@@ -71,6 +71,7 @@ void offer_denied_original(Context *context, const StoreKey *key, ProtocolBytes 
 /* entries.c */
 enum { ENTRIES_MAX_PAGE_BYTES = 2 * PROTOCOL_MAX_OPTIONS };
 void handle_entries_list(const Request *request, Response *response);
+void handle_entries_export(const Request *request, Response *response);
 void handle_entries_remove(const Request *request, Response *response);
 bool handle_entries_original(const Request *request);
 

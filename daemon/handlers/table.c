@@ -40,6 +40,8 @@ static const Handler handlers[] = {
                            .reply_bytes = PROTOCOL_MAX_MODULE},
     [PROTOCOL_ENTRIES_LIST] = {HAS_BODY | ONLY_READS, .reply = PROTOCOL_ENTRIES,
                                handle_entries_list, .reply_bytes = ENTRIES_MAX_PAGE_BYTES},
+    [PROTOCOL_ENTRIES_EXPORT] = {HAS_BODY | ONLY_READS, .reply = PROTOCOL_ENTRIES,
+                                 handle_entries_export, .reply_bytes = PROTOCOL_MAX_MODULE},
     [PROTOCOL_ENTRIES_REMOVE] = {HAS_BODY, .reply = PROTOCOL_ENTRIES, handle_entries_remove,
                                  .reply_bytes = ENTRIES_MAX_PAGE_BYTES},
     [PROTOCOL_ENTRIES_ORIGINAL] = {HAS_BODY | ONLY_READS, .handle = handle_entries_original},

@@ -94,6 +94,27 @@ START_TEST(another_machine_gets_the_same_cache)
     shell(0, "cmp f g");
 }
 
+/* The options add up to more than one page of the daemon's list. */
+START_TEST(a_shader_with_many_variants_is_written_once_and_in_order)
+{
+    enum { VARIANT_COUNT = 40, CONSTANTS = 512 };
+    TransferWriter writer = draft_begin();
+    draft_add_module(&writer, sample);
+    ProtocolSpec specs[CONSTANTS];
+    for (uint32_t variant = 0; variant < VARIANT_COUNT; variant++) {
+        for (uint32_t id = 0; id < CONSTANTS; id++)
+            specs[id] = (ProtocolSpec){id, 4, variant};
+        ProtocolOptions options = {.specs = specs, .spec_count = CONSTANTS};
+        size_t size = protocol_options_size(&options);
+        uint8_t *encoded = test_alloc(size);
+        protocol_encode_options(encoded, &options);
+        writer_add_entry(&writer, &(RecordEntry){.options = {encoded, size}});
+    }
+    save("f", draft_end(&writer));
+    ck_assert_contains(shell(0, "spvcache import f; spvcache export g; cmp f g").out.data,
+                       "40 entries of 1 shader ");
+}
+
 START_TEST(an_empty_cache_makes_a_whole_file)
 {
     ck_assert_contains(shell(0, "spvcache export f").out.data, "0 entries of 0 shaders");
@@ -120,14 +141,14 @@ START_TEST(damage_is_told_and_the_rest_is_imported)
 
 START_TEST(what_is_no_export_is_refused_without_a_daemon)
 {
-    save("newer", draft_frame(2, "", 0));
+    save("newer", draft_frame(3, "", 0));
     static const char *const cases[][2] = {
         {"a.spv", "not from 'spvcache export'"},
         {"/dev/zero", "not from 'spvcache export'"},
         {"/dev/null", "it is empty"},
         {"gone", "No such file"},
         {".", "Is a directory"},
-        {"newer", "format version 2, which needs a newer spvcache"},
+        {"newer", "format version 3, which needs a newer spvcache"},
     };
     for (int i = 0; i < TEST_COUNT(cases); i++) {
         TestRun run = shell(1, test_format("spvcache import %s", cases[i][0]));
@@ -143,7 +164,7 @@ START_TEST(bad_entries_are_named_and_plant_nothing)
 {
     TransferWriter writer = draft_begin();
     draft_add(&writer, (TestBytes){"not a module at all.", 20}, "\033[2J");
-    writer_add_module(&writer, (ProtocolBytes){sample.data, sample.size});
+    draft_add_module(&writer, sample);
     static const ProtocolBytes options[] = {
         {"\1\0\0\0\4\0\0\0\0\0\0\100", 12}, {"\77\0\0\0\1\0\0\0x", 9}, {"x", 1}, {0}};
     for (int i = 0; i < TEST_COUNT(options); i++)
@@ -277,6 +298,7 @@ TCase *commands_case(void)
 {
     TCase *tests = cli_daemon_case("commands");
     tcase_add_test(tests, another_machine_gets_the_same_cache);
+    tcase_add_test(tests, a_shader_with_many_variants_is_written_once_and_in_order);
     tcase_add_test(tests, an_empty_cache_makes_a_whole_file);
     tcase_add_test(tests, damage_is_told_and_the_rest_is_imported);
     tcase_add_test(tests, what_is_no_export_is_refused_without_a_daemon);

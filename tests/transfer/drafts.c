@@ -28,9 +28,24 @@ TestBytes draft_end(TransferWriter *writer)
     return keep(writer->context);
 }
 
+TestBytes draft_pack(TestBytes module)
+{
+    Packer packer = {0};
+    StoreBytes packed = packer_pack(&packer, PACKING_SMALL, (StoreBytes){module.data, module.size});
+    TestBytes copy = {memcpy(test_alloc(packed.size), packed.data, packed.size), packed.size};
+    packer_free(&packer);
+    return copy;
+}
+
+void draft_add_module(TransferWriter *writer, TestBytes module)
+{
+    TestBytes packed = draft_pack(module);
+    writer_add_module(writer, (ProtocolBytes){packed.data, packed.size}, (uint32_t)module.size);
+}
+
 void draft_add(TransferWriter *writer, TestBytes module, const char *application)
 {
-    writer_add_module(writer, (ProtocolBytes){module.data, module.size});
+    draft_add_module(writer, module);
     writer_add_entry(writer, &(RecordEntry){.application = protocol_text(application)});
 }
 

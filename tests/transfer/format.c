@@ -58,7 +58,7 @@ static Reading read_bytes(TestBytes bytes)
     return reading;
 }
 
-/* Deflate leaves it as it is. */
+/* Compression leaves it as it is. */
 static TestBytes noise(size_t size, unsigned *seed)
 {
     TestBytes bytes = {test_alloc(size + 1), size};
@@ -193,6 +193,15 @@ START_TEST(a_newer_version_is_refused_by_name_even_without_its_start)
     ck_assert_uint_eq(reading.entries, 0);
 }
 
+/* The frame takes the place of the file's start. */
+static void assert_is_read(TestBytes frame, bool is_sound)
+{
+    Reading reading = read_bytes(joined(frame, part(starts[1], file.size)));
+    ck_assert_uint_eq(reading.strangers, is_sound);
+    ck_assert_uint_eq(reading.lost.bytes, is_sound ? 0 : frame.size);
+    ck_assert_uint_eq(reading.found, (1 << MODULES) - 1);
+}
+
 #define CONTENT(text) text, sizeof text - 1
 
 /* Each has a right checksum. Only the first is sound. */
@@ -215,7 +224,7 @@ static const struct {
     {9, CONTENT("x"), 1},
 };
 
-START_TEST(no_size_is_believed)
+START_TEST(no_size_of_format_1_is_believed)
 {
     uint8_t body[128] = {crafted[_i].kind};
     uint8_t *at = body + RECORD_HEAD_SIZE - 4;
@@ -223,11 +232,31 @@ START_TEST(no_size_is_believed)
     struct libdeflate_compressor *deflater = libdeflate_alloc_compressor(1);
     at += libdeflate_deflate_compress(deflater, crafted[_i].content, crafted[_i].size, at, 100);
     libdeflate_free_compressor(deflater);
-    TestBytes frame = draft_frame(1, body, (size_t)(at - body));
-    Reading reading = read_bytes(joined(frame, part(starts[1], file.size)));
-    ck_assert_uint_eq(reading.strangers, _i == 0);
-    ck_assert_uint_eq(reading.lost.bytes, _i == 0 ? 0 : frame.size);
-    ck_assert_uint_eq(reading.found, (1 << MODULES) - 1);
+    assert_is_read(draft_frame(1, body, (size_t)(at - body)), _i == 0);
+}
+
+/* What is added to the true sizes of a module and of its packed form. Only the first is sound. */
+static const struct {
+    uint8_t kind;
+    int module;
+    int packed;
+} misstated[] = {
+    {RECORD_MODULE, 0, 0},       {RECORD_MODULE, 4, 0}, {RECORD_MODULE, -4, 0},
+    {RECORD_MODULE, -41, 0},     {RECORD_MODULE, 0, 1}, {RECORD_MODULE, 0, -1},
+    {RECORD_MODULE, 0, 1 << 30}, {RECORD_DENIAL, 0, 0},
+};
+
+START_TEST(no_size_of_format_2_is_believed)
+{
+    unsigned seed = 99;
+    TestBytes packed = draft_pack(noise(40, &seed));
+    uint8_t body[256] = {misstated[_i].kind};
+    uint8_t *at = body + RECORD_HEAD_SIZE - 4;
+    wire_put(&at, (uint32_t)(40 + misstated[_i].module), 4);
+    wire_put(&at, packed.size + (size_t)misstated[_i].packed, 4);
+    wire_put_bytes(&at, (ProtocolBytes){packed.data, packed.size});
+    wire_put_bytes(&at, (ProtocolBytes){CONTENT("\1a\0\0\0\0")});
+    assert_is_read(draft_frame(2, body, (size_t)(at - body)), _i == 0);
 }
 
 START_TEST(entries_beyond_one_record_go_into_more)
@@ -270,7 +299,8 @@ TCase *format_case(void)
     tcase_add_test(tests, seeded_overwrites_insertions_and_deletions_cost_what_they_touch);
     tcase_add_test(tests, a_module_that_holds_an_export_file_confuses_nothing);
     tcase_add_test(tests, a_newer_version_is_refused_by_name_even_without_its_start);
-    tcase_add_loop_test(tests, no_size_is_believed, 0, TEST_COUNT(crafted));
+    tcase_add_loop_test(tests, no_size_of_format_1_is_believed, 0, TEST_COUNT(crafted));
+    tcase_add_loop_test(tests, no_size_of_format_2_is_believed, 0, TEST_COUNT(misstated));
     tcase_add_test(tests, entries_beyond_one_record_go_into_more);
     tcase_add_test(tests, files_may_follow_each_other);
     tcase_add_test(tests, a_lost_denial_is_counted);

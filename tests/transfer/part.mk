@@ -4,7 +4,7 @@ TEST_SUITES += transfer
 
 $(BUILD)/tests/transfer: $(call objects,tests/transfer) $(TOOLS) $(CLIENT_OBJECTS) \
 		$(PROTOCOL_OBJECTS) $(SETTINGS_OBJECTS) $(OPTIMIZER_OBJECTS) $(TEST_SUPPORT_OBJECTS)
-	$(LINK) -ldeflate $(CHECK_LIBS)
+	$(LINK) -ldeflate $(PACKING_LIBS) $(CHECK_LIBS)
 
 test-transfer: $(BUILD)/tests/sample.spv $(BUILD)/tests/variants.spv
 

@@ -9,6 +9,9 @@
 TransferWriter draft_begin(void);
 TestBytes draft_end(TransferWriter *writer);
 
+TestBytes draft_pack(TestBytes module);
+void draft_add_module(TransferWriter *writer, TestBytes module);
+
 /* Adds a module with one entry. */
 void draft_add(TransferWriter *writer, TestBytes module, const char *application);
 

@@ -1,4 +1,4 @@
-/* Goes through the daemon's list once, fetching each original when its first entry comes. */
+/* Goes through the daemon's list once. Each original comes with its first entry. */
 #include "tools/transfer/export.h"
 
 #include "base/interrupts.h"
@@ -13,7 +13,6 @@
 #include "tools/transfer/writer.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -22,12 +21,10 @@ typedef struct Export {
     TransferWriter writer;
     Progress progress;
     Attempt failure;       /* has a reason once something has failed */
-    ProtocolTicket ticket; /* of the original that was asked for last */
+    ProtocolTicket ticket; /* of the latest original */
     bool has_original;
-    uint64_t modules;
-    uint64_t module_bytes;
     uint64_t failures; /* entries that would only crash or stall a worker elsewhere */
-    uint64_t missing;  /* entries whose original has gone or is damaged */
+    uint64_t missing;  /* entries whose original is damaged */
 } Export;
 
 static bool has_failed(const Export *run)
@@ -42,43 +39,27 @@ static bool check_write(Export *run, int error)
     return error == 0;
 }
 
-static bool add_original(Export *run, const ProtocolTicket *ticket)
+static void show_progress(Export *run)
 {
-    void *module = NULL;
-    size_t size = 0;
-    Attempt attempt = daemon_attempt(DAEMON_PATIENT_MS);
-    if (!entries_ask_original(run->client, ticket, &module, &size, &attempt)) {
-        run->failure = attempt;
-        return false;
-    }
-    run->ticket = *ticket;
-    run->has_original = module != NULL;
-    if (module) {
-        writer_add_module(&run->writer, (ProtocolBytes){module, size});
-        run->modules++;
-        run->module_bytes += size;
-    }
-    free(module);
-    if (run->progress.enabled) {
-        char line[64];
-        snprintf(line, sizeof line, "exporting: %" PRIu64 " shaders, %s", run->modules,
-                 text_size(run->module_bytes).text);
-        progress_say(&run->progress, line);
-    }
-    return true;
+    char line[64];
+    snprintf(line, sizeof line, "exporting: %" PRIu64 " shaders, %s", run->writer.modules,
+             text_size(run->writer.module_bytes).text);
+    progress_say(&run->progress, line);
 }
 
 static bool add_entry(void *context, const ProtocolEntry *entry)
 {
     Export *run = context;
-    if (entry->outcome == PROTOCOL_OUTCOME_FAILED) {
-        run->failures++;
-        return true;
+    if (memcmp(&entry->ticket, &run->ticket, sizeof entry->ticket) != 0) {
+        run->ticket = entry->ticket;
+        run->has_original = entry->packed_module.size > 0;
+        writer_add_module(&run->writer, entry->packed_module, entry->module_size);
+        if (run->progress.enabled)
+            show_progress(run);
     }
-    if (memcmp(&entry->ticket, &run->ticket, sizeof entry->ticket) != 0 &&
-        !add_original(run, &entry->ticket))
-        return false;
-    if (run->has_original)
+    if (entry->outcome == PROTOCOL_OUTCOME_FAILED)
+        run->failures++;
+    else if (run->has_original)
         writer_add_entry(&run->writer, &(RecordEntry){entry->application, entry->options});
     else
         run->missing++;
@@ -96,7 +77,7 @@ static void add_everything(Export *run)
     user_denials_release(&denials);
     if (done) {
         attempt = daemon_attempt(DAEMON_PATIENT_MS);
-        done = entries_ask_list(run->client, &(ProtocolSelection){0}, add_entry, run, &attempt);
+        done = entries_ask_export(run->client, add_entry, run, &attempt);
     }
     if (!done)
         run->failure = attempt;
@@ -143,12 +124,12 @@ static void print_json(const Export *run, FILE *stream, const char *path, double
     json_path(&line, "file", path);
     json_string(&line, "result", has_failed(run) ? "failed" : "done");
     json_string(&line, "reason", run->failure.reason);
-    json_count(&line, "modules", run->modules);
+    json_count(&line, "modules", run->writer.modules);
     json_count(&line, "entries", run->writer.written.entries);
     json_count(&line, "denials", run->writer.written.denials);
     json_count(&line, "failures", run->failures);
     json_count(&line, "missing", run->missing);
-    json_count(&line, "in_bytes", run->module_bytes);
+    json_count(&line, "in_bytes", run->writer.module_bytes);
     json_count(&line, "out_bytes", run->writer.bytes);
     json_seconds(&line, "seconds", seconds);
     json_end(&line);
@@ -158,7 +139,8 @@ static void print_text(const Export *run, FILE *stream, double seconds)
 {
     const RecordCount *written = &run->writer.written;
     fprintf(stream, "%" PRIu64 " %s of %" PRIu64 " shader%s", written->entries,
-            written->entries == 1 ? "entry" : "entries", run->modules, text_plural(run->modules));
+            written->entries == 1 ? "entry" : "entries", run->writer.modules,
+            text_plural(run->writer.modules));
     if (written->denials > 0)
         fprintf(stream, " and %" PRIu64 " denial%s", written->denials,
                 text_plural(written->denials));

@@ -26,7 +26,7 @@ static bool may_show(ImportReport *report, uint64_t number, const char *what)
     return number <= MOST_SHOWN;
 }
 
-static void tell_loss(const char *name, const Loss *loss)
+static void complain_of_loss(const char *name, const Loss *loss)
 {
     if (loss->cut) {
         text_complain("%s is cut short or damaged from offset %" PRIu64
@@ -57,7 +57,7 @@ void import_report_loss(void *context, const Loss *loss)
     report->lost.count.denials += loss->count.denials;
     report->lost.cut |= loss->cut;
     if (may_show(report, ++report->losses, "damage"))
-        tell_loss(file_name(report), loss);
+        complain_of_loss(file_name(report), loss);
     if (!report->json)
         return;
     JsonLine line = json_begin(stdout);

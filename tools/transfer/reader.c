@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +14,7 @@ enum { MOST_BYTES_TO_FIRST_RECORD = 256 << 20 };
 struct TransferReader {
     LossVisitor *visit;
     void *context;
-    struct libdeflate_decompressor *inflater;
+    RecordDecoder decoder;
     char *failure;
     bool recognized;
     bool awaits_end;
@@ -29,14 +28,13 @@ TransferReader *reader_open(int fd, LossVisitor *visit, void *context)
     TransferReader *reader = alloc_array(1, sizeof *reader);
     reader->visit = visit;
     reader->context = context;
-    reader->inflater = alloc_checked(libdeflate_alloc_decompressor());
     reader->scan.fd = fd;
     return reader;
 }
 
 void reader_close(TransferReader *reader)
 {
-    libdeflate_free_decompressor(reader->inflater);
+    record_decoder_release(&reader->decoder);
     free(reader->scan.frame.data);
     free(reader->failure);
     free(reader);
@@ -52,7 +50,7 @@ static uint64_t excess(uint64_t value, uint64_t expected)
     return value > expected ? value - expected : 0;
 }
 
-static void tell_loss(TransferReader *reader, uint64_t until, RecordCount found, bool cut)
+static void report_loss(TransferReader *reader, uint64_t until, RecordCount found, bool cut)
 {
     Loss loss = {
         .offset = reader->sound_until,
@@ -66,10 +64,10 @@ static void tell_loss(TransferReader *reader, uint64_t until, RecordCount found,
 }
 
 /* Another file may follow an end, or stand where one has been cut off. */
-static void account_for(TransferReader *reader, const FoundFrame *frame, const Record *record)
+static void note_record(TransferReader *reader, const FoundFrame *frame, const Record *record)
 {
-    tell_loss(reader, frame->start, record->before,
-              record->kind == RECORD_START && reader->awaits_end);
+    report_loss(reader, frame->start, record->before,
+                record->kind == RECORD_START && reader->awaits_end);
     reader->recognized = true;
     reader->sound_until = frame->end;
     reader->awaits_end = record->kind != RECORD_END;
@@ -81,7 +79,7 @@ static void account_for(TransferReader *reader, const FoundFrame *frame, const R
 static void finish(TransferReader *reader)
 {
     if (reader->recognized)
-        tell_loss(reader, reader->scan.offset, reader->expected, reader->awaits_end);
+        report_loss(reader, reader->scan.offset, reader->expected, reader->awaits_end);
     else if (reader->scan.offset == 0)
         reader->failure = alloc_format("it is empty");
     else
@@ -100,14 +98,14 @@ bool reader_next(TransferReader *reader, Record *record)
             return false;
         }
         if (step == FRAME_WHOLE && frame.version > RECORDS_VERSION) {
-            reader->failure = alloc_format("it has format version %" PRIu32
-                                           ", which needs a newer spvcache; this one reads %d",
-                                           frame.version, RECORDS_VERSION);
+            reader->failure =
+                alloc_format("it has format version %" PRIu32
+                             ", which needs a newer spvcache; this one reads up to %d",
+                             frame.version, RECORDS_VERSION);
             return false;
         }
-        if (step == FRAME_WHOLE && frame.version == RECORDS_VERSION &&
-            record_decode(frame.body, reader->inflater, record)) {
-            account_for(reader, &frame, record);
+        if (step == FRAME_WHOLE && record_decode(&reader->decoder, &frame, record)) {
+            note_record(reader, &frame, record);
             if (record->content)
                 return true;
         }

@@ -4,6 +4,7 @@
 #include "base/alloc.h"
 #include "protocol/wire.h"
 
+#include <errno.h>
 #include <libdeflate.h>
 #include <stdlib.h>
 
@@ -13,8 +14,8 @@ enum { MOST_EXPANSION = 1032 };
 bool record_next_entry(ProtocolBytes *entries, RecordEntry *entry)
 {
     WireReader reader = wire_reader(*entries);
-    entry->application = wire_take(&reader, (size_t)wire_get(&reader, 1));
-    entry->options = wire_take(&reader, (size_t)wire_get(&reader, 4));
+    entry->application = wire_take_sized(&reader, 1);
+    entry->options = wire_take_sized(&reader, 4);
     if (reader.overrun || entry->options.size > PROTOCOL_MAX_OPTIONS)
         return false;
     *entries = (ProtocolBytes){reader.at, reader.left};
@@ -23,7 +24,7 @@ bool record_next_entry(ProtocolBytes *entries, RecordEntry *entry)
 
 static bool read_module(WireReader content, Record *record)
 {
-    record->module = wire_take(&content, (size_t)wire_get(&content, 4));
+    record->module = wire_take_sized(&content, 4);
     ProtocolBytes rest = record->entries = wire_take(&content, content.left);
     for (RecordEntry entry; record_next_entry(&rest, &entry);)
         record->entry_count++;
@@ -39,36 +40,79 @@ static bool read_denial(WireReader content, Record *record)
     return !content.overrun && record->note.size <= PROTOCOL_MAX_TEXT;
 }
 
-static bool read_content(ProtocolBytes packed, struct libdeflate_decompressor *inflater,
-                         Record *record)
+/* Version 1 deflates the whole content, which has `size` bytes. */
+static bool inflate_content(RecordDecoder *decoder, ProtocolBytes stored, size_t size,
+                            Record *record)
 {
-    size_t size = record->content_size;
-    if (size > RECORD_MAX_CONTENT || size / MOST_EXPANSION > packed.size)
+    if (size > RECORD_MAX_CONTENT || size / MOST_EXPANSION > stored.size)
         return false;
+    if (!decoder->inflater)
+        decoder->inflater = alloc_checked(libdeflate_alloc_decompressor());
     record->content = alloc_array(size, 1);
-    WireReader content = wire_reader((ProtocolBytes){record->content, size});
+    record->content_size = size;
     size_t used = 0;
-    if (libdeflate_deflate_decompress_ex(inflater, packed.data, packed.size, record->content, size,
-                                         &used, NULL) == LIBDEFLATE_SUCCESS &&
-        used == packed.size &&
-        (record->kind == RECORD_MODULE ? read_module : read_denial)(content, record))
+    return libdeflate_deflate_decompress_ex(decoder->inflater, stored.data, stored.size,
+                                            record->content, size, &used,
+                                            NULL) == LIBDEFLATE_SUCCESS &&
+           used == stored.size;
+}
+
+/* Version 2 packs only the module, which has `size` bytes. The content comes out as in version 1.
+ */
+static bool unpack_content(RecordDecoder *decoder, ProtocolBytes stored, size_t size,
+                           Record *record)
+{
+    WireReader reader = wire_reader(stored);
+    StoreBytes module = {0};
+    bool has_module = record->kind == RECORD_MODULE;
+    if (has_module) {
+        ProtocolBytes packed = wire_take_sized(&reader, 4);
+        if (reader.overrun || size > PROTOCOL_MAX_MODULE)
+            return false;
+        int error = packer_unpack(&decoder->packer, PACKING_SMALL,
+                                  (StoreBytes){packed.data, packed.size}, size, &module);
+        alloc_checked(error == ENOMEM ? NULL : decoder);
+        if (error != 0)
+            return false;
+    }
+    record->content_size = (has_module ? 4 + size : 0) + reader.left;
+    uint8_t *at = record->content = alloc_array(record->content_size, 1);
+    if (has_module)
+        wire_put_sized(&at, (ProtocolBytes){module.data, module.size}, 4);
+    wire_put_bytes(&at, wire_take(&reader, reader.left));
+    return module.size == size;
+}
+
+static bool read_content(Record *record)
+{
+    WireReader content = wire_reader((ProtocolBytes){record->content, record->content_size});
+    return (record->kind == RECORD_MODULE ? read_module : read_denial)(content, record);
+}
+
+bool record_decode(RecordDecoder *decoder, const FoundFrame *frame, Record *record)
+{
+    WireReader reader = wire_reader(frame->body);
+    *record = (Record){.kind = (RecordKind)wire_get(&reader, 1)};
+    record->before.entries = wire_get(&reader, 8);
+    record->before.denials = wire_get(&reader, 8);
+    size_t size = (size_t)wire_get(&reader, 4);
+    if (reader.overrun || frame->version < RECORDS_DEFLATE_VERSION)
+        return false;
+    if (record->kind != RECORD_MODULE && record->kind != RECORD_DENIAL)
+        return (record->kind == RECORD_START || record->kind == RECORD_END) && size == 0 &&
+               reader.left == 0;
+    ProtocolBytes stored = wire_take(&reader, reader.left);
+    bool is_deflated = frame->version == RECORDS_DEFLATE_VERSION;
+    if ((is_deflated ? inflate_content : unpack_content)(decoder, stored, size, record) &&
+        read_content(record))
         return true;
     free(record->content);
     record->content = NULL;
     return false;
 }
 
-bool record_decode(ProtocolBytes body, struct libdeflate_decompressor *inflater, Record *record)
+void record_decoder_release(RecordDecoder *decoder)
 {
-    WireReader reader = wire_reader(body);
-    *record = (Record){.kind = (RecordKind)wire_get(&reader, 1)};
-    record->before.entries = wire_get(&reader, 8);
-    record->before.denials = wire_get(&reader, 8);
-    record->content_size = (size_t)wire_get(&reader, 4);
-    if (reader.overrun)
-        return false;
-    if (record->kind == RECORD_MODULE || record->kind == RECORD_DENIAL)
-        return read_content(wire_take(&reader, reader.left), inflater, record);
-    return (record->kind == RECORD_START || record->kind == RECORD_END) &&
-           record->content_size == 0 && reader.left == 0;
+    libdeflate_free_decompressor(decoder->inflater);
+    packer_free(&decoder->packer);
 }

@@ -1,12 +1,14 @@
-/* What the frames of a version 1 export file hold; docs/export.md gives the bytes. */
+/* What the frames of an export file hold; docs/export.md gives the bytes. */
 #ifndef SPVCACHE_TOOLS_TRANSFER_RECORDS_H
 #define SPVCACHE_TOOLS_TRANSFER_RECORDS_H
 
 #include "protocol/deny.h"
+#include "store/packing.h"
 #include "tools/transfer/frames.h"
 
 enum {
-    RECORDS_VERSION = 1,
+    RECORDS_DEFLATE_VERSION = 1, /* only read */
+    RECORDS_VERSION = 2,
     RECORD_HEAD_SIZE = 21,
     /* A module with more entries than these two allow is written again, with the rest. */
     RECORD_MAX_ENTRIES = 4096,
@@ -45,10 +47,15 @@ typedef struct Record {
     ProtocolBytes note;
 } Record;
 
-struct libdeflate_decompressor;
+/* Starts as zeros. */
+typedef struct RecordDecoder {
+    struct libdeflate_decompressor *inflater;
+    Packer packer;
+} RecordDecoder;
 
-/* False, with nothing to free, if the body is no record. */
-bool record_decode(ProtocolBytes body, struct libdeflate_decompressor *inflater, Record *record);
+/* False, with nothing to free, if the frame holds no record. */
+bool record_decode(RecordDecoder *decoder, const FoundFrame *frame, Record *record);
+void record_decoder_release(RecordDecoder *decoder);
 
 /* Takes one off the front of `entries`. False at the end. */
 bool record_next_entry(ProtocolBytes *entries, RecordEntry *entry);

@@ -1,13 +1,11 @@
-/* Each record is compressed alone, so that damage to one costs no other. */
+/* A module is written as the cache has packed it, so an export compresses nothing. */
 #include "tools/transfer/writer.h"
 
 #include "base/alloc.h"
 #include "protocol/wire.h"
 
-#include <libdeflate.h>
 #include <stdlib.h>
-
-enum { COMPRESSION_LEVEL = 6 };
+#include <string.h>
 
 static void drain(TransferWriter *writer)
 {
@@ -17,90 +15,130 @@ static void drain(TransferWriter *writer)
     writer->unsent.size = 0;
 }
 
-static void put_record(TransferWriter *writer, RecordKind kind, ProtocolBytes content)
+static void add_sized(ByteList *list, ProtocolBytes bytes, size_t width)
 {
-    size_t room = libdeflate_deflate_compress_bound(writer->deflater, content.size);
+    uint8_t *at = byte_list_extend(list, width + bytes.size);
+    wire_put_sized(&at, bytes, width);
+}
+
+static void add_entry(ByteList *list, const RecordEntry *entry)
+{
+    add_sized(list, wire_short_text(entry->application), 1);
+    add_sized(list, entry->options, 4);
+}
+
+static void begin_record(TransferWriter *writer, RecordKind kind, uint32_t module_size)
+{
     writer->body.size = 0;
-    uint8_t *at = byte_list_extend(&writer->body, RECORD_HEAD_SIZE + room);
+    uint8_t *at = byte_list_extend(&writer->body, RECORD_HEAD_SIZE);
     wire_put(&at, kind, 1);
     wire_put(&at, writer->written.entries, 8);
     wire_put(&at, writer->written.denials, 8);
-    wire_put(&at, content.size, 4);
-    if (content.size > 0)
-        at += libdeflate_deflate_compress(writer->deflater, content.data, content.size, at, room);
+    wire_put(&at, module_size, 4);
+}
+
+static void end_record(TransferWriter *writer)
+{
     frames_encode(&writer->unsent, RECORDS_VERSION,
-                  (ProtocolBytes){writer->body.data, (size_t)(at - writer->body.data)});
+                  (ProtocolBytes){writer->body.data, writer->body.size});
     if (writer->unsent.size >= FRAMES_BLOCK_SIZE)
         drain(writer);
 }
 
-/* The module stays, for further entries. */
-static void put_entries(TransferWriter *writer)
+/* Writes one record of the latest module. Returns how many of the entries it has taken. */
+static size_t put_entries(TransferWriter *writer, const RecordEntry *entries, size_t count)
 {
-    if (writer->entry_count > 0)
-        put_record(writer, RECORD_MODULE,
-                   (ProtocolBytes){writer->content.data, writer->content.size});
-    writer->written.entries += writer->entry_count;
-    writer->entry_count = 0;
-    writer->content.size = writer->list_start;
+    ByteList *body = &writer->body;
+    begin_record(writer, RECORD_MODULE, writer->module_size);
+    add_sized(body, (ProtocolBytes){writer->packed.data, writer->packed.size}, 4);
+    size_t limit = body->size + RECORD_MAX_LIST;
+    size_t taken = 0;
+    for (; taken < count && taken < RECORD_MAX_ENTRIES; taken++) {
+        size_t size_before = body->size;
+        add_entry(body, &entries[taken]);
+        if (body->size > limit) {
+            body->size = size_before;
+            break;
+        }
+    }
+    end_record(writer);
+    writer->written.entries += taken;
+    return taken;
 }
 
-static void add_sized(ByteList *list, ProtocolBytes bytes, size_t width)
+/* A module's entries all differ in their options. */
+static int compare_entries(const void *left, const void *right)
 {
-    uint8_t *at = byte_list_extend(list, width + bytes.size);
-    wire_put(&at, bytes.size, width);
-    wire_put_bytes(&at, bytes);
+    ProtocolBytes a = ((const RecordEntry *)left)->options;
+    ProtocolBytes b = ((const RecordEntry *)right)->options;
+    return a.size != b.size ? (a.size > b.size) - (a.size < b.size)
+                            : memcmp(a.data, b.data, a.size);
+}
+
+/* The entries are sorted, so that caches with the same contents give the same file. */
+static void put_module(TransferWriter *writer)
+{
+    RecordEntry *entries = NULL;
+    size_t count = 0;
+    ProtocolBytes rest = {writer->entries.data, writer->entries.size};
+    for (RecordEntry entry; rest.size > 0 && record_next_entry(&rest, &entry);) {
+        entries = alloc_room(entries, count, sizeof entry);
+        entries[count++] = entry;
+    }
+    if (count == 0)
+        return;
+    qsort(entries, count, sizeof *entries, compare_entries);
+    for (size_t next = 0; next < count;)
+        next += put_entries(writer, entries + next, count - next);
+    free(entries);
+    writer->entries.size = 0;
+    writer->modules++;
+    writer->module_bytes += writer->module_size;
 }
 
 TransferWriter writer_begin(ByteSink *sink, void *context)
 {
-    TransferWriter writer = {
-        .sink = sink,
-        .context = context,
-        .deflater = alloc_checked(libdeflate_alloc_compressor(COMPRESSION_LEVEL)),
-    };
-    put_record(&writer, RECORD_START, (ProtocolBytes){0});
+    TransferWriter writer = {.sink = sink, .context = context};
+    begin_record(&writer, RECORD_START, 0);
+    end_record(&writer);
     return writer;
 }
 
 void writer_add_denial(TransferWriter *writer, const ProtocolHash *hash, ProtocolBytes note)
 {
-    uint8_t content[sizeof *hash + PROTOCOL_MAX_TEXT];
-    uint8_t *at = content;
+    note = wire_short_text(note);
+    begin_record(writer, RECORD_DENIAL, 0);
+    uint8_t *at = byte_list_extend(&writer->body, sizeof *hash + note.size);
     wire_put_bytes(&at, (ProtocolBytes){hash, sizeof *hash});
-    wire_put_bytes(&at, wire_short_text(note));
-    put_record(writer, RECORD_DENIAL, (ProtocolBytes){content, (size_t)(at - content)});
+    wire_put_bytes(&at, note);
+    end_record(writer);
     writer->written.denials++;
 }
 
-void writer_add_module(TransferWriter *writer, ProtocolBytes module)
+void writer_add_module(TransferWriter *writer, ProtocolBytes packed, uint32_t size)
 {
-    put_entries(writer);
-    writer->content.size = 0;
-    add_sized(&writer->content, module, 4);
-    writer->list_start = writer->content.size;
+    put_module(writer);
+    writer->module_size = size;
+    writer->packed.size = 0;
+    uint8_t *at = byte_list_extend(&writer->packed, packed.size);
+    wire_put_bytes(&at, packed);
 }
 
 void writer_add_entry(TransferWriter *writer, const RecordEntry *entry)
 {
-    ProtocolBytes application = wire_short_text(entry->application);
-    size_t size = 1 + application.size + 4 + entry->options.size;
-    if (writer->entry_count == RECORD_MAX_ENTRIES ||
-        writer->content.size - writer->list_start + size > RECORD_MAX_LIST)
-        put_entries(writer);
-    add_sized(&writer->content, application, 1);
-    add_sized(&writer->content, entry->options, 4);
-    writer->entry_count++;
+    add_entry(&writer->entries, entry);
 }
 
 void writer_end(TransferWriter *writer, bool complete)
 {
-    put_entries(writer);
-    if (complete)
-        put_record(writer, RECORD_END, (ProtocolBytes){0});
+    put_module(writer);
+    if (complete) {
+        begin_record(writer, RECORD_END, 0);
+        end_record(writer);
+    }
     drain(writer);
-    libdeflate_free_compressor(writer->deflater);
-    free(writer->content.data);
+    free(writer->packed.data);
+    free(writer->entries.data);
     free(writer->body.data);
     free(writer->unsent.data);
 }

@@ -1,4 +1,4 @@
-/* Writes an export file in one pass, holding one record at a time. */
+/* Writes an export file in one pass, holding one module and its entries at a time. */
 #ifndef SPVCACHE_TOOLS_TRANSFER_WRITER_H
 #define SPVCACHE_TOOLS_TRANSFER_WRITER_H
 
@@ -7,17 +7,18 @@
 /* Returns 0 or an errno value. */
 typedef int ByteSink(void *context, const void *bytes, size_t size);
 
-/* Callers may read the first three. */
+/* Callers may read the first five. */
 typedef struct TransferWriter {
     int error; /* the sink's first; nothing is written after it */
     uint64_t bytes;
     RecordCount written;
+    uint64_t modules;
+    uint64_t module_bytes; /* unpacked */
     ByteSink *sink;
     void *context;
-    struct libdeflate_compressor *deflater;
-    ByteList content;   /* of the module's record that is being filled */
-    size_t list_start;  /* where its entries begin */
-    size_t entry_count; /* of those */
+    uint32_t module_size; /* this and the next two are of the latest module */
+    ByteList packed;
+    ByteList entries;
     ByteList body;
     ByteList unsent;
 } TransferWriter;
@@ -26,8 +27,11 @@ TransferWriter writer_begin(ByteSink *sink, void *context);
 
 void writer_add_denial(TransferWriter *writer, const ProtocolHash *hash, ProtocolBytes note);
 
-/* The entries that follow are this module's. With none it is left out. */
-void writer_add_module(TransferWriter *writer, ProtocolBytes module);
+/*
+ * `packed` is a module of `size` bytes in PACKING_SMALL. The entries that follow are its own, in
+ * any order. With none it is left out.
+ */
+void writer_add_module(TransferWriter *writer, ProtocolBytes packed, uint32_t size);
 void writer_add_entry(TransferWriter *writer, const RecordEntry *entry);
 
 /* Frees the writer's memory. A file that is not `complete` gets no end, so readers find it cut. */

@@ -16,10 +16,10 @@ static int append(void *fd, const void *bytes, size_t size)
     return 0;
 }
 
-static void append_frame(int fd, ProtocolBytes body)
+static void append_frame(int fd, uint32_t version, ProtocolBytes body)
 {
     ByteList frame = {0};
-    frames_encode(&frame, RECORDS_VERSION, body);
+    frames_encode(&frame, version, body);
     append(&fd, frame.data, frame.size);
     free(frame.data);
 }
@@ -37,7 +37,7 @@ static void append_content(int fd, RecordKind kind, ProtocolBytes content)
     wire_put(&at, content.size, 2);
     wire_put(&at, ~content.size, 2);
     wire_put_bytes(&at, content);
-    append_frame(fd, (ProtocolBytes){body.data, body.size});
+    append_frame(fd, RECORDS_DEFLATE_VERSION, (ProtocolBytes){body.data, body.size});
     free(body.data);
 }
 
@@ -80,11 +80,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     int fd = memfd_create("export", 0);
     append(&fd, data, size);
     if (size > 0) {
-        append_frame(fd, (ProtocolBytes){data, size});
+        append_frame(fd, RECORDS_DEFLATE_VERSION, (ProtocolBytes){data, size});
+        append_frame(fd, RECORDS_VERSION, (ProtocolBytes){data, size});
         append_content(fd, size % 8 ? RECORD_MODULE : RECORD_DENIAL, (ProtocolBytes){data, size});
     }
     TransferWriter writer = writer_begin(append, &fd);
-    writer_add_module(&writer, (ProtocolBytes){LAST_MODULE, strlen(LAST_MODULE)});
+    Packer packer = {0};
+    StoreBytes last = {LAST_MODULE, strlen(LAST_MODULE)};
+    StoreBytes packed = packer_pack(&packer, PACKING_SMALL, last);
+    writer_add_module(&writer, (ProtocolBytes){packed.data, packed.size}, (uint32_t)last.size);
+    packer_free(&packer);
     writer_add_entry(&writer, &(RecordEntry){0});
     writer_end(&writer, true);
     read_file(fd);
