@@ -41,7 +41,7 @@ static bool is_read_only(Access access)
 static bool is_tracked(const Walk *w, Access access)
 {
     if (is_read_only(access))
-        return walk_runs(w, PASS_LOCAL_REDUNDANCY) || walk_runs(w, PASS_REDUNDANCY);
+        return w->passes & NUMBERING;
     return access.memory >= MEMORY_SHARED && walk_runs(w, PASS_FORWARD_STORES);
 }
 

@@ -32,17 +32,17 @@ static Id apply_rules(Walk *w, Id id)
     if (w->for_driver && (guards_a_product(m, id) || enters_a_switch(m, id)))
         return 0;
     if (inst->op == SpvOpCompositeExtract)
-        return walk_runs(w, PASS_INSERT_EXTRACT) || walk_propagates(w) || walk_runs(w, PASS_CCP)
+        return w->passes & (EVALUATING | PASS_SET(PASS_INSERT_EXTRACT))
                    ? fold_extract(m, id, &w->extract_steps)
                    : 0;
     if (is_access_chain(inst->op))
         return walk_runs(w, PASS_COMBINE_CHAINS) ? fold_access_chain(m, id) : 0;
-    if ((walk_propagates(w) || walk_runs(w, PASS_CCP)) && operands_are_constant(m, inst)) {
+    if ((w->passes & EVALUATING) && operands_are_constant(m, inst)) {
         Id constant = evaluate(m, inst->op, inst->type, args_from(inst, 0));
         if (constant)
             return constant;
     }
-    if (!walk_propagates(w))
+    if (!(w->passes & PROPAGATING))
         return 0;
     if (inst->op == SpvOpCompositeConstruct || inst->op == SpvOpCompositeInsert ||
         inst->op == SpvOpVectorShuffle)
@@ -88,16 +88,14 @@ static Id visit_value(Walk *w, Id id)
         m->settled[id] = w->settles && op_of(m, id) != SpvOpCopyObject;
     }
     /* Memory is tracked by pointer, so equal pointers must be found to be so. */
-    bool numbered = walk_runs(w, PASS_LOCAL_REDUNDANCY) || walk_runs(w, PASS_REDUNDANCY) ||
+    bool numbered = (w->passes & NUMBERING) ||
                     (walk_runs(w, PASS_FORWARD_STORES) && is_access_chain(op_of(m, id)));
     return numbered ? find_twin(w, id) : 0;
 }
 
 static Id visit_phi(Walk *w, Id id)
 {
-    Id value = walk_propagates(w) || walk_runs(w, PASS_CCP) || walk_runs(w, PASS_DEAD_BRANCHES)
-                   ? fold_phi(w, id)
-                   : 0;
+    Id value = w->passes & (EVALUATING | PASS_SET(PASS_DEAD_BRANCHES)) ? fold_phi(w, id) : 0;
     return value || !walk_runs(w, PASS_REDUNDANCY) ? value : find_twin(w, id);
 }
 
@@ -118,7 +116,7 @@ static Id visit(Walk *w, Id id)
     case SpvOpPhi:
         return visit_phi(w, id);
     case SpvOpUndef:
-        return walk_propagates(w) ? intern_undef(m, inst->type) : 0;
+        return w->passes & PROPAGATING ? intern_undef(m, inst->type) : 0;
     default:
         break;
     }
@@ -171,7 +169,7 @@ static void walk_function(Walk *w, Function *function)
     for (w->block = 0; w->block < w->cfg->count; w->block++)
         if (w->progress[w->block].live)
             visit_block(w);
-    if (w->cfg->loop_count && walk_propagates(w))
+    if (w->cfg->loop_count && (w->passes & PROPAGATING))
         revisit_loop_phis(w);
     if (!function->cfg_current)
         settle_edges(m, function);

@@ -9,6 +9,13 @@
 #include "passes/effects.h"
 #include "passes/memory.h"
 
+/* The passes that fold constants, copies, phis and the building of composites. */
+#define PROPAGATING (PASS_SET(PASS_SIMPLIFY) | PASS_SET(PASS_PROPAGATE_VALUES))
+/* Those that work out what has only constant operands. */
+#define EVALUATING (PROPAGATING | PASS_SET(PASS_CCP))
+/* Those that look for an earlier twin. */
+#define NUMBERING (PASS_SET(PASS_LOCAL_REDUNDANCY) | PASS_SET(PASS_REDUNDANCY))
+
 typedef struct ValueSlot {
     uint32_t hash;
     Id id;
@@ -60,12 +67,6 @@ typedef struct Walk {
 static inline bool walk_runs(const Walk *w, PassId pass)
 {
     return pass_set_has(w->passes, pass);
-}
-
-/* Whether it folds constants, copies, phis and the building of composites. */
-static inline bool walk_propagates(const Walk *w)
-{
-    return walk_runs(w, PASS_SIMPLIFY) || walk_runs(w, PASS_PROPAGATE_VALUES);
 }
 
 /* Whether an earlier instruction has run whenever the current block does. */
