@@ -1,4 +1,4 @@
-"""Prints the C tables that tools/reduce/common/requirements.h declares. Needs PYTHONPATH=ir/grammar."""
+"""Prints the C tables that requirements.h declares. Needs PYTHONPATH=ir/grammar."""
 
 from collections.abc import Iterable
 
@@ -56,7 +56,8 @@ class Requirements:
 
 def main() -> None:
     requirements = Requirements()
-    print('/* Made by tools/reduce/common/requirements.py. */\n#include "tools/reduce/common/requirements.h"')
+    print('/* Made by tools/reduce/common/requirements.py. */')
+    print('#include "tools/reduce/common/requirements.h"')
     rows = requirements.rows()
     print_table("Requirement requirements[]", rows)
     print(f"const uint32_t requirement_count = {len(rows)};")
