@@ -186,7 +186,7 @@ static void run_step(Runner *runner, Step step)
     *runner->running = pass->name;
     /* Every pass needs the intern table, and a walk needs equal constants to have one id. */
     if (!job->m->interned.slots && pass->run_on_module != intern_globals) {
-        job->active = active & (WALK | DRIVER_WALK)
+        job->active = (active & WALK) || (active & DRIVER_WALK)
                           ? PASS_SET(PASS_UNIFY_CONSTANTS) & ~runner->plan->skipped
                           : 0;
         intern_globals(job);

@@ -44,6 +44,7 @@ uint32_t fixture_random(uint64_t *state, uint32_t limit);
 TCase *lossless_case(void);
 TCase *bad_input_case(void);
 TCase *non_semantic_case(void);
+TCase *raw_case(void);
 TCase *limits_case(void);
 TCase *calls_case(void);
 TCase *mutations_case(void);
