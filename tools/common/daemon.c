@@ -6,16 +6,16 @@
 #include "clients/lib/client.h"
 #include "clients/lib/control.h"
 #include "passes/optimize.h"
+#include "protocol/counts.h"
 #include "protocol/location.h"
 #include "tools/common/daemon_start.h"
 
 #include <inttypes.h>
 #include <poll.h>
 #include <stdio.h>
-#include <string.h>
+#include <stdlib.h>
 
 enum { START_TIMEOUT_MS = 10000, RECONNECT_MS = 2, RESTART_MS = 250 };
-enum { VERSION_SIZE = sizeof "0123456789abcdef" };
 
 static void warn_of_mistake(void *context, const SettingsProblem *problem)
 {
@@ -50,29 +50,30 @@ Attempt daemon_attempt(uint32_t timeout_ms)
     return attempt_begin(choose_timeout(timeout_ms));
 }
 
-static void read_version(void *version, const ProtocolStat *stat)
-{
-    if (protocol_is_text(stat->name, "optimizer_version"))
-        snprintf(version, VERSION_SIZE, "%.*s", (int)stat->text.size,
-                 (const char *)stat->text.data);
-}
-
 /* The second question finds out a daemon that answered the first on its way out. */
-static bool answers(SpvcacheClient *client, char version[VERSION_SIZE], Attempt *attempt)
+static bool answers(SpvcacheClient *client, bool *has_our_optimizer, Attempt *attempt)
 {
     *attempt = daemon_attempt(DAEMON_BRIEF_MS);
-    return control_stats(client, NULL, NULL, attempt) &&
-           control_stats(client, read_version, version, attempt);
+    ControlReply reply;
+    if (!control_stats(client, NULL, NULL, attempt) ||
+        !control_fetch_stats(client, PROTOCOL_STATS, &reply, attempt))
+        return false;
+    char ours[sizeof "0123456789abcdef"];
+    snprintf(ours, sizeof ours, "%016" PRIx64, optimizer_version());
+    ProtocolStat theirs = counts_find((ProtocolBytes){reply.body, reply.size}, "optimizer_version");
+    *has_our_optimizer = protocol_is_text(theirs.text, ours);
+    free(reply.body);
+    return true;
 }
 
-static bool ensure(SpvcacheClient *client, int idle_seconds, char version[VERSION_SIZE],
+static bool ensure(SpvcacheClient *client, int idle_seconds, bool *has_our_optimizer,
                    Attempt *failure)
 {
     int64_t deadline_ms = attempt_clock_ms() + START_TIMEOUT_MS;
     int64_t next_start_ms = 0;
     DaemonStart start = {0};
     bool found = false;
-    while (!(found = answers(client, version, failure)) &&
+    while (!(found = answers(client, has_our_optimizer, failure)) &&
            failure->status == SPVCACHE_UNAVAILABLE) {
         int64_t now_ms = attempt_clock_ms();
         bool ended = daemon_start_has_ended(&start);
@@ -96,13 +97,11 @@ static bool ensure(SpvcacheClient *client, int idle_seconds, char version[VERSIO
 
 bool daemon_ensure(SpvcacheClient *client, Attempt *attempt)
 {
-    char theirs[VERSION_SIZE] = "";
-    if (!ensure(client, PROTOCOL_ON_DEMAND_IDLE_SECONDS, theirs, attempt))
+    bool has_our_optimizer = false;
+    if (!ensure(client, PROTOCOL_ON_DEMAND_IDLE_SECONDS, &has_our_optimizer, attempt))
         return false;
     *attempt = daemon_attempt(DAEMON_PATIENT_MS);
-    char ours[VERSION_SIZE];
-    snprintf(ours, sizeof ours, "%016" PRIx64, optimizer_version());
-    if (strcmp(ours, theirs) != 0)
+    if (!has_our_optimizer)
         text_complain("warning: the daemon has another version of the optimizer, so its results "
                       "may differ from those of 'opt'; after an upgrade, use 'spvcache stop'");
     return true;
@@ -110,20 +109,16 @@ bool daemon_ensure(SpvcacheClient *client, Attempt *attempt)
 
 bool daemon_ensure_idling(SpvcacheClient *client, int idle_seconds, Attempt *failure)
 {
-    char version[VERSION_SIZE];
-    return ensure(client, idle_seconds, version, failure);
-}
-
-static void read_entries(void *count, const ProtocolStat *stat)
-{
-    if (protocol_is_text(stat->name, "entries"))
-        *(uint64_t *)count = stat->number;
+    return ensure(client, idle_seconds, &(bool){false}, failure);
 }
 
 bool daemon_count_entries(SpvcacheClient *client, uint64_t *count, Attempt *attempt)
 {
-    *count = 0;
-    return control_stats(client, read_entries, count, attempt);
+    ControlReply reply;
+    bool answered = control_fetch_stats(client, PROTOCOL_STATS, &reply, attempt);
+    *count = answered ? counts_find((ProtocolBytes){reply.body, reply.size}, "entries").number : 0;
+    free(reply.body);
+    return answered;
 }
 
 bool daemon_ask_to_stop(void)
