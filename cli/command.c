@@ -49,10 +49,6 @@ ExitStatus command_print_help(const Command *command)
     if (command->usage[1])
         printf("       spvcache %s %s\n", command->name, command->usage[1]);
     printf("\n%s\n", command->description);
-    if (!command->main) {
-        options_print_help(command->option_groups);
-        return EXIT_DONE;
-    }
     options_print(tables_of(command).list);
     if (command->optimizer)
         options_print_list("Passes", optimizer_pass_info);

@@ -1,9 +1,8 @@
-/* What a subcommand gives the command table in main.c. Each lives in its own cmd_NAME.c. */
+/* What a subcommand gives the command table in main.c. Each is in a file cmd_*.c. */
 #ifndef SPVCACHE_CLI_COMMAND_H
 #define SPVCACHE_CLI_COMMAND_H
 
 #include "cli/options.h"
-#include "cli/options/options.h"
 
 typedef enum ExitStatus {
     EXIT_DONE = 0,
@@ -22,9 +21,6 @@ typedef struct Command {
     void (*print_more_help)(void);             /* may be NULL */
     bool (*check)(const Arguments *arguments); /* complains of wrong usage; may be NULL */
     ExitStatus (*main)(const Arguments *arguments);
-
-    unsigned option_groups; /* these two are for the commands that have no table yet */
-    ExitStatus (*run)(const Options *options);
 } Command;
 
 /* Reads the words after the command's name, which end in NULL, and runs it. */

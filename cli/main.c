@@ -36,24 +36,6 @@ static void print_overview(FILE *stream)
           stream);
 }
 
-static ExitStatus run_command(const Command *command, char **arguments)
-{
-    if (command->main)
-        return command_execute(command, arguments);
-    Options options;
-    ExitStatus status = EXIT_USAGE;
-    if (!options_parse(&options, command->option_groups, arguments))
-        fprintf(stderr, "Try 'spvcache %s --help'.\n", command->name);
-    else if (options.help)
-        status = command_print_help(command);
-    else if (options.version)
-        status = command_print_version();
-    else
-        status = command->run(&options);
-    options_release(&options);
-    return status;
-}
-
 static ExitStatus refuse_command(const char *name)
 {
     Spelling spelling = {.word = name};
@@ -89,7 +71,7 @@ static ExitStatus dispatch(char **arguments)
     const Command *command = find_command(name);
     if (!command)
         return refuse_command(name);
-    return wants_help ? command_print_help(command) : run_command(command, arguments + 1);
+    return wants_help ? command_print_help(command) : command_execute(command, arguments + 1);
 }
 
 int main(int argc, char **argv)

@@ -1,6 +1,6 @@
 all: $(BUILD)/spvcache $(BUILD)/spvcache-opt $(BUILD)/spvcache-reduce
 
-CLI_PROGRAM_OBJECTS := $(call objects,cli cli/options) $(TOOLS) $(CLIENT_OBJECTS) \
+CLI_PROGRAM_OBJECTS := $(call objects,cli) $(TOOLS) $(CLIENT_OBJECTS) \
 	$(PROTOCOL_OBJECTS) $(OPTIMIZER_OBJECTS)
 CLI_PROGRAM_LIBS = $(FOZ_LIBS) $(PACKING_LIBS) $(VERIFY_LIBS) -pthread
 $(BUILD)/spvcache: $(CLI_PROGRAM_OBJECTS)

@@ -8,7 +8,7 @@
 #include "tools/common/daemon.h"
 #include "tools/common/json.h"
 #include "tools/common/progress.h"
-#include "tools/deny/user_denials.h"
+#include "tools/deny/list.h"
 #include "tools/transfer/replacement.h"
 #include "tools/transfer/writer.h"
 
@@ -69,12 +69,13 @@ static bool add_entry(void *context, const ProtocolEntry *entry)
 /* Denials come first, so that an import which follows them spends no work on those shaders. */
 static void add_everything(Export *run)
 {
-    UserDenials denials;
+    DenyList denials;
     Attempt attempt = daemon_attempt(DAEMON_PATIENT_MS);
-    bool done = user_denials_fetch(run->client, &denials, &attempt);
+    bool done = deny_list_fetch(run->client, &denials, &attempt);
     for (size_t i = 0; done && i < denials.count; i++)
-        writer_add_denial(&run->writer, &denials.items[i].hash, denials.items[i].text);
-    user_denials_release(&denials);
+        if (denials.items[i].kind == PROTOCOL_DENIAL_USER)
+            writer_add_denial(&run->writer, &denials.items[i].hash, denials.items[i].text);
+    deny_list_release(&denials);
     if (done) {
         attempt = daemon_attempt(DAEMON_PATIENT_MS);
         done = entries_ask_export(run->client, add_entry, run, &attempt);

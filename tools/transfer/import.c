@@ -4,7 +4,7 @@
 #include "base/alloc.h"
 #include "base/path.h"
 #include "tools/common/daemon.h"
-#include "tools/deny/user_denials.h"
+#include "tools/deny/list.h"
 #include "tools/transfer/replay.h"
 
 #include <errno.h>
@@ -30,7 +30,7 @@ typedef struct Import {
     ImportReport report;
     bool is_warming;
     bool knows_denials;
-    UserDenials denials;
+    DenyList denials;
 } Import;
 
 /* The daemon stores behind its replies, so it may have answered more than it has kept. */
@@ -69,10 +69,10 @@ static bool take_denial(Import *import, const Record *record, Attempt *attempt)
         return false;
     }
     *attempt = daemon_attempt(DAEMON_PATIENT_MS);
-    if (!import->knows_denials && !user_denials_fetch(remote->client, &import->denials, attempt))
+    if (!import->knows_denials && !deny_list_fetch(remote->client, &import->denials, attempt))
         return false;
     import->knows_denials = true;
-    if (user_denials_find(&import->denials, &record->hash))
+    if (deny_list_find(&import->denials, &record->hash))
         return true;
     if (!import->settings->denials) {
         import->report.denials_ignored++;
@@ -132,7 +132,7 @@ static void import_from(Import *import, int fd)
         sender_fail(&import->sender, reader_failure(reader));
     import->report.needed_cap = demand_advise(&import->sender, import->report.demand, "import");
     reader_close(reader);
-    user_denials_release(&import->denials);
+    deny_list_release(&import->denials);
 }
 
 bool import_run(const ImportSettings *settings)
