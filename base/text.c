@@ -11,35 +11,43 @@
 #include <string.h>
 #include <time.h>
 
-/* The converter is opened at the first byte that is not ASCII. This one is built into libc. */
-static Character decode(const char *text, size_t index, iconv_t *converter)
+/* The converter, which is built into libc, is opened at the first byte that is not ASCII. */
+static void decode(Character *c, iconv_t *converter)
 {
-    Character c = {text, 1, index, .code_point = (unsigned char)*text};
-    if (c.code_point >= 0x80) {
-        if (!*converter)
-            *converter = iconv_open("WCHAR_T", "UTF-8");
-        char *in = (char *)text;
-        char *out = (char *)&c.code_point;
-        iconv(*converter, &in, &(size_t){strnlen(text, 4)}, &out, &(size_t){sizeof c.code_point});
-        c.size = (size_t)(in - text);
-    }
-    if (c.size == 0 || c.code_point > 0x10ffff)
-        return (Character){text, 1, index, 0xfffd, .is_malformed = true, .is_unprintable = true};
-    c.is_unprintable = c.code_point < 0x20 || (c.code_point >= 0x7f && c.code_point < 0xa0);
-    return c;
+    if (!*converter)
+        *converter = iconv_open("WCHAR_T", "UTF-8");
+    char *in = (char *)c->bytes;
+    char *out = (char *)&c->code_point;
+    iconv(*converter, &in, &(size_t){strnlen(in, 4)}, &out, &(size_t){sizeof c->code_point});
+    c->is_malformed = in == c->bytes || c->code_point > 0x10ffff;
+    if (c->is_malformed)
+        c->code_point = 0xfffd;
+    else
+        c->size = (size_t)(in - c->bytes);
+}
+
+static bool is_control(uint32_t code_point)
+{
+    return code_point < 0x20 || (code_point >= 0x7f && code_point < 0xa0);
 }
 
 bool text_escape(FILE *stream, const char *text, Escape *escape)
 {
     bool is_well_formed = true;
     iconv_t converter = NULL;
+    flockfile(stream);
     for (size_t index = 0; *text != '\0'; index++) {
-        Character c = decode(text, index, &converter);
+        Character c = {text, 1, index, .code_point = (unsigned char)*text};
+        if (c.code_point >= 0x80)
+            decode(&c, &converter);
+        c.is_unprintable = c.is_malformed || is_control(c.code_point);
         is_well_formed &= !c.is_malformed;
         if (!escape(stream, &c))
-            fwrite(text, 1, c.size, stream);
+            for (size_t i = 0; i < c.size; i++)
+                putc_unlocked(text[i], stream);
         text += c.size;
     }
+    funlockfile(stream);
     if (converter)
         iconv_close(converter);
     return is_well_formed;

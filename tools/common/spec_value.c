@@ -170,7 +170,7 @@ Label spec_value_format(SpecType type, uint64_t bits)
 {
     if (type.kind == SPEC_BOOL)
         return bits ? (Label){"true"} : (Label){"false"};
-    unsigned spare = type.width ? 64 - type.width : 0;
+    unsigned spare = type.kind == SPEC_NO_SCALAR ? 0 : 64 - type.width;
     bits &= UINT64_MAX >> spare;
     Label label;
     if (type.kind == SPEC_SIGNED)
