@@ -65,9 +65,14 @@ static bool explain(const ExplainSettings *settings, Task *task)
 {
     OptimizeOptions options = optimizer_settings_apply(task->settings, &task->values);
     Cached cached = cached_find(&task->input, &options);
-    Profile profile = cached.state == CACHE_FAILED ? skip_passes(&task->input, &cached)
-                                                   : profile_run(&task->input, &options);
-    local_take_result(task, &profile.result, profile.seconds);
+    Profile profile = {0};
+    if (settings->dot && cached.state != CACHE_FAILED) {
+        local_process(NULL, task); /* a drawing needs no profile */
+    } else {
+        profile = cached.state == CACHE_FAILED ? skip_passes(&task->input, &cached)
+                                               : profile_run(&task->input, &options);
+        local_take_result(task, &profile.result, profile.seconds);
+    }
     bool done = true;
     if (settings->dot || task->outcome.status == OPTIMIZE_INVALID)
         done = report_as_opt(settings, task) && draw(settings, task);
@@ -87,6 +92,7 @@ bool explain_run(const ExplainSettings *settings)
     task.outcome = (Outcome){.status = OPTIMIZE_INVALID, .reason = error};
     bool done = error ? report_as_opt(settings, &task) : explain(settings, &task);
     free(task.outcome.reason);
+    optimizer_destroy(task.optimizer);
     batch_unload(&task);
     return done;
 }
