@@ -20,7 +20,7 @@ static void scan_files(Warm *warm, Source *files, bool may_use_mark)
     for (size_t i = 0; i < files->contents.module_count; i++) {
         Module *module = &files->contents.modules[i];
         uint64_t place = 0;
-        if (foz_index_find(&stamps, module->hash, &place))
+        if (has_mark && foz_index_find(&stamps, module->hash, &place))
             *module = marked.modules[place];
         else
             module->state = MODULE_TO_DO;

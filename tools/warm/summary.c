@@ -13,52 +13,45 @@ typedef struct Totals {
     size_t damaged;
 } Totals;
 
-/* Of one game, or with NULL of all archives. */
-static size_t count_distinct(const Sources *sources, const Game *game)
+static size_t count_damaged(const Source *source)
 {
-    FozIndex hashes = {0};
-    size_t count = 0;
-    for (size_t number = 1; number < sources->count; number++) {
-        const Contents *contents = &sources->items[number].contents;
-        if (game && sources->items[number].game != game)
-            continue;
-        for (size_t i = 0; i < contents->module_count; i++)
-            count += contents->modules[i].state != MODULE_DAMAGED &&
-                     (sources->count == 2 || index_add(&hashes, contents->modules[i].hash, 0));
-    }
-    foz_index_free(&hashes);
-    return count;
+    const Listing *listing = &source->contents.listing;
+    return listing->gaps + listing->later_gaps + listing->damaged_pipelines +
+           source_count_modules(source, MODULE_DAMAGED);
 }
 
-static Totals add_up(const Sources *sources)
+/* Of one game's archives, or with NULL of all. */
+static Totals add_up(const Sources *sources, const Game *game)
 {
-    Totals totals = {.archives = sources->count - 1,
-                     .distinct_modules = count_distinct(sources, NULL)};
+    Totals totals = {0};
+    FozIndex hashes = {0};
     for (size_t number = 1; number < sources->count; number++) {
         const Source *source = &sources->items[number];
-        const Listing *listing = &source->contents.listing;
-        size_t damaged = listing->gaps + listing->later_gaps + listing->damaged_pipelines +
-                         source_count_modules(source, MODULE_DAMAGED);
+        const Contents *contents = &source->contents;
+        if (game && source->game != game)
+            continue;
+        totals.archives++;
+        totals.pipelines += contents->listing.pipelines;
+        totals.missing += contents->pipeline_count - source_count_unread(source);
+        totals.damaged += count_damaged(source);
+        for (size_t i = 0; i < contents->module_count; i++)
+            totals.distinct_modules +=
+                contents->modules[i].state != MODULE_DAMAGED &&
+                (sources->count == 2 || index_add(&hashes, contents->modules[i].hash, 0));
+    }
+    foz_index_free(&hashes);
+    return totals;
+}
+
+static void warn_of_unshown_damage(const Sources *sources)
+{
+    for (const Source *source = sources->items; source < sources->items + sources->count;
+         source++) {
+        size_t damaged = count_damaged(source);
         if (damaged > source->damage_shown)
             text_complain("%s: warning: %zu damaged entr%s skipped in all", source->path, damaged,
                           damaged == 1 ? "y" : "ies");
-        totals.damaged += damaged;
-        totals.pipelines += listing->pipelines;
-        totals.missing += source->contents.pipeline_count - source_count_unread(source);
     }
-    return totals;
-}
-
-static Totals add_up_game(const Sources *sources, const Game *game)
-{
-    Totals totals = {.distinct_modules = count_distinct(sources, game)};
-    for (size_t number = 1; number < sources->count; number++) {
-        if (sources->items[number].game == game) {
-            totals.archives++;
-            totals.pipelines += sources->items[number].contents.listing.pipelines;
-        }
-    }
-    return totals;
 }
 
 static void print_contents(const Totals *totals)
@@ -72,7 +65,7 @@ static void print_contents(const Totals *totals)
 static void print_games(const Sources *sources)
 {
     for (size_t i = 0; i < sources->game_count; i++) {
-        Totals totals = add_up_game(sources, sources->games[i]);
+        Totals totals = add_up(sources, sources->games[i]);
         text_write(stdout, sources->games[i]->name);
         printf(" (%" PRIu32 "), ", sources->games[i]->id);
         print_contents(&totals);
@@ -84,7 +77,7 @@ static void add_games(JsonLine *line, const Sources *sources)
 {
     JsonObjects games = json_objects_begin(line, "games");
     for (size_t i = 0; i < sources->game_count; i++) {
-        Totals totals = add_up_game(sources, sources->games[i]);
+        Totals totals = add_up(sources, sources->games[i]);
         JsonLine game = json_objects_add(&games);
         json_count(&game, "app_id", sources->games[i]->id);
         json_string(&game, "game", sources->games[i]->name);
@@ -173,7 +166,8 @@ void reporter_end(Reporter *reporter, const Sources *sources, const char *failur
     progress_hide(&reporter->progress);
     if (failure)
         reporter->failed = !text_complain("warm-up stopped: %s", failure);
-    Totals totals = add_up(sources);
+    warn_of_unshown_damage(sources);
+    Totals totals = add_up(sources, NULL);
     if (reporter->progress_json) {
         print_json(reporter, &totals, sources, failure);
     } else if (!reporter->report.json) {
