@@ -2,6 +2,7 @@
 #include "base/interrupts.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "settings/settings.h"
 #include "tools/steam/steam.h"
 #include "tools/warm/warm.h"
 
@@ -22,7 +23,7 @@ static bool check(const Arguments *arguments)
     if (!settings.steam)
         return options_check_inputs(arguments);
     for (size_t i = 0; i < arguments->count; i++)
-        if (steam_parse_app_id(arguments->words[i]) == 0)
+        if (settings_parse_steam_id(arguments->words[i]) == 0)
             return text_complain("--steam takes the numbers of applications, not '%s'",
                                  arguments->words[i]);
     return true;

@@ -295,9 +295,8 @@ bool settings_load(Settings *settings, const SettingsRequest *request)
     return loader.is_sound;
 }
 
-static uint32_t steam_id_in(const char *name)
+uint32_t settings_parse_steam_id(const char *text)
 {
-    const char *text = variable(name);
     bool is_number = text && text[strspn(text, "0123456789")] == '\0';
     unsigned long long id = is_number ? strtoull(text, NULL, 10) : 0;
     return id <= UINT32_MAX ? (uint32_t)id : 0;
@@ -306,8 +305,8 @@ static uint32_t steam_id_in(const char *name)
 /* Other launchers set these variables too, mostly to 0. */
 uint32_t settings_steam_id(void)
 {
-    uint32_t id = steam_id_in("SteamAppId");
-    return id != 0 ? id : steam_id_in("STEAM_COMPAT_APP_ID");
+    uint32_t id = settings_parse_steam_id(variable("SteamAppId"));
+    return id != 0 ? id : settings_parse_steam_id(variable("STEAM_COMPAT_APP_ID"));
 }
 
 bool settings_allow_system_daemon(const Settings *settings)

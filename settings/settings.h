@@ -61,6 +61,9 @@ typedef struct SettingsRequest {
  */
 bool settings_load(Settings *settings, const SettingsRequest *request);
 
+/* 0 if the text is NULL or no id of an application. */
+uint32_t settings_parse_steam_id(const char *text);
+
 /* The id that Steam gives the game in its environment, or 0. */
 uint32_t settings_steam_id(void);
 

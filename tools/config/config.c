@@ -2,6 +2,7 @@
 
 #include "base/alloc.h"
 #include "base/text.h"
+#include "settings/settings.h"
 #include "store/cap.h"
 #include "tools/common/json.h"
 #include "tools/common/terminal.h"
@@ -166,7 +167,7 @@ static void print_games(const Settings *settings, const ConfigSettings *wanted)
 /* A section may have the game's name where the user gave its Steam id, or the other way round. */
 static Game find_game(const char *text)
 {
-    Game game = {.steam_id = steam_parse_app_id(text)};
+    Game game = {.steam_id = settings_parse_steam_id(text)};
     char *steam_name = game.steam_id != 0 ? steam_app_name(game.steam_id) : NULL;
     snprintf(game.name, sizeof game.name, "%s", steam_name ? steam_name : text);
     free(steam_name);

@@ -124,5 +124,5 @@ bool game_is_same(const Game *first, const Game *second)
 bool game_is_called(const Game *game, const char *text)
 {
     return strcasecmp(game->name, text) == 0 ||
-           (game->steam_id != 0 && game->steam_id == steam_parse_app_id(text));
+           (game->steam_id != 0 && game->steam_id == settings_parse_steam_id(text));
 }

@@ -273,9 +273,3 @@ void steam_free(Steam *steam)
     free_paths(&steam->unreadable);
     *steam = (Steam){0};
 }
-
-uint32_t steam_parse_app_id(const char *text)
-{
-    unsigned long long id = strtoull(text, NULL, 10);
-    return text[strspn(text, "0123456789")] == '\0' && id <= UINT32_MAX ? (uint32_t)id : 0;
-}

@@ -39,7 +39,4 @@ void steam_free(Steam *steam);
 /* The name of an installed application, which can hold any bytes, or NULL. The caller frees it. */
 char *steam_app_name(uint32_t app_id);
 
-/* The number of an application, or 0 if the text is none. */
-uint32_t steam_parse_app_id(const char *text);
-
 #endif

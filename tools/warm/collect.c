@@ -2,6 +2,7 @@
 #include "base/alloc.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "settings/settings.h"
 #include "tools/steam/steam.h"
 #include "tools/warm/digest.h"
 #include "tools/warm/run.h"
@@ -193,7 +194,7 @@ Sources sources_collect(const WarmSettings *settings)
     else if (settings->input_count == 0)
         collect_steam(&collector, STEAM_ALL_APPS, true);
     for (size_t i = 0; settings->steam && i < settings->input_count; i++)
-        if (!collect_steam(&collector, steam_parse_app_id(settings->inputs[i]), i == 0))
+        if (!collect_steam(&collector, settings_parse_steam_id(settings->inputs[i]), i == 0))
             break;
     foz_index_free(&collector.archives);
     return collector.sources;
