@@ -1,8 +1,8 @@
 /* spvcache bisect */
-#include "base/text.h"
 #include "cli/command.h"
 #include "tools/bisect/bisect.h"
 #include "tools/bisect_run/bisect_run.h"
+#include "tools/common/text.h"
 #include "tools/common/variables.h"
 
 #include <unistd.h>

@@ -1,6 +1,6 @@
 /* spvcache config */
-#include "base/text.h"
 #include "cli/command.h"
+#include "tools/common/text.h"
 #include "tools/config/config.h"
 
 static ConfigSettings settings;

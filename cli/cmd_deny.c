@@ -1,7 +1,7 @@
 /* spvcache deny add, remove, list and get */
-#include "base/text.h"
 #include "cli/command.h"
 #include "protocol/protocol.h"
+#include "tools/common/text.h"
 #include "tools/deny/deny.h"
 
 #include <string.h>

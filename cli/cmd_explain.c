@@ -1,6 +1,6 @@
 /* spvcache explain */
-#include "base/text.h"
 #include "cli/command.h"
+#include "tools/common/text.h"
 #include "tools/explain/explain.h"
 
 static ExplainSettings settings;

@@ -1,7 +1,7 @@
 /* spvcache last */
-#include "base/text.h"
 #include "cli/command.h"
 #include "tools/common/terminal.h"
+#include "tools/common/text.h"
 #include "tools/launches/history.h"
 #include "tools/launches/report.h"
 

@@ -1,8 +1,8 @@
 /* spvcache list and spvcache clear, which take the same filters. */
-#include "base/text.h"
 #include "cli/command.h"
 #include "protocol/deny.h"
 #include "settings/units.h"
+#include "tools/common/text.h"
 #include "tools/entries/entries.h"
 
 static EntriesSettings settings;

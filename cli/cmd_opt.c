@@ -1,10 +1,10 @@
 /* spvcache opt and spvcache get, which differ only in who does the work. */
-#include "base/path.h"
-#include "base/text.h"
 #include "cli/command.h"
 #include "tools/batch/local.h"
 #include "tools/batch/remote.h"
 #include "tools/common/daemon.h"
+#include "tools/common/path.h"
+#include "tools/common/text.h"
 
 static BatchSettings settings;
 

@@ -1,6 +1,6 @@
 /* spvcache reduce */
-#include "base/text.h"
 #include "cli/command.h"
+#include "tools/common/text.h"
 #include "tools/reduce/reduce.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 /* spvcache run */
-#include "base/text.h"
 #include "cli/command.h"
+#include "tools/common/text.h"
 #include "tools/common/variables.h"
 #include "tools/run/run.h"
 

@@ -1,7 +1,7 @@
 /* spvcache stats */
-#include "base/text.h"
 #include "cli/command.h"
 #include "settings/units.h"
+#include "tools/common/text.h"
 #include "tools/stats/stats.h"
 
 static StatsSettings settings;

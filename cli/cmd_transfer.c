@@ -1,6 +1,6 @@
 /* spvcache export and spvcache import, which each take one file. */
-#include "base/text.h"
 #include "cli/command.h"
+#include "tools/common/text.h"
 #include "tools/transfer/export.h"
 #include "tools/transfer/import.h"
 

@@ -1,10 +1,10 @@
 /* spvcache verify */
-#include "base/alloc.h"
-#include "base/path.h"
-#include "base/text.h"
 #include "cli/command.h"
+#include "tools/common/alloc.h"
 #include "tools/common/json.h"
 #include "tools/common/parallel.h"
+#include "tools/common/path.h"
+#include "tools/common/text.h"
 #include "tools/verify/trial.h"
 
 #include <stdlib.h>

@@ -1,9 +1,8 @@
 /* spvcache warm */
-#include "base/interrupts.h"
-#include "base/text.h"
 #include "cli/command.h"
 #include "settings/settings.h"
-#include "tools/steam/steam.h"
+#include "tools/common/interrupts.h"
+#include "tools/common/text.h"
 #include "tools/warm/warm.h"
 
 static WarmSettings settings;

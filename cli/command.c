@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "base/text.h"
+#include "tools/common/text.h"
 
 #include <stdlib.h>
 

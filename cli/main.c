@@ -1,8 +1,8 @@
 /* The `spvcache` program: finds the subcommand, reads its options and runs it. */
-#include "base/text.h"
 #include "cli/command.h"
 #include "settings/spelling.h"
 #include "tools/common/streams.h"
+#include "tools/common/text.h"
 
 #include <stdio.h>
 #include <string.h>

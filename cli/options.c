@@ -4,11 +4,11 @@
  */
 #include "cli/options.h"
 
-#include "base/alloc.h"
-#include "base/path.h"
-#include "base/text.h"
 #include "settings/spelling.h"
 #include "settings/units.h"
+#include "tools/common/alloc.h"
+#include "tools/common/path.h"
+#include "tools/common/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "cli/dropin/flags.h"
 
-#include "base/text.h"
+#include "tools/common/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-# Child processes, folders and atomic files.
+# Child processes, folders, atomic files and text files.
 
 TEST_SUITES += base
 

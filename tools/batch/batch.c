@@ -1,14 +1,14 @@
 /* Takes each job from its input to its output and its line in the report. */
 #include "tools/batch/batch.h"
 
-#include "base/alloc.h"
-#include "base/interrupts.h"
-#include "base/output.h"
-#include "base/text.h"
 #include "clients/lib/unmet.h"
 #include "tools/batch/clashes.h"
 #include "tools/batch/request.h"
+#include "tools/common/alloc.h"
+#include "tools/common/interrupts.h"
+#include "tools/common/output.h"
 #include "tools/common/parallel.h"
+#include "tools/common/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Compares the canonical paths that jobs read and write. */
 #include "tools/batch/clashes.h"
 
-#include "base/alloc.h"
-#include "base/path.h"
+#include "tools/common/alloc.h"
+#include "tools/common/path.h"
 
 #include <search.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 /* Turns the files and folders on the command line into jobs. */
 #include "tools/batch/jobs.h"
 
-#include "base/alloc.h"
-#include "base/output.h"
-#include "base/path.h"
+#include "tools/common/alloc.h"
 #include "tools/common/input.h"
+#include "tools/common/output.h"
+#include "tools/common/path.h"
 
 #include <errno.h>
 #include <fts.h>

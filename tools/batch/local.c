@@ -1,7 +1,7 @@
 /* Runs the optimizer on a task, and times it. */
 #include "tools/batch/local.h"
 
-#include "base/alloc.h"
+#include "tools/common/alloc.h"
 #include "tools/common/progress.h"
 
 void local_take_result(Task *task, const OptimizeResult *result, double seconds)

@@ -1,9 +1,9 @@
 /* Asks libspvcache, and finds another daemon when one goes away. */
 #include "tools/batch/remote.h"
 
-#include "base/alloc.h"
 #include "clients/lib/get.h"
 #include "tools/batch/local.h"
+#include "tools/common/alloc.h"
 #include "tools/common/daemon.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* The per-module report that opt, get and warm share. */
 #include "tools/batch/report.h"
 
-#include "base/alloc.h"
-#include "base/text.h"
+#include "tools/common/alloc.h"
+#include "tools/common/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "tools/batch/request.h"
 
-#include "base/alloc.h"
+#include "tools/common/alloc.h"
 
 #include <endian.h>
 

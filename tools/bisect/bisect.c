@@ -1,11 +1,11 @@
 /* Sees whether there is a pass to look for, has it found, and writes the modules around it. */
 #include "tools/bisect/bisect.h"
 
-#include "base/alloc.h"
-#include "base/output.h"
-#include "base/path.h"
-#include "base/text.h"
 #include "tools/bisect/report.h"
+#include "tools/common/alloc.h"
+#include "tools/common/output.h"
+#include "tools/common/path.h"
+#include "tools/common/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Most steps change nothing, so a module is compared with those already tested. */
 #include "tools/bisect/checker.h"
 
-#include "base/alloc.h"
-#include "base/text.h"
+#include "tools/common/alloc.h"
+#include "tools/common/text.h"
 
 #include <stdlib.h>
 #include <string.h>

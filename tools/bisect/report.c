@@ -1,8 +1,8 @@
 /* Prints to standard output, since each finding is an answer and none an error. */
 #include "tools/bisect/report.h"
 
-#include "base/text.h"
 #include "tools/common/json.h"
+#include "tools/common/text.h"
 
 static const struct {
     const char *name;

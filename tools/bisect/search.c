@@ -4,8 +4,8 @@
  */
 #include "tools/bisect/search.h"
 
-#include "base/alloc.h"
-#include "base/text.h"
+#include "tools/common/alloc.h"
+#include "tools/common/text.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 #include "tools/bisect_run/bisect_run.h"
 
-#include "base/output.h"
-#include "base/text.h"
 #include "tools/bisect_run/report.h"
+#include "tools/common/output.h"
+#include "tools/common/text.h"
 #include "tools/run/environment.h"
 
 #include <errno.h>

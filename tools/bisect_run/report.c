@@ -1,11 +1,11 @@
 #include "tools/bisect_run/report.h"
 
-#include "base/alloc.h"
-#include "base/output.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "tools/common/alloc.h"
 #include "tools/common/input.h"
 #include "tools/common/json.h"
+#include "tools/common/output.h"
+#include "tools/common/path.h"
+#include "tools/common/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,11 +4,11 @@
  */
 #include "tools/bisect_run/rounds.h"
 
-#include "base/alloc.h"
-#include "base/executable.h"
-#include "base/output.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "tools/common/alloc.h"
+#include "tools/common/executable.h"
+#include "tools/common/output.h"
+#include "tools/common/path.h"
+#include "tools/common/text.h"
 #include "tools/fault_test/workspace.h"
 #include "tools/run/container.h"
 #include "tools/run/environment.h"

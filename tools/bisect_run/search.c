@@ -5,7 +5,7 @@
  */
 #include "tools/bisect_run/search.h"
 
-#include "base/text.h"
+#include "tools/common/text.h"
 
 #include <stdlib.h>
 

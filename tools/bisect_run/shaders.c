@@ -1,8 +1,8 @@
 /* Building and searching lists of shaders. */
 #include "tools/bisect_run/shaders.h"
 
-#include "base/alloc.h"
-#include "base/path.h"
+#include "tools/common/alloc.h"
+#include "tools/common/path.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "tools/bisect_run/verdict.h"
 
-#include "base/text.h"
+#include "tools/common/text.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,14 +1,14 @@
 /* Finds the daemon, or starts one by the procedure in protocol/location.h. */
 #include "tools/common/daemon.h"
 
-#include "base/alloc.h"
-#include "base/text.h"
 #include "clients/lib/client.h"
 #include "clients/lib/control.h"
 #include "passes/optimize.h"
 #include "protocol/counts.h"
 #include "protocol/location.h"
+#include "tools/common/alloc.h"
 #include "tools/common/daemon_start.h"
+#include "tools/common/text.h"
 
 #include <inttypes.h>
 #include <poll.h>

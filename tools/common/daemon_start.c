@@ -1,11 +1,11 @@
 /* Starts a daemon that holds on to nothing of ours: no terminal, pipe, folder or signal mask. */
 #include "tools/common/daemon_start.h"
 
-#include "base/alloc.h"
 #include "base/child.h"
-#include "base/path.h"
 #include "protocol/location.h"
 #include "settings/settings.h"
+#include "tools/common/alloc.h"
+#include "tools/common/path.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,11 +1,11 @@
 /* Reads a module whole, and never more than a module can be. */
 #include "tools/common/input.h"
 
-#include "base/alloc.h"
-#include "base/path.h"
 #include "clients/lib/request.h"
 #include "ir/raw.h"
 #include "protocol/protocol.h"
+#include "tools/common/alloc.h"
+#include "tools/common/path.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* JSON lines. cJSON would round 64-bit counts, and pass on bytes that are not UTF-8. */
 #include "tools/common/json.h"
 
-#include "base/text.h"
+#include "tools/common/text.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 /* Threads take the next piece from a counter; a finished one waits for those before it. */
 #include "tools/common/parallel.h"
 
-#include "base/alloc.h"
+#include "tools/common/alloc.h"
 
 #include <pthread.h>
 #include <sched.h>

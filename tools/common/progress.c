@@ -1,9 +1,9 @@
 /* Draws the bar on one line, a few times a second. */
 #include "tools/common/progress.h"
 
-#include "base/alloc.h"
-#include "base/text.h"
+#include "tools/common/alloc.h"
 #include "tools/common/terminal.h"
+#include "tools/common/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 /* Reads --spec, and matches its settings to the constants of a module. */
 #include "tools/common/spec.h"
 
-#include "base/alloc.h"
-#include "base/text.h"
+#include "tools/common/alloc.h"
 #include "tools/common/spec_constants.h"
+#include "tools/common/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>

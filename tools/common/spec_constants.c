@@ -1,8 +1,8 @@
 /* Reads a module no further than its globals. */
 #include "tools/common/spec_constants.h"
 
-#include "base/alloc.h"
 #include "ir/raw.h"
+#include "tools/common/alloc.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
  */
 #include "tools/common/spec_value.h"
 
-#include "base/alloc.h"
+#include "tools/common/alloc.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_TOOLS_COMMON_SPEC_VALUE_H
 #define SPVCACHE_TOOLS_COMMON_SPEC_VALUE_H
 
-#include "base/text.h"
+#include "tools/common/text.h"
 
 typedef enum SpecKind {
     SPEC_NO_SCALAR,

@@ -1,7 +1,7 @@
 /* Keeps results off the numbers of closed streams, and notices output that was lost. */
 #include "tools/common/streams.h"
 
-#include "base/text.h"
+#include "tools/common/text.h"
 
 #include <fcntl.h>
 #include <string.h>

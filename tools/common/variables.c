@@ -1,9 +1,9 @@
 /* Reading and editing variables that hold paths. */
 #include "tools/common/variables.h"
 
-#include "base/alloc.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "tools/common/alloc.h"
+#include "tools/common/path.h"
+#include "tools/common/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,11 +1,11 @@
 #include "tools/config/config.h"
 
-#include "base/alloc.h"
-#include "base/text.h"
 #include "settings/settings.h"
 #include "store/cap.h"
+#include "tools/common/alloc.h"
 #include "tools/common/json.h"
 #include "tools/common/terminal.h"
+#include "tools/common/text.h"
 #include "tools/launches/history.h"
 #include "tools/steam/steam.h"
 

@@ -1,13 +1,13 @@
 #include "tools/deny/deny.h"
 
-#include "base/alloc.h"
 #include "base/hash.h"
-#include "base/interrupts.h"
-#include "base/output.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "tools/common/alloc.h"
 #include "tools/common/daemon.h"
 #include "tools/common/input.h"
+#include "tools/common/interrupts.h"
+#include "tools/common/output.h"
+#include "tools/common/path.h"
+#include "tools/common/text.h"
 #include "tools/deny/list.h"
 #include "tools/deny/report.h"
 

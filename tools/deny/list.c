@@ -1,7 +1,7 @@
 /* A user has a few thousand denials at most, and usually none. */
 #include "tools/deny/list.h"
 
-#include "base/alloc.h"
+#include "tools/common/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* An item of the deny list, for people and as JSON. */
 #include "tools/deny/report.h"
 
-#include "base/alloc.h"
+#include "tools/common/alloc.h"
 #include "tools/entries/fields.h"
 
 #include <stdlib.h>

@@ -2,8 +2,8 @@
  * The cache's health. A running daemon is asked. Otherwise the folder is held to the daemon's
  * rules. The file is not read: a daemon sets a damaged one aside by itself.
  */
-#include "base/path.h"
-#include "base/text.h"
+#include "tools/common/path.h"
+#include "tools/common/text.h"
 #include "tools/doctor/checks.h"
 
 #include <errno.h>

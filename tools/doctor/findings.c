@@ -1,11 +1,11 @@
 /* Collects and prints findings. Their strings are freed together, which keeps the checks short. */
 #include "tools/doctor/findings.h"
 
-#include "base/alloc.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "tools/common/alloc.h"
 #include "tools/common/json.h"
+#include "tools/common/path.h"
 #include "tools/common/terminal.h"
+#include "tools/common/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Flatpak's Steam has its own /usr and home, so it must be given the socket and the layer. */
-#include "base/path.h"
+#include "tools/common/path.h"
 #include "tools/common/variables.h"
 #include "tools/doctor/checks.h"
 

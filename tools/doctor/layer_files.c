@@ -1,8 +1,8 @@
 /* Reads manifests by the Vulkan loader's rules, and the word size from a library's ELF header. */
 #include "tools/doctor/layer_files.h"
 
-#include "base/alloc.h"
-#include "base/path.h"
+#include "tools/common/alloc.h"
+#include "tools/common/path.h"
 #include "tools/common/variables.h"
 #include "tools/run/manifest.h"
 

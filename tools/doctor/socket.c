@@ -1,8 +1,8 @@
 /* Whether a daemon answers, and if none is there, whether one could listen. */
-#include "base/path.h"
 #include "clients/lib/client.h"
 #include "clients/lib/control.h"
 #include "tools/common/daemon.h"
+#include "tools/common/path.h"
 #include "tools/doctor/checks.h"
 #include "tools/launches/processes.h"
 

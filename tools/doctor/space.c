@@ -1,5 +1,5 @@
 /* Whether the cache's disk suits it, and has room for it to reach its cap. */
-#include "base/text.h"
+#include "tools/common/text.h"
 #include "tools/doctor/checks.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 #include "tools/steam/steam.h"
 #include "tools/run/manifest.h"
 
-#include "base/path.h"
+#include "tools/common/path.h"
 #include "tools/common/variables.h"
 #include "tools/doctor/checks.h"
 #include "tools/run/container.h"

@@ -1,7 +1,7 @@
 /* Whether the running daemon, and the one that would be started, are of this command's release. */
-#include "base/executable.h"
 #include "passes/optimize.h"
 #include "tools/common/daemon_start.h"
+#include "tools/common/executable.h"
 #include "tools/doctor/checks.h"
 #include "tools/doctor/isolated.h"
 

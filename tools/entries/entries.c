@@ -1,10 +1,10 @@
 #include "tools/entries/entries.h"
 
-#include "base/text.h"
 #include "clients/lib/control.h"
 #include "clients/lib/entries.h"
 #include "tools/common/daemon.h"
 #include "tools/common/json.h"
+#include "tools/common/text.h"
 #include "tools/entries/report.h"
 #include "tools/warm/marks.h"
 

@@ -1,7 +1,7 @@
 /* Options as words of a command line, and times. */
 #include "tools/entries/fields.h"
 
-#include "base/alloc.h"
+#include "tools/common/alloc.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

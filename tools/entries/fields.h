@@ -2,9 +2,9 @@
 #ifndef SPVCACHE_TOOLS_ENTRIES_FIELDS_H
 #define SPVCACHE_TOOLS_ENTRIES_FIELDS_H
 
-#include "base/text.h"
 #include "protocol/protocol.h"
 #include "tools/common/json.h"
+#include "tools/common/text.h"
 
 /* A request's options, as the arguments that give them to `spvcache opt`. */
 typedef struct OptionWords {

@@ -1,7 +1,7 @@
 /* Each entry is one line, so that grep and sort work on the list. */
 #include "tools/entries/report.h"
 
-#include "base/alloc.h"
+#include "tools/common/alloc.h"
 #include "tools/common/terminal.h"
 #include "tools/entries/fields.h"
 

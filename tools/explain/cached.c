@@ -1,8 +1,8 @@
 #include "tools/explain/cached.h"
 
-#include "base/alloc.h"
 #include "base/hash.h"
 #include "clients/lib/entries.h"
+#include "tools/common/alloc.h"
 #include "tools/common/daemon.h"
 #include "tools/deny/list.h"
 

@@ -1,9 +1,9 @@
 /* Goes by words alone, so that it also serves for modules that the reader declines. */
 #include "tools/explain/opcodes.h"
 
-#include "base/alloc.h"
 #include "ir/grammar.h"
 #include "ir/raw.h"
+#include "tools/common/alloc.h"
 
 #include <stdio.h>
 

@@ -1,9 +1,9 @@
 /* The job runs twice, since counting between the steps would spoil their times. */
 #include "tools/explain/profile.h"
 
-#include "base/alloc.h"
 #include "ir/write.h"
 #include "passes/trace.h"
+#include "tools/common/alloc.h"
 #include "tools/common/progress.h"
 #include "tools/explain/opcodes.h"
 

@@ -1,7 +1,7 @@
 #include "tools/explain/view.h"
 
-#include "base/alloc.h"
 #include "ir/read.h"
+#include "tools/common/alloc.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 /* What the test's runs mean, how long they may take, and what to say when they give no answer. */
 #include "tools/fault_test/fault_test.h"
 
-#include "base/alloc.h"
-#include "base/executable.h"
-#include "base/text.h"
+#include "tools/common/alloc.h"
+#include "tools/common/executable.h"
+#include "tools/common/text.h"
 #include "tools/fault_test/runner.h"
 #include "tools/fault_test/workspace.h"
 

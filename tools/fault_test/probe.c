@@ -1,8 +1,8 @@
 /* The child fills in a Probe in shared memory, and leaves the module in a file in memory. */
 #include "tools/fault_test/probe.h"
 
-#include "base/alloc.h"
 #include "base/child.h"
+#include "tools/common/alloc.h"
 
 #include <errno.h>
 #include <signal.h>

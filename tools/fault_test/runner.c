@@ -4,11 +4,11 @@
  */
 #include "tools/fault_test/runner.h"
 
-#include "base/alloc.h"
-#include "base/executable.h"
-#include "base/output.h"
-#include "base/text.h"
+#include "tools/common/alloc.h"
+#include "tools/common/executable.h"
+#include "tools/common/output.h"
 #include "tools/common/progress.h"
+#include "tools/common/text.h"
 #include "tools/fault_test/workspace.h"
 
 #include <errno.h>

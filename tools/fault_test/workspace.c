@@ -4,12 +4,12 @@
  */
 #include "tools/fault_test/workspace.h"
 
-#include "base/alloc.h"
-#include "base/executable.h"
 #include "base/file.h"
-#include "base/interrupts.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "tools/common/alloc.h"
+#include "tools/common/executable.h"
+#include "tools/common/interrupts.h"
+#include "tools/common/path.h"
+#include "tools/common/text.h"
 
 #include <dirent.h>
 #include <errno.h>

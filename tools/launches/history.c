@@ -1,11 +1,11 @@
 /* A lock on the folder keeps a launch from being read or added twice while it changes files. */
 #include "tools/launches/history.h"
 
-#include "base/alloc.h"
 #include "base/file.h"
 #include "base/hash.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "tools/common/alloc.h"
+#include "tools/common/path.h"
+#include "tools/common/text.h"
 #include "tools/common/variables.h"
 #include "tools/launches/processes.h"
 

@@ -1,8 +1,8 @@
 /* A record is one JSON object. */
 #include "tools/launches/record.h"
 
-#include "base/alloc.h"
 #include "base/file.h"
+#include "tools/common/alloc.h"
 #include "tools/common/input.h"
 
 #include <cjson/cJSON.h>

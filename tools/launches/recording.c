@@ -1,7 +1,7 @@
 /* Ties a launch's processes, its tally and its file together. */
 #include "tools/launches/recording.h"
 
-#include "base/text.h"
+#include "tools/common/text.h"
 #include "tools/launches/history.h"
 #include "tools/launches/processes.h"
 

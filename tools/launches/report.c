@@ -1,7 +1,7 @@
 /* Only what was measured is shown. What the driver would have taken without us never is. */
 #include "tools/launches/report.h"
 
-#include "base/text.h"
+#include "tools/common/text.h"
 
 #include <inttypes.h>
 

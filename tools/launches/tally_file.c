@@ -1,8 +1,8 @@
 /* Making, reading and removing the tally. */
 #include "tools/launches/tally_file.h"
 
-#include "base/alloc.h"
-#include "base/text.h"
+#include "tools/common/alloc.h"
+#include "tools/common/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

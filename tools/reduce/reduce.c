@@ -1,8 +1,8 @@
 /* Checks the input, the validator, OUT and the test before the long work starts. */
 #include "tools/reduce/reduce.h"
 
-#include "base/output.h"
-#include "base/text.h"
+#include "tools/common/output.h"
+#include "tools/common/text.h"
 #include "tools/reduce/summary.h"
 
 #include <stdlib.h>

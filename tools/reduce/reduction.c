@@ -1,10 +1,10 @@
 /* The engine's host, and the check of its result. */
 #include "tools/reduce/reduction.h"
 
-#include "base/alloc.h"
-#include "base/interrupts.h"
-#include "base/output.h"
-#include "base/text.h"
+#include "tools/common/alloc.h"
+#include "tools/common/interrupts.h"
+#include "tools/common/output.h"
+#include "tools/common/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 /* The sizes, and what the tests cost. */
 #include "tools/reduce/summary.h"
 
-#include "base/output.h"
-#include "base/text.h"
 #include "tools/common/json.h"
+#include "tools/common/output.h"
+#include "tools/common/text.h"
 
 #include <inttypes.h>
 

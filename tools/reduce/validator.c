@@ -1,8 +1,8 @@
 /* A module does not say what it was made for, so the target environment is found by trying. */
 #include "tools/reduce/validator.h"
 
-#include "base/executable.h"
 #include "ir/raw.h"
+#include "tools/common/executable.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* The list of folders that pressure-vessel mounts for the game. */
 #include "tools/run/container.h"
 
-#include "base/path.h"
+#include "tools/common/path.h"
 #include "tools/common/variables.h"
 
 #include <stdlib.h>

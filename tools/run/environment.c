@@ -1,10 +1,10 @@
 /* The layer's variables, set so that they hold in another folder and in a container. */
 #include "tools/run/environment.h"
 
-#include "base/output.h"
-#include "base/text.h"
 #include "clients/lib/client.h"
 #include "tools/common/daemon.h"
+#include "tools/common/output.h"
+#include "tools/common/text.h"
 #include "tools/common/variables.h"
 #include "tools/run/container.h"
 #include "tools/run/manifest.h"

@@ -1,10 +1,10 @@
 /* Looks for the manifest beside this program, then where the loader does. */
 #include "tools/run/manifest.h"
 
-#include "base/alloc.h"
-#include "base/path.h"
-#include "base/text.h"
 #include "install_layout.h"
+#include "tools/common/alloc.h"
+#include "tools/common/path.h"
+#include "tools/common/text.h"
 #include "tools/common/variables.h"
 #include "tools/run/container.h"
 

@@ -2,7 +2,7 @@
 #include "tools/run/program.h"
 
 #include "base/child.h"
-#include "base/text.h"
+#include "tools/common/text.h"
 
 #include <errno.h>
 #include <signal.h>

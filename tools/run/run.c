@@ -1,6 +1,6 @@
 #include "tools/run/run.h"
 
-#include "base/text.h"
+#include "tools/common/text.h"
 #include "tools/launches/processes.h"
 #include "tools/launches/report.h"
 #include "tools/run/environment.h"

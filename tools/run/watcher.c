@@ -5,12 +5,12 @@
  */
 #include "tools/run/watcher.h"
 
-#include "base/alloc.h"
 #include "base/child.h"
 #include "clients/lib/client.h"
 #include "clients/lib/control.h"
 #include "protocol/location.h"
 #include "settings/settings.h"
+#include "tools/common/alloc.h"
 #include "tools/common/daemon.h"
 #include "tools/common/variables.h"
 #include "tools/launches/processes.h"

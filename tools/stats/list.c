@@ -1,7 +1,7 @@
 /* Every statistic by its name, as lines or as JSON. */
-#include "base/alloc.h"
-#include "base/text.h"
+#include "tools/common/alloc.h"
 #include "tools/common/json.h"
+#include "tools/common/text.h"
 #include "tools/launches/report.h"
 #include "tools/stats/views.h"
 

@@ -1,7 +1,7 @@
 /* The totals in Prometheus's text format. Each family's lines must come together. */
-#include "base/alloc.h"
-#include "base/text.h"
 #include "settings/units.h"
+#include "tools/common/alloc.h"
+#include "tools/common/text.h"
 #include "tools/stats/views.h"
 
 #include <inttypes.h>

@@ -1,13 +1,13 @@
 /* It starts no daemon, and keeps no connection that would hold one. */
 #include "tools/stats/snapshot.h"
 
-#include "base/alloc.h"
-#include "base/text.h"
 #include "clients/lib/control.h"
 #include "protocol/totals.h"
 #include "settings/settings.h"
+#include "tools/common/alloc.h"
 #include "tools/common/daemon.h"
 #include "tools/common/input.h"
+#include "tools/common/text.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

@@ -1,9 +1,9 @@
 #include "tools/stats/stats.h"
 
-#include "base/text.h"
 #include "clients/lib/control.h"
 #include "tools/common/daemon.h"
 #include "tools/common/terminal.h"
+#include "tools/common/text.h"
 #include "tools/stats/views.h"
 
 #include <poll.h>

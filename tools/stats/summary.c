@@ -1,7 +1,7 @@
 /* The totals on one screen. */
-#include "base/alloc.h"
-#include "base/text.h"
+#include "tools/common/alloc.h"
 #include "tools/common/terminal.h"
+#include "tools/common/text.h"
 #include "tools/launches/report.h"
 #include "tools/stats/views.h"
 

@@ -1,8 +1,8 @@
 /* From Steam's installations to its libraries, and from those to each application's archives. */
 #include "tools/steam/steam.h"
 
-#include "base/alloc.h"
-#include "base/path.h"
+#include "tools/common/alloc.h"
+#include "tools/common/path.h"
 #include "tools/steam/vdf.h"
 
 #include <dirent.h>

@@ -1,8 +1,8 @@
 /* Reads a VDF file token by token. */
 #include "tools/steam/vdf.h"
 
-#include "base/alloc.h"
 #include "base/text_file.h"
+#include "tools/common/alloc.h"
 
 #include <ctype.h>
 #include <errno.h>

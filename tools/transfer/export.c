@@ -1,13 +1,13 @@
 /* Goes through the daemon's list once. Each original comes with its first entry. */
 #include "tools/transfer/export.h"
 
-#include "base/interrupts.h"
-#include "base/output.h"
-#include "base/text.h"
 #include "clients/lib/entries.h"
 #include "tools/common/daemon.h"
+#include "tools/common/interrupts.h"
 #include "tools/common/json.h"
+#include "tools/common/output.h"
 #include "tools/common/progress.h"
+#include "tools/common/text.h"
 #include "tools/deny/list.h"
 #include "tools/transfer/replacement.h"
 #include "tools/transfer/writer.h"

@@ -1,8 +1,8 @@
 /* The escapes are those of SLIP (RFC 1055), which add under 1% to compressed bytes. */
 #include "tools/transfer/frames.h"
 
-#include "base/alloc.h"
 #include "protocol/wire.h"
+#include "tools/common/alloc.h"
 
 #include <errno.h>
 #include <libdeflate.h>

@@ -1,9 +1,9 @@
 /* Records are read a load at a time, so that memory does not grow with the file. */
 #include "tools/transfer/import.h"
 
-#include "base/alloc.h"
-#include "base/path.h"
+#include "tools/common/alloc.h"
 #include "tools/common/daemon.h"
+#include "tools/common/path.h"
 #include "tools/deny/list.h"
 #include "tools/transfer/replay.h"
 

@@ -1,11 +1,11 @@
 /* Problems go to standard error, with or without --json. */
 #include "tools/transfer/import_report.h"
 
-#include "base/alloc.h"
 #include "base/hash.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "tools/common/alloc.h"
 #include "tools/common/json.h"
+#include "tools/common/path.h"
+#include "tools/common/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

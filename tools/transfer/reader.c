@@ -1,7 +1,7 @@
 /* Damage is told at the next whole record, whose counts say how much it has cost. */
 #include "tools/transfer/reader.h"
 
-#include "base/alloc.h"
+#include "tools/common/alloc.h"
 
 #include <errno.h>
 #include <inttypes.h>

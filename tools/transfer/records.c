@@ -1,8 +1,8 @@
 /* A right checksum shows only that a frame is as it was written, so each size is still checked. */
 #include "tools/transfer/records.h"
 
-#include "base/alloc.h"
 #include "protocol/wire.h"
+#include "tools/common/alloc.h"
 
 #include <errno.h>
 #include <libdeflate.h>

@@ -1,7 +1,7 @@
 /* An export replaces only another export, and not if that has shaders and the new one has none. */
 #include "tools/transfer/replacement.h"
 
-#include "base/output.h"
+#include "tools/common/output.h"
 #include "tools/transfer/frames.h"
 #include "tools/transfer/reader.h"
 

@@ -1,7 +1,7 @@
 /* Turns each entry's options back into a request. */
 #include "tools/transfer/replay.h"
 
-#include "base/alloc.h"
+#include "tools/common/alloc.h"
 #include "tools/common/parallel.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* A module is written as the cache has packed it, so an export compresses nothing. */
 #include "tools/transfer/writer.h"
 
-#include "base/alloc.h"
 #include "protocol/wire.h"
+#include "tools/common/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>

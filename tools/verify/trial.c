@@ -1,7 +1,7 @@
 /* Gets the two modules, and has each entry point compared. */
 #include "tools/verify/trial.h"
 
-#include "base/alloc.h"
+#include "tools/common/alloc.h"
 #include "tools/fault_test/probe.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 /* Sorts the files that the command line stands for into modules, archives and others. */
-#include "base/alloc.h"
-#include "base/path.h"
-#include "base/text.h"
 #include "settings/settings.h"
+#include "tools/common/alloc.h"
+#include "tools/common/path.h"
+#include "tools/common/text.h"
 #include "tools/steam/steam.h"
 #include "tools/warm/digest.h"
 #include "tools/warm/run.h"

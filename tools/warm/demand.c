@@ -1,8 +1,8 @@
 /* New entries are taken to be like those that the run has seen and the cache holds. */
 #include "tools/warm/demand.h"
 
-#include "base/alloc.h"
-#include "base/text.h"
+#include "tools/common/alloc.h"
+#include "tools/common/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,12 +1,12 @@
 /* A mark is a header, then a source's modules and pipelines as they are in memory. */
 #include "tools/warm/marks.h"
 
-#include "base/alloc.h"
 #include "base/file.h"
-#include "base/output.h"
-#include "base/path.h"
-#include "base/text.h"
 #include "settings/settings.h"
+#include "tools/common/alloc.h"
+#include "tools/common/output.h"
+#include "tools/common/path.h"
+#include "tools/common/text.h"
 #include "tools/warm/digest.h"
 #include "tools/warm/run.h"
 

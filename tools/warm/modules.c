@@ -1,5 +1,5 @@
 /* Reads and sends the pieces of the plan on several threads, and reports the modules in order. */
-#include "base/alloc.h"
+#include "tools/common/alloc.h"
 #include "tools/common/parallel.h"
 #include "tools/warm/digest.h"
 #include "tools/warm/plan.h"

@@ -1,6 +1,6 @@
 /* Reads pipelines on several threads, and finds each stage's module in any archive of the run. */
-#include "base/alloc.h"
 #include "clients/lib/specialization.h"
+#include "tools/common/alloc.h"
 #include "tools/common/parallel.h"
 #include "tools/warm/digest.h"
 #include "tools/warm/run.h"

@@ -2,7 +2,7 @@
  */
 #include "tools/warm/plan.h"
 
-#include "base/alloc.h"
+#include "tools/common/alloc.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* What is printed while a warm-up runs. */
 #include "tools/warm/reporter.h"
 
-#include "base/text.h"
 #include "tools/common/json.h"
+#include "tools/common/text.h"
 #include "tools/warm/forms.h"
 
 #include <inttypes.h>

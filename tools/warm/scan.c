@@ -1,5 +1,5 @@
 /* Lists the entries of each source, from where its mark leaves off. */
-#include "base/alloc.h"
+#include "tools/common/alloc.h"
 #include "tools/warm/digest.h"
 #include "tools/warm/run.h"
 

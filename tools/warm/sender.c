@@ -1,8 +1,8 @@
 /* A module's first request brings its ticket, which stands for it in the others. */
 #include "tools/warm/sender.h"
 
-#include "base/alloc.h"
 #include "clients/lib/control.h"
+#include "tools/common/alloc.h"
 #include "tools/common/daemon.h"
 #include "tools/common/parallel.h"
 #include "tools/warm/priority.h"

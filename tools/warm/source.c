@@ -1,8 +1,8 @@
 /* Reaching one source's file, and knowing it again. */
 #include "tools/warm/source.h"
 
-#include "base/alloc.h"
-#include "base/path.h"
+#include "tools/common/alloc.h"
+#include "tools/common/path.h"
 #include "tools/warm/digest.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 /* What is printed at the end of a warm-up, for people or for a launcher. */
-#include "base/text.h"
 #include "tools/common/json.h"
+#include "tools/common/text.h"
 #include "tools/warm/reporter.h"
 
 #include <inttypes.h>

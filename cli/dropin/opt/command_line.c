@@ -1,10 +1,10 @@
 /* Each flag is honoured, or is an error that names it. */
 #include "cli/dropin/opt/command_line.h"
 
-#include "base/alloc.h"
-#include "base/text.h"
 #include "cli/dropin/opt/config_file.h"
 #include "cli/dropin/opt/refusals.h"
+#include "tools/common/alloc.h"
+#include "tools/common/text.h"
 
 #include <stdlib.h>
 #include <string.h>

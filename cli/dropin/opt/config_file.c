@@ -1,10 +1,10 @@
 #include "cli/dropin/opt/config_file.h"
 
-#include "base/alloc.h"
-#include "base/text.h"
 #include "base/text_file.h"
 #include "cli/dropin/flags.h"
+#include "tools/common/alloc.h"
 #include "tools/common/input.h"
+#include "tools/common/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 #include "cli/dropin/opt/defaults.h"
 
-#include "base/alloc.h"
-#include "base/text.h"
 #include "cli/dropin/opt/literal.h"
 #include "ir/raw_edit.h"
+#include "tools/common/alloc.h"
 #include "tools/common/spec_constants.h"
+#include "tools/common/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* spvcache-opt: the optimizer behind the command line of spirv-opt. It uses no daemon. */
-#include "base/output.h"
-#include "base/path.h"
-#include "base/text.h"
 #include "cli/dropin/opt/steps.h"
+#include "tools/common/output.h"
+#include "tools/common/path.h"
 #include "tools/common/streams.h"
+#include "tools/common/text.h"
 
 #include <malloc.h>
 #include <stdlib.h>

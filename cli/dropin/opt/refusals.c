@@ -1,7 +1,7 @@
 #include "cli/dropin/opt/refusals.h"
 
-#include "base/text.h"
 #include "cli/dropin/flags.h"
+#include "tools/common/text.h"
 
 static const struct {
     const char *reason;

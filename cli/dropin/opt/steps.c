@@ -1,10 +1,10 @@
 #include "cli/dropin/opt/steps.h"
 
-#include "base/alloc.h"
-#include "base/text.h"
 #include "ir/grammar.h"
 #include "ir/raw_edit.h"
 #include "ir/raw_strip.h"
+#include "tools/common/alloc.h"
+#include "tools/common/text.h"
 
 #include <stdlib.h>
 #include <string.h>

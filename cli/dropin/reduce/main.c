@@ -1,9 +1,9 @@
 /* spvcache-reduce: `spvcache reduce` behind the command line of spirv-reduce. */
-#include "base/alloc.h"
-#include "base/executable.h"
-#include "base/text.h"
 #include "cli/dropin/flags.h"
+#include "tools/common/alloc.h"
+#include "tools/common/executable.h"
 #include "tools/common/streams.h"
+#include "tools/common/text.h"
 #include "tools/reduce/reduce.h"
 
 #include <limits.h>

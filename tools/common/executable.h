@@ -1,6 +1,6 @@
 /* Finds a program as a shell would, and says why one does not start. */
-#ifndef SPVCACHE_BASE_EXECUTABLE_H
-#define SPVCACHE_BASE_EXECUTABLE_H
+#ifndef SPVCACHE_TOOLS_COMMON_EXECUTABLE_H
+#define SPVCACHE_TOOLS_COMMON_EXECUTABLE_H
 
 #include <stdbool.h>
 

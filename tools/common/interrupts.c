@@ -1,5 +1,5 @@
 /* A count of the threads that must not be ended now, and the signal that waits for them. */
-#include "base/interrupts.h"
+#include "tools/common/interrupts.h"
 
 #include <assert.h>
 #include <signal.h>

@@ -1,6 +1,6 @@
 /* Puts off Ctrl-C and its like while a temporary file exists, so that none is left behind. */
-#ifndef SPVCACHE_BASE_INTERRUPTS_H
-#define SPVCACHE_BASE_INTERRUPTS_H
+#ifndef SPVCACHE_TOOLS_COMMON_INTERRUPTS_H
+#define SPVCACHE_TOOLS_COMMON_INTERRUPTS_H
 
 /* Call once, before any thread starts. */
 void interrupts_install(void);

@@ -1,6 +1,6 @@
 /* Writing results. Functions that return an int give 0 or an errno value. */
-#ifndef SPVCACHE_BASE_OUTPUT_H
-#define SPVCACHE_BASE_OUTPUT_H
+#ifndef SPVCACHE_TOOLS_COMMON_OUTPUT_H
+#define SPVCACHE_TOOLS_COMMON_OUTPUT_H
 
 #include "base/file.h"
 

@@ -1,6 +1,6 @@
 /* Questions about paths. The caller frees a returned `char *`. */
-#ifndef SPVCACHE_BASE_PATH_H
-#define SPVCACHE_BASE_PATH_H
+#ifndef SPVCACHE_TOOLS_COMMON_PATH_H
+#define SPVCACHE_TOOLS_COMMON_PATH_H
 
 #include <glob.h>
 #include <stdbool.h>

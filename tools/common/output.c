@@ -1,10 +1,10 @@
 /* Atomic replacement of files, through a temporary file beside the target. */
-#include "base/output.h"
+#include "tools/common/output.h"
 
-#include "base/alloc.h"
-#include "base/interrupts.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "tools/common/alloc.h"
+#include "tools/common/interrupts.h"
+#include "tools/common/path.h"
+#include "tools/common/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

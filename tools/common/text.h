@@ -1,6 +1,6 @@
 /* Text for people. File names and reasons can hold any bytes, and must stay text. */
-#ifndef SPVCACHE_BASE_TEXT_H
-#define SPVCACHE_BASE_TEXT_H
+#ifndef SPVCACHE_TOOLS_COMMON_TEXT_H
+#define SPVCACHE_TOOLS_COMMON_TEXT_H
 
 #include <stdbool.h>
 #include <stddef.h>

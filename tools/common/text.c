@@ -1,8 +1,8 @@
 /* Messages, sizes and durations for a terminal. */
-#include "base/text.h"
+#include "tools/common/text.h"
 
-#include "base/alloc.h"
 #include "base/shell_word.h"
+#include "tools/common/alloc.h"
 
 #include <errno.h>
 #include <iconv.h>

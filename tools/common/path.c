@@ -1,7 +1,7 @@
 /* Taking paths apart and putting them together. */
-#include "base/path.h"
+#include "tools/common/path.h"
 
-#include "base/alloc.h"
+#include "tools/common/alloc.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Allocation for the command's own small records. Without memory the command ends. */
-#ifndef SPVCACHE_BASE_ALLOC_H
-#define SPVCACHE_BASE_ALLOC_H
+#ifndef SPVCACHE_TOOLS_COMMON_ALLOC_H
+#define SPVCACHE_TOOLS_COMMON_ALLOC_H
 
 #include <stdarg.h>
 #include <stddef.h>

@@ -1,5 +1,5 @@
 /* Allocation that ends the command when it fails. */
-#include "base/alloc.h"
+#include "tools/common/alloc.h"
 
 #include <stdbool.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* The search of PATH, and a look at a program's first line. */
-#include "base/executable.h"
+#include "tools/common/executable.h"
 
-#include "base/alloc.h"
-#include "base/path.h"
+#include "tools/common/alloc.h"
+#include "tools/common/path.h"
 
 #include <errno.h>
 #include <stdio.h>
