@@ -4,8 +4,10 @@
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
-enum { TIMEOUT_SECONDS = 120, TORTURE_SECONDS = 3600 };
+enum { TIMEOUT_SECONDS = 120, TORTURE_SECONDS = 3600, CASES_AT_ONCE = 4 };
 enum { MAX_OPEN_FOLDERS = 16, MAX_MESSAGE_BYTES = 1 << 16 };
 
 static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *walk)
@@ -74,4 +76,30 @@ int test_main(const char *name, TCase *const *cases)
 
     nftw(scratch, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
     return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static bool next_child_passes(void)
+{
+    int status = 0;
+    return wait(&status) > 0 && status == 0;
+}
+
+int test_main_side_by_side(const char *name, TCase *const *cases)
+{
+    if (getenv("CK_RUN_CASE"))
+        return test_main(name, cases);
+    bool passed = true;
+    int running = 0;
+    for (; *cases; cases++, running++) {
+        if (running == CASES_AT_ONCE) {
+            passed &= next_child_passes();
+            running--;
+        }
+        if (fork() == 0)
+            exit(test_main(name, TEST_CASES(*cases)));
+    }
+    for (; running > 0; running--)
+        passed &= next_child_passes();
+    /* Only the children free the cases. While main lasts, they do not count as leaks. */
+    exit(passed ? EXIT_SUCCESS : EXIT_FAILURE);
 }

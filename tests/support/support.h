@@ -52,6 +52,8 @@ typedef struct TestRun {
  * HOME, TMPDIR and the XDG folders point into a scratch folder that is removed afterwards.
  */
 int test_main(const char *name, TCase *const *cases);
+/* For a suite that mostly waits: several cases at once, each in its own folder. Longest first. */
+int test_main_side_by_side(const char *name, TCase *const *cases);
 #define TEST_CASES(...) ((TCase *const[]){__VA_ARGS__, NULL})
 
 /* Like tcase_create, with a timeout that a busy machine running the sanitizers can meet. */
