@@ -1,7 +1,7 @@
 # One non-recursive build. Each folder describes its own targets in a part.mk, included below.
 #
 #   make                    the product, in build/
-#   make check              lint and all tests, plain and under the sanitizers
+#   make check              lint and all tests, and most of them again under the sanitizers
 #   make test               the tests alone; TESTS="passes store" picks suites
 #   make SANITIZE=1 ...     the same under ASan and UBSan, in build/sanitize/
 #   make SANITIZE=thread    the same under TSan, in build/thread/
@@ -20,7 +20,7 @@ export TSAN_OPTIONS ?= halt_on_error=1 atexit_sleep_ms=0
 else ifdef SANITIZE
 BUILD ?= build/sanitize
 MODE_FLAGS := -Og -fsanitize=address,undefined -fno-sanitize-recover=all \
-	-fno-omit-frame-pointer -DSPVCACHE_CHECKED
+	-fno-omit-frame-pointer -DSPVCACHE_CHECKED -DLEAST_GROWTH=20000
 # The tests start thousands of processes. Each would relocate UBSan's tables, and at its exit search
 # the 6 MB of data in gcc's shared libubsan for pointers.
 PROGRAM_FLAGS := -no-pie $(if $(findstring clang,$(shell $(CC) --version)),,-static-libubsan)

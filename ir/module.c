@@ -9,7 +9,7 @@
  */
 enum { GROWTH_FACTOR = 24, MOST_GROWTH = 4000000 };
 
-/* The fuzzers take less: AddressSanitizer marks all of it for each job, used or not. */
+/* Sanitized builds take less: AddressSanitizer marks all of it for each job, used or not. */
 #ifndef LEAST_GROWTH
 #define LEAST_GROWTH 400000
 #endif

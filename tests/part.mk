@@ -4,7 +4,7 @@
 
 include bench/rig/mesa25.mk tests/support/part.mk
 TEST_SUITES :=
-TORTURES := torture-analyzer torture-threads
+TORTURES := torture-analyzer torture-sanitized torture-threads
 include $(filter-out tests/support/%,$(wildcard tests/*/part.mk))
 
 TESTS ?= $(TEST_SUITES)
@@ -13,7 +13,7 @@ TEST_RUNS := $(addprefix test-,$(TEST_SUITES))
 
 # The longest start first, so that no core waits for the last one.
 LONG_SUITES := passes random daemon cli corpus store verify folding layer warm
-test: $(addprefix test-,$(filter $(TESTS),$(LONG_SUITES)) $(TESTS))
+test: $(addprefix test-,$(filter-out $(SKIP),$(filter $(TESTS),$(LONG_SUITES)) $(TESTS)))
 
 # Check's macros are slow to optimize. What the benchmarks and the soak use stays optimized, and so
 # does the IR's suite, in which gcc would take each compound literal to be clobbered by setjmp.
@@ -41,6 +41,12 @@ torture:
 torture-threads:
 	env -u TORTURE $(MAKE) SANITIZE=thread test TESTS="store daemon lib embed warm layer"
 
+# A sanitized program takes ten times as long to start, and a driver or validator inside one twice
+# as long to run. These suites do little else, so `make check` runs them in the plain build alone.
+SLOW_WHEN_SANITIZED := bisect_run cli corpus doctor driver dropin random recorder reduce verify warm
+torture-sanitized:
+	env -u TORTURE $(MAKE) SANITIZE=1 test TESTS="$(SLOW_WHEN_SANITIZED)"
+
 # Given several jobs, the two halves run side by side, so that one computes while the other waits.
 # Each first builds without running, or make would put off a long suite that lacks a prerequisite.
 .PHONY: check-plain check-sanitized
@@ -51,7 +57,7 @@ check-plain: corpus mesa25 newer-tools
 	$(MAKE) WERROR=1 SANITIZE= test
 
 check-sanitized: corpus mesa25 newer-tools
-	$(MAKE) WERROR=1 SANITIZE=1 test RUN_SUITE=
-	$(MAKE) WERROR=1 SANITIZE=1 test
+	$(MAKE) WERROR=1 SANITIZE=1 SKIP="$(SLOW_WHEN_SANITIZED)" test RUN_SUITE=
+	$(MAKE) WERROR=1 SANITIZE=1 SKIP="$(SLOW_WHEN_SANITIZED)" test
 
 include tests/lint.mk

@@ -78,9 +78,10 @@ END_TEST
 
 START_TEST(a_full_disk_stops_the_search)
 {
-    const char *script = "mount -t tmpfs -o size=1M none $TMPDIR; exec $0 bisect --run -- true";
-    TestRun run = test_run(
-        TEST_ARGS("unshare", "-r", "--mount", "sh", "-ec", script, test_built("spvcache")));
+    const char *script = "mount -t tmpfs -o size=1M none $TMPDIR || exit 9\n"
+                         "exec $0 bisect --run -- true";
+    TestRun run =
+        test_run(TEST_ARGS("unshare", "-r", "--mount", "sh", "-c", script, test_built("spvcache")));
     ck_assert_int_eq(run.status, 1);
     ck_assert_contains(run.err.data, "too full for the shaders");
 }

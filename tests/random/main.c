@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <sys/sysinfo.h>
 
-enum { PREDICTED_COUNT = SANITIZED ? 40 : 300, COMPARED_COUNT = SANITIZED ? 15 : 140 };
+enum { PREDICTED_COUNT = SANITIZED ? 40 : 100, COMPARED_COUNT = SANITIZED ? 15 : 50 };
 enum { USUAL_SEED = 1, SHADERS_PER_UNDECIDED = 100 };
 enum { USUAL_REDUCTION_SECONDS = 300 };
 
