@@ -60,6 +60,9 @@ START_TEST(constants_fold_to_what_the_device_computes)
     int faults = 0;
     for (uint32_t c = 0; c < batch.count; c++)
         faults += take_folded_rows(&batch.checks[c], &optimized, folded + c * ROWS);
+    ck_assert_int_eq(faults, 0);
+    if (TEST_SANITIZED) /* The plain suite asks the device. */
+        return;
     /* A device that wrote nothing must not seem to agree. */
     for (uint32_t r = 0; r < row_count; r++) {
         values[r] = batch.rows[r].result;
@@ -91,6 +94,9 @@ START_TEST(identities_hold_on_the_device)
     for (uint32_t c = 0; c < batch.count; c++)
         if (!became_as_told(&batch.checks[c], &optimized, optimized.results[c]))
             faults += complain(&batch.checks[c], batch.checks[c].rows, "becomes something else");
+    ck_assert_int_eq(faults, 0);
+    if (TEST_SANITIZED)
+        return;
     const Row *computed = run_on_device(&batch, shader_of_loads(&batch, false));
     const Row *simplified = run_on_device(&batch, optimized.module);
     for (uint32_t r = 0; r < batch.count * ROWS; r++)

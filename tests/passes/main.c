@@ -7,12 +7,8 @@
 
 enum { RUN_DEADLINE_MS = 30000 };
 
-/* The sanitized optimizer gives the bytes that the plain suite has already judged and run. */
-#ifdef SPVCACHE_CHECKED
-enum { USES_ORACLES = false };
-#else
-enum { USES_ORACLES = true };
-#endif
+/* The plain suite judges and runs the outputs. The sanitizers need only watch them being made. */
+enum { USES_ORACLES = !TEST_SANITIZED };
 
 static TestPaths files;
 

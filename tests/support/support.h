@@ -21,6 +21,12 @@
 #define ck_assert_contains(text, part)                                                             \
     ck_assert_msg(test_contains(text, part), "no \"%s\" in: %.2000s", part, text)
 
+#ifdef SPVCACHE_CHECKED
+enum { TEST_SANITIZED = true };
+#else
+enum { TEST_SANITIZED = false };
+#endif
+
 /* TSan has a thread of its own in each process, which rules out a new user namespace. */
 #ifdef __SANITIZE_THREAD__
 enum { TEST_UNDER_TSAN = true };
