@@ -33,7 +33,7 @@ BENCHES :=
 include $(wildcard bench/*/part.mk)
 
 .PHONY: bench bench-programs
-bench-programs: $(patsubst bench-%,$(BUILD)/bench/%,$(BENCHES))
+bench-programs: $(patsubst %/part.mk,$(BUILD)/%,$(wildcard bench/*/part.mk))
 
 # One at a time, so that none is timed against another or against a compiler.
 bench: all bench-programs
