@@ -1,6 +1,5 @@
 /* spvcached: the daemon, and the workers that it starts from its own binary. */
 #include "daemon/config.h"
-#include "daemon/restart.h"
 #include "daemon/server.h"
 #include "daemon/worker/worker.h"
 
@@ -16,11 +15,11 @@ int main(int argc, char **argv)
     mallopt(M_MMAP_THRESHOLD, HEAP_KEPT_BYTES);
     mallopt(M_TRIM_THRESHOLD, HEAP_KEPT_BYTES);
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
 
     if (argc == WORKER_ARGUMENT_COUNT && strcmp(argv[1], WORKER_FLAG) == 0) {
         worker_main(argv);
     }
-    restart_prepare(argv);
     Config config;
     int status;
     return config_parse(&config, argc, argv, &status) ? server_run(&config) : status;

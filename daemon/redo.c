@@ -28,7 +28,7 @@ static void on_job_done(void *data, const Job *job, const JobOutcome *outcome)
 {
     Redo *redo = data;
     redo->job = NULL;
-    User *user = outcome->ticket ? user_find(redo->users, job->key.owner) : NULL;
+    User *user = store_has_ticket(outcome->ticket) ? user_find(redo->users, job->key.owner) : NULL;
     if (user) {
         user->redone++;
     }
@@ -41,7 +41,7 @@ static void submit(Redo *redo, const StoreOutdated *entry)
 {
     /* Since it was found, it may have been asked for, denied, evicted or cleared. */
     StoreHit hit;
-    if (store_get(redo->scheduler->store, &entry->key, STORE_USE_WARM_UP, &hit) != STORE_MISS) {
+    if (store_find(redo->scheduler->store, &entry->key, STORE_USE_WARM_UP, &hit) != STORE_MISS) {
         return;
     }
     JobRequest request = {.key = entry->key,

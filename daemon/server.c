@@ -5,7 +5,6 @@
 #include "daemon/handlers/handlers.h"
 #include "daemon/handlers/table.h"
 #include "daemon/log.h"
-#include "daemon/restart.h"
 #include "passes/optimize.h"
 
 #include <malloc.h>
@@ -54,7 +53,6 @@ static void begin_stop(void *owner)
         return;
     }
     server->stopping = true;
-    restart_cancel();
     sd_notify(false, "STOPPING=1");
     uv_timer_stop(&server->exit_timer);
     acceptor_close(&server->acceptor);
@@ -173,7 +171,6 @@ static void before_sleep(uv_prepare_t *handle)
     if (!server->stopping) {
         redo_advance(&context->redo);
     }
-    store_release(context->store);
     if (busy_poll_continues(&context->busy_poll, uv_hrtime)) {
         uv_idle_start(&server->busy_polling, stay_awake);
     } else {
@@ -189,6 +186,7 @@ static void trim(uv_timer_t *timer)
     acceptor_check_socket(&server->acceptor);
     client_set_trim(&server->context.clients);
     scheduler_trim(&server->context.scheduler);
+    store_trim(server->context.store);
     malloc_trim(0);
 }
 
@@ -296,9 +294,6 @@ static int serve_until_stopped(Server *server)
     int status = listener_open(&server->listener, server->context.config);
     if (status != 0) {
         return status;
-    }
-    if (!server->listener.path) {
-        restart_cancel();
     }
     /* A daemon that nobody can reach would only keep the cache from the next one. */
     server->acceptor = (Acceptor){.config = server->context.config,

@@ -1,8 +1,9 @@
 /* A cache in the usual place has the usual state folder. Any other has one named after its path. */
 #include "daemon/state_folder.h"
 
-#include "store/format.h"
+#include "store/store.h"
 
+#include <endian.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -57,8 +58,9 @@ void state_folder_find(char path[PATH_MAX], const char *cache_dir, bool system)
     }
     char own[sizeof "/cache-0123456789abcdef"] = "";
     if (!find_base(base, "XDG_CACHE_HOME", "/.cache/spvcache") || !is_same_place(cache, base)) {
-        snprintf(own, sizeof own, "/cache-%016" PRIx64,
-                 format_id(store_hash(cache, strlen(cache)).bytes));
+        uint64_t hash;
+        memcpy(&hash, store_hash(cache, strlen(cache)).bytes, sizeof hash);
+        snprintf(own, sizeof own, "/cache-%016" PRIx64, be64toh(hash));
     }
     if (!system || !join(base, getenv("STATE_DIRECTORY"), "")) {
         find_base(base, "XDG_STATE_HOME", "/.local/state/spvcache");

@@ -10,7 +10,6 @@ enum {
     LEAST_READ = 128 << 10,
     MOST_READ = 1 << 20, /* memory follows the bytes that came, not the size a header announces */
     LARGEST_COPIED = 16 << 10, /* up to here, a copy costs less than a system call */
-    PARTS_PER_WRITE = 256,
 };
 
 void stream_init(Stream *stream, int fd)
@@ -79,86 +78,39 @@ void stream_receive(Stream *stream)
     }
 }
 
-/* Writes until the socket is full, and returns how many bytes it took. */
-static size_t write_parts(Stream *stream, const struct iovec *parts, size_t count)
+/* Writes the output buffer and then `tail`, as far as the socket takes them. Returns the rest. */
+static ProtocolBytes write_through(Stream *stream, ProtocolBytes tail)
 {
-    size_t total = 0;
-    while (count > 0 && !stream->broken) {
-        size_t batch = count < PARTS_PER_WRITE ? count : PARTS_PER_WRITE;
-        struct msghdr message = {.msg_iov = (struct iovec *)parts, .msg_iovlen = batch};
-        ssize_t sent = sendmsg(stream->fd, &message, MSG_NOSIGNAL);
-        if (sent < 0) {
-            stream->broken = errno != EAGAIN && errno != EINTR;
-            return total;
-        }
-        total += (size_t)sent;
-        for (; batch > 0; batch--, count--, parts++) {
-            if ((size_t)sent < parts->iov_len) {
-                return total;
-            }
-            sent -= (ssize_t)parts->iov_len;
-        }
+    size_t waiting = buffer_size(&stream->out);
+    struct iovec parts[] = {{stream->out.data + stream->out.start, waiting},
+                            {(void *)tail.data, tail.size}};
+    ssize_t sent =
+        sendmsg(stream->fd, &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}, MSG_NOSIGNAL);
+    if (sent < 0) {
+        stream->broken = errno != EAGAIN && errno != EINTR;
+        return tail;
     }
-    return total;
+    if ((size_t)sent <= waiting) {
+        buffer_consume(&stream->out, (size_t)sent);
+        return tail;
+    }
+    buffer_consume(&stream->out, waiting);
+    size_t of_tail = (size_t)sent - waiting;
+    return (ProtocolBytes){(const uint8_t *)tail.data + of_tail, tail.size - of_tail};
 }
 
-/* Copies the parts to the output buffer, except their first `skip` bytes. */
-static void keep_parts(Stream *stream, const struct iovec *parts, size_t count, size_t skip)
-{
-    for (size_t i = 0; i < count && !stream->broken; i++) {
-        size_t size = parts[i].iov_len;
-        if (skip < size) {
-            const uint8_t *data = parts[i].iov_base;
-            stream->broken = !buffer_append(&stream->out, data + skip, size - skip);
-        }
-        skip -= skip < size ? skip : size;
-    }
-}
-
-static struct iovec waiting_output(const Stream *stream)
-{
-    return (struct iovec){stream->out.data + stream->out.start, buffer_size(&stream->out)};
-}
-
-/* Writes the output buffer and then the parts. Returns how many bytes of the parts went. */
-static size_t write_through(Stream *stream, const struct iovec *parts, size_t count)
-{
-    struct iovec first[PARTS_PER_WRITE];
-    first[0] = waiting_output(stream);
-    size_t waiting = first[0].iov_len;
-    size_t first_size = waiting;
-    size_t taken = 0;
-    for (; taken < count && taken + 1 < PARTS_PER_WRITE; taken++) {
-        first[taken + 1] = parts[taken];
-        first_size += parts[taken].iov_len;
-    }
-    size_t sent = write_parts(stream, first, taken + 1);
-    if (sent == first_size) {
-        sent += write_parts(stream, parts + taken, count - taken);
-    }
-    size_t sent_of_buffer = sent < waiting ? sent : waiting;
-    buffer_consume(&stream->out, sent_of_buffer);
-    return sent - sent_of_buffer;
-}
-
-void stream_send(Stream *stream, ProtocolBytes head, StoreParts tail)
+void stream_send(Stream *stream, ProtocolBytes head, ProtocolBytes tail)
 {
     stream->broken = stream->broken || !buffer_append(&stream->out, head.data, head.size);
-    bool large = tail.size > LARGEST_COPIED && !stream->broken;
-    size_t sent = large ? write_through(stream, tail.parts, tail.count) : 0;
-    keep_parts(stream, tail.parts, tail.count, sent);
-}
-
-void stream_send_bytes(Stream *stream, ProtocolBytes head, ProtocolBytes tail)
-{
-    struct iovec part = {(void *)tail.data, tail.size};
-    stream_send(stream, head, (StoreParts){&part, 1, tail.size});
+    if (tail.size > LARGEST_COPIED && !stream->broken) {
+        tail = write_through(stream, tail);
+    }
+    stream->broken = stream->broken || !buffer_append(&stream->out, tail.data, tail.size);
 }
 
 void stream_flush(Stream *stream)
 {
-    if (buffer_size(&stream->out) > 0) {
-        struct iovec part = waiting_output(stream);
-        buffer_consume(&stream->out, write_parts(stream, &part, 1));
+    if (buffer_size(&stream->out) > 0 && !stream->broken) {
+        write_through(stream, (ProtocolBytes){0});
     }
 }

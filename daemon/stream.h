@@ -7,7 +7,6 @@
 
 #include "daemon/buffer.h"
 #include "protocol/protocol.h"
-#include "store/store.h"
 
 typedef struct Stream {
     int fd;
@@ -36,8 +35,7 @@ bool stream_peek(const Stream *stream, Frame *frame);
 void stream_consume(Stream *stream, const Frame *frame);
 
 /* Sends or copies both before it returns. What it copies waits for stream_flush. */
-void stream_send(Stream *stream, ProtocolBytes head, StoreParts tail);
-void stream_send_bytes(Stream *stream, ProtocolBytes head, ProtocolBytes tail);
+void stream_send(Stream *stream, ProtocolBytes head, ProtocolBytes tail);
 void stream_flush(Stream *stream);
 
 #endif

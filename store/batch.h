@@ -1,40 +1,28 @@
-/* A run of write transactions, each of bounded size, and the blobs that span them.
- *
- * The bound matters twice: pages that a transaction frees stay in the file for two more commits,
- * and LMDB keeps the memory of its largest transaction for good.
- */
+/* Writing to the cache file, in commits of bounded size that the loop then sees. */
 #ifndef SPVCACHE_STORE_BATCH_H
 #define SPVCACHE_STORE_BATCH_H
 
-#include "store/database.h"
+#include "store/state.h"
 
-enum { BATCH_MAX_BUDGET = 2 << 20 };
-
+/* For the thread that has the turn to write. */
 typedef struct Batch {
-    Database *database;
-    size_t budget; /* bytes of pages that one transaction may write or free */
-    void (*committed)(void *context);
-    void *context;
-
-    Tables tables;
-    size_t spent;
+    Store *store;
+    Transaction transaction;
+    size_t puts;   /* how many of the queue's first have been dealt with since the last commit */
+    Put *last_put; /* of those */
+    size_t commits;
 } Batch;
 
-size_t batch_budget(uint64_t max_size);
-/* What the tables may fill so that the file, with its freed pages, stays under the cap. */
-uint64_t batch_room(uint64_t max_size);
-uint64_t batch_used(const Batch *batch);
+int batch_begin(Store *store, Batch *batch);
 
-int batch_begin(Batch *batch);
-/* Commits, or after an `error` aborts. Returns the first error. */
+/* Takes the puts off the queue, and begins the next transaction. */
+int batch_commit(Batch *batch);
+int batch_commit_if_large(Batch *batch);
+
+/* Commits unless there is an error, and returns the first. */
 int batch_end(Batch *batch, int error);
-/* Counts pages written or freed. May commit, so the tables must agree with each other. */
-int batch_spend(Batch *batch, size_t pages);
 
-/* A new blob is loose: the next sweep removes it, also after a crash, unless it is kept. */
-int batch_write_blob(Batch *batch, uint64_t id, StoreBytes bytes, Blob *blob);
-int batch_keep_blob(Batch *batch, const Blob *blob);
-int batch_loosen_blob(Batch *batch, const Blob *blob);
-int batch_sweep(Batch *batch);
+/* Writes and commits what the loop has noted about entries. */
+int batch_save_touches(Batch *batch);
 
 #endif

@@ -49,7 +49,7 @@ static void write_record(int folder, const CapRecord *record)
 static uint64_t cap_for_file(uint64_t file_size, uint64_t usual)
 {
     enum { MIB = 1 << 20 };
-    return file_size <= usual + usual / 20 ? usual : (file_size + file_size / 8 + MIB) / MIB * MIB;
+    return file_size <= usual + usual / 10 ? usual : (file_size + file_size / 8 + MIB) / MIB * MIB;
 }
 
 static CapRecord recall(int folder, CapRequest request, uint64_t file_size)

@@ -1,213 +1,248 @@
-/* The LMDB file: opening, checking and committing, and the clock that it keeps. */
 #include "store/database.h"
 
-#include "store/cap.h"
-#include "store/database_folder.h"
-#include "store/guard.h"
-#include "store/pages.h"
-
 #include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
-static const char *const table_names[TABLE_COUNT] = {
-    [TABLE_META] = "meta",       [TABLE_HASHES] = "hashes", [TABLE_ORIGINALS] = "originals",
-    [TABLE_RESULTS] = "results", [TABLE_CHUNKS] = "chunks", [TABLE_LOOSE] = "loose",
-    [TABLE_USES] = "uses",       [TABLE_AGES] = "ages",     [TABLE_OWNERS] = "owners",
+enum {
+    FORMAT_VERSION = 2,
+    MOST_UNWRITTEN = 64 << 20, /* bytes of free pages that a sound file may lack */
+    MOST_TABLES = 16,          /* of any format */
+    MAP_UNIT = 64 << 10,       /* a map's size must be a multiple of the system's page size */
 };
 
-static int map_file(Database *database)
-{
-    /* Eviction keeps the file to the cap. The map is wider, because deleting also takes pages. */
-    uint64_t size = database_file_size(database);
-    const StoreConfig *config = &database->config;
-    CapRequest request = {config->max_size, config->keeps_higher_cap, config->configured_size};
-    database->max_size = cap_choose(database->folder, request, size);
-    size = size > database->max_size ? size : database->max_size;
-    if (size > SIZE_MAX / 2) {
-        return ENOMEM;
-    }
-    database->map_size = (size + size / 4 + (64 << 20)) & ~(size_t)0xfffff;
+static const char *const table_names[TABLE_COUNT] = {"meta", "index", "records", "owners"};
 
-    MDB_stat stat;
-    int error = database_renew_reader_table(database);
-    error = error ? error : mdb_env_create(&database->env);
-    error = error ? error : mdb_env_set_maxdbs(database->env, TABLE_COUNT);
-    error = error ? error : mdb_env_set_mapsize(database->env, database->map_size);
-    error = error ? error
-                  : mdb_env_open(database->env, database->path,
-                                 MDB_NOSUBDIR | MDB_NOTLS | MDB_NOMETASYNC, 0600);
-    error = error ? error : mdb_env_get_fd(database->env, &database->file);
-    error = error ? error : errno_of(fcntl(database->file, F_SETFD, FD_CLOEXEC));
-    error = error ? error : mdb_env_stat(database->env, &stat);
-    if (error) {
-        return database_error_is_damage(error) ? error : pages_explain_refusal(database, error);
-    }
-    database->page_size = stat.ms_psize;
-    return pages_check_length(database);
+static uint64_t seal(MDB_val key, const void *value, size_t size)
+{
+    return digest_extend(digest_checksum(key.mv_data, key.mv_size), value, size);
 }
 
-static int open_tables(Tables *tables, unsigned flags)
+int sealed_get(MDB_txn *txn, MDB_dbi table, MDB_val key, MDB_val object, StoreBytes *rest)
 {
-    int error = 0;
-    for (int table = 0; table < TABLE_COUNT && !error; table++) {
-        error = mdb_dbi_open(tables->txn, table_names[table], flags, &tables->handles[table]);
-    }
-    return error;
-}
-
-static int create_tables(Tables *tables)
-{
-    uint32_t version = FORMAT_VERSION;
-    int error = open_tables(tables, MDB_CREATE);
-    return error ? error
-                 : table_put(tables, TABLE_META, FORMAT_NAME(FORMAT_VERSION_KEY),
-                             FORMAT_VAL(version));
-}
-
-static uint64_t wall_time(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_REALTIME, &time);
-    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
-}
-
-/*
- * While the time is behind the clock, ticks only count up, and a killed daemon has given tickets
- * past the stored value. Leap over those: by a second, and by an amount that differs for each
- * start, since that daemon may have leapt from the same value.
- */
-static void resume_clock(Database *database, uint64_t stored)
-{
-    uint64_t now = wall_time();
-    if (stored > database->clock) {
-        database->clock = stored < now ? stored : stored + 1000000000 + now % (UINT64_C(1) << 35);
-    }
-}
-
-uint64_t database_tick(Database *database)
-{
-    uint64_t now = wall_time();
-    uint64_t last = database->clock;
-    uint64_t next;
-    do {
-        next = now > last ? now : last + 1;
-    } while (!atomic_compare_exchange_weak(&database->clock, &last, next));
-    return next;
-}
-
-static int check_tables(Database *database, Tables *tables)
-{
-    int error = mdb_dbi_open(tables->txn, table_names[TABLE_META], 0, &tables->handles[TABLE_META]);
-    if (error) {
-        return error == ENOMEM ? error : DATABASE_FOREIGN;
-    }
-    uint32_t version = 0;
-    error =
-        table_get(tables, TABLE_META, FORMAT_NAME(FORMAT_VERSION_KEY), FORMAT_VAL(version), NULL);
-    if (!error && version > FORMAT_VERSION) {
-        return DATABASE_NEWER;
-    }
-    uint64_t clock = 0;
-    error = error ? error : open_tables(tables, 0);
-    error = error ? error : pages_check_counts(database, tables);
-    error = error ? error
-                  : table_get(tables, TABLE_META, FORMAT_NAME(FORMAT_CLOCK_KEY), FORMAT_VAL(clock),
-                              NULL);
-    resume_clock(database, clock);
-    CurrentRecord current;
-    database->outdated = !error && (table_get(tables, TABLE_META, FORMAT_NAME(FORMAT_CURRENT_KEY),
-                                              FORMAT_VAL(current), NULL) ||
-                                    current.optimizer_version != database->optimizer_version ||
-                                    current.clock != clock);
-    return error;
-}
-
-static int prepare_tables(Database *database)
-{
-    Tables *tables = &database->tables;
-    MDB_stat stat;
-    int error = mdb_env_stat(database->env, &stat);
-    bool is_new = !error && stat.ms_entries == 0;
-    error =
-        error ? error : mdb_txn_begin(database->env, NULL, is_new ? 0 : MDB_RDONLY, &tables->txn);
+    MDB_val value;
+    int error = mdb_get(txn, table, &key, &value);
     if (error) {
         return error;
     }
-    error = is_new ? create_tables(tables) : check_tables(database, tables);
-    if (error) {
-        mdb_txn_abort(tables->txn);
-    } else {
-        error = is_new ? database_commit(database, tables) : mdb_txn_commit(tables->txn);
+    uint64_t checksum;
+    if (value.mv_size < object.mv_size + sizeof checksum) {
+        return ERROR_BAD_RECORD;
     }
-    tables->txn = NULL;
+    const uint8_t *bytes = value.mv_data;
+    size_t size = value.mv_size - sizeof checksum;
+    memcpy(&checksum, bytes + size, sizeof checksum);
+    if (checksum != seal(key, bytes, size)) {
+        return ERROR_BAD_RECORD;
+    }
+    memcpy(object.mv_data, bytes, object.mv_size);
+    if (rest) {
+        *rest = (StoreBytes){bytes + object.mv_size, size - object.mv_size};
+    }
+    return 0;
+}
+
+int sealed_put(MDB_txn *txn, MDB_dbi table, MDB_val key, MDB_val object)
+{
+    uint64_t checksum = seal(key, object.mv_data, object.mv_size);
+    MDB_val value = {object.mv_size + sizeof checksum, NULL};
+    int error = mdb_put(txn, table, &key, &value, MDB_RESERVE);
+    if (!error) {
+        memcpy(mempcpy(value.mv_data, object.mv_data, object.mv_size), &checksum, sizeof checksum);
+    }
     return error;
 }
 
-int database_open(Database *database)
+/* ---- Opening ---- */
+
+int database_map(const DatabaseOptions *options, MDB_env **env)
 {
-    if (database_folder_is_gone(database)) {
-        return DATABASE_DELETED;
+    /* Through the descriptor, since another folder may have taken the name of the one we locked. */
+    char path[64];
+    snprintf(path, sizeof path, "/proc/self/fd/%d/%s", options->folder, options->name);
+    *env = NULL;
+    int file;
+    int error = options->max_size > SIZE_MAX / 2 ? ENOMEM : mdb_env_create(env);
+    error = error ? error : mdb_env_set_maxdbs(*env, MOST_TABLES);
+    error = error ? error : mdb_env_set_mapsize(*env, options->max_size / MAP_UNIT * MAP_UNIT);
+    error = error ? error
+                  : mdb_env_open(*env, path, options->flags | MDB_NOSUBDIR | MDB_NOLOCK | MDB_NOTLS,
+                                 0600);
+    error = error ? error : mdb_env_get_fd(*env, &file);
+    error = error ? error : errno_of(fcntl(file, F_SETFD, FD_CLOEXEC));
+    if (error && *env) {
+        mdb_env_close(*env);
+        *env = NULL;
     }
-    if (database_unmark_crashed(database)) {
-        database->after_crash = true;
-        return DATABASE_CRASHED;
+    return error;
+}
+
+/* Reading past the end would kill the process. A sound file can be short too, if its last pages
+ * were taken and freed by one transaction. */
+static int check_length(const Database *database, const DatabaseOptions *options)
+{
+    MDB_envinfo info;
+    MDB_stat pages;
+    struct stat status;
+    int error = mdb_env_info(database->env, &info);
+    error = error ? error : mdb_env_stat(database->env, &pages);
+    error = error ? error : errno_of(fstat(database->file, &status));
+    if (error || info.me_last_pgno < (uint64_t)status.st_size / pages.ms_psize) {
+        return error;
     }
-    guard_cover(database);
-    database->synced = false;
-    database->outdated = false;
-    int error = map_file(database);
-    error = error ? error : prepare_tables(database);
+    if (!options->may_be_short ||
+        info.me_last_pgno > ((uint64_t)status.st_size + MOST_UNWRITTEN) / pages.ms_psize) {
+        return ERROR_SHORT;
+    }
+    off_t length = (off_t)(info.me_last_pgno + 1) * pages.ms_psize;
+    return options->flags & MDB_RDONLY ? 0 : errno_of(ftruncate(database->file, length));
+}
+
+static int open_tables(Transaction *transaction, Table count, unsigned flags)
+{
+    int error = 0;
+    for (Table table = 0; table < count && !error; table++) {
+        error = mdb_dbi_open(transaction->txn, table_names[table], flags,
+                             &transaction->database->tables[table]);
+    }
+    return error;
+}
+
+static int create_tables(Database *database)
+{
+    uint32_t version = FORMAT_VERSION;
+    Transaction transaction;
+    int error = transaction_begin(database, 0, database->state.clock, &transaction);
+    error = error ? error : open_tables(&transaction, TABLE_COUNT, MDB_CREATE);
+    error = error ? error
+                  : sealed_put(transaction.txn, database->tables[TABLE_META],
+                               VALUE_OF_TEXT("format"), VALUE_OF(version));
+    error = error ? error : transaction_commit(&transaction);
+    transaction_abort(&transaction);
+    return error;
+}
+
+/* Every format keeps its version in the same way. */
+static int check_format(Transaction *transaction)
+{
+    int error = open_tables(transaction, TABLE_META + 1, 0);
     if (error) {
-        database_close(database);
+        return error == ENOMEM ? error : ERROR_FOREIGN;
     }
-    database->after_crash = false;
+    uint32_t version;
+    error = sealed_get(transaction->txn, transaction_table(transaction, TABLE_META),
+                       VALUE_OF_TEXT("format"), VALUE_OF(version), NULL);
+    if (error || version == FORMAT_VERSION) {
+        return error;
+    }
+    return version < FORMAT_VERSION ? ERROR_OLDER_FORMAT : ERROR_NEWER_FORMAT;
+}
+
+static int read_tables(Database *database)
+{
+    Transaction transaction;
+    int error = transaction_begin(database, MDB_RDONLY, 0, &transaction);
+    error = error ? error : check_format(&transaction);
+    error = error ? error : open_tables(&transaction, TABLE_COUNT, 0);
+    error = error ? error
+                  : sealed_get(transaction.txn, database->tables[TABLE_META],
+                               VALUE_OF_TEXT("state"), VALUE_OF(database->state), NULL);
+    if (error) {
+        transaction_abort(&transaction);
+        return error == ERROR_BAD_RECORD ? MDB_CORRUPTED : error;
+    }
+    return mdb_txn_commit(transaction.txn); /* which keeps the tables open */
+}
+
+int database_open(const DatabaseOptions *options, Database **database)
+{
+    Database *opened = calloc(1, sizeof *opened);
+    MDB_envinfo info;
+    int error = opened ? database_map(options, &opened->env) : ENOMEM;
+    error = error ? error : mdb_env_get_fd(opened->env, &opened->file);
+    error = error ? error : check_length(opened, options);
+    error = error ? error : mdb_env_info(opened->env, &info);
+    if (!error) {
+        opened->state = options->initial;
+        error = info.me_last_txnid == 0 ? create_tables(opened) : read_tables(opened);
+    }
+    if (error) {
+        database_close(opened);
+    }
+    *database = error ? NULL : opened;
     return error;
 }
 
 void database_close(Database *database)
 {
-    if (database->env) {
+    if (database && database->env) {
         mdb_env_close(database->env);
-        database->env = NULL;
     }
-    guard_cover(NULL);
+    free(database);
 }
 
-int database_commit(Database *database, Tables *tables)
+uint64_t database_file_size(const Database *database)
 {
-    database->synced = false;
-    uint64_t clock = database->clock;
-    int error = table_put(tables, TABLE_META, FORMAT_NAME(FORMAT_CLOCK_KEY), FORMAT_VAL(clock));
-    if (!error && !database->outdated) {
-        CurrentRecord current = {database->optimizer_version, clock};
-        error = table_put(tables, TABLE_META, FORMAT_NAME(FORMAT_CURRENT_KEY), FORMAT_VAL(current));
-    }
-    if (error) {
-        mdb_txn_abort(tables->txn);
-    } else {
-        error = mdb_txn_commit(tables->txn);
-    }
-    tables->txn = NULL;
     struct stat status;
-    if (error || fstat(database->file, &status) < 0) {
-        return error;
-    }
-    if ((uint64_t)status.st_size > database->map_size) {
-        return MDB_CORRUPTED; /* a page was written under a damaged number */
-    }
-    /* LMDB does not write pages that one transaction both took and freed. If they were the last,
-     * a sound file would look cut short. */
-    if ((uint64_t)status.st_size < pages_expected_size(database)) {
-        error = errno_of(ftruncate(database->file, (off_t)pages_expected_size(database)));
-    }
-    return error;
+    return fstat(database->file, &status) == 0 ? (uint64_t)status.st_size : 0;
 }
 
-int database_sync(Database *database)
+/* ---- Transactions ---- */
+
+int transaction_begin(Database *database, unsigned flags, uint64_t now, Transaction *transaction)
 {
-    int error = database->synced ? 0 : mdb_env_sync(database->env, 1);
-    database->synced = !error;
-    return error;
+    *transaction = (Transaction){.database = database, .now = now};
+    return mdb_txn_begin(database->env, NULL, flags, &transaction->txn);
+}
+
+int transaction_commit(Transaction *transaction)
+{
+    FileState *state = &transaction->database->state;
+    state->clock = transaction->now;
+    int error = sealed_put(transaction->txn, transaction_table(transaction, TABLE_META),
+                           VALUE_OF_TEXT("state"), VALUE_OF(*state));
+    if (!error) {
+        error = mdb_txn_commit(transaction->txn);
+        transaction->txn = NULL;
+    }
+    transaction_abort(transaction);
+    /* LMDB has followed a damaged number: to an offset that no file has, or out of its memory. */
+    return error == EINVAL || error == EFAULT ? MDB_CORRUPTED : error;
+}
+
+void transaction_abort(Transaction *transaction)
+{
+    if (transaction->txn) {
+        mdb_txn_abort(transaction->txn);
+        transaction->txn = NULL;
+    }
+}
+
+static MDB_stat stat_of(const Transaction *transaction, Table table)
+{
+    MDB_stat stat = {0};
+    mdb_stat(transaction->txn, transaction_table(transaction, table), &stat);
+    return stat;
+}
+
+uint64_t transaction_used(const Transaction *transaction)
+{
+    uint64_t used = 0;
+    for (Table table = 0; table < TABLE_COUNT; table++) {
+        MDB_stat stat = stat_of(transaction, table);
+        used += (uint64_t)stat.ms_psize *
+                (stat.ms_branch_pages + stat.ms_leaf_pages + stat.ms_overflow_pages);
+    }
+    return used;
+}
+
+/* New records go at the end of their table. Any other change may copy a page of its own. */
+uint64_t transaction_size(const Transaction *transaction)
+{
+    MDB_stat index = stat_of(transaction, TABLE_INDEX);
+    size_t changes = transaction->index_changes;
+    uint64_t pages = changes < index.ms_leaf_pages ? changes : index.ms_leaf_pages;
+    return transaction->record_bytes + (pages + transaction->record_removals) * index.ms_psize;
 }

@@ -1,82 +1,85 @@
-/* The cache folder and the LMDB file in it: locking, checking, replacing and compacting. */
+/*
+ * One LMDB file and its transactions. It has no table of readers: the folder's lock keeps other
+ * processes out, and the store begins no write while one of its own reads is of an older commit.
+ */
 #ifndef SPVCACHE_STORE_DATABASE_H
 #define SPVCACHE_STORE_DATABASE_H
 
-#include "store/table.h"
+#include "store/digest.h"
+#include "store/errors.h"
 
-#include <limits.h>
-#include <stdatomic.h>
+typedef enum Table {
+    TABLE_META,    /* "format" -> uint32_t and "state" -> FileState; sealed */
+    TABLE_INDEX,   /* EntryKey -> IndexValue */
+    TABLE_RECORDS, /* a number -> a result or an original */
+    TABLE_OWNERS,  /* OwnerKey -> Account; sealed */
+    TABLE_COUNT,
+} Table;
 
-/* Errors of our own, in a range that neither errno nor LMDB uses. */
-typedef enum DatabaseError {
-    DATABASE_IN_USE = -1,
-    DATABASE_NEWER = -2,
-    DATABASE_FOREIGN = -3,
-    DATABASE_SHORT = -4,
-    DATABASE_DELETED = -5,
-    DATABASE_EMPTY = -6,
-    DATABASE_FULL = -7,
-    DATABASE_NOT_PRIVATE = -8,
-    DATABASE_CRASHED = -9,
-} DatabaseError;
+typedef struct FileState {
+    Secret secret;
+    uint64_t clock;             /* no time in the file is later */
+    uint64_t current_optimizer; /* the version that has nothing left to redo, or 0 */
+} FileState;
 
 typedef struct Database {
-    char path[PATH_MAX]; /* of the file */
-    int folder;          /* locked while open */
-    StoreConfig config;
-    uint64_t max_size; /* the cap in force */
-    _Atomic uint64_t clock;
-    uint64_t optimizer_version;
-    _Atomic bool outdated; /* entries of another optimizer may be waiting to be redone */
-
-    MDB_env *env; /* NULL while there is no usable file */
+    MDB_env *env;
+    MDB_dbi tables[TABLE_COUNT];
     int file;
-    bool synced;      /* since the last commit */
-    bool after_crash; /* a marked file was found, and no other has been opened yet */
-    size_t map_size;
-    size_t page_size;
-    Tables tables; /* the handles, with no transaction */
+    FileState state; /* as the next commit will write it */
 } Database;
 
-/* Makes the folder and locks it. Call database_unlock whatever this returns. */
-int database_lock(Database *database, const StoreConfig *config);
-/* Does that again, unless the folder of that name is the one that is locked. */
-int database_relock(Database *database);
-void database_unlock(Database *database);
-/* A descriptor of the locked folder that does not share its lock, or -1. */
-int database_reopen_folder(const Database *database);
+typedef struct DatabaseOptions {
+    int folder;
+    const char *name;
+    unsigned flags;    /* for LMDB */
+    uint64_t max_size; /* past this a write gets MDB_MAP_FULL */
+    bool may_be_short; /* a check has found that the file lacks only unused pages */
+    FileState initial; /* for a new file */
+} DatabaseOptions;
 
-/* Opens the file or makes a new one. No transaction may be live when it is closed. */
-int database_open(Database *database);
-void database_close(Database *database);
+typedef struct Transaction {
+    Database *database;
+    MDB_txn *txn;
+    uint64_t now;
+    uint64_t last_record; /* the highest number in use, or 0 if that is not known yet */
+    size_t record_bytes;  /* these three tell how much a commit will write */
+    size_t record_removals;
+    size_t index_changes;
+} Transaction;
 
-/* What can become of a closed file. */
-int database_set_aside(const Database *database);
-int database_discard(const Database *database);
-int database_adopt_copy(const Database *database);
+/* An object, or a string without its terminator, as LMDB takes it. */
+#define VALUE_OF(object) ((MDB_val){sizeof(object), (void *)&(object)})
+#define VALUE_OF_TEXT(text) ((MDB_val){sizeof(text) - 1, (text)})
 
-/* Has the next database_open refuse the file. Safe in a signal handler. False unless that open is
- * sure to go differently. */
-bool database_mark_crashed(const Database *database);
+/* Any LMDB file, without a look at its tables. `env` is NULL on failure. */
+int database_map(const DatabaseOptions *options, MDB_env **env);
 
-/* Writes a compacted copy of the open file, for database_adopt_copy. */
-int database_copy(const Database *database);
+/* Makes the file if it is missing. `database` is NULL on failure. */
+int database_open(const DatabaseOptions *options, Database **database);
+void database_close(Database *database); /* takes NULL */
 
-int database_commit(Database *database, Tables *tables);
-/* Makes the last commit, too, safe from a power cut. */
-int database_sync(Database *database);
 uint64_t database_file_size(const Database *database);
-bool database_deleted(const Database *database);
 
-/* The time in nanoseconds, but later than any value before it, in this process or in the file.
- * It serves for tickets, blob ids, stamps and generations, so none of them comes twice. */
-uint64_t database_tick(Database *database);
+int transaction_begin(Database *database, unsigned flags, uint64_t now, Transaction *transaction);
+int transaction_commit(Transaction *transaction);
+void transaction_abort(Transaction *transaction); /* also takes one that has ended */
 
-bool database_error_is_damage(int error);
-void database_describe(const Database *database, int error, const char *consequence,
-                       char message[STORE_MESSAGE_SIZE]);
-/* For an errno met on another file. */
-void database_describe_file(const char *folder, const char *name, int error,
-                            char message[STORE_MESSAGE_SIZE]);
+/* The bytes of the file that hold something. */
+uint64_t transaction_used(const Transaction *transaction);
+/* About how many bytes a commit would write. */
+uint64_t transaction_size(const Transaction *transaction);
+
+static inline MDB_dbi transaction_table(const Transaction *transaction, Table table)
+{
+    return transaction->database->tables[table];
+}
+
+/*
+ * A sealed value ends in a checksum of its key and itself. `object` gets its start and `rest`, if
+ * not NULL, what follows. ERROR_BAD_RECORD if it is damaged.
+ */
+int sealed_get(MDB_txn *txn, MDB_dbi table, MDB_val key, MDB_val object, StoreBytes *rest);
+int sealed_put(MDB_txn *txn, MDB_dbi table, MDB_val key, MDB_val object);
 
 #endif

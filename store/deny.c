@@ -1,50 +1,34 @@
-/* The calls of the deny list. Only the writer changes the set, so it reads it without the lock. */
+/* The calls of the deny list. Its failures are entries, and are reached through a selection. */
 #include "store/deny.h"
 
-#include "store/denial_files.h"
-#include "store/failures.h"
-#include "store/shared.h"
+#include "store/array.h"
+#include "store/selection.h"
+#include "store/writer.h"
 
-#include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 
-typedef struct Call {
-    Store *store;
-    void (*task)(void *call);
-    const StoreDenial *denial;
-    DenialKey key;
-    FailureFilter filter;
-    StoreDenyResult *result;
-    size_t removed;
-    bool has_failures;
-    StoreDenialVisitor *visit;
-    void *context;
-} Call;
+static DenialKey key_of(const StoreDenial *denial)
+{
+    return (DenialKey){record_owner_key(denial->owner), denial->hash};
+}
 
 bool store_is_denied(Store *store, uint32_t owner, const StoreHash *hash)
 {
-    pthread_mutex_lock(&store->lock);
-    bool denied = denials_find(&store->denials, denials_key(owner, hash));
-    pthread_mutex_unlock(&store->lock);
-    return denied;
+    return deny_list_has(&store->deny_list, owner, hash, sizeof *hash);
 }
 
 bool store_deny_wants_original(Store *store, uint32_t owner, const StoreHash *hash)
 {
-    pthread_mutex_lock(&store->lock);
-    Denial *denial = denials_find(&store->denials, denials_key(owner, hash));
+    DenyList *list = &store->deny_list;
+    DenialKey key = {record_owner_key(owner), *hash};
+    pthread_mutex_lock(&list->lock);
+    Denial *denial = tree_find(&list->denials, &key, sizeof key);
     bool wants = denial && !denial->offered && denial->module_size == 0;
     if (wants) {
         denial->offered = true;
     }
-    pthread_mutex_unlock(&store->lock);
+    pthread_mutex_unlock(&list->lock);
     return wants;
-}
-
-static int folder_of(const Call *call)
-{
-    return call->store->denial_folder.parent;
 }
 
 static void end_with(StoreDenyResult *result, StoreDenyStatus status, const char *message)
@@ -53,253 +37,268 @@ static void end_with(StoreDenyResult *result, StoreDenyStatus status, const char
     snprintf(result->message, sizeof result->message, "%s", message);
 }
 
-static void fail(const Call *call, int error)
+/* Takes the turn to write, which also guards the list's folder. Returns why that is of no use. */
+static int enter(Store *store, bool will_write)
 {
-    call->result->status = STORE_DENY_FAILED;
-    const Store *store = call->store;
-    denial_folder_describe(&store->denial_folder, &store->database, error, call->result->message);
+    DenyList *list = &store->deny_list;
+    writer_take_turn(store);
+    writer_catch_up(store);
+    deny_list_open(list, &store->folder, will_write);
+    return list->read_error || !will_write ? list->read_error : list->write_error;
 }
 
-/* A change that is not durable is still in force, so that memory and folder agree. */
-static void make_durable(const Call *call)
+static bool leave(Store *store, int error, StoreDenyResult *result)
 {
-    int error = denial_files_sync(folder_of(call));
     if (error) {
-        fail(call, error);
+        result->status = STORE_DENY_FAILED;
+        deny_list_describe(&store->deny_list, store->config.directory, error, result->message);
     }
+    writer_end_turn(store);
+    return result->status == STORE_DENY_DONE;
 }
 
-static void run_if_loaded(void *context)
+/* ---- What the cache knows of a module ---- */
+
+typedef struct Cached {
+    bool wants_bytes;
+    size_t size;
+    void *bytes;
+} Cached;
+
+static bool take_original(void *context, const StoreEntry *entry)
 {
-    Call *call = context;
-    if (call->store->denials_error) {
-        fail(call, call->store->denials_error);
-    } else {
-        call->task(call);
+    Cached *cached = context;
+    cached->size = entry->key.module.size;
+    Packer packer = {0};
+    StoreBytes module;
+    if (cached->wants_bytes &&
+        !packer_unpack(&packer, PACKING_SMALL, entry->packed_module, cached->size, &module)) {
+        cached->bytes = packer.output.data;
+        packer.output = (Scratch){0};
     }
+    packer_free(&packer);
+    return false;
 }
 
-/* Has the writer do the task. False if that failed. */
-static bool run(Call *call, void (*task)(void *call))
+static StoreSelection selection_of(uint32_t owner, const StoreHash *hash, bool only_failures)
 {
-    Store *store = call->store;
-    call->key = denials_key(call->denial->owner, &call->denial->hash);
-    call->filter = (FailureFilter){call->denial->owner, store->optimizer_version};
-    call->task = task;
-    store_run_command(store, &(Command){.task = run_if_loaded, .context = call});
-    return call->result->status == STORE_DENY_DONE;
+    return (StoreSelection){
+        .owner = owner, .hash = hash, .used_before = UINT64_MAX, .only_failures = only_failures};
 }
 
-/* From the denial's file, or else from the cache. The caller frees it. */
-static int find_original(const Call *call, void **module, size_t *size)
+/* The size is 0 if no such entry is there. The caller frees the bytes. */
+static Cached find_cached(Store *store, StoreSelection selection, bool wants_bytes)
 {
-    const Database *database = &call->store->database;
-    int error = denial_files_read_module(folder_of(call), call->key, module, size);
-    if (!error && !*module) {
-        *size = failures_original(database, call->key, module);
+    Cached cached = {.wants_bytes = wants_bytes};
+    selection.with_originals = wants_bytes;
+    while (!cached.size && !selection.ended &&
+           store_list_slice(store, &selection, take_original, &cached)) {
     }
-    return error;
+    return cached;
 }
+
+static bool has_failures(Store *store, const StoreDenial *denial)
+{
+    return find_cached(store, selection_of(denial->owner, &denial->hash, true), false).size > 0;
+}
+
+/* ---- Adding and removing ---- */
 
 /* Leaves the field as it is if there is no text. */
-static void set_text(char field[FORMAT_MAX_TEXT], uint8_t *size, StoreBytes text)
+static void set_text(char field[RECORD_MAX_TEXT], uint8_t *size, StoreBytes text)
 {
     if (text.size > 0) {
-        *size = text.size < FORMAT_MAX_TEXT ? (uint8_t)text.size : FORMAT_MAX_TEXT;
-        memset(field, 0, FORMAT_MAX_TEXT);
+        *size = text.size < RECORD_MAX_TEXT ? (uint8_t)text.size : RECORD_MAX_TEXT;
+        memset(field, 0, RECORD_MAX_TEXT);
         memcpy(field, text.data, *size);
     }
 }
 
-/* `module_size` gets that of the original in the file, which may take `room` bytes. */
-static int write_file(const Call *call, uint64_t room, uint64_t *module_size)
+/* The original is the denial's own, or else that in its file, or else `cached`. */
+static int write_denial(Store *store, const StoreDenial *denial, const Cached *cached)
 {
-    Database *database = &call->store->database;
-    denial_folder_open(&call->store->denial_folder, database, true);
+    DenyList *list = &store->deny_list;
+    DenialKey key = key_of(denial);
+    const Denial *known = tree_find(&list->denials, &key, sizeof key);
     DenialRecord record;
-    int error = denial_files_read(folder_of(call), call->key, &record);
+    int error = deny_list_read(list, key, &record);
     if (error) {
-        return error == DENIAL_NEWER ? 0 : error;
+        return error_unless(ERROR_NEWER_FORMAT, error); /* which is never rewritten */
     }
-    record.time = record.time ? record.time : database_tick(database);
-    set_text(record.note, &record.note_size, call->denial->text);
-    set_text(record.application, &record.application_size, call->denial->application);
-    StoreBytes module = call->denial->module;
-    void *found = NULL;
+    record.time = record.time ? record.time : state_tick(store);
+    set_text(record.note, &record.note_size, denial->text);
+    set_text(record.application, &record.application_size, denial->application);
+
+    StoreBytes module = denial->module;
+    void *kept = NULL;
     if (module.size == 0) {
-        error = find_original(call, &found, &module.size);
-        module.data = found;
+        error = deny_list_read_module(list, key, &kept, &module.size);
+        module = kept ? (StoreBytes){kept, module.size}
+                      : (StoreBytes){cached->bytes, cached->bytes ? cached->size : 0};
     }
-    *module_size = module.size = module.size <= room ? module.size : 0;
-    error = error ? error : denial_files_write(folder_of(call), call->key, record, module);
-    free(found);
+    uint64_t others =
+        deny_list_summarize(list, denial->owner).module_bytes - (known ? known->module_size : 0);
+    module.size = others + module.size <= STORE_MAX_DENIED_BYTES ? module.size : 0;
+    error = error ? error : deny_list_write(list, key, record, module);
+    free(kept);
     return error;
 }
 
-static void add(void *context)
+static void add(Store *store, const StoreDenial *denial, bool may_be_new, StoreDenyResult *result)
 {
-    const Call *call = context;
-    Store *store = call->store;
-    pthread_mutex_lock(&store->lock);
-    bool reserved = denials_reserve(&store->denials);
-    pthread_mutex_unlock(&store->lock);
-    const Denial *known = denials_find(&store->denials, call->key);
-    DenialSummary own = denials_summarize(&store->denials, call->filter.owner);
-    if (!known && own.count >= STORE_MAX_DENIALS) {
-        call->result->status = STORE_DENY_FAILED;
-        snprintf(call->result->message, STORE_MESSAGE_SIZE,
+    Cached cached = {0};
+    if (denial->module.size == 0) {
+        cached = find_cached(store, selection_of(denial->owner, &denial->hash, false), true);
+    }
+    int error = enter(store, true);
+    bool is_new = !store_is_denied(store, denial->owner, &denial->hash);
+    bool is_full = deny_list_summarize(&store->deny_list, denial->owner).count >= STORE_MAX_DENIALS;
+    if (!error && is_new && may_be_new && is_full) {
+        result->status = STORE_DENY_FAILED;
+        snprintf(result->message, STORE_MESSAGE_SIZE,
                  "the deny list is full at %d shaders; remove some first", STORE_MAX_DENIALS);
-        return;
+    } else if (!error && (may_be_new || !is_new)) {
+        error = write_denial(store, denial, &cached);
+        if (is_new) {
+            store_note_loss(store, denial->owner); /* a warm-up's answers are stale */
+        }
     }
-    uint64_t size = known ? known->module_size : 0;
-    uint64_t others = own.module_bytes - size;
-    uint64_t room = others < STORE_MAX_DENIED_BYTES ? STORE_MAX_DENIED_BYTES - others : 0;
-    int error = reserved ? write_file(call, room, &size) : ENOMEM;
-    if (error) {
-        fail(call, error);
-        return;
-    }
-    pthread_mutex_lock(&store->lock);
-    denials_add(&store->denials, call->key)->module_size = size;
-    if (!known) {
-        store_lose(store, (Loss){.owner = call->filter.owner}); /* a warm-up's answers are stale */
-    }
-    pthread_mutex_unlock(&store->lock);
-    make_durable(call);
+    leave(store, error, result);
+    free(cached.bytes);
 }
 
 void store_deny_add(Store *store, const StoreDenial *denial, StoreDenyResult *result)
 {
-    run(&(Call){.store = store, .denial = denial, .result = result}, add);
-}
-
-static void complete(void *context)
-{
-    const Call *call = context;
-    if (denials_find(&call->store->denials, call->key)) {
-        add(context);
-    }
+    add(store, denial, true, result);
 }
 
 void store_deny_complete(Store *store, const StoreDenial *denial, StoreDenyResult *result)
 {
-    run(&(Call){.store = store, .denial = denial, .result = result}, complete);
-}
-
-static void lift(void *context)
-{
-    Call *call = context;
-    Store *store = call->store;
-    if (!denials_find(&store->denials, call->key)) {
-        return;
-    }
-    int error = denial_files_delete(folder_of(call), call->key);
-    if (error) {
-        fail(call, error);
-        return;
-    }
-    pthread_mutex_lock(&store->lock);
-    call->removed += denials_remove(&store->denials, call->key);
-    store_lose(store, (Loss){.owner = call->filter.owner});
-    pthread_mutex_unlock(&store->lock);
-    make_durable(call);
-}
-
-static int forget_failures(Batch *batch, void *context)
-{
-    Call *call = context;
-    return failures_remove(batch, call->filter, &call->key.hash, &call->removed);
-}
-
-static bool has_failures(const Call *call)
-{
-    return failures_exist(&call->store->database, call->filter, &call->key.hash);
-}
-
-static void lift_and_look(void *context)
-{
-    Call *call = context;
-    lift(call);
-    call->has_failures = has_failures(call);
+    add(store, denial, false, result);
 }
 
 void store_deny_remove(Store *store, const StoreDenial *denial, StoreDenyResult *result)
 {
-    Call call = {.store = store, .denial = denial, .result = result};
-    if (!run(&call, lift_and_look)) {
+    int error = enter(store, store_is_denied(store, denial->owner, &denial->hash));
+    bool was_denied = store_is_denied(store, denial->owner, &denial->hash);
+    if (!error && was_denied) {
+        error = deny_list_remove(&store->deny_list, key_of(denial));
+        store_note_loss(store, denial->owner);
+    }
+    if (!leave(store, error, result)) {
         return;
     }
-    Command command = {.owner = denial->owner, .change = forget_failures, .context = &call};
-    if (call.has_failures && !store_run_command(store, &command)) {
-        result->status = STORE_DENY_FAILED;
-        store_copy_problem(store, result->message);
-    } else if (call.removed == 0) {
+    StoreSelection failures = selection_of(denial->owner, &denial->hash, true);
+    if (has_failures(store, denial) && !store_remove(store, &failures)) {
+        end_with(result, STORE_DENY_FAILED, failures.message);
+    } else if (!was_denied && failures.count == 0) {
         end_with(result, STORE_DENY_NOT_FOUND, "it is not in the deny list");
     }
 }
 
-static void get(void *context)
+/* ---- Reading ---- */
+
+void store_deny_get(Store *store, const StoreDenial *denial, StoreDenyResult *result)
 {
-    const Call *call = context;
-    StoreDenyResult *result = call->result;
-    if (!denials_find(&call->store->denials, call->key) && !has_failures(call)) {
+    int error = enter(store, false);
+    error = error ? error
+                  : deny_list_read_module(&store->deny_list, key_of(denial), &result->module,
+                                          &result->module_size);
+    if (!leave(store, error, result) || result->module) {
+        return;
+    }
+    if (!store_is_denied(store, denial->owner, &denial->hash) && !has_failures(store, denial)) {
         end_with(result, STORE_DENY_NOT_FOUND, "it is not in the deny list");
         return;
     }
-    int error = find_original(call, &result->module, &result->module_size);
-    if (error) {
-        fail(call, error);
-    } else if (!result->module) {
+    Cached cached = find_cached(store, selection_of(denial->owner, &denial->hash, false), true);
+    result->module = cached.bytes;
+    result->module_size = cached.bytes ? cached.size : 0;
+    if (!result->module) {
         end_with(result, STORE_DENY_NOT_FOUND,
                  "its bytes are not known; run the application again, or add the shader's file");
     }
 }
 
-void store_deny_get(Store *store, const StoreDenial *denial, StoreDenyResult *result)
-{
-    run(&(Call){.store = store, .denial = denial, .result = result}, get);
-}
-
-static bool show(const Call *call, const Denial *denial)
-{
-    const Database *database = &call->store->database;
+typedef struct Listed {
+    StoreHash hash;
+    size_t module_size;
     DenialRecord record;
-    bool readable = denial_files_read(folder_of(call), denial->key, &record) == 0;
-    size_t size = readable ? denial->module_size : 0;
-    StoreDenial shown = {
-        .owner = call->filter.owner,
-        .hash = denial->key.hash,
-        .by_user = true,
-        .time = record.time,
-        .module.size = size ? size : failures_original(database, denial->key, NULL),
-        .text = {record.note, record.note_size},
-        .application = {record.application, record.application_size},
-    };
-    return call->visit(call->context, &shown);
+} Listed;
+
+typedef struct Listing {
+    DenyList *list;
+    uint32_t owner;
+    Array own; /* of Listed */
+    StoreDenialVisitor *visit;
+    void *context;
+    bool goes_on;
+} Listing;
+
+static int read_own(void *context, void *item)
+{
+    Listing *listing = context;
+    const Denial *denial = item;
+    if (record_owner(denial->key.owner) != listing->owner) {
+        return 0;
+    }
+    Listed listed = {.hash = denial->key.hash};
+    bool readable = deny_list_read(listing->list, denial->key, &listed.record) == 0;
+    listed.module_size = readable ? denial->module_size : 0;
+    return array_append(&listing->own, &listed, sizeof listed);
 }
 
-static void list(void *context)
+static void show_own(Store *store, Listing *listing, const Listed *listed)
 {
-    const Call *call = context;
-    const Store *store = call->store;
-    DenialSummary own = denials_summarize(&store->denials, call->filter.owner);
-    for (size_t i = 0; i < own.count; i++) {
-        if (!show(call, &store->denials.items[own.first + i])) {
-            return;
-        }
-    }
-    int error = failures_list(&store->database, call->filter, call->visit, call->context);
-    if (error) {
-        call->result->status = STORE_DENY_FAILED;
-        database_describe(&store->database, error, "", call->result->message);
-    }
+    const DenialRecord *record = &listed->record;
+    StoreSelection entries = selection_of(listing->owner, &listed->hash, false);
+    StoreDenial shown = {
+        .owner = listing->owner,
+        .hash = listed->hash,
+        .by_user = true,
+        .time = record->time,
+        .module.size =
+            listed->module_size ? listed->module_size : find_cached(store, entries, false).size,
+        .text = {record->note, record->note_size},
+        .application = {record->application, record->application_size},
+    };
+    listing->goes_on = listing->visit(listing->context, &shown);
+}
+
+static bool show_failure(void *context, const StoreEntry *entry)
+{
+    Listing *listing = context;
+    StoreDenial shown = {
+        .owner = listing->owner,
+        .hash = entry->key.hash,
+        .time = entry->created,
+        .module.size = entry->key.module.size,
+        .text = entry->result.reason,
+        .application = entry->result.application,
+        .request = entry->key.request,
+    };
+    return listing->goes_on = listing->visit(listing->context, &shown);
 }
 
 void store_deny_list(Store *store, uint32_t owner, StoreDenialVisitor *visit, void *context,
                      StoreDenyResult *result)
 {
-    StoreDenial whose = {.owner = owner};
-    Call call = {
-        .store = store, .denial = &whose, .result = result, .visit = visit, .context = context};
-    run(&call, list);
+    Listing listing = {
+        .list = &store->deny_list, .owner = owner, .visit = visit, .context = context};
+    int error = enter(store, false);
+    error = error ? error : tree_walk(&listing.list->denials, read_own, &listing);
+    bool has_file = store->database;
+    listing.goes_on = leave(store, error, result);
+    for (size_t i = 0; i < listing.own.count && listing.goes_on; i++) {
+        show_own(store, &listing, (const Listed *)listing.own.items + i);
+    }
+    free(listing.own.items);
+
+    StoreSelection failures = selection_of(owner, NULL, true);
+    while (has_file && listing.goes_on && !failures.ended) {
+        if (!store_list_slice(store, &failures, show_failure, &listing)) {
+            end_with(result, STORE_DENY_FAILED, failures.message);
+            return;
+        }
+    }
 }

@@ -1,7 +1,6 @@
 /* The deny list: the modules that a user has denied, and those that the optimizer failed on.
  *
- * Except for the first two, these calls block until the writer has done them: like store_flush,
- * they are for any thread but the loop's.
+ * Except for the first two, these calls wait for the disk, like store_flush.
  */
 #ifndef SPVCACHE_STORE_DENY_H
 #define SPVCACHE_STORE_DENY_H
@@ -52,10 +51,10 @@ void store_deny_complete(Store *store, const StoreDenial *denial, StoreDenyResul
 void store_deny_remove(Store *store, const StoreDenial *denial, StoreDenyResult *result);
 void store_deny_get(Store *store, const StoreDenial *denial, StoreDenyResult *result);
 
-/* Runs on the writer's thread. The bytes are good until it returns. False ends the listing. */
+/* The bytes are good until it returns. False ends the listing. */
 typedef bool StoreDenialVisitor(void *context, const StoreDenial *denial);
 
-/* The user's own denials come first. It reads the record of every entry in the cache. */
+/* The user's own denials come first. It reads the record of each of the owner's entries. */
 void store_deny_list(Store *store, uint32_t owner, StoreDenialVisitor *visit, void *context,
                      StoreDenyResult *result);
 

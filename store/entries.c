@@ -1,245 +1,411 @@
-/* Adding, ageing and removing entries: every change that keeps the tables in step. */
 #include "store/entries.h"
 
-/* Pages that each change is likely to copy, blobs apart. New ids and stamps sort last, so
- * insertions share their pages; removals are scattered. */
-enum { INSERT_PAGES = 2, TOUCH_PAGES = 1, REMOVE_PAGES = 5 };
+#include <endian.h>
 
-enum { ENTRY_OVERHEAD = 16 << 10 };
+/* What an entry takes in the file beside its records, in the index and in part-filled pages. */
+enum { ENTRY_OVERHEAD = 256 };
 
-/* A new result is written before the old one goes. So that a full cache can be redone, that may
- * take this fraction of the cap beyond the usual room. */
-enum { REDO_SHARE = 32 };
+/* ---- Records ---- */
 
-static int get_original(const Batch *batch, IdKey ticket, OriginalRecord *original)
+static int get_record(const Transaction *transaction, uint64_t number, StoreBytes *stored)
 {
-    return table_get(&batch->tables, TABLE_ORIGINALS, FORMAT_VAL(ticket), FORMAT_VAL(*original),
-                     NULL);
+    uint64_t key = htobe64(number);
+    MDB_val value = {0};
+    int error = mdb_get(transaction->txn, transaction_table(transaction, TABLE_RECORDS),
+                        &VALUE_OF(key), &value);
+    *stored = (StoreBytes){value.mv_data, value.mv_size};
+    return error == MDB_NOTFOUND ? ERROR_BAD_RECORD : error;
 }
 
-static int get_age(const Batch *batch, const ResultKey *key, AgeKey *age)
+/* `value` has the size, and gets the place to write to. */
+static int append_record(Transaction *transaction, uint64_t number, MDB_val *value)
 {
-    return table_get(&batch->tables, TABLE_USES, FORMAT_VAL(*key), FORMAT_VAL(*age), NULL);
+    uint64_t key = htobe64(number);
+    transaction->record_bytes += value->mv_size;
+    return mdb_put(transaction->txn, transaction_table(transaction, TABLE_RECORDS), &VALUE_OF(key),
+                   value, MDB_APPEND | MDB_RESERVE);
 }
 
-static int put_age(Batch *batch, const ResultKey *key, const AgeKey *age)
+static int find_last_record(Transaction *transaction)
 {
-    int error = table_put(&batch->tables, TABLE_USES, FORMAT_VAL(*key), FORMAT_VAL(*age));
-    return error ? error
-                 : table_put(&batch->tables, TABLE_AGES, FORMAT_VAL(*age), FORMAT_VAL(*key));
-}
-
-static int64_t counted_bytes(const ResultRecord *record)
-{
-    return (int64_t)(record->code.size + (record->request_counted ? record->long_request.size : 0));
-}
-
-/* ---- Removal. Blobs are only loosened: a sweep must follow. ---- */
-
-static int unlink_result(Batch *batch, const ResultKey *key, const AgeKey *age,
-                         ResultRecord *record)
-{
+    MDB_cursor *cursor;
     int error =
-        table_get(&batch->tables, TABLE_RESULTS, FORMAT_VAL(*key), FORMAT_VAL(*record), NULL);
-    error = error ? error : batch_loosen_blob(batch, &record->code);
-    error = error ? error : batch_loosen_blob(batch, &record->long_request);
-    error = error ? error : table_delete(&batch->tables, TABLE_RESULTS, FORMAT_VAL(*key));
-    error = error ? error : table_delete(&batch->tables, TABLE_USES, FORMAT_VAL(*key));
-    return error ? error : table_delete(&batch->tables, TABLE_AGES, FORMAT_VAL(*age));
+        mdb_cursor_open(transaction->txn, transaction_table(transaction, TABLE_RECORDS), &cursor);
+    if (error) {
+        return error;
+    }
+    MDB_val key;
+    MDB_val value;
+    uint64_t number = 0;
+    error = mdb_cursor_get(cursor, &key, &value, MDB_LAST);
+    if (!error && key.mv_size == sizeof number) {
+        memcpy(&number, key.mv_data, sizeof number);
+    }
+    mdb_cursor_close(cursor);
+    transaction->last_record = be64toh(number);
+    return error_unless(MDB_NOTFOUND, error);
 }
 
-static int unlink_original_if_unused(Batch *batch, IdKey ticket, int64_t *bytes)
+static int add_record(Transaction *transaction, Record record, uint64_t *number)
 {
-    ResultKey other;
-    int error = table_first(&batch->tables, TABLE_RESULTS, FORMAT_VAL(ticket), FORMAT_VAL(other));
+    int error = transaction->last_record ? 0 : find_last_record(transaction);
+    MDB_val value = {record_size(record), NULL};
+    *number = ++transaction->last_record;
+    error = error ? error : append_record(transaction, *number, &value);
+    if (!error) {
+        record_write(record, value.mv_data);
+    }
+    return error;
+}
+
+int entries_copy_record(Transaction *to, const Transaction *from, uint64_t number)
+{
+    StoreBytes stored;
+    int error = get_record(from, number, &stored);
+    MDB_val value = {stored.size, NULL};
+    error = error ? error : append_record(to, number, &value);
+    if (!error) {
+        memcpy(value.mv_data, stored.data, stored.size);
+    }
+    return error;
+}
+
+static int delete_record(Transaction *transaction, uint64_t number)
+{
+    uint64_t key = htobe64(number);
+    transaction->record_removals++;
+    return mdb_del(transaction->txn, transaction_table(transaction, TABLE_RECORDS), &VALUE_OF(key),
+                   NULL);
+}
+
+int entries_read_result(const Transaction *transaction, const EntryKey *key, uint64_t number,
+                        Result *result)
+{
+    StoreBytes stored;
+    int error = get_record(transaction, number, &stored);
+    return error || record_read_result(key, stored, result) ? error : ERROR_BAD_RECORD;
+}
+
+int entries_read_original(const Transaction *transaction, const EntryKey *key, uint64_t number,
+                          Original *original)
+{
+    StoreBytes stored;
+    int error = get_record(transaction, number, &stored);
+    return error || record_read_original(key, stored, original) ? error : ERROR_BAD_RECORD;
+}
+
+int entries_read(const Transaction *transaction, const EntryKey *key, const IndexValue *value,
+                 FileEntry *entry)
+{
+    entry->key = *key;
+    entry->last_use = value->last_use;
+    int error = entries_read_result(transaction, key, value->result, &entry->result);
+    return error ? error
+                 : entries_read_original(transaction, key, value->original, &entry->original);
+}
+
+/* ---- The index ---- */
+
+static int copy_exactly(MDB_val from, MDB_val to)
+{
+    if (from.mv_size != to.mv_size) {
+        return MDB_CORRUPTED;
+    }
+    memcpy(to.mv_data, from.mv_data, to.mv_size);
+    return 0;
+}
+
+int entries_find(const Transaction *transaction, const EntryKey *key, IndexValue *value)
+{
+    MDB_val found;
+    int error = mdb_get(transaction->txn, transaction_table(transaction, TABLE_INDEX),
+                        &VALUE_OF(*key), &found);
+    return error ? error : copy_exactly(found, VALUE_OF(*value));
+}
+
+static int put_index(Transaction *transaction, const EntryKey *key, const IndexValue *value,
+                     unsigned flags)
+{
+    transaction->index_changes++;
+    return mdb_put(transaction->txn, transaction_table(transaction, TABLE_INDEX), &VALUE_OF(*key),
+                   &VALUE_OF(*value), flags);
+}
+
+int entries_append_index(Transaction *transaction, const EntryKey *key, const IndexValue *value)
+{
+    return put_index(transaction, key, value, MDB_APPEND);
+}
+
+int entries_walk(const Transaction *transaction, EntryKey start, size_t prefix, EntryVisitor *visit,
+                 void *context)
+{
+    MDB_cursor *cursor = NULL;
+    int error =
+        mdb_cursor_open(transaction->txn, transaction_table(transaction, TABLE_INDEX), &cursor);
+    MDB_val found_key = VALUE_OF(start);
+    /* One key outside the range may be a damaged one, which must not hide those behind it. */
+    int outside = 0;
+    for (MDB_cursor_op step = MDB_SET_RANGE; !error && outside < 2; step = MDB_NEXT) {
+        MDB_val found_value;
+        EntryKey key;
+        IndexValue value;
+        if ((error = mdb_cursor_get(cursor, &found_key, &found_value, step))) {
+            error = error_unless(MDB_NOTFOUND, error);
+            break;
+        }
+        error = copy_exactly(found_key, VALUE_OF(key));
+        error = error ? error : copy_exactly(found_value, VALUE_OF(value));
+        outside = error || memcmp(&key, &start, prefix) != 0 ? outside + 1 : 0;
+        error = outside ? error : visit(context, &key, &value);
+    }
+    mdb_cursor_close(cursor);
+    return error;
+}
+
+static int walk_ticket(const Transaction *transaction, const EntryKey *key, EntryVisitor *visit,
+                       void *context)
+{
+    EntryKey first = {.owner = key->owner, .ticket = key->ticket};
+    return entries_walk(transaction, first, ORIGINAL_KEY_SIZE, visit, context);
+}
+
+typedef struct OriginalSearch {
+    const Transaction *transaction;
+    Original *original;
+    uint64_t number;
+} OriginalSearch;
+
+static int try_for_original(void *context, const EntryKey *key, const IndexValue *value)
+{
+    OriginalSearch *search = context;
+    search->number = value->original;
+    int error = entries_read_original(search->transaction, key, value->original, search->original);
+    return error ? error_unless(ERROR_BAD_RECORD, error) : ERROR_STOP;
+}
+
+int entries_find_original(const Transaction *transaction, const EntryKey *key, Original *original,
+                          uint64_t *number)
+{
+    OriginalSearch search = {transaction, original, 0};
+    int error = walk_ticket(transaction, key, try_for_original, &search);
+    if (number) {
+        *number = search.number;
+    }
+    return error ? error_unless(ERROR_STOP, error) : MDB_NOTFOUND;
+}
+
+static int take_first_key(void *first, const EntryKey *key, const IndexValue *value)
+{
+    (void)value;
+    *(EntryKey *)first = *key;
+    return ERROR_STOP;
+}
+
+static int first_of_ticket(const Transaction *transaction, const EntryKey *key, EntryKey *first)
+{
+    int error = walk_ticket(transaction, key, take_first_key, first);
+    return error ? error_unless(ERROR_STOP, error) : MDB_NOTFOUND;
+}
+
+/* ---- Accounts ---- */
+
+Account entries_account(const Transaction *transaction, OwnerKey owner)
+{
+    Account account = {0};
+    sealed_get(transaction->txn, transaction_table(transaction, TABLE_OWNERS), VALUE_OF(owner),
+               VALUE_OF(account), NULL);
+    return account;
+}
+
+static Account sum_of(Account a, Account b)
+{
+    return (Account){a.entries + b.entries, a.bytes + b.bytes, a.weight + b.weight,
+                     a.generation ? a.generation : b.generation};
+}
+
+Account entries_sum_accounts(const Transaction *transaction)
+{
+    Account sum = {0};
+    MDB_cursor *cursor = NULL;
+    MDB_val key;
+    MDB_val value;
+    OwnerKey owner;
+    int error =
+        mdb_cursor_open(transaction->txn, transaction_table(transaction, TABLE_OWNERS), &cursor);
+    while (!error && !mdb_cursor_get(cursor, &key, &value, MDB_NEXT) &&
+           !copy_exactly(key, VALUE_OF(owner))) {
+        sum = sum_of(sum, entries_account(transaction, owner));
+    }
+    mdb_cursor_close(cursor);
+    return sum;
+}
+
+static Account cost_of_result(const EntryKey *key, const Result *result)
+{
+    return (Account){.entries = 1,
+                     .bytes = record_counted_bytes(result),
+                     .weight = record_size(record_of_result(key, result)) + ENTRY_OVERHEAD};
+}
+
+static Account cost_of_original(const EntryKey *key, const Original *original)
+{
+    return (Account){.bytes = original->module.size,
+                     .weight = record_size(record_of_original(key, original))};
+}
+
+Account entries_cost(const FileEntry *entry, bool with_original)
+{
+    Account cost = cost_of_result(&entry->key, &entry->result);
+    return with_original ? sum_of(cost, cost_of_original(&entry->key, &entry->original)) : cost;
+}
+
+static uint64_t less(uint64_t value, uint64_t amount)
+{
+    return value > amount ? value - amount : 0; /* damage can leave an account too low */
+}
+
+/* A generation in `removed` replaces the account's. */
+static int change_account(Transaction *transaction, OwnerKey owner, Account added, Account removed)
+{
+    MDB_dbi table = transaction_table(transaction, TABLE_OWNERS);
+    Account account = {0};
+    int error = sealed_get(transaction->txn, table, VALUE_OF(owner), VALUE_OF(account), NULL);
+    if (error == ERROR_BAD_RECORD || account.entries < removed.entries) {
+        return MDB_CORRUPTED; /* a rebuilt file has its accounts counted anew */
+    }
+    if (error_unless(MDB_NOTFOUND, error)) {
+        return error;
+    }
+    account = sum_of(account, added);
+    account = (Account){account.entries - removed.entries, less(account.bytes, removed.bytes),
+                        less(account.weight, removed.weight),
+                        removed.generation ? removed.generation : account.generation};
+    if (account.entries == 0) {
+        return error_unless(MDB_NOTFOUND, mdb_del(transaction->txn, table, &VALUE_OF(owner), NULL));
+    }
+    return sealed_put(transaction->txn, table, VALUE_OF(owner), VALUE_OF(account));
+}
+
+int entries_add_to_account(Transaction *transaction, OwnerKey owner, Account added)
+{
+    return change_account(transaction, owner, added, (Account){0});
+}
+
+/* ---- Changes. A record that is not provably the entry's stays, until the file is rebuilt. ---- */
+
+/* `version` gets that of its optimizer, unless it is damaged. */
+static int remove_result(Transaction *transaction, const EntryKey *key, uint64_t number,
+                         Account *removed, uint64_t *version)
+{
+    Result result;
+    int error = entries_read_result(transaction, key, number, &result);
+    if (error) {
+        *removed = (Account){.entries = 1};
+        return error_unless(ERROR_BAD_RECORD, error);
+    }
+    *removed = cost_of_result(key, &result);
+    *version = result.fields.optimizer_version;
+    return delete_record(transaction, number);
+}
+
+static int remove_original_if_unused(Transaction *transaction, const EntryKey *key, uint64_t number,
+                                     Account *removed)
+{
+    EntryKey other;
+    int error = first_of_ticket(transaction, key, &other);
     if (error != MDB_NOTFOUND) {
         return error;
     }
-    OriginalRecord original;
-    if ((error = get_original(batch, ticket, &original))) {
-        return error;
+    Original original;
+    if ((error = entries_read_original(transaction, key, number, &original))) {
+        return error_unless(ERROR_BAD_RECORD, error);
     }
-    *bytes -= (int64_t)original.module.size;
-    HashKey hash = format_hash_key(&original);
-    error = batch_loosen_blob(batch, &original.module);
-    error = error ? error : table_delete(&batch->tables, TABLE_HASHES, FORMAT_VAL(hash));
-    return error ? error : table_delete(&batch->tables, TABLE_ORIGINALS, FORMAT_VAL(ticket));
+    *removed = sum_of(*removed, cost_of_original(key, &original));
+    return delete_record(transaction, number);
 }
 
-int entries_remove(Batch *batch, const Victim *victim)
+int entries_remove(Transaction *transaction, const EntryKey *key)
 {
-    OwnerChange change = {.entries = -1, .loses = true};
-    ResultRecord record;
-    int error = unlink_result(batch, &victim->key, &victim->age, &record);
-    change.bytes = error ? 0 : -counted_bytes(&record);
-    error = error ? error : unlink_original_if_unused(batch, victim->key.ticket, &change.bytes);
-    error = error ? error : owners_account(batch, victim->age.owner, change);
-    error = error ? error : batch_spend(batch, REMOVE_PAGES);
-    return error ? error : batch_sweep(batch);
+    IndexValue value;
+    Account removed = {0};
+    uint64_t version;
+    transaction->index_changes++;
+    int error = entries_find(transaction, key, &value);
+    error = error ? error : remove_result(transaction, key, value.result, &removed, &version);
+    error = error ? error
+                  : mdb_del(transaction->txn, transaction_table(transaction, TABLE_INDEX),
+                            &VALUE_OF(*key), NULL);
+    error = error ? error : remove_original_if_unused(transaction, key, value.original, &removed);
+    removed.generation = transaction->now;
+    return error ? error : change_account(transaction, key->owner, (Account){0}, removed);
 }
 
-int entries_clear(Batch *batch, uint32_t owner)
+/* The new entry inherits the old one's rank if that is higher. */
+static int remove_replaced(Transaction *transaction, const FileEntry *entry, IndexValue *value,
+                           Account *removed)
 {
-    OwnerRecord usage;
-    int error = owners_get(batch, format_owner_key(owner), &usage);
-    for (uint64_t i = 0; i < usage.entries && !error; i++) {
-        Victim victim;
-        error = owners_first_of_listed(batch, owner, &victim);
-        error = error ? error : entries_remove(batch, &victim);
+    IndexValue old;
+    int error = entries_find(transaction, &entry->key, &old);
+    if (error) {
+        return error_unless(MDB_NOTFOUND, error);
     }
+    value->last_use = record_better_use(value->last_use, old.last_use);
+    uint64_t version = 0;
+    error = remove_result(transaction, &entry->key, old.result, removed, &version);
+    removed->generation = version == entry->result.fields.optimizer_version ? 0 : transaction->now;
     return error;
 }
 
-/* ---- Insertion ---- */
-
-/* About the most that a put adds to the tables' pages. */
-static uint64_t cost(const Put *put, bool with_original)
+int entries_insert(Transaction *transaction, const FileEntry *entry)
 {
-    uint64_t bytes =
-        put->result.code.size + put->key.request.size + (with_original ? put->key.module.size : 0);
-    return bytes + bytes / 32 + ENTRY_OVERHEAD;
-}
-
-bool entries_could_fit(const Put *put, uint64_t max_size)
-{
-    return cost(put, true) <= batch_room(max_size);
-}
-
-bool entries_have_room(const Batch *batch, const Put *put)
-{
-    OriginalRecord original;
-    bool is_new = get_original(batch, put->result_key.ticket, &original) != 0;
-    return batch_used(batch) + cost(put, is_new) <= batch_room(batch->database->max_size);
-}
-
-bool entries_may_redo(const Batch *batch, const Put *put)
-{
-    ResultRecord old;
-    if (table_get(&batch->tables, TABLE_RESULTS, FORMAT_VAL(put->result_key), FORMAT_VAL(old),
-                  NULL) ||
-        (old.optimizer_version == put->optimizer_version && old.outcome != STORE_CRASHED)) {
-        return false;
+    const EntryKey *key = &entry->key;
+    IndexValue value = {.last_use = entry->last_use};
+    Original known;
+    int error = entries_find_original(transaction, key, &known, &value.original);
+    bool adds_original = error == MDB_NOTFOUND;
+    if (adds_original && !entry->original.module.bytes.data) {
+        return ERROR_BAD_RECORD;
     }
-    uint64_t max_size = batch->database->max_size;
-    return batch_used(batch) + cost(put, false) <= batch_room(max_size) + max_size / REDO_SHARE;
-}
-
-static int write_blobs(Batch *batch, const Put *put, uint64_t code_id, ResultRecord *record)
-{
-    int error = 0;
-    if (put->result.code.size > 0) {
-        error = batch_write_blob(batch, code_id, put->result.code, &record->code);
+    if (adds_original) {
+        error = add_record(transaction, record_of_original(key, &entry->original), &value.original);
     }
-    if (!error && put->key.request.size > FORMAT_MAX_INLINE_REQUEST) {
-        error = batch_write_blob(batch, database_tick(batch->database), put->key.request,
-                                 &record->long_request);
+    Account added = entries_cost(entry, adds_original);
+    added.generation = transaction->now;
+    Account removed = {0};
+    error = error ? error : remove_replaced(transaction, entry, &value, &removed);
+    error = error ? error
+                  : add_record(transaction, record_of_result(key, &entry->result), &value.result);
+    error = error ? error : put_index(transaction, key, &value, 0);
+    return error ? error : change_account(transaction, key->owner, added, removed);
+}
+
+int entries_touch(Transaction *transaction, const EntryKey *key, LastUse use)
+{
+    IndexValue value;
+    int error = entries_find(transaction, key, &value);
+    if (error || record_rank(value.last_use) >= record_rank(use)) {
+        return error_unless(MDB_NOTFOUND, error);
     }
-    return error;
+    value.last_use = use;
+    return put_index(transaction, key, &value, 0);
 }
 
-static int link_original(Batch *batch, const OriginalRecord *original)
+int entries_drop_damaged(Transaction *transaction, const EntryKey *key)
 {
-    HashKey hash = format_hash_key(original);
-    int error = batch_keep_blob(batch, &original->module);
-    error = error ? error : table_put(&batch->tables, TABLE_HASHES, FORMAT_VAL(hash), (MDB_val){0});
-    return error ? error
-                 : table_put(&batch->tables, TABLE_ORIGINALS, FORMAT_VAL(hash.ticket),
-                             FORMAT_VAL(*original));
-}
-
-static int put_result_record(Batch *batch, const Put *put, const ResultRecord *record)
-{
-    const StoreBytes fields[] = {
-        {record, sizeof *record},
-        {put->key.request.data, record->request_size},
-        put->result.reason,
-        put->result.application,
-    };
-    uint8_t bytes[FORMAT_MAX_RECORD];
-    MDB_val value = {0, bytes};
-    for (size_t i = 0; i < sizeof fields / sizeof *fields; i++) {
-        if (fields[i].size > 0) {
-            memcpy(bytes + value.mv_size, fields[i].data, fields[i].size);
-            value.mv_size += fields[i].size;
+    FileEntry entry;
+    IndexValue value;
+    int error = entries_find_original(transaction, key, &entry.original, NULL);
+    if (error == MDB_NOTFOUND || (!error && !record_content_is_sound(&entry.original.module))) {
+        while (!(error = first_of_ticket(transaction, key, &entry.key))) {
+            if ((error = entries_remove(transaction, &entry.key))) {
+                return error;
+            }
         }
     }
-    return table_put(&batch->tables, TABLE_RESULTS, FORMAT_VAL(put->result_key), value);
-}
-
-/* `bytes` is what the put has added so far. */
-static int link_result(Batch *batch, const Put *put, const ResultRecord *record, AgeKey age,
-                       int64_t bytes)
-{
-    AgeKey old_age;
-    int error = get_age(batch, &put->result_key, &old_age);
-    bool replaces = !error;
-    if (replaces && (put->use == STORE_USE_REDO || format_rank(&old_age) > format_rank(&age))) {
-        age = old_age; /* warm-up that redoes an entry must not demote it */
+    error = error ? error : entries_find(transaction, key, &value);
+    error = error ? error : entries_read(transaction, key, &value, &entry);
+    if (error == ERROR_BAD_RECORD || (!error && !record_content_is_sound(&entry.result.code))) {
+        return entries_remove(transaction, key);
     }
-    ResultRecord old = {.optimizer_version = record->optimizer_version};
-    error = replaces ? unlink_result(batch, &put->result_key, &old_age, &old)
-                     : table_unless_absent(error);
-    OwnerChange change = {.entries = !replaces,
-                          .bytes = bytes + counted_bytes(record) - counted_bytes(&old),
-                          .loses = old.optimizer_version != record->optimizer_version};
-    error = error ? error : batch_keep_blob(batch, &record->code);
-    error = error ? error : batch_keep_blob(batch, &record->long_request);
-    error = error ? error : put_result_record(batch, put, record);
-    error = error ? error : put_age(batch, &put->result_key, &age);
-    error = error ? error : owners_account(batch, age.owner, change);
-    error = error ? error : batch_spend(batch, INSERT_PAGES);
-    return error || !replaces ? error : batch_sweep(batch);
-}
-
-int entries_insert(Batch *batch, const Put *put, AgeKey age, bool *stored)
-{
-    OriginalRecord original;
-    int error = get_original(batch, put->result_key.ticket, &original);
-    bool is_new = error == MDB_NOTFOUND;
-    if (is_new && !put->key.module.data) {
-        return 0;
-    }
-    if (is_new) {
-        original = (OriginalRecord){.hash = put->key.hash, .owner = put->key.owner};
-        error = batch_write_blob(batch, put->key.ticket, put->key.module, &original.module);
-    }
-    size_t request_size = put->key.request.size;
-    ResultRecord record = {
-        .optimizer_version = put->optimizer_version,
-        .optimizer_nanoseconds = put->result.optimizer_nanoseconds,
-        .created = database_tick(batch->database),
-        .owner = put->key.owner,
-        .request_size = request_size > FORMAT_MAX_INLINE_REQUEST ? 0 : (uint32_t)request_size,
-        .reason_size = (uint8_t)put->result.reason.size,
-        .application_size = (uint8_t)put->result.application.size,
-        .outcome = (uint8_t)put->result.outcome,
-        .request_counted = 1,
-        .module_size = error ? 0 : (uint32_t)original.module.size,
-    };
-    /* Beside an original that is already there, the id may be in use: a round can be run twice. */
-    uint64_t code_id = is_new && put->code_id ? put->code_id : database_tick(batch->database);
-    /* Blobs may take many commits. What points to them comes last, in one. */
-    error = error ? error : write_blobs(batch, put, code_id, &record);
-    error = error || !is_new ? error : link_original(batch, &original);
-    error = error
-                ? error
-                : link_result(batch, put, &record, age, is_new ? (int64_t)original.module.size : 0);
-    *stored = !error;
-    return error;
-}
-
-int entries_touch(Batch *batch, const Touch *touch)
-{
-    AgeKey age;
-    int error = get_age(batch, &touch->key, &age);
-    if (error) {
-        return table_unless_absent(error);
-    }
-    AgeKey new_age = {age.owner, touch->used, format_id_key(touch->stamp)};
-    if (format_rank(&age) >= format_rank(&new_age)) {
-        return 0;
-    }
-    error = table_delete(&batch->tables, TABLE_AGES, FORMAT_VAL(age));
-    error = error ? error : put_age(batch, &touch->key, &new_age);
-    return error ? error : batch_spend(batch, TOUCH_PAGES);
+    return error_unless(MDB_NOTFOUND, error);
 }

@@ -1,17 +1,25 @@
-/* The writer's making of room. These take the store's lock themselves. */
+/* Making room, by the rules in docs/cache.md. */
 #ifndef SPVCACHE_STORE_EVICTION_H
 #define SPVCACHE_STORE_EVICTION_H
 
+#include "store/array.h"
 #include "store/batch.h"
-#include "store/shared.h"
 
-/* Writes the times of the hits so far, which decide who goes. */
-int eviction_save_touches(Store *store, Batch *batch);
+typedef struct RankedKey {
+    EntryKey key;
+    LastUse last_use;
+} RankedKey;
 
-/* DATABASE_FULL if all that the put may evict is not enough: it is a warm-up's, or over a share. */
-int eviction_make_room(Store *store, Batch *batch, const Put *put);
+/* Fills an array of RankedKey with every entry, in the order of the index. */
+int eviction_list_entries(const Transaction *transaction, Array *keys);
 
-/* Evicts until the tables fit under the cap. */
-int eviction_shrink(Store *store, Batch *batch);
+typedef struct RoomRequest {
+    OwnerKey owner;
+    uint64_t size;
+    StoreUse use;
+} RoomRequest;
+
+/* May commit. ERROR_NO_ROOM if too little may go. */
+int eviction_make_room(Batch *batch, RoomRequest request);
 
 #endif

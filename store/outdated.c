@@ -1,140 +1,147 @@
-/* Walks backwards through the ages, a slice at a time on the writer's thread. */
+/* Sorts all keys once, and then reads their entries a slice at a time. */
 #include "store/outdated.h"
 
-#include "store/shared.h"
+#include "store/eviction.h"
+#include "store/writer.h"
 
-#include <errno.h>
-#include <stdlib.h>
+#include <unistd.h>
 
 /* The most that one slice looks at, and the bytes of originals at which it stops. */
 enum { SLICE_ENTRIES = 2048, SLICE_BYTES = 4 << 20 };
 
-static_assert(sizeof((StoreSearch){0}.position) == sizeof(AgeKey), "the position is an age");
+enum { MIGRATION_WAIT_MICROSECONDS = 50000 };
 
-typedef struct Slice {
-    Store *store;
-    StoreSearch *search;
-    Snapshot view;
-    uint64_t bytes;
-} Slice;
+struct OutdatedOrder {
+    Array keys; /* of RankedKey; they are taken from the end */
+};
 
-/* A damaged entry is passed over: to a request it is a miss, whichever optimizer made it. */
-static void consider(Slice *slice, AgeKey age)
+static int by_owner_and_use(const void *a, const void *b)
 {
-    Snapshot *view = &slice->view;
-    ResultKey key;
-    StoredResult result;
-    OriginalRecord original;
-    StoreParts unused;
-    if (table_get(&view->tables, TABLE_AGES, FORMAT_VAL(age), FORMAT_VAL(key), NULL) ||
-        snapshot_find_result(view, &key, &result) ||
-        result.record.optimizer_version == slice->store->optimizer_version ||
-        !snapshot_find_ticket(view, result.record.owner, format_id(&key.ticket), &original) ||
-        /* Read here, so that the loop need not wait for the disk when it hands the module on. */
-        snapshot_read_blob(view, &original.module, &unused)) {
-        return;
-    }
-    StoreBytes request;
-    if (snapshot_copy_request(view, &result, &request)) {
-        slice->search->incomplete = true;
-        return;
-    }
-    StoreOutdated *found = &slice->search->found[slice->search->count++];
-    found->key = (StoreKey){.owner = result.record.owner,
-                            .module.size = original.module.size,
-                            .hash = original.hash,
-                            .ticket = original.module.id,
-                            .request = request};
-    found->application_size = result.record.application_size;
-    memcpy(found->application, result.application.data, result.application.size);
-    slice->bytes += original.module.size + request.size;
+    const RankedKey *left = a;
+    const RankedKey *right = b;
+    int order = memcmp(&left->key.owner, &right->key.owner, sizeof(OwnerKey));
+    return order ? order : (left->last_use > right->last_use) - (left->last_use < right->last_use);
 }
 
-/* The step that leads to the age before the position, whose own entry may have gone. */
-static MDB_cursor_op seek(MDB_cursor *cursor, StoreSearch *search)
+static int find_order(const Transaction *view, StoreSearch *search)
 {
-    MDB_val value;
-    bool has_later = search->started &&
-                     !mdb_cursor_get(cursor, &FORMAT_VAL(search->position), &value, MDB_SET_RANGE);
-    return has_later ? MDB_PREV : MDB_LAST;
+    if (!(search->order = calloc(1, sizeof *search->order))) {
+        return ENOMEM;
+    }
+    int error = eviction_list_entries(view, &search->order->keys);
+    array_sort(&search->order->keys, sizeof(RankedKey), by_owner_and_use);
+    return error;
 }
 
-/* MDB_NOTFOUND at the end of the table. */
-static int walk(Slice *slice, MDB_cursor *cursor)
+/* A damaged entry is passed over: to a request it is a miss, whichever optimizer made it. Verifying
+ * the original also reads it, so that the loop need not wait for the disk when it hands it on. */
+static bool is_outdated(Store *store, const Transaction *view, const EntryKey *key,
+                        FileEntry *entry)
 {
-    StoreSearch *search = slice->search;
-    MDB_cursor_op step = seek(cursor, search);
-    for (int seen = 0;
-         seen < SLICE_ENTRIES && search->count < STORE_OUTDATED_BATCH && slice->bytes < SLICE_BYTES;
-         seen++, step = MDB_PREV) {
-        AgeKey age;
-        MDB_val value;
-        int error = table_step(cursor, step, (MDB_val){0}, FORMAT_VAL(age), &value);
-        if (error) {
-            return error;
-        }
-        if (search->started && memcmp(&age, search->position, sizeof age) >= 0) {
-            return MDB_CORRUPTED; /* keys out of order would lead round in a circle */
-        }
-        memcpy(search->position, &age, sizeof age);
-        search->started = true;
-        consider(slice, age);
+    IndexValue value;
+    return !entries_find(view, key, &value) && !entries_read(view, key, &value, entry) &&
+           entry->result.fields.optimizer_version != store->config.optimizer_version &&
+           record_content_is_sound(&entry->original.module);
+}
+
+static int add_found(StoreSearch *search, const FileEntry *entry)
+{
+    const Result *result = &entry->result;
+    void *request = malloc(result->request.size + 1);
+    if (!request) {
+        return ENOMEM;
     }
+    memcpy(request, result->request.data, result->request.size);
+    StoreOutdated *found = &search->found[search->count++];
+    found->key = (StoreKey){.owner = record_owner(entry->key.owner),
+                            .module.size = entry->original.module.size,
+                            .hash = entry->original.hash,
+                            .ticket = entry->key.ticket,
+                            .request = {request, result->request.size}};
+    found->application_size = result->fields.application_size;
+    memcpy(found->application, result->application.data, result->application.size);
     return 0;
 }
 
-/* If this commit fails, the next one says the same. */
-static void record_as_current(Database *database)
+static int search_slice(Store *store, StoreSearch *search)
 {
-    database->outdated = false;
-    Tables tables = database->tables;
-    if (mdb_txn_begin(database->env, NULL, 0, &tables.txn) == 0) {
-        database_commit(database, &tables);
+    Transaction view;
+    int error = transaction_begin(store->database, MDB_RDONLY, 0, &view);
+    error = error || search->order ? error : find_order(&view, search);
+    uint64_t bytes = 0;
+    for (int seen = 0; !error && search->order->keys.count > 0 && seen < SLICE_ENTRIES &&
+                       search->count < STORE_OUTDATED_BATCH && bytes < SLICE_BYTES;
+         seen++) {
+        Array *keys = &search->order->keys;
+        FileEntry entry;
+        if (is_outdated(store, &view, &((RankedKey *)keys->items)[--keys->count].key, &entry)) {
+            error = add_found(search, &entry);
+            bytes += entry.original.module.size + entry.result.request.size;
+        }
     }
+    transaction_abort(&view);
+    return error;
 }
 
-static void search_slice(void *context)
+static int step_record_as_current(Store *store, void *unused)
 {
-    Slice *slice = context;
-    StoreSearch *search = slice->search;
-    Database *database = &slice->store->database;
-    pthread_mutex_lock(&slice->store->lock);
-    bool storing = !slice->store->totals.problem[0];
-    pthread_mutex_unlock(&slice->store->lock);
-    /* Results that cannot be kept are not worth making. */
-    if (database->outdated && storing) {
-        snapshot_renew(&slice->view, database);
-    }
-    const Tables *tables = &slice->view.tables;
-    MDB_cursor *cursor = NULL;
-    int error =
-        slice->view.live ? mdb_cursor_open(tables->txn, tables->handles[TABLE_AGES], &cursor) : EIO;
-    error = error ? error : walk(slice, cursor);
-    mdb_cursor_close(cursor);
-    snapshot_close(&slice->view);
-    search->ended = error && search->count == 0;
-    if (search->ended && error == MDB_NOTFOUND && !search->incomplete) {
-        record_as_current(database);
-    }
+    (void)unused;
+    store->outdated = false;
+    store->database->state.current_optimizer = store->config.optimizer_version;
+    Batch batch;
+    int error = batch_begin(store, &batch);
+    batch.transaction.index_changes++; /* so that it is committed */
+    return batch_end(&batch, error);
 }
 
 bool store_may_be_outdated(Store *store)
 {
-    return store->database.outdated;
+    return store->outdated;
+}
+
+static void release_found(StoreSearch *search)
+{
+    while (search->count > 0) {
+        free((void *)search->found[--search->count].key.request.data);
+    }
+}
+
+/* Results that cannot be kept are not worth making. */
+static bool is_worth_searching(Store *store)
+{
+    pthread_mutex_lock(&store->lock);
+    bool storing = !store->totals.problem[0];
+    pthread_mutex_unlock(&store->lock);
+    return storing && store->outdated && !store->open_error;
 }
 
 void store_search_outdated(Store *store, StoreSearch *search)
 {
-    store_search_release(search);
-    Slice slice = {.store = store, .search = search};
-    if (!store_run_command(store, &(Command){.task = search_slice, .context = &slice})) {
+    release_found(search);
+    writer_take_turn(store);
+    /* The writer thread checks and migrates, since it gives way to applications and to a stop. */
+    bool waits = store->old_file || store->unchecked;
+    search->ended = !is_worth_searching(store) || (!waits && search_slice(store, search) != 0);
+    if (!search->ended && !waits && search->count == 0 && search->order->keys.count == 0) {
         search->ended = true;
+        if (!search->incomplete && !writer_catch_up(store)) {
+            writer_attempt(store, step_record_as_current, NULL);
+        }
+    }
+    writer_end_turn(store);
+    if (search->ended) {
+        store_search_release(search);
+    } else if (waits) {
+        usleep(MIGRATION_WAIT_MICROSECONDS);
     }
 }
 
 void store_search_release(StoreSearch *search)
 {
-    while (search->count > 0) {
-        free((void *)search->found[--search->count].key.request.data);
+    release_found(search);
+    if (search->order) {
+        free(search->order->keys.items);
+        free(search->order);
+        search->order = NULL;
     }
 }

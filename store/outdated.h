@@ -17,9 +17,8 @@ typedef struct StoreSearch {
     StoreOutdated found[STORE_OUTDATED_BATCH];
     size_t count;
     bool ended;
-    bool incomplete;      /* the caller's: an entry deserves another try at the next start */
-    uint8_t position[13]; /* the store's own, like the next */
-    bool started;
+    bool incomplete;             /* the caller's: an entry deserves another try at the next start */
+    struct OutdatedOrder *order; /* the store's own */
 } StoreSearch;
 
 /* False if the file is known to hold none that is worth a search. Reads nothing. */
@@ -28,12 +27,12 @@ bool store_may_be_outdated(Store *store);
 /*
  * Replaces what was found with the next few, perhaps none: owner by owner, what applications used
  * and then what was only warmed, each the latest first. Put their new results with STORE_USE_REDO
- * before the next call, because the call that ends the search records that none is left. It blocks
- * like store_flush.
+ * before the next call, because the call that ends the search records that none is left. It waits
+ * for the disk, like store_flush.
  */
 void store_search_outdated(Store *store, StoreSearch *search);
 
-/* Frees what was found. */
+/* Frees what the search holds. */
 void store_search_release(StoreSearch *search);
 
 #endif

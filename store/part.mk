@@ -1,7 +1,7 @@
 STORE_OBJECTS := $(call objects,store) $(BASE)
 PACKING_OBJECTS := $(BUILD)/obj/store/packing.o
 PACKING_LIBS := -lzstd -llz4
-STORE_LIBS := -llmdb -lxxhash $(PACKING_LIBS) -pthread
+STORE_LIBS := -llmdb -lnettle -lxxhash $(PACKING_LIBS) -pthread
 
 # Only some builds of libxxhash pick the vector level at run time, which doubles its speed.
 XXH_DISPATCH_PROBE := int main(void) { return (int)XXH3_64bits("", 0); }

@@ -1,294 +1,246 @@
-/* Walks through an owner's originals in the order of their hashes, and the results of each. */
+/* Listing and removing, each by a walk through the owner's part of the index. */
 #include "store/selection.h"
 
-#include "store/deny.h"
-#include "store/entries.h"
-#include "store/packing.h"
-#include "store/round.h"
+#include "store/batch.h"
+#include "store/storage.h"
+#include "store/writer.h"
 
-#include <errno.h>
-#include <stdlib.h>
+/*
+ * Deleting in place copies a few pages for each entry. From this share of the entries on, it writes
+ * less to copy those that stay. So much free room is worth a copy too.
+ */
+enum { REBUILT_FROM_SHARE = 16, SPARSE_SHARE = 4, LEAST_GAIN = 256 << 10 };
 
-/* A slice of a removal also ends at this many entries, or bytes of them and their originals. */
-enum { MAX_VICTIMS = 512, MAX_VICTIM_BYTES = 16 << 20 };
+static_assert(sizeof(StorePosition) == sizeof(EntryKey) - sizeof(OwnerKey), "it ends a key");
 
-/* How a walk ends, unless it fails. */
-enum { WALK_PAUSED = EAGAIN, WALK_ENDED = MDB_NOTFOUND };
-
-/* The position is in the order of the keys. */
-static_assert(sizeof(StorePosition) == sizeof(StoreHash) + sizeof(ResultKey), "it has no padding");
-
-typedef struct Match {
-    const OriginalRecord *original;
-    Victim place;
-    StoredResult result;
-} Match;
-
-typedef struct Slice Slice;
-struct Slice {
+typedef struct Walk Walk;
+struct Walk {
     Store *store;
     StoreSelection *selection;
-    int (*take)(Slice *slice, const Match *match);
+    int (*take)(Walk *walk, const FileEntry *entry);
+    size_t most_seen;
 
-    Snapshot view;
-    MDB_cursor *results;
-    StorePosition position;
+    Transaction view;
+    EntryKey position;
     size_t seen;
-    size_t passed_over;
-    size_t count;
-    bool full;
-    int end; /* how the walk ended */
 
     StoreEntryVisitor *visit;
     void *context;
-    Victim *victims;
-    uint64_t victim_bytes;
+    Array victims; /* of EntryKey */
+    uint64_t victims_weight;
 };
 
 /* ---- The walk ---- */
 
-static bool is_selected(const Slice *slice, Match *match)
+static bool is_selected(const Walk *walk, const FileEntry *entry)
 {
-    const StoreSelection *selection = slice->selection;
-    const StoredResult *result = &match->result;
-    Victim *place = &match->place;
-    StoreBytes wanted = selection->application;
-    return result->record.owner == selection->owner &&
-           (wanted.size == 0 || (wanted.size == result->application.size &&
-                                 !memcmp(wanted.data, result->application.data, wanted.size))) &&
-           !table_get(&slice->view.tables, TABLE_USES, FORMAT_VAL(place->key),
-                      FORMAT_VAL(place->age), NULL) &&
-           format_id(&place->age.stamp) < selection->used_before;
+    const StoreSelection *selection = walk->selection;
+    const Result *result = &entry->result;
+    StoreBytes name = selection->application;
+    bool failed = result->fields.outcome == STORE_DENIED &&
+                  result->fields.optimizer_version == walk->store->config.optimizer_version;
+    return record_use_time(entry->last_use) < selection->used_before &&
+           (failed || !selection->only_failures) &&
+           (!selection->hash ||
+            !memcmp(selection->hash, &entry->original.hash, sizeof(StoreHash))) &&
+           (name.size == 0 || (name.size == result->application.size &&
+                               !memcmp(name.data, result->application.data, name.size)));
 }
 
-static StorePosition position_of(StoreHash hash, ResultKey key)
+static int consider(void *context, const EntryKey *key, const IndexValue *value)
 {
-    StorePosition position = {.hash = hash, .request = key.request};
-    memcpy(position.ticket, &key.ticket, sizeof position.ticket);
-    return position;
-}
-
-/* A damaged key can mislead a search, and going back could lead round in a circle. */
-static bool is_behind(const Slice *slice, StorePosition next)
-{
-    return memcmp(&next, &slice->position, sizeof next) < 0;
-}
-
-/* Moves on to a sound record that has yet to be looked at. */
-static int advance(Slice *slice, StorePosition next)
-{
-    slice->position = next;
-    return slice->full || slice->seen++ == STORE_SLICE_RECORDS ? WALK_PAUSED : 0;
-}
-
-/* The position stays, since a damaged key may be anywhere in the order. */
-static int pass_over(Slice *slice)
-{
-    return slice->passed_over++ < STORE_SLICE_RECORDS ? 0 : MDB_CORRUPTED;
-}
-
-static int consider(Slice *slice, const OriginalRecord *original, ResultKey key)
-{
-    Match match = {.original = original, .place.key = key};
-    StorePosition next = position_of(original->hash, key);
-    if (is_behind(slice, next) || snapshot_find_result(&slice->view, &key, &match.result)) {
-        return pass_over(slice);
+    Walk *walk = context;
+    FileEntry entry;
+    int error = entries_read(&walk->view, key, value, &entry);
+    /* A damaged key can mislead a search, and going back could lead round in a circle. */
+    if (error || memcmp(key, &walk->position, sizeof *key) < 0) {
+        return error_unless(ERROR_BAD_RECORD, error);
     }
-    int error = advance(slice, next);
-    return error || !is_selected(slice, &match) ? error : slice->take(slice, &match);
+    walk->position = *key;
+    if (walk->seen++ >= walk->most_seen) {
+        return ERROR_STOP;
+    }
+    return is_selected(walk, &entry) ? walk->take(walk, &entry) : 0;
 }
 
-static int walk_results(Slice *slice, const OriginalRecord *original)
+/* Leaves `view` open. ERROR_STOP if there is more from `position` on. */
+static int run_walk(Walk *walk, StorePosition from)
 {
-    IdKey ticket = format_id_key(original->module.id);
-    ResultKey key = {.ticket = ticket};
-    StorePosition first = position_of(original->hash, key);
-    if (memcmp(&first, &slice->position, offsetof(StorePosition, request)) == 0) {
-        key.request = first.request = slice->position.request; /* the last slice ended here */
+    Store *store = walk->store;
+    const StoreHash *hash = walk->selection->hash;
+    EntryKey *start = &walk->position;
+    *start =
+        (EntryKey){.owner = record_owner_key(state_owner_in_file(store, walk->selection->owner))};
+    if (hash && memcmp(&from, hash, TICKET_HASH_BYTES) != 0) {
+        memcpy(&start->ticket, hash, TICKET_HASH_BYTES);
+    } else {
+        memcpy((char *)start + sizeof(OwnerKey), &from, sizeof from);
     }
-    if (is_behind(slice, first)) {
-        return pass_over(slice);
-    }
-    MDB_val value;
-    int error = advance(slice, first);
-    error = error ? error : table_seek(slice->results, FORMAT_VAL(ticket), FORMAT_VAL(key));
-    while (!error && !(error = consider(slice, original, key))) {
-        error = table_step(slice->results, MDB_NEXT, FORMAT_VAL(ticket), FORMAT_VAL(key), &value);
-    }
-    return table_unless_absent(error);
+    size_t prefix = sizeof(OwnerKey) + (hash ? TICKET_HASH_BYTES : 0);
+    int error = transaction_begin(store->database, MDB_RDONLY, 0, &walk->view);
+    return error ? error : entries_walk(&walk->view, *start, prefix, consider, walk);
 }
 
-/* The sealed record vouches for the key, so that a damaged one is not taken for the range's end. */
-static int follow_key(Slice *slice, const HashKey *key, bool is_in_range)
+static bool finish(Store *store, StoreSelection *selection, int error)
 {
-    OriginalRecord original;
-    if (!snapshot_find_ticket(&slice->view, slice->selection->owner, format_id(&key->ticket),
-                              &original)) {
-        return is_in_range ? pass_over(slice) : WALK_ENDED;
+    writer_end_turn(store);
+    if (error) {
+        selection->count = 0;
+        selection->ended = false;
+        storage_describe(store, error, selection->message);
     }
-    HashKey sound = format_hash_key(&original);
-    if (memcmp(key, &sound, sizeof sound) != 0) {
-        return pass_over(slice);
-    }
-    return is_in_range ? walk_results(slice, &original) : WALK_ENDED;
-}
-
-static int walk_originals(Slice *slice)
-{
-    const StoreHash *only = slice->selection->hash;
-    if (only && memcmp(&slice->position.hash, only, sizeof *only) != 0) {
-        slice->position = (StorePosition){.hash = *only};
-    }
-    HashKey start = {.owner = format_owner_key(slice->selection->owner),
-                     .hash = slice->position.hash};
-    memcpy(&start.ticket, slice->position.ticket, sizeof start.ticket);
-    size_t prefix = only ? offsetof(HashKey, ticket) : sizeof(OwnerKey);
-    HashKey key = start;
-    MDB_val value;
-    int error = table_seek(slice->view.hashes, (MDB_val){0}, FORMAT_VAL(key));
-    while (!error && !(error = follow_key(slice, &key, memcmp(&key, &start, prefix) == 0))) {
-        error = table_step(slice->view.hashes, MDB_NEXT, (MDB_val){0}, FORMAT_VAL(key), &value);
-    }
-    return error;
-}
-
-static bool has_walked(const Slice *slice)
-{
-    return slice->end == WALK_PAUSED || slice->end == WALK_ENDED;
-}
-
-/* Through the last commit, from where the selection stands. */
-static void walk(void *context)
-{
-    Slice *slice = context;
-    slice->position = slice->selection->position;
-    slice->seen = slice->passed_over = slice->count = slice->victim_bytes = 0;
-    slice->full = false;
-    slice->results = NULL;
-    const Database *database = &slice->store->database;
-    snapshot_renew(&slice->view, database);
-    const Tables *tables = &slice->view.tables;
-    int error = slice->view.live
-                    ? mdb_cursor_open(tables->txn, tables->handles[TABLE_RESULTS], &slice->results)
-                    : ENOMEM;
-    slice->end = error ? error : walk_originals(slice);
-    mdb_cursor_close(slice->results);
-    snapshot_close(&slice->view);
-    if (!database->env) {
-        store_copy_problem(slice->store, slice->selection->message);
-    } else if (!has_walked(slice)) {
-        database_describe(database, slice->end, "", slice->selection->message);
-    }
-}
-
-static bool run_walk(Slice *slice)
-{
-    store_run_command(slice->store, &(Command){.task = walk, .context = slice});
-    return has_walked(slice);
-}
-
-static bool finish(const Slice *slice, bool succeeded)
-{
-    StoreSelection *selection = slice->selection;
-    selection->position = succeeded ? slice->position : selection->position;
-    selection->ended = succeeded && slice->end == WALK_ENDED;
-    selection->count = succeeded ? slice->count : 0;
-    return succeeded;
+    return !error;
 }
 
 /* ---- Listing ---- */
 
-static int show(Slice *slice, const Match *match)
+static int show(Walk *walk, const FileEntry *entry)
 {
-    const ResultRecord *record = &match->result.record;
-    const OriginalRecord *original = match->original;
-    StoreBytes request;
-    int error = snapshot_copy_request(&slice->view, &match->result, &request);
-    if (error) {
-        return error == ENOMEM ? error : 0;
-    }
-    StoreEntry entry = {
-        .key = {.owner = record->owner,
+    StoreSelection *selection = walk->selection;
+    const Result *result = &entry->result;
+    const Original *original = &entry->original;
+    bool with_original = selection->with_originals && record_content_is_sound(&original->module);
+    StoreEntry shown = {
+        .key = {.owner = selection->owner,
                 .module.size = original->module.size,
                 .hash = original->hash,
-                .ticket = original->module.id,
-                .request = request},
-        .result = {.outcome = (StoreOutcome)record->outcome,
-                   .code.size = record->code.size,
-                   .reason = match->result.reason,
-                   .application = match->result.application,
-                   .optimizer_nanoseconds = record->optimizer_nanoseconds},
-        .optimizer_version = record->optimizer_version,
-        .created = record->created,
-        .last_used = format_id(&match->place.age.stamp),
-        .warmed = !match->place.age.used,
-        .current = record->optimizer_version == slice->store->optimizer_version,
-        .denied = store_is_denied(slice->store, record->owner, &original->hash),
+                .ticket = entry->key.ticket,
+                .request = result->request},
+        .result = {.outcome = (StoreOutcome)result->fields.outcome,
+                   .code.size = result->code.size,
+                   .reason = result->reason,
+                   .reason_code = result->fields.reason_code,
+                   .application = result->application,
+                   .optimizer_nanoseconds = result->fields.optimizer_nanoseconds},
+        .packed_module = with_original ? original->module.bytes : (StoreBytes){0},
+        .optimizer_version = result->fields.optimizer_version,
+        .created = result->fields.created,
+        .last_used = record_use_time(entry->last_use),
+        .warmed = !(entry->last_use & USED_BY_APPLICATION),
+        .current = result->fields.optimizer_version == walk->store->config.optimizer_version,
+        .denied = deny_list_has(&walk->store->deny_list, selection->owner, &original->hash,
+                                sizeof original->hash),
     };
-    Packer packer = {0};
-    void *module = slice->selection->with_originals
-                       ? snapshot_copy_blob(&slice->view, &original->module)
-                       : NULL;
-    if (module) {
-        entry.packed_module =
-            packer_pack(&packer, PACKING_SMALL, (StoreBytes){module, original->module.size});
+    selection->count++;
+    if (!walk->visit(walk->context, &shown)) {
+        walk->most_seen = 0;
     }
-    slice->count++;
-    slice->full = !slice->visit(slice->context, &entry);
-    packer_free(&packer);
-    free(module);
-    free((void *)request.data);
     return 0;
 }
 
 bool store_list_slice(Store *store, StoreSelection *selection, StoreEntryVisitor *visit,
                       void *context)
 {
-    Slice slice = {store, selection, show, .visit = visit, .context = context};
-    return finish(&slice, run_walk(&slice));
+    Walk walk = {store, selection, show, STORE_SLICE_ENTRIES, .visit = visit, .context = context};
+    writer_take_turn(store);
+    /* What cannot be written can still be read, unless a part of it waits for its migration. */
+    int error = writer_settle(store);
+    selection->count = 0;
+    if (store->database && !store->old_file) {
+        error = run_walk(&walk, selection->position);
+        transaction_abort(&walk.view);
+    }
+    selection->ended = !error;
+    if (error == ERROR_STOP) {
+        memcpy(&selection->position, (char *)&walk.position + sizeof(OwnerKey),
+               sizeof(StorePosition));
+    }
+    return finish(store, selection, error_unless(ERROR_STOP, error));
 }
 
 /* ---- Removal ---- */
 
-static int condemn(Slice *slice, const Match *match)
+static int add_victim(Walk *walk, const FileEntry *entry)
 {
-    slice->victims[slice->count++] = match->place;
-    slice->victim_bytes += match->original->module.size + match->result.record.code.size +
-                           match->result.record.long_request.size;
-    slice->full = slice->count == MAX_VICTIMS || slice->victim_bytes >= MAX_VICTIM_BYTES;
-    return 0;
+    walk->victims_weight += entries_cost(entry, true).weight;
+    return array_append(&walk->victims, &entry->key, sizeof entry->key);
 }
 
-/* Walks again, since an entry may have been used meanwhile. The walk ends before the first removal:
- * while a snapshot lives, no page that is freed can be used again, and the file would grow. */
-static int remove_victims(Batch *batch, void *context)
+static bool selects_all(const StoreSelection *selection)
 {
-    Slice *slice = context;
-    walk(slice);
-    int error = has_walked(slice) ? 0 : slice->end;
-    for (size_t i = 0; i < slice->count && !error; i++) {
-        error = entries_remove(batch, &slice->victims[i]);
+    return !selection->hash && selection->application.size == 0 && !selection->only_failures &&
+           selection->used_before == UINT64_MAX;
+}
+
+static bool is_worth_a_rebuild(const Walk *walk, uint64_t all_entries)
+{
+    uint64_t size = database_file_size(walk->store->database);
+    uint64_t used = transaction_used(&walk->view);
+    uint64_t gain = (size > used ? size - used : 0) + walk->victims_weight;
+    return selects_all(walk->selection) ||
+           walk->victims.count * REBUILT_FROM_SHARE >= all_entries ||
+           (gain >= LEAST_GAIN && gain >= size / SPARSE_SHARE);
+}
+
+static int delete_in_place(Store *store, const Array *victims)
+{
+    const EntryKey *keys = victims->items;
+    Batch batch;
+    int error = batch_begin(store, &batch);
+    for (size_t i = 0; i < victims->count && !error; i++) {
+        error = entries_remove(&batch.transaction, &keys[i]);
+        error = error ? error : batch_commit_if_large(&batch);
     }
+    return batch_end(&batch, error);
+}
+
+/* The first way needs no room on the disk, and the last needs less than the second. */
+static int remove_victims(Walk *walk)
+{
+    Store *store = walk->store;
+    Account all = entries_sum_accounts(&walk->view);
+    Account own = entries_account(&walk->view, record_owner_key(walk->selection->owner));
+    bool rebuilds = is_worth_a_rebuild(walk, all.entries);
+    transaction_abort(&walk->view);
+    if (selects_all(walk->selection) && own.entries > 0 && own.entries == all.entries) {
+        return storage_discard(store);
+    }
+    const Database *before = store->database;
+    int error = rebuilds ? storage_rebuild(store, &walk->victims) : 0;
+    return store->database == before ? delete_in_place(store, &walk->victims) : error;
+}
+
+static int step_remove(Store *store, void *context)
+{
+    StoreSelection *selection = context;
+    Walk walk = {.store = store, .selection = selection, .take = add_victim, .most_seen = SIZE_MAX};
+    int error = run_walk(&walk, (StorePosition){0});
+    if (selection->count < walk.victims.count) {
+        selection->count = walk.victims.count; /* an earlier try may have removed some */
+    }
+    if (!error && (walk.victims.count > 0 || selects_all(selection))) {
+        store_note_loss(store, selection->owner);
+        error = remove_victims(&walk);
+        store_note_loss(store, selection->owner); /* also for a warm-up that started meanwhile */
+    }
+    transaction_abort(&walk.view);
+    free(walk.victims.items);
     return error;
 }
 
-static void give_space_back(void *store)
+bool store_remove(Store *store, StoreSelection *selection)
 {
-    round_compact_if_sparse(store);
+    writer_take_turn(store);
+    int error = writer_settle(store);
+    /* No file beside the cache may keep what is cleared, and a full disk must not prevent that. */
+    if (!store->open_error && !selection->only_failures) {
+        error = selects_all(selection) ? storage_remove_old_file(store)
+                : store->old_file      ? error
+                                       : 0;
+        error = error ? error : folder_remove(&store->folder, DAMAGED_FILE);
+        if (error) {
+            storage_set_problem(store, error);
+        }
+    }
+    selection->count = 0;
+    selection->ended = true;
+    return finish(store, selection, error ? error : writer_attempt(store, step_remove, selection));
 }
 
-bool store_remove_slice(Store *store, StoreSelection *selection)
+bool store_clear(Store *store, uint32_t owner, uint64_t *removed)
 {
-    Victim victims[MAX_VICTIMS];
-    Slice slice = {store, selection, condemn, .victims = victims};
-    /* A look comes first, because a change spoils the owner's warm-ups even if nothing goes. */
-    bool succeeded = run_walk(&slice);
-    Command removal = {.owner = selection->owner, .change = remove_victims, .context = &slice};
-    if (succeeded && slice.count > 0 && !(succeeded = store_run_command(store, &removal))) {
-        store_copy_problem(store, selection->message);
-    }
-    if (succeeded && slice.end == WALK_ENDED) {
-        store_run_command(store, &(Command){.task = give_space_back, .context = store});
-    }
-    return finish(&slice, succeeded);
+    StoreSelection all = {.owner = owner, .used_before = UINT64_MAX};
+    bool cleared = store_remove(store, &all);
+    *removed = all.count;
+    return cleared;
 }

@@ -1,20 +1,17 @@
-/*
- * Listing and removing some of one owner's entries. Each call does a bounded slice on the writer's
- * thread, after the earlier puts and hits, and blocks like store_flush.
- */
+/* Listing and removing some of one owner's entries. Both wait for the disk, like store_flush, and
+ * cover the earlier puts and hits. */
 #ifndef SPVCACHE_STORE_SELECTION_H
 #define SPVCACHE_STORE_SELECTION_H
 
 #include "store/store.h"
 
-/* A slice ends once it has looked at this many sound records. */
-enum { STORE_SLICE_RECORDS = 2048 };
+/* A slice of a listing ends once it has looked at this many entries. */
+enum { STORE_SLICE_ENTRIES = 2048 };
 
 /* Where the next slice begins. Any bytes are safe, and all zero is the start. */
 typedef struct StorePosition {
-    StoreHash hash;
-    uint8_t ticket[8];
-    StoreHash request;
+    StoreTicket ticket;
+    uint8_t request[8];
 } StorePosition;
 
 typedef struct StoreSelection {
@@ -22,6 +19,7 @@ typedef struct StoreSelection {
     const StoreHash *hash;  /* of the original; NULL for any */
     StoreBytes application; /* empty for any */
     uint64_t used_before;   /* nanoseconds since 1970; UINT64_MAX for any time */
+    bool only_failures;     /* this optimizer's entries with the outcome STORE_DENIED */
     bool with_originals;    /* a listing gives each entry's `packed_module` */
 
     /* Each call sets the rest. */
@@ -43,14 +41,15 @@ typedef struct StoreEntry {
     bool denied;  /* by the user */
 } StoreEntry;
 
-/* Runs on the writer's thread. The bytes are good until it returns. False ends the slice. */
+/* The bytes are good until it returns. False ends the slice. */
 typedef bool StoreEntryVisitor(void *context, const StoreEntry *entry);
 
-/* By hash, then by ticket. Damaged entries are passed over, since to a request they are misses. */
+/* By ticket, which starts like the hash. Damaged entries are passed over: to a request they are
+ * misses. */
 bool store_list_slice(Store *store, StoreSelection *selection, StoreEntryVisitor *visit,
                       void *context);
 
-/* The call that ends it also gives the disk space back, if much of the file is unused. */
-bool store_remove_slice(Store *store, StoreSelection *selection);
+/* Removes all that are selected, wherever the position is. */
+bool store_remove(Store *store, StoreSelection *selection);
 
 #endif

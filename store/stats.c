@@ -1,59 +1,85 @@
-/* The statistics of one owner, and the folder in which the daemon saves its own. */
-#include "store/database_folder.h"
-#include "store/view.h"
+/* What the store tells of one owner, and the folder in which the daemon saves its own counts. */
+#include "store/state.h"
 
-/* Counts what the file does not have yet, each result and each original once. */
-static void count_pending(const Store *store, const Put *put, StoreStats *stats)
+#include <sys/param.h>
+
+enum { USUAL_DISK_PERCENT = 40 };
+
+void store_note_loss(Store *store, uint32_t owner)
 {
-    const StoreKey *key = &put->key;
-    if (put->newest_of_result && !snapshot_has_result(&store->snapshot, &put->result_key)) {
-        stats->entries++;
-        stats->bytes += put_result_bytes(put);
+    pthread_mutex_lock(&store->lock);
+    state_add_loss(store, (Loss){record_owner_key(owner), .lost_until = state_tick(store)});
+    pthread_mutex_unlock(&store->lock);
+}
+
+bool store_is_full(Store *store, uint32_t owner, StoreUse use)
+{
+    if (use == STORE_USE_APPLICATION) {
+        return false;
     }
-    OriginalRecord original;
-    if (put->newest_of_module &&
-        !snapshot_find_ticket(&store->snapshot, key->owner, key->ticket, &original)) {
-        stats->bytes += key->module.size;
+    pthread_mutex_lock(&store->lock);
+    bool full = use <= state_loss_of(store, record_owner_key(owner)).full_until;
+    pthread_mutex_unlock(&store->lock);
+    return full;
+}
+
+static void count_file(const Store *store, OwnerKey owner, StoreStats *stats)
+{
+    Account account = entries_account(&store->snapshot, owner);
+    Account old = store->old_file ? format1_account(store->old_file, owner) : (Account){0};
+    stats->entries = MAX(account.entries, old.entries);
+    stats->bytes = MAX(account.bytes, old.bytes);
+    stats->generation = account.generation ? account.generation ^ stats->denials_digest : 0;
+    stats->file_size = database_file_size(store->database);
+    uint64_t bytes = entries_sum_accounts(&store->snapshot).bytes;
+    if (bytes > 0) {
+        /* The cap also holds the pages that commits have freed. */
+        stats->disk_percent = transaction_used(&store->snapshot) * 110 / bytes + 1;
     }
+}
+
+static void count_queue(const PutQueue *queue, OwnerKey owner, StoreStats *stats)
+{
+    int64_t bytes = (int64_t)stats->bytes;
+    for (const Put *put = STAILQ_FIRST(&queue->puts); put; put = STAILQ_NEXT(put, next)) {
+        if (memcmp(&put->entry.key.owner, &owner, sizeof owner) == 0) {
+            stats->entries += put->adds_entry;
+            bytes += put->added_bytes;
+        }
+    }
+    stats->bytes = (uint64_t)MAX(bytes, 0);
 }
 
 void store_stats(Store *store, uint32_t owner, StoreStats *stats)
 {
-    view_enter(store);
-    if (store->database.env && database_deleted(&store->database)) {
-        /* The writer may not have noticed yet. What the file holds must be stored again. */
-        store->file_deleted = true;
-        store->file_wanted = true;
-        snapshot_rest(&store->snapshot);
-        pthread_cond_signal(&store->work);
-    }
+    uint64_t denials_digest = deny_list_summarize(&store->deny_list, owner).digest;
+    pthread_mutex_lock(&store->lock);
     *stats = store->totals;
-    stats->max_size = store->database.max_size;
-    OwnerRecord usage = snapshot_usage(&store->snapshot, owner);
-    stats->entries = usage.entries;
-    stats->bytes = usage.bytes;
-    uint64_t denied = denials_summarize(&store->denials, owner).digest;
-    stats->denials_digest = denied;
-    stats->generation = usage.generation ? usage.generation ^ denied : 0;
-    Loss loss = losses_of(&store->losses, owner);
+    stats->denials_digest = denials_digest;
+    stats->max_size = store->max_size;
+    stats->disk_percent = USUAL_DISK_PERCENT;
+    OwnerKey in_file = record_owner_key(state_owner_in_file(store, owner));
+    if (store->database && state_file_is_gone(store)) {
+        store->file_is_gone = true;
+        state_lose_for_all(store);
+        state_schedule(store, STATE_REOPEN_DELAY_MS);
+    } else if (store->database) {
+        count_file(store, in_file, stats);
+    }
+    count_queue(&store->queue, in_file, stats);
+    Loss loss = state_loss_of(store, record_owner_key(owner));
     stats->lost_until = loss.lost_until;
     stats->full_until = loss.full_until;
-    stats->clock = database_tick(&store->database);
-    for (Put *put = TAILQ_FIRST(&store->pending.queue); put; put = TAILQ_NEXT(put, queue)) {
-        if (put->key.owner == owner) {
-            count_pending(store, put, stats);
-        }
-    }
-    stats->file_size = database_file_size(&store->database);
-    view_leave(store);
+    stats->clock = state_tick(store);
+    pthread_mutex_unlock(&store->lock);
 }
 
 int store_open_folder(Store *store)
 {
-    view_enter(store);
-    const Database *database = &store->database;
-    bool usable = database->env && !database_folder_is_gone(database);
-    int folder = usable ? database_reopen_folder(database) : -1;
-    view_leave(store);
+    pthread_mutex_lock(&store->lock);
+    bool usable = store->database && !store->folder.read_only &&
+                  !folder_is_gone(&store->folder, store->config.directory);
+    int folder = usable ? folder_reopen(store->folder.fd) : -1;
+    pthread_mutex_unlock(&store->lock);
     return folder;
 }

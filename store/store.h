@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <sys/uio.h>
+#include <string.h>
 
 enum {
     STORE_MESSAGE_SIZE = 512,
@@ -18,11 +18,25 @@ enum {
 
 typedef struct Store Store;
 
-/* Names one user's original. Opaque, and never given to other bytes or another user, even after a
- * clear, a crash or a restart. 0 is no ticket. */
-typedef uint64_t StoreTicket;
+/* Names one user's original by a keyed digest of it, so it never stands for other bytes or another
+ * user's. All zero is no ticket. */
+typedef struct StoreTicket {
+    uint8_t bytes[16];
+} StoreTicket;
 
-/* XXH3-128, canonical. Two modules can share one: only their bytes prove them equal. */
+#define STORE_NO_TICKET ((StoreTicket){{0}})
+
+static inline bool store_same_ticket(StoreTicket a, StoreTicket b)
+{
+    return memcmp(&a, &b, sizeof a) == 0;
+}
+
+static inline bool store_has_ticket(StoreTicket ticket)
+{
+    return !store_same_ticket(ticket, STORE_NO_TICKET);
+}
+
+/* XXH3-128, canonical. Two modules are easily made to share one. */
 typedef struct StoreHash {
     uint8_t bytes[16];
 } StoreHash;
@@ -31,15 +45,6 @@ typedef struct StoreBytes {
     const void *data;
     size_t size;
 } StoreBytes;
-
-/* Bytes lent by the store, without a copy, in parts of about a page (uv_buf_t has the layout of
- * struct iovec). Good until the loop's next call that takes the store: write or copy them before
- * that. */
-typedef struct StoreParts {
-    const struct iovec *parts;
-    size_t count;
-    size_t size; /* of all parts together */
-} StoreParts;
 
 /* What a result is a function of, beside the optimizer's version. */
 typedef struct StoreKey {
@@ -84,13 +89,16 @@ typedef struct StoreResult {
     StoreBytes reason;      /* text without a terminator; cut at 255 bytes */
     StoreBytes application; /* likewise */
     uint64_t optimizer_nanoseconds;
+    uint8_t reason_code;
 } StoreResult;
 
+/* Its bytes are the store's, and good until the loop's next lookup or store_trim. */
 typedef struct StoreHit {
-    StoreTicket ticket; /* also set on STORE_MISS if the original is there, else 0 */
+    StoreTicket ticket; /* also set on STORE_MISS if the original is there */
     StoreOutcome outcome;
-    StoreParts code;
-    StoreBytes reason;  /* lent, like `code` */
+    StoreBytes code;
+    StoreBytes reason;
+    uint8_t reason_code;
     size_t module_size; /* of the original */
     uint64_t optimizer_nanoseconds;
 } StoreHit;
@@ -116,7 +124,7 @@ typedef struct StoreStats {
     uint64_t full_until;
     uint64_t max_size;
     uint64_t file_size;
-    uint64_t disk_percent; /* how much of the cap 100 `bytes` take, as of the last flush */
+    uint64_t disk_percent; /* how much of the cap 100 `bytes` take */
     /* Since the store was opened, for all owners. */
     uint64_t evictions;
     uint64_t dropped;                 /* puts that were not stored */
@@ -133,7 +141,7 @@ typedef struct StoreConfig {
      * the cache was given earlier stays, until `configured_size` changes. */
     bool keeps_higher_cap;
     uint64_t configured_size;    /* the configuration file's, even if overridden; or 0 */
-    const char *state_directory; /* for the denials; with NULL they are in `directory` */
+    const char *state_directory; /* for the denials; with NULL none can be added */
 } StoreConfig;
 
 typedef enum StoreOpenStatus {
@@ -143,19 +151,10 @@ typedef enum StoreOpenStatus {
 } StoreOpenStatus;
 
 /* `message` gives the cause of a failure. On STORE_OPENED it is "" or a warning for the log: a
- * damaged file was set aside, or the folder cannot be used (read-only, a newer format), in which
- * case the store works but keeps nothing. Descriptors are close-on-exec. Takes SIGRTMIN. */
+ * damaged file was set aside, or the cache cannot be written (read-only, a newer format), in which
+ * case the store works but keeps nothing new. Descriptors are close-on-exec. */
 StoreOpenStatus store_open(const StoreConfig *config, Store **opened,
                            char message[STORE_MESSAGE_SIZE]);
-
-/* Ends or replaces the process, from a signal handler on the loop's thread. `can_start_again` says
- * that the file is out of the way, so that starting again at once cannot become a loop. */
-typedef void StoreLastAct(bool can_start_again);
-
-/* Damage to LMDB's own pages can crash or hang a thread. After this call, such a fault inside the
- * store marks the file for the next store_open to set aside, and then `act` runs. Other faults take
- * their usual course. Takes SIGURG. For a process with one store; call it once, before opening. */
-void store_guard(StoreLastAct *act);
 
 /* Commits every put, then frees the store. Takes NULL. */
 void store_close(Store *store);
@@ -163,32 +162,25 @@ void store_close(Store *store);
 /* Any thread. */
 StoreHash store_hash(const void *data, size_t size);
 
-/* A hit has had its original compared (unless asked for by ticket) and its checksum verified. */
+/* A hit has had its checksums verified. */
 StoreLookup store_get(Store *store, const StoreKey *key, StoreUse use, StoreHit *hit);
 
-/* The original behind a ticket, checksum verified. False if this owner has no such ticket. */
-bool store_get_original(Store *store, uint32_t owner, StoreTicket ticket, StoreParts *module);
+/* The same without unpacking: of the code, the hit has only the size. */
+StoreLookup store_find(Store *store, const StoreKey *key, StoreUse use, StoreHit *hit);
+
+/* The original behind a ticket, lent like a hit's code. False if this owner has no such ticket. */
+bool store_get_original(Store *store, uint32_t owner, StoreTicket ticket, StoreBytes *module);
 
 /* Its size and hash, without reading it. 0 if this owner has no such ticket. */
 size_t store_describe_original(Store *store, uint32_t owner, StoreTicket ticket, StoreHash *hash);
 
-/* Ends the loan of the last get. Call it before the loop sleeps (from a uv_prepare_t): the writer
- * may be waiting for those pages. Costs almost nothing. */
-void store_release(Store *store);
+/* Frees the memory that lookups have grown. */
+void store_trim(Store *store);
 
 /* Copies the result and returns at once; the next get is a hit. Replaces any result for that key.
- * Returns the original's ticket, or 0 if nothing is kept: an entry too large for the cap, an
+ * Returns the original's ticket, or none if nothing is kept: an entry too large for the cap, an
  * unknown ticket, a full backlog, or no usable file. */
 StoreTicket store_put(Store *store, const StoreKey *key, const StoreResult *result, StoreUse use);
-
-/* store_put in two steps, so that a reply with the ticket need not wait for the copying. Between
- * them the loop makes no other call here, and the bytes stay where they are. `module_block` is NULL
- * or names the malloc'ed block that holds the module: if there is a ticket, the store takes that
- * block in place of a copy and sets the pointer to NULL. */
-StoreTicket store_begin_put(Store *store, const StoreKey *key, const StoreResult *result,
-                            StoreUse use, void **module_block);
-/* Does nothing unless a put was begun and got a ticket. */
-void store_finish_put(Store *store);
 
 /* For a result that was handed out but will not be put: no warm-up under way is whole any more. */
 void store_note_loss(Store *store, uint32_t owner);
@@ -205,8 +197,7 @@ void store_stats(Store *store, uint32_t owner, StoreStats *stats);
 /* A new descriptor of the folder that the store works in, which is private and locked; or -1. */
 int store_open_folder(Store *store);
 
-/* The next two block until the writer is done. Any thread (uv_queue_work), as long as the loop
- * keeps calling store_release; the loop itself must call store_release first. */
+/* The next two wait for the disk. Any thread (uv_queue_work). */
 
 /* Commits every earlier put and hit. False, with the cause in the stats' `problem`, on failure. */
 bool store_flush(Store *store);

@@ -1,171 +1,277 @@
-/* The writer thread: when it writes, and when it gives way. */
-#include "store/courtesy.h"
-#include "store/guard.h"
-#include "store/round.h"
+#include "store/writer.h"
+
+#include "store/check.h"
+#include "store/storage.h"
 
 #include <malloc.h>
+#include <sched.h>
 #include <signal.h>
-#include <time.h>
+#include <sys/param.h>
+#include <unistd.h>
 
 enum {
-    PUT_DELAY_MS = 50, /* for more puts to share the commit */
-    TOUCH_DELAY_MS = 5000,
+    MOST_REBUILDS = 3,
     TRIM_DELAY_MS = 500,
-    REOPEN_DELAY_MS = 1000,
-    AUDIENCE_MS = 2000, /* after an application's hit, more are likely for this long */
+    NICENESS = 10,
 };
 
-/* ---- Scheduling; called with the lock held ---- */
+/* ---- Writing ---- */
 
-static uint64_t now_ms(void)
+/* A damaged size or page number can pass for a lack of room, of memory or of disk. */
+static bool rebuilding_may_help(int error)
 {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (uint64_t)time.tv_sec * 1000 + (uint64_t)time.tv_nsec / 1000000;
+    return error_is_damage(error) || error == MDB_MAP_FULL || error == ENOMEM || error == EFBIG;
 }
 
-/* When each kind of work is due; 0 while there is none of it. */
-typedef struct Deadlines {
-    uint64_t puts;
-    uint64_t touches;
-    uint64_t trim;
-    uint64_t reopen;
-} Deadlines;
-
-static bool is_due(uint64_t *deadline, bool has_work, uint64_t delay, uint64_t *earliest)
+static int attempt(Store *store, Step *step, void *context)
 {
-    *deadline = !has_work ? 0 : *deadline ? *deadline : now_ms() + delay;
-    if (has_work && *deadline < *earliest) {
-        *earliest = *deadline;
-    }
-    return has_work && *deadline <= now_ms();
-}
-
-static void sleep_until(Store *store, uint64_t deadline)
-{
-    if (deadline == UINT64_MAX) {
-        pthread_cond_wait(&store->work, &store->lock);
-        return;
-    }
-    struct timespec time = {(time_t)(deadline / 1000), (long)(deadline % 1000) * 1000000};
-    pthread_cond_timedwait(&store->work, &store->lock, &time);
-}
-
-/* A burst of puts leaves the heap large; an idle daemon should be small. */
-static void trim_heap(Store *store)
-{
-    pthread_mutex_unlock(&store->lock);
-#ifdef __GLIBC__
-    malloc_trim(0);
-#endif
-    pthread_mutex_lock(&store->lock);
-}
-
-static Round wait_for_round(Store *store, Deadlines *due)
-{
-    for (;;) {
-        uint64_t earliest = UINT64_MAX;
-        Command *command = STAILQ_FIRST(&store->commands);
-        bool touches = is_due(&due->touches, store->touches.count, TOUCH_DELAY_MS, &earliest) ||
-                       store->touches.count >= WRITER_ENOUGH_TOUCHES || command || store->closing;
-        bool puts = is_due(&due->puts, store->pending.count, PUT_DELAY_MS, &earliest) ||
-                    store->pending.size >= WRITER_ENOUGH_PUTS;
-        bool reopen = is_due(&due->reopen, store->file_wanted, REOPEN_DELAY_MS, &earliest);
-        if (puts || touches || reopen) {
-            *due = (Deadlines){.touches = touches ? 0 : due->touches,
-                               .trim = now_ms() + TRIM_DELAY_MS};
-            return (Round){.store = store,
-                           .first = TAILQ_FIRST(&store->pending.queue),
-                           .put_count = store->pending.count,
-                           .save_touches = touches,
-                           .command = command};
+    int error = step(store, context);
+    for (int i = 0; i < MOST_REBUILDS && !store->open_error && rebuilding_may_help(error); i++) {
+        if ((error = storage_rebuild(store, &(Array){0}))) {
+            break;
         }
-        if (is_due(&due->trim, due->trim && !store->pending.count, 0, &earliest)) {
-            due->trim = 0;
-            trim_heap(store);
-        } else {
-            sleep_until(store, earliest);
-        }
+        error = step(store, context);
     }
+    if (store->open_error || (!error_is_damage(error) && error != MDB_PANIC)) {
+        return error;
+    }
+    if (error == MDB_PANIC) {
+        storage_open(store, NULL); /* a write of LMDB's own head has failed */
+    } else {
+        storage_set_aside(store);
+    }
+    return store->open_error ? store->open_error : step(store, context);
 }
 
-static bool has_audience(Store *store)
+int writer_attempt(Store *store, Step *step, void *context)
 {
-    return (database_tick(&store->database) - store->last_application_hit) / 1000000 < AUDIENCE_MS;
+    if (store->open_error) {
+        return store->open_error;
+    }
+    check_mark_writing(&store->folder, true);
+    int error = attempt(store, step, context);
+    check_mark_writing(&store->folder, false);
+    if (error) {
+        storage_set_problem(store, error);
+    }
+    return error;
 }
 
-static void run_round(Round *round)
+/* Packs the puts that wait now, and returns their number. */
+static size_t pack_queue(Store *store)
 {
-    Store *store = round->store;
-    bool has_future = !store->closing || round->put_count > 0;
-    bool gives_way = has_audience(store);
-    store->file_wanted = false;
-    pthread_mutex_unlock(&store->lock);
-    if (has_future) {
-        round_catch_up(store);
-    }
-    if (gives_way) {
-        courtesy_begin(&store->awaited);
-    }
-    bool written = round_write(round);
-    courtesy_end();
+    PutQueue *queue = &store->queue;
     pthread_mutex_lock(&store->lock);
-
-    store->totals.dropped += round->put_count - round->committed;
-    for (size_t i = 0; i < round->put_count; i++) {
-        Put *put = put_release(pending_take_oldest(&store->pending));
-        pthread_mutex_unlock(&store->lock); /* freeing may go to the kernel */
-        put_destroy(put);
-        pthread_mutex_lock(&store->lock);
-    }
-    if (!written) {
-        touches_free(&store->touches);
-        touches_free(&store->doomed);
-        losses_add_for_all(&store->losses, database_tick(&store->database));
-    }
-    Command *command = round->command;
-    if (command) {
+    size_t count = queue->count;
+    for (size_t left = queue->unpacked_count; left > 0; left--) {
+        const Put *put = queue->first_unpacked;
         pthread_mutex_unlock(&store->lock);
-        round_run_command(round, written);
+        PackedContents contents = put_pack(put, &store->packer);
         pthread_mutex_lock(&store->lock);
-        STAILQ_REMOVE_HEAD(&store->commands, queue);
-        store->awaited = store->closing || !STAILQ_EMPTY(&store->commands);
-        command->done = true;
-        pthread_cond_broadcast(&store->progress);
+        put_queue_adopt_packed(queue, contents);
     }
+    pthread_mutex_unlock(&store->lock);
+    return count;
+}
+
+static void give_up(Store *store, size_t puts)
+{
+    pthread_mutex_lock(&store->lock);
+    for (; puts > 0; puts--) {
+        put_destroy(put_queue_take_first(&store->queue));
+        store->totals.dropped++;
+    }
+    tree_free(&store->touches);
+    tree_free(&store->evicted);
+    state_lose_for_all(store);
+    pthread_mutex_unlock(&store->lock);
+}
+
+static void make_sure_of_file(Store *store)
+{
+    if (!store->database || state_file_is_gone(store)) {
+        storage_open(store, NULL);
+    } else if (store->deny_list.read_error &&
+               deny_list_open(&store->deny_list, &store->folder, false)) {
+        pthread_mutex_lock(&store->lock);
+        state_lose_for_all(store);
+        pthread_mutex_unlock(&store->lock);
+    }
+    if (store->unchecked) {
+        storage_check(store);
+    }
+    if (store->died_writing && !store->open_error) {
+        store->died_writing = false;
+        if (error_is_damage(storage_rebuild(store, &(Array){0}))) {
+            storage_set_aside(store);
+        }
+    }
+    if (!store->open_error && database_file_size(store->database) > state_file_limit(store)) {
+        writer_attempt(store, step_shrink, NULL);
+    }
+}
+
+int writer_catch_up(Store *store)
+{
+    pthread_mutex_lock(&store->lock);
+    store->write_due = UINT64_MAX;
+    pthread_mutex_unlock(&store->lock);
+    make_sure_of_file(store);
+    PutsToWrite puts = {.count = pack_queue(store)};
+    int error = writer_attempt(store, step_save_touches, NULL);
+    while (!error && puts.count > 0) {
+        error = writer_attempt(store, step_write_puts, &puts);
+    }
+    if (error) {
+        give_up(store, puts.count);
+    }
+    return error;
+}
+
+int writer_settle(Store *store)
+{
+    int error = writer_catch_up(store);
+    while (!error && store->old_file) {
+        error = writer_attempt(store, step_migrate, NULL);
+    }
+    return error;
+}
+
+/* ---- The turn ---- */
+
+void writer_take_turn(Store *store)
+{
+    pthread_mutex_lock(&store->lock);
+    store->turn_wanted++;
+    while (store->turn_taken) {
+        pthread_cond_wait(&store->turn_free, &store->lock);
+    }
+    store->turn_wanted--;
+    store->turn_taken = true;
+    pthread_mutex_unlock(&store->lock);
+}
+
+void writer_end_turn(Store *store)
+{
+    pthread_mutex_lock(&store->lock);
+    store->turn_taken = false;
+    store->trim_due = state_milliseconds() + TRIM_DELAY_MS;
+    pthread_cond_signal(store->turn_wanted > 0 ? &store->turn_free : &store->work);
+    pthread_mutex_unlock(&store->lock);
+}
+
+bool store_flush(Store *store)
+{
+    writer_take_turn(store);
+    int error = writer_settle(store);
+    writer_end_turn(store);
+    return !error;
+}
+
+/* ---- The thread ---- */
+
+typedef void Task(Store *store);
+
+static void write_what_is_due(Store *store)
+{
+    bool migrates = !writer_catch_up(store) && store->old_file;
+    if (migrates && !writer_attempt(store, step_migrate, NULL)) {
+        pthread_mutex_lock(&store->lock);
+        state_schedule(store, 0);
+        pthread_mutex_unlock(&store->lock);
+    }
+}
+
+/* Packed puts take little memory, so that more of them can share a commit. */
+static void pack_ahead(Store *store)
+{
+    pack_queue(store);
+    pthread_mutex_lock(&store->lock);
+    if (store->queue.size - store->queue.unpacked_size >= state_commit_size(store) / 2) {
+        state_schedule(store, 0);
+    }
+    pthread_mutex_unlock(&store->lock);
+}
+
+/* A burst of puts leaves the heap large, and an idle daemon should be small. */
+static void trim(Store *store)
+{
+    packer_free(&store->packer);
+    malloc_trim(0);
+}
+
+/* With the lock held. NULL once the store is closing. */
+static Task *wait_for_task(Store *store)
+{
+    while (!store->closing) {
+        uint64_t now = state_milliseconds();
+        uint64_t due = MIN(store->write_due, store->trim_due);
+        if (store->turn_taken || store->turn_wanted > 0) {
+            due = UINT64_MAX;
+        } else if (store->write_due <= now) {
+            return write_what_is_due;
+        } else if (store->queue.unpacked_size >= QUEUE_ENOUGH_TO_PACK) {
+            return pack_ahead;
+        } else if (store->trim_due <= now) {
+            return trim;
+        }
+        if (due == UINT64_MAX) {
+            pthread_cond_wait(&store->work, &store->lock);
+        } else {
+            struct timespec time = {(time_t)(due / 1000), (long)(due % 1000) * 1000000};
+            pthread_cond_clockwait(&store->work, &store->lock, CLOCK_MONOTONIC, &time);
+        }
+    }
+    return NULL;
 }
 
 static void *run_writer(void *context)
 {
     Store *store = context;
-    courtesy_start_thread();
-    guard_start_thread();
-    guard_set(GUARD_INSIDE);
-    round_settle_file(store);
+    /* On Linux both are the thread's own. A sandbox may forbid them. */
+    sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
+    (void)!nice(NICENESS);
 
-    Deadlines due = {0};
     pthread_mutex_lock(&store->lock);
-    for (bool last = false; !last;) {
-        Round round = wait_for_round(store, &due);
-        last = store->closing && !round.command;
-        run_round(&round);
+    for (Task *task; (task = wait_for_task(store));) {
+        store->turn_taken = true;
+        pthread_mutex_unlock(&store->lock);
+        task(store);
+        writer_end_turn(store);
+        pthread_mutex_lock(&store->lock);
+        store->trim_due = task == trim ? UINT64_MAX : store->trim_due;
     }
     pthread_mutex_unlock(&store->lock);
-    guard_end_thread();
-    courtesy_end_thread();
     return NULL;
 }
 
 int writer_start(Store *store)
 {
+    bool has_work =
+        store->unchecked || store->old_file ||
+        (!store->open_error && database_file_size(store->database) > state_file_limit(store));
+    store->write_due = has_work ? 0 : UINT64_MAX;
+    store->trim_due = UINT64_MAX;
+
     /* Signals are the loop's business. */
     sigset_t all;
     sigset_t before;
     sigfillset(&all);
-    sigdelset(&all, SIGBUS);
-    sigdelset(&all, SIGSEGV);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     int error = pthread_create(&store->writer, NULL, run_writer, store);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return error;
+}
+
+void writer_stop(Store *store)
+{
+    pthread_mutex_lock(&store->lock);
+    store->closing = true;
+    pthread_cond_signal(&store->work);
+    pthread_mutex_unlock(&store->lock);
+    pthread_join(store->writer, NULL);
+    /* A folder that has been deleted is made again only for something to put in it. */
+    if (store->queue.count > 0 || (store->database && !state_file_is_gone(store))) {
+        writer_catch_up(store);
+    }
 }

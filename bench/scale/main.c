@@ -2,7 +2,7 @@
 #include "bench/support/bench.h"
 #include "bench/support/wire.h"
 #include "passes/optimize.h"
-#include "store/shared.h"
+#include "store/store.h"
 
 #include <sched.h>
 #include <stdio.h>
@@ -70,11 +70,6 @@ static void fill(const Cache *cache)
     if (store_open(&cache->config, &store, message) != STORE_OPENED) {
         bench_fail("%s", message);
     }
-    /* The same commits as a daemon's, and so the same file, but only the last waits for the disk.
-     */
-    if (!store_flush(store) || mdb_env_set_flags(store->database.env, MDB_NOSYNC, 1) != 0) {
-        bench_fail("cannot write to %s", cache->config.directory);
-    }
     for (uint32_t number = 0; number < cache->entries; number++) {
         while (store_backlogged(store)) {
             usleep(1000);
@@ -82,7 +77,7 @@ static void fill(const Cache *cache)
         StoreBytes module = module_of(number);
         StoreKey key = {geteuid(), module, .hash = store_hash(module.data, module.size)};
         StoreResult result = {STORE_OPTIMIZED, .code = {module.data, RESULT_SIZE}};
-        store_put(store, &key, &result, STORE_USE_APPLICATION);
+        store_put(store, &key, &result, STORE_USE_WARM_UP);
     }
     StoreStats stats;
     store_flush(store);

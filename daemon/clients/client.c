@@ -25,7 +25,7 @@ void client_stop_input(Client *client)
     shutdown(client->channel.stream.fd, SHUT_RD);
 }
 
-void client_send_parts(Client *client, ProtocolType type, uint32_t id, StoreParts body)
+void client_send(Client *client, ProtocolType type, uint32_t id, ProtocolBytes body)
 {
     uint8_t head[PROTOCOL_HEADER_SIZE];
     ProtocolHeader header = {.type = type, .id = id, .size = (uint32_t)body.size};
@@ -34,13 +34,8 @@ void client_send_parts(Client *client, ProtocolType type, uint32_t id, StorePart
     stream_send(&client->channel.stream, (ProtocolBytes){head, sizeof head}, body);
 }
 
-void client_send(Client *client, ProtocolType type, uint32_t id, ProtocolBytes body)
-{
-    struct iovec part = {(void *)body.data, body.size};
-    client_send_parts(client, type, id, (StoreParts){&part, 1, body.size});
-}
-
-void client_send_result(Client *client, uint32_t id, const ProtocolResult *result, StoreParts code)
+void client_send_result(Client *client, uint32_t id, const ProtocolResult *result,
+                        ProtocolBytes code)
 {
     ProtocolResult described = *result;
     described.code.size = code.size;
@@ -55,7 +50,7 @@ void client_send_error(Client *client, uint32_t id, ProtocolError error, const c
     uint8_t frame[PROTOCOL_SMALL_BUFFER];
     const char *text = message ? message : protocol_error_text(error);
     size_t size = protocol_encode_error(frame, id, error, text);
-    stream_send_bytes(&client->channel.stream, (ProtocolBytes){frame, size}, (ProtocolBytes){0});
+    stream_send(&client->channel.stream, (ProtocolBytes){frame, size}, (ProtocolBytes){0});
 }
 
 void client_send_out_of_memory(Client *client, uint32_t id)

@@ -44,8 +44,8 @@ void client_stop_input(Client *client);
 
 /* These send or copy their bytes before they return. On a closed client they do nothing. */
 void client_send(Client *client, ProtocolType type, uint32_t id, ProtocolBytes body);
-void client_send_parts(Client *client, ProtocolType type, uint32_t id, StoreParts body);
-void client_send_result(Client *client, uint32_t id, const ProtocolResult *result, StoreParts code);
+void client_send_result(Client *client, uint32_t id, const ProtocolResult *result,
+                        ProtocolBytes code);
 /* With NULL, the error's own text is the message. */
 void client_send_error(Client *client, uint32_t id, ProtocolError error, const char *message);
 void client_send_out_of_memory(Client *client, uint32_t id);

@@ -117,7 +117,7 @@ static void make_page(const Request *request, ProtocolType type, Response *respo
         return;
     }
     selection.with_originals = type == PROTOCOL_ENTRIES_EXPORT;
-    if (removes ? store_remove_slice(request->store, &selection)
+    if (removes ? store_remove(request->store, &selection)
                 : store_list_slice(request->store, &selection, add_entry, &page)) {
         finish_page(&selection, response);
     } else {
@@ -149,9 +149,10 @@ bool handle_entries_original(const Request *request)
         return true;
     }
     memcpy(&ticket, request->body.data, sizeof ticket);
-    StoreParts module;
+    StoreBytes module;
     if (store_get_original(request->store, request->owner, ticket_for_store(&ticket), &module)) {
-        client_send_parts(client, PROTOCOL_ORIGINAL, request->id, module);
+        client_send(client, PROTOCOL_ORIGINAL, request->id,
+                    (ProtocolBytes){module.data, module.size});
     } else {
         client_send_error(client, request->id, PROTOCOL_NOT_FOUND,
                           "the cache has no such original");

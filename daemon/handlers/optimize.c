@@ -2,7 +2,6 @@
 #include "daemon/handlers/handlers.h"
 
 #include "daemon/handlers/tickets.h"
-#include "daemon/reasons.h"
 #include "protocol/deny.h"
 #include "store/deny.h"
 
@@ -39,11 +38,11 @@ static void count(const Recipient *to, Counter counter)
     to->counts->counters[counter]++;
 }
 
-static void send_result(const Recipient *to, const ProtocolResult *result, StoreParts code,
+static void send_result(const Recipient *to, const ProtocolResult *result, ProtocolBytes code,
                         size_t original_size)
 {
     if (to->flags & PROTOCOL_NO_CODE) {
-        code = (StoreParts){0};
+        code = (ProtocolBytes){0};
     }
     client_send_result(to->client, to->id, result, code);
     if (code.size > 0) {
@@ -72,7 +71,7 @@ static void send_denied(const Recipient *to, const StoreKey *key, StoreTicket ti
                              .reason_code = REASON_DENIED,
                              .reason = protocol_text(reason)};
     count(to, COUNTER_DENIED);
-    send_result(to, &result, (StoreParts){0}, 0);
+    send_result(to, &result, (ProtocolBytes){0}, 0);
 }
 
 /* For a request that gets no result this time, and so is not timed. */
@@ -81,7 +80,7 @@ static void send_status(ModuleRequest *request, ProtocolStatus status, Reason re
     ProtocolResult result = {
         .status = status, .ticket = ticket_for_client(request->key.ticket), .reason_code = reason};
     request->to.start_ns = 0;
-    send_result(&request->to, &result, (StoreParts){0}, 0);
+    send_result(&request->to, &result, (ProtocolBytes){0}, 0);
 }
 
 static void send_hit(const ModuleRequest *request, const StoreHit *hit)
@@ -95,13 +94,14 @@ static void send_hit(const ModuleRequest *request, const StoreHit *hit)
         .nanoseconds = hit->optimizer_nanoseconds,
         .ticket = ticket_for_client(hit->ticket),
         .reason = {hit->reason.data, hit->reason.size},
+        .reason_code = hit->reason_code,
     };
-    result.reason_code = reason_of(&result);
     count(&request->to, COUNTER_HITS);
     if (hit->outcome == STORE_DENIED) {
         count(&request->to, COUNTER_DENIED);
     }
-    send_result(&request->to, &result, hit->code, hit->module_size);
+    send_result(&request->to, &result, (ProtocolBytes){hit->code.data, hit->code.size},
+                hit->module_size);
 }
 
 /* ---- Misses ---- */
@@ -115,9 +115,7 @@ static void on_job_done(void *data, const Job *job, const JobOutcome *outcome)
     } else {
         ProtocolResult result = outcome->result;
         result.ticket = ticket_for_client(outcome->ticket);
-        struct iovec code = {(void *)result.code.data, result.code.size};
-        send_result(&waiting->to, &result, (StoreParts){&code, 1, code.iov_len},
-                    job->key.module.size);
+        send_result(&waiting->to, &result, result.code, job->key.module.size);
     }
     pending_reply_end(waiting->reply);
     free(waiting);
@@ -196,8 +194,8 @@ static bool handle_miss(ModuleRequest *request, bool crashed_before)
         .lane = request->to.client->lanes[request->wire.priority],
         .counts = request->to.counts,
         .crashed_before = crashed_before,
-        .expects_variants = request->key.ticket || options.spec_count > 0 || options.entry ||
-                            (options.flags & PROTOCOL_FREEZE),
+        .expects_variants = store_has_ticket(request->key.ticket) || options.spec_count > 0 ||
+                            options.entry || (options.flags & PROTOCOL_FREEZE),
     };
     return submit(request, &wanted);
 }
@@ -239,7 +237,9 @@ static bool look_up(ModuleRequest *request)
 {
     Context *context = request->context;
     StoreHit hit;
-    StoreLookup lookup = store_get(context->store, &request->key, request->use, &hit);
+    StoreLookup lookup = request->wire.flags & PROTOCOL_NO_CODE
+                             ? store_find(context->store, &request->key, request->use, &hit)
+                             : store_get(context->store, &request->key, request->use, &hit);
     if (lookup == STORE_HIT && hit.outcome != STORE_CRASHED) {
         send_hit(request, &hit);
         context->busy_poll.answered |= request->use == STORE_USE_APPLICATION;
@@ -248,7 +248,7 @@ static bool look_up(ModuleRequest *request)
     request->key.ticket = hit.ticket;
     if (lookup == STORE_UNKNOWN_TICKET || !complete_key(context->store, &request->key)) {
         count(&request->to, COUNTER_UNKNOWN_TICKETS);
-        request->key.ticket = 0;
+        request->key.ticket = STORE_NO_TICKET;
         send_status(request, PROTOCOL_UNKNOWN_TICKET, REASON_NONE);
         return true;
     }

@@ -5,22 +5,23 @@
 #include "protocol/protocol.h"
 #include "store/store.h"
 
+#include <assert.h>
 #include <string.h>
 
-static inline ProtocolTicket ticket_for_client(StoreTicket number)
+static_assert(sizeof(StoreTicket) == sizeof(ProtocolTicket), "they are the same bytes");
+
+static inline ProtocolTicket ticket_for_client(StoreTicket stored)
 {
-    ProtocolTicket ticket = {0};
-    memcpy(ticket.bytes, &number, sizeof number);
+    ProtocolTicket ticket;
+    memcpy(&ticket, &stored, sizeof ticket);
     return ticket;
 }
 
-/* 0, which names nothing, if this daemon cannot have issued it. */
 static inline StoreTicket ticket_for_store(const ProtocolTicket *ticket)
 {
-    StoreTicket number;
-    memcpy(&number, ticket->bytes, sizeof number);
-    ProtocolTicket issued = ticket_for_client(number);
-    return memcmp(&issued, ticket, sizeof issued) == 0 ? number : 0;
+    StoreTicket stored;
+    memcpy(&stored, ticket, sizeof stored);
+    return stored;
 }
 
 #endif

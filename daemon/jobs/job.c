@@ -10,11 +10,11 @@ static size_t bucket_of(const StoreKey *key)
     StoreHash request = store_hash(key->request.data, key->request.size);
     uint32_t module_bits;
     uint32_t request_bits;
-    memcpy(&module_bits, key->hash.bytes, sizeof module_bits);
+    /* A ticket starts like its module's hash. */
+    memcpy(&module_bits, store_has_ticket(key->ticket) ? key->ticket.bytes : key->hash.bytes,
+           sizeof module_bits);
     memcpy(&request_bits, request.bytes, sizeof request_bits);
-    /* Tickets are ticks of a clock, whose low bits need not vary. */
-    uint64_t ticket_bits = key->ticket * 0x9e3779b97f4a7c15U >> 32;
-    return ((key->ticket ? ticket_bits : module_bits) ^ request_bits) % JOB_BUCKETS;
+    return (module_bits ^ request_bits) % JOB_BUCKETS;
 }
 
 static StoreBytes copy_bytes(uint8_t **at, const void *data, size_t size)
@@ -70,7 +70,7 @@ static bool same_bytes(StoreBytes left, StoreBytes right)
 static bool has_module_of(const Job *job, const StoreKey *key)
 {
     if (!key->module.data) {
-        return job->key.ticket == key->ticket;
+        return store_same_ticket(job->key.ticket, key->ticket);
     }
     return job->key.module.data && same_bytes(job->key.module, key->module);
 }
@@ -88,11 +88,11 @@ static Job *search_bucket(JobTable *table, const StoreKey *key)
 Job *job_find(JobTable *table, const StoreKey *key)
 {
     Job *job = search_bucket(table, key);
-    if (job || !key->ticket || !key->module.data) {
+    if (job || !store_has_ticket(key->ticket) || !key->module.data) {
         return job;
     }
     /* The job may be older than the ticket. */
     StoreKey by_hash = *key;
-    by_hash.ticket = 0;
+    by_hash.ticket = STORE_NO_TICKET;
     return search_bucket(table, &by_hash);
 }

@@ -21,7 +21,7 @@ typedef enum JobEnd {
 typedef struct JobOutcome {
     JobEnd end;
     ProtocolResult result; /* without a ticket */
-    StoreTicket ticket;    /* 0 if the result was not stored */
+    StoreTicket ticket;    /* none if the result was not stored */
 } JobOutcome;
 
 /* Somebody who wants a job's outcome. The callback may free the waiter. */

@@ -8,8 +8,8 @@ enum {
 
 unsigned module_cache_find(const ModuleCache *cache, StoreTicket ticket)
 {
-    for (unsigned i = 0; ticket && i < WORKER_SLOTS; i++) {
-        if (cache->slots[i].ticket == ticket) {
+    for (unsigned i = 0; store_has_ticket(ticket) && i < WORKER_SLOTS; i++) {
+        if (store_same_ticket(cache->slots[i].ticket, ticket)) {
             return i;
         }
     }

@@ -6,7 +6,7 @@
 #include "store/store.h"
 
 typedef struct ModuleSlot {
-    StoreTicket ticket; /* 0 until the module has one */
+    StoreTicket ticket; /* none until the module has one */
     size_t size;        /* 0 if the slot is empty */
     uint64_t last_use;
 } ModuleSlot;

@@ -78,8 +78,7 @@ static void run(Pool *pool, Process *process, Job *job)
     if (config->on_start) {
         config->on_start(config->owner, process->child.pid);
     }
-    struct iovec whole = {(void *)job->key.module.data, job->key.module.size};
-    StoreParts module = {&whole, 1, whole.iov_len};
+    StoreBytes module = job->key.module;
     if (process_holds_module(process, job->key.ticket)) {
         job->counters[COUNTER_REUSED]++;
         process_run(process, job, NULL);
@@ -143,7 +142,7 @@ static void on_result(void *owner, Process *process, Job *job, const ProtocolRes
     pool_dispatch(pool); /* first, so that the worker works while this result is stored and sent */
     StoreTicket ticket = finish(pool, job, JOB_ANSWERED, result);
     /* A new module has its ticket only now, and the next job may have taken its slot. */
-    if (ticket && slot && slot->last_use == this_use) {
+    if (store_has_ticket(ticket) && slot && slot->last_use == this_use) {
         slot->ticket = ticket;
     }
 }

@@ -14,10 +14,10 @@ typedef struct PoolConfig {
     bool (*may_start)(void *owner, unsigned running);
     void (*on_start)(void *owner, pid_t worker); /* and who then runs it */
     /* For a job that has only a ticket. False if that has lapsed. */
-    bool (*load_module)(void *owner, const Job *job, StoreParts *module);
+    bool (*load_module)(void *owner, const Job *job, StoreBytes *module);
     /* The job's module has crashed a worker, and gets another try. */
     void (*on_crash)(void *owner, const Job *job);
-    /* Takes the job back, with what to tell its clients. Returns the module's ticket, or 0. */
+    /* Takes the job back, with what to tell its clients. Returns the module's ticket, if any. */
     StoreTicket (*on_done)(void *owner, Job *job, JobEnd end, const ProtocolResult *result);
 } PoolConfig;
 

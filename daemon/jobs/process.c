@@ -109,8 +109,8 @@ static void on_activity(void *owner)
     process->config->on_result(process->config->pool, process, job, &result);
 }
 
-/* With no parts, the module is the one in the process's slot. */
-static void send_job(Process *process, const Job *job, const StoreParts *module)
+/* With NULL, the module is the one in the process's slot. */
+static void send_job(Process *process, const Job *job, const StoreBytes *module)
 {
     ProtocolRequest request = {.options = {job->key.request.data, job->key.request.size},
                                .code.size = module ? module->size : 0,
@@ -123,7 +123,8 @@ static void send_job(Process *process, const Job *job, const StoreParts *module)
     }
     WorkerOrder order = module_cache_use(&process->modules, process->slot);
     protocol_encode_request(head, order.id, &request);
-    stream_send(stream, (ProtocolBytes){0}, module ? *module : (StoreParts){0});
+    stream_send(stream, (ProtocolBytes){0},
+                (ProtocolBytes){module ? module->data : NULL, request.code.size});
     channel_watch(&process->channel, true);
     process->unreachable = stream->broken;
 }
@@ -133,7 +134,7 @@ bool process_holds_module(const Process *process, StoreTicket ticket)
     return module_cache_find(&process->modules, ticket) != WORKER_NO_SLOT;
 }
 
-void process_run(Process *process, Job *job, const StoreParts *module)
+void process_run(Process *process, Job *job, const StoreBytes *module)
 {
     process->job = job;
     process->slot = module_cache_find(&process->modules, job->key.ticket);

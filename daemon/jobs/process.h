@@ -51,7 +51,7 @@ Process *process_start(const ProcessConfig *config, uint32_t owner);
 /* Whether it has the module of that ticket read and checked already. */
 bool process_holds_module(const Process *process, StoreTicket ticket);
 /* `module` is NULL if the process holds it. */
-void process_run(Process *process, Job *job, const StoreParts *module);
+void process_run(Process *process, Job *job, const StoreBytes *module);
 /* Kills the process and, later, frees it. No callback follows. */
 void process_retire(Process *process);
 

@@ -100,7 +100,7 @@ void scheduler_stop_throttling(Scheduler *scheduler)
 
 /* ---- Results ---- */
 
-static bool load_module(void *owner, const Job *job, StoreParts *module)
+static bool load_module(void *owner, const Job *job, StoreBytes *module)
 {
     Scheduler *scheduler = owner;
     return store_get_original(scheduler->store, job->key.owner, job->key.ticket, module);
@@ -119,15 +119,16 @@ static StoreTicket store_result(Store *store, const Job *job, JobEnd end,
 {
     if (end == JOB_SYSTEM_FAULT) {
         store_note_loss(store, job->key.owner);
-        return 0;
+        return STORE_NO_TICKET;
     }
     if (end == JOB_TICKET_LAPSED || result->status == PROTOCOL_INVALID) {
-        return 0;
+        return STORE_NO_TICKET;
     }
     StoreResult stored = {
         .outcome = result->status == PROTOCOL_OPTIMIZED ? STORE_OPTIMIZED : STORE_UNCHANGED,
         .code = {result->code.data, result->code.size},
         .reason = {result->reason.data, result->reason.size},
+        .reason_code = result->reason_code,
         .application = job->application,
         .optimizer_nanoseconds = result->nanoseconds,
     };

@@ -157,7 +157,7 @@ static bool answer(Worker *worker, Stream *stream, const Frame *frame)
     size_t head_size = protocol_encode_result(head, report.id, &result);
     /* Before the reply leaves, or the daemon would lay this job's overrun on the next. */
     renew_processor_time(worker->timeout_ms);
-    stream_send_bytes(stream, (ProtocolBytes){head, head_size}, result.code);
+    stream_send(stream, (ProtocolBytes){head, head_size}, result.code);
     while (buffer_size(&stream->out) > 0 && !stream->broken) {
         stream_flush(stream);
     }

@@ -71,10 +71,10 @@ START_TEST(bad_arguments_are_named_and_the_rest_is_done)
 
 START_TEST(a_denial_that_cannot_be_stored_is_an_error)
 {
-    shell(0, "spvcache deny add " ZEROS "; mkdir " DENIED "/new");
-    ck_assert_contains(shell(1, "spvcache deny add a.spv").err.data, "denied: Is a directory");
+    shell(0, "touch $XDG_STATE_HOME");
+    ck_assert_contains(shell(1, "spvcache deny add a.spv").err.data, "denied: Not a directory");
     assert_allowed();
-    shell(0, "spvcache stop; rm -r " DENIED " $XDG_STATE_HOME; touch " DENIED);
+    shell(0, "spvcache stop; rm $XDG_STATE_HOME; touch " DENIED);
     ck_assert_contains(shell(1, "spvcache deny list").err.data, "denied: Not a directory");
     assert_allowed();
 }

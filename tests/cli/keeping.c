@@ -8,7 +8,7 @@
 #define IS_ALLOWED "spvcache get a.spv -o b.spv; if cmp a.spv b.spv; then exit 1; fi;"
 #define CLEAN "rm -r \"$SPVCACHE_DIR\";"
 
-enum { MODULES = 400, MIB = 1 << 20 };
+enum { MODULES = 1500, MIB = 1 << 20 };
 
 /* ---- The cap ---- */
 
@@ -100,10 +100,10 @@ START_TEST(each_cache_has_its_own_denials_and_takes_them_along)
 /* What a kill can leave of the move from `denied` in the cache to `$new`, with a copy in `old`. */
 static const char *const moments[] = {
     "cp -a old denied; rm -r $XDG_STATE_HOME",
-    "cp -a old denied; rm $(ls $new/* | tail -1); echo half >$new/new",
+    "cp -a old denied; rm $(ls $new/* | tail -1); echo half >$new/.spvcache-0-0",
     "cp -a old denied",
-    "cp -a old denied.moved",
-    "cp -a old denied.moved; rm $(ls denied.moved/* | tail -1); ln -s $new denied",
+    "cp -a old denied; rm $(ls denied/* | tail -1)",
+    "true",
 };
 
 START_TEST(the_first_releases_denials_are_moved_whenever_a_kill_comes)
@@ -121,16 +121,20 @@ START_TEST(the_first_releases_denials_are_moved_whenever_a_kill_comes)
     shell(0, test_format("spvcache stop; cd \"$SPVCACHE_DIR\"; new=$(readlink denied); rm denied;"
                          "cp -a $new old; %s",
                          moments[_i]));
-    shell(0, IS_DENIED "spvcache stop; (cd \"$SPVCACHE_DIR\"; test -L denied; diff -r old denied/;"
-                       "test ! -e denied.moved);" CLEAN);
+    shell(0, IS_DENIED
+          "spvcache stop; (cd \"$SPVCACHE_DIR\"; test -L denied; diff -r old denied/);" CLEAN);
     ck_assert_str_eq(shell(0, "spvcache deny list --json").out.data, list);
     shell(0, "spvcache stop; rm -r $XDG_STATE_HOME");
 }
 
-START_TEST(without_a_state_folder_denials_stay_with_the_cache)
+START_TEST(without_a_state_folder_denials_hold_but_cannot_be_changed)
 {
-    shell(0, "touch $XDG_STATE_HOME; spvcache deny add a.spv; spvcache stop;" IS_DENIED
-             "spvcache stop; rm $XDG_STATE_HOME;" IS_DENIED "spvcache stop;" CLEAN IS_DENIED);
+    shell(0, "spvcache deny add a.spv; spvcache stop; new=$(readlink \"$SPVCACHE_DIR\"/denied);"
+             "rm \"$SPVCACHE_DIR\"/denied; mv $new \"$SPVCACHE_DIR\"; rm -r $XDG_STATE_HOME;"
+             "touch $XDG_STATE_HOME;" IS_DENIED);
+    ck_assert_contains(shell(1, "spvcache deny remove a.spv").err.data, "Not a directory");
+    shell(0, IS_DENIED "spvcache stop; rm $XDG_STATE_HOME;" IS_DENIED
+                       "spvcache stop;" CLEAN IS_DENIED);
 }
 
 START_TEST(denials_hold_while_the_cache_folder_is_unusable)
@@ -147,7 +151,7 @@ TCase *keeping_case(void)
     tcase_add_test(tests, each_cache_has_its_own_denials_and_takes_them_along);
     tcase_add_loop_test(tests, the_first_releases_denials_are_moved_whenever_a_kill_comes, 0,
                         TEST_COUNT(moments));
-    tcase_add_test(tests, without_a_state_folder_denials_stay_with_the_cache);
+    tcase_add_test(tests, without_a_state_folder_denials_hold_but_cannot_be_changed);
     tcase_add_test(tests, denials_hold_while_the_cache_folder_is_unusable);
     return tests;
 }

@@ -1,5 +1,5 @@
 /* A daemon whose file is damaged, or whose disk fails. */
-#include "store/pages.h"
+#include "base/child.h"
 #include "tests/daemon/fault_rounds.h"
 
 #include <errno.h>
@@ -26,49 +26,35 @@ static const char *cache_file(const Daemon *daemon, const char *suffix)
 
 /* ---- Damage ---- */
 
-enum { BRANCH = 1, LEAF = 2, NODE_START = 16 };
-typedef enum Aim { AIM_HEAD, AIM_HEADER, AIM_NODE, AIM_FREE_LIST, AIM_ANY, AIM_COUNT } Aim;
+typedef enum Aim {
+    AIM_FILE_HEAD,
+    AIM_PAGE_START,
+    AIM_NEAR_KEY,
+    AIM_PAGE_END,
+    AIM_ANY,
+    AIM_COUNT
+} Aim;
 
-static const PageHeader *page_at(TestBytes file, size_t number)
+/* LMDB keeps its own numbers at both ends of a page and before each key. Ours start with zeros. */
+static size_t aim(TestBytes file, Aim target, Rng *rng)
 {
-    return (const PageHeader *)(file.data + number * (size_t)getpagesize());
-}
-
-/* An offset in a page of a tree: in a node's place in the index, or at the node's start. */
-static size_t aim_at_node(const PageHeader *page, Rng *rng)
-{
-    const uint16_t *index = (const uint16_t *)(page + 1);
-    int node = rng_below(rng, (int)((page->lower - sizeof *page) / sizeof *index));
-    if (rng_one_in(rng, 4)) {
-        return sizeof *page + (size_t)node * sizeof *index + (size_t)rng_below(rng, 2);
-    }
-    return index[node] + (size_t)rng_below(rng, NODE_START);
-}
-
-static char *aim(TestBytes file, Aim target, Rng *rng)
-{
-    const PagesHead *first = (const PagesHead *)page_at(file, 0);
-    const PagesHead *second = (const PagesHead *)page_at(file, 1);
-    const PagesHead *head = first->transaction > second->transaction ? first : second;
-    const PageHeader *page;
-    do {
-        page = page_at(file, (size_t)rng_below(rng, (int)head->last_page + 1));
-    } while (target == AIM_NODE && page->kind != BRANCH && page->kind != LEAF);
+    int page_size = getpagesize();
+    int pages = target == AIM_FILE_HEAD ? 2 : (int)file.size / page_size;
+    size_t page = (size_t)rng_below(rng, pages) * (size_t)page_size;
+    size_t anywhere = page + (size_t)rng_below(rng, page_size);
+    const char *key = memmem(file.data + anywhere, file.size - anywhere, "\0\0\0\0\0", 6);
     switch (target) {
-    case AIM_HEAD:
-        return (char *)head + rng_below(rng, sizeof *head);
-    case AIM_HEADER:
-        return (char *)page + rng_below(rng, sizeof *page);
-    case AIM_NODE:
-        return (char *)page + aim_at_node(page, rng);
-    case AIM_FREE_LIST:
-        page = page_at(file, head->free_list.root);
-        if (rng_one_in(rng, 2)) {
-            return (char *)page + aim_at_node(page, rng);
-        }
-        return (char *)page + page->upper + rng_below(rng, getpagesize() - page->upper);
+    case AIM_FILE_HEAD:
+        return page + (size_t)rng_below(rng, 160);
+    case AIM_PAGE_START:
+        return page + (size_t)rng_below(rng, 24);
+    case AIM_NEAR_KEY:
+        return key && key > file.data + 8 ? (size_t)(key - file.data - rng_below(rng, 9))
+                                          : anywhere;
+    case AIM_PAGE_END:
+        return page + (size_t)(page_size - 1 - rng_below(rng, 128));
     default:
-        return (char *)page + rng_below(rng, getpagesize());
+        return anywhere;
     }
 }
 
@@ -83,23 +69,31 @@ static bool try_everything(int fd)
     return try_flush(fd);
 }
 
-/* The same process must end up storing, having dropped its clients at most once. */
-static bool recovers_by_restart(Daemon *daemon)
+/* Takes the end of the daemon, even before it listens, for an answer. */
+static bool survives_everything(Daemon *daemon)
 {
-    bool restarted = !try_everything(daemon->fd);
-    if (restarted) {
+    wait_until((daemon->fd = client_try_connect(daemon->socket)) >= 0 ||
+               child_has_ended(daemon->pid, NULL));
+    bool survives = daemon->fd >= 0 && try_everything(daemon->fd);
+    if (!survives) {
         close(daemon->fd);
-        /* A connection may still reach the old listener. */
-        wait_until(try_flush(daemon->fd = client_connect(daemon->socket)));
-        ck_assert(try_ask(daemon->fd, FRESH) && try_flush(daemon->fd));
-        ck_assert_uint_eq(client_stat(daemon->fd, "damaged"), 1);
-        ck_assert(test_file_exists(cache_file(daemon, ".damaged")));
+        ck_assert_int_gt(test_wait(daemon->pid), 128);
     }
-    ck_assert_uint_eq(client_stat(daemon->fd, "pid"), daemon->pid);
+    return survives;
+}
+
+/* The file may kill one daemon. The next must replace it, and store again. */
+static bool needs_another_daemon(Daemon *daemon)
+{
+    bool died = !survives_everything(daemon);
+    if (died) {
+        daemon_launch(daemon, FLAGS("1M"));
+        ck_assert(try_everything(daemon->fd));
+    }
     ck_assert_uint_gt(client_stat(daemon->fd, "entries"), 0);
     close(daemon->fd);
     daemon_stop(daemon);
-    return restarted;
+    return died;
 }
 
 /* Its cache is a small file system that only this test sees, on which commits are quick. It has
@@ -133,33 +127,30 @@ START_TEST(flipped_bits_give_no_wrong_answer_and_no_lasting_fault)
     TestBytes sound = test_read_file(path);
     char *copy = test_alloc(sound.size);
     int rounds = test_is_torture() ? TORTURE_ROUNDS : QUICK_FLIPS;
-    int restarts = 0;
+    int deaths = 0;
     for (int round = 0; round < rounds; round++) {
         memcpy(copy, sound.data, sound.size);
         for (int bits = rng_below(&rng, MOST_BITS); bits >= 0; bits--) {
-            char *byte = copy + (aim(sound, (Aim)(round % AIM_COUNT), &rng) - sound.data);
+            char *byte = copy + aim(sound, (Aim)(round % AIM_COUNT), &rng);
             *byte = (char)(*byte ^ 1 << rng_below(&rng, 8));
         }
         test_write_file(path, copy, sound.size);
         daemon.pid = test_spawn(daemon_command(&daemon, FLAGS("1M")), daemon.log);
-        daemon.fd = client_connect(daemon.socket);
-        restarts += recovers_by_restart(&daemon);
+        deaths += needs_another_daemon(&daemon);
     }
     if (test_is_torture()) {
-        fprintf(stderr, "%d damaged files, %d restarts\n", rounds, restarts);
+        fprintf(stderr, "%d damaged files, %d deaths\n", rounds, deaths);
     }
 }
 END_TEST
 
-START_TEST(a_file_cut_while_in_use_is_set_aside_by_a_restart)
+START_TEST(a_file_cut_while_in_use_is_set_aside_by_the_next_daemon)
 {
     Daemon daemon = start_on_own_disk(FILLED);
     ck_assert_int_eq(truncate(cache_file(&daemon, ""), 2L * getpagesize()), 0);
-    if (_i == 1) {
-        ck_assert(!try_flush(daemon.fd)); /* the writer meets it first */
-    }
-    ck_assert(recovers_by_restart(&daemon));
+    ck_assert(needs_another_daemon(&daemon));
     ck_assert_contains(test_read_file(daemon.log).data, "set aside");
+    ck_assert(test_file_exists(cache_file(&daemon, ".damaged")));
 }
 END_TEST
 
@@ -199,10 +190,9 @@ START_TEST(a_full_disk_is_named_and_loses_nothing)
     ck_assert(try_ask(daemon.fd, 2) && try_flush(daemon.fd));
     daemon_stop(&daemon);
 
-    /* No room even for LMDB's reader table. */
-    ck_assert_int_eq(unlink(cache_file(&daemon, "-lock")), 0);
     fill_disk(filler);
     daemon_launch(&daemon, NULL);
+    ck_assert_int_eq(try_ask(daemon.fd, 2), ANSWER_HIT);
     assert_serves_without_storing(&daemon, "No space left");
     daemon_stop(&daemon);
 
@@ -213,13 +203,14 @@ START_TEST(a_full_disk_is_named_and_loses_nothing)
 }
 END_TEST
 
-START_TEST(a_read_only_folder_is_named)
+START_TEST(a_read_only_mount_serves_its_hits)
 {
     Daemon daemon = start_on_own_disk(1);
     daemon_stop(&daemon);
     ck_assert_int_eq(mount(NULL, daemon.cache, NULL, MS_REMOUNT | MS_RDONLY, NULL), 0);
     daemon_launch(&daemon, NULL);
-    assert_serves_without_storing(&daemon, "Read-only file system");
+    ck_assert_int_eq(try_ask(daemon.fd, 1), ANSWER_HIT);
+    assert_serves_without_storing(&daemon, "read-only");
     daemon_stop(&daemon);
 }
 END_TEST
@@ -283,8 +274,8 @@ TCase *damage_case(void)
     }
     tcase_add_loop_test(tests, flipped_bits_give_no_wrong_answer_and_no_lasting_fault, 0,
                         (QUICK_FLIPS > 0) * (test_is_torture() ? TORTURE_TESTS : 1));
-    tcase_add_loop_test(tests, a_file_cut_while_in_use_is_set_aside_by_a_restart, 0, 2);
+    tcase_add_test(tests, a_file_cut_while_in_use_is_set_aside_by_the_next_daemon);
     tcase_add_test(tests, a_full_disk_is_named_and_loses_nothing);
-    tcase_add_test(tests, a_read_only_folder_is_named);
+    tcase_add_test(tests, a_read_only_mount_serves_its_hits);
     return tests;
 }

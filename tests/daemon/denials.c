@@ -89,7 +89,7 @@ START_TEST(denial_and_its_original_outlast_eviction_and_a_kill)
     ProtocolRequest by_ticket = {.ticket = client_ask(daemon.fd, request).result.ticket};
     daemon_deny(&daemon, 0, "add", hash_of(request.code));
     for (uint32_t seed = 2; seed < 6; seed++) {
-        client_ask(daemon.fd, (ProtocolRequest){.code = module_of(seed, 200000)});
+        client_ask(daemon.fd, (ProtocolRequest){.code = noisy_module_of(seed, 200000)});
     }
     client_command(daemon.fd, PROTOCOL_FLUSH);
     ck_assert_int_eq(client_ask(daemon.fd, by_ticket).result.status, PROTOCOL_UNKNOWN_TICKET);
@@ -190,15 +190,17 @@ static bool is_readable(int fd)
 START_TEST(requests_about_the_list_wait_at_its_limit)
 {
     Daemon daemon = daemon_start(NULL);
-    /* A pipe in place of the next denial's file holds up the writer while it is full. */
-    const char *pipe_path = test_format("%s/denied/new", daemon.cache);
-    daemon_deny(&daemon, 0, "add", test_format("%032d", 0)); /* which makes the folder */
-    ck_assert_int_eq(mkfifo(pipe_path, 0600), 0);
-    int pipe_fd = open(pipe_path, O_RDWR);
-    ProtocolRequest large = {.code = module_of(1, 2 * (size_t)fcntl(pipe_fd, F_SETPIPE_SZ, 1))};
+    ProtocolRequest large = {.code = module_of(1, 8192)};
     ask_and_assert(daemon.fd, large, MISS);
+    client_command(daemon.fd, PROTOCOL_FLUSH);
+    /* The store must open a new file, and cannot while this test has a lease on that. */
+    const char *file = test_format("%s/cache.mdb", daemon.cache);
+    signal(SIGIO, SIG_IGN);
+    ck_assert_int_eq(unlink(file), 0);
+    int lease = open(file, O_RDWR | O_CREAT | O_EXCL, 0600);
+    ck_assert_int_eq(fcntl(lease, F_SETLEASE, F_WRLCK), 0);
     denial_send(daemon.fd, PROTOCOL_DENY_ADD, large.code);
-    wait_until(is_readable(pipe_fd));
+    wait_until(fcntl(lease, F_GETLEASE) != F_WRLCK);
 
     /* A listing counts as the largest module. The other has no body, and needs no writer. */
     const ProtocolType types[] = {PROTOCOL_DENY_LIST, PROTOCOL_DENY_GET};
@@ -213,7 +215,7 @@ START_TEST(requests_about_the_list_wait_at_its_limit)
         ask_and_assert(daemon.fd, large, HIT);
         ck_assert(!is_readable(clients[i]));
     }
-    ck_assert(close(pipe_fd) == 0 && client_receive(daemon.fd).error == PROTOCOL_FAILED);
+    ck_assert(close(lease) == 0 && client_receive(daemon.fd).header.type == PROTOCOL_DONE);
     ck_assert_int_eq(client_receive(clients[0]).header.type, PROTOCOL_DENIALS);
     ck_assert_int_eq(client_receive(clients[1]).error, PROTOCOL_MALFORMED);
     daemon_stop(&daemon);

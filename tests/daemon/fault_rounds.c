@@ -12,7 +12,7 @@ Rng rng_for(int test)
 ProtocolRequest sized_request(uint32_t seed)
 {
     static const size_t sizes[] = {400, 1200, 3000, 14000};
-    return (ProtocolRequest){.code = module_of(seed, sizes[seed % 4])};
+    return (ProtocolRequest){.code = noisy_module_of(seed, sizes[seed % 4])};
 }
 
 /* False if the connection ends before the whole reply has come. */

@@ -197,7 +197,7 @@ START_TEST(used_entry_outlasts_warm_up_beyond_the_cap)
     for (uint32_t seed = 1; seed <= MODULES; seed++) {
         ProtocolRequest request = {.flags = PROTOCOL_NO_CODE,
                                    .priority = PROTOCOL_WARM_UP,
-                                   .code = module_of(seed, MODULE_SIZE)};
+                                   .code = noisy_module_of(seed, MODULE_SIZE)};
         ck_assert_int_eq(client_ask(daemon.fd, request).result.status, PROTOCOL_OPTIMIZED);
     }
     client_command(daemon.fd, PROTOCOL_FLUSH);

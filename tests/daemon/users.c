@@ -195,14 +195,14 @@ START_TEST(flood_cannot_evict_another_users_share)
     Daemon daemon = daemon_start(TEST_ARGS("--system", "--max-size", "1M"));
     int other_user = connect_as_other_user(&daemon);
     for (uint32_t seed = 0; seed < OWN + FLOOD; seed++) {
-        ProtocolRequest request = {.code = module_of(seed, SIZE)};
+        ProtocolRequest request = {.code = noisy_module_of(seed, SIZE)};
         Reply reply = client_ask(seed < OWN ? daemon.fd : other_user, request);
         ck_assert_int_eq(reply.result.status, PROTOCOL_OPTIMIZED);
     }
     client_command(other_user, PROTOCOL_FLUSH);
     ck_assert_uint_gt(client_stat(daemon.fd, "evictions"), OWN);
     for (uint32_t seed = 0; seed < OWN; seed++) {
-        ask_and_assert(daemon.fd, (ProtocolRequest){.code = module_of(seed, SIZE)}, HIT);
+        ask_and_assert(daemon.fd, (ProtocolRequest){.code = noisy_module_of(seed, SIZE)}, HIT);
     }
     daemon_stop(&daemon);
 }

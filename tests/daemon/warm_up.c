@@ -19,7 +19,7 @@ static ProtocolRequest request_of(uint64_t warm_up, uint32_t seed)
     return (ProtocolRequest){.flags = PROTOCOL_NO_CODE,
                              .priority = PROTOCOL_WARM_UP,
                              .warm_up = warm_up,
-                             .code = module_of(seed, MODULE_SIZE)};
+                             .code = noisy_module_of(seed, MODULE_SIZE)};
 }
 
 START_TEST(what_is_flushed_survives_a_kill_and_the_warm_up_does_not)

@@ -31,6 +31,7 @@ static int remove_below(const char *path, const struct stat *info, int kind, str
 static void empty_folder(uint64_t max_size)
 {
     EXPECT(nftw(fixture->config.directory, remove_below, 4, FTW_DEPTH | FTW_PHYS) == 0);
+    EXPECT(nftw(fixture->config.state_directory, remove_below, 4, FTW_DEPTH | FTW_PHYS) == 0);
     fixture->config.max_size = max_size;
 }
 
@@ -57,10 +58,10 @@ static bool try_to_store(Entry entry, uint32_t count)
     for (uint32_t i = 0; i < count; i++, entry.number++) {
         Sample sample = entry_sample(entry);
         StoreTicket ticket = store_put(fixture->store, &sample.key, &sample.result, entry.use);
-        EXPECT((ticket && entry_get_by_ticket(fixture, entry, ticket) == STORE_HIT) ||
+        EXPECT((store_has_ticket(ticket) &&
+                entry_get_by_ticket(fixture, entry, ticket) == STORE_HIT) ||
                fault_fired());
     }
-    store_release(fixture->store);
     bool flushed = store_flush(fixture->store);
     StoreStats stats = fixture_stats(fixture, ALICE);
     EXPECT(flushed || stats.problem[0] != '\0');
@@ -155,7 +156,7 @@ static void finish_within_cap(void)
 
 static void run_eviction(void)
 {
-    enum { FITTING = 5 };
+    enum { FITTING = 7 };
     start_filled(MIB);
     entry_put_many(fixture, fillers, FITTING);
     fixture_flush(fixture);
@@ -216,9 +217,8 @@ static void run_removal(void)
 {
     start_filled(16 * MIB);
     StoreSelection selection = {.owner = ALICE, .used_before = UINT64_MAX};
-    store_release(fixture->store);
     fault_begin();
-    bool removed = store_remove_slice(fixture->store, &selection);
+    bool removed = store_remove(fixture->store, &selection);
     EXPECT(removed ? selection.count == OLD_COUNT : fault_fired() && selection.message[0] != '\0');
     recover();
     EXPECT(present(old_entries, OLD_COUNT) == 0 || !removed);
@@ -240,13 +240,11 @@ typedef void DenyCall(Store *, const StoreDenial *, StoreDenyResult *);
 static bool try_denial(DenyCall *call, StoreDenial denial)
 {
     StoreDenyResult result = {0};
-    store_release(fixture->store);
     call(fixture->store, &denial, &result);
     bool done = result.status == STORE_DENY_DONE;
     EXPECT(done || (fault_is_error() && result.message[0] != '\0'));
-    struct iovec module = {result.module, result.module_size};
     EXPECT(call != store_deny_get || !done ||
-           parts_equal((StoreParts){&module, 1, module.iov_len}, denial.module));
+           bytes_equal((StoreBytes){result.module, result.module_size}, denial.module));
     free(result.module);
     return done;
 }
@@ -270,7 +268,6 @@ static void finish_denial(bool expected)
     EXPECT(is_denied() == expected);
     int whole = 0;
     StoreDenyResult result = {0};
-    store_release(fixture->store);
     store_deny_list(fixture->store, ALICE, count_whole, &whole, &result);
     EXPECT(whole == expected);
     EXPECT(!expected || try_denial(store_deny_get, denial_of(denied)));
@@ -328,19 +325,19 @@ static void run_load_denials(void)
 }
 
 static const Scenario scenarios[] = {
-    {"create", run_create, "mkdir open flock mmap posix_fallocate pwrite pthread_create", 100, 7},
-    {"open and get", run_open_and_get, "pread mmap calloc realloc fstatat", 80, 1},
+    {"create", run_create, "mkdir open flock mmap pwrite pthread_create", 100, 7},
+    {"open and get", run_open_and_get, "pread mmap calloc malloc fstatat", 80, 1},
     {"commit", run_commit, "malloc lseek writev pwrite fdatasync", 50, 3},
     {"close", run_close, "malloc writev pwrite fdatasync", 50, 7},
     {"eviction", run_eviction, "malloc writev pwrite fdatasync", 100, 61},
     {"clear", run_clear, "unlinkat open mmap", 80, 7},
-    {"compaction", run_compaction, "openat posix_memalign pthread_create write renameat", 100, 11},
+    {"compaction", run_compaction, "open mmap writev fdatasync renameat", 100, 11},
     {"removal", run_removal, "malloc writev pwrite fdatasync", 20, 7},
-    {"deny", run_deny, "realloc mkdirat openat write fsync renameat", 20, 1},
+    {"deny", run_deny, "calloc mkdirat openat write fsync renameat", 20, 1},
     {"deny again", run_deny_again, "malloc pread write renameat", 20, 1},
     {"lift", run_lift, "unlinkat fsync", 5, 1},
-    {"load denials", run_load_denials, "openat readdir realloc", 100, 5},
-    {"a lowered cap", run_lowered_cap, "write renameat pthread_create", 100, 211},
+    {"load denials", run_load_denials, "openat readdir calloc", 100, 5},
+    {"a lowered cap", run_lowered_cap, "writev renameat pthread_create", 100, 211},
 };
 
 START_TEST(store_survives_each_failed_call)
@@ -360,7 +357,8 @@ START_TEST(dropped_puts_make_the_store_open_its_file_again)
     ck_assert_int_eq(status, STORE_OPENED);
     ck_assert_contains(fixture->message, "nothing is being stored");
     Sample sample = entry_sample(afterwards);
-    while (!store_put(fixture->store, &sample.key, &sample.result, STORE_USE_APPLICATION))
+    while (!store_has_ticket(
+        store_put(fixture->store, &sample.key, &sample.result, STORE_USE_APPLICATION)))
         usleep(10000);
     fixture_restart(fixture);
     ck_assert(entry_get(fixture, afterwards));
@@ -373,8 +371,7 @@ static const InjectedFault signs_of_damage[] = {
     {"a write at an offset that no file has", CALL_TRANSFERS, EINVAL, false},
 };
 
-/* The sweeps show that the file is kept after any fault of the disk. */
-START_TEST(a_write_that_only_damage_explains_sets_the_file_aside)
+START_TEST(a_write_that_only_damage_explains_has_the_file_rebuilt)
 {
     fixture = fixture_create(MIB);
     start_filled(16 * MIB);
@@ -384,10 +381,8 @@ START_TEST(a_write_that_only_damage_explains_sets_the_file_aside)
     bool flushed = store_flush(fixture->store);
     calls_disarm();
     ck_assert(fault_fired() && flushed);
-    ck_assert_uint_eq(fixture_stats(fixture, ALICE).damaged, 1);
-    ck_assert(test_file_exists(test_format("%s.damaged", fixture->file)));
     fixture_restart(fixture);
-    ck_assert_uint_eq(present(old_entries, OLD_COUNT), 0);
+    ck_assert_uint_eq(present(old_entries, OLD_COUNT), OLD_COUNT);
     ck_assert(entry_get(fixture, new_entries));
     fixture_close(fixture);
 }
@@ -398,7 +393,7 @@ TCase *store_case(void)
     TCase *tcase = test_case("store");
     tcase_add_loop_test(tcase, store_survives_each_failed_call, 0, TEST_COUNT(scenarios));
     tcase_add_test(tcase, dropped_puts_make_the_store_open_its_file_again);
-    tcase_add_loop_test(tcase, a_write_that_only_damage_explains_sets_the_file_aside, 0,
+    tcase_add_loop_test(tcase, a_write_that_only_damage_explains_has_the_file_rebuilt, 0,
                         TEST_COUNT(signs_of_damage));
     return tcase;
 }

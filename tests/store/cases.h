@@ -12,6 +12,6 @@ TCase *outdated_case(void);
 TCase *selection_case(void);
 TCase *recovery_case(void);
 TCase *packing_case(void);
-TCase *courtesy_case(void);
+TCase *migration_case(void);
 
 #endif

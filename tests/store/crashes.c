@@ -1,83 +1,60 @@
-/* Sudden death, and the tickets that are given out after it. */
-#include "store/guard.h"
-#include "store/pages.h"
+/* Sudden death, and what the next start makes of the file. */
 #include "tests/store/recovery.h"
 
 #include <signal.h>
-#include <sys/resource.h>
+#include <string.h>
 #include <unistd.h>
 
-enum { RESTART_STATUS = 40 };
-
-static void exit_for_restart(bool can_start_again)
+/* Leaves the folder as a process does that dies with the store open. */
+static void open_and_die(Fixture *fixture)
 {
-    _exit(RESTART_STATUS + !can_start_again);
+    const char *mark = test_format("%s/in-use", fixture->config.directory);
+    fixture_open(fixture);
+    ck_assert(test_file_exists(mark));
+    fixture_close(fixture);
+    ck_assert(!test_file_exists(mark));
+    test_write_text(mark, "");
 }
 
-static const struct {
-    GuardState state;
-    int signal; /* 0 for a spin, which takes seconds */
-    bool blamed;
-} crashes[] = {
-    {GUARD_OUTSIDE, SIGABRT, false}, {GUARD_BORROWING, SIGABRT, false},
-    {GUARD_BORROWING, SIGBUS, true}, {GUARD_INSIDE, SIGABRT, true},
-    {GUARD_INSIDE, 0, true},
-};
-
-START_TEST(only_a_fault_inside_the_store_costs_the_file)
+/* A small file is checked before the store opens, and a large one behind its first replies. */
+START_TEST(after_a_death_only_a_damaged_file_is_set_aside)
 {
-    StoreTicket ticket;
-    Fixture *fixture = closed_with_one_entry(&ticket);
-    pid_t child = fork();
-    if (child == 0) {
-        setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-        store_guard(exit_for_restart);
-        store_open(&fixture->config, &fixture->store, fixture->message);
-        guard_set(crashes[_i].state);
-        for (;;) {
-            raise(crashes[_i].signal);
-        }
+    bool damaged = _i % 2;
+    Fixture *fixture = fixture_start(64 * MIB);
+    entry_put_many(fixture, (Entry){2, .size = MIB}, _i / 2 ? 10 : 1);
+    entry_put_many(fixture, (Entry){20, .size = 500}, 100);
+    entry_put(fixture, stored);
+    fixture_close(fixture);
+    open_and_die(fixture);
+    if (damaged) {
+        Sample sample = entry_sample((Entry){50, .size = 500});
+        TestBytes file = test_read_file(fixture->file);
+        char *hash = memmem(file.data, file.size, &sample.key.hash, sizeof sample.key.hash);
+        memset(hash - 4096, 0xff, 8192); /* whole pages among the records */
+        test_write_file(fixture->file, file.data, file.size);
     }
-    bool blamed = crashes[_i].blamed;
-    ck_assert_int_eq(test_wait(child), blamed ? RESTART_STATUS : 128 + crashes[_i].signal);
     fixture_open(fixture);
-    ck_assert(test_contains(fixture->message, "set aside") == blamed);
-    ck_assert(entry_get(fixture, stored) == !blamed);
+    ck_assert(test_contains(fixture->message, "set aside") == (_i == 1));
+    ck_assert(damaged || entry_get(fixture, stored));
+    fixture_flush(fixture);
+    ck_assert_uint_eq(fixture_stats(fixture, ALICE).damaged, damaged);
+    ck_assert(test_file_exists(test_format("%s.damaged", fixture->file)) == damaged);
+    ck_assert(entry_get(fixture, stored) == !damaged);
     assert_stores_again(fixture);
 }
 END_TEST
 
-START_TEST(tickets_rise_though_the_time_is_set_back)
+START_TEST(the_clock_rises_though_the_time_is_set_back)
 {
     StoreTicket ticket;
     Fixture *fixture = closed_with_one_entry(&ticket);
-    uint64_t far_future = ticket * 2;
-    rewrite_meta(fixture, FORMAT_VERSION, far_future);
+    uint64_t far_future = UINT64_C(4000000000) * 1000000000;
+    rewrite_meta(fixture, 2, far_future);
     fixture_open(fixture);
     uint64_t removed;
     ck_assert(store_clear(fixture->store, ALICE, &removed));
     fixture_restart(fixture);
-    ck_assert_uint_gt(entry_put(fixture, stored), far_future);
-    fixture_close(fixture);
-}
-END_TEST
-
-/* Putting the file back stands for a kill before the commit. */
-START_TEST(a_lost_ticket_is_not_given_again_while_the_time_is_behind)
-{
-    StoreTicket ticket;
-    Fixture *fixture = closed_with_one_entry(&ticket);
-    rewrite_meta(fixture, FORMAT_VERSION, ticket * 2);
-    TestBytes committed = test_read_file(fixture->file);
-    fixture_open(fixture);
-    Entry lost = {2, .size = KIB};
-    ticket = entry_put(fixture, lost);
-    fixture_close(fixture);
-    test_write_file(fixture->file, committed.data, committed.size);
-
-    fixture_open(fixture);
-    entry_put_many(fixture, (Entry){3, .size = KIB}, 10);
-    ck_assert_int_eq(entry_get_by_ticket(fixture, lost, ticket), STORE_UNKNOWN_TICKET);
+    ck_assert_uint_gt(fixture_stats(fixture, ALICE).clock, far_future);
     fixture_close(fixture);
 }
 END_TEST
@@ -135,10 +112,8 @@ END_TEST
 
 void add_crash_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, only_a_fault_inside_the_store_costs_the_file, 0,
-                        TEST_COUNT(crashes) - !test_is_torture());
-    tcase_add_test(tests, tickets_rise_though_the_time_is_set_back);
-    tcase_add_test(tests, a_lost_ticket_is_not_given_again_while_the_time_is_behind);
+    tcase_add_loop_test(tests, after_a_death_only_a_damaged_file_is_set_aside, 0, 4);
+    tcase_add_test(tests, the_clock_rises_though_the_time_is_set_back);
     tcase_add_test(tests, a_lone_put_is_committed_without_a_flush);
     tcase_add_test(tests, a_kill_at_any_moment_leaves_only_whole_entries);
 }

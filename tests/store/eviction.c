@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-/* About 26 of these entries fill the cap. */
+/* About 28 of these entries fill the cap. */
 enum { CAP = 4 * MIB, SIZE = 64 * KIB };
 
 static void assert_sound_and_within_cap(Fixture *fixture)
@@ -143,7 +143,7 @@ START_TEST(an_entry_larger_than_the_cap_evicts_nothing)
     Fixture *fixture = fixture_start(CAP);
     entry_put(fixture, (Entry){.size = 100});
     Sample huge = entry_sample((Entry){1, .size = CAP / 2});
-    ck_assert_uint_eq(store_put(fixture->store, &huge.key, &huge.result, 0), 0);
+    ck_assert_no_ticket(store_put(fixture->store, &huge.key, &huge.result, 0));
     fixture_flush(fixture);
     ck_assert_uint_eq(fixture_stats(fixture, ALICE).dropped, 1);
     ck_assert(entry_get(fixture, (Entry){.size = 100}));
@@ -183,13 +183,13 @@ static void churn(Fixture *fixture, Churn load, Entry *next, unsigned *seed)
         if (next->use == STORE_USE_APPLICATION && unchecked > load.cap / 3) {
             fixture_flush(fixture);
             assert_hot_entries(fixture);
+            assert_sound_and_within_cap(fixture);
             unchecked = 2 * next->size;
         }
         entry_put(fixture, *next);
     }
 }
 
-/* The file shrinks only at a start, so its size at the end is its largest. */
 START_TEST(churn_keeps_to_the_cap_and_spares_hot_entries)
 {
     Churn load = churns[_i];

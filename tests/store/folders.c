@@ -1,6 +1,9 @@
 /* Folders that cannot be made, are taken or go away, and writes that fail. */
+#include "store/deny.h"
+#include "store/selection.h"
 #include "tests/store/recovery.h"
 
+#include <signal.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -68,6 +71,7 @@ START_TEST(a_failed_write_is_reported_and_loses_nothing_older)
     entry_put(fixture, older);
     fixture_flush(fixture);
 
+    signal(SIGXFSZ, SIG_IGN);
     struct rlimit before;
     ck_assert_int_eq(getrlimit(RLIMIT_FSIZE, &before), 0);
     ck_assert_int_eq(setrlimit(RLIMIT_FSIZE, &(struct rlimit){MIB, before.rlim_max}), 0);
@@ -80,11 +84,74 @@ START_TEST(a_failed_write_is_reported_and_loses_nothing_older)
     ck_assert(!entry_get(fixture, large));
     ck_assert(entry_get(fixture, older));
 
-    /* The half-written blob is swept and its pages are used again. */
+    /* What was half written takes no room. */
     entry_put(fixture, large);
     fixture_flush(fixture);
     ck_assert_uint_lt(fixture_stats(fixture, ALICE).file_size, 5 * MIB / 2);
     assert_stores_again(fixture);
+}
+END_TEST
+
+static bool go_on(void *context, const StoreEntry *entry)
+{
+    (void)context, (void)entry;
+    return true;
+}
+
+/* The user's own cache, and one that root has warmed for everyone. */
+START_TEST(a_read_only_cache_serves_its_hits)
+{
+    test_become_root();
+    Entry entry = {1, .size = KIB};
+    Fixture *fixture = fixture_start(8 * MIB);
+    Sample sample = entry_sample(entry);
+    sample.key.owner = _i ? 0 : ALICE;
+    StoreTicket ticket = store_put(fixture->store, &sample.key, &sample.result, 0);
+    fixture_close(fixture);
+    TestBytes before = test_read_file(fixture->file);
+    ck_assert(!chmod(fixture->file, 0444) && !chmod(fixture->config.directory, 0555));
+    ck_assert(_i || (!chown(fixture->file, 1, 0) && !chown(fixture->config.directory, 1, 0)));
+    test_run_ok(TEST_ARGS("chmod", "a+x", test_format("%s/..", fixture->config.directory)));
+
+    ck_assert_int_eq(seteuid(1), 0);
+    fixture_open(fixture);
+    ck_assert_contains(fixture->message, "read-only; nothing is being stored");
+    ck_assert(entry_get(fixture, entry));
+    ck_assert_int_eq(entry_get_by_ticket(fixture, entry, ticket), STORE_HIT);
+    StoreSelection all = {.owner = ALICE, .used_before = UINT64_MAX};
+    ck_assert(store_list_slice(fixture->store, &all, go_on, NULL) && all.count == 1);
+    ck_assert(!store_remove(fixture->store, &all));
+    ck_assert_no_ticket(store_put(fixture->store, &sample.key, &sample.result, 0));
+    fixture_close(fixture);
+    ck_assert_int_eq(seteuid(0), 0);
+    ck_assert(test_bytes_equal(test_read_file(fixture->file), before));
+}
+END_TEST
+
+START_TEST(a_folder_below_another_users_is_refused)
+{
+    test_become_root();
+    Fixture *fixture = fixture_create(8 * MIB);
+    ck_assert_int_eq(chown(fixture->config.directory, 1, 0), 0);
+    fixture->config.directory = test_format("%s/a/b", fixture->config.directory);
+    assert_serves_without_storing(fixture, "another user");
+}
+END_TEST
+
+START_TEST(without_a_state_folder_a_denial_fails)
+{
+    Fixture *fixture = fixture_create(8 * MIB);
+    fixture->config.state_directory = _i ? "/dev/null/state" : NULL;
+    fixture_open(fixture);
+    ck_assert_str_eq(fixture->message, "");
+    StoreDenial denial = {.owner = ALICE};
+    StoreDenyResult result = {0};
+    store_deny_add(fixture->store, &denial, &result);
+    ck_assert_int_eq(result.status, STORE_DENY_FAILED);
+    ck_assert_contains(result.message,
+                       _i ? "/dev/null/state/denied: Not a directory" : "XDG_STATE_HOME");
+    ck_assert(!store_is_denied(fixture->store, ALICE, &denial.hash));
+    fixture_close(fixture);
 }
 END_TEST
 
@@ -94,5 +161,8 @@ void add_folder_tests(TCase *tests)
     tcase_add_test(tests, a_folder_is_private_and_has_one_store);
     tcase_add_loop_test(tests, a_deleted_file_or_folder_is_made_again, 0, 2);
     tcase_add_test(tests, a_new_folder_that_another_store_holds_is_left_to_it);
+    tcase_add_loop_test(tests, a_read_only_cache_serves_its_hits, 0, 2);
+    tcase_add_test(tests, a_folder_below_another_users_is_refused);
+    tcase_add_loop_test(tests, without_a_state_folder_a_denial_fails, 0, 2);
     tcase_add_test(tests, a_failed_write_is_reported_and_loses_nothing_older);
 }

@@ -3,7 +3,6 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Each loop test runs once for each stage. */
@@ -18,9 +17,9 @@ static void advance(Fixture *fixture, int stage)
     }
 }
 
-START_TEST(sizes_around_a_chunk_come_back)
+START_TEST(small_and_large_entries_come_back)
 {
-    static const size_t sizes[] = {8, 2000, 2040, 4079, 4080, 4081, 8160, 8161, 500 * KIB};
+    static const size_t sizes[] = {8, 9, 2000, 4081, 8160, 500 * KIB};
     Fixture *fixture = fixture_start(64 * MIB);
     uint64_t total = 0;
     for (int i = 0; i < TEST_COUNT(sizes); i++) {
@@ -52,8 +51,8 @@ START_TEST(variants_share_one_original)
         if (i % 2) {
             sample.key = (StoreKey){ALICE, .ticket = ticket, .request = sample.key.request};
         }
-        ck_assert_uint_eq(store_put(fixture->store, &sample.key, &sample.result, entry.use),
-                          ticket);
+        ck_assert_same_ticket(store_put(fixture->store, &sample.key, &sample.result, entry.use),
+                              ticket);
     }
     advance(fixture, _i);
     for (int i = 0; i < TEST_COUNT(requests); i++) {
@@ -61,9 +60,9 @@ START_TEST(variants_share_one_original)
         ck_assert(entry_get(fixture, entry));
         ck_assert_int_eq(entry_get_by_ticket(fixture, entry, ticket), STORE_HIT);
     }
-    StoreParts module;
+    StoreBytes module;
     ck_assert(store_get_original(fixture->store, ALICE, ticket, &module));
-    ck_assert(parts_equal(module, entry_sample((Entry){.size = 9000}).key.module));
+    ck_assert(bytes_equal(module, entry_sample((Entry){.size = 9000}).key.module));
     ck_assert_uint_eq(fixture_stats(fixture, ALICE).bytes,
                       9000 * (TEST_COUNT(requests) + 1) + 100 * KIB);
     fixture_close(fixture);
@@ -80,7 +79,7 @@ START_TEST(modules_with_one_hash_keep_their_own_results)
         Sample sample = entry_sample(entries[i]);
         sample.key.hash = (StoreHash){{7}};
         ck_assert_int_eq(store_get(fixture->store, &sample.key, 0, &hit), STORE_MISS);
-        ck_assert_uint_eq(hit.ticket, 0);
+        ck_assert_no_ticket(hit.ticket);
         tickets[i] = store_put(fixture->store, &sample.key, &sample.result, 0);
         advance(fixture, _i);
     }
@@ -88,8 +87,8 @@ START_TEST(modules_with_one_hash_keep_their_own_results)
         Sample sample = entry_sample(entries[i]);
         sample.key.hash = (StoreHash){{7}};
         ck_assert_int_eq(store_get(fixture->store, &sample.key, 0, &hit), STORE_HIT);
-        ck_assert(parts_equal(hit.code, sample.result.code));
-        ck_assert_uint_eq(hit.ticket, tickets[i]);
+        ck_assert(bytes_equal(hit.code, sample.result.code));
+        ck_assert_same_ticket(hit.ticket, tickets[i]);
         ck_assert_int_eq(entry_get_by_ticket(fixture, entries[i], tickets[i]), STORE_HIT);
     }
     fixture_close(fixture);
@@ -105,40 +104,29 @@ START_TEST(owners_are_kept_apart)
 
     ck_assert(!entry_get(fixture, bobs));
     ck_assert_int_eq(entry_get_by_ticket(fixture, bobs, ticket), STORE_UNKNOWN_TICKET);
-    StoreParts module;
+    StoreBytes module;
     ck_assert(!store_get_original(fixture->store, BOB, ticket, &module));
     Sample planted = entry_sample(bobs);
     planted.key = (StoreKey){BOB, .ticket = ticket};
-    ck_assert_uint_eq(store_put(fixture->store, &planted.key, &planted.result, 0), 0);
+    ck_assert_no_ticket(store_put(fixture->store, &planted.key, &planted.result, 0));
     ck_assert_uint_eq(fixture_stats(fixture, BOB).entries, 0);
 
-    ck_assert_uint_ne(entry_put(fixture, bobs), ticket);
+    ck_assert(!store_same_ticket(entry_put(fixture, bobs), ticket));
     ck_assert(entry_get(fixture, bobs));
     ck_assert(entry_get(fixture, (Entry){.size = 100}));
     fixture_close(fixture);
 }
 END_TEST
 
-START_TEST(a_put_in_two_steps_takes_the_block_only_with_a_ticket)
+/* Or one cache's tickets would tell how to make two modules collide in another. */
+START_TEST(each_cache_has_its_own_tickets)
 {
-    Fixture *fixture = fixture_start(MIB);
-    Sample sample = entry_sample((Entry){.size = _i ? 2 * MIB : 100});
-    StoreKey key = sample.key;
-    void *block = malloc(key.module.size);
-    ck_assert_ptr_nonnull(block);
-    key.module.data = memcpy(block, key.module.data, key.module.size);
-    StoreTicket ticket =
-        store_begin_put(fixture->store, &key, &sample.result, STORE_USE_APPLICATION, &block);
-    store_finish_put(fixture->store);
-    ck_assert_int_eq(ticket == 0, _i);
-    ck_assert_int_eq(block != NULL, _i);
-    free(block);
-
-    StoreHit hit;
-    ck_assert_int_eq(store_get(fixture->store, &sample.key, 0, &hit), _i ? STORE_MISS : STORE_HIT);
-    ck_assert_uint_eq(hit.ticket, ticket);
-    ck_assert(_i || parts_equal(hit.code, sample.result.code));
-    fixture_close(fixture);
+    Fixture *first = fixture_start(MIB);
+    Fixture *second = fixture_start(MIB);
+    Entry entry = {.size = 100};
+    ck_assert(!store_same_ticket(entry_put(first, entry), entry_put(second, entry)));
+    fixture_close(first);
+    fixture_close(second);
 }
 END_TEST
 
@@ -150,14 +138,15 @@ START_TEST(a_mark_replaces_the_result)
     StoreKey key = entry_sample((Entry){.size = 100}).key;
     char *text = memset(test_alloc(300), 'r', 300);
     StoreResult mark = {STORE_DENIED, .reason = {text, 300}, .application = {"game", 4},
-                        .optimizer_nanoseconds = 42};
+                        .optimizer_nanoseconds = 42, .reason_code = 12};
     store_put(fixture->store, &key, &mark, 0);
     advance(fixture, _i);
 
     StoreHit hit;
     ck_assert_int_eq(store_get(fixture->store, &key, 0, &hit), STORE_HIT);
     ck_assert_int_eq(hit.outcome, STORE_DENIED);
-    ck_assert_uint_eq(hit.code.count, 0);
+    ck_assert_uint_eq(hit.code.size, 0);
+    ck_assert_uint_eq(hit.reason_code, 12);
     ck_assert_uint_eq(hit.optimizer_nanoseconds, 42);
     ck_assert_uint_eq(hit.reason.size, 255);
     ck_assert_mem_eq(hit.reason.data, text, 255);
@@ -176,7 +165,7 @@ START_TEST(a_new_optimizer_misses_but_keeps_the_ticket)
     fixture_restart(fixture);
     ck_assert(!entry_get(fixture, entry));
     ck_assert_int_eq(entry_get_by_ticket(fixture, entry, ticket), STORE_MISS);
-    ck_assert_uint_eq(entry_put(fixture, entry), ticket);
+    ck_assert_same_ticket(entry_put(fixture, entry), ticket);
     fixture_restart(fixture);
     ck_assert(entry_get(fixture, entry));
     ck_assert_uint_eq(fixture_stats(fixture, ALICE).entries, 1);
@@ -197,8 +186,11 @@ START_TEST(clear_removes_one_owner_and_returns_the_space)
     StoreStats before = fixture_stats(fixture, ALICE);
     uint64_t bobs_generation = fixture_stats(fixture, BOB).generation;
 
+    const char *set_aside = test_format("%s.damaged", fixture->file);
+    test_write_text(set_aside, "her shaders");
     uint64_t removed;
     ck_assert(store_clear(fixture->store, ALICE, &removed));
+    ck_assert(!test_file_exists(set_aside));
     ck_assert_uint_eq(removed, 41);
     StoreStats after = fixture_stats(fixture, ALICE);
     ck_assert_uint_eq(after.entries + after.bytes, 0);
@@ -208,8 +200,8 @@ START_TEST(clear_removes_one_owner_and_returns_the_space)
     ck_assert_uint_eq(fixture_stats(fixture, BOB).generation, bobs_generation);
 
     fixture_restart(fixture);
-    ck_assert_uint_ne(entry_put(fixture, pending), ticket);
     ck_assert_int_eq(entry_get_by_ticket(fixture, pending, ticket), STORE_UNKNOWN_TICKET);
+    entry_put(fixture, pending);
     fixture_flush(fixture);
     ck_assert_uint_ne(fixture_stats(fixture, ALICE).generation, before.generation);
     fixture_close(fixture);
@@ -254,11 +246,11 @@ END_TEST
 TCase *lookup_case(void)
 {
     TCase *tests = test_case("lookup");
-    tcase_add_loop_test(tests, sizes_around_a_chunk_come_back, 0, STAGE_COUNT);
+    tcase_add_loop_test(tests, small_and_large_entries_come_back, 0, STAGE_COUNT);
     tcase_add_loop_test(tests, variants_share_one_original, 0, STAGE_COUNT);
     tcase_add_loop_test(tests, modules_with_one_hash_keep_their_own_results, 0, STAGE_COUNT);
     tcase_add_loop_test(tests, owners_are_kept_apart, 0, STAGE_COUNT);
-    tcase_add_loop_test(tests, a_put_in_two_steps_takes_the_block_only_with_a_ticket, 0, 2);
+    tcase_add_test(tests, each_cache_has_its_own_tickets);
     tcase_add_loop_test(tests, a_mark_replaces_the_result, 0, STAGE_COUNT);
     tcase_add_test(tests, a_new_optimizer_misses_but_keeps_the_ticket);
     tcase_add_loop_test(tests, clear_removes_one_owner_and_returns_the_space, 0, 2);

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* About 26 of these entries fill the cap. */
+/* About 28 of these entries fill the cap. */
 enum { CAP = 4 * MIB, SIZE = 64 * KIB, TOO_MANY = 40 };
 
 static void upgrade(Fixture *fixture)
@@ -18,7 +18,6 @@ static void upgrade(Fixture *fixture)
 static size_t search_on(Fixture *fixture, StoreSearch *search)
 {
     do {
-        store_release(fixture->store);
         store_search_outdated(fixture->store, search);
     } while (search->count == 0 && !search->ended);
     return search->count;
@@ -120,7 +119,8 @@ START_TEST(a_redone_entry_keeps_its_age_and_one_without_room_is_dropped)
     entry_put_many(fixture, (Entry){0, SIZE, .use = STORE_USE_WARM_UP}, 20);
     upgrade(fixture);
     Sample grown = entry_sample((Entry){19, .size = SIZE});
-    grown.result.code = (StoreBytes){test_alloc(2 * MIB), 2 * MIB};
+    grown.key.module.data = memcpy(test_alloc(SIZE), grown.key.module.data, SIZE);
+    grown.result.code = entry_sample((Entry){.size = 2 * MIB}).result.code;
     store_put(fixture->store, &grown.key, &grown.result, STORE_USE_REDO);
     redo(fixture, (Entry){0, .size = SIZE});
     StoreStats stats = fixture_stats(fixture, ALICE);

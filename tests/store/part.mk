@@ -6,7 +6,3 @@ TORTURES += torture-churn
 .PHONY: torture-churn
 torture-churn: $(BUILD)/tests/store
 	CK_RUN_CASE=churn SPVCACHE_BUILD=$(BUILD) $<
-
-TORTURES += torture-recovery
-torture-recovery: $(BUILD)/tests/store
-	CK_RUN_CASE=recovery $<

@@ -1,7 +1,10 @@
 /* The `recovery` case: the store that its tests start from, and what must hold afterwards. */
 #include "tests/store/recovery.h"
 
-#include "store/pages.h"
+#include "store/database.h"
+#include "store/folder.h"
+
+#include <fcntl.h>
 
 const Entry stored = {1, .size = 80 * KIB, .request = "the request"};
 
@@ -29,7 +32,7 @@ void assert_serves_without_storing(Fixture *fixture, const char *cause)
     fixture_open(fixture);
     ck_assert_contains(fixture->message, cause);
     Sample sample = entry_sample(stored);
-    ck_assert_uint_eq(store_put(fixture->store, &sample.key, &sample.result, 0), 0);
+    ck_assert_no_ticket(store_put(fixture->store, &sample.key, &sample.result, 0));
     ck_assert(!entry_get(fixture, stored));
     fixture_flush(fixture);
     uint64_t removed;
@@ -41,16 +44,16 @@ void assert_serves_without_storing(Fixture *fixture, const char *cause)
 
 void rewrite_meta(const Fixture *fixture, uint32_t version, uint64_t clock)
 {
-    Database database = {0};
-    ck_assert(!database_lock(&database, &fixture->config) && !database_open(&database));
-    Tables tables = database.tables;
-    database.clock = clock;
-    ck_assert(
-        !mdb_txn_begin(database.env, NULL, 0, &tables.txn) &&
-        !table_put(&tables, TABLE_META, FORMAT_NAME(FORMAT_VERSION_KEY), FORMAT_VAL(version)) &&
-        !database_commit(&database, &tables));
-    database_close(&database);
-    database_unlock(&database);
+    DatabaseOptions options = {open(fixture->config.directory, O_RDONLY), CACHE_FILE,
+                               .max_size = 8 * MIB};
+    Database *database;
+    Transaction change;
+    ck_assert(!database_open(&options, &database) &&
+              !transaction_begin(database, 0, clock, &change) &&
+              !sealed_put(change.txn, database->tables[TABLE_META], VALUE_OF_TEXT("format"),
+                          VALUE_OF(version)) &&
+              !transaction_commit(&change));
+    database_close(database);
 }
 
 TCase *recovery_case(void)

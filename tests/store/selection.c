@@ -1,9 +1,10 @@
 /* Listing and removing some entries, slice by slice. */
 #include "store/selection.h"
-#include "store/format.h"
+#include "store/record.h"
 #include "tests/store/cases.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 enum { CAP = 32 * MIB, SMALL = 64, MOST_SHOWN = 4096 };
 
@@ -45,7 +46,7 @@ static StoreSelection made_by(const char *application)
 static Shown list(Fixture *fixture, StoreSelection selection, bool one_by_one)
 {
     Shown shown = {test_alloc(MOST_SHOWN * sizeof(StoreEntry)), .one_by_one = one_by_one};
-    for (store_release(fixture->store); !selection.ended; shown.slices++) {
+    for (; !selection.ended; shown.slices++) {
         ck_assert(store_list_slice(fixture->store, &selection, collect, &shown));
     }
     return shown;
@@ -53,11 +54,8 @@ static Shown list(Fixture *fixture, StoreSelection selection, bool one_by_one)
 
 static size_t remove_all(Fixture *fixture, StoreSelection selection)
 {
-    size_t removed = 0;
-    for (store_release(fixture->store); !selection.ended; removed += selection.count) {
-        ck_assert(store_remove_slice(fixture->store, &selection));
-    }
-    return removed;
+    ck_assert(store_remove(fixture->store, &selection));
+    return selection.count;
 }
 
 static void put_as(Fixture *fixture, const char *application, Entry entry, uint32_t count)
@@ -65,7 +63,8 @@ static void put_as(Fixture *fixture, const char *application, Entry entry, uint3
     for (; count > 0; count--, entry.number++) {
         Sample sample = entry_sample(entry);
         sample.result.application = (StoreBytes){application, strlen(application)};
-        ck_assert(store_put(fixture->store, &sample.key, &sample.result, entry.use));
+        ck_assert(
+            store_has_ticket(store_put(fixture->store, &sample.key, &sample.result, entry.use)));
     }
 }
 
@@ -85,7 +84,7 @@ START_TEST(each_entry_comes_once_wherever_slices_end)
     for (const StoreEntry *three = shown.entries; three < shown.entries + 15; three += 3) {
         size_t request_bytes = 0;
         for (int i = 0; i < 3; i++) {
-            ck_assert_uint_eq(three[i].key.ticket, three->key.ticket);
+            ck_assert_same_ticket(three[i].key.ticket, three->key.ticket);
             request_bytes += strlen(three[i].key.request.data);
         }
         ck_assert_uint_eq(request_bytes, 5 + 4999);
@@ -108,7 +107,8 @@ START_TEST(originals_that_share_a_hash_stay_apart)
     selection.hash = &hash;
     Shown shown = list(fixture, selection, true);
     ck_assert_uint_eq(shown.count, 2);
-    ck_assert(shown.entries[0].key.ticket != ticket && shown.entries[1].key.ticket == ticket);
+    ck_assert(store_same_ticket(shown.entries[0].key.ticket, ticket) !=
+              store_same_ticket(shown.entries[1].key.ticket, ticket));
     ck_assert_uint_eq(remove_all(fixture, selection), 2);
     ck_assert_uint_eq(fixture_stats(fixture, ALICE).entries, 19);
     fixture_close(fixture);
@@ -117,7 +117,7 @@ END_TEST
 
 START_TEST(a_slice_is_bounded_even_if_nothing_matches)
 {
-    enum { COUNT = STORE_SLICE_RECORDS * 3 / 4 }; /* each has two records */
+    enum { COUNT = STORE_SLICE_ENTRIES * 3 / 2 };
     Fixture *fixture = fixture_start(CAP);
     put_as(fixture, "many", (Entry){0, .size = SMALL}, COUNT);
     put_as(fixture, "man", (Entry){COUNT, .size = SMALL}, 3);
@@ -199,24 +199,42 @@ START_TEST(removal_gives_the_space_back)
 }
 END_TEST
 
-/* In the first byte of the owner, the hash or the ticket, so that the key leaves its place. */
+START_TEST(a_few_entries_are_removed_without_copying_the_file)
+{
+    Fixture *fixture = fixture_start(CAP);
+    put_as(fixture, "many", (Entry){0, .size = SMALL}, 100);
+    put_as(fixture, "few", (Entry){100, .size = SMALL}, 2);
+    fixture_flush(fixture);
+    struct stat before;
+    struct stat after;
+    ck_assert_int_eq(stat(fixture->file, &before), 0);
+    ck_assert_uint_eq(remove_all(fixture, made_by("few")), 2);
+    ck_assert(stat(fixture->file, &after) == 0 && after.st_ino == before.st_ino);
+    ck_assert_uint_eq(entry_count_present(fixture, (Entry){0, .size = SMALL}, 102), 100);
+    ck_assert_uint_eq(fixture_stats(fixture, ALICE).bytes, 100 * 2 * SMALL);
+    fixture_close(fixture);
+}
+END_TEST
+
+/* In the first byte of the owner, the ticket or the request. */
 START_TEST(a_damaged_key_hides_no_other_entry)
 {
-    const size_t places[] = {0, offsetof(HashKey, hash), offsetof(HashKey, ticket)};
+    const size_t places[] = {0, offsetof(EntryKey, ticket), offsetof(EntryKey, request)};
     Fixture *fixture = fixture_start(CAP);
     put_as(fixture, "game", (Entry){0, .size = SMALL}, 20);
     StoreKey victim = list(fixture, all_of(ALICE), false).entries[_i % 2 ? 6 : 13].key;
     fixture_close(fixture);
 
-    HashKey key = {format_owner_key(ALICE), victim.hash, format_id_key(victim.ticket)};
+    EntryKey key = record_entry_key(ALICE, victim.ticket, victim.request);
     TestBytes file = test_read_file(fixture->file);
     for (char *found; (found = memmem(file.data, file.size, &key, sizeof key));) {
-        found[places[_i / 2]] = _i % 2 ? '\xff' : '\1';
+        found[places[_i / 2]] ^= _i % 2 ? '\xff' : '\1';
     }
     test_write_file(fixture->file, file.data, file.size);
 
     fixture_open(fixture);
     ck_assert_uint_eq(list(fixture, all_of(ALICE), false).count, 19);
+    ck_assert_uint_eq(remove_all(fixture, made_by("game")), 19);
     fixture_close(fixture);
 }
 END_TEST
@@ -229,7 +247,7 @@ START_TEST(a_cache_that_cannot_be_read_is_not_an_empty_one)
     fixture->config.directory = test_format("%s/cache", file);
     fixture_open(fixture);
     StoreSelection selection = all_of(ALICE);
-    ck_assert(_i ? !store_remove_slice(fixture->store, &selection)
+    ck_assert(_i ? !store_remove(fixture->store, &selection)
                  : !store_list_slice(fixture->store, &selection, collect, NULL));
     ck_assert_contains(selection.message, "Not a directory");
     fixture_close(fixture);
@@ -244,6 +262,7 @@ TCase *selection_case(void)
     tcase_add_test(tests, a_slice_is_bounded_even_if_nothing_matches);
     tcase_add_test(tests, age_goes_by_the_last_use_and_filters_combine);
     tcase_add_test(tests, only_a_real_removal_spoils_marks_and_warm_ups);
+    tcase_add_test(tests, a_few_entries_are_removed_without_copying_the_file);
     tcase_add_test(tests, removal_gives_the_space_back);
     tcase_add_loop_test(tests, a_damaged_key_hides_no_other_entry, 0, 6);
     tcase_add_loop_test(tests, a_cache_that_cannot_be_read_is_not_an_empty_one, 0, 2);

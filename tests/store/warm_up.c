@@ -1,8 +1,8 @@
 /* What a warm-up may evict, and what it is told. */
-#include "store/shared.h"
+#include "store/state.h"
 #include "tests/store/cases.h"
 
-/* About 26 of these entries fill the cap. */
+/* About 28 of these entries fill the cap. */
 enum { CAP = 4 * MIB, SIZE = 64 * KIB, TOO_MANY = 40 };
 
 static StoreStats flushed_stats(Fixture *fixture)
@@ -85,7 +85,7 @@ START_TEST(entries_unused_for_a_week_go_unless_it_found_them)
     Fixture *fixture = fixture_start(CAP);
     entry_put_many(fixture, (Entry){0, .size = SIZE}, 20);
     fixture_flush(fixture);
-    fixture->store->database.clock += STORE_RECENT_NANOSECONDS;
+    fixture->store->clock += STORE_RECENT_NANOSECONDS;
     ck_assert(entry_get(fixture, (Entry){0, .size = SIZE}));
     Entry first = begin(fixture, 100);
     ck_assert(entry_get(fixture, (Entry){1, SIZE, .use = first.use}));
@@ -100,7 +100,7 @@ END_TEST
 /* It looks for the entries that are next in line while the writer is evicting them. */
 START_TEST(what_it_finds_during_an_eviction_stays)
 {
-    enum { SMALL = 2 * KIB, OLD = 800, ROUNDS = 5, NEW_PER_ROUND = 60, STEP = 4 };
+    enum { SMALL = 2 * KIB, OLD = 1000, ROUNDS = 5, NEW_PER_ROUND = 60, STEP = 4 };
     Fixture *fixture = fixture_start(CAP);
     entry_put_many(fixture, (Entry){0, SMALL, .use = STORE_USE_WARM_UP}, OLD);
     StoreUse use = begin(fixture, 0).use;
@@ -109,7 +109,7 @@ START_TEST(what_it_finds_during_an_eviction_stays)
     for (uint32_t round = 0; round < ROUNDS; round++) {
         uint64_t seen = fixture_stats(fixture, ALICE).evictions;
         entry_put(fixture, (Entry){OLD + round, (size_t)NEW_PER_ROUND * SMALL, .use = use});
-        for (uint64_t now = 0; store_release(fixture->store), now < seen + NEW_PER_ROUND / 4;) {
+        for (uint64_t now = 0; now < seen + NEW_PER_ROUND / 4;) {
             now = fixture_stats(fixture, ALICE).evictions;
             uint32_t next = (uint32_t)now / STEP * STEP;
             found[next] |= entry_get(fixture, (Entry){next, SMALL, .use = use});
@@ -134,7 +134,6 @@ static void evict_by_application(Fixture *fixture)
 static void clear(Fixture *fixture)
 {
     uint64_t removed;
-    store_release(fixture->store);
     ck_assert(store_clear(fixture->store, ALICE, &removed));
     entry_put(fixture, (Entry){0, .size = SIZE});
 }
@@ -167,7 +166,7 @@ START_TEST(an_entry_larger_than_the_cap_fills_it)
     Fixture *fixture = fixture_start(CAP);
     Entry first = begin(fixture, 0);
     Sample huge = entry_sample((Entry){1, .size = CAP / 2});
-    ck_assert_uint_eq(store_put(fixture->store, &huge.key, &huge.result, first.use), 0);
+    ck_assert_no_ticket(store_put(fixture->store, &huge.key, &huge.result, first.use));
     ck_assert(is_full(fixture, first));
     fixture_close(fixture);
 }

@@ -1,5 +1,6 @@
 /* spvcache export and import, as a user meets them. */
 #include "clients/lib/entries.h"
+#include "tests/support/rng.h"
 #include "tests/support/shell/shell.h"
 #include "tests/transfer/transfer.h"
 
@@ -201,23 +202,27 @@ START_TEST(denials_are_carried_and_followed_on_request)
 
 START_TEST(a_full_cache_stops_the_import_and_the_advice_works)
 {
-    save("f", draft_of_modules(600));
+    save("f", draft_of_modules(3000));
     const char *json = shell(1, "SPVCACHE_MAX_SIZE=1M spvcache import f --json").out.data;
     ck_assert_contains(json, "\"result\": \"cache_full\"");
     ck_assert_int_eq(number_in_json(json, "imported"), statistic("entries"));
-    ck_assert_int_eq(number_in_json(json, "imported") + number_in_json(json, "left"), 600);
+    ck_assert_int_eq(number_in_json(json, "imported") + number_in_json(json, "left"), 3000);
     shell(0, test_format("spvcache stop; SPVCACHE_MAX_SIZE=%ld spvcache import f",
                          number_in_json(json, "needed_bytes")));
-    ck_assert_int_eq(statistic("entries"), 600);
+    ck_assert_int_eq(statistic("entries"), 3000);
 }
 
 /* An empty shader with that many instructions of 60 KiB, which stay in its result. */
 static TestBytes large_module(size_t count)
 {
-    const char *text = test_format("%061440d", 0);
+    char *text = test_format("%061440d", 0);
+    Rng rng = {1};
     const char *remarks = "";
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        for (char *letter = text; *letter; letter++)
+            *letter = (char)('0' + rng_below(&rng, 43)); /* which hardly compresses */
         remarks = test_format("%sOpSourceExtension \"%s\"\n", remarks, text);
+    }
     return test_assemble(test_format("OpCapability Shader\nOpMemoryModel Logical GLSL450\n"
                                      "OpEntryPoint GLCompute %%1 \"main\"\n"
                                      "OpExecutionMode %%1 LocalSize 1 1 1\n%s"

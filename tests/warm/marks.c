@@ -94,7 +94,7 @@ static const char *const lapses[] = {
 START_TEST(a_mark_lapses_with_what_it_vouches_for)
 {
     write_game("game.foz", GAME_WHOLE, 1, 4);
-    write_game("other.foz", GAME_MODULES, 101, _i == 4 ? 400 : 120);
+    write_game("other.foz", GAME_MODULES, 101, _i == 4 ? 4500 : 120);
     shell(0, "spvcache warm a.spv; spvcache stop; cp $SPVCACHE_DIR/cache.mdb older.mdb");
     warm(0, "game.foz");
     shell(0, lapses[_i]);
@@ -152,7 +152,7 @@ START_TEST(a_killed_run_resumes)
 START_TEST(a_daemon_that_cannot_store_is_an_error_and_marks_nothing)
 {
     write_game("game.foz", GAME_WHOLE, 1, 2);
-    shell(0, "mkdir $SPVCACHE_DIR/cache.mdb-lock");
+    shell(0, "mkdir $SPVCACHE_DIR/cache.mdb");
     ck_assert_contains(warm(1, "game.foz").err.data, "cannot store");
     shell(0, "test ! -e " MARKS);
 }
@@ -163,7 +163,7 @@ START_TEST(the_cap_stops_the_run_and_the_size_it_names_is_enough)
     setenv("SPVCACHE_MAX_SIZE", "1M", 1);
     write_game("game.foz", GAME_WHOLE, 1, 10);
     warm(0, "game.foz");
-    write_game("game.foz", GAME_WHOLE, 11, 300);
+    write_game("game.foz", GAME_WHOLE, 11, 1500);
     TestRun run = warm(1, _i == 0 ? "game.foz" : "game.foz -j1");
     long needed = summary(run, "needed_bytes");
     ck_assert_contains(run.out.data, "\"result\": \"cache_full\"");
@@ -173,13 +173,13 @@ START_TEST(the_cap_stops_the_run_and_the_size_it_names_is_enough)
 
     setenv("SPVCACHE_MAX_SIZE", test_format("%ld", needed), 1);
     shell(0, "spvcache stop; spvcache warm game.foz");
-    ck_assert_int_eq(statistic("entries"), 450);
+    ck_assert_int_eq(statistic("entries"), 2250);
     ck_assert_int_lt(needed, 3 * statistic("file_bytes"));
 }
 
 START_TEST(copies_of_a_file_add_nothing_to_the_size_it_names)
 {
-    write_modules("in", 300);
+    write_modules("in", 1200);
     shell(0, "mkdir all; for i in 1 2 3 4 5 6; do cp -rl in all/$i; done");
     setenv("SPVCACHE_MAX_SIZE", "1M", 1);
     long needed = summary(warm(1, "all"), "needed_bytes");

@@ -18,14 +18,9 @@
 static void check_file(Findings *findings, const char *folder)
 {
     const char *path = findings_format(findings, "%s/cache.mdb", folder);
-    const char *crashed = findings_format(findings, "%s.crashed", path);
     struct stat status;
-    if (access(crashed, F_OK) == 0) {
-        findings_add(findings, FINDING_PROBLEM, "%s is so damaged that it stopped a daemon",
-                     crashed);
-        findings_fix(findings, "run: rm %s", findings_quote(findings, crashed));
-    } else if (access(path, R_OK | W_OK) != 0 && errno != ENOENT) {
-        findings_add(findings, FINDING_PROBLEM, "a daemon could not open %s: %s", path,
+    if (access(path, R_OK | W_OK) != 0 && errno != ENOENT) {
+        findings_add(findings, FINDING_PROBLEM, "a daemon could not write to %s: %s", path,
                      strerror(errno));
         findings_fix(findings, "run: chmod u+rw %s", findings_quote(findings, path));
     } else if (stat(path, &status) == 0) {

@@ -2,15 +2,15 @@
  * A small cache in which the input changes keys, records and a denial's file, each with its
  * checksum made right again. The store then has to serve, list, add to and clear it.
  */
+#include <endian.h>
 #include <fcntl.h>
 #include <ftw.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "store/database.h"
-#include "store/denial_files.h"
 #include "store/deny.h"
-#include "store/digest.h"
+#include "store/deny_list.h"
+#include "store/entries.h"
 #include "store/selection.h"
 #include "tests/fuzz/targets/fuzz.h"
 
@@ -47,10 +47,12 @@ static const Saved *denial_file;
 
 /* In memory, since each input syncs several times. */
 static char folder[] = "/dev/shm/spvcache-fuzz-XXXXXX";
-static const StoreConfig config = {
-    .directory = folder, .max_size = STORE_MIN_SIZE, .optimizer_version = 1};
+static const StoreConfig config = {.state_directory = folder,
+                                   .directory = folder,
+                                   .max_size = STORE_MIN_SIZE,
+                                   .optimizer_version = 1};
 
-/* Among them are originals with two results or two chunks, and short and long requests. */
+/* Among them are originals with two results, and short and long requests. */
 static StoreKey key_of(int number)
 {
     static uint8_t bytes[6000] = {1, 2, 3};
@@ -89,7 +91,6 @@ static void fill(void)
     Store *store = open_store();
     for (int number = 0; number < ENTRIES; number++)
         put(store, number);
-    store_release(store);
     FUZZ_ASSERT(store_flush(store));
     StoreDenial denial = denial_of(3);
     store_deny_add(store, &denial, &(StoreDenyResult){0});
@@ -146,34 +147,60 @@ static void change(Row *row, const Edit *edit, size_t offset, size_t most)
     }
 }
 
-static void edit_table(const Tables *tables, Table table, const Edit *edit, Row *row)
+/* Whose record it is cannot be told from its number, so the index is searched. */
+static int renew_checksums(void *context, const EntryKey *key, const IndexValue *value)
 {
+    enum { CONTENT_CHECKSUM = 8, DETAILS_SIZE = 20, DETAILS = 24 };
+    Row *row = context;
+    uint64_t number;
+    uint32_t details;
+    memcpy(&number, row->key, sizeof number);
+    memcpy(&details, row->value + DETAILS_SIZE, sizeof details);
+    number = be64toh(number);
+    if ((number != value->result && number != value->original) ||
+        DETAILS + (size_t)details > row->size)
+        return 0;
+    uint64_t sum = digest_checksum(row->value + DETAILS + details, row->size - DETAILS - details);
+    memcpy(row->value + CONTENT_CHECKSUM, &sum, sizeof sum);
+    sum = digest_checksum(key, number == value->result ? sizeof *key : ORIGINAL_KEY_SIZE);
+    sum = digest_extend(sum, row->value + CONTENT_CHECKSUM, DETAILS - CONTENT_CHECKSUM + details);
+    memcpy(row->value, &sum, sizeof sum);
+    return ERROR_STOP;
+}
+
+static void edit_table(const Transaction *transaction, Table table, const Edit *edit, Row *row)
+{
+    MDB_txn *txn = transaction->txn;
+    MDB_dbi handle = transaction_table(transaction, table);
     MDB_cursor *cursor = NULL;
     MDB_val key;
     MDB_val value = {0};
-    FUZZ_ASSERT(mdb_cursor_open(tables->txn, tables->handles[table], &cursor) == 0);
+    FUZZ_ASSERT(mdb_cursor_open(txn, handle, &cursor) == 0);
     int error = 0;
     for (int i = 0; i <= edit->row % 16 && !error; i++)
         error = mdb_cursor_get(cursor, &key, &value, MDB_NEXT);
-    bool sealed = table != TABLE_CHUNKS && value.mv_size >= FORMAT_SEAL_SIZE;
-    if (error) { /* past the last there is a new one, which can fill an empty table */
+    bool sealed =
+        (table == TABLE_META || table == TABLE_OWNERS) && value.mv_size >= sizeof(uint64_t);
+    if (error) { /* past the last there is a new one */
         memcpy(row->key, edit->bytes, sizeof edit->bytes);
-        row->key_size = sizeof(IdKey);
+        row->key_size = sizeof(uint64_t);
     } else {
         memcpy(row->key, key.mv_data, row->key_size = key.mv_size);
         memcpy(row->value, value.mv_data, value.mv_size);
-        row->size = value.mv_size - (sealed ? FORMAT_SEAL_SIZE : 0);
+        row->size = value.mv_size - (sealed ? sizeof(uint64_t) : 0);
     }
     mdb_cursor_close(cursor);
-    change(row, edit, edit->offset, FORMAT_MAX_RECORD);
+    change(row, edit, edit->offset, ROOM / 64);
+    if (table == TABLE_RECORDS)
+        entries_walk(transaction, (EntryKey){0}, 0, renew_checksums, row);
     key = (MDB_val){row->key_size, row->key};
     value = (MDB_val){row->size, row->value};
     if (edit->action % ACTION_COUNT == DELETE)
-        table_delete(tables, table, key);
+        mdb_del(txn, handle, &key, NULL);
     else if (sealed)
-        table_put(tables, table, key, value);
+        sealed_put(txn, handle, key, value);
     else
-        mdb_put(tables->txn, tables->handles[table], &key, &value, 0);
+        mdb_put(txn, handle, &key, &value, 0);
 }
 
 static void edit_denial(const Edit *edit, Row *row)
@@ -193,10 +220,10 @@ static void edit_denial(const Edit *edit, Row *row)
 static void damage(const Edit *edits, size_t count)
 {
     static Row row;
-    Database database = {0};
-    FUZZ_ASSERT(database_lock(&database, &config) == 0 && database_open(&database) == 0);
-    Tables tables = database.tables;
-    FUZZ_ASSERT(mdb_txn_begin(database.env, NULL, 0, &tables.txn) == 0);
+    DatabaseOptions options = {open(folder, O_RDONLY), CACHE_FILE, .max_size = STORE_MIN_SIZE};
+    Database *database = NULL;
+    Transaction tables = {0};
+    FUZZ_ASSERT(!database_open(&options, &database) && !transaction_begin(database, 0, 0, &tables));
     for (size_t i = 0; i < count && i < MOST_EDITS; i++) {
         Table table = edits[i].table % (TABLE_COUNT + 1);
         memset(&row, 0, sizeof row);
@@ -206,17 +233,8 @@ static void damage(const Edit *edits, size_t count)
             edit_table(&tables, table, &edits[i], &row);
     }
     FUZZ_ASSERT(mdb_txn_commit(tables.txn) == 0);
-    database_close(&database);
-    database_unlock(&database);
-}
-
-static void read_parts(StoreParts parts)
-{
-    for (size_t i = 0; i < parts.count; i++) {
-        fuzz_touch(parts.parts[i].iov_base, parts.parts[i].iov_len);
-        parts.size -= parts.parts[i].iov_len;
-    }
-    FUZZ_ASSERT(parts.size == 0);
+    database_close(database);
+    close(options.folder);
 }
 
 static void look_up(Store *store, int number)
@@ -224,12 +242,12 @@ static void look_up(Store *store, int number)
     StoreKey key = key_of(number);
     StoreHit hit = {0};
     if (store_get(store, &key, STORE_USE_APPLICATION, &hit) == STORE_HIT) {
-        read_parts(hit.code);
+        fuzz_touch(hit.code.data, hit.code.size);
         fuzz_touch(hit.reason.data, hit.reason.size);
     }
-    StoreParts original;
-    if (hit.ticket && store_get_original(store, key.owner, hit.ticket, &original))
-        read_parts(original);
+    StoreBytes original;
+    if (store_get_original(store, key.owner, hit.ticket, &original))
+        fuzz_touch(original.data, original.size);
 }
 
 static bool read_denial(void *context, const StoreDenial *denial)
@@ -256,7 +274,7 @@ static void list_and_remove(Store *store)
     store_list_slice(store, &all, read_entry, NULL);
     StoreHash hash = key_of(1).hash;
     StoreSelection one = {.owner = OWNER, .hash = &hash, .used_before = UINT64_MAX};
-    store_remove_slice(store, &one);
+    store_remove(store, &one);
 }
 
 static void use(void)
@@ -264,7 +282,6 @@ static void use(void)
     Store *store = open_store();
     for (int number = 0; number < ENTRIES; number++)
         look_up(store, number);
-    store_release(store);
     store_deny_list(store, OWNER, read_denial, NULL, &(StoreDenyResult){0});
     for (int number = 2; number <= 3; number++) {
         StoreDenial denial = denial_of(number);
@@ -277,10 +294,8 @@ static void use(void)
     list_and_remove(store);
     put(store, 0);
     put(store, ENTRIES);
-    store_release(store);
     store_flush(store);
     store_stats(store, OWNER, &(StoreStats){0});
-    store_release(store);
     store_clear(store, OWNER, &(uint64_t){0});
     store_close(store);
 }

@@ -97,6 +97,8 @@ enum { SEED_SPEC_ID = 7 }; /* of the one constant in each of these, a uint */
 
 /* A valid compute shader that differs for each seed and has about that many bytes. */
 ProtocolBytes module_of(uint32_t seed, size_t size);
+/* One that takes about its size in the cache too, by its entry point's name. Below 256 KiB. */
+ProtocolBytes noisy_module_of(uint32_t seed, size_t size);
 ProtocolRequest request_for(uint32_t seed); /* of a small one */
 ProtocolRequest warm_up_request_for(uint32_t seed);
 ProtocolBytes encode_options(ProtocolOptions options);

@@ -2,6 +2,7 @@
 #include "tests/support/daemon/harness.h"
 
 #include "passes/optimize.h"
+#include "tests/support/rng.h"
 
 #include <string.h>
 
@@ -42,6 +43,23 @@ ProtocolBytes module_of(uint32_t seed, size_t size)
     }
     at = APPEND(at, OP(62, 3), SHARED, FIRST + steps); /* OpStore */
     at = APPEND(at, OP(253, 1), OP(56, 1));            /* OpReturn, OpFunctionEnd */
+    return (ProtocolBytes){words, (size_t)(at - words) * sizeof *words};
+}
+
+ProtocolBytes noisy_module_of(uint32_t seed, size_t size)
+{
+    enum { WORDS_BEFORE_ENTRY_POINT = 10, WORDS_BEFORE_NAME = 13 };
+    ProtocolBytes small = module_of(seed, 0);
+    size_t noise = size / sizeof(uint32_t);
+    uint32_t *words = test_alloc(small.size + size);
+    uint32_t *at = append(words, small.data, WORDS_BEFORE_NAME * sizeof *words);
+    words[WORDS_BEFORE_ENTRY_POINT] += OP(0, noise);
+    Rng rng = {seed};
+    for (size_t i = 0; i < noise; i++) {
+        *at++ = ((uint32_t)rng_bits(&rng) & 0x3f3f3f3f) + 0x30303030;
+    }
+    at = append(at, (const uint32_t *)small.data + WORDS_BEFORE_NAME,
+                small.size - WORDS_BEFORE_NAME * sizeof *words);
     return (ProtocolBytes){words, (size_t)(at - words) * sizeof *words};
 }
 

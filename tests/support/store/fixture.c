@@ -2,6 +2,7 @@
 #include "tests/support/store/fixture.h"
 
 #include "store/digest.h"
+#include "tests/support/rng.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -11,8 +12,10 @@ enum { MAX_ENTRY_SIZE = 8 * MIB };
 Fixture *fixture_create(uint64_t max_size)
 {
     Fixture *fixture = test_alloc(sizeof *fixture);
-    fixture->config =
-        (StoreConfig){.directory = test_temp_dir(), .max_size = max_size, .optimizer_version = 1};
+    fixture->config = (StoreConfig){.directory = test_temp_dir(),
+                                    .max_size = max_size,
+                                    .optimizer_version = 1,
+                                    .state_directory = test_temp_dir()};
     fixture->file = test_format("%s/cache.mdb", fixture->config.directory);
     return fixture;
 }
@@ -45,7 +48,6 @@ void fixture_restart(Fixture *fixture)
 
 void fixture_flush(Fixture *fixture)
 {
-    store_release(fixture->store);
     store_flush(fixture->store);
 }
 
@@ -56,10 +58,12 @@ StoreStats fixture_stats(Fixture *fixture, uint32_t owner)
     return stats;
 }
 
+/* Noise grows when it is packed, so some words are zero. */
 static StoreBytes fill(uint64_t *words, size_t size, uint64_t seed)
 {
+    Rng rng = {seed};
     for (size_t i = 0; i * sizeof *words < size; i++) {
-        words[i] = (seed + (i << 32)) * UINT64_C(0x2545f4914f6cdd1d);
+        words[i] = i % 64 < 56 ? rng_bits(&rng) : 0;
     }
     return (StoreBytes){words, size};
 }
@@ -80,13 +84,12 @@ Sample entry_sample(Entry entry)
 
 StoreTicket entry_put(Fixture *fixture, Entry entry)
 {
-    store_release(fixture->store);
     while (store_backlogged(fixture->store)) {
         usleep(1000);
     }
     Sample sample = entry_sample(entry);
     StoreTicket ticket = store_put(fixture->store, &sample.key, &sample.result, entry.use);
-    if (!ticket) {
+    if (!store_has_ticket(ticket)) {
         ck_abort_msg("entry %u was dropped", entry.number);
     }
     return ticket;
@@ -99,25 +102,16 @@ void entry_put_many(Fixture *fixture, Entry first, uint32_t count)
     }
 }
 
-bool parts_equal(StoreParts parts, StoreBytes bytes)
+bool bytes_equal(StoreBytes a, StoreBytes b)
 {
-    size_t offset = 0;
-    for (size_t i = 0; i < parts.count; i++) {
-        struct iovec part = parts.parts[i];
-        if (part.iov_len > bytes.size - offset ||
-            memcmp(part.iov_base, (const char *)bytes.data + offset, part.iov_len) != 0) {
-            return false;
-        }
-        offset += part.iov_len;
-    }
-    return offset == bytes.size && parts.size == bytes.size;
+    return a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
 }
 
 static StoreLookup get(Fixture *fixture, const Sample *sample, StoreUse use)
 {
     StoreHit hit;
     StoreLookup lookup = store_get(fixture->store, &sample->key, use, &hit);
-    if (lookup == STORE_HIT && !parts_equal(hit.code, sample->result.code)) {
+    if (lookup == STORE_HIT && !bytes_equal(hit.code, sample->result.code)) {
         ck_abort_msg("a hit has the wrong bytes");
     }
     if (lookup == STORE_HIT && hit.module_size != sample->result.code.size) {

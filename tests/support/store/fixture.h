@@ -14,7 +14,8 @@ typedef struct Fixture {
     char message[STORE_MESSAGE_SIZE];
 } Fixture;
 
-/* The original and its result both have `size` bytes, at least 8. */
+/* The original and its result both have `size` bytes, at least 8, and together take about
+ * twice that when they are packed. */
 typedef struct Entry {
     uint32_t number;
     size_t size;
@@ -47,6 +48,9 @@ StoreLookup entry_get_by_ticket(Fixture *fixture, Entry entry, StoreTicket ticke
 /* How many of those are there. Looks as warm-up does, so recency stays as it is. */
 uint32_t entry_count_present(Fixture *fixture, Entry first, uint32_t count);
 
-bool parts_equal(StoreParts parts, StoreBytes bytes);
+bool bytes_equal(StoreBytes a, StoreBytes b);
+
+#define ck_assert_same_ticket(a, b) ck_assert(store_same_ticket(a, b))
+#define ck_assert_no_ticket(ticket) ck_assert(!store_has_ticket(ticket))
 
 #endif
