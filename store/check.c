@@ -18,6 +18,10 @@ enum { VERDICT_SOUND = 0, VERDICT_DAMAGED = 1, VERDICT_UNKNOWN = 2 };
 /* A check that takes more processor time than this allows is in an endless loop. */
 enum { LEAST_SECONDS = 3, BYTES_PER_SECOND = 8 << 20 };
 
+/* Of the map, past the end of the file: a value that is too long must end here, not in other
+ * memory. */
+enum { GUARD_SIZE = 1 << 20 };
+
 static void set_mark(const Folder *folder, const char *name)
 {
     int mark = openat(folder->fd, name, O_RDONLY | O_CREAT | O_NONBLOCK | O_CLOEXEC, 0600);
@@ -74,9 +78,7 @@ static int read_table(MDB_txn *txn, MDB_dbi table)
         if (mdb_get(txn, table, &key, &value) != 0) {
             return MDB_CORRUPTED;
         }
-        if (value.mv_size > 0) {
-            (void)((const volatile char *)value.mv_data)[value.mv_size - 1];
-        }
+        digest_checksum(value.mv_data, value.mv_size); /* only to read it */
     }
     return error_unless(MDB_NOTFOUND, error);
 }
@@ -140,7 +142,7 @@ int check_file(const Folder *folder, const char *name)
         DatabaseOptions options = {.folder = folder_reopen(CHILD_CHANNEL_FD),
                                    .name = name,
                                    .flags = MDB_RDONLY,
-                                   .max_size = size};
+                                   .max_size = size + GUARD_SIZE};
         close(CHILD_CHANNEL_FD); /* the lock must end with the daemon */
         int error = read_file(&options);
         _exit(!error ? VERDICT_SOUND : error_is_damage(error) ? VERDICT_DAMAGED : VERDICT_UNKNOWN);
