@@ -14,9 +14,13 @@ static StoreBytes copy_text(char **out, StoreBytes text, size_t most)
 /* Empty bytes need no memory. */
 static bool duplicate(StoreBytes bytes, StoreBytes *copy)
 {
-    void *data = bytes.size > 0 ? malloc(bytes.size) : NULL;
+    *copy = (StoreBytes){0};
+    if (!bytes.data || bytes.size == 0) {
+        return true;
+    }
+    void *data = malloc(bytes.size);
     *copy = (StoreBytes){data ? memcpy(data, bytes.data, bytes.size) : NULL, bytes.size};
-    return data || bytes.size == 0;
+    return data;
 }
 
 Put *put_create(const StoreKey *key, const StoreResult *result, uint64_t optimizer_version,
@@ -44,7 +48,7 @@ Put *put_create(const StoreKey *key, const StoreResult *result, uint64_t optimiz
                                   .reason_size = (uint8_t)kept->reason.size,
                                   .application_size = (uint8_t)kept->application.size};
     if (!duplicate(result->code, &kept->code.bytes) ||
-        (key->module.data && !duplicate(key->module, &put->entry.original.module.bytes))) {
+        !duplicate(key->module, &put->entry.original.module.bytes)) {
         put_destroy(put);
         return NULL;
     }

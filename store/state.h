@@ -45,6 +45,7 @@ struct Store {
     Packer packer;
     int open_error;    /* why there is no file to write to, or 0 */
     bool unchecked;    /* the file is in use, though a check of it is due */
+    bool too_large;    /* for the cap, which has been lowered */
     bool died_writing; /* the last daemon did */
     Format1Position migrated_to;
 

@@ -23,6 +23,13 @@ bool store_is_full(Store *store, uint32_t owner, StoreUse use)
     return full;
 }
 
+/* One that has been replaced is not: the writer may have done that just now. */
+static bool file_is_missing(const Store *store)
+{
+    return folder_is_gone(&store->folder, store->config.directory) ||
+           (state_file_is_gone(store) && !folder_has(&store->folder, CACHE_FILE));
+}
+
 static void count_file(const Store *store, OwnerKey owner, StoreStats *stats)
 {
     Account account = entries_account(&store->snapshot, owner);
@@ -59,7 +66,7 @@ void store_stats(Store *store, uint32_t owner, StoreStats *stats)
     stats->max_size = store->max_size;
     stats->disk_percent = USUAL_DISK_PERCENT;
     OwnerKey in_file = record_owner_key(state_owner_in_file(store, owner));
-    if (store->database && state_file_is_gone(store)) {
+    if (store->database && file_is_missing(store)) {
         store->file_is_gone = true;
         state_lose_for_all(store);
         state_schedule(store, STATE_REOPEN_DELAY_MS);

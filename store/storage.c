@@ -179,6 +179,7 @@ static int open_files(Store *store, char warning[STORE_MESSAGE_SIZE])
         state->current_optimizer = 0;
     }
     store->outdated = state->current_optimizer == 0 && !store->folder.read_only;
+    store->too_large = database_file_size(database) > state_file_limit(store);
     use_snapshot(store, snapshot);
     return store->folder.read_only ? ERROR_READ_ONLY : 0;
 }

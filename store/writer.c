@@ -106,7 +106,8 @@ static void make_sure_of_file(Store *store)
             storage_set_aside(store);
         }
     }
-    if (!store->open_error && database_file_size(store->database) > state_file_limit(store)) {
+    if (store->too_large) {
+        store->too_large = false; /* a copy that fails is not tried with each write */
         writer_attempt(store, step_shrink, NULL);
     }
 }
@@ -247,9 +248,7 @@ static void *run_writer(void *context)
 
 int writer_start(Store *store)
 {
-    bool has_work =
-        store->unchecked || store->old_file ||
-        (!store->open_error && database_file_size(store->database) > state_file_limit(store));
+    bool has_work = store->unchecked || store->died_writing || store->too_large || store->old_file;
     store->write_due = has_work ? 0 : UINT64_MAX;
     store->trim_due = UINT64_MAX;
 

@@ -94,7 +94,7 @@ static void send_hit(const ModuleRequest *request, const StoreHit *hit)
         .nanoseconds = hit->optimizer_nanoseconds,
         .ticket = ticket_for_client(hit->ticket),
         .reason = {hit->reason.data, hit->reason.size},
-        .reason_code = hit->reason_code,
+        .reason_code = hit->reason_code < REASON_COUNT ? hit->reason_code : REASON_OTHER,
     };
     count(&request->to, COUNTER_HITS);
     if (hit->outcome == STORE_DENIED) {

@@ -97,6 +97,12 @@ START_TEST(entries_unused_for_a_week_go_unless_it_found_them)
 }
 END_TEST
 
+static void *flush(void *fixture)
+{
+    fixture_flush(fixture);
+    return NULL;
+}
+
 /* It looks for the entries that are next in line while the writer is evicting them. */
 START_TEST(what_it_finds_during_an_eviction_stays)
 {
@@ -107,14 +113,13 @@ START_TEST(what_it_finds_during_an_eviction_stays)
     uint64_t evicted_before = fixture_stats(fixture, ALICE).evictions;
     bool found[OLD] = {0};
     for (uint32_t round = 0; round < ROUNDS; round++) {
-        uint64_t seen = fixture_stats(fixture, ALICE).evictions;
         entry_put(fixture, (Entry){OLD + round, (size_t)NEW_PER_ROUND * SMALL, .use = use});
-        for (uint64_t now = 0; now < seen + NEW_PER_ROUND / 4;) {
-            now = fixture_stats(fixture, ALICE).evictions;
-            uint32_t next = (uint32_t)now / STEP * STEP;
+        pthread_t flusher;
+        ck_assert_int_eq(pthread_create(&flusher, NULL, flush, fixture), 0);
+        while (pthread_tryjoin_np(flusher, NULL) != 0) {
+            uint32_t next = (uint32_t)fixture_stats(fixture, ALICE).evictions / STEP * STEP + STEP;
             found[next] |= entry_get(fixture, (Entry){next, SMALL, .use = use});
         }
-        fixture_flush(fixture);
     }
     ck_assert(is_intact(fixture, (Entry){.use = use}));
     ck_assert_uint_gt(fixture_stats(fixture, ALICE).evictions, evicted_before);
