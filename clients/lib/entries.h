@@ -8,6 +8,14 @@
 #include "clients/lib/attempt.h"
 #include "protocol/entries.h"
 
+typedef struct EntriesPage {
+    ProtocolPage page;
+    void *body; /* which that points into; the caller frees it, also after a failure */
+} EntriesPage;
+
+bool entries_ask_page(SpvcacheClient *client, ProtocolType type,
+                      const ProtocolEntriesRequest *request, EntriesPage *page, Attempt *attempt);
+
 /* The entry's bytes are good until it returns, and it may use the client. False ends the listing,
  * which is no failure. */
 typedef bool EntryVisitor(void *context, const ProtocolEntry *entry);
@@ -18,10 +26,6 @@ typedef bool EntryVisitor(void *context, const ProtocolEntry *entry);
  */
 bool entries_ask_list(SpvcacheClient *client, const ProtocolSelection *selection,
                       EntryVisitor *visit, void *context, Attempt *attempt);
-
-/* The same for all entries. The first of each original has its `packed_module`. */
-bool entries_ask_export(SpvcacheClient *client, EntryVisitor *visit, void *context,
-                        Attempt *attempt);
 
 /* The selection must have a filter. `removed` gets the number that went, also after a failure. */
 bool entries_ask_removal(SpvcacheClient *client, const ProtocolSelection *selection,

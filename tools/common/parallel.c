@@ -21,7 +21,8 @@ static void finish_piece(Pool *pool, size_t index)
     const ParallelWork *work = pool->work;
     pthread_mutex_lock(&pool->lock);
     pool->finished[index] = true;
-    while (pool->next_to_report < work->count && pool->finished[pool->next_to_report])
+    while (work->report && pool->next_to_report < work->count &&
+           pool->finished[pool->next_to_report])
         work->report(work->context, pool->next_to_report++);
     if (work->progress)
         progress_advance(work->progress, 1);

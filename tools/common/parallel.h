@@ -11,7 +11,7 @@ typedef struct ParallelWork {
     Progress *progress; /* takes a step for each piece; may be NULL */
     size_t tools_size;  /* of what each thread keeps from piece to piece; it starts as zeros */
     void (*work)(void *context, void *tools, size_t index);
-    void (*report)(void *context, size_t index); /* never on two threads at once */
+    void (*report)(void *context, size_t index); /* never on two threads at once; may be NULL */
     void (*release_tools)(void *tools);          /* may be NULL */
 } ParallelWork;
 

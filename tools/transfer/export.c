@@ -6,13 +6,15 @@
 #include "tools/common/interrupts.h"
 #include "tools/common/json.h"
 #include "tools/common/output.h"
-#include "tools/common/progress.h"
+#include "tools/common/parallel.h"
 #include "tools/common/text.h"
 #include "tools/deny/list.h"
 #include "tools/transfer/replacement.h"
 #include "tools/transfer/writer.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -47,9 +49,8 @@ static void show_progress(Export *run)
     progress_say(&run->progress, line);
 }
 
-static bool add_entry(void *context, const ProtocolEntry *entry)
+static void add_entry(Export *run, const ProtocolEntry *entry)
 {
-    Export *run = context;
     if (memcmp(&entry->ticket, &run->ticket, sizeof entry->ticket) != 0) {
         run->ticket = entry->ticket;
         run->has_original = entry->packed_module.size > 0;
@@ -63,7 +64,51 @@ static bool add_entry(void *context, const ProtocolEntry *entry)
         writer_add_entry(&run->writer, &(RecordEntry){entry->application, entry->options});
     else
         run->missing++;
-    return run->writer.error == 0;
+}
+
+/* The daemon makes the next page while this one is written. */
+typedef struct Step {
+    Export *run;
+    EntriesPage current;
+    EntriesPage next;
+    bool is_last;
+    bool is_sound; /* else see `attempt` */
+    Attempt attempt;
+} Step;
+
+enum { STEP_FETCH, STEP_WRITE, STEP_PARTS };
+
+static void do_part(void *context, void *tools, size_t part)
+{
+    (void)tools;
+    Step *step = context;
+    ProtocolPage *page = &step->current.page;
+    if (part == STEP_WRITE) {
+        for (ProtocolEntry entry; protocol_next_entry(&page->entries, &entry);)
+            add_entry(step->run, &entry);
+    } else if (!step->is_last) {
+        ProtocolEntriesRequest request = {.cursor = page->cursor};
+        step->is_sound = entries_ask_page(step->run->client, PROTOCOL_ENTRIES_EXPORT, &request,
+                                          &step->next, &step->attempt);
+    }
+}
+
+static bool add_entries(Export *run, Attempt *attempt)
+{
+    Step step = {.run = run, .is_sound = true, .attempt = *attempt};
+    for (bool ended = false; !ended && step.is_sound && run->writer.error == 0;) {
+        parallel_run(&(ParallelWork){.count = STEP_PARTS, .context = &step, .work = do_part});
+        if (step.current.page.entries.size > 0)
+            step.is_sound = attempt_bad_reply(&step.attempt);
+        ended = step.is_last;
+        free(step.current.body);
+        step.current = step.next;
+        step.next = (EntriesPage){0};
+        step.is_last = step.current.page.cursor.size == 0;
+    }
+    free(step.current.body);
+    *attempt = step.attempt;
+    return step.is_sound;
 }
 
 /* Denials come first, so that an import which follows them spends no work on those shaders. */
@@ -76,17 +121,18 @@ static void add_everything(Export *run)
         if (denials.items[i].kind == PROTOCOL_DENIAL_USER)
             writer_add_denial(&run->writer, &denials.items[i].hash, denials.items[i].text);
     deny_list_release(&denials);
-    if (done) {
-        attempt = daemon_attempt(DAEMON_PATIENT_MS);
-        done = entries_ask_export(run->client, add_entry, run, &attempt);
-    }
-    if (!done)
+    if (!done || !add_entries(run, &attempt))
         run->failure = attempt;
 }
 
-static int append(void *output, const void *bytes, size_t size)
+/* The disk starts on a file at once, so that little is left to wait for at its end. */
+static int append(void *context, const void *bytes, size_t size)
 {
-    return output_append(output, bytes, size);
+    const Output *output = context;
+    int error = output_append(output, bytes, size);
+    if (output->target)
+        sync_file_range(output->fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+    return error;
 }
 
 static void check_replacement(Export *run, const char *path, const RecordCount *written)

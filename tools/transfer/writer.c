@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { WRITE_SIZE = 1 << 20 };
+
 static void drain(TransferWriter *writer)
 {
     if (writer->error == 0)
@@ -41,7 +43,7 @@ static void end_record(TransferWriter *writer)
 {
     frames_encode(&writer->unsent, RECORDS_VERSION,
                   (ProtocolBytes){writer->body.data, writer->body.size});
-    if (writer->unsent.size >= FRAMES_BLOCK_SIZE)
+    if (writer->unsent.size >= WRITE_SIZE)
         drain(writer);
 }
 
