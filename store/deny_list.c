@@ -271,7 +271,7 @@ static int take_over(DenyList *list, const Folder *cache, int other, const char 
     int error = other < 0 ? 0 : for_each_file(other, copy_file, list);
     error = error || other < 0 ? error : errno_of(fsync(list->folder));
     error = error ? error : folder_remove(cache, DENIED_FOLDER);
-    if (error == EISDIR) {
+    if (error == EISDIR && other >= 0) {
         error = for_each_file(other, remove_file, NULL);
         unlinkat(cache->fd, DENIED_FOLDER, AT_REMOVEDIR);
     }
@@ -287,7 +287,6 @@ static int open_denied(int parent, int *folder)
     return parent < 0 ? 0 : errno_of(*folder);
 }
 
-/* A read-only state folder can still be read. */
 static int open_state(DenyList *list, const char *path, bool make)
 {
     if (!make && access(path, F_OK) < 0) {
@@ -304,38 +303,55 @@ static int open_state(DenyList *list, const char *path, bool make)
     return error;
 }
 
+/* `other` is what the cache folder has, or -1. Returns why the list cannot be changed. */
+static int open_folders(DenyList *list, const Folder *cache, bool will_write, int *other)
+{
+    bool cache_is_writable = cache->fd >= 0 && !cache->read_only;
+    bool makes = will_write || (cache_is_writable && folder_has(cache, DENIED_FOLDER));
+    char path[PATH_MAX] = "";
+    int error = ERROR_NO_STATE_FOLDER;
+    if (list->state_path) {
+        snprintf(path, sizeof path, "%s/" DENIED_FOLDER, list->state_path);
+        error = open_state(list, path, makes);
+    }
+    /* Only now, since the two folders may be one. */
+    list->read_error = error_unless(ENOENT, open_denied(cache->fd, other));
+    if (error) {
+        /* The failure hides no denial if the list does not exist yet. */
+        bool exists = access(path, F_OK) == 0 || errno == EIO || errno == ENOMEM;
+        list->read_error = exists ? error : list->read_error;
+        return error;
+    }
+    if (list->folder < 0 || !cache_is_writable || list->read_error) {
+        return 0;
+    }
+    /* Taking a folder over from itself would delete it, so a doubt is a failure. */
+    bool same = false;
+    if (*other >= 0 && ((error = folder_compare(*other, list->folder, &same)) || same)) {
+        return error;
+    }
+    list->loaded &= *other < 0;
+    return take_over(list, cache, *other, path);
+}
+
+static void load_names(DenyList *list, int folder)
+{
+    int error = folder < 0 ? 0 : for_each_file(folder, load_name, list);
+    list->read_error = error ? error : list->read_error;
+}
+
 bool deny_list_open(DenyList *list, const Folder *cache, bool will_write)
 {
     close_folder(list->folder);
     list->folder = -1;
     int other;
-    int other_error = error_unless(ENOENT, open_denied(cache->fd, &other));
-    bool may_take_over = cache->fd >= 0 && !cache->read_only && !other_error;
-    char path[PATH_MAX];
-    int error = ERROR_NO_STATE_FOLDER;
-    if (list->state_path) {
-        snprintf(path, sizeof path, "%s/" DENIED_FOLDER, list->state_path);
-        error = open_state(list, path, will_write || (other >= 0 && may_take_over));
-    }
-    /* A failure hides no denial if the list does not exist yet. */
-    bool exists = list->state_path && (access(path, F_OK) == 0 || errno == EIO || errno == ENOMEM);
-    list->read_error = error && exists ? error : other_error;
-
-    bool differs = other < 0 || !folder_is_same(other, list->folder);
-    if (list->folder >= 0 && differs && may_take_over) {
-        error = take_over(list, cache, other, path);
-        list->loaded &= other < 0;
-    }
-    list->write_error = error;
+    list->write_error = open_folders(list, cache, will_write, &other);
     size_t before = list->denials.count;
-    if (!list->loaded && list->folder >= 0) {
-        error = for_each_file(list->folder, load_name, list);
-        list->read_error = error ? error : list->read_error;
+    if (!list->loaded) {
+        load_names(list, list->folder);
     }
-    /* Those that could not be taken over are in force where they are. */
-    if (other >= 0 && differs && (list->write_error || list->folder < 0)) {
-        error = for_each_file(other, load_name, list);
-        list->read_error = error ? error : list->read_error;
+    if (list->write_error || list->folder < 0) {
+        load_names(list, other); /* those that were not taken over are in force where they are */
     }
     list->loaded = !list->read_error;
     if (list->folder < 0) {

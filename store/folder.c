@@ -168,11 +168,15 @@ bool folder_is_gone(const Folder *folder, const char *path)
     return fstat(folder->fd, &locked) == 0 && !is_same_file(&named, &locked);
 }
 
-bool folder_is_same(int fd, int other)
+int folder_compare(int fd, int other, bool *same)
 {
     struct stat a;
     struct stat b;
-    return fstat(fd, &a) == 0 && fstat(other, &b) == 0 && is_same_file(&a, &b);
+    if (fstat(fd, &a) < 0 || fstat(other, &b) < 0) {
+        return errno;
+    }
+    *same = is_same_file(&a, &b);
+    return 0;
 }
 
 bool folder_has(const Folder *folder, const char *name)

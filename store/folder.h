@@ -28,7 +28,7 @@ int folder_reopen(int fd);
 
 /* Whether `path` no longer leads to it. */
 bool folder_is_gone(const Folder *folder, const char *path);
-bool folder_is_same(int fd, int other);
+int folder_compare(int fd, int other, bool *same);
 
 bool folder_has(const Folder *folder, const char *name);
 uint64_t folder_file_size(const Folder *folder, const char *name); /* 0 if it is missing */

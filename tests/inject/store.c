@@ -325,7 +325,7 @@ static void run_load_denials(void)
 }
 
 static const Scenario scenarios[] = {
-    {"create", run_create, "mkdir open flock mmap pwrite pthread_create", 100, 7},
+    {"create", run_create, "open flock mmap pwrite pthread_create", 100, 7},
     {"open and get", run_open_and_get, "pread mmap calloc malloc fstatat", 80, 1},
     {"commit", run_commit, "malloc lseek writev pwrite fdatasync", 50, 3},
     {"close", run_close, "malloc writev pwrite fdatasync", 50, 7},

@@ -155,6 +155,19 @@ START_TEST(without_a_state_folder_a_denial_fails)
 }
 END_TEST
 
+START_TEST(the_state_folder_may_be_the_cache_folder)
+{
+    Fixture *fixture = fixture_create(8 * MIB);
+    fixture->config.state_directory = fixture->config.directory;
+    fixture_open(fixture);
+    StoreDenial denial = {.owner = ALICE};
+    store_deny_add(fixture->store, &denial, &(StoreDenyResult){0});
+    fixture_restart(fixture);
+    ck_assert(store_is_denied(fixture->store, ALICE, &denial.hash));
+    fixture_close(fixture);
+}
+END_TEST
+
 void add_folder_tests(TCase *tests)
 {
     tcase_add_test(tests, a_folder_that_cannot_be_made_is_named);
@@ -164,5 +177,6 @@ void add_folder_tests(TCase *tests)
     tcase_add_loop_test(tests, a_read_only_cache_serves_its_hits, 0, 2);
     tcase_add_test(tests, a_folder_below_another_users_is_refused);
     tcase_add_loop_test(tests, without_a_state_folder_a_denial_fails, 0, 2);
+    tcase_add_test(tests, the_state_folder_may_be_the_cache_folder);
     tcase_add_test(tests, a_failed_write_is_reported_and_loses_nothing_older);
 }
