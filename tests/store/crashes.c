@@ -1,8 +1,10 @@
 /* Sudden death, and what the next start makes of the file. */
 #include "tests/store/recovery.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Leaves the folder as a process does that dies with the store open. */
@@ -40,6 +42,23 @@ START_TEST(after_a_death_only_a_damaged_file_is_set_aside)
     ck_assert_uint_eq(fixture_stats(fixture, ALICE).damaged, damaged);
     ck_assert(test_file_exists(test_format("%s.damaged", fixture->file)) == damaged);
     ck_assert(entry_get(fixture, stored) == !damaged);
+    assert_stores_again(fixture);
+}
+END_TEST
+
+START_TEST(after_a_death_in_a_write_the_entries_move_to_a_new_file)
+{
+    StoreTicket ticket;
+    Fixture *fixture = closed_with_one_entry(&ticket);
+    open_and_die(fixture);
+    const char *mark = test_format("%s/writing", fixture->config.directory);
+    test_write_text(mark, "");
+    int old_file = open(fixture->file, O_RDONLY);
+    fixture_open(fixture);
+    fixture_flush(fixture);
+    struct stat status;
+    ck_assert(fstat(old_file, &status) == 0 && status.st_nlink == 0 && !test_file_exists(mark));
+    ck_assert_int_eq(entry_get_by_ticket(fixture, stored, ticket), STORE_HIT);
     assert_stores_again(fixture);
 }
 END_TEST
@@ -113,6 +132,7 @@ END_TEST
 void add_crash_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, after_a_death_only_a_damaged_file_is_set_aside, 0, 4);
+    tcase_add_test(tests, after_a_death_in_a_write_the_entries_move_to_a_new_file);
     tcase_add_test(tests, the_clock_rises_though_the_time_is_set_back);
     tcase_add_test(tests, a_lone_put_is_committed_without_a_flush);
     tcase_add_test(tests, a_kill_at_any_moment_leaves_only_whole_entries);
