@@ -1,5 +1,5 @@
 /*
- * The wire format between clients and the daemon; docs/protocol.md gives the bytes. No I/O and no
+ * The wire format between clients and the daemon; docs/formats.md gives the bytes. No I/O and no
  * allocation: encoders fill the caller's buffer, decoders point into it.
  *
  * To ask for a module, send protocol_encode_request()'s bytes and then the code. Read

@@ -1,4 +1,4 @@
-/* The file with a user's totals: a header, and the reply to PROTOCOL_TOTALS. See docs/stats.md. */
+/* A user's totals on disk: a header, and the reply to PROTOCOL_TOTALS. See docs/formats.md. */
 #ifndef SPVCACHE_PROTOCOL_TOTALS_H
 #define SPVCACHE_PROTOCOL_TOTALS_H
 

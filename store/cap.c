@@ -1,4 +1,4 @@
-/* The rules and the record are in docs/cache.md. */
+/* The rules are in docs/cache.md, and the record is in docs/formats.md. */
 #include "store/cap.h"
 
 #include "base/hash.h"

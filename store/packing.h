@@ -1,6 +1,6 @@
 /*
  * Compression of modules, without loss for any bytes, in a form that suits every machine.
- * docs/cache.md has the format.
+ * docs/formats.md has the format.
  */
 #ifndef SPVCACHE_STORE_PACKING_H
 #define SPVCACHE_STORE_PACKING_H

@@ -1,5 +1,5 @@
 /*
- * The keys and records of a cache file, as docs/cache.md describes them. Numbers in keys are
+ * The keys and records of a cache file, as docs/formats.md describes them. Numbers in keys are
  * big-endian, so that keys sort by them; the others are in the machine's order, like LMDB's own.
  */
 #ifndef SPVCACHE_STORE_RECORD_H

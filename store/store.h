@@ -1,7 +1,7 @@
 /* The cache as the daemon sees it: originals and their results, kept apart by user.
  *
  * One thread, the caller's loop, makes every call except those marked "any thread". The store has
- * a writer thread of its own, so the loop never waits for a commit. docs/cache.md has the format.
+ * a writer thread of its own, so the loop never waits for a commit. docs/formats.md has the format.
  */
 #ifndef SPVCACHE_STORE_STORE_H
 #define SPVCACHE_STORE_STORE_H

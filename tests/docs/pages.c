@@ -30,6 +30,10 @@ static bool next_block(const char **page, Block *block)
 static int follow(const char *path)
 {
     const char *page = test_read_file(path).data;
+    /* What comes before needs a broken build, so the faults suite runs it. */
+    if (test_contains(path, "docs/faults.md"))
+        page = strstr(page, "\n## The deny list\n");
+    ck_assert_ptr_nonnull(page);
     int count = 0;
     for (Block block; next_block(&page, &block);) {
         if (strcmp(block.language, "c") == 0)
@@ -68,10 +72,9 @@ START_TEST(the_python_client_gets_the_optimized_module)
 }
 END_TEST
 
-/* faults.md needs a broken build, and has a suite of its own. */
 static void add_page(const char *path)
 {
-    if (test_contains(test_read_file(path).data, "\n```sh\n") && !test_contains(path, "faults.md"))
+    if (test_contains(test_read_file(path).data, "\n```sh\n"))
         pages.paths[pages.count++] = realpath(path, NULL);
 }
 
@@ -82,7 +85,7 @@ TCase *pages_case(void)
     add_page("README.md");
     for (size_t i = 0; i < topics.count; i++)
         add_page(topics.paths[i]);
-    protocol_page = test_read_file("docs/protocol.md").data;
+    protocol_page = test_read_file("docs/formats.md").data;
 
     TCase *tests = test_case("pages");
     tcase_add_checked_fixture(tests, example_folder_enter, example_folder_leave);

@@ -7,8 +7,8 @@ EMBED_STRICT_FLAGS = -Wall -Wextra -Wpedantic -Werror $(MODE_FLAGS) -I$(BUILD)/i
 $(BUILD)/tests/embed: $(call objects,tests/embed) $(TEST_SUPPORT_OBJECTS) $(BUILD)/libspvcache-opt.so
 	$(LINK) $(EMBED_LINK_FLAGS) $(CHECK_LIBS) -pthread -lm
 
-$(BUILD)/tests/embed-example.c: docs/embedding.md | $(BUILD)/tests
-	sed -n '/^```c$$/,/^```$$/{/^```/!p}' $< >$@
+$(BUILD)/tests/embed-example.c: docs/libraries.md | $(BUILD)/tests
+	sed -n '1,/^## The optimizer library/d; /^```c$$/,/^```$$/{/^```/!p}' $< >$@
 
 $(BUILD)/tests/embed-shared: $(BUILD)/tests/embed-example.c $(BUILD)/include/spvcache_opt.h \
 		$(BUILD)/libspvcache-opt.so

@@ -129,7 +129,7 @@ START_TEST(a_wrong_picture_becomes_a_report)
     follow_page(hash);
     test_run(TEST_ARGS("spvcache", "run", "--", "./game"));
     assert_picture(false);
-    ck_assert_msg(strstr(page, "```sh") > strstr(page, "## A shader that killed"),
+    ck_assert_msg(strstr(page, "```sh") > strstr(page, "## A shader that crashed"),
                   "a step is untested");
 }
 END_TEST
@@ -140,14 +140,15 @@ START_TEST(a_shader_that_killed_a_worker_is_reduced)
     test_run_ok(TEST_ARGS("spvcache", "run", "--", "./game"));
     assert_picture(true);
 
-    page = after(page, "## A shader that killed");
+    page = after(page, "## A shader that crashed");
     const char *hash = test_format("%.*s", HASH_DIGITS, follow_page(NULL));
     ck_assert(test_bytes_equal(test_read_file(test_format("killers/%s.spv", hash)), killer));
     const char *blame = follow_page(hash);
     ck_assert_contains(blame, "fails in demote-phis");
     assert_tiny("killer.spv");
     test_run_ok(TEST_ARGS("./crashes", "killer.spv"));
-    ck_assert_msg(!strstr(page, "```sh"), "a step is untested");
+    /* The docs suite runs the rest of the page. */
+    ck_assert_msg(strstr(page, "```sh") > after(page, "## The deny list"), "a step is untested");
 }
 END_TEST
 

@@ -1,4 +1,4 @@
-/* Frames against their bytes as docs/protocol.md gives them. These bytes must never change. */
+/* Frames against their bytes as docs/formats.md gives them. These bytes must never change. */
 #include "tests/protocol/cases.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /*
- * The outer layer of an export file, which every version keeps; docs/export.md gives the bytes.
+ * The outer layer of an export file, which every version keeps; docs/formats.md gives the bytes.
  *
  * A frame lies between two delimiters of its own, and a delimiter within it is escaped. So frames
  * are found without believing any length, and no content can pass for one.

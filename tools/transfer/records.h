@@ -1,4 +1,4 @@
-/* What the frames of an export file hold; docs/export.md gives the bytes. */
+/* What the frames of an export file hold; docs/formats.md gives the bytes. */
 #ifndef SPVCACHE_TOOLS_TRANSFER_RECORDS_H
 #define SPVCACHE_TOOLS_TRANSFER_RECORDS_H
 

@@ -1,4 +1,4 @@
-/* Which results of a module are stored, and the requests for them. docs/warm.md has the table. */
+/* Which results of a module are stored, and the requests for them. See docs/warming.md. */
 #ifndef SPVCACHE_TOOLS_WARM_FORMS_H
 #define SPVCACHE_TOOLS_WARM_FORMS_H
 

@@ -1,4 +1,4 @@
-/* The files that say how much of a source is in the cache. docs/warm.md says when they lapse. */
+/* The files that say how much of a source is in the cache. docs/warming.md says when they lapse. */
 #ifndef SPVCACHE_TOOLS_WARM_MARKS_H
 #define SPVCACHE_TOOLS_WARM_MARKS_H
 
