@@ -46,11 +46,8 @@ static void print_report(const History *history, const GameRecord *record)
     printf(", launched %s%s\n", text_date(launch->started_ms / 1000).text,
            launch->running ? " and still running" : "");
     launch_report_print(stdout, "  ", &launch->counts);
-    if (launch->warning[0] != '\0') {
-        fputs("  warning: ", stdout);
-        text_write(stdout, launch->warning);
-        putchar('\n');
-    }
+    if (launch->warning[0] != '\0')
+        text_line("  warning: %s", launch->warning);
 }
 
 /* The name comes last, where its width cannot disturb the columns. */

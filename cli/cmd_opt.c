@@ -1,7 +1,6 @@
 /* spvcache opt and spvcache get, which differ only in who does the work. */
 #include "cli/command.h"
-#include "tools/batch/local.h"
-#include "tools/batch/remote.h"
+#include "tools/batch/batch.h"
 #include "tools/common/daemon.h"
 #include "tools/common/path.h"
 #include "tools/common/text.h"
@@ -45,23 +44,22 @@ static bool check(const Arguments *arguments)
            (settings.paths.out_dir ? check_out_dir(arguments) : check_output(arguments));
 }
 
-static ExitStatus run_batch(const Arguments *arguments, const Processor *processor)
+static ExitStatus run_batch(const Arguments *arguments, Remote *remote)
 {
     settings.paths.inputs = arguments->words;
     settings.paths.count = arguments->count;
-    return batch_run(&settings, processor) ? EXIT_DONE : EXIT_FAILED;
+    return batch_run(&settings, remote) ? EXIT_DONE : EXIT_FAILED;
 }
 
 static ExitStatus run_opt(const Arguments *arguments)
 {
-    return run_batch(arguments, &(Processor){.process = local_process});
+    return run_batch(arguments, NULL);
 }
 
 static ExitStatus run_get(const Arguments *arguments)
 {
-    Remote remote = remote_open(0, DAEMON_PATIENT_MS, daemon_ensure);
-    ExitStatus status =
-        run_batch(arguments, &(Processor){remote_process, &remote, .uses_cache = true});
+    Remote remote = remote_open(DAEMON_PATIENT_MS, daemon_ensure);
+    ExitStatus status = run_batch(arguments, &remote);
     spvcache_close(remote.client);
     return status;
 }

@@ -2,6 +2,7 @@
 #include "bench/support/bench.h"
 #include "bench/warm/warm.h"
 #include "tests/support/foz_writer.h"
+#include "tools/common/index.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -56,7 +57,7 @@ const char *archive_huge(InputSet set)
     return path;
 }
 
-static void read_modules(const char *path, FozDecoder *decoder, FozIndex *seen, InputSet *set)
+static void read_modules(const char *path, FozDecoder *decoder, Index *seen, InputSet *set)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     FozScan scan;
@@ -68,8 +69,7 @@ static void read_modules(const char *path, FozDecoder *decoder, FozIndex *seen, 
     foz_scan_start(&scan, fd, 0);
     bool is_archive = foz_identify(fd, path, &problem) == FOZ_ARCHIVE;
     for (FozStep step; is_archive && (step = foz_scan_next(&scan, &entry, &problem)) != FOZ_END;) {
-        if (step != FOZ_ENTRY || entry.tag != FOZ_MODULE ||
-            foz_index_add(seen, entry.hash, 0) != FOZ_ADDED ||
+        if (step != FOZ_ENTRY || entry.tag != FOZ_MODULE || !index_add(seen, entry.hash, 0) ||
             !foz_decode_module(decoder, fd, entry.offset, &module, &problem))
             continue;
         Input *grown = reallocarray(set->inputs, set->count + 1, sizeof *grown);
@@ -87,10 +87,10 @@ InputSet archive_modules(const char *folder)
     TestPaths files = test_find_files(folder, ".foz");
     InputSet set = {.name = test_format("the modules of the archives under %s", folder)};
     FozDecoder *decoder = foz_decoder_create();
-    FozIndex seen = {0};
+    Index seen = {0};
     for (size_t i = 0; decoder && i < files.count; i++)
         read_modules(files.paths[i], decoder, &seen, &set);
-    foz_index_free(&seen);
+    index_free(&seen);
     foz_decoder_destroy(decoder);
     return set;
 }

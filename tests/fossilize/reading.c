@@ -1,5 +1,6 @@
 /* Sound archives in each of their forms, and files that only look like archives. */
 #include "tests/fossilize/fixture.h"
+#include "tools/common/index.h"
 
 #include <fcntl.h>
 #include <pthread.h>
@@ -130,18 +131,17 @@ END_TEST
 START_TEST(the_index_keeps_the_first_of_duplicates)
 {
     enum { COUNT = 5000 };
-    FozIndex index = {0};
+    Index index = {0};
     uint64_t place = 0;
-    ck_assert(!foz_index_find(&index, 0, &place));
+    ck_assert(!index_find(&index, 0, &place));
     int right = 0;
     for (uint64_t i = 0; i < COUNT; i++)
-        right += foz_index_add(&index, i << 40, i) == FOZ_ADDED;
+        right += index_add(&index, i << 40, i);
     for (uint64_t i = 0; i < COUNT; i++)
-        right += foz_index_add(&index, i << 40, 7) == FOZ_DUPLICATE &&
-                 foz_index_find(&index, i << 40, &place) && place == i &&
-                 !foz_index_find(&index, i << 40 | 1, &place);
+        right += !index_add(&index, i << 40, 7) && index_find(&index, i << 40, &place) &&
+                 place == i && !index_find(&index, i << 40 | 1, &place);
     ck_assert_int_eq(right, 2 * COUNT);
-    foz_index_free(&index);
+    index_free(&index);
 }
 END_TEST
 

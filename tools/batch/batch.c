@@ -3,7 +3,6 @@
 
 #include "clients/lib/unmet.h"
 #include "tools/batch/clashes.h"
-#include "tools/batch/request.h"
 #include "tools/common/alloc.h"
 #include "tools/common/interrupts.h"
 #include "tools/common/output.h"
@@ -15,7 +14,7 @@
 
 typedef struct Batch {
     const BatchSettings *settings;
-    const Processor *processor;
+    Remote *remote;
     JobList list;
     Outcome *outcomes; /* each waits here until those before it have been reported */
     Report report;
@@ -31,47 +30,12 @@ static char *write_result(const char *folder, const Job *job, const Task *task)
     return error ? alloc_format("cannot write %s: %s", job->output, strerror(error)) : NULL;
 }
 
-static char *read_input(const Job *job, Input *input)
-{
-    const Input *kept = &job->kept;
-    if (!kept->bytes)
-        return input_read(job->input, input);
-    *input = input_copy(kept->bytes, kept->size);
-    return NULL;
-}
-
-char *batch_load(const OptimizerSettings *settings, const Job *job, Task *task)
-{
-    task->settings = settings;
-    task->input = (Input){0};
-    char *error = job->error ? alloc_format("%s", job->error) : read_input(job, &task->input);
-    return error ? error : spec_resolve(&settings->spec, &task->input, &task->values);
-}
-
-Outcome batch_outcome(const Task *task)
-{
-    Outcome outcome = task->outcome;
-    outcome.in_bytes = task->input.size;
-    if (outcome.status == OPTIMIZE_INVALID)
-        outcome.out_bytes = 0;
-    else if (task->values.warning)
-        outcome.warning = alloc_format("%s", task->values.warning);
-    return outcome;
-}
-
-void batch_unload(Task *task)
-{
-    spec_release(&task->values);
-    spvcache_release(&task->reply);
-    free(task->input.bytes);
-}
-
 /* The original is no result if it still has what was to be stripped, frozen or dropped. */
 static void fail_if_unmet(Task *task)
 {
     Outcome *outcome = &task->outcome;
-    SpvcacheSpecialization specialization = remote_specialization(&task->values);
-    SpvcacheRequest request = request_from_settings(task->settings, &task->input, &specialization);
+    SpvcacheSpecialization specialization = task_specialization(&task->values);
+    SpvcacheRequest request = task_request(task, &specialization);
     char reason[UNMET_REASON_SIZE] = "";
     snprintf(reason, sizeof reason, "%s", outcome->reason ? outcome->reason : "");
     if (unmet_request(&request, reason)) {
@@ -89,9 +53,11 @@ static void work(void *context, void *tools, size_t index)
     Task *task = tools;
     Outcome *outcome = &task->outcome;
     *outcome = (Outcome){0};
-    char *error = batch_load(&batch->settings->optimizer, job, task);
-    if (!error)
-        batch->processor->process(batch->processor->context, task);
+    char *error = task_load(&batch->settings->optimizer, job, task);
+    if (!error && batch->remote)
+        remote_optimize(batch->remote, task);
+    else if (!error)
+        task_optimize(task);
     if (!error && outcome->status == OPTIMIZE_UNCHANGED)
         fail_if_unmet(task);
     if (!error && outcome->status != OPTIMIZE_INVALID)
@@ -100,8 +66,8 @@ static void work(void *context, void *tools, size_t index)
         free(outcome->reason);
         *outcome = (Outcome){.status = OPTIMIZE_INVALID, .reason = error};
     }
-    batch->outcomes[index] = batch_outcome(task);
-    batch_unload(task);
+    batch->outcomes[index] = task_outcome(task);
+    task_unload(task);
 }
 
 static void report(void *context, size_t index)
@@ -120,20 +86,18 @@ static void release_tools(void *tools)
     optimizer_destroy(((Task *)tools)->optimizer);
 }
 
-bool batch_run(const BatchSettings *settings, const Processor *processor)
+bool batch_run(const BatchSettings *settings, Remote *remote)
 {
     const JobPaths *paths = &settings->paths;
     int error = paths->out_dir ? output_make_folder(paths->out_dir) : 0;
-    if (error != 0) {
-        text_complain("cannot make the folder %s: %s", paths->out_dir, strerror(error));
-        return false;
-    }
+    if (error != 0)
+        return text_complain("cannot make the folder %s: %s", paths->out_dir, strerror(error));
     bool module_takes_stdout = paths->output && output_is_standard(paths->output);
     Batch batch = {
         .settings = settings,
-        .processor = processor,
+        .remote = remote,
         .list = jobs_collect(paths, NULL),
-        .report = {module_takes_stdout ? stderr : stdout, settings->json, processor->uses_cache},
+        .report = {module_takes_stdout ? stderr : stdout, settings->json, remote != NULL},
     };
     clashes_resolve(&batch.list);
     if (batch.list.count == 0)

@@ -1,95 +1,62 @@
-/* Compares the canonical paths that jobs read and write. */
+/* Compares the files that jobs read and write, by the hashes of their canonical paths. */
 #include "tools/batch/clashes.h"
 
+#include "base/hash.h"
 #include "tools/common/alloc.h"
+#include "tools/common/index.h"
 #include "tools/common/path.h"
 
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-/* A job's use of a file. */
-typedef struct Claim {
-    char *path; /* canonical */
-    const Job *job;
-} Claim;
+typedef struct Files {
+    uint64_t input;
+    char *output; /* NULL if the job writes nothing */
+    bool is_repeat;
+} Files;
 
-/* Two claims for each job, and search trees of the first claim on each path. */
-typedef struct Claims {
-    const Job *jobs;
-    Claim *reads;
-    Claim *writes;
-    void *readers;
-    void *writers;
-} Claims;
-
-static int compare_claims(const void *first, const void *second)
+static uint64_t hash_of(const char *path)
 {
-    return strcmp(((const Claim *)first)->path, ((const Claim *)second)->path);
+    return hash_bytes(0, path, strlen(path));
 }
 
-static const Job *find_first(void *const *tree, const Claim *claim)
+/* The indexes lead from a file to the first job that uses it so. */
+static Files note_files(const Job *job, size_t number, Index *readers, Index *writers)
 {
-    const Claim *const *found = tfind(claim, tree, compare_claims);
-    return found ? (*found)->job : NULL;
-}
-
-static void stake(void **tree, Claim *claim, const Job *job, const char *path)
-{
-    *claim = (Claim){path_canonical(path), job};
-    alloc_checked(tsearch(claim, tree, compare_claims));
-}
-
-/* The job that writes a file where this output needs a folder. */
-static const Job *find_file_in_the_way(const Claims *claims, const Claim *output)
-{
-    Claim folder = {.path = alloc_format("%s", output->path)};
-    const Job *found = NULL;
-    for (char *slash = NULL; !found && (slash = strrchr(folder.path, '/'));) {
-        *slash = '\0';
-        found = find_first(&claims->writers, &folder);
+    if (!job->output || access(job->input, F_OK) != 0)
+        return (Files){0};
+    char *input = path_canonical(job->input);
+    Files files = {.input = hash_of(input)};
+    free(input);
+    index_add(readers, files.input, number);
+    /* A job without a readable input writes nothing, and so takes nobody's output. */
+    if (access(job->input, R_OK) == 0) {
+        files.output = path_canonical(job->output);
+        index_add(writers, hash_of(files.output), number);
     }
-    free(folder.path);
-    return found;
+    return files;
 }
 
-/* Sets the job's error on a clash. Returns false if the job is a mere repeat. */
-static bool judge(const Claims *claims, Job *job)
+/* Sets the job's error on a clash. */
+static void judge(Job *jobs, Files *files, size_t own, const Index *readers, const Index *writers)
 {
-    const Claim *input = &claims->reads[job - claims->jobs];
-    const Claim *output = &claims->writes[job - claims->jobs];
+    const char *output = files[own].output;
+    uint64_t writer = own;
+    index_find(writers, hash_of(output), &writer);
+    files[own].is_repeat = writer != own && files[writer].input == files[own].input;
+    /* Another job may write a file where this output needs a folder. */
+    for (size_t end = strlen(output); writer == own && end-- > 0;)
+        if (output[end] == '/')
+            index_find(writers, hash_bytes(0, output, end), &writer);
 
-    const Job *writer = find_first(&claims->writers, output);
-    if (writer != job && compare_claims(input, &claims->reads[writer - claims->jobs]) == 0)
-        return false;
-    if (writer == job)
-        writer = find_file_in_the_way(claims, output);
-    const Job *reader = find_first(&claims->readers, output);
-
-    if (reader && compare_claims(input, output) != 0)
-        job->error = alloc_format("its output would replace the input %s", reader->input);
-    else if (writer)
+    Job *job = &jobs[own];
+    uint64_t reader = 0;
+    if (hash_of(output) != files[own].input && index_find(readers, hash_of(output), &reader))
+        job->error = alloc_format("its output would replace the input %s", jobs[reader].input);
+    else if (writer != own)
         job->error =
-            alloc_format("its output %s clashes with that of %s", job->output, writer->input);
-    return true;
-}
-
-static void keep_claim(void *claim)
-{
-    (void)claim;
-}
-
-static void drop_repeats(JobList *list, const bool *repeats)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < list->count; i++) {
-        if (repeats[i])
-            job_release(&list->jobs[i]);
-        else
-            list->jobs[kept++] = list->jobs[i];
-    }
-    list->count = kept;
+            alloc_format("its output %s clashes with that of %s", job->output, jobs[writer].input);
 }
 
 void clashes_resolve(JobList *list)
@@ -97,29 +64,23 @@ void clashes_resolve(JobList *list)
     size_t count = list->count;
     if (count < 2)
         return;
-    Claims claims = {list->jobs, alloc_array(count, sizeof(Claim)),
-                     alloc_array(count, sizeof(Claim)), NULL, NULL};
-    for (size_t i = 0; i < count; i++) {
-        const Job *job = &list->jobs[i];
-        if (!job->output || access(job->input, F_OK) != 0)
-            continue;
-        stake(&claims.readers, &claims.reads[i], job, job->input);
-        /* A job without a readable input writes nothing, and so takes nobody's output. */
-        if (access(job->input, R_OK) == 0)
-            stake(&claims.writers, &claims.writes[i], job, job->output);
-    }
-    bool *repeats = alloc_array(count, sizeof *repeats);
+    Index readers = {0};
+    Index writers = {0};
+    Files *files = alloc_array(count, sizeof *files);
     for (size_t i = 0; i < count; i++)
-        repeats[i] = claims.writes[i].job && !judge(&claims, &list->jobs[i]);
-    drop_repeats(list, repeats);
-    free(repeats);
-
-    tdestroy(claims.readers, keep_claim);
-    tdestroy(claims.writers, keep_claim);
+        files[i] = note_files(&list->jobs[i], i, &readers, &writers);
+    for (size_t i = 0; i < count; i++)
+        if (files[i].output)
+            judge(list->jobs, files, i, &readers, &writers);
+    list->count = 0;
     for (size_t i = 0; i < count; i++) {
-        free(claims.reads[i].path);
-        free(claims.writes[i].path);
+        if (files[i].is_repeat)
+            job_release(&list->jobs[i]);
+        else
+            list->jobs[list->count++] = list->jobs[i];
+        free(files[i].output);
     }
-    free(claims.reads);
-    free(claims.writes);
+    free(files);
+    index_free(&readers);
+    index_free(&writers);
 }

@@ -2,7 +2,6 @@
 #include "tools/batch/remote.h"
 
 #include "clients/lib/get.h"
-#include "tools/batch/local.h"
 #include "tools/common/alloc.h"
 #include "tools/common/daemon.h"
 
@@ -12,11 +11,10 @@
 /* A daemon that goes away this often will not stay up for the next module either. */
 enum { MAX_RESTARTS = 3 };
 
-Remote remote_open(uint64_t flags, uint32_t timeout_ms, DaemonFinder *find)
+Remote remote_open(uint32_t timeout_ms, DaemonFinder *find)
 {
     return (Remote){
         .client = daemon_open_client(timeout_ms),
-        .flags = flags,
         .find = find,
         .lock = PTHREAD_MUTEX_INITIALIZER,
     };
@@ -52,7 +50,7 @@ bool remote_reach(Remote *remote)
  */
 static void do_without_daemon(Task *task, const char *reason)
 {
-    local_check(task);
+    task_check(task);
     if (task->outcome.status == OPTIMIZE_INVALID)
         return;
     free(task->outcome.reason);
@@ -96,14 +94,8 @@ static bool lost_daemon(const SpvcacheResult *results, size_t count)
     return false;
 }
 
-void remote_get_many(Remote *remote, const SpvcacheRequest *requests, SpvcacheResult *results,
-                     size_t count)
-{
-    remote_get_many_for(remote, NULL, requests, results, count);
-}
-
-void remote_get_many_for(Remote *remote, char *const *applications, const SpvcacheRequest *requests,
-                         SpvcacheResult *results, size_t count)
+void remote_get_many(Remote *remote, char *const *applications, const SpvcacheRequest *requests,
+                     SpvcacheResult *results, size_t count)
 {
     for (unsigned epoch = 0; count > 0 && (epoch = find_daemon(remote, epoch)) != 0;) {
         results->struct_size = sizeof *results;
@@ -119,20 +111,11 @@ void remote_get_many_for(Remote *remote, char *const *applications, const Spvcac
     }
 }
 
-SpvcacheRequest remote_request(const Remote *remote, const OptimizerSettings *settings,
-                               const Input *module, const SpvcacheSpecialization *specialization)
+void remote_optimize(Remote *remote, Task *task)
 {
-    SpvcacheRequest request = request_from_settings(settings, module, specialization);
-    request.flags |= remote->flags;
-    return request;
-}
-
-void remote_process(void *context, Task *task)
-{
-    Remote *remote = context;
-    SpvcacheSpecialization specialization = remote_specialization(&task->values);
-    SpvcacheRequest request = remote_request(remote, task->settings, &task->input, &specialization);
-    remote_get_many(remote, &request, &task->reply, 1);
+    SpvcacheSpecialization specialization = task_specialization(&task->values);
+    SpvcacheRequest request = task_request(task, &specialization);
+    remote_get_many(remote, NULL, &request, &task->reply, 1);
     remote_take_reply(task);
     free((void *)specialization.entries);
 }

@@ -3,8 +3,7 @@
 #define SPVCACHE_TOOLS_BATCH_REMOTE_H
 
 #include "clients/lib/attempt.h"
-#include "tools/batch/batch.h"
-#include "tools/batch/request.h"
+#include "tools/batch/task.h"
 
 #include <pthread.h>
 #include <stdint.h>
@@ -14,7 +13,6 @@ typedef bool DaemonFinder(SpvcacheClient *client, Attempt *failure);
 
 typedef struct Remote {
     SpvcacheClient *client; /* its opener closes it */
-    uint64_t flags;
     DaemonFinder *find;
     pthread_mutex_t lock; /* guards the rest */
     unsigned epoch;       /* how often a daemon has been found or started */
@@ -22,27 +20,23 @@ typedef struct Remote {
     Attempt failure; /* why it was abandoned */
 } Remote;
 
-/* `flags` are SpvcacheRequestFlag bits. The user's `timeout` setting overrides `timeout_ms`. */
-Remote remote_open(uint64_t flags, uint32_t timeout_ms, DaemonFinder *find);
+/* The user's `timeout` setting overrides `timeout_ms`. */
+Remote remote_open(uint32_t timeout_ms, DaemonFinder *find);
 
 /* Finds the daemon ahead of the first request. False if there is none to be had. */
 bool remote_reach(Remote *remote);
 
-SpvcacheRequest remote_request(const Remote *remote, const OptimizerSettings *settings,
-                               const Input *module, const SpvcacheSpecialization *specialization);
-
-/* spvcache_get_many, over again if the daemon has to be replaced. */
-void remote_get_many(Remote *remote, const SpvcacheRequest *requests, SpvcacheResult *results,
-                     size_t count);
-
-/* The same, with each request in the name of its own application. */
-void remote_get_many_for(Remote *remote, char *const *applications, const SpvcacheRequest *requests,
-                         SpvcacheResult *results, size_t count);
+/*
+ * spvcache_get_many, over again if the daemon has to be replaced. With `applications`, each request
+ * is in the name of its own.
+ */
+void remote_get_many(Remote *remote, char *const *applications, const SpvcacheRequest *requests,
+                     SpvcacheResult *results, size_t count);
 
 /* Sets the task's outcome and output from its reply. */
 void remote_take_reply(Task *task);
 
-/* All of that for one task: a Processor whose context is a Remote. */
-void remote_process(void *context, Task *task);
+/* All of that for one task. */
+void remote_optimize(Remote *remote, Task *task);
 
 #endif

@@ -3,6 +3,9 @@
 #define SPVCACHE_TOOLS_COMMON_DAEMON_H
 
 #include "clients/lib/attempt.h"
+#include "protocol/protocol.h"
+
+#include <limits.h>
 
 /* For what a daemon does at once, and for what has to wait on its workers or its disk. */
 enum { DAEMON_BRIEF_MS = 5000, DAEMON_PATIENT_MS = 60000 };
@@ -29,5 +32,15 @@ bool daemon_count_entries(SpvcacheClient *client, uint64_t *count, Attempt *atte
 
 /* True once none is running. Says so if none was, and complains if it is false. */
 bool daemon_ask_to_stop(void);
+
+/* The spvcached beside this program, else its bare name for a search of PATH. Free it. */
+char *daemon_find_program(void);
+
+typedef struct DaemonText {
+    char text[2 * PATH_MAX]; /* a sentence may hold a path */
+} DaemonText;
+
+/* A text in a reply, as a string. */
+DaemonText daemon_text(ProtocolBytes bytes);
 
 #endif

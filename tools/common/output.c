@@ -48,11 +48,11 @@ int output_make_folder(const char *path)
 }
 
 /* Takes what open() returned. */
-static int write_and_close(int fd, const struct iovec *parts, size_t count)
+static int write_and_close(int fd, const void *bytes, size_t size)
 {
     if (fd < 0)
         return errno;
-    int error = file_write_parts(fd, parts, count);
+    int error = file_write(fd, bytes, size);
     return close(fd) != 0 && error == 0 ? errno : error;
 }
 
@@ -126,24 +126,18 @@ static int open_output(Output *output, const char *path, bool is_private)
     return 0;
 }
 
-int output_write_parts(const char *path, const struct iovec *parts, size_t count)
+int output_write(const char *path, const void *bytes, size_t size)
 {
     Output output;
     int error = open_output(&output, path, false);
-    return error != 0 ? error : close_output(&output, file_write_parts(output.fd, parts, count));
-}
-
-int output_write(const char *path, const void *bytes, size_t size)
-{
-    return output_write_parts(path, &(struct iovec){(void *)bytes, size}, 1);
+    return error != 0 ? error : close_output(&output, file_write(output.fd, bytes, size));
 }
 
 int output_write_stream(const char *path, const void *bytes, size_t size)
 {
     if (output_is_standard(path))
         return file_write(STDOUT_FILENO, bytes, size);
-    return write_and_close(open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY),
-                           &(struct iovec){(void *)bytes, size}, 1);
+    return write_and_close(open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY), bytes, size);
 }
 
 bool output_save(const char *path, const void *bytes, size_t size)
@@ -221,11 +215,6 @@ int output_begin(Output *output, const char *path)
     return error;
 }
 
-int output_append(const Output *output, const void *bytes, size_t size)
-{
-    return file_write(output->fd, bytes, size);
-}
-
 int output_end(Output *output, bool keep)
 {
     int error = keep ? 0 : ECANCELED;
@@ -256,6 +245,5 @@ int output_probe(const char *path)
 
 int output_create(const char *path, const void *bytes, size_t size)
 {
-    return write_and_close(open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666),
-                           &(struct iovec){(void *)bytes, size}, 1);
+    return write_and_close(open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), bytes, size);
 }

@@ -6,7 +6,6 @@
 
 #include <stdbool.h>
 #include <stddef.h>
-#include <sys/uio.h>
 
 /* True for the name that a file has while it is being written. */
 bool output_is_temporary(const char *name);
@@ -26,7 +25,6 @@ int output_make_folder(const char *path);
  * several threads.
  */
 int output_write(const char *path, const void *bytes, size_t size);
-int output_write_parts(const char *path, const struct iovec *parts, size_t count);
 
 /* output_write for a path that output_is_stream. Safe in a signal handler. */
 int output_write_stream(const char *path, const void *bytes, size_t size);
@@ -54,11 +52,10 @@ typedef struct Output {
 
 /*
  * For one long output in a run: a signal ends the program at once, and the unfinished file goes.
- * After a success, output_end must follow. With `keep` that waits for the disk; without, it leaves
- * the old file in place.
+ * After a success, write to `fd` and call output_end. With `keep` that waits for the disk; without,
+ * it leaves the old file in place.
  */
 int output_begin(Output *output, const char *path);
-int output_append(const Output *output, const void *bytes, size_t size);
 int output_end(Output *output, bool keep);
 
 /* Whether output_write could work, found without touching what is at `path`. */

@@ -55,15 +55,6 @@ bool spec_add_settings(SpecSettings *settings, const char *argument)
     }
 }
 
-void spec_release_settings(SpecSettings *settings)
-{
-    for (size_t i = 0; i < settings->count; i++) {
-        free(settings->items[i].key);
-        free(settings->items[i].text);
-    }
-    free(settings->items);
-}
-
 char *spec_describe_misfit(SpecType type, SpecReading reading)
 {
     static const char *const kinds[] = {

@@ -26,7 +26,6 @@ typedef struct SpecValues {
 
 /* Takes "ID=VALUE" or "NAME=VALUE", or several with commas. Complains and returns false. */
 bool spec_add_settings(SpecSettings *settings, const char *argument);
-void spec_release_settings(SpecSettings *settings);
 
 /*
  * Reads each value by the type of its constant. Returns NULL, or a message for the caller to free.

@@ -70,19 +70,32 @@ void text_write(FILE *stream, const char *text)
     text_escape(stream, text, escape_for_terminal);
 }
 
+__attribute__((format(printf, 3, 0))) static void write_line(FILE *stream, const char *prefix,
+                                                             const char *format, va_list arguments)
+{
+    char *line = alloc_vformat(format, arguments);
+    flockfile(stream);
+    fputs(prefix, stream);
+    text_write(stream, line);
+    fputc('\n', stream);
+    funlockfile(stream);
+    free(line);
+}
+
+void text_line(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    write_line(stdout, "", format, arguments);
+    va_end(arguments);
+}
+
 bool text_complain(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    char *message = alloc_vformat(format, arguments);
+    write_line(stderr, "spvcache: ", format, arguments);
     va_end(arguments);
-
-    flockfile(stderr);
-    fputs("spvcache: ", stderr);
-    text_write(stderr, message);
-    fputc('\n', stderr);
-    funlockfile(stderr);
-    free(message);
     return false;
 }
 

@@ -88,9 +88,8 @@ static void print_row(const Settings *settings, SettingId id, const char *value,
     printf("%s%*s  # ", is_chosen ? terminal_colour(stdout, COLOUR_PLAIN) : "",
            padding > 0 ? padding : 0, "");
     char *source = source_of(settings, id);
-    text_write(stdout, source);
+    text_line("%s", source);
     free(source);
-    putchar('\n');
 }
 
 static void print_all(const Settings *settings, bool json)
@@ -102,11 +101,9 @@ static void print_all(const Settings *settings, bool json)
         int length = (int)strlen(values[id]);
         width = length > width && length <= MAX_VALUE_WIDTH ? length : width;
     }
-    if (!json) {
-        fputs(settings->file_was_read ? "# read: " : "# not read: ", stdout);
-        text_write(stdout, settings->file[0] ? settings->file : "any file, for want of HOME");
-        putchar('\n');
-    }
+    if (!json)
+        text_line("# %s: %s", settings->file_was_read ? "read" : "not read",
+                  settings->file[0] ? settings->file : "any file, for want of HOME");
     for (SettingId id = 0; id < SETTING_COUNT; id++) {
         if (json)
             print_json(settings, id, values[id], NULL);
@@ -123,11 +120,9 @@ static void print_one(const Settings *settings, SettingId id, bool json)
     if (json)
         print_json(settings, id, value, NULL);
     else if (terminal_is_live(stdout))
-        text_write(stdout, value);
+        text_line("%s", value);
     else
-        fputs(value, stdout);
-    if (!json)
-        putchar('\n');
+        puts(value);
     free(value);
 }
 
@@ -141,9 +136,8 @@ static void print_game_line(void *context, const char *game, SettingId id, const
 {
     GameListing *listing = context;
     if (!listing->json && game != listing->game) {
-        fputs("\n[game ", stdout);
-        text_write(stdout, game);
-        puts("]");
+        putchar('\n');
+        text_line("[game %s]", game);
     }
     listing->game = game;
     listing->settings->values[id] = *setting;

@@ -2,6 +2,7 @@
  * The cache's health. A running daemon is asked. Otherwise the folder is held to the daemon's
  * rules. The file is not read: a daemon sets a damaged one aside by itself.
  */
+#include "tools/common/daemon.h"
 #include "tools/common/path.h"
 #include "tools/common/text.h"
 #include "tools/doctor/checks.h"
@@ -99,22 +100,26 @@ static void check_at_rest(Findings *findings, const char *folder)
 
 static void check_in_use(Findings *findings, const DaemonFacts *daemon)
 {
-    if (daemon->problem) {
-        findings_add(findings, FINDING_PROBLEM, "the daemon stores nothing: %s", daemon->problem);
+    DaemonText problem = daemon_text(counts_find(daemon->statistics, "problem").text);
+    DaemonText folder = daemon_text(counts_find(daemon->statistics, "cache_dir").text);
+    uint64_t entries = counts_find(daemon->statistics, "entries").number;
+    uint64_t damaged = counts_find(daemon->statistics, "damaged").number;
+    if (*problem.text != '\0') {
+        findings_add(findings, FINDING_PROBLEM, "the daemon stores nothing: %s", problem.text);
         findings_fix(findings, "remove the cause or " ELSEWHERE ", then run: %s",
                      doctor_restart_command(daemon));
     } else {
-        findings_add(findings, FINDING_OK, "you have %" PRIu64 " entr%s in %s", daemon->entries,
-                     daemon->entries == 1 ? "y" : "ies",
-                     daemon->cache_dir ? daemon->cache_dir : "the system's cache");
+        findings_add(findings, FINDING_OK, "you have %" PRIu64 " entr%s in %s", entries,
+                     entries == 1 ? "y" : "ies",
+                     *folder.text != '\0' ? folder.text : "the system's cache");
     }
-    if (daemon->damaged > 0) {
+    if (damaged > 0) {
         findings_add(findings, FINDING_NOTE,
-                     "the daemon has met damage %" PRIu64 " time%s, and served none of it",
-                     daemon->damaged, text_plural(daemon->damaged));
+                     "the daemon has met damage %" PRIu64 " time%s, and served none of it", damaged,
+                     text_plural(damaged));
         findings_fix(findings, "if that goes on, check the disk and the memory");
     }
-    if (daemon->unconfined_workers > 0) {
+    if (counts_find(daemon->statistics, "unconfined_workers").number > 0) {
         findings_add(findings, FINDING_NOTE, "workers have run without their seccomp filter");
         findings_fix(findings,
                      "start the daemon where the kernel allows one, outside any container");
@@ -134,17 +139,20 @@ static void check_leftover(Findings *findings, const char *folder)
 
 static const char *folder_of(Findings *findings, const DaemonFacts *daemon)
 {
-    const char *folder = daemon->cache_dir;
-    if (folder && *folder != '/')
+    DaemonText folder = daemon_text(counts_find(daemon->statistics, "cache_dir").text);
+    uint64_t pid = counts_find(daemon->statistics, "pid").number;
+    if (*folder.text == '/')
+        return findings_format(findings, "%s", folder.text);
+    if (*folder.text != '\0')
         return findings_keep(findings,
                              path_canonical(findings_format(findings, "/proc/%" PRIu64 "/cwd/%s",
-                                                            daemon->pid, folder)));
-    if (!folder && daemon->answered) {
+                                                            pid, folder.text)));
+    if (daemon->answered) {
         findings_add(findings, FINDING_NOTE,
                      "the daemon shows its folder and its damage only to root");
         findings_fix(findings, "to check those and the disk, run this command as root");
     }
-    return folder;
+    return NULL;
 }
 
 static const char *find_folder(Findings *findings, const DaemonFacts *daemon, const char *chosen)

@@ -2,24 +2,16 @@
 #ifndef SPVCACHE_TOOLS_DOCTOR_CHECKS_H
 #define SPVCACHE_TOOLS_DOCTOR_CHECKS_H
 
+#include "protocol/counts.h"
 #include "settings/settings.h"
 #include "tools/doctor/findings.h"
 #include "tools/doctor/layer_files.h"
 
-/* What the daemon said of itself. Whatever it did not say is NULL or 0. */
 typedef struct DaemonFacts {
     const char *socket; /* where it listens, or would; absolute, or NULL if there is no place */
     bool is_system;
     bool answered;
-    const char *version;
-    const char *optimizer_version;
-    const char *problem;
-    const char *cache_dir;
-    uint64_t pid;
-    uint64_t entries;
-    uint64_t max_bytes;
-    uint64_t damaged;
-    uint64_t unconfined_workers;
+    ProtocolBytes statistics; /* empty unless it did */
 } DaemonFacts;
 
 DaemonFacts doctor_check_socket(Findings *findings);

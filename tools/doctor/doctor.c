@@ -34,7 +34,7 @@ bool doctor_run(bool json)
     doctor_check_versions(&findings, &daemon);
     const char *folder = doctor_check_cache(&findings, &daemon, &settings);
     doctor_check_space(&findings, folder,
-                       daemon.answered ? daemon.max_bytes
+                       daemon.answered ? counts_find(daemon.statistics, "max_bytes").number
                                        : settings.values[SETTING_MAX_SIZE].number);
     doctor_check_fossilize(&findings);
     LayerFiles layer = doctor_check_layers(&findings);

@@ -88,15 +88,11 @@ static void print_object(const Finding *finding)
 static void print_lines(const Finding *finding)
 {
     enum { COLUMN = 9 };
-    printf("%s%-*s%s%-*s", terminal_colour(stdout, severities[finding->severity].colour), COLUMN,
-           severities[finding->severity].name, terminal_colour(stdout, COLOUR_PLAIN), COLUMN,
-           finding->check);
-    text_write(stdout, finding->message);
-    if (*finding->fix != '\0') {
-        printf("\n%*s%-*s", COLUMN, "", COLUMN, "  fix");
-        text_write(stdout, finding->fix);
-    }
-    putchar('\n');
+    printf("%s%-*s%s", terminal_colour(stdout, severities[finding->severity].colour), COLUMN,
+           severities[finding->severity].name, terminal_colour(stdout, COLOUR_PLAIN));
+    text_line("%-*s%s", COLUMN, finding->check, finding->message);
+    if (*finding->fix != '\0')
+        text_line("%*s%-*s%s", COLUMN, "", COLUMN, "  fix", finding->fix);
 }
 
 bool findings_print(const Findings *findings, bool json)

@@ -14,44 +14,9 @@
 
 #define ELSEWHERE "set SPVCACHE_SOCKET to a short path in a folder of your own"
 
-typedef struct Reading {
-    Findings *findings;
-    DaemonFacts *facts;
-} Reading;
-
 const char *doctor_restart_command(const DaemonFacts *daemon)
 {
     return daemon->is_system ? "sudo systemctl restart spvcached" : "spvcache stop";
-}
-
-static void read_stat(void *context, const ProtocolStat *stat)
-{
-    const Reading *reading = context;
-    DaemonFacts *facts = reading->facts;
-    const struct {
-        const char *name;
-        const char **text;
-        uint64_t *number;
-    } wanted[] = {
-        {"version", .text = &facts->version},
-        {"optimizer_version", .text = &facts->optimizer_version},
-        {"problem", .text = &facts->problem},
-        {"cache_dir", .text = &facts->cache_dir},
-        {"pid", .number = &facts->pid},
-        {"entries", .number = &facts->entries},
-        {"max_bytes", .number = &facts->max_bytes},
-        {"damaged", .number = &facts->damaged},
-        {"unconfined_workers", .number = &facts->unconfined_workers},
-    };
-    for (size_t i = 0; i < sizeof wanted / sizeof *wanted; i++) {
-        if (!protocol_is_text(stat->name, wanted[i].name))
-            continue;
-        if (wanted[i].number)
-            *wanted[i].number = stat->number;
-        else if (stat->is_text)
-            *wanted[i].text = findings_format(reading->findings, "%.*s", (int)stat->text.size,
-                                              (const char *)stat->text.data);
-    }
 }
 
 /* 0 unless the listener is spvcached itself. Under socket activation it is systemd. */
@@ -65,8 +30,10 @@ static pid_t daemon_pid(const Connection *connection)
 static void check_answer(Findings *findings, DaemonFacts *facts, SpvcacheClient *client, pid_t pid)
 {
     Attempt attempt = daemon_attempt(DAEMON_BRIEF_MS);
-    facts->answered = control_stats(client, read_stat, &(Reading){findings, facts}, &attempt);
+    ControlReply reply;
+    facts->answered = control_fetch_stats(client, PROTOCOL_STATS, &reply, &attempt);
     if (facts->answered) {
+        facts->statistics = (ProtocolBytes){findings_keep(findings, reply.body), reply.size};
         findings_add(findings, FINDING_OK, "%s daemon answers at %s",
                      facts->is_system ? "the system's" : "a", facts->socket);
         return;

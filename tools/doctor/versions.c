@@ -1,6 +1,6 @@
 /* Whether the running daemon, and the one that would be started, are of this command's release. */
 #include "passes/optimize.h"
-#include "tools/common/daemon_start.h"
+#include "tools/common/daemon.h"
 #include "tools/common/executable.h"
 #include "tools/doctor/checks.h"
 #include "tools/doctor/isolated.h"
@@ -23,7 +23,7 @@ static int print_version(const char *program)
 static void check_program(Findings *findings)
 {
     const char *why = NULL;
-    const char *name = findings_keep(findings, daemon_start_find_program());
+    const char *name = findings_keep(findings, daemon_find_program());
     const char *program = findings_keep(findings, executable_find(name, &why));
     if (!program) {
         findings_add(findings, FINDING_PROBLEM, "no daemon can be started: %s: %s", name, why);
@@ -43,17 +43,17 @@ static void check_program(Findings *findings)
 
 static void check_running(Findings *findings, const DaemonFacts *daemon)
 {
-    const char *version = daemon->version ? daemon->version : "unknown";
-    const char *theirs = daemon->optimizer_version ? daemon->optimizer_version : "unknown";
+    DaemonText version = daemon_text(counts_find(daemon->statistics, "version").text);
+    DaemonText theirs = daemon_text(counts_find(daemon->statistics, "optimizer_version").text);
     const char *ours = findings_format(findings, "%016" PRIx64, optimizer_version());
-    if (strcmp(version, SPVCACHE_VERSION) == 0 && strcmp(theirs, ours) == 0) {
+    if (strcmp(version.text, SPVCACHE_VERSION) == 0 && strcmp(theirs.text, ours) == 0) {
         findings_add(findings, FINDING_OK, "the running daemon is %s, with the same optimizer, %s",
-                     version, ours);
+                     version.text, ours);
         return;
     }
     findings_add(findings, FINDING_PROBLEM,
                  "the running daemon is %s with optimizer %s, but this command is %s with %s",
-                 version, theirs, SPVCACHE_VERSION, ours);
+                 version.text, theirs.text, SPVCACHE_VERSION, ours);
     findings_fix(findings, "run: %s", doctor_restart_command(daemon));
 }
 

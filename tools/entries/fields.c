@@ -10,6 +10,13 @@
 
 #define SAFE_IN_SHELL "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-=,."
 
+/* The arguments that give a request's options to `spvcache opt`. */
+typedef struct OptionWords {
+    char **words;
+    size_t count;
+    uint32_t stage; /* which has no flag */
+} OptionWords;
+
 static void add_word(OptionWords *list, char *word)
 {
     list->words = alloc_room(list->words, list->count, sizeof *list->words);
@@ -51,14 +58,7 @@ static void add_options(OptionWords *list, ProtocolBytes encoded)
     free(specs);
 }
 
-OptionWords fields_read_options(ProtocolBytes encoded)
-{
-    OptionWords list = {0};
-    add_options(&list, encoded);
-    return list;
-}
-
-void fields_release_options(OptionWords *options)
+static void release_words(OptionWords *options)
 {
     for (size_t i = 0; i < options->count; i++)
         free(options->words[i]);
@@ -68,10 +68,10 @@ void fields_release_options(OptionWords *options)
 static void print_word(const char *word)
 {
     if (word[strspn(word, SAFE_IN_SHELL)] == '\0') {
-        printf(" %s", word);
+        fputs(word, stdout);
         return;
     }
-    fputs(" $'", stdout);
+    fputs("$'", stdout);
     for (const unsigned char *at = (const unsigned char *)word; *at != '\0'; at++) {
         if (*at < ' ' || *at > '~' || *at == '\'' || *at == '\\')
             printf("\\x%02x", *at);
@@ -81,16 +81,25 @@ static void print_word(const char *word)
     putchar('\'');
 }
 
-void fields_print_options(const OptionWords *options)
+void fields_print_options(const char *before, ProtocolBytes encoded, const char *after)
 {
-    for (size_t i = 0; i < options->count; i++)
-        print_word(options->words[i]);
+    OptionWords options = {0};
+    add_options(&options, encoded);
+    for (size_t i = 0; i < options.count; i++) {
+        fputs(i == 0 ? before : " ", stdout);
+        print_word(options.words[i]);
+    }
+    fputs(options.count > 0 ? after : "", stdout);
+    release_words(&options);
 }
 
-void fields_json_options(JsonLine *line, const OptionWords *options)
+void fields_json_options(JsonLine *line, ProtocolBytes encoded)
 {
-    json_strings(line, "options", options->words, options->count);
-    json_count(line, "stage", options->stage);
+    OptionWords options = {0};
+    add_options(&options, encoded);
+    json_strings(line, "options", options.words, options.count);
+    json_count(line, "stage", options.stage);
+    release_words(&options);
 }
 
 Label fields_time(uint64_t nanoseconds)

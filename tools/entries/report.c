@@ -1,12 +1,11 @@
 /* Each entry is one line, so that grep and sort work on the list. */
 #include "tools/entries/report.h"
 
-#include "tools/common/alloc.h"
+#include "tools/common/daemon.h"
 #include "tools/common/terminal.h"
 #include "tools/entries/fields.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #define ROW_FORMAT "%-32s  %-9s %10s %10s %5s  "
 
@@ -58,13 +57,6 @@ static Label age_label(uint64_t then, uint64_t now)
     return label;
 }
 
-static void print_text(ProtocolBytes bytes)
-{
-    char *text = alloc_text(bytes.data, bytes.size);
-    text_write(stdout, text);
-    free(text);
-}
-
 void entry_report_heading(void)
 {
     printf("%s" ROW_FORMAT "APPLICATION%s\n", terminal_colour(stdout, COLOUR_BOLD), "HASH", "STATE",
@@ -73,51 +65,29 @@ void entry_report_heading(void)
 
 void entry_report_row(const ProtocolEntry *entry, uint64_t now)
 {
-    ProtocolHashText hash = protocol_hash_text(entry->hash.bytes);
-    Label original = text_size(entry->module_size);
-    Label result = text_size(result_size(entry));
-    Label age = age_label(entry->last_used, now);
-    printf(ROW_FORMAT, hash.text, state_name(entry), original.text, result.text, age.text);
-    print_text(entry->application.size > 0 ? entry->application : protocol_text("-"));
-
-    OptionWords options = fields_read_options(entry->options);
-    if (options.count > 0)
-        putchar(' ');
-    fields_print_options(&options);
-    fields_release_options(&options);
-    if (entry->reason.size > 0) {
-        fputs("  # ", stdout);
-        print_text(entry->reason);
-    }
-    putchar('\n');
+    printf(ROW_FORMAT, protocol_hash_text(entry->hash.bytes).text, state_name(entry),
+           text_size(entry->module_size).text, text_size(result_size(entry)).text,
+           age_label(entry->last_used, now).text);
+    text_write(stdout, entry->application.size > 0 ? daemon_text(entry->application).text : "-");
+    fields_print_options("  ", entry->options, "");
+    text_line("%s%s", entry->reason.size > 0 ? "  # " : "", daemon_text(entry->reason).text);
 }
 
 void entry_report_json(const ProtocolEntry *entry)
 {
-    ProtocolHashText hash = protocol_hash_text(entry->hash.bytes);
-    char *reason = alloc_text(entry->reason.data, entry->reason.size);
-    char *application = alloc_text(entry->application.data, entry->application.size);
-    OptionWords options = fields_read_options(entry->options);
-    Label made = fields_time(entry->made);
-    Label last_used = fields_time(entry->last_used);
-
     JsonLine line = json_begin(stdout);
-    json_string(&line, "hash", hash.text);
+    json_string(&line, "hash", protocol_hash_text(entry->hash.bytes).text);
     json_string(&line, "outcome", outcome_name(entry));
-    json_string(&line, "reason", reason);
-    json_path(&line, "application", application);
-    fields_json_options(&line, &options);
+    json_string(&line, "reason", daemon_text(entry->reason).text);
+    json_path(&line, "application", daemon_text(entry->application).text);
+    fields_json_options(&line, entry->options);
     json_count(&line, "in_bytes", entry->module_size);
     json_count(&line, "out_bytes", result_size(entry));
     json_seconds(&line, "seconds", (double)entry->optimizer_nanoseconds / 1e9);
-    json_string(&line, "made", made.text);
-    json_string(&line, "last_used", last_used.text);
+    json_string(&line, "made", fields_time(entry->made).text);
+    json_string(&line, "last_used", fields_time(entry->last_used).text);
     json_bool(&line, "warmed", entry->flags & PROTOCOL_ENTRY_WARMED);
     json_bool(&line, "outdated", !(entry->flags & PROTOCOL_ENTRY_CURRENT));
     json_bool(&line, "denied", entry->flags & PROTOCOL_ENTRY_DENIED);
     json_end(&line);
-
-    fields_release_options(&options);
-    free(application);
-    free(reason);
 }

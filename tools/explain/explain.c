@@ -1,6 +1,6 @@
 #include "tools/explain/explain.h"
 
-#include "tools/batch/local.h"
+#include "tools/batch/task.h"
 #include "tools/explain/dot.h"
 #include "tools/explain/report.h"
 
@@ -10,7 +10,7 @@
 static bool report_as_opt(const ExplainSettings *settings, const Task *task)
 {
     Report report = {stdout, .json = settings->json};
-    Outcome outcome = batch_outcome(task);
+    Outcome outcome = task_outcome(task);
     report_module(&report, &(Job){.input = (char *)settings->input}, &outcome);
     free(outcome.warning);
     report_release(&report);
@@ -40,7 +40,7 @@ static void print(const Task *task, const OptimizeOptions *options, Explanation 
     explanation->constants = constants_list(&task->input);
     explanation->before = opcodes_count(task->input.bytes, task->input.size);
     explanation->after = opcodes_count(task->output, task->outcome.out_bytes);
-    explanation->outcome = batch_outcome(task);
+    explanation->outcome = task_outcome(task);
     if (explanation->outcome.warning)
         text_complain("%s: warning: %s", explanation->file, explanation->outcome.warning);
 
@@ -67,11 +67,11 @@ static bool explain(const ExplainSettings *settings, Task *task)
     Cached cached = cached_find(&task->input, &options);
     Profile profile = {0};
     if (settings->dot && cached.state != CACHE_FAILED) {
-        local_process(NULL, task); /* a drawing needs no profile */
+        task_optimize(task); /* a drawing needs no profile */
     } else {
         profile = cached.state == CACHE_FAILED ? skip_passes(&task->input, &cached)
                                                : profile_run(&task->input, &options);
-        local_take_result(task, &profile.result, profile.seconds);
+        task_take_result(task, &profile.result, profile.seconds);
     }
     bool done = true;
     if (settings->dot || task->outcome.status == OPTIMIZE_INVALID)
@@ -88,11 +88,11 @@ static bool explain(const ExplainSettings *settings, Task *task)
 bool explain_run(const ExplainSettings *settings)
 {
     Task task = {0};
-    char *error = batch_load(&settings->optimizer, &(Job){.input = (char *)settings->input}, &task);
+    char *error = task_load(&settings->optimizer, &(Job){.input = (char *)settings->input}, &task);
     task.outcome = (Outcome){.status = OPTIMIZE_INVALID, .reason = error};
     bool done = error ? report_as_opt(settings, &task) : explain(settings, &task);
     free(task.outcome.reason);
     optimizer_destroy(task.optimizer);
-    batch_unload(&task);
+    task_unload(&task);
     return done;
 }

@@ -2,6 +2,7 @@
 #include "tools/fossilize/decoder.h"
 
 #include "protocol/protocol.h"
+#include "tools/common/alloc.h"
 
 #include <errno.h>
 #include <libdeflate.h>
@@ -17,11 +18,9 @@ enum {
 
 FozDecoder *foz_decoder_create(void)
 {
-    FozDecoder *decoder = calloc(1, sizeof *decoder);
-    if (decoder && (decoder->inflater = libdeflate_alloc_decompressor()))
-        return decoder;
-    free(decoder);
-    return NULL;
+    FozDecoder *decoder = alloc_array(1, sizeof *decoder);
+    decoder->inflater = alloc_checked(libdeflate_alloc_decompressor());
+    return decoder;
 }
 
 static void forget_entry(FozDecoder *decoder)
@@ -94,8 +93,7 @@ static bool read_header(FozHeader *header, int fd, bool is_module, FozProblem *p
 static bool read_payload(FozDecoder *decoder, int fd, FozProblem *problem)
 {
     size_t size = decoder->header.stored_size;
-    if (!(decoder->payload = malloc(size + 1)))
-        return foz_fail_with_errno(problem);
+    decoder->payload = alloc_checked(malloc(size + 1));
     if (!read_exactly(fd, decoder->payload, size, problem->offset + FOZ_ENTRY_HEADER_SIZE, problem))
         return false;
     return decoder->header.crc == 0 ||
@@ -108,9 +106,7 @@ static bool inflate_payload(FozDecoder *decoder, FozProblem *problem)
     const FozHeader *header = &decoder->header;
     if (header->format == FOZ_FORMAT_RAW)
         return true;
-    uint8_t *inflated = malloc((size_t)header->size + 1);
-    if (!inflated)
-        return foz_fail_with_errno(problem);
+    uint8_t *inflated = alloc_checked(malloc((size_t)header->size + 1));
     enum libdeflate_result result = libdeflate_zlib_decompress(
         decoder->inflater, decoder->payload, header->stored_size, inflated, header->size, NULL);
     free(decoder->payload);

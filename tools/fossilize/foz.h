@@ -1,9 +1,9 @@
 /*
- * Reading Fossilize archives. A scan lists the entries without reading their payloads, a decoder
- * turns one entry into a module or a pipeline's stages, and an index remembers where entries lie.
+ * Reading Fossilize archives. A scan lists the entries without reading their payloads, and a
+ * decoder turns one entry into a module or a pipeline's stages.
  *
  * Files are read with pread alone, so any number of scans and decoders can share a descriptor,
- * each in its own thread. Nothing here prints or exits.
+ * each in its own thread. Nothing here prints.
  */
 #ifndef SPVCACHE_TOOLS_FOSSILIZE_FOZ_H
 #define SPVCACHE_TOOLS_FOSSILIZE_FOZ_H
@@ -26,7 +26,7 @@ typedef enum FozCause {
     FOZ_DAMAGED,   /* a bad checksum, header, size or payload */
     FOZ_CUT_OFF,   /* the file ends inside the entry, as it does when its writer was killed */
     FOZ_TOO_LARGE, /* past a limit */
-    FOZ_SYSTEM,    /* a failed read or allocation: another try may succeed */
+    FOZ_SYSTEM,    /* a failed read: another try may succeed */
 } FozCause;
 
 typedef struct FozProblem {
@@ -110,35 +110,12 @@ typedef struct FozPipeline {
     size_t stage_count;
 } FozPipeline;
 
-FozDecoder *foz_decoder_create(void); /* NULL without memory */
+FozDecoder *foz_decoder_create(void);
 void foz_decoder_destroy(FozDecoder *decoder);
 
 bool foz_decode_module(FozDecoder *decoder, int fd, uint64_t offset, FozModule *module,
                        FozProblem *problem);
 bool foz_decode_pipeline(FozDecoder *decoder, int fd, uint64_t offset, FozPipeline *pipeline,
                          FozProblem *problem);
-
-/* index.c */
-
-/*
- * Maps the hashes of one tag to numbers of the caller's choice, such as an offset or a position in
- * its own array, in 21 to 43 bytes for each. Starts zeroed. Finding is thread-safe; adding is not.
- */
-typedef struct FozIndex {
-    struct FozSlot *slots;
-    size_t capacity;
-    size_t count;
-} FozIndex;
-
-typedef enum FozAdded {
-    FOZ_ADDED,
-    FOZ_DUPLICATE, /* the first stays, as it does in Fossilize */
-    FOZ_NO_MEMORY,
-} FozAdded;
-
-/* `place` is anything but UINT64_MAX. */
-FozAdded foz_index_add(FozIndex *index, uint64_t hash, uint64_t place);
-bool foz_index_find(const FozIndex *index, uint64_t hash, uint64_t *place);
-void foz_index_free(FozIndex *index); /* leaves it empty, and fit for use */
 
 #endif

@@ -2,6 +2,7 @@
 #include "tools/fossilize/decoder.h"
 
 #include "protocol/protocol.h"
+#include "tools/common/alloc.h"
 
 #include <stdlib.h>
 
@@ -37,8 +38,7 @@ static bool read_varints(FozDecoder *decoder, const cJSON *object, size_t word_c
     if ((uint64_t)decoder->binary_start + offset + size > decoder->header.size)
         return foz_fail(problem, FOZ_DAMAGED, "its code lies outside its payload");
     if (word_count <= size) {
-        if (!(decoder->result = malloc(word_count * sizeof(uint32_t))))
-            return foz_fail_with_errno(problem);
+        decoder->result = alloc_checked(malloc(word_count * sizeof(uint32_t)));
         const uint8_t *start = decoder->payload + decoder->binary_start + offset;
         if (decode_varints(start, start + size, decoder->result, word_count))
             return true;

@@ -1,7 +1,7 @@
 /* Decodes the shader stages of a graphics, compute or ray tracing pipeline. */
+#include "tools/common/alloc.h"
 #include "tools/fossilize/decoder.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* The next free element of three arrays, which share the decoder's one allocation. */
@@ -89,8 +89,7 @@ static bool read_stages(FozDecoder *decoder, const cJSON *first, size_t count,
     const cJSON *stage = first;
     for (size_t i = 0; i < count; i++, stage = stage->next)
         size += cJSON_GetArraySize(entries_of(specialization_of(stage))) * sizeof(SpvcacheMapEntry);
-    if (!(decoder->result = calloc(1, size)))
-        return foz_fail_with_errno(problem);
+    decoder->result = alloc_array(1, size);
 
     Room room = {.stage = decoder->result};
     room.specialization = (SpvcacheSpecialization *)(room.stage + count);

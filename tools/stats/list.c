@@ -1,23 +1,17 @@
 /* Every statistic by its name, as lines or as JSON. */
-#include "tools/common/alloc.h"
+#include "tools/common/daemon.h"
 #include "tools/common/json.h"
 #include "tools/common/text.h"
 #include "tools/launches/report.h"
 #include "tools/stats/views.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { NAME_COLUMNS = 32, NUMBER_COLUMNS = 11 };
 
 /* What the lines show of each application. JSON has all. */
 static const char *const columns[] = {"hits", "misses", "optimized", "unchanged"};
-
-static char *to_string(ProtocolBytes text)
-{
-    return alloc_text(text.data, text.size);
-}
 
 static double hit_rate_of(ProtocolBytes statistics)
 {
@@ -51,12 +45,7 @@ static Label number_text(const char *name, uint64_t number)
 
 static void print_line(const char *prefix, const char *name, const char *value)
 {
-    fputs(prefix, stdout);
-    text_write(stdout, name);
-    size_t length = strlen(prefix) + strlen(name);
-    printf("%*s", length < NAME_COLUMNS ? (int)(NAME_COLUMNS - length) : 1, "");
-    text_write(stdout, value);
-    putchar('\n');
+    text_line("%s%-*s %s", prefix, NAME_COLUMNS - 1 - (int)strlen(prefix), name, value);
 }
 
 /* The size of the cache never takes the prefix, and is left out unless `with_cache`. */
@@ -70,12 +59,10 @@ static void print_lines(ProtocolBytes statistics, const char *prefix, bool with_
     for (ProtocolStat stat; protocol_next_stat(&statistics, &stat);) {
         if (stat.row.data || (is_size_of_cache(&stat) && !with_cache))
             continue;
-        char *name = to_string(stat.name);
-        char *text = to_string(stat.text);
-        Label number = number_text(name, stat.number);
-        print_line(is_size_of_cache(&stat) ? "" : prefix, name, stat.is_text ? text : number.text);
-        free(name);
-        free(text);
+        DaemonText name = daemon_text(stat.name);
+        print_line(is_size_of_cache(&stat) ? "" : prefix, name.text,
+                   stat.is_text ? daemon_text(stat.text).text
+                                : number_text(name.text, stat.number).text);
     }
 }
 
@@ -96,11 +83,8 @@ static void print_table(ProtocolBytes statistics, const char *title)
         first = false;
         for (size_t i = 0; i < COUNT; i++)
             printf("%*" PRIu64 " ", NUMBER_COLUMNS, counts_find(stat.row, columns[i]).number);
-        char *name = to_string(counts_find(stat.row, "name").text);
-        putchar(' ');
-        text_write(stdout, name[0] != '\0' ? name : "(others)");
-        putchar('\n');
-        free(name);
+        ProtocolBytes name = counts_find(stat.row, "name").text;
+        text_line(" %s", name.size > 0 ? daemon_text(name).text : "(others)");
     }
 }
 
@@ -131,14 +115,10 @@ static void print_members(JsonLine *object, ProtocolBytes statistics, bool with_
 {
     double rate = hit_rate_of(statistics);
     for (ProtocolStat stat; protocol_next_stat(&statistics, &stat);) {
-        char *name = to_string(stat.name);
-        char *text = to_string(stat.text);
         if (stat.is_text)
-            json_path(object, name, text);
+            json_path(object, daemon_text(stat.name).text, daemon_text(stat.text).text);
         else if (!stat.row.data && (with_cache || !is_size_of_cache(&stat)))
-            json_count(object, name, stat.number);
-        free(name);
-        free(text);
+            json_count(object, daemon_text(stat.name).text, stat.number);
     }
     json_fraction(object, "hit_rate", rate);
 }

@@ -1,5 +1,6 @@
 /* The totals on one screen. */
 #include "tools/common/alloc.h"
+#include "tools/common/daemon.h"
 #include "tools/common/terminal.h"
 #include "tools/common/text.h"
 #include "tools/launches/report.h"
@@ -37,10 +38,10 @@ static void print_share(double part, Colour colour)
            terminal_colour(stdout, COLOUR_PLAIN), BAR_COLUMNS - filled, "");
 }
 
-static void start_gauge(const char *label, double part, Colour colour)
+static void start_gauge(const char *label, double part)
 {
     printf("%-*s", LABEL_COLUMNS, label);
-    print_share(part, colour);
+    print_share(part, COLOUR_PLAIN);
 }
 
 static void print_heading(const char *text)
@@ -56,7 +57,7 @@ static void print_count(const char *label, uint64_t count)
 
 static void print_pipeline_share(const char *label, const LaunchCounts *counts, TallyCounter part)
 {
-    start_gauge(label, share(counts->of[part], counts->of[TALLY_PIPELINES]), COLOUR_PLAIN);
+    start_gauge(label, share(counts->of[part], counts->of[TALLY_PIPELINES]));
     printf("%" PRIu64 "\n", counts->of[part]);
 }
 
@@ -119,22 +120,13 @@ static void print_work(const Counts *counts)
     print_count("Shaders optimized", of[COUNTER_OPTIMIZED]);
 }
 
-static void print_cache(ProtocolBytes statistics)
+static void print_size(const char *label, ProtocolBytes statistics, const char *name)
 {
-    uint64_t bytes = counts_find(statistics, "bytes").number;
+    ProtocolStat size = counts_find(statistics, name);
     uint64_t cap = counts_find(statistics, "max_bytes").number;
-    start_gauge("Cache size", share(bytes, cap), COLOUR_PLAIN);
-    printf("%s of %s\n", text_size(bytes).text, text_size(cap).text);
-}
-
-/* The cap is on the file, which is larger than what it holds. Not every user is told its size. */
-static void print_file(ProtocolBytes current)
-{
-    ProtocolStat file = counts_find(current, "file_bytes");
-    uint64_t cap = counts_find(current, "max_bytes").number;
-    if (file.name.size > 0) {
-        start_gauge("  on disk", share(file.number, cap), COLOUR_PLAIN);
-        printf("%s of %s\n", text_size(file.number).text, text_size(cap).text);
+    if (size.name.size > 0) {
+        start_gauge(label, share(size.number, cap));
+        printf("%s of %s\n", text_size(size.number).text, text_size(cap).text);
     }
 }
 
@@ -186,11 +178,9 @@ static void print_application(const CountsRow *row)
     uint64_t hits = counts->counters[COUNTER_HITS];
     uint64_t misses = counts->counters[COUNTER_MISSES];
     uint64_t median = histogram_percentile(&counts->latencies[LATENCY_HIT], 50);
-    printf("%9" PRIu64 " %9" PRIu64 " %9" PRIu64 " %10s  ", hits + misses,
-           counts->counters[COUNTER_OPTIMIZED], count_unchanged(counts),
-           median ? time_text(median).text : "-");
-    text_write(stdout, row->name[0] != '\0' ? row->name : "(others)");
-    putchar('\n');
+    text_line("%9" PRIu64 " %9" PRIu64 " %9" PRIu64 " %10s  %s", hits + misses,
+              counts->counters[COUNTER_OPTIMIZED], count_unchanged(counts),
+              median ? time_text(median).text : "-", row->name[0] != '\0' ? row->name : "(others)");
 }
 
 static void print_applications(ProtocolBytes statistics, size_t most)
@@ -216,12 +206,9 @@ static void print_problem(ProtocolBytes current)
     ProtocolBytes problem = counts_find(current, "problem").text;
     if (problem.size == 0)
         return;
-    char *text = alloc_text(problem.data, problem.size);
-    printf("\n%sNothing is being stored:%s ", terminal_colour(stdout, COLOUR_RED),
+    printf("\n%sNothing is being stored:%s", terminal_colour(stdout, COLOUR_RED),
            terminal_colour(stdout, COLOUR_PLAIN));
-    text_write(stdout, text);
-    putchar('\n');
-    free(text);
+    text_line(" %s", daemon_text(problem).text);
 }
 
 void stats_print_summary(const Snapshot *snapshot, size_t most_applications)
@@ -236,8 +223,9 @@ void stats_print_summary(const Snapshot *snapshot, size_t most_applications)
     counts_read(&counts, statistics);
     print_period(statistics);
     print_work(&counts);
-    print_cache(statistics);
-    print_file(snapshot->current);
+    print_size("Cache size", statistics, "bytes");
+    /* The cap is on the file. Not every user is told its size. */
+    print_size("  on disk", snapshot->current, "file_bytes");
     print_count("Entries", counts_find(statistics, "entries").number);
     print_latencies(&counts);
     print_reasons(&counts);

@@ -129,7 +129,7 @@ static void add_everything(Export *run)
 static int append(void *context, const void *bytes, size_t size)
 {
     const Output *output = context;
-    int error = output_append(output, bytes, size);
+    int error = file_write(output->fd, bytes, size);
     if (output->target)
         sync_file_range(output->fd, 0, 0, SYNC_FILE_RANGE_WRITE);
     return error;

@@ -102,7 +102,7 @@ Trial trial_run(TrialThread *thread, const TrialSettings *settings, const Job *j
     Task *task = &thread->task;
     thread->settings = settings;
     Trial trial = {.verdict = VERIFY_IDENTICAL};
-    char *error = batch_load(&settings->optimizer, job, task);
+    char *error = task_load(&settings->optimizer, job, task);
     if (!error && task->values.warning)
         add_warning(&trial, "", task->values.warning);
     if (!error)
@@ -112,7 +112,7 @@ Trial trial_run(TrialThread *thread, const TrialSettings *settings, const Job *j
         trial.verdict = VERIFY_NOT_RUN;
         trial.reason = error;
     }
-    batch_unload(task);
+    task_unload(task);
     return trial;
 }
 

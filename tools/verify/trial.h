@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_TOOLS_VERIFY_TRIAL_H
 #define SPVCACHE_TOOLS_VERIFY_TRIAL_H
 
-#include "tools/batch/batch.h"
+#include "tools/batch/task.h"
 #include "tools/verify/verify.h"
 
 typedef struct TrialSettings {

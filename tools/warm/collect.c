@@ -17,8 +17,8 @@
 
 typedef struct Collector {
     Sources sources;
-    FozIndex archives; /* by device and inode, since links can lead to one many times */
-    const Game *game;  /* whose archives are being added */
+    Index archives;   /* by device and inode, since links can lead to one many times */
+    const Game *game; /* whose archives are being added */
 } Collector;
 
 /* Of a regular file. One that cannot be opened is FOZ_OTHER_FILE. */
@@ -196,6 +196,6 @@ Sources sources_collect(const WarmSettings *settings)
     for (size_t i = 0; settings->steam && i < settings->input_count; i++)
         if (!collect_steam(&collector, settings_parse_steam_id(settings->inputs[i]), i == 0))
             break;
-    foz_index_free(&collector.archives);
+    index_free(&collector.archives);
     return collector.sources;
 }

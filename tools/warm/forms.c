@@ -30,8 +30,7 @@ void forms_add_module(Queries *queries, const Task *task, uint8_t forms)
 {
     const Input *module = &task->input;
     if (forms & FORM_WHOLE)
-        queries_add(queries, request_from_settings(task->settings, module, NULL))->values =
-            task->values;
+        queries_add(queries, task_request(task, NULL))->values = task->values;
     if (forms & FORM_FOR_LAYER)
         queries_add(queries, stage_request(module->bytes, module->size, NULL, 0, NULL));
 }
@@ -39,7 +38,7 @@ void forms_add_module(Queries *queries, const Task *task, uint8_t forms)
 void forms_add_variant(Queries *queries, const Task *task, const Variant *variant)
 {
     const Input *module = &task->input;
-    SpvcacheRequest request = request_from_settings(task->settings, module, NULL);
+    SpvcacheRequest request = task_request(task, NULL);
     if (is_for_layer(task->settings))
         request = stage_request(module->bytes, module->size, variant->entry, variant->stage, NULL);
     else

@@ -28,8 +28,8 @@ typedef struct Answer {
 
 typedef struct Sending {
     Plan plan;
-    size_t steps_before;    /* of the progress */
-    FozIndex refused_files; /* their digests, since folders often hold one module many times */
+    size_t steps_before; /* of the progress */
+    Index refused_files; /* their digests, since folders often hold one module many times */
 } Sending;
 
 /* After a loss all is asked for again, when a pipe would be empty, or would never open. */
@@ -51,7 +51,7 @@ static bool load(const Warm *warm, Location location, ArchiveReader *reader, Ans
     char *error = NULL;
     if (!source->path) {
         const Job *job = keep_if_pipe(&source->jobs.jobs[location.place], module);
-        error = batch_load(task->settings, job, task);
+        error = task_load(task->settings, job, task);
     } else if (archive_reader_open(reader, source, &answer->problem) &&
                foz_decode_module(reader->decoder, reader->fd, module->offset, &decoded,
                                  &answer->problem)) {
@@ -119,8 +119,8 @@ static void finish_answer(const Item *item, Answer *answer, const Queries *queri
     answer->has_outcome = answer->is_module_done = answer->are_variants_done = !answer->has_problem;
     if (answer->query_count > 0)
         take_results(item, answer, &queries->items[answer->first_query]);
-    task->outcome = batch_outcome(task);
-    batch_unload(task);
+    task->outcome = task_outcome(task);
+    task_unload(task);
     optimizer_destroy(task->optimizer);
 }
 
@@ -252,7 +252,7 @@ void warm_send_modules(Warm *warm)
     parallel_run(&(ParallelWork){sending.plan.piece_count, warm->sender.threads, &sending, NULL,
                                  sizeof(ArchiveReader), send_piece, report_piece,
                                  archive_reader_release});
-    foz_index_free(&sending.refused_files);
+    index_free(&sending.refused_files);
     free(sending.plan.items);
     free(sending.plan.pieces);
 }

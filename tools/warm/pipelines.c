@@ -33,13 +33,13 @@ typedef struct Plan {
     Warm *warm;
     Piece *pieces;
     size_t count;
-    size_t unread;     /* pipelines, when it began */
-    FozIndex modules;  /* of all archives */
-    FozIndex own;      /* those of the archive that the reports have got to */
-    FozIndex variants; /* digests of Warm.variants */
+    size_t unread;  /* pipelines, when it began */
+    Index modules;  /* of all archives */
+    Index own;      /* those of the archive that the reports have got to */
+    Index variants; /* digests of Warm.variants */
 } Plan;
 
-static void index_modules(FozIndex *index, const Sources *sources, size_t source)
+static void index_modules(Index *index, const Sources *sources, size_t source)
 {
     const Contents *contents = &sources->items[source].contents;
     for (size_t place = 0; place < contents->module_count; place++)
@@ -47,36 +47,36 @@ static void index_modules(FozIndex *index, const Sources *sources, size_t source
             index_add(index, contents->modules[place].hash, (uint64_t)source << 32 | place);
 }
 
-static void index_all_modules(FozIndex *index, const Sources *sources)
+static void index_all_modules(Index *index, const Sources *sources)
 {
     for (size_t source = 1; source < sources->count; source++)
         index_modules(index, sources, source);
 }
 
-static bool has_found_missing_module(const Contents *contents, const FozIndex *modules)
+static bool has_found_missing_module(const Contents *contents, const Index *modules)
 {
     uint64_t location = 0;
     for (size_t i = 0; i < contents->pipeline_count; i++)
         if (contents->pipelines[i].missing != 0 &&
-            foz_index_find(modules, contents->pipelines[i].missing, &location))
+            index_find(modules, contents->pipelines[i].missing, &location))
             return true;
     return false;
 }
 
 static void make_unread(Contents *contents)
 {
-    FozIndex offsets = {0};
+    Index offsets = {0};
     size_t count = 0;
     for (size_t i = 0; i < contents->pipeline_count; i++)
         if (index_add(&offsets, contents->pipelines[i].offset, 0))
             contents->pipelines[count++] = (Pipeline){.offset = contents->pipelines[i].offset};
     contents->pipeline_count = count;
-    foz_index_free(&offsets);
+    index_free(&offsets);
 }
 
 bool warm_reopen_pipelines(Warm *warm)
 {
-    FozIndex modules = {0};
+    Index modules = {0};
     bool reopened = false;
     for (size_t i = 1; i < warm->sources.count; i++) {
         Source *source = &warm->sources.items[i];
@@ -89,7 +89,7 @@ bool warm_reopen_pipelines(Warm *warm)
             reopened = true;
         }
     }
-    foz_index_free(&modules);
+    index_free(&modules);
     return reopened;
 }
 
@@ -152,7 +152,7 @@ static uint32_t intern_variant(Plan *plan, Variant *variant)
     uint64_t digest = hash_bytes(digest_text(variant->stage, variant->entry), variant->values.items,
                                  variant->values.count * sizeof(SpecValue));
     uint64_t place = warm->variant_count;
-    if (!foz_index_find(&plan->variants, digest, &place)) {
+    if (!index_find(&plan->variants, digest, &place)) {
         index_add(&plan->variants, digest, place);
         warm->variants = alloc_room(warm->variants, warm->variant_count, sizeof *variant);
         warm->variants[warm->variant_count++] = *variant;
@@ -166,8 +166,8 @@ static void add_stage(Plan *plan, Source *source, Found *found)
 {
     Reading *reading = &source->reading;
     uint64_t location = 0;
-    if (!foz_index_find(&plan->own, found->module, &location) &&
-        !foz_index_find(&plan->modules, found->module, &location)) {
+    if (!index_find(&plan->own, found->module, &location) &&
+        !index_find(&plan->modules, found->module, &location)) {
         pipelines_add(
             &reading->waiting, &reading->waiting_count,
             (Pipeline){source->contents.pipelines[found->pipeline].offset, found->module});
@@ -188,7 +188,7 @@ static void report_piece(void *context, size_t index)
     Piece *piece = &plan->pieces[index];
     Source *source = &warm->sources.items[piece->source];
     if (piece->start == 0) {
-        foz_index_free(&plan->own);
+        index_free(&plan->own);
         index_modules(&plan->own, &warm->sources, piece->source);
     }
     for (size_t i = 0; i < piece->found_count; i++) {
@@ -229,9 +229,9 @@ void warm_read_pipelines(Warm *warm)
     parallel_run(&(ParallelWork){plan.count, warm->sender.threads, &plan, NULL,
                                  sizeof(ArchiveReader), read_piece, report_piece,
                                  archive_reader_release});
-    foz_index_free(&plan.modules);
-    foz_index_free(&plan.own);
-    foz_index_free(&plan.variants);
+    index_free(&plan.modules);
+    index_free(&plan.own);
+    index_free(&plan.variants);
     free(plan.pieces);
 }
 

@@ -13,25 +13,25 @@ static void scan_files(Warm *warm, Source *files, bool may_use_mark)
     Contents marked = {0};
     bool has_mark =
         may_use_mark && files->contents.module_count > 0 && marks_read(warm, files, &marked);
-    FozIndex stamps = {0};
+    Index stamps = {0};
     for (size_t i = 0; i < marked.module_count; i++)
         if (marked.modules[i].hash != 0)
             index_add(&stamps, marked.modules[i].hash, i);
     for (size_t i = 0; i < files->contents.module_count; i++) {
         Module *module = &files->contents.modules[i];
         uint64_t place = 0;
-        if (has_mark && foz_index_find(&stamps, module->hash, &place))
+        if (has_mark && index_find(&stamps, module->hash, &place))
             *module = marked.modules[place];
         else
             module->state = MODULE_TO_DO;
     }
     files->marked = has_mark ? warm->sender.cache.generation : 0;
     warm->used_marks |= has_mark;
-    foz_index_free(&stamps);
+    index_free(&stamps);
     contents_release(&marked);
 }
 
-static void add_entry(const Warm *warm, Contents *contents, FozIndex *hashes, const FozEntry *entry)
+static void add_entry(const Warm *warm, Contents *contents, Index *hashes, const FozEntry *entry)
 {
     if (entry->tag == FOZ_MODULE && index_add(hashes, entry->hash, 0)) {
         contents->modules = alloc_room(contents->modules, contents->module_count, sizeof(Module));
@@ -58,7 +58,7 @@ static void list_entries(Warm *warm, Source *source, int fd, size_t mib_before)
 {
     Contents *contents = &source->contents;
     Listing *listing = &contents->listing;
-    FozIndex hashes = {0};
+    Index hashes = {0};
     for (size_t i = 0; i < contents->module_count; i++)
         index_add(&hashes, contents->modules[i].hash, 0);
     FozScan scan;
@@ -79,7 +79,7 @@ static void list_entries(Warm *warm, Source *source, int fd, size_t mib_before)
         reporter_advance_to(&warm->reporter, mib_before + (size_t)(scan.offset >> MIB_SHIFT));
         sender_await_turn(&warm->sender);
     }
-    foz_index_free(&hashes);
+    index_free(&hashes);
 }
 
 static uint64_t digest_before(int fd, uint64_t end)

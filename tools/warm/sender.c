@@ -25,8 +25,7 @@ Sender sender_open(unsigned jobs)
     size_t cores = parallel_cores();
     unsigned threads = 2 * cores < MOST_THREADS ? 2 * (unsigned)cores : MOST_THREADS;
     return (Sender){
-        .remote =
-            remote_open(SPVCACHE_BACKGROUND | SPVCACHE_NO_CODE, TIMEOUT_MS, priority_ensure_daemon),
+        .remote = remote_open(TIMEOUT_MS, priority_ensure_daemon),
         .threads = jobs ? jobs : threads,
         /* A batch spreads over all of the daemon's workers, which a small -j is to prevent. */
         .batch_size = jobs > 0 && jobs < cores ? 1 : BATCH_SIZE,
@@ -147,14 +146,14 @@ static void send_batch(Sender *sender, Query *const *batch, size_t count)
     SpvcacheResult results[BATCH_SIZE];
     char *applications[BATCH_SIZE] = {0};
     for (size_t i = 0; i < count; i++) {
-        specializations[i] = remote_specialization(&batch[i]->values);
+        specializations[i] = task_specialization(&batch[i]->values);
         requests[i] = batch[i]->request;
-        requests[i].flags |= sender->remote.flags;
+        requests[i].flags |= SPVCACHE_BACKGROUND | SPVCACHE_NO_CODE;
         requests[i].specialization = &specializations[i];
         applications[i] = batch[i]->application;
     }
-    remote_get_many_for(&sender->remote, applications[0] ? applications : NULL, requests, results,
-                        count);
+    remote_get_many(&sender->remote, applications[0] ? applications : NULL, requests, results,
+                    count);
     for (size_t i = 0; i < count; i++) {
         take_result(sender, batch[i], &results[i]);
         free((void *)specializations[i].entries);

@@ -64,7 +64,7 @@ static void close_archive(ArchiveReader *reader)
 bool archive_reader_open(ArchiveReader *reader, const Source *source, FozProblem *problem)
 {
     if (!reader->decoder)
-        reader->decoder = alloc_checked(foz_decoder_create());
+        reader->decoder = foz_decoder_create();
     if (reader->source != source) {
         close_archive(reader);
         reader->fd = source_open(source, problem);
@@ -135,13 +135,6 @@ void source_finish_reading(const Sources *sources, Source *source)
     }
     free(source->reading.stages);
     source->reading = (Reading){0};
-}
-
-bool index_add(FozIndex *index, uint64_t hash, uint64_t place)
-{
-    FozAdded added = foz_index_add(index, hash, place);
-    alloc_checked(added == FOZ_NO_MEMORY ? NULL : index);
-    return added == FOZ_ADDED;
 }
 
 void contents_release(Contents *contents)

@@ -3,6 +3,7 @@
 #define SPVCACHE_TOOLS_WARM_SOURCE_H
 
 #include "tools/batch/jobs.h"
+#include "tools/common/index.h"
 #include "tools/fossilize/foz.h"
 
 #include <sys/stat.h>
@@ -134,8 +135,5 @@ void pipelines_add(Pipeline **list, size_t *count, Pipeline pipeline);
 
 /* Ends the reading. Unless the source is incomplete, its unread pipelines are then done or wait. */
 void source_finish_reading(const Sources *sources, Source *source);
-
-/* foz_index_add, which ends the command if there is no memory. False for a duplicate. */
-bool index_add(FozIndex *index, uint64_t hash, uint64_t place);
 
 #endif

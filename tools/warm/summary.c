@@ -24,7 +24,7 @@ static size_t count_damaged(const Source *source)
 static Totals add_up(const Sources *sources, const Game *game)
 {
     Totals totals = {0};
-    FozIndex hashes = {0};
+    Index hashes = {0};
     for (size_t number = 1; number < sources->count; number++) {
         const Source *source = &sources->items[number];
         const Contents *contents = &source->contents;
@@ -39,7 +39,7 @@ static Totals add_up(const Sources *sources, const Game *game)
                 contents->modules[i].state != MODULE_DAMAGED &&
                 (sources->count == 2 || index_add(&hashes, contents->modules[i].hash, 0));
     }
-    foz_index_free(&hashes);
+    index_free(&hashes);
     return totals;
 }
 

@@ -4,6 +4,7 @@
 
 #include "tests/fuzz/targets/fuzz.h"
 #include "tests/support/foz_writer.h"
+#include "tools/common/index.h"
 #include "tools/fossilize/format.h"
 
 #include <string.h>
@@ -41,7 +42,7 @@ static void read_archive(int fd)
     if (foz_identify(fd, "", &problem) != FOZ_ARCHIVE)
         return;
     FozDecoder *decoder = foz_decoder_create();
-    FozIndex index = {0};
+    Index index = {0};
     FozScan scan;
     FozEntry entry;
     foz_scan_start(&scan, fd, 0);
@@ -49,11 +50,11 @@ static void read_archive(int fd)
         if (step != FOZ_ENTRY)
             continue;
         uint64_t place = 0;
-        foz_index_add(&index, entry.hash, entry.offset);
-        FUZZ_ASSERT(foz_index_find(&index, entry.hash, &place) && place <= entry.offset);
+        index_add(&index, entry.hash, entry.offset);
+        FUZZ_ASSERT(index_find(&index, entry.hash, &place) && place <= entry.offset);
         read_entry(decoder, fd, &entry);
     }
-    foz_index_free(&index);
+    index_free(&index);
     foz_decoder_destroy(decoder);
 }
 
