@@ -1,10 +1,23 @@
 /* spvcache stats */
 #include "cli/command.h"
+#include "clients/lib/control.h"
 #include "settings/units.h"
+#include "tools/common/daemon.h"
+#include "tools/common/terminal.h"
 #include "tools/common/text.h"
-#include "tools/stats/stats.h"
+#include "tools/stats/views.h"
 
-static StatsSettings settings;
+#include <poll.h>
+#include <unistd.h>
+
+#define CLEAR_SCREEN "\033[H\033[J"
+
+enum { WATCHED_APPLICATIONS = 5 /* so that the summary seldom scrolls */ };
+
+static unsigned watch_ms; /* 0 to show them once */
+static bool verbose;
+static bool json;
+static bool prometheus;
 static bool zero;
 
 static bool read_interval(const Option *option, const char *value)
@@ -13,35 +26,88 @@ static bool read_interval(const Option *option, const char *value)
     uint64_t ms = 0;
     if (!units_parse_time(value, UNITS_SECONDS, &ms) || ms < LEAST_MS || ms > MOST_MS)
         return text_complain("--watch needs a time from 10ms to 1d, not '%s'", value);
-    settings.watch_ms = (unsigned)ms;
+    watch_ms = (unsigned)ms;
     return options_check_time(option, value);
 }
 
 static const Option options[] = {
-    {"verbose", NULL, "list every counter by name, also on a terminal", 'v',
-     .flag = &settings.verbose},
+    {"verbose", NULL, "list every counter by name, also on a terminal", 'v', .flag = &verbose},
     {"watch", "[TIME]", "show them again at this interval (default: 1s)", .usual_value = "1s",
      .read = read_interval},
-    {"prometheus", NULL, "print the totals in Prometheus's text format",
-     .flag = &settings.prometheus},
+    {"prometheus", NULL, "print the totals in Prometheus's text format", .flag = &prometheus},
     {"zero", NULL, "set your counters and totals to zero; the cache stays", .flag = &zero},
-    OPTION_JSON(&settings.json),
+    OPTION_JSON(&json),
     {0},
 };
 
 static bool check(const Arguments *arguments)
 {
     (void)arguments;
-    if (settings.verbose + settings.json + settings.prometheus + zero > 1)
+    if (verbose + json + prometheus + zero > 1)
         return text_complain("give only one of --verbose, --json, --prometheus and --zero");
-    return !settings.watch_ms || !(settings.prometheus || zero) ||
+    return !watch_ms || !(prometheus || zero) ||
            text_complain("--watch goes with neither --prometheus nor --zero");
+}
+
+static bool shows_summary(void)
+{
+    return !json && !prometheus && !verbose && isatty(STDOUT_FILENO);
+}
+
+static bool show_once(void)
+{
+    Snapshot snapshot;
+    snapshot_take(&snapshot);
+    if (watch_ms && !json && terminal_is_live(stdout))
+        fputs(CLEAR_SCREEN, stdout);
+    if (shows_summary())
+        stats_print_summary(&snapshot, watch_ms ? WATCHED_APPLICATIONS : SIZE_MAX);
+    else if (json)
+        stats_print_json(&snapshot);
+    else if (prometheus)
+        stats_print_prometheus(&snapshot);
+    else
+        stats_print_list(&snapshot);
+    text_flush_output();
+
+    /* A daemon that has left for want of work is nothing for a monitor to raise alarm about. */
+    bool done = snapshot.answered || (prometheus && snapshot_found_no_daemon(&snapshot));
+    if (!done)
+        text_complain("%s", snapshot.failure.reason);
+    if (!done && snapshot.totals.size > 0 && !json)
+        text_complain("these are the totals that the last one saved");
+    snapshot_release(&snapshot);
+    return done;
+}
+
+/* This outlasts the daemon, and ends only with a signal or when nobody takes the output. */
+static bool watch(void)
+{
+    for (;;) {
+        show_once();
+        if (!json && !terminal_is_live(stdout))
+            putchar('\n');
+        struct pollfd output = {.fd = STDOUT_FILENO};
+        if (text_flush_output() != 0 || poll(&output, 1, (int)watch_ms) > 0)
+            return false;
+    }
+}
+
+/* Starts a daemon if need be, since nothing else writes in the cache folder. */
+static bool set_to_zero(void)
+{
+    SpvcacheClient *client = daemon_open_client(DAEMON_PATIENT_MS);
+    Attempt attempt;
+    bool done = daemon_ensure(client, &attempt) && control_order(client, PROTOCOL_ZERO, &attempt);
+    spvcache_close(client);
+    return done ? history_zero() : text_complain("cannot zero the counters: %s", attempt.reason);
 }
 
 static ExitStatus run(const Arguments *arguments)
 {
     (void)arguments;
-    return (zero ? stats_zero() : stats_show(&settings)) ? EXIT_DONE : EXIT_FAILED;
+    bool done = zero ? set_to_zero() : watch_ms ? watch() : show_once();
+    return done ? EXIT_DONE : EXIT_FAILED;
 }
 
 const Command command_stats = {

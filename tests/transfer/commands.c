@@ -116,6 +116,29 @@ START_TEST(a_shader_with_many_variants_is_written_once_and_in_order)
                        "40 entries of 1 shader ");
 }
 
+/* Packing the module once more shows where the cache holds it. */
+START_TEST(a_damaged_original_is_left_out_and_counted)
+{
+    save("f", draft_of_modules(1));
+    shell(0, "spvcache import f; spvcache stop");
+    Packer packer = {0};
+    TestBytes module = joined(sample, (TestBytes){"", 0});
+    memset(module.data + 8, 0, 4);
+    StoreBytes packed = packer_pack(&packer, PACKING_SMALL, (StoreBytes){module.data, module.size});
+    const char *path = test_format("%s/cache.mdb", getenv("SPVCACHE_DIR"));
+    TestBytes cache = test_read_file(path);
+    char *original = memmem(cache.data, cache.size, packed.data, packed.size);
+    ck_assert_ptr_nonnull(original);
+    original[packed.size / 2] ^= 1;
+    packer_free(&packer);
+    save(path, cache);
+
+    const char *json = shell(0, "spvcache export g --json").out.data;
+    ck_assert_int_eq(number_in_json(json, "missing"), 1);
+    ck_assert_int_eq(number_in_json(json, "entries"), 0);
+    ck_assert_contains(shell(0, "spvcache import g").out.data, "0 entries");
+}
+
 START_TEST(an_empty_cache_makes_a_whole_file)
 {
     ck_assert_contains(shell(0, "spvcache export f").out.data, "0 entries of 0 shaders");
@@ -304,6 +327,7 @@ TCase *commands_case(void)
     TCase *tests = cli_daemon_case("commands");
     tcase_add_test(tests, another_machine_gets_the_same_cache);
     tcase_add_test(tests, a_shader_with_many_variants_is_written_once_and_in_order);
+    tcase_add_test(tests, a_damaged_original_is_left_out_and_counted);
     tcase_add_test(tests, an_empty_cache_makes_a_whole_file);
     tcase_add_test(tests, damage_is_told_and_the_rest_is_imported);
     tcase_add_test(tests, what_is_no_export_is_refused_without_a_daemon);

@@ -41,8 +41,8 @@ static Reading read_bytes(TestBytes bytes)
     if (pwrite(fd, bytes.data, bytes.size, 0) != (ssize_t)bytes.size)
         ck_abort_msg("cannot write the file");
     Reading reading = {0};
-    TransferReader *reader = reader_open(fd, note_loss, &reading);
-    for (Record record; reader_next(reader, &record); free(record.content)) {
+    TransferReader reader = {note_loss, &reading, .scan.fd = fd};
+    for (Record record; reader_next(&reader, &record); free(record.content)) {
         TestBytes module = {(char *)record.module.data, record.module.size};
         int i = 0;
         while (i < MODULES && !(module.data && test_bytes_equal(module, modules[i])))
@@ -51,9 +51,9 @@ static Reading read_bytes(TestBytes bytes)
         reading.strangers += i == MODULES;
         reading.entries += record.entry_count;
     }
-    if (reader_failure(reader))
-        reading.failure = test_format("%s", reader_failure(reader));
-    reader_close(reader);
+    if (reader.failure)
+        reading.failure = test_format("%s", reader.failure);
+    reader_release(&reader);
     close(fd);
     return reading;
 }

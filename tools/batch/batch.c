@@ -18,7 +18,6 @@ typedef struct Batch {
     JobList list;
     Outcome *outcomes; /* each waits here until those before it have been reported */
     Report report;
-    Progress progress;
 } Batch;
 
 /* Returns NULL, or a message for the caller to free. */
@@ -74,8 +73,6 @@ static void report(void *context, size_t index)
 {
     Batch *batch = context;
     Outcome *outcome = &batch->outcomes[index];
-    if (report_is_audible(&batch->report, outcome))
-        progress_hide(&batch->progress);
     report_module(&batch->report, &batch->list.jobs[index], outcome);
     free(outcome->reason);
     free(outcome->warning);
@@ -106,13 +103,12 @@ bool batch_run(const BatchSettings *settings, Remote *remote)
 
     /* With -o the command is a step of somebody's build, and silent when all is well. */
     bool talkative = !paths->output;
-    batch.progress = progress_begin(batch.list.count, talkative);
+    Progress progress = progress_begin(batch.list.count, talkative);
     interrupts_install();
-    parallel_run(&(ParallelWork){batch.list.count, settings->jobs, &batch, &batch.progress,
-                                 sizeof(Task), work, report, release_tools});
+    parallel_run(&(ParallelWork){batch.list.count, settings->jobs, &batch, &progress, sizeof(Task),
+                                 work, report, release_tools});
     if (talkative)
-        report_summary(&batch.report, batch.list.skipped,
-                       progress_clock() - batch.progress.started);
+        report_summary(&batch.report, batch.list.skipped, progress_clock() - progress.started);
 
     bool done = batch.report.by_status[OPTIMIZE_INVALID] == 0;
     report_release(&batch.report);

@@ -13,11 +13,6 @@ static const char *const status_names[] = {
     [OPTIMIZE_INVALID] = "invalid",
 };
 
-bool report_is_audible(const Report *report, const Outcome *outcome)
-{
-    return report->json || outcome->reason || outcome->warning;
-}
-
 JsonLine report_begin_json(FILE *stream, const char *file, const char *module,
                            const Outcome *outcome)
 {

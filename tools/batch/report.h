@@ -34,9 +34,6 @@ typedef struct Report {
     char *last_trouble; /* with the daemon; told once, however many modules it hits */
 } Report;
 
-/* True if report_module will print something. */
-bool report_is_audible(const Report *report, const Outcome *outcome);
-
 /* The members that every command's line for a module has. `module` may be NULL. */
 JsonLine report_begin_json(FILE *stream, const char *file, const char *module,
                            const Outcome *outcome);

@@ -1,6 +1,7 @@
 /* JSON lines. cJSON would round 64-bit counts, and pass on bytes that are not UTF-8. */
 #include "tools/common/json.h"
 
+#include "tools/common/terminal.h"
 #include "tools/common/text.h"
 
 #include <inttypes.h>
@@ -35,6 +36,7 @@ void json_key(JsonLine *line, const char *key)
 
 JsonLine json_begin(FILE *stream)
 {
+    terminal_erase_status();
     fputc('{', stream);
     return (JsonLine){.stream = stream};
 }

@@ -7,10 +7,8 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <time.h>
 
-#define ERASE_LINE "\r\033[K"
 #define REDRAW_SECONDS 0.1
 
 double progress_clock(void)
@@ -26,19 +24,21 @@ double progress_rate(const Progress *progress)
     return seconds > 0 ? (double)progress->done / seconds : 0;
 }
 
-static void draw_line(Progress *progress, const char *line, double now)
+static bool is_due(const Progress *progress)
 {
-    /* A line that wrapped could not be erased again. */
-    size_t length = strnlen(line, (size_t)terminal_columns(stderr) - 1);
-    while (length > 0 && (line[length] & 0xc0) == 0x80)
-        length--; /* to the start of a UTF-8 character */
-    fprintf(stderr, ERASE_LINE "%.*s", (int)length, line);
-    fflush(stderr);
-    progress->drawn = now;
-    progress->visible = true;
+    return progress->enabled &&
+           (!terminal_shows_status() || progress_clock() - progress->drawn >= REDRAW_SECONDS);
 }
 
-static void draw(Progress *progress, double now)
+void progress_say(Progress *progress, const char *line)
+{
+    if (is_due(progress)) {
+        terminal_show_status(line);
+        progress->drawn = progress_clock();
+    }
+}
+
+static void draw(Progress *progress)
 {
     static const char bar[] = "########################";
     int width = sizeof bar - 1;
@@ -57,7 +57,7 @@ static void draw(Progress *progress, double now)
             progress->subject ? ": " : "");
     text_write(stream, progress->subject ? progress->subject : "");
     fclose(stream);
-    draw_line(progress, alloc_checked(line), now);
+    progress_say(progress, alloc_checked(line));
     free(line);
 }
 
@@ -69,7 +69,7 @@ Progress progress_begin(size_t total, bool wanted)
         .enabled = wanted && total > 0 && terminal_is_live(stderr),
     };
     if (progress.enabled)
-        draw(&progress, progress.started);
+        draw(&progress);
     return progress;
 }
 
@@ -78,28 +78,15 @@ Progress progress_begin_open(void)
     return (Progress){.started = progress_clock(), .enabled = terminal_is_live(stderr)};
 }
 
-void progress_say(Progress *progress, const char *line)
-{
-    double now = progress_clock();
-    if (progress->enabled && (!progress->visible || now - progress->drawn >= REDRAW_SECONDS))
-        draw_line(progress, line, now);
-}
-
 void progress_advance(Progress *progress, size_t amount)
 {
     progress->done += amount;
-    if (!progress->enabled)
-        return;
-    double now = progress_clock();
-    if (!progress->visible || now - progress->drawn >= REDRAW_SECONDS)
-        draw(progress, now);
+    if (is_due(progress))
+        draw(progress);
 }
 
-void progress_hide(Progress *progress)
+void progress_hide(const Progress *progress)
 {
-    if (progress->visible) {
-        fputs(ERASE_LINE, stderr);
-        fflush(stderr);
-    }
-    progress->visible = false;
+    if (progress->enabled)
+        terminal_erase_status();
 }

@@ -13,7 +13,6 @@ typedef struct Progress {
     double started;
     double drawn; /* when last */
     bool enabled;
-    bool visible;
 } Progress;
 
 /* Seconds on a clock that only goes forward. */
@@ -33,7 +32,7 @@ void progress_advance(Progress *progress, size_t amount);
 /* The amount done in a second so far; 0 while that is unknown. */
 double progress_rate(const Progress *progress);
 
-/* Takes the bar off the screen, to make way for other text. */
-void progress_hide(Progress *progress);
+/* Takes the bar off the screen, for good or for text that does not do so itself. */
+void progress_hide(const Progress *progress);
 
 #endif

@@ -1,12 +1,16 @@
-/* Asks the stream and the environment afresh each time. */
 #include "tools/common/terminal.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#define ERASE_LINE "\r\033[K"
+
 enum { DEFAULT_COLUMNS = 80 };
+
+static atomic_bool shows_status;
 
 bool terminal_is_live(FILE *stream)
 {
@@ -29,4 +33,28 @@ const char *terminal_colour(FILE *stream, Colour colour)
     };
     const char *refusal = getenv("NO_COLOR");
     return terminal_is_live(stream) && !(refusal && *refusal) ? codes[colour] : "";
+}
+
+void terminal_show_status(const char *line)
+{
+    /* A line that wrapped could not be erased again. */
+    size_t length = strnlen(line, (size_t)terminal_columns(stderr) - 1);
+    while (length > 0 && (line[length] & 0xc0) == 0x80)
+        length--; /* to the start of a UTF-8 character */
+    fprintf(stderr, ERASE_LINE "%.*s", (int)length, line);
+    fflush(stderr);
+    shows_status = true;
+}
+
+bool terminal_shows_status(void)
+{
+    return shows_status;
+}
+
+void terminal_erase_status(void)
+{
+    if (atomic_exchange(&shows_status, false)) {
+        fputs(ERASE_LINE, stderr);
+        fflush(stderr);
+    }
 }

@@ -15,4 +15,9 @@ int terminal_columns(FILE *stream);
 /* The code that switches to that colour; "" unless the stream is live and NO_COLOR is not set. */
 const char *terminal_colour(FILE *stream, Colour colour);
 
+/* A passing line on standard error. text_complain and json_begin erase it before they write. */
+void terminal_show_status(const char *line);
+bool terminal_shows_status(void);
+void terminal_erase_status(void);
+
 #endif

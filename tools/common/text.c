@@ -3,6 +3,7 @@
 
 #include "base/shell_word.h"
 #include "tools/common/alloc.h"
+#include "tools/common/terminal.h"
 
 #include <errno.h>
 #include <iconv.h>
@@ -74,6 +75,7 @@ __attribute__((format(printf, 3, 0))) static void write_line(FILE *stream, const
                                                              const char *format, va_list arguments)
 {
     char *line = alloc_vformat(format, arguments);
+    terminal_erase_status();
     flockfile(stream);
     fputs(prefix, stream);
     text_write(stream, line);

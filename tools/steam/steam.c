@@ -39,7 +39,7 @@ static void add_path(SteamPaths *list, const char *path)
             return;
         }
     }
-    list->paths = alloc_checked(reallocarray(list->paths, list->count + 1, sizeof *list->paths));
+    list->paths = alloc_room(list->paths, list->count, sizeof *list->paths);
     list->paths[list->count++] = canonical;
 }
 
@@ -82,7 +82,7 @@ static void add_fault(Steam *steam, const char *path, const char *cause)
 /* A list of libraries, being read. */
 typedef struct LibraryList {
     Steam *steam;
-    char *block; /* the number of the library that was seen last, or NULL */
+    const char *block; /* the number of the library that was seen last, or NULL */
     size_t blocks;
     size_t paths;
     const char *fault;
@@ -100,8 +100,7 @@ static void visit_library_list(const VdfPair *pair, void *context)
         return;
     }
     if (pair->depth > 1 && (!list->block || strcmp(list->block, number) != 0)) {
-        free(list->block);
-        list->block = alloc_format("%s", number);
+        list->block = number;
         list->blocks++;
     }
     list->paths += is_path;
@@ -122,7 +121,6 @@ static void add_listed_libraries(Steam *steam, const char *path)
         fault = list.paths < list.blocks ? "a library has no path" : list.fault;
     if (fault)
         add_fault(steam, path, fault);
-    free(list.block);
 }
 
 static void add_installation(Steam *steam, const char *base, const char *name)

@@ -4,86 +4,52 @@
 #include "base/text_file.h"
 #include "tools/common/alloc.h"
 
-#include <ctype.h>
 #include <errno.h>
-#include <limits.h>
 #include <stdbool.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define SPACES " \t\n\v\f\r"
 
 enum { MOST_FILE_BYTES = 64 << 20 };
 
 typedef enum Token { TOKEN_END, TOKEN_UNCLOSED, TOKEN_OPEN, TOKEN_CLOSE, TOKEN_TEXT } Token;
 
-/* Longer text is cut short: it could not be a path. */
-typedef struct Text {
-    char bytes[PATH_MAX + 1];
-    size_t length;
-} Text;
+typedef struct Reader {
+    const char *next;
+    char *out; /* for the text of the next token; that of the earlier ones stays */
+} Reader;
 
-static void append(Text *text, int character)
+static Token read_quoted(Reader *reader)
 {
-    if (text->length + 1 < sizeof text->bytes)
-        text->bytes[text->length++] = (char)character;
-    text->bytes[text->length] = '\0';
-}
-
-static Token read_quoted(FILE *file, Text *text)
-{
-    for (int next = getc(file); next != EOF; next = getc(file)) {
-        if (next == '"')
-            return TOKEN_TEXT;
-        if (next == '\\') {
-            next = getc(file);
-            if (next == 'n' || next == 't')
-                next = next == 'n' ? '\n' : '\t';
-            else if (next != '\\' && next != '"')
-                append(text, '\\');
-        }
-        append(text, next);
+    const char *at = reader->next;
+    for (; *at != '"' && *at != '\0'; at++) {
+        bool is_escape = *at == '\\' && at[1] != '\0' && strchr("nt\\\"", at[1]);
+        at += is_escape;
+        if (is_escape && (*at == 'n' || *at == 't'))
+            *reader->out++ = *at == 'n' ? '\n' : '\t';
+        else
+            *reader->out++ = *at;
     }
-    return TOKEN_UNCLOSED;
+    reader->next = at + (*at == '"');
+    return *at == '"' ? TOKEN_TEXT : TOKEN_UNCLOSED;
 }
 
-static Token read_bare(FILE *file, int next, Text *text)
+static Token read_token(Reader *reader)
 {
-    for (; next != EOF && !isspace(next) && next != '"' && next != '{' && next != '}';
-         next = getc(file))
-        append(text, next);
-    ungetc(next, file);
-    return TOKEN_TEXT;
-}
-
-/* The first character after spaces and comments. */
-static int skip_blanks(FILE *file)
-{
-    for (;;) {
-        int next = getc(file);
-        if (next == '/') {
-            int second = getc(file);
-            if (second != '/') {
-                ungetc(second, file);
-                return next;
-            }
-            while (next != EOF && next != '\n' && next != '\r')
-                next = getc(file);
-        }
-        if (!isspace(next))
-            return next;
+    const char *at = reader->next + strspn(reader->next, SPACES);
+    while (at[0] == '/' && at[1] == '/') {
+        at += strcspn(at, "\r\n");
+        at += strspn(at, SPACES);
     }
-}
-
-static Token read_token(FILE *file, Text *text)
-{
-    text->length = 0;
-    text->bytes[0] = '\0';
-    int next = skip_blanks(file);
-    if (next == EOF)
+    if (*at == '\0')
         return TOKEN_END;
-    if (next == '{' || next == '}')
-        return next == '{' ? TOKEN_OPEN : TOKEN_CLOSE;
-    return next == '"' ? read_quoted(file, text) : read_bare(file, next, text);
+    size_t length = strcspn(at, SPACES "\"{}");
+    reader->out = mempcpy(reader->out, at, length);
+    reader->next = at + (length > 0 ? length : 1);
+    if (*at == '{' || *at == '}')
+        return *at == '{' ? TOKEN_OPEN : TOKEN_CLOSE;
+    return *at == '"' ? read_quoted(reader) : TOKEN_TEXT;
 }
 
 /* NULL if the token may stand there. */
@@ -102,28 +68,26 @@ static const char *fault_of(Token token, bool has_key, int depth)
     return (token == TOKEN_CLOSE || token == TOKEN_END) && has_key ? "a key has no value" : NULL;
 }
 
-static const char *read_pairs(FILE *file, VdfVisitor *visit, void *context)
+static const char *read_pairs(Reader reader, VdfVisitor *visit, void *context)
 {
-    Text block = {0};
-    Text key = {0};
-    Text text = {0};
-    VdfPair pair = {.block = block.bytes, .key = key.bytes, .value = text.bytes};
+    VdfPair pair = {.block = "", .key = ""};
     const char *fault = NULL;
     bool has_key = false;
     bool has_block = false;
     for (Token token = TOKEN_TEXT; token != TOKEN_END;) {
-        token = read_token(file, &text);
+        pair.value = reader.out;
+        token = read_token(&reader);
+        *reader.out++ = '\0';
         fault = fault ? fault : fault_of(token, has_key, pair.depth);
-        if (token == TOKEN_OPEN && pair.depth < INT_MAX) {
+        if (token == TOKEN_OPEN) {
             has_block = true;
-            if (++pair.depth == 2)
-                memcpy(block.bytes, key.bytes, key.length + 1);
+            pair.block = ++pair.depth == 2 ? pair.key : pair.block;
         } else if (token == TOKEN_CLOSE && pair.depth > 0) {
             pair.depth--;
         } else if (token == TOKEN_TEXT && has_key) {
             visit(&pair, context);
         } else {
-            key = text;
+            pair.key = pair.value;
         }
         has_key = token == TOKEN_TEXT && !has_key;
     }
@@ -136,9 +100,9 @@ const char *vdf_read(const char *path, VdfVisitor *visit, void *context)
     char *text = text_file_read(path, MOST_FILE_BYTES, &fault);
     if (!text)
         return errno == ENOENT || errno == ENOTDIR ? NULL : fault;
-    FILE *file = alloc_checked(fmemopen(text, strlen(text), "r"));
-    fault = read_pairs(file, visit, context);
-    fclose(file);
+    char *tokens = alloc_array(strlen(text) + 1, 2); /* each byte, and a zero after it */
+    fault = read_pairs((Reader){text, tokens}, visit, context);
+    free(tokens);
     free(text);
     return fault;
 }

@@ -2,6 +2,7 @@
 #ifndef SPVCACHE_TOOLS_STEAM_VDF_H
 #define SPVCACHE_TOOLS_STEAM_VDF_H
 
+/* The texts last until vdf_read returns. */
 typedef struct VdfPair {
     int depth;         /* 1 inside the outermost braces */
     const char *block; /* from depth 2 on: the key of the block of depth 2 */

@@ -125,13 +125,13 @@ static void read_records(Import *import, TransferReader *reader)
 
 static void import_from(Import *import, int fd)
 {
-    TransferReader *reader = reader_open(fd, import_report_loss, &import->report);
-    read_records(import, reader);
+    TransferReader reader = {import_report_loss, &import->report, .scan.fd = fd};
+    read_records(import, &reader);
     end_warm_up(import);
-    if (reader_failure(reader))
-        sender_fail(&import->sender, reader_failure(reader));
+    if (reader.failure)
+        sender_fail(&import->sender, reader.failure);
     import->report.needed_cap = demand_advise(&import->sender, import->report.demand, "import");
-    reader_close(reader);
+    reader_release(&reader);
     deny_list_release(&import->denials);
 }
 

@@ -18,9 +18,8 @@ static const char *file_name(const ImportReport *report)
     return path_is_standard_stream(report->path) ? "standard input" : report->path;
 }
 
-static bool may_show(ImportReport *report, uint64_t number, const char *what)
+static bool may_show(const ImportReport *report, uint64_t number, const char *what)
 {
-    progress_hide(&report->progress);
     if (number == MOST_SHOWN + 1)
         text_complain("%s: there is more %s, which only --json lists", file_name(report), what);
     return number <= MOST_SHOWN;

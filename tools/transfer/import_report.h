@@ -30,7 +30,7 @@ typedef struct ImportReport {
     uint64_t denials_ignored; /* not in force here, for want of --denials */
 } ImportReport;
 
-/* A LossVisitor, whose context is the report. */
+/* For a TransferReader, whose context is the report. */
 void import_report_loss(void *context, const Loss *loss);
 
 /* Counts the entries of one record. */

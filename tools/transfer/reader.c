@@ -11,38 +11,11 @@
 /* So far without a whole record, it is some other file, and may be endless. */
 enum { MOST_BYTES_TO_FIRST_RECORD = 256 << 20 };
 
-struct TransferReader {
-    LossVisitor *visit;
-    void *context;
-    RecordDecoder decoder;
-    char *failure;
-    bool recognized;
-    bool awaits_end;
-    RecordCount expected;
-    uint64_t sound_until; /* the end of the last whole record */
-    FrameScan scan;
-};
-
-TransferReader *reader_open(int fd, LossVisitor *visit, void *context)
-{
-    TransferReader *reader = alloc_array(1, sizeof *reader);
-    reader->visit = visit;
-    reader->context = context;
-    reader->scan.fd = fd;
-    return reader;
-}
-
-void reader_close(TransferReader *reader)
+void reader_release(TransferReader *reader)
 {
     record_decoder_release(&reader->decoder);
     free(reader->scan.frame.data);
     free(reader->failure);
-    free(reader);
-}
-
-const char *reader_failure(const TransferReader *reader)
-{
-    return reader->failure;
 }
 
 static uint64_t excess(uint64_t value, uint64_t expected)
@@ -59,7 +32,8 @@ static void report_loss(TransferReader *reader, uint64_t until, RecordCount foun
                   excess(found.denials, reader->expected.denials)},
         .cut = cut,
     };
-    if (loss.bytes > 0 || loss.count.entries > 0 || loss.count.denials > 0 || cut)
+    if (reader->visit &&
+        (loss.bytes > 0 || loss.count.entries > 0 || loss.count.denials > 0 || cut))
         reader->visit(reader->context, &loss);
 }
 

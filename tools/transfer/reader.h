@@ -11,18 +11,22 @@ typedef struct Loss {
     bool cut; /* the file's end is gone, so nobody knows how much it had */
 } Loss;
 
-typedef void LossVisitor(void *context, const Loss *loss);
-
-typedef struct TransferReader TransferReader;
-
-/* The descriptor stays the caller's. */
-TransferReader *reader_open(int fd, LossVisitor *visit, void *context);
-void reader_close(TransferReader *reader);
+/* Start with the first two and `scan.fd` set. The descriptor stays the caller's. */
+typedef struct TransferReader {
+    void (*visit)(void *context, const Loss *loss); /* may be NULL */
+    void *context;
+    char *failure; /* why reading had to stop, or NULL */
+    RecordDecoder decoder;
+    bool recognized;
+    bool awaits_end;
+    RecordCount expected;
+    uint64_t sound_until; /* the end of the last whole record */
+    FrameScan scan;
+} TransferReader;
 
 /* The next module or denial. False at the end, or after a failure; do not call it again then. */
 bool reader_next(TransferReader *reader, Record *record);
 
-/* Why reading had to stop, or NULL. */
-const char *reader_failure(const TransferReader *reader);
+void reader_release(TransferReader *reader);
 
 #endif

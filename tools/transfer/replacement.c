@@ -12,21 +12,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static void ignore_loss(void *context, const Loss *loss)
-{
-    (void)context, (void)loss;
-}
-
 /* Denials outlast a cleaned cache, so they alone do not make up for the old file's shaders. */
 static bool holds_more(int fd, const RecordCount *written)
 {
     lseek(fd, 0, SEEK_SET);
-    TransferReader *reader = reader_open(fd, ignore_loss, NULL);
+    TransferReader reader = {.scan.fd = fd};
     bool found = false;
-    for (Record record; !found && reader_next(reader, &record); free(record.content))
+    for (Record record; !found && reader_next(&reader, &record); free(record.content))
         found = record.kind == RECORD_MODULE || written->denials == 0;
-    found = found || reader_failure(reader);
-    reader_close(reader);
+    found = found || reader.failure;
+    reader_release(&reader);
     return found;
 }
 

@@ -141,7 +141,6 @@ static void update_mark(Warm *warm, Source *source)
         return;
     int error = write_mark(warm, source);
     if (error != 0) {
-        progress_hide(&warm->reporter.progress);
         text_complain("warning: cannot note what is done, so the next run will be slower: %s",
                       strerror(error));
         warm->cannot_mark = true;

@@ -32,7 +32,6 @@ static void print_progress(Reporter *reporter)
 {
     Progress *progress = &reporter->progress;
     double rate = progress_rate(progress);
-    progress_hide(progress);
     JsonLine line = json_begin(stdout);
     json_string(&line, "event", "progress");
     json_string(&line, "phase", reporter->phase == PHASE_SCAN ? "scan" : "warm");
@@ -79,12 +78,9 @@ void reporter_note_game(Reporter *reporter, const Game *game)
     reporter->progress.subject = game ? game->name : NULL;
 }
 
-static bool may_warn(Reporter *reporter, Source *source)
+static bool may_warn(Source *source)
 {
-    if (source->warnings++ >= WARNINGS_PER_ARCHIVE)
-        return false;
-    progress_hide(&reporter->progress);
-    return true;
+    return source->warnings++ < WARNINGS_PER_ARCHIVE;
 }
 
 static void print_archived(const Source *source, size_t place, const Outcome *outcome)
@@ -102,11 +98,9 @@ static void report_archived(Reporter *reporter, Source *source, size_t place,
                             const Outcome *outcome)
 {
     report_count(&reporter->report, outcome);
-    if (reporter->report.json) {
-        progress_hide(&reporter->progress);
+    if (reporter->report.json)
         print_archived(source, place, outcome);
-    }
-    if (outcome->status == OPTIMIZE_INVALID && outcome->reason && may_warn(reporter, source))
+    if (outcome->status == OPTIMIZE_INVALID && outcome->reason && may_warn(source))
         text_complain("%s: warning: module %016" PRIx64 ": %s", source->path,
                       source->contents.modules[place].hash, outcome->reason);
 }
@@ -144,8 +138,6 @@ void reporter_module(Reporter *reporter, Source *source, size_t place, const Out
         return;
     }
     reporter->failed |= shown.status == OPTIMIZE_INVALID;
-    if (report_is_audible(&reporter->report, &shown))
-        progress_hide(&reporter->progress);
     report_module(&reporter->report, &source->jobs.jobs[place], &shown);
 }
 
@@ -163,9 +155,8 @@ void reporter_problem(Reporter *reporter, Source *source, const FozProblem *prob
     bool is_error = problem->cause == FOZ_SYSTEM;
     bool is_first_error = is_error && !reporter->failed;
     reporter->failed |= is_error;
-    if (!is_first_error && (reporter->is_repeating || !may_warn(reporter, source)))
+    if (!is_first_error && (reporter->is_repeating || !may_warn(source)))
         return;
-    progress_hide(&reporter->progress);
     text_complain("%s: %s%s", source->path, is_error ? "" : "warning: ", problem->message);
     source->damage_shown += !is_error;
 }

@@ -64,15 +64,15 @@ static void read_file(int fd)
 {
     uint64_t size = (uint64_t)lseek(fd, 0, SEEK_CUR);
     lseek(fd, 0, SEEK_SET);
-    TransferReader *reader = reader_open(fd, check_loss, &size);
+    TransferReader reader = {check_loss, &size, .scan.fd = fd};
     bool is_last = false;
-    for (Record record; reader_next(reader, &record); free(record.content)) {
+    for (Record record; reader_next(&reader, &record); free(record.content)) {
         check_record(&record);
         is_last = record.module.size == strlen(LAST_MODULE) &&
                   memcmp(record.module.data, LAST_MODULE, record.module.size) == 0;
     }
-    FUZZ_ASSERT(reader_failure(reader) ? strstr(reader_failure(reader), "newer") != NULL : is_last);
-    reader_close(reader);
+    FUZZ_ASSERT(reader.failure ? strstr(reader.failure, "newer") != NULL : is_last);
+    reader_release(&reader);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
