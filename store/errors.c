@@ -35,8 +35,7 @@ static const char *error_text(int error)
     case ERROR_IN_USE:
         return "in use by another daemon";
     case ERROR_NOT_PRIVATE:
-        return "its folder is shared, or the folder, one above it or something in it belongs to "
-               "another user";
+        return "its folder is shared, or the folder or something in it belongs to another user";
     case ERROR_READ_ONLY:
         return "read-only";
     case ERROR_NO_STATE_FOLDER:

@@ -20,27 +20,6 @@ static bool is_trusted_user(uid_t user)
     return user == geteuid() || user == 0 || (stat("/", &root) == 0 && user == root.st_uid);
 }
 
-/* Whoever owns a folder above could put another cache in this one's place. */
-static int check_folders_above(int folder)
-{
-    char path[PATH_MAX] = ".";
-    struct stat below = {0};
-    for (char *end = path + 1; end < path + sizeof path - sizeof "/.."; end = stpcpy(end, "/..")) {
-        struct stat above;
-        if (fstatat(folder, path, &above, 0) < 0) {
-            return error_unless(EACCES, errno); /* a service may be confined below some folder */
-        }
-        if (!is_trusted_user(above.st_uid)) {
-            return ERROR_NOT_PRIVATE;
-        }
-        if (is_same_file(&above, &below)) {
-            return 0;
-        }
-        below = above;
-    }
-    return ENAMETOOLONG;
-}
-
 /* Takes the permissions `unwanted` from an entry of the folder, if it exists and is this user's. */
 static int restrict_entry(int folder, const char *name, mode_t unwanted)
 {
@@ -78,15 +57,11 @@ static int make_private(int folder)
     return error;
 }
 
-/* `fd` may be open after a failure. */
 static int make_and_open(const char *path, int *fd)
 {
     int error = file_make_folders(path, 0700);
     *fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (*fd < 0) {
-        return error ? error : errno;
-    }
-    return check_folders_above(*fd);
+    return *fd >= 0 ? 0 : error ? error : errno;
 }
 
 int folder_open_private(const char *path, int *fd)
@@ -120,7 +95,8 @@ static int trust_read_only(Folder *folder)
     folder->is_shared = file.st_uid != geteuid();
     bool open_to_others =
         ((itself.st_mode | file.st_mode) & (S_IWGRP | S_IWOTH)) && !(mount.f_flag & ST_RDONLY);
-    return is_trusted_user(file.st_uid) && !open_to_others ? 0 : ERROR_NOT_PRIVATE;
+    bool trusted = is_trusted_user(itself.st_uid) && is_trusted_user(file.st_uid);
+    return trusted && !open_to_others ? 0 : ERROR_NOT_PRIVATE;
 }
 
 static int choose_access(Folder *folder)

@@ -98,6 +98,12 @@ static bool go_on(void *context, const StoreEntry *entry)
     return true;
 }
 
+static void make_read_only(const Fixture *fixture)
+{
+    ck_assert(!chmod(fixture->file, 0444) && !chmod(fixture->config.directory, 0555));
+    test_run_ok(TEST_ARGS("chmod", "a+x", test_format("%s/..", fixture->config.directory)));
+}
+
 /* The user's own cache, and one that root has warmed for everyone. */
 START_TEST(a_read_only_cache_serves_its_hits)
 {
@@ -109,9 +115,8 @@ START_TEST(a_read_only_cache_serves_its_hits)
     StoreTicket ticket = store_put(fixture->store, &sample.key, &sample.result, 0);
     fixture_close(fixture);
     TestBytes before = test_read_file(fixture->file);
-    ck_assert(!chmod(fixture->file, 0444) && !chmod(fixture->config.directory, 0555));
+    make_read_only(fixture);
     ck_assert(_i || (!chown(fixture->file, 1, 0) && !chown(fixture->config.directory, 1, 0)));
-    test_run_ok(TEST_ARGS("chmod", "a+x", test_format("%s/..", fixture->config.directory)));
 
     ck_assert_int_eq(seteuid(1), 0);
     fixture_open(fixture);
@@ -128,13 +133,17 @@ START_TEST(a_read_only_cache_serves_its_hits)
 }
 END_TEST
 
-START_TEST(a_folder_below_another_users_is_refused)
+/* Its owner could put another file in the place of the one that was checked. */
+START_TEST(a_read_only_cache_in_another_users_folder_is_refused)
 {
     test_become_root();
-    Fixture *fixture = fixture_create(8 * MIB);
-    ck_assert_int_eq(chown(fixture->config.directory, 1, 0), 0);
-    fixture->config.directory = test_format("%s/a/b", fixture->config.directory);
+    StoreTicket ticket;
+    Fixture *fixture = closed_with_one_entry(&ticket);
+    make_read_only(fixture);
+    ck_assert_int_eq(chown(fixture->config.directory, 2, 0), 0);
+    ck_assert_int_eq(seteuid(1), 0);
     assert_serves_without_storing(fixture, "another user");
+    ck_assert_int_eq(seteuid(0), 0);
 }
 END_TEST
 
@@ -175,7 +184,7 @@ void add_folder_tests(TCase *tests)
     tcase_add_loop_test(tests, a_deleted_file_or_folder_is_made_again, 0, 2);
     tcase_add_test(tests, a_new_folder_that_another_store_holds_is_left_to_it);
     tcase_add_loop_test(tests, a_read_only_cache_serves_its_hits, 0, 2);
-    tcase_add_test(tests, a_folder_below_another_users_is_refused);
+    tcase_add_test(tests, a_read_only_cache_in_another_users_folder_is_refused);
     tcase_add_loop_test(tests, without_a_state_folder_a_denial_fails, 0, 2);
     tcase_add_test(tests, the_state_folder_may_be_the_cache_folder);
     tcase_add_test(tests, a_failed_write_is_reported_and_loses_nothing_older);
