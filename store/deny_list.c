@@ -17,19 +17,22 @@ enum { VERSION = 1, HASH_DIGITS = 2 * sizeof(StoreHash), LARGEST_MODULE = 256 <<
 
 void deny_list_init(DenyList *list, const char *state_path)
 {
-    *list = (DenyList){.lock = PTHREAD_MUTEX_INITIALIZER, .state_path = state_path, .folder = -1};
+    *list = (DenyList){
+        .lock = PTHREAD_MUTEX_INITIALIZER, .state_path = state_path, .folder = -1, .in_cache = -1};
 }
 
-static void close_folder(int folder)
+static void close_folder(int *folder)
 {
-    if (folder >= 0) {
-        close(folder);
+    if (*folder >= 0) {
+        close(*folder);
     }
+    *folder = -1;
 }
 
 void deny_list_close(DenyList *list)
 {
-    close_folder(list->folder);
+    close_folder(&list->folder);
+    close_folder(&list->in_cache);
     tree_free(&list->denials);
 }
 
@@ -116,6 +119,18 @@ static bool parse_name(const char *name, DenialKey *key)
     return strcmp(expected.text, name) == 0;
 }
 
+static bool has_file(int folder, DenialKey key)
+{
+    Name name = name_of(key);
+    return folder >= 0 && faccessat(folder, name.text, F_OK, 0) == 0;
+}
+
+/* The one to read that denial from, or -1. */
+static int folder_of(const DenyList *list, DenialKey key)
+{
+    return list->in_cache < 0 || has_file(list->folder, key) ? list->folder : list->in_cache;
+}
+
 static int measure_module(int folder, DenialKey key, size_t *module_size)
 {
     Name name = name_of(key);
@@ -154,7 +169,7 @@ static uint64_t checksum_of(const DenialRecord *record)
 int deny_list_read(const DenyList *list, DenialKey key, DenialRecord *record)
 {
     *record = (DenialRecord){0};
-    int error = read_part(list->folder, key, 0, record, sizeof *record);
+    int error = read_part(folder_of(list, key), key, 0, record, sizeof *record);
     bool newer = !memcmp(record->magic, MAGIC, sizeof record->magic) && record->version > VERSION;
     if (error || newer || record->checksum != checksum_of(record)) {
         *record = (DenialRecord){0};
@@ -166,12 +181,13 @@ int deny_list_read_module(const DenyList *list, DenialKey key, void **module, si
 {
     *module = NULL;
     *size = 0;
-    int error = list->folder < 0 ? 0 : measure_module(list->folder, key, size);
+    int folder = folder_of(list, key);
+    int error = folder < 0 ? 0 : measure_module(folder, key, size);
     if (*size == 0) {
         return error;
     }
     void *bytes = calloc(1, *size);
-    error = bytes ? read_part(list->folder, key, sizeof(DenialRecord), bytes, *size) : ENOMEM;
+    error = bytes ? read_part(folder, key, sizeof(DenialRecord), bytes, *size) : ENOMEM;
     if (!error && memcmp(store_hash(bytes, *size).bytes, &key.hash, sizeof key.hash) == 0) {
         *module = bytes;
         return 0;
@@ -207,7 +223,8 @@ static int remove_file(void *unused, int folder, DenialKey key)
 
 int deny_list_remove(DenyList *list, DenialKey key)
 {
-    int error = remove_file(NULL, list->folder, key);
+    int error =
+        has_file(list->in_cache, key) ? ERROR_FIXED_DENIAL : remove_file(NULL, list->folder, key);
     if (!error) {
         forget(list, key);
     }
@@ -223,7 +240,7 @@ static int for_each_file(int folder, int (*visit)(void *context, int folder, Den
     DIR *names = fd < 0 ? NULL : fdopendir(fd);
     int error = names ? 0 : errno;
     if (!names) {
-        close_folder(fd);
+        close_folder(&fd);
         return error;
     }
     for (const struct dirent *entry; !error && (errno = 0, entry = readdir(names));) {
@@ -237,8 +254,9 @@ static int for_each_file(int folder, int (*visit)(void *context, int folder, Den
 
 static int load_name(void *list, int folder, DenialKey key)
 {
+    (void)folder;
     size_t size;
-    measure_module(folder, key, &size); /* the name denies it even if this fails */
+    measure_module(folder_of(list, key), key, &size); /* the name denies it even if this fails */
     return remember(list, key, size);
 }
 
@@ -264,10 +282,12 @@ static int copy_file(void *context, int folder, DenialKey key)
 
 /*
  * The cache folder gets a link to the list, so that the denials follow a cache which is moved or
- * copied. What had that name, `other`, goes only once its denials are safe in the list.
+ * copied. What had that name goes only once its denials are safe in the list.
  */
-static int take_over(DenyList *list, const Folder *cache, int other, const char *path)
+static int take_over(DenyList *list, const Folder *cache, const char *path)
 {
+    int other = list->in_cache;
+    list->loaded &= other < 0;
     int error = other < 0 ? 0 : for_each_file(other, copy_file, list);
     error = error || other < 0 ? error : errno_of(fsync(list->folder));
     error = error ? error : folder_remove(cache, DENIED_FOLDER);
@@ -299,12 +319,12 @@ static int open_state(DenyList *list, const char *path, bool make)
                                                          : error_unless(EEXIST, errno);
     }
     error = error ? error : open_denied(state, &list->folder);
-    close_folder(state);
+    close_folder(&state);
     return error;
 }
 
-/* `other` is what the cache folder has, or -1. Returns why the list cannot be changed. */
-static int open_folders(DenyList *list, const Folder *cache, bool will_write, int *other)
+/* Returns why the list cannot be changed. */
+static int open_folders(DenyList *list, const Folder *cache, bool will_write)
 {
     bool cache_is_writable = cache->fd >= 0 && !cache->read_only;
     bool makes = will_write || (cache_is_writable && folder_has(cache, DENIED_FOLDER));
@@ -314,24 +334,28 @@ static int open_folders(DenyList *list, const Folder *cache, bool will_write, in
         snprintf(path, sizeof path, "%s/" DENIED_FOLDER, list->state_path);
         error = open_state(list, path, makes);
     }
-    /* Only now, since the two folders may be one. */
-    list->read_error = error_unless(ENOENT, open_denied(cache->fd, other));
+    /* Only now, since the two folders may be one. A shared cache has none but root's denials. */
+    list->read_error =
+        cache->is_shared ? 0 : error_unless(ENOENT, open_denied(cache->fd, &list->in_cache));
     if (error) {
         /* The failure hides no denial if the list does not exist yet. */
         bool exists = access(path, F_OK) == 0 || errno == EIO || errno == ENOMEM;
         list->read_error = exists ? error : list->read_error;
         return error;
     }
-    if (list->folder < 0 || !cache_is_writable || list->read_error) {
+    if (list->folder < 0 || list->read_error) {
         return 0;
     }
     /* Taking a folder over from itself would delete it, so a doubt is a failure. */
     bool same = false;
-    if (*other >= 0 && ((error = folder_compare(*other, list->folder, &same)) || same)) {
-        return error;
+    error = list->in_cache < 0 ? 0 : folder_compare(list->in_cache, list->folder, &same);
+    if (!error && (same || cache_is_writable)) {
+        error = same ? 0 : take_over(list, cache, path);
+        if (!error) {
+            close_folder(&list->in_cache);
+        }
     }
-    list->loaded &= *other < 0;
-    return take_over(list, cache, *other, path);
+    return error;
 }
 
 static void load_names(DenyList *list, int folder)
@@ -342,23 +366,15 @@ static void load_names(DenyList *list, int folder)
 
 bool deny_list_open(DenyList *list, const Folder *cache, bool will_write)
 {
-    close_folder(list->folder);
-    list->folder = -1;
-    int other;
-    list->write_error = open_folders(list, cache, will_write, &other);
+    close_folder(&list->folder);
+    close_folder(&list->in_cache);
+    list->write_error = open_folders(list, cache, will_write);
     size_t before = list->denials.count;
     if (!list->loaded) {
         load_names(list, list->folder);
     }
-    if (list->write_error || list->folder < 0) {
-        load_names(list, other); /* those that were not taken over are in force where they are */
-    }
+    load_names(list, list->in_cache);
     list->loaded = !list->read_error;
-    if (list->folder < 0) {
-        list->folder = other;
-    } else {
-        close_folder(other);
-    }
     return list->denials.count > before;
 }
 

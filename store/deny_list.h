@@ -43,6 +43,7 @@ typedef struct DenyList {
     Tree denials;
     const char *state_path;
     int folder;      /* with the files; -1 if there is none */
+    int in_cache;    /* likewise, with those that could not be taken over; they hold too */
     bool loaded;     /* all names are in memory */
     int read_error;  /* why not */
     int write_error; /* why the list cannot be changed, or 0 */

@@ -40,8 +40,10 @@ static const char *error_text(int error)
         return "read-only";
     case ERROR_NO_STATE_FOLDER:
         return "there is no state folder for denials; set XDG_STATE_HOME or HOME";
+    case ERROR_FIXED_DENIAL:
+        return "that denial came with the cache, which is read-only";
     case ERROR_OLDER_FORMAT:
-        return "written in an older format, and read-only";
+        return "in an older format and read-only, so it serves nothing until it is writable";
     case ERROR_NEWER_FORMAT:
         return "written in a newer format";
     case MDB_VERSION_MISMATCH:

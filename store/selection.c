@@ -5,6 +5,8 @@
 #include "store/storage.h"
 #include "store/writer.h"
 
+#include <unistd.h>
+
 /*
  * Deleting in place copies a few pages for each entry. From this share of the entries on, it writes
  * less to copy those that stay. So much free room is worth a copy too.
@@ -218,19 +220,30 @@ static int step_remove(Store *store, void *context)
     return error;
 }
 
+/*
+ * No file beside the cache may keep what is cleared. A full disk, which holds up a migration, must
+ * not prevent that; but the old file is everyone's, so only the daemon's user or root gives it up.
+ */
+static int remove_other_files(Store *store, const StoreSelection *selection, int settle_error)
+{
+    bool runs_the_daemon = selection->owner == geteuid() || selection->owner == 0;
+    int error = store->old_file ? settle_error : 0;
+    if (error && selects_all(selection) && runs_the_daemon) {
+        error = storage_remove_old_file(store);
+    }
+    error = error ? error : folder_remove(&store->folder, DAMAGED_FILE);
+    if (error) {
+        storage_set_problem(store, error);
+    }
+    return error;
+}
+
 bool store_remove(Store *store, StoreSelection *selection)
 {
     writer_take_turn(store);
     int error = writer_settle(store);
-    /* No file beside the cache may keep what is cleared, and a full disk must not prevent that. */
     if (!store->open_error && !selection->only_failures) {
-        error = selects_all(selection) ? storage_remove_old_file(store)
-                : store->old_file      ? error
-                                       : 0;
-        error = error ? error : folder_remove(&store->folder, DAMAGED_FILE);
-        if (error) {
-            storage_set_problem(store, error);
-        }
+        error = remove_other_files(store, selection, error);
     }
     selection->count = 0;
     selection->ended = true;

@@ -37,6 +37,7 @@ struct Store {
     _Atomic uint64_t clock;
     _Atomic uint64_t max_size; /* the cap in force */
     atomic_bool outdated;      /* some entries may be another optimizer's */
+    atomic_bool file_is_gone;  /* the loop has found it so, and waits for it to be opened anew */
     DenyList deny_list;
     Reader reader; /* the loop's own */
 
@@ -59,7 +60,6 @@ struct Store {
     Transaction snapshot; /* of the last commit, for the loop */
     TicketMaker tickets;
 
-    bool file_is_gone; /* the loop has found it so, and reads it no more */
     PutQueue queue;
     Tree touches;
     Tree evicted; /* the keys of those that the snapshot still has */

@@ -89,7 +89,7 @@ static void give_up(Store *store, size_t puts)
 
 static void make_sure_of_file(Store *store)
 {
-    if (!store->database || state_file_is_gone(store)) {
+    if (!store->database || store->file_is_gone || state_file_is_gone(store)) {
         storage_open(store, NULL);
     } else if (store->deny_list.read_error &&
                deny_list_open(&store->deny_list, &store->folder, false)) {
@@ -129,12 +129,19 @@ int writer_catch_up(Store *store)
     return error;
 }
 
-int writer_settle(Store *store)
+/* The results of a running game take turns with the steps of a migration. */
+static int catch_up_and_migrate(Store *store)
 {
     int error = writer_catch_up(store);
-    while (!error && store->old_file) {
-        error = writer_attempt(store, step_migrate, NULL);
-    }
+    return error || !store->old_file ? error : writer_attempt(store, step_migrate, NULL);
+}
+
+int writer_settle(Store *store)
+{
+    int error;
+    do {
+        error = catch_up_and_migrate(store);
+    } while (!error && store->old_file);
     return error;
 }
 
@@ -175,8 +182,7 @@ typedef void Task(Store *store);
 
 static void write_what_is_due(Store *store)
 {
-    bool migrates = !writer_catch_up(store) && store->old_file;
-    if (migrates && !writer_attempt(store, step_migrate, NULL)) {
+    if (!catch_up_and_migrate(store) && store->old_file) {
         pthread_mutex_lock(&store->lock);
         state_schedule(store, 0);
         pthread_mutex_unlock(&store->lock);

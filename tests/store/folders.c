@@ -4,6 +4,7 @@
 #include "tests/store/recovery.h"
 
 #include <signal.h>
+#include <stdio.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -44,6 +45,21 @@ START_TEST(a_deleted_file_or_folder_is_made_again)
     fixture_flush(fixture);
     ck_assert_str_eq(fixture_stats(fixture, ALICE).problem, "");
     fixture_restart(fixture);
+    ck_assert(entry_get(fixture, stored));
+    fixture_close(fixture);
+}
+END_TEST
+
+START_TEST(a_folder_that_is_moved_away_and_back_serves_again)
+{
+    Fixture *fixture = fixture_start(8 * MIB);
+    entry_put(fixture, stored);
+    fixture_flush(fixture);
+    const char *away = test_temp_path("away");
+    ck_assert_int_eq(rename(fixture->config.directory, away), 0);
+    ck_assert_uint_eq(fixture_stats(fixture, ALICE).entries, 0);
+    ck_assert_int_eq(rename(away, fixture->config.directory), 0);
+    fixture_flush(fixture);
     ck_assert(entry_get(fixture, stored));
     fixture_close(fixture);
 }
@@ -133,6 +149,43 @@ START_TEST(a_read_only_cache_serves_its_hits)
 }
 END_TEST
 
+static StoreDenyStatus change_denial(Fixture *fixture, uint8_t number, bool add)
+{
+    StoreDenyResult result = {0};
+    StoreDenial denial = {.owner = ALICE, .hash = {{number}}};
+    (add ? store_deny_add : store_deny_remove)(fixture->store, &denial, &result);
+    return result.status;
+}
+
+/* The user's own cache keeps its denials. Those of a shared one are root's, and closed to others.
+ */
+START_TEST(denials_are_added_beside_those_of_a_read_only_cache)
+{
+    bool shared = _i;
+    test_become_root();
+    Fixture *fixture = fixture_start(8 * MIB);
+    ck_assert_int_eq(change_denial(fixture, 1, true), STORE_DENY_DONE);
+    fixture_close(fixture);
+    make_read_only(fixture);
+    if (!shared) {
+        test_run_ok(TEST_ARGS("chown", "-R", "1", fixture->config.directory,
+                              fixture->config.state_directory));
+    }
+    fixture->config.state_directory = test_temp_dir();
+    ck_assert(!chown(fixture->config.state_directory, 1, 0) && !seteuid(1));
+
+    fixture_open(fixture);
+    ck_assert_int_eq(change_denial(fixture, 2, true), STORE_DENY_DONE);
+    fixture_restart(fixture);
+    ck_assert_int_eq(change_denial(fixture, 1, false),
+                     shared ? STORE_DENY_NOT_FOUND : STORE_DENY_FAILED);
+    ck_assert(store_is_denied(fixture->store, ALICE, &(StoreHash){{1}}) == !shared);
+    ck_assert_int_eq(change_denial(fixture, 2, false), STORE_DENY_DONE);
+    fixture_close(fixture);
+    ck_assert_int_eq(seteuid(0), 0);
+}
+END_TEST
+
 /* Its owner could put another file in the place of the one that was checked. */
 START_TEST(a_read_only_cache_in_another_users_folder_is_refused)
 {
@@ -182,8 +235,10 @@ void add_folder_tests(TCase *tests)
     tcase_add_test(tests, a_folder_that_cannot_be_made_is_named);
     tcase_add_test(tests, a_folder_is_private_and_has_one_store);
     tcase_add_loop_test(tests, a_deleted_file_or_folder_is_made_again, 0, 2);
+    tcase_add_test(tests, a_folder_that_is_moved_away_and_back_serves_again);
     tcase_add_test(tests, a_new_folder_that_another_store_holds_is_left_to_it);
     tcase_add_loop_test(tests, a_read_only_cache_serves_its_hits, 0, 2);
+    tcase_add_loop_test(tests, denials_are_added_beside_those_of_a_read_only_cache, 0, 2);
     tcase_add_test(tests, a_read_only_cache_in_another_users_folder_is_refused);
     tcase_add_loop_test(tests, without_a_state_folder_a_denial_fails, 0, 2);
     tcase_add_test(tests, the_state_folder_may_be_the_cache_folder);

@@ -99,10 +99,28 @@ START_TEST(a_full_disk_only_puts_it_off)
     ck_assert_int_eq(setrlimit(RLIMIT_FSIZE, &(struct rlimit){24 * KIB, before.rlim_max}), 0);
     fixture_open(fixture);
     bool flushed = store_flush(fixture->store);
+    uint64_t removed;
+    bool cleared_by_another = store_clear(fixture->store, geteuid() + 1, &removed);
     setrlimit(RLIMIT_FSIZE, &before);
-    ck_assert(!flushed);
+    ck_assert(!flushed && !cleared_by_another);
     fixture_flush(fixture);
     assert_migrated(fixture, recorded);
+}
+END_TEST
+
+START_TEST(a_read_only_one_says_that_it_serves_nothing)
+{
+    test_become_root();
+    Fixture *fixture = old_cache();
+    const char *folder = fixture->config.directory;
+    test_run_ok(TEST_ARGS("chmod", "a=rX", folder, fixture->file));
+    test_run_ok(TEST_ARGS("chmod", "a+x", test_format("%s/..", folder)));
+    ck_assert_int_eq(seteuid(1), 0);
+    fixture_open(fixture);
+    StoreStats stats = fixture_stats(fixture, OWNER);
+    fixture_close(fixture);
+    ck_assert_int_eq(seteuid(0), 0);
+    ck_assert_contains(stats.problem, "older format and read-only, so it serves nothing");
 }
 END_TEST
 
@@ -112,5 +130,6 @@ TCase *migration_case(void)
     tcase_add_test(tests, a_kill_at_any_moment_loses_nothing);
     tcase_add_test(tests, a_second_pass_adds_nothing);
     tcase_add_test(tests, a_full_disk_only_puts_it_off);
+    tcase_add_test(tests, a_read_only_one_says_that_it_serves_nothing);
     return tests;
 }
