@@ -84,9 +84,7 @@ int batch_save_touches(Batch *batch)
     error = error ? error : batch_commit(batch);
     tree_free(&touches);
     if (error) {
-        pthread_mutex_lock(&store->lock);
         state_lose_for_all(store); /* what a warm-up has found is not guarded */
-        pthread_mutex_unlock(&store->lock);
     }
     return error;
 }

@@ -3,14 +3,9 @@
 #include "base/child.h"
 #include "store/database.h"
 
-#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
-
-#define IN_USE_MARK "in-use"
-#define UNCHECKED_MARK "unchecked"
-#define WRITING_MARK "writing"
 
 /* The sanitizers end a process that crashes with status 1. */
 enum { VERDICT_SOUND = 0, VERDICT_DAMAGED = 1, VERDICT_UNKNOWN = 2 };
@@ -21,49 +16,6 @@ enum { LEAST_SECONDS = 3, BYTES_PER_SECOND = 8 << 20 };
 /* Of the map, past the end of the file: a value that is too long must end here, not in other
  * memory. */
 enum { GUARD_SIZE = 1 << 20 };
-
-static void set_mark(const Folder *folder, const char *name)
-{
-    int mark = openat(folder->fd, name, O_RDONLY | O_CREAT | O_NONBLOCK | O_CLOEXEC, 0600);
-    if (mark >= 0) {
-        close(mark);
-    }
-}
-
-CheckUrgency check_mark_in_use(const Folder *folder)
-{
-    CheckUrgency urgency = CHECK_FIRST;
-    if (!folder_has(folder, UNCHECKED_MARK)) {
-        bool was_in_use = folder_rename(folder, IN_USE_MARK, UNCHECKED_MARK) == 0;
-        urgency = was_in_use ? CHECK_SOON : CHECK_NOT_NEEDED;
-    }
-    set_mark(folder, IN_USE_MARK);
-    return urgency;
-}
-
-void check_mark_done(const Folder *folder)
-{
-    folder_remove(folder, UNCHECKED_MARK);
-}
-
-void check_mark_closed(const Folder *folder)
-{
-    folder_remove(folder, IN_USE_MARK);
-}
-
-void check_mark_writing(const Folder *folder, bool writing)
-{
-    if (writing) {
-        set_mark(folder, WRITING_MARK);
-    } else {
-        folder_remove(folder, WRITING_MARK);
-    }
-}
-
-bool check_died_writing(const Folder *folder)
-{
-    return folder_has(folder, WRITING_MARK);
-}
 
 /* ---- In the child, which frees nothing ---- */
 

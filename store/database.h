@@ -20,6 +20,7 @@ typedef struct FileState {
     Secret secret;
     uint64_t clock;             /* no time in the file is later */
     uint64_t current_optimizer; /* the version that has nothing left to redo, or 0 */
+    uint64_t last_record;       /* no record has a higher number */
 } FileState;
 
 typedef struct Database {
@@ -42,8 +43,7 @@ typedef struct Transaction {
     Database *database;
     MDB_txn *txn;
     uint64_t now;
-    uint64_t last_record; /* the highest number in use, or 0 if that is not known yet */
-    size_t record_bytes;  /* these three tell how much a commit will write */
+    size_t record_bytes; /* these three tell how much a commit will write */
     size_t record_removals;
     size_t index_changes;
 } Transaction;

@@ -1,11 +1,11 @@
 /* The calls of the deny list. Its failures are entries, and are reached through a selection. */
 #include "store/deny.h"
 
-#include "store/array.h"
 #include "store/selection.h"
 #include "store/writer.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static DenialKey key_of(const StoreDenial *denial)
 {
@@ -59,47 +59,51 @@ static bool leave(Store *store, int error, StoreDenyResult *result)
 
 /* ---- What the cache knows of a module ---- */
 
-typedef struct Cached {
-    bool wants_bytes;
-    size_t size;
-    void *bytes;
-} Cached;
-
-static bool take_original(void *context, const StoreEntry *entry)
-{
-    Cached *cached = context;
-    cached->size = entry->key.module.size;
-    Packer packer = {0};
-    StoreBytes module;
-    if (cached->wants_bytes &&
-        !packer_unpack(&packer, PACKING_SMALL, entry->packed_module, cached->size, &module)) {
-        cached->bytes = packer.output.data;
-        packer.output = (Scratch){0};
-    }
-    packer_free(&packer);
-    return false;
-}
-
 static StoreSelection selection_of(uint32_t owner, const StoreHash *hash, bool only_failures)
 {
     return (StoreSelection){
         .owner = owner, .hash = hash, .used_before = UINT64_MAX, .only_failures = only_failures};
 }
 
-/* The size is 0 if no such entry is there. The caller frees the bytes. */
-static Cached find_cached(Store *store, StoreSelection selection, bool wants_bytes)
+static bool has_entry(Store *store, StoreSelection selection, StoreEntryVisitor *visit,
+                      void *context)
 {
-    Cached cached = {.wants_bytes = wants_bytes};
-    selection.with_originals = wants_bytes;
-    while (!cached.size && !selection.ended &&
-           store_list_slice(store, &selection, take_original, &cached)) {
+    while (!selection.count && !selection.ended &&
+           store_list_slice(store, &selection, visit, context)) {
     }
-    return cached;
+    return selection.count > 0;
+}
+
+static bool stop(void *context, const StoreEntry *entry)
+{
+    (void)context, (void)entry;
+    return false;
 }
 
 static bool has_failures(Store *store, const StoreDenial *denial)
 {
-    return find_cached(store, selection_of(denial->owner, &denial->hash, true), false).size > 0;
+    return has_entry(store, selection_of(denial->owner, &denial->hash, true), stop, NULL);
+}
+
+static bool take_original(void *module, const StoreEntry *entry)
+{
+    Packer packer = {0};
+    if (!packer_unpack(&packer, PACKING_SMALL, entry->packed_module, entry->key.module.size,
+                       module)) {
+        packer.output = (Scratch){0}; /* it is the caller's now */
+    }
+    packer_free(&packer);
+    return false;
+}
+
+/* Empty if it is not there. The caller frees it. */
+static StoreBytes cached_original(Store *store, const StoreDenial *denial)
+{
+    StoreSelection selection = selection_of(denial->owner, &denial->hash, false);
+    selection.with_originals = true;
+    StoreBytes module = {0};
+    has_entry(store, selection, take_original, &module);
+    return module;
 }
 
 /* ---- Adding and removing ---- */
@@ -115,7 +119,7 @@ static void set_text(char field[RECORD_MAX_TEXT], uint8_t *size, StoreBytes text
 }
 
 /* The original is the denial's own, or else that in its file, or else `cached`. */
-static int write_denial(Store *store, const StoreDenial *denial, const Cached *cached)
+static int write_denial(Store *store, const StoreDenial *denial, StoreBytes cached)
 {
     DenyList *list = &store->deny_list;
     DenialKey key = key_of(denial);
@@ -133,8 +137,7 @@ static int write_denial(Store *store, const StoreDenial *denial, const Cached *c
     void *kept = NULL;
     if (module.size == 0) {
         error = deny_list_read_module(list, key, &kept, &module.size);
-        module = kept ? (StoreBytes){kept, module.size}
-                      : (StoreBytes){cached->bytes, cached->bytes ? cached->size : 0};
+        module = kept ? (StoreBytes){kept, module.size} : cached;
     }
     uint64_t others =
         deny_list_summarize(list, denial->owner).module_bytes - (known ? known->module_size : 0);
@@ -146,10 +149,7 @@ static int write_denial(Store *store, const StoreDenial *denial, const Cached *c
 
 static void add(Store *store, const StoreDenial *denial, bool may_be_new, StoreDenyResult *result)
 {
-    Cached cached = {0};
-    if (denial->module.size == 0) {
-        cached = find_cached(store, selection_of(denial->owner, &denial->hash, false), true);
-    }
+    StoreBytes cached = denial->module.size ? (StoreBytes){0} : cached_original(store, denial);
     int error = enter(store, true);
     bool is_new = !store_is_denied(store, denial->owner, &denial->hash);
     bool is_full = deny_list_summarize(&store->deny_list, denial->owner).count >= STORE_MAX_DENIALS;
@@ -158,13 +158,13 @@ static void add(Store *store, const StoreDenial *denial, bool may_be_new, StoreD
         snprintf(result->message, STORE_MESSAGE_SIZE,
                  "the deny list is full at %d shaders; remove some first", STORE_MAX_DENIALS);
     } else if (!error && (may_be_new || !is_new)) {
-        error = write_denial(store, denial, &cached);
+        error = write_denial(store, denial, cached);
         if (is_new) {
             store_note_loss(store, denial->owner); /* a warm-up's answers are stale */
         }
     }
     leave(store, error, result);
-    free(cached.bytes);
+    free((void *)cached.data);
 }
 
 void store_deny_add(Store *store, const StoreDenial *denial, StoreDenyResult *result)
@@ -211,58 +211,43 @@ void store_deny_get(Store *store, const StoreDenial *denial, StoreDenyResult *re
         end_with(result, STORE_DENY_NOT_FOUND, "it is not in the deny list");
         return;
     }
-    Cached cached = find_cached(store, selection_of(denial->owner, &denial->hash, false), true);
-    result->module = cached.bytes;
-    result->module_size = cached.bytes ? cached.size : 0;
+    StoreBytes cached = cached_original(store, denial);
+    result->module = (void *)cached.data;
+    result->module_size = cached.size;
     if (!result->module) {
         end_with(result, STORE_DENY_NOT_FOUND,
                  "its bytes are not known; run the application again, or add the shader's file");
     }
 }
 
-typedef struct Listed {
-    StoreHash hash;
-    size_t module_size;
-    DenialRecord record;
-} Listed;
-
 typedef struct Listing {
-    DenyList *list;
+    const DenyList *list;
     uint32_t owner;
-    Array own; /* of Listed */
     StoreDenialVisitor *visit;
     void *context;
     bool goes_on;
 } Listing;
 
-static int read_own(void *context, void *item)
+static int show_own(void *context, void *item)
 {
     Listing *listing = context;
     const Denial *denial = item;
-    if (record_owner(denial->key.owner) != listing->owner) {
+    if (record_owner(denial->key.owner) != listing->owner || !listing->goes_on) {
         return 0;
     }
-    Listed listed = {.hash = denial->key.hash};
-    bool readable = deny_list_read(listing->list, denial->key, &listed.record) == 0;
-    listed.module_size = readable ? denial->module_size : 0;
-    return array_append(&listing->own, &listed, sizeof listed);
-}
-
-static void show_own(Store *store, Listing *listing, const Listed *listed)
-{
-    const DenialRecord *record = &listed->record;
-    StoreSelection entries = selection_of(listing->owner, &listed->hash, false);
+    DenialRecord record;
+    bool readable = deny_list_read(listing->list, denial->key, &record) == 0;
     StoreDenial shown = {
         .owner = listing->owner,
-        .hash = listed->hash,
+        .hash = denial->key.hash,
         .by_user = true,
-        .time = record->time,
-        .module.size =
-            listed->module_size ? listed->module_size : find_cached(store, entries, false).size,
-        .text = {record->note, record->note_size},
-        .application = {record->application, record->application_size},
+        .time = record.time,
+        .module.size = readable ? denial->module_size : 0,
+        .text = {record.note, record.note_size},
+        .application = {record.application, record.application_size},
     };
     listing->goes_on = listing->visit(listing->context, &shown);
+    return 0;
 }
 
 static bool show_failure(void *context, const StoreEntry *entry)
@@ -283,17 +268,13 @@ static bool show_failure(void *context, const StoreEntry *entry)
 void store_deny_list(Store *store, uint32_t owner, StoreDenialVisitor *visit, void *context,
                      StoreDenyResult *result)
 {
-    Listing listing = {
-        .list = &store->deny_list, .owner = owner, .visit = visit, .context = context};
+    Listing listing = {&store->deny_list, owner, visit, context, .goes_on = true};
     int error = enter(store, false);
-    error = error ? error : tree_walk(&listing.list->denials, read_own, &listing);
+    error = error ? error : tree_walk(&listing.list->denials, show_own, &listing);
     bool has_file = store->database;
-    listing.goes_on = leave(store, error, result);
-    for (size_t i = 0; i < listing.own.count && listing.goes_on; i++) {
-        show_own(store, &listing, (const Listed *)listing.own.items + i);
+    if (!leave(store, error, result)) {
+        return;
     }
-    free(listing.own.items);
-
     StoreSelection failures = selection_of(owner, NULL, true);
     while (has_file && listing.goes_on && !failures.ended) {
         if (!store_list_slice(store, &failures, show_failure, &listing)) {

@@ -26,32 +26,11 @@ static int append_record(Transaction *transaction, uint64_t number, MDB_val *val
                    value, MDB_APPEND | MDB_RESERVE);
 }
 
-static int find_last_record(Transaction *transaction)
-{
-    MDB_cursor *cursor;
-    int error =
-        mdb_cursor_open(transaction->txn, transaction_table(transaction, TABLE_RECORDS), &cursor);
-    if (error) {
-        return error;
-    }
-    MDB_val key;
-    MDB_val value;
-    uint64_t number = 0;
-    error = mdb_cursor_get(cursor, &key, &value, MDB_LAST);
-    if (!error && key.mv_size == sizeof number) {
-        memcpy(&number, key.mv_data, sizeof number);
-    }
-    mdb_cursor_close(cursor);
-    transaction->last_record = be64toh(number);
-    return error_unless(MDB_NOTFOUND, error);
-}
-
 static int add_record(Transaction *transaction, Record record, uint64_t *number)
 {
-    int error = transaction->last_record ? 0 : find_last_record(transaction);
     MDB_val value = {record_size(record), NULL};
-    *number = ++transaction->last_record;
-    error = error ? error : append_record(transaction, *number, &value);
+    *number = ++transaction->database->state.last_record;
+    int error = append_record(transaction, *number, &value);
     if (!error) {
         record_write(record, value.mv_data);
     }

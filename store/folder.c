@@ -178,6 +178,14 @@ uint64_t folder_plausible_size(const Folder *folder, const char *name)
                                                                    : (uint64_t)status.st_size;
 }
 
+void folder_mark(const Folder *folder, const char *name)
+{
+    int mark = openat(folder->fd, name, O_RDONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (mark >= 0) {
+        close(mark);
+    }
+}
+
 int folder_rename(const Folder *folder, const char *from, const char *to)
 {
     return errno_of(renameat(folder->fd, from, folder->fd, to));

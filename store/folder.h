@@ -10,6 +10,11 @@
 #define FORMAT1_FILE CACHE_FILE ".format1" /* until it has been migrated */
 #define DENIED_FOLDER "denied"
 
+/* Empty files that tell the next daemon what the last was doing when it died. */
+#define IN_USE_MARK "in-use"       /* anything: the file must be checked */
+#define UNCHECKED_MARK "unchecked" /* using it before that check: now the check comes first */
+#define WRITING_MARK "writing"     /* some damage shows only then: it must also be rebuilt */
+
 typedef struct Folder {
     int fd; /* -1 if it is not open */
     bool read_only;
@@ -34,6 +39,7 @@ bool folder_has(const Folder *folder, const char *name);
 uint64_t folder_file_size(const Folder *folder, const char *name); /* 0 if it is missing */
 /* The same, without the vast hole that a write under a damaged page number leaves. */
 uint64_t folder_plausible_size(const Folder *folder, const char *name);
+void folder_mark(const Folder *folder, const char *name); /* if it can */
 int folder_rename(const Folder *folder, const char *from, const char *to);
 int folder_remove(const Folder *folder, const char *name); /* also 0 if it was missing */
 

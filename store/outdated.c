@@ -11,26 +11,12 @@ enum { SLICE_ENTRIES = 2048, SLICE_BYTES = 4 << 20 };
 
 enum { MIGRATION_WAIT_MICROSECONDS = 50000 };
 
-struct OutdatedOrder {
-    Array keys; /* of RankedKey; they are taken from the end */
-};
-
 static int by_owner_and_use(const void *a, const void *b)
 {
     const RankedKey *left = a;
     const RankedKey *right = b;
     int order = memcmp(&left->key.owner, &right->key.owner, sizeof(OwnerKey));
     return order ? order : (left->last_use > right->last_use) - (left->last_use < right->last_use);
-}
-
-static int find_order(const Transaction *view, StoreSearch *search)
-{
-    if (!(search->order = calloc(1, sizeof *search->order))) {
-        return ENOMEM;
-    }
-    int error = eviction_list_entries(view, &search->order->keys);
-    array_sort(&search->order->keys, sizeof(RankedKey), by_owner_and_use);
-    return error;
 }
 
 /* A damaged entry is passed over: to a request it is a miss, whichever optimizer made it. Verifying
@@ -67,12 +53,15 @@ static int search_slice(Store *store, StoreSearch *search)
 {
     Transaction view;
     int error = transaction_begin(store->database, MDB_RDONLY, 0, &view);
-    error = error || search->order ? error : find_order(&view, search);
+    Array *keys = &search->keys;
+    if (!error && !keys->items) {
+        error = eviction_list_entries(&view, keys);
+        array_sort(keys, sizeof(RankedKey), by_owner_and_use);
+    }
     uint64_t bytes = 0;
-    for (int seen = 0; !error && search->order->keys.count > 0 && seen < SLICE_ENTRIES &&
+    for (int seen = 0; !error && keys->count > 0 && seen < SLICE_ENTRIES &&
                        search->count < STORE_OUTDATED_BATCH && bytes < SLICE_BYTES;
          seen++) {
-        Array *keys = &search->order->keys;
         FileEntry entry;
         if (is_outdated(store, &view, &((RankedKey *)keys->items)[--keys->count].key, &entry)) {
             error = add_found(search, &entry);
@@ -122,7 +111,7 @@ void store_search_outdated(Store *store, StoreSearch *search)
     /* The writer thread checks and migrates, since it gives way to applications and to a stop. */
     bool waits = store->old_file || store->unchecked;
     search->ended = !is_worth_searching(store) || (!waits && search_slice(store, search) != 0);
-    if (!search->ended && !waits && search->count == 0 && search->order->keys.count == 0) {
+    if (!search->ended && !waits && search->count == 0 && search->keys.count == 0) {
         search->ended = true;
         if (!search->incomplete && !writer_catch_up(store)) {
             writer_attempt(store, step_record_as_current, NULL);
@@ -139,9 +128,6 @@ void store_search_outdated(Store *store, StoreSearch *search)
 void store_search_release(StoreSearch *search)
 {
     release_found(search);
-    if (search->order) {
-        free(search->order->keys.items);
-        free(search->order);
-        search->order = NULL;
-    }
+    free(search->keys.items);
+    search->keys = (Array){0};
 }

@@ -2,6 +2,7 @@
 #ifndef SPVCACHE_STORE_OUTDATED_H
 #define SPVCACHE_STORE_OUTDATED_H
 
+#include "store/array.h"
 #include "store/store.h"
 
 enum { STORE_OUTDATED_BATCH = 128 };
@@ -17,8 +18,8 @@ typedef struct StoreSearch {
     StoreOutdated found[STORE_OUTDATED_BATCH];
     size_t count;
     bool ended;
-    bool incomplete;             /* the caller's: an entry deserves another try at the next start */
-    struct OutdatedOrder *order; /* the store's own */
+    bool incomplete; /* the caller's: an entry deserves another try at the next start */
+    Array keys;      /* the store's own: of RankedKey, taken from the end */
 } StoreSearch;
 
 /* False if the file is known to hold none that is worth a search. Reads nothing. */

@@ -5,7 +5,8 @@ enum { COMMIT_BYTES = 8 << 20 }; /* LMDB holds in memory all that is not committ
 typedef struct Copy {
     const Transaction *from;
     Transaction to;
-    Rebuild *rebuild;
+    Array unwanted;
+    size_t damaged;
     Array records; /* their numbers */
     uint64_t last_original;
     OwnerKey owner;
@@ -58,7 +59,7 @@ static int count_entry(Copy *copy, const FileEntry *entry, bool with_original)
 static int copy_index_entry(void *context, const EntryKey *key, const IndexValue *value)
 {
     Copy *copy = context;
-    const Array *unwanted = copy->rebuild->unwanted;
+    const Array *unwanted = &copy->unwanted;
     if (unwanted->count > 0 &&
         bsearch(key, unwanted->items, unwanted->count, sizeof *key, compare_keys)) {
         return 0;
@@ -66,7 +67,7 @@ static int copy_index_entry(void *context, const EntryKey *key, const IndexValue
     FileEntry entry;
     int error = entries_read(copy->from, key, value, &entry);
     if (error) {
-        copy->rebuild->damaged++;
+        copy->damaged++;
         return error_unless(ERROR_BAD_RECORD, error);
     }
     error = count_entry(copy, &entry, value->original != copy->last_original);
@@ -92,9 +93,9 @@ static int copy_records(Copy *copy)
     return error;
 }
 
-int rebuild_copy(const Transaction *from, Database *to, Rebuild *rebuild)
+int rebuild_copy(const Transaction *from, Database *to, Array unwanted, size_t *damaged)
 {
-    Copy copy = {.from = from, .rebuild = rebuild};
+    Copy copy = {.from = from, .unwanted = unwanted};
     int error = transaction_begin(to, 0, from->now, &copy.to);
     error = error ? error : entries_walk(from, (EntryKey){0}, 0, copy_index_entry, &copy);
     error = error ? error : finish_account(&copy);
@@ -102,5 +103,6 @@ int rebuild_copy(const Transaction *from, Database *to, Rebuild *rebuild)
     error = error ? error : transaction_commit(&copy.to);
     transaction_abort(&copy.to);
     free(copy.records.items);
+    *damaged = copy.damaged;
     return error;
 }

@@ -5,12 +5,8 @@
 #include "store/array.h"
 #include "store/entries.h"
 
-typedef struct Rebuild {
-    const Array *unwanted; /* of EntryKey, in order */
-    size_t damaged;        /* gets the number of entries that were left out as such */
-} Rebuild;
-
-/* Fills the empty `to` with the sound and wanted entries of `from`. Syncs nothing. */
-int rebuild_copy(const Transaction *from, Database *to, Rebuild *rebuild);
+/* Fills the empty `to` with the entries of `from` that are sound and not in the sorted array of
+ * EntryKey. `damaged` gets the number of those that are not sound. Syncs nothing. */
+int rebuild_copy(const Transaction *from, Database *to, Array unwanted, size_t *damaged);
 
 #endif

@@ -82,7 +82,9 @@ void state_add_loss(Store *store, Loss loss)
 
 void state_lose_for_all(Store *store)
 {
+    pthread_mutex_lock(&store->lock);
     store->loss_of_all.lost_until = state_tick(store);
+    pthread_mutex_unlock(&store->lock);
 }
 
 Loss state_loss_of(const Store *store, OwnerKey owner)

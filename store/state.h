@@ -87,6 +87,9 @@ uint64_t state_room(const Store *store);
 /* The size that the file may reach, since not all of its free room can be used. */
 uint64_t state_file_limit(const Store *store);
 
+/* No warm-up under way is whole any more. It takes the lock. */
+void state_lose_for_all(Store *store);
+
 /* The rest need the lock. */
 
 /* Has the writer thread write within that time. */
@@ -99,7 +102,6 @@ uint32_t state_owner_in_file(const Store *store, uint32_t user);
 bool state_file_is_gone(const Store *store);
 
 void state_add_loss(Store *store, Loss loss);
-void state_lose_for_all(Store *store);
 Loss state_loss_of(const Store *store, OwnerKey owner);
 
 /* Counts a put that is not stored. */

@@ -68,7 +68,7 @@ void store_stats(Store *store, uint32_t owner, StoreStats *stats)
     OwnerKey in_file = record_owner_key(state_owner_in_file(store, owner));
     if (store->database && file_is_missing(store)) {
         store->file_is_gone = true;
-        state_lose_for_all(store);
+        store->loss_of_all.lost_until = state_tick(store);
         state_schedule(store, STATE_REOPEN_DELAY_MS);
     } else if (store->database) {
         count_file(store, in_file, stats);

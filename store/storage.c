@@ -31,10 +31,10 @@ static void count_damage(Store *store, size_t count)
 {
     pthread_mutex_lock(&store->lock);
     store->totals.damaged += count;
+    pthread_mutex_unlock(&store->lock);
     if (count > 0) {
         state_lose_for_all(store);
     }
-    pthread_mutex_unlock(&store->lock);
 }
 
 /* ---- What the loop reads from ---- */
@@ -74,7 +74,7 @@ static void use_folder(Store *store, Folder folder)
     store->folder = folder;
     pthread_mutex_unlock(&store->lock);
     if (before.fd >= 0 && !before.read_only) {
-        check_mark_closed(&before);
+        folder_remove(&before, IN_USE_MARK);
     }
     folder_close(&before);
 }
@@ -91,7 +91,9 @@ static DatabaseOptions options_for(Store *store, const char *name)
         .flags = store->folder.read_only ? MDB_RDONLY : 0,
         /* A file from a higher cap must first be emptied, and deleting also takes pages. */
         .max_size = size > limit ? size + ROOM_TO_SHRINK : limit,
-        .initial = {store->secret, state_tick(store), store->config.optimizer_version},
+        .initial = {.secret = store->secret,
+                    .clock = state_tick(store),
+                    .current_optimizer = store->config.optimizer_version},
     };
 }
 
@@ -194,7 +196,7 @@ static bool check_files(Store *store, char warning[STORE_MESSAGE_SIZE])
             any |= set_aside(store, names[i], MDB_CORRUPTED, warning) == 0;
         }
     }
-    check_mark_done(&store->folder);
+    folder_remove(&store->folder, UNCHECKED_MARK);
     store->unchecked = false;
     return any;
 }
@@ -213,11 +215,12 @@ static int lock_folder(Store *store, char warning[STORE_MESSAGE_SIZE])
     const StoreConfig *config = &store->config;
     CapRequest cap = {config->max_size, config->keeps_higher_cap, config->configured_size};
     store->max_size = cap_choose(folder.fd, cap, size);
-    store->died_writing = check_died_writing(&folder);
-    CheckUrgency urgency = check_mark_in_use(&folder);
-    store->unchecked = urgency != CHECK_NOT_NEEDED;
+    store->died_writing = folder_has(&folder, WRITING_MARK);
+    bool died_twice = folder_has(&folder, UNCHECKED_MARK);
+    store->unchecked = died_twice || folder_rename(&folder, IN_USE_MARK, UNCHECKED_MARK) == 0;
+    folder_mark(&folder, IN_USE_MARK);
     bool is_quick = size + folder_file_size(&folder, FORMAT1_FILE) <= QUICKLY_CHECKED;
-    if (urgency == CHECK_FIRST || (urgency == CHECK_SOON && is_quick)) {
+    if (died_twice || (store->unchecked && is_quick)) {
         check_files(store, warning);
     }
     return 0;
@@ -238,9 +241,7 @@ void storage_open(Store *store, char warning[STORE_MESSAGE_SIZE])
     if (error != ERROR_IN_USE) {
         deny_list_open(&store->deny_list, &store->folder, false);
     }
-    pthread_mutex_lock(&store->lock);
     state_lose_for_all(store);
-    pthread_mutex_unlock(&store->lock);
 }
 
 void storage_close(Store *store)
@@ -275,7 +276,7 @@ int storage_discard(Store *store)
     return error;
 }
 
-static int write_copy(Store *store, Rebuild *rebuild, Database **copy)
+static int write_copy(Store *store, Array unwanted, size_t *damaged, Database **copy)
 {
     DatabaseOptions options = options_for(store, NEW_FILE);
     options.flags = MDB_NOSYNC; /* nobody uses it before it is whole */
@@ -283,7 +284,7 @@ static int write_copy(Store *store, Rebuild *rebuild, Database **copy)
     Transaction from;
     int error = transaction_begin(store->database, MDB_RDONLY, state_tick(store), &from);
     error = error ? error : database_open(&options, copy);
-    error = error ? error : rebuild_copy(&from, *copy, rebuild);
+    error = error ? error : rebuild_copy(&from, *copy, unwanted, damaged);
     error = error ? error : mdb_env_sync((*copy)->env, true);
     error = error ? error : mdb_env_set_flags((*copy)->env, MDB_NOSYNC, false);
     transaction_abort(&from);
@@ -293,11 +294,11 @@ static int write_copy(Store *store, Rebuild *rebuild, Database **copy)
 
 int storage_rebuild(Store *store, const Array *unwanted)
 {
-    Rebuild rebuild = {.unwanted = unwanted};
+    size_t damaged = 0;
     Database *copy = NULL;
     Transaction snapshot = {0};
     int error = folder_remove(&store->folder, NEW_FILE);
-    error = error ? error : write_copy(store, &rebuild, &copy);
+    error = error ? error : write_copy(store, *unwanted, &damaged, &copy);
     error = error ? error : transaction_begin(copy, MDB_RDONLY, 0, &snapshot);
     error = error ? error : folder_rename(&store->folder, NEW_FILE, CACHE_FILE);
     if (error) {
@@ -307,7 +308,7 @@ int storage_rebuild(Store *store, const Array *unwanted)
         return error;
     }
     use_snapshot(store, snapshot);
-    count_damage(store, rebuild.damaged);
+    count_damage(store, damaged);
     return errno_of(fsync(store->folder.fd));
 }
 

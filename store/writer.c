@@ -1,6 +1,5 @@
 #include "store/writer.h"
 
-#include "store/check.h"
 #include "store/storage.h"
 
 #include <malloc.h>
@@ -48,9 +47,9 @@ int writer_attempt(Store *store, Step *step, void *context)
     if (store->open_error) {
         return store->open_error;
     }
-    check_mark_writing(&store->folder, true);
+    folder_mark(&store->folder, WRITING_MARK);
     int error = attempt(store, step, context);
-    check_mark_writing(&store->folder, false);
+    folder_remove(&store->folder, WRITING_MARK);
     if (error) {
         storage_set_problem(store, error);
     }
@@ -83,8 +82,8 @@ static void give_up(Store *store, size_t puts)
     }
     tree_free(&store->touches);
     tree_free(&store->evicted);
-    state_lose_for_all(store);
     pthread_mutex_unlock(&store->lock);
+    state_lose_for_all(store);
 }
 
 static void make_sure_of_file(Store *store)
@@ -93,9 +92,7 @@ static void make_sure_of_file(Store *store)
         storage_open(store, NULL);
     } else if (store->deny_list.read_error &&
                deny_list_open(&store->deny_list, &store->folder, false)) {
-        pthread_mutex_lock(&store->lock);
         state_lose_for_all(store);
-        pthread_mutex_unlock(&store->lock);
     }
     if (store->unchecked) {
         storage_check(store);
