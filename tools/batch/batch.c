@@ -94,7 +94,8 @@ bool batch_run(const BatchSettings *settings, Remote *remote)
         .settings = settings,
         .remote = remote,
         .list = jobs_collect(paths, NULL),
-        .report = {module_takes_stdout ? stderr : stdout, settings->json, remote != NULL},
+        .report = {module_takes_stdout ? stderr : stdout, settings->json,
+                   .uses_cache = remote != NULL},
     };
     clashes_resolve(&batch.list);
     if (batch.list.count == 0)

@@ -152,7 +152,8 @@ static bool ensure(SpvcacheClient *client, int idle_seconds, bool *has_our_optim
            failure->status == SPVCACHE_UNAVAILABLE) {
         int64_t now_ms = attempt_clock_ms();
         if (pid > 0 && child_has_ended(pid, NULL)) {
-            if (!gave_way(pid, log, failure))
+            /* With no time for another start, its own last words are the best explanation. */
+            if (!gave_way(pid, log, failure) || next_start_ms + RESTART_MS >= deadline_ms)
                 break;
             pid = 0;
         } else if (now_ms >= deadline_ms) {
