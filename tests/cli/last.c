@@ -27,9 +27,9 @@ START_TEST(each_games_last_launch_is_shown_with_no_daemon)
     play_three_times();
     shell(0, SETTLE "spvcache stop");
     assert_prints("spvcache last | sed -E 's/[0-9-]{10} [0-9:]{5}/DATE/'",
-                  "Pipelines driver had  compiled in driver   waiting  launched          game\n"
-                  "        9          6         2     1.5 s  250.0 ms  DATE  Old (7)\n"
-                  "        5          2         2     1.5 s  250.0 ms  DATE  Old Game\n");
+                  "pipelines  driver had  compiled  in driver    waiting  launched          game\n"
+                  "        9           6         2      1.5 s   250.0 ms  DATE  Old (7)\n"
+                  "        5           2         2      1.5 s   250.0 ms  DATE  Old Game\n");
     assert_prints(
         "spvcache last 'd gAME' | sed 's/launched .*//'",
         "Old Game, \n  5 pipelines: 2 the driver had, 2 compiled, 1 only linked\n"
@@ -65,7 +65,7 @@ START_TEST(stats_sums_the_launches_until_it_is_zeroed)
     const char *shown = on_terminal(1, "NO_COLOR=1 spvcache stats");
     ck_assert_contains(shown, "  the driver had   60.9% [############        ] 14\r\n");
     ck_assert_contains(shown,
-                       "       14          8         4     3.0 s  500.0 ms        2  Old Game");
+                       "       14           8         4      3.0 s   500.0 ms         2  Old Game");
 }
 
 START_TEST(launches_at_once_and_within_each_other_count_once)

@@ -25,7 +25,9 @@ START_TEST(a_terminal_gets_the_totals_with_bars)
     unsetenv("NO_COLOR");
     const char *shown = on_terminal(0, "NO_COLOR=1 spvcache stats");
     ck_assert_contains(shown, "\nRequests               4\r\nShaders optimized      1\r\n");
-    ck_assert_contains(shown, " of 1.0 GiB\r\n");
+    ck_assert_contains(shown, " of 1.0 GiB\r\nEntries                1 (");
+    /* The cap limits the compressed file, so no other size is set against it. */
+    ck_assert_ptr_eq(strstr(shown, " of 1.0 GiB"), strstr(shown, " of 1.0 GiB\r\nEntries"));
     ck_assert_contains(shown, "\n        4         1         0 ");
     ck_assert(!test_contains(shown, "75.0%") && !test_contains(shown, "saved"));
     ck_assert(test_contains(shown, "\n  hit ") && test_contains(shown, "\n  miss "));
@@ -38,6 +40,7 @@ START_TEST(a_terminal_gets_the_totals_with_bars)
     ck_assert_ptr_null(strchr(on_terminal(1, "TERM=dumb spvcache stats"), '#'));
     shown = on_terminal(1, "NO_COLOR=1 spvcache stats");
     ck_assert_contains(shown, "\nRequests               5\r\n");
+    ck_assert_contains(shown, "\nCache on disk     at most 1.0 GiB\r\n");
     ck_assert_contains(shown, "  invalid         100.0% [####################] 1\r\n");
     ck_assert_contains(shown, "the totals that the last one saved");
 }

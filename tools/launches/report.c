@@ -61,7 +61,7 @@ void launch_report_print_game(FILE *stream, const Game *game)
 
 void launch_report_print_columns(const LaunchCounts *counts)
 {
-    printf("%9" PRIu64 " %10" PRIu64 " %9" PRIu64 " %9s %9s", counts->of[TALLY_PIPELINES],
+    printf("%9" PRIu64 "  %10" PRIu64 "  %8" PRIu64 "  %9s  %9s", counts->of[TALLY_PIPELINES],
            counts->of[TALLY_DRIVER_HAD], counts->of[TALLY_COMPILED],
            text_duration(seconds_of(counts, TALLY_DRIVER_NANOSECONDS)).text,
            text_duration(seconds_of(counts, TALLY_WAITED_NANOSECONDS)).text);

@@ -12,7 +12,7 @@ void launch_report_print(FILE *stream, const char *prefix, const LaunchCounts *c
 void launch_report_print_game(FILE *stream, const Game *game);
 
 /* A table on standard output. The caller adds its own columns to each line, and ends it. */
-#define LAUNCH_REPORT_HEADING "Pipelines driver had  compiled in driver   waiting"
+#define LAUNCH_REPORT_HEADING "pipelines  driver had  compiled  in driver    waiting"
 void launch_report_print_columns(const LaunchCounts *counts);
 
 /* The counters before this one are about pipelines and time, and the rest about requests. */

@@ -65,7 +65,7 @@ typedef struct Single {
 
 static const Single of_totals[] = {
     {"entries", "cache_entries", "gauge", "The user's entries."},
-    {"bytes", "cache_bytes", "gauge", "The size of the user's entries."},
+    {"bytes", "cache_bytes", "gauge", "The size of the user's entries before compression."},
     {"max_bytes", "cache_max_bytes", "gauge", "The cap on the cache file."},
     {"since", "counting_since_timestamp_seconds", "gauge", "When the totals began."},
 };

@@ -68,13 +68,13 @@ static void print_time(const char *label, uint64_t nanoseconds)
 
 static void print_games(const History *history, size_t most)
 {
-    print_heading("\n" LAUNCH_REPORT_HEADING " launches  game");
+    print_heading("\n" LAUNCH_REPORT_HEADING "  launches  game");
     size_t count = 0;
     for (const GameRecord *each = history->games; each < history->games + history->count; each++) {
         if (each->launches == 0 || count++ >= most)
             continue;
         launch_report_print_columns(&each->total);
-        printf(" %8" PRIu64 "  ", each->launches);
+        printf("  %8" PRIu64 "  ", each->launches);
         launch_report_print_game(stdout, &each->game);
         putchar('\n');
     }
@@ -120,14 +120,20 @@ static void print_work(const Counts *counts)
     print_count("Shaders optimized", of[COUNTER_OPTIMIZED]);
 }
 
-static void print_size(const char *label, ProtocolBytes statistics, const char *name)
+/* The cap is on the compressed file, whose size only a running daemon tells, and not to all. */
+static void print_cache(const Snapshot *snapshot)
 {
-    ProtocolStat size = counts_find(statistics, name);
-    uint64_t cap = counts_find(statistics, "max_bytes").number;
-    if (size.name.size > 0) {
-        start_gauge(label, share(size.number, cap));
-        printf("%s of %s\n", text_size(size.number).text, text_size(cap).text);
+    uint64_t cap = counts_find(snapshot->totals, "max_bytes").number;
+    ProtocolStat file = counts_find(snapshot->current, "file_bytes");
+    if (file.name.size > 0) {
+        start_gauge("Cache on disk", share(file.number, cap));
+        printf("%s of %s\n", text_size(file.number).text, text_size(cap).text);
+    } else {
+        printf("%-*sat most %s\n", LABEL_COLUMNS, "Cache on disk", text_size(cap).text);
     }
+    printf("%-*s%6" PRIu64 " (%s before compression)\n", LABEL_COLUMNS, "Entries",
+           counts_find(snapshot->totals, "entries").number,
+           text_size(counts_find(snapshot->totals, "bytes").number).text);
 }
 
 static void print_latencies(const Counts *counts)
@@ -223,10 +229,7 @@ void stats_print_summary(const Snapshot *snapshot, size_t most_applications)
     counts_read(&counts, statistics);
     print_period(statistics);
     print_work(&counts);
-    print_size("Cache size", statistics, "bytes");
-    /* The cap is on the file. Not every user is told its size. */
-    print_size("  on disk", snapshot->current, "file_bytes");
-    print_count("Entries", counts_find(statistics, "entries").number);
+    print_cache(snapshot);
     print_latencies(&counts);
     print_reasons(&counts);
     print_applications(statistics, most_applications);
