@@ -37,6 +37,8 @@ START_TEST(config_shows_each_value_and_its_origin)
                                  "exit-when-idle = never # %s:4\ntimeout = auto # default\n"
                                  "disable = no # default\n",
                                  file, home, file, home, file, file, file));
+    run = shell(0, "spvcache config | awk '/ = / { print index($0, \"=\") }' | sort -u | wc -l");
+    ck_assert_msg(strcmp(run.out.data, "1\n") == 0, "the values are not in one column");
     ck_assert_str_eq(shell(0, "spvcache config MAX_SIZE").out.data, "1536M\n");
     ck_assert_str_eq(
         shell(0, "spvcache config max-size --json").out.data,

@@ -34,7 +34,7 @@ static const struct {
                                          "Vulkan, ended too soon, or did not load the layer"},
     [SEARCH_NONE_OPTIMIZED] = {"none-optimized",
                                "no shader of the program was optimized, so the fault is not the "
-                               "optimizer's; 'spvcache run --report' counts the reasons"},
+                               "optimizer's; 'SPVCACHE_LOG=1 spvcache run' gives the reasons"},
     [SEARCH_NO_FAULT] = {"absent", "the fault does not show with all shaders optimized"},
     [SEARCH_ORIGINALS] = {"original", "the fault also shows with the original shaders, so the "
                                       "optimizer is not its cause"},

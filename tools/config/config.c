@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { KEY_WIDTH = 14, MAX_VALUE_WIDTH = 40 };
+enum { KEY_WIDTH = sizeof "background-share" - 1, MAX_VALUE_WIDTH = 40 };
 
 static void complain(void *count, const SettingsProblem *problem)
 {
