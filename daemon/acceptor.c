@@ -100,8 +100,6 @@ void acceptor_close(Acceptor *acceptor)
         listener_unlink(acceptor->listener);
         accept_clients(acceptor, INT_MAX);
     }
-    uv_close((uv_handle_t *)&acceptor->poll, NULL);
-    uv_close((uv_handle_t *)&acceptor->retry_timer, NULL);
-    uv_close((uv_handle_t *)&acceptor->socket_timer, NULL);
-    uv_close((uv_handle_t *)&acceptor->socket_file, NULL);
+    uv_poll_stop(&acceptor->poll);
+    uv_timer_stop(&acceptor->retry_timer);
 }

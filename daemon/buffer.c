@@ -19,6 +19,7 @@ bool buffer_reserve(Buffer *buffer, size_t size)
     if (capacity > buffer->capacity) {
         uint8_t *data = realloc(buffer->data, capacity);
         if (!data) {
+            buffer->incomplete = true;
             return false;
         }
         buffer->data = data;

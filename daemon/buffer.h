@@ -9,6 +9,7 @@ typedef struct Buffer {
     size_t start;
     size_t end;
     size_t capacity;
+    bool incomplete; /* something was left out for want of memory */
 } Buffer;
 
 static inline size_t buffer_size(const Buffer *buffer)

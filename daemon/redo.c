@@ -7,7 +7,7 @@ enum { MAX_SYSTEM_FAULTS = 8 };
 static void search(void *data)
 {
     Redo *redo = data;
-    store_search_outdated(redo->scheduler->store, &redo->search);
+    store_search_outdated(redo->scheduler->jobs.store, &redo->search);
 }
 
 static void on_searched(void *data)
@@ -24,15 +24,15 @@ static void note_system_fault(Redo *redo)
     redo->active = ++redo->system_faults < MAX_SYSTEM_FAULTS;
 }
 
-static void on_job_done(void *data, const Job *job, const JobOutcome *outcome)
+static void on_job_done(void *data, const Job *job, JobEnd end, const ProtocolResult *result)
 {
     Redo *redo = data;
     redo->job = NULL;
-    User *user = store_has_ticket(outcome->ticket) ? user_find(redo->users, job->key.owner) : NULL;
+    User *user = store_has_ticket(result->ticket) ? user_find(redo->users, job->key.owner) : NULL;
     if (user) {
         user->redone++;
     }
-    if (outcome->end == JOB_SYSTEM_FAULT) {
+    if (end == JOB_SYSTEM_FAULT) {
         note_system_fault(redo);
     }
 }
@@ -41,7 +41,8 @@ static void submit(Redo *redo, const StoreOutdated *entry)
 {
     /* Since it was found, it may have been asked for, denied, evicted or cleared. */
     StoreHit hit;
-    if (store_find(redo->scheduler->store, &entry->key, STORE_USE_WARM_UP, &hit) != STORE_MISS) {
+    if (store_find(redo->scheduler->jobs.store, &entry->key, STORE_USE_WARM_UP, &hit) !=
+        STORE_MISS) {
         return;
     }
     JobRequest request = {.key = entry->key,
@@ -71,7 +72,7 @@ void redo_init(Redo *redo, Scheduler *scheduler, Offload *offload, User **users)
         .waiter = {.on_done = on_job_done, .data = redo},
     };
     redo->lane = lane_create(&redo->share);
-    redo->active = redo->lane && store_may_be_outdated(scheduler->store);
+    redo->active = redo->lane && store_may_be_outdated(scheduler->jobs.store);
 }
 
 void redo_advance(Redo *redo)
@@ -89,10 +90,4 @@ void redo_advance(Redo *redo)
 bool redo_has_own_job(const Redo *redo)
 {
     return redo->job && redo->job->use == STORE_USE_REDO;
-}
-
-void redo_close(Redo *redo)
-{
-    lane_abandon(redo->lane);
-    store_search_release(&redo->search);
 }

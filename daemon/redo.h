@@ -32,7 +32,4 @@ void redo_advance(Redo *redo);
 /* Whether it has a job that no client has asked for. No exit waits for that one. */
 bool redo_has_own_job(const Redo *redo);
 
-/* No search may be under way. */
-void redo_close(Redo *redo);
-
 #endif

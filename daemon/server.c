@@ -3,7 +3,6 @@
 
 #include "daemon/acceptor.h"
 #include "daemon/handlers/handlers.h"
-#include "daemon/handlers/table.h"
 #include "daemon/log.h"
 #include "passes/optimize.h"
 
@@ -22,7 +21,7 @@ static const int stop_signals[] = {SIGTERM, SIGINT, SIGHUP};
 enum { STOP_SIGNAL_COUNT = sizeof stop_signals / sizeof *stop_signals };
 
 typedef struct Server {
-    Context context;
+    Context context; /* first, so that it leads to the server */
     uv_loop_t loop;
     Listener listener;
     Acceptor acceptor;
@@ -57,25 +56,30 @@ static void begin_stop(void *owner)
     uv_timer_stop(&server->exit_timer);
     acceptor_close(&server->acceptor);
     client_set_stop_input(&server->context.clients);
-    scheduler_stop_throttling(&server->context.scheduler);
+    throttle_lift(&server->context.scheduler.throttle);
 }
 
-/* The signal handlers stay, so that another SIGTERM cannot cut the last steps short. */
+/* Workers stay until they are reaped, and signals so that none can cut the last steps short. */
+static void close_handle(uv_handle_t *handle, void *unused)
+{
+    (void)unused;
+    if (handle->type != UV_PROCESS && handle->type != UV_SIGNAL && !uv_is_closing(handle)) {
+        uv_close(handle, NULL);
+    }
+}
+
+/* Memory and the clients' sockets go with the process. */
 static void finish_stop(Server *server)
 {
     Context *context = &server->context;
-    void *handles[] = {&server->before_sleep, &server->busy_polling,   &server->own_file,
-                       &server->trim_timer,   &server->watchdog_timer, &server->exit_timer};
-    for (size_t i = 0; i < sizeof handles / sizeof *handles; i++) {
-        uv_close(handles[i], NULL);
+    for (int i = 0; i < PROTOCOL_PRIORITY_COUNT; i++) {
+        pool_close(&context->scheduler.pools[i]);
     }
-    scheduler_close(&context->scheduler);
-    redo_close(&context->redo);
+    uv_walk(&server->loop, close_handle, NULL);
     totals_close(&context->totals);
     store_close(context->store);
     listener_close(&server->listener);
     confirm_stop(context);
-    client_set_close(&context->clients);
 }
 
 /* Redoing old entries puts off no exit, since the next start resumes it. Nor does a task put off
@@ -184,8 +188,10 @@ static void trim(uv_timer_t *timer)
     Server *server = server_of(timer);
     /* The acceptor does not see a folder above the socket being moved. */
     acceptor_check_socket(&server->acceptor);
-    client_set_trim(&server->context.clients);
-    scheduler_trim(&server->context.scheduler);
+    budget_trim(&server->context.clients.budget);
+    for (int i = 0; i < PROTOCOL_PRIORITY_COUNT; i++) {
+        pool_trim(&server->context.scheduler.pools[i]);
+    }
     store_trim(server->context.store);
     malloc_trim(0);
 }
@@ -194,12 +200,6 @@ static void on_client(void *owner, int fd)
 {
     Server *server = owner;
     client_set_accept(&server->context.clients, fd);
-}
-
-static bool on_frame(void *owner, Client *client, const Frame *frame)
-{
-    Server *server = owner;
-    return dispatch_request(&server->context, client, frame);
 }
 
 /* A little while after this, counts are saved and memory goes back to the system. */
@@ -267,7 +267,7 @@ static void make_parts(Server *server)
                                .serves_every_user = context->config->system,
                                .workers = context->config->workers,
                                .owner = server,
-                               .handle = on_frame,
+                               .handle = dispatch_request,
                                .on_activity = on_client_activity};
     client_set_init(&context->clients, &clients);
 }
@@ -313,7 +313,7 @@ static int serve_until_stopped(Server *server)
 
 int server_run(const Config *config)
 {
-    /* Static because the signal handlers, and with them the loop, last as long as the process. */
+    /* Static, since it and all that it owns last as long as the process. */
     static Server server;
     server.context.config = config;
     int error = uv_loop_init(&server.loop);
@@ -325,6 +325,5 @@ int server_run(const Config *config)
     catch_signals(&server);
     int status = serve_until_stopped(&server);
     listener_close(&server.listener);
-    user_free_all(server.context.users);
     return status;
 }

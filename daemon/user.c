@@ -8,28 +8,15 @@
 
 User *user_find(User **list, uint32_t uid)
 {
-    while (*list && (*list)->uid != uid) {
-        list = &(*list)->next;
+    User *user = *list;
+    while (user && user->uid != uid) {
+        user = user->next;
     }
-    if (!*list && (*list = calloc(1, sizeof **list))) {
-        (*list)->uid = uid;
-        (*list)->since = (uint64_t)time(NULL);
+    if (!user && (user = malloc(sizeof *user))) {
+        *user = (User){.next = *list, .uid = uid, .since = (uint64_t)time(NULL)};
+        *list = user;
     }
-    return *list;
-}
-
-void user_free_all(User *list)
-{
-    while (list) {
-        User *next = list->next;
-        for (Application *each; (each = list->applications);) {
-            list->applications = each->next;
-            free(each);
-        }
-        buffer_free(&list->saved.statistics);
-        free(list);
-        list = next;
-    }
+    return user;
 }
 
 bool user_runs_the_daemon(const User *user)
@@ -50,7 +37,7 @@ Application *user_application(User *user, ProtocolBytes name)
     Application *found = *link;
     if (found) {
         *link = found->next;
-    } else if (user->application_count < USER_MAX_APPLICATIONS &&
+    } else if (user->application_count < COUNTS_MAX_APPLICATIONS &&
                (found = calloc(1, sizeof *found))) {
         memcpy(found->name, name.data, name.size);
         user->application_count++;

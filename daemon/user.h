@@ -6,8 +6,6 @@
 #include "daemon/jobs/queue.h"
 #include "protocol/counts.h"
 
-enum { USER_MAX_APPLICATIONS = COUNTS_MAX_APPLICATIONS };
-
 /* It lasts as long as its user. */
 typedef struct Application {
     struct Application *next;
@@ -19,8 +17,10 @@ typedef struct Application {
 typedef struct SavedTotals {
     enum { SAVED_UNREAD, SAVED_READ, SAVED_NEWER } state;
     Buffer statistics;
-    bool has_file;
-    uint64_t checksum; /* of what the file holds now */
+    uint64_t checksum;   /* of what the file holds now, or 0 */
+    Buffer next;         /* what the save under way writes, if anything */
+    int error;           /* of that write */
+    const char *failure; /* why the last save did not happen, or NULL */
 } SavedTotals;
 
 typedef struct User {
@@ -38,9 +38,9 @@ typedef struct User {
     size_t pending_replies;
 } User;
 
-/* Adds the user to the list if it is not there. NULL without memory. */
+/* Adds the user at the front of the list if it is not there. None ever leaves. NULL without memory.
+ */
 User *user_find(User **list, uint32_t uid);
-void user_free_all(User *list);
 /* True for root as well. */
 bool user_runs_the_daemon(const User *user);
 

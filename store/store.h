@@ -6,9 +6,8 @@
 #ifndef SPVCACHE_STORE_STORE_H
 #define SPVCACHE_STORE_STORE_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "protocol/deny.h"
+
 #include <string.h>
 
 enum {
@@ -20,9 +19,7 @@ typedef struct Store Store;
 
 /* Names one user's original by a keyed digest of it, so it never stands for other bytes or another
  * user's. All zero is no ticket. */
-typedef struct StoreTicket {
-    uint8_t bytes[16];
-} StoreTicket;
+typedef ProtocolTicket StoreTicket;
 
 #define STORE_NO_TICKET ((StoreTicket){{0}})
 
@@ -37,14 +34,9 @@ static inline bool store_has_ticket(StoreTicket ticket)
 }
 
 /* XXH3-128, canonical. Two modules are easily made to share one. */
-typedef struct StoreHash {
-    uint8_t bytes[16];
-} StoreHash;
+typedef ProtocolHash StoreHash;
 
-typedef struct StoreBytes {
-    const void *data;
-    size_t size;
-} StoreBytes;
+typedef ProtocolBytes StoreBytes;
 
 /* What a result is a function of, beside the optimizer's version. */
 typedef struct StoreKey {

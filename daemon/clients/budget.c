@@ -51,7 +51,7 @@ void budget_remove(Budget *budget, Client *client)
     budget->connections--;
 }
 
-void budget_trim(Budget *budget, Client *client)
+static void trim(Budget *budget, Client *client)
 {
     stream_trim(&client->channel.stream);
     set_buffered_bytes(budget, client, capacity_of(client));
@@ -61,67 +61,60 @@ void budget_count_buffers(Budget *budget, Client *client)
 {
     set_buffered_bytes(budget, client, capacity_of(client));
     if (budget->buffered_bytes > SPARE_BYTES) {
-        budget_trim(budget, client);
+        trim(budget, client);
     }
+}
+
+void budget_trim(Budget *budget)
+{
+    for (Client *each = LIST_FIRST(&budget->clients); each; each = LIST_NEXT(each, in_set)) {
+        trim(budget, each);
+    }
+}
+
+typedef enum Resource { RESOURCE_DESCRIPTORS, RESOURCE_MEMORY } Resource;
+
+static size_t held_by(const User *user, Resource resource)
+{
+    return resource == RESOURCE_MEMORY ? user->buffered_bytes : user->connections;
 }
 
 /* Among one user's clients, that with the highest score is closed first. */
-typedef double Score(const Client *client, double stalled_ms);
-
-static double score_for_descriptors(const Client *client, double stalled_ms)
+static double score(const Client *client, Resource resource, uint64_t now_ms)
 {
+    double stalled_ms = (double)(now_ms - client->progress_ms) + 1;
+    if (resource == RESOURCE_MEMORY) {
+        return (double)client_held_bytes(client) * stalled_ms;
+    }
     return client->pending_replies > 0 ? -1 / stalled_ms : stalled_ms;
 }
 
-static double score_for_memory(const Client *client, double stalled_ms)
+/* Of equal users, that of the newest client; of equal clients, the oldest. There is a client. */
+static Client *choose(const Budget *budget, Resource resource, uint64_t now_ms)
 {
-    size_t held = client_held_bytes(client);
-    /* Spare room alone puts a client after all that hold bytes. */
-    return held > 0 ? (double)held * stalled_ms
-                    : (double)client->buffered_bytes - MAX_BUFFERED_BYTES;
-}
-
-/* Of equals, the oldest. The user has a client. */
-static Client *highest_scoring(const Budget *budget, const User *user, Score *score_of,
-                               uint64_t now_ms)
-{
-    Client *highest = NULL;
-    double highest_score = 0;
-    for (Client *each = LIST_FIRST(&budget->clients); each; each = LIST_NEXT(each, in_set)) {
-        double score = score_of(each, (double)(now_ms - each->progress_ms) + 1);
-        if (each->user == user && (!highest || score >= highest_score)) {
-            highest = each;
-            highest_score = score;
+    Client *chosen = LIST_FIRST(&budget->clients);
+    for (Client *each = chosen; each; each = LIST_NEXT(each, in_set)) {
+        if (each->user == chosen->user
+                ? score(each, resource, now_ms) >= score(chosen, resource, now_ms)
+                : held_by(each->user, resource) > held_by(chosen->user, resource)) {
+            chosen = each;
         }
     }
-    return highest;
+    return chosen;
 }
 
-Client *budget_excess_connection(const Budget *budget, const Client *newcomer, uint64_t now_ms)
+Client *budget_excess_connection(const Budget *budget, uint64_t now_ms)
 {
-    if (budget->connections <= budget->max_connections) {
-        return NULL;
-    }
-    const User *user = newcomer->user;
-    for (const Client *each = LIST_FIRST(&budget->clients); each; each = LIST_NEXT(each, in_set)) {
-        user = each->user->connections > user->connections ? each->user : user;
-    }
-    return highest_scoring(budget, user, score_for_descriptors, now_ms);
+    return budget->connections > budget->max_connections
+               ? choose(budget, RESOURCE_DESCRIPTORS, now_ms)
+               : NULL;
 }
 
 Client *budget_excess_buffers(Budget *budget, uint64_t now_ms)
 {
-    while (budget->buffered_bytes > MAX_BUFFERED_BYTES) {
-        const Client *each = LIST_FIRST(&budget->clients);
-        const User *user = each->user;
-        for (; each; each = LIST_NEXT(each, in_set)) {
-            user = each->user->buffered_bytes > user->buffered_bytes ? each->user : user;
-        }
-        Client *client = highest_scoring(budget, user, score_for_memory, now_ms);
-        if (client_held_bytes(client) > 0) {
-            return client;
-        }
-        budget_trim(budget, client);
+    if (budget->buffered_bytes > MAX_BUFFERED_BYTES) {
+        budget_trim(budget);
     }
-    return NULL;
+    return budget->buffered_bytes > MAX_BUFFERED_BYTES ? choose(budget, RESOURCE_MEMORY, now_ms)
+                                                       : NULL;
 }

@@ -19,11 +19,11 @@ void budget_init(Budget *budget, unsigned workers);
 
 void budget_add(Budget *budget, Client *client);
 void budget_remove(Budget *budget, Client *client);
-/* Gives back the spare room in the client's buffers. */
-void budget_trim(Budget *budget, Client *client);
+/* Gives back the spare room in all buffers. */
+void budget_trim(Budget *budget);
 
-/* The client to close, perhaps the newcomer, if that is one too many. Otherwise NULL. */
-Client *budget_excess_connection(const Budget *budget, const Client *newcomer, uint64_t now_ms);
+/* The client to close, perhaps the newest, if there is one too many. Otherwise NULL. */
+Client *budget_excess_connection(const Budget *budget, uint64_t now_ms);
 
 /* Counts the client's buffers anew. */
 void budget_count_buffers(Budget *budget, Client *client);

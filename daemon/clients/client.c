@@ -34,15 +34,12 @@ void client_send(Client *client, ProtocolType type, uint32_t id, ProtocolBytes b
     stream_send(&client->channel.stream, (ProtocolBytes){head, sizeof head}, body);
 }
 
-void client_send_result(Client *client, uint32_t id, const ProtocolResult *result,
-                        ProtocolBytes code)
+void client_send_result(Client *client, uint32_t id, const ProtocolResult *result)
 {
-    ProtocolResult described = *result;
-    described.code.size = code.size;
     uint8_t head[PROTOCOL_SMALL_BUFFER];
-    size_t size = protocol_encode_result(head, id, &described);
-    client->turn_bytes += code.size;
-    stream_send(&client->channel.stream, (ProtocolBytes){head, size}, code);
+    size_t size = protocol_encode_result(head, id, result);
+    client->turn_bytes += result->code.size;
+    stream_send(&client->channel.stream, (ProtocolBytes){head, size}, result->code);
 }
 
 void client_send_error(Client *client, uint32_t id, ProtocolError error, const char *message)

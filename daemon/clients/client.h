@@ -24,6 +24,7 @@ typedef struct Client {
     pid_t pid;                            /* 0 if it is in a namespace that we cannot see */
     Lane *lanes[PROTOCOL_PRIORITY_COUNT]; /* in each pool's queue */
     bool found_pool_full;                 /* its next request did */
+    bool has_zeroed;                      /* its next request has, and waits until that is saved */
 
     size_t pending_replies;
     size_t pending_bytes;
@@ -44,8 +45,7 @@ void client_stop_input(Client *client);
 
 /* These send or copy their bytes before they return. On a closed client they do nothing. */
 void client_send(Client *client, ProtocolType type, uint32_t id, ProtocolBytes body);
-void client_send_result(Client *client, uint32_t id, const ProtocolResult *result,
-                        ProtocolBytes code);
+void client_send_result(Client *client, uint32_t id, const ProtocolResult *result);
 /* With NULL, the error's own text is the message. */
 void client_send_error(Client *client, uint32_t id, ProtocolError error, const char *message);
 void client_send_out_of_memory(Client *client, uint32_t id);

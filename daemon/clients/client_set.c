@@ -93,7 +93,7 @@ static void limit_buffers(Client *client)
 static void limit_connections(Client *newcomer)
 {
     ClientSet *set = newcomer->set;
-    Client *excess = budget_excess_connection(&set->budget, newcomer, now_ms(set));
+    Client *excess = budget_excess_connection(&set->budget, now_ms(set));
     if (excess) {
         bool idle = excess != newcomer && !excess->pending_replies && !client_held_bytes(excess);
         drop(excess, idle ? NULL : "too many connections");
@@ -309,13 +309,6 @@ void client_set_accept(ClientSet *set, int fd)
     }
 }
 
-void client_set_trim(ClientSet *set)
-{
-    for (Client *each = LIST_FIRST(&set->budget.clients); each; each = LIST_NEXT(each, in_set)) {
-        budget_trim(&set->budget, each);
-    }
-}
-
 void client_set_stop_input(ClientSet *set)
 {
     for (Client *each = LIST_FIRST(&set->budget.clients); each; each = LIST_NEXT(each, in_set)) {
@@ -330,12 +323,4 @@ bool client_set_is_drained(const ClientSet *set)
         each = LIST_NEXT(each, in_set);
     }
     return !each;
-}
-
-void client_set_close(ClientSet *set)
-{
-    while (!LIST_EMPTY(&set->budget.clients)) {
-        close_client(LIST_FIRST(&set->budget.clients));
-    }
-    uv_close((uv_handle_t *)&set->keep_awake, NULL);
 }

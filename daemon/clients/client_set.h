@@ -40,13 +40,9 @@ void client_set_accept(ClientSet *set, int fd);
 void client_set_serve(ClientSet *set);
 /* There may be room now for the frames that had to wait. */
 void client_set_unblock(ClientSet *set);
-/* Gives back the spare room in all buffers. */
-void client_set_trim(ClientSet *set);
 /* These two are client_stop_input and client_is_drained for all. */
 void client_set_stop_input(ClientSet *set);
 bool client_set_is_drained(const ClientSet *set);
-/* Sends what the sockets will take now, and drops the rest. */
-void client_set_close(ClientSet *set);
 
 /* After a costly request: the other clients go before this one's next. */
 void client_end_turn(Client *client);

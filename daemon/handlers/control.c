@@ -24,9 +24,8 @@ void confirm_stop(Context *context)
     const PendingReply *replies = stop_requests.data;
     for (size_t i = 0; replies && i < stop_requests.size / sizeof *replies; i++) {
         client_send(replies[i].client, PROTOCOL_DONE, replies[i].id, (ProtocolBytes){0});
-        pending_reply_end(replies[i]);
+        stream_flush(&replies[i].client->channel.stream);
     }
-    buffer_free(&context->stop_requests);
 }
 
 bool handle_turn(const Request *request)

@@ -2,7 +2,6 @@
 #include "daemon/handlers/handlers.h"
 
 #include "daemon/log.h"
-#include "protocol/deny.h"
 #include "store/deny.h"
 
 #include <stdlib.h>
@@ -13,18 +12,14 @@ enum {
     MAX_TASKS_FOR_OFFER = 8, /* past this, an original waits for its next request */
 };
 
-typedef void DenyCall(Store *store, const StoreDenial *denial, StoreDenyResult *result);
-
 static bool read_denial(const Request *request, StoreDenial *denial)
 {
     ProtocolDenyRequest wire;
     if (!protocol_decode_deny_request(request->body, &wire)) {
         return false;
     }
-    *denial = (StoreDenial){.owner = request->owner,
-                            .module = {wire.code.data, wire.code.size},
-                            .text = {wire.note.data, wire.note.size}};
-    memcpy(&denial->hash, &wire.hash, sizeof denial->hash);
+    *denial = (StoreDenial){
+        .owner = request->owner, .hash = wire.hash, .module = wire.code, .text = wire.note};
     if (wire.code.size == 0) {
         return true;
     }
@@ -40,7 +35,7 @@ static void pass_on_failure(const StoreDenyResult *result, Response *response)
     }
 }
 
-static void call_store(DenyCall *call, const Request *request, Response *response)
+void handle_denial(const Request *request, Response *response)
 {
     StoreDenial denial;
     if (!read_denial(request, &denial)) {
@@ -48,43 +43,34 @@ static void call_store(DenyCall *call, const Request *request, Response *respons
         return;
     }
     StoreDenyResult result = {0};
-    call(request->store, &denial, &result);
+    if (request->type == PROTOCOL_DENY_ADD) {
+        store_deny_add(request->store, &denial, &result);
+    } else if (request->type == PROTOCOL_DENY_REMOVE) {
+        store_deny_remove(request->store, &denial, &result);
+    } else {
+        store_deny_get(request->store, &denial, &result);
+    }
     pass_on_failure(&result, response);
     response->body =
         (Buffer){.data = result.module, .end = result.module_size, .capacity = result.module_size};
 }
 
-void handle_deny_add(const Request *request, Response *response)
-{
-    call_store(store_deny_add, request, response);
-}
-
-void handle_deny_remove(const Request *request, Response *response)
-{
-    call_store(store_deny_remove, request, response);
-}
-
-void handle_deny_get(const Request *request, Response *response)
-{
-    call_store(store_deny_get, request, response);
-}
-
 static bool add_to_list(void *context, const StoreDenial *denial)
 {
-    Response *response = context;
+    Buffer *body = context;
     ProtocolDenial row = {
+        .hash = denial->hash,
         .kind = denial->by_user ? PROTOCOL_DENIAL_USER : PROTOCOL_DENIAL_FAILURE,
         .module_size = (uint32_t)denial->module.size,
         .time = denial->time,
-        .text = {denial->text.data, denial->text.size},
-        .application = {denial->application.data, denial->application.size},
-        .options = {denial->request.data, denial->request.size},
+        .text = denial->text,
+        .application = denial->application,
+        .options = denial->request,
     };
-    memcpy(&row.hash, &denial->hash, sizeof row.hash);
-    if (buffer_size(&response->body) >= MAX_LIST_SIZE) {
+    if (buffer_size(body) >= MAX_LIST_SIZE) {
         row = (ProtocolDenial){.kind = PROTOCOL_DENIAL_CUT};
     }
-    uint8_t *place = response_extend(response, protocol_denial_size(&row));
+    uint8_t *place = buffer_extend(body, protocol_denial_size(&row));
     if (place) {
         protocol_encode_denial(place, &row);
     }
@@ -94,7 +80,7 @@ static bool add_to_list(void *context, const StoreDenial *denial)
 void handle_deny_list(const Request *request, Response *response)
 {
     StoreDenyResult result = {0};
-    store_deny_list(request->store, request->owner, add_to_list, response, &result);
+    store_deny_list(request->store, request->owner, add_to_list, &response->body, &result);
     pass_on_failure(&result, response);
 }
 

@@ -10,6 +10,7 @@
 typedef struct Request {
     Context *context;
     Client *client;
+    ProtocolType type;
     uint32_t id;
     Store *store;
     uint32_t owner; /* the client's uid */
@@ -18,7 +19,7 @@ typedef struct Request {
 
 /* It starts as zeros, which is a reply with an empty body. */
 typedef struct Response {
-    Buffer body;
+    Buffer body; /* if it is incomplete, the reply is an error */
     ProtocolError error;
     char message[STORE_MESSAGE_SIZE]; /* of the error; if empty, that has its own text */
 } Response;
@@ -30,15 +31,9 @@ static inline void response_fail(Response *response, ProtocolError error, const 
     snprintf(response->message, sizeof response->message, "%s", message ? message : "");
 }
 
-/* Makes the body longer, and returns the new bytes. Without memory, NULL and the response fails. */
-static inline uint8_t *response_extend(Response *response, size_t size)
-{
-    uint8_t *added = buffer_extend(&response->body, size);
-    if (!added) {
-        response_fail(response, PROTOCOL_FAILED, "out of memory");
-    }
-    return added;
-}
+/* table.c. Replies, now or later; `owner` is the Context. False, with nothing done, if the request
+ * has to wait for room. */
+bool dispatch_request(void *owner, Client *client, const Frame *frame);
 
 /* optimize.c */
 bool handle_optimize(const Request *request);
@@ -61,18 +56,14 @@ bool handle_zero(const Request *request);
 void report_flush(const Request *request, Response *response);
 
 /* denials.c */
-void handle_deny_add(const Request *request, Response *response);
-void handle_deny_remove(const Request *request, Response *response);
+void handle_denial(const Request *request, Response *response); /* add, remove or get */
 void handle_deny_list(const Request *request, Response *response);
-void handle_deny_get(const Request *request, Response *response);
 /* For a denied module that came with its bytes: keeps them, if the list has only its hash. */
 void offer_denied_original(Context *context, const StoreKey *key, ProtocolBytes application);
 
 /* entries.c */
 enum { ENTRIES_MAX_PAGE_BYTES = 2 * PROTOCOL_MAX_OPTIONS };
-void handle_entries_list(const Request *request, Response *response);
-void handle_entries_export(const Request *request, Response *response);
-void handle_entries_remove(const Request *request, Response *response);
-bool handle_entries_original(const Request *request);
+void handle_entries_page(const Request *request, Response *response); /* list, export or remove */
+void handle_entries_original(const Request *request, Response *response);
 
 #endif

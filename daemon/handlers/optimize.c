@@ -1,8 +1,6 @@
 /* Answers a hit from the store, and a miss once its job is done. */
 #include "daemon/handlers/handlers.h"
 
-#include "daemon/handlers/tickets.h"
-#include "protocol/deny.h"
 #include "store/deny.h"
 
 #include <stdio.h>
@@ -38,22 +36,21 @@ static void count(const Recipient *to, Counter counter)
     to->counts->counters[counter]++;
 }
 
-static void send_result(const Recipient *to, const ProtocolResult *result, ProtocolBytes code,
-                        size_t original_size)
+static void send_result(const Recipient *to, ProtocolResult result, size_t original_size)
 {
     if (to->flags & PROTOCOL_NO_CODE) {
-        code = (ProtocolBytes){0};
+        result.code = (ProtocolBytes){0};
     }
-    client_send_result(to->client, to->id, result, code);
-    if (code.size > 0) {
+    client_send_result(to->client, to->id, &result);
+    if (result.code.size > 0) {
         to->counts->counters[COUNTER_IN_BYTES] += original_size;
-        to->counts->counters[COUNTER_OUT_BYTES] += code.size;
+        to->counts->counters[COUNTER_OUT_BYTES] += result.code.size;
     }
-    if (result->reason_code != REASON_NONE) {
-        count(to, counts_reason_counter(result->reason_code));
+    if (result.reason_code != REASON_NONE) {
+        count(to, counts_reason_counter(result.reason_code));
     }
     if (to->start_ns) {
-        Latency latency = result->flags & PROTOCOL_HIT ? LATENCY_HIT : LATENCY_MISS;
+        Latency latency = result.flags & PROTOCOL_HIT ? LATENCY_HIT : LATENCY_MISS;
         counts_add_time(to->counts, latency, uv_hrtime() - to->start_ns);
     }
 }
@@ -67,20 +64,20 @@ static void send_denied(const Recipient *to, const StoreKey *key, StoreTicket ti
     ProtocolResult result = {.status = PROTOCOL_UNCHANGED,
                              .flags = flags | PROTOCOL_USER_DENIED,
                              .output_size = (uint32_t)key->module.size,
-                             .ticket = ticket_for_client(ticket),
+                             .ticket = ticket,
                              .reason_code = REASON_DENIED,
                              .reason = protocol_text(reason)};
     count(to, COUNTER_DENIED);
-    send_result(to, &result, (ProtocolBytes){0}, 0);
+    send_result(to, result, 0);
 }
 
 /* For a request that gets no result this time, and so is not timed. */
 static void send_status(ModuleRequest *request, ProtocolStatus status, Reason reason)
 {
     ProtocolResult result = {
-        .status = status, .ticket = ticket_for_client(request->key.ticket), .reason_code = reason};
+        .status = status, .ticket = request->key.ticket, .reason_code = reason};
     request->to.start_ns = 0;
-    send_result(&request->to, &result, (ProtocolBytes){0}, 0);
+    send_result(&request->to, result, 0);
 }
 
 static void send_hit(const ModuleRequest *request, const StoreHit *hit)
@@ -92,30 +89,29 @@ static void send_hit(const ModuleRequest *request, const StoreHit *hit)
         .flags = PROTOCOL_HIT | (fallback ? PROTOCOL_FALLBACK : 0),
         .output_size = (uint32_t)(optimized ? hit->code.size : request->wire.code.size),
         .nanoseconds = hit->optimizer_nanoseconds,
-        .ticket = ticket_for_client(hit->ticket),
-        .reason = {hit->reason.data, hit->reason.size},
+        .ticket = hit->ticket,
+        .code = hit->code,
+        .reason = hit->reason,
         .reason_code = hit->reason_code < REASON_COUNT ? hit->reason_code : REASON_OTHER,
     };
     count(&request->to, COUNTER_HITS);
     if (hit->outcome == STORE_DENIED) {
         count(&request->to, COUNTER_DENIED);
     }
-    send_result(&request->to, &result, (ProtocolBytes){hit->code.data, hit->code.size},
-                hit->module_size);
+    send_result(&request->to, result, hit->module_size);
 }
 
 /* ---- Misses ---- */
 
-static void on_job_done(void *data, const Job *job, const JobOutcome *outcome)
+static void on_job_done(void *data, const Job *job, JobEnd end, const ProtocolResult *result)
 {
+    (void)end;
     WaitingRequest *waiting = data;
     /* A denial that came while the job ran holds already. */
     if (store_is_denied(waiting->store, job->key.owner, &job->key.hash)) {
-        send_denied(&waiting->to, &job->key, outcome->ticket, 0);
+        send_denied(&waiting->to, &job->key, result->ticket, 0);
     } else {
-        ProtocolResult result = outcome->result;
-        result.ticket = ticket_for_client(outcome->ticket);
-        send_result(&waiting->to, &result, result.code, job->key.module.size);
+        send_result(&waiting->to, *result, job->key.module.size);
     }
     pending_reply_end(waiting->reply);
     free(waiting);
@@ -205,11 +201,11 @@ static bool handle_miss(ModuleRequest *request, bool crashed_before)
 static StoreKey key_of(const ProtocolRequest *wire, uint32_t owner)
 {
     /* The encoding of options needs no version beside it: a tag never changes its meaning. */
-    StoreKey key = {.owner = owner, .request = {wire->options.data, wire->options.size}};
+    StoreKey key = {.owner = owner, .request = wire->options};
     if (protocol_has_ticket(&wire->ticket)) {
-        key.ticket = ticket_for_store(&wire->ticket);
+        key.ticket = wire->ticket;
     } else {
-        key.module = (StoreBytes){wire->code.data, wire->code.size};
+        key.module = wire->code;
         key.hash = store_hash(wire->code.data, wire->code.size);
     }
     return key;
@@ -277,7 +273,7 @@ static bool must_wait(Scheduler *scheduler, Client *client, const ProtocolReques
         return false;
     }
     /* Even the hits of a named warm-up are work for the store's writer. */
-    bool waits = scheduler_background_must_wait(scheduler);
+    bool waits = throttle_must_wait(&scheduler->throttle);
     throttle_watch(&scheduler->throttle, client->pid);
     return waits;
 }

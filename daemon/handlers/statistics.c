@@ -5,20 +5,10 @@
 #include "passes/optimize.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
-/* Takes the report's memory. */
-static void respond_with(Response *response, Report report)
-{
-    response->body = report.body;
-    if (report.incomplete) {
-        response_fail(response, PROTOCOL_FAILED, "out of memory");
-    }
-}
-
 /* These tell of every user's doings. */
-static void add_whole_daemon(Report *report, const Context *context, const StoreStats *store)
+static void add_whole_daemon(Buffer *report, const Context *context, const StoreStats *store)
 {
     const ClientSet *clients = &context->clients;
     const Scheduler *scheduler = &context->scheduler;
@@ -46,33 +36,32 @@ void handle_stats(const Request *request, Response *response)
     StoreStats store;
     store_stats(request->store, request->owner, &store);
 
-    Report report = {0};
+    Buffer *report = &response->body;
     Counts sum = user_sum_of_counts(user);
-    report_counts(&report, &sum);
-    report_number(&report, "since", user->since);
-    report_cache(&report, &store);
-    report_number(&report, "redone", user->redone);
-    report_number(&report, "redoing", request->context->redo.active);
-    report_identifier(&report, "generation", store.generation);
-    report_identifier(&report, "denials_digest", store.denials_digest);
-    report_identifier(&report, "optimizer_version", optimizer_version());
+    report_counts(report, &sum, REPORT_PERCENTILES);
+    report_number(report, "since", user->since);
+    report_cache(report, &store);
+    report_number(report, "redone", user->redone);
+    report_number(report, "redoing", request->context->redo.active);
+    report_identifier(report, "generation", store.generation);
+    report_identifier(report, "denials_digest", store.denials_digest);
+    report_identifier(report, "optimizer_version", optimizer_version());
     if (user_runs_the_daemon(user)) {
-        add_whole_daemon(&report, request->context, &store);
+        add_whole_daemon(report, request->context, &store);
     }
-    report_text(&report, "version", SPVCACHE_VERSION);
+    report_text(report, "version", SPVCACHE_VERSION);
     if (store.problem[0]) {
-        report_text(&report, "problem", store.problem);
+        report_text(report, "problem", store.problem);
     }
     for (const Application *each = user->applications; each; each = each->next) {
-        report_application(&report, each->name, &each->counts);
+        report_application(report, each->name, &each->counts, REPORT_PERCENTILES);
     }
-    report_application(&report, "", &user->others.counts);
-    respond_with(response, report);
+    report_application(report, "", &user->others.counts, REPORT_PERCENTILES);
 }
 
 void handle_totals(const Request *request, Response *response)
 {
-    respond_with(response, totals_report(&request->context->totals, request->client->user));
+    response->body = totals_report(&request->context->totals, request->client->user);
 }
 
 void report_flush(const Request *request, Response *response)
@@ -83,43 +72,36 @@ void report_flush(const Request *request, Response *response)
     }
     StoreStats store;
     store_stats(request->store, request->owner, &store);
-    Report report = {0};
-    report_cache(&report, &store);
-    report_number(&report, "generation", store.generation);
-    report_number(&report, "optimizer_version", optimizer_version());
-    report_number(&report, "disk_percent", store.disk_percent);
-    report_number(&report, "clock", store.clock);
-    report_number(&report, "lost_until", store.lost_until);
-    report_number(&report, "full_until", store.full_until);
-    respond_with(response, report);
+    Buffer *report = &response->body;
+    report_cache(report, &store);
+    report_number(report, "generation", store.generation);
+    report_number(report, "optimizer_version", optimizer_version());
+    report_number(report, "disk_percent", store.disk_percent);
+    report_number(report, "clock", store.clock);
+    report_number(report, "lost_until", store.lost_until);
+    report_number(report, "full_until", store.full_until);
 }
 
-static void on_zero_saved(void *data, const char *failure)
-{
-    PendingReply *reply = data;
-    if (failure) {
-        char message[PROTOCOL_MAX_TEXT];
-        snprintf(message, sizeof message, "they are zero now, but that was not saved: %s", failure);
-        client_send_error(reply->client, reply->id, PROTOCOL_FAILED, message);
-    } else {
-        client_send(reply->client, PROTOCOL_DONE, reply->id, (ProtocolBytes){0});
-    }
-    pending_reply_end(*reply);
-    free(reply);
-}
-
+/* The request stays in its place until the save that it starts is done. */
 bool handle_zero(const Request *request)
 {
     Totals *totals = &request->context->totals;
+    Client *client = request->client;
+    if (!totals->saving && !client->has_zeroed) {
+        client->has_zeroed = true;
+        totals_zero(totals, client->user);
+    }
     if (totals->saving) {
         return false;
     }
-    PendingReply *reply = malloc(sizeof *reply);
-    if (reply) {
-        *reply = pending_reply_begin(request->client, request->id, 0);
-        totals_zero(totals, request->client->user, on_zero_saved, reply);
+    client->has_zeroed = false;
+    const char *failure = client->user->saved.failure;
+    if (failure) {
+        char message[PROTOCOL_MAX_TEXT];
+        snprintf(message, sizeof message, "they are zero now, but that was not saved: %s", failure);
+        client_send_error(client, request->id, PROTOCOL_FAILED, message);
     } else {
-        client_send_out_of_memory(request->client, request->id);
+        client_send(client, PROTOCOL_DONE, request->id, (ProtocolBytes){0});
     }
     return true;
 }

@@ -1,6 +1,4 @@
 /* The table of request handlers, and what all of them have in common. */
-#include "daemon/handlers/table.h"
-
 #include "daemon/handlers/handlers.h"
 
 #include <stdlib.h>
@@ -32,19 +30,20 @@ static const Handler handlers[] = {
     [PROTOCOL_STATS] = {ONLY_READS, .reply = PROTOCOL_STATISTICS, .respond = handle_stats},
     [PROTOCOL_TOTALS] = {ONLY_READS, .reply = PROTOCOL_STATISTICS, .respond = handle_totals},
     [PROTOCOL_ZERO] = {.handle = handle_zero},
-    [PROTOCOL_DENY_ADD] = {HAS_BODY, .reply = PROTOCOL_DONE, handle_deny_add},
-    [PROTOCOL_DENY_REMOVE] = {HAS_BODY, .reply = PROTOCOL_DONE, handle_deny_remove},
+    [PROTOCOL_DENY_ADD] = {HAS_BODY, .reply = PROTOCOL_DONE, handle_denial},
+    [PROTOCOL_DENY_REMOVE] = {HAS_BODY, .reply = PROTOCOL_DONE, handle_denial},
     [PROTOCOL_DENY_LIST] = {ONLY_READS, .reply = PROTOCOL_DENIALS, handle_deny_list,
                             .reply_bytes = PROTOCOL_MAX_MODULE},
-    [PROTOCOL_DENY_GET] = {HAS_BODY | ONLY_READS, .reply = PROTOCOL_ORIGINAL, handle_deny_get,
+    [PROTOCOL_DENY_GET] = {HAS_BODY | ONLY_READS, .reply = PROTOCOL_ORIGINAL, handle_denial,
                            .reply_bytes = PROTOCOL_MAX_MODULE},
     [PROTOCOL_ENTRIES_LIST] = {HAS_BODY | ONLY_READS, .reply = PROTOCOL_ENTRIES,
-                               handle_entries_list, .reply_bytes = ENTRIES_MAX_PAGE_BYTES},
+                               handle_entries_page, .reply_bytes = ENTRIES_MAX_PAGE_BYTES},
     [PROTOCOL_ENTRIES_EXPORT] = {HAS_BODY | ONLY_READS, .reply = PROTOCOL_ENTRIES,
-                                 handle_entries_export, .reply_bytes = PROTOCOL_MAX_MODULE},
-    [PROTOCOL_ENTRIES_REMOVE] = {HAS_BODY, .reply = PROTOCOL_ENTRIES, handle_entries_remove,
+                                 handle_entries_page, .reply_bytes = PROTOCOL_MAX_MODULE},
+    [PROTOCOL_ENTRIES_REMOVE] = {HAS_BODY, .reply = PROTOCOL_ENTRIES, handle_entries_page,
                                  .reply_bytes = ENTRIES_MAX_PAGE_BYTES},
-    [PROTOCOL_ENTRIES_ORIGINAL] = {HAS_BODY | ONLY_READS, .handle = handle_entries_original},
+    [PROTOCOL_ENTRIES_ORIGINAL] = {HAS_BODY | ONLY_READS, .reply = PROTOCOL_ORIGINAL,
+                                   .respond = handle_entries_original},
 };
 
 /* A request whose `work` is under way. */
@@ -62,7 +61,9 @@ static void respond(const Handler *handler, const Request *request, Response *re
     if (handler->respond) {
         handler->respond(request, response);
     }
-    if (response->error) {
+    if (response->body.incomplete) {
+        client_send_out_of_memory(request->client, request->id);
+    } else if (response->error) {
         const char *message = response->message[0] ? response->message : NULL;
         client_send_error(request->client, request->id, response->error, message);
     } else {
@@ -119,8 +120,9 @@ static const Handler *find_handler(const ProtocolHeader *header)
     return exists && (header->size == 0 || (handler->flags & HAS_BODY)) ? handler : NULL;
 }
 
-bool dispatch_request(Context *context, Client *client, const Frame *frame)
+bool dispatch_request(void *owner, Client *client, const Frame *frame)
 {
+    Context *context = owner;
     const Handler *handler = find_handler(&frame->header);
     if (!handler) {
         client_send_error(client, frame->header.id, PROTOCOL_UNSUPPORTED, NULL);
@@ -131,6 +133,7 @@ bool dispatch_request(Context *context, Client *client, const Frame *frame)
     }
     Request request = {.context = context,
                        .client = client,
+                       .type = frame->header.type,
                        .id = frame->header.id,
                        .store = context->store,
                        .owner = client->user->uid,

@@ -18,15 +18,10 @@ typedef enum JobEnd {
     JOB_TICKET_LAPSED, /* before a worker had the module */
 } JobEnd;
 
-typedef struct JobOutcome {
-    JobEnd end;
-    ProtocolResult result; /* without a ticket */
-    StoreTicket ticket;    /* none if the result was not stored */
-} JobOutcome;
-
-/* Somebody who wants a job's outcome. The callback may free the waiter. */
+/* Somebody who wants a job's result, which has a ticket if it was stored. The callback may free the
+ * waiter. */
 typedef struct Waiter {
-    void (*on_done)(void *data, const Job *job, const JobOutcome *outcome);
+    void (*on_done)(void *data, const Job *job, JobEnd end, const ProtocolResult *result);
     void *data;
     SLIST_ENTRY(Waiter) next;
 } Waiter;
@@ -59,14 +54,20 @@ struct Job {
 };
 
 typedef struct JobTable {
+    Store *store;
+    void (*on_progress)(void *owner); /* after each job */
+    void *owner;
     LIST_HEAD(, Job) buckets[JOB_BUCKETS];
     size_t count;
 } JobTable;
 
 /* Copies the request's bytes. NULL without memory. */
 Job *job_create(JobTable *table, const JobRequest *request);
-void job_destroy(JobTable *table, Job *job);
 void job_add_waiter(Job *job, Waiter *waiter);
+/* Stores a first crash, so that it still counts if this job never ends. */
+void job_note_crash(JobTable *table, const Job *job);
+/* Stores the result, tells the waiters and frees the job. Returns the module's ticket, if any. */
+StoreTicket job_finish(JobTable *table, Job *job, JobEnd end, ProtocolResult result);
 
 /* A job with this owner, request and module, or NULL. A key that has the module's bytes finds only
  * a job that has them too, since a ticket can lapse before its job runs. */

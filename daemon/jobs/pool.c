@@ -10,7 +10,7 @@ enum { MAX_CRASHES = 2, MAX_LOST_WORKERS = 3 };
 static StoreTicket finish(Pool *pool, Job *job, JobEnd end, const ProtocolResult *result)
 {
     queue_forget(&pool->queue, &job->item);
-    return pool->config.on_done(pool->config.owner, job, end, result);
+    return job_finish(pool->jobs, job, end, *result);
 }
 
 static void give_up(Pool *pool, Job *job, JobEnd end, Reason reason, const char *detail)
@@ -55,7 +55,7 @@ static Process *find_free_process(Pool *pool, const StoreKey *key)
 
 static Process *start_process(Pool *pool, uint32_t owner)
 {
-    Process *process = process_start(&pool->process_config, owner);
+    Process *process = process_start(&pool->config, owner);
     if (process) {
         TAILQ_INSERT_TAIL(&pool->processes, process, in_pool);
         pool->process_count++;
@@ -74,15 +74,15 @@ static unsigned count_busy_processes(const Pool *pool)
 
 static void run(Pool *pool, Process *process, Job *job)
 {
-    const PoolConfig *config = &pool->config;
-    if (config->on_start) {
-        config->on_start(config->owner, process->child.pid);
+    if (pool->throttle) {
+        throttle_watch(pool->throttle, process->child.pid);
     }
     StoreBytes module = job->key.module;
     if (process_holds_module(process, job->key.ticket)) {
         job->counters[COUNTER_REUSED]++;
         process_run(process, job, NULL);
-    } else if (job->key.module.data || config->load_module(config->owner, job, &module)) {
+    } else if (module.data ||
+               store_get_original(pool->jobs->store, job->key.owner, job->key.ticket, &module)) {
         process_run(process, job, &module);
     } else {
         finish(pool, job, JOB_TICKET_LAPSED, &(ProtocolResult){.status = PROTOCOL_UNKNOWN_TICKET});
@@ -92,11 +92,11 @@ static void run(Pool *pool, Process *process, Job *job)
 /* False if the job has to wait. */
 static bool start_job(Pool *pool, Job *job)
 {
-    const PoolConfig *config = &pool->config;
-    if (config->may_start && !config->may_start(config->owner, count_busy_processes(pool))) {
+    if (pool->throttle && (throttle_must_wait(pool->throttle) ||
+                           !pace_has_room(&pool->throttle->pace, count_busy_processes(pool)))) {
         return false;
     }
-    bool may_grow = pool->process_count < config->max_workers;
+    bool may_grow = pool->process_count < pool->max_workers;
     Process *process = find_free_process(pool, &job->key);
     if (!process && !may_grow) {
         return false;
@@ -153,7 +153,7 @@ static void retry_or_give_up(Pool *pool, Job *job, ProcessEnd end)
     job->crashes += blamed;
     job->lost_workers += end != PROCESS_WAS_DEAD;
     if (blamed && job->crashes < MAX_CRASHES) {
-        pool->config.on_crash(pool->config.owner, job);
+        job_note_crash(pool->jobs, job);
     }
     if (end == PROCESS_OVERRAN) {
         give_up(pool, job, JOB_MODULE_FAULT, REASON_TIMEOUT,
@@ -187,15 +187,18 @@ static void on_end(void *owner, Process *process, ProcessEnd end)
     pool_dispatch(pool);
 }
 
-void pool_init(Pool *pool, const PoolConfig *config)
+void pool_init(Pool *pool, uv_loop_t *loop, const Config *config, JobTable *jobs,
+               Throttle *throttle)
 {
-    *pool = (Pool){.config = *config,
-                   .process_config = {.loop = config->loop,
-                                      .priority = config->priority,
-                                      .job_timeout_ms = config->job_timeout_ms,
-                                      .pool = pool,
-                                      .on_result = on_result,
-                                      .on_end = on_end}};
+    *pool = (Pool){.config = {.loop = loop,
+                              .priority = throttle ? PROTOCOL_WARM_UP : PROTOCOL_INTERACTIVE,
+                              .job_timeout_ms = config->job_timeout_ms,
+                              .pool = pool,
+                              .on_result = on_result,
+                              .on_end = on_end},
+                   .max_workers = config->workers,
+                   .jobs = jobs,
+                   .throttle = throttle};
     queue_init(&pool->queue);
     TAILQ_INIT(&pool->processes);
 }
@@ -215,9 +218,7 @@ void pool_add(Pool *pool, Lane *lane, Job *job)
 
 void pool_withdraw(Pool *pool, Job *job)
 {
-    if (!job->running) {
-        queue_take(&pool->queue, &job->item);
-    }
+    queue_take(&pool->queue, &job->item);
     queue_forget(&pool->queue, &job->item);
 }
 

@@ -112,7 +112,7 @@ static void on_activity(void *owner)
 /* With NULL, the module is the one in the process's slot. */
 static void send_job(Process *process, const Job *job, const StoreBytes *module)
 {
-    ProtocolRequest request = {.options = {job->key.request.data, job->key.request.size},
+    ProtocolRequest request = {.options = job->key.request,
                                .code.size = module ? module->size : 0,
                                .ticket.bytes = {!module}};
     Stream *stream = &process->channel.stream;

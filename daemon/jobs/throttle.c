@@ -4,6 +4,7 @@
 enum {
     SAMPLE_MS = 200, /* /proc/stat counts in hundredths of a second */
     MOST_UNUSED_SAMPLES = 10,
+    DISK_RETRY_MS = 2,
     TURN_NS = 2000000, /* a small part of a game's frame */
 };
 
@@ -93,11 +94,8 @@ static bool is_sampling(const Throttle *throttle)
     return uv_is_active((const uv_handle_t *)&throttle->sample_timer);
 }
 
-bool throttle_must_wait(Throttle *throttle)
+static bool must_wait_for_others(Throttle *throttle)
 {
-    if (uv_is_closing((uv_handle_t *)&throttle->sample_timer)) {
-        return false;
-    }
     if (!is_sampling(throttle)) {
         start_sampling(throttle);
     }
@@ -116,6 +114,23 @@ bool throttle_must_wait(Throttle *throttle)
     return pause_ms > 0;
 }
 
+static void retry_disk(uv_timer_t *timer)
+{
+    Throttle *throttle = timer->data;
+    throttle->on_resume(throttle->owner);
+}
+
+bool throttle_must_wait(Throttle *throttle)
+{
+    if (!throttle->lifted && must_wait_for_others(throttle)) {
+        return true;
+    }
+    if (!is_paused(throttle) && store_backlogged(throttle->store)) {
+        uv_timer_start(&throttle->pause_timer, retry_disk, DISK_RETRY_MS, 0);
+    }
+    return is_paused(throttle);
+}
+
 void throttle_watch(Throttle *throttle, pid_t pid)
 {
     if (is_sampling(throttle)) {
@@ -132,18 +147,20 @@ void throttle_note_application(Throttle *throttle)
     throttle->application_asked = true;
 }
 
-void throttle_init(Throttle *throttle, uv_loop_t *loop, unsigned percent,
+void throttle_init(Throttle *throttle, uv_loop_t *loop, Store *store, unsigned percent,
                    void (*on_resume)(void *owner), void *owner)
 {
-    *throttle = (Throttle){.on_resume = on_resume, .owner = owner, .percent = percent};
+    *throttle =
+        (Throttle){.on_resume = on_resume, .owner = owner, .store = store, .percent = percent};
     uv_timer_init(loop, &throttle->sample_timer);
     uv_timer_init(loop, &throttle->pause_timer);
     throttle->sample_timer.data = throttle->pause_timer.data = throttle;
 }
 
-void throttle_close(Throttle *throttle)
+void throttle_lift(Throttle *throttle)
 {
+    throttle->lifted = true;
     stop_sampling(throttle);
-    uv_close((uv_handle_t *)&throttle->sample_timer, NULL);
-    uv_close((uv_handle_t *)&throttle->pause_timer, NULL);
+    uv_timer_stop(&throttle->pause_timer);
+    throttle->on_resume(throttle->owner);
 }

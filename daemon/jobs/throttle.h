@@ -1,5 +1,6 @@
 /*
- * Keeps background work out of other programs' way, by pausing it while they are busy.
+ * Keeps background work out of other programs' way, by pausing it while they are busy. It also
+ * pauses while the disk is behind, since warm-up is only worth doing at the rate that it is kept.
  *
  * Priorities cannot do that. The scheduler compares them only within one session or cgroup, so
  * even idle priority takes a full share from a game in another, and starves beside one in the same.
@@ -9,13 +10,16 @@
 
 #include "daemon/jobs/pace.h"
 #include "daemon/jobs/usage.h"
+#include "store/store.h"
 
 #include <uv.h>
 
 typedef struct Throttle {
     void (*on_resume)(void *owner); /* work that had to wait may ask again */
     void *owner;
+    Store *store;
     unsigned percent;
+    bool lifted;
     Pace pace;
     Watchlist watched;      /* the other processes that do background work */
     bool application_asked; /* since the last sample */
@@ -35,10 +39,10 @@ typedef struct Throttle {
 } Throttle;
 
 /* On a busy machine the work gets `percent` of the processors. */
-void throttle_init(Throttle *throttle, uv_loop_t *loop, unsigned percent,
+void throttle_init(Throttle *throttle, uv_loop_t *loop, Store *store, unsigned percent,
                    void (*on_resume)(void *owner), void *owner);
-/* From now on nothing waits. */
-void throttle_close(Throttle *throttle);
+/* From now on background work waits for the disk alone. */
+void throttle_lift(Throttle *throttle);
 
 /* Call it before each piece of background work. If true, on_resume follows. */
 bool throttle_must_wait(Throttle *throttle);

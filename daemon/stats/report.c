@@ -4,25 +4,24 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-static void add_stat(Report *report, const ProtocolStat *stat)
+static void add_stat(Buffer *report, const ProtocolStat *stat)
 {
     uint8_t encoded[PROTOCOL_SMALL_BUFFER];
-    size_t size = protocol_encode_stat(encoded, stat);
-    report->incomplete |= !buffer_append(&report->body, encoded, size);
+    buffer_append(report, encoded, protocol_encode_stat(encoded, stat));
 }
 
-void report_number(Report *report, const char *name, uint64_t number)
+void report_number(Buffer *report, const char *name, uint64_t number)
 {
     add_stat(report, &(ProtocolStat){.name = protocol_text(name), .number = number});
 }
 
-void report_text(Report *report, const char *name, const char *text)
+void report_text(Buffer *report, const char *name, const char *text)
 {
     ProtocolStat stat = {.name = protocol_text(name), .is_text = true, .text = protocol_text(text)};
     add_stat(report, &stat);
 }
 
-void report_identifier(Report *report, const char *name, uint64_t number)
+void report_identifier(Buffer *report, const char *name, uint64_t number)
 {
     char text[2 * sizeof number + 1];
     snprintf(text, sizeof text, "%016" PRIx64, number);
@@ -30,18 +29,18 @@ void report_identifier(Report *report, const char *name, uint64_t number)
 }
 
 /* Takes the row's memory. */
-static void add_row(Report *report, const char *table, Report *row)
+static void add_row(Buffer *report, const char *table, Buffer *row)
 {
     uint8_t head[PROTOCOL_SMALL_BUFFER];
-    size_t head_size = protocol_encode_row(head, table, buffer_size(&row->body));
-    report->incomplete |= row->incomplete || !buffer_append(&report->body, head, head_size) ||
-                          !buffer_append(&report->body, row->body.data, buffer_size(&row->body));
-    buffer_free(&row->body);
+    buffer_append(report, head, protocol_encode_row(head, table, buffer_size(row)));
+    buffer_append(report, row->data, buffer_size(row));
+    report->incomplete |= row->incomplete;
+    buffer_free(row);
 }
 
-static void add_histogram(Report *report, const char *name, const Histogram *histogram)
+static void add_histogram(Buffer *report, const char *name, const Histogram *histogram)
 {
-    Report row = {0};
+    Buffer row = {0};
     for (int i = 0; i < HISTOGRAM_BUCKETS; i++) {
         if (histogram->buckets[i] > 0) {
             char limit[sizeof "18446744073709551615"];
@@ -52,7 +51,8 @@ static void add_histogram(Report *report, const char *name, const Histogram *his
     add_row(report, name, &row);
 }
 
-static void add_latency(Report *report, Latency latency, const Histogram *histogram)
+static void add_latency(Buffer *report, Latency latency, const Histogram *histogram,
+                        ReportTimes times)
 {
     static const unsigned percents[] = {50, 90, 99};
     static const char *const names[LATENCY_COUNT][4] = {
@@ -64,33 +64,33 @@ static void add_latency(Report *report, Latency latency, const Histogram *histog
     for (size_t i = 0; i < sizeof percents / sizeof *percents; i++) {
         report_number(report, names[latency][i + 1], histogram_percentile(histogram, percents[i]));
     }
-    if (report->has_histograms && count > 0) {
+    if (times == REPORT_HISTOGRAMS && count > 0) {
         add_histogram(report, counts_histogram_name(latency), histogram);
     }
 }
 
-void report_counts(Report *report, const Counts *counts)
+void report_counts(Buffer *report, const Counts *counts, ReportTimes times)
 {
     for (int i = 0; i < COUNTER_COUNT; i++) {
         report_number(report, counts_name((Counter)i), counts->counters[i]);
     }
     report_number(report, "bytes_saved", counts_bytes_saved(counts));
     for (int i = 0; i < LATENCY_COUNT; i++) {
-        add_latency(report, (Latency)i, &counts->latencies[i]);
+        add_latency(report, (Latency)i, &counts->latencies[i], times);
     }
 }
 
-void report_application(Report *report, const char *name, const Counts *counts)
+void report_application(Buffer *report, const char *name, const Counts *counts, ReportTimes times)
 {
     if (!counts_are_empty(counts)) {
-        Report row = {.has_histograms = report->has_histograms};
+        Buffer row = {0};
         report_text(&row, "name", name);
-        report_counts(&row, counts);
+        report_counts(&row, counts, times);
         add_row(report, "applications", &row);
     }
 }
 
-void report_cache(Report *report, const StoreStats *store)
+void report_cache(Buffer *report, const StoreStats *store)
 {
     report_number(report, "entries", store->entries);
     report_number(report, "bytes", store->bytes);

@@ -6,20 +6,17 @@
 #include "protocol/counts.h"
 #include "store/store.h"
 
-typedef struct Report {
-    Buffer body;
-    bool has_histograms; /* beside the percentiles that come from them */
-    bool incomplete;     /* for want of memory */
-} Report;
+/* How times are given. Histograms come with their percentiles. */
+typedef enum ReportTimes { REPORT_PERCENTILES, REPORT_HISTOGRAMS } ReportTimes;
 
-void report_number(Report *report, const char *name, uint64_t number);
-void report_text(Report *report, const char *name, const char *text);
+void report_number(Buffer *report, const char *name, uint64_t number);
+void report_text(Buffer *report, const char *name, const char *text);
 /* As text, since these end up in JSON, whose readers seldom keep 64 bits of a number. */
-void report_identifier(Report *report, const char *name, uint64_t number);
+void report_identifier(Buffer *report, const char *name, uint64_t number);
 
-void report_counts(Report *report, const Counts *counts);
+void report_counts(Buffer *report, const Counts *counts, ReportTimes times);
 /* Adds a row to the table of applications, unless the counts are empty. */
-void report_application(Report *report, const char *name, const Counts *counts);
-void report_cache(Report *report, const StoreStats *store);
+void report_application(Buffer *report, const char *name, const Counts *counts, ReportTimes times);
+void report_cache(Buffer *report, const StoreStats *store);
 
 #endif

@@ -60,7 +60,6 @@ static void load(Totals *totals, User *user)
     close(folder);
     ProtocolBytes statistics;
     TotalsVerdict verdict = totals_decode(buffer_bytes(&file), &statistics);
-    saved->has_file = !error;
     if (error == ENOENT) {
         saved->state = SAVED_READ;
     } else if (error) {
@@ -79,7 +78,7 @@ static void load(Totals *totals, User *user)
 }
 
 /* Today's applications go in first, so those that lose their rows are the longest unseen. */
-static void add_totals(Report *report, const User *user, CountsTable *table)
+static void add_totals(Buffer *report, const User *user, CountsTable *table)
 {
     for (const Application *each = user->applications; each; each = each->next) {
         if (!counts_are_empty(&each->counts)) {
@@ -94,18 +93,18 @@ static void add_totals(Report *report, const User *user, CountsTable *table)
     for (int i = 0; i <= COUNTS_MAX_APPLICATIONS; i++) {
         counts_add(&sum, &table->rows[i].counts);
     }
-    report_counts(report, &sum);
+    report_counts(report, &sum, REPORT_HISTOGRAMS);
     report_number(report, "since", saved.size ? counts_find(saved, "since").number : user->since);
     for (int i = 0; i <= COUNTS_MAX_APPLICATIONS; i++) {
-        report_application(report, table->rows[i].name, &table->rows[i].counts);
+        report_application(report, table->rows[i].name, &table->rows[i].counts, REPORT_HISTOGRAMS);
     }
 }
 
-Report totals_report(Totals *totals, User *user)
+Buffer totals_report(Totals *totals, User *user)
 {
     load(totals, user);
     CountsTable *table = calloc(1, sizeof *table);
-    Report report = {.has_histograms = true, .incomplete = !table};
+    Buffer report = {.incomplete = !table};
     if (table) {
         StoreStats store;
         store_stats(totals->store, user->uid, &store);
@@ -118,102 +117,87 @@ Report totals_report(Totals *totals, User *user)
 
 /* ---- Saving ---- */
 
-/* Takes the report's memory. Returns NULL, or why the save cannot be made. */
-static const char *prepare_save(Totals *totals, User *user, Report report)
+/* Sets `saved.next` if the user's file is to be written. A user who has done nothing gets none. */
+static void prepare_file(Totals *totals, User *user, bool is_forced)
+{
+    SavedTotals *saved = &user->saved;
+    Buffer report = totals_report(totals, user);
+    Counts sum = user_sum_of_counts(user);
+    bool has_changed = (saved->checksum || !counts_are_empty(&sum)) &&
+                       totals_checksum(buffer_bytes(&report)) != saved->checksum;
+    if (saved->state != SAVED_READ || !(has_changed || is_forced)) {
+        buffer_free(&report);
+    } else if (report.incomplete || totals->folder < 0) {
+        saved->failure = report.incomplete ? "out of memory" : "the cache folder cannot be used";
+        buffer_free(&report);
+    }
+    saved->next = report;
+}
+
+/* `zeroed` may be NULL. */
+static void prepare_files(Totals *totals, const User *zeroed)
 {
     /* Anew each time, since the folder may have been deleted and made again. */
-    int folder = report.incomplete ? -1 : store_open_folder(totals->store);
-    if (folder < 0) {
-        buffer_free(&report.body);
-        return report.incomplete ? "out of memory" : "the cache folder cannot be used";
-    }
-    totals->save = (Save){.user = user, .folder = folder, .statistics = report.body};
-    return NULL;
-}
-
-/* False if the user's file needs no writing, or cannot have it. */
-static bool prepare_save_of_changes(Totals *totals, User *user)
-{
-    Report report = totals_report(totals, user);
-    Counts sum = user_sum_of_counts(user);
-    const SavedTotals *saved = &user->saved;
-    bool is_worth_a_file = saved->has_file || !counts_are_empty(&sum);
-    if (saved->state != SAVED_READ || !is_worth_a_file ||
-        totals_checksum(buffer_bytes(&report.body)) == saved->checksum) {
-        buffer_free(&report.body);
-        return false;
-    }
-    return prepare_save(totals, user, report) == NULL;
-}
-
-static void write_file(void *data)
-{
-    Save *save = &((Totals *)data)->save;
-    uint8_t header[TOTALS_HEADER_SIZE];
-    totals_encode_header(header, buffer_bytes(&save->statistics));
-    struct iovec parts[] = {{header, sizeof header},
-                            {save->statistics.data, buffer_size(&save->statistics)}};
-    save->error = file_replace(save->folder, file_name(save->user->uid).text, 0600,
-                               FILE_SYNC | FILE_ONLY_WRITER, parts, 2);
-    close(save->folder);
-}
-
-static void finish_save(Totals *totals)
-{
-    Save *save = &totals->save;
-    log_error(totals, "save", save->error);
-    if (!save->error) {
-        save->user->saved.has_file = true;
-        save->user->saved.checksum = totals_checksum(buffer_bytes(&save->statistics));
-    }
-    buffer_free(&save->statistics);
-    if (save->on_saved) {
-        save->on_saved(save->data, save->error ? strerror(save->error) : NULL);
-    }
-}
-
-static void continue_round(Totals *totals);
-
-static void on_written(void *data)
-{
-    Totals *totals = data;
-    totals->saving = false;
-    finish_save(totals);
-    continue_round(totals);
-}
-
-static void start_save(Totals *totals)
-{
+    totals->folder = store_open_folder(totals->store);
+    totals->first = *totals->users;
     totals->saving = true;
-    totals->save.task = (Task){.work = write_file, .finish = on_written, .data = totals};
-    offload_start(totals->offload, &totals->save.task);
+    for (User *user = totals->first; user; user = user->next) {
+        prepare_file(totals, user, user == zeroed);
+    }
 }
 
-static void continue_round(Totals *totals)
+static void write_files(void *data)
 {
-    while (totals->next && !totals->saving) {
-        User *user = totals->next;
-        totals->next = user->next;
-        if (prepare_save_of_changes(totals, user)) {
-            start_save(totals);
+    const Totals *totals = data;
+    for (User *user = totals->first; user; user = user->next) {
+        ProtocolBytes statistics = buffer_bytes(&user->saved.next);
+        if (statistics.size > 0) {
+            uint8_t header[TOTALS_HEADER_SIZE];
+            totals_encode_header(header, statistics);
+            struct iovec parts[] = {{header, sizeof header},
+                                    {(void *)statistics.data, statistics.size}};
+            user->saved.error = file_replace(totals->folder, file_name(user->uid).text, 0600,
+                                             FILE_SYNC | FILE_ONLY_WRITER, parts, 2);
         }
     }
 }
 
-static void start_round(uv_timer_t *timer)
+static void finish_files(void *data)
+{
+    Totals *totals = data;
+    totals->saving = false;
+    if (totals->folder >= 0) {
+        close(totals->folder);
+    }
+    for (User *user = totals->first; user; user = user->next) {
+        SavedTotals *saved = &user->saved;
+        if (buffer_size(&saved->next) > 0) {
+            log_error(totals, "save", saved->error);
+            saved->failure = saved->error ? strerror(saved->error) : NULL;
+            saved->checksum =
+                saved->error ? saved->checksum : totals_checksum(buffer_bytes(&saved->next));
+            buffer_free(&saved->next);
+        }
+    }
+}
+
+static void on_timer(uv_timer_t *timer)
 {
     Totals *totals = timer->data;
-    if (totals->next) {
-        totals_note_activity(totals); /* a slow disk must not keep the last users from their turn */
+    if (totals->saving) {
+        totals_note_activity(totals);
         return;
     }
-    totals->next = *totals->users;
-    continue_round(totals);
+    prepare_files(totals, NULL);
+    offload_start(totals->offload, &totals->task);
 }
 
 void totals_init(Totals *totals, Store *store, Offload *offload, User **users)
 {
-    *totals = (Totals){.store = store, .offload = offload, .users = users};
+    *totals = (Totals){.store = store,
+                       .offload = offload,
+                       .users = users,
+                       .task = {.work = write_files, .finish = finish_files, .data = totals}};
     uv_timer_init(offload->loop, &totals->timer);
     totals->timer.data = totals;
 }
@@ -221,30 +205,20 @@ void totals_init(Totals *totals, Store *store, Offload *offload, User **users)
 void totals_note_activity(Totals *totals)
 {
     if (!uv_is_active((uv_handle_t *)&totals->timer)) {
-        uv_timer_start(&totals->timer, start_round, SAVE_AFTER_MS, 0);
+        uv_timer_start(&totals->timer, on_timer, SAVE_AFTER_MS, 0);
     }
 }
 
-void totals_zero(Totals *totals, User *user, SaveCallback *on_saved, void *data)
+void totals_zero(Totals *totals, User *user)
 {
     user_zero(user);
-    const char *failure = prepare_save(totals, user, totals_report(totals, user));
-    if (failure) {
-        on_saved(data, failure);
-        return;
-    }
-    totals->save.on_saved = on_saved;
-    totals->save.data = data;
-    start_save(totals);
+    prepare_files(totals, user);
+    offload_start(totals->offload, &totals->task);
 }
 
 void totals_close(Totals *totals)
 {
-    uv_close((uv_handle_t *)&totals->timer, NULL);
-    for (User *user = *totals->users; user; user = user->next) {
-        if (prepare_save_of_changes(totals, user)) {
-            write_file(totals);
-            finish_save(totals);
-        }
-    }
+    prepare_files(totals, NULL);
+    write_files(totals);
+    finish_files(totals);
 }

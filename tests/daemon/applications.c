@@ -1,5 +1,5 @@
 /* Statistics by application, on the wire and as `spvcache stats` shows them. */
-#include "daemon/user.h"
+#include "protocol/counts.h"
 #include "tests/daemon/cases.h"
 
 static Reply ask_as(int fd, const char *application, ProtocolRequest request)
@@ -36,14 +36,14 @@ START_TEST(names_past_the_limit_share_a_row_with_the_nameless)
 {
     Daemon daemon = daemon_start(NULL);
     ask_as(daemon.fd, NULL, request_for(1));
-    for (int i = 0; i < USER_MAX_APPLICATIONS + 5; i++) {
+    for (int i = 0; i < COUNTS_MAX_APPLICATIONS + 5; i++) {
         ask_as(daemon.fd, test_format("%d", i), request_for(1));
     }
     ask_as(daemon.fd, "0", request_for(1));
     ProtocolBytes others = client_application(daemon.fd, "");
     ck_assert(stat_number(others, "misses") == 1 && stat_number(others, "hits") == 5);
     ck_assert_uint_eq(stat_number(client_application(daemon.fd, "0"), "hits"), 2);
-    ck_assert_uint_eq(client_stat(daemon.fd, "hits"), USER_MAX_APPLICATIONS + 6);
+    ck_assert_uint_eq(client_stat(daemon.fd, "hits"), COUNTS_MAX_APPLICATIONS + 6);
     daemon_stop(&daemon);
 }
 END_TEST
