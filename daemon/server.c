@@ -21,7 +21,7 @@ static const int stop_signals[] = {SIGTERM, SIGINT, SIGHUP};
 enum { STOP_SIGNAL_COUNT = sizeof stop_signals / sizeof *stop_signals };
 
 typedef struct Server {
-    Context context; /* first, so that it leads to the server */
+    Context context; /* first, so that a callback's owner is either */
     uv_loop_t loop;
     Listener listener;
     Acceptor acceptor;
@@ -29,7 +29,7 @@ typedef struct Server {
     bool stopping;
 
     uv_prepare_t before_sleep;
-    uv_idle_t busy_polling;
+    uv_idle_t awake;
     uv_fs_event_t own_file;
     uv_signal_t signals[STOP_SIGNAL_COUNT];
     uv_timer_t trim_timer;
@@ -167,18 +167,18 @@ static void before_sleep(uv_prepare_t *handle)
 {
     Server *server = server_of(handle);
     Context *context = &server->context;
-    client_set_serve(&context->clients);
-    if (buffer_size(&context->stop_requests) > 0) {
+    bool has_more = client_set_serve(&context->clients);
+    if (!server->stopping && buffer_size(&context->stop_requests) > 0) {
         begin_stop(server);
-        client_set_serve(&context->clients); /* those that the throttle held */
+        has_more = true; /* those that the throttle held */
     }
     if (!server->stopping) {
         redo_advance(&context->redo);
     }
-    if (busy_poll_continues(&context->busy_poll, uv_hrtime)) {
-        uv_idle_start(&server->busy_polling, stay_awake);
+    if (busy_poll_continues(&context->busy_poll, uv_hrtime) || has_more) {
+        uv_idle_start(&server->awake, stay_awake);
     } else {
-        uv_idle_stop(&server->busy_polling);
+        uv_idle_stop(&server->awake);
     }
     consider_exit(server);
 }
@@ -277,7 +277,7 @@ static void start_handles(Server *server)
     uv_loop_t *loop = &server->loop;
     plan_idle_exit(server);
     uv_timer_init(loop, &server->trim_timer);
-    uv_idle_init(loop, &server->busy_polling);
+    uv_idle_init(loop, &server->awake);
     uv_prepare_init(loop, &server->before_sleep);
     uv_prepare_start(&server->before_sleep, before_sleep);
 

@@ -1,6 +1,7 @@
 /* A cache in the usual place has the usual state folder. Any other has one named after its path. */
 #include "daemon/state_folder.h"
 
+#include "settings/settings.h"
 #include "store/store.h"
 
 #include <endian.h>
@@ -14,11 +15,6 @@ static bool join(char path[PATH_MAX], const char *start, const char *end)
     bool fits = start && *start == '/' && strlen(start) + strlen(end) < PATH_MAX;
     *(fits ? stpcpy(stpcpy(path, start), end) : path) = '\0';
     return fits;
-}
-
-static bool find_base(char path[PATH_MAX], const char *variable, const char *in_home)
-{
-    return join(path, getenv(variable), "/spvcache") || join(path, getenv("HOME"), in_home);
 }
 
 /* realpath(), which also gives the path that a missing folder will have once it is made. */
@@ -57,13 +53,14 @@ void state_folder_find(char path[PATH_MAX], const char *cache_dir, bool system)
         return;
     }
     char own[sizeof "/cache-0123456789abcdef"] = "";
-    if (!find_base(base, "XDG_CACHE_HOME", "/.cache/spvcache") || !is_same_place(cache, base)) {
+    settings_place_under(base, "XDG_CACHE_HOME", "/spvcache", "/.cache/spvcache");
+    if (!*base || !is_same_place(cache, base)) {
         uint64_t hash;
         memcpy(&hash, store_hash(cache, strlen(cache)).bytes, sizeof hash);
         snprintf(own, sizeof own, "/cache-%016" PRIx64, be64toh(hash));
     }
     if (!system || !join(base, getenv("STATE_DIRECTORY"), "")) {
-        find_base(base, "XDG_STATE_HOME", "/.local/state/spvcache");
+        settings_place_under(base, "XDG_STATE_HOME", "/spvcache", "/.local/state/spvcache");
     }
     join(path, base, own);
 }

@@ -3,28 +3,25 @@
 
 #include <string.h>
 
-#define LABELLED(label) label, "unchanged_" label
+#define REASON_PREFIX "unchanged_"
 
-static const struct {
-    char label[16];
-    char counter_name[32];
-} reasons[REASON_COUNT] = {
-    [REASON_CAPABILITY] = {LABELLED("capability")},
-    [REASON_EXTENSION] = {LABELLED("extension")},
-    [REASON_INSTRUCTION] = {LABELLED("instruction")},
-    [REASON_VERSION] = {LABELLED("version")},
-    [REASON_DEBUG_INFO] = {LABELLED("debug_info")},
-    [REASON_TOO_LARGE] = {LABELLED("too_large")},
-    [REASON_INVALID] = {LABELLED("invalid")},
-    [REASON_DENIED] = {LABELLED("denied")},
-    [REASON_NOT_READY] = {LABELLED("not_ready")},
-    [REASON_CACHE_FULL] = {LABELLED("cache_full")},
-    [REASON_OPTIMIZER_FAULT] = {LABELLED("optimizer_fault")},
-    [REASON_CRASH] = {LABELLED("crash")},
-    [REASON_TIMEOUT] = {LABELLED("timeout")},
-    [REASON_OUT_OF_MEMORY] = {LABELLED("out_of_memory")},
-    [REASON_NO_WORKER] = {LABELLED("no_worker")},
-    [REASON_OTHER] = {LABELLED("other")},
+static const char reason_names[REASON_COUNT][32] = {
+    [REASON_CAPABILITY] = REASON_PREFIX "capability",
+    [REASON_EXTENSION] = REASON_PREFIX "extension",
+    [REASON_INSTRUCTION] = REASON_PREFIX "instruction",
+    [REASON_VERSION] = REASON_PREFIX "version",
+    [REASON_DEBUG_INFO] = REASON_PREFIX "debug_info",
+    [REASON_TOO_LARGE] = REASON_PREFIX "too_large",
+    [REASON_INVALID] = REASON_PREFIX "invalid",
+    [REASON_DENIED] = REASON_PREFIX "denied",
+    [REASON_NOT_READY] = REASON_PREFIX "not_ready",
+    [REASON_CACHE_FULL] = REASON_PREFIX "cache_full",
+    [REASON_OPTIMIZER_FAULT] = REASON_PREFIX "optimizer_fault",
+    [REASON_CRASH] = REASON_PREFIX "crash",
+    [REASON_TIMEOUT] = REASON_PREFIX "timeout",
+    [REASON_OUT_OF_MEMORY] = REASON_PREFIX "out_of_memory",
+    [REASON_NO_WORKER] = REASON_PREFIX "no_worker",
+    [REASON_OTHER] = REASON_PREFIX "other",
 };
 
 Counter counts_reason_counter(Reason reason)
@@ -34,7 +31,7 @@ Counter counts_reason_counter(Reason reason)
 
 const char *counts_reason_label(Reason reason)
 {
-    return reasons[reason].label;
+    return reason_names[reason] + strlen(REASON_PREFIX);
 }
 
 const char *counts_name(Counter counter)
@@ -58,7 +55,7 @@ const char *counts_name(Counter counter)
     };
     return counter < COUNTER_FIRST_REASON
                ? names[counter]
-               : reasons[counter - COUNTER_FIRST_REASON + REASON_FIRST].counter_name;
+               : reason_names[counter - COUNTER_FIRST_REASON + REASON_FIRST];
 }
 
 const char *counts_histogram_name(Latency latency)

@@ -57,8 +57,8 @@ static void join(char path[PATH_MAX], const char *start, const char *end)
     *(fits ? stpcpy(stpcpy(path, start), end) : path) = '\0';
 }
 
-static void place_under(char path[PATH_MAX], const char *base, const char *in_base,
-                        const char *in_home)
+void settings_place_under(char path[PATH_MAX], const char *base, const char *in_base,
+                          const char *in_home)
 {
     const char *folder = base_folder(base);
     join(path, folder ? folder : base_folder("HOME"), folder ? in_base : in_home);
@@ -228,7 +228,8 @@ static void apply_file(Loader *loader)
     const char *chosen = variable(SETTINGS_FILE_VARIABLE);
     bool is_personal = !chosen && !loader->request->system;
     if (is_personal)
-        place_under(path, "XDG_CONFIG_HOME", "/spvcache/config", "/.config/spvcache/config");
+        settings_place_under(path, "XDG_CONFIG_HOME", "/spvcache/config",
+                             "/.config/spvcache/config");
     else
         join(path, chosen ? chosen : "/etc/spvcache/config", "");
     if (strcmp(path, "/dev/null") == 0)
@@ -253,7 +254,8 @@ static void choose_default_places(Settings *settings, bool system)
         if (system)
             join(settings->cache_dir, "/var/cache/spvcache", "");
         else
-            place_under(settings->cache_dir, "XDG_CACHE_HOME", "/spvcache", "/.cache/spvcache");
+            settings_place_under(settings->cache_dir, "XDG_CACHE_HOME", "/spvcache",
+                                 "/.cache/spvcache");
     }
     if (settings->values[SETTING_SOCKET].origin != SETTING_FROM_DEFAULT)
         return;

@@ -61,6 +61,11 @@ typedef struct SettingsRequest {
  */
 bool settings_load(Settings *settings, const SettingsRequest *request);
 
+/* `in_base` under the folder that the XDG variable `base` names, else `in_home` under HOME. The
+ * path is empty if there is neither, or if it does not fit. */
+void settings_place_under(char path[PATH_MAX], const char *base, const char *in_base,
+                          const char *in_home);
+
 /* 0 if the text is NULL or no id of an application. */
 uint32_t settings_parse_steam_id(const char *text);
 

@@ -3,7 +3,6 @@
 #include "clients/layer/lifetime.h"
 #include "clients/layer/modules.h"
 #include "clients/layer/pipeline_call.h"
-#include "clients/layer/shader_objects.h"
 
 #include <string.h>
 #include <vulkan/vk_layer.h>
@@ -42,7 +41,7 @@ static const Hook shader_hooks[] = {
     {"vkDeferredOperationJoinKHR", (PFN_vkVoidFunction)deferred_join},
     {"vkGetDeferredOperationResultKHR", (PFN_vkVoidFunction)deferred_get_result},
     {"vkDestroyDeferredOperationKHR", (PFN_vkVoidFunction)deferred_destroy},
-    {"vkCreateShadersEXT", (PFN_vkVoidFunction)shader_objects_create},
+    {"vkCreateShadersEXT", (PFN_vkVoidFunction)modules_create_shader_objects},
     {0},
 };
 

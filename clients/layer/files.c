@@ -41,12 +41,3 @@ int files_write(int fd, const void *data, size_t size)
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return error;
 }
-
-bool files_write_path(const char *path, int flags, const void *data, size_t size)
-{
-    int fd = files_open(path, flags | O_WRONLY, 0666);
-    if (fd < 0)
-        return false;
-    bool written = files_write(fd, data, size) == 0;
-    return close(fd) == 0 && written;
-}

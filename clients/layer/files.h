@@ -2,7 +2,6 @@
 #ifndef SPVCACHE_LAYER_FILES_H
 #define SPVCACHE_LAYER_FILES_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <sys/types.h>
 
@@ -14,8 +13,5 @@ int files_open(const char *path, int flags, mode_t mode);
 
 /* file_write that raises no signal. */
 int files_write(int fd, const void *data, size_t size);
-
-/* True if all was written. */
-bool files_write_path(const char *path, int flags, const void *data, size_t size);
 
 #endif

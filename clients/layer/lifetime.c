@@ -6,10 +6,10 @@
 #include "clients/layer/drivers.h"
 #include "clients/layer/features.h"
 #include "clients/layer/files.h"
-#include "clients/layer/recorder.h"
 #include "clients/lib/client.h"
 #include "clients/lib/host.h"
 
+#include <dlfcn.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -133,6 +133,24 @@ void lifetime_destroy_instance(VkInstance handle, const VkAllocationCallbacks *a
         return;
     instance->next.DestroyInstance(handle, allocator);
     free_instance(instance);
+}
+
+/* Steam's library is libVkLayer_steam_fossilize.so, and upstream's libVkLayer_fossilize.so. */
+static bool is_recorder(PFN_vkGetDeviceProcAddr function)
+{
+    Dl_info library;
+    return dladdr((void *)function, &library) && library.dli_fname &&
+           strcasestr(basename(library.dli_fname), "fossilize");
+}
+
+/* Fossilize records the shaders that reach it, and Steam shares them between players. Below this
+ * layer it would record our output as the game's. The loader gives the functions of the layers
+ * below, but not their names. */
+static bool recorder_is_below(const VkLayerDeviceLink *link)
+{
+    while (link && !is_recorder(link->pfnNextGetDeviceProcAddr))
+        link = link->pNext;
+    return link != NULL;
 }
 
 /* Amends `info`, a copy, unless the device is to be left alone. */

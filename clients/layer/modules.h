@@ -23,4 +23,10 @@ VKAPI_ATTR VkResult VKAPI_CALL modules_create(VkDevice handle, const VkShaderMod
 VKAPI_ATTR void VKAPI_CALL modules_destroy(VkDevice handle, VkShaderModule module,
                                            const VkAllocationCallbacks *allocator);
 
+/* A driver cannot be asked whether it has a shader object, so these are only counted. */
+VKAPI_ATTR VkResult VKAPI_CALL modules_create_shader_objects(VkDevice handle, uint32_t count,
+                                                             const ShaderObjectInfo *infos,
+                                                             const VkAllocationCallbacks *allocator,
+                                                             ShaderObject *shaders);
+
 #endif

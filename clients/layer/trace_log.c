@@ -23,10 +23,11 @@ static void log_text(const Trace *trace, const char *text)
     for (const unsigned char *c = (const unsigned char *)text; *c != '\0'; c++)
         size += sprintf(line + size, *c >= ' ' && *c <= '~' ? "%c" : "\\x%02x", *c);
     line[size++] = '\n';
-    if (trace->log)
-        files_write_path(trace->log, O_CREAT | O_APPEND, line, (size_t)size);
-    else
-        files_write(STDERR_FILENO, line, (size_t)size);
+    int fd =
+        trace->log ? files_open(trace->log, O_WRONLY | O_CREAT | O_APPEND, 0666) : STDERR_FILENO;
+    files_write(fd, line, (size_t)size);
+    if (trace->log && fd >= 0)
+        close(fd);
     free(line);
 }
 

@@ -15,6 +15,7 @@
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* The status of a result that has no answer yet. The caller never sees it. */
 #define UNANSWERED SPVCACHE_STATUS_MAX_ENUM
@@ -42,11 +43,18 @@ static SpvcacheResult *result_at(const Batch *batch, size_t index)
     return (SpvcacheResult *)(batch->results + index * batch->result_stride);
 }
 
-static size_t result_stride(const SpvcacheResult *first)
+static Batch batch_of(const SpvcacheRequest *requests, SpvcacheResult *results, size_t count)
 {
-    /* Every caller has the members up to `reason`. Test the stride before writing a later one. */
-    size_t least = offsetof(SpvcacheResult, reason) + sizeof first->reason;
-    return first->struct_size > least ? first->struct_size : least;
+    /* A result may end at `reason`. Test the stride before writing a later member. */
+    size_t least_result = offsetof(SpvcacheResult, reason) + sizeof results->reason;
+    return (Batch){
+        .requests = (const char *)requests,
+        .results = (char *)results,
+        .request_stride = MAX(requests->struct_size, sizeof *requests),
+        .result_stride = MAX(results->struct_size, least_result),
+        .count = count,
+        .unanswered = count,
+    };
 }
 
 /* While a result is unanswered, its ticket is the one to try. */
@@ -149,7 +157,7 @@ static bool enqueue(Exchange *exchange, const Batch *batch, size_t index, void *
         batch->applications ? batch->applications[index] : batch->client->application;
     Envelope envelope = {(uint32_t)index + 1, ticket, application,
                          atomic_load(&batch->client->warm_up)};
-    *head = request_encode(request, batch->request_stride, &envelope, &size);
+    *head = request_encode(request, &envelope, &size);
     exchange->unsent[exchange->unsent_count++] = (struct iovec){*head, size};
     if (!ticket && request->size > 0)
         exchange->unsent[exchange->unsent_count++] =
@@ -207,16 +215,9 @@ void get_many_for(SpvcacheClient *client, char *const *applications,
     if (count == 0)
         return;
     HostState host = host_save();
-    Batch batch = {
-        .client = client,
-        .applications = applications,
-        .requests = (const char *)requests,
-        .results = (char *)results,
-        .request_stride = request_stride(requests),
-        .result_stride = result_stride(results),
-        .count = count,
-        .unanswered = count,
-    };
+    Batch batch = batch_of(requests, results, count);
+    batch.client = client;
+    batch.applications = applications;
     Attempt attempt = attempt_begin(client ? client->timeout_ms : 0);
     for (size_t i = 0; i < count; i++)
         start_with_original(&batch, i, &attempt);
@@ -234,16 +235,11 @@ void get_many_for(SpvcacheClient *client, char *const *applications,
 static void fail_unmet(const SpvcacheRequest *requests, SpvcacheResult *results, size_t count)
 {
     HostState host = host_save();
-    Batch batch = {
-        .requests = (const char *)requests,
-        .results = (char *)results,
-        .request_stride = request_stride(requests),
-        .result_stride = result_stride(results),
-    };
+    Batch batch = batch_of(requests, results, count);
     for (size_t i = 0; i < count; i++) {
-        SpvcacheRequest request = request_whole(request_at(&batch, i), batch.request_stride);
         SpvcacheResult *result = result_at(&batch, i);
-        if (result->status == SPVCACHE_UNCHANGED && unmet_request(&request, result->reason))
+        if (result->status == SPVCACHE_UNCHANGED &&
+            unmet_request(request_at(&batch, i), result->reason))
             result->status = SPVCACHE_FAILED;
     }
     host_restore(host);

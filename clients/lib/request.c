@@ -15,20 +15,6 @@ enum {
                   SPVCACHE_STRIP_DEBUG | SPVCACHE_KEEP_DEBUG | SPVCACHE_FOR_DRIVER
 };
 
-size_t request_stride(const SpvcacheRequest *first)
-{
-    /* Every caller has the members up to `flags`. Test the stride before reading a later one. */
-    size_t least = offsetof(SpvcacheRequest, flags) + sizeof first->flags;
-    return first->struct_size > least ? first->struct_size : least;
-}
-
-SpvcacheRequest request_whole(const SpvcacheRequest *request, size_t stride)
-{
-    SpvcacheRequest whole = {0};
-    memcpy(&whole, request, stride < sizeof whole ? stride : sizeof whole);
-    return whole;
-}
-
 /* Ignoring a newer caller's wish would give it a module that it did not ask for. */
 static bool needs_newer_library(const SpvcacheRequest *request, size_t stride)
 {
@@ -68,9 +54,8 @@ bool request_check(const SpvcacheRequest *request, size_t stride, Attempt *attem
         return attempt_fail(attempt, SPVCACHE_INVALID, 0, "the request has a size but no code");
     if (request->size > PROTOCOL_MAX_MODULE)
         return attempt_fail(attempt, SPVCACHE_INVALID, 0, REQUEST_TOO_LARGE);
-    SpvcacheRequest whole = request_whole(request, stride);
     ProtocolOptions options;
-    bool valid = read_options(&whole, &options, attempt);
+    bool valid = read_options(request, &options, attempt);
     free((void *)options.specs);
     return valid;
 }
@@ -102,14 +87,12 @@ static uint8_t *encode(const SpvcacheRequest *request, const ProtocolOptions *op
     return head;
 }
 
-uint8_t *request_encode(const SpvcacheRequest *request, size_t stride, const Envelope *envelope,
-                        size_t *size)
+uint8_t *request_encode(const SpvcacheRequest *request, const Envelope *envelope, size_t *size)
 {
-    SpvcacheRequest whole = request_whole(request, stride);
     ProtocolOptions options;
     Attempt unused = {0}; /* the request has been checked, so only memory can fail */
     uint8_t *head =
-        read_options(&whole, &options, &unused) ? encode(&whole, &options, envelope, size) : NULL;
+        read_options(request, &options, &unused) ? encode(request, &options, envelope, size) : NULL;
     free((void *)options.specs);
     return head;
 }

@@ -1,4 +1,4 @@
-/* A caller's request, of any age, checked and put into the protocol's terms. */
+/* A caller's request, checked and put into the protocol's terms. */
 #ifndef SPVCACHE_LIB_REQUEST_H
 #define SPVCACHE_LIB_REQUEST_H
 
@@ -7,13 +7,7 @@
 
 #define REQUEST_TOO_LARGE "larger than the limit of 64 MiB, at word 16777216"
 
-/* The bytes from one of the caller's requests to the next, given the first. */
-size_t request_stride(const SpvcacheRequest *first);
-
-/* A copy in which the members that an older caller lacks are zero. */
-SpvcacheRequest request_whole(const SpvcacheRequest *request, size_t stride);
-
-/* False, with the attempt failed, if the request cannot be sent. */
+/* False, with the attempt failed, if the request cannot be sent. `stride` is its size. */
 bool request_check(const SpvcacheRequest *request, size_t stride, Attempt *attempt);
 
 /* What goes on the wire with a request, besides its own members. */
@@ -25,7 +19,6 @@ typedef struct Envelope {
 } Envelope;
 
 /* Encodes a checked request up to its code into memory from malloc; NULL without memory. */
-uint8_t *request_encode(const SpvcacheRequest *request, size_t stride, const Envelope *envelope,
-                        size_t *size);
+uint8_t *request_encode(const SpvcacheRequest *request, const Envelope *envelope, size_t *size);
 
 #endif

@@ -191,21 +191,13 @@ static void serve(void *owner)
     limit_buffers(client);
 }
 
-static void wake_yielded(uv_idle_t *handle)
+bool client_set_serve(ClientSet *set)
 {
-    ClientSet *set = handle->data;
     move_all_to(&set->ready, &set->yielded);
-    uv_idle_stop(handle);
-}
-
-void client_set_serve(ClientSet *set)
-{
     while (!TAILQ_EMPTY(&set->ready)) {
         serve(TAILQ_FIRST(&set->ready));
     }
-    if (!TAILQ_EMPTY(&set->yielded)) {
-        uv_idle_start(&set->keep_awake, wake_yielded);
-    }
+    return !TAILQ_EMPTY(&set->yielded);
 }
 
 void client_set_unblock(ClientSet *set)
@@ -264,8 +256,6 @@ void client_set_init(ClientSet *set, const ClientSetConfig *config)
     TAILQ_INIT(&set->yielded);
     TAILQ_INIT(&set->blocked);
     TAILQ_INIT(&set->blocked_again);
-    uv_idle_init(config->loop, &set->keep_awake);
-    set->keep_awake.data = set;
 }
 
 static bool create_lanes(Client *client)

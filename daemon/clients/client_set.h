@@ -29,15 +29,15 @@ struct ClientSet {
     ClientQueue yielded;       /* they have just had one: until the loop has polled the others */
     ClientQueue blocked;       /* until client_set_unblock */
     ClientQueue blocked_again; /* likewise, but they have just had some room, so after those */
-    uv_idle_t keep_awake;      /* runs while any has yielded */
     bool serving;              /* so a frame is in use */
 };
 
 void client_set_init(ClientSet *set, const ClientSetConfig *config);
 /* Takes the socket, and turns away a peer that this daemon does not serve. */
 void client_set_accept(ClientSet *set, int fd);
-/* Gives a turn to those that are ready. Call it before the loop sleeps. */
-void client_set_serve(ClientSet *set);
+/* Gives a turn to those that are ready. Call it before the loop polls. True if some want another,
+ * so that the loop must not sleep. */
+bool client_set_serve(ClientSet *set);
 /* There may be room now for the frames that had to wait. */
 void client_set_unblock(ClientSet *set);
 /* These two are client_stop_input and client_is_drained for all. */

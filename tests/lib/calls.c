@@ -82,15 +82,6 @@ START_TEST(structures_of_a_newer_header_work_until_a_new_member_is_set)
     spvcache_release(&results[1].known);
 }
 
-START_TEST(an_older_caller_has_no_members_past_its_size)
-{
-    SpvcacheRequest request = request_for(module);
-    request.struct_size = offsetof(SpvcacheRequest, specialization);
-    request.entry = "absent";
-    request.reserved = 1;
-    get_optimized(request);
-}
-
 START_TEST(the_reason_is_a_number_too_if_the_caller_has_room_for_it)
 {
     SpvcacheRequest request = request_for((TestBytes){"junk", 4});
@@ -127,7 +118,6 @@ void add_call_tests(TCase *tests)
     tcase_add_test(tests, a_call_that_may_not_wait_gets_the_original_on_a_miss);
     tcase_add_test(tests, many_requests_each_get_their_own_answer);
     tcase_add_test(tests, structures_of_a_newer_header_work_until_a_new_member_is_set);
-    tcase_add_test(tests, an_older_caller_has_no_members_past_its_size);
     tcase_add_test(tests, the_reason_is_a_number_too_if_the_caller_has_room_for_it);
     tcase_add_test(tests, the_manuals_example_works_with_and_without_a_daemon);
 }
