@@ -21,7 +21,7 @@ static const int stop_signals[] = {SIGTERM, SIGINT, SIGHUP};
 enum { STOP_SIGNAL_COUNT = sizeof stop_signals / sizeof *stop_signals };
 
 typedef struct Server {
-    Context context; /* first, so that a callback's owner is either */
+    Context context;
     uv_loop_t loop;
     Listener listener;
     Acceptor acceptor;
@@ -202,6 +202,12 @@ static void on_client(void *owner, int fd)
     client_set_accept(&server->context.clients, fd);
 }
 
+static bool on_frame(void *owner, Client *client, const Frame *frame)
+{
+    Server *server = owner;
+    return dispatch_request(&server->context, client, frame);
+}
+
 /* A little while after this, counts are saved and memory goes back to the system. */
 static void on_client_activity(void *owner)
 {
@@ -267,7 +273,7 @@ static void make_parts(Server *server)
                                .serves_every_user = context->config->system,
                                .workers = context->config->workers,
                                .owner = server,
-                               .handle = dispatch_request,
+                               .handle = on_frame,
                                .on_activity = on_client_activity};
     client_set_init(&context->clients, &clients);
 }

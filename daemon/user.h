@@ -38,8 +38,7 @@ typedef struct User {
     size_t pending_replies;
 } User;
 
-/* Adds the user at the front of the list if it is not there. None ever leaves. NULL without memory.
- */
+/* Adds a new user at the front of the list, for good. NULL without memory. */
 User *user_find(User **list, uint32_t uid);
 /* True for root as well. */
 bool user_runs_the_daemon(const User *user);

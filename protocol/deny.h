@@ -2,14 +2,12 @@
 #ifndef SPVCACHE_PROTOCOL_DENY_H
 #define SPVCACHE_PROTOCOL_DENY_H
 
+#include "base/hash.h"
 #include "protocol/protocol.h"
 
-enum { PROTOCOL_HASH_SIZE = 16, PROTOCOL_HASH_DIGITS = 2 * PROTOCOL_HASH_SIZE };
+enum { PROTOCOL_HASH_SIZE = sizeof(CodeHash), PROTOCOL_HASH_DIGITS = 2 * PROTOCOL_HASH_SIZE };
 
-/* A module's XXH3-128, canonical. */
-typedef struct ProtocolHash {
-    uint8_t bytes[PROTOCOL_HASH_SIZE];
-} ProtocolHash;
+typedef CodeHash ProtocolHash;
 
 typedef struct ProtocolHashText {
     char text[PROTOCOL_HASH_DIGITS + 1];

@@ -10,16 +10,15 @@
 #ifndef SPVCACHE_PROTOCOL_PROTOCOL_H
 #define SPVCACHE_PROTOCOL_PROTOCOL_H
 
+#include "base/bytes.h"
 #include "base/reason.h"
 
 #include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
 
 enum {
     PROTOCOL_VERSION = 1,
     PROTOCOL_HEADER_SIZE = 16,
-    PROTOCOL_TICKET_SIZE = 16,
+    PROTOCOL_TICKET_SIZE = sizeof(ModuleTicket),
     PROTOCOL_MAX_MODULE = 64 << 20,
     PROTOCOL_MAX_OPTIONS = 1 << 20,
     PROTOCOL_MAX_BODY = PROTOCOL_MAX_MODULE + 2 * PROTOCOL_MAX_OPTIONS,
@@ -29,11 +28,7 @@ enum {
     PROTOCOL_SMALL_BUFFER = 576,
 };
 
-/* Bytes that belong to somebody else. Text in them has no terminator. */
-typedef struct ProtocolBytes {
-    const void *data;
-    size_t size;
-} ProtocolBytes;
+typedef BorrowedBytes ProtocolBytes;
 
 /* A string's bytes; NULL gives none. */
 ProtocolBytes protocol_text(const char *text);
@@ -139,10 +134,7 @@ ProtocolError protocol_decode_options(ProtocolBytes encoded, ProtocolOptions *op
 
 /* ---- Requests ---- */
 
-/* Stands for a module that the daemon holds for this user. Opaque; all zero means none. */
-typedef struct ProtocolTicket {
-    uint8_t bytes[PROTOCOL_TICKET_SIZE];
-} ProtocolTicket;
+typedef ModuleTicket ProtocolTicket; /* opaque to clients */
 
 bool protocol_has_ticket(const ProtocolTicket *ticket);
 

@@ -6,8 +6,10 @@
 #ifndef SPVCACHE_STORE_STORE_H
 #define SPVCACHE_STORE_STORE_H
 
-#include "protocol/deny.h"
+#include "base/bytes.h"
+#include "base/hash.h"
 
+#include <stdbool.h>
 #include <string.h>
 
 enum {
@@ -19,7 +21,7 @@ typedef struct Store Store;
 
 /* Names one user's original by a keyed digest of it, so it never stands for other bytes or another
  * user's. All zero is no ticket. */
-typedef ProtocolTicket StoreTicket;
+typedef ModuleTicket StoreTicket;
 
 #define STORE_NO_TICKET ((StoreTicket){{0}})
 
@@ -34,9 +36,9 @@ static inline bool store_has_ticket(StoreTicket ticket)
 }
 
 /* XXH3-128, canonical. Two modules are easily made to share one. */
-typedef ProtocolHash StoreHash;
+typedef CodeHash StoreHash;
 
-typedef ProtocolBytes StoreBytes;
+typedef BorrowedBytes StoreBytes;
 
 /* What a result is a function of, beside the optimizer's version. */
 typedef struct StoreKey {

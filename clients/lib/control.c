@@ -59,20 +59,19 @@ bool control_ask(SpvcacheClient *client, const ControlRequest *request, ControlR
     return client_converse(client, talk, &(Call){request, reply}, attempt);
 }
 
-bool control_ask_with(SpvcacheClient *client, ProtocolType type, ProtocolBytes body,
-                      ProtocolType reply_type, ControlReply *reply, Attempt *attempt)
+bool control_ask_empty(SpvcacheClient *client, ProtocolType type, ProtocolType reply_type,
+                       ControlReply *reply, Attempt *attempt)
 {
     uint8_t head[PROTOCOL_HEADER_SIZE];
-    ProtocolHeader header = {.type = type, .id = CONTROL_ID, .size = (uint32_t)body.size};
-    protocol_encode_header(head, &header);
-    ControlRequest request = {{head, sizeof head}, body, reply_type};
+    protocol_encode_header(head, &(ProtocolHeader){.type = type, .id = CONTROL_ID});
+    ControlRequest request = {{head, sizeof head}, .reply = reply_type};
     return control_ask(client, &request, reply, attempt);
 }
 
 bool control_order(SpvcacheClient *client, ProtocolType type, Attempt *attempt)
 {
     ControlReply reply;
-    bool done = control_ask_with(client, type, (ProtocolBytes){0}, PROTOCOL_DONE, &reply, attempt);
+    bool done = control_ask_empty(client, type, PROTOCOL_DONE, &reply, attempt);
     free(reply.body);
     return done;
 }
@@ -90,7 +89,7 @@ static bool visit_stats(const ControlReply *reply, StatVisitor *visit, void *con
 bool control_fetch_stats(SpvcacheClient *client, ProtocolType type, ControlReply *reply,
                          Attempt *attempt)
 {
-    if (!control_ask_with(client, type, (ProtocolBytes){0}, PROTOCOL_STATISTICS, reply, attempt))
+    if (!control_ask_empty(client, type, PROTOCOL_STATISTICS, reply, attempt))
         return false;
     if (visit_stats(reply, NULL, NULL))
         return true;

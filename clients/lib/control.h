@@ -22,9 +22,9 @@ typedef struct ControlReply {
 bool control_ask(SpvcacheClient *client, const ControlRequest *request, ControlReply *reply,
                  Attempt *attempt);
 
-/* The same, for a request whose whole body is at hand or empty. */
-bool control_ask_with(SpvcacheClient *client, ProtocolType type, ProtocolBytes body,
-                      ProtocolType reply_type, ControlReply *reply, Attempt *attempt);
+/* The same, for a request that has no body. */
+bool control_ask_empty(SpvcacheClient *client, ProtocolType type, ProtocolType reply_type,
+                       ControlReply *reply, Attempt *attempt);
 
 /* Sends a request that has no body, and waits for PROTOCOL_DONE. */
 bool control_order(SpvcacheClient *client, ProtocolType type, Attempt *attempt);

@@ -5,7 +5,7 @@ bool deny_ask(SpvcacheClient *client, ProtocolType type, const ProtocolDenyReque
               ControlReply *reply, Attempt *attempt)
 {
     if (type == PROTOCOL_DENY_LIST)
-        return control_ask_with(client, type, (ProtocolBytes){0}, PROTOCOL_DENIALS, reply, attempt);
+        return control_ask_empty(client, type, PROTOCOL_DENIALS, reply, attempt);
     uint8_t head[PROTOCOL_SMALL_BUFFER];
     ProtocolHeader header = {.type = type, .id = CONTROL_ID};
     ControlRequest encoded = {

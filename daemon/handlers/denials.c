@@ -2,6 +2,7 @@
 #include "daemon/handlers/handlers.h"
 
 #include "daemon/log.h"
+#include "protocol/deny.h"
 #include "store/deny.h"
 
 #include <stdlib.h>

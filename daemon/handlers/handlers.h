@@ -31,9 +31,9 @@ static inline void response_fail(Response *response, ProtocolError error, const 
     snprintf(response->message, sizeof response->message, "%s", message ? message : "");
 }
 
-/* table.c. Replies, now or later; `owner` is the Context. False, with nothing done, if the request
- * has to wait for room. */
-bool dispatch_request(void *owner, Client *client, const Frame *frame);
+/* table.c */
+/* Replies, now or later. False, with nothing done, if the request has to wait for room. */
+bool dispatch_request(Context *context, Client *client, const Frame *frame);
 
 /* optimize.c */
 bool handle_optimize(const Request *request);

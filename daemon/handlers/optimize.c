@@ -1,6 +1,7 @@
 /* Answers a hit from the store, and a miss once its job is done. */
 #include "daemon/handlers/handlers.h"
 
+#include "protocol/deny.h"
 #include "store/deny.h"
 
 #include <stdio.h>

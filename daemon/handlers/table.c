@@ -120,9 +120,8 @@ static const Handler *find_handler(const ProtocolHeader *header)
     return exists && (header->size == 0 || (handler->flags & HAS_BODY)) ? handler : NULL;
 }
 
-bool dispatch_request(void *owner, Client *client, const Frame *frame)
+bool dispatch_request(Context *context, Client *client, const Frame *frame)
 {
-    Context *context = owner;
     const Handler *handler = find_handler(&frame->header);
     if (!handler) {
         client_send_error(client, frame->header.id, PROTOCOL_UNSUPPORTED, NULL);
