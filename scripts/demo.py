@@ -68,7 +68,7 @@ def print_sizes(reports: list[Report]) -> None:
                                   for key in ("in_bytes", "out_bytes", "seconds"))
         print(row(name, len(group), count(group, "status", "optimized"), f"{before:,}",
                   f"{after:,}", f"{1 - after / before:.0%}", f"{seconds * 1000:.2f} ms"))
-    print()
+    print("\nA module can grow, since calls are inlined and marked loops unrolled.\n")
 
 
 def print_round(title: str, reports: list[Report], seconds: float) -> None:

@@ -112,6 +112,14 @@ START_TEST(a_daemon_that_did_not_start_is_remembered)
     ck_assert_contains(shell(0, "spvcache last").out.data, "did not always answer");
 }
 
+START_TEST(a_mistyped_program_is_not_recorded)
+{
+    shell(0, "spvcache run true");
+    shell(127, "spvcache run truee");
+    shell(127, "spvcache run --report truee");
+    assert_prints("spvcache last | awk 'NR > 1 { print $NF }'", "true\n");
+}
+
 START_TEST(a_game_gets_a_telling_name)
 {
     static const char *const cases[][2] = {
@@ -188,6 +196,7 @@ TCase *last_case(void)
     tcase_add_test(tests, a_launch_outlasts_the_killing_of_all_its_processes);
     tcase_add_test(tests, the_counts_outlast_a_crash_of_the_machine);
     tcase_add_test(tests, a_daemon_that_did_not_start_is_remembered);
+    tcase_add_test(tests, a_mistyped_program_is_not_recorded);
     tcase_add_test(tests, a_game_gets_a_telling_name);
     tcase_add_test(tests, programs_of_one_name_keep_their_own_records);
     tcase_add_test(tests, a_name_stays_text);

@@ -1,5 +1,6 @@
 #include "tools/run/run.h"
 
+#include "tools/common/executable.h"
 #include "tools/common/text.h"
 #include "tools/launches/processes.h"
 #include "tools/launches/report.h"
@@ -70,6 +71,22 @@ static _Noreturn void run_and_report(char *const *program, const Recording *reco
     program_exit_like(status);
 }
 
+static _Noreturn void run_unrecorded(const RunSettings *run, char *const *program, const Game *game)
+{
+    if (run->json)
+        run_and_report(program, &(Recording){.game = *game}, true);
+    program_become(program);
+}
+
+static bool is_found(const char *name)
+{
+    const char *problem;
+    char *path = executable_find(name, &problem);
+    bool found = path != NULL;
+    free(path);
+    return found;
+}
+
 static _Noreturn void run_without_layer(const RunSettings *run, char *const *program,
                                         const Game *game, const Settings *settings)
 {
@@ -80,9 +97,7 @@ static _Noreturn void run_without_layer(const RunSettings *run, char *const *pro
         text_complain("the layer is off, because of %s:%u", settings->file,
                       settings->values[SETTING_DISABLE].line);
     setenv("SPVCACHE_DISABLE", "1", 0); /* the user may have SPVCACHE=1 set for all programs */
-    if (run->json)
-        run_and_report(program, &(Recording){.game = *game}, true);
-    program_become(program);
+    run_unrecorded(run, program, game);
 }
 
 void run_launch(const RunSettings *run, char *const *program)
@@ -94,6 +109,8 @@ void run_launch(const RunSettings *run, char *const *program)
     settings_load(&settings, &(SettingsRequest){.game = game.name, .steam_id = game.steam_id});
     if (settings.values[SETTING_DISABLE].number == SETTING_YES)
         run_without_layer(run, program, &game, &settings);
+    if (!is_found(program[0])) /* a mistyped name is no game */
+        run_unrecorded(run, program, &game);
 
     Recording recording = recording_begin(&game);
     environment_prepare(&settings, &recording);
