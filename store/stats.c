@@ -63,6 +63,7 @@ void store_stats(Store *store, uint32_t owner, StoreStats *stats)
     pthread_mutex_lock(&store->lock);
     *stats = store->totals;
     stats->denials_digest = denials_digest;
+    stats->read_only = store->database && store->folder.read_only;
     stats->max_size = store->max_size;
     stats->disk_percent = USUAL_DISK_PERCENT;
     OwnerKey in_file = record_owner_key(state_owner_in_file(store, owner));

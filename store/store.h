@@ -116,6 +116,7 @@ typedef struct StoreStats {
      * and those that started by then have been refused room. Flush first to be sure. */
     uint64_t lost_until;
     uint64_t full_until;
+    bool read_only; /* hits are served, and `problem` says why nothing is stored */
     uint64_t max_size;
     uint64_t file_size;
     uint64_t disk_percent; /* how much of the cap 100 `bytes` take */

@@ -53,6 +53,9 @@ void handle_stats(const Request *request, Response *response)
     if (store.problem[0]) {
         report_text(report, "problem", store.problem);
     }
+    if (store.read_only) {
+        report_number(report, "read_only", 1);
+    }
     for (const Application *each = user->applications; each; each = each->next) {
         report_application(report, each->name, &each->counts, REPORT_PERCENTILES);
     }

@@ -11,6 +11,7 @@
 #define SERVED "spvcache get a.spv -o b.spv;"
 #define AWAIT "until spvcache stats >/dev/null 2>&1; do sleep 0.01; done;"
 #define DISK(size) OWN_MOUNTS "mkdir cache; mount -t tmpfs -o mode=700,size=" size " none cache;"
+#define READ_ONLY OWN_MOUNTS "mount --bind -o ro cache cache;"
 
 /* Puts this C in place of a library's function, for the command that follows. */
 #define WITH(source)                                                                               \
@@ -55,7 +56,12 @@ static const Scenario scenarios[] = {
      .is_fixed = true},
     {"mkdir cache; seq 9999 >cache/cache.mdb;" SERVED DOCTOR, "cache", "note", "met damage 1 time",
      .fix = "disk"},
-    {FILLED "chmod 400 cache/cache.mdb;" UNPRIVILEGED DOCTOR, "cache", "problem", "could not write",
+    {FILLED "chmod 400 cache/cache.mdb;" UNPRIVILEGED DOCTOR, "cache", "note", "is read-only",
+     .fix = "writable"},
+    {FILLED READ_ONLY DOCTOR "'", "cache", "note", "serves its hits unless", .fix = "writable"},
+    {FILLED READ_ONLY "trap \"spvcache stop\" EXIT;" SERVED DOCTOR "'", "cache", "note",
+     "serves its hits", .fix = "writable"},
+    {FILLED "chmod 0 cache/cache.mdb;" UNPRIVILEGED DOCTOR, "cache", "problem", "could not write",
      "chmod", .is_fixed = true},
     {"mkdir -m 500 cache;" UNPRIVILEGED DOCTOR, "cache", "problem", "nothing can be stored",
      "chmod", .is_fixed = true},

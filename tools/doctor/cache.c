@@ -16,6 +16,36 @@
 
 #define ELSEWHERE "set SPVCACHE_DIR to a folder of your own"
 
+static bool is_safe(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && (status.st_uid == geteuid() || status.st_uid == 0) &&
+           (!(status.st_mode & (S_IWGRP | S_IWOTH)) || (access(path, W_OK) != 0 && errno == EROFS));
+}
+
+/* Whether a daemon serves hits from it, and stores nothing. */
+static bool is_read_only(Findings *findings, const DaemonFacts *daemon, const char *folder)
+{
+    if (daemon->answered || !folder)
+        return counts_find(daemon->statistics, "read_only").number;
+    const char *path = findings_format(findings, "%s/cache.mdb", folder);
+    struct stat file;
+    if (stat(path, &file) != 0 || access(path, R_OK) != 0 || access(folder, R_OK) != 0)
+        return false;
+    if (access(folder, W_OK) != 0)
+        return is_safe(folder) && is_safe(path);
+    return access(path, W_OK) != 0 && file.st_uid == geteuid();
+}
+
+static void note_read_only(Findings *findings, const DaemonFacts *daemon)
+{
+    findings_add(findings, FINDING_NOTE, "the cache is read-only: it stores nothing, and serves %s",
+                 daemon->answered ? "its hits" : "its hits unless an older release wrote it");
+    findings_fix(findings,
+                 "if that is not intended, make it writable or " ELSEWHERE ", then run: %s",
+                 doctor_restart_command(daemon));
+}
+
 static void check_file(Findings *findings, const char *folder)
 {
     const char *path = findings_format(findings, "%s/cache.mdb", folder);
@@ -98,13 +128,13 @@ static void check_at_rest(Findings *findings, const char *folder)
     }
 }
 
-static void check_in_use(Findings *findings, const DaemonFacts *daemon)
+static void check_in_use(Findings *findings, const DaemonFacts *daemon, bool read_only)
 {
     DaemonText problem = daemon_text(counts_find(daemon->statistics, "problem").text);
     DaemonText folder = daemon_text(counts_find(daemon->statistics, "cache_dir").text);
     uint64_t entries = counts_find(daemon->statistics, "entries").number;
     uint64_t damaged = counts_find(daemon->statistics, "damaged").number;
-    if (*problem.text != '\0') {
+    if (*problem.text != '\0' && !read_only) {
         findings_add(findings, FINDING_PROBLEM, "the daemon stores nothing: %s", problem.text);
         findings_fix(findings, "remove the cause or " ELSEWHERE ", then run: %s",
                      doctor_restart_command(daemon));
@@ -171,11 +201,14 @@ const char *doctor_check_cache(Findings *findings, const DaemonFacts *daemon,
 {
     findings->check = "cache";
     const char *folder = find_folder(findings, daemon, settings->cache_dir);
+    bool read_only = is_read_only(findings, daemon, folder);
     if (daemon->answered)
-        check_in_use(findings, daemon);
-    else if (folder && check_folder(findings, folder))
+        check_in_use(findings, daemon, read_only);
+    else if (folder && !read_only && check_folder(findings, folder))
         check_at_rest(findings, folder);
-    if (folder)
+    if (read_only)
+        note_read_only(findings, daemon);
+    else if (folder)
         check_leftover(findings, folder);
-    return folder;
+    return read_only ? NULL : folder;
 }

@@ -17,7 +17,7 @@ typedef struct DaemonFacts {
 DaemonFacts doctor_check_socket(Findings *findings);
 void doctor_check_versions(Findings *findings, const DaemonFacts *daemon);
 
-/* Returns the cache folder, or NULL if it is not known. */
+/* Returns the cache folder, or NULL if it is not known or needs no room. */
 const char *doctor_check_cache(Findings *findings, const DaemonFacts *daemon,
                                const Settings *settings);
 void doctor_check_space(Findings *findings, const char *folder, uint64_t cap);
