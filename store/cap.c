@@ -52,48 +52,48 @@ static uint64_t cap_for_file(uint64_t file_size, uint64_t usual)
     return file_size <= usual + usual / 10 ? usual : (file_size + file_size / 8 + MIB) / MIB * MIB;
 }
 
-static CapRecord recall(int folder, CapRequest request, uint64_t file_size)
+static CapRecord recall(int folder, const StoreConfig *config, uint64_t file_size)
 {
     CapRecord last = {0};
     int error = read_record(folder, &last);
     return error == 0
                ? last
-               : (CapRecord){.cap = cap_for_file(file_size, request.max_size),
-                             .configured_size = error == ENOENT ? 0 : request.configured_size};
+               : (CapRecord){.cap = cap_for_file(file_size, config->max_size),
+                             .configured_size = error == ENOENT ? 0 : config->configured_size};
 }
 
-static CapRecord decide(CapRecord last, CapRequest request)
+static CapRecord decide(CapRecord last, const StoreConfig *config)
 {
     bool newly_configured =
-        request.configured_size != 0 && request.configured_size != last.configured_size;
-    bool may_shrink = !request.keeps_higher_cap || newly_configured;
+        config->configured_size != 0 && config->configured_size != last.configured_size;
+    bool may_shrink = !config->keeps_higher_cap || newly_configured;
     CapRecord record = {
-        .cap = may_shrink || request.max_size > last.cap ? request.max_size : last.cap,
-        .configured_size = newly_configured ? request.configured_size : last.configured_size,
+        .cap = may_shrink || config->max_size > last.cap ? config->max_size : last.cap,
+        .configured_size = newly_configured ? config->configured_size : last.configured_size,
     };
     record.checksum = checksum_of(&record);
     return record;
 }
 
-uint64_t cap_choose(int folder, CapRequest request, uint64_t file_size)
+uint64_t cap_choose(int folder, const StoreConfig *config, uint64_t file_size)
 {
-    CapRecord last = recall(folder, request, file_size);
-    CapRecord record = decide(last, request);
+    CapRecord last = recall(folder, config, file_size);
+    CapRecord record = decide(last, config);
     if (memcmp(&record, &last, sizeof record) != 0) {
         write_record(folder, &record);
     }
     return record.cap;
 }
 
-uint64_t cap_foresee(const char *path, CapRequest request)
+uint64_t cap_foresee(const StoreConfig *config)
 {
-    int folder = open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    int folder = open(config->directory, O_PATH | O_DIRECTORY | O_CLOEXEC);
     if (folder < 0) {
-        return request.max_size;
+        return config->max_size;
     }
     struct stat file;
     uint64_t file_size = fstatat(folder, "cache.mdb", &file, 0) == 0 ? (uint64_t)file.st_size : 0;
-    uint64_t cap = decide(recall(folder, request, file_size), request).cap;
+    uint64_t cap = decide(recall(folder, config, file_size), config).cap;
     close(folder);
     return cap;
 }

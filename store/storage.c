@@ -212,9 +212,7 @@ static int lock_folder(Store *store, char warning[STORE_MESSAGE_SIZE])
     }
     folder_remove(&folder, NEW_FILE); /* left by a kill, if it is there */
     uint64_t size = folder_file_size(&folder, CACHE_FILE);
-    const StoreConfig *config = &store->config;
-    CapRequest cap = {config->max_size, config->keeps_higher_cap, config->configured_size};
-    store->max_size = cap_choose(folder.fd, cap, size);
+    store->max_size = cap_choose(folder.fd, &store->config, size);
     store->died_writing = folder_has(&folder, WRITING_MARK);
     bool died_twice = folder_has(&folder, UNCHECKED_MARK);
     store->unchecked = died_twice || folder_rename(&folder, IN_USE_MARK, UNCHECKED_MARK) == 0;

@@ -176,8 +176,12 @@ static Game find_game(const char *text)
 void config_recall_cap(Settings *settings)
 {
     Setting *cap = &settings->values[SETTING_MAX_SIZE];
-    CapRequest request = {cap->number, cap->origin <= SETTING_FROM_FILE, settings->file_max_size};
-    uint64_t in_force = cap_foresee(settings->cache_dir, request);
+    uint64_t in_force = cap_foresee(&(StoreConfig){
+        .directory = settings->cache_dir,
+        .max_size = cap->number,
+        .keeps_higher_cap = cap->origin <= SETTING_FROM_FILE,
+        .configured_size = settings->file_max_size,
+    });
     if (in_force != cap->number)
         *cap = (Setting){.origin = SETTING_FROM_CACHE, .number = in_force};
 }
