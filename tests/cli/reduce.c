@@ -43,8 +43,9 @@ START_TEST(the_result_is_small_valid_and_the_same_in_parallel)
     ck_assert(!test_contains(run.err.data, "tests run"));
     assert_only_the_input_was_tested_twice(run.out.data);
 
-    shell(0, "cat a.spv | spvcache reduce - -o - -j4 -- ./adds | cmp - b.spv;"
-             "spvcache reduce a.spv -o a.spv -j2 -- ./adds");
+    shell(0, "cat a.spv | spvcache reduce - -o - -j2 -- ./adds | cmp - b.spv");
+    run = shell(0, "rm log; spvcache reduce a.spv -o a.spv -j4 --json -- ./adds");
+    assert_only_the_input_was_tested_twice(run.out.data);
     assert_holds("a.spv", result);
     assert_no_litter();
 }

@@ -74,19 +74,21 @@ static Verdicts seen;
 
 static bool is_new(Reduction *reduction, const ReduceCandidate *candidate)
 {
-    Fingerprint key = fingerprint_of(candidate->code, candidate->size);
+    CodeHash key = hash_code(candidate->code, candidate->size);
     ck_assert_msg(!verdicts_find(&seen, key), "%s repeats a candidate", candidate->finder);
     ck_assert(!test_bytes_equal(bytes_of(candidate), reduction->input));
-    return verdicts_add(&seen, key, true);
+    verdicts_set(&seen, key, true);
+    return true;
 }
 
-START_TEST(no_candidate_is_offered_twice)
+START_TEST(one_job_is_offered_no_candidate_twice)
 {
-    Reduction settings = division_in_a_loop((ReduceOptions){.jobs = _i % 2 ? 5 : 1});
-    settings.seed = _i / 2;
+    Reduction settings = division_in_a_loop((ReduceOptions){0});
+    settings.seed = _i;
     settings.also = is_new;
     ck_assert_uint_gt(run_to_the_end(shader, settings)->offered, 10);
     verdicts_free(&seen);
+    seen = (Verdicts){0};
 }
 END_TEST
 
@@ -260,7 +262,7 @@ TCase *engine_case(void)
     tcase_add_unchecked_fixture(tcase, compile_once, NULL);
     tcase_add_test(tcase, the_result_is_small_and_a_fixed_point);
     tcase_add_loop_test(tcase, any_number_of_jobs_gives_the_same_result, 0, 3);
-    tcase_add_loop_test(tcase, no_candidate_is_offered_twice, 0, 4);
+    tcase_add_loop_test(tcase, one_job_is_offered_no_candidate_twice, 0, 2);
     tcase_add_test(tcase, the_step_limit_is_exact);
     tcase_add_test(tcase, the_host_can_stop_at_either_call);
     tcase_add_test(tcase, only_the_chosen_finders_run);

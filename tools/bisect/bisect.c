@@ -1,8 +1,9 @@
-/* Sees whether there is a pass to look for, has it found, and writes the modules around it. */
+/* Sees whether there is a pass to look for, has it found, and writes what was found. */
 #include "tools/bisect/bisect.h"
 
-#include "tools/bisect/report.h"
+#include "tools/bisect/search.h"
 #include "tools/common/alloc.h"
+#include "tools/common/json.h"
 #include "tools/common/output.h"
 #include "tools/common/path.h"
 #include "tools/common/text.h"
@@ -10,14 +11,34 @@
 #include <stdlib.h>
 #include <string.h>
 
+typedef enum Finding {
+    FINDING_PASS,     /* the fault shows after a pass */
+    FINDING_FAILURE,  /* the optimizer fails in a pass */
+    FINDING_ORIGINAL, /* the input shows the fault */
+    FINDING_ABSENT,   /* the optimized module does not */
+    FINDING_UNCHANGED,
+} Finding;
+
+static const struct {
+    const char *name;
+    const char *words;
+} findings[] = {
+    [FINDING_PASS] = {"pass", "the fault first shows after "},
+    [FINDING_FAILURE] = {"failure", "the optimizer fails in "},
+    [FINDING_ORIGINAL] = {"original",
+                          "the original already shows the fault, so no pass is to blame"},
+    [FINDING_ABSENT] = {"absent", "the optimized module does not show the fault"},
+    [FINDING_UNCHANGED] = {"unchanged", "the module is not optimized, so no pass is to blame"},
+};
+
 typedef struct Session {
     const BisectSettings *settings;
+    SpecValues values;
+    Search search;
+    Finding finding;
     char *before_path;
     char *after_path;
-    Input input;
-    SpecValues values;
-    Checker checker;
-    Probe whole;
+    bool written; /* the module before, and the one after if there is one */
 } Session;
 
 static char *name_output(const BisectSettings *settings, const char *suffix)
@@ -44,9 +65,10 @@ static bool spares_input(const Session *session, const char *path)
 
 static bool load(Session *session)
 {
-    char *error = input_read(session->settings->file, &session->input);
+    char *error = input_read(session->settings->file, &session->search.input);
     if (!error)
-        error = spec_resolve(&session->settings->optimizer.spec, &session->input, &session->values);
+        error = spec_resolve(&session->settings->optimizer.spec, &session->search.input,
+                             &session->values);
     bool loaded = !error || text_complain("%s: %s", session->settings->file, error);
     free(error);
     if (loaded && session->values.warning)
@@ -61,86 +83,114 @@ static bool write_module(const Session *session, const char *path, const Input *
     return output_save_under(folder ? folder : "", path, module->bytes, module->size);
 }
 
-static void print_report(const Session *session, BisectReport report)
+/* Why the optimizer failed or left the module unchanged, or "". */
+static const char *reason_of(const Session *session)
 {
-    report.file = session->settings->file;
-    report.test_runs = session->checker.test ? fault_test_runs(session->checker.test) : 0;
-    bisect_report(&report, session->settings->json);
+    if (session->finding == FINDING_FAILURE)
+        return session->search.culprit.after.reason;
+    return session->finding == FINDING_UNCHANGED ? session->search.whole.reason : "";
 }
 
-static bool find_pass(Session *session, Finding finding)
+static void print_json(const Session *session)
 {
-    Search search = {&session->input,
-                     optimizer_settings_apply(&session->settings->optimizer, &session->values),
-                     &session->whole, &session->checker};
-    Culprit culprit;
-    if (!search_culprit(&search, &culprit))
-        return false;
-    bool has_after = finding == FINDING_PASS;
-    /* A search can be long, so its answer is given even if the files cannot be written. */
-    bool written =
-        write_module(session, session->before_path, &culprit.before) &&
-        (!has_after || write_module(session, session->after_path, &culprit.after.module));
-    char *skip = NULL;
-    if (!search_skip(&search, &culprit, &skip))
-        return false;
-    print_report(session,
-                 (BisectReport){.finding = finding,
-                                .reason = has_after ? NULL : culprit.after.reason,
-                                .culprit = &culprit,
-                                .before_path = written ? session->before_path : NULL,
-                                .after_path = written && has_after ? session->after_path : NULL,
-                                .skip = skip});
-    free(skip);
-    return written;
+    const Culprit *culprit = &session->search.culprit;
+    JsonLine line = json_begin(stdout);
+    json_path(&line, "file", session->settings->file);
+    json_string(&line, "verdict", findings[session->finding].name);
+    if (culprit->name) {
+        json_string(&line, "pass", culprit->name);
+        json_count(&line, "step", culprit->step);
+        json_count(&line, "run", culprit->run);
+        json_bool(&line, "exact", !culprit->has_gap);
+    }
+    if (session->written)
+        json_path(&line, "before", session->before_path);
+    if (session->written && session->finding == FINDING_PASS)
+        json_path(&line, "after", session->after_path);
+    if (session->search.skip)
+        json_string(&line, "skip", session->search.skip);
+    json_string(&line, "reason", reason_of(session));
+    json_count(&line, "tests", session->search.test.runs);
+    json_end(&line);
 }
 
-/* Tests the two ends of the pipeline. True if the fault arises between them. */
-static bool lies_in_pipeline(Session *session)
+static void print_words(const Session *session)
 {
-    const Probe *whole = &session->whole;
-    TestResult original = checker_confirm(&session->checker, "the original", &session->input);
-    if (original == TEST_BAD)
-        print_report(session, (BisectReport){.finding = FINDING_ORIGINAL});
-    if (original != TEST_GOOD)
+    const Culprit *culprit = &session->search.culprit;
+    text_write(stdout, session->settings->file);
+    printf(": %s%s", findings[session->finding].words, culprit->name ? culprit->name : "");
+    if (culprit->step)
+        printf(" (step %u, run %u of this pass)", culprit->step, culprit->run);
+    putchar('\n');
+    if (*reason_of(session) != '\0')
+        text_line("reason: %s", reason_of(session));
+    if (culprit->has_gap)
+        puts("An earlier pass may be to blame: the module just before could not be tested.");
+    if (session->written)
+        text_line("before: %s", session->before_path);
+    if (session->written && session->finding == FINDING_PASS)
+        text_line("after:  %s", session->after_path);
+    if (session->search.skip)
+        text_line("avoid it with: --skip %s", session->search.skip);
+    else if (culprit->name)
+        puts("No --skip avoids it; 'spvcache deny add' has the shader served unchanged.");
+}
+
+/* Tests the two ends of the pipeline, and sets the finding. False after an error. */
+static bool test_ends(Session *session)
+{
+    Search *search = &session->search;
+    if (!fault_test_open(&search->test, session->settings->test, session->settings->timeout_ms, 1))
         return false;
-    if (whole->end == PROBE_UNCHANGED) {
-        print_report(session,
-                     (BisectReport){.finding = FINDING_UNCHANGED, .reason = whole->reason});
+    if (search_confirm(search, "the original", &search->input) != FAULT_ABSENT)
+        session->finding = FINDING_ORIGINAL;
+    else if (search->whole.end == PROBE_UNCHANGED)
+        session->finding = FINDING_UNCHANGED;
+    else if (search_confirm(search, "the optimized module", &search->whole.module) == FAULT_ABSENT)
+        session->finding = FINDING_ABSENT;
+    else
+        session->finding = FINDING_PASS;
+    if (session->finding == FINDING_ABSENT)
+        fault_test_explain_absence(&search->test, "the optimized module");
+    return !search->has_error;
+}
+
+/* A search can be long, so its answer is given even if the files cannot be written. */
+static bool find_pass(Session *session)
+{
+    const Culprit *culprit = &session->search.culprit;
+    if (!search_culprit(&session->search))
         return false;
-    }
-    TestResult optimized =
-        checker_confirm(&session->checker, "the optimized module", &whole->module);
-    if (optimized == TEST_GOOD) {
-        fault_test_explain_absence(session->checker.test, "the optimized module");
-        print_report(session, (BisectReport){.finding = FINDING_ABSENT});
-    }
-    return optimized == TEST_BAD;
+    session->written = write_module(session, session->before_path, &culprit->before) &&
+                       (session->finding != FINDING_PASS ||
+                        write_module(session, session->after_path, &culprit->after.module));
+    return search_skip(&session->search);
 }
 
 static BisectOutcome bisect(Session *session)
 {
-    OptimizeOptions options =
-        optimizer_settings_apply(&session->settings->optimizer, &session->values);
-    session->whole = probe_run(&session->input, &options, TRACE_ALL_STEPS, 0);
-    if (session->whole.end == PROBE_INVALID || session->whole.end == PROBE_NOT_RUN) {
-        text_complain("%s: %s", session->settings->file, session->whole.reason);
+    const BisectSettings *settings = session->settings;
+    Search *search = &session->search;
+    search->options = optimizer_settings_apply(&settings->optimizer, &session->values);
+    search->whole = probe_run(&search->input, &search->options, TRACE_ALL_STEPS, 0);
+    if (search->whole.end == PROBE_INVALID || search->whole.end == PROBE_NOT_RUN) {
+        text_complain("%s: %s", settings->file, search->whole.reason);
         return BISECT_FAILED;
     }
-    if (probe_failed(&session->whole))
-        return find_pass(session, FINDING_FAILURE) ? BISECT_FOUND : BISECT_FAILED;
-    if (!*session->settings->test) {
+    if (probe_failed(&search->whole)) {
+        session->finding = FINDING_FAILURE;
+    } else if (!*settings->test) {
         text_complain("the optimizer does not fail on %s, so a test is needed; it follows --",
-                      session->settings->file);
+                      settings->file);
         return BISECT_NEEDS_TEST;
-    }
-    session->checker.test =
-        fault_test_open(session->settings->test, session->settings->timeout_ms, 1);
-    if (!session->checker.test)
+    } else if (!test_ends(session)) {
         return BISECT_FAILED;
-    bool found = lies_in_pipeline(session) && find_pass(session, FINDING_PASS);
-    fault_test_close(session->checker.test);
-    return found ? BISECT_FOUND : BISECT_FAILED;
+    }
+    bool has_culprit = session->finding == FINDING_PASS || session->finding == FINDING_FAILURE;
+    if (has_culprit && !find_pass(session))
+        return BISECT_FAILED;
+    (settings->json ? print_json : print_words)(session);
+    return session->written ? BISECT_FOUND : BISECT_FAILED;
 }
 
 BisectOutcome bisect_module(const BisectSettings *settings)
@@ -149,10 +199,8 @@ BisectOutcome bisect_module(const BisectSettings *settings)
                        .before_path = name_output(settings, "before"),
                        .after_path = name_output(settings, "after")};
     BisectOutcome outcome = load(&session) ? bisect(&session) : BISECT_FAILED;
-    checker_release(&session.checker);
+    search_release(&session.search);
     spec_release(&session.values);
-    free(session.whole.module.bytes);
-    free(session.input.bytes);
     free(session.before_path);
     free(session.after_path);
     return outcome;

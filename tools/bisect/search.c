@@ -8,13 +8,7 @@
 #include "tools/common/text.h"
 
 #include <stdlib.h>
-
-typedef struct Scan {
-    const Search *search;
-    OptimizeOptions options;
-    Culprit *culprit;
-    bool has_error;
-} Scan;
+#include <string.h>
 
 static const char *pass_name(PassId id)
 {
@@ -28,93 +22,137 @@ static PassSet lowest(PassSet passes)
     return passes & -passes;
 }
 
-/* Each try_ function of a Scan gives true if the scan ends there. */
-static bool try_cut(Scan *scan, const OptimizeOptions *options, uint32_t steps, PassSet held_back)
+static FaultAnswer record(Search *search, Input module, FaultAnswer answer)
 {
-    Culprit *culprit = scan->culprit;
-    culprit->after = probe_run(scan->search->input, options, steps, held_back);
-    TestResult result = checker_test(scan->search->checker, &culprit->after);
-    if (result == TEST_GOOD)
-        culprit->before = culprit->after.module;
-    if (result != TEST_BAD)
-        culprit->has_gap = result == TEST_UNKNOWN;
-    scan->has_error = result == TEST_ERROR;
-    return result == TEST_BAD || result == TEST_ERROR;
+    search->tested = alloc_room(search->tested, search->tested_count, sizeof *search->tested);
+    search->tested[search->tested_count++] = (TestedModule){module, answer};
+    search->has_error |= answer == FAULT_ERROR;
+    return answer;
 }
 
-static bool try_opening(Scan *scan)
+FaultAnswer search_confirm(Search *search, const char *name, const Input *module)
 {
-    OptimizeOptions general = scan->options;
+    return record(search, input_copy(module->bytes, module->size),
+                  fault_test_confirm(&search->test, name, module));
+}
+
+/* Takes the probe's module, which stays good until search_release. */
+static FaultAnswer test_probe(Search *search, Probe *probe)
+{
+    bool has_test = !probe_failed(&search->whole);
+    Input *module = &probe->module;
+    if (probe->end == PROBE_NOT_RUN) {
+        text_complain("%s", probe->reason);
+        return record(search, *module, FAULT_ERROR);
+    }
+    if (probe->end != PROBE_OPTIMIZED)
+        return !has_test && probe_failed(probe) ? FAULT_SHOWS : FAULT_UNKNOWN;
+    for (size_t i = 0; i < search->tested_count; i++) {
+        Input known = search->tested[i].module;
+        if (known.size == module->size && memcmp(known.bytes, module->bytes, known.size) == 0) {
+            free(module->bytes);
+            *module = known;
+            return search->tested[i].answer;
+        }
+    }
+    return record(search, *module, has_test ? fault_test_ask(&search->test, module) : FAULT_ABSENT);
+}
+
+static bool answer_repeats(Search *search, const char *name, const Input *module,
+                           FaultAnswer answer)
+{
+    FaultAnswer again =
+        probe_failed(&search->whole) ? answer : fault_test_ask(&search->test, module);
+    if (again != answer && again != FAULT_ERROR)
+        text_complain("the test is flaky: it gave two different answers for %s", name);
+    return again == answer;
+}
+
+/* Each try_ function up to try_all gives true if the search ends there. */
+static bool try_cut(Search *search, OptimizeOptions options, uint32_t steps, PassSet held_back)
+{
+    /* Damage is often noticed long after the pass that did it. */
+    if (search->whole.end == PROBE_FELL_BACK)
+        options.flags |= OPTIMIZE_CHECK_EACH_PASS;
+    Culprit *culprit = &search->culprit;
+    culprit->after = probe_run(&search->input, &options, steps, held_back);
+    FaultAnswer answer = test_probe(search, &culprit->after);
+    if (answer == FAULT_ABSENT)
+        culprit->before = culprit->after.module;
+    if (answer != FAULT_SHOWS)
+        culprit->has_gap = answer == FAULT_UNKNOWN;
+    return answer == FAULT_SHOWS || search->has_error;
+}
+
+static bool try_opening(Search *search)
+{
+    OptimizeOptions general = search->options;
     general.entry = NULL;
     general.spec_count = 0;
     general.flags &= ~OPTIMIZE_FREEZE;
-    scan->culprit->name = "preparation";
-    if (try_cut(scan, &general, 0, 0))
+    search->culprit.name = "preparation";
+    if (try_cut(search, general, 0, 0))
         return true;
-    scan->culprit->name = "specialization";
-    return try_cut(scan, &scan->options, 0, 0);
+    search->culprit.name = "specialization";
+    return try_cut(search, search->options, 0, 0);
 }
 
-static void blame(Scan *scan, PassSet pass, uint32_t step)
+static void blame(Search *search, PassSet pass, uint32_t step)
 {
-    Culprit *culprit = scan->culprit;
+    Culprit *culprit = &search->culprit;
     culprit->name = pass_name(pass_set_first(pass));
     culprit->pass = pass;
     culprit->step = step;
     culprit->run = 1;
     for (uint32_t earlier = 0; earlier + 1 < step; earlier++)
-        culprit->run += (scan->search->whole->trace.steps[earlier] & pass) != 0;
+        culprit->run += (search->whole.trace.steps[earlier] & pass) != 0;
 }
 
 /* The passes that share a step join it one by one. */
-static bool try_passes_of_step(Scan *scan, uint32_t step, PassSet passes)
+static bool try_passes_of_step(Search *search, uint32_t step, PassSet passes)
 {
     for (; passes; passes -= lowest(passes)) {
-        blame(scan, lowest(passes), step);
-        if (try_cut(scan, &scan->options, step, passes - lowest(passes)))
+        blame(search, lowest(passes), step);
+        if (try_cut(search, search->options, step, passes - lowest(passes)))
             return true;
     }
     return false;
 }
 
-static bool try_step(Scan *scan, uint32_t step)
+static bool try_step(Search *search, uint32_t step)
 {
-    PassSet passes = scan->search->whole->trace.steps[step - 1];
-    Culprit before_step = *scan->culprit;
-    blame(scan, lowest(passes), step);
-    if (!try_cut(scan, &scan->options, step, 0))
+    PassSet passes = search->whole.trace.steps[step - 1];
+    Culprit before_step = search->culprit;
+    blame(search, lowest(passes), step);
+    if (!try_cut(search, search->options, step, 0))
         return false;
-    if (scan->has_error || passes == lowest(passes))
+    if (search->has_error || passes == lowest(passes))
         return true;
-    *scan->culprit = before_step;
-    return try_passes_of_step(scan, step, passes);
+    search->culprit = before_step;
+    return try_passes_of_step(search, step, passes);
 }
 
-static bool try_all(Scan *scan)
+static bool try_all(Search *search)
 {
-    uint32_t step_count = scan->search->whole->trace.step_count;
-    if (try_opening(scan))
+    uint32_t step_count = search->whole.trace.step_count;
+    if (try_opening(search))
         return true;
     for (uint32_t step = 1; step <= step_count; step++)
-        if (try_step(scan, step))
+        if (try_step(search, step))
             return true;
-    blame(scan, PASS_SET(PASS_COMPACT_IDS), step_count + 1);
-    return try_cut(scan, &scan->options, TRACE_ALL_STEPS, 0);
+    blame(search, PASS_SET(PASS_COMPACT_IDS), step_count + 1);
+    return try_cut(search, search->options, TRACE_ALL_STEPS, 0);
 }
 
-bool search_culprit(const Search *search, Culprit *culprit)
+bool search_culprit(Search *search)
 {
-    *culprit = (Culprit){.before = *search->input};
-    Scan scan = {search, search->options, culprit, false};
-    /* Damage is often noticed long after the pass that did it. */
-    if (search->whole->end == PROBE_FELL_BACK)
-        scan.options.flags |= OPTIMIZE_CHECK_EACH_PASS;
-    if (!try_all(&scan))
+    Culprit *culprit = &search->culprit;
+    culprit->before = search->input;
+    if (!try_all(search))
         return text_complain("the optimizer does not do the same twice, so no pass can be blamed");
-    return !scan.has_error &&
-           checker_repeats(search->checker, "the last good module", &culprit->before, TEST_GOOD) &&
-           checker_repeats(search->checker, "the first bad module", &culprit->after.module,
-                           TEST_BAD);
+    return !search->has_error &&
+           answer_repeats(search, "the last good module", &culprit->before, FAULT_ABSENT) &&
+           answer_repeats(search, "the first bad module", &culprit->after.module, FAULT_SHOWS);
 }
 
 /* Adds passes to those that the user skips. */
@@ -129,58 +167,57 @@ static char *skip_list(const Search *search, PassSet passes)
     return list;
 }
 
-typedef struct SkipSearch {
-    const Search *search;
-    PassSet skipped; /* the last set that avoided the fault */
-    Input module;    /* and what came of it */
-    bool has_error;
-} SkipSearch;
-
-static bool try_skipping(SkipSearch *skips, PassSet passes)
+static bool try_skipping(Search *search, PassSet passes)
 {
-    if (skips->has_error || !passes)
+    if (search->has_error || !passes)
         return false;
-    const Search *search = skips->search;
     char *list = skip_list(search, passes);
     OptimizeOptions options = search->options;
     options.skip = list;
-    Probe probe = probe_run(search->input, &options, TRACE_ALL_STEPS, 0);
+    Probe probe = probe_run(&search->input, &options, TRACE_ALL_STEPS, 0);
     free(list);
-    TestResult result = checker_test(search->checker, &probe);
-    skips->has_error = result == TEST_ERROR;
-    if (result == TEST_GOOD)
-        *skips = (SkipSearch){search, passes, probe.module, false};
-    return result == TEST_GOOD;
+    if (test_probe(search, &probe) != FAULT_ABSENT)
+        return false;
+    search->skipped = passes;
+    search->skipping = probe.module;
+    return true;
 }
 
 /* Lets passes back in until each that is left out has to be. The culprit gets its turn last. */
-static void skip_fewer(SkipSearch *skips, PassSet culprit)
+static void skip_fewer(Search *search, PassSet culprit)
 {
-    for (PassSet before = 0; before != skips->skipped;) {
-        before = skips->skipped;
+    for (PassSet before = 0; before != search->skipped;) {
+        before = search->skipped;
         for (PassSet rest = before & ~culprit; rest; rest -= lowest(rest))
-            try_skipping(skips, skips->skipped & ~lowest(rest));
-        if (skips->skipped == before && (before & culprit))
-            try_skipping(skips, before & ~culprit);
+            try_skipping(search, search->skipped & ~lowest(rest));
+        if (search->skipped == before && (before & culprit))
+            try_skipping(search, before & ~culprit);
     }
 }
 
-bool search_skip(const Search *search, const Culprit *culprit, char **skip)
+bool search_skip(Search *search)
 {
-    SkipSearch skips = {.search = search};
-    if (!try_skipping(&skips, culprit->pass) && try_skipping(&skips, ALL_PASSES))
-        skip_fewer(&skips, culprit->pass);
+    if (!try_skipping(search, search->culprit.pass) && try_skipping(search, ALL_PASSES))
+        skip_fewer(search, search->culprit.pass);
     /* Skipping everything can bring out a fault that skipping one pass avoids. */
     PassSet rest = 0;
-    for (uint32_t i = 0; i < search->whole->trace.step_count; i++)
-        rest |= search->whole->trace.steps[i];
-    for (; rest && !skips.skipped; rest -= lowest(rest))
-        try_skipping(&skips, lowest(rest));
-    *skip = NULL;
-    if (skips.has_error || !skips.skipped)
-        return !skips.has_error;
-    if (!checker_repeats(search->checker, "the module made with --skip", &skips.module, TEST_GOOD))
-        return false;
-    *skip = skip_list(search, skips.skipped);
-    return true;
+    for (uint32_t i = 0; i < search->whole.trace.step_count; i++)
+        rest |= search->whole.trace.steps[i];
+    for (; rest && !search->skipped; rest -= lowest(rest))
+        try_skipping(search, lowest(rest));
+    if (search->has_error || !search->skipped)
+        return !search->has_error;
+    search->skip = skip_list(search, search->skipped);
+    return answer_repeats(search, "the module made with --skip", &search->skipping, FAULT_ABSENT);
+}
+
+void search_release(Search *search)
+{
+    for (size_t i = 0; i < search->tested_count; i++)
+        free(search->tested[i].module.bytes);
+    free(search->tested);
+    free(search->skip);
+    free(search->whole.module.bytes);
+    free(search->input.bytes);
+    fault_test_close(&search->test);
 }

@@ -23,10 +23,13 @@ static bool can_begin(const char *folder)
 
 bool bisect_run(const BisectRunSettings *settings)
 {
-    Rounds rounds = {
-        .program = settings->program, .timeout_ms = settings->timeout_ms, .asks = settings->asks};
-    if (!can_begin(settings->out_dir) || !rounds_begin(&rounds))
+    Rounds rounds = {.program = {.refusal = "cannot run", .arguments = settings->program},
+                     .timeout_ms = settings->timeout_ms,
+                     .asks = settings->asks};
+    if (!can_begin(settings->out_dir) || !rounds_begin(&rounds)) {
+        rounds_end(&rounds);
         return false;
+    }
     Shaders guilty = {0};
     SearchResult result = search_run(&rounds, &guilty);
     bool done = result == SEARCH_FOUND &&

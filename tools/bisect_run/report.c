@@ -119,31 +119,20 @@ static void print_json(const ShaderFiles *files)
     }
 }
 
-__attribute__((format(printf, 1, 2))) static void print_line(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = alloc_vformat(format, arguments);
-    va_end(arguments);
-    text_write(stdout, text);
-    putchar('\n');
-    free(text);
-}
-
 static void print_text(const ShaderFiles *files)
 {
-    print_line("shader %s", files->hash);
-    print_line("  original: %s", files->original);
+    text_line("shader %s", files->hash);
+    text_line("  original: %s", files->original);
     for (size_t i = 0; i < files->count; i++)
-        print_line("  %s: %s", files->results[i].is_variant ? "variant" : "optimized",
-                   files->results[i].path);
-    print_line("To keep it unchanged from now on:");
-    print_line("  spvcache deny add %s", files->hash);
-    print_line("To find the pass, with a TEST that exits 0 while the fault shows:");
+        text_line("  %s: %s", files->results[i].is_variant ? "variant" : "optimized",
+                  files->results[i].path);
+    text_line("To keep it unchanged from now on:");
+    text_line("  spvcache deny add %s", files->hash);
+    text_line("To find the pass, with a TEST that exits 0 while the fault shows:");
     char *file = text_quote(files->original);
     for (size_t i = 0; i < files->count; i++)
-        print_line("  spvcache bisect %s%s %s -- TEST", *file == '-' ? "./" : "", file,
-                   files->results[i].options);
+        text_line("  spvcache bisect %s%s %s -- TEST", *file == '-' ? "./" : "", file,
+                  files->results[i].options);
     free(file);
 }
 
@@ -151,9 +140,9 @@ bool report_guilty_shaders(const Rounds *rounds, const Shaders *guilty, const ch
                            bool json)
 {
     if (!json && guilty->count == 1)
-        print_line("The fault shows with only this shader optimized.");
+        text_line("The fault shows with only this shader optimized.");
     else if (!json)
-        print_line("The fault needs these %zu shaders optimized together.", guilty->count);
+        text_line("The fault needs these %zu shaders optimized together.", guilty->count);
     bool complete = true;
     for (const Shader *shader = guilty->items; shader < guilty->items + guilty->count; shader++) {
         ShaderFiles files = {.hash = shader->hash};

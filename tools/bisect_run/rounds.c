@@ -5,15 +5,12 @@
 #include "tools/bisect_run/rounds.h"
 
 #include "tools/common/alloc.h"
-#include "tools/common/executable.h"
 #include "tools/common/output.h"
 #include "tools/common/path.h"
 #include "tools/common/text.h"
-#include "tools/fault_test/workspace.h"
 #include "tools/run/container.h"
 #include "tools/run/environment.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/statvfs.h>
@@ -31,14 +28,8 @@ static char *shared_folder(size_t slot)
 
 bool rounds_begin(Rounds *rounds)
 {
-    const char *problem = NULL;
-    rounds->program_path = executable_find(rounds->program[0], &problem);
-    if (!rounds->program_path)
-        return text_complain("cannot run '%s': %s", rounds->program[0], problem);
-    if (!workspace_open()) {
-        free(rounds->program_path);
+    if (!workspace_find(&rounds->program) || !workspace_open())
         return false;
-    }
     char *folder = shared_folder(SLOT_PROGRAM);
     rounds->list_path = path_join(folder, "only");
     rounds->kept_dump = workspace_folder(SLOT_KEPT_DUMP);
@@ -56,7 +47,7 @@ bool rounds_begin(Rounds *rounds)
 void rounds_end(Rounds *rounds)
 {
     workspace_close();
-    free(rounds->program_path);
+    free(rounds->program.path);
     free(rounds->list_path);
     free(rounds->kept_dump);
     free(rounds->seen.items);
@@ -93,21 +84,6 @@ static int await_end(pid_t pid, const sigset_t *signals, unsigned timeout_ms)
     return status;
 }
 
-static pid_t start_program(const Rounds *rounds)
-{
-    /* Our input is for the answers, and our output for the report. */
-    const ChildOptions options = {
-        .input = CHILD_NO_FILE, .output = STDERR_FILENO, .new_session = true};
-    pid_t pid =
-        workspace_start(SLOT_PROGRAM, rounds->program_path, rounds->program, NULL, &options);
-    if (pid < 0) {
-        char *why = executable_explain(rounds->program_path, errno);
-        text_complain("cannot run '%s': %s", rounds->program[0], why);
-        free(why);
-    }
-    return pid;
-}
-
 /* Leaves what the program has started running, since a launcher may end before its game. */
 static bool run_program(const Rounds *rounds, int *status)
 {
@@ -119,7 +95,10 @@ static bool run_program(const Rounds *rounds, int *status)
     if (rounds->asks && isatty(STDIN_FILENO))
         sigaddset(&signals, SIGINT);
     sigprocmask(SIG_BLOCK, &signals, &before);
-    pid_t pid = start_program(rounds);
+    /* Our input is for the answers, and our output for the report. */
+    const ChildOptions options = {
+        .input = CHILD_NO_FILE, .output = STDERR_FILENO, .new_session = true};
+    pid_t pid = workspace_start(SLOT_PROGRAM, &rounds->program, NULL, &options);
     if (pid > 0 && (*status = await_end(pid, &signals, rounds->timeout_ms)) == STATUS_STOPPED) {
         kill(-pid, SIGTERM);
         await_end(pid, &signals, GRACE_MS);

@@ -4,13 +4,13 @@
 
 #include "tools/bisect_run/shaders.h"
 #include "tools/bisect_run/verdict.h"
+#include "tools/fault_test/workspace.h"
 
 /* The caller sets the first three, and zeroes the rest. */
 typedef struct Rounds {
-    char *const *program;
+    Program program;
     unsigned timeout_ms;
     bool asks;
-    char *program_path;
     char *list_path;
     char *kept_dump; /* the layer's dump from the last rounds_confirm */
     unsigned count;
@@ -20,7 +20,7 @@ typedef struct Rounds {
     Shaders suspects;  /* those seen that may come out optimized */
 } Rounds;
 
-/* Complains if it fails. Otherwise rounds_end must follow. */
+/* Complains if it fails. Either way rounds_end must follow. */
 bool rounds_begin(Rounds *rounds);
 void rounds_end(Rounds *rounds);
 

@@ -6,27 +6,33 @@
 #ifndef SPVCACHE_TOOLS_FAULT_TEST_FAULT_TEST_H
 #define SPVCACHE_TOOLS_FAULT_TEST_FAULT_TEST_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "tools/common/input.h"
+#include "tools/fault_test/runner.h"
+
 #include <stdint.h>
 
-typedef struct FaultTest FaultTest;
+typedef struct FaultTest {
+    Program program;
+    double given_timeout; /* in seconds, or 0 */
+    unsigned jobs;
+    double slowest; /* of the confirming runs */
+    int status;     /* of the last of those that did not show the fault */
+    RunTail tail;   /* likewise */
+    uint64_t runs;
+    uint64_t timeouts; /* the runs that were killed */
+} FaultTest;
 
 typedef enum FaultAnswer {
-    FAULT_ABSENT, /* any other exit status, a signal, or the timeout */
+    FAULT_ABSENT, /* any other exit status, or a signal */
     FAULT_SHOWS,
-    FAULT_ERROR, /* no answer; the user has been told why */
+    FAULT_UNKNOWN, /* the test timed out, or there is no module to give it */
+    FAULT_ERROR,   /* the user has been told why */
 } FaultAnswer;
 
-typedef struct FaultQuestion {
-    const void *code;
-    size_t size;
-    bool shows_fault; /* the answer */
-} FaultQuestion;
+/* The numbers are --timeout and -j, or 0. Complains and returns false. */
+bool fault_test_open(FaultTest *test, char *const *command, unsigned timeout_ms, unsigned jobs);
 
-/* The numbers are --timeout and -j, or 0. Complains and returns NULL if there is no such program.
- */
-FaultTest *fault_test_open(char *const *command, unsigned timeout_ms, unsigned jobs);
+/* Also for one that is all zero, or did not open. */
 void fault_test_close(FaultTest *test);
 
 /*
@@ -34,20 +40,16 @@ void fault_test_close(FaultTest *test);
  * two different answers or a timeout are errors. Without --timeout these runs have no limit, and
  * the slowest of them sets the limit for all others.
  */
-FaultAnswer fault_test_confirm(FaultTest *test, const char *name, const void *code, size_t size);
+FaultAnswer fault_test_confirm(FaultTest *test, const char *name, const Input *module);
 
 /* Says that the module last confirmed does not show the fault, with the end of the test's output.
  */
 void fault_test_explain_absence(const FaultTest *test, const char *name);
 
 /* One run, with its output hidden. */
-FaultAnswer fault_test_ask(FaultTest *test, const void *code, size_t size);
+FaultAnswer fault_test_ask(FaultTest *test, const Input *module);
 
-/* As many at once as -j allows. False as for FAULT_ERROR. */
-bool fault_test_ask_all(FaultTest *test, FaultQuestion *questions, size_t count);
-
-/* The runs so far, and those of them that were killed at the timeout. */
-uint64_t fault_test_runs(const FaultTest *test);
-uint64_t fault_test_timeouts(const FaultTest *test);
+/* Several at once. One that succeeded shows the fault. False as for FAULT_ERROR. */
+bool fault_test_run(FaultTest *test, Run *runs, size_t count);
 
 #endif

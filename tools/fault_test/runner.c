@@ -1,18 +1,16 @@
 /*
  * Each run has an empty folder and a process group of its own, so that nothing it leaves behind can
- * reach the next. Ends, output and timeouts are awaited in one poll().
+ * reach the next.
  */
 #include "tools/fault_test/runner.h"
 
 #include "tools/common/alloc.h"
-#include "tools/common/executable.h"
 #include "tools/common/output.h"
 #include "tools/common/progress.h"
 #include "tools/common/text.h"
-#include "tools/fault_test/workspace.h"
 
 #include <errno.h>
-#include <fcntl.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -22,168 +20,100 @@
 
 enum { TAIL_LINES = 10, LONGEST_WAIT_SECONDS = 3600, PIPE_CAPACITY = 64 << 10 };
 
-typedef struct Slot {
-    Run *run; /* NULL while the slot is free */
-    char *file;
-    pid_t pid;
-    int output; /* or -1 */
-    double started;
-} Slot;
-
-typedef struct Pool {
-    const Runner *runner;
-    Slot *slots;
-    size_t slot_count;
-    size_t busy;
+typedef struct Batch {
+    const Program *program;
+    RunTail *tail;
+    int output[2]; /* a pipe, if there is a tail */
     int child_signals;
-} Pool;
+    double deadline;
+} Batch;
 
-static size_t index_of(const Pool *pool, const Slot *slot)
+static pid_t start(const Batch *batch, size_t slot, const Run *run)
 {
-    return (size_t)(slot - pool->slots);
-}
-
-static bool start(Pool *pool, Slot *slot, Run *run)
-{
-    *slot = (Slot){.run = run, .file = workspace_new_path(index_of(pool, slot)), .output = -1};
-    pool->busy++;
-    int error = output_create(slot->file, run->code, run->size);
+    static unsigned long long files_made;
+    char *folder = workspace_folder(slot);
+    char *file = alloc_format("%s/%llu.spv", folder, ++files_made);
+    const ChildOptions options = {.input = CHILD_NO_FILE,
+                                  .output = batch->output[1],
+                                  .errors = batch->output[1],
+                                  .new_group = true};
+    int error = output_create(file, run->code, run->size);
     if (error != 0)
-        return text_complain("cannot write %s: %s", slot->file, strerror(error));
-
-    int ends[2] = {-1, CHILD_NO_FILE};
-    if (run->tail && pipe2(ends, O_CLOEXEC) != 0)
-        return text_complain("cannot make a pipe: %s", strerror(errno));
-    slot->output = ends[0];
-    slot->started = progress_clock();
-    const Runner *runner = pool->runner;
-    const ChildOptions options = {
-        .input = CHILD_NO_FILE, .output = ends[1], .errors = ends[1], .new_group = true};
-    slot->pid = workspace_start(index_of(pool, slot), runner->path, runner->arguments, slot->file,
-                                &options);
-    error = errno;
-    if (run->tail) {
-        run->tail->size = 0;
-        close(ends[1]);
-        fcntl(slot->output, F_SETFL, O_NONBLOCK);
-    }
-    if (slot->pid > 0)
-        return true;
-    char *why = executable_explain(runner->path, error);
-    text_complain("cannot start %s '%s': %s", runner->role, runner->arguments[0], why);
-    free(why);
-    return false;
+        text_complain("cannot write %s: %s", file, strerror(error));
+    pid_t pid = error == 0 ? workspace_start(slot, batch->program, file, &options) : -1;
+    free(file);
+    free(folder);
+    return pid;
 }
 
-static void close_output(Slot *slot)
+static void read_output(const Batch *batch)
 {
-    if (slot->output >= 0)
-        close(slot->output);
-    slot->output = -1;
-}
-
-static void read_output(Slot *slot)
-{
-    if (slot->output < 0)
+    RunTail *tail = batch->tail;
+    if (!tail)
         return;
-    RunTail *tail = slot->run->tail;
     char bytes[sizeof tail->bytes + PIPE_CAPACITY];
     memcpy(bytes, tail->bytes, tail->size);
-    ssize_t count = read(slot->output, bytes + tail->size, PIPE_CAPACITY);
-    if (count == 0)
-        close_output(slot);
-    if (count <= 0)
-        return;
-    size_t total = tail->size + (size_t)count;
+    ssize_t count = read(batch->output[0], bytes + tail->size, PIPE_CAPACITY);
+    size_t total = tail->size + (count > 0 ? (size_t)count : 0);
     tail->size = total < sizeof tail->bytes ? total : sizeof tail->bytes;
     memcpy(tail->bytes, bytes + total - tail->size, tail->size);
 }
 
-static void finish(Pool *pool, Slot *slot, bool timed_out)
+static bool ends_in_time(const Batch *batch, pid_t pid)
 {
-    slot->run->seconds = progress_clock() - slot->started;
-    slot->run->timed_out = timed_out;
-    slot->run->status = workspace_end_group(index_of(pool, slot));
-    read_output(slot);
-    close_output(slot);
-    workspace_sweep(index_of(pool, slot));
-    free(slot->file);
-    slot->run = NULL;
-    pool->busy--;
-}
-
-static double seconds_left(const Pool *pool, const Slot *slot)
-{
-    double timeout = pool->runner->timeout;
-    return timeout > 0 ? slot->started + timeout - progress_clock() : LONGEST_WAIT_SECONDS;
-}
-
-static void await_event(const Pool *pool)
-{
-    struct pollfd sources[WORKSPACE_SLOTS + 1];
-    nfds_t count = 0;
-    sources[count++] = (struct pollfd){.fd = pool->child_signals, .events = POLLIN};
-    double wait = LONGEST_WAIT_SECONDS;
-    for (const Slot *slot = pool->slots; slot < pool->slots + pool->slot_count; slot++) {
-        if (!slot->run)
-            continue;
-        if (slot->output >= 0)
-            sources[count++] = (struct pollfd){.fd = slot->output, .events = POLLIN};
-        double left = seconds_left(pool, slot);
-        wait = left < wait ? left : wait;
+    while (!child_has_ended(pid, NULL)) {
+        double left = batch->deadline - progress_clock();
+        if (left <= 0)
+            return false;
+        struct pollfd sources[] = {{.fd = batch->child_signals, .events = POLLIN},
+                                   {.fd = batch->output[0], .events = POLLIN}};
+        double wait = left < LONGEST_WAIT_SECONDS ? left : LONGEST_WAIT_SECONDS;
+        poll(sources, 2, (int)(wait * 1000) + 1);
+        struct signalfd_siginfo signal;
+        (void)!read(batch->child_signals, &signal, sizeof signal);
+        read_output(batch);
     }
-    poll(sources, count, wait > 0 ? (int)(wait * 1000) + 1 : 0);
-    struct signalfd_siginfo signal;
-    while (read(pool->child_signals, &signal, sizeof signal) > 0)
-        continue;
+    return true;
 }
 
-static void serve_slots(Pool *pool)
+static bool run_all(Batch *batch, double timeout, Run *runs, size_t count)
 {
-    await_event(pool);
-    for (Slot *slot = pool->slots; slot < pool->slots + pool->slot_count; slot++) {
-        if (!slot->run)
-            continue;
-        read_output(slot);
-        bool ended = child_has_ended(slot->pid, NULL);
-        if (ended || seconds_left(pool, slot) <= 0)
-            finish(pool, slot, !ended);
+    pid_t pids[WORKSPACE_SLOTS] = {0};
+    bool started = true;
+    for (size_t slot = 0; started && slot < count; slot++) {
+        pids[slot] = start(batch, slot, &runs[slot]);
+        started = pids[slot] > 0;
     }
-}
-
-static bool run_all(Pool *pool, Run *runs, size_t count)
-{
-    bool going = true;
-    for (size_t next = 0; going && (next < count || pool->busy > 0);) {
-        for (size_t i = 0; going && next < count && i < pool->slot_count; i++)
-            if (!pool->slots[i].run)
-                going = start(pool, &pool->slots[i], &runs[next++]);
-        if (going)
-            serve_slots(pool);
+    batch->deadline = timeout > 0 ? progress_clock() + timeout : INFINITY;
+    for (size_t slot = 0; slot < count; slot++) {
+        runs[slot].timed_out = started && !ends_in_time(batch, pids[slot]);
+        runs[slot].status = workspace_end_group(slot);
+        workspace_sweep(slot);
     }
-    for (size_t i = 0; i < pool->slot_count; i++)
-        if (pool->slots[i].run)
-            finish(pool, &pool->slots[i], false);
-    return going;
+    read_output(batch);
+    return started;
 }
 
-bool runner_run(const Runner *runner, Run *runs, size_t count)
+bool runner_run(const Program *program, double timeout, Run *runs, size_t count, RunTail *tail)
 {
-    size_t jobs = runner->jobs ? runner->jobs : 1;
-    Pool pool = {.runner = runner, .slot_count = jobs < WORKSPACE_SLOTS ? jobs : WORKSPACE_SLOTS};
+    Batch batch = {.program = program, .tail = tail, .output = {-1, CHILD_NO_FILE}};
     sigset_t child;
+    sigset_t usual_mask;
     sigemptyset(&child);
     sigaddset(&child, SIGCHLD);
-    pool.child_signals = signalfd(-1, &child, SFD_CLOEXEC | SFD_NONBLOCK);
-    if (pool.child_signals < 0)
-        return text_complain("cannot wait for %s: %s", runner->role, strerror(errno));
-    sigset_t usual_mask;
     sigprocmask(SIG_BLOCK, &child, &usual_mask);
-    pool.slots = alloc_array(pool.slot_count, sizeof *pool.slots);
-    bool ran = run_all(&pool, runs, count);
-    free(pool.slots);
+    batch.child_signals = signalfd(-1, &child, SFD_CLOEXEC | SFD_NONBLOCK);
+    bool ready = batch.child_signals >= 0 && (!tail || pipe2(batch.output, O_CLOEXEC) == 0);
+    if (ready && tail) {
+        tail->size = 0;
+        fcntl(batch.output[0], F_SETFL, O_NONBLOCK);
+    }
+    bool ran = ready ? run_all(&batch, timeout, runs, count)
+                     : text_complain("%s: %s", program->refusal, strerror(errno));
+    close(batch.output[0]);
+    close(batch.output[1]);
+    close(batch.child_signals);
     sigprocmask(SIG_SETMASK, &usual_mask, NULL);
-    close(pool.child_signals);
     return ran;
 }
 

@@ -2,8 +2,7 @@
 #ifndef SPVCACHE_TOOLS_FAULT_TEST_RUNNER_H
 #define SPVCACHE_TOOLS_FAULT_TEST_RUNNER_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "tools/fault_test/workspace.h"
 
 /* The last bytes of what a run wrote to its standard output and error. */
 typedef struct RunTail {
@@ -11,26 +10,19 @@ typedef struct RunTail {
     size_t size;
 } RunTail;
 
-/* Needs an open workspace. */
-typedef struct Runner {
-    const char *role;       /* for messages: "the test" */
-    const char *path;       /* from executable_find */
-    char *const *arguments; /* from the command's name on, ending in NULL */
-    unsigned jobs;          /* runs at once; 0 counts as 1 */
-    double timeout;         /* seconds for each; 0 for no limit */
-} Runner;
-
 typedef struct Run {
     const void *code;
     size_t size;
-    RunTail *tail; /* NULL to discard the output */
-    int status;    /* from here on the results; this as waitpid() gives it */
+    int status; /* from here on the results; this as waitpid() gives it */
     bool timed_out;
-    double seconds;
 } Run;
 
-/* Complains and returns false if a run could not start. No process is left either way. */
-bool runner_run(const Runner *runner, Run *runs, size_t count);
+/*
+ * Does up to WORKSPACE_SLOTS runs at once, in an open workspace. `timeout` is in seconds, or 0.
+ * Their output goes to `tail`, unless that is NULL. Complains and returns false if one could not
+ * start. No process is left either way.
+ */
+bool runner_run(const Program *program, double timeout, Run *runs, size_t count, RunTail *tail);
 
 static inline bool run_succeeded(const Run *run)
 {

@@ -28,8 +28,6 @@ typedef struct Groups {
 } Groups;
 
 static struct {
-    unsigned users;
-    unsigned long long paths_given;
     char *folder;
     Groups *groups; /* shared with the cleaner */
     pid_t cleaner;
@@ -70,27 +68,39 @@ int workspace_end_group(size_t slot)
     return leader > 0 ? child_wait(leader) : 0;
 }
 
-pid_t workspace_start(size_t slot, const char *path, char *const *arguments, const char *last,
+bool workspace_find(Program *program)
+{
+    const char *problem = NULL;
+    program->path = executable_find(program->arguments[0], &problem);
+    return program->path ||
+           text_complain("%s '%s': %s", program->refusal, program->arguments[0], problem);
+}
+
+pid_t workspace_start(size_t slot, const Program *program, const char *last,
                       const ChildOptions *options)
 {
     size_t count = 0;
-    while (arguments[count])
+    while (program->arguments[count])
         count++;
     char **line = alloc_array(count + 3, sizeof *line);
-    memcpy(line + 1, arguments, count * sizeof *line);
+    memcpy(line + 1, program->arguments, count * sizeof *line);
     line[0] = "/bin/sh";
-    line[1] = (char *)path;
+    line[1] = program->path;
     line[count + 1] = (char *)last;
 
     interrupts_hold();
     pid_t pid = child_spawn(line + 1, options);
     int error = errno;
-    if (pid < 0 && error == ENOEXEC && executable_is_text(path))
+    if (pid < 0 && error == ENOEXEC && executable_is_text(program->path))
         pid = child_spawn(line, options);
     workspace.groups->leaders[slot] = pid;
     interrupts_allow();
     free(line);
-    errno = error;
+    if (pid < 0) {
+        char *why = executable_explain(program->path, error);
+        text_complain("%s '%s': %s", program->refusal, program->arguments[0], why);
+        free(why);
+    }
     return pid;
 }
 
@@ -155,35 +165,26 @@ static bool make_folder(void)
 
 bool workspace_open(void)
 {
-    if (workspace.users++ > 0)
-        return true;
-    if (!workspace.groups) {
-        void *shared =
-            mmap(NULL, sizeof(Groups), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-        workspace.groups = alloc_checked(shared == MAP_FAILED ? NULL : shared);
-        interrupts_install();
-        interrupts_at_end(clean);
-    }
+    void *shared =
+        mmap(NULL, sizeof(Groups), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    workspace.groups = alloc_checked(shared == MAP_FAILED ? NULL : shared);
+    interrupts_install();
+    interrupts_at_end(clean);
     interrupts_hold();
     if (make_folder() && !start_cleaner()) {
         text_complain("cannot start a process: %s", strerror(errno));
         rmdir(workspace.folder);
     }
     interrupts_allow();
-    if (workspace.cleaner <= 0)
-        workspace_close();
-    return workspace.users > 0;
+    return workspace.cleaner > 0;
 }
 
 void workspace_close(void)
 {
-    if (--workspace.users > 0)
-        return;
     interrupts_hold();
     clean();
     interrupts_allow();
     free(workspace.folder);
-    workspace.folder = NULL;
 }
 
 char *workspace_folder(size_t slot)
@@ -191,14 +192,6 @@ char *workspace_folder(size_t slot)
     char *folder = alloc_format("%s/%zu", workspace.folder, slot);
     file_make_folders(folder, S_IRWXU); /* a failure shows when a file is made */
     return folder;
-}
-
-char *workspace_new_path(size_t slot)
-{
-    char *folder = workspace_folder(slot);
-    char *path = alloc_format("%s/%llu.spv", folder, ++workspace.paths_given);
-    free(folder);
-    return path;
 }
 
 /* The folder itself stays: on a disk mounted with `discard`, rmdir takes longer than a quick test.

@@ -2,7 +2,7 @@
  * `spvcache reduce` and spvcache-reduce, from reading the input to the summary. The files here deal
  * with the user's files and programs. Below them, and touching neither:
  *   engine/   chooses candidates and keeps the best
- *   finders/  one kind of edit each
+ *   finders/  the kinds of edit
  *   common/   what a finder is, and the analyses and edits that several share
  */
 #ifndef SPVCACHE_TOOLS_REDUCE_REDUCE_H

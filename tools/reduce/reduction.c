@@ -37,7 +37,7 @@ static void show_progress(Reduction *reduction)
     snprintf(line, sizeof line, "%zu bytes (%.1f%% of %zu), %" PRIu64 " tests run",
              reduction->best.size,
              100.0 * (double)reduction->best.size / (double)reduction->input.size,
-             reduction->input.size, fault_test_runs(reduction->test));
+             reduction->input.size, reduction->test.runs);
     progress_say(&reduction->progress, line);
 }
 
@@ -89,70 +89,58 @@ static bool stop_at_invalid(Reduction *reduction, const ReduceCandidate *candida
     return text_complain("spirv-val rejects a candidate made by %s", candidate->finder);
 }
 
-/* Takes the invalid candidates off the list. */
-static bool drop_invalid(Reduction *reduction, ReduceCandidate **list, size_t *count)
+static const bool *answer_for(const Reduction *reduction, const ReduceCandidate *candidate)
 {
-    Run *runs = alloc_array(*count, sizeof *runs);
-    for (size_t i = 0; i < *count; i++)
-        runs[i] = (Run){.code = list[i]->code, .size = list[i]->size};
-    bool ran = validator_check_all(&reduction->validator, runs, *count);
-    size_t kept = 0;
-    for (size_t i = 0; i < *count; i++)
-        if (run_succeeded(&runs[i]))
-            list[kept++] = list[i];
-        else if (ran && reduction->settings->stops_at_invalid)
-            ran = stop_at_invalid(reduction, list[i]);
-    reduction->invalid += *count - kept;
-    *count = kept;
-    free(runs);
-    return ran;
+    return verdicts_find(&reduction->answers, hash_code(candidate->code, candidate->size));
 }
 
-static Fingerprint key_of(const ReduceCandidate *candidate)
+/* An invalid candidate counts as one without the fault. */
+static bool validate(Reduction *reduction, const ReduceCandidate *candidates, size_t count)
 {
-    return fingerprint_of(candidate->code, candidate->size);
-}
-
-static bool ask(Reduction *reduction, ReduceCandidate **list, size_t count)
-{
-    FaultQuestion *questions = alloc_array(count, sizeof *questions);
-    size_t asked = 0;
+    Run runs[WORKSPACE_SLOTS];
+    for (size_t i = 0; i < count; i++)
+        runs[i] = (Run){.code = candidates[i].code, .size = candidates[i].size};
+    if (!validator_run(&reduction->validator, runs, count, NULL))
+        return false;
     for (size_t i = 0; i < count; i++) {
-        const bool *known = verdicts_find(&reduction->answers, key_of(list[i]));
-        if (known) {
-            list[i]->shows_fault = *known;
+        if (run_succeeded(&runs[i]))
             continue;
-        }
-        questions[asked] = (FaultQuestion){.code = list[i]->code, .size = list[i]->size};
-        list[asked++] = list[i];
+        if (reduction->settings->stops_at_invalid)
+            return stop_at_invalid(reduction, &candidates[i]);
+        verdicts_set(&reduction->answers, hash_code(runs[i].code, runs[i].size), false);
+        reduction->invalid++;
     }
-    bool going = true;
-    for (size_t i = 0; going && i < asked; i++)
-        going = keep_copy(reduction, questions[i].code, questions[i].size);
-    going = going && fault_test_ask_all(reduction->test, questions, asked);
-    for (size_t i = 0; going && i < asked; i++) {
-        list[i]->shows_fault = questions[i].shows_fault;
-        going = verdicts_add(&reduction->answers, key_of(list[i]), list[i]->shows_fault) ||
-                text_complain("out of memory");
+    return true;
+}
+
+static bool test_unknown(Reduction *reduction, const ReduceCandidate *candidates, size_t count)
+{
+    Run runs[WORKSPACE_SLOTS];
+    size_t unknown = 0;
+    for (const ReduceCandidate *at = candidates; at < candidates + count; at++) {
+        if (answer_for(reduction, at))
+            continue;
+        if (!keep_copy(reduction, at->code, at->size))
+            return false;
+        runs[unknown++] = (Run){.code = at->code, .size = at->size};
     }
-    free(questions);
-    return going;
+    if (!fault_test_run(&reduction->test, runs, unknown))
+        return false;
+    for (const Run *run = runs; run < runs + unknown; run++)
+        verdicts_set(&reduction->answers, hash_code(run->code, run->size), run_succeeded(run));
+    return true;
 }
 
 static bool judge(void *context, ReduceCandidate *candidates, size_t count)
 {
     Reduction *reduction = context;
-    ReduceCandidate **list = alloc_array(count, sizeof *list);
-    for (size_t i = 0; i < count; i++) {
-        candidates[i].shows_fault = false;
-        list[i] = &candidates[i];
-    }
-    bool going = (!reduction->validating || drop_invalid(reduction, list, &count)) &&
-                 ask(reduction, list, count);
-    free(list);
-    if (going)
-        show_progress(reduction);
-    return going;
+    if ((reduction->validating && !validate(reduction, candidates, count)) ||
+        !test_unknown(reduction, candidates, count))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        candidates[i].shows_fault = *answer_for(reduction, &candidates[i]);
+    show_progress(reduction);
+    return true;
 }
 
 static bool reduce_from_input(Reduction *reduction)
@@ -195,13 +183,4 @@ bool reduction_run(Reduction *reduction)
                 reduce_from_input(reduction) && ensure_valid(reduction);
     under_way = NULL;
     return (!reduction->output_is_stream || write_best(reduction)) && done;
-}
-
-void reduction_release(Reduction *reduction)
-{
-    verdicts_free(&reduction->answers);
-    validator_release(&reduction->validator);
-    fault_test_close(reduction->test);
-    free(reduction->best.bytes);
-    free(reduction->input.bytes);
 }

@@ -13,11 +13,11 @@ typedef struct Reduction {
     uint64_t copies;
     Input input;
     Input best;
-    FaultTest *test;
+    FaultTest test;
     Validator validator;
     bool validating;       /* each candidate, before it is tested */
     bool output_is_stream; /* so it can take only the last case */
-    Verdicts answers;      /* the test's, for a second pass */
+    Verdicts answers;      /* the test's, so that it sees no candidate twice */
     uint64_t invalid;
     ReduceResult result;
     Progress progress;
@@ -25,7 +25,5 @@ typedef struct Reduction {
 
 /* For an input that shows the fault. Complains and returns false if it could not go to the end. */
 bool reduction_run(Reduction *reduction);
-
-void reduction_release(Reduction *reduction);
 
 #endif

@@ -4,8 +4,6 @@
 #include "ir/raw.h"
 #include "tools/common/executable.h"
 
-#include <stdlib.h>
-
 enum { VERSION_COUNT = NEWEST_MINOR_VERSION + 1 };
 
 typedef enum Environment { OLDEST_VULKAN, NEW_VULKAN, UNIVERSAL } Environment;
@@ -32,51 +30,39 @@ static const struct {
 
 enum { RULE_SET_COUNT = sizeof rule_sets / sizeof rule_sets[0] };
 
-Validator validator_for(const Input *module, unsigned jobs)
+Validator validator_for(const Input *module, char *const *arguments)
 {
     const char *problem = NULL;
     unsigned minor = raw_minor_version(raw_module(module->bytes, module->size));
     return (Validator){.path = executable_find("spirv-val", &problem),
-                       .jobs = jobs,
+                       .arguments = arguments,
                        .minor_version = minor < VERSION_COUNT ? minor : VERSION_COUNT - 1};
 }
 
-void validator_release(Validator *validator)
-{
-    free(validator->path);
-}
-
-bool validator_check_all(const Validator *validator, Run *runs, size_t count)
+bool validator_run(const Validator *validator, Run *runs, size_t count, RunTail *tail)
 {
     Environment environment = rule_sets[validator->rules].environment;
     const char *arguments[] = {"spirv-val", "--target-env",
                                environments[environment][validator->minor_version],
                                rule_sets[validator->rules].flag, NULL};
-    Runner runner = {.role = "the validator",
-                     .path = validator->path,
-                     .arguments =
-                         validator->arguments ? validator->arguments : (char *const *)arguments,
-                     .jobs = validator->jobs};
-    return runner_run(&runner, runs, count);
+    Program program = {"cannot start the validator",
+                       validator->arguments ? validator->arguments : (char *const *)arguments,
+                       validator->path};
+    return runner_run(&program, 0, runs, count, tail);
 }
 
-static Validity check(const Validator *validator, const Input *module, RunTail *tail)
+Validity validator_check(Validator *validator, const Input *module)
 {
-    Run run = {.code = module->bytes, .size = module->size, .tail = tail};
-    if (!validator_check_all(validator, &run, 1))
+    Run run = {.code = module->bytes, .size = module->size};
+    if (!validator_run(validator, &run, 1, &validator->rejection))
         return VALIDITY_ERROR;
     return run_succeeded(&run) ? VALIDITY_VALID : VALIDITY_INVALID;
-}
-
-Validity validator_check(const Validator *validator, const Input *module)
-{
-    return check(validator, module, NULL);
 }
 
 Validity validator_choose_rules(Validator *validator, const Input *module)
 {
     for (;; validator->rules++) {
-        Validity validity = check(validator, module, &validator->rejection);
+        Validity validity = validator_check(validator, module);
         if (validity != VALIDITY_INVALID || validator->arguments ||
             validator->rules == RULE_SET_COUNT - 1)
             return validity;

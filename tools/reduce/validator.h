@@ -13,24 +13,22 @@ typedef enum Validity {
 
 /* Needs an open workspace. */
 typedef struct Validator {
-    char *path;             /* NULL if spirv-val is not installed */
+    char *path;             /* NULL if spirv-val is not installed; the owner frees it */
     char *const *arguments; /* its whole command line, if the rules are given; else NULL */
-    unsigned jobs;
     unsigned minor_version; /* of the module's SPIR-V */
     unsigned rules;         /* 0 for the strictest */
-    RunTail rejection;      /* after validator_choose_rules has found none */
+    RunTail rejection;      /* of the last module that was checked alone */
 } Validator;
 
 /* Starts with the strictest rules for that well-formed module's version, and runs nothing yet. */
-Validator validator_for(const Input *module, unsigned jobs);
-void validator_release(Validator *validator);
+Validator validator_for(const Input *module, char *const *arguments);
 
 /* Loosens the rules until the module passes. */
 Validity validator_choose_rules(Validator *validator, const Input *module);
 
-Validity validator_check(const Validator *validator, const Input *module);
+Validity validator_check(Validator *validator, const Input *module);
 
 /* A run that succeeded means a valid module. False as for VALIDITY_ERROR. */
-bool validator_check_all(const Validator *validator, Run *runs, size_t count);
+bool validator_run(const Validator *validator, Run *runs, size_t count, RunTail *tail);
 
 #endif

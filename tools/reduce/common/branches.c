@@ -27,7 +27,7 @@ static void find_edge(Search *search, Id label, uint32_t edge)
     const Module *m = search->m;
     if (branches_two_ways(m, label) &&
         !branches_back(m, label, operand(m, terminator_of(m, label), edge)))
-        search_add(search, label, edge, 0);
+        search_add(search, label, edge);
 }
 
 static void find_false_edge(Search *search, const Cfg *cfg, uint32_t b)
@@ -99,11 +99,11 @@ void branches_find_arms(Search *search)
 {
     Search edges = {.m = search->m, .only_function = search->only_function};
     branches_find_edges(&edges);
-    for (uint32_t i = 0; i < edges.found.count; i += 3) {
+    for (uint32_t i = 0; i < edges.found.count; i += 2) {
         Id label = edges.found.items[i];
         uint32_t edge = edges.found.items[i + 1];
         if (!branches_need_merge(search->m, label, branches_other_target(search->m, label, edge)))
-            search_add(search, label, edge, 0);
+            search_add(search, label, edge);
     }
 }
 

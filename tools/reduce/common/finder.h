@@ -1,6 +1,5 @@
 /*
- * What a finder gives the engine. Each has a file in finders/ and a line in
- * engine/finder_list.c.
+ * What a finder gives the engine. Each is in finders/ and has a line in engine/finder_list.c.
  *
  * For each candidate the engine reads the current case anew, so an id means the same record in
  * `find` and in `apply`. Decorations are indexed and globals interned, but nothing is stripped or
@@ -14,14 +13,14 @@
 
 typedef struct Opportunity {
     Id subject;
-    uint32_t detail; /* these two are the finder's own */
-    uint32_t more;
+    uint32_t detail; /* the finder's own */
 } Opportunity;
 
 typedef struct Search {
     Module *m;
+    const struct Finder *finder;
     Id only_function; /* or 0 for all */
-    List found;       /* three words each */
+    List found;       /* two words each */
 } Search;
 
 typedef enum FinderFlag {
@@ -37,7 +36,12 @@ typedef struct Finder {
     const char *name;
     const char *summary;
     unsigned flags;
-    /* Must not edit the module. The scratch table starts zeroed. */
+    /*
+     * One of these three says where it can edit: in which blocks, at which of their instructions,
+     * or by a search of its own. None may edit the module. The scratch table starts zeroed.
+     */
+    bool (*takes_block)(Module *m, Id label);
+    bool (*takes_instruction)(Module *m, Id id);
     void (*find)(Search *search);
     /*
      * Checks the opportunity again, since an earlier one may have invalidated it, and is false if
@@ -48,11 +52,10 @@ typedef struct Finder {
     void (*finish)(const Search *search);
 } Finder;
 
-static inline void search_add(Search *search, Id subject, uint32_t detail, uint32_t more)
+static inline void search_add(Search *search, Id subject, uint32_t detail)
 {
     list_push(search->m->arena, &search->found, subject);
     list_push(search->m->arena, &search->found, detail);
-    list_push(search->m->arena, &search->found, more);
 }
 
 static inline bool search_covers(const Search *search, const Function *function)

@@ -89,5 +89,5 @@ void modes_find_optional(Search *search)
     Demands demands = find_demands(m);
     FOR_RING (id, m, SECTION_ENTRIES)
         if (op_of(m, id) != SpvOpEntryPoint && mode_is_optional(m->insts[id].args[1], &demands))
-            search_add(search, id, 0, 0);
+            search_add(search, id, 0);
 }

@@ -19,6 +19,28 @@ void search_instructions(Search *search, InstructionVisitor *visit)
     }
 }
 
+static void offer_block(Search *search, const Cfg *cfg, uint32_t b)
+{
+    if (search->finder->takes_block(search->m, cfg->blocks[b].label))
+        search_add(search, cfg->blocks[b].label, 0);
+}
+
+static void offer_instruction(Search *search, Id id)
+{
+    if (search->finder->takes_instruction(search->m, id))
+        search_add(search, id, 0);
+}
+
+void search_list(Search *search)
+{
+    if (search->finder->takes_block)
+        search_blocks(search, offer_block);
+    else if (search->finder->takes_instruction)
+        search_instructions(search, offer_instruction);
+    else
+        search->finder->find(search);
+}
+
 bool search_remove_subject(Module *m, Opportunity opportunity)
 {
     bool present = is_present(m, opportunity.subject);

@@ -7,6 +7,9 @@
 typedef void BlockVisitor(Search *search, const Cfg *cfg, uint32_t b);
 typedef void InstructionVisitor(Search *search, Id id);
 
+/* Lists the finder's opportunities. */
+void search_list(Search *search);
+
 /* In structured order, unreachable blocks too. */
 void search_blocks(Search *search, BlockVisitor *visit);
 void search_instructions(Search *search, InstructionVisitor *visit);

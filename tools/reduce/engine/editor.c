@@ -5,17 +5,12 @@
 #include "ir/check.h"
 #include "ir/read.h"
 #include "ir/write.h"
+#include "tools/common/input.h"
 #include "tools/reduce/common/repair.h"
+#include "tools/reduce/common/search.h"
 
 #include <stdlib.h>
 #include <unistd.h>
-
-/* xxHash is compiled in here too, since the reducer includes nothing from clients/. The analyzer
- * would judge its code as if it were ours. */
-#ifndef __clang_analyzer__
-#define XXH_INLINE_ALL
-#endif
-#include <xxhash.h>
 
 static Module *load(Editor *editor, const void *code, size_t size)
 {
@@ -37,26 +32,10 @@ static Module *load(Editor *editor, const void *code, size_t size)
     return m;
 }
 
-static void *copy_of(Editor *editor, const void *data, size_t size)
-{
-    void *copy = malloc(size + 1);
-    if (!copy)
-        failure_raise(&editor->failure, REASON_OUT_OF_MEMORY, "out of memory");
-    return size > 0 ? memcpy(copy, data, size) : copy;
-}
-
-Fingerprint fingerprint_of(const void *data, size_t size)
-{
-    XXH128_hash_t hash = XXH3_128bits(data, size);
-    return (Fingerprint){{hash.low64, hash.high64}};
-}
-
-/* The module must be the one that `made->code` was read into. */
-static void take_fingerprints(Module *m, Case *made)
+static CodeHash shape_of(Module *m)
 {
     Binary numbered = module_write(m, WRITE_COMPACT_IDS);
-    made->shape = fingerprint_of(numbered.words, numbered.count * sizeof *numbered.words);
-    made->exact = fingerprint_of(made->code, made->size);
+    return hash_code(numbered.words, numbered.count * sizeof *numbered.words);
 }
 
 static Id find_target(const Editor *editor, const Module *m)
@@ -70,24 +49,17 @@ static Id find_target(const Editor *editor, const Module *m)
                   editor->target_function);
 }
 
-static bool fail(Case *made)
-{
-    free(made->code);
-    *made = (Case){0};
-    return false;
-}
-
 bool editor_open(Editor *editor, const void *code, size_t size, Case *copy)
 {
     editor->arena.failure = editor->temp.failure = &editor->failure;
-    *copy = (Case){.size = size};
     if (setjmp(editor->failure.jump))
-        return fail(copy);
+        return false;
     Module *m = load(editor, code, size);
     find_target(editor, m);
     editor->input_is_sound = !check_everything(m).what;
-    copy->code = copy_of(editor, code, size);
-    take_fingerprints(m, copy);
+    copy->shape = shape_of(m);
+    copy->code = input_copy(code, size).bytes;
+    copy->size = size;
     return true;
 }
 
@@ -104,11 +76,11 @@ bool editor_find(Editor *editor, const Case *from, const Finder *finder, Opportu
     *count = 0;
     if (setjmp(editor->failure.jump))
         return false;
-    Search search = {.m = load(editor, from->code, from->size)};
+    Search search = {.m = load(editor, from->code, from->size), .finder = finder};
     search.only_function = find_target(editor, search.m);
-    finder->find(&search);
+    search_list(&search);
     size_t bytes = search.found.count * sizeof *search.found.items;
-    *found = copy_of(editor, search.found.items, bytes);
+    *found = (Opportunity *)input_copy(bytes ? (void *)search.found.items : "", bytes).bytes;
     *count = bytes / sizeof **found;
     return true;
 }
@@ -151,20 +123,23 @@ bool editor_apply(Editor *editor, const Case *from, const Finder *finder, const 
                   size_t count, Case *made)
 {
     *made = (Case){0};
-    if (setjmp(editor->failure.jump))
-        return fail(made);
+    if (setjmp(editor->failure.jump)) {
+        free(made->code);
+        *made = (Case){0};
+        return false;
+    }
     Module *m = load(editor, from->code, from->size);
     if (!edit(&(Search){.m = m, .only_function = find_target(editor, m)}, finder, chunk, count))
         return true;
     /* Tests may look for the input's ids. */
     Binary binary = module_write(m, WRITE_SOURCE_IDS);
     made->size = binary.count * sizeof *binary.words;
-    made->code = copy_of(editor, binary.words, made->size);
+    made->code = input_copy(binary.words, made->size).bytes;
 
     m = load(editor, made->code, made->size);
     Fault fault = editor->input_is_sound ? check_everything(m) : (Fault){0};
     if (fault.what)
         module_reject(m, fault.where, "%s", fault.what);
-    take_fingerprints(m, made);
+    made->shape = shape_of(m);
     return true;
 }

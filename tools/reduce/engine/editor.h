@@ -3,20 +3,14 @@
 #ifndef SPVCACHE_TOOLS_REDUCE_ENGINE_EDITOR_H
 #define SPVCACHE_TOOLS_REDUCE_ENGINE_EDITOR_H
 
+#include "base/hash.h"
 #include "tools/reduce/common/finder.h"
-
-typedef struct Fingerprint {
-    uint64_t halves[2];
-} Fingerprint;
-
-Fingerprint fingerprint_of(const void *data, size_t size);
 
 /* A module's bytes, from malloc. */
 typedef struct Case {
     void *code;
     size_t size;
-    Fingerprint exact;
-    Fingerprint shape; /* the same for modules that differ only in their numbering */
+    CodeHash shape; /* the same for modules that differ only in their numbering */
 } Case;
 
 /* Zero it and call editor_open. After a false answer, `failure.message` says why. */

@@ -5,6 +5,8 @@
  */
 #include "tools/reduce/engine/engine.h"
 
+#include "tools/common/alloc.h"
+#include "tools/reduce/engine/editor.h"
 #include "tools/reduce/engine/finder_list.h"
 #include "tools/reduce/engine/schedule.h"
 #include "tools/reduce/engine/verdicts.h"
@@ -31,7 +33,6 @@ typedef struct Reducer {
     size_t found_count;
     uint32_t found_by;
     Verdicts judged; /* by shape: what has been a step */
-    Verdicts tested; /* by exact bytes: what the host has seen, if only ahead of its time */
     size_t jobs;
     Trial *trials;
     size_t trial_count;
@@ -96,28 +97,9 @@ static ReduceCandidate candidate_of(const Trial *trial)
                              .finder = finder_at(trial->schedule.finder)->name};
 }
 
-static bool test_trials(Reducer *reducer)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < reducer->trial_count; i++)
-        if (!verdicts_find(&reducer->tested, reducer->trials[i].made.exact))
-            reducer->offers[count++] = candidate_of(&reducer->trials[i]);
-    if (count > 0 && !reducer->host->test(reducer->host->context, reducer->offers, count))
-        return end(reducer, REDUCE_STOPPED, "");
-    const ReduceCandidate *offer = reducer->offers;
-    for (size_t i = 0; i < reducer->trial_count; i++) {
-        Fingerprint key = reducer->trials[i].made.exact;
-        if (!verdicts_find(&reducer->tested, key) &&
-            !verdicts_add(&reducer->tested, key, offer++->shows_fault))
-            return end(reducer, REDUCE_FAILED, "out of memory");
-    }
-    return true;
-}
-
 static bool adopt(Reducer *reducer, Trial *trial)
 {
     ReduceCandidate best = candidate_of(trial);
-    best.shows_fault = true;
     free(reducer->best.code);
     reducer->best = trial->made;
     trial->made.code = NULL;
@@ -129,14 +111,16 @@ static bool adopt(Reducer *reducer, Trial *trial)
 
 static bool judge_trials(Reducer *reducer)
 {
+    for (size_t i = 0; i < reducer->trial_count; i++)
+        reducer->offers[i] = candidate_of(&reducer->trials[i]);
+    if (!reducer->host->test(reducer->host->context, reducer->offers, reducer->trial_count))
+        return end(reducer, REDUCE_STOPPED, "");
     for (size_t i = 0; i < reducer->trial_count; i++) {
-        Trial *trial = &reducer->trials[i];
-        bool shows_fault = *verdicts_find(&reducer->tested, trial->made.exact);
         reducer->result->steps++;
-        if (!verdicts_add(&reducer->judged, trial->made.shape, shows_fault))
-            return end(reducer, REDUCE_FAILED, "out of memory");
-        if (shows_fault)
-            return adopt(reducer, trial);
+        verdicts_set(&reducer->judged, reducer->trials[i].made.shape,
+                     reducer->offers[i].shows_fault);
+        if (reducer->offers[i].shows_fault)
+            return adopt(reducer, &reducer->trials[i]);
     }
     return true;
 }
@@ -149,7 +133,7 @@ static bool run_batch(Reducer *reducer)
         add_trial(reducer);
     bool going = reducer->trial_count == 0 ? end(reducer, REDUCE_DONE, "")
                  : allowed == 0            ? end(reducer, REDUCE_STEP_LIMIT, "")
-                                           : test_trials(reducer) && judge_trials(reducer);
+                                           : judge_trials(reducer);
     while (reducer->trial_count > 0)
         free(reducer->trials[--reducer->trial_count].made.code);
     return going;
@@ -167,17 +151,15 @@ static bool prepare(Reducer *reducer, const void *code, size_t size, const Reduc
         return end(reducer, REDUCE_FAILED, reducer->editor.failure.message);
     reducer->step_limit = options->step_limit ? options->step_limit : UINT64_MAX;
     reducer->jobs = options->jobs ? options->jobs : 1;
-    reducer->trials = calloc(reducer->jobs, sizeof *reducer->trials);
-    reducer->offers = calloc(reducer->jobs, sizeof *reducer->offers);
-    return (reducer->trials && reducer->offers &&
-            verdicts_add(&reducer->judged, reducer->best.shape, true)) ||
-           end(reducer, REDUCE_FAILED, "out of memory");
+    reducer->trials = alloc_array(reducer->jobs, sizeof *reducer->trials);
+    reducer->offers = alloc_array(reducer->jobs, sizeof *reducer->offers);
+    verdicts_set(&reducer->judged, reducer->best.shape, true);
+    return true;
 }
 
 static void release(Reducer *reducer)
 {
     verdicts_free(&reducer->judged);
-    verdicts_free(&reducer->tested);
     editor_close(&reducer->editor);
     free(reducer->offers);
     free(reducer->trials);

@@ -28,7 +28,7 @@ typedef struct ReduceCandidate {
 
 typedef struct ReduceHost {
     void *context;
-    /* Judges 1 to `jobs` candidates, none offered before. False ends the reduction. */
+    /* Judges 1 to `jobs` candidates; those after a success may come again. False ends it all. */
     bool (*test)(void *context, ReduceCandidate *candidates, size_t count);
     /* The new best case, good until the call returns. False ends the reduction. */
     bool (*keep)(void *context, const ReduceCandidate *best);
@@ -38,7 +38,7 @@ typedef enum ReduceStatus {
     REDUCE_DONE,       /* no finder can do more */
     REDUCE_STEP_LIMIT, /* more might be possible */
     REDUCE_STOPPED,    /* by the host */
-    REDUCE_FAILED,     /* bad input or options, or no memory; see `reason` */
+    REDUCE_FAILED,     /* bad input or options; see `reason` */
 } ReduceStatus;
 
 typedef struct ReduceResult {
@@ -52,12 +52,12 @@ typedef struct ReduceResult {
 void reduce(const void *code, size_t size, const ReduceOptions *options, const ReduceHost *host,
             ReduceResult *result);
 
-/* False, with a message that names the fault, if `reduce` would refuse this list of finders. */
-bool reduce_finders_valid(const char *finders, char error[REDUCE_REASON_SIZE]);
-
-/* The same for a module and its target function, so that no test need be run in vain. */
+/* False, with the reason, if `reduce` would refuse these; so that no test need be run in vain. */
 bool reduce_input_valid(const void *code, size_t size, const ReduceOptions *options,
                         char error[REDUCE_REASON_SIZE]);
+
+/* The same for a list of finders alone. */
+bool reduce_finders_valid(const char *finders, char error[REDUCE_REASON_SIZE]);
 
 /* Lists the finders in the order in which they run: false once `index` is past the last. */
 bool reduce_finder_info(size_t index, const char **name, const char **summary);

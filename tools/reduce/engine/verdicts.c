@@ -1,32 +1,33 @@
 /* Verdicts are kept in one of libc's search trees. */
 #include "tools/reduce/engine/verdicts.h"
 
+#include "tools/common/alloc.h"
+
 #include <search.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct Verdict {
-    Fingerprint key;
+    CodeHash key;
     bool shows_fault;
 } Verdict;
 
 static int compare(const void *left, const void *right)
 {
-    return memcmp(left, right, sizeof(Fingerprint));
+    return memcmp(left, right, sizeof(CodeHash));
 }
 
-bool verdicts_add(Verdicts *verdicts, Fingerprint key, bool shows_fault)
+void verdicts_set(Verdicts *verdicts, CodeHash key, bool shows_fault)
 {
-    Verdict *verdict = malloc(sizeof *verdict);
-    if (!verdict)
-        return false;
-    *verdict = (Verdict){key, shows_fault};
-    Verdict **node = tsearch(verdict, &verdicts->root, compare);
-    if (!node || *node != verdict)
+    Verdict *verdict = alloc_array(1, sizeof *verdict);
+    verdict->key = key;
+    Verdict **node = alloc_checked(tsearch(verdict, &verdicts->root, compare));
+    (*node)->shows_fault = shows_fault;
+    if (*node != verdict)
         free(verdict);
-    return node != NULL;
 }
 
-const bool *verdicts_find(const Verdicts *verdicts, Fingerprint key)
+const bool *verdicts_find(const Verdicts *verdicts, CodeHash key)
 {
     Verdict **node = tfind(&key, &verdicts->root, compare);
     return node ? &(*node)->shows_fault : NULL;
@@ -35,5 +36,4 @@ const bool *verdicts_find(const Verdicts *verdicts, Fingerprint key)
 void verdicts_free(Verdicts *verdicts)
 {
     tdestroy(verdicts->root, free);
-    verdicts->root = NULL;
 }

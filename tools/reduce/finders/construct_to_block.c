@@ -1,15 +1,9 @@
 /* Sends the header of an if, switch or loop straight to its merge block, and drops all between. */
 #include "tools/reduce/common/branches.h"
 
-static void visit(Search *search, const Cfg *cfg, uint32_t b)
+static bool is_header(Module *m, Id label)
 {
-    if (cfg->blocks[b].merge != NO_BLOCK)
-        search_add(search, cfg->blocks[b].label, 0, 0);
-}
-
-static void find(Search *search)
-{
-    search_blocks(search, visit);
+    return block_at(m, label)->merge != NO_BLOCK;
 }
 
 static bool apply(Module *m, Opportunity opportunity)
@@ -26,7 +20,7 @@ const Finder finder_construct_to_block = {
     .name = "construct-to-block",
     .summary = "skip a whole if, switch or loop",
     .flags = FINDER_SIMPLIFIES,
-    .find = find,
+    .takes_block = is_header,
     .apply = apply,
     .finish = branches_prune_and_join,
 };

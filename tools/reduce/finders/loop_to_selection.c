@@ -12,15 +12,9 @@ typedef struct Loop {
     Id continue_target;
 } Loop;
 
-static void visit(Search *search, const Cfg *cfg, uint32_t b)
+static bool heads_loop(Module *m, Id label)
 {
-    if (is_loop_header(&cfg->blocks[b]))
-        search_add(search, cfg->blocks[b].label, 0, 0);
-}
-
-static void find(Search *search)
-{
-    search_blocks(search, visit);
+    return is_loop_header(block_at(m, label));
 }
 
 static Id new_target(const Module *m, const Loop *loop, uint32_t b, Id target)
@@ -91,7 +85,7 @@ const Finder finder_loop_to_selection = {
     .name = "loop-to-selection",
     .summary = "make a loop an if, whose body runs once",
     .flags = FINDER_SIMPLIFIES,
-    .find = find,
+    .takes_block = heads_loop,
     .apply = apply,
     .finish = branches_prune,
 };

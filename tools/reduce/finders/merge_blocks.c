@@ -1,15 +1,9 @@
 /* Joins a block to its only predecessor. */
 #include "tools/reduce/common/branches.h"
 
-static void visit(Search *search, const Cfg *cfg, uint32_t b)
+static bool can_join(Module *m, Id label)
 {
-    if (block_to_join(search->m, cfg, b))
-        search_add(search, cfg->blocks[b].label, 0, 0);
-}
-
-static void find(Search *search)
-{
-    search_blocks(search, visit);
+    return block_to_join(m, cfg_around(m, label), m->position[label]) != 0;
 }
 
 static bool apply(Module *m, Opportunity opportunity)
@@ -25,6 +19,6 @@ const Finder finder_merge_blocks = {
     .name = "merge-blocks",
     .summary = "join a block to its only predecessor",
     .flags = FINDER_SIMPLIFIES,
-    .find = find,
+    .takes_block = can_join,
     .apply = apply,
 };

@@ -11,7 +11,7 @@ static void visit(Search *search, Id value)
 {
     const Module *m = search->m;
     if (op_of(m, value) != SpvOpConstantNull && repair_type_is_plain(m, type_of(m, value)))
-        search_add(search, value, 0, 0);
+        search_add(search, value, 0);
 }
 
 static void find(Search *search)

@@ -33,9 +33,9 @@ static void visit(Search *search, Id value)
     Id last = m->scratch[type_of(m, value)];
     FOR_ID_ARGS (arg, inst_at(m, value))
         if (*arg != last && comes_before(m, *arg, value))
-            search_add(search, value, *arg, 0);
+            search_add(search, value, *arg);
     if (comes_before(m, last, value))
-        search_add(search, value, last, 0);
+        search_add(search, value, last);
     m->scratch[type_of(m, value)] = value;
 }
 

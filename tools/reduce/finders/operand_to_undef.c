@@ -4,7 +4,7 @@
 static void visit(Search *search, Id value)
 {
     if (op_of(search->m, value) != SpvOpUndef)
-        search_add(search, value, 0, 0);
+        search_add(search, value, 0);
 }
 
 static void find(Search *search)

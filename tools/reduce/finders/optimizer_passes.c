@@ -22,7 +22,7 @@ static void find(Search *search)
     if (search->m->features & (FEATURE_UNREVIEWED | FEATURE_NON_SEMANTIC))
         return;
     for (uint32_t i = 0; i < sizeof pass_lists / sizeof *pass_lists; i++)
-        search_add(search, 0, i, 0);
+        search_add(search, 0, i);
 }
 
 static bool apply(Module *m, Opportunity opportunity)

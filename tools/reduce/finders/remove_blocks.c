@@ -2,15 +2,9 @@
 #include "tools/reduce/common/branches.h"
 
 /* An unreachable merge block or continue target of a live construct has to stay. */
-static void visit(Search *search, const Cfg *cfg, uint32_t b)
+static bool is_stray(Module *m, Id label)
 {
-    if (b >= cfg->structured_count)
-        search_add(search, cfg->blocks[b].label, 0, 0);
-}
-
-static void find(Search *search)
-{
-    search_blocks(search, visit);
+    return m->position[label] >= cfg_around(m, label)->structured_count;
 }
 
 static bool apply(Module *m, Opportunity opportunity)
@@ -55,7 +49,7 @@ const Finder finder_remove_blocks = {
     .name = "remove-blocks",
     .summary = "remove an unreachable block",
     .flags = FINDER_SIMPLIFIES,
-    .find = find,
+    .takes_block = is_stray,
     .apply = apply,
     .finish = finish,
 };

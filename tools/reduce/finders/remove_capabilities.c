@@ -65,9 +65,9 @@ static void find_models(Search *search, const Needs *needs, Id id)
     const uint32_t *models = search->m->insts[id].args;
     if (models[ADDRESSING_MODEL] == SpvAddressingModelPhysicalStorageBuffer64 &&
         !needs_capability(needs, SpvCapabilityPhysicalStorageBufferAddresses))
-        search_add(search, id, ADDRESSING_MODEL, 0);
+        search_add(search, id, ADDRESSING_MODEL);
     if (models[MEMORY_MODEL] == SpvMemoryModelVulkan)
-        search_add(search, id, MEMORY_MODEL, 0);
+        search_add(search, id, MEMORY_MODEL);
 }
 
 /* An extension is listed even if it is needed, since what needs it may go in the same chunk. */
@@ -82,7 +82,7 @@ static void find(Search *search)
             if (kinds[k] == SpvOpMemoryModel)
                 find_models(search, &needs, id);
             else if (kinds[k] == SpvOpExtension || !is_needed(&needs, id))
-                search_add(search, id, 0, 0);
+                search_add(search, id, 0);
         }
     }
 }

@@ -31,7 +31,7 @@ static void find(Search *search)
     const Module *m = search->m;
     for (Id id = m->count - 1; id >= FIRST_INSTRUCTION; id--)
         if (stands_alone(m, id) || is_shared(m, id))
-            search_add(search, id, 0, 0);
+            search_add(search, id, 0);
 }
 
 static bool apply(Module *m, Opportunity opportunity)

@@ -97,7 +97,7 @@ static void find(Search *search)
         Id target = operand(m, id, 0);
         if (is_present(m, target) &&
             decoration_is_optional(m, target, decoration_words(inst_at(m, id))))
-            search_add(search, id, 0, 0);
+            search_add(search, id, 0);
     }
     modes_find_optional(search);
 }

@@ -17,7 +17,7 @@ static void find(Search *search)
         return;
     FOR_RING (id, m, SECTION_ENTRIES)
         if (op_of(m, id) == SpvOpEntryPoint)
-            search_add(search, id, 0, 0);
+            search_add(search, id, 0);
 }
 
 static bool apply(Module *m, Opportunity opportunity)

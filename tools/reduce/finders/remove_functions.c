@@ -9,7 +9,7 @@ static void find(Search *search)
             m->scratch[operand(m, id, 1)] = true;
     FOR_FUNCTIONS (function, m)
         if (!m->scratch[function->id])
-            search_add(search, function->id, 0, 0);
+            search_add(search, function->id, 0);
 }
 
 static bool apply(Module *m, Opportunity opportunity)

@@ -59,7 +59,7 @@ static void find(Search *search)
     mark_needed(m);
     for (Id id = m->insts[SECTION_GLOBALS].prev; id != SECTION_GLOBALS; id = m->insts[id].prev)
         if (!m->scratch[id] && op_of(m, id) != SpvOpTypeForwardPointer)
-            search_add(search, id, 0, 0);
+            search_add(search, id, 0);
 }
 
 const Finder finder_remove_globals = {

@@ -25,21 +25,11 @@ static bool is_exit(const Module *m, Id label)
 
 static bool is_needless(Module *m, Id label)
 {
-    if (op_of(m, merge_of(m, label)) != SpvOpSelectionMerge)
+    if (op_of(m, merge_of(m, label)) != SpvOpSelectionMerge ||
+        m->position[label] >= cfg_around(m, label)->structured_count)
         return false;
     Id target = sole_target(m, label);
     return target ? !branches_need_merge(m, label, target) : is_exit(m, label);
-}
-
-static void visit(Search *search, const Cfg *cfg, uint32_t b)
-{
-    if (b < cfg->structured_count && is_needless(search->m, cfg->blocks[b].label))
-        search_add(search, cfg->blocks[b].label, 0, 0);
-}
-
-static void find(Search *search)
-{
-    search_blocks(search, visit);
 }
 
 static bool apply(Module *m, Opportunity opportunity)
@@ -58,7 +48,7 @@ const Finder finder_remove_selection = {
     .name = "remove-selection",
     .summary = "remove a selection merge that nothing needs",
     .flags = FINDER_SIMPLIFIES,
-    .find = find,
+    .takes_block = is_needless,
     .apply = apply,
     .finish = branches_prune,
 };

@@ -139,7 +139,7 @@ static void find(Search *search)
         if (members[id] && !m->scratch[id] && m->insts[id].count > 1)
             for (uint32_t i = m->insts[id].count; i-- > 0;)
                 if (!members[id][i].used)
-                    search_add(search, id, i, 0);
+                    search_add(search, id, i);
 }
 
 /* One member stays: an empty block is no block of built-ins, and drivers seldom meet one. */

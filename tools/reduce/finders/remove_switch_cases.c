@@ -35,7 +35,7 @@ static void visit(Search *search, const Cfg *cfg, uint32_t b)
         return;
     for (uint32_t arg = inst->id_end; arg-- > DEFAULT;)
         if (!is_needed_as_case(search->m, cfg, b, inst->args[arg]))
-            search_add(search, id, arg, 0);
+            search_add(search, id, arg);
 }
 
 static void find(Search *search)

@@ -2,21 +2,10 @@
 #include "tools/reduce/common/branches.h"
 
 /* A selection merge may not come before an OpBranch, so remove_selection.c has those. */
-static bool is_simple(const Module *m, Id label)
+static bool is_simple(Module *m, Id label)
 {
     return op_of(m, terminator_of(m, label)) == SpvOpBranchConditional &&
            !branches_two_ways(m, label) && op_of(m, merge_of(m, label)) != SpvOpSelectionMerge;
-}
-
-static void visit(Search *search, const Cfg *cfg, uint32_t b)
-{
-    if (is_simple(search->m, cfg->blocks[b].label))
-        search_add(search, cfg->blocks[b].label, 0, 0);
-}
-
-static void find(Search *search)
-{
-    search_blocks(search, visit);
 }
 
 static bool apply(Module *m, Opportunity opportunity)
@@ -32,6 +21,6 @@ const Finder finder_unconditional_branch = {
     .name = "simple-conditional-branch-to-branch",
     .summary = "make a conditional branch with equal targets unconditional",
     .flags = FINDER_SIMPLIFIES,
-    .find = find,
+    .takes_block = is_simple,
     .apply = apply,
 };
