@@ -1,7 +1,8 @@
 # An archive, so that a program which uses one tool does not link the libraries of the others.
 TOOLS := $(BUILD)/obj/tools.a $(BASE)
 $(BUILD)/obj/tools.a: $(call objects,tools/* tools/*/*) $(BUILD)/obj/gen/requirement_tables.o \
-		$(IR_RAW_OBJECTS) $(BUILD)/obj/store/cap.o $(BUILD)/obj/store/packing.o
+		$(IR_RAW_OBJECTS) $(patsubst %,$(BUILD)/obj/ir/%.o,arena failure list) \
+		$(BUILD)/obj/store/cap.o $(BUILD)/obj/store/packing.o
 
 FOZ_LIBS := -lcjson -ldeflate
 # Vulkan's loader is opened only when it is needed, which keeps start-up short.

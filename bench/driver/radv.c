@@ -6,16 +6,18 @@
 
 #include "bench/support/bench.h"
 #include "tools/verify/execution.h"
-#include "tools/verify/plan_build.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 /* Vulkan's functions take no context, hence a global. */
 static struct {
     Device device;
     Creation *creation;
-} radv;
+    Failure failure;
+    Arena arena;
+} radv = {.arena.failure = &radv.failure};
 
 static VkResult add_time(double *seconds, double start, VkResult result)
 {
@@ -54,10 +56,17 @@ static VkResult refuse_pool(VkDevice device, const VkDescriptorPoolCreateInfo *i
     return VK_ERROR_OUT_OF_DEVICE_MEMORY;
 }
 
-static bool create_layout(Execution *run)
+static void create_layout(Execution *run)
 {
     /* The layout is made first, before the refused pool ends this step. */
-    return execution_create_descriptors(run) || run->layout;
+    if (setjmp(radv.failure.jump) == 0)
+        execution_create_descriptors(run);
+}
+
+static bool give_reason(char *reason)
+{
+    snprintf(reason, VERIFY_REASON_SIZE, "%s", radv.failure.message);
+    return false;
 }
 
 PFN_vkVoidFunction radv_function(const char *name)
@@ -119,17 +128,13 @@ const Device *radv_open(void)
 bool radv_plan(Recipe *recipe, TestBytes original, TestBytes code, const VerifyOptions *options,
                char *reason)
 {
-    Reflection source = {0}, module = {0};
-    Memory memory = {0};
-    bool planned =
-        reflect_module(&source, (VerifyModule){original.data, original.size}, options, reason) &&
-        plan_build(&recipe->plan, &memory, &source, reason) &&
-        reflect_module(&module, (VerifyModule){code.data, code.size}, options, reason) &&
-        shaders_prepare(&recipe->code, &module, &recipe->plan, reason);
-    reflect_free(&source);
-    reflect_free(&module);
-    memory_free(&memory);
-    return planned;
+    if (setjmp(radv.failure.jump))
+        return give_reason(reason);
+    plan_build(&recipe->plan, &(Memory){.arena = &radv.arena},
+               reflect_module(&radv.arena, (VerifyModule){original.data, original.size}, options));
+    recipe->code = shaders_prepare(
+        reflect_module(&radv.arena, (VerifyModule){code.data, code.size}, options), &recipe->plan);
+    return true;
 }
 
 bool radv_create(const Recipe *recipe, Creation *creation, char *reason)
@@ -139,11 +144,18 @@ bool radv_create(const Recipe *recipe, Creation *creation, char *reason)
     timed.CreateComputePipelines = time_compute_pipeline;
     timed.CreateFramebuffer = skip_framebuffer;
     timed.CreateDescriptorPool = refuse_pool;
-    Execution run = {.device = &timed, .plan = &recipe->plan, .reason = reason};
+    Execution run = {.device = &timed, .plan = &recipe->plan, .arena = &radv.arena};
     radv.creation = creation;
-    bool created = device_supports(&timed, run.plan, reason) && create_layout(&run) &&
-                   execution_create_shader(&run, &recipe->code, &run.shader) &&
-                   execution_create_pipeline(&run);
+    if (setjmp(radv.failure.jump))
+        return give_reason(reason);
+    device_check_support(&timed, run.plan, run.arena);
+    create_layout(&run);
+    if (!run.layout)
+        return give_reason(reason);
+    if (setjmp(radv.failure.jump))
+        return give_reason(reason);
+    execution_create_shader(&run, recipe->code, &run.shader);
+    execution_create_pipeline(&run);
     creation->pipeline = run.pipeline;
-    return created;
+    return true;
 }

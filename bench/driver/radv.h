@@ -9,7 +9,7 @@
 /* All that a pipeline is made from. A fragment shader's also gets a vertex shader to feed it. */
 typedef struct Recipe {
     Plan plan;
-    Words code;
+    VerifyModule code;
 } Recipe;
 
 typedef struct Creation {

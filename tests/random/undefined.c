@@ -83,7 +83,9 @@ static void put_instruction(Zeroing *zeroing, const uint32_t *at)
 TestBytes undefined_as_zero(TestBytes code)
 {
     uint32_t bound = bound_of(code);
-    Zeroing zeroing = {.bound = bound,
+    Arena arena = {0};
+    Zeroing zeroing = {.code.arena = &arena,
+                       .bound = bound,
                        .next_id = 2 * bound,
                        .pointees = test_alloc(bound * sizeof(uint32_t)),
                        .needs_zero = test_alloc(bound * sizeof(bool))};
@@ -95,10 +97,9 @@ TestBytes undefined_as_zero(TestBytes code)
     words_append(&zeroing.code, (const uint32_t *)code.data, HEADER_WORDS);
     FOR_INSTRUCTIONS (at, code)
         put_instruction(&zeroing, at);
-    ck_assert(!zeroing.code.failed);
-    zeroing.code.words[BOUND_WORD] = zeroing.next_id;
-    size_t size = zeroing.code.count * sizeof(uint32_t);
-    TestBytes zeroed = {memcpy(test_alloc(size), zeroing.code.words, size), size};
-    free(zeroing.code.words);
+    zeroing.code.list.items[BOUND_WORD] = zeroing.next_id;
+    size_t size = zeroing.code.list.count * sizeof(uint32_t);
+    TestBytes zeroed = {memcpy(test_alloc(size), zeroing.code.list.items, size), size};
+    arena_free(&arena);
     return zeroed;
 }

@@ -1,7 +1,6 @@
 /* Modules that cannot be judged, and drivers that hang, crash or are missing. */
 #include "tests/verify/fixture.h"
 #include "tools/verify/plan.h"
-#include "tools/verify/plan_build.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -114,6 +113,20 @@ START_TEST(driver_is_kept_until_it_dies)
 }
 END_TEST
 
+static Failure failure;
+static Arena arena = {.failure = &failure};
+
+static bool try_planning(Plan *plan, VerifyModule module)
+{
+    arena_reset(&arena);
+    failure.message[0] = '\0';
+    if (setjmp(failure.jump))
+        return false;
+    plan_build(plan, &(Memory){.arena = &arena},
+               reflect_module(&arena, module, &(VerifyOptions){0}));
+    return true;
+}
+
 /* Planning is the part that meets untrusted words outside the driver's process. */
 START_TEST(damaged_modules_are_planned_or_refused)
 {
@@ -129,17 +142,9 @@ START_TEST(damaged_modules_are_planned_or_refused)
     for (size_t i = 0; i < module.size / sizeof *words * TEST_COUNT(values); i++) {
         memcpy(words, module.code, module.size);
         words[i / TEST_COUNT(values)] = values[i % TEST_COUNT(values)];
-        char reason[VERIFY_REASON_SIZE] = "";
-        VerifyOptions options = {0};
-        Reflection reflection;
-        Memory memory = {0};
-        bool done =
-            reflect_module(&reflection, (VerifyModule){words, module.size}, &options, reason) &&
-            plan_build(plan, &memory, &reflection, reason);
-        ck_assert(done || reason[0]);
+        bool done = try_planning(plan, (VerifyModule){words, module.size});
+        ck_assert(done || failure.message[0]);
         planned += done;
-        memory_free(&memory);
-        reflect_free(&reflection);
     }
     ck_assert_int_gt(planned, 0);
 }
@@ -156,16 +161,9 @@ START_TEST(a_struct_with_thousands_of_members_is_planned)
         glsl("comp", test_format("struct S { %s }; layout(binding = 0) buffer B { S s[%d]; };"
                                  "void main() { s[0].m0++; }",
                                  members, ELEMENTS));
-    char reason[VERIFY_REASON_SIZE] = "";
-    VerifyOptions options = {0};
-    Reflection reflection;
-    Memory memory = {0};
     Plan *plan = test_alloc(sizeof *plan);
-    ck_assert(reflect_module(&reflection, module, &options, reason));
-    ck_assert_msg(plan_build(plan, &memory, &reflection, reason), "%s", reason);
+    ck_assert_msg(try_planning(plan, module), "%s", failure.message);
     ck_assert_uint_eq(plan->resources[0].size, sizeof(uint32_t) * MEMBERS * ELEMENTS);
-    memory_free(&memory);
-    reflect_free(&reflection);
 }
 END_TEST
 

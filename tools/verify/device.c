@@ -1,10 +1,8 @@
 /* Loads Vulkan and opens a device with every feature that a shader might need. */
 #include "tools/verify/device.h"
 
-#include "tools/verify/reason.h"
-
 #include <dlfcn.h>
-#include <string.h>
+#include <stdio.h>
 
 enum { MAX_DEVICES = 16, MAX_QUEUE_FAMILIES = 16, MAX_EXTENSIONS = 1024 };
 
@@ -46,21 +44,21 @@ static const char *meaning_of(VkResult result)
     }
 }
 
-bool device_check(const char *function, VkResult result, char *reason)
+void device_check(const char *function, VkResult result, Arena *arena)
 {
-    return result == VK_SUCCESS ||
-           FAIL(reason, "the driver %s (vk%s gave %d)", meaning_of(result), function, result);
+    if (result != VK_SUCCESS)
+        FAIL(arena, "the driver %s (vk%s gave %d)", meaning_of(result), function, result);
 }
 
-static bool load_instance(Device *device, char *reason)
+static void load_instance(Device *device, Arena *arena)
 {
     void *loader = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
     if (!loader)
-        return FAIL(reason, "no Vulkan loader: %s", dlerror());
+        FAIL(arena, "no Vulkan loader: %s", dlerror());
     PFN_vkGetInstanceProcAddr find =
         (PFN_vkGetInstanceProcAddr)dlsym(loader, "vkGetInstanceProcAddr");
     if (!find)
-        return FAIL(reason, "libvulkan.so.1 is not a Vulkan loader");
+        FAIL(arena, "libvulkan.so.1 is not a Vulkan loader");
     VkApplicationInfo application = {
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
         .pApplicationName = "spvcache",
@@ -73,11 +71,10 @@ static bool load_instance(Device *device, char *reason)
     VkResult result =
         ((PFN_vkCreateInstance)find(NULL, "vkCreateInstance"))(&info, NULL, &device->instance);
     if (result != VK_SUCCESS)
-        return FAIL(reason, "no Vulkan driver (vkCreateInstance gave %d); " ADVICE, result);
+        FAIL(arena, "no Vulkan driver (vkCreateInstance gave %d); " ADVICE, result);
 #define LOAD(name) device->name = (PFN_vk##name)find(device->instance, "vk" #name);
     DEVICE_FUNCTIONS(LOAD)
 #undef LOAD
-    return true;
 }
 
 static bool choose_queue_family(Device *device)
@@ -92,7 +89,7 @@ static bool choose_queue_family(Device *device)
     return false;
 }
 
-static bool choose_device(Device *device, char *reason)
+static void choose_device(Device *device, Arena *arena)
 {
     VkPhysicalDevice devices[MAX_DEVICES];
     uint32_t count = MAX_DEVICES;
@@ -102,9 +99,9 @@ static bool choose_device(Device *device, char *reason)
         device->physical = devices[i];
         device->GetPhysicalDeviceProperties(devices[i], &device->properties);
         if (device->properties.apiVersion >= VK_API_VERSION_1_2 && choose_queue_family(device))
-            return true;
+            return;
     }
-    return FAIL(reason, "no Vulkan 1.2 device; " ADVICE);
+    FAIL(arena, "no Vulkan 1.2 device; " ADVICE);
 }
 
 static void chain_features(Device *device, void *features, VkStructureType type)
@@ -144,11 +141,8 @@ static uint32_t query_features(Device *device, const char *names[COUNT_OF(extens
     return count;
 }
 
-bool device_open(Device *device, char *reason)
+static void create_device(Device *device, Arena *arena)
 {
-    *device = (Device){0};
-    if (!load_instance(device, reason) || !choose_device(device, reason))
-        return false;
     const char *names[COUNT_OF(extensions)];
     uint32_t name_count = query_features(device, names);
     const float priority = 1;
@@ -167,9 +161,22 @@ bool device_open(Device *device, char *reason)
         .ppEnabledExtensionNames = names,
     };
     VkResult result = device->CreateDevice(device->physical, &info, NULL, &device->handle);
-    if (!device_check("CreateDevice", result, reason))
-        return false;
+    device_check("CreateDevice", result, arena);
     device->GetDeviceQueue(device->handle, device->queue_family, 0, &device->queue);
     device->GetPhysicalDeviceMemoryProperties(device->physical, &device->memory);
+}
+
+bool device_open(Device *device, char *reason)
+{
+    Failure failure;
+    Arena arena = {.failure = &failure};
+    *device = (Device){0};
+    if (setjmp(failure.jump)) {
+        snprintf(reason, VERIFY_REASON_SIZE, "%s", failure.message);
+        return false;
+    }
+    load_instance(device, &arena);
+    choose_device(device, &arena);
+    create_device(device, &arena);
     return true;
 }

@@ -61,10 +61,10 @@ typedef struct Device {
 /* Opens the first device with Vulkan 1.2. VK_DRIVER_FILES and the like choose the driver. */
 bool device_open(Device *device, char *reason);
 
-/* False, naming the feature or limit, if the device cannot run this plan. */
-bool device_supports(const Device *device, const Plan *plan, char *reason);
+/* Fails, naming the feature or limit, if the device cannot run this plan. */
+void device_check_support(const Device *device, const Plan *plan, Arena *arena);
 
-/* True for success. `function` is the name of the call, less its "vk". */
-bool device_check(const char *function, VkResult result, char *reason);
+/* Fails unless it is a success. `function` is the name of the call, less its "vk". */
+void device_check(const char *function, VkResult result, Arena *arena);
 
 #endif

@@ -1,6 +1,5 @@
 /* Decides whether a device can run a plan, since drivers do not check and may answer wrongly. */
 #include "tools/verify/device.h"
-#include "tools/verify/reason.h"
 
 #include <string.h>
 
@@ -46,15 +45,14 @@ static const Requirement requirements[] = {
     NEEDS(FragmentShadingRateKHR, shading_rate.pipelineFragmentShadingRate),
 };
 
-static bool supports_capability(const Device *device, uint32_t capability, char *reason)
+static void check_capability(const Device *device, uint32_t capability, Arena *arena)
 {
     for (const Requirement *at = requirements; at < requirements + COUNT_OF(requirements); at++) {
         VkBool32 present = VK_FALSE;
         memcpy(&present, (const char *)&device->features + at->feature, sizeof present);
         if (at->capability == capability && !present)
-            return FAIL(reason, "the device lacks the capability %s", at->name);
+            FAIL(arena, "the device lacks the capability %s", at->name);
     }
-    return true;
 }
 
 /* The limit that this resource is past, or NULL. */
@@ -78,17 +76,15 @@ static const char *exceeded_limit(const VkPhysicalDeviceLimits *limits, const Re
     }
 }
 
-bool device_supports(const Device *device, const Plan *plan, char *reason)
+void device_check_support(const Device *device, const Plan *plan, Arena *arena)
 {
     for (uint32_t i = 0; i < plan->capability_count; i++)
-        if (!supports_capability(device, plan->capabilities[i], reason))
-            return false;
+        check_capability(device, plan->capabilities[i], arena);
     if (plan->capture_count && !device->features.feedback.transformFeedback)
-        return FAIL(reason, "the device lacks VK_EXT_transform_feedback");
+        FAIL(arena, "the device lacks VK_EXT_transform_feedback");
     for (EACH_RESOURCE(resource, plan)) {
         const char *limit = exceeded_limit(&device->properties.limits, resource);
         if (limit)
-            return FAIL(reason, "the shader is past the device's %s", limit);
+            FAIL(arena, "the shader is past the device's %s", limit);
     }
-    return true;
 }

@@ -2,6 +2,7 @@
 #include "tools/verify/driver.h"
 
 #include "base/child.h"
+#include "tools/common/alloc.h"
 #include "tools/verify/execution.h"
 
 #include <errno.h>
@@ -11,16 +12,14 @@
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { WAIT_SLICE_MS = 100 };
 
-#define NO_DEADLINE INT64_MAX
-
-/* Followed by the plan, the code, the memory's bytes and its scalars. */
+/* Followed by the code, the memory's bytes and its scalars. */
 typedef struct Request {
-    size_t word_count;
+    Plan plan;
+    size_t code_size;
     size_t memory_size;
 } Request;
 
@@ -32,86 +31,51 @@ typedef struct Reply {
 
 typedef struct Channel {
     int socket;
-    int64_t left_ms; /* of waiting, or NO_DEADLINE */
-    bool timed_out;
+    int64_t left_ms; /* of waiting */
 } Channel;
 
-static int64_t now_ms(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 /*
- * After a send or receive that moved nothing: waits, and says whether to try again. No wait counts
- * for more than its slice, so that a job that was suspended does not wake up past its deadline.
+ * Sends for POLLOUT and receives for POLLIN. Time is counted in slices and not by a clock, so that
+ * a job that was suspended does not wake up past its deadline.
  */
-static bool wait_to_retry(Channel *channel, ssize_t moved, short event)
+static bool transfer(Channel *channel, short direction, const void *data, size_t size)
 {
-    if (moved == 0 || (errno != EAGAIN && errno != EINTR))
-        return false;
-    channel->timed_out = channel->left_ms <= 0;
-    if (channel->timed_out)
-        return false;
-    struct pollfd wanted = {.fd = channel->socket, .events = event};
-    if (channel->left_ms == NO_DEADLINE)
-        return poll(&wanted, 1, -1) >= 0 || errno == EINTR;
-    int slice = channel->left_ms < WAIT_SLICE_MS ? (int)channel->left_ms : WAIT_SLICE_MS;
-    int64_t started = now_ms();
-    bool waited = poll(&wanted, 1, slice) >= 0 || errno == EINTR;
-    int64_t spent = now_ms() - started;
-    channel->left_ms -= spent < slice ? spent : slice;
-    return waited;
-}
-
-static bool channel_send(Channel *channel, const void *data, size_t size)
-{
-    for (size_t done = 0; done < size;) {
-        ssize_t moved = send(channel->socket, (const char *)data + done, size - done, MSG_NOSIGNAL);
-        if (moved > 0)
-            done += (size_t)moved;
-        else if (!wait_to_retry(channel, moved, POLLOUT))
+    for (char *at = (char *)data, *end = at + size; at < end;) {
+        if (channel->left_ms == 0)
             return false;
-    }
-    return true;
-}
-
-static bool channel_receive(Channel *channel, void *data, size_t size)
-{
-    for (size_t done = 0; done < size;) {
-        ssize_t moved = recv(channel->socket, (char *)data + done, size - done, 0);
-        if (moved > 0)
-            done += (size_t)moved;
-        else if (!wait_to_retry(channel, moved, POLLIN))
+        int slice = channel->left_ms < WAIT_SLICE_MS ? (int)channel->left_ms : WAIT_SLICE_MS;
+        if (poll(&(struct pollfd){.fd = channel->socket, .events = direction}, 1, slice) <= 0) {
+            channel->left_ms -= slice;
+            continue;
+        }
+        size_t left = (size_t)(end - at);
+        ssize_t moved = direction == POLLIN ? recv(channel->socket, at, left, 0)
+                                            : send(channel->socket, at, left, MSG_NOSIGNAL);
+        if (moved == 0 || (moved < 0 && errno != EAGAIN))
             return false;
+        at += moved > 0 ? moved : 0;
     }
     return true;
 }
 
 static bool serve_request(Channel *channel, Device *device)
 {
-    Request request;
-    Plan plan;
-    if (!channel_receive(channel, &request, sizeof request) ||
-        !channel_receive(channel, &plan, sizeof plan))
+    Request request = {0};
+    if (!transfer(channel, POLLIN, &request, sizeof request))
         return false;
-    Words code = {.words = calloc(request.word_count, sizeof(uint32_t)),
-                  .count = request.word_count};
-    Memory memory = {0};
-    bool alive = code.words && memory_grow(&memory, request.memory_size) &&
-                 channel_receive(channel, code.words, code.count * sizeof(uint32_t)) &&
-                 channel_receive(channel, memory.bytes, memory.size) &&
-                 channel_receive(channel, memory.scalars, memory.size);
-    if (alive) {
-        Reply reply = {0};
-        reply.done = (device->queue || device_open(device, reply.reason)) &&
-                     execution_run(device, &plan, &code, &memory, reply.reason);
-        alive = channel_send(channel, &reply, sizeof reply) &&
-                channel_send(channel, memory.bytes, reply.done ? memory.size : 0);
-    }
-    free(code.words);
-    memory_free(&memory);
+    size_t size = request.code_size + 2 * request.memory_size;
+    uint8_t *rest = alloc_array(size, 1);
+    VerifyModule code = {rest, request.code_size};
+    Memory memory = {.bytes = rest + code.size,
+                     .scalars = rest + code.size + request.memory_size,
+                     .size = request.memory_size};
+    bool alive = transfer(channel, POLLIN, rest, size);
+    Reply reply = {0};
+    reply.done = alive && (device->queue || device_open(device, reply.reason)) &&
+                 execution_run(device, &request.plan, code, &memory, reply.reason);
+    alive = alive && transfer(channel, POLLOUT, &reply, sizeof reply) &&
+            transfer(channel, POLLOUT, memory.bytes, reply.done ? memory.size : 0);
+    free(rest);
     return alive;
 }
 
@@ -122,18 +86,18 @@ static _Noreturn void serve(void)
     /* Without threads lavapipe orders atomics alike in every run. */
     setenv("LP_NUM_THREADS", "0", 0);
     setenv("MESA_SHADER_CACHE_DISABLE", "true", 0);
-    Channel channel = {.socket = CHILD_CHANNEL_FD, .left_ms = NO_DEADLINE};
+    Channel channel = {.socket = CHILD_CHANNEL_FD, .left_ms = INT64_MAX};
     Device device = {0};
     while (serve_request(&channel, &device))
         continue;
     _exit(0);
 }
 
-static bool start(Driver *driver, char *reason)
+static void start(Driver *driver, Arena *arena)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0, ends) != 0)
-        return FAIL(reason, "cannot reach a driver process: %s", strerror(errno));
+        FAIL(arena, "cannot reach a driver process: %s", strerror(errno));
     /* Drivers chatter, and their crashes are expected. */
     pid_t process = child_fork(&(ChildOptions){.input = CHILD_NO_FILE,
                                                .output = CHILD_NO_FILE,
@@ -147,11 +111,10 @@ static bool start(Driver *driver, char *reason)
     close(ends[1]);
     if (process < 0) {
         close(ends[0]);
-        return FAIL(reason, "cannot start a driver process: %s", strerror(error));
+        FAIL(arena, "cannot start a driver process: %s", strerror(error));
     }
     driver->process = process;
     driver->socket = ends[0];
-    return true;
 }
 
 int driver_stop(Driver *driver)
@@ -172,29 +135,30 @@ static bool is_waiting(const Driver *driver)
     return driver->process && poll(&events, 1, 0) == 0;
 }
 
-bool driver_run(Driver *driver, const Plan *plan, const Words *code, const Memory *inputs,
-                uint8_t *result, char *reason)
+const uint8_t *driver_run(Driver *driver, const Plan *plan, VerifyModule code, const Memory *inputs)
 {
+    Arena *arena = inputs->arena;
+    uint8_t *result = arena_alloc(arena, inputs->size);
     if (!is_waiting(driver)) {
         driver_stop(driver);
-        if (!start(driver, reason))
-            return false;
+        start(driver, arena);
     }
     Channel channel = {.socket = driver->socket, .left_ms = driver->deadline_ms};
-    Request request = {code->count, inputs->size};
-    Reply reply;
-    if (channel_send(&channel, &request, sizeof request) &&
-        channel_send(&channel, plan, sizeof *plan) &&
-        channel_send(&channel, code->words, code->count * sizeof(uint32_t)) &&
-        channel_send(&channel, inputs->bytes, inputs->size) &&
-        channel_send(&channel, inputs->scalars, inputs->size) &&
-        channel_receive(&channel, &reply, sizeof reply) &&
-        channel_receive(&channel, result, reply.done ? inputs->size : 0))
-        return reply.done || FAIL(reason, "%.*s", VERIFY_REASON_SIZE - 1, reply.reason);
-
+    Request request = {*plan, code.size, inputs->size};
+    Reply reply = {0};
+    bool answered = transfer(&channel, POLLOUT, &request, sizeof request) &&
+                    transfer(&channel, POLLOUT, code.code, code.size) &&
+                    transfer(&channel, POLLOUT, inputs->bytes, inputs->size) &&
+                    transfer(&channel, POLLOUT, inputs->scalars, inputs->size) &&
+                    transfer(&channel, POLLIN, &reply, sizeof reply) &&
+                    transfer(&channel, POLLIN, result, reply.done ? inputs->size : 0);
+    if (answered && reply.done)
+        return result;
+    if (answered)
+        FAIL(arena, "%.*s", VERIFY_REASON_SIZE - 1, reply.reason);
     int status = driver_stop(driver);
-    if (channel.timed_out)
-        return FAIL(reason, "the driver did not finish within %u ms", driver->deadline_ms);
-    return FAIL(reason, "the driver crashed (%s)",
-                WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it exited");
+    if (channel.left_ms == 0)
+        FAIL(arena, "the driver did not finish within %u ms", driver->deadline_ms);
+    FAIL(arena, "the driver crashed (%s)",
+         WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it exited");
 }

@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_TOOLS_VERIFY_DRIVER_H
 #define SPVCACHE_TOOLS_VERIFY_DRIVER_H
 
-#include "tools/verify/shaders.h"
+#include "tools/verify/plan.h"
 
 #include <sys/types.h>
 
@@ -12,9 +12,9 @@ typedef struct Driver {
     int socket;
 } Driver;
 
-/* Runs `code` on `inputs`, and stores the memory as the run left it, of equal size, in `result`. */
-bool driver_run(Driver *driver, const Plan *plan, const Words *code, const Memory *inputs,
-                uint8_t *result, char *reason);
+/* Runs `code` on `inputs`, and gives their bytes as the run left them, in their arena. */
+const uint8_t *driver_run(Driver *driver, const Plan *plan, VerifyModule code,
+                          const Memory *inputs);
 
 /* Ends the process, if there is one, and returns its wait status. */
 int driver_stop(Driver *driver);

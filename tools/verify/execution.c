@@ -1,19 +1,19 @@
 /* The course of one run: create, record, submit, read back, destroy. */
 #include "tools/verify/execution.h"
 
-#include <string.h>
+#include <stdio.h>
 
-bool execution_create_shader(Execution *run, const Words *code, VkShaderModule *shader)
+void execution_create_shader(Execution *run, VerifyModule code, VkShaderModule *shader)
 {
     VkShaderModuleCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-        .codeSize = code->count * sizeof *code->words,
-        .pCode = code->words,
+        .codeSize = code.size,
+        .pCode = code.code,
     };
-    return DEVICE_CALL(run, CreateShaderModule, &info, NULL, shader);
+    DEVICE_CALL(run, CreateShaderModule, &info, NULL, shader);
 }
 
-bool execution_create_pipeline(Execution *run)
+void execution_create_pipeline(Execution *run)
 {
     const Plan *plan = run->plan;
     VkSpecializationInfo constants = {
@@ -29,33 +29,34 @@ bool execution_create_pipeline(Execution *run)
         .pName = plan->entry,
         .pSpecializationInfo = &constants,
     };
-    if (plan->stage != VK_SHADER_STAGE_COMPUTE_BIT)
-        return execution_create_graphics_pipeline(run, stage);
+    if (plan->stage != VK_SHADER_STAGE_COMPUTE_BIT) {
+        execution_create_graphics_pipeline(run, stage);
+        return;
+    }
     VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = stage,
         .layout = run->layout,
     };
-    return DEVICE_CALL(run, CreateComputePipelines, VK_NULL_HANDLE, 1, &info, NULL, &run->pipeline);
+    DEVICE_CALL(run, CreateComputePipelines, VK_NULL_HANDLE, 1, &info, NULL, &run->pipeline);
 }
 
-static bool begin_commands(Execution *run)
+static void begin_commands(Execution *run)
 {
     VkCommandPoolCreateInfo pool = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
         .queueFamilyIndex = run->device->queue_family,
     };
-    if (!DEVICE_CALL(run, CreateCommandPool, &pool, NULL, &run->command_pool))
-        return false;
+    DEVICE_CALL(run, CreateCommandPool, &pool, NULL, &run->command_pool);
     VkCommandBufferAllocateInfo allocation = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
         .commandPool = run->command_pool,
         .commandBufferCount = 1,
     };
     VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
-    return DEVICE_CALL(run, AllocateCommandBuffers, &allocation, &run->commands) &&
-           execution_check(run, "BeginCommandBuffer",
-                           run->device->BeginCommandBuffer(run->commands, &begin));
+    DEVICE_CALL(run, AllocateCommandBuffers, &allocation, &run->commands);
+    device_check("BeginCommandBuffer", run->device->BeginCommandBuffer(run->commands, &begin),
+                 run->arena);
 }
 
 static void wait_for_everything(const Execution *run)
@@ -90,7 +91,7 @@ static void record_commands(const Execution *run)
     wait_for_everything(run);
 }
 
-static bool submit(Execution *run)
+static void submit(Execution *run)
 {
     const Device *device = run->device;
     VkSubmitInfo info = {
@@ -98,10 +99,10 @@ static bool submit(Execution *run)
         .commandBufferCount = 1,
         .pCommandBuffers = &run->commands,
     };
-    return execution_check(run, "EndCommandBuffer", device->EndCommandBuffer(run->commands)) &&
-           execution_check(run, "QueueSubmit",
-                           device->QueueSubmit(device->queue, 1, &info, VK_NULL_HANDLE)) &&
-           execution_check(run, "QueueWaitIdle", device->QueueWaitIdle(device->queue));
+    device_check("EndCommandBuffer", device->EndCommandBuffer(run->commands), run->arena);
+    device_check("QueueSubmit", device->QueueSubmit(device->queue, 1, &info, VK_NULL_HANDLE),
+                 run->arena);
+    device_check("QueueWaitIdle", device->QueueWaitIdle(device->queue), run->arena);
 }
 
 static VkDeviceAddress buffer_address(const Execution *run)
@@ -127,18 +128,21 @@ static void move_addresses(Memory *memory, uint64_t distance)
     }
 }
 
-static bool execute(Execution *run, const Words *code, Memory *memory)
+static bool execute(Execution *run, VerifyModule code, Memory *memory)
 {
-    if (!execution_create_resources(run, memory->size) || !execution_create_descriptors(run) ||
-        !execution_create_shader(run, code, &run->shader) || !execution_create_pipeline(run) ||
-        !begin_commands(run))
+    if (setjmp(run->arena->failure->jump))
         return false;
+    device_check_support(run->device, run->plan, run->arena);
+    execution_create_resources(run, memory->size);
+    execution_create_descriptors(run);
+    execution_create_shader(run, code, &run->shader);
+    execution_create_pipeline(run);
+    begin_commands(run);
     VkDeviceAddress base = buffer_address(run);
     move_addresses(memory, base);
     memcpy(run->mapped, memory->bytes, memory->size);
     record_commands(run);
-    if (!submit(run))
-        return false;
+    submit(run);
     memcpy(memory->bytes, run->mapped, memory->size);
     move_addresses(memory, -base);
     return true;
@@ -170,11 +174,15 @@ static void destroy_objects(const Execution *run)
     device->FreeMemory(handle, run->buffer_memory, NULL);
 }
 
-bool execution_run(const Device *device, const Plan *plan, const Words *code, Memory *memory,
+bool execution_run(const Device *device, const Plan *plan, VerifyModule code, Memory *memory,
                    char *reason)
 {
-    Execution run = {.device = device, .plan = plan, .reason = reason};
-    bool done = device_supports(device, plan, reason) && execute(&run, code, memory);
+    Failure failure = {.message = ""};
+    Arena arena = {.failure = &failure};
+    Execution run = {.device = device, .plan = plan, .arena = &arena};
+    bool done = execute(&run, code, memory);
+    snprintf(reason, VERIFY_REASON_SIZE, "%s", failure.message);
     destroy_objects(&run);
+    arena_free(&arena);
     return done;
 }

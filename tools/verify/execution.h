@@ -3,7 +3,6 @@
 #define SPVCACHE_TOOLS_VERIFY_EXECUTION_H
 
 #include "tools/verify/device.h"
-#include "tools/verify/reason.h"
 #include "tools/verify/shaders.h"
 
 /* The objects behind one Resource; those that it does not need stay null. */
@@ -18,7 +17,7 @@ typedef struct ResourceObjects {
 typedef struct Execution {
     const Device *device;
     const Plan *plan;
-    char *reason;
+    Arena *arena;
 
     VkBuffer buffer; /* the run's whole Memory; every buffer resource is a range of it */
     VkDeviceMemory buffer_memory;
@@ -41,19 +40,15 @@ typedef struct Execution {
 } Execution;
 
 /* Runs `code` as the plan says, and leaves what it wrote in `memory`. */
-bool execution_run(const Device *device, const Plan *plan, const Words *code, Memory *memory,
+bool execution_run(const Device *device, const Plan *plan, VerifyModule code, Memory *memory,
                    char *reason);
 
 /* The rest is shared by the execution's own files. */
 
-static inline bool execution_check(Execution *run, const char *function, VkResult result)
-{
-    return device_check(function, result, run->reason);
-}
-
-/* Calls a function whose first argument is the device; false, with a reason, if it fails. */
+/* Calls a function whose first argument is the device, and fails if that does. */
 #define DEVICE_CALL(run, function, ...)                                                            \
-    execution_check(run, #function, (run)->device->function((run)->device->handle, __VA_ARGS__))
+    device_check(#function, (run)->device->function((run)->device->handle, __VA_ARGS__),           \
+                 (run)->arena)
 
 static inline const ResourceObjects *execution_objects(const Execution *run,
                                                        const Resource *resource)
@@ -62,20 +57,20 @@ static inline const ResourceObjects *execution_objects(const Execution *run,
 }
 
 /* execution.c */
-bool execution_create_shader(Execution *run, const Words *code, VkShaderModule *shader);
-bool execution_create_pipeline(Execution *run);
+void execution_create_shader(Execution *run, VerifyModule code, VkShaderModule *shader);
+void execution_create_pipeline(Execution *run);
 
 /* execution_resources.c */
-bool execution_create_resources(Execution *run, size_t memory_size);
+void execution_create_resources(Execution *run, size_t memory_size);
 void execution_upload_images(const Execution *run);
 void execution_download_images(const Execution *run);
 
 /* execution_descriptors.c */
-bool execution_create_descriptors(Execution *run);
+void execution_create_descriptors(Execution *run);
 void execution_bind_descriptors(const Execution *run, VkPipelineBindPoint point);
 
 /* execution_draw.c */
-bool execution_create_graphics_pipeline(Execution *run, VkPipelineShaderStageCreateInfo stage);
+void execution_create_graphics_pipeline(Execution *run, VkPipelineShaderStageCreateInfo stage);
 void execution_draw(const Execution *run);
 
 #endif

@@ -1,7 +1,7 @@
 /* Creates a run's descriptor sets and pipeline layout, and binds them with the push constants. */
 #include "tools/verify/execution.h"
 
-static bool create_set_layout(Execution *run, uint32_t set)
+static void create_set_layout(Execution *run, uint32_t set)
 {
     VkDescriptorSetLayoutBinding bindings[PLAN_MAX_RESOURCES];
     uint32_t count = 0;
@@ -21,14 +21,13 @@ static bool create_set_layout(Execution *run, uint32_t set)
         .bindingCount = count,
         .pBindings = bindings,
     };
-    return DEVICE_CALL(run, CreateDescriptorSetLayout, &info, NULL, &run->set_layouts[set]);
+    DEVICE_CALL(run, CreateDescriptorSetLayout, &info, NULL, &run->set_layouts[set]);
 }
 
-static bool create_layout(Execution *run)
+static void create_layout(Execution *run)
 {
     for (uint32_t set = 0; set < run->set_count; set++)
-        if (!create_set_layout(run, set))
-            return false;
+        create_set_layout(run, set);
     const Resource *push = plan_find(run->plan, ROLE_PUSH_CONSTANTS, 0, 0);
     VkPushConstantRange range = {.stageFlags = run->plan->stage, .size = push ? push->size : 0};
     VkPipelineLayoutCreateInfo info = {
@@ -38,10 +37,10 @@ static bool create_layout(Execution *run)
         .pushConstantRangeCount = push ? 1 : 0,
         .pPushConstantRanges = &range,
     };
-    return DEVICE_CALL(run, CreatePipelineLayout, &info, NULL, &run->layout);
+    DEVICE_CALL(run, CreatePipelineLayout, &info, NULL, &run->layout);
 }
 
-static bool allocate_sets(Execution *run)
+static void allocate_sets(Execution *run)
 {
     VkDescriptorPoolSize sizes[PLAN_MAX_RESOURCES];
     VkDescriptorPoolCreateInfo pool = {
@@ -53,15 +52,14 @@ static bool allocate_sets(Execution *run)
         if (resource->role == ROLE_DESCRIPTOR)
             sizes[pool.poolSizeCount++] = (VkDescriptorPoolSize){resource->descriptor, 1};
     }
-    if (!DEVICE_CALL(run, CreateDescriptorPool, &pool, NULL, &run->descriptor_pool))
-        return false;
+    DEVICE_CALL(run, CreateDescriptorPool, &pool, NULL, &run->descriptor_pool);
     VkDescriptorSetAllocateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
         .descriptorPool = run->descriptor_pool,
         .descriptorSetCount = run->set_count,
         .pSetLayouts = run->set_layouts,
     };
-    return DEVICE_CALL(run, AllocateDescriptorSets, &info, run->sets);
+    DEVICE_CALL(run, AllocateDescriptorSets, &info, run->sets);
 }
 
 /* Vulkan reads whichever of the three descriptions suits the descriptor's type. */
@@ -84,19 +82,19 @@ static void write_descriptor(const Execution *run, const Resource *resource)
     run->device->UpdateDescriptorSets(run->device->handle, 1, &write, 0, NULL);
 }
 
-bool execution_create_descriptors(Execution *run)
+void execution_create_descriptors(Execution *run)
 {
     for (EACH_RESOURCE(resource, run->plan)) {
         if (resource->role == ROLE_DESCRIPTOR && resource->set >= run->set_count)
             run->set_count = resource->set + 1;
     }
-    if (!create_layout(run) || (run->set_count && !allocate_sets(run)))
-        return false;
+    create_layout(run);
+    if (run->set_count)
+        allocate_sets(run);
     for (EACH_RESOURCE(resource, run->plan)) {
         if (resource->role == ROLE_DESCRIPTOR)
             write_descriptor(run, resource);
     }
-    return true;
 }
 
 void execution_bind_descriptors(const Execution *run, VkPipelineBindPoint point)

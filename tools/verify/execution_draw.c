@@ -1,8 +1,6 @@
 /* The render pass, pipeline and draw that run a vertex or fragment shader. */
 #include "tools/verify/execution.h"
 
-#include <stdlib.h>
-
 static const VkRect2D render_area = {.extent = {PLAN_IMAGE_SIDE, PLAN_IMAGE_SIDE}};
 
 /* References by location or index; the gaps are unused. */
@@ -52,7 +50,7 @@ static void list_attachments(const Execution *run, Attachments *attachments)
     }
 }
 
-static bool create_render_pass(Execution *run, const Attachments *attachments)
+static void create_render_pass(Execution *run, const Attachments *attachments)
 {
     VkSubpassDescription subpass = {
         .pipelineBindPoint = VK_PIPELINE_BIND_POINT_GRAPHICS,
@@ -69,8 +67,7 @@ static bool create_render_pass(Execution *run, const Attachments *attachments)
         .subpassCount = 1,
         .pSubpasses = &subpass,
     };
-    if (!DEVICE_CALL(run, CreateRenderPass, &pass, NULL, &run->render_pass))
-        return false;
+    DEVICE_CALL(run, CreateRenderPass, &pass, NULL, &run->render_pass);
     VkFramebufferCreateInfo framebuffer = {
         .sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
         .renderPass = run->render_pass,
@@ -80,7 +77,7 @@ static bool create_render_pass(Execution *run, const Attachments *attachments)
         .height = PLAN_IMAGE_SIDE,
         .layers = 1,
     };
-    return DEVICE_CALL(run, CreateFramebuffer, &framebuffer, NULL, &run->framebuffer);
+    DEVICE_CALL(run, CreateFramebuffer, &framebuffer, NULL, &run->framebuffer);
 }
 
 /* Each attribute has a vertex buffer binding of its own, numbered in the plan's order. */
@@ -138,7 +135,7 @@ static const VkPipelineDepthStencilStateCreateInfo always_write_depth = {
     .depthCompareOp = VK_COMPARE_OP_ALWAYS,
 };
 
-static bool create_pipeline(Execution *run, const Attachments *attachments,
+static void create_pipeline(Execution *run, const Attachments *attachments,
                             const VkPipelineShaderStageCreateInfo *stages, uint32_t stage_count)
 {
     VertexInput input;
@@ -167,23 +164,20 @@ static bool create_pipeline(Execution *run, const Attachments *attachments,
         .layout = run->layout,
         .renderPass = run->render_pass,
     };
-    return DEVICE_CALL(run, CreateGraphicsPipelines, VK_NULL_HANDLE, 1, &info, NULL,
-                       &run->pipeline);
+    DEVICE_CALL(run, CreateGraphicsPipelines, VK_NULL_HANDLE, 1, &info, NULL, &run->pipeline);
 }
 
-bool execution_create_graphics_pipeline(Execution *run, VkPipelineShaderStageCreateInfo stage)
+void execution_create_graphics_pipeline(Execution *run, VkPipelineShaderStageCreateInfo stage)
 {
     Attachments attachments = {0};
     list_attachments(run, &attachments);
-    if (!create_render_pass(run, &attachments))
-        return false;
-    if (stage.stage == VK_SHADER_STAGE_VERTEX_BIT)
-        return create_pipeline(run, &attachments, &stage, 1);
+    create_render_pass(run, &attachments);
+    if (stage.stage == VK_SHADER_STAGE_VERTEX_BIT) {
+        create_pipeline(run, &attachments, &stage, 1);
+        return;
+    }
 
-    Words code = {0};
-    bool made = shaders_passthrough(&code, run->plan, run->reason) &&
-                execution_create_shader(run, &code, &run->passthrough);
-    free(code.words);
+    execution_create_shader(run, shaders_passthrough(run->arena, run->plan), &run->passthrough);
     VkPipelineShaderStageCreateInfo passthrough = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
         .stage = VK_SHADER_STAGE_VERTEX_BIT,
@@ -191,7 +185,7 @@ bool execution_create_graphics_pipeline(Execution *run, VkPipelineShaderStageCre
         .pName = "main",
     };
     VkPipelineShaderStageCreateInfo stages[] = {passthrough, stage};
-    return made && create_pipeline(run, &attachments, stages, COUNT_OF(stages));
+    create_pipeline(run, &attachments, stages, COUNT_OF(stages));
 }
 
 void execution_draw(const Execution *run)

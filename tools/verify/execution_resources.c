@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-static bool allocate(Execution *run, VkMemoryRequirements needs, VkMemoryPropertyFlags properties,
+static void allocate(Execution *run, VkMemoryRequirements needs, VkMemoryPropertyFlags properties,
                      const void *next, VkDeviceMemory *memory)
 {
     const VkPhysicalDeviceMemoryProperties *offered = &run->device->memory;
@@ -12,12 +12,13 @@ static bool allocate(Execution *run, VkMemoryRequirements needs, VkMemoryPropert
             (offered->memoryTypes[i].propertyFlags & properties) != properties)
             continue;
         VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, next, needs.size, i};
-        return DEVICE_CALL(run, AllocateMemory, &info, NULL, memory);
+        DEVICE_CALL(run, AllocateMemory, &info, NULL, memory);
+        return;
     }
-    return FAIL(run->reason, "the device has no suitable memory type");
+    FAIL(run->arena, "the device has no suitable memory type");
 }
 
-static bool create_buffer(Execution *run, size_t size)
+static void create_buffer(Execution *run, size_t size)
 {
     const DeviceFeatures *features = &run->device->features;
     VkBufferCreateInfo info = {
@@ -35,18 +36,15 @@ static bool create_buffer(Execution *run, size_t size)
         info.usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
         flags.flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT;
     }
-    if (!DEVICE_CALL(run, CreateBuffer, &info, NULL, &run->buffer))
-        return false;
+    DEVICE_CALL(run, CreateBuffer, &info, NULL, &run->buffer);
     VkMemoryRequirements needs;
     run->device->GetBufferMemoryRequirements(run->device->handle, run->buffer, &needs);
     void *mapped = NULL;
-    bool done = allocate(run, needs,
-                         VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
-                         &flags, &run->buffer_memory) &&
-                DEVICE_CALL(run, BindBufferMemory, run->buffer, run->buffer_memory, 0) &&
-                DEVICE_CALL(run, MapMemory, run->buffer_memory, 0, VK_WHOLE_SIZE, 0, &mapped);
+    allocate(run, needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+             &flags, &run->buffer_memory);
+    DEVICE_CALL(run, BindBufferMemory, run->buffer, run->buffer_memory, 0);
+    DEVICE_CALL(run, MapMemory, run->buffer_memory, 0, VK_WHOLE_SIZE, 0, &mapped);
     run->mapped = mapped;
-    return done;
 }
 
 static VkImageUsageFlags image_usage(const Resource *resource)
@@ -77,7 +75,7 @@ static VkImageSubresourceRange whole_image(const Resource *resource)
     };
 }
 
-static bool create_image(Execution *run, const Resource *resource, ResourceObjects *objects)
+static void create_image(Execution *run, const Resource *resource, ResourceObjects *objects)
 {
     const Device *device = run->device;
     const ImageShape *shape = &resource->image;
@@ -100,9 +98,8 @@ static bool create_image(Execution *run, const Resource *resource, ResourceObjec
                                                        info.imageType, info.tiling, info.usage,
                                                        info.flags, &offered) != VK_SUCCESS ||
         !(offered.sampleCounts & info.samples))
-        return FAIL(run->reason, "the device has no such image in VkFormat %d", info.format);
-    if (!DEVICE_CALL(run, CreateImage, &info, NULL, &objects->image))
-        return false;
+        FAIL(run->arena, "the device has no such image in VkFormat %d", info.format);
+    DEVICE_CALL(run, CreateImage, &info, NULL, &objects->image);
     VkMemoryRequirements needs;
     device->GetImageMemoryRequirements(device->handle, objects->image, &needs);
     VkImageViewCreateInfo view = {
@@ -112,12 +109,12 @@ static bool create_image(Execution *run, const Resource *resource, ResourceObjec
         .format = resource->format,
         .subresourceRange = whole_image(resource),
     };
-    return allocate(run, needs, 0, NULL, &objects->memory) &&
-           DEVICE_CALL(run, BindImageMemory, objects->image, objects->memory, 0) &&
-           DEVICE_CALL(run, CreateImageView, &view, NULL, &objects->view);
+    allocate(run, needs, 0, NULL, &objects->memory);
+    DEVICE_CALL(run, BindImageMemory, objects->image, objects->memory, 0);
+    DEVICE_CALL(run, CreateImageView, &view, NULL, &objects->view);
 }
 
-static bool create_sampler(Execution *run, const Resource *resource, VkSampler *sampler)
+static void create_sampler(Execution *run, const Resource *resource, VkSampler *sampler)
 {
     VkFilter filter = resource->filters ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
     VkSamplerCreateInfo info = {
@@ -130,10 +127,10 @@ static bool create_sampler(Execution *run, const Resource *resource, VkSampler *
         .compareOp = VK_COMPARE_OP_LESS,
         .maxLod = VK_LOD_CLAMP_NONE,
     };
-    return DEVICE_CALL(run, CreateSampler, &info, NULL, sampler);
+    DEVICE_CALL(run, CreateSampler, &info, NULL, sampler);
 }
 
-static bool create_descriptor_objects(Execution *run, const Resource *resource,
+static void create_descriptor_objects(Execution *run, const Resource *resource,
                                       ResourceObjects *objects)
 {
     VkBufferViewCreateInfo view = {
@@ -146,28 +143,27 @@ static bool create_descriptor_objects(Execution *run, const Resource *resource,
     switch (resource->descriptor) {
     case VK_DESCRIPTOR_TYPE_SAMPLER:
     case VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER:
-        return create_sampler(run, resource, &objects->sampler);
+        create_sampler(run, resource, &objects->sampler);
+        break;
     case VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER:
     case VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER:
-        return DEVICE_CALL(run, CreateBufferView, &view, NULL, &objects->texels);
+        DEVICE_CALL(run, CreateBufferView, &view, NULL, &objects->texels);
+        break;
     default:
-        return true;
+        break;
     }
 }
 
-bool execution_create_resources(Execution *run, size_t memory_size)
+void execution_create_resources(Execution *run, size_t memory_size)
 {
-    if (!create_buffer(run, memory_size))
-        return false;
+    create_buffer(run, memory_size);
     for (uint32_t i = 0; i < run->plan->resource_count; i++) {
         const Resource *resource = &run->plan->resources[i];
-        if (resource->image.layers && !create_image(run, resource, &run->objects[i]))
-            return false;
-        if (resource->role == ROLE_DESCRIPTOR &&
-            !create_descriptor_objects(run, resource, &run->objects[i]))
-            return false;
+        if (resource->image.layers)
+            create_image(run, resource, &run->objects[i]);
+        if (resource->role == ROLE_DESCRIPTOR)
+            create_descriptor_objects(run, resource, &run->objects[i]);
     }
-    return true;
 }
 
 static void copy_levels(const Execution *run, const Resource *resource, bool to_image)

@@ -2,7 +2,6 @@
 #include "tools/verify/memory.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -73,37 +72,25 @@ double scalar_float(Scalar scalar, const uint8_t *bytes)
     return value;
 }
 
-void memory_free(Memory *memory)
-{
-    free(memory->bytes);
-    free(memory->scalars);
-    *memory = (Memory){0};
-}
-
-static bool grow_array(uint8_t **array, size_t old_size, size_t size)
-{
-    uint8_t *grown = realloc(*array, size);
-    if (!grown)
-        return false;
-    memset(grown + old_size, 0, size - old_size);
-    *array = grown;
-    return true;
-}
-
-bool memory_grow(Memory *memory, uint64_t size)
+void memory_grow(Memory *memory, uint64_t size)
 {
     if (size > MAX_SIZE)
-        return false;
+        FAIL(memory->arena, "the inputs would take more than 64 MiB");
+    if (size <= memory->size)
+        return;
     if (size > memory->capacity) {
-        size_t capacity = size * 2;
-        if (!grow_array(&memory->bytes, memory->capacity, capacity) ||
-            !grow_array(&memory->scalars, memory->capacity, capacity))
-            return false;
-        memory->capacity = capacity;
+        Memory old = *memory;
+        memory->bytes = arena_alloc(memory->arena, 2 * size);
+        memory->scalars = arena_alloc(memory->arena, 2 * size);
+        memory->capacity = 2 * size;
+        if (old.size > 0) {
+            memcpy(memory->bytes, old.bytes, old.size);
+            memcpy(memory->scalars, old.scalars, old.size);
+        }
     }
-    if (size > memory->size)
-        memory->size = size;
-    return true;
+    memset(memory->bytes + memory->size, 0, size - memory->size);
+    memset(memory->scalars + memory->size, SCALAR_NONE, size - memory->size);
+    memory->size = size;
 }
 
 uint32_t memory_begin_region(Memory *memory, uint64_t seed)
@@ -137,15 +124,13 @@ static void write_seeded(uint8_t *bytes, Scalar scalar, uint64_t bits, FloatRang
     memcpy(bytes, &bits, scalar_size(scalar));
 }
 
-bool memory_fill(Memory *memory, uint64_t offset, Scalar scalar, uint64_t count, FloatRange range)
+void memory_fill(Memory *memory, uint64_t offset, Scalar scalar, uint64_t count, FloatRange range)
 {
     uint32_t size = scalar_size(scalar);
-    if (!memory_grow(memory, offset + count * size))
-        return false;
+    memory_grow(memory, offset + count * size);
     for (; count > 0; count--, offset += size) {
         write_seeded(memory->bytes + offset, scalar, next_random(memory), range);
         memset(memory->scalars + offset, SCALAR_NONE, size);
         memory->scalars[offset] = (uint8_t)scalar;
     }
-    return true;
 }

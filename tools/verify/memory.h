@@ -5,8 +5,9 @@
 #ifndef SPVCACHE_TOOLS_VERIFY_MEMORY_H
 #define SPVCACHE_TOOLS_VERIFY_MEMORY_H
 
+#include "tools/verify/fail.h"
+
 #include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
 
 typedef enum Scalar {
@@ -31,7 +32,9 @@ typedef enum FloatRange {
     FLOATS_UNIT,  /* 0 to 1: colours and depths */
 } FloatRange;
 
+/* Zero it and set `arena`. */
 typedef struct Memory {
+    Arena *arena;
     uint8_t *bytes;
     uint8_t *scalars; /* a Scalar for each byte */
     size_t size;
@@ -39,16 +42,14 @@ typedef struct Memory {
     uint64_t random;
 } Memory;
 
-void memory_free(Memory *memory);
-
-/* Grows to at least `size` bytes, with zeros. False past 64 MiB or without memory. */
-bool memory_grow(Memory *memory, uint64_t size);
+/* Grows to at least `size` bytes, with zeros. Fails past 64 MiB. */
+void memory_grow(Memory *memory, uint64_t size);
 
 /* Starts a region at the end, aligned for any use, whose values depend on `seed` alone. */
 uint32_t memory_begin_region(Memory *memory, uint64_t seed);
 
 /* Writes `count` seeded scalars in a row, growing as needed. */
-bool memory_fill(Memory *memory, uint64_t offset, Scalar scalar, uint64_t count, FloatRange range);
+void memory_fill(Memory *memory, uint64_t offset, Scalar scalar, uint64_t count, FloatRange range);
 
 uint32_t scalar_size(Scalar scalar);
 bool scalar_is_float(Scalar scalar);

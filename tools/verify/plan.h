@@ -96,8 +96,19 @@ typedef struct Plan {
     (resource) < (plan)->resources + (plan)->resource_count;                                       \
     (resource)++
 
+/* Derives the plan and fills `memory`, which must be empty, with the seeded inputs. */
+void plan_build(Plan *plan, Memory *memory, const Reflection *module);
+
 /* The first resource with that role, set and binding, or NULL. */
-const Resource *plan_find(const Plan *plan, ResourceRole role, uint32_t set, uint32_t binding);
+static inline const Resource *plan_find(const Plan *plan, ResourceRole role, uint32_t set,
+                                        uint32_t binding)
+{
+    for (EACH_RESOURCE(resource, plan)) {
+        if (resource->role == role && resource->set == set && resource->binding == binding)
+            return resource;
+    }
+    return NULL;
+}
 
 VkExtent3D image_level_extent(const ImageShape *image, uint32_t level);
 uint32_t image_level_size(const ImageShape *image, uint32_t level);

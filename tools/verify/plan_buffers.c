@@ -39,40 +39,38 @@ Scalar planner_scalar(const Reflection *module, uint32_t type)
     }
 }
 
-static bool fill_type(Planner *planner, uint32_t type, Place place);
+static void fill_type(Planner *planner, uint32_t type, Place place);
 
-static bool fill_scalars(Planner *planner, uint32_t type, uint64_t offset, uint32_t count)
+static void fill_scalars(Planner *planner, uint32_t type, uint64_t offset, uint32_t count)
 {
     Scalar scalar = planner_scalar(planner->module, type);
     if (scalar == SCALAR_NONE)
-        return FAIL(planner->reason, "type %%%u cannot be part of a buffer", type);
+        FAIL(planner->arena, "type %%%u cannot be part of a buffer", type);
     planner->steps += count < MAX_STEPS ? count : MAX_STEPS;
-    return planner_fill(planner, offset, scalar, count, FLOATS_MIXED);
+    memory_fill(planner->memory, offset, scalar, count, FLOATS_MIXED);
 }
 
-static bool fill_matrix(Planner *planner, uint32_t type, Place place)
+static void fill_matrix(Planner *planner, uint32_t type, Place place)
 {
     const Reflection *module = planner->module;
     uint32_t column = reflect_word(module, type, 2);
     uint32_t columns = reflect_word(module, type, 3);
     uint32_t rows = reflect_word(module, column, 3);
     if (columns > 4 || rows > 4)
-        return FAIL(planner->reason, "matrix %%%u is larger than 4 by 4", type);
+        FAIL(planner->arena, "matrix %%%u is larger than 4 by 4", type);
     for (uint64_t i = 0; i < (place.row_major ? rows : columns); i++)
-        if (!fill_scalars(planner, reflect_word(module, column, 2),
-                          place.offset + i * place.matrix_stride, place.row_major ? columns : rows))
-            return false;
-    return true;
+        fill_scalars(planner, reflect_word(module, column, 2),
+                     place.offset + i * place.matrix_stride, place.row_major ? columns : rows);
 }
 
 /* Also serves a pointer type with a stride, through which a shader may index. */
-static bool fill_array(Planner *planner, uint32_t type, uint32_t element, uint64_t length,
+static void fill_array(Planner *planner, uint32_t type, uint32_t element, uint64_t length,
                        Place place)
 {
     uint32_t stride =
         reflect_decoration(planner->module, type, REFLECT_NONE, SpvDecorationArrayStride);
     if (stride == REFLECT_NONE || stride == 0)
-        return FAIL(planner->reason, "array %%%u has no stride", type);
+        FAIL(planner->arena, "array %%%u has no stride", type);
     if (!length && place.end) {
         length = place.end > place.offset ? (place.end - place.offset) / stride : 0;
     } else if (!length) {
@@ -80,58 +78,57 @@ static bool fill_array(Planner *planner, uint32_t type, uint32_t element, uint64
         length = length < OPEN_ARRAY_LENGTH ? length : OPEN_ARRAY_LENGTH;
     }
     for (; length > 0; length--, place.offset += stride)
-        if (!fill_type(planner, element, place))
-            return false;
-    return true;
+        fill_type(planner, element, place);
 }
 
-static bool fill_struct(Planner *planner, uint32_t type, Place place)
+static void fill_struct(Planner *planner, uint32_t type, Place place)
 {
     const Reflection *module = planner->module;
     for (uint32_t i = 0; i < reflect_member_count(module, type); i++) {
         uint32_t offset = reflect_decoration(module, type, i, SpvDecorationOffset);
         if (offset == REFLECT_NONE)
-            return FAIL(planner->reason, "member %u of struct %%%u has no offset", i, type);
+            FAIL(planner->arena, "member %u of struct %%%u has no offset", i, type);
         Place member = place;
         member.offset += offset;
         member.matrix_stride = reflect_decoration(module, type, i, SpvDecorationMatrixStride);
         member.row_major =
             reflect_decoration(module, type, i, SpvDecorationRowMajor) != REFLECT_NONE;
-        if (!fill_type(planner, reflect_word(module, type, 2 + i), member))
-            return false;
+        fill_type(planner, reflect_word(module, type, 2 + i), member);
     }
-    return true;
 }
 
 /* Holds the pointer's type until `planner_add_pointees` has something to point it at. */
-static bool fill_pointer(Planner *planner, uint64_t type, uint64_t offset)
+static void fill_pointer(Planner *planner, uint64_t type, uint64_t offset)
 {
-    if (!planner_fill(planner, offset, SCALAR_ADDRESS, 1, FLOATS_MIXED))
-        return false;
+    memory_fill(planner->memory, offset, SCALAR_ADDRESS, 1, FLOATS_MIXED);
     memcpy(planner->memory->bytes + offset, &type, sizeof type);
-    return true;
 }
 
-static bool fill_type(Planner *planner, uint32_t type, Place place)
+static void fill_type(Planner *planner, uint32_t type, Place place)
 {
     const Reflection *module = planner->module;
     uint32_t element = reflect_word(module, type, 2);
     if (++place.depth > REFLECT_MAX_DEPTH || ++planner->steps > MAX_STEPS)
-        return FAIL(planner->reason, "a buffer's type is too large or nested too deeply");
+        FAIL(planner->arena, "a buffer's type is too large or nested too deeply");
     switch (reflect_op(module, type)) {
     case SpvOpTypeVector:
-        return fill_scalars(planner, element, place.offset, reflect_word(module, type, 3));
+        fill_scalars(planner, element, place.offset, reflect_word(module, type, 3));
+        break;
     case SpvOpTypeMatrix:
-        return fill_matrix(planner, type, place);
+        fill_matrix(planner, type, place);
+        break;
     case SpvOpTypeArray:
     case SpvOpTypeRuntimeArray:
-        return fill_array(planner, type, element, reflect_array_length(module, type), place);
+        fill_array(planner, type, element, reflect_array_length(module, type), place);
+        break;
     case SpvOpTypeStruct:
-        return fill_struct(planner, type, place);
+        fill_struct(planner, type, place);
+        break;
     case SpvOpTypePointer:
-        return fill_pointer(planner, type, place.offset);
+        fill_pointer(planner, type, place.offset);
+        break;
     default:
-        return fill_scalars(planner, type, place.offset, 1);
+        fill_scalars(planner, type, place.offset, 1);
     }
 }
 
@@ -155,47 +152,46 @@ static void copy_contents(Memory *memory, size_t offset, const VerifyBuffer *giv
     }
 }
 
-bool planner_add_buffer(Planner *planner, Resource resource, uint32_t type)
+void planner_add_buffer(Planner *planner, Resource resource, uint32_t type)
 {
     Memory *memory = planner->memory;
     const VerifyBuffer *given = given_contents(planner->module->options, &resource);
     planner_begin(planner, &resource);
     Place place = {.offset = resource.offset, .end = given ? resource.offset + given->size : 0};
-    if (!fill_type(planner, type, place))
-        return false;
+    fill_type(planner, type, place);
     uint64_t end = memory->size > resource.offset ? memory->size : resource.offset + 1;
     end = given ? place.end : (end + BUFFER_GRANULE - 1) / BUFFER_GRANULE * BUFFER_GRANULE;
-    if (!planner_fill(planner, end, SCALAR_BYTE, 0, FLOATS_MIXED))
-        return false;
+    memory_grow(memory, end);
     if (given)
         copy_contents(memory, resource.offset, given);
     resource.size = (uint32_t)(end - resource.offset);
-    return planner_add(planner, &resource);
+    planner_add(planner, &resource);
 }
 
-static bool add_pointee(Planner *planner, uint32_t pointer)
+static void add_pointee(Planner *planner, uint32_t pointer)
 {
     Resource resource = {.role = ROLE_POINTEE, .binding = pointer, .writable = true};
     uint32_t type = reflect_word(planner->module, pointer, 3);
-    if (!reflect_decorated(planner->module, pointer, SpvDecorationArrayStride))
-        return planner_add_buffer(planner, resource, type);
+    if (!reflect_decorated(planner->module, pointer, SpvDecorationArrayStride)) {
+        planner_add_buffer(planner, resource, type);
+        return;
+    }
     planner_begin(planner, &resource);
-    return fill_array(planner, pointer, type, 0, (Place){.offset = resource.offset}) &&
-           planner_add(planner, &resource);
+    fill_array(planner, pointer, type, 0, (Place){.offset = resource.offset});
+    planner_add(planner, &resource);
 }
 
 /* All pointers of one type share their target, so they alias and cyclic types come to an end. */
-bool planner_add_pointees(Planner *planner)
+void planner_add_pointees(Planner *planner)
 {
     Memory *memory = planner->memory;
     for (size_t at = 0; at < memory->size; at++) {
         if (memory->scalars[at] != SCALAR_ADDRESS)
             continue;
         uint32_t type = (uint32_t)scalar_bits(SCALAR_ADDRESS, memory->bytes + at);
-        if (!plan_find(planner->plan, ROLE_POINTEE, 0, type) && !add_pointee(planner, type))
-            return false;
+        if (!plan_find(planner->plan, ROLE_POINTEE, 0, type))
+            add_pointee(planner, type);
         uint64_t target = plan_find(planner->plan, ROLE_POINTEE, 0, type)->offset;
         memcpy(memory->bytes + at, &target, sizeof target);
     }
-    return true;
 }

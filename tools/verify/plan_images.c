@@ -115,7 +115,7 @@ static ImageShape image_shape(SpvDim dim, bool arrayed)
     return image;
 }
 
-static bool add_texels(Planner *planner, Resource resource, TexelFormat texel, bool is_buffer)
+static void add_texels(Planner *planner, Resource resource, TexelFormat texel, bool is_buffer)
 {
     uint32_t size = 0;
     resource.format = texel.format;
@@ -125,18 +125,18 @@ static bool add_texels(Planner *planner, Resource resource, TexelFormat texel, b
     if (is_buffer)
         resource.image = (ImageShape){0};
     planner_begin(planner, &resource);
-    return planner_fill(planner, resource.offset, texel.scalar, size / scalar_size(texel.scalar),
-                        FLOATS_UNIT) &&
-           planner_add(planner, &resource);
+    memory_fill(planner->memory, resource.offset, texel.scalar, size / scalar_size(texel.scalar),
+                FLOATS_UNIT);
+    planner_add(planner, &resource);
 }
 
-bool planner_add_target(Planner *planner, Resource resource, uint32_t scalar_type)
+void planner_add_target(Planner *planner, Resource resource, uint32_t scalar_type)
 {
     resource.image = image_shape(SpvDim2D, false);
     resource.writable = true;
     bool is_depth = resource.role == ROLE_DEPTH_TARGET;
-    return add_texels(planner, resource,
-                      is_depth ? depth_format : widest_format(planner->module, scalar_type), false);
+    add_texels(planner, resource,
+               is_depth ? depth_format : widest_format(planner->module, scalar_type), false);
 }
 
 static VkDescriptorType image_descriptor(SpvDim dim, bool storage, bool combined)
@@ -151,7 +151,7 @@ static VkDescriptorType image_descriptor(SpvDim dim, bool storage, bool combined
     return combined ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER : VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
 }
 
-static bool add_image_type(Planner *planner, Resource resource, uint32_t type, bool combined)
+static void add_image_type(Planner *planner, Resource resource, uint32_t type, bool combined)
 {
     const Reflection *module = planner->module;
     SpvDim dim = (SpvDim)reflect_word(module, type, IMAGE_DIM);
@@ -168,10 +168,10 @@ static bool add_image_type(Planner *planner, Resource resource, uint32_t type, b
     if (sampled && !resource.image.multisampled && dim != SpvDimBuffer)
         resource.image.levels = SAMPLED_LEVELS;
     if (resource.image.multisampled && !sampled)
-        return FAIL(planner->reason, "multisampled storage images and attachments cannot be run");
+        FAIL(planner->arena, "multisampled storage images and attachments cannot be run");
     if (dim == SpvDimSubpassData) {
         if (resource.attachment_index >= PLAN_MAX_LOCATIONS - resource.element)
-            return FAIL(planner->reason, "an input attachment has no usable index");
+            FAIL(planner->arena, "an input attachment has no usable index");
         resource.attachment_index += resource.element;
     }
 
@@ -180,23 +180,26 @@ static bool add_image_type(Planner *planner, Resource resource, uint32_t type, b
         texel = formats[declared];
     else if (resource.compares_depth && sampled && !resource.image.multisampled)
         texel = depth_format;
-    return add_texels(planner, resource, texel, dim == SpvDimBuffer);
+    add_texels(planner, resource, texel, dim == SpvDimBuffer);
 }
 
-bool planner_add_image(Planner *planner, Resource resource, uint32_t type)
+void planner_add_image(Planner *planner, Resource resource, uint32_t type)
 {
     switch (reflect_op(planner->module, type)) {
     case SpvOpTypeSampler:
         resource.descriptor = VK_DESCRIPTOR_TYPE_SAMPLER;
         resource.filters = true;
         planner_begin(planner, &resource);
-        return planner_add(planner, &resource);
+        planner_add(planner, &resource);
+        break;
     case SpvOpTypeImage:
-        return add_image_type(planner, resource, type, false);
+        add_image_type(planner, resource, type, false);
+        break;
     case SpvOpTypeSampledImage:
-        return add_image_type(planner, resource, reflect_word(planner->module, type, 2), true);
+        add_image_type(planner, resource, reflect_word(planner->module, type, 2), true);
+        break;
     default:
-        return FAIL(planner->reason, "set %u binding %u is not a buffer, image or sampler",
-                    resource.set, resource.binding);
+        FAIL(planner->arena, "set %u binding %u is not a buffer, image or sampler", resource.set,
+             resource.binding);
     }
 }

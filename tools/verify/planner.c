@@ -10,20 +10,12 @@ void planner_begin(Planner *planner, Resource *resource)
     resource->offset = memory_begin_region(planner->memory, seed);
 }
 
-bool planner_fill(Planner *planner, uint64_t offset, Scalar scalar, uint64_t count,
-                  FloatRange range)
-{
-    return memory_fill(planner->memory, offset, scalar, count, range) ||
-           FAIL(planner->reason, "the inputs would take more than 64 MiB");
-}
-
-bool planner_add(Planner *planner, Resource *resource)
+void planner_add(Planner *planner, Resource *resource)
 {
     Plan *plan = planner->plan;
     if (plan->resource_count == PLAN_MAX_RESOURCES)
-        return FAIL(planner->reason, "more than %d resources", PLAN_MAX_RESOURCES);
+        FAIL(planner->arena, "more than %d resources", PLAN_MAX_RESOURCES);
     if (!resource->size && planner->memory->size > resource->offset)
         resource->size = (uint32_t)(planner->memory->size - resource->offset);
     plan->resources[plan->resource_count++] = *resource;
-    return true;
 }

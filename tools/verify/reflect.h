@@ -6,6 +6,7 @@
 #define SPVCACHE_TOOLS_VERIFY_REFLECT_H
 
 #include "ir/raw.h"
+#include "tools/verify/fail.h"
 #include "tools/verify/types.h"
 
 enum { REFLECT_MAX_DEPTH = 64 };
@@ -31,6 +32,7 @@ typedef struct ReflectDecoration {
 } ReflectDecoration;
 
 typedef struct Reflection {
+    Arena *arena;    /* holds it, and all that is derived from it */
     uint32_t *words; /* in host byte order */
     RawModule raw;   /* of those */
     uint32_t bound;
@@ -55,10 +57,8 @@ static inline uint32_t *reflect_decoration_list(const Reflection *module, uint32
     return &module->decoration_lists[(id * 0x9E3779B1U + member) % module->raw.word_count];
 }
 
-/* Indexes the module and picks its entry point. Call `reflect_free` whatever the result. */
-bool reflect_module(Reflection *module, VerifyModule bytes, const VerifyOptions *options,
-                    char *reason);
-void reflect_free(Reflection *module);
+/* Indexes the module and picks its entry point. The options must outlast the result. */
+const Reflection *reflect_module(Arena *arena, VerifyModule bytes, const VerifyOptions *options);
 
 /* What is known of an id; all zero for one out of range. */
 const ReflectId *reflect_id(const Reflection *module, uint32_t id);

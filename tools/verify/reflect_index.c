@@ -1,9 +1,7 @@
 /* Checks a module's framing, builds its index and picks its entry point. */
 #include "ir/raw_edit.h"
-#include "tools/verify/reason.h"
 #include "tools/verify/reflect.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* Slot 0 stays empty for readers; writes to ids out of range land in a spare slot at the end. */
@@ -117,35 +115,33 @@ static void index_use(Reflection *module, RawInst at)
     }
 }
 
-static bool copy_words(Reflection *module, VerifyModule bytes, char *reason)
+static void copy_words(Reflection *module, VerifyModule bytes)
 {
     if (bytes.size < HEADER_WORDS * sizeof(uint32_t) || bytes.size % sizeof(uint32_t))
-        return FAIL(reason, "not SPIR-V: %zu bytes are not a header and whole words", bytes.size);
+        FAIL(module->arena, "not SPIR-V: %zu bytes are not a header and whole words", bytes.size);
     if (bytes.size > MAX_MODULE_BYTES)
-        return FAIL(reason, "the module is larger than 64 MiB");
-    module->words = malloc(bytes.size);
-    if (!module->words)
-        return FAIL(reason, "out of memory");
-    memcpy(module->words, bytes.code, bytes.size);
+        FAIL(module->arena, "the module is larger than 64 MiB");
+    module->words = memcpy(arena_alloc(module->arena, bytes.size), bytes.code, bytes.size);
     raw_use_native_order(module->words, bytes.size);
     module->raw = raw_native_module(module->words, bytes.size);
     if (!raw_has_magic(module->raw))
-        return FAIL(reason, "not SPIR-V: wrong magic number");
+        FAIL(module->arena, "not SPIR-V: wrong magic number");
     module->bound = raw_id_bound(module->raw);
     if (module->bound > MAX_ID_BOUND)
-        return FAIL(reason, "the id bound is above %d", MAX_ID_BOUND);
+        FAIL(module->arena, "the id bound is above %d", MAX_ID_BOUND);
     if (!raw_is_whole(module->raw))
-        return FAIL(reason, "bad instruction length at word %zu", raw_end(module->raw));
+        FAIL(module->arena, "bad instruction length at word %zu", raw_end(module->raw));
     bool in_function = false;
     FOR_RAW_INSTS (at, module->raw) {
         if (at.op == SpvOpFunction || at.op == SpvOpFunctionEnd)
             in_function = at.op == SpvOpFunction;
     }
     /* A driver may well run what is left. */
-    return !in_function || FAIL(reason, "cut short inside a function");
+    if (in_function)
+        FAIL(module->arena, "cut short inside a function");
 }
 
-static bool choose_entry_point(Reflection *module, char *reason)
+static void choose_entry_point(Reflection *module)
 {
     const char *wanted = module->options->entry;
     bool other_stage = false;
@@ -174,37 +170,28 @@ static bool choose_entry_point(Reflection *module, char *reason)
         module->interface_count = room - name_words;
     }
     if (module->entry_name)
-        return true;
+        return;
     if (other_stage)
-        return FAIL(reason, "only compute, vertex and fragment shaders can be run");
-    return wanted ? FAIL(reason, "no entry point named %s", wanted)
-                  : FAIL(reason, "no entry point");
+        FAIL(module->arena, "only compute, vertex and fragment shaders can be run");
+    if (wanted)
+        FAIL(module->arena, "no entry point named %s", wanted);
+    FAIL(module->arena, "no entry point");
 }
 
-bool reflect_module(Reflection *module, VerifyModule bytes, const VerifyOptions *options,
-                    char *reason)
+const Reflection *reflect_module(Arena *arena, VerifyModule bytes, const VerifyOptions *options)
 {
-    *module = (Reflection){.options = options};
-    if (!copy_words(module, bytes, reason))
-        return false;
-    module->ids = calloc((size_t)module->bound + 2, sizeof *module->ids);
+    Reflection *module = ARENA_ARRAY(arena, Reflection, 1);
+    *module = (Reflection){.arena = arena, .options = options};
+    copy_words(module, bytes);
+    module->ids = ARENA_ZEROED(arena, ReflectId, module->bound + 2);
     /* Each decoration takes at least one word of the module. */
-    module->decorations = calloc(module->raw.word_count, sizeof *module->decorations);
-    module->decoration_lists = calloc(module->raw.word_count, sizeof *module->decoration_lists);
-    if (!module->ids || !module->decorations || !module->decoration_lists)
-        return FAIL(reason, "out of memory");
+    module->decorations = ARENA_ARRAY(arena, ReflectDecoration, module->raw.word_count);
+    module->decoration_lists = ARENA_ZEROED(arena, uint32_t, module->raw.word_count);
     FOR_RAW_INSTS (at, module->raw) {
         index_decoration(module, at);
         index_definition(module, at);
         index_use(module, at);
     }
-    return choose_entry_point(module, reason);
-}
-
-void reflect_free(Reflection *module)
-{
-    free(module->words);
-    free(module->ids);
-    free(module->decorations);
-    free(module->decoration_lists);
+    choose_entry_point(module);
+    return module;
 }

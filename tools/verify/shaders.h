@@ -6,17 +6,18 @@
 #include "tools/verify/words.h"
 
 /* The module itself; for a vertex shader, with decorations that capture the plan's outputs. */
-bool shaders_prepare(Words *code, const Reflection *module, const Plan *plan, char *reason);
+VerifyModule shaders_prepare(const Reflection *module, const Plan *plan);
 
 typedef enum Contraction {
+    CONTRACTION_AS_WRITTEN,
     CONTRACTION_FORBIDDEN, /* in every float operation */
     CONTRACTION_DEFAULT,   /* as if no operation had a decoration about it */
 } Contraction;
 
 /* The module, with other rules on fusing and regrouping its float operations. */
-void shaders_set_contraction(Words *code, const Reflection *module, Contraction contraction);
+VerifyModule shaders_set_contraction(const Reflection *module, Contraction contraction);
 
 /* A vertex shader, named "main", that hands the plan's attributes on to a fragment shader. */
-bool shaders_passthrough(Words *code, const Plan *plan, char *reason);
+VerifyModule shaders_passthrough(Arena *arena, const Plan *plan);
 
 #endif

@@ -39,8 +39,9 @@ static void forbid_contraction(Words *code, const Reflection *module, bool has_m
     }
 }
 
-void shaders_set_contraction(Words *code, const Reflection *module, Contraction contraction)
+VerifyModule shaders_set_contraction(const Reflection *module, Contraction contraction)
 {
+    Words *code = &(Words){.arena = module->arena};
     bool has_modes = false;
     bool pending = contraction == CONTRACTION_FORBIDDEN;
     words_append(code, module->words, HEADER_WORDS);
@@ -53,7 +54,8 @@ void shaders_set_contraction(Words *code, const Reflection *module, Contraction 
             forbid_contraction(code, module, has_modes);
             pending = false;
         }
-        if (!rules_contraction(at))
+        if (contraction == CONTRACTION_AS_WRITTEN || !rules_contraction(at))
             words_append(code, at.bytes, at.length);
     }
+    return words_module(code);
 }

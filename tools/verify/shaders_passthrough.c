@@ -1,5 +1,4 @@
 /* Writes the vertex shader that feeds a fragment shader. */
-#include "tools/verify/reason.h"
 #include "tools/verify/shaders.h"
 
 #include <string.h>
@@ -82,8 +81,9 @@ static void emit_types(Words *code)
     }
 }
 
-bool shaders_passthrough(Words *code, const Plan *plan, char *reason)
+VerifyModule shaders_passthrough(Arena *arena, const Plan *plan)
 {
+    Words *code = &(Words){.arena = arena};
     Attribute attributes[MAX_ATTRIBUTES];
     size_t count = list_attributes(plan, attributes);
     emit_interface(code, attributes, count);
@@ -103,5 +103,5 @@ bool shaders_passthrough(Words *code, const Plan *plan, char *reason)
     }
     EMIT(code, SpvOpReturn);
     EMIT(code, SpvOpFunctionEnd);
-    return !code->failed || FAIL(reason, "out of memory");
+    return words_module(code);
 }

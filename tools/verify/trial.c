@@ -51,8 +51,7 @@ static void compare(TrialThread *thread, VerifyModule other, Trial *trial)
     };
     unsigned deadline_ms = thread->settings->timeout_ms;
     if (!thread->verifier)
-        thread->verifier =
-            alloc_checked(verifier_create(deadline_ms ? deadline_ms : DEFAULT_DEADLINE_MS));
+        thread->verifier = verifier_create(deadline_ms ? deadline_ms : DEFAULT_DEADLINE_MS);
 
     VerifyModule original = {task->input.bytes, task->input.size};
     VerifyReport report;

@@ -26,10 +26,12 @@ typedef struct Varying {
     VaryingSlot slots[VARYING_MAX_SLOTS];
 } Varying;
 
-typedef bool VaryingVisitor(void *context, const Varying *varying);
+typedef struct Varyings {
+    Varying *begin;
+    Varying *end;
+} Varyings;
 
-/* Stops, and is false, at a visitor that fails or a varying that cannot be handled. */
-bool varyings_visit(const Reflection *module, SpvStorageClass storage, VaryingVisitor *visitor,
-                    void *context, char *reason);
+/* Fails if there is one that cannot be handled. */
+Varyings varyings_list(const Reflection *module, SpvStorageClass storage);
 
 #endif

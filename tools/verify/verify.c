@@ -1,36 +1,31 @@
 /* The library's front: plans a run, has the driver do it, and reaches a verdict. */
 #include "tools/verify/verify.h"
 
+#include "tools/common/alloc.h"
 #include "tools/verify/compare.h"
 #include "tools/verify/driver.h"
-#include "tools/verify/plan_build.h"
-#include "tools/verify/reason.h"
+#include "tools/verify/shaders.h"
 
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { STABILITY_RUNS = 2 };
 
 struct Verifier {
     Driver driver;
+    Failure failure;
+    Arena arena; /* lasts from one original to the next */
     Plan plan;
     Memory inputs;
-    uint8_t *result; /* the memory after the last original ran; NULL if it did not */
+    const uint8_t *result; /* the memory after the last original ran; NULL if it did not */
 };
 
 Verifier *verifier_create(unsigned deadline_ms)
 {
-    Verifier *verifier = calloc(1, sizeof *verifier);
-    if (verifier)
-        verifier->driver.deadline_ms = deadline_ms;
+    Verifier *verifier = alloc_array(1, sizeof *verifier);
+    verifier->driver.deadline_ms = deadline_ms;
+    verifier->arena.failure = &verifier->failure;
     return verifier;
-}
-
-static void forget_run(Verifier *verifier)
-{
-    memory_free(&verifier->inputs);
-    free(verifier->result);
-    verifier->result = NULL;
 }
 
 void verifier_destroy(Verifier *verifier)
@@ -38,42 +33,33 @@ void verifier_destroy(Verifier *verifier)
     if (!verifier)
         return;
     driver_stop(&verifier->driver);
-    forget_run(verifier);
+    arena_free(&verifier->arena);
     free(verifier);
 }
 
-/* Runs a module under the verifier's plan. The caller frees the result; NULL on failure. */
-static uint8_t *run_module(Verifier *verifier, const Reflection *module, char *reason)
+static const uint8_t *run_module(Verifier *verifier, const Reflection *module)
 {
-    Words code = {0};
-    uint8_t *result = malloc(verifier->inputs.size);
-    bool done =
-        (result || FAIL(reason, "out of memory")) &&
-        shaders_prepare(&code, module, &verifier->plan, reason) &&
-        driver_run(&verifier->driver, &verifier->plan, &code, &verifier->inputs, result, reason);
-    free(code.words);
-    if (done)
-        return result;
-    free(result);
-    return NULL;
+    return driver_run(&verifier->driver, &verifier->plan, shaders_prepare(module, &verifier->plan),
+                      &verifier->inputs);
 }
 
-static bool run_original(Verifier *verifier, VerifyModule module, const VerifyOptions *options,
+static bool run_original(Verifier *verifier, VerifyModule bytes, const VerifyOptions *options,
                          VerifyReport *report)
 {
-    Reflection reflection;
     *report = (VerifyReport){.verdict = VERIFY_NOT_RUN};
-    forget_run(verifier);
-    if (reflect_module(&reflection, module, options, report->reason)) {
-        report->entry_count = reflection.entry_count;
-        (void)snprintf(report->entry, sizeof report->entry, "%s", reflection.entry_name);
-        if (plan_build(&verifier->plan, &verifier->inputs, &reflection, report->reason))
-            verifier->result = run_module(verifier, &reflection, report->reason);
+    arena_free(&verifier->arena);
+    verifier->inputs = (Memory){.arena = &verifier->arena};
+    verifier->result = NULL;
+    if (setjmp(verifier->failure.jump)) {
+        (void)snprintf(report->reason, sizeof report->reason, "%s", verifier->failure.message);
+        return false;
     }
-    reflect_free(&reflection);
-    if (verifier->result)
-        report->reason[0] = '\0';
-    return verifier->result != NULL;
+    const Reflection *module = reflect_module(&verifier->arena, bytes, options);
+    report->entry_count = module->entry_count;
+    (void)snprintf(report->entry, sizeof report->entry, "%s", module->entry_name);
+    plan_build(&verifier->plan, &verifier->inputs, module);
+    verifier->result = run_module(verifier, module);
+    return true;
 }
 
 bool verify_run(Verifier *verifier, VerifyModule module, const VerifyOptions *options,
@@ -85,45 +71,21 @@ bool verify_run(Verifier *verifier, VerifyModule module, const VerifyOptions *op
     return ran;
 }
 
-/* The options that pick the last original's entry point in another module. */
-static VerifyOptions same_entry(const Verifier *verifier, const VerifyOptions *options)
+/* Runs the last original's entry point of a module, on the same inputs. NULL on failure. */
+static const uint8_t *run_other(Verifier *verifier, VerifyModule bytes,
+                                const VerifyOptions *options, Contraction contraction)
 {
     VerifyOptions same = *options;
     same.entry = verifier->plan.entry;
     same.stage = verifier->plan.stage;
     same.entry_index = 0;
-    return same;
-}
-
-/* Runs a module on the last original's inputs. The caller frees the result; NULL on failure. */
-static uint8_t *run_other(Verifier *verifier, VerifyModule module, const VerifyOptions *options,
-                          char *reason)
-{
-    VerifyOptions same = same_entry(verifier, options);
-    Reflection reflection;
-    uint8_t *result = NULL;
-    if (reflect_module(&reflection, module, &same, reason))
-        result = run_module(verifier, &reflection, reason);
-    reflect_free(&reflection);
-    return result;
-}
-
-static uint8_t *run_with_contraction(Verifier *verifier, VerifyModule module,
-                                     const VerifyOptions *options, Contraction contraction)
-{
-    VerifyOptions same = same_entry(verifier, options);
-    Reflection reflection;
-    Words code = {0};
-    uint8_t *result = NULL;
-    char reason[VERIFY_REASON_SIZE];
-    if (reflect_module(&reflection, module, &same, reason))
-        shaders_set_contraction(&code, &reflection, contraction);
-    reflect_free(&reflection);
-    if (code.count && !code.failed)
-        result = run_other(verifier, (VerifyModule){code.words, code.count * sizeof *code.words},
-                           options, reason);
-    free(code.words);
-    return result;
+    if (setjmp(verifier->failure.jump))
+        return NULL;
+    const Reflection *module = reflect_module(&verifier->arena, bytes, &same);
+    if (contraction != CONTRACTION_AS_WRITTEN)
+        module =
+            reflect_module(&verifier->arena, shaders_set_contraction(module, contraction), &same);
+    return run_module(verifier, module);
 }
 
 static bool results_agree(const Verifier *verifier, const uint8_t *first, const uint8_t *second)
@@ -142,38 +104,34 @@ static bool results_agree(const Verifier *verifier, const uint8_t *first, const 
 static bool differs_by_contraction(Verifier *verifier, VerifyModule original, VerifyModule other,
                                    const uint8_t *other_result, const VerifyOptions *options)
 {
-    uint8_t *first = run_with_contraction(verifier, original, options, CONTRACTION_FORBIDDEN);
-    uint8_t *second = run_with_contraction(verifier, other, options, CONTRACTION_FORBIDDEN);
-    bool agree = results_agree(verifier, first, second);
-    free(first);
-    free(second);
-    if (!agree)
+    const uint8_t *first = run_other(verifier, original, options, CONTRACTION_FORBIDDEN);
+    const uint8_t *second = run_other(verifier, other, options, CONTRACTION_FORBIDDEN);
+    if (!results_agree(verifier, first, second))
         return false;
-    uint8_t *undecorated = run_with_contraction(verifier, original, options, CONTRACTION_DEFAULT);
-    bool explained = undecorated && !results_agree(verifier, undecorated, other_result);
-    free(undecorated);
-    return explained;
+    const uint8_t *undecorated = run_other(verifier, original, options, CONTRACTION_DEFAULT);
+    return undecorated && !results_agree(verifier, undecorated, other_result);
 }
 
-/* Leaves the run's result, or NULL, in `*result` for the caller to free. */
-static VerifyVerdict run_and_compare(Verifier *verifier, VerifyModule module,
-                                     const VerifyOptions *options, uint8_t **result, char *reason)
+/* `result` is that of run_other. */
+static VerifyVerdict judge(const Verifier *verifier, const uint8_t *result, char *reason)
 {
-    char cause[VERIFY_REASON_SIZE] = "the original did not run";
-    *result = verifier->result ? run_other(verifier, module, options, cause) : NULL;
-    if (*result)
-        return compare_results(&verifier->plan, &verifier->inputs, verifier->result, *result,
+    if (result)
+        return compare_results(&verifier->plan, &verifier->inputs, verifier->result, result,
                                reason);
-    (void)snprintf(reason, VERIFY_REASON_SIZE, "the second run failed: %.170s", cause);
+    (void)snprintf(reason, VERIFY_REASON_SIZE, "the second run failed: %s",
+                   verifier->failure.message);
     return VERIFY_DIFFERENT;
 }
 
 VerifyVerdict verify_against_last(Verifier *verifier, VerifyModule module,
                                   const VerifyOptions *options, char reason[VERIFY_REASON_SIZE])
 {
-    uint8_t *result;
-    VerifyVerdict verdict = run_and_compare(verifier, module, options, &result, reason);
-    free(result);
+    if (!verifier->result)
+        return judge(verifier, NULL, reason);
+    ArenaMark mark = verifier->arena.top;
+    VerifyVerdict verdict =
+        judge(verifier, run_other(verifier, module, options, CONTRACTION_AS_WRITTEN), reason);
+    arena_release(&verifier->arena, mark);
     return verdict;
 }
 
@@ -184,8 +142,8 @@ void verify_compare(Verifier *verifier, VerifyModule original, VerifyModule othe
         return;
     report->wrote_nothing =
         memcmp(verifier->result, verifier->inputs.bytes, verifier->inputs.size) == 0;
-    uint8_t *result;
-    report->verdict = run_and_compare(verifier, other, options, &result, report->reason);
+    const uint8_t *result = run_other(verifier, other, options, CONTRACTION_AS_WRITTEN);
+    report->verdict = judge(verifier, result, report->reason);
     /* A difference may be the original's own doing, so it is given more chances to show that. */
     int repeats = report->verdict == VERIFY_IDENTICAL ? options->always_repeat : STABILITY_RUNS;
     for (int i = 0; i < repeats && report->verdict != VERIFY_UNSTABLE; i++)
@@ -198,7 +156,6 @@ void verify_compare(Verifier *verifier, VerifyModule original, VerifyModule othe
         (void)snprintf(report->reason + length, VERIFY_REASON_SIZE - length,
                        "; they agree when the driver may not fuse arithmetic");
     }
-    free(result);
 }
 
 const void *verify_buffer(const Verifier *verifier, uint32_t set, uint32_t binding, size_t *size)

@@ -1,7 +1,7 @@
 /*
  * Runs compute, vertex and fragment shaders on a Vulkan device with seeded inputs, and compares
- * two modules by what they write. Of the optimizer it shares only the walk over a module's words,
- * so that it can judge it.
+ * two modules by what they write. Of the optimizer it shares only arenas and the walk over a
+ * module's words, so that it can judge it.
  */
 #ifndef SPVCACHE_TOOLS_VERIFY_VERIFY_H
 #define SPVCACHE_TOOLS_VERIFY_VERIFY_H
@@ -25,7 +25,7 @@ typedef struct VerifyReport {
  */
 typedef struct Verifier Verifier;
 
-/* `deadline_ms` bounds each run, compilation included. NULL without memory. */
+/* `deadline_ms` bounds each run, compilation included. */
 Verifier *verifier_create(unsigned deadline_ms);
 void verifier_destroy(Verifier *verifier);
 

@@ -3,7 +3,6 @@
  * values and the state that `verify` derives. It prints "made" or "refused" for each.
  */
 #include "tools/verify/execution.h"
-#include "tools/verify/plan_build.h"
 
 #include <dlfcn.h>
 #include <err.h>
@@ -27,19 +26,16 @@ static VerifyModule map_file(const char *path)
 static bool replay(const Device *device, const char *path, const VerifyOptions *options)
 {
     static Plan plan;
+    static Failure failure;
+    static Arena arena = {.failure = &failure};
+    arena_reset(&arena);
+    if (setjmp(failure.jump))
+        return false;
+    const Reflection *module = reflect_module(&arena, map_file(path), options);
+    Memory memory = {.arena = &arena};
+    plan_build(&plan, &memory, module);
     char reason[VERIFY_REASON_SIZE];
-    Reflection module = {0};
-    Memory memory = {0};
-    Words code = {0};
-    bool ran = reflect_module(&module, map_file(path), options, reason) &&
-               plan_build(&plan, &memory, &module, reason) &&
-               shaders_prepare(&code, &module, &plan, reason) &&
-               device_supports(device, &plan, reason) &&
-               execution_run(device, &plan, &code, &memory, reason);
-    free(code.words);
-    memory_free(&memory);
-    reflect_free(&module);
-    return ran;
+    return execution_run(device, &plan, shaders_prepare(module, &plan), &memory, reason);
 }
 
 int main(int argc, char **argv)
