@@ -2,15 +2,34 @@
 #include "tools/explain/dot.h"
 
 #include "ir/cfg.h"
+#include "ir/read.h"
 #include "tools/common/spec_value.h"
 #include "tools/explain/opcodes.h"
 
 enum { LONGEST_NAME = 60, MOST_CALLS = 4 };
 
-typedef struct Drawing {
-    const View *view;
+/* A module that is read only to be drawn. It may use what the optimizer declines. */
+typedef struct View {
     const char *side; /* starts the names of its nodes */
-} Drawing;
+    Module m;
+    const char **names; /* by id: its OpName, else its entry point's name, else NULL */
+} View;
+
+static void find_names(View *view)
+{
+    const Module *m = &view->m;
+    view->names = ARENA_ZEROED(m->arena, const char *, m->count);
+    FOR_RING (id, m, SECTION_ENTRIES) {
+        const Inst *inst = inst_at(m, id);
+        if (inst->op == SpvOpEntryPoint)
+            view->names[inst->args[1]] = inst_string(inst, inst->id_end);
+    }
+    FOR_RING (id, m, SECTION_DEBUG) {
+        const Inst *inst = inst_at(m, id);
+        if (inst->op == SpvOpName && *inst_string(inst, 1) != '\0')
+            view->names[inst->args[0]] = inst_string(inst, 1);
+    }
+}
 
 /* Inside a label, Graphviz gives a meaning to backslashes and to HTML's entities. */
 static bool escape_name(FILE *stream, const Character *c)
@@ -37,18 +56,18 @@ static void print_id(const View *view, Id id)
     }
 }
 
-static void print_block(const Drawing *drawing, Id label)
+static void print_block(const View *view, Id label)
 {
-    const Module *m = &drawing->view->m;
-    printf("      %s%u [label=\"", drawing->side, label);
-    print_id(drawing->view, label);
+    const Module *m = &view->m;
+    printf("      %s%u [label=\"", view->side, label);
+    print_id(view, label);
     size_t count = 0;
     size_t calls = 0;
     FOR_RING (id, m, label) {
         count++;
         if (op_of(m, id) == SpvOpFunctionCall && ++calls <= MOST_CALLS) {
             fputs("\\ncalls ", stdout);
-            print_id(drawing->view, inst_at(m, id)->args[0]);
+            print_id(view, inst_at(m, id)->args[0]);
         }
     }
     if (calls > MOST_CALLS)
@@ -60,9 +79,9 @@ static void print_block(const Drawing *drawing, Id label)
     puts("\"];");
 }
 
-static void print_edge(const Drawing *drawing, Id from, Id to, const char *key, const char *value)
+static void print_edge(const View *view, Id from, Id to, const char *key, const char *value)
 {
-    printf("      %s%u -> %s%u [%s=\"%s\"];\n", drawing->side, from, drawing->side, to, key, value);
+    printf("      %s%u -> %s%u [%s=\"%s\"];\n", view->side, from, view->side, to, key, value);
 }
 
 static Label describe_target(const Module *m, const Inst *branch, uint32_t index)
@@ -83,41 +102,61 @@ static Label describe_target(const Module *m, const Inst *branch, uint32_t index
         (SpecType){is_signed ? SPEC_SIGNED : SPEC_UNSIGNED, words > 1 ? 64 : 32}, bits);
 }
 
-static void print_edges(const Drawing *drawing, Id label)
+static void print_edges(const View *view, Id label)
 {
-    const Module *m = &drawing->view->m;
+    const Module *m = &view->m;
     const Inst *branch = inst_at(m, terminator_of(m, label));
     Targets targets = targets_of(branch);
     for (uint32_t i = 0; i < targets.count; i++)
-        print_edge(drawing, label, targets.labels[i], "label", describe_target(m, branch, i).text);
+        print_edge(view, label, targets.labels[i], "label", describe_target(m, branch, i).text);
     const Inst *merge = inst_at(m, merge_of(m, label));
     if (merge->op != SpvOpNop)
-        print_edge(drawing, label, merge->args[0], "style", "dashed");
+        print_edge(view, label, merge->args[0], "style", "dashed");
     if (merge->op == SpvOpLoopMerge)
-        print_edge(drawing, label, merge->args[1], "style", "dotted");
+        print_edge(view, label, merge->args[1], "style", "dotted");
 }
 
-static void print_module(const Drawing *drawing, const char *remark)
+static void print_module(const View *view, const char *remark)
 {
-    const Module *m = &drawing->view->m;
-    printf("  subgraph cluster_%s {\n    label=\"%s%s\";\n", drawing->side, drawing->side, remark);
+    const Module *m = &view->m;
+    printf("  subgraph cluster_%s {\n    label=\"%s%s\";\n", view->side, view->side, remark);
     FOR_FUNCTIONS (function, m) {
-        printf("    subgraph cluster_%s%u {\n      label=\"", drawing->side, function->id);
-        print_id(drawing->view, function->id);
+        printf("    subgraph cluster_%s%u {\n      label=\"", view->side, function->id);
+        print_id(view, function->id);
         puts("\";");
         for (uint32_t i = 0; i < function->labels.count; i++)
-            print_block(drawing, function->labels.items[i]);
+            print_block(view, function->labels.items[i]);
         for (uint32_t i = 0; i < function->labels.count; i++)
-            print_edges(drawing, function->labels.items[i]);
+            print_edges(view, function->labels.items[i]);
         puts("    }");
     }
     puts("  }");
 }
 
-void dot_print(const View *before, const View *after, bool optimized)
+static bool try_drawing(Arena *arena, Arena *temp, const Task *task)
 {
+    if (setjmp(arena->failure->jump))
+        return false;
+    View before = {.side = "before"};
+    View after = {.side = "after"};
+    module_read_unreviewed(&before.m, arena, temp, task->input.bytes, task->input.size);
+    module_read_unreviewed(&after.m, arena, temp, task->output, task->outcome.out_bytes);
+    find_names(&before);
+    find_names(&after);
     puts("digraph shader {\n  node [shape=box];");
-    print_module(&(Drawing){before, "before"}, "");
-    print_module(&(Drawing){after, "after"}, optimized ? "" : " (unchanged)");
+    print_module(&before, "");
+    print_module(&after, task->outcome.status == OPTIMIZE_OPTIMIZED ? "" : " (unchanged)");
     puts("}");
+    return true;
+}
+
+bool dot_print(const char *name, const Task *task)
+{
+    Failure failure;
+    Arena arena = {.failure = &failure};
+    Arena temp = {.failure = &failure};
+    bool drawn = try_drawing(&arena, &temp, task);
+    arena_free(&arena);
+    arena_free(&temp);
+    return drawn || text_complain("%s: cannot draw it: %s", name, failure.message);
 }

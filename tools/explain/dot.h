@@ -2,9 +2,10 @@
 #ifndef SPVCACHE_TOOLS_EXPLAIN_DOT_H
 #define SPVCACHE_TOOLS_EXPLAIN_DOT_H
 
-#include "tools/explain/view.h"
+#include "tools/batch/task.h"
 
-/* One graph with both modules side by side, on standard output. Both must be readable. */
-void dot_print(const View *before, const View *after, bool optimized);
+/* One graph with the task's input and output side by side, on standard output. Complains and
+ * returns false. */
+bool dot_print(const char *name, const Task *task);
 
 #endif

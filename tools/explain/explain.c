@@ -17,21 +17,6 @@ static bool report_as_opt(const ExplainSettings *settings, const Task *task)
     return outcome.status != OPTIMIZE_INVALID;
 }
 
-static bool draw(const ExplainSettings *settings, const Task *task)
-{
-    View *before = view_open(task->input.bytes, task->input.size);
-    View *after = view_open(task->output, task->outcome.out_bytes);
-    bool readable = before->readable && after->readable;
-    if (readable)
-        dot_print(before, after, task->outcome.status == OPTIMIZE_OPTIMIZED);
-    else
-        text_complain("%s: cannot draw it: %s", settings->input,
-                      (before->readable ? after : before)->failure.message);
-    view_close(before);
-    view_close(after);
-    return readable;
-}
-
 static void print(const Task *task, const OptimizeOptions *options, Explanation *explanation,
                   bool json)
 {
@@ -75,7 +60,7 @@ static bool explain(const ExplainSettings *settings, Task *task)
     }
     bool done = true;
     if (settings->dot || task->outcome.status == OPTIMIZE_INVALID)
-        done = report_as_opt(settings, task) && draw(settings, task);
+        done = report_as_opt(settings, task) && dot_print(settings->input, task);
     else
         print(task, &options,
               &(Explanation){settings->input, .cached = cached, .profile = &profile},

@@ -8,7 +8,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 enum { LAST_WRITE_SECONDS = 3 };
@@ -41,20 +40,9 @@ static void show_progress(Reduction *reduction)
     progress_say(&reduction->progress, line);
 }
 
-/* As output_save, with the progress line out of the way of a complaint. */
-static bool save(Reduction *reduction, const char *path, const void *code, size_t size)
-{
-    int error = output_write(path, code, size);
-    if (error == 0)
-        return true;
-    progress_hide(&reduction->progress);
-    return text_complain("cannot write %s: %s", path, strerror(error));
-}
-
 static bool write_best(Reduction *reduction)
 {
-    return save(reduction, reduction->settings->output, reduction->best.bytes,
-                reduction->best.size);
+    return output_save(reduction->settings->output, reduction->best.bytes, reduction->best.size);
 }
 
 static bool keep(void *context, const ReduceCandidate *best)
@@ -77,14 +65,13 @@ static bool keep_copy(Reduction *reduction, const void *code, size_t size)
     if (!prefix)
         return true;
     char *path = alloc_format("%s%04" PRIu64 ".spv", prefix, reduction->copies++);
-    bool saved = save(reduction, path, code, size);
+    bool saved = output_save(path, code, size);
     free(path);
     return saved;
 }
 
 static bool stop_at_invalid(Reduction *reduction, const ReduceCandidate *candidate)
 {
-    progress_hide(&reduction->progress);
     keep_copy(reduction, candidate->code, candidate->size);
     return text_complain("spirv-val rejects a candidate made by %s", candidate->finder);
 }

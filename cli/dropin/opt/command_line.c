@@ -2,7 +2,6 @@
 #include "cli/dropin/opt/command_line.h"
 
 #include "cli/dropin/opt/config_file.h"
-#include "cli/dropin/opt/refusals.h"
 #include "tools/common/alloc.h"
 #include "tools/common/text.h"
 
@@ -38,6 +37,42 @@ static const struct {
     {"--eliminate-local-single-store", STEP_PASSES, "ssa-rewrite"},
     {"--scalar-replacement", STEP_PASSES, "scalar-replacement=100"},
 };
+
+/* The flags of spirv-opt for which there is more to say than that we lack them. */
+static const struct {
+    const char *reason;
+    const char *const *flags;
+} refusals[] = {
+    {"the inliner merges returns by itself, so leave it out",
+     (const char *const[]){"--merge-return", NULL}},
+    {"--scalar-replacement and --ssa-rewrite do its work",
+     (const char *const[]){"--convert-local-access-chains", NULL}},
+    {"'spvcache explain' shows what each pass did, and its time",
+     (const char *const[]){"--print-all", "--time-report", NULL}},
+    {"it would change what the shader computes or exposes",
+     (const char *const[]){
+         "--convert-relaxed-to-half", "--convert-to-sampled-image",
+         "--descriptor-array-scalar-replacement", "--descriptor-composite-scalar-replacement",
+         "--descriptor-scalar-replacement", "--eliminate-dead-input-components",
+         "--eliminate-dead-members", "--eliminate-dead-variables", "--graphics-robust-access",
+         "--legalize-multidim-array", "--modify-maximal-reconvergence", "--relax-float-ops",
+         "--remove-unused-interface-variables", "--replace-invalid-opcode",
+         "--resolve-binding-conflicts", "--split-combined-image-sampler", "--struct-packing",
+         "--switch-descriptorset", NULL}},
+};
+
+static bool refuse_flag(const char *argument)
+{
+    if (flag_relaxes_code(argument))
+        return text_complain("%s is not supported: the passes rely on the rules that it lifts",
+                             argument);
+    for (size_t i = 0; i < sizeof refusals / sizeof *refusals; i++)
+        for (const char *const *flag = refusals[i].flags; *flag; flag++)
+            if (flag_value(argument, *flag))
+                return text_complain("%s is not supported: %s", argument, refusals[i].reason);
+    return text_complain("%s is not supported: spvcache has no such flag or pass; see --help",
+                         argument);
+}
 
 static Step *add_step(CommandLine *line, StepKind kind)
 {
