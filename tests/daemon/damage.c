@@ -7,6 +7,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
@@ -100,6 +101,8 @@ static bool needs_another_daemon(Daemon *daemon)
  * the entries from 1 to `last`. */
 static Daemon start_on_own_disk(uint32_t last)
 {
+    /* AddressSanitizer would turn the death that a damaged file may cause into a report. */
+    setenv("ASAN_OPTIONS", "handle_sigbus=0:handle_segv=0", 1);
     Daemon daemon = daemon_prepare();
     const char *user = test_format("%u %u 1", geteuid(), geteuid());
     const char *group = test_format("%u %u 1", getegid(), getegid());
