@@ -1,7 +1,8 @@
 # One non-recursive build. Each folder describes its own targets in a part.mk, included below.
 #
 #   make                    the product, in build/
-#   make check              lint and all tests, and most of them again under the sanitizers
+#   make check              all tests, and most of them again under the sanitizers
+#   make lint               the linters
 #   make test               the tests alone; TESTS="passes store" picks suites
 #   make SANITIZE=1 ...     the same under ASan and UBSan, in build/sanitize/
 #   make SANITIZE=thread    the same under TSan, in build/thread/

@@ -36,11 +36,8 @@ lint-tidy: $(patsubst %.c,$(BUILD)/lint/%.tidy,$(LINT_C))
 
 # The analyzer takes most of the time, so it gets less than its default of 225,000 steps a function.
 # Each of Check's assertions forks the paths, which would use up any budget.
-ANALYZER_STEPS := $(if $(TORTURE),30000,5000)
-$(BUILD)/lint/tests/% $(BUILD)/lint/bench/%: ANALYZER_STEPS := $(if $(TORTURE),10000,2000)
-
-torture-analyzer:
-	$(MAKE) BUILD=build/analyzer lint-tidy
+ANALYZER_STEPS := 30000
+$(BUILD)/lint/tests/% $(BUILD)/lint/bench/%: ANALYZER_STEPS := 10000
 
 # It also allocates a great deal, which goes faster in huge pages and with longer free lists.
 TIDY_MALLOC := glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216:glibc.malloc.tcache_count=1000

@@ -4,7 +4,7 @@
 
 include bench/rig/mesa25.mk tests/support/part.mk
 TEST_SUITES :=
-TORTURES := torture-analyzer torture-sanitized torture-threads
+TORTURES := torture-sanitized torture-threads
 include $(filter-out tests/support/%,$(wildcard tests/*/part.mk))
 
 TESTS ?= $(TEST_SUITES)
@@ -53,7 +53,7 @@ torture-sanitized:
 check: check-plain check-sanitized
 
 check-plain: corpus mesa25 newer-tools
-	$(MAKE) WERROR=1 SANITIZE= lint bench-programs test RUN_SUITE=
+	$(MAKE) WERROR=1 SANITIZE= bench-programs test RUN_SUITE=
 	$(MAKE) WERROR=1 SANITIZE= test
 
 check-sanitized: corpus mesa25 newer-tools
