@@ -111,8 +111,7 @@ START_TEST(a_kill_at_any_moment_leaves_only_whole_entries)
         }
         ck_assert_int_gt(child, 0);
         usleep(turn * 7000);
-        kill(child, SIGKILL);
-        ck_assert_int_eq(test_wait(child), 128 + SIGKILL);
+        fixture_kill(fixture, child);
 
         fixture_open(fixture);
         ck_assert_str_eq(fixture->message, "");

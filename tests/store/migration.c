@@ -67,8 +67,7 @@ START_TEST(a_kill_at_any_moment_loses_nothing)
             pause();
         }
         usleep(turn * 700);
-        kill(child, SIGKILL);
-        ck_assert_int_eq(test_wait(child), 128 + SIGKILL);
+        fixture_kill(fixture, child);
     }
     fixture_open(fixture);
     assert_migrated(fixture, recorded);

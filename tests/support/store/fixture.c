@@ -4,7 +4,10 @@
 #include "store/digest.h"
 #include "tests/support/rng.h"
 
+#include <fcntl.h>
+#include <signal.h>
 #include <string.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 enum { MAX_ENTRY_SIZE = 8 * MIB };
@@ -32,6 +35,16 @@ void fixture_open(Fixture *fixture)
 {
     StoreOpenStatus status = store_open(&fixture->config, &fixture->store, fixture->message);
     ck_assert_msg(status == STORE_OPENED, "%s", fixture->message);
+}
+
+void fixture_kill(const Fixture *fixture, pid_t process)
+{
+    kill(process, SIGKILL);
+    ck_assert_int_eq(test_wait(process), 128 + SIGKILL);
+    /* A child that it had just started to check the file holds the lock for a moment longer. */
+    int folder = open(fixture->config.directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    ck_assert_int_eq(flock(folder, LOCK_EX), 0);
+    close(folder);
 }
 
 void fixture_close(Fixture *fixture)

@@ -34,6 +34,8 @@ Fixture *fixture_create(uint64_t max_size); /* not opened yet */
 Fixture *fixture_start(uint64_t max_size);
 void fixture_open(Fixture *fixture);
 void fixture_close(Fixture *fixture);
+/* Kills a process that has the store open, and waits until the folder is free, as a daemon does. */
+void fixture_kill(const Fixture *fixture, pid_t process);
 void fixture_restart(Fixture *fixture);
 void fixture_flush(Fixture *fixture);
 StoreStats fixture_stats(Fixture *fixture, uint32_t owner);
