@@ -1,0 +1,38 @@
+/* What a recording is made of. */
+#ifndef SPVCACHE_RECORDING_OBJECT_H
+#define SPVCACHE_RECORDING_OBJECT_H
+
+#include <stdint.h>
+
+/* Names an object, and stands for its handle in the objects that need it. 0 is the null handle. */
+typedef uint64_t ObjectId;
+
+/* These numbers are stored. An object needs only those of a lower kind, or pipeline libraries. */
+typedef enum ObjectKind {
+    OBJECT_DEVICE = 1, /* the application's info, and its instance's and device's options */
+    OBJECT_CODE,       /* SPIR-V as the program gave it */
+    OBJECT_SAMPLER_CONVERSION,
+    OBJECT_SAMPLER,
+    OBJECT_SET_LAYOUT,
+    OBJECT_PIPELINE_LAYOUT,
+    OBJECT_RENDER_PASS,
+    OBJECT_PIPELINE, /* of any type, or a library */
+    OBJECT_SHADERS,  /* one shader object, or several that are linked */
+} ObjectKind;
+
+/* What one Vulkan object is created from, in a form that is the same on every machine. */
+typedef struct Object {
+    ObjectId id;
+    ObjectKind kind;
+    uint32_t size;
+    const void *bytes;
+} Object;
+
+/* A program made a pipeline, or shader objects, on a device. */
+typedef struct Use {
+    ObjectId device;
+    ObjectId pipeline;
+    uint32_t milliseconds; /* since the start of the launch that first needed it */
+} Use;
+
+#endif

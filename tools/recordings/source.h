@@ -1,0 +1,19 @@
+/* Pipelines to compile, from a game's recording or from Fossilize archives. */
+#ifndef SPVCACHE_TOOLS_RECORDINGS_SOURCE_H
+#define SPVCACHE_TOOLS_RECORDINGS_SOURCE_H
+
+#include "recording/object.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct PipelineSource PipelineSource;
+struct PipelineSource {
+    const Use *uses; /* each once, the earliest needed first */
+    size_t use_count;
+    /* False if the object is missing or damaged. Its bytes last until the next call. */
+    bool (*get)(PipelineSource *source, ObjectId id, Object *object);
+    void (*close)(PipelineSource *source);
+};
+
+#endif
