@@ -54,7 +54,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))
 
 # In dependency order: a part may use the variables of those before it.
 PARTS := base ir passes
-PARTS += settings protocol store daemon
+PARTS += settings protocol recording store daemon
 PARTS += clients/lib clients/layer clients/embed
 PARTS += tools cli
 PARTS += manual scripts packaging tests bench

@@ -2,6 +2,7 @@
 #ifndef SPVCACHE_RECORDING_OBJECT_H
 #define SPVCACHE_RECORDING_OBJECT_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 /* Names an object, and stands for its handle in the objects that need it. 0 is the null handle. */
@@ -27,6 +28,12 @@ typedef struct Object {
     uint32_t size;
     const void *bytes;
 } Object;
+
+/* Of any kind but OBJECT_CODE. */
+enum { MAX_OBJECT_SIZE = 4 << 20 };
+
+/* The id of the object with these bytes, SPIR-V included. Never 0. */
+ObjectId object_id(ObjectKind kind, const void *bytes, size_t size);
 
 /* A program made a pipeline, or shader objects, on a device. */
 typedef struct Use {

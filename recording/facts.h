@@ -1,0 +1,23 @@
+/* What a pipeline must know of the objects that it names, to tell which members are ignored. */
+#ifndef SPVCACHE_RECORDING_FACTS_H
+#define SPVCACHE_RECORDING_FACTS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { MAX_SUBPASSES = 64 };
+
+/* Encoding or decoding an object gives these. Keep them with its handle, and hand them back. */
+typedef struct ObjectFacts {
+    /* A render pass; the masks have a bit for each subpass that uses such an attachment. */
+    uint64_t color_subpasses;
+    uint64_t depth_subpasses;
+    uint32_t subpass_count;
+    /* A pipeline, with the libraries that it links. */
+    uint8_t subsets; /* VkGraphicsPipelineLibraryFlagsEXT */
+    bool is_library;
+    bool has_vertex_shader;
+    bool discards; /* rasterization is off, and not dynamically */
+} ObjectFacts;
+
+#endif
