@@ -40,7 +40,7 @@ bool rounds_begin(Rounds *rounds)
     setenv("SPVCACHE_TIMEOUT_MS", "60000", 0);
     Settings settings;
     settings_load(&settings, NULL);
-    environment_prepare(&settings, &(Recording){0});
+    environment_prepare(&settings, &(ActiveLaunch){0});
     return true;
 }
 

@@ -53,13 +53,13 @@ static void pin_timeout(const Settings *settings)
                1);
 }
 
-static void provide_daemon(const Settings *settings, Recording *recording)
+static void provide_daemon(const Settings *settings, ActiveLaunch *active)
 {
     const char *socket = pin_socket(settings);
     /* The system's daemon is its service manager's to start. */
     bool is_ours = !socket || strcmp(socket, SETTINGS_SYSTEM_SOCKET) != 0;
     Attempt failure;
-    if (!watcher_start(recording, is_ours, &failure))
+    if (!watcher_start(active, is_ours, &failure))
         text_complain("warning: %s; shaders stay as they are until it answers", failure.reason);
     if (socket)
         container_share_parent(socket);
@@ -80,11 +80,11 @@ static void share_diagnostics(void)
         container_share_parent(variables_anchor("SPVCACHE_LOG"));
 }
 
-void environment_prepare(const Settings *settings, Recording *recording)
+void environment_prepare(const Settings *settings, ActiveLaunch *active)
 {
     variables_anchor(SETTINGS_FILE_VARIABLE);
     setenv(SETTINGS_APPLIED_VARIABLE, "1", 1);
-    provide_daemon(settings, recording);
+    provide_daemon(settings, active);
     pin_timeout(settings);
     manifest_enable_layer();
     share_diagnostics();

@@ -46,35 +46,35 @@ static void await_other_processes(uint64_t launch_id, bool may_tell)
     }
 }
 
-static void report(const Recording *recording, bool json)
+static void report(const ActiveLaunch *active, bool json)
 {
-    LaunchCounts counts = tally_file_counts_with_inner(&recording->tally);
+    LaunchCounts counts = tally_file_counts_with_inner(&active->tally);
     if (!json) {
         launch_report_print(stderr, "spvcache: ", &counts);
         return;
     }
     JsonLine line = json_begin(stderr);
     launch_report_add_all(&line, &counts);
-    launch_report_add_game(&line, &recording->game);
+    launch_report_add_game(&line, &active->game);
     json_end(&line);
 }
 
 /* Standard output is the program's, so the report goes to standard error. */
-static _Noreturn void run_and_report(char *const *program, const Recording *recording, bool json)
+static _Noreturn void run_and_report(char *const *program, const ActiveLaunch *active, bool json)
 {
     int status = program_run(program);
     signal(SIGPIPE, SIG_IGN); /* a report that nobody reads must not change the status */
     /* Whoever ended the program with a signal does not want to wait. */
     if (WIFEXITED(status))
-        await_other_processes(recording->launch.id, !json && isatty(STDERR_FILENO));
-    report(recording, json);
+        await_other_processes(active->launch.id, !json && isatty(STDERR_FILENO));
+    report(active, json);
     program_exit_like(status);
 }
 
-static _Noreturn void run_unrecorded(const RunSettings *run, char *const *program, const Game *game)
+static _Noreturn void run_uncounted(const RunSettings *run, char *const *program, const Game *game)
 {
     if (run->json)
-        run_and_report(program, &(Recording){.game = *game}, true);
+        run_and_report(program, &(ActiveLaunch){.game = *game}, true);
     program_become(program);
 }
 
@@ -97,7 +97,7 @@ static _Noreturn void run_without_layer(const RunSettings *run, char *const *pro
         text_complain("the layer is off, because of %s:%u", settings->file,
                       settings->values[SETTING_DISABLE].line);
     setenv("SPVCACHE_DISABLE", "1", 0); /* the user may have SPVCACHE=1 set for all programs */
-    run_unrecorded(run, program, game);
+    run_uncounted(run, program, game);
 }
 
 void run_launch(const RunSettings *run, char *const *program)
@@ -110,12 +110,12 @@ void run_launch(const RunSettings *run, char *const *program)
     if (settings.values[SETTING_DISABLE].number == SETTING_YES)
         run_without_layer(run, program, &game, &settings);
     if (!is_found(program[0])) /* a mistyped name is no game */
-        run_unrecorded(run, program, &game);
+        run_uncounted(run, program, &game);
 
-    Recording recording = recording_begin(&game);
-    environment_prepare(&settings, &recording);
+    ActiveLaunch active = active_launch_begin(&game);
+    environment_prepare(&settings, &active);
     if (run->report || run->json)
-        run_and_report(program, &recording, run->json);
+        run_and_report(program, &active, run->json);
     /* With nothing to do afterwards, the surest way to pass everything on is to step aside. */
     program_become(program);
 }

@@ -34,7 +34,7 @@ enum {
 };
 
 typedef struct Watcher {
-    Recording *recording;
+    ActiveLaunch *active;
     ProcessWatch processes;
     bool keeps_daemon;
     int idle_seconds;
@@ -97,10 +97,10 @@ static bool watch(Watcher *watcher, int fd, int timeout_ms)
     struct pollfd watched[] = {{fd, POLLIN, 0}, {watcher->processes.fd, POLLIN, 0}};
     poll(watched, 2, timeout_ms < PROCESSES_TICK_MS ? timeout_ms : PROCESSES_TICK_MS);
     if (!processes_update(&watcher->processes)) {
-        recording_end(watcher->recording);
+        active_launch_end(watcher->active);
         _exit(EXIT_SUCCESS);
     }
-    recording_save(watcher->recording);
+    active_launch_save(watcher->active);
     return watched[0].revents != 0;
 }
 
@@ -115,7 +115,7 @@ static _Noreturn void keep_daemon_up(Watcher *watcher)
     Attempt outcome = {0};
     Connection *connection = watcher->keeps_daemon ? reach_daemon(watcher, &outcome) : NULL;
     if (outcome.reason[0] != '\0')
-        recording_warn(watcher->recording, outcome.reason);
+        active_launch_warn(watcher->active, outcome.reason);
     send(CHILD_CHANNEL_FD, &outcome, sizeof outcome, MSG_NOSIGNAL);
     close(CHILD_CHANNEL_FD);
     while (!watcher->keeps_daemon)
@@ -138,10 +138,10 @@ static _Noreturn void keep_daemon_up(Watcher *watcher)
     }
 }
 
-static _Noreturn void become_watcher(Recording *recording, bool keeps_daemon, pid_t launcher)
+static _Noreturn void become_watcher(ActiveLaunch *active, bool keeps_daemon, pid_t launcher)
 {
-    if (recording->launch.id != 0)
-        processes_join(recording->outer_id);
+    if (active->launch.id != 0)
+        processes_join(active->outer_id);
     pid_t parent = getpid();
     if (child_fork(&(ChildOptions){.outlives_parent = true}) != 0)
         _exit(EXIT_SUCCESS);
@@ -151,8 +151,8 @@ static _Noreturn void become_watcher(Recording *recording, bool keeps_daemon, pi
     prctl(PR_SET_NAME, "spvcache-watch");
     const char *library_path = variables_get("LD_LIBRARY_PATH", NULL);
     Watcher watcher = {
-        .recording = recording,
-        .processes = processes_watch(recording->launch.id, launcher),
+        .active = active,
+        .processes = processes_watch(active->launch.id, launcher),
         .keeps_daemon = keeps_daemon,
         .idle_seconds = has_subreaper() ? BRIEF_IDLE_SECONDS : PROTOCOL_ON_DEMAND_IDLE_SECONDS,
         .library_path = library_path ? alloc_format("%s", library_path) : NULL,
@@ -170,7 +170,7 @@ static bool await_first_start(int channel, Attempt *failure)
     return failure->reason[0] == '\0';
 }
 
-bool watcher_start(Recording *recording, bool keeps_daemon, Attempt *failure)
+bool watcher_start(ActiveLaunch *active, bool keeps_daemon, Attempt *failure)
 {
     *failure = attempt_begin(LAUNCH_MS);
     int ends[2];
@@ -186,7 +186,7 @@ bool watcher_start(Recording *recording, bool keeps_daemon, Attempt *failure)
                                              .close_other_files = true,
                                              .new_session = true});
     if (child == 0)
-        become_watcher(recording, keeps_daemon, launcher);
+        become_watcher(active, keeps_daemon, launcher);
     close(ends[1]);
     child_wait(child);
     sigaction(SIGCHLD, &on_child, NULL);

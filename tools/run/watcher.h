@@ -3,12 +3,12 @@
 #define SPVCACHE_TOOLS_RUN_WATCHER_H
 
 #include "clients/lib/attempt.h"
-#include "tools/launches/recording.h"
+#include "tools/launches/active.h"
 
 /*
  * True once the daemon answers. Else `failure` says why, within a few seconds, and the watcher goes
  * on trying. The watcher is no child of the caller, which may go on to exec().
  */
-bool watcher_start(Recording *recording, bool keeps_daemon, Attempt *failure);
+bool watcher_start(ActiveLaunch *active, bool keeps_daemon, Attempt *failure);
 
 #endif

@@ -1,26 +1,26 @@
 /* One launch, from its start to its record. The launcher begins it, and the watcher carries on. */
-#ifndef SPVCACHE_TOOLS_LAUNCHES_RECORDING_H
-#define SPVCACHE_TOOLS_LAUNCHES_RECORDING_H
+#ifndef SPVCACHE_TOOLS_LAUNCHES_ACTIVE_H
+#define SPVCACHE_TOOLS_LAUNCHES_ACTIVE_H
 
 #include "tools/launches/record.h"
 
-typedef struct Recording {
+typedef struct ActiveLaunch {
     Game game;
     Launch launch;     /* as it was last saved */
     uint64_t outer_id; /* what the launcher had before */
     TallyFile tally;
     char *folder; /* of the history; NULL if the launch has no file there */
-} Recording;
+} ActiveLaunch;
 
 /* Makes this process the first of a launch. What goes wrong gets a warning. */
-Recording recording_begin(const Game *game);
+ActiveLaunch active_launch_begin(const Game *game);
 
 /* Saves the counts if they have changed, since the tally would not outlast the machine's crash. */
-void recording_save(Recording *recording);
+void active_launch_save(ActiveLaunch *active);
 
-void recording_warn(Recording *recording, const char *warning);
+void active_launch_warn(ActiveLaunch *active, const char *warning);
 
 /* Once the launch's last process has ended. */
-void recording_end(Recording *recording);
+void active_launch_end(ActiveLaunch *active);
 
 #endif
