@@ -21,6 +21,12 @@ typedef enum ObjectKind {
     OBJECT_SHADERS,  /* one shader object, or several that are linked */
 } ObjectKind;
 
+/*
+ * The only extension of a device whose extensions are not known, as in a Fossilize archive. It asks
+ * for all extensions and features, but robustBufferAccess and the chained ones are as it says.
+ */
+#define EVERY_EXTENSION "*"
+
 /* What one Vulkan object is created from, in a form that is the same on every machine. */
 typedef struct Object {
     ObjectId id;
