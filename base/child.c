@@ -72,7 +72,9 @@ pid_t child_spawn(char *const *arguments, const ChildOptions *options)
     init_attributes(&attributes, options);
     keep_statuses();
     pid_t pid = -1;
-    int error = posix_spawnp(&pid, arguments[0], &actions, &attributes, arguments, environ);
+    int error =
+        posix_spawnp(&pid, options->program ? options->program : arguments[0], &actions,
+                     &attributes, arguments, options->environment ? options->environment : environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     errno = error;

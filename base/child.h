@@ -28,6 +28,8 @@ typedef struct ChildOptions {
 
     /* For child_spawn alone. */
     const char *folder;
+    const char *program;      /* to run in place of arguments[0], which is then only its name */
+    char *const *environment; /* in place of the parent's */
 
     /* For child_fork alone. */
     bool outlives_parent; /* otherwise SIGKILL ends it with the thread that started it */

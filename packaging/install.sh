@@ -186,6 +186,8 @@ refresh_library_cache() {
 if [[ $1 == layout ]]; then
     way=$(realpath -ms --relative-to="${BINDIR:-/}" -- "${DATADIR:-/}")
     printf '#define DATA_FROM_PROGRAMS "%s"\n' "${way//[\"\\]/_}"
+    way=$(realpath -ms --relative-to="${BINDIR:-/}" -- "${LIBEXECDIR:-/}")
+    printf '#define LIBEXEC_FROM_PROGRAMS "%s"\n' "${way//[\"\\]/_}"
 else
     check_folders
     "$1_all"

@@ -34,8 +34,8 @@ install: all $(if $(wildcard $(BUILD)/lib32/$(LAYER)),layer32)
 uninstall:
 	@$(INSTALLER) uninstall
 
-# The way from the programs to the layer's manifest. It is relative, so that another PREFIX needs
-# no new build and an installed tree can be moved.
+# The way from the programs to the layer's manifest and to spvcache-replay. It is relative, so that
+# another PREFIX needs no new build and an installed tree can be moved.
 generated: $(BUILD)/gen/install_layout.h
 $(BUILD)/gen/install_layout.h: FORCE
 	@mkdir -p $(@D)

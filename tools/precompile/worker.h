@@ -21,11 +21,12 @@ typedef struct WorkerOptions {
      * the socket. The environment must turn the layer on; NULL stands for the caller's. */
     char *const *arguments;
     char *const *environment;
-    ReplayGpu gpu;      /* zero for the best one */
-    bool only_checks;   /* ask the driver, and compile nothing */
-    bool in_background; /* at the lowest priority */
-    uint32_t seconds;   /* for one use, of processor time or of standing still; 0 for 120 */
-    uint32_t megabytes; /* of resident memory; 0 for 4096 */
+    const char *program; /* to run in place of arguments[0], or NULL */
+    ReplayGpu gpu;       /* zero for the best one */
+    bool only_checks;    /* ask the driver, and compile nothing */
+    bool in_background;  /* at the lowest priority */
+    uint32_t seconds;    /* for one use, of processor time or of standing still; 0 for 120 */
+    uint32_t megabytes;  /* of resident memory; 0 for 4096 */
 } WorkerOptions;
 
 typedef struct Worker Worker;
@@ -58,6 +59,9 @@ struct pollfd worker_pollfd(const Worker *worker);
 
 /* Call it after every poll, and at least once a second. It serves the child's requests. */
 WorkerEvent worker_step(Worker *worker, ReplayOutcome *outcome);
+
+/* That of the latest device, or NULL. Its cache_uuid can depend on the application's names. */
+const ReplayDriver *worker_driver(const Worker *worker);
 
 /* Kills the child if it is still there. Takes NULL. */
 void worker_close(Worker *worker);
