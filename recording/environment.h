@@ -33,6 +33,9 @@ enum { ENVIRONMENT_MAX_SIZE = 65536 };
 #define ENVIRONMENT_HOST_PREFIX "SPVCACHE_HOST_"
 extern const char *const environment_search_paths[]; /* ends with NULL */
 
+/* Whether NAME=VALUE sets one of those. */
+bool environment_is_search_path(const char *entry);
+
 /*
  * Describes this process, which has made a device on `gpu`; that may be NULL. It takes some tens of
  * system calls and writes no file. Returns the size.

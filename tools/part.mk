@@ -1,5 +1,5 @@
 # An archive, so that a program which uses one tool does not link the libraries of the others.
-TOOLS := $(BUILD)/obj/tools.a $(BASE)
+TOOLS := $(BUILD)/obj/tools.a $(RECORDING) $(BASE)
 $(BUILD)/obj/tools.a: $(call objects,tools/* tools/*/*) $(BUILD)/obj/gen/requirement_tables.o \
 		$(IR_RAW_OBJECTS) $(patsubst %,$(BUILD)/obj/ir/%.o,arena failure list) \
 		$(BUILD)/obj/store/cap.o $(BUILD)/obj/store/packing.o

@@ -30,5 +30,6 @@ const char *shader_folder(void);
 TCase *caches_case(void);
 TCase *validation_case(void);
 TCase *depth_case(void);
+TCase *setup_case(void);
 
 #endif

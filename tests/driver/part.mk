@@ -6,8 +6,8 @@ DRIVER_APPS := $(BUILD)/tests/pipelines-app $(BUILD)/tests/depth-app
 DRIVER_APP_OBJECTS := $(BUILD)/obj/tests/driver/programs
 
 $(BUILD)/tests/driver: $(call objects,tests/driver) $(TEST_SUPPORT_OBJECTS) $(CLIENT_OBJECTS) \
-		$(PROTOCOL_OBJECTS) $(OPTIMIZER_OBJECTS)
-	$(LINK) $(CHECK_LIBS) $(OPTIMIZER_LIBS) -pthread
+		$(PROTOCOL_OBJECTS) $(OPTIMIZER_OBJECTS) $(TOOLS)
+	$(LINK) $(CHECK_LIBS) $(OPTIMIZER_LIBS) -lcjson -pthread
 
 $(DRIVER_APPS): $(BUILD)/tests/%-app: $(DRIVER_APP_OBJECTS)/%_app.o $(DRIVER_APP_OBJECTS)/app.o \
 		| $(BUILD)/tests

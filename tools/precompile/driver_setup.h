@@ -7,6 +7,7 @@
 
 #include "base/bytes.h"
 #include "replay/outcome.h"
+#include "tools/common/word_list.h"
 
 #include <stdbool.h>
 
@@ -21,6 +22,9 @@ typedef struct DriverRequest {
     const char *archive; /* Steam keeps a game's driver cache beside its archives */
 } DriverRequest;
 
+/* It is there while NVIDIA's own kernel module is loaded. */
+#define NVIDIA_MODULE "/sys/module/nvidia"
+
 typedef enum DriverFamily { DRIVER_MESA, DRIVER_NVIDIA, DRIVER_AMD } DriverFamily;
 
 /* Sentences here have no capital and no full stop. They may hold a game's bytes. */
@@ -33,11 +37,9 @@ typedef struct DriverSetup {
     bool takes_one_child; /* a second at the same time would fill a cache of its own */
 
     /* For the driver_* files alone. */
-    char **variables;
-    size_t variable_count;
-    char *facts;
-    size_t facts_size;
-    char *flatpak;
+    WordList variables;
+    WordList facts;
+    bool keeps_callers_layers;
 } DriverSetup;
 
 /* Cheap. Even with an obstacle, the setup can be given to driver_stamp and driver_cache. */
@@ -46,6 +48,12 @@ void driver_setup_close(DriverSetup *setup);
 
 /* The child's value of a variable, or NULL. */
 const char *driver_setup_get(const DriverSetup *setup, const char *name);
+
+/* Whether a variable of the child's is one of the words that Mesa takes for true. */
+bool driver_setup_is_on(const DriverSetup *setup, const char *name);
+
+/* The folder in which the driver makes its cache's own, as this process sees it. Free it. */
+char *driver_setup_cache_parent(const DriverSetup *setup);
 
 /*
  * Why the driver that a child found is not as the game's was, though neither it nor its settings

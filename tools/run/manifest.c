@@ -1,23 +1,17 @@
 /* Looks for the manifest beside this program, then where the loader does. */
 #include "tools/run/manifest.h"
 
-#include "install_layout.h"
 #include "tools/common/alloc.h"
 #include "tools/common/path.h"
 #include "tools/common/text.h"
 #include "tools/common/variables.h"
 #include "tools/run/container.h"
 
-#include <libgen.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#define LAYER_FOLDER "vulkan/implicit_layer.d"
-#define EXPLICIT_FOLDER "vulkan/explicit_layer.d"
-#define MANIFEST_NAME "VkLayer_spvcache.json"
 #define MANIFEST LAYER_FOLDER "/" MANIFEST_NAME
 #define LISTED_LAYERS "VK_INSTANCE_LAYERS"
 #define DEFAULT_DATA_DIRS "/usr/local/share:/usr/share"
@@ -102,33 +96,14 @@ static void expose(const char *prefix, const char *data)
     free(layers);
 }
 
-/*
- * `way` leads from the folder of this program to a data folder; its ".." lead to the prefix.
- * Returns that data folder, to be freed, or NULL if it has no manifest.
- */
-static char *expose_if_at(const char *way)
-{
-    static const char up[] = "../";
-    char program[PATH_MAX];
-    if (!realpath("/proc/self/exe", program))
-        return NULL;
-    char *prefix = dirname(program);
-    for (; strncmp(way, up, strlen(up)) == 0; way += strlen(up))
-        prefix = dirname(prefix);
-    char *data = path_join(prefix, way);
-    if (!has_manifest(data, LAYER_FOLDER "/")) {
-        free(data);
-        return NULL;
-    }
-    expose(prefix, data);
-    return data;
-}
-
+/* Returns the data folder that came with this program, to be freed, or NULL. */
 static char *expose_own(void)
 {
-    /* A build folder, then an installed tree. */
-    char *data = expose_if_at("share");
-    return data ? data : expose_if_at(DATA_FROM_PROGRAMS);
+    OwnFolders own = own_files_find();
+    if (own.data)
+        expose(own.prefix, own.data);
+    free(own.prefix);
+    return own.data;
 }
 
 void manifest_expose_own(void)

@@ -2,9 +2,9 @@
 #ifndef SPVCACHE_TOOLS_RUN_MANIFEST_H
 #define SPVCACHE_TOOLS_RUN_MANIFEST_H
 
-#include <stdbool.h>
+#include "tools/common/own_files.h"
 
-#define LAYER_NAME "VK_LAYER_SPVCACHE_optimizer"
+#include <stdbool.h>
 
 /*
  * Has the loader find the layer and load it, below Fossilize's. If none came with this program, and
