@@ -30,6 +30,9 @@ const SettingKey setting_keys[SETTING_COUNT] = {
     [SETTING_DISABLE] = {"disable", "SPVCACHE_DISABLE", "yes or no", SETTING_SWITCH,
                          .is_for_clients = true, .usual = SETTING_NO, .least = SETTING_NO,
                          .most = SETTING_YES},
+    [SETTING_RECORDING_SIZE] = {"recording-size", "SPVCACHE_RECORDING_SIZE",
+                                "a size from 1M to 16T", SETTING_SIZE, .is_for_clients = true,
+                                .usual = 1 << 30, .least = 1 << 20, .most = UINT64_C(1) << 44},
 };
 
 SettingId setting_find(const char *name)

@@ -14,6 +14,7 @@ typedef enum SettingId {
     SETTING_EXIT_WHEN_IDLE,
     SETTING_TIMEOUT,
     SETTING_DISABLE,
+    SETTING_RECORDING_SIZE,
     SETTING_COUNT,
 } SettingId;
 

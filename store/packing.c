@@ -1,24 +1,13 @@
-/*
- * A filter, then LZ4 or zstd. Ids rise through a module, so that equal code has unequal bytes. The
- * filter gives each operand as its distance from that of the last instruction with the same opcode,
- * which repeats. It knows nothing of SPIR-V but an instruction's length.
- */
+/* The filter, then LZ4 or zstd. */
 #include "store/packing.h"
 
-#include <endian.h>
+#include "store/filter.h"
+
 #include <errno.h>
 #include <lz4.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum {
-    WORD = sizeof(uint32_t),
-    HEADER_WORDS = 5,
-    OPCODES = 256,           /* others share a history with these */
-    OPERANDS = 8,            /* likewise */
-    FIRST_LITERAL = 1 << 19, /* higher words, such as text and floats, are left as they are */
-    LITERAL_MARK = 0,
-    MOST_BYTES_PER_WORD = 6,
     LARGEST_MODULE = 256 << 20,
     ZSTD_LEVEL = 1, /* after the filter, higher ones gain little */
 };
@@ -37,126 +26,6 @@ void scratch_free(Scratch *scratch)
 {
     free(scratch->data);
     *scratch = (Scratch){0};
-}
-
-/* ---- The filter ---- */
-
-static size_t filtered_bound(size_t size)
-{
-    return size / WORD * MOST_BYTES_PER_WORD + WORD;
-}
-
-/* Seven bits a byte, the lowest first, in three bytes at most. */
-static uint8_t *put_number(uint8_t *out, uint32_t number)
-{
-    for (; number > 0x7f; number >>= 7) {
-        *out++ = (uint8_t)(number | 0x80);
-    }
-    *out++ = (uint8_t)number;
-    return out;
-}
-
-static inline uint32_t take_number(const uint8_t **in)
-{
-    uint32_t number = *(*in)++;
-    if (number > 0x7f) {
-        number = (number & 0x7f) | (uint32_t)(*(*in)++) << 7;
-        if (number > 0x3fff) {
-            number = (number & 0x3fff) | (uint32_t)(*(*in)++) << 14;
-        }
-    }
-    return number;
-}
-
-static uint32_t load_word(const uint8_t *in)
-{
-    uint32_t word;
-    memcpy(&word, in, WORD);
-    return le32toh(word);
-}
-
-static void store_word(uint8_t *out, uint32_t word)
-{
-    word = htole32(word);
-    memcpy(out, &word, WORD);
-}
-
-/* How many words of an instruction of that length follow its first, with `left` still to come. */
-static size_t operand_count(uint32_t length, size_t left)
-{
-    size_t count = length > 0 ? length - 1 : 0;
-    return count < left ? count : left;
-}
-
-static uint8_t *put_operand(uint8_t *out, uint32_t word, uint32_t *previous)
-{
-    if (word >= FIRST_LITERAL) {
-        *out++ = LITERAL_MARK;
-        store_word(out, word);
-        return out + WORD;
-    }
-    uint32_t step = word >= *previous ? 2 * (word - *previous) + 1 : 2 * (*previous - word);
-    *previous = word;
-    return put_number(out, step);
-}
-
-static inline uint32_t take_operand(const uint8_t **in, uint32_t *previous)
-{
-    if (**in == LITERAL_MARK) {
-        *in += 1 + WORD;
-        return load_word(*in - WORD);
-    }
-    uint32_t step = take_number(in);
-    return *previous += step % 2 ? step / 2 : -(step / 2);
-}
-
-/* The module's header counts as the operands of an instruction with opcode 0. */
-static size_t filter(StoreBytes module, uint8_t *filtered)
-{
-    uint32_t history[OPCODES][OPERANDS] = {0};
-    const uint8_t *in = module.data;
-    uint8_t *out = filtered;
-    uint32_t opcode = 0;
-    uint32_t length = 1 + HEADER_WORDS;
-    for (size_t left = module.size / WORD;; left--, in += WORD) {
-        size_t count = operand_count(length, left);
-        for (size_t i = 0; i < count; i++, in += WORD) {
-            out = put_operand(out, load_word(in), &history[opcode % OPCODES][i % OPERANDS]);
-        }
-        if ((left -= count) == 0) {
-            break;
-        }
-        opcode = load_word(in) & UINT16_MAX;
-        length = load_word(in) >> 16;
-        out = put_number(put_number(out, opcode), length);
-    }
-    for (size_t i = 0; i < module.size % WORD; i++) {
-        *out++ = *in++;
-    }
-    return (size_t)(out - filtered);
-}
-
-/* Returns how many bytes it read, which even of nonsense is at most filtered_bound(size). */
-static size_t unfilter(const uint8_t *filtered, uint8_t *out, size_t size)
-{
-    uint32_t history[OPCODES][OPERANDS] = {0};
-    const uint8_t *in = filtered;
-    uint32_t opcode = 0;
-    uint32_t length = 1 + HEADER_WORDS;
-    for (size_t left = size / WORD;; left--, out += WORD) {
-        size_t count = operand_count(length, left);
-        for (size_t i = 0; i < count; i++, out += WORD) {
-            store_word(out, take_operand(&in, &history[opcode % OPCODES][i % OPERANDS]));
-        }
-        if ((left -= count) == 0) {
-            break;
-        }
-        opcode = take_number(&in);
-        length = take_number(&in);
-        store_word(out, length << 16 | opcode);
-    }
-    memcpy(out, in, size % WORD);
-    return (size_t)(in - filtered) + size % WORD;
 }
 
 /* ---- The compressors. Their sizes are SIZE_MAX on failure. ---- */
@@ -193,10 +62,10 @@ static size_t decompress(Packer *packer, Packing packing, StoreBytes in, size_t 
 StoreBytes packer_pack(Packer *packer, Packing packing, StoreBytes module)
 {
     if (module.size > LARGEST_MODULE ||
-        !scratch_reserve(&packer->filtered, filtered_bound(module.size))) {
+        !scratch_reserve(&packer->filtered, filter_bound(module.size))) {
         return (StoreBytes){0};
     }
-    StoreBytes filtered = {packer->filtered.data, filter(module, packer->filtered.data)};
+    StoreBytes filtered = {packer->filtered.data, filter_apply(module, packer->filtered.data)};
     size_t size = compress(packer, packing, filtered);
     return size == SIZE_MAX ? (StoreBytes){0} : (StoreBytes){packer->output.data, size};
 }
@@ -211,13 +80,13 @@ int packer_unpack(Packer *packer, Packing packing, StoreBytes packed, size_t siz
         !(packer->decompressor = ZSTD_createDCtx())) {
         return ENOMEM;
     }
-    if (!scratch_reserve(&packer->filtered, filtered_bound(size)) ||
+    if (!scratch_reserve(&packer->filtered, filter_bound(size)) ||
         !scratch_reserve(&packer->output, size)) {
         return ENOMEM;
     }
-    size_t filtered = decompress(packer, packing, packed, filtered_bound(size));
+    size_t filtered = decompress(packer, packing, packed, filter_bound(size));
     if (filtered == SIZE_MAX ||
-        unfilter(packer->filtered.data, packer->output.data, size) != filtered) {
+        filter_undo(packer->filtered.data, packer->output.data, size) != filtered) {
         return EBADMSG;
     }
     *module = (StoreBytes){packer->output.data, size};

@@ -1,5 +1,5 @@
 STORE_OBJECTS := $(call objects,store) $(BASE)
-PACKING_OBJECTS := $(BUILD)/obj/store/packing.o
+PACKING_OBJECTS := $(BUILD)/obj/store/packing.o $(BUILD)/obj/store/filter.o
 PACKING_LIBS := -lzstd -llz4
 STORE_LIBS := -llmdb -lnettle -lxxhash $(PACKING_LIBS) -pthread
 

@@ -2,7 +2,7 @@
 TOOLS := $(BUILD)/obj/tools.a $(RECORDING) $(BASE)
 $(BUILD)/obj/tools.a: $(call objects,tools/* tools/*/*) $(BUILD)/obj/gen/requirement_tables.o \
 		$(IR_RAW_OBJECTS) $(patsubst %,$(BUILD)/obj/ir/%.o,arena failure list) \
-		$(BUILD)/obj/store/cap.o $(BUILD)/obj/store/packing.o
+		$(BUILD)/obj/store/cap.o $(BUILD)/obj/store/packing.o $(BUILD)/obj/store/filter.o
 
 FOZ_LIBS := -lcjson -ldeflate
 # Vulkan's loader is opened only when it is needed, which keeps start-up short.

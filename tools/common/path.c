@@ -34,6 +34,13 @@ const char *path_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
+const char *path_name_on_any_system(const char *path)
+{
+    for (size_t length; path[length = strcspn(path, "/\\")] != '\0' && path[length + 1] != '\0';)
+        path += length + 1;
+    return path;
+}
+
 char *path_join(const char *folder, const char *name)
 {
     return alloc_format("%s%s%s", folder, *path_name(folder) != '\0' ? "/" : "", name);

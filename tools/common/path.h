@@ -19,6 +19,9 @@ bool path_same_file(const struct stat *first, const struct stat *second);
 /* What follows the last slash. */
 const char *path_name(const char *path);
 
+/* The last part of a Unix or a Windows path. */
+const char *path_name_on_any_system(const char *path);
+
 char *path_join(const char *folder, const char *name);
 
 /* The folder that holds an absolute path. */

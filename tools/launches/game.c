@@ -2,6 +2,7 @@
 #include "tools/launches/game.h"
 
 #include "settings/settings.h"
+#include "tools/common/path.h"
 #include "tools/common/variables.h"
 #include "tools/steam/steam.h"
 
@@ -32,18 +33,10 @@ static bool matches_any(const char *const *patterns, const char *text)
     return *patterns != NULL;
 }
 
-/* Of a Unix or a Windows path. */
-static const char *file_name(const char *path)
-{
-    for (size_t length; path[length = strcspn(path, "/\\")] != '\0' && path[length + 1] != '\0';)
-        path += length + 1;
-    return path;
-}
-
 static const char *windows_program(char *const *command)
 {
     for (; *command; command++) {
-        const char *name = file_name(*command);
+        const char *name = path_name_on_any_system(*command);
         if (matches_any(windows_programs, name) && !matches_any(wrappers, name))
             return *command;
     }
@@ -69,13 +62,14 @@ static const char *unix_program(char *const *command)
 {
     const char *program = "";
     for (char *const *word = command; *word; word++) {
-        bool is_script = strcmp(*word, "-c") == 0 && strcmp(file_name(program), "taskset") != 0;
+        bool is_script =
+            strcmp(*word, "-c") == 0 && strcmp(path_name_on_any_system(program), "taskset") != 0;
         if (is_script)
             break;
         if (word != command && is_option_or_value(*word))
             continue;
         program = *word;
-        const char *name = file_name(program);
+        const char *name = path_name_on_any_system(program);
         if (matches_any(wrappers_with_options, name))
             word = skip_options(word);
         else if (!matches_any(wrappers, name))
@@ -103,7 +97,7 @@ Game game_identify(char *const *command)
     const char *program = name ? NULL : windows_program(command);
     if (!name && !program && !(name = catalogue_name()))
         program = unix_program(command);
-    snprintf(game.name, sizeof game.name, "%s", name ? name : file_name(program));
+    snprintf(game.name, sizeof game.name, "%s", name ? name : path_name_on_any_system(program));
     free(steam_name);
     /* Many games are called game.exe or start.sh. A Windows path is taken as it is. */
     if (program && game.steam_id == 0 && !realpath(program, game.program))

@@ -5,14 +5,8 @@
 #ifndef SPVCACHE_TOOLS_RECORDINGS_LIBRARY_H
 #define SPVCACHE_TOOLS_RECORDINGS_LIBRARY_H
 
-#include "tools/launches/game.h"
+#include "tools/recordings/folder.h"
 #include "tools/recordings/source.h"
-
-/* What the bound on a folder's size has cost, in pipelines. */
-typedef struct RecordingLosses {
-    uint64_t dropped;  /* ever, for not having been used in a long time */
-    uint64_t left_out; /* by the latest writer, for want of room */
-} RecordingLosses;
 
 typedef struct GameRecording {
     Game game;
@@ -41,6 +35,16 @@ const GameRecording *library_find(const Library *library, const Game *game);
 
 /* Where a game's own recording is or would be, for the caller to free. NULL without a home. */
 char *library_folder(const Game *game);
+
+/* The caller closes `fd`. A file that is there and cannot be opened has -1 and an errno value. */
+typedef struct RecordingFile {
+    int fd;
+    int error;
+    bool is_imported;
+} RecordingFile;
+
+/* Opens each file of pipelines: the local ones first, and of two in a folder the older. */
+RecordingFile *library_open_files(const GameRecording *recording, size_t *count);
 
 /* From the files' attributes alone. The stamp changes whenever the pipelines may have. */
 typedef struct RecordingStatus {

@@ -35,12 +35,15 @@ RecordingWriter *recording_writer_open(const Game *game, uint64_t most_bytes);
 /* The same for the folder of the game's imports. */
 RecordingWriter *recording_writer_open_import(const Game *game, uint64_t most_bytes);
 
-/* Each comes after all that it needs. What the recording has already is ignored. */
+/*
+ * What the recording has already is ignored. What needs an object that it lacks is left out, so
+ * that nothing is known that could not be replayed.
+ */
 void recording_writer_add_object(RecordingWriter *writer, const Object *object);
 void recording_writer_add_use(RecordingWriter *writer, const Use *use);
 
-/* Writes what has been added. Doing so often costs no room in the end. */
-void recording_writer_flush(RecordingWriter *writer);
+/* Writes what has been added, and gives the outcome so far. Frequent calls cost no room. */
+RecordingOutcome recording_writer_flush(RecordingWriter *writer);
 
 /*
  * Flushes and waits for the disk. The last writer to close also reads the file through, repairs it

@@ -2,11 +2,9 @@
 #include "tools/transfer/frames.h"
 
 #include "protocol/wire.h"
-#include "tools/common/alloc.h"
 
 #include <errno.h>
 #include <libdeflate.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -14,16 +12,6 @@
 
 enum { DELIMITER = 0xc0, ESCAPE = 0xdb, ESCAPED_DELIMITER = 0xdc, ESCAPED_ESCAPE = 0xdd };
 enum { TAG_SIZE = sizeof TAG - 1, HEAD_SIZE = TAG_SIZE + 4, CHECKSUM_SIZE = 4 };
-
-uint8_t *byte_list_extend(ByteList *list, size_t size)
-{
-    if (!list->data || size > list->capacity - list->size) {
-        list->capacity = list->size + size + list->size / 2 + 1;
-        list->data = alloc_checked(realloc(list->data, list->capacity));
-    }
-    list->size += size;
-    return list->data + list->size - size;
-}
 
 /* ---- Writing ---- */
 

@@ -8,18 +8,9 @@
 #define SPVCACHE_TOOLS_TRANSFER_FRAMES_H
 
 #include "protocol/protocol.h"
+#include "tools/common/byte_list.h"
 
 enum { FRAMES_MAX_SIZE = 72 << 20, FRAMES_BLOCK_SIZE = 64 << 10 };
-
-/* Bytes that grow at their end. All zero is empty; its owner frees `data`. */
-typedef struct ByteList {
-    uint8_t *data;
-    size_t size;
-    size_t capacity;
-} ByteList;
-
-/* Adds that many unset bytes, and returns the first. */
-uint8_t *byte_list_extend(ByteList *list, size_t size);
 
 /* Adds a whole frame to `out`. */
 void frames_encode(ByteList *out, uint32_t version, ProtocolBytes body);
