@@ -285,7 +285,7 @@ static void add_gpu(Capture *capture, const VkPhysicalDeviceProperties *gpu)
 
 size_t environment_capture(const VkPhysicalDeviceProperties *gpu, char bytes[ENVIRONMENT_MAX_SIZE])
 {
-    Capture capture = {.in_container = access("/run/pressure-vessel", F_OK) == 0};
+    Capture capture = {.in_container = access(STEAM_CONTAINER_MARK, F_OK) == 0};
     capture.bytes = bytes;
     if (!getcwd(capture.folder, sizeof capture.folder))
         strcpy(capture.folder, ".");

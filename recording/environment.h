@@ -26,6 +26,9 @@ enum { ENVIRONMENT_MAX_SIZE = 65536 };
 #define FACT_FLATPAK ".flatpak" /* the application in which the game ran */
 #define FACT_LOST ".lost"       /* a variable that was too long to keep */
 
+/* A folder that only Steam's container has. */
+#define STEAM_CONTAINER_MARK "/run/pressure-vessel"
+
 /*
  * Steam's container replaces the search paths with its own, so `spvcache run` saves the host's in
  * variables with this prefix.

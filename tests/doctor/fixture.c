@@ -19,7 +19,7 @@ static const char install[] =
 static void set_up(void)
 {
     static const char *const unwanted[] = {"SPVCACHE", "SPVCACHE_DISABLE", "XDG_DATA_HOME",
-                                           "PRESSURE_VESSEL_FILESYSTEMS_RW", "FLATPAK_USER_DIR"};
+                                           "PRESSURE_VESSEL_FILESYSTEMS_RW"};
     for (int i = 0; i < TEST_COUNT(unwanted); i++)
         unsetenv(unwanted[i]);
     const char *here = getcwd(test_alloc(4096), 4096);
@@ -31,7 +31,6 @@ static void set_up(void)
     setenv("SPVCACHE_DIR", test_format("%s/cache", here), 1);
     setenv("SPVCACHE_MAX_SIZE", "16M", 1);
     setenv("XDG_DATA_DIRS", "/nonexistent", 1);
-    setenv("FLATPAK_SYSTEM_DIR", "/nonexistent", 1);
     setenv("VK_ICD_FILENAMES", "/nonexistent", 1);
 }
 

@@ -7,11 +7,7 @@
           ">~/.steam/steam/userdata/1/config/localconfig.vdf;"
 #define IN_RUN(variables) OWN_MOUNTS variables " SPVCACHE_SOCKET=/run/user/socket " DOCTOR "'"
 
-#define FLATPAK "mkdir -p ~/.var/app/com.valvesoftware.Steam ~/.local/share/flatpak/overrides;"
-#define OVERRIDE(name, filesystems)                                                                \
-    "printf '[Context]\\nfilesystems=%s\\n\\n[Environment]\\nSPVCACHE_SOCKET=%s\\n' "              \
-    "\"" filesystems "\" $SPVCACHE_SOCKET >~/.local/share/flatpak/overrides/" name ";"
-#define APP "com.valvesoftware.Steam"
+#define FLATPAK(below) "mkdir -p ~/.var/app/" below "; "
 
 static const Scenario scenarios[] = {
     {GAME("spvcache run -- %command%") IN_RUN(""), "steam", "ok", .message = "%command%: 1"},
@@ -32,12 +28,13 @@ static const Scenario scenarios[] = {
     {OWN_MOUNTS "mkdir /run/pressure-vessel;" DOCTOR "'", "steam", "problem", "reaches no daemon",
      .fix = "spvcache run"},
 
-    {FLATPAK DOCTOR, "flatpak", "problem", "is not given", .fix = "run: flatpak override --user"},
-    {FLATPAK OVERRIDE(APP, "/mnt;${SPVCACHE_SOCKET%/*}:create;") DOCTOR, "flatpak", "problem",
-     "no copy of the layer", .is_fixed = true},
-    {FLATPAK "export XDG_RUNTIME_DIR=$PWD/run SPVCACHE_SOCKET=$PWD/run/s/socket;" OVERRIDE(
-         "global", "xdg-run/s;") OVERRIDE(APP, "!xdg-run/s;") DOCTOR,
-     "flatpak", "problem", "is not given", .fix = "/run/s:create"},
+    {FLATPAK("net.lutris.Lutris") DOCTOR, "flatpak", "note", "cannot call",
+     .fix = "spvcache run -- flatpak run net.lutris.Lutris"},
+    {FLATPAK("com.valvesoftware.Steam/.local/share/vulkan/implicit_layer.d") "touch "
+                                                                             "$_/"
+                                                                             "VkLayer_spvcache."
+                                                                             "json;" DOCTOR,
+     "flatpak", "note", "can hide", .fix = "run: rm"},
 };
 
 START_TEST(each_fault_is_found)

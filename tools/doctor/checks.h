@@ -5,7 +5,6 @@
 #include "protocol/counts.h"
 #include "settings/settings.h"
 #include "tools/doctor/findings.h"
-#include "tools/doctor/layer_files.h"
 
 typedef struct DaemonFacts {
     const char *socket; /* where it listens, or would; absolute, or NULL if there is no place */
@@ -25,11 +24,11 @@ void doctor_check_space(Findings *findings, const char *folder, uint64_t cap);
 /* Call it before doctor_check_layers, which changes the environment. */
 void doctor_check_fossilize(Findings *findings);
 
-/* Returns the layer of this program's word size. Sets this process's variables as `run` would. */
-LayerFiles doctor_check_layers(Findings *findings);
+/* Sets this process's variables as `run` would. */
+void doctor_check_layers(Findings *findings);
 
 void doctor_check_steam(Findings *findings, const DaemonFacts *daemon);
-void doctor_check_flatpak(Findings *findings, const DaemonFacts *daemon, const LayerFiles *layer);
+void doctor_check_flatpak(Findings *findings);
 
 /* The command after which the next request gets a new daemon. */
 const char *doctor_restart_command(const DaemonFacts *daemon);

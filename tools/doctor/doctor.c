@@ -37,9 +37,9 @@ bool doctor_run(bool json)
                        daemon.answered ? counts_find(daemon.statistics, "max_bytes").number
                                        : settings.values[SETTING_MAX_SIZE].number);
     doctor_check_fossilize(&findings);
-    LayerFiles layer = doctor_check_layers(&findings);
+    doctor_check_layers(&findings);
     doctor_check_steam(&findings, &daemon);
-    doctor_check_flatpak(&findings, &daemon, &layer);
+    doctor_check_flatpak(&findings);
 
     bool is_well = findings_print(&findings, json);
     findings_release(&findings);

@@ -2,6 +2,7 @@
 #include "tools/common/variables.h"
 #include "tools/doctor/checks.h"
 #include "tools/doctor/isolated.h"
+#include "tools/doctor/layer_files.h"
 #include "tools/doctor/loader.h"
 #include "tools/run/environment.h"
 #include "tools/run/manifest.h"
@@ -90,7 +91,7 @@ static void report_faults(Findings *findings, LayerCopies copies, size_t in_the_
     }
 }
 
-static LayerFiles check_native(Findings *findings, const char *folders)
+static void check_native(Findings *findings, const char *folders)
 {
     findings->check = "layer";
     if (environment_disables_layer()) {
@@ -103,16 +104,14 @@ static LayerFiles check_native(Findings *findings, const char *folders)
         findings_add(findings, FINDING_PROBLEM,
                      "there is no manifest of the layer beside this program, nor in %s", folders);
         findings_fix(findings, REINSTALL);
-        return (LayerFiles){0};
+        return;
     }
     IsolatedResult verdict = {.status = LOADER_PASSED_OVER};
     const LayerFiles *chosen = ask_loader(findings, copies, &verdict);
     size_t in_the_way = verdict.status == LOADER_PASSED_OVER ? copies.count : 1;
     report_faults(findings, copies, verdict.status == LOADER_LOADED ? 0 : in_the_way, REINSTALL);
-    if (!chosen)
-        return copies.files[0];
-    report_trial(findings, chosen, verdict);
-    return *chosen;
+    if (chosen)
+        report_trial(findings, chosen, verdict);
 }
 
 /* This process cannot load it, so the files must tell. */
@@ -135,12 +134,11 @@ static void check_32_bit(Findings *findings, const char *folders)
     }
 }
 
-LayerFiles doctor_check_layers(Findings *findings)
+void doctor_check_layers(Findings *findings)
 {
     manifest_expose_own();
     const char *folders = findings_keep(findings, manifest_search_path());
-    LayerFiles native = check_native(findings, folders);
+    check_native(findings, folders);
     if (LAYER_NATIVE_BITS > 32)
         check_32_bit(findings, folders);
-    return native;
 }

@@ -1,5 +1,6 @@
 /* Whether a game in Steam's container, pressure-vessel, would reach the layer and the daemon. */
 #include "tools/steam/steam.h"
+#include "recording/environment.h"
 #include "tools/run/manifest.h"
 
 #include "tools/common/path.h"
@@ -120,7 +121,7 @@ void doctor_check_steam(Findings *findings, const DaemonFacts *daemon)
 {
     findings->check = "steam";
     Steam steam = steam_find(UINT32_MAX); /* the libraries alone: no application has this id */
-    if (path_is_folder("/run/pressure-vessel"))
+    if (path_is_folder(STEAM_CONTAINER_MARK))
         check_from_inside(findings, daemon);
     else if (steam.libraries.count == 0)
         findings_add(findings, FINDING_OK, "Steam is not installed");

@@ -4,6 +4,7 @@
 #include "tools/common/text.h"
 #include "tools/launches/history.h"
 #include "tools/launches/processes.h"
+#include "tools/launches/shared_files.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,13 +32,15 @@ static char *add_to_history(const ActiveLaunch *active)
     return NULL;
 }
 
-ActiveLaunch active_launch_begin(const Game *game)
+ActiveLaunch active_launch_begin(const Game *game, const char *flatpak)
 {
     ActiveLaunch active = {
         .game = *game,
         .launch = {.id = processes_new_id(), .started_ms = milliseconds_since_1970()},
     };
     active.outer_id = processes_join(active.launch.id);
+    if (flatpak)
+        shared_files_for_flatpak(active.launch.id, flatpak);
     if (tally_file_create(&active.tally, active.launch.id))
         active.folder = add_to_history(&active);
     return active;

@@ -12,8 +12,11 @@ typedef struct ActiveLaunch {
     char *folder; /* of the history; NULL if the launch has no file there */
 } ActiveLaunch;
 
-/* Makes this process the first of a launch. What goes wrong gets a warning. */
-ActiveLaunch active_launch_begin(const Game *game);
+/*
+ * Makes this process the first of a launch. `flatpak` is the application in which the game will
+ * run, or NULL. What goes wrong gets a warning.
+ */
+ActiveLaunch active_launch_begin(const Game *game, const char *flatpak);
 
 /* Saves the counts if they have changed, since the tally would not outlast the machine's crash. */
 void active_launch_save(ActiveLaunch *active);

@@ -3,28 +3,15 @@
 
 #include "tools/common/alloc.h"
 #include "tools/common/text.h"
+#include "tools/launches/shared_files.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-/* It is in memory, so a game never waits for a disk, and Steam's container shares it. */
-#define FOLDER "/dev/shm"
 #define INNER "-inner"
-
-typedef struct TallyPath {
-    char text[64];
-} TallyPath;
-
-static TallyPath path_of(uint64_t launch_id, const char *suffix)
-{
-    TallyPath path;
-    snprintf(path.text, sizeof path.text, FOLDER "/spvcache-%" PRIu64 "%s", launch_id, suffix);
-    return path;
-}
 
 static Tally *create(const char *path)
 {
@@ -44,22 +31,22 @@ static Tally *create(const char *path)
 
 bool tally_file_create(TallyFile *file, uint64_t launch_id)
 {
-    *file = (TallyFile){.own = create(path_of(launch_id, "").text)};
+    *file = (TallyFile){.own = create(shared_files_path(launch_id, "").text)};
     if (!file->own)
         return false;
-    file->inner = create(path_of(launch_id, INNER).text);
+    file->inner = create(shared_files_path(launch_id, INNER).text);
     if (getenv(TALLY_VARIABLE)) {
         char *outer = alloc_format("%s" INNER, getenv(TALLY_VARIABLE));
         file->outer = tally_open(outer);
         free(outer);
     }
-    setenv(TALLY_VARIABLE, path_of(launch_id, "").text, 1);
+    setenv(TALLY_VARIABLE, shared_files_path(launch_id, "").text, 1);
     return true;
 }
 
 bool tally_file_read(uint64_t launch_id, LaunchCounts *counts)
 {
-    Tally *tally = tally_open(path_of(launch_id, "").text);
+    Tally *tally = tally_open(shared_files_path(launch_id, "").text);
     if (!tally)
         return false;
     *counts = tally_file_counts(tally);
@@ -69,8 +56,9 @@ bool tally_file_read(uint64_t launch_id, LaunchCounts *counts)
 
 void tally_file_remove(uint64_t launch_id)
 {
-    unlink(path_of(launch_id, "").text);
-    unlink(path_of(launch_id, INNER).text);
+    unlink(shared_files_path(launch_id, "").text);
+    unlink(shared_files_path(launch_id, INNER).text);
+    shared_files_end(launch_id);
 }
 
 LaunchCounts tally_file_counts(const Tally *tally)

@@ -1,6 +1,7 @@
-/* The list of folders that pressure-vessel mounts for the game. */
 #include "tools/run/container.h"
 
+#include "recording/environment.h"
+#include "tools/common/alloc.h"
 #include "tools/common/path.h"
 #include "tools/common/variables.h"
 
@@ -28,4 +29,28 @@ void container_share_parent(const char *path)
     char *folder = path_parent(path);
     container_share(folder);
     free(folder);
+}
+
+static void set_search_paths(bool saves)
+{
+    for (const char *const *name = environment_search_paths; *name; name++) {
+        char *saved = alloc_format(ENVIRONMENT_HOST_PREFIX "%s", *name);
+        const char *value = saves ? getenv(*name) : NULL;
+        if (value)
+            setenv(saved, value, 1);
+        else
+            unsetenv(saved);
+        free(saved);
+    }
+}
+
+void container_save_search_paths(void)
+{
+    if (!path_is_folder(STEAM_CONTAINER_MARK))
+        set_search_paths(true);
+}
+
+void container_forget_search_paths(void)
+{
+    set_search_paths(false);
 }

@@ -13,4 +13,8 @@ void container_share(const char *folder);
 /* The same for the folder that holds `path`. Sharing a socket alone would outlast no restart. */
 void container_share_parent(const char *path);
 
+/* The container replaces the variables by which drivers are found; a replay needs the host's. */
+void container_save_search_paths(void);
+void container_forget_search_paths(void);
+
 #endif

@@ -87,5 +87,6 @@ void environment_prepare(const Settings *settings, ActiveLaunch *active)
     provide_daemon(settings, active);
     pin_timeout(settings);
     manifest_enable_layer();
+    container_save_search_paths();
     share_diagnostics();
 }

@@ -2,10 +2,12 @@
 
 #include "tools/common/executable.h"
 #include "tools/common/text.h"
+#include "tools/flatpak/flatpak.h"
 #include "tools/launches/processes.h"
 #include "tools/launches/report.h"
 #include "tools/run/environment.h"
 #include "tools/run/program.h"
+#include "tools/run/sandbox.h"
 
 #include <poll.h>
 #include <signal.h>
@@ -112,8 +114,9 @@ void run_launch(const RunSettings *run, char *const *program)
     if (!is_found(program[0])) /* a mistyped name is no game */
         run_uncounted(run, program, &game);
 
-    ActiveLaunch active = active_launch_begin(&game);
+    ActiveLaunch active = active_launch_begin(&game, flatpak_parse(program).application);
     environment_prepare(&settings, &active);
+    program = sandbox_command(program);
     if (run->report || run->json)
         run_and_report(program, &active, run->json);
     /* With nothing to do afterwards, the surest way to pass everything on is to step aside. */
