@@ -17,7 +17,7 @@ typedef enum EncodeStatus {
     ENCODE_UNKNOWN_STATE,     /* `detail` is a dynamic state that is newer than the table */
     ENCODE_UNKNOWN_OBJECT,    /* a callback gave 0; `detail` is the ObjectKind */
     ENCODE_FROM_BINARY,       /* made from a driver's binaries, so nothing is compiled */
-    ENCODE_INVALID,           /* a pointer that Vulkan needs is null, or the like */
+    ENCODE_INVALID,           /* not a create info that the function takes */
     ENCODE_TOO_LARGE,         /* over MAX_OBJECT_SIZE or MAX_SUBPASSES, or no memory */
 } EncodeStatus;
 

@@ -2,6 +2,8 @@
 #ifndef SPVCACHE_RECORDING_FACTS_H
 #define SPVCACHE_RECORDING_FACTS_H
 
+#include "recording/object.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -19,5 +21,14 @@ typedef struct ObjectFacts {
     bool has_vertex_shader;
     bool discards; /* rasterization is off, and not dynamically */
 } ObjectFacts;
+
+/* The kind of object that a create info of this sType makes, or 0. */
+ObjectKind facts_kind_of(uint32_t type);
+
+/* For either version's create info. False if it has more than MAX_SUBPASSES. */
+bool facts_of_render_pass(const void *info, ObjectFacts *facts);
+
+/* Adds a library to the facts of all that a pipeline links, which start as zeros. */
+void facts_add_library(ObjectFacts *linked, const ObjectFacts *library);
 
 #endif

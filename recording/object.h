@@ -38,6 +38,8 @@ typedef struct Object {
 /* Of any kind but OBJECT_CODE. */
 enum { MAX_OBJECT_SIZE = 4 << 20 };
 
+enum { MAX_LINKED_SHADERS = 8 };
+
 /* The id of the object with these bytes, SPIR-V included. Never 0. */
 ObjectId object_id(ObjectKind kind, const void *bytes, size_t size);
 

@@ -18,13 +18,46 @@ typedef enum Treatment {
     STRUCTURE_REFUSED, /* it means nothing in another process, so its object is left out; ditto */
 } Treatment;
 
+/* When something is ignored, which ignored.c works out. */
+typedef enum Rule {
+    RULE_NONE,
+    /* These depend on the member's own structure. */
+    RULE_UNLESS_VALID,
+    RULE_PROGRAM_NAME,
+    RULE_IMMUTABLE_SAMPLERS,
+    RULE_SAMPLE_ORDERS,
+    RULE_FLAGS_2,
+    /* These depend on the whole pipeline. */
+    RULE_FLAGS,
+    RULE_LAYOUT,
+    RULE_RENDER_PASS,
+    RULE_STAGES,
+    RULE_VERTEX_INPUT,
+    RULE_INPUT_ASSEMBLY,
+    RULE_TESSELLATION,
+    RULE_VIEWPORT,
+    RULE_VIEWPORTS,
+    RULE_SCISSORS,
+    RULE_RASTERIZATION,
+    RULE_MULTISAMPLE,
+    RULE_DEPTH_STENCIL,
+    RULE_COLOR_BLEND,
+    RULE_BLEND_ATTACHMENTS,
+    RULE_SHADING_RATE,
+    RULE_FRAGMENT_SHADER,
+    RULE_RENDERING,
+    RULE_RENDERING_INPUTS,
+    RULE_RENDERING_OUTPUTS,
+} Rule;
+
 typedef struct Structure {
     uint32_t type; /* its sType, or NO_STRUCTURE_TYPE if it has neither sType nor pNext */
     uint16_t size;
     uint16_t first_member;
     uint8_t member_count; /* without sType and pNext */
     uint8_t treatment;
-    uint16_t extends[5]; /* see schema_extends */
+    uint8_t rule;        /* when a chain's structure is ignored; for ignored.c */
+    uint16_t extends[4]; /* 1 + the index of each structure in whose chain it may be */
 } Structure;
 
 /* What one element of a member is. */
@@ -53,7 +86,7 @@ typedef enum MemberShape {
     SHAPE_INLINE,      /* `count` elements in place; mostly 1 */
     SHAPE_POINTER,     /* to one element */
     SHAPE_ARRAY,       /* a pointer to as many as the earlier sibling `length` says */
-    SHAPE_SAMPLE_MASK, /* the same, but one element for each 32 */
+    SHAPE_SAMPLE_MASK, /* the same, but one element for each 32 samples */
 } MemberShape;
 
 typedef struct Member {
@@ -108,6 +141,15 @@ const Enumerant *schema_enumerant(uint16_t enumeration, uint32_t value);
 
 /* 1 + the place of a VkDynamicState among its enumeration, or 0 for an unknown one. */
 unsigned schema_dynamic_state(uint32_t state);
+
+/* Whether only some values are valid. */
+static inline bool schema_has_enumerants(const Member *member)
+{
+    return member->type >= MEMBER_BOOL && member->type <= MEMBER_FLAGS64;
+}
+
+/* Whether it is a VkShaderStageFlags, in which VK_SHADER_STAGE_ALL sets bits that have no name. */
+bool schema_is_stage_mask(const Member *member);
 
 /* False for a Boolean, an enumeration or flags with a value that the registry does not have. */
 bool schema_is_valid(const Member *member, uint64_t value);

@@ -7,6 +7,11 @@
 const char *schema_structure_name(const Structure *structure); /* "VkSamplerCreateInfo" */
 const char *schema_member_name(const Member *member);          /* "magFilter" */
 
+const char *schema_enumeration_name(uint16_t enumeration); /* "VkFormat", "VkCullModeFlagBits" */
+
+/* NULL if the table has no such structure. It is a linear search. */
+const Structure *schema_named(const char *name);
+
 /* The name of any structure in the registry, in the table or not. NULL for a newer one. */
 const char *schema_type_name(uint32_t type);
 

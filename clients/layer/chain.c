@@ -1,47 +1,16 @@
 #include "clients/layer/chain.h"
 
-#include <stdlib.h>
+#include "recording/schema.h"
+
 #include <vulkan/vk_layer.h>
-
-typedef struct Structure {
-    uint32_t type;
-    uint32_t size;
-} Structure;
-
-/* By rising type. */
-static const Structure structures[] = {
-#define STRUCTURE(type, name, members)                                                             \
-    {type, sizeof(struct {                                                                         \
-         VkBaseInStructure start;                                                                  \
-         members                                                                                   \
-     })},
-#include "clients/layer/structures.inc"
-#undef STRUCTURE
-};
-
-static int compare(const void *type, const void *row)
-{
-    uint32_t a = *(const uint32_t *)type;
-    uint32_t b = ((const Structure *)row)->type;
-    return (a > b) - (a < b);
-}
 
 /* 0 for an unknown one. */
 static size_t size_of(uint32_t type)
 {
     if (type == VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO)
         return sizeof(VkLayerDeviceCreateInfo);
-    const Structure *row =
-        bsearch(&type, structures, sizeof structures / sizeof *row, sizeof *row, compare);
+    const Structure *row = schema_find(type);
     return row ? row->size : 0;
-}
-
-const void *chain_find(const void *chain, uint32_t type)
-{
-    const VkBaseInStructure *link = chain;
-    while (link && link->sType != type)
-        link = link->pNext;
-    return link;
 }
 
 bool chain_is_known(const Trace *trace, const void *chain)

@@ -2,13 +2,11 @@
 #ifndef SPVCACHE_LAYER_CHAIN_H
 #define SPVCACHE_LAYER_CHAIN_H
 
-#include "clients/layer/newer.h"
 #include "clients/layer/scratch.h"
 #include "clients/layer/trace.h"
+#include "recording/chain.h"
 
 #include <stdbool.h>
-
-const void *chain_find(const void *chain, uint32_t type);
 
 /*
  * A structure that we do not know cannot be copied, and may say something about the code. This is

@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_LAYER_DRIVERS_H
 #define SPVCACHE_LAYER_DRIVERS_H
 
-#include "clients/layer/newer.h"
+#include "recording/newer.h"
 
 #include <stdbool.h>
 

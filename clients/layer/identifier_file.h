@@ -2,8 +2,8 @@
 #ifndef SPVCACHE_LAYER_IDENTIFIER_FILE_H
 #define SPVCACHE_LAYER_IDENTIFIER_FILE_H
 
-#include "clients/layer/newer.h"
 #include "clients/lib/spvcache.h"
+#include "recording/newer.h"
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
 # The layer has its own copy of the client library, hidden, so that it links libc alone.
 LAYER := libVkLayer_spvcache.so
-LAYER_OBJECTS := $(call objects,clients/layer) $(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS)
+LAYER_OBJECTS := $(call objects,clients/layer) $(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS) $(RECORDING)
 LAYER_MANIFESTS := $(BUILD)/share/vulkan/implicit_layer.d
 EXPLICIT_MANIFESTS := $(BUILD)/share/vulkan/explicit_layer.d
 # Symbols are bound on loading, so that the first pipelines do not pay for it.
@@ -22,14 +22,6 @@ $(BUILD)/$(LAYER): $(LAYER_OBJECTS) clients/layer/exports.map
 $(LAYER_MANIFESTS)/VkLayer_spvcache.json: clients/layer/manifest.json.in
 	@mkdir -p $(@D)
 	$(call layer_manifest,../../../$(LAYER),$(shell getconf LONG_BIT)) >$@
-
-# The table is committed, so that every build knows the same structures. A new row for a pipeline
-# or a stage needs a look: if it depends on a shader's bytes, pipeline_info.c must leave it alone.
-VULKAN_REGISTRY ?= /usr/share/vulkan/registry/vk.xml
-.PHONY: vulkan-structures
-vulkan-structures: | generated
-	$(PYTHON) clients/layer/structures.py $(VULKAN_REGISTRY) >$(BUILD)/structures.inc
-	mv $(BUILD)/structures.inc clients/layer/structures.inc
 
 # For 32-bit games; it needs gcc-multilib.
 .PHONY: layer32

@@ -3,11 +3,11 @@
 #define SPVCACHE_LAYER_STATE_H
 
 #include "clients/layer/identifier_file.h"
-#include "clients/layer/newer.h"
 #include "clients/layer/registry.h"
 #include "clients/layer/scratch.h"
 #include "clients/layer/selection.h"
 #include "clients/layer/trace.h"
+#include "recording/newer.h"
 
 #include <stdatomic.h>
 

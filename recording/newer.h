@@ -1,21 +1,24 @@
 /*
- * The parts of Vulkan that Debian 12's headers lack. Applications use them whatever the layer was
+ * The parts of Vulkan that Debian 12's headers lack. Applications use them whatever we were
  * built with, so they have names of our own and are the same under any headers.
  */
-#ifndef SPVCACHE_LAYER_NEWER_H
-#define SPVCACHE_LAYER_NEWER_H
+#ifndef SPVCACHE_RECORDING_NEWER_H
+#define SPVCACHE_RECORDING_NEWER_H
 
-#define VK_NO_PROTOTYPES
 #include <vulkan/vulkan_core.h>
 
 /* VK_STRUCTURE_TYPE_... */
 enum {
     TYPE_PIPELINE_CREATE_FLAGS_2 = 1000470005,
+    TYPE_SHADER_CREATE_INFO = 1000482002,
     TYPE_PIPELINE_BINARY_INFO = 1000483002,
 };
 
 /* VK_PIPELINE_CREATE_2_CAPTURE_DATA_BIT_KHR */
 #define PIPELINE_CAPTURES_BINARIES (UINT64_C(1) << 31)
+
+/* VK_PIPELINE_CREATE_2_DESCRIPTOR_HEAP_BIT_EXT */
+#define PIPELINE_USES_DESCRIPTOR_HEAPS (UINT64_C(1) << 36)
 
 /* VkPipelineCreateFlags2CreateInfo */
 typedef struct PipelineFlags2 {
