@@ -28,6 +28,7 @@ Reading read_archive(const char *path, uint64_t offset);
 
 TCase *reading_case(void);
 TCase *damage_case(void);
+TCase *source_case(void);
 TCase *steam_case(void);
 
 #endif

@@ -3,5 +3,6 @@
 
 int main(void)
 {
-    return test_main("fossilize", TEST_CASES(reading_case(), damage_case(), steam_case()));
+    return test_main("fossilize",
+                     TEST_CASES(reading_case(), damage_case(), source_case(), steam_case()));
 }

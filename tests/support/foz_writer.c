@@ -1,9 +1,12 @@
 /* Spells out the format by itself, so that a mistake in the reader's constants is not shared. */
 #include "tests/support/foz_writer.h"
 
+#include "tests/support/rng.h"
+
 #include <endian.h>
 #include <inttypes.h>
 #include <libdeflate.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -74,12 +77,17 @@ uint64_t foz_write_entry(FozWriter *writer, uint32_t tag, uint64_t hash, const v
     return offset;
 }
 
-static FILE *start_draft(Draft *draft, const FozWriter *writer, const char *key, uint64_t hash)
+static FILE *open_draft(Draft *draft, const FozWriter *writer)
 {
     draft->stream = open_memstream(&draft->bytes, &draft->size);
     require(draft->stream);
-    fprintf(draft->stream, "{\"version\":%d,\"%s\":{\"%016" PRIx64 "\":{\"flags\":0,",
-            writer->version, key, hash);
+    fprintf(draft->stream, "{\"version\":%d,", writer->version);
+    return draft->stream;
+}
+
+static FILE *start_draft(Draft *draft, const FozWriter *writer, const char *key, uint64_t hash)
+{
+    fprintf(open_draft(draft, writer), "\"%s\":{\"%016" PRIx64 "\":{\"flags\":0,", key, hash);
     return draft->stream;
 }
 
@@ -161,15 +169,102 @@ static void put_stage(FILE *out, const FozStage *stage)
     putc('}', out);
 }
 
-/* About 90 numbers in 1.7 KB, which a reader must parse to reach the stages. */
-static void put_graphics_state(FILE *out)
+/* Writes each ' as ", which keeps the JSON below readable. */
+__attribute__((format(printf, 2, 3))) static void put_json(FILE *out, const char *format, ...)
 {
-    for (int group = 0; group < 9; group++) {
-        fprintf(out, "\"someState%d\":{\"flags\":0", group);
-        for (int field = 0; field < 9; field++)
-            fprintf(out, ",\"someSetting%d\":%d%s", field, group * field, field < 2 ? ".0" : "");
-        fputs("},", out);
+    char *text = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    require(vasprintf(&text, format, arguments) >= 0);
+    va_end(arguments);
+    for (char *quote = text; (quote = strchr(quote, '\''));)
+        *quote = '"';
+    fputs(text, out);
+    free(text);
+}
+
+uint64_t foz_write_object(FozWriter *writer, FozTag tag, const char *collection, uint64_t hash,
+                          const char *members)
+{
+    Draft draft;
+    FILE *out = open_draft(&draft, writer);
+    if (collection)
+        put_json(out, "'%s':{'%016" PRIx64 "':{%s}}}", collection, hash, members);
+    else
+        put_json(out, "%s}", members);
+    return write_draft(&draft, writer, tag, hash);
+}
+
+void foz_write_usual_objects(FozWriter *writer)
+{
+    foz_write_object(writer, FOZ_APPLICATION, NULL, FOZ_USUAL_HASH,
+                     "'applicationInfo':{'applicationName':'game','engineName':'engine',"
+                     "'applicationVersion':1,'engineVersion':2,'apiVersion':4206592},"
+                     "'physicalDeviceFeatures':{'robustBufferAccess':0}");
+    foz_write_object(writer, FOZ_SET_LAYOUT, "setLayouts", FOZ_USUAL_HASH,
+                     "'flags':0,'bindings':[{'descriptorType':7,'descriptorCount':1,"
+                     "'stageFlags':2147483647,'binding':0}]");
+    foz_write_object(writer, FOZ_PIPELINE_LAYOUT, "pipelineLayouts", FOZ_USUAL_HASH,
+                     "'flags':0,'pushConstantRanges':[],'setLayouts':['" FOZ_USUAL "']");
+    foz_write_object(writer, FOZ_RENDER_PASS, "renderPasses", FOZ_USUAL_HASH,
+                     "'flags':0,'attachments':[{'format':44,'finalLayout':1,'samples':1},"
+                     "{'format':126,'finalLayout':1,'samples':1}],'subpasses':[{"
+                     "'colorAttachments':[{'attachment':0,'layout':1}],"
+                     "'depthStencilAttachment':{'attachment':1,'layout':1}}]");
+}
+
+static void put_vertex_input(FILE *out, Rng *rng)
+{
+    static const unsigned formats_and_sizes[][2] = {{37, 4}, {103, 8}, {106, 12}, {109, 16}};
+    unsigned offset = 0;
+    put_json(out, "'vertexInputState':{'flags':0,'attributes':[");
+    for (unsigned i = 0, count = 1 + rng_below(rng, 6); i < count; i++) {
+        const unsigned *format = formats_and_sizes[rng_below(rng, 4)];
+        put_json(out, "%s{'location':%u,'binding':0,'offset':%u,'format':%u}", i > 0 ? "," : "", i,
+                 offset, format[0]);
+        offset += format[1];
     }
+    put_json(out, "],'bindings':[{'binding':0,'stride':%u,'inputRate':0}]},", offset);
+}
+
+static void put_output_state(FILE *out, Rng *rng)
+{
+    static const char stencil[] = "{'compareOp':7,'writeMask':0,'reference':0,'compareMask':0,"
+                                  "'passOp':0,'failOp':0,'depthFailOp':0}";
+    unsigned blends = rng_below(rng, 2);
+    unsigned source = blends * rng_below(rng, 10);
+    unsigned target = blends * rng_below(rng, 10);
+    put_json(out,
+             "'colorBlendState':{'flags':0,'logicOp':0,'logicOpEnable':0,"
+             "'blendConstants':[0.0,0.0,0.0,0.0],'attachments':[{'dstAlphaBlendFactor':%u,"
+             "'srcAlphaBlendFactor':%u,'dstColorBlendFactor':%u,'srcColorBlendFactor':%u,"
+             "'colorWriteMask':15,'alphaBlendOp':0,'colorBlendOp':0,'blendEnable':%u}]},",
+             target, source, target, source, blends);
+    put_json(out,
+             "'depthStencilState':{'flags':0,'stencilTestEnable':0,'maxDepthBounds':0.0,"
+             "'minDepthBounds':0.0,'depthBoundsTestEnable':0,'depthWriteEnable':%u,"
+             "'depthTestEnable':1,'depthCompareOp':%u,'front':%s,'back':%s},",
+             !blends, rng_below(rng, 8), stencil, stencil);
+}
+
+/* About 90 numbers in 1.7 KB, as in real archives. Some of them vary with the hash. */
+static void put_graphics_state(FILE *out, uint64_t hash)
+{
+    Rng rng = {hash};
+    put_json(out, "'renderPass':'" FOZ_USUAL "','subpass':0,"
+                  "'dynamicState':{'flags':0,'dynamicState':[0,1]},"
+                  "'multisampleState':{'flags':0,'rasterizationSamples':1,'sampleShadingEnable':0,"
+                  "'minSampleShading':0.0,'alphaToOneEnable':0,'alphaToCoverageEnable':0},"
+                  "'inputAssemblyState':{'flags':0,'topology':3,'primitiveRestartEnable':0},"
+                  "'viewportState':{'flags':0,'viewportCount':1,'scissorCount':1},");
+    put_json(out,
+             "'rasterizationState':{'flags':0,'depthBiasConstantFactor':0.0,"
+             "'depthBiasSlopeFactor':0.0,'depthBiasClamp':0.0,'depthBiasEnable':0,"
+             "'depthClampEnable':0,'polygonMode':0,'rasterizerDiscardEnable':0,'frontFace':0,"
+             "'lineWidth':1.0,'cullMode':%u},",
+             rng_below(&rng, 3));
+    put_vertex_input(out, &rng);
+    put_output_state(out, &rng);
 }
 
 uint64_t foz_write_pipeline(FozWriter *writer, FozTag tag, uint64_t hash, const FozStage *stages,
@@ -180,8 +275,10 @@ uint64_t foz_write_pipeline(FozWriter *writer, FozTag tag, uint64_t hash, const 
                                            : "raytracingPipelines";
     Draft draft;
     FILE *out = start_draft(&draft, writer, key, hash);
+    put_json(out, "'layout':'" FOZ_USUAL "','basePipelineHandle':'0000000000000000',"
+                  "'basePipelineIndex':-1,");
     if (tag == FOZ_GRAPHICS)
-        put_graphics_state(out);
+        put_graphics_state(out, hash);
     fputs(tag == FOZ_COMPUTE ? "\"stage\":" : "\"stages\":[", out);
     for (size_t i = 0; i < stage_count; i++) {
         fputs(i > 0 ? "," : "", out);

@@ -23,7 +23,17 @@ void foz_writer_close(FozWriter *writer);
 uint64_t foz_write_entry(FozWriter *writer, uint32_t tag, uint64_t hash, const void *payload,
                          size_t size);
 uint64_t foz_write_module(FozWriter *writer, uint64_t hash, const void *code, size_t size);
-/* A compute pipeline has one stage. A graphics one gets as much other state as real ones have. */
+/* Of any other tag. `members` is JSON with ' for ". An application or a link has no collection. */
+uint64_t foz_write_object(FozWriter *writer, FozTag tag, const char *collection, uint64_t hash,
+                          const char *members);
+
+/* An application, a layout with a storage buffer at binding 0, and a render pass, under this hash.
+ */
+#define FOZ_USUAL "00000000000000aa"
+enum { FOZ_USUAL_HASH = 0xaa };
+void foz_write_usual_objects(FozWriter *writer);
+
+/* It names the usual objects. A compute pipeline has one stage; a graphics one has valid state. */
 uint64_t foz_write_pipeline(FozWriter *writer, FozTag tag, uint64_t hash, const FozStage *stages,
                             size_t stage_count);
 

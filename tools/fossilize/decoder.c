@@ -49,17 +49,6 @@ static bool read_exactly(int fd, void *bytes, size_t size, uint64_t offset, FozP
            foz_fail(problem, FOZ_CUT_OFF, "cut off by the end of the file");
 }
 
-/* The key under which an entry of this tag keeps its object, or NULL. */
-static const char *collection_key(uint64_t tag, bool is_module)
-{
-    if (is_module)
-        return tag == FOZ_MODULE ? "shaderModules" : NULL;
-    return tag == FOZ_GRAPHICS      ? "graphicsPipelines"
-           : tag == FOZ_COMPUTE     ? "computePipelines"
-           : tag == FOZ_RAY_TRACING ? "raytracingPipelines"
-                                    : NULL;
-}
-
 static bool sizes_agree(const FozHeader *header)
 {
     uint64_t stored = header->stored_size;
@@ -70,14 +59,15 @@ static bool sizes_agree(const FozHeader *header)
     return size <= stored * BEST_DEFLATE_RATIO && stored <= size + size / 8 + 1024;
 }
 
-static bool read_header(FozHeader *header, int fd, bool is_module, FozProblem *problem)
+static bool read_header(FozHeader *header, int fd, unsigned tags, FozProblem *problem)
 {
-    const char *kind = is_module ? "module" : "pipeline";
+    bool is_module = tags == 1 << FOZ_MODULE;
+    const char *kind = is_module ? "module" : tags == FOZ_PIPELINE_TAGS ? "pipeline" : "entry";
     uint32_t limit = is_module ? PROTOCOL_MAX_MODULE : MOST_PIPELINE_BYTES;
     uint8_t bytes[FOZ_ENTRY_HEADER_SIZE];
     if (!read_exactly(fd, bytes, sizeof bytes, problem->offset, problem))
         return false;
-    if (!foz_parse_header(bytes, header) || !collection_key(header->tag, is_module))
+    if (!foz_parse_header(bytes, header) || !foz_tag_is_in(header->tag, tags))
         return foz_fail(problem, FOZ_DAMAGED, "no %s starts here", kind);
     if (header->format != FOZ_FORMAT_RAW && header->format != FOZ_FORMAT_DEFLATE)
         return foz_fail(problem, FOZ_DAMAGED, "unknown compression format %u", header->format);
@@ -148,20 +138,42 @@ static bool parse_payload(FozDecoder *decoder, FozProblem *problem)
            foz_fail(problem, FOZ_DAMAGED, "its JSON has the unknown version %u", version);
 }
 
-cJSON *foz_load(FozDecoder *decoder, int fd, uint64_t offset, bool is_module, FozProblem *problem)
+bool foz_is_render_pass_2(const FozDecoder *decoder)
 {
-    forget_entry(decoder);
-    problem->offset = offset;
-    if (!read_header(&decoder->header, fd, is_module, problem) ||
-        !read_payload(decoder, fd, problem) || !inflate_payload(decoder, problem) ||
-        !parse_payload(decoder, problem))
-        return NULL;
+    return decoder->header.tag == FOZ_RENDER_PASS &&
+           cJSON_GetObjectItemCaseSensitive(decoder->json, "renderPasses2");
+}
 
-    const char *key = collection_key(decoder->header.tag, is_module);
+static cJSON *find_object(const FozDecoder *decoder, FozProblem *problem)
+{
+    static const char *const collections[FOZ_RAY_TRACING + 1] = {
+        [FOZ_SAMPLER] = "samplers",
+        [FOZ_SET_LAYOUT] = "setLayouts",
+        [FOZ_PIPELINE_LAYOUT] = "pipelineLayouts",
+        [FOZ_MODULE] = "shaderModules",
+        [FOZ_RENDER_PASS] = "renderPasses",
+        [FOZ_GRAPHICS] = "graphicsPipelines",
+        [FOZ_COMPUTE] = "computePipelines",
+        [FOZ_RAY_TRACING] = "raytracingPipelines",
+    };
+    const char *key =
+        foz_is_render_pass_2(decoder) ? "renderPasses2" : collections[decoder->header.tag];
+    if (!key)
+        return decoder->json;
     /* An entry holds one object, whose key repeats the hash. */
     const cJSON *collection = cJSON_GetObjectItemCaseSensitive(decoder->json, key);
     if (collection && cJSON_IsObject(collection->child))
         return collection->child;
     foz_field_refuse(key, problem);
     return NULL;
+}
+
+cJSON *foz_load(FozDecoder *decoder, int fd, uint64_t offset, unsigned tags, FozProblem *problem)
+{
+    forget_entry(decoder);
+    problem->offset = offset;
+    if (!read_header(&decoder->header, fd, tags, problem) || !read_payload(decoder, fd, problem) ||
+        !inflate_payload(decoder, problem) || !parse_payload(decoder, problem))
+        return NULL;
+    return find_object(decoder, problem);
 }

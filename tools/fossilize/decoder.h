@@ -1,4 +1,4 @@
-/* The steps that decoding a module and decoding a pipeline have in common. */
+/* The steps that the decoding of all kinds of entry has in common. */
 #ifndef SPVCACHE_TOOLS_FOSSILIZE_DECODER_H
 #define SPVCACHE_TOOLS_FOSSILIZE_DECODER_H
 
@@ -17,10 +17,12 @@ struct FozDecoder {
 };
 
 /*
- * Reads, checks, inflates and parses an entry. Returns the object that describes its module or
- * pipeline, or NULL.
+ * Reads, checks, inflates and parses an entry with one of these tags. Returns the JSON object that
+ * describes it, or NULL.
  */
-cJSON *foz_load(FozDecoder *decoder, int fd, uint64_t offset, bool is_module, FozProblem *problem);
+cJSON *foz_load(FozDecoder *decoder, int fd, uint64_t offset, unsigned tags, FozProblem *problem);
+/* Whether the entry that was loaded is a VkRenderPassCreateInfo2. */
+bool foz_is_render_pass_2(const FozDecoder *decoder);
 
 /* fields.c */
 
@@ -28,7 +30,11 @@ cJSON *foz_load(FozDecoder *decoder, int fd, uint64_t offset, bool is_module, Fo
 bool foz_field_refuse(const char *key, FozProblem *problem);
 bool foz_field_number(const cJSON *object, const char *key, uint32_t *value, FozProblem *problem);
 char *foz_field_string(const cJSON *object, const char *key, FozProblem *problem);
-/* Decodes base64 for just `size` bytes, in place. They are aligned for any type. */
+/* Fossilize's hash of another entry, as a string of hex digits. */
+bool foz_parse_hash(const cJSON *value, uint64_t *hash);
+/* Decodes in place. True if the text held just `size` bytes. */
+bool foz_decode_base64(char *text, size_t size);
+/* The same for a field. The bytes are aligned for any type. */
 void *foz_field_bytes(cJSON *object, const char *key, size_t size, FozProblem *problem);
 
 #endif

@@ -24,6 +24,12 @@ char *foz_field_string(const cJSON *object, const char *key, FozProblem *problem
     return text;
 }
 
+bool foz_parse_hash(const cJSON *value, uint64_t *hash)
+{
+    const char *text = cJSON_GetStringValue(value);
+    return text && strlen(text) <= FOZ_HASH_DIGITS && foz_parse_hex(text, strlen(text), hash);
+}
+
 static int base64_digit(char character)
 {
     if (character >= 'A' && character <= 'Z')
@@ -35,8 +41,7 @@ static int base64_digit(char character)
     return character == '+' ? 62 : character == '/' ? 63 : -1;
 }
 
-/* True if the text held just `size` bytes. */
-static bool decode_base64_in_place(char *text, size_t size)
+bool foz_decode_base64(char *text, size_t size)
 {
     uint8_t *bytes = (uint8_t *)text;
     uint32_t bits = 0;
@@ -58,7 +63,7 @@ static bool decode_base64_in_place(char *text, size_t size)
 void *foz_field_bytes(cJSON *object, const char *key, size_t size, FozProblem *problem)
 {
     char *text = foz_field_string(object, key, problem);
-    if (!text || decode_base64_in_place(text, size))
+    if (!text || foz_decode_base64(text, size))
         return text;
     foz_fail(problem, FOZ_DAMAGED, "\"%s\" is not base64 for %zu bytes", key, size);
     return NULL;

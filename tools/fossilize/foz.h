@@ -14,13 +14,30 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* The tags that bear on shaders. */
 typedef enum FozTag {
+    FOZ_APPLICATION = 0,
+    FOZ_SAMPLER = 1,
+    FOZ_SET_LAYOUT = 2,
+    FOZ_PIPELINE_LAYOUT = 3,
     FOZ_MODULE = 4,
+    FOZ_RENDER_PASS = 5,
     FOZ_GRAPHICS = 6,
     FOZ_COMPUTE = 7,
+    FOZ_LINK = 8, /* says which application made another entry */
     FOZ_RAY_TRACING = 9,
 } FozTag;
+
+/* Sets of tags, with a bit for each. */
+enum {
+    FOZ_PIPELINE_TAGS = 1 << FOZ_GRAPHICS | 1 << FOZ_COMPUTE | 1 << FOZ_RAY_TRACING,
+    FOZ_SHADER_TAGS = FOZ_PIPELINE_TAGS | 1 << FOZ_MODULE,
+    FOZ_ALL_TAGS = (2 << FOZ_RAY_TRACING) - 1,
+};
+
+static inline bool foz_tag_is_in(uint64_t tag, unsigned tags)
+{
+    return tag <= FOZ_RAY_TRACING && (tags >> tag & 1);
+}
 
 typedef enum FozCause {
     FOZ_DAMAGED,   /* a bad checksum, header, size or payload */
@@ -62,6 +79,7 @@ typedef struct FozEntry {
 typedef struct FozScan {
     uint64_t offset;    /* where the next step starts; a later scan can resume here */
     uint64_t file_size; /* when the scan started; what is appended later is left out */
+    unsigned tags;      /* those to find: FOZ_SHADER_TAGS, unless it is changed */
     /* The rest is private. */
     int fd;
     int error;
@@ -81,7 +99,7 @@ typedef enum FozStep {
 void foz_scan_start(FozScan *scan, int fd, uint64_t offset);
 
 /*
- * Finds the next module or pipeline, passing over other tags and bookkeeping entries. Entries come
+ * Finds the next entry with one of the scan's tags, passing over bookkeeping entries. Entries come
  * in file order, duplicates included. After FOZ_CUT_OFF, resume from the problem's offset if the
  * file grows.
  */

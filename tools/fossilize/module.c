@@ -50,7 +50,7 @@ static bool read_varints(FozDecoder *decoder, const cJSON *object, size_t word_c
 bool foz_decode_module(FozDecoder *decoder, int fd, uint64_t offset, FozModule *module,
                        FozProblem *problem)
 {
-    cJSON *object = foz_load(decoder, fd, offset, true, problem);
+    cJSON *object = foz_load(decoder, fd, offset, 1 << FOZ_MODULE, problem);
     uint32_t size = 0;
     if (!object || !foz_field_number(object, "codeSize", &size, problem))
         return false;

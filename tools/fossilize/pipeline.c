@@ -2,8 +2,6 @@
 #include "tools/common/alloc.h"
 #include "tools/fossilize/decoder.h"
 
-#include <string.h>
-
 /* The next free element of three arrays, which share the decoder's one allocation. */
 typedef struct Room {
     FozStage *stage;
@@ -64,10 +62,7 @@ static bool read_specialization(cJSON *object, Room *room, FozProblem *problem)
 static bool read_stage(const cJSON *object, Room *room, FozProblem *problem)
 {
     FozStage *stage = room->stage;
-    const char *module = foz_field_string(object, "module", problem);
-    if (!module)
-        return false;
-    if (strlen(module) > FOZ_HASH_DIGITS || !foz_parse_hex(module, strlen(module), &stage->module))
+    if (!foz_parse_hash(cJSON_GetObjectItemCaseSensitive(object, "module"), &stage->module))
         return foz_field_refuse("module", problem);
     if (stage->module == 0)
         return true;
@@ -107,7 +102,7 @@ bool foz_decode_pipeline(FozDecoder *decoder, int fd, uint64_t offset, FozPipeli
                          FozProblem *problem)
 {
     *pipeline = (FozPipeline){0};
-    const cJSON *object = foz_load(decoder, fd, offset, false, problem);
+    const cJSON *object = foz_load(decoder, fd, offset, FOZ_PIPELINE_TAGS, problem);
     if (!object)
         return false;
     if (decoder->header.tag == FOZ_COMPUTE) {

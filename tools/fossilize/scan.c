@@ -18,6 +18,7 @@ void foz_scan_start(FozScan *scan, int fd, uint64_t offset)
     struct stat status;
     /* If the descriptor is bad, the first read reports it. */
     *scan = (FozScan){.fd = fd,
+                      .tags = FOZ_SHADER_TAGS,
                       .offset = offset > FOZ_FILE_HEADER_SIZE ? offset : FOZ_FILE_HEADER_SIZE,
                       .file_size = fstat(fd, &status) == 0 ? (uint64_t)status.st_size : INT64_MAX};
 }
@@ -83,13 +84,12 @@ static void recover(FozScan *scan, bool has_header, FozProblem *problem)
         foz_fail(problem, FOZ_DAMAGED, "its header is damaged, and no entry follows");
 }
 
-static bool holds_shaders(const FozHeader *header)
+static bool is_wanted(const FozScan *scan, const FozHeader *header)
 {
     /* Both sizes are asked, so that damage to one is reported and not taken for bookkeeping. */
     if (header->size <= MOST_BOOKKEEPING_BYTES && header->stored_size <= 2 * MOST_BOOKKEEPING_BYTES)
         return false;
-    return header->tag == FOZ_MODULE || header->tag == FOZ_GRAPHICS || header->tag == FOZ_COMPUTE ||
-           header->tag == FOZ_RAY_TRACING;
+    return foz_tag_is_in(header->tag, scan->tags);
 }
 
 FozStep foz_scan_next(FozScan *scan, FozEntry *entry, FozProblem *problem)
@@ -105,7 +105,7 @@ FozStep foz_scan_next(FozScan *scan, FozEntry *entry, FozProblem *problem)
         }
         scan->last_entry = scan->offset;
         scan->offset = end;
-        if (holds_shaders(&header)) {
+        if (is_wanted(scan, &header)) {
             *entry = (FozEntry){.offset = scan->last_entry,
                                 .hash = header.hash,
                                 .tag = (FozTag)header.tag,

@@ -3,7 +3,7 @@
  * object is converted each time that it is asked for.
  *
  * An id here comes from Fossilize's hash of the entry, and is no hash of the object's bytes: it is
- * the same in every run, but a crafted archive can make libraries name each other in a circle.
+ * the same in every run.
  * Archives have no times, so uses come in the order of the files, with 0 milliseconds.
  */
 #ifndef SPVCACHE_TOOLS_FOSSILIZE_SOURCE_H

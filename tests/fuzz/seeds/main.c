@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "protocol/entries.h"
-#include "tests/support/foz_writer.h"
+#include "tests/support/foz_samples.h"
 #include "tests/support/pass_case/case.h"
 #include "tools/fossilize/format.h"
 
@@ -119,7 +119,7 @@ static void save_archive(FozTag tag, bool raw, bool base64)
 {
     SpvcacheMapEntry entries[] = {{0, 0, 4}, {1, 4, 8}};
     SpvcacheSpecialization values = {2, entries, 12, small_module};
-    FozStage stages[] = {{1, "main", 1, &values}, {2, "main", 16, NULL}};
+    FozStage stages[] = {{1, "main", 1, &values}, {1, "main", 16, NULL}};
     const char *path = test_temp_path("seed.foz");
     FozWriter writer = foz_writer_open(path, FOZ_NEWEST_VERSION);
     writer.raw = writer.unchecked = raw;
@@ -136,8 +136,24 @@ static void save_archive(FozTag tag, bool raw, bool base64)
         save("foz", archive.data + offset, archive.size - offset);
 }
 
+/* Each sample as a tag and a payload. */
+static void save_samples(void)
+{
+    for (const FozSample *sample = foz_samples; sample->members; sample++) {
+        const char *path = test_temp_path("seed.foz");
+        FozWriter writer = foz_writer_open(path, FOZ_NEWEST_VERSION);
+        writer.raw = true;
+        uint64_t tag_offset = foz_write_sample(&writer, sample) + FOZ_ENTRY_HEADER_SIZE - 1;
+        foz_writer_close(&writer);
+        TestBytes archive = test_read_file(path);
+        archive.data[tag_offset] = (char)sample->tag;
+        save("foz", archive.data + tag_offset, archive.size - tag_offset);
+    }
+}
+
 START_TEST(archives)
 {
+    save_samples();
     static const FozTag tags[] = {FOZ_MODULE, FOZ_GRAPHICS, FOZ_COMPUTE, FOZ_RAY_TRACING};
     for (int i = 0; i < 2 * TEST_COUNT(tags); i++)
         save_archive(tags[i / 2], i % 2, false);

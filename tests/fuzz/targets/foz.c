@@ -5,9 +5,12 @@
 #include "tests/fuzz/targets/fuzz.h"
 #include "tests/support/foz_writer.h"
 #include "tools/common/index.h"
+#include "tools/fossilize/catalog.h"
 #include "tools/fossilize/format.h"
 
 #include <string.h>
+
+enum { PAYLOAD_HASH = 1 };
 
 static void read_stage(const FozStage *stage)
 {
@@ -58,21 +61,62 @@ static void read_archive(int fd)
     foz_decoder_destroy(decoder);
 }
 
+static void touch_problem(void *context, const char *path, const FozProblem *problem)
+{
+    (void)context, (void)path;
+    fuzz_touch(problem->message, strlen(problem->message));
+}
+
+static void touch_name(void *context, const char *structure)
+{
+    (void)context;
+    fuzz_touch(structure, strlen(structure));
+}
+
+static void convert(PipelineSource *source, ObjectId id)
+{
+    Object object;
+    if (!source->get(source, id, &object))
+        return;
+    FUZZ_ASSERT(object.id == id);
+    fuzz_touch(object.bytes, object.size);
+}
+
+static void convert_archive(const char *path)
+{
+    PipelineSource *source =
+        foz_source_open(&path, 1, (FozListener){touch_problem, touch_name, NULL});
+    if (!source)
+        return;
+    for (size_t i = 0; i < source->use_count; i++) {
+        convert(source, source->uses[i].device);
+        convert(source, source->uses[i].pipeline);
+    }
+    for (ObjectKind kind = OBJECT_DEVICE; kind < OBJECT_PIPELINE; kind++)
+        convert(source, foz_object_id(kind, PAYLOAD_HASH));
+    source->close(source);
+}
+
 /* What does not start as an archive does is a tag and a payload. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     int fd = memfd_create("archive", 0);
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
     if (size < 2 || data[0] == (uint8_t)FOZ_MAGIC[0]) {
         FUZZ_ASSERT(write(fd, data, size) == (ssize_t)size);
     } else {
-        char path[32];
-        snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
         FozWriter writer = foz_writer_open(path, FOZ_NEWEST_VERSION);
         writer.raw = size % 8; /* deflating is slow */
-        foz_write_entry(&writer, data[0], 1, data + 1, size - 1);
+        foz_write_entry(&writer, data[0], PAYLOAD_HASH, data + 1, size - 1);
+        /* For a pipeline to name. */
+        writer.raw = true;
+        foz_write_usual_objects(&writer);
+        foz_write_module(&writer, PAYLOAD_HASH, "code", 4);
         foz_writer_close(&writer);
     }
     read_archive(fd);
+    convert_archive(path);
     close(fd);
     return 0;
 }
