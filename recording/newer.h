@@ -37,7 +37,7 @@ typedef struct PipelineBinaries {
 
 /* VK_EXT_shader_object */
 
-enum { SHADER_CODE_TYPE_SPIRV = 1 };
+enum { SHADER_CODE_TYPE_SPIRV = 1, SHADER_CREATE_LINK_STAGE = 1 };
 
 VK_DEFINE_NON_DISPATCHABLE_HANDLE(ShaderObject)
 

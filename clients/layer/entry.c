@@ -1,5 +1,6 @@
 /* The one function that the layer exports, and the look-up of its hooks. */
 #include "clients/layer/deferred.h"
+#include "clients/layer/dependencies.h"
 #include "clients/layer/lifetime.h"
 #include "clients/layer/modules.h"
 #include "clients/layer/pipeline_call.h"
@@ -45,6 +46,16 @@ static const Hook shader_hooks[] = {
     {0},
 };
 
+#define RECORDING_HOOK(name, ...) {"vk" #name, (PFN_vkVoidFunction)dependencies_##name},
+
+static const Hook recording_hooks[] = {
+    {"vkGetShaderModuleIdentifierEXT", (PFN_vkVoidFunction)modules_identify},
+    {"vkGetShaderModuleCreateInfoIdentifierEXT", (PFN_vkVoidFunction)modules_identify_code},
+    CREATING_FUNCTIONS(RECORDING_HOOK)   /* each row has its comma */
+    DESTROYING_FUNCTIONS(RECORDING_HOOK) /* likewise */
+    {0},
+};
+
 static PFN_vkVoidFunction find_hook(const Hook *hooks, const char *name)
 {
     while (hooks->name && strcmp(hooks->name, name) != 0)
@@ -57,6 +68,8 @@ static PFN_vkVoidFunction hook_or(PFN_vkVoidFunction next, const Instance *insta
                                   const char *name)
 {
     PFN_vkVoidFunction hook = next && instance->enabled ? find_hook(shader_hooks, name) : NULL;
+    if (!hook && next && instance->description)
+        hook = find_hook(recording_hooks, name);
     return hook ? hook : next;
 }
 

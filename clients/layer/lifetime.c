@@ -81,6 +81,7 @@ static void free_instance(Instance *instance)
     spvcache_close(instance->client);
     selection_close(&instance->selection);
     trace_close(&instance->trace);
+    dependency_release(instance->description);
     free(instance->cache_folder);
     free(instance);
 }
@@ -118,6 +119,9 @@ VkResult lifetime_create_instance(const VkInstanceCreateInfo *info,
     if (!instance)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     enable_if_wanted(instance, info->pApplicationInfo);
+    /* Without a tally, what a recording lacks could not be reported. */
+    if (instance->trace.tally)
+        instance->description = recorder_describe_instance(info);
     instance->get_address = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
     link->u.pLayerInfo = link->u.pLayerInfo->pNext;
     VkResult result = create_instance_below(instance, *info, allocator, handle);
@@ -205,7 +209,11 @@ static VkResult create_device_below(Device *device, const VkLayerDeviceLink *bel
         return result;
     device->handle = *handle;
 #define LOAD(type, name) device->next.name = (type)device->get_address(*handle, "vk" #name);
+#define LOAD_RECORDED(name, ...) LOAD(PFN_vk##name, name)
     NEXT_DEVICE_FUNCTIONS(LOAD)
+    CREATING_FUNCTIONS(LOAD_RECORDED)
+    DESTROYING_FUNCTIONS(LOAD_RECORDED)
+#undef LOAD_RECORDED
 #undef LOAD
     if (state_add_device(device))
         return VK_SUCCESS;
@@ -233,6 +241,10 @@ VkResult lifetime_create_device(VkPhysicalDevice physical, const VkDeviceCreateI
     if (result != VK_SUCCESS) {
         identifier_file_close(&device->identifiers);
         free(device);
+    } else if (instance->description) {
+        VkPhysicalDeviceProperties gpu;
+        instance->next.GetPhysicalDeviceProperties(physical, &gpu);
+        recorder_open(&device->recorder, instance->description, info, &gpu);
     }
     return result;
 }
@@ -244,6 +256,7 @@ void lifetime_destroy_device(VkDevice handle, const VkAllocationCallbacks *alloc
         return;
     registry_destroy(&device->deferred, deferred_free);
     registry_destroy(&device->modules, free);
+    recorder_close(&device->recorder);
     identifier_file_close(&device->identifiers);
     device->next.DestroyDevice(handle, allocator);
     free(device);

@@ -46,12 +46,19 @@ static void destroy(const PipelineCall *call, VkPipeline *handle)
     *handle = VK_NULL_HANDLE;
 }
 
-static void trace_chained_code(Trace *trace, PipelineView view)
+static void trace_chained_code(PipelineCall *call, Pipeline *pipeline)
 {
-    for (uint32_t i = 0; i < view.stage_count; i++) {
-        const VkShaderModuleCreateInfo *chained = pipeline_info_chained_code(&view.stages[i]);
-        if (chained)
-            trace_shader(trace, chained->pCode, chained->codeSize);
+    const PipelineView *view = &pipeline->view;
+    HashedCodes *hashed = &pipeline->hashed;
+    for (uint32_t i = 0; i < view->stage_count; i++) {
+        const VkShaderModuleCreateInfo *chained = pipeline_info_chained_code(&view->stages[i]);
+        if (!chained)
+            continue;
+        ObjectId id = trace_shader(call->device->trace, chained->pCode, chained->codeSize);
+        if (!hashed->codes && call->device->recorder.spool)
+            hashed->codes = scratch_array(&call->scratch, view->stage_count, sizeof(HashedCode));
+        if (hashed->codes)
+            hashed->codes[hashed->count++] = (HashedCode){chained->pCode, chained->codeSize, id};
     }
 }
 
@@ -77,7 +84,7 @@ static bool list_pipelines(PipelineCall *call)
         pipeline->handle = &arguments->handles[i];
         *pipeline->handle = VK_NULL_HANDLE;
         may_ask &= !pipeline_info_has_base_index(&pipeline->original);
-        trace_chained_code(call->device->trace, pipeline->view);
+        trace_chained_code(call, pipeline);
     }
     FOR_PIPELINES (pipeline, call)
         pipeline->is_asked =
@@ -240,6 +247,8 @@ static void note_made(PipelineCall *call, const Pipeline *pipeline)
                                                                            : TALLY_NOT_ASKED;
     if (work != WORK_NONE)
         trace_pipeline(device->trace, origin, pipeline->ours || pipeline->is_identified);
+    record_pipeline(device, &pipeline->original, pipeline->hashed,
+                    pipeline->view.flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR, *pipeline->handle);
 }
 
 /* Gives the call the outcome that it would have had in one piece. */
@@ -271,6 +280,8 @@ VkResult pipeline_call_finish(PipelineCall *call, VkResult result)
             take_batch(call);
         }
         result = conclude(call, result);
+    } else if (call->device->recorder.spool && result == VK_SUCCESS) {
+        tally_add(call->device->trace->tally, TALLY_RECORD_DROPPED, call->arguments.count);
     }
     pipeline_call_release(call);
     return result;

@@ -3,7 +3,7 @@
 #define SPVCACHE_LAYER_PREPROCESS_H
 
 #include "clients/layer/pipeline_info.h"
-#include "clients/layer/state.h"
+#include "clients/layer/record.h"
 
 typedef struct Site Site;
 
@@ -11,6 +11,7 @@ typedef struct Site Site;
 typedef struct Pipeline {
     PipelineInfo original; /* a copy; what it points to is the application's */
     PipelineView view;
+    HashedCodes hashed; /* of its stages with chained code */
     bool is_asked;      /* the driver is asked for it before it is compiled */
     PipelineInfo *ours; /* NULL unless a stage has our code */
     bool is_identified; /* it was found by the identifiers of our code */

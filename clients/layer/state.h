@@ -1,8 +1,9 @@
-/* What the layer keeps for each instance and device. */
+/* What the layer keeps for each instance, device and shader module. */
 #ifndef SPVCACHE_LAYER_STATE_H
 #define SPVCACHE_LAYER_STATE_H
 
 #include "clients/layer/identifier_file.h"
+#include "clients/layer/recorder.h"
 #include "clients/layer/registry.h"
 #include "clients/layer/scratch.h"
 #include "clients/layer/selection.h"
@@ -27,13 +28,37 @@
     X(PFN_vkCreateComputePipelines, CreateComputePipelines)                                        \
     X(PFN_vkCreateRayTracingPipelinesKHR, CreateRayTracingPipelinesKHR)                            \
     X(PFN_vkCreateRayTracingPipelinesNV, CreateRayTracingPipelinesNV)                              \
-    X(PFN_vkDestroyPipeline, DestroyPipeline)                                                      \
     X(PFN_vkDeferredOperationJoinKHR, DeferredOperationJoinKHR)                                    \
     X(PFN_vkGetDeferredOperationResultKHR, GetDeferredOperationResultKHR)                          \
     X(PFN_vkDestroyDeferredOperationKHR, DestroyDeferredOperationKHR)                              \
     X(CreateShaderObjects, CreateShadersEXT)
 
+/* Those that are hooked for recording alone, as X(name, create info, handle, kind). */
+#define CREATING_FUNCTIONS(X)                                                                      \
+    X(CreateSamplerYcbcrConversion, VkSamplerYcbcrConversionCreateInfo, VkSamplerYcbcrConversion,  \
+      OBJECT_SAMPLER_CONVERSION)                                                                   \
+    X(CreateSamplerYcbcrConversionKHR, VkSamplerYcbcrConversionCreateInfo,                         \
+      VkSamplerYcbcrConversion, OBJECT_SAMPLER_CONVERSION)                                         \
+    X(CreateSampler, VkSamplerCreateInfo, VkSampler, OBJECT_SAMPLER)                               \
+    X(CreateDescriptorSetLayout, VkDescriptorSetLayoutCreateInfo, VkDescriptorSetLayout,           \
+      OBJECT_SET_LAYOUT)                                                                           \
+    X(CreatePipelineLayout, VkPipelineLayoutCreateInfo, VkPipelineLayout, OBJECT_PIPELINE_LAYOUT)  \
+    X(CreateRenderPass, VkRenderPassCreateInfo, VkRenderPass, OBJECT_RENDER_PASS)                  \
+    X(CreateRenderPass2, VkRenderPassCreateInfo2, VkRenderPass, OBJECT_RENDER_PASS)                \
+    X(CreateRenderPass2KHR, VkRenderPassCreateInfo2, VkRenderPass, OBJECT_RENDER_PASS)
+
+/* As X(name, handle, kind). */
+#define DESTROYING_FUNCTIONS(X)                                                                    \
+    X(DestroySamplerYcbcrConversion, VkSamplerYcbcrConversion, OBJECT_SAMPLER_CONVERSION)          \
+    X(DestroySamplerYcbcrConversionKHR, VkSamplerYcbcrConversion, OBJECT_SAMPLER_CONVERSION)       \
+    X(DestroySampler, VkSampler, OBJECT_SAMPLER)                                                   \
+    X(DestroyDescriptorSetLayout, VkDescriptorSetLayout, OBJECT_SET_LAYOUT)                        \
+    X(DestroyPipelineLayout, VkPipelineLayout, OBJECT_PIPELINE_LAYOUT)                             \
+    X(DestroyRenderPass, VkRenderPass, OBJECT_RENDER_PASS)                                         \
+    X(DestroyPipeline, VkPipeline, OBJECT_PIPELINE)
+
 #define NEXT_MEMBER(type, name) type name;
+#define NEXT_RECORDED_MEMBER(name, ...) PFN_vk##name name;
 
 typedef struct Instance {
     RegistryEntry entry;
@@ -48,6 +73,7 @@ typedef struct Instance {
     char *cache_folder; /* absolute, or NULL */
     Trace trace;
     Selection selection;
+    Dependency *description; /* NULL unless its devices are to record */
 } Instance;
 
 /* What becomes of the question whether the driver has a pipeline. */
@@ -57,6 +83,18 @@ typedef enum Answers {
     ANSWERS_NONE, /* it cannot or must not be asked, so every call passes through */
 } Answers;
 
+/* It lasts as long as the application's module. */
+typedef struct Module {
+    RegistryEntry entry;
+    ObjectId id;
+    bool can_gain;
+    atomic_bool was_late;  /* it has used up one deadline, and its other variants get none */
+    SpvcacheTicket ticket; /* under registry_lock */
+    VkShaderModuleCreateFlags flags;
+    size_t size; /* 0 if neither preprocessing nor recording needs the code */
+    uint32_t code[];
+} Module;
+
 typedef struct Device {
     RegistryEntry entry;
     VkDevice handle;
@@ -65,12 +103,15 @@ typedef struct Device {
     PFN_vkGetDeviceProcAddr get_address;
     struct {
         NEXT_DEVICE_FUNCTIONS(NEXT_MEMBER)
+        CREATING_FUNCTIONS(NEXT_RECORDED_MEMBER)
+        DESTROYING_FUNCTIONS(NEXT_RECORDED_MEMBER)
     } next;
     _Atomic Answers answers;
     IdentifierFile identifiers; /* has no path unless it is in use */
     atomic_bool had_ours;       /* the driver has had a pipeline by our identifiers */
     Registry modules;           /* Module, by handle */
     Registry deferred;          /* by deferred operation */
+    Recorder recorder;
 } Device;
 
 /* Takes an instance or one of its physical devices. */

@@ -64,23 +64,33 @@ static bool is_new(Trace *trace, uint64_t key)
     return false;
 }
 
-void trace_shader(Trace *trace, const void *code, size_t size)
+static ProtocolHashText name_of(const void *code, size_t size)
 {
-    if (!code || (!trace->tally && !names_shaders(trace)))
-        return;
-    CodeHash hash = hash_code(code, size);
-    if (!is_new(trace, hash_bytes(0, hash.bytes, sizeof hash.bytes)))
-        return;
-    tally_add(trace->tally, TALLY_SHADERS, 1);
-    if (!names_shaders(trace))
-        return;
-    ProtocolHashText name = protocol_hash_text(hash.bytes);
+    return protocol_hash_text(hash_code(code, size).bytes);
+}
+
+static void describe_shader(const Trace *trace, const void *code, size_t size)
+{
+    ProtocolHashText name = name_of(code, size);
     if (trace->dump)
         dump(trace, name.text, ".spv", code, size);
     if (trace_is_logging(trace) && !stage_can_gain(code, size))
         trace_log(trace,
                   "module %s: left alone, %zu bytes: too little to gain, or built for debugging",
                   name.text, size);
+}
+
+ObjectId trace_shader(Trace *trace, const void *code, size_t size)
+{
+    if (!code || (!trace->tally && !names_shaders(trace)))
+        return 0;
+    ObjectId id = object_id(OBJECT_CODE, code, size);
+    if (is_new(trace, id)) {
+        tally_add(trace->tally, TALLY_SHADERS, 1);
+        if (names_shaders(trace))
+            describe_shader(trace, code, size);
+    }
+    return id;
 }
 
 static void count_answer(Trace *trace, const SpvcacheRequest *request, const SpvcacheResult *result)
@@ -103,11 +113,6 @@ static void count_answer(Trace *trace, const SpvcacheRequest *request, const Spv
     tally_add(tally, TALLY_FALLBACKS, (result->flags & SPVCACHE_FALLBACK) != 0);
     tally_add(tally, TALLY_IN_BYTES, request->size);
     tally_add(tally, TALLY_OUT_BYTES, result->size);
-}
-
-static ProtocolHashText name_of(const void *code, size_t size)
-{
-    return protocol_hash_text(hash_code(code, size).bytes);
 }
 
 static void describe_answer(const Trace *trace, const SpvcacheRequest *request,

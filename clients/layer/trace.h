@@ -5,6 +5,7 @@
 #include "clients/layer/registry.h"
 #include "clients/lib/spvcache.h"
 #include "clients/lib/tally.h"
+#include "recording/object.h"
 
 #include <stdbool.h>
 
@@ -29,8 +30,9 @@ void trace_log_answer(const Trace *trace, const char *name, const char *options,
                       const SpvcacheRequest *request, const SpvcacheResult *result,
                       uint64_t waited_nanoseconds);
 
-/* For the code of every module, stage and shader object, as the application gives it. */
-void trace_shader(Trace *trace, const void *code, size_t size);
+/* For the code of every module, stage and shader object, as the application gives it. Returns
+ * its id if there is a tally. */
+ObjectId trace_shader(Trace *trace, const void *code, size_t size);
 
 void trace_answer(Trace *trace, const SpvcacheRequest *request, const SpvcacheResult *result,
                   uint64_t waited_nanoseconds);

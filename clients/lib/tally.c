@@ -36,6 +36,19 @@ void tally_add(Tally *tally, TallyCounter counter, uint64_t amount)
         atomic_fetch_add_explicit(&tally->counters[counter], amount, memory_order_relaxed);
 }
 
+void tally_add_unknown(Tally *tally, uint32_t structure, uint32_t amount)
+{
+    for (int i = 0; tally && structure != 0 && i < TALLY_STRUCTURES; i++) {
+        uint64_t held = 0;
+        if (atomic_compare_exchange_strong(&tally->structures[i], &held,
+                                           (uint64_t)structure << 32) ||
+            held >> 32 == structure) {
+            tally->structures[i] += amount;
+            return;
+        }
+    }
+}
+
 void tally_close(Tally *tally)
 {
     if (tally)

@@ -25,6 +25,7 @@ TCase *run_case(void);
 TCase *run_signals_case(void);
 TCase *run_daemon_case(void);
 TCase *run_stubs_case(void);
+TCase *run_recording_case(void);
 TCase *last_case(void);
 
 #endif

@@ -13,23 +13,22 @@
 
 void write_counts(const char *path, unsigned pipelines)
 {
-    Tally tally = {TALLY_VERSION,
-                   {[TALLY_PIPELINES] = pipelines,
-                    [TALLY_DRIVER_HAD] = pipelines - 3,
-                    [TALLY_COMPILED] = 2,
-                    [TALLY_LINKED] = 1,
-                    [TALLY_PREPROCESSED] = 1,
-                    [TALLY_DRIVER_NANOSECONDS] = 1500000000,
-                    [TALLY_WAITED_NANOSECONDS] = 250000000,
-                    [TALLY_SHADERS] = 6,
-                    [TALLY_REQUESTS] = 4,
-                    [TALLY_OPTIMIZED] = 3,
-                    [TALLY_UNCHANGED] = 1,
-                    [TALLY_VARIANTS] = 2,
-                    [TALLY_HITS] = 1,
-                    [TALLY_FALLBACKS] = 1,
-                    [TALLY_IN_BYTES] = 100,
-                    [TALLY_OUT_BYTES] = 160}};
+    Tally tally = {TALLY_VERSION, .counters = {[TALLY_PIPELINES] = pipelines,
+                                               [TALLY_DRIVER_HAD] = pipelines - 3,
+                                               [TALLY_COMPILED] = 2,
+                                               [TALLY_LINKED] = 1,
+                                               [TALLY_PREPROCESSED] = 1,
+                                               [TALLY_DRIVER_NANOSECONDS] = 1500000000,
+                                               [TALLY_WAITED_NANOSECONDS] = 250000000,
+                                               [TALLY_SHADERS] = 6,
+                                               [TALLY_REQUESTS] = 4,
+                                               [TALLY_OPTIMIZED] = 3,
+                                               [TALLY_UNCHANGED] = 1,
+                                               [TALLY_VARIANTS] = 2,
+                                               [TALLY_HITS] = 1,
+                                               [TALLY_FALLBACKS] = 1,
+                                               [TALLY_IN_BYTES] = 100,
+                                               [TALLY_OUT_BYTES] = 160}};
     test_write_file(path, &tally, sizeof tally);
 }
 
@@ -126,7 +125,9 @@ START_TEST(the_report_has_the_counts)
         "\"preprocessed\": 1, \"driver_seconds\": 1.500000000, \"waited_seconds\": 0.250000000, "
         "\"shaders\": 6, \"requests\": 4, \"optimized\": 3, \"unchanged\": 1, \"unanswered\": 0, "
         "\"variants\": 2, \"hits\": 1, \"fallbacks\": 1, \"in_bytes\": 100, \"out_bytes\": 160, "
-        "\"saved_bytes\": -60, \"game\": \"sh\"}\n");
+        "\"recorded\": 0, \"record_dropped\": 0, \"record_no_code\": 0, \"record_unknown\": 0, "
+        "\"record_unsaved\": 0, \"saved_bytes\": -60, \"unknown_structures\": [], \"game\": "
+        "\"sh\"}\n");
 }
 
 START_TEST(the_tally_is_private_and_goes_with_the_launch)
@@ -140,7 +141,7 @@ START_TEST(the_tally_is_private_and_goes_with_the_launch)
 START_TEST(only_a_tally_is_mapped)
 {
     write_counts("good", 5);
-    shell(0, "head -c -1 good >short; tr 2 3 <good >other; ln -s good link; mkfifo pipe; : >empty");
+    shell(0, "head -c -1 good >short; tr 3 4 <good >other; ln -s good link; mkfifo pipe; : >empty");
     static const char *const wrong[] = {"short", "other", "link", "pipe",
                                         "empty", ".",     "none", NULL};
     for (int i = 0; i < TEST_COUNT(wrong); i++)

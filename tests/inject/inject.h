@@ -37,5 +37,6 @@ TCase *optimizer_case(void);
 TCase *store_case(void);
 TCase *client_case(void);
 TCase *layer_case(void);
+TCase *recording_case(void);
 
 #endif

@@ -3,7 +3,7 @@
 
 TEST_SUITES += inject
 $(BUILD)/tests/inject: $(call objects,tests/inject) $(OPTIMIZER_OBJECTS) $(STORE_OBJECTS) \
-		$(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS) $(TEST_SUPPORT_OBJECTS)
+		$(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS) $(TEST_SUPPORT_OBJECTS) $(RECORDING)
 	$(LINK) -rdynamic $(STORE_LIBS) $(CHECK_LIBS) -lm
 
 # The sanitizers allocate before they are ready to check anything.

@@ -58,6 +58,7 @@ TCase *refusals_case(void);
 TCase *host_case(void);
 TCase *reports_case(void);
 TCase *selection_case(void);
+TCase *recording_case(void);
 TCase *real_case(void);
 
 #endif

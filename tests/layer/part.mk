@@ -3,7 +3,7 @@
 TEST_SUITES += layer
 
 $(BUILD)/tests/layer: $(call objects,tests/layer) $(TEST_SUPPORT_OBJECTS) $(CLIENT_OBJECTS) \
-		$(PROTOCOL_OBJECTS) $(OPTIMIZER_OBJECTS)
+		$(PROTOCOL_OBJECTS) $(OPTIMIZER_OBJECTS) $(RECORDING)
 	$(LINK) $(CHECK_LIBS) $(OPTIMIZER_LIBS) $(FOZ_LIBS) -pthread
 
 $(BUILD)/tests/mock-app32: $(BUILD)/obj/32/tests/layer/programs/mock_app.o \

@@ -35,7 +35,8 @@ START_TEST(config_shows_each_value_and_its_origin)
                                  "background-share = 100 # $SPVCACHE_BACKGROUND_SHARE\n"
                                  "job-timeout = 2min # --job-timeout\n"
                                  "exit-when-idle = never # %s:4\ntimeout = auto # default\n"
-                                 "disable = no # default\n",
+                                 "disable = no # default\nrecord = yes # default\n"
+                                 "recording-size = 1G # default\n",
                                  file, home, file, home, file, file, file));
     run = shell(0, "spvcache config | awk '/ = / { print index($0, \"=\") }' | sort -u | wc -l");
     ck_assert_msg(strcmp(run.out.data, "1\n") == 0, "the values are not in one column");

@@ -10,6 +10,7 @@ typedef struct ActiveLaunch {
     uint64_t outer_id; /* what the launcher had before */
     TallyFile tally;
     char *folder; /* of the history; NULL if the launch has no file there */
+    bool has_spool;
 } ActiveLaunch;
 
 /*

@@ -32,6 +32,11 @@ static const char *const counter_names[TALLY_COUNTERS] = {
     [TALLY_FALLBACKS] = "fallbacks",
     [TALLY_IN_BYTES] = "in_bytes",
     [TALLY_OUT_BYTES] = "out_bytes",
+    [TALLY_RECORDED] = "recorded",
+    [TALLY_RECORD_DROPPED] = "record_dropped",
+    [TALLY_RECORD_NO_CODE] = "record_no_code",
+    [TALLY_RECORD_UNKNOWN] = "record_unknown",
+    [TALLY_RECORD_UNSAVED] = "record_unsaved",
 };
 
 const char *record_counter_name(TallyCounter counter)
@@ -69,9 +74,14 @@ static void read_text(const cJSON *object, const char *key, char *text, size_t s
 
 static LaunchCounts read_counts(const cJSON *object)
 {
-    LaunchCounts counts;
+    LaunchCounts counts = {0};
     for (TallyCounter i = 0; i < TALLY_COUNTERS; i++)
         counts.of[i] = read_scaled(object, counter_names[i], unit_of(i));
+    const cJSON *each = NULL;
+    const cJSON *unknown = cJSON_GetObjectItem(object, "unknown_structures");
+    cJSON_ArrayForEach(each, unknown) launch_counts_add_unknown(
+        &counts, (UnknownStructure){(uint32_t)read_number(each, "type"),
+                                    (uint32_t)read_number(each, "pipelines")});
     return counts;
 }
 
@@ -113,6 +123,13 @@ static cJSON *add_counts(cJSON *root, const char *key, const LaunchCounts *count
     cJSON *object = cJSON_AddObjectToObject(root, key);
     for (TallyCounter i = 0; i < TALLY_COUNTERS; i++)
         cJSON_AddNumberToObject(object, counter_names[i], (double)counts->of[i] / unit_of(i));
+    cJSON *unknown = cJSON_AddArrayToObject(object, "unknown_structures");
+    for (int i = 0; i < TALLY_STRUCTURES && counts->unknown[i].type != 0; i++) {
+        cJSON *each = cJSON_CreateObject();
+        cJSON_AddNumberToObject(each, "type", counts->unknown[i].type);
+        cJSON_AddNumberToObject(each, "pipelines", counts->unknown[i].pipelines);
+        cJSON_AddItemToArray(unknown, each);
+    }
     return object;
 }
 

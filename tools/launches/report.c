@@ -1,6 +1,7 @@
 /* Only what was measured is shown. What the driver would have taken without us never is. */
 #include "tools/launches/report.h"
 
+#include "recording/schema_names.h"
 #include "tools/common/text.h"
 
 #include <inttypes.h>
@@ -41,6 +42,39 @@ static void print_preprocessing(FILE *stream, const char *prefix, const uint64_t
     fputc('\n', stream);
 }
 
+static void print_unknown(FILE *stream, const char *prefix, UnknownStructure unknown)
+{
+    const char *name = schema_type_name(unknown.type);
+    fprintf(stream, "%s  %" PRIu32 " with ", prefix, unknown.pipelines);
+    if (name)
+        fprintf(stream, "%s\n", name);
+    else
+        fprintf(stream, "a structure of type %" PRIu32 "\n", unknown.type);
+}
+
+static void print_recording(FILE *stream, const char *prefix, const LaunchCounts *counts)
+{
+    static const struct {
+        TallyCounter counter;
+        const char *why;
+    } omissions[] = {
+        {TALLY_RECORD_DROPPED, "memory was short; a later launch will record them"},
+        {TALLY_RECORD_UNSAVED, "the recording has reached recording-size, or cannot be written"},
+        {TALLY_RECORD_NO_CODE, "the program gave an identifier or a binary in place of code"},
+        {TALLY_RECORD_UNKNOWN, "they use parts of Vulkan that spvcache cannot record"},
+    };
+    uint64_t recorded = counts->of[TALLY_RECORDED];
+    if (recorded > 0)
+        fprintf(stream, "%s%" PRIu64 " new pipeline%s recorded\n", prefix, recorded,
+                text_plural(recorded));
+    for (size_t i = 0; i < sizeof omissions / sizeof *omissions; i++)
+        if (counts->of[omissions[i].counter] > 0)
+            fprintf(stream, "%s%" PRIu64 " not recorded: %s\n", prefix,
+                    counts->of[omissions[i].counter], omissions[i].why);
+    for (int i = 0; i < TALLY_STRUCTURES && counts->unknown[i].type != 0; i++)
+        print_unknown(stream, prefix, counts->unknown[i]);
+}
+
 void launch_report_print(FILE *stream, const char *prefix, const LaunchCounts *counts)
 {
     if (counts->of[TALLY_PIPELINES] == 0 && counts->of[TALLY_REQUESTS] == 0) {
@@ -50,6 +84,7 @@ void launch_report_print(FILE *stream, const char *prefix, const LaunchCounts *c
     }
     print_pipelines(stream, prefix, counts);
     print_preprocessing(stream, prefix, counts->of);
+    print_recording(stream, prefix, counts);
 }
 
 void launch_report_print_game(FILE *stream, const Game *game)
@@ -82,11 +117,26 @@ void launch_report_add_pipelines(JsonLine *line, const LaunchCounts *counts)
     add_counters(line, counts, LAUNCH_REPORT_PIPELINE_COUNTERS);
 }
 
+static void add_unknown(JsonLine *line, const LaunchCounts *counts)
+{
+    JsonObjects objects = json_objects_begin(line, "unknown_structures");
+    for (int i = 0; i < TALLY_STRUCTURES && counts->unknown[i].type != 0; i++) {
+        JsonLine object = json_objects_add(&objects);
+        const char *name = schema_type_name(counts->unknown[i].type);
+        json_count(&object, "type", counts->unknown[i].type);
+        if (name)
+            json_string(&object, "name", name);
+        json_count(&object, "pipelines", counts->unknown[i].pipelines);
+    }
+    json_objects_end(&objects);
+}
+
 void launch_report_add_all(JsonLine *line, const LaunchCounts *counts)
 {
     add_counters(line, counts, TALLY_COUNTERS);
     json_difference(line, "saved_bytes",
                     (int64_t)(counts->of[TALLY_IN_BYTES] - counts->of[TALLY_OUT_BYTES]));
+    add_unknown(line, counts);
 }
 
 void launch_report_add_game(JsonLine *line, const Game *game)

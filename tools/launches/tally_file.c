@@ -66,6 +66,10 @@ LaunchCounts tally_file_counts(const Tally *tally)
     LaunchCounts counts = {0};
     for (TallyCounter i = 0; tally && i < TALLY_COUNTERS; i++)
         counts.of[i] = tally->counters[i];
+    for (int i = 0; tally && i < TALLY_STRUCTURES; i++) {
+        uint64_t slot = tally->structures[i];
+        counts.unknown[i] = (UnknownStructure){(uint32_t)(slot >> 32), (uint32_t)slot};
+    }
     return counts;
 }
 
@@ -82,10 +86,24 @@ void tally_file_pass_out(const TallyFile *file)
     LaunchCounts counts = tally_file_counts_with_inner(file);
     for (TallyCounter i = 0; i < TALLY_COUNTERS; i++)
         tally_add(file->outer, i, counts.of[i]);
+    for (int i = 0; i < TALLY_STRUCTURES; i++)
+        tally_add_unknown(file->outer, counts.unknown[i].type, counts.unknown[i].pipelines);
+}
+
+void launch_counts_add_unknown(LaunchCounts *sum, UnknownStructure more)
+{
+    for (UnknownStructure *slot = sum->unknown; slot < sum->unknown + TALLY_STRUCTURES; slot++) {
+        if (slot->type == 0 || slot->type == more.type) {
+            *slot = (UnknownStructure){more.type, slot->pipelines + more.pipelines};
+            return;
+        }
+    }
 }
 
 void launch_counts_add(LaunchCounts *sum, const LaunchCounts *more)
 {
     for (TallyCounter i = 0; i < TALLY_COUNTERS; i++)
         sum->of[i] += more->of[i];
+    for (int i = 0; i < TALLY_STRUCTURES && more->unknown[i].type != 0; i++)
+        launch_counts_add_unknown(sum, more->unknown[i]);
 }

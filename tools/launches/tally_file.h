@@ -16,8 +16,15 @@ typedef struct TallyFile {
     Tally *outer; /* the `inner` of the launch that started this one, or NULL */
 } TallyFile;
 
+/* A Vulkan structure that kept pipelines out of the recording. */
+typedef struct UnknownStructure {
+    uint32_t type;
+    uint32_t pipelines;
+} UnknownStructure;
+
 typedef struct LaunchCounts {
     uint64_t of[TALLY_COUNTERS];
+    UnknownStructure unknown[TALLY_STRUCTURES]; /* up to the first of type 0 */
 } LaunchCounts;
 
 /* Makes the tally of a launch, and names it in the environment. Warns and returns false if not. */
@@ -36,5 +43,6 @@ LaunchCounts tally_file_counts_with_inner(const TallyFile *file);
 void tally_file_pass_out(const TallyFile *file);
 
 void launch_counts_add(LaunchCounts *sum, const LaunchCounts *more);
+void launch_counts_add_unknown(LaunchCounts *sum, UnknownStructure more);
 
 #endif

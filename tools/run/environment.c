@@ -9,6 +9,7 @@
 #include "tools/run/container.h"
 #include "tools/run/manifest.h"
 #include "tools/run/watcher.h"
+#include "tools/spools/collect.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -84,6 +85,9 @@ void environment_prepare(const Settings *settings, ActiveLaunch *active)
 {
     variables_anchor(SETTINGS_FILE_VARIABLE);
     setenv(SETTINGS_APPLIED_VARIABLE, "1", 1);
+    unsetenv(SPOOL_VARIABLE); /* that of an outer launch is another game's */
+    active->has_spool = active->folder && settings->values[SETTING_RECORD].number == SETTING_YES &&
+                        spools_create(active);
     provide_daemon(settings, active);
     pin_timeout(settings);
     manifest_enable_layer();

@@ -8,6 +8,7 @@
 #include "tools/run/environment.h"
 #include "tools/run/program.h"
 #include "tools/run/sandbox.h"
+#include "tools/spools/collect.h"
 
 #include <poll.h>
 #include <signal.h>
@@ -69,6 +70,9 @@ static _Noreturn void run_and_report(char *const *program, const ActiveLaunch *a
     /* Whoever ended the program with a signal does not want to wait. */
     if (WIFEXITED(status))
         await_other_processes(active->launch.id, !json && isatty(STDERR_FILENO));
+    SpoolCollector collector;
+    if (collector_open(&collector, &active->game, active->launch.id))
+        collector_close(&collector, false);
     report(active, json);
     program_exit_like(status);
 }

@@ -14,6 +14,7 @@
 #include "tools/common/daemon.h"
 #include "tools/common/variables.h"
 #include "tools/launches/processes.h"
+#include "tools/run/drainer.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -36,6 +37,7 @@ enum {
 typedef struct Watcher {
     ActiveLaunch *active;
     ProcessWatch processes;
+    Drainer drainer;
     bool keeps_daemon;
     int idle_seconds;
     char *library_path; /* the launcher's LD_LIBRARY_PATH, or NULL */
@@ -97,6 +99,7 @@ static bool watch(Watcher *watcher, int fd, int timeout_ms)
     struct pollfd watched[] = {{fd, POLLIN, 0}, {watcher->processes.fd, POLLIN, 0}};
     poll(watched, 2, timeout_ms < PROCESSES_TICK_MS ? timeout_ms : PROCESSES_TICK_MS);
     if (!processes_update(&watcher->processes)) {
+        drainer_finish(&watcher->drainer);
         active_launch_end(watcher->active);
         _exit(EXIT_SUCCESS);
     }
@@ -153,6 +156,7 @@ static _Noreturn void become_watcher(ActiveLaunch *active, bool keeps_daemon, pi
     Watcher watcher = {
         .active = active,
         .processes = processes_watch(active->launch.id, launcher),
+        .drainer = drainer_start(active),
         .keeps_daemon = keeps_daemon,
         .idle_seconds = has_subreaper() ? BRIEF_IDLE_SECONDS : PROTOCOL_ON_DEMAND_IDLE_SECONDS,
         .library_path = library_path ? alloc_format("%s", library_path) : NULL,

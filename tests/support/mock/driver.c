@@ -122,6 +122,15 @@ static VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo *i
     return VK_SUCCESS;
 }
 
+/* A sampler, a layout or the like. */
+static VkResult create_plain(VkDevice device, const void *info,
+                             const VkAllocationCallbacks *allocator, uint64_t *handle)
+{
+    require(device && info && !allocator);
+    *handle = driver_add(&(DriverObject){0});
+    return VK_SUCCESS;
+}
+
 static void destroy_object(VkDevice device, uint64_t handle, const VkAllocationCallbacks *allocator)
 {
     require(device);
@@ -170,6 +179,16 @@ PFN_vkVoidFunction driver_device_function(VkDevice device, const char *name)
         {"vkDeviceWaitIdle", (PFN_vkVoidFunction)wait_idle},
         {"vkCreateShaderModule", (PFN_vkVoidFunction)create_module},
         {"vkDestroyShaderModule", (PFN_vkVoidFunction)destroy_object},
+        {"vkCreateSamplerYcbcrConversion", (PFN_vkVoidFunction)create_plain},
+        {"vkDestroySamplerYcbcrConversion", (PFN_vkVoidFunction)destroy_object},
+        {"vkCreateSampler", (PFN_vkVoidFunction)create_plain},
+        {"vkDestroySampler", (PFN_vkVoidFunction)destroy_object},
+        {"vkCreateDescriptorSetLayout", (PFN_vkVoidFunction)create_plain},
+        {"vkDestroyDescriptorSetLayout", (PFN_vkVoidFunction)destroy_object},
+        {"vkCreatePipelineLayout", (PFN_vkVoidFunction)create_plain},
+        {"vkDestroyPipelineLayout", (PFN_vkVoidFunction)destroy_object},
+        {"vkCreateRenderPass", (PFN_vkVoidFunction)create_plain},
+        {"vkDestroyRenderPass", (PFN_vkVoidFunction)destroy_object},
         {"vkDestroyPipeline", (PFN_vkVoidFunction)destroy_object},
         {"vkDestroyShaderEXT", (PFN_vkVoidFunction)destroy_object},
         {"vkGetShaderModuleIdentifierEXT", (PFN_vkVoidFunction)identify_module},

@@ -1,0 +1,215 @@
+/* The part that runs inside a game, which must come to no harm whatever the folder holds. */
+#include "recording/spool.h"
+
+#include "base/hash.h"
+#include "recording/spool_layout.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/uio.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { MOST_PROBES = 64, ENTRIES_PER_WRITE = 16 };
+
+static uint64_t now_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
+}
+
+static int open_file(const char *folder, const char *name, int flags)
+{
+    char path[PATH_MAX];
+    if (snprintf(path, sizeof path, "%s/%s", folder, name) >= (int)sizeof path) {
+        errno = ENAMETOOLONG;
+        return -1;
+    }
+    return open(path, flags | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY, 0600);
+}
+
+/* Going past the limit raises a signal. */
+static bool may_write(uint64_t size)
+{
+    struct rlimit limit;
+    return getrlimit(RLIMIT_FSIZE, &limit) == 0 && size <= limit.rlim_cur;
+}
+
+int spool_create(const char *folder, uint64_t room)
+{
+    if (!may_write(sizeof(SpoolShared)))
+        return EFBIG;
+    if (mkdir(folder, 0700) != 0)
+        return errno;
+    int fd = open_file(folder, SPOOL_KNOWN_FILE, O_WRONLY | O_CREAT | O_EXCL);
+    /* This takes the space now, which a store through the mapping might not get. */
+    int error = fd < 0 ? errno : posix_fallocate(fd, 0, sizeof(SpoolShared));
+    SpoolHeader header = {SPOOL_VERSION, room, now_ms()};
+    if (error == 0 && write(fd, &header, sizeof header) < 0)
+        error = errno;
+    if (fd >= 0)
+        close(fd);
+    if (error != 0)
+        spool_remove(folder);
+    return error;
+}
+
+/* A shorter file means SIGBUS, and another user could shorten theirs at any time. */
+static SpoolShared *map(int fd)
+{
+    struct stat status;
+    uint64_t version = 0;
+    if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode) || status.st_uid != geteuid() ||
+        status.st_size != sizeof(SpoolShared) ||
+        pread(fd, &version, sizeof version, 0) != sizeof version || version != SPOOL_VERSION)
+        return NULL;
+    void *memory = mmap(NULL, sizeof(SpoolShared), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    return memory == MAP_FAILED ? NULL : memory;
+}
+
+Spool *spool_open(const char *folder)
+{
+    int fd = folder ? open_file(folder, SPOOL_KNOWN_FILE, O_RDWR) : -1;
+    if (fd < 0)
+        return NULL;
+    size_t size = strlen(folder) + 1;
+    Spool *spool = malloc(sizeof *spool + size);
+    SpoolShared *shared = spool ? map(fd) : NULL;
+    close(fd);
+    if (!shared) {
+        free(spool);
+        return NULL;
+    }
+    spool->shared = shared;
+    memcpy(spool->folder, folder, size);
+    return spool;
+}
+
+void spool_close(Spool *spool)
+{
+    if (spool)
+        munmap(spool->shared, sizeof *spool->shared);
+    free(spool);
+}
+
+uint32_t spool_milliseconds(const Spool *spool)
+{
+    uint64_t elapsed = now_ms() - spool->shared->header.start;
+    return elapsed < UINT32_MAX ? (uint32_t)elapsed : UINT32_MAX;
+}
+
+/* The key's slot, or -1. Keys are hashes already. */
+static int find_slot(_Atomic uint64_t *table, int capacity, uint64_t key, bool claims)
+{
+    for (uint64_t probe = 0; key != 0 && probe < MOST_PROBES; probe++) {
+        int slot = (int)((key + probe) & (uint64_t)(capacity - 1));
+        uint64_t held = table[slot];
+        if (held == 0 && !claims)
+            break;
+        if ((held == 0 && atomic_compare_exchange_strong(&table[slot], &held, key)) || held == key)
+            return slot;
+    }
+    return -1;
+}
+
+uint64_t spool_use_key(ObjectId device, ObjectId pipeline)
+{
+    return hash_bytes(device, &pipeline, sizeof pipeline);
+}
+
+bool spool_knows(const Spool *spool, uint64_t key)
+{
+    return find_slot(spool->shared->keys, SPOOL_KEYS, key, false) >= 0;
+}
+
+void spool_learn(Spool *spool, uint64_t key)
+{
+    find_slot(spool->shared->keys, SPOOL_KEYS, key, true);
+}
+
+void spool_learn_identifier(Spool *spool, SpoolIdentifier identifier)
+{
+    int slot = find_slot(spool->shared->identifiers, SPOOL_IDENTIFIERS, identifier.hash, true);
+    if (slot >= 0)
+        spool->shared->identified[slot] = identifier.code;
+}
+
+ObjectId spool_find_identifier(const Spool *spool, uint64_t hash)
+{
+    int slot = find_slot(spool->shared->identifiers, SPOOL_IDENTIFIERS, hash, false);
+    return slot >= 0 ? spool->shared->identified[slot] : 0;
+}
+
+/* Memory takes all of a write or is full, so a short one is not continued. */
+static bool write_batch(int fd, uint64_t size, const SpoolEntry *entries, size_t count)
+{
+    static const uint64_t zeros;
+    SpoolEntryHeader headers[ENTRIES_PER_WRITE];
+    struct iovec parts[1 + 3 * ENTRIES_PER_WRITE] = {{&size, sizeof size}};
+    int used = 1;
+    uint64_t expected = sizeof size;
+    for (size_t i = 0; i < count; i++) {
+        const SpoolEntry *entry = &entries[i];
+        SpoolEntryHeader *header = &headers[i % ENTRIES_PER_WRITE];
+        *header = (SpoolEntryHeader){entry->id, entry->type, entry->size};
+        parts[used++] = (struct iovec){header, sizeof *header};
+        parts[used++] = (struct iovec){(void *)entry->bytes, entry->size};
+        parts[used++] = (struct iovec){(void *)&zeros, -entry->size % 8};
+        expected += spool_entry_size(entry->size);
+        if (i + 1 < count && (i + 1) % ENTRIES_PER_WRITE != 0)
+            continue;
+        if ((uint64_t)writev(fd, parts, used) != expected)
+            return false;
+        used = 0;
+        expected = 0;
+    }
+    return true;
+}
+
+/* The number is taken after the caller has learned what it may rely on, which orders batches. */
+static bool make_batch(Spool *spool, uint64_t size, const SpoolEntry *entries, size_t count)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%" PRIu64, spool->folder, ++spool->shared->batches);
+    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (fd < 0)
+        return false;
+    bool is_whole = write_batch(fd, size, entries, count);
+    close(fd);
+    if (!is_whole)
+        unlink(path);
+    return is_whole;
+}
+
+static void learn_entry(Spool *spool, const SpoolEntry *entry)
+{
+    if (entry->type == SPOOL_USE)
+        spool_learn(spool, spool_use_key(((const SpoolUse *)entry->bytes)->device, entry->id));
+    else if (entry->type != SPOOL_ENVIRONMENT)
+        spool_learn(spool, entry->id);
+}
+
+bool spool_add(Spool *spool, const SpoolEntry *entries, size_t count)
+{
+    uint64_t size = sizeof size;
+    for (size_t i = 0; i < count; i++)
+        size += spool_entry_size(entries[i].size);
+    uint64_t room = spool_room_for(size);
+    bool fits = (spool->shared->used += room) <= spool->shared->header.room;
+    if (!fits || !may_write(size) || !make_batch(spool, size, entries, count)) {
+        spool->shared->used -= room;
+        return false;
+    }
+    for (size_t i = 0; i < count; i++)
+        learn_entry(spool, &entries[i]);
+    return true;
+}

@@ -1,0 +1,60 @@
+/* The spool's files, for those that implement spool.h. */
+#ifndef SPVCACHE_RECORDING_SPOOL_LAYOUT_H
+#define SPVCACHE_RECORDING_SPOOL_LAYOUT_H
+
+#include "recording/spool.h"
+
+#include <assert.h>
+#include <stdalign.h>
+#include <stdatomic.h>
+
+/* Any change to this file needs another. */
+#define SPOOL_VERSION UINT64_C(0x316c6f6f70737073) /* "spspool1" */
+
+#define SPOOL_KNOWN_FILE "known"
+
+enum { SPOOL_KEYS = 1 << 20, SPOOL_IDENTIFIERS = 1 << 17 };
+
+typedef struct SpoolHeader {
+    uint64_t version;
+    uint64_t room;
+    uint64_t start; /* CLOCK_MONOTONIC, in milliseconds */
+} SpoolHeader;
+
+/* The tables are of open addressing, with 0 in a free slot. Nothing ever leaves them. */
+typedef struct SpoolShared {
+    SpoolHeader header;
+    alignas(8) _Atomic uint64_t used;    /* of the room */
+    alignas(8) _Atomic uint64_t batches; /* ever begun; a batch's file is named by its number */
+    alignas(8) _Atomic uint64_t keys[SPOOL_KEYS];
+    alignas(8) _Atomic uint64_t identifiers[SPOOL_IDENTIFIERS];
+    alignas(8) _Atomic uint64_t identified[SPOOL_IDENTIFIERS];
+} SpoolShared;
+
+static_assert(sizeof(SpoolShared) == sizeof(uint64_t[5 + SPOOL_KEYS + 2 * SPOOL_IDENTIFIERS]),
+              "there is no padding");
+
+struct Spool {
+    SpoolShared *shared;
+    char folder[];
+};
+
+/* A batch is its size as a uint64_t, and then each entry: this, its bytes, and zeros up to 8. */
+typedef struct SpoolEntryHeader {
+    ObjectId id;
+    uint32_t type;
+    uint32_t size;
+} SpoolEntryHeader;
+
+static inline uint64_t spool_entry_size(uint32_t bytes)
+{
+    return sizeof(SpoolEntryHeader) + (bytes + UINT64_C(7)) / 8 * 8;
+}
+
+/* A file takes whole pages. */
+static inline uint64_t spool_room_for(uint64_t batch_size)
+{
+    return (batch_size + 4095) / 4096 * 4096;
+}
+
+#endif

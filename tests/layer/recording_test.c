@@ -1,0 +1,427 @@
+/* What reaches the spool. */
+#include "tests/layer/fixture.h"
+
+#include "tests/support/spooled.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#define TYPE(name) VK_STRUCTURE_TYPE_##name##_CREATE_INFO
+
+enum { PAGE = 4096, PLENTY = 64 << 20 };
+
+static Spooled spooled;
+
+static void start_with(uint64_t room, const void *features)
+{
+    setenv(SPOOL_VARIABLE, test_temp_path("spool"), 1);
+    ck_assert_int_eq(spool_create(getenv(SPOOL_VARIABLE), room), 0);
+    launch(features);
+}
+
+/* The shaders are left alone, which saves the daemon's time. */
+static void start(uint64_t room)
+{
+    driver.lacks_cache_control = true;
+    start_with(room, NULL);
+}
+
+static unsigned drain_uses(void)
+{
+    spooled_read(&spooled, getenv(SPOOL_VARIABLE));
+    ck_assert_uint_eq(spooled.faults, 0);
+    return spooled.uses;
+}
+
+static void make(Call *call)
+{
+    require(call_make(&app, call).result == VK_SUCCESS);
+    call_free(call);
+}
+
+static void make_compute(uint32_t value)
+{
+    make(call_new(&app, COMPUTE, NULL, value));
+}
+
+static bool has_original(const char *shader)
+{
+    TestBytes code = shader_bytes(shader, ORIGINAL, 0);
+    return spooled_has(&spooled, object_id(OBJECT_CODE, code.data, code.size));
+}
+
+static uint64_t omitted(void)
+{
+    return counted(TALLY_RECORD_DROPPED) + counted(TALLY_RECORD_NO_CODE) +
+           counted(TALLY_RECORD_UNKNOWN);
+}
+
+START_TEST(every_route_is_recorded_once_and_with_its_originals)
+{
+    start_with(PLENTY, NULL);
+    ck_assert_uint_eq(drain_uses() + spooled.environments, 0);
+    for (unsigned launches = 1; launches <= 2; launches++) {
+        FOR_ROUTES (route, ROUTES)
+            make(call_new(&app, route, NULL, VALUE));
+        /* Neither deferring nor chaining makes another pipeline, and the shaders are linked. */
+        ck_assert_uint_eq(drain_uses(), 4 * PIPELINES + 1);
+        ck_assert_uint_eq(spooled.environments, launches);
+        launch(NULL);
+    }
+    ck_assert_uint_eq(counted(TALLY_PREPROCESSED), 2 * PIPELINE_ROUTES * PIPELINES);
+    ck_assert_uint_eq(spooled.objects[OBJECT_CODE], 5);
+    ck_assert(has_original("vert") && has_original("frag") && has_original("comp") &&
+              has_original("rgen") && has_original("rmiss"));
+    ck_assert_uint_eq(spooled.repeats + omitted(), 0);
+}
+END_TEST
+
+START_TEST(shaders_that_are_not_linked_are_recorded_apart)
+{
+    start(PLENTY);
+    Call *call = call_new(&app, SHADER_OBJECTS, NULL, VALUE);
+    call_set_flags(call, 0, 0);
+    call_set_flags(call, 1, 0);
+    make(call);
+    ck_assert_uint_eq(drain_uses(), 2);
+    ck_assert_uint_eq(spooled.objects[OBJECT_SHADERS], 2);
+}
+END_TEST
+
+START_TEST(the_device_is_the_programs_and_not_as_the_layer_amends_it)
+{
+    start_with(PLENTY, NULL);
+    make_compute(VALUE);
+    ck_assert(driver.may_be_asked);
+    driver.lacks_cache_control = true;
+    launch(NULL);
+    make_compute(VALUE);
+    ck_assert_uint_eq(drain_uses(), PIPELINES);
+    launch(&(VkPhysicalDeviceVulkan13Features){
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .maintenance4 = VK_TRUE});
+    make_compute(VALUE);
+    ck_assert_uint_eq(drain_uses(), 2 * PIPELINES);
+    ck_assert_uint_eq(spooled.objects[OBJECT_DEVICE], 2);
+    ck_assert_uint_eq(spooled.objects[OBJECT_PIPELINE], PIPELINES);
+}
+END_TEST
+
+static bool any_code(Digest code)
+{
+    return code != 0;
+}
+
+START_TEST(what_was_not_made_is_not_recorded)
+{
+    start_with(PLENTY, NULL);
+    driver.refuses_pipeline = any_code;
+    FOR_ROUTES (route, ROUTES) {
+        Call *call = call_new(&app, route, "small", VALUE);
+        if (route == COMPUTE)
+            call_set_flags(call, 0, VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT);
+        ck_assert_int_ne(call_make(&app, call).result, VK_SUCCESS);
+        call_free(call);
+    }
+    ck_assert_uint_eq(drain_uses() + spooled.key_count + omitted(), 0);
+}
+END_TEST
+
+static VkSampler make_sampler(float bias, const void *chain)
+{
+    VkSampler sampler;
+    VkSamplerCreateInfo info = {TYPE(SAMPLER), chain, .mipLodBias = bias};
+    require(!VK(&app, CreateSampler)(app.device, &info, NULL, &sampler));
+    return sampler;
+}
+
+/* The sampler and the set layout are gone on return. */
+static VkPipelineLayout make_layout(VkSampler sampler)
+{
+    VkDescriptorSetLayoutBinding binding = {0, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1,
+                                            VK_SHADER_STAGE_ALL, &sampler};
+    VkDescriptorSetLayoutCreateInfo set_info = {TYPE(DESCRIPTOR_SET_LAYOUT), .bindingCount = 1,
+                                                .pBindings = &binding};
+    VkDescriptorSetLayout set;
+    require(!VK(&app, CreateDescriptorSetLayout)(app.device, &set_info, NULL, &set));
+    VK(&app, DestroySampler)(app.device, sampler, NULL);
+    VkPipelineLayoutCreateInfo info = {TYPE(PIPELINE_LAYOUT), .setLayoutCount = 1,
+                                       .pSetLayouts = &set};
+    VkPipelineLayout layout;
+    require(!VK(&app, CreatePipelineLayout)(app.device, &info, NULL, &layout));
+    VK(&app, DestroyDescriptorSetLayout)(app.device, set, NULL);
+    return layout;
+}
+
+static void use_layout(VkPipelineLayout layout)
+{
+    Call *call = call_new(&app, COMPUTE, NULL, VALUE);
+    call->infos.compute[0].layout = call->infos.compute[1].layout = layout;
+    make(call);
+    VK(&app, DestroyPipelineLayout)(app.device, layout, NULL);
+}
+
+START_TEST(only_what_a_pipeline_needs_is_recorded_though_it_is_long_gone)
+{
+    driver.handles = HANDLES_REUSED;
+    start(PLENTY);
+    VkShaderModule unused;
+    ck_assert_int_eq(module_create(&app, "small", &unused), VK_SUCCESS);
+    for (int i = 0; i < 1000; i++)
+        VK(&app, DestroyPipelineLayout)
+        (app.device, make_layout(make_sampler((float)i, NULL)), NULL);
+    use_layout(make_layout(make_sampler(1, NULL)));
+    use_layout(make_layout(make_sampler(2, NULL)));
+    use_layout(make_layout(make_sampler(1, NULL)));
+
+    VkSamplerYcbcrConversionInfo link = {.sType = VK_STRUCTURE_TYPE_SAMPLER_YCBCR_CONVERSION_INFO};
+    VkSamplerYcbcrConversionCreateInfo info = {TYPE(SAMPLER_YCBCR_CONVERSION),
+                                               .format = VK_FORMAT_G8_B8R8_2PLANE_420_UNORM};
+    require(!VK(&app, CreateSamplerYcbcrConversion)(app.device, &info, NULL, &link.conversion));
+    VkSampler converting = make_sampler(0, &link);
+    VK(&app, DestroySamplerYcbcrConversion)(app.device, link.conversion, NULL);
+    use_layout(make_layout(converting));
+    VK(&app, DestroyShaderModule)(app.device, unused, NULL);
+
+    ck_assert_uint_eq(drain_uses(), 3 * PIPELINES);
+    for (ObjectKind kind = OBJECT_SAMPLER; kind <= OBJECT_PIPELINE_LAYOUT; kind++)
+        ck_assert_uint_eq(spooled.objects[kind], 3);
+    ck_assert_uint_eq(spooled.objects[OBJECT_SAMPLER_CONVERSION], 1);
+    ck_assert_uint_eq(spooled.objects[OBJECT_CODE], 1);
+}
+END_TEST
+
+START_TEST(an_unknown_structure_leaves_out_what_depends_on_it)
+{
+    VkBaseInStructure future = {.sType = TYPE_OF_THE_FUTURE};
+    start(PLENTY);
+    use_layout(make_layout(make_sampler(0, &future)));
+    Call *call = call_new(&app, COMPUTE, NULL, VALUE);
+    *call_chain(call, 0) = &future;
+    make(call);
+    ck_assert_uint_eq(drain_uses(), 1);
+    ck_assert_uint_eq(counted(TALLY_RECORD_UNKNOWN), PIPELINES + 1);
+    const Tally *tally = (const Tally *)test_read_file(getenv(TALLY_VARIABLE)).data;
+    ck_assert_uint_eq(tally->structures[0], (uint64_t)TYPE_OF_THE_FUTURE << 32 | (PIPELINES + 1));
+}
+END_TEST
+
+static VkPipeline make_graphics(VkGraphicsPipelineCreateInfo info)
+{
+    VkPipeline pipeline;
+    info.sType = TYPE(GRAPHICS_PIPELINE);
+    info.basePipelineIndex = -1;
+    require(!VK(&app, CreateGraphicsPipelines)(app.device, (VkPipelineCache)1, 1, &info, NULL,
+                                               &pipeline));
+    return pipeline;
+}
+
+/* Its module and its render pass are gone on return. */
+static VkPipeline make_library(void)
+{
+    VkRenderPassCreateInfo pass_info = {TYPE(RENDER_PASS), .subpassCount = 1,
+                                        .pSubpasses = &(VkSubpassDescription){0}};
+    VkRenderPass pass;
+    require(!VK(&app, CreateRenderPass)(app.device, &pass_info, NULL, &pass));
+    VkPipelineShaderStageCreateInfo stage = {
+        TYPE(PIPELINE_SHADER_STAGE), .stage = VK_SHADER_STAGE_FRAGMENT_BIT, .pName = "main"};
+    require(!module_create(&app, "frag", &stage.module));
+    VkGraphicsPipelineLibraryCreateInfoEXT part = {
+        VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT,
+        .flags = VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT};
+    VkPipeline library = make_graphics((VkGraphicsPipelineCreateInfo){
+        .pNext = &part, VK_PIPELINE_CREATE_LIBRARY_BIT_KHR, 1, &stage, .renderPass = pass});
+    VK(&app, DestroyShaderModule)(app.device, stage.module, NULL);
+    VK(&app, DestroyRenderPass)(app.device, pass, NULL);
+    return library;
+}
+
+static void link_and_destroy(VkPipeline library)
+{
+    VkPipelineLibraryCreateInfoKHR libraries = {VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR,
+                                                .libraryCount = 1, &library};
+    VkPipeline linked = make_graphics(
+        (VkGraphicsPipelineCreateInfo){.pNext = &libraries, VK_PIPELINE_CREATE_LIBRARY_BIT_KHR});
+    VK(&app, DestroyPipeline)(app.device, linked, NULL);
+    VK(&app, DestroyPipeline)(app.device, library, NULL);
+}
+
+START_TEST(a_full_spool_drops_a_library_and_its_link_until_later)
+{
+    enum { ROOM = 32 * PAGE };
+    start(ROOM);
+    unsigned made = 0;
+    for (; counted(TALLY_RECORD_DROPPED) == 0; made += PIPELINES)
+        make_compute(made);
+    ck_assert_uint_le(made, ROOM / PAGE);
+    unsigned kept = made - (unsigned)counted(TALLY_RECORD_DROPPED);
+    VkPipeline library = make_library();
+    ck_assert_uint_eq(drain_uses(), kept);
+    link_and_destroy(library);
+    ck_assert_uint_eq(drain_uses(), kept);
+    ck_assert_uint_eq(counted(TALLY_RECORD_DROPPED), made - kept + 2);
+
+    launch(NULL);
+    link_and_destroy(make_library());
+    make_compute(made - PIPELINES);
+    ck_assert_uint_eq(drain_uses(), made + 2);
+    ck_assert_uint_eq(spooled.objects[OBJECT_RENDER_PASS], 1);
+    ck_assert(has_original("frag"));
+}
+END_TEST
+
+START_TEST(a_limit_on_file_size_raises_no_signal)
+{
+    start(PLENTY);
+    struct rlimit limit;
+    getrlimit(RLIMIT_FSIZE, &limit);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){0, limit.rlim_max});
+    make_compute(VALUE);
+    setrlimit(RLIMIT_FSIZE, &limit);
+    ck_assert_uint_eq(counted(TALLY_RECORD_DROPPED), PIPELINES);
+    make_compute(VALUE);
+    ck_assert_uint_eq(drain_uses(), PIPELINES);
+}
+END_TEST
+
+static void make_by_identifier(void)
+{
+    Digest digest = shader_digest("small", ORIGINAL, 0);
+    VkPipelineShaderStageModuleIdentifierCreateInfoEXT identifier = {
+        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT, NULL,
+        sizeof digest, (const uint8_t *)&digest};
+    Call *call = call_new(&app, COMPUTE + CHAINED, "small", VALUE);
+    *call_stage_chain(call, 0) = *call_stage_chain(call, 1) = &identifier;
+    make(call);
+}
+
+START_TEST(an_identifier_stands_for_code_that_any_process_has_shown)
+{
+    VkPhysicalDeviceShaderModuleIdentifierFeaturesEXT feature = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_FEATURES_EXT, NULL, VK_TRUE};
+    start_with(PLENTY, &feature);
+    make_by_identifier();
+    ck_assert_uint_eq(counted(TALLY_RECORD_NO_CODE), PIPELINES);
+    ck_assert_uint_eq(drain_uses(), 0);
+
+    VkShaderModuleIdentifierEXT asked = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_IDENTIFIER_EXT};
+    Call *call = call_new(&app, COMPUTE, "small", VALUE);
+    if (_i == 0)
+        VK(&app, GetShaderModuleIdentifierEXT)(app.device, call->stages[0].module, &asked);
+    else
+        VK(&app, GetShaderModuleCreateInfoIdentifierEXT)
+        (app.device, &call->sources[0].module, &asked);
+    for (int i = 0; i < PIPELINES; i++)
+        VK(&app, DestroyShaderModule)(app.device, call->stages[i].module, NULL);
+    call_free(call);
+    launch(&feature);
+    make_by_identifier();
+    ck_assert_uint_eq(drain_uses(), PIPELINES);
+    make(call_new(&app, COMPUTE, "small", VALUE));
+    ck_assert_uint_eq(drain_uses(), PIPELINES);
+    ck_assert_uint_eq(omitted(), PIPELINES);
+}
+END_TEST
+
+START_TEST(a_killed_game_keeps_what_it_had_made)
+{
+    enum { CALLS = 5 };
+    start(PLENTY);
+    pid_t game = fork();
+    if (game == 0) {
+        for (uint32_t i = 0; i < CALLS; i++)
+            make_compute(i * PIPELINES);
+        raise(SIGKILL);
+    }
+    ck_assert_int_eq(test_wait(game), 128 + SIGKILL);
+    /* As if one writer had been killed in the middle of its batch, and one at its start. */
+    const char *folder = getenv(SPOOL_VARIABLE);
+    ck_assert_int_eq(truncate(test_format("%s/%d", folder, CALLS * PIPELINES), 30), 0);
+    ck_assert_int_eq(truncate(test_format("%s/%d", folder, CALLS * PIPELINES + 1), 0), 0);
+    make(call_new(&app, GRAPHICS, NULL, VALUE));
+    ck_assert_uint_eq(drain_uses(), CALLS * PIPELINES - 2 + PIPELINES);
+}
+END_TEST
+
+enum { THREADS = 4, ROUNDS = 40 };
+static atomic_int running = THREADS;
+
+static void *make_many(void *unused)
+{
+    for (int i = 0; i < ROUNDS; i++)
+        use_layout(make_layout(make_sampler((float)i, NULL)));
+    running--;
+    return unused;
+}
+
+START_TEST(threads_and_forks_record_while_the_spool_is_drained)
+{
+    driver.handles = HANDLES_REUSED;
+    start(PLENTY);
+    pthread_t threads[THREADS];
+    for (int i = 0; i < THREADS; i++)
+        ck_assert_int_eq(pthread_create(&threads[i], NULL, make_many, NULL), 0);
+    unsigned forks = 0;
+    do {
+        pid_t child = fork();
+        if (child == 0) {
+            make_compute(forks * PIPELINES);
+            _exit(0);
+        }
+        forks++;
+        drain_uses();
+        ck_assert_int_eq(test_wait(child), 0);
+    } while (running > 0 && forks < ROUNDS);
+    for (int i = 0; i < THREADS; i++)
+        pthread_join(threads[i], NULL);
+    ck_assert_uint_eq(drain_uses(), (ROUNDS + forks) * PIPELINES);
+    ck_assert_uint_eq(omitted(), 0);
+}
+END_TEST
+
+START_TEST(a_32_bit_program_shares_the_spool_and_records_the_same)
+{
+    start(PLENTY);
+    test_run_ok(TEST_ARGS(test_built("tests/mock-app32"),
+                          test_built("lib32/libVkLayer_spvcache.so"), shader_folder,
+                          test_format("%d", VALUE)));
+    ck_assert_uint_eq(drain_uses(), 4 * PIPELINES);
+    FOR_ROUTES (route, PIPELINE_ROUTES)
+        make(call_new(&app, route, NULL, VALUE));
+    ck_assert_uint_eq(drain_uses(), 4 * PIPELINES);
+    ck_assert_uint_eq(spooled.repeats + omitted(), 0);
+}
+END_TEST
+
+START_TEST(without_a_spool_nothing_more_is_hooked)
+{
+    ck_assert(app_function(&app, "vkCreateSampler") ==
+              driver_device_function(NULL, "vkCreateSampler"));
+    setenv(SPOOL_VARIABLE, test_temp_dir(), 1);
+    launch(NULL);
+    use_layout(make_layout(make_sampler(0, NULL)));
+    ck_assert_uint_eq(test_find_files(getenv(SPOOL_VARIABLE), "").count + omitted(), 0);
+}
+END_TEST
+
+TCase *recording_case(void)
+{
+    TCase *tcase = layer_case("recording");
+    tcase_add_test(tcase, every_route_is_recorded_once_and_with_its_originals);
+    tcase_add_test(tcase, shaders_that_are_not_linked_are_recorded_apart);
+    tcase_add_test(tcase, the_device_is_the_programs_and_not_as_the_layer_amends_it);
+    tcase_add_test(tcase, what_was_not_made_is_not_recorded);
+    tcase_add_test(tcase, only_what_a_pipeline_needs_is_recorded_though_it_is_long_gone);
+    tcase_add_test(tcase, an_unknown_structure_leaves_out_what_depends_on_it);
+    tcase_add_test(tcase, a_full_spool_drops_a_library_and_its_link_until_later);
+    tcase_add_test(tcase, a_limit_on_file_size_raises_no_signal);
+    tcase_add_loop_test(tcase, an_identifier_stands_for_code_that_any_process_has_shown, 0, 2);
+    tcase_add_test(tcase, a_killed_game_keeps_what_it_had_made);
+    tcase_add_test(tcase, threads_and_forks_record_while_the_spool_is_drained);
+    if (!TEST_SANITIZED)
+        tcase_add_test(tcase, a_32_bit_program_shares_the_spool_and_records_the_same);
+    tcase_add_test(tcase, without_a_spool_nothing_more_is_hooked);
+    return tcase;
+}
