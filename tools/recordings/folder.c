@@ -23,8 +23,8 @@ static const char *const prefixes[] = {
 
 static bool find_root(char root[PATH_MAX])
 {
-    settings_place_under(root, "XDG_STATE_HOME", "spvcache/recordings",
-                         ".local/state/spvcache/recordings");
+    settings_place_under(root, "XDG_STATE_HOME", "/spvcache/recordings",
+                         "/.local/state/spvcache/recordings");
     return *root != '\0';
 }
 
