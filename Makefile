@@ -56,7 +56,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))
 PARTS := base ir passes
 PARTS += settings protocol recording store daemon
 PARTS += clients/lib clients/layer clients/embed
-PARTS += tools cli
+PARTS += replay tools cli
 PARTS += manual scripts packaging tests bench
 include $(wildcard $(addsuffix /part.mk,$(PARTS)))
 

@@ -72,6 +72,7 @@ way() {
 install_programs() {
     copy 755 "$BINDIR" "$BUILD"/{spvcache,spvcached,spvcache-opt,spvcache-reduce}
     local tool links=$LIBEXECDIR/spvcache
+    copy 755 "$links" "$BUILD/spvcache-replay"
     for tool in opt reduce; do
         link "$links/spirv-$tool" "$(way "$links" "$BINDIR/spvcache-$tool")"
     done
@@ -151,6 +152,7 @@ install_all() {
     install_layer "$BUILD/$layer" "$LIBDIR" VkLayer_spvcache.json
     if [[ -e $BUILD/lib32/$layer ]]; then
         install_layer "$BUILD/lib32/$layer" "$LIB32DIR" VkLayer_spvcache.i386.json
+        copy 755 "$LIBEXECDIR/spvcache" "$BUILD/spvcache-replay32"
     fi
     install_units system "$SYSTEMD_SYSTEM_DIR"
     install_units user "$SYSTEMD_USER_DIR"

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -20,7 +21,10 @@ static bool is_tally(int fd)
 
 Tally *tally_open(const char *path)
 {
-    int fd = path ? open(path, O_RDWR | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY) : -1;
+    if (!path)
+        return NULL;
+    bool is_own = strncmp(path, TALLY_OWN_FILES, strlen(TALLY_OWN_FILES)) == 0;
+    int fd = open(path, O_RDWR | O_CLOEXEC | O_NONBLOCK | O_NOCTTY | (is_own ? 0 : O_NOFOLLOW));
     if (fd < 0)
         return NULL;
     void *memory = MAP_FAILED;

@@ -12,6 +12,9 @@
 
 #define TALLY_VARIABLE "SPVCACHE_TALLY"
 
+/* The only links that are followed, by which a process names a tally that has no file. */
+#define TALLY_OWN_FILES "/proc/self/fd/"
+
 /* Any change to the counters needs another. */
 #define TALLY_VERSION UINT64_C(0x33796c6c61747073) /* "sptally3" */
 
