@@ -4,6 +4,8 @@
 #include "tools/common/text.h"
 #include "tools/launches/history.h"
 #include "tools/launches/report.h"
+#include "tools/precompile/readiness.h"
+#include "tools/spools/collect.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,6 +25,7 @@ static void print_json(const GameRecord *record)
     if (record->last.warning[0] != '\0')
         json_string(&line, "warning", record->last.warning);
     launch_report_add_all(&line, &record->last.counts);
+    readiness_add_json(&line, &record->game);
     json_end(&line);
 }
 
@@ -46,6 +49,7 @@ static void print_report(const History *history, const GameRecord *record)
     printf(", launched %s%s\n", text_date(launch->started_ms / 1000).text,
            launch->running ? " and still running" : "");
     launch_report_print(stdout, "  ", &launch->counts);
+    readiness_print(stdout, "  ", &record->game);
     if (launch->warning[0] != '\0')
         text_line("  warning: %s", launch->warning);
 }
@@ -91,6 +95,8 @@ static bool check(const Arguments *arguments)
 static ExitStatus run(const Arguments *arguments)
 {
     const char *wanted = arguments->count > 0 ? arguments->words[0] : NULL;
+    if (wanted || json)
+        spools_collect(); /* for the games' readiness */
     History history = history_read_by_program();
     if (wanted)
         keep_matches(&history, wanted);

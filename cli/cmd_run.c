@@ -7,6 +7,8 @@
 static RunSettings settings;
 
 static const Option options[] = {
+    {"precompile", NULL, "first compile the pipelines that earlier launches have recorded",
+     .flag = &settings.precompile},
     {"report", NULL, "at the end, print how the launch went to standard error",
      .flag = &settings.report},
     {"app", "NAME", "the name of the game, for its record, its settings and the statistics",

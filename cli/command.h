@@ -35,6 +35,7 @@ extern const Command command_warm;
 extern const Command command_export;
 extern const Command command_import;
 extern const Command command_run;
+extern const Command command_precompile;
 extern const Command command_last;
 extern const Command command_explain;
 extern const Command command_verify;

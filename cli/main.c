@@ -8,10 +8,10 @@
 #include <string.h>
 
 static const Command *const commands[] = {
-    &command_opt,     &command_get,    &command_warm,   &command_run,    &command_last,
-    &command_explain, &command_verify, &command_bisect, &command_reduce, &command_deny,
-    &command_export,  &command_import, &command_list,   &command_stats,  &command_config,
-    &command_doctor,  &command_stop,   &command_clear,
+    &command_opt,    &command_get,     &command_warm,   &command_run,    &command_precompile,
+    &command_last,   &command_explain, &command_verify, &command_bisect, &command_reduce,
+    &command_deny,   &command_export,  &command_import, &command_list,   &command_stats,
+    &command_config, &command_doctor,  &command_stop,   &command_clear,
 };
 
 enum { COMMAND_COUNT = sizeof commands / sizeof commands[0] };
@@ -30,7 +30,7 @@ static void print_overview(FILE *stream)
           "Optimize SPIR-V shaders and cache the results.\n\nCommands:\n",
           stream);
     for (size_t i = 0; i < COMMAND_COUNT; i++)
-        fprintf(stream, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
+        fprintf(stream, "  %-12s%s\n", commands[i]->name, commands[i]->summary);
     fputs("\n'spvcache COMMAND --help' describes a command; 'spvcache --version' gives the "
           "version.\n",
           stream);

@@ -118,11 +118,16 @@ install_layer() {
 
 # install_units KIND FOLDER
 install_units() {
-    local text program=${BINDIR//%/%%}/spvcached
-    [[ $program != *' '* ]] || program=\"$program\"
-    text=$(<"systemd/$1/spvcached.service")
-    copy 644 "$2" "systemd/$1/spvcached.socket"
-    write "$2/spvcached.service" "${text/ExecStart=spvcached/"ExecStart=$program"}"
+    local unit text program
+    for unit in "systemd/$1"/*; do
+        text=$(<"$unit")
+        if [[ $text =~ ExecStart=([a-z]+) ]]; then
+            program=${BINDIR//%/%%}/${BASH_REMATCH[1]}
+            [[ $program != *' '* ]] || program=\"$program\"
+            text=${text/"${BASH_REMATCH[0]}"/"ExecStart=$program"}
+        fi
+        write "$2/${unit##*/}" "$text"
+    done
 }
 
 install_manual() {

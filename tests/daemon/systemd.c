@@ -44,6 +44,17 @@ START_TEST(units_pass_verification)
 }
 END_TEST
 
+START_TEST(the_units_that_precompile_pass_verification)
+{
+    TestRun run = test_script_ok(
+        "cp systemd/user/spvcache-precompile.* $1; cd $1\n"
+        "sed -i \"s|^ExecStart=spvcache |ExecStart=$2 |\" spvcache-precompile.service\n"
+        "systemd-analyze verify --user --recursive-errors=no ./spvcache-precompile.*",
+        TEST_ARGS(stage_units("user"), test_built("spvcache")));
+    ck_assert_msg(!test_contains(run.err.data, "spvcache"), "%s", run.err.data);
+}
+END_TEST
+
 START_TEST(system_unit_is_hardened)
 {
     test_run_ok(TEST_ARGS("systemd-analyze", "security", "--offline=true", "--threshold=20",
@@ -207,6 +218,7 @@ TCase *systemd_case(void)
 {
     TCase *tests = test_case("systemd");
     tcase_add_loop_test(tests, units_pass_verification, 0, 2);
+    tcase_add_test(tests, the_units_that_precompile_pass_verification);
     tcase_add_test(tests, system_unit_is_hardened);
     tcase_add_test(tests, activated_daemon_notifies_and_leaves_the_socket);
     tcase_add_test(tests, daemon_works_under_the_restrictions_of_the_system_unit);

@@ -15,7 +15,7 @@ START_TEST(a_sound_installation_has_no_problem_and_stays_untouched)
     ck_assert_str_eq(shell(0, state).out.data, before);
     ck_assert(!test_file_exists(getenv("SPVCACHE_SOCKET")));
     ck_assert_str_eq(run.err.data, "");
-    ck_assert_msg(count_matches(run.out.data, "ok       ") == 8, "%s", run.out.data);
+    ck_assert_msg(count_matches(run.out.data, "ok       ") == 9, "%s", run.out.data);
     ck_assert_contains(run.out.data, "\nok       layer    the loader loads /");
     ck_assert_contains(run.out.data, "\n\nNo problems.\n");
 }

@@ -30,7 +30,7 @@ assert_nothing_left() {
 try_packages() {
     dpkg --install $copies/*.deb
     use /usr "/usr/lib/$(dpkg-architecture -qDEB_HOST_MULTIARCH)"
-    find /etc/systemd -name 'spvcached*' | diff /dev/null - # nothing is enabled
+    find /etc/systemd -name 'spvcache*' | diff /dev/null - # nothing is enabled
     for package in "$copies"/*.deb; do dpkg-deb --field "$package" Package; done | xargs dpkg --purge
     assert_nothing_left /usr /lib/ /etc
 }

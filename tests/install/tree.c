@@ -15,7 +15,8 @@ END_TEST
 START_TEST(everything_is_installed_for_everyone)
 {
     script("umask 077; built_make install DESTDIR=$PWD/stage; cd stage/usr/local\n"
-           "ls lib/systemd/{user,system}/spvcached.{socket,service} share/man/man1/spvcache.1 "
+           "ls lib/systemd/{user,system}/spvcached.{socket,service} "
+           "lib/systemd/user/spvcache-precompile.{timer,service} share/man/man1/spvcache.1 "
            "share/bash-completion/completions/spvcache share/zsh/site-functions/_spvcache "
            "share/fish/vendor_completions.d/spvcache.fish "
            "share/doc/spvcache/{LICENSE,README.md,docs/install.md}");

@@ -20,8 +20,8 @@ static const char install[] =
     "{\"file_format_version\": \"1.0.0\", \"layer\": {\"name\": \"$NAME\", \"type\": \"GLOBAL\","
     " \"library_path\": \"$SPVCACHE_BUILD/tests/libVkLayer_steam_fossilize.so\","
     " \"api_version\": \"1.3.207\", \"implementation_version\": \"1\", \"description\": \"mock\","
-    " \"functions\": {\"vkGetInstanceProcAddr\": \"recorder_instance_function\","
-    " \"vkGetDeviceProcAddr\": \"recorder_device_function\"},"
+    " \"functions\": {\"vkGetInstanceProcAddr\": \"small_layer_instance_function\","
+    " \"vkGetDeviceProcAddr\": \"small_layer_device_function\"},"
     " \"enable_environment\": {\"$ON\": \"1\"}, \"disable_environment\": {\"OFF\": \"1\"}}}\n"
     "END\n};";
 

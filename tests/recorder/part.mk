@@ -7,7 +7,7 @@ $(BUILD)/tests/recorder: $(call objects,tests/recorder) $(TEST_SUPPORT_OBJECTS) 
 $(BUILD)/tests/recorded-game: $(BUILD)/obj/tests/recorder/programs/game.o | $(BUILD)/tests
 	$(LINK) -lvulkan
 
-$(BUILD)/tests/libVkLayer_steam_fossilize.so: \
+$(BUILD)/tests/libVkLayer_steam_fossilize.so: $(SMALL_LAYER) \
 		$(BUILD)/obj/tests/recorder/programs/recorder_layer.o | $(BUILD)/tests
 	$(LINK_LIBRARY)
 

@@ -25,6 +25,8 @@ GLSLANG_LIBS = -Wl,--start-group -lglslang-default-resource-limits \
 $(BUILD)/tests/%.spv: tests/support/shaders/%.comp | $(BUILD)/tests
 	glslangValidator --quiet --target-env vulkan1.1 $< -o $@
 
+SMALL_LAYER := $(BUILD)/obj/tests/support/programs/small_layer.o
+
 LAYER_MOCK_OBJECTS := $(call objects,tests/support/mock)
 $(BUILD)/tests/vulkan-app: $(BUILD)/obj/tests/support/programs/vulkan_app.o \
 		$(LAYER_MOCK_OBJECTS) | $(BUILD)/tests

@@ -21,7 +21,8 @@ const char *doctor_check_cache(Findings *findings, const DaemonFacts *daemon,
                                const Settings *settings);
 void doctor_check_space(Findings *findings, const char *folder, uint64_t cap);
 
-/* Call it before doctor_check_layers, which changes the environment. */
+/* Call these before doctor_check_layers, which changes the environment. */
+void doctor_check_games(Findings *findings);
 void doctor_check_fossilize(Findings *findings);
 
 /* Sets this process's variables as `run` would. */

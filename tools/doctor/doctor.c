@@ -36,6 +36,7 @@ bool doctor_run(bool json)
     doctor_check_space(&findings, folder,
                        daemon.answered ? counts_find(daemon.statistics, "max_bytes").number
                                        : settings.values[SETTING_MAX_SIZE].number);
+    doctor_check_games(&findings);
     doctor_check_fossilize(&findings);
     doctor_check_layers(&findings);
     doctor_check_steam(&findings, &daemon);

@@ -131,6 +131,25 @@ History history_read_by_program(void)
     return read_history(game_is_same);
 }
 
+bool history_find_running(Game *game)
+{
+    char *folder = history_folder();
+    if (!folder)
+        return false;
+    glob_t files = path_glob(folder, LAUNCH_FILES);
+    bool found = false;
+    for (size_t i = 0; i < files.gl_pathc && !found; i++) {
+        GameRecord record;
+        found = read_launch(files.gl_pathv[i], &record) == RECORD_READ && record.last.running &&
+                record.last.id != processes_own_id();
+        if (found)
+            *game = record.game;
+    }
+    globfree(&files);
+    free(folder);
+    return found;
+}
+
 GameRecord history_sum(const History *history)
 {
     GameRecord sum = {0};

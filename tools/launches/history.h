@@ -24,6 +24,9 @@ History history_read(void);
 /* The same, but games of one name stay apart if they are different programs. */
 History history_read_by_program(void);
 
+/* True if a launch is running, other than one that this process is part of. It never warns. */
+bool history_find_running(Game *game);
+
 /* The launches and the total of all games together. */
 GameRecord history_sum(const History *history);
 

@@ -40,6 +40,13 @@ uint64_t processes_join(uint64_t id)
     return before.rlim_cur;
 }
 
+uint64_t processes_own_id(void)
+{
+    struct rlimit limit = {0, RLIM_INFINITY};
+    getrlimit(RLIMIT_LOCKS, &limit);
+    return limit.rlim_cur;
+}
+
 ProcessName processes_name(pid_t pid)
 {
     char path[32];

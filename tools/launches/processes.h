@@ -15,6 +15,9 @@ uint64_t processes_new_id(void);
 /* Gives the id to this process and its later descendants. Returns the one that it had. */
 uint64_t processes_join(uint64_t id);
 
+/* That of the launch which this process is part of, if any. */
+uint64_t processes_own_id(void);
+
 /* True if the launch has a process other than this one. */
 bool processes_remain(uint64_t id);
 

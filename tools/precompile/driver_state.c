@@ -65,19 +65,41 @@ static uint64_t read_index(DriverCache *cache)
     return is_read && used <= INT64_MAX ? used : 0;
 }
 
+static uint64_t hash_times(const glob_t *folders)
+{
+    uint64_t hash = 0;
+    struct stat status;
+    for (size_t i = 0; i < folders->gl_pathc && stat(folders->gl_pathv[i], &status) == 0; i++)
+        hash = hash_bytes(hash + status.st_ino, &status.st_ctim, sizeof status.st_ctim);
+    return hash;
+}
+
+/* Games share a cache, and listing a large one takes a tenth of a second, so the count is kept. */
+static uint64_t count_entries(const glob_t *folders)
+{
+    static uint64_t counted_times, count;
+    uint64_t times = hash_times(folders);
+    if (times == counted_times)
+        return count;
+    counted_times = times;
+    count = 0;
+    for (size_t i = 0; i < folders->gl_pathc; i++) {
+        DIR *folder = opendir(folders->gl_pathv[i]);
+        for (const struct dirent *entry = NULL; folder && (entry = readdir(folder));)
+            count += !strchr(entry->d_name, '.');
+        if (folder)
+            closedir(folder);
+    }
+    return count;
+}
+
 /* The count shows what a cleaner has removed, which the index does not. */
 static DriverCache mesa_multi_file(const char *parent)
 {
     DriverCache cache = cache_in(parent, "/mesa_shader_cache");
     cache.used = read_index(&cache);
     glob_t folders = path_glob(cache.folder, "[0-9a-f][0-9a-f]");
-    for (size_t i = 0; i < folders.gl_pathc; i++) {
-        DIR *folder = opendir(folders.gl_pathv[i]);
-        for (const struct dirent *entry = NULL; folder && (entry = readdir(folder));)
-            cache.files += !strchr(entry->d_name, '.');
-        if (folder)
-            closedir(folder);
-    }
+    cache.files = count_entries(&folders);
     globfree(&folders);
     return cache;
 }

@@ -5,6 +5,8 @@
 #include "tools/flatpak/flatpak.h"
 #include "tools/launches/processes.h"
 #include "tools/launches/report.h"
+#include "tools/precompile/precompile.h"
+#include "tools/precompile/readiness.h"
 #include "tools/run/environment.h"
 #include "tools/run/program.h"
 #include "tools/run/sandbox.h"
@@ -54,11 +56,13 @@ static void report(const ActiveLaunch *active, bool json)
     LaunchCounts counts = tally_file_counts_with_inner(&active->tally);
     if (!json) {
         launch_report_print(stderr, "spvcache: ", &counts);
+        readiness_print(stderr, "spvcache: ", &active->game);
         return;
     }
     JsonLine line = json_begin(stderr);
     launch_report_add_all(&line, &counts);
     launch_report_add_game(&line, &active->game);
+    readiness_add_json(&line, &active->game);
     json_end(&line);
 }
 
@@ -120,6 +124,8 @@ void run_launch(const RunSettings *run, char *const *program)
 
     ActiveLaunch active = active_launch_begin(&game, flatpak_parse(program).application);
     environment_prepare(&settings, &active);
+    if (run->precompile)
+        precompile_before_launch(&game, run->json);
     program = sandbox_command(program);
     if (run->report || run->json)
         run_and_report(program, &active, run->json);

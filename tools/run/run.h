@@ -6,6 +6,7 @@
 
 typedef struct RunSettings {
     const char *app; /* or NULL */
+    bool precompile;
     bool report;
     bool json;
 } RunSettings;

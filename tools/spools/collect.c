@@ -64,11 +64,6 @@ bool spools_create(const ActiveLaunch *active)
     return error == 0;
 }
 
-char *spools_environment_path(const char *folder, ObjectId device)
-{
-    return alloc_format("%s/environment-%016" PRIx64, folder, device);
-}
-
 /* Empty if it cannot be read. */
 static Input read_file(const char *path)
 {
@@ -91,7 +86,7 @@ static void update_file(const char *path, const void *bytes, size_t size)
 static void save_environment(const SpoolCollector *collector, const SpoolEntry *entry)
 {
     char *folder = library_folder(&collector->game);
-    char *path = spools_environment_path(folder, entry->id);
+    char *path = alloc_format("%s/" ENVIRONMENT_PREFIX "%016" PRIx64, folder, entry->id);
     const char *flatpak = collector->flatpak.text;
     size_t lead = *flatpak != '\0' ? strlen(flatpak) + 1 : 0;
     char *bytes = alloc_array(lead + entry->size + 1, 1);

@@ -20,8 +20,8 @@ void spools_collect(void);
 /* The same for the launches that have ended, but for the caller's own. */
 void spools_collect_ended(uint64_t own_id);
 
-/* The file in a recording's folder with the latest driver environment of a device. To be freed. */
-char *spools_environment_path(const char *folder, ObjectId device);
+/* With a device's id in hexadecimal, the file in a recording's folder with its environment. */
+#define ENVIRONMENT_PREFIX "environment-"
 
 /* For one that keeps at it. */
 typedef struct SpoolCollector {

@@ -5,6 +5,7 @@
  *   chained       the code is chained to the stage
  *   cache         modules, and a VkPipelineCache that is kept
  *   identifiers   modules, whose identifiers are kept; a later launch reads no code
+ * FIRST_VALUE and LAST_VALUE give another range of values than 5 to 6.
  * No other route than the last enables pipelineCreationCacheControl.
  */
 #include "tests/driver/programs/app.h"
@@ -269,7 +270,10 @@ static void create_pipelines(Job *job, const Kind *kind)
         else
             load_code(job, kind->shaders[i], &job->sources[i], &job->stages[i]);
     }
-    for (value = 5; value <= 6; value++)
+    const char *first = getenv("FIRST_VALUE");
+    const char *last = getenv("LAST_VALUE");
+    for (value = first ? strtoul(first, NULL, 10) : 5;
+         value <= (last ? strtoul(last, NULL, 10) : 6); value++)
         vkDestroyPipeline(job->app.device, kind->create(job), NULL);
     for (uint32_t i = 0; i < job->stage_count; i++) {
         vkDestroyShaderModule(job->app.device, job->stages[i].module, NULL);

@@ -1,0 +1,78 @@
+/* A launch, the loss of the driver's cache, `precompile`, and a launch that compiles nothing. */
+#include "tests/precompile/fixture.h"
+
+static const char *const scenarios[] = {
+    "compute modules",        "graphics 1.0",         "fast-link chained",
+    "optimized-link modules", "graphics identifiers", "fast-link identifiers",
+    "ray-libraries modules",
+};
+
+START_TEST(the_second_launch_compiles_nothing)
+{
+    const char *play = test_format("play game %s", scenarios[_i]);
+    const char *first = output_of(0, play);
+    long compiled = number_in_json(first, "compiled");
+    ck_assert_int_ge(compiled, 2);
+    ck_assert_contains(first, "\"readiness\": \"not_precompiled\"");
+
+    const char *run = output_of(0, "rm -r cache; spvcache precompile --json -j 2");
+    assert_state(run, "ready");
+    assert_number(run, "compiled", compiled);
+    const char *entries = output_of(0, "entries");
+
+    const char *second = output_of(0, play);
+    assert_number(second, "compiled", 0);
+    assert_number(second, "driver_had", compiled);
+    assert_number(second, "preprocessed", number_in_json(first, "preprocessed"));
+    ck_assert_contains(second, "\"readiness\": \"ready\"");
+    ck_assert_str_eq(output_of(0, "entries"), entries);
+}
+END_TEST
+
+START_TEST(run_precompiles_in_the_environment_of_its_launch)
+{
+    const char *report = output_of(0, "RUN_OPTION=--precompile record game\n"
+                                      "export MESA_SHADER_CACHE_DIR=$PWD/other\n"
+                                      "RUN_OPTION=--precompile play game; test ! -e cache");
+    assert_number(report, "compiled", 0);
+    assert_number(report, "driver_had", 2);
+    ck_assert_contains(report, "\"readiness\": \"ready\"");
+}
+END_TEST
+
+START_TEST(the_game_starts_whatever_happens)
+{
+    const char *out = output_of(7, "record game\n"
+                                   "VK_DRIVER_FILES=/nonexistent spvcache run --precompile "
+                                   "--app game -- sh -c 'echo started; exit 7' 2>errors");
+    ck_assert_str_eq(out, "started\n");
+    ck_assert_contains(test_read_file("errors").data, "game: unfinished: the driver has 0 of 2");
+}
+END_TEST
+
+START_TEST(games_are_chosen_by_name_and_a_wrong_one_fails_the_run)
+{
+    ck_assert_str_eq(output_of(0, "spvcache precompile"), "");
+    const char *out = output_of(1, "record Quake; FIRST_VALUE=6 record Doom\n"
+                                   "spvcache precompile qua a.spv 2>errors");
+    ck_assert_str_eq(out, "Quake: ready: the driver has 2 of 2 pipelines\n  2 compiled now\n");
+    ck_assert_contains(test_read_file("errors").data,
+                       "'a.spv' is no recorded game, and no archive");
+    out = output_of(0, "spvcache last quake; spvcache last doom; spvcache doctor --json || true");
+    ck_assert_contains(out, "\n  ready: the driver has 2 of 2 pipelines\n");
+    ck_assert_contains(out,
+                       "\n  not precompiled: 1 pipeline recorded; run 'spvcache precompile'\n");
+    ck_assert_contains(out, "run: spvcache precompile Doom");
+    ck_assert_contains(out, "run: systemctl --user enable --now spvcache-precompile.timer");
+}
+END_TEST
+
+TCase *launches_case(void)
+{
+    TCase *tests = precompile_case("launches");
+    tcase_add_loop_test(tests, the_second_launch_compiles_nothing, 0, TEST_COUNT(scenarios));
+    tcase_add_test(tests, run_precompiles_in_the_environment_of_its_launch);
+    tcase_add_test(tests, the_game_starts_whatever_happens);
+    tcase_add_test(tests, games_are_chosen_by_name_and_a_wrong_one_fails_the_run);
+    return tests;
+}
