@@ -4,8 +4,11 @@
 #include "settings/units.h"
 #include "tools/common/text.h"
 #include "tools/entries/entries.h"
+#include "tools/entries/recordings.h"
 
 static EntriesSettings settings;
+static bool all_recordings;
+static const char *game;
 
 static bool read_age(const Option *option, const char *value)
 {
@@ -23,6 +26,7 @@ static const Option options[] = {
     {"older-than", "TIME", "only those last used longer ago than this, such as 30d",
      .read = read_age},
     {"hash", "HASH", "only those of the shader with this hash", .text = &settings.hash},
+    OPTIONS_RECORDINGS(&all_recordings, &game),
     OPTION_JSON(&settings.json),
     {0},
 };
@@ -30,6 +34,8 @@ static const Option options[] = {
 static bool check(const Arguments *arguments)
 {
     (void)arguments;
+    if ((all_recordings || game) && (settings.application || settings.has_age || settings.hash))
+        return text_complain("--app, --older-than and --hash select entries, not recordings");
     return !settings.hash || protocol_read_hash(settings.hash, &(ProtocolHash){0}) ||
            text_complain("--hash needs %d hexadecimal digits, not '%s'", PROTOCOL_HASH_DIGITS,
                          settings.hash);
@@ -38,24 +44,30 @@ static bool check(const Arguments *arguments)
 static ExitStatus run_list(const Arguments *arguments)
 {
     (void)arguments;
-    return entries_list(&settings) ? EXIT_DONE : EXIT_FAILED;
+    bool is_done =
+        all_recordings || game ? recordings_list(game, settings.json) : entries_list(&settings);
+    return is_done ? EXIT_DONE : EXIT_FAILED;
 }
 
 static ExitStatus run_clear(const Arguments *arguments)
 {
     (void)arguments;
-    return entries_clear(&settings) ? EXIT_DONE : EXIT_FAILED;
+    bool is_done =
+        all_recordings || game ? recordings_clear(game, settings.json) : entries_clear(&settings);
+    return is_done ? EXIT_DONE : EXIT_FAILED;
 }
 
 const Command command_list = {
     .name = "list",
-    .summary = "show your entries in the cache",
-    .usage = {"[--app NAME] [--older-than TIME] [--hash HASH] [--json]"},
+    .summary = "show your entries in the cache, or your games' recordings",
+    .usage = {"[--app NAME] [--older-than TIME] [--hash HASH] [--json]",
+              "--recordings|--game GAME [--json]"},
     .description =
         "Show your entries in the cache, one a line: the original's hash, what became of it, the\n"
         "sizes, the time since its last use, the application, and any options or reason. With the\n"
         "same filters, 'spvcache clear' removes what this shows. The daemon is started if need "
-        "be.\n\n"
+        "be.\n"
+        "With --recordings or --game, show the recordings of games' pipelines instead.\n\n"
         "Example: spvcache list --older-than 30d\n",
     .options = options,
     .check = check,
@@ -64,11 +76,13 @@ const Command command_list = {
 
 const Command command_clear = {
     .name = "clear",
-    .summary = "remove your entries from the cache, all or some",
-    .usage = {"[--app NAME] [--older-than TIME] [--hash HASH] [--json]"},
+    .summary = "remove your entries from the cache, or your games' recordings",
+    .usage = {"[--app NAME] [--older-than TIME] [--hash HASH] [--json]",
+              "--recordings|--game GAME [--json]"},
     .description =
         "Remove all your entries from the cache, or those that pass every filter given. With the\n"
-        "same filters, 'spvcache list' shows what would go. The daemon is started if need be.\n\n"
+        "same filters, 'spvcache list' shows what would go. The daemon is started if need be.\n"
+        "Recordings go only with --recordings or --game, which leave the cache as it is.\n\n"
         "Example: spvcache clear --older-than 30d\n",
     .options = options,
     .check = check,

@@ -4,11 +4,16 @@
 #include "tools/transfer/export.h"
 #include "tools/transfer/import.h"
 
-static bool export_json;
-static const Option export_options[] = {OPTION_JSON(&export_json), {0}};
+static ExportSettings export_settings;
+static const Option export_options[] = {
+    OPTIONS_RECORDINGS(&export_settings.scope.only_recordings, &export_settings.scope.game),
+    OPTION_JSON(&export_settings.json),
+    {0},
+};
 
 static ImportSettings import_settings;
 static const Option import_options[] = {
+    OPTIONS_RECORDINGS(&import_settings.scope.only_recordings, &import_settings.scope.game),
     OPTION_JOBS(&import_settings.jobs),
     OPTION_JSON(&import_settings.json),
     {"denials", NULL, "also deny the shaders that the file denies",
@@ -26,7 +31,8 @@ static bool check(const Arguments *arguments)
 
 static ExitStatus run_export(const Arguments *arguments)
 {
-    return export_run(arguments->words[0], export_json) ? EXIT_DONE : EXIT_FAILED;
+    export_settings.path = arguments->words[0];
+    return export_run(&export_settings) ? EXIT_DONE : EXIT_FAILED;
 }
 
 static ExitStatus run_import(const Arguments *arguments)
@@ -37,13 +43,13 @@ static ExitStatus run_import(const Arguments *arguments)
 
 const Command command_export = {
     .name = "export",
-    .summary = "write the cache's shaders to one file, for another machine",
+    .summary = "write shaders and recordings to one file, for another machine",
     .usage = {"[OPTION]... FILE"},
     .description =
-        "Write your cached shaders, the variants that were asked of them and your\n"
-        "denials to FILE, for 'spvcache import'; - is standard output. An existing FILE\n"
-        "must be an export, and is replaced whole or not at all, never by an empty one.\n"
-        "The daemon is started if need be.\n\n"
+        "Write your cached shaders, the variants that were asked of them, your denials\n"
+        "and your games' recordings to FILE, for 'spvcache import'; - is standard output.\n"
+        "An existing FILE must be an export, and is replaced whole or not at all, never\n"
+        "by an empty one. The daemon is started if need be.\n\n"
         "Example: spvcache export shaders.spvcache\n",
     .options = export_options,
     .operands = OPERANDS_WORDS,
@@ -53,13 +59,15 @@ const Command command_export = {
 
 const Command command_import = {
     .name = "import",
-    .summary = "fill the cache from a file that export wrote",
+    .summary = "add the shaders and recordings of a file that export wrote",
     .usage = {"[OPTION]... FILE"},
-    .description = "Have the daemon optimize and store the shaders and variants in FILE, in the\n"
-                   "background; - is standard input. The daemon is started if need be. The file\n"
-                   "holds no results, so it cannot change what any shader is answered with. From\n"
-                   "a damaged file all that is whole is taken, and the exit status is 1.\n\n"
-                   "Example: spvcache import shaders.spvcache\n",
+    .description =
+        "Have the daemon optimize and store the shaders and variants in FILE, in the\n"
+        "background; - is standard input. The daemon is started if need be. The file\n"
+        "holds no results, so it cannot change what any shader is answered with. Its\n"
+        "recordings are checked, and kept for 'spvcache precompile'. From a damaged file\n"
+        "all that is whole is taken, and the exit status is 1.\n\n"
+        "Example: spvcache import shaders.spvcache\n",
     .options = import_options,
     .operands = OPERANDS_WORDS,
     .check = check,

@@ -26,6 +26,12 @@ typedef struct Option {
     {                                                                                              \
         "json", NULL, "report in JSON, one object a line", .flag = (target)                        \
     }
+#define OPTIONS_RECORDINGS(all, game)                                                              \
+    {"recordings", NULL, "only the recordings of games' pipelines", .flag = (all)},                \
+    {                                                                                              \
+        "game", "GAME", "only the recording of the game with this name or Steam id",               \
+            .text = (game)                                                                         \
+    }
 #define OPTION_JOBS(target)                                                                        \
     {                                                                                              \
         "jobs", "N", "work on N modules at once (default: one per core)", 'j', .jobs = (target)    \

@@ -179,17 +179,18 @@ void block_content_free(BlockContent *content)
 
 /* ---- Writing ---- */
 
-static void flush_if_full(BlockBuilder *builder)
+static bool has_most_entries(const BlockBuilder *builder)
 {
-    size_t entries =
-        builder->objects.size / OBJECT_ENTRY_SIZE + builder->uses.size / USE_ENTRY_SIZE;
-    if (entries == BLOCK_MAX_ENTRIES ||
-        builder->sizes.size + builder->states.size + builder->code.size >= BLOCK_FULL_CONTENT)
-        builder_flush(builder);
+    return builder->objects.size / OBJECT_ENTRY_SIZE + builder->uses.size / USE_ENTRY_SIZE ==
+           BLOCK_MAX_ENTRIES;
 }
 
+/* Uses take no content, so they stay with their pipelines, and damage costs one block's. */
 void builder_add_object(BlockBuilder *builder, const Object *object)
 {
+    if (has_most_entries(builder) ||
+        builder->sizes.size + builder->states.size + builder->code.size >= BLOCK_FULL_CONTENT)
+        builder_flush(builder);
     size_t stored_size = object->size;
     if (object->kind == OBJECT_CODE) {
         size_t bound = filter_bound(object->size);
@@ -205,16 +206,16 @@ void builder_add_object(BlockBuilder *builder, const Object *object)
     at = byte_list_extend(&builder->objects, OBJECT_ENTRY_SIZE);
     wire_put(&at, object->id, 8);
     wire_put(&at, object->kind, 1);
-    flush_if_full(builder);
 }
 
 void builder_add_use(BlockBuilder *builder, const Use *use)
 {
+    if (has_most_entries(builder))
+        builder_flush(builder);
     uint8_t *at = byte_list_extend(&builder->uses, USE_ENTRY_SIZE);
     wire_put(&at, use->device, 8);
     wire_put(&at, use->pipeline, 8);
     wire_put(&at, use->milliseconds, 4);
-    flush_if_full(builder);
 }
 
 static void visit_object(void *builder, const Object *object)

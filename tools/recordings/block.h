@@ -86,7 +86,7 @@ typedef struct BlockBuilder {
     ByteList code;
 } BlockBuilder;
 
-/* These emit a block when it is full. An object has at most BLOCK_MAX_OBJECT bytes. */
+/* These first emit a block that is full. An object has at most BLOCK_MAX_OBJECT bytes. */
 void builder_add_object(BlockBuilder *builder, const Object *object);
 void builder_add_use(BlockBuilder *builder, const Use *use);
 

@@ -1,14 +1,17 @@
 /* library_open: only ids and uses stay in memory, beside the blocks that were needed last. */
 #include "tools/recordings/library.h"
 
+#include "base/hash.h"
+#include "recording/decode.h"
 #include "tools/common/alloc.h"
 #include "tools/common/index.h"
-#include "tools/recordings/device.h"
 #include "tools/recordings/repack.h"
 #include "tools/recordings/scan.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
+#include <vulkan/vulkan_core.h>
 
 enum { CACHED_BLOCKS = 64, CACHED_BYTES = 24 << 20 };
 
@@ -152,10 +155,24 @@ static void index_file(Reader *reader, const RecordingFile *file, RecordingCount
         counts->error = file->error != 0 ? file->error : scan.error;
 }
 
+static uint64_t hash_name(uint64_t seed, const char *name)
+{
+    return hash_bytes(seed, name, name ? strlen(name) : 0);
+}
+
+/* A hash of the application's and the engine's names. */
 static bool application_key(Reader *reader, ObjectId device, uint64_t *key)
 {
     Object object;
-    return get(&reader->source, device, &object) && device_application_key(&object, key);
+    if (!get(&reader->source, device, &object) || object.kind != OBJECT_DEVICE)
+        return false;
+    Decoded decoded;
+    bool is_sound = decode_object(&decoded, &object, NULL) == DECODE_OK;
+    const VkInstanceCreateInfo *instance = decoded.instance_info;
+    const VkApplicationInfo *names = is_sound ? instance->pApplicationInfo : NULL;
+    *key = names ? hash_name(hash_name(0, names->pApplicationName), names->pEngineName) : 0;
+    decoded_free(&decoded);
+    return is_sound;
 }
 
 /* The stranger's features and extensions follow their GPU. The game will ask with those of ours. */

@@ -19,6 +19,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -33,6 +34,13 @@ struct RecordingWriter {
     BlockBuilder builder;
     RecordingOutcome outcome;
 };
+
+const char *recording_error_text(int error)
+{
+    if (error == EFBIG)
+        return "the recording is as large as the setting recording-size allows";
+    return error == EPROTONOSUPPORT ? "the recording needs a newer spvcache" : strerror(error);
+}
 
 static void visit_blocks(BlockScan *scan, const KnownVisitor *visitor)
 {

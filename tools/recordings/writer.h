@@ -25,6 +25,9 @@ typedef struct RecordingOutcome {
     int error;
 } RecordingOutcome;
 
+/* Words for an outcome's error. */
+const char *recording_error_text(int error);
+
 /*
  * Makes library_folder(game) if need be, so call it only once there is something to add. Never
  * NULL: after an error the writer only counts what it leaves out. It waits while another writer

@@ -9,6 +9,8 @@
 #include "tools/common/parallel.h"
 #include "tools/common/text.h"
 #include "tools/deny/list.h"
+#include "tools/spools/collect.h"
+#include "tools/transfer/export_pipelines.h"
 #include "tools/transfer/replacement.h"
 #include "tools/transfer/writer.h"
 
@@ -19,6 +21,8 @@
 #include <unistd.h>
 
 typedef struct Export {
+    const TransferScope *scope;
+    PipelineReport pipelines;
     SpvcacheClient *client;
     TransferWriter writer;
     Progress progress;
@@ -112,7 +116,7 @@ static bool add_entries(Export *run, Attempt *attempt)
 }
 
 /* Denials come first, so that an import which follows them spends no work on those shaders. */
-static void add_everything(Export *run)
+static void add_cache(Export *run)
 {
     DenyList denials;
     Attempt attempt = daemon_attempt(DAEMON_PATIENT_MS);
@@ -125,6 +129,31 @@ static void add_everything(Export *run)
         run->failure = attempt;
 }
 
+static void add_recording(Export *run, const GameRecording *recording)
+{
+    PipelineCounts counts;
+    const char *fault = export_pipelines(&run->writer, recording, &counts);
+    progress_hide(&run->progress);
+    if (fault)
+        attempt_fail(&run->failure, SPVCACHE_FAILED, 0, "cannot read the recording of %s: %s",
+                     recording->game.name, fault);
+    else if (run->writer.error == 0 && (counts.sound > 0 || counts.invalid > 0))
+        pipeline_report_game(&run->pipelines, &recording->game, &counts);
+}
+
+static void add_recordings(Export *run)
+{
+    const char *game = run->scope->game;
+    spools_collect();
+    Library library = library_read();
+    for (size_t i = 0; i < library.count && !has_failed(run); i++)
+        if (!game || game_is_called(&library.games[i].game, game))
+            add_recording(run, &library.games[i]);
+    library_free(&library);
+    if (game && run->pipelines.total.sound == 0 && run->writer.error == 0 && !has_failed(run))
+        attempt_fail(&run->failure, SPVCACHE_FAILED, 0, "there is no recording of '%s'", game);
+}
+
 /* The disk starts on a file at once, so that little is left to wait for at its end. */
 static int append(void *context, const void *bytes, size_t size)
 {
@@ -135,7 +164,7 @@ static int append(void *context, const void *bytes, size_t size)
     return error;
 }
 
-static void check_replacement(Export *run, const char *path, const RecordCount *written)
+static void check_replacement(Export *run, const char *path, const ExportContents *written)
 {
     const char *objection = replacement_objection(path, written);
     if (objection && !has_failed(run))
@@ -151,15 +180,18 @@ static void write_file(Export *run, const char *path)
     Attempt attempt;
     if (isatty(output.fd)) {
         attempt_fail(&run->failure, SPVCACHE_FAILED, 0, "it is a terminal");
-    } else if (!daemon_ensure(run->client, &attempt)) {
+    } else if (scope_has_cache(run->scope) && !daemon_ensure(run->client, &attempt)) {
         run->failure = attempt;
     } else {
         run->writer = writer_begin(append, &output);
-        add_everything(run);
+        if (scope_has_cache(run->scope))
+            add_cache(run);
+        add_recordings(run);
         writer_end(&run->writer, !has_failed(run));
         check_write(run, run->writer.error);
         if (output.target)
-            check_replacement(run, path, &run->writer.written);
+            check_replacement(
+                run, path, &(ExportContents){run->writer.written, run->pipelines.total.sound > 0});
     }
     check_write(run, output_end(&output, !has_failed(run)));
 }
@@ -176,13 +208,14 @@ static void print_json(const Export *run, FILE *stream, const char *path, double
     json_count(&line, "denials", run->writer.written.denials);
     json_count(&line, "failures", run->failures);
     json_count(&line, "missing", run->missing);
+    pipeline_report_add_total(&run->pipelines, &line);
     json_count(&line, "in_bytes", run->writer.module_bytes);
     json_count(&line, "out_bytes", run->writer.bytes);
     json_seconds(&line, "seconds", seconds);
     json_end(&line);
 }
 
-static void print_text(const Export *run, FILE *stream, double seconds)
+static void print_cache_counts(const Export *run, FILE *stream)
 {
     const RecordCount *written = &run->writer.written;
     fprintf(stream, "%" PRIu64 " %s of %" PRIu64 " shader%s", written->entries,
@@ -191,6 +224,17 @@ static void print_text(const Export *run, FILE *stream, double seconds)
     if (written->denials > 0)
         fprintf(stream, " and %" PRIu64 " denial%s", written->denials,
                 text_plural(written->denials));
+}
+
+static void print_text(const Export *run, FILE *stream, double seconds)
+{
+    uint64_t recordings = run->pipelines.total.recordings;
+    bool has_cache = scope_has_cache(run->scope);
+    if (has_cache)
+        print_cache_counts(run, stream);
+    if (!has_cache || recordings > 0)
+        fprintf(stream, "%s%" PRIu64 " recording%s", has_cache ? " and " : "", recordings,
+                text_plural(recordings));
     fprintf(stream, " exported in %s: %s", text_duration(seconds).text,
             text_size(run->writer.bytes).text);
     if (run->failures > 0)
@@ -200,11 +244,15 @@ static void print_text(const Export *run, FILE *stream, double seconds)
     fputc('\n', stream);
 }
 
-bool export_run(const char *path, bool json)
+bool export_run(const ExportSettings *settings)
 {
+    const char *path = settings->path;
     bool is_standard = output_is_standard(path);
+    FILE *stream = is_standard ? stderr : stdout;
     interrupts_install();
     Export run = {
+        .scope = &settings->scope,
+        .pipelines = {.stream = stream, .json = settings->json},
         .client = daemon_open_client(DAEMON_PATIENT_MS),
         .progress = progress_begin_open(),
     };
@@ -212,12 +260,11 @@ bool export_run(const char *path, bool json)
     spvcache_close(run.client);
     progress_hide(&run.progress);
 
-    FILE *stream = is_standard ? stderr : stdout;
     double seconds = progress_clock() - run.progress.started;
     if (has_failed(&run))
         text_complain("cannot export to %s: %s", is_standard ? "standard output" : path,
                       run.failure.reason);
-    if (json)
+    if (settings->json)
         print_json(&run, stream, path, seconds);
     else if (!has_failed(&run))
         print_text(&run, stream, seconds);

@@ -2,9 +2,15 @@
 #ifndef SPVCACHE_TOOLS_TRANSFER_EXPORT_H
 #define SPVCACHE_TOOLS_TRANSFER_EXPORT_H
 
-#include <stdbool.h>
+#include "tools/transfer/pipelines.h"
+
+typedef struct ExportSettings {
+    const char *path;
+    TransferScope scope;
+    bool json;
+} ExportSettings;
 
 /* True if the file has been written. */
-bool export_run(const char *path, bool json);
+bool export_run(const ExportSettings *settings);
 
 #endif

@@ -5,6 +5,7 @@
 #include "tools/common/daemon.h"
 #include "tools/common/path.h"
 #include "tools/deny/list.h"
+#include "tools/transfer/import_pipelines.h"
 #include "tools/transfer/replay.h"
 
 #include <errno.h>
@@ -28,6 +29,7 @@ typedef struct Import {
     const ImportSettings *settings;
     Sender sender;
     ImportReport report;
+    PipelineImport pipelines;
     bool is_warming;
     bool knows_denials;
     DenyList denials;
@@ -100,36 +102,55 @@ static void send_load(Import *import, Load *load)
     *load = (Load){0};
 }
 
+static void add_to_load(Import *import, Load *load, const Record *record)
+{
+    load->records = alloc_room(load->records, load->count, sizeof *record);
+    load->records[load->count++] = *record;
+    load->bytes += record->content_size;
+    load->entries += record->entry_count;
+    if (load->bytes >= LOAD_BYTES || load->entries >= LOAD_ENTRIES)
+        send_load(import, load);
+}
+
+static void take_other(Import *import, const Record *record)
+{
+    if (record->kind == RECORD_PIPELINES) {
+        progress_hide(&import->report.progress);
+        import_pipelines_take(&import->pipelines, record);
+    } else if (scope_has_cache(&import->settings->scope)) {
+        Attempt attempt;
+        import->report.denials++;
+        if (!take_denial(import, record, &attempt))
+            sender_fail(&import->sender, attempt.reason);
+    }
+}
+
 /* A run that has stopped at the cap reads on, to tell how much room the rest needs. */
 static void read_records(Import *import, TransferReader *reader)
 {
     Load load = {0};
-    for (Record record; !import->sender.failure && reader_next(reader, &record);) {
-        if (record.kind == RECORD_DENIAL) {
-            Attempt attempt;
-            import->report.denials++;
-            if (!take_denial(import, &record, &attempt))
-                sender_fail(&import->sender, attempt.reason);
+    for (Record record;
+         !import->sender.failure && !import->pipelines.failure && reader_next(reader, &record);) {
+        if (record.kind == RECORD_MODULE) {
+            add_to_load(import, &load, &record);
+        } else {
+            take_other(import, &record);
             free(record.content);
-            continue;
         }
-        load.records = alloc_room(load.records, load.count, sizeof record);
-        load.records[load.count++] = record;
-        load.bytes += record.content_size;
-        load.entries += record.entry_count;
-        if (load.bytes >= LOAD_BYTES || load.entries >= LOAD_ENTRIES)
-            send_load(import, &load);
     }
     send_load(import, &load);
+    import_pipelines_end(&import->pipelines);
+    import->report.has_lost_pipelines = import->pipelines.is_partial;
 }
 
 static void import_from(Import *import, int fd)
 {
     TransferReader reader = {import_report_loss, &import->report, .scan.fd = fd};
+    reader.decoder.skips_modules = !scope_has_cache(&import->settings->scope);
     read_records(import, &reader);
     end_warm_up(import);
-    if (reader.failure)
-        sender_fail(&import->sender, reader.failure);
+    if (reader.failure || import->pipelines.failure)
+        sender_fail(&import->sender, reader.failure ? reader.failure : import->pipelines.failure);
     import->report.needed_cap = demand_advise(&import->sender, import->report.demand, "import");
     reader_release(&reader);
     deny_list_release(&import->denials);
@@ -140,7 +161,9 @@ bool import_run(const ImportSettings *settings)
     Import import = {
         .settings = settings,
         .sender = sender_open(settings->jobs),
-        .report = {settings->path, settings->json, .progress = progress_begin_open()},
+        .report = {settings->path, settings->json, .progress = progress_begin_open(),
+                   .pipelines = {.stream = stdout, .json = settings->json, .is_import = true}},
+        .pipelines = {.only_game = settings->scope.game, .report = &import.report.pipelines},
     };
     bool is_standard = path_is_standard_stream(settings->path);
     int fd = is_standard ? STDIN_FILENO : open(settings->path, O_RDONLY | O_CLOEXEC | O_NOCTTY);

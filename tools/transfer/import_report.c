@@ -115,7 +115,8 @@ void import_report_entries(ImportReport *report, const Query *queries, size_t co
 
 static bool is_whole(const ImportReport *report)
 {
-    return report->losses == 0 && report->entries[ENTRY_INVALID] == 0;
+    return report->losses == 0 && report->entries[ENTRY_INVALID] == 0 &&
+           !report->has_lost_pipelines;
 }
 
 static const struct {
@@ -153,6 +154,7 @@ static void print_json(const ImportReport *report, const char *failure, uint64_t
     json_count(&line, "denials", report->denials);
     json_count(&line, "denials_added", report->denials_added);
     json_count(&line, "denials_ignored", report->denials_ignored);
+    pipeline_report_add_total(&report->pipelines, &line);
     add_loss_keys(&line, &report->lost);
     if (report->needed_cap > 0)
         json_count(&line, "needed_bytes", report->needed_cap);
@@ -198,7 +200,8 @@ bool import_report_end(ImportReport *report, const char *failure)
     double seconds = progress_clock() - report->progress.started;
     if (report->json)
         print_json(report, failure, entries, seconds);
-    else if (entries > 0 || !failure)
+    else if (entries > 0 ||
+             (!failure && (report->denials > 0 || report->pipelines.total.recordings == 0)))
         print_text(report, entries, seconds);
     return !failure && is_whole(report);
 }

@@ -3,6 +3,7 @@
 #define SPVCACHE_TOOLS_TRANSFER_IMPORT_REPORT_H
 
 #include "tools/common/progress.h"
+#include "tools/transfer/pipelines.h"
 #include "tools/transfer/reader.h"
 #include "tools/warm/demand.h"
 
@@ -28,6 +29,8 @@ typedef struct ImportReport {
     uint64_t denials;
     uint64_t denials_added;
     uint64_t denials_ignored; /* not in force here, for want of --denials */
+    PipelineReport pipelines;
+    bool has_lost_pipelines;
 } ImportReport;
 
 /* For a TransferReader, whose context is the report. */

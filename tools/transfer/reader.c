@@ -28,7 +28,8 @@ static void report_loss(TransferReader *reader, uint64_t until, RecordCount foun
     Loss loss = {
         .offset = reader->sound_until,
         .bytes = excess(until, reader->sound_until),
-        .count = {excess(found.entries, reader->expected.entries),
+        .count = {reader->decoder.skips_modules ? 0
+                                                : excess(found.entries, reader->expected.entries),
                   excess(found.denials, reader->expected.denials)},
         .cut = cut,
     };

@@ -24,7 +24,7 @@ typedef struct TransferReader {
     FrameScan scan;
 } TransferReader;
 
-/* The next module or denial. False at the end, or after a failure; do not call it again then. */
+/* The next record with content. False at the end or after a failure; do not call it again then. */
 bool reader_next(TransferReader *reader, Record *record);
 
 void reader_release(TransferReader *reader);

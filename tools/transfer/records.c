@@ -40,6 +40,14 @@ static bool read_denial(WireReader content, Record *record)
     return !content.overrun && record->note.size <= PROTOCOL_MAX_TEXT;
 }
 
+static bool read_pipelines(WireReader content, Record *record)
+{
+    record->steam_id = (uint32_t)wire_get(&content, 4);
+    record->game = wire_take_sized(&content, 1);
+    record->block_state = block_read(wire_take(&content, content.left), &record->block);
+    return !content.overrun && record->block_state != BLOCK_DAMAGED;
+}
+
 /* Version 1 deflates the whole content, which has `size` bytes. */
 static bool inflate_content(RecordDecoder *decoder, ProtocolBytes stored, size_t size,
                             Record *record)
@@ -86,6 +94,8 @@ static bool unpack_content(RecordDecoder *decoder, ProtocolBytes stored, size_t 
 static bool read_content(Record *record)
 {
     WireReader content = wire_reader((ProtocolBytes){record->content, record->content_size});
+    if (record->kind == RECORD_PIPELINES)
+        return read_pipelines(content, record);
     return (record->kind == RECORD_MODULE ? read_module : read_denial)(content, record);
 }
 
@@ -98,11 +108,14 @@ bool record_decode(RecordDecoder *decoder, const FoundFrame *frame, Record *reco
     size_t size = (size_t)wire_get(&reader, 4);
     if (reader.overrun || frame->version < RECORDS_DEFLATE_VERSION)
         return false;
-    if (record->kind != RECORD_MODULE && record->kind != RECORD_DENIAL)
-        return (record->kind == RECORD_START || record->kind == RECORD_END) && size == 0 &&
-               reader.left == 0;
-    ProtocolBytes stored = wire_take(&reader, reader.left);
+    if (record->kind == RECORD_START || record->kind == RECORD_END)
+        return size == 0 && reader.left == 0;
     bool is_deflated = frame->version == RECORDS_DEFLATE_VERSION;
+    if (record->kind > (is_deflated ? RECORD_END : RECORD_PIPELINES))
+        return false;
+    if (record->kind == RECORD_MODULE && decoder->skips_modules)
+        return true;
+    ProtocolBytes stored = wire_take(&reader, reader.left);
     if ((is_deflated ? inflate_content : unpack_content)(decoder, stored, size, record) &&
         read_content(record))
         return true;

@@ -4,6 +4,7 @@
 
 #include "protocol/deny.h"
 #include "store/packing.h"
+#include "tools/recordings/block.h"
 #include "tools/transfer/frames.h"
 
 enum {
@@ -21,6 +22,7 @@ typedef enum RecordKind {
     RECORD_MODULE = 1,
     RECORD_DENIAL = 2,
     RECORD_END = 3,
+    RECORD_PIPELINES = 4,
 } RecordKind;
 
 /* Each record has that of the records before it, which tells a reader how much it has missed. */
@@ -45,12 +47,17 @@ typedef struct Record {
     size_t entry_count;
     ProtocolHash hash; /* of a denial */
     ProtocolBytes note;
+    uint32_t steam_id; /* this and the rest are of pipelines */
+    ProtocolBytes game;
+    BlockState block_state; /* sound or newer */
+    Block block;
 } Record;
 
 /* Starts as zeros. */
 typedef struct RecordDecoder {
     struct libdeflate_decompressor *inflater;
     Packer packer;
+    bool skips_modules; /* their records then come without content */
 } RecordDecoder;
 
 /* False, with nothing to free, if the frame holds no record. */

@@ -4,7 +4,12 @@
 
 #include "tools/transfer/records.h"
 
+typedef struct ExportContents {
+    RecordCount count;
+    bool has_pipelines;
+} ExportContents;
+
 /* Why what is at `path` must stay, or NULL. `written` is NULL while the new export is not made. */
-const char *replacement_objection(const char *path, const RecordCount *written);
+const char *replacement_objection(const char *path, const ExportContents *written);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "protocol/wire.h"
 #include "tools/common/alloc.h"
+#include "tools/transfer/privacy.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,7 +26,7 @@ static void add_sized(ByteList *list, ProtocolBytes bytes, size_t width)
 
 static void add_entry(ByteList *list, const RecordEntry *entry)
 {
-    add_sized(list, wire_short_text(entry->application), 1);
+    add_sized(list, entry->application, 1);
     add_sized(list, entry->options, 4);
 }
 
@@ -108,7 +109,8 @@ TransferWriter writer_begin(ByteSink *sink, void *context)
 
 void writer_add_denial(TransferWriter *writer, const ProtocolHash *hash, ProtocolBytes note)
 {
-    note = wire_short_text(note);
+    char room[PROTOCOL_MAX_TEXT + 1];
+    note = privacy_strip_folders(note, room);
     begin_record(writer, RECORD_DENIAL, 0);
     uint8_t *at = byte_list_extend(&writer->body, sizeof *hash + note.size);
     wire_put_bytes(&at, (ProtocolBytes){hash, sizeof *hash});
@@ -128,7 +130,22 @@ void writer_add_module(TransferWriter *writer, ProtocolBytes packed, uint32_t si
 
 void writer_add_entry(TransferWriter *writer, const RecordEntry *entry)
 {
-    add_entry(&writer->entries, entry);
+    char room[PROTOCOL_MAX_TEXT + 1];
+    add_entry(&writer->entries,
+              &(RecordEntry){privacy_strip_folders(entry->application, room), entry->options});
+}
+
+void writer_add_pipelines(TransferWriter *writer, uint32_t steam_id, ProtocolBytes game,
+                          ProtocolBytes block)
+{
+    put_module(writer);
+    begin_record(writer, RECORD_PIPELINES, 0);
+    uint8_t *at = byte_list_extend(&writer->body, 4);
+    wire_put(&at, steam_id, 4);
+    char room[PROTOCOL_MAX_TEXT + 1];
+    add_sized(&writer->body, privacy_strip_folders(game, room), 1);
+    byte_list_append(&writer->body, block.data, block.size);
+    end_record(writer);
 }
 
 void writer_end(TransferWriter *writer, bool complete)

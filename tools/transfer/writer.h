@@ -7,7 +7,7 @@
 /* Returns 0 or an errno value. */
 typedef int ByteSink(void *context, const void *bytes, size_t size);
 
-/* Callers may read the first five. */
+/* Callers may read the first five. It takes the folders out of all names and notes. */
 typedef struct TransferWriter {
     int error; /* the sink's first; nothing is written after it */
     uint64_t bytes;
@@ -33,6 +33,10 @@ void writer_add_denial(TransferWriter *writer, const ProtocolHash *hash, Protoco
  */
 void writer_add_module(TransferWriter *writer, ProtocolBytes packed, uint32_t size);
 void writer_add_entry(TransferWriter *writer, const RecordEntry *entry);
+
+/* One block of a game's recording. */
+void writer_add_pipelines(TransferWriter *writer, uint32_t steam_id, ProtocolBytes game,
+                          ProtocolBytes block);
 
 /* Frees the writer's memory. A file that is not `complete` gets no end, so readers find it cut. */
 void writer_end(TransferWriter *writer, bool complete);

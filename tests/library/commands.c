@@ -1,0 +1,179 @@
+/* list, clear, export and import, as a player meets them. */
+#include "tests/library/library.h"
+#include "tools/transfer/privacy.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const Game mine = {"game.exe", 0, "/home/alice/tiny/game.exe"};
+static const Game other = {"game.exe", 0, "/home/alice/huge/game.exe"};
+static const Game friends = {"Game.exe", 0, "/home/bob/game.exe"};
+
+static void move_to_another_machine(void)
+{
+    setenv("XDG_STATE_HOME", test_temp_dir(), 1);
+}
+
+static long number_from(int status, const char *script, const char *key)
+{
+    return number_in_json(shell(status, script).out.data, key);
+}
+
+START_TEST(only_an_option_shows_or_removes_recordings)
+{
+    launch(&portal, ROOMY, (Play){.count = 3});
+    launch(&mine, ROOMY, (Play){.count = 1});
+    launch(&other, ROOMY, (Play){.count = 2});
+    test_write_text(file_of(&portal, "somebody-else"), "state");
+    ck_assert_str_eq(shell(0, "spvcache clear; spvcache list").out.data, "");
+    const char *listing = shell(0, "spvcache list --recordings").out.data;
+    ck_assert_int_eq(count_matches(listing, "\n"), 4);
+    ck_assert_contains(listing, "Portal (400)\n");
+    ck_assert_contains(listing, "game.exe  /home/alice/huge/game.exe\n");
+    ck_assert_int_eq(number_from(0, "spvcache list --game portal --json", "pipelines"), 3);
+    ck_assert_contains(shell(1, "spvcache clear --game Port").err.data, "no recording of 'Port'");
+    shell(2, "spvcache clear --recordings --older-than 1d");
+    shell(0, "spvcache get a.spv -o b.spv");
+    ck_assert_int_eq(number_from(0, "spvcache clear --game 400 --json", "removed"), 1);
+    ck_assert(!test_file_exists(file_of(&portal, "")));
+    ck_assert_int_eq(number_from(0, "spvcache clear --recordings --json", "removed"), 2);
+    ck_assert_str_eq(shell(0, "spvcache list --recordings --json").out.data, "");
+    ck_assert_contains(shell(0, "spvcache list").out.data, "optimized");
+}
+END_TEST
+
+START_TEST(an_export_carries_all_games_or_one)
+{
+    launch(&portal, ROOMY, (Play){.count = 60, .noise_words = 9000});
+    launch(&mine, ROOMY, (Play){.count = 2});
+    shell(0, "spvcache get a.spv -o b.spv; spvcache export all; spvcache export --game 400 one");
+    ck_assert_contains(shell(1, "spvcache export --game x none").err.data, "no recording of 'x'");
+    ck_assert_contains(shell(1, "spvcache export --recordings all").err.data, "remove it first");
+    ck_assert(!test_file_exists("none"));
+
+    move_to_another_machine();
+    ck_assert_contains(shell(1, "spvcache export one").err.data, "has recordings");
+    ck_assert_contains(shell(1, "spvcache import --game game.exe one").err.data, "no recording");
+    ck_assert_str_eq(shell(0, "spvcache import --game game.exe all").out.data,
+                     "game.exe: 2 pipelines, 2 newly imported\n");
+    const char *summary = shell(0, "spvcache import --json all | tail -n 1").out.data;
+    ck_assert_int_eq(number_in_json(summary, "entries"), 1);
+    ck_assert_int_eq(number_in_json(summary, "pipelines"), 62);
+    ck_assert_int_eq(number_in_json(summary, "pipelines_imported"), 60);
+    ck_assert_int_eq(number_from(0, "cat one one | spvcache import --json -", "pipelines"), 60);
+    ck_assert_uint_eq(count_whole(&(Game){"In another language", 400, ""}), 60);
+    ck_assert_uint_eq(count_whole(&(Game){"Portal", 0, "/from/another/store"}), 60);
+}
+END_TEST
+
+START_TEST(an_import_meets_the_local_game_and_its_device)
+{
+    Object theirs = made_device("C:\\Users\\bob\\game.exe", "VK_NV_shader_sm_builtins");
+    Object launcher = made_device("launcher", NULL);
+    launch(&friends, ROOMY, (Play){.count = 6, .device = theirs});
+    launch(&friends, ROOMY, (Play){50, 1, .device = launcher});
+    shell(0, "spvcache export --recordings shared");
+
+    move_to_another_machine();
+    shell(0, "spvcache import shared");
+    Object old = made_device("/home/alice/game.exe", NULL);
+    Object latest = made_device("/home/alice/game.exe", "VK_AMD_gcn_shader");
+    launch(&mine, ROOMY, (Play){100, 1, .device = old});
+    launch(&mine, ROOMY, (Play){.count = 2, .device = latest});
+    RecordingCounts counts;
+    PipelineSource *source = open_game(&mine, &counts);
+    ck_assert(counts.pipelines == 8 && counts.imported == 5);
+    for (int i = 0; i < 6; i++)
+        ck_assert_uint_eq(source->uses[i].device, latest.id);
+    ck_assert_uint_eq(source->uses[6].device, launcher.id);
+    source->close(source);
+    ck_assert_int_eq(count_matches(shell(0, "spvcache list --recordings --json").out.data, "\n"),
+                     1);
+}
+END_TEST
+
+START_TEST(an_export_has_none_of_the_users_folders)
+{
+    Game game = {"/home/alice/bin/run", 0, "/home/alice/bin/run"};
+    launch(&game, ROOMY, (Play){.count = 2, .device = made_device("/home/alice/bin/app", NULL)});
+    launch(&game, ROOMY, (Play){.count = 2, .device = made_device("/home/alice/old/app", NULL)});
+    test_write_text(file_of(&game, "environment"), "HOME=/home/alice");
+    shell(0, "SPVCACHE_APP=/home/alice/tool spvcache get a.spv -o b.spv;"
+             "spvcache deny add b.spv --note 'see /home/alice/crash.log'; spvcache export shared");
+    TestBytes file = test_read_file("shared");
+    ck_assert(!memmem(file.data, file.size, "alice", 5));
+    ck_assert(memmem(file.data, file.size, "see crash.log", 13));
+
+    move_to_another_machine();
+    shell(0, "spvcache import --recordings shared");
+    PipelineSource *source = open_game(&(Game){.name = "run"}, NULL);
+    ck_assert_uint_eq(source->use_count, 2);
+    ck_assert_uint_eq(source->uses[0].device, made_device("app", NULL).id);
+    source->close(source);
+}
+END_TEST
+
+static const char *const texts[][2] = {
+    {"/home/Alice Smith/My Games/x.exe", "x.exe"},
+    {"Z:\\home\\alice\\x.exe", "x.exe"},
+    {"found by '~/bin/check' today", "found by 'check' today"},
+    {"../alice/x", "x"},
+    {"file:///home/alice/x", "x"},
+    {"Fate/stay night", "Fate/stay night"},
+    {"RADV / NVK", "RADV / NVK"},
+    {"see https://example.org/7", "see https://example.org/7"},
+};
+
+START_TEST(only_paths_lose_their_folders)
+{
+    for (int i = 0; i < TEST_COUNT(texts); i++) {
+        char room[PROTOCOL_MAX_TEXT + 1];
+        ProtocolBytes text = privacy_strip_folders(protocol_text(texts[i][0]), room);
+        ck_assert_str_eq(test_format("%.*s", (int)text.size, (const char *)text.data), texts[i][1]);
+    }
+}
+END_TEST
+
+START_TEST(an_import_cannot_push_out_what_was_recorded)
+{
+    launch(&portal, ROOMY, (Play){100, 50, .noise_words = 12000});
+    shell(0, "spvcache export --recordings large");
+    move_to_another_machine();
+    launch(&portal, 2 << 20, (Play){.count = 10, .noise_words = 12000});
+    TestBytes own = test_read_file(file_of(&portal, RECORDING_CURRENT_FILE));
+    TestRun run = shell(1, "SPVCACHE_RECORDING_SIZE=2M spvcache import --json large");
+    ck_assert_contains(run.err.data, "recording-size");
+    long imported = number_in_json(run.out.data, "pipelines_imported");
+    ck_assert_int_eq(imported + number_in_json(run.out.data, "pipelines_left_out"), 50);
+    ck_assert_int_eq(count_whole(&portal), 10 + imported);
+    assert_holds(file_of(&portal, RECORDING_CURRENT_FILE), own);
+}
+END_TEST
+
+START_TEST(a_damaged_export_gives_the_rest)
+{
+    launch(&portal, ROOMY, (Play){.count = 60, .noise_words = 12000});
+    shell(0, "spvcache export --recordings shared");
+    TestBytes file = test_read_file("shared");
+    file.data[file.size / 2] ^= 1;
+    test_write_file("shared", file.data, file.size);
+    move_to_another_machine();
+    long imported = number_from(1, "spvcache import --json shared | tail -n 1", "pipelines");
+    ck_assert_int_ge(imported, 40);
+    ck_assert_int_lt(imported, 60);
+    ck_assert_int_eq(count_whole(&portal), imported);
+}
+END_TEST
+
+TCase *commands_case(void)
+{
+    TCase *tests = cli_daemon_case("commands");
+    tcase_add_test(tests, only_an_option_shows_or_removes_recordings);
+    tcase_add_test(tests, an_export_carries_all_games_or_one);
+    tcase_add_test(tests, an_import_meets_the_local_game_and_its_device);
+    tcase_add_test(tests, an_export_has_none_of_the_users_folders);
+    tcase_add_test(tests, only_paths_lose_their_folders);
+    tcase_add_test(tests, an_import_cannot_push_out_what_was_recorded);
+    tcase_add_test(tests, a_damaged_export_gives_the_rest);
+    return tests;
+}
