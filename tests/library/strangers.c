@@ -139,6 +139,7 @@ START_TEST(a_small_file_cannot_unpack_without_end)
     builder_flush(builder);
     size_t start = draft->writer.unsent.size;
     add(draft, zeros);
+    builder_flush(builder);
     ByteList *unsent = &draft->writer.unsent;
     size_t size = unsent->size - start;
     const void *frame = memcpy(test_alloc(size), unsent->data + start, size);

@@ -48,8 +48,9 @@ static void end_game(PipelineImport *import)
         import->writer ? recording_writer_close(import->writer) : (RecordingOutcome){0};
     const Checker *checker = &import->checker;
     if (checker->refused > 0)
-        text_complain("%" PRIu64 " parts of the recording of %s are invalid, or need what is",
-                      checker->refused, import->game.name);
+        text_complain(
+            "the recording of %s has parts that are invalid, or need one that is lost: %" PRIu64,
+            import->game.name, checker->refused);
     if (outcome.error != 0)
         text_complain("cannot store all pipelines of %s: %s", import->game.name,
                       recording_error_text(outcome.error));

@@ -1,11 +1,14 @@
 /* Writes the fuzzers' first inputs, from our own shaders and writers, under the folder named. */
 #include <stdlib.h>
 #include <string.h>
+#include <zstd.h>
 
 #include "protocol/entries.h"
 #include "tests/support/foz_samples.h"
+#include "tests/support/made_objects.h"
 #include "tests/support/pass_case/case.h"
 #include "tools/fossilize/format.h"
+#include "tools/recordings/block.h"
 
 static const char *root;
 static const uint32_t small_module[] = {0x07230203, 0x10000, 0, 300, 0, 0x20011, 1};
@@ -161,6 +164,39 @@ START_TEST(archives)
 }
 END_TEST
 
+/* As it is, and then as its kinds and its content. */
+static void save_block(void *context, const Block *block)
+{
+    (void)context;
+    save("recording", block->bytes, block_size(block));
+    size_t start = 1 + block->object_count;
+    uint8_t *input = test_alloc(start + block->content_size);
+    input[0] = (uint8_t)block->object_count;
+    for (size_t i = 0; i < block->object_count; i++)
+        input[1 + i] = (uint8_t)block_object(block, i).kind;
+    ZSTD_decompress(input + start, block->content_size, block->bytes + block_index_size(block),
+                    block->packed_size);
+    save("recording", input, start + block->content_size);
+}
+
+START_TEST(recordings)
+{
+    Object code = made_code(1, 3);
+    Object layout = made_layout();
+    Object library = made_library(0);
+    const Object objects[] = {made_device("game", "VK_KHR_pipeline_library"),
+                              code,
+                              layout,
+                              made_compute(code.id, layout.id),
+                              library,
+                              made_library(library.id)};
+    BlockBuilder builder = {.emit = save_block};
+    for (int i = 0; i < TEST_COUNT(objects); i++)
+        builder_add_object(&builder, &objects[i]);
+    builder_flush(&builder);
+}
+END_TEST
+
 int main(int argc, char **argv)
 {
     if (argc != 2)
@@ -173,5 +209,6 @@ int main(int argc, char **argv)
     tcase_add_test(others, requests);
     tcase_add_test(others, replies);
     tcase_add_test(others, archives);
+    tcase_add_test(others, recordings);
     return test_main("fuzz seeds", TEST_CASES(shaders, others));
 }
