@@ -242,9 +242,8 @@ static int add_if_driver(struct dl_phdr_info *library, size_t size, void *contex
     return 0;
 }
 
-static void add_files(Capture *capture)
+static void add_rules(Capture *capture)
 {
-    dl_iterate_phdr(add_if_driver, capture);
     const char *home = getenv("HOME");
     const char *rules = getenv("DRIRC_CONFIGDIR");
     snprintf(capture->path, sizeof capture->path, "%s/.drirc", home ? home : "");
@@ -277,6 +276,11 @@ static void add_gpu(Capture *capture, const VkPhysicalDeviceProperties *gpu)
     append(capture, FACT_GPU "=%x:%x", gpu->vendorID, gpu->deviceID);
     end_entry(capture);
     add(capture, FACT_GPU_NAME, gpu->deviceName);
+    size_t before = capture->size;
+    dl_iterate_phdr(add_if_driver, capture);
+    /* Without the driver's file, a new UUID could not be told from an upgrade. */
+    if (capture->size == before)
+        return;
     append(capture, FACT_UUID "=");
     for (size_t i = 0; i < VK_UUID_SIZE; i++)
         append(capture, "%02x", gpu->pipelineCacheUUID[i]);
@@ -292,7 +296,7 @@ size_t environment_capture(const VkPhysicalDeviceProperties *gpu, char bytes[ENV
     add_program(&capture);
     if (gpu) {
         add_gpu(&capture, gpu);
-        add_files(&capture);
+        add_rules(&capture);
     }
     add_variables(&capture);
     return capture.size;

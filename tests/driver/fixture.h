@@ -31,5 +31,6 @@ TCase *caches_case(void);
 TCase *validation_case(void);
 TCase *depth_case(void);
 TCase *setup_case(void);
+TCase *replay_case(void);
 
 #endif

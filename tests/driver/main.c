@@ -3,6 +3,6 @@
 
 int main(void)
 {
-    return test_main("driver",
-                     TEST_CASES(caches_case(), validation_case(), depth_case(), setup_case()));
+    return test_main("driver", TEST_CASES(caches_case(), validation_case(), depth_case(),
+                                          setup_case(), replay_case()));
 }

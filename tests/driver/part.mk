@@ -27,5 +27,5 @@ $(DRIVER_SHADERS)/depth-%.spv: tests/driver/depth.vert $(ADD_UNUSED)
 	$(call DRIVER_SHADER,$(addprefix -D,$(subst -, ,$*)))
 
 DEPTH_SHADERS := $(foreach kind,PLAIN INVARIANT SPECIALIZED INVARIANT-SPECIALIZED,depth-$(kind))
-test-driver: $(WITH_RADV) $(DRIVER_APPS) \
+test-driver: $(WITH_RADV) $(DRIVER_APPS) $(BUILD)/tests/sample.spv \
 	$(patsubst %,$(DRIVER_SHADERS)/%.spv,vert frag comp rgen rmiss depth-REORDERED $(DEPTH_SHADERS))

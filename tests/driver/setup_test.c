@@ -5,6 +5,7 @@
 #include "tools/precompile/driver_command.h"
 #include "tools/precompile/driver_state.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -189,13 +190,17 @@ END_TEST
 
 START_TEST(another_uuid_is_a_mismatch_unless_something_changed)
 {
+    test_script_ok("cc -shared -xc /dev/null -o libvulkan_a.so", NULL);
+    const DriverSetup *without_file = LIKE(&radv, "HOME=.");
+    ck_assert_ptr_nonnull(dlopen("./libvulkan_a.so", RTLD_NOW));
     const DriverSetup *setup = LIKE(&radv, "HOME=.");
     ReplayDriver found = {
         .vendor_id = radv.vendorID, .device_id = radv.deviceID, .cache_uuid = {1}};
     ck_assert_pstr_eq(driver_setup_mismatch(setup, &found), NULL);
     found.cache_uuid[15] = 2;
     ck_assert_contains(driver_setup_mismatch(setup, &found), "other settings");
-    test_write_text(".drirc", "");
+    ck_assert_pstr_eq(driver_setup_mismatch(without_file, &found), NULL);
+    test_script_ok(_i == 0 ? "touch .drirc" : "touch new; mv new libvulkan_a.so", NULL);
     ck_assert_pstr_eq(driver_setup_mismatch(setup, &found), NULL);
 }
 END_TEST
@@ -263,7 +268,7 @@ TCase *setup_case(void)
     tcase_add_test(tests, the_systems_driver_follows_one_that_is_gone);
     tcase_add_test(tests, a_game_that_never_ran_here_is_guessed);
     tcase_add_test(tests, nvidia_gets_one_child_with_the_games_file_name);
-    tcase_add_test(tests, another_uuid_is_a_mismatch_unless_something_changed);
+    tcase_add_loop_test(tests, another_uuid_is_a_mismatch_unless_something_changed, 0, 2);
     tcase_add_loop_test(tests, each_change_is_noticed, 0, TEST_COUNT(changes));
     tcase_add_test(tests, flatpaks_application_is_found_in_a_command);
     return tests;

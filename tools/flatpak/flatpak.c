@@ -77,8 +77,9 @@ static int copy_layer(const char *manifest_path, const char *folder)
     if (library) {
         char *from =
             *library == '/' ? alloc_format("%s", library) : path_sibling(manifest_path, library);
-        char *new_manifest = path_join(folder, path_name(manifest_path));
-        char *to = alloc_format("%s.so", new_manifest);
+        const char *name = path_name(manifest_path);
+        char *new_manifest = path_join(folder, name);
+        char *to = alloc_format("%s/lib%.*s.so", folder, (int)(strrchr(name, '.') - name), name);
         alloc_checked(cJSON_SetValuestring(item, to));
         if ((error = own_files_copy(from, to)) == 0)
             error = write_manifest(manifest, new_manifest);
