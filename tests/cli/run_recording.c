@@ -31,7 +31,7 @@ START_TEST(a_launch_adds_only_what_is_new)
     ck_assert_int_eq(recorded_by(APP " 5"), 2);
     ck_assert_int_eq(recorded_by(APP " 5 6"), 2);
     assert_prints("grep -zh ^.name= " RECORDING "/environment-* | tr -d '\\0'", ".name=vulkan-app");
-    ck_assert_contains(shell(0, "spvcache last").out.data, "2 new pipelines recorded");
+    ck_assert_contains(shell(0, "spvcache last game").out.data, "2 new pipelines recorded");
 }
 
 START_TEST(the_spool_is_drained_during_the_game_and_after_a_kill_of_all)
