@@ -107,16 +107,16 @@ uint32_t spool_milliseconds(const Spool *spool)
     return elapsed < UINT32_MAX ? (uint32_t)elapsed : UINT32_MAX;
 }
 
-/* The key's slot, or -1. Keys are hashes already. */
-static int find_slot(_Atomic uint64_t *table, int capacity, uint64_t key, bool claims)
+/* The key's place, or -1. Keys are hashes already. */
+static int find_place(_Atomic uint64_t *table, int capacity, uint64_t key, bool claims)
 {
     for (uint64_t probe = 0; key != 0 && probe < MOST_PROBES; probe++) {
-        int slot = (int)((key + probe) & (uint64_t)(capacity - 1));
-        uint64_t held = table[slot];
+        int place = (int)((key + probe) & (uint64_t)(capacity - 1));
+        uint64_t held = table[place];
         if (held == 0 && !claims)
             break;
-        if ((held == 0 && atomic_compare_exchange_strong(&table[slot], &held, key)) || held == key)
-            return slot;
+        if ((held == 0 && atomic_compare_exchange_strong(&table[place], &held, key)) || held == key)
+            return place;
     }
     return -1;
 }
@@ -128,25 +128,25 @@ uint64_t spool_use_key(ObjectId device, ObjectId pipeline)
 
 bool spool_knows(const Spool *spool, uint64_t key)
 {
-    return find_slot(spool->shared->keys, SPOOL_KEYS, key, false) >= 0;
+    return find_place(spool->shared->keys, SPOOL_KEYS, key, false) >= 0;
 }
 
 void spool_learn(Spool *spool, uint64_t key)
 {
-    find_slot(spool->shared->keys, SPOOL_KEYS, key, true);
+    find_place(spool->shared->keys, SPOOL_KEYS, key, true);
 }
 
 void spool_learn_identifier(Spool *spool, SpoolIdentifier identifier)
 {
-    int slot = find_slot(spool->shared->identifiers, SPOOL_IDENTIFIERS, identifier.hash, true);
-    if (slot >= 0)
-        spool->shared->identified[slot] = identifier.code;
+    int place = find_place(spool->shared->identifiers, SPOOL_IDENTIFIERS, identifier.hash, true);
+    if (place >= 0)
+        spool->shared->identified[place] = identifier.code;
 }
 
 ObjectId spool_find_identifier(const Spool *spool, uint64_t hash)
 {
-    int slot = find_slot(spool->shared->identifiers, SPOOL_IDENTIFIERS, hash, false);
-    return slot >= 0 ? spool->shared->identified[slot] : 0;
+    int place = find_place(spool->shared->identifiers, SPOOL_IDENTIFIERS, hash, false);
+    return place >= 0 ? spool->shared->identified[place] : 0;
 }
 
 /* Memory takes all of a write or is full, so a short one is not continued. */
@@ -175,15 +175,47 @@ static bool write_batch(int fd, uint64_t size, const SpoolEntry *entries, size_t
     return true;
 }
 
-/* The number is taken after the caller has learned what it may rely on, which orders batches. */
-static bool make_batch(Spool *spool, uint64_t size, const SpoolEntry *entries, size_t count)
+typedef struct Batch {
+    uint64_t number;
+    uint64_t size;
+    const SpoolEntry *entries;
+    size_t count;
+} Batch;
+
+static void copy_batch(char *slot, const Batch *batch)
+{
+    (void)*(volatile char *)slot; /* a fault on reading maps the next pages too */
+    slot = mempcpy(slot, &batch->size, sizeof batch->size);
+    for (const SpoolEntry *entry = batch->entries; entry < batch->entries + batch->count; entry++) {
+        SpoolEntryHeader header = {entry->id, entry->type, entry->size};
+        memcpy(mempcpy(slot, &header, sizeof header), entry->bytes, entry->size);
+        slot += spool_entry_size(entry->size);
+    }
+}
+
+static bool put_in_slot(SpoolShared *shared, const Batch *batch)
+{
+    for (int i = 0; batch->size <= SPOOL_SLOT_SIZE && i < SPOOL_SLOTS; i++) {
+        uint64_t state = shared->states[i];
+        if (state == 0 &&
+            atomic_compare_exchange_strong(&shared->states[i], &state, SPOOL_SLOT_TAKEN)) {
+            copy_batch(shared->slots[i], batch);
+            shared->states[i] = batch->number;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool put_in_file(const char *folder, const Batch *batch)
 {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s/%" PRIu64, spool->folder, ++spool->shared->batches);
-    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    snprintf(path, sizeof path, "%s/%" PRIu64, folder, batch->number);
+    int fd =
+        may_write(batch->size) ? open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600) : -1;
     if (fd < 0)
         return false;
-    bool is_whole = write_batch(fd, size, entries, count);
+    bool is_whole = write_batch(fd, batch->size, batch->entries, batch->count);
     close(fd);
     if (!is_whole)
         unlink(path);
@@ -205,7 +237,10 @@ bool spool_add(Spool *spool, const SpoolEntry *entries, size_t count)
         size += spool_entry_size(entries[i].size);
     uint64_t room = spool_room_for(size);
     bool fits = (spool->shared->used += room) <= spool->shared->header.room;
-    if (!fits || !may_write(size) || !make_batch(spool, size, entries, count)) {
+    /* Its number is taken after the caller has learned what it may rely on, which orders batches.
+     */
+    Batch batch = {++spool->shared->batches, size, entries, count};
+    if (!fits || !(put_in_slot(spool->shared, &batch) || put_in_file(spool->folder, &batch))) {
         spool->shared->used -= room;
         return false;
     }

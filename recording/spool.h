@@ -1,8 +1,9 @@
 /*
  * The way from a game to its recording: a folder in memory, which the launcher makes and names in
  * the variable below. Its file `known` is mapped by every process, and says what need not be added.
- * Each addition is a file of its own, a batch, so no writer takes a lock, and one that is killed
- * spoils nothing else. All of it is the same for 32-bit and 64-bit programs.
+ * Each addition, a batch, gets a slot in that file or else a file of its own, so no writer takes a
+ * lock, and one that is killed spoils nothing else. All of it is the same for 32-bit and 64-bit
+ * programs.
  */
 #ifndef SPVCACHE_RECORDING_SPOOL_H
 #define SPVCACHE_RECORDING_SPOOL_H
@@ -66,6 +67,9 @@ ObjectId spool_find_identifier(const Spool *spool, uint64_t hash); /* 0 if it is
 
 /* Adds one batch, and learns its objects and uses. False, with nothing added, if it has no room. */
 bool spool_add(Spool *spool, const SpoolEntry *entries, size_t count);
+
+/* Writes to every page, which makes a game's page faults fewer and shorter. */
+void spool_touch(Spool *spool);
 
 /* Returns those that were learned, for the caller to free. */
 SpoolIdentifier *spool_list_identifiers(const Spool *spool, size_t *count);

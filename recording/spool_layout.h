@@ -15,23 +15,33 @@
 
 enum { SPOOL_KEYS = 1 << 20, SPOOL_IDENTIFIERS = 1 << 17 };
 
+/* Making a file takes as long as 2% of a small shader's compile, so most batches go into slots. */
+enum { SPOOL_SLOTS = 128, SPOOL_SLOT_SIZE = 32 << 10 };
+
+/* A slot's state is 0 while it is free, then this, and its batch's number once that is whole. */
+#define SPOOL_SLOT_TAKEN UINT64_MAX
+
 typedef struct SpoolHeader {
     uint64_t version;
     uint64_t room;
     uint64_t start; /* CLOCK_MONOTONIC, in milliseconds */
 } SpoolHeader;
 
-/* The tables are of open addressing, with 0 in a free slot. Nothing ever leaves them. */
+/* The tables are of open addressing, with 0 in a free place. Nothing ever leaves them. */
 typedef struct SpoolShared {
     SpoolHeader header;
     alignas(8) _Atomic uint64_t used;    /* of the room */
     alignas(8) _Atomic uint64_t batches; /* ever begun; a batch's file is named by its number */
+    alignas(8) _Atomic uint64_t states[SPOOL_SLOTS];
     alignas(8) _Atomic uint64_t keys[SPOOL_KEYS];
     alignas(8) _Atomic uint64_t identifiers[SPOOL_IDENTIFIERS];
     alignas(8) _Atomic uint64_t identified[SPOOL_IDENTIFIERS];
+    char slots[SPOOL_SLOTS][SPOOL_SLOT_SIZE];
 } SpoolShared;
 
-static_assert(sizeof(SpoolShared) == sizeof(uint64_t[5 + SPOOL_KEYS + 2 * SPOOL_IDENTIFIERS]),
+static_assert(sizeof(SpoolShared) ==
+                  sizeof(uint64_t[5 + SPOOL_SLOTS + SPOOL_KEYS + 2 * SPOOL_IDENTIFIERS]) +
+                      sizeof(char[SPOOL_SLOTS][SPOOL_SLOT_SIZE]),
               "there is no padding");
 
 struct Spool {
@@ -39,7 +49,7 @@ struct Spool {
     char folder[];
 };
 
-/* A batch is its size as a uint64_t, and then each entry: this, its bytes, and zeros up to 8. */
+/* A batch is its size as a uint64_t, and then each entry: this, its bytes, and padding up to 8. */
 typedef struct SpoolEntryHeader {
     ObjectId id;
     uint32_t type;

@@ -4,37 +4,41 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { KEEP_BYTES = 16 << 20 }; /* after so many, room is given back to the game */
 
-typedef struct Listing {
+enum { IN_FILE = -1 };
+
+typedef struct Place {
+    uint64_t number; /* of the batch; 0 if it is to stay */
+    int slot;        /* or IN_FILE */
+} Place;
+
+typedef struct Drain {
+    SpoolShared *shared;
+    const SpoolReader *reader;
     int folder;
-    struct dirent **files; /* batches by their numbers */
-    int count;
-} Listing;
+    Place *places; /* by number */
+    size_t count;
+} Drain;
 
-static int is_no_dot(const struct dirent *file)
-{
-    return file->d_name[0] != '.';
-}
+typedef struct BatchName {
+    char text[24];
+} BatchName;
 
-static Listing list(int folder)
+static BatchName name_of(Place place)
 {
-    Listing listing = {.folder = folder};
-    listing.count = scandirat(folder, ".", &listing.files, is_no_dot, versionsort);
-    return listing;
-}
-
-static void free_listing(const Listing *listing)
-{
-    for (int i = 0; i < listing->count; i++)
-        free(listing->files[i]);
-    free(listing->files);
+    BatchName name;
+    snprintf(name.text, sizeof name.text, "%" PRIu64, place.number);
+    return name;
 }
 
 static int open_folder(const char *folder)
@@ -45,14 +49,22 @@ static int open_folder(const char *folder)
 int spool_remove(const char *folder)
 {
     int fd = open_folder(folder);
-    if (fd < 0)
-        return errno;
-    Listing listing = list(fd);
-    for (int i = 0; i < listing.count; i++)
-        unlinkat(fd, listing.files[i]->d_name, 0);
-    free_listing(&listing);
-    close(fd);
+    DIR *files = fd >= 0 ? fdopendir(fd) : NULL;
+    if (!files) {
+        int error = errno;
+        if (fd >= 0)
+            close(fd);
+        return error;
+    }
+    for (const struct dirent *file; (file = readdir(files));)
+        unlinkat(fd, file->d_name, 0);
+    closedir(files);
     return rmdir(folder) == 0 ? 0 : errno;
+}
+
+void spool_touch(Spool *spool)
+{
+    madvise(spool->shared, sizeof *spool->shared, MADV_POPULATE_WRITE);
 }
 
 SpoolIdentifier *spool_list_identifiers(const Spool *spool, size_t *count)
@@ -79,61 +91,114 @@ static void take_entries(const char *batch, size_t size, const SpoolReader *read
     }
 }
 
-/* Returns the room that it takes, or 0 if its writer is not done with it or was killed. */
-static uint64_t take_batch(int folder, const char *name, const SpoolReader *reader)
+/* For the caller to free. NULL if its writer is not done with it, or was killed. */
+static uint64_t *read_file(int folder, Place place, uint64_t *size)
 {
-    int fd = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    int fd = openat(folder, name_of(place).text, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     if (fd < 0)
-        return 0;
+        return NULL;
     struct stat status;
-    uint64_t size = 0;
-    bool is_whole = pread(fd, &size, sizeof size, 0) == sizeof size && fstat(fd, &status) == 0 &&
-                    size == (uint64_t)status.st_size;
-    char *batch = is_whole ? malloc((size_t)size) : NULL;
-    is_whole = batch && (uint64_t)pread(fd, batch, (size_t)size, 0) == size;
+    bool is_whole = pread(fd, size, sizeof *size, 0) == sizeof *size && fstat(fd, &status) == 0 &&
+                    *size == (uint64_t)status.st_size;
+    uint64_t *batch = is_whole ? malloc((size_t)*size) : NULL;
+    is_whole = batch && (uint64_t)pread(fd, batch, (size_t)*size, 0) == *size;
     close(fd);
     if (is_whole)
-        take_entries(batch, (size_t)size, reader);
+        return batch;
     free(batch);
-    return is_whole ? spool_room_for(size) : 0;
+    return NULL;
+}
+
+/* A copy, which a game that runs wild cannot change while it is checked. */
+static uint64_t *read_slot(const char *slot, uint64_t *size)
+{
+    memcpy(size, slot, sizeof *size);
+    uint64_t *batch =
+        *size >= sizeof *size && *size <= SPOOL_SLOT_SIZE ? malloc((size_t)*size) : NULL;
+    return batch ? memcpy(batch, slot, (size_t)*size) : NULL;
+}
+
+/* Returns the room that it takes, or 0 if it is not whole. */
+static uint64_t take_batch(const Drain *drain, Place place)
+{
+    uint64_t size = 0;
+    uint64_t *batch = place.slot == IN_FILE ? read_file(drain->folder, place, &size)
+                                            : read_slot(drain->shared->slots[place.slot], &size);
+    if (!batch)
+        return 0;
+    take_entries((const char *)batch, (size_t)size, drain->reader);
+    free(batch);
+    return spool_room_for(size);
 }
 
 /* Takes some batches from `first` on, and returns where to go on. */
-static int drain_part(Spool *spool, const Listing *listing, int first, uint64_t last_number,
-                      const SpoolReader *reader)
+static size_t drain_part(const Drain *drain, size_t first)
 {
     uint64_t room = 0;
-    int end = first;
-    for (; end < listing->count && room < KEEP_BYTES; end++) {
-        char *name = listing->files[end]->d_name;
-        uint64_t number = strtoull(name, NULL, 10);
-        uint64_t taken =
-            number > 0 && number <= last_number ? take_batch(listing->folder, name, reader) : 0;
+    size_t end = first;
+    for (; end < drain->count && room < KEEP_BYTES; end++) {
+        uint64_t taken = take_batch(drain, drain->places[end]);
         if (taken == 0)
-            *name = '\0';
+            drain->places[end].number = 0;
         room += taken;
     }
     if (room > 0)
-        reader->keep(reader->context);
-    for (int i = first; i < end; i++)
-        if (*listing->files[i]->d_name != '\0')
-            unlinkat(listing->folder, listing->files[i]->d_name, 0);
-    spool->shared->used -= room;
+        drain->reader->keep(drain->reader->context);
+    for (const Place *place = drain->places + first; place < drain->places + end; place++) {
+        if (place->number != 0 && place->slot == IN_FILE)
+            unlinkat(drain->folder, name_of(*place).text, 0);
+        else if (place->number != 0)
+            drain->shared->states[place->slot] = 0;
+    }
+    drain->shared->used -= room;
     return end;
+}
+
+static void add_place(Drain *drain, Place place, uint64_t last_number)
+{
+    if (drain->places && place.number > 0 && place.number <= last_number)
+        drain->places[drain->count++] = place;
+}
+
+static int compare_places(const void *left, const void *right)
+{
+    uint64_t a = ((const Place *)left)->number;
+    uint64_t b = ((const Place *)right)->number;
+    return (a > b) - (a < b);
+}
+
+static void list_places(Drain *drain)
+{
+    /* What a batch relies on was whole before it got its number, and so is found too. */
+    uint64_t last_number = drain->shared->batches;
+    struct dirent **files = NULL;
+    int file_count = scandirat(drain->folder, ".", &files, NULL, NULL);
+    if (file_count < 0)
+        return;
+    drain->places = calloc((size_t)file_count + SPOOL_SLOTS, sizeof *drain->places);
+    for (int i = 0; i < file_count; i++) {
+        add_place(drain, (Place){strtoull(files[i]->d_name, NULL, 10), IN_FILE}, last_number);
+        free(files[i]);
+    }
+    free(files);
+    for (int i = 0; i < SPOOL_SLOTS; i++)
+        add_place(drain, (Place){drain->shared->states[i], i}, last_number);
+    if (drain->places)
+        qsort(drain->places, drain->count, sizeof *drain->places, compare_places);
 }
 
 void spool_drain(Spool *spool, const SpoolReader *reader)
 {
     /* Room is given back only after keeping, so there is then nothing to wait for either. */
-    int folder = spool->shared->used > 0 ? open_folder(spool->folder) : -1;
-    if (folder < 0)
+    if (spool->shared->used == 0)
         return;
-    flock(folder, LOCK_EX);
-    /* What a batch relies on was whole before it got its number, and so is in the listing. */
-    uint64_t last_number = spool->shared->batches;
-    Listing listing = list(folder);
-    for (int next = 0; next < listing.count;)
-        next = drain_part(spool, &listing, next, last_number, reader);
-    free_listing(&listing);
-    close(folder);
+    Drain drain = {spool->shared, reader, .folder = open_folder(spool->folder)};
+    if (drain.folder < 0)
+        return;
+    flock(drain.folder, LOCK_EX);
+    list_places(&drain);
+    for (size_t next = 0; next < drain.count;)
+        next = drain_part(&drain, next);
+    free(drain.places);
+    close(drain.folder);
 }

@@ -13,7 +13,6 @@ static void prepare(void)
 {
     setenv("GALLIVM_PERF", "nopt", 0);           /* lavapipe then compiles twice as fast */
     setenv("ASAN_OPTIONS", "detect_leaks=0", 1); /* the driver has some */
-    setenv("XDG_STATE_HOME", test_temp_dir(), 1);
 }
 
 static long recorded_by(const char *command)
@@ -34,17 +33,17 @@ START_TEST(a_launch_adds_only_what_is_new)
     ck_assert_contains(shell(0, "spvcache last game").out.data, "2 new pipelines recorded");
 }
 
-START_TEST(the_spool_is_drained_during_the_game_and_after_a_kill_of_all)
+START_TEST(the_spool_is_drained_during_the_game_and_after_a_kill)
 {
     prepare();
+    /* The drainer is the process that has this launch's spool mapped. */
     test_write_text("game", AWAIT APP
-                    " 5; await '! ls $SPVCACHE_SPOOL/[0-9]* &>/dev/null';"
-                    "test -s " RECORDING "/pipelines; echo $SPVCACHE_SPOOL >spool;"
-                    "for pid in $(pgrep -x spvcache-record); do"
-                    "  if grep -qs $SPVCACHE_SPOOL /proc/$pid/maps; then kill -KILL $pid; fi;"
-                    "done;" APP " 6; kill -KILL $$");
+                    " 5; await 'find $XDG_STATE_HOME -name pipelines -size +0 | grep -q .';"
+                    "echo $SPVCACHE_SPOOL >spool;"
+                    "kill -KILL $(grep -ls $SPVCACHE_SPOOL/ /proc/[0-9]*/maps | cut -d/ -f3);" APP
+                    " 6; kill -KILL $$");
     shell(128 + 9, "spvcache run --app game bash -e game || exit");
-    shell(0, AWAIT "ls $(<spool)/[0-9]*; spvcache run true; await '! test -e $(<spool)'");
+    shell(0, AWAIT "test -e $(<spool); spvcache run true; await '! test -e $(<spool)'");
     ck_assert_int_eq(recorded_by(APP " 5 6"), 0);
 }
 
@@ -74,7 +73,7 @@ START_TEST(the_report_names_what_was_left_out)
         "spvcache: 5 not recorded: they use parts of Vulkan that spvcache cannot record\n"
         "spvcache:   2 with VkSamplerCreateInfo\n"
         "spvcache:   3 with a structure of type 1000999123\n");
-    shell(0, AWAIT "await '! ls ${XDG_STATE_HOME:-~/.local/state}/spvcache/launch-* &>/dev/null'");
+    shell(0, AWAIT "await '! ls $XDG_STATE_HOME/spvcache/launch-* &>/dev/null'");
     ck_assert_contains(shell(0, "spvcache last --json").out.data,
                        "[{\"type\": 31, \"name\": \"VkSamplerCreateInfo\", \"pipelines\": 2}, "
                        "{\"type\": 1000999123, \"pipelines\": 3}]");
@@ -84,7 +83,7 @@ TCase *run_recording_case(void)
 {
     TCase *tests = cli_daemon_case("run_recording");
     tcase_add_test(tests, a_launch_adds_only_what_is_new);
-    tcase_add_test(tests, the_spool_is_drained_during_the_game_and_after_a_kill_of_all);
+    tcase_add_test(tests, the_spool_is_drained_during_the_game_and_after_a_kill);
     tcase_add_test(tests, recording_is_turned_off_for_all_or_for_one_game);
     tcase_add_test(tests, the_report_names_what_was_left_out);
     return tests;

@@ -48,6 +48,7 @@ static void run_launch(void)
     spooled = (Spooled){0};
     tally->counters[TALLY_RECORD_DROPPED] = 0;
     EXPECT(spool_create(folder, 1 << 20) == 0);
+    spooled_take_slots(folder);
     App app = app_start(layer_path, NULL);
     make_pipelines(&app, true);
     spooled_read(&spooled, folder);

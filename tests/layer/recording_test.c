@@ -171,7 +171,7 @@ START_TEST(only_what_a_pipeline_needs_is_recorded_though_it_is_long_gone)
     ck_assert_int_eq(module_create(&app, "small", &unused), VK_SUCCESS);
     for (int i = 0; i < 1000; i++)
         VK(&app, DestroyPipelineLayout)
-        (app.device, make_layout(make_sampler((float)i, NULL)), NULL);
+    (app.device, make_layout(make_sampler((float)i, NULL)), NULL);
     use_layout(make_layout(make_sampler(1, NULL)));
     use_layout(make_layout(make_sampler(2, NULL)));
     use_layout(make_layout(make_sampler(1, NULL)));
@@ -272,9 +272,24 @@ START_TEST(a_full_spool_drops_a_library_and_its_link_until_later)
 }
 END_TEST
 
+START_TEST(batches_keep_their_order_between_slots_and_files)
+{
+    enum { CALLS = 100 };
+    start(PLENTY);
+    for (int round = 1; round <= 2; round++) {
+        for (int i = 0; i < CALLS; i++)
+            use_layout(make_layout(make_sampler((float)(round * CALLS + i), NULL)));
+        ck_assert_uint_gt(test_find_files(getenv(SPOOL_VARIABLE), "").count, 1);
+        ck_assert_uint_eq(drain_uses(), round * CALLS * PIPELINES);
+        ck_assert_uint_eq(test_find_files(getenv(SPOOL_VARIABLE), "").count, 1);
+    }
+}
+END_TEST
+
 START_TEST(a_limit_on_file_size_raises_no_signal)
 {
     start(PLENTY);
+    spooled_take_slots(getenv(SPOOL_VARIABLE));
     struct rlimit limit;
     getrlimit(RLIMIT_FSIZE, &limit);
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){0, limit.rlim_max});
@@ -312,7 +327,7 @@ START_TEST(an_identifier_stands_for_code_that_any_process_has_shown)
         VK(&app, GetShaderModuleIdentifierEXT)(app.device, call->stages[0].module, &asked);
     else
         VK(&app, GetShaderModuleCreateInfoIdentifierEXT)
-        (app.device, &call->sources[0].module, &asked);
+    (app.device, &call->sources[0].module, &asked);
     for (int i = 0; i < PIPELINES; i++)
         VK(&app, DestroyShaderModule)(app.device, call->stages[i].module, NULL);
     call_free(call);
@@ -331,7 +346,9 @@ START_TEST(a_killed_game_keeps_what_it_had_made)
     start(PLENTY);
     pid_t game = fork();
     if (game == 0) {
-        for (uint32_t i = 0; i < CALLS; i++)
+        make_compute(0);
+        spooled_take_slots(getenv(SPOOL_VARIABLE));
+        for (uint32_t i = 1; i < CALLS; i++)
             make_compute(i * PIPELINES);
         raise(SIGKILL);
     }
@@ -360,6 +377,8 @@ START_TEST(threads_and_forks_record_while_the_spool_is_drained)
 {
     driver.handles = HANDLES_REUSED;
     start(PLENTY);
+    if (_i == 1)
+        spooled_take_slots(getenv(SPOOL_VARIABLE));
     pthread_t threads[THREADS];
     for (int i = 0; i < THREADS; i++)
         ck_assert_int_eq(pthread_create(&threads[i], NULL, make_many, NULL), 0);
@@ -416,10 +435,11 @@ TCase *recording_case(void)
     tcase_add_test(tcase, only_what_a_pipeline_needs_is_recorded_though_it_is_long_gone);
     tcase_add_test(tcase, an_unknown_structure_leaves_out_what_depends_on_it);
     tcase_add_test(tcase, a_full_spool_drops_a_library_and_its_link_until_later);
+    tcase_add_test(tcase, batches_keep_their_order_between_slots_and_files);
     tcase_add_test(tcase, a_limit_on_file_size_raises_no_signal);
     tcase_add_loop_test(tcase, an_identifier_stands_for_code_that_any_process_has_shown, 0, 2);
     tcase_add_test(tcase, a_killed_game_keeps_what_it_had_made);
-    tcase_add_test(tcase, threads_and_forks_record_while_the_spool_is_drained);
+    tcase_add_loop_test(tcase, threads_and_forks_record_while_the_spool_is_drained, 0, 2);
     if (!TEST_SANITIZED)
         tcase_add_test(tcase, a_32_bit_program_shares_the_spool_and_records_the_same);
     tcase_add_test(tcase, without_a_spool_nothing_more_is_hooked);

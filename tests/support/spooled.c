@@ -1,6 +1,15 @@
 #include "tests/support/spooled.h"
 
 #include "recording/decode.h"
+#include "recording/spool_layout.h"
+
+void spooled_take_slots(const char *folder)
+{
+    Spool *spool = spool_open(folder);
+    for (int i = 0; i < SPOOL_SLOTS; i++)
+        atomic_compare_exchange_strong(&spool->shared->states[i], &(uint64_t){0}, SPOOL_SLOT_TAKEN);
+    spool_close(spool);
+}
 
 bool spooled_has(const Spooled *spooled, uint64_t key)
 {

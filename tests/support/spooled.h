@@ -20,6 +20,9 @@ typedef struct Spooled {
 /* Drains the spool in that folder, and adds to `spooled`. */
 void spooled_read(Spooled *spooled, const char *folder);
 
+/* As if a writer had been killed in each, so that batches become files. */
+void spooled_take_slots(const char *folder);
+
 bool spooled_has(const Spooled *spooled, uint64_t key);
 
 #endif

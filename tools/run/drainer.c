@@ -21,6 +21,7 @@ static _Noreturn void drain(const ActiveLaunch *active)
         _exit(EXIT_FAILURE);
     collector_teach(&collector);
     setpriority(PRIO_PROCESS, 0, NICENESS);
+    spool_touch(collector.spool);
     spools_collect_ended(active->launch.id);
     while (poll(&(struct pollfd){CHILD_CHANNEL_FD, POLLIN, 0}, 1, TICK_MS) <= 0)
         collector_drain(&collector);
