@@ -38,11 +38,13 @@ class Registry:
             if enums.get("type") != "constants":
                 for enum in filter(is_for_vulkan, enums.iterfind("enum")):
                     self._add_value(enums.attrib["name"], enum, "0")
+        # These come with their type, even if another extension has another name for them.
+        base = {name for values in self.values.values() for name in values}
         owners = root.findall("feature") + root.findall("extensions/extension")
         required = [pair for o in filter(is_for_vulkan, owners) for pair in self._read_owner(o)]
         for name, origin in required:
             origins = self._origins[self.resolve(name)]
-            if origin not in origins:
+            if origin not in origins and self.resolve(name) not in base:
                 origins.append(origin)
 
     def _read_owner(self, owner: Element) -> List[Tuple[str, str]]:
