@@ -205,10 +205,14 @@ ReplayOutcome replayer_replay(Replayer *replayer, ObjectId pipeline)
     if (items_are_many(&replayer->items) || replayer->live_pipelines > MANY_PIPELINES)
         drop_items(replayer);
     Item *item = items_load_use(&replayer->items, pipeline);
-    if (item->state != ITEM_REFUSED && compiles_nothing(replayer, item))
+    bool is_trivial = item->state != ITEM_REFUSED && compiles_nothing(replayer, item);
+    if (is_trivial && (replayer->only_checks || has_libraries(item)))
         return (ReplayOutcome){.result = REPLAY_FAST_LINK};
     if (!checker_check(&replayer->checker, item))
         return item->outcome;
+    /* RADV stores an entry even for a library of fixed state. */
+    if (is_trivial && create(replayer, item))
+        return (ReplayOutcome){.result = REPLAY_FAST_LINK};
     if (replayer->only_checks &&
         (item->object.kind == OBJECT_SHADERS || !replayer->device.can_be_asked))
         return (ReplayOutcome){.result = REPLAY_CANNOT_ASK};
