@@ -27,7 +27,7 @@ START_TEST(each_change_is_noticed_once)
     assert_noticed("rm -r cache", "cache has been emptied", 2);
     assert_noticed("rm -r cache/*/??", "may have dropped some", 2);
     assert_noticed("LAST_VALUE=7 play game", "the recording has changed", 0);
-    assert_noticed("spvcache deny $SPVCACHE_BUILD/tests/driver-shaders/comp.spv; spvcache stop",
+    assert_noticed("spvcache deny add $SPVCACHE_BUILD/tests/driver-shaders/comp.spv; spvcache stop",
                    "the deny list has changed", 3);
     assert_noticed("echo '<driconf/>' >~/.drirc", "their settings have changed", 0);
     assert_noticed("truncate -s 100 $XDG_STATE_HOME/spvcache/*/*/precompiled-*", "not precompiled",

@@ -43,7 +43,7 @@ END_TEST
 START_TEST(the_game_starts_whatever_happens)
 {
     const char *out = output_of(7, "record game\n"
-                                   "VK_DRIVER_FILES=/nonexistent spvcache run --precompile "
+                                   "VK_DRIVER_FILES=$PWD/a.spv spvcache run --precompile "
                                    "--app game -- sh -c 'echo started; exit 7' 2>errors");
     ck_assert_str_eq(out, "started\n");
     ck_assert_contains(test_read_file("errors").data, "game: unfinished: the driver has 0 of 2");

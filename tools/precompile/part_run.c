@@ -20,6 +20,8 @@
 /* A cache that gains more than it loses looks untouched, so the driver is asked again in time. */
 #define TRUSTED_NS (INT64_C(7) * 24 * 3600 * 1000000000)
 
+enum { MOST_ROUNDS = 8, FEW_MISSING = 4 };
+
 typedef struct PartRun {
     Session *session;
     Target *target;
@@ -98,10 +100,22 @@ static bool compile_and_check(PartRun *run, bool *may_have_lost)
     DriverStamp before = driver_stamp(&run->part->setup);
     if (!compile(run))
         return false;
-    *may_have_lost = driver_change_since(&run->part->setup, &before) != DRIVER_UNCHANGED;
+    DriverChange change = driver_change_since(&run->part->setup, &before);
+    /* A cache that the children have only just made has lost nothing. */
+    *may_have_lost = change == DRIVER_CACHE_EMPTIED && before.cache_files == 0
+                         ? cache_is_full(run->part)
+                         : change != DRIVER_UNCHANGED;
     if (*may_have_lost)
         work_change_all(&run->work, PIPELINE_READY, PIPELINE_UNCHECKED);
     return check(run);
+}
+
+/* A full cache drops entries in no exact order, so it may have room for the missing after all. */
+static bool deserves_another_round(const Work *work, int round)
+{
+    size_t missing = work_count(work, PIPELINE_MISSING);
+    bool are_few = missing <= FEW_MISSING + work->source->use_count / 20;
+    return missing > 0 && round < MOST_ROUNDS && (are_few || round == 1);
 }
 
 /* False if it was stopped. */
@@ -112,15 +126,14 @@ static bool run_passes(PartRun *run)
         work_change_all(work, PIPELINE_TO_DO, PIPELINE_UNCHECKED);
         return check(run);
     }
-    bool may_have_lost;
-    if (!compile_and_check(run, &may_have_lost))
-        return false;
-    /* A full cache drops entries in no exact order, so it may have room for these after all. */
-    if (!may_have_lost || work_count(work, PIPELINE_MISSING) == 0 ||
-        work_count(work, PIPELINE_READY) == 0)
-        return true;
-    work_change_all(work, PIPELINE_MISSING, PIPELINE_TO_DO);
-    return compile_and_check(run, &may_have_lost);
+    for (int round = 1;; round++) {
+        bool may_have_lost;
+        if (!compile_and_check(run, &may_have_lost))
+            return false;
+        if (!may_have_lost || !deserves_another_round(work, round))
+            return true;
+        work_change_all(work, PIPELINE_MISSING, PIPELINE_TO_DO);
+    }
 }
 
 static void set_short_of_room(Part *part, Verdict verdict)
