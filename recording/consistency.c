@@ -164,6 +164,8 @@ bool is_consistent_pipeline(const void *info, const PipelineState *state,
     const VkGraphicsPipelineCreateInfo *graphics = info;
     if (graphics->stageCount != 0 && !graphics->pStages)
         return false;
+    if (!rule_ignores(state, RULE_RASTERIZATION) && graphics->stageCount == 0)
+        return false;
     VkShaderStageFlags unused = VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_TASK_BIT_EXT |
                                 VK_SHADER_STAGE_MESH_BIT_EXT |
                                 VK_SHADER_STAGE_CLUSTER_CULLING_BIT_HUAWEI;

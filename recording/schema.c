@@ -30,9 +30,7 @@ const Enumerant schema_enumerants[] = {
 #include "recording/schema.inc"
 };
 
-static const struct {
-    uint16_t first, count;
-} enumerations[] = {
+const Enumeration schema_enumerations[] = {
 #define ENUMERATION(name, count) {FIRST_##name, count},
 #include "recording/schema.inc"
 };
@@ -161,8 +159,8 @@ const Member *schema_selected(const Structure *structure, const Member *member, 
 
 const Enumerant *schema_enumerant(uint16_t enumeration, uint32_t value)
 {
-    return find_row(value, &schema_enumerants[enumerations[enumeration].first],
-                    enumerations[enumeration].count, sizeof(Enumerant));
+    return find_row(value, &schema_enumerants[schema_enumerations[enumeration].first],
+                    schema_enumerations[enumeration].count, sizeof(Enumerant));
 }
 
 unsigned schema_dynamic_state(uint32_t state)

@@ -108,9 +108,14 @@ typedef struct Enumerant {
     uint32_t value;
 } Enumerant;
 
+typedef struct Enumeration {
+    uint16_t first, count; /* in schema_enumerants */
+} Enumeration;
+
 extern const Structure schema_structures[]; /* by rising type */
 extern const size_t schema_structure_count;
 extern const Member schema_members[];
+extern const Enumeration schema_enumerations[];
 extern const Enumerant schema_enumerants[];
 
 /* NULL for an sType that is not in the table. */

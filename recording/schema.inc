@@ -1026,7 +1026,7 @@ MEMBER(VkPhysicalDeviceDisplacementMicromapFeaturesNV, displacementMicromap, (8,
 STRUCTURE(VkPhysicalDeviceClusterCullingShaderFeaturesHUAWEI, 1000404000, (16, 16, 24), 2, RECORDED, NONE, "VK_HUAWEI_cluster_culling_shader", INDEX_VkPhysicalDeviceFeatures2 + 1, INDEX_VkDeviceCreateInfo + 1)
 MEMBER(VkPhysicalDeviceClusterCullingShaderFeaturesHUAWEI, clustercullingShader, (8, 8, 16), BOOL, 0, INLINE, 1, 0, 0, NONE, 0, 0)
 MEMBER(VkPhysicalDeviceClusterCullingShaderFeaturesHUAWEI, multiviewClusterCullingShader, (12, 12, 20), BOOL, 0, INLINE, 1, 0, 0, NONE, 0, 0)
-STRUCTURE(VkPhysicalDeviceClusterCullingShaderVrsFeaturesHUAWEI, 1000404002, (12, 12, 24), 1, RECORDED, NONE, "VK_HUAWEI_cluster_culling_shader", INDEX_VkPhysicalDeviceClusterCullingShaderFeaturesHUAWEI + 1)
+STRUCTURE(VkPhysicalDeviceClusterCullingShaderVrsFeaturesHUAWEI, 1000404002, (12, 12, 24), 1, RECORDED, NONE, "VK_HUAWEI_cluster_culling_shader", INDEX_VkPhysicalDeviceClusterCullingShaderFeaturesHUAWEI + 1, INDEX_VkPhysicalDeviceFeatures2 + 1, INDEX_VkDeviceCreateInfo + 1)
 MEMBER(VkPhysicalDeviceClusterCullingShaderVrsFeaturesHUAWEI, clusterShadingRate, (8, 8, 16), BOOL, 0, INLINE, 1, 0, 0, NONE, 0, 0)
 STRUCTURE(VkPhysicalDeviceBorderColorSwizzleFeaturesEXT, 1000411000, (16, 16, 24), 2, RECORDED, NONE, "VK_EXT_border_color_swizzle", INDEX_VkPhysicalDeviceFeatures2 + 1, INDEX_VkDeviceCreateInfo + 1)
 MEMBER(VkPhysicalDeviceBorderColorSwizzleFeaturesEXT, borderColorSwizzle, (8, 8, 16), BOOL, 0, INLINE, 1, 0, 0, NONE, 0, 0)

@@ -81,7 +81,7 @@ class Schema:
         self.structures: Set[str] = set()
         self.enumerations: Set[str] = set()
         self.keys: Set[str] = set()
-        for root in rules.ROOTS:
+        for root in filter(registry.exists, rules.ROOTS):
             self.reach(root, [])
 
     def recorded_fields(self, name: str) -> List[Field]:
@@ -100,6 +100,11 @@ class Schema:
                  and self.registry.category(f.type) in ("struct", "union")]
         for other in inner + [link for link, heads in self.links.items() if name in heads]:
             self.reach(other, path + [name])
+
+    def heads(self, name: str) -> List[str]:
+        """What extends a chained structure is in the same chains as that one."""
+        direct = [head for head in self.links.get(name, []) if head in self.structures]
+        return list(dict.fromkeys(direct + [h for head in direct for h in self.heads(head)]))
 
     def element(self, key: str, field: Field) -> Tuple[str, str]:
         """The MemberType and the target."""
@@ -158,8 +163,7 @@ class Schema:
         number = self.registry.structure_type(name)
         treatment = ("SKIPPED" if name in rules.SKIPPED else
                      "REFUSED" if name in rules.REFUSED else "RECORDED")
-        heads = [f"INDEX_{h} + 1" for h in self.links.get(name, [])
-                 if h in self.structures and treatment == "RECORDED"]
+        heads = [f"INDEX_{h} + 1" for h in self.heads(name) if treatment == "RECORDED"]
         if len(heads) > MAX_EXTENDED:
             raise ValueError(f"{name} extends more structures than a row has room for")
         self.keys.add(rules.key(name))

@@ -1,7 +1,7 @@
 """What the registry does not say: which structures and members are recorded, and when.
 
-Members go by the structure's name without Vk, Pipeline, State, CreateInfo and the vendor, where
-that leaves something: see `key`. The generator fails on a key that names nothing.
+Members go by their structure's `key`: VkPipelineViewportStateCreateInfo is Viewport. The generator
+fails on a key that names nothing.
 """
 import re
 
@@ -46,12 +46,13 @@ REFUSED = """VkExternalFormatANDROID VkExternalFormatQNX VkExternalFormatOHOS
 
 PIPELINES = ["GraphicsPipeline", "ComputePipeline", "RayTracingPipeline"]
 
+# These take no bytes, so adding or removing one of a known structure would change the format.
 OMITTED = """Instance.enabledLayerCount Instance.ppEnabledLayerNames Device.enabledLayerCount
     Device.ppEnabledLayerNames Device.queueCreateInfoCount Device.pQueueCreateInfos Shader.codeSize
     RayTracingShaderGroup.pShaderGroupCaptureReplayHandle""".split()
 OMITTED += [f"{p}.basePipeline{m}" for p in PIPELINES for m in ("Handle", "Index")]
 
-# The Rule of ignored.h that each member or chained structure follows. NONE says that a pointer
+# The Rule of schema.h that each member or chained structure follows. NONE says that a pointer
 # which the registry marks `noautovalidity` is always read.
 RULES = {
     "NONE": "Shader.pSetLayouts RenderingAttachmentLocationInfo.pColorAttachmentLocations "

@@ -1,7 +1,7 @@
 # libFuzzer targets. `make fuzz` runs each for FUZZ_SECONDS and `make fuzz-NAME` one; they need
 # clang. What they find becomes a test in the suite of the part at fault.
 
-FUZZERS := module requests replies store foz export recording
+FUZZERS := module requests replies store foz export recording object
 FUZZ_SECONDS ?= 1200
 FUZZ_CC ?= clang
 FUZZ_BUILD := build/fuzz
@@ -24,11 +24,12 @@ $(BUILD)/fuzz-replies: $(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS)
 $(BUILD)/fuzz-store: $(STORE_OBJECTS)
 $(BUILD)/fuzz-foz: $(TOOLS) $(BUILD)/obj/tests/support/foz_writer.o
 $(BUILD)/fuzz-export $(BUILD)/fuzz-recording: $(TOOLS)
+$(BUILD)/fuzz-object: $(OBJECT_SAMPLES) $(RECORDING) $(BASE)
 $(addprefix $(BUILD)/fuzz-,$(FUZZERS)): $(BUILD)/fuzz-%: $(call fuzz_target,%)
 	$(LINK) -fsanitize=fuzzer $(STORE_LIBS) $(FOZ_LIBS)
 
 $(BUILD)/tests/fuzz-seeds: $(call objects,tests/fuzz/seeds) $(TEST_SUPPORT_OBJECTS) \
-		$(PROTOCOL_OBJECTS) $(TOOLS) | $(BUILD)/tests
+		$(PROTOCOL_OBJECTS) $(OBJECT_SAMPLES) $(TOOLS) $(RECORDING) | $(BUILD)/tests
 	$(LINK) $(FOZ_LIBS) $(PACKING_LIBS) $(CHECK_LIBS)
 
 $(FUZZ_BUILD)/seeds/made: $(BUILD)/tests/fuzz-seeds $(wildcard tests/passes/cases/*/*) \

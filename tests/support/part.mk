@@ -70,3 +70,5 @@ $(NEWER_PROGRAMS): tests/support/programs/newer-tool.sh | $(NEWER_TOOLS)
 $(NEWER_TOOLS)/lavapipe.json: | $(NEWER_TOOLS) $(MESA25)
 	sed "s|libvulkan_lvp.so|../../$$(echo $(MESA25)/usr/lib/*/libvulkan_lvp.so)|" \
 		$(MESA25)/usr/share/vulkan/icd.d/lvp_icd*.json > $@
+
+OBJECT_SAMPLES := $(call objects,tests/support/objects)

@@ -6,6 +6,7 @@
 #include "protocol/entries.h"
 #include "tests/support/foz_samples.h"
 #include "tests/support/made_objects.h"
+#include "tests/support/objects/samples.h"
 #include "tests/support/pass_case/case.h"
 #include "tools/fossilize/format.h"
 #include "tools/recordings/block.h"
@@ -197,6 +198,21 @@ START_TEST(recordings)
 }
 END_TEST
 
+START_TEST(objects)
+{
+    for (unsigned seed = 0; seed < 200; seed++) {
+        Decoded sample = sample_make(seed, 0);
+        Encoded encoded;
+        ck_assert_int_eq(sample_encode(&encoded, &sample), ENCODE_OK);
+        uint8_t *input = test_alloc(1 + encoded.object.size);
+        input[0] = (uint8_t)encoded.object.kind;
+        memcpy(input + 1, encoded.object.bytes, encoded.object.size);
+        save("object", input, 1 + encoded.object.size);
+        encoded_free(&encoded);
+    }
+}
+END_TEST
+
 int main(int argc, char **argv)
 {
     if (argc != 2)
@@ -210,5 +226,6 @@ int main(int argc, char **argv)
     tcase_add_test(others, replies);
     tcase_add_test(others, archives);
     tcase_add_test(others, recordings);
+    tcase_add_test(others, objects);
     return test_main("fuzz seeds", TEST_CASES(shaders, others));
 }
