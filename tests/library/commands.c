@@ -92,6 +92,19 @@ START_TEST(an_import_meets_the_local_game_and_its_device)
 }
 END_TEST
 
+START_TEST(imports_from_two_stores_are_one_game)
+{
+    launch(&(Game){.name = "portal"}, ROOMY, (Play){.count = 2});
+    launch(&portal, ROOMY, (Play){1, .count = 2});
+    launch(&(Game){"Portal", 999, ""}, ROOMY, (Play){9, .count = 1});
+    shell(0, "spvcache export --recordings shared");
+    move_to_another_machine();
+    shell(0, "spvcache import shared");
+    ck_assert_int_eq(number_from(0, "spvcache list --game 400 --json", "pipelines"), 3);
+    ck_assert_int_eq(number_from(0, "spvcache list --game 999 --json", "pipelines"), 1);
+}
+END_TEST
+
 START_TEST(an_export_has_none_of_the_users_folders)
 {
     Game game = {"/home/alice/bin/run", 0, "/home/alice/bin/run"};
@@ -171,6 +184,7 @@ TCase *commands_case(void)
     tcase_add_test(tests, only_an_option_shows_or_removes_recordings);
     tcase_add_test(tests, an_export_carries_all_games_or_one);
     tcase_add_test(tests, an_import_meets_the_local_game_and_its_device);
+    tcase_add_test(tests, imports_from_two_stores_are_one_game);
     tcase_add_test(tests, an_export_has_none_of_the_users_folders);
     tcase_add_test(tests, only_paths_lose_their_folders);
     tcase_add_test(tests, an_import_cannot_push_out_what_was_recorded);

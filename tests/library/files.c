@@ -238,6 +238,32 @@ START_TEST(a_newer_format_is_left_alone)
 }
 END_TEST
 
+/* Users' recordings cannot be made again, so these bytes must always open. */
+START_TEST(a_block_of_version_1_is_read)
+{
+    static const char file[] =
+        "\x53\x50\x56\x52\x01\x00\x00\x00\x02\x00\x00\x00\x01\x00\x00\x00\x27\x00\x00\x00\x30\x00"
+        "\x00\x00\xf3\xf1\xfd\x51\x2d\x14\x51\xf5\xef\xc9\xf5\x96\xaf\x6d\x7c\xd3\xae\xf8\x0f\xed"
+        "\x3e\x1b\xa2\x67\x01\x00\x00\x00\x00\x00\x00\x00\x02\x02\x00\x00\x00\x00\x00\x00\x00\x08"
+        "\x03\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\xdc\x05\x00\x00\x28\xb5"
+        "\x2f\xfd\x20\x27\x39\x01\x00\x1c\x00\x00\x00\x12\x00\x00\x00\x05\x00\x00\x00\x05\x00\x00"
+        "\x00\x73\x74\x61\x74\x65\x00\x03\x02\x23\x07\x81\x80\x08\x0f\x03\x01\x00\x02\x00\x25\xfe"
+        "\xf3\x40";
+    launch(&portal, ROOMY, (Play){0});
+    test_write_file(CURRENT, file, sizeof file - 1);
+    PipelineSource *source = open_game(&portal, NULL);
+    const Use *use = source->uses;
+    ck_assert(source->use_count == 1 && use->device == 3 && use->milliseconds == 1500);
+    Object object;
+    ck_assert(source->get(source, use->pipeline, &object) && object.kind == OBJECT_PIPELINE);
+    ck_assert(object.size == 5 && memcmp(object.bytes, "state", 5) == 0);
+    Object code = made_code(7, 1);
+    ck_assert(source->get(source, 1, &object) && object.size == code.size);
+    ck_assert_mem_eq(object.bytes, code.bytes, code.size);
+    source->close(source);
+}
+END_TEST
+
 /* Each launch adds a few variants of one shader, flushing after each. */
 START_TEST(many_small_appends_take_under_half_of_an_archive)
 {
@@ -283,5 +309,6 @@ TCase *files_case(void)
     tcase_add_test(tests, a_launch_beyond_the_bound_does_not_keep_the_next_one_out);
     tcase_add_test(tests, a_newer_format_is_left_alone);
     tcase_add_test(tests, many_small_appends_take_under_half_of_an_archive);
+    tcase_add_test(tests, a_block_of_version_1_is_read);
     return tests;
 }

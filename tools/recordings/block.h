@@ -19,7 +19,7 @@ enum {
     BLOCK_HEAD_SIZE = 48,
     BLOCK_MAX_OBJECT = 32 << 20,
     /* A block is full at either. Larger ones compress better, and take longer for one object. */
-    BLOCK_FULL_CONTENT = 1 << 20,
+    BLOCK_FULL_CONTENT = 256 << 10,
     BLOCK_MAX_ENTRIES = 1 << 14,
 };
 

@@ -56,8 +56,11 @@ static void add_import(Library *library, const char *folder)
     RecordingLabel label = recording_label_read(folder);
     bool is_attached = false;
     for (size_t i = 0; i < library->count; i++) {
-        if (is_import_for(&label.game, &library->games[i].game)) {
-            attach(&library->games[i], folder, &label);
+        GameRecording *recording = &library->games[i];
+        if (is_import_for(&label.game, &recording->game)) {
+            attach(recording, folder, &label);
+            if (!recording->is_local && label.game.steam_id != 0)
+                recording->game = label.game;
             is_attached = true;
         }
     }

@@ -13,7 +13,7 @@
 #include <unistd.h>
 #include <vulkan/vulkan_core.h>
 
-enum { CACHED_BLOCKS = 64, CACHED_BYTES = 24 << 20 };
+enum { CACHED_BLOCKS = 128, CACHED_BYTES = 32 << 20 };
 
 typedef struct BlockPlace {
     int fd;
