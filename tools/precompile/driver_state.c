@@ -75,10 +75,9 @@ static uint64_t hash_times(const glob_t *folders)
 }
 
 /* Games share a cache, and listing a large one takes a tenth of a second, so the count is kept. */
-static uint64_t count_entries(const glob_t *folders)
+static uint64_t count_entries(const glob_t *folders, uint64_t times)
 {
     static uint64_t counted_times, count;
-    uint64_t times = hash_times(folders);
     if (times == counted_times)
         return count;
     counted_times = times;
@@ -99,7 +98,8 @@ static DriverCache mesa_multi_file(const char *parent)
     DriverCache cache = cache_in(parent, "/mesa_shader_cache");
     cache.used = read_index(&cache);
     glob_t folders = path_glob(cache.folder, "[0-9a-f][0-9a-f]");
-    cache.files = count_entries(&folders);
+    cache.writes = hash_times(&folders);
+    cache.files = count_entries(&folders, cache.writes);
     globfree(&folders);
     return cache;
 }
@@ -143,6 +143,7 @@ static DriverCache mesa_cache(const DriverSetup *setup, const char *parent)
     DriverCache database = mesa_database(parent);
     DriverCache cache = database.used > files.used ? database : files;
     cache.files = files.files + database.files;
+    cache.writes = files.writes;
     cache.identity = files.identity + database.identity;
     cache.limit = mesa_limit(setup);
     cache.raise = "set MESA_SHADER_CACHE_MAX_SIZE, say to 10G, for all programs that use it";
@@ -214,7 +215,7 @@ static uint64_t hash_driver(const DriverSetup *setup)
 DriverStamp driver_stamp(const DriverSetup *setup)
 {
     DriverCache cache = driver_cache(setup);
-    return (DriverStamp){hash_driver(setup), cache.identity, cache.used, cache.files};
+    return (DriverStamp){hash_driver(setup), cache.identity, cache.used, cache.files, cache.writes};
 }
 
 DriverChange driver_change_since(const DriverSetup *setup, const DriverStamp *stamp)
@@ -225,7 +226,9 @@ DriverChange driver_change_since(const DriverSetup *setup, const DriverStamp *st
     if (cache.identity != stamp->cache_identity)
         return DRIVER_CACHE_EMPTIED;
     bool has_shrunk = cache.used < stamp->cache_used || cache.files < stamp->cache_files;
-    bool has_grown = cache.used > stamp->cache_used || cache.files > stamp->cache_files;
-    return has_shrunk || (has_grown && driver_cache_is_full(&cache)) ? DRIVER_CACHE_TRIMMED
-                                                                     : DRIVER_UNCHANGED;
+    /* A full cache drops as much as it takes, and so may not grow. */
+    bool is_written = cache.used > stamp->cache_used || cache.files > stamp->cache_files ||
+                      cache.writes != stamp->cache_writes;
+    return has_shrunk || (is_written && driver_cache_is_full(&cache)) ? DRIVER_CACHE_TRIMMED
+                                                                      : DRIVER_UNCHANGED;
 }

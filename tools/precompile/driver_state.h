@@ -12,6 +12,7 @@ typedef struct DriverCache {
     uint64_t limit;    /* 0 if there is none, or it is not known */
     const char *raise; /* how to raise the limit, for a message; NULL without one */
     uint64_t files;
+    uint64_t writes;   /* differs once an entry is added or removed; 0 if the files do not tell */
     uint64_t identity; /* differs once the cache has been deleted and made again */
 } DriverCache;
 
@@ -26,6 +27,7 @@ typedef struct DriverStamp {
     uint64_t cache_identity;
     uint64_t cache_used;
     uint64_t cache_files;
+    uint64_t cache_writes;
 } DriverStamp;
 
 /* Take it when the last child has ended. */

@@ -167,10 +167,8 @@ static void judge(PartRun *run)
     Result *result = &run->part->result;
     const uint64_t *of = result->counts;
     const char *doubt = run->part->setup.doubt;
-    const char *failure = run->work.failure.detail;
     if (of[PIPELINE_TO_DO] + of[PIPELINE_UNCHECKED] > 0)
-        result_set(result, VERDICT_UNFINISHED, "%s",
-                   *failure != '\0' ? failure : "the daemon did not answer");
+        result_set(result, VERDICT_UNFINISHED, "%s", run->work.failure.detail);
     else if (run->mismatch)
         result_set(result, VERDICT_NOT_KEPT, "%s", run->mismatch);
     else if (of[PIPELINE_MISSING] > 0)

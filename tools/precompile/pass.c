@@ -38,6 +38,7 @@ typedef struct Pass {
     Work *work;
     WorkerOptions options;
     bool tries_suspects;
+    bool is_last_round;
     double stopped_at; /* or 0 */
 
     size_t *queue;
@@ -135,11 +136,12 @@ static PipelineState state_after(ReplayResult result)
     return states[result];
 }
 
-/* Our code may be there, but without the daemon the layer could not name it. */
-static bool says_nothing(const ReplayOutcome *outcome)
+/* A check does not wait for the optimizer, so the layer may find our code in a later round. */
+static bool says_nothing(const Pass *pass, const ReplayOutcome *outcome)
 {
-    return (outcome->result == REPLAY_NOT_FOUND && outcome->flags & REPLAY_UNANSWERED) ||
-           (outcome->result == REPLAY_FAILED && machine_is_short_of_memory());
+    if (outcome->result == REPLAY_NOT_FOUND)
+        return outcome->flags & REPLAY_UNANSWERED && !pass->is_last_round;
+    return outcome->result == REPLAY_FAILED && machine_is_short_of_memory();
 }
 
 static void note_outcome(Pass *pass, size_t number, const ReplayOutcome *outcome)
@@ -156,7 +158,7 @@ static void note_outcome(Pass *pass, size_t number, const ReplayOutcome *outcome
         child->state = CHILD_IDLE;
     if (pass->tries_suspects || outcome->flags & REPLAY_WANTS_RESTART)
         finish(pass, number);
-    if (says_nothing(outcome)) {
+    if (says_nothing(pass, outcome)) {
         work->failure = *outcome;
         return;
     }
@@ -281,6 +283,7 @@ static bool run_pass(Work *work, PipelineState waiting)
     };
     pass.options.only_checks = waiting == PIPELINE_UNCHECKED;
     for (int round = 0; round < MOST_ROUNDS && pass.stopped_at == 0; round++) {
+        pass.is_last_round = round == MOST_ROUNDS - 1;
         run_round(&pass, waiting);
         run_round(&pass, PIPELINE_SUSPECT);
         work_change_all(work, PIPELINE_SUSPECT, waiting);

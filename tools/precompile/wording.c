@@ -43,7 +43,7 @@ static void print_counts(FILE *stream, const Result *result)
         [PIPELINE_FAILED] = "refused",
         [PIPELINE_SKIPPED] = "skipped",
     };
-    fprintf(stream, "the driver has %" PRIu64 " of %" PRIu64 " pipeline%s",
+    fprintf(stream, ": the driver has %" PRIu64 " of %" PRIu64 " pipeline%s",
             result->counts[PIPELINE_READY], result->pipelines, text_plural(result->pipelines));
     for (PipelineState state = 0; state < PIPELINE_STATES; state++)
         if (words[state] && result->counts[state] > 0)
@@ -55,12 +55,13 @@ char *wording_summary(const Result *result, uint64_t unrecorded)
     char *text = NULL;
     size_t size = 0;
     FILE *stream = alloc_checked(open_memstream(&text, &size));
-    fprintf(stream, "%s: ", verdicts[result->verdict].words);
-    if (result->verdict == VERDICT_EMPTY || result->verdict == VERDICT_OUTDATED ||
-        result->verdict == VERDICT_NOT_PRECOMPILED)
-        fprintf(stream, "%" PRIu64 " pipeline%s recorded", result->pipelines,
+    fputs(verdicts[result->verdict].words, stream);
+    bool has_counts =
+        result->verdict != VERDICT_OUTDATED && result->verdict != VERDICT_NOT_PRECOMPILED;
+    if (result->pipelines > 0 && !has_counts)
+        fprintf(stream, ": %" PRIu64 " pipeline%s recorded", result->pipelines,
                 text_plural(result->pipelines));
-    else
+    else if (result->pipelines > 0)
         print_counts(stream, result);
     if (unrecorded > 0)
         fprintf(stream, "; %" PRIu64 " more could not be recorded", unrecorded);

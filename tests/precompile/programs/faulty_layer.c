@@ -48,7 +48,9 @@ static VkResult create_pipelines(VkDevice device, VkPipelineCache cache, uint32_
         abort();
     if (has_fault("hold", value))
         note_process(path_of("held", value).text);
-    while (has_fault("hang", value) || has_fault("hold", value))
+    if (has_fault("hang", value))
+        pause();
+    while (has_fault("hold", value))
         poll(NULL, 0, 10);
     return ((PFN_vkCreateComputePipelines)small_layer_next(device))(device, cache, count, infos,
                                                                     allocator, pipelines);
