@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* These say how the call should go, and no driver compiles differently for them. */
+/* These say how the call should go, and not what is compiled. */
 #define FLAGS_OF_THE_CALL                                                                          \
     (VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT |                                    \
      VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT | VK_PIPELINE_CREATE_DERIVATIVE_BIT |          \
@@ -167,7 +167,7 @@ static void put_member(Encoder *e, const Structure *structure, const Member *mem
         need == NEED_IGNORED ? (const char *)zeros : (const char *)base + member->offset;
     uint64_t count = member->count;
     if (member->shape != SHAPE_INLINE) {
-        memcpy(&elements, elements, sizeof elements);
+        memcpy(&elements, elements, sizeof(void *));
         count = elements ? schema_length(structure, member, base) : 0;
         put_number(e, count != 0);
     }

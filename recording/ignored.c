@@ -103,6 +103,7 @@ static void apply_dynamic_states(PipelineState *state, unsigned used)
 {
     bool blending = DYNAMIC(COLOR_BLEND_ENABLE_EXT) && DYNAMIC(COLOR_BLEND_EQUATION_EXT) &&
                     DYNAMIC(COLOR_WRITE_MASK_EXT);
+    /* A device with coherent advanced blending may still read them, but on others they are wild. */
     read_if(state, RULE_BLEND_ATTACHMENTS, !blending);
     read_if(state, RULE_VIEWPORTS, !DYNAMIC(VIEWPORT) && !DYNAMIC(VIEWPORT_WITH_COUNT));
     read_if(state, RULE_SCISSORS, !DYNAMIC(SCISSOR) && !DYNAMIC(SCISSOR_WITH_COUNT));

@@ -10,5 +10,5 @@ $(RECORDING_32): $(patsubst $(BUILD)/obj/%,$(BUILD)/obj/32/%,$(call objects,reco
 VULKAN_REGISTRY ?= /usr/share/vulkan/registry/vk.xml
 .PHONY: vulkan-structures
 vulkan-structures: | generated
-	$(PYTHON) -B recording/generator/make_schema.py $(VULKAN_REGISTRY) >$(BUILD)/schema.inc
-	mv $(BUILD)/schema.inc recording/schema.inc
+	$(PYTHON) -B recording/generator/make_schema.py $(VULKAN_REGISTRY) >$(BUILD)/registry.inc
+	mv $(BUILD)/registry.inc recording/registry.inc

@@ -13,7 +13,7 @@ const Structure schema_structures[] = {
 #define STRUCTURE(name, type, sizes, count, treatment, rule, origins, ...)                         \
     {type,        FOR_THIS_ABI sizes, FIRST_##name, count, STRUCTURE_##treatment,                  \
      RULE_##rule, {__VA_ARGS__}},
-#include "recording/schema.inc"
+#include "recording/registry.inc"
 };
 const size_t schema_structure_count = sizeof schema_structures / sizeof *schema_structures;
 
@@ -21,18 +21,18 @@ const Member schema_members[] = {
 #define MEMBER(structure, name, offsets, type, target, shape, count, length, optional, rule, ...)  \
     {FOR_THIS_ABI offsets, target,     MEMBER_##type, SHAPE_##shape, count, length, optional,      \
      RULE_##rule,          __VA_ARGS__},
-#include "recording/schema.inc"
+#include "recording/registry.inc"
 };
 
 /* Each enumeration's are together, by rising value. */
 const Enumerant schema_enumerants[] = {
 #define ENUMERANT(name, value, origins) {value},
-#include "recording/schema.inc"
+#include "recording/registry.inc"
 };
 
 const Enumeration schema_enumerations[] = {
 #define ENUMERATION(name, count) {FIRST_##name, count},
-#include "recording/schema.inc"
+#include "recording/registry.inc"
 };
 
 /*

@@ -1,7 +1,7 @@
 /*
- * The Vulkan structures that objects are made from, as generated from the registry into schema.inc.
- * Rows refer to each other by index, so that loading them takes no relocation. Indices change when
- * the table is made again: never store one. The names are in schema_names.h.
+ * The Vulkan structures that objects are made from, as generated from the registry into
+ * registry.inc. Rows refer to each other by index, so that loading them takes no relocation.
+ * Indices change when the table is made again: never store one. The names are in schema_names.h.
  */
 #ifndef SPVCACHE_RECORDING_SCHEMA_H
 #define SPVCACHE_RECORDING_SCHEMA_H
@@ -56,7 +56,7 @@ typedef struct Structure {
     uint16_t first_member;
     uint8_t member_count; /* without sType and pNext */
     uint8_t treatment;
-    uint8_t rule;        /* when a chain's structure is ignored; for ignored.c */
+    uint8_t rule;        /* for one in a chain */
     uint16_t extends[4]; /* 1 + the index of each structure in whose chain it may be */
 } Structure;
 

@@ -1,28 +1,28 @@
-/* The index of each row of schema.inc, by its name. */
+/* The index of each row of registry.inc, by its name. */
 #ifndef SPVCACHE_RECORDING_SCHEMA_INDICES_H
 #define SPVCACHE_RECORDING_SCHEMA_INDICES_H
 
 enum {
 #define STRUCTURE(name, ...) INDEX_##name,
-#include "recording/schema.inc"
+#include "recording/registry.inc"
 };
 
 enum {
 #define ENUMERATION(name, ...) INDEX_##name,
-#include "recording/schema.inc"
+#include "recording/registry.inc"
 };
 
 /* A FIRST_ takes the number of the row that follows it. */
 enum {
 #define STRUCTURE(name, ...) FIRST_##name, BEFORE_##name = FIRST_##name - 1,
 #define MEMBER(structure, name, ...) INDEX_##structure##_##name,
-#include "recording/schema.inc"
+#include "recording/registry.inc"
 };
 
 enum {
 #define ENUMERATION(name, ...) FIRST_##name, BEFORE_##name = FIRST_##name - 1,
 #define ENUMERANT(name, ...) INDEX_##name,
-#include "recording/schema.inc"
+#include "recording/registry.inc"
 };
 
 /* As schema_dynamic_state gives it. */

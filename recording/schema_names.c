@@ -10,14 +10,14 @@ static const struct Texts {
 #define ENUMERATION(name, count) char name_##name[sizeof #name];
 #define ENUMERANT(name, value, origins) char origins_##name[sizeof(origins)];
 #define OTHER_STRUCTURE(name, type) char name_##name[sizeof #name];
-#include "recording/schema.inc"
+#include "recording/registry.inc"
 } texts = {
 #define STRUCTURE(name, type, sizes, count, treatment, rule, origins, ...) #name, origins,
 #define MEMBER(structure, name, ...) #name,
 #define ENUMERATION(name, count) #name,
 #define ENUMERANT(name, value, origins) origins,
 #define OTHER_STRUCTURE(name, type) #name,
-#include "recording/schema.inc"
+#include "recording/registry.inc"
 };
 
 #define AT(text) offsetof(struct Texts, text)
@@ -26,29 +26,29 @@ static const struct {
     uint32_t name, origins;
 } structures[] = {
 #define STRUCTURE(name, ...) {AT(name_##name), AT(origins_##name)},
-#include "recording/schema.inc"
+#include "recording/registry.inc"
 };
 
 static const uint32_t members[] = {
 #define MEMBER(structure, name, ...) AT(name_##structure##_##name),
-#include "recording/schema.inc"
+#include "recording/registry.inc"
 };
 
 static const uint32_t enumerations[] = {
 #define ENUMERATION(name, ...) AT(name_##name),
-#include "recording/schema.inc"
+#include "recording/registry.inc"
 };
 
 static const uint32_t enumerants[] = {
 #define ENUMERANT(name, ...) AT(origins_##name),
-#include "recording/schema.inc"
+#include "recording/registry.inc"
 };
 
 static const struct {
     uint32_t type, name;
 } others[] = {
 #define OTHER_STRUCTURE(name, type) {type, AT(name_##name)},
-#include "recording/schema.inc"
+#include "recording/registry.inc"
 };
 
 static const char *text_at(uint32_t offset)

@@ -236,7 +236,7 @@ bool spool_add(Spool *spool, const SpoolEntry *entries, size_t count)
     for (size_t i = 0; i < count; i++)
         size += spool_entry_size(entries[i].size);
     uint64_t room = spool_room_for(size);
-    bool fits = (spool->shared->used += room) <= spool->shared->header.room;
+    bool fits = atomic_fetch_add(&spool->shared->used, room) + room <= spool->shared->header.room;
     /* Its number is taken after the caller has learned what it may rely on, which orders batches.
      */
     Batch batch = {++spool->shared->batches, size, entries, count};

@@ -1,4 +1,4 @@
-"""make_schema.py VK_XML: prints schema.inc. It fails on a member that needs a decision."""
+"""make_schema.py VK_XML: prints registry.inc. It fails on a member that needs a decision."""
 import math
 import sys
 from typing import Dict, Iterator, List, NamedTuple, Set, Tuple

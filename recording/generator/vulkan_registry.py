@@ -17,7 +17,7 @@ class Field:
 
 
 def is_for_vulkan(element: Element) -> bool:
-    return "vulkan" in (element.get("api") or element.get("supported", "vulkan")).split(",")
+    return "vulkan" in (element.get("api") or element.get("supported") or "vulkan").split(",")
 
 
 def name_of(element: Element) -> str:

@@ -1,4 +1,4 @@
-"""check_layout.py [CC_FLAG]...: has the compiler compare schema.inc with the Vulkan headers.
+"""check_layout.py [CC_FLAG]...: has the compiler compare registry.inc with the Vulkan headers.
 
 It prints how many sizes, offsets and values it compared: those that the headers have.
 """
@@ -22,7 +22,7 @@ def claims(headers: str, abi: int) -> Iterator[str]:
     known = set(re.findall(r"typedef (?:struct|union) (\w+) \{", headers))
     constants = set(re.findall(r"^ +(VK_\w+) = ", headers, re.MULTILINE))
     are_bits = False
-    for line in Path("recording/schema.inc").read_text().splitlines():
+    for line in Path("recording/registry.inc").read_text().splitlines():
         row, name, *rest = re.findall(r"\w+", line) + ["", ""]
         if row == "STRUCTURE" and name in known:
             yield f"sizeof({name}) == {rest[1 + abi]}"

@@ -41,6 +41,8 @@ static void compare_members(const Structure *structure, const char *given, const
             a = *(char *const *)a;
             b = *(char *const *)b;
         }
+        if (!b)
+            continue;
         if (member->type == MEMBER_UNION) {
             arrived[member - schema_members] = true;
             member = schema_selected(structure, member, got);
@@ -49,7 +51,7 @@ static void compare_members(const Structure *structure, const char *given, const
         bool may_be_zeroed = member->type == MEMBER_STRUCT && (member->dynamic || member->enable) &&
                              member->shape == SHAPE_INLINE &&
                              memcmp(b + size - 8, (char[8]){0}, 8) == 0;
-        for (size_t i = 0; b && !may_be_zeroed && i < count; i++)
+        for (size_t i = 0; !may_be_zeroed && i < count; i++)
             arrived[member - schema_members] |=
                 compare_element(member, a + i * size, b + i * size, arrived);
     }

@@ -203,7 +203,7 @@ Decoded sample_make(unsigned seed, uint8_t filler)
     }
     /* Graphics pipelines have by far the most to meet. */
     Sampler s = {{seed}, filler, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO, 0};
-    if (seed % 2)
+    if (seed % 2 && count != 0)
         s.root = roots[seed / 2 % count];
     Decoded sample = {.count = s.root == TYPE_SHADER_CREATE_INFO ? LENGTH : 1};
     sample.info = make_roots(&s, s.root, sample.count);
