@@ -1,4 +1,5 @@
 /* Archives as a source of pipelines: what is converted is decoded again, and compared. */
+#include "tools/fossilize/source.h"
 #include "recording/decode.h"
 #include "tests/fossilize/fixture.h"
 #include "tests/support/foz_samples.h"
@@ -232,6 +233,8 @@ static const struct {
     {FOZ_COMPUTE, COMPUTE "},'flags':4294967296", "\"flags\" is missing or malformed"},
     {FOZ_COMPUTE, COMPUTE "},'flags':0.5", "\"flags\" is missing or malformed"},
     {FOZ_COMPUTE, COMPUTE ",'specializationInfo':{'dataSize':4000000000,'data':'AA=='}}", "pData"},
+    {FOZ_COMPUTE, "'stage':{'stage':32,'pNext':[{'sType':16,'codeSize':4}]}", "against Vulkan's"},
+    {FOZ_GRAPHICS, "'flags':2048,'layout':'00000000000000bb'", "which none of the archives has"},
     {FOZ_GRAPHICS, "'viewportState':{'scissorCount':2,'scissors':[{}]}", "pScissors"},
     {FOZ_GRAPHICS, "'pNext':[{'sType':1000290000,'libraries':['0000000000000005']}]", "itself"},
 };

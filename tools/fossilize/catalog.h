@@ -2,8 +2,9 @@
 #ifndef SPVCACHE_TOOLS_FOSSILIZE_CATALOG_H
 #define SPVCACHE_TOOLS_FOSSILIZE_CATALOG_H
 
+#include "recording/object.h"
 #include "tools/common/index.h"
-#include "tools/fossilize/source.h"
+#include "tools/fossilize/foz.h"
 
 typedef struct FozFile {
     char *path;

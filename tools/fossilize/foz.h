@@ -52,6 +52,15 @@ typedef struct FozProblem {
     char message[160]; /* plain ASCII, with the offset and without the file's name */
 } FozProblem;
 
+/* What a source of pipelines (source.h) tells its owner. */
+typedef struct FozListener {
+    /* A file was refused, or an entry is lost: found while opening, or by a `get` that fails. */
+    void (*problem)(void *context, const char *path, const FozProblem *problem);
+    /* The `get` under way fails for a structure that cannot be recorded, and not for damage. */
+    void (*unknown)(void *context, const char *structure);
+    void *context;
+} FozListener;
+
 /* identify.c */
 
 typedef enum FozKind {

@@ -166,8 +166,11 @@ static bool convert_info(FozSource *self, cJSON *json, FozPlace place, int depth
     Conversion conversion = {.self = self, .depth = depth};
     EncodeStatus status =
         encode_object(out, info, &(EncodeCallbacks){&conversion, .handle = resolve});
-    if (status == ENCODE_OK || conversion.has_failed)
-        return !conversion.has_failed;
+    if (conversion.has_failed)
+        return false;
+    /* The encoder does without a handle that may be ignored, but Fossilize writes none of those. */
+    if (status == ENCODE_OK && !conversion.missing)
+        return true;
     self->file = place.file;
     self->reader.problem.offset = place.offset;
     return explain(&conversion, status, out->detail);

@@ -12,14 +12,6 @@
 #include "tools/fossilize/foz.h"
 #include "tools/recordings/source.h"
 
-typedef struct FozListener {
-    /* A file was refused, or an entry is lost: found while opening, or by a `get` that fails. */
-    void (*problem)(void *context, const char *path, const FozProblem *problem);
-    /* The `get` under way fails for a structure that cannot be recorded, and not for damage. */
-    void (*unknown)(void *context, const char *structure);
-    void *context;
-} FozListener;
-
 /*
  * The archives go together: an object may be in another file than the pipeline that needs it.
  * Returns NULL if a file cannot be opened or is no archive, after a `problem` for each such file.

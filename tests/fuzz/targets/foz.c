@@ -7,6 +7,7 @@
 #include "tools/common/index.h"
 #include "tools/fossilize/catalog.h"
 #include "tools/fossilize/format.h"
+#include "tools/fossilize/source.h"
 
 #include <string.h>
 
