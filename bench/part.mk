@@ -29,6 +29,8 @@ $(SHADERS)/%: $(wildcard bench/shaders/*.py bench/shaders/*.glsl)
 	$(PYTHON) -B bench/shaders/write_shaders.py $* $@.new
 	mv $@.new $@
 
+CHART_PYTHON := PYTHONPATH=bench/support $(PYTHON) -B
+
 BENCHES :=
 include $(wildcard bench/*/part.mk)
 

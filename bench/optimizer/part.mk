@@ -9,5 +9,5 @@ $(BUILD)/bench/optimizer: $(call objects,bench/optimizer) $(COMPARISON_OBJECTS)
 
 .PHONY: bench-optimizer
 bench-optimizer: $(BUILD)/bench/optimizer $(BENCH_SETS) $(PEER_TO_FETCH)
-	$(PYTHON) bench/optimizer/chart.py $(CHART) $< $(PEER_LIBRARY) $(BENCH_SETS) \
+	$(CHART_PYTHON) bench/optimizer/chart.py $(CHART) $< $(PEER_LIBRARY) $(BENCH_SETS) \
 		$(if $(CORPUS),"$$CORPUS")

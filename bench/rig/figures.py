@@ -1,82 +1,17 @@
-"""Takes the rig's measurements of one program, each with the layer against without it."""
+"""Compares the GPU code that the driver makes for one program with the layer and without it."""
 
-import itertools
-import shutil
-import statistics
-import time
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from player import DRIVER_CALLS, Launch, Player, Program, Rig, RigError
-from timer_log import Calls, Stage, read_calls
+from player import DETAILS, Launch, Player, Program, Rig
+from timer_log import Calls, Stage
 
 # Of a shader, by the names that RADV and NVK give them. Less is better.
 COSTS = {"Instructions": "instructions", "Instruction count": "instructions",
          "Latency": "cycles of latency", "Inverse Throughput": "busy cycles"}
 SPILLS = ("Spilled SGPRs", "Spilled VGPRs", "Scratch size", "SLM Size")
 OCCUPANCY = "Subgroups per SIMD"
-
-
-@dataclass
-class Pair:
-    plain: Launch
-    layered: Launch
-
-    def ratio(self) -> float:
-        return self.layered.calls.wall / self.plain.calls.wall
-
-    def added_seconds(self) -> float:
-        """To the median pipeline."""
-        plain, layered = self.plain.calls.by_stages(), self.layered.calls.by_stages()
-        return statistics.median(
-            after.seconds - before.seconds for stages in plain.keys() & layered.keys()
-            for before, after in zip(plain[stages], layered[stages]))
-
-
-def turns(seconds: float) -> Iterator[int]:
-    """1 and -1 in turn, as the direction in which to take a list: once, and then for that long."""
-    deadline = time.monotonic() + seconds
-    for direction in itertools.cycle((1, -1)):
-        yield direction
-        if time.monotonic() > deadline:
-            return
-
-
-def relaunch(player: Player, program: Program, layered: bool) -> Launch:
-    """Leaves the player's caches as they are, so that the same launch can be measured again."""
-    copy = player.copy(player.home.with_name("copy"))
-    launch = copy.launch(program, layered)
-    shutil.rmtree(copy.home)
-    return launch
-
-
-def time_launches(rig: Rig, program: Program, folder: Path, cases: list[str],
-                  seconds: float) -> dict[str, list[Pair]]:
-    """Each launch with the layer is next in time to the one that it is compared with."""
-    pairs = defaultdict(list)
-    for direction in turns(seconds):
-        plain, layered = Player(rig, folder / "plain"), Player(rig, folder / "layered")
-        first = {player: player.launch(program, player is layered)
-                 for player in [plain, layered][::direction]}
-        if first[plain].cache_entries == 0:
-            raise RigError("a first launch left no file in the driver's cache, so compiles "
-                           "cannot be counted")
-        pairs["first"].append(Pair(first[plain], first[layered]))
-
-        # Later launches spend only milliseconds in the driver, so they need more samples.
-        later = [(case, player) for case, player in
-                 (("second", layered), ("plain", plain), ("filled", plain))
-                 if case in (*cases, "plain")]
-        for order in turns(seconds / 2) if len(later) > 1 else ():
-            launches = {case: relaunch(player, program, case != "plain")
-                        for case, player in later[::order * direction]}
-            for case in launches.keys() - {"plain"}:
-                pairs[case].append(Pair(launches["plain"], launches[case]))
-        shutil.rmtree(plain.home)
-        shutil.rmtree(layered.home)
-    return pairs
 
 
 @dataclass
@@ -128,7 +63,7 @@ def match_shaders(plain: Calls, layered: Calls) -> Iterator[Shader]:
 
 
 def compare_code(rig: Rig, program: Program, folder: Path) -> Code:
-    plain = Player(rig, folder / "plain").launch(program, layered=False, details=True)
-    layered = Player(rig, folder / "layered").launch(program, layered=True, details=True)
-    return Code(plain, layered.calls.stages(), read_calls(layered.log / DRIVER_CALLS).stages(),
+    plain = Player(rig, folder / "plain").launch(program, layered=False, asked=DETAILS)
+    layered = Player(rig, folder / "layered").launch(program, layered=True, asked=DETAILS)
+    return Code(plain, layered.calls.stages(), layered.driver_calls.stages(),
                 list(match_shaders(plain.calls, layered.calls)))

@@ -4,6 +4,7 @@ BENCHES += bench-rig
 RIG_ROOT := build/rig-root
 RIG_PARTS := $(BUILD)/bench/rig
 RIG_BUILD ?= $(BUILD)
+RIG_CHART ?= $(RIG_PARTS)/precompiled.svg
 MINGW_CC ?= x86_64-w64-mingw32-gcc
 
 $(RIG_ROOT):
@@ -31,9 +32,10 @@ $(RIG_PARTS): $(addprefix $(RIG_PARTS)/,above.so below.so replay direct3d.exe)
 rig: $(RIG_PARTS) $(RIG_ROOT) $(PACKAGED_CORPUS)
 
 bench-rig: rig $(if $(filter $(BUILD),$(RIG_BUILD)),all)
-	bench/rig/enter.sh $(RIG_ROOT) $(RIG_BUILD) $(if $(CORPUS),"$$CORPUS") -- \
+	$(CHART_PYTHON) bench/rig/launch_chart.py $(RIG_CHART) \
+		bench/rig/enter.sh $(RIG_ROOT) $(RIG_BUILD) $(if $(CORPUS),"$$CORPUS") -- \
 		python3 -B bench/rig/run_rig.py --parts $(RIG_PARTS) --build $(realpath $(RIG_BUILD)) \
 		--packaged $(PACKAGED_CORPUS) $(if $(CORPUS),--corpus "$$(realpath -- "$$CORPUS")") \
 		--programs $(PROGRAMS) --cases $(CASES) --drivers $(DRIVERS) \
 		$(if $(RIG_SECONDS),--seconds $(RIG_SECONDS)) $(if $(SAMPLE),--sample $(SAMPLE)) \
-		$(if $(KEEP),--keep $(RIG_PARTS)/modules)
+		$(if $(FRIEND),--friend $(FRIEND)) $(if $(KEEP),--keep $(RIG_PARTS)/modules)

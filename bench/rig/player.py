@@ -1,20 +1,29 @@
 """Launches a program as one player would, whose caches start empty and last between launches."""
 
+import ctypes
 import json
 import os
+import resource
+import select
 import shutil
 import signal
 import subprocess
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from timer_log import Calls, read_calls
 
 HANG_SECONDS = 300
+PR_SET_CHILD_SUBREAPER = 36
 # In a launch's log folder: the two timers' logs, and what the program printed.
 CALLS, DRIVER_CALLS, OUTPUT = "above.so.log", "below.so.log", "output"
+# The variables that ask the timers for the driver's statistics, and for what it must compile.
+DETAILS, COMPILES = "RIG_DETAILS", "RIG_COMPILES"
 
 
 class RigError(Exception):
@@ -43,6 +52,13 @@ class Launch:
     calls: Calls  # as the program made them
     cache_entries: int  # that the driver added to its cache, which it does for each compile
     log: Path
+    driver_calls: Calls  # as the driver got them, if the lower timer ran
+
+
+@dataclass
+class Precompilation:
+    processor_seconds: float  # of the command, its children and the daemon
+    report: dict[str, Any]
 
 
 def write_manifest(folder: Path, library: Path) -> str:
@@ -78,6 +94,20 @@ class Player:
     def cache_entries(self) -> int:
         return sum(1 for _ in self.home.glob("driver/mesa_shader_cache/??/*"))
 
+    def own_caches(self) -> list[Path]:
+        """The folders in which the program may have saved a VkPipelineCache."""
+        return [folder for parent in (".cache", ".local/share")
+                for folder in self.home.glob(f"{parent}/*/") if folder.name != "spvcache"]
+
+    def delete_own_caches(self) -> None:
+        for folder in self.own_caches():
+            shutil.rmtree(folder)
+
+    def update_driver(self) -> None:
+        """Has the effect of an update: nothing that the driver compiled is left."""
+        shutil.rmtree(self.home / "driver")
+        self.delete_own_caches()
+
     def environment(self) -> dict[str, str]:
         return {"PATH": os.environ["PATH"], "LANG": "C.UTF-8", **self.rig.environment,
                 "HOME": str(self.home), "XDG_RUNTIME_DIR": str(self.home), "NODEVICE_SELECT": "1",
@@ -85,11 +115,32 @@ class Player:
                 "MESA_DISK_CACHE_MULTI_FILE": "1"}
 
     def spvcache(self, *arguments: str) -> str:
-        return subprocess.run([self.rig.spvcache, *arguments], env=self.environment(), text=True,
-                              capture_output=True, check=True).stdout
+        run = subprocess.run([self.rig.spvcache, *arguments], env=self.environment(), text=True,
+                             capture_output=True)
+        if run.returncode != 0:
+            raise RigError(f"spvcache {arguments[0]} failed with status {run.returncode}:\n"
+                           f"{run.stdout[-1000:]}{run.stderr[-1000:]}")
+        return run.stdout
 
-    def launch(self, program: Program, layered: bool, details: bool = False) -> Launch:
-        """With `details`, the driver keeps statistics and both timers run, so times are void."""
+    def precompile(self) -> Precompilation:
+        with ProcessPoolExecutor(1) as new_process:
+            return new_process.submit(self.precompile_as_only_parent).result()
+
+    def precompile_as_only_parent(self) -> Precompilation:
+        """Adopts the daemon, which detaches itself, so as to learn its processor time too."""
+        ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, ctypes.c_ulong(1))
+        try:
+            report = json.loads(self.spvcache("precompile", "--json"))
+        finally:
+            self.spvcache("stop")
+        with suppress(ChildProcessError):
+            while True:
+                os.wait()
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return Precompilation(usage.ru_utime + usage.ru_stime, report)
+
+    def launch(self, program: Program, layered: bool, asked: str | None = None) -> Launch:
+        """With DETAILS or COMPILES `asked`, both timers run, and times are void."""
         self.launches += 1
         log = self.home / f"launch-{self.launches}"
         log.mkdir()
@@ -97,16 +148,28 @@ class Player:
             (self.home / name).parent.mkdir(parents=True, exist_ok=True)
             (self.home / name).write_text(text)
         environment = self.environment() | program.environment | {"RIG_LOG": str(log)}
-        if details:
-            environment |= {"RIG_DETAILS": "1", "VK_INSTANCE_LAYERS": self.lower_timer}
+        if asked:
+            environment |= {asked: "1", "VK_INSTANCE_LAYERS": self.lower_timer}
         wrapper = [str(self.rig.spvcache), "run", "--"] if layered else []
         entries = self.cache_entries()
         try:
             self.run(program, wrapper, environment, log)
         finally:
             if layered:
+                self.await_watcher()
                 self.spvcache("stop")
-        return Launch(read_calls(log / CALLS), self.cache_entries() - entries, log)
+        return Launch(read_calls(log / CALLS), self.cache_entries() - entries, log,
+                      read_calls(log / DRIVER_CALLS) if asked else Calls())
+
+    def await_watcher(self) -> None:
+        """It outlives `spvcache run`, to finish the recording."""
+        for process in Path("/proc").glob("[0-9]*"):
+            with suppress(OSError):
+                if ((process / "comm").read_text() == "spvcache-watch\n" and
+                        b"HOME=%s\0" % bytes(self.home) in (process / "environ").read_bytes()):
+                    end = os.pidfd_open(int(process.name))
+                    select.select([end], [], [], HANG_SECONDS)
+                    os.close(end)
 
     def run(self, program: Program, wrapper: list[str], environment: dict[str, str],
             log: Path) -> None:

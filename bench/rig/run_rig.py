@@ -7,13 +7,15 @@ import sys
 import tempfile
 from pathlib import Path
 
-from figures import Code, compare_code, time_launches
-from player import Rig, RigError
+from figures import Code, compare_code
+from launches import Export, export_launch, time_launches
+from player import Player, Program, Rig, RigError
 from rows import print_code, print_times
 from workloads import Context, Workload, find_workloads
 
-CASES = ["first", "second", "filled", "code"]
-USUAL_CASES = {"radv": CASES, "nvk": CASES[:-1]}  # NVK is slow, and estimates no cycles
+CASES = ["first", "second", "filled", "precompiled", "recording", "imported", "code"]
+# NVK is slow, and estimates no cycles. It comes first, so that RADV can import what it recorded.
+USUAL_CASES = {"nvk": CASES[:4], "radv": CASES}
 NVK_TARGET = 1.03
 # The shims pretend to be a Radeon RX 6800 and a GeForce RTX 30.
 DRIVERS = {
@@ -21,6 +23,7 @@ DRIVERS = {
              "LD_PRELOAD": "libamdgpu_noop_drm_shim.so", "AMDGPU_GPU_ID": "navi21"},
     "nvk": {"VK_DRIVER_FILES": "/usr/share/vulkan/icd.d/nouveau_icd.json",
             "LD_PRELOAD": "libnouveau_noop_drm_shim.so", "NOUVEAU_CHIPSET": "170"},
+    "lavapipe": {"VK_DRIVER_FILES": "/usr/share/vulkan/icd.d/lvp_icd.json"},
 }
 
 
@@ -32,7 +35,9 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--corpus", type=Path)
     parser.add_argument("--programs", nargs="*", help="those with one of these words in the name")
     parser.add_argument("--cases", nargs="*", choices=CASES)
-    parser.add_argument("--drivers", nargs="*", choices=DRIVERS)
+    parser.add_argument("--drivers", nargs="*", choices=USUAL_CASES)
+    parser.add_argument("--friend", choices=DRIVERS, default="nvk",
+                        help="the driver on which the case 'imported' records")
     parser.add_argument("--seconds", type=float, default=10, help="for starting new rounds")
     parser.add_argument("--sample", type=float, default=1, help="scales the number of shaders")
     parser.add_argument("--keep", type=Path, help="gets the modules that the case 'code' saw")
@@ -57,21 +62,43 @@ def keep_modules(code: Code, folder: Path) -> None:
         for stage in sorted(code.original.calls.stages())))
 
 
-def measure(workload: Workload, driver: str, context: Context, folder: Path,
-            arguments: argparse.Namespace) -> None:
-    print(f"\n{workload.name} on {driver}", flush=True)
-    rig = Rig(context.parts, arguments.build.resolve() / "spvcache", context.environment)
-    program = workload.prepare(context, folder)
-    cases = arguments.cases or USUAL_CASES[driver]
-    if timed := [case for case in cases if case != "code"]:
-        pairs = time_launches(rig, program, folder, timed, arguments.seconds)
-        for case in timed:
-            print_times(case, pairs[case], workload.target if driver == "radv" else NVK_TARGET)
-    if "code" in cases:
-        code = compare_code(rig, program, folder)
-        print_code(code)
-        if arguments.keep:
-            keep_modules(code, arguments.keep / driver / workload.name)
+class Measurer:
+    def __init__(self, arguments: argparse.Namespace) -> None:
+        self.arguments = arguments
+        self.window = {"DISPLAY": start_display(), "MESA_VK_WSI_DEBUG": "sw,noshm,linear"}
+        self.exports: dict[tuple[str, str], Export] = {}  # by driver and program
+
+    def prepare(self, workload: Workload, driver: str, folder: Path) -> tuple[Rig, Program]:
+        context = Context(self.arguments.parts.resolve(), DRIVERS[driver] | self.window,
+                          self.arguments.sample)
+        return (Rig(context.parts, self.arguments.build.resolve() / "spvcache",
+                    context.environment), workload.prepare(context, folder))
+
+    def friends_export(self, workload: Workload, folder: Path) -> Export:
+        if export := self.exports.pop((self.arguments.friend, workload.name), None):
+            return export
+        folder.mkdir()
+        rig, program = self.prepare(workload, self.arguments.friend, folder)
+        friend = Player(rig, folder / "home")
+        return export_launch(friend, friend.launch(program, layered=True))
+
+    def measure(self, workload: Workload, driver: str, folder: Path) -> None:
+        print(f"\n{workload.name} on {driver}", flush=True)
+        rig, program = self.prepare(workload, driver, folder)
+        cases = self.arguments.cases or USUAL_CASES[driver]
+        if timed := [case for case in cases if case != "code"]:
+            imported = (self.friends_export(workload, folder / "friend")
+                        if "imported" in cases else None)
+            times = time_launches(rig, program, folder, timed, self.arguments.seconds, imported)
+            if driver == self.arguments.friend:
+                self.exports[driver, workload.name] = times.export
+            for case in timed:
+                print_times(case, times, workload.target if driver == "radv" else NVK_TARGET)
+        if "code" in cases:
+            code = compare_code(rig, program, folder)
+            print_code(code)
+            if self.arguments.keep:
+                keep_modules(code, self.arguments.keep / driver / workload.name)
 
 
 def main() -> None:
@@ -85,15 +112,14 @@ def main() -> None:
     if not chosen:
         sys.exit(f"no such program among: {' '.join(workload.name for workload in workloads)}")
 
-    window = {"DISPLAY": start_display(), "MESA_VK_WSI_DEBUG": "sw,noshm,linear"}
+    measurer = Measurer(arguments)
     failed = []
-    for driver in arguments.drivers or DRIVERS:
-        context = Context(arguments.parts.resolve(), DRIVERS[driver] | window, arguments.sample)
+    for driver in arguments.drivers or USUAL_CASES:
         for workload in chosen:
             # Not in /tmp, which is in memory here: a player's caches are on a disk.
-            with tempfile.TemporaryDirectory(dir=context.parts) as folder:
+            with tempfile.TemporaryDirectory(dir=arguments.parts.resolve()) as folder:
                 try:
-                    measure(workload, driver, context, Path(folder), arguments)
+                    measurer.measure(workload, driver, Path(folder))
                 except RigError as error:
                     print(error, file=sys.stderr)
                     failed.append(f"{workload.name} on {driver}")

@@ -25,6 +25,7 @@ class Calls:
     wall: float = 0  # seconds, summed over all threads
     thread: float = 0  # the processor time of the threads that made the calls
     pipelines: list[Pipeline] = field(default_factory=list)
+    compiled: list[tuple[Stage, ...]] = field(default_factory=list)  # if the timer was asked
 
     def by_stages(self) -> dict[tuple[Stage, ...], list[Pipeline]]:
         """Threads make pipelines in any order, so launches are matched by these."""
@@ -55,8 +56,10 @@ def read_calls(log: Path) -> Calls:
             modules[record["module"]] = record["code"]
         if record["call"] in ("module", "identifier"):
             module_seconds[record.get("code") or modules[record["module"]]] += seconds
+        stages = tuple(stage_of(stage, modules) for stage in record.get("stages", []))
+        if record["call"] == "compile":
+            calls.compiled.append(stages)
         if record["call"] == "pipeline":
-            stages = tuple(stage_of(stage, modules) for stage in record["stages"])
             calls.pipelines.append(Pipeline(stages, seconds, record.get("executables", [])))
 
     uses = Counter(stage.code for pipeline in calls.pipelines for stage in pipeline.stages)

@@ -38,6 +38,19 @@ bool record_wants_details(void)
     return getenv("RIG_DETAILS") != NULL;
 }
 
+/* The name of this library's file, which says whether it is the upper or the lower timer. */
+static const char *library_name(void)
+{
+    Dl_info library;
+    dladdr((void *)library_name, &library);
+    return basename(library.dli_fname);
+}
+
+bool record_wants_compiles(void)
+{
+    return getenv("RIG_COMPILES") != NULL && strcmp(library_name(), "below.so") == 0;
+}
+
 const void *find_in_chain(const void *chain, VkStructureType type)
 {
     const VkBaseInStructure *link = chain;
@@ -152,10 +165,8 @@ void record_statistics(Record *record, PFN_vkGetDeviceProcAddr find, VkDevice de
 /* One write, so that the lines of several threads do not mix. */
 void record_end(Record *record)
 {
-    Dl_info library;
-    dladdr((void *)record_end, &library);
     fputs("}\n", record->out);
     fclose(record->out);
-    write_file(basename(library.dli_fname), ".log", O_APPEND, record->text, record->size);
+    write_file(library_name(), ".log", O_APPEND, record->text, record->size);
     free(record->text);
 }

@@ -1,6 +1,7 @@
 /*
  * The timer's log: one JSON object a line, in the folder RIG_LOG, named after this library's file.
  * With RIG_DETAILS set, that folder also gets each module, and the log the driver's statistics.
+ * With RIG_COMPILES set, the lower timer first asks the driver whether it has each pipeline.
  */
 #ifndef SPVCACHE_BENCH_RIG_TIMER_RECORD_H
 #define SPVCACHE_BENCH_RIG_TIMER_RECORD_H
@@ -27,6 +28,7 @@ Clocks clocks_now(void);
 Clocks clocks_since(Clocks start, uint32_t count);
 
 bool record_wants_details(void);
+bool record_wants_compiles(void);
 /* The first structure of that type in a pNext chain, or NULL. */
 const void *find_in_chain(const void *chain, VkStructureType type);
 

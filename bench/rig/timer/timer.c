@@ -21,6 +21,11 @@ typedef struct Flags2 {
     uint64_t flags;
 } Flags2;
 
+enum {
+    STATISTICS = VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR,
+    NO_COMPILE = VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT,
+};
+
 static VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo *info,
                               const VkAllocationCallbacks *allocator, VkShaderModule *module)
 {
@@ -60,14 +65,31 @@ static void identify_code(VkDevice device, const VkShaderModuleCreateInfo *info,
     record_end(&record);
 }
 
-/* Writes into the program's structures, which no program of the rig minds. */
-static void ask_for_statistics(const void *chain, const VkPipelineCreateFlags *flags)
+/* Writes into the program's structures, which no program of the rig minds. Says if it was set. */
+static bool set_flag(const void *chain, const VkPipelineCreateFlags *flags, uint32_t flag, bool set)
 {
     Flags2 *wide = (Flags2 *)find_in_chain(chain, (VkStructureType)FLAGS_2_TYPE);
+    uint64_t old = wide ? wide->flags : *flags;
+    uint64_t changed = set ? old | flag : old & ~(uint64_t)flag;
     if (wide)
-        wide->flags |= VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR;
+        wide->flags = changed;
     else
-        *(VkPipelineCreateFlags *)flags |= VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR;
+        *(VkPipelineCreateFlags *)flags = (uint32_t)changed;
+    return old & flag;
+}
+
+/* Takes the result of a creation that was not allowed to compile. */
+static void record_probe(VkDevice device, VkPipeline pipeline,
+                         const VkPipelineShaderStageCreateInfo *stages, uint32_t stage_count)
+{
+    Record record;
+    if (pipeline) {
+        NEXT(DestroyPipeline)(device, pipeline, NULL);
+        return;
+    }
+    record_begin(&record, "compile", (Clocks){0});
+    record_stages(&record, stages, stage_count);
+    record_end(&record);
 }
 
 static void record_pipeline(VkDevice device, Clocks spent, VkPipeline pipeline,
@@ -81,12 +103,22 @@ static void record_pipeline(VkDevice device, Clocks spent, VkPipeline pipeline,
     record_end(&record);
 }
 
-/* The body of a function that creates pipelines; `stages` and `stage_count` speak of `info`. */
-#define CREATE_PIPELINES(call, Info, stages, stage_count)                                          \
-    for (uint32_t i = 0; i < count && record_wants_details(); i++)                                 \
-        ask_for_statistics(infos[i].pNext, &infos[i].flags);                                       \
+/*
+ * The body of a function that creates pipelines. `stages` and `stage_count` speak of `info`, and
+ * the rest are the call's arguments before its count.
+ */
+#define CREATE_PIPELINES(Info, stages, stage_count, ...)                                           \
+    for (const Info *info = infos; info < infos + count && record_wants_details(); info++)         \
+        set_flag(info->pNext, &info->flags, STATISTICS, true);                                     \
+    for (const Info *info = infos; info < infos + count && record_wants_compiles(); info++) {      \
+        if (set_flag(info->pNext, &info->flags, NO_COMPILE, true))                                 \
+            continue;                                                                              \
+        next(__VA_ARGS__, 1, info, NULL, pipelines);                                               \
+        record_probe(device, *pipelines, stages, stage_count);                                     \
+        set_flag(info->pNext, &info->flags, NO_COMPILE, false);                                    \
+    }                                                                                              \
     Clocks start = clocks_now();                                                                   \
-    VkResult result = (call);                                                                      \
+    VkResult result = next(__VA_ARGS__, count, infos, allocator, pipelines);                       \
     Clocks spent = clocks_since(start, count);                                                     \
     for (const Info *info = infos; info < infos + count; info++)                                   \
         record_pipeline(device, spent, pipelines[info - infos], stages, stage_count);              \
@@ -97,8 +129,7 @@ static VkResult create_graphics(VkDevice device, VkPipelineCache cache, uint32_t
                                 const VkAllocationCallbacks *allocator, VkPipeline *pipelines)
 {
     PFN_vkCreateGraphicsPipelines next = NEXT(CreateGraphicsPipelines);
-    CREATE_PIPELINES(next(device, cache, count, infos, allocator, pipelines),
-                     VkGraphicsPipelineCreateInfo, info->pStages, info->stageCount);
+    CREATE_PIPELINES(VkGraphicsPipelineCreateInfo, info->pStages, info->stageCount, device, cache);
 }
 
 static VkResult create_compute(VkDevice device, VkPipelineCache cache, uint32_t count,
@@ -106,8 +137,7 @@ static VkResult create_compute(VkDevice device, VkPipelineCache cache, uint32_t 
                                const VkAllocationCallbacks *allocator, VkPipeline *pipelines)
 {
     PFN_vkCreateComputePipelines next = NEXT(CreateComputePipelines);
-    CREATE_PIPELINES(next(device, cache, count, infos, allocator, pipelines),
-                     VkComputePipelineCreateInfo, &info->stage, 1);
+    CREATE_PIPELINES(VkComputePipelineCreateInfo, &info->stage, 1, device, cache);
 }
 
 static VkResult create_ray_tracing(VkDevice device, VkDeferredOperationKHR deferred,
@@ -116,8 +146,8 @@ static VkResult create_ray_tracing(VkDevice device, VkDeferredOperationKHR defer
                                    const VkAllocationCallbacks *allocator, VkPipeline *pipelines)
 {
     PFN_vkCreateRayTracingPipelinesKHR next = NEXT(CreateRayTracingPipelinesKHR);
-    CREATE_PIPELINES(next(device, deferred, cache, count, infos, allocator, pipelines),
-                     VkRayTracingPipelineCreateInfoKHR, info->pStages, info->stageCount);
+    CREATE_PIPELINES(VkRayTracingPipelineCreateInfoKHR, info->pStages, info->stageCount, device,
+                     deferred, cache);
 }
 
 /* vkCreateShadersEXT is newer than Debian 12's headers. It is only timed. */
