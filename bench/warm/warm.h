@@ -2,6 +2,7 @@
 #ifndef SPVCACHE_BENCH_WARM_WARM_H
 #define SPVCACHE_BENCH_WARM_WARM_H
 
+#include "bench/support/cost.h"
 #include "bench/support/optimizers.h"
 
 /* archives.c */
@@ -16,11 +17,6 @@ const char *archive_huge(InputSet set);
 InputSet archive_modules(const char *folder);
 
 /* command.c */
-
-typedef struct Cost {
-    double seconds;
-    double peak_megabytes;
-} Cost;
 
 /* Starts a daemon with an empty cache, after removing any earlier one. */
 void daemon_start_afresh(void);
