@@ -28,6 +28,12 @@ $(BUILD)/tests/fft: $(call objects,tests/apps) $(TOOLS) | $(BUILD)/tests
 
 test-apps: $(BUILD)/tests/fft
 
+# Debian 12's validation layer complains of every extension that is newer than itself.
+VALIDATION := build/validation
+$(VALIDATION):
+	micromamba create --yes --quiet --prefix $(abspath $@) --channel conda-forge \
+		vulkan-validation-layers
+
 .PHONY: apps
-apps: $(BUILD)/tests/apps $(BUILD)/tests/fft all
+apps: $(BUILD)/tests/apps $(BUILD)/tests/fft all $(if $(CORPUS),mesa25 $(VALIDATION))
 	SPVCACHE_BUILD=$(BUILD) $< --all $(APPS)
