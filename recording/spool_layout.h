@@ -1,8 +1,8 @@
-/* The spool's files, for those that implement spool.h. */
+/* The spool's files, for the code behind spool.h. */
 #ifndef SPVCACHE_RECORDING_SPOOL_LAYOUT_H
 #define SPVCACHE_RECORDING_SPOOL_LAYOUT_H
 
-#include "recording/spool.h"
+#include "recording/object.h"
 
 #include <assert.h>
 #include <stdalign.h>

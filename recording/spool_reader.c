@@ -1,4 +1,5 @@
 /* The launcher's end of the spool. */
+#include "recording/spool.h"
 #include "recording/spool_layout.h"
 
 #include <dirent.h>
