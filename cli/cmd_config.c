@@ -59,7 +59,8 @@ const Command command_config = {
     .description =
         "Show the settings, or only the value of KEY. Each comes from a flag, else a variable,\n"
         "else $XDG_CONFIG_HOME/spvcache/config, which has lines such as 'max-size = 4G'. After a\n"
-        "line '[game NAME]' there, 'timeout' and 'disable' are for that game alone. The flags are\n"
+        "line '[game NAME]' there, 'timeout' and the keys after it are for that game. The flags "
+        "are\n"
         "those of spvcached, and show what a daemon started with them would use. So max-size\n"
         "may be a higher cap that the cache remembers. Nothing is changed.\n"
         "The exit status is 1 if the file or a variable has a mistake.\n\n"

@@ -51,8 +51,7 @@ int spool_create(const char *folder, uint64_t room)
     if (mkdir(folder, 0700) != 0)
         return errno;
     int fd = open_file(folder, SPOOL_KNOWN_FILE, O_WRONLY | O_CREAT | O_EXCL);
-    /* This takes the space now, which a store through the mapping might not get. */
-    int error = fd < 0 ? errno : posix_fallocate(fd, 0, sizeof(SpoolShared));
+    int error = fd < 0 || ftruncate(fd, sizeof(SpoolShared)) != 0 ? errno : 0;
     SpoolHeader header = {SPOOL_VERSION, room, now_ms()};
     if (error == 0 && write(fd, &header, sizeof header) < 0)
         error = errno;
@@ -63,6 +62,21 @@ int spool_create(const char *folder, uint64_t room)
     return error;
 }
 
+/*
+ * A store through the mapping might not get the space. Taking it lasts milliseconds, which the
+ * launcher leaves to whoever opens the spool first: as a rule its drainer, while the game loads.
+ */
+static bool take_space(int fd, const struct stat *status)
+{
+    if ((uint64_t)status->st_blocks * 512 >= sizeof(SpoolShared))
+        return true;
+    int result;
+    do
+        result = fallocate(fd, FALLOC_FL_KEEP_SIZE, 0, sizeof(SpoolShared));
+    while (result != 0 && errno == EINTR);
+    return result == 0;
+}
+
 /* A shorter file means SIGBUS, and another user could shorten theirs at any time. */
 static SpoolShared *map(int fd)
 {
@@ -70,7 +84,8 @@ static SpoolShared *map(int fd)
     uint64_t version = 0;
     if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode) || status.st_uid != geteuid() ||
         status.st_size != sizeof(SpoolShared) ||
-        pread(fd, &version, sizeof version, 0) != sizeof version || version != SPOOL_VERSION)
+        pread(fd, &version, sizeof version, 0) != sizeof version || version != SPOOL_VERSION ||
+        !take_space(fd, &status))
         return NULL;
     void *memory = mmap(NULL, sizeof(SpoolShared), PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     return memory == MAP_FAILED ? NULL : memory;
@@ -92,6 +107,11 @@ Spool *spool_open(const char *folder)
     spool->shared = shared;
     memcpy(spool->folder, folder, size);
     return spool;
+}
+
+void spool_map_pages(Spool *spool)
+{
+    madvise(spool->shared, sizeof *spool->shared, MADV_POPULATE_READ);
 }
 
 void spool_close(Spool *spool)
@@ -184,7 +204,6 @@ typedef struct Batch {
 
 static void copy_batch(char *slot, const Batch *batch)
 {
-    (void)*(volatile char *)slot; /* a fault on reading maps the next pages too */
     slot = mempcpy(slot, &batch->size, sizeof batch->size);
     for (const SpoolEntry *entry = batch->entries; entry < batch->entries + batch->count; entry++) {
         SpoolEntryHeader header = {entry->id, entry->type, entry->size};

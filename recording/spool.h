@@ -43,6 +43,9 @@ int spool_remove(const char *folder);
 Spool *spool_open(const char *folder);
 void spool_close(Spool *spool); /* takes NULL */
 
+/* Spares later calls their page faults. The first process to call it also clears the pages. */
+void spool_map_pages(Spool *spool);
+
 /* The functions from here to spool_add never wait, and are safe from any thread and process. */
 
 /* Since it was made. */
@@ -67,9 +70,6 @@ ObjectId spool_find_identifier(const Spool *spool, uint64_t hash); /* 0 if it is
 
 /* Adds one batch, and learns its objects and uses. False, with nothing added, if it has no room. */
 bool spool_add(Spool *spool, const SpoolEntry *entries, size_t count);
-
-/* Writes to every page, which makes a game's page faults fewer and shorter. */
-void spool_touch(Spool *spool);
 
 /* Returns those that were learned, for the caller to free. */
 SpoolIdentifier *spool_list_identifiers(const Spool *spool, size_t *count);

@@ -10,7 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -61,11 +60,6 @@ int spool_remove(const char *folder)
         unlinkat(fd, file->d_name, 0);
     closedir(files);
     return rmdir(folder) == 0 ? 0 : errno;
-}
-
-void spool_touch(Spool *spool)
-{
-    madvise(spool->shared, sizeof *spool->shared, MADV_POPULATE_WRITE);
 }
 
 SpoolIdentifier *spool_list_identifiers(const Spool *spool, size_t *count)

@@ -67,6 +67,7 @@ void recorder_open(Recorder *recorder, const Dependency *instance, const VkDevic
     recorder->spool = spool_open(secure_getenv(SPOOL_VARIABLE));
     recorder->environment = recorder->spool ? malloc(ENVIRONMENT_MAX_SIZE) : NULL;
     if (recorder->environment) {
+        spool_map_pages(recorder->spool);
         recorder->environment_size = environment_capture(gpu, recorder->environment);
         recorder->device = describe_device(instance, info);
     }

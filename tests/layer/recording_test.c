@@ -193,6 +193,29 @@ START_TEST(only_what_a_pipeline_needs_is_recorded_though_it_is_long_gone)
 }
 END_TEST
 
+START_TEST(code_beyond_what_the_layer_will_hold_is_spooled_at_once)
+{
+    enum { SIZE = 8 << 20, HELD = 32 };
+    start(PLENTY);
+    uint32_t *code = test_alloc(SIZE);
+    VkShaderModule modules[HELD];
+    for (code[0] = 0; code[0] < HELD; code[0]++) {
+        VkShaderModuleCreateInfo info = {TYPE(SHADER_MODULE), .codeSize = SIZE, .pCode = code};
+        require(!VK(&app, CreateShaderModule)(app.device, &info, NULL, &modules[code[0]]));
+    }
+    Call *call = call_new(&app, COMPUTE, NULL, VALUE);
+    ck_assert_uint_eq(drain_uses(), 0);
+    ck_assert(spooled.key_count == 1 && has_original("comp"));
+    make(call);
+    for (int i = 0; i < HELD; i++)
+        VK(&app, DestroyShaderModule)(app.device, modules[i], NULL);
+    require(!module_create(&app, "small", &modules[0]));
+    VK(&app, DestroyShaderModule)(app.device, modules[0], NULL);
+    ck_assert_uint_eq(drain_uses(), PIPELINES);
+    ck_assert_uint_eq(spooled.objects[OBJECT_CODE], 1);
+}
+END_TEST
+
 START_TEST(an_unknown_structure_leaves_out_what_depends_on_it)
 {
     VkBaseInStructure future = {.sType = TYPE_OF_THE_FUTURE};
@@ -433,6 +456,7 @@ TCase *recording_case(void)
     tcase_add_test(tcase, the_device_is_the_programs_and_not_as_the_layer_amends_it);
     tcase_add_test(tcase, what_was_not_made_is_not_recorded);
     tcase_add_test(tcase, only_what_a_pipeline_needs_is_recorded_though_it_is_long_gone);
+    tcase_add_test(tcase, code_beyond_what_the_layer_will_hold_is_spooled_at_once);
     tcase_add_test(tcase, an_unknown_structure_leaves_out_what_depends_on_it);
     tcase_add_test(tcase, a_full_spool_drops_a_library_and_its_link_until_later);
     tcase_add_test(tcase, batches_keep_their_order_between_slots_and_files);

@@ -9,6 +9,7 @@
 #include "tools/launches/history.h"
 #include "tools/launches/processes.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +20,7 @@
 #define MARKER_FILES "spool-*.json"
 #define IDENTIFIERS_FILE "identifiers"
 
-enum { MOST_ROOM = 1 << 30 };
+enum { LEAST_ROOM = 8 << 20, MOST_ROOM = 1 << 30 };
 
 static char *marker_path(const char *folder, uint64_t launch_id)
 {
@@ -51,8 +52,9 @@ bool spools_create(const ActiveLaunch *active)
     SharedText spool = shared_files_path(id, SPOOL_SUFFIX);
     char *marker = marker_path(active->folder, id);
     int error = record_write(marker, &(GameRecord){.game = active->game, .last.id = id});
+    uint64_t room = room_beside(shared_files_path(id, "").text);
     if (error == 0)
-        error = spool_create(spool.text, room_beside(shared_files_path(id, "").text));
+        error = room < LEAST_ROOM ? ENOSPC : spool_create(spool.text, room);
     if (error == 0) {
         setenv(SPOOL_VARIABLE, spool.text, 1);
     } else {
