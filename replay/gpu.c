@@ -27,9 +27,11 @@ static Extensions room_for(uint32_t count)
 
 static bool is_wanted(const VkInstanceCreateInfo *game, bool enables_all, const char *name)
 {
-    /* The rest of them are for windows and debugging, and only slow the start. */
-    bool is_for_devices = strstr(name, "_capabilities") && strstr(name, "VK_KHR_external_");
-    return strcmp(name, EXTENSION_PROPERTIES_2) == 0 || (enables_all && is_for_devices) ||
+    /* The others are for debugging, or for extensions of devices that no pipeline uses. */
+    static const char *const for_pipelines[] = {"VK_KHR_surface", "VK_KHR_device_group_creation",
+                                                "VK_KHR_external_memory_capabilities"};
+    return strcmp(name, EXTENSION_PROPERTIES_2) == 0 ||
+           (enables_all && names_have(for_pipelines, COUNT(for_pipelines), name)) ||
            names_have(game->ppEnabledExtensionNames, game->enabledExtensionCount, name);
 }
 
@@ -85,6 +87,8 @@ static void read_properties(const Gpu *gpu, VkPhysicalDevice physical, GpuProper
         .ray_tracing = LINK(RAY_TRACING_PIPELINE_PROPERTIES_KHR, NULL),
     };
 #undef LINK
+    if (gpu->api_version < VK_API_VERSION_1_1)
+        p->driver.pNext = p->subgroups.pNext; /* no extension has that structure */
     PFN_vkGetPhysicalDeviceProperties2KHR get =
         GPU_FUNCTION(gpu, vkGetPhysicalDeviceProperties2KHR);
     if (!get)

@@ -1,6 +1,7 @@
 #include "replay/layer.h"
 
 #include "base/file.h"
+#include "recording/spool.h"
 #include "replay/parent.h"
 #include "settings/settings.h"
 
@@ -14,7 +15,7 @@
 
 const Tally *layer_prepare(uint32_t seconds)
 {
-    unsetenv("SPVCACHE_SPOOL");
+    unsetenv(SPOOL_VARIABLE);
     setenv(SETTINGS_APPLIED_VARIABLE, "1", 1);
 
     /* Nobody is waiting, so the layer has half of the time in place of a game's deadline. */

@@ -4,18 +4,28 @@
 
 #include <errno.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+static atomic_bool is_reading;
+
+bool parent_is_awaited(void)
+{
+    return is_reading;
+}
+
 void parent_read(void *bytes, size_t size)
 {
+    is_reading = true;
     for (size_t done = 0; done < size;) {
         ssize_t count = read(PARENT_FD, (char *)bytes + done, size - done);
         if (count == 0 || (count < 0 && errno != EINTR))
             _exit(EXIT_FAILURE);
         done += count > 0 ? (size_t)count : 0;
     }
+    is_reading = false;
 }
 
 void parent_send(const WireReply *reply)

@@ -4,11 +4,13 @@
 
 #include "replay/wire.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 
 enum { PARENT_FD = 0 };
 
 void parent_read(void *bytes, size_t size);
+bool parent_is_awaited(void); /* by parent_read, in another thread */
 void parent_send(const WireReply *reply);
 void parent_tell(WireReplyType type);
 

@@ -196,6 +196,7 @@ static bool create(Replayer *replayer, Item *item)
             item->object.kind == OBJECT_SHADERS && needed->object.kind == OBJECT_CODE;
         if (!needs_no_module && !create(replayer, needed))
             return item_refuse_for(item, needed);
+        item->outcome.flags |= needed->outcome.flags & REPLAY_UNANSWERED;
     }
     return create_alone(replayer, item);
 }
@@ -205,18 +206,18 @@ ReplayOutcome replayer_replay(Replayer *replayer, ObjectId pipeline)
     if (items_are_many(&replayer->items) || replayer->live_pipelines > MANY_PIPELINES)
         drop_items(replayer);
     Item *item = items_load_use(&replayer->items, pipeline);
+    /* RADV stores an entry even for a library of fixed state, so that is created. */
     bool is_trivial = item->state != ITEM_REFUSED && compiles_nothing(replayer, item);
     if (is_trivial && (replayer->only_checks || has_libraries(item)))
         return (ReplayOutcome){.result = REPLAY_FAST_LINK};
     if (!checker_check(&replayer->checker, item))
         return item->outcome;
-    /* RADV stores an entry even for a library of fixed state. */
-    if (is_trivial && create(replayer, item))
-        return (ReplayOutcome){.result = REPLAY_FAST_LINK};
     if (replayer->only_checks &&
         (item->object.kind == OBJECT_SHADERS || !replayer->device.can_be_asked))
         return (ReplayOutcome){.result = REPLAY_CANNOT_ASK};
-    if (create(replayer, item) && !is_worth_keeping(replayer, item))
+    if (!create(replayer, item))
+        return item->outcome;
+    if (!is_worth_keeping(replayer, item))
         destroy(replayer, item);
-    return item->outcome;
+    return is_trivial ? (ReplayOutcome){.result = REPLAY_FAST_LINK} : item->outcome;
 }

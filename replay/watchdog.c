@@ -50,7 +50,7 @@ static void *watch(void *argument)
         check_memory(watchdog);
         uint64_t before = main_time;
         main_time = microseconds_of(watchdog->main_clock);
-        still_ticks = main_time == before ? still_ticks + 1 : 0;
+        still_ticks = main_time == before && !parent_is_awaited() ? still_ticks + 1 : 0;
         if (task != watchdog->task || task % 2 == 0) {
             task = watchdog->task;
             start = watchdog_microseconds();

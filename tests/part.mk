@@ -43,7 +43,8 @@ torture-threads:
 
 # A sanitized program takes ten times as long to start, and a driver or validator inside one twice
 # as long to run. These suites do little else, so `make check` runs them in the plain build alone.
-SLOW_WHEN_SANITIZED := bisect_run cli corpus doctor driver dropin precompile random recorder reduce verify warm
+SLOW_WHEN_SANITIZED := bisect_run cli corpus doctor driver dropin precompile random recorder \
+	reduce replay verify warm
 torture-sanitized:
 	env -u TORTURE $(MAKE) SANITIZE=1 test TESTS="$(SLOW_WHEN_SANITIZED)"
 

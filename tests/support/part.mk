@@ -32,6 +32,12 @@ $(BUILD)/tests/vulkan-app: $(BUILD)/obj/tests/support/programs/vulkan_app.o \
 		$(LAYER_MOCK_OBJECTS) | $(BUILD)/tests
 	$(LINK) -lvulkan
 
+FAULTY_LAYER := $(BUILD)/tests/faulty-layer
+$(FAULTY_LAYER)/libVkLayer_faulty.so: $(BUILD)/obj/tests/support/programs/faulty_layer.o \
+		$(SMALL_LAYER) tests/support/programs/faulty_layer.json
+	install -D -m 644 -t $(@D) $(filter %.json,$^)
+	$(LINK_LIBRARY)
+
 # The layer takes only shaders that can gain, so all but small.spv get unused code.
 LAYER_SHADERS := $(BUILD)/tests/layer-shaders
 ADD_UNUSED := $(BUILD)/tests/add_unused.py

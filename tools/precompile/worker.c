@@ -71,7 +71,10 @@ static void flush(Worker *worker)
         return;
     ssize_t count = send(worker->socket, worker->unsent + worker->sent,
                          worker->unsent_size - worker->sent, MSG_DONTWAIT | MSG_NOSIGNAL);
-    worker->sent += count > 0 ? (size_t)count : 0;
+    if (count > 0) {
+        worker->sent += (size_t)count;
+        worker->last_heard = now();
+    }
     if (worker->sent == worker->unsent_size || (count < 0 && errno != EAGAIN))
         worker->sent = worker->unsent_size = 0;
 }

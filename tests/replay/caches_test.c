@@ -1,0 +1,195 @@
+/* What ends up in a real driver's cache. */
+#include "tests/replay/fixture.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static Worker *start(bool only_checks)
+{
+    options.only_checks = only_checks;
+    return worker_start(&options, &source);
+}
+
+static pid_t start_daemon(void)
+{
+    return test_start_daemon(getenv("SPVCACHE_SOCKET"), test_temp_path("log"));
+}
+
+START_TEST(what_is_compiled_is_found_by_the_next_child)
+{
+    use_radv();
+    pid_t daemon = start_daemon();
+    setenv("SPVCACHE_TIMEOUT_MS", "1", 1); /* a game's deadline does not hold */
+    ObjectId pipelines[] = {add_info(new_compute("comp", 2)), add_info(&new_graphics()->info)};
+    static const ReplayResult rounds[] = {REPLAY_NOT_FOUND, REPLAY_COMPILED, REPLAY_FOUND,
+                                          REPLAY_FOUND};
+    for (int round = 0; round < TEST_COUNT(rounds); round++) {
+        Worker *worker = start(round % 2 == 0);
+        for (int i = 0; i < TEST_COUNT(pipelines); i++) {
+            ReplayOutcome outcome = expect(worker, pipelines[i], rounds[round]);
+            if (round > 0)
+                ck_assert_uint_eq(outcome.flags, REPLAY_PREPROCESSED);
+        }
+        finish(worker);
+    }
+    ck_assert(test_file_exists(test_format("%s/identifiers", getenv("SPVCACHE_DIR"))));
+    test_stop(daemon);
+}
+END_TEST
+
+START_TEST(a_missing_daemon_is_noticed)
+{
+    Worker *worker = start(false);
+    ck_assert_uint_eq(expect(worker, add_info(new_compute("comp", 2)), REPLAY_COMPILED).flags,
+                      REPLAY_UNANSWERED);
+    ck_assert_uint_eq(expect(worker, add_info(new_compute("small", 2)), REPLAY_COMPILED).flags, 0);
+    finish(worker);
+}
+END_TEST
+
+static ObjectId add_library(int part)
+{
+    Graphics *g = new_graphics();
+    VkGraphicsPipelineLibraryCreateInfoEXT parts = {
+        VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT, &g->rendering, 1U << part};
+    g->info.pNext = &parts;
+    g->info.flags = VK_PIPELINE_CREATE_LIBRARY_BIT_KHR |
+                    VK_PIPELINE_CREATE_RETAIN_LINK_TIME_OPTIMIZATION_INFO_BIT_EXT;
+    g->info.stageCount = part == 1 || part == 2;
+    g->info.pStages = &g->stages[part == 2];
+    return add_info(&g->info);
+}
+
+static ObjectId add_link(VkPipelineCreateFlags flags)
+{
+    VkPipeline libraries[4];
+    for (int part = 0; part < 4; part++)
+        libraries[part] = HANDLE(add_library(part));
+    VkPipelineLibraryCreateInfoKHR list = {VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR, NULL,
+                                           4, libraries};
+    return add_info(&(VkGraphicsPipelineCreateInfo){VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+                                                    &list, flags,
+                                                    .layout = HANDLE(add_layout(USUAL_BINDING))});
+}
+
+START_TEST(a_link_brings_its_libraries)
+{
+    use_radv();
+    pid_t daemon = start_daemon();
+    ObjectId optimized = add_link(VK_PIPELINE_CREATE_LINK_TIME_OPTIMIZATION_BIT_EXT);
+    Worker *worker = start(false);
+    expect(worker, add_link(0), REPLAY_FAST_LINK);
+    expect(worker, add_library(0), REPLAY_FAST_LINK);
+    expect(worker, add_library(1), REPLAY_COMPILED);
+    expect(worker, optimized, REPLAY_COMPILED);
+    finish(worker);
+
+    worker = start(true);
+    expect(worker, add_library(2), REPLAY_FOUND);
+    expect(worker, optimized, REPLAY_FOUND);
+    expect(worker, add_link(0), REPLAY_FAST_LINK);
+    finish(worker);
+    test_stop(daemon);
+}
+END_TEST
+
+START_TEST(a_link_waits_for_a_library_that_is_being_compiled)
+{
+    Worker *workers[] = {NULL, start(false)};
+    Use link = {device, add_link(VK_PIPELINE_CREATE_LINK_TIME_OPTIMIZATION_BIT_EXT), 0};
+    ck_assert(!worker_would_repeat(workers, 2, &link));
+    worker_give(workers[1], &(Use){device, add_library(1), 0});
+    ck_assert(worker_would_repeat(workers, 2, &link));
+    ck_assert(!worker_would_repeat(workers, 2, &(Use){device, add_library(2), 0}));
+    worker_close(workers[1]);
+}
+END_TEST
+
+START_TEST(shader_objects_are_created_but_cannot_be_asked_for)
+{
+    use_radv();
+    TestBytes code = test_read_file(test_built("tests/layer-shaders/comp.spv"));
+    VkDescriptorSetLayout set = HANDLE(add_info(
+        &(VkDescriptorSetLayoutCreateInfo){VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                           .bindingCount = 1, .pBindings = &USUAL_BINDING}));
+    ObjectId shader = add_shader_object(&(ShaderObjectInfo){
+        (VkStructureType)TYPE_SHADER_CREATE_INFO, .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+        .codeType = SHADER_CODE_TYPE_SPIRV, code.size, code.data, "main", 1, &set});
+    for (int checks = 0; checks < 2; checks++) {
+        Worker *worker = start(checks);
+        expect(worker, shader, checks ? REPLAY_CANNOT_ASK : REPLAY_CREATED);
+        finish(worker);
+    }
+}
+END_TEST
+
+static long resident_kilobytes(const char *pid_file)
+{
+    FILE *file = fopen(
+        test_format("/proc/%ld/statm", strtol(test_read_file(pid_file).data, NULL, 10)), "re");
+    char line[128] = "";
+    ck_assert(file && fgets(line, sizeof line, file));
+    fclose(file);
+    return strtol(strchr(line, ' '), NULL, 10) * 4;
+}
+
+/* The quick round only asks, which keeps as many objects as compiling does. */
+START_TEST(memory_is_flat)
+{
+    const char *pid_file = test_temp_path("pid");
+    options.arguments =
+        (char *const *)TEST_ARGS("sh", "-c", "echo $$ >\"$0\" && exec \"$@\"", pid_file,
+                                 "build/mesa25/with-radv", test_built("spvcache-replay"));
+    bool compiles = test_is_torture();
+    setenv("MESA_SHADER_CACHE_DISABLE", "true", 1); /* a miss in its files takes a millisecond */
+    uint32_t count = compiles ? 100000 : 10000;
+    VkComputePipelineCreateInfo *info = new_compute("small", 0);
+    Worker *worker = start(!compiles);
+    long early = 0;
+    for (uint32_t i = 1; i <= count; i++) {
+        memcpy((void *)info->stage.pSpecializationInfo->pData, &i, sizeof i);
+        expect(worker, add_info(info), compiles ? REPLAY_COMPILED : REPLAY_NOT_FOUND);
+        early = i == 5000 ? resident_kilobytes(pid_file) : early;
+    }
+    if (!TEST_SANITIZED)
+        ck_assert_int_lt(resident_kilobytes(pid_file), early + (compiles ? 16384 : 1024));
+    finish(worker);
+}
+END_TEST
+
+START_TEST(the_games_gpu_is_chosen_or_else_the_best)
+{
+    ReplayDriver lavapipe;
+    ReplayDriver chosen;
+    ReplayOutcome failure;
+    ck_assert_msg(worker_identify(&options, &lavapipe, &failure), "%s", failure.detail);
+    ck_assert_uint_eq(lavapipe.driver_id, VK_DRIVER_ID_MESA_LLVMPIPE);
+    ck_assert_contains(lavapipe.device_name, "llvmpipe");
+
+    options.arguments = (char *const *)TEST_ARGS(
+        "build/mesa25/with-radv", "sh", "-c", "VK_DRIVER_FILES=$0:$VK_DRIVER_FILES exec \"$1\"",
+        getenv("VK_DRIVER_FILES"), test_built("spvcache-replay"));
+    ck_assert_msg(worker_identify(&options, &chosen, &failure), "%s", failure.detail);
+    ck_assert_uint_eq(chosen.driver_id, VK_DRIVER_ID_MESA_RADV);
+    ck_assert_mem_ne(chosen.cache_uuid, lavapipe.cache_uuid, sizeof chosen.cache_uuid);
+    options.gpu = (ReplayGpu){.vendor_id = lavapipe.vendor_id, .device_id = lavapipe.device_id};
+    ck_assert_msg(worker_identify(&options, &chosen, &failure), "%s", failure.detail);
+    ck_assert_uint_eq(chosen.driver_id, VK_DRIVER_ID_MESA_LLVMPIPE);
+}
+END_TEST
+
+TCase *caches_case(void)
+{
+    TCase *tcase = replay_case("caches");
+    if (test_is_torture())
+        tcase_set_timeout(tcase, 1800);
+    tcase_add_test(tcase, what_is_compiled_is_found_by_the_next_child);
+    tcase_add_test(tcase, a_missing_daemon_is_noticed);
+    tcase_add_test(tcase, a_link_brings_its_libraries);
+    tcase_add_test(tcase, a_link_waits_for_a_library_that_is_being_compiled);
+    tcase_add_test(tcase, shader_objects_are_created_but_cannot_be_asked_for);
+    tcase_add_test(tcase, memory_is_flat);
+    tcase_add_test(tcase, the_games_gpu_is_chosen_or_else_the_best);
+    return tcase;
+}
