@@ -11,6 +11,8 @@
 
 enum {
     NO_COMPILING = VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT,
+    /* Many pipelines differ only in state that the driver ignores. It finds the second in memory
+     * if the first still lives, when the disk may not have it yet. */
     MANY_PIPELINES = 256,
 };
 
@@ -54,13 +56,6 @@ ReplayDriver replayer_driver(const Replayer *replayer)
     return gpu_driver(&replayer->device.gpu);
 }
 
-static void destroy(Replayer *replayer, Item *item)
-{
-    destroy_object(&replayer->device, item->object.kind, item->handle);
-    replayer->live_pipelines -= item->handle != 0 && item->object.kind == OBJECT_PIPELINE;
-    item->handle = 0;
-}
-
 /* An item is deeper than all that it needs, which have to outlive it. */
 static void drop_items(Replayer *replayer)
 {
@@ -70,9 +65,10 @@ static void drop_items(Replayer *replayer)
     do {
         for (Item *item = replayer->items.newest; item; item = item->older)
             if (item->depth == depth)
-                destroy(replayer, item);
+                destroy_object(&replayer->device, item->object.kind, item->handle);
     } while (depth-- > 0);
     items_clear(&replayer->items);
+    replayer->live_pipelines = 0;
 }
 
 void replayer_close(Replayer *replayer)
@@ -122,16 +118,6 @@ static bool compiles_nothing(const Replayer *replayer, const Item *item)
     return !has_libraries(item) ||
            (replayer->device.gpu.properties.libraries.graphicsPipelineLibraryFastLinking &&
             !(flags_of(info) & VK_PIPELINE_CREATE_LINK_TIME_OPTIMIZATION_BIT_EXT));
-}
-
-/* Whether a link that we will make is likely to need it. */
-static bool is_worth_keeping(const Replayer *replayer, const Item *item)
-{
-    const VkGraphicsPipelineCreateInfo *info = item->decoded.info;
-    return item->decoded.facts.is_library &&
-           (info->sType != VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO ||
-            !replayer->device.gpu.properties.libraries.graphicsPipelineLibraryFastLinking ||
-            flags_of(info) & VK_PIPELINE_CREATE_RETAIN_LINK_TIME_OPTIMIZATION_INFO_BIT_EXT);
 }
 
 typedef struct Counts {
@@ -217,7 +203,5 @@ ReplayOutcome replayer_replay(Replayer *replayer, ObjectId pipeline)
         return (ReplayOutcome){.result = REPLAY_CANNOT_ASK};
     if (!create(replayer, item))
         return item->outcome;
-    if (!is_worth_keeping(replayer, item))
-        destroy(replayer, item);
     return is_trivial ? (ReplayOutcome){.result = REPLAY_FAST_LINK} : item->outcome;
 }

@@ -106,6 +106,28 @@ START_TEST(a_link_waits_for_a_library_that_is_being_compiled)
 }
 END_TEST
 
+START_TEST(the_same_shaders_are_compiled_once)
+{
+    use_radv();
+    setenv("MESA_SHADER_CACHE_DIR", "/dev/null/none", 1); /* as if its writing lagged */
+    Worker *worker = start(false);
+    Graphics *g = new_graphics();
+    ObjectId first = add_info(&g->info);
+    g->rasterization.lineWidth = 2;
+    Use second = {device, add_info(&g->info), 0};
+    memcpy((void *)g->stages[1].pSpecializationInfo->pData, &(uint32_t){3}, sizeof(uint32_t));
+    Use variant = {device, add_info(&g->info), 0};
+
+    worker_give(worker, &(Use){device, first, 0});
+    ck_assert(worker_would_repeat(&worker, 1, &second));
+    ck_assert(!worker_would_repeat(&worker, 1, &variant));
+    ck_assert_int_eq(await_event(worker, &(ReplayOutcome){0}), WORKER_OUTCOME);
+    ck_assert(!worker_would_repeat(&worker, 1, &second));
+    expect(worker, second.pipeline, REPLAY_FOUND);
+    finish(worker);
+}
+END_TEST
+
 START_TEST(shader_objects_are_created_but_cannot_be_asked_for)
 {
     use_radv();
@@ -188,6 +210,7 @@ TCase *caches_case(void)
     tcase_add_test(tcase, a_missing_daemon_is_noticed);
     tcase_add_test(tcase, a_link_brings_its_libraries);
     tcase_add_test(tcase, a_link_waits_for_a_library_that_is_being_compiled);
+    tcase_add_test(tcase, the_same_shaders_are_compiled_once);
     tcase_add_test(tcase, shader_objects_are_created_but_cannot_be_asked_for);
     tcase_add_test(tcase, memory_is_flat);
     tcase_add_test(tcase, the_games_gpu_is_chosen_or_else_the_best);

@@ -2,10 +2,10 @@
 
 #include "base/child.h"
 #include "install_layout.h"
-#include "recording/decode.h"
 #include "replay/wire.h"
 #include "tools/common/alloc.h"
 #include "tools/common/path.h"
+#include "tools/precompile/overlap.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -39,7 +39,8 @@ struct Worker {
     size_t received;
     time_t last_heard;
 
-    ObjectId pipeline; /* of its use */
+    bool only_checks;
+    Overlap overlap; /* of its use */
     bool is_busy;
     bool is_finishing;
     bool has_finished;
@@ -91,7 +92,8 @@ Worker *worker_start(const WorkerOptions *options, PipelineSource *source)
 {
     Worker *worker = alloc_array(1, sizeof *worker);
     int ends[2] = {-1, -1};
-    *worker = (Worker){source, .pid = -1, .output = memfd_create("output", MFD_CLOEXEC),
+    *worker = (Worker){source, .pid = -1, .only_checks = options->only_checks,
+                       .output = memfd_create("output", MFD_CLOEXEC),
                        .seconds = options->seconds ? options->seconds : USUAL_SECONDS};
     if (worker->output >= 0 && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0)
         worker->pid = child_spawn(options->arguments,
@@ -115,9 +117,10 @@ Worker *worker_start(const WorkerOptions *options, PipelineSource *source)
 
 void worker_give(Worker *worker, const Use *use)
 {
-    worker->pipeline = use->pipeline;
     worker->is_busy = true;
     request(worker, (WireRequest){use->pipeline, use->device, .type = WIRE_USE}, NULL);
+    if (!worker->only_checks)
+        worker->overlap = overlap_read(worker->source, use->pipeline);
 }
 
 void worker_finish(Worker *worker)
@@ -127,32 +130,21 @@ void worker_finish(Worker *worker)
     worker->is_finishing = true;
 }
 
-typedef struct Collision {
-    Worker *const *workers;
-    size_t count;
-    bool is_found;
-} Collision;
-
-static bool note_collision(void *user, ObjectKind kind, ObjectId id)
-{
-    Collision *collision = user;
-    for (size_t i = 0; kind == OBJECT_PIPELINE && i < collision->count; i++) {
-        const Worker *worker = collision->workers[i];
-        collision->is_found |= worker && worker->is_busy && worker->pipeline == id;
-    }
-    return true;
-}
-
 bool worker_would_repeat(Worker *const *workers, size_t count, const Use *use)
 {
-    PipelineSource *source = NULL;
-    for (size_t i = 0; i < count; i++)
-        source = workers[i] && workers[i]->is_busy ? workers[i]->source : source;
-    Collision collision = {workers, count, false};
-    Object object;
-    if (source && source->get(source, use->pipeline, &object))
-        decode_dependencies(&object, note_collision, &collision);
-    return collision.is_found;
+    Overlap overlap;
+    bool is_read = false;
+    for (size_t i = 0; i < count; i++) {
+        const Worker *worker = workers[i];
+        if (!worker || !worker->is_busy)
+            continue;
+        if (!is_read)
+            overlap = overlap_read(worker->source, use->pipeline);
+        is_read = true;
+        if (overlap_repeats(&overlap, &worker->overlap))
+            return true;
+    }
+    return false;
 }
 
 struct pollfd worker_pollfd(const Worker *worker)

@@ -45,9 +45,8 @@ Worker *worker_start(const WorkerOptions *options, PipelineSource *source);
 void worker_give(Worker *worker, const Use *use);
 
 /*
- * True if `use` links a library that one of the workers, of which any may be NULL, is compiling
- * now. Giving it out would compile that twice, so take a later use first. After that any child can
- * have the library from the driver's cache.
+ * True if one of the workers, of which any may be NULL, is now compiling a library that `use`
+ * links, or the same shaders. Giving it out would compile those twice, so take a later use first.
  */
 bool worker_would_repeat(Worker *const *workers, size_t count, const Use *use);
 
