@@ -3,8 +3,8 @@
 TEST_SUITES += layer
 
 $(BUILD)/tests/layer: $(call objects,tests/layer) $(TEST_SUPPORT_OBJECTS) $(CLIENT_OBJECTS) \
-		$(PROTOCOL_OBJECTS) $(OPTIMIZER_OBJECTS) $(RECORDING)
-	$(LINK) $(CHECK_LIBS) $(OPTIMIZER_LIBS) $(FOZ_LIBS) -pthread
+		$(PROTOCOL_OBJECTS) $(OPTIMIZER_OBJECTS) $(TOOLS)
+	$(LINK) $(CHECK_LIBS) $(OPTIMIZER_LIBS) $(FOZ_LIBS) $(PACKING_LIBS) -pthread
 
 $(BUILD)/tests/mock-app32: $(BUILD)/obj/32/tests/layer/programs/mock_app.o \
 		$(LAYER_MOCK_OBJECTS:$(BUILD)/obj/%=$(BUILD)/obj/32/%) | $(BUILD)/tests

@@ -2,10 +2,13 @@
 #include "tests/layer/fixture.h"
 
 #include "tests/support/spooled.h"
+#include "tools/launches/processes.h"
+#include "tools/spools/collect.h"
 
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -335,18 +338,14 @@ static void make_by_identifier(void)
     make(call);
 }
 
-START_TEST(an_identifier_stands_for_code_that_any_process_has_shown)
-{
-    VkPhysicalDeviceShaderModuleIdentifierFeaturesEXT feature = {
-        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_FEATURES_EXT, NULL, VK_TRUE};
-    start_with(PLENTY, &feature);
-    make_by_identifier();
-    ck_assert_uint_eq(counted(TALLY_RECORD_NO_CODE), PIPELINES);
-    ck_assert_uint_eq(drain_uses(), 0);
+static const VkPhysicalDeviceShaderModuleIdentifierFeaturesEXT feature = {
+    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_FEATURES_EXT, NULL, VK_TRUE};
 
+static void ask_for_identifier(bool of_module)
+{
     VkShaderModuleIdentifierEXT asked = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_IDENTIFIER_EXT};
     Call *call = call_new(&app, COMPUTE, "small", VALUE);
-    if (_i == 0)
+    if (of_module)
         VK(&app, GetShaderModuleIdentifierEXT)(app.device, call->stages[0].module, &asked);
     else
         VK(&app, GetShaderModuleCreateInfoIdentifierEXT)
@@ -354,12 +353,56 @@ START_TEST(an_identifier_stands_for_code_that_any_process_has_shown)
     for (int i = 0; i < PIPELINES; i++)
         VK(&app, DestroyShaderModule)(app.device, call->stages[i].module, NULL);
     call_free(call);
+}
+
+START_TEST(an_identifier_stands_for_code_that_any_process_has_shown)
+{
+    start_with(PLENTY, &feature);
+    make_by_identifier();
+    ck_assert_uint_eq(counted(TALLY_RECORD_NO_CODE), PIPELINES);
+    ck_assert_uint_eq(drain_uses(), 0);
+
+    ask_for_identifier(_i == 0);
     launch(&feature);
     make_by_identifier();
     ck_assert_uint_eq(drain_uses(), PIPELINES);
     make(call_new(&app, COMPUTE, "small", VALUE));
     ck_assert_uint_eq(drain_uses(), PIPELINES);
     ck_assert_uint_eq(omitted(), PIPELINES);
+}
+END_TEST
+
+/* As `spvcache run` does, but with the game waiting for what is known. */
+static void begin_launch(SpoolCollector *collector)
+{
+    ActiveLaunch active = {.launch.id = processes_new_id(), .folder = (char *)test_temp_dir()};
+    snprintf(active.game.name, sizeof active.game.name, "game %d", (int)getpid());
+    ck_assert(tally_file_create(&active.tally, active.launch.id));
+    ck_assert(spools_create(&active) && collector_open(collector, &active.game, active.launch.id));
+    collector_teach(collector);
+    launch(&feature);
+}
+
+START_TEST(the_next_launch_knows_pipelines_code_and_identifiers)
+{
+    SpoolCollector collector;
+    begin_launch(&collector);
+    ask_for_identifier(true);
+    make_compute(VALUE);
+    collector_close(&collector, true);
+    tally_file_remove(collector.launch_id);
+    ck_assert(!test_file_exists(getenv(SPOOL_VARIABLE)));
+
+    begin_launch(&collector);
+    make_compute(VALUE);
+    spooled_read(&spooled, getenv(SPOOL_VARIABLE));
+    ck_assert_uint_eq(spooled.environments, 1);
+    ck_assert_uint_eq(spooled.faults + spooled.key_count, 1); /* that lacks its known device */
+    make_by_identifier();
+    collector_close(&collector, true);
+    ck_assert_uint_eq(counted(TALLY_RECORDED), PIPELINES);
+    ck_assert_uint_eq(omitted() + counted(TALLY_RECORD_UNSAVED), 0);
+    tally_file_remove(collector.launch_id);
 }
 END_TEST
 
@@ -462,6 +505,7 @@ TCase *recording_case(void)
     tcase_add_test(tcase, batches_keep_their_order_between_slots_and_files);
     tcase_add_test(tcase, a_limit_on_file_size_raises_no_signal);
     tcase_add_loop_test(tcase, an_identifier_stands_for_code_that_any_process_has_shown, 0, 2);
+    tcase_add_test(tcase, the_next_launch_knows_pipelines_code_and_identifiers);
     tcase_add_test(tcase, a_killed_game_keeps_what_it_had_made);
     tcase_add_loop_test(tcase, threads_and_forks_record_while_the_spool_is_drained, 0, 2);
     if (!TEST_SANITIZED)

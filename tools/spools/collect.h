@@ -23,7 +23,7 @@ void spools_collect_ended(uint64_t own_id);
 /* With a device's id in hexadecimal, the file in a recording's folder with its environment. */
 #define ENVIRONMENT_PREFIX "environment-"
 
-/* For one that keeps at it. */
+/* Keeps one launch's spool and its recording open between drains. */
 typedef struct SpoolCollector {
     Game game;
     uint64_t launch_id;
