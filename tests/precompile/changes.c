@@ -2,7 +2,6 @@
 #include "tests/precompile/fixture.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static const char *assert_idle_run(int status)
 {
@@ -58,8 +57,8 @@ END_TEST
 
 START_TEST(an_older_game_does_not_push_out_the_latest)
 {
-    setenv("MESA_SHADER_CACHE_MAX_SIZE", "128K", 1);
-    const char *out = output_of(1, "FIRST_VALUE=100 LAST_VALUE=140 record older; record latest\n"
+    setenv("MESA_SHADER_CACHE_MAX_SIZE", "512K", 1);
+    const char *out = output_of(1, "FIRST_VALUE=100 LAST_VALUE=200 record older; record latest\n"
                                    "spvcache precompile --json");
     ck_assert_contains(out, "{\"game\": \"latest\", \"state\": \"ready\"");
     ck_assert_contains(out, "{\"game\": \"older\", \"state\": \"cache_");

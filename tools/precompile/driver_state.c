@@ -93,10 +93,12 @@ static uint64_t count_entries(const glob_t *folders, uint64_t times)
 }
 
 /* The count shows what a cleaner has removed, which the index does not. */
-static DriverCache mesa_multi_file(const char *parent)
+static DriverCache mesa_multi_file(const char *parent, bool counts_files)
 {
     DriverCache cache = cache_in(parent, "/mesa_shader_cache");
     cache.used = read_index(&cache);
+    if (!counts_files)
+        return cache;
     glob_t folders = path_glob(cache.folder, "[0-9a-f][0-9a-f]");
     cache.writes = hash_times(&folders);
     cache.files = count_entries(&folders, cache.writes);
@@ -134,12 +136,12 @@ static uint64_t mesa_limit(const DriverSetup *setup)
                                                     : GIBIBYTE);
 }
 
-static DriverCache mesa_cache(const DriverSetup *setup, const char *parent)
+static DriverCache mesa_cache(const DriverSetup *setup, const char *parent, bool counts_files)
 {
     if (driver_setup_is_on(setup, "MESA_DISK_CACHE_SINGLE_FILE"))
         return mesa_single_file(parent); /* which has no limit */
     /* Which of the two is the default depends on Mesa's version, so a loss in either counts. */
-    DriverCache files = mesa_multi_file(parent);
+    DriverCache files = mesa_multi_file(parent, counts_files);
     DriverCache database = mesa_database(parent);
     DriverCache cache = database.used > files.used ? database : files;
     cache.files = files.files + database.files;
@@ -183,20 +185,30 @@ static DriverCache amd_cache(const DriverSetup *setup, const char *parent)
     return cache;
 }
 
-DriverCache driver_cache(const DriverSetup *setup)
+static DriverCache measure(const DriverSetup *setup, bool counts_files)
 {
     char *parent = driver_setup_cache_parent(setup);
     DriverCache cache = setup->family == DRIVER_NVIDIA ? nvidia_cache(setup, parent)
                         : setup->family == DRIVER_AMD  ? amd_cache(setup, parent)
-                                                       : mesa_cache(setup, parent);
+                                                       : mesa_cache(setup, parent, counts_files);
     free(parent);
     return cache;
+}
+
+DriverCache driver_cache(const DriverSetup *setup)
+{
+    return measure(setup, true);
+}
+
+DriverCache driver_cache_size(const DriverSetup *setup)
+{
+    return measure(setup, false);
 }
 
 /* A driver drops many entries at once, and is then somewhat below its limit. */
 bool driver_cache_is_full(const DriverCache *cache)
 {
-    return cache->limit > 0 && cache->used >= cache->limit - cache->limit / 10;
+    return cache->limit > 0 && cache->used >= cache->limit - cache->limit / 5;
 }
 
 /* The search paths count by what they lead to, since launchers and `run` keep adding to them. */

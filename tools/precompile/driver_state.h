@@ -18,6 +18,9 @@ typedef struct DriverCache {
 
 DriverCache driver_cache(const DriverSetup *setup);
 
+/* Much quicker, but without `files` and `writes`. */
+DriverCache driver_cache_size(const DriverSetup *setup);
+
 /* So full that the driver may have dropped entries. */
 bool driver_cache_is_full(const DriverCache *cache);
 

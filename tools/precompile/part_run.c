@@ -20,6 +20,8 @@
 /* A cache that gains more than it loses looks untouched, so the driver is asked again in time. */
 #define TRUSTED_NS (INT64_C(7) * 24 * 3600 * 1000000000)
 
+#define SHARE_FOR_MEASURING 0.02
+
 enum { MOST_ROUNDS = 8, FEW_MISSING = 4 };
 
 typedef struct PartRun {
@@ -28,9 +30,17 @@ typedef struct PartRun {
     Part *part;
     PartTask task;
     Work work;
+    bool watches_room;
+    bool is_out_of_room;
+    double next_look_at_room;
     bool has_met_driver;
     const char *mismatch; /* between that driver and the game's */
 } PartRun;
+
+static bool only_asks(const PartRun *run)
+{
+    return run->task == PART_CHECK || run->task == PART_HOLD_BACK;
+}
 
 static void save(const Part *part)
 {
@@ -69,14 +79,26 @@ static void on_driver(void *owner, ObjectId device, const ReplayDriver *driver)
     }
 }
 
+static bool runs_out_of_room(PartRun *run)
+{
+    double start = progress_clock();
+    if (!run->watches_room || start < run->next_look_at_room)
+        return false;
+    DriverCache cache = driver_cache_size(&run->part->setup);
+    run->next_look_at_room = start + (progress_clock() - start) / SHARE_FOR_MEASURING;
+    run->is_out_of_room = cache.used >= cache.limit - cache.limit / 16;
+    return run->is_out_of_room;
+}
+
 static bool must_stop(void *owner)
 {
-    return session_must_stop(((PartRun *)owner)->session);
+    PartRun *run = owner;
+    return session_must_stop(run->session) || runs_out_of_room(run);
 }
 
 static bool cache_is_full(const Part *part)
 {
-    DriverCache cache = driver_cache(&part->setup);
+    DriverCache cache = driver_cache_size(&part->setup);
     return driver_cache_is_full(&cache);
 }
 
@@ -84,7 +106,13 @@ static bool compile(PartRun *run)
 {
     precompile_report_pass(&run->session->reporter, run->target, false,
                            work_count(&run->work, PIPELINE_TO_DO));
-    return pass_compile(&run->work);
+    run->watches_room = run->task == PART_FILL || run->task == PART_FILL_REST;
+    run->is_out_of_room = false;
+    bool ended = pass_compile(&run->work);
+    run->watches_room = false;
+    if (run->is_out_of_room)
+        work_change_all(&run->work, PIPELINE_TO_DO, PIPELINE_UNCHECKED);
+    return ended || run->is_out_of_room;
 }
 
 static bool check(PartRun *run)
@@ -110,19 +138,23 @@ static bool compile_and_check(PartRun *run, bool *may_have_lost)
     return check(run);
 }
 
-/* A full cache drops entries in no exact order, so it may have room for the missing after all. */
+/*
+ * A full cache drops its oldest entries, in no exact order. They may be this game's, until each of
+ * those has been written anew. So it may have room for the missing after all.
+ */
 static bool deserves_another_round(const Work *work, int round)
 {
     size_t missing = work_count(work, PIPELINE_MISSING);
     bool are_few = missing <= FEW_MISSING + work->source->use_count / 20;
-    return missing > 0 && round < MOST_ROUNDS && (are_few || round == 1);
+    return missing > 0 && round < MOST_ROUNDS &&
+           (are_few || work->compiled <= work->source->use_count);
 }
 
 /* False if it was stopped. */
 static bool run_passes(PartRun *run)
 {
     Work *work = &run->work;
-    if (run->task != PART_COMPILE) {
+    if (only_asks(run)) {
         work_change_all(work, PIPELINE_TO_DO, PIPELINE_UNCHECKED);
         return check(run);
     }
@@ -130,7 +162,7 @@ static bool run_passes(PartRun *run)
         bool may_have_lost;
         if (!compile_and_check(run, &may_have_lost))
             return false;
-        if (!may_have_lost || !deserves_another_round(work, round))
+        if (!may_have_lost || run->is_out_of_room || !deserves_another_round(work, round))
             return true;
         work_change_all(work, PIPELINE_MISSING, PIPELINE_TO_DO);
     }
@@ -138,7 +170,7 @@ static bool run_passes(PartRun *run)
 
 static void set_short_of_room(Part *part, Verdict verdict)
 {
-    DriverCache cache = driver_cache(&part->setup);
+    DriverCache cache = driver_cache_size(&part->setup);
     result_set(&part->result, verdict, "the driver's cache of %s is too small for %s: %s",
                text_size(cache.limit).text,
                verdict == VERDICT_CACHE_CROWDED ? "this beside the games that were played later"
@@ -151,7 +183,7 @@ static void judge_missing(PartRun *run)
     Part *part = run->part;
     if (run->task == PART_CHECK)
         result_set(&part->result, VERDICT_UNFINISHED, "the driver's cache has dropped some");
-    else if (run->task == PART_HOLD_BACK)
+    else if (run->task == PART_HOLD_BACK || (run->task == PART_FILL_REST && run->is_out_of_room))
         set_short_of_room(part, VERDICT_CACHE_CROWDED);
     else if (cache_is_full(part))
         set_short_of_room(part, VERDICT_CACHE_TOO_SMALL);
@@ -159,7 +191,7 @@ static void judge_missing(PartRun *run)
         result_set(&part->result, VERDICT_NOT_KEPT,
                    "a new process does not find what was compiled: this driver keeps no cache, or "
                    "cannot write to %s",
-                   driver_cache(&part->setup).folder);
+                   driver_cache_size(&part->setup).folder);
 }
 
 static void judge(PartRun *run)
@@ -306,7 +338,7 @@ static bool still_holds(const PartRun *run)
     const Part *part = run->part;
     const Result *result = &part->result;
     if (result->verdict == VERDICT_NOT_PRECOMPILED || result->verdict == VERDICT_UNFINISHED ||
-        (result->verdict == VERDICT_CACHE_CROWDED && run->task == PART_COMPILE) ||
+        (result->verdict == VERDICT_CACHE_CROWDED && !only_asks(run)) ||
         (result->counts[PIPELINE_TO_DO] > 0 && !part->setup.obstacle))
         return false;
     if (!readiness_change(run->target, part, run->session->code))

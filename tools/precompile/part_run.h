@@ -6,6 +6,9 @@
 
 typedef enum PartTask {
     PART_COMPILE,
+    /* The cache holds little but this run's work, so stop before the driver must drop any. */
+    PART_FILL,
+    PART_FILL_REST, /* the same, after other games */
     PART_CHECK,     /* only ask, since other work may have pushed it out */
     PART_HOLD_BACK, /* only ask, since compiling would push out other work */
 } PartTask;

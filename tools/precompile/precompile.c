@@ -21,6 +21,7 @@ typedef struct Step {
     Target *target;
     Part *part;
     char *cache_folder;
+    bool was_empty; /* that cache, or nearly, when the run came to it */
 } Step;
 
 static bool share_cache(const Step *first, const Step *second)
@@ -34,18 +35,34 @@ static bool is_short_of_room(const Step *step)
     return verdict == VERDICT_CACHE_TOO_SMALL || verdict == VERDICT_CACHE_CROWDED;
 }
 
+/* A game that has just had to make room for a later played one does not take that room back. */
 static bool must_hold_back(const Step *steps, const Step *step)
 {
     const Result *result = &step->part->result;
+    DriverCache cache = driver_cache_size(&step->part->setup);
+    if (!driver_cache_is_full(&cache))
+        return false;
+    bool was_trimmed =
+        result->verdict <= VERDICT_PARTLY_READY &&
+        result->stamps.pipelines == target_stamp(step->target) &&
+        driver_change_since(&step->part->setup, &result->stamps.driver) == DRIVER_CACHE_TRIMMED;
     bool was_crowded = result->verdict == VERDICT_CACHE_CROWDED &&
                        result->stamps.driver.driver == driver_stamp(&step->part->setup).driver;
-    for (const Step *before = steps; before < step; before++) {
-        if (share_cache(before, step) && (was_crowded || is_short_of_room(before))) {
-            DriverCache cache = driver_cache(&step->part->setup);
-            return driver_cache_is_full(&cache);
-        }
-    }
+    for (const Step *before = steps; before < step; before++)
+        if (share_cache(before, step) && (was_crowded || is_short_of_room(before) ||
+                                          (was_trimmed && before->target->compiled > 0)))
+            return true;
     return false;
+}
+
+static PartTask choose_task(const Step *steps, const Step *step)
+{
+    if (must_hold_back(steps, step))
+        return PART_HOLD_BACK;
+    const Step *first = steps;
+    while (first < step && (!share_cache(first, step) || first->part->result.pipelines == 0))
+        first++;
+    return !first->was_empty ? PART_COMPILE : first == step ? PART_FILL : PART_FILL_REST;
 }
 
 /* Nothing is asked of the driver unless its cache may have dropped something. */
@@ -64,8 +81,7 @@ static bool has_pushed_out(Session *session, const Step *steps, const Step *step
 static void take_step(Session *session, const Step *steps, const Step *step)
 {
     uint64_t compiled = step->target->compiled;
-    part_run(session, step->target, step->part,
-             must_hold_back(steps, step) ? PART_HOLD_BACK : PART_COMPILE);
+    part_run(session, step->target, step->part, choose_task(steps, step));
     if (step->target->compiled == compiled || !has_pushed_out(session, steps, step))
         return;
     for (const Step *before = steps; before < step; before++)
@@ -87,8 +103,9 @@ static void take_steps(Session *session, Selection *selection)
                                         .started_ns = part->result.started_ns};
             }
             steps = alloc_room(steps, count, sizeof *steps);
-            steps[count++] =
-                (Step){target, part, alloc_format("%s", driver_cache(&part->setup).folder)};
+            DriverCache cache = driver_cache_size(&part->setup);
+            steps[count++] = (Step){target, part, alloc_format("%s", cache.folder),
+                                    cache.used < cache.limit / 10};
             take_step(session, steps, &steps[count - 1]);
         }
     }
