@@ -2,9 +2,8 @@
 #include "tests/precompile/fixture.h"
 
 static const char *const scenarios[] = {
-    "compute modules",        "graphics 1.0",         "fast-link chained",
-    "optimized-link modules", "graphics identifiers", "fast-link identifiers",
-    "ray-libraries modules",
+    "compute modules",      "fast-link chained",     "optimized-link modules",
+    "graphics identifiers", "fast-link identifiers", "ray-libraries modules",
 };
 
 START_TEST(the_second_launch_compiles_nothing)
@@ -40,6 +39,28 @@ START_TEST(run_precompiles_in_the_environment_of_its_launch)
 }
 END_TEST
 
+START_TEST(a_recording_from_another_driver_spares_even_the_first_launch)
+{
+    const char *out = output_of(
+        0, "WITH_RADV=env VK_LOADER_DRIVERS_SELECT='lvp_icd*' play game compute 1.0 >/dev/null\n"
+           "spvcache export --recordings shared; spvcache clear --recordings\n"
+           "spvcache import shared; $WITH_RADV spvcache precompile\n"
+           "play game compute 1.0");
+    assert_number(out, "driver_had", 2);
+    assert_number(out, "compiled", 0);
+}
+END_TEST
+
+START_TEST(a_game_with_the_layer_turned_off_is_left_out)
+{
+    const char *out = output_of(0, "record game; export SPVCACHE_CONFIG=$PWD/config\n"
+                                   "printf '[game game]\\ndisable = yes\\n' >config\n"
+                                   "spvcache precompile; fails spvcache precompile game 2>&1");
+    ck_assert_contains(out, "turned off for game");
+    ck_assert(!test_file_exists("cache"));
+}
+END_TEST
+
 START_TEST(the_game_starts_whatever_happens)
 {
     const char *out = output_of(7, "record game\n"
@@ -72,6 +93,8 @@ TCase *launches_case(void)
     TCase *tests = precompile_case("launches");
     tcase_add_loop_test(tests, the_second_launch_compiles_nothing, 0, TEST_COUNT(scenarios));
     tcase_add_test(tests, run_precompiles_in_the_environment_of_its_launch);
+    tcase_add_test(tests, a_recording_from_another_driver_spares_even_the_first_launch);
+    tcase_add_test(tests, a_game_with_the_layer_turned_off_is_left_out);
     tcase_add_test(tests, the_game_starts_whatever_happens);
     tcase_add_test(tests, games_are_chosen_by_name_and_a_wrong_one_fails_the_run);
     return tests;

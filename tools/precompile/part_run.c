@@ -63,8 +63,8 @@ static void on_step(void *owner)
     precompile_report_step(&((PartRun *)owner)->session->reporter);
 }
 
-/* Finding it may have taken minutes, and the machine may not last. */
-static void on_skip(void *owner)
+/* If the run is killed, neither an older verdict must stand nor a skip be lost. */
+static void save_unfinished(void *owner)
 {
     count_states(owner);
     save(((PartRun *)owner)->part);
@@ -249,7 +249,7 @@ static Work prepare_work(PartRun *run, PipelineSource *source)
         .unknown = &run->part->unknown,
         .owner = run,
         .on_step = on_step,
-        .on_skip = on_skip,
+        .on_skip = save_unfinished,
         .on_driver = on_driver,
         .must_stop = must_stop,
     };
@@ -264,6 +264,7 @@ static bool run_children(PartRun *run)
     run->work.options.program = command.program;
     run->work.options.arguments = command.arguments;
     run->work.options.environment = command.environment;
+    save_unfinished(run);
     bool ended = command.obstacle || run_passes(run);
     count_states(run);
     if (command.obstacle)
@@ -348,19 +349,24 @@ static bool still_holds(const PartRun *run)
            change != DRIVER_CACHE_EMPTIED && cache_is_full(part);
 }
 
+/* Another run may have done the part, or finished it, while this one waited. */
+static void take_later_result(Part *part)
+{
+    Result stored = result_read(part->result_path);
+    bool is_later = stored.started_ns > part->result.started_ns ||
+                    (stored.started_ns == part->result.started_ns &&
+                     part->result.verdict == VERDICT_UNFINISHED);
+    result_free(is_later ? &part->result : &stored);
+    if (is_later)
+        part->result = stored;
+}
+
 void part_run(Session *session, Target *target, Part *part, PartTask task)
 {
     PartRun run = {.session = session, .target = target, .part = part, .task = task};
     for (bool ended = still_holds(&run); !ended && session_await_turn(session);) {
         int lock = session_lock(session, target, part);
-        /* Another run may have done it meanwhile. */
-        Result stored = result_read(part->result_path);
-        if (stored.started_ns > part->result.started_ns) {
-            result_free(&part->result);
-            part->result = stored;
-        } else {
-            result_free(&stored);
-        }
+        take_later_result(part);
         ended = still_holds(&run) || (!session_must_stop(session) && attempt(&run));
         if (lock >= 0)
             close(lock);

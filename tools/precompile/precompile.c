@@ -123,7 +123,7 @@ bool precompile_run(const PrecompileSettings *settings)
         session = session_begin(settings);
         take_steps(&session, &selection);
     } else if (!selection.failed && !settings->launch) {
-        text_complain("no game is recorded yet; play one with 'spvcache run'");
+        text_complain("there is no game to precompile; record one with 'spvcache run'");
     }
     bool is_done = !selection.failed;
     for (size_t i = 0; i < selection.count; i++)

@@ -1,5 +1,6 @@
 #include "tools/precompile/selection.h"
 
+#include "settings/settings.h"
 #include "tools/common/alloc.h"
 #include "tools/common/path.h"
 #include "tools/common/text.h"
@@ -32,6 +33,14 @@ static void add_game(Selection *selection, const GameRecording *recording, bool 
     add_target(selection, &target);
 }
 
+static bool is_turned_off(const Game *game)
+{
+    Settings settings;
+    settings_load(&settings, &(SettingsRequest){.game = game->name, .steam_id = game->steam_id});
+    const Setting *disable = &settings.values[SETTING_DISABLE];
+    return disable->origin == SETTING_FROM_FILE && disable->number == SETTING_YES;
+}
+
 typedef bool GameTest(const Game *game, const char *word);
 
 static bool has_in_name(const Game *game, const char *word)
@@ -51,9 +60,16 @@ static bool add_games(Selection *selection, GameTest *fits, const char *word)
 {
     bool found = false;
     for (size_t i = 0; i < selection->library.count; i++) {
-        if (!fits || fits(&selection->library.games[i].game, word)) {
+        const Game *game = &selection->library.games[i].game;
+        if (fits && !fits(game, word))
+            continue;
+        found = true;
+        /* Without the layer it would ask for other shaders than a child gives the driver. */
+        if (!is_turned_off(game)) {
             add_game(selection, &selection->library.games[i], false);
-            found = true;
+        } else if (fits) {
+            text_complain("spvcache is turned off for %s in the configuration file", game->name);
+            selection->failed = true;
         }
     }
     return found;
@@ -135,7 +151,7 @@ static Selection select_game(const Game *game, bool is_launching)
 {
     Selection selection = {.library = library_read()};
     const GameRecording *recording = game ? library_find(&selection.library, game) : NULL;
-    if (recording)
+    if (recording && !is_turned_off(game))
         add_game(&selection, recording, is_launching);
     if (!game)
         add_games(&selection, NULL, NULL);
