@@ -18,6 +18,7 @@ enum {
     TICK_MS = 200,
     MOST_ROUNDS = 4,
     LOOK_AHEAD = 128,
+    NEIGHBOURS = 32,
     CHECKS_PER_CHILD = 256, /* which take about as long as starting one */
     MOST_FAILED_STARTS = 3,
 };
@@ -73,17 +74,33 @@ static const Use *queued(const Pass *pass, size_t place)
     return &pass->work->source->uses[pass->queue[place]];
 }
 
-/* The earliest use for the child's device, else for any; `end` if each would repeat some work. */
+/*
+ * Uses that were recorded together often differ only in state that the driver does not compile for.
+ * One child compiles those once, where two would each compile them at the same time.
+ */
+static bool is_near_another_child(const Pass *pass, const Child *child, size_t use)
+{
+    for (const Child *other = pass->children; other < pass->children + pass->width; other++)
+        if (other != child && other->device != 0 && other->use / NEIGHBOURS == use / NEIGHBOURS)
+            return true;
+    return false;
+}
+
+/* The earliest use among those that suit the child best; `end` if each would repeat some work. */
 static size_t choose(Pass *pass, const Child *child)
 {
+    enum { APART_ON_OWN_DEVICE, ON_OWN_DEVICE, ANY };
     uint64_t unused;
     while (pass->next < pass->end &&
            index_find(&pass->dead_devices, queued(pass, pass->next)->device, &unused))
         pass->next++;
-    for (int any_device = child->device == 0; any_device < 2; any_device++) {
-        for (size_t i = pass->next; i < pass->end && i < pass->next + LOOK_AHEAD; i++) {
+    size_t look_ahead = LOOK_AHEAD + NEIGHBOURS * pass->width;
+    for (int wish = APART_ON_OWN_DEVICE; wish <= ANY; wish++) {
+        for (size_t i = pass->next; i < pass->end && i < pass->next + look_ahead; i++) {
             const Use *use = queued(pass, i);
-            if ((any_device || use->device == child->device) &&
+            if ((wish == ANY || child->device == 0 || use->device == child->device) &&
+                (wish > APART_ON_OWN_DEVICE ||
+                 !is_near_another_child(pass, child, pass->queue[i])) &&
                 (pass->options.only_checks ||
                  !worker_would_repeat(pass->workers, pass->width, use)))
                 return i;
