@@ -8,7 +8,7 @@ import unittest
 from pathlib import Path
 
 from figures import compare_code
-from player import Player, Program, Rig
+from player import COMPILES, Player, Program, Rig
 
 BUILD = Path(os.environ.get("SPVCACHE_BUILD", "build")).resolve()
 UBERSHADER = Path("build/shaders/ubershader").resolve()
@@ -77,6 +77,14 @@ class Counts(unittest.TestCase):
         self.assertGreater(self.player.launch(game(2), layered=True).cache_entries, 0)
         self.assertEqual(jobs(self.player), (1, 1, 0))
         self.assertEqual(self.player.launch(game(2), layered=True).cache_entries, 0)
+
+    def test_a_precompiled_launch_compiles_nothing(self) -> None:
+        first = self.player.launch(game(1), layered=True, asked=COMPILES)
+        self.assertGreater(len(first.driver_calls.compiled), 1)
+        self.player.update_driver()
+        self.assertEqual(self.player.precompile().report["state"], "ready")
+        second = self.player.launch(game(1), layered=True, asked=COMPILES)
+        self.assertEqual((second.driver_calls.compiled, second.cache_entries), ([], 0))
 
 
 if __name__ == "__main__":
