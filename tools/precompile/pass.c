@@ -13,6 +13,8 @@
 #include <string.h>
 
 #define SECONDS_TO_FINISH 2.0
+/* A search in vain decodes every use in sight, and each idle child would repeat it at each turn. */
+#define SHARE_FOR_SEARCHING 0.05
 
 enum {
     TICK_MS = 200,
@@ -44,6 +46,7 @@ typedef struct Pass {
 
     size_t *queue;
     size_t next, end;
+    double next_search;
 
     size_t width;
     Worker **workers; /* NULL where there is no child */
@@ -117,12 +120,25 @@ static void finish(Pass *pass, size_t number)
     }
 }
 
+static bool is_any_working(const Pass *pass)
+{
+    for (size_t i = 0; i < pass->width; i++)
+        if (pass->children[i].has_use)
+            return true;
+    return false;
+}
+
 static void give_use(Pass *pass, size_t number)
 {
     Child *child = &pass->children[number];
-    size_t place = choose(pass, child);
-    if (place == pass->end)
+    double start = progress_clock();
+    if (start < pass->next_search && is_any_working(pass))
         return;
+    size_t place = choose(pass, child);
+    if (place == pass->end) {
+        pass->next_search = start + (progress_clock() - start) / SHARE_FOR_SEARCHING;
+        return;
+    }
     const Use *use = queued(pass, place);
     child->use = pass->queue[place];
     memmove(pass->queue + pass->next + 1, pass->queue + pass->next,
