@@ -16,7 +16,8 @@ LEAST_OPTIMIZED = 0.97  # as in the corpus suite: real programs ship a few inval
 VALIDATION = Path("build/validation").resolve()
 COMPLAINT = re.compile(r"^Validation (?:Error|Warning): .*(?:\n.+)*", re.M)
 # Faults in the public archives' own shaders, which their programs gave to the driver too.
-RECORDED_FAULT = re.compile(r"Result Type of OpArrayLength|Mismatch in BuiltIn blocks")
+RECORDED_FAULT = re.compile(r"Result Type of OpArrayLength|OriginLowerLeft execution mode|"
+                            r"BuiltIn VertexId|Mismatch in BuiltIn blocks")
 
 
 def find_archives() -> list[str]:
