@@ -18,7 +18,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MOST_PROBES = 64, ENTRIES_PER_WRITE = 16 };
+enum { FIRST_PROBES = 8, MOST_PROBES = 64, ENTRIES_PER_WRITE = 16 };
 
 static uint64_t now_ms(void)
 {
@@ -111,7 +111,7 @@ Spool *spool_open(const char *folder)
 
 void spool_map_pages(Spool *spool)
 {
-    madvise(spool->shared, sizeof *spool->shared, MADV_POPULATE_READ);
+    madvise(spool->shared, offsetof(SpoolShared, keys), MADV_POPULATE_READ);
 }
 
 void spool_close(Spool *spool)
@@ -127,18 +127,29 @@ uint32_t spool_milliseconds(const Spool *spool)
     return elapsed < UINT32_MAX ? (uint32_t)elapsed : UINT32_MAX;
 }
 
-/* The key's place, or -1. Keys are hashes already. */
-static int find_place(_Atomic uint64_t *table, int capacity, uint64_t key, bool claims)
+enum { ABSENT = -1, CROWDED = -2 };
+
+/* The key's place, or one of those two. Keys are hashes already. */
+static int find_place(_Atomic uint64_t *table, int capacity, unsigned probes, uint64_t key,
+                      bool claims)
 {
-    for (uint64_t probe = 0; key != 0 && probe < MOST_PROBES; probe++) {
+    for (uint64_t probe = 0; key != 0 && probe < probes; probe++) {
         int place = (int)((key + probe) & (uint64_t)(capacity - 1));
         uint64_t held = table[place];
         if (held == 0 && !claims)
-            break;
+            return ABSENT;
         if ((held == 0 && atomic_compare_exchange_strong(&table[place], &held, key)) || held == key)
             return place;
     }
-    return -1;
+    return CROWDED;
+}
+
+static bool find_key(SpoolShared *shared, uint64_t key, bool claims)
+{
+    int place = find_place(shared->first_keys, SPOOL_FIRST_KEYS, FIRST_PROBES, key, claims);
+    if (place == CROWDED)
+        place = find_place(shared->keys, SPOOL_KEYS, MOST_PROBES, key, claims);
+    return place >= 0;
 }
 
 uint64_t spool_use_key(ObjectId device, ObjectId pipeline)
@@ -148,24 +159,25 @@ uint64_t spool_use_key(ObjectId device, ObjectId pipeline)
 
 bool spool_knows(const Spool *spool, uint64_t key)
 {
-    return find_place(spool->shared->keys, SPOOL_KEYS, key, false) >= 0;
+    return find_key(spool->shared, key, false);
 }
 
 void spool_learn(Spool *spool, uint64_t key)
 {
-    find_place(spool->shared->keys, SPOOL_KEYS, key, true);
+    find_key(spool->shared, key, true);
 }
 
 void spool_learn_identifier(Spool *spool, SpoolIdentifier identifier)
 {
-    int place = find_place(spool->shared->identifiers, SPOOL_IDENTIFIERS, identifier.hash, true);
+    int place = find_place(spool->shared->identifiers, SPOOL_IDENTIFIERS, MOST_PROBES,
+                           identifier.hash, true);
     if (place >= 0)
         spool->shared->identified[place] = identifier.code;
 }
 
 ObjectId spool_find_identifier(const Spool *spool, uint64_t hash)
 {
-    int place = find_place(spool->shared->identifiers, SPOOL_IDENTIFIERS, hash, false);
+    int place = find_place(spool->shared->identifiers, SPOOL_IDENTIFIERS, MOST_PROBES, hash, false);
     return place >= 0 ? spool->shared->identified[place] : 0;
 }
 

@@ -43,7 +43,7 @@ int spool_remove(const char *folder);
 Spool *spool_open(const char *folder);
 void spool_close(Spool *spool); /* takes NULL */
 
-/* Spares later calls their page faults. The first process to call it also clears the pages. */
+/* Maps the pages that every game uses. The first process to call it also clears them. */
 void spool_map_pages(Spool *spool);
 
 /* The functions from here to spool_add never wait, and are safe from any thread and process. */

@@ -9,11 +9,12 @@
 #include <stdatomic.h>
 
 /* Any change to this file needs another. */
-#define SPOOL_VERSION UINT64_C(0x316c6f6f70737073) /* "spspool1" */
+#define SPOOL_VERSION UINT64_C(0x326c6f6f70737073) /* "spspool2" */
 
 #define SPOOL_KNOWN_FILE "known"
 
-enum { SPOOL_KEYS = 1 << 20, SPOOL_IDENTIFIERS = 1 << 17 };
+/* A key goes to the large table only if the first is crowded, so most games touch few pages. */
+enum { SPOOL_FIRST_KEYS = 1 << 15, SPOOL_KEYS = 1 << 20, SPOOL_IDENTIFIERS = 1 << 17 };
 
 /* Making a file takes as long as 2% of a small shader's compile, so most batches go into slots. */
 enum { SPOOL_SLOTS = 128, SPOOL_SLOT_SIZE = 32 << 10 };
@@ -33,16 +34,18 @@ typedef struct SpoolShared {
     alignas(8) _Atomic uint64_t used;    /* of the room */
     alignas(8) _Atomic uint64_t batches; /* ever begun; a batch's file is named by its number */
     alignas(8) _Atomic uint64_t states[SPOOL_SLOTS];
+    alignas(8) _Atomic uint64_t first_keys[SPOOL_FIRST_KEYS];
+    char slots[SPOOL_SLOTS][SPOOL_SLOT_SIZE];
     alignas(8) _Atomic uint64_t keys[SPOOL_KEYS];
     alignas(8) _Atomic uint64_t identifiers[SPOOL_IDENTIFIERS];
     alignas(8) _Atomic uint64_t identified[SPOOL_IDENTIFIERS];
-    char slots[SPOOL_SLOTS][SPOOL_SLOT_SIZE];
 } SpoolShared;
 
-static_assert(sizeof(SpoolShared) ==
-                  sizeof(uint64_t[5 + SPOOL_SLOTS + SPOOL_KEYS + 2 * SPOOL_IDENTIFIERS]) +
-                      sizeof(char[SPOOL_SLOTS][SPOOL_SLOT_SIZE]),
-              "there is no padding");
+static_assert(
+    sizeof(SpoolShared) ==
+        sizeof(uint64_t[5 + SPOOL_SLOTS + SPOOL_FIRST_KEYS + SPOOL_KEYS + 2 * SPOOL_IDENTIFIERS]) +
+            sizeof(char[SPOOL_SLOTS][SPOOL_SLOT_SIZE]),
+    "there is no padding");
 
 struct Spool {
     SpoolShared *shared;

@@ -312,6 +312,24 @@ START_TEST(batches_keep_their_order_between_slots_and_files)
 }
 END_TEST
 
+START_TEST(the_keys_of_a_large_game_are_all_known)
+{
+    enum { KEYS = 300000 };
+    start(PLENTY);
+    Spool *spool = spool_open(getenv(SPOOL_VARIABLE));
+    for (ObjectId id = 0; id < KEYS; id++)
+        spool_learn(spool, spool_use_key(1, id));
+    unsigned known[2] = {0};
+    for (ObjectId id = 0; id < KEYS; id++) {
+        known[0] += spool_knows(spool, spool_use_key(1, id));
+        known[1] += spool_knows(spool, spool_use_key(2, id));
+    }
+    spool_close(spool);
+    ck_assert_uint_eq(known[0], KEYS);
+    ck_assert_uint_eq(known[1], 0);
+}
+END_TEST
+
 START_TEST(a_limit_on_file_size_raises_no_signal)
 {
     start(PLENTY);
@@ -503,6 +521,7 @@ TCase *recording_case(void)
     tcase_add_test(tcase, an_unknown_structure_leaves_out_what_depends_on_it);
     tcase_add_test(tcase, a_full_spool_drops_a_library_and_its_link_until_later);
     tcase_add_test(tcase, batches_keep_their_order_between_slots_and_files);
+    tcase_add_test(tcase, the_keys_of_a_large_game_are_all_known);
     tcase_add_test(tcase, a_limit_on_file_size_raises_no_signal);
     tcase_add_loop_test(tcase, an_identifier_stands_for_code_that_any_process_has_shown, 0, 2);
     tcase_add_test(tcase, the_next_launch_knows_pipelines_code_and_identifiers);
