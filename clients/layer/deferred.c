@@ -66,9 +66,11 @@ VkResult deferred_create_ray_tracing(VkDevice handle, VkDeferredOperationKHR ope
         return pipeline_call_finish(&call, pipeline_call_start(&call, VK_NULL_HANDLE));
 
     Deferred *deferred = find_or_add(call.device, operation);
-    if (!deferred)
+    if (!deferred) {
+        record_dropped(call.device, count);
         return call.device->next.CreateRayTracingPipelinesKHR(handle, operation, cache, count,
                                                               infos, allocator, pipelines);
+    }
     pthread_mutex_lock(&deferred->lock);
     pipeline_call_release(&deferred->call);
     deferred->call = call;

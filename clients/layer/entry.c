@@ -68,7 +68,7 @@ static PFN_vkVoidFunction hook_or(PFN_vkVoidFunction next, const Instance *insta
                                   const char *name)
 {
     PFN_vkVoidFunction hook = next && instance->enabled ? find_hook(shader_hooks, name) : NULL;
-    if (!hook && next && instance->description)
+    if (!hook && next && instance->records)
         hook = find_hook(recording_hooks, name);
     return hook ? hook : next;
 }

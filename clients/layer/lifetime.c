@@ -120,7 +120,8 @@ VkResult lifetime_create_instance(const VkInstanceCreateInfo *info,
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     enable_if_wanted(instance, info->pApplicationInfo);
     /* Without a tally, what a recording lacks could not be reported. */
-    if (instance->trace.tally)
+    instance->records = instance->trace.tally && secure_getenv(SPOOL_VARIABLE);
+    if (instance->records)
         instance->description = recorder_describe_instance(info);
     instance->get_address = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
     link->u.pLayerInfo = link->u.pLayerInfo->pNext;
@@ -241,7 +242,7 @@ VkResult lifetime_create_device(VkPhysicalDevice physical, const VkDeviceCreateI
     if (result != VK_SUCCESS) {
         identifier_file_close(&device->identifiers);
         free(device);
-    } else if (instance->description) {
+    } else if (instance->records) {
         VkPhysicalDeviceProperties gpu;
         instance->next.GetPhysicalDeviceProperties(physical, &gpu);
         recorder_open(&device->recorder, instance->description, info, &gpu);

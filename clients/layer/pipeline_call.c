@@ -280,8 +280,8 @@ VkResult pipeline_call_finish(PipelineCall *call, VkResult result)
             take_batch(call);
         }
         result = conclude(call, result);
-    } else if (call->device->recorder.spool && result == VK_SUCCESS) {
-        tally_add(call->device->trace->tally, TALLY_RECORD_DROPPED, call->arguments.count);
+    } else if (result == VK_SUCCESS) {
+        record_dropped(call->device, call->arguments.count);
     }
     pipeline_call_release(call);
     return result;

@@ -233,11 +233,19 @@ static Dependency *describe_library(const Needs *needs, EncodeStatus status, con
     return library;
 }
 
+void record_dropped(const Device *device, uint32_t count)
+{
+    if (device->instance->records)
+        tally_add(device->trace->tally, TALLY_RECORD_DROPPED, count);
+}
+
 void record_pipeline(Device *device, const void *info, HashedCodes hashed, bool is_library,
                      VkPipeline handle)
 {
-    if (!device->recorder.spool)
+    if (!device->recorder.spool) {
+        record_dropped(device, 1);
         return;
+    }
     Needs needs = {device, .hashed = hashed};
     EncodeCallbacks callbacks = callbacks_for(&needs);
     Encoded encoded;
@@ -251,6 +259,10 @@ void record_pipeline(Device *device, const void *info, HashedCodes hashed, bool 
 static void record_shaders(Device *device, const void *const *infos, uint32_t count,
                            HashedCodes hashed)
 {
+    if (!device->recorder.spool) {
+        record_dropped(device, 1);
+        return;
+    }
     Needs needs = {device, .hashed = hashed};
     EncodeCallbacks callbacks = callbacks_for(&needs);
     Encoded encoded;
@@ -264,7 +276,7 @@ void record_shader_objects(Device *device, const ShaderObjectInfo *infos,
     const void *linked[MOST_LINKED];
     uint32_t linked_count = 0;
     bool are_linked_made = true;
-    for (uint32_t i = 0; device->recorder.spool && i < count; i++) {
+    for (uint32_t i = 0; device->instance->records && i < count; i++) {
         if (infos[i].flags & SHADER_CREATE_LINK_STAGE) {
             are_linked_made &= shaders[i] && linked_count < MOST_LINKED;
             linked[linked_count++ % MOST_LINKED] = &infos[i];

@@ -1,7 +1,7 @@
 /*
  * Records what the driver has made, from the program's own create infos. An object reaches the
- * spool only with the first pipeline that needs it. Each of these does nothing unless the device
- * records.
+ * spool only with the first pipeline that needs it. On a device without a spool, pipelines are
+ * only counted as dropped.
  */
 #ifndef SPVCACHE_LAYER_RECORD_H
 #define SPVCACHE_LAYER_RECORD_H
@@ -30,6 +30,9 @@ void record_pipeline(Device *device, const void *info, HashedCodes hashed, bool 
 /* Those of a call that the driver has made. */
 void record_shader_objects(Device *device, const ShaderObjectInfo *infos,
                            const ShaderObject *shaders, uint32_t count, HashedCodes hashed);
+
+/* Counts pipelines that were made but could not be looked at, if the launch records. */
+void record_dropped(const Device *device, uint32_t count);
 
 /* Spools the code now. False if it is not recorded. */
 bool record_code(Device *device, HashedCode code);

@@ -45,8 +45,6 @@ static Dependency *take_encoded(EncodeStatus status, Encoded *encoded)
 
 Dependency *recorder_describe_instance(const VkInstanceCreateInfo *info)
 {
-    if (!secure_getenv(SPOOL_VARIABLE))
-        return NULL;
     Encoded encoded;
     return take_encoded(encode_instance(&encoded, info), &encoded);
 }
@@ -64,7 +62,7 @@ void recorder_open(Recorder *recorder, const Dependency *instance, const VkDevic
                    const VkPhysicalDeviceProperties *gpu)
 {
     HostState host = host_save();
-    recorder->spool = spool_open(secure_getenv(SPOOL_VARIABLE));
+    recorder->spool = instance ? spool_open(secure_getenv(SPOOL_VARIABLE)) : NULL;
     recorder->environment = recorder->spool ? malloc(ENVIRONMENT_MAX_SIZE) : NULL;
     if (recorder->environment) {
         spool_map_pages(recorder->spool);

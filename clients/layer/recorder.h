@@ -30,7 +30,7 @@ typedef struct Dependency {
 } Dependency;
 
 typedef struct Recorder {
-    Spool *spool; /* NULL unless the device records */
+    Spool *spool; /* NULL unless the launch records and its spool could be opened */
     Dependency *device;
     char *environment;
     size_t environment_size;
@@ -45,10 +45,10 @@ Omission recorder_omission(EncodeStatus status, const Encoded *encoded);
 Dependency *dependency_new(Object object, Omission omission, size_t need_count);
 void dependency_release(void *record); /* takes NULL */
 
-/* The instance's part of a device's configuration. NULL if the launch does not record. */
+/* The instance's part of a device's configuration. NULL without memory. */
 Dependency *recorder_describe_instance(const VkInstanceCreateInfo *info);
 
-/* `recorder` is zeroed, and `info` is as the program gave it. */
+/* `recorder` is zeroed, `instance` may be NULL, and `info` is as the program gave it. */
 void recorder_open(Recorder *recorder, const Dependency *instance, const VkDeviceCreateInfo *info,
                    const VkPhysicalDeviceProperties *gpu);
 void recorder_close(Recorder *recorder);

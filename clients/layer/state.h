@@ -73,6 +73,7 @@ typedef struct Instance {
     char *cache_folder; /* absolute, or NULL */
     Trace trace;
     Selection selection;
+    bool records;
     Dependency *description; /* NULL unless its devices are to record */
 } Instance;
 

@@ -502,10 +502,20 @@ START_TEST(without_a_spool_nothing_more_is_hooked)
 {
     ck_assert(app_function(&app, "vkCreateSampler") ==
               driver_device_function(NULL, "vkCreateSampler"));
+    make_compute(VALUE);
+    ck_assert_uint_eq(omitted(), 0);
+}
+END_TEST
+
+START_TEST(a_spool_that_cannot_be_opened_drops_every_pipeline)
+{
     setenv(SPOOL_VARIABLE, test_temp_dir(), 1);
+    driver.lacks_cache_control = true;
     launch(NULL);
     use_layout(make_layout(make_sampler(0, NULL)));
-    ck_assert_uint_eq(test_find_files(getenv(SPOOL_VARIABLE), "").count + omitted(), 0);
+    make(call_new(&app, SHADER_OBJECTS, NULL, VALUE));
+    ck_assert_uint_eq(test_find_files(getenv(SPOOL_VARIABLE), "").count, 0);
+    ck_assert_uint_eq(counted(TALLY_RECORD_DROPPED), PIPELINES + 1);
 }
 END_TEST
 
@@ -530,5 +540,6 @@ TCase *recording_case(void)
     if (!TEST_SANITIZED)
         tcase_add_test(tcase, a_32_bit_program_shares_the_spool_and_records_the_same);
     tcase_add_test(tcase, without_a_spool_nothing_more_is_hooked);
+    tcase_add_test(tcase, a_spool_that_cannot_be_opened_drops_every_pipeline);
     return tcase;
 }

@@ -55,9 +55,8 @@ bool spools_create(const ActiveLaunch *active)
     uint64_t room = room_beside(shared_files_path(id, "").text);
     if (error == 0)
         error = room < LEAST_ROOM ? ENOSPC : spool_create(spool.text, room);
-    if (error == 0) {
-        setenv(SPOOL_VARIABLE, spool.text, 1);
-    } else {
+    setenv(SPOOL_VARIABLE, spool.text, 1); /* even without a spool: the layer counts what is lost */
+    if (error != 0) {
         text_complain("warning: no pipeline is recorded: cannot make %s: %s", spool.text,
                       strerror(error));
         unlink(marker);
