@@ -8,7 +8,7 @@
 
 typedef struct Need {
     Object object;          /* it has no bytes if they are not to hand */
-    Dependency *dependency; /* NULL for code */
+    Dependency *dependency; /* held; NULL for code */
 } Need;
 
 /* What the encoder has asked for on behalf of one object. */
@@ -45,11 +45,20 @@ static ObjectId omit(Needs *needs, Omission omission)
 static ObjectId add_need(Needs *needs, Need need)
 {
     Need *items = grow(needs->items, needs->count, sizeof *items);
-    if (!items)
+    if (!items) {
+        dependency_release(need.dependency);
         return omit(needs, OMITTED_FOR_MEMORY);
+    }
     needs->items = items;
     items[needs->count++] = need;
     return need.object.id;
+}
+
+static void release_needs(Needs *needs)
+{
+    for (size_t i = 0; i < needs->count; i++)
+        dependency_release(needs->items[i].dependency);
+    free(needs->items);
 }
 
 static Object code_object(HashedCode code)
@@ -71,9 +80,14 @@ static ObjectId need_handle(void *user, ObjectKind kind, uint64_t handle, Object
     Needs *needs = user;
     if (kind == OBJECT_CODE)
         return need_module(needs, handle);
-    Dependency *dependency = registry_find(&needs->device->recorder.handles[kind], handle);
-    if (!dependency || dependency->object.id == 0)
-        return omit(needs, dependency ? dependency->omission : OMITTED_FOR_MEMORY);
+    /* A member that Vulkan ignores may name an object that another thread is destroying. */
+    Dependency *dependency =
+        registry_hold(&needs->device->recorder.handles[kind], handle, dependency_hold);
+    if (!dependency || dependency->object.id == 0) {
+        Omission omission = dependency ? dependency->omission : OMITTED_FOR_MEMORY;
+        dependency_release(dependency);
+        return omit(needs, omission);
+    }
     *facts = dependency->facts;
     return add_need(needs, (Need){dependency->object, dependency});
 }
@@ -122,13 +136,13 @@ void record_dependency(Device *device, ObjectKind kind, const void *info, uint64
     if (dependency && status == ENCODE_OK) {
         dependency->facts = encoded.facts;
         for (size_t i = 0; i < needs.count; i++) {
-            needs.items[i].dependency->references++;
+            dependency_hold(needs.items[i].dependency);
             dependency->needs[dependency->need_count++] = needs.items[i].dependency;
         }
     }
     recorder_add_handle(&device->recorder, kind, handle, dependency);
     encoded_free(&encoded);
-    free(needs.items);
+    release_needs(&needs);
 }
 
 static void add_entry(Batch *batch, SpoolEntry entry)
@@ -220,7 +234,7 @@ static void conclude(Needs *needs, EncodeStatus status, Encoded *encoded)
     else if (!recorder->device || !spool_use(recorder, &encoded->object, needs))
         count_omission(trace, OMITTED_FOR_MEMORY);
     encoded_free(encoded);
-    free(needs->items);
+    release_needs(needs);
 }
 
 /* Its code may be gone by the time that it is linked, so it is recorded now or not at all. */

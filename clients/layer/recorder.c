@@ -24,6 +24,11 @@ Dependency *dependency_new(Object object, Omission omission, size_t need_count)
     return dependency;
 }
 
+void dependency_hold(void *record)
+{
+    ((Dependency *)record)->references++;
+}
+
 /* Needs are of a lower kind, which bounds the depth. */
 void dependency_release(void *record)
 {

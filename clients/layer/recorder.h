@@ -43,6 +43,7 @@ Omission recorder_omission(EncodeStatus status, const Encoded *encoded);
 
 /* With one reference, and room for the needs. `omission` counts if the id is 0. May give NULL. */
 Dependency *dependency_new(Object object, Omission omission, size_t need_count);
+void dependency_hold(void *record);
 void dependency_release(void *record); /* takes NULL */
 
 /* The instance's part of a device's configuration. NULL without memory. */

@@ -45,12 +45,19 @@ void *registry_add(Registry *registry, RegistryEntry *entry, uint64_t key)
     return entry;
 }
 
-void *registry_find(Registry *registry, uint64_t key)
+void *registry_hold(Registry *registry, uint64_t key, void (*hold)(void *record))
 {
     registry_lock();
     RegistryEntry *entry = entry_of(tfind(&(RegistryEntry){.key = key}, &registry->root, compare));
+    if (entry && hold)
+        hold(entry);
     registry_unlock();
     return entry;
+}
+
+void *registry_find(Registry *registry, uint64_t key)
+{
+    return registry_hold(registry, key, NULL);
 }
 
 void *registry_remove(Registry *registry, uint64_t key)

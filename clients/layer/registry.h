@@ -23,6 +23,10 @@ void *registry_add(Registry *registry, RegistryEntry *entry, uint64_t key);
 
 void *registry_find(Registry *registry, uint64_t key);
 
+/* For a key that another thread may remove: `hold` gets the record under the lock. It may be NULL.
+ */
+void *registry_hold(Registry *registry, uint64_t key, void (*hold)(void *record));
+
 /* Undoes one registry_add. Returns the record if that was its last use, and otherwise NULL. */
 void *registry_remove(Registry *registry, uint64_t key);
 

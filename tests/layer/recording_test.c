@@ -484,6 +484,40 @@ START_TEST(threads_and_forks_record_while_the_spool_is_drained)
 }
 END_TEST
 
+static _Atomic(VkPipelineLayout) latest_layout;
+
+static void *replace_layouts(void *unused)
+{
+    for (int i = 0; running > 0; i++) {
+        VkPipelineLayout layout = make_layout(make_sampler((float)i, NULL));
+        latest_layout = layout;
+        VK(&app, DestroyPipelineLayout)(app.device, layout, NULL);
+    }
+    return unused;
+}
+
+START_TEST(an_ignored_handle_may_be_destroyed_during_the_call)
+{
+    enum { LIBRARIES = 2000 };
+    driver.handles = HANDLES_REUSED;
+    start(PLENTY);
+    pthread_t thread;
+    ck_assert_int_eq(pthread_create(&thread, NULL, replace_layouts, NULL), 0);
+    VkGraphicsPipelineLibraryCreateInfoEXT part = {
+        VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT,
+        .flags = VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT};
+    for (int i = 0; i < LIBRARIES; i++) {
+        VkPipeline library = make_graphics((VkGraphicsPipelineCreateInfo){
+            .pNext = &part, VK_PIPELINE_CREATE_LIBRARY_BIT_KHR, .layout = latest_layout});
+        VK(&app, DestroyPipeline)(app.device, library, NULL);
+    }
+    running = 0;
+    pthread_join(thread, NULL);
+    ck_assert_uint_gt(drain_uses(), 0);
+    ck_assert_uint_eq(omitted(), 0);
+}
+END_TEST
+
 START_TEST(a_32_bit_program_shares_the_spool_and_records_the_same)
 {
     start(PLENTY);
@@ -537,6 +571,7 @@ TCase *recording_case(void)
     tcase_add_test(tcase, the_next_launch_knows_pipelines_code_and_identifiers);
     tcase_add_test(tcase, a_killed_game_keeps_what_it_had_made);
     tcase_add_loop_test(tcase, threads_and_forks_record_while_the_spool_is_drained, 0, 2);
+    tcase_add_test(tcase, an_ignored_handle_may_be_destroyed_during_the_call);
     if (!TEST_SANITIZED)
         tcase_add_test(tcase, a_32_bit_program_shares_the_spool_and_records_the_same);
     tcase_add_test(tcase, without_a_spool_nothing_more_is_hooked);
