@@ -104,7 +104,8 @@ START_TEST(the_application_may_ask_too_and_finds_our_code)
     launch(NULL);
     Call *call = call_new(&app, _i, NULL, VALUE);
     call_set_flags(call, 0, NO_COMPILING);
-    *call_chain(call, 1) = &(Flags2Info){TYPE_FLAGS_2, NULL, NO_COMPILING};
+    *call_chain(call, 1) =
+        &(PipelineFlags2){(VkStructureType)TYPE_PIPELINE_CREATE_FLAGS_2, NULL, NO_COMPILING};
     assert_call(call, VARIANT);
 }
 END_TEST
@@ -113,7 +114,8 @@ START_TEST(the_question_goes_into_chained_flags_and_not_into_the_compile)
 {
     compile_without_layer(COMPUTE, VALUE);
     Call *call = half_known_call(COMPUTE, 0);
-    *call_chain(call, 0) = *call_chain(call, 1) = &(Flags2Info){TYPE_FLAGS_2, NULL, 0};
+    *call_chain(call, 0) = *call_chain(call, 1) =
+        &(PipelineFlags2){(VkStructureType)TYPE_PIPELINE_CREATE_FLAGS_2, NULL, 0};
     Outcome outcome = call_make(&app, call);
     assert_stage(call, &outcome, 0, ORIGINAL);
     assert_stage(call, &outcome, 1, VARIANT);

@@ -103,8 +103,9 @@ START_TEST(structures_newer_than_the_headers_are_copied_whole)
         uint32_t flags_and_count[2];
         const void *formats;
         uint32_t depth_and_stencil[2];
-    } custom_resolve = {
-        .start = {(VkStructureType)1000628002, (const void *)&(Flags2Info){TYPE_FLAGS_2, NULL, 0}}};
+    } custom_resolve = {.start = {(VkStructureType)1000628002,
+                                  (const void *)&(PipelineFlags2){
+                                      (VkStructureType)TYPE_PIPELINE_CREATE_FLAGS_2, NULL, 0}}};
     Call *call = call_new(&app, GRAPHICS + CHAINED, NULL, VALUE);
     *call_chain(call, 0) = &custom_resolve;
     VkValidationFeaturesEXT validation = {VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
@@ -116,7 +117,8 @@ END_TEST
 
 START_TEST(pipelines_that_tools_or_other_pipelines_depend_on_are_left_alone)
 {
-    static const Flags2Info captures_binaries = {TYPE_FLAGS_2, NULL, UINT64_C(1) << 31};
+    static const PipelineFlags2 captures_binaries = {(VkStructureType)TYPE_PIPELINE_CREATE_FLAGS_2,
+                                                     NULL, UINT64_C(1) << 31};
     Call *call = call_new(&app, COMPUTE, NULL, VALUE);
     *call_chain(call, 0) = &captures_binaries;
     assert_left_alone(call, 0);
@@ -165,7 +167,8 @@ static const struct {
     {VK_PIPELINE_CREATE_LIBRARY_BIT_KHR, PARTS(VERTEX_INPUT_INTERFACE)},
     {VK_PIPELINE_CREATE_LIBRARY_BIT_KHR, PARTS(FRAGMENT_OUTPUT_INTERFACE)},
     {VK_PIPELINE_CREATE_LIBRARY_BIT_KHR, NULL},
-    {0, &(const Flags2Info){TYPE_FLAGS_2, NULL, VK_PIPELINE_CREATE_LIBRARY_BIT_KHR}},
+    {0, &(const PipelineFlags2){(VkStructureType)TYPE_PIPELINE_CREATE_FLAGS_2, NULL,
+                                VK_PIPELINE_CREATE_LIBRARY_BIT_KHR}},
     {0, &(const VkPipelineLibraryCreateInfoKHR){VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR,
                                                 NULL, 1, &a_library}},
 };
@@ -205,7 +208,7 @@ END_TEST
 
 START_TEST(code_is_ignored_when_binaries_are_supplied)
 {
-    BinariesInfo binaries = {TYPE_BINARIES, NULL, 1, &a_binary};
+    PipelineBinaries binaries = {(VkStructureType)TYPE_PIPELINE_BINARY_INFO, NULL, 1, &a_binary};
     FOR_ROUTES (route, CHAINED) {
         Call *call = call_new(&app, route + CHAINED, NULL, VALUE);
         *call_chain(call, 0) = *call_chain(call, 1) = &binaries;

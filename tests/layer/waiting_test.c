@@ -115,7 +115,8 @@ END_TEST
 /* In the second pipeline. */
 static Call *forbid_compiling(Call *call, bool by_chain)
 {
-    static const Flags2Info flags = {TYPE_FLAGS_2, NULL, NO_COMPILING};
+    static const PipelineFlags2 flags = {(VkStructureType)TYPE_PIPELINE_CREATE_FLAGS_2, NULL,
+                                         NO_COMPILING};
     if (by_chain)
         *call_chain(call, 1) = &flags;
     else
@@ -151,7 +152,7 @@ END_TEST
 
 START_TEST(the_flags_in_the_chain_replace_those_in_the_create_info)
 {
-    static const Flags2Info none = {TYPE_FLAGS_2, NULL, 0};
+    static const PipelineFlags2 none = {(VkStructureType)TYPE_PIPELINE_CREATE_FLAGS_2, NULL, 0};
     Call *call = call_new(&app, COMPUTE, NULL, VALUE);
     for (uint32_t i = 0; i < PIPELINES; i++) {
         call_set_flags(call, i, NO_COMPILING);

@@ -1,3 +1,4 @@
+#include "recording/newer.h"
 #include "recording/schema_names.h"
 #include "tests/recording/cases.h"
 
@@ -39,11 +40,24 @@ START_TEST(names_and_origins)
 }
 END_TEST
 
+START_TEST(the_newer_structures_are_those_of_the_registry)
+{
+    const Structure *shader = schema_named("VkShaderCreateInfoEXT");
+    ck_assert(shader->type == TYPE_SHADER_CREATE_INFO && shader->size == sizeof(ShaderObjectInfo));
+    const Structure *flags = schema_named("VkPipelineCreateFlags2CreateInfo");
+    ck_assert(flags->type == TYPE_PIPELINE_CREATE_FLAGS_2 && flags->size == sizeof(PipelineFlags2));
+    const Structure *binaries = schema_named("VkPipelineBinaryInfoKHR");
+    ck_assert(binaries->type == TYPE_PIPELINE_BINARY_INFO &&
+              binaries->size == sizeof(PipelineBinaries));
+}
+END_TEST
+
 TCase *schema_case(void)
 {
     TCase *tests = test_case("schema");
     tcase_add_test(tests, sizes_offsets_and_values_are_those_of_the_headers);
     tcase_add_test(tests, a_pointer_that_may_be_ignored_needs_a_rule);
     tcase_add_test(tests, names_and_origins);
+    tcase_add_test(tests, the_newer_structures_are_those_of_the_registry);
     return tests;
 }

@@ -6,6 +6,10 @@
 #include <string.h>
 #include <sys/mman.h>
 
+/* VkPipeline stands in for VkShaderEXT, so that one test serves both. */
+typedef VkResult (*CreateShaders)(VkDevice, uint32_t, const ShaderObjectInfo *,
+                                  const VkAllocationCallbacks *, VkPipeline *);
+
 #define CACHE ((VkPipelineCache)0xcac4e)
 #define OPERATION ((VkDeferredOperationKHR)(uintptr_t)call) /* each call has its own */
 
@@ -103,10 +107,10 @@ static void describe_pipeline(Call *call, uint32_t i)
         break;
     case SHADER_OBJECTS:
         call->infos.objects[i] =
-            (ShaderObjectInfo){TYPE_SHADER_OBJECT,
-                               .flags = SHADER_LINK_STAGE,
+            (ShaderObjectInfo){(VkStructureType)TYPE_SHADER_CREATE_INFO,
+                               .flags = SHADER_CREATE_LINK_STAGE,
                                .stage = stages->stage,
-                               .codeType = CODE_TYPE_SPIRV,
+                               .codeType = SHADER_CODE_TYPE_SPIRV,
                                .codeSize = source->code.size,
                                .pCode = source->code.words,
                                .pName = stages->pName,

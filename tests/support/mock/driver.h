@@ -5,9 +5,11 @@
 #ifndef SPVCACHE_TESTS_SUPPORT_MOCK_DRIVER_H
 #define SPVCACHE_TESTS_SUPPORT_MOCK_DRIVER_H
 
-#include "tests/support/mock/newer.h"
+#include "recording/newer.h"
 
 #include <stdbool.h>
+
+#define TYPE_OF_THE_FUTURE ((VkStructureType)1000999123)
 
 #define require(condition) ((condition) ? (void)0 : require_failed(__FILE__, __LINE__, #condition))
 _Noreturn void require_failed(const char *file, int line, const char *condition);

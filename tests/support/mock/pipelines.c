@@ -83,13 +83,14 @@ static VkResult compile(const DriverObject *object)
 
 static uint64_t flags_of(const void *chain, VkPipelineCreateFlags flags)
 {
-    const Flags2Info *wide = driver_find(chain, TYPE_FLAGS_2);
+    const PipelineFlags2 *wide = driver_find(chain, (VkStructureType)TYPE_PIPELINE_CREATE_FLAGS_2);
     return wide ? wide->flags : flags;
 }
 
 static VkResult read_pipeline(Pipeline pipeline, DriverObject *object)
 {
-    const BinariesInfo *binaries = driver_find(pipeline.chain, TYPE_BINARIES);
+    const PipelineBinaries *binaries =
+        driver_find(pipeline.chain, (VkStructureType)TYPE_PIPELINE_BINARY_INFO);
     object->flags = flags_of(pipeline.chain, pipeline.flags);
     object->stage_count = binaries && binaries->binaryCount > 0 ? 0 : pipeline.stage_count;
     require(object->stage_count <= MAX_STAGES);
@@ -150,7 +151,7 @@ DEFINE_RAY_READER(read_ray_nv, VkRayTracingPipelineCreateInfoNV)
 static VkResult read_shader_object(const void *infos, uint32_t index, DriverObject *object)
 {
     const ShaderObjectInfo *info = (const ShaderObjectInfo *)infos + index;
-    require(info->sType == TYPE_SHADER_OBJECT);
+    require(info->sType == (VkStructureType)TYPE_SHADER_CREATE_INFO);
     object->stage_count = 1;
     object->stages[0] = read_stage(&(VkPipelineShaderStageCreateInfo){
         VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, info->pNext, .stage = info->stage,
