@@ -30,6 +30,8 @@ static const Option options[] = {
     {"retry", NULL, "try every pipeline, whatever earlier runs found", .flag = &settings.retries},
     {"now", NULL, "do not pause while a game runs", .flag = &now},
     {"when-idle", NULL, "also pause on battery and while the machine is busy", .flag = &when_idle},
+    {"steam", NULL, "take the archives of these Steam applications, or of all",
+     .flag = &settings.steam},
     OPTION_JSON(&settings.json),
     {"progress-json", NULL, "report progress and the summary in JSON, one object a line",
      .flag = &settings.progress_json},
@@ -38,8 +40,9 @@ static const Option options[] = {
 
 static bool check(const Arguments *arguments)
 {
-    (void)arguments;
-    return !(now && when_idle) || text_complain("give --now or --when-idle, not both");
+    if (now && when_idle)
+        return text_complain("give --now or --when-idle, not both");
+    return !settings.steam || options_check_steam_ids(arguments);
 }
 
 static ExitStatus run(const Arguments *arguments)
@@ -53,7 +56,7 @@ static ExitStatus run(const Arguments *arguments)
 const Command command_precompile = {
     .name = "precompile",
     .summary = "compile games' pipelines into the driver's cache before play",
-    .usage = {"[OPTION]... [GAME|ARCHIVE]..."},
+    .usage = {"[OPTION]... [GAME|ARCHIVE]...", "[OPTION]... --steam [APPID]..."},
     .description =
         "Create the pipelines that 'spvcache run' has recorded, so that the graphics driver has\n"
         "them when the game asks. GAME is a name, a part of one, or a Steam id; with none, every\n"

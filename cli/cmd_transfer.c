@@ -7,6 +7,7 @@
 static ExportSettings export_settings;
 static const Option export_options[] = {
     OPTIONS_RECORDINGS(&export_settings.scope.only_recordings, &export_settings.scope.game),
+    {"all", NULL, "both the cache and the recordings", .flag = &export_settings.all},
     OPTION_JSON(&export_settings.json),
     {0},
 };
@@ -29,6 +30,13 @@ static bool check(const Arguments *arguments)
            text_complain("no file is given; - is the standard stream");
 }
 
+static bool check_export(const Arguments *arguments)
+{
+    if (export_settings.all && !scope_has_cache(&export_settings.scope))
+        return text_complain("--all does not go with --recordings or --game");
+    return check(arguments);
+}
+
 static ExitStatus run_export(const Arguments *arguments)
 {
     export_settings.path = arguments->words[0];
@@ -43,17 +51,18 @@ static ExitStatus run_import(const Arguments *arguments)
 
 const Command command_export = {
     .name = "export",
-    .summary = "write shaders and recordings to one file, for another machine",
+    .summary = "write shaders or recordings to one file, for another machine",
     .usage = {"[OPTION]... FILE"},
     .description =
-        "Write your cached shaders, the variants that were asked of them, your denials\n"
-        "and your games' recordings to FILE, for 'spvcache import'; - is standard output.\n"
+        "Write your cached shaders, the variants that were asked of them and your denials\n"
+        "to FILE, for 'spvcache import'; - is standard output. Your games' recordings tell\n"
+        "what you play, so they are written only with --recordings, --game or --all.\n"
         "An existing FILE must be an export, and is replaced whole or not at all, never\n"
         "by an empty one. The daemon is started if need be.\n\n"
         "Example: spvcache export shaders.spvcache\n",
     .options = export_options,
     .operands = OPERANDS_WORDS,
-    .check = check,
+    .check = check_export,
     .main = run_export,
 };
 

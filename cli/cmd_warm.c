@@ -1,8 +1,6 @@
 /* spvcache warm */
 #include "cli/command.h"
-#include "settings/settings.h"
 #include "tools/common/interrupts.h"
-#include "tools/common/text.h"
 #include "tools/warm/warm.h"
 
 static WarmSettings settings;
@@ -19,13 +17,7 @@ static const Option options[] = {
 
 static bool check(const Arguments *arguments)
 {
-    if (!settings.steam)
-        return options_check_inputs(arguments);
-    for (size_t i = 0; i < arguments->count; i++)
-        if (settings_parse_steam_id(arguments->words[i]) == 0)
-            return text_complain("--steam takes the numbers of applications, not '%s'",
-                                 arguments->words[i]);
-    return true;
+    return settings.steam ? options_check_steam_ids(arguments) : options_check_inputs(arguments);
 }
 
 static ExitStatus run(const Arguments *arguments)

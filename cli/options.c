@@ -4,6 +4,7 @@
  */
 #include "cli/options.h"
 
+#include "settings/settings.h"
 #include "settings/spelling.h"
 #include "settings/units.h"
 #include "tools/common/alloc.h"
@@ -197,4 +198,13 @@ void options_print_list(const char *title, bool (*row)(size_t, const char **, co
             printf("  %s\n", name);
         printf("  %-*s%s\n", NAME_WIDTH, fits ? name : "", summary);
     }
+}
+
+bool options_check_steam_ids(const Arguments *arguments)
+{
+    for (size_t i = 0; i < arguments->count; i++)
+        if (settings_parse_steam_id(arguments->words[i]) == 0)
+            return text_complain("--steam takes the numbers of applications, not '%s'",
+                                 arguments->words[i]);
+    return true;
 }

@@ -29,7 +29,7 @@ typedef struct Option {
 #define OPTIONS_RECORDINGS(all, game)                                                              \
     {"recordings", NULL, "only the recordings of games' pipelines", .flag = (all)},                \
     {                                                                                              \
-        "game", "GAME", "only the recording of the game with this name or Steam id",               \
+        "game", "GAME", "only the recording of the game with this name, Steam id or path",         \
             .text = (game)                                                                         \
     }
 #define OPTION_JOBS(target)                                                                        \
@@ -66,5 +66,8 @@ bool options_check_inputs(const Arguments *arguments);            /* some, and -
 /* The parts of --help. */
 void options_print(const Option *const *tables);
 void options_print_list(const char *title, bool (*row)(size_t, const char **, const char **));
+
+/* Complains of an operand that is not the number of a Steam application. */
+bool options_check_steam_ids(const Arguments *arguments);
 
 #endif

@@ -1,5 +1,6 @@
 /* A launch, the loss of the driver's cache, `precompile`, and a launch that compiles nothing. */
 #include "tests/precompile/fixture.h"
+#include "tests/support/foz_writer.h"
 
 static const char *const scenarios[] = {
     "compute modules",      "fast-link chained",     "optimized-link modules",
@@ -46,6 +47,7 @@ START_TEST(a_recording_from_another_driver_spares_even_the_first_launch)
            "spvcache export --recordings shared; spvcache clear --recordings\n"
            "spvcache import shared; $WITH_RADV spvcache precompile\n"
            "play game compute 1.0");
+    ck_assert_contains(out, "game: compiled, but not confirmed: the driver has 2 of 2");
     assert_number(out, "driver_had", 2);
     assert_number(out, "compiled", 0);
 }
@@ -88,6 +90,39 @@ START_TEST(games_are_chosen_by_name_and_a_wrong_one_fails_the_run)
 }
 END_TEST
 
+START_TEST(a_file_that_is_no_archive_is_not_taken_for_part_of_a_name)
+{
+    const char *out = output_of(1, "record Quake; spvcache export --recordings qua >/dev/null\n"
+                                   "touch ake; spvcache precompile qua ake 2>&1");
+    ck_assert_contains(out, "give it to 'spvcache import' first");
+    ck_assert_contains(out, "it is empty");
+    ck_assert(!test_file_exists("cache"));
+}
+END_TEST
+
+START_TEST(each_of_steams_games_has_its_own_cache)
+{
+    TestBytes code = test_read_file(test_built("tests/driver-shaders/comp.spv"));
+    FozWriter writer = foz_writer_open("game.foz", 6);
+    foz_write_usual_objects(&writer);
+    foz_write_module(&writer, 1, code.data, code.size);
+    foz_write_pipeline(&writer, FOZ_COMPUTE, 2, &(FozStage){1, "main", 32, NULL}, 1);
+    foz_writer_close(&writer);
+    const char *out = output_of(
+        0, "apps=~/.local/share/Steam/steamapps/shadercache\n"
+           "for id in 400 620; do\n"
+           "    install -D game.foz $apps/$id/fozpipelinesv6/steam_pipeline_cache.foz\n"
+           "done\n"
+           "$WITH_RADV spvcache precompile $apps $apps/400 2>&1\n"
+           "ls -d $apps/400/mesa_shader_cache_sf $apps/620/mesa_shader_cache_sf >/dev/null\n"
+           "rm -r $apps/620/mesa*; $WITH_RADV spvcache precompile --steam 2>&1\n"
+           "fails spvcache precompile --steam 7");
+    ck_assert_int_eq(count_matches(out, "(400): ready: the driver has 1 of 1"), 2);
+    ck_assert_int_eq(count_matches(out, "(620): ready: the driver has 1 of 1"), 2);
+    ck_assert_int_eq(count_matches(out, "1 compiled now"), 3);
+}
+END_TEST
+
 TCase *launches_case(void)
 {
     TCase *tests = precompile_case("launches");
@@ -97,5 +132,7 @@ TCase *launches_case(void)
     tcase_add_test(tests, a_game_with_the_layer_turned_off_is_left_out);
     tcase_add_test(tests, the_game_starts_whatever_happens);
     tcase_add_test(tests, games_are_chosen_by_name_and_a_wrong_one_fails_the_run);
+    tcase_add_test(tests, a_file_that_is_no_archive_is_not_taken_for_part_of_a_name);
+    tcase_add_test(tests, each_of_steams_games_has_its_own_cache);
     return tests;
 }

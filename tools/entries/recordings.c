@@ -3,7 +3,7 @@
 #include "tools/common/terminal.h"
 #include "tools/entries/fields.h"
 #include "tools/launches/report.h"
-#include "tools/recordings/library.h"
+#include "tools/recordings/moves.h"
 #include "tools/spools/collect.h"
 
 #include <inttypes.h>
@@ -13,6 +13,7 @@ typedef struct Row {
     const GameRecording *recording;
     RecordingStatus status;
     RecordingCounts counts;
+    bool is_superseded;
 } Row;
 
 static bool is_selected(const GameRecording *recording, const char *game)
@@ -39,6 +40,7 @@ static void print_json(const Row *row)
     json_path(&line, "program", recording->game.program);
     json_path(&line, "folder", recording->folder);
     json_bool(&line, "played", recording->is_local);
+    json_bool(&line, "superseded", row->is_superseded);
     json_count(&line, "pipelines", row->counts.pipelines);
     json_count(&line, "imported", row->counts.imported);
     json_count(&line, "bytes", row->status.bytes);
@@ -67,6 +69,8 @@ static void print_text(const Row *row)
         fputs("  ", stdout);
         text_write(stdout, recording->game.program);
     }
+    if (row->is_superseded)
+        fputs("  # its program is gone", stdout);
     if (recording->losses.dropped > 0)
         printf("  # %" PRIu64 " unused ones dropped for room", recording->losses.dropped);
     if (recording->losses.left_out > 0)
@@ -76,9 +80,10 @@ static void print_text(const Row *row)
     puts(row->counts.is_newer ? "  # needs a newer spvcache" : "");
 }
 
-static bool show(const GameRecording *recording, bool json)
+static bool show(const Library *library, const GameRecording *recording, bool json)
 {
-    Row row = {recording, .status = library_status(recording)};
+    Row row = {recording, .status = library_status(recording),
+               .is_superseded = recording_is_superseded(library, recording)};
     PipelineSource *source = library_open(recording, &row.counts);
     source->close(source);
     (json ? print_json : print_text)(&row);
@@ -97,7 +102,7 @@ bool recordings_list(const char *game, bool json)
             continue;
         if (shown++ == 0 && !json)
             print_heading();
-        is_done &= show(&library.games[i], json);
+        is_done &= show(&library, &library.games[i], json);
     }
     library_free(&library);
     if (shown == 0 && game)
@@ -120,10 +125,25 @@ static void report_removal(uint64_t removed, uint64_t bytes, bool json)
     }
 }
 
+/* Only playing brings a recording back, so a name that several programs share is not enough. */
+static bool is_ambiguous(const Library *library, const char *game)
+{
+    size_t programs = 0;
+    for (size_t i = 0; game && i < library->count; i++)
+        programs += is_selected(&library->games[i], game) && *library->games[i].game.program;
+    return programs > 1;
+}
+
 bool recordings_clear(const char *game, bool json)
 {
     spools_collect();
     Library library = library_read();
+    if (is_ambiguous(&library, game)) {
+        library_free(&library);
+        return text_complain("several programs are called '%s'; give one's path, as 'spvcache "
+                             "list --recordings' shows it",
+                             game);
+    }
     uint64_t removed = 0;
     uint64_t bytes = 0;
     bool is_done = true;

@@ -74,6 +74,8 @@ typedef enum FozKind {
 /* `fd` is open on `path`. With the last three kinds, `problem` says what the file is. */
 FozKind foz_identify(int fd, const char *path, FozProblem *problem);
 
+bool foz_has_archive_name(const char *path);
+
 /* scan.c */
 
 typedef struct FozEntry {

@@ -1,10 +1,12 @@
 /* Tells an archive from other files, above all from Mesa's cache, which has the same header. */
+#include "tools/common/path.h"
 #include "tools/fossilize/format.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #define DESCRIBE(problem, ...) snprintf((problem)->message, sizeof(problem)->message, __VA_ARGS__)
@@ -82,4 +84,10 @@ FozKind foz_identify(int fd, const char *path, FozProblem *problem)
         return FOZ_UNREADABLE;
     }
     return FOZ_ARCHIVE;
+}
+
+bool foz_has_archive_name(const char *path)
+{
+    const char *suffix = strrchr(path_name(path), '.');
+    return suffix && strcasecmp(suffix, ".foz") == 0;
 }

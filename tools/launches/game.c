@@ -115,8 +115,18 @@ bool game_is_same(const Game *first, const Game *second)
     return game_has_same_name(first, second) && strcmp(first->program, second->program) == 0;
 }
 
+static bool has_program(const Game *game, const char *text)
+{
+    if (*game->program == '\0')
+        return false;
+    char *path = path_canonical(text);
+    bool has = strcmp(game->program, text) == 0 || strcmp(game->program, path) == 0;
+    free(path);
+    return has;
+}
+
 bool game_is_called(const Game *game, const char *text)
 {
-    return strcasecmp(game->name, text) == 0 ||
+    return strcasecmp(game->name, text) == 0 || has_program(game, text) ||
            (game->steam_id != 0 && game->steam_id == settings_parse_steam_id(text));
 }

@@ -21,7 +21,7 @@ Game game_identify(char *const *command);
 bool game_has_same_name(const Game *first, const Game *second);
 bool game_is_same(const Game *first, const Game *second);
 
-/* True for the game's name in any letter case, and for its Steam id. */
+/* True for the game's name in any letter case, its Steam id, and its program's path. */
 bool game_is_called(const Game *game, const char *text);
 
 #endif

@@ -100,8 +100,8 @@ static void offer_steams(DriverSetup *setup, const char *folder)
         word_list_add(&setup->facts, FACT_FLATPAK "=" FLATPAK_STEAM);
 }
 
-/* For ID/fozpipelinesv6/ARCHIVE, the folder ID; else NULL. Those above it may be links. */
-static char *steam_folder_of_archive(const char *archive)
+/* The folders above ID may be links. */
+char *driver_steam_folder_of_archive(const char *archive)
 {
     char *path = path_canonical(archive);
     char *archives = strstr(path, "/fozpipelinesv");
@@ -132,7 +132,7 @@ static char *steam_folder_of_game(uint32_t id)
 /* For a game that has not run here. */
 static void guess(DriverSetup *setup, const DriverRequest *request)
 {
-    char *folder = request->archive    ? steam_folder_of_archive(request->archive)
+    char *folder = request->archive    ? driver_steam_folder_of_archive(request->archive)
                    : request->steam_id ? steam_folder_of_game(request->steam_id)
                                        : NULL;
     if (folder && !request->is_launching)

@@ -61,4 +61,7 @@ char *driver_setup_cache_parent(const DriverSetup *setup);
  */
 const char *driver_setup_mismatch(const DriverSetup *setup, const ReplayDriver *found);
 
+/* For ID/fozpipelinesv6/ARCHIVE, the folder ID, which the caller frees; else NULL. */
+char *driver_steam_folder_of_archive(const char *archive);
+
 #endif

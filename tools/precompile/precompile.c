@@ -123,7 +123,9 @@ bool precompile_run(const PrecompileSettings *settings)
         session = session_begin(settings);
         take_steps(&session, &selection);
     } else if (!selection.failed && !settings->launch) {
-        text_complain("there is no game to precompile; record one with 'spvcache run'");
+        text_complain("there is no game to precompile; %s",
+                      settings->steam ? "is Steam's shader pre-caching turned on?"
+                                      : "record one with 'spvcache run'");
     }
     bool is_done = !selection.failed;
     for (size_t i = 0; i < selection.count; i++)

@@ -4,19 +4,14 @@
 #include "tools/common/alloc.h"
 #include "tools/common/path.h"
 #include "tools/common/text.h"
-#include "tools/fossilize/foz.h"
 #include "tools/launches/history.h"
+#include "tools/precompile/archives.h"
+#include "tools/recordings/moves.h"
+#include "tools/steam/steam.h"
 
-#include <errno.h>
-#include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-typedef struct Paths {
-    char **items;
-    size_t count;
-} Paths;
 
 static void add_target(Selection *selection, const Target *target)
 {
@@ -48,20 +43,13 @@ static bool has_in_name(const Game *game, const char *word)
     return *word != '\0' && strcasestr(game->name, word) != NULL;
 }
 
-static bool has_program(const Game *game, const char *word)
-{
-    char *path = path_canonical(word);
-    bool has = strcmp(game->program, path) == 0;
-    free(path);
-    return has;
-}
-
 static bool add_games(Selection *selection, GameTest *fits, const char *word)
 {
     bool found = false;
     for (size_t i = 0; i < selection->library.count; i++) {
         const Game *game = &selection->library.games[i].game;
-        if (fits && !fits(game, word))
+        if (fits ? !fits(game, word)
+                 : recording_is_superseded(&selection->library, &selection->library.games[i]))
             continue;
         found = true;
         /* Without the layer it would ask for other shaders than a child gives the driver. */
@@ -75,48 +63,54 @@ static bool add_games(Selection *selection, GameTest *fits, const char *word)
     return found;
 }
 
-/* Returns NULL if it was added, or else why not. */
-static const char *add_archive(Paths *archives, const char *path, FozProblem *problem)
+/* A folder may well have a game's name. A file that is named was meant as an archive. */
+static void add_input(Selection *selection, Archives *archives, const char *word)
 {
-    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (fd < 0)
-        return errno == ENOENT ? "there is no such file" : strerror(errno);
-    FozKind kind = foz_identify(fd, path, problem);
-    close(fd);
-    if (kind != FOZ_ARCHIVE && kind != FOZ_EMPTY_FILE)
-        return problem->message;
-    archives->items = alloc_room(archives->items, archives->count, sizeof(char *));
-    archives->items[archives->count++] = path_canonical(path);
-    return NULL;
-}
-
-static const char *add_archives(Paths *archives, const char *path, FozProblem *problem)
-{
-    if (!path_is_folder(path))
-        return add_archive(archives, path, problem);
-    size_t before = archives->count;
-    glob_t files = path_glob(path, "*.foz");
-    for (size_t i = 0; i < files.gl_pathc; i++) {
-        const char *fault = add_archive(archives, files.gl_pathv[i], problem);
-        if (fault)
-            text_complain("warning: %s: %s", files.gl_pathv[i], fault);
-    }
-    globfree(&files);
-    return archives->count > before ? NULL : "the folder has no Fossilize archive";
-}
-
-static void add_input(Selection *selection, Paths *archives, const char *word)
-{
-    if (add_games(selection, game_is_called, word) || add_games(selection, has_program, word))
+    if (add_games(selection, game_is_called, word))
         return;
     FozProblem problem;
-    const char *fault = add_archives(archives, word, &problem);
-    if (!fault || add_games(selection, has_in_name, word))
+    const char *fault = archives_add_path(archives, word, &problem);
+    struct stat file;
+    bool is_file = stat(word, &file) == 0 && !S_ISDIR(file.st_mode);
+    if (!fault || (!is_file && add_games(selection, has_in_name, word)))
         return;
     text_complain("'%s' is no recorded game, and no archive: %s; 'spvcache list --recordings' "
                   "shows the games",
                   word, fault);
     selection->failed = true;
+}
+
+static Game steam_game_of(const char *folder)
+{
+    Game game = {.steam_id = settings_parse_steam_id(path_name(folder))};
+    char *name = game.steam_id != 0 ? steam_app_name(game.steam_id) : NULL;
+    snprintf(game.name, sizeof game.name, "%s", name ? name : "application");
+    free(name);
+    return game;
+}
+
+/* Takes over the set. */
+static void add_archives(Selection *selection, ArchiveSet set)
+{
+    char *state = history_folder();
+    char *folder = path_join(state ? state : "/nonexistent", "archives");
+    Target target = target_of_archives(set.paths, set.count, folder);
+    Game game = set.steam_folder ? steam_game_of(set.steam_folder) : (Game){0};
+    if (game.steam_id != 0) {
+        /* Not the bare name: the game may ask for more than its archives have. */
+        snprintf(target.game.name, sizeof target.game.name, "Steam's archives of %.200s",
+                 game.name);
+        target.game.steam_id = game.steam_id;
+    }
+    if (game.steam_id != 0 && is_turned_off(&game)) {
+        text_complain("left out %s, for which spvcache is turned off", game.name);
+        target_free(&target);
+    } else {
+        add_target(selection, &target);
+    }
+    free(set.steam_folder);
+    free(folder);
+    free(state);
 }
 
 static int compare_latest_first(const void *first, const void *second)
@@ -166,21 +160,23 @@ Selection selection_of_game(const Game *game)
 
 Selection selection_make(const PrecompileSettings *settings)
 {
-    if (settings->input_count == 0)
+    if (settings->input_count == 0 && !settings->steam)
         return select_game(settings->launch, settings->launch != NULL);
     Selection selection = {.library = library_read()};
-    Paths archives = {0};
-    for (size_t i = 0; i < settings->input_count; i++)
-        add_input(&selection, &archives, settings->inputs[i]);
-    add_last_launches(&selection);
-    if (archives.count > 0) {
-        char *state = history_folder();
-        char *folder = path_join(state ? state : "/nonexistent", "archives");
-        Target target = target_of_archives(archives.items, archives.count, folder);
-        add_target(&selection, &target);
-        free(folder);
-        free(state);
+    Archives archives = {0};
+    if (settings->input_count == 0)
+        archives_add_steam(&archives, STEAM_ALL_APPS);
+    for (size_t i = 0; i < settings->input_count; i++) {
+        if (settings->steam)
+            archives_add_steam(&archives, settings_parse_steam_id(settings->inputs[i]));
+        else
+            add_input(&selection, &archives, settings->inputs[i]);
     }
+    add_last_launches(&selection);
+    for (size_t i = 0; i < archives.count; i++)
+        add_archives(&selection, archives.sets[i]);
+    selection.failed |= archives.failed;
+    free(archives.sets);
     return selection;
 }
 

@@ -16,6 +16,7 @@ typedef enum PausePolicy {
 typedef struct PrecompileSettings {
     const char *const *inputs; /* games and archives; none for every game */
     size_t input_count;
+    bool steam;         /* the inputs are applications, whose archives Steam has; none for all */
     const Game *launch; /* in their place: the game that this process is about to start */
     PausePolicy pause;
     unsigned jobs;       /* 0 for one per core */

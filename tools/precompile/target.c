@@ -79,6 +79,10 @@ Target target_of_game(const GameRecording *recording, bool is_launching)
     globfree(&files);
     if (target.part_count == 0)
         add_part(&target, 0, &request, alloc_format(RESULT_FORMAT, recording->folder, UINT64_C(0)));
+    /* Its word size, its variables and the features that it asks of this GPU are all in the key. */
+    if (!recording->is_local && !target.parts->setup.doubt)
+        target.parts->setup.doubt = "the game has not run here, so how it sets up the driver is a "
+                                    "guess; precompile again after its first launch";
     return target;
 }
 

@@ -13,11 +13,13 @@ typedef struct CheckedObject {
     ObjectFacts facts;
     ObjectKind kind;
     unsigned depth;
+    bool is_withheld;
 } CheckedObject;
 
 typedef struct Resolving {
     const Checker *checker;
     unsigned depth;
+    bool is_withheld;
 } Resolving;
 
 static const CheckedObject *find(const Checker *checker, ObjectId id)
@@ -40,6 +42,7 @@ static bool resolve(void *user, ObjectKind kind, ObjectId id, bool as_code, Reso
         return false;
     if (needed->depth >= resolving->depth)
         resolving->depth = needed->depth + 1;
+    resolving->is_withheld |= needed->is_withheld;
     *out = (Resolved){needed->kind, needed->facts, id, code, sizeof code};
     return true;
 }
@@ -58,12 +61,13 @@ static bool examine(const Checker *checker, const Object *object, CheckedObject 
         return false;
     if (object->kind == OBJECT_CODE)
         return is_spirv(object);
-    Resolving resolving = {checker, 0};
+    Resolving resolving = {.checker = checker};
     Decoded decoded;
     DecodeStatus status =
         decode_object(&decoded, object, &(DecodeCallbacks){.user = &resolving, .resolve = resolve});
     checked->facts = decoded.facts;
     checked->depth = resolving.depth;
+    checked->is_withheld = resolving.is_withheld;
     decoded_free(&decoded);
     return status == DECODE_OK && checked->depth <= MOST_DEPTH;
 }
@@ -76,9 +80,11 @@ static bool take_object(Checker *checker, const Object *object)
     if (!examine(checker, object, &checked) ||
         !index_add(&checker->places, object->id, checker->object_count))
         return false;
+    checked.is_withheld |= checker->withholds && checker->withholds(object);
     checker->objects = alloc_room(checker->objects, checker->object_count, sizeof checked);
     checker->objects[checker->object_count++] = checked;
-    checker->visitor.object(checker->visitor.context, object);
+    if (!checked.is_withheld)
+        checker->visitor.object(checker->visitor.context, object);
     return true;
 }
 
@@ -90,8 +96,12 @@ static void take_use(Checker *checker, const Use *use)
         checker->refused++;
         checker->refused_uses++;
     } else if (index_add(&checker->places, use_key(use), UINT64_MAX - 1)) {
-        checker->passed++;
-        checker->visitor.use(checker->visitor.context, use);
+        if (device->is_withheld || pipeline->is_withheld) {
+            checker->withheld++;
+        } else {
+            checker->passed++;
+            checker->visitor.use(checker->visitor.context, use);
+        }
     }
 }
 

@@ -11,8 +11,11 @@
 /* Starts as zeros, with the visitor set. */
 typedef struct Checker {
     BlockVisitor visitor;
-    uint64_t passed;  /* uses */
-    uint64_t refused; /* uses, objects and blocks */
+    /* May be NULL. A sound object for which it is true is kept back, with all that needs it. */
+    bool (*withholds)(const Object *object);
+    uint64_t withheld; /* uses */
+    uint64_t passed;   /* uses */
+    uint64_t refused;  /* uses, objects and blocks */
     uint64_t refused_uses;
     Index places; /* of objects in `objects`; it also has the keys of uses */
     struct CheckedObject *objects;

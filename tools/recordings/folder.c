@@ -9,6 +9,7 @@
 #include "tools/common/path.h"
 
 #include <cjson/cJSON.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -48,6 +49,21 @@ glob_t recording_folder_list(RecordingOrigin origin)
     char pattern[16];
     snprintf(pattern, sizeof pattern, "%s-*", prefixes[origin]);
     return find_root(root) ? path_glob(root, pattern) : (glob_t){0};
+}
+
+static bool has_bytes(const char *folder, const char *name)
+{
+    char *path = path_join(folder, name);
+    struct stat file;
+    bool has = stat(path, &file) == 0 ? file.st_size > 0 : errno != ENOENT;
+    free(path);
+    return has;
+}
+
+bool recording_folder_is_unused(const char *folder)
+{
+    return !has_bytes(folder, LABEL_FILE) && !has_bytes(folder, RECORDING_CURRENT_FILE) &&
+           !has_bytes(folder, RECORDING_OLDER_FILE);
 }
 
 static uint64_t read_number(const cJSON *root, const char *key)

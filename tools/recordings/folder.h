@@ -29,6 +29,9 @@ char *recording_folder_path(const Game *game, RecordingOrigin origin);
 /* All that exist. Needs globfree. */
 glob_t recording_folder_list(RecordingOrigin origin);
 
+/* True if a writer made the folder and could store nothing, not even the label. */
+bool recording_folder_is_unused(const char *folder);
+
 /* A label that is missing or damaged has the folder's own name for the game's. */
 RecordingLabel recording_label_read(const char *folder);
 

@@ -73,7 +73,7 @@ static void add_folders(Library *library, RecordingOrigin origin,
 {
     glob_t folders = recording_folder_list(origin);
     for (size_t i = 0; i < folders.gl_pathc; i++)
-        if (path_is_folder(folders.gl_pathv[i]))
+        if (path_is_folder(folders.gl_pathv[i]) && !recording_folder_is_unused(folders.gl_pathv[i]))
             add(library, folders.gl_pathv[i]);
     globfree(&folders);
 }

@@ -7,6 +7,7 @@
 #include "tools/launches/report.h"
 #include "tools/precompile/precompile.h"
 #include "tools/precompile/readiness.h"
+#include "tools/recordings/moves.h"
 #include "tools/run/environment.h"
 #include "tools/run/program.h"
 #include "tools/run/sandbox.h"
@@ -122,6 +123,7 @@ void run_launch(const RunSettings *run, char *const *program)
     if (!is_found(program[0])) /* a mistyped name is no game */
         run_uncounted(run, program, &game);
 
+    recording_follow_move(&game);
     ActiveLaunch active = active_launch_begin(&game, flatpak_parse(program).application);
     environment_prepare(&settings, &active);
     if (run->precompile)

@@ -22,6 +22,7 @@
 
 typedef struct Export {
     const TransferScope *scope;
+    bool has_recordings;
     PipelineReport pipelines;
     SpvcacheClient *client;
     TransferWriter writer;
@@ -137,7 +138,7 @@ static void add_recording(Export *run, const GameRecording *recording)
     if (fault)
         attempt_fail(&run->failure, SPVCACHE_FAILED, 0, "cannot read the recording of %s: %s",
                      recording->game.name, fault);
-    else if (run->writer.error == 0 && (counts.sound > 0 || counts.invalid > 0))
+    else if (run->writer.error == 0 && counts.sound + counts.invalid + counts.withheld > 0)
         pipeline_report_game(&run->pipelines, &recording->game, &counts);
 }
 
@@ -150,7 +151,7 @@ static void add_recordings(Export *run)
         if (!game || game_is_called(&library.games[i].game, game))
             add_recording(run, &library.games[i]);
     library_free(&library);
-    if (game && run->pipelines.total.sound == 0 && run->writer.error == 0 && !has_failed(run))
+    if (game && run->pipelines.total.recordings == 0 && run->writer.error == 0 && !has_failed(run))
         attempt_fail(&run->failure, SPVCACHE_FAILED, 0, "there is no recording of '%s'", game);
 }
 
@@ -186,7 +187,8 @@ static void write_file(Export *run, const char *path)
         run->writer = writer_begin(append, &output);
         if (scope_has_cache(run->scope))
             add_cache(run);
-        add_recordings(run);
+        if (run->has_recordings)
+            add_recordings(run);
         writer_end(&run->writer, !has_failed(run));
         check_write(run, run->writer.error);
         if (output.target)
@@ -244,6 +246,15 @@ static void print_text(const Export *run, FILE *stream, double seconds)
     fputc('\n', stream);
 }
 
+static void mention_recordings(void)
+{
+    Library library = library_read();
+    if (library.count > 0)
+        text_complain("this is the cache only; --all adds your games' recordings, which tell what "
+                      "you play");
+    library_free(&library);
+}
+
 bool export_run(const ExportSettings *settings)
 {
     const char *path = settings->path;
@@ -252,6 +263,7 @@ bool export_run(const ExportSettings *settings)
     interrupts_install();
     Export run = {
         .scope = &settings->scope,
+        .has_recordings = settings->all || !scope_has_cache(&settings->scope),
         .pipelines = {.stream = stream, .json = settings->json},
         .client = daemon_open_client(DAEMON_PATIENT_MS),
         .progress = progress_begin_open(),
@@ -264,9 +276,12 @@ bool export_run(const ExportSettings *settings)
     if (has_failed(&run))
         text_complain("cannot export to %s: %s", is_standard ? "standard output" : path,
                       run.failure.reason);
-    if (settings->json)
+    if (settings->json) {
         print_json(&run, stream, path, seconds);
-    else if (!has_failed(&run))
+    } else if (!has_failed(&run)) {
         print_text(&run, stream, seconds);
+        if (!run.has_recordings)
+            mention_recordings();
+    }
     return !has_failed(&run);
 }

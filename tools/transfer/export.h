@@ -7,6 +7,7 @@
 typedef struct ExportSettings {
     const char *path;
     TransferScope scope;
+    bool all; /* the recordings beside the cache */
     bool json;
 } ExportSettings;
 

@@ -4,6 +4,7 @@
 #include "tools/common/text.h"
 #include "tools/recordings/check.h"
 #include "tools/recordings/scan.h"
+#include "tools/transfer/privacy.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -38,12 +39,18 @@ static const char *add_file(const GameExport *run, Checker *checker, const Recor
     return scan.is_newer ? "it needs a newer spvcache" : NULL;
 }
 
+/* Without that text it would be another shader, which no game asks for. */
+static bool names_home(const Object *object)
+{
+    return privacy_names_home((ProtocolBytes){object->bytes, object->size});
+}
+
 const char *export_pipelines(TransferWriter *writer, const GameRecording *recording,
                              PipelineCounts *counts)
 {
     GameExport run = {writer, &recording->game};
     BlockBuilder builder = {.emit = write_block, .context = &run};
-    Checker checker = {.visitor = builder_visitor(&builder)};
+    Checker checker = {.visitor = builder_visitor(&builder), .withholds = names_home};
     const char *failure = NULL;
     size_t count = 0;
     RecordingFile *files = library_open_files(recording, &count);
@@ -52,7 +59,8 @@ const char *export_pipelines(TransferWriter *writer, const GameRecording *record
         failure = failure ? failure : fault;
     }
     builder_flush(&builder);
-    *counts = (PipelineCounts){.sound = checker.passed, .invalid = checker.refused_uses};
+    *counts = (PipelineCounts){
+        .sound = checker.passed, .invalid = checker.refused_uses, .withheld = checker.withheld};
     checker_free(&checker);
     free(files);
     return failure;

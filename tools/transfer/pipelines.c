@@ -18,6 +18,8 @@ static void add_keys(const PipelineReport *report, JsonLine *line, const Pipelin
         json_count(line, "pipelines_imported", counts->imported);
         json_count(line, "pipelines_left_out", counts->left_out);
         json_count(line, "pipelines_dropped", counts->dropped);
+    } else {
+        json_count(line, "pipelines_withheld", counts->withheld);
     }
 }
 
@@ -36,6 +38,7 @@ static void print_text(const PipelineReport *report, const Game *game, const Pip
     else
         fputs(" exported", report->stream);
     print_if_any(report->stream, counts->invalid, "more invalid or incomplete");
+    print_if_any(report->stream, counts->withheld, "left out, whose shaders name your home folder");
     print_if_any(report->stream, counts->left_out, "not stored");
     print_if_any(report->stream, counts->dropped, "of earlier imports dropped for room");
     fputc('\n', report->stream);
@@ -47,6 +50,7 @@ void pipeline_report_game(PipelineReport *report, const Game *game, const Pipeli
     total->recordings++;
     total->sound += counts->sound;
     total->invalid += counts->invalid;
+    total->withheld += counts->withheld;
     total->imported += counts->imported;
     total->left_out += counts->left_out;
     total->dropped += counts->dropped;

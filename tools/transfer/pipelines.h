@@ -5,7 +5,7 @@
 #include "tools/common/json.h"
 #include "tools/launches/game.h"
 
-/* With neither set, both the cache and all recordings are carried. */
+/* With neither set, an import takes all that the file has, and an export the cache. */
 typedef struct TransferScope {
     bool only_recordings;
     const char *game; /* only its recordings */
@@ -18,6 +18,7 @@ typedef struct PipelineCounts {
     uint64_t recordings;
     uint64_t sound;
     uint64_t invalid;
+    uint64_t withheld; /* by an export, since they name the user's home folder */
     uint64_t imported;
     uint64_t left_out;
     uint64_t dropped;

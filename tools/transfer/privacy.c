@@ -2,8 +2,11 @@
 
 #include "protocol/wire.h"
 #include "tools/common/path.h"
+#include "tools/common/variables.h"
 
 #include <ctype.h>
+#include <limits.h>
+#include <stdio.h>
 
 static bool starts_path(const char *at)
 {
@@ -29,4 +32,33 @@ ProtocolBytes privacy_strip_folders(ProtocolBytes text, char room[PROTOCOL_MAX_T
         }
     }
     return (ProtocolBytes){room, text.size};
+}
+
+static bool has_folder(ProtocolBytes bytes, const char *parent, const char *name)
+{
+    for (const char *slash = "/\\"; *slash; slash++) {
+        char text[2 * NAME_MAX + 3];
+        snprintf(text, sizeof text, "%s%c%s%c", parent, *slash, name, *slash);
+        if (memmem(bytes.data, bytes.size, text, strlen(text)))
+            return true;
+    }
+    return false;
+}
+
+/* Only the last two parts count, since /home may be a link. Wine and mounted disks repeat the name.
+ */
+bool privacy_names_home(ProtocolBytes bytes)
+{
+    char home[PATH_MAX];
+    snprintf(home, sizeof home, "%s", variables_get("HOME", ""));
+    const char *parent = "";
+    const char *name = "";
+    char *rest = home;
+    for (char *part; (part = strtok_r(rest, "/", &rest));) {
+        parent = name;
+        name = part;
+    }
+    return *name != '\0' && memmem(bytes.data, bytes.size, name, strlen(name)) &&
+           (has_folder(bytes, parent, name) || has_folder(bytes, "users", name) ||
+            has_folder(bytes, "media", name));
 }

@@ -12,7 +12,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 typedef struct Collector {
@@ -32,19 +31,13 @@ static FozKind identify(const char *path, FozProblem *problem)
     return kind;
 }
 
-static bool has_archive_name(const char *path)
-{
-    const char *suffix = strrchr(path_name(path), '.');
-    return suffix && strcasecmp(suffix, ".foz") == 0;
-}
-
 /* An archive that may not be read is worth an error, so its name counts then. */
 static bool may_be_archive(const char *path)
 {
     FozProblem problem;
     FozKind kind = identify(path, &problem);
     return (kind != FOZ_OTHER_FILE && kind != FOZ_EMPTY_FILE) ||
-           (has_archive_name(path) && access(path, R_OK) != 0);
+           (foz_has_archive_name(path) && access(path, R_OK) != 0);
 }
 
 static uint64_t digest_path(uint64_t digest, const char *path)
@@ -95,7 +88,7 @@ static bool take_archive(Collector *collector, const char *path, const struct st
 {
     FozProblem problem;
     FozKind kind = identify(path, &problem);
-    if (kind == FOZ_ARCHIVE || (kind == FOZ_EMPTY_FILE && has_archive_name(path))) {
+    if (kind == FOZ_ARCHIVE || (kind == FOZ_EMPTY_FILE && foz_has_archive_name(path))) {
         add_archive(collector, path, file);
     } else if (kind == FOZ_MESA_CACHE) {
         text_complain("%s: skipped: %s", path, problem.message);
