@@ -125,15 +125,38 @@ static void ask_for_originals(PipelineCall *call)
     }
 }
 
+/* A bit for each stage to which `info` gives other code; none if there are too many stages. */
+static uint32_t changed_stages(const Pipeline *pipeline, const PipelineInfo *info)
+{
+    const PipelineView *view = &pipeline->view;
+    const Stage *stages = pipeline_info_view(info).stages;
+    uint32_t changed = 0;
+    for (uint32_t i = 0; view->stage_count <= 32 && i < view->stage_count; i++)
+        if (stages[i].module != view->stages[i].module || stages[i].pNext != view->stages[i].pNext)
+            changed |= UINT32_C(1) << i;
+    return changed;
+}
+
 static void ask_by_identifiers(PipelineCall *call)
 {
     FOR_PIPELINES (pipeline, call) {
         PipelineInfo info = pipeline->original;
-        if (preprocess_applies(pipeline) &&
-            identifiers_substitute(call->device, &call->scratch, &info, &pipeline->view) &&
-            ask_driver(call, info, pipeline->handle) == VK_SUCCESS)
+        if (!preprocess_applies(pipeline) ||
+            !identifiers_substitute(call->device, &call->scratch, &info, &pipeline->view))
+            continue;
+        if (ask_driver(call, info, pipeline->handle) == VK_SUCCESS)
             call->device->had_ours = pipeline->is_had = pipeline->is_identified = true;
+        else
+            pipeline->missed_stages = changed_stages(pipeline, &info);
     }
+}
+
+/* A question in vain can take a millisecond, so none is repeated ahead of a compile. */
+static bool is_known_to_be_missing(const Device *device, const Pipeline *pipeline)
+{
+    return pipeline->missed_stages != 0 && device->answers == ANSWERS_TRUE &&
+           !(pipeline->view.flags & NO_COMPILING) &&
+           pipeline->missed_stages == changed_stages(pipeline, pipeline->ours);
 }
 
 static void ask_for_ours(PipelineCall *call)
@@ -141,7 +164,8 @@ static void ask_for_ours(PipelineCall *call)
     call->answered =
         preprocess(call->device, &call->scratch, call->pipelines, call->arguments.count);
     FOR_PIPELINES (pipeline, call)
-        if (pipeline->ours && ask_driver(call, *pipeline->ours, pipeline->handle) == VK_SUCCESS)
+        if (pipeline->ours && !is_known_to_be_missing(call->device, pipeline) &&
+            ask_driver(call, *pipeline->ours, pipeline->handle) == VK_SUCCESS)
             pipeline->is_had = true;
 }
 

@@ -11,14 +11,15 @@ typedef struct Site Site;
 typedef struct Pipeline {
     PipelineInfo original; /* a copy; what it points to is the application's */
     PipelineView view;
-    HashedCodes hashed; /* of its stages with chained code */
-    bool is_asked;      /* the driver is asked for it before it is compiled */
-    PipelineInfo *ours; /* NULL unless a stage has our code */
-    bool is_identified; /* it was found by the identifiers of our code */
-    bool is_had;        /* by the driver */
-    VkResult result;    /* of asking */
-    VkPipeline *handle; /* the application's, null until it is made */
-    Site *sites;        /* one for each stage, or NULL */
+    HashedCodes hashed;     /* of its stages with chained code */
+    bool is_asked;          /* the driver is asked for it before it is compiled */
+    PipelineInfo *ours;     /* NULL unless a stage has our code */
+    uint32_t missed_stages; /* a bit for each that a question by identifiers had, in vain */
+    bool is_identified;     /* it was found by the identifiers of our code */
+    bool is_had;            /* by the driver */
+    VkResult result;        /* of asking */
+    VkPipeline *handle;     /* the application's, null until it is made */
+    Site *sites;            /* one for each stage, or NULL */
 } Pipeline;
 
 /* Zeroed, it is empty. */

@@ -176,9 +176,12 @@ START_TEST(a_second_launch_costs_no_request_and_one_question_a_pipeline)
     ck_assert_uint_eq(counted(TALLY_REQUESTS), requests);
     ck_assert_uint_eq(counted(TALLY_PREPROCESSED), 3 * PIPELINES);
 
-    /* After an update of the driver, the identifiers find nothing. */
+    /* After an update of the driver, the identifiers find nothing, and nor do the originals.
+     * The compile follows with no third question. */
     driver_forget();
+    driver.calls = 0;
     assert_route(routes[_i], VARIANT);
+    ck_assert_int_eq(driver.calls, 2 * PIPELINES + 1);
 }
 END_TEST
 
