@@ -18,11 +18,11 @@ START_TEST(an_interrupted_run_has_done_the_earliest_and_the_next_does_the_rest)
 }
 END_TEST
 
-START_TEST(two_children_do_not_take_neighbours)
+START_TEST(a_slow_pipeline_brings_another_child)
 {
-    output_of(130, "LAST_VALUE=40 record game; touch hold-5 hold-6 hold-37\n"
+    output_of(130, "LAST_VALUE=10 record game; touch hold-5 hold-6\n"
                    "(use_faults; exec env --default-signal=INT spvcache precompile -j 2) &\n"
-                   "await test -s held-5; await test -s held-37; fails test -e held-6\n"
+                   "await test -s held-5; await test -s held-6\n"
                    "kill -INT $!; rm hold-*; wait $!");
 }
 END_TEST
@@ -66,7 +66,7 @@ TCase *pauses_case(void)
 {
     TCase *tests = precompile_case("pauses");
     tcase_add_test(tests, an_interrupted_run_has_done_the_earliest_and_the_next_does_the_rest);
-    tcase_add_test(tests, two_children_do_not_take_neighbours);
+    tcase_add_test(tests, a_slow_pipeline_brings_another_child);
     tcase_add_test(tests, a_second_run_waits_for_the_first_and_repeats_nothing);
     tcase_add_test(tests, a_run_pauses_for_a_game_and_does_not_hold_up_a_launch);
     tcase_add_test(tests, an_idle_run_waits_on_battery);

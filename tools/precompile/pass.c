@@ -13,15 +13,17 @@
 #include <string.h>
 
 #define SECONDS_TO_FINISH 2.0
+/* Loading a driver takes about 30 ms, so a child is to have several times as much to do. */
+#define SECONDS_PER_CHILD 0.25
+#define SECONDS_TO_LEARN_PACE 0.1
 /* A search in vain decodes every use in sight, and each idle child would repeat it at each turn. */
 #define SHARE_FOR_SEARCHING 0.05
 
 enum {
     TICK_MS = 200,
     MOST_ROUNDS = 4,
-    LOOK_AHEAD = 128,
-    NEIGHBOURS = 32,
-    CHECKS_PER_CHILD = 256, /* which take about as long as starting one */
+    LOOK_AHEAD_PER_CHILD = 128,
+    USES_PER_CHILD = 256, /* are worth one even if the driver has them all */
     MOST_FAILED_STARTS = 3,
 };
 
@@ -46,6 +48,7 @@ typedef struct Pass {
 
     size_t *queue;
     size_t next, end;
+    double round_began;
     double next_search;
 
     size_t width;
@@ -77,33 +80,19 @@ static const Use *queued(const Pass *pass, size_t place)
     return &pass->work->source->uses[pass->queue[place]];
 }
 
-/*
- * Uses that were recorded together often differ only in state that the driver does not compile for.
- * One child compiles those once, where two would each compile them at the same time.
- */
-static bool is_near_another_child(const Pass *pass, const Child *child, size_t use)
-{
-    for (const Child *other = pass->children; other < pass->children + pass->width; other++)
-        if (other != child && other->device != 0 && other->use / NEIGHBOURS == use / NEIGHBOURS)
-            return true;
-    return false;
-}
-
-/* The earliest use among those that suit the child best; `end` if each would repeat some work. */
+/* The earliest use that repeats no work, on the child's own device if possible; else `end`. */
 static size_t choose(Pass *pass, const Child *child)
 {
-    enum { APART_ON_OWN_DEVICE, ON_OWN_DEVICE, ANY };
+    enum { ON_OWN_DEVICE, ANY };
     uint64_t unused;
     while (pass->next < pass->end &&
            index_find(&pass->dead_devices, queued(pass, pass->next)->device, &unused))
         pass->next++;
-    size_t look_ahead = LOOK_AHEAD + NEIGHBOURS * pass->width;
-    for (int wish = APART_ON_OWN_DEVICE; wish <= ANY; wish++) {
+    size_t look_ahead = LOOK_AHEAD_PER_CHILD * pass->width;
+    for (int wish = ON_OWN_DEVICE; wish <= ANY; wish++) {
         for (size_t i = pass->next; i < pass->end && i < pass->next + look_ahead; i++) {
             const Use *use = queued(pass, i);
             if ((wish == ANY || child->device == 0 || use->device == child->device) &&
-                (wish > APART_ON_OWN_DEVICE ||
-                 !is_near_another_child(pass, child, pass->queue[i])) &&
                 (pass->options.only_checks ||
                  !worker_would_repeat(pass->workers, pass->width, use)))
                 return i;
@@ -126,6 +115,18 @@ static bool is_any_working(const Pass *pass)
         if (pass->children[i].has_use)
             return true;
     return false;
+}
+
+static bool is_worth_another_child(const Pass *pass)
+{
+    size_t children = 0;
+    for (size_t i = 0; i < pass->width; i++)
+        children += pass->workers[i] && pass->children[i].state != CHILD_FINISHING;
+    size_t left = pass->end - pass->next;
+    double spent = progress_clock() - pass->round_began;
+    return left >= children * USES_PER_CHILD ||
+           (spent > SECONDS_TO_LEARN_PACE &&
+            spent * (double)left / (double)pass->next > (double)children * SECONDS_PER_CHILD);
 }
 
 static void give_use(Pass *pass, size_t number)
@@ -277,7 +278,8 @@ static bool hand_out(Pass *pass)
     for (size_t i = 0; i < pass->width; i++) {
         if (pass->stopped_at > 0 || (pass->next == pass->end && !pass->children[i].has_use))
             finish(pass, i);
-        else if (pass->children[i].state == CHILD_IDLE)
+        else if (pass->workers[i] ? pass->children[i].state == CHILD_IDLE
+                                  : is_worth_another_child(pass))
             give_use(pass, i);
         pass->polled[i] =
             pass->workers[i] ? worker_pollfd(pass->workers[i]) : (struct pollfd){.fd = -1};
@@ -294,8 +296,8 @@ static void run_round(Pass *pass, PipelineState state)
         if (work->states[i] == state)
             pass->queue[pass->end++] = i;
     pass->tries_suspects = state == PIPELINE_SUSPECT;
-    size_t useful = pass->options.only_checks ? 1 + pass->end / CHECKS_PER_CHILD : pass->end;
-    pass->width = pass->tries_suspects ? 1 : useful < work->jobs ? useful : work->jobs;
+    pass->width = pass->tries_suspects ? 1 : work->jobs;
+    pass->round_began = progress_clock();
     while (pass->end > 0 && hand_out(pass)) {
         poll(pass->polled, pass->width, TICK_MS);
         for (size_t i = 0; i < pass->width; i++)
