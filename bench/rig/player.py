@@ -25,6 +25,8 @@ CALLS, DRIVER_CALLS, OUTPUT = "above.so.log", "below.so.log", "output"
 # The variables that ask the timers for the driver's statistics, and for what it must compile.
 DETAILS, COMPILES = "RIG_DETAILS", "RIG_COMPILES"
 
+DATABASE_RECORD_BYTES = 28  # in an index of Mesa's database cache, whose header is shorter
+
 
 class RigError(Exception):
     pass
@@ -53,12 +55,18 @@ class Launch:
     cache_entries: int  # that the driver added to its cache, which it does for each compile
     log: Path
     driver_calls: Calls  # as the driver got them, if the lower timer ran
+    processor_seconds: float  # of the whole program
 
 
 @dataclass
 class Precompilation:
     processor_seconds: float  # of the command, its children and the daemon
     report: dict[str, Any]
+
+
+def children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def write_manifest(folder: Path, library: Path) -> str:
@@ -92,7 +100,9 @@ class Player:
         return other
 
     def cache_entries(self) -> int:
-        return sum(1 for _ in self.home.glob("driver/mesa_shader_cache/??/*"))
+        indexes = self.home.glob("driver/mesa_shader_cache_db/part*/mesa_cache.idx")
+        return (sum(1 for _ in self.home.glob("driver/mesa_shader_cache/??/*")) +
+                sum(index.stat().st_size // DATABASE_RECORD_BYTES for index in indexes))
 
     def own_caches(self) -> list[Path]:
         """The folders in which the program may have saved a VkPipelineCache."""
@@ -109,10 +119,9 @@ class Player:
         self.delete_own_caches()
 
     def environment(self) -> dict[str, str]:
-        return {"PATH": os.environ["PATH"], "LANG": "C.UTF-8", **self.rig.environment,
+        return {"PATH": os.environ["PATH"], "LANG": "C.UTF-8", "MESA_DISK_CACHE_MULTI_FILE": "1",
                 "HOME": str(self.home), "XDG_RUNTIME_DIR": str(self.home), "NODEVICE_SELECT": "1",
-                "MESA_SHADER_CACHE_DIR": str(self.home / "driver"),
-                "MESA_DISK_CACHE_MULTI_FILE": "1"}
+                "MESA_SHADER_CACHE_DIR": str(self.home / "driver"), **self.rig.environment}
 
     def spvcache(self, *arguments: str) -> str:
         run = subprocess.run([self.rig.spvcache, *arguments], env=self.environment(), text=True,
@@ -136,8 +145,7 @@ class Player:
         with suppress(ChildProcessError):
             while True:
                 os.wait()
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return Precompilation(usage.ru_utime + usage.ru_stime, report)
+        return Precompilation(children_seconds(), report)
 
     def launch(self, program: Program, layered: bool, asked: str | None = None) -> Launch:
         """With DETAILS or COMPILES `asked`, both timers run, and times are void."""
@@ -151,15 +159,16 @@ class Player:
         if asked:
             environment |= {asked: "1", "VK_INSTANCE_LAYERS": self.lower_timer}
         wrapper = [str(self.rig.spvcache), "run", "--"] if layered else []
-        entries = self.cache_entries()
+        entries, before = self.cache_entries(), children_seconds()
         try:
             self.run(program, wrapper, environment, log)
+            spent = children_seconds() - before
         finally:
             if layered:
                 self.await_watcher()
                 self.spvcache("stop")
         return Launch(read_calls(log / CALLS), self.cache_entries() - entries, log,
-                      read_calls(log / DRIVER_CALLS) if asked else Calls())
+                      read_calls(log / DRIVER_CALLS) if asked else Calls(), spent)
 
     def await_watcher(self) -> None:
         """It outlives `spvcache run`, to finish the recording."""

@@ -87,6 +87,12 @@ def print_precompiled(case: str, times: Times, rounds: list[Precompiled], pays: 
               PAYING_PROCESSOR_TARGET if pays else PROCESSOR_TARGET,
               f"{game * 1e3:.0f} -> {replay * 1e3:.0f} ms; {describe_report(worst.run.report)}")
 
+    # The calls leave out what the replay is charged for too: loading the driver, making a device
+    # and writing the cache. The whole launch has those, and also all else that the program does.
+    whole = statistics.median(pair.plain.processor_seconds for pair in times.pairs["first"])
+    print(f"    against the program's whole first launch of {whole * 1e3:.0f} ms: "
+          f"{replay / whole:.2f}")
+
 
 def print_times(case: str, times: Times, first_target: float) -> None:
     if case == "first":

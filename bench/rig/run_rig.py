@@ -15,7 +15,8 @@ from workloads import Context, Workload, find_workloads
 
 CASES = ["first", "second", "filled", "precompiled", "recording", "imported", "code"]
 # NVK is slow, and estimates no cycles. It comes first, so that RADV can import what it recorded.
-USUAL_CASES = {"nvk": CASES[:4], "radv": CASES}
+USUAL_CASES = {"nvk": CASES[:4], "radv": CASES, "radv-database": CASES[:4]}
+USUAL_DRIVERS = ["nvk", "radv"]
 NVK_TARGET = 1.03
 # The shims pretend to be a Radeon RX 6800 and a GeForce RTX 30.
 DRIVERS = {
@@ -25,6 +26,7 @@ DRIVERS = {
             "LD_PRELOAD": "libnouveau_noop_drm_shim.so", "NOUVEAU_CHIPSET": "170"},
     "lavapipe": {"VK_DRIVER_FILES": "/usr/share/vulkan/icd.d/lvp_icd.json"},
 }
+DRIVERS["radv-database"] = DRIVERS["radv"] | {"MESA_DISK_CACHE_MULTI_FILE": "0"}
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -93,7 +95,7 @@ class Measurer:
             if driver == self.arguments.friend:
                 self.exports[driver, workload.name] = times.export
             for case in timed:
-                print_times(case, times, workload.target if driver == "radv" else NVK_TARGET)
+                print_times(case, times, NVK_TARGET if driver == "nvk" else workload.target)
         if "code" in cases:
             code = compare_code(rig, program, folder)
             print_code(code)
@@ -114,7 +116,7 @@ def main() -> None:
 
     measurer = Measurer(arguments)
     failed = []
-    for driver in arguments.drivers or USUAL_CASES:
+    for driver in arguments.drivers or USUAL_DRIVERS:
         for workload in chosen:
             # Not in /tmp, which is in memory here: a player's caches are on a disk.
             with tempfile.TemporaryDirectory(dir=arguments.parts.resolve()) as folder:
