@@ -123,10 +123,11 @@ class Player:
                 "HOME": str(self.home), "XDG_RUNTIME_DIR": str(self.home), "NODEVICE_SELECT": "1",
                 "MESA_SHADER_CACHE_DIR": str(self.home / "driver"), **self.rig.environment}
 
-    def spvcache(self, *arguments: str) -> str:
+    def spvcache(self, *arguments: str, is_verdict: bool = False) -> str:
+        """With `is_verdict`, a failure that comes with a report is a result."""
         run = subprocess.run([self.rig.spvcache, *arguments], env=self.environment(), text=True,
                              capture_output=True)
-        if run.returncode != 0:
+        if run.returncode != 0 and not (is_verdict and run.stdout):
             raise RigError(f"spvcache {arguments[0]} failed with status {run.returncode}:\n"
                            f"{run.stdout[-1000:]}{run.stderr[-1000:]}")
         return run.stdout
@@ -139,7 +140,7 @@ class Player:
         """Adopts the daemon, which detaches itself, so as to learn its processor time too."""
         ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, ctypes.c_ulong(1))
         try:
-            report = json.loads(self.spvcache("precompile", "--json"))
+            report = json.loads(self.spvcache("precompile", "--json", is_verdict=True))
         finally:
             self.spvcache("stop")
         with suppress(ChildProcessError):
