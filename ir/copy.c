@@ -19,6 +19,7 @@ static Id copy_record(Copy *copy, Id id, Id head)
     Id result = copy_id(copy, id);
     Inst *inst = inst_at(m, result);
     *inst = *source;
+    module_note_op(m, source->op);
     inst->next = inst->prev = result;
     inst->owner = 0;
     inst->type = source->type ? copy_id(copy, source->type) : 0;

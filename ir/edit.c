@@ -40,6 +40,7 @@ static inline void assign(Module *m, Inst *inst, SpvOp op, Args args)
 
     const OpInfo *info = &grammar_ops[op];
     bool ends_in_ids = args.count > info->fixed && (info->tail[0] == 'I' || info->tail[0] == 'i');
+    module_note_op(m, op);
     inst->op = op;
     inst->count = args.count;
     inst->id_end = ends_in_ids ? args.count : info->id_end;

@@ -18,6 +18,7 @@ enum {
     MAX_NESTING = 1023,
     MAX_INDICES = 255,
     MAX_OPERANDS = 65535 - 3,
+    OP_SLOTS = 512, /* the core's opcodes have one each, and those of extensions share them */
 };
 
 /*
@@ -77,6 +78,9 @@ typedef enum Feature {
     FEATURE_NOPS = 1 << 13,        /* see OP_KEPT_NOP */
     FEATURE_RECONVERGES = 1 << 14, /* an entry point asks for maximal reconvergence */
     FEATURE_UNTYPED_POINTERS = 1 << 15,
+    FEATURE_PRIVATE_VARIABLES = 1 << 16,
+    FEATURE_LOCAL_AGGREGATES = 1 << 17, /* a Function or Private pointer to a struct or array */
+    FEATURE_UNROLL_MARKS = 1 << 18,
 } Feature;
 
 /* Open addressing over ids; see intern.h. */
@@ -104,6 +108,7 @@ typedef struct Module {
     uint32_t function_count;
     InternTable interned;
     uint32_t features;
+    bool ops_seen[OP_SLOTS]; /* see module_may_have() */
     bool takes_unreviewed;
     const char *other_set; /* of the input: a NonSemantic one that is not for debugging, or NULL */
     Id glsl_import;        /* GLSL.std.450, if imported */
@@ -154,6 +159,19 @@ static inline void module_spend(const Module *m, uint64_t steps, const char *cau
     *m->work_left -= (int64_t)steps;
     if (*m->work_left < 0)
         module_refuse_work(m, cause);
+}
+
+/* False if the module has no such instruction, so that a pass which looks for one can be skipped.
+ */
+static inline bool module_may_have(const Module *m, SpvOp op)
+{
+    return m->ops_seen[op % OP_SLOTS];
+}
+
+/* For whoever sets an opcode without the functions of edit.h. */
+static inline void module_note_op(Module *m, uint32_t op)
+{
+    m->ops_seen[op % OP_SLOTS] = true;
 }
 
 Id module_follow_forwarding(const Module *m, Id id);

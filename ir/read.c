@@ -73,6 +73,7 @@ static inline Inst *create_record(Module *m, const IdMap *map, Id id, uint32_t *
     if (length < leading + info->required)
         module_reject(m, id, "%s has too few operands", grammar_op_name(op));
 
+    module_note_op(m, op);
     Inst *inst = inst_at(m, id);
     *inst = (Inst){.op = op,
                    .count = length - leading,

@@ -169,6 +169,8 @@ static void place_in_block(Module *m, Layout *layout, Id id)
     } else if (op == SpvOpImageWrite || op == SpvOpImageTexelPointer ||
                op == SpvOpUntypedImageTexelPointerEXT) {
         m->features |= FEATURE_IMAGE_WRITES;
+    } else if (op == SpvOpLoopMerge && (m->insts[id].args[2] & SpvLoopControlUnrollMask)) {
+        m->features |= FEATURE_UNROLL_MARKS;
     } else if (info->kind >= KIND_READ && (info->flags & OP_CONVERGENT)) {
         m->features |= FEATURE_SUBGROUPS;
     }

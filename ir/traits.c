@@ -1,6 +1,8 @@
 /* The traits that a type has by nature or from its parts, and a variable from its type. */
 #include "ir/traits.h"
 
+#include "ir/types.h"
+
 enum {
     PASSED_TO_ARRAYS = TRAITS_PASSED_TO_STRUCTS | TRAIT_BUFFER_BLOCK | TRAIT_NON_WRITABLE,
     PASSED_TO_POINTERS = PASSED_TO_ARRAYS & ~(TRAIT_HANDLE | TRAIT_UNCOPYABLE | TRAIT_LAID_OUT),
@@ -32,6 +34,13 @@ static bool is_storage_only(const Module *m, const Inst *type)
            (type->args[0] == 16 && !(m->features & FEATURE_INT16));
 }
 
+static bool points_to_local_aggregate(const Module *m, const Inst *pointer)
+{
+    return (pointer->args[0] == SpvStorageClassFunction ||
+            pointer->args[0] == SpvStorageClassPrivate) &&
+           type_is_aggregate(m, pointer->args[1]);
+}
+
 static uint32_t inherited_traits(Module *m, Id id)
 {
     const Inst *inst = inst_at(m, id);
@@ -54,6 +63,8 @@ static uint32_t inherited_traits(Module *m, Id id)
             traits |= m->traits[*member] & TRAITS_PASSED_TO_STRUCTS;
         return traits;
     case SpvOpTypePointer:
+        if (points_to_local_aggregate(m, inst))
+            m->features |= FEATURE_LOCAL_AGGREGATES;
         traits = inst->args[0] == SpvStorageClassPhysicalStorageBuffer ? 0 : TRAIT_UNCOPYABLE;
         return traits | (m->traits[inst->args[1]] & PASSED_TO_POINTERS);
     case SpvOpTypeImage:
@@ -76,6 +87,8 @@ static uint32_t inherited_traits(Module *m, Id id)
     case SpvOpTypeCooperativeMatrixKHR:
         return TRAIT_COOPERATIVE;
     case SpvOpVariable:
+        if (inst->args[0] == SpvStorageClassPrivate)
+            m->features |= FEATURE_PRIVATE_VARIABLES;
         return m->traits[inst->type] & PASSED_TO_POINTERS;
     default:
         return 0;

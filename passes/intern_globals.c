@@ -23,9 +23,9 @@ static Id fold_spec_constant(Module *m, Id id)
 {
     Inst *inst = inst_at(m, id);
     if (inst->op == SpvOpSpecConstantComposite && operands_are_constant(m, inst))
-        inst->op = SpvOpConstantComposite;
+        inst_rewrite(m, id, SpvOpConstantComposite, args_from(inst, 0));
     if (inst->op == SpvOpSpecConstantCompositeReplicateEXT && operands_are_constant(m, inst))
-        inst->op = SpvOpConstantCompositeReplicateEXT;
+        inst_rewrite(m, id, SpvOpConstantCompositeReplicateEXT, args_from(inst, 0));
     if (inst->op != SpvOpSpecConstantOp || has_trait(m, id, TRAIT_OTHER))
         return id;
     Id value = inst->args[0] == SpvOpCompositeInsert

@@ -70,6 +70,7 @@ static void freeze(Module *m, Id constant, const OptimizeOptions *options, bool 
         set_value(m, constant, value);
     } else if (options->flags & OPTIMIZE_FREEZE) {
         inst->op = op_frozen(inst->op);
+        module_note_op(m, inst->op);
     } else {
         return;
     }
