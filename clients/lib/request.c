@@ -96,3 +96,17 @@ uint8_t *request_encode(const SpvcacheRequest *request, const Envelope *envelope
     free((void *)options.specs);
     return head;
 }
+
+uint8_t *request_encode_options(const SpvcacheRequest *request, size_t *size)
+{
+    ProtocolOptions options;
+    uint8_t *encoded = NULL;
+    if (read_options(request, &options, &(Attempt){0})) {
+        *size = protocol_options_size(&options);
+        encoded = malloc(*size + 1);
+    }
+    if (encoded)
+        protocol_encode_options(encoded, &options);
+    free((void *)options.specs);
+    return encoded;
+}

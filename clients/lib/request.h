@@ -21,4 +21,7 @@ typedef struct Envelope {
 /* Encodes a checked request up to its code into memory from malloc; NULL without memory. */
 uint8_t *request_encode(const SpvcacheRequest *request, const Envelope *envelope, size_t *size);
 
+/* The same for its options alone, which with the module make its key in the cache. */
+uint8_t *request_encode_options(const SpvcacheRequest *request, size_t *size);
+
 #endif

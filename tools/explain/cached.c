@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "clients/lib/entries.h"
+#include "clients/lib/request.h"
 #include "tools/common/alloc.h"
 #include "tools/common/daemon.h"
 #include "tools/deny/list.h"
@@ -15,29 +16,15 @@ typedef struct Search {
     ProtocolBytes options; /* the key that `get` would use */
 } Search;
 
-static ProtocolBytes encode_options(const OptimizeOptions *options)
+/* The data is NULL if the options could not be sent. */
+static ProtocolBytes encode_options(const Task *task)
 {
-    ProtocolSpec *specs = alloc_array(options->spec_count, sizeof *specs);
-    for (size_t i = 0; i < options->spec_count; i++)
-        specs[i] =
-            (ProtocolSpec){options->spec[i].id, options->spec[i].size, options->spec[i].bits};
-    protocol_sort_specs(specs, options->spec_count);
-    ProtocolOptions wire = {
-        .flags = (options->flags & OPTIMIZE_FREEZE ? PROTOCOL_FREEZE : 0) |
-                 (options->flags & OPTIMIZE_STRIP_DEBUG ? PROTOCOL_STRIP_DEBUG : 0) |
-                 (options->flags & OPTIMIZE_KEEP_DEBUG ? PROTOCOL_KEEP_DEBUG : 0) |
-                 (options->flags & OPTIMIZE_FOR_DRIVER ? PROTOCOL_FOR_DRIVER : 0),
-        .entry = options->entry,
-        .passes = options->passes,
-        .skip = options->skip,
-        .specs = specs,
-        .spec_count = options->spec_count,
-    };
-    size_t size = protocol_options_size(&wire);
-    uint8_t *encoded = alloc_array(size + 1, 1);
-    protocol_encode_options(encoded, &wire);
-    free(specs);
-    return (ProtocolBytes){encoded, size};
+    SpvcacheSpecialization specialization = task_specialization(&task->values);
+    SpvcacheRequest request = task_request(task, &specialization);
+    ProtocolBytes options = {0};
+    options.data = request_encode_options(&request, &options.size);
+    free((void *)specialization.entries);
+    return options;
 }
 
 static void conclude(Cached *found, CacheState state, ProtocolBytes detail)
@@ -50,7 +37,7 @@ static void conclude(Cached *found, CacheState state, ProtocolBytes detail)
 static CacheState state_of(const Search *search, const ProtocolEntry *entry)
 {
     ProtocolBytes wanted = search->options;
-    if (entry->options.size != wanted.size ||
+    if (!wanted.data || entry->options.size != wanted.size ||
         (wanted.size > 0 && memcmp(entry->options.data, wanted.data, wanted.size) != 0))
         return CACHE_OTHER_OPTIONS;
     if (!(entry->flags & PROTOCOL_ENTRY_CURRENT))
@@ -83,9 +70,10 @@ static bool look_for_denial(SpvcacheClient *client, Cached *found, Attempt *atte
     return fetched;
 }
 
-Cached cached_find(const Input *module, const OptimizeOptions *options)
+Cached cached_find(const Task *task)
 {
-    Search search = {.module_size = module->size, .options = encode_options(options)};
+    const Input *module = &task->input;
+    Search search = {.module_size = module->size, .options = encode_options(task)};
     CodeHash hash = hash_code(module->bytes, module->size);
     memcpy(&search.found.hash, hash.bytes, sizeof search.found.hash);
     conclude(&search.found, CACHE_MISS, protocol_text(""));

@@ -2,9 +2,8 @@
 #ifndef SPVCACHE_TOOLS_EXPLAIN_CACHED_H
 #define SPVCACHE_TOOLS_EXPLAIN_CACHED_H
 
-#include "passes/optimize.h"
 #include "protocol/deny.h"
-#include "tools/common/input.h"
+#include "tools/batch/task.h"
 
 /* Where several apply, the last one counts. */
 typedef enum CacheState {
@@ -25,6 +24,6 @@ typedef struct Cached {
 } Cached;
 
 /* The caller frees `detail`. */
-Cached cached_find(const Input *module, const OptimizeOptions *options);
+Cached cached_find(const Task *task);
 
 #endif

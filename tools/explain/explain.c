@@ -49,7 +49,7 @@ static Profile skip_passes(const Input *input, const Cached *cached)
 static bool explain(const ExplainSettings *settings, Task *task)
 {
     OptimizeOptions options = optimizer_settings_apply(task->settings, &task->values);
-    Cached cached = cached_find(&task->input, &options);
+    Cached cached = cached_find(task);
     Profile profile = {0};
     if (settings->dot && cached.state != CACHE_FAILED) {
         task_optimize(task); /* a drawing needs no profile */

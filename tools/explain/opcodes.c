@@ -6,6 +6,7 @@
 #include "tools/common/alloc.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 typedef enum Kind {
     PREAMBLE,
@@ -27,11 +28,21 @@ const char *const opcodes_kinds[] = {
     "memory",   "arithmetic", "extended",    "images", "other",     NULL,
 };
 
+static OpcodeCounts *widen(OpcodeCounts *counts, uint32_t limit)
+{
+    counts = alloc_checked(realloc(counts, sizeof *counts + limit * sizeof *counts->by_opcode));
+    while (counts->limit < limit)
+        counts->by_opcode[counts->limit++] = 0;
+    return counts;
+}
+
 OpcodeCounts *opcodes_count(const void *code, size_t size)
 {
     OpcodeCounts *counts = alloc_array(1, sizeof *counts);
     RawModule module = raw_module(code, size);
     FOR_RAW_INSTS (inst, module) {
+        if (inst.op >= counts->limit)
+            counts = widen(counts, inst.op + 1);
         counts->by_opcode[inst.op]++;
         counts->total++;
     }
@@ -109,7 +120,7 @@ size_t opcodes_kind_of(uint32_t op)
 uint32_t opcodes_of_kind(const OpcodeCounts *counts, size_t kind)
 {
     uint32_t count = 0;
-    for (uint32_t op = 0; op < OPCODE_LIMIT; op++)
+    for (uint32_t op = 0; op < counts->limit; op++)
         if (counts->by_opcode[op] > 0 && opcodes_kind_of(op) == kind)
             count += counts->by_opcode[op];
     return count;

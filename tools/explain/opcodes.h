@@ -5,12 +5,21 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { OPCODE_LIMIT = 1 << 16 };
-
 typedef struct OpcodeCounts {
     uint32_t total;
-    uint32_t by_opcode[OPCODE_LIMIT];
+    uint32_t limit; /* above the highest opcode that occurs */
+    uint32_t by_opcode[];
 } OpcodeCounts;
+
+static inline uint32_t opcodes_of(const OpcodeCounts *counts, uint32_t op)
+{
+    return op < counts->limit ? counts->by_opcode[op] : 0;
+}
+
+static inline uint32_t opcodes_limit(const OpcodeCounts *first, const OpcodeCounts *second)
+{
+    return first->limit > second->limit ? first->limit : second->limit;
+}
 
 /* Takes any bytes that are aligned for words, and counts as far as they make sense. */
 __attribute__((returns_nonnull)) OpcodeCounts *opcodes_count(const void *code, size_t size);

@@ -60,9 +60,9 @@ static OpcodeChange *find_change(ProfileRow *row, uint32_t op)
 static void count_changes(Watch *watch, ProfileRow *row, const void *code, size_t size)
 {
     OpcodeCounts *now = opcodes_count(code, size);
-    for (uint32_t op = 0; op < OPCODE_LIMIT; op++) {
-        uint32_t before = watch->counts->by_opcode[op];
-        uint32_t after = now->by_opcode[op];
+    for (uint32_t op = 0; op < opcodes_limit(watch->counts, now); op++) {
+        uint32_t before = opcodes_of(watch->counts, op);
+        uint32_t after = opcodes_of(now, op);
         if (before > after) {
             find_change(row, op)->removed += before - after;
             row->removed += before - after;

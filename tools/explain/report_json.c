@@ -49,11 +49,11 @@ static void write_instructions(JsonLine *line, const OpcodeCounts *before,
     json_objects_end(&objects);
 
     objects = json_objects_begin(line, "opcodes");
-    for (uint32_t op = 0; op < OPCODE_LIMIT; op++) {
-        if (before->by_opcode[op] == 0 && after->by_opcode[op] == 0)
+    for (uint32_t op = 0; op < opcodes_limit(before, after); op++) {
+        if (opcodes_of(before, op) == 0 && opcodes_of(after, op) == 0)
             continue;
-        JsonLine item =
-            add_counts(&objects, opcodes_kind_of(op), before->by_opcode[op], after->by_opcode[op]);
+        JsonLine item = add_counts(&objects, opcodes_kind_of(op), opcodes_of(before, op),
+                                   opcodes_of(after, op));
         json_string(&item, "opcode", opcodes_name(op).text);
     }
     json_objects_end(&objects);

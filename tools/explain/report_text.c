@@ -96,9 +96,10 @@ static void print_instructions(const OpcodeCounts *before, const OpcodeCounts *a
         uint32_t has = opcodes_of_kind(after, kind);
         if (had > 0 || has > 0)
             print_counts(0, opcodes_kinds[kind], had, has);
-        for (uint32_t op = 0; op < OPCODE_LIMIT; op++)
-            if (before->by_opcode[op] != after->by_opcode[op] && opcodes_kind_of(op) == kind)
-                print_counts(2, opcodes_name(op).text, before->by_opcode[op], after->by_opcode[op]);
+        for (uint32_t op = 0; op < opcodes_limit(before, after); op++)
+            if (opcodes_of(before, op) != opcodes_of(after, op) && opcodes_kind_of(op) == kind)
+                print_counts(2, opcodes_name(op).text, opcodes_of(before, op),
+                             opcodes_of(after, op));
     }
     print_counts(0, "total", before->total, after->total);
 }
