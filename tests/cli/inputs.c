@@ -44,6 +44,14 @@ START_TEST(bad_files_are_named_and_the_rest_is_done)
     ck_assert_contains(run.out.data, "1 optimized, 0 unchanged, 6 invalid");
 }
 
+START_TEST(an_archive_is_referred_to_warm)
+{
+    shell(0, "printf '\\201FOSSILIZEDB' >game.foz; truncate -s 1G big.foz; cp a.spv module.foz;"
+             "spvcache opt module.foz -o b.spv");
+    ck_assert_contains(shell(1, "spvcache get game.foz -o c.spv").err.data, "'spvcache warm'");
+    ck_assert_contains(shell(1, "spvcache opt big.foz -o c.spv").err.data, "'spvcache warm'");
+}
+
 START_TEST(pipes_are_read_to_their_end_or_the_limit)
 {
     shell(0, "(head -c 100 a.spv; sleep 0.05; tail -c +101 a.spv) | spvcache opt - -o b.spv;"
@@ -79,6 +87,7 @@ TCase *inputs_case(void)
     tcase_add_test(tests, links_are_followed_but_not_round_a_loop);
     tcase_add_test(tests, an_out_dir_inside_the_input_is_not_input);
     tcase_add_test(tests, bad_files_are_named_and_the_rest_is_done);
+    tcase_add_test(tests, an_archive_is_referred_to_warm);
     tcase_add_test(tests, pipes_are_read_to_their_end_or_the_limit);
     tcase_add_test(tests, a_folder_without_shaders_gets_a_warning);
     tcase_add_test(tests, a_folder_that_cannot_be_searched_is_an_error);

@@ -8,6 +8,7 @@
 #include "tools/common/output.h"
 #include "tools/common/parallel.h"
 #include "tools/common/text.h"
+#include "tools/fossilize/foz.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,6 +46,13 @@ static void fail_if_unmet(Task *task)
     free((void *)specialization.entries);
 }
 
+/* By its name, since it may have been too large to read. */
+static bool is_archive(const Job *job, const Task *task)
+{
+    return foz_has_archive_name(job->input) && task->input.size > 0 &&
+           !(task->input.bytes && input_is_module(&task->input));
+}
+
 static void work(void *context, void *tools, size_t index)
 {
     Batch *batch = context;
@@ -53,6 +61,10 @@ static void work(void *context, void *tools, size_t index)
     Outcome *outcome = &task->outcome;
     *outcome = (Outcome){0};
     char *error = task_load(&batch->settings->optimizer, job, task);
+    if (is_archive(job, task)) {
+        free(error);
+        error = alloc_format("a Fossilize archive is no module; use 'spvcache warm' for it");
+    }
     if (!error && batch->remote)
         remote_optimize(batch->remote, task);
     else if (!error)

@@ -21,19 +21,57 @@ static uint64_t hash_of(const char *path)
     return hash_bytes(0, path, strlen(path));
 }
 
-/* The indexes lead from a file to the first job that uses it so. */
-static Files note_files(const Job *job, size_t number, Index *readers, Index *writers)
+/* Resolving a path takes a system call for each of its names, and neighbours share a folder. */
+typedef struct LastFolder {
+    char *path;
+    char *canonical;
+} LastFolder;
+
+static void forget_folder(LastFolder *last)
 {
-    if (!job->output || access(job->input, F_OK) != 0)
+    free(last->path);
+    free(last->canonical);
+}
+
+static char *canonical_path(LastFolder *last, const char *path)
+{
+    struct stat status;
+    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return path_canonical(path);
+    char *folder = path_parent(path);
+    if (last->path && strcmp(last->path, folder) == 0) {
+        free(folder);
+    } else {
+        forget_folder(last);
+        *last = (LastFolder){folder, path_canonical(folder)};
+    }
+    return path_join(last->canonical, path_name(path));
+}
+
+typedef struct Users {
+    Index first_jobs; /* leads from a file to the first job that uses it so */
+    LastFolder last;
+} Users;
+
+static void release_users(Users *users)
+{
+    index_free(&users->first_jobs);
+    forget_folder(&users->last);
+}
+
+static Files note_files(const Job *job, size_t number, Users *readers, Users *writers)
+{
+    bool is_readable = job->output && access(job->input, R_OK) == 0;
+    if (!job->output || (!is_readable && access(job->input, F_OK) != 0))
         return (Files){0};
-    char *input = path_canonical(job->input);
+    char *input = canonical_path(&readers->last, job->input);
     Files files = {.input = hash_of(input)};
     free(input);
-    index_add(readers, files.input, number);
+    index_add(&readers->first_jobs, files.input, number);
     /* A job without a readable input writes nothing, and so takes nobody's output. */
-    if (access(job->input, R_OK) == 0) {
-        files.output = path_canonical(job->output);
-        index_add(writers, hash_of(files.output), number);
+    if (is_readable) {
+        files.output = canonical_path(&writers->last, job->output);
+        index_add(&writers->first_jobs, hash_of(files.output), number);
     }
     return files;
 }
@@ -64,14 +102,14 @@ void clashes_resolve(JobList *list)
     size_t count = list->count;
     if (count < 2)
         return;
-    Index readers = {0};
-    Index writers = {0};
+    Users readers = {0};
+    Users writers = {0};
     Files *files = alloc_array(count, sizeof *files);
     for (size_t i = 0; i < count; i++)
         files[i] = note_files(&list->jobs[i], i, &readers, &writers);
     for (size_t i = 0; i < count; i++)
         if (files[i].output)
-            judge(list->jobs, files, i, &readers, &writers);
+            judge(list->jobs, files, i, &readers.first_jobs, &writers.first_jobs);
     list->count = 0;
     for (size_t i = 0; i < count; i++) {
         if (files[i].is_repeat)
@@ -81,6 +119,6 @@ void clashes_resolve(JobList *list)
         free(files[i].output);
     }
     free(files);
-    index_free(&readers);
-    index_free(&writers);
+    release_users(&readers);
+    release_users(&writers);
 }

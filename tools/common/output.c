@@ -103,18 +103,25 @@ static int close_output(Output *output, int error)
 /* If that makes a temporary file, interrupts are held until close_output. */
 static int open_output(Output *output, const char *path, bool is_private)
 {
-    *output = (Output){.fd = STDOUT_FILENO, .is_standard = output_is_standard(path)};
+    struct stat old;
+    int missing = lstat(path, &old) == 0 ? 0 : errno;
+    bool is_linked = missing == 0 && S_ISLNK(old.st_mode);
+    *output = (Output){
+        .fd = STDOUT_FILENO,
+        .is_standard = is_linked ? output_is_standard(path) : path_is_standard_stream(path),
+    };
     if (output->is_standard)
         return 0;
-    struct stat old;
-    bool exists = stat(path, &old) == 0;
-    if (!exists && errno != ENOENT)
-        return errno;
+    if (is_linked)
+        missing = stat(path, &old) == 0 ? 0 : errno;
+    if (missing != 0 && missing != ENOENT)
+        return missing;
+    bool exists = missing == 0;
     if (exists && (!S_ISREG(old.st_mode) || is_descriptor(path))) {
         output->fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC | O_NOCTTY);
         return output->fd < 0 ? errno : 0;
     }
-    output->target = follow_links(path);
+    output->target = is_linked ? follow_links(path) : alloc_format("%s", path);
     interrupts_hold();
     int error =
         file_draft_open(&output->draft, AT_FDCWD, output->target, is_private ? 0600 : 0666, 0);
@@ -180,8 +187,8 @@ char *output_write_under(const char *folder, const char *path, const void *bytes
     char *refusal = has_link(path, strlen(folder)) ? describe_link_out(folder, path) : NULL;
     if (refusal)
         return refusal;
-    int error = file_make_parents(path, 0777);
-    if (error == 0)
+    int error = output_write(path, bytes, size);
+    if (error == ENOENT && (error = file_make_parents(path, 0777)) == 0)
         error = output_write(path, bytes, size);
     return error ? alloc_format("cannot write %s: %s", path, strerror(error)) : NULL;
 }
