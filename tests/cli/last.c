@@ -158,6 +158,16 @@ START_TEST(programs_of_one_name_keep_their_own_records)
                        "{\"game\": \"start.sh\", \"launches\": 3, \"pipelines\": 23,");
 }
 
+START_TEST(the_mounts_of_an_appimage_share_a_record)
+{
+    shell(0, "for mount in TinyAAAAAA OtherBBBBBB TinyCCCCCC; do mkdir -p .mount_$mount/bin;"
+             "  touch .mount_$mount/bin/game; spvcache run --report sh .mount_$mount/bin/game;"
+             "done;" SETTLE);
+    assert_prints("spvcache last | grep -o 'mount_[A-Za-z]*'",
+                  "mount_TinyCCCCCC\nmount_OtherBBBBBB\n");
+    assert_prints("ls " RECORDS " | grep -c game-", "2\n");
+}
+
 START_TEST(a_name_stays_text)
 {
     shell(0, "for name in ../../out $'a\"\\e[2J\\n\\xff' $(printf %0999d 0); do"
@@ -166,6 +176,7 @@ START_TEST(a_name_stays_text)
     const char *table = shell(0, "spvcache last").out.data;
     ck_assert_contains(table, "  ../../out\n");
     ck_assert_contains(table, "  a\"\\x1b[2J\\x0a\\xff\n");
+    shell(0, "spvcache last 'a\"\\x1b[2J\\x0a\\xff'");
     shell(0, "spvcache last --json | python3 -m json.tool --json-lines | grep 61221b5b324a0aff");
 }
 
@@ -199,6 +210,7 @@ TCase *last_case(void)
     tcase_add_test(tests, a_mistyped_program_is_not_recorded);
     tcase_add_test(tests, a_game_gets_a_telling_name);
     tcase_add_test(tests, programs_of_one_name_keep_their_own_records);
+    tcase_add_test(tests, the_mounts_of_an_appimage_share_a_record);
     tcase_add_test(tests, a_name_stays_text);
     tcase_add_test(tests, records_that_cannot_be_used_do_no_harm);
     return tests;

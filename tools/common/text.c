@@ -111,14 +111,24 @@ int text_flush_output(void)
     return first_error;
 }
 
+static char *text_from(void (*write_text)(FILE *stream, const char *text), const char *text)
+{
+    char *written = NULL;
+    size_t size = 0;
+    FILE *stream = alloc_checked(open_memstream(&written, &size));
+    write_text(stream, text);
+    fclose(stream);
+    return alloc_checked(written);
+}
+
+char *text_as_shown(const char *text)
+{
+    return text_from(text_write, text);
+}
+
 char *text_quote(const char *word)
 {
-    char *quoted = NULL;
-    size_t size = 0;
-    FILE *stream = alloc_checked(open_memstream(&quoted, &size));
-    shell_word_write(stream, word);
-    fclose(stream);
-    return alloc_checked(quoted);
+    return text_from(shell_word_write, word);
 }
 
 const char *text_plural(size_t count)

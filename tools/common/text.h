@@ -34,6 +34,9 @@ bool text_write_bytes(FILE *stream, const char *format, const Character *charact
 /* Spells control characters and malformed bytes as \xNN. */
 void text_write(FILE *stream, const char *text);
 
+/* What text_write would write, for the caller to free. */
+char *text_as_shown(const char *text);
+
 /* Prints to standard output as text_write does, and ends the line. */
 __attribute__((format(printf, 1, 2))) void text_line(const char *format, ...);
 

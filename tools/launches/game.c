@@ -3,6 +3,7 @@
 
 #include "settings/settings.h"
 #include "tools/common/path.h"
+#include "tools/common/text.h"
 #include "tools/common/variables.h"
 #include "tools/steam/steam.h"
 
@@ -115,6 +116,18 @@ bool game_is_same(const Game *first, const Game *second)
     return game_has_same_name(first, second) && strcmp(first->program, second->program) == 0;
 }
 
+Game game_in_any_mount(const Game *game)
+{
+    enum { RANDOM_LETTERS = 6 };
+    Game any = *game;
+    char *mount = strstr(any.program, "/" APPIMAGE_MOUNT);
+    char *name = mount ? mount + strlen("/" APPIMAGE_MOUNT) : NULL;
+    char *end = name ? strchr(name, '/') : NULL;
+    if (end && end - name >= RANDOM_LETTERS)
+        memset(end - RANDOM_LETTERS, 'X', RANDOM_LETTERS);
+    return any;
+}
+
 static bool has_program(const Game *game, const char *text)
 {
     if (*game->program == '\0')
@@ -125,8 +138,17 @@ static bool has_program(const Game *game, const char *text)
     return has;
 }
 
+/* People copy a name from our output, where its control characters are spelled out. */
+static bool has_name(const Game *game, const char *text)
+{
+    char *shown = text_as_shown(game->name);
+    bool has = strcasecmp(game->name, text) == 0 || strcasecmp(shown, text) == 0;
+    free(shown);
+    return has;
+}
+
 bool game_is_called(const Game *game, const char *text)
 {
-    return strcasecmp(game->name, text) == 0 || has_program(game, text) ||
+    return has_name(game, text) || has_program(game, text) ||
            (game->steam_id != 0 && game->steam_id == settings_parse_steam_id(text));
 }

@@ -6,6 +6,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* How the name of the folder starts in which an AppImage is mounted. */
+#define APPIMAGE_MOUNT ".mount_"
+
 enum { GAME_NAME_SIZE = 256 };
 
 typedef struct Game {
@@ -21,7 +24,11 @@ Game game_identify(char *const *command);
 bool game_has_same_name(const Game *first, const Game *second);
 bool game_is_same(const Game *first, const Game *second);
 
-/* True for the game's name in any letter case, its Steam id, and its program's path. */
+/* Without the part of its path that an AppImage chooses anew at each launch. */
+Game game_in_any_mount(const Game *game);
+
+/* True for the game's name, also as printed and in any letter case; its Steam id; and its program's
+ * path. */
 bool game_is_called(const Game *game, const char *text);
 
 #endif

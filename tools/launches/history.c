@@ -32,9 +32,10 @@ char *history_folder(void)
 static char *game_path(const char *launch_file, const Game *game)
 {
     uint64_t hash = hash_bytes(game->steam_id, game->name, strlen(game->name));
+    Game lasting = game_in_any_mount(game);
     char name[32];
     snprintf(name, sizeof name, "game-%016" PRIx64 ".json",
-             hash_bytes(hash, game->program, strlen(game->program)));
+             hash_bytes(hash, lasting.program, strlen(lasting.program)));
     return path_sibling(launch_file, name);
 }
 
@@ -126,9 +127,16 @@ History history_read(void)
     return read_history(game_has_same_name);
 }
 
+static bool is_same_in_any_mount(const Game *first, const Game *second)
+{
+    Game one = game_in_any_mount(first);
+    Game other = game_in_any_mount(second);
+    return game_is_same(&one, &other);
+}
+
 History history_read_by_program(void)
 {
-    return read_history(game_is_same);
+    return read_history(is_same_in_any_mount);
 }
 
 bool history_find_running(Game *game)

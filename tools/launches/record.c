@@ -160,6 +160,8 @@ void record_merge(GameRecord *record, const GameRecord *more)
         return;
     record->launches += more->launches;
     launch_counts_add(&record->total, &more->total);
-    if (more->last.started_ms >= record->last.started_ms)
+    if (more->last.started_ms >= record->last.started_ms) {
+        record->game = more->game; /* its program may lie elsewhere by now */
         record->last = more->last;
+    }
 }

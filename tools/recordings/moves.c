@@ -11,8 +11,6 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#define APPIMAGE_MOUNT ".mount_"
-
 /* A Windows path cannot be looked up. */
 static bool has_unix_path(const Game *game)
 {
