@@ -11,7 +11,7 @@
 #include <assert.h>
 
 /* Any change to this file or to outcome.h needs another. */
-enum { WIRE_VERSION = 1 };
+enum { WIRE_VERSION = 2 };
 
 /* The first thing that the parent sends. */
 typedef struct WireSetup {

@@ -85,7 +85,7 @@ START_TEST(measure_replay)
     record_archive(archive_of_variants(few), "few");
 
     setenv("MESA_SHADER_CACHE_MAX_SIZE", "16G", 1);
-    /* As on the rig. With 0, Mesa 25.0 keeps its cache in a database. */
+    /* With 0, Mesa 25.0 keeps its cache in a database. */
     setenv("MESA_DISK_CACHE_MULTI_FILE", "1", 0);
     test_start_daemon(getenv("SPVCACHE_SOCKET"), test_temp_path("log"));
     Cost one_core = precompile_afresh("few", 1);

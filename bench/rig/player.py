@@ -119,8 +119,8 @@ class Player:
         self.delete_own_caches()
 
     def environment(self) -> dict[str, str]:
-        return {"PATH": os.environ["PATH"], "LANG": "C.UTF-8", "MESA_DISK_CACHE_MULTI_FILE": "1",
-                "HOME": str(self.home), "XDG_RUNTIME_DIR": str(self.home), "NODEVICE_SELECT": "1",
+        return {"PATH": os.environ["PATH"], "LANG": "C.UTF-8", "HOME": str(self.home),
+                "XDG_RUNTIME_DIR": str(self.home), "NODEVICE_SELECT": "1",
                 "MESA_SHADER_CACHE_DIR": str(self.home / "driver"), **self.rig.environment}
 
     def spvcache(self, *arguments: str, is_verdict: bool = False) -> str:

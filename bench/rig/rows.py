@@ -24,9 +24,11 @@ def describe_times(pairs: list[Pair]) -> str:
     """The range of the pairs' ratios, and the times of the pair with the median one."""
     pairs = sorted(pairs, key=Pair.ratio)
     plain, layered = pairs[len(pairs) // 2].plain.calls, pairs[len(pairs) // 2].layered.calls
+    threads = statistics.median(pair.layered.calls.thread / pair.plain.calls.thread
+                                for pair in pairs)
     return (f"{pairs[0].ratio():.2f} to {pairs[-1].ratio():.2f} of {len(pairs)}; "
             f"{plain.wall * 1e3:.1f} -> {layered.wall * 1e3:.1f} ms; threads' processor time "
-            f"{plain.thread * 1e3:.1f} -> {layered.thread * 1e3:.1f} ms; "
+            f"{plain.thread * 1e3:.1f} -> {layered.thread * 1e3:.1f} ms, median {threads:.2f}; "
             f"{len(plain.pipelines)} -> {len(layered.pipelines)} pipelines")
 
 

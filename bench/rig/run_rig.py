@@ -15,7 +15,7 @@ from workloads import Context, Workload, find_workloads
 
 CASES = ["first", "second", "filled", "precompiled", "recording", "imported", "code"]
 # NVK is slow, and estimates no cycles. It comes first, so that RADV can import what it recorded.
-USUAL_CASES = {"nvk": CASES[:4], "radv": CASES, "radv-database": CASES[:4]}
+USUAL_CASES = {"nvk": CASES[:4], "radv": CASES, "radv-files": CASES[:4]}
 USUAL_DRIVERS = ["nvk", "radv"]
 NVK_TARGET = 1.03
 # The shims pretend to be a Radeon RX 6800 and a GeForce RTX 30.
@@ -26,7 +26,7 @@ DRIVERS = {
             "LD_PRELOAD": "libnouveau_noop_drm_shim.so", "NOUVEAU_CHIPSET": "170"},
     "lavapipe": {"VK_DRIVER_FILES": "/usr/share/vulkan/icd.d/lvp_icd.json"},
 }
-DRIVERS["radv-database"] = DRIVERS["radv"] | {"MESA_DISK_CACHE_MULTI_FILE": "0"}
+DRIVERS["radv-files"] = DRIVERS["radv"] | {"MESA_DISK_CACHE_MULTI_FILE": "1"}
 
 
 def parse_arguments() -> argparse.Namespace:

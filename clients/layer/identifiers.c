@@ -1,6 +1,6 @@
 #include "clients/layer/identifiers.h"
 
-#include "clients/layer/modules.h"
+#include "clients/layer/preprocess.h"
 #include "clients/layer/variant.h"
 
 #include <string.h>
@@ -50,21 +50,11 @@ static StageKey key_of(const Device *device, const Stage *stage)
                       variant_hash(0, stage->pName, stage->stage, stage->pSpecializationInfo)};
 }
 
-static bool can_have_had_ours(Device *device, PipelineView *view, uint32_t index)
+bool identifiers_suffice(const PipelineInfo *info, PipelineView view)
 {
-    const Stage *stage = &view->stages[index];
-    return stage->module                       ? modules_find(device, stage->module) != NULL
-           : pipeline_info_chained_code(stage) ? pipeline_info_code_can_gain(view, index)
-                                               : given_identifier(stage) != NULL;
-}
-
-/* A driver may want the code of these even after a hit, to compile it again when it links. */
-static bool keeps_code(const PipelineInfo *info, PipelineView view)
-{
-    bool traces_rays = info->any.sType != VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO &&
-                       info->any.sType != VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO;
-    return traces_rays ||
-           view.flags & VK_PIPELINE_CREATE_RETAIN_LINK_TIME_OPTIMIZATION_INFO_BIT_EXT;
+    bool keeps_code = pipeline_info_traces_rays(info) ||
+                      view.flags & VK_PIPELINE_CREATE_RETAIN_LINK_TIME_OPTIMIZATION_INFO_BIT_EXT;
+    return !keeps_code || identifiers_replace_code(view);
 }
 
 static bool put_identifier(Scratch *scratch, Stage *stage, const Identifier *ours)
@@ -82,11 +72,11 @@ static bool put_identifier(Scratch *scratch, Stage *stage, const Identifier *our
 bool identifiers_substitute(Device *device, Scratch *scratch, PipelineInfo *info,
                             PipelineView *view)
 {
-    if (!device->identifiers.path || (keeps_code(info, *view) && !identifiers_replace_code(*view)))
+    if (!device->identifiers.path)
         return false;
     Stage *stages = NULL;
     for (uint32_t i = 0; i < view->stage_count; i++) {
-        if (!can_have_had_ours(device, view, i))
+        if (!preprocess_stage_can_gain(device, view, i) && !given_identifier(&view->stages[i]))
             continue;
         StageKey key = key_of(device, &view->stages[i]);
         Identifier ours;

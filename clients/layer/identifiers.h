@@ -13,6 +13,10 @@
 bool identifiers_substitute(Device *device, Scratch *scratch, PipelineInfo *info,
                             PipelineView *view);
 
+/* A driver may want the code of some pipelines even after a hit, to compile it again when it
+ * links. False for those, unless the application itself gave identifiers. */
+bool identifiers_suffice(const PipelineInfo *info, PipelineView view);
+
 /* For a pipeline that the driver has made from `ours`, while its modules live. */
 void identifiers_record(Device *device, const PipelineInfo *original, const PipelineInfo *ours);
 

@@ -201,6 +201,8 @@ static VkResult create_device_below(Device *device, const VkLayerDeviceLink *bel
         (PFN_vkCreateDevice)below->pfnNextGetInstanceProcAddr(instance->handle, "vkCreateDevice");
     Scratch scratch = {0};
     device->answers = prepare_to_ask(&scratch, instance, physical, below, &info);
+    device->miss_cost.is_measured =
+        device->answers == ANSWERS_TRUE && !instance->selection.is_chosen;
     if (prepare_identifiers(&scratch, device, physical, &info))
         identifier_file_open(&device->identifiers, instance->client, instance->cache_folder);
     VkResult result =

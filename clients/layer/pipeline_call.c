@@ -2,7 +2,7 @@
  * The driver is asked for each pipeline by creating it with compiling forbidden: from the
  * originals, from the identifiers of our code, and from that code itself. A hit is the real
  * pipeline. The rest is compiled in one call, and what fails with our code is tried again with the
- * originals.
+ * originals. Where a miss is dear, the driver is asked only if the answer decides what it gets.
  */
 #include "clients/layer/pipeline_call.h"
 
@@ -92,7 +92,22 @@ static bool list_pipelines(PipelineCall *call)
     return true;
 }
 
-static VkResult ask_driver(PipelineCall *call, PipelineInfo info, VkPipeline *handle)
+/* Whether a miss is one search of the cache, a hit is less, and the caller will take a compile. A
+ * hit for ray tracing may load many shaders, and RADV does not search for a quick link. */
+static bool is_ordinary(const Pipeline *pipeline)
+{
+    return !(pipeline->view.flags & NO_COMPILING) &&
+           !pipeline_info_traces_rays(&pipeline->original) &&
+           !pipeline_info_links_quickly(&pipeline->original);
+}
+
+static bool spares_questions(const Device *device, const Pipeline *pipeline)
+{
+    return miss_cost_is_high(&device->miss_cost) && is_ordinary(pipeline);
+}
+
+static VkResult ask_driver(PipelineCall *call, const Pipeline *pipeline, PipelineInfo info,
+                           VkPipeline *handle)
 {
     if (!pipeline_info_forbid_compiling(&call->scratch, &info))
         return VK_ERROR_OUT_OF_HOST_MEMORY;
@@ -100,7 +115,10 @@ static VkResult ask_driver(PipelineCall *call, PipelineInfo info, VkPipeline *ha
     one.count = 1;
     one.infos = &info;
     one.handles = handle;
+    uint32_t start = miss_cost_clock(&call->device->miss_cost);
     VkResult result = call_driver(call->device, &one, VK_NULL_HANDLE);
+    if (result == VK_PIPELINE_COMPILE_REQUIRED && is_ordinary(pipeline))
+        miss_cost_note(&call->device->miss_cost, start);
     if (result == VK_SUCCESS)
         call->device->answers = ANSWERS_TRUE;
     else
@@ -115,13 +133,29 @@ static bool must_be_ours(const Device *device, const Pipeline *pipeline)
            (pipeline->ours || identifiers_replace_code(pipeline->view));
 }
 
+static bool can_gain(Device *device, Pipeline *pipeline)
+{
+    for (uint32_t i = 0; preprocess_applies(pipeline) && i < pipeline->view.stage_count; i++)
+        if (preprocess_stage_can_gain(device, &pipeline->view, i))
+            return true;
+    return false;
+}
+
 static void ask_for_originals(PipelineCall *call)
 {
     FOR_PIPELINES (pipeline, call) {
         if (!pipeline->is_asked || pipeline->is_had || must_be_ours(call->device, pipeline))
             continue;
-        pipeline->result = ask_driver(call, pipeline->original, pipeline->handle);
+        pipeline->is_timed =
+            spares_questions(call->device, pipeline) && !can_gain(call->device, pipeline);
+        if (pipeline->is_timed)
+            continue;
+        pipeline->result = ask_driver(call, pipeline, pipeline->original, pipeline->handle);
         pipeline->is_had = pipeline->result == VK_SUCCESS;
+        if (pipeline->is_had && pipeline->ours) {
+            pipeline->ours = NULL;
+            call->device->lacks_ours = true;
+        }
     }
 }
 
@@ -137,18 +171,25 @@ static uint32_t changed_stages(const Pipeline *pipeline, const PipelineInfo *inf
     return changed;
 }
 
-static void ask_by_identifiers(PipelineCall *call)
+/* True if some pipeline has had our code before, but must be asked for with that code. */
+static bool ask_by_identifiers(PipelineCall *call)
 {
+    bool needs_code = false;
     FOR_PIPELINES (pipeline, call) {
         PipelineInfo info = pipeline->original;
-        if (!preprocess_applies(pipeline) ||
+        if (!preprocess_applies(pipeline) || pipeline->ours ||
             !identifiers_substitute(call->device, &call->scratch, &info, &pipeline->view))
             continue;
-        if (ask_driver(call, info, pipeline->handle) == VK_SUCCESS)
-            call->device->had_ours = pipeline->is_had = pipeline->is_identified = true;
-        else
-            pipeline->missed_stages = changed_stages(pipeline, &info);
+        if (!identifiers_suffice(&pipeline->original, pipeline->view)) {
+            needs_code = true;
+            continue;
+        }
+        pipeline->is_identified = ask_driver(call, pipeline, info, pipeline->handle) == VK_SUCCESS;
+        pipeline->is_had = pipeline->is_identified;
+        pipeline->missed_stages = pipeline->is_had ? 0 : changed_stages(pipeline, &info);
+        call->device->lacks_ours = !pipeline->is_had;
     }
+    return needs_code;
 }
 
 /* A question in vain can take a millisecond, so none is repeated ahead of a compile. */
@@ -159,14 +200,18 @@ static bool is_known_to_be_missing(const Device *device, const Pipeline *pipelin
            pipeline->missed_stages == changed_stages(pipeline, pipeline->ours);
 }
 
-static void ask_for_ours(PipelineCall *call)
+/* `is_last` if nothing but a compile of our code can follow a miss. */
+static void ask_for_ours(PipelineCall *call, bool is_last)
 {
     call->answered =
         preprocess(call->device, &call->scratch, call->pipelines, call->arguments.count);
-    FOR_PIPELINES (pipeline, call)
-        if (pipeline->ours && !is_known_to_be_missing(call->device, pipeline) &&
-            ask_driver(call, *pipeline->ours, pipeline->handle) == VK_SUCCESS)
-            pipeline->is_had = true;
+    FOR_PIPELINES (pipeline, call) {
+        if (!pipeline->ours || is_known_to_be_missing(call->device, pipeline))
+            continue;
+        pipeline->is_timed = is_last && spares_questions(call->device, pipeline);
+        pipeline->is_had = !pipeline->is_timed && ask_driver(call, pipeline, *pipeline->ours,
+                                                             pipeline->handle) == VK_SUCCESS;
+    }
 }
 
 /* For the application's own question, asking was all. */
@@ -197,7 +242,12 @@ static VkResult compile(PipelineCall *call, VkDeferredOperationKHR operation)
     PipelineArguments arguments = *batch;
     if (!is_changed && batch->count == call->arguments.count)
         arguments.infos = call->arguments.infos;
-    return call_driver(call->device, &arguments, operation);
+    uint32_t start = miss_cost_clock(&call->device->miss_cost);
+    VkResult result = call_driver(call->device, &arguments, operation);
+    TallyCounter judged = miss_cost_judge(&call->device->miss_cost, start, batch->count);
+    for (uint32_t i = 0; i < batch->count; i++)
+        call->batch_members[i]->judged = judged;
+    return result;
 }
 
 /* True if any that is not made had our code. */
@@ -219,18 +269,22 @@ VkResult pipeline_call_start(PipelineCall *call, VkDeferredOperationKHR operatio
     if (!list_pipelines(call))
         return call_driver(device, &call->arguments, operation);
     if (device->instance->selection.is_chosen) {
-        ask_for_ours(call);
+        ask_for_ours(call, false);
         ask_for_originals(call);
         return compile(call, operation);
     }
-    /* A cache that has any of our code mostly has it throughout, so this saves a question. */
-    bool expects_ours = device->had_ours;
-    if (expects_ours)
-        ask_by_identifiers(call);
-    ask_for_originals(call);
+    /* A cache mostly has our code throughout or not at all. Where it has not, identifiers serve
+     * only a pipeline for which the daemon gives no code. */
+    bool expects_ours = !device->lacks_ours;
+    if (expects_ours && ask_by_identifiers(call)) {
+        ask_for_ours(call, false);
+        ask_for_originals(call);
+    } else {
+        ask_for_originals(call);
+        ask_for_ours(call, true);
+    }
     if (!expects_ours)
         ask_by_identifiers(call);
-    ask_for_ours(call);
     if (device->answers != ANSWERS_TRUE)
         drop_our_code(call);
     return compile(call, operation);
@@ -247,7 +301,7 @@ static void test_answers(PipelineCall *call, const Pipeline *compiled)
 {
     VkPipeline again = VK_NULL_HANDLE;
     VkResult result =
-        ask_driver(call, compiled->ours ? *compiled->ours : compiled->original, &again);
+        ask_driver(call, compiled, compiled->ours ? *compiled->ours : compiled->original, &again);
     if (result == VK_SUCCESS)
         destroy(call, &again);
     else if (atomic_compare_exchange_strong(&call->device->answers, &(Answers){ANSWERS_UNTESTED},
@@ -256,21 +310,31 @@ static void test_answers(PipelineCall *call, const Pipeline *compiled)
                   "shaders are left as they are: the driver does not say which pipelines it has");
 }
 
+static TallyCounter origin_of(const Device *device, const Pipeline *pipeline)
+{
+    if (pipeline->is_had || pipeline->view.work == WORK_LOAD)
+        return TALLY_DRIVER_HAD;
+    if (pipeline->view.work == WORK_LINK)
+        return TALLY_LINKED;
+    if (pipeline->is_timed)
+        return pipeline->judged;
+    return pipeline->is_asked && device->answers == ANSWERS_TRUE ? TALLY_COMPILED : TALLY_NOT_ASKED;
+}
+
 static void note_made(PipelineCall *call, const Pipeline *pipeline)
 {
     Device *device = call->device;
-    PipelineWork work = pipeline->view.work;
-    bool is_compiled = pipeline->is_asked && !pipeline->is_had;
-    if (is_compiled && device->answers == ANSWERS_UNTESTED)
+    if (pipeline->is_asked && !pipeline->is_had && device->answers == ANSWERS_UNTESTED)
         test_answers(call, pipeline);
-    if (pipeline->ours)
+    TallyCounter origin = origin_of(device, pipeline);
+    if (pipeline->ours) {
         identifiers_record(device, &pipeline->original, pipeline->ours);
-    TallyCounter origin = pipeline->is_had || work == WORK_LOAD            ? TALLY_DRIVER_HAD
-                          : work == WORK_LINK                              ? TALLY_LINKED
-                          : is_compiled && device->answers == ANSWERS_TRUE ? TALLY_COMPILED
-                                                                           : TALLY_NOT_ASKED;
-    if (work != WORK_NONE)
+        device->lacks_ours = origin == TALLY_COMPILED;
+    }
+    if (pipeline->view.work != WORK_NONE)
         trace_pipeline(device->trace, origin, pipeline->ours || pipeline->is_identified);
+    if (pipeline->is_timed)
+        tally_add(device->trace->tally, TALLY_TIMED, 1);
     record_pipeline(device, &pipeline->original, pipeline->hashed,
                     pipeline->view.flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR, *pipeline->handle);
 }

@@ -23,14 +23,19 @@ static uint64_t flags_of(const PipelineInfo *info)
     return wider ? wider->flags : info->any.flags;
 }
 
+static bool has_libraries(const void *chain)
+{
+    const VkPipelineLibraryCreateInfoKHR *libraries =
+        chain_find(chain, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
+    return libraries && libraries->libraryCount > 0;
+}
+
 /* A library for vertex input or fragment output has no stages, nor has a link of libraries. */
 static PipelineView view_graphics(const VkGraphicsPipelineCreateInfo *info, uint64_t flags)
 {
     const VkGraphicsPipelineLibraryCreateInfoEXT *parts =
         chain_find(info->pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
-    const VkPipelineLibraryCreateInfoKHR *libraries =
-        chain_find(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
-    bool links = libraries && libraries->libraryCount > 0;
+    bool links = has_libraries(info->pNext);
     bool has_stages =
         parts ? parts->flags & (VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
                                 VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT)
@@ -92,6 +97,18 @@ bool pipeline_info_code_can_gain(PipelineView *view, uint32_t index)
     view->examined |= bit;
     view->can_gain |= can_gain ? bit : 0;
     return can_gain;
+}
+
+bool pipeline_info_traces_rays(const PipelineInfo *info)
+{
+    return info->any.sType != VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO &&
+           info->any.sType != VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO;
+}
+
+bool pipeline_info_links_quickly(const PipelineInfo *info)
+{
+    return has_libraries(info->any.pNext) &&
+           !(flags_of(info) & VK_PIPELINE_CREATE_LINK_TIME_OPTIMIZATION_BIT_EXT);
 }
 
 bool pipeline_info_has_base_index(const PipelineInfo *info)

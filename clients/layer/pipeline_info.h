@@ -56,6 +56,11 @@ bool pipeline_info_code_can_gain(PipelineView *view, uint32_t index);
 /* False if the application's structures must reach the driver as they are, and only once. */
 bool pipeline_info_can_be_asked(const Trace *trace, const PipelineInfo *info);
 
+bool pipeline_info_traces_rays(const PipelineInfo *info);
+
+/* True if it has libraries and is not to be optimized anew, whether or not it has stages too. */
+bool pipeline_info_links_quickly(const PipelineInfo *info);
+
 /* True if it names another pipeline of its call, which must then stay whole. */
 bool pipeline_info_has_base_index(const PipelineInfo *info);
 

@@ -19,6 +19,14 @@ static SpvcacheRequest request_for(const Stage *stage, const void *code, size_t 
     return stage_request(code, size, stage->pName, stage->stage, stage->pSpecializationInfo);
 }
 
+bool preprocess_stage_can_gain(Device *device, PipelineView *view, uint32_t index)
+{
+    const Stage *stage = &view->stages[index];
+    return stage->module
+               ? modules_find(device, stage->module) != NULL
+               : pipeline_info_chained_code(stage) && pipeline_info_code_can_gain(view, index);
+}
+
 /* False for a stage that is left alone. */
 static bool make_request(Device *device, Pipeline *pipeline, uint32_t index,
                          SpvcacheRequest *request)

@@ -17,6 +17,8 @@ typedef struct Pipeline {
     uint32_t missed_stages; /* a bit for each that a question by identifiers had, in vain */
     bool is_identified;     /* it was found by the identifiers of our code */
     bool is_had;            /* by the driver */
+    bool is_timed;          /* a question was left out, so `judged` stands in for `is_had` */
+    TallyCounter judged;    /* by what creating it cost */
     VkResult result;        /* of asking */
     VkPipeline *handle;     /* the application's, null until it is made */
     Site *sites;            /* one for each stage, or NULL */
@@ -30,6 +32,9 @@ typedef struct Answered {
 
 /* Whether it is asked for, is not yet made, and may be given our code. */
 bool preprocess_applies(const Pipeline *pipeline);
+
+/* Whether a stage shows code that can gain. */
+bool preprocess_stage_can_gain(Device *device, PipelineView *view, uint32_t index);
 
 /* Sets `ours` in those to which it applies, with one exchange for all. Whatever
  * fails leaves a pipeline with its originals. */

@@ -3,6 +3,7 @@
 #define SPVCACHE_LAYER_STATE_H
 
 #include "clients/layer/identifier_file.h"
+#include "clients/layer/miss_cost.h"
 #include "clients/layer/recorder.h"
 #include "clients/layer/registry.h"
 #include "clients/layer/scratch.h"
@@ -108,8 +109,9 @@ typedef struct Device {
         DESTROYING_FUNCTIONS(NEXT_RECORDED_MEMBER)
     } next;
     _Atomic Answers answers;
+    MissCost miss_cost;
     IdentifierFile identifiers; /* has no path unless it is in use */
-    atomic_bool had_ours;       /* the driver has had a pipeline by our identifiers */
+    atomic_bool lacks_ours;     /* the driver did not have our code the last time */
     Registry modules;           /* Module, by handle */
     Registry deferred;          /* by deferred operation */
     Recorder recorder;

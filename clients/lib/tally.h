@@ -16,7 +16,7 @@
 #define TALLY_OWN_FILES "/proc/self/fd/"
 
 /* Any change to the counters needs another. */
-#define TALLY_VERSION UINT64_C(0x33796c6c61747073) /* "sptally3" */
+#define TALLY_VERSION UINT64_C(0x34796c6c61747073) /* "sptally4" */
 
 typedef enum TallyCounter {
     TALLY_PIPELINES,  /* created; the next four add up to it */
@@ -24,6 +24,7 @@ typedef enum TallyCounter {
     TALLY_COMPILED,
     TALLY_LINKED,       /* from libraries, with nothing compiled */
     TALLY_NOT_ASKED,    /* the driver could not be asked, so it may have compiled */
+    TALLY_TIMED,        /* pipelines that were put among those by their time, not by asking */
     TALLY_PREPROCESSED, /* pipelines made from our code, whether the driver had them or not */
     TALLY_DRIVER_NANOSECONDS,
     TALLY_WAITED_NANOSECONDS, /* for the daemon */

@@ -6,6 +6,7 @@
 enum {
     NO_COMPILING = VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT,
     EARLY_RETURN = VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT,
+    DEAR_MISS = 5000, /* microseconds */
 };
 
 static void compile_without_layer(Route route, uint32_t value)
@@ -187,6 +188,71 @@ START_TEST(what_was_compiled_without_a_daemon_is_found_with_one)
 }
 END_TEST
 
+/* Ends with the layer having seen enough misses to know what they cost. */
+static void launch_with_misses_of(long microseconds)
+{
+    driver.has_cache = driver.offers_identifiers = true;
+    driver.miss_microseconds = microseconds;
+    launch(NULL);
+    for (uint32_t value = 1; value < 5; value += PIPELINES)
+        assert_call(call_new(&app, COMPUTE, "small", 100 * VALUE + value), ORIGINAL);
+    driver.questions = 0;
+}
+
+static void make_first_alone(const char *shader)
+{
+    Call *call = call_new(&app, COMPUTE + CHAINED, shader, VALUE);
+    VkPipeline made = VK_NULL_HANDLE;
+    PFN_vkCreateComputePipelines create = VK(&app, CreateComputePipelines);
+    ck_assert(!create(app.device, (VkPipelineCache)1, 1, call->infos.compute, NULL, &made));
+    VK(&app, DestroyPipeline)(app.device, made, NULL);
+    call_free(call);
+}
+
+START_TEST(where_misses_are_dear_no_question_is_asked_just_for_counting)
+{
+    launch_with_misses_of(_i ? DEAR_MISS : 0);
+    uint64_t compiled = counted(TALLY_COMPILED);
+    uint64_t timed = counted(TALLY_TIMED);
+    uint64_t unknown = counted(TALLY_NOT_ASKED);
+    make_first_alone("small");
+    make_first_alone("small");
+    ck_assert_int_eq(driver.questions, _i ? 0 : 2);
+    ck_assert_uint_eq(counted(TALLY_TIMED) - timed, _i ? 2 : 0);
+    ck_assert_uint_eq(counted(TALLY_COMPILED), compiled + 1);
+    ck_assert_uint_eq(counted(TALLY_DRIVER_HAD), 1);
+
+    driver.questions = 0;
+    make_first_alone(NULL);
+    ck_assert_int_eq(driver.questions, _i ? 1 : 2);
+    ck_assert_uint_eq(counted(TALLY_COMPILED), compiled + 2);
+    ck_assert_uint_eq(counted(TALLY_PREPROCESSED), 1);
+
+    /* One of these two is compiled, and the time does not say which. */
+    assert_call(call_new(&app, COMPUTE, "small", VALUE), ORIGINAL);
+    ck_assert_uint_eq(counted(TALLY_NOT_ASKED) - unknown, _i ? PIPELINES : 0);
+}
+END_TEST
+
+START_TEST(dear_misses_leave_both_forms_in_use_and_the_application_its_answer)
+{
+    compile_without_layer(COMPUTE, VALUE);
+    launch_with_misses_of(DEAR_MISS);
+    assert_call(call_new(&app, COMPUTE, NULL, 2 * VALUE), VARIANT);
+    int compiles = driver.compiles;
+    assert_route(COMPUTE, ORIGINAL);
+    Call *call = call_new(&app, COMPUTE, NULL, 2 * VALUE);
+    ck_assert(call_make(&app, call).stages[0].code == shader_digest("comp", VARIANT, 2 * VALUE));
+    call_free(call);
+
+    call = call_new(&app, COMPUTE, "small", VALUE);
+    call_set_flags(call, 0, NO_COMPILING | EARLY_RETURN);
+    ck_assert_int_eq(call_make(&app, call).result, VK_PIPELINE_COMPILE_REQUIRED);
+    ck_assert_int_eq(driver.compiles, compiles);
+    call_free(call);
+}
+END_TEST
+
 TCase *asking_case(void)
 {
     TCase *tcase = layer_case("asking");
@@ -201,5 +267,7 @@ TCase *asking_case(void)
     tcase_add_test(tcase, the_question_goes_into_chained_flags_and_not_into_the_compile);
     tcase_add_loop_test(tcase, libraries_and_their_links_are_compiled_once, 0, 2);
     tcase_add_test(tcase, what_was_compiled_without_a_daemon_is_found_with_one);
+    tcase_add_loop_test(tcase, where_misses_are_dear_no_question_is_asked_just_for_counting, 0, 2);
+    tcase_add_test(tcase, dear_misses_leave_both_forms_in_use_and_the_application_its_answer);
     return tcase;
 }

@@ -169,12 +169,11 @@ START_TEST(a_second_launch_costs_no_request_and_one_question_a_pipeline)
     client_command(server.fd, PROTOCOL_CLEAR);
     uint64_t requests = counted(TALLY_REQUESTS);
     launch(NULL);
-    assert_had(call_new(&app, routes[_i], NULL, VALUE));
     driver.calls = 0;
     assert_had(call_new(&app, routes[_i], NULL, VALUE));
     ck_assert_int_eq(driver.calls, PIPELINES);
     ck_assert_uint_eq(counted(TALLY_REQUESTS), requests);
-    ck_assert_uint_eq(counted(TALLY_PREPROCESSED), 3 * PIPELINES);
+    ck_assert_uint_eq(counted(TALLY_PREPROCESSED), 2 * PIPELINES);
 
     /* After an update of the driver, the identifiers find nothing, and nor do the originals.
      * The compile follows with no third question. */
@@ -190,6 +189,7 @@ START_TEST(the_rest_of_a_chain_stays_when_an_identifier_replaces_its_code)
     driver.has_cache = driver.offers_identifiers = true;
     launch(NULL);
     assert_route(COMPUTE + CHAINED, VARIANT);
+    launch(NULL);
     Call *call = call_new(&app, COMPUTE + CHAINED, NULL, VALUE);
     call->sources[0].module.pNext = &(VkDebugUtilsObjectNameInfoEXT){
         .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT};
@@ -202,17 +202,44 @@ START_TEST(the_rest_of_a_chain_stays_when_an_identifier_replaces_its_code)
 }
 END_TEST
 
+static Call *retaining_call(void)
+{
+    Call *call = call_new(&app, GRAPHICS + CHAINED, NULL, VALUE);
+    for (uint32_t i = 0; i < PIPELINES; i++)
+        call_set_flags(call, i, VK_PIPELINE_CREATE_RETAIN_LINK_TIME_OPTIMIZATION_INFO_BIT_EXT);
+    return call;
+}
+
 START_TEST(pipelines_whose_code_the_driver_keeps_are_given_code)
 {
     driver.has_cache = driver.offers_identifiers = true;
     launch(NULL);
     for (int round = 0; round < 2; round++) {
         assert_route(RAY_KHR + CHAINED, VARIANT);
-        Call *call = call_new(&app, GRAPHICS + CHAINED, NULL, VALUE);
-        for (uint32_t i = 0; i < PIPELINES; i++)
-            call_set_flags(call, i, VK_PIPELINE_CREATE_RETAIN_LINK_TIME_OPTIMIZATION_INFO_BIT_EXT);
-        assert_call(call, VARIANT);
+        assert_call(retaining_call(), VARIANT);
     }
+}
+END_TEST
+
+START_TEST(they_cost_no_miss_in_a_second_launch_and_their_originals_are_still_found)
+{
+    driver.has_cache = driver.offers_identifiers = true;
+    launch(NULL);
+    assert_call(retaining_call(), VARIANT);
+    launch(NULL);
+    driver.calls = 0;
+    assert_call(retaining_call(), VARIANT);
+    ck_assert_int_eq(driver.calls, PIPELINES);
+
+    driver_forget();
+    setenv("SPVCACHE_DISABLE", "1", 1);
+    launch(NULL);
+    assert_call(retaining_call(), ORIGINAL);
+    unsetenv("SPVCACHE_DISABLE");
+    launch(NULL);
+    assert_call(retaining_call(), ORIGINAL);
+    ck_assert_int_eq(driver.compiles, 2 * PIPELINES);
+    ck_assert_uint_eq(counted(TALLY_PREPROCESSED), 2 * PIPELINES);
 }
 END_TEST
 
@@ -230,5 +257,6 @@ TCase *identifiers_case(void)
     tcase_add_loop_test(tcase, a_second_launch_costs_no_request_and_one_question_a_pipeline, 0, 4);
     tcase_add_test(tcase, the_rest_of_a_chain_stays_when_an_identifier_replaces_its_code);
     tcase_add_test(tcase, pipelines_whose_code_the_driver_keeps_are_given_code);
+    tcase_add_test(tcase, they_cost_no_miss_in_a_second_launch_and_their_originals_are_still_found);
     return tcase;
 }

@@ -2,6 +2,8 @@
 #include "tests/precompile/fixture.h"
 #include "tests/support/foz_writer.h"
 
+#include <stdlib.h>
+
 static const char *const scenarios[] = {
     "compute modules",      "fast-link chained",     "optimized-link modules",
     "graphics identifiers", "fast-link identifiers", "ray-libraries modules",
@@ -26,6 +28,20 @@ START_TEST(the_second_launch_compiles_nothing)
     assert_number(second, "preprocessed", number_in_json(first, "preprocessed"));
     ck_assert_contains(second, "\"readiness\": \"ready\"");
     ck_assert_str_eq(output_of(0, "entries"), entries);
+}
+END_TEST
+
+/* Mesa's default, in which a miss takes long enough for the layer to leave questions out. */
+START_TEST(with_the_database_too_the_second_launch_compiles_nothing)
+{
+    setenv("MESA_DISK_CACHE_MULTI_FILE", "0", 1);
+    const char *run = output_of(0, "record game optimized-link modules\n"
+                                   "spvcache precompile --json");
+    assert_state(run, "ready");
+    assert_number(run, "compiled", 6);
+    const char *second = output_of(0, "play game optimized-link modules");
+    assert_number(second, "driver_had", 6);
+    assert_number(second, "timed", 0);
 }
 END_TEST
 
@@ -127,6 +143,7 @@ TCase *launches_case(void)
 {
     TCase *tests = precompile_case("launches");
     tcase_add_loop_test(tests, the_second_launch_compiles_nothing, 0, TEST_COUNT(scenarios));
+    tcase_add_test(tests, with_the_database_too_the_second_launch_compiles_nothing);
     tcase_add_test(tests, run_precompiles_in_the_environment_of_its_launch);
     tcase_add_test(tests, a_recording_from_another_driver_spares_even_the_first_launch);
     tcase_add_test(tests, a_game_with_the_layer_turned_off_is_left_out);

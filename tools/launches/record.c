@@ -19,6 +19,7 @@ static const char *const counter_names[TALLY_COUNTERS] = {
     [TALLY_COMPILED] = "compiled",
     [TALLY_LINKED] = "linked",
     [TALLY_NOT_ASKED] = "not_asked",
+    [TALLY_TIMED] = "timed",
     [TALLY_PREPROCESSED] = "preprocessed",
     [TALLY_DRIVER_NANOSECONDS] = "driver_seconds",
     [TALLY_WAITED_NANOSECONDS] = "waited_seconds",

@@ -154,7 +154,7 @@ static void give_use(Pass *pass, size_t number)
     child->device = use->device;
 }
 
-static PipelineState state_after(ReplayResult result)
+static PipelineState state_after(const ReplayOutcome *outcome)
 {
     static const PipelineState states[REPLAY_RESULTS] = {
         [REPLAY_COMPILED] = PIPELINE_UNCHECKED,
@@ -167,7 +167,8 @@ static PipelineState state_after(ReplayResult result)
         [REPLAY_NOT_FOUND] = PIPELINE_MISSING,
         [REPLAY_CANNOT_ASK] = PIPELINE_UNVERIFIED,
     };
-    return states[result];
+    bool is_a_guess = outcome->result == REPLAY_FOUND && outcome->flags & REPLAY_TIMED;
+    return is_a_guess ? PIPELINE_UNCHECKED : states[outcome->result];
 }
 
 /* A check does not wait for the optimizer, so the layer may find our code in a later round. */
@@ -196,7 +197,7 @@ static void note_outcome(Pass *pass, size_t number, const ReplayOutcome *outcome
         work->failure = *outcome;
         return;
     }
-    PipelineState state = state_after(outcome->result);
+    PipelineState state = state_after(outcome);
     work->states[child->use] = state;
     if (state >= PIPELINE_UNSUPPORTED)
         result_add_reason(work->result, state, outcome->detail, 1);

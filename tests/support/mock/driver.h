@@ -59,6 +59,7 @@ typedef struct Driver {
     bool hides_cache;         /* from calls that forbid compiling */
     bool lacks_cache_control; /* the extension */
     bool offers_identifiers;  /* likewise */
+    long miss_microseconds;   /* of processor time; a compile then takes four times as long */
     const char *name;
     uint32_t vendor;
     VkResult refusal;

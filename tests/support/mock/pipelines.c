@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 
 /* What the create infos of every kind have in common. */
 typedef struct Pipeline {
@@ -61,6 +62,19 @@ static DriverStage read_stage(const VkPipelineShaderStageCreateInfo *info)
     return stage;
 }
 
+static int64_t thread_microseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+static void spend(long microseconds)
+{
+    for (int64_t end = thread_microseconds() + microseconds; thread_microseconds() < end;)
+        continue;
+}
+
 static VkResult compile(const DriverObject *object)
 {
     bool is_question = object->flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT;
@@ -70,6 +84,7 @@ static VkResult compile(const DriverObject *object)
     if ((object->stage_count == 0 && !optimizes) ||
         (driver_has(object) && !(is_question && driver.hides_cache)))
         return VK_SUCCESS;
+    spend(driver.miss_microseconds * (is_question ? 1 : 4));
     if (is_question)
         return VK_PIPELINE_COMPILE_REQUIRED;
     for (uint32_t i = 0; i < object->stage_count; i++)
