@@ -7,24 +7,26 @@
 
 enum { MOST_COMPARED = 8 };
 
-static uint32_t built_in_traits(uint32_t built_in)
+static uint32_t built_in_traits(const Module *m, uint32_t built_in)
 {
     switch (built_in) {
     case SpvBuiltInSampleId:
     case SpvBuiltInSamplePosition:
         return TRAIT_PER_SAMPLE;
     case SpvBuiltInHelperInvocation: /* changes at a demote */
-    case SpvBuiltInRayTmaxKHR:       /* changes when an intersection is reported */
-    case SpvBuiltInSMIDNV:           /* these change when a ray shader is moved */
+    case SpvBuiltInSMIDNV:           /* these two say where the shader runs just now */
     case SpvBuiltInWarpIDNV:
-    case SpvBuiltInSubgroupSize:
+        return TRAIT_UNSTABLE;
+    case SpvBuiltInRayTmaxKHR: /* changes when an intersection is reported */
+        return m->features & FEATURE_INTERSECTION_STAGE ? TRAIT_UNSTABLE : TRAIT_PINNED;
+    case SpvBuiltInSubgroupSize: /* these change when a ray shader is put in another subgroup */
     case SpvBuiltInSubgroupLocalInvocationId:
     case SpvBuiltInSubgroupEqMask:
     case SpvBuiltInSubgroupGeMask:
     case SpvBuiltInSubgroupGtMask:
     case SpvBuiltInSubgroupLeMask:
     case SpvBuiltInSubgroupLtMask:
-        return TRAIT_UNSTABLE;
+        return m->features & FEATURE_RAY_STAGES ? TRAIT_UNSTABLE : TRAIT_PINNED;
     default:
         return TRAIT_PINNED;
     }
@@ -70,7 +72,7 @@ static uint32_t traits_of(Module *m, const Inst *note)
     case SpvDecorationSpecId:
         return TRAIT_OTHER | TRAIT_PINNED;
     case SpvDecorationBuiltIn:
-        return TRAIT_OTHER | built_in_traits(at + 1 < note->count ? note->args[at + 1] : 0);
+        return TRAIT_OTHER | built_in_traits(m, at + 1 < note->count ? note->args[at + 1] : 0);
     default:
         review_value(m, GRAMMAR_DECORATION, note->args[at]);
         return TRAIT_OTHER;

@@ -30,6 +30,10 @@ static uint32_t capability_features(uint32_t capability)
     case SpvCapabilityUntypedPointersKHR:
     case SpvCapabilityDescriptorHeapEXT: /* implies it */
         return FEATURE_UNTYPED_POINTERS;
+    case SpvCapabilityWorkgroupMemoryExplicitLayoutKHR:
+    case SpvCapabilityWorkgroupMemoryExplicitLayout8BitAccessKHR: /* these two imply it */
+    case SpvCapabilityWorkgroupMemoryExplicitLayout16BitAccessKHR:
+        return FEATURE_SHARED_BLOCKS;
     case SpvCapabilityVulkanMemoryModel:
         return FEATURE_VOLATILE; /* there it is an operand of the access */
     default:
@@ -102,10 +106,25 @@ static void review_import(Module *m, Id id)
         REVIEW_REFUSE(m, REASON_EXTENSION, "instruction set %.80s is not supported", name);
 }
 
-static bool shares_outputs(uint32_t model)
+static uint32_t stage_features(uint32_t model)
 {
-    return model == SpvExecutionModelTessellationControl || model == SpvExecutionModelMeshEXT ||
-           model == SpvExecutionModelMeshNV || model == SpvExecutionModelTaskNV;
+    switch (model) {
+    case SpvExecutionModelTessellationControl:
+    case SpvExecutionModelMeshEXT:
+    case SpvExecutionModelMeshNV:
+    case SpvExecutionModelTaskNV:
+        return FEATURE_SHARED_OUTPUTS;
+    case SpvExecutionModelIntersectionKHR:
+        return FEATURE_RAY_STAGES | FEATURE_INTERSECTION_STAGE;
+    case SpvExecutionModelRayGenerationKHR:
+    case SpvExecutionModelAnyHitKHR:
+    case SpvExecutionModelClosestHitKHR:
+    case SpvExecutionModelMissKHR:
+    case SpvExecutionModelCallableKHR:
+        return FEATURE_RAY_STAGES;
+    default:
+        return 0;
+    }
 }
 
 void review_declaration(Module *m, Id id)
@@ -133,7 +152,7 @@ void review_declaration(Module *m, Id id)
                           "an untyped pointer to Function or Private memory is not supported");
         break;
     case SpvOpEntryPoint:
-        m->features |= shares_outputs(inst->args[0]) ? FEATURE_SHARED_OUTPUTS : 0;
+        m->features |= stage_features(inst->args[0]);
         break;
     case SpvOpExecutionMode:
     case SpvOpExecutionModeId:

@@ -1,32 +1,27 @@
 /*
- * copy-propagate-arrays: a local struct or array that is written once, whole, and then only read is
- * a copy. Reads go to the original instead: constant memory, or the first local that holds the same
- * constant. Keeps the CFG.
+ * copy-propagate-arrays: a local struct or array that is filled once and then only read is a copy.
+ * Reads go to the original instead: memory that does not change before the last of them, or the
+ * first local that holds the same constant. Keeps the CFG.
  */
+#include "passes/gather_stores.h"
+#include "passes/origin.h"
 #include "passes/variables.h"
+
+enum {
+    STEPS_PER_INSTRUCTION = 16, /* for finding origins; past that, copies stay */
+    FREE_LOADS = 32,            /* of members, in place of loads whose type has another layout */
+};
 
 typedef struct Copier {
     Module *m;
-    Function *function;
+    const Cfg *cfg;
     Users users;
-    List uses;    /* of the variable at hand, at any depth */
-    List holders; /* constants whose `position` names the variable that holds them */
+    Timeline timeline;
+    uint32_t steps_left;
+    List uses;     /* of the variable at hand, at any depth */
+    List accesses; /* its loads and stores, in order */
+    List holders;  /* constants whose `position` names the variable that holds them */
 } Copier;
-
-/* False if there is more than one store, or one to a part. */
-static bool find_only_store(const Copier *c, Id variable, Id *store)
-{
-    *store = 0;
-    for (uint32_t i = 0; i < c->uses.count; i++) {
-        Id user = c->uses.items[i];
-        if (op_of(c->m, user) != SpvOpStore)
-            continue;
-        if (*store || operand(c->m, user, 0) != variable)
-            return false;
-        *store = user;
-    }
-    return true;
-}
 
 static void hold_constant(Copier *c, Id variable, Id constant)
 {
@@ -42,102 +37,129 @@ static void hold_constant(Copier *c, Id variable, Id constant)
     list_push(m->temp, &c->holders, constant);
 }
 
-/* Users were collected in block order, so the store has to be the oldest. */
-static bool store_comes_first(Copier *c, Id variable, Id store)
+/* Each invocation may index a local as it likes, but not push constants or descriptor arrays. */
+static bool needs_uniform_indices(const Module *m, const Path *source)
 {
-    Module *m = c->m;
-    const Cfg *cfg = cfg_with_dominators(m, c->function);
-    Id oldest = 0;
-    FOR_USERS (user, m, &c->users, variable) {
-        if (!dominates(cfg, block_of(m, store), block_of(m, user)))
-            return false;
-        oldest = user;
-    }
-    return oldest == store;
+    SpvStorageClass storage = variable_storage(m, source->variable);
+    if (storage != SpvStorageClassUniform && storage != SpvStorageClassStorageBuffer)
+        return storage == SpvStorageClassPushConstant;
+    return !source->count && op_of(m, path_type(m, source)) == SpvOpTypeArray;
 }
 
-static Id indexed_type(const Module *m, Id type, Id chain)
+/* The part of `source` that stands for what `load` reads of the copy. */
+static bool find_original_part(const Module *m, const Path *source, Id load, Path *part)
 {
-    for (uint32_t i = 1; type && i < m->insts[chain].count; i++) {
-        uint32_t index = 0;
-        if (op_of(m, type) == SpvOpTypeStruct && !constant_index(m, operand(m, chain, i), &index))
-            return 0;
-        type = type_member(m, type, index);
-    }
-    return type;
+    Path read;
+    if (!path_of_pointer(m, operand(m, load, 0), &read))
+        return false;
+    *part = *source;
+    for (uint32_t i = 0; i < read.count; i++)
+        if (((read.indices[i] & COMPUTED_INDEX) && needs_uniform_indices(m, source)) ||
+            !path_push(part, read.indices[i]))
+            return false;
+    return true;
 }
 
-/* The original may have another layout, and so other types. Leaves in `position` what each pointer
- * would point to, and tells whether every load would keep its type. */
-static bool types_allow(Copier *c, Id variable, Id source)
+/* The original may have another layout, and so other types: then its members are loaded one by one.
+ * The length of a path bounds the recursion, here and below. */
+static bool can_load(const Module *m, Path *part, Id type, uint32_t *members_left)
 {
-    Module *m = c->m;
-    m->position[variable] = type_pointee(m, type_of(m, source));
-    for (uint32_t i = 0; i < c->uses.count; i++) {
-        Id user = c->uses.items[i];
-        Id pointee = m->position[operand(m, user, 0)];
-        if (op_of(m, user) == SpvOpLoad && type_of(m, user) != pointee)
+    Id original = path_type(m, part);
+    if (original == type)
+        return true;
+    uint32_t count = type_member_count(m, type);
+    if (!same_outline(m, original, type) || count > *members_left)
+        return false;
+    *members_left -= count;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!path_push(part, i) || !can_load(m, part, type_member(m, type, i), members_left))
             return false;
-        if (is_access_chain(op_of(m, user)) &&
-            !(m->position[user] = indexed_type(m, pointee, user)))
-            return false;
+        part->count--;
     }
     return true;
 }
 
-static bool has_variable_index(const Copier *c)
+/* Turns `id` into the value of the part. */
+static void load_part(Module *m, Path *part, Id id)
 {
-    for (uint32_t i = 0; i < c->uses.count; i++) {
-        Id user = c->uses.items[i];
-        uint32_t count = is_access_chain(op_of(c->m, user)) ? c->m->insts[user].count : 0;
-        for (uint32_t index = 1; index < count; index++)
-            if (!is_constant(c->m, operand(c->m, user, index)))
-                return true;
+    Id type = type_of(m, id);
+    if (path_type(m, part) == type) {
+        inst_rewrite(m, id, SpvOpLoad, ARGS(path_emit(m, id, part)));
+        return;
     }
-    return false;
+    uint32_t count = type_member_count(m, type);
+    Id *members = ARENA_ARRAY(m->temp, Id, count);
+    for (uint32_t i = 0; i < count; i++) {
+        members[i] = inst_emit(m, id, SpvOpUndef, type_member(m, type, i), NO_ARGS);
+        path_push(part, i);
+        load_part(m, part, members[i]);
+        part->count--;
+    }
+    inst_rewrite(m, id, SpvOpCompositeConstruct, (Args){members, count});
 }
 
-/* Each invocation may index a local as it likes, but not push constants or descriptor arrays. */
-static bool needs_uniform_indices(const Module *m, Id source)
+static bool can_read_the_original(Copier *c, const Origin *origin)
 {
-    Id type = type_of(m, source);
-    if (type_storage(m, type) != SpvStorageClassUniform)
-        return type_storage(m, type) == SpvStorageClassPushConstant;
-    return op_of(m, type_pointee(m, type)) == SpvOpTypeArray &&
-           type_pointee(m, type) == type_pointee(m, type_of(m, pointer_variable(m, source)));
+    Module *m = c->m;
+    Id last_read = c->accesses.items[c->accesses.count - 1];
+    if (origin->first_load &&
+        origin->next_write <= timeline_end_of_reach(m, &c->timeline, origin->first_load, last_read))
+        return false;
+    uint32_t allowed = FREE_LOADS + 2 * origin->size;
+    uint32_t members_left = allowed;
+    for (uint32_t i = 1; i < c->accesses.count; i++) {
+        Id load = c->accesses.items[i];
+        Path part;
+        if (!find_original_part(m, &origin->path, load, &part) ||
+            !can_load(m, &part, type_of(m, load), &members_left))
+            return false;
+    }
+    return c->accesses.count + 2 * (allowed - members_left) <= growth_budget(m);
 }
 
 static bool read_the_original(Copier *c, Id variable, Id store)
 {
     Module *m = c->m;
-    Id load = operand(m, store, 1);
-    if (op_of(m, load) == SpvOpCopyLogical)
-        load = operand(m, load, 0);
-    if (op_of(m, load) != SpvOpLoad || access_of(m, load).memory != MEMORY_CONSTANT)
+    Origin origin;
+    if (!find_origin(m, &c->timeline, operand(m, store, 1), &c->steps_left, &origin) ||
+        !can_read_the_original(c, &origin))
         return false;
-    Id source = operand(m, load, 0);
-    if (has_trait(m, source, TRAIT_NON_UNIFORM) || has_trait(m, load, TRAIT_NON_UNIFORM) ||
-        (needs_uniform_indices(m, source) && has_variable_index(c)) ||
-        !types_allow(c, variable, source))
-        return false;
-    SpvStorageClass storage = type_storage(m, type_of(m, source));
-    for (uint32_t i = 0; i < c->uses.count; i++) {
-        Id user = c->uses.items[i];
-        if (is_access_chain(op_of(m, user)))
-            m->insts[user].type = intern_pointer_type(m, storage, m->position[user]);
+    for (uint32_t i = 1; i < c->accesses.count; i++) {
+        Id load = c->accesses.items[i];
+        Path part;
+        find_original_part(m, &origin.path, load, &part);
+        load_part(m, &part, load);
+        c->timeline.moments[load].next_write = origin.next_write;
     }
-    inst_replace(m, variable, source);
+    for (uint32_t i = 0; i < c->uses.count; i++)
+        if (is_access_chain(op_of(m, c->uses.items[i])))
+            inst_remove(m, c->uses.items[i]);
+    inst_remove(m, variable);
+    /* If the original is a local too, it now has users that are on no list. */
+    users_untrack(m, origin.path.variable);
+    return true;
+}
+
+/* Whether the first access, a `store` of the whole or none, is the only write and runs first. */
+static bool is_only_read_after(const Copier *c, Id store)
+{
+    const Module *m = c->m;
+    for (uint32_t i = store ? 1 : 0; i < c->accesses.count; i++) {
+        Id access = c->accesses.items[i];
+        if (op_of(m, access) != SpvOpLoad ||
+            (store && !dominates(c->cfg, block_of(m, store), block_of(m, access))))
+            return false;
+    }
     return true;
 }
 
 static bool propagate(Copier *c, Id variable)
 {
     Module *m = c->m;
-    Id store = 0;
-    if (!users_list_deep(m, &c->users, variable, &c->uses) || !find_only_store(c, variable, &store))
-        return false;
+    Id first = c->accesses.items[0];
+    Id store = op_of(m, first) == SpvOpStore && operand(m, first, 0) == variable ? first : 0;
     Id initializer = variable_initializer(m, variable);
-    if (store && (initializer || !store_comes_first(c, variable, store)))
+    if ((store && initializer) || !is_only_read_after(c, store))
         return false;
     Id value = store ? operand(m, store, 1) : initializer;
     if (is_constant(m, value))
@@ -149,14 +171,52 @@ static bool propagate(Copier *c, Id variable)
     return store || op_of(m, variable) == SpvOpNop;
 }
 
+/* False if there are none, or if a use is not understood. */
+static bool list_accesses(Copier *c, Id variable)
+{
+    Module *m = c->m;
+    c->accesses.count = 0;
+    if (!users_list_deep(m, &c->users, variable, &c->uses))
+        return false;
+    for (uint32_t i = 0; i < c->uses.count; i++)
+        if (!is_access_chain(op_of(m, c->uses.items[i])))
+            list_push(m->temp, &c->accesses, c->uses.items[i]);
+    timeline_sort(m, &c->timeline, &c->accesses, &c->accesses);
+    return c->accesses.count > 0;
+}
+
+/* A copy of a copy comes after it, and can then go straight to the original. */
+static void sort_by_first_use(Copier *c, List *variables)
+{
+    List first_uses = {0};
+    for (uint32_t i = 0; i < variables->count; i++) {
+        Id oldest = variables->items[i];
+        FOR_USERS (user, c->m, &c->users, variables->items[i])
+            oldest = user;
+        list_push(c->m->temp, &first_uses, oldest);
+    }
+    timeline_sort(c->m, &c->timeline, variables, &first_uses);
+}
+
 void copy_propagate_arrays(Job *job, Function *function)
 {
     Module *m = job->m;
-    Copier c = {.m = m, .function = function};
+    Copier c = {.m = m};
     List variables = users_of_aggregates(m, &c.users, function);
-    for (uint32_t i = 0; i < variables.count; i++)
-        if (propagate(&c, variables.items[i]))
+    if (!variables.count)
+        return;
+    c.cfg = cfg_with_dominators(m, function);
+    c.timeline = timeline_build(m, c.cfg);
+    c.steps_left = STEPS_PER_INSTRUCTION * c.timeline.length;
+    sort_by_first_use(&c, &variables);
+    for (uint32_t i = 0; i < variables.count; i++) {
+        Id variable = variables.items[i];
+        if (!list_accesses(&c, variable))
+            continue;
+        bool gathered = gather_stores(m, variable, &c.accesses);
+        if (propagate(&c, variable) || gathered)
             job->changes |= CHANGE_RESHAPED;
+    }
     for (uint32_t i = 0; i < c.holders.count; i++)
         m->position[c.holders.items[i]] = 0;
 }

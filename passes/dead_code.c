@@ -51,7 +51,7 @@ void eliminate_dead_code(Job *job)
     Module *m = job->m;
     FOR_FUNCTIONS (function, m)
         remove_unreachable_blocks(m, function);
-    mark_live_module(m);
+    mark_live_module(m, job->for_driver);
     FOR_FUNCTIONS (function, m) {
         if (!is_live(m, function->id))
             ring_remove_whole(m, function->id);

@@ -6,6 +6,7 @@
 typedef struct Marker {
     Module *m;
     bool whole_module;
+    bool drops_shared; /* what is written to shared memory counts only if it is read */
     List work;
     /* The stores that become live with a variable. Links are even, so its chain fits in its
      * scratch entry beside the mark. */
@@ -70,14 +71,24 @@ static void trace_block(Marker *marker, Id label)
     mark_header(marker, cfg, is_loop_header(&cfg->blocks[b]) ? b : cfg->blocks[b].parent);
 }
 
+/* Whether only a use of the variable itself can show what a store did. */
+static bool is_hidden(const Marker *marker, Id store, Access access)
+{
+    const Module *m = marker->m;
+    SpvStorageClass storage = access.variable ? variable_storage(m, access.variable) : 0;
+    if (storage == SpvStorageClassWorkgroup)
+        return marker->drops_shared && is_separate_shared(m, access.variable) &&
+               !is_volatile_store(inst_at(m, store));
+    return access.memory == MEMORY_OWN &&
+           (storage == SpvStorageClassFunction ||
+            (storage == SpvStorageClassPrivate && marker->whole_module));
+}
+
 static void scan_store(Marker *marker, Id store)
 {
     Module *m = marker->m;
     Access access = access_of(m, store);
-    SpvStorageClass storage = access.variable ? variable_storage(m, access.variable) : 0;
-    bool is_hidden = storage == SpvStorageClassFunction ||
-                     (storage == SpvStorageClassPrivate && marker->whole_module);
-    if (access.memory == MEMORY_OWN && is_hidden && !is_live(m, access.variable))
+    if (is_hidden(marker, store, access) && !is_live(m, access.variable))
         chain_push(m->temp, &marker->stores, &m->scratch[access.variable], store);
     else
         mark(marker, store);
@@ -98,6 +109,18 @@ static bool load_has_effect(const Module *m, const Block *block, Id load)
                        variable_storage(m, access.variable) == SpvStorageClassWorkgroup);
 }
 
+static void scan_load(Marker *marker, const Block *block, Id load)
+{
+    Module *m = marker->m;
+    if (!load_has_effect(m, block, load))
+        return;
+    /* Of a wait on shared memory the loop has to stay, and it needs the load if it tests it. */
+    if (marker->drops_shared && access_of(m, load).memory == MEMORY_SHARED)
+        mark_header(marker, cfg_around(m, block->label), block->loop);
+    else
+        mark(marker, load);
+}
+
 static void scan_block(Marker *marker, const Block *block)
 {
     Module *m = marker->m;
@@ -108,9 +131,10 @@ static void scan_block(Marker *marker, const Block *block)
             continue;
         if (inst->op == SpvOpStore)
             scan_store(marker, id);
-        else if (inst->op == SpvOpLoad     ? load_has_effect(m, block, id)
-                 : kind == KIND_TERMINATOR ? !marker->whole_module || !targets_of(inst).count
-                                           : effect_of(m, id) == KIND_OPAQUE)
+        else if (inst->op == SpvOpLoad)
+            scan_load(marker, block, id);
+        else if (kind == KIND_TERMINATOR ? !marker->whole_module || !targets_of(inst).count
+                                         : effect_of(m, id) == KIND_OPAQUE)
             mark(marker, id);
     }
 }
@@ -213,9 +237,9 @@ static bool is_exposed(const Module *m, Id id)
                                                : storage != SpvStorageClassPrivate;
 }
 
-void mark_live_module(Module *m)
+void mark_live_module(Module *m, bool for_driver)
 {
-    Marker marker = {.m = m, .whole_module = true};
+    Marker marker = {.m = m, .whole_module = true, .drops_shared = !for_driver};
     FOR_RING (id, m, SECTION_ENTRIES)
         mark(&marker, op_of(m, id) == SpvOpEntryPoint ? operand(m, id, 1) : id);
     FOR_RING (id, m, SECTION_DEBUG)

@@ -8,7 +8,7 @@
 #include "passes/pass.h"
 
 /* From the entry points and the interface. A construct is live only if something in it is. */
-void mark_live_module(Module *m);
+void mark_live_module(Module *m, bool for_driver);
 
 /* Within one function, taking all its control flow and all globals as live. */
 void mark_live_values(Module *m, Function *function);

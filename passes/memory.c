@@ -52,3 +52,9 @@ Access access_of(const Module *m, Id id)
         return (Access){variable_memory(m, variable), variable};
     return (Access){m->features & FEATURE_VOLATILE ? MEMORY_VOLATILE : MEMORY_UNKNOWN, 0};
 }
+
+/* Blocks with an explicit layout all lie in the same memory. */
+bool is_separate_shared(const Module *m, Id variable)
+{
+    return !(m->features & FEATURE_SHARED_BLOCKS) && variable_memory(m, variable) == MEMORY_SHARED;
+}

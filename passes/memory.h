@@ -42,6 +42,14 @@ static inline bool is_plain_access(const Inst *inst)
     return inst->count == mask_at || !(inst->args[mask_at] & ~harmless);
 }
 
+static inline bool is_volatile_store(const Inst *store)
+{
+    return store->count > 2 && (store->args[2] & SpvMemoryAccessVolatileMask);
+}
+
+/* Whether no other variable shows the memory of this Workgroup one. */
+bool is_separate_shared(const Module *m, Id variable);
+
 /* The variable that `pointer` leads into, or 0 if that cannot be told. */
 Id pointer_variable(const Module *m, Id pointer);
 

@@ -14,8 +14,10 @@ PASS(PASS_CFG_CLEANUP, "cfg-cleanup", function, cfg_cleanup,
      "remove unreachable blocks")
 PASS(PASS_INLINE, "inline-entry-points-exhaustive", module, inline_calls,
      "copy called functions into their callers, within a budget")
+PASS(PASS_SPLIT_COPY_MEMORY, "split-copy-memory", function, split_copy_memory,
+     "turn an OpCopyMemory of a local into a load and a store")
 PASS(PASS_PRIVATE_TO_LOCAL, "private-to-local", module, private_to_local,
-     "make a global that one entry point uses its local")
+     "make a global that only entry points use a local of each")
 PASS(PASS_SCALAR_REPLACEMENT, "scalar-replacement", function, scalar_replacement,
      "split struct and array variables, of up to =N members if given")
 PASS(PASS_SSA_REWRITE, "ssa-rewrite", function, ssa_rewrite,

@@ -24,7 +24,8 @@ enum { ALWAYS = 0 };
 /* These work on blocks alone and need no scratch table. */
 #define ON_BLOCKS                                                                                  \
     (PASS_SET(PASS_CFG_CLEANUP) | PASS_SET(PASS_DISSOLVE_CONSTRUCTS) |                             \
-     PASS_SET(PASS_MERGE_BLOCKS) | PASS_SET(PASS_IF_CONVERSION) | PASS_SET(PASS_DEAD_BRANCHES))
+     PASS_SET(PASS_MERGE_BLOCKS) | PASS_SET(PASS_IF_CONVERSION) | PASS_SET(PASS_DEAD_BRANCHES) |   \
+     PASS_SET(PASS_SPLIT_COPY_MEMORY))
 
 /* Unrolling may add as many instructions as the module has, and these. Past that, a driver unrolls
  * a loop sooner than it reads the copies. */
@@ -38,6 +39,7 @@ static const Step build_steps[] = {
     {PASS_SET(PASS_DEAD_BRANCHES), ALWAYS},
     {PASS_SET(PASS_CFG_CLEANUP), ALWAYS},
     {PASS_SET(PASS_INLINE), ALWAYS},
+    {PASS_SET(PASS_SPLIT_COPY_MEMORY), ALWAYS},
     {PASS_SET(PASS_PRIVATE_TO_LOCAL), ALWAYS},
     {PASS_SET(PASS_SCALAR_REPLACEMENT), ALWAYS},
     {PASS_SET(PASS_SSA_REWRITE), ALWAYS},

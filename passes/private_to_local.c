@@ -1,5 +1,5 @@
-/* private-to-local: a Private variable that only one entry point's own body uses becomes its local.
- * Any other function may run twice and would forget the value. Keeps the CFG. */
+/* private-to-local: a Private variable that only the bodies of entry points use becomes a local of
+ * each. Any other function may run twice and would forget the value. Keeps the CFG. */
 #include "passes/variables.h"
 
 /* Indexed like Module.functions. */
@@ -18,17 +18,38 @@ static void retype(Module *m, Id pointer)
     inst->type = intern_pointer_type(m, SpvStorageClassFunction, type_pointee(m, inst->type));
 }
 
-static void make_local(Module *m, Id variable, const List *uses, const bool *is_entry)
+/* Each entry point has its own instance of the variable. One keeps the name. */
+static void give_to_each_function(Module *m, const Users *users, Id variable)
 {
-    Id function = function_around(m, uses->items[0]);
-    for (uint32_t i = 1; i < uses->count; i++)
-        if (function_around(m, uses->items[i]) != function)
-            return;
-    if (!is_entry[m->position[function]])
-        return;
+    Id function = 0;
+    Id local = 0;
+    FOR_USERS (user, m, users, variable) {
+        if (function_around(m, user) != function) {
+            function = function_around(m, user);
+            local = local ? inst_clone(m, variable) : variable;
+            variable_hoist(m, function_of(m, function), local);
+        }
+        m->insts[user].args[0] = local;
+    }
+}
+
+static bool can_be_local(const Job *job, const List *uses, const bool *is_entry)
+{
+    const Module *m = job->m;
+    for (uint32_t i = 0; i < uses->count; i++) {
+        Id function = function_around(m, uses->items[i]);
+        if (!is_entry[m->position[function]] ||
+            (job->for_driver && function != function_around(m, uses->items[0])))
+            return false;
+    }
+    return uses->count > 0;
+}
+
+static void make_local(Module *m, const Users *users, Id variable, const List *uses)
+{
     m->insts[variable].args[0] = SpvStorageClassFunction;
     retype(m, variable);
-    variable_hoist(m, function_of(m, function), variable);
+    give_to_each_function(m, users, variable);
     for (uint32_t i = 0; i < uses->count; i++)
         if (is_access_chain(op_of(m, uses->items[i])))
             retype(m, uses->items[i]);
@@ -38,7 +59,7 @@ static void make_local(Module *m, Id variable, const List *uses, const bool *is_
 static void untrack_operands(Module *m, Id global)
 {
     FOR_ID_ARGS (arg, inst_at(m, global))
-        m->scratch[resolve(m, *arg)] = 0;
+        users_untrack(m, resolve(m, *arg));
 }
 
 void private_to_local(Job *job)
@@ -62,7 +83,8 @@ void private_to_local(Job *job)
     const bool *is_entry = find_entry_points(m);
     List uses = {0};
     for (uint32_t i = 0; i < variables.count; i++)
-        if (users_list_deep(m, &users, variables.items[i], &uses) && uses.count)
-            make_local(m, variables.items[i], &uses, is_entry);
+        if (users_list_deep(m, &users, variables.items[i], &uses) &&
+            can_be_local(job, &uses, is_entry))
+            make_local(m, &users, variables.items[i], &uses);
     interface_drop_non_globals(m);
 }

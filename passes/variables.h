@@ -26,6 +26,11 @@ static inline void users_track(Module *m, Id pointer)
     m->scratch[pointer] |= 1;
 }
 
+static inline void users_untrack(Module *m, Id pointer)
+{
+    m->scratch[pointer] = 0;
+}
+
 static inline void users_add(Module *m, Users *users, Id pointer, Id user)
 {
     uint32_t chain = m->scratch[pointer] & ~1U;

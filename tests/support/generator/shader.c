@@ -19,7 +19,7 @@ typedef struct Draft {
     Generator g;
     RandomShader shader;
     const Node *setup; /* gives the globals their first values */
-
+    const Node *row;   /* the invocation's element of a second shared array, of any type */
 } Draft;
 
 static void emit(Draft *draft, const char *text)
@@ -178,6 +178,9 @@ static void add_workgroup(Draft *draft)
     }
     g->tile = variable_make(g, type_vector(UINT, 1), "tile[lane]");
     emit(draft, "shared uint tile[lanes];\n");
+    draft->row = variable_make(g, g->types[g->type_count - 1], "rows[lane]");
+    emit(draft, node_reworded(draft->row, "shared $T rows[lanes];\n")->text);
+    variable_show(g, draft->row, true);
 }
 
 static void add_globals(Draft *draft)
@@ -256,6 +259,8 @@ static void add_main(Draft *draft)
     begin_function(g, NULL, MAIN_FUEL);
     add_phase(g, draft->setup);
     const Node *code = g->tile ? statement_assign(g->tile, g->program.lane) : NULL;
+    if (draft->row)
+        code = node_then(code, statement_assign(draft->row, random_literal(g, draft->row->type)));
     for (int i = 0; i < 2; i++)
         code = node_then(code, random_declaration(g));
     for (int i = g->tile ? 1 + rng_below(g->rng, 2) : 0; i > 0; i--) {

@@ -68,8 +68,11 @@ const Node *random_declaration(Generator *g)
     if (type->count && rng_one_in(g->rng, 4)) {
         /* Writes to parts of a value that is not defined yet. */
         statement = node_reworded(variable, "$T $0;\n");
+        const Node *original = rng_one_in(g->rng, 2) ? random_place(g, type, false) : NULL;
         for (int i = 0; i < type->count; i++) {
-            const Node *value = random_expression(g, type->members[i], 1);
+            const Node *value = original && !rng_one_in(g->rng, 8)
+                                    ? node_member(original, i)
+                                    : random_expression(g, type->members[i], 1);
             statement = node_then(statement, statement_assign(node_member(variable, i), value));
         }
     } else {

@@ -1,0 +1,88 @@
+#include "passes/origin.h"
+
+/* Bounds the recursion: each level of a type takes a construct and an extract. */
+enum { DEEPEST_SEARCH = 2 * LONGEST_PATH };
+
+typedef struct Search {
+    const Module *m;
+    const Timeline *timeline;
+    uint32_t steps_left;
+    Origin *origin;
+} Search;
+
+static bool trace(Search *s, Id value, int depth, Path *path);
+
+/* A new pointer would have to be marked too. */
+static bool is_non_uniform(const Module *m, Id pointer)
+{
+    for (; is_access_chain(op_of(m, pointer)); pointer = operand(m, pointer, 0))
+        if (has_trait(m, pointer, TRAIT_NON_UNIFORM))
+            return true;
+    return false;
+}
+
+static bool trace_load(Search *s, Id load, Path *path)
+{
+    const Module *m = s->m;
+    Id pointer = operand(m, load, 0);
+    if (!path_of_pointer(m, pointer, path) || is_non_uniform(m, pointer))
+        return false;
+    if (access_of(m, load).memory == MEMORY_CONSTANT)
+        return true;
+    if (load >= s->timeline->first_new)
+        return false;
+    const Moment *moments = s->timeline->moments;
+    Origin *origin = s->origin;
+    if (!origin->first_load || moments[load].time < moments[origin->first_load].time)
+        origin->first_load = load;
+    if (moments[load].next_write < origin->next_write)
+        origin->next_write = moments[load].next_write;
+    return true;
+}
+
+static bool trace_construct(Search *s, Id construct, int depth, Path *path)
+{
+    const Module *m = s->m;
+    uint32_t count = m->insts[construct].count;
+    if (!count || count != type_member_count(m, type_of(m, construct)))
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        Path member;
+        if (!trace(s, operand(m, construct, i), depth, &member) || !member.count ||
+            member.indices[--member.count] != i || (i && !paths_equal(&member, path)))
+            return false;
+        *path = member;
+    }
+    return same_outline(m, type_of(m, construct), path_type(m, path));
+}
+
+static bool trace(Search *s, Id value, int depth, Path *path)
+{
+    const Module *m = s->m;
+    const Inst *inst = inst_at(m, value);
+    if (depth == DEEPEST_SEARCH || !s->steps_left || has_trait(m, value, TRAIT_NON_UNIFORM))
+        return false;
+    s->steps_left--;
+    if (inst->op == SpvOpLoad)
+        return trace_load(s, value, path);
+    if (inst->op == SpvOpCompositeConstruct)
+        return trace_construct(s, value, depth + 1, path);
+    if ((inst->op != SpvOpCompositeExtract && inst->op != SpvOpCopyLogical) ||
+        !trace(s, operand(m, value, 0), depth + 1, path))
+        return false;
+    for (uint32_t i = 1; i < inst->count; i++)
+        if ((inst->args[i] & COMPUTED_INDEX) || !path_push(path, inst->args[i]))
+            return false;
+    return true;
+}
+
+bool find_origin(const Module *m, const Timeline *timeline, Id value, uint32_t *steps_left,
+                 Origin *origin)
+{
+    *origin = (Origin){.next_write = END_OF_TIME};
+    Search search = {m, timeline, *steps_left, origin};
+    bool found = trace(&search, value, 0, &origin->path);
+    origin->size = *steps_left - search.steps_left;
+    *steps_left = search.steps_left;
+    return found;
+}
