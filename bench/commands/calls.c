@@ -1,8 +1,8 @@
 /* Calls into the two shared libraries. */
 #include "bench/commands/commands.h"
-#include "bench/daemon/peers.h"
-#include "bench/daemon/placement.h"
 #include "bench/support/optimizers.h"
+#include "bench/support/placement.h"
+#include "bench/support/servers.h"
 #include "clients/embed/spvcache_opt.h"
 #include "clients/lib/spvcache.h"
 

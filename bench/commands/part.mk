@@ -3,8 +3,8 @@
 BENCHES += bench-commands
 
 $(BUILD)/bench/commands: $(call objects,bench/commands) $(BENCH_SUPPORT_OBJECTS) \
-		$(patsubst %,$(BUILD)/obj/bench/daemon/%.o,peers placement) $(TEST_SUPPORT_OBJECTS) \
-		$(TOOLS) $(PROTOCOL_OBJECTS) $(BUILD)/libspvcache.so $(BUILD)/libspvcache-opt.so
+		$(TEST_SUPPORT_OBJECTS) $(TOOLS) $(PROTOCOL_OBJECTS) $(BUILD)/libspvcache.so \
+		$(BUILD)/libspvcache-opt.so
 	@mkdir -p $(@D)
 	$(LINK) -L$(BUILD) -Wl,-rpath,'$$ORIGIN/..' -lspvcache -lspvcache-opt $(FOZ_LIBS) \
 		$(COMPARISON_LIBS)

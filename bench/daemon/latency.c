@@ -1,8 +1,8 @@
 /* Round trips, one at a time: hits, misses, and hits while warm-up runs. */
 #include "bench/daemon/measures.h"
 
-#include "bench/daemon/peers.h"
 #include "bench/support/bench.h"
+#include "bench/support/servers.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,8 +1,8 @@
 /* Starts a daemon of its own and measures it. Check's runner gives it a scratch folder. */
 #include "bench/daemon/measures.h"
-#include "bench/daemon/peers.h"
-#include "bench/daemon/placement.h"
 #include "bench/support/bench.h"
+#include "bench/support/placement.h"
+#include "bench/support/servers.h"
 
 #include <glob.h>
 #include <stdlib.h>

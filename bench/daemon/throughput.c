@@ -1,8 +1,8 @@
 /* Hits per second on pipelined connections, beside memcached's gets of the same results. */
 #include "bench/daemon/measures.h"
 
-#include "bench/daemon/peers.h"
 #include "bench/support/bench.h"
+#include "bench/support/servers.h"
 
 #include <unistd.h>
 

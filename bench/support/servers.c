@@ -1,8 +1,8 @@
 /* A bare echo, and memcached with its default settings. */
-#include "bench/daemon/peers.h"
+#include "bench/support/servers.h"
 
-#include "bench/daemon/placement.h"
 #include "bench/support/bench.h"
+#include "bench/support/placement.h"
 
 #include <pwd.h>
 #include <signal.h>

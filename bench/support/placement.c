@@ -1,5 +1,5 @@
 /* The client gets the first processor that the benchmark may use, and the servers the second. */
-#include "bench/daemon/placement.h"
+#include "bench/support/placement.h"
 
 #include "bench/support/bench.h"
 

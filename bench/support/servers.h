@@ -1,6 +1,6 @@
 /* What the daemon is measured against. Both end with the benchmark's process. */
-#ifndef SPVCACHE_BENCH_DAEMON_PEERS_H
-#define SPVCACHE_BENCH_DAEMON_PEERS_H
+#ifndef SPVCACHE_BENCH_SUPPORT_SERVERS_H
+#define SPVCACHE_BENCH_SUPPORT_SERVERS_H
 
 #include "bench/support/wire.h"
 

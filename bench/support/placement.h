@@ -2,8 +2,8 @@
  * Which processor runs what. A round trip takes much longer between two processors than within
  * one, and the scheduler would choose for the daemon and for the echo by chance.
  */
-#ifndef SPVCACHE_BENCH_DAEMON_PLACEMENT_H
-#define SPVCACHE_BENCH_DAEMON_PLACEMENT_H
+#ifndef SPVCACHE_BENCH_SUPPORT_PLACEMENT_H
+#define SPVCACHE_BENCH_SUPPORT_PLACEMENT_H
 
 #include <sys/types.h>
 
