@@ -2,7 +2,8 @@ all: $(BUILD)/spvcache $(BUILD)/spvcache-opt $(BUILD)/spvcache-reduce
 
 CLI_PROGRAM_OBJECTS := $(call objects,cli) $(TOOLS) $(CLIENT_OBJECTS) \
 	$(PROTOCOL_OBJECTS) $(OPTIMIZER_OBJECTS)
-CLI_PROGRAM_LIBS = $(FOZ_LIBS) $(PACKING_LIBS) $(VERIFY_LIBS) -pthread
+# Not libm, which would be a tenth of a command's start; libc has ldexp and frexp too.
+CLI_PROGRAM_LIBS = $(FOZ_LIBS) $(PACKING_LIBS) -ldl -pthread
 $(BUILD)/spvcache: $(CLI_PROGRAM_OBJECTS)
 	$(LINK) $(CLI_PROGRAM_LIBS)
 

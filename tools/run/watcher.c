@@ -23,6 +23,7 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -146,10 +147,12 @@ static _Noreturn void become_watcher(ActiveLaunch *active, bool keeps_daemon, pi
     if (active->launch.id != 0)
         processes_join(active->outer_id);
     pid_t parent = getpid();
+    struct pollfd parent_end = {(int)syscall(SYS_pidfd_open, parent, 0), POLLIN, 0};
     if (child_fork(&(ChildOptions){.outlives_parent = true}) != 0)
         _exit(EXIT_SUCCESS);
     while (getppid() == parent)
-        poll(NULL, 0, 1);
+        poll(&parent_end, 1, 1);
+    close(parent_end.fd);
 
     prctl(PR_SET_NAME, "spvcache-watch");
     const char *library_path = variables_get("LD_LIBRARY_PATH", NULL);
