@@ -131,6 +131,7 @@ static ExitStatus run(const Arguments *arguments)
     bool is_folder = path_is_folder(arguments->words[0]);
     if (count == 0)
         text_complain("found no SPIR-V files");
+    settings.side_by_side = 2 * count <= (jobs ? jobs : parallel_cores());
     all.trials = alloc_array(count, sizeof *all.trials);
     all.progress = progress_begin(count, is_folder);
     parallel_run(&(ParallelWork){count, jobs, &all, &all.progress, sizeof(TrialThread), work,

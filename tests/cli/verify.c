@@ -53,6 +53,16 @@ START_TEST(a_miscompile_in_any_entry_point_is_caught)
     assert_says(0, "in/pair.spv other --entry idle", "identical (the original wrote nothing");
 }
 
+START_TEST(two_processes_give_the_verdicts_of_one)
+{
+    write_pair("pair.spv", 100);
+    write_pair("wrong.spv", 101);
+    assert_says(0, "-j2 pair.spv", "pair.spv: identical");
+    assert_says(1, "-j2 pair.spv wrong.spv", "different: entry point busy: set 0 binding 0[0]");
+    assert_says(1, "-j2 pair.spv a.spv", "different: entry point idle: the second run failed");
+    assert_says(1, "-j2 pair.spv --timeout 0.001", "did not finish within 1 ms");
+}
+
 START_TEST(unstable_and_not_run_are_no_passes)
 {
     TestBytes clock = test_compile_glsl("#version 450\n#extension GL_ARB_shader_clock : require\n"
@@ -70,6 +80,7 @@ START_TEST(only_verify_needs_vulkan)
 {
     const char *needed = shell(0, "readelf -d $SPVCACHE_BUILD/spvcache | grep NEEDED").out.data;
     ck_assert_msg(!test_contains(needed, "vulkan"), "%s", needed);
+    ck_assert_msg(TEST_SANITIZED || !test_contains(needed, "libm.so"), "%s", needed);
     setenv("VK_DRIVER_FILES", "none.json", 1);
     setenv("VK_ICD_FILENAMES", "none.json", 1);
     assert_says(1, "a.spv", "not run: no Vulkan");
@@ -97,7 +108,7 @@ START_TEST(a_crash_of_the_optimizer_costs_one_module)
 /* Starts $job, and waits for its $driver, which hangs since the loader opens an idle pipe. */
 #define START_HUNG_DRIVER(options)                                                                 \
     "mkfifo icd.json; export VK_DRIVER_FILES=$PWD/icd.json VK_ICD_FILENAMES=$PWD/icd.json\n"       \
-    "spvcache verify a.spv a.spv " options " & job=$!\n"                                           \
+    "spvcache verify -j1 a.spv a.spv " options " & job=$!\n"                                       \
     "until driver=$(grep -o '[0-9]*' /proc/$job/task/$job/children) &&\n"                          \
     "    grep -q libvulkan /proc/$driver/maps; do sleep 0.01; done\n"
 
@@ -122,6 +133,7 @@ TCase *verify_case(void)
     TCase *tests = cli_daemon_case("verify");
     tcase_add_test(tests, values_reach_both_the_optimizer_and_the_driver);
     tcase_add_test(tests, a_miscompile_in_any_entry_point_is_caught);
+    tcase_add_test(tests, two_processes_give_the_verdicts_of_one);
     tcase_add_test(tests, unstable_and_not_run_are_no_passes);
     tcase_add_test(tests, only_verify_needs_vulkan);
     tcase_add_test(tests, the_layer_does_not_hide_a_miscompile);

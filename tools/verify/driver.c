@@ -21,9 +21,10 @@ typedef struct Request {
     Plan plan;
     size_t code_size;
     size_t memory_size;
+    size_t runs;
 } Request;
 
-/* Followed by the memory's bytes if `done`. */
+/* One for each run, until one is not `done`. The others are followed by the memory's bytes. */
 typedef struct Reply {
     bool done;
     char reason[VERIFY_REASON_SIZE];
@@ -58,23 +59,47 @@ static bool transfer(Channel *channel, short direction, const void *data, size_t
     return true;
 }
 
+static bool send_reply(Channel *channel, const Reply *reply, const Memory *memory)
+{
+    return transfer(channel, POLLOUT, reply, sizeof *reply) &&
+           transfer(channel, POLLOUT, memory->bytes, reply->done ? memory->size : 0);
+}
+
+typedef struct Series {
+    Channel *channel;
+    const uint8_t *inputs;
+    size_t runs_left;
+} Series;
+
+/* The last reply waits until the driver has cleaned up, so that a crash there is this module's. */
+static bool reply_and_go_on(void *context, Memory *memory)
+{
+    Series *series = context;
+    if (--series->runs_left == 0 || !send_reply(series->channel, &(Reply){.done = true}, memory))
+        return false;
+    memcpy(memory->bytes, series->inputs, memory->size);
+    return true;
+}
+
 static bool serve_request(Channel *channel, Device *device)
 {
     Request request = {0};
     if (!transfer(channel, POLLIN, &request, sizeof request))
         return false;
     size_t size = request.code_size + 2 * request.memory_size;
-    uint8_t *rest = alloc_array(size, 1);
+    uint8_t *rest = alloc_array(size + request.memory_size, 1);
     VerifyModule code = {rest, request.code_size};
-    Memory memory = {.bytes = rest + code.size,
+    Series series = {channel, rest + code.size, request.runs};
+    Memory memory = {.bytes = rest + size,
                      .scalars = rest + code.size + request.memory_size,
                      .size = request.memory_size};
     bool alive = transfer(channel, POLLIN, rest, size);
+    memcpy(memory.bytes, series.inputs, memory.size);
     Reply reply = {0};
     reply.done = alive && (device->queue || device_open(device, reply.reason)) &&
-                 execution_run(device, &request.plan, code, &memory, reply.reason);
-    alive = alive && transfer(channel, POLLOUT, &reply, sizeof reply) &&
-            transfer(channel, POLLOUT, memory.bytes, reply.done ? memory.size : 0);
+                 execution_run(device, &request.plan, code, &memory,
+                               &(Repetition){reply_and_go_on, &series}, reply.reason);
+    alive = alive && send_reply(channel, &reply, &memory);
     free(rest);
     return alive;
 }
@@ -93,7 +118,7 @@ static _Noreturn void serve(void)
     _exit(0);
 }
 
-static void start(Driver *driver, Arena *arena)
+static void start_process(Driver *driver, Arena *arena)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0, ends) != 0)
@@ -125,6 +150,7 @@ int driver_stop(Driver *driver)
     int status = child_wait(driver->process);
     close(driver->socket);
     driver->process = 0;
+    driver->is_busy = false;
     return status;
 }
 
@@ -132,33 +158,48 @@ int driver_stop(Driver *driver)
 static bool is_waiting(const Driver *driver)
 {
     struct pollfd events = {.fd = driver->socket, .events = POLLIN};
-    return driver->process && poll(&events, 1, 0) == 0;
+    return driver->process && !driver->is_busy && poll(&events, 1, 0) == 0;
 }
 
-const uint8_t *driver_run(Driver *driver, const Plan *plan, VerifyModule code, const Memory *inputs)
+static _Noreturn void give_up(Driver *driver, const Channel *channel, Arena *arena)
 {
-    Arena *arena = inputs->arena;
-    uint8_t *result = arena_alloc(arena, inputs->size);
-    if (!is_waiting(driver)) {
-        driver_stop(driver);
-        start(driver, arena);
-    }
-    Channel channel = {.socket = driver->socket, .left_ms = driver->deadline_ms};
-    Request request = {*plan, code.size, inputs->size};
-    Reply reply = {0};
-    bool answered = transfer(&channel, POLLOUT, &request, sizeof request) &&
-                    transfer(&channel, POLLOUT, code.code, code.size) &&
-                    transfer(&channel, POLLOUT, inputs->bytes, inputs->size) &&
-                    transfer(&channel, POLLOUT, inputs->scalars, inputs->size) &&
-                    transfer(&channel, POLLIN, &reply, sizeof reply) &&
-                    transfer(&channel, POLLIN, result, reply.done ? inputs->size : 0);
-    if (answered && reply.done)
-        return result;
-    if (answered)
-        FAIL(arena, "%.*s", VERIFY_REASON_SIZE - 1, reply.reason);
     int status = driver_stop(driver);
-    if (channel.left_ms == 0)
+    if (channel->left_ms == 0)
         FAIL(arena, "the driver did not finish within %u ms", driver->deadline_ms);
     FAIL(arena, "the driver crashed (%s)",
          WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it exited");
+}
+
+void driver_start(Driver *driver, const Plan *plan, VerifyModule code, const Memory *inputs,
+                  unsigned runs)
+{
+    if (!is_waiting(driver)) {
+        driver_stop(driver);
+        start_process(driver, inputs->arena);
+    }
+    Channel channel = {.socket = driver->socket, .left_ms = driver->deadline_ms};
+    Request request = {*plan, code.size, inputs->size, runs};
+    if (!transfer(&channel, POLLOUT, &request, sizeof request) ||
+        !transfer(&channel, POLLOUT, code.code, code.size) ||
+        !transfer(&channel, POLLOUT, inputs->bytes, inputs->size) ||
+        !transfer(&channel, POLLOUT, inputs->scalars, inputs->size))
+        give_up(driver, &channel, inputs->arena);
+    driver->is_busy = true;
+}
+
+const uint8_t *driver_finish(Driver *driver, const Memory *inputs, unsigned runs)
+{
+    size_t size = inputs->size;
+    uint8_t *results = arena_alloc(inputs->arena, runs * size);
+    driver->is_busy = false;
+    for (size_t i = 0; i < runs; i++) {
+        Channel channel = {.socket = driver->socket, .left_ms = driver->deadline_ms};
+        Reply reply = {0};
+        if (!transfer(&channel, POLLIN, &reply, sizeof reply) ||
+            !transfer(&channel, POLLIN, results + i * size, reply.done ? size : 0))
+            give_up(driver, &channel, inputs->arena);
+        if (!reply.done)
+            FAIL(inputs->arena, "%.*s", VERIFY_REASON_SIZE - 1, reply.reason);
+    }
+    return results;
 }

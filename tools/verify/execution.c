@@ -41,13 +41,17 @@ void execution_create_pipeline(Execution *run)
     DEVICE_CALL(run, CreateComputePipelines, VK_NULL_HANDLE, 1, &info, NULL, &run->pipeline);
 }
 
-static void begin_commands(Execution *run)
+static void create_command_pool(Execution *run)
 {
     VkCommandPoolCreateInfo pool = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
         .queueFamilyIndex = run->device->queue_family,
     };
     DEVICE_CALL(run, CreateCommandPool, &pool, NULL, &run->command_pool);
+}
+
+static void begin_commands(Execution *run)
+{
     VkCommandBufferAllocateInfo allocation = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
         .commandPool = run->command_pool,
@@ -128,7 +132,19 @@ static void move_addresses(Memory *memory, uint64_t distance)
     }
 }
 
-static bool execute(Execution *run, VerifyModule code, Memory *memory)
+static void perform(Execution *run, Memory *memory)
+{
+    VkDeviceAddress base = buffer_address(run);
+    move_addresses(memory, base);
+    memcpy(run->mapped, memory->bytes, memory->size);
+    begin_commands(run);
+    record_commands(run);
+    submit(run);
+    memcpy(memory->bytes, run->mapped, memory->size);
+    move_addresses(memory, -base);
+}
+
+static bool execute(Execution *run, VerifyModule code, Memory *memory, const Repetition *repetition)
 {
     if (setjmp(run->arena->failure->jump))
         return false;
@@ -137,14 +153,10 @@ static bool execute(Execution *run, VerifyModule code, Memory *memory)
     execution_create_descriptors(run);
     execution_create_shader(run, code, &run->shader);
     execution_create_pipeline(run);
-    begin_commands(run);
-    VkDeviceAddress base = buffer_address(run);
-    move_addresses(memory, base);
-    memcpy(run->mapped, memory->bytes, memory->size);
-    record_commands(run);
-    submit(run);
-    memcpy(memory->bytes, run->mapped, memory->size);
-    move_addresses(memory, -base);
+    create_command_pool(run);
+    do
+        perform(run, memory);
+    while (repetition && repetition->goes_on(repetition->context, memory));
     return true;
 }
 
@@ -175,12 +187,12 @@ static void destroy_objects(const Execution *run)
 }
 
 bool execution_run(const Device *device, const Plan *plan, VerifyModule code, Memory *memory,
-                   char *reason)
+                   const Repetition *repetition, char *reason)
 {
     Failure failure = {.message = ""};
     Arena arena = {.failure = &failure};
     Execution run = {.device = device, .plan = plan, .arena = &arena};
-    bool done = execute(&run, code, memory);
+    bool done = execute(&run, code, memory, repetition);
     snprintf(reason, VERIFY_REASON_SIZE, "%s", failure.message);
     destroy_objects(&run);
     arena_free(&arena);

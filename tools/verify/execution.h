@@ -39,9 +39,16 @@ typedef struct Execution {
     VkCommandBuffer commands;
 } Execution;
 
-/* Runs `code` as the plan says, and leaves what it wrote in `memory`. */
+/* Is asked after each run whether the same pipeline is to run again, on what it puts in `memory`.
+ */
+typedef struct Repetition {
+    bool (*goes_on)(void *context, Memory *memory);
+    void *context;
+} Repetition;
+
+/* Runs `code` as the plan says, and leaves what it wrote in `memory`. `repetition` may be NULL. */
 bool execution_run(const Device *device, const Plan *plan, VerifyModule code, Memory *memory,
-                   char *reason);
+                   const Repetition *repetition, char *reason);
 
 /* The rest is shared by the execution's own files. */
 

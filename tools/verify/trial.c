@@ -48,6 +48,7 @@ static void compare(TrialThread *thread, VerifyModule other, Trial *trial)
         .constants = constants,
         .constant_count = task->values.count,
         .always_repeat = true,
+        .side_by_side = thread->settings->side_by_side,
     };
     unsigned deadline_ms = thread->settings->timeout_ms;
     if (!thread->verifier)

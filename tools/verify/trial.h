@@ -9,6 +9,7 @@ typedef struct TrialSettings {
     OptimizerSettings optimizer;
     uint64_t seed;
     unsigned timeout_ms; /* of one run; 0 for the default */
+    bool side_by_side;   /* as in VerifyOptions */
 } TrialSettings;
 
 /* What a thread keeps from one trial to the next. Starts as zeros. */

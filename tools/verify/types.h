@@ -36,6 +36,7 @@ typedef struct VerifyOptions {
     /* Run the original a second time even if the other module agrees with it. Without this, one
      * that is unstable can be called identical by luck. */
     bool always_repeat;
+    bool side_by_side;  /* compile the two modules at once, in two processes */
     uint32_t groups[3]; /* workgroups; 0 gives 2 where the local size is above 1, else 1 */
     const VerifyConstant *constants;
     size_t constant_count;

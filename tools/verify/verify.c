@@ -13,6 +13,7 @@ enum { STABILITY_RUNS = 2 };
 
 struct Verifier {
     Driver driver;
+    Driver second; /* for the other module, under `side_by_side` */
     Failure failure;
     Arena arena; /* lasts from one original to the next */
     Plan plan;
@@ -23,7 +24,7 @@ struct Verifier {
 Verifier *verifier_create(unsigned deadline_ms)
 {
     Verifier *verifier = alloc_array(1, sizeof *verifier);
-    verifier->driver.deadline_ms = deadline_ms;
+    verifier->driver.deadline_ms = verifier->second.deadline_ms = deadline_ms;
     verifier->arena.failure = &verifier->failure;
     return verifier;
 }
@@ -33,59 +34,90 @@ void verifier_destroy(Verifier *verifier)
     if (!verifier)
         return;
     driver_stop(&verifier->driver);
+    driver_stop(&verifier->second);
     arena_free(&verifier->arena);
     free(verifier);
 }
 
-static const uint8_t *run_module(Verifier *verifier, const Reflection *module)
+static void start_module(Verifier *verifier, Driver *driver, const Reflection *module,
+                         unsigned runs)
 {
-    return driver_run(&verifier->driver, &verifier->plan, shaders_prepare(module, &verifier->plan),
-                      &verifier->inputs);
+    driver_start(driver, &verifier->plan, shaders_prepare(module, &verifier->plan),
+                 &verifier->inputs, runs);
 }
 
-static bool run_original(Verifier *verifier, VerifyModule bytes, const VerifyOptions *options,
-                         VerifyReport *report)
+/* NULL on failure. */
+static const uint8_t *finish(Verifier *verifier, Driver *driver, unsigned runs)
+{
+    if (setjmp(verifier->failure.jump))
+        return NULL;
+    return driver_finish(driver, &verifier->inputs, runs);
+}
+
+static bool explain_failure(const Verifier *verifier, VerifyReport *report)
+{
+    (void)snprintf(report->reason, sizeof report->reason, "%s", verifier->failure.message);
+    return false;
+}
+
+static bool start_original(Verifier *verifier, VerifyModule bytes, const VerifyOptions *options,
+                           VerifyReport *report)
 {
     *report = (VerifyReport){.verdict = VERIFY_NOT_RUN};
     arena_free(&verifier->arena);
     verifier->inputs = (Memory){.arena = &verifier->arena};
     verifier->result = NULL;
-    if (setjmp(verifier->failure.jump)) {
-        (void)snprintf(report->reason, sizeof report->reason, "%s", verifier->failure.message);
-        return false;
-    }
+    if (setjmp(verifier->failure.jump))
+        return explain_failure(verifier, report);
     const Reflection *module = reflect_module(&verifier->arena, bytes, options);
     report->entry_count = module->entry_count;
     (void)snprintf(report->entry, sizeof report->entry, "%s", module->entry_name);
     plan_build(&verifier->plan, &verifier->inputs, module);
-    verifier->result = run_module(verifier, module);
+    start_module(verifier, &verifier->driver, module, 1 + options->always_repeat);
     return true;
+}
+
+static bool finish_original(Verifier *verifier, const VerifyOptions *options, VerifyReport *report)
+{
+    verifier->result = finish(verifier, &verifier->driver, 1 + options->always_repeat);
+    return verifier->result || explain_failure(verifier, report);
 }
 
 bool verify_run(Verifier *verifier, VerifyModule module, const VerifyOptions *options,
                 char reason[VERIFY_REASON_SIZE])
 {
     VerifyReport report;
-    bool ran = run_original(verifier, module, options, &report);
+    bool ran = start_original(verifier, module, options, &report) &&
+               finish_original(verifier, options, &report);
     memcpy(reason, report.reason, VERIFY_REASON_SIZE);
     return ran;
 }
 
-/* Runs the last original's entry point of a module, on the same inputs. NULL on failure. */
-static const uint8_t *run_other(Verifier *verifier, VerifyModule bytes,
-                                const VerifyOptions *options, Contraction contraction)
+/* Starts the last original's entry point of a module, on the same inputs. */
+static bool start_other(Verifier *verifier, Driver *driver, VerifyModule bytes,
+                        const VerifyOptions *options, Contraction contraction)
 {
     VerifyOptions same = *options;
     same.entry = verifier->plan.entry;
     same.stage = verifier->plan.stage;
     same.entry_index = 0;
     if (setjmp(verifier->failure.jump))
-        return NULL;
+        return false;
     const Reflection *module = reflect_module(&verifier->arena, bytes, &same);
     if (contraction != CONTRACTION_AS_WRITTEN)
         module =
             reflect_module(&verifier->arena, shaders_set_contraction(module, contraction), &same);
-    return run_module(verifier, module);
+    start_module(verifier, driver, module, 1);
+    return true;
+}
+
+/* NULL on failure. */
+static const uint8_t *run_other(Verifier *verifier, VerifyModule bytes,
+                                const VerifyOptions *options, Contraction contraction)
+{
+    Driver *driver = &verifier->driver;
+    return start_other(verifier, driver, bytes, options, contraction) ? finish(verifier, driver, 1)
+                                                                      : NULL;
 }
 
 static bool results_agree(const Verifier *verifier, const uint8_t *first, const uint8_t *second)
@@ -135,17 +167,41 @@ VerifyVerdict verify_against_last(Verifier *verifier, VerifyModule module,
     return verdict;
 }
 
+/*
+ * A difference must show within one process, since a shader can let out an address or memory that
+ * was never set.
+ */
+static const uint8_t *finish_other(Verifier *verifier, bool has_started, VerifyModule other,
+                                   const VerifyOptions *options)
+{
+    if (has_started) {
+        const uint8_t *result = finish(verifier, &verifier->second, 1);
+        if (!result || results_agree(verifier, verifier->result, result))
+            return result;
+    }
+    return run_other(verifier, other, options, CONTRACTION_AS_WRITTEN);
+}
+
 void verify_compare(Verifier *verifier, VerifyModule original, VerifyModule other,
                     const VerifyOptions *options, VerifyReport *report)
 {
-    if (!run_original(verifier, original, options, report))
+    if (!start_original(verifier, original, options, report))
+        return;
+    bool has_started = options->side_by_side && start_other(verifier, &verifier->second, other,
+                                                            options, CONTRACTION_AS_WRITTEN);
+    if (!finish_original(verifier, options, report))
         return;
     report->wrote_nothing =
         memcmp(verifier->result, verifier->inputs.bytes, verifier->inputs.size) == 0;
-    const uint8_t *result = run_other(verifier, other, options, CONTRACTION_AS_WRITTEN);
+    if (options->always_repeat && judge(verifier, verifier->result + verifier->inputs.size,
+                                        report->reason) != VERIFY_IDENTICAL) {
+        report->verdict = VERIFY_UNSTABLE;
+        return;
+    }
+    const uint8_t *result = finish_other(verifier, has_started, other, options);
     report->verdict = judge(verifier, result, report->reason);
     /* A difference may be the original's own doing, so it is given more chances to show that. */
-    int repeats = report->verdict == VERIFY_IDENTICAL ? options->always_repeat : STABILITY_RUNS;
+    int repeats = report->verdict == VERIFY_IDENTICAL ? 0 : STABILITY_RUNS - options->always_repeat;
     for (int i = 0; i < repeats && report->verdict != VERIFY_UNSTABLE; i++)
         if (verify_against_last(verifier, original, options, report->reason) != VERIFY_IDENTICAL)
             report->verdict = VERIFY_UNSTABLE;

@@ -35,7 +35,7 @@ static bool replay(const Device *device, const char *path, const VerifyOptions *
     Memory memory = {.arena = &arena};
     plan_build(&plan, &memory, module);
     char reason[VERIFY_REASON_SIZE];
-    return execution_run(device, &plan, shaders_prepare(module, &plan), &memory, reason);
+    return execution_run(device, &plan, shaders_prepare(module, &plan), &memory, NULL, reason);
 }
 
 int main(int argc, char **argv)
