@@ -26,8 +26,10 @@ static void note_system_fault(Redo *redo)
 
 static void on_job_done(void *data, const Job *job, JobEnd end, const ProtocolResult *result)
 {
-    Redo *redo = data;
-    redo->job = NULL;
+    RedoJob *done = data;
+    Redo *redo = done->redo;
+    done->job = NULL;
+    redo->job_count--;
     User *user = store_has_ticket(result->ticket) ? user_find(redo->users, job->key.owner) : NULL;
     if (user) {
         user->redone++;
@@ -57,9 +59,23 @@ static void submit(Redo *redo, const StoreOutdated *entry)
         note_system_fault(redo);
         return;
     }
-    redo->job = job;
-    job_add_waiter(job, &redo->waiter);
-    scheduler_dispatch(redo->scheduler, request.priority);
+    RedoJob *added = &redo->batch[redo->job_count++];
+    *added = (RedoJob){{.on_done = on_job_done, .data = added}, redo, job};
+    job_add_waiter(job, &added->waiter);
+}
+
+static void submit_batch(Redo *redo)
+{
+    size_t bytes = 0;
+    while (redo->active && redo->next < redo->search.count && redo->job_count < BATCH_MOST_JOBS) {
+        const StoreOutdated *entry = &redo->search.found[redo->next];
+        bytes += entry->key.module.size;
+        if (redo->job_count > 0 && bytes > BATCH_MOST_BYTES) {
+            return;
+        }
+        submit(redo, entry);
+        redo->next++;
+    }
 }
 
 void redo_init(Redo *redo, Scheduler *scheduler, Offload *offload, User **users)
@@ -69,7 +85,6 @@ void redo_init(Redo *redo, Scheduler *scheduler, Offload *offload, User **users)
         .offload = offload,
         .users = users,
         .search_task = {.work = search, .finish = on_searched, .data = redo},
-        .waiter = {.on_done = on_job_done, .data = redo},
     };
     redo->lane = lane_create(&redo->share);
     redo->active = redo->lane && store_may_be_outdated(scheduler->jobs.store);
@@ -77,9 +92,9 @@ void redo_init(Redo *redo, Scheduler *scheduler, Offload *offload, User **users)
 
 void redo_advance(Redo *redo)
 {
-    while (redo->active && !redo->job && !redo->searching) {
+    while (redo->active && redo->job_count == 0 && !redo->searching) {
         if (redo->next < redo->search.count) {
-            submit(redo, &redo->search.found[redo->next++]);
+            submit_batch(redo);
         } else {
             redo->searching = true;
             offload_start(redo->offload, &redo->search_task);
@@ -87,7 +102,11 @@ void redo_advance(Redo *redo)
     }
 }
 
-bool redo_has_own_job(const Redo *redo)
+size_t redo_count_own_jobs(const Redo *redo)
 {
-    return redo->job && redo->job->use == STORE_USE_REDO;
+    size_t count = 0;
+    for (size_t i = 0; redo->job_count > 0 && i < BATCH_MOST_JOBS; i++) {
+        count += redo->batch[i].job && redo->batch[i].job->use == STORE_USE_REDO;
+    }
+    return count;
 }

@@ -7,6 +7,12 @@
 #include "daemon/user.h"
 #include "store/outdated.h"
 
+typedef struct RedoJob {
+    Waiter waiter;
+    struct Redo *redo;
+    const Job *job; /* NULL once it is done */
+} RedoJob;
+
 typedef struct Redo {
     Scheduler *scheduler;
     Offload *offload;
@@ -15,10 +21,11 @@ typedef struct Redo {
     bool searching; /* `search` is another thread's meanwhile */
     Task search_task;
     StoreSearch search;
-    size_t next;    /* among those found */
-    const Job *job; /* one at a time, so that a warm-up waits behind no more than that */
-    Waiter waiter;
-    Share share; /* of the warm-up queue, as if it were a user */
+    size_t next; /* among those found */
+    /* One batch at a time, so that a warm-up waits behind no more than that. */
+    RedoJob batch[BATCH_MOST_JOBS];
+    size_t job_count; /* of those, the ones that are not done */
+    Share share;      /* of the warm-up queue, as if it were a user */
     Lane *lane;
     unsigned system_faults;
     Counts counts; /* its jobs count for no application */
@@ -26,10 +33,10 @@ typedef struct Redo {
 
 void redo_init(Redo *redo, Scheduler *scheduler, Offload *offload, User **users);
 
-/* Starts the next job or search, if it is time for one. Call it before the loop sleeps. */
+/* Queues the next batch or search, if it is time. Call it before warm-up is dispatched. */
 void redo_advance(Redo *redo);
 
-/* Whether it has a job that no client has asked for. No exit waits for that one. */
-bool redo_has_own_job(const Redo *redo);
+/* Those that no client has asked for. No exit waits for them. */
+size_t redo_count_own_jobs(const Redo *redo);
 
 #endif

@@ -87,8 +87,7 @@ static void finish_stop(Server *server)
 static bool must_stay(const Server *server)
 {
     const Context *context = &server->context;
-    size_t own_jobs = redo_has_own_job(&context->redo) ? 1 : 0;
-    return context->scheduler.jobs.count > own_jobs ||
+    return context->scheduler.jobs.count > redo_count_own_jobs(&context->redo) ||
            (server->stopping ? context->offload.tasks : context->clients.budget.connections) > 0;
 }
 
@@ -175,6 +174,7 @@ static void before_sleep(uv_prepare_t *handle)
     if (!server->stopping) {
         redo_advance(&context->redo);
     }
+    has_more |= scheduler_dispatch(&context->scheduler, PROTOCOL_WARM_UP);
     if (busy_poll_continues(&context->busy_poll, uv_hrtime) || has_more) {
         uv_idle_start(&server->awake, stay_awake);
     } else {

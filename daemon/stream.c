@@ -99,13 +99,18 @@ static ProtocolBytes write_through(Stream *stream, ProtocolBytes tail)
     return (ProtocolBytes){(const uint8_t *)tail.data + of_tail, tail.size - of_tail};
 }
 
+void stream_append(Stream *stream, ProtocolBytes bytes)
+{
+    stream->broken = stream->broken || !buffer_append(&stream->out, bytes.data, bytes.size);
+}
+
 void stream_send(Stream *stream, ProtocolBytes head, ProtocolBytes tail)
 {
-    stream->broken = stream->broken || !buffer_append(&stream->out, head.data, head.size);
+    stream_append(stream, head);
     if (tail.size > LARGEST_COPIED && !stream->broken) {
         tail = write_through(stream, tail);
     }
-    stream->broken = stream->broken || !buffer_append(&stream->out, tail.data, tail.size);
+    stream_append(stream, tail);
 }
 
 void stream_flush(Stream *stream)

@@ -34,6 +34,8 @@ void stream_receive(Stream *stream);
 bool stream_peek(const Stream *stream, Frame *frame);
 void stream_consume(Stream *stream, const Frame *frame);
 
+/* Only copies, however large they are. */
+void stream_append(Stream *stream, ProtocolBytes bytes);
 /* Sends or copies both before it returns. What it copies waits for stream_flush. */
 void stream_send(Stream *stream, ProtocolBytes head, ProtocolBytes tail);
 void stream_flush(Stream *stream);

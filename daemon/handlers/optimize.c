@@ -165,7 +165,9 @@ static bool submit(ModuleRequest *request, const JobRequest *wanted)
         bool wants_code = !(request->wire.flags & PROTOCOL_NO_CODE);
         send_status(request, PROTOCOL_PENDING, wants_code ? REASON_NOT_READY : REASON_NONE);
     }
-    scheduler_dispatch(scheduler, wanted->priority);
+    if (wanted->priority == PROTOCOL_INTERACTIVE) {
+        scheduler_dispatch(scheduler, PROTOCOL_INTERACTIVE);
+    }
     return true;
 }
 

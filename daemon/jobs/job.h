@@ -41,6 +41,7 @@ typedef struct JobRequest {
 struct Job {
     QueueItem item; /* first, so that an item leads to its job */
     LIST_ENTRY(Job) in_table;
+    STAILQ_ENTRY(Job) in_batch;
     StoreKey key; /* asked for by ticket, it leaves the module's bytes in the store */
     StoreBytes application;
     StoreUse use;
@@ -48,6 +49,7 @@ struct Job {
     uint64_t *counters;        /* of the application that started it */
     SLIST_HEAD(, Waiter) waiters;
     bool running;
+    bool runs_alone; /* a worker has ended over it, and it may be the cause */
     bool expects_variants;
     unsigned lost_workers;
     unsigned crashes; /* the losses that look like this module's fault */

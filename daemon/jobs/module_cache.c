@@ -16,9 +16,14 @@ unsigned module_cache_find(const ModuleCache *cache, StoreTicket ticket)
     return WORKER_NO_SLOT;
 }
 
+bool module_cache_keeps(size_t size)
+{
+    return size >= SMALLEST_KEPT && size <= MOST_KEPT_BYTES;
+}
+
 unsigned module_cache_add(ModuleCache *cache, StoreTicket ticket, size_t size)
 {
-    if (size < SMALLEST_KEPT || size > MOST_KEPT_BYTES) {
+    if (!module_cache_keeps(size)) {
         return WORKER_NO_SLOT;
     }
     for (;;) {

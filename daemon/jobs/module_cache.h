@@ -20,6 +20,8 @@ typedef struct ModuleCache {
 /* The slot of that module, or WORKER_NO_SLOT. */
 unsigned module_cache_find(const ModuleCache *cache, StoreTicket ticket);
 
+bool module_cache_keeps(size_t size);
+
 /* Takes a slot, dropping the modules longest unused. WORKER_NO_SLOT if that size is not kept. */
 unsigned module_cache_add(ModuleCache *cache, StoreTicket ticket, size_t size);
 

@@ -39,7 +39,7 @@ static Process *find_free_process(Pool *pool, const StoreKey *key)
     Process *own = NULL;
     Process *other = NULL;
     for (Process *each = TAILQ_FIRST(&pool->processes); each; each = TAILQ_NEXT(each, in_pool)) {
-        if (each->job) {
+        if (each->job_count > 0) {
             continue;
         }
         if (each->owner != key->owner) {
@@ -67,26 +67,41 @@ static unsigned count_busy_processes(const Pool *pool)
 {
     unsigned count = 0;
     for (Process *each = TAILQ_FIRST(&pool->processes); each; each = TAILQ_NEXT(each, in_pool)) {
-        count += each->job != NULL;
+        count += each->job_count > 0;
     }
     return count;
 }
 
-static void run(Pool *pool, Process *process, Job *job)
+static void add_to_batch(Pool *pool, Process *process, Job *job)
 {
-    if (pool->throttle) {
-        throttle_watch(pool->throttle, process->child.pid);
-    }
+    queue_take(&pool->queue, &job->item);
+    job->running = true;
     StoreBytes module = job->key.module;
     if (process_holds_module(process, job->key.ticket)) {
         job->counters[COUNTER_REUSED]++;
-        process_run(process, job, NULL);
+        process_add(process, job, NULL);
     } else if (module.data ||
                store_get_original(pool->jobs->store, job->key.owner, job->key.ticket, &module)) {
-        process_run(process, job, &module);
+        process_add(process, job, &module);
     } else {
         finish(pool, job, JOB_TICKET_LAPSED, &(ProtocolResult){.status = PROTOCOL_UNKNOWN_TICKET});
     }
+}
+
+/* Only warm-up goes in batches, so that no application waits behind a module that hangs. */
+static void run(Pool *pool, Process *process, Job *job)
+{
+    add_to_batch(pool, process, job);
+    if (process->job_count == 0) {
+        return;
+    }
+    if (pool->throttle) {
+        throttle_watch(pool->throttle, process->child.pid);
+        while ((job = (Job *)queue_first(&pool->queue)) && process_has_room(process, job)) {
+            add_to_batch(pool, process, job);
+        }
+    }
+    process_run(process);
 }
 
 /* False if the job has to wait. */
@@ -110,11 +125,10 @@ static bool start_job(Pool *pool, Job *job)
     if (!process && count_busy_processes(pool) > 0) {
         return false; /* that one brings us back here when it answers or ends */
     }
-    queue_take(&pool->queue, &job->item);
-    job->running = true;
     if (process) {
         run(pool, process, job);
     } else {
+        queue_take(&pool->queue, &job->item);
         give_up(pool, job, JOB_SYSTEM_FAULT, REASON_NO_WORKER, "no worker could be started");
     }
     return true;
@@ -139,12 +153,20 @@ static void on_result(void *owner, Process *process, Job *job, const ProtocolRes
     ModuleSlot *slot =
         process->slot == WORKER_NO_SLOT ? NULL : &process->modules.slots[process->slot];
     uint64_t this_use = slot ? slot->last_use : 0;
-    pool_dispatch(pool); /* first, so that the worker works while this result is stored and sent */
+    if (process->job_count == 0) {
+        pool_dispatch(pool); /* first, so that the worker works while this result is stored */
+    }
     StoreTicket ticket = finish(pool, job, JOB_ANSWERED, result);
     /* A new module has its ticket only now, and the next job may have taken its slot. */
     if (store_has_ticket(ticket) && slot && slot->last_use == this_use) {
         slot->ticket = ticket;
     }
+}
+
+static void retry(Pool *pool, Job *job)
+{
+    job->running = false;
+    queue_put_back(&pool->queue, &job->item);
 }
 
 static void retry_or_give_up(Pool *pool, Job *job, ProcessEnd end)
@@ -170,19 +192,26 @@ static void retry_or_give_up(Pool *pool, Job *job, ProcessEnd end)
     } else if (job->lost_workers == MAX_LOST_WORKERS) {
         give_up(pool, job, JOB_SYSTEM_FAULT, REASON_NO_WORKER, "one worker after another was lost");
     } else {
-        job->running = false;
-        queue_put_back(&pool->queue, &job->item);
+        retry(pool, job);
     }
 }
 
+/* Any job of a batch may have ended its worker, so none is blamed until it does that alone. */
 static void on_end(void *owner, Process *process, ProcessEnd end)
 {
     Pool *pool = owner;
-    Job *job = process->job;
+    bool had_several = process->job_count > 1;
     retire(pool, process);
-    if (job) {
-        job->counters[COUNTER_WORKERS_LOST]++;
-        retry_or_give_up(pool, job, end);
+    if (process->job_count > 0) {
+        STAILQ_FIRST(&process->batch)->counters[COUNTER_WORKERS_LOST]++;
+    }
+    for (Job *job; (job = process_take_job(process));) {
+        job->runs_alone = true;
+        if (had_several) {
+            retry(pool, job);
+        } else {
+            retry_or_give_up(pool, job, end);
+        }
     }
     pool_dispatch(pool);
 }

@@ -81,32 +81,60 @@ static void on_timer(uv_timer_t *timer)
     report_end(process, PROCESS_STUCK);
 }
 
-static void on_activity(void *owner)
+/* The worker has the processor time of one job for all that it has not answered. */
+static void start_timer(Process *process)
 {
-    Process *process = owner;
-    channel_watch(&process->channel, true);
-    Frame frame;
-    if (!stream_peek(&process->channel.stream, &frame)) {
-        return; /* if the socket has ended, the exit status is on its way and says more */
+    const ProcessConfig *config = process->config;
+    uint64_t factor =
+        config->priority == PROTOCOL_WARM_UP ? WARM_UP_TIME_FACTOR : INTERACTIVE_TIME_FACTOR;
+    uint64_t handover_ms = START_UP_MS + process->batch_bytes / HANDOVER_BYTES_PER_MS;
+    uint64_t deadline_ms = handover_ms + config->job_timeout_ms * factor;
+    uv_timer_start(&process->timer, on_timer, process->job_count ? deadline_ms : UNUSED_MS, 0);
+}
+
+Job *process_take_job(Process *process)
+{
+    Job *job = STAILQ_FIRST(&process->batch);
+    if (job) {
+        STAILQ_REMOVE_HEAD(&process->batch, in_batch);
+        process->job_count--;
+        process->batch_bytes -= job->key.module.size;
     }
-    Job *job = process->job;
+    return job;
+}
+
+static void take_answer(Process *process, const Frame *frame)
+{
     ProtocolResult result;
-    if (!job || frame.error || frame.header.type != PROTOCOL_RESULT ||
-        !protocol_decode_result(frame.body, &result)) {
+    if (process->job_count == 0 || frame->error || frame->header.type != PROTOCOL_RESULT ||
+        !protocol_decode_result(frame->body, &result)) {
         report_end(process, PROCESS_LOST);
         return;
     }
-    WorkerReport report = {.id = frame.header.id};
+    WorkerReport report = {.id = frame->header.id};
     if (process->slot != WORKER_NO_SLOT && !report.holds_module) {
         process->modules.slots[process->slot] = (ModuleSlot){0};
         process->slot = WORKER_NO_SLOT;
     }
-    stream_consume(&process->channel.stream, &frame);
-    process->job = NULL;
+    stream_consume(&process->channel.stream, frame);
+    Job *job = process_take_job(process);
     process->answers++;
     process->filter_error = report.filter_error;
-    uv_timer_start(&process->timer, on_timer, UNUSED_MS, 0);
     process->config->on_result(process->config->pool, process, job, &result);
+}
+
+/* If the socket has ended, the exit status is on its way and says more. */
+static void on_activity(void *owner)
+{
+    Process *process = owner;
+    channel_watch(&process->channel, true);
+    unsigned answers = process->answers;
+    for (Frame frame; !process->retired && stream_peek(&process->channel.stream, &frame);) {
+        take_answer(process, &frame);
+    }
+    if (!process->retired && process->answers != answers) {
+        start_timer(process);
+    }
 }
 
 /* With NULL, the module is the one in the process's slot. */
@@ -125,8 +153,6 @@ static void send_job(Process *process, const Job *job, const StoreBytes *module)
     protocol_encode_request(head, order.id, &request);
     stream_send(stream, (ProtocolBytes){0},
                 (ProtocolBytes){module ? module->data : NULL, request.code.size});
-    channel_watch(&process->channel, true);
-    process->unreachable = stream->broken;
 }
 
 bool process_holds_module(const Process *process, StoreTicket ticket)
@@ -134,19 +160,34 @@ bool process_holds_module(const Process *process, StoreTicket ticket)
     return module_cache_find(&process->modules, ticket) != WORKER_NO_SLOT;
 }
 
-void process_run(Process *process, Job *job, const StoreBytes *module)
+/* A job on a module that is kept goes alone, since only its answer confirms the slot. */
+bool process_has_room(const Process *process, const Job *job)
 {
-    process->job = job;
+    size_t size = job->key.module.size;
+    bool uses_slot = process_holds_module(process, job->key.ticket) ||
+                     (job->expects_variants && module_cache_keeps(size));
+    return job->key.owner == process->owner && !uses_slot && process->slot == WORKER_NO_SLOT &&
+           !job->runs_alone && !STAILQ_FIRST(&process->batch)->runs_alone &&
+           process->job_count < BATCH_MOST_JOBS && process->batch_bytes + size <= BATCH_MOST_BYTES;
+}
+
+void process_add(Process *process, Job *job, const StoreBytes *module)
+{
+    STAILQ_INSERT_TAIL(&process->batch, job, in_batch);
+    process->job_count++;
+    process->batch_bytes += job->key.module.size;
     process->slot = module_cache_find(&process->modules, job->key.ticket);
     if (module && job->expects_variants) {
         process->slot = module_cache_add(&process->modules, job->key.ticket, module->size);
     }
-    const ProcessConfig *config = process->config;
-    uint64_t factor =
-        config->priority == PROTOCOL_WARM_UP ? WARM_UP_TIME_FACTOR : INTERACTIVE_TIME_FACTOR;
-    uint64_t handover_ms = START_UP_MS + job->key.module.size / HANDOVER_BYTES_PER_MS;
-    uv_timer_start(&process->timer, on_timer, handover_ms + config->job_timeout_ms * factor, 0);
     send_job(process, job, module);
+}
+
+void process_run(Process *process)
+{
+    start_timer(process);
+    channel_watch(&process->channel, true);
+    process->unreachable = process->channel.stream.broken;
 }
 
 static int spawn(Process *process, int socket_fd)
@@ -193,6 +234,7 @@ Process *process_start(const ProcessConfig *config, uint32_t owner)
     process->config = config;
     process->owner = owner;
     process->open_handles = 3;
+    STAILQ_INIT(&process->batch);
     uv_timer_init(config->loop, &process->timer);
     int error = spawn(process, sockets[1]);
     process->timer.data = process->child.data = process;
@@ -202,6 +244,6 @@ Process *process_start(const ProcessConfig *config, uint32_t owner)
         process_retire(process);
         return fail_to_start(error);
     }
-    uv_timer_start(&process->timer, on_timer, UNUSED_MS, 0);
+    start_timer(process);
     return process;
 }

@@ -39,15 +39,16 @@ Admission scheduler_admit(Scheduler *scheduler, const JobRequest *request, Job *
     return ADMISSION_NEW;
 }
 
-void scheduler_dispatch(Scheduler *scheduler, ProtocolPriority priority)
+bool scheduler_dispatch(Scheduler *scheduler, ProtocolPriority priority)
 {
+    size_t before = scheduler->jobs.count;
     pool_dispatch(&scheduler->pools[priority]);
+    return scheduler->jobs.count < before;
 }
 
 static void resume_background(void *owner)
 {
     Scheduler *scheduler = owner;
-    scheduler_dispatch(scheduler, PROTOCOL_WARM_UP);
     scheduler->jobs.on_progress(scheduler->jobs.owner);
 }
 

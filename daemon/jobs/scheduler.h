@@ -24,7 +24,10 @@ void scheduler_init(Scheduler *scheduler, uv_loop_t *loop, const Config *config,
 bool scheduler_has_room(const Scheduler *scheduler, ProtocolPriority priority, const Lane *lane);
 /* Finds or queues the request's job. Add any waiter to that, then call scheduler_dispatch. */
 Admission scheduler_admit(Scheduler *scheduler, const JobRequest *request, Job **job);
-/* Starts the jobs that can start. Some may be done, and gone, when this returns. */
-void scheduler_dispatch(Scheduler *scheduler, ProtocolPriority priority);
+/*
+ * Starts the jobs that can start, and returns true if some are done and gone already. For warm-up,
+ * call it only before the loop sleeps, so that the jobs of all that was read can share batches.
+ */
+bool scheduler_dispatch(Scheduler *scheduler, ProtocolPriority priority);
 
 #endif

@@ -14,6 +14,8 @@
 #include <unistd.h>
 #include <uv.h>
 
+enum { MOST_UNSENT_BYTES = 256 << 10 };
+
 typedef struct Worker {
     Optimizer *optimizer;
     PreparedModule *slots[WORKER_SLOTS];
@@ -127,6 +129,23 @@ static bool passes_own_limit(size_t size)
     return mmap(NULL, padded, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED;
 }
 
+/* It waits for the replies to the requests that have come with it, and shares their time limit. */
+static void reply(const Worker *worker, Stream *stream, ProtocolBytes head, ProtocolBytes code)
+{
+    Frame next;
+    if (stream_peek(stream, &next) && buffer_size(&stream->out) + code.size < MOST_UNSENT_BYTES) {
+        stream_append(stream, head);
+        stream_append(stream, code);
+        return;
+    }
+    /* Before the replies leave, or the daemon would lay their jobs' overrun on the next. */
+    renew_processor_time(worker->timeout_ms);
+    stream_send(stream, head, code);
+    while (buffer_size(&stream->out) > 0 && !stream->broken) {
+        stream_flush(stream);
+    }
+}
+
 static bool answer(Worker *worker, Stream *stream, const Frame *frame)
 {
     ProtocolRequest request;
@@ -155,13 +174,8 @@ static bool answer(Worker *worker, Stream *stream, const Frame *frame)
     WorkerReport report = {.holds_module = prepared != NULL,
                            .filter_error = (uint16_t)worker->filter_error};
     size_t head_size = protocol_encode_result(head, report.id, &result);
-    /* Before the reply leaves, or the daemon would lay this job's overrun on the next. */
-    renew_processor_time(worker->timeout_ms);
-    stream_send(stream, (ProtocolBytes){head, head_size}, result.code);
-    while (buffer_size(&stream->out) > 0 && !stream->broken) {
-        stream_flush(stream);
-    }
     stream_consume(stream, frame);
+    reply(worker, stream, (ProtocolBytes){head, head_size}, result.code);
     return !stream->broken;
 }
 

@@ -1,6 +1,6 @@
 /*
  * The inside of a worker process. It speaks the clients' protocol on its standard input, a socket,
- * one request at a time.
+ * and answers in order. Requests that arrive together are answered together.
  */
 #ifndef SPVCACHE_DAEMON_WORKER_H
 #define SPVCACHE_DAEMON_WORKER_H

@@ -192,6 +192,42 @@ START_TEST(module_that_overruns_is_remembered)
 }
 END_TEST
 
+/* The broken build fails on these constants. The batch costs one worker more than the module. */
+static const struct {
+    uint32_t constant;
+    const char *reason;
+    uint64_t workers_lost;
+} batch_faults[] = {{0x0DEAD001, "crashed twice", 3}, {0x0DEAD003, "time limit", 2}};
+
+START_TEST(only_the_module_that_ends_a_batch_is_blamed)
+{
+    enum { COUNT = 9, GUILTY = 4 };
+    Daemon daemon = daemon_prepare();
+    daemon.program = test_built("tests/broken/spvcached");
+    daemon_launch(&daemon, TEST_ARGS("--workers", "1", "--job-timeout", _i ? "0.1" : "10",
+                                     "--background-share", "100"));
+    ProtocolSpec spec = {SEED_SPEC_ID, sizeof(uint32_t), batch_faults[_i].constant};
+    kill(daemon.pid, SIGSTOP); /* so that it reads them all at once */
+    for (uint32_t id = 1; id <= COUNT; id++) {
+        ProtocolRequest request = warm_up_request_for(id);
+        request.options =
+            encode_options((ProtocolOptions){.specs = &spec, .spec_count = id == GUILTY});
+        client_send(daemon.fd, id, request);
+    }
+    kill(daemon.pid, SIGCONT);
+    for (int i = 0; i < COUNT; i++) {
+        Reply reply = client_receive(daemon.fd);
+        if (reply.header.id == GUILTY) {
+            assert_fallback(reply, MISS, batch_faults[_i].reason);
+        } else {
+            assert_optimized(reply, warm_up_request_for(reply.header.id), MISS);
+        }
+    }
+    ck_assert_uint_eq(client_stat(daemon.fd, "workers_lost"), batch_faults[_i].workers_lost);
+    daemon_stop(&daemon);
+}
+END_TEST
+
 START_TEST(stuck_worker_is_replaced_and_the_module_not_blamed)
 {
     Daemon daemon = daemon_start(TEST_ARGS("--job-timeout", "0.5"));
@@ -217,6 +253,8 @@ TCase *workers_case(void)
     tcase_add_test(tests, module_that_crashes_twice_is_remembered);
     tcase_add_loop_test(tests, first_crash_still_counts_after_a_restart, 0, 2);
     tcase_add_test(tests, module_that_overruns_is_remembered);
+    tcase_add_loop_test(tests, only_the_module_that_ends_a_batch_is_blamed, 0,
+                        TEST_COUNT(batch_faults));
     tcase_add_test(tests, stuck_worker_is_replaced_and_the_module_not_blamed);
     return tests;
 }

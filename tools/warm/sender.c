@@ -11,7 +11,7 @@
 #include <string.h>
 
 /* Each thread holds a batch of modules, so these bound the memory on a large machine. */
-enum { MOST_THREADS = 16, BATCH_SIZE = 32 };
+enum { MOST_THREADS = 16, BATCH_SIZE = 128 };
 
 /* On a busy machine, a job can wait long for its turn. */
 enum { TIMEOUT_MS = 10 * 60 * 1000 };
