@@ -14,6 +14,7 @@ static void publish(Batch *batch)
     pthread_mutex_lock(&store->lock);
     mdb_txn_reset(store->snapshot.txn);
     mdb_txn_renew(store->snapshot.txn); /* if this fails, so does the next write */
+    store->index_size = transaction_index_size(&store->snapshot);
     tree_free(&store->evicted);
     for (; batch->puts > 0; batch->puts--) {
         Put *put = put_queue_take_first(&store->queue);

@@ -238,6 +238,12 @@ uint64_t transaction_used(const Transaction *transaction)
     return used;
 }
 
+uint64_t transaction_index_size(const Transaction *transaction)
+{
+    MDB_stat index = stat_of(transaction, TABLE_INDEX);
+    return (uint64_t)index.ms_leaf_pages * index.ms_psize;
+}
+
 /* New records go at the end of their table. Any other change may copy a page of its own. */
 uint64_t transaction_size(const Transaction *transaction)
 {

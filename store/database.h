@@ -67,6 +67,7 @@ void transaction_abort(Transaction *transaction); /* also takes one that has end
 
 /* The bytes of the file that hold something. */
 uint64_t transaction_used(const Transaction *transaction);
+uint64_t transaction_index_size(const Transaction *transaction);
 /* About how many bytes a commit would write. */
 uint64_t transaction_size(const Transaction *transaction);
 

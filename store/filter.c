@@ -1,11 +1,12 @@
 /*
  * Ids rise through a module, so that equal code has unequal bytes. The filter gives each operand as
  * its distance from that of the last instruction with the same opcode, which repeats. It knows
- * nothing of SPIR-V but an instruction's length.
+ * nothing of SPIR-V but an instruction's length, which mostly repeats too.
  */
 #include "store/filter.h"
 
 #include <endian.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -16,21 +17,39 @@ enum {
     FIRST_LITERAL = 1 << 19, /* higher words, such as text and floats, are left as they are */
     LITERAL_MARK = 0,
     MOST_BYTES_PER_WORD = 6,
+    FIRST_SHORT_OPCODE = 16, /* a lower byte is a length, and the opcode follows it */
+    USUAL_LENGTH = 4,
 };
+
+/* Of the last instruction with each opcode. */
+typedef struct History {
+    uint32_t operands[OPCODES][OPERANDS];
+    uint8_t lengths[OPCODES];
+} History;
+
+static void history_init(History *history)
+{
+    memset(history->operands, 0, sizeof history->operands);
+    memset(history->lengths, USUAL_LENGTH, sizeof history->lengths);
+}
 
 size_t filter_bound(size_t size)
 {
     return size / WORD * MOST_BYTES_PER_WORD + WORD;
 }
 
-/* Seven bits a byte, the lowest first, in three bytes at most. */
+/* Seven bits a byte, the lowest first, in three bytes at most. It may write one byte more. */
 static uint8_t *put_number(uint8_t *out, uint32_t number)
 {
-    for (; number > 0x7f; number >>= 7) {
+    if (number > 0x3fff) {
         *out++ = (uint8_t)(number | 0x80);
+        number >>= 7;
     }
-    *out++ = (uint8_t)number;
-    return out;
+    /* Without a branch, which would often be mispredicted. */
+    uint32_t more = number > 0x7f;
+    out[0] = (uint8_t)(number | more << 7);
+    out[1] = (uint8_t)(number >> 7);
+    return out + 1 + more;
 }
 
 static inline uint32_t take_number(const uint8_t **in)
@@ -65,14 +84,61 @@ static size_t operand_count(uint32_t length, size_t left)
     return count < left ? count : left;
 }
 
+static uint8_t *put_literal(uint8_t *out, uint32_t word)
+{
+    *out++ = LITERAL_MARK;
+    store_word(out, word);
+    return out + WORD;
+}
+
+static uint32_t take_literal(const uint8_t **in)
+{
+    *in += 1 + WORD;
+    return load_word(*in - WORD);
+}
+
+static uint8_t *put_first_word(FilterForm form, uint8_t *out, uint32_t word, History *history)
+{
+    uint32_t opcode = word & UINT16_MAX;
+    uint32_t length = word >> 16;
+    if (form == FILTER_PLAIN) {
+        return put_number(put_number(out, opcode), length);
+    }
+    if (opcode >= OPCODES || length == 0 || length >= FIRST_SHORT_OPCODE) {
+        return put_literal(out, word);
+    }
+    *out = (uint8_t)length;
+    out += (opcode < FIRST_SHORT_OPCODE) | (history->lengths[opcode] != length);
+    *out = (uint8_t)opcode;
+    history->lengths[opcode] = (uint8_t)length;
+    return out + 1;
+}
+
+static inline uint32_t take_first_word(FilterForm form, const uint8_t **in, History *history)
+{
+    if (form == FILTER_PLAIN) {
+        uint32_t opcode = take_number(in);
+        return take_number(in) << 16 | opcode;
+    }
+    if (**in == LITERAL_MARK) {
+        return take_literal(in);
+    }
+    uint8_t opcode = *(*in)++;
+    if (opcode < FIRST_SHORT_OPCODE) {
+        uint8_t length = opcode;
+        opcode = *(*in)++;
+        history->lengths[opcode] = length;
+    }
+    return (uint32_t)history->lengths[opcode] << 16 | opcode;
+}
+
 static uint8_t *put_operand(uint8_t *out, uint32_t word, uint32_t *previous)
 {
     if (word >= FIRST_LITERAL) {
-        *out++ = LITERAL_MARK;
-        store_word(out, word);
-        return out + WORD;
+        return put_literal(out, word);
     }
-    uint32_t step = word >= *previous ? 2 * (word - *previous) + 1 : 2 * (*previous - word);
+    int32_t distance = (int32_t)word - (int32_t)*previous;
+    uint32_t step = 2 * (uint32_t)abs(distance) + (distance >= 0);
     *previous = word;
     return put_number(out, step);
 }
@@ -80,32 +146,31 @@ static uint8_t *put_operand(uint8_t *out, uint32_t word, uint32_t *previous)
 static inline uint32_t take_operand(const uint8_t **in, uint32_t *previous)
 {
     if (**in == LITERAL_MARK) {
-        *in += 1 + WORD;
-        return load_word(*in - WORD);
+        return take_literal(in);
     }
     uint32_t step = take_number(in);
     return *previous += step % 2 ? step / 2 : -(step / 2);
 }
 
 /* The module's header counts as the operands of an instruction with opcode 0. */
-size_t filter_apply(BorrowedBytes module, uint8_t *filtered)
+size_t filter_apply(FilterForm form, BorrowedBytes module, uint8_t *filtered)
 {
-    uint32_t history[OPCODES][OPERANDS] = {0};
+    History history;
+    history_init(&history);
     const uint8_t *in = module.data;
     uint8_t *out = filtered;
-    uint32_t opcode = 0;
-    uint32_t length = 1 + HEADER_WORDS;
+    uint32_t first = (1 + HEADER_WORDS) << 16;
     for (size_t left = module.size / WORD;; left--, in += WORD) {
-        size_t count = operand_count(length, left);
+        size_t count = operand_count(first >> 16, left);
+        uint32_t *previous = history.operands[first % OPCODES];
         for (size_t i = 0; i < count; i++, in += WORD) {
-            out = put_operand(out, load_word(in), &history[opcode % OPCODES][i % OPERANDS]);
+            out = put_operand(out, load_word(in), &previous[i % OPERANDS]);
         }
         if ((left -= count) == 0) {
             break;
         }
-        opcode = load_word(in) & UINT16_MAX;
-        length = load_word(in) >> 16;
-        out = put_number(put_number(out, opcode), length);
+        first = load_word(in);
+        out = put_first_word(form, out, first, &history);
     }
     for (size_t i = 0; i < module.size % WORD; i++) {
         *out++ = *in++;
@@ -113,23 +178,23 @@ size_t filter_apply(BorrowedBytes module, uint8_t *filtered)
     return (size_t)(out - filtered);
 }
 
-size_t filter_undo(const uint8_t *filtered, uint8_t *out, size_t size)
+size_t filter_undo(FilterForm form, const uint8_t *filtered, uint8_t *out, size_t size)
 {
-    uint32_t history[OPCODES][OPERANDS] = {0};
+    History history;
+    history_init(&history);
     const uint8_t *in = filtered;
-    uint32_t opcode = 0;
-    uint32_t length = 1 + HEADER_WORDS;
+    uint32_t first = (1 + HEADER_WORDS) << 16;
     for (size_t left = size / WORD;; left--, out += WORD) {
-        size_t count = operand_count(length, left);
+        size_t count = operand_count(first >> 16, left);
+        uint32_t *previous = history.operands[first % OPCODES];
         for (size_t i = 0; i < count; i++, out += WORD) {
-            store_word(out, take_operand(&in, &history[opcode % OPCODES][i % OPERANDS]));
+            store_word(out, take_operand(&in, &previous[i % OPERANDS]));
         }
         if ((left -= count) == 0) {
             break;
         }
-        opcode = take_number(&in);
-        length = take_number(&in);
-        store_word(out, length << 16 | opcode);
+        first = take_first_word(form, &in, &history);
+        store_word(out, first);
     }
     memcpy(out, in, size % WORD);
     return (size_t)(in - filtered) + size % WORD;

@@ -5,12 +5,18 @@
 #include "base/bytes.h"
 
 /* The most that a module of `size` bytes can become. */
+/* How the first word of each instruction is written. */
+typedef enum FilterForm {
+    FILTER_PLAIN,   /* as two numbers: for recordings, whose large blocks compress those well */
+    FILTER_COMPACT, /* mostly in one byte: for a module that is compressed by itself */
+} FilterForm;
+
 size_t filter_bound(size_t size);
 
 /* Returns how many bytes it wrote. */
-size_t filter_apply(BorrowedBytes module, uint8_t *filtered);
+size_t filter_apply(FilterForm form, BorrowedBytes module, uint8_t *filtered);
 
 /* Returns how many bytes it read, which even of nonsense is at most filter_bound(size). */
-size_t filter_undo(const uint8_t *filtered, uint8_t *out, size_t size);
+size_t filter_undo(FilterForm form, const uint8_t *filtered, uint8_t *out, size_t size);
 
 #endif

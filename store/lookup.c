@@ -7,12 +7,12 @@ enum {
 };
 
 /* Past the first three the caller should hold back; past the last, puts are dropped. The
- * largest entry, of twice 64 MiB, still fits on top of a backlog. */
+ * largest entry, of twice 64 MiB, still fits on top of a backlog. Sizes are beyond one batch. */
 enum {
     BACKLOG_UNPACKED = 16 << 20,
-    BACKLOG_SIZE = 40 << 20,
+    BACKLOG_SIZE = 24 << 20,
     BACKLOG_TOUCHES = MAX_TOUCHES / 4 * 3,
-    MAX_QUEUE_SIZE = 192 << 20,
+    MAX_QUEUE_SIZE = 176 << 20,
 };
 
 /* ---- With the lock held ---- */
@@ -61,7 +61,7 @@ static void check_for_damage(Store *store, const EntryKey *key, int error)
 
 static int find_original(Store *store, const EntryKey *key, Original *original)
 {
-    const Put *put = tree_find(&store->queue.by_original, key, ORIGINAL_KEY_SIZE);
+    const Put *put = set_find(&store->queue.by_original, key, ORIGINAL_KEY_SIZE);
     if (put) {
         *original = put->entry.original;
         return 0;
@@ -73,7 +73,7 @@ static int find_original(Store *store, const EntryKey *key, Original *original)
 /* `put` gets the one that has the result, or NULL if the file has. */
 static int find_result(Store *store, const EntryKey *key, Result *result, Put **put)
 {
-    if ((*put = tree_find(&store->queue.by_entry, key, sizeof *key))) {
+    if ((*put = set_find(&store->queue.by_entry, key, sizeof *key))) {
         *result = (*put)->entry.result;
         return 0;
     }
@@ -131,7 +131,7 @@ static int take_result(Store *store, const EntryKey *key, StoreBytes request, St
         return MDB_NOTFOUND;
     }
     result->reason.data = memcpy(store->reader.reason, result->reason.data, result->reason.size);
-    return copy_content(&store->reader, &result->code);
+    return 0;
 }
 
 /* ---- Gets ---- */
@@ -151,6 +151,16 @@ static int unpack(Reader *reader, Packing packing, const Content *content, bool 
     return error == EBADMSG ? ERROR_BAD_RECORD : error;
 }
 
+static int unpack_result(Reader *reader, const EntryKey *key, const Content *content, bool wanted,
+                         StoreBytes *code)
+{
+    int error = unpack(reader, PACKING_FAST, content, wanted, code);
+    if (!error && wanted && content->packed && content->size > 0) {
+        recent_note(&reader->recent, key, content, code->data);
+    }
+    return error;
+}
+
 /* A ticket holds only the start of the hash, which is enough to tell denied modules from others. */
 static bool is_denied(Store *store, const StoreKey *key)
 {
@@ -167,10 +177,17 @@ static StoreLookup look_up(Store *store, const StoreKey *key, StoreUse use, bool
     pthread_mutex_lock(&store->lock);
     EntryKey entry = entry_key_of(store, key);
     int error = denied ? MDB_NOTFOUND : take_result(store, &entry, key->request, use, &result);
+    Reader *reader = &store->reader;
+    StoreBytes code = {0};
+    if (!error && with_code) {
+        code = (StoreBytes){recent_find(&reader->recent, &entry, &result.code), result.code.size};
+    }
+    error = error || code.data ? error : copy_content(reader, &result.code);
     pthread_mutex_unlock(&store->lock);
 
-    StoreBytes code;
-    error = error ? error : unpack(&store->reader, PACKING_FAST, &result.code, with_code, &code);
+    if (!error && !code.data) {
+        error = unpack_result(reader, &entry, &result.code, with_code, &code);
+    }
     if (!error) {
         *hit = (StoreHit){.ticket = entry.ticket,
                           .outcome = (StoreOutcome)result.fields.outcome,
@@ -236,6 +253,7 @@ void store_trim(Store *store)
 {
     scratch_free(&store->reader.copy);
     packer_free(&store->reader.packer);
+    recent_free(&store->reader.recent);
 }
 
 /* ---- Puts ---- */
@@ -256,7 +274,7 @@ static int admit(Store *store, const StoreKey *key, Put *put)
     entry->key = entry_key_of(store, key);
     Original original;
     bool has_original = find_original(store, &entry->key, &original) == 0;
-    if (store->queue.size + put_size(put) > MAX_QUEUE_SIZE ||
+    if (store->queue.size + put_size(put) > state_batch_size(store) + MAX_QUEUE_SIZE ||
         (!has_original && !key->module.data)) {
         return ENOBUFS;
     }
@@ -265,7 +283,7 @@ static int admit(Store *store, const StoreKey *key, Put *put)
     }
     Result old;
     Put *earlier;
-    put->adds_entry = find_result(store, &entry->key, &old, &earlier) != 0;
+    put->adds_entry = !has_original || find_result(store, &entry->key, &old, &earlier) != 0;
     put->added_bytes = (int64_t)record_counted_bytes(&entry->result) -
                        (put->adds_entry ? 0 : (int64_t)record_counted_bytes(&old)) +
                        (has_original ? 0 : (int64_t)key->module.size);
@@ -303,7 +321,8 @@ bool store_backlogged(Store *store)
 {
     pthread_mutex_lock(&store->lock);
     bool backlogged = store->queue.unpacked_size > BACKLOG_UNPACKED ||
-                      store->queue.size > BACKLOG_SIZE || store->touches.count > BACKLOG_TOUCHES;
+                      store->queue.size > state_batch_size(store) + BACKLOG_SIZE ||
+                      store->touches.count > BACKLOG_TOUCHES;
     pthread_mutex_unlock(&store->lock);
     return backlogged;
 }

@@ -5,7 +5,7 @@
 #include "store/array.h"
 #include "store/store.h"
 
-enum { STORE_OUTDATED_BATCH = 128 };
+enum { STORE_OUTDATED_BATCH = 512 };
 
 typedef struct StoreOutdated {
     StoreKey key; /* by ticket, with the module's size and hash */

@@ -10,6 +10,8 @@
 enum {
     LARGEST_MODULE = 256 << 20,
     ZSTD_LEVEL = 1, /* after the filter, higher ones gain little */
+    /* Below this, building zstd's tables takes as long as optimizing, and saves about 100 bytes. */
+    SMALLEST_FOR_ZSTD = 6 << 10,
 };
 
 uint8_t *scratch_reserve(Scratch *scratch, size_t size)
@@ -59,14 +61,20 @@ static size_t decompress(Packer *packer, Packing packing, StoreBytes in, size_t 
     return ZSTD_isError(size) ? SIZE_MAX : size;
 }
 
+static Packing packing_for(Packing wanted, size_t size)
+{
+    return size < SMALLEST_FOR_ZSTD ? PACKING_FAST : wanted;
+}
+
 StoreBytes packer_pack(Packer *packer, Packing packing, StoreBytes module)
 {
     if (module.size > LARGEST_MODULE ||
         !scratch_reserve(&packer->filtered, filter_bound(module.size))) {
         return (StoreBytes){0};
     }
-    StoreBytes filtered = {packer->filtered.data, filter_apply(module, packer->filtered.data)};
-    size_t size = compress(packer, packing, filtered);
+    StoreBytes filtered = {packer->filtered.data,
+                           filter_apply(FILTER_COMPACT, module, packer->filtered.data)};
+    size_t size = compress(packer, packing_for(packing, module.size), filtered);
     return size == SIZE_MAX ? (StoreBytes){0} : (StoreBytes){packer->output.data, size};
 }
 
@@ -76,6 +84,7 @@ int packer_unpack(Packer *packer, Packing packing, StoreBytes packed, size_t siz
     if (size > LARGEST_MODULE || packed.size > 2 * LARGEST_MODULE) {
         return EBADMSG;
     }
+    packing = packing_for(packing, size);
     if (packing == PACKING_SMALL && !packer->decompressor &&
         !(packer->decompressor = ZSTD_createDCtx())) {
         return ENOMEM;
@@ -86,7 +95,7 @@ int packer_unpack(Packer *packer, Packing packing, StoreBytes packed, size_t siz
     }
     size_t filtered = decompress(packer, packing, packed, filter_bound(size));
     if (filtered == SIZE_MAX ||
-        filter_undo(packer->filtered.data, packer->output.data, size) != filtered) {
+        filter_undo(FILTER_COMPACT, packer->filtered.data, packer->output.data, size) != filtered) {
         return EBADMSG;
     }
     *module = (StoreBytes){packer->output.data, size};

@@ -117,9 +117,9 @@ void put_queue_init(PutQueue *queue)
 bool put_queue_add(PutQueue *queue, Put *put)
 {
     bool brings_original = put->entry.original.module.bytes.data;
-    if ((brings_original && !tree_put(&queue->by_original, put, ORIGINAL_KEY_SIZE)) ||
-        !tree_put(&queue->by_entry, put, sizeof(EntryKey))) {
-        tree_remove(&queue->by_original, put, ORIGINAL_KEY_SIZE);
+    if ((brings_original && !set_put(&queue->by_original, put, ORIGINAL_KEY_SIZE)) ||
+        !set_put(&queue->by_entry, put, sizeof(EntryKey))) {
+        set_remove(&queue->by_original, put, ORIGINAL_KEY_SIZE);
         return false;
     }
     STAILQ_INSERT_TAIL(&queue->puts, put, next);
@@ -146,8 +146,8 @@ Put *put_queue_take_first(PutQueue *queue)
 {
     Put *put = STAILQ_FIRST(&queue->puts);
     STAILQ_REMOVE_HEAD(&queue->puts, next);
-    tree_remove(&queue->by_entry, put, sizeof(EntryKey));
-    tree_remove(&queue->by_original, put, ORIGINAL_KEY_SIZE);
+    set_remove(&queue->by_entry, put, sizeof(EntryKey));
+    set_remove(&queue->by_original, put, ORIGINAL_KEY_SIZE);
     queue->count--;
     queue->size -= put_size(put);
     return put;

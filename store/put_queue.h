@@ -4,7 +4,7 @@
 
 #include "store/entries.h"
 #include "store/packing.h"
-#include "store/tree.h"
+#include "store/set.h"
 
 #include <sys/queue.h>
 
@@ -44,8 +44,8 @@ enum { QUEUE_ENOUGH_TO_PACK = 1 << 20 };
 typedef struct PutQueue {
     STAILQ_HEAD(PutList, Put) puts;
     Put *first_unpacked;
-    Tree by_entry;    /* the latest put of each key */
-    Tree by_original; /* the latest that brings each original */
+    Set by_entry;    /* the latest put of each key */
+    Set by_original; /* the latest that brings each original */
     size_t count;
     size_t size;
     size_t unpacked_count;

@@ -5,7 +5,10 @@
 #include <time.h>
 
 enum {
-    LARGEST_COMMIT = 32 << 20,
+    SMALLEST_BATCH = 2 << 20,
+    USUAL_BATCH = 16 << 20,
+    LARGEST_COMMIT = 256 << 20,
+    BATCH_PER_INDEX = 4,
     COMMITS_PER_CAP = 32,
     FIXED_RESERVE = 128 << 10, /* for old copies of the tables' upper pages, and LMDB's own lists */
 };
@@ -31,9 +34,20 @@ uint64_t state_milliseconds(void)
     return nanoseconds(CLOCK_MONOTONIC) / 1000000;
 }
 
+/*
+ * Keys are random, so a batch copies most of the index. Batches grow with it, which keeps the bytes
+ * written in proportion to those stored. They start small, so that the disk is busy from early on.
+ */
+uint64_t state_batch_size(const Store *store)
+{
+    uint64_t wanted = MAX(SMALLEST_BATCH, BATCH_PER_INDEX * store->index_size);
+    return MIN(wanted, state_commit_size(store) / 2);
+}
+
 uint64_t state_commit_size(const Store *store)
 {
-    return MIN(store->max_size / COMMITS_PER_CAP, LARGEST_COMMIT);
+    uint64_t wanted = 2 * (USUAL_BATCH + store->index_size);
+    return MIN(store->max_size / COMMITS_PER_CAP, MIN(wanted, LARGEST_COMMIT));
 }
 
 /* The pages that a commit frees can be used again two commits later. */

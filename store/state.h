@@ -5,6 +5,8 @@
 #include "store/deny_list.h"
 #include "store/format1.h"
 #include "store/put_queue.h"
+#include "store/recent.h"
+#include "store/tree.h"
 
 #include <stdatomic.h>
 
@@ -28,6 +30,7 @@ typedef struct Loss {
 typedef struct Reader {
     Scratch copy;
     Packer packer;
+    Recent recent;
     char reason[RECORD_MAX_TEXT];
 } Reader;
 
@@ -35,9 +38,10 @@ struct Store {
     StoreConfig config;
     pthread_t writer;
     _Atomic uint64_t clock;
-    _Atomic uint64_t max_size; /* the cap in force */
-    atomic_bool outdated;      /* some entries may be another optimizer's */
-    atomic_bool file_is_gone;  /* the loop has found it so, and waits for it to be opened anew */
+    _Atomic uint64_t max_size;   /* the cap in force */
+    _Atomic uint64_t index_size; /* in bytes, as of the last commit */
+    atomic_bool outdated;        /* some entries may be another optimizer's */
+    atomic_bool file_is_gone;    /* the loop has found it so, and waits for it to be opened anew */
     DenyList deny_list;
     Reader reader; /* the loop's own */
 
@@ -81,6 +85,8 @@ uint64_t state_tick(Store *store);
 /* Of the clock that deadlines go by. */
 uint64_t state_milliseconds(void);
 
+/* How many bytes of packed puts are worth a commit. */
+uint64_t state_batch_size(const Store *store);
 /* How much a commit may write, and how much of the cap that leaves for entries. */
 uint64_t state_commit_size(const Store *store);
 uint64_t state_room(const Store *store);

@@ -43,6 +43,10 @@ static int admit_redone(const Batch *batch, const FileEntry *entry)
 
 static int make_room(Batch *batch, const FileEntry *entry, StoreUse use, PutsToWrite *puts)
 {
+    if (transaction_used(&batch->transaction) + entries_cost(entry, true).weight <=
+        state_room(batch->store)) {
+        return 0;
+    }
     RoomRequest request = {entry->key.owner, size_of(batch, entry), use};
     bool is_like_refused = puts->has_refused && use == puts->refused_use &&
                            !memcmp(&request.owner, &puts->refused_owner, sizeof request.owner);

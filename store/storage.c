@@ -48,6 +48,7 @@ static void use_snapshot(Store *store, Transaction snapshot)
     store->database = snapshot.database;
     store->file_is_gone = false;
     if (store->database) {
+        store->index_size = transaction_index_size(&snapshot);
         store->secret = store->database->state.secret;
         digest_set_secret(&store->tickets, &store->secret);
     }

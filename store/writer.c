@@ -191,7 +191,7 @@ static void pack_ahead(Store *store)
 {
     pack_queue(store);
     pthread_mutex_lock(&store->lock);
-    if (store->queue.size - store->queue.unpacked_size >= state_commit_size(store) / 2) {
+    if (store->queue.size - store->queue.unpacked_size >= state_batch_size(store)) {
         state_schedule(store, 0);
     }
     pthread_mutex_unlock(&store->lock);

@@ -1,6 +1,8 @@
 /* What a get finds: while the put is pending, once committed, and after a restart. */
 #include "tests/store/cases.h"
 
+#include "store/set.h"
+
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -130,6 +132,48 @@ START_TEST(each_cache_has_its_own_tickets)
 }
 END_TEST
 
+START_TEST(a_result_that_is_kept_unpacked_follows_the_file)
+{
+    Fixture *fixture = fixture_start(8 * MIB);
+    Sample sample = entry_sample((Entry){.size = 8});
+    static const char *const codes[] = {"old code", "new code"};
+    StoreHit hit;
+    for (int i = 0; i < TEST_COUNT(codes); i++) {
+        sample.result.code = (StoreBytes){codes[i], strlen(codes[i])};
+        store_put(fixture->store, &sample.key, &sample.result, 0);
+        fixture_flush(fixture);
+        for (int again = 0; again < 4; again++) {
+            ck_assert_int_eq(store_get(fixture->store, &sample.key, 0, &hit), STORE_HIT);
+            ck_assert(bytes_equal(hit.code, sample.result.code));
+        }
+    }
+    uint64_t removed;
+    ck_assert(store_clear(fixture->store, ALICE, &removed));
+    ck_assert_int_eq(store_get(fixture->store, &sample.key, 0, &hit), STORE_MISS);
+    fixture_close(fixture);
+}
+END_TEST
+
+START_TEST(a_set_finds_what_is_left_after_any_removals)
+{
+    enum { COUNT = 1000, STRIDE = 7 };
+    static uint32_t items[COUNT];
+    Set set = {0};
+    for (uint32_t i = 0; i < COUNT; i++) {
+        items[i] = i;
+        ck_assert(set_put(&set, &items[i], sizeof *items));
+    }
+    for (uint32_t i = 0; i < COUNT; i++) {
+        uint32_t key = i * STRIDE % COUNT;
+        set_remove(&set, &key, sizeof key); /* only equal to the item */
+        ck_assert_ptr_eq(set_find(&set, &key, sizeof key), &items[key]);
+        set_remove(&set, &items[key], sizeof key);
+        ck_assert_ptr_null(set_find(&set, &key, sizeof key));
+    }
+    ck_assert_ptr_null(set.slots);
+}
+END_TEST
+
 START_TEST(a_mark_replaces_the_result)
 {
     Fixture *fixture = fixture_start(8 * MIB);
@@ -250,6 +294,8 @@ TCase *lookup_case(void)
     tcase_add_loop_test(tests, variants_share_one_original, 0, STAGE_COUNT);
     tcase_add_loop_test(tests, modules_with_one_hash_keep_their_own_results, 0, STAGE_COUNT);
     tcase_add_loop_test(tests, owners_are_kept_apart, 0, STAGE_COUNT);
+    tcase_add_test(tests, a_result_that_is_kept_unpacked_follows_the_file);
+    tcase_add_test(tests, a_set_finds_what_is_left_after_any_removals);
     tcase_add_test(tests, each_cache_has_its_own_tickets);
     tcase_add_loop_test(tests, a_mark_replaces_the_result, 0, STAGE_COUNT);
     tcase_add_test(tests, a_new_optimizer_misses_but_keeps_the_ticket);

@@ -167,7 +167,7 @@ bool block_content_get(const BlockContent *content, size_t index, ByteList *scra
     memcpy(filtered, object->bytes, member->stored_size);
     memset(filtered + member->stored_size, 0, bound - member->stored_size);
     object->bytes = module;
-    return filter_undo(filtered, module, object->size) == member->stored_size;
+    return filter_undo(FILTER_PLAIN, filtered, module, object->size) == member->stored_size;
 }
 
 void block_content_free(BlockContent *content)
@@ -194,7 +194,7 @@ void builder_add_object(BlockBuilder *builder, const Object *object)
     size_t stored_size = object->size;
     if (object->kind == OBJECT_CODE) {
         size_t bound = filter_bound(object->size);
-        stored_size = filter_apply((BorrowedBytes){object->bytes, object->size},
+        stored_size = filter_apply(FILTER_PLAIN, (BorrowedBytes){object->bytes, object->size},
                                    byte_list_extend(&builder->code, bound));
         builder->code.size -= bound - stored_size;
     } else {
