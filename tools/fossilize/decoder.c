@@ -8,6 +8,7 @@
 #include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 enum {
     MOST_PIPELINE_BYTES = 8 << 20,
@@ -15,6 +16,12 @@ enum {
     MOST_JSON_VALUES = 1 << 17,
     BEST_DEFLATE_RATIO = 1032,
 };
+
+/* The start of an entry. For most it is all of it, so they cost one read. */
+typedef struct EntryStart {
+    uint8_t bytes[2048];
+    size_t size;
+} EntryStart;
 
 FozDecoder *foz_decoder_create(void)
 {
@@ -40,13 +47,19 @@ void foz_decoder_destroy(FozDecoder *decoder)
     free(decoder);
 }
 
-static bool read_exactly(int fd, void *bytes, size_t size, uint64_t offset, FozProblem *problem)
+static bool has_read(ssize_t count, size_t needed, FozProblem *problem)
 {
-    ssize_t count = foz_read(fd, bytes, size, offset);
     if (count < 0)
         return foz_fail_with_errno(problem);
-    return (size_t)count == size ||
+    return (size_t)count >= needed ||
            foz_fail(problem, FOZ_CUT_OFF, "cut off by the end of the file");
+}
+
+static bool read_start(EntryStart *start, int fd, FozProblem *problem)
+{
+    ssize_t count = foz_read(fd, start->bytes, sizeof start->bytes, problem->offset);
+    start->size = (size_t)count;
+    return has_read(count, FOZ_ENTRY_HEADER_SIZE, problem);
 }
 
 static bool sizes_agree(const FozHeader *header)
@@ -59,14 +72,12 @@ static bool sizes_agree(const FozHeader *header)
     return size <= stored * BEST_DEFLATE_RATIO && stored <= size + size / 8 + 1024;
 }
 
-static bool read_header(FozHeader *header, int fd, unsigned tags, FozProblem *problem)
+static bool check_header(FozHeader *header, const uint8_t *bytes, unsigned tags,
+                         FozProblem *problem)
 {
     bool is_module = tags == 1 << FOZ_MODULE;
     const char *kind = is_module ? "module" : tags == FOZ_PIPELINE_TAGS ? "pipeline" : "entry";
     uint32_t limit = is_module ? PROTOCOL_MAX_MODULE : MOST_PIPELINE_BYTES;
-    uint8_t bytes[FOZ_ENTRY_HEADER_SIZE];
-    if (!read_exactly(fd, bytes, sizeof bytes, problem->offset, problem))
-        return false;
     if (!foz_parse_header(bytes, header) || !foz_tag_is_in(header->tag, tags))
         return foz_fail(problem, FOZ_DAMAGED, "no %s starts here", kind);
     if (header->format != FOZ_FORMAT_RAW && header->format != FOZ_FORMAT_DEFLATE)
@@ -80,11 +91,15 @@ static bool read_header(FozHeader *header, int fd, unsigned tags, FozProblem *pr
 }
 
 /* Each payload has one spare byte, for the zero that ends its JSON. */
-static bool read_payload(FozDecoder *decoder, int fd, FozProblem *problem)
+static bool read_payload(FozDecoder *decoder, const EntryStart *start, int fd, FozProblem *problem)
 {
     size_t size = decoder->header.stored_size;
     decoder->payload = alloc_checked(malloc(size + 1));
-    if (!read_exactly(fd, decoder->payload, size, problem->offset + FOZ_ENTRY_HEADER_SIZE, problem))
+    size_t known = MIN(size, start->size - FOZ_ENTRY_HEADER_SIZE);
+    memcpy(decoder->payload, start->bytes + FOZ_ENTRY_HEADER_SIZE, known);
+    ssize_t count =
+        foz_read(fd, decoder->payload + known, size - known, problem->offset + start->size);
+    if (!has_read(count, size - known, problem))
         return false;
     return decoder->header.crc == 0 ||
            decoder->header.crc == libdeflate_crc32(0, decoder->payload, size) ||
@@ -172,8 +187,11 @@ cJSON *foz_load(FozDecoder *decoder, int fd, uint64_t offset, unsigned tags, Foz
 {
     forget_entry(decoder);
     problem->offset = offset;
-    if (!read_header(&decoder->header, fd, tags, problem) || !read_payload(decoder, fd, problem) ||
-        !inflate_payload(decoder, problem) || !parse_payload(decoder, problem))
+    EntryStart start;
+    if (!read_start(&start, fd, problem) ||
+        !check_header(&decoder->header, start.bytes, tags, problem) ||
+        !read_payload(decoder, &start, fd, problem) || !inflate_payload(decoder, problem) ||
+        !parse_payload(decoder, problem))
         return NULL;
     return find_object(decoder, problem);
 }

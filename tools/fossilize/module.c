@@ -6,25 +6,26 @@
 
 #include <stdlib.h>
 
-enum { MORE_BYTES = 0x80 };
-
-/* Unsigned LEB128. True if the words take up just those bytes. */
+/*
+ * Unsigned LEB128. True if the words take up just those bytes. It does not branch on where a word
+ * ends, which cannot be predicted.
+ */
 static bool decode_varints(const uint8_t *next, const uint8_t *end, uint32_t *words, size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        uint32_t word = 0;
-        uint32_t byte = MORE_BYTES;
-        for (unsigned shift = 0; byte & MORE_BYTES; shift += 7) {
-            if (next == end)
-                return false;
-            byte = *next++;
-            if (shift == 28 && byte >> 4 != 0)
-                return false;
-            word |= (byte & ~MORE_BYTES) << shift;
-        }
-        words[i] = word;
+    uint64_t word = 0;
+    uint64_t shift = 0;
+    size_t done = 0;
+    for (; next < end && done < count; next++) {
+        word |= (uint64_t)(*next & 0x7f) << shift;
+        if (shift >= 32 || word > UINT32_MAX)
+            return false;
+        words[done] = (uint32_t)word;
+        uint64_t more = *next >> 7;
+        done += 1 - more;
+        word &= -more;
+        shift = (shift + 7) & -more;
     }
-    return next == end;
+    return next == end && done == count;
 }
 
 static bool read_varints(FozDecoder *decoder, const cJSON *object, size_t word_count,
