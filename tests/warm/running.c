@@ -59,6 +59,14 @@ START_TEST(a_launcher_gets_progress_and_a_summary)
     ck_assert_int_eq(count_matches(out, "{\"event\": "), count_matches(out, "\n"));
 }
 
+START_TEST(a_file_is_a_hit_only_if_both_its_forms_were_stored)
+{
+    write_module(1);
+    shell(0, "spvcache get 1.spv -o result; cp 1.spv copy.spv");
+    ck_assert_int_eq(summary(warm(0, "1.spv"), "hits"), 0);
+    ck_assert_int_eq(summary(warm(0, "copy.spv"), "hits"), 1);
+}
+
 START_TEST(a_terminal_gets_a_bar)
 {
     write_game("game.foz", GAME_WHOLE, 1, 4);
@@ -83,6 +91,7 @@ TCase *running_case(void)
     tcase_add_test(tests, the_command_takes_turns_beside_a_game);
     tcase_add_loop_test(tests, the_idle_time_decides_whether_it_pauses, 0, 2);
     tcase_add_test(tests, a_launcher_gets_progress_and_a_summary);
+    tcase_add_test(tests, a_file_is_a_hit_only_if_both_its_forms_were_stored);
     tcase_add_test(tests, a_terminal_gets_a_bar);
     tcase_add_test(tests, with_no_daemon_an_archive_is_given_up_at_once);
     return tests;

@@ -81,7 +81,7 @@ static void add_queries(const Warm *warm, const Item *item, Answer *answer, Quer
     answer->query_count = queries->count - answer->first_query;
 }
 
-/* Of a module's two forms the first is reported, unless the other is not done. */
+/* Of a module's two forms the first is reported, unless the other is not done. A hit needs both. */
 static void take_module_results(Answer *answer, const Query *queries)
 {
     const Query *reported = queries;
@@ -92,6 +92,8 @@ static void take_module_results(Answer *answer, const Query *queries)
     if (answer->has_outcome) {
         answer->task.reply = reported->result;
         remote_take_reply(&answer->task);
+        for (size_t i = 0; i < answer->module_queries; i++)
+            answer->task.outcome.hit &= (queries[i].result.flags & SPVCACHE_HIT) != 0;
     }
 }
 
