@@ -2,6 +2,7 @@
 #ifndef SPVCACHE_RECORDING_OBJECT_H
 #define SPVCACHE_RECORDING_OBJECT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -48,6 +49,7 @@ typedef struct Use {
     ObjectId device;
     ObjectId pipeline;
     uint32_t milliseconds; /* since the start of the launch that first needed it */
+    bool is_local;         /* a driver on this machine made it; set by the reader, never stored */
 } Use;
 
 #endif

@@ -139,16 +139,13 @@ static bool check_shaders(const Device *device, const Decoded *decoded, ReplayOu
     return true;
 }
 
-static bool check_own(Checker *checker, Item *item)
+static bool check_own_fit(Checker *checker, Item *item, ReplayOutcome *outcome)
 {
     const Device *device = checker->items->device;
-    ReplayOutcome *outcome = &item->outcome;
-    if (item->object.kind == OBJECT_CODE)
-        return shader_check(&checker->reader, device, item->object.bytes, item->object.size,
-                            &item->entries, outcome);
-    if (!rules_check(&checker->rules, &item->decoded, outcome))
-        return false;
     switch (item->object.kind) {
+    case OBJECT_CODE:
+        return shader_read(&checker->reader, item->object.bytes, item->object.size, &item->entries,
+                           outcome);
     case OBJECT_SET_LAYOUT:
         return layout_check_set(item->decoded.info, outcome);
     case OBJECT_PIPELINE_LAYOUT:
@@ -162,13 +159,36 @@ static bool check_own(Checker *checker, Item *item)
     }
 }
 
-bool checker_check(Checker *checker, Item *item)
+bool checker_check_fit(Checker *checker, Item *item, ReplayOutcome *outcome)
+{
+    if (item->state == ITEM_REFUSED)
+        *outcome = item->outcome;
+    if (item->state != ITEM_SUPPORTED)
+        return item->state == ITEM_FITTING;
+    for (uint32_t i = 0; i < item->need_count; i++)
+        if (!checker_check_fit(checker, item->needs[i], outcome))
+            return false;
+    if (check_own_fit(checker, item, outcome))
+        item->state = ITEM_FITTING;
+    return item->state == ITEM_FITTING;
+}
+
+static bool check_own_support(Checker *checker, Item *item)
+{
+    const Object *object = &item->object;
+    return object->kind == OBJECT_CODE
+               ? shader_check_support(checker->items->device, object->bytes, object->size,
+                                      &item->outcome)
+               : rules_check(&checker->rules, &item->decoded, &item->outcome);
+}
+
+bool checker_check_support(Checker *checker, Item *item)
 {
     if (items_load(checker->items, item) && item->state == ITEM_LOADED) {
         for (uint32_t i = 0; i < item->need_count; i++)
-            if (!checker_check(checker, item->needs[i]))
+            if (!checker_check_support(checker, item->needs[i]))
                 return item_refuse_for(item, item->needs[i]);
-        item->state = check_own(checker, item) ? ITEM_CHECKED : ITEM_REFUSED;
+        item->state = check_own_support(checker, item) ? ITEM_SUPPORTED : ITEM_REFUSED;
     }
-    return item->state == ITEM_CHECKED;
+    return item->state == ITEM_SUPPORTED || item->state == ITEM_FITTING;
 }

@@ -11,7 +11,12 @@ typedef struct Checker {
     ShaderReader reader;
 } Checker;
 
-/* Checks an item and all that it needs, each once. False if it is refused. */
-bool checker_check(Checker *checker, Item *item);
+/* Whether the device has the extensions, features and formats for an item and all that it needs.
+ * If not, the item is refused. */
+bool checker_check_support(Checker *checker, Item *item);
+
+/* For a supported item: whether its modules are well formed, and fit their layouts and the
+ * device's limits. A failure leaves it supported, since another use may be excused from this. */
+bool checker_check_fit(Checker *checker, Item *item, ReplayOutcome *outcome);
 
 #endif

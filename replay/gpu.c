@@ -96,6 +96,12 @@ static void read_properties(const Gpu *gpu, VkPhysicalDevice physical, GpuProper
     get(physical, &p->core);
 }
 
+bool gpu_is_model(const GpuProperties *properties, const ReplayGpu *wanted)
+{
+    const VkPhysicalDeviceProperties *core = &properties->core.properties;
+    return core->vendorID == wanted->vendor_id && core->deviceID == wanted->device_id;
+}
+
 static unsigned score_of(const GpuProperties *p, const ReplayGpu *wanted)
 {
     static const uint8_t no_uuid[VK_UUID_SIZE];
@@ -103,7 +109,7 @@ static unsigned score_of(const GpuProperties *p, const ReplayGpu *wanted)
                                      [VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU] = 2,
                                      [VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU] = 3};
     const VkPhysicalDeviceProperties *core = &p->core.properties;
-    bool is_model = core->vendorID == wanted->vendor_id && core->deviceID == wanted->device_id;
+    bool is_model = gpu_is_model(p, wanted);
     bool is_driver = is_model && p->driver.driverID == wanted->driver_id;
     bool is_card = memcmp(wanted->device_uuid, no_uuid, VK_UUID_SIZE) != 0 &&
                    memcmp(wanted->device_uuid, p->ids.deviceUUID, VK_UUID_SIZE) == 0;

@@ -41,6 +41,8 @@ typedef struct Gpu {
 /* Of `game`, only the application and the extensions are used. Gives up if there is no GPU. */
 void gpu_open(Gpu *gpu, const VkInstanceCreateInfo *game, bool enables_all,
               const ReplayGpu *wanted);
+bool gpu_is_model(const GpuProperties *properties, const ReplayGpu *wanted);
+
 void gpu_close(Gpu *gpu);
 
 ReplayDriver gpu_driver(const Gpu *gpu);

@@ -12,8 +12,9 @@ typedef enum ItemState {
     ITEM_NAMED,
     ITEM_LOADING,
     ITEM_LOADED,
-    ITEM_CHECKED, /* against the device, as are all that it needs */
-    ITEM_REFUSED, /* `outcome` says why */
+    ITEM_SUPPORTED, /* by the device, as are all that it needs */
+    ITEM_FITTING,   /* see checker_check_fit */
+    ITEM_REFUSED,   /* `outcome` says why */
 } ItemState;
 
 typedef struct Item Item;

@@ -47,7 +47,7 @@ static void replay(Child *child, const WireRequest *use)
     if (!child->replayer || child->device != use->device)
         change_device(child, use->device, &reply.outcome);
     if (child->replayer)
-        reply.outcome = replayer_replay(child->replayer, use->id);
+        reply.outcome = replayer_replay(child->replayer, use->id, use->type == WIRE_LOCAL_USE);
     reply.outcome.flags |= has_grown(child) ? REPLAY_WANTS_RESTART : 0;
     reply.outcome.microseconds = (uint32_t)(watchdog_microseconds() - start);
     parent_send(&reply);
@@ -66,7 +66,7 @@ static bool serve(Child *child)
     WireRequest request;
     parent_read(&request, sizeof request);
     watchdog_begin_task(&child->watchdog);
-    if (request.type == WIRE_USE)
+    if (request.type == WIRE_USE || request.type == WIRE_LOCAL_USE)
         replay(child, &request);
     else if (request.type == WIRE_IDENTIFY)
         identify(child);

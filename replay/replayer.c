@@ -18,6 +18,7 @@ enum {
 
 struct Replayer {
     bool only_checks;
+    bool has_games_gpu; /* the model, that is */
     const Tally *tally;
     Device device;
     Items items;
@@ -40,6 +41,7 @@ Replayer *replayer_open(const WireSetup *setup, const Tally *tally, ObjectId dev
         device_open(&replayer->device, game.instance_info, game.info, &setup->gpu,
                     setup->only_checks);
         layer_require();
+        replayer->has_games_gpu = gpu_is_model(&replayer->device.gpu.properties, &setup->gpu);
         replayer->items.device = &replayer->device;
         replayer->checker.items = &replayer->items;
         rules_open(&replayer->checker.rules, &replayer->device);
@@ -191,7 +193,7 @@ static bool create(Replayer *replayer, Item *item)
     return create_alone(replayer, item);
 }
 
-ReplayOutcome replayer_replay(Replayer *replayer, ObjectId pipeline)
+ReplayOutcome replayer_replay(Replayer *replayer, ObjectId pipeline, bool is_local)
 {
     if (items_are_many(&replayer->items) || replayer->live_pipelines > MANY_PIPELINES)
         drop_items(replayer);
@@ -200,8 +202,13 @@ ReplayOutcome replayer_replay(Replayer *replayer, ObjectId pipeline)
     bool is_trivial = item->state != ITEM_REFUSED && compiles_nothing(replayer, item);
     if (is_trivial && (replayer->only_checks || has_libraries(item)))
         return (ReplayOutcome){.result = REPLAY_FAST_LINK};
-    if (!checker_check(&replayer->checker, item))
+    if (!checker_check_support(&replayer->checker, item))
         return item->outcome;
+    /* Games break rules that drivers do not hold them to. */
+    ReplayOutcome misfit = {0};
+    if (!(is_local && replayer->has_games_gpu) &&
+        !checker_check_fit(&replayer->checker, item, &misfit))
+        return misfit;
     if (replayer->only_checks &&
         (item->object.kind == OBJECT_SHADERS || !replayer->device.can_be_asked))
         return (ReplayOutcome){.result = REPLAY_CANNOT_ASK};

@@ -12,7 +12,7 @@ Replayer *replayer_open(const WireSetup *setup, const Tally *tally, ObjectId dev
                         ReplayOutcome *outcome);
 
 ReplayDriver replayer_driver(const Replayer *replayer);
-ReplayOutcome replayer_replay(Replayer *replayer, ObjectId pipeline);
+ReplayOutcome replayer_replay(Replayer *replayer, ObjectId pipeline, bool is_local);
 
 /* Once this returns, the driver has written its cache. Takes NULL. */
 void replayer_close(Replayer *replayer);

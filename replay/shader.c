@@ -203,13 +203,19 @@ static void read_module(ShaderReader *reader, const void *code, size_t size, Ent
             read_entry_point(&reading, id, entries);
 }
 
-bool shader_check(ShaderReader *reader, const Device *device, const void *code, size_t size,
-                  EntryPoint **entries, ReplayOutcome *outcome)
+bool shader_check_support(const Device *device, const void *code, size_t size,
+                          ReplayOutcome *outcome)
 {
     if (!raw_looks_like_module(code, size) || !raw_has_magic(raw_native_module(code, size)))
         return refuse(outcome, REPLAY_INVALID, "a shader is not SPIR-V");
-    if (!check_requirements(device, raw_native_module(code, size), outcome))
-        return false;
+    return check_requirements(device, raw_native_module(code, size), outcome);
+}
+
+bool shader_read(ShaderReader *reader, const void *code, size_t size, EntryPoint **entries,
+                 ReplayOutcome *outcome)
+{
+    shader_free_entries(*entries);
+    *entries = NULL;
     Failure *failure = reader->arena.failure = reader->temp.failure = &reader->failure;
     arena_reset(&reader->arena);
     arena_reset(&reader->temp);

@@ -41,9 +41,13 @@ typedef struct ShaderReader {
     Arena temp;
 } ShaderReader;
 
-/* Adds to the list `*entries`, even if it fails. */
-bool shader_check(ShaderReader *reader, const Device *device, const void *code, size_t size,
-                  EntryPoint **entries, ReplayOutcome *outcome);
+/* Looks only at the version, the capabilities and the extensions. */
+bool shader_check_support(const Device *device, const void *code, size_t size,
+                          ReplayOutcome *outcome);
+
+/* For a supported module. Replaces the list `*entries`, even if it fails. */
+bool shader_read(ShaderReader *reader, const void *code, size_t size, EntryPoint **entries,
+                 ReplayOutcome *outcome);
 
 void shader_free_entries(EntryPoint *entries);
 void shader_reader_free(ShaderReader *reader);

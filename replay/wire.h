@@ -11,7 +11,7 @@
 #include <assert.h>
 
 /* Any change to this file or to outcome.h needs another. */
-enum { WIRE_VERSION = 2 };
+enum { WIRE_VERSION = 3 };
 
 /* The first thing that the parent sends. */
 typedef struct WireSetup {
@@ -24,10 +24,11 @@ typedef struct WireSetup {
 } WireSetup;
 
 typedef enum WireRequestType {
-    WIRE_USE = 1,  /* of `id` on `device`; answered by WIRE_OUTCOME */
-    WIRE_OBJECT,   /* answers WIRE_NEED; `size` bytes follow, and `kind` is 0 if it is missing */
-    WIRE_IDENTIFY, /* answered by WIRE_DRIVER */
-    WIRE_FINISH,   /* answered by WIRE_FINISHED */
+    WIRE_USE = 1,   /* of `id` on `device`; answered by WIRE_OUTCOME */
+    WIRE_LOCAL_USE, /* the same, if a driver on this machine has made it */
+    WIRE_OBJECT,    /* answers WIRE_NEED; `size` bytes follow, and `kind` is 0 if it is missing */
+    WIRE_IDENTIFY,  /* answered by WIRE_DRIVER */
+    WIRE_FINISH,    /* answered by WIRE_FINISHED */
 } WireRequestType;
 
 typedef struct WireRequest {

@@ -93,8 +93,10 @@ START_TEST(an_import_meets_the_local_game_and_its_device)
     RecordingCounts counts;
     PipelineSource *source = open_game(&mine, &counts);
     ck_assert(counts.pipelines == 8 && counts.imported == 5);
-    for (int i = 0; i < 6; i++)
+    for (int i = 0; i < 6; i++) {
         ck_assert_uint_eq(source->uses[i].device, latest.id);
+        ck_assert(source->uses[i].is_local == (i < 2));
+    }
     ck_assert_uint_eq(source->uses[6].device, launcher.id);
     source->close(source);
     ck_assert_int_eq(count_matches(shell(0, "spvcache list --recordings --json").out.data, "\n"),
@@ -158,7 +160,8 @@ START_TEST(shaders_that_name_the_home_folder_are_not_exported)
         Object pipeline = made_compute(code.id, made_layout().id);
         recording_writer_add_object(writer, &code);
         recording_writer_add_object(writer, &pipeline);
-        recording_writer_add_use(writer, &(Use){made_device("game", NULL).id, pipeline.id, 0});
+        recording_writer_add_use(
+            writer, &(Use){made_device("game", NULL).id, pipeline.id, .milliseconds = 0});
     }
     recording_writer_close(writer);
     const char *out = shell(0, "HOME=/home/alice/ spvcache export --json --game 400 f").out.data;

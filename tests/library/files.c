@@ -123,7 +123,7 @@ START_TEST(what_needs_a_lost_object_is_forgotten_with_it)
     Object orphan = made_compute(made_code(1, 0).id, made_layout().id);
     recording_writer_add_object(writer, &device);
     recording_writer_add_object(writer, &orphan);
-    recording_writer_add_use(writer, &(Use){device.id, orphan.id, 0});
+    recording_writer_add_use(writer, &(Use){device.id, orphan.id, .milliseconds = 0});
     ck_assert_uint_eq(recording_writer_close(writer).losses.left_out, 1);
     ck_assert_uint_eq(count_known(), 0);
 }
@@ -180,8 +180,9 @@ START_TEST(a_writer_builds_on_what_another_has_added)
     launch(&portal, ROOMY, (Play){.count = 1});
     Object device = made_device("other", NULL);
     recording_writer_add_object(writer, &device);
-    recording_writer_add_use(
-        writer, &(Use){device.id, made_compute(made_code(0, 0).id, made_layout().id).id, 0});
+    recording_writer_add_use(writer, &(Use){device.id,
+                                            made_compute(made_code(0, 0).id, made_layout().id).id,
+                                            .milliseconds = 0});
     ck_assert_uint_eq(recording_writer_close(writer).added, 1);
     ck_assert_uint_eq(count_whole(&portal), 2);
 }
@@ -281,7 +282,8 @@ START_TEST(many_small_appends_take_under_half_of_an_archive)
             Object pipeline = made_compute(code.id, layout.id);
             recording_writer_add_object(writer, &code);
             recording_writer_add_object(writer, &pipeline);
-            recording_writer_add_use(writer, &(Use){device.id, pipeline.id, number});
+            recording_writer_add_use(writer,
+                                     &(Use){device.id, pipeline.id, .milliseconds = number});
             recording_writer_flush(writer);
             foz_write_module(&archive, code.id, code.bytes, code.size);
             foz_write_pipeline(&archive, FOZ_COMPUTE, pipeline.id,

@@ -18,7 +18,7 @@ void play_into(RecordingWriter *writer, Play play)
         Object pipeline = made_compute(code.id, layout.id);
         recording_writer_add_object(writer, &code);
         recording_writer_add_object(writer, &pipeline);
-        recording_writer_add_use(writer, &(Use){device.id, pipeline.id, i});
+        recording_writer_add_use(writer, &(Use){device.id, pipeline.id, .milliseconds = i});
     }
 }
 

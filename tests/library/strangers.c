@@ -36,7 +36,7 @@ static ObjectId add(Draft *draft, Object object)
 
 static void add_use(Draft *draft, ObjectId pipeline)
 {
-    builder_add_use(&draft->builder, &(Use){draft->device.id, pipeline, 0});
+    builder_add_use(&draft->builder, &(Use){draft->device.id, pipeline, .milliseconds = 0});
 }
 
 static void add_pipeline(Draft *draft, Object code)

@@ -97,11 +97,11 @@ END_TEST
 START_TEST(a_link_waits_for_a_library_that_is_being_compiled)
 {
     Worker *workers[] = {NULL, start(false)};
-    Use link = {device, add_link(VK_PIPELINE_CREATE_LINK_TIME_OPTIMIZATION_BIT_EXT), 0};
+    Use link = {device, add_link(VK_PIPELINE_CREATE_LINK_TIME_OPTIMIZATION_BIT_EXT), .milliseconds = 0};
     ck_assert(!worker_would_repeat(workers, 2, &link));
-    worker_give(workers[1], &(Use){device, add_library(1), 0});
+    worker_give(workers[1], &(Use){device, add_library(1), .milliseconds = 0});
     ck_assert(worker_would_repeat(workers, 2, &link));
-    ck_assert(!worker_would_repeat(workers, 2, &(Use){device, add_library(2), 0}));
+    ck_assert(!worker_would_repeat(workers, 2, &(Use){device, add_library(2), .milliseconds = 0}));
     worker_close(workers[1]);
 }
 END_TEST
@@ -114,11 +114,11 @@ START_TEST(the_same_shaders_are_compiled_once)
     Graphics *g = new_graphics();
     ObjectId first = add_info(&g->info);
     g->rasterization.lineWidth = 2;
-    Use second = {device, add_info(&g->info), 0};
+    Use second = {device, add_info(&g->info), .milliseconds = 0};
     memcpy((void *)g->stages[1].pSpecializationInfo->pData, &(uint32_t){3}, sizeof(uint32_t));
-    Use variant = {device, add_info(&g->info), 0};
+    Use variant = {device, add_info(&g->info), .milliseconds = 0};
 
-    worker_give(worker, &(Use){device, first, 0});
+    worker_give(worker, &(Use){device, first, .milliseconds = 0});
     ck_assert(worker_would_repeat(&worker, 1, &second));
     ck_assert(!worker_would_repeat(&worker, 1, &variant));
     ck_assert_int_eq(await_event(worker, &(ReplayOutcome){0}), WORKER_OUTCOME);

@@ -47,7 +47,7 @@ START_TEST(the_child_is_confined_and_outlives_an_error)
     options.megabytes = 512;
     Worker *worker = start_faulty();
     expect(worker, add_faulty("error"), REPLAY_FAILED);
-    worker_give(worker, &(Use){device, add_faulty("confined"), 0});
+    worker_give(worker, &(Use){device, add_faulty("confined"), .milliseconds = 0});
     worker_finish(worker); /* while it is busy */
     ReplayOutcome outcome;
     ck_assert_int_eq(await_event(worker, &outcome), WORKER_OUTCOME);
@@ -60,7 +60,7 @@ START_TEST(waiting_for_a_stopped_parent_is_no_hang)
 {
     options.seconds = 1;
     Worker *worker = worker_start(&options, &source);
-    worker_give(worker, &(Use){device, add_info(new_compute("small", 1)), 0});
+    worker_give(worker, &(Use){device, add_info(new_compute("small", 1)), .milliseconds = 0});
     /* The child is not served meanwhile, and would hang up if it gave up. */
     ck_assert_int_eq(poll(&(struct pollfd){worker_pollfd(worker).fd, .events = 0}, 1, 1500), 0);
     ReplayOutcome outcome;

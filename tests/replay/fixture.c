@@ -215,7 +215,7 @@ WorkerEvent await_event(Worker *worker, ReplayOutcome *outcome)
 ReplayOutcome expect(Worker *worker, ObjectId pipeline, ReplayResult result)
 {
     ReplayOutcome outcome;
-    worker_give(worker, &(Use){device, pipeline, 0});
+    worker_give(worker, &(Use){device, pipeline, .milliseconds = 0});
     WorkerEvent event = await_event(worker, &outcome);
     if (outcome.result != result ||
         event != (result >= REPLAY_CRASHED ? WORKER_DIED : WORKER_OUTCOME))

@@ -104,6 +104,32 @@ START_TEST(a_stage_must_fit_its_layout_and_the_device)
 }
 END_TEST
 
+static ReplayResult result_as_local(ObjectId pipeline)
+{
+    ReplayOutcome outcome;
+    worker_give(worker, &(Use){device, pipeline, .is_local = true});
+    ck_assert_int_eq(await_event(worker, &outcome), WORKER_OUTCOME);
+    return outcome.result;
+}
+
+START_TEST(what_this_gpu_has_made_need_not_fit_its_layout)
+{
+    ObjectId misfit = add_info(BINDING(0, STORAGE_TEXEL_BUFFER, 1));
+    use_radv();
+    worker = worker_start(&options, &source);
+    ck_assert_int_eq(result_as_local(misfit), REPLAY_INVALID);
+    const ReplayDriver *found = worker_driver(worker);
+    options.gpu = (ReplayGpu){.vendor_id = found->vendor_id, .device_id = found->device_id};
+    finish(worker);
+
+    worker = worker_start(&options, &source);
+    expect(worker, misfit, REPLAY_INVALID);
+    ck_assert_int_eq(result_as_local(misfit), REPLAY_COMPILED);
+    expect(worker, misfit, REPLAY_INVALID);
+    finish(worker);
+}
+END_TEST
+
 /* The first instruction of that opcode, or the header for OpNop, gets another word. */
 static VkComputePipelineCreateInfo *with_word(SpvOp op, size_t index, uint32_t word)
 {
@@ -154,7 +180,7 @@ START_TEST(a_circle_of_libraries_is_invalid)
                add_info(&(VkGraphicsPipelineCreateInfo){
                    VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO, &list,
                    .flags = VK_PIPELINE_CREATE_LIBRARY_BIT_KHR}),
-               0};
+               .milliseconds = 0};
     PipelineSource circle = {&use, 1, .get = get_circle};
     worker = worker_start(&options, &circle);
     ReplayOutcome outcome = expect(worker, 1, REPLAY_INVALID);
@@ -192,6 +218,7 @@ TCase *refusals_case(void)
     TCase *tcase = replay_case("refusals");
     tcase_add_test(tcase, fixed_state_is_held_against_the_device);
     tcase_add_test(tcase, a_stage_must_fit_its_layout_and_the_device);
+    tcase_add_test(tcase, what_this_gpu_has_made_need_not_fit_its_layout);
     tcase_add_test(tcase, modules_and_objects_are_checked);
     tcase_add_test(tcase, a_circle_of_libraries_is_invalid);
     tcase_add_test(tcase, a_strangers_device_is_trimmed);

@@ -118,7 +118,7 @@ static void add_use(FozCatalog *catalog, Index *seen, ObjectId device, ObjectId 
     if (!index_add(seen, hash_bytes(device, &pipeline, sizeof pipeline), 0))
         return;
     catalog->uses = alloc_room(catalog->uses, catalog->use_count, sizeof *catalog->uses);
-    catalog->uses[catalog->use_count++] = (Use){device, pipeline, 0};
+    catalog->uses[catalog->use_count++] = (Use){device, pipeline, .milliseconds = 0};
 }
 
 /* False unless it links a pipeline to an application, and the archives have both. */
@@ -134,8 +134,8 @@ static bool read_link(const FozCatalog *catalog, const cJSON *entry, Use *use)
         !foz_parse_hash(cJSON_GetObjectItemCaseSensitive(link, "application"), &application) ||
         !foz_parse_hash(cJSON_GetObjectItemCaseSensitive(link, "hash"), &hash))
         return false;
-    *use =
-        (Use){foz_object_id(OBJECT_DEVICE, application), foz_object_id(OBJECT_PIPELINE, hash), 0};
+    *use = (Use){foz_object_id(OBJECT_DEVICE, application), foz_object_id(OBJECT_PIPELINE, hash),
+                 .milliseconds = 0};
     return foz_catalog_find(catalog, use->device, &place) &&
            foz_catalog_find(catalog, use->pipeline, &place);
 }

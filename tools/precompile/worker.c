@@ -118,7 +118,8 @@ Worker *worker_start(const WorkerOptions *options, PipelineSource *source)
 void worker_give(Worker *worker, const Use *use)
 {
     worker->is_busy = true;
-    request(worker, (WireRequest){use->pipeline, use->device, .type = WIRE_USE}, NULL);
+    WireRequestType type = use->is_local ? WIRE_LOCAL_USE : WIRE_USE;
+    request(worker, (WireRequest){use->pipeline, use->device, .type = type}, NULL);
     if (!worker->only_checks)
         worker->overlap = overlap_read(worker->source, use->pipeline);
 }

@@ -147,8 +147,8 @@ static void index_file(Reader *reader, const RecordingFile *file, RecordingCount
     BlockScan scan = scan_begin(file->fd, 0, SCAN_DIRECTORIES);
     for (Block block; scan_next(&scan, &block);)
         index_block(reader, &scan, &block);
-    if (!file->is_imported)
-        reader->local_count = reader->use_count;
+    while (!file->is_imported && reader->local_count < reader->use_count)
+        reader->uses[reader->local_count++].is_local = true;
     counts->damaged_bytes += scan.damaged_bytes;
     counts->is_newer |= scan.is_newer;
     if (counts->error == 0)

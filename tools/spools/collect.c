@@ -164,8 +164,9 @@ static void take(void *context, const SpoolEntry *entry)
     if (entry->type == SPOOL_ENVIRONMENT)
         save_environment(collector, entry);
     else if (entry->type == SPOOL_USE && entry->size == sizeof *use)
-        recording_writer_add_use(collector->writer,
-                                 &(Use){use->device, entry->id, (uint32_t)use->milliseconds});
+        recording_writer_add_use(
+            collector->writer,
+            &(Use){use->device, entry->id, .milliseconds = (uint32_t)use->milliseconds});
     else if (entry->type >= OBJECT_DEVICE && entry->type <= OBJECT_SHADERS &&
              entry->id == object_id(entry->type, entry->bytes, entry->size))
         recording_writer_add_object(collector->writer,
