@@ -45,6 +45,17 @@ START_TEST(with_the_database_too_the_second_launch_compiles_nothing)
 }
 END_TEST
 
+START_TEST(an_import_is_not_compiled_on_another_driver_than_the_caller_named)
+{
+    const char *out = output_of(1, "record game; spvcache export --recordings shared\n"
+                                   "spvcache clear --recordings; spvcache import shared\n"
+                                   "VK_DRIVER_FILES=/gone.json spvcache precompile --json");
+    ck_assert_contains(out, "VK_DRIVER_FILES=/gone.json names no driver that exists");
+    assert_number(out, "compiled", 0);
+    assert_state(output_of(0, "$WITH_RADV spvcache precompile --json"), "unverified");
+}
+END_TEST
+
 START_TEST(run_precompiles_in_the_environment_of_its_launch)
 {
     const char *report = output_of(0, "RUN_OPTION=--precompile record game\n"
@@ -144,6 +155,7 @@ TCase *launches_case(void)
     TCase *tests = precompile_case("launches");
     tcase_add_loop_test(tests, the_second_launch_compiles_nothing, 0, TEST_COUNT(scenarios));
     tcase_add_test(tests, with_the_database_too_the_second_launch_compiles_nothing);
+    tcase_add_test(tests, an_import_is_not_compiled_on_another_driver_than_the_caller_named);
     tcase_add_test(tests, run_precompiles_in_the_environment_of_its_launch);
     tcase_add_test(tests, a_recording_from_another_driver_spares_even_the_first_launch);
     tcase_add_test(tests, a_game_with_the_layer_turned_off_is_left_out);

@@ -61,14 +61,15 @@ static bool names_only_missing_drivers(const char *name, const char *list)
     return all_missing;
 }
 
-static void offer_all(DriverSetup *setup, BorrowedBytes environment)
+/* The caller's own mistake is not put right: it becomes an obstacle. */
+static void offer_all(DriverSetup *setup, BorrowedBytes environment, bool is_callers)
 {
     for (const char *entry = NULL; (entry = environment_next(environment, entry));) {
         if (!environment_keeps(entry))
             continue;
         char *name = alloc_text(entry, strcspn(entry, "="));
         const char *value = entry + strlen(name) + 1;
-        if (fact(setup, FACT_FLATPAK) || !names_only_missing_drivers(name, value))
+        if (is_callers || fact(setup, FACT_FLATPAK) || !names_only_missing_drivers(name, value))
             offer(setup, name, value, "");
         else if (!driver_setup_get(setup, name))
             setup->doubt = "the driver that the game named is gone, so the system's was used";
@@ -79,7 +80,7 @@ static void offer_all(DriverSetup *setup, BorrowedBytes environment)
 static void offer_callers(DriverSetup *setup)
 {
     char *bytes = alloc_array(ENVIRONMENT_MAX_SIZE, 1);
-    offer_all(setup, (BorrowedBytes){bytes, environment_capture(NULL, bytes)});
+    offer_all(setup, (BorrowedBytes){bytes, environment_capture(NULL, bytes)}, true);
     free(bytes);
 }
 
@@ -154,7 +155,7 @@ static void follow(DriverSetup *setup, const DriverRequest *request)
     }
     if (request->is_launching && !fact(setup, FACT_FLATPAK))
         offer_callers(setup);
-    offer_all(setup, request->environment);
+    offer_all(setup, request->environment, false);
 }
 
 /* VENDOR:DEVICE, which is also how Mesa's variables name a GPU. */
@@ -169,6 +170,12 @@ static bool parse_gpu(const char *text, ReplayGpu *gpu)
     return true;
 }
 
+/* The one that the loader goes by. */
+static const char *drivers_variable(const DriverSetup *setup)
+{
+    return driver_setup_get(setup, "VK_DRIVER_FILES") ? "VK_DRIVER_FILES" : "VK_ICD_FILENAMES";
+}
+
 static DriverFamily family_of(const DriverSetup *setup)
 {
     const char *name = fact(setup, FACT_GPU_NAME);
@@ -177,8 +184,7 @@ static DriverFamily family_of(const DriverSetup *setup)
         return DRIVER_AMD;
     if (name)
         return vendor == VENDOR_NVIDIA && !strstr(name, "NVK") ? DRIVER_NVIDIA : DRIVER_MESA;
-    const char *files = driver_setup_get(setup, "VK_DRIVER_FILES");
-    files = files ? files : driver_setup_get(setup, "VK_ICD_FILENAMES");
+    const char *files = driver_setup_get(setup, drivers_variable(setup));
     bool may_be_nvidia = (vendor == 0 || vendor == VENDOR_NVIDIA) &&
                          (files ? strstr(files, "nvidia") != NULL : path_is_folder(NVIDIA_MODULE));
     return may_be_nvidia ? DRIVER_NVIDIA : DRIVER_MESA;
@@ -274,6 +280,10 @@ static char *find_obstacle(const DriverSetup *setup)
         return alloc_format("what was noted of its launch is damaged; launch it once more");
     if (fact(setup, FACT_LOST))
         return alloc_format("its %s is too long to be noted", fact(setup, FACT_LOST));
+    const char *drivers = drivers_variable(setup);
+    if (!application && names_only_missing_drivers(drivers, driver_setup_get(setup, drivers)))
+        return alloc_format("%s=%s names no driver that exists", drivers,
+                            driver_setup_get(setup, drivers));
     if (disabler)
         return alloc_format("the driver's cache is turned off by %s=%s", disabler,
                             driver_setup_get(setup, disabler));
