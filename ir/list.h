@@ -14,6 +14,11 @@ typedef struct List {
     uint32_t capacity;
 } List;
 
+static inline List list_with_room(Arena *arena, uint32_t capacity)
+{
+    return (List){ARENA_ARRAY(arena, uint32_t, capacity), 0, capacity};
+}
+
 void list_grow(Arena *arena, List *list);
 
 static inline void list_push(Arena *arena, List *list, uint32_t item)

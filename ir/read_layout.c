@@ -69,6 +69,8 @@ static void place_outside_functions(Module *m, Layout *layout, Id id)
         Id section = section_for(m, id, layout->section);
         if (section < layout->section)
             reject_place(m, id);
+        if (op_of(m, id) == SpvOpSource && m->insts[id].id_end)
+            m->traits[m->insts[id].args[2]] |= TRAIT_PINNED;
         layout->section = section;
         ring_append(m, section, id);
     }

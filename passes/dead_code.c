@@ -2,48 +2,40 @@
 #include "passes/control_flow.h"
 #include "passes/liveness.h"
 
-static void sweep_block(Module *m, Id label)
+static void remove_dead(Module *m, List candidates)
 {
-    FOR_RING (id, m, label)
-        if (!is_live(m, id))
-            inst_remove(m, id);
-}
-
-static bool sweep_function(Module *m, Function *function)
-{
-    const Cfg *cfg = function->cfg;
-    bool skipped_construct = false;
-    for (uint32_t b = 0; b < cfg->count;) {
-        const Block *block = &cfg->blocks[b];
-        bool is_dead_header = block->merge != NO_BLOCK && !is_live(m, merge_of(m, block->label));
-        sweep_block(m, block->label);
-        b++;
-        if (!is_dead_header)
-            continue;
-        inst_emit(m, block->label, SpvOpBranch, 0, ARGS(cfg->blocks[block->merge].label));
-        for (; b < block->merge; b++)
-            ring_remove_whole(m, cfg->blocks[b].label);
-        skipped_construct = true;
-    }
-    if (skipped_construct)
-        cfg_invalidate(function);
-    return skipped_construct;
-}
-
-static void sweep_globals(Module *m)
-{
-    FOR_RING (id, m, SECTION_PREAMBLE)
-        if (op_of(m, id) == SpvOpExtInstImport && !is_live(m, id))
-            inst_remove(m, id);
-    FOR_RING (id, m, SECTION_DEBUG)
-        if (op_of(m, id) == SpvOpString && !is_live(m, id) && !has_trait(m, id, TRAIT_PINNED))
-            inst_remove(m, id);
-    FOR_RING (id, m, SECTION_GLOBALS) {
+    for (uint32_t i = 0; i < candidates.count; i++) {
+        Id id = candidates.items[i];
         Id subject = op_of(m, id) == SpvOpTypeForwardPointer ? operand(m, id, 0) : id;
         if (!is_live(m, subject))
             inst_remove(m, id);
     }
-    interface_drop_non_globals(m);
+}
+
+static bool skip_dead_constructs(Module *m, Function *function)
+{
+    const Cfg *cfg = function->cfg;
+    bool skipped = false;
+    for (uint32_t b = 0; b < cfg->count;) {
+        const Block *block = &cfg->blocks[b++];
+        if (block->merge == NO_BLOCK || is_live(m, merge_of(m, block->label)))
+            continue;
+        inst_emit(m, block->label, SpvOpBranch, 0, ARGS(cfg->blocks[block->merge].label));
+        for (; b < block->merge; b++)
+            ring_remove_whole(m, cfg->blocks[b].label);
+        skipped = true;
+    }
+    if (skipped)
+        cfg_invalidate(function);
+    return skipped;
+}
+
+static void remove_unused(Module *m, Id section, SpvOp op)
+{
+    if (module_may_have(m, op))
+        FOR_RING (id, m, section)
+            if (op_of(m, id) == op && !is_live(m, id) && !has_trait(m, id, TRAIT_PINNED))
+                inst_remove(m, id);
 }
 
 void eliminate_dead_code(Job *job)
@@ -51,14 +43,17 @@ void eliminate_dead_code(Job *job)
     Module *m = job->m;
     FOR_FUNCTIONS (function, m)
         remove_unreachable_blocks(m, function);
-    mark_live_module(m, job->for_driver);
+    List candidates = mark_live_module(m, job->for_driver);
     FOR_FUNCTIONS (function, m) {
         if (!is_live(m, function->id))
             ring_remove_whole(m, function->id);
-        else if (sweep_function(m, function))
+        else if (skip_dead_constructs(m, function))
             job->changes |= CHANGE_CONSTRUCT_REMOVED;
     }
-    sweep_globals(m);
+    remove_dead(m, candidates);
+    remove_unused(m, SECTION_PREAMBLE, SpvOpExtInstImport);
+    remove_unused(m, SECTION_DEBUG, SpvOpString);
+    interface_drop_non_globals(m);
 }
 
 void remove_dead_values(Module *m, Function *function)
@@ -67,7 +62,5 @@ void remove_dead_values(Module *m, Function *function)
     for (uint32_t b = 0; b < cfg->count; b++)
         FOR_RING (id, m, cfg->blocks[b].label)
             m->scratch[id] = 0;
-    mark_live_values(m, function);
-    for (uint32_t b = 0; b < cfg->count; b++)
-        sweep_block(m, cfg->blocks[b].label);
+    remove_dead(m, mark_live_values(m, function));
 }

@@ -1,25 +1,36 @@
+/*
+ * One walk from the last instruction to the first meets most users before their operands. What is
+ * marked after the walk has passed it, as round a loop, goes on a work list.
+ */
 #include "passes/liveness.h"
 
 #include "passes/effects.h"
 #include "passes/memory.h"
 
+/* In the scratch table, beside LIVE. */
+enum {
+    PASSED = 1 << 1,     /* it was not live when the walk came by */
+    HOLDS_LIVE = 1 << 2, /* for a label */
+    STORES_SHIFT = 2,    /* for a variable: the chain of stores that become live with it */
+};
+
 typedef struct Marker {
     Module *m;
+    uint32_t *marks;
     bool whole_module;
     bool drops_shared; /* what is written to shared memory counts only if it is read */
     List work;
-    /* The stores that become live with a variable. Links are even, so its chain fits in its
-     * scratch entry beside the mark. */
+    List functions; /* live, and yet to be walked */
+    List passed;
     Chains stores;
 } Marker;
 
 static inline void mark(Marker *marker, Id id)
 {
-    Module *m = marker->m;
-    if (!is_live(m, id)) {
-        m->scratch[id] |= 1;
-        list_push(m->temp, &marker->work, id);
-    }
+    uint32_t before = marker->marks[id];
+    marker->marks[id] = before | LIVE;
+    if ((before & (PASSED | LIVE)) == PASSED)
+        list_push(marker->m->temp, &marker->work, id);
 }
 
 static void mark_terminator(Marker *marker, const Block *block)
@@ -64,8 +75,11 @@ static void trace_construct(Marker *marker, Id label)
         mark_branches_to(marker, cfg, header->continue_target);
 }
 
-static void trace_block(Marker *marker, Id label)
+static inline void trace_block(Marker *marker, Id label)
 {
+    if (!marker->whole_module || (marker->marks[label] & HOLDS_LIVE))
+        return;
+    marker->marks[label] |= HOLDS_LIVE;
     const Cfg *cfg = cfg_around(marker->m, label);
     uint32_t b = marker->m->position[label];
     mark_header(marker, cfg, is_loop_header(&cfg->blocks[b]) ? b : cfg->blocks[b].parent);
@@ -84,14 +98,18 @@ static bool is_hidden(const Marker *marker, Id store, Access access)
             (storage == SpvStorageClassPrivate && marker->whole_module));
 }
 
-static void scan_store(Marker *marker, Id store)
+/* A store to a hidden variable waits for that to become live. */
+static bool store_has_effect(Marker *marker, Id store)
 {
     Module *m = marker->m;
     Access access = access_of(m, store);
-    if (is_hidden(marker, store, access) && !is_live(m, access.variable))
-        chain_push(m->temp, &marker->stores, &m->scratch[access.variable], store);
-    else
-        mark(marker, store);
+    Id variable = access.variable;
+    if (!is_hidden(marker, store, access) || is_live(m, variable))
+        return true;
+    uint32_t chain = marker->marks[variable] >> STORES_SHIFT;
+    chain_push(m->temp, &marker->stores, &chain, store);
+    marker->marks[variable] = chain << STORES_SHIFT | (marker->marks[variable] & PASSED);
+    return false;
 }
 
 static bool load_has_effect(const Module *m, const Block *block, Id load)
@@ -109,57 +127,48 @@ static bool load_has_effect(const Module *m, const Block *block, Id load)
                        variable_storage(m, access.variable) == SpvStorageClassWorkgroup);
 }
 
-static void scan_load(Marker *marker, const Block *block, Id load)
+/* Of a wait on shared memory the loop has to stay, and it needs the load if it tests it. */
+static bool load_stays(Marker *marker, const Block *block, Id load)
 {
     Module *m = marker->m;
     if (!load_has_effect(m, block, load))
-        return;
-    /* Of a wait on shared memory the loop has to stay, and it needs the load if it tests it. */
-    if (marker->drops_shared && access_of(m, load).memory == MEMORY_SHARED)
-        mark_header(marker, cfg_around(m, block->label), block->loop);
-    else
-        mark(marker, load);
+        return false;
+    if (!marker->drops_shared || access_of(m, load).memory != MEMORY_SHARED)
+        return true;
+    mark_header(marker, cfg_around(m, block->label), block->loop);
+    return false;
 }
 
-static void scan_block(Marker *marker, const Block *block)
-{
-    Module *m = marker->m;
-    FOR_RING (id, m, block->label) {
-        const Inst *inst = inst_at(m, id);
-        OpKind kind = grammar_ops[inst->op].kind;
-        if (kind == KIND_PURE)
-            continue;
-        if (inst->op == SpvOpStore)
-            scan_store(marker, id);
-        else if (inst->op == SpvOpLoad)
-            scan_load(marker, block, id);
-        else if (kind == KIND_TERMINATOR ? !marker->whole_module || !targets_of(inst).count
-                                         : effect_of(m, id) == KIND_OPAQUE)
-            mark(marker, id);
-    }
-}
-
-static void scan_function(Marker *marker, Function *function)
-{
-    Module *m = marker->m;
-    const Cfg *cfg = cfg_of(m, function);
-    for (uint32_t b = 0; b < cfg->count; b++) {
-        const Block *block = &cfg->blocks[b];
-        scan_block(marker, block);
-        /* Skipping a loop that never ends would run into its unreachable merge block. */
-        if (is_loop_header(block) && !cfg->blocks[block->merge].reachable)
-            mark_header(marker, cfg, b);
-    }
-    mark_plain_branches(marker, cfg, 0, cfg->count);
-    FOR_RING (parameter, m, function->id)
-        mark(marker, parameter);
-}
-
-/* What a control flow instruction needs besides its operands. */
-static void trace_control(Marker *marker, Id id)
+static inline bool has_effect(Marker *marker, const Block *block, Id id)
 {
     Module *m = marker->m;
     const Inst *inst = inst_at(m, id);
+    OpKind kind = grammar_ops[inst->op].kind;
+    if (kind == KIND_PURE)
+        return false;
+    if (inst->op == SpvOpStore)
+        return store_has_effect(marker, id);
+    if (inst->op == SpvOpLoad)
+        return load_stays(marker, block, id);
+    if (kind == KIND_TERMINATOR)
+        return !marker->whole_module || !targets_of(inst).count;
+    return effect_of(m, id) == KIND_OPAQUE;
+}
+
+static inline bool needs_more_than_operands(SpvOp op)
+{
+    return (op >= SpvOpPhi && op <= SpvOpSwitch) || op == SpvOpVariable || op == SpvOpFunction;
+}
+
+static void trace_special(Marker *marker, Id id)
+{
+    Module *m = marker->m;
+    const Inst *inst = inst_at(m, id);
+    if (inst->op == SpvOpVariable)
+        FOR_CHAIN (store, &marker->stores, marker->marks[id] >> STORES_SHIFT)
+            mark(marker, store);
+    if (!marker->whole_module)
+        return;
     switch (inst->op) {
     case SpvOpLoopMerge:
     case SpvOpSelectionMerge:
@@ -172,52 +181,89 @@ static void trace_control(Marker *marker, Id id)
             mark(marker, inst->prev);
         break;
     case SpvOpPhi:
-        /* The blocks that a removed phi names have no place in the CFG. */
-        if (!is_present(m, id))
-            module_reject(m, id, OUT_OF_REACH);
         for (uint32_t i = 1; i < inst->count; i += 2)
             mark(marker, terminator_of(m, operand(m, id, i)));
         break;
     case SpvOpFunction:
-        scan_function(marker, function_of(m, id));
+        list_push(m->temp, &marker->functions, id);
         break;
     default:
         break;
     }
 }
 
-/* Inlined into drain(), which spares each live instruction a call. */
+/* Labels are never traced: being a branch's target does not make a block matter. */
 __attribute__((always_inline)) static inline void trace(Marker *marker, Id id)
 {
     Module *m = marker->m;
-    Inst *inst = inst_at(m, id);
-    if (inst->op == SpvOpLabel)
-        return; /* being a branch's target does not make a block matter */
+    const Inst *inst = inst_at(m, id);
     FOR_ID_ARGS (arg, inst) {
-        *arg = resolve(m, *arg);
+        if (m->forward[*arg])
+            *arg = module_follow_forwarding(m, *arg);
         if (marker->whole_module || !is_global(m, *arg))
             mark(marker, *arg);
     }
-    if (inst->op == SpvOpVariable)
-        FOR_CHAIN (store, &marker->stores, m->scratch[id] & ~1U)
-            mark(marker, store);
-    if (!marker->whole_module)
-        return;
-    if (inst->type)
+    if (marker->whole_module)
         mark(marker, inst->type);
-    if (grammar_ops[inst->op].kind < KIND_PURE)
-        trace_control(marker, id);
-    /* A label's second bit says that its block holds something live. */
-    if (!(m->scratch[inst->owner] & 2) && is_in_block(m, id)) {
-        m->scratch[inst->owner] |= 2;
-        trace_block(marker, inst->owner);
-    }
+    if (needs_more_than_operands(inst->op))
+        trace_special(marker, id);
 }
 
 static void drain(Marker *marker)
 {
-    while (marker->work.count)
-        trace(marker, list_pop(&marker->work));
+    while (marker->work.count) {
+        Id id = list_pop(&marker->work);
+        trace(marker, id);
+        if (is_in_block(marker->m, id))
+            trace_block(marker, marker->m->insts[id].owner);
+    }
+}
+
+/* For an instruction that no walk comes by. */
+static void mark_root(Marker *marker, Id id)
+{
+    marker->marks[id] |= PASSED;
+    mark(marker, id);
+}
+
+static inline void pass_by(Marker *marker, Id id)
+{
+    marker->marks[id] |= PASSED;
+    list_push(marker->m->temp, &marker->passed, id);
+}
+
+static void walk_block(Marker *marker, const Block *block)
+{
+    Module *m = marker->m;
+    Id label = block->label;
+    for (Id id = m->insts[label].prev; id != label; id = m->insts[id].prev) {
+        if (!(marker->marks[id] & LIVE) && !has_effect(marker, block, id)) {
+            pass_by(marker, id);
+            continue;
+        }
+        marker->marks[id] |= LIVE;
+        trace(marker, id);
+        trace_block(marker, label);
+        if (marker->work.count)
+            drain(marker);
+    }
+}
+
+static void walk_function(Marker *marker, Function *function)
+{
+    Module *m = marker->m;
+    const Cfg *cfg = cfg_of(m, function);
+    mark_plain_branches(marker, cfg, 0, cfg->count);
+    FOR_RING (parameter, m, function->id)
+        mark_root(marker, parameter);
+    for (uint32_t b = cfg->count; b-- > 0;) {
+        const Block *block = &cfg->blocks[b];
+        /* Skipping a loop that never ends would run into its unreachable merge block. */
+        if (is_loop_header(block) && !cfg->blocks[block->merge].reachable)
+            mark_header(marker, cfg, b);
+        walk_block(marker, block);
+    }
+    drain(marker);
 }
 
 /* Workgroup blocks share their memory, so the initializer of one zeroes the others too. */
@@ -237,31 +283,67 @@ static bool is_exposed(const Module *m, Id id)
                                                : storage != SpvStorageClassPrivate;
 }
 
-void mark_live_module(Module *m, bool for_driver)
+static void walk_globals(Marker *marker)
 {
-    Marker marker = {.m = m, .whole_module = true, .drops_shared = !for_driver};
-    FOR_RING (id, m, SECTION_ENTRIES)
-        mark(&marker, op_of(m, id) == SpvOpEntryPoint ? operand(m, id, 1) : id);
-    FOR_RING (id, m, SECTION_DEBUG)
-        if (op_of(m, id) == SpvOpSource)
-            mark(&marker, id);
-    FOR_RING (id, m, SECTION_ANNOTATIONS)
-        FOR_ID_ARGS (arg, inst_at(m, id))
-            if (arg != m->insts[id].args) /* a decoration needs its operands, but not its target */
-                mark(&marker, resolve(m, *arg));
-    FOR_RING (id, m, SECTION_GLOBALS)
-        if (is_exposed(m, id))
-            mark(&marker, id);
-    drain(&marker);
+    Module *m = marker->m;
+    for (Id id = m->insts[SECTION_GLOBALS].prev; id != SECTION_GLOBALS; id = m->insts[id].prev) {
+        if (!(marker->marks[id] & LIVE) && !is_exposed(m, id)) {
+            pass_by(marker, id);
+            continue;
+        }
+        marker->marks[id] |= LIVE;
+        trace(marker, id);
+    }
+    drain(marker);
 }
 
-void mark_live_values(Module *m, Function *function)
+/* A decoration needs its operands, but not its target. */
+static void mark_decoration_operands(Marker *marker)
 {
-    Marker marker = {.m = m};
-    const Cfg *cfg = cfg_of(m, function);
-    for (uint32_t b = 0; b < cfg->count; b++) {
-        scan_block(&marker, &cfg->blocks[b]);
-        mark(&marker, block_end(m, cfg->blocks[b].label));
+    Module *m = marker->m;
+    if (!module_may_have(m, SpvOpDecorateId) && !module_may_have(m, SpvOpMemberDecorateIdEXT))
+        return;
+    FOR_RING (id, m, SECTION_ANNOTATIONS)
+        FOR_ID_ARGS (arg, inst_at(m, id))
+            if (arg != m->insts[id].args)
+                mark(marker, resolve(m, *arg));
+}
+
+static Marker marker_create(Module *m, bool whole_module)
+{
+    return (Marker){.m = m,
+                    .marks = m->scratch,
+                    .whole_module = whole_module,
+                    .passed = list_with_room(m->temp, m->count)};
+}
+
+List mark_live_module(Module *m, bool for_driver)
+{
+    Marker marker = marker_create(m, true);
+    marker.drops_shared = !for_driver;
+    FOR_FUNCTIONS (function, m)
+        marker.marks[function->id] = PASSED;
+    FOR_RING (id, m, SECTION_ENTRIES) {
+        if (op_of(m, id) == SpvOpEntryPoint)
+            mark(&marker, operand(m, id, 1));
+        else
+            mark_root(&marker, id);
     }
+    mark_decoration_operands(&marker);
     drain(&marker);
+    while (marker.functions.count)
+        walk_function(&marker, function_of(m, list_pop(&marker.functions)));
+    walk_globals(&marker);
+    return marker.passed;
+}
+
+List mark_live_values(Module *m, Function *function)
+{
+    Marker marker = marker_create(m, false);
+    const Cfg *cfg = cfg_of(m, function);
+    for (uint32_t b = cfg->count; b-- > 0;) {
+        mark(&marker, block_end(m, cfg->blocks[b].label));
+        walk_block(&marker, &cfg->blocks[b]);
+    }
+    return marker.passed;
 }

@@ -7,16 +7,23 @@
 
 #include "passes/pass.h"
 
-/* From the entry points and the interface. A construct is live only if something in it is. */
-void mark_live_module(Module *m, bool for_driver);
+/*
+ * Both need a zeroed scratch table, and leave their marks in it. They give a list, in temporary
+ * memory, that has all the dead instructions of live functions and some live ones.
+ */
+
+/* From the entry points and the interface; the list has globals too. A construct is live only if
+ * something in it is. */
+List mark_live_module(Module *m, bool for_driver);
 
 /* Within one function, taking all its control flow and all globals as live. */
-void mark_live_values(Module *m, Function *function);
+List mark_live_values(Module *m, Function *function);
 
-/* Both need a zeroed scratch table, and leave their marks in it. */
+enum { LIVE = 1 << 0 };
+
 static inline bool is_live(const Module *m, Id id)
 {
-    return m->scratch[id] & 1;
+    return m->scratch[id] & LIVE;
 }
 
 #endif
