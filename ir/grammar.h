@@ -53,6 +53,29 @@ typedef struct OpInfo {
     char tail[8];
 } OpInfo;
 
+/* Where an instruction may follow another of the same place, with nothing else to check or note. */
+typedef enum OpPlace {
+    PLACE_VARIES,
+    PLACE_GLOBALS,
+    PLACE_BLOCK,
+    PLACE_NAMES, /* these two have one id, their target, which may be any */
+    PLACE_DECORATIONS,
+} OpPlace;
+
+/*
+ * What the reader needs of an OpInfo, worked out ahead. An instruction has a usual length if that
+ * tells which of its args are ids, and its opcode is reviewed and declares no feature.
+ */
+typedef struct OpShape {
+    uint16_t id_end;
+    uint16_t holes;
+    uint16_t least_length;  /* in words */
+    uint16_t usual_lengths; /* how many there are, from the least on */
+    uint16_t id_tail;       /* all ones if words past the least length are ids, else 0 */
+    uint16_t leading;       /* words before the args: 2 with a result, 3 with a type as well */
+    uint32_t place;
+} OpShape;
+
 /* An extended instruction that has literal operands, spelt out as in OpInfo. */
 typedef struct ExtendedOp {
     char set[24];
@@ -76,6 +99,7 @@ typedef enum GrammarSet {
 
 #pragma GCC visibility push(hidden)
 extern const OpInfo grammar_ops[];
+extern const OpShape grammar_shapes[];
 extern const uint32_t grammar_op_limit;
 /*
  * For mask digit and bit: the operands that it brings, after "!" if it is not reviewed, or "?" for

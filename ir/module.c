@@ -16,7 +16,7 @@ enum { GROWTH_FACTOR = 24, MOST_GROWTH = 4000000 };
 
 enum { LEAST_WORK = 16000000, WORK_PER_WORD = 16 };
 
-static void allocate_tables(Module *m, bool with_lines)
+static void allocate_tables(Module *m)
 {
     m->insts = ARENA_ARRAY(m->arena, Inst, m->capacity);
     m->forward = ARENA_ARRAY(m->arena, Id, m->capacity);
@@ -25,7 +25,11 @@ static void allocate_tables(Module *m, bool with_lines)
     m->position = ARENA_ARRAY(m->arena, uint32_t, m->capacity);
     m->settled = ARENA_ARRAY(m->arena, bool, m->capacity);
     m->scratch = ARENA_ARRAY(m->arena, uint32_t, m->capacity);
-    m->lines = with_lines ? ARENA_ARRAY(m->arena, Id, m->capacity) : NULL;
+}
+
+void module_add_lines(Module *m)
+{
+    m->lines = memset(ARENA_ARRAY(m->arena, Id, m->capacity), 0, m->count * sizeof(Id));
 }
 
 void module_init(Module *m, Arena *arena, Arena *temp, uint32_t count, bool with_lines)
@@ -34,7 +38,9 @@ void module_init(Module *m, Arena *arena, Arena *temp, uint32_t count, bool with
     *m = (Module){.arena = arena, .temp = temp};
     m->capacity =
         FIRST_INSTRUCTION + count + (uint32_t)(growth < MOST_GROWTH ? growth : MOST_GROWTH);
-    allocate_tables(m, with_lines);
+    allocate_tables(m);
+    if (with_lines)
+        module_add_lines(m);
     m->work_left = ARENA_ARRAY(arena, int64_t, 1);
     *m->work_left = LEAST_WORK;
     module_add_records(m, FIRST_INSTRUCTION);

@@ -133,6 +133,9 @@ typedef struct Module {
 /* Makes room for `count` instructions and for what passes may add, and creates the sections. */
 void module_init(Module *m, Arena *arena, Arena *temp, uint32_t count, bool with_lines);
 
+/* Makes the table of lines, for a module that began without. */
+void module_add_lines(Module *m);
+
 /* Takes `count` of those records at once, for the caller to fill in. */
 void module_add_records(Module *m, uint32_t count);
 

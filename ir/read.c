@@ -1,11 +1,12 @@
 /* Makes a record of each instruction, and turns the module's own ids into record indices. */
 #include "ir/read.h"
 
+#include "ir/edit.h"
 #include "ir/reader.h"
 #include "ir/review.h"
 #include "ir/types.h"
 
-enum { PAGE_BITS = 8, PAGE_SIZE = 1 << PAGE_BITS };
+enum { PAGE_BITS = 8, PAGE_SIZE = 1 << PAGE_BITS, FIRST_POSTPONED = 1024 };
 
 /* From the module's ids to ours. Ids beyond what its size explains go to pages that are made on
  * first use, so sparse ids cost little. */
@@ -25,6 +26,7 @@ static IdMap id_map_create(Module *m)
     return (IdMap){.dense = ARENA_ZEROED(m->temp, Id, dense_count),
                    .dense_count = dense_count,
                    .pages = ARENA_ZEROED(m->temp, Id *, (bound >> PAGE_BITS) + 1),
+                   .postponed = list_with_room(m->temp, FIRST_POSTPONED),
                    .source_ids = ARENA_ZEROED(m->arena, uint32_t, m->count)};
 }
 
@@ -54,61 +56,74 @@ static uint32_t case_value_words(const Module *m, const IdMap *map, Id id)
     return type->args[0] > 32 ? 2 : 1;
 }
 
-static inline void read_loose_operands(Module *m, const IdMap *map, Id id)
+/* For an instruction that has no usual length; see OpShape. */
+static void read_unusual(Module *m, const IdMap *map, Id id, uint32_t length)
 {
-    if (op_of(m, id) == SpvOpExtInst && (m->features & FEATURE_UNREVIEWED))
-        read_extended(m, id, *id_map_slot(m, map, id, m->insts[id].args[0]));
+    const Inst *inst = inst_at(m, id);
+    const OpInfo *info = &grammar_ops[inst->op];
+    if (!(info->flags & OP_REVIEWED))
+        review_value(m, GRAMMAR_OPCODE, inst->op);
+    if (length < grammar_shapes[inst->op].least_length)
+        module_reject(m, id, "%s has too few operands", grammar_op_name(inst->op));
+    if (inst->op == SpvOpSwitch)
+        read_switch(m, id, case_value_words(m, map, id));
+    else if (inst->op == SpvOpExtInst && (m->features & FEATURE_UNREVIEWED))
+        read_extended(m, id, *id_map_slot(m, map, id, inst->args[0]));
     else
         read_tail(m, id);
+    if (info->kind <= KIND_ENTRY || inst->op == SpvOpTypeUntypedPointerKHR)
+        review_declaration(m, id);
 }
 
-static inline Inst *create_record(Module *m, const IdMap *map, Id id, uint32_t *words)
+static inline const OpShape *create_record(Module *m, const IdMap *map, Inst *inst, Id id,
+                                           uint32_t *words)
 {
     uint32_t op = words[0] & 0xffff;
     uint32_t length = words[0] >> 16;
-    if (op >= grammar_op_limit || !(grammar_ops[op].flags & OP_REVIEWED))
+    if (op >= grammar_op_limit)
         review_value(m, GRAMMAR_OPCODE, op);
-    const OpInfo *info = &grammar_ops[op];
-    uint32_t leading = 1 + (info->flags & OP_HAS_TYPE) + ((info->flags & OP_HAS_RESULT) != 0);
-    if (length < leading + info->required)
-        module_reject(m, id, "%s has too few operands", grammar_op_name(op));
-
+    const OpShape *shape = &grammar_shapes[op];
     module_note_op(m, op);
-    Inst *inst = inst_at(m, id);
-    *inst = (Inst){.op = op,
-                   .count = length - leading,
-                   .id_end = info->id_end,
-                   .holes = info->holes,
-                   .args = words + leading,
-                   .next = id,
-                   .prev = id};
-    if (info->flags & OP_HAS_TYPE) {
-        inst->type = *id_map_slot(m, map, id, words[1]);
-        if (info_of(m, inst->type)->kind != KIND_TYPE)
-            module_reject(m, id, "the result type of %s is not a type", grammar_op_name(op));
+    inst->op = op;
+    inst->count = length - shape->leading;
+    inst->holes = shape->holes;
+    inst->args = words + shape->leading;
+    inst->type = 0;
+    uint32_t extra = length - shape->least_length;
+    if (__builtin_expect(extra < shape->usual_lengths, true)) {
+        inst->id_end = shape->id_end + (extra & shape->id_tail);
+    } else {
+        inst->id_end = shape->id_end;
+        read_unusual(m, map, id, length);
     }
-    if (op == SpvOpSwitch)
-        read_switch(m, id, case_value_words(m, map, id));
-    else if (length - leading != info->fixed || op == SpvOpSpecConstantOp)
-        read_loose_operands(m, map, id);
-    if (info->kind <= KIND_ENTRY || op == SpvOpTypeUntypedPointerKHR)
-        review_declaration(m, id);
-    return inst;
+    return shape;
+}
+
+static inline void translate_type(Module *m, const IdMap *map, Inst *inst, Id id)
+{
+    inst->type = *id_map_slot(m, map, id, inst->args[-2]);
+    if (info_of(m, inst->type)->kind != KIND_TYPE)
+        module_reject(m, id, "the result type of %s is not a type", grammar_op_name(inst->op));
+}
+
+static void postpone(Module *m, IdMap *map, Id id, Id *arg)
+{
+    list_push(m->temp, &map->postponed, id);
+    list_push(m->temp, &map->postponed, arg - m->insts[id].args);
+    list_push(m->temp, &map->postponed, *arg);
+    *arg = 0;
 }
 
 /* Ids that are not defined yet, or belong to an earlier function, are judged at the end. */
-static inline void translate_args(Module *m, IdMap *map, const Layout *layout, Id id,
-                                  const Inst *inst)
+static inline void translate_args(Module *m, IdMap *map, const Layout *layout, const Inst *inst,
+                                  Id id)
 {
     FOR_ID_ARGS (arg, inst) {
         Id target = *id_map_slot(m, map, id, *arg);
-        if (!target || target - layout->first_function < layout->foreign_count) {
-            list_push(m->temp, &map->postponed, id);
-            list_push(m->temp, &map->postponed, arg - inst->args);
-            list_push(m->temp, &map->postponed, *arg);
-            target = 0;
-        }
-        *arg = target;
+        if (__builtin_expect(target && target - layout->first_function >= layout->foreign_count, 1))
+            *arg = target;
+        else
+            postpone(m, map, id, arg);
     }
 }
 
@@ -119,6 +134,36 @@ static inline void define(Module *m, const IdMap *map, Id id, uint32_t source_id
         module_reject(m, id, "id %u is defined twice", source_id);
     *slot = id;
     map->source_ids[id] = source_id;
+}
+
+static inline void check_name(Module *m, const Inst *inst, Id id)
+{
+    if (string_end(inst, inst->op == SpvOpName ? 1 : 2) != inst->count - 1U)
+        read_tail(m, id); /* which says what is wrong */
+}
+
+static void read_instructions(Module *m, IdMap *map, Layout *layout)
+{
+    uint32_t *words = m->words + HEADER_WORDS;
+    Inst *inst = inst_at(m, FIRST_INSTRUCTION);
+    for (Id id = FIRST_INSTRUCTION, end = m->count; id < end; id++, inst++) {
+        uint32_t length = words[0] >> 16;
+        const OpShape *shape = create_record(m, map, inst, id, words);
+        words += length;
+        if (shape->place < PLACE_NAMES) {
+            if (shape->leading == 3)
+                translate_type(m, map, inst, id);
+            translate_args(m, map, layout, inst, id);
+            if (shape->leading > 1)
+                define(m, map, id, inst->args[-1]);
+        } else if (shape->place == PLACE_NAMES) {
+            check_name(m, inst, id);
+        }
+        if (shape->place == layout->place)
+            ring_append(m, layout->ring, id);
+        else
+            read_place(m, layout, id);
+    }
 }
 
 /* Everything else must be defined earlier, which keeps types and values free of cycles. Nothing
@@ -155,18 +200,37 @@ static bool may_refer_freely(const Module *m, Id id, uint32_t index, Id target)
     return grammar_ops[inst->op].kind < KIND_TYPE || is_metadata(m, id);
 }
 
+static inline Id defined_id(const Module *m, const IdMap *map, Id user, uint32_t source_id)
+{
+    Id id = *id_map_slot(m, map, user, source_id);
+    if (!id)
+        module_reject(m, user, "id %u is never defined (is the module cut short?)", source_id);
+    return id;
+}
+
 static void translate_postponed(Module *m, const IdMap *map)
 {
     for (uint32_t i = 0; i < map->postponed.count; i += 3) {
         Id id = map->postponed.items[i];
         uint32_t index = map->postponed.items[i + 1];
         uint32_t source_id = map->postponed.items[i + 2];
-        Id target = *id_map_slot(m, map, id, source_id);
-        if (!target)
-            module_reject(m, id, "id %u is never defined (is the module cut short?)", source_id);
+        Id target = defined_id(m, map, id, source_id);
         if (!may_refer_freely(m, id, index, target))
             module_reject(m, id, "id %u is used outside the reach of its definition", source_id);
         m->insts[id].args[index] = target;
+    }
+}
+
+/* Names and decorations come before their targets, so they were left for last. */
+static void translate_targets(Module *m, const IdMap *map)
+{
+    Id last = m->insts[SECTION_ANNOTATIONS].prev;
+    if (last == SECTION_ANNOTATIONS)
+        last = m->insts[SECTION_DEBUG].prev;
+    for (Id id = m->insts[SECTION_ENTRIES].prev + 1; id <= last; id++) {
+        const Inst *inst = inst_at(m, id);
+        if (grammar_shapes[inst->op].place >= PLACE_NAMES)
+            inst->args[0] = defined_id(m, map, id, inst->args[0]);
     }
 }
 
@@ -174,7 +238,7 @@ static void read_module(Module *m, Arena *arena, Arena *temp, const void *bytes,
                         bool takes_unreviewed)
 {
     Frame frame = read_frame(arena, bytes, size);
-    module_init(m, arena, temp, frame.instruction_count, frame.has_lines);
+    module_init(m, arena, temp, frame.instruction_count, false);
     module_add_records(m, frame.instruction_count);
     module_allow_work(m, frame.word_count);
     memcpy(m->header, frame.words, sizeof m->header);
@@ -183,23 +247,14 @@ static void read_module(Module *m, Arena *arena, Arena *temp, const void *bytes,
     m->words = frame.words;
     m->word_count = frame.word_count;
     m->read_count = m->count;
-    m->functions = ARENA_ARRAY(arena, Function, frame.function_count);
 
     ArenaMark mark = temp->top;
     IdMap map = id_map_create(m);
     m->source_ids = map.source_ids;
-    Layout layout = {.section = SECTION_PREAMBLE};
-    uint32_t *words = frame.words + HEADER_WORDS;
-    for (Id id = FIRST_INSTRUCTION, end = m->count; id < end; id++) {
-        const Inst *inst = create_record(m, &map, id, words);
-        words = inst->args + inst->count;
-        translate_args(m, &map, &layout, id, inst);
-        const OpInfo *info = &grammar_ops[inst->op];
-        if (info->flags & OP_HAS_RESULT)
-            define(m, &map, id, inst->args[-1]);
-        read_place(m, &layout, id);
-    }
+    Layout layout = {.section = SECTION_PREAMBLE, .place = NO_PLACE};
+    read_instructions(m, &map, &layout);
     translate_postponed(m, &map);
+    translate_targets(m, &map);
     read_finish(m, &layout);
     arena_release(temp, mark);
 }

@@ -49,23 +49,21 @@ static void check_header(Arena *arena, const uint32_t *header)
         REJECT("id bound %u is past the limit of 4,194,303, at word 3", header[3]);
 }
 
-static void count_instructions(Arena *arena, Frame *frame)
+static uint32_t count_instructions(Arena *arena, const uint32_t *words, size_t word_count)
 {
-    for (uint32_t offset = HEADER_WORDS; offset < frame->word_count;) {
-        uint32_t length = frame->words[offset] >> 16;
-        uint32_t op = frame->words[offset] & 0xffff;
+    uint32_t count = 0;
+    size_t offset = HEADER_WORDS;
+    size_t length = 0;
+    for (; offset < word_count; offset += length, count++) {
+        length = words[offset] >> 16;
         if (length == 0)
-            REJECT("an instruction has a word count of zero, at word %u", offset);
-        if (length > frame->word_count - offset)
-            REJECT("cut short: %s needs %u words but %u are left, at word %u", grammar_op_name(op),
-                   length, frame->word_count - offset, offset);
-        frame->instruction_count++;
-        if (op == SpvOpFunction)
-            frame->function_count++;
-        else if (op == SpvOpLine || op == SpvOpNoLine)
-            frame->has_lines = true;
-        offset += length;
+            REJECT("an instruction has a word count of zero, at word %zu", offset);
     }
+    size_t last = offset - length;
+    if (offset > word_count)
+        REJECT("cut short: %s needs %zu words but %zu are left, at word %zu",
+               grammar_op_name(words[last] & 0xffff), length, word_count - last, last);
+    return count;
 }
 
 Frame read_frame(Arena *arena, const void *bytes, size_t size)
@@ -85,6 +83,6 @@ Frame read_frame(Arena *arena, const void *bytes, size_t size)
         for (uint32_t i = 0; i < frame.word_count; i++)
             frame.words[i] = __builtin_bswap32(frame.words[i]);
     check_header(arena, frame.words);
-    count_instructions(arena, &frame);
+    frame.instruction_count = count_instructions(arena, frame.words, frame.word_count);
     return frame;
 }

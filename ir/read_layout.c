@@ -13,6 +13,8 @@ _Noreturn static void reject_place(const Module *m, Id id)
  * nothing, for the lossless writer. */
 static void place_line(Module *m, Layout *layout, Id id)
 {
+    if (!m->lines)
+        module_add_lines(m);
     Inst *inst = inst_at(m, id);
     inst->prev = layout->line_is_fresh ? layout->line : 0;
     layout->line = id;
@@ -48,31 +50,54 @@ static Id section_for(const Module *m, Id id, Id current)
     return op_of(m, id) == SpvOpUndef || is_metadata(m, id) ? SECTION_GLOBALS : 0;
 }
 
+static void begin_function(Module *m, Layout *layout, Id id)
+{
+    uint32_t count = m->function_count++;
+    if (!(count & (count - 1))) { /* doubles at each power of two */
+        const Function *earlier = m->functions;
+        m->functions = ARENA_ARRAY(m->arena, Function, 2 * (size_t)count + 1);
+        for (uint32_t i = 0; i < count; i++)
+            m->functions[i] = earlier[i];
+    }
+    m->position[id] = count;
+    m->insts[id].owner = SECTION_GLOBALS;
+    layout->function = &m->functions[count];
+    *layout->function = (Function){.id = id};
+    if (!layout->first_function)
+        layout->first_function = id;
+    layout->foreign_count = id + 1 - layout->first_function;
+}
+
+static void place_in_section(Module *m, Layout *layout, Id id)
+{
+    static const OpPlace places[] = {[SECTION_PREAMBLE] = NO_PLACE,
+                                     [SECTION_ENTRIES] = NO_PLACE,
+                                     [SECTION_DEBUG] = PLACE_NAMES,
+                                     [SECTION_ANNOTATIONS] = PLACE_DECORATIONS,
+                                     [SECTION_GLOBALS] = PLACE_GLOBALS};
+    Id section = section_for(m, id, layout->section);
+    if (section < layout->section)
+        reject_place(m, id);
+    if (op_of(m, id) == SpvOpSource && m->insts[id].id_end)
+        m->traits[m->insts[id].args[2]] |= TRAIT_PINNED;
+    layout->section = layout->ring = section;
+    layout->place = places[section];
+    ring_append(m, section, id);
+}
+
 static void place_outside_functions(Module *m, Layout *layout, Id id)
 {
     if (op_of(m, id) == SpvOpFunction) {
-        m->position[id] = m->function_count;
-        m->insts[id].owner = SECTION_GLOBALS;
-        layout->function = &m->functions[m->function_count++];
-        *layout->function = (Function){.id = id};
-        if (!layout->first_function)
-            layout->first_function = id;
-        layout->foreign_count = id + 1 - layout->first_function;
-    } else if (is_debug_action(m, id)) {
+        begin_function(m, layout, id);
+    } else if (op_is_extended(op_of(m, id)) && is_debug_action(m, id)) {
         failure_raise(m->arena->failure, REASON_INSTRUCTION,
                       "DebugPrintf or DebugBreak outside a function is not supported");
-    } else if (layout->first_function) {
-        if (!is_metadata(m, id))
-            reject_place(m, id);
+    } else if (!layout->first_function) {
+        place_in_section(m, layout, id);
+    } else if (is_metadata(m, id)) {
         ring_append(m, m->functions[m->function_count - 1].end, id);
     } else {
-        Id section = section_for(m, id, layout->section);
-        if (section < layout->section)
-            reject_place(m, id);
-        if (op_of(m, id) == SpvOpSource && m->insts[id].id_end)
-            m->traits[m->insts[id].args[2]] |= TRAIT_PINNED;
-        layout->section = section;
-        ring_append(m, section, id);
+        reject_place(m, id);
     }
 }
 
@@ -116,7 +141,8 @@ static void place_between_blocks(Module *m, Layout *layout, Id id)
     if (op_of(m, id) == SpvOpLabel) {
         m->insts[id].owner = function->id;
         list_push(m->arena, &function->labels, id);
-        layout->label = id;
+        layout->label = layout->ring = id;
+        layout->place = PLACE_BLOCK;
     } else if (op_of(m, id) == SpvOpFunctionParameter && function->labels.count == 0) {
         ring_append(m, function->id, id);
     } else if (op_of(m, id) == SpvOpFunctionEnd) {
@@ -165,6 +191,8 @@ static void place_in_block(Module *m, Layout *layout, Id id)
     ring_append(m, layout->label, id);
 
     const OpInfo *info = &grammar_ops[op];
+    if (info->kind != KIND_TERMINATOR && op != SpvOpLoopMerge && op != SpvOpSelectionMerge)
+        layout->place = PLACE_BLOCK;
     if (info->kind == KIND_TERMINATOR) {
         layout->label = 0;
         layout->line = 0;
@@ -180,11 +208,15 @@ static void place_in_block(Module *m, Layout *layout, Id id)
 
 void read_place(Module *m, Layout *layout, Id id)
 {
+    Inst *inst = inst_at(m, id);
+    inst->owner = 0;
+    inst->next = inst->prev = id;
+    layout->place = NO_PLACE;
+    if (inst->op == SpvOpLine || inst->op == SpvOpNoLine) {
+        place_line(m, layout, id);
+        return;
+    }
     if (m->lines) {
-        if (op_of(m, id) == SpvOpLine || op_of(m, id) == SpvOpNoLine) {
-            place_line(m, layout, id);
-            return;
-        }
         m->lines[id] = layout->line;
         layout->line_is_fresh = false;
     }
@@ -194,6 +226,8 @@ void read_place(Module *m, Layout *layout, Id id)
         place_between_blocks(m, layout, id);
     else
         place_outside_functions(m, layout, id);
+    if (layout->line)
+        layout->place = NO_PLACE; /* each instruction has to be given its line */
 }
 
 void read_finish(Module *m, const Layout *layout)
@@ -201,7 +235,7 @@ void read_finish(Module *m, const Layout *layout)
     if (layout->function)
         module_reject(m, m->read_count, "cut short inside a function");
     FOR_FUNCTIONS (function, m)
-        for (uint32_t i = 0; i < function->labels.count; i++)
+        for (uint32_t i = 0; module_may_have(m, SpvOpPhi) && i < function->labels.count; i++)
             FOR_PHIS (phi, m, function->labels.items[i])
                 check_phi(m, function, phi);
     m->trailing_line = layout->line_is_fresh ? layout->line : 0;

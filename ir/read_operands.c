@@ -28,11 +28,10 @@ static void take_ids(Cursor *cursor, uint32_t count)
 
 static void take_string(Cursor *cursor)
 {
-    const char *text = inst_string(cursor->inst, cursor->at);
-    const char *end = memchr(text, 0, (cursor->inst->count - cursor->at) * sizeof(uint32_t));
-    if (!end)
+    uint32_t end = string_end(cursor->inst, cursor->at);
+    if (end == cursor->inst->count)
         module_reject(cursor->m, cursor->id, "a string has no end");
-    cursor->at += (end - text) / 4 + 1;
+    cursor->at = end + 1;
 }
 
 _Noreturn static void refuse_bit(const Cursor *cursor, int kind, uint32_t bit)
@@ -179,10 +178,6 @@ void read_tail(Module *m, Id id)
         gather_ids(m, id, 1, 1, true);
         break;
     default:
-        /* The commonest by far, and the fixed operands before it end in an id or are none. */
-        if (info->tail[0] == 'I' && info->id_end == info->fixed)
-            cursor.inst->id_end = cursor.inst->count;
-        else if (info->tail[0] != 'L')
-            take_tail(&cursor, info->tail);
+        take_tail(&cursor, info->tail);
     }
 }

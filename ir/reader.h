@@ -9,8 +9,6 @@ typedef struct Frame {
     uint32_t *words;
     uint32_t word_count;
     uint32_t instruction_count;
-    uint32_t function_count;
-    bool has_lines;
     bool swapped;
 } Frame;
 
@@ -19,15 +17,33 @@ Frame read_frame(Arena *arena, const void *bytes, size_t size);
 /* Finds which args are ids when there are more than the fixed ones. */
 void read_tail(Module *m, Id id);
 
-/* The same for instructions that keep their ids together; `value_words` is a case value's size. */
+static inline bool has_zero_byte(uint32_t word)
+{
+    return (word - 0x01010101U) & ~word & 0x80808080U;
+}
+
+/* The arg in which the string that starts at arg `index` ends, or the count of args. */
+static inline uint32_t string_end(const Inst *inst, uint32_t index)
+{
+    while (index < inst->count && !has_zero_byte(inst->args[index]))
+        index++;
+    return index;
+}
+
+/* As read_tail(), for instructions that keep their ids together; `value_words` is a case value's
+ * size. */
 void read_switch(Module *m, Id id, uint32_t value_words);
 
 /* The same for an OpExtInst of a set that may have literal operands. */
 void read_extended(Module *m, Id id, Id import);
 
+#define NO_PLACE ((OpPlace)-1)
+
 /* Where the next instruction goes. */
 typedef struct Layout {
     Id section;
+    OpPlace place; /* an instruction of this place just joins `ring`; NO_PLACE if none may */
+    Id ring;
     Function *function; /* being read, or NULL */
     Id label;           /* of the open block, or 0 */
     List strays;        /* the function's debug instructions that stand in no block */

@@ -1,5 +1,6 @@
 """Prints the C tables that ir/grammar.h declares, from the three text files beside it."""
 
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 import table
@@ -24,6 +25,18 @@ OVERRIDES = {
 # These say where an instruction stands, rather than what the optimizer may do with it.
 PLACING_KINDS = {"KIND_ANNOTATION", "KIND_TYPE", "KIND_CONSTANT", "KIND_TERMINATOR"}
 
+# For opcodes that opcodes.txt gives no place.
+PLACES = {
+    "KIND_TYPE": "PLACE_GLOBALS",
+    "KIND_CONSTANT": "PLACE_GLOBALS",
+    "KIND_SPEC_CONSTANT": "PLACE_GLOBALS",
+    "KIND_PURE": "PLACE_BLOCK",
+    "KIND_TEXTURE": "PLACE_BLOCK",
+}
+
+# The reader reviews these one by one, or finds their ids by rules of their own.
+NEVER_USUAL = {"OpTypeUntypedPointerKHR", "OpSpecConstantOp", "OpSwitch", "OpGroupMemberDecorate"}
+
 # In the order of GrammarSet.
 NAMED_KINDS = ["Op", "Capability", "Decoration", "ExecutionMode"]
 
@@ -45,6 +58,45 @@ def masks_with_operands(kinds: dict[str, table.Kind]) -> list[str]:
         for name, kind in kinds.items()
         if kind.category == "BitEnum" and any(entry.operands for entry in kind.entries)
     ]
+
+
+@dataclass
+class Op:
+    name: str
+    kind: str
+    flags: list[str]
+    place: str
+    required: int
+    letters: str
+
+    def __post_init__(self) -> None:
+        self.fixed = min(self.required, len(self.letters) - len(self.letters.lstrip("il")))
+        self.tail = self.letters[self.fixed:]
+        self.id_end = self.letters.rfind("i", 0, self.fixed) + 1
+        self.holes = sum(1 << at for at in range(self.id_end) if self.letters[at] == "l")
+        assert len(self.tail) < 8 and self.holes < 1 << 16, self.name
+
+    def info(self) -> str:
+        return row(self.kind, " | ".join(self.flags) or "0", self.required, self.fixed,
+                   self.id_end, self.holes, f'"{self.tail}"')
+
+    def shape(self) -> str:
+        leading = 1 + ("OP_HAS_TYPE" in self.flags) + ("OP_HAS_RESULT" in self.flags)
+        assert "OP_HAS_RESULT" in self.flags or leading == 1, self.name
+        least = leading + self.required
+        id_tail = self.tail == "I" and self.id_end == self.fixed
+        if ("OP_REVIEWED" not in self.flags or self.name in NEVER_USUAL
+                or self.kind in ("KIND_PREAMBLE", "KIND_ENTRY")):
+            lengths = 0
+        elif id_tail or self.tail == "L" or self.place == "PLACE_NAMES":
+            lengths = 0x10000 - least
+        else:
+            lengths = int(self.required == self.fixed)
+        return row(self.id_end, self.holes, least, lengths, 0xFFFF * id_tail, leading, self.place)
+
+
+def row(*fields: object) -> str:
+    return "{" + ", ".join(map(str, fields)) + "}"
 
 
 class Grammar:
@@ -91,10 +143,12 @@ class Grammar:
             and any(fnmatchcase(name, pattern) for pattern in patterns for name in names)
         ]
 
-    def op_info(self, entry: Entry) -> str:
+    def op(self, entry: Entry) -> Op:
         kind = (self.matching_sections(entry, "KIND_") + ["KIND_OPAQUE"])[0]
         flags = ["OP_REVIEWED", *self.matching_sections(entry, "OP_")]
+        place = (self.matching_sections(entry, "PLACE_") + [PLACES.get(kind, "PLACE_VARIES")])[0]
         if not self.is_allowed("Op", entry):
+            place = "PLACE_VARIES"
             kind, flags = kind if kind in PLACING_KINDS else "KIND_OPAQUE", []
         operands = list(entry.operands)
         for leading, flag in (("IdResultType", "OP_HAS_TYPE"), ("IdResult", "OP_HAS_RESULT")):
@@ -103,12 +157,7 @@ class Grammar:
                 operands.pop(0)
         letters = OVERRIDES.get(entry.names[0]) or self.letters(operands)
         required = sum(operand == kind_of(operand) for operand in operands)
-        fixed = min(required, len(letters) - len(letters.lstrip("il")))
-        id_end = letters.rfind("i", 0, fixed) + 1
-        holes = sum(1 << index for index in range(id_end) if letters[index] == "l")
-        assert len(letters) - fixed < 8 and holes < 1 << 16, entry.names
-        fields = [kind, " | ".join(flags) or "0", required, fixed, id_end, holes]
-        return "{" + ", ".join(map(str, fields)) + f', "{letters[fixed:]}"' + "}"
+        return Op(entry.names[0], kind, flags, place, required, letters)
 
     def mask_row(self, kind: str) -> str:
         cells = {}
@@ -151,8 +200,10 @@ def main() -> None:
     grammar = Grammar()
     print('/* Made by ir/grammar/generate.py. */\n#include "ir/grammar.h"')
     instructions = grammar.kinds["Op"].entries
-    ops = [f"[{entry.value}] = {grammar.op_info(entry)}" for entry in instructions]
-    print_table("OpInfo grammar_ops[]", [*ops, "[OP_KEPT_NOP] = {.kind = KIND_OPAQUE}"])
+    ops = {entry.value: grammar.op(entry) for entry in instructions}
+    infos = [f"[{value}] = {op.info()}" for value, op in ops.items()]
+    print_table("OpInfo grammar_ops[]", [*infos, "[OP_KEPT_NOP] = {.kind = KIND_OPAQUE}"])
+    print_table("OpShape grammar_shapes[]", [f"[{n}] = {op.shape()}" for n, op in ops.items()])
     print(f"const uint32_t grammar_op_limit = {instructions[-1].value + 1};")
     assert len(grammar.masks) <= 10
     print_table("char grammar_mask_operands[][32][8]", list(map(grammar.mask_row, grammar.masks)))
