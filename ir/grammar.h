@@ -63,8 +63,8 @@ typedef enum OpPlace {
 } OpPlace;
 
 /*
- * What the reader needs of an OpInfo, worked out ahead. An instruction has a usual length if that
- * tells which of its args are ids, and its opcode is reviewed and declares no feature.
+ * What reading and writing need of an OpInfo, worked out ahead. An instruction has a usual length
+ * if that tells which of its args are ids, and its opcode is reviewed and declares no feature.
  */
 typedef struct OpShape {
     uint16_t id_end;

@@ -2,46 +2,64 @@
 
 typedef struct Writer {
     Module *m;
+    const Inst *insts;
     WriteMode mode;
     uint32_t *start;
     uint32_t *out;
     uint32_t *limit;
     uint32_t *numbers; /* by id, in the output; 0 until it is first mentioned */
     uint32_t bound;
-    uint32_t undefined; /* ids that were mentioned and not yet defined */
-    Id line;            /* in force at `out` */
+    uint32_t kept;    /* numbers that were taken from the input */
+    uint32_t defined; /* results; as many as there are numbers, unless one is undefined */
+    Id line;          /* in force at `out` */
 } Writer;
 
-static void grow(Writer *w, size_t needed)
+/* Moves what was written, up to `out`, to a place with more room, and gives its new end. */
+static uint32_t *grow(Writer *w, const uint32_t *out, size_t needed)
 {
-    size_t used = w->out - w->start;
+    size_t used = out - w->start;
     size_t capacity = 2 * (used + needed);
     w->start = memcpy(ARENA_ARRAY(w->m->arena, uint32_t, capacity), w->start, used * 4);
-    w->out = w->start + used;
     w->limit = w->start + capacity;
+    return w->start + used;
 }
 
-static uint32_t assign_number(Writer *w, Id id)
+static void keep_source_number(Writer *w, Id id)
 {
-    const Module *m = w->m;
-    Id actual = resolve(m, id);
-    if (!w->numbers[actual]) {
-        bool keep = w->mode != WRITE_COMPACT_IDS && actual < m->read_count && m->source_ids[actual];
-        w->numbers[actual] = keep ? m->source_ids[actual] : w->bound++;
-        w->undefined++;
+    if (!w->numbers[id] && id < w->m->read_count && w->m->source_ids[id]) {
+        w->numbers[id] = w->m->source_ids[id];
+        w->kept++;
     }
-    return w->numbers[id] = w->numbers[actual];
+}
+
+/* For an id that was not replaced. Whether it has a number yet is hard to predict, so nothing
+ * branches on that. */
+static inline uint32_t own_number(Writer *w, Id id)
+{
+    if (__builtin_expect(w->mode != WRITE_COMPACT_IDS, false))
+        keep_source_number(w, id);
+    uint32_t known = w->numbers[id];
+    uint32_t next = w->bound;
+    w->bound = next + !known;
+    return w->numbers[id] = known | (next & -(uint32_t)!known);
 }
 
 static inline uint32_t number(Writer *w, Id id)
 {
     uint32_t known = w->numbers[id];
-    return known ? known : assign_number(w, id);
+    if (__builtin_expect(known != 0, true))
+        return known;
+    return w->numbers[id] = own_number(w, resolve(w->m, id));
 }
 
-/* Undoes the reader's gathering of ids in front of literals; see Inst. */
-static void interleave(const Inst *inst, uint32_t *args, const uint32_t *gathered)
+/* Undoes the reader's gathering of ids in front of literals, for the instruction just written; see
+ * Inst. The words after it serve as room. */
+static void interleave(Writer *w, const Inst *inst)
 {
+    if (w->out + inst->count > w->limit)
+        w->out = grow(w, w->out, inst->count);
+    uint32_t *args = w->out - inst->count;
+    const uint32_t *gathered = memcpy(w->out, args, inst->count * sizeof *args);
     uint32_t first = inst->op == SpvOpGroupMemberDecorate ? 1 : 2;
     uint32_t ids = inst->id_end - first;
     uint32_t literals = inst->count - inst->id_end;
@@ -62,31 +80,31 @@ static void interleave(const Inst *inst, uint32_t *args, const uint32_t *gathere
     }
 }
 
-/* Inlined into the loops below, which spares each instruction a call. */
-__attribute__((always_inline)) static inline void write_words(Writer *w, Id id)
+/* Gives the end of what it wrote. Inlined into the loops below, which spares each instruction a
+ * call. */
+__attribute__((always_inline)) static inline uint32_t *put_words(Writer *w, uint32_t *first, Id id)
 {
-    const Inst inst = w->m->insts[id];
-    if (w->limit - w->out < 2 * inst.count + 3)
-        grow(w, 2 * inst.count + 3);
-
-    uint32_t *first = w->out;
-    uint32_t *out = first + 1;
-    if (inst.type)
-        *out++ = number(w, inst.type);
-    if (grammar_ops[inst.op].flags & OP_HAS_RESULT) {
-        *out++ = number(w, id);
-        w->undefined--;
+    const Inst *inst = &w->insts[id];
+    size_t count = inst->count;
+    if (__builtin_expect(w->limit - first < (ptrdiff_t)count + 3, false))
+        first = grow(w, first, count + 3);
+    uint32_t leading = grammar_shapes[inst->op].leading;
+    *first = (uint32_t)(leading + count) << 16 | inst->op;
+    uint32_t *out = first + leading;
+    if (leading > 1) {
+        if (leading > 2)
+            out[-2] = number(w, inst->type);
+        out[-1] = own_number(w, id);
+        w->defined++;
     }
+    const uint32_t *args = inst->args;
+    size_t id_end = inst->id_end;
     size_t i = 0;
-    for (uint32_t holes = inst.holes; i < inst.id_end; i++, holes >>= 1)
-        out[i] = holes & 1 ? inst.args[i] : number(w, inst.args[i]);
-    for (; i < inst.count; i++)
-        out[i] = inst.args[i];
-    w->out = out + inst.count;
-    *first = (uint32_t)(w->out - first) << 16 | inst.op;
-
-    if (inst.op == SpvOpSwitch || inst.op == SpvOpEntryPoint || inst.op == SpvOpGroupMemberDecorate)
-        interleave(inst_at(w->m, id), out, memcpy(w->out, out, inst.count * sizeof *out));
+    for (uint32_t holes = inst->holes; i < id_end; i++, holes >>= 1)
+        out[i] = holes & 1 ? args[i] : number(w, args[i]);
+    for (; i < count; i++)
+        out[i] = args[i];
+    return out + count;
 }
 
 /* A line, and the lines right before it that it overrode. Those had consecutive ids. */
@@ -96,7 +114,7 @@ static void write_line_run(Writer *w, Id line)
     while (w->mode == WRITE_LOSSLESS && w->m->insts[first].prev)
         first--;
     for (Id id = first; id <= line; id++)
-        write_words(w, id);
+        w->out = put_words(w, w->out, id);
 }
 
 static bool says_the_same(const Module *m, Id line, Id in_force)
@@ -123,44 +141,67 @@ static void write_line_of(Writer *w, Id id)
     w->line = line;
 }
 
+/* Writes a ring from `first` up to `end`, and at least one instruction. */
+static void write_range(Writer *w, Id first, Id end)
+{
+    const Id *lines = w->m->lines;
+    uint32_t *out = w->out;
+    Id id = first;
+    do {
+        if (__builtin_expect(lines != NULL, false)) {
+            w->out = out;
+            write_line_of(w, id);
+            out = w->out;
+        }
+        out = put_words(w, out, id);
+        id = w->insts[id].next;
+    } while (id != end);
+    w->out = out;
+}
+
 static void write_block(Writer *w, Id label)
 {
-    Id id = label;
-    do {
-        if (w->m->lines)
-            write_line_of(w, id);
-        write_words(w, id);
-        id = w->m->insts[id].next;
-    } while (id != label);
+    write_range(w, label, label);
+    const Inst *terminator = &w->insts[w->insts[label].prev];
+    if (terminator->op == SpvOpSwitch)
+        interleave(w, terminator);
     w->line = 0;
 }
 
 static void write_single(Writer *w, Id id)
 {
-    if (w->m->lines)
-        write_line_of(w, id);
-    write_words(w, id);
+    write_range(w, id, w->insts[id].next);
 }
 
 /* Names, decorations and forward pointers do not keep their target alive, and go with it. */
-static bool is_orphan(const Module *m, Id id)
+static inline bool is_orphan(const Module *m, const Inst *inst)
 {
-    const Inst *inst = inst_at(m, id);
-    bool has_target = inst->op == SpvOpName || inst->op == SpvOpMemberName ||
+    bool has_target = grammar_shapes[inst->op].place >= PLACE_NAMES ||
                       inst->op == SpvOpTypeForwardPointer ||
                       (inst->owner == SECTION_ANNOTATIONS && inst->count);
     return has_target && !is_present(m, inst->args[0]);
 }
 
+/* In ranges, from one instruction that needs more than its words written to the next. */
 static void write_section(Writer *w, Id section)
 {
-    FOR_RING (id, w->m, section) {
-        if (is_orphan(w->m, id))
-            continue;
-        if (w->m->lines)
-            write_line_of(w, id);
-        write_words(w, id);
+    const Module *m = w->m;
+    bool is_plain = section == SECTION_GLOBALS && !module_may_have(m, SpvOpTypeForwardPointer);
+    Id first = w->insts[section].next;
+    for (Id id = is_plain ? section : first; id != section; id = w->insts[id].next) {
+        const Inst *inst = &w->insts[id];
+        if (is_orphan(m, inst)) {
+            if (first != id)
+                write_range(w, first, id);
+            first = inst->next;
+        } else if (inst->op == SpvOpEntryPoint || inst->op == SpvOpGroupMemberDecorate) {
+            write_range(w, first, inst->next);
+            interleave(w, inst);
+            first = inst->next;
+        }
     }
+    if (first != section)
+        write_range(w, first, section);
 }
 
 /* The debug instructions that `end` heads go back where they stood, which their ids tell. Writes
@@ -223,10 +264,9 @@ Binary module_write(Module *m, WriteMode mode)
     /* New ids continue from the old bound, unless that might pass the limit. */
     if (m->count - m->read_count > MAX_ID_BOUND - m->header[3])
         mode = WRITE_COMPACT_IDS;
-    Writer w = {.m = m, .mode = mode, .bound = mode == WRITE_COMPACT_IDS ? 1 : m->header[3]};
-    w.start = m->header;
-    w.out = m->header + HEADER_WORDS;
-    grow(&w, 3 * (size_t)m->count);
+    uint32_t first_new = mode == WRITE_COMPACT_IDS ? 1 : m->header[3];
+    Writer w = {.m = m, .insts = m->insts, .mode = mode, .start = m->header, .bound = first_new};
+    w.out = grow(&w, m->header + HEADER_WORDS, 4 * (size_t)m->count);
     module_clear_scratch(m);
     w.numbers = m->scratch;
 
@@ -238,7 +278,7 @@ Binary module_write(Module *m, WriteMode mode)
         write_line_run(&w, m->trailing_line);
 
     Binary binary = {w.start, w.out - w.start};
-    if (w.undefined)
+    if (w.defined != w.kept + (w.bound - first_new))
         failure_raise(m->arena->failure, REASON_OPTIMIZER_FAULT, "the output uses an undefined id");
     if (w.bound > MAX_ID_BOUND || binary.count > MAX_MODULE_BYTES / 4)
         failure_raise(m->arena->failure, REASON_TOO_LARGE, "the output would be past a limit");

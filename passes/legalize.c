@@ -11,12 +11,14 @@ typedef struct MeshLimits {
     uint32_t most[2]; /* vertices and primitives */
 } MeshLimits;
 
-static bool is_negative_integer(const Module *m, Id id)
+static inline bool is_negative_integer(const Module *m, Id id)
 {
-    uint64_t bits = 0;
-    Id type = type_of(m, id);
-    return op_of(m, id) == SpvOpConstant && op_of(m, type) == SpvOpTypeInt &&
-           constant_bits(m, id, &bits) && sign_extend(bits, type_width(m, type)) < 0;
+    const Inst *inst = inst_at(m, id);
+    if (inst->op != SpvOpConstant || op_of(m, inst->type) != SpvOpTypeInt)
+        return false;
+    uint32_t width = type_width(m, inst->type);
+    uint32_t last = (width - 1) / 32;
+    return width && last < inst->count && (inst->args[last] >> (width - 1) % 32 & 1);
 }
 
 static MeshLimits find_mesh_limits(const Module *m)

@@ -203,7 +203,8 @@ def main() -> None:
     ops = {entry.value: grammar.op(entry) for entry in instructions}
     infos = [f"[{value}] = {op.info()}" for value, op in ops.items()]
     print_table("OpInfo grammar_ops[]", [*infos, "[OP_KEPT_NOP] = {.kind = KIND_OPAQUE}"])
-    print_table("OpShape grammar_shapes[]", [f"[{n}] = {op.shape()}" for n, op in ops.items()])
+    shapes = [f"[{value}] = {op.shape()}" for value, op in ops.items()]
+    print_table("OpShape grammar_shapes[]", [*shapes, "[OP_KEPT_NOP] = {.leading = 1}"])
     print(f"const uint32_t grammar_op_limit = {instructions[-1].value + 1};")
     assert len(grammar.masks) <= 10
     print_table("char grammar_mask_operands[][32][8]", list(map(grammar.mask_row, grammar.masks)))
