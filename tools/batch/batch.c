@@ -12,13 +12,19 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
+
+/* Files go to the daemon several at once, in calls so small that they still spread evenly. */
+enum { MOST_PER_PIECE = 32, LEAST_PIECES_PER_THREAD = 4, MOST_BYTES_PER_CALL = 128 << 10 };
 
 typedef struct Batch {
     const BatchSettings *settings;
     Remote *remote;
     JobList list;
+    size_t per_piece;  /* jobs */
     Outcome *outcomes; /* each waits here until those before it have been reported */
     Report report;
+    Progress progress;
 } Batch;
 
 /* Returns NULL, or a message for the caller to free. */
@@ -53,22 +59,22 @@ static bool is_archive(const Job *job, const Task *task)
            !(task->input.bytes && input_is_module(&task->input));
 }
 
-static void work(void *context, void *tools, size_t index)
+/* Returns as task_load does. */
+static char *load(const Batch *batch, const Job *job, Task *task)
 {
-    Batch *batch = context;
-    const Job *job = &batch->list.jobs[index];
-    Task *task = tools;
-    Outcome *outcome = &task->outcome;
-    *outcome = (Outcome){0};
+    task->outcome = (Outcome){0};
     char *error = task_load(&batch->settings->optimizer, job, task);
     if (is_archive(job, task)) {
         free(error);
         error = alloc_format("a Fossilize archive is no module; use 'spvcache warm' for it");
     }
-    if (!error && batch->remote)
-        remote_optimize(batch->remote, task);
-    else if (!error)
-        task_optimize(task);
+    return error;
+}
+
+static void finish(Batch *batch, size_t index, Task *task, char *error)
+{
+    const Job *job = &batch->list.jobs[index];
+    Outcome *outcome = &task->outcome;
     if (!error && outcome->status == OPTIMIZE_UNCHANGED)
         fail_if_unmet(task);
     if (!error && outcome->status != OPTIMIZE_INVALID)
@@ -81,18 +87,65 @@ static void work(void *context, void *tools, size_t index)
     task_unload(task);
 }
 
-static void report(void *context, size_t index)
+/* Does the jobs from `start` on that make one call, and returns the first that is left. */
+static size_t do_jobs(Batch *batch, Task *tasks, size_t start, size_t end)
 {
-    Batch *batch = context;
-    Outcome *outcome = &batch->outcomes[index];
-    report_module(&batch->report, &batch->list.jobs[index], outcome);
-    free(outcome->reason);
-    free(outcome->warning);
+    size_t count = 0;
+    char *error = NULL;
+    for (size_t bytes = 0; start + count < end && bytes < MOST_BYTES_PER_CALL; count++) {
+        if ((error = load(batch, &batch->list.jobs[start + count], &tasks[count])))
+            break;
+        bytes += tasks[count].input.size;
+    }
+    if (batch->remote)
+        remote_optimize(batch->remote, tasks, count);
+    else if (count > 0)
+        task_optimize(tasks);
+    for (size_t i = 0; i < count; i++)
+        finish(batch, start + i, &tasks[i], NULL);
+    if (error)
+        finish(batch, start + count, &tasks[count], error);
+    return start + count + (error != NULL);
 }
 
-static void release_tools(void *tools)
+static size_t end_of_piece(const Batch *batch, size_t piece)
 {
-    optimizer_destroy(((Task *)tools)->optimizer);
+    return MIN((piece + 1) * batch->per_piece, batch->list.count);
+}
+
+static void work(void *context, void *tasks, size_t piece)
+{
+    Batch *batch = context;
+    for (size_t next = piece * batch->per_piece; next < end_of_piece(batch, piece);)
+        next = do_jobs(batch, tasks, next, end_of_piece(batch, piece));
+}
+
+static void report(void *context, size_t piece)
+{
+    Batch *batch = context;
+    for (size_t i = piece * batch->per_piece; i < end_of_piece(batch, piece); i++) {
+        Outcome *outcome = &batch->outcomes[i];
+        report_module(&batch->report, &batch->list.jobs[i], outcome);
+        free(outcome->reason);
+        free(outcome->warning);
+        progress_advance(&batch->progress, 1);
+    }
+}
+
+static void release_tasks(void *tasks)
+{
+    for (size_t i = 0; i < MOST_PER_PIECE; i++)
+        optimizer_destroy(((Task *)tasks)[i].optimizer);
+}
+
+/* One call spreads over all of the daemon's workers, which a small -j is to prevent. */
+static size_t choose_piece_size(const Batch *batch)
+{
+    size_t cores = parallel_cores();
+    size_t threads = batch->settings->jobs ? batch->settings->jobs : cores;
+    if (!batch->remote || threads < cores)
+        return 1;
+    return MIN(batch->list.count / (threads * LEAST_PIECES_PER_THREAD) + 1, MOST_PER_PIECE);
 }
 
 bool batch_run(const BatchSettings *settings, Remote *remote)
@@ -116,12 +169,16 @@ bool batch_run(const BatchSettings *settings, Remote *remote)
 
     /* With -o the command is a step of somebody's build, and silent when all is well. */
     bool talkative = !paths->output;
-    Progress progress = progress_begin(batch.list.count, talkative);
+    batch.progress = progress_begin(batch.list.count, talkative);
+    batch.per_piece = choose_piece_size(&batch);
+    size_t pieces = (batch.list.count + batch.per_piece - 1) / batch.per_piece;
     interrupts_install();
-    parallel_run(&(ParallelWork){batch.list.count, settings->jobs, &batch, &progress, sizeof(Task),
-                                 work, report, release_tools});
+    parallel_run(&(ParallelWork){pieces, settings->jobs, &batch, NULL,
+                                 MOST_PER_PIECE * sizeof(Task), work, report, release_tasks});
+    progress_hide(&batch.progress);
     if (talkative)
-        report_summary(&batch.report, batch.list.skipped, progress_clock() - progress.started);
+        report_summary(&batch.report, batch.list.skipped,
+                       progress_clock() - batch.progress.started);
 
     bool done = batch.report.by_status[OPTIMIZE_INVALID] == 0;
     report_release(&batch.report);

@@ -111,11 +111,25 @@ void remote_get_many(Remote *remote, char *const *applications, const SpvcacheRe
     }
 }
 
-void remote_optimize(Remote *remote, Task *task)
+void remote_optimize(Remote *remote, Task *tasks, size_t count)
 {
-    SpvcacheSpecialization specialization = task_specialization(&task->values);
-    SpvcacheRequest request = task_request(task, &specialization);
-    remote_get_many(remote, NULL, &request, &task->reply, 1);
-    remote_take_reply(task);
-    free((void *)specialization.entries);
+    SpvcacheSpecialization *specializations = alloc_array(count, sizeof *specializations);
+    SpvcacheRequest *requests = alloc_array(count, sizeof *requests);
+    SpvcacheResult *results = alloc_array(count, sizeof *results);
+    for (size_t i = 0; i < count; i++) {
+        specializations[i] = task_specialization(&tasks[i].values);
+        requests[i] = task_request(&tasks[i], &specializations[i]);
+    }
+    remote_get_many(remote, NULL, requests, results, count);
+    for (size_t i = 0; i < count; i++) {
+        /* The others may have used up its time. */
+        if (count > 1 && results[i].status == SPVCACHE_TIMED_OUT)
+            remote_get_many(remote, NULL, &requests[i], &results[i], 1);
+        tasks[i].reply = results[i];
+        remote_take_reply(&tasks[i]);
+        free((void *)specializations[i].entries);
+    }
+    free(results);
+    free(requests);
+    free(specializations);
 }

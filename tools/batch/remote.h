@@ -36,7 +36,7 @@ void remote_get_many(Remote *remote, char *const *applications, const SpvcacheRe
 /* Sets the task's outcome and output from its reply. */
 void remote_take_reply(Task *task);
 
-/* All of that for one task. */
-void remote_optimize(Remote *remote, Task *task);
+/* All of that for some tasks, in one call. */
+void remote_optimize(Remote *remote, Task *tasks, size_t count);
 
 #endif
