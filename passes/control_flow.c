@@ -53,6 +53,19 @@ bool has_plain_exits(const Module *m, const Cfg *cfg, uint32_t header, uint32_t 
     return true;
 }
 
+bool is_reached_from_switch(const Module *m, const Cfg *cfg, uint32_t header, uint32_t target)
+{
+    const Block *block = &cfg->blocks[target];
+    for (uint32_t i = 0; i < block->pred_count; i++) {
+        for (uint32_t b = block->preds[i]; b != NO_BLOCK && b > header; b = cfg->blocks[b].parent) {
+            module_spend(m, 1, "deeply nested breaks");
+            if (op_of(m, terminator_of(m, cfg->blocks[b].label)) == SpvOpSwitch)
+                return true;
+        }
+    }
+    return false;
+}
+
 Id after_phis(const Module *m, Id id)
 {
     for (; op_of(m, id) == SpvOpPhi; id = m->insts[id].next)
@@ -66,6 +79,12 @@ void replace_by_branch(Module *m, Id label, Id target)
     if (merge)
         inst_remove(m, merge);
     inst_rewrite(m, terminator_of(m, label), SpvOpBranch, ARGS(target));
+}
+
+void end_in_one_way_switch(Module *m, Id label, Id first, Id merge)
+{
+    inst_emit(m, label, SpvOpSelectionMerge, 0, ARGS(merge, SpvSelectionControlMaskNone));
+    inst_emit(m, label, SpvOpSwitch, 0, ARGS(constant_of_index(m, 0), first));
 }
 
 static void rename_parent(Module *m, Id block, Id old, Id label)

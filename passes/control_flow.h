@@ -46,11 +46,19 @@ bool is_plain_exit(const Module *m, const Cfg *cfg, uint32_t header, uint32_t b)
  * branches stay valid when the header stops being one. */
 bool has_plain_exits(const Module *m, const Cfg *cfg, uint32_t header, uint32_t target);
 
+/* Whether a branch to `target` comes from a switch inside the construct of `header`. It can leave
+ * that switch only for as long as the construct is a loop. */
+bool is_reached_from_switch(const Module *m, const Cfg *cfg, uint32_t header, uint32_t target);
+
 /* `id`, or the first instruction after it that is no phi. */
 Id after_phis(const Module *m, Id id);
 
 /* Makes a block end in a plain branch, without a merge instruction. */
 void replace_by_branch(Module *m, Id label, Id target);
+
+/* Ends a block that has no terminator with a switch that always goes to `first`, and that code can
+ * break out of to `merge`. */
+void end_in_one_way_switch(Module *m, Id label, Id first, Id merge);
 
 /* Moves `first` and what follows it to a new block, which takes the old one's place in the phis of
  * its successors. The old block is left without a terminator. */

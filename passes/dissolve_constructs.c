@@ -1,9 +1,18 @@
 /*
  * dissolve-constructs: removes loops that never repeat and switches with one way to go, which
- * inlining and folding leave behind, unless a nested break needs them; and the `if` around a bare
- * break. Invalidates the CFG if it does.
+ * inlining, unrolling and folding leave behind, unless a nested break needs them; and the `if`
+ * around a bare break. Invalidates the CFG if it does.
  */
 #include "passes/control_flow.h"
+
+/* A switch serves the breaks of a loop that never repeats, and may then become an `if`. */
+static bool can_be_switch(const Module *m, const Cfg *cfg, uint32_t h)
+{
+    const Block *header = &cfg->blocks[h];
+    const Block *merge = &cfg->blocks[header->merge];
+    return header->continue_target != h && header->succ_count == 1 && !is_loop_header(merge) &&
+           !merge->is_continue_target && !is_reached_from_switch(m, cfg, h, header->merge);
+}
 
 static bool dissolve_loop(Module *m, const Cfg *cfg, uint32_t h)
 {
@@ -14,20 +23,23 @@ static bool dissolve_loop(Module *m, const Cfg *cfg, uint32_t h)
         return false;
     const Block *latch = &cfg->blocks[last];
     if (latch->reachable) {
-        /* `do { } while (false)`: the end of the loop must be its only way out. */
+        /* `do { } while (false)` */
         if (only_target(m, terminator_of(m, latch->label)) != merge->label ||
-            merge->pred_count != 1)
+            (last != h && !has_plain_exits(m, cfg, h, header->continue_target)))
             return false;
-        if (last != h && !has_plain_exits(m, cfg, h, header->continue_target))
-            return false;
-    } else if (cfg->blocks[header->continue_target].reachable ||
-               !has_plain_exits(m, cfg, h, header->merge)) {
+    } else if (cfg->blocks[header->continue_target].reachable) {
         return false;
     }
+    bool has_breaks =
+        latch->reachable ? merge->pred_count != 1 : !has_plain_exits(m, cfg, h, header->merge);
     Id first = last == h ? merge->label : only_target(m, terminator_of(m, header->label));
-    if (!first)
+    if (!first || (has_breaks && !can_be_switch(m, cfg, h)))
         return false;
     replace_by_branch(m, header->label, first);
+    if (has_breaks) {
+        inst_remove(m, terminator_of(m, header->label));
+        end_in_one_way_switch(m, header->label, first, merge->label);
+    }
     /* Even if it is unreachable, since the merge block of an endless loop may still lead to it. */
     replace_by_branch(m, latch->label, merge->label);
     return true;

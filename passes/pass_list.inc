@@ -41,7 +41,7 @@ PASS(PASS_FORWARD_STORES, "eliminate-local-single-block", module, simplify,
 PASS(PASS_CCP, "ccp", module, propagate_constants,
      "propagate constants, also round loops and past dead branches")
 PASS(PASS_UNROLL, "loop-unroll", function, unroll_loops,
-     "unroll loops marked Unroll, up to 256 trips")
+     "unroll loops marked Unroll, and any of at most one trip")
 PASS(PASS_COPY_ARRAYS, "copy-propagate-arrays", function, copy_propagate_arrays,
      "read the original in place of a local copy")
 PASS(PASS_REDUCE_LOAD_SIZE, "reduce-load-size", function, reduce_load_size,

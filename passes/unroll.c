@@ -1,159 +1,66 @@
 /*
- * loop-unroll: fully unrolls loops marked Unroll that have one exit and a known trip count.
- * Invalidates the CFG. Copies go in front, and the original stays as the last, partial trip, so
- * that whatever follows the loop can go on using its values. The scratch table maps ids to their
- * latest copies.
+ * loop-unroll: fully unrolls loops with a known trip count that are marked Unroll, or whose body
+ * runs at most once. Invalidates the CFG. Copies go in front, and the original stays as the last,
+ * partial trip, so that whatever follows the loop can go on using its values. The scratch table
+ * maps ids to their latest copies.
+ *
+ * A `continue` becomes a break from a one-way switch around its trip. For a `break`, all trips stay
+ * in a loop that never repeats. dissolve-constructs makes an `if` of either where it can.
  */
-#include "passes/control_flow.h"
+#include "passes/counted_loop.h"
 #include "passes/fold/evaluate.h"
 
-enum { MOST_TRIPS = 256, MOST_INSTRUCTIONS = 32768, DEEPEST_EXPRESSION = 5, EVALUATION_STEPS = 16 };
+enum {
+    MOST_TRIPS = 256,
+    MOST_INSTRUCTIONS = 32768,
+    MOST_LEVELS = 16,
+    MOST_ADDED_AROUND_A_LOOP = 48,
+    MOST_ADDED_WITH_JUMPS = 96,
+    LONGEST_TEST = 4, /* lasting instructions that may come out twice from a loop of one trip */
+};
 
-typedef struct Loop {
-    Module *m;
-    Function *function;
-    const Cfg *cfg;
-    uint32_t header;
-    uint32_t end;  /* its merge block */
-    uint32_t exit; /* the block that tests whether to leave */
-    Id way_out;    /* where that goes if so */
-    uint32_t latch;
-    List phis;
-    Id *entry_values;
-    Id *back_values;
-} Loop;
+/* One pass over the loops of a function. */
+typedef struct Round {
+    Job *job;
+    Id first_new;
+    const uint32_t *last_uses; /* found when first needed */
+} Round;
 
-static Id label_of(const Loop *loop, uint32_t b)
-{
-    return loop->cfg->blocks[b].label;
-}
-
-/* Finds the one test that leaves the loop, either directly or as `if (...) break;`. */
-static bool find_exit(Loop *loop)
-{
-    const Module *m = loop->m;
-    const Block *blocks = loop->cfg->blocks;
-    if (blocks[loop->end].pred_count != 1)
-        return false;
-    uint32_t last = blocks[loop->end].preds[0];
-    uint32_t around = blocks[last].parent;
-    bool breaks = around != NO_BLOCK && around > loop->header && blocks[last].pred_count == 1 &&
-                  blocks[last].preds[0] == around && is_plain_exit(m, loop->cfg, around, last);
-    loop->exit = breaks ? around : last;
-    loop->way_out = label_of(loop, breaks ? last : loop->end);
-
-    const Block *exit = &blocks[loop->exit];
-    if (op_of(m, terminator_of(m, exit->label)) != SpvOpBranchConditional || exit->succ_count != 2)
-        return false;
-    if (loop->exit == loop->header)
-        return true;
-    if (exit->parent != loop->header || blocks[loop->header].succ_count != 1)
-        return false;
-    return breaks ? !is_loop_header(exit) && has_plain_exits(m, loop->cfg, around, exit->merge)
-                  : exit->merge == NO_BLOCK;
-}
-
-/* Whether each trip runs straight through that test to the back edge. */
-static bool has_simple_shape(Loop *loop)
-{
-    const Module *m = loop->m;
-    const Block *blocks = loop->cfg->blocks;
-    const Block *header = &blocks[loop->header];
-    loop->latch = latch_of(loop->cfg, loop->header);
-    if (header->pred_count != 2 || loop->latch == NO_BLOCK || !blocks[loop->latch].reachable ||
-        !find_exit(loop))
-        return false;
-    if (loop->latch != loop->exit &&
-        op_of(m, terminator_of(m, label_of(loop, loop->latch))) != SpvOpBranch)
-        return false;
-    const Block *target = &blocks[header->continue_target];
-    return target == header ||
-           (target->pred_count == 1 &&
-            (target->preds[0] == loop->exit || target->preds[0] == loop->header ||
-             is_plain_exit(m, loop->cfg, loop->header, target->preds[0])));
-}
-
-static void list_phis(Loop *loop)
-{
-    Module *m = loop->m;
-    const Block *header = &loop->cfg->blocks[loop->header];
-    FOR_PHIS (phi, m, header->label)
-        list_push(m->temp, &loop->phis, phi);
-    loop->entry_values = ARENA_ARRAY(m->temp, Id, loop->phis.count);
-    loop->back_values = ARENA_ARRAY(m->temp, Id, loop->phis.count);
-    for (uint32_t i = 0; i < loop->phis.count; i++) {
-        Id phi = loop->phis.items[i];
-        uint32_t back = operand(m, phi, 1) == label_of(loop, loop->latch) ? 0 : 2;
-        loop->back_values[i] = operand(m, phi, back);
-        loop->entry_values[i] = operand(m, phi, 2 - back);
-    }
-}
-
-/* Gives the header's phis these values, all at once. */
-static void bind_phis(const Loop *loop, const Id *values)
-{
-    for (uint32_t i = 0; i < loop->phis.count; i++)
-        loop->m->scratch[loop->phis.items[i]] = values[i];
-}
-
-/* The constant that `id` is on the trip that the header's phis are bound to, or 0. */
-static Id value_on_trip(const Loop *loop, Id id, int depth)
-{
-    Module *m = loop->m;
-    const Inst *inst = inst_at(m, id);
-    if (inst->op == SpvOpPhi && inst->owner == label_of(loop, loop->header))
-        id = m->scratch[id];
-    if (is_constant(m, id))
-        return id;
-    if (inst->op == SpvOpPhi || depth == DEEPEST_EXPRESSION || inst->count > 3 ||
-        !can_evaluate(m, id))
-        return 0;
-    module_spend(m, EVALUATION_STEPS, "counting trips");
-    uint32_t args[3];
-    memcpy(args, inst->args, inst->count * sizeof *args);
-    FOR_ID_ARGS (arg, inst) {
-        Id value = resolve(m, *arg);
-        if (value != m->glsl_import &&
-            !(args[arg - inst->args] = value_on_trip(loop, value, depth + 1)))
-            return 0;
-    }
-    return evaluate(m, inst->op, inst->type, (Args){args, inst->count});
-}
-
-/* How often the back edge is taken, found by running the test; more than MOST_TRIPS if unknown. */
-static uint32_t count_trips(const Loop *loop)
-{
-    Module *m = loop->m;
-    Id test = terminator_of(m, label_of(loop, loop->exit));
-    Id *values = ARENA_ARRAY(m->temp, Id, loop->phis.count);
-    bind_phis(loop, loop->entry_values);
-    for (uint32_t trips = 0; trips <= MOST_TRIPS && growth_budget(m); trips++) {
-        Id target = known_target(m, test, value_on_trip(loop, operand(m, test, 0), 0));
-        if (!target)
-            break;
-        if (target == loop->way_out)
-            return trips;
-        module_spend(m, loop->phis.count, "counting trips");
-        for (uint32_t i = 0; i < loop->phis.count; i++)
-            values[i] = value_on_trip(loop, loop->back_values[i], 0);
-        bind_phis(loop, values);
-    }
-    return MOST_TRIPS + 1;
-}
+typedef struct Unrolling {
+    const Loop *loop;
+    List labels;   /* of a trip, in the loop's order, and last its switch if it has one */
+    Id start;      /* of a trip */
+    Id first_copy; /* of the latest trip */
+    Id branch;     /* that leads to the next trip */
+    List results;  /* the merge block's phis, if the loop has breaks */
+    List *added;   /* for each of those, the args that it gains */
+} Unrolling;
 
 typedef struct Size {
     uint64_t instructions; /* decorations included */
     uint64_t operands;
+    uint64_t lasting; /* instructions that are likely to be left once the copies are folded */
 } Size;
 
-/* What a copy adds. */
-static Size loop_size(const Loop *loop)
+static bool is_lasting(const Module *m, Id id)
+{
+    const Inst *inst = inst_at(m, id);
+    if (inst->op == SpvOpBranch || inst->op == SpvOpPhi || inst->op == SpvOpLoopMerge)
+        return false;
+    return info_of(m, id)->kind != KIND_PURE || !operands_are_constant(m, inst);
+}
+
+/* What a copy of the blocks from the header up to `end` adds. Stops once past `most_lasting`. */
+static Size size_up_to(const Loop *loop, uint32_t end, uint32_t most_lasting)
 {
     Size size = {0};
-    for (uint32_t b = loop->header; b < loop->end; b++, size.instructions++) {
+    for (uint32_t b = loop->header; b < end && size.lasting <= most_lasting; b++) {
+        size.instructions++;
         FOR_RING (id, loop->m, label_of(loop, b)) {
             size.instructions++;
             size.operands += loop->m->insts[id].count;
+            resolve_args(loop->m, inst_at(loop->m, id));
+            size.lasting += is_lasting(loop->m, id);
             FOR_DECORATIONS (note, loop->m, id)
                 size.instructions++;
         }
@@ -162,67 +69,127 @@ static Size loop_size(const Loop *loop)
     return size;
 }
 
-static Id latest_copy(const Module *m, Id id, Id first_copy, const List *labels)
+static Id latest_copy(const Unrolling *u, Id id)
 {
+    const Module *m = u->loop->m;
     id = resolve(m, id);
-    bool is_header_phi = op_of(m, id) == SpvOpPhi && m->insts[id].owner == labels->items[0];
-    return is_header_phi || m->scratch[id] >= first_copy ? m->scratch[id] : id;
+    bool is_header_phi = op_of(m, id) == SpvOpPhi && m->insts[id].owner == u->labels.items[0];
+    return is_header_phi || m->scratch[id] >= u->first_copy ? m->scratch[id] : id;
 }
 
-/* Copies one whole trip, and makes `branch` lead to it. Gives the copy of the back edge. */
-static Id copy_trip(const Loop *loop, const List *labels, Id branch, Id *values)
+static void copy_blocks(Unrolling *u)
 {
-    Module *m = loop->m;
-    Id first_copy = m->count;
-    bind_phis(loop, values);
-    for (uint32_t i = 0; i < labels->count; i++) {
-        Id label = m->scratch[labels->items[i]] = block_create(m, loop->function);
-        FOR_RING (id, m, labels->items[i])
+    Module *m = u->loop->m;
+    u->first_copy = m->count;
+    for (uint32_t i = 0; i < u->labels.count; i++) {
+        Id label = m->scratch[u->labels.items[i]] = block_create(m, u->loop->function);
+        FOR_RING (id, m, u->labels.items[i])
             if (i > 0 || op_of(m, id) != SpvOpPhi)
                 ring_append(m, label, m->scratch[id] = inst_clone(m, id));
     }
-    for (uint32_t i = 0; i < labels->count; i++)
-        FOR_RING (id, m, m->scratch[labels->items[i]])
+    for (uint32_t i = 0; i < u->labels.count; i++)
+        FOR_RING (id, m, m->scratch[u->labels.items[i]])
             FOR_ID_ARGS (arg, inst_at(m, id))
-                *arg = latest_copy(m, *arg, first_copy, labels);
-    for (uint32_t i = 0; i < loop->phis.count; i++)
-        values[i] = latest_copy(m, loop->back_values[i], first_copy, labels);
-    m->insts[branch].args[0] = m->scratch[labels->items[0]];
-    return terminator_of(m, m->scratch[labels->items[loop->latch - loop->header]]);
+                *arg = latest_copy(u, *arg);
 }
 
-static void unroll(const Loop *loop, uint32_t trips)
+/* Copies one whole trip, and moves the loop's entry values on to the next. */
+static void copy_trip(Unrolling *u)
+{
+    const Loop *loop = u->loop;
+    Module *m = loop->m;
+    bind_phis(loop, loop->entry_values);
+    copy_blocks(u);
+    for (uint32_t i = 0; i < loop->phis.count; i++) {
+        /* A constant at once, since the trips of an inner loop may depend on it. */
+        Id known = value_on_trip(loop, loop->back_values[i]);
+        loop->entry_values[i] = known ? known : latest_copy(u, loop->back_values[i]);
+    }
+    for (uint32_t i = 0; i < u->results.count; i++) {
+        const Inst *phi = inst_at(m, u->results.items[i]);
+        module_spend(m, 2 * (uint64_t)phi->count, "loops with breaks");
+        for (uint32_t a = 0; a < phi->count; a++)
+            list_push(m->temp, &u->added[i], latest_copy(u, phi->args[a]));
+    }
+    m->insts[u->branch].args[0] = m->scratch[u->start];
+    u->branch = terminator_of(m, m->scratch[u->labels.items[loop->latch - loop->header]]);
+}
+
+static void add_switch_for_continues(Unrolling *u)
+{
+    const Loop *loop = u->loop;
+    Module *m = loop->m;
+    Id merge = label_of(loop, loop->cfg->blocks[loop->header].continue_target);
+    u->start = block_create(m, loop->function);
+    end_in_one_way_switch(m, u->start, u->labels.items[0], merge);
+    list_push(m->temp, &u->labels, u->start);
+}
+
+static void add_loop_for_breaks(Unrolling *u, Id way_in)
+{
+    const Loop *loop = u->loop;
+    Module *m = loop->m;
+    Id end = label_of(loop, loop->end);
+    Id unreached = block_create(m, loop->function);
+    inst_emit(m, unreached, SpvOpBranch, 0, ARGS(way_in));
+    inst_emit(m, way_in, SpvOpLoopMerge, 0, ARGS(end, unreached, SpvLoopControlMaskNone));
+    FOR_PHIS (phi, m, end)
+        list_push(m->temp, &u->results, phi);
+    u->added = ARENA_ZEROED(m->temp, List, u->results.count);
+}
+
+static void unroll(const Loop *loop)
 {
     Module *m = loop->m;
     /* Others name the header's label, so it stays behind as the way in. */
     Id way_in = label_of(loop, loop->header);
     inst_remove(m, merge_of(m, way_in));
-    List labels = {0};
-    list_push(m->temp, &labels, split_block(m, loop->function, m->insts[way_in].next));
+    Unrolling u = {.loop = loop, .start = split_block(m, loop->function, m->insts[way_in].next)};
+    list_push(m->temp, &u.labels, u.start);
     for (uint32_t b = loop->header + 1; b < loop->end; b++)
-        list_push(m->temp, &labels, label_of(loop, b));
+        list_push(m->temp, &u.labels, label_of(loop, b));
+    if (loop->has_continues)
+        add_switch_for_continues(&u);
+    if (loop->has_breaks)
+        add_loop_for_breaks(&u, way_in);
 
-    Id exit = labels.items[loop->exit - loop->header];
+    Id exit = u.labels.items[loop->exit - loop->header];
     Id test = terminator_of(m, exit);
     replace_by_branch(m, exit, operand(m, test, operand(m, test, 1) == loop->way_out ? 2 : 1));
-    Id branch = inst_emit(m, way_in, SpvOpBranch, 0, ARGS(way_in));
-    for (uint32_t trip = 0; trip < trips; trip++)
-        branch = copy_trip(loop, &labels, branch, loop->entry_values);
+    u.branch = inst_emit(m, way_in, SpvOpBranch, 0, ARGS(way_in));
+    for (uint32_t trip = 0; trip < loop->trips; trip++)
+        copy_trip(&u);
 
-    m->insts[branch].args[0] = labels.items[0];
+    bool leaves_early = loop->exit < loop->cfg->blocks[loop->header].continue_target;
+    m->insts[u.branch].args[0] = leaves_early ? u.labels.items[0] : u.start;
     replace_by_branch(m, exit, loop->way_out);
+    for (uint32_t i = 0; i < u.results.count; i++) {
+        Args old = args_from(inst_at(m, u.results.items[i]), 0);
+        inst_rewrite(m, u.results.items[i], SpvOpPhi,
+                     args_join(m, old, (Args){u.added[i].items, u.added[i].count}));
+    }
     for (uint32_t i = 0; i < loop->phis.count; i++)
         inst_replace(m, loop->phis.items[i], loop->entry_values[i]);
 }
 
+static bool holds_a_loop(const Loop *loop)
+{
+    const Cfg *cfg = loop->cfg;
+    for (uint32_t b = loop->header + 1; b < loop->end; b++)
+        if (is_loop_header(&cfg->blocks[b]) && latch_of(cfg, b) != NO_BLOCK &&
+            cfg->blocks[latch_of(cfg, b)].reachable)
+            return true;
+    return false;
+}
+
 /* Mesa unrolls no loop that still holds another. It picks the instruction for a shuffle before it
- * unrolls, and does worse with a known lane. */
+ * unrolls, and does worse with a known lane. It makes a loop of each switch. */
 static bool is_left_to_the_driver(const Loop *loop)
 {
     const Module *m = loop->m;
+    if (loop->has_breaks || loop->has_continues || holds_a_loop(loop))
+        return true;
     for (uint32_t b = loop->header; b < loop->end; b++) {
-        if (b > loop->header && is_loop_header(&loop->cfg->blocks[b]))
-            return true;
         FOR_RING (id, m, label_of(loop, b))
             if (op_of(m, id) >= SpvOpGroupNonUniformElect &&
                 op_of(m, id) <= SpvOpGroupNonUniformQuadSwap)
@@ -231,47 +198,105 @@ static bool is_left_to_the_driver(const Loop *loop)
     return false;
 }
 
-static bool try_unroll(Job *job, Loop *loop)
+/* Whether the constructs that stand in for the loop would keep the rules of structure. */
+static bool can_keep_jumps(const Loop *loop)
 {
+    const Block *blocks = loop->cfg->blocks;
+    const Block *end = &blocks[loop->end];
+    uint32_t target = blocks[loop->header].continue_target;
+    if (loop->has_breaks && (is_loop_header(end) || end->is_continue_target))
+        return false;
+    return !loop->has_continues ||
+           (loop->cfg->depth + 1 < MAX_NESTING && !blocks[target].is_merge &&
+            !is_loop_header(&blocks[target]) &&
+            !is_reached_from_switch(loop->m, loop->cfg, loop->header, target));
+}
+
+/* Whether no code comes out twice, apart from a test that then folds. */
+static bool runs_at_most_once(const Loop *loop)
+{
+    return loop->trips == 0 ||
+           (loop->trips == 1 &&
+            size_up_to(loop, loop->exit + 1, LONGEST_TEST).lasting <= LONGEST_TEST);
+}
+
+/* The lasting instructions that a build may gain. Copies of control flow hardly fold, so they would
+ * only make the module larger; the mark still tells the driver. */
+static uint32_t most_added(const Job *job, const Loop *loop)
+{
+    if (!job->in_default_pipeline || job->for_driver)
+        return MOST_INSTRUCTIONS;
+    if (holds_a_loop(loop))
+        return MOST_ADDED_AROUND_A_LOOP;
+    return loop->has_breaks || loop->has_continues ? MOST_ADDED_WITH_JUMPS : MOST_INSTRUCTIONS;
+}
+
+static bool try_unroll(Round *round, Loop *loop)
+{
+    Job *job = round->job;
     Module *m = loop->m;
     uint32_t control = m->insts[merge_of(m, label_of(loop, loop->header))].args[2];
-    if (!(control & SpvLoopControlUnrollMask) || !has_simple_shape(loop))
+    bool is_marked = control & SpvLoopControlUnrollMask;
+    if (is_marked ? !count_trips(loop, MOST_TRIPS)
+                  : job->for_driver || !count_trips(loop, 1) || !runs_at_most_once(loop))
         return false;
-    list_phis(loop);
-    uint32_t trips = count_trips(loop);
-    if (trips > MOST_TRIPS)
+    if (job->for_driver && is_left_to_the_driver(loop))
         return false;
-    Size size = loop_size(loop);
-    uint64_t growth = trips * size.instructions;
-    if (growth > MOST_INSTRUCTIONS || growth > growth_budget(m) || growth > job->unroll_budget ||
-        (job->for_driver && is_left_to_the_driver(loop)))
+    uint32_t repeats = loop->trips ? loop->trips - 1 : 0;
+    uint32_t most_lasting = repeats ? most_added(job, loop) / repeats : UINT32_MAX;
+    Size size = size_up_to(loop, loop->end, most_lasting);
+    uint64_t growth = loop->trips * size.instructions;
+    /* A driver has to read what a build would fold away. */
+    uint64_t cost = job->for_driver ? growth : repeats * size.lasting;
+    if (size.lasting > most_lasting || growth > MOST_INSTRUCTIONS || growth > growth_budget(m) ||
+        cost > job->unroll_budget || !can_keep_jumps(loop))
         return false;
-    job->unroll_budget -= growth;
-    module_spend(m, trips * size.operands, "long instructions");
-    unroll(loop, trips);
+    if (loop->has_breaks && loop->trips) {
+        if (!round->last_uses)
+            round->last_uses = find_last_uses(m, loop->function, round->first_new);
+        if (!pass_results_through_phis(loop, round->last_uses))
+            return false;
+    }
+    job->unroll_budget -= cost;
+    module_spend(m, loop->trips * size.operands, "long instructions");
+    unroll(loop);
     return true;
+}
+
+/* Last first, so inner before outer. Gives whether that may have left work: a loop around one that
+ * changed has to wait for the new graph, and so do the copies of a loop inside it. */
+static bool unroll_one_level(Job *job, Function *function)
+{
+    Module *m = job->m;
+    const Cfg *cfg = cfg_of(m, function);
+    Round round = {.job = job, .first_new = m->count};
+    uint32_t changed = NO_BLOCK, later = NO_BLOCK;
+    bool is_nested = false;
+    for (uint32_t h = cfg->count; h-- > 0;) {
+        const Block *block = &cfg->blocks[h];
+        if (!is_loop_header(block) || !block->reachable)
+            continue;
+        Loop loop = {.m = m, .function = function, .cfg = cfg, .header = h, .end = block->merge};
+        if (changed >= block->merge && try_unroll(&round, &loop))
+            changed = h;
+        is_nested |= changed < block->merge && later < block->merge;
+        later = h;
+    }
+    if (changed == NO_BLOCK)
+        return false;
+    settle_edges(m, function);
+    localize_handles(m, function);
+    job->changes |= CHANGE_UNROLLED;
+    return is_nested;
 }
 
 void unroll_loops(Job *job, Function *function)
 {
-    Module *m = job->m;
-    if (!cfg_of(m, function)->loop_count)
+    if (!cfg_of(job->m, function)->loop_count)
         return;
-    remove_unreachable_blocks(m, function);
-    const Cfg *cfg = cfg_of(m, function);
-    /* Last first, so inner before outer. A loop around one that changed waits for the next run. */
-    uint32_t changed = NO_BLOCK;
-    for (uint32_t h = cfg->count; h-- > 0;) {
-        const Block *block = &cfg->blocks[h];
-        if (!is_loop_header(block) || !block->reachable || changed < block->merge)
-            continue;
-        Loop loop = {.m = m, .function = function, .cfg = cfg, .header = h, .end = block->merge};
-        if (try_unroll(job, &loop))
-            changed = h;
-    }
-    if (changed != NO_BLOCK) {
-        settle_edges(m, function);
-        localize_handles(m, function);
-        job->changes |= CHANGE_UNROLLED;
-    }
+    remove_unreachable_blocks(job->m, function);
+    /* A driver's list of steps says how many levels it wants. */
+    int levels = job->for_driver ? 1 : MOST_LEVELS;
+    while (levels-- && unroll_one_level(job, function))
+        ;
 }

@@ -28,7 +28,7 @@ static uint32_t lane_count(const Module *m, Id type)
     return type_lanes(m, type) ? type_lanes(m, type) : 1;
 }
 
-static Id constant_from_lanes(Module *m, Id type, const uint64_t *bits)
+Id constant_from_lanes(Module *m, Id type, const uint64_t *bits)
 {
     Id scalar_type = type_scalar(m, type);
     uint64_t mask = width_mask(type_width(m, scalar_type));
@@ -67,22 +67,29 @@ static Id evaluate_lanewise(Module *m, uint32_t op, Id type, const Lanes *in, ui
     return constant_from_lanes(m, type, bits);
 }
 
-/* The order of the sum is up to the device, so no subset of the products may need rounding. */
-static Id evaluate_dot(Module *m, Id type, const Lanes *in)
+bool exact_dot(uint32_t width, const Lanes *a, const Lanes *b, uint64_t *result)
 {
-    ScalarOp s = {.width = type_width(m, type), .result_width = type_width(m, type)};
+    ScalarOp s = {.width = width, .result_width = width};
     uint64_t sums[1 << MAX_LANES] = {0};
-    uint32_t all = (1U << in[0].count) - 1;
+    uint32_t all = (1U << a->count) - 1;
     for (uint32_t subset = 1; subset <= all; subset++) {
         uint32_t lane = __builtin_ctz(subset);
         uint32_t rest = subset & (subset - 1);
         s.op = rest ? SpvOpFAdd : SpvOpFMul;
-        s.x[0] = rest ? sums[rest] : in[0].bits[lane];
-        s.x[1] = rest ? sums[1U << lane] : in[1].bits[lane];
+        s.x[0] = rest ? sums[rest] : a->bits[lane];
+        s.x[1] = rest ? sums[1U << lane] : b->bits[lane];
         if (!fold_float(&s, &sums[subset]))
-            return 0;
+            return false;
     }
-    return constant_scalar(m, type, sums[all]);
+    *result = sums[all];
+    return true;
+}
+
+static Id evaluate_dot(Module *m, Id type, const Lanes *in)
+{
+    uint64_t bits = 0;
+    return exact_dot(type_width(m, type), &in[0], &in[1], &bits) ? constant_scalar(m, type, bits)
+                                                                 : 0;
 }
 
 static Id evaluate_bitcast(Module *m, Id type, const Lanes *in)

@@ -196,8 +196,15 @@ Id fold_pattern(Module *m, Id id)
     case SpvOpFNegate:
     case SpvOpNot:
     case SpvOpLogicalNot:
-    case SpvOpTranspose:
         return fold_involution(m, id);
+    case SpvOpTranspose:
+        return is_constant(m, m->insts[id].args[0]) ? fold_matrix(m, id) : fold_involution(m, id);
+    case SpvOpMatrixTimesScalar:
+    case SpvOpVectorTimesMatrix:
+    case SpvOpMatrixTimesVector:
+    case SpvOpMatrixTimesMatrix:
+    case SpvOpOuterProduct:
+        return fold_matrix(m, id);
     case SpvOpSelect:
         return fold_select(m, id);
     case SpvOpIEqual:

@@ -19,6 +19,7 @@ Id fold_access_chain(Module *m, Id id);
 Id fold_aggregate(Module *m, Id id);
 Id fold_copy(Module *m, Id id);
 Id fold_identity(Module *m, Id id);
+Id fold_matrix(Module *m, Id id);
 Id fold_pattern(Module *m, Id id);
 Id fold_splats(Module *m, Id id);
 Id fold_vector(Module *m, Id id);

@@ -1,4 +1,4 @@
-// No hint, no known count, too many trips, a test that never fails, a break and a continue.
+// No hint, no known count, too many trips, a test that never fails, and a continue from a switch.
 // @passes ssa-rewrite,loop-unroll
 // @always OpLoopMerge
 #version 450
@@ -15,7 +15,6 @@ void main() {
     for (uint n = 0; n < 2; n++) k = k * 3 + n;
     [[unroll]] for (uint n = 0; n < CELL.y; n++) k = k * 3 + n;
     [[unroll]] for (uint n = 0; n < 257; n++) k = k * 3 + n;
-    [[unroll]] for (uint n = 0; n < 4; n++) { if (n == CELL.y) break; k = k * 3 + n; }
-    [[unroll]] for (uint n = 0; n < 4; n++) { if (n == CELL.w) continue; CELL.w += k; }
+    [[unroll]] for (uint n = 0; n < 4; n++) { switch (CELL.w + n) { case 3: continue; } CELL.w += k; }
     CELL.z = k + count_down(CELL.y & 7);
 }
