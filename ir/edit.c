@@ -114,23 +114,33 @@ void inst_replace(Module *m, Id id, Id replacement)
     inst_remove(m, id);
 }
 
-Id block_create(Module *m, Function *function)
+void block_append(Module *m, Function *function, Id label)
 {
-    Id label = inst_create(m, SpvOpLabel, 0, NO_ARGS);
     m->insts[label].owner = function->id;
     list_push(m->arena, &function->labels, label);
     function->cfg_current = false;
+}
+
+Id block_create(Module *m, Function *function)
+{
+    Id label = inst_create(m, SpvOpLabel, 0, NO_ARGS);
+    block_append(m, function, label);
     return label;
 }
 
 void block_move_tail(Module *m, Id first, Id label)
 {
-    Id source = m->insts[first].owner;
-    for (Id id = first, next; id != source; id = next) {
-        next = m->insts[id].next;
-        ring_unlink(m, id);
-        ring_append(m, label, id);
-    }
+    Inst *insts = m->insts;
+    Id source = insts[first].owner;
+    Id last = insts[source].prev;
+    for (Id id = first; id != source; id = insts[id].next)
+        insts[id].owner = label;
+    insts[source].prev = insts[first].prev;
+    insts[insts[first].prev].next = source;
+    insts[first].prev = insts[label].prev;
+    insts[insts[label].prev].next = first;
+    insts[last].next = label;
+    insts[label].prev = last;
 }
 
 void interface_drop_non_globals(Module *m)

@@ -41,7 +41,10 @@ void inst_rewrite(Module *m, Id id, SpvOp op, Args args);
 /* Removes `id`; from now on its users see `replacement`, which gains nothing of it. */
 void inst_replace(Module *m, Id id, Id replacement);
 
-/* An empty block at the end of `function`. Invalidates its CFG. */
+/* Puts a block at the end of `function`. Invalidates its CFG. */
+void block_append(Module *m, Function *function, Id label);
+
+/* The same with a new, empty block. */
 Id block_create(Module *m, Function *function);
 
 /* Moves `first` and all that follows it in its block to the end of block `label`. */

@@ -26,7 +26,7 @@ typedef struct Propagation {
 
 static Id constant_of(const Module *m, Id id)
 {
-    return is_constant(m, id) ? id : is_in_block(m, id) ? m->scratch[id] : 0;
+    return is_constant(m, id) ? id : m->scratch[id];
 }
 
 /* A counter varies for sure, and is by far the commonest loop phi. */
@@ -49,9 +49,9 @@ static bool takes_a_constant(const Module *m, Id phi)
     return false;
 }
 
-static bool has_candidate(const Module *m, const Cfg *cfg)
+static bool has_candidate(const Module *m, const Cfg *cfg, uint32_t header)
 {
-    for (uint32_t b = 0; cfg->loop_count && b < cfg->count; b++) {
+    for (uint32_t b = header; b < cfg->blocks[header].merge; b++) {
         if (!is_loop_header(&cfg->blocks[b]))
             continue;
         FOR_PHIS (phi, m, cfg->blocks[b].label)
@@ -102,10 +102,13 @@ static Id run_instruction(Module *m, Id id)
         return 0;
     if (inst->op == SpvOpSelect)
         return run_select(m, id);
+    FOR_ID_ARGS (arg, inst)
+        if (*arg != m->glsl_import && !constant_of(m, resolve(m, *arg)))
+            return 0;
     memcpy(args, inst->args, inst->count * sizeof *args);
     FOR_ID_ARGS (arg, inst)
-        if (*arg != m->glsl_import && !(args[arg - inst->args] = constant_of(m, resolve(m, *arg))))
-            return 0;
+        if (*arg != m->glsl_import)
+            args[arg - inst->args] = constant_of(m, resolve(m, *arg));
     return can_evaluate(m, id) ? evaluate(m, inst->op, inst->type, (Args){args, inst->count}) : 0;
 }
 
@@ -153,24 +156,46 @@ static uint32_t run_block(Propagation *p, uint32_t b)
     return next;
 }
 
-static bool replace_invariant_phis(Module *m, Function *function)
+/* Runs an outermost loop until its assumptions hold. False if that takes too long. */
+static bool run_loop(Propagation *p, uint32_t header)
 {
-    const Cfg *cfg = cfg_of(m, function);
-    if (!has_candidate(m, cfg))
-        return false;
-    Propagation p = {m, cfg, ARENA_ZEROED(m->temp, Flow, cfg->count)};
-    p.flow[0].reached = true;
-    for (uint32_t b = 0; b < cfg->count; b = p.flow[b].reached ? run_block(&p, b) : b + 1)
-        if (p.flow[b].visits++ == MOST_VISITS || !growth_budget(m))
+    const Block *block = &p->cfg->blocks[header];
+    for (uint32_t i = 0; i < block->pred_count && block->preds[i] < header; i++)
+        p->flow[block->preds[i]].reached = true;
+    p->flow[header].reached = true;
+    for (uint32_t b = header; b < block->merge; b = p->flow[b].reached ? run_block(p, b) : b + 1)
+        if (p->flow[b].visits++ == MOST_VISITS || !growth_budget(p->m))
             return false;
+    return true;
+}
+
+static bool replace_constant_phis(Module *m, const Cfg *cfg, uint32_t header)
+{
     bool changed = false;
-    for (uint32_t b = 0; b < cfg->count; b++) {
+    for (uint32_t b = header; b < cfg->blocks[header].merge; b++) {
         FOR_PHIS (phi, m, cfg->blocks[b].label) {
             if (m->scratch[phi] && type_of(m, m->scratch[phi]) == type_of(m, phi)) {
                 inst_replace(m, phi, m->scratch[phi]);
                 changed = true;
             }
         }
+    }
+    return changed;
+}
+
+static bool replace_invariant_phis(Module *m, Function *function)
+{
+    const Cfg *cfg = cfg_of(m, function);
+    Propagation p = {m, cfg, ARENA_ZEROED(m->temp, Flow, cfg->count)};
+    bool changed = false;
+    for (uint32_t b = 0; cfg->loop_count && b < cfg->count;) {
+        const Block *block = &cfg->blocks[b];
+        if (is_loop_header(block) && block->reachable && has_candidate(m, cfg, b)) {
+            if (!run_loop(&p, b))
+                break;
+            changed |= replace_constant_phis(m, cfg, b);
+        }
+        b = is_loop_header(block) ? block->merge : b + 1;
     }
     return changed;
 }

@@ -7,6 +7,8 @@
 
 #define ALL_MEMBERS UINT32_MAX
 
+enum { MOST_SEARCHED = 24 };
+
 typedef struct Demand {
     Module *m;
     List work;
@@ -22,11 +24,9 @@ static inline void demand(Demand *d, Id id, uint32_t members)
 {
     Module *m = d->m;
     id = resolve(m, id);
-    if (!(members & ~m->scratch[id]) || is_global(m, id))
-        return;
-    m->scratch[id] |= members;
-    if (d->revisits)
+    if (d->revisits && (members & ~m->scratch[id]) && !is_global(m, id))
         list_push(m->temp, &d->work, id);
+    m->scratch[id] |= members;
 }
 
 static uint32_t members_of_base(const Module *m, const Inst *insert, uint32_t wanted)
@@ -66,29 +66,53 @@ static uint32_t members_of_part(const Module *m, Id construct, Id part, uint32_t
     return wanted & member_bit(first) ? ALL_MEMBERS : 0;
 }
 
-static void trace(Demand *d, Id id)
+static bool moves_members(SpvOp op)
+{
+    return op == SpvOpVectorShuffle || op == SpvOpCompositeConstruct ||
+           op == SpvOpCompositeExtract || op == SpvOpCompositeInsert;
+}
+
+static void trace_members(Demand *d, Id id)
 {
     Module *m = d->m;
     const Inst *inst = inst_at(m, id);
     uint32_t wanted = m->scratch[id];
     uint32_t at = 0;
-    if (inst->op == SpvOpCompositeExtract && inst->count > 1) {
-        demand(d, inst->args[0], member_bit(inst->args[1]));
-    } else if (inst->op == SpvOpCompositeInsert && inst->count > 2) {
-        demand(d, inst->args[0], wanted & member_bit(inst->args[2]) ? ALL_MEMBERS : 0);
-        demand(d, inst->args[1], members_of_base(m, inst, wanted));
+    if (inst->op == SpvOpCompositeExtract) {
+        demand(d, inst->args[0], inst->count > 1 ? member_bit(inst->args[1]) : ALL_MEMBERS);
+    } else if (inst->op == SpvOpCompositeInsert) {
+        bool has_path = inst->count > 2;
+        demand(d, inst->args[0],
+               !has_path || (wanted & member_bit(inst->args[2])) ? ALL_MEMBERS : 0);
+        demand(d, inst->args[1], has_path ? members_of_base(m, inst, wanted) : ALL_MEMBERS);
     } else if (inst->op == SpvOpVectorShuffle) {
         for (int side = 0; side < 2; side++)
             demand(d, inst->args[side], lanes_of_source(m, id, side, wanted));
-    } else if (inst->op == SpvOpCompositeConstruct) {
+    } else {
         FOR_ID_ARGS (part, inst)
             demand(d, *part, members_of_part(m, id, resolve(m, *part), &at));
+    }
+}
+
+static bool hands_lanes_on(const Module *m, Id id)
+{
+    return type_lanes(m, type_of(m, id)) && is_lanewise(m, id) &&
+           !(info_of(m, id)->flags & OP_GUARDED);
+}
+
+__attribute__((always_inline)) static inline void trace(Demand *d, Id id)
+{
+    Module *m = d->m;
+    const Inst *inst = inst_at(m, id);
+    uint32_t wanted = m->scratch[id];
+    if (moves_members(inst->op)) {
+        trace_members(d, id);
+    } else if (wanted == ALL_MEMBERS || (inst->op != SpvOpPhi && !hands_lanes_on(m, id))) {
+        FOR_ID_ARGS (arg, inst)
+            demand(d, *arg, ALL_MEMBERS);
     } else {
-        bool lanewise = type_lanes(m, inst->type) && is_lanewise(m, id) &&
-                        !(grammar_ops[inst->op].flags & OP_GUARDED);
         FOR_ID_ARGS (arg, inst) {
-            bool same =
-                inst->op == SpvOpPhi || (lanewise && type_lanes(m, type_of(m, resolve(m, *arg))));
+            bool same = inst->op == SpvOpPhi || type_lanes(m, type_of(m, resolve(m, *arg)));
             demand(d, *arg, same ? wanted : ALL_MEMBERS);
         }
     }
@@ -145,7 +169,7 @@ static void trim(Module *m, Id id)
         trim_construct(m, id);
 }
 
-static bool can_trim(const Job *job, Id id)
+static inline bool can_trim(const Job *job, Id id)
 {
     const Inst *inst = inst_at(job->m, id);
     if (inst->op == SpvOpCompositeInsert ? inst->count < 3
@@ -160,39 +184,63 @@ static bool can_trim(const Job *job, Id id)
 }
 
 /* Even a division whose result is unused must not be left with an undefined divisor. */
-static bool needs_whole_operands(const Module *m, Id id)
+static inline bool needs_whole_operands(const Module *m, Id id)
 {
-    return op_of(m, id) != SpvOpPhi &&
-           ((info_of(m, id)->flags & OP_GUARDED) || effect_of(m, id) != KIND_PURE);
+    return (op_of(m, id) != SpvOpPhi) &
+           (((info_of(m, id)->flags & OP_GUARDED) != 0) | (effect_of(m, id) != KIND_PURE));
 }
 
-/* Whether `id` uses just a part of a value that hands such a demand on to its own operands. */
-static bool narrows_demand(const Module *m, Id id)
+/* Whether a demand for some members of `id` may be handed on to something that can be trimmed. True
+ * as well once `steps`, which counts the values seen, passes the limit. */
+static bool may_reach_candidate(const Job *job, Id id, uint32_t *steps)
 {
+    const Module *m = job->m;
     SpvOp op = op_of(m, id);
-    if (op != SpvOpCompositeExtract && op != SpvOpVectorShuffle && op != SpvOpCompositeInsert)
-        return false;
-    FOR_ID_ARGS (arg, inst_at(m, id)) {
-        Id source = resolve(m, *arg);
-        SpvOp from = op_of(m, source);
-        if (is_lanewise(m, source) || from == SpvOpPhi || from == SpvOpCompositeConstruct ||
-            from == SpvOpCompositeInsert || from == SpvOpVectorShuffle)
-            return true;
+    if (can_trim(job, id) || ++*steps > MOST_SEARCHED)
+        return true;
+    if (op == SpvOpPhi || (moves_members(op) && op != SpvOpCompositeExtract) ||
+        hands_lanes_on(m, id))
+        FOR_ID_ARGS (arg, inst_at(m, id))
+            if (may_reach_candidate(job, resolve(m, *arg), steps))
+                return true;
+    return false;
+}
+
+/* Whether something uses just a part of such a value. In most functions nothing does. */
+static bool may_have_dead_members(const Job *job, const Cfg *cfg)
+{
+    const Module *m = job->m;
+    for (uint32_t b = 0; b < cfg->count; b++) {
+        FOR_RING (id, m, cfg->blocks[b].label) {
+            SpvOp op = op_of(m, id);
+            if (!moves_members(op) || op == SpvOpCompositeConstruct)
+                continue;
+            uint32_t steps = 0;
+            Id first = operand(m, id, op == SpvOpCompositeInsert);
+            Id second = op == SpvOpVectorShuffle ? operand(m, id, 1) : first;
+            if (may_reach_candidate(job, first, &steps) ||
+                (second != first && may_reach_candidate(job, second, &steps)))
+                return true;
+        }
     }
     return false;
 }
 
-/* Backwards, so that only what comes round a loop has to be looked at twice. */
-static void find_demands(Module *m, const Cfg *cfg)
+/* Backwards, so that only what comes round a loop has to be looked at twice. Gives what may be
+ * trimmed, last first. */
+static List find_demands(const Job *job, const Cfg *cfg)
 {
+    Module *m = job->m;
     Demand d = {.m = m};
+    List candidates = {0};
     for (uint32_t b = cfg->count; b-- > 0;) {
         const Block *block = &cfg->blocks[b];
+        bool looks_back = is_loop_header(block) || cfg->structured_count < cfg->count;
         for (Id id = m->insts[block->label].prev; id != block->label; id = m->insts[id].prev) {
-            if (needs_whole_operands(m, id))
-                m->scratch[id] = ALL_MEMBERS;
-            d.revisits = op_of(m, id) == SpvOpPhi &&
-                         (is_loop_header(block) || cfg->structured_count < cfg->count);
+            m->scratch[id] |= needs_whole_operands(m, id) ? ALL_MEMBERS : 0;
+            d.revisits = looks_back && op_of(m, id) == SpvOpPhi;
+            if (moves_members(op_of(m, id)) && can_trim(job, id))
+                list_push(m->temp, &candidates, id);
             if (m->scratch[id])
                 trace(&d, id);
         }
@@ -200,24 +248,15 @@ static void find_demands(Module *m, const Cfg *cfg)
     d.revisits = true;
     while (d.work.count)
         trace(&d, list_pop(&d.work));
+    return candidates;
 }
 
 void eliminate_dead_members(Job *job, Function *function)
 {
-    Module *m = job->m;
-    const Cfg *cfg = cfg_of(m, function);
-    List candidates = {0};
-    bool may_have_dead = false;
-    for (uint32_t b = 0; b < cfg->count; b++) {
-        FOR_RING (id, m, cfg->blocks[b].label) {
-            if (can_trim(job, id))
-                list_push(m->temp, &candidates, id);
-            may_have_dead = may_have_dead || narrows_demand(m, id);
-        }
-    }
-    if (!candidates.count || !may_have_dead)
+    const Cfg *cfg = cfg_of(job->m, function);
+    if (!may_have_dead_members(job, cfg))
         return;
-    find_demands(m, cfg);
-    for (uint32_t i = 0; i < candidates.count; i++)
-        trim(m, candidates.items[i]);
+    List candidates = find_demands(job, cfg);
+    while (candidates.count)
+        trim(job->m, list_pop(&candidates));
 }

@@ -16,7 +16,7 @@ static OpKind glsl_effect(uint32_t op)
     }
 }
 
-OpKind effect_of(const Module *m, Id id)
+OpKind effect_by_operands(const Module *m, Id id)
 {
     SpvOp op = op_of(m, id);
     if (op == SpvOpExtInst)

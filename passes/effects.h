@@ -4,8 +4,15 @@
 
 #include "passes/pass.h"
 
+OpKind effect_by_operands(const Module *m, Id id);
+
 /* Like the opcode's kind, but also sorts OpExtInst and volatile image reads. */
-OpKind effect_of(const Module *m, Id id);
+static inline OpKind effect_of(const Module *m, Id id)
+{
+    OpKind kind = info_of(m, id)->kind;
+    bool may_differ = kind == KIND_TEXTURE || kind == KIND_READ || op_of(m, id) == SpvOpExtInst;
+    return may_differ ? effect_by_operands(m, id) : kind;
+}
 
 /* Whether lane n of its result depends on lane n of its vector operands alone. */
 bool is_lanewise(const Module *m, Id id);

@@ -163,8 +163,7 @@ static bool try_convert(Module *m, Id header, const Block *merge)
 void if_conversion(Job *job, Function *function)
 {
     Module *m = job->m;
-    remove_unreachable_blocks(m, function);
-    const Cfg *cfg = cfg_of(m, function);
+    const Cfg *cfg = function->cfg;
     /* Taking them in the order of their merge blocks does inner ones first. */
     Id *header_of = ARENA_ZEROED(m->temp, Id, cfg->count);
     for (uint32_t b = 0; b < cfg->count; b++) {

@@ -1,9 +1,10 @@
 /*
  * inline-entry-points-exhaustive: copies called functions into their callers. Invalidates the CFG.
  *
- * A function is rebuilt as one stream: its own instructions are moved, and at a call the stream
- * goes on with copies from the callee, at any depth. So each instruction of the result is handled
- * once. The scratch table maps a callee's ids to their latest copies.
+ * A function is rebuilt as one stream of instructions, which at a call goes on in the callee, at
+ * any depth. So each instruction of the result is handled once. A callee is copied, and the scratch
+ * table maps its ids to their latest copies; but at its last call it is moved, like the function
+ * that is being rebuilt.
  */
 #include "passes/control_flow.h"
 #include "passes/inline_plan.h"
@@ -21,6 +22,7 @@ typedef struct Frame {
     Id result;
     uint32_t depth; /* of the call */
     bool in_continue;
+    bool moves; /* its instructions, as opposed to copying them */
 } Frame;
 
 typedef struct Inliner {
@@ -28,18 +30,19 @@ typedef struct Inliner {
     const Inlinee *plan;
     const CallGraph *graph;
     bool *still_called;
+    uint32_t *calls_moved; /* of each function: those of its calls that cannot be met again */
     Function *root;
     Id label; /* being filled; 0 after a terminator */
     Frame *frames;
     Frame *top;
-    List phis; /* copies whose operands are not mapped yet */
+    List phis; /* whose operands are not mapped yet */
 } Inliner;
 
 static inline Id mapped(const Inliner *in, Id id)
 {
     Module *m = in->m;
     id = resolve(m, id);
-    if (is_global(m, id))
+    if (is_global(m, id) || in->top->moves)
         return id;
     if (m->scratch[id] < in->top->first_copy && op_of(m, id) != SpvOpFunctionParameter)
         module_reject(m, id, OUT_OF_REACH);
@@ -53,12 +56,10 @@ static void enter_block(Inliner *in, uint32_t b)
     Id label = frame->cfg->blocks[b].label;
     frame->block = b;
     frame->next = m->insts[label].next;
-    if (frame == in->frames) {
-        m->insts[label].next = m->insts[label].prev = label;
-        in->label = label;
-    } else if (b > 0) {
-        in->label = m->scratch[label];
-    }
+    if (frame->call && b == 0)
+        return; /* it goes on in the caller's block */
+    in->label = frame->moves ? label : m->scratch[label];
+    m->insts[in->label].next = m->insts[in->label].prev = in->label;
 }
 
 /* Whether it points to memory that no other invocation can reach. */
@@ -100,7 +101,7 @@ static bool needs_non_uniform_copy(const Module *m, Id parameter)
            type_storage(m, type_of(m, parameter)) != SpvStorageClassWorkgroup;
 }
 
-static void bind_parameters(Inliner *in, Id call)
+static void bind_parameters(Inliner *in, Id call, bool moves)
 {
     Module *m = in->m;
     uint32_t index = 1;
@@ -110,7 +111,10 @@ static void bind_parameters(Inliner *in, Id call)
             argument = inst_emit(m, call, SpvOpCopyObject, type_of(m, argument), ARGS(argument));
             decoration_add(m, argument, SpvDecorationNonUniform);
         }
-        m->scratch[parameter] = argument;
+        if (moves)
+            inst_replace(m, parameter, argument);
+        else
+            m->scratch[parameter] = argument;
     }
 }
 
@@ -122,8 +126,13 @@ static void push_frame(Inliner *in, Frame frame)
     frame.first_copy = m->count;
     in->top = in->top ? in->top + 1 : in->frames;
     *in->top = frame;
-    for (uint32_t b = 1; frame.call && b < frame.cfg->count; b++)
-        m->scratch[frame.cfg->blocks[b].label] = block_create(m, in->root);
+    for (uint32_t b = 1; frame.call && b < frame.cfg->count; b++) {
+        Id label = frame.cfg->blocks[b].label;
+        if (frame.moves)
+            block_append(m, in->root, label);
+        else
+            m->scratch[label] = block_create(m, in->root);
+    }
     enter_block(in, 0);
 }
 
@@ -131,7 +140,7 @@ static bool can_enter(const Inliner *in, const Frame *frame, uint32_t callee)
 {
     return !(frame->in_continue && in->plan[callee].leaves_oddly) &&
            frame->depth + frame->cfg->depth + 1 < MAX_NESTING &&
-           in->graph->nodes[callee].size <= growth_budget(in->m) &&
+           (frame->moves || in->graph->nodes[callee].size <= growth_budget(in->m)) &&
            arguments_keep_qualifiers(in->m, frame->call);
 }
 
@@ -140,47 +149,45 @@ static void meet_call(Inliner *in, Id call)
     Module *m = in->m;
     uint32_t callee = callee_of(m, call);
     const Block *block = &in->top->cfg->blocks[in->top->block];
+    in->calls_moved[callee] += in->top->moves;
+    bool is_last = in->calls_moved[callee] == in->graph->nodes[callee].sites;
     Frame frame = {.cfg = cfg_of(m, &m->functions[callee]),
                    .call = call,
                    .depth = in->top->depth + block->depth,
-                   .in_continue = in->top->in_continue || block->in_continue};
+                   .in_continue = in->top->in_continue || block->in_continue,
+                   .moves = is_last && !in->still_called[callee]};
     if (!in->plan[callee].wanted || is_loop_header(block) || !can_enter(in, &frame, callee)) {
         in->still_called[callee] = true;
         return;
     }
-    bind_parameters(in, call);
+    bind_parameters(in, call, frame.moves);
     push_frame(in, frame);
 }
 
-/* A callee's variable lives in the entry block, but is initialized at each call. */
-static void copy_variable(Inliner *in, Id original)
+/* Instruction `id` of the top frame as the stream gets it, in no ring yet. */
+static inline Id take(Inliner *in, Id id)
 {
     Module *m = in->m;
-    Id variable = m->scratch[original] = inst_clone(m, original);
-    Id initializer = variable_initializer(m, variable);
-    variable_hoist(m, in->root, variable);
-    if (initializer) {
-        inst_rewrite(m, variable, SpvOpVariable, ARGS(SpvStorageClassFunction));
-        inst_emit(m, in->label, SpvOpStore, 0, ARGS(variable, mapped(in, initializer)));
-    }
-}
-
-/* Gives the copy, or 0 if the stream gets none. */
-static Id copy_instruction(Inliner *in, Id original)
-{
-    Module *m = in->m;
-    SpvOp op = op_of(m, original);
-    if (op == SpvOpReturnValue)
-        in->top->result = mapped(in, m->insts[original].args[0]);
-    if (op == SpvOpVariable)
-        copy_variable(in, original);
-    if (is_return(op) || op == SpvOpVariable)
-        return 0;
-    Id copy = m->scratch[original] = inst_clone(m, original);
-    if (op != SpvOpPhi)
+    if (in->top->moves)
+        return id;
+    Id copy = m->scratch[id] = inst_clone(m, id);
+    if (op_of(m, copy) != SpvOpPhi)
         FOR_ID_ARGS (arg, inst_at(m, copy))
             *arg = mapped(in, *arg);
     return copy;
+}
+
+/* A callee's variable lives in the entry block, but is initialized at each call. */
+static void hoist_variable(Inliner *in, Id variable)
+{
+    Module *m = in->m;
+    Id entry = entry_label(in->root);
+    ring_link(m, entry, m->insts[entry].next, variable);
+    Id initializer = variable_initializer(m, variable);
+    if (initializer) {
+        inst_rewrite(m, variable, SpvOpVariable, ARGS(SpvStorageClassFunction));
+        inst_emit(m, in->label, SpvOpStore, 0, ARGS(variable, initializer));
+    }
 }
 
 static void finish_phis(Inliner *in)
@@ -189,8 +196,7 @@ static void finish_phis(Inliner *in)
     while (in->phis.count > in->top->first_phi) {
         Inst *phi = inst_at(m, list_pop(&in->phis));
         for (uint32_t i = 0; i < phi->count; i += 2) {
-            if (in->top->call)
-                phi->args[i] = mapped(in, phi->args[i]);
+            phi->args[i] = mapped(in, phi->args[i]);
             phi->args[i + 1] = in->top->last_pieces[m->position[resolve(m, phi->args[i + 1])]];
         }
     }
@@ -214,44 +220,87 @@ static void finish_call(Inliner *in)
     }
 }
 
-/* Moves the stream on by one instruction, block or frame. */
+static void end_block(Inliner *in, Id terminator)
+{
+    Module *m = in->m;
+    Frame *frame = in->top;
+    SpvOp op = op_of(m, terminator);
+    if (!frame->call || !is_return(op)) {
+        ring_append(m, in->label, take(in, terminator));
+        frame->last_pieces[frame->block] = in->label;
+        in->label = 0;
+    } else if (op == SpvOpReturnValue) {
+        frame->result = mapped(in, m->insts[terminator].args[0]);
+    }
+    if (frame->block + 1 < frame->cfg->count) {
+        enter_block(in, frame->block + 1);
+        return;
+    }
+    finish_phis(in);
+    if (frame->call)
+        finish_call(in);
+    in->top = frame->call ? frame - 1 : NULL;
+}
+
+/* Moves the stream on to the next call, or to the end of the block. */
 static void advance(Inliner *in)
 {
     Module *m = in->m;
     Frame *frame = in->top;
-    Id id = frame->next;
-    if (op_of(m, id) != SpvOpLabel) {
-        frame->next = m->insts[id].next;
-        id = frame->call ? copy_instruction(in, id) : id;
-        if (!id)
-            return;
-        ring_append(m, in->label, id);
-        if (op_of(m, id) == SpvOpPhi) {
-            list_push(m->temp, &in->phis, id);
-        } else if (op_of(m, id) == SpvOpFunctionCall) {
-            meet_call(in, id);
-        } else if (info_of(m, id)->kind == KIND_TERMINATOR) {
-            frame->last_pieces[frame->block] = in->label;
-            in->label = 0;
+    while (info_of(m, frame->next)->kind != KIND_TERMINATOR) {
+        Id id = take(in, frame->next);
+        frame->next = m->insts[frame->next].next;
+        SpvOp op = op_of(m, id);
+        if (op == SpvOpVariable && frame->call) {
+            hoist_variable(in, id);
+            continue;
         }
-    } else if (frame->block + 1 < frame->cfg->count) {
-        enter_block(in, frame->block + 1);
-    } else {
-        finish_phis(in);
-        if (frame->call)
-            finish_call(in);
-        in->top = frame->call ? frame - 1 : NULL;
+        ring_append(m, in->label, id);
+        if (op == SpvOpPhi) {
+            list_push(m->temp, &in->phis, id);
+        } else if (op == SpvOpFunctionCall) {
+            meet_call(in, id);
+            return;
+        }
     }
+    end_block(in, frame->next);
 }
 
 static void rebuild(Inliner *in, Function *function)
 {
     in->root = function;
-    push_frame(in, (Frame){.cfg = cfg_of(in->m, function)});
+    push_frame(in, (Frame){.cfg = cfg_of(in->m, function), .moves = true});
     while (in->top)
         advance(in);
     remove_unreachable_blocks(in->m, function);
     localize_handles(in->m, function);
+}
+
+/* Pairs of an OpName and the function that holds its target. */
+static List list_local_names(Module *m)
+{
+    List names = {0};
+    FOR_RING (id, m, SECTION_DEBUG) {
+        Id target = op_of(m, id) == SpvOpName ? m->insts[id].args[0] : 0;
+        if (is_global(m, target))
+            continue;
+        list_push(m->temp, &names, id);
+        list_push(m->temp, &names,
+                  is_in_block(m, target) ? function_around(m, target) : m->insts[target].owner);
+    }
+    return names;
+}
+
+/* What was moved out of a function loses its name, as the copies have none. */
+static void remove_inlined(const Inliner *in, const List *names)
+{
+    Module *m = in->m;
+    for (uint32_t f = 0; f < m->function_count; f++)
+        if (!in->graph->nodes[f].is_root && !in->still_called[f])
+            ring_remove_whole(m, m->functions[f].id);
+    for (uint32_t i = 0; i < names->count; i += 2)
+        if (op_of(m, names->items[i + 1]) == SpvOpNop)
+            inst_remove(m, names->items[i]);
 }
 
 void inline_calls(Job *job)
@@ -266,14 +315,14 @@ void inline_calls(Job *job)
                   .graph = &graph,
                   .plan = plan_inlining(m, &graph, job->for_driver),
                   .still_called = ARENA_ZEROED(m->temp, bool, m->function_count),
+                  .calls_moved = ARENA_ZEROED(m->temp, uint32_t, m->function_count),
                   .frames = ARENA_ARRAY(m->temp, Frame, graph.order.count)};
+    List names = list_local_names(m);
     /* Callers first, so that a function is never copied after it has grown. */
     for (uint32_t i = graph.order.count; i-- > 0;) {
         uint32_t f = graph.order.items[i];
         if ((graph.nodes[f].is_root || in.still_called[f]) && graph.nodes[f].calls.count)
             rebuild(&in, &m->functions[f]);
     }
-    for (uint32_t f = 0; f < m->function_count; f++)
-        if (!graph.nodes[f].is_root && !in.still_called[f])
-            ring_remove_whole(m, m->functions[f].id);
+    remove_inlined(&in, &names);
 }

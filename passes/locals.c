@@ -1,8 +1,9 @@
 #include "passes/locals.h"
 
+#include "ir/operands.h"
 #include "passes/memory.h"
 
-static void add_place(Module *m, Locals *locals, Id pointer, Place place)
+static inline void add_place(Module *m, Locals *locals, Id pointer, Place place)
 {
     if (locals->place_count == locals->place_capacity) {
         locals->place_capacity *= 2;
@@ -15,22 +16,19 @@ static void add_place(Module *m, Locals *locals, Id pointer, Place place)
 
 static void list_variables(Module *m, const Function *function, Locals *locals)
 {
-    List variables = {0};
+    uint32_t most = 0;
+    FOR_VARIABLES (id, m, function)
+        most++;
+    *locals = (Locals){.place_count = 1, .place_capacity = 2 * most + 1};
+    locals->items = ARENA_ARRAY(m->temp, Local, most);
+    locals->places = ARENA_ARRAY(m->temp, Place, locals->place_capacity);
     FOR_VARIABLES (id, m, function) {
         Id type = type_pointee(m, type_of(m, id));
-        if (type && !has_trait(m, type, TRAIT_UNCOPYABLE) && variable_memory(m, id) == MEMORY_OWN)
-            list_push(m->temp, &variables, id);
-    }
-    *locals = (Locals){.count = variables.count, .place_count = 1};
-    locals->items = ARENA_ARRAY(m->temp, Local, variables.count);
-    locals->place_capacity = 2 * variables.count + 1;
-    locals->places = ARENA_ARRAY(m->temp, Place, locals->place_capacity);
-    for (uint32_t i = 0; i < variables.count; i++) {
-        Id variable = variables.items[i];
-        locals->items[i] = (Local){.variable = variable,
-                                   .type = type_pointee(m, type_of(m, variable)),
-                                   .promotable = true};
-        add_place(m, locals, variable, (Place){.local = &locals->items[i]});
+        if (!type || has_trait(m, type, TRAIT_UNCOPYABLE) || variable_memory(m, id) != MEMORY_OWN)
+            continue;
+        Local *local = &locals->items[locals->count++];
+        *local = (Local){.variable = id, .type = type, .promotable = true, .last_store = NO_BLOCK};
+        add_place(m, locals, id, (Place){.local = local, .type = type});
     }
 }
 
@@ -47,7 +45,7 @@ static bool derive_place(Module *m, Locals *locals, Id id, Place base)
     uint32_t *path = ARENA_ARRAY(m->temp, uint32_t, length);
     for (uint32_t i = 0; i < base.path.count; i++)
         path[i] = base.path.words[i];
-    Id type = type_pointee(m, type_of(m, inst->args[0]));
+    Id type = base.type;
     Place place = base;
     place.path.words = path;
     for (uint32_t i = 1; i < inst->count; i++) {
@@ -62,50 +60,82 @@ static bool derive_place(Module *m, Locals *locals, Id id, Place base)
         }
         type = type_member(m, type, index);
     }
+    place.type = type_pointee(m, inst->type);
     add_place(m, locals, id, place);
-    return type && type == type_pointee(m, inst->type);
+    return type && type == place.type;
 }
 
-static void note_access(Module *m, Locals *locals, const Cfg *cfg, uint32_t b, Id id)
+/* For an access in a block that has not yet stored to the variable. */
+static void note_block(Module *m, Locals *locals, const Cfg *cfg, uint32_t b, Local *local,
+                       bool overwrites)
 {
-    const Inst *inst = inst_at(m, id);
-    const Place *place = &locals->places[m->scratch[inst->args[0]]];
-    Local *local = place->local;
-    bool is_store = inst->op == SpvOpStore;
-    Id type = is_store ? type_of(m, inst->args[1]) : inst->type;
-    if (!is_plain_access(inst) || type != type_pointee(m, type_of(m, inst->args[0])))
-        local->promotable = false;
-    if (!cfg->blocks[b].reachable)
-        return;
-
-    bool overwrites = is_store && place->path.count == 0 && !place->lane;
+    if (local->accessed || !overwrites)
+        local->outlives_block = true;
     if (!local->accessed) {
         local->home = overwrites ? b : 0;
         list_push(m->temp, &locals->accessed, local - locals->items);
-    } else if (local->home != b && !dominates(cfg, local->home, b)) {
+    } else if (!dominates(cfg, local->home, b)) {
         local->home = 0;
     }
     local->accessed = true;
-    if (!overwrites)
-        local->last_read = b;
-    if (chain_starts_with(&locals->blocks, local->store_blocks, b))
-        return;
     if (!overwrites && !chain_starts_with(&locals->blocks, local->read_blocks, b))
         chain_push(m->temp, &locals->blocks, &local->read_blocks, b);
-    if (is_store)
-        chain_push(m->temp, &locals->blocks, &local->store_blocks, b);
+}
+
+static inline bool note_access(Module *m, Locals *locals, const Cfg *cfg, uint32_t b,
+                               const Inst *inst)
+{
+    const Place *place = &locals->places[m->scratch[inst->args[0]]];
+    Local *local = place->local;
+    bool is_store = inst->op == SpvOpStore;
+    bool overwrites = is_store && place->path.count == 0 && !place->lane;
+    if (!cfg->blocks[b].reachable) {
+        local->outlives_block = true;
+    } else {
+        local->last_read = overwrites ? local->last_read : b;
+        if (local->last_store != b) {
+            note_block(m, locals, cfg, b, local, overwrites);
+            if (is_store)
+                chain_push(m->temp, &locals->blocks, &local->store_blocks, local->last_store = b);
+        }
+    }
+    return is_plain_access(inst) &&
+           (is_store ? type_of(m, inst->args[1]) : inst->type) == place->type;
 }
 
 /* Whether the use of a pointer as the first operand of `id` is understood. */
-static bool note_use(Module *m, Locals *locals, const Cfg *cfg, uint32_t b, Id id)
+static inline bool note_use(Module *m, Locals *locals, const Cfg *cfg, uint32_t b, Id id)
 {
-    SpvOp op = op_of(m, id);
-    if (op == SpvOpLoad || op == SpvOpStore) {
-        note_access(m, locals, cfg, b, id);
-        return true;
+    const Inst *inst = inst_at(m, id);
+    list_push(m->temp, &locals->uses, id);
+    if (inst->op == SpvOpLoad || inst->op == SpvOpStore)
+        return note_access(m, locals, cfg, b, inst);
+    return (is_access_chain(inst->op) || inst->op == SpvOpCopyObject) &&
+           derive_place(m, locals, id, locals->places[m->scratch[inst->args[0]]]);
+}
+
+static void rule_out(const Module *m, Locals *locals, Id pointer)
+{
+    locals->places[m->scratch[pointer]].local->promotable = false;
+}
+
+static inline void scan_instruction(Module *m, Locals *locals, const Cfg *cfg, uint32_t b, Id id)
+{
+    Inst *inst = inst_at(m, id);
+    if (inst->op == SpvOpUndef)
+        list_push(m->temp, &locals->uses, id);
+    if (!may_use_marked(m, inst))
+        return;
+    bool uses_place = false;
+    FOR_ID_ARGS (arg, inst) {
+        bool is_place = m->scratch[resolve_arg(m, inst, arg)];
+        if (arg == inst->args)
+            uses_place = is_place;
+        else if (is_place)
+            rule_out(m, locals, *arg);
     }
-    return (is_access_chain(op) || op == SpvOpCopyObject) &&
-           derive_place(m, locals, id, locals->places[m->scratch[m->insts[id].args[0]]]);
+    if (uses_place && !note_use(m, locals, cfg, b, id))
+        rule_out(m, locals, inst->args[0]);
 }
 
 bool find_locals(Module *m, Function *function, Locals *locals)
@@ -114,19 +144,13 @@ bool find_locals(Module *m, Function *function, Locals *locals)
     if (!locals->count)
         return false;
     const Cfg *cfg = cfg_with_dominators(m, function);
+    locals->first_use = ARENA_ARRAY(m->temp, uint32_t, cfg->count + 1);
     for (uint32_t b = 0; b < cfg->count; b++) {
-        FOR_RING (id, m, cfg->blocks[b].label) {
-            Inst *inst = inst_at(m, id);
-            uint32_t any_place = 0;
-            FOR_ID_ARGS (arg, inst)
-                any_place |= m->scratch[resolve_arg(m, inst, arg)];
-            if (!any_place)
-                continue;
-            FOR_ID_ARGS (arg, inst)
-                if (m->scratch[*arg] && (arg != inst->args || !note_use(m, locals, cfg, b, id)))
-                    locals->places[m->scratch[*arg]].local->promotable = false;
-        }
+        locals->first_use[b] = locals->uses.count;
+        FOR_RING (id, m, cfg->blocks[b].label)
+            scan_instruction(m, locals, cfg, b, id);
     }
+    locals->first_use[cfg->count] = locals->uses.count;
     for (uint32_t i = 0; i < locals->count; i++)
         if (locals->items[i].promotable)
             return true;

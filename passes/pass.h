@@ -21,13 +21,23 @@ typedef enum Change {
     CHANGE_CONSTRUCT_REMOVED = 1 << 9,
 } Change;
 
+/* See value_numbering.h. */
+typedef struct ValueTable {
+    Id *slots;        /* two for each id */
+    uint32_t *hashes; /* indexed by id */
+    Id id_limit;
+    uint32_t searches; /* each may have filled a slot */
+} ValueTable;
+
 typedef struct Job {
     Module *m;
     PassSet active;         /* the passes that the running step stands for */
     uint32_t changes;       /* Change bits, which the step sets */
     bool dead_code_follows; /* so a pass need not clear away what it leaves unused */
     bool in_default_pipeline;
-    bool for_driver; /* so a pass leaves out what would change the driver's own choices */
+    bool loads_no_aggregates; /* as the last walk found */
+    ValueTable values;        /* as the last walk left them */
+    bool for_driver;          /* so a pass leaves out what would change the driver's own choices */
 
     uint32_t unroll_budget;  /* instructions that loop-unroll may still add */
     uint32_t load_threshold; /* of reduce-load-size, in millionths */

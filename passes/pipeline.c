@@ -4,10 +4,24 @@
 #include "passes/pass_info.h"
 #include "passes/position.h"
 
-/* The passes of one step share a walk. With Change bits in `after`, the step only runs if one of
- * those has happened since its own passes last ran. */
+/* What a module may hold, without which a pass has nothing to do. */
+typedef enum Need {
+    NOTHING = 0,
+    FUNCTIONS = 1 << 0, /* more than one */
+    BRANCHES = 1 << 1,
+    CONSTRUCTS = 1 << 2,
+    LOOPS = 1 << 3,
+    PRIVATE_VARIABLES = 1 << 4,
+    LOCAL_AGGREGATES = 1 << 5,
+    AGGREGATE_LOADS = 1 << 6,
+    MEMORY_COPIES = 1 << 7,
+} Need;
+
+/* The passes of one step share a walk. The step only runs if the module may have what it `needs`,
+ * and with Change bits in `after`, if one of those has happened since its own passes last ran. */
 typedef struct Step {
     PassSet passes;
+    Need needs;
     uint32_t after;
 } Step;
 
@@ -34,45 +48,43 @@ enum { UNROLL_ALLOWANCE = 512 };
 // clang-format off
 /* For a build, which wants the smallest module. */
 static const Step build_steps[] = {
-    {PASS_SET(PASS_FOLD_SPEC_CONSTANTS) | PASS_SET(PASS_UNIFY_CONSTANTS), ALWAYS},
+    {PASS_SET(PASS_FOLD_SPEC_CONSTANTS) | PASS_SET(PASS_UNIFY_CONSTANTS), NOTHING, ALWAYS},
     /* Code that specialization made dead goes before any work is spent on it. */
-    {PASS_SET(PASS_DEAD_BRANCHES), ALWAYS},
-    {PASS_SET(PASS_CFG_CLEANUP), ALWAYS},
-    {PASS_SET(PASS_INLINE), ALWAYS},
-    {PASS_SET(PASS_SPLIT_COPY_MEMORY), ALWAYS},
-    {PASS_SET(PASS_PRIVATE_TO_LOCAL), ALWAYS},
-    {PASS_SET(PASS_SCALAR_REPLACEMENT), ALWAYS},
-    {PASS_SET(PASS_SSA_REWRITE), ALWAYS},
+    {PASS_SET(PASS_DEAD_BRANCHES), CONSTRUCTS, ALWAYS},
+    {PASS_SET(PASS_CFG_CLEANUP), NOTHING, ALWAYS},
+    {PASS_SET(PASS_INLINE), FUNCTIONS, ALWAYS},
+    {PASS_SET(PASS_SPLIT_COPY_MEMORY), MEMORY_COPIES, ALWAYS},
+    {PASS_SET(PASS_PRIVATE_TO_LOCAL), PRIVATE_VARIABLES, ALWAYS},
+    {PASS_SET(PASS_SCALAR_REPLACEMENT), LOCAL_AGGREGATES, ALWAYS},
+    {PASS_SET(PASS_SSA_REWRITE), NOTHING, ALWAYS},
 
     /* Most loops can be unrolled as they are, which saves a walk. Each run takes one level. */
-    {PASS_SET(PASS_UNROLL), ALWAYS},
-    {PASS_SET(PASS_UNROLL), CHANGE_UNROLLED},
-    {PASS_SET(PASS_SCALAR_REPLACEMENT), CHANGE_UNROLLED},
-    {PASS_SET(PASS_SSA_REWRITE), CHANGE_SPLIT},
-    {WALK, ALWAYS},
-    {PASS_SET(PASS_CCP), ALWAYS},
+    {PASS_SET(PASS_UNROLL), LOOPS, ALWAYS},
+    {PASS_SET(PASS_UNROLL), LOOPS, CHANGE_UNROLLED},
+    {PASS_SET(PASS_SCALAR_REPLACEMENT), LOCAL_AGGREGATES, CHANGE_UNROLLED},
+    {PASS_SET(PASS_SSA_REWRITE), NOTHING, CHANGE_SPLIT},
+    {WALK, NOTHING, ALWAYS},
+    {PASS_SET(PASS_CCP), LOOPS, ALWAYS},
 
     /* The loops whose bounds, and the arrays whose indices, had to be folded first. */
-    {PASS_SET(PASS_UNROLL), CHANGE_UNROLLED | CHANGE_SIMPLIFIED | CHANGE_PHI_CONSTANT},
-    {PASS_SET(PASS_UNROLL), CHANGE_UNROLLED},
-    {WALK, CHANGE_UNROLLED | CHANGE_PHI_CONSTANT},
-    {PASS_SET(PASS_SCALAR_REPLACEMENT), CHANGE_UNROLLED | CHANGE_CONSTANT_INDEX},
-    {PASS_SET(PASS_SSA_REWRITE), CHANGE_UNROLLED | CHANGE_CONSTANT_INDEX},
-    {WALK, CHANGE_SPLIT | CHANGE_PROMOTED},
+    {PASS_SET(PASS_UNROLL), LOOPS, CHANGE_UNROLLED | CHANGE_SIMPLIFIED | CHANGE_PHI_CONSTANT},
+    {PASS_SET(PASS_UNROLL), LOOPS, CHANGE_UNROLLED},
+    {WALK, NOTHING, CHANGE_UNROLLED},
+    {PASS_SET(PASS_SCALAR_REPLACEMENT), LOCAL_AGGREGATES, CHANGE_UNROLLED | CHANGE_CONSTANT_INDEX},
+    {PASS_SET(PASS_SSA_REWRITE), NOTHING, CHANGE_UNROLLED | CHANGE_CONSTANT_INDEX},
+    {WALK, NOTHING, CHANGE_SPLIT | CHANGE_PROMOTED},
 
-    {PASS_SET(PASS_COPY_ARRAYS), ALWAYS},
-    {PASS_SET(PASS_REDUCE_LOAD_SIZE), ALWAYS},
-    {PASS_SET(PASS_DISSOLVE_CONSTRUCTS), ALWAYS},
-    {PASS_SET(PASS_DISSOLVE_CONSTRUCTS), CHANGE_DISSOLVED},
-    {PASS_SET(PASS_MERGE_BLOCKS), ALWAYS},
-    {PASS_SET(PASS_IF_CONVERSION), ALWAYS},
-    {WALK, CHANGE_RESHAPED | CHANGE_DISSOLVED | CHANGE_BRANCH_FOLDED},
+    {PASS_SET(PASS_COPY_ARRAYS), LOCAL_AGGREGATES, ALWAYS},
+    {PASS_SET(PASS_REDUCE_LOAD_SIZE), AGGREGATE_LOADS, ALWAYS},
+    {PASS_SET(PASS_DISSOLVE_CONSTRUCTS), CONSTRUCTS, ALWAYS},
+    {PASS_SET(PASS_DISSOLVE_CONSTRUCTS), CONSTRUCTS, CHANGE_DISSOLVED},
+    {PASS_SET(PASS_MERGE_BLOCKS) | PASS_SET(PASS_IF_CONVERSION), BRANCHES, ALWAYS},
+    {WALK, NOTHING, CHANGE_RESHAPED | CHANGE_DISSOLVED | CHANGE_BRANCH_FOLDED | CHANGE_PHI_CONSTANT},
 
-    {PASS_SET(PASS_VECTOR_DCE) | PASS_SET(PASS_DEAD_INSERTS), ALWAYS},
-    {PASS_SET(PASS_DEAD_CODE), ALWAYS},
-    {PASS_SET(PASS_DISSOLVE_CONSTRUCTS), CHANGE_CONSTRUCT_REMOVED | CHANGE_BRANCH_FOLDED},
-    {PASS_SET(PASS_MERGE_BLOCKS), ALWAYS},
-    {PASS_SET(PASS_IF_CONVERSION), ALWAYS},
+    {PASS_SET(PASS_VECTOR_DCE) | PASS_SET(PASS_DEAD_INSERTS), NOTHING, ALWAYS},
+    {PASS_SET(PASS_DEAD_CODE), NOTHING, ALWAYS},
+    {PASS_SET(PASS_DISSOLVE_CONSTRUCTS), CONSTRUCTS, CHANGE_CONSTRUCT_REMOVED | CHANGE_BRANCH_FOLDED},
+    {PASS_SET(PASS_MERGE_BLOCKS) | PASS_SET(PASS_IF_CONVERSION), NOTHING, ALWAYS},
     {0},
 };
 
@@ -82,38 +94,38 @@ static const Step build_steps[] = {
  * differently, often worse, once they have been touched.
  */
 static const Step driver_steps[] = {
-    {PASS_SET(PASS_FOLD_SPEC_CONSTANTS) | PASS_SET(PASS_UNIFY_CONSTANTS), ALWAYS},
-    {PASS_SET(PASS_DEAD_BRANCHES), ALWAYS},
-    {PASS_SET(PASS_CFG_CLEANUP), ALWAYS},
-    {PASS_SET(PASS_INLINE), ALWAYS},
-    {PASS_SET(PASS_PRIVATE_TO_LOCAL), ALWAYS},
-    {PASS_SET(PASS_SCALAR_REPLACEMENT), ALWAYS},
-    {PASS_SET(PASS_SSA_REWRITE), ALWAYS},
+    {PASS_SET(PASS_FOLD_SPEC_CONSTANTS) | PASS_SET(PASS_UNIFY_CONSTANTS), NOTHING, ALWAYS},
+    {PASS_SET(PASS_DEAD_BRANCHES), CONSTRUCTS, ALWAYS},
+    {PASS_SET(PASS_CFG_CLEANUP), NOTHING, ALWAYS},
+    {PASS_SET(PASS_INLINE), FUNCTIONS, ALWAYS},
+    {PASS_SET(PASS_PRIVATE_TO_LOCAL), PRIVATE_VARIABLES, ALWAYS},
+    {PASS_SET(PASS_SCALAR_REPLACEMENT), LOCAL_AGGREGATES, ALWAYS},
+    {PASS_SET(PASS_SSA_REWRITE), NOTHING, ALWAYS},
     /* Before unrolling, so that no dead code is copied. */
-    {DRIVER_WALK, ALWAYS},
+    {DRIVER_WALK, NOTHING, ALWAYS},
 
     /* Each level of loops that we unroll spares the driver a round of all its passes. */
-    {PASS_SET(PASS_UNROLL), ALWAYS},
-    {PASS_SET(PASS_UNROLL), CHANGE_UNROLLED},
-    {DRIVER_WALK, CHANGE_UNROLLED},
-    {PASS_SET(PASS_UNROLL), CHANGE_UNROLLED},
-    {PASS_SET(PASS_UNROLL), CHANGE_UNROLLED},
-    {DRIVER_WALK, CHANGE_UNROLLED},
-    {PASS_SET(PASS_SCALAR_REPLACEMENT), CHANGE_UNROLLED | CHANGE_CONSTANT_INDEX},
-    {PASS_SET(PASS_SSA_REWRITE), CHANGE_UNROLLED | CHANGE_CONSTANT_INDEX},
-    {DRIVER_WALK, CHANGE_SPLIT | CHANGE_PROMOTED},
+    {PASS_SET(PASS_UNROLL), LOOPS, ALWAYS},
+    {PASS_SET(PASS_UNROLL), LOOPS, CHANGE_UNROLLED},
+    {DRIVER_WALK, NOTHING, CHANGE_UNROLLED},
+    {PASS_SET(PASS_UNROLL), LOOPS, CHANGE_UNROLLED},
+    {PASS_SET(PASS_UNROLL), LOOPS, CHANGE_UNROLLED},
+    {DRIVER_WALK, NOTHING, CHANGE_UNROLLED},
+    {PASS_SET(PASS_SCALAR_REPLACEMENT), LOCAL_AGGREGATES, CHANGE_UNROLLED | CHANGE_CONSTANT_INDEX},
+    {PASS_SET(PASS_SSA_REWRITE), NOTHING, CHANGE_UNROLLED | CHANGE_CONSTANT_INDEX},
+    {DRIVER_WALK, NOTHING, CHANGE_SPLIT | CHANGE_PROMOTED},
 
-    {PASS_SET(PASS_DEAD_CODE), ALWAYS},
-    {PASS_SET(PASS_DEMOTE_PHIS), ALWAYS},
+    {PASS_SET(PASS_DEAD_CODE), NOTHING, ALWAYS},
+    {PASS_SET(PASS_DEMOTE_PHIS), NOTHING, ALWAYS},
     {0},
 };
 
 /* For a driver, where the stage decides depth. One pipeline may get the original and another our
  * output, and both must round alike, so these only remove what never runs or is never used. */
 static const Step position_steps[] = {
-    {PASS_SET(PASS_FOLD_SPEC_CONSTANTS), ALWAYS},
-    {PASS_SET(PASS_DEAD_BRANCHES), ALWAYS},
-    {PASS_SET(PASS_DEAD_CODE), ALWAYS},
+    {PASS_SET(PASS_FOLD_SPEC_CONSTANTS), NOTHING, ALWAYS},
+    {PASS_SET(PASS_DEAD_BRANCHES), CONSTRUCTS, ALWAYS},
+    {PASS_SET(PASS_DEAD_CODE), NOTHING, ALWAYS},
     {0},
 };
 // clang-format on
@@ -122,13 +134,15 @@ _Static_assert(MOST_CHOSEN_PASSES + 1 < TRACE_ALL_STEPS &&
                    sizeof build_steps / sizeof *build_steps + 3 < TRACE_ALL_STEPS,
                "a trace has room for every step, with those that end a job");
 
+/* A round number, so that a loop over all passes becomes a few vector instructions. */
+enum { PASS_ROOM = (PASS_COUNT + 7) / 8 * 8 };
+
 typedef struct Runner {
     Job job;
     const Plan *plan;
     const char **running;
-    uint32_t time;            /* steps run so far */
-    uint32_t ran[PASS_COUNT]; /* the time of the last step that the pass led */
-    uint32_t changed[32];     /* the last time of each Change, by the number of its bit */
+    uint32_t needs_met;                /* Need bits */
+    uint32_t changes_since[PASS_ROOM]; /* Change bits, from the last step that the pass led on */
 } Runner;
 
 static void check_after(Module *m)
@@ -154,14 +168,28 @@ static void run_pass(Job *job, const PassInfo *pass)
     }
 }
 
-static bool changed_since_last_run(const Runner *runner, PassId pass, uint32_t after)
+static uint32_t needs_met(const Job *job)
 {
-    for (uint32_t bits = after; bits; bits &= bits - 1) {
-        uint32_t changed = runner->changed[__builtin_ctz(bits)];
-        if (changed && changed >= runner->ran[pass])
-            return true;
-    }
-    return false;
+    const Module *m = job->m;
+    bool has_loops = module_may_have(m, SpvOpLoopMerge);
+    bool has_constructs = has_loops | module_may_have(m, SpvOpSelectionMerge) |
+                          module_may_have(m, SpvOpBranchConditional) |
+                          module_may_have(m, SpvOpSwitch);
+    return (m->function_count > 1 ? FUNCTIONS : 0) |
+           (has_constructs | module_may_have(m, SpvOpBranch) ? BRANCHES : 0) |
+           (has_constructs ? CONSTRUCTS : 0) | (has_loops ? LOOPS : 0) |
+           (m->features & FEATURE_PRIVATE_VARIABLES ? PRIVATE_VARIABLES : 0) |
+           (m->features & FEATURE_LOCAL_AGGREGATES ? LOCAL_AGGREGATES : 0) |
+           (module_may_have(m, SpvOpCopyMemory) ? MEMORY_COPIES : 0) |
+           (job->loads_no_aggregates ? 0 : AGGREGATE_LOADS);
+}
+
+static inline bool has_work(const Runner *runner, const Step *step)
+{
+    PassSet active = step->passes & ~runner->plan->skipped;
+    if ((step->needs & ~runner->needs_met) || !active)
+        return false;
+    return !step->after || (step->after & runner->changes_since[pass_set_first(active)]);
 }
 
 /* Gives those of the step's passes that may run. */
@@ -173,12 +201,11 @@ static PassSet trace_step(Trace *trace, PassSet passes)
     return trace->step_count == trace->step_limit ? passes & ~trace->held_back : passes;
 }
 
-static void run_step(Runner *runner, Step step)
+static void run_step(Runner *runner, PassSet passes)
 {
     Job *job = &runner->job;
-    PassSet active = step.passes & ~runner->plan->skipped;
-    if (!active ||
-        (step.after && !changed_since_last_run(runner, pass_set_first(active), step.after)))
+    PassSet active = passes & ~runner->plan->skipped;
+    if (!active)
         return;
     if (runner->plan->trace)
         active = trace_step(runner->plan->trace, active);
@@ -196,9 +223,11 @@ static void run_step(Runner *runner, Step step)
     job->active = active;
     job->changes = 0;
     run_pass(job, pass);
-    runner->ran[pass_set_first(active)] = ++runner->time;
-    for (uint32_t bits = job->changes; bits; bits &= bits - 1)
-        runner->changed[__builtin_ctz(bits)] = runner->time;
+    uint32_t changes = job->changes;
+    runner->changes_since[pass_set_first(active)] = 0;
+    for (int id = 0; id < PASS_ROOM; id++)
+        runner->changes_since[id] |= changes;
+    runner->needs_met = needs_met(job);
     if (runner->plan->check_each_pass)
         check_after(job->m);
     trace_report(runner->plan->trace, TRACE_PASSES, active, job->m);
@@ -216,12 +245,14 @@ static void run_default_steps(Runner *runner)
     runner->job.in_default_pipeline = true;
     runner->job.unroll_budget = runner->job.m->read_count + UNROLL_ALLOWANCE;
     runner->job.dead_code_follows = !pass_set_has(runner->plan->skipped, PASS_DEAD_CODE);
+    runner->needs_met = needs_met(&runner->job);
     for (const Step *step = steps_for(runner->job.m, runner->plan); step->passes; step++)
-        run_step(runner, *step);
+        if (has_work(runner, step))
+            run_step(runner, step->passes);
     /* Otherwise it has done their work. */
     if (!runner->job.dead_code_follows) {
-        run_step(runner, (Step){PASS_SET(PASS_DEAD_FUNCTIONS), ALWAYS});
-        run_step(runner, (Step){PASS_SET(PASS_DEAD_CONSTANTS), ALWAYS});
+        run_step(runner, PASS_SET(PASS_DEAD_FUNCTIONS));
+        run_step(runner, PASS_SET(PASS_DEAD_CONSTANTS));
     }
 }
 
@@ -239,10 +270,10 @@ void pipeline_run(Module *m, const Plan *plan, const char **running)
     for (uint32_t i = 0; i < plan->chosen_count; i++) {
         runner.job.load_threshold = plan->chosen[i].load_threshold;
         runner.job.member_limit = plan->chosen[i].member_limit;
-        run_step(&runner, (Step){PASS_SET(plan->chosen[i].id), ALWAYS});
+        run_step(&runner, PASS_SET(plan->chosen[i].id));
     }
     if (plan->strips_debug)
-        run_step(&runner, (Step){PASS_SET(PASS_STRIP_DEBUG), ALWAYS});
+        run_step(&runner, PASS_SET(PASS_STRIP_DEBUG));
     /* The steps that finish a job make constants too, even if every pass was skipped. */
     if (!m->interned.slots) {
         runner.job.active = 0;

@@ -25,8 +25,7 @@ typedef struct Rewriter {
     Locals locals;
     BlockState *states;
     Chains chains;
-    Id *values; /* of each local; 0 while undefined */
-    List undo;  /* pairs of a local and the value that it had */
+    List undo; /* pairs of a local and the value that it had */
 } Rewriter;
 
 static void find_frontiers(Rewriter *r)
@@ -118,23 +117,30 @@ static void place_phis(Rewriter *r, const Local *local, List *work)
     }
 }
 
-static Id value_of(Rewriter *r, uint32_t local)
+static inline Id value_of(Rewriter *r, const Local *local)
 {
-    return r->values[local] ? r->values[local] : intern_undef(r->m, r->locals.items[local].type);
+    return local->value ? local->value : intern_undef(r->m, local->type);
 }
 
-static void set_value(Rewriter *r, uint32_t local, Id value)
+static inline void set_value(Rewriter *r, Local *local, Id value)
 {
-    list_push(r->m->temp, &r->undo, local);
-    list_push(r->m->temp, &r->undo, r->values[local]);
-    r->values[local] = value;
+    if (local->outlives_block) {
+        list_push(r->m->temp, &r->undo, local - r->locals.items);
+        list_push(r->m->temp, &r->undo, local->value);
+    }
+    local->value = value;
+}
+
+static Local *local_of_phi(const Rewriter *r, Id phi)
+{
+    return &r->locals.items[r->m->position[phi]];
 }
 
 static void undo_to(Rewriter *r, uint32_t length)
 {
     while (r->undo.count > length) {
         Id value = list_pop(&r->undo);
-        r->values[list_pop(&r->undo)] = value;
+        r->locals.items[list_pop(&r->undo)].value = value;
     }
 }
 
@@ -150,7 +156,7 @@ static Id vector_at(Module *m, Id before, Id value, const Place *place)
 static void rewrite_load(Rewriter *r, Id load, const Place *place)
 {
     Module *m = r->m;
-    Id value = value_of(r, place->local - r->locals.items);
+    Id value = value_of(r, place->local);
     if (place->lane)
         inst_rewrite(m, load, SpvOpVectorExtractDynamic,
                      ARGS(vector_at(m, load, value, place), place->lane));
@@ -165,7 +171,7 @@ static void rewrite_load(Rewriter *r, Id load, const Place *place)
 static void rewrite_store(Rewriter *r, Id store, const Place *place)
 {
     Module *m = r->m;
-    uint32_t local = place->local - r->locals.items;
+    Local *local = place->local;
     Id value = operand(m, store, 1);
     if (place->lane) {
         Id vector = vector_at(m, store, value_of(r, local), place);
@@ -184,17 +190,19 @@ static void rewrite_instruction(Rewriter *r, Id id)
 {
     Module *m = r->m;
     const Inst *inst = inst_at(m, id);
-    if (inst->op == SpvOpLoad || inst->op == SpvOpStore) {
-        const Place *place = promoted_place(m, &r->locals, inst->args[0]);
-        if (place && inst->op == SpvOpLoad)
-            rewrite_load(r, id, place);
-        else if (place)
-            rewrite_store(r, id, place);
-    } else if (promoted_place(m, &r->locals, id)) {
-        inst_remove(m, id);
-    } else if (inst->op == SpvOpUndef) {
+    if (inst->op == SpvOpUndef) {
         inst_replace(m, id, intern_undef(m, inst->type));
+        return;
     }
+    const Place *place = promoted_place(m, &r->locals, inst->args[0]);
+    if (!place)
+        return;
+    if (inst->op == SpvOpLoad)
+        rewrite_load(r, id, place);
+    else if (inst->op == SpvOpStore)
+        rewrite_store(r, id, place);
+    else
+        inst_remove(m, id);
 }
 
 /* Gives each variable that the switch changes a value of its own, by which demote-phis can tell
@@ -203,11 +211,11 @@ static void copy_into_switch(Rewriter *r, const Block *header)
 {
     Module *m = r->m;
     FOR_CHAIN (phi, &r->chains, r->states[header->merge].phis) {
-        uint32_t local = m->position[phi];
-        if (r->values[local])
+        Local *local = local_of_phi(r, phi);
+        if (local->value)
             set_value(r, local,
                       inst_emit(m, block_end(m, header->label), SpvOpCopyObject, type_of(m, phi),
-                                ARGS(r->values[local])));
+                                ARGS(local->value)));
     }
 }
 
@@ -216,16 +224,16 @@ static void rewrite_block(Rewriter *r, uint32_t b)
     Module *m = r->m;
     const Block *block = &r->cfg->blocks[b];
     FOR_CHAIN (phi, &r->chains, r->states[b].phis)
-        set_value(r, m->position[phi], phi);
-    FOR_RING (id, m, block->label)
-        rewrite_instruction(r, id);
+        set_value(r, local_of_phi(r, phi), phi);
+    for (uint32_t i = r->locals.first_use[b]; i < r->locals.first_use[b + 1]; i++)
+        rewrite_instruction(r, r->locals.uses.items[i]);
     if (r->for_driver && block->merge != NO_BLOCK &&
         op_of(m, terminator_of(m, block->label)) == SpvOpSwitch)
         copy_into_switch(r, block);
     for (uint32_t s = 0; s < block->succ_count; s++) {
         BlockState *succ = &r->states[block->succs[s]];
         FOR_CHAIN (phi, &r->chains, succ->phis) {
-            m->insts[phi].args[2 * succ->filled] = value_of(r, m->position[phi]);
+            m->insts[phi].args[2 * succ->filled] = value_of(r, local_of_phi(r, phi));
             m->insts[phi].args[2 * succ->filled + 1] = block->label;
         }
         succ->filled++;
@@ -262,16 +270,18 @@ void ssa_rewrite(Job *job, Function *function)
         return;
     r.cfg = cfg_with_dominators(m, function);
     r.states = ARENA_ZEROED(m->temp, BlockState, r.cfg->count);
-    r.values = ARENA_ARRAY(m->temp, Id, r.locals.count);
     find_frontiers(&r);
     List work = {0};
-    for (uint32_t i = 0; i < r.locals.count; i++)
-        r.values[i] = variable_initializer(m, r.locals.items[i].variable);
+    for (Local *local = r.locals.items; local < r.locals.items + r.locals.count; local++) {
+        local->value = variable_initializer(m, local->variable);
+        if (local->promotable)
+            inst_remove(m, local->variable);
+    }
     /* In a block, the variable that is accessed first gets the last phi. Mesa orders the original's
      * phis so, and its register allocator makes more copies with another order. */
     for (uint32_t i = 0; i < r.locals.accessed.count; i++) {
         const Local *local = &r.locals.items[r.locals.accessed.items[i]];
-        if (local->promotable && local->last_read != 0)
+        if (local->promotable && local->outlives_block && local->last_read != 0)
             place_phis(&r, local, &work);
     }
     rewrite_blocks(&r);

@@ -1,5 +1,7 @@
 #include "passes/variables.h"
 
+#include "ir/operands.h"
+
 static bool holds_physical_pointers(const Module *m, Id type)
 {
     return has_trait(m, type, TRAIT_POINTER_ARRAY) ||
@@ -31,21 +33,25 @@ void variable_hoist(Module *m, const Function *function, Id variable)
     ring_link(m, entry, m->insts[entry].next, variable);
 }
 
+__attribute__((noinline)) static void note_user(Module *m, Users *users, Id id)
+{
+    Inst *inst = inst_at(m, id);
+    FOR_ID_ARGS (arg, inst) {
+        if (!m->scratch[resolve_arg(m, inst, arg)])
+            continue;
+        users_add(m, users, *arg, id);
+        if (is_access_chain(inst->op))
+            users_track(m, id);
+    }
+}
+
 void users_collect(Module *m, Users *users, Function *function)
 {
     const Cfg *cfg = cfg_of(m, function);
-    for (uint32_t b = 0; b < cfg->count; b++) {
-        FOR_RING (id, m, cfg->blocks[b].label) {
-            Inst *inst = inst_at(m, id);
-            FOR_ID_ARGS (arg, inst) {
-                if (!m->scratch[resolve_arg(m, inst, arg)])
-                    continue;
-                users_add(m, users, *arg, id);
-                if (is_access_chain(inst->op))
-                    users_track(m, id);
-            }
-        }
-    }
+    for (uint32_t b = 0; b < cfg->count; b++)
+        FOR_RING (id, m, cfg->blocks[b].label)
+            if (may_use_marked(m, inst_at(m, id)))
+                note_user(m, users, id);
 }
 
 List users_of_aggregates(Module *m, Users *users, Function *function)

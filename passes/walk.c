@@ -1,9 +1,11 @@
 /* The walk that walk.h describes. Invalidates the CFG if it folds a branch. */
 #include "passes/walk.h"
 
+#include "ir/operands.h"
 #include "passes/control_flow.h"
 #include "passes/fold/evaluate.h"
 #include "passes/fold/rules.h"
+#include "passes/value_numbering.h"
 
 enum { FIRST_EXTRACT_STEPS = 50000, MOST_REWRITES = 4 };
 
@@ -25,7 +27,15 @@ static bool enters_a_switch(const Module *m, Id id)
     return op_of(m, terminator) == SpvOpSwitch && !is_constant(m, operand(m, terminator, 0));
 }
 
-static Id apply_rules(Walk *w, Id id)
+/* An identity needs a constant among the two operands, or the same one twice. */
+static inline bool may_be_identity(const Module *m, const Inst *inst)
+{
+    return inst->id_end == 2 && !inst->holes &&
+           (is_constant(m, inst->args[0]) | is_constant(m, inst->args[1]) |
+            (inst->args[0] == inst->args[1]));
+}
+
+static inline Id apply_rules(Walk *w, Id id)
 {
     Module *m = w->m;
     const Inst *inst = inst_at(m, id);
@@ -51,45 +61,44 @@ static Id apply_rules(Walk *w, Id id)
         return fold_copy(m, id);
     if (!walk_runs(w, PASS_SIMPLIFY))
         return 0;
-    Id result = inst->id_end == 2 && !inst->holes ? fold_identity(m, id) : 0;
+    Id result = may_be_identity(m, inst) ? fold_identity(m, id) : 0;
     result = result ? result : fold_pattern(m, id);
     return result || !type_lanes(m, inst->type) ? result : fold_splats(m, id);
 }
 
-/* A local with nothing but constant indices can be split and promoted. */
-static void note_new_indices(Walk *w, const Inst *chain)
-{
-    if (type_storage(w->m, chain->type) == SpvStorageClassFunction && chain->count > 1 &&
-        is_constant(w->m, chain->args[1]))
-        w->changes |= CHANGE_CONSTANT_INDEX;
-}
-
-static Id fold(Walk *w, Id id)
+/* Kept apart, since a later walk has little to fold. */
+__attribute__((noinline)) static Id fold(Walk *w, Id id)
 {
     Module *m = w->m;
-    if (is_access_chain(op_of(m, id)))
-        note_new_indices(w, inst_at(m, id));
     for (int i = 0; i < MOST_REWRITES && !has_trait(m, id, TRAIT_NON_UNIFORM | TRAIT_OTHER); i++) {
         Id result = apply_rules(w, id);
         if (result != id)
-            return type_of(m, result) == type_of(m, id) ? result : 0;
+            return result && type_of(m, result) == type_of(m, id) ? result : 0;
         resolve_args(m, inst_at(m, id));
     }
     return 0;
 }
 
-static Id visit_value(Walk *w, Id id)
+static inline Id visit_value(Walk *w, Id id, OpKind effect)
 {
     Module *m = w->m;
     if (!m->settled[id]) {
         Id folded = fold(w, id);
         if (folded)
             return folded;
-        m->settled[id] = w->settles && op_of(m, id) != SpvOpCopyObject;
+        m->settled[id] = w->settles & (op_of(m, id) != SpvOpCopyObject);
     }
-    /* Memory is tracked by pointer, so equal pointers must be found to be so. */
-    bool numbered = (w->passes & NUMBERING) ||
-                    (walk_runs(w, PASS_FORWARD_STORES) && is_access_chain(op_of(m, id)));
+    bool numbered = w->passes & NUMBERING;
+    if (is_access_chain(op_of(m, id))) {
+        if (type_storage(m, type_of(m, id)) == SpvStorageClassFunction) {
+            list_push(m->temp, &w->local_chains, id);
+            m->settled[id] = false; /* so that each walk lists it */
+        }
+        /* Memory is tracked by pointer, so equal pointers must be found to be so. */
+        numbered |= walk_runs(w, PASS_FORWARD_STORES);
+    } else if (effect == KIND_TEXTURE && (m->features & FEATURE_IMAGE_WRITES)) {
+        return 0;
+    }
     return numbered ? find_twin(w, id) : 0;
 }
 
@@ -99,16 +108,12 @@ static Id visit_phi(Walk *w, Id id)
     return value || !walk_runs(w, PASS_REDUNDANCY) ? value : find_twin(w, id);
 }
 
-static Id visit(Walk *w, Id id)
+static Id visit_other(Walk *w, Id id, OpKind effect)
 {
     Module *m = w->m;
-    Inst *inst = inst_at(m, id);
-    resolve_args(m, inst);
-    OpKind effect = grammar_ops[inst->op].kind;
-    if (effect == KIND_PURE)
-        return visit_value(w, id);
-    switch (inst->op) {
+    switch (op_of(m, id)) {
     case SpvOpLoad:
+        w->loads_aggregates |= type_is_aggregate(m, type_of(m, id));
         return visit_load(w, id);
     case SpvOpStore:
         visit_store(w, id);
@@ -116,15 +121,23 @@ static Id visit(Walk *w, Id id)
     case SpvOpPhi:
         return visit_phi(w, id);
     case SpvOpUndef:
-        return w->passes & PROPAGATING ? intern_undef(m, inst->type) : 0;
+        return w->passes & PROPAGATING ? intern_undef(m, type_of(m, id)) : 0;
     default:
-        break;
+        visit_effect(w, effect);
+        return 0;
     }
-    effect = effect_of(m, id);
-    if (effect == KIND_PURE || effect == KIND_TEXTURE)
-        return visit_value(w, id);
-    visit_effect(w, effect);
-    return 0;
+}
+
+static inline Id visit(Walk *w, Id id)
+{
+    if (w->skips_settled && w->m->settled[id] && !uses_replaced(w->m, inst_at(w->m, id))) {
+        w->met[id] = true;
+        return 0;
+    }
+    resolve_args_evenly(w->m, id);
+    OpKind effect = effect_of(w->m, id);
+    return effect == KIND_PURE || effect == KIND_TEXTURE ? visit_value(w, id, effect)
+                                                         : visit_other(w, id, effect);
 }
 
 static void replace(Walk *w, Id id, Id replacement)
@@ -163,7 +176,7 @@ static void walk_function(Walk *w, Function *function)
 {
     Module *m = w->m;
     w->function = function;
-    w->cfg = cfg_with_dominators(m, function);
+    w->cfg = w->values.slots ? cfg_with_dominators(m, function) : cfg_of(m, function);
     w->progress = ARENA_ZEROED(m->temp, BlockProgress, w->cfg->count);
     w->progress[0].live = true;
     for (w->block = 0; w->block < w->cfg->count; w->block++)
@@ -175,20 +188,43 @@ static void walk_function(Walk *w, Function *function)
         settle_edges(m, function);
 }
 
+/* Whether some local now has nothing but constant first indices, and so may be split or promoted.
+ */
+static bool has_constant_indices(Module *m, const List *chains)
+{
+    const uint32_t varies = UINT32_MAX; /* in the scratch table, which the walk is done with */
+    for (uint32_t i = 0; i < chains->count; i++) {
+        const Inst *chain = inst_at(m, chains->items[i]);
+        if (is_present(m, chains->items[i]) && chain->count > 1 && !is_constant(m, chain->args[1]))
+            m->scratch[chain->args[0]] = varies;
+    }
+    for (uint32_t i = 0; i < chains->count; i++) {
+        const Inst *chain = inst_at(m, chains->items[i]);
+        if (is_present(m, chains->items[i]) && m->scratch[chain->args[0]] != varies)
+            return true;
+    }
+    return false;
+}
+
 void simplify(Job *job)
 {
     Module *m = job->m;
     Walk w = {.m = m,
               .passes = job->active,
-              .first_new = m->count,
               .for_driver = job->for_driver,
               .settles = job->in_default_pipeline,
               .extract_steps = FIRST_EXTRACT_STEPS};
-    if (w.passes != PASS_SET(PASS_DEAD_BRANCHES)) {
+    bool visits_values = w.passes != PASS_SET(PASS_DEAD_BRANCHES);
+    if (visits_values) {
         w.clock.variable_written = ARENA_ZEROED(m->temp, uint32_t, m->count);
-        w.values.filings = ARENA_ZEROED(m->temp, Filing, m->count);
+        value_table_start(&w, job);
     }
     FOR_FUNCTIONS (function, m)
         walk_function(&w, function);
-    job->changes |= w.changes;
+    job->changes |=
+        w.changes | (has_constant_indices(m, &w.local_chains) ? CHANGE_CONSTANT_INDEX : 0);
+    if (visits_values && w.settles) {
+        job->values = w.values;
+        job->loads_no_aggregates = !w.loads_aggregates;
+    }
 }

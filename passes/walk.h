@@ -16,23 +16,6 @@
 /* Those that look for an earlier twin. */
 #define NUMBERING (PASS_SET(PASS_LOCAL_REDUNDANCY) | PASS_SET(PASS_REDUNDANCY))
 
-typedef struct ValueSlot {
-    uint32_t hash;
-    Id id;
-} ValueSlot;
-
-typedef struct Filing {
-    Id first_user; /* that is filed under this value */
-    Id next_user;  /* that is filed under the same value as this one */
-} Filing;
-
-typedef struct ValueTable {
-    Filing *filings; /* indexed by id */
-    ValueSlot *slots;
-    uint32_t mask;
-    uint32_t count;
-} ValueTable;
-
 /* The walk counts memory accesses; these are the counts at which things last happened. */
 typedef struct MemoryClock {
     uint32_t now;
@@ -52,7 +35,6 @@ typedef struct Walk {
     Module *m;
     PassSet passes;
     uint32_t changes; /* Change bits */
-    Id first_new;     /* ids from here on were made by this walk */
     bool settles;     /* later walks have the same rules, and may skip what this one has folded */
     bool for_driver;
     Function *function;
@@ -60,8 +42,12 @@ typedef struct Walk {
     uint32_t block;
     BlockProgress *progress;
     ValueTable values;
+    bool *met;          /* indexed by id: the values that this walk has passed */
+    bool skips_settled; /* an earlier walk has filed them */
     MemoryClock clock;
     uint32_t extract_steps; /* left for following chains of inserts */
+    bool loads_aggregates;
+    List local_chains; /* the access chains into Function variables */
 } Walk;
 
 static inline bool walk_runs(const Walk *w, PassId pass)
@@ -79,9 +65,6 @@ static inline bool is_available(const Walk *w, Id earlier, bool same_block_only)
     return !same_block_only && m->insts[label].owner == w->function->id &&
            dominates(w->cfg, m->position[label], w->block);
 }
-
-/* value_numbering.c: the twin of a pure instruction or phi, or 0 after remembering it. */
-Id find_twin(Walk *w, Id id);
 
 /* memory_values.c: a load gives the value that it must have, or 0. All keep the clock. */
 Id visit_load(Walk *w, Id id);

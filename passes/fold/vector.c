@@ -40,16 +40,10 @@ static inline Lane lane_of_scalar(const Module *m, Id scalar)
     return (Lane){.scalar = scalar};
 }
 
-/* One step back, from a lane of a builder to its operand. */
-static inline Lane lane_of_builder(const Module *m, Id builder, uint32_t index)
+/* Lane `index` of the vector that a builder's operands would be, laid end to end. */
+static inline Lane lane_of_operands(const Module *m, Id builder, uint32_t index)
 {
-    const Inst *inst = inst_at(m, builder);
-    if (inst->op == SpvOpCompositeInsert)
-        return inst->args[2] == index ? lane_of_scalar(m, operand(m, builder, 0))
-                                      : (Lane){0, operand(m, builder, 1), index};
-    if (inst->op == SpvOpVectorShuffle)
-        index = 2 + index < inst->count ? inst->args[2 + index] : UNDEFINED_LANE;
-    for (uint32_t i = 0; i < inst->id_end; i++) {
+    for (uint32_t i = 0; i < m->insts[builder].id_end; i++) {
         Id part = operand(m, builder, i);
         uint32_t lanes = type_lanes(m, type_of(m, part));
         if (index < lanes)
@@ -61,14 +55,33 @@ static inline Lane lane_of_builder(const Module *m, Id builder, uint32_t index)
     return (Lane){0};
 }
 
-static Lane trace(Module *m, Lane lane)
+/* One step back, from a lane of a builder to its operand. */
+__attribute__((always_inline)) static inline Lane lane_of_builder(const Module *m, Id builder,
+                                                                  uint32_t index)
+{
+    const Inst *inst = inst_at(m, builder);
+    if (inst->op == SpvOpCompositeInsert)
+        return inst->args[2] == index ? lane_of_scalar(m, operand(m, builder, 0))
+                                      : (Lane){0, operand(m, builder, 1), index};
+    if (inst->op == SpvOpVectorShuffle)
+        index = 2 + index < inst->count ? inst->args[2 + index] : UNDEFINED_LANE;
+    else if (inst->count == type_lanes(m, inst->type) && index < inst->count)
+        return lane_of_scalar(m, operand(m, builder, index));
+    return lane_of_operands(m, builder, index);
+}
+
+static inline bool leads_further(const Module *m, const Lane *lane)
+{
+    return !lane->scalar && (is_builder(m, lane->vector) || is_global(m, lane->vector));
+}
+
+static inline Lane trace(Module *m, Lane lane)
 {
     for (int depth = 0; depth < DEEPEST_TRACE && !lane.scalar && is_builder(m, lane.vector);
          depth++)
         lane = lane_of_builder(m, lane.vector, lane.index);
-    if (lane.scalar || !lane.vector || !is_global(m, lane.vector))
-        return lane;
-    lane.scalar = constant_member(m, lane.vector, lane.index);
+    if (!lane.scalar && lane.vector && is_global(m, lane.vector))
+        lane.scalar = constant_member(m, lane.vector, lane.index);
     return lane;
 }
 
@@ -82,18 +95,22 @@ static bool is_in_place(const Lane *lane, Id vector, uint32_t index)
     return lane->vector == vector && lane->index == index;
 }
 
-/* A vector of the same type that has all the lanes in place, bar `skipped`. */
-static inline Id find_base(const Built *v, uint32_t skipped)
+/* A bit for each lane that `base` does not have in place; all of them unless it has the same type.
+ */
+static inline uint32_t lanes_to_insert(const Built *v, Id base)
 {
-    Id base = 0;
-    for (uint32_t i = 0; i < v->count && !base; i++)
-        base = i == skipped ? 0 : v->lanes[i].vector;
     if (type_of(v->m, base) != v->type)
-        return 0;
+        return UINT32_MAX;
+    uint32_t lanes = 0;
     for (uint32_t i = 0; i < v->count; i++)
-        if (i != skipped && !is_in_place(&v->lanes[i], base, i))
-            return 0;
-    return base;
+        lanes |= (uint32_t)!is_in_place(&v->lanes[i], base, i) << i;
+    return lanes;
+}
+
+/* An extract that is needed only to build the vector costs this many words. */
+static uint32_t extract_cost(const Lane *lane, const Module *m)
+{
+    return lane->vector && op_of(m, lane->scalar) == SpvOpCompositeExtract ? 4 : 0;
 }
 
 /* As whole vectors and scalars. Gives the words that it costs, counting the extracts it needs. */
@@ -102,7 +119,7 @@ static uint32_t plan_construct(const Built *v, uint32_t *args, uint32_t *count)
     uint32_t cost = 3;
     for (uint32_t i = 0; i < v->count; cost++) {
         const Lane *lane = &v->lanes[i];
-        uint32_t size = type_lanes(v->m, type_of(v->m, lane->vector));
+        uint32_t size = lane->index ? 0 : type_lanes(v->m, type_of(v->m, lane->vector));
         uint32_t run = 0;
         while (run < size && i + run < v->count && is_in_place(lane + run, lane->vector, run))
             run++;
@@ -110,8 +127,7 @@ static uint32_t plan_construct(const Built *v, uint32_t *args, uint32_t *count)
         if (!whole && !lane->scalar)
             return NO_WAY;
         args[(*count)++] = whole ? lane->vector : lane->scalar;
-        cost +=
-            !whole && op_of(v->m, lane->scalar) == SpvOpCompositeExtract && lane->vector ? 4 : 0;
+        cost += whole ? 0 : extract_cost(lane, v->m);
         i += whole ? size : 1;
     }
     return cost;
@@ -135,17 +151,16 @@ static uint32_t plan_shuffle(const Built *v, uint32_t *args)
     return args[0] ? 5 + v->count : NO_WAY;
 }
 
-static uint32_t plan_insert(const Built *v, uint32_t *args)
+/* `lanes` are those that `base` lacks. */
+static inline uint32_t plan_insert(const Built *v, Id base, uint32_t lanes, uint32_t *args)
 {
-    for (uint32_t i = v->count; i-- > 0;) {
-        const Lane *lane = &v->lanes[i];
-        if (lane->scalar && (args[1] = find_base(v, i))) {
-            args[0] = lane->scalar;
-            args[2] = i;
-            return op_of(v->m, lane->scalar) == SpvOpCompositeExtract && lane->vector ? 10 : 6;
-        }
-    }
-    return NO_WAY;
+    if (!lanes || (lanes & (lanes - 1)))
+        return NO_WAY;
+    const Lane *lane = &v->lanes[__builtin_ctz(lanes)];
+    args[0] = lane->scalar;
+    args[1] = base;
+    args[2] = lane - v->lanes;
+    return lane->scalar ? 6 + extract_cost(lane, v->m) : NO_WAY;
 }
 
 /* A way to build the vector: an instruction, or with OpNop an existing value. */
@@ -158,16 +173,20 @@ typedef struct Construction {
 
 static Construction cheapest_construction(const Built *v)
 {
-    Construction best = {.op = SpvOpNop, .args = {find_base(v, v->count)}};
-    if (best.args[0])
-        return best;
-    best.op = SpvOpCompositeConstruct;
+    Id first = v->lanes[0].vector, second = v->lanes[1].vector;
+    uint32_t missing = lanes_to_insert(v, first);
+    if (!missing)
+        return (Construction){.op = SpvOpNop, .args = {first}};
+    Construction best = {.op = SpvOpCompositeConstruct};
     best.cost = plan_construct(v, best.args, &best.count);
     Construction shuffle = {.op = SpvOpVectorShuffle, .count = 2 + v->count};
     shuffle.cost = plan_shuffle(v, shuffle.args);
-    Construction insert = {.op = SpvOpCompositeInsert, .count = 3};
-    insert.cost = plan_insert(v, insert.args);
     best = shuffle.cost < best.cost ? shuffle : best;
+    /* An insert leaves one of the first two lanes in place. */
+    Construction insert = {.op = SpvOpCompositeInsert, .count = 3};
+    insert.cost = plan_insert(v, first, missing, insert.args);
+    if (insert.cost == NO_WAY && second != first)
+        insert.cost = plan_insert(v, second, lanes_to_insert(v, second), insert.args);
     return insert.cost < best.cost ? insert : best;
 }
 
@@ -176,17 +195,20 @@ Id fold_vector(Module *m, Id id)
     Built v = {.m = m, .type = type_of(m, id), .count = type_lanes(m, type_of(m, id))};
     if (!is_builder(m, id) || has_trait(m, v.type, TRAIT_UNCOPYABLE))
         return 0;
-    Built traced = v;
-    bool went_further = false;
+    bool goes_further = false;
     for (uint32_t i = 0; i < v.count; i++) {
         v.lanes[i] = lane_of_builder(m, id, i);
-        traced.lanes[i] = trace(m, v.lanes[i]);
-        went_further |= traced.lanes[i].vector != v.lanes[i].vector ||
-                        traced.lanes[i].scalar != v.lanes[i].scalar;
+        goes_further = goes_further || leads_further(m, &v.lanes[i]);
+    }
+    Construction best = {.cost = NO_WAY};
+    if (goes_further) {
+        Built traced = v;
+        for (uint32_t i = 0; i < v.count; i++)
+            traced.lanes[i] = trace(m, v.lanes[i]);
+        best = cheapest_construction(&traced);
     }
     /* Tracing may scatter the lanes over more sources than one instruction can take. */
-    Construction best = cheapest_construction(&traced);
-    if (went_further && best.cost == NO_WAY)
+    if (best.cost == NO_WAY)
         best = cheapest_construction(&v);
     Args args = {best.args, best.count};
     if (best.cost == NO_WAY || inst_matches(inst_at(m, id), best.op, v.type, args))
