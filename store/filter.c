@@ -19,6 +19,7 @@ enum {
     MOST_BYTES_PER_WORD = 6,
     FIRST_SHORT_OPCODE = 16, /* a lower byte is a length, and the opcode follows it */
     USUAL_LENGTH = 4,
+    TEXT_MARK = 0x808080, /* no number starts with three bytes that have these bits */
 };
 
 /* Of the last instruction with each opcode. */
@@ -132,8 +133,12 @@ static inline uint32_t take_first_word(FilterForm form, const uint8_t **in, Hist
     return (uint32_t)history->lengths[opcode] << 16 | opcode;
 }
 
-static uint8_t *put_operand(uint8_t *out, uint32_t word, uint32_t *previous)
+static uint8_t *put_operand(FilterForm form, uint8_t *out, uint32_t word, uint32_t *previous)
 {
+    if (word >= FIRST_LITERAL && form == FILTER_COMPACT && !(word & TEXT_MARK)) {
+        store_word(out, word | TEXT_MARK);
+        return out + WORD;
+    }
     if (word >= FIRST_LITERAL) {
         return put_literal(out, word);
     }
@@ -147,6 +152,10 @@ static inline uint32_t take_operand(const uint8_t **in, uint32_t *previous)
 {
     if (**in == LITERAL_MARK) {
         return take_literal(in);
+    }
+    if (**in > 0x7f && (load_word(*in) & TEXT_MARK) == TEXT_MARK) {
+        *in += WORD;
+        return load_word(*in - WORD) & ~(uint32_t)TEXT_MARK;
     }
     uint32_t step = take_number(in);
     return *previous += step % 2 ? step / 2 : -(step / 2);
@@ -164,7 +173,7 @@ size_t filter_apply(FilterForm form, BorrowedBytes module, uint8_t *filtered)
         size_t count = operand_count(first >> 16, left);
         uint32_t *previous = history.operands[first % OPCODES];
         for (size_t i = 0; i < count; i++, in += WORD) {
-            out = put_operand(out, load_word(in), &previous[i % OPERANDS]);
+            out = put_operand(form, out, load_word(in), &previous[i % OPERANDS]);
         }
         if ((left -= count) == 0) {
             break;

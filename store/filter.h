@@ -5,10 +5,9 @@
 #include "base/bytes.h"
 
 /* The most that a module of `size` bytes can become. */
-/* How the first word of each instruction is written. */
 typedef enum FilterForm {
-    FILTER_PLAIN,   /* as two numbers: for recordings, whose large blocks compress those well */
-    FILTER_COMPACT, /* mostly in one byte: for a module that is compressed by itself */
+    FILTER_PLAIN,   /* for recordings, whose large blocks compress well as they are */
+    FILTER_COMPACT, /* for a module by itself: text and first words take fewer bytes */
 } FilterForm;
 
 size_t filter_bound(size_t size);

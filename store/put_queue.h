@@ -39,7 +39,7 @@ void put_adopt(Put *put, PackedContents contents);
 bool put_is_packed(const Put *put);
 
 /* Packing begins once this many bytes wait for it. */
-enum { QUEUE_ENOUGH_TO_PACK = 1 << 20 };
+enum { QUEUE_ENOUGH_TO_PACK = 256 << 10 };
 
 typedef struct PutQueue {
     STAILQ_HEAD(PutList, Put) puts;

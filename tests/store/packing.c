@@ -22,9 +22,10 @@ static StoreBytes pack_and_compare(Packing packing, StoreBytes module)
 /* Words at each of the filter's limits, and instructions that overrun the end. */
 START_TEST(any_bytes_come_back)
 {
-    static const uint32_t edges[] = {
-        0,       1,       63,       64,      0x1fff,  0x2000,  0xffff,  0x10000, 0x3003d,   0x4003d,
-        0x4000f, 0xf0010, 0x100010, 0x400ff, 0x40100, 0x7ffff, 0x80000, 0xb0005, 0xffffffff};
+    static const uint32_t edges[] = {0,        1,       63,        64,         0x1fff,     0x2000,
+                                     0xffff,   0x10000, 0x3003d,   0x4003d,    0x4000f,    0xf0010,
+                                     0x100010, 0x400ff, 0x40100,   0x6e69616d, 0x6e69e16d, 0x7ffff,
+                                     0x80000,  0xb0005, 0xffffffff};
     unsigned seed = test_seed(1);
     uint32_t words[100];
     for (size_t size = 0; size <= sizeof words; size++) {
