@@ -32,7 +32,7 @@ static uint32_t built_in_traits(const Module *m, uint32_t built_in)
     }
 }
 
-static uint32_t traits_of(Module *m, const Inst *note)
+static inline uint32_t traits_of(Module *m, const Inst *note)
 {
     uint32_t at = is_member_decoration(note) ? 2 : 1;
     switch (note->args[at]) {
@@ -42,6 +42,10 @@ static uint32_t traits_of(Module *m, const Inst *note)
     case SpvDecorationArrayStrideIdEXT:
         return TRAIT_OTHER | (type_is_pointer(m, note->args[0]) ? 0 : TRAIT_LAID_OUT);
     case SpvDecorationLocation:
+    case SpvDecorationColMajor:
+    case SpvDecorationRowMajor:
+    case SpvDecorationMatrixStride:
+    case SpvDecorationFlat:
     case SpvDecorationBinding:
     case SpvDecorationDescriptorSet:
     case SpvDecorationBlock:
@@ -79,7 +83,7 @@ static uint32_t traits_of(Module *m, const Inst *note)
     }
 }
 
-static void attach(Module *m, Id id)
+static inline void attach(Module *m, Id id)
 {
     const Inst *note = inst_at(m, id);
     Id target = note->args[0];

@@ -2,7 +2,7 @@
 
 #include "ir/traits.h"
 
-enum { FIRST_SIZE = 128 };
+enum { FIRST_SIZE = 256 };
 
 /* The slot of a match, or the empty one where it belongs. Removed globals match nothing. */
 static inline Id *find_slot(const Module *m, SpvOp op, Id type, Args args)
@@ -27,11 +27,8 @@ static void allocate(Module *m, uint32_t size)
     m->interned = (InternTable){.slots = ARENA_ZEROED(m->arena, Id, size), .mask = size - 1};
 }
 
-static void fill_slot(Module *m, Id *slot, Id id)
+static void enlarge(Module *m)
 {
-    *slot = id;
-    if (++m->interned.count * 2 <= m->interned.mask)
-        return;
     InternTable old = m->interned;
     allocate(m, (old.mask + 1) * 4);
     for (uint32_t i = 0; i <= old.mask; i++) {
@@ -42,26 +39,16 @@ static void fill_slot(Module *m, Id *slot, Id id)
     }
 }
 
+static inline void fill_slot(Module *m, Id *slot, Id id)
+{
+    *slot = id;
+    if (++m->interned.count * 2 > m->interned.mask)
+        enlarge(m);
+}
+
 void intern_start(Module *m)
 {
     allocate(m, FIRST_SIZE);
-}
-
-static bool can_have_twins(const Module *m, Id id)
-{
-    switch (op_of(m, id)) {
-    case SpvOpTypeBool:
-    case SpvOpTypeInt:
-    case SpvOpTypeFloat:
-    case SpvOpTypeVector:
-    case SpvOpTypePointer:
-    case SpvOpUndef:
-    case SpvOpSpecConstantOp:
-    case SpvOpSpecConstantComposite:
-        return !m->decorations[id];
-    default:
-        return info_of(m, id)->kind == KIND_CONSTANT && !m->decorations[id];
-    }
 }
 
 Id intern_instruction(Module *m, Id id)
@@ -71,11 +58,6 @@ Id intern_instruction(Module *m, Id id)
         return *slot;
     fill_slot(m, slot, id);
     return id;
-}
-
-Id intern_existing(Module *m, Id id)
-{
-    return can_have_twins(m, id) ? intern_instruction(m, id) : id;
 }
 
 Id intern(Module *m, SpvOp op, Id type, Args args)

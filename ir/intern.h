@@ -7,14 +7,33 @@
 /* Starts an empty table. Globals are then entered in order with intern_existing(). */
 void intern_start(Module *m);
 
-/*
- * Enters a global and returns it, or returns its earlier twin. Decorated globals, structs and
- * arrays have no twins: two that look alike may be laid out differently.
- */
-Id intern_existing(Module *m, Id id);
+/* Decorated globals, structs and arrays cannot: two that look alike may be laid out differently. */
+static inline bool can_have_twins(const Module *m, Id id)
+{
+    switch (op_of(m, id)) {
+    case SpvOpTypeBool:
+    case SpvOpTypeInt:
+    case SpvOpTypeFloat:
+    case SpvOpTypeVector:
+    case SpvOpTypePointer:
+    case SpvOpUndef:
+    case SpvOpSpecConstantOp:
+    case SpvOpSpecConstantComposite:
+        return !m->decorations[id];
+    default:
+        return info_of(m, id)->kind == KIND_CONSTANT && !m->decorations[id];
+    }
+}
 
-/* The same for any instruction, whose twin is one with the same opcode, type and operands. */
+/* Enters an instruction and returns it, or its earlier twin: one with the same opcode, type and
+ * operands. */
 Id intern_instruction(Module *m, Id id);
+
+/* The same for a global, unless it can have no twins. */
+static inline Id intern_existing(Module *m, Id id)
+{
+    return can_have_twins(m, id) ? intern_instruction(m, id) : id;
+}
 
 /* The global, or 0. */
 Id intern_find(const Module *m, SpvOp op, Id type, Args args);

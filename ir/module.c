@@ -16,20 +16,29 @@ enum { GROWTH_FACTOR = 24, MOST_GROWTH = 4000000 };
 
 enum { LEAST_WORK = 16000000, WORK_PER_WORD = 16 };
 
+/* In steps, so that modules of like size get their tables where the last job had them. That memory
+ * is mapped and in the processor's cache. */
+static uint32_t table_length(const Module *m)
+{
+    const uint32_t step = LEAST_GROWTH / 4;
+    return m->capacity < LEAST_GROWTH ? m->capacity : (m->capacity / step + 1) * step;
+}
+
 static void allocate_tables(Module *m)
 {
-    m->insts = ARENA_ARRAY(m->arena, Inst, m->capacity);
-    m->forward = ARENA_ARRAY(m->arena, Id, m->capacity);
-    m->traits = ARENA_ARRAY(m->arena, uint32_t, m->capacity);
-    m->decorations = ARENA_ARRAY(m->arena, Id, m->capacity);
-    m->position = ARENA_ARRAY(m->arena, uint32_t, m->capacity);
-    m->settled = ARENA_ARRAY(m->arena, bool, m->capacity);
-    m->scratch = ARENA_ARRAY(m->arena, uint32_t, m->capacity);
+    uint32_t length = table_length(m);
+    m->insts = ARENA_ARRAY(m->arena, Inst, length);
+    m->forward = ARENA_ARRAY(m->arena, Id, length);
+    m->traits = ARENA_ARRAY(m->arena, uint32_t, length);
+    m->decorations = ARENA_ARRAY(m->arena, Id, length);
+    m->position = ARENA_ARRAY(m->arena, uint32_t, length);
+    m->settled = ARENA_ARRAY(m->arena, bool, length);
+    m->scratch = ARENA_ARRAY(m->arena, uint32_t, length);
 }
 
 void module_add_lines(Module *m)
 {
-    m->lines = memset(ARENA_ARRAY(m->arena, Id, m->capacity), 0, m->count * sizeof(Id));
+    m->lines = memset(ARENA_ARRAY(m->arena, Id, table_length(m)), 0, m->count * sizeof(Id));
 }
 
 void module_init(Module *m, Arena *arena, Arena *temp, uint32_t count, bool with_lines)

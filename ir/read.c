@@ -1,7 +1,6 @@
 /* Makes a record of each instruction, and turns the module's own ids into record indices. */
 #include "ir/read.h"
 
-#include "ir/edit.h"
 #include "ir/reader.h"
 #include "ir/review.h"
 #include "ir/types.h"
@@ -160,7 +159,7 @@ static void read_instructions(Module *m, IdMap *map, Layout *layout)
             check_name(m, inst, id);
         }
         if (shape->place == layout->place)
-            ring_append(m, layout->ring, id);
+            read_append(m, layout, inst, id);
         else
             read_place(m, layout, id);
     }

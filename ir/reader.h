@@ -57,6 +57,14 @@ typedef struct Layout {
  * debug information is stripped whoever uses it. */
 bool is_shared_value(const Module *m, Id id);
 
+/* For an instruction of the layout's place, which follows the last of its ring. */
+static inline void read_append(Module *m, const Layout *layout, Inst *inst, Id id)
+{
+    inst->owner = inst->next = layout->ring;
+    inst->prev = id - 1;
+    inst[-1].next = m->insts[layout->ring].prev = id;
+}
+
 /* Links instruction `id` into its section, function or block. */
 void read_place(Module *m, Layout *layout, Id id);
 void read_finish(Module *m, const Layout *layout);

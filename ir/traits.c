@@ -11,8 +11,6 @@ enum {
 /* A struct is only as unwritable as its least protected member. */
 static void settle_non_writable(Module *m, Id type)
 {
-    if (!has_trait(m, type, TRAIT_NON_WRITABLE))
-        return;
     uint32_t members = m->insts[type].count;
     bool *is_protected = ARENA_ZEROED(m->temp, bool, members); /* a decoration may be repeated */
     FOR_DECORATIONS (note, m, type) {
@@ -41,7 +39,7 @@ static bool points_to_local_aggregate(const Module *m, const Inst *pointer)
            type_is_aggregate(m, pointer->args[1]);
 }
 
-static uint32_t inherited_traits(Module *m, Id id)
+__attribute__((always_inline)) static inline uint32_t inherited_traits(Module *m, Id id)
 {
     const Inst *inst = inst_at(m, id);
     uint32_t traits = 0;
@@ -58,7 +56,8 @@ static uint32_t inherited_traits(Module *m, Id id)
     case SpvOpTypeRuntimeArray:
         return (m->traits[inst->args[0]] & PASSED_TO_ARRAYS) | TRAIT_UNCOPYABLE;
     case SpvOpTypeStruct:
-        settle_non_writable(m, id);
+        if (has_trait(m, id, TRAIT_NON_WRITABLE))
+            settle_non_writable(m, id);
         FOR_ID_ARGS (member, inst)
             traits |= m->traits[*member] & TRAITS_PASSED_TO_STRUCTS;
         return traits;
@@ -99,4 +98,12 @@ void traits_inherit(Module *m, Id id)
 {
     uint32_t inherited = inherited_traits(m, id);
     m->traits[id] |= inherited;
+}
+
+void traits_inherit_all(Module *m)
+{
+    FOR_RING (id, m, SECTION_GLOBALS) {
+        uint32_t inherited = inherited_traits(m, id);
+        m->traits[id] |= inherited;
+    }
 }

@@ -36,6 +36,7 @@ typedef enum Trait {
 
 /* Gives a global what its type, or a type what its parts, pass on. */
 void traits_inherit(Module *m, Id id);
+void traits_inherit_all(Module *m);
 
 static inline bool has_trait(const Module *m, Id id, uint32_t traits)
 {

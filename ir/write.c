@@ -1,12 +1,14 @@
 #include "ir/write.h"
 
+enum { LONGEST_INSTRUCTION = 65535 + 3 }; /* even one that would not fit its word count */
+
 typedef struct Writer {
     Module *m;
     const Inst *insts;
     WriteMode mode;
     uint32_t *start;
     uint32_t *out;
-    uint32_t *limit;
+    uint32_t *limit;   /* up to here, any instruction fits */
     uint32_t *numbers; /* by id, in the output; 0 until it is first mentioned */
     uint32_t bound;
     uint32_t kept;    /* numbers that were taken from the input */
@@ -19,7 +21,8 @@ static uint32_t *grow(Writer *w, const uint32_t *out, size_t needed)
 {
     size_t used = out - w->start;
     size_t capacity = 2 * (used + needed);
-    w->start = memcpy(ARENA_ARRAY(w->m->arena, uint32_t, capacity), w->start, used * 4);
+    w->start = memcpy(ARENA_ARRAY(w->m->arena, uint32_t, capacity + LONGEST_INSTRUCTION), w->start,
+                      used * 4);
     w->limit = w->start + capacity;
     return w->start + used;
 }
@@ -44,20 +47,24 @@ static inline uint32_t own_number(Writer *w, Id id)
     return w->numbers[id] = known | (next & -(uint32_t)!known);
 }
 
+/* Kept out of the loops, whose registers it would take. */
+__attribute__((noinline)) static uint32_t first_mention(Writer *w, Id id)
+{
+    return w->numbers[id] = own_number(w, resolve(w->m, id));
+}
+
 static inline uint32_t number(Writer *w, Id id)
 {
     uint32_t known = w->numbers[id];
-    if (__builtin_expect(known != 0, true))
-        return known;
-    return w->numbers[id] = own_number(w, resolve(w->m, id));
+    return __builtin_expect(known != 0, true) ? known : first_mention(w, id);
 }
 
 /* Undoes the reader's gathering of ids in front of literals, for the instruction just written; see
  * Inst. The words after it serve as room. */
 static void interleave(Writer *w, const Inst *inst)
 {
-    if (w->out + inst->count > w->limit)
-        w->out = grow(w, w->out, inst->count);
+    if (w->out > w->limit)
+        w->out = grow(w, w->out, 0);
     uint32_t *args = w->out - inst->count;
     const uint32_t *gathered = memcpy(w->out, args, inst->count * sizeof *args);
     uint32_t first = inst->op == SpvOpGroupMemberDecorate ? 1 : 2;
@@ -86,8 +93,8 @@ __attribute__((always_inline)) static inline uint32_t *put_words(Writer *w, uint
 {
     const Inst *inst = &w->insts[id];
     size_t count = inst->count;
-    if (__builtin_expect(w->limit - first < (ptrdiff_t)count + 3, false))
-        first = grow(w, first, count + 3);
+    if (__builtin_expect(first > w->limit, false))
+        first = grow(w, first, 0);
     uint32_t leading = grammar_shapes[inst->op].leading;
     *first = (uint32_t)(leading + count) << 16 | inst->op;
     uint32_t *out = first + leading;
@@ -98,10 +105,12 @@ __attribute__((always_inline)) static inline uint32_t *put_words(Writer *w, uint
         w->defined++;
     }
     const uint32_t *args = inst->args;
-    size_t id_end = inst->id_end;
     size_t i = 0;
-    for (uint32_t holes = inst->holes; i < id_end; i++, holes >>= 1)
-        out[i] = holes & 1 ? args[i] : number(w, args[i]);
+    if (__builtin_expect(inst->holes, 0))
+        for (uint32_t holes = inst->holes; holes && i < inst->id_end; i++, holes >>= 1)
+            out[i] = holes & 1 ? args[i] : number(w, args[i]);
+    for (size_t id_end = inst->id_end; i < id_end; i++)
+        out[i] = number(w, args[i]);
     for (; i < count; i++)
         out[i] = args[i];
     return out + count;

@@ -54,30 +54,43 @@ static void keep_type_distinct(Module *m, const Inst *type)
     }
 }
 
+/* Gives the constant that `id` turns out to be, or `id`. What that adds comes before its users. */
+static Id settle_dependent_global(const Job *job, Id id)
+{
+    Module *m = job->m;
+    Inst *inst = inst_at(m, id);
+    Id last = m->insts[SECTION_GLOBALS].prev;
+    Id value = id;
+    if (is_shaped_by_constants(inst->op)) {
+        keep_type_distinct(m, inst);
+    } else {
+        resolve_args(m, inst);
+        if (pass_set_has(job->active, PASS_FOLD_SPEC_CONSTANTS))
+            value = fold_spec_constant(m, id);
+    }
+    for (Id added; (added = m->insts[last].next) != SECTION_GLOBALS;) {
+        ring_unlink(m, added);
+        ring_insert_before(m, id, added);
+    }
+    return value;
+}
+
 void intern_globals(Job *job)
 {
     Module *m = job->m;
+    bool unifies = pass_set_has(job->active, PASS_UNIFY_CONSTANTS);
     intern_start(m);
-    /* The ring is emptied and filled again, so that a new constant comes before its users. */
-    Inst *ring = inst_at(m, SECTION_GLOBALS);
-    Id next = ring->next;
-    ring->next = ring->prev = SECTION_GLOBALS;
-    while (next != SECTION_GLOBALS) {
-        Id id = next;
+    FOR_RING (id, m, SECTION_GLOBALS) {
         Inst *inst = inst_at(m, id);
-        next = inst->next;
-        if (is_shaped_by_constants(inst->op))
-            keep_type_distinct(m, inst);
-        resolve_args(m, inst);
         OpKind kind = grammar_ops[inst->op].kind;
         Id value = id;
-        if (kind == KIND_SPEC_CONSTANT && pass_set_has(job->active, PASS_FOLD_SPEC_CONSTANTS))
-            value = fold_spec_constant(m, id);
-        ring_append(m, SECTION_GLOBALS, id);
+        if (kind == KIND_SPEC_CONSTANT || is_shaped_by_constants(inst->op))
+            value = settle_dependent_global(job, id);
+        else
+            resolve_args(m, inst);
         if (value == id) {
             Id twin = intern_existing(m, id);
-            value =
-                kind != KIND_TYPE && pass_set_has(job->active, PASS_UNIFY_CONSTANTS) ? twin : id;
+            value = kind != KIND_TYPE && unifies ? twin : id;
         }
         if (value != id)
             inst_replace(m, id, value);

@@ -102,6 +102,8 @@ static bool is_hidden(const Marker *marker, Id store, Access access)
 static bool store_has_effect(Marker *marker, Id store)
 {
     Module *m = marker->m;
+    if (type_storage(m, type_of(m, operand(m, store, 0))) == SpvStorageClassOutput)
+        return true; /* the commonest */
     Access access = access_of(m, store);
     Id variable = access.variable;
     if (!is_hidden(marker, store, access) || is_live(m, variable))

@@ -66,6 +66,5 @@ void prepare_module(Module *m)
     if (m->features & FEATURE_NON_SEMANTIC)
         strip_non_semantic(m);
     decorations_index(m);
-    FOR_RING (id, m, SECTION_GLOBALS)
-        traits_inherit(m, id);
+    traits_inherit_all(m);
 }
