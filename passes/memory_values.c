@@ -7,7 +7,7 @@
  * between the two, except for the rest of a loop that the walk has entered since. So an access
  * holds if no write has a later time and the innermost loop was entered before it.
  */
-#include "passes/walk.h"
+#include "passes/value_numbering.h"
 
 static bool still_holds(const Walk *w, Access access, Id earlier)
 {
@@ -67,10 +67,21 @@ static bool can_stand_for(const Module *m, Id value, Id load)
            !has_trait(m, load, TRAIT_NON_UNIFORM | TRAIT_OTHER);
 }
 
+/* Whether an access may be to a lane of an input or output that this walk takes whole. */
+static bool may_be_widened(const Walk *w, Access access, Id id, SpvStorageClass storage)
+{
+    const Module *m = w->m;
+    return access.memory >= MEMORY_OWN && m->insts[id].args[0] != access.variable &&
+           variable_storage(m, access.variable) == storage && walk_runs(w, PASS_SIMPLIFY) &&
+           walk_runs(w, PASS_REDUNDANCY);
+}
+
 Id visit_load(Walk *w, Id id)
 {
     Module *m = w->m;
     Access access = access_of(m, id);
+    if (may_be_widened(w, access, id, SpvStorageClassInput) && load_whole_input(w, id))
+        return find_twin(w, id);
     if (is_tracked(w, access)) {
         Id value = known_value(w, access, id);
         if (value && type_of(m, value) == type_of(m, id) && can_stand_for(m, value, id))
@@ -116,6 +127,8 @@ static bool always_takes_effect(const Module *m, Access access)
 void visit_store(Walk *w, Id id)
 {
     Access access = access_of(w->m, id);
+    if (may_be_widened(w, access, id, SpvStorageClassOutput))
+        store_whole_output(w, id);
     if (access.memory == MEMORY_OWN && is_tracked(w, access)) {
         if (changes_nothing(w, access, id)) {
             inst_remove(w->m, id);

@@ -19,6 +19,7 @@ typedef enum Change {
     CHANGE_RESHAPED = 1 << 7,  /* a copy, a load or an if took a form that may fold further */
     CHANGE_DISSOLVED = 1 << 8, /* a construct went, and its code stayed */
     CHANGE_CONSTRUCT_REMOVED = 1 << 9,
+    CHANGE_LANES_ALIKE = 1 << 10, /* the walk met a vector whose lanes are computed alike */
 } Change;
 
 /* See value_numbering.h. */

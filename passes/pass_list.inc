@@ -50,6 +50,8 @@ PASS(PASS_VECTOR_DCE, "vector-dce", function, eliminate_dead_members,
      "cut off what feeds only unused vector lanes")
 PASS(PASS_DEAD_INSERTS, "eliminate-dead-inserts", function, eliminate_dead_members,
      "remove inserts whose member is never used")
+PASS(PASS_COMBINE_LANES, "combine-lanes", function, combine_lanes,
+     "compute a vector at once if its lanes are computed alike")
 PASS(PASS_DISSOLVE_CONSTRUCTS, "dissolve-constructs", function, dissolve_constructs,
      "remove one-trip loops, one-way switches and the if around a break")
 PASS(PASS_DEAD_CODE, "eliminate-dead-code-aggressive", module, eliminate_dead_code,

@@ -2,6 +2,7 @@
 #include "passes/walk.h"
 
 #include "ir/operands.h"
+#include "passes/combine_lanes.h"
 #include "passes/control_flow.h"
 #include "passes/fold/evaluate.h"
 #include "passes/fold/rules.h"
@@ -54,6 +55,8 @@ static inline Id apply_rules(Walk *w, Id id)
     }
     if (!(w->passes & PROPAGATING))
         return 0;
+    if (inst->op == SpvOpCompositeConstruct && may_combine_lanes(m, id))
+        w->changes |= CHANGE_LANES_ALIKE;
     if (inst->op == SpvOpCompositeConstruct || inst->op == SpvOpCompositeInsert ||
         inst->op == SpvOpVectorShuffle)
         return type_lanes(m, inst->type) ? fold_vector(m, id) : fold_aggregate(m, id);

@@ -71,6 +71,10 @@ Id visit_load(Walk *w, Id id);
 void visit_store(Walk *w, Id id);
 void visit_effect(Walk *w, OpKind effect);
 
+/* whole_vectors.c: an access to one lane may be rewritten. True if the load is now an extract. */
+bool load_whole_input(Walk *w, Id load);
+void store_whole_output(Walk *w, Id store);
+
 /* dead_branches.c: a terminator marks the blocks that it can go to as live. */
 Id fold_phi(Walk *w, Id id);
 void visit_terminator(Walk *w, Id id);

@@ -24,6 +24,9 @@ Id fold_pattern(Module *m, Id id);
 Id fold_splats(Module *m, Id id);
 Id fold_vector(Module *m, Id id);
 
+/* Builds a vector of these resolved scalars, the cheapest way. */
+Id vector_emit(Module *m, Id before, Id type, Args lanes);
+
 /* `steps_left` bounds how far the extracts of one walk follow chains of inserts. */
 Id fold_extract(Module *m, Id id, uint32_t *steps_left);
 

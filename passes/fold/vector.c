@@ -215,3 +215,15 @@ Id fold_vector(Module *m, Id id)
         return 0;
     return best.op == SpvOpNop ? best.args[0] : rewritten(m, id, best.op, args);
 }
+
+Id vector_emit(Module *m, Id before, Id type, Args lanes)
+{
+    Id id = inst_emit(m, before, SpvOpCompositeConstruct, type, lanes);
+    Id cheaper = operands_are_constant(m, inst_at(m, id))
+                     ? evaluate(m, SpvOpCompositeConstruct, type, lanes)
+                     : fold_vector(m, id);
+    if (!cheaper || cheaper == id)
+        return id;
+    inst_remove(m, id);
+    return cheaper;
+}

@@ -8,7 +8,7 @@
 #include <string.h>
 
 enum { INJECTED_COUNT = 12, REDUCTION_SECONDS = 100, FEW_STEPS = 12 };
-enum { MISCOMPILED_SEED = 545, ENOUGH_STEPS = 40 };
+enum { MISCOMPILED_SEED = 50, ENOUGH_STEPS = 40 };
 
 static Soak quiet_soak(uint64_t count, Injection injection)
 {

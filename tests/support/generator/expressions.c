@@ -140,9 +140,25 @@ static const Node *random_choice(Generator *g, const Type *type, int depth)
     return node_make(NODE_CHOICE, type, "($0 ? $1 : $2)", NODES(condition, first, second));
 }
 
+/* The same random operation on each lane of a vector. */
+static const Node *random_lanewise(Generator *g, const Node *vector, int depth)
+{
+    const Node *lanes[MOST_ARGS] = {0};
+    const Rng start = *g->rng;
+    for (int i = 0; i < vector->type->count; i++) {
+        *g->rng = start;
+        lanes[i] = random_update(g, node_member(vector, i), depth);
+    }
+    return node_construct(vector->type, lanes);
+}
+
 static const Node *random_construct(Generator *g, const Type *type, int depth)
 {
     const Node *parts[MOST_ARGS] = {0};
+    const Node *vector =
+        (type->domain & PLAIN) && rng_one_in(g->rng, 4) ? random_place(g, type, false) : NULL;
+    if (vector)
+        return random_lanewise(g, vector, depth);
     if ((type->domain & PLAIN) && rng_one_in(g->rng, 5))
         return node_construct(type, NODES(random_expression(g, type->members[0], depth)));
     for (int i = 0, left = type->size; left > 0; left -= parts[i++]->type->size) {
