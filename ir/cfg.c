@@ -228,6 +228,16 @@ void cfg_build(Module *m, Function *function)
     arena_release(m->temp, mark);
 }
 
+void cfg_forget_strays(Function *function)
+{
+    Cfg *cfg = function->cfg;
+    for (uint32_t b = cfg->structured_count; b < cfg->count; b++)
+        for (uint32_t s = 0; s < cfg->blocks[b].succ_count; s++)
+            cfg->blocks[cfg->blocks[b].succs[s]].pred_count--; /* they are its last */
+    cfg->unreachable_count -= cfg->count - cfg->structured_count;
+    function->labels.count = cfg->count = cfg->structured_count;
+}
+
 Id phi_value_from(const Module *m, Id phi, Id label)
 {
     for (uint32_t i = 0; i < m->insts[phi].count; i += 2)

@@ -76,6 +76,9 @@ static inline void cfg_invalidate(Function *function)
     function->cfg_current = false;
 }
 
+/* In place of that, if the only change is that the blocks past `structured_count` were removed. */
+void cfg_forget_strays(Function *function);
+
 /* The graph of the function that holds block `label`, as it was last built. */
 static inline const Cfg *cfg_around(const Module *m, Id label)
 {

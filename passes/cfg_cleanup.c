@@ -28,12 +28,14 @@ static bool make_stub(Module *m, Id label, Id target)
     return true;
 }
 
-static bool prune(Module *m, const Cfg *cfg)
+/* Gives the first block that changed, or NO_BLOCK. */
+static uint32_t prune(Module *m, const Cfg *cfg)
 {
     bool *named = ARENA_ZEROED(m->temp, bool, cfg->count);
-    bool changed = false;
+    uint32_t first_changed = NO_BLOCK;
     for (uint32_t b = 0; b < cfg->count; b++) {
         const Block *block = &cfg->blocks[b];
+        bool changed = false;
         if (block->reachable) {
             if (block->merge != NO_BLOCK)
                 named[block->merge] = true;
@@ -41,14 +43,15 @@ static bool prune(Module *m, const Cfg *cfg)
                 named[block->continue_target] = true;
         } else if (named[b]) {
             uint32_t target = stub_target(cfg, b);
-            changed |=
+            changed =
                 make_stub(m, block->label, target == NO_BLOCK ? 0 : cfg->blocks[target].label);
         } else {
             ring_remove_whole(m, block->label);
             changed = true;
         }
+        first_changed = changed && first_changed == NO_BLOCK ? b : first_changed;
     }
-    return changed;
+    return first_changed;
 }
 
 bool refit_phi(Module *m, const Cfg *cfg, uint32_t b, Id phi, Id *incoming, StandIn *stand_in)
@@ -73,20 +76,37 @@ bool refit_phi(Module *m, const Cfg *cfg, uint32_t b, Id phi, Id *incoming, Stan
     return true;
 }
 
+static bool already_fits(const Module *m, const Cfg *cfg, const Block *block, Id phi)
+{
+    const Inst *inst = inst_at(m, phi);
+    if (inst->count != 2 * block->pred_count)
+        return false;
+    for (uint32_t i = 0; i < block->pred_count; i++)
+        if (inst->args[2 * i + 1] != cfg->blocks[block->preds[i]].label ||
+            !is_present(m, inst->args[2 * i]))
+            return false;
+    return true;
+}
+
 static void repair_phis(Module *m, const Cfg *cfg)
 {
     Id *incoming = ARENA_ARRAY(m->temp, Id, cfg->count);
     for (uint32_t b = 0; b < cfg->count; b++)
         FOR_PHIS (phi, m, cfg->blocks[b].label)
-            refit_phi(m, cfg, b, phi, incoming, intern_undef);
+            if (!already_fits(m, cfg, &cfg->blocks[b], phi))
+                refit_phi(m, cfg, b, phi, incoming, intern_undef);
 }
 
 static bool prune_function(Module *m, Function *function)
 {
     const Cfg *cfg = cfg_of(m, function);
-    if (!cfg->unreachable_count || !prune(m, cfg))
+    uint32_t first_changed = cfg->unreachable_count ? prune(m, cfg) : NO_BLOCK;
+    if (first_changed == NO_BLOCK)
         return false;
-    cfg_invalidate(function);
+    if (first_changed < cfg->structured_count)
+        cfg_invalidate(function);
+    else
+        cfg_forget_strays(function);
     return true;
 }
 

@@ -3,6 +3,7 @@
  * each other composite, are ever used, and cuts off what only feeds the rest. Keeps the CFG. The
  * scratch table holds a bit for each member; members past the 31st share the last bit.
  */
+#include "ir/operands.h"
 #include "passes/effects.h"
 
 #define ALL_MEMBERS UINT32_MAX
@@ -27,6 +28,18 @@ static inline void demand(Demand *d, Id id, uint32_t members)
     if (d->revisits && (members & ~m->scratch[id]) && !is_global(m, id))
         list_push(m->temp, &d->work, id);
     m->scratch[id] |= members;
+}
+
+__attribute__((always_inline)) static inline void demand_whole_operands(Demand *d, const Inst *inst)
+{
+    uint32_t *wanted = d->m->scratch;
+    if (has_few_ids(inst) && !d->revisits && !uses_replaced(d->m, inst)) {
+        FewIds ids = few_ids(inst);
+        wanted[*ids.first] = wanted[*ids.middle] = wanted[*ids.last] = ALL_MEMBERS;
+        return;
+    }
+    FOR_ID_ARGS (arg, inst)
+        demand(d, *arg, ALL_MEMBERS);
 }
 
 static uint32_t members_of_base(const Module *m, const Inst *insert, uint32_t wanted)
@@ -108,8 +121,7 @@ __attribute__((always_inline)) static inline void trace(Demand *d, Id id)
     if (moves_members(inst->op)) {
         trace_members(d, id);
     } else if (wanted == ALL_MEMBERS || (inst->op != SpvOpPhi && !hands_lanes_on(m, id))) {
-        FOR_ID_ARGS (arg, inst)
-            demand(d, *arg, ALL_MEMBERS);
+        demand_whole_operands(d, inst);
     } else {
         FOR_ID_ARGS (arg, inst) {
             bool same = inst->op == SpvOpPhi || type_lanes(m, type_of(m, resolve(m, *arg)));

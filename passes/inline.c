@@ -313,7 +313,7 @@ void inline_calls(Job *job)
     CallGraph graph = call_graph_build(m);
     Inliner in = {.m = m,
                   .graph = &graph,
-                  .plan = plan_inlining(m, &graph, job->for_driver),
+                  .plan = plan_inlining(job, &graph),
                   .still_called = ARENA_ZEROED(m->temp, bool, m->function_count),
                   .calls_moved = ARENA_ZEROED(m->temp, uint32_t, m->function_count),
                   .frames = ARENA_ARRAY(m->temp, Frame, graph.order.count)};

@@ -80,8 +80,28 @@ static bool returns_from_a_case(Module *m, Function *function)
     return false;
 }
 
-Inlinee *plan_inlining(Module *m, const CallGraph *graph, bool for_driver)
+/* A function that is about to be copied loses its variables first, once instead of in each copy. A
+ * driver's phis must keep the order that they get after inlining. */
+static void promote_before_copying(const Job *job, const CallGraph *graph, const Inlinee *plan)
 {
+    Module *m = job->m;
+    if (!job->promotion_follows || job->for_driver)
+        return;
+    bool *in_copy = ARENA_ZEROED(m->temp, bool, m->function_count);
+    for (uint32_t i = graph->order.count; i-- > 0;) {
+        uint32_t f = graph->order.items[i];
+        const CallNode *node = &graph->nodes[f];
+        if (!plan[f].wanted || (node->sites == 1 && !in_copy[f]))
+            continue;
+        promote_simple_variables(job, &m->functions[f]);
+        for (uint32_t c = 0; c < node->calls.count; c++)
+            in_copy[callee_of(m, node->calls.items[c])] = true;
+    }
+}
+
+Inlinee *plan_inlining(const Job *job, const CallGraph *graph)
+{
+    Module *m = job->m;
     Inlinee *plan = ARENA_ZEROED(m->temp, Inlinee, m->function_count);
     uint64_t *sizes = ARENA_ARRAY(m->temp, uint64_t, m->function_count);
     uint64_t budget = growth_budget(m);
@@ -95,9 +115,10 @@ Inlinee *plan_inlining(Module *m, const CallGraph *graph, bool for_driver)
         for (uint32_t c = 0; c < calls->count; c++)
             if (plan[callee_of(m, calls->items[c])].wanted)
                 free_from_loop_header(m, function, calls->items[c]);
-        plan[f].wanted = plan[f].wanted && !(for_driver && returns_from_a_case(m, function)) &&
+        plan[f].wanted = plan[f].wanted && !(job->for_driver && returns_from_a_case(m, function)) &&
                          merge_returns(m, function);
         plan[f].leaves_oddly = plan[f].wanted && leaves_oddly(m, function);
     }
+    promote_before_copying(job, graph, plan);
     return plan;
 }

@@ -10,6 +10,6 @@ typedef struct Inlinee {
 } Inlinee;
 
 /* Decides for each function, indexed like Module.functions, and readies callers and callees. */
-Inlinee *plan_inlining(Module *m, const CallGraph *graph, bool for_driver);
+Inlinee *plan_inlining(const Job *job, const CallGraph *graph);
 
 #endif

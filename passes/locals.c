@@ -14,7 +14,8 @@ static inline void add_place(Module *m, Locals *locals, Id pointer, Place place)
     locals->places[locals->place_count++] = place;
 }
 
-static void list_variables(Module *m, const Function *function, Locals *locals)
+static void list_variables(Module *m, const Function *function, bool with_aggregates,
+                           Locals *locals)
 {
     uint32_t most = 0;
     FOR_VARIABLES (id, m, function)
@@ -24,7 +25,8 @@ static void list_variables(Module *m, const Function *function, Locals *locals)
     locals->places = ARENA_ARRAY(m->temp, Place, locals->place_capacity);
     FOR_VARIABLES (id, m, function) {
         Id type = type_pointee(m, type_of(m, id));
-        if (!type || has_trait(m, type, TRAIT_UNCOPYABLE) || variable_memory(m, id) != MEMORY_OWN)
+        if (!type || has_trait(m, type, TRAIT_UNCOPYABLE) || variable_memory(m, id) != MEMORY_OWN ||
+            (!with_aggregates && type_is_aggregate(m, type)))
             continue;
         Local *local = &locals->items[locals->count++];
         *local = (Local){.variable = id, .type = type, .promotable = true, .last_store = NO_BLOCK};
@@ -66,11 +68,14 @@ static bool derive_place(Module *m, Locals *locals, Id id, Place base)
 }
 
 /* For an access in a block that has not yet stored to the variable. */
-static void note_block(Module *m, Locals *locals, const Cfg *cfg, uint32_t b, Local *local,
-                       bool overwrites)
+static inline void note_block(Module *m, Locals *locals, const Cfg *cfg, uint32_t b, Local *local,
+                              bool overwrites)
 {
     if (local->accessed || !overwrites)
         local->outlives_block = true;
+    /* Most variables never get this far, so their first store is listed only now. */
+    if (local->last_store != NO_BLOCK && !local->store_blocks)
+        chain_push(m->temp, &locals->blocks, &local->store_blocks, local->last_store);
     if (!local->accessed) {
         local->home = overwrites ? b : 0;
         list_push(m->temp, &locals->accessed, local - locals->items);
@@ -95,52 +100,71 @@ static inline bool note_access(Module *m, Locals *locals, const Cfg *cfg, uint32
         local->last_read = overwrites ? local->last_read : b;
         if (local->last_store != b) {
             note_block(m, locals, cfg, b, local, overwrites);
-            if (is_store)
-                chain_push(m->temp, &locals->blocks, &local->store_blocks, local->last_store = b);
+            local->last_store = is_store ? b : local->last_store;
+            if (is_store && local->outlives_block)
+                chain_push(m->temp, &locals->blocks, &local->store_blocks, b);
         }
     }
     return is_plain_access(inst) &&
            (is_store ? type_of(m, inst->args[1]) : inst->type) == place->type;
 }
 
-/* Whether the use of a pointer as the first operand of `id` is understood. */
-static inline bool note_use(Module *m, Locals *locals, const Cfg *cfg, uint32_t b, Id id)
+static inline void rule_out(const Module *m, Locals *locals, Id pointer)
 {
-    const Inst *inst = inst_at(m, id);
-    list_push(m->temp, &locals->uses, id);
-    if (inst->op == SpvOpLoad || inst->op == SpvOpStore)
-        return note_access(m, locals, cfg, b, inst);
-    return (is_access_chain(inst->op) || inst->op == SpvOpCopyObject) &&
-           derive_place(m, locals, id, locals->places[m->scratch[inst->args[0]]]);
+    if (m->scratch[pointer])
+        locals->places[m->scratch[pointer]].local->promotable = false;
 }
 
-static void rule_out(const Module *m, Locals *locals, Id pointer)
+/* Only a first operand can be a use that is understood. */
+static inline void rule_out_later_operands(Module *m, Locals *locals, Inst *inst)
 {
-    locals->places[m->scratch[pointer]].local->promotable = false;
+    FOR_ID_ARGS (arg, inst)
+        if (arg != inst->args)
+            rule_out(m, locals, resolve_arg(m, inst, arg));
+}
+
+static inline void scan_access(Module *m, Locals *locals, const Cfg *cfg, uint32_t b, Id id)
+{
+    Inst *inst = inst_at(m, id);
+    if (inst->id_end > 2)
+        rule_out_later_operands(m, locals, inst);
+    else if (inst->op == SpvOpStore)
+        rule_out(m, locals, resolve_arg(m, inst, &inst->args[1]));
+    Id pointer = resolve_arg(m, inst, inst->args);
+    if (!m->scratch[pointer])
+        return;
+    list_push(m->temp, &locals->uses, id);
+    if (!note_access(m, locals, cfg, b, inst))
+        rule_out(m, locals, pointer);
+}
+
+__attribute__((noinline)) static void scan_other_use(Module *m, Locals *locals, Id id)
+{
+    Inst *inst = inst_at(m, id);
+    rule_out_later_operands(m, locals, inst);
+    Id pointer = inst->holes & 1 ? 0 : resolve_arg(m, inst, inst->args);
+    if (!m->scratch[pointer])
+        return;
+    list_push(m->temp, &locals->uses, id);
+    if ((!is_access_chain(inst->op) && inst->op != SpvOpCopyObject) ||
+        !derive_place(m, locals, id, locals->places[m->scratch[pointer]]))
+        rule_out(m, locals, pointer);
 }
 
 static inline void scan_instruction(Module *m, Locals *locals, const Cfg *cfg, uint32_t b, Id id)
 {
-    Inst *inst = inst_at(m, id);
-    if (inst->op == SpvOpUndef)
+    const Inst *inst = inst_at(m, id);
+    if (inst->op == SpvOpLoad || inst->op == SpvOpStore)
+        scan_access(m, locals, cfg, b, id);
+    else if (may_use_marked(m, inst))
+        scan_other_use(m, locals, id);
+    else if (inst->op == SpvOpUndef)
         list_push(m->temp, &locals->uses, id);
-    if (!may_use_marked(m, inst))
-        return;
-    bool uses_place = false;
-    FOR_ID_ARGS (arg, inst) {
-        bool is_place = m->scratch[resolve_arg(m, inst, arg)];
-        if (arg == inst->args)
-            uses_place = is_place;
-        else if (is_place)
-            rule_out(m, locals, *arg);
-    }
-    if (uses_place && !note_use(m, locals, cfg, b, id))
-        rule_out(m, locals, inst->args[0]);
 }
 
-bool find_locals(Module *m, Function *function, Locals *locals)
+bool find_locals(Module *m, Function *function, bool with_aggregates, Locals *locals)
 {
-    list_variables(m, function, locals);
+    list_variables(m, function, with_aggregates, locals);
     if (!locals->count)
         return false;
     const Cfg *cfg = cfg_with_dominators(m, function);

@@ -40,7 +40,7 @@ typedef struct Locals {
 } Locals;
 
 /* False if no variable can be promoted. */
-bool find_locals(Module *m, Function *function, Locals *locals);
+bool find_locals(Module *m, Function *function, bool with_aggregates, Locals *locals);
 
 /* NULL unless `pointer` leads into a variable that can be promoted. */
 static inline const Place *promoted_place(const Module *m, const Locals *locals, Id pointer)

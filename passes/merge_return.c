@@ -25,6 +25,7 @@ typedef struct Merger {
     List tested; /* headers whose merge blocks need to know whether the function has returned */
     uint32_t *horizon; /* for each block: where its values stop dominating */
     List spills;       /* pairs of a user and the index of an arg that is beyond its horizon */
+    List spilled;      /* values, whose variables are in the scratch table */
     Id flag;
     Id result;
     Id exit; /* the label of the new last block */
@@ -178,6 +179,7 @@ static void spill(Merger *g, Id user, uint32_t index)
     Id type = type_of(m, value);
     if (!m->scratch[value]) {
         m->scratch[value] = variable_create(m, g->function, type, 0);
+        list_push(m->temp, &g->spilled, value);
         inst_emit(m, after_phis(m, m->insts[value].next), SpvOpStore, 0,
                   ARGS(m->scratch[value], value));
     }
@@ -346,6 +348,8 @@ bool merge_returns(Module *m, Function *function)
 
     for (uint32_t i = 0; i < g.spills.count; i += 2)
         spill(&g, g.spills.items[i], g.spills.items[i + 1]);
+    while (g.spilled.count)
+        m->scratch[list_pop(&g.spilled)] = 0;
     for (uint32_t b = 0; b < cfg->count; b++) {
         /* The edges into its merge block change. */
         if (g.left_early[b] && is_if(&g, b))

@@ -35,6 +35,7 @@ typedef struct Job {
     PassSet active;         /* the passes that the running step stands for */
     uint32_t changes;       /* Change bits, which the step sets */
     bool dead_code_follows; /* so a pass need not clear away what it leaves unused */
+    bool promotion_follows; /* so the inliner may do some of it once, before it makes copies */
     bool in_default_pipeline;
     bool loads_no_aggregates; /* as the last walk found */
     ValueTable values;        /* as the last walk left them */
@@ -58,6 +59,10 @@ typedef void ModulePass(Job *job);
 /* dead_code.c: removes values that nothing needs and variables that are only written. Uses the
  * scratch table. */
 void remove_dead_values(Module *m, Function *function);
+
+/* ssa_rewrite.c: promotes all but structs and arrays, which have yet to be split. The scratch
+ * table must have no entry for the function's ids. */
+void promote_simple_variables(const Job *job, Function *function);
 
 /* How many instructions a pass that copies code may add, leaving room for the passes after it. */
 static inline uint32_t growth_budget(const Module *m)

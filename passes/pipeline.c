@@ -58,9 +58,8 @@ static const Step build_steps[] = {
     {PASS_SET(PASS_SCALAR_REPLACEMENT), LOCAL_AGGREGATES, ALWAYS},
     {PASS_SET(PASS_SSA_REWRITE), NOTHING, ALWAYS},
 
-    /* Most loops can be unrolled as they are, which saves a walk. Each run takes one level. */
+    /* Most loops can be unrolled as they are, which saves a walk. */
     {PASS_SET(PASS_UNROLL), LOOPS, ALWAYS},
-    {PASS_SET(PASS_UNROLL), LOOPS, CHANGE_UNROLLED},
     {PASS_SET(PASS_SCALAR_REPLACEMENT), LOCAL_AGGREGATES, CHANGE_UNROLLED},
     {PASS_SET(PASS_SSA_REWRITE), NOTHING, CHANGE_SPLIT},
     {WALK, NOTHING, ALWAYS},
@@ -68,7 +67,6 @@ static const Step build_steps[] = {
 
     /* The loops whose bounds, and the arrays whose indices, had to be folded first. */
     {PASS_SET(PASS_UNROLL), LOOPS, CHANGE_UNROLLED | CHANGE_SIMPLIFIED | CHANGE_PHI_CONSTANT},
-    {PASS_SET(PASS_UNROLL), LOOPS, CHANGE_UNROLLED},
     {WALK, NOTHING, CHANGE_UNROLLED},
     {PASS_SET(PASS_SCALAR_REPLACEMENT), LOCAL_AGGREGATES, CHANGE_UNROLLED | CHANGE_CONSTANT_INDEX},
     {PASS_SET(PASS_SSA_REWRITE), NOTHING, CHANGE_UNROLLED | CHANGE_CONSTANT_INDEX},
@@ -246,6 +244,7 @@ static void run_default_steps(Runner *runner)
     runner->job.in_default_pipeline = true;
     runner->job.unroll_budget = runner->job.m->read_count + UNROLL_ALLOWANCE;
     runner->job.dead_code_follows = !pass_set_has(runner->plan->skipped, PASS_DEAD_CODE);
+    runner->job.promotion_follows = !pass_set_has(runner->plan->skipped, PASS_SSA_REWRITE);
     runner->needs_met = needs_met(&runner->job);
     for (const Step *step = steps_for(runner->job.m, runner->plan); step->passes; step++)
         if (has_work(runner, step))

@@ -1,6 +1,7 @@
 /* reduce-load-size: loads only the members of a struct or array that are used. Keeps the CFG. */
 #include <stdlib.h>
 
+#include "ir/operands.h"
 #include "passes/memory.h"
 
 /* A load's scratch entry is the chain of its extracts, or one of these odd values. */
@@ -96,7 +97,8 @@ void reduce_load_size(Job *job, Function *function)
     Chains extracts = {0};
     for (uint32_t b = 0; loads.count && b < cfg->count; b++)
         FOR_RING (id, m, cfg->blocks[b].label)
-            note_uses(m, &extracts, id);
+            if (may_use_marked(m, inst_at(m, id)))
+                note_uses(m, &extracts, id);
 
     for (uint32_t i = 0; i < loads.count; i++) {
         Id load = loads.items[i];

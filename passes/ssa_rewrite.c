@@ -262,12 +262,12 @@ static void rewrite_blocks(Rewriter *r)
     }
 }
 
-void ssa_rewrite(Job *job, Function *function)
+static bool promote(const Job *job, Function *function, bool with_aggregates)
 {
     Module *m = job->m;
     Rewriter r = {.m = m, .for_driver = job->for_driver};
-    if (!find_locals(m, function, &r.locals))
-        return;
+    if (!find_locals(m, function, with_aggregates, &r.locals))
+        return false;
     r.cfg = cfg_with_dominators(m, function);
     r.states = ARENA_ZEROED(m->temp, BlockState, r.cfg->count);
     find_frontiers(&r);
@@ -285,7 +285,21 @@ void ssa_rewrite(Job *job, Function *function)
             place_phis(&r, local, &work);
     }
     rewrite_blocks(&r);
+    return true;
+}
+
+void promote_simple_variables(const Job *job, Function *function)
+{
+    ArenaMark mark = job->m->temp->top;
+    promote(job, function, false);
+    arena_release(job->m->temp, mark);
+}
+
+void ssa_rewrite(Job *job, Function *function)
+{
+    if (!promote(job, function, true))
+        return;
     job->changes |= CHANGE_PROMOTED;
     if (!job->dead_code_follows)
-        remove_dead_values(m, function);
+        remove_dead_values(job->m, function);
 }

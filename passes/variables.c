@@ -73,14 +73,14 @@ List users_of_aggregates(Module *m, Users *users, Function *function)
 bool is_simple_use(const Module *m, Id user, Id pointer)
 {
     const Inst *inst = inst_at(m, user);
+    if (inst->op == SpvOpLoad || inst->op == SpvOpStore) {
+        Id type = inst->op == SpvOpLoad ? inst->type : type_of(m, operand(m, user, 1));
+        return is_plain_access(inst) && operand(m, user, 0) == pointer &&
+               type == type_pointee(m, type_of(m, pointer));
+    }
     FOR_ID_ARGS (arg, inst)
         if ((resolve(m, *arg) == pointer) != (arg == inst->args))
             return false;
-    Id pointee = type_pointee(m, type_of(m, pointer));
-    if (inst->op == SpvOpLoad)
-        return is_plain_access(inst) && inst->type == pointee;
-    if (inst->op == SpvOpStore)
-        return is_plain_access(inst) && type_of(m, operand(m, user, 1)) == pointee;
     return is_access_chain(inst->op) && type_pointee(m, inst->type);
 }
 

@@ -4,6 +4,9 @@
 
 enum { DEEPEST_TRACE = 6 };
 
+/* In words. A shuffle costs more, and so does a construct of more than three parts. */
+enum { INSERT_COST = 6 };
+
 /* The cost of a plan that cannot build the vector. */
 #define NO_WAY UINT32_MAX
 
@@ -40,49 +43,74 @@ static inline Lane lane_of_scalar(const Module *m, Id scalar)
     return (Lane){.scalar = scalar};
 }
 
-/* Lane `index` of the vector that a builder's operands would be, laid end to end. */
-static inline Lane lane_of_operands(const Module *m, Id builder, uint32_t index)
+static inline void find_shuffled_lanes(const Module *m, Id shuffle, Lane *lanes)
 {
-    for (uint32_t i = 0; i < m->insts[builder].id_end; i++) {
-        Id part = operand(m, builder, i);
-        uint32_t lanes = type_lanes(m, type_of(m, part));
-        if (index < lanes)
-            return (Lane){0, part, index};
-        if (index == 0)
-            return lane_of_scalar(m, part);
-        index -= lanes ? lanes : 1;
+    const Inst *inst = inst_at(m, shuffle);
+    Id left = operand(m, shuffle, 0), right = operand(m, shuffle, 1);
+    uint32_t left_count = type_lanes(m, type_of(m, left));
+    uint32_t total = left_count + type_lanes(m, type_of(m, right));
+    for (uint32_t i = 0; i < MAX_LANES && 2 + i < inst->count; i++) {
+        uint32_t index = inst->args[2 + i];
+        bool is_left = index < left_count;
+        if (index < total)
+            lanes[i] = (Lane){0, is_left ? left : right, is_left ? index : index - left_count};
     }
-    return (Lane){0};
 }
 
-/* One step back, from a lane of a builder to its operand. */
-__attribute__((always_inline)) static inline Lane lane_of_builder(const Module *m, Id builder,
-                                                                  uint32_t index)
+static inline void find_constructed_lanes(const Module *m, Id construct, Lane *lanes)
+{
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < m->insts[construct].count && found < MAX_LANES; i++) {
+        Id part = operand(m, construct, i);
+        uint32_t count = type_lanes(m, type_of(m, part));
+        if (!count)
+            lanes[found++] = lane_of_scalar(m, part);
+        for (uint32_t index = 0; index < count && found < MAX_LANES; index++)
+            lanes[found++] = (Lane){0, part, index};
+    }
+}
+
+/* One step back, from each lane of a builder to its operand. */
+static void find_lanes(const Module *m, Id builder, Lane lanes[MAX_LANES])
 {
     const Inst *inst = inst_at(m, builder);
-    if (inst->op == SpvOpCompositeInsert)
-        return inst->args[2] == index ? lane_of_scalar(m, operand(m, builder, 0))
-                                      : (Lane){0, operand(m, builder, 1), index};
-    if (inst->op == SpvOpVectorShuffle)
-        index = 2 + index < inst->count ? inst->args[2 + index] : UNDEFINED_LANE;
-    else if (inst->count == type_lanes(m, inst->type) && index < inst->count)
-        return lane_of_scalar(m, operand(m, builder, index));
-    return lane_of_operands(m, builder, index);
+    memset(lanes, 0, MAX_LANES * sizeof *lanes);
+    if (inst->op == SpvOpVectorShuffle) {
+        find_shuffled_lanes(m, builder, lanes);
+    } else if (inst->op == SpvOpCompositeConstruct) {
+        find_constructed_lanes(m, builder, lanes);
+    } else {
+        Id base = operand(m, builder, 1);
+        for (uint32_t i = 0; i < MAX_LANES; i++)
+            lanes[i] = (Lane){0, base, i};
+        if (inst->args[2] < MAX_LANES)
+            lanes[inst->args[2]] = lane_of_scalar(m, operand(m, builder, 0));
+    }
 }
 
-static inline bool leads_further(const Module *m, const Lane *lane)
+/* Takes the lanes that have a bit in `open` one step back, and gives those that moved. */
+static inline uint32_t step_back(Built *v, uint32_t open)
 {
-    return !lane->scalar && (is_builder(m, lane->vector) || is_global(m, lane->vector));
-}
-
-static inline Lane trace(Module *m, Lane lane)
-{
-    for (int depth = 0; depth < DEEPEST_TRACE && !lane.scalar && is_builder(m, lane.vector);
-         depth++)
-        lane = lane_of_builder(m, lane.vector, lane.index);
-    if (!lane.scalar && lane.vector && is_global(m, lane.vector))
-        lane.scalar = constant_member(m, lane.vector, lane.index);
-    return lane;
+    Lane behind[MAX_LANES];
+    Id source = 0; /* neighbours mostly share it */
+    bool leads_on = false;
+    for (uint32_t rest = open; rest; rest &= rest - 1) {
+        Lane *lane = &v->lanes[__builtin_ctz(rest)];
+        if (!lane->scalar && lane->vector != source) {
+            source = lane->vector;
+            leads_on = is_builder(v->m, source);
+            if (leads_on)
+                find_lanes(v->m, source, behind);
+        }
+        if (!lane->scalar && leads_on) {
+            *lane = behind[lane->index];
+            continue;
+        }
+        open &= ~(rest & -rest);
+        if (!lane->scalar && lane->vector && is_global(v->m, lane->vector))
+            lane->scalar = constant_member(v->m, lane->vector, lane->index);
+    }
+    return open;
 }
 
 static bool is_undefined(const Lane *lane)
@@ -160,7 +188,7 @@ static inline uint32_t plan_insert(const Built *v, Id base, uint32_t lanes, uint
     args[0] = lane->scalar;
     args[1] = base;
     args[2] = lane - v->lanes;
-    return lane->scalar ? 6 + extract_cost(lane, v->m) : NO_WAY;
+    return lane->scalar ? INSERT_COST + extract_cost(lane, v->m) : NO_WAY;
 }
 
 /* A way to build the vector: an instruction, or with OpNop an existing value. */
@@ -179,6 +207,8 @@ static Construction cheapest_construction(const Built *v)
         return (Construction){.op = SpvOpNop, .args = {first}};
     Construction best = {.op = SpvOpCompositeConstruct};
     best.cost = plan_construct(v, best.args, &best.count);
+    if (best.cost <= INSERT_COST)
+        return best;
     Construction shuffle = {.op = SpvOpVectorShuffle, .count = 2 + v->count};
     shuffle.cost = plan_shuffle(v, shuffle.args);
     best = shuffle.cost < best.cost ? shuffle : best;
@@ -195,19 +225,13 @@ Id fold_vector(Module *m, Id id)
     Built v = {.m = m, .type = type_of(m, id), .count = type_lanes(m, type_of(m, id))};
     if (!is_builder(m, id) || has_trait(m, v.type, TRAIT_UNCOPYABLE))
         return 0;
-    bool goes_further = false;
-    for (uint32_t i = 0; i < v.count; i++) {
-        v.lanes[i] = lane_of_builder(m, id, i);
-        goes_further = goes_further || leads_further(m, &v.lanes[i]);
-    }
-    Construction best = {.cost = NO_WAY};
-    if (goes_further) {
-        Built traced = v;
-        for (uint32_t i = 0; i < v.count; i++)
-            traced.lanes[i] = trace(m, v.lanes[i]);
-        best = cheapest_construction(&traced);
-    }
+    find_lanes(m, id, v.lanes);
+    Built traced = v;
+    uint32_t open = (1U << v.count) - 1;
+    for (int depth = 0; open && depth < DEEPEST_TRACE; depth++)
+        open = step_back(&traced, open);
     /* Tracing may scatter the lanes over more sources than one instruction can take. */
+    Construction best = cheapest_construction(&traced);
     if (best.cost == NO_WAY)
         best = cheapest_construction(&v);
     Args args = {best.args, best.count};
