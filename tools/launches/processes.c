@@ -97,10 +97,11 @@ static void turn_to(ProcessWatch *watch, pid_t pid)
 static bool find_member(ProcessWatch *watch)
 {
     DIR *all = watch->id != 0 ? opendir("/proc") : NULL;
+    pid_t self = getpid();
     bool found = false;
     for (const struct dirent *entry; all && !found && (entry = readdir(all));) {
         pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (pid > 0 && pid != getpid() && is_member(watch->id, pid)) {
+        if (pid > 0 && pid != self && is_member(watch->id, pid)) {
             turn_to(watch, pid);
             found = !has_exited(watch);
         }
