@@ -48,7 +48,7 @@ typedef struct Pass {
 
     size_t *queue;
     size_t next, end;
-    double round_began;
+    double pace_began; /* when the round's first child had its device, or 0 */
     double next_search;
 
     size_t width;
@@ -123,7 +123,7 @@ static bool is_worth_another_child(const Pass *pass)
     for (size_t i = 0; i < pass->width; i++)
         children += pass->workers[i] && pass->children[i].state != CHILD_FINISHING;
     size_t left = pass->end - pass->next;
-    double spent = progress_clock() - pass->round_began;
+    double spent = pass->pace_began > 0 ? progress_clock() - pass->pace_began : 0;
     return left >= children * USES_PER_CHILD ||
            (spent > SECONDS_TO_LEARN_PACE &&
             spent * (double)left / (double)pass->next > (double)children * SECONDS_PER_CHILD);
@@ -260,6 +260,8 @@ static void step(Pass *pass, size_t number)
 {
     ReplayOutcome outcome;
     WorkerEvent event = hear(pass, number, &outcome);
+    if (pass->pace_began == 0 && worker_driver(pass->workers[number]))
+        pass->pace_began = progress_clock();
     if (event == WORKER_OUTCOME)
         note_outcome(pass, number, &outcome);
     if (event == WORKER_DIED)
@@ -298,7 +300,7 @@ static void run_round(Pass *pass, PipelineState state)
             pass->queue[pass->end++] = i;
     pass->tries_suspects = state == PIPELINE_SUSPECT;
     pass->width = pass->tries_suspects ? 1 : work->jobs;
-    pass->round_began = progress_clock();
+    pass->pace_began = 0;
     while (pass->end > 0 && hand_out(pass)) {
         poll(pass->polled, pass->width, TICK_MS);
         for (size_t i = 0; i < pass->width; i++)
