@@ -48,5 +48,5 @@ TallyCounter miss_cost_judge(const MissCost *cost, uint32_t start, uint32_t coun
         return TALLY_NOT_ASKED;
     if (spent < miss - miss / 4)
         return TALLY_DRIVER_HAD;
-    return count == 1 && spent > miss + miss / 2 ? TALLY_COMPILED : TALLY_NOT_ASKED;
+    return count == 1 && spent > miss + miss / 4 ? TALLY_COMPILED : TALLY_NOT_ASKED;
 }

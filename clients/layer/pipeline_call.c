@@ -135,10 +135,20 @@ static bool must_be_ours(const Device *device, const Pipeline *pipeline)
 
 static bool can_gain(Device *device, Pipeline *pipeline)
 {
-    for (uint32_t i = 0; preprocess_applies(pipeline) && i < pipeline->view.stage_count; i++)
+    for (uint32_t i = 0; i < pipeline->view.stage_count; i++)
         if (preprocess_stage_can_gain(device, &pipeline->view, i))
             return true;
     return false;
+}
+
+/* In a cache from before the layer, looking for our code would slow every hit. */
+static void take_originals(Device *device, Pipeline *pipeline)
+{
+    bool is_first_sign = device->our_code == OUR_CODE_UNSEEN &&
+                         (identifiers_replace_code(pipeline->view) || can_gain(device, pipeline));
+    if (pipeline->ours || is_first_sign)
+        device->our_code = OUR_CODE_MISSING;
+    pipeline->ours = NULL;
 }
 
 static void ask_for_originals(PipelineCall *call)
@@ -152,10 +162,8 @@ static void ask_for_originals(PipelineCall *call)
             continue;
         pipeline->result = ask_driver(call, pipeline, pipeline->original, pipeline->handle);
         pipeline->is_had = pipeline->result == VK_SUCCESS;
-        if (pipeline->is_had && pipeline->ours) {
-            pipeline->ours = NULL;
-            call->device->lacks_ours = true;
-        }
+        if (pipeline->is_had)
+            take_originals(call->device, pipeline);
     }
 }
 
@@ -187,7 +195,7 @@ static bool ask_by_identifiers(PipelineCall *call)
         pipeline->is_identified = ask_driver(call, pipeline, info, pipeline->handle) == VK_SUCCESS;
         pipeline->is_had = pipeline->is_identified;
         pipeline->missed_stages = pipeline->is_had ? 0 : changed_stages(pipeline, &info);
-        call->device->lacks_ours = !pipeline->is_had;
+        call->device->our_code = pipeline->is_had ? OUR_CODE_FOUND : OUR_CODE_MISSING;
     }
     return needs_code;
 }
@@ -275,7 +283,7 @@ VkResult pipeline_call_start(PipelineCall *call, VkDeferredOperationKHR operatio
     }
     /* A cache mostly has our code throughout or not at all. Where it has not, identifiers serve
      * only a pipeline for which the daemon gives no code. */
-    bool expects_ours = !device->lacks_ours;
+    bool expects_ours = device->our_code != OUR_CODE_MISSING;
     if (expects_ours && ask_by_identifiers(call)) {
         ask_for_ours(call, false);
         ask_for_originals(call);
@@ -329,7 +337,7 @@ static void note_made(PipelineCall *call, const Pipeline *pipeline)
     TallyCounter origin = origin_of(device, pipeline);
     if (pipeline->ours) {
         identifiers_record(device, &pipeline->original, pipeline->ours);
-        device->lacks_ours = origin == TALLY_COMPILED;
+        device->our_code = origin == TALLY_COMPILED ? OUR_CODE_MISSING : OUR_CODE_FOUND;
     }
     if (pipeline->view.work != WORK_NONE)
         trace_pipeline(device->trace, origin, pipeline->ours || pipeline->is_identified);

@@ -85,6 +85,13 @@ typedef enum Answers {
     ANSWERS_NONE, /* it cannot or must not be asked, so every call passes through */
 } Answers;
 
+/* What the driver's cache is expected to have, which decides the order of the questions. */
+typedef enum OurCode {
+    OUR_CODE_UNSEEN, /* no pipeline that can gain has been made yet */
+    OUR_CODE_FOUND,
+    OUR_CODE_MISSING,
+} OurCode;
+
 /* It lasts as long as the application's module. */
 typedef struct Module {
     RegistryEntry entry;
@@ -111,9 +118,9 @@ typedef struct Device {
     _Atomic Answers answers;
     MissCost miss_cost;
     IdentifierFile identifiers; /* has no path unless it is in use */
-    atomic_bool lacks_ours;     /* the driver did not have our code the last time */
-    Registry modules;           /* Module, by handle */
-    Registry deferred;          /* by deferred operation */
+    _Atomic OurCode our_code;
+    Registry modules;  /* Module, by handle */
+    Registry deferred; /* by deferred operation */
     Recorder recorder;
 } Device;
 
