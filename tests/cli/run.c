@@ -142,7 +142,7 @@ START_TEST(the_tally_is_private_and_goes_with_the_launch)
 START_TEST(only_a_tally_is_mapped)
 {
     write_counts("good", 5);
-    shell(0, "head -c -1 good >short; tr 3 4 <good >other; ln -s good link; mkfifo pipe; : >empty");
+    shell(0, "head -c -1 good >short; tr s t <good >other; ln -s good link; mkfifo pipe; : >empty");
     static const char *const wrong[] = {"short", "other", "link", "pipe",
                                         "empty", ".",     "none", NULL};
     for (int i = 0; i < TEST_COUNT(wrong); i++)
