@@ -2,6 +2,8 @@
 #include "passes/control_flow.h"
 #include "passes/walk.h"
 
+enum { MOST_LEVELS = 8 }; /* of constructs that are searched for an earlier test */
+
 static bool edge_is_live(const Walk *w, Id parent)
 {
     uint32_t pred = w->m->position[parent];
@@ -67,17 +69,43 @@ static bool cut_other_edges(Walk *w, Id terminator, Id target)
 static void drop_negation(Module *m, Id terminator)
 {
     Inst *inst = inst_at(m, terminator);
-    if (inst->op != SpvOpBranchConditional || inst->count != 3 ||
-        op_of(m, inst->args[0]) != SpvOpLogicalNot)
+    if (inst->count != 3 || op_of(m, inst->args[0]) != SpvOpLogicalNot)
         return;
     inst_rewrite(m, terminator, SpvOpBranchConditional,
                  ARGS(operand(m, inst->args[0], 0), inst->args[2], inst->args[1]));
+}
+
+/* Inside an arm of `if (c)`, as after inlining, another test of c has only one outcome. */
+static void use_known_condition(const Walk *w, Id terminator)
+{
+    Module *m = w->m;
+    const Block *blocks = w->cfg->blocks;
+    Id *condition = m->insts[terminator].args;
+    uint32_t h = blocks[w->block].parent;
+    for (int level = 0; level < MOST_LEVELS && h != NO_BLOCK; level++, h = blocks[h].parent) {
+        const Inst *test = inst_at(m, terminator_of(m, blocks[h].label));
+        if (test->op != SpvOpBranchConditional || test->args[0] != *condition ||
+            blocks[h].succ_count != 2)
+            continue;
+        for (int side = 1; side <= 2; side++) {
+            uint32_t arm = m->position[test->args[side]];
+            if (blocks[arm].pred_count == 1 && dominates(w->cfg, arm, w->block)) {
+                *condition = constant_bool(m, side == 1);
+                return;
+            }
+        }
+    }
 }
 
 void visit_terminator(Walk *w, Id id)
 {
     Module *m = w->m;
     const Block *block = &w->cfg->blocks[w->block];
+    if (op_of(m, id) == SpvOpBranchConditional && walk_runs(w, PASS_SIMPLIFY)) {
+        drop_negation(m, id);
+        if (walk_runs(w, PASS_REDUNDANCY))
+            use_known_condition(w, id);
+    }
     bool may_fold =
         (walk_runs(w, PASS_DEAD_BRANCHES) || walk_runs(w, PASS_CCP)) && op_of(m, id) != SpvOpBranch;
     Id target = may_fold ? only_target(m, id) : 0;
@@ -88,8 +116,6 @@ void visit_terminator(Walk *w, Id id)
         cfg_invalidate(w->function);
         return;
     }
-    if (walk_runs(w, PASS_SIMPLIFY))
-        drop_negation(m, id);
     for (uint32_t s = 0; s < block->succ_count; s++)
         w->progress[block->succs[s]].live = true;
 }

@@ -32,8 +32,9 @@ static uint32_t speculation_cost(const Module *m, Id id)
     case SpvOpCompositeInsert:
     case SpvOpVectorShuffle:
         return 0;
+    case SpvOpFDiv: /* devices multiply by the reciprocal of a constant */
+        return is_constant(m, operand(m, id, 1)) ? 1 : COSTLY;
     case SpvOpExtInst:
-    case SpvOpFDiv:
     case SpvOpFMod:
     case SpvOpFRem:
         return COSTLY;
