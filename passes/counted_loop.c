@@ -22,8 +22,8 @@ static bool take_exit(Loop *loop, uint32_t last)
         return false;
     if (loop->exit == loop->header)
         return true;
-    bool may_be_skipped = loop->exit < header->continue_target &&
-                          blocks[header->continue_target].preds[0] < loop->exit;
+    bool may_be_skipped =
+        tests_before_continuing(loop) && blocks[header->continue_target].preds[0] < loop->exit;
     bool header_forks =
         header->succ_count > 1 && header->succs[0] != loop->end && header->succs[1] != loop->end;
     if (exit->parent != loop->header || may_be_skipped || header_forks)
@@ -119,6 +119,16 @@ static Id find_exit(Loop *loop)
     return 0;
 }
 
+/* Those behind a test that leaves at once never run. */
+static void find_jumps(Loop *loop, bool leaves_at_once)
+{
+    const Block *end = &loop->cfg->blocks[loop->end];
+    bool exit_is_first =
+        end->preds[0] == loop->exit || label_of(loop, end->preds[0]) == loop->way_out;
+    loop->has_breaks = end->pred_count > 1 && !(leaves_at_once && exit_is_first);
+    loop->has_continues = has_continues(loop) && !(leaves_at_once && tests_before_continuing(loop));
+}
+
 bool count_trips(Loop *loop, uint32_t most_trips)
 {
     Module *m = loop->m;
@@ -132,8 +142,7 @@ bool count_trips(Loop *loop, uint32_t most_trips)
     if (!target || (loop->latch != loop->exit &&
                     op_of(m, terminator_of(m, label_of(loop, loop->latch))) != SpvOpBranch))
         return false;
-    loop->has_breaks = blocks[loop->end].pred_count > 1;
-    loop->has_continues = has_continues(loop);
+    find_jumps(loop, target == loop->way_out);
 
     Id *values = ARENA_ARRAY(m->temp, Id, loop->phis.count);
     for (loop->trips = 0; target != loop->way_out; loop->trips++) {

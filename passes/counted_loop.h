@@ -28,6 +28,11 @@ static inline Id label_of(const Loop *loop, uint32_t b)
     return loop->cfg->blocks[b].label;
 }
 
+static inline bool tests_before_continuing(const Loop *loop)
+{
+    return loop->exit < loop->cfg->blocks[loop->header].continue_target;
+}
+
 /* counted_loop.c */
 
 /* Fills in what follows `end`. False if the trips are unknown or more than `most_trips`. */

@@ -160,8 +160,7 @@ static void unroll(const Loop *loop)
     for (uint32_t trip = 0; trip < loop->trips; trip++)
         copy_trip(&u);
 
-    bool leaves_early = loop->exit < loop->cfg->blocks[loop->header].continue_target;
-    m->insts[u.branch].args[0] = leaves_early ? u.labels.items[0] : u.start;
+    m->insts[u.branch].args[0] = tests_before_continuing(loop) ? u.labels.items[0] : u.start;
     replace_by_branch(m, exit, loop->way_out);
     for (uint32_t i = 0; i < u.results.count; i++) {
         Args old = args_from(inst_at(m, u.results.items[i]), 0);
@@ -187,7 +186,11 @@ static bool holds_a_loop(const Loop *loop)
 static bool is_left_to_the_driver(const Loop *loop)
 {
     const Module *m = loop->m;
-    if (loop->has_breaks || loop->has_continues || holds_a_loop(loop))
+    if (loop->has_breaks || loop->has_continues)
+        return true;
+    if (!loop->trips)
+        return false;
+    if (holds_a_loop(loop))
         return true;
     for (uint32_t b = loop->header; b < loop->end; b++) {
         FOR_RING (id, m, label_of(loop, b))
@@ -238,7 +241,7 @@ static bool try_unroll(Round *round, Loop *loop)
     uint32_t control = m->insts[merge_of(m, label_of(loop, loop->header))].args[2];
     bool is_marked = control & SpvLoopControlUnrollMask;
     if (is_marked ? !count_trips(loop, MOST_TRIPS)
-                  : job->for_driver || !count_trips(loop, 1) || !runs_at_most_once(loop))
+                  : !count_trips(loop, 1) || !runs_at_most_once(loop))
         return false;
     if (job->for_driver && is_left_to_the_driver(loop))
         return false;
