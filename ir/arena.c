@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { SMALLEST_CHUNK = 256 * 1024 };
+enum { SMALLEST_CHUNK = 256 * 1024, SMALLEST_KEPT = 4096 };
 
 struct ArenaChunk {
     ArenaChunk *next;
@@ -13,7 +13,7 @@ struct ArenaChunk {
 static ArenaChunk *new_chunk(Arena *arena, size_t needed)
 {
     /* With slack, so that a slightly larger job can still reuse the chunk. */
-    size_t size = needed + needed / 8 + SMALLEST_CHUNK;
+    size_t size = needed + needed / 8 + (arena->is_for_keeping ? SMALLEST_KEPT : SMALLEST_CHUNK);
     ArenaChunk *chunk = malloc(sizeof *chunk + size);
     if (!chunk) {
         arena->failure->refused_bytes = sizeof *chunk + size;

@@ -2,6 +2,7 @@
 #ifndef SPVCACHE_IR_ARENA_H
 #define SPVCACHE_IR_ARENA_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
 
@@ -30,6 +31,7 @@ typedef struct Arena {
     ArenaMark top;
     ArenaChunk *first;
     Failure *failure;
+    bool is_for_keeping; /* one of many, in which no pass will run: it takes little spare room */
 } Arena;
 
 void arena_open_chunk(Arena *arena, size_t size);

@@ -2,33 +2,37 @@
 
 #include "ir/decorations.h"
 
-/* The id that the copy of `id` has or will have. It is an OpNop until it is copied. */
-static inline Id copy_id(Copy *copy, Id id)
+/* Out of line, since most operands have been met before. */
+__attribute__((noinline)) static Id first_mention(Copy *copy, Id id)
 {
-    if (!copy->ids[id]) {
-        copy->ids[id] = inst_reserve(copy->m);
-        list_push(copy->m->arena, &copy->sources, id);
-    }
-    return copy->ids[id];
+    return copy_id(copy, resolve(copy->source, id));
 }
 
-static Id copy_record(Copy *copy, Id id, Id head)
+static inline Id mention(Copy *copy, const Id *ids, Id id)
+{
+    return ids[id] ? ids[id] : first_mention(copy, id);
+}
+
+static inline Id copy_record(Copy *copy, Id id, Id head)
 {
     Module *m = copy->m;
-    const Inst *source = inst_at(copy->source, id);
+    const Id *ids = copy->ids;
+    Inst inst = copy->source->insts[id];
     Id result = copy_id(copy, id);
-    Inst *inst = inst_at(m, result);
-    *inst = *source;
-    module_note_op(m, source->op);
-    inst->next = inst->prev = result;
-    inst->owner = 0;
-    inst->type = source->type ? copy_id(copy, source->type) : 0;
-    inst->args = ARENA_ARRAY(m->arena, uint32_t, source->count);
-    for (uint32_t i = 0; i < source->count; i++)
-        inst->args[i] = source->args[i];
-    FOR_ID_ARGS (arg, inst)
-        *arg = copy_id(copy, *arg);
+    uint32_t *args = ARENA_ARRAY(m->arena, uint32_t, inst.count);
+    uint32_t i = 0;
+    for (uint32_t holes = inst.holes; i < inst.id_end; i++, holes >>= 1)
+        args[i] = holes & 1 ? inst.args[i] : mention(copy, ids, inst.args[i]);
+    for (; i < inst.count; i++)
+        args[i] = inst.args[i];
+    inst.args = args;
+    inst.type = inst.type ? mention(copy, ids, inst.type) : 0;
+    inst.next = inst.prev = result;
+    inst.owner = 0;
+    m->insts[result] = inst;
+    module_note_op(m, inst.op);
     m->traits[result] = copy->source->traits[id];
+    m->settled[result] = copy->source->settled[id];
     if (head)
         ring_append(m, head, result);
     return result;
@@ -56,21 +60,47 @@ static void copy_ring(Copy *copy, Id source_head, Id head)
         copy_instruction(copy, id, head);
 }
 
-Copy copy_start(Module *m, const Module *source, Arena *arena, Arena *temp)
+Copy copy_start_empty(Module *m, const Module *source, Id *ids, uint32_t function_count)
 {
-    module_init(m, arena, temp, source->count, source->lines != NULL);
     module_allow_work(m, source->word_count);
     memcpy(m->header, source->header, sizeof m->header);
     m->swapped = source->swapped;
     m->features = source->features;
-    m->functions = ARENA_ARRAY(arena, Function, source->function_count);
+    m->functions = ARENA_ARRAY(m->arena, Function, function_count);
+    Copy copy = {.m = m, .source = source, .ids = ids};
+    m->glsl_import = source->glsl_import ? copy_id(&copy, source->glsl_import) : 0;
+    return copy;
+}
 
-    Copy copy = {.m = m, .source = source, .ids = ARENA_ZEROED(arena, Id, source->count)};
+Copy copy_start(Module *m, const Module *source, Arena *arena, Arena *temp)
+{
+    module_init(m, arena, temp, source->count, source->lines != NULL);
+    Copy copy =
+        copy_start_empty(m, source, ARENA_ZEROED(arena, Id, source->count), source->function_count);
     copy_ring(&copy, SECTION_PREAMBLE, SECTION_PREAMBLE);
     copy_ring(&copy, SECTION_GLOBALS, SECTION_GLOBALS);
     copy_ring(&copy, SECTION_ENTRIES, SECTION_ENTRIES);
-    m->glsl_import = copy.ids[source->glsl_import];
     return copy;
+}
+
+void copy_mentioned_globals(Copy *copy)
+{
+    Module *m = copy->m;
+    const Module *source = copy->source;
+    for (uint32_t i = 0; i < copy->sources.count; i++) {
+        Id id = copy->sources.items[i];
+        Id section = source->insts[id].owner;
+        if (section && is_global(source, id) && op_of(source, id) != SpvOpFunction &&
+            op_of(m, copy->ids[id]) == SpvOpNop)
+            copy_instruction(copy, id, section == SECTION_GLOBALS ? 0 : section);
+    }
+    uint32_t steps = 0;
+    FOR_RING (id, source, SECTION_GLOBALS) {
+        if (copy->ids[id])
+            ring_append(m, SECTION_GLOBALS, copy->ids[id]);
+        steps++;
+    }
+    module_spend(m, steps, "many globals");
 }
 
 Function *copy_function(Copy *copy, const Function *source)
@@ -94,20 +124,51 @@ Id copy_label(Copy *copy, Function *function, Id label)
     return result;
 }
 
+Function *copy_whole_function(Copy *copy, const Function *source)
+{
+    Function *function = copy_function(copy, source);
+    for (uint32_t i = 0; i < source->labels.count; i++) {
+        Id label = source->labels.items[i];
+        if (op_of(copy->source, label) == SpvOpLabel)
+            copy_ring(copy, label, copy_label(copy, function, label));
+    }
+    return function;
+}
+
 void copy_finish(Copy *copy)
 {
-    Module *m = copy->m;
     const Module *source = copy->source;
     FOR_RING (id, source, SECTION_DEBUG) {
         const Inst *inst = inst_at(source, id);
         if ((inst->op != SpvOpName && inst->op != SpvOpMemberName) || copy->ids[inst->args[0]])
             copy_record(copy, id, SECTION_DEBUG);
     }
+    copy_note_origins(copy, source->source_ids);
+}
+
+void copy_note_origins(Copy *copy, const uint32_t *origins)
+{
+    Module *m = copy->m;
     uint32_t *source_ids = ARENA_ZEROED(m->arena, uint32_t, m->count);
     for (uint32_t i = 0; i < copy->sources.count; i++) {
         Id id = copy->sources.items[i];
-        source_ids[copy->ids[id]] = id < source->read_count ? source->source_ids[id] : 0;
+        if (!origins)
+            source_ids[copy->ids[id]] = id;
+        else if (id < copy->source->read_count)
+            source_ids[copy->ids[id]] = origins[id];
     }
     m->source_ids = source_ids;
     m->read_count = m->count;
+}
+
+void copy_adopt(Copy *copy, const Copy *part)
+{
+    for (uint32_t i = 0; i < part->sources.count; i++) {
+        Id id = part->sources.items[i];
+        Id origin = part->source->source_ids[id];
+        if (origin && !copy->ids[origin])
+            list_push(copy->m->arena, &copy->sources, origin);
+        if (origin)
+            copy->ids[origin] = part->ids[id];
+    }
 }

@@ -43,7 +43,8 @@ void module_add_lines(Module *m)
 
 void module_init(Module *m, Arena *arena, Arena *temp, uint32_t count, bool with_lines)
 {
-    uint64_t growth = (uint64_t)count * GROWTH_FACTOR + LEAST_GROWTH;
+    uint64_t growth =
+        arena->is_for_keeping ? count : (uint64_t)count * GROWTH_FACTOR + LEAST_GROWTH;
     *m = (Module){.arena = arena, .temp = temp};
     m->capacity =
         FIRST_INSTRUCTION + count + (uint32_t)(growth < MOST_GROWTH ? growth : MOST_GROWTH);

@@ -21,6 +21,11 @@ typedef struct CallGraph {
 /* Rejects recursion, and calls that do not fit their function. */
 CallGraph call_graph_build(Module *m);
 
+static inline bool names_a_function(const Module *m, Id id)
+{
+    return op_of(m, id) == SpvOpFunctionCall || (info_of(m, id)->flags & OP_TAKES_FUNCTION);
+}
+
 static inline uint32_t callee_of(const Module *m, Id call)
 {
     return m->position[m->insts[call].args[0]];

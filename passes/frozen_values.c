@@ -320,7 +320,7 @@ static void blame_source(const Copy *copy, Id user, const Operand *row)
     module_spend(copy->m, source->count, "specialization values");
     for (Id id = FIRST_INSTRUCTION; id < source->count; id++) {
         const Inst *inst = inst_at(source, id);
-        if (copy->ids[id] && inst->op == op_of(copy->m, user) && has_operand(inst, row) &&
+        if (inst->op == op_of(copy->m, user) && has_operand(inst, row) &&
             in_variant(copy, inst->args[row->index]) == value)
             check_value(copy, inst->args[row->index], row->use);
     }

@@ -27,6 +27,9 @@ struct Optimizer {
     Module input;
     List per_sample; /* of the input; see sample_shading.h */
     Module variant;
+    Arena draft; /* these two are for variant_link() */
+    Arena home;
+    bool is_linking;
     const char *running; /* the pass at work; NULL until the input has been accepted */
     size_t last_size;
 };
@@ -34,6 +37,7 @@ struct Optimizer {
 /* An optimizer that has loaded one module and then does nothing more. */
 struct PreparedModule {
     Optimizer *holder;
+    FunctionCache *functions;
     size_t size;
     char code[];
 };
@@ -41,26 +45,34 @@ struct PreparedModule {
 Optimizer *optimizer_create(void)
 {
     Optimizer *optimizer = calloc(1, sizeof *optimizer);
-    if (optimizer)
-        optimizer->arena.failure = optimizer->temp.failure = &optimizer->failure;
+    if (!optimizer)
+        return NULL;
+    optimizer->arena.failure = optimizer->temp.failure = &optimizer->failure;
+    optimizer->draft.failure = optimizer->home.failure = &optimizer->failure;
+    optimizer->home.is_for_keeping = true;
     return optimizer;
+}
+
+static void free_arenas(Optimizer *optimizer)
+{
+    arena_free(&optimizer->arena);
+    arena_free(&optimizer->temp);
+    arena_free(&optimizer->draft);
+    arena_free(&optimizer->home);
 }
 
 void optimizer_destroy(Optimizer *optimizer)
 {
     if (!optimizer)
         return;
-    arena_free(&optimizer->arena);
-    arena_free(&optimizer->temp);
+    free_arenas(optimizer);
     free(optimizer);
 }
 
 static void start_job(Optimizer *optimizer, size_t size)
 {
-    if (optimizer->last_size > LARGE_MODULE_BYTES) {
-        arena_free(&optimizer->arena);
-        arena_free(&optimizer->temp);
-    }
+    if (optimizer->last_size > LARGE_MODULE_BYTES)
+        free_arenas(optimizer);
     arena_reset(&optimizer->arena);
     arena_reset(&optimizer->temp);
     optimizer->last_size = size;
@@ -100,20 +112,35 @@ static void check_frozen_values(Optimizer *optimizer, const Copy *copy, bool is_
     frozen_values_check(copy);
 }
 
+/* Even looking at a module counts as its work, so each job looks through a record of its own. */
+static Module view_of(Optimizer *optimizer, const Module *shared)
+{
+    Module view = *shared;
+    view.arena = &optimizer->arena;
+    view.temp = &optimizer->temp;
+    view.work_left = ARENA_ARRAY(view.arena, int64_t, 1);
+    *view.work_left = *shared->work_left;
+    return view;
+}
+
 /* Cold or prepared, a variant is made this one way, and so has the same bytes. `ignored` gets what
  * specialize() returns. */
-static Binary make_variant(Optimizer *optimizer, const Optimizer *loaded,
-                           const OptimizeOptions *options, const Plan *plan,
-                           const SpecValue **ignored)
+static Binary make_variant(Optimizer *optimizer, const PreparedModule *prepared,
+                           const OptimizeOptions *options, Plan *plan, const SpecValue **ignored)
 {
-    Copy copy =
-        copy_start(&optimizer->variant, &loaded->input, &optimizer->arena, &optimizer->temp);
+    const Optimizer *loaded = prepared ? prepared->holder : optimizer;
+    Module source = view_of(optimizer, &loaded->input);
+    Copy copy = copy_start(&optimizer->variant, &source, &optimizer->arena, &optimizer->temp);
     *ignored = specialize(&optimizer->variant, options);
     optimizer->running = "specialization";
-    PassSet pruning = PASS_SET(PASS_FOLD_SPEC_CONSTANTS) | PASS_SET(PASS_DEAD_BRANCHES) |
-                      PASS_SET(PASS_CFG_CLEANUP);
-    bool prunes = !plan->chosen_count && !(plan->skipped & pruning);
-    variant_build(&copy, prunes);
+    Linker linker = {prepared ? prepared->functions : NULL, &optimizer->draft, &optimizer->home,
+                     &optimizer->running, 0};
+    bool prunes = variant_prunes(plan);
+    optimizer->is_linking = plan->may_link && variant_can_link(&source, plan);
+    if (optimizer->is_linking)
+        variant_link(&linker, &copy, plan);
+    else
+        variant_build(&copy, prunes);
     List per_sample = {0};
     for (uint32_t i = 0; i < loaded->per_sample.count; i++)
         list_push(&optimizer->arena, &per_sample, copy.ids[loaded->per_sample.items[i]]);
@@ -201,15 +228,15 @@ static void report_failure(Optimizer *optimizer, OptimizeResult *result)
 }
 
 /* Not inlined, so that none of its variables live in the frame that a failure jumps back to. */
-__attribute__((noinline)) static void run_plan(Optimizer *optimizer, const Optimizer *loaded,
-                                               const OptimizeOptions *options, const Plan *plan,
+__attribute__((noinline)) static void run_plan(Optimizer *optimizer, const PreparedModule *prepared,
+                                               const OptimizeOptions *options, Plan *plan,
                                                OptimizeResult *result)
 {
-    if (loaded && is_variant(options)) {
+    const Optimizer *loaded = prepared ? prepared->holder : optimizer;
+    if (prepared) {
         start_job(optimizer, result->size);
     } else {
         load(optimizer, result->code, result->size, plan->check_each_pass);
-        loaded = optimizer;
         trace_report(plan->trace, TRACE_READ, 0, &optimizer->input);
     }
     if (loaded->input.other_set && !(options->flags & OPTIMIZE_DROP_NON_SEMANTIC)) {
@@ -223,7 +250,7 @@ __attribute__((noinline)) static void run_plan(Optimizer *optimizer, const Optim
     const SpecValue *ignored = NULL; /* the first value that the module has no use for */
     Binary binary;
     if (is_variant(options)) {
-        binary = make_variant(optimizer, loaded, options, plan, &ignored);
+        binary = make_variant(optimizer, prepared, options, plan, &ignored);
     } else {
         specialize(&optimizer->input, options);
         binary = transform(optimizer, &optimizer->input, optimizer->per_sample, plan);
@@ -236,22 +263,39 @@ __attribute__((noinline)) static void run_plan(Optimizer *optimizer, const Optim
                  "ignored a value for id %u, which the module lacks", ignored->id);
 }
 
-/* `result` comes in holding the input. `loaded`, if not NULL, has already loaded it. */
-static void run_job(Optimizer *optimizer, const Optimizer *loaded, const OptimizeOptions *options,
-                    Trace *trace, OptimizeResult *result)
+/* False if a variant met a limit while it was made from prepared functions. */
+static bool try_job(Optimizer *optimizer, const PreparedModule *prepared,
+                    const OptimizeOptions *options, Trace *trace, bool may_link,
+                    OptimizeResult *result)
 {
     Plan plan;
     if (!plan_parse(&plan, options, result->detail)) {
         set_reason(result, REASON_INVALID);
-        return;
+        return true;
     }
+    plan.may_link = may_link;
     plan.trace = trace;
+    if (trace)
+        trace->step_count = 0;
     optimizer->running = NULL;
+    optimizer->is_linking = false;
     optimizer->failure.refused_bytes = 0;
-    if (setjmp(optimizer->failure.jump))
-        report_failure(optimizer, result);
+    if (!setjmp(optimizer->failure.jump))
+        run_plan(optimizer, prepared, options, &plan, result);
+    else if (optimizer->is_linking && optimizer->failure.reason == REASON_TOO_LARGE)
+        return false;
     else
-        run_plan(optimizer, loaded, options, &plan, result);
+        report_failure(optimizer, result);
+    return true;
+}
+
+/* `result` comes in holding the input. Prepared functions hold code that the values rule out, and
+ * that is no reason to refuse a variant. */
+static void run_job(Optimizer *optimizer, const PreparedModule *prepared,
+                    const OptimizeOptions *options, Trace *trace, OptimizeResult *result)
+{
+    if (!try_job(optimizer, prepared, options, trace, true, result))
+        try_job(optimizer, prepared, options, trace, false, result);
 }
 
 void optimize(Optimizer *optimizer, const void *code, size_t size, const OptimizeOptions *options,
@@ -265,7 +309,6 @@ void optimize_traced(Optimizer *optimizer, const void *code, size_t size,
                      const OptimizeOptions *options, Trace *trace, OptimizeResult *result)
 {
     *result = (OptimizeResult){.code = code, .size = size};
-    trace->step_count = 0;
     run_job(optimizer, NULL, options, trace, result);
 }
 
@@ -273,7 +316,7 @@ void optimize_prepared(Optimizer *optimizer, const PreparedModule *prepared,
                        const OptimizeOptions *options, OptimizeResult *result)
 {
     *result = (OptimizeResult){.code = prepared->code, .size = prepared->size};
-    run_job(optimizer, prepared->holder, options, NULL, result);
+    run_job(optimizer, is_variant(options) ? prepared : NULL, options, NULL, result);
 }
 
 /* No pass runs, so it takes modules that are not on the allow-list too. */
@@ -306,6 +349,7 @@ bool optimize_defaults_allowed(Optimizer *optimizer, const void *code, size_t si
 
 static bool try_load(Optimizer *optimizer, const void *code, size_t size)
 {
+    optimizer->arena.is_for_keeping = true;
     if (setjmp(optimizer->failure.jump))
         return false;
     load(optimizer, code, size, false);
@@ -317,9 +361,10 @@ PreparedModule *prepared_module_create(const void *code, size_t size)
     PreparedModule *prepared = size <= MAX_MODULE_BYTES ? malloc(sizeof *prepared + size) : NULL;
     if (!prepared)
         return NULL;
-    prepared->holder = optimizer_create();
-    prepared->size = size;
-    if (!prepared->holder || !try_load(prepared->holder, code, size)) {
+    *prepared = (PreparedModule){.holder = optimizer_create(), .size = size};
+    if (prepared->holder && try_load(prepared->holder, code, size))
+        prepared->functions = function_cache_create(&prepared->holder->input);
+    if (!prepared->functions) {
         prepared_module_destroy(prepared);
         return NULL;
     }
@@ -330,7 +375,9 @@ PreparedModule *prepared_module_create(const void *code, size_t size)
 
 void prepared_module_destroy(PreparedModule *prepared)
 {
-    if (prepared)
-        optimizer_destroy(prepared->holder);
+    if (!prepared)
+        return;
+    function_cache_destroy(prepared->functions);
+    optimizer_destroy(prepared->holder);
     free(prepared);
 }

@@ -41,10 +41,6 @@ enum { ALWAYS = 0 };
      PASS_SET(PASS_MERGE_BLOCKS) | PASS_SET(PASS_IF_CONVERSION) | PASS_SET(PASS_DEAD_BRANCHES) |   \
      PASS_SET(PASS_SPLIT_COPY_MEMORY))
 
-/* Unrolling may add as many instructions as the module has, and these. Past that, a driver unrolls
- * a loop sooner than it reads the copies. */
-enum { UNROLL_ALLOWANCE = 512 };
-
 // clang-format off
 /* For a build, which wants the smallest module. */
 static const Step build_steps[] = {
@@ -188,7 +184,8 @@ static inline bool has_work(const Runner *runner, const Step *step)
     PassSet active = step->passes & ~runner->plan->skipped;
     if ((step->needs & ~runner->needs_met) || !active)
         return false;
-    return !step->after || (step->after & runner->changes_since[pass_set_first(active)]);
+    return step->after ? step->after & runner->changes_since[pass_set_first(active)]
+                       : active & ~runner->plan->done;
 }
 
 /* Gives those of the step's passes that may run. */
@@ -200,14 +197,16 @@ static PassSet trace_step(Trace *trace, PassSet passes)
     return trace->step_count == trace->step_limit ? passes & ~trace->held_back : passes;
 }
 
+PassSet pipeline_trace_step(const Plan *plan, PassSet passes)
+{
+    passes &= ~plan->skipped;
+    return plan->trace && passes ? trace_step(plan->trace, passes) : passes;
+}
+
 static void run_step(Runner *runner, PassSet passes)
 {
     Job *job = &runner->job;
-    PassSet active = passes & ~runner->plan->skipped;
-    if (!active)
-        return;
-    if (runner->plan->trace)
-        active = trace_step(runner->plan->trace, active);
+    PassSet active = pipeline_trace_step(runner->plan, passes);
     if (!active)
         return;
     const PassInfo *pass = pass_info(pass_set_first(active));
@@ -242,13 +241,18 @@ static const Step *steps_for(const Module *m, const Plan *plan)
 static void run_default_steps(Runner *runner)
 {
     runner->job.in_default_pipeline = true;
-    runner->job.unroll_budget = runner->job.m->read_count + UNROLL_ALLOWANCE;
-    runner->job.dead_code_follows = !pass_set_has(runner->plan->skipped, PASS_DEAD_CODE);
-    runner->job.promotion_follows = !pass_set_has(runner->plan->skipped, PASS_SSA_REWRITE);
+    uint32_t *budget = runner->plan->unroll_budget;
+    runner->job.unroll_budget = budget ? *budget : runner->job.m->read_count + UNROLL_ALLOWANCE;
+    runner->job.dead_code_follows = runner->plan->caller_removes_dead_code ||
+                                    !pass_set_has(runner->plan->skipped, PASS_DEAD_CODE);
+    runner->job.promotion_follows =
+        !pass_set_has(runner->plan->skipped | runner->plan->done, PASS_SSA_REWRITE);
     runner->needs_met = needs_met(&runner->job);
     for (const Step *step = steps_for(runner->job.m, runner->plan); step->passes; step++)
         if (has_work(runner, step))
             run_step(runner, step->passes);
+    if (budget)
+        *budget = runner->job.unroll_budget;
     /* Otherwise it has done their work. */
     if (!runner->job.dead_code_follows) {
         run_step(runner, PASS_SET(PASS_DEAD_FUNCTIONS));

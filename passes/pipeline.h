@@ -5,6 +5,13 @@
 #include "passes/pass.h"
 #include "passes/plan.h"
 
+/* Unrolling may add as many instructions as the module has, and these. Past that, a driver unrolls
+ * a loop sooner than it reads the copies. */
+enum { UNROLL_ALLOWANCE = 512 };
+
+/* Counts a step that runs outside pipeline_run(), and gives those of its passes that may run. */
+PassSet pipeline_trace_step(const Plan *plan, PassSet passes);
+
 /* `*running` names the pass at work, for whoever catches a failure. */
 void pipeline_run(Module *m, const Plan *plan, const char **running);
 

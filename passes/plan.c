@@ -93,6 +93,9 @@ bool plan_parse(Plan *plan, const OptimizeOptions *options, char error[OPTIMIZE_
 {
     plan->chosen_count = 0;
     plan->skipped = 0;
+    plan->may_link = plan->caller_removes_dead_code = false;
+    plan->done = 0;
+    plan->unroll_budget = NULL;
     plan->trace = NULL;
     plan->for_driver = options->flags & OPTIMIZE_FOR_DRIVER;
     plan->strips_debug = options->flags & OPTIMIZE_STRIP_DEBUG;

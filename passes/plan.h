@@ -20,7 +20,12 @@ typedef struct Plan {
     bool for_driver;
     bool strips_debug;
     bool check_each_pass;
-    Trace *trace; /* NULL in an ordinary job */
+    /* For the runs that make one variant; see variant.h. */
+    bool may_link;
+    bool caller_removes_dead_code;
+    PassSet done;            /* a step of these passes alone runs only after a Change */
+    uint32_t *unroll_budget; /* in place of the module's own, and left with the rest; or NULL */
+    Trace *trace;            /* NULL in an ordinary job */
 } Plan;
 
 /* False, with the reason in `error`, if the options are wrong. */

@@ -1,40 +1,31 @@
 #include "passes/variant.h"
 
+#include "passes/call_graph.h"
 #include "passes/control_flow.h"
+#include "passes/pipeline.h"
+
+#define PRUNING                                                                                    \
+    (PASS_SET(PASS_FOLD_SPEC_CONSTANTS) | PASS_SET(PASS_DEAD_BRANCHES) | PASS_SET(PASS_CFG_CLEANUP))
+/* These clear away what by_value.h leaves. */
+#define JOINING (PASS_SET(PASS_INLINE) | PASS_SET(PASS_FORWARD_STORES) | PASS_SET(PASS_DEAD_CODE))
+/* These have nothing left to do, unless variables are left that can become values. */
+#define PROMOTING                                                                                  \
+    (PASS_SET(PASS_PRIVATE_TO_LOCAL) | PASS_SET(PASS_SCALAR_REPLACEMENT) |                         \
+     PASS_SET(PASS_SSA_REWRITE) | PASS_SET(PASS_VECTOR_DCE) | PASS_SET(PASS_DEAD_INSERTS))
 
 typedef enum BlockState { LEFT_OUT, STUB, COPIED } BlockState;
 
-typedef struct Builder {
-    Copy *copy;
-    bool prunes;
-    bool *wanted; /* indexed like the source's functions */
-    List work;
-} Builder;
-
-static void want_function(Builder *b, Id source_id)
+/* The copy's label that a copied block goes to, if it branches on a global constant; else 0. */
+static Id taken_target(const Module *m, const Block *block, Id label)
 {
-    const Module *source = b->copy->source;
-    uint32_t index = source->position[source_id];
-    if (op_of(source, source_id) == SpvOpFunction && !b->wanted[index]) {
-        b->wanted[index] = true;
-        list_push(b->copy->m->arena, &b->work, index);
-    }
-}
-
-/* The source's label that a branch on a global constant takes, or 0. */
-static Id taken_target(const Builder *b, const Block *block)
-{
-    const Module *source = b->copy->source;
-    Id terminator = terminator_of(source, block->label);
     /* A continue construct may not hold the stubs that stand in for dead arms. */
-    if (!b->prunes || block->succ_count < 2 || block->in_continue || block->is_continue_target)
+    if (block->succ_count < 2 || block->in_continue || block->is_continue_target)
         return 0;
-    Id selector = source->insts[terminator].args[0];
+    Id terminator = terminator_of(m, label);
     uint64_t value = 0;
-    if (!is_global(source, selector) ||
-        !constant_bits(b->copy->m, resolve(b->copy->m, b->copy->ids[selector]), &value))
-        return 0;
-    return target_for_value(source, terminator, value);
+    return constant_bits(m, operand(m, terminator, 0), &value)
+               ? target_for_value(m, terminator, value)
+               : 0;
 }
 
 static void raise_state(uint8_t *states, uint32_t block, BlockState state)
@@ -44,73 +35,197 @@ static void raise_state(uint8_t *states, uint32_t block, BlockState state)
 }
 
 /* Branches stay as they are, for eliminate-dead-branches to fold; their dead arms become stubs. */
-static uint8_t *decide_states(const Builder *b, const Cfg *cfg)
+static void reach_successors(const Copy *copy, const Cfg *cfg, const Block *block, Id taken,
+                             uint8_t *states)
 {
-    uint8_t *states = ARENA_ZEROED(b->copy->m->temp, uint8_t, cfg->count);
-    states[0] = COPIED;
-    for (uint32_t i = 0; i < cfg->count; i++) {
-        if (states[i] != COPIED)
-            continue;
-        const Block *block = &cfg->blocks[i];
-        Id taken = taken_target(b, block);
-        for (uint32_t s = 0; s < block->succ_count; s++) {
-            const Block *succ = &cfg->blocks[block->succs[s]];
-            bool is_dead =
-                taken && succ->label != taken && !succ->is_merge && !succ->is_continue_target;
-            raise_state(states, block->succs[s], is_dead ? STUB : COPIED);
-        }
-        raise_state(states, block->merge, STUB);
-        raise_state(states, block->continue_target, STUB);
+    for (uint32_t s = 0; s < block->succ_count; s++) {
+        const Block *succ = &cfg->blocks[block->succs[s]];
+        bool is_dead = taken && copy->ids[succ->label] != taken && !succ->is_merge &&
+                       !succ->is_continue_target;
+        raise_state(states, block->succs[s], is_dead ? STUB : COPIED);
     }
-    return states;
+    raise_state(states, block->merge, STUB);
+    raise_state(states, block->continue_target, STUB);
 }
 
-static void copy_block(Builder *b, Id source_label, Id label)
+static void copy_block(Copy *copy, Id source_label, Id label, List *calls)
 {
-    const Module *source = b->copy->source;
+    const Module *source = copy->source;
     FOR_RING (id, source, source_label) {
-        copy_instruction(b->copy, id, label);
-        if (op_of(source, id) == SpvOpFunctionCall ||
-            (info_of(source, id)->flags & OP_TAKES_FUNCTION))
-            FOR_ID_ARGS (arg, inst_at(source, id))
-                want_function(b, *arg);
+        copy_instruction(copy, id, label);
+        if (names_a_function(source, id))
+            list_push(copy->m->arena, calls, id);
     }
 }
 
-static void copy_live_blocks(Builder *b, const Function *source)
+/* Adds to `calls` the source's instructions that name a function and were copied. */
+static void copy_live_blocks(Copy *copy, const Function *source, bool prunes, List *calls)
 {
-    Module *m = b->copy->m;
+    Module *m = copy->m;
     ArenaMark mark = m->temp->top;
     const Cfg *cfg = source->cfg;
-    const uint8_t *states = decide_states(b, cfg);
-    Function *function = copy_function(b->copy, source);
+    uint8_t *states = ARENA_ZEROED(m->temp, uint8_t, cfg->count);
+    states[0] = COPIED;
+    Function *function = copy_function(copy, source);
     bool is_whole = true;
     for (uint32_t i = 0; i < cfg->count; i++) {
+        const Block *block = &cfg->blocks[i];
         is_whole &= states[i] == COPIED;
         if (states[i] == LEFT_OUT)
             continue;
-        Id label = copy_label(b->copy, function, cfg->blocks[i].label);
-        if (states[i] == COPIED)
-            copy_block(b, cfg->blocks[i].label, label);
-        else
+        Id label = copy_label(copy, function, block->label);
+        if (states[i] == STUB) {
             inst_emit(m, label, SpvOpUnreachable, 0, NO_ARGS);
+            continue;
+        }
+        copy_block(copy, block->label, label, calls);
+        reach_successors(copy, cfg, block, prunes ? taken_target(m, block, label) : 0, states);
     }
     if (!is_whole)
         settle_edges(m, function);
     arena_release(m->temp, mark);
 }
 
+/* The source's functions that the variant needs, each listed once. */
+typedef struct Wanted {
+    const Copy *copy;
+    bool *is_listed; /* indexed like the source's functions */
+    List functions;
+} Wanted;
+
+static void want(Wanted *wanted, Id id)
+{
+    const Module *source = wanted->copy->source;
+    if (op_of(source, id) == SpvOpFunction && !wanted->is_listed[source->position[id]]) {
+        wanted->is_listed[source->position[id]] = true;
+        list_push(wanted->copy->m->arena, &wanted->functions, id);
+    }
+}
+
+static Wanted want_entry_points(const Copy *copy)
+{
+    const Module *source = copy->source;
+    Wanted wanted = {copy, ARENA_ZEROED(copy->m->arena, bool, source->function_count), {0}};
+    FOR_RING (entry, source, SECTION_ENTRIES)
+        if (op_of(copy->m, copy->ids[entry]) == SpvOpEntryPoint)
+            want(&wanted, source->insts[entry].args[1]);
+    return wanted;
+}
+
+bool variant_prunes(const Plan *plan)
+{
+    return !plan->chosen_count && !(plan->skipped & PRUNING);
+}
+
 void variant_build(Copy *copy, bool prunes)
 {
-    Module *m = copy->m;
     const Module *source = copy->source;
-    intern_globals(&(Job){.m = m, .active = prunes ? PASS_SET(PASS_FOLD_SPEC_CONSTANTS) : 0});
-
-    Builder b = {copy, prunes, ARENA_ZEROED(m->arena, bool, source->function_count), {0}};
-    FOR_RING (entry, source, SECTION_ENTRIES)
-        if (op_of(m, copy->ids[entry]) == SpvOpEntryPoint)
-            want_function(&b, source->insts[entry].args[1]);
-    for (uint32_t i = 0; i < b.work.count; i++)
-        copy_live_blocks(&b, &source->functions[b.work.items[i]]);
+    intern_globals(&(Job){.m = copy->m, .active = prunes ? PASS_SET(PASS_FOLD_SPEC_CONSTANTS) : 0});
+    Wanted wanted = want_entry_points(copy);
+    List calls = {0};
+    for (uint32_t i = 0; i < wanted.functions.count; i++) {
+        copy_live_blocks(copy, function_of(source, wanted.functions.items[i]), prunes, &calls);
+        for (uint32_t c = 0; c < calls.count; c++)
+            FOR_ID_ARGS (arg, inst_at(source, calls.items[c]))
+                want(&wanted, *arg);
+        calls.count = 0;
+    }
     copy_finish(copy);
+}
+
+bool variant_can_link(const Module *source, const Plan *plan)
+{
+    /* A driver's list is tuned to leave the code in the shape that it came in. */
+    if (plan->for_driver || !variant_prunes(plan) || (plan->skipped & JOINING))
+        return false;
+    uint32_t entry_points = 0;
+    FOR_RING (id, source, SECTION_ENTRIES)
+        entry_points += op_of(source, id) == SpvOpEntryPoint;
+    if (entry_points != 1)
+        return false;
+    FOR_RING (id, source, SECTION_GLOBALS)
+        if (op_is_scalar_spec_constant(op_of(source, id)))
+            return true;
+    return false;
+}
+
+static const PreparedFunction *find_or_prepare(const Linker *linker, Preparer *preparer,
+                                               Arena *arena, Id function)
+{
+    FunctionCache *cache = linker->cache;
+    uint32_t index = preparer->source->position[function];
+    const PreparedFunction *found = cache ? function_cache_find(cache, index) : NULL;
+    if (found)
+        return found;
+    if (!preparer->ids)
+        preparer->ids = ARENA_ZEROED(arena, Id, preparer->source->count);
+    /* The one before has been copied by now. */
+    arena_reset(linker->home);
+    found = prepare_function(preparer, function, linker->home);
+    if (cache)
+        function_cache_offer(cache, index, found, linker->home);
+    return found;
+}
+
+/* Finds the variant's id for each global and function that `part` will meet. */
+static void import(Copy *copy, Copy *part, const List *imports)
+{
+    Module *m = copy->m;
+    const Module *source = part->source;
+    for (uint32_t i = 0; i < imports->count; i++) {
+        Id id = imports->items[i];
+        part->ids[id] = resolve(m, copy_id(copy, source->source_ids[id]));
+    }
+    FOR_RING (id, source, SECTION_GLOBALS) {
+        const Inst *inst = inst_at(source, id);
+        uint32_t *args = ARENA_ARRAY(m->temp, uint32_t, inst->count);
+        memcpy(args, inst->args, inst->count * sizeof *args);
+        FOR_ID_ARGS (arg, inst)
+            args[arg - inst->args] = part->ids[*arg];
+        part->ids[id] = intern(m, inst->op, part->ids[inst->type], (Args){args, inst->count});
+    }
+}
+
+static void link_function(Copy *copy, const PreparedFunction *prepared, Wanted *wanted)
+{
+    Module *m = copy->m;
+    const Module *source = &prepared->m;
+    ArenaMark mark = m->temp->top;
+    Copy part = {.m = m, .source = source, .ids = ARENA_ZEROED(m->temp, Id, source->count)};
+    import(copy, &part, &prepared->imports);
+    List calls = {0};
+    copy_live_blocks(&part, source->functions, true, &calls);
+    for (uint32_t c = 0; c < calls.count; c++)
+        FOR_ID_ARGS (arg, inst_at(source, calls.items[c]))
+            want(wanted, source->source_ids[*arg]);
+    copy_adopt(copy, &part);
+    arena_release(m->temp, mark);
+}
+
+void variant_link(Linker *linker, Copy *copy, Plan *plan)
+{
+    Module *m = copy->m;
+    Plan part_plan = *plan;
+    part_plan.skipped = ~pipeline_trace_step(plan, FUNCTION_PASSES);
+    part_plan.strips_debug = false;
+    part_plan.trace = NULL;
+    if (FUNCTION_PASSES & part_plan.skipped)
+        linker->cache = NULL;
+    Preparer preparer = {copy->source, &part_plan, linker->draft, m->temp, NULL, linker->running};
+
+    plan->done = PASS_SET(PASS_FOLD_SPEC_CONSTANTS) | PASS_SET(PASS_UNIFY_CONSTANTS);
+    intern_globals(&(Job){.m = m, .active = plan->done & ~plan->skipped});
+    Wanted wanted = want_entry_points(copy);
+    bool has_variables = false;
+    for (uint32_t i = 0; i < wanted.functions.count; i++) {
+        const PreparedFunction *prepared =
+            find_or_prepare(linker, &preparer, m->arena, wanted.functions.items[i]);
+        module_spend(m, prepared->work, "preparing functions");
+        link_function(copy, prepared, &wanted);
+        has_variables |= prepared->has_variables;
+        linker->unroll_budget += prepared->unroll_budget;
+    }
+    copy_finish(copy);
+    plan->done |= has_variables ? 0 : PROMOTING;
+    plan->unroll_budget = &linker->unroll_budget;
 }

@@ -19,6 +19,12 @@ enum { LARGEST_KEPT_BYTES = 8 << 20 };
 
 #define NO_MEMORY "out of memory"
 
+struct SpvcacheOptModule {
+    PreparedModule *prepared; /* NULL if it could not be; each call then starts from `words` */
+    size_t size;
+    uint32_t words[];
+};
+
 static void conclude(SpvcacheOptResult *result, SpvcacheOptStatus status, const char *reason)
 {
     result->status = status;
@@ -78,8 +84,8 @@ static void take_outcome(const OptimizeResult *outcome, SpvcacheOptResult *resul
     }
 }
 
-static void run_optimizer(SpvcacheOptContext *context, const OptimizeOptions *options,
-                          SpvcacheOptResult *result)
+static void run_optimizer(SpvcacheOptContext *context, const SpvcacheOptModule *module,
+                          const OptimizeOptions *options, SpvcacheOptResult *result)
 {
     Optimizer *optimizer = context_borrow(context);
     if (!optimizer) {
@@ -88,7 +94,10 @@ static void run_optimizer(SpvcacheOptContext *context, const OptimizeOptions *op
     }
     OptimizeResult outcome;
     FloatMode callers_mode = float_mode_reset();
-    optimize(optimizer, result->code, result->size, options, &outcome);
+    if (module && module->prepared)
+        optimize_prepared(optimizer, module->prepared, options, &outcome);
+    else
+        optimize(optimizer, result->code, result->size, options, &outcome);
     float_mode_restore(callers_mode);
     bool outsized = outcome.refused_bytes > 0 || result->size > LARGEST_KEPT_BYTES;
     take_outcome(&outcome, result);
@@ -98,8 +107,8 @@ static void run_optimizer(SpvcacheOptContext *context, const OptimizeOptions *op
 static void fail_if_unmet(const SpvcacheOptRequest *request, SpvcacheOptResult *result)
 {
     SpvcacheRequest asked = {
-        .code = request->code,
-        .size = request->size,
+        .code = result->code,
+        .size = result->size,
         .passes = request->passes,
         .skip = request->skip,
         .flags = (request->flags & SPVCACHE_OPT_FREEZE ? SPVCACHE_FREEZE : 0) |
@@ -112,12 +121,15 @@ static void fail_if_unmet(const SpvcacheOptRequest *request, SpvcacheOptResult *
         result->status = SPVCACHE_OPT_FAILED;
 }
 
-SpvcacheOptStatus spvcache_opt_run(SpvcacheOptContext *context, const SpvcacheOptRequest *request,
-                                   SpvcacheOptResult *result)
+SpvcacheOptStatus spvcache_opt_specialize(SpvcacheOptContext *context,
+                                          const SpvcacheOptModule *module,
+                                          const SpvcacheOptRequest *request,
+                                          SpvcacheOptResult *result)
 {
     int saved_errno = errno;
     *result =
-        (SpvcacheOptResult){result->struct_size, .code = request->code, .size = request->size};
+        (SpvcacheOptResult){result->struct_size, .code = module ? module->words : request->code,
+                            .size = module ? module->size : request->size};
     OptimizeOptions options = {
         .passes = request->passes,
         .skip = request->skip,
@@ -131,15 +143,43 @@ SpvcacheOptStatus spvcache_opt_run(SpvcacheOptContext *context, const SpvcacheOp
     if (is_from_newer_caller(request))
         conclude(result, SPVCACHE_OPT_FAILED,
                  "the request needs a newer library than " SPVCACHE_VERSION);
-    else if (!request->code)
+    else if (!result->code)
         conclude(result, SPVCACHE_OPT_INVALID, "the request has no code");
     else if (read_values(request->specialization, &options, result))
-        run_optimizer(context, &options, result);
+        run_optimizer(context, module, &options, result);
     if (result->status == SPVCACHE_OPT_UNCHANGED)
         fail_if_unmet(request, result);
     free((void *)options.spec);
     errno = saved_errno;
     return result->status;
+}
+
+SpvcacheOptStatus spvcache_opt_run(SpvcacheOptContext *context, const SpvcacheOptRequest *request,
+                                   SpvcacheOptResult *result)
+{
+    return spvcache_opt_specialize(context, NULL, request, result);
+}
+
+SpvcacheOptModule *spvcache_opt_prepare(const void *code, size_t size)
+{
+    int saved_errno = errno;
+    size = code ? size : 0;
+    SpvcacheOptModule *module =
+        size < PTRDIFF_MAX - sizeof *module ? malloc(sizeof *module + size) : NULL;
+    if (module) {
+        module->size = size;
+        module->prepared =
+            size ? prepared_module_create(memcpy(module->words, code, size), size) : NULL;
+    }
+    errno = saved_errno;
+    return module;
+}
+
+void spvcache_opt_discard(SpvcacheOptModule *module)
+{
+    if (module)
+        prepared_module_destroy(module->prepared);
+    free(module);
 }
 
 void spvcache_opt_release(SpvcacheOptResult *result)

@@ -27,6 +27,9 @@ extern "C" {
 /* Working memory that calls reuse. Threads may share it. It has no effect on results. */
 typedef struct SpvcacheOptContext SpvcacheOptContext;
 
+/* A module with the work that all its variants share. Threads may share it. */
+typedef struct SpvcacheOptModule SpvcacheOptModule;
+
 typedef enum SpvcacheOptFlag {
     SPVCACHE_OPT_FREEZE = 1 << 0,      /* constants without a value keep their default for good */
     SPVCACHE_OPT_STRIP_DEBUG = 1 << 1, /* remove all debug information */
@@ -90,6 +93,23 @@ SPVCACHE_OPT_API void spvcache_opt_close(SpvcacheOptContext *context);
 SPVCACHE_OPT_API SpvcacheOptStatus spvcache_opt_run(SpvcacheOptContext *context,
                                                     const SpvcacheOptRequest *request,
                                                     SpvcacheOptResult *result);
+
+/* Keeps its own copy of `code`. NULL only without memory: what is wrong with a module is told by
+ * each spvcache_opt_specialize. */
+SPVCACHE_OPT_API SpvcacheOptModule *spvcache_opt_prepare(const void *code, size_t size);
+
+/*
+ * As spvcache_opt_run, with the same bytes, but sooner from the second variant on. The request's
+ * `code` and `size` count only if `module` is NULL. A result that is not optimized points to the
+ * module's copy.
+ */
+SPVCACHE_OPT_API SpvcacheOptStatus spvcache_opt_specialize(SpvcacheOptContext *context,
+                                                           const SpvcacheOptModule *module,
+                                                           const SpvcacheOptRequest *request,
+                                                           SpvcacheOptResult *result);
+
+/* No call on the module may be under way. Its optimized results stay good. Harmless on NULL. */
+SPVCACHE_OPT_API void spvcache_opt_discard(SpvcacheOptModule *module);
 
 /* Frees the result's code if it is the library's. Harmless on a zeroed or released result. */
 SPVCACHE_OPT_API void spvcache_opt_release(SpvcacheOptResult *result);

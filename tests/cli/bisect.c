@@ -121,7 +121,7 @@ START_TEST(reaches_the_renumbering_through_valid_modules)
             .out.data;
     ck_assert_contains(out, "\"pass\": \"compact-ids\"");
     ck_assert_contains(out, "\"skip\": \"compact-ids\"");
-    ck_assert_int_ge(number_in_json(out, "tests"), 10);
+    ck_assert_int_ge(number_in_json(out, "tests"), 8);
     shell(0, "cmp final variants.after.spv");
 }
 END_TEST

@@ -17,7 +17,7 @@ static const char frame[] =
     "%%main = OpFunction %%void None %%fn %%entry = OpLabel %s OpReturn OpFunctionEnd";
 
 #define SIZED "OpExecutionMode %main LocalSize 1 1 1"
-#define STORE(value) "%x = " value " OpStore %out %x"
+#define STORE(value) "%x = " value " OpAtomicStore %out %two %zero %x"
 #define LOCAL(type) "%type = " type " %pointer = OpTypePointer Function %type"
 #define INDEXED                                                                                    \
     "%local = OpVariable %pointer Function %i = OpLoad %uint %out "                                \

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fenv.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <vulkan/vulkan_core.h>
 
@@ -86,6 +87,78 @@ START_TEST(threads_that_share_a_context_get_the_commands_bytes)
         ck_assert_ptr_null(fault);
     }
     spvcache_opt_close(crowd.context);
+}
+
+enum { FEATURES = 3, VARIANTS = 1 << FEATURES };
+
+typedef struct Race {
+    SpvcacheOptContext *context;
+    SpvcacheOptModule *module;
+    TestBytes wanted[VARIANTS];
+    pthread_barrier_t start;
+    atomic_int next;
+} Race;
+
+/* Each thread starts at another variant. Returns NULL if all went well. */
+static void *specialize_all(void *argument)
+{
+    static const VkSpecializationMapEntry entries[FEATURES] = {{0, 0, 4}, {1, 4, 4}, {2, 8, 4}};
+    Race *race = argument;
+    int first = race->next++;
+    bool right = true;
+    pthread_barrier_wait(&race->start);
+    for (int i = first; i < first + VARIANTS; i++) {
+        VkBool32 on[FEATURES] = {i & 1, i >> 1 & 1, i >> 2 & 1};
+        VkSpecializationInfo info = {FEATURES, entries, sizeof on, on};
+        SpvcacheOptRequest request = {sizeof request, .specialization = &info};
+        SpvcacheOptResult result = {.struct_size = sizeof result};
+        spvcache_opt_specialize(race->context, race->module, &request, &result);
+        right &= result.status == SPVCACHE_OPT_OPTIMIZED &&
+                 test_bytes_equal((TestBytes){(char *)result.code, result.size},
+                                  race->wanted[i % VARIANTS]);
+        spvcache_opt_release(&result);
+    }
+    return right ? NULL : race;
+}
+
+START_TEST(threads_that_share_a_prepared_module_get_the_commands_bytes)
+{
+    const char *path = test_built("tests/features.spv");
+    Race race = {.context = spvcache_opt_open()};
+    for (int i = 0; i < VARIANTS; i++)
+        race.wanted[i] = command_output(
+            path, test_format("--spec 0=%d,1=%d,2=%d", i & 1, i >> 1 & 1, i >> 2 & 1));
+    pthread_t threads[VARIANTS];
+    pthread_barrier_init(&race.start, NULL, VARIANTS);
+    for (int round = 0; round < 5; round++) {
+        TestBytes code = test_read_file(path);
+        race.module = spvcache_opt_prepare(code.data, code.size);
+        memset(code.data, 0, code.size);
+        for (int i = 0; i < VARIANTS; i++)
+            ck_assert_int_eq(pthread_create(&threads[i], NULL, specialize_all, &race), 0);
+        for (int i = 0; i < VARIANTS; i++) {
+            void *fault = NULL;
+            pthread_join(threads[i], &fault);
+            ck_assert_ptr_null(fault);
+        }
+        spvcache_opt_discard(race.module);
+    }
+    spvcache_opt_close(race.context);
+}
+
+START_TEST(a_module_that_cannot_be_prepared_says_why_when_it_is_used)
+{
+    TestBytes code = test_read_file(test_built("tests/features.spv"));
+    code.size = 22;
+    SpvcacheOptModule *module = spvcache_opt_prepare(code.data, code.size);
+    SpvcacheOptRequest request = {sizeof request, .flags = SPVCACHE_OPT_FREEZE};
+    SpvcacheOptResult result = {.struct_size = sizeof result};
+    ck_assert_int_eq(spvcache_opt_specialize(NULL, module, &request, &result),
+                     SPVCACHE_OPT_INVALID);
+    ck_assert_contains(result.reason, "cut short");
+    ck_assert(test_bytes_equal((TestBytes){(char *)result.code, result.size}, code));
+    spvcache_opt_discard(module);
+    spvcache_opt_discard(NULL);
 }
 
 START_TEST(a_result_outlives_its_context_and_input)
@@ -213,6 +286,8 @@ TCase *calls_case(void)
 {
     TCase *tests = test_case("calls");
     tcase_add_test(tests, threads_that_share_a_context_get_the_commands_bytes);
+    tcase_add_test(tests, threads_that_share_a_prepared_module_get_the_commands_bytes);
+    tcase_add_test(tests, a_module_that_cannot_be_prepared_says_why_when_it_is_used);
     tcase_add_test(tests, a_result_outlives_its_context_and_input);
     tcase_add_test(tests, whatever_is_wrong_the_caller_keeps_its_module);
     tcase_add_test(tests, a_request_that_was_not_carried_out_has_failed);

@@ -16,8 +16,9 @@ static const char *inspect(const char *script)
 
 START_TEST(both_libraries_show_only_the_public_functions)
 {
-    const char *names = "spvcache_opt_close\nspvcache_opt_fingerprint\nspvcache_opt_open\n"
-                        "spvcache_opt_release\nspvcache_opt_run\nspvcache_opt_version\n";
+    const char *names = "spvcache_opt_close\nspvcache_opt_discard\nspvcache_opt_fingerprint\n"
+                        "spvcache_opt_open\nspvcache_opt_prepare\nspvcache_opt_release\n"
+                        "spvcache_opt_run\nspvcache_opt_specialize\nspvcache_opt_version\n";
     ck_assert_str_eq(inspect("nm --dynamic --defined-only --just-symbols libspvcache-opt.so"),
                      names);
     ck_assert_str_eq(inspect("nm --extern-only --defined-only --just-symbols libspvcache-opt.a"),

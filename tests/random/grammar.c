@@ -59,7 +59,7 @@ static const Rule rules[] = {
          "layout(binding = 0) uniform Inputs { uvec4 inputs[3]; };\n"
          "layout(binding = 2) buffer Data { uint data[]; };\n"
          "struct Pair { uint n; uvec2 m; };\n"
-         "uint id, at, g, unset_global;\n$I$H"
+         "uint id, at, g, unset_global;\n$I$H$G"
          "void main() {\n"
          "id = ID; at = id + (id & 1u) * 4096u; g = $k;\n"
          "uint a = id * 2654435761u >> 9, b = inputs[0].x, c = $k;\n$L"
@@ -78,6 +78,13 @@ static const Rule rules[] = {
          "#define ID (uint(gl_FragCoord.x) + 16u * uint(gl_FragCoord.y))\n"),
     RULE('H', 1, 0, "uint helper(uint a, inout uint b) {\nuint c = $k;\n$L$Breturn $u;\n}\n",
          .grants = IN_HELPER, .denies = IN_MAIN | CALLS | UNSET | DERIVATIVES),
+    /* Large enough to be prepared on its own where a specialization constant guards its call. */
+    RULE('G', 1, 0,
+         "uint outer(inout Pair s, out uint b) {\n"
+         "uint a = s.n, c = $k; b = g; uint t[3] = uint[](b, $k, a);\n"
+         "uvec4 v = uvec4(a, b, $k, id), w = inputs[1];\n"
+         "float f = float(a & 15u);\n$B$S$Sreturn $u;\n}\n",
+         .grants = IN_HELPER, .denies = IN_MAIN | UNSET | DERIVATIVES),
     RULE('L', 1, 0, "uvec4 v = uvec4(a, b, $k, id), w = inputs[1]; float f = float(a & 15u);\n"
                     "uint t[3] = uint[](b, $k, a); Pair s = Pair(a, uvec2(b, $k));\n"),
     RULE('M', 1, 0, "result = uvec4($k);\n"),
@@ -98,6 +105,7 @@ static const Rule rules[] = {
     RULE('S', 1, 0, "s = Pair($u, s.m.yx);\n"),
     RULE('S', 1, IN_MAIN, "result.$l ^= $u;\n"),
     RULE('S', 4, CALLS, "a += helper($u, $x);\n"),
+    RULE('S', 12, CALLS | IN_MAIN, "if (FLAG || COUNT > 1u) a += outer(s, $x);\n"),
     RULE('S', 12, UNSET, "if ($b) $n = $k;\n"),
     RULE('S', 2, UNSET, "if ($b) q.$z = v.$z;\n"),
     RULE('S', 1, UNSET, "if ($b) h = f;\n"),
