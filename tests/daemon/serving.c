@@ -225,7 +225,7 @@ static ProtocolRequest colliding_request(unsigned high_of_a, unsigned high_of_b)
         "%%b = OpConstant %%long 0x%xa4a44072\n"
         "%%main = OpFunction %%void None %%signature\n %%start = OpLabel\n"
         "%%old = OpLoad %%long %%value\n %%product = OpIMul %%long %%old %%a\n"
-        "%%sum = OpIAdd %%long %%product %%b\n OpStore %%value %%sum\n"
+        "%%sum = OpIAdd %%long %%product %%b\n OpStore %%value %%sum Volatile\n"
         "OpReturn\n OpFunctionEnd\n",
         high_of_a, high_of_b);
     TestBytes module = test_assemble(text, "vulkan1.0");

@@ -41,8 +41,8 @@ ProtocolBytes module_of(uint32_t seed, size_t size)
     for (uint32_t id = FIRST; id < FIRST + steps; id++) {
         at = APPEND(at, OP(id % 2 ? 198 : 132, 5), UINT, id + 1, id, SEED); /* xor, multiply */
     }
-    at = APPEND(at, OP(62, 3), SHARED, FIRST + steps); /* OpStore */
-    at = APPEND(at, OP(253, 1), OP(56, 1));            /* OpReturn, OpFunctionEnd */
+    at = APPEND(at, OP(62, 4), SHARED, FIRST + steps, 1); /* OpStore Volatile, so that it stays */
+    at = APPEND(at, OP(253, 1), OP(56, 1));               /* OpReturn, OpFunctionEnd */
     return (ProtocolBytes){words, (size_t)(at - words) * sizeof *words};
 }
 
