@@ -96,7 +96,7 @@ Mix *mix_create(const Daemon *daemon, unsigned seed)
     for (uint32_t i = 0; i < KNOWN; i++) {
         Known *known = &mix->known[i];
         /* The module's constant is then MARK. */
-        known->request.code = noisy_module_of(MARK - 2, 200 + 40 * (size_t)i);
+        known->request.code = noisy_module_of(MARK - 2, 300 + 60 * (size_t)i);
         known->result = learn(mix, known->request);
         ProtocolSpec spec = {SEED_SPEC_ID, 4, i + 3};
         ProtocolRequest variant = known->request;
