@@ -54,6 +54,27 @@ static bool can_reuse(const Walk *w, Id id, Id twin)
     return is_available(w, twin, same_block_only);
 }
 
+/* A pointer to a fixed place in a block of constants reads no memory, so one at the start of the
+ * function serves all its branches. The loads stay where they are. */
+static bool hoist_pointer(const Walk *w, Id twin)
+{
+    Module *m = w->m;
+    const Inst *inst = inst_at(m, twin);
+    if (inst->op != SpvOpAccessChain || !w->met[twin] || !walk_runs(w, PASS_REDUNDANCY) ||
+        function_around(m, twin) != w->function->id)
+        return false;
+    Id variable = inst->args[0];
+    if (op_of(m, variable) != SpvOpVariable || variable_memory(m, variable) != MEMORY_CONSTANT ||
+        op_of(m, type_pointee(m, type_of(m, variable))) != SpvOpTypeStruct)
+        return false;
+    for (uint32_t i = 1; i < inst->count; i++)
+        if (!is_constant(m, inst->args[i]))
+            return false;
+    ring_unlink(m, twin);
+    ring_insert_before(m, block_end(m, entry_label(w->function)), twin);
+    return true;
+}
+
 /* An entry that is out of reach is overwritten, which stands in for starting afresh in each block.
  */
 Id search_for_twin(Walk *w, Id id, uint32_t index)
@@ -64,7 +85,7 @@ Id search_for_twin(Walk *w, Id id, uint32_t index)
         Id other = table->slots[index];
         if (table->hashes[other] == hash && other != id) {
             if (is_twin(w->m, id, other)) {
-                if (can_reuse(w, id, other))
+                if (can_reuse(w, id, other) || hoist_pointer(w, other))
                     return other;
                 w->m->settled[id] = w->m->settled[other] = false;
                 break;
