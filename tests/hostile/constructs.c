@@ -29,10 +29,14 @@ void close_loop(Id loop)
 
 void nest_ifs(uint32_t depth, void (*fill)(uint32_t), uint32_t size)
 {
-    Id condition = unknown_condition();
+    /* Each its own, or the outermost would decide the rest. */
+    Id *conditions = test_alloc(depth * sizeof *conditions);
+    Id selector = unknown_value();
+    for (uint32_t i = 0; i < depth; i++)
+        conditions[i] = value(SpvOpINotEqual, BOOL, ARGS(selector, number(i)));
     Id merge = 0;
     for (uint32_t i = 0; i < depth; i++)
-        merge = open_if(condition);
+        merge = open_if(conditions[i]);
     fill(size);
     for (; depth--; merge -= 2)
         branch_into(merge);
