@@ -19,11 +19,13 @@ static void retype(Module *m, Id pointer)
 }
 
 /* Each entry point has its own instance of the variable. One keeps the name. */
-static void give_to_each_function(Module *m, const Users *users, Id variable)
+static void give_to_each_function(Module *m, Id variable, const List *uses)
 {
     Id function = 0;
     Id local = 0;
-    FOR_USERS (user, m, users, variable) {
+    /* Its own users lead the list, function by function. */
+    for (uint32_t i = 0; i < uses->count && operand(m, uses->items[i], 0) == variable; i++) {
+        Id user = uses->items[i];
         if (function_around(m, user) != function) {
             function = function_around(m, user);
             local = local ? inst_clone(m, variable) : variable;
@@ -45,11 +47,11 @@ static bool can_be_local(const Job *job, const List *uses, const bool *is_entry)
     return uses->count > 0;
 }
 
-static void make_local(Module *m, const Users *users, Id variable, const List *uses)
+static void make_local(Module *m, Id variable, const List *uses)
 {
     m->insts[variable].args[0] = SpvStorageClassFunction;
     retype(m, variable);
-    give_to_each_function(m, users, variable);
+    give_to_each_function(m, variable, uses);
     for (uint32_t i = 0; i < uses->count; i++)
         if (is_access_chain(op_of(m, uses->items[i])))
             retype(m, uses->items[i]);
@@ -85,6 +87,6 @@ void private_to_local(Job *job)
     for (uint32_t i = 0; i < variables.count; i++)
         if (users_list_deep(m, &users, variables.items[i], &uses) &&
             can_be_local(job, &uses, is_entry))
-            make_local(m, &users, variables.items[i], &uses);
+            make_local(m, variables.items[i], &uses);
     interface_drop_non_globals(m);
 }
