@@ -49,29 +49,4 @@ static inline bool may_use_marked(const Module *m, const Inst *inst)
     return any_operand_in(m->scratch, m->forward, inst);
 }
 
-/* Takes a replaced id one step on, and gives its replacement or 0. */
-static inline Id forward_once(const Id *forward, Id *arg)
-{
-    Id replacement = forward[*arg];
-    *arg = replacement | (*arg & -(Id)!replacement);
-    return replacement;
-}
-
-/* As resolve_args(), for when many operands have been replaced and many have not. */
-static inline void resolve_args_evenly(const Module *m, Id id)
-{
-    Inst *inst = inst_at(m, id);
-    if (has_few_ids(inst)) {
-        const Id *forward = m->forward;
-        FewIds ids = few_ids(inst);
-        Id replaced = forward_once(forward, ids.first);
-        replaced |= forward_once(forward, ids.middle);
-        replaced |= forward_once(forward, ids.last);
-        m->settled[id] &= !replaced;
-        if (!(forward[*ids.first] | forward[*ids.middle] | forward[*ids.last]))
-            return;
-    }
-    resolve_args(m, inst);
-}
-
 #endif

@@ -4,11 +4,11 @@
  * scratch table holds a bit for each member; members past the 31st share the last bit.
  */
 #include "ir/operands.h"
-#include "passes/effects.h"
+#include "passes/fold/rules.h"
 
 #define ALL_MEMBERS UINT32_MAX
 
-enum { MOST_SEARCHED = 24 };
+enum { MOST_SEARCHED = 256 };
 
 typedef struct Demand {
     Module *m;
@@ -66,9 +66,9 @@ static uint32_t lanes_of_source(const Module *m, Id shuffle, int side, uint32_t 
 }
 
 /* What is wanted of the part of a construct that starts at member `*at`, which moves past it. */
-static uint32_t members_of_part(const Module *m, Id construct, Id part, uint32_t *at)
+static uint32_t members_of_part(const Module *m, Id construct, uint32_t wanted, Id part,
+                                uint32_t *at)
 {
-    uint32_t wanted = m->scratch[construct];
     uint32_t first = *at;
     uint32_t lanes = type_lanes(m, type_of(m, construct)) ? type_lanes(m, type_of(m, part)) : 0;
     *at += lanes ? lanes : 1;
@@ -103,7 +103,7 @@ static void trace_members(Demand *d, Id id)
             demand(d, inst->args[side], lanes_of_source(m, id, side, wanted));
     } else {
         FOR_ID_ARGS (part, inst)
-            demand(d, *part, members_of_part(m, id, resolve(m, *part), &at));
+            demand(d, *part, members_of_part(m, id, wanted, resolve(m, *part), &at));
     }
 }
 
@@ -165,7 +165,8 @@ static void trim_construct(Module *m, Id id)
     uint32_t at = 0;
     FOR_ID_ARGS (arg, inst_at(m, id)) {
         Id part = resolve(m, *arg);
-        if (!members_of_part(m, id, part, &at) && !m->scratch[part] && !is_global(m, part))
+        if (!members_of_part(m, id, m->scratch[id], part, &at) && !m->scratch[part] &&
+            !is_global(m, part))
             *arg = intern_undef(m, type_of(m, part));
     }
 }
@@ -202,36 +203,71 @@ static inline bool needs_whole_operands(const Module *m, Id id)
            (((info_of(m, id)->flags & OP_GUARDED) != 0) | (effect_of(m, id) != KIND_PURE));
 }
 
-/* Whether a demand for some members of `id` may be handed on to something that can be trimmed. True
- * as well once `steps`, which counts the values seen, passes the limit. */
-static bool may_reach_candidate(const Job *job, Id id, uint32_t *steps)
+/* A search from one use, for something to trim if that use were the only one. */
+typedef struct Probe {
+    const Module *m;
+    uint32_t steps; /* operands seen; past the limit, the answer is yes */
+} Probe;
+
+static bool leaves_part_unused(Probe *probe, Id id, uint32_t wanted);
+
+static bool probe_operand(Probe *probe, Id operand_id, uint32_t wanted)
 {
-    const Module *m = job->m;
-    SpvOp op = op_of(m, id);
-    if (can_trim(job, id) || ++*steps > MOST_SEARCHED)
+    const Module *m = probe->m;
+    Id id = resolve(m, operand_id);
+    uint32_t lanes = type_lanes(m, type_of(m, id));
+    bool is_whole = lanes ? !(~wanted & ((1U << lanes) - 1)) : wanted == ALL_MEMBERS;
+    if (is_whole || is_global(m, id))
+        return false;
+    return !wanted || leaves_part_unused(probe, id, wanted);
+}
+
+static bool leaves_part_unused(Probe *probe, Id id, uint32_t wanted)
+{
+    const Module *m = probe->m;
+    const Inst *inst = inst_at(m, id);
+    uint32_t at = 0;
+    probe->steps += inst->count;
+    if (probe->steps > MOST_SEARCHED)
         return true;
-    if (op == SpvOpPhi || (moves_members(op) && op != SpvOpCompositeExtract) ||
-        hands_lanes_on(m, id))
-        FOR_ID_ARGS (arg, inst_at(m, id))
-            if (may_reach_candidate(job, resolve(m, *arg), steps))
+    if (inst->op == SpvOpCompositeInsert && inst->count > 2)
+        return !(wanted & member_bit(inst->args[2])) ||
+               probe_operand(probe, inst->args[1], members_of_base(m, inst, wanted));
+    if (inst->op == SpvOpVectorShuffle) {
+        uint32_t left = lanes_of_source(m, id, 0, wanted),
+                 right = lanes_of_source(m, id, 1, wanted);
+        if (operand(m, id, 0) == operand(m, id, 1))
+            return probe_operand(probe, inst->args[0], left | right);
+        return !left || !right || probe_operand(probe, inst->args[0], left) ||
+               probe_operand(probe, inst->args[1], right);
+    }
+    if (inst->op == SpvOpCompositeConstruct && inst->count &&
+        !repeated_operand(m, id, inst->count)) {
+        FOR_ID_ARGS (part, inst)
+            if (probe_operand(probe, *part, members_of_part(m, id, wanted, resolve(m, *part), &at)))
                 return true;
+    } else if (inst->op == SpvOpPhi || hands_lanes_on(m, id)) {
+        FOR_ID_ARGS (arg, inst)
+            if (type_member_count(m, type_of(m, resolve(m, *arg))) &&
+                probe_operand(probe, *arg, wanted))
+                return true;
+    }
     return false;
 }
 
-/* Whether something uses just a part of such a value. In most functions nothing does. */
-static bool may_have_dead_members(const Job *job, const Cfg *cfg)
+/* Most functions have none, and this finds that out without following every operand. */
+static bool may_have_dead_members(const Module *m, const Cfg *cfg)
 {
-    const Module *m = job->m;
     for (uint32_t b = 0; b < cfg->count; b++) {
         FOR_RING (id, m, cfg->blocks[b].label) {
-            SpvOp op = op_of(m, id);
-            if (!moves_members(op) || op == SpvOpCompositeConstruct)
+            const Inst *inst = inst_at(m, id);
+            if (!moves_members(inst->op) || inst->op == SpvOpCompositeConstruct)
                 continue;
-            uint32_t steps = 0;
-            Id first = operand(m, id, op == SpvOpCompositeInsert);
-            Id second = op == SpvOpVectorShuffle ? operand(m, id, 1) : first;
-            if (may_reach_candidate(job, first, &steps) ||
-                (second != first && may_reach_candidate(job, second, &steps)))
+            Probe probe = {.m = m};
+            if (inst->op != SpvOpCompositeExtract
+                    ? leaves_part_unused(&probe, id, ALL_MEMBERS)
+                    : inst->count > 1 &&
+                          probe_operand(&probe, inst->args[0], member_bit(inst->args[1])))
                 return true;
         }
     }
@@ -266,7 +302,7 @@ static List find_demands(const Job *job, const Cfg *cfg)
 void eliminate_dead_members(Job *job, Function *function)
 {
     const Cfg *cfg = cfg_of(job->m, function);
-    if (!may_have_dead_members(job, cfg))
+    if (!may_have_dead_members(job->m, cfg))
         return;
     List candidates = find_demands(job, cfg);
     while (candidates.count)

@@ -16,6 +16,7 @@ typedef struct Frame {
     uint32_t block;
     Id next;            /* instruction */
     Id *last_pieces;    /* for each block: where its terminator ended up */
+    bool *has_call;     /* for each block, if the frame moves */
     uint32_t first_phi; /* in Inliner.phis */
     Id first_copy;
     Id call;
@@ -59,7 +60,15 @@ static void enter_block(Inliner *in, uint32_t b)
     if (frame->call && b == 0)
         return; /* it goes on in the caller's block */
     in->label = frame->moves ? label : m->scratch[label];
-    m->insts[in->label].next = m->insts[in->label].prev = in->label;
+    if (!frame->moves || frame->has_call[b]) {
+        m->insts[in->label].next = m->insts[in->label].prev = in->label;
+        return;
+    }
+    /* The block stays in one piece, so the stream can skip to its end. */
+    FOR_PHIS (phi, m, label)
+        list_push(m->temp, &in->phis, phi);
+    frame->next = terminator_of(m, label);
+    ring_unlink(m, frame->next);
 }
 
 /* Whether it points to memory that no other invocation can reach. */
@@ -118,9 +127,20 @@ static void bind_parameters(Inliner *in, Id call, bool moves)
     }
 }
 
-static void push_frame(Inliner *in, Frame frame)
+static bool *find_blocks_with_calls(Module *m, const Cfg *cfg, const List *calls)
+{
+    bool *has_call = ARENA_ZEROED(m->temp, bool, cfg->count);
+    for (uint32_t i = 0; i < calls->count; i++)
+        if (is_present(m, calls->items[i]))
+            has_call[block_of(m, calls->items[i])] = true;
+    return has_call;
+}
+
+static void push_frame(Inliner *in, uint32_t function, Frame frame)
 {
     Module *m = in->m;
+    if (frame.moves)
+        frame.has_call = find_blocks_with_calls(m, frame.cfg, &in->graph->nodes[function].calls);
     frame.last_pieces = ARENA_ARRAY(m->temp, Id, frame.cfg->count);
     frame.first_phi = in->phis.count;
     frame.first_copy = m->count;
@@ -161,7 +181,7 @@ static void meet_call(Inliner *in, Id call)
         return;
     }
     bind_parameters(in, call, frame.moves);
-    push_frame(in, frame);
+    push_frame(in, callee, frame);
 }
 
 /* Instruction `id` of the top frame as the stream gets it, in no ring yet. */
@@ -269,7 +289,8 @@ static void advance(Inliner *in)
 static void rebuild(Inliner *in, Function *function)
 {
     in->root = function;
-    push_frame(in, (Frame){.cfg = cfg_of(in->m, function), .moves = true});
+    push_frame(in, function - in->m->functions,
+               (Frame){.cfg = cfg_of(in->m, function), .moves = true});
     while (in->top)
         advance(in);
     remove_unreachable_blocks(in->m, function);

@@ -42,7 +42,7 @@ __attribute__((always_inline)) static inline Id find_twin(Walk *w, Id id)
     table->searches++;
     w->met[id] = true;
     uint32_t newer = first > last ? first : last;
-    uint32_t index = 2 * (newer < table->id_limit ? newer : hash % table->id_limit) + (hash & 1);
+    uint32_t index = 2 * (newer < table->id_limit ? newer : 0) + ((first ^ last ^ inst->op) & 1);
     table->hashes[id] = hash;
     if (table->slots[index])
         return search_for_twin(w, id, index);

@@ -133,11 +133,12 @@ static Id visit_other(Walk *w, Id id, OpKind effect)
 
 static inline Id visit(Walk *w, Id id)
 {
-    if (w->skips_settled && w->m->settled[id] && !uses_replaced(w->m, inst_at(w->m, id))) {
+    if (uses_replaced(w->m, inst_at(w->m, id))) {
+        resolve_args(w->m, inst_at(w->m, id));
+    } else if (w->skips_settled && w->m->settled[id]) {
         w->met[id] = true;
         return 0;
     }
-    resolve_args_evenly(w->m, id);
     OpKind effect = effect_of(w->m, id);
     return effect == KIND_PURE || effect == KIND_TEXTURE ? visit_value(w, id, effect)
                                                          : visit_other(w, id, effect);

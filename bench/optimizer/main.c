@@ -7,7 +7,9 @@
 #include <string.h>
 
 enum { ROUNDS = 5, WORST_SHOWN = 10, MAX_PASSES = 64 };
-enum { TIMES_FASTER_ON_SMALL = 50, TIMES_FASTER_ON_LARGE = 100 };
+enum { TIMES_FASTER_ON_SMALL = 130, TIMES_FASTER_ON_MEDIUM = 200, TIMES_FASTER_ON_GENERATED = 400 };
+enum { LARGEST_SMALL_MEAN = 5000 }; /* in bytes, of a set's modules */
+static const double most_output_share = 0.95;
 static const double slow_seconds = 0.1;
 
 typedef enum Tool { OURS, PEER_FULL, PEER_SAME_PASSES, TOOL_COUNT } Tool;
@@ -125,7 +127,7 @@ static void print_scores(Score ours, Score peer, const char *peer_name, double t
                                peer.kilobytes, BENCH_AT_MOST, most_output});
 }
 
-static void measure_set(Benchmark *benchmark, InputSet inputs, double times_faster)
+static void measure_set(Benchmark *benchmark, InputSet inputs, bool is_generated)
 {
     Set set = select_modules(benchmark, inputs);
     size_t input_size = 0;
@@ -140,7 +142,10 @@ static void measure_set(Benchmark *benchmark, InputSet inputs, double times_fast
 
     time_set(benchmark, &set);
     Score ours = score(&set, OURS);
-    print_scores(ours, score(&set, PEER_FULL), "spirv-opt -O", times_faster, 1);
+    double times_faster = is_generated                                  ? TIMES_FASTER_ON_GENERATED
+                          : input_size / set.count > LARGEST_SMALL_MEAN ? TIMES_FASTER_ON_MEDIUM
+                                                                        : TIMES_FASTER_ON_SMALL;
+    print_scores(ours, score(&set, PEER_FULL), "spirv-opt -O", times_faster, most_output_share);
     if (benchmark->last == PEER_SAME_PASSES)
         print_scores(ours, score(&set, PEER_SAME_PASSES), "the same passes", BENCH_NO_TARGET,
                      BENCH_NO_TARGET);
@@ -202,8 +207,7 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < all.count; i++) {
         /* In our order of passes, spirv-opt takes minutes over the largest shader. */
         benchmark.last = i == SET_LARGE ? PEER_FULL : PEER_SAME_PASSES;
-        measure_set(&benchmark, all.sets[i],
-                    i <= SET_PACKAGED ? TIMES_FASTER_ON_LARGE : TIMES_FASTER_ON_SMALL);
+        measure_set(&benchmark, all.sets[i], i == SET_LARGE);
     }
     print_worst(benchmark.measured, benchmark.measured_count);
     return EXIT_SUCCESS;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ROUNDS = 15, FACTOR = 10, MOST_GROWTH = 13 };
+enum { ROUNDS = 15, FACTOR = 10, MOST_GROWTH = 12 };
 enum { MEMORY_PER_BYTE = 20, MEMORY_ALLOWANCE = 4000000 };
 static const double seconds_per_axis = 2;
 static const char smaller_suffix[] = ".1x.comp.spv", larger_suffix[] = ".10x.comp.spv";
