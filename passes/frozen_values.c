@@ -298,13 +298,16 @@ static void check_declarations(const Copy *copy)
             survives(copy, id))
             check_workgroup_size(copy, inst, 2);
     }
+    bool has_open_length = false;
     FOR_RING (id, source, SECTION_GLOBALS) {
         const Inst *inst = inst_at(source, id);
         if (is_workgroup_size(source, id))
             check_workgroup_size(copy, inst, 0);
-        if (info_of(source, id)->kind != KIND_TYPE || !survives(copy, id))
+        if (info_of(source, id)->kind != KIND_TYPE || inst->op == SpvOpTypePointer ||
+            !survives(copy, id))
             continue;
-        if (inst->op == SpvOpTypeStruct)
+        has_open_length |= inst->op == SpvOpTypeArray && is_specializable(source, inst->args[1]);
+        if (inst->op == SpvOpTypeStruct && has_open_length)
             check_layout(copy, id);
         for (const Operand *row = type_operands; row->first; row++)
             if (has_operand(inst, row))
@@ -338,10 +341,21 @@ static void check_instruction(const Copy *copy, Id id)
             blame_source(copy, id, row);
 }
 
+static bool may_have_checked_code(const Module *m)
+{
+    bool found = false;
+    for (const Operand *row = code_operands; row->first; row++)
+        for (uint32_t op = row->first; op <= row->last; op++)
+            found |= module_may_have(m, op);
+    return found;
+}
+
 void frozen_values_check(const Copy *copy)
 {
     find_undefined_values(copy->m);
     check_declarations(copy);
+    if (!may_have_checked_code(copy->m))
+        return;
     FOR_FUNCTIONS (function, copy->m) {
         const Cfg *cfg = cfg_of(copy->m, function);
         for (uint32_t b = 0; b < cfg->count; b++)

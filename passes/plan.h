@@ -21,7 +21,7 @@ typedef struct Plan {
     bool strips_debug;
     bool check_each_pass;
     /* For the runs that make one variant; see variant.h. */
-    bool may_link;
+    bool may_link; /* false on a second try, after that met a limit */
     bool caller_removes_dead_code;
     PassSet done;            /* a step of these passes alone runs only after a Change */
     uint32_t *unroll_budget; /* in place of the module's own, and left with the rest; or NULL */

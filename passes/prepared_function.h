@@ -41,7 +41,8 @@ typedef struct Preparer {
     const char **running;
 } Preparer;
 
-/* Allocates the result from `home`. Fails the job as too large if that cannot be done. */
+/* Allocates the result from `home`. Where a call's pointers may alias it fails the job as at a
+ * limit, after which the variant is made without prepared functions. */
 PreparedFunction *prepare_function(const Preparer *preparer, Id function, Arena *home);
 
 #endif

@@ -198,7 +198,10 @@ static void link_function(Copy *copy, const PreparedFunction *prepared, Wanted *
     for (uint32_t c = 0; c < calls.count; c++)
         FOR_ID_ARGS (arg, inst_at(source, calls.items[c]))
             want(wanted, source->source_ids[*arg]);
-    copy_adopt(copy, &part);
+    /* What is inlined loses its names and numbers anyway. */
+    if (m->function_count == 1 ||
+        (source->insts[source->functions->id].args[0] & SpvFunctionControlDontInlineMask))
+        copy_adopt(copy, &part);
     arena_release(m->temp, mark);
 }
 

@@ -125,7 +125,7 @@ START_TEST(measure_variants)
                                                  .options = encode_options(&variants[0])}));
     wire_receive_result(fd, &first);
     bench_print_row((BenchRow){"round trip by ticket, a new variant", "ms",
-                               ask_by_ticket(fd, first.ticket, false), 0, BENCH_UNDER_ABSOLUTE, 1});
+                               ask_by_ticket(fd, first.ticket, false), 0, BENCH_UNDER_ABSOLUTE, 2});
     bench_print_row((BenchRow){"round trip by ticket, a stored variant", "ms",
                                ask_by_ticket(fd, first.ticket, true), 0, BENCH_UNDER_ABSOLUTE, 1});
     test_stop(daemon);

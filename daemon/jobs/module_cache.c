@@ -2,7 +2,7 @@
 #include "daemon/jobs/module_cache.h"
 
 enum {
-    SMALLEST_KEPT = 16 << 10, /* below this, reading a module again costs less than keeping it */
+    SMALLEST_KEPT = 16 << 10, /* smaller ones gain little, and would take the slots of the large */
     MOST_KEPT_BYTES = 16 << 20,
 };
 
