@@ -155,7 +155,7 @@ static int unpack_result(Reader *reader, const EntryKey *key, const Content *con
                          StoreBytes *code)
 {
     int error = unpack(reader, PACKING_FAST, content, wanted, code);
-    if (!error && wanted && content->packed && content->size > 0) {
+    if (!error && wanted) {
         recent_note(&reader->recent, key, content, code->data);
     }
     return error;

@@ -32,7 +32,8 @@ const void *recent_find(const Recent *recent, const EntryKey *key, const Content
 
 void recent_note(Recent *recent, const EntryKey *key, const Content *packed, const void *code)
 {
-    if (!recent->slots && !(recent->slots = calloc(SLOTS, sizeof(RecentSlot)))) {
+    if (!packed->packed || packed->size == 0 ||
+        (!recent->slots && !(recent->slots = calloc(SLOTS, sizeof(RecentSlot))))) {
         return;
     }
     RecentSlot *slot = slot_of(recent, key);
@@ -40,8 +41,8 @@ void recent_note(Recent *recent, const EntryKey *key, const Content *packed, con
         recent->bytes -= slot->code ? slot->size : 0;
         free(slot->code);
         *slot = (RecentSlot){*key, packed->checksum, packed->size, NULL};
-    } else if (!slot->code && recent->bytes + slot->size <= MOST_BYTES &&
-               (slot->code = malloc(slot->size))) {
+    } else if (!slot->code && recent->bytes + packed->size <= MOST_BYTES &&
+               (slot->code = malloc(packed->size))) {
         memcpy(slot->code, code, slot->size);
         recent->bytes += slot->size;
     }
