@@ -4,26 +4,22 @@
 typedef struct Node {
     Id label;
     Id merge_inst;
-    const Id *targets;
+    Id terminator;
+    uint32_t block;
+    Id *targets;
+    uint32_t *edges; /* the nodes of its targets, then of its continue target and merge block */
     uint16_t target_count;
-    uint16_t targets_left;  /* for the search to follow */
-    uint16_t declared_left; /* likewise, of its merge block and continue target */
+    bool is_loop;
     bool seen;
+    uint32_t edges_left; /* for the search to follow */
+    uint32_t pred_room;  /* edges that lead here, repeats included */
 } Node;
 
-/* Also brings replaced labels up to date. */
-static inline void check_targets(const Module *m, const Function *function, Id user,
-                                 Targets targets)
-{
-    for (uint32_t t = 0; t < targets.count; t++) {
-        Id label = targets.labels[t] = resolve(m, targets.labels[t]);
-        if (op_of(m, label) != SpvOpLabel || m->insts[label].owner != function->id ||
-            label == entry_label(function))
-            module_reject(m, user, "a branch target is not a later block of its function");
-    }
-}
+/* How many nodes ahead memory is asked for. */
+enum { LOOKAHEAD = 8 };
 
-/* Drops removed labels, checks targets, and counts edges. A label's position is then its node. */
+/* Drops removed labels, and counts edges. A label's position is then its node. Nothing here
+ * branches on a terminator, so the processor can wait for many of them at once. */
 static uint32_t gather_nodes(Module *m, Function *function, Node *nodes)
 {
     List *labels = &function->labels;
@@ -33,38 +29,62 @@ static uint32_t gather_nodes(Module *m, Function *function, Node *nodes)
         Id label = labels->items[i];
         if (op_of(m, label) != SpvOpLabel)
             continue;
-        labels->items[kept] = label;
         m->position[label] = kept;
-
-        Id merge = merge_of(m, label);
-        uint32_t declared = m->insts[merge].id_end;
-        check_targets(m, function, merge, (Targets){m->insts[merge].args, declared});
-        Id terminator = terminator_of(m, label);
-        Targets targets = targets_of(inst_at(m, terminator));
-        check_targets(m, function, terminator, targets);
+        labels->items[kept] = label;
+        Targets targets = targets_of(inst_at(m, terminator_of(m, label)));
         edges += targets.count;
         nodes[kept++] = (Node){.label = label,
-                               .merge_inst = merge,
+                               .merge_inst = merge_of(m, label),
+                               .terminator = terminator_of(m, label),
                                .targets = targets.labels,
-                               .target_count = targets.count,
-                               .targets_left = targets.count,
-                               .declared_left = declared};
+                               .target_count = targets.count};
     }
     labels->count = kept;
     return edges;
 }
 
-/* The merge block first and real targets last to first, since the order gets reversed. */
-static Id next_successor(const Module *m, Node *node)
+static inline bool is_later_label(const Module *m, const List *labels, Id id)
 {
-    if (node->declared_left) {
-        const Inst *merge = inst_at(m, node->merge_inst);
-        return merge->args[merge->id_end - node->declared_left--];
-    }
-    return node->targets_left ? node->targets[--node->targets_left] : 0;
+    return m->position[id] - 1 < labels->count - 1 && labels->items[m->position[id]] == id;
 }
 
-/* Lists the nodes in reverse postorder, followed by those that the search never met. */
+/* The node that an arg of `user` names. Also brings a replaced label up to date. */
+static inline uint32_t target_node(const Module *m, const List *labels, Id *arg, Id user)
+{
+    if (!is_later_label(m, labels, *arg)) {
+        *arg = resolve(m, *arg);
+        if (!is_later_label(m, labels, *arg))
+            module_reject(m, user, "a branch target is not a later block of its function");
+    }
+    return m->position[*arg];
+}
+
+static void find_edges(Module *m, const List *labels, Node *nodes, uint32_t edge_count)
+{
+    uint32_t *edge = ARENA_ARRAY(m->temp, uint32_t, edge_count + 2 * (size_t)labels->count);
+    for (uint32_t n = 0; n < labels->count; n++) {
+        if (n + LOOKAHEAD < labels->count) {
+            __builtin_prefetch(nodes[n + LOOKAHEAD].targets);
+            __builtin_prefetch(inst_at(m, nodes[n + LOOKAHEAD].merge_inst));
+        }
+        Node *node = &nodes[n];
+        const Inst *merge = inst_at(m, node->merge_inst);
+        node->is_loop = merge->op == SpvOpLoopMerge;
+        node->edges = edge;
+        node->edges_left = node->target_count + merge->id_end;
+        edge += node->edges_left;
+        for (uint32_t i = 0; i < merge->id_end; i++)
+            node->edges[node->edges_left - 1 - i] =
+                target_node(m, labels, &merge->args[i], node->merge_inst);
+        for (uint32_t t = 0; t < node->target_count; t++) {
+            node->edges[t] = target_node(m, labels, &node->targets[t], node->terminator);
+            nodes[node->edges[t]].pred_room++;
+        }
+    }
+}
+
+/* Lists the nodes in reverse postorder, followed by those that the search never met. It follows
+ * edges from last to first, since the order gets reversed. */
 static Node **order_nodes(Module *m, Cfg *cfg, Node *nodes)
 {
     /* The search's stack grows from the front of the list, and finished nodes from its end. */
@@ -74,12 +94,15 @@ static Node **order_nodes(Module *m, Cfg *cfg, Node *nodes)
     order[0] = nodes;
     nodes[0].seen = true;
     while (depth) {
-        Id label = next_successor(m, order[depth - 1]);
-        if (!label) {
+        Node *node = order[depth - 1];
+        if (!node->edges_left) {
             order[--first] = order[--depth];
-        } else if (!nodes[m->position[label]].seen) {
-            order[depth] = &nodes[m->position[label]];
-            order[depth++]->seen = true;
+            continue;
+        }
+        Node *next = &nodes[node->edges[--node->edges_left]];
+        if (!next->seen) {
+            next->seen = true;
+            order[depth++] = next;
         }
     }
     cfg->structured_count = cfg->count - first;
@@ -110,55 +133,60 @@ static Cfg *reserve(Module *m, Function *function, uint32_t edges)
     return cfg;
 }
 
-static void link_edges(const Module *m, Cfg *cfg, Node *const *order)
+static void start_blocks(Module *m, Function *function, Node *const *order)
 {
-    uint32_t *last_pred =
-        memset(ARENA_ARRAY(m->temp, uint32_t, cfg->count), 0xff, cfg->count * sizeof(uint32_t));
+    Cfg *cfg = function->cfg;
     uint32_t *free_edge = cfg->edges;
     for (uint32_t b = 0; b < cfg->count; b++) {
-        Block *block = &cfg->blocks[b];
-        block->succs = free_edge;
-        for (uint32_t t = 0; t < order[b]->target_count; t++) {
-            uint32_t succ = m->position[order[b]->targets[t]];
-            if (last_pred[succ] != b) {
-                last_pred[succ] = b;
-                block->succs[block->succ_count++] = succ;
-                cfg->blocks[succ].pred_count++;
-            }
-        }
-        free_edge += block->succ_count;
+        Node *node = order[b];
+        function->labels.items[b] = node->label;
+        m->position[node->label] = node->block = b;
+        cfg->blocks[b] = (Block){.label = node->label,
+                                 .preds = free_edge,
+                                 .succs = free_edge + node->pred_room,
+                                 .merge = NO_BLOCK,
+                                 .continue_target = NO_BLOCK,
+                                 .parent = NO_BLOCK,
+                                 .loop = NO_BLOCK,
+                                 .idom = NO_BLOCK,
+                                 .dom_first = NO_BLOCK};
+        free_edge += node->pred_room + node->target_count;
     }
-    for (uint32_t b = 0; b < cfg->count; b++) {
-        cfg->blocks[b].preds = free_edge;
-        free_edge += cfg->blocks[b].pred_count;
-        cfg->blocks[b].pred_count = 0;
-    }
-    for (uint32_t b = 0; b < cfg->count; b++) {
-        const Block *block = &cfg->blocks[b];
-        for (uint32_t s = 0; s < block->succ_count; s++) {
-            Block *succ = &cfg->blocks[block->succs[s]];
-            succ->preds[succ->pred_count++] = b;
-            succ->reachable |= block->reachable;
-        }
-        cfg->unreachable_count += !block->reachable;
-    }
+    cfg->blocks[0].reachable = true;
 }
 
-static void open_construct(const Module *m, Cfg *cfg, uint32_t b, Id merge_inst)
+static inline void link_successors(Cfg *cfg, uint32_t b, const Node *node, const Node *nodes)
 {
     Block *block = &cfg->blocks[b];
-    const Inst *inst = inst_at(m, merge_inst);
-    block->merge = m->position[inst->args[0]];
+    for (uint32_t t = 0; t < node->target_count; t++) {
+        uint32_t s = nodes[node->edges[t]].block;
+        Block *succ = &cfg->blocks[s];
+        if (succ->pred_count && succ->preds[succ->pred_count - 1] == b)
+            continue;
+        block->succs[block->succ_count++] = s;
+        succ->preds[succ->pred_count++] = b;
+        succ->reachable |= block->reachable;
+    }
+    cfg->unreachable_count += !block->reachable;
+}
+
+static void open_construct(const Module *m, Cfg *cfg, uint32_t b, const Node *node,
+                           const Node *nodes)
+{
+    Block *block = &cfg->blocks[b];
+    Id merge_inst = node->merge_inst;
+    const uint32_t *declared = node->edges + node->target_count;
+    block->merge = nodes[declared[node->is_loop]].block;
     uint32_t outer_end = block->parent == NO_BLOCK ? cfg->count : cfg->blocks[block->parent].merge;
     if (block->merge <= b || block->merge >= outer_end || cfg->blocks[block->merge].is_merge)
         module_reject(m, merge_inst, "control flow constructs are not properly nested");
     if (block->depth >= MAX_NESTING)
         module_reject(m, merge_inst, "control flow nesting is past the limit of 1,023");
     cfg->blocks[block->merge].is_merge = true;
-    if (inst->op != SpvOpLoopMerge)
+    if (!node->is_loop)
         return;
     block->loop = b;
-    block->continue_target = m->position[inst->args[1]];
+    block->continue_target = nodes[declared[0]].block;
     if (block->continue_target < b || block->continue_target >= block->merge)
         module_reject(m, merge_inst, "a continue target lies outside its loop");
     cfg->blocks[block->continue_target].is_continue_target = true;
@@ -176,7 +204,7 @@ static void check_way_in(const Module *m, const Cfg *cfg, const Block *block)
                           "a branch leads into the middle of a loop");
 }
 
-static void find_constructs(const Module *m, Cfg *cfg, Node *const *order)
+static void link_blocks(const Module *m, Cfg *cfg, Node *const *order, const Node *nodes)
 {
     uint32_t open = NO_BLOCK;
     for (uint32_t b = 0; b < cfg->structured_count; b++) {
@@ -192,38 +220,30 @@ static void find_constructs(const Module *m, Cfg *cfg, Node *const *order)
             cfg->depth = block->depth > cfg->depth ? block->depth : cfg->depth;
             check_way_in(m, cfg, block);
         }
-        Id merge = order[b]->merge_inst;
-        if (merge) {
-            open_construct(m, cfg, b, merge);
+        if (order[b]->merge_inst) {
+            open_construct(m, cfg, b, order[b], nodes);
             open = b;
         }
+        link_successors(cfg, b, order[b], nodes);
         for (uint32_t s = 0; s < block->succ_count; s++)
             if (block->succs[s] <= b && block->succs[s] != block->loop)
                 module_reject(m, terminator_of(m, block->label),
                               "a branch goes back to a block that is not its loop's header");
     }
+    for (uint32_t b = cfg->structured_count; b < cfg->count; b++)
+        link_successors(cfg, b, order[b], nodes);
 }
 
 void cfg_build(Module *m, Function *function)
 {
     ArenaMark mark = m->temp->top;
     Node *nodes = ARENA_ARRAY(m->temp, Node, function->labels.count);
-    Cfg *cfg = reserve(m, function, gather_nodes(m, function, nodes));
+    uint32_t edge_count = gather_nodes(m, function, nodes);
+    find_edges(m, &function->labels, nodes, edge_count);
+    Cfg *cfg = reserve(m, function, edge_count);
     Node **order = order_nodes(m, cfg, nodes);
-    for (uint32_t b = 0; b < cfg->count; b++) {
-        Id label = function->labels.items[b] = order[b]->label;
-        m->position[label] = b;
-        cfg->blocks[b] = (Block){.label = label,
-                                 .merge = NO_BLOCK,
-                                 .continue_target = NO_BLOCK,
-                                 .parent = NO_BLOCK,
-                                 .loop = NO_BLOCK,
-                                 .reachable = b == 0,
-                                 .idom = NO_BLOCK,
-                                 .dom_first = NO_BLOCK};
-    }
-    link_edges(m, cfg, order);
-    find_constructs(m, cfg, order);
+    start_blocks(m, function, order);
+    link_blocks(m, cfg, order, nodes);
     function->cfg_current = true;
     arena_release(m->temp, mark);
 }

@@ -152,11 +152,9 @@ typedef struct Targets {
 
 static inline Targets targets_of(const Inst *terminator)
 {
-    if (terminator->op == SpvOpBranch)
-        return (Targets){terminator->args, 1};
-    if (terminator->op == SpvOpBranchConditional || terminator->op == SpvOpSwitch)
-        return (Targets){terminator->args + 1, terminator->id_end - 1U};
-    return (Targets){NULL, 0};
+    bool branches = terminator->op >= SpvOpBranch && terminator->op <= SpvOpSwitch;
+    uint32_t first = branches & (terminator->op != SpvOpBranch);
+    return (Targets){terminator->args + first, (terminator->id_end - first) & -(uint32_t)branches};
 }
 
 /* The value that `phi` takes from block `label`, or 0. */
