@@ -76,14 +76,6 @@ Id block_to_join(const Module *m, const Cfg *cfg, uint32_t b);
 /* As absorb_block, but `into` may be a loop header. */
 void join_block(Module *m, Id into, Id label);
 
-/* The whole of merge-blocks. */
-void merge_blocks(Module *m, Function *function);
-
-/* if_conversion.c */
-
-/* Takes the CFG as it was last built, with no unreachable blocks; see reshape_blocks(). */
-FunctionPass if_conversion;
-
 /* handles.c */
 
 /* Gives each block its own loads of the images and samplers that it uses, as drivers require.

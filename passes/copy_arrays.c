@@ -198,11 +198,47 @@ static void sort_by_first_use(Copier *c, List *variables)
     timeline_sort(c->m, &c->timeline, variables, &first_uses);
 }
 
+static bool is_stored_to(const Copier *c, Id pointer)
+{
+    FOR_USERS (user, c->m, &c->users, pointer)
+        if (op_of(c->m, user) == SpvOpStore)
+            return true;
+    return false;
+}
+
+/* Most arrays that are still variables are working memory, which is no copy of anything. */
+static bool is_only_filled_by_index(const Copier *c, Id variable)
+{
+    const Module *m = c->m;
+    bool by_index = false;
+    FOR_USERS (user, m, &c->users, variable) {
+        if (!is_access_chain(op_of(m, user)) || m->insts[user].count < 2)
+            continue;
+        bool varies = !is_constant(m, operand(m, user, 1));
+        bool is_stored = is_stored_to(c, user);
+        if (is_stored && !varies)
+            return false;
+        by_index |= is_stored;
+    }
+    return by_index;
+}
+
+static List list_candidates(Copier *c, Function *function)
+{
+    List variables = users_of_aggregates(c->m, &c->users, function);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < variables.count; i++)
+        if (!is_only_filled_by_index(c, variables.items[i]))
+            variables.items[kept++] = variables.items[i];
+    variables.count = kept;
+    return variables;
+}
+
 void copy_propagate_arrays(Job *job, Function *function)
 {
     Module *m = job->m;
     Copier c = {.m = m};
-    List variables = users_of_aggregates(m, &c.users, function);
+    List variables = list_candidates(&c, function);
     if (!variables.count)
         return;
     c.cfg = cfg_with_dominators(m, function);

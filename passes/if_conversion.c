@@ -164,6 +164,10 @@ static bool try_convert(Module *m, Id header, const Block *merge)
 void if_conversion(Job *job, Function *function)
 {
     Module *m = job->m;
+    /* The graph from before blocks were joined still serves: this needs only headers and their
+     * merge blocks, and no merge block was joined to another or lost an edge. */
+    if (job->previous != PASS_SET(PASS_MERGE_BLOCKS))
+        remove_unreachable_blocks(m, function);
     const Cfg *cfg = function->cfg;
     /* Taking them in the order of their merge blocks does inner ones first. */
     Id *header_of = ARENA_ZEROED(m->temp, Id, cfg->count);

@@ -87,8 +87,9 @@ static bool bypass_empty_arm(Module *m, const Cfg *cfg, uint32_t header)
     return true;
 }
 
-void merge_blocks(Module *m, Function *function)
+void merge_blocks(Job *job, Function *function)
 {
+    Module *m = job->m;
     remove_unreachable_blocks(m, function);
     const Cfg *cfg = cfg_of(m, function);
     bool changed = false;
@@ -104,16 +105,4 @@ void merge_blocks(Module *m, Function *function)
             changed |= bypass_empty_arm(m, cfg, b);
     if (changed)
         cfg_invalidate(function);
-}
-
-/* The graph from before the blocks were joined still serves if-conversion: it needs only headers
- * and their merge blocks, and no merge block is joined to another or loses an edge. */
-void reshape_blocks(Job *job, Function *function)
-{
-    if (pass_set_has(job->active, PASS_MERGE_BLOCKS))
-        merge_blocks(job->m, function);
-    else
-        remove_unreachable_blocks(job->m, function);
-    if (pass_set_has(job->active, PASS_IF_CONVERSION))
-        if_conversion(job, function);
 }

@@ -33,6 +33,7 @@ typedef struct ValueTable {
 typedef struct Job {
     Module *m;
     PassSet active;         /* the passes that the running step stands for */
+    PassSet previous;       /* those of the step before it */
     uint32_t changes;       /* Change bits, which the step sets */
     bool dead_code_follows; /* so a pass need not clear away what it leaves unused */
     bool promotion_follows; /* so the inliner may do some of it once, before it makes copies */

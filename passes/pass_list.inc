@@ -56,9 +56,9 @@ PASS(PASS_DISSOLVE_CONSTRUCTS, "dissolve-constructs", function, dissolve_constru
      "remove one-trip loops, one-way switches and the if around a break")
 PASS(PASS_DEAD_CODE, "eliminate-dead-code-aggressive", module, eliminate_dead_code,
      "remove all that no effect depends on, empty constructs included")
-PASS(PASS_MERGE_BLOCKS, "merge-blocks", function, reshape_blocks,
+PASS(PASS_MERGE_BLOCKS, "merge-blocks", function, merge_blocks,
      "join blocks that always follow each other")
-PASS(PASS_IF_CONVERSION, "if-conversion", function, reshape_blocks,
+PASS(PASS_IF_CONVERSION, "if-conversion", function, if_conversion,
      "turn a small if into OpSelect")
 PASS(PASS_DEMOTE_PHIS, "demote-phis", function, demote_phis,
      "use variables where a phi would cost a driver registers")

@@ -288,7 +288,6 @@ static bool unroll_one_level(Job *job, Function *function)
     if (changed == NO_BLOCK)
         return false;
     settle_edges(m, function);
-    localize_handles(m, function);
     job->changes |= CHANGE_UNROLLED;
     return is_nested;
 }

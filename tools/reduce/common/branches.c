@@ -179,5 +179,5 @@ void branches_prune_and_join(const Search *search)
     branches_prune(search);
     FOR_FUNCTIONS (function, m)
         if (m->scratch[function->id])
-            merge_blocks(m, function);
+            merge_blocks(&(Job){.m = m}, function);
 }
