@@ -4,6 +4,7 @@
 
 #include <setjmp.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include "base/reason.h"
 
@@ -11,6 +12,7 @@ typedef struct Failure {
     jmp_buf jump; /* set by whoever starts the job */
     Reason reason;
     char message[160];
+    uint32_t word;        /* set by module_reject(): the offset of the instruction at fault */
     size_t refused_bytes; /* set by an arena whose allocation failed */
 } Failure;
 

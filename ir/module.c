@@ -85,7 +85,7 @@ void module_clear_scratch(Module *m)
 
 void module_reject(const Module *m, Id id, const char *format, ...)
 {
-    char cause[120];
+    char cause[140];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
@@ -94,6 +94,7 @@ void module_reject(const Module *m, Id id, const char *format, ...)
     uint32_t offset = HEADER_WORDS;
     for (Id before = FIRST_INSTRUCTION; before < id && offset < m->word_count; before++)
         offset += m->words[offset] >> 16;
+    m->arena->failure->word = offset;
     failure_raise(m->arena->failure, REASON_INVALID, "%s, at word %u", cause, offset);
 }
 

@@ -1,0 +1,10 @@
+/* The groups of rules, in the order in which they run. Each may rely on those before it. */
+#ifndef SPVCACHE_VALIDATE_RULES_H
+#define SPVCACHE_VALIDATE_RULES_H
+
+#include "validate/validator.h"
+
+/* Fills in the validator's capabilities and models. */
+void validate_preamble(Validator *v);
+
+#endif

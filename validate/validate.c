@@ -1,0 +1,68 @@
+#include "validate/validate.h"
+
+#include <stdio.h>
+
+#include "ir/decorations.h"
+#include "ir/raw.h"
+#include "ir/read.h"
+#include "validate/rules.h"
+
+static void apply_rules(Module *m, const ValidateOptions *options)
+{
+    Validator v = {.m = m, .options = *options, .is_vulkan = options->api == TARGET_VULKAN};
+    v.options.relax_block_layout |= v.is_vulkan && options->vulkan_minor >= 1;
+    v.options.relax_logical_pointer |= options->before_hlsl_legalization;
+    validate_preamble(&v);
+    decorations_index(m);
+}
+
+static bool passes(Arena *arena, Arena *temp, const void *bytes, size_t size,
+                   const ValidateOptions *options)
+{
+    if (setjmp(arena->failure->jump))
+        return false;
+    Module m;
+    module_read_unreviewed(&m, arena, temp, bytes, size);
+    apply_rules(&m, options);
+    return true;
+}
+
+static Validation explain(const Failure *failure, RawModule module)
+{
+    Validation result = {.validity = VALIDITY_UNKNOWN};
+    if (failure->reason == REASON_INVALID)
+        result.validity = VALIDITY_INVALID;
+    else if (failure->reason == REASON_OUT_OF_MEMORY)
+        result.validity = VALIDITY_OUT_OF_MEMORY;
+    RawInst inst = failure->word ? raw_inst_at(module, failure->word) : (RawInst){0};
+    if (!inst.length || !grammar_knows_op(inst.op)) {
+        snprintf(result.message, sizeof result.message, "%s", failure->message);
+        return result;
+    }
+    uint32_t flags = grammar_ops[inst.op].flags;
+    result.word = failure->word;
+    result.opcode = inst.op;
+    result.id = flags & OP_HAS_RESULT ? raw_word(inst, flags & OP_HAS_TYPE ? 2 : 1) : 0;
+    char id[16] = "";
+    if (result.id)
+        snprintf(id, sizeof id, " %%%u", result.id);
+    snprintf(result.message, sizeof result.message, "%s%s: %s", grammar_op_name(inst.op), id,
+             failure->message);
+    return result;
+}
+
+Validation validate(Arena *arena, Arena *temp, const void *bytes, size_t size,
+                    const ValidateOptions *options)
+{
+    Failure failure = {.reason = REASON_NONE};
+    Failure *owners[] = {arena->failure, temp->failure};
+    arena->failure = temp->failure = &failure;
+    arena_reset(arena);
+    arena_reset(temp);
+    bool valid = passes(arena, temp, bytes, size, options);
+    arena_reset(arena);
+    arena_reset(temp);
+    arena->failure = owners[0];
+    temp->failure = owners[1];
+    return valid ? (Validation){VALIDITY_VALID} : explain(&failure, raw_module(bytes, size));
+}
