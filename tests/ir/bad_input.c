@@ -61,13 +61,18 @@ static const struct {
     {SpvOpIAdd, 4, UINT32_MAX, "id 4294967295 is out of range"},
     {SpvOpIAdd, 4, 49, "id 49 is never defined"},
     {SpvOpIAdd, 4, 51, "id 51 is used outside the reach of its definition"},
+    {SpvOpName, 1, 49, "id 49 is never defined"},
+    {SpvOpName, 2, 0, "OpName has the wrong number of operands"},
+    {SpvOpName, 3, 0x21212121, "a string has no end"},
+    {SpvOpDecorate, 1, 52, "id 52 is out of range"},
     {SpvOpEntryPoint, 4, 0x21212121, "a string has no end"},
     {SpvOpEntryPoint, 2, 50, "an entry point is not a function"},
 };
 
 static TestBytes small_shader(void)
 {
-    return fixture_shader("", "%50 = OpConstant %uint 2", "%51 = OpIAdd %uint %one %50 OpReturn");
+    return fixture_shader("OpName %51 \"total\" OpDecorate %51 RelaxedPrecision",
+                          "%50 = OpConstant %uint 2", "%51 = OpIAdd %uint %one %50 OpReturn");
 }
 
 START_TEST(damaged_words_are_located)
@@ -91,6 +96,9 @@ static const struct {
     const char *cause;
 } misshapen[] = {
     {"OpCapability Matrix", "OpReturn", SpvOpCapability, "OpCapability is out of place"},
+    {"OpName %one \"one\"", "OpReturn", SpvOpName, "OpName is out of place"},
+    {"", "OpSelectionMerge %m None %x = OpNot %uint %one OpBranch %m %m = OpLabel OpReturn",
+     SpvOpNot, "OpNot is out of place"},
     {"%x = OpNot %uint %one", "OpReturn", SpvOpNot, "OpNot is out of place"},
     {"%p = OpTypePointer Private %uint %v = OpVariable %p !0x7fffffff %later %later = OpConstant "
      "%uint 2",

@@ -157,6 +157,33 @@ START_TEST(a_clone_gains_decorations_and_a_replacement_does_not)
 }
 END_TEST
 
+START_TEST(a_module_knows_what_it_may_have)
+{
+    FAIL_ON_RAISE();
+    Module *m = prepare("", "", "%50 = OpNot %uint %one");
+    ck_assert(module_may_have(m, SpvOpNot) && !module_may_have(m, SpvOpIAdd));
+    ck_assert(!(m->features & (FEATURE_PRIVATE_VARIABLES | FEATURE_LOCAL_AGGREGATES)));
+    inst_rewrite(m, ID(50), SpvOpIAdd, ARGS(operand(m, ID(50), 0), operand(m, ID(50), 0)));
+    ck_assert(module_may_have(m, SpvOpIAdd));
+
+    m = prepare(
+        "", "%s = OpTypeStruct %uint %p = OpTypePointer Private %s %v = OpVariable %p Private", "");
+    ck_assert((m->features & FEATURE_PRIVATE_VARIABLES) &&
+              (m->features & FEATURE_LOCAL_AGGREGATES));
+}
+END_TEST
+
+START_TEST(the_file_of_a_source_stays_and_an_unused_string_goes)
+{
+    TestBytes code = fixture_assert_optimized(fixture_shader(
+        "%file = OpString \"kept\" %other = OpString \"gone\" OpSource GLSL 450 %file", "",
+        "OpReturn"));
+    test_assert_valid_spirv(code.data, code.size);
+    const char *text = test_disassemble(code.data, code.size);
+    ck_assert(test_contains(text, "kept") && !test_contains(text, "gone"));
+}
+END_TEST
+
 TCase *globals_case(void)
 {
     TCase *tcase = test_case("globals");
@@ -169,5 +196,7 @@ TCase *globals_case(void)
     tcase_add_test(tcase, traits_pass_from_members_to_variables);
     tcase_add_test(tcase, decorations_compare_as_sets);
     tcase_add_test(tcase, a_clone_gains_decorations_and_a_replacement_does_not);
+    tcase_add_test(tcase, a_module_knows_what_it_may_have);
+    tcase_add_test(tcase, the_file_of_a_source_stays_and_an_unused_string_goes);
     return tcase;
 }
