@@ -62,5 +62,7 @@ void remove_dead_values(Module *m, Function *function)
     for (uint32_t b = 0; b < cfg->count; b++)
         FOR_RING (id, m, cfg->blocks[b].label)
             m->scratch[id] = 0;
+    ArenaMark mark = m->temp->top;
     remove_dead(m, mark_live_values(m, function));
+    arena_release(m->temp, mark);
 }

@@ -14,6 +14,8 @@ enum {
     STORES_SHIFT = 2,    /* for a variable: the chain of stores that become live with it */
 };
 
+enum { FIRST_ROOM = 64 };
+
 typedef struct Marker {
     Module *m;
     uint32_t *marks;
@@ -316,7 +318,9 @@ static Marker marker_create(Module *m, bool whole_module)
     return (Marker){.m = m,
                     .marks = m->scratch,
                     .whole_module = whole_module,
-                    .passed = list_with_room(m->temp, m->count)};
+                    .work = list_with_room(m->temp, FIRST_ROOM),
+                    .passed = list_with_room(m->temp, m->count),
+                    .stores = {list_with_room(m->temp, FIRST_ROOM)}};
 }
 
 List mark_live_module(Module *m, bool for_driver)
