@@ -199,8 +199,8 @@ static inline bool can_trim(const Job *job, Id id)
 /* Even a division whose result is unused must not be left with an undefined divisor. */
 static inline bool needs_whole_operands(const Module *m, Id id)
 {
-    return (op_of(m, id) != SpvOpPhi) &
-           (((info_of(m, id)->flags & OP_GUARDED) != 0) | (effect_of(m, id) != KIND_PURE));
+    return op_of(m, id) != SpvOpPhi &&
+           ((info_of(m, id)->flags & OP_GUARDED) || effect_of(m, id) != KIND_PURE);
 }
 
 /* A search from one use, for something to trim if that use were the only one. */

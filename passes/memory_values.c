@@ -7,7 +7,7 @@
  * between the two, except for the rest of a loop that the walk has entered since. So an access
  * holds if no write has a later time and the innermost loop was entered before it.
  */
-#include "passes/value_numbering.h"
+#include "passes/walk.h"
 
 static bool still_holds(const Walk *w, Access access, Id earlier)
 {

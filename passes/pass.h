@@ -22,7 +22,7 @@ typedef enum Change {
     CHANGE_LANES_ALIKE = 1 << 10, /* the walk met a vector whose lanes are computed alike */
 } Change;
 
-/* See value_numbering.h. */
+/* See value_numbering.c. */
 typedef struct ValueTable {
     Id *slots;        /* two for each id */
     uint32_t *hashes; /* indexed by id */
@@ -38,9 +38,11 @@ typedef struct Job {
     bool dead_code_follows; /* so a pass need not clear away what it leaves unused */
     bool promotion_follows; /* so the inliner may do some of it once, before it makes copies */
     bool in_default_pipeline;
-    bool loads_no_aggregates; /* as the last walk found */
-    ValueTable values;        /* as the last walk left them */
-    bool for_driver;          /* so a pass leaves out what would change the driver's own choices */
+    bool for_driver; /* so a pass leaves out what would change the driver's own choices */
+
+    /* As the last walk of the default pipeline left them. */
+    ValueTable values;
+    bool loads_no_aggregates;
 
     uint32_t unroll_budget;  /* instructions that loop-unroll may still add */
     uint32_t load_threshold; /* of reduce-load-size, in millionths */

@@ -74,12 +74,14 @@ static const Step build_steps[] = {
     {PASS_SET(PASS_DISSOLVE_CONSTRUCTS), CONSTRUCTS, CHANGE_DISSOLVED},
     {PASS_SET(PASS_MERGE_BLOCKS), BRANCHES, ALWAYS},
     {PASS_SET(PASS_IF_CONVERSION), CONSTRUCTS, ALWAYS},
-    {WALK, NOTHING, CHANGE_RESHAPED | CHANGE_DISSOLVED | CHANGE_BRANCH_FOLDED | CHANGE_PHI_CONSTANT},
+    {WALK, NOTHING,
+     CHANGE_RESHAPED | CHANGE_DISSOLVED | CHANGE_BRANCH_FOLDED | CHANGE_PHI_CONSTANT},
 
     {PASS_SET(PASS_VECTOR_DCE) | PASS_SET(PASS_DEAD_INSERTS), NOTHING, ALWAYS},
     {PASS_SET(PASS_COMBINE_LANES), NOTHING, CHANGE_LANES_ALIKE},
     {PASS_SET(PASS_DEAD_CODE), NOTHING, ALWAYS},
-    {PASS_SET(PASS_DISSOLVE_CONSTRUCTS), CONSTRUCTS, CHANGE_CONSTRUCT_REMOVED | CHANGE_BRANCH_FOLDED},
+    {PASS_SET(PASS_DISSOLVE_CONSTRUCTS), CONSTRUCTS,
+     CHANGE_CONSTRUCT_REMOVED | CHANGE_BRANCH_FOLDED},
     {PASS_SET(PASS_MERGE_BLOCKS), BRANCHES, ALWAYS},
     {PASS_SET(PASS_IF_CONVERSION), NOTHING, ALWAYS},
     {0},
@@ -131,15 +133,12 @@ _Static_assert(MOST_CHOSEN_PASSES + 1 < TRACE_ALL_STEPS &&
                    sizeof build_steps / sizeof *build_steps + 3 < TRACE_ALL_STEPS,
                "a trace has room for every step, with those that end a job");
 
-/* A round number, so that a loop over all passes becomes a few vector instructions. */
-enum { PASS_ROOM = (PASS_COUNT + 7) / 8 * 8 };
-
 typedef struct Runner {
     Job job;
     const Plan *plan;
     const char **running;
-    uint32_t needs_met;                /* Need bits */
-    uint32_t changes_since[PASS_ROOM]; /* Change bits, from the last step that the pass led on */
+    uint32_t needs_met;                 /* Need bits */
+    uint32_t changes_since[PASS_COUNT]; /* Change bits, from the last step that the pass led on */
 } Runner;
 
 static void check_after(Module *m)
@@ -169,11 +168,10 @@ static uint32_t needs_met(const Job *job)
 {
     const Module *m = job->m;
     bool has_loops = module_may_have(m, SpvOpLoopMerge);
-    bool has_constructs = has_loops | module_may_have(m, SpvOpSelectionMerge) |
-                          module_may_have(m, SpvOpBranchConditional) |
-                          module_may_have(m, SpvOpSwitch);
+    bool has_constructs =
+        has_loops || module_may_have(m, SpvOpBranchConditional) || module_may_have(m, SpvOpSwitch);
     return (m->function_count > 1 ? FUNCTIONS : 0) |
-           (has_constructs | module_may_have(m, SpvOpBranch) ? BRANCHES : 0) |
+           (has_constructs || module_may_have(m, SpvOpBranch) ? BRANCHES : 0) |
            (has_constructs ? CONSTRUCTS : 0) | (has_loops ? LOOPS : 0) |
            (m->features & FEATURE_PRIVATE_VARIABLES ? PRIVATE_VARIABLES : 0) |
            (m->features & FEATURE_LOCAL_AGGREGATES ? LOCAL_AGGREGATES : 0) |
@@ -224,10 +222,9 @@ static void run_step(Runner *runner, PassSet passes)
     job->changes = 0;
     run_pass(job, pass);
     job->previous = active;
-    uint32_t changes = job->changes;
     runner->changes_since[pass_set_first(active)] = 0;
-    for (int id = 0; id < PASS_ROOM; id++)
-        runner->changes_since[id] |= changes;
+    for (int id = 0; job->changes && id < PASS_COUNT; id++)
+        runner->changes_since[id] |= job->changes;
     runner->needs_met = needs_met(job);
     if (runner->plan->check_each_pass)
         check_after(job->m);

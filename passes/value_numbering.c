@@ -1,4 +1,15 @@
-#include "passes/value_numbering.h"
+/*
+ * local-redundancy-elimination, and redundancy-elimination, which also looks in dominating blocks.
+ *
+ * Operands are resolved before an instruction is looked up, so an id is its own value number. Twins
+ * share their operands, and most values have few users. So a search starts at one of two slots that
+ * belong to the newer of the first and last operand, which are still in the processor's cache, and
+ * only then goes by the hash.
+ *
+ * The walks of the default pipeline share one table. A settled value is in it and has no twin
+ * anywhere, so they pass over it. Twins that are out of each other's reach stay unsettled.
+ */
+#include "passes/walk.h"
 
 enum { TWIN_STEPS = 32 };
 
@@ -20,7 +31,7 @@ void value_table_start(Walk *w, Job *job)
                              .id_limit = limit};
 }
 
-uint32_t hash_decorations(const Module *m, Id id)
+__attribute__((noinline)) static uint32_t hash_decorations(const Module *m, Id id)
 {
     uint32_t hash = m->traits[id] & TRAITS_OWN;
     if (has_trait(m, id, TRAIT_OTHER | TRAIT_NO_WRAP))
@@ -77,7 +88,7 @@ static bool hoist_pointer(const Walk *w, Id twin)
 
 /* An entry that is out of reach is overwritten, which stands in for starting afresh in each block.
  */
-Id search_for_twin(Walk *w, Id id, uint32_t index)
+__attribute__((noinline)) static Id search_for_twin(Walk *w, Id id, uint32_t index)
 {
     ValueTable *table = &w->values;
     uint32_t hash = table->hashes[id];
@@ -97,6 +108,36 @@ Id search_for_twin(Walk *w, Id id, uint32_t index)
         index = (uint64_t)random * 2 * table->id_limit >> 32;
         module_spend(w->m, 1, "values with the same hash");
     }
+    table->slots[index] = id;
+    return 0;
+}
+
+/* The first and last operand may change places, as those of a commutative instruction do. */
+static inline uint32_t hash_value(const Module *m, Id id, uint32_t first, uint32_t last)
+{
+    const uint64_t odd = 0x9e3779b97f4a7c15U;
+    const Inst *inst = inst_at(m, id);
+    uint64_t mix = (first + odd) * (last + odd) + ((uint64_t)inst->type << 32 | inst->op);
+    for (uint32_t i = 1; i + 1 < inst->count; i++)
+        mix = (mix << 23 | mix >> 41) * odd + inst->args[i];
+    uint32_t hash = (uint32_t)((mix ^ mix >> 29) * odd >> 32);
+    return m->decorations[id] ? hash + hash_decorations(m, id) : hash;
+}
+
+Id find_twin(Walk *w, Id id)
+{
+    const Inst *inst = inst_at(w->m, id);
+    uint32_t first = inst->count ? inst->args[0] : 0;
+    uint32_t last = inst->count ? inst->args[inst->count - 1] : 0;
+    uint32_t hash = hash_value(w->m, id, first, last);
+    ValueTable *table = &w->values;
+    table->searches++;
+    w->met[id] = true;
+    uint32_t newer = first > last ? first : last;
+    uint32_t index = 2 * (newer < table->id_limit ? newer : 0) + ((first ^ last ^ inst->op) & 1);
+    table->hashes[id] = hash;
+    if (table->slots[index])
+        return search_for_twin(w, id, index);
     table->slots[index] = id;
     return 0;
 }

@@ -6,7 +6,6 @@
 #include "passes/control_flow.h"
 #include "passes/fold/evaluate.h"
 #include "passes/fold/rules.h"
-#include "passes/value_numbering.h"
 
 enum { FIRST_EXTRACT_STEPS = 50000, MOST_REWRITES = 4 };
 
@@ -32,8 +31,8 @@ static bool enters_a_switch(const Module *m, Id id)
 static inline bool may_be_identity(const Module *m, const Inst *inst)
 {
     return inst->id_end == 2 && !inst->holes &&
-           (is_constant(m, inst->args[0]) | is_constant(m, inst->args[1]) |
-            (inst->args[0] == inst->args[1]));
+           (is_constant(m, inst->args[1]) || is_constant(m, inst->args[0]) ||
+            inst->args[0] == inst->args[1]);
 }
 
 static inline Id apply_rules(Walk *w, Id id)

@@ -66,6 +66,13 @@ static inline bool is_available(const Walk *w, Id earlier, bool same_block_only)
            dominates(w->cfg, m->position[label], w->block);
 }
 
+/* value_numbering.c: gives the walk the job's table if that still has room, or else an empty one.
+ */
+void value_table_start(Walk *w, Job *job);
+
+/* The twin of a pure instruction or phi, or 0 after remembering it. */
+Id find_twin(Walk *w, Id id);
+
 /* memory_values.c: a load gives the value that it must have, or 0. All keep the clock. */
 Id visit_load(Walk *w, Id id);
 void visit_store(Walk *w, Id id);
