@@ -10,7 +10,7 @@ $(BUILD)/spvcache: $(CLI_PROGRAM_OBJECTS)
 # These two take the command lines of spirv-opt and spirv-reduce. Starting is most of their time on
 # a small shader, so they link no library but libc.
 DROPIN_OBJECTS := $(call objects,cli/dropin) $(TOOLS) $(OPTIMIZER_OBJECTS)
-$(BUILD)/spvcache-opt: $(call objects,cli/dropin/opt) $(DROPIN_OBJECTS)
+$(BUILD)/spvcache-opt: $(call objects,cli/dropin/opt) $(STEPS_OBJECTS) $(DROPIN_OBJECTS)
 	$(LINK) -pthread
 
 $(BUILD)/spvcache-reduce: $(call objects,cli/dropin/reduce) $(DROPIN_OBJECTS)

@@ -1,7 +1,8 @@
 # An archive, so that a program which uses one tool does not link the libraries of the others.
 TOOLS := $(BUILD)/obj/tools.a $(RECORDING) $(BASE)
 $(BUILD)/obj/tools.a: $(call objects,tools/* tools/*/*) $(BUILD)/obj/gen/requirement_tables.o \
-		$(IR_RAW_OBJECTS) $(patsubst %,$(BUILD)/obj/ir/%.o,arena failure list) \
+		$(IR_RAW_OBJECTS) $(patsubst %,$(BUILD)/obj/ir/%.o,arena failure list spec_constants \
+		spec_literal) \
 		$(BUILD)/obj/store/cap.o $(BUILD)/obj/store/packing.o $(BUILD)/obj/store/filter.o
 
 FOZ_LIBS := -lcjson -ldeflate

@@ -2,29 +2,17 @@
 #ifndef SPVCACHE_CLI_DROPIN_FLAGS_H
 #define SPVCACHE_CLI_DROPIN_FLAGS_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/flag.h"
 
 /* What a command line asks for. */
 typedef enum Action { ACTION_WORK, ACTION_HELP, ACTION_VERSION } Action;
 
 Action flag_action(const char *argument);
 
-bool flag_is(const char *argument, const char *name);
-
-/* The VALUE of NAME=VALUE, "" for NAME alone, and NULL for any other argument. */
-const char *flag_value(const char *argument, const char *name);
-
 /* Reads the decimal value of `argument`. Complains and returns false. */
 bool flag_read_number(const char *argument, const char *value, uint32_t least, uint32_t *number);
 
 /* Takes the path that follows -o, which may be NULL. Complains and returns false. */
 bool flag_read_output(const char **output, const char *path);
-
-/* The validator's flags that allow more layouts of buffers. */
-bool flag_relaxes_layout(const char *argument);
-
-/* And those that allow code which no driver need take. */
-bool flag_relaxes_code(const char *argument);
 
 #endif

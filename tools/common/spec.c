@@ -1,8 +1,8 @@
 /* Reads --spec, and matches its settings to the constants of a module. */
 #include "tools/common/spec.h"
 
+#include "ir/spec_constants.h"
 #include "tools/common/alloc.h"
-#include "tools/common/spec_constants.h"
 #include "tools/common/text.h"
 
 #include <ctype.h>
@@ -55,25 +55,6 @@ bool spec_add_settings(SpecSettings *settings, const char *argument)
     }
 }
 
-char *spec_describe_misfit(SpecType type, SpecReading reading)
-{
-    static const char *const kinds[] = {
-        [SPEC_UNSIGNED] = "unsigned integer",
-        [SPEC_SIGNED] = "signed integer",
-        [SPEC_FLOAT] = "float",
-        [SPEC_OTHER_FLOAT] = "float of another encoding; give its bits as 0x...",
-    };
-    if (type.kind == SPEC_BOOL)
-        return alloc_format("the constant is a bool; give true, false, 1 or 0");
-    if (reading == SPEC_AMBIGUOUS)
-        return alloc_format("ambiguous for a %u-bit float; give its value in decimal, or its bits "
-                            "with all %u hexadecimal digits",
-                            type.width, type.width / 4U);
-    return alloc_format("%s %s %u-bit %s",
-                        reading == SPEC_OUT_OF_RANGE ? "out of range for" : "not",
-                        type.width == 8 ? "an" : "a", type.width, kinds[type.kind]);
-}
-
 /* Frees `cause`. */
 static char *describe_refusal(const SpecSetting *setting, char *cause)
 {
@@ -124,7 +105,9 @@ static char *add_value(SpecValues *values, const SpecSetting *setting, const Spe
     SpecReading reading = spec_value_read_typed(setting->text, constant->type, &value->bits);
     return reading == SPEC_READ
                ? NULL
-               : describe_refusal(setting, spec_describe_misfit(constant->type, reading));
+               : describe_refusal(
+                     setting,
+                     alloc_format("%s", spec_describe_misfit(constant->type, reading).text));
 }
 
 static bool is_replaced(const SpecConstant *const *matches, size_t index, size_t count)
@@ -143,8 +126,9 @@ char *spec_resolve(const SpecSettings *settings, const Input *module, SpecValues
     values->items = alloc_array(settings->count, sizeof *values->items);
     const SpecConstant **matches = alloc_array(settings->count, sizeof(SpecConstant *));
     SpecConstants constants;
-    size_t count = spec_constants_find(module, &constants) ? settings->count : 0;
-    char *error = NULL;
+    bool fits = spec_constants_find(raw_module(module->bytes, module->size), &constants);
+    size_t count = constants.is_malformed ? 0 : settings->count;
+    char *error = fits ? NULL : alloc_format("out of memory");
     for (size_t i = 0; i < count && !error; i++)
         error = match(&settings->items[i], &constants, &matches[i]);
     for (size_t i = 0; i < count && !error; i++) {

@@ -33,9 +33,6 @@ bool spec_add_settings(SpecSettings *settings, const char *argument);
  */
 char *spec_resolve(const SpecSettings *settings, const Input *module, SpecValues *values);
 
-/* Why a constant of that type does not take a value. The caller frees it. */
-char *spec_describe_misfit(SpecType type, SpecReading reading);
-
 /* Needed whether or not spec_resolve succeeded. */
 void spec_release(SpecValues *values);
 

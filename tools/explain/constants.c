@@ -1,5 +1,7 @@
 #include "tools/explain/constants.h"
 
+#include "tools/common/alloc.h"
+
 #include <stdlib.h>
 
 static int compare_constants(const void *left, const void *right)
@@ -12,7 +14,8 @@ static int compare_constants(const void *left, const void *right)
 SpecConstants constants_list(const Input *module)
 {
     SpecConstants list;
-    spec_constants_find(module, &list);
+    if (!spec_constants_find(raw_module(module->bytes, module->size), &list))
+        alloc_checked(NULL);
     if (list.items)
         qsort(list.items, list.count, sizeof *list.items, compare_constants);
     return list;

@@ -2,8 +2,10 @@
 #ifndef SPVCACHE_TOOLS_EXPLAIN_CONSTANTS_H
 #define SPVCACHE_TOOLS_EXPLAIN_CONSTANTS_H
 
+#include "ir/spec_constants.h"
 #include "passes/optimize.h"
-#include "tools/common/spec_constants.h"
+#include "tools/common/input.h"
+#include "tools/common/spec_value.h"
 
 typedef struct ConstantText {
     Label type; /* "bool", "int32", "uint8", "float16" and so on */

@@ -3,40 +3,13 @@
 #define SPVCACHE_CLI_DROPIN_OPT_COMMAND_LINE_H
 
 #include "cli/dropin/flags.h"
-#include "cli/dropin/opt/defaults.h"
-
-typedef enum StepKind {
-    /* Jobs for the optimizer, which may leave a module unchanged. */
-    STEP_DEFAULT_PIPELINE,
-    STEP_PASSES,
-    STEP_FLATTEN_DECORATIONS,
-    STEP_STRIP_DEBUG,
-    /* Edits of the words, which work on any module and touch nothing else. */
-    STEP_STRIP_NON_SEMANTIC,
-    STEP_SET_DEFAULTS,
-    STEP_FREEZE,
-} StepKind;
-
-typedef struct Step {
-    StepKind kind;
-    char *passes; /* as in OptimizeOptions */
-    Defaults defaults;
-} Step;
-
-typedef struct Environment {
-    const char *name;
-    uint32_t minor_version; /* of the newest SPIR-V that it takes */
-} Environment;
+#include "steps/steps.h"
 
 typedef struct CommandLine {
     Action action;
     const char *input; /* NULL if none is named */
     const char *output;
-    const Environment *environment; /* likewise */
-    bool skips_validation;
-    bool validates_after_all;
-    Step *steps;
-    size_t step_count;
+    Steps steps;
     char **words; /* the arguments, with those of each -Oconfig file in its place */
 } CommandLine;
 

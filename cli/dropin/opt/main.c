@@ -1,5 +1,9 @@
 /* spvcache-opt: the optimizer behind the command line of spirv-opt. It uses no daemon. */
-#include "cli/dropin/opt/steps.h"
+#include "cli/dropin/opt/command_line.h"
+#include "steps/kinds.h"
+#include "steps/run.h"
+#include "tools/common/alloc.h"
+#include "tools/common/input.h"
 #include "tools/common/output.h"
 #include "tools/common/path.h"
 #include "tools/common/streams.h"
@@ -16,17 +20,8 @@ static const char help[] =
     "Example: spvcache-opt -O shader.spv -o small.spv\n\n"
     "Options:\n"
     "  -o OUT                                write to OUT, which may be IN; - is standard output\n"
-    "  -O                                    run the default pipeline\n"
-    "  -Os                                   the same as -O\n"
     "  -Oconfig=FILE                         take flags from FILE, in which # starts a comment\n"
     "      --target-env=ENV                  refuse SPIR-V too new for vulkan1.N or spv1.N\n"
-    "      --set-spec-const-default-value PAIRS  set defaults, given as \"ID:VALUE ID:VALUE\"\n"
-    "      --freeze-spec-const               make specialization constants plain constants\n"
-    "      --strip-nonsemantic               remove reflection data and NonSemantic instructions\n"
-    "      --strip-reflect                   the same as --strip-nonsemantic\n"
-    "      --flatten-decorations             turn decoration groups into plain decorations\n"
-    "      --eliminate-local-multi-store     the same as --ssa-rewrite\n"
-    "      --eliminate-local-single-store    the same as --ssa-rewrite\n"
     "      --skip-validation                 check only the structure of the input\n"
     "      --validate-after-all              check the module after each pass\n"
     "      --max-id-bound=N                  at least 4194303, which no output passes\n"
@@ -39,27 +34,45 @@ static const char help[] =
     "      --workgroup-scalar-block-layout   always so\n"
     "  -h, --help                            show this text\n"
     "      --version                         show the version\n\n"
-    "Passes:\n";
+    "Steps:\n";
 
 static void print_help(void)
 {
     fputs(help, stdout);
+    for (const StepKind *kind = step_kinds; kind->flag; kind++) {
+        char *usage = alloc_format("%s %s", kind->flag, kind->value_name ? kind->value_name : "");
+        printf("  %-36s  %s\n", usage, kind->summary);
+        free(usage);
+    }
+    puts("\nPasses:");
     const char *name = NULL;
     const char *summary = NULL;
     for (size_t i = 0; optimizer_pass_info(i, &name, &summary); i++)
-        printf("  --%-32s%s\n", name, summary);
+        printf("  --%-34s  %s\n", name, summary);
+}
+
+static void print_warning(void *name, const char *text)
+{
+    text_complain("%s: warning: %s", (const char *)name, text);
 }
 
 static bool optimize_as_told(const CommandLine *line)
 {
     const char *path = line->input ? line->input : "-";
     const char *name = path_is_standard_stream(path) ? "standard input" : path;
-    Input module;
-    char *problem = input_read(path, &module);
-    bool good = problem ? text_complain("%s: %s", name, problem) : steps_run(line, &module, name);
-    good = good && output_save(line->output, module.bytes, module.size);
+    Input input;
+    char *problem = input_read(path, &input);
+    Work work = {.steps = &line->steps,
+                 .optimizer = alloc_checked(optimizer_create()),
+                 .listener = {print_warning, (void *)name},
+                 .code = input.bytes,
+                 .size = input.size};
+    bool good = !problem && steps_run(&work)
+                    ? output_save(line->output, work.code, work.size)
+                    : text_complain("%s: %s", name, problem ? problem : work.message.text);
+    optimizer_destroy(work.optimizer);
+    free(work.code);
     free(problem);
-    free(module.bytes);
     return good;
 }
 

@@ -1,9 +1,9 @@
 /* The specialization constants that a module lets its user set. */
-#ifndef SPVCACHE_TOOLS_COMMON_SPEC_CONSTANTS_H
-#define SPVCACHE_TOOLS_COMMON_SPEC_CONSTANTS_H
+#ifndef SPVCACHE_IR_SPEC_CONSTANTS_H
+#define SPVCACHE_IR_SPEC_CONSTANTS_H
 
-#include "tools/common/input.h"
-#include "tools/common/spec_value.h"
+#include "ir/raw.h"
+#include "ir/spec_literal.h"
 
 typedef struct SpecConstant {
     uint32_t id; /* its SpecId, which others may share */
@@ -16,10 +16,11 @@ typedef struct SpecConstant {
 typedef struct SpecConstants {
     SpecConstant *items;
     size_t count;
+    bool is_malformed; /* the module is, so there may be more */
 } SpecConstants;
 
-/* False if the module is malformed. Either way the list is to be released. */
-bool spec_constants_find(const Input *module, SpecConstants *constants);
+/* False without memory. Either way the list is to be released. */
+bool spec_constants_find(RawModule module, SpecConstants *constants);
 void spec_constants_release(SpecConstants *constants);
 
 #endif

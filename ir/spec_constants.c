@@ -1,8 +1,5 @@
 /* Reads a module no further than its globals. */
-#include "tools/common/spec_constants.h"
-
-#include "ir/raw.h"
-#include "tools/common/alloc.h"
+#include "ir/spec_constants.h"
 
 #include <stdlib.h>
 
@@ -35,22 +32,31 @@ static char *read_name(const Scan *scan, uint32_t offset)
 {
     RawInst inst = offset ? raw_inst_at(scan->module, offset) : (RawInst){0};
     size_t size = inst.length * sizeof(uint32_t) + 1;
-    return raw_string(inst, 2, alloc_array(size, 1), size);
+    char *name = malloc(size);
+    return name ? raw_string(inst, 2, name, size) : NULL;
 }
 
-static void add_constant(const Scan *scan, RawInst inst)
+static bool add_constant(const Scan *scan, RawInst inst)
 {
     const IdFacts *facts = facts_of(scan, inst, 2);
     uint32_t spec_id = raw_word(raw_inst_at(scan->module, facts->spec_id_offset), 3);
     uint64_t literal = raw_word(inst, 3) | (uint64_t)raw_word(inst, 4) << 32;
     uint64_t initial = inst.op == SpvOpSpecConstantTrue ? 1 : literal;
     SpecConstants *list = scan->constants;
-    list->items = alloc_room(list->items, list->count, sizeof *list->items);
-    list->items[list->count++] = (SpecConstant){spec_id, facts_of(scan, inst, 1)->type, inst.offset,
-                                                read_name(scan, facts->name_offset), initial};
+    /* Doubles at each power of two. */
+    if ((list->count & (list->count - 1)) == 0) {
+        SpecConstant *items = realloc(list->items, (2 * list->count + 1) * sizeof *items);
+        if (!items)
+            return false;
+        list->items = items;
+    }
+    char *name = read_name(scan, facts->name_offset);
+    list->items[list->count++] =
+        (SpecConstant){spec_id, facts_of(scan, inst, 1)->type, inst.offset, name, initial};
+    return name != NULL;
 }
 
-static void note_instruction(const Scan *scan, RawInst inst)
+static bool note_instruction(const Scan *scan, RawInst inst)
 {
     IdFacts *first = facts_of(scan, inst, 1);
     uint32_t width = raw_word(inst, 2);
@@ -69,32 +75,34 @@ static void note_instruction(const Scan *scan, RawInst inst)
         bool is_ieee = inst.length <= 3 && width >= 16;
         first->type = number_type(is_ieee ? SPEC_FLOAT : SPEC_OTHER_FLOAT, width);
     } else if (op_is_scalar_spec_constant(inst.op) && facts_of(scan, inst, 2)->spec_id_offset) {
-        add_constant(scan, inst);
+        return add_constant(scan, inst);
     }
+    return true;
 }
 
-/* False if an instruction before the first function has a wrong length. */
 static bool note_globals(const Scan *scan)
 {
     FOR_RAW_INSTS (inst, scan->module) {
         if (inst.op == SpvOpFunction)
             return true;
-        note_instruction(scan, inst);
+        if (!note_instruction(scan, inst))
+            return false;
     }
-    return raw_is_whole(scan->module);
+    scan->constants->is_malformed = !raw_is_whole(scan->module);
+    return true;
 }
 
-bool spec_constants_find(const Input *module, SpecConstants *constants)
+bool spec_constants_find(RawModule module, SpecConstants *constants)
 {
-    *constants = (SpecConstants){0};
-    Scan scan = {raw_module(module->bytes, module->size), .constants = constants};
-    scan.bound = raw_id_bound(scan.module);
-    if (!raw_has_magic(scan.module) || scan.bound > MAX_ID_BOUND)
-        return false;
-    scan.ids = alloc_array((size_t)scan.bound + 1, sizeof *scan.ids);
-    bool is_sound = note_globals(&scan);
+    Scan scan = {module, raw_id_bound(module), .constants = constants};
+    *constants =
+        (SpecConstants){.is_malformed = !raw_has_magic(module) || scan.bound > MAX_ID_BOUND};
+    if (constants->is_malformed)
+        return true;
+    scan.ids = calloc((size_t)scan.bound + 1, sizeof *scan.ids);
+    bool fits = scan.ids && note_globals(&scan);
     free(scan.ids);
-    return is_sound;
+    return fits;
 }
 
 void spec_constants_release(SpecConstants *constants)

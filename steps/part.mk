@@ -1,0 +1,1 @@
+STEPS_OBJECTS := $(call objects,steps)
