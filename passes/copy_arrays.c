@@ -37,15 +37,6 @@ static void hold_constant(Copier *c, Id variable, Id constant)
     list_push(m->temp, &c->holders, constant);
 }
 
-/* Each invocation may index a local as it likes, but not push constants or descriptor arrays. */
-static bool needs_uniform_indices(const Module *m, const Path *source)
-{
-    SpvStorageClass storage = variable_storage(m, source->variable);
-    if (storage != SpvStorageClassUniform && storage != SpvStorageClassStorageBuffer)
-        return storage == SpvStorageClassPushConstant;
-    return !source->count && op_of(m, path_type(m, source)) == SpvOpTypeArray;
-}
-
 /* The part of `source` that stands for what `load` reads of the copy. */
 static bool find_original_part(const Module *m, const Path *source, Id load, Path *part)
 {
@@ -54,10 +45,10 @@ static bool find_original_part(const Module *m, const Path *source, Id load, Pat
         return false;
     *part = *source;
     for (uint32_t i = 0; i < read.count; i++)
-        if (((read.indices[i] & COMPUTED_INDEX) && needs_uniform_indices(m, source)) ||
-            !path_push(part, read.indices[i]))
+        if (!path_push(part, read.indices[i]))
             return false;
-    return true;
+    /* Each invocation may index a local as it likes. */
+    return !path_needs_uniform_index(m, part, source->count);
 }
 
 /* The original may have another layout, and so other types: then its members are loaded one by one.

@@ -21,11 +21,20 @@ static bool is_non_uniform(const Module *m, Id pointer)
     return false;
 }
 
+/* An index that is uniform on each trip is not so later, if invocations leave on different trips.
+ */
+static bool is_uniform_by_trip(const Module *m, Id load, const Path *path)
+{
+    const Cfg *cfg = cfg_around(m, m->insts[load].owner);
+    return cfg->blocks[block_of(m, load)].loop != NO_BLOCK && path_needs_uniform_index(m, path, 0);
+}
+
 static bool trace_load(Search *s, Id load, Path *path)
 {
     const Module *m = s->m;
     Id pointer = operand(m, load, 0);
-    if (!path_of_pointer(m, pointer, path) || is_non_uniform(m, pointer))
+    if (!path_of_pointer(m, pointer, path) || is_non_uniform(m, pointer) ||
+        is_uniform_by_trip(m, load, path))
         return false;
     if (access_of(m, load).memory == MEMORY_CONSTANT)
         return true;

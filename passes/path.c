@@ -41,6 +41,19 @@ Id path_type(const Module *m, const Path *path)
     return type;
 }
 
+bool path_needs_uniform_index(const Module *m, const Path *path, uint32_t first)
+{
+    SpvStorageClass storage = variable_storage(m, path->variable);
+    bool is_descriptor_array =
+        (storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer) &&
+        op_of(m, type_pointee(m, type_of(m, path->variable))) != SpvOpTypeStruct;
+    for (uint32_t i = first; i < path->count; i++)
+        if ((path->indices[i] & COMPUTED_INDEX) &&
+            (storage == SpvStorageClassPushConstant || (is_descriptor_array && i == 0)))
+            return true;
+    return false;
+}
+
 Id path_emit(Module *m, Id before, const Path *path)
 {
     if (!path->count)

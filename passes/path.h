@@ -32,6 +32,10 @@ bool paths_equal(const Path *a, const Path *b);
 /* The type of the part, or 0 if an index does not fit. */
 Id path_type(const Module *m, const Path *path);
 
+/* Whether an index from `first` on is computed, and must be the same in all invocations that make
+ * an access together: one into push constants or an array of descriptors. */
+bool path_needs_uniform_index(const Module *m, const Path *path, uint32_t first);
+
 /* Makes a pointer to the part. */
 Id path_emit(Module *m, Id before, const Path *path);
 
