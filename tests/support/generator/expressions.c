@@ -170,17 +170,25 @@ static const Node *random_construct(Generator *g, const Type *type, int depth)
     return node_construct(type, parts);
 }
 
+/* Constant factors are hidden from glslang, so that the optimizer gets to fold the product. */
+static const Node *random_factor(Generator *g, const Type *type, bool is_constant, int depth)
+{
+    return is_constant ? hidden(g, random_literal(g, type)) : random_varying(g, type, depth);
+}
+
 /* A dot, outer or matrix product, or a transposition. */
 static const Node *random_algebra(Generator *g, const Type *type, int depth)
 {
     int columns = type->domain & MATRIX ? type->count : rng_one_in(g->rng, 2) ? type->size : 1;
     int rows = type->size / columns;
+    bool is_constant = rng_one_in(g->rng, 3);
     if ((type->domain & MATRIX) && rng_one_in(g->rng, 3))
-        return node_make(NODE_TRANSPOSE, type, "transpose($0)",
-                         NODES(random_varying(g, type_matrix(type->scalar, rows, columns), depth)));
+        return node_make(
+            NODE_TRANSPOSE, type, "transpose($0)",
+            NODES(random_factor(g, type_matrix(type->scalar, rows, columns), is_constant, depth)));
     int inner = (type->domain & MATRIX ? 1 : 2) + rng_below(g->rng, 2);
-    const Node *left = random_varying(g, type_matrix(type->scalar, inner, rows), depth);
-    const Node *right = random_expression(g, type_matrix(type->scalar, columns, inner), 0);
+    const Node *left = random_factor(g, type_matrix(type->scalar, inner, rows), is_constant, depth);
+    const Node *right = random_factor(g, type_matrix(type->scalar, columns, inner), is_constant, 0);
     const char *format = inner == 1    ? "outerProduct($0, $1)"
                          : type->count ? "($0 * $1)"
                                        : "dot($0, $1)";
