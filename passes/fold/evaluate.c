@@ -72,6 +72,7 @@ bool exact_dot(uint32_t width, const Lanes *a, const Lanes *b, uint64_t *result)
     ScalarOp s = {.width = width, .result_width = width};
     uint64_t sums[1 << MAX_LANES] = {0};
     uint32_t all = (1U << a->count) - 1;
+    bool has_negative_zero = false;
     for (uint32_t subset = 1; subset <= all; subset++) {
         uint32_t lane = __builtin_ctz(subset);
         uint32_t rest = subset & (subset - 1);
@@ -80,9 +81,11 @@ bool exact_dot(uint32_t width, const Lanes *a, const Lanes *b, uint64_t *result)
         s.x[1] = rest ? sums[1U << lane] : b->bits[lane];
         if (!fold_float(&s, &sums[subset]))
             return false;
+        has_negative_zero |= sums[subset] == float_bits(-0.0, width);
     }
     *result = sums[all];
-    return true;
+    /* A device may start from +0 or leave out a product with zero, and either decides the sign. */
+    return !has_negative_zero || (*result != 0 && *result != float_bits(-0.0, width));
 }
 
 static Id evaluate_dot(Module *m, Id type, const Lanes *in)

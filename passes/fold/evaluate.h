@@ -37,7 +37,7 @@ bool constant_lanes(const Module *m, Id id, Lanes *lanes);
 Id constant_from_lanes(Module *m, Id type, const uint64_t *bits);
 
 /* The order of the sum is up to the device, so this fails if any subset of the products would need
- * rounding. */
+ * rounding, or if the result is zero and one of them is -0. */
 bool exact_dot(uint32_t width, const Lanes *a, const Lanes *b, uint64_t *result);
 
 /* A scalar or vector constant with `bits` in each lane. */

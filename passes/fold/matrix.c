@@ -39,13 +39,10 @@ static bool dot_all(const Module *m, const Matrix *rows, const Matrix *columns, 
     *result = (Matrix){.column_count = columns->column_count};
     for (uint32_t c = 0; c < columns->column_count; c++) {
         result->columns[c] = (Lanes){scalar_type, rows->column_count, {0}};
-        for (uint32_t r = 0; r < rows->column_count; r++) {
-            uint64_t *bits = &result->columns[c].bits[r];
-            /* A device that starts its sums from zero never gives -0. */
-            if (!exact_dot(width, &rows->columns[r], &columns->columns[c], bits) ||
-                *bits == float_bits(-0.0, width))
+        for (uint32_t r = 0; r < rows->column_count; r++)
+            if (!exact_dot(width, &rows->columns[r], &columns->columns[c],
+                           &result->columns[c].bits[r]))
                 return false;
-        }
     }
     return true;
 }
@@ -66,15 +63,29 @@ static Id make_constant(Module *m, Id type, const Matrix *matrix)
                : columns[0];
 }
 
+static bool has_negative_zero(Module *m, Id vector)
+{
+    Lanes lanes;
+    bool is_known = constant_lanes(m, vector, &lanes);
+    for (uint32_t i = 0; is_known && i < lanes.count; i++)
+        if (lanes.bits[i] == float_bits(-0.0, type_width(m, lanes.scalar_type)))
+            return true;
+    return false;
+}
+
 static Id scale(Module *m, const Inst *inst)
 {
     uint32_t count = type_member_count(m, inst->type);
     Id columns[MAX_LANES];
     if (op_of(m, inst->type) != SpvOpTypeMatrix || count > MAX_LANES)
         return 0;
-    for (uint32_t c = 0; c < count; c++)
+    for (uint32_t c = 0; c < count; c++) {
         columns[c] = evaluate(m, SpvOpVectorTimesScalar, type_member(m, inst->type, c),
                               ARGS(constant_member(m, inst->args[0], c), inst->args[1]));
+        /* A device may make +0 of any product with zero. */
+        if (has_negative_zero(m, columns[c]))
+            return 0;
+    }
     return evaluate(m, SpvOpCompositeConstruct, inst->type, (Args){columns, count});
 }
 
