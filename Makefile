@@ -53,7 +53,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(addsuffix /*.c,$(1))))
 .PHONY: all generated clean FORCE
 
 # In dependency order: a part may use the variables of those before it.
-PARTS := base ir passes steps validate
+PARTS := base ir passes validate steps
 PARTS += settings protocol recording store daemon
 PARTS += clients/lib clients/layer clients/embed
 PARTS += replay tools cli

@@ -33,21 +33,4 @@ static inline bool flag_number(const char *value, uint32_t least, uint32_t *numb
            read <= UINT32_MAX;
 }
 
-/* The validator's flags that allow more layouts of buffers. */
-static inline bool flag_relaxes_layout(const char *argument)
-{
-    return flag_is(argument, "--relax-block-layout") ||
-           flag_is(argument, "--scalar-block-layout") ||
-           flag_is(argument, "--workgroup-scalar-block-layout") ||
-           flag_is(argument, "--skip-block-layout");
-}
-
-/* And those that allow code which no driver need take. */
-static inline bool flag_relaxes_code(const char *argument)
-{
-    return flag_is(argument, "--before-hlsl-legalization") ||
-           flag_is(argument, "--relax-logical-pointer") ||
-           flag_is(argument, "--relax-struct-store");
-}
-
 #endif

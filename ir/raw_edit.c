@@ -55,3 +55,12 @@ size_t raw_freeze(void *code, size_t size)
             set_op(code, inst, op_frozen(inst.op));
     return raw_filter(code, size, is_no_spec_id, NULL);
 }
+
+void raw_remove_dont_inline(void *code, size_t size)
+{
+    enum { CONTROL_WORD = 3 };
+    FOR_RAW_INSTS (inst, raw_native_module(code, size))
+        if (inst.op == SpvOpFunction && inst.length > CONTROL_WORD)
+            set_word(code, inst.offset + CONTROL_WORD,
+                     raw_word(inst, CONTROL_WORD) & ~SpvFunctionControlDontInlineMask);
+}

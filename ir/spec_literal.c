@@ -120,6 +120,19 @@ SpecReading spec_value_read(const char *text, SpecType type, uint64_t *bits)
     return type.kind == SPEC_FLOAT ? read_float(text, type.width, bits) : SPEC_UNPARSABLE;
 }
 
+double spec_float_value(uint64_t bits, uint32_t width)
+{
+    union {
+        uint64_t bits;
+        double value;
+    } wide = {bits};
+    union {
+        uint32_t bits;
+        float value;
+    } single = {width == 16 ? (bits & 0x8000) << 16 | (bits & 0x7fff) << 13 : (uint32_t)bits};
+    return width == 64 ? wide.value : single.value * (width == 16 ? 0x1p112 : 1);
+}
+
 SpecMisfit spec_describe_misfit(SpecType type, SpecReading reading)
 {
     static const char *const kinds[] = {

@@ -35,6 +35,9 @@ SpecReading spec_value_read(const char *text, SpecType type, uint64_t *bits);
 /* Whether it is 0x and digits, which give the bits themselves. */
 bool spec_value_is_bits(const char *text);
 
+/* Infinities and NaNs of a half come out as large numbers, which do not read back as those bits. */
+double spec_float_value(uint64_t bits, uint32_t width);
+
 typedef struct SpecMisfit {
     char text[120];
 } SpecMisfit;

@@ -69,6 +69,12 @@ void optimizer_destroy(Optimizer *optimizer)
     free(optimizer);
 }
 
+void optimizer_lend_arenas(Optimizer *optimizer, Arena **arena, Arena **temp)
+{
+    *arena = &optimizer->arena;
+    *temp = &optimizer->temp;
+}
+
 static void start_job(Optimizer *optimizer, size_t size)
 {
     if (optimizer->last_size > LARGE_MODULE_BYTES)

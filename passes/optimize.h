@@ -31,6 +31,11 @@ typedef struct Optimizer Optimizer;
 Optimizer *optimizer_create(void); /* NULL without memory */
 void optimizer_destroy(Optimizer *optimizer);
 
+typedef struct Arena Arena;
+
+/* For other work between two jobs, so that it touches no new pages. The last result is lost. */
+void optimizer_lend_arenas(Optimizer *optimizer, Arena **arena, Arena **temp);
+
 /* Safe on any bytes, at any alignment. The result depends on nothing but the arguments. */
 void optimize(Optimizer *optimizer, const void *code, size_t size, const OptimizeOptions *options,
               OptimizeResult *result);

@@ -10,4 +10,7 @@
  */
 size_t steps_read_flag(Steps *steps, const char *const *arguments, size_t count, Message *error);
 
+/* Takes the ENV of --target-env=ENV. */
+bool steps_read_environment(Steps *steps, const char *name, Message *error);
+
 #endif

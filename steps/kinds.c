@@ -1,6 +1,7 @@
 #include "steps/kinds.h"
 
 #include "ir/grammar.h"
+#include "ir/raw_edit.h"
 #include "ir/raw_strip.h"
 #include "steps/defaults.h"
 #include "steps/work.h"
@@ -52,6 +53,13 @@ static bool strip_non_semantic(Work *work, const Step *step)
     return finish_stripping(work, step, raw_strip_non_semantic(work->code, &work->size));
 }
 
+static bool remove_dont_inline(Work *work, const Step *step)
+{
+    (void)step;
+    raw_remove_dont_inline(work->code, work->size);
+    return true;
+}
+
 // clang-format off
 const StepKind step_kinds[] = {
     {"-O", "run the default pipeline",
@@ -77,6 +85,9 @@ const StepKind step_kinds[] = {
 
     {"--flatten-decorations", "turn decoration groups into plain decorations",
      .run = flatten_decorations},
+
+    {"--remove-dont-inline", "let later passes inline functions marked DontInline",
+     .run = remove_dont_inline},
 
     {"--eliminate-local-multi-store", "the same as --ssa-rewrite",
      .pass = "ssa-rewrite"},

@@ -11,7 +11,6 @@ static const struct {
     const char *reason;
 } refusals[] = {
     {"--amd-ext-to-khr", NO_SUCH_PASS},
-    {"--before-hlsl-legalization", NO_SUCH_PASS},
     {"--canonicalize-ids", NO_SUCH_PASS},
     {"--code-sink", NO_SUCH_PASS},
     {"--convert-local-access-chains", NO_SUCH_PASS},
@@ -41,11 +40,7 @@ static const struct {
     {"--loop-unswitch", NO_SUCH_PASS},
     {"--merge-return", NO_SUCH_PASS},
     {"--modify-maximal-reconvergence", CHANGES_MEANING},
-    {"--print-all", NO_SUCH_PASS},
     {"--relax-float-ops", CHANGES_MEANING},
-    {"--relax-logical-pointer", NO_SUCH_PASS},
-    {"--relax-struct-store", NO_SUCH_PASS},
-    {"--remove-dont-inline", NO_SUCH_PASS},
     {"--remove-duplicates", NO_SUCH_PASS},
     {"--remove-unused-interface-variables", CHANGES_MEANING},
     {"--replace-desc-array-access-using-var-index", NO_SUCH_PASS},
@@ -56,7 +51,6 @@ static const struct {
     {"--strength-reduction", NO_SUCH_PASS},
     {"--struct-packing", CHANGES_MEANING},
     {"--switch-descriptorset", CHANGES_MEANING},
-    {"--time-report", NO_SUCH_PASS},
     {"--trim-capabilities", NO_SUCH_PASS},
     {"--upgrade-memory-model", NO_SUCH_PASS},
     {"--workaround-1209", NO_SUCH_PASS},

@@ -3,36 +3,35 @@
 #include "ir/raw_edit.h"
 #include "passes/plan.h"
 #include "steps/kinds.h"
+#include "steps/validation.h"
 
 #include <stdio.h>
 
-#define SPIRV_VERSION(minor) (0x10000U | (minor) << 8)
-
-static bool check(Work *work, bool thoroughly)
+static bool validate_module(Work *work, ValidateOptions rules, const char *when)
 {
-    OptimizeOptions options = NO_PASSES;
-    options.flags = thoroughly ? OPTIMIZE_CHECK_EACH_PASS : 0;
-    OptimizeResult result = work_job(work, options);
-    return result.status != OPTIMIZE_INVALID || work_fail(work, STEPS_INVALID, "%s", result.detail);
+    Message error;
+    StepsStatus status =
+        work->steps->skips_validation
+            ? STEPS_DONE
+            : steps_validate(work->optimizer, &rules, work->code, work->size, &error);
+    return status == STEPS_DONE || work_fail(work, status, "%s%s", when, error.text);
 }
 
-static bool accept_input(Work *work)
+/* The validator may be skipped, or not know the module, and each step needs this much. */
+static bool accept_words(Work *work)
 {
-    const Steps *steps = work->steps;
-    if (!check(work, !steps->skips_validation))
-        return false;
-    raw_use_native_order(work->code, work->size);
     RawModule raw = work_module(work);
-    if (!raw_looks_like_module(work->code, work->size) || !raw_is_whole(raw))
-        return work_fail(work, STEPS_INVALID, "not a well-formed SPIR-V module");
-    uint32_t version = raw_version(raw);
-    if (version > SPIRV_VERSION(NEWEST_MINOR_VERSION))
-        return work_fail(work, STEPS_INVALID, "unknown SPIR-V version %u.%u", version >> 16,
-                         raw_minor_version(raw));
-    const Environment *environment = steps->skips_validation ? NULL : steps->environment;
-    return !environment || version <= SPIRV_VERSION(environment->minor_version) ||
-           work_fail(work, STEPS_INVALID, "SPIR-V 1.%u is too new for --target-env=%s",
-                     raw_minor_version(raw), environment->name);
+    if (!raw_looks_like_module(work->code, work->size) || !raw_is_whole(raw)) {
+        OptimizeResult result = work_job(work, NO_PASSES);
+        return work_fail(work, STEPS_INVALID, "%s",
+                         result.status == OPTIMIZE_INVALID ? result.detail
+                                                           : "not a well-formed SPIR-V module");
+    }
+    if (raw_version(raw) > SPIRV_VERSION(NEWEST_MINOR_VERSION))
+        return work_fail(work, STEPS_INVALID, "unknown SPIR-V version %u.%u",
+                         raw_version(raw) >> 16, raw_minor_version(raw));
+    raw_use_native_order(work->code, work->size);
+    return true;
 }
 
 /* Passes that follow each other share one job. Moves `*next` past them. */
@@ -47,19 +46,36 @@ static bool run_passes(Work *work, size_t *next)
     return work_optimize(work, (OptimizeOptions){.passes = list});
 }
 
+static const char *name_of(const Step *step)
+{
+    return step->kind->run ? step->kind->flag + (step->kind->flag[1] == '-' ? 2 : 0) : step->value;
+}
+
+/* Moves `*next` past what it has done. */
+static bool run_next(Work *work, size_t *next)
+{
+    const Step *step = &work->steps->items[*next];
+    if (!work_print(work, work_module(work), "before", name_of(step)))
+        return false;
+    work->has_reported = false;
+    work->reported_at = work->steps->reports_times ? clock() : 0;
+    *next += step->kind->run != NULL;
+    if (!(step->kind->run ? step->kind->run(work, step) : run_passes(work, next)))
+        return false;
+    if (!work->has_reported)
+        work_report_time(work, name_of(step));
+    return work_validate_after(work, work_module(work), name_of(&work->steps->items[*next - 1]));
+}
+
 bool steps_run(Work *work)
 {
     const Steps *steps = work->steps;
-    bool good = accept_input(work);
-    for (size_t next = 0; good && next < steps->count;) {
-        const Step *step = &steps->items[next];
-        if (step->kind->run) {
-            good = step->kind->run(work, step);
-            next++;
-        } else {
-            good = run_passes(work, &next);
-        }
-        good = good && (!steps->validates_after_all || check(work, true));
-    }
-    return good;
+    if (!accept_words(work) || !validate_module(work, steps_input_rules(steps), ""))
+        return false;
+    for (size_t next = 0; next < steps->count;)
+        if (!run_next(work, &next))
+            return false;
+    return work_print(work, work_module(work), "after last", "") &&
+           (!steps->legalizes ||
+            validate_module(work, steps->validation, "not legal after --legalize-hlsl: "));
 }

@@ -3,6 +3,9 @@
 #define SPVCACHE_STEPS_STEPS_H
 
 #include "passes/options.h"
+#include "validate/validate.h"
+
+#define SPIRV_VERSION(minor) (0x10000U | (minor) << 8)
 
 enum { MESSAGE_SIZE = 512 };
 
@@ -10,6 +13,13 @@ enum { MESSAGE_SIZE = 512 };
 typedef struct Message {
     char text[MESSAGE_SIZE];
 } Message;
+
+typedef enum StepsStatus {
+    STEPS_DONE,
+    STEPS_DECLINED, /* all was done, but that the optimizer left the module alone */
+    STEPS_INVALID,  /* the module, or a value for it */
+    STEPS_FAILED,   /* not done as asked, or no memory */
+} StepsStatus;
 
 typedef struct Step Step;
 typedef struct Work Work; /* see work.h */
@@ -34,18 +44,16 @@ struct Step {
     const char *value; /* the flag's value, or the pass; it points into the arguments */
 };
 
-typedef struct Environment {
-    const char *name;
-    uint32_t minor_version; /* of the newest SPIR-V that it takes */
-} Environment;
-
 /* All zero is an empty list. */
 typedef struct Steps {
     Step *items;
     size_t count;
-    const Environment *environment; /* NULL if none is named */
+    ValidateOptions validation;
+    bool legalizes; /* one of them is --legalize-hlsl */
     bool skips_validation;
     bool validates_after_all;
+    bool prints_all;
+    bool reports_times;
 } Steps;
 
 /* Returns false, so that a check can end in `|| message_set(...)`. */

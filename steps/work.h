@@ -6,15 +6,11 @@
 #include "passes/optimize.h"
 #include "steps/steps.h"
 
-typedef enum StepsStatus {
-    STEPS_DONE,
-    STEPS_DECLINED, /* all was done, but that the optimizer left the module alone */
-    STEPS_INVALID,  /* the module, or a value for it */
-    STEPS_FAILED,   /* not done as asked, or no memory */
-} StepsStatus;
+#include <time.h>
 
 typedef struct Listener {
     void (*warn)(void *context, const char *text);
+    void (*print)(void *context, const char *lines); /* for --print-all and --time-report */
     void *context;
 } Listener;
 
@@ -28,6 +24,8 @@ struct Work {
     size_t size;
     StepsStatus status;
     Message message; /* why, unless it is done */
+    clock_t reported_at;
+    bool has_reported; /* the running step has, pass by pass */
 };
 
 /* For a job that only reads, checks and writes. */
@@ -43,6 +41,12 @@ __attribute__((format(printf, 3, 4))) bool work_fail(Work *work, StepsStatus sta
                                                      const char *format, ...);
 
 __attribute__((format(printf, 2, 3))) void work_warn(const Work *work, const char *format, ...);
+
+/* The next three do what their flags ask, if those are given. */
+bool work_print(Work *work, RawModule module, const char *when, const char *pass);
+bool work_validate_after(Work *work, RawModule module, const char *pass);
+/* Of the time since the last report. */
+void work_report_time(Work *work, const char *pass);
 
 /* Makes a copy of `code` the module. */
 bool work_replace(Work *work, const void *code, size_t size);

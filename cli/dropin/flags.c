@@ -22,3 +22,14 @@ bool flag_read_output(const char **output, const char *path)
     *output = path;
     return (path && *path != '\0') || text_complain("-o needs a file, or - for standard output");
 }
+
+bool flag_relaxes_validation(const char *argument)
+{
+    return flag_is(argument, "--relax-block-layout") ||
+           flag_is(argument, "--scalar-block-layout") ||
+           flag_is(argument, "--workgroup-scalar-block-layout") ||
+           flag_is(argument, "--skip-block-layout") ||
+           flag_is(argument, "--before-hlsl-legalization") ||
+           flag_is(argument, "--relax-logical-pointer") ||
+           flag_is(argument, "--relax-struct-store");
+}

@@ -15,4 +15,7 @@ bool flag_read_number(const char *argument, const char *value, uint32_t least, u
 /* Takes the path that follows -o, which may be NULL. Complains and returns false. */
 bool flag_read_output(const char **output, const char *path);
 
+/* Whether it is one of the flags that make the validator allow more. */
+bool flag_relaxes_validation(const char *argument);
+
 #endif

@@ -2,21 +2,26 @@
 
 #if defined(__SSE2_MATH__)
 
-enum { DEFAULT_CONTROL = 0x1f80 };
+/* libc rounds the numbers that it reads as the x87 would. */
+enum { DEFAULT_CONTROL = 0x1f80, KEPT_STATUS = 0xf3ff };
 
 static FloatMode current_mode(void)
 {
-    return (FloatMode){.control = __builtin_ia32_stmxcsr()};
+    uint16_t x87 = 0;
+    __asm__ volatile("fnstcw %0" : "=m"(x87));
+    return (FloatMode){__builtin_ia32_stmxcsr(), x87};
 }
 
 void float_mode_restore(FloatMode mode)
 {
+    uint16_t x87 = (uint16_t)mode.status;
+    __asm__ volatile("fldcw %0" : : "m"(x87));
     __builtin_ia32_ldmxcsr((uint32_t)mode.control);
 }
 
 #elif defined(__aarch64__)
 
-enum { DEFAULT_CONTROL = 0 };
+enum { DEFAULT_CONTROL = 0, KEPT_STATUS = 0 };
 
 static FloatMode current_mode(void)
 {
@@ -52,7 +57,7 @@ void float_mode_restore(FloatMode mode)
 FloatMode float_mode_reset(void)
 {
     FloatMode mode = current_mode();
-    float_mode_restore((FloatMode){.control = DEFAULT_CONTROL});
+    float_mode_restore((FloatMode){DEFAULT_CONTROL, mode.status & KEPT_STATUS});
     return mode;
 }
 

@@ -10,7 +10,7 @@
 
 typedef struct FloatMode {
     uint64_t control;
-    uint64_t status; /* where that is a register of its own */
+    uint64_t status; /* where that is a register of its own; on x86 the x87's control word */
 } FloatMode;
 #else
 #include <fenv.h>

@@ -1,5 +1,5 @@
 # The optimizer as a library. Of libspvcache it takes only what reads and judges a request.
-EMBED_OBJECTS := $(call objects,clients/embed) $(OPTIMIZER_OBJECTS) \
+EMBED_OBJECTS := $(call objects,clients/embed) $(STEPS_OBJECTS) $(OPTIMIZER_OBJECTS) \
 	$(patsubst %,$(BUILD)/obj/%.o,clients/lib/specialization clients/lib/attempt \
 	clients/lib/unmet protocol/options)
 EMBED_SONAME := libspvcache-opt.so.0

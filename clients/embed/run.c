@@ -1,11 +1,12 @@
 /* One call, from the public structures to optimize() and back. */
+#include "clients/embed/arguments.h"
 #include "clients/embed/context.h"
 #include "clients/embed/float_mode.h"
+#include "clients/embed/result.h"
 #include "clients/lib/specialization.h"
 #include "clients/lib/unmet.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,24 +18,23 @@ enum {
 /* A context does not keep the memory of a larger module: another job may never come. */
 enum { LARGEST_KEPT_BYTES = 8 << 20 };
 
-#define NO_MEMORY "out of memory"
-
 struct SpvcacheOptModule {
     PreparedModule *prepared; /* NULL if it could not be; each call then starts from `words` */
     size_t size;
     uint32_t words[];
 };
 
-static void conclude(SpvcacheOptResult *result, SpvcacheOptStatus status, const char *reason)
+/* An older caller's ends after `flags`, or later. */
+static SpvcacheOptRequest whole_request(const SpvcacheOptRequest *given)
 {
-    result->status = status;
-    snprintf(result->reason, sizeof result->reason, "%s", reason);
+    SpvcacheOptRequest request = {0};
+    size_t least = offsetof(SpvcacheOptRequest, target_env);
+    size_t size = given->struct_size < least ? least : given->struct_size;
+    memcpy(&request, given, size < sizeof request ? size : sizeof request);
+    return request;
 }
 
-/*
- * Ignoring a newer caller's option would give it a module that it did not ask for. Every caller has
- * the members up to `flags`; test `struct_size` before reading a later one.
- */
+/* Ignoring a newer caller's option would give it a module that it did not ask for. */
 static bool is_from_newer_caller(const SpvcacheOptRequest *request)
 {
     bool newer = request->flags & ~(uint32_t)KNOWN_FLAGS;
@@ -84,26 +84,6 @@ static void take_outcome(const OptimizeResult *outcome, SpvcacheOptResult *resul
     }
 }
 
-static void run_optimizer(SpvcacheOptContext *context, const SpvcacheOptModule *module,
-                          const OptimizeOptions *options, SpvcacheOptResult *result)
-{
-    Optimizer *optimizer = context_borrow(context);
-    if (!optimizer) {
-        conclude(result, SPVCACHE_OPT_FAILED, NO_MEMORY);
-        return;
-    }
-    OptimizeResult outcome;
-    FloatMode callers_mode = float_mode_reset();
-    if (module && module->prepared)
-        optimize_prepared(optimizer, module->prepared, options, &outcome);
-    else
-        optimize(optimizer, result->code, result->size, options, &outcome);
-    float_mode_restore(callers_mode);
-    bool outsized = outcome.refused_bytes > 0 || result->size > LARGEST_KEPT_BYTES;
-    take_outcome(&outcome, result);
-    context_give_back(outsized ? NULL : context, optimizer);
-}
-
 static void fail_if_unmet(const SpvcacheOptRequest *request, SpvcacheOptResult *result)
 {
     SpvcacheRequest asked = {
@@ -121,15 +101,10 @@ static void fail_if_unmet(const SpvcacheOptRequest *request, SpvcacheOptResult *
         result->status = SPVCACHE_OPT_FAILED;
 }
 
-SpvcacheOptStatus spvcache_opt_specialize(SpvcacheOptContext *context,
-                                          const SpvcacheOptModule *module,
-                                          const SpvcacheOptRequest *request,
-                                          SpvcacheOptResult *result)
+/* False if the optimizer's memory is not worth keeping. */
+static bool run_job(Optimizer *optimizer, const SpvcacheOptModule *module,
+                    const SpvcacheOptRequest *request, SpvcacheOptResult *result)
 {
-    int saved_errno = errno;
-    *result =
-        (SpvcacheOptResult){result->struct_size, .code = module ? module->words : request->code,
-                            .size = module ? module->size : request->size};
     OptimizeOptions options = {
         .passes = request->passes,
         .skip = request->skip,
@@ -140,18 +115,89 @@ SpvcacheOptStatus spvcache_opt_specialize(SpvcacheOptContext *context,
         .entry = request->entry,
         .stage = request->stage,
     };
-    if (is_from_newer_caller(request))
+    OptimizeResult outcome = {0};
+    if (read_values(request->specialization, &options, result)) {
+        if (module && module->prepared)
+            optimize_prepared(optimizer, module->prepared, &options, &outcome);
+        else
+            optimize(optimizer, result->code, result->size, &options, &outcome);
+        take_outcome(&outcome, result);
+    }
+    free((void *)options.spec);
+    if (result->status == SPVCACHE_OPT_UNCHANGED)
+        fail_if_unmet(request, result);
+    if (result->status == SPVCACHE_OPT_UNCHANGED)
+        tell(request, SPVCACHE_OPT_LEVEL_WARNING, result->reason);
+    return outcome.refused_bytes == 0;
+}
+
+typedef struct Call {
+    SpvcacheOptContext *context;
+    const SpvcacheOptModule *module;
+    bool only_validates;
+} Call;
+
+static void carry_out(Call call, const SpvcacheOptRequest *request, const Steps *steps,
+                      SpvcacheOptResult *result)
+{
+    Optimizer *optimizer = context_borrow(call.context);
+    if (!optimizer) {
+        conclude(result, SPVCACHE_OPT_FAILED, NO_MEMORY);
+        return;
+    }
+    bool keeps_memory = result->size <= LARGEST_KEPT_BYTES;
+    bool validates = (request->target_env || request->argument_count) && !steps->skips_validation;
+    if (call.only_validates) {
+        if (arguments_validate(optimizer, steps, result))
+            conclude(result, SPVCACHE_OPT_UNCHANGED, "");
+    } else if (arguments_replace_job(steps)) {
+        arguments_run(optimizer, request, steps, result);
+    } else if (!validates || arguments_validate(optimizer, steps, result)) {
+        keeps_memory &= run_job(optimizer, call.module, request, result);
+    }
+    context_give_back(keeps_memory ? call.context : NULL, optimizer);
+}
+
+static SpvcacheOptStatus answer(Call call, const SpvcacheOptRequest *given,
+                                SpvcacheOptResult *result)
+{
+    int saved_errno = errno;
+    FloatMode callers_mode = float_mode_reset();
+    SpvcacheOptRequest request = whole_request(given);
+    *result = (SpvcacheOptResult){result->struct_size,
+                                  .code = call.module ? call.module->words : request.code,
+                                  .size = call.module ? call.module->size : request.size};
+    Steps steps = {0};
+    Message error;
+    if (is_from_newer_caller(given))
         conclude(result, SPVCACHE_OPT_FAILED,
                  "the request needs a newer library than " SPVCACHE_VERSION);
     else if (!result->code)
         conclude(result, SPVCACHE_OPT_INVALID, "the request has no code");
-    else if (read_values(request->specialization, &options, result))
-        run_optimizer(context, module, &options, result);
-    if (result->status == SPVCACHE_OPT_UNCHANGED)
-        fail_if_unmet(request, result);
-    free((void *)options.spec);
+    else if (!arguments_read(&request, &steps, &error))
+        conclude(result, SPVCACHE_OPT_INVALID, error.text);
+    else
+        carry_out(call, &request, &steps, result);
+    steps_release(&steps);
+    if (result->status == SPVCACHE_OPT_INVALID || result->status == SPVCACHE_OPT_FAILED)
+        tell(&request, SPVCACHE_OPT_LEVEL_ERROR, result->reason);
+    float_mode_restore(callers_mode);
     errno = saved_errno;
     return result->status;
+}
+
+SpvcacheOptStatus spvcache_opt_specialize(SpvcacheOptContext *context,
+                                          const SpvcacheOptModule *module,
+                                          const SpvcacheOptRequest *request,
+                                          SpvcacheOptResult *result)
+{
+    return answer((Call){context, module, false}, request, result);
+}
+
+int spvcache_opt_validate(SpvcacheOptContext *context, const SpvcacheOptRequest *request,
+                          SpvcacheOptResult *result)
+{
+    return answer((Call){context, NULL, true}, request, result) == SPVCACHE_OPT_UNCHANGED;
 }
 
 SpvcacheOptStatus spvcache_opt_run(SpvcacheOptContext *context, const SpvcacheOptRequest *request,

@@ -51,6 +51,17 @@ typedef struct SpvcacheOptSpecialization {
     const void *data;
 } SpvcacheOptSpecialization;
 
+/* More may be added. */
+typedef enum SpvcacheOptLevel {
+    SPVCACHE_OPT_LEVEL_ERROR = 0,   /* why the call failed */
+    SPVCACHE_OPT_LEVEL_WARNING = 1, /* the code is good, but was not optimized, say */
+    SPVCACHE_OPT_LEVEL_REPORT = 2,  /* whole lines, from --print-all and --time-report */
+    SPVCACHE_OPT_LEVEL_MAX_ENUM = 0x7fffffff
+} SpvcacheOptLevel;
+
+/* Called on the caller's thread. The text lasts until it returns, and may quote the module. */
+typedef void SpvcacheOptMessage(void *user_data, SpvcacheOptLevel level, const char *text);
+
 typedef struct SpvcacheOptRequest {
     size_t struct_size;
     const void *code;   /* at any alignment */
@@ -62,13 +73,24 @@ typedef struct SpvcacheOptRequest {
     const char *entry; /* keep only the entry point of this name; NULL for all */
     uint32_t stage;    /* with `entry`: its VkShaderStageFlagBits, or 0 for any */
     uint32_t flags;    /* SpvcacheOptFlag bits */
+
+    /*
+     * With either of the next two, the module is validated first, unless an argument says not to.
+     * Arguments are spirv-opt's flags, such as "-O" or "--scalar-block-layout", but for those that
+     * name files. If they say what to do, the members from `passes` to `flags` must be zero.
+     */
+    const char *target_env; /* such as "vulkan1.2" */
+    const char *const *arguments;
+    size_t argument_count;
+    SpvcacheOptMessage *message; /* or NULL */
+    void *user_data;
 } SpvcacheOptRequest;
 
 /* More may be added. With any but the first, the result's code is the caller's own. */
 typedef enum SpvcacheOptStatus {
     SPVCACHE_OPT_OPTIMIZED = 0,
     SPVCACHE_OPT_UNCHANGED = 1, /* declined, and there was nothing to strip, freeze or drop */
-    SPVCACHE_OPT_INVALID = 2,   /* not a well-formed module, or bad options */
+    SPVCACHE_OPT_INVALID = 2,   /* not a valid module, or bad options */
     SPVCACHE_OPT_FAILED = 3,    /* not done as asked; or no memory, our fault, too old a library */
     SPVCACHE_OPT_STATUS_MAX_ENUM = 0x7fffffff
 } SpvcacheOptStatus;
@@ -93,6 +115,14 @@ SPVCACHE_OPT_API void spvcache_opt_close(SpvcacheOptContext *context);
 SPVCACHE_OPT_API SpvcacheOptStatus spvcache_opt_run(SpvcacheOptContext *context,
                                                     const SpvcacheOptRequest *request,
                                                     SpvcacheOptResult *result);
+
+/*
+ * Only validates, by the request's `target_env` and the validator's flags among its arguments.
+ * Returns nonzero for a valid module, whose status is SPVCACHE_OPT_UNCHANGED.
+ */
+SPVCACHE_OPT_API int spvcache_opt_validate(SpvcacheOptContext *context,
+                                           const SpvcacheOptRequest *request,
+                                           SpvcacheOptResult *result);
 
 /* Keeps its own copy of `code`. NULL only without memory: what is wrong with a module is told by
  * each spvcache_opt_specialize. */

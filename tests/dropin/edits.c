@@ -204,8 +204,18 @@ START_TEST(test_takes_no_literal_for_the_use_of_a_string)
              "  %4 = OpTypeInt 32 0 %5 = OpUndef %4 %6 = OpFunction %2 None %3 %7 = OpLabel"
              "  OpCooperativeMatrixStoreNV %5 %5 %5 %5 Volatile OpReturn OpFunctionEnd' |"
              "spirv-as --preserve-numeric-ids -o m.spv -; grep -q secret m.spv;"
-             "spvcache-opt --strip-debug m.spv -o y.spv");
+             "spvcache-opt --skip-validation --strip-debug m.spv -o y.spv");
     shell(1, "grep secret y.spv");
+}
+END_TEST
+
+START_TEST(test_removes_dont_inline)
+{
+    shell(0, "echo '#version 450\nlayout(binding = 0) buffer B { int n; };"
+             "void add() { n++; } void main() { add(); }' >m.comp; glslangValidator -V m.comp\n"
+             "spirv-dis comp.spv | sed '/^ *%add/s/None/DontInline|Const/' |"
+             "  spirv-as --target-env vulkan1.0 -o m.spv -");
+    assert_same_as_spirv_opt("m.spv", "--remove-dont-inline");
 }
 END_TEST
 
@@ -223,5 +233,6 @@ TCase *edits_case(void)
     tcase_add_test(tests, test_unsupported_module);
     tcase_add_test(tests, test_strips_debug_from_unsupported_module);
     tcase_add_test(tests, test_takes_no_literal_for_the_use_of_a_string);
+    tcase_add_test(tests, test_removes_dont_inline);
     return tests;
 }

@@ -18,7 +18,8 @@ START_TEST(both_libraries_show_only_the_public_functions)
 {
     const char *names = "spvcache_opt_close\nspvcache_opt_discard\nspvcache_opt_fingerprint\n"
                         "spvcache_opt_open\nspvcache_opt_prepare\nspvcache_opt_release\n"
-                        "spvcache_opt_run\nspvcache_opt_specialize\nspvcache_opt_version\n";
+                        "spvcache_opt_run\nspvcache_opt_specialize\nspvcache_opt_validate\n"
+                        "spvcache_opt_version\n";
     ck_assert_str_eq(inspect("nm --dynamic --defined-only --just-symbols libspvcache-opt.so"),
                      names);
     ck_assert_str_eq(inspect("nm --extern-only --defined-only --just-symbols libspvcache-opt.a"),
@@ -39,6 +40,7 @@ START_TEST(members_keep_their_places)
     const size_t word = sizeof(void *);
     ck_assert_uint_eq(offsetof(SpvcacheOptRequest, specialization), 5 * word);
     ck_assert_uint_eq(offsetof(SpvcacheOptRequest, flags), 7 * word + 4);
+    ck_assert_uint_eq(offsetof(SpvcacheOptRequest, user_data), 11 * word + 8);
     ck_assert_uint_eq(offsetof(SpvcacheOptResult, status), 4 * word);
     ck_assert_uint_eq(offsetof(SpvcacheOptResult, reason), 4 * word + 8);
 }

@@ -44,24 +44,10 @@ bool spec_value_is_plausible(const char *text)
            spec_value_read_typed(text, (SpecType){SPEC_FLOAT, 64}, &bits) != SPEC_UNPARSABLE;
 }
 
-/* Infinities and NaNs of a half come out as large numbers, which do not read back as those bits. */
-static double float_value(uint64_t bits, uint32_t width)
-{
-    union {
-        uint64_t bits;
-        double value;
-    } wide = {bits};
-    union {
-        uint32_t bits;
-        float value;
-    } single = {width == 16 ? (bits & 0x8000) << 16 | (bits & 0x7fff) << 13 : (uint32_t)bits};
-    return width == 64 ? wide.value : single.value * (width == 16 ? 0x1p112 : 1);
-}
-
 /* With the fewest digits that read back as these bits. False if none do. */
 static bool format_float(Label *label, uint64_t bits, uint32_t width)
 {
-    double value = float_value(bits, width);
+    double value = spec_float_value(bits, width);
     for (int digits = 1; digits <= 17; digits++) {
         snprintf(label->text, sizeof label->text, "%.*g", digits, value);
         bool needless_exponent = strstr(label->text, "e+") && value > -1e9 && value < 1e9;

@@ -2,6 +2,7 @@
 #include "cli/dropin/opt/command_line.h"
 #include "steps/kinds.h"
 #include "steps/run.h"
+#include "steps/switches.h"
 #include "tools/common/alloc.h"
 #include "tools/common/input.h"
 #include "tools/common/output.h"
@@ -21,24 +22,17 @@ static const char help[] =
     "Options:\n"
     "  -o OUT                                write to OUT, which may be IN; - is standard output\n"
     "  -Oconfig=FILE                         take flags from FILE, in which # starts a comment\n"
-    "      --target-env=ENV                  refuse SPIR-V too new for vulkan1.N or spv1.N\n"
-    "      --skip-validation                 check only the structure of the input\n"
-    "      --validate-after-all              check the module after each pass\n"
+    "      --target-env=ENV                  validate for vulkan1.N, opengl4.N or spv1.N\n"
     "      --max-id-bound=N                  at least 4194303, which no output passes\n"
-    "      --preserve-bindings               always so\n"
-    "      --preserve-interface              always so\n"
-    "      --preserve-spec-constants         always so\n"
-    "      --relax-block-layout              always so; layouts are not checked or changed\n"
-    "      --scalar-block-layout             always so\n"
-    "      --skip-block-layout               always so\n"
-    "      --workgroup-scalar-block-layout   always so\n"
     "  -h, --help                            show this text\n"
-    "      --version                         show the version\n\n"
-    "Steps:\n";
+    "      --version                         show the version\n";
 
 static void print_help(void)
 {
     fputs(help, stdout);
+    for (const Switch *row = step_switches; row->flag[0]; row++)
+        printf("      %-32s  %s\n", row->flag, row->summary);
+    puts("\nSteps:");
     for (const StepKind *kind = step_kinds; kind->flag; kind++) {
         char *usage = alloc_format("%s %s", kind->flag, kind->value_name ? kind->value_name : "");
         printf("  %-36s  %s\n", usage, kind->summary);
@@ -56,6 +50,18 @@ static void print_warning(void *name, const char *text)
     text_complain("%s: warning: %s", (const char *)name, text);
 }
 
+static bool escape_all_but_layout(FILE *stream, const Character *c)
+{
+    return c->is_unprintable && !strchr("\n\t", *c->bytes) &&
+           text_write_bytes(stream, "\\x%02x", c);
+}
+
+static void print_lines(void *name, const char *lines)
+{
+    (void)name;
+    text_escape(stderr, lines, escape_all_but_layout);
+}
+
 static bool optimize_as_told(const CommandLine *line)
 {
     const char *path = line->input ? line->input : "-";
@@ -64,7 +70,7 @@ static bool optimize_as_told(const CommandLine *line)
     char *problem = input_read(path, &input);
     Work work = {.steps = &line->steps,
                  .optimizer = alloc_checked(optimizer_create()),
-                 .listener = {print_warning, (void *)name},
+                 .listener = {print_warning, print_lines, (void *)name},
                  .code = input.bytes,
                  .size = input.size};
     bool good = !problem && steps_run(&work)

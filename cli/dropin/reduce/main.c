@@ -65,7 +65,7 @@ static bool read_flag(CommandLine *line, char *argument)
     }
     if (flag_is(argument, "--fail-on-validation-error"))
         return line->settings.validate = line->settings.stops_at_invalid = true;
-    if (flag_relaxes_layout(argument) || flag_relaxes_code(argument)) {
+    if (flag_relaxes_validation(argument)) {
         line->validator[line->validator_count++] = argument;
         return true;
     }
