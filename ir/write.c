@@ -11,7 +11,7 @@ typedef struct Writer {
     uint32_t *limit;   /* up to here, any instruction fits */
     uint32_t *numbers; /* by id, in the output; 0 until it is first mentioned */
     uint32_t bound;
-    uint32_t kept;    /* numbers that were taken from the input */
+    uint32_t kept;    /* numbers that were taken from the input or the caller */
     uint32_t defined; /* results; as many as there are numbers, unless one is undefined */
     Id line;          /* in force at `out` */
 } Writer;
@@ -268,34 +268,52 @@ static void restore_nops(Binary binary)
             binary.words[at] = 1U << 16 | SpvOpNop;
 }
 
-Binary module_write(Module *m, WriteMode mode)
+static Binary write_module(Writer *w)
 {
-    /* New ids continue from the old bound, unless that might pass the limit. */
-    if (m->count - m->read_count > MAX_ID_BOUND - m->header[3])
-        mode = WRITE_COMPACT_IDS;
-    uint32_t first_new = mode == WRITE_COMPACT_IDS ? 1 : m->header[3];
-    Writer w = {.m = m, .insts = m->insts, .mode = mode, .start = m->header, .bound = first_new};
-    w.out = grow(&w, m->header + HEADER_WORDS, 4 * (size_t)m->count);
-    module_clear_scratch(m);
-    w.numbers = m->scratch;
-
+    Module *m = w->m;
+    uint32_t first_new = w->bound;
+    w->insts = m->insts;
+    w->start = m->header;
+    w->out = grow(w, m->header + HEADER_WORDS, 4 * (size_t)m->count);
     for (Id section = SECTION_PREAMBLE; section <= SECTION_GLOBALS; section++)
-        write_section(&w, section);
+        write_section(w, section);
     FOR_FUNCTIONS (function, m)
-        write_function(&w, function);
-    if (mode == WRITE_LOSSLESS && m->trailing_line)
-        write_line_run(&w, m->trailing_line);
+        write_function(w, function);
+    if (w->mode == WRITE_LOSSLESS && m->trailing_line)
+        write_line_run(w, m->trailing_line);
 
-    Binary binary = {w.start, w.out - w.start};
-    if (w.defined != w.kept + (w.bound - first_new))
+    Binary binary = {w->start, w->out - w->start};
+    if (w->defined != w->kept + (w->bound - first_new))
         failure_raise(m->arena->failure, REASON_OPTIMIZER_FAULT, "the output uses an undefined id");
-    if (w.bound > MAX_ID_BOUND || binary.count > MAX_MODULE_BYTES / 4)
+    if (w->bound > MAX_ID_BOUND || binary.count > MAX_MODULE_BYTES / 4)
         failure_raise(m->arena->failure, REASON_TOO_LARGE, "the output would be past a limit");
-    binary.words[3] = w.bound;
+    binary.words[3] = w->bound;
     if (m->features & FEATURE_NOPS)
         restore_nops(binary);
     if (m->swapped)
         for (size_t i = 0; i < binary.count; i++)
             binary.words[i] = __builtin_bswap32(binary.words[i]);
     return binary;
+}
+
+Binary module_write(Module *m, WriteMode mode)
+{
+    /* New ids continue from the old bound, unless that might pass the limit. */
+    if (m->count - m->read_count > MAX_ID_BOUND - m->header[3])
+        mode = WRITE_COMPACT_IDS;
+    module_clear_scratch(m);
+    return write_module(&(Writer){.m = m,
+                                  .mode = mode,
+                                  .numbers = m->scratch,
+                                  .bound = mode == WRITE_COMPACT_IDS ? 1 : m->header[3]});
+}
+
+Binary module_write_numbered(Module *m, uint32_t *numbers)
+{
+    Writer w = {.m = m, .mode = WRITE_COMPACT_IDS, .numbers = numbers, .bound = 1};
+    for (Id id = FIRST_INSTRUCTION; id < m->count; id++) {
+        w.kept += numbers[id] != 0;
+        w.bound = numbers[id] < w.bound ? w.bound : numbers[id] + 1;
+    }
+    return write_module(&w);
 }

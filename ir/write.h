@@ -18,4 +18,8 @@ typedef struct Binary {
 /* Raises an internal failure if something is used that is no longer defined. */
 Binary module_write(Module *m, WriteMode mode);
 
+/* The same with the caller's `numbers`, by id: one of its own for each result, and 0 for the rest.
+ */
+Binary module_write_numbered(Module *m, uint32_t *numbers);
+
 #endif

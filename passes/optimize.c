@@ -9,6 +9,7 @@
 #include "ir/read.h"
 #include "ir/write.h"
 #include "passes/call_graph.h"
+#include "passes/canonical_ids.h"
 #include "passes/frozen_values.h"
 #include "passes/legalize.h"
 #include "passes/pipeline.h"
@@ -106,7 +107,10 @@ static Binary transform(Optimizer *optimizer, Module *m, List per_sample, const 
     Fault fault = check_structure(m);
     if (fault.what)
         failure_raise(&optimizer->failure, REASON_OPTIMIZER_FAULT, "%s", fault.what);
-    return module_write(m, plan_compacts_ids(plan) ? WRITE_COMPACT_IDS : WRITE_SOURCE_IDS);
+    PassId numbering = plan_numbering(plan);
+    if (numbering == PASS_CANONICAL_IDS)
+        return write_with_canonical_ids(m);
+    return module_write(m, numbering == PASS_COMPACT_IDS ? WRITE_COMPACT_IDS : WRITE_SOURCE_IDS);
 }
 
 /* This may change the variant, so it comes after writing. */

@@ -12,7 +12,7 @@ const PassInfo *pass_info(PassId id)
     return &passes[id];
 }
 
-/* The writer numbers the ids; see plan_compacts_ids(). */
+/* The writer numbers the ids; see plan_numbering(). */
 void leave_to_writer(Job *job)
 {
     (void)job;

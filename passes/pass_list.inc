@@ -66,6 +66,12 @@ PASS(PASS_DEAD_FUNCTIONS, "eliminate-dead-functions", module, eliminate_dead_fun
      "remove functions that no entry point calls")
 PASS(PASS_DEAD_CONSTANTS, "eliminate-dead-const", module, eliminate_dead_constants,
      "remove unused constants")
+PASS(PASS_STRENGTH_REDUCTION, "strength-reduction", function, strength_reduction,
+     "shift or mask in place of integer arithmetic with a power of two")
+PASS(PASS_REMOVE_DUPLICATES, "remove-duplicates", module, remove_duplicates,
+     "declare each capability, import, decoration, type and constant once")
+PASS(PASS_CANONICAL_IDS, "canonicalize-ids", module, leave_to_writer,
+     "number ids by content, so that modules compress well together")
 PASS(PASS_COMPACT_IDS, "compact-ids", module, leave_to_writer,
      "number ids from 1, as the module is written")
 // clang-format on

@@ -132,12 +132,15 @@ bool plan_chooses(const Plan *plan, PassId id)
     return false;
 }
 
-bool plan_compacts_ids(const Plan *plan)
+PassId plan_numbering(const Plan *plan)
 {
     if (plan->trace && plan->trace->step_limit < TRACE_ALL_STEPS)
-        return false;
-    return plan->chosen_count ? plan_chooses(plan, PASS_COMPACT_IDS)
-                              : !pass_set_has(plan->skipped, PASS_COMPACT_IDS);
+        return PASS_COUNT;
+    PassSet allowed = (PASS_SET(PASS_COMPACT_IDS) | PASS_SET(PASS_CANONICAL_IDS)) & ~plan->skipped;
+    for (uint32_t i = plan->chosen_count; i-- > 0;)
+        if (pass_set_has(allowed, plan->chosen[i].id))
+            return plan->chosen[i].id;
+    return pass_set_first(plan->chosen_count ? 0 : allowed & PASS_SET(PASS_COMPACT_IDS));
 }
 
 bool optimize_options_valid(const OptimizeOptions *options, char error[OPTIMIZE_REASON_SIZE])

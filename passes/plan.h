@@ -31,8 +31,8 @@ typedef struct Plan {
 /* False, with the reason in `error`, if the options are wrong. */
 bool plan_parse(Plan *plan, const OptimizeOptions *options, char error[OPTIMIZE_REASON_SIZE]);
 
-/* Whether ids are to be numbered afresh when the module is written. */
-bool plan_compacts_ids(const Plan *plan);
+/* The pass that numbers the ids when the module is written; PASS_COUNT if they keep theirs. */
+PassId plan_numbering(const Plan *plan);
 
 /* Whether `--passes` names it, and `--skip` does not. */
 bool plan_chooses(const Plan *plan, PassId id);

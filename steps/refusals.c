@@ -11,7 +11,6 @@ static const struct {
     const char *reason;
 } refusals[] = {
     {"--amd-ext-to-khr", NO_SUCH_PASS},
-    {"--canonicalize-ids", NO_SUCH_PASS},
     {"--code-sink", NO_SUCH_PASS},
     {"--convert-local-access-chains", NO_SUCH_PASS},
     {"--convert-relaxed-to-half", CHANGES_MEANING},
@@ -41,14 +40,12 @@ static const struct {
     {"--merge-return", NO_SUCH_PASS},
     {"--modify-maximal-reconvergence", CHANGES_MEANING},
     {"--relax-float-ops", CHANGES_MEANING},
-    {"--remove-duplicates", NO_SUCH_PASS},
     {"--remove-unused-interface-variables", CHANGES_MEANING},
     {"--replace-desc-array-access-using-var-index", NO_SUCH_PASS},
     {"--replace-invalid-opcode", CHANGES_MEANING},
     {"--resolve-binding-conflicts", CHANGES_MEANING},
     {"--split-combined-image-sampler", CHANGES_MEANING},
     {"--spread-volatile-semantics", NO_SUCH_PASS},
-    {"--strength-reduction", NO_SUCH_PASS},
     {"--struct-packing", CHANGES_MEANING},
     {"--switch-descriptorset", CHANGES_MEANING},
     {"--trim-capabilities", NO_SUCH_PASS},
