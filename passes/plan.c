@@ -7,6 +7,8 @@
 
 #define REFUSE(...) (snprintf(error, OPTIMIZE_REASON_SIZE, __VA_ARGS__), false)
 
+enum { LARGEST_SHARE = 100000000 };
+
 typedef struct Text {
     const char *start;
     int length;
@@ -34,14 +36,14 @@ static PassId find_pass(Text name)
     return id;
 }
 
-/* A number from 0 to 1, in millionths. Not strtod(), whose decimal point depends on the locale. */
+/* A number up to 100, in millionths. Not strtod(), whose decimal point depends on the locale. */
 static bool parse_share(Text text, uint32_t *share)
 {
     uint32_t unit = 1000000;
     bool after_point = false;
     bool any_digit = false;
     *share = 0;
-    for (int i = 0; i < text.length && *share <= 1000000; i++) {
+    for (int i = 0; i < text.length && *share <= LARGEST_SHARE; i++) {
         char c = text.start[i];
         if (c == '.' && !after_point) {
             after_point = true;
@@ -53,7 +55,7 @@ static bool parse_share(Text text, uint32_t *share)
         *share = (after_point ? *share : *share * 10) + unit * (c - '0');
         any_digit = true;
     }
-    return any_digit && *share <= 1000000;
+    return any_digit && *share <= LARGEST_SHARE;
 }
 
 static bool parse_count(Text text, uint32_t *count)
@@ -85,7 +87,7 @@ static bool parse_choice(Text item, ChosenPass *chosen, char *error)
     if (chosen->id != PASS_REDUCE_LOAD_SIZE)
         return REFUSE("pass '%.*s' takes no value", name.length, name.start);
     return parse_share(value, &chosen->load_threshold) ||
-           REFUSE("reduce-load-size takes a share from 0 to 1, not '%.*s'", value.length,
+           REFUSE("reduce-load-size takes a share such as 0.5, not '%.*s'", value.length,
                   value.start);
 }
 
