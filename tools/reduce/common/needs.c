@@ -1,26 +1,8 @@
 #include "tools/reduce/common/needs.h"
 
+#include "ir/requirements.h"
 #include "tools/reduce/common/facts.h"
-#include "tools/reduce/common/requirements.h"
 #include "tools/reduce/common/uses.h"
-
-#include <stdlib.h>
-
-static int compare_requirements(const void *key, const void *entry)
-{
-    const Requirement *a = key;
-    const Requirement *b = entry;
-    if (a->kind != b->kind)
-        return a->kind < b->kind ? -1 : 1;
-    return (a->value > b->value) - (a->value < b->value);
-}
-
-/* NULL if the grammar lacks it. */
-static const Requirement *requirement_of(uint32_t kind, uint32_t value)
-{
-    return bsearch(&(Requirement){.kind = kind, .value = value}, requirements, requirement_count,
-                   sizeof *requirements, compare_requirements);
-}
 
 /* `operands` are the words that follow the opcode or enumerant. */
 static void note(Needs *needs, uint32_t kind, uint32_t value, Args operands)
@@ -112,10 +94,7 @@ bool needs_non_semantic_extension(const Module *m)
 
 static bool grammar_has_extension(const char *name)
 {
-    for (uint32_t i = 0; i < requirement_extension_count; i++)
-        if (strcmp(requirement_extensions[i], name) == 0)
-            return true;
-    return false;
+    return requirement_extension_index(name) < requirement_extension_count;
 }
 
 /* An extension that the grammar lacks may be what enables a thing that has none of its own. */

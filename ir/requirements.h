@@ -1,12 +1,20 @@
-/* What the grammar asks for each opcode and enumerant. The tables come from requirements.py. */
-#ifndef SPVCACHE_TOOLS_REDUCE_COMMON_REQUIREMENTS_H
-#define SPVCACHE_TOOLS_REDUCE_COMMON_REQUIREMENTS_H
+/* What each opcode and enumerant needs. The tables come from grammar/requirements.py. */
+#ifndef SPVCACHE_IR_REQUIREMENTS_H
+#define SPVCACHE_IR_REQUIREMENTS_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The kinds of enumerant after these two have no names. */
-enum { REQUIREMENT_OF_OPCODE, REQUIREMENT_OF_CAPABILITY };
+/* The kinds of enumerant after these have no names. */
+enum {
+    REQUIREMENT_OF_OPCODE,
+    REQUIREMENT_OF_CAPABILITY,
+    REQUIREMENT_OF_DECORATION,
+    REQUIREMENT_OF_EXECUTION_MODE,
+    REQUIREMENT_OF_BUILT_IN,
+    REQUIREMENT_OF_GROUP_OPERATION,
+    REQUIREMENT_OF_SOURCE_LANGUAGE,
+};
 
 enum { NEVER_CORE = 255 };
 
@@ -21,6 +29,9 @@ typedef struct EnumOperand {
 typedef struct Requirement {
     uint32_t kind;
     uint32_t value;
+    uint32_t name;      /* of an enumerant: an offset into requirement_names */
+    uint8_t parameters; /* the words that follow an enumerant, at least */
+    bool may_have_more;
     uint8_t core_from; /* the minor version from which it needs no extension */
     uint8_t capability_count;
     uint8_t extension_count;
@@ -35,6 +46,14 @@ extern const Requirement requirements[];
 extern const uint32_t requirement_count;
 extern const char requirement_extensions[][64];
 extern const uint32_t requirement_extension_count;
+extern const char requirement_names[];
+extern const char requirement_kinds[][40];
 #pragma GCC visibility pop
+
+/* NULL if the grammar lacks it. */
+const Requirement *requirement_of(uint32_t kind, uint32_t value);
+
+/* requirement_extension_count if the grammar lacks it. */
+uint32_t requirement_extension_index(const char *name);
 
 #endif

@@ -1,4 +1,4 @@
-"""Prints the C tables that requirements.h declares. Needs PYTHONPATH=ir/grammar."""
+"""Prints the C tables that ir/requirements.h declares."""
 
 from collections.abc import Iterable
 
@@ -6,6 +6,10 @@ import table
 from generate import masks_with_operands, print_table
 
 HELD_BY_ID = {"IdScope": "Scope", "IdMemorySemantics": "MemorySemantics"}
+
+# In the order of their enum.
+NAMED_KINDS = ["Op", "Capability", "Decoration", "ExecutionMode", "BuiltIn", "GroupOperation",
+               "SourceLanguage"]
 
 
 def braces(items: Iterable[object]) -> str:
@@ -17,11 +21,13 @@ class Requirements:
         self.kinds = table.read()
         self.masks = masks_with_operands(self.kinds)
         enums = [name for name, kind in self.kinds.items() if kind.category.endswith("Enum")]
-        self.order = ["Op", "Capability", *(name for name in enums if name != "Capability")]
+        self.order = [*NAMED_KINDS, *(name for name in enums if name not in NAMED_KINDS)]
         self.capabilities = {
             name: entry.value for entry in self.kinds["Capability"].entries for name in entry.names
         }
         self.extensions: dict[str, int] = {}
+        self.names: list[str] = []
+        self.names_size = 0
 
     def enum_operands(self, operands: list[str]) -> list[str]:
         """Those whose place is fixed."""
@@ -37,6 +43,11 @@ class Requirements:
                 break
         return found
 
+    def add_name(self, name: str) -> int:
+        self.names.append(f'"{name}\\0"')
+        self.names_size += len(name) + 1
+        return self.names_size - len(name) - 1
+
     def row(self, kind: str, entry: table.Entry) -> str:
         capabilities = sorted({self.capabilities[name] for name in entry.capabilities})
         extensions = [
@@ -46,7 +57,10 @@ class Requirements:
         operands = self.enum_operands(entry.operands)
         assert len(capabilities) <= 12 and len(extensions) <= 6 and len(operands) < 8, entry
         core_from = entry.versions[0].removeprefix("1.") if entry.versions else "NEVER_CORE"
-        counts = [core_from, len(capabilities), len(extensions)]
+        name = 0 if kind == "Op" else self.add_name(entry.names[0])
+        least = sum(operand == table.kind_of(operand) for operand in entry.operands)
+        more = least < len(entry.operands) or "LiteralString" in entry.operands
+        counts = [name, least, int(more), core_from, len(capabilities), len(extensions)]
         lists = [braces(capabilities), braces(extensions), braces([*operands, "{0}"])]
         return braces([self.order.index(kind), entry.value, *counts, *lists])
 
@@ -56,14 +70,16 @@ class Requirements:
 
 def main() -> None:
     requirements = Requirements()
-    print('/* Made by tools/reduce/common/requirements.py. */')
-    print('#include "tools/reduce/common/requirements.h"')
+    print('/* Made by ir/grammar/requirements.py. */')
+    print('#include "ir/requirements.h"')
     rows = requirements.rows()
     print_table("Requirement requirements[]", rows)
     print(f"const uint32_t requirement_count = {len(rows)};")
     extensions = [f'"{name[:63]}"' for name in requirements.extensions]
     print_table("char requirement_extensions[][64]", extensions)
     print(f"const uint32_t requirement_extension_count = {len(extensions)};")
+    print("const char requirement_names[] =", *requirements.names, ";", sep="\n")
+    print_table("char requirement_kinds[][40]", [f'"{kind}"' for kind in requirements.order])
 
 
 if __name__ == "__main__":
