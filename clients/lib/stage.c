@@ -6,7 +6,7 @@
 /* What a request costs and what the driver is spared, in microseconds, as measured on RADV. Only
  * their proportions matter, so they hold on a faster or slower machine too. */
 enum {
-    COST_OF_REQUEST = 350,
+    COST_OF_REQUEST = 1400, /* most of it is asking for the originals in Mesa 25.0's cache */
     BYTES_PER_MICROSECOND = 45,
     GAIN_PER_STORE = 8, /* most are to variables, which become values */
     GAIN_PER_CALL = 30,

@@ -31,10 +31,10 @@ static const Sketch sketches[] = {
     {"GLCompute", "", CALL, 200, .gains = true},
     {"GLCompute", "", STORE, 100, .gains = false}, /* under 2 KiB */
     {"GLCompute", "", SUM, 2000, .gains = false},
-    {"GLCompute", "", LOOP("Unroll"), 24, .gains = true},
-    {"GLCompute", "", LOOP("None"), 24, .gains = false},
-    {"GLCompute", "", BRANCH PADDING, 24, .gains = false},
-    {"GLCompute", "OpDecorate %yes SpecId 0\n", BRANCH PADDING, 24, .gains = true},
+    {"GLCompute", "", LOOP("Unroll"), 64, .gains = true},
+    {"GLCompute", "", LOOP("None"), 64, .gains = false},
+    {"GLCompute", "", BRANCH PADDING, 64, .gains = false},
+    {"GLCompute", "OpDecorate %yes SpecId 0\n", BRANCH PADDING, 64, .gains = true},
 
     {"Vertex", "", STORE, 200, .gains = false},
     {"MeshEXT", "", STORE, 200, .gains = false},
