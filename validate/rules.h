@@ -7,4 +7,7 @@
 /* Fills in the validator's capabilities and models. */
 void validate_preamble(Validator *v);
 
+/* Functions, control flow, decorations, entry points and layouts. It must come last. */
+void validate_structure(Validator *v);
+
 #endif

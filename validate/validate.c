@@ -14,6 +14,7 @@ static void apply_rules(Module *m, const ValidateOptions *options)
     v.options.relax_logical_pointer |= options->before_hlsl_legalization;
     validate_preamble(&v);
     decorations_index(m);
+    validate_structure(&v);
 }
 
 static bool passes(Arena *arena, Arena *temp, const void *bytes, size_t size,
