@@ -165,6 +165,12 @@ static void read_instructions(Module *m, IdMap *map, Layout *layout)
     }
 }
 
+static bool enqueues_kernel(SpvOp op)
+{
+    return (op >= SpvOpEnqueueKernel && op <= SpvOpGetKernelPreferredWorkGroupSizeMultiple) ||
+           op == SpvOpGetKernelLocalSizeForSubgroupCount || op == SpvOpGetKernelMaxNumSubgroups;
+}
+
 /* Everything else must be defined earlier, which keeps types and values free of cycles. Nothing
  * outside a function may need one of its ids: passes keep their tables function by function. */
 static bool may_refer_freely(const Module *m, Id id, uint32_t index, Id target)
@@ -191,7 +197,7 @@ static bool may_refer_freely(const Module *m, Id id, uint32_t index, Id target)
     default:
         break;
     }
-    if (grammar_ops[inst->op].flags & OP_TAKES_FUNCTION)
+    if ((grammar_ops[inst->op].flags & OP_TAKES_FUNCTION) || enqueues_kernel(inst->op))
         return op_of(m, target) == SpvOpFunction;
     if (grammar_ops[inst->op].kind == KIND_TYPE)
         return type_is_pointer(m, target) ||
@@ -233,15 +239,17 @@ static void translate_targets(Module *m, const IdMap *map)
     }
 }
 
+typedef enum Purpose { TO_OPTIMIZE, TO_INSPECT, TO_VALIDATE } Purpose;
+
 static void read_module(Module *m, Arena *arena, Arena *temp, const void *bytes, size_t size,
-                        bool takes_unreviewed)
+                        Purpose purpose)
 {
     Frame frame = read_frame(arena, bytes, size);
     module_init(m, arena, temp, frame.instruction_count, false);
     module_add_records(m, frame.instruction_count);
     module_allow_work(m, frame.word_count);
     memcpy(m->header, frame.words, sizeof m->header);
-    m->takes_unreviewed = takes_unreviewed;
+    m->takes_unreviewed = purpose != TO_OPTIMIZE;
     m->swapped = frame.swapped;
     m->words = frame.words;
     m->word_count = frame.word_count;
@@ -250,7 +258,8 @@ static void read_module(Module *m, Arena *arena, Arena *temp, const void *bytes,
     ArenaMark mark = temp->top;
     IdMap map = id_map_create(m);
     m->source_ids = map.source_ids;
-    Layout layout = {.section = SECTION_PREAMBLE, .place = NO_PLACE};
+    Layout layout = {
+        .section = SECTION_PREAMBLE, .place = NO_PLACE, .takes_libraries = purpose == TO_VALIDATE};
     read_instructions(m, &map, &layout);
     translate_postponed(m, &map);
     translate_targets(m, &map);
@@ -260,10 +269,15 @@ static void read_module(Module *m, Arena *arena, Arena *temp, const void *bytes,
 
 void module_read(Module *m, Arena *arena, Arena *temp, const void *bytes, size_t size)
 {
-    read_module(m, arena, temp, bytes, size, false);
+    read_module(m, arena, temp, bytes, size, TO_OPTIMIZE);
 }
 
 void module_read_unreviewed(Module *m, Arena *arena, Arena *temp, const void *bytes, size_t size)
 {
-    read_module(m, arena, temp, bytes, size, true);
+    read_module(m, arena, temp, bytes, size, TO_INSPECT);
+}
+
+void module_read_to_validate(Module *m, Arena *arena, Arena *temp, const void *bytes, size_t size)
+{
+    read_module(m, arena, temp, bytes, size, TO_VALIDATE);
 }

@@ -80,6 +80,8 @@ static void place_in_section(Module *m, Layout *layout, Id id)
         reject_place(m, id);
     if (op_of(m, id) == SpvOpSource && m->insts[id].id_end)
         m->traits[m->insts[id].args[2]] |= TRAIT_PINNED;
+    if (op_of(m, id) == SpvOpCapability && m->insts[id].args[0] == SpvCapabilityLinkage)
+        layout->is_library = layout->takes_libraries;
     layout->section = layout->ring = section;
     layout->place = places[section];
     ring_append(m, section, id);
@@ -124,7 +126,7 @@ static void check_phi(const Module *m, const Function *function, Id phi)
 static void end_function(Module *m, Layout *layout, Id id)
 {
     Function *function = layout->function;
-    if (function->labels.count == 0)
+    if (function->labels.count == 0 && !layout->is_library)
         module_reject(m, id, "a function has no body");
     function->end = id;
     m->insts[id].owner = function->id;
@@ -239,7 +241,7 @@ void read_finish(Module *m, const Layout *layout)
             FOR_PHIS (phi, m, function->labels.items[i])
                 check_phi(m, function, phi);
     m->trailing_line = layout->line_is_fresh ? layout->line : 0;
-    if (op_of(m, m->insts[SECTION_ENTRIES].next) != SpvOpEntryPoint)
+    if (op_of(m, m->insts[SECTION_ENTRIES].next) != SpvOpEntryPoint && !layout->is_library)
         module_reject(m, m->read_count, "no entry point (is the module cut short?)");
     FOR_RING (id, m, SECTION_ENTRIES)
         if (op_of(m, operand(m, id, op_of(m, id) == SpvOpEntryPoint)) != SpvOpFunction)

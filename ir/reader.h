@@ -51,6 +51,8 @@ typedef struct Layout {
     bool line_is_fresh;
     Id first_function;
     uint32_t foreign_count; /* of the ids from there on that belong to other functions */
+    bool takes_libraries;
+    bool is_library; /* and it declares the capability Linkage */
 } Layout;
 
 /* Whether any instruction may take `id` as a value. A function has a type but is no value, and

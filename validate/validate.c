@@ -13,8 +13,26 @@ static void apply_rules(Module *m, const ValidateOptions *options)
     v.options.relax_block_layout |= v.is_vulkan && options->vulkan_minor >= 1;
     v.options.relax_logical_pointer |= options->before_hlsl_legalization;
     validate_preamble(&v);
+    validate_requirements(&v);
     decorations_index(m);
+    validate_instructions(&v);
     validate_structure(&v);
+}
+
+/* These extensions add sections, or ways to refer ahead, that the reader does not have. */
+static void refuse_other_layouts(Failure *failure, RawModule module)
+{
+    static const uint16_t capabilities[] = {
+        SpvCapabilityGraphARM, SpvCapabilitySpecConditionalINTEL, SpvCapabilityAsmINTEL,
+        SpvCapabilityFunctionPointersINTEL, SpvCapabilityMemoryAccessAliasingINTEL};
+    FOR_RAW_INSTS (inst, module) {
+        if (inst.op != SpvOpCapability)
+            return;
+        for (size_t i = 0; i < sizeof capabilities / sizeof *capabilities; i++)
+            if (raw_word(inst, 1) == capabilities[i])
+                failure_raise(failure, REASON_CAPABILITY, "the rules of %s are not known",
+                              grammar_find(GRAMMAR_CAPABILITY, capabilities[i])->name);
+    }
 }
 
 static bool passes(Arena *arena, Arena *temp, const void *bytes, size_t size,
@@ -22,8 +40,9 @@ static bool passes(Arena *arena, Arena *temp, const void *bytes, size_t size,
 {
     if (setjmp(arena->failure->jump))
         return false;
+    refuse_other_layouts(arena->failure, raw_module(bytes, size));
     Module m;
-    module_read_unreviewed(&m, arena, temp, bytes, size);
+    module_read_to_validate(&m, arena, temp, bytes, size);
     apply_rules(&m, options);
     return true;
 }

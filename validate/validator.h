@@ -7,6 +7,7 @@
 #define SPVCACHE_VALIDATE_VALIDATOR_H
 
 #include "ir/module.h"
+#include "validate/type_facts.h"
 #include "validate/validate.h"
 
 enum { CAPABILITY_LIMIT = 8192 };
@@ -16,8 +17,12 @@ typedef struct Validator {
     ValidateOptions options; /* with what they imply filled in */
     bool is_vulkan;
     bool capabilities[CAPABILITY_LIMIT]; /* declared or implied */
+    bool *extensions;                    /* for each of requirement_extensions */
+    bool is_newer;                       /* it declares an extension that our grammar lacks */
     SpvAddressingModel addressing_model;
     SpvMemoryModel memory_model;
+    Id first_function; /* `read_count` if it has none */
+    TypeFacts *type_facts;
 } Validator;
 
 /* Ends the validation. The text states the rule; the opcode, id and offset are added to it. */
@@ -36,5 +41,14 @@ static inline bool has_capability(const Validator *v, SpvCapability capability)
 }
 
 bool has_extension(const Validator *v, const char *name);
+
+/* All zeros for what is no type, or has not been reached by validate_instructions(). */
+static inline const TypeFacts *type_facts(const Validator *v, Id type)
+{
+    return &v->type_facts[type < v->first_function ? type : 0];
+}
+
+/* Whether they are the same, or structs or arrays that differ in decorations alone. */
+bool types_match_logically(const Validator *v, Id a, Id b);
 
 #endif
