@@ -5,7 +5,7 @@
 
 enum {
     PASSED_TO_ARRAYS = TRAITS_PASSED_TO_STRUCTS | TRAIT_BUFFER_BLOCK | TRAIT_NON_WRITABLE,
-    PASSED_TO_POINTERS = PASSED_TO_ARRAYS & ~(TRAIT_HANDLE | TRAIT_UNCOPYABLE | TRAIT_LAID_OUT),
+    PASSED_TO_POINTERS = PASSED_TO_ARRAYS & ~(TRAITS_RESOURCE | TRAIT_UNCOPYABLE | TRAIT_LAID_OUT),
 };
 
 /* A struct is only as unwritable as its least protected member. */
@@ -32,11 +32,23 @@ static bool is_storage_only(const Module *m, const Inst *type)
            (type->args[0] == 16 && !(m->features & FEATURE_INT16));
 }
 
-static bool points_to_local_aggregate(const Module *m, const Inst *pointer)
+static uint32_t resource_traits(const Module *m, Trait kind)
 {
-    return (pointer->args[0] == SpvStorageClassFunction ||
-            pointer->args[0] == SpvStorageClassPrivate) &&
-           type_is_aggregate(m, pointer->args[1]);
+    return m->copies_resources ? kind : kind | TRAIT_UNCOPYABLE;
+}
+
+static inline uint32_t pointer_traits(Module *m, SpvStorageClass storage, Id pointee)
+{
+    uint32_t traits = m->traits[pointee] & PASSED_TO_POINTERS;
+    if (storage == SpvStorageClassPhysicalStorageBuffer)
+        return traits;
+    if (storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate) {
+        m->features |= type_is_aggregate(m, pointee) ? FEATURE_LOCAL_AGGREGATES : 0;
+        /* A local that points to a coherent buffer is not coherent itself. */
+        if (has_trait(m, pointee, TRAIT_LOGICAL_POINTER))
+            traits &= ~(TRAIT_VOLATILE | TRAIT_UNSTABLE);
+    }
+    return traits | resource_traits(m, TRAIT_LOGICAL_POINTER);
 }
 
 __attribute__((always_inline)) static inline uint32_t inherited_traits(Module *m, Id id)
@@ -62,16 +74,13 @@ __attribute__((always_inline)) static inline uint32_t inherited_traits(Module *m
             traits |= m->traits[*member] & TRAITS_PASSED_TO_STRUCTS;
         return traits;
     case SpvOpTypePointer:
-        if (points_to_local_aggregate(m, inst))
-            m->features |= FEATURE_LOCAL_AGGREGATES;
-        traits = inst->args[0] == SpvStorageClassPhysicalStorageBuffer ? 0 : TRAIT_UNCOPYABLE;
-        return traits | (m->traits[inst->args[1]] & PASSED_TO_POINTERS);
+        return pointer_traits(m, inst->args[0], inst->args[1]);
     case SpvOpTypeImage:
     case SpvOpTypeSampler:
     case SpvOpTypeSampledImage:
     case SpvOpTypeAccelerationStructureKHR:
         m->features |= FEATURE_HANDLES;
-        return TRAIT_HANDLE | TRAIT_UNCOPYABLE;
+        return resource_traits(m, TRAIT_HANDLE);
     case SpvOpTypeVoid:
     case SpvOpTypeFunction:
     case SpvOpTypeRayQueryKHR:

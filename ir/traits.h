@@ -27,11 +27,15 @@ typedef enum Trait {
     TRAIT_COOPERATIVE = 1 << 15, /* a matrix that is spread over many invocations */
     /* This passes to arrays of it alone. */
     TRAIT_POINTER_ARRAY = 1 << 16,
+    /* Any pointer but a physical one. It passes to the arrays and structs that hold it. */
+    TRAIT_LOGICAL_POINTER = 1 << 17,
 
+    TRAITS_RESOURCE = TRAIT_HANDLE | TRAIT_LOGICAL_POINTER,
     TRAITS_OWN = (1 << 6) - 1,
-    TRAITS_PASSED_TO_STRUCTS = TRAIT_VOLATILE | TRAIT_UNSTABLE | TRAIT_PER_SAMPLE | TRAIT_HANDLE |
-                               TRAIT_UNCOPYABLE | TRAIT_LAID_OUT | TRAIT_COOPERATIVE,
-    TRAITS_ALL = (1 << 17) - 1,
+    TRAITS_PASSED_TO_STRUCTS = TRAIT_VOLATILE | TRAIT_UNSTABLE | TRAIT_PER_SAMPLE |
+                               TRAITS_RESOURCE | TRAIT_UNCOPYABLE | TRAIT_LAID_OUT |
+                               TRAIT_COOPERATIVE,
+    TRAITS_ALL = (1 << 18) - 1,
 } Trait;
 
 /* Gives a global what its type, or a type what its parts, pass on. */

@@ -3,6 +3,12 @@
 /* An instruction's record takes as much memory as this many operands. */
 enum { OPERANDS_PER_UNIT = 8 };
 
+static bool can_pass(const Module *m, Id type, Id parameter_type)
+{
+    return type == parameter_type ||
+           (m->mistypes_pointers && type_is_pointer(m, type) && type_is_pointer(m, parameter_type));
+}
+
 static void check_call(const Module *m, Id call)
 {
     const Inst *inst = inst_at(m, call);
@@ -12,7 +18,7 @@ static void check_call(const Module *m, Id call)
     if (fits) {
         FOR_RING (parameter, m, callee) {
             Id argument = count < inst->count ? operand(m, call, count) : 0;
-            fits &= type_of(m, argument) == type_of(m, parameter) &&
+            fits &= can_pass(m, type_of(m, argument), type_of(m, parameter)) &&
                     op_of(m, argument) != SpvOpFunction;
             count++;
         }

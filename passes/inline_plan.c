@@ -3,10 +3,27 @@
 #include "passes/control_flow.h"
 #include "passes/merge_return.h"
 
+static bool passes_handles(const Module *m, Id function)
+{
+    FOR_RING (parameter, m, function) {
+        Id type = type_of(m, parameter);
+        if (has_trait(m, type, TRAIT_HANDLE) || has_trait(m, type_pointee(m, type), TRAIT_HANDLE))
+            return true;
+    }
+    return has_trait(m, type_of(m, function), TRAIT_HANDLE);
+}
+
+static bool is_forbidden(const Job *job, Id function)
+{
+    return (job->m->insts[function].args[0] & SpvFunctionControlDontInlineMask) ||
+           (job->active == PASS_SET(PASS_INLINE_OPAQUE) && !passes_handles(job->m, function));
+}
+
 /* The size of the module if each function is inlined that has one caller or stays below `limit`. */
-static uint64_t choose(Module *m, const CallGraph *graph, Inlinee *plan, uint64_t *sizes,
+static uint64_t choose(const Job *job, const CallGraph *graph, Inlinee *plan, uint64_t *sizes,
                        uint64_t limit)
 {
+    const Module *m = job->m;
     uint64_t total = 0;
     for (uint32_t i = 0; i < graph->order.count; i++) {
         uint32_t f = graph->order.items[i];
@@ -17,7 +34,7 @@ static uint64_t choose(Module *m, const CallGraph *graph, Inlinee *plan, uint64_
             size += plan[callee].wanted ? sizes[callee] : 0;
         }
         sizes[f] = size < UINT32_MAX ? size : UINT32_MAX;
-        bool forbidden = m->insts[m->functions[f].id].args[0] & SpvFunctionControlDontInlineMask;
+        bool forbidden = is_forbidden(job, m->functions[f].id);
         plan[f].wanted = !node->is_root && !forbidden && (node->sites == 1 || size <= limit);
         total += plan[f].wanted ? 0 : size;
     }
@@ -105,7 +122,7 @@ Inlinee *plan_inlining(const Job *job, const CallGraph *graph)
     Inlinee *plan = ARENA_ZEROED(m->temp, Inlinee, m->function_count);
     uint64_t *sizes = ARENA_ARRAY(m->temp, uint64_t, m->function_count);
     uint64_t budget = growth_budget(m);
-    for (uint64_t limit = budget; choose(m, graph, plan, sizes, limit) > budget && limit;)
+    for (uint64_t limit = budget; choose(job, graph, plan, sizes, limit) > budget && limit;)
         limit /= 4;
 
     for (uint32_t i = 0; i < graph->order.count; i++) {

@@ -1,4 +1,6 @@
 /*
+ * merge-return, which the inliner needs too. Invalidates the CFG.
+ *
  * What follows an `if` that returns moves into its other arm. Where that is not enough, a return
  * sets a flag, and what follows the construct runs only if it is clear. Inside a loop or switch a
  * return becomes a break, and the flag is tested after each in order to break again.
@@ -367,4 +369,11 @@ bool merge_returns(Module *m, Function *function)
         test_flag_after(&g, g.tested.items[i]);
     settle_edges(m, function);
     return true;
+}
+
+void merge_return(Job *job, Function *function)
+{
+    remove_unreachable_blocks(job->m, function);
+    merge_returns(job->m, function);
+    localize_handles(job->m, function);
 }

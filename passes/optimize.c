@@ -185,7 +185,8 @@ static void keep_other_set(Optimizer *optimizer, const char *set, const Optimize
                            const Plan *plan, OptimizeResult *result)
 {
     Failure *failure = &optimizer->failure;
-    if (!strips_debug(options, plan) || is_variant(options) || (options->entry && *options->entry))
+    if (!strips_debug(options, plan) || plan_chooses(plan, PASS_LEGALIZE_HLSL) ||
+        is_variant(options) || (options->entry && *options->entry))
         failure_raise(failure, REASON_EXTENSION, SET_WOULD_BE_LOST, set);
     size_t size = result->size;
     void *code = memcpy(arena_alloc(&optimizer->arena, size), result->code, size);

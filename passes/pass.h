@@ -32,6 +32,7 @@ typedef struct ValueTable {
 
 typedef struct Job {
     Module *m;
+    const char **running;   /* a pass clears it before it fails the job as the input's fault */
     PassSet active;         /* the passes that the running step stands for */
     PassSet previous;       /* those of the step before it */
     uint32_t changes;       /* Change bits, which the step sets */

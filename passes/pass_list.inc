@@ -72,6 +72,22 @@ PASS(PASS_REMOVE_DUPLICATES, "remove-duplicates", module, remove_duplicates,
      "declare each capability, import, decoration, type and constant once")
 PASS(PASS_CANONICAL_IDS, "canonicalize-ids", module, leave_to_writer,
      "number ids by content, so that modules compress well together")
+PASS(PASS_MERGE_RETURN, "merge-return", function, merge_return,
+     "give each function one return, at its end")
+PASS(PASS_CONVERT_CHAINS, "convert-local-access-chains", function, convert_local_chains,
+     "load and store locals whole, if their indices are constants")
+PASS(PASS_WRAP_KILL, "wrap-opkill", module, wrap_kills,
+     "move a kill that stands in the way of inlining to its own function")
+PASS(PASS_LEGALIZE_HLSL, "legalize-hlsl", module, legalize_hlsl,
+     "make an HLSL front end's output valid for Vulkan, or fail")
+PASS(PASS_INLINE_OPAQUE, "inline-entry-points-opaque", module, inline_calls,
+     "inline only the functions that take or give images or samplers")
+PASS(PASS_FIX_STORAGE_CLASS, "fix-storage-class", function, fix_storage_classes,
+     "give each pointer the storage class and type of its base")
+PASS(PASS_INTERPOLATE_FIXUP, "interpolate-fixup", function, interpolate_fixup,
+     "interpolate an input in place of a value that was loaded from it")
+PASS(PASS_FLATTEN_DESCRIPTOR_ARRAYS, "legalize-multidim-array", module, flatten_descriptor_arrays,
+     "make one array of an array of arrays of resources")
 PASS(PASS_COMPACT_IDS, "compact-ids", module, leave_to_writer,
      "number ids from 1, as the module is written")
 // clang-format on

@@ -27,10 +27,6 @@ typedef struct Step {
 
 enum { ALWAYS = 0 };
 
-#define WALK                                                                                       \
-    (PASS_SET(PASS_SIMPLIFY) | PASS_SET(PASS_DEAD_BRANCHES) | PASS_SET(PASS_INSERT_EXTRACT) |      \
-     PASS_SET(PASS_COMBINE_CHAINS) | PASS_SET(PASS_LOCAL_REDUNDANCY) | PASS_SET(PASS_REDUNDANCY) | \
-     PASS_SET(PASS_FORWARD_STORES))
 #define DRIVER_WALK                                                                                \
     (PASS_SET(PASS_PROPAGATE_VALUES) | PASS_SET(PASS_DEAD_BRANCHES) |                              \
      PASS_SET(PASS_COMBINE_CHAINS) | PASS_SET(PASS_FORWARD_STORES))
@@ -149,7 +145,7 @@ static void check_after(Module *m)
                       grammar_op_name(op_of(m, fault.where)));
 }
 
-static void run_pass(Job *job, const PassInfo *pass)
+void pipeline_run_pass(Job *job, const PassInfo *pass)
 {
     Module *m = job->m;
     ArenaMark mark = m->temp->top;
@@ -220,7 +216,7 @@ static void run_step(Runner *runner, PassSet passes)
     }
     job->active = active;
     job->changes = 0;
-    run_pass(job, pass);
+    pipeline_run_pass(job, pass);
     job->previous = active;
     runner->changes_since[pass_set_first(active)] = 0;
     for (int id = 0; job->changes && id < PASS_COUNT; id++)
@@ -263,11 +259,14 @@ static void run_default_steps(Runner *runner)
 void pipeline_run(Module *m, const Plan *plan, const char **running)
 {
     Runner runner = {.job = {.m = m,
+                             .running = running,
                              .for_driver = plan->for_driver,
                              .unroll_budget = UINT32_MAX,
                              .load_threshold = DEFAULT_LOAD_THRESHOLD},
                      .plan = plan,
                      .running = running};
+    m->mistypes_pointers =
+        plan_chooses(plan, PASS_LEGALIZE_HLSL) || plan_chooses(plan, PASS_FIX_STORAGE_CLASS);
     trace_report(plan->trace, TRACE_SPECIALIZE, 0, m);
     if (!plan->chosen_count)
         run_default_steps(&runner);

@@ -69,10 +69,14 @@ static bool find_usage(const Split *s, Usage *usage)
 static bool is_worth_splitting(const Split *s)
 {
     Usage usage = {0};
-    if (!find_usage(s, &usage) || !usage.chains)
+    if (!find_usage(s, &usage))
         return false;
-    /* A value that is only ever made whole does better in one piece. */
-    if (usage.loads && !usage.written_in_part)
+    /* Resources cannot stay inside a value. Any other that is only ever made whole does better in
+     * one piece. */
+    bool must_split = has_trait(s->m, s->type, TRAITS_RESOURCE) && s->member_count;
+    if (must_split && op_of(s->m, s->type) == SpvOpTypeStruct)
+        return true;
+    if (!must_split && (!usage.chains || (usage.loads && !usage.written_in_part)))
         return false;
     uint64_t whole = usage.loads + usage.stores;
     uint64_t copies = s->member_count * (whole ? whole : 1);

@@ -12,7 +12,6 @@ static const struct {
 } refusals[] = {
     {"--amd-ext-to-khr", NO_SUCH_PASS},
     {"--code-sink", NO_SUCH_PASS},
-    {"--convert-local-access-chains", NO_SUCH_PASS},
     {"--convert-relaxed-to-half", CHANGES_MEANING},
     {"--convert-to-sampled-image", CHANGES_MEANING},
     {"--convert-to-untyped", NO_SUCH_PASS},
@@ -24,12 +23,7 @@ static const struct {
     {"--eliminate-dead-variables", CHANGES_MEANING},
     {"--fix-func-call-param", NO_SUCH_PASS},
     {"--fix-opextinst-opcodes", NO_SUCH_PASS},
-    {"--fix-storage-class", NO_SUCH_PASS},
     {"--graphics-robust-access", CHANGES_MEANING},
-    {"--inline-entry-points-opaque", NO_SUCH_PASS},
-    {"--interpolate-fixup", NO_SUCH_PASS},
-    {"--legalize-hlsl", NO_SUCH_PASS},
-    {"--legalize-multidim-array", CHANGES_MEANING},
     {"--loop-fission", NO_SUCH_PASS},
     {"--loop-fusion", NO_SUCH_PASS},
     {"--loop-invariant-code-motion", NO_SUCH_PASS},
@@ -37,7 +31,6 @@ static const struct {
     {"--loop-peeling-threshold", NO_SUCH_PASS},
     {"--loop-unroll-partial", NO_SUCH_PASS},
     {"--loop-unswitch", NO_SUCH_PASS},
-    {"--merge-return", NO_SUCH_PASS},
     {"--modify-maximal-reconvergence", CHANGES_MEANING},
     {"--relax-float-ops", CHANGES_MEANING},
     {"--remove-unused-interface-variables", CHANGES_MEANING},
@@ -51,7 +44,6 @@ static const struct {
     {"--trim-capabilities", NO_SUCH_PASS},
     {"--upgrade-memory-model", NO_SUCH_PASS},
     {"--workaround-1209", NO_SUCH_PASS},
-    {"--wrap-opkill", NO_SUCH_PASS},
 };
 
 bool refuse_flag(const char *argument, Message *error)

@@ -43,7 +43,14 @@ static bool run_passes(Work *work, size_t *next)
     size_t end = *next + MOST_CHOSEN_PASSES;
     for (; *next < end && *next < steps->count && !steps->items[*next].kind->run; ++*next)
         length += snprintf(list + length, sizeof list - length, "%s,", steps->items[*next].value);
-    return work_optimize(work, (OptimizeOptions){.passes = list});
+    OptimizeOptions options = {.passes = list};
+    if (!strstr(list, "legalize-hlsl"))
+        return work_optimize(work, options);
+    /* The original is no substitute for a legal module. */
+    OptimizeResult result;
+    return work_try(work, options, &result) &&
+           (result.status == OPTIMIZE_OPTIMIZED ||
+            work_fail(work, STEPS_FAILED, "cannot honour --legalize-hlsl: %s", result.detail));
 }
 
 static const char *name_of(const Step *step)

@@ -33,18 +33,20 @@ static bool has_only_entry_point(RawModule module, const char *name, uint32_t st
     return (stage ? count == 1 : count > 0) && raw_is_whole(module);
 }
 
-/* No other pass has this in its name. */
-static bool lists_strip_debug(const char *passes)
+/* `name` is part of no other pass's name. */
+static bool runs_pass(const SpvcacheRequest *request, const char *name)
 {
-    return passes && strstr(passes, "strip-debug");
+    return request->passes && strstr(request->passes, name) &&
+           !(request->skip && strstr(request->skip, name));
 }
 
 /* What has not been done, or NULL. Where the words cannot be followed, anything may be there. */
 static const char *find_unmet(const SpvcacheRequest *request)
 {
     RawModule module = raw_module(request->code, request->size);
-    bool strips = (request->flags & SPVCACHE_STRIP_DEBUG) ||
-                  (lists_strip_debug(request->passes) && !lists_strip_debug(request->skip));
+    bool strips = (request->flags & SPVCACHE_STRIP_DEBUG) || runs_pass(request, "strip-debug");
+    if (runs_pass(request, "legalize-hlsl"))
+        return "legalize it";
     if (strips && raw_has_debug_info(module))
         return "strip the debug information";
     SpvcacheSpecialization values = {0};

@@ -34,13 +34,14 @@ static OptimizeOptions case_options(const Case *test)
     return options;
 }
 
-static void assert_valid(const Case *test, const char *what, TestBytes module)
+/* `flag` may be NULL. */
+static void assert_valid(const Case *test, const char *what, TestBytes module, const char *flag)
 {
     if (!USES_ORACLES || case_has(test, "unvalidated"))
         return;
-    TestRun run =
-        test_run_with_input(TEST_ARGS("spirv-val", "--target-env", case_environment(test), "-"),
-                            module.data, module.size);
+    TestRun run = test_run_with_input(
+        TEST_ARGS("spirv-val", "--target-env", case_environment(test), "-", flag), module.data,
+        module.size);
     ck_assert_msg(run.status == 0, "%s is invalid: %.2000s", what, run.err.data);
 }
 
@@ -86,7 +87,7 @@ static TestBytes optimized(const Case *test, const char *what, TestBytes input,
     ck_assert_contains(result.detail, case_value(test, "reason", ""));
     ck_assert(result.status == OPTIMIZE_OPTIMIZED || test_bytes_equal(input, output));
     if (!test_bytes_equal(input, output))
-        assert_valid(test, what, output);
+        assert_valid(test, what, output, NULL);
     return output;
 }
 
@@ -104,6 +105,19 @@ static void assert_same_results(const Case *test, Verifier *verifier, const char
     ck_assert_msg(!report.wrote_nothing, "the case writes nothing, so running it shows nothing");
 }
 
+/* No device runs HLSL that is not legal yet, so spirv-opt's legal form of it stands in. */
+static TestBytes runnable(const Case *test, TestBytes input)
+{
+    if (!case_has(test, "hlsl") || case_has(test, "norun"))
+        return input;
+    TestRun run = test_run_with_input(
+        TEST_ARGS("spirv-opt", "--skip-validation", "--legalize-hlsl", "-", "-o", "-"), input.data,
+        input.size);
+    ck_assert_msg(run.status == 0, "spirv-opt failed: %.2000s", run.err.data);
+    assert_valid(test, "spirv-opt's output", run.out, NULL);
+    return run.out;
+}
+
 START_TEST(case_holds)
 {
     static const char by_pass[] = "the pass's output";
@@ -113,15 +127,20 @@ START_TEST(case_holds)
     if (is_feature_case(test.path))
         test_use_newer_tools();
     TestBytes input = case_build(&test);
-    assert_valid(&test, "the input", input);
+    bool is_hlsl = case_has(&test, "hlsl");
+    if (!*case_value(&test, "hlsl", ""))
+        assert_valid(&test, "the input", input, is_hlsl ? "--before-hlsl-legalization" : NULL);
     TestBytes output = optimized(&test, by_pass, input, case_options(&test));
-    TestBytes final = optimized(&test, by_pipeline, input, case_pipeline_options(&test));
+    if (is_hlsl && case_has(&test, "status"))
+        return;
+    TestBytes legal = is_hlsl ? output : input;
+    TestBytes final = optimized(&test, by_pipeline, legal, case_pipeline_options(&test));
     if (case_has(&test, "status"))
         return;
 
     OptimizeOptions driver_options = case_pipeline_options(&test);
     driver_options.flags |= OPTIMIZE_FOR_DRIVER;
-    TestBytes drivers = optimized(&test, for_driver, input, driver_options);
+    TestBytes drivers = optimized(&test, for_driver, legal, driver_options);
     if (!USES_ORACLES)
         return;
 
@@ -133,6 +152,7 @@ START_TEST(case_holds)
     unmet = case_unmet_by_pipeline(&test, before, after);
     ck_assert_msg(!unmet, "%s fails %s\n%.20000s", by_pipeline, unmet, lines_join(after));
 
+    input = runnable(&test, input);
     Verifier *verifier = verifier_create(RUN_DEADLINE_MS);
     ck_assert_ptr_nonnull(verifier);
     if (!case_has(&test, "nothing") && !test_bytes_equal(output, final))

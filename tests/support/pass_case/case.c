@@ -4,7 +4,7 @@
 #include <string.h>
 
 #define EXPECTATIONS "count|removes|keeps|always|forbid|check|nothing|status"
-#define SETTINGS "passes|skip|env|glslang|spec|set|entry|flag|reason|norun|unvalidated|prelude"
+#define SETTINGS "passes|skip|env|glslang|spec|set|entry|flag|reason|norun|unvalidated|prelude|hlsl"
 
 Case case_read(const char *path)
 {
