@@ -16,6 +16,6 @@ void assert_both_refuse(const char *tool, Refusal refusal)
 
 int main(void)
 {
-    return test_main("dropin",
-                     TEST_CASES(command_line_case(), edits_case(), reports_case(), reducer_case()));
+    return test_main("dropin", TEST_CASES(command_line_case(), edits_case(), validation_case(),
+                                          reports_case(), reducer_case()));
 }

@@ -7,6 +7,7 @@
 /* What `spvcache opt` makes of a file with these options. */
 TestBytes command_output(const char *path, const char *options);
 
+TCase *arguments_case(void);
 TCase *calls_case(void);
 TCase *linking_case(void);
 

@@ -10,5 +10,5 @@ TestBytes command_output(const char *path, const char *options)
 
 int main(void)
 {
-    return test_main("embed", TEST_CASES(calls_case(), linking_case()));
+    return test_main("embed", TEST_CASES(calls_case(), arguments_case(), linking_case()));
 }

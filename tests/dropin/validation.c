@@ -1,0 +1,91 @@
+/* Which rules the flags choose. The rules themselves have their own suite. */
+#include "tests/dropin/dropin.h"
+
+/* The arguments are more decorations, more globals, and the body. */
+static const char module[] =
+    "OpCapability Shader OpMemoryModel Logical GLSL450\n"
+    "OpEntryPoint GLCompute %%main \"main\"\n"
+    "OpExecutionMode %%main LocalSize 1 1 1\n"
+    "%s\n"
+    "%%void = OpTypeVoid %%action = OpTypeFunction %%void\n"
+    "%%int = OpTypeInt 32 1 %%one = OpConstant %%int 1\n"
+    "%%int3 = OpTypeVector %%int 3 %%local = OpTypePointer Function %%int\n"
+    "%s\n"
+    "%%main = OpFunction %%void None %%action %%entry = OpLabel\n"
+    "%s\n"
+    "OpReturn OpFunctionEnd\n";
+
+typedef struct Case {
+    const char *decorations, *globals, *body;
+    const char *refused; /* with these flags */
+    const char *message;
+    const char *accepted;
+} Case;
+
+#define BLOCK(offset)                                                                              \
+    "OpDecorate %B BufferBlock OpMemberDecorate %B 0 Offset 0 OpMemberDecorate %B 1 "              \
+    "Offset " offset " OpDecorate %b DescriptorSet 0 OpDecorate %b Binding 0",                     \
+        "%B = OpTypeStruct %int %int3 %to_B = OpTypePointer Uniform %B %b = OpVariable %to_B "     \
+        "Uniform",                                                                                 \
+        "%all = OpLoad %B %b"
+
+#define POINTER_IN_VARIABLE                                                                        \
+    "", "%outer = OpTypePointer Function %local", "%v = OpVariable %outer Function"
+
+#define VULKAN "--target-env=vulkan1.0 "
+
+static const Case cases[] = {
+    {"", "", "%sum = OpFAdd %int %one %one", "-O", "OpFAdd", "--skip-validation"},
+    {"", "", "%v = OpVariable %local Function OpStore %v %v", "", "OpStore", "--skip-validation"},
+    {BLOCK("4"), VULKAN, "m.spv: Op", VULKAN "--relax-block-layout"},
+    {BLOCK("4"), VULKAN "-O", "m.spv: Op", "--target-env=vulkan1.1 -O"},
+    {BLOCK("8"), VULKAN "--relax-block-layout", "m.spv: Op", VULKAN "--scalar-block-layout -O"},
+    {BLOCK("6"), VULKAN "--scalar-block-layout", "m.spv: Op", VULKAN "--skip-block-layout"},
+    {POINTER_IN_VARIABLE, "", "OpVariable", "--relax-logical-pointer"},
+    {POINTER_IN_VARIABLE, "--relax-struct-store", "OpVariable", "--before-hlsl-legalization -O"},
+    {"",
+     "%A = OpTypeStruct %int %B = OpTypeStruct %int %b = OpConstantNull %B "
+     "%to_A = OpTypePointer Private %A %a = OpVariable %to_A Private",
+     "OpStore %a %b", "", "OpStore", "--relax-struct-store"},
+    {"OpDecorate %b BuiltIn LocalInvocationId",
+     "%to_int = OpTypePointer Input %int %b = OpVariable %to_int Input", "", VULKAN, "m.spv: Op",
+     "--target-env=opengl4.5 -O"},
+};
+
+START_TEST(test_flags_choose_the_rules_that_they_do_in_spirv_opt)
+{
+    Case c = cases[_i];
+    TestBytes code = test_assemble(test_format(module, c.decorations, c.globals, c.body), "spv1.0");
+    test_write_file("m.spv", code.data, code.size);
+    assert_both_refuse("opt", (Refusal){test_format("%s m.spv -o x.spv", c.refused), c.message});
+    shell(0, test_format("for tool in spirv-opt spvcache-opt; do $tool %s m.spv -o y.spv; done",
+                         c.accepted));
+}
+END_TEST
+
+START_TEST(test_environment_limits_the_version)
+{
+    assert_both_refuse("opt", (Refusal){"--target-env=opengl4.5 a.spv -o x.spv", "1.3"});
+    shell(0, "spvcache-opt --skip-validation --target-env=vulkan1.0 a.spv -o y.spv");
+}
+END_TEST
+
+START_TEST(test_validates_after_each_step_even_if_not_before)
+{
+    TestBytes code = test_assemble(test_format(module, "", "", cases[0].body), "spv1.0");
+    test_write_file("m.spv", code.data, code.size);
+    assert_both_refuse("opt", (Refusal){"--skip-validation --validate-after-all "
+                                        "--freeze-spec-const -O m.spv -o x.spv",
+                                        "after freeze-spec-const: OpFAdd"});
+}
+END_TEST
+
+TCase *validation_case(void)
+{
+    TCase *tests = cli_case("validation");
+    tcase_add_loop_test(tests, test_flags_choose_the_rules_that_they_do_in_spirv_opt, 0,
+                        TEST_COUNT(cases));
+    tcase_add_test(tests, test_environment_limits_the_version);
+    tcase_add_test(tests, test_validates_after_each_step_even_if_not_before);
+    return tests;
+}
