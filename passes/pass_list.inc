@@ -70,6 +70,8 @@ PASS(PASS_STRENGTH_REDUCTION, "strength-reduction", function, strength_reduction
      "shift or mask in place of integer arithmetic with a power of two")
 PASS(PASS_REMOVE_DUPLICATES, "remove-duplicates", module, remove_duplicates,
      "declare each capability, import, decoration, type and constant once")
+PASS(PASS_TRIM_CAPABILITIES, "trim-capabilities", module, trim_capabilities,
+     "remove capabilities and extensions that nothing needs")
 PASS(PASS_CANONICAL_IDS, "canonicalize-ids", module, leave_to_writer,
      "number ids by content, so that modules compress well together")
 PASS(PASS_MERGE_RETURN, "merge-return", function, merge_return,

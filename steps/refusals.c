@@ -41,7 +41,6 @@ static const struct {
     {"--spread-volatile-semantics", NO_SUCH_PASS},
     {"--struct-packing", CHANGES_MEANING},
     {"--switch-descriptorset", CHANGES_MEANING},
-    {"--trim-capabilities", NO_SUCH_PASS},
     {"--upgrade-memory-model", NO_SUCH_PASS},
     {"--workaround-1209", NO_SUCH_PASS},
 };

@@ -1,6 +1,7 @@
 /* Removes the capabilities, extensions and imports that nothing needs, and picks plainer models. */
+#include "passes/needs.h"
 #include "tools/reduce/common/finder.h"
-#include "tools/reduce/common/needs.h"
+#include "tools/reduce/common/uses.h"
 
 /* For OpMemoryModel, `detail` is the arg that changes. */
 enum { ADDRESSING_MODEL, MEMORY_MODEL };
@@ -43,7 +44,7 @@ static bool belongs_to_model(const Module *m, uint32_t capability)
     return false;
 }
 
-static bool is_needed(const Needs *needs, Id id)
+static bool is_needed(const Needs *needs, const uint32_t *uses, Id id)
 {
     const Inst *inst = inst_at(needs->m, id);
     switch (inst->op) {
@@ -52,7 +53,7 @@ static bool is_needed(const Needs *needs, Id id)
     case SpvOpExtension:
         return needs_extension(needs, inst_string(inst, 0));
     default:
-        return needs->uses[id] > 0;
+        return uses[id] > 0;
     }
 }
 
@@ -75,13 +76,14 @@ static void find(Search *search)
 {
     Module *m = search->m;
     Needs needs = needs_find(m);
+    const uint32_t *uses = uses_count(m);
     for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++) {
         FOR_RING (id, m, SECTION_PREAMBLE) {
             if (op_of(m, id) != kinds[k])
                 continue;
             if (kinds[k] == SpvOpMemoryModel)
                 find_models(search, &needs, id);
-            else if (kinds[k] == SpvOpExtension || !is_needed(&needs, id))
+            else if (kinds[k] == SpvOpExtension || !is_needed(&needs, uses, id))
                 search_add(search, id, 0);
         }
     }
@@ -98,6 +100,7 @@ static void finish(const Search *search)
 {
     Module *m = search->m;
     Needs needs = needs_find(m);
+    const uint32_t *uses = uses_count(m);
     for (size_t k = 0; k < sizeof kinds / sizeof *kinds; k++) {
         FOR_RING (id, m, SECTION_PREAMBLE) {
             if (op_of(m, id) != kinds[k] || !m->scratch[id])
@@ -106,7 +109,7 @@ static void finish(const Search *search)
                 simplify_models(m, &needs, id);
                 break;
             }
-            if (!is_needed(&needs, id))
+            if (!is_needed(&needs, uses, id))
                 inst_remove(m, id);
         }
     }

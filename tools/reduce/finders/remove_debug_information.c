@@ -1,6 +1,6 @@
 /* Removes names, source text, lines and non-semantic debug instructions, then what they held. */
 #include "ir/review.h"
-#include "tools/reduce/common/needs.h"
+#include "passes/needs.h"
 #include "tools/reduce/common/search.h"
 
 enum { KEPT, CHOSEN };

@@ -1,6 +1,6 @@
 /* What a module can hold that needs a capability, although the grammar does not say so. */
-#ifndef SPVCACHE_TOOLS_REDUCE_COMMON_FACTS_H
-#define SPVCACHE_TOOLS_REDUCE_COMMON_FACTS_H
+#ifndef SPVCACHE_PASSES_NEED_FACTS_H
+#define SPVCACHE_PASSES_NEED_FACTS_H
 
 #include "ir/module.h"
 
@@ -22,6 +22,9 @@ typedef enum Fact {
     FACT_RAYS = 1 << 14,
     FACT_UNUSUAL = 1 << 15, /* a type that only some extension has */
     FACT_UNKNOWN = 1 << 16, /* an operand whose needs cannot be told */
+    FACT_READS_WITHOUT_FORMAT = 1 << 17,
+    FACT_WRITES_WITHOUT_FORMAT = 1 << 18,
+    FACT_MULTISAMPLED_STORAGE = 1 << 19,
 
     FACTS_16_BIT = FACT_INT16 | FACT_FLOAT16,
 } Fact;

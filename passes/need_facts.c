@@ -1,9 +1,9 @@
-#include "tools/reduce/common/facts.h"
+#include "passes/need_facts.h"
 
 #include "ir/decorations.h"
 #include "ir/types.h"
 
-enum { IMAGE_SAMPLED_ARG = 5 };
+enum { IMAGE_DIM_ARG = 1, IMAGE_MS_ARG = 4, IMAGE_SAMPLED_ARG, IMAGE_FORMAT_ARG };
 
 static uint32_t number_facts(const Inst *type)
 {
@@ -40,7 +40,8 @@ static uint32_t type_facts(const Module *m, const Inst *type)
     case SpvOpTypeVector:
         return type->args[1] > MAX_LANES ? FACT_UNUSUAL : 0;
     case SpvOpTypeImage:
-        return FACT_IMAGES | (type->args[IMAGE_SAMPLED_ARG] == 1 ? 0 : FACT_STORAGE_IMAGES);
+        facts = FACT_STORAGE_IMAGES | (type->args[IMAGE_MS_ARG] ? FACT_MULTISAMPLED_STORAGE : 0);
+        return FACT_IMAGES | (type->args[IMAGE_SAMPLED_ARG] == 1 ? 0 : facts);
     case SpvOpTypeAccelerationStructureKHR:
     case SpvOpTypeRayQueryKHR:
         return FACT_RAYS;
@@ -98,6 +99,13 @@ static uint32_t decoration_facts(Args decoration)
     return is_built_in && decoration.words[1] == SpvBuiltInPointSize ? FACT_POINT_SIZE : 0;
 }
 
+static bool lacks_format(const Module *m, Id image)
+{
+    const Inst *type = inst_at(m, type_of(m, resolve(m, image)));
+    return type->op != SpvOpTypeImage || (type->args[IMAGE_FORMAT_ARG] == SpvImageFormatUnknown &&
+                                          type->args[IMAGE_DIM_ARG] != SpvDimSubpassData);
+}
+
 static uint32_t operation_facts(const Module *m, const Inst *inst)
 {
     if (inst->op >= SpvOpAtomicLoad && inst->op <= SpvOpAtomicXor)
@@ -109,6 +117,11 @@ static uint32_t operation_facts(const Module *m, const Inst *inst)
     switch (inst->op) {
     case SpvOpCopyMemory: /* a second mask has no fixed place */
         return inst->count > 3 ? FACT_UNKNOWN : 0;
+    case SpvOpImageRead:
+    case SpvOpImageSparseRead:
+        return lacks_format(m, inst->args[0]) ? FACT_READS_WITHOUT_FORMAT : 0;
+    case SpvOpImageWrite:
+        return lacks_format(m, inst->args[0]) ? FACT_WRITES_WITHOUT_FORMAT : 0;
     case SpvOpExtInst:
         if (inst->args[0] == m->glsl_import && inst->args[1] >= GLSLstd450InterpolateAtCentroid &&
             inst->args[1] <= GLSLstd450InterpolateAtOffset)
@@ -170,8 +183,10 @@ static const Rule rules[] = {
     ONE(ImageCubeArray, FACT_STORAGE_IMAGES),
     ONE(ImageRect, FACT_STORAGE_IMAGES),
     ONE(Image1D, FACT_STORAGE_IMAGES),
-    RUN(ImageBuffer, ImageMSArray, FACT_STORAGE_IMAGES),
-    RUN(StorageImageReadWithoutFormat, StorageImageWriteWithoutFormat, FACT_STORAGE_IMAGES),
+    ONE(ImageBuffer, FACT_STORAGE_IMAGES),
+    ONE(ImageMSArray, FACT_MULTISAMPLED_STORAGE),
+    ONE(StorageImageReadWithoutFormat, FACT_READS_WITHOUT_FORMAT),
+    ONE(StorageImageWriteWithoutFormat, FACT_WRITES_WITHOUT_FORMAT),
     RUN(UniformBufferArrayDynamicIndexing, StorageImageArrayDynamicIndexing,
         FACT_DESCRIPTOR_ARRAYS),
     RUN(RuntimeDescriptorArray, StorageTexelBufferArrayNonUniformIndexing, FACT_DESCRIPTOR_ARRAYS),

@@ -1,8 +1,8 @@
-#include "tools/reduce/common/needs.h"
+#include "passes/needs.h"
 
+#include "ir/constants.h"
 #include "ir/requirements.h"
-#include "tools/reduce/common/facts.h"
-#include "tools/reduce/common/uses.h"
+#include "passes/need_facts.h"
 
 /* `operands` are the words that follow the opcode or enumerant. */
 static void note(Needs *needs, uint32_t kind, uint32_t value, Args operands)
@@ -16,7 +16,8 @@ static void note(Needs *needs, uint32_t kind, uint32_t value, Args operands)
     for (const EnumOperand *at = row->operands; at->kind && at->position < operands.count; at++) {
         uint32_t word = operands.words[at->position];
         uint32_t next = at->position + 1;
-        if (at->is_id && (word >= needs->m->count || !constant_index(needs->m, word, &word)))
+        if (at->is_id &&
+            (word >= needs->m->count || !constant_index(needs->m, resolve(needs->m, word), &word)))
             needs->facts |= FACT_UNKNOWN;
         else if (!at->is_mask)
             note(needs, at->kind, word, (Args){operands.words + next, operands.count - next});
@@ -26,12 +27,18 @@ static void note(Needs *needs, uint32_t kind, uint32_t value, Args operands)
     }
 }
 
+static bool is_written(const Module *m, Id id)
+{
+    const Inst *inst = inst_at(m, id);
+    return is_present(m, id) && inst->op != OP_KEPT_NOP &&
+           (inst->owner != SECTION_ANNOTATIONS || !inst->count || is_present(m, inst->args[0]));
+}
+
 Needs needs_find(Module *m)
 {
-    Needs needs = {m, uses_count(m), ARENA_ZEROED(m->temp, bool, requirement_count), 0};
+    Needs needs = {m, ARENA_ZEROED(m->temp, bool, requirement_count), 0};
     for (Id id = FIRST_INSTRUCTION; id < m->count; id++) {
-        if (!is_present(m, id) || m->insts[id].op == OP_KEPT_NOP ||
-            info_of(m, id)->kind == KIND_PREAMBLE)
+        if (!is_written(m, id) || info_of(m, id)->kind == KIND_PREAMBLE)
             continue;
         note(&needs, REQUIREMENT_OF_OPCODE, op_of(m, id), args_from(inst_at(m, id), 0));
         needs.facts |= facts_of(m, id);
@@ -59,6 +66,7 @@ static bool declares(const Module *m, SpvOp op, const char *start)
 
 static bool enables_something(const Needs *needs, uint32_t capability)
 {
+    module_spend(needs->m, requirement_count, "capabilities");
     for (uint32_t r = 0; r < requirement_count; r++)
         for (uint32_t i = 0; needs->in_use[r] && i < requirements[r].capability_count; i++)
             if (requirements[r].capabilities[i] == capability)

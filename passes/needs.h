@@ -2,8 +2,8 @@
  * Which capabilities and extensions a module needs: by the grammar, and by the rules on types that
  * it leaves out. Where several would each do, all count as needed, and so does one in doubt.
  */
-#ifndef SPVCACHE_TOOLS_REDUCE_COMMON_NEEDS_H
-#define SPVCACHE_TOOLS_REDUCE_COMMON_NEEDS_H
+#ifndef SPVCACHE_PASSES_NEEDS_H
+#define SPVCACHE_PASSES_NEEDS_H
 
 #include "ir/module.h"
 
@@ -12,9 +12,8 @@
 /* In temporary memory. It covers what follows the preamble, so it outlasts edits of that. */
 typedef struct Needs {
     const Module *m;
-    const uint32_t *uses; /* see uses_count() */
-    bool *in_use;         /* for each of `requirements` */
-    uint32_t facts;       /* see facts.h */
+    bool *in_use;   /* for each of `requirements` */
+    uint32_t facts; /* see need_facts.h */
 } Needs;
 
 Needs needs_find(Module *m);
