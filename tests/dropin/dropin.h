@@ -17,6 +17,7 @@ void assert_both_refuse(const char *tool, Refusal refusal);
 
 TCase *command_line_case(void);
 TCase *edits_case(void);
+TCase *public_lines_case(void);
 TCase *validation_case(void);
 TCase *reports_case(void);
 TCase *reducer_case(void);
