@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <iconv.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -35,21 +34,45 @@ static char *copy_utf8(const char *bytes, size_t size, const char **fault)
     return text ? text : fail(fault, ENOMEM, NULL);
 }
 
-/* For this, libc loads a module of its own. So no other file may lead here inside a game. */
+/* In the byte order of the mark at the start. 0, which no text has, past the end. */
+static uint32_t utf16_unit(const char *bytes, size_t size, size_t at)
+{
+    bool is_big_endian = bytes[0] == '\xfe';
+    if (at + 1 >= size)
+        return 0;
+    return (uint32_t)(uint8_t)bytes[at + !is_big_endian] << 8 | (uint8_t)bytes[at + is_big_endian];
+}
+
+static char *write_utf8(char *end, uint32_t code_point)
+{
+    static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
+    int tail = (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
+    *end++ = (char)(leads[tail] | code_point >> 6 * tail);
+    while (tail-- > 0)
+        *end++ = (char)(0x80 | (code_point >> 6 * tail & 0x3f));
+    return end;
+}
+
+/* Not iconv, for which libc loads a module: a static program cannot, and a game's must not. */
 static char *convert_utf16(const char *bytes, size_t size, const char **fault)
 {
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1)
-        return fail(fault, ENOTSUP, "this system cannot convert UTF-16; save it as UTF-8");
-    size_t room = 2 * size;
-    char *converted = malloc(room);
-    char *end = converted;
-    bool is_whole = converted && iconv(converter, (char **)&bytes, &size, &end, &room) == 0;
-    iconv_close(converter);
-    char *text = is_whole    ? copy_utf8(converted, (size_t)(end - converted), fault)
-                 : converted ? fail(fault, EILSEQ, NOT_TEXT)
-                             : fail(fault, ENOMEM, NULL);
-    free(converted);
+    enum { HIGH = 0xd800, LOW = 0xdc00, HALF_BITS = 10 };
+    char *text = calloc(2, size);
+    if (!text)
+        return fail(fault, ENOMEM, NULL);
+    char *end = text;
+    for (size_t at = 2; at < size; at += 2) {
+        uint32_t code_point = utf16_unit(bytes, size, at);
+        uint32_t low = utf16_unit(bytes, size, at + 2) - LOW;
+        if ((code_point - HIGH) >> HALF_BITS == 0 && low >> HALF_BITS == 0) {
+            code_point = 0x10000 + ((code_point - HIGH) << HALF_BITS) + low;
+            at += 2;
+        } else if (code_point == 0 || (code_point - HIGH) >> HALF_BITS < 2) {
+            free(text);
+            return fail(fault, EILSEQ, NOT_TEXT);
+        }
+        end = write_utf8(end, code_point);
+    }
     return text;
 }
 

@@ -10,8 +10,10 @@ $(BUILD)/spvcache: $(CLI_PROGRAM_OBJECTS)
 # These two take the command lines of spirv-opt and spirv-reduce. Starting is most of their time on
 # a small shader, so they link no library but libc.
 DROPIN_OBJECTS := $(call objects,cli/dropin) $(TOOLS) $(OPTIMIZER_OBJECTS)
+# Even loading libc is a quarter of spvcache-opt's time there.
+DROPIN_LDFLAGS ?= $(if $(SANITIZE),,-static-pie)
 $(BUILD)/spvcache-opt: $(call objects,cli/dropin/opt) $(STEPS_OBJECTS) $(DROPIN_OBJECTS)
-	$(LINK) -pthread
+	$(LINK) -pthread $(DROPIN_LDFLAGS)
 
 $(BUILD)/spvcache-reduce: $(call objects,cli/dropin/reduce) $(DROPIN_OBJECTS)
 	$(LINK) -pthread

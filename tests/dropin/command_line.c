@@ -17,6 +17,7 @@ static const char *const optimizing[] = {
     "printf '# --strip-debug\\n\\n -O\\ta.spv\\n-o x.spv' >c; spvcache-opt -Oconfig=c",
     "printf '# fast\\r-O\\r' >c; spvcache-opt -Oconfig=c a.spv -o x.spv",
     "printf '\\357\\273\\277-O # --strip-debug\\r\\n' >c; spvcache-opt -Oconfig=c a.spv -o x.spv",
+    "printf -- '-O\\r\\n' | iconv -t UTF-16 >c; spvcache-opt -Oconfig=c a.spv -o x.spv",
 };
 
 START_TEST(test_optimizes)
@@ -85,6 +86,7 @@ END_TEST
 static const Refusal own_refusals[] = {
     {"spvcache-opt --target-env=opencl2.0 a.spv -o x.spv", "--target-env=opencl2.0"},
     {"spvcache-opt --reduce-load-size=1,ccp a.spv -o x.spv", "must be one number"},
+    {"spvcache-opt --\u00e9$'\\xff' a.spv -o x.spv", "unknown flag '--\u00e9\\xff'"},
     {"spvcache-opt --ccp=3 a.spv -o x.spv", "--ccp=3"},
     {"spvcache-opt -O --loop-fission=4 a.spv -o x.spv", "--loop-fission=4 is not supported"},
     {"spvcache-opt -Oconfig=a.spv a.spv -o x.spv", "it is not text"},
