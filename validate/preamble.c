@@ -57,7 +57,8 @@ static void check_vulkan_capabilities(const Validator *v, Id id)
                                        SpvCapabilityImageRect, SpvCapabilitySampledRect};
     uint32_t capability = v->m->insts[id].args[0];
     /* spirv-val has no list of capabilities for Vulkan 1.1 with SPIR-V 1.4. */
-    if (v->options.vulkan_minor == 1 && (version_at_least(v->m, 4) || v->options.newest_spirv == 0x10400))
+    if (v->options.vulkan_minor == 1 &&
+        (version_at_least(v->m, 4) || v->options.newest_spirv == 0x10400))
         return;
     for (size_t i = 0; i < sizeof foreign / sizeof *foreign; i++)
         REQUIRE(v, id, capability != foreign[i], "Vulkan does not have the capability %s",

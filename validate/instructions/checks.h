@@ -52,6 +52,8 @@ FOR_CHECKS(DECLARE_CHECK)
 void check_type_declaration(const Operation *o);
 void check_image_type(const Operation *o);
 
+void check_debug_info(const Operation *o);
+
 void check_execution_scope(const Operation *o, Id scope);
 void check_memory_scope(const Operation *o, Id scope);
 void check_semantics(const Operation *o, uint32_t index);

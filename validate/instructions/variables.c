@@ -2,17 +2,6 @@
 #include "ir/decorations.h"
 #include "validate/instructions/checks.h"
 
-/* Only metadata and other variables may come before it. */
-static void check_place(const Operation *o)
-{
-    const Inst *before = inst_at(o->m, o->m->insts[o->id].prev);
-    if (!is_global(o->m, o->id))
-        CHECK(o,
-              before->op == SpvOpLabel || is_variable(o->m, before - o->m->insts) ||
-                  (op_is_extended(before->op) && before->args[0] != o->m->glsl_import),
-              "variables must come first in their function");
-}
-
 static void check_initializer(const Operation *o, Id held, Id value)
 {
     SpvStorageClass storage = o->args[0];
@@ -117,7 +106,6 @@ void check_variable(const Operation *o)
 {
     bool is_typed = o->op == SpvOpVariable;
     SpvStorageClass storage = o->args[0];
-    check_place(o);
     CHECK(o, is_typed == (op_of(o->m, o->type) == SpvOpTypePointer), "its pointer type must be %s",
           is_typed ? "typed" : "untyped");
     CHECK(o, type_storage(o->m, o->type) == storage, "its storage class must be that of its type");

@@ -116,26 +116,47 @@ static Operation inner_operation(const Operation *o, uint32_t skipped)
     return inner;
 }
 
-static bool is_glsl_import(const Module *m, Id id)
+static void check_glsl(const Operation *inner)
 {
-    return id == m->glsl_import || strcmp(inst_string(inst_at(m, id), 0), "GLSL.std.450") == 0;
+    CHECK(inner, inner->op < glsl_signature_count && glsl_signatures[inner->op],
+          "GLSL.std.450 has no instruction %u", inner->op);
+    const Signature *signature = &signatures[glsl_signatures[inner->op]];
+    CHECK(inner, inner->count == signature->count,
+          "instruction %u of GLSL.std.450 takes %u operands", inner->op, signature->count);
+    check_signature(inner, signature);
+}
+
+static void check_non_semantic(const Operation *o, const char *set)
+{
+    const Module *m = o->m;
+    Id owner = m->insts[o->id].owner;
+    CHECK(o, op_of(m, owner) != SpvOpFunctionEnd || owner < o->id || set_is_debug_info(set),
+          "in a function it must stand in a block");
+    bool refers_ahead = false;
+    for (uint32_t i = 2; i < o->count; i++)
+        refers_ahead |= o->args[i] >= o->id && op_of(m, o->args[i]) != SpvOpFunction;
+    CHECK(o, !refers_ahead || o->op == SpvOpExtInstWithForwardRefsKHR,
+          "only OpExtInstWithForwardRefsKHR may use an id before its definition");
 }
 
 static void check_extended(const Operation *o)
 {
-    Id import = o->args[0];
-    CHECK(o, op_of(o->m, import) == SpvOpExtInstImport, "its set must be an OpExtInstImport");
-    if (!is_glsl_import(o->m, import))
-        return;
+    static const char shader_debug_info[] = "NonSemantic.Shader.DebugInfo.";
+    const Inst *import = inst_at(o->m, o->args[0]);
+    CHECK(o, import->op == SpvOpExtInstImport, "its set must be an OpExtInstImport");
+    const char *set = inst_string(import, 0);
     Operation inner = inner_operation(o, 2);
+    if (set_is_non_semantic(set)) {
+        check_non_semantic(o, set);
+        if (strncmp(set, shader_debug_info, sizeof shader_debug_info - 1) == 0)
+            check_debug_info(&inner);
+        return;
+    }
     CHECK(o, o->op == SpvOpExtInst, "only a NonSemantic instruction may refer ahead");
-    CHECK(o, inner.op < glsl_signature_count && glsl_signatures[inner.op],
-          "GLSL.std.450 has no instruction %u", inner.op);
-    const Signature *signature = &signatures[glsl_signatures[inner.op]];
-    CHECK(o, inner.count == signature->count, "instruction %u of GLSL.std.450 takes %u operands",
-          inner.op, signature->count);
-    check_signature(&inner, signature);
-    check_uses(o);
+    if (strcmp(set, "GLSL.std.450") == 0) {
+        check_glsl(&inner);
+        check_uses(o);
+    }
 }
 
 static bool specializes_only_in_kernels(SpvOp op)

@@ -5,6 +5,7 @@ typedef struct Entry {
     const Structure *s;
     Id id;
     uint32_t stage;
+    uint32_t stage_with_lacks;
     Id *listed_by;  /* by variable: the last entry point that did */
     Id *reached_by; /* by function */
     uint32_t *next_call;
@@ -144,7 +145,8 @@ static void check_workgroup_blocks(const Structure *s, Id entry)
 static void enter_function(const Entry *e, uint32_t index)
 {
     const Structure *s = e->s;
-    const FunctionFacts *facts = &s->functions[index];
+    FunctionFacts *facts = &s->functions[index];
+    facts->reached_from |= e->stage_with_lacks;
     e->reached_by[index] = e->id;
     e->next_call[index] = 0;
     e->is_running[index] = true;
@@ -204,6 +206,7 @@ void check_entry_points(const Structure *s)
     {
         e.id = id;
         e.stage = stage_of(arg_of(s, id, 0));
+        e.stage_with_lacks = stage_with_lacks(s, id);
         check_name_and_function(s, id);
         check_interface(&e);
         check_workgroup_blocks(s, id);

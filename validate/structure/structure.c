@@ -17,6 +17,7 @@ void validate_structure(Validator *v)
     check_modes(&s);
     check_built_ins(&s);
     check_entry_points(&s);
+    check_stages(&s);
     check_resources(&s);
     if (v->is_vulkan) {
         check_locations(&s);

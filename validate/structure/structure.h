@@ -42,7 +42,8 @@ typedef struct FunctionFacts {
     List calls;
     List global_uses; /* pairs: a global variable, and the first instruction here that uses it */
     List modes;
-    uint32_t stages; /* for which it is the entry point */
+    uint32_t stages;       /* for which it is the entry point */
+    uint32_t reached_from; /* stage_with_lacks() of each entry point that runs it */
 } FunctionFacts;
 
 typedef struct Structure {
@@ -66,6 +67,7 @@ void check_control_flow(const Structure *s, const Cfg *cfg);
 void check_reconvergence(const Structure *s, const Cfg *cfg);
 void check_modes(Structure *s);
 void check_entry_points(const Structure *s);
+void check_stages(const Structure *s); /* after that */
 void check_locations(const Structure *s);
 void check_resources(const Structure *s);
 void check_layouts(const Structure *s);
@@ -74,6 +76,8 @@ void check_built_in_use(const Structure *s, Id entry, Id variable, Id user);
 
 /* The instruction that gives the function of `entry` that mode, or 0. */
 Id find_mode(const Structure *s, Id entry, SpvExecutionMode mode);
+
+uint32_t stage_with_lacks(const Structure *s, Id entry);
 
 static inline FunctionFacts *facts_of(const Structure *s, Id function)
 {
