@@ -47,6 +47,20 @@ static bool passes(Arena *arena, Arena *temp, const void *bytes, size_t size,
     return true;
 }
 
+/* New opcodes are numbered past the core's, so one from a gap among those is wrong for good. */
+static void blame_unassigned_opcode(Failure *failure, RawModule module)
+{
+    FOR_RAW_INSTS (inst, module) {
+        if (inst.op < SpvOpPtrDiff && !grammar_knows_op(inst.op)) {
+            failure->reason = REASON_INVALID;
+            failure->word = inst.offset;
+            snprintf(failure->message, sizeof failure->message, "there is no opcode %u, at word %u",
+                     inst.op, failure->word);
+            return;
+        }
+    }
+}
+
 static Validation explain(const Failure *failure, RawModule module)
 {
     Validation result = {.validity = VALIDITY_UNKNOWN};
@@ -55,13 +69,13 @@ static Validation explain(const Failure *failure, RawModule module)
     else if (failure->reason == REASON_OUT_OF_MEMORY)
         result.validity = VALIDITY_OUT_OF_MEMORY;
     RawInst inst = failure->word ? raw_inst_at(module, failure->word) : (RawInst){0};
+    result.word = inst.length ? failure->word : 0;
+    result.opcode = inst.op;
     if (!inst.length || !grammar_knows_op(inst.op)) {
         snprintf(result.message, sizeof result.message, "%s", failure->message);
         return result;
     }
     uint32_t flags = grammar_ops[inst.op].flags;
-    result.word = failure->word;
-    result.opcode = inst.op;
     result.id = flags & OP_HAS_RESULT ? raw_word(inst, flags & OP_HAS_TYPE ? 2 : 1) : 0;
     char id[16] = "";
     if (result.id)
@@ -84,5 +98,7 @@ Validation validate(Arena *arena, Arena *temp, const void *bytes, size_t size,
     arena_reset(temp);
     arena->failure = owners[0];
     temp->failure = owners[1];
+    if (failure.reason == REASON_INSTRUCTION)
+        blame_unassigned_opcode(&failure, raw_module(bytes, size));
     return valid ? (Validation){VALIDITY_VALID} : explain(&failure, raw_module(bytes, size));
 }
