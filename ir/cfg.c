@@ -204,6 +204,18 @@ static void check_way_in(const Module *m, const Cfg *cfg, const Block *block)
                           "a branch leads into the middle of a loop");
 }
 
+_Noreturn static void refuse_back_edge(const Module *m, const Cfg *cfg, uint32_t from, uint32_t to)
+{
+    /* spirv-val accepts this shape, so it is not called invalid. */
+    const Block *loop = &cfg->blocks[to];
+    bool repeats = loop->succ_count == 2 && (loop->succs[0] == to || loop->succs[1] == to);
+    if (loop->continue_target == to && loop->merge <= from && !repeats)
+        failure_raise(m->arena->failure, REASON_INSTRUCTION,
+                      "a back edge that follows its loop's merge block is not supported");
+    module_reject(m, terminator_of(m, cfg->blocks[from].label),
+                  "a branch goes back to a block that is not its loop's header");
+}
+
 static void link_blocks(const Module *m, Cfg *cfg, Node *const *order, const Node *nodes)
 {
     uint32_t open = NO_BLOCK;
@@ -227,8 +239,7 @@ static void link_blocks(const Module *m, Cfg *cfg, Node *const *order, const Nod
         link_successors(cfg, b, order[b], nodes);
         for (uint32_t s = 0; s < block->succ_count; s++)
             if (block->succs[s] <= b && block->succs[s] != block->loop)
-                module_reject(m, terminator_of(m, block->label),
-                              "a branch goes back to a block that is not its loop's header");
+                refuse_back_edge(m, cfg, b, block->succs[s]);
     }
     for (uint32_t b = cfg->structured_count; b < cfg->count; b++)
         link_successors(cfg, b, order[b], nodes);

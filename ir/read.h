@@ -22,4 +22,7 @@ void module_read_unreviewed(Module *m, Arena *arena, Arena *temp, const void *by
  */
 void module_read_to_validate(Module *m, Arena *arena, Arena *temp, const void *bytes, size_t size);
 
+/* Of a set from before NonSemantic, whose instructions may stand among phis and variables. */
+bool is_older_debug_info(const Module *m, Id id);
+
 #endif

@@ -1,6 +1,7 @@
 /* Puts each instruction in its section, function or block, and refuses those out of place. */
 #include "ir/decorations.h"
 #include "ir/edit.h"
+#include "ir/read.h"
 #include "ir/reader.h"
 #include "ir/review.h"
 
@@ -181,6 +182,14 @@ static bool fits_in_block(const Module *m, const Layout *layout, Id id, SpvOp pr
     }
 }
 
+bool is_older_debug_info(const Module *m, Id id)
+{
+    if (!op_is_extended(op_of(m, id)) || op_of(m, m->insts[id].args[0]) != SpvOpExtInstImport)
+        return false;
+    const char *set = inst_string(inst_at(m, m->insts[id].args[0]), 0);
+    return set_is_debug_info(set) && !set_is_non_semantic(set);
+}
+
 static void place_in_block(Module *m, Layout *layout, Id id)
 {
     SpvOp op = op_of(m, id);
@@ -188,7 +197,11 @@ static void place_in_block(Module *m, Layout *layout, Id id)
         m->features |= FEATURE_NOPS | (m->takes_unreviewed ? FEATURE_UNREVIEWED : 0);
         m->insts[id].op = OP_KEPT_NOP;
     }
-    if (!fits_in_block(m, layout, id, op_of(m, m->insts[layout->label].prev)))
+    Id previous = m->insts[layout->label].prev;
+    if (op == SpvOpPhi && is_older_debug_info(m, previous))
+        failure_raise(m->arena->failure, REASON_INSTRUCTION,
+                      "debug information before an OpPhi is not supported");
+    if (!fits_in_block(m, layout, id, op_of(m, previous)))
         reject_place(m, id);
     ring_append(m, layout->label, id);
 

@@ -5,17 +5,18 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "tests/mutants/graphs.h"
 #include "tests/mutants/judges.h"
 #include "tests/mutants/tally.h"
 
 enum { LARGEST_MUTATED = 24 << 10, SECONDS_PER_VERDICT = 60, LEAST_PERCENT = 95 };
 enum { QUICK_MODULES = 40, QUICK_MUTANTS = 22, LONG_MUTANTS = 44 };
+enum { QUICK_GRAPHS = 2000, LONG_GRAPHS = 100000 };
 
 /* spirv-val crashes on some mutants, so each module gets a process, and these are shared. */
 typedef struct Round {
     Tally tally;
-    bool is_our_turn;
-    int their_crashes;
+    bool is_their_turn;
 } Round;
 
 static int number_from(const char *variable, int usual)
@@ -38,10 +39,10 @@ static void keep_example(Round *round, Group *group, const char *path, int setti
 static bool compare(Round *round, const char *path, int edit, int setting, TestBytes code)
 {
     alarm(SECONDS_PER_VERDICT);
-    round->is_our_turn = true;
     Validation ours = our_verdict(setting, code);
-    round->is_our_turn = false;
+    round->is_their_turn = true;
     const char *of_library = library_verdict(setting, code);
+    round->is_their_turn = false;
     bool agree = (ours.validity == VALIDITY_INVALID) == (of_library != NULL);
     const char *error = agree ? of_library : final_verdict(setting, code, of_library);
     Group *group = tally_add(&round->tally, edit, error, &ours);
@@ -59,7 +60,8 @@ static void try_module(Round *round, const char *path, int mutants, Rng rng)
     for (int i = 0; i < (mutants ? TEST_COUNT(settings) : 2); i++)
         if (compare(round, path, UNEDITED, settings[i], code))
             settings[valid_count++] = settings[i];
-    Original *original = valid_count && code.size <= LARGEST_MUTATED ? original_parse(code) : NULL;
+    Original *original =
+        mutants && valid_count && code.size <= LARGEST_MUTATED ? original_parse(code) : NULL;
     for (int i = 0, edit = rng_below(&rng, EDIT_KINDS); original && i < mutants; i++) {
         edit = (edit + 1) % EDIT_KINDS;
         TestBytes mutant = mutate(original, edit, &rng);
@@ -78,21 +80,41 @@ static void try_in_child(Round *round, const char *path, int mutants, Rng rng)
         _exit(EXIT_SUCCESS);
     }
     int status = test_wait(child);
-    ck_assert_msg(status == 0 || !round->is_our_turn, "status %d on a mutant of %s", status, path);
-    round->their_crashes += status != 0;
+    ck_assert_msg(status == 0 || round->is_their_turn, "status %d on a mutant of %s", status, path);
+    if (status != 0)
+        fprintf(stderr, "spirv-val crashed or hung on %s or a mutant of it\n", path);
+    round->is_their_turn = false;
 }
 
-START_TEST(refuses_what_spirv_val_refuses)
+static Round *start_round(void)
 {
     test_use_newer_tools();
+    Round *round =
+        mmap(NULL, sizeof *round, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    ck_assert(round != MAP_FAILED);
+    return round;
+}
+
+static void end_round(Round *round, Counts judged)
+{
+    Counts unedited = round->tally.by_edit[UNEDITED];
+    bool is_right = judged.refused_wrongly + unedited.refused_wrongly == 0;
+    bool is_enough = 100 * (int64_t)judged.named >= LEAST_PERCENT * (int64_t)judged.invalid;
+    if (test_is_torture() || !is_right || !is_enough)
+        tally_print(&round->tally);
+    ck_assert_msg(judged.valid && judged.invalid, "valid and invalid modules are both needed");
+    ck_assert_msg(is_right, "a valid module was refused");
+    ck_assert_msg(is_enough, "%d of %d were refused by instruction", judged.named, judged.invalid);
+}
+
+START_TEST(agrees_on_mutants)
+{
+    Round *round = start_round();
     const char *folder = test_is_torture() ? getenv("CORPUS") : NULL;
     TestPaths files = test_find_files(folder && *folder ? folder : PACKAGED_CORPUS, ".spv");
     int left = (int)files.count;
     int wanted = test_is_torture() ? number_from("MODULES", left) : QUICK_MODULES;
     int mutants = test_is_torture() ? number_from("MUTANTS", LONG_MUTANTS) : QUICK_MUTANTS;
-    Round *round =
-        mmap(NULL, sizeof *round, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    ck_assert(round != MAP_FAILED);
     Rng rng = {test_seed(1)};
     for (size_t i = 0; i < files.count; i++, left--) {
         if (rng_below(&rng, left) >= wanted)
@@ -100,25 +122,25 @@ START_TEST(refuses_what_spirv_val_refuses)
         wanted--;
         try_in_child(round, files.paths[i], mutants, (Rng){rng_bits(&rng)});
     }
+    end_round(round, mutants ? tally_of_mutants(&round->tally) : round->tally.by_edit[UNEDITED]);
+}
+END_TEST
 
-    Counts all = tally_of_mutants(&round->tally);
-    Counts unedited = round->tally.by_edit[UNEDITED];
-    bool is_right = all.refused_wrongly + unedited.refused_wrongly == 0;
-    bool is_enough = 100 * (int64_t)all.named >= LEAST_PERCENT * (int64_t)all.invalid;
-    if (test_is_torture() || !is_right || !is_enough) {
-        tally_print(&round->tally);
-        fprintf(stderr, "spirv-val crashed or hung on %d\n", round->their_crashes);
-    }
-    ck_assert_msg(unedited.valid + unedited.invalid > 0, "no modules were found");
-    ck_assert_msg(!mutants || (all.valid && all.invalid), "the mutants are all of one kind");
-    ck_assert_msg(is_right, "a valid module was refused");
-    ck_assert_msg(is_enough, "%d of %d were refused by instruction", all.named, all.invalid);
+START_TEST(agrees_on_control_flow)
+{
+    Round *round = start_round();
+    Rng rng = {test_seed(1)};
+    for (int left = test_is_torture() ? number_from("GRAPHS", LONG_GRAPHS) : QUICK_GRAPHS; left--;)
+        compare(round, "a random graph", UNEDITED, 0, random_graph(&rng));
+    end_round(round, round->tally.by_edit[UNEDITED]);
 }
 END_TEST
 
 int main(void)
 {
-    TCase *tcase = test_case("mutants");
-    tcase_add_test(tcase, refuses_what_spirv_val_refuses);
-    return test_main("mutants", TEST_CASES(tcase));
+    TCase *mutants = test_case("mutants");
+    tcase_add_test(mutants, agrees_on_mutants);
+    TCase *graphs = test_case("graphs");
+    tcase_add_test(graphs, agrees_on_control_flow);
+    return test_main("mutants", TEST_CASES(mutants, graphs));
 }

@@ -1,12 +1,6 @@
-/* The operands are told apart by SPIRV-Tools' parser, so that our reader's faults hide nothing. */
 #include "tests/mutants/mutate.h"
 
-/* The header defines this variable, and judges.c includes it too. */
-#define kDefaultMaxIdBound mutate_default_max_id_bound
-#include <spirv-tools/libspirv.h>
-#include <string.h>
-
-#include "ir/spirv.h"
+#include "ir/read.h"
 
 enum { TRIES = 200, NEARBY = 12, BOUND_WORD = 3 };
 
@@ -34,27 +28,57 @@ struct Original {
     Rng *rng;
 };
 
-static WordKind kind_of(spv_operand_type_t type)
+/* By its place in the words: the reader has moved the ids of a switch and of an entry point. */
+static WordKind kind_of_arg(const Inst *inst, uint32_t index)
 {
-    if (type == SPV_OPERAND_TYPE_RESULT_ID)
-        return WORD_RESULT;
-    if (type <= SPV_OPERAND_TYPE_SCOPE_ID)
+    const OpInfo *info = &grammar_ops[inst->op];
+    if (inst->op == SpvOpSwitch && index >= 2) {
+        uint32_t step = (inst->count - 2U) / (inst->id_end - 2U);
+        return (index - 1) % step ? WORD_LITERAL : WORD_ID;
+    }
+    if (inst->op == SpvOpEntryPoint && index >= 2)
+        return index >= inst->count - (inst->id_end - 2U) ? WORD_ID : WORD_FIXED;
+    if (index < inst->id_end && !(index < 16 && inst->holes >> index & 1))
         return WORD_ID;
-    return type == SPV_OPERAND_TYPE_LITERAL_STRING ? WORD_FIXED : WORD_LITERAL;
+    return index >= info->fixed && strchr(info->tail, 's') ? WORD_FIXED : WORD_LITERAL;
 }
 
-static spv_result_t note_instruction(void *data, const spv_parsed_instruction_t *parsed)
+static void note_instruction(Original *o, const Inst *inst, uint32_t start)
 {
-    Original *o = data;
     Instruction *next = &o->instructions[o->count];
-    uint32_t start = o->count ? next[-1].start + next[-1].length : HEADER_WORDS;
-    *next =
-        (Instruction){start, parsed->num_words, parsed->opcode, parsed->type_id, parsed->result_id};
-    for (int i = 0; i < parsed->num_operands; i++)
-        o->kinds[start + parsed->operands[i].offset] = kind_of(parsed->operands[i].type);
-    o->op_counts[parsed->opcode]++;
-    o->definitions[parsed->result_id] = o->count++;
-    return SPV_SUCCESS;
+    *next = (Instruction){.start = start,
+                          .length = o->words[start] >> SpvWordCountShift,
+                          .op = o->words[start] & SpvOpCodeMask};
+    uint32_t at = start + 1;
+    if (grammar_ops[next->op].flags & OP_HAS_TYPE) {
+        o->kinds[at] = WORD_ID;
+        next->type = o->words[at++];
+    }
+    if (grammar_ops[next->op].flags & OP_HAS_RESULT) {
+        o->kinds[at] = WORD_RESULT;
+        next->result = o->words[at++];
+    }
+    for (uint32_t i = 0; i < inst->count; i++)
+        o->kinds[at + i] = kind_of_arg(inst, i);
+    o->op_counts[next->op]++;
+    o->definitions[next->result] = o->count++;
+}
+
+static bool note_instructions(Original *o, TestBytes code)
+{
+    static Failure failure;
+    static Arena arena = {.failure = &failure}, temp = {.failure = &failure};
+    if (setjmp(failure.jump))
+        return false;
+    Module m;
+    module_read_unreviewed(&m, &arena, &temp, code.data, code.size);
+    if (m.swapped || module_may_have(&m, SpvOpGroupMemberDecorate))
+        return false;
+    for (uint32_t start = HEADER_WORDS, id = FIRST_INSTRUCTION; id < m.read_count; id++) {
+        note_instruction(o, inst_at(&m, id), start);
+        start += o->words[start] >> SpvWordCountShift;
+    }
+    return true;
 }
 
 Original *original_parse(TestBytes code)
@@ -67,11 +91,7 @@ Original *original_parse(TestBytes code)
     o->definitions = test_alloc(o->words[BOUND_WORD] * sizeof(int));
     o->op_counts = test_alloc((SpvOpCodeMask + 1) * sizeof(int));
     o->mutant = test_alloc(2 * code.size);
-    spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
-    spv_result_t result =
-        spvBinaryParse(context, o, o->words, o->word_count, NULL, note_instruction, NULL);
-    spvContextDestroy(context);
-    return result == SPV_SUCCESS && o->words[0] == SpvMagicNumber ? o : NULL;
+    return note_instructions(o, code) ? o : NULL;
 }
 
 static const Instruction *any_instruction(Original *o)

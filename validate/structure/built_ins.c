@@ -261,27 +261,13 @@ void check_built_in_use(const Structure *s, Id entry, Id variable, Id user)
     for_built_ins(s, variable, entry, user, check_use);
 }
 
-static void check_struct(const Structure *s, Id type)
-{
-    bool has_built_ins = has_note(s, type, NOTE(BuiltIn));
-    for (uint32_t i = 0; i < s->m->insts[type].count; i++) {
-        REQUIRE(s->v, type, !has_built_ins || (member_notes(s, type, i)->own & NOTE(BuiltIn)),
-                "member %u must be a built-in, since another is", i);
-        REQUIRE(s->v, type, !has_note(s, arg_of(s, type, i), NOTE(BuiltIn)),
-                "a struct of built-ins cannot be a member");
-    }
-}
-
 void check_built_ins(const Structure *s)
 {
-    FOR_RING (id, s->m, SECTION_GLOBALS) {
-        if (op_of(s->m, id) == SpvOpTypeStruct)
-            check_struct(s, id);
-        else if (s->v->is_vulkan && is_variable(s->m, id))
+    FOR_RING (id, s->m, SECTION_GLOBALS)
+        if (is_variable(s->m, id))
             for_built_ins(s, id, 0, 0, check_declaration);
-    }
     Id size = s->workgroup_size;
-    if (s->v->is_vulkan && size && rule_of(notes_of(s, size)))
+    if (size && rule_of(notes_of(s, size)))
         check_type(&(BuiltIn){s, rule_of(notes_of(s, size)), size, size, type_of(s->m, size)},
                    false);
 }

@@ -6,16 +6,21 @@
 
 /* What the rules know of a block beyond the CFG. */
 typedef struct Place {
-    uint32_t breakable;  /* the innermost loop or switch around it, which may be itself */
-    uint32_t case_start; /* directly in a switch: the first block of its case */
-    uint32_t falls_to;   /* for such a first block: the case that it falls through to */
-    uint32_t choices;    /* conditional branches and switches that lead here */
+    uint32_t breakable;     /* the innermost loop or switch around it, which may be itself */
+    uint32_t case_start;    /* directly in a switch: the first block of its case */
+    uint32_t falls_to;      /* for such a first block: the case that it falls through to */
+    uint32_t first_chooser; /* of the conditional branches and switches that lead here */
+    uint32_t last_chooser;
+    bool is_chosen;
+    bool is_stray_merge; /* of a header that no construct reaches */
     uint32_t back_edges;
+    uint32_t preds_left;
     bool is_fallen_into;
 } Place;
 
 typedef struct Flow {
     const Structure *s;
+    const Cfg *cfg;
     const Block *blocks;
     Place *places;
 } Flow;
@@ -101,6 +106,14 @@ static bool is_structured_exit(const Flow *f, uint32_t b, uint32_t to, uint32_t 
            (l != NO_BLOCK && (to == f->blocks[l].merge || to == f->blocks[l].continue_target));
 }
 
+static void note_choice(Place *place, uint32_t chooser)
+{
+    if (!place->is_chosen)
+        place->first_chooser = chooser;
+    place->is_chosen = true;
+    place->last_chooser = chooser;
+}
+
 static void check_edges(const Flow *f, uint32_t b)
 {
     const Block *block = &f->blocks[b];
@@ -109,7 +122,8 @@ static void check_edges(const Flow *f, uint32_t b)
             "a continue construct must end in its loop's back edge");
     for (uint32_t i = 0; i < block->succ_count; i++) {
         uint32_t to = block->succs[i];
-        f->places[to].choices += op_of(f->s->m, terminator(f, b)) != SpvOpBranch;
+        if (op_of(f->s->m, terminator(f, b)) != SpvOpBranch)
+            note_choice(&f->places[to], b);
         if (to <= b)
             check_back_edge(f, b, to);
         else if (f->blocks[to].parent != header)
@@ -166,9 +180,13 @@ static void check_case_order(const Flow *f, uint32_t b)
     }
 }
 
-static bool is_declared_target(const Flow *f, uint32_t b)
+/* spirv-val also lets a branch go where another choice leads that may come before it. */
+static bool is_declared_target(const Flow *f, uint32_t b, uint32_t to)
 {
-    return f->blocks[b].is_merge || f->blocks[b].is_continue_target || f->places[b].choices > 1;
+    const Place *place = &f->places[to];
+    return f->blocks[to].is_merge || f->blocks[to].is_continue_target ||
+           place->first_chooser != b ||
+           (place->last_chooser != b && !dominates(f->cfg, b, place->last_chooser));
 }
 
 /* What can only be told once every edge has been seen. */
@@ -182,13 +200,53 @@ static void check_whole_construct(const Flow *f, uint32_t b)
         check_case_order(f, b);
     else if (block->succ_count == 2 && (block->merge == NO_BLOCK || is_loop_header(block)))
         REQUIRE(f->s->v, terminator(f, b),
-                is_declared_target(f, block->succs[0]) || is_declared_target(f, block->succs[1]),
+                is_declared_target(f, b, block->succs[0]) ||
+                    is_declared_target(f, b, block->succs[1]),
                 "it needs an OpSelectionMerge, since it is neither a break nor a continue");
+}
+
+/* Few rules hold for a block that no construct reaches. */
+static void check_stray(const Flow *f, uint32_t b)
+{
+    const Module *m = f->s->m;
+    const Block *block = &f->blocks[b];
+    Id merge = merge_of(m, block->label);
+    if (!merge)
+        return;
+    uint32_t end = m->position[arg_of(f->s, merge, 0)];
+    REQUIRE(f->s->v, merge, !f->blocks[end].is_merge && !f->places[end].is_stray_merge,
+            "another header has the same merge block");
+    f->places[end].is_stray_merge = true;
+}
+
+/* Strays are taken away once nothing leads to them, loop headers first. A cycle stays behind. */
+static void check_stray_cycles(const Flow *f)
+{
+    const Cfg *cfg = f->cfg;
+    Module *m = f->s->m;
+    List ready = {0};
+    for (uint32_t b = cfg->structured_count; b < cfg->count; b++) {
+        bool is_loop = op_of(m, merge_of(m, f->blocks[b].label)) == SpvOpLoopMerge;
+        f->places[b].preds_left = is_loop ? 0 : f->blocks[b].pred_count;
+        if (!f->places[b].preds_left)
+            list_push(m->temp, &ready, b);
+    }
+    while (ready.count) {
+        const Block *block = &f->blocks[list_pop(&ready)];
+        for (uint32_t i = 0; i < block->succ_count; i++) {
+            Place *place = &f->places[block->succs[i]];
+            if (place->preds_left && --place->preds_left == 0)
+                list_push(m->temp, &ready, block->succs[i]);
+        }
+    }
+    for (uint32_t b = cfg->structured_count; b < cfg->count; b++)
+        REQUIRE(f->s->v, f->blocks[b].label, !f->places[b].preds_left,
+                "it is in or after a cycle that has no loop header");
 }
 
 void check_control_flow(const Structure *s, const Cfg *cfg)
 {
-    Flow f = {s, cfg->blocks, ARENA_ZEROED(s->m->temp, Place, cfg->count)};
+    Flow f = {s, cfg, cfg->blocks, ARENA_ZEROED(s->m->temp, Place, cfg->count)};
     for (uint32_t b = 0; b < cfg->structured_count; b++) {
         const Block *block = &cfg->blocks[b];
         if (block->idom != NO_BLOCK)
@@ -200,6 +258,9 @@ void check_control_flow(const Structure *s, const Cfg *cfg)
     }
     for (uint32_t b = 0; b < cfg->structured_count; b++)
         check_whole_construct(&f, b);
+    for (uint32_t b = cfg->structured_count; b < cfg->count; b++)
+        check_stray(&f, b);
+    check_stray_cycles(&f);
 }
 
 static bool is_switched_to(const Structure *s, const Cfg *cfg, const Block *block)

@@ -10,6 +10,7 @@ typedef struct Entry {
     Id *reached_by; /* by function */
     uint32_t *next_call;
     bool *is_running;
+    Id push_constants; /* the variable that it was seen to use */
 } Entry;
 
 static void check_name_and_function(const Structure *s, Id entry)
@@ -142,7 +143,17 @@ static void check_workgroup_blocks(const Structure *s, Id entry)
                 "if a Workgroup variable is a Block, all must be, and several must be Aliased");
 }
 
-static void enter_function(const Entry *e, uint32_t index)
+static void check_vulkan_use(Entry *e, Id variable, Id user)
+{
+    const Structure *s = e->s;
+    check_built_in_use(s, e->id, variable, user);
+    if (arg_of(s, variable, 0) != SpvStorageClassPushConstant || !single_kind(s, variable))
+        return;
+    REQUIRE(s->v, user, !e->push_constants, "an entry point may use one block of push constants");
+    e->push_constants = variable;
+}
+
+static void enter_function(Entry *e, uint32_t index)
 {
     const Structure *s = e->s;
     FunctionFacts *facts = &s->functions[index];
@@ -156,7 +167,7 @@ static void enter_function(const Entry *e, uint32_t index)
         REQUIRE(s->v, e->id, e->listed_by[variable] == e->id || !must_be_listed(s, variable),
                 "it uses the variable %%%u, but does not list it", source_id(s->v, variable));
         if (s->v->is_vulkan && s->m->scratch[variable] != e->id)
-            check_built_in_use(s, e->id, variable, facts->global_uses.items[i + 1]);
+            check_vulkan_use(e, variable, facts->global_uses.items[i + 1]);
         s->m->scratch[variable] = e->id;
     }
     const Cfg *cfg = s->m->functions[index].cfg;
@@ -164,7 +175,7 @@ static void enter_function(const Entry *e, uint32_t index)
         check_reconvergence(s, cfg);
 }
 
-static void walk_calls(const Entry *e, List *stack)
+static void walk_calls(Entry *e, List *stack)
 {
     const Structure *s = e->s;
     const Module *m = s->m;
@@ -205,6 +216,7 @@ void check_entry_points(const Structure *s)
     FOR_ENTRY_POINTS(id, m)
     {
         e.id = id;
+        e.push_constants = 0;
         e.stage = stage_of(arg_of(s, id, 0));
         e.stage_with_lacks = stage_with_lacks(s, id);
         check_name_and_function(s, id);

@@ -1,5 +1,6 @@
 /* Signatures, calls, returns, phis and branch operands, and that definitions dominate uses. */
 #include "ir/check.h"
+#include "ir/read.h"
 #include "ir/traits.h"
 #include "validate/structure/structure.h"
 
@@ -70,8 +71,10 @@ static void check_call(const Structure *s, Id call)
     for (uint32_t i = 1; i < inst->count; i++) {
         Id given = type_of(m, inst->args[i]);
         /* DXC passes a buffer's struct for its twin without a layout, until it is legalized. */
-        bool may_differ = s->v->options.before_hlsl_legalization && type_is_pointer(m, given) &&
-                          type_is_pointer(m, type->args[i]);
+        bool may_differ =
+            s->v->options.before_hlsl_legalization && type_pointee(m, given) &&
+            given != type->args[i] &&
+            types_match_logically(s->v, type_pointee(m, given), type_pointee(m, type->args[i]));
         REQUIRE(s->v, call, given == type->args[i] || may_differ,
                 "argument %u must have the type %%%u", i, source_id(s->v, type->args[i]));
         if (is_logical_pointer(s->v, given))
@@ -175,13 +178,8 @@ static void check_variable_place(const Structure *s, Id id)
 {
     const Module *m = s->m;
     Id before = m->insts[id].prev;
-    /* Only the older sets of debug information may come between variables. */
-    while (op_is_extended(op_of(m, before))) {
-        const char *set = inst_string(inst_at(m, arg_of(s, before, 0)), 0);
-        if (!set_is_debug_info(set) || set_is_non_semantic(set))
-            break;
+    while (is_older_debug_info(m, before))
         before = m->insts[before].prev;
-    }
     REQUIRE(s->v, id, op_of(m, before) == SpvOpLabel || is_variable(m, before),
             "a function's variables must come first in its first block");
 }

@@ -12,6 +12,9 @@ static const char *const rule_names[RULES_COUNT] = {"scalar", "std430", "std140"
 
 enum { LINE = 16, POINTER_BYTES = 8 };
 
+/* spirv-val takes an offset or stride of this value to be unknown, and judges nothing by it. */
+#define UNKNOWN UINT32_MAX
+
 /* Bit n is set if something is placed n bytes past a multiple of 16. */
 typedef uint16_t Starts;
 
@@ -84,7 +87,7 @@ static uint32_t size_of(const Layouts *l, Member member)
     Id type = member.type;
     for (; is_any_array(s, type); type = arg_of(s, type, 0)) {
         module_spend(s->m, 1, "nested arrays");
-        if (!fixed_length(s, type))
+        if (!fixed_length(s, type) || notes_of(s, type)->stride == UNKNOWN)
             return size;
         size += (fixed_length(s, type) - 1) * notes_of(s, type)->stride;
     }
@@ -116,7 +119,7 @@ static void measure_struct(const Layouts *l, Id type)
         }
         if (member.notes->offset >= last_offset) {
             last_offset = member.notes->offset;
-            layout->size = last_offset + size_of(l, member);
+            layout->size = last_offset == UNKNOWN ? 0 : last_offset + size_of(l, member);
         }
     }
 }
@@ -129,7 +132,8 @@ static void measure(const Layouts *l, Id type)
     l->types[type].is_explicit =
         has_note(s, type,
                  NOTE(Block) | NOTE(BufferBlock) | NOTE(Offset) | NOTE(ArrayStride) |
-                     NOTE(MatrixStride) | NOTE(RowMajor) | NOTE(ColMajor)) ||
+                     NOTE(MatrixStride) | NOTE(RowMajor) | NOTE(ColMajor) |
+                     LATER_NOTE(OffsetIdEXT) | LATER_NOTE(ArrayStrideIdEXT)) ||
         (is_any_array(s, type) && l->types[arg_of(s, type, 0)].is_explicit);
     if (op_of(s->m, type) == SpvOpTypeStruct)
         measure_struct(l, type);
@@ -146,7 +150,8 @@ static void place(const Layouts *l, Member member, Rules rules, Starts starts)
     const Structure *s = l->s;
     while (is_any_array(s, member.type)) {
         Id array = member.type;
-        if (has_note(s, array, LATER_NOTE(ArrayStrideIdEXT)))
+        if (has_note(s, array, LATER_NOTE(ArrayStrideIdEXT)) ||
+            notes_of(s, array)->stride == UNKNOWN)
             return;
         uint32_t stride = notes_of(s, array)->stride;
         uint32_t alignment = alignment_of(l, member, rules);
@@ -226,7 +231,7 @@ static void check_struct(const Layouts *l, Id type, Rules rules)
     for (uint32_t i = 0; i < count; i++)
         members[i] = member_of(s, type, i);
     qsort(members, count, sizeof(Member), compare_offsets);
-    for (uint32_t i = 0, end = 0; i < count; i++) {
+    for (uint32_t i = 0, end = 0; i < count && members[i].notes->offset != UNKNOWN; i++) {
         uint32_t next = check_member(l, type, members[i], rules);
         REQUIRE(s->v, type, members[i].notes->offset >= end,
                 "member %u at offset %u overlaps the one before it in the %s layout",
@@ -272,6 +277,42 @@ static void check_variable(const Layouts *l, Id variable)
     }
 }
 
+/* An untyped pointer leaves it to each access to name the type. Gives 0 for other instructions. */
+static Id untyped_access(const Module *m, Id id, Id *type)
+{
+    const Inst *inst = inst_at(m, id);
+    switch (inst->op) {
+    case SpvOpLoad:
+        *type = inst->type;
+        return inst->args[0];
+    case SpvOpStore:
+        *type = type_of(m, inst->args[1]);
+        return inst->args[0];
+    case SpvOpUntypedAccessChainKHR:
+    case SpvOpUntypedInBoundsAccessChainKHR:
+    case SpvOpUntypedPtrAccessChainKHR:
+    case SpvOpUntypedInBoundsPtrAccessChainKHR:
+    case SpvOpUntypedArrayLengthKHR:
+        *type = inst->args[0];
+        return inst->args[1];
+    default:
+        return 0;
+    }
+}
+
+static void check_untyped_access(const Layouts *l, Id id)
+{
+    const Module *m = l->s->m;
+    Id type = 0;
+    Id pointer = type_of(m, untyped_access(m, id, &type));
+    if (op_of(m, pointer) != SpvOpTypeUntypedPointerKHR || info_of(m, type)->kind != KIND_TYPE ||
+        type_storage(m, pointer) == SpvStorageClassUniformConstant)
+        return;
+    if (has_note(l->s, without_array(l->s, type), NOTE(Block) | NOTE(BufferBlock)))
+        type = without_array(l->s, type);
+    require_layout(l, type, type_storage(m, pointer));
+}
+
 void check_layouts(const Structure *s)
 {
     Module *m = s->m;
@@ -285,6 +326,8 @@ void check_layouts(const Structure *s)
             check_variable(&l, id);
         else if (has_addresses && type_storage(m, type) == SpvStorageClassPhysicalStorageBuffer)
             require_layout(&l, type_pointee(m, type), SpvStorageClassPhysicalStorageBuffer);
+        else if (module_may_have(m, SpvOpTypeUntypedPointerKHR))
+            check_untyped_access(&l, id);
     }
     for (Id id = s->globals_end; id-- > FIRST_INSTRUCTION;)
         for (Rules rules = 0; op_of(m, id) == SpvOpTypeStruct && rules < RULES_COUNT; rules++)

@@ -69,6 +69,7 @@ static void claim_type(Claims *c, Claim claim, Id type, const Notes *notes)
 {
     const Module *m = c->s->m;
     Id leaf = without_arrays(c->s, type);
+    module_spend(m, 1, "locations");
     REQUIRE(c->s->v, claim.variable, c->sizes[type] || op_of(m, leaf) == SpvOpTypeStruct,
             "its type cannot have a location");
     REQUIRE(c->s->v, claim.variable, !has_note(c->s, leaf, NOTE(Location)),
@@ -135,7 +136,7 @@ static void claim_built_in(Claims *c, Claim claim, const Notes *notes)
     add(c, (Claim){claim.space | SPACE_BUILT_IN, notes->built_in, ALL_COMPONENTS, claim.variable});
 }
 
-static void claim_variable(Claims *c, Id variable)
+static void claim_variable(Claims *c, Id variable, bool is_repeat)
 {
     const Structure *s = c->s;
     SpvStorageClass storage = arg_of(s, variable, 0);
@@ -147,7 +148,7 @@ static void claim_variable(Claims *c, Id variable)
     for (uint32_t i = 0; has_note(s, type, NOTE(BuiltIn)) && i < s->m->insts[type].count; i++)
         claim_built_in(c, claim, member_notes(s, type, i));
     uint32_t graphics = STAGE_VERTEX | STAGES_TESSELLATION | STAGE_GEOMETRY | STAGE_FRAGMENT;
-    if ((c->stage & graphics) && !has_note(s, variable, NOTE(BuiltIn)))
+    if ((c->stage & graphics) && !is_repeat && !has_note(s, variable, NOTE(BuiltIn)))
         claim_locations(c, claim, type);
 }
 
@@ -190,8 +191,7 @@ void check_locations(const Structure *s)
         c.stage = stage_of(arg_of(s, entry, 0));
         for (uint32_t i = FIRST_LISTED; i < m->insts[entry].id_end; i++) {
             Id variable = arg_of(s, entry, i);
-            if (listed_by[variable] != entry)
-                claim_variable(&c, variable);
+            claim_variable(&c, variable, listed_by[variable] == entry);
             listed_by[variable] = entry;
         }
         check_overlaps(&c, entry);

@@ -21,10 +21,17 @@ static void check_vulkan_variable(const Structure *s, Id variable, bool is_used)
         check_block(s, variable, storage);
     /* DXC leaves the bindings off resources that legalization is going to remove. */
     bool needs_binding = is_used || !s->v->options.before_hlsl_legalization;
-    if ((is_buffer || storage == SpvStorageClassUniformConstant) && needs_binding)
+    if ((is_buffer || storage == SpvStorageClassUniformConstant ||
+         storage == SpvStorageClassTileAttachmentQCOM) &&
+        needs_binding)
         REQUIRE(s->v, variable,
                 has_note(s, variable, NOTE(DescriptorSet)) && has_note(s, variable, NOTE(Binding)),
                 "it must be decorated with DescriptorSet and Binding");
+    if (storage != SpvStorageClassInput && storage != SpvStorageClassOutput)
+        REQUIRE(s->v, variable,
+                !has_note(s, variable, NOTE(Invariant)) &&
+                    !has_note(s, variable_data_type(s, variable), NOTE(Invariant)),
+                "Invariant is for inputs and outputs");
     if (storage == SpvStorageClassTileImageEXT)
         REQUIRE(s->v, variable, has_note(s, variable, NOTE(Location)), "it needs a Location");
 }

@@ -137,8 +137,10 @@ static inline uint32_t fixed_length(const Structure *s, Id type)
 /* 0 for an untyped variable that names none. */
 static inline Id variable_data_type(const Structure *s, Id variable)
 {
-    return op_of(s->m, variable) == SpvOpVariable ? type_pointee(s->m, type_of(s->m, variable))
-                                                  : arg_of(s, variable, 1);
+    if (op_of(s->m, variable) == SpvOpVariable)
+        return type_pointee(s->m, type_of(s->m, variable));
+    Id named = arg_of(s, variable, 1);
+    return info_of(s->m, named)->kind == KIND_TYPE ? named : 0;
 }
 
 #endif
