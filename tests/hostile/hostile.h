@@ -23,6 +23,7 @@ extern const Shape call_shapes[];
 extern const Shape loop_shapes[];
 extern const Shape branch_shapes[];
 extern const Shape data_shapes[];
+extern const Shape validator_shapes[]; /* not given to the optimizer */
 
 extern const Shape refused_for_a_driver; /* and for a driver alone */
 

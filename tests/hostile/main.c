@@ -60,6 +60,31 @@ START_TEST(for_driver)
 }
 END_TEST
 
+/* spvcache-opt without a pass only validates. */
+static void validate_shape(const Shape *shape, bool is_valid)
+{
+    const char *input = test_temp_path("in.spv");
+    TestBytes module = shape_build(shape);
+    test_write_file(input, module.data, module.size);
+    TestRun run = test_run(TEST_ARGS("sh", "-c", LIMITED, "sh", test_built("spvcache-opt"),
+                                     "--target-env=vulkan1.3", input, "-o", "/dev/null"));
+    ck_assert_msg(run.status <= !is_valid, "%s(%u) ended with status %d: %s", shape->name,
+                  shape->size, run.status, run.err.data);
+}
+
+START_TEST(validated)
+{
+    validate_shape(shape_at(_i), shape_at(_i)->validate);
+}
+END_TEST
+
+START_TEST(hard_to_validate)
+{
+    for (const Shape *shape = validator_shapes; shape->name; shape++)
+        validate_shape(shape, true);
+}
+END_TEST
+
 int main(void)
 {
     int count = 0;
@@ -72,5 +97,8 @@ int main(void)
     for (int i = 0; i < count; i++)
         if (test_is_torture() || !shape_at(i)->refusal)
             tcase_add_loop_test(tcase, variant, i, i + 1);
-    return test_main("hostile", TEST_CASES(tcase));
+    TCase *validation = test_case("validation");
+    tcase_add_loop_test(validation, validated, 0, count);
+    tcase_add_test(validation, hard_to_validate);
+    return test_main("hostile", TEST_CASES(tcase, validation));
 }

@@ -5,8 +5,17 @@
 #include "tests/support/support.h"
 #include "validate/validate.h"
 
-/* The first three are the target environments, and the rest add flags to Vulkan's. */
-enum { PLAIN_SETTINGS = 3, SETTINGS = 7 };
+enum {
+    SETTING_UNIVERSAL,
+    SETTING_OLDEST_VULKAN,
+    SETTING_NEWEST_VULKAN,
+    PLAIN_SETTINGS, /* the rest add a flag to the oldest Vulkan */
+    SETTING_SCALAR_LAYOUT = PLAIN_SETTINGS,
+    SETTING_STANDARD_LAYOUT,
+    SETTING_ANY_LAYOUT,
+    SETTING_BEFORE_LEGALIZATION,
+    SETTINGS,
+};
 
 /* As on spirv-val's command line. */
 const char *setting_flags(int setting, TestBytes code);

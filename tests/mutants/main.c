@@ -7,6 +7,7 @@
 
 #include "tests/mutants/graphs.h"
 #include "tests/mutants/judges.h"
+#include "tests/mutants/rules.h"
 #include "tests/mutants/tally.h"
 
 enum { LARGEST_MUTATED = 24 << 10, SECONDS_PER_VERDICT = 60, LEAST_PERCENT = 95 };
@@ -54,7 +55,7 @@ static bool compare(Round *round, const char *path, int edit, int setting, TestB
 static void try_module(Round *round, const char *path, int mutants, Rng rng)
 {
     TestBytes code = test_read_file(path);
-    int settings[] = {0, 1 + rng_below(&rng, PLAIN_SETTINGS - 1), 0};
+    int settings[] = {SETTING_UNIVERSAL, 1 + rng_below(&rng, PLAIN_SETTINGS - 1), 0};
     settings[2] = PLAIN_SETTINGS + rng_below(&rng, SETTINGS - PLAIN_SETTINGS);
     int valid_count = 0;
     for (int i = 0; i < (mutants ? TEST_COUNT(settings) : 2); i++)
@@ -131,7 +132,7 @@ START_TEST(agrees_on_control_flow)
     Round *round = start_round();
     Rng rng = {test_seed(1)};
     for (int left = test_is_torture() ? number_from("GRAPHS", LONG_GRAPHS) : QUICK_GRAPHS; left--;)
-        compare(round, "a random graph", UNEDITED, 0, random_graph(&rng));
+        compare(round, "a random graph", UNEDITED, SETTING_UNIVERSAL, random_graph(&rng));
     end_round(round, round->tally.by_edit[UNEDITED]);
 }
 END_TEST
@@ -142,5 +143,5 @@ int main(void)
     tcase_add_test(mutants, agrees_on_mutants);
     TCase *graphs = test_case("graphs");
     tcase_add_test(graphs, agrees_on_control_flow);
-    return test_main("mutants", TEST_CASES(mutants, graphs));
+    return test_main("mutants", TEST_CASES(rules_case(), mutants, graphs));
 }
