@@ -7,7 +7,10 @@
 
 static BatchSettings settings;
 
+/* All but the first are for get too. */
 static const Option options[] = {
+    {"link", NULL, "the inputs are one pipeline: remove what the next stage does not read",
+     .flag = &settings.links},
     {"output", "OUT", "write the one result to OUT; - is standard output", 'o',
      .text = &settings.paths.output},
     {"out-dir", "DIR", "write the results under DIR, keeping relative paths",
@@ -40,6 +43,8 @@ static bool check_output(const Arguments *arguments)
 
 static bool check(const Arguments *arguments)
 {
+    if (settings.links && !settings.paths.out_dir)
+        return text_complain("--link needs --out-dir DIR, since it writes every stage");
     return options_check_inputs(arguments) &&
            (settings.paths.out_dir ? check_out_dir(arguments) : check_output(arguments));
 }
@@ -85,7 +90,7 @@ const Command command_get = {
                    "If it cannot answer, the original is written, with a warning. That is an\n"
                    "error instead if there was something to strip or specialize.\n\n"
                    "Example: spvcache get blur.frag.spv -o blur.opt.spv\n",
-    .options = options,
+    .options = options + 1,
     .optimizer = &settings.optimizer,
     .operands = OPERANDS_WORDS,
     .check = check,

@@ -143,19 +143,28 @@ void block_move_tail(Module *m, Id first, Id label)
     insts[label].prev = last;
 }
 
+inline void interface_filter(Module *m, Id entry_point, VariableFilter *stays, const void *context)
+{
+    Inst *entry = inst_at(m, entry_point);
+    uint32_t kept = 2;
+    for (uint32_t i = 2; i < entry->id_end; i++)
+        if (stays(m, entry->args[i], context))
+            entry->args[kept++] = entry->args[i];
+    uint32_t name_words = entry->count - entry->id_end;
+    memmove(entry->args + kept, entry->args + entry->id_end, name_words * sizeof(uint32_t));
+    entry->id_end = kept;
+    entry->count = kept + name_words;
+}
+
+static bool is_still_global(const Module *m, Id variable, const void *context)
+{
+    (void)context;
+    return is_present(m, variable) && is_global(m, variable);
+}
+
 void interface_drop_non_globals(Module *m)
 {
-    FOR_RING (id, m, SECTION_ENTRIES) {
-        Inst *entry = inst_at(m, id);
-        if (entry->op != SpvOpEntryPoint)
-            continue;
-        uint32_t kept = 2;
-        for (uint32_t i = 2; i < entry->id_end; i++)
-            if (is_present(m, entry->args[i]) && is_global(m, entry->args[i]))
-                entry->args[kept++] = entry->args[i];
-        uint32_t name_words = entry->count - entry->id_end;
-        memmove(entry->args + kept, entry->args + entry->id_end, name_words * sizeof(uint32_t));
-        entry->id_end = kept;
-        entry->count = kept + name_words;
-    }
+    FOR_RING (id, m, SECTION_ENTRIES)
+        if (op_of(m, id) == SpvOpEntryPoint)
+            interface_filter(m, id, is_still_global, NULL);
 }

@@ -50,6 +50,11 @@ Id block_create(Module *m, Function *function);
 /* Moves `first` and all that follows it in its block to the end of block `label`. */
 void block_move_tail(Module *m, Id first, Id label);
 
+typedef bool VariableFilter(const Module *m, Id variable, const void *context);
+
+/* Takes the other variables off one entry point's list. */
+void interface_filter(Module *m, Id entry_point, VariableFilter *stays, const void *context);
+
 /* Takes variables that were removed or made local off the entry points' lists. */
 void interface_drop_non_globals(Module *m);
 

@@ -12,6 +12,7 @@
 #include "passes/canonical_ids.h"
 #include "passes/frozen_values.h"
 #include "passes/legalize.h"
+#include "passes/link_stage.h"
 #include "passes/pipeline.h"
 #include "passes/prepare.h"
 #include "passes/sample_shading.h"
@@ -100,9 +101,13 @@ static void load(Optimizer *optimizer, const void *code, size_t size, bool check
 static Binary transform(Optimizer *optimizer, Module *m, List per_sample, const Plan *plan)
 {
     optimizer->running = "preparation";
+    if (plan->link)
+        link_drop_writes(m, plan->link);
     pipeline_run(m, plan, &optimizer->running);
     optimizer->running = "the final check";
     sample_shading_restore(m, per_sample);
+    if (plan->link)
+        link_drop_variables(m, plan->link);
     legalize(m);
     Fault fault = check_structure(m);
     if (fault.what)

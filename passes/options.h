@@ -20,6 +20,9 @@ typedef enum OptimizeFlag {
     OPTIMIZE_DROP_DEBUG_SETS = 1 << 17,
     /* The same for the other NonSemantic sets too, which stripping keeps. DebugPrintf stays. */
     OPTIMIZE_DROP_NON_SEMANTIC = 1 << 18,
+    /* These hold back the passes that trim an interface. No other pass touches one. */
+    OPTIMIZE_PRESERVE_BINDINGS = 1 << 24,
+    OPTIMIZE_PRESERVE_INTERFACE = 1 << 25, /* inputs and outputs */
 } OptimizeFlag;
 
 /* One entry of a VkSpecializationInfo. */
@@ -28,6 +31,12 @@ typedef struct SpecValue {
     uint32_t size; /* in bytes; must be the constant's own, and 4 for a bool */
     uint64_t bits;
 } SpecValue;
+
+typedef struct Binding {
+    uint32_t set;
+    uint32_t number;
+    bool is_given;
+} Binding;
 
 /* All zero means the default pipeline. */
 typedef struct OptimizeOptions {
@@ -38,6 +47,7 @@ typedef struct OptimizeOptions {
     uint32_t stage;        /* with `entry`: its VkShaderStageFlagBits, or 0 for any */
     const SpecValue *spec; /* constants to freeze; ids that the module lacks are ignored */
     size_t spec_count;
+    struct StageLink *link; /* for link.c alone */
 } OptimizeOptions;
 
 /* False, with a message that names the fault, if `optimize` would refuse these options. */

@@ -5,6 +5,7 @@
 #include "ir/cfg.h"
 #include "ir/constants.h"
 #include "ir/decorations.h"
+#include "passes/options.h"
 #include "passes/pass_id.h"
 
 /* What a pass has done that may leave work for another. Later steps run only after one of these. */
@@ -48,6 +49,8 @@ typedef struct Job {
     uint32_t unroll_budget;  /* instructions that loop-unroll may still add */
     uint32_t load_threshold; /* of reduce-load-size, in millionths */
     uint32_t member_limit;   /* of scalar-replacement; 0 for none */
+    Binding binding;         /* of convert-to-sampled-image */
+    uint32_t preserved;      /* OPTIMIZE_PRESERVE_* bits */
 } Job;
 
 /* A pass gets a zeroed scratch table, and its temporary memory is given back after it. */

@@ -90,6 +90,16 @@ PASS(PASS_INTERPOLATE_FIXUP, "interpolate-fixup", function, interpolate_fixup,
      "interpolate an input in place of a value that was loaded from it")
 PASS(PASS_FLATTEN_DESCRIPTOR_ARRAYS, "legalize-multidim-array", module, flatten_descriptor_arrays,
      "make one array of an array of arrays of resources")
+PASS(PASS_UNUSED_INTERFACE, "remove-unused-interface-variables", module, remove_unused_interface_variables,
+     "unlist what an entry point does not use (not run by default)")
+PASS(PASS_DEAD_VARIABLES, "eliminate-dead-variables", module, eliminate_dead_variables,
+     "remove unused globals, bindings too (not run by default)")
+PASS(PASS_DEAD_MEMBERS, "eliminate-dead-members", module, eliminate_dead_struct_members,
+     "remove unused members of structs (not run by default)")
+PASS(PASS_DEAD_INPUT_COMPONENTS, "eliminate-dead-input-components", module, eliminate_dead_input_components,
+     "shorten a vertex shader's input arrays (not run by default)")
+PASS(PASS_SAMPLED_IMAGE, "convert-to-sampled-image", module, convert_to_sampled_image,
+     "join the image and sampler at =SET:BINDING (not run by default)")
 PASS(PASS_COMPACT_IDS, "compact-ids", module, leave_to_writer,
      "number ids from 1, as the module is written")
 // clang-format on

@@ -261,6 +261,7 @@ void pipeline_run(Module *m, const Plan *plan, const char **running)
     Runner runner = {.job = {.m = m,
                              .running = running,
                              .for_driver = plan->for_driver,
+                             .preserved = plan->preserved,
                              .unroll_budget = UINT32_MAX,
                              .load_threshold = DEFAULT_LOAD_THRESHOLD},
                      .plan = plan,
@@ -273,6 +274,7 @@ void pipeline_run(Module *m, const Plan *plan, const char **running)
     for (uint32_t i = 0; i < plan->chosen_count; i++) {
         runner.job.load_threshold = plan->chosen[i].load_threshold;
         runner.job.member_limit = plan->chosen[i].member_limit;
+        runner.job.binding = plan->chosen[i].binding;
         run_step(&runner, PASS_SET(plan->chosen[i].id));
     }
     if (plan->strips_debug)

@@ -70,6 +70,15 @@ static bool parse_count(Text text, uint32_t *count)
     return text.length > 0 && value <= UINT32_MAX;
 }
 
+static bool parse_binding(Text text, Binding *binding)
+{
+    const char *colon = memchr(text.start, ':', text.length);
+    int length = colon ? (int)(colon - text.start) : 0;
+    binding->is_given = true;
+    return parse_count((Text){text.start, length}, &binding->set) &&
+           parse_count((Text){colon + 1, text.length - length - 1}, &binding->number);
+}
+
 static bool parse_choice(Text item, ChosenPass *chosen, char *error)
 {
     const char *equals = memchr(item.start, '=', item.length);
@@ -80,6 +89,10 @@ static bool parse_choice(Text item, ChosenPass *chosen, char *error)
     if (!equals)
         return true;
     Text value = {equals + 1, item.length - name.length - 1};
+    if (chosen->id == PASS_SAMPLED_IMAGE)
+        return parse_binding(value, &chosen->binding) ||
+               REFUSE("convert-to-sampled-image takes =SET:BINDING, not '%.*s'", value.length,
+                      value.start);
     if (chosen->id == PASS_SCALAR_REPLACEMENT)
         return parse_count(value, &chosen->member_limit) ||
                REFUSE("scalar-replacement takes a number of members, not '%.*s'", value.length,
@@ -99,6 +112,8 @@ bool plan_parse(Plan *plan, const OptimizeOptions *options, char error[OPTIMIZE_
     plan->done = 0;
     plan->unroll_budget = NULL;
     plan->trace = NULL;
+    plan->link = options->link;
+    plan->preserved = options->flags & (OPTIMIZE_PRESERVE_BINDINGS | OPTIMIZE_PRESERVE_INTERFACE);
     plan->for_driver = options->flags & OPTIMIZE_FOR_DRIVER;
     plan->strips_debug = options->flags & OPTIMIZE_STRIP_DEBUG;
 #ifdef SPVCACHE_CHECKED

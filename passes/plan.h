@@ -11,6 +11,7 @@ typedef struct ChosenPass {
     PassId id;
     uint32_t load_threshold;
     uint32_t member_limit;
+    Binding binding;
 } ChosenPass;
 
 typedef struct Plan {
@@ -20,6 +21,8 @@ typedef struct Plan {
     bool for_driver;
     bool strips_debug;
     bool check_each_pass;
+    uint32_t preserved;     /* OPTIMIZE_PRESERVE_* bits */
+    struct StageLink *link; /* NULL unless the module is one stage of several */
     /* For the runs that make one variant; see variant.h. */
     bool may_link; /* false on a second try, after that met a limit */
     bool caller_removes_dead_code;

@@ -1,30 +1,6 @@
 #include "passes/sample_shading.h"
 
-#include "passes/memory.h"
-
-/* Marks in the scratch table every id that `root` or a function it calls has as an operand. */
-static void mark_static_uses(Module *m, Id root)
-{
-    module_clear_scratch(m);
-    List work = {0};
-    uint64_t steps = m->count / 8;
-    list_push(m->temp, &work, root);
-    while (work.count) {
-        const Cfg *cfg = cfg_of(m, function_of(m, list_pop(&work)));
-        for (uint32_t b = 0; b < cfg->count; b++) {
-            FOR_RING (id, m, cfg->blocks[b].label) {
-                steps += 1 + m->insts[id].id_end;
-                FOR_ID_ARGS (arg, inst_at(m, id)) {
-                    Id used = resolve(m, *arg);
-                    if (!m->scratch[used] && op_of(m, used) == SpvOpFunction)
-                        list_push(m->temp, &work, used);
-                    m->scratch[used] = true;
-                }
-            }
-        }
-    }
-    module_spend(m, steps, "entry points that shade samples");
-}
+#include "passes/global_uses.h"
 
 List sample_shading_find(Module *m)
 {

@@ -4,6 +4,7 @@
 #include "ir/raw_edit.h"
 #include "ir/raw_strip.h"
 #include "steps/defaults.h"
+#include "steps/sampled_images.h"
 #include "steps/work.h"
 
 static bool run_default_pipeline(Work *work, const Step *step)
@@ -82,6 +83,9 @@ const StepKind step_kinds[] = {
 
     {"--strip-reflect", "the same as --strip-nonsemantic",
      .run = strip_non_semantic, .job_flags = OPTIMIZE_DROP_NON_SEMANTIC},
+
+    {SAMPLED_IMAGES_FLAG, "join images and samplers, at \"SET:BINDING SET:BINDING\"",
+     .run = sampled_images_convert, .value_name = "PAIRS", .check_value = sampled_images_check},
 
     {"--flatten-decorations", "turn decoration groups into plain decorations",
      .run = flatten_decorations},

@@ -52,6 +52,8 @@ typedef struct Steps {
     bool legalizes; /* one of them is --legalize-hlsl */
     bool skips_validation;
     bool validates_after_all;
+    bool preserves_bindings;
+    bool preserves_interface;
     bool prints_all;
     bool reports_times;
 } Steps;

@@ -37,9 +37,11 @@ const Switch step_switches[] = {
      "allow an Offset on any image instruction"},
     {"--allow-vulkan-32-bit-bitwise", ALLOWS(allow_vulkan_32_bit_bitwise),
      "allow bit operations of any width"},
-    {"--preserve-bindings", 0, "always so, unless a pass is named that removes them"},
-    {"--preserve-interface", 0, "likewise"},
-    {"--preserve-spec-constants", 0, "likewise"},
+    {"--preserve-bindings", SETS(preserves_bindings),
+     "keep bindings from the passes that trim an interface"},
+    {"--preserve-interface", SETS(preserves_interface),
+     "keep inputs and outputs from them"},
+    {"--preserve-spec-constants", 0, "always so"},
     {"", 0, ""},
 };
 // clang-format on

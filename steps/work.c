@@ -79,6 +79,8 @@ static OptimizeResult run_job(const Work *work, OptimizeOptions options, Trace *
     /* What is stripped anywhere in the list does not keep the passes from running. */
     for (size_t i = 0; i < work->steps->count; i++)
         options.flags |= work->steps->items[i].kind->job_flags;
+    options.flags |= (work->steps->preserves_bindings ? OPTIMIZE_PRESERVE_BINDINGS : 0) |
+                     (work->steps->preserves_interface ? OPTIMIZE_PRESERVE_INTERFACE : 0);
     OptimizeResult result;
     optimize_traced(work->optimizer, work->code, work->size, &options, trace, &result);
     return result;

@@ -124,6 +124,19 @@ SPVCACHE_OPT_API int spvcache_opt_validate(SpvcacheOptContext *context,
                                            const SpvcacheOptRequest *request,
                                            SpvcacheOptResult *result);
 
+/*
+ * Optimizes the stages of one graphics pipeline, given in any order, and removes the outputs that
+ * the next stage does not read. Use the results only with each other. Fills `count` results, each
+ * of which needs spvcache_opt_release; the first element's `struct_size` counts for its whole
+ * array.
+ *
+ * With INVALID or FAILED, all have that status and the caller's own code. UNCHANGED says that at
+ * least one stage was declined, and the results still fit together.
+ */
+SPVCACHE_OPT_API SpvcacheOptStatus spvcache_opt_link(SpvcacheOptContext *context,
+                                                     const SpvcacheOptRequest *requests,
+                                                     SpvcacheOptResult *results, size_t count);
+
 /* Keeps its own copy of `code`. NULL only without memory: what is wrong with a module is told by
  * each spvcache_opt_specialize. */
 SPVCACHE_OPT_API SpvcacheOptModule *spvcache_opt_prepare(const void *code, size_t size);

@@ -49,6 +49,8 @@ static const char *find_unmet(const SpvcacheRequest *request)
         return "legalize it";
     if (strips && raw_has_debug_info(module))
         return "strip the debug information";
+    if (runs_pass(request, "convert-to-sampled-image"))
+        return "convert to sampled images";
     SpvcacheSpecialization values = {0};
     if (request->specialization)
         memcpy(&values, request->specialization, sizeof values);

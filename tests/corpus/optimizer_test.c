@@ -21,8 +21,16 @@ static int pass_count(void)
     return count;
 }
 
+static bool changes_interface(const char *pass)
+{
+    return pass && test_contains("remove-unused-interface-variables eliminate-dead-variables "
+                                 "eliminate-dead-members eliminate-dead-input-components "
+                                 "convert-to-sampled-image",
+                                 pass);
+}
+
 /* What is wrong with a result, or NULL. */
-static const char *find_fault(const Shader *shader, const OptimizeResult *result)
+static const char *find_fault(const Shader *shader, const char *pass, const OptimizeResult *result)
 {
     if (result->status == OPTIMIZE_INVALID)
         return test_format("refused: %s", result->detail);
@@ -39,6 +47,8 @@ static const char *find_fault(const Shader *shader, const OptimizeResult *result
     const char *error = spirv_tools_error(output);
     if (error)
         return test_format("spirv-val: %s", error);
+    if (changes_interface(pass))
+        return NULL;
     const char *difference = interface_difference(shader->interface, interface_describe(output));
     return difference ? test_format("its interface %s", difference) : NULL;
 }
@@ -55,7 +65,7 @@ static Sweep sweep_corpus(const Corpus *corpus, const char *pass, uint32_t flags
          shader++) {
         OptimizeResult result;
         optimize(optimizer, shader->code.data, shader->code.size, &options, &result);
-        const char *fault = find_fault(shader, &result);
+        const char *fault = find_fault(shader, pass, &result);
         if (fault && sweep.faults++ < MOST_FAULTS_SHOWN)
             fprintf(stderr, "%s: %s: %.600s\n", shader->path, title, fault);
         if (!fault && !pass && result.status == OPTIMIZE_UNCHANGED)

@@ -20,6 +20,7 @@ TCase *edits_case(void);
 TCase *public_lines_case(void);
 TCase *validation_case(void);
 TCase *reports_case(void);
+TCase *interface_case(void);
 TCase *reducer_case(void);
 
 #endif

@@ -17,5 +17,6 @@ void assert_both_refuse(const char *tool, Refusal refusal)
 int main(void)
 {
     return test_main("dropin", TEST_CASES(command_line_case(), edits_case(), validation_case(),
-                                          reports_case(), public_lines_case(), reducer_case()));
+                                          reports_case(), public_lines_case(), interface_case(),
+                                          reducer_case()));
 }

@@ -17,6 +17,7 @@ static const char *inspect(const char *script)
 START_TEST(both_libraries_show_only_the_public_functions)
 {
     const char *names = "spvcache_opt_close\nspvcache_opt_discard\nspvcache_opt_fingerprint\n"
+                        "spvcache_opt_link\n"
                         "spvcache_opt_open\nspvcache_opt_prepare\nspvcache_opt_release\n"
                         "spvcache_opt_run\nspvcache_opt_specialize\nspvcache_opt_validate\n"
                         "spvcache_opt_version\n";

@@ -23,6 +23,10 @@ static uint32_t parse_flag(const char *name)
         return OPTIMIZE_FREEZE;
     if (strcmp(name, "strip-debug") == 0)
         return OPTIMIZE_STRIP_DEBUG;
+    if (strcmp(name, "preserve-bindings") == 0)
+        return OPTIMIZE_PRESERVE_BINDINGS;
+    if (strcmp(name, "preserve-interface") == 0)
+        return OPTIMIZE_PRESERVE_INTERFACE;
     ck_assert_str_eq(name, "keep-debug");
     return OPTIMIZE_KEEP_DEBUG;
 }

@@ -1,8 +1,8 @@
 /* Takes each job from its input to its output and its line in the report. */
 #include "tools/batch/batch.h"
 
-#include "clients/lib/unmet.h"
 #include "tools/batch/clashes.h"
+#include "tools/batch/linked.h"
 #include "tools/common/alloc.h"
 #include "tools/common/interrupts.h"
 #include "tools/common/output.h"
@@ -36,22 +36,6 @@ static char *write_result(const char *folder, const Job *job, const Task *task)
     return error ? alloc_format("cannot write %s: %s", job->output, strerror(error)) : NULL;
 }
 
-/* The original is no result if it still has what was to be stripped, frozen or dropped. */
-static void fail_if_unmet(Task *task)
-{
-    Outcome *outcome = &task->outcome;
-    SpvcacheSpecialization specialization = task_specialization(&task->values);
-    SpvcacheRequest request = task_request(task, &specialization);
-    char reason[UNMET_REASON_SIZE] = "";
-    snprintf(reason, sizeof reason, "%s", outcome->reason ? outcome->reason : "");
-    if (unmet_request(&request, reason)) {
-        free(outcome->reason);
-        outcome->reason = alloc_format("%s", reason);
-        outcome->status = OPTIMIZE_INVALID;
-    }
-    free((void *)specialization.entries);
-}
-
 /* By its name, since it may have been too large to read. */
 static bool is_archive(const Job *job, const Task *task)
 {
@@ -75,8 +59,8 @@ static void finish(Batch *batch, size_t index, Task *task, char *error)
 {
     const Job *job = &batch->list.jobs[index];
     Outcome *outcome = &task->outcome;
-    if (!error && outcome->status == OPTIMIZE_UNCHANGED)
-        fail_if_unmet(task);
+    if (!error)
+        task_fail_if_unmet(task);
     if (!error && outcome->status != OPTIMIZE_INVALID)
         error = write_result(batch->settings->paths.out_dir, job, task);
     if (error) {
@@ -148,6 +132,22 @@ static size_t choose_piece_size(const Batch *batch)
     return MIN(batch->list.count / (threads * LEAST_PIECES_PER_THREAD) + 1, MOST_PER_PIECE);
 }
 
+static void run_apart(Batch *batch)
+{
+    batch->per_piece = choose_piece_size(batch);
+    size_t pieces = (batch->list.count + batch->per_piece - 1) / batch->per_piece;
+    parallel_run(&(ParallelWork){pieces, batch->settings->jobs, batch, NULL,
+                                 MOST_PER_PIECE * sizeof(Task), work, report, release_tasks});
+}
+
+static void run_together(Batch *batch)
+{
+    const BatchSettings *settings = batch->settings;
+    linked_run(&batch->list, &settings->optimizer, settings->paths.out_dir, batch->outcomes);
+    batch->per_piece = batch->list.count;
+    report(batch, 0);
+}
+
 bool batch_run(const BatchSettings *settings, Remote *remote)
 {
     const JobPaths *paths = &settings->paths;
@@ -170,11 +170,8 @@ bool batch_run(const BatchSettings *settings, Remote *remote)
     /* With -o the command is a step of somebody's build, and silent when all is well. */
     bool talkative = !paths->output;
     batch.progress = progress_begin(batch.list.count, talkative);
-    batch.per_piece = choose_piece_size(&batch);
-    size_t pieces = (batch.list.count + batch.per_piece - 1) / batch.per_piece;
     interrupts_install();
-    parallel_run(&(ParallelWork){pieces, settings->jobs, &batch, NULL,
-                                 MOST_PER_PIECE * sizeof(Task), work, report, release_tasks});
+    (settings->links ? run_together : run_apart)(&batch);
     progress_hide(&batch.progress);
     if (talkative)
         report_summary(&batch.report, batch.list.skipped,

@@ -9,6 +9,7 @@ typedef struct BatchSettings {
     OptimizerSettings optimizer;
     unsigned jobs; /* 0 for one per core */
     bool json;
+    bool links; /* the inputs are the stages of one pipeline */
 } BatchSettings;
 
 /*

@@ -1,5 +1,6 @@
 #include "tools/batch/task.h"
 
+#include "clients/lib/unmet.h"
 #include "tools/common/alloc.h"
 #include "tools/common/progress.h"
 
@@ -56,6 +57,23 @@ void task_check(Task *task)
     OptimizeOptions options = optimizer_settings_apply(task->settings, &task->values);
     options.passes = "compact-ids"; /* which the writer does; an empty list would mean all */
     run_optimizer(task, &options);
+}
+
+void task_fail_if_unmet(Task *task)
+{
+    Outcome *outcome = &task->outcome;
+    if (outcome->status != OPTIMIZE_UNCHANGED)
+        return;
+    SpvcacheSpecialization specialization = task_specialization(&task->values);
+    SpvcacheRequest request = task_request(task, &specialization);
+    char reason[UNMET_REASON_SIZE] = "";
+    snprintf(reason, sizeof reason, "%s", outcome->reason ? outcome->reason : "");
+    if (unmet_request(&request, reason)) {
+        free(outcome->reason);
+        outcome->reason = alloc_format("%s", reason);
+        outcome->status = OPTIMIZE_INVALID;
+    }
+    free((void *)specialization.entries);
 }
 
 Outcome task_outcome(const Task *task)

@@ -30,6 +30,9 @@ void task_optimize(Task *task);
 void task_check(Task *task);
 void task_take_result(Task *task, const OptimizeResult *result, double seconds);
 
+/* The original is no result if it still has what was to be stripped, frozen or dropped. */
+void task_fail_if_unmet(Task *task);
+
 /* The outcome of a task that is still loaded, completed for the report. */
 Outcome task_outcome(const Task *task);
 
