@@ -371,9 +371,57 @@ bool merge_returns(Module *m, Function *function)
     return true;
 }
 
+/* What a phi of a loop's header takes from outside now comes through a phi of block `before`. */
+static void split_header_phi(Module *m, Id phi, Id before, Id latch)
+{
+    List entries = {0};
+    for (uint32_t i = 0; i < m->insts[phi].count; i += 2) {
+        if (operand(m, phi, i + 1) != latch) {
+            list_push(m->temp, &entries, operand(m, phi, i));
+            list_push(m->temp, &entries, operand(m, phi, i + 1));
+        }
+    }
+    Id entry =
+        inst_emit(m, before, SpvOpPhi, type_of(m, phi), (Args){entries.items, entries.count});
+    decorations_copy(m, phi, entry, TRAIT_RELAXED | TRAIT_NON_UNIFORM);
+    inst_rewrite(m, phi, SpvOpPhi, ARGS(entry, before, phi_value_from(m, phi, latch), latch));
+}
+
+/* Moves a loop's header to a new block, and leaves the old one as the way in. */
+static void add_block_before_loop(Module *m, Function *function, Id old, Id latch)
+{
+    Id header = split_block(m, function, m->insts[old].next);
+    latch = latch == old ? header : latch;
+    Targets targets = targets_of(inst_at(m, terminator_of(m, latch)));
+    for (uint32_t t = 0; t < targets.count; t++)
+        if (resolve(m, targets.labels[t]) == old)
+            targets.labels[t] = header;
+    if (latch == header)
+        m->insts[merge_of(m, header)].args[1] = header;
+    FOR_PHIS (phi, m, header)
+        split_header_phi(m, phi, old, latch);
+    inst_emit(m, old, SpvOpBranch, 0, ARGS(header));
+}
+
+/* No compiler ends a construct in a loop's header, but merge-blocks does. */
+static void separate_merges_from_loops(Module *m, Function *function)
+{
+    const Cfg *cfg = cfg_of(m, function);
+    for (uint32_t b = 0; b < cfg->count; b++) {
+        const Block *block = &cfg->blocks[b];
+        if (block->is_merge && is_loop_header(block) && latch_of(cfg, b) != NO_BLOCK &&
+            (block->continue_target != b || latch_of(cfg, b) == b))
+            add_block_before_loop(m, function, block->label, cfg->blocks[latch_of(cfg, b)].label);
+    }
+}
+
 void merge_return(Job *job, Function *function)
 {
-    remove_unreachable_blocks(job->m, function);
-    merge_returns(job->m, function);
-    localize_handles(job->m, function);
+    Module *m = job->m;
+    remove_unreachable_blocks(m, function);
+    if (!merge_returns(m, function)) {
+        separate_merges_from_loops(m, function);
+        merge_returns(m, function);
+    }
+    localize_handles(m, function);
 }

@@ -34,7 +34,8 @@ static bool is_fixed(const Judge *judge, Id type)
 static Id variable_behind(const Module *m, Id value)
 {
     for (int step = 0; step < MOST_STEPS_BACK && is_in_block(m, value); step++) {
-        if (op_of(m, value) == SpvOpVariable || !m->insts[value].id_end)
+        if (!m->insts[value].id_end || (m->insts[value].holes & 1) ||
+            op_of(m, value) == SpvOpVariable)
             break;
         value = operand(m, value, op_of(m, value) == SpvOpSelect);
     }

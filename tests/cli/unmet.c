@@ -37,6 +37,7 @@ static const struct {
 } requests[] = {
     {"--strip-debug", "cannot strip the debug information: "},
     {"--passes ccp,strip-debug", "cannot strip the debug information: "},
+    {"--passes legalize-hlsl", "cannot legalize it: "},
     {"--spec 3=2", "cannot set the specialization constants: "},
     {"--freeze", "cannot freeze the specialization constants: "},
     {"--entry main", "cannot keep only that entry point: "},

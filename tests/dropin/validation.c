@@ -80,6 +80,34 @@ START_TEST(test_validates_after_each_step_even_if_not_before)
 }
 END_TEST
 
+/* An image goes through a local that has another format. */
+static void write_hlsl(const char *capability)
+{
+    const char *text = test_format(
+        module, "OpDecorate %image DescriptorSet 0 OpDecorate %image Binding 0",
+        "%int2 = OpTypeVector %int 2 %int4 = OpTypeVector %int 4 %at = OpConstantNull %int2 "
+        "%Real = OpTypeImage %int 2D 0 0 0 2 R32i %Copy = OpTypeImage %int 2D 0 0 0 2 Rgba32i "
+        "%to_Real = OpTypePointer UniformConstant %Real %to_Copy = OpTypePointer Function %Copy "
+        "%image = OpVariable %to_Real UniformConstant",
+        "%copy = OpVariable %to_Copy Function %real = OpLoad %Real %image OpStore %copy %real "
+        "%used = OpLoad %Copy %copy %texel = OpCompositeConstruct %int4 %one %one %one %one "
+        "OpImageWrite %used %at %texel");
+    TestBytes code = test_assemble(test_format("%s %s", capability, text), "spv1.0");
+    test_write_file("m.spv", code.data, code.size);
+}
+
+START_TEST(test_legalizing_takes_hlsl_and_gives_a_legal_module_or_none)
+{
+    write_hlsl("");
+    assert_refused((Refusal){"spvcache-opt " VULKAN "-O m.spv -o x.spv", "OpStore"});
+    shell(0, "spvcache-opt " VULKAN "--legalize-hlsl -O m.spv -o y.spv;"
+             "spirv-val --target-env vulkan1.0 y.spv; spirv-dis y.spv | grep OpImageWrite");
+    write_hlsl("OpCapability Linkage");
+    assert_refused((Refusal){"spvcache-opt --legalize-hlsl m.spv -o x.spv",
+                             "cannot honour --legalize-hlsl: capability Linkage"});
+}
+END_TEST
+
 TCase *validation_case(void)
 {
     TCase *tests = cli_case("validation");
@@ -87,5 +115,6 @@ TCase *validation_case(void)
                         TEST_COUNT(cases));
     tcase_add_test(tests, test_environment_limits_the_version);
     tcase_add_test(tests, test_validates_after_each_step_even_if_not_before);
+    tcase_add_test(tests, test_legalizing_takes_hlsl_and_gives_a_legal_module_or_none);
     return tests;
 }

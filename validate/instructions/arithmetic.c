@@ -86,10 +86,11 @@ void check_interpolation(const Operation *o)
     CHECK(o, can(o, SpvCapabilityInterpolationFunction),
           "it needs the capability InterpolationFunction");
     check_derivative(o);
-    Id pointer = o->args[0];
-    if (o->v->options.before_hlsl_legalization && op_of(o->m, pointer) == SpvOpLoad)
-        pointer = o->m->insts[pointer].args[0];
-    Id type = type_of(o->m, pointer);
+    Id type = type_of(o->m, o->args[0]);
+    /* HLSL interpolates copies, and legalization finds the input behind them. */
+    if (o->v->options.before_hlsl_legalization &&
+        (type == o->type || type_pointee(o->m, type) == o->type))
+        return;
     CHECK(o, type_storage(o->m, type) == SpvStorageClassInput,
           "it must be given an input's pointer");
     check_type(o, "the result", o->type, type_pointee(o->m, type));

@@ -99,6 +99,9 @@ void check_store(const Operation *o)
     bool may_differ = options->relax_struct_store && op_of(o->m, pointee) == SpvOpTypeStruct &&
                       op_of(o->m, object) == SpvOpTypeStruct &&
                       o->m->insts[pointee].count == o->m->insts[object].count;
+    /* DXC's local copy of an image lacks the format that the original was given. */
+    may_differ |= options->before_hlsl_legalization && op_of(o->m, pointee) == SpvOpTypeImage &&
+                  op_of(o->m, object) == SpvOpTypeImage;
     if (pointee && !may_differ)
         check_type(o, "the object", object, pointee);
     if (o->v->is_vulkan && !options->before_hlsl_legalization)
