@@ -72,7 +72,8 @@ typedef struct TypeFacts {
     Id component;    /* the scalar of a scalar, a vector or either kind of matrix */
     uint32_t width;  /* of that, in bits */
     uint32_t length; /* 1 for a scalar, else components, columns or elements; 0 if not known */
-    uint8_t depth;   /* of structs directly in structs */
+    uint8_t largest_scalar; /* in bytes */
+    uint8_t depth;          /* of structs directly in structs */
     bool is_block;
     bool is_buffer_block;
     bool has_built_ins;

@@ -40,6 +40,28 @@ void check_matrix_product(const Operation *o)
           right.columns, result.rows, result.columns);
 }
 
+/* For a cooperative matrix. A side is 0 if specialization decides it. */
+static Size cooperative_size(const Operation *o, Id type)
+{
+    Size size = {0};
+    const uint32_t *args = o->m->insts[type].args;
+    constant_index(o->m, args[2], &size.rows);
+    constant_index(o->m, args[3], &size.columns);
+    return size;
+}
+
+void check_multiply_add(const Operation *o)
+{
+    Size left = cooperative_size(o, arg_type(o, 0));
+    Size right = cooperative_size(o, arg_type(o, 1));
+    const Size sums[] = {cooperative_size(o, arg_type(o, 2)), cooperative_size(o, o->type)};
+    for (int i = 0; i < 2; i++)
+        CHECK(o,
+              lengths_agree(left.columns, right.rows) && lengths_agree(left.rows, sums[i].rows) &&
+                  lengths_agree(right.columns, sums[i].columns),
+              "the sizes of its matrices do not fit together");
+}
+
 void check_square_matrix(const Operation *o)
 {
     Size size = size_of(o, arg_type(o, 0));

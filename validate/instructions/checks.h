@@ -15,6 +15,8 @@
     X(load)                                                                                        \
     X(store)                                                                                       \
     X(copy_memory)                                                                                 \
+    X(matrix_access)                                                                               \
+    X(multiply_add)                                                                                \
     X(access_chain)                                                                                \
     X(array_length)                                                                                \
     X(pointer_comparison)                                                                          \

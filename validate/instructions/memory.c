@@ -15,29 +15,34 @@ static bool is_shared(SpvStorageClass storage)
            storage == SpvStorageClassPhysicalStorageBuffer;
 }
 
-/* The memory operands of a load or store, from arg `at` on. */
-static void check_access(const Operation *o, uint32_t at, Id accessed)
+enum {
+    MAKES_VISIBLE = SpvMemoryAccessMakePointerVisibleMask,
+    MAKES_AVAILABLE = SpvMemoryAccessMakePointerAvailableMask,
+};
+
+/*
+ * The memory operands from arg `at` on, for the pointer in arg `pointer`. `allowed` has those of
+ * the two bits above that fit the access.
+ */
+static void check_access(const Operation *o, uint32_t pointer, uint32_t at, uint32_t allowed)
 {
     uint32_t mask = at < o->count ? o->args[at++] : 0;
-    SpvStorageClass storage = arg_storage(o, 0);
+    SpvStorageClass storage = arg_storage(o, pointer);
     bool is_physical = storage == SpvStorageClassPhysicalStorageBuffer;
     if (mask & SpvMemoryAccessAlignedMask) {
         uint32_t alignment = o->args[at++];
+        uint32_t least = facts(o, type_pointee(o->m, arg_type(o, pointer)))->largest_scalar;
         CHECK(o, alignment && !(alignment & (alignment - 1)), "Aligned must be a power of two");
-        CHECK(o,
-              !is_physical || !type_pointee(o->m, arg_type(o, 0)) ||
-                  alignment >= facts(o, accessed)->width / 8,
-              "Aligned must be at least the size of a scalar");
+        CHECK(o, !is_physical || alignment >= least,
+              "Aligned must be at least %u, the size of the largest scalar", least);
     } else {
         CHECK(o, !is_physical, "an access to PhysicalStorageBuffer must be Aligned");
     }
-    uint32_t own = o->op == SpvOpLoad ? SpvMemoryAccessMakePointerVisibleMask
-                                      : SpvMemoryAccessMakePointerAvailableMask;
-    uint32_t both = SpvMemoryAccessMakePointerVisibleMask | SpvMemoryAccessMakePointerAvailableMask;
-    CHECK(o, !(mask & both & ~own), "only a load makes visible, and only a store available");
-    if (mask & own) {
+    uint32_t scoped = mask & (MAKES_VISIBLE | MAKES_AVAILABLE);
+    CHECK(o, !(scoped & ~allowed), "only a load makes visible, and only a store available");
+    for (; scoped; scoped &= scoped - 1) {
         CHECK(o, mask & SpvMemoryAccessNonPrivatePointerMask, "it needs NonPrivatePointer as well");
-        check_memory_scope(o, o->args[at]);
+        check_memory_scope(o, o->args[at++]);
     }
     CHECK(o, !(mask & SpvMemoryAccessNonPrivatePointerMask) || is_shared(storage),
           "NonPrivatePointer is for memory that invocations share");
@@ -65,7 +70,7 @@ void check_load(const Operation *o)
           "a runtime array cannot be loaded");
     CHECK(o, !(type->holds & HOLDS_STORAGE_ONLY) || !(type->shape & (SHAPE_STRUCT | SHAPE_ARRAY)),
           "without Int8, Int16 or Float16, such numbers cannot be loaded in a struct or array");
-    check_access(o, 1, o->type);
+    check_access(o, 0, 1, MAKES_VISIBLE);
 }
 
 /* Whether it points into a uniform buffer, as opposed to a BufferBlock. */
@@ -108,16 +113,33 @@ void check_store(const Operation *o)
         CHECK(o, !(facts(o, object)->holds & (HOLDS_IMAGE_OR_SAMPLER | HOLDS_ACCELERATION)),
               "in Vulkan an image, sampler or acceleration structure cannot be stored; HLSL must "
               "be legalized first");
-    check_access(o, 2, object);
+    check_access(o, 0, 2, MAKES_AVAILABLE);
 }
 
 void check_copy_memory(const Operation *o)
 {
+    for (uint32_t pointer = 0; pointer < 2; pointer++)
+        check_access(o, pointer, grammar_ops[o->op].required, MAKES_VISIBLE | MAKES_AVAILABLE);
+    if (o->op == SpvOpCopyMemorySized)
+        return;
     Id target = type_pointee(o->m, arg_type(o, 0));
     Id source = type_pointee(o->m, arg_type(o, 1));
     CHECK(o, target || source, "one of its pointers must be typed");
     if (target && source)
         check_type(o, "what it reads", source, target);
+    CHECK(o, type_is_pointer(o->m, target) || !(facts(o, target)->holds & HOLDS_STORAGE_ONLY),
+          "without Int8, Int16 or Float16, such numbers cannot be copied");
+}
+
+void check_matrix_access(const Operation *o)
+{
+    check_pointer_origin(o);
+    Id pointee = type_pointee(o->m, arg_type(o, 0));
+    if (pointee)
+        check_shape(o, "what the pointer points to", pointee, SHAPE_NUMBER | SHAPE_LANES);
+    uint32_t at = o->type ? 3 : 4;
+    if (at < o->count)
+        check_access(o, 0, at, o->type ? MAKES_VISIBLE : MAKES_AVAILABLE);
 }
 
 /* The type that `index` picks from `type`, or 0 if that is of an extension that we do not know. */

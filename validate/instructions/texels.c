@@ -217,6 +217,10 @@ static void take_the_rest(Access *a)
 static void check_signedness(const Access *a)
 {
     const Operation *o = a->o;
+    if (o->op < SpvOpImageWrite && (a->mask & SpvImageOperandsSignExtendMask))
+        check_shape(o, "with SignExtend the result", o->type, SHAPE_INT | SHAPE_LANES);
+    else if (o->op < SpvOpImageWrite && (a->mask & SpvImageOperandsZeroExtendMask))
+        check_shape(o, "with ZeroExtend the result", o->type, SHAPE_UNSIGNED | SHAPE_LANES);
     uint32_t kind = facts(o, a->image.texel)->shape & SHAPE_INT;
     if (!o->v->is_vulkan || !kind || a->image.format == SpvImageFormatUnknown)
         return;

@@ -34,6 +34,7 @@ static void set_scalar(const Operation *o, TypeFacts *own, uint32_t kind, uint32
 {
     uint32_t size = width == 16 ? SHAPE_16 : width == 32 ? SHAPE_32 : width == 64 ? SHAPE_64 : 0;
     *own = (TypeFacts){SHAPE_SCALAR | kind | size, .component = o->id, .width = width, .length = 1};
+    own->largest_scalar = size ? width / 8 : 0;
 }
 
 static void check_int(const Operation *o, TypeFacts *own)
@@ -144,10 +145,12 @@ static void check_array(const Operation *o, TypeFacts *own)
     const TypeFacts *element = check_part(o, o->args[0], false);
     own->shape = SHAPE_ARRAY;
     own->holds = element->holds;
-    if (o->op == SpvOpTypeArray)
+    if (o->op == SpvOpTypeArray) {
         own->length = length_from(o, o->args[1]);
-    else
+        own->largest_scalar = element->largest_scalar;
+    } else {
         own->holds |= HOLDS_RUNTIME_ARRAY | HOLDS_NO_NULL;
+    }
     CHECK(o, !o->v->is_vulkan || op_of(o->m, o->args[0]) != SpvOpTypeRuntimeArray,
           "Vulkan has no arrays of runtime arrays");
     if ((element->is_block || element->is_buffer_block) && can(o, SpvCapabilityShader))
@@ -190,6 +193,8 @@ static void check_struct(const Operation *o, TypeFacts *own)
             CHECK(o, i == o->count - 1 && is_block,
                   "in Vulkan a runtime array must be the last member of a block");
         own->holds |= member->holds;
+        if (member->largest_scalar > own->largest_scalar)
+            own->largest_scalar = member->largest_scalar;
         depth = member->depth > depth ? member->depth : depth;
     }
     CHECK(o, depth < DEEPEST_STRUCT, "structs nest at most 255 deep");
@@ -210,6 +215,11 @@ static void check_pointer(const Operation *o, TypeFacts *own)
     const Validator *v = o->v;
     SpvStorageClass storage = o->args[0];
     own->shape = SHAPE_POINTER;
+    if (v->is_vulkan && o->op == SpvOpTypeUntypedPointerKHR)
+        CHECK(o,
+              storage != SpvStorageClassFunction && storage != SpvStorageClassPrivate &&
+                  storage != SpvStorageClassInput && storage != SpvStorageClassOutput,
+              "in Vulkan an untyped pointer needs a storage class with an explicit layout");
     if (o->op == SpvOpTypePointer) {
         uint32_t holds = check_part(o, o->args[1], true)->holds;
         own->holds = own->is_declared_ahead ? 0 : holds & HOLDS_THROUGH_POINTERS;
