@@ -85,7 +85,8 @@ static void explore(Module *m, CallGraph *graph, uint32_t root, uint32_t *follow
             list_calls(m, graph, callee);
             list_push(m->temp, &stack, callee);
         } else if (followed[callee] != finished) {
-            module_reject(m, call, "a function calls itself, which Vulkan forbids");
+            failure_raise(m->arena->failure, REASON_INSTRUCTION,
+                          "a function calls itself, which is not supported");
         }
     }
 }

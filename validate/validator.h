@@ -7,8 +7,8 @@
 #define SPVCACHE_VALIDATE_VALIDATOR_H
 
 #include "ir/module.h"
+#include "validate/options.h"
 #include "validate/type_facts.h"
-#include "validate/validate.h"
 
 enum { CAPABILITY_LIMIT = 8192 };
 

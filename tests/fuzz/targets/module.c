@@ -1,9 +1,10 @@
-/* Any bytes through the reader and the passes, cold and prepared, with options of every kind. */
+/* Any bytes through the validator, and through the passes cold and prepared, with any options. */
 #include <string.h>
 
 #include "passes/optimize.h"
 #include "tests/fuzz/targets/fuzz.h"
 #include "tests/support/rng.h"
+#include "validate/validate.h"
 
 enum { MAX_NAMED_PASSES = 4, MAX_VALUES = 4, PASS_NAME_SIZE = 40 };
 
@@ -77,6 +78,20 @@ static void compare_with_prepared(const uint8_t *data, size_t size, const Optimi
     prepared_module_destroy(prepared);
 }
 
+static void try_validator(const uint8_t *data, size_t size, uint32_t choice)
+{
+    static Arena arena, temp;
+    Rng rng = {choice};
+    ValidateOptions options = {.api = rng_below(&rng, 2) ? TARGET_VULKAN : TARGET_UNIVERSAL};
+    options.vulkan_minor = rng_below(&rng, 5);
+    options.scalar_block_layout = rng_one_in(&rng, 4);
+    options.relax_struct_store = rng_one_in(&rng, 4);
+    options.before_hlsl_legalization = rng_one_in(&rng, 4);
+    Validation result = validate(&arena, &temp, data, size, &options);
+    FUZZ_ASSERT((result.validity == VALIDITY_VALID) == !result.message[0]);
+    FUZZ_ASSERT(result.word <= size / sizeof(uint32_t));
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     /* Kept from one job to the next, as in a worker. */
@@ -86,6 +101,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     uint32_t header[FUZZ_OPTIONS_WORD + 1] = {0};
     if (size >= sizeof header)
         memcpy(header, data, sizeof header);
+    try_validator(data, size, header[FUZZ_OPTIONS_WORD]);
     Job job = {0};
     choose_options(&job, header[FUZZ_OPTIONS_WORD]);
 
