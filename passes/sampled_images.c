@@ -155,9 +155,10 @@ static void convert_user(Job *job, Id id)
     if (m->scratch[base] && (is_access_chain(inst->op) || inst->op == SpvOpCopyObject)) {
         m->scratch[id] = m->scratch[base];
         Id type = type_pointee(m, type_of(m, base));
+        if (inst->count > 1 && is_array(m, type))
+            type = operand(m, type, 0);
         if (m->scratch[id] == IMAGE)
-            inst->type = intern_pointer_type(m, SpvStorageClassUniformConstant,
-                                             inst->count > 1 ? operand(m, type, 0) : type);
+            inst->type = intern_pointer_type(m, SpvStorageClassUniformConstant, type);
     } else if (inst->op == SpvOpLoad && m->scratch[base] == IMAGE && !is_array(m, inst->type)) {
         convert_load(m, id);
     } else if (inst->op == SpvOpSampledImage) {

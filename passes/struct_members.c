@@ -72,15 +72,21 @@ static void keep_whole(Members *members, Id id)
     members->is_whole[info_of(m, id)->kind == KIND_TYPE ? id : type_of(m, id)] = true;
 }
 
-/* Whether it hands a value on in its own type. Behind an untyped pointer, memory has no such type.
- */
+static Id pointee_of(const Module *m, Id user, uint32_t index)
+{
+    return type_pointee(m, type_of(m, operand(m, user, index)));
+}
+
+/* Whether it hands a value on in its own type, which an untyped pointer or HLSL may not. */
 static bool suits_any_members(const Module *m, Id id)
 {
     switch (op_of(m, id)) {
     case SpvOpLoad:
+        return pointee_of(m, id, 0) == type_of(m, id);
     case SpvOpStore:
+        return pointee_of(m, id, 0) == type_of(m, operand(m, id, 1));
     case SpvOpCopyMemory:
-        return !(m->features & FEATURE_UNTYPED_POINTERS);
+        return pointee_of(m, id, 0) == pointee_of(m, id, 1);
     case SpvOpVariable:
     case SpvOpUndef:
     case SpvOpConstantNull:
@@ -102,7 +108,7 @@ static void visit(Members *members, Id id)
     switch (inst->op) {
     case SpvOpAccessChain:
     case SpvOpInBoundsAccessChain:
-        follow_indices(members, id, type_pointee(m, type_of(m, operand(m, id, 0))), 1);
+        follow_indices(members, id, pointee_of(m, id, 0), 1);
         break;
     case SpvOpCompositeExtract:
         follow_indices(members, id, type_of(m, operand(m, id, 0)), 1);
