@@ -48,13 +48,22 @@ static inline bool is_later_label(const Module *m, const List *labels, Id id)
     return m->position[id] - 1 < labels->count - 1 && labels->items[m->position[id]] == id;
 }
 
+_Noreturn static void refuse_target(const Module *m, const List *labels, Id target, Id user)
+{
+    /* spirv-val accepts this in a block that nothing reaches, so it is not called invalid. */
+    if (target == labels->items[0] && info_of(m, user)->kind != KIND_TERMINATOR)
+        failure_raise(m->arena->failure, REASON_INSTRUCTION,
+                      "a merge instruction that names the first block is not supported");
+    module_reject(m, user, "a branch target is not a later block of its function");
+}
+
 /* The node that an arg of `user` names. Also brings a replaced label up to date. */
 static inline uint32_t target_node(const Module *m, const List *labels, Id *arg, Id user)
 {
     if (!is_later_label(m, labels, *arg)) {
         *arg = resolve(m, *arg);
         if (!is_later_label(m, labels, *arg))
-            module_reject(m, user, "a branch target is not a later block of its function");
+            refuse_target(m, labels, *arg, user);
     }
     return m->position[*arg];
 }
@@ -209,7 +218,8 @@ _Noreturn static void refuse_back_edge(const Module *m, const Cfg *cfg, uint32_t
     /* spirv-val accepts this shape, so it is not called invalid. */
     const Block *loop = &cfg->blocks[to];
     bool repeats = loop->succ_count == 2 && (loop->succs[0] == to || loop->succs[1] == to);
-    if (loop->continue_target == to && loop->merge <= from && !repeats)
+    if (loop->continue_target == to && loop->merge <= from && !repeats &&
+        cfg->blocks[from].succ_count == 1)
         failure_raise(m->arena->failure, REASON_INSTRUCTION,
                       "a back edge that follows its loop's merge block is not supported");
     module_reject(m, terminator_of(m, cfg->blocks[from].label),

@@ -174,6 +174,11 @@ static void check_fast_math(const Decoration *d)
     expect(d, NOTE(FPFastMathMode),
            !(d->value & SpvFPFastMathModeAllowTransformMask) || (d->value & needed) == needed,
            "needs AllowContract and AllowReassoc with AllowTransform");
+    bool is_older =
+        d->kind == SpvDecorationNoContraction ||
+        (d->kind == SpvDecorationFPFastMathMode && (d->value & SpvFPFastMathModeFastMask));
+    if (is_older && is_in_block(d->s->m, d->target))
+        facts_of(d->s, function_around(d->s->m, d->target))->older_math = d->id;
 }
 
 static void store_value(Notes *notes, const Decoration *d)

@@ -170,6 +170,9 @@ static void enter_function(Entry *e, uint32_t index)
             check_vulkan_use(e, variable, facts->global_uses.items[i + 1]);
         s->m->scratch[variable] = e->id;
     }
+    if (facts->older_math)
+        REQUIRE(s->v, facts->older_math, !find_mode(s, e->id, SpvExecutionModeFPFastMathDefault),
+                "NoContraction and Fast cannot go with the execution mode FPFastMathDefault");
     const Cfg *cfg = s->m->functions[index].cfg;
     if (cfg && find_mode(s, e->id, SpvExecutionModeMaximallyReconvergesKHR))
         check_reconvergence(s, cfg);

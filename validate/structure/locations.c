@@ -19,6 +19,7 @@ enum { STREAM_SHIFT = 4 };
 typedef struct Claims {
     const Structure *s;
     uint32_t *sizes; /* by type: the locations that it takes, or 0 if it can have none */
+    bool *is_barred; /* by type: it cannot pass between stages */
     Claim *items;
     uint32_t count;
     uint32_t capacity;
@@ -50,6 +51,16 @@ static uint64_t size_of(const Claims *c, Id type)
     default:
         return 0;
     }
+}
+
+static bool is_barred(const Claims *c, Id type)
+{
+    const Inst *inst = inst_at(c->s->m, type);
+    bool barred = type_is_pointer(c->s->m, type) || (inst->op == SpvOpTypeFloat && inst->count > 1);
+    if (grammar_ops[inst->op].kind == KIND_TYPE)
+        FOR_ID_ARGS (part, inst)
+            barred |= *part < type && c->is_barred[*part];
+    return barred;
 }
 
 static void add(Claims *c, Claim claim)
@@ -144,6 +155,8 @@ static void claim_variable(Claims *c, Id variable, bool is_repeat)
         return;
     Claim claim = {storage == SpvStorageClassOutput ? SPACE_OUTPUT : 0, .variable = variable};
     Id type = variable_data_type(s, variable);
+    REQUIRE(s->v, variable, !c->is_barred[type],
+            "an input or output cannot hold a pointer, or a float with an encoding");
     claim_built_in(c, claim, notes_of(s, variable));
     for (uint32_t i = 0; has_note(s, type, NOTE(BuiltIn)) && i < s->m->insts[type].count; i++)
         claim_built_in(c, claim, member_notes(s, type, i));
@@ -179,10 +192,12 @@ static void check_overlaps(const Claims *c, Id entry)
 void check_locations(const Structure *s)
 {
     Module *m = s->m;
-    Claims c = {s, .sizes = ARENA_ZEROED(m->temp, uint32_t, s->globals_end)};
+    Claims c = {s, .sizes = ARENA_ZEROED(m->temp, uint32_t, s->globals_end),
+                .is_barred = ARENA_ZEROED(m->temp, bool, s->globals_end)};
     FOR_RING (id, m, SECTION_GLOBALS) {
         uint64_t size = size_of(&c, id);
         c.sizes[id] = size < MOST_LOCATIONS ? size : MOST_LOCATIONS;
+        c.is_barred[id] = is_barred(&c, id);
     }
     Id *listed_by = ARENA_ZEROED(m->temp, Id, s->globals_end);
     FOR_ENTRY_POINTS(entry, m)

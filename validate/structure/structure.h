@@ -42,6 +42,7 @@ typedef struct FunctionFacts {
     List calls;
     List global_uses; /* pairs: a global variable, and the first instruction here that uses it */
     List modes;
+    Id older_math;         /* a NoContraction or Fast decoration of one of its instructions */
     uint32_t stages;       /* for which it is the entry point */
     uint32_t reached_from; /* stage_with_lacks() of each entry point that runs it */
 } FunctionFacts;
