@@ -51,6 +51,7 @@ void module_init(Module *m, Arena *arena, Arena *temp, uint32_t count, bool with
     allocate_tables(m);
     if (with_lines)
         module_add_lines(m);
+    m->functions = ARENA_ARRAY(arena, Function, 0); /* FOR_FUNCTIONS may not add to NULL */
     m->work_left = ARENA_ARRAY(arena, int64_t, 1);
     *m->work_left = LEAST_WORK;
     module_add_records(m, FIRST_INSTRUCTION);

@@ -100,5 +100,6 @@ Validation validate(Arena *arena, Arena *temp, const void *bytes, size_t size,
     temp->failure = owners[1];
     if (failure.reason == REASON_INSTRUCTION)
         blame_unassigned_opcode(&failure, raw_module(bytes, size));
-    return valid ? (Validation){VALIDITY_VALID} : explain(&failure, raw_module(bytes, size));
+    return valid ? (Validation){.validity = VALIDITY_VALID}
+                 : explain(&failure, raw_module(bytes, size));
 }
