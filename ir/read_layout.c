@@ -187,7 +187,7 @@ bool is_older_debug_info(const Module *m, Id id)
     if (!op_is_extended(op_of(m, id)) || op_of(m, m->insts[id].args[0]) != SpvOpExtInstImport)
         return false;
     const char *set = inst_string(inst_at(m, m->insts[id].args[0]), 0);
-    return set_is_debug_info(set) && !set_is_non_semantic(set);
+    return !set_is_non_semantic(set) && set_is_debug_info(set);
 }
 
 static void place_in_block(Module *m, Layout *layout, Id id)

@@ -37,7 +37,8 @@ void eliminate_dead_variables(Job *job)
 /* Transform feedback takes its buffers' strides from the outputs that are listed. */
 static bool stays_listed(const Module *m, Id variable, const void *job)
 {
-    return m->scratch[variable] || must_stay(job, variable) || is_captured(m, variable);
+    return m->scratch[variable] || !is_variable(m, variable) || must_stay(job, variable) ||
+           is_captured(m, variable);
 }
 
 void remove_unused_interface_variables(Job *job)

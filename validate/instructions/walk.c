@@ -126,11 +126,11 @@ static void check_glsl(const Operation *inner)
     check_signature(inner, signature);
 }
 
-static void check_non_semantic(const Operation *o, const char *set)
+static void check_non_semantic(const Operation *o, bool is_debug_info)
 {
     const Module *m = o->m;
     Id owner = m->insts[o->id].owner;
-    CHECK(o, op_of(m, owner) != SpvOpFunctionEnd || owner < o->id || set_is_debug_info(set),
+    CHECK(o, op_of(m, owner) != SpvOpFunctionEnd || owner < o->id || is_debug_info,
           "in a function it must stand in a block");
     bool refers_ahead = false;
     for (uint32_t i = 2; i < o->count; i++)
@@ -147,8 +147,9 @@ static void check_extended(const Operation *o)
     const char *set = inst_string(import, 0);
     Operation inner = inner_operation(o, 2);
     if (set_is_non_semantic(set)) {
-        check_non_semantic(o, set);
-        if (strncmp(set, shader_debug_info, sizeof shader_debug_info - 1) == 0)
+        bool is_debug_info = strncmp(set, shader_debug_info, sizeof shader_debug_info - 1) == 0;
+        check_non_semantic(o, is_debug_info);
+        if (is_debug_info)
             check_debug_info(&inner);
         return;
     }
