@@ -52,11 +52,16 @@ static const Case cases[] = {
      "--target-env=opengl4.5 -O"},
 };
 
+static void write_module(Case c)
+{
+    TestBytes code = test_assemble(test_format(module, c.decorations, c.globals, c.body), "spv1.0");
+    test_write_file("m.spv", code.data, code.size);
+}
+
 START_TEST(test_flags_choose_the_rules_that_they_do_in_spirv_opt)
 {
     Case c = cases[_i];
-    TestBytes code = test_assemble(test_format(module, c.decorations, c.globals, c.body), "spv1.0");
-    test_write_file("m.spv", code.data, code.size);
+    write_module(c);
     assert_both_refuse("opt", (Refusal){test_format("%s m.spv -o x.spv", c.refused), c.message});
     shell(0, test_format("for tool in spirv-opt spvcache-opt; do $tool %s m.spv -o y.spv; done",
                          c.accepted));
@@ -72,8 +77,7 @@ END_TEST
 
 START_TEST(test_validates_after_each_step_even_if_not_before)
 {
-    TestBytes code = test_assemble(test_format(module, "", "", cases[0].body), "spv1.0");
-    test_write_file("m.spv", code.data, code.size);
+    write_module(cases[0]);
     assert_both_refuse("opt", (Refusal){"--skip-validation --validate-after-all "
                                         "--freeze-spec-const -O m.spv -o x.spv",
                                         "after freeze-spec-const: OpFAdd"});
@@ -108,6 +112,21 @@ START_TEST(test_legalizing_takes_hlsl_and_gives_a_legal_module_or_none)
 }
 END_TEST
 
+/* Loading a runtime array is allowed only in the hope that the load will go. */
+START_TEST(test_legalizing_must_end_in_a_legal_module)
+{
+    write_module((Case){
+        .decorations =
+            "OpDecorate %B BufferBlock OpMemberDecorate %B 0 Offset 0 OpDecorate %A ArrayStride 4",
+        .globals = "%A = OpTypeRuntimeArray %int %B = OpTypeStruct %A "
+                   "%to_B = OpTypePointer Uniform %B %b = OpVariable %to_B Uniform",
+        .body = "%all = OpLoad %B %b Volatile"});
+    shell(0, "spvcache-opt --before-hlsl-legalization --legalize-hlsl m.spv -o y.spv");
+    assert_refused((Refusal){"spvcache-opt --legalize-hlsl m.spv -o x.spv",
+                             "not legal after --legalize-hlsl: OpLoad"});
+}
+END_TEST
+
 TCase *validation_case(void)
 {
     TCase *tests = cli_case("validation");
@@ -116,5 +135,6 @@ TCase *validation_case(void)
     tcase_add_test(tests, test_environment_limits_the_version);
     tcase_add_test(tests, test_validates_after_each_step_even_if_not_before);
     tcase_add_test(tests, test_legalizing_takes_hlsl_and_gives_a_legal_module_or_none);
+    tcase_add_test(tests, test_legalizing_must_end_in_a_legal_module);
     return tests;
 }

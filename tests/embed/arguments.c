@@ -65,6 +65,7 @@ static TestBytes with_body(const char *capability, const char *body)
 static const char *const lines[][6] = {
     {"-O"},
     {"-Os", "--strip-debug", "--target-env=vulkan1.2"},
+    {"--before-hlsl-legalization", "--legalize-hlsl", "-O"},
     {"--ssa-rewrite", "--scalar-block-layout", "--merge-blocks"},
     {"--set-spec-const-default-value", "0:true 3:0.7", "--freeze-spec-const", "-O"},
 };
