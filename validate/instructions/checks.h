@@ -56,8 +56,8 @@ void check_image_type(const Operation *o);
 
 void check_debug_info(const Operation *o);
 
-void check_execution_scope(const Operation *o, Id scope);
-void check_memory_scope(const Operation *o, Id scope);
+void check_execution_scope(const Operation *o, Id id);
+void check_memory_scope(const Operation *o, Id id);
 void check_semantics(const Operation *o, uint32_t index);
 
 #endif
