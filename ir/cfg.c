@@ -51,7 +51,8 @@ static inline bool is_later_label(const Module *m, const List *labels, Id id)
 _Noreturn static void refuse_target(const Module *m, const List *labels, Id target, Id user)
 {
     /* spirv-val accepts this in a block that nothing reaches, so it is not called invalid. */
-    if (target == labels->items[0] && info_of(m, user)->kind != KIND_TERMINATOR)
+    if (target == labels->items[0] && info_of(m, user)->kind != KIND_TERMINATOR &&
+        m->insts[user].owner != target)
         failure_raise(m->arena->failure, REASON_INSTRUCTION,
                       "a merge instruction that names the first block is not supported");
     module_reject(m, user, "a branch target is not a later block of its function");

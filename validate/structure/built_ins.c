@@ -127,6 +127,8 @@ typedef struct BuiltIn {
     Id variable;
     Id holder; /* the variable or the block */
     Id type;
+    Id entry; /* for a use: the entry point that reaches it, and the instruction */
+    Id user;
 } BuiltIn;
 
 static const BuiltInRule *rule_of(const Notes *notes)
@@ -169,9 +171,8 @@ static void check_type(const BuiltIn *b, bool may_be_arrayed)
             "%%%u is not the type of the built-in %s", source_id(s->v, b->type), b->rule->name);
 }
 
-static void check_declaration(const BuiltIn *b, Id entry, Id user)
+static void check_declaration(const BuiltIn *b)
 {
-    (void)entry, (void)user;
     const Structure *s = b->s;
     const BuiltInRule *rule = b->rule;
     SpvStorageClass storage = arg_of(s, b->variable, 0);
@@ -219,8 +220,9 @@ static bool has_stage_capability(const Validator *v, SpvBuiltIn built_in, uint32
                                                          : SpvCapabilityShaderViewportIndex);
 }
 
-static void check_use(const BuiltIn *b, Id entry, Id user)
+static void check_use(const BuiltIn *b)
 {
+    Id entry = b->entry, user = b->user;
     const Structure *s = b->s;
     const BuiltInRule *rule = b->rule;
     uint32_t stage = stage_of(arg_of(s, entry, 0));
@@ -238,36 +240,37 @@ static void check_use(const BuiltIn *b, Id entry, Id user)
         check_mesh_output(b, entry);
 }
 
-static void for_built_ins(const Structure *s, Id variable, Id entry, Id user,
-                          void (*check)(const BuiltIn *b, Id entry, Id user))
+static void for_built_ins(BuiltIn b, void (*check)(const BuiltIn *b))
 {
-    Id type = variable_data_type(s, variable);
-    BuiltIn b = {s, rule_of(notes_of(s, variable)), variable, variable, type};
-    if (b.rule && type)
-        check(&b, entry, user);
-    b.holder = without_arrays(s, type);
+    const Structure *s = b.s;
+    b.rule = rule_of(notes_of(s, b.variable));
+    b.holder = b.variable;
+    b.type = variable_data_type(s, b.variable);
+    if (b.rule && b.type)
+        check(&b);
+    b.holder = without_arrays(s, b.type);
     for (uint32_t i = 0; has_note(s, b.holder, NOTE(BuiltIn)) && i < s->m->insts[b.holder].count;
          i++) {
         module_spend(s->m, sizeof rules / sizeof *rules, "built-ins");
         b.rule = rule_of(member_notes(s, b.holder, i));
         b.type = arg_of(s, b.holder, i);
         if (b.rule)
-            check(&b, entry, user);
+            check(&b);
     }
 }
 
 void check_built_in_use(const Structure *s, Id entry, Id variable, Id user)
 {
-    for_built_ins(s, variable, entry, user, check_use);
+    for_built_ins((BuiltIn){s, .variable = variable, .entry = entry, .user = user}, check_use);
 }
 
 void check_built_ins(const Structure *s)
 {
     FOR_RING (id, s->m, SECTION_GLOBALS)
         if (is_variable(s->m, id))
-            for_built_ins(s, id, 0, 0, check_declaration);
+            for_built_ins((BuiltIn){s, .variable = id}, check_declaration);
     Id size = s->workgroup_size;
-    if (size && rule_of(notes_of(s, size)))
-        check_type(&(BuiltIn){s, rule_of(notes_of(s, size)), size, size, type_of(s->m, size)},
-                   false);
+    const BuiltInRule *rule = rule_of(notes_of(s, size));
+    if (rule)
+        check_type(&(BuiltIn){s, rule, .holder = size, .type = type_of(s->m, size)}, false);
 }

@@ -194,6 +194,7 @@ static void add_mode(Structure *s, Id id)
                     (is_per_operand(mode) && arg_of(s, other, 2) != arg_of(s, id, 2)),
                 "%s is given twice", mode_name(s, id));
     }
+    s->has_size_ids |= mode == SpvExecutionModeLocalSizeId;
     list_push(s->m->arena, &facts->modes, id);
 }
 
@@ -233,7 +234,7 @@ static void check_workgroup_size(const Structure *s, Id entry, uint32_t stage)
 {
     if (s->v->is_vulkan && (stage & STAGES_WORKGROUP))
         REQUIRE(s->v, entry,
-                s->workgroup_size || module_may_have(s->m, SpvOpExecutionModeId) ||
+                s->workgroup_size || s->has_size_ids ||
                     find_mode(s, entry, SpvExecutionModeLocalSize) ||
                     find_mode(s, entry, SpvExecutionModeTileShadingRateQCOM),
                 "this stage needs LocalSize, LocalSizeId or the built-in WorkgroupSize");

@@ -53,6 +53,7 @@ typedef struct Structure {
     Notes **notes;            /* by id; a struct's are followed by its members' */
     FunctionFacts *functions; /* as in the module */
     Id globals_end;
+    bool has_size_ids; /* some entry point has LocalSizeId, which satisfies spirv-val for all */
     Id workgroup_size; /* what has that built-in */
 } Structure;
 
