@@ -193,7 +193,8 @@ void options_print_list(const char *title, bool (*row)(size_t, const char **, co
     const char *name = NULL;
     const char *summary = NULL;
     for (size_t i = 0; row(i, &name, &summary); i++) {
-        bool fits = strlen(name) < NAME_WIDTH;
+        /* The manual tells a name from its summary by two spaces. */
+        bool fits = strlen(name) + 2 <= NAME_WIDTH;
         if (!fits)
             printf("  %s\n", name);
         printf("  %-*s%s\n", NAME_WIDTH, fits ? name : "", summary);
