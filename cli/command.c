@@ -20,6 +20,8 @@ static const Option optimizer_options[] = {
     {"entry", "NAME", "keep only this entry point", .text = &optimizer.entry},
     {"for-driver", NULL, "run the passes that save a driver work, as the layer does",
      .flag = &optimizer.for_driver},
+    {"for-size", NULL, "run the passes that give the fewest bytes, as -Os does",
+     .flag = &optimizer.for_size},
     {"strip-debug", NULL, "remove names, source text and lines", .flag = &optimizer.strip_debug},
     {"keep-debug", NULL, "keep NonSemantic debug information, as by default",
      .flag = &optimizer.keep_debug},

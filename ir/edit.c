@@ -114,6 +114,26 @@ void inst_replace(Module *m, Id id, Id replacement)
     inst_remove(m, id);
 }
 
+Function *function_create(Module *m, Id type)
+{
+    if (m->function_count >= m->function_capacity) {
+        m->function_capacity = 2 * m->function_count + 1;
+        m->functions = memcpy(ARENA_ARRAY(m->arena, Function, m->function_capacity), m->functions,
+                              m->function_count * sizeof(Function));
+    }
+    const Inst *signature = inst_at(m, type);
+    Id id =
+        inst_create(m, SpvOpFunction, signature->args[0], ARGS(SpvFunctionControlMaskNone, type));
+    Id end = inst_create(m, SpvOpFunctionEnd, 0, NO_ARGS);
+    m->insts[id].owner = SECTION_GLOBALS;
+    m->insts[end].owner = id;
+    for (uint32_t i = 1; i < signature->count; i++)
+        ring_append(m, id, inst_create(m, SpvOpFunctionParameter, signature->args[i], NO_ARGS));
+    m->position[id] = m->function_count;
+    m->functions[m->function_count] = (Function){.id = id, .end = end};
+    return &m->functions[m->function_count++];
+}
+
 void block_append(Module *m, Function *function, Id label)
 {
     m->insts[label].owner = function->id;

@@ -41,6 +41,10 @@ void inst_rewrite(Module *m, Id id, SpvOp op, Args args);
 /* Removes `id`; from now on its users see `replacement`, which gains nothing of it. */
 void inst_replace(Module *m, Id id, Id replacement);
 
+/* A function of this OpTypeFunction, with its parameters and no block. Pointers to the other
+ * functions' records go stale. */
+Function *function_create(Module *m, Id type);
+
 /* Puts a block at the end of `function`. Invalidates its CFG. */
 void block_append(Module *m, Function *function, Id label);
 

@@ -60,6 +60,13 @@ Id intern_instruction(Module *m, Id id)
     return id;
 }
 
+void intern_types(Module *m, SpvOp op)
+{
+    FOR_RING (id, m, SECTION_GLOBALS)
+        if (op_of(m, id) == op)
+            intern_instruction(m, id);
+}
+
 Id intern(Module *m, SpvOp op, Id type, Args args)
 {
     Id *slot = find_slot(m, op, type, args);

@@ -35,6 +35,9 @@ static inline Id intern_existing(Module *m, Id id)
     return can_have_twins(m, id) ? intern_instruction(m, id) : id;
 }
 
+/* Enters the types of one opcode that the table otherwise lacks, so that intern() finds them. */
+void intern_types(Module *m, SpvOp op);
+
 /* The global, or 0. */
 Id intern_find(const Module *m, SpvOp op, Id type, Args args);
 

@@ -109,6 +109,7 @@ typedef struct Module {
 
     Function *functions; /* removed ones stay listed; see FOR_FUNCTIONS */
     uint32_t function_count;
+    uint32_t function_capacity; /* 0 until function_create() is used */
     InternTable interned;
     uint32_t features;
     bool ops_seen[OP_SLOTS]; /* see module_may_have() */
@@ -209,6 +210,12 @@ static inline const OpInfo *info_of(const Module *m, Id id)
     return &grammar_ops[m->insts[id].op];
 }
 
+/* Its length once it is written. */
+static inline uint32_t inst_words(const Module *m, Id id)
+{
+    return grammar_shapes[m->insts[id].op].leading + m->insts[id].count;
+}
+
 /* Arg `index` of instruction `id`, which must be an id, as it stands after replacements. */
 static inline Id operand(const Module *m, Id id, uint32_t index)
 {
@@ -265,6 +272,11 @@ static inline const char *inst_string(const Inst *inst, uint32_t index)
          id##_next = (m)->insts[id].next, (m)->insts[id].op == (opcode); (id) = id##_next)
 #define FOR_PHIS(id, m, label) FOR_LEADING(id, m, label, SpvOpPhi)
 #define FOR_VARIABLES(id, m, function) FOR_LEADING(id, m, entry_label(function), SpvOpVariable)
+
+static inline bool arg_is_id(const Inst *inst, uint32_t index)
+{
+    return index < inst->id_end && !(index < 16 && (inst->holes >> index & 1));
+}
 
 /* A pointer to each arg that is an id, not yet resolved. The type is not among them. */
 #define FOR_ID_ARGS(arg, inst)                                                                     \

@@ -57,10 +57,8 @@ static uint32_t hash_content(const Numberer *n, Id id, uint32_t first)
     const Module *m = n->m;
     const Inst *inst = inst_at(m, id);
     uint32_t hash = mix(inst->op, n->hashes[inst->type]);
-    for (uint32_t i = first; i < inst->count; i++) {
-        bool is_id = i < inst->id_end && !(i < 16 && (inst->holes >> i & 1));
-        hash = mix(hash, is_id ? n->hashes[operand(m, id, i)] : inst->args[i]);
-    }
+    for (uint32_t i = first; i < inst->count; i++)
+        hash = mix(hash, arg_is_id(inst, i) ? n->hashes[operand(m, id, i)] : inst->args[i]);
     return hash;
 }
 

@@ -303,6 +303,10 @@ static List list_local_names(Module *m)
     List names = {0};
     FOR_RING (id, m, SECTION_DEBUG) {
         Id target = op_of(m, id) == SpvOpName ? m->insts[id].args[0] : 0;
+        if (op_of(m, target) == SpvOpFunction) {
+            list_push(m->temp, &names, id);
+            list_push(m->temp, &names, target);
+        }
         if (is_global(m, target))
             continue;
         list_push(m->temp, &names, id);
@@ -312,16 +316,20 @@ static List list_local_names(Module *m)
     return names;
 }
 
-/* What was moved out of a function loses its name, as the copies have none. */
-static void remove_inlined(const Inliner *in, const List *names)
+/* What was moved out of a function loses its name, as the copies have none. For size, so does
+ * a function that stays, with all in it. */
+static void remove_inlined(const Inliner *in, const List *names, bool for_size)
 {
     Module *m = in->m;
     for (uint32_t f = 0; f < m->function_count; f++)
         if (!in->graph->nodes[f].is_root && !in->still_called[f])
             ring_remove_whole(m, m->functions[f].id);
-    for (uint32_t i = 0; i < names->count; i += 2)
-        if (op_of(m, names->items[i + 1]) == SpvOpNop)
+    for (uint32_t i = 0; i < names->count; i += 2) {
+        Id function = names->items[i + 1];
+        if (op_of(m, function) == SpvOpNop ||
+            (for_size && !in->graph->nodes[m->position[function]].is_root))
             inst_remove(m, names->items[i]);
+    }
 }
 
 void inline_calls(Job *job)
@@ -345,5 +353,6 @@ void inline_calls(Job *job)
         if ((graph.nodes[f].is_root || in.still_called[f]) && graph.nodes[f].calls.count)
             rebuild(&in, &m->functions[f]);
     }
-    remove_inlined(&in, &names);
+    remove_inlined(&in, &names, job->for_size);
+    job->values = (ValueTable){0}; /* values that were in two functions may now be twins */
 }

@@ -41,6 +41,58 @@ static uint64_t choose(const Job *job, const CallGraph *graph, Inlinee *plan, ui
     return total;
 }
 
+/* What a call costs beyond its own words. A pointer stands for a variable that cannot become a
+ * value, and a constant for code that would fold in a copy. A function has a frame and a type. */
+enum { POINTER_WORDS = 24, CONSTANT_WORDS = 8, FRAME_WORDS = 16 };
+
+static uint32_t call_cost(const Module *m, Id call)
+{
+    uint32_t cost = inst_words(m, call);
+    for (uint32_t i = 1; i < m->insts[call].count; i++) {
+        Id argument = operand(m, call, i);
+        if (type_storage(m, type_of(m, argument)) == SpvStorageClassFunction)
+            cost += POINTER_WORDS;
+        else if (is_constant(m, argument))
+            cost += CONSTANT_WORDS;
+    }
+    return cost;
+}
+
+static uint64_t body_words(Module *m, Function *function)
+{
+    const Cfg *cfg = cfg_of(m, function);
+    uint64_t words = 0;
+    for (uint32_t b = 0; b < cfg->count; b++) {
+        words += b ? inst_words(m, cfg->blocks[b].label) : 0;
+        FOR_RING (id, m, cfg->blocks[b].label)
+            words += inst_words(m, id);
+    }
+    return words;
+}
+
+/* Of the functions that are wanted, leaves those whose copies take fewer words than their calls. */
+static void choose_for_size(Module *m, const CallGraph *graph, Inlinee *plan)
+{
+    uint64_t *words = ARENA_ZEROED(m->temp, uint64_t, m->function_count);
+    uint64_t *calls = ARENA_ZEROED(m->temp, uint64_t, m->function_count);
+    for (uint32_t f = 0; f < m->function_count; f++)
+        for (uint32_t c = 0; c < graph->nodes[f].calls.count; c++)
+            calls[callee_of(m, graph->nodes[f].calls.items[c])] +=
+                call_cost(m, graph->nodes[f].calls.items[c]);
+    for (uint32_t i = 0; i < graph->order.count; i++) {
+        uint32_t f = graph->order.items[i];
+        const CallNode *node = &graph->nodes[f];
+        words[f] = body_words(m, &m->functions[f]);
+        for (uint32_t c = 0; c < node->calls.count; c++)
+            if (plan[callee_of(m, node->calls.items[c])].wanted)
+                words[f] += words[callee_of(m, node->calls.items[c])];
+        uint64_t frame = FRAME_WORDS;
+        FOR_RING (parameter, m, m->functions[f].id)
+            frame += inst_words(m, parameter) + 1;
+        plan[f].wanted = plan[f].wanted && (node->sites - 1) * words[f] <= calls[f] + frame;
+    }
+}
+
 static bool is_exit_of(const Module *m, Id loop_merge, Id target)
 {
     return target == operand(m, loop_merge, 0) || target == operand(m, loop_merge, 1) ||
@@ -124,6 +176,8 @@ Inlinee *plan_inlining(const Job *job, const CallGraph *graph)
     uint64_t budget = growth_budget(m);
     for (uint64_t limit = budget; choose(job, graph, plan, sizes, limit) > budget && limit;)
         limit /= 4;
+    if (job->for_size)
+        choose_for_size(m, graph, plan);
 
     for (uint32_t i = 0; i < graph->order.count; i++) {
         uint32_t f = graph->order.items[i];

@@ -243,6 +243,17 @@ static void report_failure(Optimizer *optimizer, OptimizeResult *result)
     snprintf(result->detail, sizeof result->detail, "%s", failure->message);
 }
 
+/* The input is no answer if a part of it was to be left out. */
+static Binary smaller_of_both(Binary output, const OptimizeOptions *options, const Plan *plan,
+                              const OptimizeResult *input)
+{
+    if (output.count * sizeof *output.words <= input->size || is_variant(options) ||
+        (options->entry && *options->entry) || strips_debug(options, plan))
+        return output;
+    return (Binary){memcpy(output.words, input->code, input->size),
+                    input->size / sizeof *output.words};
+}
+
 /* Not inlined, so that none of its variables live in the frame that a failure jumps back to. */
 __attribute__((noinline)) static void run_plan(Optimizer *optimizer, const PreparedModule *prepared,
                                                const OptimizeOptions *options, Plan *plan,
@@ -271,6 +282,8 @@ __attribute__((noinline)) static void run_plan(Optimizer *optimizer, const Prepa
         specialize(&optimizer->input, options);
         binary = transform(optimizer, &optimizer->input, optimizer->per_sample, plan);
     }
+    if (plan->for_size)
+        binary = smaller_of_both(binary, options, plan, result);
     result->status = OPTIMIZE_OPTIMIZED;
     result->code = binary.words;
     result->size = binary.count * sizeof *binary.words;

@@ -12,7 +12,8 @@ typedef enum OptimizeFlag {
     OPTIMIZE_STRIP_DEBUG = 1 << 0, /* remove names, source text, lines and NonSemantic debug data */
     OPTIMIZE_KEEP_DEBUG = 1 << 1,  /* never remove NonSemantic debug information */
     OPTIMIZE_FREEZE = 1 << 2,      /* specialization constants without a value keep their default */
-    OPTIMIZE_FOR_DRIVER = 1 << 3,  /* aim at the least work for a driver, not the smallest module */
+    OPTIMIZE_FOR_DRIVER = 1 << 3,  /* aim at the least work for a driver */
+    OPTIMIZE_FOR_SIZE = 1 << 4,    /* aim at the fewest bytes, and never give more than the input */
     /* Run the full checker after each pass. Slow; always on in sanitized builds. */
     OPTIMIZE_CHECK_EACH_PASS = 1 << 16,
     /* Remove NonSemantic debug information, but not names and lines. Without this or stripping,
@@ -55,5 +56,8 @@ bool optimize_options_valid(const OptimizeOptions *options, char error[OPTIMIZE_
 
 /* Lists the passes by PassId: false once `index` is past the last. */
 bool optimizer_pass_info(size_t index, const char **name, const char **summary);
+
+/* Whether the default pipeline can run that pass. */
+bool optimizer_pass_is_default(size_t index);
 
 #endif

@@ -41,6 +41,7 @@ typedef struct Job {
     bool promotion_follows; /* so the inliner may do some of it once, before it makes copies */
     bool in_default_pipeline;
     bool for_driver; /* so a pass leaves out what would change the driver's own choices */
+    bool for_size;   /* so a pass copies code only where that shrinks the module */
 
     /* As the last walk of the default pipeline left them. */
     ValueTable values;

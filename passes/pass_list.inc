@@ -66,6 +66,16 @@ PASS(PASS_DEAD_FUNCTIONS, "eliminate-dead-functions", module, eliminate_dead_fun
      "remove functions that no entry point calls")
 PASS(PASS_DEAD_CONSTANTS, "eliminate-dead-const", module, eliminate_dead_constants,
      "remove unused constants")
+PASS(PASS_BY_VALUE, "temporaries-by-value", module, pass_temporaries_by_value,
+     "give a function the value of a temporary, and not its address")
+PASS(PASS_HOIST, "hoist-common-code", function, hoist_common_code,
+     "compute before an if what both of its arms compute")
+PASS(PASS_SHORTEN, "shorten-instructions", module, shorten_instructions,
+     "take vectors and matrices apart and together in fewer words")
+PASS(PASS_OUTLINE, "outline-expressions", module, outline_expressions,
+     "make a function of an expression that is repeated")
+PASS(PASS_SHORTEN_CONSTANTS, "shorten-constants", module, shorten_constants,
+     "share integers whose sign does not matter, and make zeros null")
 PASS(PASS_STRENGTH_REDUCTION, "strength-reduction", function, strength_reduction,
      "shift or mask in place of integer arithmetic with a power of two")
 PASS(PASS_REMOVE_DUPLICATES, "remove-duplicates", module, remove_duplicates,

@@ -38,7 +38,7 @@ enum { ALWAYS = 0 };
      PASS_SET(PASS_SPLIT_COPY_MEMORY))
 
 // clang-format off
-/* For a build, which wants the smallest module. */
+/* For a build, which wants a small module with every call inlined. */
 static const Step build_steps[] = {
     {PASS_SET(PASS_FOLD_SPEC_CONSTANTS) | PASS_SET(PASS_UNIFY_CONSTANTS), NOTHING, ALWAYS},
     /* Code that specialization made dead goes before any work is spent on it. */
@@ -80,6 +80,34 @@ static const Step build_steps[] = {
      CHANGE_CONSTRUCT_REMOVED | CHANGE_BRANCH_FOLDED},
     {PASS_SET(PASS_MERGE_BLOCKS), BRANCHES, ALWAYS},
     {PASS_SET(PASS_IF_CONVERSION), NOTHING, ALWAYS},
+    {0},
+};
+
+/* For size, the steps for a build run between these two lists. Each function is simplified alone
+ * first, so that the inliner sees what a copy of it would cost. */
+static const Step size_first_steps[] = {
+    {PASS_SET(PASS_FOLD_SPEC_CONSTANTS) | PASS_SET(PASS_UNIFY_CONSTANTS), FUNCTIONS, ALWAYS},
+    {PASS_SET(PASS_CFG_CLEANUP), FUNCTIONS, ALWAYS},
+    {PASS_SET(PASS_BY_VALUE), FUNCTIONS, ALWAYS},
+    {PASS_SET(PASS_SCALAR_REPLACEMENT), FUNCTIONS | LOCAL_AGGREGATES, ALWAYS},
+    {PASS_SET(PASS_SSA_REWRITE), FUNCTIONS, ALWAYS},
+    {WALK, FUNCTIONS, ALWAYS},
+    {PASS_SET(PASS_DEAD_CODE), FUNCTIONS, ALWAYS},
+    {0},
+};
+
+static const Step size_last_steps[] = {
+    {PASS_SET(PASS_REMOVE_DUPLICATES), NOTHING, ALWAYS},
+    {PASS_SET(PASS_HOIST), CONSTRUCTS, ALWAYS},
+    {PASS_SET(PASS_MERGE_BLOCKS), BRANCHES, ALWAYS},
+    {PASS_SET(PASS_IF_CONVERSION), CONSTRUCTS, ALWAYS},
+    {WALK, NOTHING, ALWAYS},
+    {PASS_SET(PASS_DEAD_CODE), NOTHING, ALWAYS},
+    {PASS_SET(PASS_SHORTEN), NOTHING, ALWAYS},
+    {PASS_SET(PASS_DEAD_CODE), NOTHING, ALWAYS},
+    {PASS_SET(PASS_OUTLINE), NOTHING, ALWAYS},
+    {PASS_SET(PASS_SHORTEN_CONSTANTS), NOTHING, ALWAYS},
+    {PASS_SET(PASS_DEAD_CODE), NOTHING, ALWAYS},
     {0},
 };
 
@@ -126,7 +154,10 @@ static const Step position_steps[] = {
 // clang-format on
 
 _Static_assert(MOST_CHOSEN_PASSES + 1 < TRACE_ALL_STEPS &&
-                   sizeof build_steps / sizeof *build_steps + 3 < TRACE_ALL_STEPS,
+                   (sizeof size_first_steps + sizeof build_steps + sizeof size_last_steps) /
+                               sizeof(Step) +
+                           3 <
+                       TRACE_ALL_STEPS,
                "a trace has room for every step, with those that end a job");
 
 typedef struct Runner {
@@ -227,11 +258,27 @@ static void run_step(Runner *runner, PassSet passes)
     trace_report(runner->plan->trace, TRACE_PASSES, active, job->m);
 }
 
+bool optimizer_pass_is_default(size_t index)
+{
+    PassSet passes =
+        PASS_SET(PASS_DEAD_FUNCTIONS) | PASS_SET(PASS_DEAD_CONSTANTS) | PASS_SET(PASS_COMPACT_IDS);
+    for (const Step *step = build_steps; step->passes; step++)
+        passes |= step->passes;
+    return index < PASS_COUNT && pass_set_has(passes, index);
+}
+
 static const Step *steps_for(const Module *m, const Plan *plan)
 {
     if (!plan->for_driver)
         return build_steps;
     return computes_position(m) ? position_steps : driver_steps;
+}
+
+static void run_steps(Runner *runner, const Step *steps)
+{
+    for (const Step *step = steps; step->passes; step++)
+        if (has_work(runner, step))
+            run_step(runner, step->passes);
 }
 
 static void run_default_steps(Runner *runner)
@@ -244,9 +291,11 @@ static void run_default_steps(Runner *runner)
     runner->job.promotion_follows =
         !pass_set_has(runner->plan->skipped | runner->plan->done, PASS_SSA_REWRITE);
     runner->needs_met = needs_met(&runner->job);
-    for (const Step *step = steps_for(runner->job.m, runner->plan); step->passes; step++)
-        if (has_work(runner, step))
-            run_step(runner, step->passes);
+    if (runner->plan->for_size)
+        run_steps(runner, size_first_steps);
+    run_steps(runner, steps_for(runner->job.m, runner->plan));
+    if (runner->plan->for_size)
+        run_steps(runner, size_last_steps);
     if (budget)
         *budget = runner->job.unroll_budget;
     /* Otherwise it has done their work. */
@@ -262,6 +311,7 @@ void pipeline_run(Module *m, const Plan *plan, const char **running)
                              .running = running,
                              .for_driver = plan->for_driver,
                              .preserved = plan->preserved,
+                             .for_size = plan->for_size,
                              .unroll_budget = UINT32_MAX,
                              .load_threshold = DEFAULT_LOAD_THRESHOLD},
                      .plan = plan,

@@ -138,6 +138,9 @@ bool plan_parse(Plan *plan, const OptimizeOptions *options, char error[OPTIMIZE_
         (options->flags & OPTIMIZE_KEEP_DEBUG) || pass_set_has(plan->skipped, PASS_STRIP_DEBUG);
     if (plan->strips_debug && keeps_debug)
         return REFUSE("debug information cannot be both stripped and kept");
+    plan->for_size = (options->flags & OPTIMIZE_FOR_SIZE) && !plan->chosen_count;
+    if (plan->for_size && plan->for_driver)
+        return REFUSE("a module cannot be optimized both for size and for a driver");
     return true;
 }
 

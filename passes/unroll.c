@@ -223,12 +223,17 @@ static bool runs_at_most_once(const Loop *loop)
             size_up_to(loop, loop->exit + 1, LONGEST_TEST).lasting <= LONGEST_TEST);
 }
 
+/* As many as the loop's own blocks, counter and test take. */
+enum { MOST_ADDED_FOR_SIZE = 10 };
+
 /* The lasting instructions that a build may gain. Copies of control flow hardly fold, so they would
  * only make the module larger; the mark still tells the driver. */
 static uint32_t most_added(const Job *job, const Loop *loop)
 {
     if (!job->in_default_pipeline || job->for_driver)
         return MOST_INSTRUCTIONS;
+    if (job->for_size)
+        return MOST_ADDED_FOR_SIZE;
     if (holds_a_loop(loop))
         return MOST_ADDED_AROUND_A_LOOP;
     return loop->has_breaks || loop->has_continues ? MOST_ADDED_WITH_JUMPS : MOST_INSTRUCTIONS;

@@ -135,8 +135,9 @@ void variant_build(Copy *copy, bool prunes)
 
 bool variant_can_link(const Module *source, const Plan *plan)
 {
-    /* A driver's list is tuned to leave the code in the shape that it came in. */
-    if (plan->for_driver || !variant_prunes(plan) || (plan->skipped & JOINING))
+    /* A driver's list is tuned to leave the code in the shape that it came in, and the
+     * list for size has its own choice of what to inline. */
+    if (plan->for_driver || plan->for_size || !variant_prunes(plan) || (plan->skipped & JOINING))
         return false;
     uint32_t entry_points = 0;
     FOR_RING (id, source, SECTION_ENTRIES)

@@ -100,6 +100,7 @@ typedef enum ProtocolOptionFlag {
     PROTOCOL_KEEP_DEBUG = 1 << 1,
     PROTOCOL_FREEZE = 1 << 2,
     PROTOCOL_FOR_DRIVER = 1 << 3,
+    PROTOCOL_FOR_SIZE = 1 << 4,
 } ProtocolOptionFlag;
 
 typedef struct ProtocolSpec {

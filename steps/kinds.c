@@ -13,6 +13,12 @@ static bool run_default_pipeline(Work *work, const Step *step)
     return work_optimize(work, (OptimizeOptions){0});
 }
 
+static bool run_size_pipeline(Work *work, const Step *step)
+{
+    (void)step;
+    return work_optimize(work, (OptimizeOptions){.flags = OPTIMIZE_FOR_SIZE});
+}
+
 static bool has_decoration_groups(const Work *work)
 {
     FOR_RAW_INSTS (inst, work_module(work))
@@ -66,8 +72,8 @@ const StepKind step_kinds[] = {
     {"-O", "run the default pipeline",
      .run = run_default_pipeline, .removes_dead_code = true},
 
-    {"-Os", "the same as -O",
-     .run = run_default_pipeline, .removes_dead_code = true},
+    {"-Os", "aim at the fewest bytes",
+     .run = run_size_pipeline, .removes_dead_code = true},
 
     {DEFAULTS_FLAG, "set defaults, given as \"ID:VALUE ID:VALUE\"",
      .run = defaults_set, .value_name = "PAIRS", .check_value = defaults_check},

@@ -10,6 +10,7 @@ enum { ROUNDS = 5, WORST_SHOWN = 10, MAX_PASSES = 64 };
 enum { TIMES_FASTER_ON_SMALL = 130, TIMES_FASTER_ON_MEDIUM = 200, TIMES_FASTER_ON_GENERATED = 400 };
 enum { LARGEST_SMALL_MEAN = 5000 }; /* in bytes, of a set's modules */
 static const double most_output_share = 0.95;
+static const double most_share_for_size = 0.90;
 static const double slow_seconds = 0.1;
 
 typedef enum Tool { OURS, PEER_FULL, PEER_SAME_PASSES, TOOL_COUNT } Tool;
@@ -127,6 +128,23 @@ static void print_scores(Score ours, Score peer, const char *peer_name, double t
                                peer.kilobytes, BENCH_AT_MOST, most_output});
 }
 
+/* One run of each, since it is the bytes that count. */
+static void measure_for_size(const Set *set)
+{
+    double ours = 0, peer = 0;
+    for (const Module *module = set->modules; module < set->modules + set->count; module++) {
+        Outcome theirs = peer_optimize(module->input.code, (const char *[]){"-Os"}, 1);
+        Outcome small = ours_optimize(module->input, (OptimizeOptions){.flags = OPTIMIZE_FOR_SIZE});
+        if (!small.optimized || !peer_accepts(small.code) ||
+            small.code.size > module->input.code.size)
+            bench_fail("-Os made %s invalid or larger, or left it", module->input.path);
+        ours += theirs.optimized ? (double)small.code.size / 1e3 : 0;
+        peer += theirs.optimized ? (double)theirs.code.size / 1e3 : 0;
+    }
+    bench_print_row((BenchRow){"output of -Os, against spirv-opt -Os", "KB", ours, peer,
+                               BENCH_AT_MOST, most_share_for_size});
+}
+
 static void measure_set(Benchmark *benchmark, InputSet inputs, bool is_generated)
 {
     Set set = select_modules(benchmark, inputs);
@@ -149,6 +167,7 @@ static void measure_set(Benchmark *benchmark, InputSet inputs, bool is_generated
     if (benchmark->last == PEER_SAME_PASSES)
         print_scores(ours, score(&set, PEER_SAME_PASSES), "the same passes", BENCH_NO_TARGET,
                      BENCH_NO_TARGET);
+    measure_for_size(&set);
 }
 
 static double size_ratio(const Module *module)
@@ -180,10 +199,12 @@ static void choose_same_passes(Benchmark *benchmark)
     printf("\"The same passes\" are ours, less:");
     for (size_t i = 0;
          benchmark->pass_count + 1 < MAX_PASSES && optimizer_pass_info(i, &name, &summary); i++) {
+        if (!optimizer_pass_is_default(i))
+            continue;
         const char *flag = test_format("--%s", name);
         if (strcmp(name, "inline-entry-points-exhaustive") == 0)
             benchmark->pass_flags[benchmark->pass_count++] = "--merge-return";
-        if (strcmp(name, "strip-debug") != 0 && peer_has_pass(flag))
+        if (peer_has_pass(flag))
             benchmark->pass_flags[benchmark->pass_count++] = flag;
         else
             printf(" %s", name);

@@ -9,7 +9,7 @@
 
 enum {
     KNOWN_FLAGS = SPVCACHE_OPT_FREEZE | SPVCACHE_OPT_STRIP_DEBUG | SPVCACHE_OPT_KEEP_DEBUG |
-                  SPVCACHE_OPT_FOR_DRIVER
+                  SPVCACHE_OPT_FOR_DRIVER | SPVCACHE_OPT_FOR_SIZE
 };
 
 SpvcacheOptRequest request_whole(const SpvcacheOptRequest *given, size_t size)
@@ -120,7 +120,8 @@ bool request_options(const SpvcacheOptRequest *request, OptimizeOptions *options
         .flags = (request->flags & SPVCACHE_OPT_FREEZE ? OPTIMIZE_FREEZE : 0) |
                  (request->flags & SPVCACHE_OPT_STRIP_DEBUG ? OPTIMIZE_STRIP_DEBUG : 0) |
                  (request->flags & SPVCACHE_OPT_KEEP_DEBUG ? OPTIMIZE_KEEP_DEBUG : 0) |
-                 (request->flags & SPVCACHE_OPT_FOR_DRIVER ? OPTIMIZE_FOR_DRIVER : 0),
+                 (request->flags & SPVCACHE_OPT_FOR_DRIVER ? OPTIMIZE_FOR_DRIVER : 0) |
+                 (request->flags & SPVCACHE_OPT_FOR_SIZE ? OPTIMIZE_FOR_SIZE : 0),
         .entry = request->entry,
         .stage = request->stage,
     };

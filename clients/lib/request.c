@@ -12,7 +12,8 @@ static_assert(PROTOCOL_MAX_MODULE == 64 << 20, "REQUEST_TOO_LARGE names the limi
 
 enum {
     KNOWN_FLAGS = SPVCACHE_NO_WAIT | SPVCACHE_NO_CODE | SPVCACHE_BACKGROUND | SPVCACHE_FREEZE |
-                  SPVCACHE_STRIP_DEBUG | SPVCACHE_KEEP_DEBUG | SPVCACHE_FOR_DRIVER
+                  SPVCACHE_STRIP_DEBUG | SPVCACHE_KEEP_DEBUG | SPVCACHE_FOR_DRIVER |
+                  SPVCACHE_FOR_SIZE
 };
 
 /* Ignoring a newer caller's wish would give it a module that it did not ask for. */
@@ -31,7 +32,8 @@ static bool read_options(const SpvcacheRequest *request, ProtocolOptions *option
         .flags = (request->flags & SPVCACHE_FREEZE ? PROTOCOL_FREEZE : 0) |
                  (request->flags & SPVCACHE_STRIP_DEBUG ? PROTOCOL_STRIP_DEBUG : 0) |
                  (request->flags & SPVCACHE_KEEP_DEBUG ? PROTOCOL_KEEP_DEBUG : 0) |
-                 (request->flags & SPVCACHE_FOR_DRIVER ? PROTOCOL_FOR_DRIVER : 0),
+                 (request->flags & SPVCACHE_FOR_DRIVER ? PROTOCOL_FOR_DRIVER : 0) |
+                 (request->flags & SPVCACHE_FOR_SIZE ? PROTOCOL_FOR_SIZE : 0),
         .stage = request->stage,
         .entry = request->entry,
         .passes = request->passes,

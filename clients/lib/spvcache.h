@@ -49,7 +49,8 @@ typedef enum SpvcacheRequestFlag {
     SPVCACHE_FREEZE = 1 << 3, /* constants that are given no value keep their default for good */
     SPVCACHE_STRIP_DEBUG = 1 << 4, /* remove all debug information */
     SPVCACHE_KEEP_DEBUG = 1 << 5,  /* keep NonSemantic debug information, as by default */
-    SPVCACHE_FOR_DRIVER = 1 << 6,  /* aim at the least work for a driver, not the smallest module */
+    SPVCACHE_FOR_DRIVER = 1 << 6,  /* aim at the least work for a driver */
+    SPVCACHE_FOR_SIZE = 1 << 7,    /* aim at the fewest bytes, as -Os does */
 } SpvcacheRequestFlag;
 
 /* These two never grow: they have the layout of VkSpecializationMapEntry and VkSpecializationInfo.

@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 enum {
-    KNOWN_FLAGS =
-        PROTOCOL_STRIP_DEBUG | PROTOCOL_KEEP_DEBUG | PROTOCOL_FREEZE | PROTOCOL_FOR_DRIVER,
+    KNOWN_FLAGS = PROTOCOL_STRIP_DEBUG | PROTOCOL_KEEP_DEBUG | PROTOCOL_FREEZE |
+                  PROTOCOL_FOR_DRIVER | PROTOCOL_FOR_SIZE,
     MOST_VALUES = PROTOCOL_MAX_OPTIONS / sizeof(ProtocolSpec),
 };
 
@@ -42,7 +42,8 @@ bool options_for_optimizer(ProtocolBytes encoded, OptimizeOptions *options,
         .flags = (asked.flags & PROTOCOL_STRIP_DEBUG ? OPTIMIZE_STRIP_DEBUG : 0) |
                  (asked.flags & PROTOCOL_KEEP_DEBUG ? OPTIMIZE_KEEP_DEBUG : 0) |
                  (asked.flags & PROTOCOL_FREEZE ? OPTIMIZE_FREEZE : 0) |
-                 (asked.flags & PROTOCOL_FOR_DRIVER ? OPTIMIZE_FOR_DRIVER : 0),
+                 (asked.flags & PROTOCOL_FOR_DRIVER ? OPTIMIZE_FOR_DRIVER : 0) |
+                 (asked.flags & PROTOCOL_FOR_SIZE ? OPTIMIZE_FOR_SIZE : 0),
         .entry = asked.entry,
         .stage = asked.stage,
         .spec = values,

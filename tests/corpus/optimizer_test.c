@@ -56,7 +56,10 @@ static const char *find_fault(const Shader *shader, const char *pass, const Opti
 /* `pass` is NULL for the default pipeline. */
 static Sweep sweep_corpus(const Corpus *corpus, const char *pass, uint32_t flags)
 {
-    const char *title = pass ? pass : flags ? "for a driver" : "default pipeline";
+    const char *title = pass                         ? pass
+                        : flags == OPTIMIZE_FOR_SIZE ? "for size"
+                        : flags                      ? "for a driver"
+                                                     : "default pipeline";
     OptimizeOptions options = {.passes = pass, .flags = flags | OPTIMIZE_CHECK_EACH_PASS};
     Optimizer *optimizer = optimizer_create();
     ck_assert_ptr_nonnull(optimizer);
@@ -102,6 +105,13 @@ START_TEST(the_lists_for_a_driver_are_sound)
 }
 END_TEST
 
+START_TEST(the_list_for_size_shrinks_soundly)
+{
+    Sweep sweep = sweep_corpus(corpus_get(_i), NULL, OPTIMIZE_FOR_SIZE);
+    ck_assert_uint_le(sweep.bytes_out, sweep.bytes_in);
+}
+END_TEST
+
 START_TEST(each_pass_alone_is_sound)
 {
     const char *name, *summary;
@@ -115,6 +125,7 @@ TCase *optimizer_case(void)
     TCase *tcase = corpus_test_case("optimizer");
     tcase_add_loop_test(tcase, default_pipeline_shrinks_soundly, 0, corpus_count());
     tcase_add_loop_test(tcase, the_lists_for_a_driver_are_sound, 0, corpus_count());
+    tcase_add_loop_test(tcase, the_list_for_size_shrinks_soundly, 0, corpus_count());
     tcase_add_loop_test(tcase, each_pass_alone_is_sound, 0, pass_count() * corpus_count());
     return tcase;
 }

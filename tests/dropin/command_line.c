@@ -6,7 +6,7 @@
 /* Each gives what `spvcache opt` does. */
 static const char *const optimizing[] = {
     "spvcache-opt -O a.spv -o x.spv",
-    "spvcache-opt -o x.spv a.spv -Os --target-env=vulkan1.1 --skip-validation",
+    "spvcache-opt -o x.spv a.spv -O --target-env=vulkan1.1 --skip-validation",
     "spvcache-opt --O -o x.spv <a.spv",
     "cat a.spv | spvcache-opt -O - -o - >x.spv",
     "cp a.spv x.spv; spvcache-opt -O x.spv -o x.spv",

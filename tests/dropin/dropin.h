@@ -22,5 +22,6 @@ TCase *validation_case(void);
 TCase *reports_case(void);
 TCase *interface_case(void);
 TCase *reducer_case(void);
+TCase *size_case(void);
 
 #endif

@@ -18,5 +18,5 @@ int main(void)
 {
     return test_main("dropin", TEST_CASES(command_line_case(), edits_case(), validation_case(),
                                           reports_case(), public_lines_case(), interface_case(),
-                                          reducer_case()));
+                                          reducer_case(), size_case()));
 }

@@ -28,6 +28,7 @@ static const Job jobs[] = {
     {"tests/sample.spv", "--skip ssa-rewrite", {.skip = "ssa-rewrite"}},
     {"tests/sample.spv", "--strip-debug", {.flags = SPVCACHE_OPT_STRIP_DEBUG}},
     {"tests/sample.spv", "--for-driver", {.flags = SPVCACHE_OPT_FOR_DRIVER}},
+    {"tests/sample.spv", "--for-size", {.flags = SPVCACHE_OPT_FOR_SIZE}},
     {"tests/variants.spv", "--freeze", {.flags = SPVCACHE_OPT_FREEZE}},
     {"tests/variants.spv",
      "--spec 0=true --spec 3=0.5 --spec 6=-2 --entry main",

@@ -139,7 +139,7 @@ START_TEST(case_holds)
         return;
 
     OptimizeOptions driver_options = case_pipeline_options(&test);
-    driver_options.flags |= OPTIMIZE_FOR_DRIVER;
+    driver_options.flags = (driver_options.flags & ~OPTIMIZE_FOR_SIZE) | OPTIMIZE_FOR_DRIVER;
     TestBytes drivers = optimized(&test, for_driver, legal, driver_options);
     if (!USES_ORACLES)
         return;

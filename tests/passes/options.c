@@ -17,6 +17,8 @@ static SpecValue parse_value(const char *text)
 
 static uint32_t parse_flag(const char *name)
 {
+    if (strcmp(name, "for-size") == 0)
+        return OPTIMIZE_FOR_SIZE;
     if (strcmp(name, "for-driver") == 0)
         return OPTIMIZE_FOR_DRIVER;
     if (strcmp(name, "freeze") == 0)

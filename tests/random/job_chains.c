@@ -71,7 +71,7 @@ Sample sample_from_seed(Oracle oracle, uint64_t seed)
     int least = sample.shader.least_minor;
     sample.minor = least + rng_below(&rng, SPIRV_VERSIONS - least);
     sample.with_lines = rng_one_in(&rng, 8);
-    sample.chains[0] = chain_default(&rng, &sample.shader, 0);
+    sample.chains[0] = chain_default(&rng, &sample.shader, seed % 3 ? 0 : OPTIMIZE_FOR_SIZE);
     sample.chains[1] = chain_random(&rng, &sample.shader);
     sample.chains[2] = chain_default(&rng, &sample.shader, OPTIMIZE_FOR_DRIVER);
     sample.lanes = rng;
@@ -92,6 +92,8 @@ const char *step_describe(const OptimizeOptions *step)
     const char *text = step->flags & OPTIMIZE_FREEZE ? " --freeze" : "";
     if (step->flags & OPTIMIZE_FOR_DRIVER)
         text = test_format("%s --for-driver", text);
+    if (step->flags & OPTIMIZE_FOR_SIZE)
+        text = test_format("%s --for-size", text);
     if (step->passes)
         text = test_format("%s --passes %s", text, step->passes);
     if (step->skip)

@@ -99,7 +99,8 @@ SpvcacheRequest task_request(const Task *task, const SpvcacheSpecialization *spe
         .flags = (settings->freeze ? SPVCACHE_FREEZE : 0) |
                  (settings->strip_debug ? SPVCACHE_STRIP_DEBUG : 0) |
                  (settings->keep_debug ? SPVCACHE_KEEP_DEBUG : 0) |
-                 (settings->for_driver ? SPVCACHE_FOR_DRIVER : 0),
+                 (settings->for_driver ? SPVCACHE_FOR_DRIVER : 0) |
+                 (settings->for_size ? SPVCACHE_FOR_SIZE : 0),
         .specialization = specialization,
         .entry = settings->entry,
     };

@@ -13,6 +13,7 @@ typedef struct OptimizerSettings {
     bool strip_debug;
     bool keep_debug;
     bool for_driver;
+    bool for_size;
 } OptimizerSettings;
 
 /* `values` are those of --spec in the module at hand. */

@@ -51,6 +51,7 @@ static void add_options(OptionWords *list, ProtocolBytes encoded)
     }
     add_switch(list, "--freeze", options.flags & PROTOCOL_FREEZE);
     add_switch(list, "--for-driver", options.flags & PROTOCOL_FOR_DRIVER);
+    add_switch(list, "--for-size", options.flags & PROTOCOL_FOR_SIZE);
     add_switch(list, "--strip-debug", options.flags & PROTOCOL_STRIP_DEBUG);
     add_switch(list, "--keep-debug", options.flags & PROTOCOL_KEEP_DEBUG);
     add_option(list, "--passes", options.passes);

@@ -10,7 +10,8 @@
 enum { PIECE_BYTES = 1 << 20 };
 
 enum {
-    KNOWN_FLAGS = PROTOCOL_FREEZE | PROTOCOL_STRIP_DEBUG | PROTOCOL_KEEP_DEBUG | PROTOCOL_FOR_DRIVER
+    KNOWN_FLAGS = PROTOCOL_FREEZE | PROTOCOL_STRIP_DEBUG | PROTOCOL_KEEP_DEBUG |
+                  PROTOCOL_FOR_DRIVER | PROTOCOL_FOR_SIZE
 };
 
 /* Records that are sent together. */
@@ -36,7 +37,8 @@ static void apply_options(Query *query, const ProtocolOptions *options)
     request->flags = (options->flags & PROTOCOL_FREEZE ? SPVCACHE_FREEZE : 0) |
                      (options->flags & PROTOCOL_STRIP_DEBUG ? SPVCACHE_STRIP_DEBUG : 0) |
                      (options->flags & PROTOCOL_KEEP_DEBUG ? SPVCACHE_KEEP_DEBUG : 0) |
-                     (options->flags & PROTOCOL_FOR_DRIVER ? SPVCACHE_FOR_DRIVER : 0);
+                     (options->flags & PROTOCOL_FOR_DRIVER ? SPVCACHE_FOR_DRIVER : 0) |
+                     (options->flags & PROTOCOL_FOR_SIZE ? SPVCACHE_FOR_SIZE : 0);
     query->values = query_values(options);
 }
 

@@ -47,8 +47,9 @@ static char *marks_folder(void)
 /* Each set of options has its own mark. */
 static char *mark_path(const Source *source, const OptimizerSettings *options)
 {
-    uint64_t name = DIGEST_NUMBERS(source->name, options->freeze, options->strip_debug,
-                                   options->keep_debug, options->for_driver);
+    uint64_t name =
+        DIGEST_NUMBERS(source->name, options->freeze, options->strip_debug, options->keep_debug,
+                       options->for_driver + 2 * options->for_size);
     name = digest_text(digest_text(name, options->passes), options->skip);
     name = digest_text(name, options->entry);
     for (size_t i = 0; i < options->spec.count; i++)

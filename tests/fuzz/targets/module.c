@@ -60,7 +60,9 @@ static void choose_options(Job *job, uint32_t choice)
     job->options.flags |= rng_below(&rng, 4) ? 0 : OPTIMIZE_STRIP_DEBUG;
     job->options.flags |= rng_below(&rng, 32) ? 0 : OPTIMIZE_KEEP_DEBUG;
     job->options.flags |= rng_below(&rng, 16) ? 0 : OPTIMIZE_CHECK_EACH_PASS;
-    job->options.flags |= rng_below(&rng, 3) ? 0 : OPTIMIZE_FOR_DRIVER;
+    job->options.flags |= rng_below(&rng, 3)   ? 0
+                          : rng_below(&rng, 3) ? OPTIMIZE_FOR_DRIVER
+                                               : OPTIMIZE_FOR_SIZE;
 }
 
 static void compare_with_prepared(const uint8_t *data, size_t size, const OptimizeOptions *options,

@@ -5,10 +5,8 @@
 #ifndef SPVCACHE_TOOLS_REDUCE_COMMON_USES_H
 #define SPVCACHE_TOOLS_REDUCE_COMMON_USES_H
 
+#include "ir/use_counts.h"
 #include "tools/reduce/common/search.h"
-
-/* For each id, in temporary memory. Names, decorations and interface lists do not count. */
-uint32_t *uses_count(Module *m);
 
 /* Whether an instruction in a block has no effect, so that it can go once it has no use. */
 bool uses_is_inert(const Module *m, Id id);
