@@ -15,6 +15,15 @@ static bool is_plain_type(const Module *m, Id type)
     return type_width(m, type_scalar(m, column)) && !has_trait(m, type, TRAIT_UNCOPYABLE);
 }
 
+/* Mesa sums a product in another order if it sees that a factor comes from a transpose, and a call
+ * would hide that. */
+static bool can_be_passed(const Module *m, Id id)
+{
+    SpvOp op = op_of(m, id);
+    return is_plain_type(m, type_of(m, id)) && op != SpvOpTranspose &&
+           op != SpvOpMatrixTimesMatrix && op != SpvOpMatrixTimesScalar;
+}
+
 bool expression_fixes(const Module *m, Id user, Id value)
 {
     return is_global(m, value) &&
@@ -74,9 +83,9 @@ bool expression_start(const ExpressionFacts *facts, Expression *e, Id result)
     e->values[0] = (ExpressionValue){.id = result};
     e->members[0] = 0;
     e->value_count = e->waiting_end = 1;
-    e->member_count = e->words = e->pointer_inputs = e->shape.count = 0;
+    e->member_count = e->words = e->barred_inputs = e->shape.count = 0;
     e->hash = 0;
-    return facts->epochs[result] && is_plain_type(facts->m, type_of(facts->m, result));
+    return facts->epochs[result] && can_be_passed(facts->m, result);
 }
 
 static void describe(const Module *m, Expression *e, uint32_t word)
@@ -101,7 +110,7 @@ static void use_value(const ExpressionFacts *facts, Expression *e, Id id)
     if (index >= e->value_count || e->values[index].id != id) {
         index = m->scratch[id] = e->value_count++;
         e->values[index] = (ExpressionValue){.id = id};
-        e->pointer_inputs += !is_plain_type(m, type_of(m, id));
+        e->barred_inputs += !can_be_passed(m, id);
     }
     describe(m, e, index);
     describe(m, e, type_of(m, id));
@@ -119,7 +128,7 @@ bool expression_grow(const ExpressionFacts *facts, Expression *e)
     const Inst *inst = inst_at(m, id);
     uint32_t traits = m->traits[id] & PLAIN_TRAITS;
     e->values[index].is_member = true;
-    e->pointer_inputs -= !is_plain_type(m, inst->type);
+    e->barred_inputs -= !can_be_passed(m, id);
     e->words += inst_words(m, id) + DECORATION_WORDS * (uint32_t)__builtin_popcount(traits);
     describe(m, e, index << 16 | inst->op);
     describe(m, e, inst->count << 16 | traits);

@@ -31,8 +31,8 @@ typedef struct Expression {
         members[MOST_VALUES]; /* indices of values, each after its users; more may be waiting */
     uint32_t member_count;
     uint32_t waiting_end;
-    uint32_t words;          /* of the members, with their decorations */
-    uint32_t pointer_inputs; /* a function could not be given these */
+    uint32_t words;         /* of the members, with their decorations */
+    uint32_t barred_inputs; /* no function could be given these, such as pointers */
     List shape;
     uint64_t hash; /* of the shape */
 } Expression;

@@ -69,7 +69,7 @@ static void find_shapes(Outliner *o)
         if (!expression_start(&o->facts, e, id))
             continue;
         for (; expression_grow(&o->facts, e); o->steps_left--) {
-            if (e->pointer_inputs || e->member_count == 1)
+            if (e->barred_inputs || e->member_count == 1)
                 continue;
             Shape *shape = file_shape(o, &table);
             chain_push(m->temp, &o->results, &shape->results, id);
@@ -89,7 +89,7 @@ static bool grow_copy(Outliner *o, const Shape *shape, Id result)
             o->taken[e->values[e->members[e->member_count - 1]].id] == o->look)
             return false;
     if (!o->copies.count)
-        return e->hash == shape->hash && !e->pointer_inputs;
+        return e->hash == shape->hash && !e->barred_inputs;
     return e->shape.count == o->model.count &&
            memcmp(e->shape.items, o->model.items, o->model.count * sizeof(uint32_t)) == 0;
 }

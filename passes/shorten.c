@@ -26,14 +26,16 @@ static Id emit_matrix(Module *m, Id before, Args columns)
 }
 
 /* The vector that `id` is this lane of, or 0. */
-static Id vector_with_lane(const Module *m, Id id, uint32_t lane)
+static Id vector_with_lane(const Shortener *s, Id id, uint32_t lane)
 {
-    const Inst *inst = inst_at(m, id);
-    bool fits = inst->op == SpvOpCompositeExtract && inst->count == 2 && inst->args[1] == lane;
-    return fits && !has_trait(m, id, TRAITS_OWN) ? operand(m, id, 0) : 0;
+    const Inst *inst = inst_at(s->m, id);
+    bool fits = is_only_used_here(s, id, SpvOpCompositeExtract) && inst->count == 2;
+    return fits && inst->args[1] == lane ? operand(s->m, id, 0) : 0;
 }
 
-/* A matrix that is built lane by lane from its rows is their transpose. */
+/* A matrix that is built lane by lane from its rows gets the columns of their transpose. It is
+ * still built, since Mesa sums a product in another order if it sees that a factor is a transpose.
+ */
 static void transpose_rows(const Shortener *s, Id id)
 {
     Module *m = s->m;
@@ -46,14 +48,21 @@ static void transpose_rows(const Shortener *s, Id id)
             m->insts[column].count != height)
             return;
         for (uint32_t r = 0; r < height; r++) {
-            Id row = vector_with_lane(m, operand(m, column, r), c);
+            Id row = vector_with_lane(s, operand(m, column, r), c);
             if (type_lanes(m, type_of(m, row)) != columns || (c && row != rows[r]))
                 return;
             rows[r] = row;
         }
     }
-    if (rows[0])
-        inst_rewrite(m, id, SpvOpTranspose, ARGS(emit_matrix(m, id, (Args){rows, height})));
+    if (!rows[0])
+        return;
+    Id transpose = inst_emit(m, id, SpvOpTranspose, type_of(m, id),
+                             ARGS(emit_matrix(m, id, (Args){rows, height})));
+    Id parts[MAX_LANES];
+    for (uint32_t c = 0; c < columns; c++)
+        parts[c] = inst_emit(m, id, SpvOpCompositeExtract, type_of(m, operand(m, id, c)),
+                             ARGS(transpose, c));
+    inst_rewrite(m, id, SpvOpCompositeConstruct, (Args){parts, columns});
 }
 
 static bool takes_first_lanes(const Module *m, Id shuffle)
