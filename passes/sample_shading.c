@@ -30,9 +30,9 @@ static void add_load(Module *m, Id before, Id pointer)
     Id type = type_pointee(m, type_of(m, pointer));
     while (type_is_aggregate(m, type) && m->insts[type].count) {
         type = m->insts[type].args[0];
-        pointer = inst_emit(m, before, SpvOpAccessChain,
-                            intern_pointer_type(m, SpvStorageClassInput, type),
-                            ARGS(pointer, constant_of_index(m, 0)));
+        Id zero = constant_of_index(m, 0);
+        Id pointer_type = intern_pointer_type(m, SpvStorageClassInput, type);
+        pointer = inst_emit(m, before, SpvOpAccessChain, pointer_type, ARGS(pointer, zero));
     }
     if (type)
         inst_emit(m, before, SpvOpLoad, type, ARGS(pointer));
