@@ -30,8 +30,9 @@ static char *copy_utf8(const char *bytes, size_t size, const char **fault)
     if (size > 0 && memchr(bytes, '\0', size))
         return fail(fault, EILSEQ, NOT_TEXT);
     size_t mark = starts_with(bytes, size, UTF8_MARK) ? strlen(UTF8_MARK) : 0;
-    char *text = strndup(size > 0 ? bytes + mark : "", size - mark);
-    return text ? text : fail(fault, ENOMEM, NULL);
+    char *text = calloc(size + 1, 1);
+    return text ? memcpy(text, size > 0 ? bytes + mark : "", size - mark)
+                : fail(fault, ENOMEM, NULL);
 }
 
 /* In the byte order of the mark at the start. 0, which no text has, past the end. */
@@ -82,6 +83,7 @@ char *text_file_decode(const char *bytes, size_t size, const char **fault)
     return is_utf16 ? convert_utf16(bytes, size, fault) : copy_utf8(bytes, size, fault);
 }
 
+#ifndef _WIN32
 char *text_file_read(const char *path, size_t most, const char **fault)
 {
     /* Looked at before it is opened, since opening a pipe or a device has effects. */
@@ -103,3 +105,4 @@ char *text_file_read(const char *path, size_t most, const char **fault)
     close(fd);
     return text;
 }
+#endif

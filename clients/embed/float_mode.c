@@ -2,8 +2,8 @@
 
 #if defined(__SSE2_MATH__)
 
-/* libc rounds the numbers that it reads as the x87 would. */
-enum { DEFAULT_CONTROL = 0x1f80, KEPT_STATUS = 0xf3ff };
+/* libc rounds the numbers that it reads as the x87 would, and MinGW's computes on it. */
+enum { DEFAULT_CONTROL = 0x1f80, DEFAULT_STATUS = 0x37f, X87_MASKS = 0x3f };
 
 static FloatMode current_mode(void)
 {
@@ -15,13 +15,16 @@ static FloatMode current_mode(void)
 void float_mode_restore(FloatMode mode)
 {
     uint16_t x87 = (uint16_t)mode.status;
+    /* A flag that was raised meanwhile would trap as soon as it is unmasked. */
+    if (~x87 & X87_MASKS)
+        __asm__ volatile("fnclex");
     __asm__ volatile("fldcw %0" : : "m"(x87));
     __builtin_ia32_ldmxcsr((uint32_t)mode.control);
 }
 
 #elif defined(__aarch64__)
 
-enum { DEFAULT_CONTROL = 0, KEPT_STATUS = 0 };
+enum { DEFAULT_CONTROL = 0, DEFAULT_STATUS = 0 };
 
 static FloatMode current_mode(void)
 {
@@ -57,7 +60,7 @@ void float_mode_restore(FloatMode mode)
 FloatMode float_mode_reset(void)
 {
     FloatMode mode = current_mode();
-    float_mode_restore((FloatMode){DEFAULT_CONTROL, mode.status & KEPT_STATUS});
+    float_mode_restore((FloatMode){DEFAULT_CONTROL, DEFAULT_STATUS});
     return mode;
 }
 

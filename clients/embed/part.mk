@@ -18,9 +18,10 @@ $(BUILD)/libspvcache-opt.so: $(BUILD)/$(EMBED_SONAME)
 # the linker would merge with the program's.
 EMBED_NO_LTO = $(if $(findstring -flto,$(CFLAGS)), \
 	$(if $(findstring clang,$(shell $(CC) --version)),,-flinker-output=nolto-rel))
+EMBED_LOCALIZE = --localize-hidden --remove-section=.group
 $(BUILD)/obj/spvcache_opt.o: $(EMBED_OBJECTS)
 	$(CC) $(CFLAGS) $(EMBED_NO_LTO) -r -nostdlib -o $@ $^
-	$(OBJCOPY) --localize-hidden --remove-section=.group $@
+	$(OBJCOPY) $(EMBED_LOCALIZE) $@
 
 $(BUILD)/libspvcache-opt.a: $(BUILD)/obj/spvcache_opt.o
 	$(AR) rcsD $@ $<

@@ -14,7 +14,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#ifdef __GNUC__
+#if defined(__GNUC__) && !defined(_WIN32)
 #define SPVCACHE_OPT_API __attribute__((visibility("default")))
 #else
 #define SPVCACHE_OPT_API

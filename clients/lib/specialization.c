@@ -1,7 +1,6 @@
 /* Only ids and values are sent, so the order and layout that a caller chose make no new entry. */
 #include "clients/lib/specialization.h"
 
-#include <endian.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,7 +20,7 @@ static bool read_entry(const SpvcacheSpecialization *info, size_t index, Protoco
         return REFUSE("specialization constant %u lies outside the %zu bytes of data", entry.id,
                       info->data ? info->data_size : 0);
     *spec = (ProtocolSpec){.id = entry.id, .size = (uint32_t)entry.size};
-    size_t padding = BYTE_ORDER == BIG_ENDIAN ? sizeof spec->value - entry.size : 0;
+    size_t padding = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof spec->value - entry.size : 0;
     memcpy((char *)&spec->value + padding, (const char *)info->data + entry.offset, entry.size);
     return true;
 }

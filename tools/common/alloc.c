@@ -23,7 +23,7 @@ void *alloc_array(size_t count, size_t size)
 void *alloc_room(void *items, size_t count, size_t size)
 {
     bool is_full = !items || (count & (count - 1)) == 0;
-    return is_full ? alloc_checked(reallocarray(items, count ? 2 * count : 1, size)) : items;
+    return is_full ? alloc_checked(realloc(items, (count ? 2 * count : 1) * size)) : items;
 }
 
 char *alloc_vformat(const char *format, va_list arguments)

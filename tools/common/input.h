@@ -22,6 +22,9 @@ bool input_is_module(const Input *input);
 /* Reads a file, a pipe or "-". Returns NULL, or a message for the caller to free. */
 char *input_read(const char *path, Input *input);
 
+/* The same, for what open() has just returned. */
+char *input_read_opened(int fd, Input *input);
+
 Input input_copy(const void *bytes, size_t size);
 
 #endif

@@ -1,16 +1,13 @@
 /* spvcache-opt: the optimizer behind the command line of spirv-opt. It uses no daemon. */
 #include "cli/dropin/opt/command_line.h"
+#include "cli/dropin/opt/host.h"
 #include "steps/kinds.h"
 #include "steps/run.h"
 #include "steps/switches.h"
 #include "tools/common/alloc.h"
 #include "tools/common/input.h"
-#include "tools/common/output.h"
-#include "tools/common/path.h"
-#include "tools/common/streams.h"
 #include "tools/common/text.h"
 
-#include <malloc.h>
 #include <stdlib.h>
 
 static const char help[] =
@@ -65,7 +62,7 @@ static void print_lines(void *name, const char *lines)
 static bool optimize_as_told(const CommandLine *line)
 {
     const char *path = line->input ? line->input : "-";
-    const char *name = path_is_standard_stream(path) ? "standard input" : path;
+    const char *name = flag_is(path, "-") ? "standard input" : path;
     Input input;
     char *problem = input_read(path, &input);
     Work work = {.steps = &line->steps,
@@ -74,7 +71,7 @@ static bool optimize_as_told(const CommandLine *line)
                  .code = input.bytes,
                  .size = input.size};
     bool good = !problem && steps_run(&work)
-                    ? output_save(line->output, work.code, work.size)
+                    ? host_save(line->output, work.code, work.size)
                     : text_complain("%s: %s", name, problem ? problem : work.message.text);
     optimizer_destroy(work.optimizer);
     free(work.code);
@@ -82,20 +79,9 @@ static bool optimize_as_told(const CommandLine *line)
     return good;
 }
 
-/* Mapping and unmapping each of the optimizer's tables is a noticeable part of so short a life. */
-static void keep_memory_in_one_heap(void)
-{
-#ifdef M_TOP_PAD
-    enum { HEAP_BYTES = 32 << 20 };
-    mallopt(M_MMAP_THRESHOLD, HEAP_BYTES);
-    mallopt(M_TOP_PAD, HEAP_BYTES);
-#endif
-}
-
 int main(int argc, char **argv)
 {
-    keep_memory_in_one_heap();
-    streams_prepare();
+    host_prepare();
     CommandLine line;
     bool done = command_line_read(&line, argc > 0 ? argv + 1 : argv);
     if (line.action == ACTION_HELP)
@@ -105,5 +91,5 @@ int main(int argc, char **argv)
     else
         done = done && optimize_as_told(&line);
     command_line_release(&line);
-    return streams_finish() && done ? EXIT_SUCCESS : EXIT_FAILURE;
+    return host_finish() && done ? EXIT_SUCCESS : EXIT_FAILURE;
 }
