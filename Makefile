@@ -57,7 +57,7 @@ PARTS := base ir passes validate steps
 PARTS += settings protocol recording store daemon
 PARTS += clients/lib clients/layer clients/embed
 PARTS += replay tools cli
-PARTS += manual scripts packaging tests bench
+PARTS += manual scripts packaging ports tests bench
 include $(wildcard $(addsuffix /part.mk,$(PARTS)))
 
 $(BUILD)/obj/%.o: %.c | generated

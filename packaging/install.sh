@@ -6,6 +6,7 @@ umask 022
 
 record=$DATADIR/spvcache/installed-files
 layer=libVkLayer_spvcache.so
+optimizer_summary="SPIR-V optimizer that needs no daemon"
 
 fail() {
     echo "install: $*" >&2
@@ -91,6 +92,11 @@ install_library() {
     soname=$(readlink "$BUILD/lib$1.so")
     copy 755 "$LIBDIR" "$BUILD/$soname"
     link "$LIBDIR/lib$1.so" "$soname"
+    describe_library "$@"
+}
+
+# describe_library NAME DESCRIPTION
+describe_library() {
     copy 644 "$INCLUDEDIR" "$BUILD/include/${1//-/_}.h"
     write "$PKGCONFIGDIR/$1.pc" "prefix=$(pkg_config_folder "$PREFIX")
 libdir=$(pkg_config_folder "$LIBDIR")
@@ -101,6 +107,17 @@ Description: $2
 Version: $VERSION
 Cflags: -I\${includedir}
 Libs: -L\${libdir} -l$1"
+}
+
+# install_cmake_package SYSTEM. Among the data, CMake finds it also for a project with no compiler.
+install_cmake_package() {
+    local folder=$DATADIR/cmake/spvcache
+    copy 644 "$folder" packaging/cmake/*.cmake
+    write "$folder/spvcacheLayout.cmake" "set(version $VERSION)
+set(system $1)
+set(bin \"$(way "$folder" "$BINDIR")\")
+set(lib \"$(way "$folder" "$LIBDIR")\")
+set(include \"$(way "$folder" "$INCLUDEDIR")\")"
 }
 
 # install_layer LIBRARY FOLDER MANIFEST
@@ -142,17 +159,36 @@ install_manual() {
     copy 644 "$DOCDIR/docs" docs/*.*
 }
 
-install_all() {
-    [[ ! -e $BUILD/lib32/$layer || $(way "$LIBDIR" "$LIB32DIR") != . ]] ||
-        fail "LIB32DIR must differ from LIBDIR"
+begin_record() {
     local made
     made=$(missing_folders "${record%/*}")
     mkdir -p -- "$DESTDIR${record%/*}"
     printf '%s\n' ${made:+"$made"} >>"$DESTDIR$record"
+}
+
+end_record() {
+    LC_ALL=C sort -u -o "$DESTDIR$record" -- "$DESTDIR$record"
+}
+
+install_windows_all() {
+    BUILD+=/windows LDCONFIG=
+    begin_record
+    copy 755 "$BINDIR" "$BUILD"/spvcache-opt.{exe,dll}
+    copy 644 "$LIBDIR" "$BUILD"/libspvcache-opt{,.dll}.a
+    describe_library spvcache-opt "$optimizer_summary"
+    install_cmake_package Windows
+    copy 644 "$DOCDIR" LICENSE
+    end_record
+}
+
+install_all() {
+    [[ ! -e $BUILD/lib32/$layer || $(way "$LIBDIR" "$LIB32DIR") != . ]] ||
+        fail "LIB32DIR must differ from LIBDIR"
+    begin_record
 
     install_programs
     install_library spvcache "Client of the spvcache shader cache daemon"
-    install_library spvcache-opt "SPIR-V optimizer that needs no daemon"
+    install_library spvcache-opt "$optimizer_summary"
     copy 644 "$LIBDIR" "$BUILD/libspvcache-opt.a"
     install_layer "$BUILD/$layer" "$LIBDIR" VkLayer_spvcache.json
     if [[ -e $BUILD/lib32/$layer ]]; then
@@ -162,7 +198,8 @@ install_all() {
     install_units system "$SYSTEMD_SYSTEM_DIR"
     install_units user "$SYSTEMD_USER_DIR"
     install_manual
-    LC_ALL=C sort -u -o "$DESTDIR$record" -- "$DESTDIR$record"
+    install_cmake_package Linux
+    end_record
 }
 
 uninstall_all() {

@@ -106,8 +106,26 @@ START_TEST(identities_hold_on_the_device)
 }
 END_TEST
 
+/* For tests/ports. */
+START_TEST(the_modules_are_written)
+{
+    const char *start = test_format("%s/%d", getenv("FOLDING_MODULES"), _i);
+    Batch batch = batch_create(constant_rules, shapes[_i].width, shapes[_i].lanes);
+    TestBytes module = shader_of_constants(&batch);
+    test_write_file(test_format("%s-constants.spv", start), module.data, module.size);
+    batch = batch_create(identity_rules, shapes[_i].width, shapes[_i].lanes);
+    module = shader_of_loads(&batch, true);
+    test_write_file(test_format("%s-identities.spv", start), module.data, module.size);
+}
+END_TEST
+
 int main(void)
 {
+    if (getenv("FOLDING_MODULES")) {
+        TCase *modules = test_case("modules");
+        tcase_add_loop_test(modules, the_modules_are_written, 0, TEST_COUNT(shapes));
+        return test_main("folding", TEST_CASES(modules));
+    }
     /* Lavapipe compiles twice as fast without LLVM's optimizer. */
     setenv("GALLIVM_PERF", "nopt", 0);
     TCase *constants = test_case("constants");

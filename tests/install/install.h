@@ -12,6 +12,7 @@ const char *script(const char *text);
 TCase *script_case(const char *name);
 TCase *tree_case(void);
 TCase *source_case(void);
+TCase *recipes_case(void);
 TCase *setup_case(void);
 
 #endif

@@ -34,5 +34,6 @@ TCase *script_case(const char *name)
 
 int main(void)
 {
-    return test_main("install", TEST_CASES(tree_case(), source_case(), setup_case()));
+    return test_main("install",
+                     TEST_CASES(tree_case(), source_case(), recipes_case(), setup_case()));
 }

@@ -8,7 +8,7 @@ endif
 $(BUILD)/tests/install: $(call objects,tests/install) $(TEST_SUPPORT_OBJECTS)
 	$(LINK) $(CHECK_LIBS)
 
-test-install: layer32
+test-install: layer32 windows-syntax $(BUILD)/tests/sample.spv
 
 $(BUILD)/lint/tests/install/user/%: LINT_CPPFLAGS += -Iclients/lib -Iclients/embed
 
