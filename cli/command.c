@@ -23,7 +23,7 @@ static const Option optimizer_options[] = {
     {"for-size", NULL, "run the passes that give the fewest bytes, as -Os does",
      .flag = &optimizer.for_size},
     {"strip-debug", NULL, "remove names, source text and lines", .flag = &optimizer.strip_debug},
-    {"keep-debug", NULL, "keep NonSemantic debug information, as by default",
+    {"keep-debug", NULL, "leave a module with NonSemantic debug information unchanged",
      .flag = &optimizer.keep_debug},
     {0},
 };

@@ -38,6 +38,60 @@ static inline Id copy_record(Copy *copy, Id id, Id head)
     return result;
 }
 
+static DebugFrame *copy_frame(Copy *copy, const DebugFrame *frame)
+{
+    if (!frame)
+        return NULL;
+    if (!copy->frames)
+        copy->frames = ARENA_ZEROED(copy->m->arena, DebugFrame *, copy->source->frame_count);
+    if (!copy->frames[frame->index])
+        copy->frames[frame->index] =
+            debug_frame_create(copy->m, frame->line, frame->scope, copy_frame(copy, frame->caller));
+    return copy->frames[frame->index];
+}
+
+static DebugLocation copy_location(Copy *copy, DebugLocation at)
+{
+    return (DebugLocation){at.line, at.scope, copy_frame(copy, at.frame)};
+}
+
+static void copy_site(Copy *copy, Id id, Id result)
+{
+    copy->m->sites[result].at = copy_location(copy, copy->source->sites[id].at);
+    FOR_DECLARATIONS (declaration, copy->source, id)
+        debug_declare(copy->m, result, declaration->part, copy_location(copy, declaration->at));
+}
+
+/* A value adds no record to the copy, where a pass could see it. */
+static bool find_copied_value(const void *context, Id id, DebugValue *value)
+{
+    const Copy *copy = context;
+    const Module *source = copy->source;
+    if (!is_global(source, id))
+        *value = (DebugValue){.id = is_present(source, id) ? copy->ids[id] : 0};
+    else if (source->words || id < source->read_count)
+        *value = (DebugValue){source->words ? id : source->source_ids[id], .of_input = true};
+    return value->id;
+}
+
+void copy_debug_events(Copy *copy, const Function *source)
+{
+    const Module *from = copy->source;
+    DebugMap map = {from, copy->m, find_copied_value, copy};
+    for (uint32_t i = 0; i < source->labels.count; i++) {
+        Id label = source->labels.items[i];
+        Id id = label;
+        while (op_of(from, label) == SpvOpLabel && op_of(copy->m, copy->ids[id]) != SpvOpNop) {
+            DebugEvent *events = debug_map_events(&map, from->sites[id].events);
+            FOR_EVENTS (event, events)
+                event->at = copy_location(copy, event->at);
+            copy->m->sites[copy->ids[id]].events = events;
+            if ((id = from->insts[id].next) == label)
+                break;
+        }
+    }
+}
+
 Id copy_instruction(Copy *copy, Id id, Id head)
 {
     Module *m = copy->m;
@@ -48,6 +102,8 @@ Id copy_instruction(Copy *copy, Id id, Id head)
         *link = copy_record(copy, note, SECTION_ANNOTATIONS);
         link = &m->decorations[*link];
     }
+    if (has_debug_info(source))
+        copy_site(copy, id, result);
     Id line = source->lines ? source->lines[id] : 0;
     if (line)
         m->lines[result] = copy->ids[line] ? copy->ids[line] : copy_record(copy, line, 0);
@@ -62,10 +118,13 @@ static void copy_ring(Copy *copy, Id source_head, Id head)
 
 Copy copy_start_empty(Module *m, const Module *source, Id *ids, uint32_t function_count)
 {
-    module_allow_work(m, source->word_count);
+    module_allow_work(m,
+                      source->debug_input ? source->debug_input->word_count : source->word_count);
     memcpy(m->header, source->header, sizeof m->header);
     m->swapped = source->swapped;
     m->features = source->features;
+    if (has_debug_info(source))
+        module_add_debug_info(m, source->debug_input);
     m->functions = ARENA_ARRAY(m->arena, Function, function_count);
     Copy copy = {.m = m, .source = source, .ids = ids};
     m->glsl_import = source->glsl_import ? copy_id(&copy, source->glsl_import) : 0;
@@ -132,6 +191,8 @@ Function *copy_whole_function(Copy *copy, const Function *source)
         if (op_of(copy->source, label) == SpvOpLabel)
             copy_ring(copy, label, copy_label(copy, function, label));
     }
+    if (has_debug_info(copy->source))
+        copy_debug_events(copy, source);
     return function;
 }
 

@@ -10,8 +10,9 @@
 typedef struct Copy {
     Module *m;
     const Module *source;
-    Id *ids;      /* for each id of the source: its copy, or 0 */
-    List sources; /* the ids that have one */
+    Id *ids;             /* for each id of the source: its copy, or 0 */
+    List sources;        /* the ids that have one */
+    DebugFrame **frames; /* likewise, by index; NULL until one is needed */
 } Copy;
 
 /* Starts `m` with everything outside functions, but for the debug section. */
@@ -41,6 +42,10 @@ Function *copy_whole_function(Copy *copy, const Function *source);
 
 /* Copies a label as the last, empty block of `function`. */
 Id copy_label(Copy *copy, Function *function, Id label);
+
+/* Once a function's blocks have been copied: adds what happens in them to the source's variables.
+ * Only if has_debug_info(). */
+void copy_debug_events(Copy *copy, const Function *source);
 
 /* After copy_start(): adds the debug section, with the names of what was copied. */
 void copy_finish(Copy *copy);

@@ -21,6 +21,8 @@ static inline Id new_record(Module *m)
     m->scratch[id] = 0;
     if (m->lines)
         m->lines[id] = 0;
+    if (has_debug_info(m))
+        m->sites[id] = (DebugSite){0};
     m->insts[id] = (Inst){.next = id, .prev = id};
     return id;
 }
@@ -86,6 +88,9 @@ Id inst_copy(Module *m, Id original)
         inst->args[i] = source->args[i];
     if (m->lines)
         m->lines[id] = m->lines[original];
+    if (has_debug_info(m))
+        m->sites[id] = (DebugSite){.at = m->sites[original].at,
+                                   .declarations = m->sites[original].declarations};
     m->traits[id] = m->traits[original];
     return id;
 }
@@ -96,6 +101,8 @@ Id inst_emit(Module *m, Id before, SpvOp op, Id type, Args args)
     ring_insert_before(m, before, id);
     if (m->lines && op_of(m, before) != SpvOpLabel)
         m->lines[id] = m->lines[before];
+    if (has_debug_info(m))
+        m->sites[id].at = m->sites[op_of(m, before) == SpvOpLabel ? m->insts[id].prev : before].at;
     return id;
 }
 
@@ -110,6 +117,8 @@ void inst_replace(Module *m, Id id, Id replacement)
     replacement = resolve(m, replacement);
     if (replacement == id || !replacement)
         module_reject(m, id, OUT_OF_REACH);
+    if (has_debug_info(m))
+        debug_replace(m, id, replacement);
     m->forward[id] = replacement;
     inst_remove(m, id);
 }
@@ -150,6 +159,8 @@ Id block_create(Module *m, Function *function)
 
 void block_move_tail(Module *m, Id first, Id label)
 {
+    if (has_debug_info(m))
+        debug_move_tail(m, first, label);
     Inst *insts = m->insts;
     Id source = insts[first].owner;
     Id last = insts[source].prev;

@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_IR_EDIT_H
 #define SPVCACHE_IR_EDIT_H
 
-#include "ir/module.h"
+#include "ir/debug.h"
 
 typedef struct Args {
     const uint32_t *words;
@@ -85,6 +85,8 @@ static inline void ring_insert_before(Module *m, Id before, Id id)
 
 static inline void ring_unlink(Module *m, Id id)
 {
+    if (has_debug_info(m))
+        debug_unlink(m, id);
     const Inst *inst = inst_at(m, id);
     m->insts[inst->prev].next = inst->next;
     m->insts[inst->next].prev = inst->prev;

@@ -41,6 +41,13 @@ void module_add_lines(Module *m)
     m->lines = memset(ARENA_ARRAY(m->arena, Id, table_length(m)), 0, m->count * sizeof(Id));
 }
 
+void module_add_debug_info(Module *m, const DebugInput *input)
+{
+    m->debug_input = input;
+    m->sites = ARENA_ARRAY(m->arena, DebugSite, table_length(m));
+    memset(m->sites, 0, m->count * sizeof *m->sites);
+}
+
 void module_init(Module *m, Arena *arena, Arena *temp, uint32_t count, bool with_lines)
 {
     uint64_t growth =

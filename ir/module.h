@@ -8,6 +8,7 @@
 #ifndef SPVCACHE_IR_MODULE_H
 #define SPVCACHE_IR_MODULE_H
 
+#include "ir/debug_info.h"
 #include "ir/grammar.h"
 #include "ir/list.h"
 #include "ir/spirv.h"
@@ -103,6 +104,7 @@ typedef struct Module {
     uint32_t *traits;   /* Trait bits; see traits.h */
     Id *decorations;    /* its first decoration; for a decoration, the next of the same target */
     Id *lines;          /* the OpLine or OpNoLine in force; NULL if the module has none */
+    DebugSite *sites;   /* NULL if the module has no NonSemantic debug information */
     uint32_t *position; /* of a label in its CFG, of an OpFunction in `functions`; else free */
     bool *settled;      /* folded, and neither rewritten nor given new operands since */
     uint32_t *scratch;  /* belongs to the running pass; see module_clear_scratch() */
@@ -128,6 +130,8 @@ typedef struct Module {
     uint32_t read_count;
     const uint32_t *source_ids; /* for ids below read_count: the result id that it had */
     Id trailing_line;
+    const DebugInput *debug_input; /* or NULL */
+    uint32_t frame_count;          /* of DebugFrames */
 
     Arena *arena; /* lasts for the job */
     Arena *temp;  /* lasts for one pass over one function */
@@ -138,6 +142,9 @@ void module_init(Module *m, Arena *arena, Arena *temp, uint32_t count, bool with
 
 /* Makes the table of lines, for a module that began without. */
 void module_add_lines(Module *m);
+
+/* The same for the sites. */
+void module_add_debug_info(Module *m, const DebugInput *input);
 
 /* Takes `count` of those records at once, for the caller to fill in. */
 void module_add_records(Module *m, uint32_t count);

@@ -274,7 +274,8 @@ static Binary write_module(Writer *w)
     uint32_t first_new = w->bound;
     w->insts = m->insts;
     w->start = m->header;
-    w->out = grow(w, m->header + HEADER_WORDS, 4 * (size_t)m->count);
+    size_t debug_words = m->debug_input ? m->debug_input->word_count : 0; /* mostly text */
+    w->out = grow(w, m->header + HEADER_WORDS, 4 * (size_t)m->count + debug_words);
     for (Id section = SECTION_PREAMBLE; section <= SECTION_GLOBALS; section++)
         write_section(w, section);
     FOR_FUNCTIONS (function, m)

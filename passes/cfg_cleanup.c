@@ -45,6 +45,8 @@ static uint32_t prune(Module *m, const Cfg *cfg)
             uint32_t target = stub_target(cfg, b);
             changed =
                 make_stub(m, block->label, target == NO_BLOCK ? 0 : cfg->blocks[target].label);
+            if (has_debug_info(m))
+                debug_events_take(m, block->label); /* a later pass may let it be reached */
         } else {
             ring_remove_whole(m, block->label);
             changed = true;

@@ -106,6 +106,8 @@ static void compute_as_vector(Module *m, Id id, const Scalars *s, Site site, int
     const Inst *inst = inst_at(m, s->lanes[0]);
     uint32_t args[MOST_ARGS];
     memcpy(args, inst->args, inst->count * sizeof *args);
+    if (has_debug_info(m))
+        debug_merge_locations(m, id, s->lanes, s->count);
     for (uint32_t i = first_operand(inst); i < inst->count; i++) {
         Scalars operands = operands_at(m, s, i);
         Id type = intern(m, SpvOpTypeVector, 0, ARGS(type_of(m, operands.lanes[0]), s->count));

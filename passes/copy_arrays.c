@@ -3,6 +3,7 @@
  * Reads go to the original instead: memory that does not change before the last of them, or the
  * first local that holds the same constant. Keeps the CFG.
  */
+#include "passes/debug_stores.h"
 #include "passes/gather_stores.h"
 #include "passes/origin.h"
 #include "passes/variables.h"
@@ -125,6 +126,8 @@ static bool read_the_original(Copier *c, Id variable, Id store)
     for (uint32_t i = 0; i < c->uses.count; i++)
         if (is_access_chain(op_of(m, c->uses.items[i])))
             inst_remove(m, c->uses.items[i]);
+    if (has_debug_info(m))
+        debug_assign(m, store, variable, NO_ARGS, (DebugValue){.id = operand(m, store, 1)});
     inst_remove(m, variable);
     /* If the original is a local too, it now has users that are on no list. */
     users_untrack(m, origin.path.variable);

@@ -21,8 +21,11 @@ static bool skip_dead_constructs(Module *m, Function *function)
         if (block->merge == NO_BLOCK || is_live(m, merge_of(m, block->label)))
             continue;
         inst_emit(m, block->label, SpvOpBranch, 0, ARGS(cfg->blocks[block->merge].label));
-        for (; b < block->merge; b++)
+        for (; b < block->merge; b++) {
+            if (has_debug_info(m))
+                debug_bypass_block(m, cfg->blocks[b].label, cfg->blocks[block->merge].label);
             ring_remove_whole(m, cfg->blocks[b].label);
+        }
         skipped = true;
     }
     if (skipped)

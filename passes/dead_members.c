@@ -8,7 +8,7 @@
 
 #define ALL_MEMBERS UINT32_MAX
 
-enum { MOST_SEARCHED = 256 };
+enum { MOST_SEARCHED = 256, MOST_HIDDEN = 16 };
 
 typedef struct Demand {
     Module *m;
@@ -299,12 +299,67 @@ static List find_demands(const Job *job, const Cfg *cfg)
     return candidates;
 }
 
+/* The members that trimming may leave wrong in a value, as `position` says for the time being. */
+static uint32_t spoiled_members(const Module *m, Id id)
+{
+    uint32_t count = type_member_count(m, type_of(m, id));
+    uint32_t all = count && count < 31 ? member_bit(count) - 1 : ALL_MEMBERS;
+    return is_in_block(m, id) && m->position[id] ? all & ~m->scratch[id] : 0;
+}
+
+static bool may_be_spoiled(const Job *job, const Block *block, Id id)
+{
+    const Module *m = job->m;
+    if (op_of(m, id) == SpvOpPhi ? is_loop_header(block)
+                                 : moves_members(op_of(m, id)) && can_trim(job, id))
+        return true;
+    FOR_ID_ARGS (arg, inst_at(m, id))
+        if (spoiled_members(m, resolve(m, *arg)))
+            return true;
+    return false;
+}
+
+static bool find_unspoiled_value(const void *context, Id id, DebugValue *value)
+{
+    const Module *m = context;
+    value->id = id;
+    if (is_global(m, id) || !is_present(m, id))
+        return is_global(m, id);
+    uint32_t spoiled = spoiled_members(m, id);
+    if (spoiled && (!m->scratch[id] || spoiled >> MOST_HIDDEN))
+        return false;
+    for (; spoiled; spoiled &= spoiled - 1) {
+        uint32_t index = __builtin_ctz(spoiled);
+        DebugValue type = {.id = type_member(m, type_of(m, id), index)};
+        const DebugValue args[] = {
+            debug_recipe(m, SpvOpUndef, type, 0, NULL, 0), *value, {.id = index}};
+        *value =
+            debug_recipe(m, SpvOpCompositeInsert, (DebugValue){.id = type_of(m, id)}, 2, args, 3);
+    }
+    return true;
+}
+
+/* A variable must not show what will stand in for the members that no code uses. */
+static void hide_spoiled_members(const Job *job, const Cfg *cfg)
+{
+    Module *m = job->m;
+    for (uint32_t b = 0; b < cfg->count; b++)
+        FOR_RING (id, m, cfg->blocks[b].label)
+            m->position[id] =
+                m->scratch[id] != ALL_MEMBERS && may_be_spoiled(job, &cfg->blocks[b], id);
+    DebugMap map = {m, m, find_unspoiled_value, m};
+    for (uint32_t b = 0; b < cfg->count; b++)
+        debug_map_block(&map, cfg->blocks[b].label);
+}
+
 void eliminate_dead_members(Job *job, Function *function)
 {
     const Cfg *cfg = cfg_of(job->m, function);
     if (!may_have_dead_members(job->m, cfg))
         return;
     List candidates = find_demands(job, cfg);
+    if (has_debug_info(job->m) && candidates.count)
+        hide_spoiled_members(job, cfg);
     while (candidates.count)
         trim(job->m, list_pop(&candidates));
 }

@@ -101,6 +101,8 @@ static bool dissolve_loop_test(Module *m, const Cfg *cfg, uint32_t h)
         return false;
     inst_remove(m, merge_of(m, header->label));
     targets[leaving] = exit;
+    if (has_debug_info(m))
+        debug_bypass_block(m, arm, exit);
     ring_remove_whole(m, arm);
     m->forward[arm] = header->label;
     return true;

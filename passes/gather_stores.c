@@ -1,5 +1,6 @@
 #include "passes/gather_stores.h"
 
+#include "passes/debug_stores.h"
 #include "passes/fold/evaluate.h"
 #include "passes/path.h"
 
@@ -72,8 +73,11 @@ bool gather_stores(Module *m, Id variable, List *accesses)
         if (operand(m, *at, 0) != variable && skip_stores(&probe, type)) {
             Id last = probe.next[-1];
             inst_rewrite(m, last, SpvOpStore, ARGS(variable, stored_value(&run, type, last)));
-            for (; *at != last; at++)
+            for (; *at != last; at++) {
+                if (has_debug_info(m))
+                    debug_delay_store(m, *at, last);
                 inst_remove(m, *at);
+            }
             gathered = true;
         }
         accesses->items[kept++] = *at;

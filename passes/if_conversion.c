@@ -122,9 +122,13 @@ static void convert(Module *m, Id header, const Id arms[2], Id merge)
     Id condition = operand(m, terminator_of(m, header), 0);
     replace_by_branch(m, header, merge);
     Id end = terminator_of(m, header);
+    Id last = m->insts[end].prev;
     for (int side = 0; side < 2; side++) {
         if (arms[side] == merge)
             continue;
+        /* An arm's code will run even if the other is meant. */
+        if (has_debug_info(m))
+            debug_events_append(m, last, debug_skip_block(m, arms[side]));
         inst_remove(m, terminator_of(m, arms[side]));
         FOR_RING (id, m, arms[side]) {
             ring_unlink(m, id);
@@ -139,6 +143,8 @@ static void convert(Module *m, Id header, const Id arms[2], Id merge)
                      ARGS(condition_for(m, phi, condition, end), if_true, if_false));
         ring_unlink(m, phi);
         ring_insert_before(m, end, phi);
+        if (has_debug_info(m))
+            m->sites[phi].at = m->sites[end].at;
     }
     absorb_block(m, header, merge);
 }

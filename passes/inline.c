@@ -7,6 +7,7 @@
  * that is being rebuilt.
  */
 #include "passes/control_flow.h"
+#include "passes/debug_inline.h"
 #include "passes/inline_plan.h"
 #include "passes/variables.h"
 
@@ -24,6 +25,7 @@ typedef struct Frame {
     uint32_t depth; /* of the call */
     bool in_continue;
     bool moves; /* its instructions, as opposed to copying them */
+    DebugCall debug;
 } Frame;
 
 typedef struct Inliner {
@@ -48,6 +50,18 @@ static inline Id mapped(const Inliner *in, Id id)
     if (m->scratch[id] < in->top->first_copy && op_of(m, id) != SpvOpFunctionParameter)
         module_reject(m, id, OUT_OF_REACH);
     return m->scratch[id];
+}
+
+static bool find_copied_value(const void *context, Id id, DebugValue *value)
+{
+    const Inliner *in = context;
+    const Module *m = in->m;
+    if (is_global(m, id))
+        value->id = id;
+    else if (is_present(m, id) &&
+             (m->scratch[id] >= in->top->first_copy || op_of(m, id) == SpvOpFunctionParameter))
+        value->id = m->scratch[id];
+    return value->id;
 }
 
 static void enter_block(Inliner *in, uint32_t b)
@@ -152,6 +166,8 @@ static void push_frame(Inliner *in, uint32_t function, Frame frame)
             block_append(m, in->root, label);
         else
             m->scratch[label] = block_create(m, in->root);
+        if (has_debug_info(m) && !frame.moves)
+            debug_call_copy(m, &in->top->debug, label, m->scratch[label]);
     }
     enter_block(in, 0);
 }
@@ -180,6 +196,8 @@ static void meet_call(Inliner *in, Id call)
         in->still_called[callee] = true;
         return;
     }
+    if (has_debug_info(m))
+        frame.debug = debug_call_begin(m, in->root->id, call, frame.moves);
     bind_parameters(in, call, frame.moves);
     push_frame(in, callee, frame);
 }
@@ -191,6 +209,8 @@ static inline Id take(Inliner *in, Id id)
     if (in->top->moves)
         return id;
     Id copy = m->scratch[id] = inst_clone(m, id);
+    if (has_debug_info(m))
+        debug_call_copy(m, &in->top->debug, id, copy);
     if (op_of(m, copy) != SpvOpPhi)
         FOR_ID_ARGS (arg, inst_at(m, copy))
             *arg = mapped(in, *arg);
@@ -208,6 +228,8 @@ static void hoist_variable(Inliner *in, Id variable)
         inst_rewrite(m, variable, SpvOpVariable, ARGS(SpvStorageClassFunction));
         inst_emit(m, in->label, SpvOpStore, 0, ARGS(variable, initializer));
     }
+    if (has_debug_info(m))
+        debug_events_append(m, m->insts[in->label].prev, debug_events_take(m, variable));
 }
 
 static void finish_phis(Inliner *in)
@@ -238,6 +260,9 @@ static void finish_call(Inliner *in)
     } else {
         inst_replace(m, call, result ? result : intern_undef(m, type_of(m, call)));
     }
+    if (has_debug_info(m))
+        debug_call_end(m, &in->top->debug, &(DebugMap){m, m, find_copied_value, in},
+                       m->insts[in->label].prev);
 }
 
 static void end_block(Inliner *in, Id terminator)

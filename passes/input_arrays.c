@@ -27,6 +27,8 @@ static void shorten(Module *m, Id variable, Id array, uint32_t count)
     Id length =
         global_before(m, variable, SpvOpConstant, type_of(m, operand(m, array, 1)), ARGS(count));
     constant_assign(m, length, count);
+    if (has_debug_info(m))
+        debug_spoil(m, variable);
     Id shorter = global_before(m, variable, SpvOpTypeArray, 0, ARGS(operand(m, array, 0), length));
     m->insts[variable].type =
         global_before(m, variable, SpvOpTypePointer, 0, ARGS(SpvStorageClassInput, shorter));

@@ -8,6 +8,7 @@ typedef struct Trimmer {
     ScalarKinds needed[SLOT_COUNT];
     uint32_t *uses; /* by id */
     bool is_mesh;
+    List built; /* the output at hand and the values on the way to it, until one is cut */
 } Trimmer;
 
 static bool is_needed(const Trimmer *t, Part part)
@@ -25,6 +26,14 @@ static bool needs_member(const Trimmer *t, Part part, uint32_t first, uint32_t c
 
 static void trim_value(Trimmer *t, Id user, Id *arg, Part part);
 
+/* What is built for the write at hand may now lack members, and so may the output. */
+static void note_cut(Trimmer *t)
+{
+    for (uint32_t i = 0; has_debug_info(t->m) && i < t->built.count; i++)
+        debug_spoil(t->m, t->built.items[i]);
+    t->built.count = 0;
+}
+
 static void trim_construct(Trimmer *t, Id construct, Part part)
 {
     Module *m = t->m;
@@ -33,16 +42,18 @@ static void trim_construct(Trimmer *t, Id construct, Part part)
         Id type = type_of(m, resolve(m, *arg));
         uint32_t lanes = type_lanes(m, part.type) ? type_lanes(m, type) : 0;
         uint32_t count = lanes ? lanes : 1;
-        if (!needs_member(t, part, at, count) && !is_global(m, resolve(m, *arg)))
+        if (!needs_member(t, part, at, count) && !is_global(m, resolve(m, *arg))) {
             *arg = intern_undef(m, type);
-        else if (!lanes)
+            note_cut(t);
+        } else if (!lanes) {
             trim_value(t, construct, arg, part_member(&t->outputs, part, at));
+        }
         at += count;
     }
 }
 
 /* The lanes that nobody reads repeat one that is read. vector-dce follows that up. */
-static void trim_shuffle(const Trimmer *t, Id shuffle, Part part)
+static void trim_shuffle(Trimmer *t, Id shuffle, Part part)
 {
     Inst *inst = inst_at(t->m, shuffle);
     uint32_t *lanes = inst->args + 2;
@@ -50,9 +61,12 @@ static void trim_shuffle(const Trimmer *t, Id shuffle, Part part)
     uint32_t read = 0;
     while (read + 1 < count && !needs_member(t, part, read, 1))
         read++;
-    for (uint32_t i = 0; i < count; i++)
-        if (!needs_member(t, part, i, 1))
+    for (uint32_t i = 0; i < count; i++) {
+        if (!needs_member(t, part, i, 1)) {
             lanes[i] = lanes[read];
+            note_cut(t);
+        }
+    }
 }
 
 static bool inserts_unread(const Trimmer *t, Id insert, Part part)
@@ -73,6 +87,7 @@ static void trim_value(Trimmer *t, Id user, Id *arg, Part part)
         if (value >= t->outputs.id_limit || t->uses[value] != 1 || is_global(m, value))
             return;
         m->settled[user] = m->settled[value] = false;
+        list_push(m->temp, &t->built, value);
         if (op_of(m, value) == SpvOpCompositeConstruct)
             trim_construct(t, value, part);
         else if (op_of(m, value) == SpvOpVectorShuffle)
@@ -82,6 +97,7 @@ static void trim_value(Trimmer *t, Id user, Id *arg, Part part)
         module_spend(m, 1, "inputs and outputs");
         if (inserts_unread(t, value, part)) {
             *arg = operand(m, value, 1);
+            note_cut(t);
         } else {
             user = value;
             arg = &m->insts[value].args[1];
@@ -100,11 +116,14 @@ static bool trim_write(Trimmer *t, Id write)
     Part part = varyings_part(&t->outputs, pointer);
     if (!part.count)
         return false;
+    t->built.count = 0;
+    list_push(m->temp, &t->built, pointer_variable(m, pointer));
     if (is_needed(t, part)) {
         if (op_of(m, write) == SpvOpStore && !t->is_mesh)
             trim_value(t, write, &m->insts[write].args[1], part);
         return false;
     }
+    note_cut(t);
     if (!t->is_mesh || !is_needed(t, varyings_part(&t->outputs, pointer_variable(m, pointer)))) {
         inst_remove(m, write);
         return true;
@@ -129,6 +148,8 @@ static bool drop_writes(Trimmer *t)
     for (uint32_t i = 0; i < code.count; i++)
         if (is_plain_write(m, code.items[i]))
             dropped |= trim_write(t, code.items[i]);
+    if (has_debug_info(m))
+        debug_forget_spoiled(m);
     return dropped;
 }
 

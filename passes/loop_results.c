@@ -49,6 +49,18 @@ static Id seen_inside(const Module *m, Id value, Id first_new)
     return was_added ? m->insts[value].args[0] : value;
 }
 
+typedef struct Inside {
+    const Module *m;
+    Id first_new;
+} Inside;
+
+static bool find_value_inside(const void *context, Id id, DebugValue *value)
+{
+    const Inside *inside = context;
+    value->id = seen_inside(inside->m, id, inside->first_new);
+    return is_global(inside->m, id) || is_present(inside->m, id);
+}
+
 static void use_inside(const Module *m, Id user, Id first_new)
 {
     FOR_ID_ARGS (arg, inst_at(m, user))
@@ -75,6 +87,9 @@ bool pass_results_through_phis(Loop *loop, const uint32_t *last_uses)
     for (uint32_t b = loop->header; b < loop->end; b++)
         FOR_RING (id, m, label_of(loop, b))
             use_inside(m, id, first_new);
+    DebugMap map = {m, m, find_value_inside, &(Inside){m, first_new}};
+    for (uint32_t b = loop->header; has_debug_info(m) && b < loop->end; b++)
+        debug_map_block(&map, label_of(loop, b));
     FOR_PHIS (phi, m, label_of(loop, loop->end))
         use_inside(m, phi, first_new);
     for (uint32_t i = 0; i < loop->phis.count; i++) {

@@ -7,6 +7,7 @@
  * between the two, except for the rest of a loop that the walk has entered since. So an access
  * holds if no write has a later time and the innermost loop was entered before it.
  */
+#include "passes/debug_stores.h"
 #include "passes/walk.h"
 
 static bool still_holds(const Walk *w, Access access, Id earlier)
@@ -110,6 +111,8 @@ static void remove_overwritten_store(Walk *w, Id store)
     Id earlier = m->scratch[m->insts[store].args[0]];
     if (op_of(m, earlier) == SpvOpStore && is_available(w, earlier, true) &&
         m->scratch[earlier] > w->clock.own_read && m->scratch[earlier] > w->clock.all_written) {
+        if (has_debug_info(m))
+            debug_delay_store(m, earlier, store);
         inst_remove(m, earlier);
         w->changes |= CHANGE_SIMPLIFIED;
     }

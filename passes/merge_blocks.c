@@ -82,6 +82,8 @@ static bool bypass_empty_arm(Module *m, const Cfg *cfg, uint32_t header)
         return false;
     for (uint32_t t = 0; t < targets.count; t++)
         targets.labels[t] = targets.labels[t] == arm ? merge : targets.labels[t];
+    if (has_debug_info(m))
+        debug_bypass_block(m, arm, merge);
     ring_remove_whole(m, arm);
     m->forward[arm] = label;
     return true;

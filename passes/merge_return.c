@@ -236,6 +236,10 @@ static uint32_t nest_after(Merger *g, uint32_t header)
             g->ends[b] = g->ends[block->merge];
         return block->merge;
     }
+    /* With no test, those that have returned pass through the block as well. */
+    if (has_debug_info(g->m) && !guards && !tests)
+        debug_bypass_block(g->m, g->cfg->blocks[block->merge].label,
+                           g->cfg->blocks[block->merge].label);
     if (tests || !g->cfg->blocks[block->merge].reachable)
         list_push(g->m->temp, &g->tested, header);
     if (!is_if(g, header))

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 
 #include "ir/check.h"
+#include "ir/debug_read.h"
+#include "ir/debug_write.h"
 #include "ir/raw_strip.h"
 #include "ir/read.h"
 #include "ir/write.h"
@@ -32,6 +34,7 @@ struct Optimizer {
     Arena draft; /* these two are for variant_link() */
     Arena home;
     bool is_linking;
+    bool is_separating;  /* the input's debug information from its code */
     const char *running; /* the pass at work; NULL until the input has been accepted */
     size_t last_size;
 };
@@ -86,19 +89,27 @@ static void start_job(Optimizer *optimizer, size_t size)
     optimizer->last_size = size;
 }
 
-static void load(Optimizer *optimizer, const void *code, size_t size, bool check_thoroughly)
+static void load(Optimizer *optimizer, const void *code, size_t size, bool check_thoroughly,
+                 bool may_separate)
 {
     Module *m = &optimizer->input;
     start_job(optimizer, size);
-    module_read(m, &optimizer->arena, &optimizer->temp, code, size);
+    optimizer->is_separating = may_separate && debug_info_is_imported(code, size);
+    if (optimizer->is_separating)
+        module_read_with_debug_info(m, &optimizer->arena, &optimizer->temp, code, size);
+    else
+        module_read(m, &optimizer->arena, &optimizer->temp, code, size);
     prepare_module(m);
     Fault fault = check_thoroughly ? check_everything(m) : check_structure(m);
     if (fault.what)
         module_reject(m, fault.where, "%s", fault.what);
     optimizer->per_sample = sample_shading_find(m);
+    optimizer->is_separating = false;
 }
 
-static Binary transform(Optimizer *optimizer, Module *m, List per_sample, const Plan *plan)
+/* `copied_ids` is as for debug_info_restore(). */
+static Binary transform(Optimizer *optimizer, Module *m, List per_sample, const Plan *plan,
+                        const Id *copied_ids)
 {
     optimizer->running = "preparation";
     if (plan->link)
@@ -112,6 +123,8 @@ static Binary transform(Optimizer *optimizer, Module *m, List per_sample, const 
     Fault fault = check_structure(m);
     if (fault.what)
         failure_raise(&optimizer->failure, REASON_OPTIMIZER_FAULT, "%s", fault.what);
+    if (has_debug_info(m) && !plan->drops_debug_info)
+        debug_info_restore(m, copied_ids);
     PassId numbering = plan_numbering(plan);
     if (numbering == PASS_CANONICAL_IDS)
         return write_with_canonical_ids(m);
@@ -159,7 +172,7 @@ static Binary make_variant(Optimizer *optimizer, const PreparedModule *prepared,
     List per_sample = {0};
     for (uint32_t i = 0; i < loaded->per_sample.count; i++)
         list_push(&optimizer->arena, &per_sample, copy.ids[loaded->per_sample.items[i]]);
-    Binary binary = transform(optimizer, &optimizer->variant, per_sample, plan);
+    Binary binary = transform(optimizer, &optimizer->variant, per_sample, plan, copy.ids);
     /* A job that was stopped halfway still has its dead code. */
     if (!plan->trace || plan->trace->step_limit >= TRACE_ALL_STEPS)
         check_frozen_values(optimizer, &copy, prunes);
@@ -204,12 +217,24 @@ static void keep_other_set(Optimizer *optimizer, const char *set, const Optimize
     snprintf(result->detail, sizeof result->detail, "only stripped: " SET_WOULD_BE_LOST, set);
 }
 
+/* Fails the job if the module has debug information and is therefore to stay as it is. */
+static void refuse_debug_info(Optimizer *optimizer, const Module *m, const OptimizeOptions *options)
+{
+    if (m->features & FEATURE_NON_SEMANTIC)
+        failure_raise(&optimizer->failure, REASON_DEBUG_INFO,
+                      "it has NonSemantic debug information of an unknown form, which is to be "
+                      "kept unless --strip-debug is given");
+    if (has_debug_info(m) && (options->flags & (OPTIMIZE_KEEP_DEBUG | OPTIMIZE_FOR_DRIVER)))
+        failure_raise(&optimizer->failure, REASON_DEBUG_INFO,
+                      "it has NonSemantic debug information, which is to be kept as it is");
+}
+
 /* Jobs take the input's finer rules on trust, so a failed pass may be the input's fault. */
 static bool input_is_invalid(Optimizer *optimizer, const OptimizeResult *result)
 {
     if (setjmp(optimizer->failure.jump))
         return optimizer->failure.reason == REASON_INVALID;
-    load(optimizer, result->code, result->size, true);
+    load(optimizer, result->code, result->size, true, false);
     call_graph_build(&optimizer->input);
     return false;
 }
@@ -263,24 +288,25 @@ __attribute__((noinline)) static void run_plan(Optimizer *optimizer, const Prepa
     if (prepared) {
         start_job(optimizer, result->size);
     } else {
-        load(optimizer, result->code, result->size, plan->check_each_pass);
+        load(optimizer, result->code, result->size, plan->check_each_pass, plan->may_separate);
         trace_report(plan->trace, TRACE_READ, 0, &optimizer->input);
     }
     if (loaded->input.other_set && !(options->flags & OPTIMIZE_DROP_NON_SEMANTIC)) {
         keep_other_set(optimizer, loaded->input.other_set, options, plan, result);
         return;
     }
-    if ((loaded->input.features & FEATURE_NON_SEMANTIC) && !may_drop_debug_sets(options, plan))
-        failure_raise(&optimizer->failure, REASON_DEBUG_INFO,
-                      "it has NonSemantic debug information, which is to be kept unless "
-                      "--strip-debug is given");
+    plan->drops_debug_info = may_drop_debug_sets(options, plan);
+    if (!plan->drops_debug_info)
+        refuse_debug_info(optimizer, &loaded->input, options);
     const SpecValue *ignored = NULL; /* the first value that the module has no use for */
     Binary binary;
     if (is_variant(options)) {
         binary = make_variant(optimizer, prepared, options, plan, &ignored);
     } else {
         specialize(&optimizer->input, options);
-        binary = transform(optimizer, &optimizer->input, optimizer->per_sample, plan);
+        if (plan->drops_debug_info)
+            optimizer->input.sites = NULL;
+        binary = transform(optimizer, &optimizer->input, optimizer->per_sample, plan, NULL);
     }
     if (plan->for_size)
         binary = smaller_of_both(binary, options, plan, result);
@@ -292,9 +318,16 @@ __attribute__((noinline)) static void run_plan(Optimizer *optimizer, const Prepa
                  "ignored a value for id %u, which the module lacks", ignored->id);
 }
 
-/* False if a variant met a limit while it was made from prepared functions. */
+/* What a job does unless it has failed that way. */
+typedef struct Attempt {
+    bool may_link;
+    bool may_separate;
+} Attempt;
+
+/* False if there is a simpler way to try. Prepared functions hold code that the values rule out,
+ * and that is no reason to refuse a variant. */
 static bool try_job(Optimizer *optimizer, const PreparedModule *prepared,
-                    const OptimizeOptions *options, Trace *trace, bool may_link,
+                    const OptimizeOptions *options, Trace *trace, Attempt *attempt,
                     OptimizeResult *result)
 {
     Plan plan;
@@ -302,29 +335,32 @@ static bool try_job(Optimizer *optimizer, const PreparedModule *prepared,
         set_reason(result, REASON_INVALID);
         return true;
     }
-    plan.may_link = may_link;
+    plan.may_link = attempt->may_link;
+    plan.may_separate = attempt->may_separate;
     plan.trace = trace;
     if (trace)
         trace->step_count = 0;
     optimizer->running = NULL;
-    optimizer->is_linking = false;
+    optimizer->is_linking = optimizer->is_separating = false;
     optimizer->failure.refused_bytes = 0;
     if (!setjmp(optimizer->failure.jump))
         run_plan(optimizer, prepared, options, &plan, result);
     else if (optimizer->is_linking && optimizer->failure.reason == REASON_TOO_LARGE)
-        return false;
+        return attempt->may_link = false;
+    else if (optimizer->is_separating && optimizer->failure.reason == REASON_INVALID)
+        return attempt->may_separate = false;
     else
         report_failure(optimizer, result);
     return true;
 }
 
-/* `result` comes in holding the input. Prepared functions hold code that the values rule out, and
- * that is no reason to refuse a variant. */
+/* `result` comes in holding the input. */
 static void run_job(Optimizer *optimizer, const PreparedModule *prepared,
                     const OptimizeOptions *options, Trace *trace, OptimizeResult *result)
 {
-    if (!try_job(optimizer, prepared, options, trace, true, result))
-        try_job(optimizer, prepared, options, trace, false, result);
+    Attempt attempt = {true, true};
+    while (!try_job(optimizer, prepared, options, trace, &attempt, result))
+        ;
 }
 
 void optimize(Optimizer *optimizer, const void *code, size_t size, const OptimizeOptions *options,
@@ -381,7 +417,7 @@ static bool try_load(Optimizer *optimizer, const void *code, size_t size)
     optimizer->arena.is_for_keeping = true;
     if (setjmp(optimizer->failure.jump))
         return false;
-    load(optimizer, code, size, false);
+    load(optimizer, code, size, false, true);
     return true;
 }
 
@@ -391,13 +427,12 @@ PreparedModule *prepared_module_create(const void *code, size_t size)
     if (!prepared)
         return NULL;
     *prepared = (PreparedModule){.holder = optimizer_create(), .size = size};
-    if (prepared->holder && try_load(prepared->holder, code, size))
+    if (prepared->holder && try_load(prepared->holder, memcpy(prepared->code, code, size), size))
         prepared->functions = function_cache_create(&prepared->holder->input);
     if (!prepared->functions) {
         prepared_module_destroy(prepared);
         return NULL;
     }
-    memcpy(prepared->code, code, size);
     arena_free(&prepared->holder->temp);
     return prepared;
 }

@@ -10,14 +10,13 @@ enum { OPTIMIZE_REASON_SIZE = 200 };
 
 typedef enum OptimizeFlag {
     OPTIMIZE_STRIP_DEBUG = 1 << 0, /* remove names, source text, lines and NonSemantic debug data */
-    OPTIMIZE_KEEP_DEBUG = 1 << 1,  /* never remove NonSemantic debug information */
+    OPTIMIZE_KEEP_DEBUG = 1 << 1,  /* leave a module with NonSemantic debug information alone */
     OPTIMIZE_FREEZE = 1 << 2,      /* specialization constants without a value keep their default */
     OPTIMIZE_FOR_DRIVER = 1 << 3,  /* aim at the least work for a driver */
     OPTIMIZE_FOR_SIZE = 1 << 4,    /* aim at the fewest bytes, and never give more than the input */
     /* Run the full checker after each pass. Slow; always on in sanitized builds. */
     OPTIMIZE_CHECK_EACH_PASS = 1 << 16,
-    /* Remove NonSemantic debug information, but not names and lines. Without this or stripping,
-     * a module that has any comes back unchanged, since the passes cannot keep it true. */
+    /* Remove NonSemantic debug information, but not names and lines. */
     OPTIMIZE_DROP_DEBUG_SETS = 1 << 17,
     /* The same for the other NonSemantic sets too, which stripping keeps. DebugPrintf stays. */
     OPTIMIZE_DROP_NON_SEMANTIC = 1 << 18,

@@ -24,6 +24,8 @@ typedef struct Plan {
     bool check_each_pass;
     uint32_t preserved;     /* OPTIMIZE_PRESERVE_* bits */
     struct StageLink *link; /* NULL unless the module is one stage of several */
+    bool may_separate;      /* debug information from the code; false on a second try */
+    bool drops_debug_info;  /* of the NonSemantic kind */
     /* For the runs that make one variant; see variant.h. */
     bool may_link; /* false on a second try, after that met a limit */
     bool caller_removes_dead_code;

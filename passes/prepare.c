@@ -38,7 +38,7 @@ static void remove_metadata_imports(Module *m)
             inst_remove(m, id);
 }
 
-/* It describes variables and scopes that the passes dissolve, and wrong is worse than absent. */
+/* What was not taken out on reading describes the module in ways that no pass keeps true. */
 static void strip_non_semantic(Module *m)
 {
     remove_metadata(m, SECTION_GLOBALS);

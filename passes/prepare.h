@@ -4,7 +4,7 @@
 
 #include "ir/module.h"
 
-/* Afterwards decorations are indexed and there is no OpNop or NonSemantic debug information. */
+/* Afterwards decorations are indexed and no OpNop or NonSemantic metadata is in a ring. */
 void prepare_module(Module *m);
 
 #endif

@@ -79,6 +79,8 @@ static void narrow(Module *m, Id load, Id extract)
     inst_rewrite(m, extract, SpvOpLoad, ARGS(pointer));
     ring_unlink(m, extract);
     ring_insert_before(m, load, extract);
+    if (has_debug_info(m))
+        m->sites[extract].at = m->sites[load].at;
 }
 
 void reduce_load_size(Job *job, Function *function)

@@ -1,4 +1,5 @@
 /* scalar-replacement: splits a struct or array variable into one for each member. Keeps the CFG. */
+#include "passes/debug_stores.h"
 #include "passes/variables.h"
 
 /* Each whole load or store becomes one for each member; this many of those come free. */
@@ -103,6 +104,8 @@ static Id member_variable(Split *s, uint32_t index)
         bool is_defined = op_of(m, initializer) != SpvOpUndef;
         Id member = variable_create(m, s->function, type, is_defined ? initializer : 0);
         decorations_copy(m, s->variable, member, TRAIT_RELAXED);
+        if (has_debug_info(m))
+            debug_split_variable(m, s->variable, index, member);
         if (type_is_aggregate(m, type))
             list_push(m->temp, &s->work, member);
         s->members[index] = member;
@@ -146,12 +149,23 @@ static void split_load(Split *s, Id load)
     inst_rewrite(m, load, SpvOpCompositeConstruct, (Args){values, s->member_count});
 }
 
+static void note_unread_member(const Split *s, Id store, uint32_t index)
+{
+    Module *m = s->m;
+    const DebugValue args[] = {{.id = operand(m, store, 1)}, {.id = index}};
+    DebugValue type = {.id = type_member(m, s->type, index)};
+    debug_assign(m, store, s->variable, ARGS(index),
+                 debug_recipe(m, SpvOpCompositeExtract, type, 1, args, 2));
+}
+
 /* A member without a variable by now is never read. */
 static void split_store(Split *s, Id store)
 {
     Module *m = s->m;
     spend_on_members(s);
     for (uint32_t i = 0; i < s->member_count; i++) {
+        if (has_debug_info(m) && !s->members[i])
+            note_unread_member(s, store, i);
         if (!s->members[i])
             continue;
         Id value = inst_emit(m, store, SpvOpCompositeExtract, type_member(m, s->type, i),

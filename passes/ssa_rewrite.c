@@ -4,6 +4,7 @@
  * Phis go on the iterated dominance frontier of a variable's stores, but only where a read can
  * still follow. One walk of the dominator tree then replaces each load by the value in force.
  */
+#include "passes/debug_stores.h"
 #include "passes/locals.h"
 #include "passes/memory.h"
 
@@ -89,6 +90,8 @@ static void add_phi(Rewriter *r, const Local *local, uint32_t b)
     Id phi = inst_create(m, SpvOpPhi, local->type, blank);
     ring_link(m, block->label, m->insts[block->label].next, phi);
     decorations_copy(m, local->variable, phi, TRAIT_RELAXED);
+    if (has_debug_info(m))
+        debug_note_phi(m, phi, local->variable);
     m->position[phi] = local - r->locals.items;
     chain_push(m->temp, &r->chains, &r->states[b].phis, phi);
 }
@@ -178,6 +181,8 @@ static void rewrite_store(Rewriter *r, Id store, const Place *place)
         value = inst_emit(m, store, SpvOpVectorInsertDynamic, place->vector_type,
                           ARGS(vector, value, place->lane));
     }
+    if (has_debug_info(m))
+        debug_assign(m, store, local->variable, place->path, (DebugValue){.id = value});
     if (place->path.count) {
         Args args = args_join(m, ARGS(value, value_of(r, local)), place->path);
         value = inst_emit(m, store, SpvOpCompositeInsert, place->local->type, args);
@@ -274,6 +279,9 @@ static bool promote(const Job *job, Function *function, bool with_aggregates)
     List work = {0};
     for (Local *local = r.locals.items; local < r.locals.items + r.locals.count; local++) {
         local->value = variable_initializer(m, local->variable);
+        if (has_debug_info(m) && local->promotable && local->value)
+            debug_assign(m, entry_label(function), local->variable, NO_ARGS,
+                         (DebugValue){.id = local->value});
         if (local->promotable)
             inst_remove(m, local->variable);
     }

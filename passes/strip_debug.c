@@ -15,6 +15,7 @@ void strip_debug(Job *job)
 {
     Module *m = job->m;
     m->lines = NULL;
+    m->sites = NULL;
     FOR_FUNCTIONS (function, m)
         mark_strings_in_use(m, function);
     FOR_RING (id, m, SECTION_DEBUG)

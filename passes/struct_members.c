@@ -211,6 +211,23 @@ static void shrink_struct(const Members *members, Id type)
     drop_gone_args(members, type, type);
 }
 
+/* The debug information still has the old members. Removed ids count too, as it may name them. */
+static void spoil_shrunk_types(const Members *members)
+{
+    Module *m = members->m;
+    FOR_RING (id, m, SECTION_GLOBALS) {
+        for (uint32_t i = 0; number_of(members, id, i); i++)
+            if (*number_of(members, id, i) == GONE)
+                debug_spoil(m, id);
+        FOR_ID_ARGS (part, inst_at(m, id))
+            if (info_of(m, id)->kind == KIND_TYPE && m->sites[resolve(m, *part)].is_spoiled)
+                debug_spoil(m, id);
+    }
+    for (Id id = FIRST_INSTRUCTION; id < m->count; id++)
+        if (m->sites[type_of(m, id)].is_spoiled)
+            debug_spoil(m, id);
+}
+
 void eliminate_dead_struct_members(Job *job)
 {
     Module *m = job->m;
@@ -224,6 +241,8 @@ void eliminate_dead_struct_members(Job *job)
     for (uint32_t i = 0; i < users.count; i++)
         visit(&members, users.items[i]);
     number_members(&members);
+    if (has_debug_info(m))
+        spoil_shrunk_types(&members);
     members.renumbers = true;
     for (uint32_t i = 0; i < users.count; i++)
         visit(&members, users.items[i]);

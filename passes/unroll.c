@@ -77,6 +77,50 @@ static Id latest_copy(const Unrolling *u, Id id)
     return is_header_phi || m->scratch[id] >= u->first_copy ? m->scratch[id] : id;
 }
 
+static bool find_copied_value(const void *context, Id id, DebugValue *value)
+{
+    const Unrolling *u = context;
+    value->id = latest_copy(u, id);
+    return is_global(u->loop->m, id) || is_present(u->loop->m, id);
+}
+
+static void copy_debug_events_of_trip(const Unrolling *u)
+{
+    Module *m = u->loop->m;
+    DebugMap map = {m, m, find_copied_value, u};
+    for (uint32_t i = 0; i < u->labels.count; i++) {
+        Id label = u->labels.items[i];
+        Id copy = m->scratch[label];
+        m->sites[copy].at = m->sites[label].at;
+        debug_events_append(m, copy, debug_map_events(&map, m->sites[label].events));
+        FOR_RING (id, m, label) {
+            copy = op_of(m, id) == SpvOpPhi ? copy : m->scratch[id];
+            debug_events_append(m, copy, debug_map_events(&map, m->sites[id].events));
+        }
+    }
+}
+
+static bool find_value_past_loop(const void *context, Id id, DebugValue *value)
+{
+    const Loop *loop = context;
+    const Module *m = loop->m;
+    value->id = id;
+    if (is_global(m, id) || !is_present(m, id))
+        return is_global(m, id);
+    uint32_t b = block_of(m, id);
+    return !is_in_block(m, id) || b < loop->header || b >= loop->end;
+}
+
+/* After the loop its ids will be those of the last trip, which a break may never get to. */
+static void forget_values_past_breaks(const Loop *loop)
+{
+    Module *m = loop->m;
+    DebugMap map = {m, m, find_value_past_loop, loop};
+    const List *labels = &loop->function->labels;
+    for (uint32_t b = loop->end; b < labels->count; b++)
+        debug_map_block(&map, labels->items[b]);
+}
+
 static void copy_blocks(Unrolling *u)
 {
     Module *m = u->loop->m;
@@ -91,6 +135,8 @@ static void copy_blocks(Unrolling *u)
         FOR_RING (id, m, m->scratch[u->labels.items[i]])
             FOR_ID_ARGS (arg, inst_at(m, id))
                 *arg = latest_copy(u, *arg);
+    if (has_debug_info(m))
+        copy_debug_events_of_trip(u);
 }
 
 /* Copies one whole trip, and moves the loop's entry values on to the next. */
@@ -264,6 +310,8 @@ static bool try_unroll(Round *round, Loop *loop)
             round->last_uses = find_last_uses(m, loop->function, round->first_new);
         if (!pass_results_through_phis(loop, round->last_uses))
             return false;
+        if (has_debug_info(m))
+            forget_values_past_breaks(loop);
     }
     job->unroll_budget -= cost;
     module_spend(m, loop->trips * size.operands, "long instructions");

@@ -83,6 +83,8 @@ static bool hoist_pointer(const Walk *w, Id twin)
             return false;
     ring_unlink(m, twin);
     ring_insert_before(m, block_end(m, entry_label(w->function)), twin);
+    if (has_debug_info(m))
+        m->sites[twin].at = m->sites[w->function->id].at; /* it serves several lines */
     return true;
 }
 

@@ -81,6 +81,8 @@ static void copy_live_blocks(Copy *copy, const Function *source, bool prunes, Li
         copy_block(copy, block->label, label, calls);
         reach_successors(copy, cfg, block, prunes ? taken_target(m, block, label) : 0, states);
     }
+    if (has_debug_info(m))
+        copy_debug_events(copy, source);
     if (!is_whole)
         settle_edges(m, function);
     arena_release(m->temp, mark);

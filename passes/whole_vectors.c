@@ -4,6 +4,7 @@
  * since a vector may be out of bounds where one of its lanes is not.
  */
 #include "passes/combine_lanes.h"
+#include "passes/debug_stores.h"
 #include "passes/fold/rules.h"
 #include "passes/path.h"
 #include "passes/walk.h"
@@ -79,6 +80,8 @@ void store_whole_output(Walk *w, Id store)
     Id values[MAX_LANES];
     for (uint32_t i = 0; i < count; i++) {
         values[i] = operand(m, stores[i], 1);
+        if (has_debug_info(m) && stores[i] != store)
+            debug_delay_store(m, stores[i], store);
         if (stores[i] != store)
             inst_remove(m, stores[i]);
     }

@@ -8,6 +8,7 @@
 
 enum { ROUNDS = 5, WORST_SHOWN = 10, MAX_PASSES = 64 };
 enum { TIMES_FASTER_ON_SMALL = 130, TIMES_FASTER_ON_MEDIUM = 200, TIMES_FASTER_ON_GENERATED = 400 };
+enum { TIMES_FASTER_WITH_DEBUG_INFO = 100 };
 enum { LARGEST_SMALL_MEAN = 5000 }; /* in bytes, of a set's modules */
 static const double most_output_share = 0.95;
 static const double most_share_for_size = 0.90;
@@ -145,7 +146,9 @@ static void measure_for_size(const Set *set)
                                BENCH_AT_MOST, most_share_for_size});
 }
 
-static void measure_set(Benchmark *benchmark, InputSet inputs, bool is_generated)
+typedef enum SetKind { REAL, GENERATED, WITH_DEBUG_INFO } SetKind;
+
+static void measure_set(Benchmark *benchmark, InputSet inputs, SetKind kind)
 {
     Set set = select_modules(benchmark, inputs);
     size_t input_size = 0;
@@ -160,7 +163,13 @@ static void measure_set(Benchmark *benchmark, InputSet inputs, bool is_generated
 
     time_set(benchmark, &set);
     Score ours = score(&set, OURS);
-    double times_faster = is_generated                                  ? TIMES_FASTER_ON_GENERATED
+    if (kind == WITH_DEBUG_INFO) {
+        /* No target for size: keeping more of it takes more room. */
+        print_scores(ours, score(&set, PEER_FULL), "spirv-opt -O", TIMES_FASTER_WITH_DEBUG_INFO,
+                     BENCH_NO_TARGET);
+        return;
+    }
+    double times_faster = kind == GENERATED                             ? TIMES_FASTER_ON_GENERATED
                           : input_size / set.count > LARGEST_SMALL_MEAN ? TIMES_FASTER_ON_MEDIUM
                                                                         : TIMES_FASTER_ON_SMALL;
     print_scores(ours, score(&set, PEER_FULL), "spirv-opt -O", times_faster, most_output_share);
@@ -214,10 +223,11 @@ static void choose_same_passes(Benchmark *benchmark)
 
 int main(int argc, char **argv)
 {
-    if (argc != 4 && argc != 5)
-        bench_fail("usage: %s PEER_LIBRARY LARGE PACKAGED [CORPUS]", argv[0]);
-    InputSets all = input_sets_read(argv + 2);
-    size_t count = 0;
+    if (argc != 5 && argc != 6)
+        bench_fail("usage: %s PEER_LIBRARY DEBUG LARGE PACKAGED [CORPUS]", argv[0]);
+    InputSets all = input_sets_read(argv + 3);
+    InputSet debug = input_set_read(argv[2]);
+    size_t count = debug.count;
     for (size_t i = 0; i < all.count; i++)
         count += all.sets[i].count;
     Benchmark benchmark = {.measured = test_alloc(count * sizeof(Module))};
@@ -228,8 +238,10 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < all.count; i++) {
         /* In our order of passes, spirv-opt takes minutes over the largest shader. */
         benchmark.last = i == SET_LARGE ? PEER_FULL : PEER_SAME_PASSES;
-        measure_set(&benchmark, all.sets[i], i == SET_LARGE);
+        measure_set(&benchmark, all.sets[i], i == SET_LARGE ? GENERATED : REAL);
     }
     print_worst(benchmark.measured, benchmark.measured_count);
+    benchmark.last = PEER_FULL;
+    measure_set(&benchmark, debug, WITH_DEBUG_INFO);
     return EXIT_SUCCESS;
 }

@@ -8,6 +8,6 @@ $(BUILD)/bench/optimizer: $(call objects,bench/optimizer) $(COMPARISON_OBJECTS)
 	$(LINK) $(COMPARISON_LIBS)
 
 .PHONY: bench-optimizer
-bench-optimizer: $(BUILD)/bench/optimizer $(BENCH_SETS) $(PEER_TO_FETCH)
-	$(CHART_PYTHON) bench/optimizer/chart.py $(CHART) $< $(PEER_LIBRARY) $(BENCH_SETS) \
-		$(if $(CORPUS),"$$CORPUS")
+bench-optimizer: $(BUILD)/bench/optimizer $(SHADERS)/debug $(BENCH_SETS) $(PEER_TO_FETCH)
+	$(CHART_PYTHON) bench/optimizer/chart.py $(CHART) $< $(PEER_LIBRARY) $(SHADERS)/debug \
+		$(BENCH_SETS) $(if $(CORPUS),"$$CORPUS")

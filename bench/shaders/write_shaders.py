@@ -1,6 +1,7 @@
 """Writes one set of the benchmarks' generated shaders into a folder, as source and as SPIR-V."""
 
 import argparse
+import re
 import shutil
 import subprocess
 import sys
@@ -9,11 +10,29 @@ from pathlib import Path
 from large import large_shaders, ubershader
 from scaling import scaling_shaders
 
-SETS = {"large": large_shaders, "ubershader": ubershader, "scaling": scaling_shaders}
+
+def pass_cases() -> dict[str, str]:
+    """The tests' compute shaders that need no flag and no newer compiler."""
+    paths = sorted(Path("tests/passes/cases").glob("*/*.comp"))
+    texts = {f"{path.parent.name}-{path.name}": path.read_text() for path in paths}
+    return {
+        name: text
+        for name, text in texts.items()
+        if not name.startswith("features-") and not re.search("@(glslang|env|status)", text)
+    }
 
 
-def compile_glsl(source: Path) -> None:
-    command = ["glslangValidator", "-V", "-Od", "--quiet", str(source), "-o", f"{source}.spv"]
+SETS = {
+    "large": large_shaders,
+    "ubershader": ubershader,
+    "scaling": scaling_shaders,
+    "debug": pass_cases,
+}
+FLAGS = {"debug": ["-gVS", "--target-env", "vulkan1.1"]}
+
+
+def compile_glsl(source: Path, flags: list[str]) -> None:
+    command = ["glslangValidator", "-V", "-Od", "--quiet", *flags, str(source), "-o", f"{source}.spv"]
     if subprocess.run(command).returncode != 0:
         sys.exit(f"glslangValidator refused {source}")
 
@@ -30,7 +49,7 @@ def main() -> None:
         path = arguments.folder / name
         path.write_text(text)
         if path.suffix != ".txt":
-            compile_glsl(path)
+            compile_glsl(path, FLAGS.get(arguments.set, []))
 
 
 if __name__ == "__main__":

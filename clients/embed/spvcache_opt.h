@@ -33,7 +33,7 @@ typedef struct SpvcacheOptModule SpvcacheOptModule;
 typedef enum SpvcacheOptFlag {
     SPVCACHE_OPT_FREEZE = 1 << 0,      /* constants without a value keep their default for good */
     SPVCACHE_OPT_STRIP_DEBUG = 1 << 1, /* remove all debug information */
-    SPVCACHE_OPT_KEEP_DEBUG = 1 << 2,  /* keep NonSemantic debug information, as by default */
+    SPVCACHE_OPT_KEEP_DEBUG = 1 << 2,  /* leave a module with NonSemantic debug information alone */
     SPVCACHE_OPT_FOR_DRIVER = 1 << 3,  /* aim at the least work for a driver */
     SPVCACHE_OPT_FOR_SIZE = 1 << 4     /* aim at the fewest bytes, as -Os does */
 } SpvcacheOptFlag;

@@ -48,7 +48,7 @@ typedef enum SpvcacheRequestFlag {
     SPVCACHE_BACKGROUND = 1 << 2, /* work slowly while other programs are busy */
     SPVCACHE_FREEZE = 1 << 3, /* constants that are given no value keep their default for good */
     SPVCACHE_STRIP_DEBUG = 1 << 4, /* remove all debug information */
-    SPVCACHE_KEEP_DEBUG = 1 << 5,  /* keep NonSemantic debug information, as by default */
+    SPVCACHE_KEEP_DEBUG = 1 << 5,  /* leave a module with NonSemantic debug information alone */
     SPVCACHE_FOR_DRIVER = 1 << 6,  /* aim at the least work for a driver */
     SPVCACHE_FOR_SIZE = 1 << 7,    /* aim at the fewest bytes, as -Os does */
 } SpvcacheRequestFlag;

@@ -106,6 +106,8 @@ static void retype_variable(Module *m, Id variable)
     Id element = 0;
     uint32_t count = count_descriptors(m, old, &element);
     Id array = 0;
+    if (has_debug_info(m))
+        debug_spoil(m, variable);
     if (op_of(m, old) == SpvOpTypeRuntimeArray) {
         array = declare(m, variable, SpvOpTypeRuntimeArray, 0, ARGS(element));
     } else {

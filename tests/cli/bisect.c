@@ -106,7 +106,7 @@ START_TEST(names_the_preparation)
         shell(0, "spvcache bisect m.spv --strip-debug" SHORT LACKS("NonSemantic")).out.data,
         "after preparation\n");
     shell(0, "cmp m.spv m.before.spv");
-    const char *out = shell(1, "spvcache bisect m.spv -- false").out.data;
+    const char *out = shell(1, "spvcache bisect m.spv --keep-debug -- false").out.data;
     ck_assert_contains(
         out, "the module is not optimized, so no pass is to blame\nreason: it has NonSem");
 }

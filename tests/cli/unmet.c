@@ -96,13 +96,17 @@ START_TEST(non_semantic_debug_information_stays_unless_it_is_stripped)
 {
     shell(0, "echo '#version 450\nlayout(constant_id = 0) const int secret = 1;"
              "void main() { int x = secret; }' >m.comp; glslangValidator -V -gVS m.comp -o m.spv");
-    shell(0, "for c in 'spvcache opt' 'spvcache get' 'spvcache opt --keep-debug'"
-             "    'spvcache opt --for-driver' 'spvcache-opt -O' 'spvcache-opt --ccp'"
-             "    'spvcache-opt --flatten-decorations'; do"
+    shell(0, "for c in 'spvcache opt' 'spvcache get' 'spvcache opt --freeze' 'spvcache-opt -O'"
+             "    'spvcache-opt -Os' 'spvcache-opt --ssa-rewrite'; do"
+             "  $c m.spv -o b.spv; spirv-val b.spv; spirv-dis b.spv >b.txt; rm b.spv;"
+             "  grep 'int x = secret' b.txt; grep DebugValue b.txt;"
+             "done");
+    shell(0, "for c in 'spvcache opt --keep-debug' 'spvcache get --keep-debug'"
+             "    'spvcache opt --for-driver'; do"
              "  $c m.spv -o b.spv; cmp m.spv b.spv; rm b.spv;"
              "done");
-    ck_assert_contains(shell(1, "spvcache opt m.spv -o b.spv --freeze").err.data,
-                       "unless --strip-debug is given");
+    ck_assert_contains(shell(1, "spvcache opt m.spv -o b.spv --freeze --keep-debug").err.data,
+                       "to be kept as it is");
     TestRun run = shell(0, "spvcache opt m.spv -o b.spv --strip-debug;"
                            "spvcache get m.spv -o c.spv --strip-debug; cmp b.spv c.spv;"
                            "spvcache-opt -O --strip-debug m.spv -o d.spv;"

@@ -1,27 +1,7 @@
 /* The operands of NonSemantic.Shader.DebugInfo. Lines are not compared with the source's text. */
 #include "validate/instructions/checks.h"
 
-enum {
-    DEBUG_NONE = 0,
-    DEBUG_COMPILATION_UNIT = 1,
-    DEBUG_TYPE_BASIC = 2,
-    DEBUG_TYPE_VECTOR = 6,
-    DEBUG_TYPE_FUNCTION = 8,
-    DEBUG_TYPE_COMPOSITE = 10,
-    DEBUG_TYPE_MEMBER = 11,
-    DEBUG_TYPE_INHERITANCE = 12,
-    DEBUG_LAST_TYPE = 17,
-    DEBUG_FUNCTION = 20,
-    DEBUG_LEXICAL_BLOCK = 21,
-    DEBUG_INLINED_AT = 25,
-    DEBUG_LOCAL_VARIABLE = 26,
-    DEBUG_OPERATION = 30,
-    DEBUG_EXPRESSION = 31,
-    DEBUG_SOURCE = 35,
-    DEBUG_LINE = 103,
-    DEBUG_TYPE_MATRIX = 108,
-    NOT_DEBUG = 0x7fffffff,
-};
+enum { NOT_DEBUG = 0x7fffffff };
 
 typedef struct Form {
     bool is_local;    /* it stands in a function, and the others before the first */
@@ -83,7 +63,7 @@ static const struct {
 
 static bool is_debug_type(uint32_t number)
 {
-    return number == DEBUG_NONE || (number >= DEBUG_TYPE_BASIC && number <= DEBUG_LAST_TYPE) ||
+    return number == DEBUG_INFO_NONE || (number >= DEBUG_TYPE_BASIC && number <= DEBUG_LAST_TYPE) ||
            (number >= DEBUG_TYPE_MATRIX && number != NOT_DEBUG);
 }
 

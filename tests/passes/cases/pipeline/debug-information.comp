@@ -1,8 +1,10 @@
-// Debug instructions name variables and constants: no pass may run while they stay.
+// The variables become values, and the debug information follows them.
 // @passes default
 // @glslang -gV
-// @status unchanged
-// @reason NonSemantic debug information, which is to be kept
+// @removes DebugDeclare
+// @check $sum = OpPhi
+// @check DebugValue [^ ]+ $sum
+// @check DebugLine
 #version 450
 layout(local_size_x = 32) in;
 layout(binding = 0) buffer Data { uvec4 data[]; };
