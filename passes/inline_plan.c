@@ -176,7 +176,7 @@ Inlinee *plan_inlining(const Job *job, const CallGraph *graph)
     uint64_t budget = growth_budget(m);
     for (uint64_t limit = budget; choose(job, graph, plan, sizes, limit) > budget && limit;)
         limit /= 4;
-    if (job->for_size)
+    if (job->keeps_calls)
         choose_for_size(m, graph, plan);
 
     for (uint32_t i = 0; i < graph->order.count; i++) {

@@ -355,12 +355,42 @@ static bool try_job(Optimizer *optimizer, const PreparedModule *prepared,
 }
 
 /* `result` comes in holding the input. */
-static void run_job(Optimizer *optimizer, const PreparedModule *prepared,
-                    const OptimizeOptions *options, Trace *trace, OptimizeResult *result)
+static void run_once(Optimizer *optimizer, const PreparedModule *prepared,
+                     const OptimizeOptions *options, Trace *trace, OptimizeResult *result)
 {
     Attempt attempt = {true, true};
     while (!try_job(optimizer, prepared, options, trace, &attempt, result))
         ;
+}
+
+static bool has_calls(const OptimizeResult *input)
+{
+    FOR_RAW_INSTS (inst, raw_module(input->code, input->size))
+        if (inst.op == SpvOpFunctionCall)
+            return true;
+    return false;
+}
+
+/* What would fold away in the copies of a function is known only once they are made. So for size, a
+ * module is optimized both with every call inlined and without, and the smaller wins. */
+static void run_job(Optimizer *optimizer, const PreparedModule *prepared,
+                    const OptimizeOptions *options, Trace *trace, OptimizeResult *result)
+{
+    if (!(options->flags & OPTIMIZE_FOR_SIZE) || !has_calls(result)) {
+        run_once(optimizer, prepared, options, trace, result);
+        return;
+    }
+    OptimizeOptions inlining = *options;
+    inlining.flags |= OPTIMIZE_INLINE_ALL;
+    OptimizeResult inlined = *result, kept = *result;
+    run_once(optimizer, prepared, &inlining, NULL, &inlined);
+    run_once(optimizer, prepared, options, NULL, &kept);
+    bool inlines =
+        inlined.status == OPTIMIZE_OPTIMIZED && !kept.fallback && inlined.size < kept.size;
+    if (inlines || trace)
+        run_once(optimizer, prepared, inlines ? &inlining : options, trace, result);
+    else
+        *result = kept;
 }
 
 void optimize(Optimizer *optimizer, const void *code, size_t size, const OptimizeOptions *options,

@@ -23,6 +23,8 @@ typedef enum OptimizeFlag {
     /* These hold back the passes that trim an interface. No other pass touches one. */
     OPTIMIZE_PRESERVE_BINDINGS = 1 << 24,
     OPTIMIZE_PRESERVE_INTERFACE = 1 << 25, /* inputs and outputs */
+    /* For size, inline every call all the same. Without this, both ways are tried. */
+    OPTIMIZE_INLINE_ALL = 1 << 28,
 } OptimizeFlag;
 
 /* One entry of a VkSpecializationInfo. */

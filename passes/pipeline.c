@@ -312,6 +312,7 @@ void pipeline_run(Module *m, const Plan *plan, const char **running)
                              .for_driver = plan->for_driver,
                              .preserved = plan->preserved,
                              .for_size = plan->for_size,
+                             .keeps_calls = plan->keeps_calls,
                              .unroll_budget = UINT32_MAX,
                              .load_threshold = DEFAULT_LOAD_THRESHOLD},
                      .plan = plan,

@@ -139,6 +139,7 @@ bool plan_parse(Plan *plan, const OptimizeOptions *options, char error[OPTIMIZE_
     if (plan->strips_debug && keeps_debug)
         return REFUSE("debug information cannot be both stripped and kept");
     plan->for_size = (options->flags & OPTIMIZE_FOR_SIZE) && !plan->chosen_count;
+    plan->keeps_calls = plan->for_size && !(options->flags & OPTIMIZE_INLINE_ALL);
     if (plan->for_size && plan->for_driver)
         return REFUSE("a module cannot be optimized both for size and for a driver");
     return true;

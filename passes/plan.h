@@ -19,7 +19,8 @@ typedef struct Plan {
     uint32_t chosen_count;
     PassSet skipped;
     bool for_driver;
-    bool for_size; /* never with chosen passes */
+    bool for_size;    /* never with chosen passes */
+    bool keeps_calls; /* whose copies would be larger */
     bool strips_debug;
     bool check_each_pass;
     uint32_t preserved;     /* OPTIMIZE_PRESERVE_* bits */

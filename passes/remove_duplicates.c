@@ -11,6 +11,8 @@
 /* In the scratch table, a global has the chain of its names, and this bit. */
 enum { DECLARED_AHEAD = 1 };
 
+enum { FIRST_NAMES = 64 };
+
 typedef struct Merger {
     Module *m;
     KeyTable seen;
@@ -132,7 +134,7 @@ static void update_users(Module *m)
 void remove_duplicates(Job *job)
 {
     Module *m = job->m;
-    Merger merger = {.m = m};
+    Merger merger = {.m = m, .names = {list_with_room(m->temp, FIRST_NAMES)}};
     merge_preamble(&merger);
     merge_decorations(&merger);
     index_globals(&merger);
