@@ -67,6 +67,12 @@ static inline void debug_bypass_block(Module *m, Id label, Id join)
     debug_events_prepend(m, join, debug_skip_block(m, label));
 }
 
+/* `id` has left its branch to serve several, so it has no line and the scope of `outer`. */
+static inline void debug_hoist(Module *m, Id id, Id outer)
+{
+    m->sites[id].at = (DebugLocation){0, m->sites[outer].at.scope, m->sites[outer].at.frame};
+}
+
 /* `id` now does the work of all these, so it keeps only what they have in common. */
 void debug_merge_locations(Module *m, Id id, const Id *originals, uint32_t count);
 

@@ -6,7 +6,7 @@
 #include "ir/edit.h"
 
 /* In place of memory, the part of `variable` at `path` has this value right after `where`, which is
- * a store or a label. */
+ * an instruction or a label. */
 void debug_assign(Module *m, Id where, Id variable, Args path, DebugValue value);
 
 /* The phi holds all of `variable`. */

@@ -63,6 +63,8 @@ static void hoist_from_arms(Module *m, Id header, Id left, Id right)
             continue;
         ring_unlink(m, twin);
         ring_insert_before(m, block_end(m, header), twin);
+        if (has_debug_info(m))
+            debug_hoist(m, twin, terminator_of(m, header));
         inst_replace(m, id, twin);
     }
 }

@@ -164,6 +164,8 @@ static Id build_function(Outliner *o)
         Id copy = inside[e->members[i]] = inst_clone(m, e->values[e->members[i]].id);
         if (m->lines)
             m->lines[copy] = 0; /* each call has its own */
+        if (has_debug_info(m))
+            m->sites[copy].at = (DebugLocation){0};
         FOR_ID_ARGS (arg, inst_at(m, copy)) {
             uint32_t index = m->scratch[ *arg = resolve(m, *arg)];
             if (index < e->value_count && e->values[index].id == *arg && inside[index] &&

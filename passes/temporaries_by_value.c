@@ -4,6 +4,7 @@
  * that both variables can become values while the call stays. Keeps the CFG.
  */
 #include "passes/call_graph.h"
+#include "passes/debug_stores.h"
 #include "passes/key_table.h"
 #include "passes/variables.h"
 
@@ -51,6 +52,9 @@ static void pass_values(Module *m, Id call, const bool *stays)
 {
     uint32_t *argument = m->insts[call].args + 1;
     FOR_RING (parameter, m, operand(m, call, 0)) {
+        /* What the function stores will no longer reach the variable. */
+        if (has_debug_info(m) && !stays[parameter])
+            debug_assign(m, call, resolve(m, *argument), NO_ARGS, (DebugValue){0});
         if (!stays[parameter])
             *argument = inst_emit(m, call, SpvOpLoad, type_pointee(m, type_of(m, parameter)),
                                   ARGS(*argument));

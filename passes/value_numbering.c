@@ -84,7 +84,7 @@ static bool hoist_pointer(const Walk *w, Id twin)
     ring_unlink(m, twin);
     ring_insert_before(m, block_end(m, entry_label(w->function)), twin);
     if (has_debug_info(m))
-        m->sites[twin].at = m->sites[w->function->id].at; /* it serves several lines */
+        debug_hoist(m, twin, w->function->id);
     return true;
 }
 

@@ -76,6 +76,8 @@ START_TEST(the_passes_cases_stay_valid)
             continue; /* glslang's fault */
         assert_sound(test.path, input, (OptimizeOptions){0});
         assert_sound(test.path, input, (OptimizeOptions){.flags = OPTIMIZE_FREEZE});
+        assert_sound(test.path, input,
+                     (OptimizeOptions){.flags = OPTIMIZE_FREEZE | OPTIMIZE_FOR_SIZE});
         count++;
     }
     ck_assert_int_ge(count, test_is_torture() ? seen * 9 / 10 : 4);

@@ -19,6 +19,7 @@ WAYS = [
     [["--passes", "scalar-replacement,ssa-rewrite"], []],
     [["--passes", PROMOTE], ["--freeze"]],
     [["--passes", "private-to-local,ssa-rewrite,merge-return,eliminate-dead-members"]],
+    [["--passes", "temporaries-by-value,ssa-rewrite,hoist-common-code,outline-expressions"]],
 ]
 
 
