@@ -22,7 +22,9 @@ install-windows: private PREFIX = /usr/local/$(MINGW)
 install-windows: windows
 	@$(INSTALLER) install_windows
 
-$(BUILD)/lint/ports/windows/%: LINT_CPPFLAGS += --target=$(MINGW)
+WINDOWS_CPPFLAGS := -D_FILE_OFFSET_BITS=64 -Iports/windows/include -include libc.h
+$(BUILD)/lint/ports/windows/%: LINT_CPPFLAGS += --target=$(MINGW) $(WINDOWS_CPPFLAGS) \
+	-isystem $(dir $(shell $(MINGW)-gcc -print-file-name=libkernel32.a))../include
 
 ifdef PORT
 port: $(BUILD)/libspvcache-opt.a $(BUILD)/include/spvcache_opt.h
@@ -33,12 +35,13 @@ port: $(BUILD)/spvcache-opt $(BUILD)/libspvcache-opt.so
 endif
 
 ifeq ($(PORT),windows)
+PROJECT_CPPFLAGS += $(WINDOWS_CPPFLAGS)
 # _GNU_SOURCE picks MinGW's own printf() and strtod(), which follow C11. gcc would still check
 # formats by Microsoft's older rules.
-PROJECT_CPPFLAGS += -D_FILE_OFFSET_BITS=64 -Iports/windows/include -include libc.h
+PROJECT_CFLAGS += -Wno-format
 # The default model reaches data through sections that the linker merges by name, also with those of
 # a program that links the static library.
-PROJECT_CFLAGS += -Wno-format -mcmodel=small
+PROJECT_CFLAGS += -mcmodel=small
 EMBED_LOCALIZE = --wildcard --keep-global-symbol='spvcache_opt_*'
 WINDOWS_LDFLAGS := -static-libgcc -Wl,--no-insert-timestamp
 

@@ -45,15 +45,15 @@ static bool is_folder(const Path *path)
     return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_DIRECTORY);
 }
 
-char *input_read(const char *name, Input *input)
+char *input_read(const char *path, Input *input)
 {
-    if (strcmp(name, "-") == 0)
+    if (strcmp(path, "-") == 0)
         return input_read_opened(_fileno(stdin), input);
-    Path path;
-    int error = path_read(name, &path);
-    int fd = error == 0 ? _wopen(path.text, _O_RDONLY | _O_BINARY) : -1;
+    Path full;
+    int error = path_read(path, &full);
+    int fd = error == 0 ? _wopen(full.text, _O_RDONLY | _O_BINARY) : -1;
     if (fd < 0)
-        errno = error != 0 ? error : is_folder(&path) ? EISDIR : errno;
+        errno = error != 0 ? error : is_folder(&full) ? EISDIR : errno;
     char *problem = input_read_opened(fd, input);
     if (fd >= 0)
         _close(fd);
