@@ -68,6 +68,18 @@ START_TEST(test_flags_choose_the_rules_that_they_do_in_spirv_opt)
 }
 END_TEST
 
+/* Debian 12's glslang gives some instructions line 0, which a newer spirv-val refuses. */
+START_TEST(test_takes_the_debug_information_of_an_old_glslang)
+{
+    shell(0, "echo '#version 450\nlayout(binding = 0) buffer B { vec4 r, v[4]; int i; };\n"
+             "vec4 pick(vec4 all[4], int j) { return all[j]; }\n"
+             "void main() { r = pick(v, i); }' >m.comp\n"
+             "glslangValidator -V -gVS m.comp -o m.spv; spvcache-opt -O m.spv -o y.spv\n"
+             "spirv-val y.spv; spirv-dis y.spv >y.txt; grep -q DebugLine y.txt");
+    shell(1, "grep OpFunctionCall y.txt");
+}
+END_TEST
+
 START_TEST(test_environment_limits_the_version)
 {
     assert_both_refuse("opt", (Refusal){"--target-env=opengl4.5 a.spv -o x.spv", "1.3"});
@@ -132,6 +144,7 @@ TCase *validation_case(void)
     TCase *tests = cli_case("validation");
     tcase_add_loop_test(tests, test_flags_choose_the_rules_that_they_do_in_spirv_opt, 0,
                         TEST_COUNT(cases));
+    tcase_add_test(tests, test_takes_the_debug_information_of_an_old_glslang);
     tcase_add_test(tests, test_environment_limits_the_version);
     tcase_add_test(tests, test_validates_after_each_step_even_if_not_before);
     tcase_add_test(tests, test_legalizing_takes_hlsl_and_gives_a_legal_module_or_none);
