@@ -97,7 +97,8 @@ END_TEST
 START_TEST(a_link_waits_for_a_library_that_is_being_compiled)
 {
     Worker *workers[] = {NULL, start(false)};
-    Use link = {device, add_link(VK_PIPELINE_CREATE_LINK_TIME_OPTIMIZATION_BIT_EXT), .milliseconds = 0};
+    Use link = {device, add_link(VK_PIPELINE_CREATE_LINK_TIME_OPTIMIZATION_BIT_EXT),
+                .milliseconds = 0};
     ck_assert(!worker_would_repeat(workers, 2, &link));
     worker_give(workers[1], &(Use){device, add_library(1), .milliseconds = 0});
     ck_assert(worker_would_repeat(workers, 2, &link));
