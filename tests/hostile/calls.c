@@ -132,7 +132,7 @@ const Shape call_shapes[] = {
     SHAPE(padded_doubling_calls, 250000, false, NULL),
     SHAPE(call_chain, 20000, true, NULL),
     SHAPE(entries_over_a_tree, 2000, false, NULL),
-    SHAPE(entries_that_shade_samples, 25000, false, "entry points that shade samples"),
+    SHAPE(entries_that_shade_samples, 25000, false, "entry points"),
     SHAPE(nesting_through_calls, 3000, false, NULL),
     SHAPE(split_before_a_switch, 16000, true, NULL),
     SHAPE(phis_after_a_return, 25000, false, "long rows of phis"),
