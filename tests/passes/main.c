@@ -45,7 +45,9 @@ static void assert_valid(const Case *test, const char *what, TestBytes module, c
     ck_assert_msg(run.status == 0, "%s is invalid: %.2000s", what, run.err.data);
 }
 
-/* Another variant is made first, to show that it leaves no trace in the prepared module. */
+/* Another variant is made first, to show that it leaves no trace in the prepared module. The
+ * checker is off, as it is for users, since it builds control-flow graphs that passes then reuse.
+ */
 static void assert_same_when_prepared(Optimizer *optimizer, TestBytes input,
                                       const OptimizeOptions *options, TestBytes cold)
 {
@@ -58,7 +60,7 @@ static void assert_same_when_prepared(Optimizer *optimizer, TestBytes input,
     optimize_prepared(optimizer, prepared, &other, &result);
     optimize_prepared(optimizer, prepared, options, &result);
     ck_assert_msg(result.size == cold.size && memcmp(result.code, cold.data, cold.size) == 0,
-                  "a prepared module gives other bytes");
+                  "a prepared module, with the checker off, gives other bytes");
     prepared_module_destroy(prepared);
 }
 
@@ -73,8 +75,9 @@ static TestBytes optimized(const Case *test, const char *what, TestBytes input,
     Optimizer *optimizer = optimizer_create();
     ck_assert_ptr_nonnull(optimizer);
     OptimizeResult result;
-    options.flags |= OPTIMIZE_CHECK_EACH_PASS;
-    optimize(optimizer, input.data, input.size, &options, &result);
+    OptimizeOptions checked = options;
+    checked.flags |= OPTIMIZE_CHECK_EACH_PASS;
+    optimize(optimizer, input.data, input.size, &checked, &result);
     TestBytes output = {memcpy(test_alloc(result.size + 1), result.code, result.size), result.size};
     if (result.status == OPTIMIZE_OPTIMIZED)
         assert_same_when_prepared(optimizer, input, &options, output);
