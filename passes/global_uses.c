@@ -35,17 +35,56 @@ void mark_static_uses(Module *m, Id root)
     module_spend(m, steps, "entry points");
 }
 
+uint32_t member_decoration(const Module *m, Id type, uint32_t member, SpvDecoration wanted)
+{
+    FOR_DECORATIONS (id, m, type) {
+        const Inst *note = inst_at(m, id);
+        module_spend(m, 1, "decorations");
+        if (note->op == SpvOpMemberDecorate && note->args[2] == wanted &&
+            (member == ANY_MEMBER || note->args[1] == member))
+            return note->count > 3 ? note->args[3] : 0;
+    }
+    return UINT32_MAX;
+}
+
+Id innermost_type(const Module *m, Id variable)
+{
+    Id type = type_pointee(m, type_of(m, variable));
+    for (int depth = 0; depth < DEEPEST_TYPE && op_of(m, type) == SpvOpTypeArray; depth++)
+        type = operand(m, type, 0);
+    return type;
+}
+
+bool is_qualified(const Module *m, Id variable, SpvDecoration decoration)
+{
+    return decoration_find(m, variable, decoration) ||
+           member_decoration(m, innermost_type(m, variable), ANY_MEMBER, decoration) != UINT32_MAX;
+}
+
+/* The NV instructions name their payload by its location. */
+static bool may_be_named_by_location(const Module *m, Id variable)
+{
+    return (module_may_have(m, SpvOpTraceNV) || module_may_have(m, SpvOpTraceMotionNV) ||
+            module_may_have(m, SpvOpExecuteCallableNV)) &&
+           decoration_find(m, variable, SpvDecorationLocation);
+}
+
 bool acts_without_uses(const Module *m, Id variable)
 {
     bool has_initializer = m->insts[variable].count > (op_of(m, variable) == SpvOpVariable ? 1 : 2);
     switch (variable_storage(m, variable)) {
     case SpvStorageClassInput:
         return has_trait(m, variable, TRAIT_PER_SAMPLE) ||
-               decoration_find(m, variable, SpvDecorationPassthroughNV);
+               is_qualified(m, variable, SpvDecorationPassthroughNV);
     case SpvStorageClassOutput:
         return has_initializer;
     case SpvStorageClassWorkgroup: /* blocks share their memory, which this one zeroes */
         return has_initializer && (m->features & FEATURE_SHARED_BLOCKS);
+    case SpvStorageClassRayPayloadKHR:
+    case SpvStorageClassIncomingRayPayloadKHR:
+    case SpvStorageClassCallableDataKHR:
+    case SpvStorageClassIncomingCallableDataKHR:
+        return may_be_named_by_location(m, variable);
     default:
         return false;
     }

@@ -10,7 +10,19 @@ List list_code(Module *m);
 /* Marks in the scratch table every id that `root` or a function it calls has as an operand. */
 void mark_static_uses(Module *m, Id root);
 
-/* Whether a global variable does something merely by being in an entry point's list. */
+enum { DEEPEST_TYPE = 16 };
+#define ANY_MEMBER UINT32_MAX
+
+/* The number of a member's decoration, 0 if that has none, or UINT32_MAX if it is not there. */
+uint32_t member_decoration(const Module *m, Id type, uint32_t member, SpvDecoration wanted);
+
+/* The type of a variable, less any arrays around it. */
+Id innermost_type(const Module *m, Id variable);
+
+/* Whether the variable has the decoration, or a member of its block has. */
+bool is_qualified(const Module *m, Id variable, SpvDecoration decoration);
+
+/* Whether a global variable matters although no instruction has it as an operand. */
 bool acts_without_uses(const Module *m, Id variable);
 
 /* Removes the types and constants that nothing mentions, and such variables if `may_go` says so.

@@ -244,6 +244,7 @@ void link_drop_variables(Module *m, StageLink *link)
     Slots *outputs = ARENA_ARRAY(m->temp, Slots, 1);
     Ends ends = {link, varyings_find(m, SpvStorageClassInput, &link->inputs),
                  varyings_find(m, SpvStorageClassOutput, outputs)};
+    declare_passed_through(&ends.inputs, &link->outputs);
     remove_unused_globals(m, is_needless, &ends);
     varyings_find(m, SpvStorageClassInput, &link->inputs);
     link->has_run = true;

@@ -268,12 +268,13 @@ static void report_failure(Optimizer *optimizer, OptimizeResult *result)
     snprintf(result->detail, sizeof result->detail, "%s", failure->message);
 }
 
-/* The input is no answer if a part of it was to be left out. */
+/* The input is no answer if a part of it was to be left out. Linking leaves out inputs, and
+ * the stage before then loses their outputs. */
 static Binary smaller_of_both(Binary output, const OptimizeOptions *options, const Plan *plan,
                               const OptimizeResult *input)
 {
     if (output.count * sizeof *output.words <= input->size || is_variant(options) ||
-        (options->entry && *options->entry) || strips_debug(options, plan))
+        (options->entry && *options->entry) || strips_debug(options, plan) || plan->link)
         return output;
     return (Binary){memcpy(output.words, input->code, input->size),
                     input->size / sizeof *output.words};

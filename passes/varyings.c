@@ -2,42 +2,12 @@
 
 #define NONE UINT32_MAX
 
-enum { DEEPEST_TYPE = 16 };
-
 Id first_entry_point(const Module *m)
 {
     FOR_RING (id, m, SECTION_ENTRIES)
         if (op_of(m, id) == SpvOpEntryPoint)
             return id;
     return 0;
-}
-
-/* The number of a member's decoration, 0 if that has none, or NONE if it is not there. */
-static uint32_t member_decoration(const Module *m, Id type, uint32_t member, SpvDecoration wanted)
-{
-    FOR_DECORATIONS (id, m, type) {
-        const Inst *note = inst_at(m, id);
-        module_spend(m, 1, "decorations");
-        if (note->op == SpvOpMemberDecorate && note->args[2] == wanted &&
-            (member == NONE || note->args[1] == member))
-            return note->count > 3 ? note->args[3] : 0;
-    }
-    return NONE;
-}
-
-Id innermost_type(const Module *m, Id variable)
-{
-    Id type = type_pointee(m, type_of(m, variable));
-    for (int depth = 0; depth < DEEPEST_TYPE && op_of(m, type) == SpvOpTypeArray; depth++)
-        type = operand(m, type, 0);
-    return type;
-}
-
-/* A block's qualifiers may be on its members instead. */
-static bool is_qualified(const Module *m, Id variable, SpvDecoration decoration)
-{
-    return decoration_find(m, variable, decoration) ||
-           member_decoration(m, innermost_type(m, variable), NONE, decoration) != NONE;
 }
 
 static bool is_arrayed(const Module *m, SpvExecutionModel model, Id variable)
@@ -141,8 +111,8 @@ static void place_located(Varyings *varyings, Id variable, Part *part)
     if (!is_qualified(m, variable, SpvDecorationPerViewNV) &&
         place(&at, part->type, decoration_number(m, variable, SpvDecorationComponent, 0), 0))
         return;
-    if (start >= LOCATION_COUNT ||
-        member_decoration(m, innermost_type(m, variable), NONE, SpvDecorationLocation) != NONE)
+    if (start >= LOCATION_COUNT || member_decoration(m, innermost_type(m, variable), ANY_MEMBER,
+                                                     SpvDecorationLocation) != NONE)
         start = 0;
     varyings->scalars.count = part->first;
     for (uint32_t slot = 4 * start; slot < 4 * LOCATION_COUNT; slot++)
@@ -278,7 +248,7 @@ Varyings varyings_find(Module *m, SpvStorageClass storage, Slots *slots)
         list_push(m->temp, &varyings.variables, id);
         varyings.parts[id] = place_variable(&varyings, entry->args[0], id);
         mark(&varyings, varyings.parts[id], slots->declared);
-        if (decoration_find(m, id, SpvDecorationPassthroughNV) || is_captured(m, id))
+        if (is_qualified(m, id, SpvDecorationPassthroughNV) || is_captured(m, id))
             mark(&varyings, varyings.parts[id], slots->read);
     }
     /* In two rounds, since a phi may come before its operand. */
@@ -287,4 +257,13 @@ Varyings varyings_find(Module *m, SpvStorageClass storage, Slots *slots)
     for (uint32_t i = 0; i < varyings.code.count; i++)
         mark_reads(&varyings, varyings.code.items[i], slots->read);
     return varyings;
+}
+
+void declare_passed_through(const Varyings *inputs, Slots *outputs)
+{
+    for (uint32_t i = 0; i < inputs->variables.count; i++) {
+        Id id = inputs->variables.items[i];
+        if (is_qualified(inputs->m, id, SpvDecorationPassthroughNV))
+            mark(inputs, inputs->parts[id], outputs->declared);
+    }
 }

@@ -47,9 +47,6 @@ typedef struct Varyings {
 /* The module's first OpEntryPoint. */
 Id first_entry_point(const Module *m);
 
-/* The type of a variable, less any arrays around it. */
-Id innermost_type(const Module *m, Id variable);
-
 /* Those of that entry point, in temporary memory. Fills `slots`, too. */
 Varyings varyings_find(Module *m, SpvStorageClass storage, Slots *slots);
 
@@ -63,6 +60,9 @@ Part part_member(const Varyings *varyings, Part part, uint32_t index);
 
 /* Whether `table`, one of those in Slots, has any of its slots. */
 bool part_touches(const Varyings *varyings, Part part, const ScalarKinds *table);
+
+/* Declares in `outputs` what a geometry shader hands on without any output variable. */
+void declare_passed_through(const Varyings *inputs, Slots *outputs);
 
 /* Whether `id` overwrites what its first operand points to, and need not happen for its own sake.
  */

@@ -154,6 +154,74 @@ START_TEST(specialization_decides_what_is_read)
 }
 END_TEST
 
+static void link_all(const TestBytes *stages, size_t count, uint32_t flags, const char **listings)
+{
+    SpvcacheOptRequest *requests = test_alloc(count * sizeof *requests);
+    SpvcacheOptResult *results = test_alloc(count * sizeof *results);
+    for (size_t i = 0; i < count; i++) {
+        requests[i] =
+            (SpvcacheOptRequest){sizeof *requests, stages[i].data, stages[i].size, .flags = flags};
+        results[i] = (SpvcacheOptResult){.struct_size = sizeof *results};
+    }
+    SpvcacheOptStatus status = spvcache_opt_link(NULL, requests, results, count);
+    ck_assert_msg(status == SPVCACHE_OPT_OPTIMIZED, "%s", results[0].reason);
+    for (size_t i = 0; i < count; i++) {
+        listings[i] = test_disassemble(results[i].code, results[i].size);
+        spvcache_opt_release(&results[i]);
+    }
+}
+
+/* glslang decorates the variable, and the extension allows a member too. */
+START_TEST(an_input_that_is_passed_through_reaches_the_next_stage)
+{
+    const char *geometry = test_format(
+        "OpCapability Geometry OpCapability GeometryShaderPassthroughNV\n"
+        "OpExtension \"SPV_NV_geometry_shader_passthrough\" OpMemoryModel Logical GLSL450\n"
+        "OpEntryPoint Geometry %%main \"main\" %%in OpExecutionMode %%main InputPoints\n"
+        "OpExecutionMode %%main OutputPoints OpExecutionMode %%main OutputVertices 1\n"
+        "OpDecorate %%block Block OpDecorate %%in Location 1 %s PassthroughNV\n"
+        "%%void = OpTypeVoid %%type = OpTypeFunction %%void %%float = OpTypeFloat 32\n"
+        "%%uint = OpTypeInt 32 0 %%one = OpConstant %%uint 1 %%block = OpTypeStruct %%float\n"
+        "%%array = OpTypeArray %%block %%one %%pointer = OpTypePointer Input %%array\n"
+        "%%in = OpVariable %%pointer Input\n"
+        "%%main = OpFunction %%void None %%type %%entry = OpLabel OpReturn OpFunctionEnd",
+        _i ? "OpMemberDecorate %block 0" : "OpDecorate %in");
+    TestBytes stages[] = {compile((Source)GIVES_TWO), test_assemble(geometry, "vulkan1.1"),
+                          compile((Source)READS("layout(location = 1) in float x", "x"))};
+    const char *listings[3];
+    link_all(stages, 3, 0, listings);
+    ck_assert_contains(listings[0], "OpStore %b");
+    ck_assert(!test_contains(listings[0], "%a = OpVariable"));
+    ck_assert_contains(listings[1], "OpVariable");
+}
+END_TEST
+
+/* The group makes the optimized stage larger, even without its input. */
+START_TEST(a_stage_that_grows_still_loses_its_inputs)
+{
+    const char *members = "", *ids = "", *constants = "";
+    for (int k = 0; k < 20; k++) {
+        members = test_format("%s %%k%d", members, k);
+        ids = test_format("%s OpDecorate %%k%d SpecId %d", ids, k, k);
+        constants = test_format("%s %%k%d = OpSpecConstant %%float 0", constants, k);
+    }
+    const char *fragment = test_format(
+        "OpCapability Shader OpMemoryModel Logical GLSL450\n"
+        "OpEntryPoint Fragment %%main \"main\" %%in OpExecutionMode %%main OriginUpperLeft\n"
+        "OpDecorate %%in Location 1 OpDecorate %%group RelaxedPrecision\n"
+        "%%group = OpDecorationGroup OpGroupDecorate %%group %s %s\n"
+        "%%void = OpTypeVoid %%type = OpTypeFunction %%void %%float = OpTypeFloat 32 %s\n"
+        "%%pointer = OpTypePointer Input %%float %%in = OpVariable %%pointer Input\n"
+        "%%main = OpFunction %%void None %%type %%entry = OpLabel OpReturn OpFunctionEnd",
+        members, ids, constants);
+    TestBytes stages[] = {compile((Source)GIVES_TWO), test_assemble(fragment, "vulkan1.1")};
+    const char *listings[2];
+    link_all(stages, 2, SPVCACHE_OPT_FOR_SIZE, listings);
+    ck_assert(!test_contains(listings[0], "Location"));
+    ck_assert(!test_contains(listings[1], "Location"));
+}
+END_TEST
+
 TCase *pairs_case(void)
 {
     TCase *tcase = test_case("pairs");
@@ -162,5 +230,7 @@ TCase *pairs_case(void)
     tcase_add_test(tcase, an_input_needs_no_output_where_it_is_not_read);
     tcase_add_test(tcase, the_stage_before_one_that_is_declined_keeps_its_outputs);
     tcase_add_loop_test(tcase, specialization_decides_what_is_read, 0, 2);
+    tcase_add_loop_test(tcase, an_input_that_is_passed_through_reaches_the_next_stage, 0, 2);
+    tcase_add_test(tcase, a_stage_that_grows_still_loses_its_inputs);
     return tcase;
 }
