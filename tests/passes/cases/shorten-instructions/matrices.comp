@@ -4,11 +4,11 @@
 // @count 1 OpMatrixTimesVector %v4float
 // @count 1 OpVectorShuffle
 layout(local_size_x = 1) in;
-layout(binding = 0) buffer Data { mat4 m; vec4 a, b, c; mat3 square; mat4x2 wide; vec3 v; };
+layout(binding = 0) buffer Data { mat4 m; vec4 a, b, c; mat3 square; mat4x3 wide; vec3 v; };
 
 void main()
 {
-    vec4 p = a, q = b;
-    wide = mat4x2(p.x, q.x, p.y, q.y, p.z, q.z, p.w, q.w);
+    vec4 p = a, q = b, r = c;
+    wide = mat4x3(p.x, q.x, r.x, p.y, q.y, r.y, p.z, q.z, r.z, p.w, q.w, r.w);
     v = mat3(m) * v;
 }
