@@ -46,9 +46,19 @@ Needs needs_find(Module *m)
     return needs;
 }
 
+/* A module may declare a thing any number of times, and each one asks about all the others. */
+static Id next_in_preamble(const Module *m, Id id)
+{
+    module_spend(m, 4, "capabilities");
+    return m->insts[id].next;
+}
+
+#define FOR_PREAMBLE(id, m)                                                                        \
+    for (Id id = SECTION_PREAMBLE; (id = next_in_preamble(m, id)) != SECTION_PREAMBLE;)
+
 static bool declares_capability(const Module *m, uint32_t capability)
 {
-    FOR_RING (id, m, SECTION_PREAMBLE)
+    FOR_PREAMBLE (id, m)
         if (op_of(m, id) == SpvOpCapability && m->insts[id].args[0] == capability)
             return true;
     return false;
@@ -57,7 +67,7 @@ static bool declares_capability(const Module *m, uint32_t capability)
 /* Whether an OpExtension or OpExtInstImport has a name that starts so. */
 static bool declares(const Module *m, SpvOp op, const char *start)
 {
-    FOR_RING (id, m, SECTION_PREAMBLE)
+    FOR_PREAMBLE (id, m)
         if (op_of(m, id) == op &&
             strncmp(inst_string(inst_at(m, id), 0), start, strlen(start)) == 0)
             return true;
@@ -131,7 +141,7 @@ bool needs_extension(const Needs *needs, const char *name)
         (strstr(name, "SPV_AMD_gpu_shader_") && (needs->facts & FACTS_16_BIT)) ||
         ((needs->facts & FACT_UNKNOWN) && may_enable(m, name, NULL)))
         return true;
-    FOR_RING (id, m, SECTION_PREAMBLE)
+    FOR_PREAMBLE (id, m)
         if (op_of(m, id) == SpvOpCapability &&
             may_enable(m, name, requirement_of(REQUIREMENT_OF_CAPABILITY, m->insts[id].args[0])))
             return true;

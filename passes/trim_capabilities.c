@@ -41,8 +41,9 @@ static bool can_trim(uint32_t capability)
 }
 
 /* Others may allow things of which the grammar says nothing. */
-static bool can_trim_extension(const char *name)
+static bool can_trim_extension(const Module *m, const char *name)
 {
+    module_spend(m, requirement_count, "capabilities");
     uint32_t extension = requirement_extension_index(name);
     for (const Requirement *row = requirements; row < requirements + requirement_count; row++)
         for (uint32_t i = 0; row->kind == REQUIREMENT_OF_CAPABILITY && i < row->extension_count;
@@ -63,7 +64,8 @@ void trim_capabilities(Job *job)
         const Inst *inst = inst_at(m, id);
         bool goes = inst->op == SpvOpCapability
                         ? can_trim(inst->args[0]) && !needs_capability(&needs, inst->args[0])
-                        : inst->op == SpvOpExtension && can_trim_extension(inst_string(inst, 0)) &&
+                        : inst->op == SpvOpExtension &&
+                              can_trim_extension(m, inst_string(inst, 0)) &&
                               !needs_extension(&needs, inst_string(inst, 0));
         if (goes)
             inst_remove(m, id);
