@@ -32,7 +32,8 @@ FLAGS = {"debug": ["-gVS", "--target-env", "vulkan1.1"]}
 
 
 def compile_glsl(source: Path, flags: list[str]) -> None:
-    command = ["glslangValidator", "-V", "-Od", "--quiet", *flags, str(source), "-o", f"{source}.spv"]
+    command = ["glslangValidator", "-V", "-Od", "--quiet", *flags,
+               str(source), "-o", f"{source}.spv"]
     if subprocess.run(command).returncode != 0:
         sys.exit(f"glslangValidator refused {source}")
 
