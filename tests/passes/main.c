@@ -143,6 +143,9 @@ START_TEST(case_holds)
 
     OptimizeOptions driver_options = case_pipeline_options(&test);
     driver_options.flags = (driver_options.flags & ~OPTIMIZE_FOR_SIZE) | OPTIMIZE_FOR_DRIVER;
+    /* Otherwise that list declines a module with debug information. */
+    if (test_contains(case_value(&test, "glslang", ""), "-gV"))
+        driver_options.flags |= OPTIMIZE_STRIP_DEBUG;
     TestBytes drivers = optimized(&test, for_driver, legal, driver_options);
     if (!USES_ORACLES)
         return;
