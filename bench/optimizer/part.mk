@@ -11,3 +11,7 @@ $(BUILD)/bench/optimizer: $(call objects,bench/optimizer) $(COMPARISON_OBJECTS)
 bench-optimizer: $(BUILD)/bench/optimizer $(SHADERS)/debug $(BENCH_SETS) $(PEER_TO_FETCH)
 	$(CHART_PYTHON) bench/optimizer/chart.py $(CHART) $< $(PEER_LIBRARY) $(SHADERS)/debug \
 		$(BENCH_SETS) $(if $(CORPUS),"$$CORPUS")
+
+# Debian 12's glslang crashes on many shaders with -gVS.
+$(SHADERS)/debug: private export PATH := $(abspath $(NEWER_TOOLS))/bin:$(PATH)
+$(SHADERS)/debug: | newer-tools

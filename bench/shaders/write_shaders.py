@@ -12,13 +12,15 @@ from scaling import scaling_shaders
 
 
 def pass_cases() -> dict[str, str]:
-    """The tests' compute shaders that need no flag and no newer compiler."""
-    paths = sorted(Path("tests/passes/cases").glob("*/*.comp"))
+    """Half of the tests' compute shaders, less those that need more than the source."""
+    paths = sorted(Path("tests/passes/cases").glob("*/*.comp"))[::2]
     texts = {f"{path.parent.name}-{path.name}": path.read_text() for path in paths}
     return {
         name: text
         for name, text in texts.items()
-        if not name.startswith("features-") and not re.search("@(glslang|env|status)", text)
+        # spirv-opt takes very long over the two that are built to be too large.
+        if not re.search("^features-|too-large|huge-arrays", name)
+        and not re.search("@(glslang|env|status)", text)
     }
 
 
