@@ -12,7 +12,7 @@ from programs import program
 INPUTS = [(0, 3, 2, 1), (3, 2, 0, 5)]
 PROMOTE = "inline-entry-points-exhaustive,private-to-local,scalar-replacement,ssa-rewrite"
 # Each is a row of runs. A later run reads values and inlined calls, as DXC and Slang write them.
-WAYS = [
+WAYS: list[list[list[str]]] = [
     [[]],
     [["--freeze"]],
     [["--skip", "ssa-rewrite"]],
