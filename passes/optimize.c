@@ -384,11 +384,16 @@ static void run_job(Optimizer *optimizer, const PreparedModule *prepared,
     OptimizeOptions inlining = *options;
     inlining.flags |= OPTIMIZE_INLINE_ALL;
     OptimizeResult inlined = *result, kept = *result;
-    run_once(optimizer, prepared, &inlining, NULL, &inlined);
-    run_once(optimizer, prepared, options, NULL, &kept);
+    /* The size of debug information must not decide about the code. */
+    bool has_debug = debug_info_is_imported(result->code, result->size);
+    OptimizeOptions trial = *options;
+    trial.flags |= OPTIMIZE_INLINE_ALL | (has_debug ? OPTIMIZE_DROP_DEBUG_SETS : 0);
+    run_once(optimizer, prepared, &trial, NULL, &inlined);
+    trial.flags = options->flags | (has_debug ? OPTIMIZE_DROP_DEBUG_SETS : 0);
+    run_once(optimizer, prepared, &trial, NULL, &kept);
     bool inlines =
         inlined.status == OPTIMIZE_OPTIMIZED && !kept.fallback && inlined.size < kept.size;
-    if (inlines || trace)
+    if (inlines || trace || has_debug)
         run_once(optimizer, prepared, inlines ? &inlining : options, trace, result);
     else
         *result = kept;
