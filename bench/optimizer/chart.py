@@ -16,7 +16,9 @@ SET = re.compile(r"^(.+): (\d+) modules, .*\n.*\n"
                  r"time, against spirv-opt -O .* ([\d.]+) x +>=.*\n.*\n"
                  r"output, against spirv-opt -O .* ([\d.]+) x +<=", re.MULTILINE)
 NAMES = {"large": "large, generated", "corpus": "from Debian packages",
-         "glsl": "small, GLSL", "hlsl": "small, HLSL", "slang": "small, Slang"}
+         "glsl": "small, GLSL", "hlsl": "small, HLSL", "slang": "small, Slang",
+         "dxvk2": "DXVK 2", "dxvk3": "DXVK 3", "llama": "llama.cpp", "retroarch": "RetroArch",
+         "vkd3d": "vkd3d-proton"}
 ROW, LEFT, LONGEST = 30, 210, 310
 
 

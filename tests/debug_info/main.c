@@ -205,7 +205,7 @@ END_TEST
 START_TEST(no_less_is_left_than_after_spirv_opt)
 {
     run_judge("glslangValidator -V -gVS \"$here/traps.frag\" -o in.spv\n"
-              "python3 -B \"$here/counts.py\" \"$spvcache\" in.spv");
+              "python3 -B \"$here/compare.py\" \"$spvcache\" in.spv");
 }
 END_TEST
 

@@ -1,4 +1,4 @@
-"""counts.py SPVCACHE MODULE...: checks that each output is valid and has the code that it would
+"""compare.py SPVCACHE MODULE...: checks that each output is valid and has the code that it would
 have without debug information, and that no less of that is left than after `spirv-opt -O`."""
 
 import sys
