@@ -289,7 +289,9 @@ __attribute__((noinline)) static void run_plan(Optimizer *optimizer, const Prepa
     if (prepared) {
         start_job(optimizer, result->size);
     } else {
-        load(optimizer, result->code, result->size, plan->check_each_pass, plan->may_separate);
+        /* HLSL may break the finer rules until it has been legalized. */
+        bool is_strict = plan->check_each_pass && !plan_chooses(plan, PASS_LEGALIZE_HLSL);
+        load(optimizer, result->code, result->size, is_strict, plan->may_separate);
         trace_report(plan->trace, TRACE_READ, 0, &optimizer->input);
     }
     if (loaded->input.other_set && !(options->flags & OPTIMIZE_DROP_NON_SEMANTIC)) {

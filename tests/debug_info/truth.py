@@ -7,7 +7,7 @@ import sys
 
 from debugger import Debugger, Stop
 from listing import Listing
-from programs import program
+from random_programs import program
 
 INPUTS = [(0, 3, 2, 1), (3, 2, 0, 5)]
 PROMOTE = "inline-entry-points-exhaustive,private-to-local,scalar-replacement,ssa-rewrite"

@@ -15,11 +15,7 @@ static void set_up(void)
     setenv("SPVCACHE_TIMEOUT_MS", "100000", 1);
     setenv("XDG_DATA_DIRS", test_format("%s:/usr/share", test_built("share")), 1);
     setenv("MESA_SHADER_CACHE_DISABLE", "true", 1);
-    setenv("ASAN_OPTIONS", "detect_leaks=0", 1); /* the drivers have some */
-#ifdef SPVCACHE_CHECKED
-    /* In a sanitized program the shim ignores AMDGPU_GPU_ID, and its default has no ray tracing. */
-    setenv("RADV_PERFTEST", "emulate_rt", 1);
-#endif
+    test_prepare_for_radv();
     unsetenv("SPVCACHE_DISABLE");
     unsetenv("SPVCACHE_ONLY");
 }

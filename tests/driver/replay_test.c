@@ -10,7 +10,7 @@
 
 /* `play NAME [WRAPPER]...` prints how many pipelines RADV compiled for a game of that name. */
 #define FUNCTIONS                                                                                  \
-    "export HOME=$PWD XDG_CACHE_HOME=$PWD/cache ASAN_OPTIONS=detect_leaks=0;"                      \
+    "export HOME=$PWD XDG_CACHE_HOME=$PWD/cache;"                                                  \
     "export APP=$SPVCACHE_BUILD/tests/pipelines-app SPVCACHE_TIMEOUT_MS=100000;"                   \
     "play() { $RADV spvcache run --json --app game -- \"${@:2}\" bash -c "                         \
     "  'exec -a \"$0\" $APP $SPVCACHE_BUILD/tests/driver-shaders . compute modules' \"$1\" "       \
@@ -115,6 +115,7 @@ TCase *replay_case(void)
 {
     TCase *tests = cli_daemon_case("replay");
     tcase_add_unchecked_fixture(tests, find_radv, NULL);
+    tcase_add_checked_fixture(tests, test_prepare_for_radv, NULL);
     tcase_add_test(tests, rules_for_the_executable_apply);
     tcase_add_test(tests, a_rule_by_sha1_is_reported);
     tcase_add_test(tests, an_overlay_is_not_loaded);

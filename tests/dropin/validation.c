@@ -118,6 +118,8 @@ START_TEST(test_legalizing_takes_hlsl_and_gives_a_legal_module_or_none)
     assert_refused((Refusal){"spvcache-opt " VULKAN "-O m.spv -o x.spv", "OpStore"});
     shell(0, "spvcache-opt " VULKAN "--legalize-hlsl -O m.spv -o y.spv;"
              "spirv-val --target-env vulkan1.0 y.spv; spirv-dis y.spv | grep OpImageWrite");
+    shell(0, "spvcache-opt " VULKAN "--validate-after-all --legalize-hlsl -O m.spv -o z.spv;"
+             "cmp y.spv z.spv");
     write_hlsl("OpCapability Linkage");
     assert_refused((Refusal){"spvcache-opt --legalize-hlsl m.spv -o x.spv",
                              "cannot honour --legalize-hlsl: capability Linkage"});

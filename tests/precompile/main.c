@@ -15,7 +15,7 @@ static void set_up(void)
     setenv("MESA_SHADER_CACHE_DIR", test_format("%s/cache", folder), 1);
     free(folder);
     setenv("MESA_DISK_CACHE_MULTI_FILE", "1", 1);
-    setenv("ASAN_OPTIONS", "detect_leaks=0", 1); /* the drivers have some */
+    test_prepare_for_radv();
     setenv("SPVCACHE_TIMEOUT_MS", "100000", 1);
     unsetenv("MESA_SHADER_CACHE_DISABLE");
 }

@@ -146,3 +146,11 @@ TestRun test_run_ok(const char *const *argv)
                   run.out.data, run.err.data);
     return run;
 }
+
+void test_prepare_for_radv(void)
+{
+    setenv("ASAN_OPTIONS", "detect_leaks=0", 1); /* the drivers have some */
+    /* In a sanitized program the shim ignores AMDGPU_GPU_ID, and its default has no ray tracing. */
+    if (TEST_SANITIZED)
+        setenv("RADV_PERFTEST", "emulate_rt", 1);
+}

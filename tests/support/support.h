@@ -27,6 +27,9 @@ enum { TEST_SANITIZED = true };
 enum { TEST_SANITIZED = false };
 #endif
 
+/* Sets the variables that a sanitized program needs to run on RADV with the DRM shim. */
+void test_prepare_for_radv(void);
+
 /* TSan has a thread of its own in each process, which rules out a new user namespace. */
 #ifdef __SANITIZE_THREAD__
 enum { TEST_UNDER_TSAN = true };
