@@ -183,6 +183,7 @@ END_TEST
 
 START_TEST(the_games_gpu_is_chosen_or_else_the_best)
 {
+    test_prepare_for_radv();
     ReplayDriver lavapipe;
     ReplayDriver chosen;
     ReplayOutcome failure;

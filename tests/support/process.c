@@ -149,7 +149,8 @@ TestRun test_run_ok(const char *const *argv)
 
 void test_prepare_for_radv(void)
 {
-    setenv("ASAN_OPTIONS", "detect_leaks=0", 1); /* the drivers have some */
+    /* The drivers leak, and the shim is loaded before the runtime. */
+    setenv("ASAN_OPTIONS", "detect_leaks=0:verify_asan_link_order=0", 1);
     /* In a sanitized program the shim ignores AMDGPU_GPU_ID, and its default has no ray tracing. */
     if (TEST_SANITIZED)
         setenv("RADV_PERFTEST", "emulate_rt", 1);
