@@ -466,6 +466,11 @@ START_TEST(threads_and_forks_record_while_the_spool_is_drained)
     pthread_t threads[THREADS];
     for (int i = 0; i < THREADS; i++)
         ck_assert_int_eq(pthread_create(&threads[i], NULL, make_many, NULL), 0);
+    /* ASan does not lock its allocator across a fork, so there the threads must end first. */
+    while (TEST_SANITIZED && running > 0)
+        drain_uses();
+    for (int i = 0; TEST_SANITIZED && i < THREADS; i++)
+        pthread_join(threads[i], NULL);
     unsigned forks = 0;
     do {
         pid_t child = fork();
@@ -477,7 +482,7 @@ START_TEST(threads_and_forks_record_while_the_spool_is_drained)
         drain_uses();
         ck_assert_int_eq(test_wait(child), 0);
     } while (running > 0 && forks < ROUNDS);
-    for (int i = 0; i < THREADS; i++)
+    for (int i = 0; !TEST_SANITIZED && i < THREADS; i++)
         pthread_join(threads[i], NULL);
     ck_assert_uint_eq(drain_uses(), (ROUNDS + forks) * PIPELINES);
     ck_assert_uint_eq(omitted(), 0);
