@@ -8,16 +8,7 @@
 /* Takes its type from an entry point, which has no parameters and no result either. */
 static Id create_wrapper(Module *m, Id entry_point, SpvOp kill)
 {
-    Function *functions = ARENA_ARRAY(m->arena, Function, m->function_count + 1);
-    m->functions = memcpy(functions, m->functions, m->function_count * sizeof *functions);
-    Function *wrapper = &m->functions[m->function_count];
-    *wrapper =
-        (Function){.id = inst_create(m, SpvOpFunction, type_of(m, entry_point),
-                                     ARGS(SpvFunctionControlMaskNone, operand(m, entry_point, 1))),
-                   .end = inst_create(m, SpvOpFunctionEnd, 0, NO_ARGS)};
-    m->position[wrapper->id] = m->function_count++;
-    m->insts[wrapper->id].owner = SECTION_GLOBALS;
-    m->insts[wrapper->end].owner = wrapper->id;
+    Function *wrapper = function_create(m, operand(m, entry_point, 1));
     inst_emit(m, block_create(m, wrapper), kill, 0, NO_ARGS);
     return wrapper->id;
 }
