@@ -75,7 +75,6 @@ static Outcome play(Layer layer, const Caches *caches)
 {
     setenv("MESA_SHADER_CACHE_DISABLE", has_own_cache(caches) ? "true" : "false", 1);
     setenv("MESA_SHADER_CACHE_DIR", caches->driver, 1);
-    setenv("MESA_DISK_CACHE_MULTI_FILE", "1", 1);
     size_t before = stored_in(caches);
     Launch launch = launch_on_radv(layer, "pipelines-app",
                                    TEST_ARGS(shader_folder(), caches->program,

@@ -14,7 +14,6 @@ static void set_up(void)
     char *folder = getcwd(NULL, 0);
     setenv("MESA_SHADER_CACHE_DIR", test_format("%s/cache", folder), 1);
     free(folder);
-    setenv("MESA_DISK_CACHE_MULTI_FILE", "1", 1);
     test_prepare_for_radv();
     setenv("SPVCACHE_TIMEOUT_MS", "100000", 1);
     unsetenv("MESA_SHADER_CACHE_DISABLE");

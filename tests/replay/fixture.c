@@ -198,7 +198,6 @@ TCase *replay_case(const char *name)
 void use_radv(void)
 {
     test_prepare_for_radv();
-    setenv("MESA_DISK_CACHE_MULTI_FILE", "1", 1); /* so that no outcome is judged by its time */
     arguments[1] = arguments[0];
     arguments[0] = "build/mesa25/with-radv";
 }

@@ -149,6 +149,8 @@ TestRun test_run_ok(const char *const *argv)
 
 void test_prepare_for_radv(void)
 {
+    /* In Mesa's default cache a miss is slow, so the layer would judge pipelines by their time. */
+    setenv("MESA_DISK_CACHE_MULTI_FILE", "1", 1);
     /* The drivers leak, and the shim is loaded before the runtime. */
     setenv("ASAN_OPTIONS", "detect_leaks=0:verify_asan_link_order=0", 1);
     /* In a sanitized program the shim ignores AMDGPU_GPU_ID, and its default has no ray tracing. */

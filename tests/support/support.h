@@ -27,7 +27,8 @@ enum { TEST_SANITIZED = true };
 enum { TEST_SANITIZED = false };
 #endif
 
-/* Sets the variables that a sanitized program needs to run on RADV with the DRM shim. */
+/* Sets the variables with which a program runs on RADV and the DRM shim, sanitized or not, and with
+ * which the layer's counts there are exact. */
 void test_prepare_for_radv(void);
 
 /* TSan has a thread of its own in each process, which rules out a new user namespace. */
