@@ -39,8 +39,6 @@ enum {
     REPLAY_UNANSWERED = 2,
     /* The driver has kept much memory. Finish this child and start another. */
     REPLAY_WANTS_RESTART = 4,
-    /* The layer told FOUND from COMPILED by the time taken, so neither is certain. */
-    REPLAY_TIMED = 8,
 };
 
 typedef struct ReplayOutcome {

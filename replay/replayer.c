@@ -125,7 +125,7 @@ static bool compiles_nothing(const Replayer *replayer, const Item *item)
 typedef struct Counts {
     uint64_t had;
     uint64_t compiled;
-    uint64_t timed;
+    uint64_t skipped; /* the layer did not ask, so they are checked like those that were compiled */
     uint64_t preprocessed;
     uint64_t unanswered;
 } Counts;
@@ -133,16 +133,15 @@ typedef struct Counts {
 static Counts counts_of(const Tally *tally)
 {
     return (Counts){tally->counters[TALLY_DRIVER_HAD], tally->counters[TALLY_COMPILED],
-                    tally->counters[TALLY_TIMED], tally->counters[TALLY_PREPROCESSED],
+                    tally->counters[TALLY_ASKING_SKIPPED], tally->counters[TALLY_PREPROCESSED],
                     tally->counters[TALLY_UNANSWERED]};
 }
 
 static bool judge(const Replayer *replayer, VkResult result, Counts before, ReplayOutcome *outcome)
 {
     Counts after = counts_of(replayer->tally);
-    bool is_timed = after.timed > before.timed;
-    outcome->flags |= (is_timed ? REPLAY_TIMED : 0) |
-                      (after.preprocessed > before.preprocessed ? REPLAY_PREPROCESSED : 0) |
+    bool needs_check = after.compiled > before.compiled || after.skipped > before.skipped;
+    outcome->flags |= (after.preprocessed > before.preprocessed ? REPLAY_PREPROCESSED : 0) |
                       (after.unanswered > before.unanswered ? REPLAY_UNANSWERED : 0);
     if (result == VK_PIPELINE_COMPILE_REQUIRED && replayer->only_checks)
         return refuse(outcome, REPLAY_NOT_FOUND, "the driver does not have it");
@@ -152,7 +151,7 @@ static bool judge(const Replayer *replayer, VkResult result, Counts before, Repl
     if (result != VK_SUCCESS)
         return refuse(outcome, REPLAY_FAILED, "the driver gave error %d", result);
     outcome->result = replayer->only_checks || after.had > before.had ? REPLAY_FOUND
-                      : is_timed || after.compiled > before.compiled  ? REPLAY_COMPILED
+                      : needs_check                                   ? REPLAY_COMPILED
                                                                       : REPLAY_CREATED;
     return true;
 }

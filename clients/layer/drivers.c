@@ -1,6 +1,8 @@
 #include "clients/layer/drivers.h"
 
 #include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { VENDOR_AMD = 0x1002, VENDOR_INTEL = 0x8086 };
@@ -18,6 +20,27 @@ bool drivers_answers_truly(const VkPhysicalDeviceProperties *device)
 {
     return is_radv(device) || strstr(device->deviceName, "NVK") ||
            device->vendorID == VENDOR_INTEL || device->vendorID == VK_VENDOR_ID_MESA;
+}
+
+bool drivers_feedback_shows_compiles(const VkPhysicalDeviceProperties *device)
+{
+    return is_radv(device);
+}
+
+/* Mesa's version and variables decide which cache it uses, and it maps the index of that one. */
+bool drivers_uses_database(void)
+{
+    FILE *mappings = fopen("/proc/self/maps", "re");
+    if (!mappings)
+        return false;
+    char *line = NULL;
+    size_t size = 0;
+    bool found = false;
+    while (!found && getline(&line, &size, mappings) > 0)
+        found = strstr(line, "/mesa_shader_cache_db/index") != NULL;
+    free(line);
+    fclose(mappings);
+    return found;
 }
 
 bool drivers_knows_program(const VkApplicationInfo *application)

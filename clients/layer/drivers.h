@@ -15,4 +15,10 @@ bool drivers_knows_program(const VkApplicationInfo *application);
 /* Whether changed bytes would lose such a treatment here. */
 bool drivers_recognizes_shaders(const VkPhysicalDeviceProperties *device, bool program_is_known);
 
+/* As feedback.h describes. */
+bool drivers_feedback_shows_compiles(const VkPhysicalDeviceProperties *device);
+
+/* Whether this process has Mesa's database cache, in which a miss takes about a millisecond. */
+bool drivers_uses_database(void);
+
 #endif

@@ -1,4 +1,4 @@
-/* Mesa's drivers read neither feature, so they are in none of their cache keys. */
+/* Mesa's drivers read none of these, so they are in none of their cache keys. */
 #include "clients/layer/features.h"
 
 #include "clients/layer/chain.h"
@@ -105,6 +105,15 @@ bool features_enable_cache_control(Scratch *scratch, const Instance *instance,
            is_enabled(info->pNext, CACHE_CONTROL_TYPE) ||
            enable(scratch, instance, physical, info, CACHE_CONTROL_TYPE,
                   VK_EXT_PIPELINE_CREATION_CACHE_CONTROL_EXTENSION_NAME);
+}
+
+bool features_enable_feedback(Scratch *scratch, const Instance *instance, VkPhysicalDevice physical,
+                              VkDeviceCreateInfo *info)
+{
+    const char *name = VK_EXT_PIPELINE_CREATION_FEEDBACK_EXTENSION_NAME;
+    return is_supported(scratch, instance, physical, name) &&
+           add_extension(scratch, &info->ppEnabledExtensionNames, &info->enabledExtensionCount,
+                         name);
 }
 
 bool features_have_identifiers(const VkDeviceCreateInfo *info)

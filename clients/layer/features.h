@@ -9,9 +9,11 @@
 /* A Vulkan 1.0 instance needs an extension before a device of it can be given any feature. */
 void features_prepare_instance(Scratch *scratch, VkInstanceCreateInfo *info);
 
-/* These two are false, with `info` as it was, if the device will not have the feature. */
+/* These are false, with `info` as it was, if the device will not have the feature. */
 bool features_enable_cache_control(Scratch *scratch, const Instance *instance,
                                    VkPhysicalDevice physical, VkDeviceCreateInfo *info);
+bool features_enable_feedback(Scratch *scratch, const Instance *instance, VkPhysicalDevice physical,
+                              VkDeviceCreateInfo *info);
 bool features_enable_identifiers(Scratch *scratch, const Instance *instance,
                                  VkPhysicalDevice physical, VkDeviceCreateInfo *info);
 

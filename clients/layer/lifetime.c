@@ -179,6 +179,18 @@ static Answers prepare_to_ask(Scratch *scratch, const Instance *instance, VkPhys
     return ANSWERS_NONE;
 }
 
+static void prepare_to_count(Scratch *scratch, Device *device, VkPhysicalDevice physical,
+                             VkDeviceCreateInfo *info)
+{
+    if (device->answers != ANSWERS_TRUE)
+        return;
+    VkPhysicalDeviceProperties properties;
+    device->instance->next.GetPhysicalDeviceProperties(physical, &properties);
+    device->has_feedback = drivers_feedback_shows_compiles(&properties) &&
+                           features_enable_feedback(scratch, device->instance, physical, info);
+    device->has_slow_misses = drivers_uses_database();
+}
+
 /* Only Mesa is known to keep the feature out of its cache keys. Whoever lists or dumps shaders
  * needs their code. */
 static bool prepare_identifiers(Scratch *scratch, const Device *device, VkPhysicalDevice physical,
@@ -201,8 +213,7 @@ static VkResult create_device_below(Device *device, const VkLayerDeviceLink *bel
         (PFN_vkCreateDevice)below->pfnNextGetInstanceProcAddr(instance->handle, "vkCreateDevice");
     Scratch scratch = {0};
     device->answers = prepare_to_ask(&scratch, instance, physical, below, &info);
-    device->miss_cost.is_measured =
-        device->answers == ANSWERS_TRUE && !instance->selection.is_chosen;
+    prepare_to_count(&scratch, device, physical, &info);
     if (prepare_identifiers(&scratch, device, physical, &info))
         identifier_file_open(&device->identifiers, instance->client, instance->cache_folder);
     VkResult result =

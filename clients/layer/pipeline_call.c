@@ -2,7 +2,7 @@
  * The driver is asked for each pipeline by creating it with compiling forbidden: from the
  * originals, from the identifiers of our code, and from that code itself. A hit is the real
  * pipeline. The rest is compiled in one call, and what fails with our code is tried again with the
- * originals. Where a miss is dear, the driver is asked only if the answer decides what it gets.
+ * originals. A question whose answer would only be counted may be left out: see skip_question.
  */
 #include "clients/layer/pipeline_call.h"
 
@@ -18,6 +18,9 @@ enum {
     NO_COMPILING = VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT,
     EARLY_RETURN = VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT,
 };
+
+/* So that slow misses add under 1% to compiles that take a few milliseconds each. */
+enum { SKIPPED_AFTER_COMPILE = 32 };
 
 static VkResult call_driver(const Device *device, const PipelineArguments *a,
                             VkDeferredOperationKHR operation)
@@ -92,8 +95,8 @@ static bool list_pipelines(PipelineCall *call)
     return true;
 }
 
-/* Whether a miss is one search of the cache, a hit is less, and the caller will take a compile. A
- * hit for ray tracing may load many shaders, and RADV does not search for a quick link. */
+/* Whether the caller will take a compile, and a question in vain would matter beside that. Ray
+ * tracing compiles for long, and RADV does not search for a quick link. */
 static bool is_ordinary(const Pipeline *pipeline)
 {
     return !(pipeline->view.flags & NO_COMPILING) &&
@@ -101,13 +104,25 @@ static bool is_ordinary(const Pipeline *pipeline)
            !pipeline_info_links_quickly(&pipeline->original);
 }
 
-static bool spares_questions(const Device *device, const Pipeline *pipeline)
+/*
+ * For a question that decides nothing. It is left out if feedback will give the answer. Otherwise,
+ * where misses are slow, it is left out for a while after each compile, since those come in runs.
+ */
+static void skip_question(PipelineCall *call, Pipeline *pipeline)
 {
-    return miss_cost_is_high(&device->miss_cost) && is_ordinary(pipeline);
+    Device *device = call->device;
+    if (device->has_feedback)
+        pipeline->feedback = feedback_new(&call->scratch, &pipeline->original, &pipeline->view);
+    pipeline->skips_question =
+        pipeline->feedback || (device->questions_to_skip > 0 && device->questions_to_skip-- > 0);
 }
 
-static VkResult ask_driver(PipelineCall *call, const Pipeline *pipeline, PipelineInfo info,
-                           VkPipeline *handle)
+static bool may_skip_question(const Device *device, const Pipeline *pipeline)
+{
+    return (device->has_feedback || device->questions_to_skip > 0) && is_ordinary(pipeline);
+}
+
+static VkResult ask_driver(PipelineCall *call, PipelineInfo info, VkPipeline *handle)
 {
     if (!pipeline_info_forbid_compiling(&call->scratch, &info))
         return VK_ERROR_OUT_OF_HOST_MEMORY;
@@ -115,10 +130,7 @@ static VkResult ask_driver(PipelineCall *call, const Pipeline *pipeline, Pipelin
     one.count = 1;
     one.infos = &info;
     one.handles = handle;
-    uint32_t start = miss_cost_clock(&call->device->miss_cost);
     VkResult result = call_driver(call->device, &one, VK_NULL_HANDLE);
-    if (result == VK_PIPELINE_COMPILE_REQUIRED && is_ordinary(pipeline))
-        miss_cost_note(&call->device->miss_cost, start);
     if (result == VK_SUCCESS)
         call->device->answers = ANSWERS_TRUE;
     else
@@ -156,11 +168,11 @@ static void ask_for_originals(PipelineCall *call)
     FOR_PIPELINES (pipeline, call) {
         if (!pipeline->is_asked || pipeline->is_had || must_be_ours(call->device, pipeline))
             continue;
-        pipeline->is_timed =
-            spares_questions(call->device, pipeline) && !can_gain(call->device, pipeline);
-        if (pipeline->is_timed)
+        if (may_skip_question(call->device, pipeline) && !can_gain(call->device, pipeline))
+            skip_question(call, pipeline);
+        if (pipeline->skips_question)
             continue;
-        pipeline->result = ask_driver(call, pipeline, pipeline->original, pipeline->handle);
+        pipeline->result = ask_driver(call, pipeline->original, pipeline->handle);
         pipeline->is_had = pipeline->result == VK_SUCCESS;
         if (pipeline->is_had)
             take_originals(call->device, pipeline);
@@ -192,7 +204,7 @@ static bool ask_by_identifiers(PipelineCall *call)
             needs_code = true;
             continue;
         }
-        pipeline->is_identified = ask_driver(call, pipeline, info, pipeline->handle) == VK_SUCCESS;
+        pipeline->is_identified = ask_driver(call, info, pipeline->handle) == VK_SUCCESS;
         pipeline->is_had = pipeline->is_identified;
         pipeline->missed_stages = pipeline->is_had ? 0 : changed_stages(pipeline, &info);
         call->device->our_code = pipeline->is_had ? OUR_CODE_FOUND : OUR_CODE_MISSING;
@@ -216,9 +228,10 @@ static void ask_for_ours(PipelineCall *call, bool is_last)
     FOR_PIPELINES (pipeline, call) {
         if (!pipeline->ours || is_known_to_be_missing(call->device, pipeline))
             continue;
-        pipeline->is_timed = is_last && spares_questions(call->device, pipeline);
-        pipeline->is_had = !pipeline->is_timed && ask_driver(call, pipeline, *pipeline->ours,
-                                                             pipeline->handle) == VK_SUCCESS;
+        if (is_last && may_skip_question(call->device, pipeline))
+            skip_question(call, pipeline);
+        pipeline->is_had = !pipeline->skips_question &&
+                           ask_driver(call, *pipeline->ours, pipeline->handle) == VK_SUCCESS;
     }
 }
 
@@ -239,23 +252,20 @@ static VkResult compile(PipelineCall *call, VkDeferredOperationKHR operation)
             break;
         if (*pipeline->handle || is_refused(pipeline))
             continue;
-        memcpy((char *)batch->infos + batch->count * size,
-               pipeline->ours ? pipeline->ours : &pipeline->original, size);
+        PipelineInfo info = pipeline->ours ? *pipeline->ours : pipeline->original;
+        if (pipeline->feedback)
+            feedback_attach(pipeline->feedback, &info);
+        memcpy((char *)batch->infos + batch->count * size, &info, size);
         batch->handles[batch->count] = VK_NULL_HANDLE;
         call->batch_members[batch->count++] = pipeline;
-        is_changed |= pipeline->ours != NULL;
+        is_changed |= pipeline->ours || pipeline->feedback;
     }
     if (batch->count == 0)
         return VK_SUCCESS;
     PipelineArguments arguments = *batch;
     if (!is_changed && batch->count == call->arguments.count)
         arguments.infos = call->arguments.infos;
-    uint32_t start = miss_cost_clock(&call->device->miss_cost);
-    VkResult result = call_driver(call->device, &arguments, operation);
-    TallyCounter judged = miss_cost_judge(&call->device->miss_cost, start, batch->count);
-    for (uint32_t i = 0; i < batch->count; i++)
-        call->batch_members[i]->judged = judged;
-    return result;
+    return call_driver(call->device, &arguments, operation);
 }
 
 /* True if any that is not made had our code. */
@@ -309,7 +319,7 @@ static void test_answers(PipelineCall *call, const Pipeline *compiled)
 {
     VkPipeline again = VK_NULL_HANDLE;
     VkResult result =
-        ask_driver(call, compiled, compiled->ours ? *compiled->ours : compiled->original, &again);
+        ask_driver(call, compiled->ours ? *compiled->ours : compiled->original, &again);
     if (result == VK_SUCCESS)
         destroy(call, &again);
     else if (atomic_compare_exchange_strong(&call->device->answers, &(Answers){ANSWERS_UNTESTED},
@@ -324,8 +334,8 @@ static TallyCounter origin_of(const Device *device, const Pipeline *pipeline)
         return TALLY_DRIVER_HAD;
     if (pipeline->view.work == WORK_LINK)
         return TALLY_LINKED;
-    if (pipeline->is_timed)
-        return pipeline->judged;
+    if (pipeline->skips_question)
+        return pipeline->feedback ? feedback_origin(pipeline->feedback) : TALLY_NOT_ASKED;
     return pipeline->is_asked && device->answers == ANSWERS_TRUE ? TALLY_COMPILED : TALLY_NOT_ASKED;
 }
 
@@ -341,8 +351,11 @@ static void note_made(PipelineCall *call, const Pipeline *pipeline)
     }
     if (pipeline->view.work != WORK_NONE)
         trace_pipeline(device->trace, origin, pipeline->ours || pipeline->is_identified);
-    if (pipeline->is_timed)
-        tally_add(device->trace->tally, TALLY_TIMED, 1);
+    if (pipeline->skips_question && origin == TALLY_NOT_ASKED)
+        tally_add(device->trace->tally, TALLY_ASKING_SKIPPED, 1);
+    if (device->has_slow_misses && origin == TALLY_COMPILED && !pipeline->feedback &&
+        is_ordinary(pipeline))
+        device->questions_to_skip = SKIPPED_AFTER_COMPILE;
     record_pipeline(device, &pipeline->original, pipeline->hashed,
                     pipeline->view.flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR, *pipeline->handle);
 }

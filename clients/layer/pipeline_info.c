@@ -23,19 +23,20 @@ static uint64_t flags_of(const PipelineInfo *info)
     return wider ? wider->flags : info->any.flags;
 }
 
-static bool has_libraries(const void *chain)
+bool pipeline_info_has_libraries(const PipelineInfo *info)
 {
     const VkPipelineLibraryCreateInfoKHR *libraries =
-        chain_find(chain, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
+        chain_find(info->any.pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
     return libraries && libraries->libraryCount > 0;
 }
 
 /* A library for vertex input or fragment output has no stages, nor has a link of libraries. */
-static PipelineView view_graphics(const VkGraphicsPipelineCreateInfo *info, uint64_t flags)
+static PipelineView view_graphics(const PipelineInfo *pipeline, uint64_t flags)
 {
+    const VkGraphicsPipelineCreateInfo *info = &pipeline->graphics;
     const VkGraphicsPipelineLibraryCreateInfoEXT *parts =
         chain_find(info->pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
-    bool links = has_libraries(info->pNext);
+    bool links = pipeline_info_has_libraries(pipeline);
     bool has_stages =
         parts ? parts->flags & (VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
                                 VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT)
@@ -54,7 +55,7 @@ PipelineView pipeline_info_view(const PipelineInfo *info)
         return (PipelineView){flags, .work = WORK_LOAD};
     switch (info->any.sType) {
     case VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO:
-        return view_graphics(&info->graphics, flags);
+        return view_graphics(info, flags);
     case VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO:
         return (PipelineView){flags, WORK_COMPILE, &info->compute.stage, .stage_count = 1};
     default:
@@ -107,7 +108,7 @@ bool pipeline_info_traces_rays(const PipelineInfo *info)
 
 bool pipeline_info_links_quickly(const PipelineInfo *info)
 {
-    return has_libraries(info->any.pNext) &&
+    return pipeline_info_has_libraries(info) &&
            !(flags_of(info) & VK_PIPELINE_CREATE_LINK_TIME_OPTIMIZATION_BIT_EXT);
 }
 

@@ -57,6 +57,7 @@ bool pipeline_info_code_can_gain(PipelineView *view, uint32_t index);
 bool pipeline_info_can_be_asked(const Trace *trace, const PipelineInfo *info);
 
 bool pipeline_info_traces_rays(const PipelineInfo *info);
+bool pipeline_info_has_libraries(const PipelineInfo *info);
 
 /* True if it has libraries and is not to be optimized anew, whether or not it has stages too. */
 bool pipeline_info_links_quickly(const PipelineInfo *info);

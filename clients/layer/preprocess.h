@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_LAYER_PREPROCESS_H
 #define SPVCACHE_LAYER_PREPROCESS_H
 
-#include "clients/layer/pipeline_info.h"
+#include "clients/layer/feedback.h"
 #include "clients/layer/record.h"
 
 typedef struct Site Site;
@@ -17,8 +17,8 @@ typedef struct Pipeline {
     uint32_t missed_stages; /* a bit for each that a question by identifiers had, in vain */
     bool is_identified;     /* it was found by the identifiers of our code */
     bool is_had;            /* by the driver */
-    bool is_timed;          /* a question was left out, so `judged` stands in for `is_had` */
-    TallyCounter judged;    /* by what creating it cost */
+    bool skips_question;    /* the last question was left out, since it would only be counted */
+    Feedback *feedback;     /* stands in for that question, or is NULL */
     VkResult result;        /* of asking */
     VkPipeline *handle;     /* the application's, null until it is made */
     Site *sites;            /* one for each stage, or NULL */

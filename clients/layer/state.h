@@ -3,7 +3,6 @@
 #define SPVCACHE_LAYER_STATE_H
 
 #include "clients/layer/identifier_file.h"
-#include "clients/layer/miss_cost.h"
 #include "clients/layer/recorder.h"
 #include "clients/layer/registry.h"
 #include "clients/layer/scratch.h"
@@ -116,8 +115,10 @@ typedef struct Device {
         DESTROYING_FUNCTIONS(NEXT_RECORDED_MEMBER)
     } next;
     _Atomic Answers answers;
-    MissCost miss_cost;
-    IdentifierFile identifiers; /* has no path unless it is in use */
+    bool has_feedback; /* that tells a compile from a hit */
+    bool has_slow_misses;
+    atomic_int questions_to_skip; /* of those that would only be counted */
+    IdentifierFile identifiers;   /* has no path unless it is in use */
     _Atomic OurCode our_code;
     Registry modules;  /* Module, by handle */
     Registry deferred; /* by deferred operation */

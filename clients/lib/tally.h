@@ -22,10 +22,10 @@ typedef enum TallyCounter {
     TALLY_PIPELINES,  /* created; the next four add up to it */
     TALLY_DRIVER_HAD, /* from the driver's cache */
     TALLY_COMPILED,
-    TALLY_LINKED,       /* from libraries, with nothing compiled */
-    TALLY_NOT_ASKED,    /* the driver could not be asked, so it may have compiled */
-    TALLY_TIMED,        /* pipelines that were put among those by their time, not by asking */
-    TALLY_PREPROCESSED, /* pipelines made from our code, whether the driver had them or not */
+    TALLY_LINKED,         /* from libraries, with nothing compiled */
+    TALLY_NOT_ASKED,      /* the driver was not asked, so it may have compiled */
+    TALLY_ASKING_SKIPPED, /* those of the last that it could have been asked for */
+    TALLY_PREPROCESSED,   /* pipelines made from our code, whether the driver had them or not */
     TALLY_DRIVER_NANOSECONDS,
     TALLY_WAITED_NANOSECONDS, /* for the daemon */
     TALLY_SHADERS,            /* distinct within each process */

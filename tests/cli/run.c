@@ -122,7 +122,7 @@ START_TEST(the_report_has_the_counts)
         "spvcache: 1.5 s in the driver, 250.0 ms waiting for spvcache\n"
         "spvcache: 1 pipeline from preprocessed shaders; 4 requests to the daemon, 1 unchanged\n"
         "{\"pipelines\": 5, \"driver_had\": 2, \"compiled\": 2, \"linked\": 1, \"not_asked\": 0, "
-        "\"timed\": 0, "
+        "\"asking_skipped\": 0, "
         "\"preprocessed\": 1, \"driver_seconds\": 1.500000000, \"waited_seconds\": 0.250000000, "
         "\"shaders\": 6, \"requests\": 4, \"optimized\": 3, \"unchanged\": 1, \"unanswered\": 0, "
         "\"variants\": 2, \"hits\": 1, \"fallbacks\": 1, \"in_bytes\": 100, \"out_bytes\": 160, "

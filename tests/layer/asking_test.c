@@ -1,12 +1,14 @@
 /* A pipeline that the driver has, from the originals or from our code, is not compiled again. */
 #include "tests/layer/fixture.h"
 
+#include <fcntl.h>
 #include <signal.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 enum {
     NO_COMPILING = VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT,
     EARLY_RETURN = VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT,
-    DEAR_MISS = 5000, /* microseconds */
 };
 
 static void compile_without_layer(Route route, uint32_t value)
@@ -188,56 +190,91 @@ START_TEST(what_was_compiled_without_a_daemon_is_found_with_one)
 }
 END_TEST
 
-/* Ends with the layer having seen enough misses to know what they cost. */
-static void launch_with_misses_of(long microseconds)
+static void act_like_radv(void)
 {
-    driver.has_cache = driver.offers_identifiers = true;
-    driver.miss_microseconds = microseconds;
+    driver.name = "mock (RADV)";
+    driver.has_cache = driver.offers_identifiers = driver.offers_feedback = true;
+}
+
+static void use_mesas_database(void)
+{
+    const char *folder = test_format("%s/mesa_shader_cache_db", test_temp_dir());
+    test_run_ok(TEST_ARGS("mkdir", folder));
+    int fd = open(test_format("%s/index", folder), O_RDONLY | O_CREAT, 0600);
+    ck_assert(mmap(NULL, 1, PROT_READ, MAP_SHARED, fd, 0) != MAP_FAILED);
+    close(fd);
+    driver.has_cache = true;
+}
+
+static void make_small(uint32_t value)
+{
+    assert_call(call_new(&app, COMPUTE, "small", value), ORIGINAL);
+}
+
+START_TEST(feedback_counts_hits_and_compiles_with_no_question)
+{
+    act_like_radv();
+    if (_i)
+        use_mesas_database();
     launch(NULL);
-    for (uint32_t value = 1; value < 5; value += PIPELINES)
-        assert_call(call_new(&app, COMPUTE, "small", 100 * VALUE + value), ORIGINAL);
-    driver.questions = 0;
-}
-
-static void make_first_alone(const char *shader)
-{
-    Call *call = call_new(&app, COMPUTE + CHAINED, shader, VALUE);
-    VkPipeline made = VK_NULL_HANDLE;
-    PFN_vkCreateComputePipelines create = VK(&app, CreateComputePipelines);
-    ck_assert(!create(app.device, (VkPipelineCache)1, 1, call->infos.compute, NULL, &made));
-    VK(&app, DestroyPipeline)(app.device, made, NULL);
-    call_free(call);
-}
-
-START_TEST(where_misses_are_dear_no_question_is_asked_just_for_counting)
-{
-    launch_with_misses_of(_i ? DEAR_MISS : 0);
-    uint64_t compiled = counted(TALLY_COMPILED);
-    uint64_t timed = counted(TALLY_TIMED);
-    uint64_t unknown = counted(TALLY_NOT_ASKED);
-    make_first_alone("small");
-    make_first_alone("small");
-    ck_assert_int_eq(driver.questions, _i ? 0 : 2);
-    ck_assert_uint_eq(counted(TALLY_TIMED) - timed, _i ? 2 : 0);
-    ck_assert_uint_eq(counted(TALLY_COMPILED), compiled + 1);
+    make_small(VALUE);
+    make_small(VALUE + 1); /* one of these two is new */
+    ck_assert_int_eq(driver.questions, 0);
+    ck_assert_int_eq(driver.calls, 2);
+    ck_assert_uint_eq(counted(TALLY_COMPILED), PIPELINES + 1);
     ck_assert_uint_eq(counted(TALLY_DRIVER_HAD), 1);
 
-    driver.questions = 0;
-    make_first_alone(NULL);
-    ck_assert_int_eq(driver.questions, _i ? 1 : 2);
-    ck_assert_uint_eq(counted(TALLY_COMPILED), compiled + 2);
-    ck_assert_uint_eq(counted(TALLY_PREPROCESSED), 1);
-
-    /* One of these two is compiled, and the time does not say which. */
-    assert_call(call_new(&app, COMPUTE, "small", VALUE), ORIGINAL);
-    ck_assert_uint_eq(counted(TALLY_NOT_ASKED) - unknown, _i ? PIPELINES : 0);
+    /* Whether the driver has the originals decides what it gets. */
+    assert_route(GRAPHICS, VARIANT);
+    ck_assert_int_eq(driver.questions, PIPELINES);
+    ck_assert_uint_eq(counted(TALLY_COMPILED), 2 * PIPELINES + 1);
 }
 END_TEST
 
-START_TEST(dear_misses_leave_both_forms_in_use_and_the_application_its_answer)
+START_TEST(the_applications_own_feedback_is_not_replaced)
 {
+    act_like_radv();
+    launch(NULL);
+    VkPipelineCreationFeedback own = {0};
+    Call *call = call_new(&app, COMPUTE, "small", VALUE);
+    *call_chain(call, 0) = &(VkPipelineCreationFeedbackCreateInfo){
+        VK_STRUCTURE_TYPE_PIPELINE_CREATION_FEEDBACK_CREATE_INFO,
+        .pPipelineCreationFeedback = &own};
+    assert_call(call, ORIGINAL);
+    ck_assert_uint_ne(own.flags, 0);
+    ck_assert_int_eq(driver.questions, 1);
+    ck_assert_uint_eq(counted(TALLY_COMPILED), PIPELINES);
+}
+END_TEST
+
+START_TEST(without_feedback_slow_misses_are_rare_and_hits_are_all_counted)
+{
+    enum { SKIPPED = 32, MADE = PIPELINES + SKIPPED + PIPELINES };
+    driver.has_cache = true;
+    if (_i)
+        use_mesas_database();
+    for (int launches = 0; launches < 2; launches++) {
+        launch(NULL);
+        for (uint32_t value = 0; value < MADE; value += PIPELINES)
+            make_small(value);
+    }
+    unsigned skipped = _i ? SKIPPED : 0;
+    ck_assert_int_eq(driver.questions, 2 * MADE - skipped);
+    ck_assert_uint_eq(counted(TALLY_COMPILED), MADE - skipped);
+    ck_assert_uint_eq(counted(TALLY_NOT_ASKED), skipped);
+    ck_assert_uint_eq(counted(TALLY_ASKING_SKIPPED), skipped);
+    ck_assert_uint_eq(counted(TALLY_DRIVER_HAD), MADE);
+}
+END_TEST
+
+START_TEST(skipping_questions_leaves_both_forms_in_use_and_the_application_its_answer)
+{
+    if (_i)
+        use_mesas_database();
+    else
+        act_like_radv();
     compile_without_layer(COMPUTE, VALUE);
-    launch_with_misses_of(DEAR_MISS);
+    make_small(100 * VALUE);
     assert_call(call_new(&app, COMPUTE, NULL, 2 * VALUE), VARIANT);
     int compiles = driver.compiles;
     assert_route(COMPUTE, ORIGINAL);
@@ -267,7 +304,11 @@ TCase *asking_case(void)
     tcase_add_test(tcase, the_question_goes_into_chained_flags_and_not_into_the_compile);
     tcase_add_loop_test(tcase, libraries_and_their_links_are_compiled_once, 0, 2);
     tcase_add_test(tcase, what_was_compiled_without_a_daemon_is_found_with_one);
-    tcase_add_loop_test(tcase, where_misses_are_dear_no_question_is_asked_just_for_counting, 0, 2);
-    tcase_add_test(tcase, dear_misses_leave_both_forms_in_use_and_the_application_its_answer);
+    tcase_add_loop_test(tcase, feedback_counts_hits_and_compiles_with_no_question, 0, 2);
+    tcase_add_test(tcase, the_applications_own_feedback_is_not_replaced);
+    tcase_add_loop_test(tcase, without_feedback_slow_misses_are_rare_and_hits_are_all_counted, 0,
+                        2);
+    tcase_add_loop_test(
+        tcase, skipping_questions_leaves_both_forms_in_use_and_the_application_its_answer, 0, 2);
     return tcase;
 }

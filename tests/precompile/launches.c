@@ -38,11 +38,10 @@ START_TEST(with_the_database_too_the_second_launch_compiles_nothing)
     const char *run = output_of(0, "record game optimized-link modules\n"
                                    "spvcache precompile --json");
     assert_state(run, "ready");
-    /* Only the first few are counted by asking; the second launch shows that all were compiled. */
-    ck_assert_int_ge(number_in_json(run, "compiled"), 2);
+    assert_number(run, "compiled", 6);
     const char *second = output_of(0, "play game optimized-link modules");
     assert_number(second, "driver_had", 6);
-    assert_number(second, "timed", 0);
+    assert_number(second, "not_asked", 0);
 }
 END_TEST
 

@@ -25,8 +25,6 @@ static void print_pipelines(FILE *stream, const char *prefix, const LaunchCounts
             of[TALLY_COMPILED]);
     print_if_any(stream, of[TALLY_LINKED], "only linked");
     print_if_any(stream, of[TALLY_NOT_ASKED], "unknown");
-    if (of[TALLY_TIMED] > 0)
-        fprintf(stream, " (%" PRIu64 " judged by time)", of[TALLY_TIMED]);
     fprintf(stream, "\n%s%s in the driver, %s waiting for spvcache\n", prefix,
             text_duration(seconds_of(counts, TALLY_DRIVER_NANOSECONDS)).text,
             text_duration(seconds_of(counts, TALLY_WAITED_NANOSECONDS)).text);

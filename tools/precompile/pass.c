@@ -167,8 +167,7 @@ static PipelineState state_after(const ReplayOutcome *outcome)
         [REPLAY_NOT_FOUND] = PIPELINE_MISSING,
         [REPLAY_CANNOT_ASK] = PIPELINE_UNVERIFIED,
     };
-    bool is_a_guess = outcome->result == REPLAY_FOUND && outcome->flags & REPLAY_TIMED;
-    return is_a_guess ? PIPELINE_UNCHECKED : states[outcome->result];
+    return states[outcome->result];
 }
 
 /* A check does not wait for the optimizer, so the layer may find our code in a later round. */

@@ -68,9 +68,11 @@ static VkResult list_extensions(VkPhysicalDevice physical, const char *layer, ui
     static const VkExtensionProperties all[] = {
         {VK_KHR_SWAPCHAIN_EXTENSION_NAME, 1},
         {VK_EXT_PIPELINE_CREATION_CACHE_CONTROL_EXTENSION_NAME, 1},
-        {VK_EXT_SHADER_MODULE_IDENTIFIER_EXTENSION_NAME, 1}};
+        {VK_EXT_SHADER_MODULE_IDENTIFIER_EXTENSION_NAME, 1},
+        {VK_EXT_PIPELINE_CREATION_FEEDBACK_EXTENSION_NAME, 1}};
     require(physical && !layer);
-    *count = driver.lacks_cache_control ? 1 : 2 + driver.offers_identifiers;
+    *count =
+        driver.lacks_cache_control ? 1 : 2 + driver.offers_identifiers + driver.offers_feedback;
     if (extensions)
         memcpy(extensions, all, *count * sizeof *all);
     return VK_SUCCESS;
@@ -102,6 +104,10 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
     const VkPhysicalDeviceShaderModuleIdentifierFeaturesEXT *identifiers = driver_find(
         info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_FEATURES_EXT);
     driver.has_identifiers = identifiers && identifiers->shaderModuleIdentifier;
+    driver.has_feedback = false;
+    for (uint32_t i = 0; i < info->enabledExtensionCount; i++)
+        if (strstr(info->ppEnabledExtensionNames[i], "creation_feedback"))
+            driver.has_feedback = true;
     if (driver.device_result == VK_SUCCESS)
         *device = new_dispatchable();
     return driver.device_result;

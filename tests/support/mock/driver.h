@@ -59,7 +59,7 @@ typedef struct Driver {
     bool hides_cache;         /* from calls that forbid compiling */
     bool lacks_cache_control; /* the extension */
     bool offers_identifiers;  /* likewise */
-    long miss_microseconds;   /* of processor time; a compile then takes four times as long */
+    bool offers_feedback;     /* likewise, and only with identifiers */
     const char *name;
     uint32_t vendor;
     VkResult refusal;
@@ -71,6 +71,7 @@ typedef struct Driver {
     _Atomic int compiles;         /* pipelines and shader objects */
     _Atomic bool may_be_asked;    /* the latest device has pipelineCreationCacheControl */
     _Atomic bool has_identifiers; /* and shaderModuleIdentifier */
+    _Atomic bool has_feedback;    /* and the extension for that */
     const void *_Atomic received; /* the create infos of the latest call of any kind */
 } Driver;
 

@@ -3,7 +3,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
 /* What the create infos of every kind have in common. */
 typedef struct Pipeline {
@@ -62,19 +61,6 @@ static DriverStage read_stage(const VkPipelineShaderStageCreateInfo *info)
     return stage;
 }
 
-static int64_t thread_microseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
-}
-
-static void spend(long microseconds)
-{
-    for (int64_t end = thread_microseconds() + microseconds; thread_microseconds() < end;)
-        continue;
-}
-
 static VkResult compile(const DriverObject *object)
 {
     bool is_question = object->flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT;
@@ -84,7 +70,6 @@ static VkResult compile(const DriverObject *object)
     if ((object->stage_count == 0 && !optimizes) ||
         (driver_has(object) && !(is_question && driver.hides_cache)))
         return VK_SUCCESS;
-    spend(driver.miss_microseconds * (is_question ? 1 : 4));
     if (is_question)
         return VK_PIPELINE_COMPILE_REQUIRED;
     for (uint32_t i = 0; i < object->stage_count; i++)
@@ -102,6 +87,23 @@ static uint64_t flags_of(const void *chain, VkPipelineCreateFlags flags)
     return wide ? wide->flags : flags;
 }
 
+/* As RADV does. */
+static void give_feedback(Pipeline pipeline, bool compiles)
+{
+    enum { VALID = VK_PIPELINE_CREATION_FEEDBACK_VALID_BIT };
+    const VkPipelineCreationFeedbackCreateInfo *feedback =
+        driver_find(pipeline.chain, VK_STRUCTURE_TYPE_PIPELINE_CREATION_FEEDBACK_CREATE_INFO);
+    if (!feedback)
+        return;
+    uint32_t count = feedback->pipelineStageCreationFeedbackCount;
+    require(!has(feedback->pNext, feedback->sType));
+    require(count == 0 || (driver.has_feedback && count == pipeline.stage_count));
+    *feedback->pPipelineCreationFeedback = (VkPipelineCreationFeedback){VALID, 1};
+    for (uint32_t i = 0; i < count; i++)
+        feedback->pPipelineStageCreationFeedbacks[i] =
+            (VkPipelineCreationFeedback){VALID, compiles};
+}
+
 static VkResult read_pipeline(Pipeline pipeline, DriverObject *object)
 {
     const PipelineBinaries *binaries =
@@ -117,10 +119,7 @@ static VkResult read_pipeline(Pipeline pipeline, DriverObject *object)
         DriverObject library = driver_object((uint64_t)linked->pLibraries[i]);
         object->libraries ^= driver_key(&library);
     }
-    const VkPipelineCreationFeedbackCreateInfo *feedback =
-        driver_find(pipeline.chain, VK_STRUCTURE_TYPE_PIPELINE_CREATION_FEEDBACK_CREATE_INFO);
-    if (feedback)
-        feedback->pPipelineCreationFeedback->flags = VK_PIPELINE_CREATION_FEEDBACK_VALID_BIT;
+    give_feedback(pipeline, !driver_has(object));
     return compile(object);
 }
 
