@@ -10,7 +10,7 @@
 typedef struct Copy {
     Module *m;
     const Module *source;
-    Id *ids;             /* for each id of the source: its copy, or 0 */
+    Id *ids;             /* for each id of the source: its copy, or 0. NULL for a clone */
     List sources;        /* the ids that have one */
     DebugFrame **frames; /* likewise, by index; NULL until one is needed */
 } Copy;
@@ -20,6 +20,11 @@ Copy copy_start(Module *m, const Module *source, Arena *arena, Arena *temp);
 
 /* Starts with nothing, in an `m` that was just initialized. `ids` is zeroed. */
 Copy copy_start_empty(Module *m, const Module *source, Id *ids, uint32_t function_count);
+
+static inline Id copy_of(const Copy *copy, Id id)
+{
+    return copy->ids ? copy->ids[id] : id;
+}
 
 /* The id that the copy of `id` has or will have. It is an OpNop until it is copied. */
 static inline Id copy_id(Copy *copy, Id id)

@@ -24,8 +24,12 @@ static uint32_t table_length(const Module *m)
     return m->capacity < LEAST_GROWTH ? m->capacity : (m->capacity / step + 1) * step;
 }
 
-static void allocate_tables(Module *m)
+void module_allocate(Module *m, uint32_t records)
 {
+    uint32_t count = records - FIRST_INSTRUCTION;
+    uint64_t growth =
+        m->arena->is_for_keeping ? count : (uint64_t)count * GROWTH_FACTOR + LEAST_GROWTH;
+    m->capacity = records + (uint32_t)(growth < MOST_GROWTH ? growth : MOST_GROWTH);
     uint32_t length = table_length(m);
     m->insts = ARENA_ARRAY(m->arena, Inst, length);
     m->forward = ARENA_ARRAY(m->arena, Id, length);
@@ -34,6 +38,8 @@ static void allocate_tables(Module *m)
     m->position = ARENA_ARRAY(m->arena, uint32_t, length);
     m->settled = ARENA_ARRAY(m->arena, bool, length);
     m->scratch = ARENA_ARRAY(m->arena, uint32_t, length);
+    if (m->lines)
+        m->lines = ARENA_ARRAY(m->arena, Id, length);
 }
 
 void module_add_lines(Module *m)
@@ -50,12 +56,8 @@ void module_add_debug_info(Module *m, const DebugInput *input)
 
 void module_init(Module *m, Arena *arena, Arena *temp, uint32_t count, bool with_lines)
 {
-    uint64_t growth =
-        arena->is_for_keeping ? count : (uint64_t)count * GROWTH_FACTOR + LEAST_GROWTH;
     *m = (Module){.arena = arena, .temp = temp};
-    m->capacity =
-        FIRST_INSTRUCTION + count + (uint32_t)(growth < MOST_GROWTH ? growth : MOST_GROWTH);
-    allocate_tables(m);
+    module_allocate(m, FIRST_INSTRUCTION + count);
     if (with_lines)
         module_add_lines(m);
     m->functions = ARENA_ARRAY(arena, Function, 0); /* FOR_FUNCTIONS may not add to NULL */
@@ -64,7 +66,7 @@ void module_init(Module *m, Arena *arena, Arena *temp, uint32_t count, bool with
     module_add_records(m, FIRST_INSTRUCTION);
 
     /* A section is present for good and owns itself, much like a label that nothing removes. */
-    uint32_t *no_args = ARENA_ZEROED(arena, uint32_t, 8);
+    uint32_t *no_args = ARENA_ZEROED(arena, uint32_t, NO_ARGS_ROOM);
     for (Id id = 0; id < FIRST_INSTRUCTION; id++)
         m->insts[id] = (Inst){.op = id ? SpvOpNoLine : SpvOpNop,
                               .args = no_args,

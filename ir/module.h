@@ -19,7 +19,8 @@ enum {
     MAX_NESTING = 1023,
     MAX_INDICES = 255,
     MAX_OPERANDS = 65535 - 3,
-    OP_SLOTS = 512, /* the core's opcodes have one each, and those of extensions share them */
+    NO_ARGS_ROOM = 8, /* the args of id 0, which can be read as zeros */
+    OP_SLOTS = 512,   /* the core's opcodes have one each, and those of extensions share them */
 };
 
 /*
@@ -94,6 +95,7 @@ typedef struct InternTable {
     uint32_t count;
 } InternTable;
 
+/* A pointer in here needs a line in clone.c. */
 typedef struct Module {
     Inst *insts;
     uint32_t count;
@@ -139,6 +141,9 @@ typedef struct Module {
 
 /* Makes room for `count` instructions and for what passes may add, and creates the sections. */
 void module_init(Module *m, Arena *arena, Arena *temp, uint32_t count, bool with_lines);
+
+/* Gives it new, unset tables, with room for this many records and for what passes may add. */
+void module_allocate(Module *m, uint32_t records);
 
 /* Makes the table of lines, for a module that began without. */
 void module_add_lines(Module *m);

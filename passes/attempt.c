@@ -69,6 +69,9 @@ __attribute__((noinline)) void run_attempt(Optimizer *optimizer, const Optimizer
                                            const OptimizeOptions *options, Plan *plan,
                                            OptimizeResult *result)
 {
+    plan->drops_debug_info = may_drop_debug_sets(options, plan);
+    if (prepared && !variant_can_start_from(&prepared->input, plan))
+        prepared = NULL;
     const Optimizer *loaded = prepared ? prepared : optimizer;
     if (prepared) {
         optimizer_start_job(optimizer, result->size);
@@ -82,7 +85,6 @@ __attribute__((noinline)) void run_attempt(Optimizer *optimizer, const Optimizer
         keep_other_set(optimizer, loaded->input.other_set, options, plan, result);
         return;
     }
-    plan->drops_debug_info = may_drop_debug_sets(options, plan);
     if (!plan->drops_debug_info)
         refuse_debug_info(optimizer, &loaded->input, options);
     const SpecValue *ignored = NULL; /* the first value that the module has no use for */

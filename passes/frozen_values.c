@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "passes/open_values.h"
 #include "passes/pass.h"
 
 typedef enum Use {
@@ -81,15 +82,10 @@ static bool has_operand(const Inst *inst, const Operand *row)
     return inst->op >= row->first && inst->op <= row->last && row->index < inst->id_end;
 }
 
-static bool is_specializable(const Module *source, Id id)
-{
-    return info_of(source, id)->kind == KIND_SPEC_CONSTANT;
-}
-
 /* What the source's `id` has become. */
 static Id in_variant(const Copy *copy, Id id)
 {
-    return resolve(copy->m, copy->ids[id]);
+    return resolve(copy->m, copy_of(copy, id));
 }
 
 static bool survives(const Copy *copy, Id id)
@@ -289,6 +285,21 @@ static void check_layout(const Copy *copy, Id block)
     }
 }
 
+static void check_type(const Copy *copy, const Inst *type)
+{
+    for (const Operand *row = type_operands; row->first; row++)
+        if (has_operand(type, row))
+            check_value(copy, type->args[row->index], row->use);
+}
+
+/* Scalars, vectors, images and pointers, which are most types, name no constant. */
+static bool may_depend_on_values(const Module *m, Id id)
+{
+    SpvOp op = op_of(m, id);
+    return op == SpvOpTypeArray || op == SpvOpTypeStruct ||
+           (op > SpvOpTypeForwardPointer && info_of(m, id)->kind == KIND_TYPE);
+}
+
 static void check_declarations(const Copy *copy)
 {
     const Module *source = copy->source;
@@ -303,15 +314,13 @@ static void check_declarations(const Copy *copy)
         const Inst *inst = inst_at(source, id);
         if (is_workgroup_size(source, id))
             check_workgroup_size(copy, inst, 0);
-        if (info_of(source, id)->kind != KIND_TYPE || inst->op == SpvOpTypePointer ||
-            !survives(copy, id))
+        if (!may_depend_on_values(source, id) || !survives(copy, id))
             continue;
         has_open_length |= inst->op == SpvOpTypeArray && is_specializable(source, inst->args[1]);
-        if (inst->op == SpvOpTypeStruct && has_open_length)
+        if (inst->op != SpvOpTypeStruct)
+            check_type(copy, inst);
+        else if (has_open_length)
             check_layout(copy, id);
-        for (const Operand *row = type_operands; row->first; row++)
-            if (has_operand(inst, row))
-                check_value(copy, inst->args[row->index], row->use);
     }
 }
 
@@ -352,7 +361,8 @@ static bool may_have_checked_code(const Module *m)
 
 void frozen_values_check(const Copy *copy)
 {
-    find_undefined_values(copy->m);
+    if (module_may_have(copy->m, SpvOpSpecConstantOp))
+        find_undefined_values(copy->m);
     check_declarations(copy);
     if (!may_have_checked_code(copy->m))
         return;

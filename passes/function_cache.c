@@ -18,11 +18,11 @@ struct FunctionCache {
 
 FunctionCache *function_cache_create(const Module *source)
 {
-    FunctionCache *cache =
-        calloc(1, sizeof *cache + source->function_count * sizeof *cache->entries);
+    uint32_t count = source->function_count + 1;
+    FunctionCache *cache = calloc(1, sizeof *cache + count * sizeof *cache->entries);
     if (cache) {
         cache->room = (int64_t)source->count * ROOM_PER_INSTRUCTION + LEAST_ROOM;
-        cache->count = source->function_count;
+        cache->count = count;
     }
     return cache;
 }

@@ -9,7 +9,8 @@ typedef struct FunctionCache FunctionCache;
 FunctionCache *function_cache_create(const Module *source); /* NULL without memory */
 void function_cache_destroy(FunctionCache *cache);
 
-/* `index` is the function's place in the source. NULL if it is not there. */
+/* `index` is the function's place in the source; the one after the last stands for all together.
+ * NULL if it is not there. */
 const PreparedFunction *function_cache_find(FunctionCache *cache, uint32_t index);
 
 /* Takes over and empties `home`, which holds `prepared` and nothing else, unless the cache has

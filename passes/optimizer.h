@@ -14,7 +14,7 @@ typedef struct Optimizer {
     List per_sample;          /* of the input; see sample_shading.h */
     FunctionCache *functions; /* of the input, if it is a prepared module */
     Module variant;
-    Arena draft; /* these two are for variant_link() */
+    Arena draft; /* these two are for the first stage of a variant */
     Arena home;
     bool is_linking;
     bool is_separating;  /* the input's debug information from its code */

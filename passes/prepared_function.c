@@ -3,12 +3,9 @@
 #include "ir/copy.h"
 #include "passes/by_value.h"
 #include "passes/call_graph.h"
+#include "passes/open_values.h"
 #include "passes/pipeline.h"
 #include "passes/variables.h"
-
-/* In instructions. A smaller function is prepared again in each caller, which spares each variant
- * the inlining. */
-enum { LEAST_PREPARED_ALONE = 128 };
 
 /* The module in which the passes run: the function, its small callees, and a stub for each other.
  */
@@ -21,19 +18,8 @@ typedef struct Draft {
     bool *is_stub; /* indexed like its functions */
     bool has_stubs;
     bool may_alias;
-    bool has_variables;
+    bool has_variables; /* that inlining or a value may yet let become values */
 } Draft;
-
-static bool is_specializable(const Module *m, Id id)
-{
-    return info_of(m, id)->kind == KIND_SPEC_CONSTANT;
-}
-
-static bool branches_on_a_constant(const Module *m, const Block *block)
-{
-    return block->succ_count > 1 &&
-           is_specializable(m, operand(m, terminator_of(m, block->label), 0));
-}
 
 static void want(Draft *d, Id function, bool is_optional)
 {
@@ -75,7 +61,7 @@ static void add_functions(Draft *d, Id first)
         bool is_optional = d->wanted.items[i + 1];
         if (op_of(&d->m, d->copy.ids[function->id]) == SpvOpFunction)
             continue;
-        if (i > 0 && is_optional && function->end - function->id >= LEAST_PREPARED_ALONE)
+        if (i > 0 && is_optional && is_prepared_alone(function))
             add_stub(d, function);
         else
             add_function(d, function, is_optional);
@@ -154,33 +140,6 @@ static bool may_be_promoted(const Module *m, Id id)
     return op_of(m, id) == SpvOpVariable && variable_storage(m, id) == SpvStorageClassPrivate;
 }
 
-/* Whether a variant may know more about a value. The scratch table says so for lanes of those. */
-static bool is_open(const Module *m, Id id)
-{
-    SpvOp op = op_of(m, id);
-    if (op == SpvOpLoad)
-        return type_storage(m, type_of(m, operand(m, id, 0))) == SpvStorageClassFunction;
-    return m->scratch[id] || is_specializable(m, id) || op == SpvOpPhi || op == SpvOpFunctionCall ||
-           op == SpvOpFunctionParameter;
-}
-
-/* Folding has to look again at what uses such a value. */
-static void unsettle(Module *m, Function *function)
-{
-    const Cfg *cfg = cfg_of(m, function);
-    module_clear_scratch(m);
-    for (uint32_t b = 0; b < cfg->count; b++) {
-        FOR_RING (id, m, cfg->blocks[b].label) {
-            bool uses_open = false;
-            FOR_ID_ARGS (arg, inst_at(m, id))
-                uses_open |= is_open(m, resolve(m, *arg));
-            m->settled[id] &= !uses_open;
-            m->scratch[id] = uses_open && op_of(m, id) >= SpvOpVectorShuffle &&
-                             op_of(m, id) <= SpvOpCompositeInsert;
-        }
-    }
-}
-
 static Id origin_of(const Module *draft, Id id)
 {
     return id < draft->read_count ? draft->source_ids[id] : 0;
@@ -193,7 +152,7 @@ static void keep_globals(Draft *d, Copy *copy, PreparedFunction *prepared)
     Module *m = copy->m;
     for (Id id = draft->insts[SECTION_GLOBALS].prev; id != SECTION_GLOBALS;
          id = draft->insts[id].prev) {
-        prepared->has_variables |= may_be_promoted(draft, id);
+        d->has_variables |= may_be_promoted(draft, id);
         if (copy->ids[id] && !origin_of(draft, id))
             ring_link(m, SECTION_GLOBALS, m->insts[SECTION_GLOBALS].next,
                       copy_instruction(copy, id, 0));
@@ -213,19 +172,19 @@ static void keep(Draft *d, PreparedFunction *prepared, Arena *home)
 {
     Module *draft = &d->m;
     Module *m = &prepared->m;
-    unsettle(draft, draft->functions);
+    unsettle_open_values(draft, draft->functions);
     module_init(m, home, draft->temp, draft->count, draft->lines != NULL);
     Copy copy = copy_start_empty(m, draft, ARENA_ZEROED(draft->temp, Id, draft->count), 1);
     cfg_build(m, copy_whole_function(&copy, draft->functions));
-    prepared->has_variables = d->has_variables;
     keep_globals(d, &copy, prepared);
     for (uint32_t i = 1; i < draft->function_count; i++) {
         if (!copy.ids[draft->functions[i].id])
             continue;
         if (d->may_alias)
             failure_raise(home->failure, REASON_TOO_LARGE, "a call's pointers may alias");
-        prepared->has_variables |= !d->is_stub[i];
+        d->has_variables |= !d->is_stub[i];
     }
+    prepared->done = d->has_variables ? 0 : PROMOTING;
 }
 
 PreparedFunction *prepare_function(const Preparer *preparer, Id function, Arena *home)

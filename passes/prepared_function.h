@@ -21,13 +21,25 @@
      PASS_SET(PASS_DEAD_INSERTS) | PASS_SET(PASS_COMBINE_LANES) |                                  \
      PASS_SET(PASS_DISSOLVE_CONSTRUCTS) | PASS_SET(PASS_MERGE_BLOCKS))
 
+/* These have nothing left to do, unless variables are left that can become values. */
+#define PROMOTING                                                                                  \
+    (PASS_SET(PASS_PRIVATE_TO_LOCAL) | PASS_SET(PASS_SCALAR_REPLACEMENT) |                         \
+     PASS_SET(PASS_SSA_REWRITE) | PASS_SET(PASS_VECTOR_DCE) | PASS_SET(PASS_DEAD_INSERTS))
+
+/* A smaller function is prepared again in each caller, which spares each variant the inlining. */
+static inline bool is_prepared_alone(const Function *function)
+{
+    const uint32_t least_instructions = 128;
+    return function->end - function->id >= least_instructions;
+}
+
 /* It depends on nothing but the source, the function and the passes, and is only read. */
 typedef struct PreparedFunction {
     /* Holds that function alone, and the globals that were made for it. Here `source_ids` gives the
      * id that an instruction has in the source, or 0. */
     Module m;
     List imports; /* the ids in `m` of the source's globals and functions, which it only names */
-    bool has_variables;     /* that inlining or a value may yet let become values */
+    PassSet done; /* those that neither a value nor inlining can give new work */
     uint32_t unroll_budget; /* what is left of its share */
     uint64_t work;          /* that it took; see module_spend() */
 } PreparedFunction;

@@ -4,15 +4,6 @@
 #include "passes/control_flow.h"
 #include "passes/pipeline.h"
 
-#define PRUNING                                                                                    \
-    (PASS_SET(PASS_FOLD_SPEC_CONSTANTS) | PASS_SET(PASS_DEAD_BRANCHES) | PASS_SET(PASS_CFG_CLEANUP))
-/* These clear away what by_value.h leaves. */
-#define JOINING (PASS_SET(PASS_INLINE) | PASS_SET(PASS_FORWARD_STORES) | PASS_SET(PASS_DEAD_CODE))
-/* These have nothing left to do, unless variables are left that can become values. */
-#define PROMOTING                                                                                  \
-    (PASS_SET(PASS_PRIVATE_TO_LOCAL) | PASS_SET(PASS_SCALAR_REPLACEMENT) |                         \
-     PASS_SET(PASS_SSA_REWRITE) | PASS_SET(PASS_VECTOR_DCE) | PASS_SET(PASS_DEAD_INSERTS))
-
 typedef enum BlockState { LEFT_OUT, STUB, COPIED } BlockState;
 
 /* The copy's label that a copied block goes to, if it branches on a global constant; else 0. */
@@ -114,11 +105,6 @@ static Wanted want_entry_points(const Copy *copy)
     return wanted;
 }
 
-bool variant_prunes(const Plan *plan)
-{
-    return !plan->chosen_count && !(plan->skipped & PRUNING);
-}
-
 void variant_build(Copy *copy, bool prunes)
 {
     const Module *source = copy->source;
@@ -133,23 +119,6 @@ void variant_build(Copy *copy, bool prunes)
         calls.count = 0;
     }
     copy_finish(copy);
-}
-
-bool variant_can_link(const Module *source, const Plan *plan)
-{
-    /* A driver's list is tuned to leave the code in the shape that it came in, and the
-     * list for size has its own choice of what to inline. */
-    if (plan->for_driver || plan->for_size || !variant_prunes(plan) || (plan->skipped & JOINING))
-        return false;
-    uint32_t entry_points = 0;
-    FOR_RING (id, source, SECTION_ENTRIES)
-        entry_points += op_of(source, id) == SpvOpEntryPoint;
-    if (entry_points != 1)
-        return false;
-    FOR_RING (id, source, SECTION_GLOBALS)
-        if (op_is_scalar_spec_constant(op_of(source, id)))
-            return true;
-    return false;
 }
 
 static const PreparedFunction *find_or_prepare(const Linker *linker, Preparer *preparer,
@@ -222,16 +191,16 @@ void variant_link(Linker *linker, Copy *copy, Plan *plan)
     plan->done = PASS_SET(PASS_FOLD_SPEC_CONSTANTS) | PASS_SET(PASS_UNIFY_CONSTANTS);
     intern_globals(&(Job){.m = m, .active = plan->done & ~plan->skipped});
     Wanted wanted = want_entry_points(copy);
-    bool has_variables = false;
+    PassSet done = PROMOTING;
+    plan->unroll_budget = ARENA_ZEROED(m->arena, uint32_t, 1);
     for (uint32_t i = 0; i < wanted.functions.count; i++) {
         const PreparedFunction *prepared =
             find_or_prepare(linker, &preparer, m->arena, wanted.functions.items[i]);
         module_spend(m, prepared->work, "preparing functions");
         link_function(copy, prepared, &wanted);
-        has_variables |= prepared->has_variables;
-        linker->unroll_budget += prepared->unroll_budget;
+        done &= prepared->done;
+        *plan->unroll_budget += prepared->unroll_budget;
     }
     copy_finish(copy);
-    plan->done |= has_variables ? 0 : PROMOTING;
-    plan->unroll_budget = &linker->unroll_budget;
+    plan->done |= done;
 }

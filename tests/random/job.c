@@ -24,8 +24,12 @@ static bool is_same_if_prepared(Optimizer *optimizer, TestBytes input,
     if (!prepared)
         return false;
     OptimizeResult result;
-    optimize_prepared(optimizer, prepared, options, &result);
-    bool same = test_bytes_equal(output, (TestBytes){(char *)result.code, result.size});
+    bool same = true;
+    /* The second job starts from what the first has kept. */
+    for (int i = 0; i < 2; i++) {
+        optimize_prepared(optimizer, prepared, options, &result);
+        same &= test_bytes_equal(output, (TestBytes){(char *)result.code, result.size});
+    }
     prepared_module_destroy(prepared);
     return same;
 }
