@@ -1,6 +1,7 @@
 /* spvcache-replay: does what its parent asks over standard input, one request at a time. */
-#include "replay/gpu.h"
+#include "replay/database.h"
 #include "replay/layer.h"
+#include "replay/mesa.h"
 #include "replay/parent.h"
 #include "replay/replayer.h"
 #include "replay/watchdog.h"
@@ -15,19 +16,40 @@ typedef struct Child {
     WireSetup setup;
     const Tally *tally;
     Watchdog watchdog;
+    Database database;
     Replayer *replayer;
     ObjectId device;
     unsigned first_megabytes;
 } Child;
 
+static void close_device(Child *child)
+{
+    replayer_close(child->replayer);
+    child->replayer = NULL;
+    child->database.view = 0;
+}
+
+static bool open_device(Child *child, ReplayOutcome *outcome)
+{
+    close_device(child);
+    database_set_variables(&child->database);
+    child->replayer = replayer_open(&child->setup, child->tally, child->device, outcome);
+    database_restore_variables(&child->database);
+    return child->replayer != NULL;
+}
+
 static void change_device(Child *child, ObjectId device, ReplayOutcome *outcome)
 {
     parent_tell(WIRE_OPENING);
-    replayer_close(child->replayer);
     child->device = device;
-    child->replayer = replayer_open(&child->setup, child->tally, device, outcome);
-    if (child->replayer)
-        parent_send(&(WireReply){.type = WIRE_OPENED, .driver = replayer_driver(child->replayer)});
+    if (!open_device(child, outcome))
+        return;
+    ReplayDriver driver = replayer_driver(child->replayer);
+    /* Only a driver that has started shows which cache it has. A hit needs no view. */
+    bool lacks_view = child->database.view == 0 && !child->setup.only_checks &&
+                      mesa_is_driver(&driver) && database_find(&child->database);
+    if (!lacks_view || open_device(child, outcome))
+        parent_send(&(WireReply){.type = WIRE_OPENED, .driver = driver});
 }
 
 /* Some drivers keep every pipeline in memory for as long as the device lives. */
@@ -44,7 +66,8 @@ static void replay(Child *child, const WireRequest *use)
 {
     uint64_t start = watchdog_microseconds();
     WireReply reply = {.type = WIRE_OUTCOME};
-    if (!child->replayer || child->device != use->device)
+    if (!child->replayer || child->device != use->device ||
+        database_needs_wider_view(&child->database))
         change_device(child, use->device, &reply.outcome);
     if (child->replayer)
         reply.outcome = replayer_replay(child->replayer, use->id, use->type == WIRE_LOCAL_USE);
@@ -53,12 +76,11 @@ static void replay(Child *child, const WireRequest *use)
     parent_send(&reply);
 }
 
-static void identify(const Child *child)
+static void turn_to_checking(Child *child)
 {
-    Gpu gpu;
-    gpu_open(&gpu, &(VkInstanceCreateInfo){0}, true, &child->setup.gpu);
-    parent_send(&(WireReply){.type = WIRE_DRIVER, .driver = gpu_driver(&gpu)});
-    gpu_close(&gpu);
+    close_device(child);
+    child->setup.only_checks = true;
+    parent_tell(WIRE_SAVED);
 }
 
 static bool serve(Child *child)
@@ -68,8 +90,8 @@ static bool serve(Child *child)
     watchdog_begin_task(&child->watchdog);
     if (request.type == WIRE_USE || request.type == WIRE_LOCAL_USE)
         replay(child, &request);
-    else if (request.type == WIRE_IDENTIFY)
-        identify(child);
+    else if (request.type == WIRE_TURN_TO_CHECKING)
+        turn_to_checking(child);
     else
         return false;
     watchdog_end_task(&child->watchdog);
@@ -88,10 +110,10 @@ int main(void)
     if (child.setup.version != WIRE_VERSION)
         parent_give_up(REPLAY_NO_DEVICE, "spvcache-replay is of another version than spvcache");
     child.tally = layer_prepare(child.setup.seconds);
-    watchdog_start(&child.watchdog, &child.setup);
+    watchdog_start(&child.watchdog, &child.setup, &child.database);
     while (serve(&child))
         continue;
-    replayer_close(child.replayer);
+    close_device(&child);
     parent_tell(WIRE_FINISHED);
     return EXIT_SUCCESS;
 }

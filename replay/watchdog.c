@@ -48,6 +48,8 @@ static void *watch(void *argument)
     uint64_t still_ticks = 0;
     while (poll(&(struct pollfd){PARENT_FD, .events = 0}, 1, TICK_MS) <= 0) {
         check_memory(watchdog);
+        if (database_view_is_used_up(watchdog->database))
+            parent_give_up(REPLAY_NO_DEVICE, "the driver's cache grew too fast");
         uint64_t before = main_time;
         main_time = microseconds_of(watchdog->main_clock);
         still_ticks = main_time == before && !parent_is_awaited() ? still_ticks + 1 : 0;
@@ -73,8 +75,9 @@ static void offer_to_oom_killer(void)
     }
 }
 
-void watchdog_start(Watchdog *watchdog, const WireSetup *setup)
+void watchdog_start(Watchdog *watchdog, const WireSetup *setup, const Database *database)
 {
+    watchdog->database = database;
     watchdog->seconds = setup->seconds;
     watchdog->megabytes = setup->megabytes;
     watchdog->statm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);

@@ -11,7 +11,7 @@
 #include <assert.h>
 
 /* Any change to this file or to outcome.h needs another. */
-enum { WIRE_VERSION = 3 };
+enum { WIRE_VERSION = 4 };
 
 /* The first thing that the parent sends. */
 typedef struct WireSetup {
@@ -27,8 +27,8 @@ typedef enum WireRequestType {
     WIRE_USE = 1,   /* of `id` on `device`; answered by WIRE_OUTCOME */
     WIRE_LOCAL_USE, /* the same, if a driver on this machine has made it */
     WIRE_OBJECT,    /* answers WIRE_NEED; `size` bytes follow, and `kind` is 0 if it is missing */
-    WIRE_IDENTIFY,  /* answered by WIRE_DRIVER */
-    WIRE_FINISH,    /* answered by WIRE_FINISHED */
+    WIRE_TURN_TO_CHECKING, /* answered by WIRE_SAVED */
+    WIRE_FINISH,           /* answered by WIRE_FINISHED */
 } WireRequestType;
 
 typedef struct WireRequest {
@@ -45,7 +45,7 @@ typedef enum WireReplyType {
     WIRE_OPENED,   /* and from here on it is; it has the driver */
     WIRE_OUTCOME,
     WIRE_LAST_OUTCOME, /* the child is about to end */
-    WIRE_DRIVER,
+    WIRE_SAVED,        /* the device and its instance are destroyed */
     WIRE_FINISHED,
 } WireReplyType;
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static Worker *start(bool only_checks)
 {
@@ -35,6 +36,74 @@ START_TEST(what_is_compiled_is_found_by_the_next_child)
     }
     ck_assert(test_file_exists(test_format("%s/identifiers", getenv("SPVCACHE_DIR"))));
     test_stop(daemon);
+}
+END_TEST
+
+START_TEST(a_child_that_turns_to_checking_finds_only_what_was_written)
+{
+    use_radv();
+    bool is_written = _i;
+    if (!is_written)
+        setenv("MESA_SHADER_CACHE_DIR", "/dev/null/none", 1);
+    ObjectId pipeline = add_info(new_compute("small", 2));
+    Worker *worker = start(false);
+    expect(worker, pipeline, REPLAY_COMPILED);
+    ck_assert(worker_turn_to_checking(worker));
+    ck_assert_int_eq(await_event(worker, &(ReplayOutcome){0}), WORKER_SAVED);
+    expect(worker, pipeline, is_written ? REPLAY_FOUND : REPLAY_NOT_FOUND);
+    expect(worker, add_info(new_compute("small", 3)), REPLAY_NOT_FOUND);
+    finish(worker);
+}
+END_TEST
+
+static const char *database_part(unsigned number)
+{
+    return test_format("%s/mesa_shader_cache_db/part%u/mesa_cache.db",
+                       getenv("MESA_SHADER_CACHE_DIR"), number);
+}
+
+/* A miss makes each part that the driver sees. */
+static unsigned count_database_parts(void)
+{
+    unsigned count = 0;
+    while (test_file_exists(database_part(count)))
+        count++;
+    return count;
+}
+
+START_TEST(a_child_sees_few_parts_of_the_database_and_never_fills_them)
+{
+    enum { OVER_A_PART = 30 << 20 };
+    use_radv();
+    setenv("MESA_DISK_CACHE_MULTI_FILE", "0", 1);
+    ObjectId first = add_info(new_compute("small", 1));
+    Worker *worker = start(false);
+    expect(worker, first, REPLAY_COMPILED);
+    finish(worker);
+    unsigned view = count_database_parts();
+    ck_assert(view >= 3 && view < 50);
+
+    /* A part is as small in the view as it is for the game, so this one is full. */
+    ck_assert_int_eq(truncate(database_part(0), OVER_A_PART), 0);
+    worker = start(false);
+    expect(worker, first, REPLAY_FOUND);
+    expect(worker, add_info(new_compute("small", 2)), REPLAY_COMPILED);
+    while (test_read_file(database_part(1)).size < 100)
+        poll(NULL, 0, 10);
+    expect(worker, add_info(new_compute("small", 3)), REPLAY_COMPILED);
+    ck_assert_uint_eq(count_database_parts(), view + 1);
+
+    ck_assert_int_eq(truncate(database_part(view), OVER_A_PART), 0);
+    ReplayOutcome outcome;
+    ck_assert_int_eq(await_event(worker, &outcome), WORKER_DIED);
+    ck_assert_contains(outcome.detail, "grew too fast");
+    worker_close(worker);
+
+    worker = start(true);
+    expect(worker, add_info(new_compute("small", 2)), REPLAY_FOUND);
+    expect(worker, add_info(new_compute("small", 4)), REPLAY_NOT_FOUND);
+    ck_assert_uint_eq(count_database_parts(), 50);
+    finish(worker);
 }
 END_TEST
 
@@ -181,24 +250,30 @@ START_TEST(memory_is_flat)
 }
 END_TEST
 
+static ReplayDriver identify(void)
+{
+    Worker *worker = start(true);
+    expect(worker, add_info(new_compute("small", 1)), REPLAY_NOT_FOUND);
+    ReplayDriver driver = *worker_driver(worker);
+    finish(worker);
+    return driver;
+}
+
 START_TEST(the_games_gpu_is_chosen_or_else_the_best)
 {
     test_prepare_for_radv();
-    ReplayDriver lavapipe;
-    ReplayDriver chosen;
-    ReplayOutcome failure;
-    ck_assert_msg(worker_identify(&options, &lavapipe, &failure), "%s", failure.detail);
+    ReplayDriver lavapipe = identify();
     ck_assert_uint_eq(lavapipe.driver_id, VK_DRIVER_ID_MESA_LLVMPIPE);
     ck_assert_contains(lavapipe.device_name, "llvmpipe");
 
     options.arguments = (char *const *)TEST_ARGS(
         "build/mesa25/with-radv", "sh", "-c", "VK_DRIVER_FILES=$0:$VK_DRIVER_FILES exec \"$1\"",
         getenv("VK_DRIVER_FILES"), test_built("spvcache-replay"));
-    ck_assert_msg(worker_identify(&options, &chosen, &failure), "%s", failure.detail);
+    ReplayDriver chosen = identify();
     ck_assert_uint_eq(chosen.driver_id, VK_DRIVER_ID_MESA_RADV);
     ck_assert_mem_ne(chosen.cache_uuid, lavapipe.cache_uuid, sizeof chosen.cache_uuid);
     options.gpu = (ReplayGpu){.vendor_id = lavapipe.vendor_id, .device_id = lavapipe.device_id};
-    ck_assert_msg(worker_identify(&options, &chosen, &failure), "%s", failure.detail);
+    chosen = identify();
     ck_assert_uint_eq(chosen.driver_id, VK_DRIVER_ID_MESA_LLVMPIPE);
 }
 END_TEST
@@ -209,6 +284,8 @@ TCase *caches_case(void)
     if (test_is_torture())
         tcase_set_timeout(tcase, 1800);
     tcase_add_test(tcase, what_is_compiled_is_found_by_the_next_child);
+    tcase_add_loop_test(tcase, a_child_that_turns_to_checking_finds_only_what_was_written, 0, 2);
+    tcase_add_test(tcase, a_child_sees_few_parts_of_the_database_and_never_fills_them);
     tcase_add_test(tcase, a_missing_daemon_is_noticed);
     tcase_add_test(tcase, a_link_brings_its_libraries);
     tcase_add_test(tcase, a_link_waits_for_a_library_that_is_being_compiled);

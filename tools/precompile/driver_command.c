@@ -18,6 +18,11 @@
 
 #define SYSTEM_LAYERS "/usr/local/share/" EXPLICIT_FOLDER ":/usr/share/" EXPLICIT_FOLDER
 
+/* Compilers free much and allocate it again. With these, a replay on RADV takes 7% less time. */
+#define MALLOC_TUNABLES                                                                            \
+    "glibc.malloc.tcache_count=1000:glibc.malloc.trim_threshold=0x4000000:"                        \
+    "glibc.malloc.mmap_threshold=0x1000000:glibc.malloc.top_pad=0x400000"
+
 /* What a child takes from the caller, whatever the game had. */
 static const char *const for_debugging[] = {"SPVCACHE_LOG=*", "SPVCACHE_DUMP=*", "*SAN_OPTIONS=*",
                                             "VK_LOADER_DEBUG=*", NULL};
@@ -54,6 +59,7 @@ static WordList child_variables(const DriverSetup *setup, const char *socket, co
     word_list_add(&variables, "VK_LOADER_LAYERS_DISABLE=~implicit~");
     word_list_add(&variables, "VK_INSTANCE_LAYERS=%s", layers);
     word_list_add(&variables, "VK_LAYER_PATH=%s", folders);
+    word_list_add(&variables, "GLIBC_TUNABLES=" MALLOC_TUNABLES);
     add_callers(&variables, for_debugging);
     return variables;
 }

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "recording/environment.h"
+#include "replay/mesa.h"
 #include "tools/common/alloc.h"
 #include "tools/common/path.h"
 #include "tools/precompile/driver_files.h"
@@ -108,7 +109,7 @@ static DriverCache mesa_multi_file(const char *parent, bool counts_files)
 
 static DriverCache mesa_database(const char *parent)
 {
-    DriverCache cache = cache_in(parent, "/mesa_shader_cache_db");
+    DriverCache cache = cache_in(parent, MESA_DATABASE_FOLDER);
     read_index(&cache);
     add_files(&cache, "part*/mesa_cache.db");
     return cache;
@@ -122,20 +123,6 @@ static DriverCache mesa_single_file(const char *parent)
     return cache;
 }
 
-/* A number with K, M or G; anything else means G. */
-static uint64_t mesa_limit(const DriverSetup *setup)
-{
-    const char *text = driver_setup_get(setup, "MESA_SHADER_CACHE_MAX_SIZE");
-    text = text ? text : driver_setup_get(setup, "MESA_GLSL_CACHE_MAX_SIZE");
-    char *unit = NULL;
-    uint64_t number = text ? strtoull(text, &unit, 10) : 0;
-    if (number == 0)
-        return GIBIBYTE;
-    return number * (*unit == 'K' || *unit == 'k'   ? 1024
-                     : *unit == 'M' || *unit == 'm' ? MEBIBYTE
-                                                    : GIBIBYTE);
-}
-
 static DriverCache mesa_cache(const DriverSetup *setup, const char *parent, bool counts_files)
 {
     if (driver_setup_is_on(setup, "MESA_DISK_CACHE_SINGLE_FILE"))
@@ -147,7 +134,8 @@ static DriverCache mesa_cache(const DriverSetup *setup, const char *parent, bool
     cache.files = files.files + database.files;
     cache.writes = files.writes;
     cache.identity = files.identity + database.identity;
-    cache.limit = mesa_limit(setup);
+    cache.limit = mesa_cache_limit(driver_setup_get(setup, MESA_LIMIT_VARIABLE),
+                                   driver_setup_get(setup, MESA_OLD_LIMIT_VARIABLE));
     cache.raise = "set MESA_SHADER_CACHE_MAX_SIZE, say to 10G, for all programs that use it";
     return cache;
 }

@@ -13,8 +13,8 @@
 #include <string.h>
 
 #define SECONDS_TO_FINISH 2.0
-/* Loading a driver takes about 30 ms, so a child is to have several times as much to do. */
-#define SECONDS_PER_CHILD 0.25
+/* Starting a child takes about 30 ms, which is to be a few per cent of its work. */
+#define SECONDS_PER_CHILD 1.0
 #define SECONDS_TO_LEARN_PACE 0.1
 /* A search in vain decodes every use in sight, and each idle child would repeat it at each turn. */
 #define SHARE_FOR_SEARCHING 0.05
@@ -23,7 +23,7 @@ enum {
     TICK_MS = 200,
     MOST_ROUNDS = 4,
     LOOK_AHEAD_PER_CHILD = 128,
-    USES_PER_CHILD = 256, /* are worth one even if the driver has them all */
+    MOST_UNSAVED = 4096,
     MOST_FAILED_STARTS = 3,
 };
 
@@ -46,10 +46,15 @@ typedef struct Pass {
     bool is_last_round;
     double stopped_at; /* or 0 */
 
-    size_t *queue;
-    size_t next, end;
+    PipelineState wanted; /* by the round */
+    size_t total;         /* of the uses in that state when it began */
+    size_t taken;
+    size_t *queue; /* the earliest that are left, as far as children look ahead */
+    size_t queued;
+    size_t next;       /* the use from which the queue is filled up */
     double pace_began; /* when the round's first child had its device, or 0 */
     double next_search;
+    double next_tick;
 
     size_t width;
     Worker **workers; /* NULL where there is no child */
@@ -80,17 +85,34 @@ static const Use *queued(const Pass *pass, size_t place)
     return &pass->work->source->uses[pass->queue[place]];
 }
 
-/* The earliest use that repeats no work, on the child's own device if possible; else `end`. */
+static void fill_queue(Pass *pass)
+{
+    const Work *work = pass->work;
+    size_t most = LOOK_AHEAD_PER_CHILD * pass->width;
+    for (; pass->queued < most && pass->next < work->source->use_count; pass->next++)
+        if (work->states[pass->next] == pass->wanted)
+            pass->queue[pass->queued++] = pass->next;
+}
+
+static size_t take(Pass *pass, size_t place)
+{
+    size_t use = pass->queue[place];
+    pass->queued--;
+    memmove(pass->queue + place, pass->queue + place + 1, (pass->queued - place) * sizeof use);
+    pass->taken++;
+    fill_queue(pass);
+    return use;
+}
+
+/* The earliest use that repeats no work, on the child's own device if possible; else `queued`. */
 static size_t choose(Pass *pass, const Child *child)
 {
     enum { ON_OWN_DEVICE, ANY };
     uint64_t unused;
-    while (pass->next < pass->end &&
-           index_find(&pass->dead_devices, queued(pass, pass->next)->device, &unused))
-        pass->next++;
-    size_t look_ahead = LOOK_AHEAD_PER_CHILD * pass->width;
+    while (pass->queued > 0 && index_find(&pass->dead_devices, queued(pass, 0)->device, &unused))
+        take(pass, 0);
     for (int wish = ON_OWN_DEVICE; wish <= ANY; wish++) {
-        for (size_t i = pass->next; i < pass->end && i < pass->next + look_ahead; i++) {
+        for (size_t i = 0; i < pass->queued; i++) {
             const Use *use = queued(pass, i);
             if ((wish == ANY || child->device == 0 || use->device == child->device) &&
                 (pass->options.only_checks ||
@@ -98,7 +120,7 @@ static size_t choose(Pass *pass, const Child *child)
                 return i;
         }
     }
-    return pass->end;
+    return pass->queued;
 }
 
 static void finish(Pass *pass, size_t number)
@@ -107,6 +129,14 @@ static void finish(Pass *pass, size_t number)
         worker_finish(pass->workers[number]);
         pass->children[number].state = CHILD_FINISHING;
     }
+}
+
+/* For an idle child, when no use is left. */
+static void release(Pass *pass, size_t number)
+{
+    if (!pass->options.only_checks && worker_turn_to_checking(pass->workers[number]))
+        pass->children[number].state = CHILD_FINISHING;
+    finish(pass, number);
 }
 
 static bool is_any_working(const Pass *pass)
@@ -122,11 +152,11 @@ static bool is_worth_another_child(const Pass *pass)
     size_t children = 0;
     for (size_t i = 0; i < pass->width; i++)
         children += pass->workers[i] && pass->children[i].state != CHILD_FINISHING;
-    size_t left = pass->end - pass->next;
+    size_t left = pass->total - pass->taken;
     double spent = pass->pace_began > 0 ? progress_clock() - pass->pace_began : 0;
-    return left >= children * USES_PER_CHILD ||
+    return children == 0 ||
            (spent > SECONDS_TO_LEARN_PACE &&
-            spent * (double)left / (double)pass->next > (double)children * SECONDS_PER_CHILD);
+            spent * (double)left / (double)pass->taken > (double)children * SECONDS_PER_CHILD);
 }
 
 static void give_use(Pass *pass, size_t number)
@@ -136,15 +166,12 @@ static void give_use(Pass *pass, size_t number)
     if (start < pass->next_search && is_any_working(pass))
         return;
     size_t place = choose(pass, child);
-    if (place == pass->end) {
+    if (place == pass->queued) {
         pass->next_search = start + (progress_clock() - start) / SHARE_FOR_SEARCHING;
         return;
     }
     const Use *use = queued(pass, place);
-    child->use = pass->queue[place];
-    memmove(pass->queue + pass->next + 1, pass->queue + pass->next,
-            (place - pass->next) * sizeof *pass->queue);
-    pass->next++;
+    child->use = take(pass, place);
     if (!pass->workers[number])
         pass->workers[number] = worker_start(&pass->options, pass->work->source);
     worker_give(pass->workers[number], use);
@@ -190,7 +217,8 @@ static void note_outcome(Pass *pass, size_t number, const ReplayOutcome *outcome
     pass->failed_starts = 0;
     if (child->state == CHILD_WORKING)
         child->state = CHILD_IDLE;
-    if (pass->tries_suspects || outcome->flags & REPLAY_WANTS_RESTART)
+    if (pass->tries_suspects || outcome->flags & REPLAY_WANTS_RESTART ||
+        child->unsaved_count >= MOST_UNSAVED)
         finish(pass, number);
     if (says_nothing(pass, outcome)) {
         work->failure = *outcome;
@@ -265,8 +293,12 @@ static void step(Pass *pass, size_t number)
         note_outcome(pass, number, &outcome);
     if (event == WORKER_DIED)
         note_death(pass, &pass->children[number], &outcome);
-    if (event == WORKER_DIED || event == WORKER_FINISHED)
-        close_child(pass, number, event == WORKER_FINISHED);
+    if (event == WORKER_SAVED && !pass->work->checker) {
+        pass->work->checker = pass->workers[number];
+        pass->workers[number] = NULL;
+    }
+    if (event == WORKER_DIED || event == WORKER_FINISHED || event == WORKER_SAVED)
+        close_child(pass, number, event != WORKER_DIED);
     else if (pass->stopped_at > 0 && progress_clock() > pass->stopped_at + SECONDS_TO_FINISH)
         close_child(pass, number, false);
 }
@@ -278,11 +310,13 @@ static bool hand_out(Pass *pass)
         pass->stopped_at = progress_clock();
     bool has_children = false;
     for (size_t i = 0; i < pass->width; i++) {
-        if (pass->stopped_at > 0 || (pass->next == pass->end && !pass->children[i].has_use))
+        if (pass->stopped_at > 0)
             finish(pass, i);
         else if (pass->workers[i] ? pass->children[i].state == CHILD_IDLE
                                   : is_worth_another_child(pass))
             give_use(pass, i);
+        if (pass->queued == 0 && pass->workers[i] && pass->children[i].state == CHILD_IDLE)
+            release(pass, i);
         pass->polled[i] =
             pass->workers[i] ? worker_pollfd(pass->workers[i]) : (struct pollfd){.fd = -1};
         has_children = has_children || pass->workers[i];
@@ -290,22 +324,28 @@ static bool hand_out(Pass *pass)
     return has_children;
 }
 
+static void await_children(Pass *pass)
+{
+    poll(pass->polled, pass->width, TICK_MS);
+    bool is_tick = progress_clock() >= pass->next_tick;
+    if (is_tick)
+        pass->next_tick = progress_clock() + TICK_MS / 1e3;
+    for (size_t i = 0; i < pass->width; i++)
+        if (pass->workers[i] && (is_tick || pass->polled[i].revents != 0))
+            step(pass, i);
+}
+
 static void run_round(Pass *pass, PipelineState state)
 {
-    const Work *work = pass->work;
-    pass->next = pass->end = 0;
-    for (size_t i = 0; i < work->source->use_count; i++)
-        if (work->states[i] == state)
-            pass->queue[pass->end++] = i;
+    pass->wanted = state;
     pass->tries_suspects = state == PIPELINE_SUSPECT;
-    pass->width = pass->tries_suspects ? 1 : work->jobs;
+    pass->width = pass->tries_suspects ? 1 : pass->work->jobs;
+    pass->total = work_count(pass->work, state);
+    pass->taken = pass->queued = pass->next = 0;
     pass->pace_began = 0;
-    while (pass->end > 0 && hand_out(pass)) {
-        poll(pass->polled, pass->width, TICK_MS);
-        for (size_t i = 0; i < pass->width; i++)
-            if (pass->workers[i])
-                step(pass, i);
-    }
+    fill_queue(pass);
+    while (pass->total > 0 && hand_out(pass))
+        await_children(pass);
 }
 
 static bool run_pass(Work *work, PipelineState waiting)
@@ -313,17 +353,24 @@ static bool run_pass(Work *work, PipelineState waiting)
     Pass pass = {
         .work = work,
         .options = work->options,
-        .queue = alloc_array(work->source->use_count + 1, sizeof *pass.queue),
+        .queue = alloc_array((size_t)LOOK_AHEAD_PER_CHILD * work->jobs, sizeof *pass.queue),
         .workers = alloc_array(work->jobs, sizeof(Worker *)),
         .children = alloc_array(work->jobs, sizeof *pass.children),
         .polled = alloc_array(work->jobs, sizeof *pass.polled),
     };
     pass.options.only_checks = waiting == PIPELINE_UNCHECKED;
+    pass.workers[0] = work->checker;
+    work->checker = NULL;
     for (int round = 0; round < MOST_ROUNDS && pass.stopped_at == 0; round++) {
         pass.is_last_round = round == MOST_ROUNDS - 1;
         run_round(&pass, waiting);
         run_round(&pass, PIPELINE_SUSPECT);
         work_change_all(work, PIPELINE_SUSPECT, waiting);
+    }
+    worker_close(pass.workers[0]); /* a checker that was not needed */
+    if (pass.stopped_at > 0) {
+        worker_close(work->checker);
+        work->checker = NULL;
     }
     index_free(&pass.dead_devices);
     free(pass.polled);

@@ -16,6 +16,7 @@ typedef struct Work {
 
     uint64_t compiled;     /* so far, with those that the driver cannot be asked about */
     ReplayOutcome failure; /* the latest that left a pipeline to do */
+    Worker *checker;       /* a child that has compiled, and waits for pass_check */
 
     void *owner;
     void (*on_step)(void *owner); /* one more pipeline has been dealt with */
@@ -29,7 +30,8 @@ void work_change_all(Work *work, PipelineState from, PipelineState to);
 
 /*
  * These deal with each pipeline that is to do, or unchecked. It stays so if the pass is stopped or
- * no child can work. No child is left when they return, and they are false if they were stopped.
+ * no child can work. They are false if they were stopped. A pass_compile that was not must be
+ * followed by pass_check; else no child is left.
  */
 bool pass_compile(Work *work);
 bool pass_check(Work *work);

@@ -2,6 +2,7 @@
 
 #include "base/child.h"
 #include "install_layout.h"
+#include "replay/mesa.h"
 #include "replay/wire.h"
 #include "tools/common/alloc.h"
 #include "tools/common/path.h"
@@ -39,8 +40,8 @@ struct Worker {
     size_t received;
     time_t last_heard;
 
-    bool only_checks;
-    Overlap overlap; /* of its use */
+    ObjectId pipeline; /* of its use */
+    Overlap overlap;   /* of that, once another child has needed it */
     bool is_busy;
     bool is_finishing;
     bool has_finished;
@@ -92,8 +93,7 @@ Worker *worker_start(const WorkerOptions *options, PipelineSource *source)
 {
     Worker *worker = alloc_array(1, sizeof *worker);
     int ends[2] = {-1, -1};
-    *worker = (Worker){source, .pid = -1, .only_checks = options->only_checks,
-                       .output = memfd_create("output", MFD_CLOEXEC),
+    *worker = (Worker){source, .pid = -1, .output = memfd_create("output", MFD_CLOEXEC),
                        .seconds = options->seconds ? options->seconds : USUAL_SECONDS};
     if (worker->output >= 0 && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0)
         worker->pid = child_spawn(options->arguments,
@@ -120,8 +120,7 @@ void worker_give(Worker *worker, const Use *use)
     worker->is_busy = true;
     WireRequestType type = use->is_local ? WIRE_LOCAL_USE : WIRE_USE;
     request(worker, (WireRequest){use->pipeline, use->device, .type = type}, NULL);
-    if (!worker->only_checks)
-        worker->overlap = overlap_read(worker->source, use->pipeline);
+    worker->pipeline = use->pipeline;
 }
 
 void worker_finish(Worker *worker)
@@ -131,17 +130,28 @@ void worker_finish(Worker *worker)
     worker->is_finishing = true;
 }
 
+bool worker_turn_to_checking(Worker *worker)
+{
+    if (!mesa_is_driver(&worker->driver))
+        return false;
+    request(worker, (WireRequest){.type = WIRE_TURN_TO_CHECKING}, NULL);
+    worker->is_finishing = true;
+    return true;
+}
+
 bool worker_would_repeat(Worker *const *workers, size_t count, const Use *use)
 {
     Overlap overlap;
     bool is_read = false;
     for (size_t i = 0; i < count; i++) {
-        const Worker *worker = workers[i];
+        Worker *worker = workers[i];
         if (!worker || !worker->is_busy)
             continue;
         if (!is_read)
             overlap = overlap_read(worker->source, use->pipeline);
         is_read = true;
+        if (worker->overlap.pipeline != worker->pipeline)
+            worker->overlap = overlap_read(worker->source, worker->pipeline);
         if (overlap_repeats(&overlap, &worker->overlap))
             return true;
     }
@@ -215,7 +225,7 @@ static WorkerEvent hear_end(Worker *worker, ReplayOutcome *outcome)
 static void serve(Worker *worker, ObjectId id)
 {
     Object object;
-    if (!worker->source || !worker->source->get(worker->source, id, &object))
+    if (!worker->source->get(worker->source, id, &object))
         object = (Object){0};
     request(worker, (WireRequest){id, 0, WIRE_OBJECT, object.kind, object.size}, object.bytes);
 }
@@ -240,10 +250,12 @@ static WorkerEvent hear(Worker *worker, const WireReply *reply, ReplayOutcome *o
         worker->has_device = false;
         break;
     case WIRE_OPENED:
-    case WIRE_DRIVER:
-        worker->has_device = reply->type == WIRE_OPENED;
+        worker->has_device = true;
         take_driver(worker, &reply->driver);
         break;
+    case WIRE_SAVED:
+        worker->is_finishing = false;
+        return WORKER_SAVED;
     case WIRE_FINISHED:
         worker->has_finished = true;
         break;
@@ -297,23 +309,6 @@ void worker_close(Worker *worker)
     end_child(worker);
     free(worker->unsent);
     free(worker);
-}
-
-bool worker_identify(const WorkerOptions *options, ReplayDriver *driver, ReplayOutcome *failure)
-{
-    Worker *worker = worker_start(options, NULL);
-    request(worker, (WireRequest){.type = WIRE_IDENTIFY}, NULL);
-    worker_finish(worker);
-    WorkerEvent event = WORKER_NOTHING;
-    while (event == WORKER_NOTHING) {
-        struct pollfd wait = worker_pollfd(worker);
-        poll(&wait, 1, 1000);
-        event = worker_step(worker, failure);
-    }
-    *driver = worker->driver;
-    bool has_driver = worker->has_driver;
-    worker_close(worker);
-    return has_driver;
 }
 
 char *worker_program(unsigned bits)

@@ -1,12 +1,12 @@
 /*
  * The parent's end of one spvcache-replay child, which works on one use at a time. Only
- * worker_identify and worker_close wait, so one poll loop can serve many children.
+ * worker_close waits, so one poll loop can serve many children.
  *
  * What a child has compiled is not yet safe: Mesa writes its cache from a thread, and the layer
- * writes its identifiers at the end. It is safe once that child has given WORKER_FINISHED, or once
- * a checking child has found it. A crash, a hang or worker_close may lose all that the child has
- * compiled since its start, so hand those uses out again; the driver finds what it did keep. Finish
- * each child now and then, and on Ctrl-C, which does not reach the children.
+ * writes its identifiers at the end. It is safe once that child has given WORKER_FINISHED or
+ * WORKER_SAVED, or once a checking child has found it. A crash, a hang or worker_close may lose all
+ * that the child has compiled since its start, so hand those uses out again; the driver finds what
+ * it did keep. Finish each child now and then, and on Ctrl-C, which does not reach the children.
  */
 #ifndef SPVCACHE_TOOLS_PRECOMPILE_WORKER_H
 #define SPVCACHE_TOOLS_PRECOMPILE_WORKER_H
@@ -35,6 +35,7 @@ typedef enum WorkerEvent {
     WORKER_NOTHING,
     WORKER_OUTCOME,  /* of its use; it can take another */
     WORKER_FINISHED, /* as was asked, and all its work is safe; close it */
+    WORKER_SAVED,    /* all its work is safe, and it can take uses to check */
     WORKER_DIED,     /* the outcome says why, and is that of its use if it had one; close it */
 } WorkerEvent;
 
@@ -53,10 +54,18 @@ bool worker_would_repeat(Worker *const *workers, size_t count, const Use *use);
 /* The child destroys its device and exits, after the outcome of its use if it has one. */
 void worker_finish(Worker *worker);
 
+/*
+ * In place of that, for a worker with no use: it destroys its device, and from then on only checks.
+ * That spares loading the driver again. False, and nothing is done, if this driver might answer
+ * from its process's memory.
+ */
+bool worker_turn_to_checking(Worker *worker);
+
 /* What to poll for now. */
 struct pollfd worker_pollfd(const Worker *worker);
 
-/* Call it after every poll, and at least once a second. It serves the child's requests. */
+/* Call it when a poll has an event for it, and at least once a second. It serves the child's
+ * requests. */
 WorkerEvent worker_step(Worker *worker, ReplayOutcome *outcome);
 
 /* That of the latest device, or NULL. Its cache_uuid can depend on the application's names. */
@@ -64,9 +73,6 @@ const ReplayDriver *worker_driver(const Worker *worker);
 
 /* Kills the child if it is still there. Takes NULL. */
 void worker_close(Worker *worker);
-
-/* Starts a child just to ask for the driver; it makes no device. False with REPLAY_NO_DEVICE. */
-bool worker_identify(const WorkerOptions *options, ReplayDriver *driver, ReplayOutcome *failure);
 
 /* Where spvcache-replay of this word size is, or NULL if it is not installed. The caller frees. */
 char *worker_program(unsigned bits);
