@@ -7,13 +7,16 @@
 #include <signal.h>
 #include <string.h>
 
-enum { HEAP_KEPT_BYTES = 32 << 20 };
+enum { HEAP_KEPT_BYTES = 32 << 20, HEAP_STEP_BYTES = 1 << 20 };
 
 int main(int argc, char **argv)
 {
     /* Fresh pages cost more than copying a module into them, so the heap keeps what is freed. */
     mallopt(M_MMAP_THRESHOLD, HEAP_KEPT_BYTES);
     mallopt(M_TRIM_THRESHOLD, HEAP_KEPT_BYTES);
+    /* Or each block for a module would first have all the small free ones merged. */
+    mallopt(M_MXFAST, 0);
+    mallopt(M_TOP_PAD, HEAP_STEP_BYTES);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 

@@ -62,10 +62,8 @@ int batch_commit_if_large(Batch *batch)
     return large ? batch_commit(batch) : 0;
 }
 
-static int save_touch(void *context, void *item)
+static int save_touch(Batch *batch, const Touch *touch)
 {
-    Batch *batch = context;
-    const Touch *touch = item;
     int error = touch->damaged ? entries_drop_damaged(&batch->transaction, &touch->key) : 0;
     error = error ? error : entries_touch(&batch->transaction, &touch->key, touch->use);
     return error ? error : batch_commit_if_large(batch);
@@ -75,15 +73,19 @@ int batch_save_touches(Batch *batch)
 {
     Store *store = batch->store;
     pthread_mutex_lock(&store->lock);
-    Tree touches = store->touches;
-    store->touches = (Tree){0};
+    Touches touches = store->touches;
+    store->touches = (Touches){0};
     pthread_mutex_unlock(&store->lock);
-    if (touches.count == 0) {
+    if (!touches.items) {
         return 0;
     }
-    int error = tree_walk(&touches, save_touch, batch);
+    touches_sort(&touches);
+    int error = 0;
+    for (size_t i = 0; !error && i < touches_count(&touches); i++) {
+        error = save_touch(batch, &touches.items[i]);
+    }
     error = error ? error : batch_commit(batch);
-    tree_free(&touches);
+    touches_free(&touches);
     if (error) {
         state_lose_for_all(store); /* what a warm-up has found is not guarded */
     }

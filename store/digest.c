@@ -29,14 +29,18 @@ void digest_set_secret(TicketMaker *maker, const Secret *secret)
 {
     umac64_set_key(&maker->umac, secret->umac);
     aes128_set_encrypt_key(&maker->aes, secret->aes);
+    maker->secret++;
 }
 
 /*
  * Two modules get one UMAC with a chance of 2^-60, however they were chosen, as long as its key is
  * secret. Tags with a fixed nonce would give that key away, so clients see them only encrypted.
  */
-StoreTicket digest_ticket(TicketMaker *maker, const StoreKey *key)
+StoreDigest digest_module(TicketMaker *maker, const StoreKey *key)
 {
+    if (key->digest.secret == maker->secret) {
+        return key->digest;
+    }
     static const uint8_t nonce = 0;
     uint8_t block[AES_BLOCK_SIZE] = {0};
     umac64_set_nonce(&maker->umac, sizeof nonce, &nonce);
@@ -47,5 +51,5 @@ StoreTicket digest_ticket(TicketMaker *maker, const StoreKey *key)
     StoreTicket ticket;
     aes128_encrypt(&maker->aes, sizeof block, ticket.bytes, block);
     memcpy(ticket.bytes, key->hash.bytes, TICKET_HASH_BYTES);
-    return ticket;
+    return (StoreDigest){ticket, maker->secret};
 }

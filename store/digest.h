@@ -19,10 +19,11 @@ typedef struct Secret {
     uint8_t aes[AES128_KEY_SIZE];
 } Secret;
 
-/* For one thread at a time. */
+/* For one thread at a time. It starts as zeros. */
 typedef struct TicketMaker {
     struct umac64_ctx umac;
     struct aes128_ctx aes;
+    uint64_t secret; /* how many it has been given */
 } TicketMaker;
 
 /* A ticket starts with this much of its module's hash. */
@@ -30,7 +31,7 @@ enum { TICKET_HASH_BYTES = 8 };
 
 void digest_set_secret(TicketMaker *maker, const Secret *secret);
 
-/* The key needs its owner, module and hash. */
-StoreTicket digest_ticket(TicketMaker *maker, const StoreKey *key);
+/* The key needs its owner, module and hash. Gives the key's own digest if that still holds. */
+StoreDigest digest_module(TicketMaker *maker, const StoreKey *key);
 
 #endif

@@ -105,7 +105,7 @@ static int evict(Batch *batch, const RankedKey *victim)
     Store *store = batch->store;
     const EntryKey *key = &victim->key;
     pthread_mutex_lock(&store->lock);
-    bool stays = tree_find(&store->touches, key, sizeof *key);
+    bool stays = touches_find(&store->touches, key);
     bool marked = !stays && tree_add(&store->evicted, key, sizeof *key, sizeof *key);
     if (marked) {
         uint64_t rank = record_rank(victim->last_use);

@@ -6,7 +6,6 @@
 #include "store/filter.h"
 
 #include <endian.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -42,7 +41,7 @@ size_t filter_bound(size_t size)
 /* Seven bits a byte, the lowest first, in three bytes at most. It may write one byte more. */
 static uint8_t *put_number(uint8_t *out, uint32_t number)
 {
-    if (number > 0x3fff) {
+    if (__builtin_expect(number > 0x3fff, 0)) {
         *out++ = (uint8_t)(number | 0x80);
         number >>= 7;
     }
@@ -135,30 +134,33 @@ static inline uint32_t take_first_word(FilterForm form, const uint8_t **in, Hist
 
 static uint8_t *put_operand(FilterForm form, uint8_t *out, uint32_t word, uint32_t *previous)
 {
-    if (word >= FIRST_LITERAL && form == FILTER_COMPACT && !(word & TEXT_MARK)) {
+    if (__builtin_expect(word < FIRST_LITERAL, 1)) {
+        uint32_t distance = word - *previous;
+        *previous = word;
+        return put_number(out, ((distance << 1) ^ -(distance >> 31)) + 1); /* zigzag, from 1 */
+    }
+    if (form == FILTER_COMPACT && !(word & TEXT_MARK)) {
         store_word(out, word | TEXT_MARK);
         return out + WORD;
     }
-    if (word >= FIRST_LITERAL) {
-        return put_literal(out, word);
-    }
-    int32_t distance = (int32_t)word - (int32_t)*previous;
-    uint32_t step = 2 * (uint32_t)abs(distance) + (distance >= 0);
-    *previous = word;
-    return put_number(out, step);
+    return put_literal(out, word);
 }
 
 static inline uint32_t take_operand(const uint8_t **in, uint32_t *previous)
 {
-    if (**in == LITERAL_MARK) {
+    uint32_t step = **in;
+    if (__builtin_expect(step - 1 < 0x7f, 1)) {
+        ++*in;
+    } else if (step == LITERAL_MARK) {
         return take_literal(in);
-    }
-    if (**in > 0x7f && (load_word(*in) & TEXT_MARK) == TEXT_MARK) {
+    } else if ((load_word(*in) & TEXT_MARK) == TEXT_MARK) {
         *in += WORD;
         return load_word(*in - WORD) & ~(uint32_t)TEXT_MARK;
+    } else {
+        step = take_number(in);
     }
-    uint32_t step = take_number(in);
-    return *previous += step % 2 ? step / 2 : -(step / 2);
+    step--;
+    return *previous += (step >> 1) ^ -(step & 1);
 }
 
 /* The module's header counts as the operands of an instruction with opcode 0. */

@@ -22,24 +22,25 @@ static bool has_file(const Store *store)
     return store->database && !store->file_is_gone;
 }
 
-static EntryKey entry_key_of(Store *store, const StoreKey *key)
+/* A key that has its module gets the digest. */
+static EntryKey entry_key_of(Store *store, StoreKey *key)
 {
     StoreKey in_file = *key;
     in_file.owner = state_owner_in_file(store, key->owner);
-    StoreTicket ticket = key->module.data ? digest_ticket(&store->tickets, &in_file) : key->ticket;
-    return record_entry_key(in_file.owner, ticket, key->request);
+    if (!key->module.data) {
+        return record_entry_key(in_file.owner, key->ticket, key->request);
+    }
+    key->digest = digest_module(&store->tickets, &in_file);
+    return record_entry_key(in_file.owner, key->digest.ticket, key->request);
 }
 
 /* NULL if there is no room to remember it. */
 static Touch *touch(Store *store, const EntryKey *key)
 {
-    Tree *touches = &store->touches;
-    size_t before = touches->count;
-    if (before == MAX_TOUCHES || store->folder.read_only) {
-        return tree_find(touches, key, sizeof *key);
-    }
-    Touch *touch = tree_add(touches, key, sizeof *key, sizeof *touch);
-    if (touches->count != before && (before == 0 || before == MAX_TOUCHES / 2)) {
+    Touches *touches = &store->touches;
+    size_t before = touches_count(touches);
+    Touch *touch = store->folder.read_only ? NULL : touches_add(touches, key);
+    if (touches_count(touches) != before && (before == 0 || before == MAX_TOUCHES / 2)) {
         state_schedule(store, before == 0 ? BACKGROUND_DELAY_MS : 0);
     }
     return touch;
@@ -156,7 +157,7 @@ static int unpack_result(Reader *reader, const EntryKey *key, const Content *con
 {
     int error = unpack(reader, PACKING_FAST, content, wanted, code);
     if (!error && wanted) {
-        recent_note(&reader->recent, key, content, code->data);
+        recent_note_code(&reader->recent_code, key, content, code->data);
     }
     return error;
 }
@@ -169,8 +170,7 @@ static bool is_denied(Store *store, const StoreKey *key)
                : deny_list_has(&store->deny_list, key->owner, &key->ticket, TICKET_HASH_BYTES);
 }
 
-static StoreLookup look_up(Store *store, const StoreKey *key, StoreUse use, bool with_code,
-                           StoreHit *hit)
+static StoreLookup look_up(Store *store, StoreKey *key, StoreUse use, bool with_code, StoreHit *hit)
 {
     bool denied = is_denied(store, key);
     Result result;
@@ -180,7 +180,8 @@ static StoreLookup look_up(Store *store, const StoreKey *key, StoreUse use, bool
     Reader *reader = &store->reader;
     StoreBytes code = {0};
     if (!error && with_code) {
-        code = (StoreBytes){recent_find(&reader->recent, &entry, &result.code), result.code.size};
+        code = (StoreBytes){recent_find_code(&reader->recent_code, &entry, &result.code),
+                            result.code.size};
     }
     error = error || code.data ? error : copy_content(reader, &result.code);
     pthread_mutex_unlock(&store->lock);
@@ -190,6 +191,7 @@ static StoreLookup look_up(Store *store, const StoreKey *key, StoreUse use, bool
     }
     if (!error) {
         *hit = (StoreHit){.ticket = entry.ticket,
+                          .digest = key->digest,
                           .outcome = (StoreOutcome)result.fields.outcome,
                           .code = code,
                           .reason = result.reason,
@@ -203,7 +205,7 @@ static StoreLookup look_up(Store *store, const StoreKey *key, StoreUse use, bool
     check_for_damage(store, &entry, error);
     bool known = find_original(store, &entry, &original) == 0;
     pthread_mutex_unlock(&store->lock);
-    *hit = (StoreHit){.ticket = known ? entry.ticket : STORE_NO_TICKET};
+    *hit = (StoreHit){.ticket = known ? entry.ticket : STORE_NO_TICKET, .digest = key->digest};
     if (!known && !key->module.data) {
         return STORE_UNKNOWN_TICKET;
     }
@@ -212,12 +214,22 @@ static StoreLookup look_up(Store *store, const StoreKey *key, StoreUse use, bool
 
 StoreLookup store_get(Store *store, const StoreKey *key, StoreUse use, StoreHit *hit)
 {
-    return look_up(store, key, use, true, hit);
+    Recent *modules = &store->reader.recent_modules;
+    StoreKey digested = *key;
+    if (key->module.data) {
+        digested.digest = recent_find_digest(modules, key);
+    }
+    StoreLookup lookup = look_up(store, &digested, use, true, hit);
+    if (key->module.data && lookup == STORE_HIT) {
+        recent_note_digest(modules, key, digested.digest);
+    }
+    return lookup;
 }
 
 StoreLookup store_find(Store *store, const StoreKey *key, StoreUse use, StoreHit *hit)
 {
-    return look_up(store, key, use, false, hit);
+    StoreKey digested = *key;
+    return look_up(store, &digested, use, false, hit);
 }
 
 bool store_get_original(Store *store, uint32_t owner, StoreTicket ticket, StoreBytes *module)
@@ -251,9 +263,11 @@ size_t store_describe_original(Store *store, uint32_t owner, StoreTicket ticket,
 
 void store_trim(Store *store)
 {
+    put_memory_trim(&store->new_puts);
     scratch_free(&store->reader.copy);
     packer_free(&store->reader.packer);
-    recent_free(&store->reader.recent);
+    recent_free(&store->reader.recent_code);
+    recent_free(&store->reader.recent_modules);
 }
 
 /* ---- Puts ---- */
@@ -271,7 +285,8 @@ static int admit(Store *store, const StoreKey *key, Put *put)
     if (put_size(put) > state_room(store)) {
         return ERROR_NO_ROOM;
     }
-    entry->key = entry_key_of(store, key);
+    StoreKey digested = *key;
+    entry->key = entry_key_of(store, &digested);
     Original original;
     bool has_original = find_original(store, &entry->key, &original) == 0;
     if (store->queue.size + put_size(put) > state_batch_size(store) + MAX_QUEUE_SIZE ||
@@ -294,7 +309,7 @@ StoreTicket store_put(Store *store, const StoreKey *key, const StoreResult *resu
 {
     bool by_application = use == STORE_USE_APPLICATION;
     uint64_t now = state_tick(store);
-    Put *put = put_create(key, result, store->config.optimizer_version, now);
+    Put *put = put_create(&store->new_puts, key, result, store->config.optimizer_version, now);
     if (put) {
         put->use = use;
         /* With the lowest rank, a redone entry keeps the one that it has. */
@@ -322,7 +337,7 @@ bool store_backlogged(Store *store)
     pthread_mutex_lock(&store->lock);
     bool backlogged = store->queue.unpacked_size > BACKLOG_UNPACKED ||
                       store->queue.size > state_batch_size(store) + BACKLOG_SIZE ||
-                      store->touches.count > BACKLOG_TOUCHES;
+                      touches_count(&store->touches) > BACKLOG_TOUCHES;
     pthread_mutex_unlock(&store->lock);
     return backlogged;
 }

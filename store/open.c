@@ -32,7 +32,8 @@ static void destroy_store(Store *store)
     deny_list_close(&store->deny_list);
     store_trim(store);
     packer_free(&store->packer);
-    tree_free(&store->touches);
+    put_memory_trim(&store->packed_puts);
+    touches_free(&store->touches);
     tree_free(&store->losses);
     pthread_cond_destroy(&store->work);
     pthread_cond_destroy(&store->turn_free);

@@ -1,6 +1,10 @@
 #include "store/put_queue.h"
 
-#include <stdlib.h>
+void put_memory_trim(PutMemory *memory)
+{
+    chunks_trim(&memory->puts);
+    chunks_trim(&memory->contents);
+}
 
 static StoreBytes copy_text(char **out, StoreBytes text, size_t most)
 {
@@ -12,22 +16,22 @@ static StoreBytes copy_text(char **out, StoreBytes text, size_t most)
 }
 
 /* Empty bytes need no memory. */
-static bool duplicate(StoreBytes bytes, StoreBytes *copy)
+static bool duplicate(PutMemory *memory, StoreBytes bytes, StoreBytes *copy)
 {
     *copy = (StoreBytes){0};
     if (!bytes.data || bytes.size == 0) {
         return true;
     }
-    void *data = malloc(bytes.size);
+    void *data = chunks_alloc(&memory->contents, bytes.size);
     *copy = (StoreBytes){data ? memcpy(data, bytes.data, bytes.size) : NULL, bytes.size};
     return data;
 }
 
-Put *put_create(const StoreKey *key, const StoreResult *result, uint64_t optimizer_version,
-                uint64_t now)
+Put *put_create(PutMemory *memory, const StoreKey *key, const StoreResult *result,
+                uint64_t optimizer_version, uint64_t now)
 {
-    Put *put =
-        malloc(sizeof *put + key->request.size + result->reason.size + result->application.size);
+    size_t texts_size = key->request.size + result->reason.size + result->application.size;
+    Put *put = chunks_alloc(&memory->puts, sizeof *put + texts_size);
     if (!put) {
         return NULL;
     }
@@ -47,8 +51,8 @@ Put *put_create(const StoreKey *key, const StoreResult *result, uint64_t optimiz
                                   .reason_code = result->reason_code,
                                   .reason_size = (uint8_t)kept->reason.size,
                                   .application_size = (uint8_t)kept->application.size};
-    if (!duplicate(result->code, &kept->code.bytes) ||
-        !duplicate(key->module, &put->entry.original.module.bytes)) {
+    if (!duplicate(memory, result->code, &kept->code.bytes) ||
+        !duplicate(memory, key->module, &put->entry.original.module.bytes)) {
         put_destroy(put);
         return NULL;
     }
@@ -58,9 +62,9 @@ Put *put_create(const StoreKey *key, const StoreResult *result, uint64_t optimiz
 void put_destroy(Put *put)
 {
     if (put) {
-        free((void *)put->entry.result.code.bytes.data);
-        free((void *)put->entry.original.module.bytes.data);
-        free(put);
+        chunks_free(put->entry.result.code.bytes.data);
+        chunks_free(put->entry.original.module.bytes.data);
+        chunks_free(put);
     }
 }
 
@@ -71,7 +75,7 @@ size_t put_size(const Put *put)
            entry->original.module.bytes.size;
 }
 
-static Content pack(Packer *packer, Packing packing, Content content)
+static Content pack(PutMemory *memory, Packer *packer, Packing packing, Content content)
 {
     StoreBytes packed = content.bytes;
     if (packed.data && !(packed = packer_pack(packer, packing, content.bytes)).data) {
@@ -80,19 +84,19 @@ static Content pack(Packer *packer, Packing packing, Content content)
     Content copy = {.size = content.size,
                     .packed = true,
                     .checksum = digest_checksum(packed.data, packed.size)};
-    return duplicate(packed, &copy.bytes) ? copy : content;
+    return duplicate(memory, packed, &copy.bytes) ? copy : content;
 }
 
-PackedContents put_pack(const Put *put, Packer *packer)
+PackedContents put_pack(PutMemory *memory, const Put *put, Packer *packer)
 {
-    return (PackedContents){pack(packer, PACKING_FAST, put->entry.result.code),
-                            pack(packer, PACKING_SMALL, put->entry.original.module)};
+    return (PackedContents){pack(memory, packer, PACKING_FAST, put->entry.result.code),
+                            pack(memory, packer, PACKING_SMALL, put->entry.original.module)};
 }
 
 static void replace(Content *content, Content packed)
 {
     if (packed.packed) {
-        free((void *)content->bytes.data);
+        chunks_free(content->bytes.data);
         *content = packed;
     }
 }

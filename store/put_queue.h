@@ -2,6 +2,7 @@
 #ifndef SPVCACHE_STORE_PUT_QUEUE_H
 #define SPVCACHE_STORE_PUT_QUEUE_H
 
+#include "store/chunks.h"
 #include "store/entries.h"
 #include "store/packing.h"
 #include "store/set.h"
@@ -25,16 +26,24 @@ typedef struct PackedContents {
     Content module;
 } PackedContents;
 
+/* Where one thread gets memory. Contents are kept apart, since packing replaces them. */
+typedef struct PutMemory {
+    Chunks puts;
+    Chunks contents;
+} PutMemory;
+
+void put_memory_trim(PutMemory *memory);
+
 /* Copies the bytes. The key needs its ticket, hash and module's size. NULL without memory. */
-Put *put_create(const StoreKey *key, const StoreResult *result, uint64_t optimizer_version,
-                uint64_t now);
+Put *put_create(PutMemory *memory, const StoreKey *key, const StoreResult *result,
+                uint64_t optimizer_version, uint64_t now);
 void put_destroy(Put *put);
 
 /* The memory that it holds. */
 size_t put_size(const Put *put);
 
 /* Packing is slow, so it leaves the put as it is. What it cannot pack, it gives unchanged. */
-PackedContents put_pack(const Put *put, Packer *packer);
+PackedContents put_pack(PutMemory *memory, const Put *put, Packer *packer);
 void put_adopt(Put *put, PackedContents contents);
 bool put_is_packed(const Put *put);
 

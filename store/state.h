@@ -6,18 +6,12 @@
 #include "store/format1.h"
 #include "store/put_queue.h"
 #include "store/recent.h"
+#include "store/touches.h"
 #include "store/tree.h"
 
 #include <stdatomic.h>
 
-/* What the loop has found out about an entry in the file, and the writer has yet to act on. */
-typedef struct Touch {
-    EntryKey key;
-    bool damaged;
-    LastUse use;
-} Touch;
-
-enum { MAX_TOUCHES = 65536, STATE_REOPEN_DELAY_MS = 1000 };
+enum { STATE_REOPEN_DELAY_MS = 1000 };
 
 /* As in StoreStats. */
 typedef struct Loss {
@@ -30,7 +24,8 @@ typedef struct Loss {
 typedef struct Reader {
     Scratch copy;
     Packer packer;
-    Recent recent;
+    Recent recent_code;
+    Recent recent_modules;
     char reason[RECORD_MAX_TEXT];
 } Reader;
 
@@ -43,11 +38,13 @@ struct Store {
     atomic_bool outdated;        /* some entries may be another optimizer's */
     atomic_bool file_is_gone;    /* the loop has found it so, and waits for it to be opened anew */
     DenyList deny_list;
-    Reader reader; /* the loop's own */
+    Reader reader; /* this and the next are the loop's own */
+    PutMemory new_puts;
 
     /* These belong to the thread that has the turn to write. */
     Secret secret;
     Packer packer;
+    PutMemory packed_puts;
     int open_error;    /* why there is no file to write to, or 0 */
     bool unchecked;    /* the file is in use, though a check of it is due */
     bool too_large;    /* for the cap, which has been lowered */
@@ -65,7 +62,7 @@ struct Store {
     TicketMaker tickets;
 
     PutQueue queue;
-    Tree touches;
+    Touches touches;
     Tree evicted; /* the keys of those that the snapshot still has */
     Tree losses;
     Loss loss_of_all;

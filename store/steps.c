@@ -113,7 +113,7 @@ int step_write_puts(Store *store, void *puts_to_write)
 static int migrate_entry(Batch *batch, TicketMaker *tickets, Format1Entry *old)
 {
     StoreKey *key = &old->key;
-    key->ticket = digest_ticket(tickets, key);
+    key->ticket = digest_module(tickets, key).ticket;
     EntryKey entry_key = record_entry_key(key->owner, key->ticket, key->request);
     IndexValue value;
     Original known;
@@ -124,12 +124,13 @@ static int migrate_entry(Batch *batch, TicketMaker *tickets, Format1Entry *old)
     if (entries_find_original(&batch->transaction, &entry_key, &known, NULL) == 0) {
         key->module.data = NULL;
     }
-    Put *put = put_create(key, &old->result, old->optimizer_version, old->created);
+    PutMemory *memory = &batch->store->packed_puts;
+    Put *put = put_create(memory, key, &old->result, old->optimizer_version, old->created);
     if (!put) {
         return ENOMEM;
     }
     put->entry.last_use = old->last_use;
-    put_adopt(put, put_pack(put, &batch->store->packer));
+    put_adopt(put, put_pack(memory, put, &batch->store->packer));
     error = put_is_packed(put) ? write_put(batch, put, &(PutsToWrite){0}) : ENOMEM;
     put_destroy(put);
     return error;
@@ -141,7 +142,7 @@ int step_migrate(Store *store, void *unused)
     if (!store->old_file) {
         return 0;
     }
-    TicketMaker tickets;
+    TicketMaker tickets = {0};
     digest_set_secret(&tickets, &store->secret);
     Format1Position position = store->migrated_to;
     Batch batch;

@@ -40,6 +40,12 @@ typedef CodeHash StoreHash;
 
 typedef BorrowedBytes StoreBytes;
 
+/* A module's ticket, whether or not it is stored. Only the store can tell if it still holds. */
+typedef struct StoreDigest {
+    StoreTicket ticket;
+    uint64_t secret; /* the number of the secret that made it; 0 for no digest */
+} StoreDigest;
+
 /* What a result is a function of, beside the optimizer's version. */
 typedef struct StoreKey {
     uint32_t owner; /* the peer's uid */
@@ -50,6 +56,7 @@ typedef struct StoreKey {
     /* Options, entry point and values, in a canonical form of the caller's. It is stored, so it
      * must carry its own version. May be empty. */
     StoreBytes request;
+    StoreDigest digest; /* a lookup's for this module, or none; it spares a put that work */
 } StoreKey;
 
 /* These numbers are stored. The store treats all alike; they tell the daemon what to do. */
@@ -89,6 +96,7 @@ typedef struct StoreResult {
 /* Its bytes are the store's, and good until the loop's next lookup or store_trim. */
 typedef struct StoreHit {
     StoreTicket ticket; /* also set on STORE_MISS if the original is there */
+    StoreDigest digest; /* set whatever the lookup finds, if the key has the module */
     StoreOutcome outcome;
     StoreBytes code;
     StoreBytes reason;

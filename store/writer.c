@@ -65,7 +65,7 @@ static size_t pack_queue(Store *store)
     for (size_t left = queue->unpacked_count; left > 0; left--) {
         const Put *put = queue->first_unpacked;
         pthread_mutex_unlock(&store->lock);
-        PackedContents contents = put_pack(put, &store->packer);
+        PackedContents contents = put_pack(&store->packed_puts, put, &store->packer);
         pthread_mutex_lock(&store->lock);
         put_queue_adopt_packed(queue, contents);
     }
@@ -80,7 +80,7 @@ static void give_up(Store *store, size_t puts)
         put_destroy(put_queue_take_first(&store->queue));
         store->totals.dropped++;
     }
-    tree_free(&store->touches);
+    touches_free(&store->touches);
     tree_free(&store->evicted);
     pthread_mutex_unlock(&store->lock);
     state_lose_for_all(store);
@@ -102,6 +102,7 @@ static void make_sure_of_file(Store *store)
         if (error_is_damage(storage_rebuild(store, &(Array){0}))) {
             storage_set_aside(store);
         }
+        folder_remove(&store->folder, WRITING_MARK);
     }
     if (store->too_large) {
         store->too_large = false; /* a copy that fails is not tried with each write */
@@ -113,10 +114,11 @@ int writer_catch_up(Store *store)
 {
     pthread_mutex_lock(&store->lock);
     store->write_due = UINT64_MAX;
+    bool has_touches = touches_count(&store->touches) > 0;
     pthread_mutex_unlock(&store->lock);
     make_sure_of_file(store);
     PutsToWrite puts = {.count = pack_queue(store)};
-    int error = writer_attempt(store, step_save_touches, NULL);
+    int error = has_touches ? writer_attempt(store, step_save_touches, NULL) : store->open_error;
     while (!error && puts.count > 0) {
         error = writer_attempt(store, step_write_puts, &puts);
     }
@@ -201,6 +203,7 @@ static void pack_ahead(Store *store)
 static void trim(Store *store)
 {
     packer_free(&store->packer);
+    put_memory_trim(&store->packed_puts);
     malloc_trim(0);
 }
 

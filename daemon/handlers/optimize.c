@@ -245,6 +245,7 @@ static bool look_up(ModuleRequest *request)
         return true;
     }
     request->key.ticket = hit.ticket;
+    request->key.digest = hit.digest;
     if (lookup == STORE_UNKNOWN_TICKET || !complete_key(context->store, &request->key)) {
         count(&request->to, COUNTER_UNKNOWN_TICKETS);
         request->key.ticket = STORE_NO_TICKET;

@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <string.h>
 
 /* Each loop test runs once for each stage. */
@@ -154,6 +155,59 @@ START_TEST(a_result_that_is_kept_unpacked_follows_the_file)
 }
 END_TEST
 
+/* Each order of asking leaves another of the two as the copy that the next is compared with. */
+START_TEST(a_module_that_is_kept_does_not_stand_for_another_with_its_hash)
+{
+    enum { REQUESTS = 5 };
+    Fixture *fixture = fixture_start(8 * MIB);
+    for (uint32_t number = 0; number < 2; number++) {
+        Sample sample = entry_sample((Entry){number, .size = 100});
+        sample.key.hash = (StoreHash){{7}};
+        store_put(fixture->store, &sample.key, &sample.result, 0);
+    }
+    for (uint32_t order = 0; order < 1 << REQUESTS; order++) {
+        store_trim(fixture->store);
+        for (int i = 0; i < REQUESTS; i++) {
+            Sample sample = entry_sample((Entry){order >> i & 1, .size = 100});
+            sample.key.hash = (StoreHash){{7}};
+            StoreHit hit;
+            ck_assert_int_eq(store_get(fixture->store, &sample.key, 0, &hit), STORE_HIT);
+            ck_assert(bytes_equal(hit.code, sample.result.code));
+        }
+    }
+    fixture_close(fixture);
+}
+END_TEST
+
+START_TEST(a_digest_lapses_with_the_file_whose_secret_made_it)
+{
+    Entry kept = {1, .size = 100};
+    Entry missed = {2, .size = 100};
+    Fixture *other = fixture_start(8 * MIB);
+    entry_put(other, kept);
+    fixture_close(other);
+
+    Fixture *fixture = fixture_start(8 * MIB);
+    entry_put(fixture, kept);
+    fixture_flush(fixture);
+    for (int i = 0; i < 3; i++) {
+        ck_assert(entry_get(fixture, kept));
+    }
+    Sample sample = entry_sample(missed);
+    StoreHit hit;
+    ck_assert_int_eq(store_get(fixture->store, &sample.key, 0, &hit), STORE_MISS);
+    sample.key.digest = hit.digest;
+
+    ck_assert_int_eq(rename(other->file, fixture->file), 0);
+    fixture_flush(fixture);
+    StoreTicket ticket = store_put(fixture->store, &sample.key, &sample.result, 0);
+    ck_assert(!store_same_ticket(ticket, hit.digest.ticket));
+    ck_assert(entry_get(fixture, missed));
+    ck_assert(entry_get(fixture, kept));
+    fixture_close(fixture);
+}
+END_TEST
+
 START_TEST(a_set_finds_what_is_left_after_any_removals)
 {
     enum { COUNT = 1000, STRIDE = 7 };
@@ -295,6 +349,8 @@ TCase *lookup_case(void)
     tcase_add_loop_test(tests, modules_with_one_hash_keep_their_own_results, 0, STAGE_COUNT);
     tcase_add_loop_test(tests, owners_are_kept_apart, 0, STAGE_COUNT);
     tcase_add_test(tests, a_result_that_is_kept_unpacked_follows_the_file);
+    tcase_add_test(tests, a_module_that_is_kept_does_not_stand_for_another_with_its_hash);
+    tcase_add_test(tests, a_digest_lapses_with_the_file_whose_secret_made_it);
     tcase_add_test(tests, a_set_finds_what_is_left_after_any_removals);
     tcase_add_test(tests, each_cache_has_its_own_tickets);
     tcase_add_loop_test(tests, a_mark_replaces_the_result, 0, STAGE_COUNT);
