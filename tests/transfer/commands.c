@@ -204,6 +204,22 @@ START_TEST(bad_entries_are_named_and_plant_nothing)
     assert_holds("b.spv", optimized);
 }
 
+START_TEST(damage_and_bad_entries_are_told_in_one_order_by_any_number_of_threads)
+{
+    enum { MODULES = 1000, DAMAGES = 7 };
+    TransferWriter writer = draft_begin();
+    for (int i = 0; i < MODULES; i++)
+        draft_add(&writer, (TestBytes){(char *)&i, sizeof i}, "game");
+    TestBytes file = draft_end(&writer);
+    for (size_t i = 1; i <= DAMAGES; i++)
+        file.data[file.size * i / (DAMAGES + 1)] ^= 1;
+    save("f", file);
+    const char *alone = shell(1, "spvcache import f --json -j 1 | grep -v summary").out.data;
+    ck_assert_int_eq(count_matches(alone, "\"event\": \"damage\""), DAMAGES);
+    ck_assert_int_eq(count_matches(alone, "\"event\": \"invalid\""), MODULES - DAMAGES);
+    ck_assert(!strcmp(shell(1, "spvcache import f --json -j 8 | grep -v summary").out.data, alone));
+}
+
 START_TEST(denials_are_carried_and_followed_on_request)
 {
     shell(0, "spvcache get a.spv -o b.spv; spvcache get a.spv -o b.spv --freeze;"
@@ -332,6 +348,7 @@ TCase *commands_case(void)
     tcase_add_test(tests, damage_is_told_and_the_rest_is_imported);
     tcase_add_test(tests, what_is_no_export_is_refused_without_a_daemon);
     tcase_add_test(tests, bad_entries_are_named_and_plant_nothing);
+    tcase_add_test(tests, damage_and_bad_entries_are_told_in_one_order_by_any_number_of_threads);
     tcase_add_test(tests, denials_are_carried_and_followed_on_request);
     tcase_add_test(tests, a_full_cache_stops_the_import_and_the_advice_works);
     tcase_add_test(tests, the_advice_does_not_scale_a_small_entrys_overhead);

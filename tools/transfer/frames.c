@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <libdeflate.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #define TAG "SPVX"
@@ -13,20 +14,30 @@
 enum { DELIMITER = 0xc0, ESCAPE = 0xdb, ESCAPED_DELIMITER = 0xdc, ESCAPED_ESCAPE = 0xdd };
 enum { TAG_SIZE = sizeof TAG - 1, HEAD_SIZE = TAG_SIZE + 4, CHECKSUM_SIZE = 4 };
 
+/* The first such byte from `start` on, or `end`. */
+static const uint8_t *find(const uint8_t *start, const uint8_t *end, uint8_t byte)
+{
+    const uint8_t *found = start < end ? memchr(start, byte, (size_t)(end - start)) : NULL;
+    return found ? found : end;
+}
+
 /* ---- Writing ---- */
 
 static void add_escaped(ByteList *out, const uint8_t *bytes, size_t size)
 {
-    uint8_t *at = byte_list_extend(out, 2 * size);
-    for (size_t i = 0; i < size; i++) {
-        if (bytes[i] == DELIMITER || bytes[i] == ESCAPE) {
-            *at++ = ESCAPE;
-            *at++ = bytes[i] == ESCAPE ? ESCAPED_ESCAPE : ESCAPED_DELIMITER;
-        } else {
-            *at++ = bytes[i];
-        }
+    const uint8_t *end = bytes + size;
+    const uint8_t *delimiter = find(bytes, end, DELIMITER);
+    const uint8_t *escape = find(bytes, end, ESCAPE);
+    for (const uint8_t *special; (special = MIN(delimiter, escape)) < end; bytes = special + 1) {
+        byte_list_append(out, bytes, (size_t)(special - bytes));
+        byte_list_append(
+            out, (uint8_t[]){ESCAPE, special == escape ? ESCAPED_ESCAPE : ESCAPED_DELIMITER}, 2);
+        if (special == escape)
+            escape = find(special + 1, end, ESCAPE);
+        else
+            delimiter = find(special + 1, end, DELIMITER);
     }
-    out->size = (size_t)(at - out->data);
+    byte_list_append(out, bytes, (size_t)(end - bytes));
 }
 
 void frames_encode(ByteList *out, uint32_t version, ProtocolBytes body)
@@ -69,17 +80,16 @@ typedef struct Gathering {
 
 static void add_unescaped(ByteList *frame, Gathering *state, const uint8_t *bytes, size_t size)
 {
-    uint8_t *at = byte_list_extend(frame, size);
-    for (size_t i = 0; i < size; i++) {
+    for (const uint8_t *end = bytes + size; bytes < end;) {
         if (state->escaping) {
-            state->plausible &= bytes[i] == ESCAPED_ESCAPE || bytes[i] == ESCAPED_DELIMITER;
-            *at++ = bytes[i] == ESCAPED_ESCAPE ? ESCAPE : DELIMITER;
-        } else if (bytes[i] != ESCAPE) {
-            *at++ = bytes[i];
+            state->plausible &= *bytes == ESCAPED_ESCAPE || *bytes == ESCAPED_DELIMITER;
+            *byte_list_extend(frame, 1) = *bytes++ == ESCAPED_ESCAPE ? ESCAPE : DELIMITER;
         }
-        state->escaping = !state->escaping && bytes[i] == ESCAPE;
+        const uint8_t *escape = find(bytes, end, ESCAPE);
+        byte_list_append(frame, bytes, (size_t)(escape - bytes));
+        state->escaping = escape < end;
+        bytes = escape + state->escaping;
     }
-    frame->size = (size_t)(at - frame->data);
     state->plausible &= frame->size <= FRAMES_MAX_SIZE &&
                         (frame->size < TAG_SIZE || memcmp(frame->data, TAG, TAG_SIZE) == 0);
 }

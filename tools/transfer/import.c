@@ -1,7 +1,6 @@
-/* Records are read a load at a time, so that memory does not grow with the file. */
+/* Records are sent as they are read, so that memory does not grow with the file. */
 #include "tools/transfer/import.h"
 
-#include "tools/common/alloc.h"
 #include "tools/common/daemon.h"
 #include "tools/common/path.h"
 #include "tools/deny/list.h"
@@ -13,16 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-/* A load ends with the record that reaches either. */
-enum { LOAD_BYTES = 16 << 20, LOAD_ENTRIES = 4096 };
-
-typedef struct Load {
-    Record *records;
-    size_t count;
-    size_t bytes;
-    size_t entries;
-} Load;
 
 /* The daemon is not reached before the file has shown a record. */
 typedef struct Import {
@@ -91,25 +80,11 @@ static bool take_denial(Import *import, const Record *record, Attempt *attempt)
     return added;
 }
 
-static void send_load(Import *import, Load *load)
+static bool take_modules(Import *import, TransferReader *reader, Record *record)
 {
-    if (load->count > 0 && !import->is_warming)
+    if (!import->is_warming)
         import->is_warming = sender_begin(&import->sender);
-    replay_records(&import->sender, load->records, load->count, &import->report);
-    for (size_t i = 0; i < load->count; i++)
-        free(load->records[i].content);
-    free(load->records);
-    *load = (Load){0};
-}
-
-static void add_to_load(Import *import, Load *load, const Record *record)
-{
-    load->records = alloc_room(load->records, load->count, sizeof *record);
-    load->records[load->count++] = *record;
-    load->bytes += record->content_size;
-    load->entries += record->entry_count;
-    if (load->bytes >= LOAD_BYTES || load->entries >= LOAD_ENTRIES)
-        send_load(import, load);
+    return replay_modules(&import->sender, reader, record, &import->report);
 }
 
 static void take_other(Import *import, const Record *record)
@@ -128,17 +103,19 @@ static void take_other(Import *import, const Record *record)
 /* A run that has stopped at the cap reads on, to tell how much room the rest needs. */
 static void read_records(Import *import, TransferReader *reader)
 {
-    Load load = {0};
-    for (Record record;
-         !import->sender.failure && !import->pipelines.failure && reader_next(reader, &record);) {
+    Record record;
+    bool has_record = reader_next(reader, &record);
+    while (has_record && !import->sender.failure && !import->pipelines.failure) {
         if (record.kind == RECORD_MODULE) {
-            add_to_load(import, &load, &record);
+            has_record = take_modules(import, reader, &record);
         } else {
             take_other(import, &record);
             free(record.content);
+            has_record = reader_next(reader, &record);
         }
     }
-    send_load(import, &load);
+    if (has_record)
+        free(record.content);
     import_pipelines_end(&import->pipelines);
     import->report.has_lost_pipelines = import->pipelines.is_partial;
 }

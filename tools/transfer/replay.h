@@ -4,7 +4,10 @@
 
 #include "tools/transfer/import_report.h"
 
-/* The records are of modules. They are sent from several threads, and counted in their order. */
-void replay_records(Sender *sender, const Record *records, size_t count, ImportReport *report);
+/*
+ * Sends a module's record and those that follow it, and counts them in their order. It takes the
+ * record, and leaves the next of another kind in its place. False if the reader has no more.
+ */
+bool replay_modules(Sender *sender, TransferReader *reader, Record *record, ImportReport *report);
 
 #endif

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WRITE_SIZE = 1 << 20 };
+enum { WRITE_SIZE = 256 << 10 };
 
 static void drain(TransferWriter *writer)
 {
