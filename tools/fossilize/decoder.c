@@ -17,11 +17,8 @@ enum {
     BEST_DEFLATE_RATIO = 1032,
 };
 
-/* The start of an entry. For most it is all of it, so they cost one read. */
-typedef struct EntryStart {
-    uint8_t bytes[2048];
-    size_t size;
-} EntryStart;
+/* Most entries fit in the first, so they cost one read. */
+enum { LEAST_READ = 2 << 10, READ_AHEAD = 32 << 10 };
 
 FozDecoder *foz_decoder_create(void)
 {
@@ -35,7 +32,19 @@ static void forget_entry(FozDecoder *decoder)
     free(decoder->payload);
     free(decoder->result);
     cJSON_Delete(decoder->json);
-    *decoder = (FozDecoder){.inflater = decoder->inflater};
+    *decoder = (FozDecoder){.inflater = decoder->inflater, .window = decoder->window};
+}
+
+static void empty_window(FozWindow *window)
+{
+    free(window->bytes);
+    *window = (FozWindow){.is_kept = window->is_kept};
+}
+
+void foz_decoder_read_ahead(FozDecoder *decoder)
+{
+    empty_window(&decoder->window);
+    decoder->window.is_kept = true;
 }
 
 void foz_decoder_destroy(FozDecoder *decoder)
@@ -43,23 +52,27 @@ void foz_decoder_destroy(FozDecoder *decoder)
     if (!decoder)
         return;
     forget_entry(decoder);
+    empty_window(&decoder->window);
     libdeflate_free_decompressor(decoder->inflater);
     free(decoder);
 }
 
-static bool has_read(ssize_t count, size_t needed, FozProblem *problem)
+/* The first `size` bytes of the entry, until the next call. NULL if they cannot be had. */
+static const uint8_t *read_entry(FozWindow *window, int fd, size_t size, FozProblem *problem)
 {
+    uint64_t offset = problem->offset;
+    if (offset >= window->offset && offset + size <= window->offset + window->size)
+        return window->bytes + (offset - window->offset);
+    size_t wanted = MAX(size, window->is_kept ? READ_AHEAD : LEAST_READ);
+    empty_window(window);
+    window->bytes = alloc_checked(malloc(wanted));
+    window->offset = offset;
+    ssize_t count = foz_read(fd, window->bytes, wanted, offset);
     if (count < 0)
-        return foz_fail_with_errno(problem);
-    return (size_t)count >= needed ||
-           foz_fail(problem, FOZ_CUT_OFF, "cut off by the end of the file");
-}
-
-static bool read_start(EntryStart *start, int fd, FozProblem *problem)
-{
-    ssize_t count = foz_read(fd, start->bytes, sizeof start->bytes, problem->offset);
-    start->size = (size_t)count;
-    return has_read(count, FOZ_ENTRY_HEADER_SIZE, problem);
+        foz_fail_with_errno(problem);
+    else if ((window->size = (size_t)count) < size)
+        foz_fail(problem, FOZ_CUT_OFF, "cut off by the end of the file");
+    return window->size >= size ? window->bytes : NULL;
 }
 
 static bool sizes_agree(const FozHeader *header)
@@ -90,37 +103,34 @@ static bool check_header(FozHeader *header, const uint8_t *bytes, unsigned tags,
                     header->stored_size, header->size);
 }
 
-/* Each payload has one spare byte, for the zero that ends its JSON. */
-static bool read_payload(FozDecoder *decoder, const EntryStart *start, int fd, FozProblem *problem)
-{
-    size_t size = decoder->header.stored_size;
-    decoder->payload = alloc_checked(malloc(size + 1));
-    size_t known = MIN(size, start->size - FOZ_ENTRY_HEADER_SIZE);
-    memcpy(decoder->payload, start->bytes + FOZ_ENTRY_HEADER_SIZE, known);
-    ssize_t count =
-        foz_read(fd, decoder->payload + known, size - known, problem->offset + start->size);
-    if (!has_read(count, size - known, problem))
-        return false;
-    return decoder->header.crc == 0 ||
-           decoder->header.crc == libdeflate_crc32(0, decoder->payload, size) ||
-           foz_fail(problem, FOZ_DAMAGED, "bad checksum");
-}
-
-static bool inflate_payload(FozDecoder *decoder, FozProblem *problem)
+/* The payload has one spare byte, for the zero that ends its JSON. */
+static bool unpack_payload(FozDecoder *decoder, const uint8_t *stored, FozProblem *problem)
 {
     const FozHeader *header = &decoder->header;
-    if (header->format == FOZ_FORMAT_RAW)
+    if (header->crc != 0 && header->crc != libdeflate_crc32(0, stored, header->stored_size))
+        return foz_fail(problem, FOZ_DAMAGED, "bad checksum");
+    decoder->payload = alloc_checked(malloc((size_t)header->size + 1));
+    if (header->format == FOZ_FORMAT_RAW) {
+        memcpy(decoder->payload, stored, header->size);
         return true;
-    uint8_t *inflated = alloc_checked(malloc((size_t)header->size + 1));
+    }
     enum libdeflate_result result = libdeflate_zlib_decompress(
-        decoder->inflater, decoder->payload, header->stored_size, inflated, header->size, NULL);
-    free(decoder->payload);
-    decoder->payload = inflated;
+        decoder->inflater, stored, header->stored_size, decoder->payload, header->size, NULL);
     if (result == LIBDEFLATE_BAD_DATA)
         return foz_fail(problem, FOZ_DAMAGED, "its compressed data is damaged");
     return result == LIBDEFLATE_SUCCESS ||
            foz_fail(problem, FOZ_DAMAGED, "inflates to %s than the %u bytes that it states",
                     result == LIBDEFLATE_SHORT_OUTPUT ? "less" : "more", header->size);
+}
+
+static bool read_payload(FozDecoder *decoder, int fd, unsigned tags, FozProblem *problem)
+{
+    FozWindow *window = &decoder->window;
+    const uint8_t *entry = read_entry(window, fd, FOZ_ENTRY_HEADER_SIZE, problem);
+    if (!entry || !check_header(&decoder->header, entry, tags, problem))
+        return false;
+    entry = read_entry(window, fd, FOZ_ENTRY_HEADER_SIZE + decoder->header.stored_size, problem);
+    return entry && unpack_payload(decoder, entry + FOZ_ENTRY_HEADER_SIZE, problem);
 }
 
 /* Each value but the outermost follows a comma or an opening bracket. */
@@ -187,11 +197,8 @@ cJSON *foz_load(FozDecoder *decoder, int fd, uint64_t offset, unsigned tags, Foz
 {
     forget_entry(decoder);
     problem->offset = offset;
-    EntryStart start;
-    if (!read_start(&start, fd, problem) ||
-        !check_header(&decoder->header, start.bytes, tags, problem) ||
-        !read_payload(decoder, &start, fd, problem) || !inflate_payload(decoder, problem) ||
-        !parse_payload(decoder, problem))
-        return NULL;
-    return find_object(decoder, problem);
+    bool is_read = read_payload(decoder, fd, tags, problem);
+    if (!decoder->window.is_kept || decoder->window.size > READ_AHEAD)
+        empty_window(&decoder->window);
+    return is_read && parse_payload(decoder, problem) ? find_object(decoder, problem) : NULL;
 }

@@ -6,9 +6,18 @@
 
 #include <cjson/cJSON.h>
 
-/* All but the first describe the latest entry, and are freed when the next is loaded. */
+/* A stretch of the file that has been read. */
+typedef struct FozWindow {
+    uint8_t *bytes;
+    size_t size;
+    uint64_t offset;
+    bool is_kept; /* from one entry to the next */
+} FozWindow;
+
+/* All but the first two describe the latest entry, and are freed when the next is loaded. */
 struct FozDecoder {
     struct libdeflate_decompressor *inflater;
+    FozWindow window;
     FozHeader header;
     uint8_t *payload; /* JSON, then perhaps a zero and binary data */
     size_t binary_start;

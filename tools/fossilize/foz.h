@@ -142,6 +142,9 @@ typedef struct FozPipeline {
 FozDecoder *foz_decoder_create(void);
 void foz_decoder_destroy(FozDecoder *decoder);
 
+/* For going through a file in order: one read then serves many entries. Call it for each file. */
+void foz_decoder_read_ahead(FozDecoder *decoder);
+
 bool foz_decode_module(FozDecoder *decoder, int fd, uint64_t offset, FozModule *module,
                        FozProblem *problem);
 bool foz_decode_pipeline(FozDecoder *decoder, int fd, uint64_t offset, FozPipeline *pipeline,

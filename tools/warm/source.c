@@ -67,6 +67,7 @@ bool archive_reader_open(ArchiveReader *reader, const Source *source, FozProblem
         reader->decoder = foz_decoder_create();
     if (reader->source != source) {
         close_archive(reader);
+        foz_decoder_read_ahead(reader->decoder);
         reader->fd = source_open(source, problem);
         reader->source = reader->fd >= 0 ? source : NULL;
     }
