@@ -29,7 +29,7 @@ Job *jobs_add(JobList *list, const char *input)
     return job;
 }
 
-static void add_module(JobList *list, const JobPaths *paths, const char *input,
+static Job *add_module(JobList *list, const JobPaths *paths, const char *input,
                        const char *relative)
 {
     Job *job = jobs_add(list, input);
@@ -37,6 +37,7 @@ static void add_module(JobList *list, const JobPaths *paths, const char *input,
         job->output = path_join(paths->out_dir, relative);
     else if (paths->output)
         job->output = alloc_format("%s", paths->output);
+    return job;
 }
 
 static void add_unreadable(JobList *list, const char *path, int error)
@@ -83,11 +84,13 @@ static void visit(const Walk *walk, FTS *tree, FTSENT *entry)
             add_unreadable(walk->list, entry->fts_path, entry->fts_errno);
         break;
     default:
-        if (is_input(walk, entry))
-            add_module(walk->list, walk->paths, entry->fts_path,
-                       entry->fts_path + strlen(walk->root));
-        else
+        if (is_input(walk, entry)) {
+            const char *relative = entry->fts_path + strlen(walk->root);
+            add_module(walk->list, walk->paths, entry->fts_path, relative)->file =
+                *entry->fts_statp;
+        } else {
             walk->list->skipped++;
+        }
     }
 }
 

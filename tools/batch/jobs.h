@@ -5,6 +5,7 @@
 #include "tools/common/input.h"
 
 #include <stddef.h>
+#include <sys/stat.h>
 
 /* The files and folders to read, and where their results go, if anywhere. */
 typedef struct JobPaths {
@@ -16,9 +17,10 @@ typedef struct JobPaths {
 
 typedef struct Job {
     char *input;
-    char *output; /* NULL if the result is not written */
-    char *error;  /* why the job cannot be done, if that is known before it starts */
-    Input kept;   /* the input, if it has been read already and cannot be again */
+    char *output;     /* NULL if the result is not written */
+    char *error;      /* why the job cannot be done, if that is known before it starts */
+    Input kept;       /* the input, if it has been read already and cannot be again */
+    struct stat file; /* the input's, if the search of a folder has found it; else zeros */
 } Job;
 
 typedef struct JobList {

@@ -1,6 +1,7 @@
 /* Sorts the files that the command line stands for into modules, archives and others. */
 #include "settings/settings.h"
 #include "tools/common/alloc.h"
+#include "tools/common/parallel.h"
 #include "tools/common/path.h"
 #include "tools/common/text.h"
 #include "tools/steam/steam.h"
@@ -13,6 +14,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+enum { FILES_PER_PIECE = 64 };
 
 typedef struct Collector {
     Sources sources;
@@ -68,12 +71,12 @@ static void add_archive(Collector *collector, const char *path, const struct sta
     };
 }
 
-/* `file` is NULL unless it is a regular one. */
-static void add_module(Source *files, Job *job, const struct stat *file)
+static void add_module(Source *files, Job *job)
 {
+    const struct stat *file = &job->file;
     Contents *contents = &files->contents;
     Module module = {0};
-    if (file) {
+    if (S_ISREG(file->st_mode)) {
         module.hash = source_stamp(file);
         module.entry_size = file->st_size < UINT32_MAX ? (uint32_t)file->st_size : UINT32_MAX;
     }
@@ -101,17 +104,43 @@ static bool take_archive(Collector *collector, const char *path, const struct st
     return true;
 }
 
+/* Which files of a list have an archive's header, as far as they have been looked at. */
+typedef struct Survey {
+    JobList *list;
+    bool *has_header;
+} Survey;
+
+static void survey_piece(void *context, void *tools, size_t piece)
+{
+    (void)tools;
+    const Survey *survey = context;
+    size_t start = piece * FILES_PER_PIECE;
+    for (size_t i = start; i < start + FILES_PER_PIECE && i < survey->list->count; i++) {
+        Job *job = &survey->list->jobs[i];
+        if (job->file.st_mode == 0 && !job->error && !path_is_standard_stream(job->input) &&
+            stat(job->input, &job->file) != 0)
+            job->file.st_mode = 0;
+        survey->has_header[i] =
+            S_ISREG(job->file.st_mode) && identify(job->input, &(FozProblem){0}) != FOZ_OTHER_FILE;
+    }
+}
+
 static void collect_paths(Collector *collector, const WarmSettings *settings)
 {
     JobList list =
         jobs_collect(&(JobPaths){settings->inputs, .count = settings->input_count}, may_be_archive);
-    for (Job *job = list.jobs; job && job < list.jobs + list.count; job++) {
-        struct stat file;
-        bool regular = !job->error && !path_is_standard_stream(job->input) &&
-                       stat(job->input, &file) == 0 && S_ISREG(file.st_mode);
-        if (!regular || !take_archive(collector, job->input, &file))
-            add_module(collector->sources.items, job, regular ? &file : NULL);
+    /* Any file may be an archive, and nothing is sent before each has been opened to find out. */
+    Survey survey = {&list, alloc_array(list.count, sizeof(bool))};
+    parallel_run(&(ParallelWork){.count = (list.count + FILES_PER_PIECE - 1) / FILES_PER_PIECE,
+                                 .threads = settings->jobs,
+                                 .context = &survey,
+                                 .work = survey_piece});
+    for (size_t i = 0; i < list.count; i++) {
+        Job *job = &list.jobs[i];
+        if (!survey.has_header[i] || !take_archive(collector, job->input, &job->file))
+            add_module(collector->sources.items, job);
     }
+    free(survey.has_header);
     collector->sources.skipped += list.skipped;
     if (list.count == 0)
         text_complain("found no SPIR-V files or Fossilize archives");

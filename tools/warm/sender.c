@@ -7,6 +7,7 @@
 #include "tools/common/parallel.h"
 #include "tools/warm/priority.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,11 +17,17 @@ enum { MOST_THREADS = 16, BATCH_SIZE = 128 };
 /* On a busy machine, a job can wait long for its turn. */
 enum { TIMEOUT_MS = 10 * 60 * 1000 };
 
+enum { HEAP_KEPT_BYTES = 32 << 20, HEAP_STEP_BYTES = 1 << 20 };
+
 static const double seconds_between_turns = 0.002;
 
 Sender sender_open(unsigned jobs)
 {
     priority_lower();
+    /* Each batch frees what the next one needs, and fresh pages cost more than filling them. */
+    mallopt(M_MMAP_THRESHOLD, HEAP_KEPT_BYTES);
+    mallopt(M_TRIM_THRESHOLD, HEAP_KEPT_BYTES);
+    mallopt(M_TOP_PAD, HEAP_STEP_BYTES);
     /* Two for each core: one reads while the other's batch keeps a worker busy. */
     size_t cores = parallel_cores();
     unsigned threads = 2 * cores < MOST_THREADS ? 2 * (unsigned)cores : MOST_THREADS;
