@@ -59,6 +59,9 @@ static bool show(void *context, const ProtocolEntry *entry)
 
 bool entries_list(const EntriesSettings *settings)
 {
+    static char buffer[64 << 10];
+    if (!isatty(STDOUT_FILENO))
+        setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
     SpvcacheClient *client = daemon_open_client(DAEMON_PATIENT_MS);
     ProtocolSelection selection = select_entries(settings);
     Listing listing = {.json = settings->json, .now = nanoseconds_now()};

@@ -26,7 +26,7 @@ static void add_word(OptionWords *list, char *word)
 static void add_switch(OptionWords *list, const char *name, bool is_set)
 {
     if (is_set)
-        add_word(list, alloc_format("%s", name));
+        add_word(list, alloc_checked(strdup(name)));
 }
 
 static void add_option(OptionWords *list, const char *name, const char *value)

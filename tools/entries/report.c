@@ -6,6 +6,8 @@
 #include "tools/entries/fields.h"
 
 #include <inttypes.h>
+#include <string.h>
+#include <sys/param.h>
 
 #define ROW_FORMAT "%-32s  %-9s %10s %10s %5s  "
 
@@ -57,6 +59,14 @@ static Label age_label(uint64_t then, uint64_t now)
     return label;
 }
 
+/* An entry's texts are short, and copying a whole DaemonText would cost more than printing them. */
+static void write_text(ProtocolBytes bytes)
+{
+    char text[PROTOCOL_MAX_TEXT + 1] = "";
+    memcpy(text, bytes.data, MIN(bytes.size, PROTOCOL_MAX_TEXT));
+    text_write(stdout, text);
+}
+
 void entry_report_heading(void)
 {
     printf("%s" ROW_FORMAT "APPLICATION%s\n", terminal_colour(stdout, COLOUR_BOLD), "HASH", "STATE",
@@ -68,9 +78,13 @@ void entry_report_row(const ProtocolEntry *entry, uint64_t now)
     printf(ROW_FORMAT, protocol_hash_text(entry->hash.bytes).text, state_name(entry),
            text_size(entry->module_size).text, text_size(result_size(entry)).text,
            age_label(entry->last_used, now).text);
-    text_write(stdout, entry->application.size > 0 ? daemon_text(entry->application).text : "-");
+    write_text(entry->application.size > 0 ? entry->application : protocol_text("-"));
     fields_print_options("  ", entry->options, "");
-    text_line("%s%s", entry->reason.size > 0 ? "  # " : "", daemon_text(entry->reason).text);
+    if (entry->reason.size > 0) {
+        fputs("  # ", stdout);
+        write_text(entry->reason);
+    }
+    putchar('\n');
 }
 
 void entry_report_json(const ProtocolEntry *entry)
