@@ -14,6 +14,7 @@ enum { ARCHIVE_BYTES = 48 << 20 };
 
 static const double second_run_share = 0.02;
 static const double slow_seconds = 0.1;
+static const OptimizeOptions as_warmed = {.flags = OPTIMIZE_KEEP_DEBUG};
 static char **arguments;
 
 static double count_cores(void)
@@ -45,12 +46,21 @@ static double time_peer(InputSet *set)
     double total = 0;
     for (size_t i = 0; i < set->count; i++) {
         double seconds = time_peer_on(set->inputs[i]);
-        if (seconds >= 0 && ours_optimize(set->inputs[i], (OptimizeOptions){0}).optimized) {
+        if (seconds >= 0 && ours_optimize(set->inputs[i], as_warmed).optimized) {
             set->inputs[kept++] = set->inputs[i];
             total += seconds;
         }
     }
     set->count = kept;
+    return total;
+}
+
+/* Each module once, as a worker meets them. */
+static double time_optimizer(InputSet set)
+{
+    double total = 0;
+    for (size_t i = 0; i < set.count; i++)
+        total += ours_optimize(set.inputs[i], as_warmed).seconds;
     return total;
 }
 
@@ -72,17 +82,23 @@ static void measure_set(InputSet set)
     const char *archive = archive_of_copies(set, copies);
     double first[ROUNDS];
     double second[ROUNDS];
+    double optimizer[ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
         daemon_start_afresh();
         first[round] = warm_cost(archive).seconds;
         second[round] = warm_cost(archive).seconds;
+        optimizer[round] = time_optimizer(set);
     }
     double seconds = bench_median(first, ROUNDS);
     bench_print_header(test_format("%s: %zu modules, %zu KB, %zu times in one archive", set.name,
                                    set.count, bytes / 1000, copies));
-    bench_print_row((BenchRow){
-        "modules, against spirv-opt -O", "/s", (double)(copies * set.count) / seconds,
-        count_cores() * (double)set.count / peer_seconds, BENCH_AT_LEAST, TIMES_THE_RATE});
+    double on_all_cores = count_cores() * (double)set.count;
+    bench_print_row((BenchRow){"modules, against spirv-opt -O", "/s",
+                               (double)(copies * set.count) / seconds, on_all_cores / peer_seconds,
+                               BENCH_AT_LEAST, TIMES_THE_RATE});
+    bench_print_row((BenchRow){"  our optimizer alone, timed like spirv-opt", "/s",
+                               on_all_cores / bench_median(optimizer, ROUNDS),
+                               on_all_cores / peer_seconds, BENCH_AT_LEAST, BENCH_NO_TARGET});
     print_second_run(bench_median(second, ROUNDS), seconds);
     fflush(stdout);
 }
