@@ -171,6 +171,14 @@ static bool submit(ModuleRequest *request, const JobRequest *wanted)
     return true;
 }
 
+/* An application that comes back with a known module will again. A warm-up's variants say so. */
+static bool expects_variants(const ModuleRequest *request, const ProtocolOptions *options)
+{
+    return options->spec_count > 0 || options->entry || (options->flags & PROTOCOL_FREEZE) ||
+           (store_has_ticket(request->key.ticket) &&
+            request->wire.priority == PROTOCOL_INTERACTIVE);
+}
+
 static bool handle_miss(ModuleRequest *request, bool crashed_before)
 {
     /* Bad options are never stored, so a hit need not check them. */
@@ -193,8 +201,7 @@ static bool handle_miss(ModuleRequest *request, bool crashed_before)
         .lane = request->to.client->lanes[request->wire.priority],
         .counts = request->to.counts,
         .crashed_before = crashed_before,
-        .expects_variants = store_has_ticket(request->key.ticket) || options.spec_count > 0 ||
-                            options.entry || (options.flags & PROTOCOL_FREEZE),
+        .expects_variants = expects_variants(request, &options),
     };
     return submit(request, &wanted);
 }

@@ -58,6 +58,20 @@ START_TEST(each_variant_is_an_entry_and_needs_no_module)
 }
 END_TEST
 
+START_TEST(a_second_form_has_its_module_kept_only_for_an_application)
+{
+    Daemon daemon = daemon_start(TEST_ARGS("--workers", "1"));
+    ProtocolRequest by_code = {.priority = _i, .code = module_of(1, KEPT_SIZE)};
+    Variant module = {by_code, {.priority = _i}};
+    module.by_ticket.ticket = client_ask(daemon.fd, by_code).result.ticket;
+    module.by_ticket.options = encode_options((ProtocolOptions){.flags = PROTOCOL_FOR_DRIVER});
+    ck_assert_int_eq(client_ask(daemon.fd, module.by_ticket).result.status, PROTOCOL_OPTIMIZED);
+    ck_assert_int_eq(reuses(&daemon, module, 1), _i == PROTOCOL_INTERACTIVE);
+    ck_assert(reuses(&daemon, module, 2));
+    daemon_stop(&daemon);
+}
+END_TEST
+
 START_TEST(refused_variant_affects_no_other)
 {
     Daemon daemon = daemon_start(NULL);
@@ -149,6 +163,8 @@ TCase *variants_case(void)
 {
     TCase *tests = test_case("variants");
     tcase_add_test(tests, each_variant_is_an_entry_and_needs_no_module);
+    tcase_add_loop_test(tests, a_second_form_has_its_module_kept_only_for_an_application, 0,
+                        PROTOCOL_PRIORITY_COUNT);
     tcase_add_test(tests, refused_variant_affects_no_other);
     tcase_add_test(tests, module_that_cannot_be_kept_is_sent_each_time);
     tcase_add_test(tests, worker_drops_the_module_longest_unused);
