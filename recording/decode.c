@@ -354,7 +354,7 @@ static void check_whole(Decoder *d, ObjectKind kind)
     if (kind == OBJECT_PIPELINE) {
         if (d->visit)
             return;
-        if (!pipeline_state_read(&state, out->info, &d->render_pass, &d->linked) ||
+        if (!pipeline_state_read(&state, out->info, &d->render_pass, &d->linked, true) ||
             !is_consistent_pipeline(out->info, &state, &d->render_pass))
             fail(d, DECODE_MALFORMED);
         out->facts = state.facts;

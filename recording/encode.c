@@ -259,7 +259,8 @@ static void read_pipeline(Encoder *e, const void *info)
             facts_add_library(&linked, &library);
         }
     }
-    if (e->status == ENCODE_OK && !pipeline_state_read(&e->state, info, &render_pass, &linked))
+    if (e->status == ENCODE_OK && !pipeline_state_read(&e->state, info, &render_pass, &linked,
+                                                       e->callbacks->reads_all_subsets))
         fail(e, ENCODE_UNKNOWN_STATE, e->state.unknown_state);
     e->out->facts = e->state.facts;
 }

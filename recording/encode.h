@@ -33,6 +33,8 @@ typedef struct EncodeCallbacks {
     ObjectId (*code)(void *user, const void *code, size_t size);
     /* A shader module identifier. This one may be NULL. */
     ObjectId (*identifier)(void *user, const uint8_t *identifier, size_t size);
+    /* Set it only if those pointers are known to be valid; see pipeline_state_read. */
+    bool reads_all_subsets;
 } EncodeCallbacks;
 
 /* Needs no initializing, and must not be moved. After any encode_*, call encoded_free. */

@@ -39,12 +39,17 @@ static bool read_dynamic_states(PipelineState *state, const VkPipelineDynamicSta
     return true;
 }
 
+static const VkGraphicsPipelineLibraryCreateInfoEXT *
+named_subsets(const VkGraphicsPipelineCreateInfo *info)
+{
+    return chain_find(info->pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
+}
+
 /* The parts of the state that the create info claims to hold itself. */
 static unsigned declared_subsets(const PipelineState *state,
                                  const VkGraphicsPipelineCreateInfo *info, bool has_libraries)
 {
-    const VkGraphicsPipelineLibraryCreateInfoEXT *library =
-        chain_find(info->pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
+    const VkGraphicsPipelineLibraryCreateInfoEXT *library = named_subsets(info);
     unsigned all = VERTEX_INPUT | SHADERS | FRAGMENT_OUTPUT;
     if (library)
         return library->flags & all;
@@ -128,18 +133,9 @@ static void apply_dynamic_states(PipelineState *state, unsigned used)
                     DYNAMIC(BLEND_CONSTANTS));
 }
 
-static bool read_graphics(PipelineState *state, const VkGraphicsPipelineCreateInfo *info,
-                          const ObjectFacts *render_pass, const ObjectFacts *linked)
+static void read_subsets(PipelineState *state, const VkGraphicsPipelineCreateInfo *info,
+                         unsigned declared, unsigned used, const ObjectFacts *render_pass)
 {
-    if (!read_dynamic_states(state, info->pDynamicState))
-        return false;
-    unsigned declared = declared_subsets(state, info, linked->is_library);
-    state->facts.subsets = (uint8_t)(declared | linked->subsets);
-    state->facts.has_vertex_shader = linked->has_vertex_shader;
-    state->facts.discards = linked->discards;
-    if (declared & PRE_RASTERIZATION)
-        read_pre_rasterization(state, info);
-    unsigned used = used_subsets(state, declared);
     read_if(state, RULE_STAGES, declared & SHADERS);
     read_if(state, RULE_LAYOUT, state->facts.subsets & SHADERS);
     optional_if(state, RULE_LAYOUT, !(declared & SHADERS));
@@ -154,11 +150,41 @@ static bool read_graphics(PipelineState *state, const VkGraphicsPipelineCreateIn
     read_if(state, RULE_MULTISAMPLE, used & FRAGMENT);
     read_attachments(state, info, used, render_pass);
     apply_dynamic_states(state, used);
+}
+
+/* Even Mesa may not follow the pointer to a state that is wholly dynamic, or that a library has. */
+static void read_as_mesa(PipelineState *state, PipelineState *whole, const ObjectFacts *linked)
+{
+    whole->ignored |= whole->optional & (1U << RULE_DEPTH_STENCIL | 1U << RULE_COLOR_BLEND);
+    read_if(whole, RULE_MULTISAMPLE, !(linked->subsets & FRAGMENT));
+    state->optional |= state->ignored & ~whole->ignored;
+    state->ignored &= whole->ignored;
+}
+
+static bool read_graphics(PipelineState *state, const VkGraphicsPipelineCreateInfo *info,
+                          const ObjectFacts *render_pass, const ObjectFacts *linked,
+                          bool reads_all_subsets)
+{
+    if (!read_dynamic_states(state, info->pDynamicState))
+        return false;
+    unsigned declared = declared_subsets(state, info, linked->is_library);
+    state->facts.subsets = (uint8_t)(declared | linked->subsets);
+    state->facts.has_vertex_shader = linked->has_vertex_shader;
+    state->facts.discards = linked->discards;
+    if (declared & PRE_RASTERIZATION)
+        read_pre_rasterization(state, info);
+    unsigned used = used_subsets(state, declared);
+    PipelineState whole = *state;
+    read_subsets(state, info, declared, used, render_pass);
+    if (reads_all_subsets && used != declared && named_subsets(info)) {
+        read_subsets(&whole, info, declared, declared, render_pass);
+        read_as_mesa(state, &whole, linked);
+    }
     return true;
 }
 
 bool pipeline_state_read(PipelineState *state, const void *info, const ObjectFacts *render_pass,
-                         const ObjectFacts *linked)
+                         const ObjectFacts *linked, bool reads_all_subsets)
 {
     *state = (PipelineState){0};
     /* Every pipeline's create info has its flags first. */
@@ -170,7 +196,7 @@ bool pipeline_state_read(PipelineState *state, const void *info, const ObjectFac
     optional_if(state, RULE_LAYOUT, flags & PIPELINE_USES_DESCRIPTOR_HEAPS);
     state->facts.is_library = flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR;
     return structure_type(info) != VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO ||
-           read_graphics(state, info, render_pass, linked);
+           read_graphics(state, info, render_pass, linked, reads_all_subsets);
 }
 
 void shader_state_read(PipelineState *state)

@@ -27,9 +27,12 @@ typedef struct PipelineState {
 /*
  * For the create info of any pipeline, with the facts of its render pass and of
  * its libraries. False if it has a dynamic state that the table lacks.
+ *
+ * Vulkan ignores a library's fragment state if it discards all primitives, and its vertex input if
+ * it has a mesh shader. With `reads_all_subsets`, these count as they do for Mesa, but may be null.
  */
 bool pipeline_state_read(PipelineState *state, const void *info, const ObjectFacts *render_pass,
-                         const ObjectFacts *linked);
+                         const ObjectFacts *linked, bool reads_all_subsets);
 
 /* For shader objects, whose state is all dynamic. */
 void shader_state_read(PipelineState *state);

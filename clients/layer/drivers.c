@@ -15,8 +15,7 @@ static bool is_radv(const VkPhysicalDeviceProperties *device)
     return strstr(device->deviceName, "RADV") != NULL;
 }
 
-/* Mesa's drivers, which also say so when their cache is turned off. */
-bool drivers_answers_truly(const VkPhysicalDeviceProperties *device)
+bool drivers_is_mesa(const VkPhysicalDeviceProperties *device)
 {
     return is_radv(device) || strstr(device->deviceName, "NVK") ||
            device->vendorID == VENDOR_INTEL || device->vendorID == VK_VENDOR_ID_MESA;

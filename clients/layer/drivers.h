@@ -6,8 +6,8 @@
 
 #include <stdbool.h>
 
-/* Whether the driver is known to compile whenever it says that it would have to. */
-bool drivers_answers_truly(const VkPhysicalDeviceProperties *device);
+/* Such a driver compiles whenever it says that it would have to, also with its cache turned off. */
+bool drivers_is_mesa(const VkPhysicalDeviceProperties *device);
 
 /* Whether some driver treats shaders of this program specially, and knows them by their hash. */
 bool drivers_knows_program(const VkApplicationInfo *application);

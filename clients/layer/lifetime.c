@@ -174,7 +174,7 @@ static Answers prepare_to_ask(Scratch *scratch, const Instance *instance, VkPhys
     else if (!features_enable_cache_control(scratch, instance, physical, info))
         reason = "the driver cannot be asked which pipelines it has";
     else
-        return drivers_answers_truly(&properties) ? ANSWERS_TRUE : ANSWERS_UNTESTED;
+        return drivers_is_mesa(&properties) ? ANSWERS_TRUE : ANSWERS_UNTESTED;
     trace_log(&instance->trace, "shaders are left as they are: %s", reason);
     return ANSWERS_NONE;
 }

@@ -1,5 +1,6 @@
 #include "clients/layer/recorder.h"
 
+#include "clients/layer/drivers.h"
 #include "clients/lib/host.h"
 #include "recording/environment.h"
 
@@ -72,6 +73,7 @@ void recorder_open(Recorder *recorder, const Dependency *instance, const VkDevic
     if (recorder->environment) {
         spool_map_pages(recorder->spool);
         recorder->environment_size = environment_capture(gpu, recorder->environment);
+        recorder->is_on_mesa = drivers_is_mesa(gpu);
         recorder->device = describe_device(instance, info);
     }
     host_restore(host);

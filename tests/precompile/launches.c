@@ -5,8 +5,13 @@
 #include <stdlib.h>
 
 static const char *const scenarios[] = {
-    "compute modules",      "fast-link chained",     "optimized-link modules",
-    "graphics identifiers", "fast-link identifiers", "ray-libraries modules",
+    "compute modules",
+    "fast-link chained",
+    "optimized-link modules",
+    "graphics identifiers",
+    "fast-link identifiers",
+    "ray-libraries modules",
+    "discarding-library modules",
 };
 
 START_TEST(the_second_launch_compiles_nothing)

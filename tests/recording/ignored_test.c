@@ -316,6 +316,38 @@ START_TEST(dynamic_discard_keeps_the_fragment_state)
 }
 END_TEST
 
+static ObjectId id_for_mesa(const Pipeline *p)
+{
+    EncodeCallbacks callbacks = sample_encoding;
+    callbacks.reads_all_subsets = true;
+    Encoded out;
+    Decoded decoded;
+    ck_assert_int_eq(encode_object(&out, p, &callbacks), ENCODE_OK);
+    ck_assert_int_eq(decode_object(&decoded, &out.object, &sample_decoding), DECODE_OK);
+    decoded_free(&decoded);
+    encoded_free(&out);
+    return out.object.id;
+}
+
+/* A pipeline that names no subsets has only those that Vulkan reads, for Mesa too. */
+START_TEST(mesa_reads_each_subset_that_a_library_names)
+{
+    bool is_mesh = _i % 2;
+    bool is_library = _i / 2;
+    Pipeline *p = pipeline_make();
+    if (is_library)
+        pipeline_make_library(p,
+                              VERTEX_INPUT | PRE_RASTERIZATION | FRAGMENT_SHADER | FRAGMENT_OUTPUT);
+    if (is_mesh)
+        p->stages[0].stage = VK_SHADER_STAGE_MESH_BIT_EXT;
+    else
+        p->rasterization.rasterizerDiscardEnable = VK_TRUE;
+    ObjectId with_state = id_for_mesa(p);
+    spoil(p, is_mesh ? VERTEX_INPUT : FRAGMENT_SHADER | FRAGMENT_OUTPUT, NULL);
+    ck_assert((id_for_mesa(p) != with_state) == is_library);
+}
+END_TEST
+
 START_TEST(a_valid_value_stays_since_drivers_key_on_it)
 {
     Pipeline *p = pipeline_make();
@@ -356,6 +388,7 @@ TCase *ignored_case(void)
     tcase_add_loop_test(tests, junk_changes_nothing, 0, TEST_COUNT(cases));
     tcase_add_loop_test(tests, a_library_has_only_its_subsets, 0, 32);
     tcase_add_test(tests, dynamic_discard_keeps_the_fragment_state);
+    tcase_add_loop_test(tests, mesa_reads_each_subset_that_a_library_names, 0, 4);
     tcase_add_test(tests, a_valid_value_stays_since_drivers_key_on_it);
     tcase_add_test(tests, only_sampler_descriptors_have_immutable_samplers);
     tcase_add_test(tests, a_sampler_has_ignored_numbers);

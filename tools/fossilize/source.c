@@ -164,8 +164,8 @@ static bool convert_info(FozSource *self, cJSON *json, FozPlace place, int depth
 
     /* Dependencies are loaded from here on, in place of this entry's JSON. */
     Conversion conversion = {.self = self, .depth = depth};
-    EncodeStatus status =
-        encode_object(out, info, &(EncodeCallbacks){&conversion, .handle = resolve});
+    EncodeStatus status = encode_object(
+        out, info, &(EncodeCallbacks){&conversion, .handle = resolve, .reads_all_subsets = true});
     if (conversion.has_failed)
         return false;
     /* The encoder does without a handle that may be ignored, but Fossilize writes none of those. */

@@ -138,11 +138,14 @@ VkPipeline app_graphics_pipeline(const App *app, VkGraphicsPipelineCreateInfo in
         INFO(VkPipelineViewportStateCreateInfo, PIPELINE_VIEWPORT_STATE_CREATE_INFO,
              .viewportCount = 1, .pViewports = &(VkViewport){0, 0, IMAGE_SIDE, IMAGE_SIDE, 0, 1},
              .scissorCount = 1, .pScissors = &(VkRect2D){.extent = {IMAGE_SIDE, IMAGE_SIDE}});
-    info.pRasterizationState = INFO(VkPipelineRasterizationStateCreateInfo,
-                                    PIPELINE_RASTERIZATION_STATE_CREATE_INFO, .lineWidth = 1);
-    info.pMultisampleState =
+    const VkPipelineRasterizationStateCreateInfo *rasterization =
+        INFO(VkPipelineRasterizationStateCreateInfo, PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+             .lineWidth = 1);
+    const VkPipelineMultisampleStateCreateInfo *samples =
         INFO(VkPipelineMultisampleStateCreateInfo, PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
              .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT);
+    info.pRasterizationState = info.pRasterizationState ? info.pRasterizationState : rasterization;
+    info.pMultisampleState = info.pMultisampleState ? info.pMultisampleState : samples;
     info.pDepthStencilState =
         INFO(VkPipelineDepthStencilStateCreateInfo, PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
              .depthTestEnable = VK_TRUE, .depthWriteEnable = VK_TRUE, .depthCompareOp = test);

@@ -41,7 +41,7 @@ VkShaderModule app_module(const App *app, FileBytes code);
 /* For the shaders' one constant. The result points to `value`. */
 VkSpecializationInfo app_specialization(const uint32_t *value);
 
-/* Adds all the fixed state to `info`. The pipeline writes the depth that passes `test`. */
+/* Adds the fixed state that `info` lacks. The pipeline writes the depth that passes `test`. */
 VkPipeline app_graphics_pipeline(const App *app, VkGraphicsPipelineCreateInfo info,
                                  VkCompareOp test);
 

@@ -109,6 +109,26 @@ static VkPipeline optimized_link(const Job *job)
                          VK_PIPELINE_CREATE_LINK_TIME_OPTIMIZATION_BIT_EXT);
 }
 
+/* Vulkan ignores its fragment state, but RADV's key holds the number of samples. */
+static VkPipeline discarding_library(const Job *job)
+{
+    VkGraphicsPipelineCreateInfo info = {
+        .pNext =
+            INFO(VkGraphicsPipelineLibraryCreateInfoEXT, GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT,
+                 .flags = VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
+                          VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT),
+        .flags = VK_PIPELINE_CREATE_LIBRARY_BIT_KHR | job->flags,
+        .stageCount = job->stage_count,
+        .pStages = job->stages,
+        .pRasterizationState =
+            INFO(VkPipelineRasterizationStateCreateInfo, PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+                 .rasterizerDiscardEnable = VK_TRUE, .lineWidth = 1),
+        .pMultisampleState =
+            INFO(VkPipelineMultisampleStateCreateInfo, PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+                 .rasterizationSamples = VK_SAMPLE_COUNT_4_BIT)};
+    return app_graphics_pipeline(&job->app, info, VK_COMPARE_OP_LESS);
+}
+
 /* Makes a group of each stage. With an operation, it prints what the program can see of that. */
 static VkPipeline create_ray_tracing(const App *app, VkRayTracingPipelineCreateInfoKHR info,
                                      VkDeferredOperationKHR operation)
@@ -189,6 +209,7 @@ static const Kind *find_kind(const char *name)
         {"graphics", graphics, DRAWING},
         {"fast-link", fast_link, DRAWING},
         {"optimized-link", optimized_link, DRAWING},
+        {"discarding-library", discarding_library, DRAWING},
         {"ray-tracing", ray_tracing, RAYS},
         {"deferred", deferred, RAYS},
         {"ray-libraries", ray_libraries, RAYS},

@@ -46,7 +46,7 @@ static bool resolve(void *user, ObjectKind kind, ObjectId id, bool as_code, Reso
     return id < (as_code ? 256 : UNKNOWN_HANDLE);
 }
 
-const EncodeCallbacks sample_encoding = {NULL, id_of_handle, id_of_code, id_of_identifier};
+const EncodeCallbacks sample_encoding = {NULL, id_of_handle, id_of_code, id_of_identifier, false};
 const DecodeCallbacks sample_decoding = {.resolve = resolve};
 
 /* Every array has this many elements, so that the counts of different structures agree. */
