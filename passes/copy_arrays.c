@@ -38,54 +38,50 @@ static void hold_constant(Copier *c, Id variable, Id constant)
     list_push(m->temp, &c->holders, constant);
 }
 
-/* The part of `source` that stands for what `load` reads of the copy. */
-static bool find_original_part(const Module *m, const Path *source, Id load, Path *part)
+/* The original may have another layout, and so other types, or be one array for each member: then
+ * the members are loaded one by one. The length of a path bounds the recursion, here and below. */
+static bool can_load(const Module *m, const Origin *origin, Path *read, Id type,
+                     uint32_t *members_left)
 {
-    Path read;
-    if (!path_of_pointer(m, operand(m, load, 0), &read))
-        return false;
-    *part = *source;
-    for (uint32_t i = 0; i < read.count; i++)
-        if (!path_push(part, read.indices[i]))
+    Path part;
+    if (!origin_is_scattered(origin, read)) {
+        if (!origin_part(m, origin, read, &part))
             return false;
-    /* Each invocation may index a local as it likes. */
-    return !path_needs_uniform_index(m, part, source->count);
-}
-
-/* The original may have another layout, and so other types: then its members are loaded one by one.
- * The length of a path bounds the recursion, here and below. */
-static bool can_load(const Module *m, Path *part, Id type, uint32_t *members_left)
-{
-    Id original = path_type(m, part);
-    if (original == type)
-        return true;
+        Id original = path_type(m, &part);
+        if (original == type || !same_outline(m, original, type))
+            return original == type;
+    }
     uint32_t count = type_member_count(m, type);
-    if (!same_outline(m, original, type) || count > *members_left)
+    if (count > *members_left)
         return false;
     *members_left -= count;
     for (uint32_t i = 0; i < count; i++) {
-        if (!path_push(part, i) || !can_load(m, part, type_member(m, type, i), members_left))
+        if (!path_push(read, i) || !can_load(m, origin, read, type_member(m, type, i), members_left))
             return false;
-        part->count--;
+        read->count--;
     }
     return true;
 }
 
-/* Turns `id` into the value of the part. */
-static void load_part(Module *m, Path *part, Id id)
+/* Turns `id` into the value that the copy has at `read`. */
+static void load_part(Module *m, const Origin *origin, Path *read, Id id)
 {
     Id type = type_of(m, id);
-    if (path_type(m, part) == type) {
-        inst_rewrite(m, id, SpvOpLoad, ARGS(path_emit(m, id, part)));
+    Path part;
+    if (!origin_is_scattered(origin, read) && origin_part(m, origin, read, &part) &&
+        path_type(m, &part) == type) {
+        inst_rewrite(m, id, SpvOpLoad, ARGS(path_emit(m, id, &part)));
+        /* If the original is a local too, it now has a user that is on no list. */
+        users_untrack(m, part.variable);
         return;
     }
     uint32_t count = type_member_count(m, type);
     Id *members = ARENA_ARRAY(m->temp, Id, count);
     for (uint32_t i = 0; i < count; i++) {
         members[i] = inst_emit(m, id, SpvOpUndef, type_member(m, type, i), NO_ARGS);
-        path_push(part, i);
-        load_part(m, part, members[i]);
-        part->count--;
+        path_push(read, i);
+        load_part(m, origin, read, members[i]);
+        read->count--;
     }
     inst_rewrite(m, id, SpvOpCompositeConstruct, (Args){members, count});
 }
@@ -101,9 +97,9 @@ static bool can_read_the_original(Copier *c, const Origin *origin)
     uint32_t members_left = allowed;
     for (uint32_t i = 1; i < c->accesses.count; i++) {
         Id load = c->accesses.items[i];
-        Path part;
-        if (!find_original_part(m, &origin->path, load, &part) ||
-            !can_load(m, &part, type_of(m, load), &members_left))
+        Path read;
+        if (!path_of_pointer(m, operand(m, load, 0), &read) ||
+            !can_load(m, origin, &read, type_of(m, load), &members_left))
             return false;
     }
     return c->accesses.count + 2 * (allowed - members_left) <= growth_budget(m);
@@ -118,9 +114,9 @@ static bool read_the_original(Copier *c, Id variable, Id store)
         return false;
     for (uint32_t i = 1; i < c->accesses.count; i++) {
         Id load = c->accesses.items[i];
-        Path part;
-        find_original_part(m, &origin.path, load, &part);
-        load_part(m, &part, load);
+        Path read;
+        path_of_pointer(m, operand(m, load, 0), &read);
+        load_part(m, &origin, &read, load);
         c->timeline.moments[load].next_write = origin.next_write;
     }
     for (uint32_t i = 0; i < c->uses.count; i++)
@@ -129,8 +125,6 @@ static bool read_the_original(Copier *c, Id variable, Id store)
     if (has_debug_info(m))
         debug_assign(m, store, variable, NO_ARGS, (DebugValue){.id = operand(m, store, 1)});
     inst_remove(m, variable);
-    /* If the original is a local too, it now has users that are on no list. */
-    users_untrack(m, origin.path.variable);
     return true;
 }
 

@@ -3,6 +3,8 @@
 /* Bounds the recursion: each level of a type takes a construct and an extract. */
 enum { DEEPEST_SEARCH = 2 * LONGEST_PATH };
 
+enum { WHOLE_PARTS = MAX_OPERANDS, MOST_MEMBERS = 64 };
+
 typedef struct Search {
     const Module *m;
     const Timeline *timeline;
@@ -49,7 +51,15 @@ static bool trace_load(Search *s, Id load, Path *path)
     return true;
 }
 
-static bool trace_construct(Search *s, Id construct, int depth, Path *path)
+static Id member_of_construct(const Module *m, Id id, uint32_t member)
+{
+    bool fits = op_of(m, id) == SpvOpCompositeConstruct && member < m->insts[id].count &&
+                !has_trait(m, id, TRAIT_NON_UNIFORM);
+    return fits ? operand(m, id, member) : 0;
+}
+
+/* Unless `taken` is WHOLE_PARTS, only that member of each part counts. */
+static bool trace_construct(Search *s, Id construct, uint32_t taken, int depth, Path *path)
 {
     const Module *m = s->m;
     uint32_t count = m->insts[construct].count;
@@ -57,7 +67,9 @@ static bool trace_construct(Search *s, Id construct, int depth, Path *path)
         return false;
     for (uint32_t i = 0; i < count; i++) {
         Path member;
-        if (!trace(s, operand(m, construct, i), depth, &member) || !member.count ||
+        Id part = operand(m, construct, i);
+        part = taken == WHOLE_PARTS ? part : member_of_construct(m, part, taken);
+        if (!trace(s, part, depth, &member) || !member.count ||
             member.indices[--member.count] != i || (i && !paths_equal(&member, path)))
             return false;
         *path = member;
@@ -75,7 +87,7 @@ static bool trace(Search *s, Id value, int depth, Path *path)
     if (inst->op == SpvOpLoad)
         return trace_load(s, value, path);
     if (inst->op == SpvOpCompositeConstruct)
-        return trace_construct(s, value, depth + 1, path);
+        return trace_construct(s, value, WHOLE_PARTS, depth + 1, path);
     if ((inst->op != SpvOpCompositeExtract && inst->op != SpvOpCopyLogical) ||
         !trace(s, operand(m, value, 0), depth + 1, path))
         return false;
@@ -85,13 +97,42 @@ static bool trace(Search *s, Id value, int depth, Path *path)
     return true;
 }
 
+static bool trace_members(Search *s, Id array)
+{
+    const Module *m = s->m;
+    Id element = type_member(m, type_of(m, array), 0);
+    uint32_t count = type_member_count(m, element);
+    if (op_of(m, array) != SpvOpCompositeConstruct || has_trait(m, array, TRAIT_NON_UNIFORM) ||
+        op_of(m, type_of(m, array)) != SpvOpTypeArray || op_of(m, element) != SpvOpTypeStruct ||
+        count > MOST_MEMBERS)
+        return false;
+    Path *members = s->origin->members = ARENA_ARRAY(m->temp, Path, count);
+    for (uint32_t i = 0; i < count; i++)
+        if (!trace_construct(s, array, i, 0, &members[i]))
+            members[i] = (Path){0};
+    return true;
+}
+
 bool find_origin(const Module *m, const Timeline *timeline, Id value, uint32_t *steps_left,
                  Origin *origin)
 {
     *origin = (Origin){.next_write = END_OF_TIME};
     Search search = {m, timeline, *steps_left, origin};
-    bool found = trace(&search, value, 0, &origin->path);
+    bool found = trace(&search, value, 0, &origin->path) || trace_members(&search, value);
     origin->size = *steps_left - search.steps_left;
     *steps_left = search.steps_left;
     return found;
+}
+
+bool origin_part(const Module *m, const Origin *origin, const Path *read, Path *part)
+{
+    if (origin->members && !path_type(m, read))
+        return false;
+    *part = origin->members ? origin->members[read->indices[1]] : origin->path;
+    uint32_t first_new = part->count;
+    for (uint32_t i = 0; i < read->count; i++)
+        if (!(origin->members && i == 1) && !path_push(part, read->indices[i]))
+            return false;
+    /* Each invocation may index a local as it likes. */
+    return part->variable && !path_needs_uniform_index(m, part, first_new);
 }
