@@ -13,8 +13,9 @@ static uint32_t built_in_traits(const Module *m, uint32_t built_in)
     case SpvBuiltInSampleId:
     case SpvBuiltInSamplePosition:
         return TRAIT_PER_SAMPLE;
-    case SpvBuiltInHelperInvocation: /* changes at a demote */
-    case SpvBuiltInSMIDNV:           /* these two say where the shader runs just now */
+    case SpvBuiltInHelperInvocation:
+        return module_may_have(m, SpvOpDemoteToHelperInvocation) ? TRAIT_UNSTABLE : TRAIT_PINNED;
+    case SpvBuiltInSMIDNV: /* these two say where the shader runs just now */
     case SpvBuiltInWarpIDNV:
         return TRAIT_UNSTABLE;
     case SpvBuiltInRayTmaxKHR: /* changes when an intersection is reported */

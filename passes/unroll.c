@@ -14,8 +14,7 @@ enum {
     MOST_TRIPS = 256,
     MOST_INSTRUCTIONS = 32768,
     MOST_LEVELS = 16,
-    MOST_ADDED_AROUND_A_LOOP = 48,
-    MOST_ADDED_WITH_JUMPS = 96,
+    MOST_ADDED_WITH_CONTROL_FLOW = 48,
     LONGEST_TEST = 4, /* lasting instructions that may come out twice from a loop of one trip */
 };
 
@@ -280,9 +279,8 @@ static uint32_t most_added(const Job *job, const Loop *loop)
         return MOST_INSTRUCTIONS;
     if (job->for_size)
         return MOST_ADDED_FOR_SIZE;
-    if (holds_a_loop(loop))
-        return MOST_ADDED_AROUND_A_LOOP;
-    return loop->has_breaks || loop->has_continues ? MOST_ADDED_WITH_JUMPS : MOST_INSTRUCTIONS;
+    bool copies_control_flow = loop->has_breaks || loop->has_continues || holds_a_loop(loop);
+    return copies_control_flow ? MOST_ADDED_WITH_CONTROL_FLOW : MOST_INSTRUCTIONS;
 }
 
 static bool try_unroll(Round *round, Loop *loop)
