@@ -24,6 +24,7 @@ typedef struct Timings {
 typedef struct Module {
     Input input;
     size_t output_size[TOOL_COUNT];
+    size_t trimmed_size; /* of ours; see trimmed_size() */
     Timings timings[TOOL_COUNT];
 } Module;
 
@@ -55,6 +56,25 @@ static Outcome run_tool(Benchmark *benchmark, Tool tool, const Module *module)
     return ours_optimize(module->input, (OptimizeOptions){0});
 }
 
+/* Even when told to keep the interface, spirv-opt removes unused push constant blocks, and with -Os
+ * unused members. This is the size of our output once it has been asked to lose those too. */
+static size_t trimmed_size(Input input, Outcome ours, bool drops_members)
+{
+    input.code = outcome_keep(ours);
+    if (drops_members)
+        input.code = outcome_keep(
+            ours_optimize(input, (OptimizeOptions){.passes = "eliminate-dead-members"}));
+    OptimizeOptions options = {.passes = "eliminate-dead-variables",
+                               .flags = OPTIMIZE_PRESERVE_BINDINGS | OPTIMIZE_PRESERVE_INTERFACE};
+    return ours_optimize(input, options).code.size;
+}
+
+static void print_trimmed(double ours, double peer)
+{
+    bench_print_row((BenchRow){"  less the interface that it drops", "KB", ours, peer,
+                               BENCH_AT_MOST, BENCH_NO_TARGET});
+}
+
 /* Records the module's output sizes and first times, or counts why it is left out. */
 static bool run_first_time(Benchmark *benchmark, Set *set, Module *module)
 {
@@ -72,6 +92,8 @@ static bool run_first_time(Benchmark *benchmark, Set *set, Module *module)
             bench_fail("the optimizer made %s invalid", module->input.path);
         module->output_size[tool] = outcome.code.size;
         module->timings[tool] = (Timings){{outcome.seconds}, 1};
+        if (tool == OURS)
+            module->trimmed_size = trimmed_size(module->input, outcome, false);
     }
     return true;
 }
@@ -132,7 +154,7 @@ static void print_scores(Score ours, Score peer, const char *peer_name, double t
 /* One run of each, since it is the bytes that count. */
 static void measure_for_size(const Set *set)
 {
-    double ours = 0, peer = 0;
+    double ours = 0, trimmed = 0, peer = 0;
     for (const Module *module = set->modules; module < set->modules + set->count; module++) {
         Outcome theirs = peer_optimize(module->input.code, (const char *[]){"-Os"}, 1);
         Outcome small = ours_optimize(module->input, (OptimizeOptions){.flags = OPTIMIZE_FOR_SIZE});
@@ -140,10 +162,12 @@ static void measure_for_size(const Set *set)
             small.code.size > module->input.code.size)
             bench_fail("-Os made %s invalid or larger, or left it", module->input.path);
         ours += theirs.optimized ? (double)small.code.size / 1e3 : 0;
+        trimmed += theirs.optimized ? (double)trimmed_size(module->input, small, true) / 1e3 : 0;
         peer += theirs.optimized ? (double)theirs.code.size / 1e3 : 0;
     }
     bench_print_row((BenchRow){"output of -Os, against spirv-opt -Os", "KB", ours, peer,
                                BENCH_AT_MOST, most_share_for_size});
+    print_trimmed(trimmed, peer);
 }
 
 typedef enum SetKind { REAL, GENERATED, WITH_DEBUG_INFO } SetKind;
@@ -151,9 +175,11 @@ typedef enum SetKind { REAL, GENERATED, WITH_DEBUG_INFO } SetKind;
 static void measure_set(Benchmark *benchmark, InputSet inputs, SetKind kind)
 {
     Set set = select_modules(benchmark, inputs);
-    size_t input_size = 0;
-    for (size_t i = 0; i < set.count; i++)
+    size_t input_size = 0, trimmed = 0;
+    for (size_t i = 0; i < set.count; i++) {
         input_size += set.modules[i].input.code.size;
+        trimmed += set.modules[i].trimmed_size;
+    }
     bench_print_header(test_format(
         "%s: %zu modules, %zu KB; left out: %zu invalid, %zu not optimized by spvcache, "
         "%zu not by spirv-opt",
@@ -173,6 +199,7 @@ static void measure_set(Benchmark *benchmark, InputSet inputs, SetKind kind)
                           : input_size / set.count > LARGEST_SMALL_MEAN ? TIMES_FASTER_ON_MEDIUM
                                                                         : TIMES_FASTER_ON_SMALL;
     print_scores(ours, score(&set, PEER_FULL), "spirv-opt -O", times_faster, most_output_share);
+    print_trimmed((double)trimmed / 1e3, score(&set, PEER_FULL).kilobytes);
     if (benchmark->last == PEER_SAME_PASSES)
         print_scores(ours, score(&set, PEER_SAME_PASSES), "the same passes", BENCH_NO_TARGET,
                      BENCH_NO_TARGET);
@@ -181,7 +208,7 @@ static void measure_set(Benchmark *benchmark, InputSet inputs, SetKind kind)
 
 static double size_ratio(const Module *module)
 {
-    return (double)module->output_size[OURS] / (double)module->output_size[PEER_FULL];
+    return (double)module->trimmed_size / (double)module->output_size[PEER_FULL];
 }
 
 static int worst_first(const void *left, const void *right)
@@ -193,12 +220,14 @@ static int worst_first(const void *left, const void *right)
 static void print_worst(Module *modules, size_t count)
 {
     qsort(modules, count, sizeof *modules, worst_first);
-    printf("\nThe largest outputs beside spirv-opt -O, in bytes\n%9s %9s %9s %7s  module\n",
-           "input", "ours", "-O", "ratio");
+    printf("\nThe largest outputs beside spirv-opt -O, in bytes, less the interface that it drops\n"
+           "%9s %9s %9s %9s %7s  module\n",
+           "input", "ours", "less", "-O", "ratio");
     for (const Module *module = modules; module < modules + count && module < modules + WORST_SHOWN;
          module++)
-        printf("%9zu %9zu %9zu %7.2f  %s\n", module->input.code.size, module->output_size[OURS],
-               module->output_size[PEER_FULL], size_ratio(module), module->input.path);
+        printf("%9zu %9zu %9zu %9zu %7.2f  %s\n", module->input.code.size,
+               module->output_size[OURS], module->trimmed_size, module->output_size[PEER_FULL],
+               size_ratio(module), module->input.path);
 }
 
 /* Ours by default, as far as spirv-opt has them. Its inliner needs returns merged beforehand. */
