@@ -74,8 +74,12 @@ PASS(PASS_SHORTEN, "shorten-instructions", module, shorten_instructions,
      "take vectors and matrices apart and together in fewer words")
 PASS(PASS_OUTLINE, "outline-expressions", module, outline_expressions,
      "make a function of an expression that is repeated")
+PASS(PASS_WHOLE_STRUCTS, "load-whole-structs", module, load_whole_structs,
+     "load a struct at once, if all its members are loaded")
 PASS(PASS_SHORTEN_CONSTANTS, "shorten-constants", module, shorten_constants,
      "share integers whose sign does not matter, and make zeros null")
+PASS(PASS_TRIM_NAMES, "trim-names", module, trim_names,
+     "remove the names that reflection does not report")
 PASS(PASS_STRENGTH_REDUCTION, "strength-reduction", function, strength_reduction,
      "shift or mask in place of integer arithmetic with a power of two")
 PASS(PASS_REMOVE_DUPLICATES, "remove-duplicates", module, remove_duplicates,

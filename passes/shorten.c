@@ -130,6 +130,17 @@ static void join_extracts(const Shortener *s, Id id)
                      args_join(m, args_from(inst, 0), args_from(inst_at(m, id), 1)));
 }
 
+/* DXC writes the mask of image operands even if it is empty. */
+static void drop_empty_mask(const Shortener *s, Id id)
+{
+    const Inst *inst = inst_at(s->m, id);
+    const OpInfo *info = info_of(s->m, id);
+    bool has_mask =
+        info->kind == KIND_TEXTURE || inst->op == SpvOpImageRead || inst->op == SpvOpImageWrite;
+    if (has_mask && inst->count == info->fixed + 1 && !inst->args[info->fixed])
+        inst_rewrite(s->m, id, inst->op, (Args){inst->args, info->fixed});
+}
+
 static void visit_code(const Shortener *s, void (*visit)(const Shortener *s, Id id))
 {
     FOR_FUNCTIONS (function, s->m) {
@@ -149,4 +160,5 @@ void shorten_instructions(Job *job)
     visit_code(&s, shorten_matrices);
     s.uses = uses_count(m);
     visit_code(&s, join_extracts);
+    visit_code(&s, drop_empty_mask);
 }

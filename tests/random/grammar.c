@@ -57,8 +57,10 @@ static const Rule rules[] = {
          "layout(constant_id = 0) const uint COUNT = 2u;\n"
          "layout(constant_id = 1) const bool FLAG = true;\n"
          "layout(binding = 0) uniform Inputs { uvec4 inputs[3]; };\n"
+         "struct Three { uvec4 first, second, third; };\n"
+         "layout(binding = 0) uniform Nested { Three three; };\n"
          "layout(binding = 2) buffer Data { uint data[]; };\n"
-         "struct Pair { uint n; uvec2 m; };\n"
+         "struct Pair { uint n; uvec2 m; };\nstruct Row { uint n; uvec4 m; };\n"
          "uint id, at, g, unset_global;\n$I$H$G"
          "void main() {\n"
          "id = ID; at = id + (id & 1u) * 4096u; g = $k;\n"
@@ -103,6 +105,9 @@ static const Rule rules[] = {
     RULE('S', 1, 0, "$y.$z = $v.$z;\n"),
     RULE('S', 2, 0, "f = clamp($f, -99.0, 99.0);\n"),
     RULE('S', 1, 0, "s = Pair($u, s.m.yx);\n"),
+    RULE('S', 2, 0,
+         "{ Row rows[3] = Row[](Row(t[0], inputs[0]), Row(t[1], inputs[1]), Row(t[2], inputs[2]));\n"
+         "$x += 1u; Row row = rows[b % 3u]; $y ^= row.m + rows[a % 3u].n; }\n"),
     RULE('S', 1, IN_MAIN, "result.$l ^= $u;\n"),
     RULE('S', 4, CALLS, "a += helper($u, $x);\n"),
     RULE('S', 12, CALLS | IN_MAIN, "if (FLAG || COUNT > 1u) a += outer(s, $x);\n"),
@@ -176,6 +181,7 @@ static const Rule rules[] = {
     RULE('o', 1, 0, "&"), RULE('o', 1, 0, "|"),
     RULE('v', 3, 0, "$y"),
     RULE('v', 2, 0, "$y.xyz$l"),
+    RULE('v', 1, 0, "(three.third $o three.first $o three.second)"),
     RULE('v', 2, NESTS, "$v.$l$l$l$l"),
     RULE('v', 2, NESTS, "($v $o $v)"),
     RULE('v', 1, NESTS, "uvec4($v.$z, $u, $u)"),

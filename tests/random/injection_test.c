@@ -53,8 +53,8 @@ static const struct {
     Injection injection;
     uint64_t seed;
 } compared_injections[] = {
-    {INJECT_UNSET_PATHS, 14}, {INJECT_UNDEFINED_LANES, 35}, {INJECT_BUFFER_LOADS, 18},
-    {INJECT_DERIVATIVES, 29}, {INJECT_SUBGROUPS, 11},       {INJECT_DEMOTES, 37},
+    {INJECT_UNSET_PATHS, 14}, {INJECT_UNDEFINED_LANES, 37}, {INJECT_BUFFER_LOADS, 18},
+    {INJECT_DERIVATIVES, 50}, {INJECT_SUBGROUPS, 11},       {INJECT_DEMOTES, 50},
 };
 
 START_TEST(differences_from_the_original_are_noticed)
