@@ -1,4 +1,6 @@
 /* The version, the order of the sections, and what the first of them declare. */
+#include <stdlib.h>
+
 #include "ir/requirements.h"
 #include "validate/rules.h"
 
@@ -71,6 +73,12 @@ static void declare_extension(Validator *v, Id id)
         char name[44];
         uint32_t minor;
     } newer[] = {{"SPV_KHR_vulkan_memory_model", 3},
+                 {"SPV_QCOM_cooperative_matrix_conversion", 3},
+                 {"SPV_KHR_opacity_micromap", 4},
+                 {"SPV_NV_cluster_acceleration_structure", 4},
+                 {"SPV_NV_linear_swept_spheres", 4},
+                 {"SPV_QCOM_image_processing", 4},
+                 {"SPV_QCOM_image_processing2", 4},
                  {"SPV_KHR_workgroup_memory_explicit_layout", 4},
                  {"SPV_EXT_mesh_shader", 4},
                  {"SPV_NV_shader_invocation_reorder", 4},
@@ -86,10 +94,39 @@ static void declare_extension(Validator *v, Id id)
 
 static void check_import(const Validator *v, Id id)
 {
+    static const struct {
+        char prefix[32];
+        uint32_t oldest;
+    } versioned[] = {{"NonSemantic.Shader.DebugInfo.", 100}, {"Arm.ExperimentalMLOperations.", 1}};
     const char *name = inst_string(inst_at(v->m, id), 0);
+    for (size_t i = 0; i < sizeof versioned / sizeof *versioned; i++) {
+        size_t length = strlen(versioned[i].prefix);
+        char *end = NULL;
+        if (strncmp(name, versioned[i].prefix, length) == 0)
+            REQUIRE(v, id, strtoul(name + length, &end, 10) >= versioned[i].oldest && !*end,
+                    "its name must end in a version of %u or more", versioned[i].oldest);
+    }
     if (set_is_non_semantic(name))
         REQUIRE(v, id, version_at_least(v->m, 6) || has_extension(v, "SPV_KHR_non_semantic_info"),
                 "a NonSemantic set needs SPV_KHR_non_semantic_info or SPIR-V 1.6");
+}
+
+static void declare_memory_model(Validator *v, Id id)
+{
+    REQUIRE(v, id, v->memory_model == SpvMemoryModelMax, "a module has only one memory model");
+    v->addressing_model = v->m->insts[id].args[0];
+    v->memory_model = v->m->insts[id].args[1];
+    REQUIRE(v, id,
+            !has_capability(v, SpvCapabilityVulkanMemoryModel) ||
+                v->memory_model == SpvMemoryModelVulkan,
+            "the capability VulkanMemoryModel needs the memory model Vulkan");
+    const Inst *next = inst_at(v->m, v->m->insts[id].next);
+    if (has_capability(v, SpvCapabilityBindlessTextureNV))
+        REQUIRE(
+            v, id,
+            next->op == SpvOpSamplerImageAddressingModeNV &&
+                (next->args[0] == 32 || next->args[0] == 64),
+            "with BindlessTextureNV, an OpSamplerImageAddressingModeNV of 32 or 64 must follow");
 }
 
 static void declare(Validator *v, Id id)
@@ -104,13 +141,7 @@ static void declare(Validator *v, Id id)
     } else if (inst->op == SpvOpExtInstImport) {
         check_import(v, id);
     } else if (inst->op == SpvOpMemoryModel) {
-        REQUIRE(v, id, v->memory_model == SpvMemoryModelMax, "a module has only one memory model");
-        v->addressing_model = inst->args[0];
-        v->memory_model = inst->args[1];
-        REQUIRE(v, id,
-                !has_capability(v, SpvCapabilityVulkanMemoryModel) ||
-                    v->memory_model == SpvMemoryModelVulkan,
-                "the capability VulkanMemoryModel needs the memory model Vulkan");
+        declare_memory_model(v, id);
     }
 }
 

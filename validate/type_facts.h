@@ -53,15 +53,21 @@ typedef enum Content {
     HOLDS_IMAGE_OR_SAMPLER = 1 << 2,
     HOLDS_ACCELERATION = 1 << 3,
     HOLDS_COOPERATIVE = 1 << 4,
-    HOLDS_THROUGH_POINTERS = (1 << 5) - 1,
+    HOLDS_DESCRIPTOR = 1 << 5,
+    HOLDS_THROUGH_POINTERS = (1 << 6) - 1,
 
-    HOLDS_BOOL = 1 << 5,
-    HOLDS_USER_BOOL = 1 << 6, /* one that is no built-in */
-    HOLDS_RUNTIME_ARRAY = 1 << 7,
-    HOLDS_BLOCK = 1 << 8,
-    HOLDS_LOGICAL_POINTER = 1 << 9,
-    HOLDS_FIXED_POINTER = 1 << 10, /* a logical one that may not be a variable pointer */
-    HOLDS_NO_NULL = 1 << 11,       /* something that has no null value */
+    HOLDS_BOOL = 1 << 6,
+    HOLDS_USER_BOOL = 1 << 7, /* one that is no built-in */
+    HOLDS_RUNTIME_ARRAY = 1 << 8,
+    HOLDS_BLOCK = 1 << 9,
+    HOLDS_LOGICAL_POINTER = 1 << 10,
+    HOLDS_FIXED_POINTER = 1 << 11, /* a logical one that may not be a variable pointer */
+    HOLDS_NO_NULL = 1 << 12,       /* something that has no null value */
+    HOLDS_MATRIX = 1 << 13,
+    HOLDS_TINY_FLOAT = 1 << 14,  /* of less than a byte */
+    HOLDS_VECTOR_ID = 1 << 15,   /* a vector whose length is given by an id */
+    HOLDS_OPEN_VECTOR = 1 << 16, /* one whose length specialization decides */
+    HOLDS_LONG_VECTOR = 1 << 17, /* of more than four components */
 
     HOLDS_STORAGE_ONLY = HOLDS_STORAGE_ONLY_8 | HOLDS_STORAGE_ONLY_16,
 } Content;
@@ -74,6 +80,7 @@ typedef struct TypeFacts {
     uint32_t length; /* 1 for a scalar, else components, columns or elements; 0 if not known */
     uint8_t largest_scalar; /* in bytes */
     uint8_t depth;          /* of structs directly in structs */
+    bool is_encoded;        /* its component is a float that is not IEEE 754's */
     bool is_block;
     bool is_buffer_block;
     bool has_built_ins;

@@ -1,6 +1,7 @@
 /* Each rule has a valid module beside the one that breaks it, so neither verdict comes for free. */
 #include "ir/raw.h"
 #include "tests/support/support.h"
+#include "tests/validate/extensions.h"
 #include "validate/validate.h"
 
 typedef enum Section { PREAMBLE, GLOBALS, BODY } Section;
@@ -206,5 +207,5 @@ int main(void)
     tcase_add_loop_test(tcase, names_the_instruction_and_the_rule, 0, TEST_COUNT(cases));
     tcase_add_loop_test(tcase, accepts_libraries_and_kernels, 0, TEST_COUNT(unusual));
     tcase_add_test(tcase, leaves_open_what_may_be_newer_than_the_grammar);
-    return test_main("validate", TEST_CASES(tcase));
+    return test_main("validate", TEST_CASES(tcase, extensions_case()));
 }

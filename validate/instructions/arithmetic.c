@@ -40,28 +40,6 @@ void check_matrix_product(const Operation *o)
           right.columns, result.rows, result.columns);
 }
 
-/* For a cooperative matrix. A side is 0 if specialization decides it. */
-static Size cooperative_size(const Operation *o, Id type)
-{
-    Size size = {0};
-    const uint32_t *args = o->m->insts[type].args;
-    constant_index(o->m, args[2], &size.rows);
-    constant_index(o->m, args[3], &size.columns);
-    return size;
-}
-
-void check_multiply_add(const Operation *o)
-{
-    Size left = cooperative_size(o, arg_type(o, 0));
-    Size right = cooperative_size(o, arg_type(o, 1));
-    const Size sums[] = {cooperative_size(o, arg_type(o, 2)), cooperative_size(o, o->type)};
-    for (int i = 0; i < 2; i++)
-        CHECK(o,
-              lengths_agree(left.columns, right.rows) && lengths_agree(left.rows, sums[i].rows) &&
-                  lengths_agree(right.columns, sums[i].columns),
-              "the sizes of its matrices do not fit together");
-}
-
 void check_square_matrix(const Operation *o)
 {
     Size size = size_of(o, arg_type(o, 0));
@@ -105,8 +83,7 @@ void check_derivative(const Operation *o)
 
 void check_interpolation(const Operation *o)
 {
-    CHECK(o, can(o, SpvCapabilityInterpolationFunction),
-          "it needs the capability InterpolationFunction");
+    check_capability(o, SpvCapabilityInterpolationFunction);
     check_derivative(o);
     Id type = type_of(o->m, o->args[0]);
     /* HLSL interpolates copies, and legalization finds the input behind them. */
@@ -133,10 +110,13 @@ void check_integer_dot(const Operation *o)
     if (vector->shape & SHAPE_SCALAR) {
         CHECK(o, vector->width == 32 && o->count > grammar_ops[o->op].required,
               "packed vectors must have 32 bits and a format");
-        CHECK(o, can(o, SpvCapabilityDotProductInput4x8BitPacked),
-              "it needs the capability DotProductInput4x8BitPacked");
+        check_capability(o, SpvCapabilityDotProductInput4x8BitPacked);
         return;
     }
+    if (is_unsigned)
+        check_shape(o, "the first vector", arg_type(o, 0), SHAPE_UNSIGNED | SHAPE_VECTOR);
+    if (o->op != SpvOpSDot && o->op != SpvOpSDotAccSat)
+        check_shape(o, "the second vector", arg_type(o, 1), SHAPE_UNSIGNED | SHAPE_VECTOR);
     CHECK(o, facts(o, o->type)->width >= vector->width, "the result is narrower than the operands");
     CHECK(o,
           can(o, SpvCapabilityDotProductInputAll) ||
@@ -144,8 +124,25 @@ void check_integer_dot(const Operation *o)
           "it needs the capability DotProductInputAll");
 }
 
+void check_float_dot(const Operation *o)
+{
+    bool is_bfloat = arg_facts(o, 0)->is_encoded && arg_facts(o, 0)->width == 16;
+    if (o->op == SpvOpDot) {
+        if (is_bfloat)
+            check_capability(o, SpvCapabilityBFloat16DotProductKHR);
+        return;
+    }
+    check_type(o, "a component of the second vector", arg_facts(o, 1)->component,
+               arg_facts(o, 0)->component);
+    check_capability(o, is_bfloat ? SpvCapabilityDotProductBFloat16AccVALVE
+                        : o->op == SpvOpFDot2MixAcc32VALVE
+                            ? SpvCapabilityDotProductFloat16AccFloat32VALVE
+                            : SpvCapabilityDotProductFloat16AccFloat16VALVE);
+}
+
 void check_width_conversion(const Operation *o)
 {
+    check_conversion(o);
     const TypeFacts *from = arg_facts(o, 0);
     const TypeFacts *to = facts(o, o->type);
     CHECK(o, o->op == SpvOpFConvert ? from->component != to->component : from->width != to->width,

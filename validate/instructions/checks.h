@@ -15,6 +15,21 @@
     X(load)                                                                                        \
     X(store)                                                                                       \
     X(copy_memory)                                                                                 \
+    X(raw_access_chain)                                                                            \
+    X(buffer_pointer)                                                                              \
+    X(descriptor_size)                                                                             \
+    X(constant_data)                                                                               \
+    X(abort)                                                                                       \
+    X(conversion)                                                                                  \
+    X(matrix_length)                                                                               \
+    X(array_conversion)                                                                            \
+    X(matrix_from_arrays)                                                                          \
+    X(float_dot)                                                                                   \
+    X(image_processing)                                                                            \
+    X(attachment_read)                                                                             \
+    X(clock)                                                                                       \
+    X(ray_flags)                                                                                   \
+    X(vertex_positions)                                                                            \
     X(matrix_access)                                                                               \
     X(multiply_add)                                                                                \
     X(access_chain)                                                                                \
@@ -53,6 +68,18 @@ FOR_CHECKS(DECLARE_CHECK)
 /* Also fills in the type's facts. */
 void check_type_declaration(const Operation *o);
 void check_image_type(const Operation *o);
+void check_cooperative_type(const Operation *o);
+
+/* Whether two cooperative matrices may have the same scope, size and use. */
+bool cooperative_types_agree(const Operation *o, Id a, Id b);
+
+void check_typeless_variable(const Operation *o);
+void check_descriptor_load(const Operation *o);
+void check_buffer_storage(const Operation *o, SpvStorageClass storage);
+void check_image_is_ordinary(const Operation *o);
+
+/* Needs the types of all instructions to be right. */
+void check_variable_pointers(const Validator *v);
 
 void check_debug_info(const Operation *o);
 

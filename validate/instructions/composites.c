@@ -15,6 +15,15 @@ void check_scalar_constant(const Operation *o)
     CHECK(o, last == (uint32_t)extended, "its value does not fit in %u bits", type->width);
 }
 
+void check_constant_data(const Operation *o)
+{
+    Id element = without_array(o, o->type);
+    check_shape(o, "an element", element, SHAPE_INT | SHAPE_SCALAR);
+    uint32_t bytes = facts(o, o->type)->length * (facts(o, element)->width / 8);
+    CHECK(o, o->count && lengths_agree(o->count, (bytes + 3) / 4),
+          "its data must take as many words as its type");
+}
+
 void check_null_or_undef(const Operation *o)
 {
     const TypeFacts *type = facts(o, o->type);
@@ -178,4 +187,10 @@ void check_copy_logical(const Operation *o)
     CHECK(o, o->type != arg_type(o, 0), "the result's type must differ from the operand's");
     CHECK(o, types_match_logically(o->v, o->type, arg_type(o, 0)),
           "the result's type must match the operand's but for decorations");
+}
+
+void check_abort(const Operation *o)
+{
+    CHECK(o, types_match_logically(o->v, o->args[0], arg_type(o, 1)),
+          "the message's type must match the one that it names");
 }

@@ -38,8 +38,10 @@ void check_image_type(const Operation *o)
         CHECK(o, image.use == IMAGE_FOR_STORAGE && image.format == SpvImageFormatUnknown,
               "an attachment must have Sampled 2 and the format Unknown");
     else if (image.multisampled && image.use == IMAGE_FOR_STORAGE)
-        CHECK(o, can(o, SpvCapabilityStorageImageMultisample),
-              "it needs the capability StorageImageMultisample");
+        check_capability(o, SpvCapabilityStorageImageMultisample);
+    if (image.dim == SpvDimTileImageDataEXT)
+        CHECK(o, op_of(o->m, image.texel) != SpvOpTypeVoid && !image.depth && !image.arrayed,
+              "a tile image must have a sampled type, and Depth and Arrayed 0");
     if (o->v->is_vulkan)
         check_vulkan_image(o, &image);
 }
@@ -47,6 +49,7 @@ void check_image_type(const Operation *o)
 void check_sampled_image(const Operation *o)
 {
     if (o->op == SpvOpImage) {
+        check_image_is_ordinary(o);
         check_type(o, "the result", o->type, o->m->insts[arg_type(o, 0)].args[0]);
         return;
     }
@@ -83,6 +86,7 @@ void check_texel_pointer(const Operation *o)
 
 void check_image_query(const Operation *o)
 {
+    check_image_is_ordinary(o);
     Image image = image_of(o->m, arg_type(o, 0));
     if (o->op == SpvOpImageQuerySamples) {
         CHECK(o, image.dim == SpvDim2D && image.multisampled, "the image must be multisampled 2D");

@@ -1,11 +1,5 @@
-/* Loads, stores and the pointers that they take. */
-#include "ir/decorations.h"
+/* Loads, stores and copies. */
 #include "validate/instructions/checks.h"
-
-static SpvStorageClass arg_storage(const Operation *o, uint32_t index)
-{
-    return type_storage(o->m, arg_type(o, index));
-}
 
 static bool is_shared(SpvStorageClass storage)
 {
@@ -71,6 +65,8 @@ void check_load(const Operation *o)
     CHECK(o, !(type->holds & HOLDS_STORAGE_ONLY) || !(type->shape & (SHAPE_STRUCT | SHAPE_ARRAY)),
           "without Int8, Int16 or Float16, such numbers cannot be loaded in a struct or array");
     check_access(o, 0, 1, MAKES_VISIBLE);
+    if (!pointee && o->v->is_vulkan && (type->holds & HOLDS_DESCRIPTOR))
+        check_descriptor_load(o);
 }
 
 /* Whether it points into a uniform buffer, as opposed to a BufferBlock. */
@@ -116,12 +112,53 @@ void check_store(const Operation *o)
     check_access(o, 0, 2, MAKES_AVAILABLE);
 }
 
+/* One set of memory operands is for both pointers. Of two, the first is the target's. */
+static void check_copy_access(const Operation *o)
+{
+    uint32_t first = grammar_ops[o->op].required;
+    uint32_t with_operand = SpvMemoryAccessAlignedMask | MAKES_VISIBLE | MAKES_AVAILABLE |
+                            SpvMemoryAccessAliasScopeINTELMaskMask |
+                            SpvMemoryAccessNoAliasINTELMaskMask;
+    uint32_t second =
+        first + 1 + (first < o->count ? __builtin_popcount(o->args[first] & with_operand) : 0);
+    bool has_two = second < o->count;
+    CHECK(o, !has_two || version_at_least(o->m, 4), "two sets of memory operands need SPIR-V 1.4");
+    for (uint32_t pointer = 0; pointer < 2; pointer++) {
+        check_access(o, pointer, first, MAKES_AVAILABLE | (has_two ? 0 : MAKES_VISIBLE));
+        if (has_two)
+            check_access(o, pointer, second, MAKES_VISIBLE);
+    }
+}
+
+/* In bytes: the least that a shader can copy to or from that storage. */
+static uint32_t copy_unit(const Operation *o, SpvStorageClass storage)
+{
+    if (can(o, SpvCapabilityInt8) || can(o, small_storage_capability(storage, false)))
+        return 1;
+    return can(o, SpvCapabilityInt16) || can(o, small_storage_capability(storage, true)) ? 2 : 4;
+}
+
+static void check_copy_size(const Operation *o)
+{
+    uint64_t size = 0;
+    if (!known_integer(o->m, o->args[2], &size))
+        return;
+    const TypeFacts *type = arg_facts(o, 2);
+    CHECK(o, size && !((type->shape & SHAPE_SIGNED) && sign_extend(size, type->width) < 0),
+          "the size must be above 0");
+    for (uint32_t i = 0; i < 2 && type->width == 32 && can(o, SpvCapabilityShader); i++)
+        CHECK(o, size % copy_unit(o, arg_storage(o, i)) == 0,
+              "with these capabilities the size must be a multiple of %u",
+              copy_unit(o, arg_storage(o, i)));
+}
+
 void check_copy_memory(const Operation *o)
 {
-    for (uint32_t pointer = 0; pointer < 2; pointer++)
-        check_access(o, pointer, grammar_ops[o->op].required, MAKES_VISIBLE | MAKES_AVAILABLE);
-    if (o->op == SpvOpCopyMemorySized)
+    check_copy_access(o);
+    if (o->op == SpvOpCopyMemorySized) {
+        check_copy_size(o);
         return;
+    }
     Id target = type_pointee(o->m, arg_type(o, 0));
     Id source = type_pointee(o->m, arg_type(o, 1));
     CHECK(o, target || source, "one of its pointers must be typed");
@@ -138,81 +175,9 @@ void check_matrix_access(const Operation *o)
     if (pointee)
         check_shape(o, "what the pointer points to", pointee, SHAPE_NUMBER | SHAPE_LANES);
     uint32_t at = o->type ? 3 : 4;
+    uint64_t layout = 0;
+    if (o->count < at && known_integer(o->m, o->args[at - 2], &layout))
+        CHECK(o, layout > SpvCooperativeMatrixLayoutColumnMajorKHR, "this layout needs a stride");
     if (at < o->count)
         check_access(o, 0, at, o->type ? MAKES_VISIBLE : MAKES_AVAILABLE);
-}
-
-/* The type that `index` picks from `type`, or 0 if that is of an extension that we do not know. */
-static Id step_into(const Operation *o, Id type, Id index)
-{
-    const TypeFacts *number = facts(o, type_of(o->m, index));
-    check_shape(o, "an index", type_of(o->m, index), SHAPE_INT | SHAPE_SCALAR);
-    uint64_t value = 0;
-    bool is_known = known_integer(o->m, index, &value);
-    if (is_known && (number->shape & SHAPE_SIGNED) && sign_extend(value, number->width) < 0)
-        CHECK(o, !(facts(o, o->type)->holds & HOLDS_LOGICAL_POINTER),
-              "an index cannot be negative");
-    const Inst *inst = inst_at(o->m, type);
-    if (inst->op == SpvOpTypeStruct) {
-        CHECK(o, is_known, "an index into a struct must be a constant");
-        CHECK(o, value < inst->count, "index %u is past the %u members of struct %%%u",
-              (uint32_t)value, inst->count, source_id(o->v, type));
-        return inst->args[value];
-    }
-    if (inst->op == SpvOpTypeNodePayloadArrayAMDX)
-        return 0;
-    CHECK(o, is_shaped(o, type, SHAPE_VECTOR | SHAPE_MATRIX | SHAPE_COOPERATIVE | SHAPE_ARRAY),
-          "it has an index into type %%%u, which has no parts", source_id(o->v, type));
-    return inst->args[0];
-}
-
-static void check_element_stride(const Operation *o, Id base)
-{
-    SpvStorageClass storage = type_storage(o->m, base);
-    if (can(o, SpvCapabilityShader) &&
-        (storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer ||
-         storage == SpvStorageClassPhysicalStorageBuffer || storage == SpvStorageClassPushConstant))
-        CHECK(o, has_trait(o->m, base, TRAIT_OTHER), "the base's type must have an ArrayStride");
-}
-
-void check_access_chain(const Operation *o)
-{
-    bool is_typed = o->op <= SpvOpInBoundsPtrAccessChain;
-    bool has_element = o->op == SpvOpPtrAccessChain || o->op == SpvOpInBoundsPtrAccessChain ||
-                       o->op == SpvOpUntypedPtrAccessChainKHR ||
-                       o->op == SpvOpUntypedInBoundsPtrAccessChainKHR;
-    Id base = arg_type(o, !is_typed);
-    Id type = is_typed ? type_pointee(o->m, base) : o->args[0];
-    CHECK(o, type && is_typed == (op_of(o->m, o->type) == SpvOpTypePointer),
-          "its pointers must be %s", is_typed ? "typed" : "untyped");
-    CHECK(o, type_storage(o->m, base) == type_storage(o->m, o->type),
-          "the result must have the base's storage class");
-    if (has_element && o->op != SpvOpInBoundsPtrAccessChain)
-        check_element_stride(o, base);
-    uint32_t first = 1 + !is_typed + has_element;
-    CHECK(o, o->count - first <= MAX_INDICES + (uint32_t)!is_typed, "it has over 255 indices");
-    for (uint32_t i = first; i < o->count && type; i++)
-        type = step_into(o, type, o->args[i]);
-    if (is_typed && type)
-        check_type(o, "what the result points to", type_pointee(o->m, o->type), type);
-}
-
-void check_array_length(const Operation *o)
-{
-    const Inst *block =
-        inst_at(o->m, o->op == SpvOpArrayLength ? type_pointee(o->m, arg_type(o, 0)) : o->args[0]);
-    uint32_t member = o->args[o->count - 1];
-    CHECK(o,
-          block->op == SpvOpTypeStruct && block->count && member == block->count - 1U &&
-              op_of(o->m, block->args[member]) == SpvOpTypeRuntimeArray,
-          "it must name a runtime array that is the last member of a struct");
-}
-
-void check_pointer_comparison(const Operation *o)
-{
-    CHECK(o, arg_storage(o, 0) == arg_storage(o, 1), "its pointers must have one storage class");
-    if (type_pointee(o->m, arg_type(o, 0)) && type_pointee(o->m, arg_type(o, 1)))
-        check_type(o, "the second pointer", arg_type(o, 1), arg_type(o, 0));
-    CHECK(o, arg_storage(o, 0) != SpvStorageClassPhysicalStorageBuffer,
-          "it cannot take pointers to PhysicalStorageBuffer");
 }

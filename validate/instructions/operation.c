@@ -64,6 +64,25 @@ void check_type(const Operation *o, const char *what, Id type, Id wanted)
           source_id(o->v, type), source_id(o->v, wanted));
 }
 
+void check_capability(const Operation *o, SpvCapability capability)
+{
+    CHECK(o, can(o, capability), "it needs the capability %s",
+          grammar_find(GRAMMAR_CAPABILITY, capability)->name);
+}
+
+Chain chain_of(const Operation *o)
+{
+    bool is_typed = o->op <= SpvOpInBoundsPtrAccessChain;
+    bool has_element = o->op == SpvOpPtrAccessChain || o->op == SpvOpInBoundsPtrAccessChain ||
+                       o->op == SpvOpUntypedPtrAccessChainKHR ||
+                       o->op == SpvOpUntypedInBoundsPtrAccessChainKHR;
+    if (!has_element && o->op != SpvOpAccessChain && o->op != SpvOpInBoundsAccessChain &&
+        o->op != SpvOpUntypedAccessChainKHR && o->op != SpvOpUntypedInBoundsAccessChainKHR)
+        return (Chain){0};
+    return (Chain){o->args[!is_typed], is_typed ? type_pointee(o->m, arg_type(o, 0)) : o->args[0],
+                   1 + !is_typed + has_element, is_typed, has_element};
+}
+
 bool is_any_constant(const Module *m, Id id)
 {
     const OpInfo *info = info_of(m, id);
@@ -83,4 +102,26 @@ bool may_be_variable_pointer(const Validator *v, SpvStorageClass storage)
         return has_capability(v, SpvCapabilityVariablePointers);
     return storage == SpvStorageClassStorageBuffer &&
            has_capability(v, SpvCapabilityVariablePointersStorageBuffer);
+}
+
+SpvCapability small_storage_capability(SpvStorageClass storage, bool is_16)
+{
+    switch (storage) {
+    case SpvStorageClassStorageBuffer:
+    case SpvStorageClassPhysicalStorageBuffer:
+        return is_16 ? SpvCapabilityStorageBuffer16BitAccess : SpvCapabilityStorageBuffer8BitAccess;
+    case SpvStorageClassUniform:
+        return is_16 ? SpvCapabilityUniformAndStorageBuffer16BitAccess
+                     : SpvCapabilityUniformAndStorageBuffer8BitAccess;
+    case SpvStorageClassPushConstant:
+        return is_16 ? SpvCapabilityStoragePushConstant16 : SpvCapabilityStoragePushConstant8;
+    case SpvStorageClassWorkgroup:
+        return is_16 ? SpvCapabilityWorkgroupMemoryExplicitLayout16BitAccessKHR
+                     : SpvCapabilityWorkgroupMemoryExplicitLayout8BitAccessKHR;
+    case SpvStorageClassInput:
+    case SpvStorageClassOutput:
+        return is_16 ? SpvCapabilityStorageInputOutput16 : SpvCapabilityMax;
+    default:
+        return SpvCapabilityMax;
+    }
 }

@@ -5,9 +5,11 @@
 /* Types whose size is given by ids may be declared twice and still be the same. */
 static bool types_agree(const Operation *o, Id a, Id b)
 {
-    SpvOp op = op_of(o->m, a);
-    return a == b || (op == op_of(o->m, b) &&
-                      (op == SpvOpTypeVectorIdEXT || op == SpvOpTypeCooperativeMatrixKHR));
+    if (a == b || op_of(o->m, a) != op_of(o->m, b))
+        return a == b;
+    if (op_of(o->m, a) == SpvOpTypeVectorIdEXT)
+        return lengths_agree(facts(o, a)->length, facts(o, b)->length);
+    return op_of(o->m, a) == SpvOpTypeCooperativeMatrixKHR && cooperative_types_agree(o, a, b);
 }
 
 /* The rule that an operand of this type breaks, or NULL. */
@@ -31,6 +33,8 @@ static const char *broken_relation(const Operation *o, Id type, uint32_t relatio
         return "must have the first operand's bit width";
     if ((relations & IS_LONG_AS_FIRST) && !lengths_agree(own->length, arg_facts(o, 0)->length))
         return "must have as many components as the first operand";
+    if ((relations & IS_IEEE) && own->is_encoded)
+        return "must be of IEEE 754 floats";
     if ((relations & IS_RAY_QUERY) && op_of(o->m, type_pointee(o->m, type)) != SpvOpTypeRayQueryKHR)
         return "must point to a ray query";
     return NULL;

@@ -22,8 +22,9 @@ typedef enum Relation {
     IS_EXECUTION_SCOPE = 1 << 11,
     IS_MEMORY_SCOPE = 1 << 12,
     IS_SEMANTICS = 1 << 13,
+    IS_IEEE = 1 << 14, /* for the result too: if it is of floats, they have no other encoding */
     /* For the result: the module may do more with its type than load, store and convert it. */
-    IS_COMPUTABLE = 1 << 14,
+    IS_COMPUTABLE = 1 << 15,
 } Relation;
 
 typedef struct Term {

@@ -10,7 +10,7 @@ from generate import print_table
 # The words of Relation. The others are those of Shape.
 RELATIONS = {"same", "component", "of_component", "as_wide", "as_long", "as_first",
              "wide_as_first", "long_as_first", "constant", "computable", "type", "ray_query",
-             "execution_scope", "memory_scope", "semantics"}
+             "execution_scope", "memory_scope", "semantics", "ieee"}
 
 TABLES = {"Op": "core_signatures", "GLSL.std.450": "glsl_signatures"}
 

@@ -56,7 +56,38 @@ void check_memory_scope(const Operation *o, Id id)
           scope != SpvScopeDevice || !has_model ||
               can(o, SpvCapabilityVulkanMemoryModelDeviceScope),
           "the scope Device needs the capability VulkanMemoryModelDeviceScope");
+    if (scope == SpvScopeSubgroup && o->v->is_vulkan && o->v->options.vulkan_minor == 0)
+        CHECK(o, can(o, SpvCapabilitySubgroupBallotKHR) || can(o, SpvCapabilitySubgroupVoteKHR),
+              "in Vulkan 1.0 the scope Subgroup needs SubgroupBallotKHR or SubgroupVoteKHR");
     CHECK(o, scope != SpvScopeCrossDevice || !o->v->is_vulkan, "Vulkan has no scope CrossDevice");
+}
+
+void check_clock(const Operation *o)
+{
+    CHECK(o,
+          is_shaped(o, o->type, SHAPE_SCALAR | SHAPE_64) ||
+              is_shaped(o, o->type, SHAPE_VECTOR | SHAPE_32 | SHAPE_X2),
+          "the result must be one 64-bit integer or two 32-bit ones");
+    uint64_t scope = 0;
+    if (read_scope(o, o->args[0], &scope) && o->v->is_vulkan)
+        CHECK(o, scope == SpvScopeSubgroup || scope == SpvScopeDevice,
+              "in Vulkan its scope must be Subgroup or Device");
+}
+
+/* `unequal` is the semantics for a comparison that fails. */
+static void check_not_stronger(const Operation *o, uint64_t unequal)
+{
+    uint64_t equal = 0;
+    if (!known_integer(o->m, o->args[2], &equal))
+        return;
+    uint64_t extra = unequal & ~equal;
+    bool is_stronger = (extra & SpvMemorySemanticsSequentiallyConsistentMask) ||
+                       ((unequal & ORDERS) && !(equal & ORDERS));
+    if (o->v->is_vulkan)
+        is_stronger |= (extra & (VULKAN_CLASSES | SpvMemorySemanticsMakeVisibleMask)) != 0;
+    CHECK(o, !is_stronger, "the semantics for unequal cannot ask for more than those for equal");
+    CHECK(o, !o->v->is_vulkan || !((equal ^ unequal) & SpvMemorySemanticsVolatileMask),
+          "both of its semantics must be Volatile, or neither");
 }
 
 static void check_vulkan_semantics(const Operation *o, uint32_t index, uint64_t bits)
@@ -64,6 +95,9 @@ static void check_vulkan_semantics(const Operation *o, uint32_t index, uint64_t 
     CHECK(o, !(bits & SpvMemorySemanticsSequentiallyConsistentMask),
           "Vulkan has no SequentiallyConsistent");
     CHECK(o, (bits & ORDERS) || o->op != SpvOpMemoryBarrier, "in Vulkan it needs a memory order");
+    CHECK(o, o->op != SpvOpControlBarrierArriveEXT || !(bits & ACQUIRES),
+          "arriving cannot acquire");
+    CHECK(o, o->op != SpvOpControlBarrierWaitEXT || !(bits & RELEASES), "waiting cannot release");
     CHECK(o, !(bits & ORDERS) == !(bits & VULKAN_CLASSES),
           "in Vulkan semantics have both a memory order and a storage class, or neither");
     uint64_t scope = 0;
@@ -89,6 +123,8 @@ void check_semantics(const Operation *o, uint32_t index)
           "MakeVisible needs Acquire or AcquireRelease");
     CHECK(o, !(bits & SpvMemorySemanticsVolatileMask) || type_is_pointer(o->m, arg_type(o, 0)),
           "only an atomic can be Volatile");
+    if (index == 3)
+        check_not_stronger(o, bits);
     if (o->v->is_vulkan || o->v->memory_model == SpvMemoryModelVulkan)
         check_vulkan_semantics(o, index, bits);
 }
@@ -137,6 +173,7 @@ void check_atomic(const Operation *o)
         check_type(o, "what the pointer points to", pointee, type);
     CHECK(o, allows_atomics(o, type_storage(o->m, arg_type(o, 0))),
           "the pointer's storage class has no atomics");
+    CHECK(o, !(facts(o, type)->shape & SHAPE_X3), "it cannot take a vector of three");
     SpvCapability needed = atomic_capability(o->op, facts(o, type));
     CHECK(o,
           can(o, needed) || (!can(o, SpvCapabilityShader) && needed != SpvCapabilityInt64Atomics),

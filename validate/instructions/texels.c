@@ -86,6 +86,7 @@ static void check_storage_access(const Access *a)
     const Operation *o = a->o;
     const Image *image = &a->image;
     CHECK(o, image->use != IMAGE_FOR_SAMPLING, "the image must be for storage");
+    CHECK(o, image->dim != SpvDimTileImageDataEXT, "a tile image has instructions of its own");
     if (image->dim == SpvDimSubpassData) {
         CHECK(o, o->op == SpvOpImageRead, "a subpass input can only be read");
         CHECK(o, is_zero(o->m, o->args[1]), "a subpass input's coordinates must be the constant 0");
@@ -98,14 +99,14 @@ static void check_storage_access(const Access *a)
     }
     if (image->use != IMAGE_FOR_STORAGE)
         return;
-    CHECK(o, image->dim != SpvDim1D || can(o, SpvCapabilityImage1D),
-          "it needs the capability Image1D");
-    CHECK(o, image->dim != SpvDimBuffer || can(o, SpvCapabilityImageBuffer),
-          "it needs the capability ImageBuffer");
-    CHECK(o, image->dim != SpvDimCube || !image->arrayed || can(o, SpvCapabilityImageCubeArray),
-          "it needs the capability ImageCubeArray");
-    CHECK(o, !image->multisampled || !image->arrayed || can(o, SpvCapabilityImageMSArray),
-          "it needs the capability ImageMSArray");
+    if (image->dim == SpvDim1D)
+        check_capability(o, SpvCapabilityImage1D);
+    else if (image->dim == SpvDimBuffer)
+        check_capability(o, SpvCapabilityImageBuffer);
+    else if (image->dim == SpvDimCube && image->arrayed)
+        check_capability(o, SpvCapabilityImageCubeArray);
+    if (image->multisampled && image->arrayed)
+        check_capability(o, SpvCapabilityImageMSArray);
 }
 
 static void check_image(const Access *a)
@@ -240,10 +241,18 @@ void check_texel_access(const Operation *o)
         access.mask = o->args[at];
         access.next = &o->args[at + 1];
     }
+    check_image_is_ordinary(o);
     check_texel(&access);
     check_image(&access);
     take_levels(&access);
     take_offsets(&access);
     take_the_rest(&access);
     check_signedness(&access);
+}
+
+void check_attachment_read(const Operation *o)
+{
+    Image image = image_of(o->m, arg_type(o, 0));
+    CHECK(o, image.dim == SpvDimTileImageDataEXT, "the image must be a tile image");
+    check_type(o, "a component of the result", facts(o, o->type)->component, image.texel);
 }

@@ -57,11 +57,26 @@ static void check_int(const Operation *o, TypeFacts *own)
     }
 }
 
+static void check_encoding(const Operation *o, TypeFacts *own)
+{
+    static const struct {
+        uint16_t encoding, width;
+    } widths[] = {{SpvFPEncodingBFloat16KHR, 16},  {SpvFPEncodingFloat8E4M3EXT, 8},
+                  {SpvFPEncodingFloat8E5M2EXT, 8}, {SpvFPEncodingFloat6E2M3EXT, 6},
+                  {SpvFPEncodingFloat6E3M2EXT, 6}, {SpvFPEncodingFloat4E2M1EXT, 4}};
+    bool fits = own->width && own->width <= 16;
+    for (size_t i = 0; i < sizeof widths / sizeof *widths; i++)
+        fits &= o->args[1] != widths[i].encoding || own->width == widths[i].width;
+    CHECK(o, fits, "a float of %u bits cannot have this encoding", own->width);
+    own->is_encoded = true;
+    own->holds |= own->width < 8 ? HOLDS_TINY_FLOAT : 0;
+}
+
 static void check_float(const Operation *o, TypeFacts *own)
 {
     set_scalar(o, own, SHAPE_FLOAT, o->args[0]);
     if (o->count > 1)
-        CHECK(o, own->width && own->width <= 16, "a float of %u bits has no encoding", own->width);
+        check_encoding(o, own);
     else if (own->width == 16)
         check_width(o, own, SpvCapabilityFloat16,
                     stores_16_bits(o) || can(o, SpvCapabilityFloat16Buffer) ||
@@ -104,6 +119,8 @@ static void check_vector(const Operation *o, TypeFacts *own)
     uint32_t length = o->op == SpvOpTypeVector ? o->args[1] : length_from(o, o->args[1]);
     set_numeric(o, own, SHAPE_VECTOR, length);
     own->component = o->args[0];
+    own->holds |= (o->op == SpvOpTypeVector ? 0 : HOLDS_VECTOR_ID) |
+                  (length ? 0 : HOLDS_OPEN_VECTOR) | (length > 4 ? HOLDS_LONG_VECTOR : 0);
     CHECK(o,
           o->op != SpvOpTypeVector || (own->shape & SHAPE_LENGTHS) ||
               (length && can(o, SpvCapabilityLongVectorEXT)) ||
@@ -115,19 +132,8 @@ static void check_matrix(const Operation *o, TypeFacts *own)
 {
     check_shape(o, "its column", o->args[0], SHAPE_FLOAT | SHAPE_VECTOR);
     set_numeric(o, own, SHAPE_MATRIX, o->args[1]);
+    own->holds |= HOLDS_MATRIX;
     CHECK(o, own->shape & SHAPE_LENGTHS, "a matrix must have 2, 3 or 4 columns");
-}
-
-static void check_cooperative_matrix(const Operation *o, TypeFacts *own)
-{
-    check_shape(o, "its component", o->args[0], SHAPE_NUMBER | SHAPE_SCALAR);
-    for (uint32_t i = 1; i < o->count; i++)
-        CHECK(o,
-              is_any_constant(o->m, o->args[i]) &&
-                  is_shaped(o, arg_type(o, i), SHAPE_INT | SHAPE_SCALAR),
-              "its scope, size and use must be integer constants");
-    set_numeric(o, own, SHAPE_COOPERATIVE, 0);
-    own->holds |= HOLDS_COOPERATIVE;
 }
 
 static const TypeFacts *check_part(const Operation *o, Id type, bool may_be_void)
@@ -153,8 +159,10 @@ static void check_array(const Operation *o, TypeFacts *own)
     }
     CHECK(o, !o->v->is_vulkan || op_of(o->m, o->args[0]) != SpvOpTypeRuntimeArray,
           "Vulkan has no arrays of runtime arrays");
-    if ((element->is_block || element->is_buffer_block) && can(o, SpvCapabilityShader))
-        CHECK(o, !decoration_find(o->m, o->id, SpvDecorationArrayStride),
+    if (is_array_of_blocks(o, o->id) && can(o, SpvCapabilityShader))
+        CHECK(o,
+              !decoration_find(o->m, o->id, SpvDecorationArrayStride) &&
+                  !decoration_find(o->m, o->id, SpvDecorationArrayStrideIdEXT),
               "an array of blocks must have no ArrayStride");
 }
 
@@ -210,15 +218,22 @@ static void check_struct(const Operation *o, TypeFacts *own)
         own->holds &= ~HOLDS_USER_BOOL;
 }
 
+static bool may_be_untyped(const Operation *o, SpvStorageClass storage)
+{
+    if (storage == SpvStorageClassWorkgroup)
+        return can(o, SpvCapabilityWorkgroupMemoryExplicitLayoutKHR);
+    if (storage == SpvStorageClassUniformConstant || storage == SpvStorageClassImage)
+        return can(o, SpvCapabilityDescriptorHeapEXT);
+    return is_host_visible(storage);
+}
+
 static void check_pointer(const Operation *o, TypeFacts *own)
 {
     const Validator *v = o->v;
     SpvStorageClass storage = o->args[0];
     own->shape = SHAPE_POINTER;
     if (v->is_vulkan && o->op == SpvOpTypeUntypedPointerKHR)
-        CHECK(o,
-              storage != SpvStorageClassFunction && storage != SpvStorageClassPrivate &&
-                  storage != SpvStorageClassInput && storage != SpvStorageClassOutput,
+        CHECK(o, may_be_untyped(o, storage),
               "in Vulkan an untyped pointer needs a storage class with an explicit layout");
     if (o->op == SpvOpTypePointer) {
         uint32_t holds = check_part(o, o->args[1], true)->holds;
@@ -230,11 +245,13 @@ static void check_pointer(const Operation *o, TypeFacts *own)
           "Vulkan does not have this storage class");
     bool is_logical = v->addressing_model == SpvAddressingModelLogical ||
                       v->addressing_model == SpvAddressingModelPhysicalStorageBuffer64;
-    if (storage == SpvStorageClassPhysicalStorageBuffer)
+    if (storage == SpvStorageClassPhysicalStorageBuffer) {
         own->holds |= HOLDS_NO_NULL;
-    else if (is_logical && !v->options.relax_logical_pointer)
+        own->largest_scalar = sizeof(uint64_t);
+    } else if (is_logical && !v->options.relax_logical_pointer) {
         own->holds |=
             HOLDS_LOGICAL_POINTER | (may_be_variable_pointer(v, storage) ? 0 : HOLDS_FIXED_POINTER);
+    }
 }
 
 static void check_forward_pointer(const Operation *o)
@@ -257,7 +274,7 @@ static void check_function_type(const Operation *o)
 
 static void check_opaque(const Operation *o, TypeFacts *own)
 {
-    own->holds = HOLDS_NO_NULL | HOLDS_IMAGE_OR_SAMPLER;
+    own->holds = HOLDS_NO_NULL | HOLDS_IMAGE_OR_SAMPLER | HOLDS_DESCRIPTOR;
     if (o->op == SpvOpTypeSampler) {
         own->shape = SHAPE_SAMPLER;
         return;
@@ -299,7 +316,9 @@ void check_type_declaration(const Operation *o)
         break;
     case SpvOpTypeCooperativeMatrixKHR:
     case SpvOpTypeCooperativeMatrixNV:
-        check_cooperative_matrix(o, own);
+        check_cooperative_type(o);
+        set_numeric(o, own, SHAPE_COOPERATIVE, 0);
+        own->holds |= HOLDS_COOPERATIVE;
         break;
     case SpvOpTypeArray:
     case SpvOpTypeRuntimeArray:
@@ -325,7 +344,14 @@ void check_type_declaration(const Operation *o)
         check_opaque(o, own);
         break;
     case SpvOpTypeAccelerationStructureKHR:
-        *own = (TypeFacts){SHAPE_ACCELERATION, .holds = HOLDS_ACCELERATION | HOLDS_NO_NULL};
+        *own = (TypeFacts){SHAPE_ACCELERATION,
+                           .holds = HOLDS_ACCELERATION | HOLDS_NO_NULL | HOLDS_DESCRIPTOR};
+        break;
+    case SpvOpTypeBufferEXT:
+        check_buffer_storage(o, o->args[0]);
+        /* fall through */
+    case SpvOpTypeTensorARM:
+        own->holds = HOLDS_DESCRIPTOR;
         break;
     case SpvOpTypeVoid:
     case SpvOpTypeRayQueryKHR:

@@ -1,6 +1,7 @@
 /* What each storage class may hold. */
 #include "ir/decorations.h"
 #include "validate/instructions/checks.h"
+#include "validate/instructions/image.h"
 
 static void check_initializer(const Operation *o, Id held, Id value)
 {
@@ -22,43 +23,11 @@ static void check_initializer(const Operation *o, Id held, Id value)
 
 static void check_booleans(const Operation *o, uint32_t holds)
 {
-    switch (o->args[0]) {
-    case SpvStorageClassInput:
-    case SpvStorageClassOutput:
+    SpvStorageClass storage = o->args[0];
+    CHECK(o, !is_host_visible(storage), "memory that the host sees cannot hold a boolean");
+    if (storage == SpvStorageClassInput || storage == SpvStorageClassOutput)
         CHECK(o, !(holds & HOLDS_USER_BOOL) || decoration_find(o->m, o->id, SpvDecorationBuiltIn),
               "an input or output can hold a boolean only as a built-in");
-        break;
-    case SpvStorageClassUniform:
-    case SpvStorageClassStorageBuffer:
-    case SpvStorageClassPushConstant:
-    case SpvStorageClassShaderRecordBufferKHR:
-        REFUSE(o->v, o->id, "memory that the host sees cannot hold a boolean");
-    default:
-        break;
-    }
-}
-
-/* The capability that lets `storage` hold numbers of 16 bits, or else 8. */
-static SpvCapability small_storage_capability(SpvStorageClass storage, bool is_16)
-{
-    switch (storage) {
-    case SpvStorageClassStorageBuffer:
-    case SpvStorageClassPhysicalStorageBuffer:
-        return is_16 ? SpvCapabilityStorageBuffer16BitAccess : SpvCapabilityStorageBuffer8BitAccess;
-    case SpvStorageClassUniform:
-        return is_16 ? SpvCapabilityUniformAndStorageBuffer16BitAccess
-                     : SpvCapabilityUniformAndStorageBuffer8BitAccess;
-    case SpvStorageClassPushConstant:
-        return is_16 ? SpvCapabilityStoragePushConstant16 : SpvCapabilityStoragePushConstant8;
-    case SpvStorageClassWorkgroup:
-        return is_16 ? SpvCapabilityWorkgroupMemoryExplicitLayout16BitAccessKHR
-                     : SpvCapabilityWorkgroupMemoryExplicitLayout8BitAccessKHR;
-    case SpvStorageClassInput:
-    case SpvStorageClassOutput:
-        return is_16 ? SpvCapabilityStorageInputOutput16 : SpvCapabilityMax;
-    default:
-        return SpvCapabilityMax;
-    }
 }
 
 static void check_small_numbers(const Operation *o, Id held)
@@ -73,6 +42,41 @@ static void check_small_numbers(const Operation *o, Id held)
           "no capability lets this storage class hold 16-bit numbers");
     CHECK(o, !(holds & HOLDS_STORAGE_ONLY_8) || can(o, small_storage_capability(storage, false)),
           "no capability lets this storage class hold 8-bit numbers");
+}
+
+static void check_vulkan_vectors(const Operation *o, Id held)
+{
+    SpvStorageClass storage = o->args[0];
+    uint32_t holds = facts(o, held)->holds;
+    if (!can(o, SpvCapabilityLongVectorEXT))
+        CHECK(o, !(holds & HOLDS_VECTOR_ID), "only Function and Private hold cooperative vectors");
+    else if (is_host_visible(storage) ||
+             (storage == SpvStorageClassWorkgroup && facts(o, held)->is_block))
+        CHECK(o, !(holds & HOLDS_OPEN_VECTOR), "a vector in a block must have a fixed length");
+    else if (storage != SpvStorageClassWorkgroup)
+        CHECK(o, !(holds & HOLDS_LONG_VECTOR), "this storage class cannot hold a long vector");
+}
+
+/* For all but Function and Private. */
+static void check_shared_variable(const Operation *o, Id held)
+{
+    uint32_t holds = facts(o, held)->holds;
+    CHECK(o, !(holds & (HOLDS_LOGICAL_POINTER | HOLDS_COOPERATIVE)),
+          "only Function and Private can hold logical pointers and cooperative matrices");
+    CHECK(o, !(holds & HOLDS_TINY_FLOAT) || !can(o, SpvCapabilityShader),
+          "only Function and Private can hold floats of less than a byte");
+    if (o->v->is_vulkan)
+        check_vulkan_vectors(o, held);
+    if (o->args[0] != SpvStorageClassTileAttachmentQCOM)
+        return;
+    CHECK(o,
+          decoration_find(o->m, o->id, SpvDecorationDescriptorSet) &&
+              decoration_find(o->m, o->id, SpvDecorationBinding),
+          "it must be decorated with DescriptorSet and Binding");
+    if (is_shaped(o, held, SHAPE_IMAGE))
+        CHECK(o,
+              image_of(o->m, held).dim == SpvDim2D && image_of(o->m, held).use != IMAGE_EITHER_USE,
+              "a tile attachment must be 2D, with Sampled 1 or 2");
 }
 
 static void check_vulkan_variable(const Operation *o, Id held)
@@ -114,8 +118,10 @@ void check_variable(const Operation *o)
     CHECK(o, is_global(o->m, o->id) == (storage != SpvStorageClassFunction),
           "a variable of the Function class belongs in a function");
     Id held = is_typed ? type_pointee(o->m, o->type) : o->count > 1 ? o->args[1] : 0;
-    if (!held)
+    if (!held) {
+        check_typeless_variable(o);
         return;
+    }
     if (o->count > (is_typed ? 1 : 2))
         check_initializer(o, held, o->args[o->count - 1]);
     uint32_t holds = facts(o, held)->holds;
@@ -125,29 +131,7 @@ void check_variable(const Operation *o)
         check_small_numbers(o, held);
     CHECK(o, !(holds & HOLDS_FIXED_POINTER), "a variable can hold only variable pointers");
     if (storage != SpvStorageClassFunction && storage != SpvStorageClassPrivate)
-        CHECK(o, !(holds & (HOLDS_LOGICAL_POINTER | HOLDS_COOPERATIVE)),
-              "only Function and Private can hold logical pointers and cooperative matrices");
+        check_shared_variable(o, held);
     if (o->v->is_vulkan)
         check_vulkan_variable(o, held);
-}
-
-void check_payload(const Operation *o)
-{
-    if (o->op == SpvOpEmitMeshTasksEXT && o->count < 4)
-        return;
-    const Inst *payload = inst_at(o->m, o->args[o->count - 1]);
-    SpvStorageClass storage = payload->op == SpvOpVariable ? payload->args[0] : SpvStorageClassMax;
-    if (o->op == SpvOpTraceRayKHR)
-        CHECK(o,
-              storage == SpvStorageClassRayPayloadKHR ||
-                  storage == SpvStorageClassIncomingRayPayloadKHR,
-              "its last operand must be a ray payload variable");
-    else if (o->op == SpvOpExecuteCallableKHR)
-        CHECK(o,
-              storage == SpvStorageClassCallableDataKHR ||
-                  storage == SpvStorageClassIncomingCallableDataKHR,
-              "its last operand must be a callable data variable");
-    else
-        CHECK(o, storage == SpvStorageClassTaskPayloadWorkgroupEXT,
-              "its last operand must be a task payload variable");
 }

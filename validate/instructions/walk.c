@@ -1,12 +1,7 @@
 /* Gives each instruction to its rules, and knows who may use which kinds of value. */
+#include "ir/decorations.h"
 #include "validate/instructions/signatures.h"
 #include "validate/rules.h"
-
-static bool is_logical_pointer(const Operation *o, Id type)
-{
-    return (facts(o, type)->shape & SHAPE_POINTER) &&
-           (facts(o, type)->holds & HOLDS_LOGICAL_POINTER);
-}
 
 static void check_pointer_may_vary(const Operation *o, Id type)
 {
@@ -70,6 +65,19 @@ static void check_sampled_image_use(const Operation *o, Id value)
           "the OpSampledImage %%%u may be used only by image instructions", source_id(o->v, value));
 }
 
+static void check_rounded_use(const Operation *o, Id value)
+{
+    if (o->op == SpvOpFConvert || !can(o, SpvCapabilityShader) ||
+        !decoration_find(o->m, value, SpvDecorationFPRoundingMode))
+        return;
+    SpvStorageClass storage = o->op == SpvOpStore ? arg_storage(o, 0) : SpvStorageClassMax;
+    CHECK(o,
+          is_shaped(o, type_of(o->m, value), SHAPE_16) &&
+              (is_host_visible(storage) || storage == SpvStorageClassOutput),
+          "with FPRoundingMode, %%%u must have 16 bits and be stored to a buffer or an output",
+          source_id(o->v, value));
+}
+
 static bool only_moves(SpvOp op)
 {
     return op == SpvOpStore || op == SpvOpCopyObject || op == SpvOpFConvert ||
@@ -101,6 +109,8 @@ static void check_uses(const Operation *o)
                   source_id(o->v, *arg));
         if (value->op == SpvOpSampledImage && *arg < o->id)
             check_sampled_image_use(o, *arg);
+        else if (value->op == SpvOpFConvert && o->m->decorations[*arg])
+            check_rounded_use(o, *arg);
     }
     if (is_logical_pointer(o, o->type))
         check_pointer_result(o);
@@ -124,6 +134,7 @@ static void check_glsl(const Operation *inner)
     CHECK(inner, inner->count == signature->count,
           "instruction %u of GLSL.std.450 takes %u operands", inner->op, signature->count);
     check_signature(inner, signature);
+    CHECK(inner, !facts(inner, inner->type)->is_encoded, "GLSL.std.450 takes only IEEE 754 floats");
 }
 
 static void check_non_semantic(const Operation *o, bool is_debug_info)
@@ -133,10 +144,13 @@ static void check_non_semantic(const Operation *o, bool is_debug_info)
     CHECK(o, op_of(m, owner) != SpvOpFunctionEnd || owner < o->id || is_debug_info,
           "in a function it must stand in a block");
     bool refers_ahead = false;
-    for (uint32_t i = 2; i < o->count; i++)
-        refers_ahead |= o->args[i] >= o->id && op_of(m, o->args[i]) != SpvOpFunction;
-    CHECK(o, !refers_ahead || o->op == SpvOpExtInstWithForwardRefsKHR,
-          "only OpExtInstWithForwardRefsKHR may use an id before its definition");
+    for (uint32_t i = 2; i < o->count; i++) {
+        refers_ahead |= o->args[i] >= o->id;
+        CHECK(o,
+              o->args[i] < o->id || op_of(m, o->args[i]) == SpvOpFunction || o->op != SpvOpExtInst,
+              "only OpExtInstWithForwardRefsKHR may use an id before its definition");
+    }
+    CHECK(o, refers_ahead || o->op == SpvOpExtInst, "it must use an id before its definition");
 }
 
 static void check_extended(const Operation *o)
@@ -180,6 +194,8 @@ static void check_spec_constant_op(const Operation *o)
               "OpUConvert needs SPIR-V 1.4 here");
     }
     bool is_address = is_shaped(o, o->type, SHAPE_POINTER);
+    CHECK(o, is_address || !(facts(o, o->type)->holds & HOLDS_STORAGE_ONLY),
+          "an 8- or 16-bit result needs the capability Int8, Int16 or Float16");
     if (grammar_ops[inner.op].kind == KIND_PURE && core_signatures[inner.op] && !is_address)
         check_signature(&inner, &signatures[core_signatures[inner.op]]);
 }
@@ -223,9 +239,9 @@ void validate_instructions(Validator *v)
     v->type_facts = ARENA_ZEROED(m->arena, TypeFacts, v->first_function);
     intern_start(m);
     for (Id id = FIRST_INSTRUCTION; id < m->read_count; id++) {
-        const Inst *inst = inst_at(m, id);
-        if (inst->op != SpvOpNop)
-            check_instruction(
-                &(Operation){v, m, id, inst->op, inst->type, inst->args, inst->count});
+        Operation o = operation_at(v, id);
+        if (o.op != SpvOpNop)
+            check_instruction(&o);
     }
+    check_variable_pointers(v);
 }

@@ -97,7 +97,8 @@ static void check_target(const Decoration *d)
     expect(d, for_wrapping, can_wrap(op), "needs integer arithmetic that can overflow");
     expect(d, NOTE(SpecId), op_is_scalar_spec_constant(op) || op == SpvOpSpecConstantDataKHR,
            "needs a scalar specialization constant");
-    expect(d, NOTE(ArrayStride), is_any_array(d->s, d->target) || type_is_pointer(m, d->target),
+    expect(d, NOTE(ArrayStride) | LATER_NOTE(ArrayStrideIdEXT),
+           is_any_array(d->s, d->target) || type_is_pointer(m, d->target),
            "needs an array or pointer type");
     expect(d, NOTE(RelaxedPrecision), kind != KIND_TYPE, "cannot be applied to a type");
     expect(d, NOTE(Uniform) | NOTE(UniformId), type && op_of(m, type) != SpvOpTypeVoid,
@@ -181,6 +182,22 @@ static void check_fast_math(const Decoration *d)
         facts_of(d->s, function_around(d->s->m, d->target))->older_math = d->id;
 }
 
+/* For a decoration whose operand is an id. */
+static void check_id_operand(const Decoration *d)
+{
+    const Module *m = d->s->m;
+    const Validator *v = d->s->v;
+    uint64_t layouts = LATER_NOTE(ArrayStrideIdEXT) | LATER_NOTE(OffsetIdEXT);
+    uint64_t value = 1;
+    expect(d, layouts, shape_fits(type_facts(v, type_of(m, d->value))->shape, SHAPE_INT32),
+           "needs a 32-bit integer");
+    expect(d, layouts, type_facts(v, d->target)->holds & HOLDS_DESCRIPTOR,
+           "needs a type that holds a descriptor");
+    expect(d, layouts, d->value < d->target, "needs a value that is defined before its target");
+    constant_bits(m, d->value, &value);
+    expect(d, LATER_NOTE(ArrayStrideIdEXT), value, "must be above 0");
+}
+
 static void store_value(Notes *notes, const Decoration *d)
 {
     switch (d->kind) {
@@ -215,7 +232,8 @@ static void store_value(Notes *notes, const Decoration *d)
 static void record(Notes *notes, const Decoration *d)
 {
     bool is_direct = d->id < d->s->m->read_count;
-    expect(d, notes->own & ~(NOTE(FuncParamAttr) | takes_ids), !is_direct, "is given twice");
+    expect(d, notes->own & ~(NOTE(FuncParamAttr) | (takes_ids & ~for_members)), !is_direct,
+           "is given twice");
     notes->own |= d->bit;
     store_value(notes, d);
     for (size_t i = 0; is_direct && i < sizeof exclusive / sizeof *exclusive; i++)
@@ -250,10 +268,9 @@ static void add_to_member(Structure *s, const Decoration *d)
 static void add_to_id(Structure *s, const Decoration *d)
 {
     SpvOp op = op_of(s->m, d->id);
-    if (op == SpvOpDecorateId)
-        expect(d, ~takes_ids, false, "takes no ids, so it needs OpDecorate");
-    if (op == SpvOpDecorate && d->id < s->m->read_count) {
-        expect(d, takes_ids, false, "takes ids, so it needs OpDecorateId");
+    if (d->id < s->m->read_count) {
+        expect(d, ~takes_ids, op == SpvOpDecorate, "takes no ids, so it needs OpDecorate");
+        expect(d, takes_ids, op == SpvOpDecorateId, "takes ids, so it needs OpDecorateId");
         check_target(d);
         check_storage_class(d);
         check_fast_math(d);
@@ -286,5 +303,7 @@ void check_decorations(Structure *s)
             add_to_member(s, &d);
         else
             add_to_id(s, &d);
+        if (inst->id_end > 1)
+            check_id_operand(&d);
     }
 }

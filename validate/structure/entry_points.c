@@ -130,6 +130,9 @@ static void check_workgroup_blocks(const Structure *s, Id entry)
         Id id = inst->args[i];
         if (arg_of(s, id, 0) != SpvStorageClassWorkgroup)
             continue;
+        if (op_of(s->m, id) == SpvOpUntypedVariableKHR && has_capability(s->v, SpvCapabilityShader))
+            REQUIRE(s->v, id, has_note(s, variable_data_type(s, id), NOTE(Block)),
+                    "in Workgroup memory its data type must be a Block");
         all++;
         blocks += has_note(s, variable_data_type(s, id), NOTE(Block));
         aliased += has_note(s, id, NOTE(Aliased));
@@ -153,6 +156,19 @@ static void check_vulkan_use(Entry *e, Id variable, Id user)
     e->push_constants = variable;
 }
 
+static void check_mesh_counts(const Entry *e, Id id)
+{
+    static const SpvExecutionMode limits[] = {SpvExecutionModeOutputVertices,
+                                              SpvExecutionModeOutputPrimitivesEXT};
+    for (uint32_t i = 0; i < 2; i++) {
+        Id limit = find_mode(e->s, e->id, limits[i]);
+        uint64_t count = 0;
+        if (limit && constant_bits(e->s->m, arg_of(e->s, id, i), &count))
+            REQUIRE(e->s->v, id, count <= arg_of(e->s, limit, 2), "its count is above that of %s",
+                    grammar_find(GRAMMAR_EXECUTION_MODE, limits[i])->name);
+    }
+}
+
 static void enter_function(Entry *e, uint32_t index)
 {
     const Structure *s = e->s;
@@ -170,6 +186,8 @@ static void enter_function(Entry *e, uint32_t index)
             check_vulkan_use(e, variable, facts->global_uses.items[i + 1]);
         s->m->scratch[variable] = e->id;
     }
+    for (uint32_t i = 0; i < facts->mesh_counts.count; i++)
+        check_mesh_counts(e, facts->mesh_counts.items[i]);
     if (facts->older_math)
         REQUIRE(s->v, facts->older_math, !find_mode(s, e->id, SpvExecutionModeFPFastMathDefault),
                 "NoContraction and Fast cannot go with the execution mode FPFastMathDefault");

@@ -131,7 +131,9 @@ static void check_conditional(const Structure *s, Id id)
 static void check_dominated(const Structure *s, const Cfg *cfg, Id user, Id value, uint32_t block)
 {
     if (is_in_block(s->m, value) && cfg->blocks[block].reachable)
-        REQUIRE(s->v, user, dominates(cfg, block_of(s->m, value), block),
+        REQUIRE(s->v, user,
+                function_around(s->m, value) == function_around(s->m, user) &&
+                    dominates(cfg, block_of(s->m, value), block),
                 "the definition of %%%u does not dominate this use", source_id(s->v, value));
 }
 
@@ -199,6 +201,9 @@ static void check_instruction(const Structure *s, const Function *function, Id i
         check_call(s, id);
         list_push(m->arena, &facts_of(s, function->id)->calls, id);
         break;
+    case SpvOpSetMeshOutputsEXT:
+        list_push(m->arena, &facts_of(s, function->id)->mesh_counts, id);
+        break;
     case SpvOpReturn:
     case SpvOpReturnValue:
         check_return(s, id, function->id);
@@ -217,7 +222,7 @@ static void check_instruction(const Structure *s, const Function *function, Id i
     }
 }
 
-static bool is_imported(const Structure *s, Id id)
+bool is_imported(const Structure *s, Id id)
 {
     FOR_DECORATIONS (note, s->m, id) {
         const Inst *inst = inst_at(s->m, note);

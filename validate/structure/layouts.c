@@ -269,7 +269,9 @@ static void check_variable(const Layouts *l, Id variable)
     } else if (storage == SpvStorageClassPushConstant ||
                (storage == SpvStorageClassWorkgroup && has_note(s, type, NOTE(Block)))) {
         require_layout(l, type, storage);
-    } else if (storage == SpvStorageClassWorkgroup || storage == SpvStorageClassUniformConstant ||
+    } else if (storage == SpvStorageClassWorkgroup ||
+               (storage == SpvStorageClassUniformConstant &&
+                op_of(s->m, variable) == SpvOpVariable) ||
                ((storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate) &&
                 version_at_least(s->m, 5))) {
         REQUIRE(s->v, variable, !l->types[type].is_explicit,
@@ -305,8 +307,7 @@ static void check_untyped_access(const Layouts *l, Id id)
     const Module *m = l->s->m;
     Id type = 0;
     Id pointer = type_of(m, untyped_access(m, id, &type));
-    if (op_of(m, pointer) != SpvOpTypeUntypedPointerKHR || info_of(m, type)->kind != KIND_TYPE ||
-        type_storage(m, pointer) == SpvStorageClassUniformConstant)
+    if (op_of(m, pointer) != SpvOpTypeUntypedPointerKHR || info_of(m, type)->kind != KIND_TYPE)
         return;
     if (has_note(l->s, without_array(l->s, type), NOTE(Block) | NOTE(BufferBlock)))
         type = without_array(l->s, type);
@@ -324,8 +325,10 @@ void check_layouts(const Structure *s)
         Id type = type_of(m, id);
         if (is_variable(m, id))
             check_variable(&l, id);
-        else if (has_addresses && type_storage(m, type) == SpvStorageClassPhysicalStorageBuffer)
-            require_layout(&l, type_pointee(m, type), SpvStorageClassPhysicalStorageBuffer);
+        else if (op_of(m, id) == SpvOpBufferPointerEXT ||
+                 (has_addresses && type_storage(m, type) == SpvStorageClassPhysicalStorageBuffer &&
+                  op_of(m, type) == SpvOpTypePointer))
+            require_layout(&l, type_pointee(m, type), type_storage(m, type));
         else if (module_may_have(m, SpvOpTypeUntypedPointerKHR))
             check_untyped_access(&l, id);
     }

@@ -14,7 +14,7 @@ typedef struct Claim {
 } Claim;
 
 enum { SPACE_OUTPUT = 1, SPACE_PATCH = 2, SPACE_SECOND_INDEX = 4, SPACE_BUILT_IN = 8 };
-enum { STREAM_SHIFT = 4 };
+enum { SPACE_TILE_IMAGE = 16, STREAM_SHIFT = 5 };
 
 typedef struct Claims {
     const Structure *s;
@@ -59,7 +59,7 @@ static bool is_barred(const Claims *c, Id type)
     bool barred = type_is_pointer(c->s->m, type) || (inst->op == SpvOpTypeFloat && inst->count > 1);
     if (grammar_ops[inst->op].kind == KIND_TYPE)
         FOR_ID_ARGS (part, inst)
-            barred |= *part < type && c->is_barred[*part];
+            barred |= *part < type ? c->is_barred[*part] : type_is_pointer(c->s->m, *part);
     return barred;
 }
 
@@ -151,6 +151,9 @@ static void claim_variable(Claims *c, Id variable, bool is_repeat)
 {
     const Structure *s = c->s;
     SpvStorageClass storage = arg_of(s, variable, 0);
+    if (storage == SpvStorageClassTileImageEXT && !is_repeat)
+        add(c,
+            (Claim){SPACE_TILE_IMAGE, notes_of(s, variable)->location, ALL_COMPONENTS, variable});
     if (storage != SpvStorageClassInput && storage != SpvStorageClassOutput)
         return;
     Claim claim = {storage == SpvStorageClassOutput ? SPACE_OUTPUT : 0, .variable = variable};

@@ -149,10 +149,10 @@ static void check_operands(const Structure *s, Id id)
     const Validator *v = s->v;
     const Inst *inst = inst_at(s->m, id);
     SpvExecutionMode mode = inst->args[1];
-    bool takes_ids = mode == SpvExecutionModeLocalSizeId ||
-                     mode == SpvExecutionModeLocalSizeHintId ||
-                     mode == SpvExecutionModeSubgroupsPerWorkgroupId ||
-                     mode == SpvExecutionModeFPFastMathDefault;
+    bool takes_ids =
+        mode == SpvExecutionModeLocalSizeId || mode == SpvExecutionModeLocalSizeHintId ||
+        mode == SpvExecutionModeSubgroupsPerWorkgroupId ||
+        mode == SpvExecutionModeOpacityMicromapIdKHR || mode == SpvExecutionModeFPFastMathDefault;
     if (takes_ids || mode <= SpvExecutionModeRoundingModeRTZ || rule_of(mode).stages != UINT32_MAX)
         REQUIRE(v, id, takes_ids == (inst->op == SpvOpExecutionModeId), "%s needs %s",
                 mode_name(s, id), takes_ids ? "OpExecutionModeId" : "OpExecutionMode");
@@ -165,6 +165,9 @@ static void check_operands(const Structure *s, Id id)
                 is_constant(s->m, inst->args[i]) ||
                     info_of(s->m, inst->args[i])->kind == KIND_SPEC_CONSTANT,
                 "the operands must be constants");
+    if (mode == SpvExecutionModeOpacityMicromapIdKHR)
+        REQUIRE(v, id, op_of(s->m, type_of(s->m, inst->args[2])) == SpvOpTypeBool,
+                "the operand must be a boolean");
     if (!v->is_vulkan)
         return;
     REQUIRE(v, id,

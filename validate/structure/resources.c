@@ -65,6 +65,8 @@ void check_resources(const Structure *s)
             continue;
         if (s->v->is_vulkan)
             check_vulkan_variable(s, id, m->scratch[id]);
+        if (op_of(m, id) == SpvOpVariable && m->insts[id].count > 1)
+            REQUIRE(s->v, id, !is_imported(s, id), "an imported variable takes no initializer");
         if (op_of(m, id) == SpvOpVariable && has_note(s, id, NOTE(NonWritable) | NOTE(NonReadable)))
             REQUIRE(s->v, id, can_limit_access(s, id),
                     "NonWritable and NonReadable are for buffers and storage images");

@@ -31,6 +31,8 @@ static uint32_t stages_of_storage(const Structure *s, SpvStorageClass storage)
         return s->v->is_vulkan ? ANY_STAGE & ~(STAGE_COMPUTE | STAGES_RAY) : ANY_STAGE;
     case SpvStorageClassWorkgroup:
         return s->v->is_vulkan ? STAGES_WORKGROUP : ANY_STAGE;
+    case SpvStorageClassTileImageEXT:
+        return s->v->is_vulkan ? STAGE_FRAGMENT : ANY_STAGE;
     case SpvStorageClassCallableDataKHR:
         return STAGES_TRACING | STAGE_CALLABLE;
     case SpvStorageClassIncomingCallableDataKHR:

@@ -42,6 +42,7 @@ typedef struct FunctionFacts {
     List calls;
     List global_uses; /* pairs: a global variable, and the first instruction here that uses it */
     List modes;
+    List mesh_counts;      /* its OpSetMeshOutputsEXT */
     Id older_math;         /* a NoContraction or Fast decoration of one of its instructions */
     uint32_t stages;       /* for which it is the entry point */
     uint32_t reached_from; /* stage_with_lacks() of each entry point that runs it */
@@ -78,6 +79,8 @@ void check_built_in_use(const Structure *s, Id entry, Id variable, Id user);
 
 /* The instruction that gives the function of `entry` that mode, or 0. */
 Id find_mode(const Structure *s, Id entry, SpvExecutionMode mode);
+
+bool is_imported(const Structure *s, Id id);
 
 uint32_t stage_with_lacks(const Structure *s, Id entry);
 
