@@ -193,7 +193,7 @@ static void separate(Splitter *s)
 static void find_records(const Splitter *s, const Module *m)
 {
     const DebugInput *input = s->input;
-    for (Id id = FIRST_INSTRUCTION; id < m->count; id++)
+    for (Id id = FIRST_INSTRUCTION; id < m->read_count; id++)
         input->records[m->source_ids[id]] = id;
     input->records[0] = 0;
     for (uint32_t number = 0; number < input->bound; number++) {

@@ -1,6 +1,7 @@
 /* Makes a record of each instruction, and turns the module's own ids into record indices. */
 #include "ir/read.h"
 
+#include "ir/cfg.h"
 #include "ir/reader.h"
 #include "ir/review.h"
 #include "ir/types.h"
@@ -213,17 +214,29 @@ static inline Id defined_id(const Module *m, const IdMap *map, Id user, uint32_t
     return id;
 }
 
-static void translate_postponed(Module *m, const IdMap *map)
+static bool is_foreign_value(const Module *m, Id user, Id target)
 {
+    return is_in_block(m, target) && is_in_block(m, user) && !is_metadata(m, user) &&
+           function_around(m, target) != function_around(m, user) &&
+           (target < user || op_of(m, user) == SpvOpPhi);
+}
+
+/* Gives whether some function uses a value of another. */
+static bool translate_postponed(Module *m, const IdMap *map)
+{
+    bool has_foreign_uses = false;
     for (uint32_t i = 0; i < map->postponed.count; i += 3) {
         Id id = map->postponed.items[i];
         uint32_t index = map->postponed.items[i + 1];
         uint32_t source_id = map->postponed.items[i + 2];
         Id target = defined_id(m, map, id, source_id);
-        if (!may_refer_freely(m, id, index, target))
-            module_reject(m, id, "id %u is used outside the reach of its definition", source_id);
+        if (is_foreign_value(m, id, target))
+            has_foreign_uses = true;
+        else if (!may_refer_freely(m, id, index, target))
+            module_reject(m, id, OUTSIDE_ITS_REACH, source_id);
         m->insts[id].args[index] = target;
     }
+    return has_foreign_uses;
 }
 
 /* Names and decorations come before their targets, so they were left for last. */
@@ -261,9 +274,11 @@ static void read_module(Module *m, Arena *arena, Arena *temp, const void *bytes,
     Layout layout = {
         .section = SECTION_PREAMBLE, .place = NO_PLACE, .takes_libraries = purpose == TO_VALIDATE};
     read_instructions(m, &map, &layout);
-    translate_postponed(m, &map);
+    bool has_foreign_uses = translate_postponed(m, &map);
     translate_targets(m, &map);
     read_finish(m, &layout);
+    if (has_foreign_uses && purpose != TO_VALIDATE)
+        read_drop_foreign_uses(m);
     arena_release(temp, mark);
 }
 

@@ -18,7 +18,9 @@ void module_read(Module *m, Arena *arena, Arena *temp, const void *bytes, size_t
  */
 void module_read_unreviewed(Module *m, Arena *arena, Arena *temp, const void *bytes, size_t size);
 
-/* The same, and with the capability Linkage it may lack an entry point, and a function its blocks.
+/*
+ * The same, but it may use the values of another function, and with the capability Linkage it may
+ * lack an entry point, and a function its blocks.
  */
 void module_read_to_validate(Module *m, Arena *arena, Arena *temp, const void *bytes, size_t size);
 

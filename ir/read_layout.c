@@ -1,4 +1,5 @@
 /* Puts each instruction in its section, function or block, and refuses those out of place. */
+#include "ir/cfg.h"
 #include "ir/decorations.h"
 #include "ir/edit.h"
 #include "ir/read.h"
@@ -117,7 +118,7 @@ static void check_phi(const Module *m, const Function *function, Id phi)
     for (uint32_t i = 0; i < inst->count; i += 2) {
         const Inst *value = inst_at(m, inst->args[i]);
         const Inst *parent = inst_at(m, inst->args[i + 1]);
-        bool local = inst->args[i] > function->id && inst->args[i] < function->end;
+        bool local = value->owner == function->id || is_in_block(m, inst->args[i]);
         if (parent->op != SpvOpLabel || parent->owner != function->id ||
             !(local || is_shared_value(m, inst->args[i])) || value->type != inst->type)
             module_reject(m, phi, "OpPhi needs pairs of a value and a block of its function");

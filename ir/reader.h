@@ -71,4 +71,9 @@ static inline void read_append(Module *m, const Layout *layout, Inst *inst, Id i
 void read_place(Module *m, Layout *layout, Id id);
 void read_finish(Module *m, const Layout *layout);
 
+#define OUTSIDE_ITS_REACH "id %u is used outside the reach of its definition"
+
+/* For a finished module in which some function uses a value of another. */
+void read_drop_foreign_uses(Module *m);
+
 #endif

@@ -1,8 +1,8 @@
 # It links libc alone, so that it runs wherever a game does.
 REPLAY_OBJECTS := $(call objects,replay) $(BUILD)/obj/clients/lib/tally.o \
 	$(patsubst %,$(BUILD)/obj/ir/%.o,arena cfg check debug dominators edit failure grammar list \
-	module read read_frame read_layout read_operands review) $(BUILD)/obj/gen/grammar_tables.o \
-	$(RECORDING) $(BASE)
+	module read read_foreign read_frame read_layout read_operands review) \
+	$(BUILD)/obj/gen/grammar_tables.o $(RECORDING) $(BASE)
 
 all: $(BUILD)/spvcache-replay
 $(BUILD)/spvcache-replay: $(REPLAY_OBJECTS)

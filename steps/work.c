@@ -149,8 +149,11 @@ bool work_try(Work *work, OptimizeOptions options, OptimizeResult *result)
     if ((steps->prints_all || steps->validates_after_all) && !watch_passes(work, options))
         return false;
     *result = steps->reports_times ? run_timed_job(work, options) : work_job(work, options);
-    if (result->status == OPTIMIZE_INVALID)
+    if (result->status == OPTIMIZE_INVALID && steps->skips_validation)
         return work_fail(work, STEPS_INVALID, "%s", result->detail);
+    /* The validator has the last word, and its flags allow more than the passes take. */
+    if (result->status == OPTIMIZE_INVALID)
+        result->status = OPTIMIZE_UNCHANGED;
     if (result->fallback && steps->validates_after_all)
         return work_fail(work, STEPS_FAILED, "%s", result->detail);
     return result->status == OPTIMIZE_UNCHANGED || work_replace(work, result->code, result->size);

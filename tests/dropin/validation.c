@@ -47,6 +47,13 @@ static const Case cases[] = {
      "%A = OpTypeStruct %int %B = OpTypeStruct %int %b = OpConstantNull %B "
      "%to_A = OpTypePointer Private %A %a = OpVariable %to_A Private",
      "OpStore %a %b", "", "OpStore", "--relax-struct-store"},
+    {"",
+     "%A = OpTypeStruct %int %B = OpTypeStruct %int %to_A = OpTypePointer Function %A "
+     "%to_B = OpTypePointer Function %B %takes_A = OpTypeFunction %void %to_A "
+     "%f = OpFunction %void None %takes_A %a = OpFunctionParameter %to_A %l = OpLabel OpReturn "
+     "OpFunctionEnd",
+     "%b = OpVariable %to_B Function %call = OpFunctionCall %void %f %b", "-O", "OpFunctionCall",
+     "--before-hlsl-legalization -O"},
     {"OpDecorate %b BuiltIn LocalInvocationId",
      "%to_int = OpTypePointer Input %int %b = OpVariable %to_int Input", "", VULKAN, "m.spv: Op",
      "--target-env=opengl4.5 -O"},
