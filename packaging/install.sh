@@ -6,6 +6,7 @@ umask 022
 
 record=$DATADIR/spvcache/installed-files
 layer=libVkLayer_spvcache.so
+timer=spvcache-precompile.timer
 optimizer_summary="SPIR-V optimizer that needs no daemon"
 
 fail() {
@@ -197,6 +198,7 @@ install_all() {
     fi
     install_units system "$SYSTEMD_SYSTEM_DIR"
     install_units user "$SYSTEMD_USER_DIR"
+    link "$SYSTEMD_USER_DIR/timers.target.wants/$timer" "../$timer"
     install_manual
     install_cmake_package Linux
     end_record

@@ -8,6 +8,8 @@
 #include "replay/parent.h"
 
 #include <poll.h>
+#include <sched.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -75,6 +77,15 @@ static void offer_to_oom_killer(void)
     }
 }
 
+/* The idle policy holds for the disk too. When systemd stops a unit it signals every process, but
+ * the parent ends this one once its work is written. */
+static void go_into_background(void)
+{
+    setpriority(PRIO_PROCESS, 0, LOWEST_PRIORITY);
+    sched_setscheduler(0, SCHED_IDLE, &(struct sched_param){0});
+    signal(SIGTERM, SIG_IGN);
+}
+
 void watchdog_start(Watchdog *watchdog, const WireSetup *setup, const Database *database)
 {
     watchdog->database = database;
@@ -83,7 +94,7 @@ void watchdog_start(Watchdog *watchdog, const WireSetup *setup, const Database *
     watchdog->statm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
     offer_to_oom_killer();
     if (setup->in_background)
-        setpriority(PRIO_PROCESS, 0, LOWEST_PRIORITY);
+        go_into_background();
     pthread_t thread;
     if (watchdog->statm < 0 || prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) != 0 ||
         prctl(PR_SET_DUMPABLE, 0L) != 0 ||

@@ -30,7 +30,8 @@ assert_nothing_left() {
 try_packages() {
     dpkg --install $copies/*.deb
     use /usr "/usr/lib/$(dpkg-architecture -qDEB_HOST_MULTIARCH)"
-    find /etc/systemd -name 'spvcache*' | diff /dev/null - # nothing is enabled
+    find /etc/systemd -name 'spvcache*' | diff /dev/null - # no daemon is enabled
+    [[ -f /usr/lib/systemd/user/timers.target.wants/spvcache-precompile.timer ]]
     for package in "$copies"/*.deb; do dpkg-deb --field "$package" Package; done | xargs dpkg --purge
     assert_nothing_left /usr /lib/ /etc
 }

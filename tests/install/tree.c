@@ -16,7 +16,8 @@ START_TEST(everything_is_installed_for_everyone)
 {
     script("umask 077; built_make install DESTDIR=$PWD/stage; cd stage/usr/local\n"
            "ls lib/systemd/{user,system}/spvcached.{socket,service} "
-           "lib/systemd/user/spvcache-precompile.{timer,service} share/man/man1/spvcache.1 "
+           "lib/systemd/user/{,timers.target.wants/}spvcache-precompile.timer "
+           "lib/systemd/user/spvcache-precompile.service share/man/man1/spvcache.1 "
            "share/bash-completion/completions/spvcache share/zsh/site-functions/_spvcache "
            "share/fish/vendor_completions.d/spvcache.fish "
            "share/doc/spvcache/{LICENSE,README.md,docs/install.md}");
@@ -48,7 +49,7 @@ START_TEST(odd_folders_stay_text)
         "prefix=\"$PWD/a b&c|100%\"; mkdir -p \"$prefix\" far/away\n"
         "ln -s $PWD/far/away \"$prefix/share\"\n"
         "built_make install PREFIX=\"$prefix\" LIBDIR=\"$prefix/lib/64\" LDCONFIG=\n"
-        "systemd-analyze verify --user --recursive-errors=no far/away/systemd/user/*\n"
+        "systemd-analyze verify --user --recursive-errors=no far/away/systemd/user/spvc*\n"
         "eval \"set -- $(PKG_CONFIG_PATH=$prefix/lib/64/pkgconfig pkg-config --libs spvcache)\"\n"
         "test \"$1\" = \"-L$prefix/lib/64\"\n"
         "(cd far/away/vulkan/implicit_layer.d\n"

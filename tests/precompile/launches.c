@@ -108,6 +108,7 @@ END_TEST
 START_TEST(games_are_chosen_by_name_and_a_wrong_one_fails_the_run)
 {
     ck_assert_str_eq(output_of(0, "spvcache precompile"), "");
+    ck_assert_str_eq(output_of(0, "spvcache precompile --when-idle 2>&1"), "");
     const char *out = output_of(1, "record Quake; FIRST_VALUE=6 record Doom\n"
                                    "spvcache precompile qua a.spv 2>errors");
     ck_assert_str_eq(out, "Quake: ready: the driver has 2 of 2 pipelines\n  2 compiled now\n");
@@ -118,7 +119,9 @@ START_TEST(games_are_chosen_by_name_and_a_wrong_one_fails_the_run)
     ck_assert_contains(out,
                        "\n  not precompiled: 1 pipeline recorded; run 'spvcache precompile'\n");
     ck_assert_contains(out, "run: spvcache precompile Doom");
-    ck_assert_contains(out, "run: systemctl --user enable --now spvcache-precompile.timer");
+    ck_assert_contains(out, "run: systemctl --user start spvcache-precompile.timer");
+    out = output_of(0, "ln -s /bin/true systemctl; PATH=$PWD:$PATH spvcache doctor || true");
+    ck_assert_contains(out, "games are precompiled when the machine is idle");
 }
 END_TEST
 

@@ -1,14 +1,11 @@
 /* How ready each recorded game is, and whether anything keeps it so. */
-#include "tools/common/variables.h"
+#include "base/child.h"
 #include "tools/doctor/checks.h"
 #include "tools/precompile/readiness.h"
 #include "tools/precompile/selection.h"
 #include "tools/precompile/wording.h"
 
-#include <unistd.h>
-
 #define TIMER "spvcache-precompile.timer"
-#define ENABLED_TIMER "systemd/user/timers.target.wants/" TIMER
 
 static void check_game(Findings *findings, Target *target)
 {
@@ -25,17 +22,23 @@ static void check_game(Findings *findings, Target *target)
     result_free(&result);
 }
 
+static bool timer_is_active(void)
+{
+    char *arguments[] = {"systemctl", "--user", "is-active", TIMER, NULL};
+    pid_t pid = child_spawn(
+        arguments,
+        &(ChildOptions){.input = CHILD_NO_FILE, .output = CHILD_NO_FILE, .errors = CHILD_NO_FILE});
+    return pid > 0 && child_wait(pid) == 0;
+}
+
 static void check_timer(Findings *findings)
 {
-    const char *config = variables_get(
-        "XDG_CONFIG_HOME", findings_format(findings, "%s/.config", variables_get("HOME", "")));
-    if (access(findings_format(findings, "%s/" ENABLED_TIMER, config), F_OK) == 0 ||
-        access("/etc/" ENABLED_TIMER, F_OK) == 0) {
+    if (timer_is_active()) {
         findings_add(findings, FINDING_OK, "games are precompiled when the machine is idle");
         return;
     }
     findings_add(findings, FINDING_NOTE, "nothing precompiles the games after a driver's update");
-    findings_fix(findings, "run: systemctl --user enable --now " TIMER);
+    findings_fix(findings, "run: systemctl --user start " TIMER);
 }
 
 void doctor_check_games(Findings *findings)

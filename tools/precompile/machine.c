@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define LOOK_SECONDS 0.5
@@ -59,11 +60,20 @@ static bool is_on_battery(void)
 }
 
 /* The first column of /proc/stat leaves out processes of lowered priority, as our children are. */
+static double seconds_of_others(void)
+{
+    struct rusage own = {0};
+    if (getpriority(PRIO_PROCESS, 0) <= 0)
+        getrusage(RUSAGE_SELF, &own);
+    return read_number("/proc/stat", "cpu ", 0) / (double)sysconf(_SC_CLK_TCK) -
+           (double)own.ru_utime.tv_sec - (double)own.ru_utime.tv_usec / 1e6;
+}
+
 static bool is_busy(MachineWatch *watch, double now)
 {
     if (now - watch->sampled_at < SAMPLE_SECONDS)
         return watch->is_busy;
-    double used = read_number("/proc/stat", "cpu ", 0) / (double)sysconf(_SC_CLK_TCK);
+    double used = seconds_of_others();
     double most = BUSY_CORES + BUSY_SHARE_OF_EACH_CORE * (double)parallel_cores();
     watch->is_busy =
         watch->sampled_at > 0 && used - watch->used_seconds > most * (now - watch->sampled_at);

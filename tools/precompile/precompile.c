@@ -122,7 +122,7 @@ bool precompile_run(const PrecompileSettings *settings)
     if (selection.count > 0) {
         session = session_begin(settings);
         take_steps(&session, &selection);
-    } else if (!selection.failed && !settings->launch) {
+    } else if (!selection.failed && !settings->launch && settings->pause != PAUSE_UNLESS_IDLE) {
         text_complain("there is no game to precompile; %s",
                       settings->steam ? "is Steam's shader pre-caching turned on?"
                                       : "record one with 'spvcache run'");
