@@ -224,18 +224,29 @@ static void copy_batch(char *slot, const Batch *batch)
     }
 }
 
-static bool put_in_slot(SpoolShared *shared, const Batch *batch)
+/* All of them, or none. */
+static bool take_slots(_Atomic uint64_t *states, size_t count)
 {
-    for (int i = 0; batch->size <= SPOOL_SLOT_SIZE && i < SPOOL_SLOTS; i++) {
-        uint64_t state = shared->states[i];
-        if (state == 0 &&
-            atomic_compare_exchange_strong(&shared->states[i], &state, SPOOL_SLOT_TAKEN)) {
-            copy_batch(shared->slots[i], batch);
-            shared->states[i] = batch->number;
-            return true;
-        }
-    }
-    return false;
+    size_t taken = 0;
+    while (taken < count &&
+           atomic_compare_exchange_strong(&states[taken], &(uint64_t){0}, SPOOL_SLOT_TAKEN))
+        taken++;
+    for (size_t i = 0; taken < count && i < taken; i++)
+        states[i] = 0;
+    return taken == count;
+}
+
+static bool put_in_slots(SpoolShared *shared, const Batch *batch)
+{
+    if (spool_slots_for(batch->size) > SPOOL_MOST_SLOTS_EACH)
+        return false;
+    size_t count = (size_t)spool_slots_for(batch->size);
+    size_t first = atomic_fetch_add(&shared->turn, count) % SPOOL_SLOTS;
+    if (first + count > SPOOL_SLOTS || !take_slots(&shared->states[first], count))
+        return false;
+    copy_batch(&shared->slots[first * SPOOL_SLOT_SIZE], batch);
+    shared->states[first] = batch->number;
+    return true;
 }
 
 static bool put_in_file(const char *folder, const Batch *batch)
@@ -271,7 +282,7 @@ bool spool_add(Spool *spool, const SpoolEntry *entries, size_t count)
     /* Its number is taken after the caller has learned what it may rely on, which orders batches.
      */
     Batch batch = {++spool->shared->batches, size, entries, count};
-    if (!fits || !(put_in_slot(spool->shared, &batch) || put_in_file(spool->folder, &batch))) {
+    if (!fits || !(put_in_slots(spool->shared, &batch) || put_in_file(spool->folder, &batch))) {
         spool->shared->used -= room;
         return false;
     }

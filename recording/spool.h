@@ -1,7 +1,7 @@
 /*
  * The way from a game to its recording: a folder in memory, which the launcher makes and names in
  * the variable below. Its file `known` is mapped by every process, and says what need not be added.
- * Each addition, a batch, gets a slot in that file or else a file of its own, so no writer takes a
+ * Each addition, a batch, gets slots in that file or else a file of its own, so no writer takes a
  * lock, and one that is killed spoils nothing else. All of it is the same for 32-bit and 64-bit
  * programs.
  */

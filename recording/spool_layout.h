@@ -9,17 +9,19 @@
 #include <stdatomic.h>
 
 /* Any change to this file needs another. */
-#define SPOOL_VERSION UINT64_C(0x326c6f6f70737073) /* "spspool2" */
+#define SPOOL_VERSION UINT64_C(0x336c6f6f70737073) /* "spspool3" */
 
 #define SPOOL_KNOWN_FILE "known"
 
 /* A key goes to the large table only if the first is crowded, so most games touch few pages. */
 enum { SPOOL_FIRST_KEYS = 1 << 15, SPOOL_KEYS = 1 << 20, SPOOL_IDENTIFIERS = 1 << 17 };
 
-/* Making a file takes as long as 2% of a small shader's compile, so most batches go into slots. */
-enum { SPOOL_SLOTS = 128, SPOOL_SLOT_SIZE = 32 << 10 };
+/* Making a file takes 20 µs, which is more than all the rest of recording. So a batch goes into a
+ * run of slots, unless it is large or the slots that are next in turn have not been drained. */
+enum { SPOOL_SLOTS = 4096, SPOOL_SLOT_SIZE = 1 << 10, SPOOL_MOST_SLOTS_EACH = 256 };
 
-/* A slot's state is 0 while it is free, then this, and its batch's number once that is whole. */
+/* A slot's state is 0 while it is free, and then this. The first of a run gets its batch's number
+ * once that is whole. */
 #define SPOOL_SLOT_TAKEN UINT64_MAX
 
 typedef struct SpoolHeader {
@@ -33,9 +35,10 @@ typedef struct SpoolShared {
     SpoolHeader header;
     alignas(8) _Atomic uint64_t used;    /* of the room */
     alignas(8) _Atomic uint64_t batches; /* ever begun; a batch's file is named by its number */
+    alignas(8) _Atomic uint64_t turn;    /* the next slot to try, counted on past the end */
     alignas(8) _Atomic uint64_t states[SPOOL_SLOTS];
     alignas(8) _Atomic uint64_t first_keys[SPOOL_FIRST_KEYS];
-    char slots[SPOOL_SLOTS][SPOOL_SLOT_SIZE];
+    char slots[SPOOL_SLOTS * SPOOL_SLOT_SIZE];
     alignas(8) _Atomic uint64_t keys[SPOOL_KEYS];
     alignas(8) _Atomic uint64_t identifiers[SPOOL_IDENTIFIERS];
     alignas(8) _Atomic uint64_t identified[SPOOL_IDENTIFIERS];
@@ -43,7 +46,7 @@ typedef struct SpoolShared {
 
 static_assert(
     sizeof(SpoolShared) ==
-        sizeof(uint64_t[5 + SPOOL_SLOTS + SPOOL_FIRST_KEYS + SPOOL_KEYS + 2 * SPOOL_IDENTIFIERS]) +
+        sizeof(uint64_t[6 + SPOOL_SLOTS + SPOOL_FIRST_KEYS + SPOOL_KEYS + 2 * SPOOL_IDENTIFIERS]) +
             sizeof(char[SPOOL_SLOTS][SPOOL_SLOT_SIZE]),
     "there is no padding");
 
@@ -62,6 +65,11 @@ typedef struct SpoolEntryHeader {
 static inline uint64_t spool_entry_size(uint32_t bytes)
 {
     return sizeof(SpoolEntryHeader) + (bytes + UINT64_C(7)) / 8 * 8;
+}
+
+static inline uint64_t spool_slots_for(uint64_t batch_size)
+{
+    return (batch_size + SPOOL_SLOT_SIZE - 1) / SPOOL_SLOT_SIZE;
 }
 
 /* A file takes whole pages. */

@@ -19,7 +19,8 @@ enum { IN_FILE = -1 };
 
 typedef struct Place {
     uint64_t number; /* of the batch; 0 if it is to stay */
-    int slot;        /* or IN_FILE */
+    int slot;        /* the first of its run, or IN_FILE */
+    uint64_t size;   /* once it has been read */
 } Place;
 
 typedef struct Drain {
@@ -105,25 +106,36 @@ static uint64_t *read_file(int folder, Place place, uint64_t *size)
 }
 
 /* A copy, which a game that runs wild cannot change while it is checked. */
-static uint64_t *read_slot(const char *slot, uint64_t *size)
+static uint64_t *read_slots(const SpoolShared *shared, size_t first, uint64_t *size)
 {
-    memcpy(size, slot, sizeof *size);
-    uint64_t *batch =
-        *size >= sizeof *size && *size <= SPOOL_SLOT_SIZE ? malloc((size_t)*size) : NULL;
-    return batch ? memcpy(batch, slot, (size_t)*size) : NULL;
+    const char *start = &shared->slots[first * SPOOL_SLOT_SIZE];
+    memcpy(size, start, sizeof *size);
+    bool fits = *size >= sizeof *size && *size <= (SPOOL_SLOTS - first) * SPOOL_SLOT_SIZE;
+    uint64_t *batch = fits ? malloc((size_t)*size) : NULL;
+    return batch ? memcpy(batch, start, (size_t)*size) : NULL;
 }
 
-/* Returns the room that it takes, or 0 if it is not whole. */
-static uint64_t take_batch(const Drain *drain, Place place)
+/* False if it is not whole. */
+static bool take_batch(const Drain *drain, Place *place)
 {
-    uint64_t size = 0;
-    uint64_t *batch = place.slot == IN_FILE ? read_file(drain->folder, place, &size)
-                                            : read_slot(drain->shared->slots[place.slot], &size);
+    uint64_t *batch = place->slot == IN_FILE
+                          ? read_file(drain->folder, *place, &place->size)
+                          : read_slots(drain->shared, (size_t)place->slot, &place->size);
     if (!batch)
-        return 0;
-    take_entries((const char *)batch, (size_t)size, drain->reader);
+        return false;
+    take_entries((const char *)batch, (size_t)place->size, drain->reader);
     free(batch);
-    return spool_room_for(size);
+    return true;
+}
+
+static void remove_batch(const Drain *drain, Place place)
+{
+    if (place.slot == IN_FILE) {
+        unlinkat(drain->folder, name_of(place).text, 0);
+        return;
+    }
+    for (size_t i = 0; i < spool_slots_for(place.size); i++)
+        drain->shared->states[(size_t)place.slot + i] = 0;
 }
 
 /* Takes some batches from `first` on, and returns where to go on. */
@@ -132,19 +144,17 @@ static size_t drain_part(const Drain *drain, size_t first)
     uint64_t room = 0;
     size_t end = first;
     for (; end < drain->count && room < KEEP_BYTES; end++) {
-        uint64_t taken = take_batch(drain, drain->places[end]);
-        if (taken == 0)
-            drain->places[end].number = 0;
-        room += taken;
+        Place *place = &drain->places[end];
+        if (take_batch(drain, place))
+            room += spool_room_for(place->size);
+        else
+            place->number = 0;
     }
     if (room > 0)
         drain->reader->keep(drain->reader->context);
-    for (const Place *place = drain->places + first; place < drain->places + end; place++) {
-        if (place->number != 0 && place->slot == IN_FILE)
-            unlinkat(drain->folder, name_of(*place).text, 0);
-        else if (place->number != 0)
-            drain->shared->states[place->slot] = 0;
-    }
+    for (size_t i = first; i < end; i++)
+        if (drain->places[i].number != 0)
+            remove_batch(drain, drain->places[i]);
     drain->shared->used -= room;
     return end;
 }
@@ -172,12 +182,13 @@ static void list_places(Drain *drain)
         return;
     drain->places = calloc((size_t)file_count + SPOOL_SLOTS, sizeof *drain->places);
     for (int i = 0; i < file_count; i++) {
-        add_place(drain, (Place){strtoull(files[i]->d_name, NULL, 10), IN_FILE}, last_number);
+        add_place(drain, (Place){strtoull(files[i]->d_name, NULL, 10), .slot = IN_FILE},
+                  last_number);
         free(files[i]);
     }
     free(files);
     for (int i = 0; i < SPOOL_SLOTS; i++)
-        add_place(drain, (Place){drain->shared->states[i], i}, last_number);
+        add_place(drain, (Place){drain->shared->states[i], .slot = i}, last_number);
     if (drain->places)
         qsort(drain->places, drain->count, sizeof *drain->places, compare_places);
 }

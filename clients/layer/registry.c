@@ -1,8 +1,11 @@
-/* libc's search trees, under a lock. */
+/* Hash tables under a lock. Between two pipelines the driver empties the processor's caches, and
+ * libc's search tree then takes two misses for each level. */
 #include "clients/layer/registry.h"
 
 #include <pthread.h>
-#include <search.h>
+#include <stdlib.h>
+
+enum { FIRST_BUCKETS = 16 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -22,33 +25,61 @@ __attribute__((constructor)) static void guard_against_fork(void)
     pthread_atfork(registry_lock, registry_unlock, registry_unlock);
 }
 
-static int compare(const void *left, const void *right)
+/* The link that leads to the key's entry, or else the null one at the end of its bucket. */
+static RegistryEntry **link_to(const Registry *registry, uint64_t key)
 {
-    uint64_t a = ((const RegistryEntry *)left)->key;
-    uint64_t b = ((const RegistryEntry *)right)->key;
-    return (a > b) - (a < b);
+    /* Handles may differ in any few bits. */
+    uint64_t hash = (key ^ key >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> 32;
+    RegistryEntry **link = &registry->buckets[hash & (registry->bucket_count - 1)];
+    while (*link && (*link)->key != key)
+        link = &(*link)->next;
+    return link;
 }
 
-static RegistryEntry *entry_of(RegistryEntry **node)
+static RegistryEntry *look_up(const Registry *registry, uint64_t key)
 {
-    return node ? *node : NULL;
+    return registry->buckets ? *link_to(registry, key) : NULL;
+}
+
+/* Without memory, it stays as it is. */
+static void grow(Registry *registry)
+{
+    Registry larger = *registry;
+    larger.bucket_count = registry->buckets ? 4 * registry->bucket_count : FIRST_BUCKETS;
+    if (!(larger.buckets = calloc(larger.bucket_count, sizeof(RegistryEntry *))))
+        return;
+    for (size_t i = 0; i < registry->bucket_count; i++) {
+        for (RegistryEntry *entry; (entry = registry->buckets[i]);) {
+            registry->buckets[i] = entry->next;
+            entry->next = NULL;
+            *link_to(&larger, entry->key) = entry;
+        }
+    }
+    free(registry->buckets);
+    *registry = larger;
 }
 
 void *registry_add(Registry *registry, RegistryEntry *entry, uint64_t key)
 {
     *entry = (RegistryEntry){.key = key};
     registry_lock();
-    entry = entry_of(tsearch(entry, &registry->root, compare));
-    if (entry)
-        entry->uses++;
+    if (registry->count >= registry->bucket_count)
+        grow(registry);
+    RegistryEntry *listed = look_up(registry, key);
+    if (!listed && registry->buckets) {
+        listed = *link_to(registry, key) = entry;
+        registry->count++;
+    }
+    if (listed)
+        listed->uses++;
     registry_unlock();
-    return entry;
+    return listed;
 }
 
 void *registry_hold(Registry *registry, uint64_t key, void (*hold)(void *record))
 {
     registry_lock();
-    RegistryEntry *entry = entry_of(tfind(&(RegistryEntry){.key = key}, &registry->root, compare));
+    RegistryEntry *entry = look_up(registry, key);
     if (entry && hold)
         hold(entry);
     registry_unlock();
@@ -60,20 +91,35 @@ void *registry_find(Registry *registry, uint64_t key)
     return registry_hold(registry, key, NULL);
 }
 
+static void free_buckets(Registry *registry)
+{
+    free(registry->buckets);
+    *registry = (Registry){0};
+}
+
 void *registry_remove(Registry *registry, uint64_t key)
 {
     registry_lock();
-    RegistryEntry *entry = entry_of(tfind(&(RegistryEntry){.key = key}, &registry->root, compare));
-    if (entry && --entry->uses == 0)
-        tdelete(entry, &registry->root, compare);
-    else
+    RegistryEntry *entry = look_up(registry, key);
+    if (entry && --entry->uses == 0) {
+        *link_to(registry, key) = entry->next;
+        /* The layer may be unloaded once its last instance is gone. */
+        if (--registry->count == 0)
+            free_buckets(registry);
+    } else {
         entry = NULL;
+    }
     registry_unlock();
     return entry;
 }
 
 void registry_destroy(Registry *registry, void (*destroy)(void *record))
 {
-    tdestroy(registry->root, destroy);
-    registry->root = NULL;
+    for (size_t i = 0; i < registry->bucket_count; i++) {
+        for (RegistryEntry *entry; (entry = registry->buckets[i]);) {
+            registry->buckets[i] = entry->next;
+            destroy(entry);
+        }
+    }
+    free_buckets(registry);
 }

@@ -2,18 +2,22 @@
 #ifndef SPVCACHE_LAYER_REGISTRY_H
 #define SPVCACHE_LAYER_REGISTRY_H
 
+#include <stddef.h>
 #include <stdint.h>
-
-/* Zeroed, it is empty. */
-typedef struct Registry {
-    void *root;
-} Registry;
 
 /* The first member of each record. */
 typedef struct RegistryEntry {
     uint64_t key;
-    uint64_t uses; /* a driver may give equal objects one handle */
+    uint64_t uses;              /* a driver may give equal objects one handle */
+    struct RegistryEntry *next; /* in its bucket */
 } RegistryEntry;
+
+/* Zeroed, it is empty. */
+typedef struct Registry {
+    RegistryEntry **buckets;
+    size_t bucket_count; /* 0 or a power of two */
+    size_t count;
+} Registry;
 
 /* Handles that are not dispatchable are pointers in 64-bit programs and integers in others. */
 #define REGISTRY_KEY(handle) ((uint64_t)(handle))

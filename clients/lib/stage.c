@@ -98,6 +98,11 @@ bool stage_can_gain(const void *code, size_t size)
     FOR_RAW_INSTS (inst, module) {
         if (is_debug_information(inst))
             return false;
+        /* Most vertex shaders: only uncalled code could gain, and there cannot be enough. */
+        bool follows_entry_points = inst.op == SpvOpName || inst.op == SpvOpDecorate;
+        if (follows_entry_points && estimate.other_entry_points <= 0 &&
+            size / sizeof(uint32_t) < LEAST_UNCALLED_WORDS)
+            return false;
         count_instruction(&estimate, inst);
         pays = estimate.other_entry_points > 0 && estimate.gain >= cost;
         if (pays && !estimate.may_have_lines)

@@ -298,17 +298,45 @@ START_TEST(a_full_spool_drops_a_library_and_its_link_until_later)
 }
 END_TEST
 
+static size_t batch_files(void)
+{
+    return test_find_files(getenv(SPOOL_VARIABLE), "").count - 1;
+}
+
 START_TEST(batches_keep_their_order_between_slots_and_files)
 {
     enum { CALLS = 100 };
     start(PLENTY);
-    for (int round = 1; round <= 2; round++) {
-        for (int i = 0; i < CALLS; i++)
-            use_layout(make_layout(make_sampler((float)(round * CALLS + i), NULL)));
-        ck_assert_uint_gt(test_find_files(getenv(SPOOL_VARIABLE), "").count, 1);
-        ck_assert_uint_eq(drain_uses(), round * CALLS * PIPELINES);
-        ck_assert_uint_eq(test_find_files(getenv(SPOOL_VARIABLE), "").count, 1);
+    for (int i = 0; i < CALLS; i++)
+        use_layout(make_layout(make_sampler((float)i, NULL)));
+    ck_assert_uint_eq(batch_files(), 0);
+    spooled_take_slots(getenv(SPOOL_VARIABLE));
+    make_compute(VALUE);
+    use_layout(make_layout(make_sampler(CALLS, NULL)));
+    ck_assert_uint_eq(batch_files(), 2 * PIPELINES);
+    ck_assert_uint_eq(drain_uses(), (CALLS + 2) * PIPELINES);
+    ck_assert_uint_eq(batch_files(), 0);
+}
+END_TEST
+
+/* Several times around, in runs of many lengths. One that would pass the end becomes a file. */
+START_TEST(slots_that_were_drained_are_used_again)
+{
+    enum { ROUNDS = 6, BATCHES = 40, STEP = 2600 };
+    start(PLENTY);
+    Spool *spool = spool_open(getenv(SPOOL_VARIABLE));
+    uint32_t *code = test_alloc(BATCHES * STEP);
+    for (uint32_t round = 1; round <= ROUNDS; round++) {
+        code[0] = round;
+        for (uint32_t size = STEP; size <= BATCHES * STEP; size += STEP) {
+            SpoolEntry entry = {object_id(OBJECT_CODE, code, size), OBJECT_CODE, size, code};
+            ck_assert(spool_add(spool, &entry, 1));
+        }
+        ck_assert_uint_le(batch_files(), 1);
+        drain_uses();
+        ck_assert_uint_eq(spooled.objects[OBJECT_CODE], round * BATCHES);
     }
+    spool_close(spool);
 }
 END_TEST
 
@@ -570,6 +598,7 @@ TCase *recording_case(void)
     tcase_add_test(tcase, an_unknown_structure_leaves_out_what_depends_on_it);
     tcase_add_test(tcase, a_full_spool_drops_a_library_and_its_link_until_later);
     tcase_add_test(tcase, batches_keep_their_order_between_slots_and_files);
+    tcase_add_test(tcase, slots_that_were_drained_are_used_again);
     tcase_add_test(tcase, the_keys_of_a_large_game_are_all_known);
     tcase_add_test(tcase, a_limit_on_file_size_raises_no_signal);
     tcase_add_loop_test(tcase, an_identifier_stands_for_code_that_any_process_has_shown, 0, 2);
