@@ -2,6 +2,7 @@
 #include "tools/run/environment.h"
 
 #include "clients/lib/client.h"
+#include "clients/lib/launch_files.h"
 #include "tools/common/daemon.h"
 #include "tools/common/output.h"
 #include "tools/common/text.h"
@@ -13,6 +14,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { CONNECT_MS = 200 };
 
@@ -60,7 +62,7 @@ static void provide_daemon(const Settings *settings, ActiveLaunch *active)
     /* The system's daemon is its service manager's to start. */
     bool is_ours = !socket || strcmp(socket, SETTINGS_SYSTEM_SOCKET) != 0;
     Attempt failure;
-    if (!watcher_start(active, is_ours, &failure))
+    if (!watcher_start(active, getpid(), is_ours, &failure))
         text_complain("warning: %s; shaders stay as they are until it answers", failure.reason);
     if (socket)
         container_share_parent(socket);
@@ -85,7 +87,9 @@ void environment_prepare(const Settings *settings, ActiveLaunch *active)
 {
     variables_anchor(SETTINGS_FILE_VARIABLE);
     setenv(SETTINGS_APPLIED_VARIABLE, "1", 1);
-    unsetenv(SPOOL_VARIABLE); /* that of an outer launch is another game's */
+    /* Those of an outer launch are another game's. */
+    unsetenv(SPOOL_VARIABLE);
+    unsetenv(LAUNCH_GAMES_VARIABLE);
     active->has_spool = active->folder && settings->values[SETTING_RECORD].number == SETTING_YES &&
                         spools_create(active);
     provide_daemon(settings, active);

@@ -1,7 +1,6 @@
 /*
  * The watcher holds a connection open, so that the daemon is never idle, and starts another daemon
- * when that connection closes. It is an orphan in a session of its own, so neither it nor the
- * daemon gets the game's signals or counts among the game's processes.
+ * when that connection closes. It also files the launch's counts.
  */
 #include "tools/run/watcher.h"
 
@@ -15,17 +14,18 @@
 #include "tools/common/variables.h"
 #include "tools/launches/processes.h"
 #include "tools/run/drainer.h"
+#include "tools/run/orphan.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#define NAME "spvcache-watch"
 
 enum {
     PROBE_MS = 1000,  /* what a frozen daemon costs the launch */
@@ -39,7 +39,6 @@ typedef struct Watcher {
     ActiveLaunch *active;
     ProcessWatch processes;
     Drainer drainer;
-    bool keeps_daemon;
     int idle_seconds;
     char *library_path; /* the launcher's LD_LIBRARY_PATH, or NULL */
 } Watcher;
@@ -80,18 +79,24 @@ static bool start_daemon(const Watcher *watcher, SpvcacheClient *client, Attempt
            daemon_ensure_idling(client, watcher->idle_seconds, attempt);
 }
 
-/* Returns a connection to hold, or NULL. `outcome` has an empty reason if all is well. */
-static Connection *reach_daemon(const Watcher *watcher, Attempt *outcome)
+/*
+ * Returns a connection to hold, or -1. `outcome` has an empty reason if all is well. Only a watcher
+ * starts a daemon, and the launcher gives NULL.
+ */
+static int reach_daemon(const Watcher *watcher, Attempt *outcome)
 {
     SpvcacheClient *client = daemon_open_client(PROBE_MS);
     *outcome = attempt_begin(PROBE_MS);
     if (control_stats(client, NULL, NULL, outcome) ||
-        (outcome->status == SPVCACHE_UNAVAILABLE && start_daemon(watcher, client, outcome)))
+        (watcher && outcome->status == SPVCACHE_UNAVAILABLE &&
+         start_daemon(watcher, client, outcome)))
         outcome->reason[0] = '\0';
     Attempt attempt = attempt_begin(PROBE_MS);
     Connection *connection = connection_open(client->socket_path, &attempt);
+    int fd = connection ? fcntl(connection->fd, F_DUPFD_CLOEXEC, 0) : -1;
+    connection_close(connection);
     spvcache_close(client);
-    return connection;
+    return fd;
 }
 
 /* Waits for a tick at most, and returns whether `fd` is readable. Exits if the launch has ended. */
@@ -114,23 +119,14 @@ static void watch_for_a_while(Watcher *watcher, int time_ms)
         watch(watcher, -1, attempt_remaining_ms(&pause));
 }
 
-static _Noreturn void keep_daemon_up(Watcher *watcher)
+static _Noreturn void keep_daemon_up(Watcher *watcher, int connection)
 {
-    Attempt outcome = {0};
-    Connection *connection = watcher->keeps_daemon ? reach_daemon(watcher, &outcome) : NULL;
-    if (outcome.reason[0] != '\0')
-        active_launch_warn(watcher->active, outcome.reason);
-    send(CHILD_CHANNEL_FD, &outcome, sizeof outcome, MSG_NOSIGNAL);
-    close(CHILD_CHANNEL_FD);
-    while (!watcher->keeps_daemon)
-        watch(watcher, -1, PROCESSES_TICK_MS);
-
     /* A daemon that keeps failing is tried ever more rarely. */
     for (int pause_ms = FIRST_PAUSE_MS;; pause_ms *= 2) {
         int64_t since_ms = attempt_clock_ms();
-        while (connection && !watch(watcher, connection->fd, PROCESSES_TICK_MS))
+        while (connection >= 0 && !watch(watcher, connection, PROCESSES_TICK_MS))
             continue;
-        connection_close(connection);
+        close(connection);
         if (attempt_clock_ms() - since_ms > LONGEST_PAUSE_MS)
             pause_ms = FIRST_PAUSE_MS;
         if (pause_ms > LONGEST_PAUSE_MS)
@@ -138,34 +134,39 @@ static _Noreturn void keep_daemon_up(Watcher *watcher)
         watch_for_a_while(watcher, pause_ms);
         while (waitpid(-1, NULL, WNOHANG) > 0)
             continue;
-        connection = reach_daemon(watcher, &outcome);
+        connection = reach_daemon(watcher, &(Attempt){0});
     }
 }
 
-static _Noreturn void become_watcher(ActiveLaunch *active, bool keeps_daemon, pid_t launcher)
-{
-    if (active->launch.id != 0)
-        processes_join(active->outer_id);
-    pid_t parent = getpid();
-    struct pollfd parent_end = {(int)syscall(SYS_pidfd_open, parent, 0), POLLIN, 0};
-    if (child_fork(&(ChildOptions){.outlives_parent = true}) != 0)
-        _exit(EXIT_SUCCESS);
-    while (getppid() == parent)
-        poll(&parent_end, 1, 1);
-    close(parent_end.fd);
+/* What the launcher leaves to the watcher, and what their channel is for that. */
+typedef enum Duty {
+    DUTY_NO_DAEMON,
+    DUTY_HOLD,  /* the channel is a connection to the daemon */
+    DUTY_START, /* the launcher waits on it for the outcome */
+} Duty;
 
-    prctl(PR_SET_NAME, "spvcache-watch");
+static _Noreturn void become_watcher(ActiveLaunch *active, pid_t program, Duty duty,
+                                     Attempt outcome)
+{
     const char *library_path = variables_get("LD_LIBRARY_PATH", NULL);
     Watcher watcher = {
         .active = active,
-        .processes = processes_watch(active->launch.id, launcher),
+        .processes = processes_watch(active->launch.id, program),
         .drainer = drainer_start(active),
-        .keeps_daemon = keeps_daemon,
         .idle_seconds = has_subreaper() ? BRIEF_IDLE_SECONDS : PROTOCOL_ON_DEMAND_IDLE_SECONDS,
         .library_path = library_path ? alloc_format("%s", library_path) : NULL,
     };
     drop_variables();
-    keep_daemon_up(&watcher);
+    int connection = duty == DUTY_START ? reach_daemon(&watcher, &outcome) : CHILD_CHANNEL_FD;
+    if (outcome.reason[0] != '\0')
+        active_launch_warn(active, outcome.reason);
+    if (duty == DUTY_START) {
+        send(CHILD_CHANNEL_FD, &outcome, sizeof outcome, MSG_NOSIGNAL);
+        close(CHILD_CHANNEL_FD);
+    }
+    while (duty == DUTY_NO_DAEMON)
+        watch(&watcher, -1, PROCESSES_TICK_MS);
+    keep_daemon_up(&watcher, connection);
 }
 
 static bool await_first_start(int channel, Attempt *failure)
@@ -173,31 +174,33 @@ static bool await_first_start(int channel, Attempt *failure)
     if (poll(&(struct pollfd){channel, POLLIN, 0}, 1, attempt_remaining_ms(failure)) <= 0)
         return attempt_time_out(failure);
     if (recv(channel, failure, sizeof *failure, MSG_WAITALL) != sizeof *failure)
-        return attempt_fail(failure, SPVCACHE_FAILED, 0, "spvcache-watch did not start");
+        return attempt_fail(failure, SPVCACHE_FAILED, 0, NAME " did not start");
     return failure->reason[0] == '\0';
 }
 
-bool watcher_start(ActiveLaunch *active, bool keeps_daemon, Attempt *failure)
+static bool start_with_daemon(ActiveLaunch *active, pid_t program, Attempt *failure)
 {
     *failure = attempt_begin(LAUNCH_MS);
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return attempt_fail(failure, SPVCACHE_FAILED, errno, "cannot make a socket");
-    pid_t launcher = getpid();
-    struct sigaction on_child; /* child_fork may change it, and the program is to inherit it */
-    sigaction(SIGCHLD, NULL, &on_child);
-    pid_t child = child_fork(&(ChildOptions){.input = CHILD_NO_FILE,
-                                             .output = CHILD_NO_FILE,
-                                             .errors = CHILD_NO_FILE,
-                                             .channel = ends[1],
-                                             .close_other_files = true,
-                                             .new_session = true});
-    if (child == 0)
-        become_watcher(active, keeps_daemon, launcher);
+    if (orphan_fork(NAME, active, ends[1]))
+        become_watcher(active, program, DUTY_START, *failure);
     close(ends[1]);
-    child_wait(child);
-    sigaction(SIGCHLD, &on_child, NULL);
     bool answers = await_first_start(ends[0], failure);
     close(ends[0]);
     return answers;
+}
+
+/* Where a daemon is running, the program need not wait for the watcher. */
+bool watcher_start(ActiveLaunch *active, pid_t program, bool keeps_daemon, Attempt *failure)
+{
+    *failure = (Attempt){0};
+    int connection = keeps_daemon ? reach_daemon(NULL, failure) : CHILD_NO_FILE;
+    bool is_absent = failure->reason[0] != '\0' && failure->status == SPVCACHE_UNAVAILABLE;
+    if (!is_absent && orphan_fork(NAME, active, connection))
+        become_watcher(active, program, keeps_daemon ? DUTY_HOLD : DUTY_NO_DAEMON, *failure);
+    if (connection >= 0)
+        close(connection);
+    return is_absent ? start_with_daemon(active, program, failure) : failure->reason[0] == '\0';
 }

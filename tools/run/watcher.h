@@ -5,10 +5,13 @@
 #include "clients/lib/attempt.h"
 #include "tools/launches/active.h"
 
+#include <sys/types.h>
+
 /*
  * True once the daemon answers. Else `failure` says why, within a few seconds, and the watcher goes
- * on trying. The watcher is no child of the caller, which may go on to exec().
+ * on trying. The watcher is no child of the caller, which may go on to exec(). `program` is the
+ * launch's first process.
  */
-bool watcher_start(ActiveLaunch *active, bool keeps_daemon, Attempt *failure);
+bool watcher_start(ActiveLaunch *active, pid_t program, bool keeps_daemon, Attempt *failure);
 
 #endif
