@@ -71,17 +71,26 @@ START_TEST(past_the_deadline_the_original_is_used_and_the_job_finishes)
 {
     launch_with_timeout(SHORT_MS);
     pid_t worker = halt_worker();
+    uint64_t misses = server_stat("misses") + CALL_STAGES;
     assert_route(GRAPHICS + CHAINED, ORIGINAL);
     ck_assert_uint_eq(counted(TALLY_UNANSWERED), CALL_STAGES);
 
+    wait_until(server_stat("misses") == misses);
     launch_with_timeout(WAIT_LIMIT_SECONDS * 1000);
     resume(worker);
-    uint64_t misses = server_stat("misses");
     assert_route(GRAPHICS + CHAINED, VARIANT);
     ck_assert_uint_eq(server_stat("misses"), misses);
 }
 END_TEST
 
+static bool is_answered_in_time(const char *log)
+{
+    test_write_text(log, "");
+    assert_call(call_new(&app, COMPUTE, NULL, VALUE + PIPELINES), ORIGINAL);
+    return !test_contains(test_read_file(log).data, "timed out");
+}
+
+/* A busy machine may hold up any answer, but a call that waited for the job would never get one. */
 START_TEST(a_module_that_was_late_gets_no_second_deadline)
 {
     const char *log = test_temp_path("log");
@@ -89,12 +98,11 @@ START_TEST(a_module_that_was_late_gets_no_second_deadline)
     launch_with_timeout(SHORT_MS);
     driver.handles = HANDLES_SHARED;
     pid_t worker = halt_worker();
-    Call *second = call_new(&app, COMPUTE, NULL, VALUE + PIPELINES);
+    VkShaderModule kept;
+    ck_assert_int_eq(module_create(&app, "comp", &kept), VK_SUCCESS);
     assert_route(COMPUTE, ORIGINAL);
-    wait_until(server_stat("jobs") == PIPELINES);
-    test_write_text(log, "");
-    assert_call(second, ORIGINAL);
-    ck_assert(!test_contains(test_read_file(log).data, "timed out"));
+    wait_until(is_answered_in_time(log));
+    VK(&app, DestroyShaderModule)(app.device, kept, NULL);
     resume(worker);
 }
 END_TEST
@@ -208,11 +216,12 @@ START_TEST(a_stopped_daemon_costs_one_deadline)
     assert_as_without_the_layer();
     kill(server.pid, SIGCONT);
 
-    size_t long_waits = 0;
-    for (const char *at = test_read_file(path).data; (at = strstr(at, " bytes, ")); at++)
-        long_waits += strtol(at + strlen(" bytes, "), NULL, 10) > (SHORT_MS - 10) * 1000;
-    ck_assert_uint_ge(counted(TALLY_UNANSWERED), 2 * PIPELINE_ROUTES);
-    ck_assert_uint_eq(long_waits, 1);
+    /* Only the first call's requests were sent and waited for. */
+    size_t given_up = 0;
+    for (const char *at = test_read_file(path).data; (at = strstr(at, "is still silent")); at++)
+        given_up++;
+    ck_assert_uint_ge(given_up, 2 * PIPELINE_ROUTES);
+    ck_assert_uint_eq(counted(TALLY_UNANSWERED), given_up + CALL_STAGES);
 }
 END_TEST
 

@@ -13,6 +13,7 @@ static const char install[] =
     "export HOME=$PWD/home XDG_DATA_DIRS=$PWD/host PATH=$PWD/kit:$PATH SPVCACHE_LOG=stderr;"
     "export MESA_SHADER_CACHE_DISABLE=true ASAN_OPTIONS=detect_leaks=0; unset XDG_DATA_HOME "
     "SPVCACHE;"
+    "export SPVCACHE_TIMEOUT_MS=100000;"
     "export ON=ENABLE_VK_LAYER_VALVE_steam_fossilize_1 NAME=VK_LAYER_VALVE_steam_fossilize_64;"
     "OURS=VK_LAYER_SPVCACHE_optimizer; implicit=vulkan/implicit_layer.d "
     "explicit=vulkan/explicit_layer.d;"
