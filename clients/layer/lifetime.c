@@ -62,12 +62,13 @@ static void enable_if_wanted(Instance *instance, const VkApplicationInfo *applic
     HostState host = host_save();
     char path[PATH_MAX];
     const char *name = application_name(application, path);
-    instance->enabled = load_settings(settings, name);
+    launch_find_files(&instance->launch);
+    instance->enabled = load_settings(settings, name) && !instance->launch.is_disabled;
     if (instance->enabled) {
         instance->client = client_open(&(SpvcacheConfig){.application = name}, settings);
         instance->cache_folder = files_absolute(settings->cache_dir);
         instance->program_is_known = drivers_knows_program(application);
-        trace_open(&instance->trace);
+        trace_open(&instance->trace, instance->launch.tally);
         trace_log(&instance->trace, "layer " SPVCACHE_VERSION " is active in %s",
                   name ? name : "a program with no name");
         selection_open(&instance->selection, &instance->trace);
@@ -120,7 +121,7 @@ VkResult lifetime_create_instance(const VkInstanceCreateInfo *info,
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     enable_if_wanted(instance, info->pApplicationInfo);
     /* Without a tally, what a recording lacks could not be reported. */
-    instance->records = instance->trace.tally && secure_getenv(SPOOL_VARIABLE);
+    instance->records = instance->trace.tally && *instance->launch.spool != '\0';
     if (instance->records)
         instance->description = recorder_describe_instance(info);
     instance->get_address = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
@@ -258,7 +259,7 @@ VkResult lifetime_create_device(VkPhysicalDevice physical, const VkDeviceCreateI
     } else if (instance->records) {
         VkPhysicalDeviceProperties gpu;
         instance->next.GetPhysicalDeviceProperties(physical, &gpu);
-        recorder_open(&device->recorder, instance->description, info, &gpu);
+        recorder_open(&device->recorder, instance->launch.spool, instance->description, info, &gpu);
     }
     return result;
 }

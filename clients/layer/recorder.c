@@ -64,11 +64,11 @@ static Dependency *describe_device(const Dependency *instance, const VkDeviceCre
     return take_encoded(encode_device(&encoded, first->bytes, first->size, info), &encoded);
 }
 
-void recorder_open(Recorder *recorder, const Dependency *instance, const VkDeviceCreateInfo *info,
-                   const VkPhysicalDeviceProperties *gpu)
+void recorder_open(Recorder *recorder, const char *spool, const Dependency *instance,
+                   const VkDeviceCreateInfo *info, const VkPhysicalDeviceProperties *gpu)
 {
     HostState host = host_save();
-    recorder->spool = instance ? spool_open(secure_getenv(SPOOL_VARIABLE)) : NULL;
+    recorder->spool = instance ? spool_open(spool) : NULL;
     recorder->environment = recorder->spool ? malloc(ENVIRONMENT_MAX_SIZE) : NULL;
     if (recorder->environment) {
         spool_map_pages(recorder->spool);

@@ -51,8 +51,8 @@ void dependency_release(void *record); /* takes NULL */
 Dependency *recorder_describe_instance(const VkInstanceCreateInfo *info);
 
 /* `recorder` is zeroed, `instance` may be NULL, and `info` is as the program gave it. */
-void recorder_open(Recorder *recorder, const Dependency *instance, const VkDeviceCreateInfo *info,
-                   const VkPhysicalDeviceProperties *gpu);
+void recorder_open(Recorder *recorder, const char *spool, const Dependency *instance,
+                   const VkDeviceCreateInfo *info, const VkPhysicalDeviceProperties *gpu);
 void recorder_close(Recorder *recorder);
 
 /* The first takes over the reference, and takes NULL. */

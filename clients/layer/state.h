@@ -3,6 +3,7 @@
 #define SPVCACHE_LAYER_STATE_H
 
 #include "clients/layer/identifier_file.h"
+#include "clients/layer/launch.h"
 #include "clients/layer/recorder.h"
 #include "clients/layer/registry.h"
 #include "clients/layer/scratch.h"
@@ -71,6 +72,7 @@ typedef struct Instance {
     bool program_is_known; /* to some driver */
     SpvcacheClient *client;
     char *cache_folder; /* absolute, or NULL */
+    LaunchFiles launch;
     Trace trace;
     Selection selection;
     bool records;

@@ -16,13 +16,13 @@
 #include <time.h>
 #include <unistd.h>
 
-void trace_open(Trace *trace)
+void trace_open(Trace *trace, const char *tally)
 {
     const char *log = secure_getenv("SPVCACHE_LOG");
     trace->logs_to_stderr = log && (strcmp(log, "1") == 0 || strcmp(log, "stderr") == 0);
     bool logs_to_file = log && !trace->logs_to_stderr && strcmp(log, "0") != 0;
     trace->log = logs_to_file ? files_absolute(log) : NULL;
-    trace->tally = tally_open(secure_getenv(TALLY_VARIABLE));
+    trace->tally = tally_open(tally);
     trace->dump = files_absolute(secure_getenv("SPVCACHE_DUMP"));
     if (trace->dump)
         file_make_folders(trace->dump, 0777);

@@ -18,7 +18,7 @@ typedef struct Trace {
     Registry seen; /* shaders and requests, by a hash */
 } Trace;
 
-void trace_open(Trace *trace);
+void trace_open(Trace *trace, const char *tally);
 void trace_close(Trace *trace);
 
 bool trace_is_logging(const Trace *trace);

@@ -106,6 +106,36 @@ START_TEST(a_game_in_flatpak_is_replayed_there)
 }
 END_TEST
 
+/* As Bottles, Heroic and Lutris start games. Two of them get no recording by their settings. */
+static const char launcher[] =
+    "game() { (exec -a \"$1\" $APP $SPVCACHE_BUILD/tests/driver-shaders . $2 modules); }\n"
+    "game 'C:\\a\\One.exe' compute; HEROIC_APP_NAME=two game start graphics; game own compute\n"
+    "export LUTRIS_GAME_UUID=1; GAME_NAME=quiet game start compute; GAME_NAME=off game start "
+    "compute\n"
+    "GAME_NAME=idle game start nothing || true\n";
+
+START_TEST(each_game_of_a_launcher_in_flatpak_has_its_own_recording)
+{
+    test_write_text("flatpak", flatpak);
+    test_write_text("launcher", launcher);
+    test_write_text("config", "[game quiet]\nrecord = no\n[game off]\ndisable = yes\n");
+    TestRun run =
+        shell(0, FUNCTIONS
+              "chmod +x flatpak; mkdir -p run cache/sandbox;"
+              "export PATH=$PWD:$PATH XDG_RUNTIME_DIR=$PWD/run SPVCACHE_CONFIG=$PWD/config;"
+              "open() { $RADV spvcache run --json $1 -- flatpak run --command=unshare "
+              "  org.example.Game --pid --fork bash -e launcher 2>&1 |"
+              "  grep -oP '\"(pipelines|compiled)\": \\d+' | head -2 | xargs; };"
+              "names() { grep -oP '\"game\": \"\\K[^\"]+' | LC_ALL=C sort | xargs; };"
+              "open; spvcache last --json | names; spvcache list --recordings --json | names;"
+              "rm -r app/*; open --precompile; spvcache stop >&2");
+    ck_assert_str_eq(run.out.data, "pipelines: 8 compiled: 4\n"
+                                   "One.exe org.example.Game quiet two\n"
+                                   "One.exe org.example.Game two\n"
+                                   "pipelines: 8 compiled: 0\n");
+}
+END_TEST
+
 static void find_radv(void)
 {
     setenv("RADV", realpath("build/mesa25/with-radv", test_alloc(PATH_MAX)), 1);
@@ -121,5 +151,6 @@ TCase *replay_case(void)
     tcase_add_test(tests, an_overlay_is_not_loaded);
     tcase_add_test(tests, steams_container_and_cache_are_matched);
     tcase_add_test(tests, a_game_in_flatpak_is_replayed_there);
+    tcase_add_test(tests, each_game_of_a_launcher_in_flatpak_has_its_own_recording);
     return tests;
 }

@@ -32,17 +32,37 @@ static char *add_to_history(const ActiveLaunch *active)
     return NULL;
 }
 
-ActiveLaunch active_launch_begin(const Game *game, const char *flatpak)
+static ActiveLaunch join_new_launch(const Game *game)
 {
     ActiveLaunch active = {
         .game = *game,
         .launch = {.id = processes_new_id(), .started_ms = milliseconds_since_1970()},
     };
     active.outer_id = processes_join(active.launch.id);
+    return active;
+}
+
+static void make_files(ActiveLaunch *active)
+{
+    if (tally_file_create(&active->tally, active->launch.id))
+        active->folder = add_to_history(active);
+}
+
+ActiveLaunch active_launch_begin(const Game *game, const char *flatpak)
+{
+    ActiveLaunch active = join_new_launch(game);
     if (flatpak)
         shared_files_for_flatpak(active.launch.id, flatpak);
-    if (tally_file_create(&active.tally, active.launch.id))
-        active.folder = add_to_history(&active);
+    make_files(&active);
+    return active;
+}
+
+ActiveLaunch active_launch_begin_inside(const Game *game)
+{
+    ActiveLaunch active = join_new_launch(game);
+    active.launch.is_guessed = true;
+    shared_files_inside_flatpak(active.launch.id, active.outer_id);
+    make_files(&active);
     return active;
 }
 

@@ -19,6 +19,9 @@ typedef struct ActiveLaunch {
  */
 ActiveLaunch active_launch_begin(const Game *game, const char *flatpak);
 
+/* The same for a game that a launcher in Flatpak has started, if this process is of its launch. */
+ActiveLaunch active_launch_begin_inside(const Game *game);
+
 /* Saves the counts if they have changed, since the tally would not outlast the machine's crash. */
 void active_launch_save(ActiveLaunch *active);
 

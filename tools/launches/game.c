@@ -2,9 +2,11 @@
 #include "tools/launches/game.h"
 
 #include "settings/settings.h"
+#include "tools/common/alloc.h"
 #include "tools/common/path.h"
 #include "tools/common/text.h"
 #include "tools/common/variables.h"
+#include "tools/flatpak/flatpak.h"
 #include "tools/steam/steam.h"
 
 #include <fnmatch.h>
@@ -88,22 +90,67 @@ static const char *catalogue_name(void)
     return variables_get("HEROIC_APP_NAME", has_umu ? umu : NULL);
 }
 
-Game game_identify(char *const *command)
+/* False if nothing but the name of a native program was to be had. */
+static bool identify(char *const *command, Game *game)
 {
-    Game game = {.steam_id = settings_steam_id()};
-    char *steam_name = game.steam_id != 0 ? steam_app_name(game.steam_id) : NULL;
+    *game = (Game){.steam_id = settings_steam_id()};
+    char *steam_name = game->steam_id != 0 ? steam_app_name(game->steam_id) : NULL;
     const char *name = variables_get("SPVCACHE_APP", steam_name);
     if (!name && getenv("LUTRIS_GAME_UUID"))
         name = variables_get("GAME_NAME", NULL);
     const char *program = name ? NULL : windows_program(command);
-    if (!name && !program && !(name = catalogue_name()))
+    bool is_named = name || program || (name = catalogue_name());
+    if (!is_named)
         program = unix_program(command);
-    snprintf(game.name, sizeof game.name, "%s", name ? name : path_name_on_any_system(program));
+    snprintf(game->name, sizeof game->name, "%s", name ? name : path_name_on_any_system(program));
     free(steam_name);
     /* Many games are called game.exe or start.sh. A Windows path is taken as it is. */
-    if (program && game.steam_id == 0 && !realpath(program, game.program))
-        snprintf(game.program, sizeof game.program, "%s", strpbrk(program, "/\\") ? program : "");
+    if (program && game->steam_id == 0 && !realpath(program, game->program))
+        snprintf(game->program, sizeof game->program, "%s", strpbrk(program, "/\\") ? program : "");
+    return is_named || game->steam_id != 0;
+}
+
+Game game_identify(char *const *command)
+{
+    Game game;
+    identify(command, &game);
     return game;
+}
+
+static void copy_variables(const char *const *names, char *const *variables)
+{
+    for (; *names; names++) {
+        unsetenv(*names);
+        size_t length = strlen(*names);
+        for (char *const *each = variables; *each; each++)
+            if (strncmp(*each, *names, length) == 0 && (*each)[length] == '=')
+                setenv(*names, *each + length + 1, 0);
+    }
+}
+
+/* The application leads the program, so that no sandbox can add to the recording of a game outside
+ * it. A Steam id names a game by itself, so only Steam may give one. */
+bool game_identify_in_flatpak(const char *application, char *const *variables, char *const *command,
+                              Game *game)
+{
+    static const char *const names[] = {"SPVCACHE_APP",    "LUTRIS_GAME_UUID", "GAME_NAME",
+                                        "HEROIC_APP_NAME", "GAMEID",           NULL};
+    static const char *const steams[] = {"SteamAppId", "STEAM_COMPAT_APP_ID", NULL};
+    char *id = alloc_text(application, strcspn(application, "/"));
+    copy_variables(names, variables);
+    copy_variables(steams, strcmp(id, FLATPAK_STEAM) == 0 ? variables : (char *[]){NULL});
+    bool is_game = identify(command, game);
+    char *program = alloc_format("%s:%s", id, game->program);
+    snprintf(game->program, sizeof game->program, "%s", program);
+    free(program);
+    free(id);
+    return is_game;
+}
+
+bool game_is_inside(const Game *game, const Game *launcher)
+{
+    size_t length = strlen(launcher->name);
+    return strncmp(game->program, launcher->name, length) == 0 && game->program[length] == ':';
 }
 
 bool game_has_same_name(const Game *first, const Game *second)

@@ -20,6 +20,17 @@ typedef struct Game {
 /* From the variables that launchers set, or else from the command, which ends in NULL. */
 Game game_identify(char *const *command);
 
+/*
+ * For a process that a Flatpak application has started, with its variables and its command, which
+ * end in NULL. False if nothing shows it to be a game apart from the application. It overwrites the
+ * variables of this process by which games are named.
+ */
+bool game_identify_in_flatpak(const char *application, char *const *variables, char *const *command,
+                              Game *game);
+
+/* True for such a game, if `launcher` is that application's. */
+bool game_is_inside(const Game *game, const Game *launcher);
+
 /* The first lets the programs differ. */
 bool game_has_same_name(const Game *first, const Game *second);
 bool game_is_same(const Game *first, const Game *second);

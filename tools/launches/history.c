@@ -66,6 +66,12 @@ static RecordState read_launch(const char *path, GameRecord *record)
     return state;
 }
 
+/* Launchers and Wine start many programs that only look at the GPU. */
+static bool is_of_a_game(const Launch *launch)
+{
+    return !launch->is_guessed || launch->counts.of[TALLY_PIPELINES] > 0;
+}
+
 typedef bool GameComparison(const Game *first, const Game *second);
 
 static void add_record(History *history, const GameRecord *record, GameComparison *is_same)
@@ -88,9 +94,9 @@ static void add_files(History *history, const char *folder, const char *pattern,
     for (size_t i = 0; i < files.gl_pathc; i++) {
         GameRecord record;
         RecordState state = read_file(files.gl_pathv[i], &record);
-        if (state == RECORD_READ)
+        if (state == RECORD_READ && is_of_a_game(&record.last))
             add_record(history, &record, is_same);
-        else if (state != RECORD_ABSENT)
+        else if (state != RECORD_READ && state != RECORD_ABSENT)
             text_complain("warning: %s is %s", files.gl_pathv[i],
                           state == RECORD_NEWER ? "of a newer release" : "damaged");
     }
@@ -196,6 +202,17 @@ void history_update_launch(const char *folder, const Game *game, const Launch *l
     close(lock);
 }
 
+bool history_launch_is_of(uint64_t launch_id, const Game *game)
+{
+    char *folder = history_folder();
+    char *path = folder ? launch_path(folder, launch_id) : NULL;
+    GameRecord record;
+    bool is = path && record_read(path, &record) == RECORD_READ && game_is_same(&record.game, game);
+    free(path);
+    free(folder);
+    return is;
+}
+
 /* A damaged file is replaced. That of a newer release is left alone, and the launch forgotten. */
 static bool add_to_game(const char *launch_file, const GameRecord *launch)
 {
@@ -212,7 +229,8 @@ static bool merge_if_ended(const char *path)
 {
     GameRecord launch;
     RecordState state = read_launch(path, &launch);
-    bool merged = state == RECORD_READ && !launch.last.running && add_to_game(path, &launch);
+    bool merged = state == RECORD_READ && !launch.last.running &&
+                  (!is_of_a_game(&launch.last) || add_to_game(path, &launch));
     if (merged)
         tally_file_remove(launch.last.id);
     if (merged || state == RECORD_DAMAGED)

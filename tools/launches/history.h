@@ -37,6 +37,9 @@ bool history_zero(void);
 int history_add_launch(const char *folder, const Game *game, const Launch *launch);
 void history_update_launch(const char *folder, const Game *game, const Launch *launch);
 
+/* True if that launch still has its file, and is of this game. */
+bool history_launch_is_of(uint64_t launch_id, const Game *game);
+
 /* Adds every launch that has ended to its game's file, and removes its tally. */
 void history_merge_ended(const char *folder);
 

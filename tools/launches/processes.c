@@ -34,10 +34,16 @@ uint64_t processes_new_id(void)
 
 uint64_t processes_join(uint64_t id)
 {
-    struct rlimit before = {0, RLIM_INFINITY};
-    getrlimit(RLIMIT_LOCKS, &before);
-    setrlimit(RLIMIT_LOCKS, &(struct rlimit){id, before.rlim_max});
-    return before.rlim_cur;
+    uint64_t before = processes_own_id();
+    processes_add(id, 0);
+    return before;
+}
+
+bool processes_add(uint64_t id, pid_t pid)
+{
+    struct rlimit before;
+    return prlimit(pid, RLIMIT_LOCKS, NULL, &before) == 0 &&
+           prlimit(pid, RLIMIT_LOCKS, &(struct rlimit){id, before.rlim_max}, NULL) == 0;
 }
 
 uint64_t processes_own_id(void)
@@ -70,6 +76,13 @@ static bool is_service(pid_t pid)
     return false;
 }
 
+uint64_t processes_launch_of(pid_t pid)
+{
+    struct rlimit limit;
+    return prlimit(pid, RLIMIT_LOCKS, NULL, &limit) == 0 && !is_service(pid) ? limit.rlim_cur : 0;
+}
+
+/* Names are read only for the launch's own processes, since that is slow. */
 static bool is_member(uint64_t id, pid_t pid)
 {
     struct rlimit limit;

@@ -15,6 +15,12 @@ uint64_t processes_new_id(void);
 /* Gives the id to this process and its later descendants. Returns the one that it had. */
 uint64_t processes_join(uint64_t id);
 
+/* The same for another process. False if it is gone. */
+bool processes_add(uint64_t id, pid_t pid);
+
+/* A process's id, or 0 if it is gone or counts in no launch. */
+uint64_t processes_launch_of(pid_t pid);
+
 /* That of the launch which this process is part of, if any. */
 uint64_t processes_own_id(void);
 

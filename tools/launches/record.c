@@ -99,6 +99,7 @@ static void decode(const cJSON *root, GameRecord *record)
     };
     read_text(root, "game", record->game.name, sizeof record->game.name);
     read_text(root, "program", record->game.program, sizeof record->game.program);
+    record->last.is_guessed = cJSON_IsTrue(cJSON_GetObjectItem(last, "guessed"));
     read_text(last, "warning", record->last.warning, sizeof record->last.warning);
 }
 
@@ -145,6 +146,8 @@ int record_write(const char *path, const GameRecord *record)
     cJSON_AddNumberToObject(last, "id", (double)record->last.id);
     cJSON_AddNumberToObject(last, "started_ms", (double)record->last.started_ms);
     cJSON_AddStringToObject(last, "warning", record->last.warning);
+    if (record->last.is_guessed)
+        cJSON_AddTrueToObject(last, "guessed");
     cJSON_AddNumberToObject(root, "launches", (double)record->launches);
     add_counts(root, "total", &record->total);
     char *text = alloc_checked(cJSON_Print(root));

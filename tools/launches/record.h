@@ -11,7 +11,8 @@ typedef struct Launch {
     uint64_t started_ms;               /* since 1970 */
     char warning[ATTEMPT_REASON_SIZE]; /* why there was no daemon at the start, or empty */
     LaunchCounts counts;
-    bool running; /* not in the file */
+    bool running;    /* not in the file */
+    bool is_guessed; /* to be a game, since a launcher in Flatpak started it */
 } Launch;
 
 typedef struct GameRecord {

@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 #define FOLDER_LINK "-folder"
-/* A link too, whose target is the entry. The sandbox is not shown it. */
+/* A link beside that folder, whose target is the entry. The sandbox is not shown it. */
 #define FLATPAK_LINK "-flatpak"
 
 static SharedText path_in(const char *folder, uint64_t launch_id, const char *suffix)
@@ -40,32 +40,63 @@ static SharedText read_own_link(const char *path)
     return target;
 }
 
+SharedText shared_files_sandbox_folder(uint64_t launch_id)
+{
+    return read_own_link(in_shm(launch_id, FOLDER_LINK).text);
+}
+
 SharedText shared_files_path(uint64_t launch_id, const char *suffix)
 {
-    SharedText folder = read_own_link(in_shm(launch_id, FOLDER_LINK).text);
+    SharedText folder = shared_files_sandbox_folder(launch_id);
     return *folder.text ? path_in(folder.text, launch_id, suffix) : in_shm(launch_id, suffix);
+}
+
+static SharedText flatpak_link(const SharedText *folder)
+{
+    SharedText path;
+    snprintf(path.text, sizeof path.text, "%.4000s" FLATPAK_LINK, folder->text);
+    return path;
+}
+
+static void complain_of_files(void)
+{
+    text_complain("warning: nothing in Flatpak is recorded: cannot make its files: %s",
+                  strerror(errno));
 }
 
 void shared_files_for_flatpak(uint64_t launch_id, const char *application)
 {
-    const char *folder = variables_get("XDG_RUNTIME_DIR", "");
+    SharedText folder = path_in(variables_get("XDG_RUNTIME_DIR", "."), launch_id, "");
     char *entry = alloc_format(FACT_FLATPAK "=%s", application);
-    if (*folder != '/')
+    if (*folder.text != '/')
         text_complain("warning: nothing in Flatpak is recorded, for want of XDG_RUNTIME_DIR");
-    else if (symlink(entry, path_in(folder, launch_id, FLATPAK_LINK).text) != 0 ||
-             symlink(folder, in_shm(launch_id, FOLDER_LINK).text) != 0)
-        text_complain("warning: nothing in Flatpak is recorded: cannot make a link: %s",
-                      strerror(errno));
+    else if (mkdir(folder.text, S_IRWXU) != 0 || symlink(entry, flatpak_link(&folder).text) != 0 ||
+             symlink(folder.text, in_shm(launch_id, FOLDER_LINK).text) != 0)
+        complain_of_files();
     free(entry);
+}
+
+void shared_files_inside_flatpak(uint64_t launch_id, uint64_t outer_id)
+{
+    if (symlink(shared_files_sandbox_folder(outer_id).text, in_shm(launch_id, FOLDER_LINK).text) !=
+        0)
+        complain_of_files();
 }
 
 SharedText shared_files_flatpak(uint64_t launch_id)
 {
-    return read_own_link(shared_files_path(launch_id, FLATPAK_LINK).text);
+    SharedText folder = shared_files_sandbox_folder(launch_id);
+    return *folder.text ? read_own_link(flatpak_link(&folder).text) : folder;
 }
 
 void shared_files_end(uint64_t launch_id)
 {
-    unlink(shared_files_path(launch_id, FLATPAK_LINK).text);
+    SharedText folder = shared_files_sandbox_folder(launch_id);
+    if (*folder.text == '\0' || access(path_in(folder.text, launch_id, "").text, F_OK) == 0 ||
+        access(path_in(folder.text, launch_id, SHARED_SPOOL_SUFFIX).text, F_OK) == 0)
+        return;
+    unlink(path_in(folder.text, launch_id, SHARED_GAMES_SUFFIX).text);
+    if (rmdir(folder.text) == 0) /* else another launch is still using it */
+        unlink(flatpak_link(&folder).text);
     unlink(in_shm(launch_id, FOLDER_LINK).text);
 }

@@ -1,7 +1,8 @@
 /*
  * Where a launch's processes and the commands meet. The files are in memory, so a game never waits
  * for a disk. They are in /dev/shm, which Steam's container shares. Flatpak does not, so its
- * launches have them in XDG_RUNTIME_DIR, to which a link in /dev/shm leads.
+ * launches have them in a folder of XDG_RUNTIME_DIR, to which a link in /dev/shm leads. The sandbox
+ * can write to that folder, so no link in it is ever followed.
  */
 #ifndef SPVCACHE_TOOLS_LAUNCHES_SHARED_FILES_H
 #define SPVCACHE_TOOLS_LAUNCHES_SHARED_FILES_H
@@ -13,10 +14,17 @@ typedef struct SharedText {
     char text[PATH_MAX];
 } SharedText;
 
+#define SHARED_SPOOL_SUFFIX "-spool"
+#define SHARED_GAMES_SUFFIX "-games" /* the socket of tools/run/games.h */
+
 SharedText shared_files_path(uint64_t launch_id, const char *suffix);
 
-/* Call it before any file of the launch is made. What goes wrong gets a warning. */
+/* Call one of these before any file of the launch is made. What goes wrong gets a warning. */
 void shared_files_for_flatpak(uint64_t launch_id, const char *application);
+void shared_files_inside_flatpak(uint64_t launch_id, uint64_t outer_id);
+
+/* What the sandbox must be shown, or "" for a launch outside Flatpak. */
+SharedText shared_files_sandbox_folder(uint64_t launch_id);
 
 /*
  * The entry that must lead each driver environment of a launch in Flatpak, or "". The game is not
@@ -24,7 +32,7 @@ void shared_files_for_flatpak(uint64_t launch_id, const char *application);
  */
 SharedText shared_files_flatpak(uint64_t launch_id);
 
-/* After the last of the files has been removed. */
+/* Call it after removing the tally or the spool. It acts once both are gone. */
 void shared_files_end(uint64_t launch_id);
 
 #endif

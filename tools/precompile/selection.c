@@ -147,6 +147,11 @@ static Selection select_game(const Game *game, bool is_launching)
     const GameRecording *recording = game ? library_find(&selection.library, game) : NULL;
     if (recording && !is_turned_off(game))
         add_game(&selection, recording, is_launching);
+    for (size_t i = 0; is_launching && i < selection.library.count; i++) {
+        const GameRecording *each = &selection.library.games[i];
+        if (game_is_inside(&each->game, game) && !is_turned_off(&each->game))
+            add_game(&selection, each, is_launching);
+    }
     if (!game)
         add_games(&selection, NULL, NULL);
     add_last_launches(&selection);

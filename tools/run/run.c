@@ -128,7 +128,7 @@ void run_launch(const RunSettings *run, char *const *program)
     environment_prepare(&settings, &active);
     if (run->precompile)
         precompile_before_launch(&game, run->json);
-    program = sandbox_command(program);
+    program = sandbox_command(program, &active);
     if (run->report || run->json)
         run_and_report(program, &active, run->json);
     /* With nothing to do afterwards, the surest way to pass everything on is to step aside. */

@@ -16,7 +16,6 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-#define SPOOL_SUFFIX "-spool"
 #define MARKER_FILES "spool-*.json"
 #define IDENTIFIERS_FILE "identifiers"
 
@@ -49,7 +48,7 @@ static uint64_t room_beside(const char *path)
 bool spools_create(const ActiveLaunch *active)
 {
     uint64_t id = active->launch.id;
-    SharedText spool = shared_files_path(id, SPOOL_SUFFIX);
+    SharedText spool = shared_files_path(id, SHARED_SPOOL_SUFFIX);
     char *marker = marker_path(active->folder, id);
     int error = record_write(marker, &(GameRecord){.game = active->game, .last.id = id});
     uint64_t room = room_beside(shared_files_path(id, "").text);
@@ -188,7 +187,7 @@ static void keep(void *context)
 
 bool collector_open(SpoolCollector *collector, const Game *game, uint64_t launch_id)
 {
-    Spool *spool = spool_open(shared_files_path(launch_id, SPOOL_SUFFIX).text);
+    Spool *spool = spool_open(shared_files_path(launch_id, SHARED_SPOOL_SUFFIX).text);
     if (spool)
         *collector = (SpoolCollector){*game, launch_id, spool, shared_files_flatpak(launch_id),
                                       .tally = tally_open(shared_files_path(launch_id, "").text)};
@@ -202,8 +201,9 @@ void collector_drain(SpoolCollector *collector)
 
 static void remove_spool(uint64_t launch_id)
 {
-    spool_remove(shared_files_path(launch_id, SPOOL_SUFFIX).text);
+    spool_remove(shared_files_path(launch_id, SHARED_SPOOL_SUFFIX).text);
     remove_marker(launch_id);
+    shared_files_end(launch_id);
 }
 
 void collector_close(SpoolCollector *collector, bool has_ended)
