@@ -141,7 +141,7 @@ bool may_combine_lanes(const Module *m, Id id)
     return find_lanes(m, id, (Site){.label = m->insts[id].owner}, &lanes);
 }
 
-static void count_operands(Module *m, Id id)
+static inline void count_operands(Module *m, Id id)
 {
     FOR_ID_ARGS (arg, inst_at(m, id))
         m->scratch[resolve(m, *arg)]++;

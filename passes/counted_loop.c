@@ -129,7 +129,7 @@ static void find_jumps(Loop *loop, bool leaves_at_once)
     loop->has_continues = has_continues(loop) && !(leaves_at_once && tests_before_continuing(loop));
 }
 
-bool count_trips(Loop *loop, uint32_t most_trips)
+bool find_counted_test(Loop *loop)
 {
     Module *m = loop->m;
     const Block *blocks = loop->cfg->blocks;
@@ -143,16 +143,22 @@ bool count_trips(Loop *loop, uint32_t most_trips)
                     op_of(m, terminator_of(m, label_of(loop, loop->latch))) != SpvOpBranch))
         return false;
     find_jumps(loop, target == loop->way_out);
+    loop->next_target = target;
+    return true;
+}
 
+bool count_trips(Loop *loop, uint32_t most_trips)
+{
+    Module *m = loop->m;
     Id *values = ARENA_ARRAY(m->temp, Id, loop->phis.count);
-    for (loop->trips = 0; target != loop->way_out; loop->trips++) {
-        if (!target || loop->trips == most_trips || !growth_budget(m))
+    for (; loop->next_target != loop->way_out; loop->trips++) {
+        if (!loop->next_target || loop->trips >= most_trips || !growth_budget(m))
             return false;
         module_spend(m, loop->phis.count, "counting trips");
         for (uint32_t i = 0; i < loop->phis.count; i++)
             values[i] = value_on_trip(loop, loop->back_values[i]);
         bind_phis(loop, values);
-        target = run_test(loop);
+        loop->next_target = run_test(loop);
     }
     return true;
 }

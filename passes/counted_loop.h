@@ -15,6 +15,7 @@ typedef struct Loop {
     uint32_t exit;      /* the block with the counted test, which each trip runs */
     Id way_out;         /* where that goes to leave */
     uint32_t trips;     /* how often the back edge is taken, unless a break comes first */
+    Id next_target;     /* of the test after the trips counted so far; 0 if it is not known */
     bool has_breaks;    /* besides that test */
     bool has_continues; /* which need a construct to leave */
 
@@ -35,7 +36,10 @@ static inline bool tests_before_continuing(const Loop *loop)
 
 /* counted_loop.c */
 
-/* Fills in what follows `end`. False if the trips are unknown or more than `most_trips`. */
+/* Fills in what follows `end`, with no trip counted. False if the first one's test is unknown. */
+bool find_counted_test(Loop *loop);
+
+/* Counts on. False if the trips are unknown, or more than `most_trips`. */
 bool count_trips(Loop *loop, uint32_t most_trips);
 
 /* Gives the header's phis these values, all at once, in the scratch table. */

@@ -3,12 +3,14 @@
  * each other composite, are ever used, and cuts off what only feeds the rest. Keeps the CFG. The
  * scratch table holds a bit for each member; members past the 31st share the last bit.
  */
+#include "passes/dead_members.h"
+
 #include "ir/operands.h"
 #include "passes/fold/rules.h"
 
 #define ALL_MEMBERS UINT32_MAX
 
-enum { MOST_SEARCHED = 256, MOST_HIDDEN = 16 };
+enum { DEEPEST_SEARCH = 32, MOST_HIDDEN = 16 };
 
 typedef struct Demand {
     Module *m;
@@ -203,75 +205,32 @@ static inline bool needs_whole_operands(const Module *m, Id id)
            ((info_of(m, id)->flags & OP_GUARDED) || effect_of(m, id) != KIND_PURE);
 }
 
-/* A search from one use, for something to trim if that use were the only one. */
-typedef struct Probe {
-    const Module *m;
-    uint32_t steps; /* operands seen; past the limit, the answer is yes */
-} Probe;
-
-static bool leaves_part_unused(Probe *probe, Id id, uint32_t wanted);
-
-static bool probe_operand(Probe *probe, Id operand_id, uint32_t wanted)
+/* Whether its members come from different values, directly or through operations on each lane. */
+static bool is_made_of_parts(Module *m, Id id, int depth)
 {
-    const Module *m = probe->m;
-    Id id = resolve(m, operand_id);
-    uint32_t lanes = type_lanes(m, type_of(m, id));
-    bool is_whole = lanes ? !(~wanted & ((1U << lanes) - 1)) : wanted == ALL_MEMBERS;
-    if (is_whole || is_global(m, id))
-        return false;
-    return !wanted || leaves_part_unused(probe, id, wanted);
-}
-
-static bool leaves_part_unused(Probe *probe, Id id, uint32_t wanted)
-{
-    const Module *m = probe->m;
     const Inst *inst = inst_at(m, id);
-    uint32_t at = 0;
-    probe->steps += inst->count;
-    if (probe->steps > MOST_SEARCHED)
+    if (inst->op == SpvOpCompositeConstruct)
+        return inst->count && !repeated_operand(m, id, inst->count);
+    if (inst->op == SpvOpCompositeInsert || depth == DEEPEST_SEARCH ||
+        (inst->op == SpvOpVectorShuffle && operand(m, id, 0) != operand(m, id, 1)))
         return true;
-    if (inst->op == SpvOpCompositeInsert && inst->count > 2)
-        return !(wanted & member_bit(inst->args[2])) ||
-               probe_operand(probe, inst->args[1], members_of_base(m, inst, wanted));
-    if (inst->op == SpvOpVectorShuffle) {
-        uint32_t left = lanes_of_source(m, id, 0, wanted),
-                 right = lanes_of_source(m, id, 1, wanted);
-        if (operand(m, id, 0) == operand(m, id, 1))
-            return probe_operand(probe, inst->args[0], left | right);
-        return !left || !right || probe_operand(probe, inst->args[0], left) ||
-               probe_operand(probe, inst->args[1], right);
-    }
-    if (inst->op == SpvOpCompositeConstruct && inst->count &&
-        !repeated_operand(m, id, inst->count)) {
-        FOR_ID_ARGS (part, inst)
-            if (probe_operand(probe, *part, members_of_part(m, id, wanted, resolve(m, *part), &at)))
-                return true;
-    } else if (inst->op == SpvOpPhi || hands_lanes_on(m, id)) {
-        FOR_ID_ARGS (arg, inst)
-            if (type_member_count(m, type_of(m, resolve(m, *arg))) &&
-                probe_operand(probe, *arg, wanted))
-                return true;
-    }
+    bool leads_on = inst->op == SpvOpPhi ? type_member_count(m, inst->type)
+                                         : inst->op == SpvOpVectorShuffle || hands_lanes_on(m, id);
+    if (!leads_on || m->scratch[id])
+        return false;
+    m->scratch[id] = true;
+    FOR_ID_ARGS (arg, inst)
+        if (is_made_of_parts(m, resolve(m, *arg), depth + 1))
+            return true;
     return false;
 }
 
-/* Most functions have none, and this finds that out without following every operand. */
-static bool may_have_dead_members(const Module *m, const Cfg *cfg)
+bool takes_from_parts(Module *m, Id id)
 {
-    for (uint32_t b = 0; b < cfg->count; b++) {
-        FOR_RING (id, m, cfg->blocks[b].label) {
-            const Inst *inst = inst_at(m, id);
-            if (!moves_members(inst->op) || inst->op == SpvOpCompositeConstruct)
-                continue;
-            Probe probe = {.m = m};
-            if (inst->op != SpvOpCompositeExtract
-                    ? leaves_part_unused(&probe, id, ALL_MEMBERS)
-                    : inst->count > 1 &&
-                          probe_operand(&probe, inst->args[0], member_bit(inst->args[1])))
-                return true;
-        }
-    }
-    return false;
+    const Inst *inst = inst_at(m, id);
+    if (inst->op != SpvOpVectorShuffle)
+        return is_made_of_parts(m, inst->args[inst->op == SpvOpCompositeInsert], 0);
+    return is_made_of_parts(m, inst->args[0], 0) || is_made_of_parts(m, inst->args[1], 0);
 }
 
 /* Backwards, so that only what comes round a loop has to be looked at twice. Gives what may be
@@ -355,8 +314,6 @@ static void hide_spoiled_members(const Job *job, const Cfg *cfg)
 void eliminate_dead_members(Job *job, Function *function)
 {
     const Cfg *cfg = cfg_of(job->m, function);
-    if (!may_have_dead_members(job->m, cfg))
-        return;
     List candidates = find_demands(job, cfg);
     if (has_debug_info(job->m) && candidates.count)
         hide_spoiled_members(job, cfg);

@@ -128,9 +128,14 @@ void dissolve_constructs(Job *job, Function *function)
     bool changed = false;
     for (uint32_t h = 0; h < cfg->count; h++) {
         const Block *block = &cfg->blocks[h];
-        if (block->merge != NO_BLOCK && block->reachable)
-            changed |=
-                is_loop_header(block) ? dissolve_loop(m, cfg, h) : dissolve_selection(m, cfg, h);
+        if (block->merge == NO_BLOCK || !block->reachable)
+            continue;
+        if (!is_loop_header(block)) {
+            changed |= dissolve_selection(m, cfg, h);
+        } else if (dissolve_loop(m, cfg, h)) {
+            changed = true;
+            job->changes |= CHANGE_RESHAPED; /* its phis fold, and earlier loads hold in it */
+        }
     }
     if (changed) {
         settle_edges(m, function);

@@ -1,4 +1,5 @@
-/* if-conversion: an `if` whose arms only compute a little becomes OpSelect. Invalidates the CFG. */
+/* if-conversion: an `if` whose arms only compute a little becomes OpSelect. Invalidates the CFG.
+ * The scratch table marks the conditions of those. */
 #include "passes/control_flow.h"
 #include "passes/effects.h"
 
@@ -117,6 +118,22 @@ static Id condition_for(Module *m, Id phi, Id condition, Id before)
     return inst_emit(m, before, SpvOpCompositeConstruct, type, (Args){copies, lanes});
 }
 
+/* Whether a walk may find something afterwards: a twin of what moves out of an arm, a twin of a
+ * select or its condition, or logic in place of a select. */
+static bool may_simplify_further(const Module *m, Id condition, const Id arms[2], Id merge)
+{
+    for (int side = 0; side < 2; side++)
+        if (arms[side] != merge)
+            FOR_RING (id, m, arms[side])
+                if (!m->settled[id] && id != terminator_of(m, arms[side]))
+                    return true;
+    FOR_PHIS (phi, m, merge)
+        if (m->scratch[condition] || op_of(m, type_of(m, phi)) == SpvOpTypeBool ||
+            type_lanes(m, type_of(m, phi)))
+            return true;
+    return false;
+}
+
 static void convert(Module *m, Id header, const Id arms[2], Id merge)
 {
     Id condition = operand(m, terminator_of(m, header), 0);
@@ -149,8 +166,9 @@ static void convert(Module *m, Id header, const Id arms[2], Id merge)
     absorb_block(m, header, merge);
 }
 
-static bool try_convert(Module *m, Id header, const Block *merge)
+static bool try_convert(Job *job, Id header, const Block *merge)
 {
+    Module *m = job->m;
     Id terminator = terminator_of(m, header);
     Id selection = merge_of(m, header);
     if (op_of(m, selection) != SpvOpSelectionMerge ||
@@ -163,6 +181,10 @@ static bool try_convert(Module *m, Id header, const Block *merge)
         arm_cost(m, arms[0], merge->label) + arm_cost(m, arms[1], merge->label) > MOST_COST ||
         !phis_can_be_selects(m, merge->label))
         return false;
+    Id condition = operand(m, terminator, 0);
+    if (may_simplify_further(m, condition, arms, merge->label))
+        job->changes |= CHANGE_RESHAPED;
+    m->scratch[condition] = true;
     convert(m, header, arms, merge->label);
     return true;
 }
@@ -181,9 +203,7 @@ void if_conversion(Job *job, Function *function)
         const Block *block = &cfg->blocks[b];
         if (block->merge != NO_BLOCK && block->reachable)
             header_of[block->merge] = block->label;
-        if (header_of[b] && try_convert(m, resolve(m, header_of[b]), block)) {
+        if (header_of[b] && try_convert(job, resolve(m, header_of[b]), block))
             cfg_invalidate(function);
-            job->changes |= CHANGE_RESHAPED;
-        }
     }
 }

@@ -17,16 +17,16 @@ typedef enum Change {
     CHANGE_UNROLLED = 1 << 4,
     CHANGE_SPLIT = 1 << 5,     /* a variable into its members */
     CHANGE_PROMOTED = 1 << 6,  /* a variable to values */
-    CHANGE_RESHAPED = 1 << 7,  /* a copy, a load or an if took a form that may fold further */
+    CHANGE_RESHAPED = 1 << 7,  /* a copy, a load or a construct may now fold further */
     CHANGE_DISSOLVED = 1 << 8, /* a construct went, and its code stayed */
     CHANGE_CONSTRUCT_REMOVED = 1 << 9,
     CHANGE_LANES_ALIKE = 1 << 10, /* the walk met a vector whose lanes are computed alike */
+    CHANGE_PART_TAKEN = 1 << 11,  /* or a use of only some of the parts that a value is made of */
 } Change;
 
 /* See value_numbering.c. */
 typedef struct ValueTable {
-    Id *slots;        /* two for each id */
-    uint32_t *hashes; /* indexed by id */
+    Id *slots; /* two for each id */
     Id id_limit;
     uint32_t searches; /* each may have filled a slot */
 } ValueTable;

@@ -8,13 +8,14 @@
 typedef enum Need {
     NOTHING = 0,
     FUNCTIONS = 1 << 0, /* more than one */
-    BRANCHES = 1 << 1,
+    BLOCKS = 1 << 1,    /* more than one in a function */
     CONSTRUCTS = 1 << 2,
     LOOPS = 1 << 3,
     PRIVATE_VARIABLES = 1 << 4,
     LOCAL_AGGREGATES = 1 << 5,
     AGGREGATE_LOADS = 1 << 6,
     MEMORY_COPIES = 1 << 7,
+    VARIABLES = 1 << 8, /* in a function */
 } Need;
 
 /* The passes of one step share a walk. The step only runs if the module may have what it `needs`,
@@ -34,7 +35,7 @@ enum { ALWAYS = 0 };
 /* These work on blocks alone and need no scratch table. */
 #define ON_BLOCKS                                                                                  \
     (PASS_SET(PASS_CFG_CLEANUP) | PASS_SET(PASS_DISSOLVE_CONSTRUCTS) |                             \
-     PASS_SET(PASS_MERGE_BLOCKS) | PASS_SET(PASS_IF_CONVERSION) | PASS_SET(PASS_DEAD_BRANCHES) |   \
+     PASS_SET(PASS_MERGE_BLOCKS) | PASS_SET(PASS_DEAD_BRANCHES) |                                  \
      PASS_SET(PASS_SPLIT_COPY_MEMORY))
 
 // clang-format off
@@ -43,17 +44,17 @@ static const Step build_steps[] = {
     {PASS_SET(PASS_FOLD_SPEC_CONSTANTS) | PASS_SET(PASS_UNIFY_CONSTANTS), NOTHING, ALWAYS},
     /* Code that specialization made dead goes before any work is spent on it. */
     {PASS_SET(PASS_DEAD_BRANCHES), CONSTRUCTS, ALWAYS},
-    {PASS_SET(PASS_CFG_CLEANUP), NOTHING, ALWAYS},
+    {PASS_SET(PASS_CFG_CLEANUP), BLOCKS, ALWAYS},
     {PASS_SET(PASS_INLINE), FUNCTIONS, ALWAYS},
     {PASS_SET(PASS_SPLIT_COPY_MEMORY), MEMORY_COPIES, ALWAYS},
     {PASS_SET(PASS_PRIVATE_TO_LOCAL), PRIVATE_VARIABLES, ALWAYS},
     {PASS_SET(PASS_SCALAR_REPLACEMENT), LOCAL_AGGREGATES, ALWAYS},
-    {PASS_SET(PASS_SSA_REWRITE), NOTHING, ALWAYS},
+    {PASS_SET(PASS_SSA_REWRITE), VARIABLES, ALWAYS},
 
     /* Most loops can be unrolled as they are, which saves a walk. */
     {PASS_SET(PASS_UNROLL), LOOPS, ALWAYS},
     {PASS_SET(PASS_SCALAR_REPLACEMENT), LOCAL_AGGREGATES, CHANGE_UNROLLED},
-    {PASS_SET(PASS_SSA_REWRITE), NOTHING, CHANGE_SPLIT},
+    {PASS_SET(PASS_SSA_REWRITE), VARIABLES, CHANGE_SPLIT},
     {WALK, NOTHING, ALWAYS},
     {PASS_SET(PASS_CCP), LOOPS, ALWAYS},
 
@@ -61,25 +62,25 @@ static const Step build_steps[] = {
     {PASS_SET(PASS_UNROLL), LOOPS, CHANGE_UNROLLED | CHANGE_SIMPLIFIED | CHANGE_PHI_CONSTANT},
     {WALK, NOTHING, CHANGE_UNROLLED},
     {PASS_SET(PASS_SCALAR_REPLACEMENT), LOCAL_AGGREGATES, CHANGE_UNROLLED | CHANGE_CONSTANT_INDEX},
-    {PASS_SET(PASS_SSA_REWRITE), NOTHING, CHANGE_UNROLLED | CHANGE_CONSTANT_INDEX},
+    {PASS_SET(PASS_SSA_REWRITE), VARIABLES, CHANGE_UNROLLED | CHANGE_CONSTANT_INDEX},
     {WALK, NOTHING, CHANGE_SPLIT | CHANGE_PROMOTED},
 
     {PASS_SET(PASS_COPY_ARRAYS), LOCAL_AGGREGATES, ALWAYS},
     {PASS_SET(PASS_REDUCE_LOAD_SIZE), AGGREGATE_LOADS, ALWAYS},
     {PASS_SET(PASS_DISSOLVE_CONSTRUCTS), CONSTRUCTS, ALWAYS},
     {PASS_SET(PASS_DISSOLVE_CONSTRUCTS), CONSTRUCTS, CHANGE_DISSOLVED},
-    {PASS_SET(PASS_MERGE_BLOCKS), BRANCHES, ALWAYS},
+    {PASS_SET(PASS_MERGE_BLOCKS), BLOCKS, ALWAYS},
     {PASS_SET(PASS_IF_CONVERSION), CONSTRUCTS, ALWAYS},
-    {WALK, NOTHING,
-     CHANGE_RESHAPED | CHANGE_DISSOLVED | CHANGE_BRANCH_FOLDED | CHANGE_PHI_CONSTANT},
+    {WALK, NOTHING, CHANGE_RESHAPED | CHANGE_BRANCH_FOLDED | CHANGE_PHI_CONSTANT},
 
-    {PASS_SET(PASS_VECTOR_DCE) | PASS_SET(PASS_DEAD_INSERTS), NOTHING, ALWAYS},
+    {PASS_SET(PASS_VECTOR_DCE) | PASS_SET(PASS_DEAD_INSERTS), NOTHING,
+     CHANGE_PART_TAKEN | CHANGE_UNROLLED | CHANGE_CONSTANT_INDEX},
     {PASS_SET(PASS_COMBINE_LANES), NOTHING, CHANGE_LANES_ALIKE},
     {PASS_SET(PASS_DEAD_CODE), NOTHING, ALWAYS},
     {PASS_SET(PASS_DISSOLVE_CONSTRUCTS), CONSTRUCTS,
      CHANGE_CONSTRUCT_REMOVED | CHANGE_BRANCH_FOLDED},
-    {PASS_SET(PASS_MERGE_BLOCKS), BRANCHES, ALWAYS},
-    {PASS_SET(PASS_IF_CONVERSION), NOTHING, ALWAYS},
+    {PASS_SET(PASS_MERGE_BLOCKS), BLOCKS, ALWAYS},
+    {PASS_SET(PASS_IF_CONVERSION), BLOCKS, ALWAYS},
     {0},
 };
 
@@ -99,7 +100,7 @@ static const Step size_first_steps[] = {
 static const Step size_last_steps[] = {
     {PASS_SET(PASS_REMOVE_DUPLICATES), NOTHING, ALWAYS},
     {PASS_SET(PASS_HOIST), CONSTRUCTS, ALWAYS},
-    {PASS_SET(PASS_MERGE_BLOCKS), BRANCHES, ALWAYS},
+    {PASS_SET(PASS_MERGE_BLOCKS), BLOCKS, ALWAYS},
     {PASS_SET(PASS_IF_CONVERSION), CONSTRUCTS, ALWAYS},
     {WALK, NOTHING, ALWAYS},
     {PASS_SET(PASS_DEAD_CODE), NOTHING, ALWAYS},
@@ -122,11 +123,11 @@ static const Step size_last_steps[] = {
 static const Step driver_steps[] = {
     {PASS_SET(PASS_FOLD_SPEC_CONSTANTS) | PASS_SET(PASS_UNIFY_CONSTANTS), NOTHING, ALWAYS},
     {PASS_SET(PASS_DEAD_BRANCHES), CONSTRUCTS, ALWAYS},
-    {PASS_SET(PASS_CFG_CLEANUP), NOTHING, ALWAYS},
+    {PASS_SET(PASS_CFG_CLEANUP), BLOCKS, ALWAYS},
     {PASS_SET(PASS_INLINE), FUNCTIONS, ALWAYS},
     {PASS_SET(PASS_PRIVATE_TO_LOCAL), PRIVATE_VARIABLES, ALWAYS},
     {PASS_SET(PASS_SCALAR_REPLACEMENT), LOCAL_AGGREGATES, ALWAYS},
-    {PASS_SET(PASS_SSA_REWRITE), NOTHING, ALWAYS},
+    {PASS_SET(PASS_SSA_REWRITE), VARIABLES, ALWAYS},
     /* Before unrolling, so that no dead code is copied. */
     {DRIVER_WALK, NOTHING, ALWAYS},
 
@@ -138,7 +139,7 @@ static const Step driver_steps[] = {
     {PASS_SET(PASS_UNROLL), LOOPS, CHANGE_UNROLLED},
     {DRIVER_WALK, NOTHING, CHANGE_UNROLLED},
     {PASS_SET(PASS_SCALAR_REPLACEMENT), LOCAL_AGGREGATES, CHANGE_UNROLLED | CHANGE_CONSTANT_INDEX},
-    {PASS_SET(PASS_SSA_REWRITE), NOTHING, CHANGE_UNROLLED | CHANGE_CONSTANT_INDEX},
+    {PASS_SET(PASS_SSA_REWRITE), VARIABLES, CHANGE_UNROLLED | CHANGE_CONSTANT_INDEX},
     {DRIVER_WALK, NOTHING, CHANGE_SPLIT | CHANGE_PROMOTED},
 
     {PASS_SET(PASS_DEAD_CODE), NOTHING, ALWAYS},
@@ -163,12 +164,15 @@ _Static_assert(MOST_CHOSEN_PASSES + 1 < TRACE_ALL_STEPS &&
                        TRACE_ALL_STEPS,
                "a trace has room for every step, with those that end a job");
 
+/* A round number, which lets the compiler update all at once. */
+enum { PASS_SLOTS = 8 * sizeof(PassSet) };
+
 typedef struct Runner {
     Job job;
     const Plan *plan;
     const char **running;
     uint32_t needs_met;                 /* Need bits */
-    uint32_t changes_since[PASS_COUNT]; /* Change bits, from the last step that the pass led on */
+    uint16_t changes_since[PASS_SLOTS]; /* Change bits, from the last step that the pass led on */
 } Runner;
 
 static void check_after(Module *m)
@@ -194,17 +198,28 @@ void pipeline_run_pass(Job *job, const PassInfo *pass)
     }
 }
 
+static uint32_t needs_met_by_function(const Module *m, const Function *function)
+{
+    Id first = m->insts[entry_label(function)].next;
+    uint32_t needs = op_of(m, first) == SpvOpVariable ? VARIABLES : 0;
+    return function->labels.count > 1 ? needs | BLOCKS : needs;
+}
+
 static uint32_t needs_met(const Job *job)
 {
     const Module *m = job->m;
-    bool has_loops = module_may_have(m, SpvOpLoopMerge);
-    bool has_constructs =
-        has_loops || module_may_have(m, SpvOpBranchConditional) || module_may_have(m, SpvOpSwitch);
-    return (m->function_count > 1 ? FUNCTIONS : 0) |
-           (has_constructs || module_may_have(m, SpvOpBranch) ? BRANCHES : 0) |
-           (has_constructs ? CONSTRUCTS : 0) | (has_loops ? LOOPS : 0) |
+    uint32_t needs = 0;
+    FOR_FUNCTIONS (function, m)
+        needs |= needs_met_by_function(m, function);
+    if ((needs & BLOCKS) && module_may_have(m, SpvOpLoopMerge))
+        needs |= LOOPS | CONSTRUCTS;
+    if ((needs & BLOCKS) &&
+        (module_may_have(m, SpvOpBranchConditional) || module_may_have(m, SpvOpSwitch)))
+        needs |= CONSTRUCTS;
+    return needs | (m->function_count > 1 ? FUNCTIONS : 0) |
            (m->features & FEATURE_PRIVATE_VARIABLES ? PRIVATE_VARIABLES : 0) |
-           (m->features & FEATURE_LOCAL_AGGREGATES ? LOCAL_AGGREGATES : 0) |
+           ((needs & VARIABLES) && (m->features & FEATURE_LOCAL_AGGREGATES) ? LOCAL_AGGREGATES
+                                                                            : 0) |
            (module_may_have(m, SpvOpCopyMemory) ? MEMORY_COPIES : 0) |
            (job->loads_no_aggregates ? 0 : AGGREGATE_LOADS);
 }
@@ -233,6 +248,12 @@ PassSet pipeline_trace_step(const Plan *plan, PassSet passes)
     return plan->trace && passes ? trace_step(plan->trace, passes) : passes;
 }
 
+static void spread_changes(uint16_t changes_since[PASS_SLOTS], uint16_t changes)
+{
+    for (int id = 0; id < PASS_SLOTS; id++)
+        changes_since[id] |= changes;
+}
+
 static void run_step(Runner *runner, PassSet passes)
 {
     Job *job = &runner->job;
@@ -253,8 +274,8 @@ static void run_step(Runner *runner, PassSet passes)
     pipeline_run_pass(job, pass);
     job->previous = active;
     runner->changes_since[pass_set_first(active)] = 0;
-    for (int id = 0; job->changes && id < PASS_COUNT; id++)
-        runner->changes_since[id] |= job->changes;
+    if (job->changes)
+        spread_changes(runner->changes_since, job->changes);
     runner->needs_met = needs_met(job);
     if (runner->plan->check_each_pass)
         check_after(job->m);

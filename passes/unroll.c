@@ -12,6 +12,7 @@
 
 enum {
     MOST_TRIPS = 256,
+    FEW_TRIPS = 4, /* are counted sooner than the loop is measured */
     MOST_INSTRUCTIONS = 32768,
     MOST_LEVELS = 16,
     MOST_ADDED_WITH_CONTROL_FLOW = 48,
@@ -283,16 +284,37 @@ static uint32_t most_added(const Job *job, const Loop *loop)
     return copies_control_flow ? MOST_ADDED_WITH_CONTROL_FLOW : MOST_INSTRUCTIONS;
 }
 
+/* Counting is slow, so it stops where the copies could not be afforded anyway. */
+static uint32_t most_trips(const Job *job, const Loop *loop)
+{
+    uint32_t added = most_added(job, loop);
+    added = added < job->unroll_budget ? added : job->unroll_budget;
+    uint64_t lasting = size_up_to(loop, loop->end, added).lasting;
+    return lasting && added / lasting < MOST_TRIPS ? 1 + added / lasting : MOST_TRIPS;
+}
+
+/* The OpLoopMerge of a loop without a mark is settled once that is known to repeat. */
+static bool has_few_trips(const Job *job, Loop *loop)
+{
+    Module *m = loop->m;
+    Id merge = merge_of(m, label_of(loop, loop->header));
+    if (m->settled[merge] || !find_counted_test(loop))
+        return false;
+    bool is_marked = m->insts[merge].args[2] & SpvLoopControlUnrollMask;
+    if (count_trips(loop, 1))
+        return is_marked || runs_at_most_once(loop);
+    if (is_marked)
+        return count_trips(loop, FEW_TRIPS) ||
+               (loop->next_target && count_trips(loop, most_trips(job, loop)));
+    m->settled[merge] = loop->next_target && loop->trips && !loop->has_breaks;
+    return false;
+}
+
 static bool try_unroll(Round *round, Loop *loop)
 {
     Job *job = round->job;
     Module *m = loop->m;
-    uint32_t control = m->insts[merge_of(m, label_of(loop, loop->header))].args[2];
-    bool is_marked = control & SpvLoopControlUnrollMask;
-    if (is_marked ? !count_trips(loop, MOST_TRIPS)
-                  : !count_trips(loop, 1) || !runs_at_most_once(loop))
-        return false;
-    if (job->for_driver && is_left_to_the_driver(loop))
+    if (!has_few_trips(job, loop) || (job->for_driver && is_left_to_the_driver(loop)))
         return false;
     uint32_t repeats = loop->trips ? loop->trips - 1 : 0;
     uint32_t most_lasting = repeats ? most_added(job, loop) / repeats : UINT32_MAX;

@@ -2,32 +2,29 @@
  * local-redundancy-elimination, and redundancy-elimination, which also looks in dominating blocks.
  *
  * Operands are resolved before an instruction is looked up, so an id is its own value number. Twins
- * share their operands, and most values have few users. So a search starts at one of two slots that
- * belong to the newer of the first and last operand, which are still in the processor's cache, and
- * only then goes by the hash.
+ * share their operands, and most values have few users. So a search starts at a slot near those of
+ * the newer of the first and last operand, which are still in the processor's cache. Only if that
+ * is taken is a hash worked out.
  *
  * The walks of the default pipeline share one table. A settled value is in it and has no twin
  * anywhere, so they pass over it. Twins that are out of each other's reach stay unsettled.
  */
 #include "passes/walk.h"
 
-enum { TWIN_STEPS = 32 };
-
 void value_table_start(Walk *w, Job *job)
 {
     Module *m = w->m;
     const ValueTable *kept = &job->values;
+    w->first_new = m->count;
     w->met = ARENA_ZEROED(m->temp, bool, m->count);
-    /* A walk searches at most once for each id, so a tenth of the slots always stay empty. */
-    w->skips_settled = m->count <= kept->id_limit && kept->searches <= kept->id_limit / 5 * 4;
+    w->skips_settled = m->count <= kept->id_limit && value_table_has_room(kept);
     if (w->skips_settled) {
         w->values = *kept;
         return;
     }
     Arena *arena = w->settles ? m->arena : m->temp;
     Id limit = m->count + m->count / 4;
-    w->values = (ValueTable){.slots = ARENA_ZEROED(arena, Id, 2 * (size_t)limit),
-                             .hashes = ARENA_ARRAY(arena, uint32_t, limit),
+    w->values = (ValueTable){.slots = ARENA_ZEROED(arena, Id, 2 * (size_t)limit + NEAR_SLOTS),
                              .id_limit = limit};
 }
 
@@ -44,8 +41,9 @@ static inline bool is_twin(const Module *m, Id id, Id other)
 {
     const Inst *inst = inst_at(m, id);
     const Inst *candidate = inst_at(m, other);
-    if (inst->op != candidate->op)
+    if (inst->op != candidate->op || other == id)
         return false;
+    module_spend(m, inst->count, "values with the same hash");
     bool same = inst_matches(candidate, inst->op, inst->type, args_from(inst, 0));
     if (!same && (grammar_ops[inst->op].flags & OP_COMMUTATIVE))
         same = inst_matches(candidate, inst->op, inst->type, ARGS(inst->args[1], inst->args[0]));
@@ -53,11 +51,16 @@ static inline bool is_twin(const Module *m, Id id, Id other)
            (!(m->decorations[id] | m->decorations[other]) || decorations_equal(m, id, other));
 }
 
+static bool was_met(const Walk *w, Id id)
+{
+    return id >= w->first_new || w->met[id];
+}
+
 /* Derivatives depend on their neighbours' control flow, and handles belong to their block. */
 static bool can_reuse(const Walk *w, Id id, Id twin)
 {
     const Module *m = w->m;
-    if (!w->met[twin])
+    if (!was_met(w, twin))
         return false;
     bool same_block_only = !walk_runs(w, PASS_REDUNDANCY) || op_of(m, id) == SpvOpPhi ||
                            (info_of(m, id)->flags & OP_CONVERGENT) ||
@@ -71,7 +74,7 @@ static bool hoist_pointer(const Walk *w, Id twin)
 {
     Module *m = w->m;
     const Inst *inst = inst_at(m, twin);
-    if (inst->op != SpvOpAccessChain || !w->met[twin] || !walk_runs(w, PASS_REDUNDANCY) ||
+    if (inst->op != SpvOpAccessChain || !was_met(w, twin) || !walk_runs(w, PASS_REDUNDANCY) ||
         function_around(m, twin) != w->function->id)
         return false;
     Id variable = inst->args[0];
@@ -88,58 +91,39 @@ static bool hoist_pointer(const Walk *w, Id twin)
     return true;
 }
 
-/* An entry that is out of reach is overwritten, which stands in for starting afresh in each block.
- */
-__attribute__((noinline)) static Id search_for_twin(Walk *w, Id id, uint32_t index)
-{
-    ValueTable *table = &w->values;
-    uint32_t hash = table->hashes[id];
-    for (uint32_t random = hash; table->slots[index];) {
-        Id other = table->slots[index];
-        if (table->hashes[other] == hash && other != id) {
-            if (is_twin(w->m, id, other)) {
-                if (can_reuse(w, id, other) || hoist_pointer(w, other))
-                    return other;
-                w->m->settled[id] = w->m->settled[other] = false;
-                break;
-            }
-            module_spend(w->m, TWIN_STEPS + w->m->insts[id].count, "values with the same hash");
-        }
-        /* This sequence takes every value, and its high bits pick the slot. */
-        random = random * 2891336453U + 1;
-        index = (uint64_t)random * 2 * table->id_limit >> 32;
-        module_spend(w->m, 1, "values with the same hash");
-    }
-    table->slots[index] = id;
-    return 0;
-}
-
 /* The first and last operand may change places, as those of a commutative instruction do. */
-static inline uint32_t hash_value(const Module *m, Id id, uint32_t first, uint32_t last)
+static inline uint32_t hash_value(const Module *m, Id id)
 {
     const uint64_t odd = 0x9e3779b97f4a7c15U;
     const Inst *inst = inst_at(m, id);
-    uint64_t mix = (first + odd) * (last + odd) + ((uint64_t)inst->type << 32 | inst->op);
+    uint64_t mix = (uint64_t)inst->type << 32 | inst->op;
+    if (inst->count)
+        mix += (inst->args[0] + odd) * (inst->args[inst->count - 1] + odd);
     for (uint32_t i = 1; i + 1 < inst->count; i++)
         mix = (mix << 23 | mix >> 41) * odd + inst->args[i];
     uint32_t hash = (uint32_t)((mix ^ mix >> 29) * odd >> 32);
     return m->decorations[id] ? hash + hash_decorations(m, id) : hash;
 }
 
-Id find_twin(Walk *w, Id id)
+/* An entry that is out of reach is overwritten, which stands in for starting afresh in each block.
+ */
+Id search_for_twin(Walk *w, Id id, uint32_t index)
 {
-    const Inst *inst = inst_at(w->m, id);
-    uint32_t first = inst->count ? inst->args[0] : 0;
-    uint32_t last = inst->count ? inst->args[inst->count - 1] : 0;
-    uint32_t hash = hash_value(w->m, id, first, last);
+    Module *m = w->m;
     ValueTable *table = &w->values;
-    table->searches++;
-    w->met[id] = true;
-    uint32_t newer = first > last ? first : last;
-    uint32_t index = 2 * (newer < table->id_limit ? newer : 0) + ((first ^ last ^ inst->op) & 1);
-    table->hashes[id] = hash;
-    if (table->slots[index])
-        return search_for_twin(w, id, index);
+    for (uint32_t random = 0; table->slots[index];) {
+        Id other = table->slots[index];
+        if (is_twin(m, id, other)) {
+            if (can_reuse(w, id, other) || hoist_pointer(w, other))
+                return other;
+            m->settled[id] = m->settled[other] = false;
+            break;
+        }
+        /* This sequence takes every value, and its high bits pick the slot. */
+        random = random ? random * 2891336453U + 1 : hash_value(m, id) | 1;
+        index = (uint64_t)random * 2 * table->id_limit >> 32;
+        module_spend(m, 1, "values with the same hash");
+    }
     table->slots[index] = id;
     return 0;
 }

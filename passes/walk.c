@@ -2,106 +2,87 @@
 #include "passes/walk.h"
 
 #include "ir/operands.h"
-#include "passes/combine_lanes.h"
 #include "passes/control_flow.h"
-#include "passes/fold/evaluate.h"
-#include "passes/fold/rules.h"
+#include "passes/dead_members.h"
+#include "passes/fold/triggers.h"
 
-enum { FIRST_EXTRACT_STEPS = 50000, MOST_REWRITES = 4 };
+enum { FIRST_EXTRACT_STEPS = 50000 };
 
-/* Direct3D 9 multiplies as (a == 0 ? 0 : b) * (b == 0 ? 0 : a). A driver has one instruction for
- * that, and may not see it once a comparison is folded. */
-static bool guards_a_product(const Module *m, Id id)
+static inline bool is_done(const Walk *w, Id id)
 {
-    Id next = m->insts[id].next;
-    return op_of(m, id) == SpvOpFOrdEqual && op_of(m, next) == SpvOpSelect &&
-           operand(m, next, 0) == id;
+    return w->skips_settled & w->m->settled[id];
 }
 
-/* A copy that ssa-rewrite made for demote-phis, unless the switch is about to go. */
-static bool enters_a_switch(const Module *m, Id id)
+static inline void note_parts(Walk *w, Id id)
 {
-    if (op_of(m, id) != SpvOpCopyObject)
-        return false;
-    Id terminator = terminator_of(m, m->insts[id].owner);
-    return op_of(m, terminator) == SpvOpSwitch && !is_constant(m, operand(m, terminator, 0));
+    if (!(w->changes & CHANGE_PART_TAKEN) && may_leave_part_unused(w->m, id))
+        w->changes |= CHANGE_PART_TAKEN;
 }
 
-/* An identity needs a constant among the two operands, or the same one twice. */
-static inline bool may_be_identity(const Module *m, const Inst *inst)
+/* Gives what replaces it, or 0. */
+static inline Id settle(Walk *w, Id id, bool may_fold)
 {
-    return inst->id_end == 2 && !inst->holes &&
-           (is_constant(m, inst->args[1]) || is_constant(m, inst->args[0]) ||
-            inst->args[0] == inst->args[1]);
+    Module *m = w->m;
+    if (!may_fold || m->settled[id]) {
+        m->settled[id] |= w->settles;
+        return 0;
+    }
+    Id folded = fold_value(w, id);
+    m->settled[id] = w->settles & (op_of(m, id) != SpvOpCopyObject);
+    return folded;
 }
 
-static inline Id apply_rules(Walk *w, Id id)
+/* With a constant `id_count`, this has no loop and few branches. */
+__attribute__((always_inline)) static inline Id visit_usual(Walk *w, Id id, uint32_t id_count)
 {
     Module *m = w->m;
     const Inst *inst = inst_at(m, id);
-    if (w->for_driver && (guards_a_product(m, id) || enters_a_switch(m, id)))
+    Id first = resolve_arg(m, inst, &inst->args[0]);
+    Id last = id_count == 2 ? resolve_arg(m, inst, &inst->args[1]) : first;
+    if (is_done(w, id))
         return 0;
-    if (inst->op == SpvOpCompositeExtract)
-        return w->passes & (EVALUATING | PASS_SET(PASS_INSERT_EXTRACT))
-                   ? fold_extract(m, id, &w->extract_steps)
-                   : 0;
-    if (is_access_chain(inst->op))
-        return walk_runs(w, PASS_COMBINE_CHAINS) ? fold_access_chain(m, id) : 0;
-    if ((w->passes & EVALUATING) && operands_are_constant(m, inst)) {
-        Id constant = evaluate(m, inst->op, inst->type, args_from(inst, 0));
-        if (constant)
-            return constant;
-    }
-    if (!(w->passes & PROPAGATING))
-        return 0;
-    if (inst->op == SpvOpCompositeConstruct && may_combine_lanes(m, id))
-        w->changes |= CHANGE_LANES_ALIKE;
-    if (inst->op == SpvOpCompositeConstruct || inst->op == SpvOpCompositeInsert ||
-        inst->op == SpvOpVectorShuffle)
-        return type_lanes(m, inst->type) ? fold_vector(m, id) : fold_aggregate(m, id);
-    if (inst->op == SpvOpCopyObject || inst->op == SpvOpBitcast)
-        return fold_copy(m, id);
-    if (!walk_runs(w, PASS_SIMPLIFY))
-        return 0;
-    Id result = may_be_identity(m, inst) ? fold_identity(m, id) : 0;
-    result = result ? result : fold_pattern(m, id);
-    return result || !type_lanes(m, inst->type) ? result : fold_splats(m, id);
+    uint32_t sources = trigger_of(m, first)->source | trigger_of(m, last)->source;
+    bool is_repeated = id_count == 2 && first == last;
+    Id folded = settle(w, id, (sources & trigger_of(m, id)->wanted) | is_repeated);
+    if (folded)
+        return folded;
+    if (id_count == 1)
+        note_parts(w, id);
+    return w->passes & NUMBERING ? find_twin(w, id) : 0;
 }
 
-/* Kept apart, since a later walk has little to fold. */
-__attribute__((noinline)) static Id fold(Walk *w, Id id)
+static inline void take_operands(Module *m, Inst *inst)
 {
-    Module *m = w->m;
-    for (int i = 0; i < MOST_REWRITES && !has_trait(m, id, TRAIT_NON_UNIFORM | TRAIT_OTHER); i++) {
-        Id result = apply_rules(w, id);
-        if (result != id)
-            return result && type_of(m, result) == type_of(m, id) ? result : 0;
-        resolve_args(m, inst_at(m, id));
-    }
-    return 0;
+    if (!has_few_ids(inst) || uses_replaced(m, inst))
+        resolve_args(m, inst);
 }
 
-static inline Id visit_value(Walk *w, Id id, OpKind effect)
+static inline Id visit_chain(Walk *w, Id id)
 {
     Module *m = w->m;
-    if (!m->settled[id]) {
-        Id folded = fold(w, id);
-        if (folded)
-            return folded;
-        m->settled[id] = w->settles & (op_of(m, id) != SpvOpCopyObject);
-    }
-    bool numbered = w->passes & NUMBERING;
-    if (is_access_chain(op_of(m, id))) {
-        if (type_storage(m, type_of(m, id)) == SpvStorageClassFunction) {
-            list_push(m->temp, &w->local_chains, id);
-            m->settled[id] = false; /* so that each walk lists it */
-        }
-        /* Memory is tracked by pointer, so equal pointers must be found to be so. */
-        numbered |= walk_runs(w, PASS_FORWARD_STORES);
-    } else if (effect == KIND_TEXTURE && (m->features & FEATURE_IMAGE_WRITES)) {
+    Inst *inst = inst_at(m, id);
+    take_operands(m, inst);
+    if (is_done(w, id))
         return 0;
+    Id folded = settle(w, id, inst->count == 1 || is_access_chain(op_of(m, inst->args[0])));
+    if (folded)
+        return folded;
+    if (type_storage(m, inst->type) == SpvStorageClassFunction) {
+        list_push(m->temp, &w->local_chains, id);
+        m->settled[id] = false; /* so that each walk lists it */
     }
-    return numbered ? find_twin(w, id) : 0;
+    /* Memory is tracked by pointer, so equal pointers must be found to be so. */
+    return w->passes & (NUMBERING | PASS_SET(PASS_FORWARD_STORES)) ? find_twin(w, id) : 0;
+}
+
+static Id visit_value(Walk *w, Id id, OpKind effect)
+{
+    Id folded = settle(w, id, true);
+    if (folded)
+        return folded;
+    note_parts(w, id);
+    bool may_change = effect == KIND_TEXTURE && (w->m->features & FEATURE_IMAGE_WRITES);
+    return (w->passes & NUMBERING) && !may_change ? find_twin(w, id) : 0;
 }
 
 static Id visit_phi(Walk *w, Id id)
@@ -110,37 +91,46 @@ static Id visit_phi(Walk *w, Id id)
     return value || !walk_runs(w, PASS_REDUNDANCY) ? value : find_twin(w, id);
 }
 
-static Id visit_other(Walk *w, Id id, OpKind effect)
+static inline Id visit_other(Walk *w, Id id)
 {
     Module *m = w->m;
-    switch (op_of(m, id)) {
-    case SpvOpLoad:
-        w->loads_aggregates |= type_is_aggregate(m, type_of(m, id));
-        return visit_load(w, id);
-    case SpvOpStore:
-        visit_store(w, id);
+    resolve_args(m, inst_at(m, id));
+    if (is_done(w, id))
         return 0;
-    case SpvOpPhi:
+    OpKind effect = effect_of(m, id);
+    if (effect == KIND_PURE || effect == KIND_TEXTURE)
+        return visit_value(w, id, effect);
+    if (op_of(m, id) == SpvOpPhi)
         return visit_phi(w, id);
-    case SpvOpUndef:
+    if (op_of(m, id) == SpvOpUndef)
         return w->passes & PROPAGATING ? intern_undef(m, type_of(m, id)) : 0;
-    default:
-        visit_effect(w, effect);
-        return 0;
-    }
+    visit_effect(w, effect);
+    return 0;
 }
 
 static inline Id visit(Walk *w, Id id)
 {
-    if (uses_replaced(w->m, inst_at(w->m, id))) {
-        resolve_args(w->m, inst_at(w->m, id));
-    } else if (w->skips_settled && w->m->settled[id]) {
-        w->met[id] = true;
+    Module *m = w->m;
+    switch ((Form)trigger_of(m, id)->form) {
+    case FORM_ONE_ID:
+        return visit_usual(w, id, 1);
+    case FORM_TWO_IDS:
+        return visit_usual(w, id, 2);
+    case FORM_CHAIN:
+        return visit_chain(w, id);
+    case FORM_LOAD:
+        take_operands(m, inst_at(m, id));
+        w->loads_aggregates |= type_is_aggregate(m, type_of(m, id));
+        return visit_load(w, id);
+    case FORM_STORE:
+        take_operands(m, inst_at(m, id));
+        visit_store(w, id);
         return 0;
+    case FORM_LABELS:
+        return 0;
+    default:
+        return visit_other(w, id);
     }
-    OpKind effect = effect_of(w->m, id);
-    return effect == KIND_PURE || effect == KIND_TEXTURE ? visit_value(w, id, effect)
-                                                         : visit_other(w, id, effect);
 }
 
 static void replace(Walk *w, Id id, Id replacement)
@@ -160,8 +150,10 @@ static void visit_block(Walk *w)
         FOR_PHIS (id, m, label)
             replace(w, id, fold_phi(w, id));
     } else {
-        FOR_RING (id, m, label)
+        FOR_RING (id, m, label) {
+            w->met[id] = true;
             replace(w, id, visit(w, id));
+        }
     }
     visit_terminator(w, terminator_of(m, label));
 }
@@ -169,10 +161,15 @@ static void visit_block(Walk *w)
 /* What comes round a loop is only known after it. */
 static void revisit_loop_phis(Walk *w)
 {
-    for (w->block = w->cfg->count; w->block-- > 0;)
-        if (is_loop_header(&w->cfg->blocks[w->block]) && w->progress[w->block].live)
-            FOR_PHIS (id, w->m, w->cfg->blocks[w->block].label)
-                replace(w, id, fold_phi(w, id));
+    for (w->block = w->cfg->count; w->block-- > 0;) {
+        if (!is_loop_header(&w->cfg->blocks[w->block]) || !w->progress[w->block].live)
+            continue;
+        FOR_PHIS (id, w->m, w->cfg->blocks[w->block].label) {
+            Id value = fold_phi(w, id);
+            replace(w, id, value);
+            w->changes |= value ? CHANGE_RESHAPED : 0;
+        }
+    }
 }
 
 static void walk_function(Walk *w, Function *function)

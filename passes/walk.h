@@ -42,7 +42,8 @@ typedef struct Walk {
     uint32_t block;
     BlockProgress *progress;
     ValueTable values;
-    bool *met;          /* indexed by id: the values that this walk has passed */
+    bool *met;          /* indexed by id: what this walk has passed */
+    Id first_new;       /* from here on the walk has made them, and `met` has no entry */
     bool skips_settled; /* an earlier walk has filed them */
     MemoryClock clock;
     uint32_t extract_steps; /* left for following chains of inserts */
@@ -66,12 +67,42 @@ static inline bool is_available(const Walk *w, Id earlier, bool same_block_only)
            dominates(w->cfg, m->position[label], w->block);
 }
 
+/* fold_value.c: what replaces a pure instruction, or 0, also if it was rewritten in place. */
+Id fold_value(Walk *w, Id id);
+
 /* value_numbering.c: gives the walk the job's table if that still has room, or else an empty one.
  */
 void value_table_start(Walk *w, Job *job);
 
+/* If so, one more search for each id still leaves a tenth of the slots empty. */
+static inline bool value_table_has_room(const ValueTable *table)
+{
+    return table->searches <= table->id_limit / 5 * 4;
+}
+
+enum { NEAR_SLOTS = 16 };
+
+/* Goes on where slot `index` is taken. */
+Id search_for_twin(Walk *w, Id id, uint32_t index);
+
 /* The twin of a pure instruction or phi, or 0 after remembering it. */
-Id find_twin(Walk *w, Id id);
+static inline Id find_twin(Walk *w, Id id)
+{
+    const Inst *inst = inst_at(w->m, id);
+    ValueTable *table = &w->values;
+    uint32_t index = 0;
+    if (inst->count) {
+        uint32_t end = inst->count - 1U, first = inst->args[0], last = inst->args[end];
+        uint32_t newer = first > last ? first : last;
+        uint32_t mix = first + last + 2 * (inst->args[end / 2] + inst->args[end - end / 2]);
+        index = 2 * (newer < table->id_limit ? newer : 0) + (mix + inst->op) % NEAR_SLOTS;
+    }
+    table->searches++;
+    if (table->slots[index])
+        return search_for_twin(w, id, index);
+    table->slots[index] = id;
+    return 0;
+}
 
 /* memory_values.c: a load gives the value that it must have, or 0. All keep the clock. */
 Id visit_load(Walk *w, Id id);

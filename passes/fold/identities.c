@@ -15,101 +15,103 @@ typedef enum Outcome {
 } Outcome;
 
 typedef struct Identity {
-    uint16_t op;
     uint8_t side;
     uint8_t operand;
     uint8_t outcome;
 } Identity;
 
+enum { MOST_IDENTITIES = 3 }; /* of one opcode */
+
 // clang-format off
-static const Identity identities[] = {
+static const Identity identities[][MOST_IDENTITIES] = {
     /* These few hold for NaN, infinity and both zeros. x + 0, x * 0 and x - x do not. */
-    {SpvOpFMul,                 EITHER, ONE,        GIVES_OTHER},
-    {SpvOpFMul,                 EITHER, MINUS_ONE,  NEGATES_OTHER},
-    {SpvOpVectorTimesScalar,    RIGHT,  ONE,        GIVES_OTHER},
-    {SpvOpVectorTimesScalar,    RIGHT,  MINUS_ONE,  NEGATES_OTHER},
-    {SpvOpMatrixTimesScalar,    RIGHT,  ONE,        GIVES_OTHER},
-    {SpvOpFDiv,                 RIGHT,  ONE,        GIVES_OTHER},
-    {SpvOpFAdd,                 EITHER, MINUS_ZERO, GIVES_OTHER},
-    {SpvOpFSub,                 RIGHT,  ZERO,       GIVES_OTHER},
-    {SpvOpFSub,                 LEFT,   MINUS_ZERO, NEGATES_OTHER},
-    {SpvOpFOrdLessThan,         RIGHT,  THE_OTHER,  GIVES_ZERO},
-    {SpvOpFOrdGreaterThan,      RIGHT,  THE_OTHER,  GIVES_ZERO},
-    {SpvOpFOrdNotEqual,         RIGHT,  THE_OTHER,  GIVES_ZERO},
-    {SpvOpFUnordEqual,          RIGHT,  THE_OTHER,  GIVES_ALL_ONES},
-    {SpvOpFUnordLessThanEqual,  RIGHT,  THE_OTHER,  GIVES_ALL_ONES},
-    {SpvOpFUnordGreaterThanEqual, RIGHT,  THE_OTHER,  GIVES_ALL_ONES},
+    [SpvOpFMul]                   = {{EITHER, ONE,        GIVES_OTHER},
+                                     {EITHER, MINUS_ONE,  NEGATES_OTHER}},
+    [SpvOpVectorTimesScalar]      = {{RIGHT,  ONE,        GIVES_OTHER},
+                                     {RIGHT,  MINUS_ONE,  NEGATES_OTHER}},
+    [SpvOpMatrixTimesScalar]      = {{RIGHT,  ONE,        GIVES_OTHER}},
+    [SpvOpFDiv]                   = {{RIGHT,  ONE,        GIVES_OTHER}},
+    [SpvOpFAdd]                   = {{EITHER, MINUS_ZERO, GIVES_OTHER}},
+    [SpvOpFSub]                   = {{RIGHT,  ZERO,       GIVES_OTHER},
+                                     {LEFT,   MINUS_ZERO, NEGATES_OTHER}},
+    [SpvOpFOrdLessThan]           = {{RIGHT,  THE_OTHER,  GIVES_ZERO}},
+    [SpvOpFOrdGreaterThan]        = {{RIGHT,  THE_OTHER,  GIVES_ZERO}},
+    [SpvOpFOrdNotEqual]           = {{RIGHT,  THE_OTHER,  GIVES_ZERO}},
+    [SpvOpFUnordEqual]            = {{RIGHT,  THE_OTHER,  GIVES_ALL_ONES}},
+    [SpvOpFUnordLessThanEqual]    = {{RIGHT,  THE_OTHER,  GIVES_ALL_ONES}},
+    [SpvOpFUnordGreaterThanEqual] = {{RIGHT,  THE_OTHER,  GIVES_ALL_ONES}},
 
-    {SpvOpIAdd,                 EITHER, ZERO,       GIVES_OTHER},
-    {SpvOpISub,                 RIGHT,  ZERO,       GIVES_OTHER},
-    {SpvOpISub,                 LEFT,   ZERO,       NEGATES_OTHER},
-    {SpvOpISub,                 RIGHT,  THE_OTHER,  GIVES_ZERO},
-    {SpvOpIMul,                 EITHER, ZERO,       GIVES_ZERO},
-    {SpvOpIMul,                 EITHER, ONE,        GIVES_OTHER},
-    {SpvOpIMul,                 EITHER, ALL_ONES,   NEGATES_OTHER},
-    {SpvOpUDiv,                 RIGHT,  ONE,        GIVES_OTHER},
-    {SpvOpSDiv,                 RIGHT,  ONE,        GIVES_OTHER},
-    {SpvOpUMod,                 RIGHT,  ONE,        GIVES_ZERO},
-    {SpvOpSMod,                 RIGHT,  ONE,        GIVES_ZERO},
-    {SpvOpSRem,                 RIGHT,  ONE,        GIVES_ZERO},
+    [SpvOpIAdd]                   = {{EITHER, ZERO,       GIVES_OTHER}},
+    [SpvOpISub]                   = {{RIGHT,  ZERO,       GIVES_OTHER},
+                                     {LEFT,   ZERO,       NEGATES_OTHER},
+                                     {RIGHT,  THE_OTHER,  GIVES_ZERO}},
+    [SpvOpIMul]                   = {{EITHER, ZERO,       GIVES_ZERO},
+                                     {EITHER, ONE,        GIVES_OTHER},
+                                     {EITHER, ALL_ONES,   NEGATES_OTHER}},
+    [SpvOpUDiv]                   = {{RIGHT,  ONE,        GIVES_OTHER}},
+    [SpvOpSDiv]                   = {{RIGHT,  ONE,        GIVES_OTHER}},
+    [SpvOpUMod]                   = {{RIGHT,  ONE,        GIVES_ZERO}},
+    [SpvOpSMod]                   = {{RIGHT,  ONE,        GIVES_ZERO}},
+    [SpvOpSRem]                   = {{RIGHT,  ONE,        GIVES_ZERO}},
 
-    {SpvOpBitwiseAnd,           EITHER, ZERO,       GIVES_ZERO},
-    {SpvOpBitwiseAnd,           EITHER, ALL_ONES,   GIVES_OTHER},
-    {SpvOpBitwiseAnd,           RIGHT,  THE_OTHER,  GIVES_OTHER},
-    {SpvOpBitwiseOr,            EITHER, ZERO,       GIVES_OTHER},
-    {SpvOpBitwiseOr,            EITHER, ALL_ONES,   GIVES_ALL_ONES},
-    {SpvOpBitwiseOr,            RIGHT,  THE_OTHER,  GIVES_OTHER},
-    {SpvOpBitwiseXor,           EITHER, ZERO,       GIVES_OTHER},
-    {SpvOpBitwiseXor,           EITHER, ALL_ONES,   INVERTS_OTHER},
-    {SpvOpBitwiseXor,           RIGHT,  THE_OTHER,  GIVES_ZERO},
-    {SpvOpShiftLeftLogical,     RIGHT,  ZERO,       GIVES_OTHER},
-    {SpvOpShiftRightLogical,    RIGHT,  ZERO,       GIVES_OTHER},
-    {SpvOpShiftRightArithmetic, RIGHT,  ZERO,       GIVES_OTHER},
-    {SpvOpShiftLeftLogical,     LEFT,   ZERO,       GIVES_ZERO},
-    {SpvOpShiftRightLogical,    LEFT,   ZERO,       GIVES_ZERO},
-    {SpvOpShiftRightArithmetic, LEFT,   ZERO,       GIVES_ZERO},
+    [SpvOpBitwiseAnd]             = {{EITHER, ZERO,       GIVES_ZERO},
+                                     {EITHER, ALL_ONES,   GIVES_OTHER},
+                                     {RIGHT,  THE_OTHER,  GIVES_OTHER}},
+    [SpvOpBitwiseOr]              = {{EITHER, ZERO,       GIVES_OTHER},
+                                     {EITHER, ALL_ONES,   GIVES_ALL_ONES},
+                                     {RIGHT,  THE_OTHER,  GIVES_OTHER}},
+    [SpvOpBitwiseXor]             = {{EITHER, ZERO,       GIVES_OTHER},
+                                     {EITHER, ALL_ONES,   INVERTS_OTHER},
+                                     {RIGHT,  THE_OTHER,  GIVES_ZERO}},
+    [SpvOpShiftLeftLogical]       = {{RIGHT,  ZERO,       GIVES_OTHER},
+                                     {LEFT,   ZERO,       GIVES_ZERO}},
+    [SpvOpShiftRightLogical]      = {{RIGHT,  ZERO,       GIVES_OTHER},
+                                     {LEFT,   ZERO,       GIVES_ZERO}},
+    [SpvOpShiftRightArithmetic]   = {{RIGHT,  ZERO,       GIVES_OTHER},
+                                     {LEFT,   ZERO,       GIVES_ZERO}},
 
-    {SpvOpLogicalAnd,           EITHER, ZERO,       GIVES_ZERO},
-    {SpvOpLogicalAnd,           EITHER, ALL_ONES,   GIVES_OTHER},
-    {SpvOpLogicalAnd,           RIGHT,  THE_OTHER,  GIVES_OTHER},
-    {SpvOpLogicalOr,            EITHER, ZERO,       GIVES_OTHER},
-    {SpvOpLogicalOr,            EITHER, ALL_ONES,   GIVES_ALL_ONES},
-    {SpvOpLogicalOr,            RIGHT,  THE_OTHER,  GIVES_OTHER},
-    {SpvOpLogicalEqual,         EITHER, ZERO,       INVERTS_OTHER},
-    {SpvOpLogicalEqual,         EITHER, ALL_ONES,   GIVES_OTHER},
-    {SpvOpLogicalEqual,         RIGHT,  THE_OTHER,  GIVES_ALL_ONES},
-    {SpvOpLogicalNotEqual,      EITHER, ZERO,       GIVES_OTHER},
-    {SpvOpLogicalNotEqual,      EITHER, ALL_ONES,   INVERTS_OTHER},
-    {SpvOpLogicalNotEqual,      RIGHT,  THE_OTHER,  GIVES_ZERO},
+    [SpvOpLogicalAnd]             = {{EITHER, ZERO,       GIVES_ZERO},
+                                     {EITHER, ALL_ONES,   GIVES_OTHER},
+                                     {RIGHT,  THE_OTHER,  GIVES_OTHER}},
+    [SpvOpLogicalOr]              = {{EITHER, ZERO,       GIVES_OTHER},
+                                     {EITHER, ALL_ONES,   GIVES_ALL_ONES},
+                                     {RIGHT,  THE_OTHER,  GIVES_OTHER}},
+    [SpvOpLogicalEqual]           = {{EITHER, ZERO,       INVERTS_OTHER},
+                                     {EITHER, ALL_ONES,   GIVES_OTHER},
+                                     {RIGHT,  THE_OTHER,  GIVES_ALL_ONES}},
+    [SpvOpLogicalNotEqual]        = {{EITHER, ZERO,       GIVES_OTHER},
+                                     {EITHER, ALL_ONES,   INVERTS_OTHER},
+                                     {RIGHT,  THE_OTHER,  GIVES_ZERO}},
 
-    {SpvOpIEqual,               RIGHT,  THE_OTHER,  GIVES_ALL_ONES},
-    {SpvOpINotEqual,            RIGHT,  THE_OTHER,  GIVES_ZERO},
-    {SpvOpSLessThan,            RIGHT,  THE_OTHER,  GIVES_ZERO},
-    {SpvOpSGreaterThan,         RIGHT,  THE_OTHER,  GIVES_ZERO},
-    {SpvOpSLessThanEqual,       RIGHT,  THE_OTHER,  GIVES_ALL_ONES},
-    {SpvOpSGreaterThanEqual,    RIGHT,  THE_OTHER,  GIVES_ALL_ONES},
-    {SpvOpULessThan,            RIGHT,  THE_OTHER,  GIVES_ZERO},
-    {SpvOpUGreaterThan,         RIGHT,  THE_OTHER,  GIVES_ZERO},
-    {SpvOpULessThanEqual,       RIGHT,  THE_OTHER,  GIVES_ALL_ONES},
-    {SpvOpUGreaterThanEqual,    RIGHT,  THE_OTHER,  GIVES_ALL_ONES},
-    {SpvOpULessThan,            RIGHT,  ZERO,       GIVES_ZERO},
-    {SpvOpUGreaterThan,         LEFT,   ZERO,       GIVES_ZERO},
-    {SpvOpULessThanEqual,       LEFT,   ZERO,       GIVES_ALL_ONES},
-    {SpvOpUGreaterThanEqual,    RIGHT,  ZERO,       GIVES_ALL_ONES},
+    [SpvOpIEqual]                 = {{RIGHT,  THE_OTHER,  GIVES_ALL_ONES}},
+    [SpvOpINotEqual]              = {{RIGHT,  THE_OTHER,  GIVES_ZERO}},
+    [SpvOpSLessThan]              = {{RIGHT,  THE_OTHER,  GIVES_ZERO}},
+    [SpvOpSGreaterThan]           = {{RIGHT,  THE_OTHER,  GIVES_ZERO}},
+    [SpvOpSLessThanEqual]         = {{RIGHT,  THE_OTHER,  GIVES_ALL_ONES}},
+    [SpvOpSGreaterThanEqual]      = {{RIGHT,  THE_OTHER,  GIVES_ALL_ONES}},
+    [SpvOpULessThan]              = {{RIGHT,  THE_OTHER,  GIVES_ZERO},
+                                     {RIGHT,  ZERO,       GIVES_ZERO}},
+    [SpvOpUGreaterThan]           = {{RIGHT,  THE_OTHER,  GIVES_ZERO},
+                                     {LEFT,   ZERO,       GIVES_ZERO}},
+    [SpvOpULessThanEqual]         = {{RIGHT,  THE_OTHER,  GIVES_ALL_ONES},
+                                     {LEFT,   ZERO,       GIVES_ALL_ONES}},
+    [SpvOpUGreaterThanEqual]      = {{RIGHT,  THE_OTHER,  GIVES_ALL_ONES},
+                                     {RIGHT,  ZERO,       GIVES_ALL_ONES}},
 };
 // clang-format on
 
-static Operand classify(const Module *m, Id id)
+static Operand classify_constant(const Module *m, Id id)
 {
-    Lanes lanes;
-    if (!is_constant(m, id) || !constant_lanes(m, id, &lanes))
+    /* Equal constants have one id, so one lane stands for all. */
+    uint32_t lanes = type_lanes(m, type_of(m, id));
+    Id type = type_scalar(m, type_of(m, id));
+    uint32_t width = type_width(m, type);
+    uint64_t bits = 0;
+    if (op_of(m, id) == SpvOpConstantNull
+            ? !width
+            : !constant_bits(m, lanes ? repeated_operand(m, id, lanes) : id, &bits))
         return 0;
-    uint64_t bits = lanes.bits[0];
-    for (uint32_t i = 1; i < lanes.count; i++)
-        if (lanes.bits[i] != bits)
-            return 0;
-    uint32_t width = type_width(m, lanes.scalar_type);
-    if (op_of(m, lanes.scalar_type) != SpvOpTypeFloat)
+    if (op_of(m, type) != SpvOpTypeFloat)
         return bits == 0 ? ZERO : bits == width_mask(width) ? ALL_ONES : bits == 1 ? ONE : 0;
     /* Under float controls even x * 1 does something: it flushes a denormal. */
     if (m->features & FEATURE_FLOAT_CONTROLS)
@@ -119,6 +121,11 @@ static Operand classify(const Module *m, Id id)
     if (magnitude == 0)
         return negative ? MINUS_ZERO : ZERO;
     return magnitude != float_bits(1, width) ? 0 : negative ? MINUS_ONE : ONE;
+}
+
+static inline Operand classify(const Module *m, Id id)
+{
+    return is_constant(m, id) ? classify_constant(m, id) : 0;
 }
 
 static Id apply(Module *m, Id id, Outcome outcome, Id other)
@@ -142,15 +149,15 @@ static Id apply(Module *m, Id id, Outcome outcome, Id other)
 Id fold_identity(Module *m, Id id)
 {
     const Inst *inst = inst_at(m, id);
+    if (inst->op >= sizeof identities / sizeof *identities || !identities[inst->op]->side)
+        return 0;
     Id left = inst->args[0], right = inst->args[1];
     Operand is_left = classify(m, left);
     Operand is_right = left == right ? THE_OTHER : classify(m, right);
     if (!is_left && !is_right)
         return 0;
-    for (size_t i = 0; i < sizeof identities / sizeof *identities; i++) {
-        const Identity *rule = &identities[i];
-        if (rule->op != inst->op)
-            continue;
+    for (int i = 0; i < MOST_IDENTITIES; i++) {
+        const Identity *rule = &identities[inst->op][i];
         if ((rule->side & RIGHT) && rule->operand == is_right)
             return apply(m, id, rule->outcome, left);
         if ((rule->side & LEFT) && rule->operand == is_left)

@@ -24,6 +24,11 @@ Id fold_pattern(Module *m, Id id);
 Id fold_splats(Module *m, Id id);
 Id fold_vector(Module *m, Id id);
 
+static inline bool is_builder_op(SpvOp op)
+{
+    return op == SpvOpCompositeConstruct || op == SpvOpCompositeInsert || op == SpvOpVectorShuffle;
+}
+
 /* Builds a vector of these resolved scalars, the cheapest way. */
 Id vector_emit(Module *m, Id before, Id type, Args lanes);
 

@@ -37,8 +37,6 @@ Id fold_splats(Module *m, Id id)
     Id scalar = inst_emit(m, id, op, type_scalar(m, inst->type), (Args){args, inst->count});
     decorations_copy(m, id, scalar, TRAITS_OWN);
     decorations_remove(m, id, TRAIT_NO_CONTRACTION);
-    Id simpler = op == SpvOpFMul ? fold_identity(m, scalar) : 0; /* as of vec(1) * s */
-    scalar = simpler ? simpler : scalar;
     const Id lanes[MAX_LANES] = {scalar, scalar, scalar, scalar};
     return rewritten(m, id, SpvOpCompositeConstruct, (Args){lanes, type_lanes(m, inst->type)});
 }

@@ -2,7 +2,7 @@
 #include "passes/fold/evaluate.h"
 #include "passes/fold/rules.h"
 
-enum { DEEPEST_TRACE = 6 };
+enum { DEEPEST_TRACE = 7 };
 
 /* In words. A shuffle costs more, and so does a construct of more than three parts. */
 enum { INSERT_COST = 6 };
@@ -25,12 +25,11 @@ typedef struct Built {
     Lane lanes[MAX_LANES];
 } Built;
 
-static bool is_builder(const Module *m, Id id)
+static inline bool is_builder(const Module *m, Id id)
 {
     const Inst *inst = inst_at(m, id);
-    bool builds = inst->op == SpvOpCompositeConstruct || inst->op == SpvOpVectorShuffle ||
-                  (inst->op == SpvOpCompositeInsert && inst->count == 3);
-    return builds && !has_trait(m, id, TRAIT_NON_UNIFORM | TRAIT_OTHER);
+    return is_builder_op(inst->op) && (inst->op != SpvOpCompositeInsert || inst->count == 3) &&
+           !has_trait(m, id, TRAIT_NON_UNIFORM | TRAIT_OTHER);
 }
 
 static inline Lane lane_of_scalar(const Module *m, Id scalar)
@@ -43,74 +42,60 @@ static inline Lane lane_of_scalar(const Module *m, Id scalar)
     return (Lane){.scalar = scalar};
 }
 
-static inline void find_shuffled_lanes(const Module *m, Id shuffle, Lane *lanes)
+static inline Lane shuffled_lane(const Module *m, const Inst *shuffle, uint32_t index)
 {
-    const Inst *inst = inst_at(m, shuffle);
-    Id left = operand(m, shuffle, 0), right = operand(m, shuffle, 1);
-    uint32_t left_count = type_lanes(m, type_of(m, left));
-    uint32_t total = left_count + type_lanes(m, type_of(m, right));
-    for (uint32_t i = 0; i < MAX_LANES && 2 + i < inst->count; i++) {
-        uint32_t index = inst->args[2 + i];
-        bool is_left = index < left_count;
-        if (index < total)
-            lanes[i] = (Lane){0, is_left ? left : right, is_left ? index : index - left_count};
+    uint32_t picked = 2 + index < shuffle->count ? shuffle->args[2 + index] : UNDEFINED_LANE;
+    for (int side = 0; side < 2; side++) {
+        Id vector = resolve(m, shuffle->args[side]);
+        uint32_t count = type_lanes(m, type_of(m, vector));
+        if (picked < count)
+            return (Lane){0, vector, picked};
+        picked -= count;
     }
+    return (Lane){0};
 }
 
-static inline void find_constructed_lanes(const Module *m, Id construct, Lane *lanes)
+static inline Lane constructed_lane(const Module *m, const Inst *construct, uint32_t index)
 {
-    uint32_t found = 0;
-    for (uint32_t i = 0; i < m->insts[construct].count && found < MAX_LANES; i++) {
-        Id part = operand(m, construct, i);
+    if (construct->count == type_lanes(m, construct->type) && index < construct->count)
+        return lane_of_scalar(m, resolve(m, construct->args[index]));
+    for (uint32_t i = 0; i < construct->count; i++) {
+        Id part = resolve(m, construct->args[i]);
         uint32_t count = type_lanes(m, type_of(m, part));
-        if (!count)
-            lanes[found++] = lane_of_scalar(m, part);
-        for (uint32_t index = 0; index < count && found < MAX_LANES; index++)
-            lanes[found++] = (Lane){0, part, index};
+        if (index < count)
+            return (Lane){0, part, index};
+        if (index == 0)
+            return lane_of_scalar(m, part);
+        index -= count ? count : 1;
     }
+    return (Lane){0};
 }
 
-/* One step back, from each lane of a builder to its operand. */
-static void find_lanes(const Module *m, Id builder, Lane lanes[MAX_LANES])
+/* One step back, from a lane of a builder to its operand. */
+static inline Lane lane_behind(const Module *m, Id builder, uint32_t index)
 {
     const Inst *inst = inst_at(m, builder);
-    memset(lanes, 0, MAX_LANES * sizeof *lanes);
-    if (inst->op == SpvOpVectorShuffle) {
-        find_shuffled_lanes(m, builder, lanes);
-    } else if (inst->op == SpvOpCompositeConstruct) {
-        find_constructed_lanes(m, builder, lanes);
-    } else {
-        Id base = operand(m, builder, 1);
-        for (uint32_t i = 0; i < MAX_LANES; i++)
-            lanes[i] = (Lane){0, base, i};
-        if (inst->args[2] < MAX_LANES)
-            lanes[inst->args[2]] = lane_of_scalar(m, operand(m, builder, 0));
-    }
+    if (inst->op == SpvOpVectorShuffle)
+        return shuffled_lane(m, inst, index);
+    if (inst->op == SpvOpCompositeConstruct)
+        return constructed_lane(m, inst, index);
+    return index == inst->args[2] ? lane_of_scalar(m, resolve(m, inst->args[0]))
+                                  : (Lane){0, resolve(m, inst->args[1]), index};
 }
 
-/* Takes the lanes that have a bit in `open` one step back, and gives those that moved. */
-static inline uint32_t step_back(Built *v, uint32_t open)
+static void trace_lanes(Built *v, Id builder, int most_steps)
 {
-    Lane behind[MAX_LANES];
-    Id source = 0; /* neighbours mostly share it */
-    bool leads_on = false;
-    for (uint32_t rest = open; rest; rest &= rest - 1) {
-        Lane *lane = &v->lanes[__builtin_ctz(rest)];
-        if (!lane->scalar && lane->vector != source) {
-            source = lane->vector;
-            leads_on = is_builder(v->m, source);
-            if (leads_on)
-                find_lanes(v->m, source, behind);
-        }
-        if (!lane->scalar && leads_on) {
-            *lane = behind[lane->index];
-            continue;
-        }
-        open &= ~(rest & -rest);
-        if (!lane->scalar && lane->vector && is_global(v->m, lane->vector))
-            lane->scalar = constant_member(v->m, lane->vector, lane->index);
+    Module *m = v->m;
+    for (uint32_t i = 0; i < v->count; i++) {
+        Lane lane = {0, builder, i};
+        int steps = 0;
+        do
+            lane = lane_behind(m, lane.vector, lane.index);
+        while (++steps < most_steps && !lane.scalar && is_builder(m, lane.vector));
+        if (steps < most_steps && !lane.scalar && lane.vector && is_global(m, lane.vector))
+            lane.scalar = constant_member(m, lane.vector, lane.index);
+        v->lanes[i] = lane;
     }
-    return open;
 }
 
 static bool is_undefined(const Lane *lane)
@@ -220,22 +205,38 @@ static Construction cheapest_construction(const Built *v)
     return insert.cost < best.cost ? insert : best;
 }
 
+/* The commonest builder, of which nothing simpler can be made. */
+static inline bool is_plain_swizzle(const Module *m, const Inst *inst)
+{
+    Id source = inst->args[0];
+    if (inst->op != SpvOpVectorShuffle || source != inst->args[1] || is_global(m, source) ||
+        is_builder_op(op_of(m, source)))
+        return false;
+    uint32_t count = inst->count - 2U, available = type_lanes(m, type_of(m, source));
+    bool fits = count <= available, changes = count < available;
+    for (uint32_t i = 0; i < count; i++) {
+        fits &= inst->args[2 + i] < available;
+        changes |= inst->args[2 + i] != i;
+    }
+    return fits && changes;
+}
+
 Id fold_vector(Module *m, Id id)
 {
-    Built v = {.m = m, .type = type_of(m, id), .count = type_lanes(m, type_of(m, id))};
-    if (!is_builder(m, id) || has_trait(m, v.type, TRAIT_UNCOPYABLE))
+    const Inst *inst = inst_at(m, id);
+    if (!is_builder(m, id) || has_trait(m, inst->type, TRAIT_UNCOPYABLE) ||
+        is_plain_swizzle(m, inst))
         return 0;
-    find_lanes(m, id, v.lanes);
-    Built traced = v;
-    uint32_t open = (1U << v.count) - 1;
-    for (int depth = 0; open && depth < DEEPEST_TRACE; depth++)
-        open = step_back(&traced, open);
+    Built v = {.m = m, .type = inst->type, .count = type_lanes(m, inst->type)};
+    trace_lanes(&v, id, DEEPEST_TRACE);
+    Construction best = cheapest_construction(&v);
     /* Tracing may scatter the lanes over more sources than one instruction can take. */
-    Construction best = cheapest_construction(&traced);
-    if (best.cost == NO_WAY)
+    if (best.cost == NO_WAY) {
+        trace_lanes(&v, id, 1);
         best = cheapest_construction(&v);
+    }
     Args args = {best.args, best.count};
-    if (best.cost == NO_WAY || inst_matches(inst_at(m, id), best.op, v.type, args))
+    if (best.cost == NO_WAY || inst_matches(inst, best.op, v.type, args))
         return 0;
     return best.op == SpvOpNop ? best.args[0] : rewritten(m, id, best.op, args);
 }
