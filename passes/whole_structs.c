@@ -19,8 +19,8 @@ typedef struct Gatherer {
     Chains loads;     /* the scratch table has the chain at that first load */
 } Gatherer;
 
-/* Gives the member that `id` loads and the path of its struct, or else MOST_MEMBERS. */
-static uint32_t find_member(const Gatherer *g, Id id, Path *whole)
+/* Whether `id` loads a member of a struct that may be loaded whole, and the path of that. */
+static bool find_struct(const Gatherer *g, Id id, Path *whole)
 {
     const Module *m = g->m;
     Id pointer = op_of(m, id) == SpvOpLoad && m->insts[id].count == 1 ? operand(m, id, 0) : 0;
@@ -28,30 +28,39 @@ static uint32_t find_member(const Gatherer *g, Id id, Path *whole)
         has_trait(m, id, TRAITS_OWN) || has_trait(m, pointer, TRAITS_OWN) ||
         !path_of_pointer(m, pointer, whole) || whole->variable != operand(m, pointer, 0) ||
         whole->count < 2 || access_of(m, id).memory != MEMORY_CONSTANT)
-        return MOST_MEMBERS;
+        return false;
     uint32_t member = whole->indices[--whole->count];
     Id type = path_type(m, whole);
     uint32_t count = type_member_count(m, type);
-    bool fits = op_of(m, type) == SpvOpTypeStruct && member < count && count >= FEWEST_MEMBERS &&
-                count <= MOST_MEMBERS && !has_trait(m, type, TRAIT_UNCOPYABLE) &&
-                !decoration_find(m, type, SpvDecorationBlock) &&
-                !decoration_find(m, type, SpvDecorationBufferBlock);
-    return fits ? member : MOST_MEMBERS;
+    return op_of(m, type) == SpvOpTypeStruct && member < count && count >= FEWEST_MEMBERS &&
+           count <= MOST_MEMBERS && !has_trait(m, type, TRAIT_UNCOPYABLE) &&
+           !decoration_find(m, type, SpvDecorationBlock) &&
+           !decoration_find(m, type, SpvDecorationBufferBlock);
+}
+
+static uint32_t loaded_member(const Module *m, Id load)
+{
+    Id pointer = operand(m, load, 0);
+    uint32_t member = 0;
+    constant_index(m, operand(m, pointer, m->insts[pointer].count - 1), &member);
+    return member;
 }
 
 static void load_whole(Gatherer *g, Id first)
 {
     Module *m = g->m;
     Path whole;
+    if (!find_struct(g, first, &whole))
+        return;
     uint64_t loaded = 0;
     FOR_CHAIN (load, &g->loads, m->scratch[first])
-        loaded |= (uint64_t)1 << find_member(g, load, &whole);
+        loaded |= (uint64_t)1 << loaded_member(m, load);
     Id type = path_type(m, &whole);
     if (loaded != width_mask(type_member_count(m, type)))
         return;
     Id value = inst_emit(m, first, SpvOpLoad, type, ARGS(path_emit(m, first, &whole)));
     FOR_CHAIN (load, &g->loads, m->scratch[first])
-        inst_rewrite(m, load, SpvOpCompositeExtract, ARGS(value, find_member(g, load, &whole)));
+        inst_rewrite(m, load, SpvOpCompositeExtract, ARGS(value, loaded_member(m, load)));
 }
 
 void load_whole_structs(Job *job)
@@ -64,7 +73,7 @@ void load_whole_structs(Job *job)
         Id id = code.items[i];
         stretch += effect_of(m, id) == KIND_TERMINATOR || effect_of(m, id) == KIND_OPAQUE;
         Path whole;
-        if (find_member(&g, id, &whole) == MOST_MEMBERS)
+        if (!find_struct(&g, id, &whole))
             continue;
         Args key = args_join(m, ARGS(stretch, whole.variable), (Args){whole.indices, whole.count});
         Id first = key_table_enter(m, &g.structs, key, id);
