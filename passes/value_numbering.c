@@ -4,12 +4,14 @@
  * Operands are resolved before an instruction is looked up, so an id is its own value number. Twins
  * share their operands, and most values have few users. So a search starts at a slot near those of
  * the newer of the first and last operand, which are still in the processor's cache. Only if that
- * is taken is a hash worked out.
+ * and the next few are taken is a hash worked out.
  *
  * The walks of the default pipeline share one table. A settled value is in it and has no twin
  * anywhere, so they pass over it. Twins that are out of each other's reach stay unsettled.
  */
 #include "passes/walk.h"
+
+enum { NEAR_STEPS = 3 };
 
 void value_table_start(Walk *w, Job *job)
 {
@@ -24,8 +26,9 @@ void value_table_start(Walk *w, Job *job)
     }
     Arena *arena = w->settles ? m->arena : m->temp;
     Id limit = m->count + m->count / 4;
-    w->values = (ValueTable){.slots = ARENA_ZEROED(arena, Id, 2 * (size_t)limit + NEAR_SLOTS),
-                             .id_limit = limit};
+    w->values =
+        (ValueTable){.slots = ARENA_ZEROED(arena, Id, 2 * (size_t)limit + NEAR_SLOTS + NEAR_STEPS),
+                     .id_limit = limit};
 }
 
 __attribute__((noinline)) static uint32_t hash_decorations(const Module *m, Id id)
@@ -107,23 +110,27 @@ static inline uint32_t hash_value(const Module *m, Id id)
 
 /* An entry that is out of reach is overwritten, which stands in for starting afresh in each block.
  */
-Id search_for_twin(Walk *w, Id id, uint32_t index)
+Id search_for_twin(Walk *w, Id id, uint32_t index, uint32_t tag)
 {
     Module *m = w->m;
     ValueTable *table = &w->values;
-    for (uint32_t random = 0; table->slots[index];) {
-        Id other = table->slots[index];
-        if (is_twin(m, id, other)) {
+    for (uint32_t steps = 0, random = 0; table->slots[index]; steps++) {
+        Id other = table->slots[index] ^ tag;
+        if (other < TAG_UNIT && is_twin(m, id, other)) {
             if (can_reuse(w, id, other) || hoist_pointer(w, other))
                 return other;
             m->settled[id] = m->settled[other] = false;
             break;
         }
+        if (steps < NEAR_STEPS) {
+            index++;
+            continue;
+        }
         /* This sequence takes every value, and its high bits pick the slot. */
-        random = random ? random * 2891336453U + 1 : hash_value(m, id) | 1;
+        random = steps == NEAR_STEPS ? hash_value(m, id) : random * 2891336453U + 1;
         index = (uint64_t)random * 2 * table->id_limit >> 32;
         module_spend(m, 1, "values with the same hash");
     }
-    table->slots[index] = id;
+    table->slots[index] = tag | id;
     return 0;
 }

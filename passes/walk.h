@@ -80,27 +80,32 @@ static inline bool value_table_has_room(const ValueTable *table)
     return table->searches <= table->id_limit / 5 * 4;
 }
 
-enum { NEAR_SLOTS = 16 };
+/* Above its id a slot has a tag, by which most other values are told apart unseen. */
+enum { NEAR_SLOTS = 16, TAG_UNIT = 1 << 25 };
+_Static_assert(MAX_MODULE_BYTES / sizeof(uint32_t) <= TAG_UNIT / 2, "ids stay below the tag");
 
 /* Goes on where slot `index` is taken. */
-Id search_for_twin(Walk *w, Id id, uint32_t index);
+Id search_for_twin(Walk *w, Id id, uint32_t index, uint32_t tag);
 
 /* The twin of a pure instruction or phi, or 0 after remembering it. */
 static inline Id find_twin(Walk *w, Id id)
 {
     const Inst *inst = inst_at(w->m, id);
     ValueTable *table = &w->values;
-    uint32_t index = 0;
+    uint32_t newer = 0, mix = inst->op;
     if (inst->count) {
         uint32_t end = inst->count - 1U, first = inst->args[0], last = inst->args[end];
-        uint32_t newer = first > last ? first : last;
-        uint32_t mix = first + last + 2 * (inst->args[end / 2] + inst->args[end - end / 2]);
-        index = 2 * (newer < table->id_limit ? newer : 0) + (mix + inst->op) % NEAR_SLOTS;
+        newer = first > last ? first : last;
+        mix += first + last + 32 * (inst->args[end / 2] + inst->args[end - end / 2]);
     }
+    mix *= 0x9e3779b1;
+    uint32_t index =
+        2 * (newer < table->id_limit ? newer : 0) + mix / (TAG_UNIT / NEAR_SLOTS) % NEAR_SLOTS;
+    uint32_t tag = mix & -TAG_UNIT;
     table->searches++;
     if (table->slots[index])
-        return search_for_twin(w, id, index);
-    table->slots[index] = id;
+        return search_for_twin(w, id, index, tag);
+    table->slots[index] = tag | id;
     return 0;
 }
 
