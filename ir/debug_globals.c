@@ -127,7 +127,7 @@ Id debug_first_id_for(DebugGlobals *g, uint32_t number)
     if (op == SpvOpString) {
         id = restore_text(g, input->offsets[number], m->insts[SECTION_DEBUG].next);
     } else if (op == SpvOpConstant && words[1] < input->bound && input->records[words[1]]) {
-        Id type = debug_global_for(g, (DebugValue){input->records[words[1]], .of_input = true});
+        Id type = debug_id_for(g, words[1]);
         id = info_of(m, type)->kind == KIND_TYPE ? intern(m, op, type, ARGS(words[3])) : 0;
     } else if (op_is_extended(op) && !is_made_anew(words)) {
         id = inst_reserve(m);
