@@ -162,15 +162,19 @@ static void trim_shuffle(Module *m, Id id, uint32_t wanted)
     inst->args[0] = inst->args[1] = source;
 }
 
+/* As members_of_part(), `*at` moves past the part. */
+static bool is_unused_part(const Module *m, Id construct, Id part, uint32_t *at)
+{
+    return !members_of_part(m, construct, m->scratch[construct], part, at) && !m->scratch[part] &&
+           !is_global(m, part);
+}
+
 static void trim_construct(Module *m, Id id)
 {
     uint32_t at = 0;
-    FOR_ID_ARGS (arg, inst_at(m, id)) {
-        Id part = resolve(m, *arg);
-        if (!members_of_part(m, id, m->scratch[id], part, &at) && !m->scratch[part] &&
-            !is_global(m, part))
-            *arg = intern_undef(m, type_of(m, part));
-    }
+    FOR_ID_ARGS (arg, inst_at(m, id))
+        if (is_unused_part(m, id, resolve(m, *arg), &at))
+            *arg = intern_undef(m, type_of(m, resolve(m, *arg)));
 }
 
 static void trim(Module *m, Id id)
@@ -266,11 +270,24 @@ static uint32_t spoiled_members(const Module *m, Id id)
     return is_in_block(m, id) && m->position[id] ? all & ~m->scratch[id] : 0;
 }
 
+static bool may_be_trimmed(const Job *job, Id id)
+{
+    const Module *m = job->m;
+    if (!moves_members(op_of(m, id)) || !can_trim(job, id))
+        return false;
+    if (op_of(m, id) != SpvOpCompositeConstruct)
+        return true;
+    uint32_t at = 0;
+    FOR_ID_ARGS (arg, inst_at(m, id))
+        if (is_unused_part(m, id, resolve(m, *arg), &at))
+            return true;
+    return false;
+}
+
 static bool may_be_spoiled(const Job *job, const Block *block, Id id)
 {
     const Module *m = job->m;
-    if (op_of(m, id) == SpvOpPhi ? is_loop_header(block)
-                                 : moves_members(op_of(m, id)) && can_trim(job, id))
+    if (op_of(m, id) == SpvOpPhi ? is_loop_header(block) : may_be_trimmed(job, id))
         return true;
     FOR_ID_ARGS (arg, inst_at(m, id))
         if (spoiled_members(m, resolve(m, *arg)))
