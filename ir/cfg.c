@@ -3,124 +3,147 @@
 /* What the build needs of a block. Its records lie far apart, so they are looked up only once. */
 typedef struct Node {
     Id label;
-    Id merge_inst;
-    Id terminator;
     uint32_t block;
-    Id *targets;
-    uint32_t *edges; /* the nodes of its targets, then of its continue target and merge block */
-    uint16_t target_count;
-    bool is_loop;
-    bool seen;
-    uint32_t edges_left; /* for the search to follow */
-    uint32_t pred_room;  /* edges that lead here, repeats included */
+    uint32_t first_edge; /* to its targets, then to its continue target and merge block */
+    uint32_t target_count;
+    uint32_t declared_count; /* 1 for a merge block, 2 with a continue target */
+    uint32_t edges_left;     /* for the search to follow */
+    uint32_t pred_room;      /* edges that lead here, repeats included */
+    uint32_t seen;           /* 1 by the search; then 2 more than its latest predecessor */
 } Node;
 
-/* How many nodes ahead memory is asked for. */
-enum { LOOKAHEAD = 8 };
+typedef union Edge {
+    Id *arg; /* until find_nodes() */
+    Node *node;
+} Edge;
 
-/* Drops removed labels, and counts edges. A label's position is then its node. Nothing here
- * branches on a terminator, so the processor can wait for many of them at once. */
-static uint32_t gather_nodes(Module *m, Function *function, Node *nodes)
+/* The most of any block but a switch's. */
+enum { USUAL_EDGES = 4 };
+
+typedef struct Graph {
+    Node *nodes;
+    Edge *edges;
+    size_t edge_count;
+    size_t edge_room; /* with USUAL_EDGES for each label */
+} Graph;
+
+__attribute__((noinline)) static Edge *add_switch_edges(Module *m, Graph *graph, size_t first,
+                                                        size_t later_labels, Targets targets)
 {
-    List *labels = &function->labels;
+    size_t needed = first + targets.count + USUAL_EDGES * (later_labels + 1);
+    if (needed > graph->edge_room) {
+        graph->edge_room = 2 * needed;
+        graph->edges = memcpy(ARENA_ARRAY(m->temp, Edge, graph->edge_room), graph->edges,
+                              first * sizeof(Edge));
+    }
+    for (uint32_t t = 0; t < targets.count; t++)
+        graph->edges[first + t].arg = &targets.labels[t];
+    return graph->edges;
+}
+
+/* Drops removed labels. A label's position is then its node. Nothing here branches on the usual
+ * terminators or reads their operands, so the processor can wait for many blocks at once. */
+__attribute__((noinline)) static Graph gather_nodes(Module *m, List *labels)
+{
+    Graph graph = {.nodes = ARENA_ARRAY(m->temp, Node, labels->count),
+                   .edge_room = USUAL_EDGES * (size_t)labels->count};
+    Edge *edges = graph.edges = ARENA_ARRAY(m->temp, Edge, graph.edge_room);
+    size_t first = 0;
     uint32_t kept = 0;
-    uint32_t edges = 0;
-    for (uint32_t i = 0; i < labels->count; i++) {
-        Id label = labels->items[i];
+    for (const Id *at = labels->items, *end = at + labels->count; at != end; at++) {
+        Id label = *at;
         if (op_of(m, label) != SpvOpLabel)
             continue;
+        const Inst *terminator = inst_at(m, terminator_of(m, label));
+        const Inst *merge = inst_at(m, terminator->prev);
+        Targets targets = targets_of(terminator);
+        uint32_t declared = (merge->op == SpvOpSelectionMerge) + 2 * (merge->op == SpvOpLoopMerge);
+        edges[first].arg = targets.labels;
+        edges[first + 1].arg = targets.labels + 1;
+        if (__builtin_expect(targets.count > 2, false))
+            edges = add_switch_edges(m, &graph, first, end - at, targets);
+        edges[first + targets.count].arg = merge->args + declared / 2;
+        edges[first + targets.count + 1].arg = merge->args;
         m->position[label] = kept;
         labels->items[kept] = label;
-        Targets targets = targets_of(inst_at(m, terminator_of(m, label)));
-        edges += targets.count;
-        nodes[kept++] = (Node){.label = label,
-                               .merge_inst = merge_of(m, label),
-                               .terminator = terminator_of(m, label),
-                               .targets = targets.labels,
-                               .target_count = targets.count};
+        graph.nodes[kept++] = (Node){.label = label,
+                                     .first_edge = first,
+                                     .target_count = targets.count,
+                                     .declared_count = declared,
+                                     .edges_left = targets.count + declared};
+        first += targets.count + declared;
     }
     labels->count = kept;
-    return edges;
+    graph.edge_count = first;
+    return graph;
 }
 
-static inline bool is_later_label(const Module *m, const List *labels, Id id)
+_Noreturn static void refuse_target(const Module *m, const List *labels, const Graph *graph,
+                                    size_t edge, Id target)
 {
-    return m->position[id] - 1 < labels->count - 1 && labels->items[m->position[id]] == id;
-}
-
-_Noreturn static void refuse_target(const Module *m, const List *labels, Id target, Id user)
-{
+    const Node *node = graph->nodes;
+    while (edge >= node->first_edge + node->edges_left)
+        node++;
+    bool is_declared = edge >= node->first_edge + node->target_count;
     /* spirv-val accepts this in a block that nothing reaches, so it is not called invalid. */
-    if (target == labels->items[0] && info_of(m, user)->kind != KIND_TERMINATOR &&
-        m->insts[user].owner != target)
+    if (target == labels->items[0] && is_declared && node->label != target)
         failure_raise(m->arena->failure, REASON_INSTRUCTION,
                       "a merge instruction that names the first block is not supported");
-    module_reject(m, user, "a branch target is not a later block of its function");
+    module_reject(m, is_declared ? merge_of(m, node->label) : terminator_of(m, node->label),
+                  "a branch target is not a later block of its function");
 }
 
-/* The node that an arg of `user` names. Also brings a replaced label up to date. */
-static inline uint32_t target_node(const Module *m, const List *labels, Id *arg, Id user)
+/* Also brings replaced labels up to date. */
+__attribute__((noinline)) static void find_nodes(const Module *m, const List *labels,
+                                                 const Graph *graph)
 {
-    if (!is_later_label(m, labels, *arg)) {
-        *arg = resolve(m, *arg);
-        if (!is_later_label(m, labels, *arg))
-            refuse_target(m, labels, *arg, user);
-    }
-    return m->position[*arg];
-}
-
-static void find_edges(Module *m, const List *labels, Node *nodes, uint32_t edge_count)
-{
-    uint32_t *edge = ARENA_ARRAY(m->temp, uint32_t, edge_count + 2 * (size_t)labels->count);
-    for (uint32_t n = 0; n < labels->count; n++) {
-        if (n + LOOKAHEAD < labels->count) {
-            __builtin_prefetch(nodes[n + LOOKAHEAD].targets);
-            __builtin_prefetch(inst_at(m, nodes[n + LOOKAHEAD].merge_inst));
+    const uint32_t *position = m->position;
+    Node *nodes = graph->nodes;
+    uint32_t last = labels->count - 1;
+    for (Edge *edge = graph->edges, *end = edge + graph->edge_count; edge != end; edge++) {
+        Id *arg = edge->arg;
+        while (position[*arg] - 1 >= last || nodes[position[*arg]].label != *arg) {
+            if (!m->forward[*arg])
+                refuse_target(m, labels, graph, edge - graph->edges, *arg);
+            *arg = module_follow_forwarding(m, *arg);
         }
-        Node *node = &nodes[n];
-        const Inst *merge = inst_at(m, node->merge_inst);
-        node->is_loop = merge->op == SpvOpLoopMerge;
-        node->edges = edge;
-        node->edges_left = node->target_count + merge->id_end;
-        edge += node->edges_left;
-        for (uint32_t i = 0; i < merge->id_end; i++)
-            node->edges[node->edges_left - 1 - i] =
-                target_node(m, labels, &merge->args[i], node->merge_inst);
-        for (uint32_t t = 0; t < node->target_count; t++) {
-            node->edges[t] = target_node(m, labels, &node->targets[t], node->terminator);
-            nodes[node->edges[t]].pred_room++;
-        }
+        edge->node = &nodes[position[*arg]];
+        edge->node->pred_room++;
     }
 }
 
 /* Lists the nodes in reverse postorder, followed by those that the search never met. It follows
  * edges from last to first, since the order gets reversed. */
-static Node **order_nodes(Module *m, Cfg *cfg, Node *nodes)
+static Node **order_nodes(Module *m, Cfg *cfg, const Graph *graph)
 {
     /* The search's stack grows from the front of the list, and finished nodes from its end. */
     Node **order = ARENA_ARRAY(m->temp, Node *, cfg->count);
-    uint32_t depth = 1;
-    uint32_t first = cfg->count;
-    order[0] = nodes;
-    nodes[0].seen = true;
-    while (depth) {
-        Node *node = order[depth - 1];
-        if (!node->edges_left) {
-            order[--first] = order[--depth];
-            continue;
+    Node **top = order;
+    Node **finished = order + cfg->count;
+    const Edge *edges = graph->edges;
+    Node *node = graph->nodes;
+    node->seen = true;
+    for (;;) {
+        while (node->edges_left) {
+            Node *next = edges[node->first_edge + --node->edges_left].node;
+            if (!next->seen) {
+                next->seen = true;
+                *top++ = node;
+                node = next;
+            }
         }
-        Node *next = &nodes[node->edges[--node->edges_left]];
-        if (!next->seen) {
-            next->seen = true;
-            order[depth++] = next;
-        }
+        *--finished = node;
+        if (top == order)
+            break;
+        node = *--top;
     }
-    cfg->structured_count = cfg->count - first;
-    if (first)
-        memmove(order, order + first, cfg->structured_count * sizeof(Node *));
-    for (uint32_t n = 0, b = cfg->structured_count; b < cfg->count; n++)
-        if (!nodes[n].seen)
-            order[b++] = &nodes[n];
+    cfg->structured_count = order + cfg->count - finished;
+    if (finished != order)
+        memmove(order, finished, cfg->structured_count * sizeof(Node *));
+    node = graph->nodes;
+    for (uint32_t b = cfg->structured_count; b < cfg->count; node++)
+        if (!node->seen)
+            order[b++] = node;
     return order;
 }
 
@@ -135,10 +158,10 @@ static Cfg *reserve(Module *m, Function *function, uint32_t edges)
         cfg->blocks = ARENA_ARRAY(m->arena, Block, cfg->block_capacity);
     }
     if (2 * edges >= cfg->edge_capacity) {
-        cfg->edge_capacity = 2 * edges + edges / 2 + 1;
+        cfg->edge_capacity = 2 * edges + edges / 4 + 1;
         cfg->edges = ARENA_ARRAY(m->arena, uint32_t, cfg->edge_capacity);
     }
-    cfg->unreachable_count = cfg->loop_count = cfg->depth = 0;
+    cfg->loop_count = cfg->depth = 0;
     cfg->has_dominators = false;
     return cfg;
 }
@@ -147,11 +170,11 @@ static void start_blocks(Module *m, Function *function, Node *const *order)
 {
     Cfg *cfg = function->cfg;
     uint32_t *free_edge = cfg->edges;
-    for (uint32_t b = 0; b < cfg->count; b++) {
+    for (size_t b = 0, count = cfg->count; b < count; b++) {
         Node *node = order[b];
-        function->labels.items[b] = node->label;
-        m->position[node->label] = node->block = b;
-        cfg->blocks[b] = (Block){.label = node->label,
+        Id label = function->labels.items[b] = node->label;
+        m->position[label] = node->block = b;
+        cfg->blocks[b] = (Block){.label = label,
                                  .preds = free_edge,
                                  .succs = free_edge + node->pred_room,
                                  .merge = NO_BLOCK,
@@ -165,40 +188,48 @@ static void start_blocks(Module *m, Function *function, Node *const *order)
     cfg->blocks[0].reachable = true;
 }
 
-static inline void link_successors(Cfg *cfg, uint32_t b, const Node *node, const Node *nodes)
+/* Gives the first of the successors in block order, or NO_BLOCK. */
+static inline uint32_t link_successors(Block *blocks, uint32_t b, const Edge *edges, uint32_t count)
 {
-    Block *block = &cfg->blocks[b];
-    for (uint32_t t = 0; t < node->target_count; t++) {
-        uint32_t s = nodes[node->edges[t]].block;
-        Block *succ = &cfg->blocks[s];
-        if (succ->pred_count && succ->preds[succ->pred_count - 1] == b)
+    Block *block = &blocks[b];
+    uint32_t *succs = block->succs;
+    uint32_t first = NO_BLOCK;
+    for (const Edge *edge = edges; edge != edges + count; edge++) {
+        uint32_t s = edge->node->block;
+        Block *succ = &blocks[s];
+        if (edge->node->seen == b + 2)
             continue;
-        block->succs[block->succ_count++] = s;
+        edge->node->seen = b + 2;
+        *succs++ = s;
         succ->preds[succ->pred_count++] = b;
         succ->reachable |= block->reachable;
+        first = s < first ? s : first;
     }
-    cfg->unreachable_count += !block->reachable;
+    block->succ_count = succs - block->succs;
+    return first;
 }
 
-static void open_construct(const Module *m, Cfg *cfg, uint32_t b, const Node *node,
-                           const Node *nodes)
+static void open_construct(const Module *m, Cfg *cfg, uint32_t b, const Edge *declared,
+                           bool is_loop)
 {
     Block *block = &cfg->blocks[b];
-    Id merge_inst = node->merge_inst;
-    const uint32_t *declared = node->edges + node->target_count;
-    block->merge = nodes[declared[node->is_loop]].block;
+    block->merge = declared[is_loop].node->block;
     uint32_t outer_end = block->parent == NO_BLOCK ? cfg->count : cfg->blocks[block->parent].merge;
     if (block->merge <= b || block->merge >= outer_end || cfg->blocks[block->merge].is_merge)
-        module_reject(m, merge_inst, "control flow constructs are not properly nested");
+        module_reject(m, merge_of(m, block->label),
+                      "control flow constructs are not properly nested");
     if (block->depth >= MAX_NESTING)
-        module_reject(m, merge_inst, "control flow nesting is past the limit of 1,023");
+        module_reject(m, merge_of(m, block->label),
+                      "control flow nesting is past the limit of 1,023");
     cfg->blocks[block->merge].is_merge = true;
-    if (!node->is_loop)
+    cfg->depth =
+        block->depth >= cfg->depth && block->merge > b + 1 ? block->depth + 1U : cfg->depth;
+    if (!is_loop)
         return;
     block->loop = b;
-    block->continue_target = nodes[declared[0]].block;
+    block->continue_target = declared[0].node->block;
     if (block->continue_target < b || block->continue_target >= block->merge)
-        module_reject(m, merge_inst, "a continue target lies outside its loop");
+        module_reject(m, merge_of(m, block->label), "a continue target lies outside its loop");
     cfg->blocks[block->continue_target].is_continue_target = true;
     cfg->loop_count++;
 }
@@ -227,45 +258,56 @@ _Noreturn static void refuse_back_edge(const Module *m, const Cfg *cfg, uint32_t
                   "a branch goes back to a block that is not its loop's header");
 }
 
-static void link_blocks(const Module *m, Cfg *cfg, Node *const *order, const Node *nodes)
+static void check_ways_back(const Module *m, const Cfg *cfg, uint32_t b)
 {
+    const Block *block = &cfg->blocks[b];
+    for (uint32_t s = 0; s < block->succ_count; s++)
+        if (block->succs[s] <= b && block->succs[s] != block->loop)
+            refuse_back_edge(m, cfg, b, block->succs[s]);
+}
+
+__attribute__((noinline)) static void link_blocks(const Module *m, Cfg *cfg, Node *const *order,
+                                                  const Edge *edges)
+{
+    Block *blocks = cfg->blocks;
     uint32_t open = NO_BLOCK;
-    for (uint32_t b = 0; b < cfg->structured_count; b++) {
-        Block *block = &cfg->blocks[b];
-        if (open != NO_BLOCK && cfg->blocks[open].merge == b)
-            open = cfg->blocks[open].parent;
-        block->parent = open;
+    uint32_t reachable_count = 0;
+    for (size_t b = 0, count = cfg->structured_count; b < count; b++) {
+        Block *block = &blocks[b];
+        if (block->is_merge) /* constructs nest, so it is the innermost that ends */
+            open = blocks[open].parent;
         if (open != NO_BLOCK) {
-            const Block *parent = &cfg->blocks[open];
+            const Block *parent = &blocks[open];
+            block->parent = open;
             block->loop = parent->loop;
             block->depth = parent->depth + 1;
-            block->in_continue = parent->in_continue || b >= parent->continue_target;
-            cfg->depth = block->depth > cfg->depth ? block->depth : cfg->depth;
+            block->in_continue = parent->in_continue | (b >= parent->continue_target);
             check_way_in(m, cfg, block);
         }
-        if (order[b]->merge_inst) {
-            open_construct(m, cfg, b, order[b], nodes);
+        const Node *node = order[b];
+        const Edge *targets = edges + node->first_edge;
+        if (node->declared_count) {
+            open_construct(m, cfg, b, targets + node->target_count, node->declared_count == 2);
             open = b;
         }
-        link_successors(cfg, b, order[b], nodes);
-        for (uint32_t s = 0; s < block->succ_count; s++)
-            if (block->succs[s] <= b && block->succs[s] != block->loop)
-                refuse_back_edge(m, cfg, b, block->succs[s]);
+        if (link_successors(blocks, b, targets, node->target_count) <= b)
+            check_ways_back(m, cfg, b);
+        reachable_count += block->reachable;
     }
     for (uint32_t b = cfg->structured_count; b < cfg->count; b++)
-        link_successors(cfg, b, order[b], nodes);
+        link_successors(blocks, b, edges + order[b]->first_edge, order[b]->target_count);
+    cfg->unreachable_count = cfg->count - reachable_count;
 }
 
 void cfg_build(Module *m, Function *function)
 {
     ArenaMark mark = m->temp->top;
-    Node *nodes = ARENA_ARRAY(m->temp, Node, function->labels.count);
-    uint32_t edge_count = gather_nodes(m, function, nodes);
-    find_edges(m, &function->labels, nodes, edge_count);
-    Cfg *cfg = reserve(m, function, edge_count);
-    Node **order = order_nodes(m, cfg, nodes);
+    Graph graph = gather_nodes(m, &function->labels);
+    find_nodes(m, &function->labels, &graph);
+    Cfg *cfg = reserve(m, function, graph.edge_count);
+    Node **order = order_nodes(m, cfg, &graph);
     start_blocks(m, function, order);
-    link_blocks(m, cfg, order, nodes);
+    link_blocks(m, cfg, order, graph.edges);
     function->cfg_current = true;
     arena_release(m->temp, mark);
 }

@@ -13,11 +13,11 @@
 #define NO_BLOCK UINT32_MAX
 
 typedef struct Block {
-    Id label;
     uint32_t *preds; /* distinct, in block order, unreachable ones included */
     uint32_t *succs; /* distinct */
     uint32_t pred_count;
     uint32_t succ_count;
+    Id label;
 
     uint32_t merge;           /* if it is a header */
     uint32_t continue_target; /* if it is a loop header */
