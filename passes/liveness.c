@@ -1,6 +1,7 @@
 /*
- * One walk from the last instruction to the first meets most users before their operands. What is
- * marked after the walk has passed it, as round a loop, goes on a work list.
+ * One walk from the last instruction to the first meets most users before their operands, so it
+ * only has to set a bit for each. What is marked after the walk has passed it, as round a loop,
+ * goes on a work list.
  */
 #include "passes/liveness.h"
 
@@ -9,7 +10,7 @@
 
 /* In the scratch table, beside LIVE. */
 enum {
-    PASSED = 1 << 1,     /* it was not live when the walk came by */
+    PASSED = 1 << 1,     /* it was not live when the walk came by, and has not been traced */
     HOLDS_LIVE = 1 << 2, /* for a label */
     STORES_SHIFT = 2,    /* for a variable: the chain of stores that become live with it */
 };
@@ -30,8 +31,8 @@ typedef struct Marker {
 static inline void mark(Marker *marker, Id id)
 {
     uint32_t before = marker->marks[id];
-    marker->marks[id] = before | LIVE;
-    if ((before & (PASSED | LIVE)) == PASSED)
+    marker->marks[id] = (before & ~PASSED) | LIVE;
+    if (before & PASSED)
         list_push(marker->m->temp, &marker->work, id);
 }
 
@@ -143,13 +144,11 @@ static bool load_stays(Marker *marker, const Block *block, Id load)
     return false;
 }
 
-static inline bool has_effect(Marker *marker, const Block *block, Id id)
+static bool has_effect(Marker *marker, const Block *block, Id id)
 {
     Module *m = marker->m;
     const Inst *inst = inst_at(m, id);
     OpKind kind = grammar_ops[inst->op].kind;
-    if (kind == KIND_PURE)
-        return false;
     if (inst->op == SpvOpStore)
         return store_has_effect(marker, id);
     if (inst->op == SpvOpLoad)
@@ -164,13 +163,18 @@ static inline bool needs_more_than_operands(SpvOp op)
     return (op >= SpvOpPhi && op <= SpvOpSwitch) || op == SpvOpVariable || op == SpvOpFunction;
 }
 
+static inline void mark_waiting_stores(Marker *marker, Id variable)
+{
+    FOR_CHAIN (store, &marker->stores, marker->marks[variable] >> STORES_SHIFT)
+        mark(marker, store);
+}
+
 static void trace_special(Marker *marker, Id id)
 {
     Module *m = marker->m;
     const Inst *inst = inst_at(m, id);
     if (inst->op == SpvOpVariable)
-        FOR_CHAIN (store, &marker->stores, marker->marks[id] >> STORES_SHIFT)
-            mark(marker, store);
+        mark_waiting_stores(marker, id);
     if (!marker->whole_module)
         return;
     switch (inst->op) {
@@ -197,7 +201,7 @@ static void trace_special(Marker *marker, Id id)
 }
 
 /* Labels are never traced: being a branch's target does not make a block matter. */
-__attribute__((always_inline)) static inline void trace(Marker *marker, Id id)
+static inline void trace(Marker *marker, Id id)
 {
     Module *m = marker->m;
     const Inst *inst = inst_at(m, id);
@@ -230,33 +234,67 @@ static void mark_root(Marker *marker, Id id)
     mark(marker, id);
 }
 
+/* As trace(), where the operands come earlier. One that does not is left to catch_up(). */
+static inline void mark_ahead(const Module *m, uint32_t *marks, const Inst *inst)
+{
+    const Id *forward = m->forward;
+    marks[inst->type] |= LIVE;
+    FOR_ID_ARGS (arg, inst) {
+        if (__builtin_expect(forward[*arg], 0))
+            *arg = module_follow_forwarding(m, *arg);
+        marks[*arg] |= LIVE;
+    }
+}
+
 static inline void pass_by(Marker *marker, Id id)
 {
     marker->marks[id] |= PASSED;
-    list_push(marker->m->temp, &marker->passed, id);
+    marker->passed.items[marker->passed.count++] = id;
+}
+
+/* For forward pointers, and for input whose definitions do not dominate their uses. */
+static void catch_up(Marker *marker, uint32_t first_passed)
+{
+    for (uint32_t i = first_passed; i < marker->passed.count; i++)
+        if ((marker->marks[marker->passed.items[i]] & (PASSED | LIVE)) == (PASSED | LIVE))
+            mark(marker, marker->passed.items[i]);
+    drain(marker);
 }
 
 static void walk_block(Marker *marker, const Block *block)
 {
     Module *m = marker->m;
-    Id label = block->label;
-    for (Id id = m->insts[label].prev; id != label; id = m->insts[id].prev) {
-        if (!(marker->marks[id] & LIVE) && !has_effect(marker, block, id)) {
-            pass_by(marker, id);
-            continue;
+    const Inst *insts = m->insts;
+    uint32_t *marks = marker->marks;
+    bool holds_live = false;
+    for (Id label = block->label, id = insts[label].prev; id != label; id = insts[id].prev) {
+        const Inst *inst = &insts[id];
+        OpKind kind = grammar_ops[inst->op].kind;
+        if (!(marks[id] & LIVE)) {
+            if (kind == KIND_PURE || !has_effect(marker, block, id)) {
+                pass_by(marker, id);
+                continue;
+            }
+            marks[id] |= LIVE;
         }
-        marker->marks[id] |= LIVE;
-        trace(marker, id);
-        trace_block(marker, label);
-        if (marker->work.count)
+        holds_live = true;
+        if (marker->whole_module && kind != KIND_OPAQUE && !needs_more_than_operands(inst->op)) {
+            mark_ahead(m, marks, inst);
+        } else {
+            trace(marker, id);
             drain(marker);
+        }
     }
+    if (holds_live)
+        trace_block(marker, block->label);
+    drain(marker);
 }
 
 static void walk_function(Marker *marker, Function *function)
 {
     Module *m = marker->m;
     const Cfg *cfg = cfg_of(m, function);
+    uint32_t first_passed = marker->passed.count;
     mark_plain_branches(marker, cfg, 0, cfg->count);
     FOR_RING (parameter, m, function->id)
         mark_root(marker, parameter);
@@ -267,7 +305,7 @@ static void walk_function(Marker *marker, Function *function)
             mark_header(marker, cfg, b);
         walk_block(marker, block);
     }
-    drain(marker);
+    catch_up(marker, first_passed);
 }
 
 /* Workgroup blocks share their memory, so the initializer of one zeroes the others too. */
@@ -290,15 +328,17 @@ static bool is_exposed(const Module *m, Id id)
 static void walk_globals(Marker *marker)
 {
     Module *m = marker->m;
+    uint32_t first_passed = marker->passed.count;
     for (Id id = m->insts[SECTION_GLOBALS].prev; id != SECTION_GLOBALS; id = m->insts[id].prev) {
         if (!(marker->marks[id] & LIVE) && !is_exposed(m, id)) {
             pass_by(marker, id);
             continue;
         }
         marker->marks[id] |= LIVE;
-        trace(marker, id);
+        mark_ahead(m, marker->marks, inst_at(m, id));
+        mark_waiting_stores(marker, id);
     }
-    drain(marker);
+    catch_up(marker, first_passed);
 }
 
 /* A decoration needs its operands, but not its target. */
