@@ -51,9 +51,12 @@ void arena_release(Arena *arena, ArenaMark mark)
     arena->top = mark;
 }
 
+/* The first chunk stays open, so that going back to the start of an arena closes nothing. */
 void arena_reset(Arena *arena)
 {
     arena_release(arena, (ArenaMark){0});
+    if (arena->first)
+        arena_open_chunk(arena, 0);
 }
 
 void arena_free(Arena *arena)

@@ -43,11 +43,17 @@ void arena_reset(Arena *arena);
 /* Returns the memory to the system. The arena stays usable. */
 void arena_free(Arena *arena);
 
+/* Sees to it that allocations of this size in all come from one chunk. */
+static inline void arena_make_room(Arena *arena, size_t size)
+{
+    if (size >= arena->top.room)
+        arena_open_chunk(arena, size);
+}
+
 static inline void *arena_alloc(Arena *arena, size_t size)
 {
     size_t padded = (size + ARENA_GUARD + 7) & ~(size_t)7;
-    if (padded >= arena->top.room)
-        arena_open_chunk(arena, padded);
+    arena_make_room(arena, padded);
     char *start = arena->top.next;
     arena->top.next += padded;
     arena->top.room -= padded;

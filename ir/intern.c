@@ -2,7 +2,7 @@
 
 #include "ir/traits.h"
 
-enum { FIRST_SIZE = 256 };
+enum { LEAST_SIZE = 256, MOST_FIRST_SIZE = 2048 };
 
 /* The slot of a match, or the empty one where it belongs. Removed globals match nothing. */
 static inline Id *find_slot(const Module *m, SpvOp op, Id type, Args args)
@@ -48,7 +48,10 @@ static inline void fill_slot(Module *m, Id *slot, Id id)
 
 void intern_start(Module *m)
 {
-    allocate(m, FIRST_SIZE);
+    uint32_t size = LEAST_SIZE;
+    while (size < m->count / 2 && size < MOST_FIRST_SIZE)
+        size *= 2;
+    allocate(m, size);
 }
 
 Id intern_instruction(Module *m, Id id)

@@ -31,6 +31,8 @@ void module_allocate(Module *m, uint32_t records)
         m->arena->is_for_keeping ? count : (uint64_t)count * GROWTH_FACTOR + LEAST_GROWTH;
     m->capacity = records + (uint32_t)(growth < MOST_GROWTH ? growth : MOST_GROWTH);
     uint32_t length = table_length(m);
+    /* One mapping for all, which a new process gets sooner than one for each. */
+    arena_make_room(m->arena, length * (sizeof(Inst) + 5 * sizeof(uint32_t) + sizeof(bool)));
     m->insts = ARENA_ARRAY(m->arena, Inst, length);
     m->forward = ARENA_ARRAY(m->arena, Id, length);
     m->traits = ARENA_ARRAY(m->arena, uint32_t, length);
