@@ -111,6 +111,19 @@ START_TEST(compacting_changes_only_ids)
 }
 END_TEST
 
+/* With a bound out of all proportion, no instruction takes the reader's quick way. */
+START_TEST(the_bound_does_not_change_what_is_read)
+{
+    FAIL_ON_RAISE();
+    TestBytes code = fixture_sample(_i);
+    TestBytes sparse = fixture_duplicate(code);
+    fixture_words(sparse)[3] = MAX_ID_BOUND;
+    assert_lossless(sparse);
+    TestBytes expected = fixture_write(fixture_read(code), WRITE_COMPACT_IDS);
+    ck_assert(test_bytes_equal(fixture_write(fixture_read(sparse), WRITE_COMPACT_IDS), expected));
+}
+END_TEST
+
 TCase *lossless_case(void)
 {
     const char *extra = getenv("CORPUS");
@@ -119,6 +132,7 @@ TCase *lossless_case(void)
     tcase_add_loop_test(tcase, samples_come_back_in_either_byte_order, 0, SAMPLE_COUNT);
     tcase_add_loop_test(tcase, each_version_comes_back, 0, 7);
     tcase_add_test(tcase, debug_instructions_may_stand_outside_blocks);
+    tcase_add_loop_test(tcase, the_bound_does_not_change_what_is_read, 0, SAMPLE_COUNT);
     tcase_add_test(tcase, input_needs_no_alignment);
     tcase_add_loop_test(tcase, compacting_changes_only_ids, 0, SAMPLE_LINES + 1);
     return tcase;
