@@ -45,9 +45,9 @@ static void change_device(Child *child, ObjectId device, ReplayOutcome *outcome)
     if (!open_device(child, outcome))
         return;
     ReplayDriver driver = replayer_driver(child->replayer);
-    /* Only a driver that has started shows which cache it has. A hit needs no view. */
-    bool lacks_view = child->database.view == 0 && !child->setup.only_checks &&
-                      mesa_is_driver(&driver) && database_find(&child->database);
+    /* Only a driver that has started shows which cache it has. */
+    bool lacks_view =
+        child->database.view == 0 && mesa_is_driver(&driver) && database_find(&child->database);
     if (!lacks_view || open_device(child, outcome))
         parent_send(&(WireReply){.type = WIRE_OPENED, .driver = driver});
 }

@@ -96,7 +96,7 @@ START_TEST(measure_replay)
         {"largest process, against a tenth as many", "MB", large.peak_megabytes,
          small.peak_megabytes, BENCH_AT_MOST, flat_memory_target},
         {"the command alone, likewise", "MB", large.own_peak_megabytes, small.own_peak_megabytes,
-         BENCH_AT_MOST, BENCH_NO_TARGET},
+         BENCH_AT_MOST, flat_memory_target},
         {"rate, likewise", "/s", pipeline_count / large.seconds, few / small.seconds,
          BENCH_AT_LEAST, BENCH_NO_TARGET},
         {"a tenth on two cores, against one", "ms", small.seconds * 1e3, one_core.seconds * 1e3,

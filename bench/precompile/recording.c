@@ -108,7 +108,7 @@ static void record(void *data)
     copier.source = foz_source_open(&job->archive, 1, listener);
     copier.writer = recording_writer_open(&job->game, (uint64_t)1 << 40);
     for (size_t i = 0; i < copier.source->use_count; i++) {
-        Use use = copier.source->uses[i];
+        Use use = copier.source->use(copier.source, i);
         use.device = copy_object(&copier, use.device).id;
         use.pipeline = copy_object(&copier, use.pipeline).id;
         use.milliseconds = (uint32_t)(i * 7);

@@ -121,9 +121,9 @@ START_TEST(a_graphics_pipeline_has_its_state_and_its_objects_from_other_files)
     foz_writer_close(&pipelines.writer);
     source = open_all(TEST_ARGS(pipelines.path, rest.path, pipelines.path));
     ck_assert_uint_eq(source->use_count, 1);
-    assert_names(source->uses[0].device, OBJECT_DEVICE, FOZ_USUAL_HASH);
+    assert_names(source->use(source, 0).device, OBJECT_DEVICE, FOZ_USUAL_HASH);
 
-    const VkGraphicsPipelineCreateInfo *info = decode(source->uses[0].pipeline).info;
+    const VkGraphicsPipelineCreateInfo *info = decode(source->use(source, 0).pipeline).info;
     ck_assert_uint_eq(info->stageCount, 2);
     ck_assert_str_eq(info->pStages[1].pName, "second");
     assert_names(info->pStages[1].module, OBJECT_CODE, 1);
@@ -248,10 +248,10 @@ START_TEST(a_pipeline_that_cannot_be_converted_is_the_only_loss)
     foz_write_pipeline(&archive.writer, FOZ_COMPUTE, 6, &COMPUTE_STAGE, 1);
     open_archive(&archive);
     Object object;
-    ck_assert(!source->get(source, source->uses[0].pipeline, &object));
+    ck_assert(!source->get(source, source->use(source, 0).pipeline, &object));
     ck_assert_contains(heard, REFUSED[_i].message);
     ck_assert_str_eq(strchr(heard, '\n'), "\n");
-    ck_assert_ptr_nonnull(decode(source->uses[1].pipeline).info);
+    ck_assert_ptr_nonnull(decode(source->use(source, 1).pipeline).info);
 }
 END_TEST
 
@@ -265,9 +265,9 @@ START_TEST(a_merged_archive_follows_its_links)
                      "'link':{'application':'0000000000000002','tag':7,'hash':'0000000000000005'}");
     open_archive(&archive);
     ck_assert_uint_eq(source->use_count, 2);
-    assert_names(source->uses[0].pipeline, OBJECT_PIPELINE, 5);
-    assert_names(source->uses[0].device, OBJECT_DEVICE, SAMPLE_DXVK);
-    assert_names(source->uses[1].device, OBJECT_DEVICE, FOZ_USUAL_HASH);
+    assert_names(source->use(source, 0).pipeline, OBJECT_PIPELINE, 5);
+    assert_names(source->use(source, 0).device, OBJECT_DEVICE, SAMPLE_DXVK);
+    assert_names(source->use(source, 1).device, OBJECT_DEVICE, FOZ_USUAL_HASH);
 }
 END_TEST
 
@@ -276,7 +276,7 @@ START_TEST(an_archive_needs_no_application)
     Archive archive = start_archive("a.foz");
     foz_write_pipeline(&archive.writer, FOZ_COMPUTE, 5, &COMPUTE_STAGE, 1);
     open_archive(&archive);
-    const VkInstanceCreateInfo *instance = decode(source->uses[0].device).instance_info;
+    const VkInstanceCreateInfo *instance = decode(source->use(source, 0).device).instance_info;
     ck_assert_uint_eq(instance->pApplicationInfo->apiVersion, VK_API_VERSION_1_3);
 }
 END_TEST

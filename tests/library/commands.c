@@ -94,10 +94,10 @@ START_TEST(an_import_meets_the_local_game_and_its_device)
     PipelineSource *source = open_game(&mine, &counts);
     ck_assert(counts.pipelines == 8 && counts.imported == 5);
     for (int i = 0; i < 6; i++) {
-        ck_assert_uint_eq(source->uses[i].device, latest.id);
-        ck_assert(source->uses[i].is_local == (i < 2));
+        ck_assert_uint_eq(source->use(source, i).device, latest.id);
+        ck_assert(source->use(source, i).is_local == (i < 2));
     }
-    ck_assert_uint_eq(source->uses[6].device, launcher.id);
+    ck_assert_uint_eq(source->use(source, 6).device, launcher.id);
     source->close(source);
     ck_assert_int_eq(count_matches(shell(0, "spvcache list --recordings --json").out.data, "\n"),
                      1);
@@ -135,7 +135,7 @@ START_TEST(an_export_has_none_of_the_users_folders)
     shell(0, "spvcache import --recordings shared");
     PipelineSource *source = open_game(&(Game){.name = "run"}, NULL);
     ck_assert_uint_eq(source->use_count, 2);
-    ck_assert_uint_eq(source->uses[0].device, made_device("app", NULL).id);
+    ck_assert_uint_eq(source->use(source, 0).device, made_device("app", NULL).id);
     source->close(source);
 }
 END_TEST

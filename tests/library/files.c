@@ -6,6 +6,7 @@
 #include "tools/recordings/block.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -67,7 +68,7 @@ START_TEST(launches_add_up_and_the_earliest_comes_first)
     ck_assert_uint_eq(count_whole(&portal), 20);
     PipelineSource *source = open_game(&portal, NULL);
     for (uint32_t i = 0; i < 20; i++)
-        ck_assert_uint_eq(source->uses[i].milliseconds, i);
+        ck_assert_uint_eq(source->use(source, i).milliseconds, i);
     source->close(source);
 }
 END_TEST
@@ -169,7 +170,8 @@ START_TEST(writers_and_readers_work_side_by_side)
     for (int i = 0; i < WRITERS; i++)
         ck_assert_int_eq(test_wait(pids[i]), 0);
     ck_assert_uint_eq(count_whole(&portal), 1 + (WRITERS + 1) * EACH / 2);
-    ck_assert(early->use_count == 1 && early->get(early, early->uses[0].pipeline, &(Object){0}));
+    ck_assert(early->use_count == 1 &&
+              early->get(early, early->use(early, 0).pipeline, &(Object){0}));
     early->close(early);
 }
 END_TEST
@@ -205,8 +207,8 @@ START_TEST(old_versions_of_a_game_make_room_for_new_ones)
     }
     ck_assert_uint_gt(dropped, 0);
     PipelineSource *source = open_game(&portal, NULL);
-    ck_assert_uint_eq(source->uses[SHARED - 1].milliseconds, SHARED - 1);
-    ck_assert_uint_eq(source->uses[source->use_count - OWN].milliseconds, 100 * VERSIONS);
+    ck_assert_uint_eq(source->use(source, SHARED - 1).milliseconds, SHARED - 1);
+    ck_assert_uint_eq(source->use(source, source->use_count - OWN).milliseconds, 100 * VERSIONS);
     source->close(source);
     ck_assert_int_eq(
         number_in_json(shell(0, "spvcache list --game 400 --json").out.data, "dropped"), dropped);
@@ -253,10 +255,10 @@ START_TEST(a_block_of_version_1_is_read)
     launch(&portal, ROOMY, (Play){0});
     test_write_file(CURRENT, file, sizeof file - 1);
     PipelineSource *source = open_game(&portal, NULL);
-    const Use *use = source->uses;
-    ck_assert(source->use_count == 1 && use->device == 3 && use->milliseconds == 1500);
+    Use use = source->use(source, 0);
+    ck_assert(source->use_count == 1 && use.device == 3 && use.milliseconds == 1500);
     Object object;
-    ck_assert(source->get(source, use->pipeline, &object) && object.kind == OBJECT_PIPELINE);
+    ck_assert(source->get(source, use.pipeline, &object) && object.kind == OBJECT_PIPELINE);
     ck_assert(object.size == 5 && memcmp(object.bytes, "state", 5) == 0);
     Object code = made_code(7, 1);
     ck_assert(source->get(source, 1, &object) && object.size == code.size);
@@ -297,6 +299,47 @@ START_TEST(many_small_appends_take_under_half_of_an_archive)
 }
 END_TEST
 
+static size_t heap_bytes(void)
+{
+    struct mallinfo2 heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
+}
+
+/* Each pipeline has code of its own, and all of it is 5 MB. */
+START_TEST(a_reader_holds_little_of_a_large_recording)
+{
+    enum { COUNT = 16000, CACHE_BYTES = 3 << 19, BYTES_PER_PIPELINE = 16 };
+    launch(&portal, ROOMY, (Play){.count = COUNT, .noise_words = 40});
+    size_t before = heap_bytes();
+    PipelineSource *source = open_game(&portal, NULL);
+    size_t found = 0;
+    for (size_t i = 0; i < 2 * source->use_count; i++)
+        found += source->get(source, source->use(source, i % COUNT).pipeline, &(Object){0});
+    ck_assert_uint_eq(found, 2 * COUNT);
+    ck_assert_uint_le(heap_bytes(), before + CACHE_BYTES + COUNT * BYTES_PER_PIPELINE);
+    source->close(source);
+}
+END_TEST
+
+START_TEST(ids_that_end_alike_are_told_apart)
+{
+    for (uint32_t i = 1; i <= 3; i++) {
+        RecordingWriter *writer = recording_writer_open(&portal, ROOMY);
+        Object code = made_code(i, i);
+        code.id = (ObjectId)i << 60 | 7;
+        play_into(writer, (Play){i, .count = 1});
+        recording_writer_add_object(writer, &code);
+        ck_assert_int_eq(recording_writer_close(writer).error, 0);
+    }
+    PipelineSource *source = open_game(&portal, NULL);
+    Object object;
+    for (ObjectId i = 1; i <= 3; i++)
+        ck_assert(source->get(source, i << 60 | 7, &object) && object.size == made_code(i, i).size);
+    ck_assert(!source->get(source, 7, &object));
+    source->close(source);
+}
+END_TEST
+
 TCase *files_case(void)
 {
     TCase *tests = cli_case("files");
@@ -312,5 +355,7 @@ TCase *files_case(void)
     tcase_add_test(tests, a_newer_format_is_left_alone);
     tcase_add_test(tests, many_small_appends_take_under_half_of_an_archive);
     tcase_add_test(tests, a_block_of_version_1_is_read);
+    tcase_add_test(tests, a_reader_holds_little_of_a_large_recording);
+    tcase_add_test(tests, ids_that_end_alike_are_told_apart);
     return tests;
 }

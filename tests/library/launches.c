@@ -58,9 +58,11 @@ size_t count_whole(const Game *game)
 {
     PipelineSource *source = open_game(game, NULL);
     size_t count = 0;
-    for (const Use *use = source->uses; use < source->uses + source->use_count; use++)
-        count += is_whole(source, OBJECT_DEVICE, use->device) &&
-                 is_whole(source, OBJECT_PIPELINE, use->pipeline);
+    for (size_t i = 0; i < source->use_count; i++) {
+        Use use = source->use(source, i);
+        count += is_whole(source, OBJECT_DEVICE, use.device) &&
+                 is_whole(source, OBJECT_PIPELINE, use.pipeline);
+    }
     source->close(source);
     return count;
 }

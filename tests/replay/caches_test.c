@@ -99,6 +99,7 @@ START_TEST(a_child_sees_few_parts_of_the_database_and_never_fills_them)
     ck_assert_contains(outcome.detail, "grew too fast");
     worker_close(worker);
 
+    setenv("MESA_DISK_CACHE_DATABASE_NUM_PARTS", "50", 1); /* as a game sees it */
     worker = start(true);
     expect(worker, add_info(new_compute("small", 2)), REPLAY_FOUND);
     expect(worker, add_info(new_compute("small", 4)), REPLAY_NOT_FOUND);

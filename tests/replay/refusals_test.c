@@ -167,22 +167,26 @@ START_TEST(modules_and_objects_are_checked)
 }
 END_TEST
 
+/* It gives `library` under the id 1 too. */
+typedef struct Circle {
+    PipelineSource source;
+    ObjectId library;
+} Circle;
+
 static bool get_circle(PipelineSource *circle, ObjectId id, Object *object)
 {
-    return source.get(&source, id == 1 ? circle->uses->pipeline : id, object);
+    return source.get(&source, id == 1 ? ((Circle *)circle)->library : id, object);
 }
 
 START_TEST(a_circle_of_libraries_is_invalid)
 {
     VkPipelineLibraryCreateInfoKHR list = {VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR, NULL,
                                            1, &(VkPipeline){HANDLE(1)}};
-    Use use = {device,
-               add_info(&(VkGraphicsPipelineCreateInfo){
-                   VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO, &list,
-                   .flags = VK_PIPELINE_CREATE_LIBRARY_BIT_KHR}),
-               .milliseconds = 0};
-    PipelineSource circle = {&use, 1, .get = get_circle};
-    worker = worker_start(&options, &circle);
+    Circle circle = {{.get = get_circle},
+                     add_info(&(VkGraphicsPipelineCreateInfo){
+                         VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO, &list,
+                         .flags = VK_PIPELINE_CREATE_LIBRARY_BIT_KHR})};
+    worker = worker_start(&options, &circle.source);
     ReplayOutcome outcome = expect(worker, 1, REPLAY_INVALID);
     ck_assert_contains(outcome.detail, "nested");
     finish(worker);

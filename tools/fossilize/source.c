@@ -263,6 +263,11 @@ static bool get(PipelineSource *source, ObjectId id, Object *object)
     return true;
 }
 
+static Use get_use(PipelineSource *source, size_t index)
+{
+    return ((FozSource *)source)->catalog.uses[index];
+}
+
 static void close_source(PipelineSource *source)
 {
     FozSource *self = (FozSource *)source;
@@ -282,7 +287,7 @@ PipelineSource *foz_source_open(const char *const *paths, size_t count, FozListe
         close_source(&self->source);
         return NULL;
     }
-    self->source = (PipelineSource){self->catalog.uses, self->catalog.use_count, get, close_source};
+    self->source = (PipelineSource){self->catalog.use_count, get_use, get, close_source};
     self->decoder = foz_decoder_create();
     self->reader.arena.failure = &self->reader.failure;
     return &self->source;

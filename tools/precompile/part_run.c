@@ -216,17 +216,18 @@ static void judge(PartRun *run)
 /* Keeps the skips of the pipelines that are still in the source. */
 static void apply_skips(PartRun *run, const Result *earlier)
 {
-    const PipelineSource *source = run->work.source;
+    PipelineSource *source = run->work.source;
     Index places = {0};
     Index kept = {0};
     for (size_t i = 0; i < earlier->skip_count; i++)
         index_add(&places, earlier->skips[i].pipeline, i);
-    for (size_t i = 0; i < source->use_count; i++) {
+    for (size_t i = 0; earlier->skip_count > 0 && i < source->use_count; i++) {
+        ObjectId pipeline = source->use(source, i).pipeline;
         uint64_t place;
-        if (!index_find(&places, source->uses[i].pipeline, &place))
+        if (!index_find(&places, pipeline, &place))
             continue;
         run->work.states[i] = PIPELINE_SKIPPED;
-        if (index_add(&kept, source->uses[i].pipeline, 0))
+        if (index_add(&kept, pipeline, 0))
             result_add_skip(&run->part->result, &earlier->skips[place]);
     }
     index_free(&kept);

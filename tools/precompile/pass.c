@@ -27,13 +27,17 @@ enum {
     MOST_FAILED_STARTS = 3,
 };
 
+typedef struct Task {
+    size_t index; /* in the source */
+    Use use;
+} Task;
+
 /* What is known of one child. */
 typedef struct Child {
     enum { CHILD_IDLE, CHILD_WORKING, CHILD_FINISHING } state;
     bool has_use;
     bool has_answered;
-    size_t use;
-    ObjectId device;
+    Task task;             /* its latest */
     StructureName unknown; /* in an object of its use */
     size_t *unsaved;       /* the uses that its death may lose */
     size_t unsaved_count;
@@ -49,7 +53,7 @@ typedef struct Pass {
     PipelineState wanted; /* by the round */
     size_t total;         /* of the uses in that state when it began */
     size_t taken;
-    size_t *queue; /* the earliest that are left, as far as children look ahead */
+    Task *queue; /* the earliest that are left, as far as children look ahead */
     size_t queued;
     size_t next;       /* the use from which the queue is filled up */
     double pace_began; /* when the round's first child had its device, or 0 */
@@ -80,41 +84,37 @@ void work_change_all(Work *work, PipelineState from, PipelineState to)
             work->states[i] = to;
 }
 
-static const Use *queued(const Pass *pass, size_t place)
-{
-    return &pass->work->source->uses[pass->queue[place]];
-}
-
 static void fill_queue(Pass *pass)
 {
     const Work *work = pass->work;
     size_t most = LOOK_AHEAD_PER_CHILD * pass->width;
     for (; pass->queued < most && pass->next < work->source->use_count; pass->next++)
         if (work->states[pass->next] == pass->wanted)
-            pass->queue[pass->queued++] = pass->next;
+            pass->queue[pass->queued++] =
+                (Task){pass->next, work->source->use(work->source, pass->next)};
 }
 
-static size_t take(Pass *pass, size_t place)
+static Task take(Pass *pass, size_t place)
 {
-    size_t use = pass->queue[place];
+    Task task = pass->queue[place];
     pass->queued--;
-    memmove(pass->queue + place, pass->queue + place + 1, (pass->queued - place) * sizeof use);
+    memmove(pass->queue + place, pass->queue + place + 1, (pass->queued - place) * sizeof task);
     pass->taken++;
     fill_queue(pass);
-    return use;
+    return task;
 }
 
 /* The earliest use that repeats no work, on the child's own device if possible; else `queued`. */
-static size_t choose(Pass *pass, const Child *child)
+static size_t choose(Pass *pass, ObjectId own_device)
 {
     enum { ON_OWN_DEVICE, ANY };
     uint64_t unused;
-    while (pass->queued > 0 && index_find(&pass->dead_devices, queued(pass, 0)->device, &unused))
+    while (pass->queued > 0 && index_find(&pass->dead_devices, pass->queue->use.device, &unused))
         take(pass, 0);
     for (int wish = ON_OWN_DEVICE; wish <= ANY; wish++) {
         for (size_t i = 0; i < pass->queued; i++) {
-            const Use *use = queued(pass, i);
-            if ((wish == ANY || child->device == 0 || use->device == child->device) &&
+            const Use *use = &pass->queue[i].use;
+            if ((wish == ANY || own_device == 0 || use->device == own_device) &&
                 (pass->options.only_checks ||
                  !worker_would_repeat(pass->workers, pass->width, use)))
                 return i;
@@ -165,20 +165,18 @@ static void give_use(Pass *pass, size_t number)
     double start = progress_clock();
     if (start < pass->next_search && is_any_working(pass))
         return;
-    size_t place = choose(pass, child);
+    size_t place = choose(pass, child->task.use.device);
     if (place == pass->queued) {
         pass->next_search = start + (progress_clock() - start) / SHARE_FOR_SEARCHING;
         return;
     }
-    const Use *use = queued(pass, place);
-    child->use = take(pass, place);
+    child->task = take(pass, place);
     if (!pass->workers[number])
         pass->workers[number] = worker_start(&pass->options, pass->work->source);
-    worker_give(pass->workers[number], use);
+    worker_give(pass->workers[number], &child->task.use);
     child->state = CHILD_WORKING;
     child->has_use = true;
     child->unknown.text[0] = '\0';
-    child->device = use->device;
 }
 
 static PipelineState state_after(const ReplayOutcome *outcome)
@@ -211,7 +209,7 @@ static void note_outcome(Pass *pass, size_t number, const ReplayOutcome *outcome
     Child *child = &pass->children[number];
     const ReplayDriver *driver = worker_driver(pass->workers[number]);
     if (driver && outcome->result != REPLAY_INVALID && outcome->result != REPLAY_UNSUPPORTED)
-        work->on_driver(work->owner, child->device, driver);
+        work->on_driver(work->owner, child->task.use.device, driver);
     child->has_use = false;
     child->has_answered = true;
     pass->failed_starts = 0;
@@ -225,13 +223,13 @@ static void note_outcome(Pass *pass, size_t number, const ReplayOutcome *outcome
         return;
     }
     PipelineState state = state_after(outcome);
-    work->states[child->use] = state;
+    work->states[child->task.index] = state;
     if (state >= PIPELINE_UNSUPPORTED)
         result_add_reason(work->result, state, outcome->detail, 1);
     if (outcome->result == REPLAY_COMPILED || outcome->result == REPLAY_CREATED) {
         work->compiled++;
-        child->unsaved = alloc_room(child->unsaved, child->unsaved_count, sizeof child->use);
-        child->unsaved[child->unsaved_count++] = child->use;
+        child->unsaved = alloc_room(child->unsaved, child->unsaved_count, sizeof child->task.index);
+        child->unsaved[child->unsaved_count++] = child->task.index;
     }
     work->on_step(work->owner);
 }
@@ -242,14 +240,14 @@ static void note_death(Pass *pass, const Child *child, const ReplayOutcome *outc
     work->failure = *outcome;
     if (outcome->result == REPLAY_NO_DEVICE) {
         if (!child->has_answered && ++pass->failed_starts >= MOST_FAILED_STARTS) {
-            index_add(&pass->dead_devices, child->device, 0);
+            index_add(&pass->dead_devices, child->task.use.device, 0);
             pass->failed_starts = 0;
         }
     } else if (child->has_use && !pass->tries_suspects) {
-        work->states[child->use] = PIPELINE_SUSPECT;
+        work->states[child->task.index] = PIPELINE_SUSPECT;
     } else if (child->has_use && pass->stopped_at == 0 && !machine_is_short_of_memory()) {
-        work->states[child->use] = PIPELINE_SKIPPED;
-        result_add_skip(work->result, &(Skip){work->source->uses[child->use].pipeline, *outcome});
+        work->states[child->task.index] = PIPELINE_SKIPPED;
+        result_add_skip(work->result, &(Skip){child->task.use.pipeline, *outcome});
         work->on_skip(work->owner);
         work->on_step(work->owner);
     }

@@ -20,7 +20,7 @@ enum { MOST_WARNINGS = 10 };
 typedef struct PartSource {
     PipelineSource source;
     PipelineSource *whole;
-    Use *uses;
+    uint32_t *indices; /* of its uses in `whole`; NULL if it has them all */
     Result *result;
     StructureName *unknown;
     unsigned warnings;
@@ -170,6 +170,12 @@ static const Part *part_of(const Target *target, ObjectId device)
     return target->parts;
 }
 
+static Use get_use(PipelineSource *source, size_t index)
+{
+    PartSource *part = (PartSource *)source;
+    return part->whole->use(part->whole, part->indices ? part->indices[index] : index);
+}
+
 static bool get_object(PipelineSource *source, ObjectId id, Object *object)
 {
     PipelineSource *whole = ((PartSource *)source)->whole;
@@ -180,8 +186,18 @@ static void close_part(PipelineSource *source)
 {
     PartSource *part = (PartSource *)source;
     part->whole->close(part->whole);
-    free(part->uses);
+    free(part->indices);
     free(part);
+}
+
+static void keep_own_uses(PartSource *opened, const Target *target, const Part *part)
+{
+    PipelineSource *whole = opened->whole;
+    opened->indices = alloc_array(whole->use_count + 1, sizeof *opened->indices);
+    opened->source.use_count = 0;
+    for (uint32_t i = 0; i < whole->use_count; i++)
+        if (part_of(target, whole->use(whole, i).device) == part)
+            opened->indices[opened->source.use_count++] = i;
 }
 
 PipelineSource *target_open(const Target *target, Part *part)
@@ -194,11 +210,9 @@ PipelineSource *target_open(const Target *target, Part *part)
         free(opened);
         return NULL;
     }
-    opened->uses = alloc_array(opened->whole->use_count + 1, sizeof(Use));
-    opened->source = (PipelineSource){opened->uses, 0, get_object, close_part};
-    for (size_t i = 0; i < opened->whole->use_count; i++)
-        if (part_of(target, opened->whole->uses[i].device) == part)
-            opened->uses[opened->source.use_count++] = opened->whole->uses[i];
+    opened->source = (PipelineSource){opened->whole->use_count, get_use, get_object, close_part};
+    if (target->part_count > 1)
+        keep_own_uses(opened, target, part);
     return &opened->source;
 }
 

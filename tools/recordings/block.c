@@ -14,7 +14,6 @@ enum {
     TAG_SIZE = sizeof BLOCK_TAG - 1,
     CHECKED_HEAD_SIZE = BLOCK_HEAD_SIZE - 8,
     OBJECT_ENTRY_SIZE = 9,
-    USE_ENTRY_SIZE = 20,
     SIZES_ENTRY_SIZE = 8,
     MAX_CONTENT = 56 << 20, /* room for the largest object at its worst, in a nearly full block */
     ZSTD_LEVEL = 9,
@@ -52,7 +51,7 @@ BlockState block_read_head(const uint8_t head[BLOCK_HEAD_SIZE], Block *block)
 size_t block_index_size(const Block *block)
 {
     return BLOCK_HEAD_SIZE + (size_t)block->object_count * OBJECT_ENTRY_SIZE +
-           (size_t)block->use_count * USE_ENTRY_SIZE;
+           (size_t)block->use_count * BLOCK_USE_SIZE;
 }
 
 size_t block_size(const Block *block)
@@ -101,15 +100,19 @@ Object block_object(const Block *block, size_t index)
     return object;
 }
 
-Use block_use(const Block *block, size_t index)
+Use block_read_use(const uint8_t entry[BLOCK_USE_SIZE])
 {
-    const uint8_t *entry =
-        block->bytes + block_index_size(block) - (block->use_count - index) * USE_ENTRY_SIZE;
-    WireReader reader = wire_reader((ProtocolBytes){entry, USE_ENTRY_SIZE});
+    WireReader reader = wire_reader((ProtocolBytes){entry, BLOCK_USE_SIZE});
     Use use = {.device = wire_get(&reader, 8)};
     use.pipeline = wire_get(&reader, 8);
     use.milliseconds = (uint32_t)wire_get(&reader, 4);
     return use;
+}
+
+Use block_use(const Block *block, size_t index)
+{
+    return block_read_use(block->bytes + block_index_size(block) -
+                          (block->use_count - index) * BLOCK_USE_SIZE);
 }
 
 uint64_t use_key(const Use *use)
@@ -181,7 +184,7 @@ void block_content_free(BlockContent *content)
 
 static bool has_most_entries(const BlockBuilder *builder)
 {
-    return builder->objects.size / OBJECT_ENTRY_SIZE + builder->uses.size / USE_ENTRY_SIZE ==
+    return builder->objects.size / OBJECT_ENTRY_SIZE + builder->uses.size / BLOCK_USE_SIZE ==
            BLOCK_MAX_ENTRIES;
 }
 
@@ -212,7 +215,7 @@ void builder_add_use(BlockBuilder *builder, const Use *use)
 {
     if (has_most_entries(builder))
         builder_flush(builder);
-    uint8_t *at = byte_list_extend(&builder->uses, USE_ENTRY_SIZE);
+    uint8_t *at = byte_list_extend(&builder->uses, BLOCK_USE_SIZE);
     wire_put(&at, use->device, 8);
     wire_put(&at, use->pipeline, 8);
     wire_put(&at, use->milliseconds, 4);
@@ -262,7 +265,7 @@ static void emit_block(BlockBuilder *builder)
     alloc_checked(ZSTD_isError(packed_size) ? NULL : out.data); /* only memory can be lacking */
     Block block = {
         .object_count = (uint32_t)(builder->objects.size / OBJECT_ENTRY_SIZE),
-        .use_count = (uint32_t)(builder->uses.size / USE_ENTRY_SIZE),
+        .use_count = (uint32_t)(builder->uses.size / BLOCK_USE_SIZE),
         .content_size = (uint32_t)content->size,
         .packed_size = (uint32_t)packed_size,
         .bytes = out.data,

@@ -17,6 +17,7 @@
 enum {
     BLOCK_VERSION = 1,
     BLOCK_HEAD_SIZE = 48,
+    BLOCK_USE_SIZE = 20, /* the uses end the directory */
     BLOCK_MAX_OBJECT = 32 << 20,
     /* A block is full at either. Larger ones compress better, and take longer for one object. */
     BLOCK_FULL_CONTENT = 256 << 10,
@@ -50,6 +51,7 @@ BlockState block_read(BorrowedBytes bytes, Block *block);
 /* From the directory. The object has no bytes yet. */
 Object block_object(const Block *block, size_t index);
 Use block_use(const Block *block, size_t index);
+Use block_read_use(const uint8_t entry[BLOCK_USE_SIZE]);
 
 /* Tells uses apart by device and pipeline, and from objects. */
 uint64_t use_key(const Use *use);

@@ -1,32 +1,19 @@
-/* library_open: only ids and uses stay in memory, beside the blocks that were needed last. */
+/* library_open. Its tables take 4 bytes for a use or an object, and all else stays in the files. */
 #include "tools/recordings/library.h"
 
 #include "base/hash.h"
 #include "recording/decode.h"
 #include "tools/common/alloc.h"
 #include "tools/common/index.h"
+#include "tools/common/numbers.h"
+#include "tools/recordings/object_table.h"
 #include "tools/recordings/repack.h"
-#include "tools/recordings/scan.h"
+#include "tools/recordings/use_table.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 #include <vulkan/vulkan_core.h>
-
-enum { CACHED_BLOCKS = 128, CACHED_BYTES = 32 << 20 };
-
-typedef struct BlockPlace {
-    int fd;
-    uint32_t size;
-    uint64_t offset;
-    bool is_damaged;
-} BlockPlace;
-
-typedef struct CachedBlock {
-    size_t number;
-    uint64_t last_use; /* 0 if it is free */
-    BlockContent content;
-} CachedBlock;
 
 typedef struct Reader {
     PipelineSource source;
@@ -34,72 +21,31 @@ typedef struct Reader {
     size_t file_count;
     char **folders;
     size_t folder_count;
-    BlockPlace *blocks;
-    size_t block_count;
-    Index objects; /* block number * BLOCK_MAX_ENTRIES + the place within it */
-    Use *uses;     /* the local ones first, until they are sorted */
-    size_t use_count;
+    ObjectTable objects;
+    UseTable uses; /* the local ones first */
     size_t local_count;
-    CachedBlock cache[CACHED_BLOCKS];
-    uint64_t clock;
-    ByteList scratch;
-    bool met_damage;
+    Index devices;   /* from an imported one to the one that stands for it */
+    uint32_t *order; /* the numbers of the source's uses */
 } Reader;
-
-/* ---- Objects ---- */
-
-static CachedBlock *free_a_slot(Reader *reader, size_t wanted_bytes)
-{
-    for (;;) {
-        CachedBlock *unused = NULL;
-        CachedBlock *oldest = NULL;
-        size_t bytes = wanted_bytes;
-        for (CachedBlock *slot = reader->cache; slot < reader->cache + CACHED_BLOCKS; slot++) {
-            bytes += slot->content.bytes.size;
-            if (slot->last_use == 0)
-                unused = slot;
-            else if (!oldest || slot->last_use < oldest->last_use)
-                oldest = slot;
-        }
-        if (!oldest || (unused && bytes <= CACHED_BYTES))
-            return unused;
-        block_content_free(&oldest->content);
-        oldest->last_use = 0;
-    }
-}
-
-static CachedBlock *load_block(Reader *reader, size_t number)
-{
-    for (CachedBlock *slot = reader->cache; slot < reader->cache + CACHED_BLOCKS; slot++)
-        if (slot->last_use != 0 && slot->number == number)
-            return slot;
-    BlockPlace *place = &reader->blocks[number];
-    Block block;
-    if (!place->is_damaged &&
-        scan_read_block(place->fd, place->offset, place->size, &reader->scratch, &block)) {
-        CachedBlock *slot = free_a_slot(reader, block.content_size);
-        slot->number = number;
-        if (block_unpack(&block, &slot->content))
-            return slot;
-        block_content_free(&slot->content);
-    }
-    place->is_damaged = true;
-    return NULL;
-}
 
 static bool get(PipelineSource *source, ObjectId id, Object *object)
 {
+    return object_table_get(&((Reader *)source)->objects, id, object);
+}
+
+static Use read_use(Reader *reader, size_t number)
+{
+    Use use = use_table_get(&reader->uses, number);
+    use.is_local = number < reader->local_count;
+    if (!use.is_local)
+        index_find(&reader->devices, use.device, &use.device);
+    return use;
+}
+
+static Use get_use(PipelineSource *source, size_t index)
+{
     Reader *reader = (Reader *)source;
-    uint64_t place = 0;
-    CachedBlock *slot = index_find(&reader->objects, id, &place)
-                            ? load_block(reader, place / BLOCK_MAX_ENTRIES)
-                            : NULL;
-    if (!slot) {
-        reader->met_damage = true;
-        return false;
-    }
-    slot->last_use = ++reader->clock;
-    return block_content_get(&slot->content, place % BLOCK_MAX_ENTRIES, &reader->scratch, object);
+    return read_use(reader, reader->order[index]);
 }
 
 /* Until damage is repaired, launches take what it hit for known, and do not record it again. */
@@ -107,48 +53,31 @@ static void close_reader(PipelineSource *source)
 {
     Reader *reader = (Reader *)source;
     for (size_t i = 0; i < reader->folder_count; i++) {
-        if (reader->met_damage)
+        if (reader->objects.met_damage)
             repack_after_damage(reader->folders[i]);
         free(reader->folders[i]);
     }
     for (size_t i = 0; i < reader->file_count; i++)
         if (reader->files[i].fd >= 0)
             close(reader->files[i].fd);
-    for (size_t i = 0; i < CACHED_BLOCKS; i++)
-        block_content_free(&reader->cache[i].content);
-    index_free(&reader->objects);
-    free(reader->scratch.data);
+    object_table_free(&reader->objects);
+    use_table_free(&reader->uses);
+    index_free(&reader->devices);
     free(reader->folders);
     free(reader->files);
-    free(reader->blocks);
-    free(reader->uses);
+    free(reader->order);
     free(reader);
-}
-
-/* ---- Opening ---- */
-
-static void index_block(Reader *reader, const BlockScan *scan, const Block *block)
-{
-    size_t number = reader->block_count++;
-    size_t size = block_size(block);
-    reader->blocks = alloc_room(reader->blocks, number, sizeof *reader->blocks);
-    reader->blocks[number] = (BlockPlace){scan->fd, (uint32_t)size, scan->offset - size, false};
-    for (size_t i = 0; i < block->object_count; i++)
-        index_add(&reader->objects, block_object(block, i).id,
-                  (uint64_t)number * BLOCK_MAX_ENTRIES + i);
-    for (size_t i = 0; i < block->use_count; i++) {
-        reader->uses = alloc_room(reader->uses, reader->use_count, sizeof *reader->uses);
-        reader->uses[reader->use_count++] = block_use(block, i);
-    }
 }
 
 static void index_file(Reader *reader, const RecordingFile *file, RecordingCounts *counts)
 {
     BlockScan scan = scan_begin(file->fd, 0, SCAN_DIRECTORIES);
-    for (Block block; scan_next(&scan, &block);)
-        index_block(reader, &scan, &block);
-    while (!file->is_imported && reader->local_count < reader->use_count)
-        reader->uses[reader->local_count++].is_local = true;
+    for (Block block; scan_next(&scan, &block);) {
+        object_table_add(&reader->objects, &scan, &block);
+        use_table_add(&reader->uses, &scan, &block);
+    }
+    if (!file->is_imported)
+        reader->local_count = reader->uses.count;
     counts->damaged_bytes += scan.damaged_bytes;
     counts->is_newer |= scan.is_newer;
     if (counts->error == 0)
@@ -178,54 +107,66 @@ static bool application_key(Reader *reader, ObjectId device, uint64_t *key)
 /* The stranger's features and extensions follow their GPU. The game will ask with those of ours. */
 static void use_local_devices(Reader *reader)
 {
-    Index latest = {0};  /* from an application's key to a local use */
-    Index choices = {0}; /* from a device to the use whose device stands for it */
+    Index seen = {0};
+    Index latest = {0}; /* from an application's key to a local device */
     uint64_t key = 0;
-    for (size_t i = reader->local_count; i-- > 0;)
-        if (index_add(&choices, reader->uses[i].device, i) &&
-            application_key(reader, reader->uses[i].device, &key))
-            index_add(&latest, key, i);
-    index_free(&choices);
-    for (size_t i = reader->local_count; i < reader->use_count; i++) {
-        ObjectId *device = &reader->uses[i].device;
-        uint64_t choice = i;
-        if (!index_find(&choices, *device, &choice)) {
-            if (application_key(reader, *device, &key))
-                index_find(&latest, key, &choice);
-            index_add(&choices, *device, choice);
-        }
-        *device = reader->uses[choice].device;
+    for (size_t i = reader->local_count; i-- > 0;) {
+        ObjectId device = use_table_get(&reader->uses, i).device;
+        if (index_add(&seen, device, 0) && application_key(reader, device, &key))
+            index_add(&latest, key, device);
     }
-    index_free(&choices);
+    index_free(&seen);
+    for (size_t i = reader->local_count; i < reader->uses.count; i++) {
+        ObjectId device = use_table_get(&reader->uses, i).device;
+        ObjectId local = 0;
+        if (index_add(&seen, device, 0) && application_key(reader, device, &key) &&
+            index_find(&latest, key, &local))
+            index_add(&reader->devices, device, local);
+    }
+    index_free(&seen);
     index_free(&latest);
 }
 
-static void drop_repeats(Reader *reader, RecordingCounts *counts)
+/* False if the use was there. The set has a free slot, and is a third of an Index's size. */
+static bool add_to_set(uint64_t *slots, size_t slot_count, const Use *use)
 {
-    Index seen = {0};
-    size_t kept = 0;
-    for (size_t i = 0; i < reader->use_count; i++) {
-        if (index_add(&seen, use_key(&reader->uses[i]), 0)) {
-            reader->uses[kept++] = reader->uses[i];
-            counts->imported += i >= reader->local_count;
-        }
-    }
-    counts->pipelines = reader->use_count = kept;
-    index_free(&seen);
+    /* An import chooses its ids, but it cannot know the table's address. */
+    uint64_t key =
+        hash_bytes((uintptr_t)slots + use->device, &use->pipeline, sizeof use->pipeline) | 1;
+    size_t at = (key >> 1) % slot_count;
+    while (slots[at] != 0 && slots[at] != key)
+        at = (at + 1) % slot_count;
+    bool is_new = slots[at] == 0;
+    slots[at] = key;
+    return is_new;
 }
 
-/* Those of one millisecond go in the file's order, in which they are quickest to read. */
-static int compare_earliest_first(const void *first, const void *second, void *objects)
+/* Each use's time above its number, but for repeats. Sets the counts. */
+static uint64_t *list_distinct_uses(Reader *reader, RecordingCounts *counts)
 {
-    const Use *a = first;
-    const Use *b = second;
-    if (a->milliseconds != b->milliseconds)
-        return a->milliseconds > b->milliseconds ? 1 : -1;
-    uint64_t place_a = 0;
-    uint64_t place_b = 0;
-    index_find(objects, a->pipeline, &place_a);
-    index_find(objects, b->pipeline, &place_b);
-    return (place_a > place_b) - (place_a < place_b);
+    size_t slot_count = reader->uses.count + reader->uses.count / 4 + 1;
+    uint64_t *slots = alloc_array(slot_count, sizeof *slots);
+    uint64_t *list = alloc_array(reader->uses.count + 1, sizeof *list);
+    for (size_t i = 0; i < reader->uses.count; i++) {
+        Use use = read_use(reader, i);
+        if (add_to_set(slots, slot_count, &use)) {
+            list[counts->pipelines++] = (uint64_t)use.milliseconds << 32 | i;
+            counts->imported += !use.is_local;
+        }
+    }
+    free(slots);
+    return list;
+}
+
+/* Those of one millisecond go in the files' order, in which they are quickest to read. */
+static void order_uses(Reader *reader, RecordingCounts *counts)
+{
+    uint64_t *list = list_distinct_uses(reader, counts);
+    numbers_sort(list, counts->pipelines);
+    reader->order = alloc_array(counts->pipelines + 1, sizeof *reader->order);
+    for (size_t i = 0; i < counts->pipelines; i++)
+        reader->order[i] = (uint32_t)list[i];
+    free(list);
 }
 
 static void note_folders(Reader *reader, const GameRecording *recording)
@@ -245,13 +186,10 @@ PipelineSource *library_open(const GameRecording *recording, RecordingCounts *co
     reader->files = library_open_files(recording, &reader->file_count);
     for (size_t i = 0; i < reader->file_count; i++)
         index_file(reader, &reader->files[i], &found);
-    if (reader->local_count > 0 && reader->use_count > reader->local_count)
+    if (reader->local_count > 0 && reader->uses.count > reader->local_count)
         use_local_devices(reader);
-    drop_repeats(reader, &found);
-    if (reader->use_count > 0)
-        qsort_r(reader->uses, reader->use_count, sizeof(Use), compare_earliest_first,
-                &reader->objects);
-    reader->source = (PipelineSource){reader->uses, reader->use_count, get, close_reader};
+    order_uses(reader, &found);
+    reader->source = (PipelineSource){found.pipelines, get_use, get, close_reader};
     if (counts)
         *counts = found;
     return &reader->source;

@@ -9,8 +9,9 @@
 
 typedef struct PipelineSource PipelineSource;
 struct PipelineSource {
-    const Use *uses; /* each once, the earliest needed first */
     size_t use_count;
+    /* Each comes once, the earliest needed first. */
+    Use (*use)(PipelineSource *source, size_t index);
     /* False if the object is missing or damaged. Its bytes last until the next call. */
     bool (*get)(PipelineSource *source, ObjectId id, Object *object);
     void (*close)(PipelineSource *source);

@@ -90,8 +90,8 @@ static void convert_archive(const char *path)
     if (!source)
         return;
     for (size_t i = 0; i < source->use_count; i++) {
-        convert(source, source->uses[i].device);
-        convert(source, source->uses[i].pipeline);
+        convert(source, source->use(source, i).device);
+        convert(source, source->use(source, i).pipeline);
     }
     for (ObjectKind kind = OBJECT_DEVICE; kind < OBJECT_PIPELINE; kind++)
         convert(source, foz_object_id(kind, PAYLOAD_HASH));
