@@ -32,6 +32,8 @@ static void check_order(const Validator *v)
     const Module *m = v->m;
     uint32_t reached = 0;
     for (Id id = FIRST_INSTRUCTION; id < v->first_function; id++) {
+        if (m->insts[id].owner == SECTION_GLOBALS)
+            return;
         if (!(info_of(m, id)->flags & OP_REVIEWED))
             continue;
         uint32_t rank = rank_of(m, id);
@@ -46,7 +48,7 @@ static void enable(Validator *v, uint32_t capability)
     if (!row || capability >= CAPABILITY_LIMIT)
         failure_raise(v->m->arena->failure, REASON_CAPABILITY, "capability %u is unknown",
                       capability);
-    v->capabilities[capability] = true;
+    v->capabilities[capability / 64] |= (uint64_t)1 << capability % 64;
     for (uint32_t i = 0; i < row->capability_count; i++)
         if (!has_capability(v, row->capabilities[i]))
             enable(v, row->capabilities[i]);

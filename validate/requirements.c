@@ -99,7 +99,7 @@ static const Requirement *find_allowed(const Walk *walk, uint32_t kind, uint32_t
 }
 
 /* `rest` are the words that follow the opcode or enumerant. */
-static void check(Walk *walk, uint32_t kind, uint32_t value, Args rest)
+static const Requirement *check(Walk *walk, uint32_t kind, uint32_t value, Args rest)
 {
     const Requirement **slot = &walk->allowed[(value + kind * 41) % REMEMBERED];
     if (!*slot || (*slot)->kind != kind || (*slot)->value != value)
@@ -120,14 +120,20 @@ static void check(Walk *walk, uint32_t kind, uint32_t value, Args rest)
         for (; at->is_mask && word; word &= word - 1)
             check(walk, at->kind, word & -word, NO_ARGS);
     }
+    return row;
 }
 
 void validate_requirements(const Validator *v)
 {
     Walk walk = {.v = v};
+    /* Most opcodes have no enumerants among their operands, so one look settles them. */
+    bool is_settled[OP_SLOTS] = {[OP_KEPT_NOP] = true};
     for (walk.id = FIRST_INSTRUCTION; walk.id < v->m->read_count; walk.id++) {
         const Inst *inst = inst_at(v->m, walk.id);
-        if (inst->op != OP_KEPT_NOP)
-            check(&walk, REQUIREMENT_OF_OPCODE, inst->op, args_from(inst, 0));
+        if (inst->op < OP_SLOTS && is_settled[inst->op])
+            continue;
+        const Requirement *row = check(&walk, REQUIREMENT_OF_OPCODE, inst->op, args_from(inst, 0));
+        if (inst->op < OP_SLOTS)
+            is_settled[inst->op] = !row->operands[0].kind;
     }
 }

@@ -16,9 +16,9 @@ typedef struct Validator {
     Module *m;
     ValidateOptions options; /* with what they imply filled in */
     bool is_vulkan;
-    bool capabilities[CAPABILITY_LIMIT]; /* declared or implied */
-    bool *extensions;                    /* for each of requirement_extensions */
-    bool is_newer;                       /* it declares an extension that our grammar lacks */
+    uint64_t capabilities[CAPABILITY_LIMIT / 64]; /* a bit if it is declared or implied */
+    bool *extensions;                             /* for each of requirement_extensions */
+    bool is_newer; /* it declares an extension that our grammar lacks */
     SpvAddressingModel addressing_model;
     SpvMemoryModel memory_model;
     Id first_function; /* `read_count` if it has none */
@@ -37,7 +37,8 @@ static inline uint32_t source_id(const Validator *v, Id id)
 
 static inline bool has_capability(const Validator *v, SpvCapability capability)
 {
-    return (uint32_t)capability < CAPABILITY_LIMIT && v->capabilities[capability];
+    return (uint32_t)capability < CAPABILITY_LIMIT &&
+           (v->capabilities[capability / 64] >> capability % 64 & 1);
 }
 
 bool has_extension(const Validator *v, const char *name);

@@ -314,24 +314,36 @@ static void check_untyped_access(const Layouts *l, Id id)
     require_layout(l, type, type_storage(m, pointer));
 }
 
+/* For memory that is reached without a variable of its type. */
+static void check_pointer(const Layouts *l, Id id)
+{
+    const Module *m = l->s->m;
+    Id type = type_of(m, id);
+    SpvStorageClass storage = type_storage(m, type);
+    if (op_of(m, type) == SpvOpTypePointer &&
+        (storage == SpvStorageClassPhysicalStorageBuffer || op_of(m, id) == SpvOpBufferPointerEXT))
+        require_layout(l, type_pointee(m, type), storage);
+    else
+        check_untyped_access(l, id);
+}
+
 void check_layouts(const Structure *s)
 {
     Module *m = s->m;
     Layouts l = {s, ARENA_ZEROED(m->temp, TypeLayout, s->globals_end)};
     FOR_RING (id, m, SECTION_GLOBALS)
         measure(&l, id);
-    bool has_addresses = s->v->addressing_model == SpvAddressingModelPhysicalStorageBuffer64;
-    for (Id id = FIRST_INSTRUCTION; id < m->read_count; id++) {
-        Id type = type_of(m, id);
+    FOR_RING (id, m, SECTION_GLOBALS)
         if (is_variable(m, id))
             check_variable(&l, id);
-        else if (op_of(m, id) == SpvOpBufferPointerEXT ||
-                 (has_addresses && type_storage(m, type) == SpvStorageClassPhysicalStorageBuffer &&
-                  op_of(m, type) == SpvOpTypePointer))
-            require_layout(&l, type_pointee(m, type), type_storage(m, type));
-        else if (module_may_have(m, SpvOpTypeUntypedPointerKHR))
-            check_untyped_access(&l, id);
-    }
+    FOR_FUNCTIONS (function, m)
+        if (function->labels.count)
+            FOR_VARIABLES (id, m, function)
+                check_variable(&l, id);
+    if (s->v->addressing_model == SpvAddressingModelPhysicalStorageBuffer64 ||
+        module_may_have(m, SpvOpTypeUntypedPointerKHR))
+        for (Id id = FIRST_INSTRUCTION; id < m->read_count; id++)
+            check_pointer(&l, id);
     for (Id id = s->globals_end; id-- > FIRST_INSTRUCTION;)
         for (Rules rules = 0; op_of(m, id) == SpvOpTypeStruct && rules < RULES_COUNT; rules++)
             if (l.types[id].starts[rules])

@@ -203,7 +203,10 @@ void check_stages(const Structure *s)
             require_stage(s, facts->global_uses.items[i + 1], "its variable's storage class",
                           reached, stages_of_storage(s, arg_of(s, facts->global_uses.items[i], 0)));
         for (Id id = function->id; reached && id < function->end; id++) {
-            require_stage(s, id, "it", reached, stages_of_instruction(s, inst_at(m, id)));
+            uint32_t allowed = stages_of_instruction(s, inst_at(m, id));
+            if (allowed == ANY_STAGE)
+                continue;
+            require_stage(s, id, "it", reached, allowed);
             check_needed_modes(s, id, reached);
         }
     }
