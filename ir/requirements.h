@@ -26,29 +26,49 @@ typedef struct EnumOperand {
     bool is_id; /* of a constant that holds the value */
 } EnumOperand;
 
+/* Its lists lie in tables of their own, since a short-lived process pays for each page it touches.
+ */
 typedef struct Requirement {
-    uint32_t kind;
     uint32_t value;
-    uint32_t name;      /* of an enumerant: an offset into requirement_names */
+    uint8_t kind;
     uint8_t parameters; /* the words that follow an enumerant, at least */
     bool may_have_more;
     uint8_t core_from; /* the minor version from which it needs no extension */
     uint8_t capability_count;
     uint8_t extension_count;
-    uint16_t capabilities[12]; /* any of these enables it; a capability implies them instead */
-    uint16_t extensions[6];    /* indices into requirement_extensions */
-    EnumOperand operands[8];
+    uint16_t name; /* of an enumerant: an offset into requirement_names */
+    uint16_t first_enabler;
+    uint16_t first_operand;
 } Requirement;
 
 #pragma GCC visibility push(hidden)
 /* Sorted by kind, then by value. */
 extern const Requirement requirements[];
 extern const uint32_t requirement_count;
+extern const uint16_t requirement_enablers[];
+extern const EnumOperand requirement_operands[];
 extern const char requirement_extensions[][64];
 extern const uint32_t requirement_extension_count;
 extern const char requirement_names[];
 extern const char requirement_kinds[][40];
 #pragma GCC visibility pop
+
+/* Any of these enables the row; a capability implies them instead. */
+static inline uint32_t required_capability(const Requirement *row, uint32_t index)
+{
+    return requirement_enablers[row->first_enabler + index];
+}
+
+/* An index into requirement_extensions. */
+static inline uint32_t required_extension(const Requirement *row, uint32_t index)
+{
+    return requirement_enablers[row->first_enabler + row->capability_count + index];
+}
+
+static inline const EnumOperand *enum_operands(const Requirement *row)
+{
+    return &requirement_operands[row->first_operand];
+}
 
 /* NULL if the grammar lacks it. */
 const Requirement *requirement_of(uint32_t kind, uint32_t value);

@@ -13,7 +13,8 @@ static void note(Needs *needs, uint32_t kind, uint32_t value, Args operands)
         return;
     }
     needs->in_use[row - requirements] = true;
-    for (const EnumOperand *at = row->operands; at->kind && at->position < operands.count; at++) {
+    for (const EnumOperand *at = enum_operands(row); at->kind && at->position < operands.count;
+         at++) {
         uint32_t word = operands.words[at->position];
         uint32_t next = at->position + 1;
         if (at->is_id &&
@@ -79,7 +80,7 @@ static bool enables_something(const Needs *needs, uint32_t capability)
     module_spend(needs->m, requirement_count, "capabilities");
     for (uint32_t r = 0; r < requirement_count; r++)
         for (uint32_t i = 0; needs->in_use[r] && i < requirements[r].capability_count; i++)
-            if (requirements[r].capabilities[i] == capability)
+            if (required_capability(&requirements[r], i) == capability)
                 return true;
     return false;
 }
@@ -93,8 +94,8 @@ bool needs_capability(const Needs *needs, uint32_t capability)
     if (!row)
         return !declares_capability(needs->m, SpvCapabilityShader); /* it may imply that */
     for (uint32_t i = 0; i < row->capability_count; i++)
-        if (!declares_capability(needs->m, row->capabilities[i]) &&
-            needs_capability(needs, row->capabilities[i]))
+        if (!declares_capability(needs->m, required_capability(row, i)) &&
+            needs_capability(needs, required_capability(row, i)))
             return true;
     return false;
 }
@@ -124,7 +125,7 @@ static bool may_enable(const Module *m, const char *name, const Requirement *row
         return false;
     bool enabled = false;
     for (uint32_t i = 0; i < row->extension_count; i++) {
-        const char *listed = requirement_extensions[row->extensions[i]];
+        const char *listed = requirement_extensions[required_extension(row, i)];
         if (strcmp(listed, name) == 0)
             return true;
         enabled |= declares(m, SpvOpExtension, listed);

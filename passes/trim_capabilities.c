@@ -48,7 +48,7 @@ static bool can_trim_extension(const Module *m, const char *name)
     for (const Requirement *row = requirements; row < requirements + requirement_count; row++)
         for (uint32_t i = 0; row->kind == REQUIREMENT_OF_CAPABILITY && i < row->extension_count;
              i++)
-            if (row->extensions[i] == extension && can_trim(row->value))
+            if (required_extension(row, i) == extension && can_trim(row->value))
                 return true;
     return false;
 }

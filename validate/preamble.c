@@ -50,8 +50,8 @@ static void enable(Validator *v, uint32_t capability)
                       capability);
     v->capabilities[capability / 64] |= (uint64_t)1 << capability % 64;
     for (uint32_t i = 0; i < row->capability_count; i++)
-        if (!has_capability(v, row->capabilities[i]))
-            enable(v, row->capabilities[i]);
+        if (!has_capability(v, required_capability(row, i)))
+            enable(v, required_capability(row, i));
 }
 
 static void check_vulkan_capabilities(const Validator *v, Id id)

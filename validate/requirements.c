@@ -45,12 +45,12 @@ static bool needs_no_capability(const Validator *v, const Requirement *row)
 static void check_capabilities(const Walk *walk, const Requirement *row)
 {
     for (uint32_t i = 0; i < row->capability_count; i++)
-        if (has_capability(walk->v, row->capabilities[i]))
+        if (has_capability(walk->v, required_capability(row, i)))
             return;
     if (row->capability_count && !needs_no_capability(walk->v, row))
         refuse_lack(walk, row,
                     row->capability_count > 1 ? "a capability such as " : "the capability ",
-                    grammar_find(GRAMMAR_CAPABILITY, row->capabilities[0])->name);
+                    grammar_find(GRAMMAR_CAPABILITY, required_capability(row, 0))->name);
 }
 
 static bool was_withdrawn(const Module *m, const Requirement *row)
@@ -76,10 +76,11 @@ static void check_version(const Walk *walk, const Requirement *row)
         row->value != SpvOpTerminateInvocation)
         return;
     for (uint32_t i = 0; i < row->extension_count; i++)
-        if (v->extensions[row->extensions[i]])
+        if (v->extensions[required_extension(row, i)])
             return;
     if (row->extension_count)
-        refuse_lack(walk, row, "the extension ", requirement_extensions[row->extensions[0]]);
+        refuse_lack(walk, row, "the extension ",
+                    requirement_extensions[required_extension(row, 0)]);
     char minor[4];
     snprintf(minor, sizeof minor, "%u", row->core_from);
     if (row->core_from != NEVER_CORE)
@@ -109,7 +110,7 @@ static const Requirement *check(Walk *walk, uint32_t kind, uint32_t value, Args 
         REQUIRE(walk->v, walk->id,
                 row->may_have_more ? rest.count >= row->parameters : rest.count == row->parameters,
                 "%s has the wrong number of operands", requirement_names + row->name);
-    for (const EnumOperand *at = row->operands; at->kind && at->position < rest.count; at++) {
+    for (const EnumOperand *at = enum_operands(row); at->kind && at->position < rest.count; at++) {
         uint32_t word = rest.words[at->position];
         uint32_t next = at->position + 1;
         /* Languages are added to the registry without an extension. */
@@ -134,6 +135,6 @@ void validate_requirements(const Validator *v)
             continue;
         const Requirement *row = check(&walk, REQUIREMENT_OF_OPCODE, inst->op, args_from(inst, 0));
         if (inst->op < OP_SLOTS)
-            is_settled[inst->op] = !row->operands[0].kind;
+            is_settled[inst->op] = !enum_operands(row)->kind;
     }
 }

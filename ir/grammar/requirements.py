@@ -13,7 +13,7 @@ NAMED_KINDS = ["Op", "Capability", "Decoration", "ExecutionMode", "BuiltIn", "Gr
 
 
 def braces(items: Iterable[object]) -> str:
-    return "{" + (", ".join(map(str, items)) or "0") + "}"
+    return "{" + ", ".join(map(str, items)) + "}"
 
 
 class Requirements:
@@ -28,6 +28,8 @@ class Requirements:
         self.extensions: dict[str, int] = {}
         self.names: list[str] = []
         self.names_size = 0
+        self.enablers: list[int] = []
+        self.operands = ["{0}"]
 
     def enum_operands(self, operands: list[str]) -> list[str]:
         """Those whose place is fixed."""
@@ -55,14 +57,16 @@ class Requirements:
             for name in sorted(entry.extensions)
         ]
         operands = self.enum_operands(entry.operands)
-        assert len(capabilities) <= 12 and len(extensions) <= 6 and len(operands) < 8, entry
         core_from = entry.versions[0].removeprefix("1.") if entry.versions else "NEVER_CORE"
         name = 0 if kind == "Op" else self.add_name(entry.names[0])
         least = sum(operand == table.kind_of(operand) for operand in entry.operands)
         more = least < len(entry.operands) or "LiteralString" in entry.operands
-        counts = [name, least, int(more), core_from, len(capabilities), len(extensions)]
-        lists = [braces(capabilities), braces(extensions), braces([*operands, "{0}"])]
-        return braces([self.order.index(kind), entry.value, *counts, *lists])
+        counts = [least, int(more), core_from, len(capabilities), len(extensions)]
+        starts = [name, len(self.enablers), len(self.operands) if operands else 0]
+        assert max(starts) < 1 << 16, entry
+        self.enablers += [*capabilities, *extensions]
+        self.operands += [*operands, "{0}"] if operands else []
+        return braces([entry.value, self.order.index(kind), *counts, *starts])
 
     def rows(self) -> list[str]:
         return [self.row(kind, entry) for kind in self.order for entry in self.kinds[kind].entries]
@@ -75,6 +79,8 @@ def main() -> None:
     rows = requirements.rows()
     print_table("Requirement requirements[]", rows)
     print(f"const uint32_t requirement_count = {len(rows)};")
+    print_table("uint16_t requirement_enablers[]", [str(n) for n in requirements.enablers])
+    print_table("EnumOperand requirement_operands[]", requirements.operands)
     extensions = [f'"{name[:63]}"' for name in requirements.extensions]
     print_table("char requirement_extensions[][64]", extensions)
     print(f"const uint32_t requirement_extension_count = {len(extensions)};")
