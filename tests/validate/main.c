@@ -182,6 +182,21 @@ START_TEST(accepts_libraries_and_kernels)
 }
 END_TEST
 
+/* The specification forbids this, but builds that spirv-val lets through must go on working. */
+START_TEST(accepts_a_buffer_that_only_holds_a_block)
+{
+    test_use_newer_tools();
+    const char *text =
+        "OpCapability Shader " MODEL "OpEntryPoint Vertex %f \"f\" OpDecorate %Inner Block "
+        "OpMemberDecorate %Inner 0 Offset 0 OpMemberDecorate %Outer 0 Offset 0 "
+        "OpDecorate %v DescriptorSet 0 OpDecorate %v Binding 0 " VOID_FUNCTION
+        "%float = OpTypeFloat 32 %Inner = OpTypeStruct %float %Outer = OpTypeStruct %Inner "
+        "%to = OpTypePointer Uniform %Outer %v = OpVariable %to Uniform "
+        "%f = OpFunction %void None %fn %l = OpLabel OpReturn OpFunctionEnd";
+    ck_assert_str_eq(verdict(test_assemble(text, "vulkan1.1"), TARGET_VULKAN).message, "");
+}
+END_TEST
+
 static Validity validity_of(const char *text)
 {
     static Arena arena, temp;
@@ -206,6 +221,7 @@ int main(void)
     TCase *tcase = test_case("validate");
     tcase_add_loop_test(tcase, names_the_instruction_and_the_rule, 0, TEST_COUNT(cases));
     tcase_add_loop_test(tcase, accepts_libraries_and_kernels, 0, TEST_COUNT(unusual));
+    tcase_add_test(tcase, accepts_a_buffer_that_only_holds_a_block);
     tcase_add_test(tcase, leaves_open_what_may_be_newer_than_the_grammar);
     return test_main("validate", TEST_CASES(tcase, extensions_case()));
 }

@@ -62,16 +62,21 @@ void check_sampled_image(const Operation *o)
 
 void check_texel_pointer(const Operation *o)
 {
-    Id type = type_pointee(o->m, arg_type(o, 0));
-    check_shape(o, "what its first operand points to", type, SHAPE_IMAGE);
+    bool is_untyped = o->op == SpvOpUntypedImageTexelPointerEXT;
+    Id type = is_untyped ? o->args[0] : type_pointee(o->m, arg_type(o, 0));
+    check_shape(o, "what its image operand points to", type, SHAPE_IMAGE);
     Image image = image_of(o->m, type);
     CHECK(o, type_storage(o->m, o->type) == SpvStorageClassImage,
           "the result must have the storage class Image");
-    CHECK(o, image.dim != SpvDimSubpassData, "it cannot point into a subpass input");
+    CHECK(o, image.dim != SpvDimSubpassData && image.dim != SpvDimTileImageDataEXT,
+          "it cannot point into an attachment");
     uint32_t coordinates = image.dim == SpvDimCube ? 3 : image_axes(&image) + image.arrayed;
-    CHECK(o, arg_facts(o, 1)->length == coordinates, "the image takes %u coordinates", coordinates);
+    CHECK(o, arg_facts(o, 1 + is_untyped)->length == coordinates, "the image takes %u coordinates",
+          coordinates);
     uint64_t sample = 0;
-    CHECK(o, image.multisampled || (known_integer(o->m, o->args[2], &sample) && sample == 0),
+    CHECK(o,
+          image.multisampled ||
+              (known_integer(o->m, o->args[2 + is_untyped], &sample) && sample == 0),
           "the sample must be 0 unless the image is multisampled");
     if (can(o, SpvCapabilityAtomicFloat16VectorNV))
         return;

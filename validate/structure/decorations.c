@@ -182,20 +182,26 @@ static void check_fast_math(const Decoration *d)
         facts_of(d->s, function_around(d->s->m, d->target))->older_math = d->id;
 }
 
+static uint32_t value_of_id(const Decoration *d)
+{
+    uint64_t value = 0;
+    return d->s->m->insts[d->id].id_end > 1 && constant_bits(d->s->m, d->value, &value)
+               ? (uint32_t)value
+               : UNKNOWN_BYTES;
+}
+
 /* For a decoration whose operand is an id. */
 static void check_id_operand(const Decoration *d)
 {
     const Module *m = d->s->m;
     const Validator *v = d->s->v;
     uint64_t layouts = LATER_NOTE(ArrayStrideIdEXT) | LATER_NOTE(OffsetIdEXT);
-    uint64_t value = 1;
     expect(d, layouts, shape_fits(type_facts(v, type_of(m, d->value))->shape, SHAPE_INT32),
            "needs a 32-bit integer");
     expect(d, layouts, type_facts(v, d->target)->holds & HOLDS_DESCRIPTOR,
            "needs a type that holds a descriptor");
     expect(d, layouts, d->value < d->target, "needs a value that is defined before its target");
-    constant_bits(m, d->value, &value);
-    expect(d, LATER_NOTE(ArrayStrideIdEXT), value, "must be above 0");
+    expect(d, LATER_NOTE(ArrayStrideIdEXT), value_of_id(d), "must be above 0");
 }
 
 static void store_value(Notes *notes, const Decoration *d)
@@ -222,6 +228,12 @@ static void store_value(Notes *notes, const Decoration *d)
     case SpvDecorationArrayStride:
     case SpvDecorationMatrixStride:
         notes->stride = d->value;
+        break;
+    case SpvDecorationOffsetIdEXT:
+        notes->offset = value_of_id(d);
+        break;
+    case SpvDecorationArrayStrideIdEXT:
+        notes->stride = value_of_id(d);
         break;
     default:
         break;
@@ -258,6 +270,10 @@ static void add_to_member(Structure *s, const Decoration *d)
             "%%%u is not a struct with a member %u", source_id(s->v, d->target), member);
     expect(d, not_for_members | for_structs | for_wrapping, d->id >= s->m->read_count,
            "cannot be applied to a member");
+    expect(d, ~LATER_NOTE(OffsetIdEXT), op_of(s->m, d->id) != SpvOpMemberDecorateIdEXT,
+           "takes no ids, so it needs OpMemberDecorate");
+    if (d->value == SpvBuiltInResourceHeapEXT || d->value == SpvBuiltInSamplerHeapEXT)
+        expect(d, NOTE(BuiltIn), !s->v->is_vulkan, "cannot make a member a descriptor heap");
     if (d->kind == SpvDecorationComponent && s->v->is_vulkan)
         check_component(d, type->args[member]);
     Notes *notes = notes_for(s, d->target);

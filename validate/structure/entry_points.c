@@ -58,12 +58,13 @@ static void check_varying(const Entry *e, Id variable, SpvStorageClass storage)
     if (op_of(s->m, type) == SpvOpTypeStruct && has_note(s, type, NOTE(BuiltIn)))
         REQUIRE(s->v, type, has_note(s, type, NOTE(Block)),
                 "a struct of built-ins must be a Block");
-    if (e->stage == STAGE_MESH && is_output && !has_note(s, variable, NOTE(BuiltIn)))
+    /* spirv-val applies these two only to a module of one stage. */
+    if (s->stages == STAGE_MESH && is_output && !has_note(s, variable, NOTE(BuiltIn)))
         REQUIRE(s->v, variable, op_of(s->m, type) == SpvOpTypeArray || !type,
                 "a mesh shader's output must be an array");
     if (has_note(s, variable, LATER_NOTE(PerPrimitiveEXT)) &&
         has_capability(s->v, SpvCapabilityMeshShadingEXT))
-        REQUIRE(s->v, variable, e->stage != (is_output ? STAGE_FRAGMENT : STAGE_MESH),
+        REQUIRE(s->v, variable, s->stages != (is_output ? STAGE_FRAGMENT : STAGE_MESH),
                 "PerPrimitiveEXT is for a mesh shader's outputs and a fragment shader's inputs");
     if (s->v->is_vulkan)
         check_interpolation(e, variable, storage);

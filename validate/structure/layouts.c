@@ -12,9 +12,6 @@ static const char *const rule_names[RULES_COUNT] = {"scalar", "std430", "std140"
 
 enum { LINE = 16, POINTER_BYTES = 8 };
 
-/* spirv-val takes an offset or stride of this value to be unknown, and judges nothing by it. */
-#define UNKNOWN UINT32_MAX
-
 /* Bit n is set if something is placed n bytes past a multiple of 16. */
 typedef uint16_t Starts;
 
@@ -87,7 +84,7 @@ static uint32_t size_of(const Layouts *l, Member member)
     Id type = member.type;
     for (; is_any_array(s, type); type = arg_of(s, type, 0)) {
         module_spend(s->m, 1, "nested arrays");
-        if (!fixed_length(s, type) || notes_of(s, type)->stride == UNKNOWN)
+        if (!fixed_length(s, type) || notes_of(s, type)->stride == UNKNOWN_BYTES)
             return size;
         size += (fixed_length(s, type) - 1) * notes_of(s, type)->stride;
     }
@@ -119,7 +116,7 @@ static void measure_struct(const Layouts *l, Id type)
         }
         if (member.notes->offset >= last_offset) {
             last_offset = member.notes->offset;
-            layout->size = last_offset == UNKNOWN ? 0 : last_offset + size_of(l, member);
+            layout->size = last_offset == UNKNOWN_BYTES ? 0 : last_offset + size_of(l, member);
         }
     }
 }
@@ -150,8 +147,7 @@ static void place(const Layouts *l, Member member, Rules rules, Starts starts)
     const Structure *s = l->s;
     while (is_any_array(s, member.type)) {
         Id array = member.type;
-        if (has_note(s, array, LATER_NOTE(ArrayStrideIdEXT)) ||
-            notes_of(s, array)->stride == UNKNOWN)
+        if (notes_of(s, array)->stride == UNKNOWN_BYTES)
             return;
         uint32_t stride = notes_of(s, array)->stride;
         uint32_t alignment = alignment_of(l, member, rules);
@@ -198,8 +194,8 @@ static uint32_t check_member(const Layouts *l, Id type, Member member, Rules rul
     uint32_t alignment = alignment_of(l, member, rules);
     uint32_t size = size_of(l, member);
     Starts starts = shifted(l->types[type].starts[rules], offset);
-    REQUIRE(s->v, type, member.notes->own & NOTE(Offset), "member %u needs an Offset",
-            member.index);
+    REQUIRE(s->v, type, member.notes->own & (NOTE(Offset) | LATER_NOTE(OffsetIdEXT)),
+            "member %u needs an Offset", member.index);
     check_matrix(l, type, member, rules);
     REQUIRE(s->v, type, offset % alignment == 0,
             "member %u at offset %u must be aligned to %u in the %s layout", member.index, offset,
@@ -225,13 +221,11 @@ static void check_struct(const Layouts *l, Id type, Rules rules)
 {
     const Structure *s = l->s;
     uint32_t count = s->m->insts[type].count;
-    if (has_note(s, type, LATER_NOTE(OffsetIdEXT)))
-        return;
     Member *members = ARENA_ARRAY(s->m->temp, Member, count);
     for (uint32_t i = 0; i < count; i++)
         members[i] = member_of(s, type, i);
     qsort(members, count, sizeof(Member), compare_offsets);
-    for (uint32_t i = 0, end = 0; i < count && members[i].notes->offset != UNKNOWN; i++) {
+    for (uint32_t i = 0, end = 0; i < count && members[i].notes->offset != UNKNOWN_BYTES; i++) {
         uint32_t next = check_member(l, type, members[i], rules);
         REQUIRE(s->v, type, members[i].notes->offset >= end,
                 "member %u at offset %u overlaps the one before it in the %s layout",

@@ -257,13 +257,12 @@ static void check_workgroup_size(const Structure *s, Id entry, uint32_t stage)
 void check_modes(Structure *s)
 {
     const Module *m = s->m;
-    uint32_t stages = 0;
     FOR_ENTRY_POINTS(entry, m)
     {
-        stages |= stage_of(arg_of(s, entry, 0));
+        s->stages |= stage_of(arg_of(s, entry, 0));
         REQUIRE(s->v, entry,
-                !(stages & (STAGE_TASK | STAGE_MESH)) ||
-                    !(stages & (STAGE_TASK_NV | STAGE_MESH_NV)),
+                !(s->stages & (STAGE_TASK | STAGE_MESH)) ||
+                    !(s->stages & (STAGE_TASK_NV | STAGE_MESH_NV)),
                 "a module cannot have both NV's and EXT's task or mesh stages");
     }
     FOR_RING (id, m, SECTION_ENTRIES) {

@@ -7,15 +7,23 @@ static void check_block(const Structure *s, Id variable, SpvStorageClass storage
 {
     Id type = without_array(s, variable_data_type(s, variable));
     uint64_t wanted = storage == SpvStorageClassUniform ? BLOCKS : NOTE(Block);
-    REQUIRE(s->v, variable, has_note(s, type, wanted), "its type %%%u must be decorated with %s",
-            source_id(s->v, type), wanted == BLOCKS ? "Block or BufferBlock" : "Block");
+    /* spirv-val is content with a block inside. */
+    bool holds_block = !has_note(s, type, BLOCKS) && (type_facts(s->v, type)->holds & HOLDS_BLOCK);
+    REQUIRE(s->v, variable, has_note(s, type, wanted) || holds_block,
+            "its type %%%u must be decorated with %s", source_id(s->v, type),
+            wanted == BLOCKS ? "Block or BufferBlock" : "Block");
 }
 
 static void check_vulkan_variable(const Structure *s, Id variable, bool is_used)
 {
     SpvStorageClass storage = arg_of(s, variable, 0);
     bool is_buffer = storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer;
-    if (has_note(s, variable, NOTE(BuiltIn))) /* a heap of descriptors */
+    uint32_t built_in = notes_of(s, variable)->built_in;
+    if (built_in == SpvBuiltInResourceHeapEXT || built_in == SpvBuiltInSamplerHeapEXT)
+        REQUIRE(s->v, variable,
+                storage == SpvStorageClassUniformConstant || op_of(s->m, variable) == SpvOpVariable,
+                "a descriptor heap belongs in UniformConstant");
+    if (has_note(s, variable, NOTE(BuiltIn)))
         return;
     if ((is_buffer || storage == SpvStorageClassPushConstant) && variable_data_type(s, variable))
         check_block(s, variable, storage);

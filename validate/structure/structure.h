@@ -25,6 +25,9 @@ enum {
     LATER_CounterBuffer,
 };
 
+/* spirv-val takes an offset or stride of this value to be unknown, and judges nothing by it. */
+#define UNKNOWN_BYTES UINT32_MAX
+
 /* The decorations of an id or of a struct's member. */
 typedef struct Notes {
     uint64_t own;
@@ -54,6 +57,7 @@ typedef struct Structure {
     Notes **notes;            /* by id; a struct's are followed by its members' */
     FunctionFacts *functions; /* as in the module */
     Id globals_end;
+    uint32_t stages;   /* of all entry points */
     bool has_size_ids; /* some entry point has LocalSizeId, which satisfies spirv-val for all */
     Id workgroup_size; /* what has that built-in */
 } Structure;
