@@ -131,17 +131,21 @@ static TestBytes assemble(const Case *c, const char *choice)
 }
 
 /* Ours, once spirv-val has been seen to agree. */
-static Validation verdict(TestBytes code, TargetApi api)
+static Validation verdict_in(TestBytes code, const char *environment, ValidateOptions options)
 {
     static Arena arena, temp;
-    ValidateOptions options = {.api = api, .vulkan_minor = 1};
     Validation ours = validate(&arena, &temp, code.data, code.size, &options);
-    const char *environment = api == TARGET_VULKAN ? "vulkan1.1" : "spv1.3";
     TestRun theirs = test_run_with_input(TEST_ARGS("spirv-val", "-", "--target-env", environment),
                                          code.data, code.size);
     ck_assert_msg((ours.validity == VALIDITY_VALID) == (theirs.status == 0),
                   "we say '%s', and spirv-val '%s'", ours.message, theirs.err.data);
     return ours;
+}
+
+static Validation verdict(TestBytes code, TargetApi api)
+{
+    return verdict_in(code, api == TARGET_VULKAN ? "vulkan1.1" : "spv1.3",
+                      (ValidateOptions){.api = api, .vulkan_minor = 1});
 }
 
 START_TEST(names_the_instruction_and_the_rule)
@@ -182,18 +186,41 @@ START_TEST(accepts_libraries_and_kernels)
 }
 END_TEST
 
-/* The specification forbids this, but builds that spirv-val lets through must go on working. */
-START_TEST(accepts_a_buffer_that_only_holds_a_block)
+#define VERTEX "OpCapability Shader " MODEL "OpEntryPoint Vertex %f \"f\" "
+#define FLOATS                                                                                     \
+    VOID_FUNCTION "%float = OpTypeFloat 32 %vec4 = OpTypeVector %float 4 %uint = OpTypeInt 32 0 "  \
+                  "%two = OpConstant %uint 2 %pair = OpTypeArray %vec4 %two "                      \
+                  "%out = OpTypePointer Output %vec4 "
+#define EMPTY(name)                                                                                \
+    " " name " = OpFunction %void None %fn " name "l = OpLabel OpReturn OpFunctionEnd"
+
+/* The specification forbids these, but builds that spirv-val lets through must go on working. */
+static const char *const overlooked[] = {
+    VERTEX "OpDecorate %Inner Block OpMemberDecorate %Inner 0 Offset 0 "
+           "OpMemberDecorate %Outer 0 Offset 0 OpDecorate %v DescriptorSet 0 OpDecorate %v Binding "
+           "0 " FLOATS "%Inner = OpTypeStruct %float %Outer = OpTypeStruct %Inner "
+           "%to = OpTypePointer Uniform %Outer %v = OpVariable %to Uniform" EMPTY("%f"),
+    VERTEX "%v %w OpDecorate %v Location 0 OpDecorate %w Location 1 " FLOATS
+           "%square = OpTypeArray %pair %two %to = OpTypePointer Output %square "
+           "%v = OpVariable %to Output %w = OpVariable %out Output" EMPTY("%f"),
+    VERTEX
+    "%v %w OpDecorate %B Block OpMemberDecorate %B 0 Location 0 OpDecorate %w Location 1 " FLOATS
+    "%B = OpTypeStruct %pair %to = OpTypePointer Output %B "
+    "%v = OpVariable %to Output %w = OpVariable %out Output" EMPTY("%f"),
+    "OpCapability MeshShadingEXT OpExtension \"SPV_EXT_mesh_shader\" " MODEL
+    "OpEntryPoint MeshEXT %f \"f\" %w OpEntryPoint Vertex %g \"g\" OpExecutionMode %f LocalSize 1 "
+    "1 1 "
+    "OpExecutionMode %f OutputVertices 1 OpExecutionMode %f OutputPrimitivesEXT 1 "
+    "OpExecutionMode %f OutputPoints OpDecorate %w Location 0 " FLOATS
+    "%w = OpVariable %out Output" EMPTY("%f") EMPTY("%g"),
+};
+
+START_TEST(accepts_what_spirv_val_overlooks)
 {
     test_use_newer_tools();
-    const char *text =
-        "OpCapability Shader " MODEL "OpEntryPoint Vertex %f \"f\" OpDecorate %Inner Block "
-        "OpMemberDecorate %Inner 0 Offset 0 OpMemberDecorate %Outer 0 Offset 0 "
-        "OpDecorate %v DescriptorSet 0 OpDecorate %v Binding 0 " VOID_FUNCTION
-        "%float = OpTypeFloat 32 %Inner = OpTypeStruct %float %Outer = OpTypeStruct %Inner "
-        "%to = OpTypePointer Uniform %Outer %v = OpVariable %to Uniform "
-        "%f = OpFunction %void None %fn %l = OpLabel OpReturn OpFunctionEnd";
-    ck_assert_str_eq(verdict(test_assemble(text, "vulkan1.1"), TARGET_VULKAN).message, "");
+    Validation result = verdict_in(test_assemble(overlooked[_i], "vulkan1.2"), "vulkan1.2",
+                                   (ValidateOptions){.api = TARGET_VULKAN, .vulkan_minor = 2});
+    ck_assert_str_eq(result.message, "");
 }
 END_TEST
 
@@ -221,7 +248,7 @@ int main(void)
     TCase *tcase = test_case("validate");
     tcase_add_loop_test(tcase, names_the_instruction_and_the_rule, 0, TEST_COUNT(cases));
     tcase_add_loop_test(tcase, accepts_libraries_and_kernels, 0, TEST_COUNT(unusual));
-    tcase_add_test(tcase, accepts_a_buffer_that_only_holds_a_block);
+    tcase_add_loop_test(tcase, accepts_what_spirv_val_overlooks, 0, TEST_COUNT(overlooked));
     tcase_add_test(tcase, leaves_open_what_may_be_newer_than_the_grammar);
     return test_main("validate", TEST_CASES(tcase, extensions_case()));
 }

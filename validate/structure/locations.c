@@ -91,7 +91,11 @@ static void claim_type(Claims *c, Claim claim, Id type, const Notes *notes)
     uint32_t mask = width ? ((1U << used) - 1) << notes->component % 4 : ALL_COMPONENTS;
     if (op_of(m, leaf) == SpvOpTypeVectorIdEXT)
         return;
-    for (uint32_t i = 0; i < c->sizes[type] && notes->location < MOST_LOCATIONS - i; i++) {
+    /* Of these arrays spirv-val counts only the first element. */
+    bool is_member = notes != notes_of(c->s, claim.variable);
+    bool is_cut = width && (is_member ? used >= 4 : without_array(c->s, type) != leaf);
+    for (uint32_t i = 0; i < c->sizes[is_cut ? leaf : type] && notes->location < MOST_LOCATIONS - i;
+         i++) {
         claim.location = notes->location + i;
         claim.components = (mask > ALL_COMPONENTS && i % 2 ? mask >> 4 : mask) & ALL_COMPONENTS;
         add(c, claim);
