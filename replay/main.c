@@ -64,11 +64,11 @@ static bool has_grown(Child *child)
 
 static void replay(Child *child, const WireRequest *use)
 {
-    uint64_t start = watchdog_microseconds();
     WireReply reply = {.type = WIRE_OUTCOME};
     if (!child->replayer || child->device != use->device ||
         database_needs_wider_view(&child->database))
         change_device(child, use->device, &reply.outcome);
+    uint64_t start = watchdog_microseconds();
     if (child->replayer)
         reply.outcome = replayer_replay(child->replayer, use->id, use->type == WIRE_LOCAL_USE);
     reply.outcome.flags |= has_grown(child) ? REPLAY_WANTS_RESTART : 0;

@@ -44,7 +44,7 @@ enum {
 typedef struct ReplayOutcome {
     uint32_t result;       /* a ReplayResult */
     uint32_t flags;        /* of those above */
-    uint32_t microseconds; /* of the child's processor time */
+    uint32_t microseconds; /* of the child's processor time, less that of making a device */
     char detail[244];      /* for people; printable ASCII, and "" for a success */
 } ReplayOutcome;
 

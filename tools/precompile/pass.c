@@ -16,6 +16,7 @@
 /* Starting a child takes about 30 ms, which is to be a few per cent of its work. */
 #define SECONDS_PER_CHILD 1.0
 #define SECONDS_TO_LEARN_PACE 0.1
+#define SECONDS_OF_A_SLOW_USE 0.5
 /* A search in vain decodes every use in sight, and each idle child would repeat it at each turn. */
 #define SHARE_FOR_SEARCHING 0.05
 
@@ -55,8 +56,10 @@ typedef struct Pass {
     size_t taken;
     Task *queue; /* the earliest that are left, as far as children look ahead */
     size_t queued;
-    size_t next;       /* the use from which the queue is filled up */
-    double pace_began; /* when the round's first child had its device, or 0 */
+    size_t next; /* the use from which the queue is filled up */
+    size_t answered;
+    double answered_seconds; /* of the children's processor time */
+    double quiet_since;      /* the latest outcome or start; 0 until a child has its device */
     double next_search;
     double next_tick;
 
@@ -152,11 +155,14 @@ static bool is_worth_another_child(const Pass *pass)
     size_t children = 0;
     for (size_t i = 0; i < pass->width; i++)
         children += pass->workers[i] && pass->children[i].state != CHILD_FINISHING;
-    size_t left = pass->total - pass->taken;
-    double spent = pass->pace_began > 0 ? progress_clock() - pass->pace_began : 0;
-    return children == 0 ||
-           (spent > SECONDS_TO_LEARN_PACE &&
-            spent * (double)left / (double)pass->taken > (double)children * SECONDS_PER_CHILD);
+    bool is_slow =
+        pass->quiet_since > 0 && progress_clock() > pass->quiet_since + SECONDS_OF_A_SLOW_USE;
+    if (children == 0 || is_slow)
+        return true;
+    double left = (double)(pass->total - pass->taken);
+    return pass->answered_seconds > SECONDS_TO_LEARN_PACE &&
+           left * pass->answered_seconds / (double)pass->answered >
+               (double)children * SECONDS_PER_CHILD;
 }
 
 static void give_use(Pass *pass, size_t number)
@@ -171,8 +177,10 @@ static void give_use(Pass *pass, size_t number)
         return;
     }
     child->task = take(pass, place);
-    if (!pass->workers[number])
+    if (!pass->workers[number]) {
         pass->workers[number] = worker_start(&pass->options, pass->work->source);
+        pass->quiet_since = pass->quiet_since > 0 ? start : 0;
+    }
     worker_give(pass->workers[number], &child->task.use);
     child->state = CHILD_WORKING;
     child->has_use = true;
@@ -213,6 +221,8 @@ static void note_outcome(Pass *pass, size_t number, const ReplayOutcome *outcome
     child->has_use = false;
     child->has_answered = true;
     pass->failed_starts = 0;
+    pass->answered++;
+    pass->answered_seconds += outcome->microseconds / 1e6;
     if (child->state == CHILD_WORKING)
         child->state = CHILD_IDLE;
     if (pass->tries_suspects || outcome->flags & REPLAY_WANTS_RESTART ||
@@ -285,8 +295,8 @@ static void step(Pass *pass, size_t number)
 {
     ReplayOutcome outcome;
     WorkerEvent event = hear(pass, number, &outcome);
-    if (pass->pace_began == 0 && worker_driver(pass->workers[number]))
-        pass->pace_began = progress_clock();
+    if (event == WORKER_OUTCOME || (pass->quiet_since == 0 && worker_driver(pass->workers[number])))
+        pass->quiet_since = progress_clock();
     if (event == WORKER_OUTCOME)
         note_outcome(pass, number, &outcome);
     if (event == WORKER_DIED)
@@ -339,8 +349,8 @@ static void run_round(Pass *pass, PipelineState state)
     pass->tries_suspects = state == PIPELINE_SUSPECT;
     pass->width = pass->tries_suspects ? 1 : pass->work->jobs;
     pass->total = work_count(pass->work, state);
-    pass->taken = pass->queued = pass->next = 0;
-    pass->pace_began = 0;
+    pass->taken = pass->queued = pass->next = pass->answered = 0;
+    pass->answered_seconds = pass->quiet_since = 0;
     fill_queue(pass);
     while (pass->total > 0 && hand_out(pass))
         await_children(pass);
