@@ -67,7 +67,8 @@ void module_clone(Module *m, const Module *source, Arena *arena, Arena *temp)
     COPY_TABLE(m, source, settled);
     if (source->lines)
         COPY_TABLE(m, source, lines);
-    m->source_ids = DUPLICATE(arena, source->source_ids, source->read_count);
+    if (arena->is_for_keeping)
+        m->source_ids = DUPLICATE(arena, source->source_ids, source->read_count);
     m->work_left = DUPLICATE(arena, source->work_left, 1);
     m->interned = (InternTable){0};
     clone_args(m, source, DUPLICATE(arena, source->insts[0].args, NO_ARGS_ROOM));

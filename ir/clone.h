@@ -4,10 +4,9 @@
 
 #include "ir/module.h"
 
-/* `source` came from the reader, or is a clone, and is only read. The clone shares no memory with
- * it, and passes do to it just what they would do to `source`. It has no NonSemantic debug
- * information.
- */
+/* `source` came from the reader or is a clone, and has no interned globals. It is only read, and
+ * must outlive the clone unless `arena` is for keeping. Passes do to the clone just what they would
+ * do to `source`, but it has no NonSemantic debug information. */
 void module_clone(Module *m, const Module *source, Arena *arena, Arena *temp);
 
 #endif

@@ -285,43 +285,49 @@ static void check_layout(const Copy *copy, Id block)
     }
 }
 
-static void check_type(const Copy *copy, const Inst *type)
+static void check_declaration(const Copy *copy, Id id)
 {
+    const Inst *inst = inst_at(copy->source, id);
+    if (inst->op == SpvOpSpecConstantComposite)
+        check_workgroup_size(copy, inst, 0);
+    else if (!survives(copy, id))
+        return;
+    if (inst->op == SpvOpExecutionModeId)
+        check_workgroup_size(copy, inst, 2);
+    if (inst->op == SpvOpTypeStruct)
+        check_layout(copy, id);
     for (const Operand *row = type_operands; row->first; row++)
-        if (has_operand(type, row))
-            check_value(copy, type->args[row->index], row->use);
+        if (has_operand(inst, row))
+            check_value(copy, inst->args[row->index], row->use);
 }
 
-/* Scalars, vectors, images and pointers, which are most types, name no constant. */
-static bool may_depend_on_values(const Module *m, Id id)
+static bool is_open_type(const Module *m, Id id)
 {
-    SpvOp op = op_of(m, id);
-    return op == SpvOpTypeArray || op == SpvOpTypeStruct ||
-           (op > SpvOpTypeForwardPointer && info_of(m, id)->kind == KIND_TYPE);
+    const Inst *inst = inst_at(m, id);
+    if (info_of(m, id)->kind != KIND_TYPE || inst->op == SpvOpTypePointer)
+        return false;
+    FOR_ID_ARGS (arg, inst)
+        if (is_specializable(m, *arg))
+            return true;
+    return false;
 }
 
-static void check_declarations(const Copy *copy)
+static List find_declarations(const Module *m)
 {
-    const Module *source = copy->source;
-    FOR_RING (id, source, SECTION_ENTRIES) {
-        const Inst *inst = inst_at(source, id);
-        if (inst->op == SpvOpExecutionModeId && inst->args[1] == SpvExecutionModeLocalSizeId &&
-            survives(copy, id))
-            check_workgroup_size(copy, inst, 2);
+    List found = {0};
+    FOR_RING (id, m, SECTION_ENTRIES)
+        if (op_of(m, id) == SpvOpExecutionModeId &&
+            m->insts[id].args[1] == SpvExecutionModeLocalSizeId)
+            list_push(m->arena, &found, id);
+    bool has_open_type = false;
+    FOR_RING (id, m, SECTION_GLOBALS) {
+        bool is_open = is_open_type(m, id);
+        has_open_type |= is_open;
+        if (is_open || is_workgroup_size(m, id) ||
+            (has_open_type && op_of(m, id) == SpvOpTypeStruct))
+            list_push(m->arena, &found, id);
     }
-    bool has_open_length = false;
-    FOR_RING (id, source, SECTION_GLOBALS) {
-        const Inst *inst = inst_at(source, id);
-        if (is_workgroup_size(source, id))
-            check_workgroup_size(copy, inst, 0);
-        if (!may_depend_on_values(source, id) || !survives(copy, id))
-            continue;
-        has_open_length |= inst->op == SpvOpTypeArray && is_specializable(source, inst->args[1]);
-        if (inst->op != SpvOpTypeStruct)
-            check_type(copy, inst);
-        else if (has_open_length)
-            check_layout(copy, id);
-    }
+    return found;
 }
 
 /* Passes copy instructions and merge constants, so the source is searched for one like `user`. */
@@ -359,12 +365,17 @@ static bool may_have_checked_code(const Module *m)
     return found;
 }
 
-void frozen_values_check(const Copy *copy)
+RestrictedUses frozen_values_find_uses(const Module *source)
 {
-    if (module_may_have(copy->m, SpvOpSpecConstantOp))
-        find_undefined_values(copy->m);
-    check_declarations(copy);
-    if (!may_have_checked_code(copy->m))
+    return (RestrictedUses){find_declarations(source), may_have_checked_code(source)};
+}
+
+void frozen_values_check(const Copy *copy, const RestrictedUses *uses)
+{
+    find_undefined_values(copy->m);
+    for (uint32_t i = 0; i < uses->declarations.count; i++)
+        check_declaration(copy, uses->declarations.items[i]);
+    if (!uses->may_be_in_code)
         return;
     FOR_FUNCTIONS (function, copy->m) {
         const Cfg *cfg = cfg_of(copy->m, function);

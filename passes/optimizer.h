@@ -4,7 +4,7 @@
 
 #include "ir/write.h"
 #include "passes/function_cache.h"
-#include "passes/plan.h"
+#include "passes/variant_way.h"
 
 typedef struct Optimizer {
     Failure failure;
@@ -13,6 +13,7 @@ typedef struct Optimizer {
     Module input;
     List per_sample;          /* of the input; see sample_shading.h */
     FunctionCache *functions; /* of the input, if it is a prepared module */
+    VariantSurvey survey;     /* of the input, if it is prepared or the job is a variant */
     Module variant;
     Arena draft; /* these two are for the first stage of a variant */
     Arena home;

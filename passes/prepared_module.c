@@ -19,6 +19,7 @@ static bool try_load(Optimizer *optimizer, const void *code, size_t size)
     if (setjmp(optimizer->failure.jump))
         return false;
     optimizer_load(optimizer, code, size, false, true);
+    optimizer->survey = variant_survey(&optimizer->input);
     return true;
 }
 

@@ -12,12 +12,15 @@
 #include "passes/variant_way.h"
 
 /* This may change the variant, so it comes after writing. */
-static void check_frozen_values(Optimizer *optimizer, const Copy *copy, bool is_folded)
+static void check_frozen_values(Optimizer *optimizer, const Copy *copy, const RestrictedUses *uses,
+                                bool is_folded)
 {
+    if (!has_restricted_uses(uses))
+        return;
     if (!is_folded)
         intern_globals(&(Job){.m = copy->m, .active = PASS_SET(PASS_FOLD_SPEC_CONSTANTS)});
     optimizer->running = NULL; /* what it finds is the caller's fault */
-    frozen_values_check(copy);
+    frozen_values_check(copy, uses);
 }
 
 /* Even looking at a module counts as its work, so each job looks through a record of its own. */
@@ -31,67 +34,82 @@ static Module view_of(Optimizer *optimizer, const Module *shared)
     return view;
 }
 
-static Copy start_by_copying(Optimizer *optimizer, const Optimizer *loaded, const Module *source,
-                             VariantWay way, const OptimizeOptions *options, Plan *plan,
-                             const SpecValue **ignored)
+typedef struct VariantJob {
+    Optimizer *optimizer;
+    const Optimizer *loaded;
+    const OptimizeOptions *options;
+    Plan *plan;
+    Module source;
+    VariantWay way;
+    const SpecValue *ignored;
+} VariantJob;
+
+static Copy start_by_copying(VariantJob *job)
 {
-    Copy copy = copy_start(&optimizer->variant, source, &optimizer->arena, &optimizer->temp);
-    *ignored = specialize(copy.m, options);
+    Optimizer *optimizer = job->optimizer;
+    Copy copy = copy_start(&optimizer->variant, &job->source, &optimizer->arena, &optimizer->temp);
+    job->ignored = specialize(copy.m, job->options);
     optimizer->running = "specialization";
-    Linker linker = {loaded->functions, &optimizer->draft, &optimizer->home, &optimizer->running};
-    if (way.has_two_stages)
-        variant_link(&linker, &copy, plan);
+    Linker linker = {job->loaded->functions, &optimizer->draft, &optimizer->home,
+                     &optimizer->running};
+    if (job->way.has_two_stages)
+        variant_link(&linker, &copy, job->plan);
     else
-        variant_build(&copy, way.prunes);
+        variant_build(&copy, job->way.prunes);
     return copy;
 }
 
-/* The passes run on the input. The source is only needed to check the values afterwards. */
-static Copy start_in_place(Optimizer *optimizer, const Optimizer *loaded, Module *source,
-                           VariantWay way, const OptimizeOptions *options, Plan *plan,
-                           const SpecValue **ignored)
+/* The passes run on the input itself, unless it is shared. */
+static Copy start_in_place(VariantJob *job)
 {
-    Module *m = &optimizer->input;
-    FunctionCache *cache = way.has_two_stages && !plan->skipped ? loaded->functions : NULL;
+    Optimizer *optimizer = job->optimizer;
+    Module *m = &optimizer->input, *source = &job->source;
+    bool is_usual = job->way.has_two_stages && !job->plan->skipped;
+    FunctionCache *cache = is_usual ? job->loaded->functions : NULL;
     const PreparedFunction *prepared =
         cache ? function_cache_find(cache, source->function_count) : NULL;
-    if (loaded == optimizer)
-        module_clone(source, m, m->arena, m->temp);
-    else
+    if (job->loaded != optimizer)
         module_clone(m, prepared ? &prepared->m : source, source->arena, source->temp);
-    if (plan->drops_debug_info)
+    else if (has_restricted_uses(&optimizer->survey.restricted))
+        module_clone(source, m, m->arena, m->temp); /* to check the values against */
+    if (job->plan->drops_debug_info)
         m->sites = NULL;
     if (prepared)
-        resume_whole(prepared, m, plan);
-    else if (way.has_two_stages)
-        prepare_whole(m, plan, cache, &optimizer->home, &optimizer->running);
+        resume_whole(prepared, m, job->plan);
+    else if (job->way.has_two_stages)
+        prepare_whole(m, job->plan, cache, &optimizer->home, &optimizer->running);
     optimizer->running = NULL;
-    *ignored = specialize(m, options);
+    job->ignored = specialize(m, job->options);
     return (Copy){.m = m, .source = source};
 }
 
-bool variant_can_start_from(const Module *prepared, const Plan *plan)
+bool variant_can_start_from(const Optimizer *prepared, const Plan *plan)
 {
-    return !has_debug_info(prepared) || plan->drops_debug_info ||
-           variant_way(prepared, plan).copies;
+    return !has_debug_info(&prepared->input) || plan->drops_debug_info ||
+           variant_way(&prepared->survey, plan).copies;
 }
 
 Binary make_variant(Optimizer *optimizer, const Optimizer *loaded, const OptimizeOptions *options,
                     Plan *plan, const SpecValue **ignored)
 {
-    Module source = view_of(optimizer, &loaded->input);
-    VariantWay way = variant_way(&source, plan);
-    optimizer->is_linking = way.has_two_stages;
-    Copy copy = way.copies
-                    ? start_by_copying(optimizer, loaded, &source, way, options, plan, ignored)
-                    : start_in_place(optimizer, loaded, &source, way, options, plan, ignored);
+    if (loaded == optimizer)
+        optimizer->survey = variant_survey(&optimizer->input);
+    VariantJob job = {optimizer,
+                      loaded,
+                      options,
+                      plan,
+                      view_of(optimizer, &loaded->input),
+                      .way = variant_way(&loaded->survey, plan)};
+    optimizer->is_linking = job.way.has_two_stages;
+    Copy copy = job.way.copies ? start_by_copying(&job) : start_in_place(&job);
+    *ignored = job.ignored;
     List per_sample = {0};
     for (uint32_t i = 0; i < loaded->per_sample.count; i++)
         list_push(&optimizer->arena, &per_sample, copy_of(&copy, loaded->per_sample.items[i]));
     Binary binary = optimizer_transform(optimizer, copy.m, per_sample, plan, copy.ids);
     /* A job that was stopped halfway still has its dead code. */
     if (!plan->trace || plan->trace->step_limit >= TRACE_ALL_STEPS)
-        check_frozen_values(optimizer, &copy, way.prunes);
+        check_frozen_values(optimizer, &copy, &loaded->survey.restricted, job.way.prunes);
     return binary;
 }
 
@@ -106,5 +124,6 @@ __attribute__((noinline)) void check_defaults(Optimizer *optimizer, const void *
     Copy copy = copy_start(&optimizer->variant, m, &optimizer->arena, &optimizer->temp);
     specialize(&optimizer->variant, &(OptimizeOptions){.flags = OPTIMIZE_FREEZE});
     variant_build(&copy, false);
-    check_frozen_values(optimizer, &copy, false);
+    RestrictedUses uses = frozen_values_find_uses(m);
+    check_frozen_values(optimizer, &copy, &uses, false);
 }

@@ -10,7 +10,7 @@ static inline bool is_variant(const OptimizeOptions *options)
 }
 
 /* False if a variant has to read the module again, although `prepared` has been read. */
-bool variant_can_start_from(const Module *prepared, const Plan *plan);
+bool variant_can_start_from(const Optimizer *prepared, const Plan *plan);
 
 /* `loaded` is `optimizer` or a prepared module's. Either way a variant is made alike, and so has
  * the same bytes. `ignored` gets what specialize() returns. */

@@ -47,17 +47,25 @@ static bool has_optional_functions(const Module *m, Id entry)
     return false;
 }
 
-VariantWay variant_way(const Module *source, const Plan *plan)
+VariantSurvey variant_survey(const Module *source)
 {
-    bool prunes = !plan->chosen_count && !(plan->skipped & PRUNING);
     Id entry = sole_entry_function(source);
+    return (VariantSurvey){.has_one_entry_point = entry,
+                           .has_spec_constants = has_spec_constants(source),
+                           .has_optional_functions = has_optional_functions(source, entry),
+                           .has_unroll_marks = source->features & FEATURE_UNROLL_MARKS,
+                           .restricted = frozen_values_find_uses(source)};
+}
+
+VariantWay variant_way(const VariantSurvey *survey, const Plan *plan)
+{
+    VariantWay way = {.prunes = !plan->chosen_count && !(plan->skipped & PRUNING), .copies = true};
     /* The list for size has its own choice of what to inline. */
-    if (!prunes || (plan->skipped & JOINING) || plan->for_size || !entry)
-        return (VariantWay){.prunes = prunes, .copies = true};
-    bool copies = has_optional_functions(source, entry);
+    if (!way.prunes || (plan->skipped & JOINING) || plan->for_size || !survey->has_one_entry_point)
+        return way;
     /* A driver's list is tuned to leave the code in the shape that it came in, and to unroll within
      * a budget that follows the size of the live code. */
-    if (plan->for_driver)
-        return (VariantWay){true, .copies = copies || (source->features & FEATURE_UNROLL_MARKS)};
-    return (VariantWay){true, copies, plan->may_link && has_spec_constants(source)};
+    way.copies = survey->has_optional_functions || (plan->for_driver && survey->has_unroll_marks);
+    way.has_two_stages = plan->may_link && !plan->for_driver && survey->has_spec_constants;
+    return way;
 }

@@ -2,7 +2,7 @@
 #ifndef SPVCACHE_PASSES_VARIANT_WAY_H
 #define SPVCACHE_PASSES_VARIANT_WAY_H
 
-#include "ir/module.h"
+#include "passes/frozen_values.h"
 #include "passes/plan.h"
 
 typedef struct VariantWay {
@@ -11,7 +11,18 @@ typedef struct VariantWay {
     bool has_two_stages; /* of which the first is the same for all values */
 } VariantWay;
 
+/* What all variants of a module need to know of it. */
+typedef struct VariantSurvey {
+    bool has_one_entry_point;
+    bool has_spec_constants;
+    bool has_optional_functions;
+    bool has_unroll_marks;
+    RestrictedUses restricted;
+} VariantSurvey;
+
 /* `source` has current CFGs. */
-VariantWay variant_way(const Module *source, const Plan *plan);
+VariantSurvey variant_survey(const Module *source);
+
+VariantWay variant_way(const VariantSurvey *survey, const Plan *plan);
 
 #endif
