@@ -55,8 +55,9 @@ static DebugLocation copy_location(Copy *copy, DebugLocation at)
     return (DebugLocation){at.line, at.scope, copy_frame(copy, at.frame)};
 }
 
-static void copy_site(Copy *copy, Id id, Id result)
+void copy_site(Copy *copy, Id id)
 {
+    Id result = copy->ids[id];
     copy->m->sites[result].at = copy_location(copy, copy->source->sites[id].at);
     FOR_DECLARATIONS (declaration, copy->source, id)
         debug_declare(copy->m, result, declaration->part, copy_location(copy, declaration->at));
@@ -103,7 +104,7 @@ Id copy_instruction(Copy *copy, Id id, Id head)
         link = &m->decorations[*link];
     }
     if (has_debug_info(source))
-        copy_site(copy, id, result);
+        copy_site(copy, id);
     Id line = source->lines ? source->lines[id] : 0;
     if (line)
         m->lines[result] = copy->ids[line] ? copy->ids[line] : copy_record(copy, line, 0);

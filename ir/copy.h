@@ -48,6 +48,9 @@ Function *copy_whole_function(Copy *copy, const Function *source);
 /* Copies a label as the last, empty block of `function`. */
 Id copy_label(Copy *copy, Function *function, Id label);
 
+/* Gives the copy of `id` its location and declarations. Only if has_debug_info(). */
+void copy_site(Copy *copy, Id id);
+
 /* Once a function's blocks have been copied: adds what happens in them to the source's variables.
  * Only if has_debug_info(). */
 void copy_debug_events(Copy *copy, const Function *source);

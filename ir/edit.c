@@ -68,6 +68,16 @@ Id inst_reserve(Module *m)
     return id;
 }
 
+void inst_reserve_many(Module *m, uint32_t count)
+{
+    if (count > m->capacity - m->count)
+        fail_too_large(m);
+    memset(m->scratch + m->count, 0, count * sizeof *m->scratch);
+    if (has_debug_info(m))
+        memset(m->sites + m->count, 0, count * sizeof *m->sites);
+    module_add_records(m, count);
+}
+
 Id inst_create(Module *m, SpvOp op, Id type, Args args)
 {
     Id id = new_record(m);

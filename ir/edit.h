@@ -25,6 +25,9 @@ Args args_join(Module *m, Args head, Args tail);
 /* An id for an instruction to come, which is an OpNop until then. */
 Id inst_reserve(Module *m);
 
+/* The next `count` ids, whose records the caller must then fill in whole. */
+void inst_reserve_many(Module *m, uint32_t count);
+
 /* A new instruction that is in no ring yet. Masks that bring operands are not supported. */
 Id inst_create(Module *m, SpvOp op, Id type, Args args);
 

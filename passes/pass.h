@@ -69,6 +69,9 @@ typedef void ModulePass(Job *job);
  * scratch table. */
 void remove_dead_values(Module *m, Function *function);
 
+/* walk.c: eliminate-dead-branches, for one function. */
+void fold_known_branches(Module *m, Function *function);
+
 /* ssa_rewrite.c: promotes all but structs and arrays, which have yet to be split. The scratch
  * table must have no entry for the function's ids. */
 void promote_simple_variables(const Job *job, Function *function);

@@ -159,11 +159,14 @@ static void keep_globals(Draft *d, Copy *copy, PreparedFunction *prepared)
     }
     copy_note_origins(copy, draft->source_ids);
     for (Id id = FIRST_INSTRUCTION; id < m->count; id++) {
+        if (names_a_function(m, id))
+            list_push(m->arena, &prepared->calls, id);
         if (op_of(m, id) != SpvOpNop && op_of(m, id) != SpvOpFunction)
             continue;
         if (!m->source_ids[id])
             module_reject(m, id, OUT_OF_REACH);
         list_push(m->arena, &prepared->imports, id);
+        list_push(m->arena, &prepared->imports, m->source_ids[id]);
     }
 }
 
@@ -175,8 +178,9 @@ static void keep(Draft *d, PreparedFunction *prepared, Arena *home)
     unsettle_open_values(draft, draft->functions);
     module_init(m, home, draft->temp, draft->count, draft->lines != NULL);
     Copy copy = copy_start_empty(m, draft, ARENA_ZEROED(draft->temp, Id, draft->count), 1);
-    cfg_build(m, copy_whole_function(&copy, draft->functions));
+    copy_whole_function(&copy, draft->functions);
     keep_globals(d, &copy, prepared);
+    prepared->packed = module_pack(m);
     for (uint32_t i = 1; i < draft->function_count; i++) {
         if (!copy.ids[draft->functions[i].id])
             continue;

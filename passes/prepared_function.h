@@ -6,7 +6,7 @@
 #ifndef SPVCACHE_PASSES_PREPARED_FUNCTION_H
 #define SPVCACHE_PASSES_PREPARED_FUNCTION_H
 
-#include "ir/module.h"
+#include "ir/packed.h"
 #include "passes/plan.h"
 
 /* The passes that are right on a part of a module, and that a value gives no reason to regret. */
@@ -38,8 +38,10 @@ typedef struct PreparedFunction {
     /* Holds that function alone, and the globals that were made for it. Here `source_ids` gives the
      * id that an instruction has in the source, or 0. */
     Module m;
-    List imports; /* the ids in `m` of the source's globals and functions, which it only names */
-    PassSet done; /* those that neither a value nor inlining can give new work */
+    List imports; /* pairs of ids, in `m` and in the source, of what it only names */
+    List calls;   /* its instructions that name a function */
+    Packed packed;
+    PassSet done;           /* those that neither a value nor inlining can give new work */
     uint32_t unroll_budget; /* what is left of its share */
     uint64_t work;          /* that it took; see module_spend() */
 } PreparedFunction;

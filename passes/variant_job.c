@@ -9,7 +9,7 @@
 #include "passes/prepared_whole.h"
 #include "passes/specialize.h"
 #include "passes/variant.h"
-#include "passes/variant_way.h"
+#include "passes/variant_link.h"
 
 /* This may change the variant, so it comes after writing. */
 static void check_frozen_values(Optimizer *optimizer, const Copy *copy, const RestrictedUses *uses,

@@ -188,6 +188,11 @@ static void walk_function(Walk *w, Function *function)
         settle_edges(m, function);
 }
 
+void fold_known_branches(Module *m, Function *function)
+{
+    walk_function(&(Walk){.m = m, .passes = PASS_SET(PASS_DEAD_BRANCHES)}, function);
+}
+
 /* Whether some local now has nothing but constant first indices, and so may be split or promoted.
  */
 static bool has_constant_indices(Module *m, const List *chains)
