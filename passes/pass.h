@@ -5,6 +5,7 @@
 #include "ir/cfg.h"
 #include "ir/constants.h"
 #include "ir/decorations.h"
+#include "passes/carried.h"
 #include "passes/options.h"
 #include "passes/pass_id.h"
 
@@ -24,18 +25,12 @@ typedef enum Change {
     CHANGE_PART_TAKEN = 1 << 11,  /* or a use of only some of the parts that a value is made of */
 } Change;
 
-/* See value_numbering.c. */
-typedef struct ValueTable {
-    Id *slots; /* two for each id */
-    Id id_limit;
-    uint32_t searches; /* each may have filled a slot */
-} ValueTable;
-
 typedef struct Job {
     Module *m;
     const char **running;   /* a pass clears it before it fails the job as the input's fault */
     PassSet active;         /* the passes that the running step stands for */
     PassSet previous;       /* those of the step before it */
+    PassSet done;           /* by an earlier run on the module; see Carried */
     uint32_t changes;       /* Change bits, which the step sets */
     bool dead_code_follows; /* so a pass need not clear away what it leaves unused */
     bool promotion_follows; /* so the inliner may do some of it once, before it makes copies */

@@ -230,7 +230,7 @@ static inline bool has_work(const Runner *runner, const Step *step)
     if ((step->needs & ~runner->needs_met) || !active)
         return false;
     return step->after ? step->after & runner->changes_since[pass_set_first(active)]
-                       : active & ~runner->plan->done;
+                       : active & ~runner->job.done;
 }
 
 /* Gives those of the step's passes that may run. */
@@ -308,20 +308,23 @@ static void run_steps(Runner *runner, const Step *steps)
 static void run_default_steps(Runner *runner)
 {
     runner->job.in_default_pipeline = true;
-    uint32_t *budget = runner->plan->unroll_budget;
-    runner->job.unroll_budget = budget ? *budget : runner->job.m->read_count + UNROLL_ALLOWANCE;
+    Carried fresh = pipeline_fresh_start(runner->job.m);
+    Carried *carried = runner->plan->carried ? runner->plan->carried : &fresh;
+    runner->job.done = carried->done;
+    runner->job.unroll_budget = carried->unroll_budget;
+    runner->job.values = carried->values;
     runner->job.dead_code_follows = runner->plan->caller_removes_dead_code ||
                                     !pass_set_has(runner->plan->skipped, PASS_DEAD_CODE);
     runner->job.promotion_follows =
-        !pass_set_has(runner->plan->skipped | runner->plan->done, PASS_SSA_REWRITE);
+        !pass_set_has(runner->plan->skipped | carried->done, PASS_SSA_REWRITE);
     runner->needs_met = needs_met(&runner->job);
     if (runner->plan->for_size)
         run_steps(runner, size_first_steps);
     run_steps(runner, steps_for(runner->job.m, runner->plan));
     if (runner->plan->for_size)
         run_steps(runner, size_last_steps);
-    if (budget)
-        *budget = runner->job.unroll_budget;
+    carried->unroll_budget = runner->job.unroll_budget;
+    carried->values = runner->job.values;
     /* Otherwise it has done their work. */
     if (!runner->job.dead_code_follows) {
         run_step(runner, PASS_SET(PASS_DEAD_FUNCTIONS));

@@ -9,6 +9,11 @@
  * a loop sooner than it reads the copies. */
 enum { UNROLL_ALLOWANCE = 512 };
 
+static inline Carried pipeline_fresh_start(const Module *m)
+{
+    return (Carried){.unroll_budget = m->read_count + UNROLL_ALLOWANCE};
+}
+
 /* The passes that share the simplifying walk. */
 #define WALK                                                                                       \
     (PASS_SET(PASS_SIMPLIFY) | PASS_SET(PASS_DEAD_BRANCHES) | PASS_SET(PASS_INSERT_EXTRACT) |      \

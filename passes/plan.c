@@ -109,8 +109,7 @@ bool plan_parse(Plan *plan, const OptimizeOptions *options, char error[OPTIMIZE_
     plan->chosen_count = 0;
     plan->skipped = 0;
     plan->may_link = plan->caller_removes_dead_code = false;
-    plan->done = 0;
-    plan->unroll_budget = NULL;
+    plan->carried = NULL;
     plan->trace = NULL;
     plan->link = options->link;
     plan->preserved = options->flags & (OPTIMIZE_PRESERVE_BINDINGS | OPTIMIZE_PRESERVE_INTERFACE);

@@ -2,6 +2,7 @@
 #ifndef SPVCACHE_PASSES_PLAN_H
 #define SPVCACHE_PASSES_PLAN_H
 
+#include "passes/carried.h"
 #include "passes/options.h"
 #include "passes/trace.h"
 
@@ -30,9 +31,8 @@ typedef struct Plan {
     /* For the runs that make one variant; see variant.h. */
     bool may_link; /* false on a second try, after that met a limit */
     bool caller_removes_dead_code;
-    PassSet done;            /* a step of these passes alone runs only after a Change */
-    uint32_t *unroll_budget; /* in place of the module's own, and left with the rest; or NULL */
-    Trace *trace;            /* NULL in an ordinary job */
+    Carried *carried; /* which the run brings up to date; or NULL */
+    Trace *trace;     /* NULL in an ordinary job */
 } Plan;
 
 /* False, with the reason in `error`, if the options are wrong. */

@@ -117,11 +117,11 @@ static uint32_t simplify_draft(const Preparer *preparer, Draft *d)
 {
     Module *m = &d->m;
     Plan plan = *preparer->plan;
-    uint32_t unroll_budget = m->read_count + (d->is_entry_point ? UNROLL_ALLOWANCE : 0);
+    Carried carried = {INTERNING,
+                       .unroll_budget = m->read_count + (d->is_entry_point ? UNROLL_ALLOWANCE : 0)};
     plan.caller_removes_dead_code = true;
-    plan.unroll_budget = &unroll_budget;
-    plan.done = PASS_SET(PASS_FOLD_SPEC_CONSTANTS) | PASS_SET(PASS_UNIFY_CONSTANTS);
-    intern_globals(&(Job){.m = m, .active = plan.done & ~plan.skipped});
+    plan.carried = &carried;
+    intern_globals(&(Job){.m = m, .active = INTERNING & ~plan.skipped});
     /* Code that is not in the draft may use a Private variable too. */
     if (!d->is_entry_point || d->has_stubs)
         plan.skipped |= PASS_SET(PASS_PRIVATE_TO_LOCAL);
@@ -129,7 +129,7 @@ static uint32_t simplify_draft(const Preparer *preparer, Draft *d)
     pipeline_run(m, &plan, preparer->running);
     *preparer->running = "specialization";
     remove_dead_values(m, m->functions);
-    return unroll_budget;
+    return carried.unroll_budget;
 }
 
 /* Whether a global may stand for memory that a variant can turn into values. */
@@ -188,7 +188,7 @@ static void keep(Draft *d, PreparedFunction *prepared, Arena *home)
             failure_raise(home->failure, REASON_TOO_LARGE, "a call's pointers may alias");
         d->has_variables |= !d->is_stub[i];
     }
-    prepared->done = d->has_variables ? 0 : PROMOTING;
+    prepared->carried.done = d->has_variables ? 0 : PROMOTING;
 }
 
 PreparedFunction *prepare_function(const Preparer *preparer, Id function, Arena *home)
@@ -203,7 +203,7 @@ PreparedFunction *prepare_function(const Preparer *preparer, Id function, Arena 
     fill_draft(&d, function);
 
     PreparedFunction *prepared = ARENA_ZEROED(home, PreparedFunction, 1);
-    prepared->unroll_budget = simplify_draft(preparer, &d);
+    prepared->carried.unroll_budget = simplify_draft(preparer, &d);
     keep(&d, prepared, home);
     prepared->work = allowed - *d.m.work_left + (uint64_t)d.m.count * WORK_PER_INSTRUCTION;
 

@@ -26,6 +26,8 @@
     (PASS_SET(PASS_PRIVATE_TO_LOCAL) | PASS_SET(PASS_SCALAR_REPLACEMENT) |                         \
      PASS_SET(PASS_SSA_REWRITE) | PASS_SET(PASS_VECTOR_DCE) | PASS_SET(PASS_DEAD_INSERTS))
 
+#define INTERNING (PASS_SET(PASS_FOLD_SPEC_CONSTANTS) | PASS_SET(PASS_UNIFY_CONSTANTS))
+
 /* A smaller function is prepared again in each caller, which spares each variant the inlining. */
 static inline bool is_prepared_alone(const Function *function)
 {
@@ -41,9 +43,8 @@ typedef struct PreparedFunction {
     List imports; /* pairs of ids, in `m` and in the source, of what it only names */
     List calls;   /* its instructions that name a function */
     Packed packed;
-    PassSet done;           /* those that neither a value nor inlining can give new work */
-    uint32_t unroll_budget; /* what is left of its share */
-    uint64_t work;          /* that it took; see module_spend() */
+    Carried carried;
+    uint64_t work; /* that it took; see module_spend() */
 } PreparedFunction;
 
 typedef struct Preparer {

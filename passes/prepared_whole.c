@@ -26,10 +26,18 @@ static PassSet find_done(Module *m)
     return done | PROMOTING;
 }
 
-void prepare_whole(Module *m, Plan *plan, FunctionCache *cache, Arena *home, const char **running)
+static Carried clone_carried(Carried carried, Arena *arena)
 {
-    plan->unroll_budget = ARENA_ARRAY(m->arena, uint32_t, 1);
-    *plan->unroll_budget = m->read_count + UNROLL_ALLOWANCE;
+    size_t size = value_table_bytes(carried.values.id_limit);
+    if (carried.values.slots)
+        carried.values.slots = memcpy(arena_alloc(arena, size), carried.values.slots, size);
+    return carried;
+}
+
+void prepare_whole(Module *m, const Plan *plan, FunctionCache *cache, Arena *home,
+                   const char **running)
+{
+    *plan->carried = pipeline_fresh_start(m);
     Plan first = *plan;
     first.strips_debug = false;
     uint32_t index = m->function_count;
@@ -38,19 +46,17 @@ void prepare_whole(Module *m, Plan *plan, FunctionCache *cache, Arena *home, con
     FOR_FUNCTIONS (function, m)
         unsettle_open_values(m, function);
     m->interned = (InternTable){0};
-    plan->done = find_done(m);
+    plan->carried->done = find_done(m);
     if (!cache)
         return;
     arena_reset(home);
     PreparedFunction *prepared = ARENA_ARRAY(home, PreparedFunction, 1);
-    *prepared = (PreparedFunction){.done = plan->done, .unroll_budget = *plan->unroll_budget};
+    *prepared = (PreparedFunction){.carried = clone_carried(*plan->carried, home)};
     module_clone(&prepared->m, m, home, m->temp);
     function_cache_offer(cache, index, prepared, home);
 }
 
-void resume_whole(const PreparedFunction *prepared, Module *m, Plan *plan)
+Carried resume_whole(const PreparedFunction *prepared, Arena *arena)
 {
-    plan->done = prepared->done;
-    plan->unroll_budget = ARENA_ARRAY(m->arena, uint32_t, 1);
-    *plan->unroll_budget = prepared->unroll_budget;
+    return clone_carried(prepared->carried, arena);
 }

@@ -4,11 +4,12 @@
 
 #include "passes/function_cache.h"
 
-/* Runs the passes on `m`, and tells `plan` what is left to do. If there is a `cache`, it is offered
- * a clone, which is made in `home`. */
-void prepare_whole(Module *m, Plan *plan, FunctionCache *cache, Arena *home, const char **running);
+/* Runs the passes on `m`, and sets `plan->carried`. If there is a `cache`, it is offered a clone,
+ * which is made in `home`. */
+void prepare_whole(Module *m, const Plan *plan, FunctionCache *cache, Arena *home,
+                   const char **running);
 
-/* Tells `plan` the same, for `m`, a clone of what a cache has kept. */
-void resume_whole(const PreparedFunction *prepared, Module *m, Plan *plan);
+/* What that would have set, for a job that goes on from a clone of what a cache has kept. */
+Carried resume_whole(const PreparedFunction *prepared, Arena *arena);
 
 #endif

@@ -11,8 +11,6 @@
  */
 #include "passes/walk.h"
 
-enum { NEAR_STEPS = 3 };
-
 void value_table_start(Walk *w, Job *job)
 {
     Module *m = w->m;
@@ -27,8 +25,7 @@ void value_table_start(Walk *w, Job *job)
     Arena *arena = w->settles ? m->arena : m->temp;
     Id limit = m->count + m->count / 4;
     w->values =
-        (ValueTable){.slots = ARENA_ZEROED(arena, Id, 2 * (size_t)limit + NEAR_SLOTS + NEAR_STEPS),
-                     .id_limit = limit};
+        (ValueTable){.slots = arena_zeroed(arena, value_table_bytes(limit)), .id_limit = limit};
 }
 
 __attribute__((noinline)) static uint32_t hash_decorations(const Module *m, Id id)

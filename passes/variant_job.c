@@ -38,9 +38,10 @@ typedef struct VariantJob {
     Optimizer *optimizer;
     const Optimizer *loaded;
     const OptimizeOptions *options;
-    Plan *plan;
+    const Plan *plan;
     Module source;
     VariantWay way;
+    Carried carried; /* from the first stage */
     const SpecValue *ignored;
 } VariantJob;
 
@@ -75,7 +76,7 @@ static Copy start_in_place(VariantJob *job)
     if (job->plan->drops_debug_info)
         m->sites = NULL;
     if (prepared)
-        resume_whole(prepared, m, job->plan);
+        job->carried = resume_whole(prepared, m->arena);
     else if (job->way.has_two_stages)
         prepare_whole(m, job->plan, cache, &optimizer->home, &optimizer->running);
     optimizer->running = NULL;
@@ -101,12 +102,14 @@ Binary make_variant(Optimizer *optimizer, const Optimizer *loaded, const Optimiz
                       view_of(optimizer, &loaded->input),
                       .way = variant_way(&loaded->survey, plan)};
     optimizer->is_linking = job.way.has_two_stages;
+    plan->carried = job.way.has_two_stages ? &job.carried : NULL;
     Copy copy = job.way.copies ? start_by_copying(&job) : start_in_place(&job);
     *ignored = job.ignored;
     List per_sample = {0};
     for (uint32_t i = 0; i < loaded->per_sample.count; i++)
         list_push(&optimizer->arena, &per_sample, copy_of(&copy, loaded->per_sample.items[i]));
     Binary binary = optimizer_transform(optimizer, copy.m, per_sample, plan, copy.ids);
+    plan->carried = NULL;
     /* A job that was stopped halfway still has its dead code. */
     if (!plan->trace || plan->trace->step_limit >= TRACE_ALL_STEPS)
         check_frozen_values(optimizer, &copy, &loaded->survey.restricted, job.way.prunes);

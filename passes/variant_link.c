@@ -57,7 +57,7 @@ static void link_function(Copy *copy, const PreparedFunction *prepared, Wanted *
     arena_release(m->temp, mark);
 }
 
-void variant_link(Linker *linker, Copy *copy, Plan *plan)
+void variant_link(Linker *linker, Copy *copy, const Plan *plan)
 {
     Module *m = copy->m;
     Plan part_plan = *plan;
@@ -68,19 +68,18 @@ void variant_link(Linker *linker, Copy *copy, Plan *plan)
         linker->cache = NULL;
     Preparer preparer = {copy->source, &part_plan, linker->draft, m->temp, NULL, linker->running};
 
-    plan->done = PASS_SET(PASS_FOLD_SPEC_CONSTANTS) | PASS_SET(PASS_UNIFY_CONSTANTS);
-    intern_globals(&(Job){.m = m, .active = plan->done & ~plan->skipped});
+    intern_globals(&(Job){.m = m, .active = INTERNING & ~plan->skipped});
     Wanted wanted = want_entry_points(copy);
-    PassSet done = PROMOTING;
-    plan->unroll_budget = ARENA_ZEROED(m->arena, uint32_t, 1);
+    Carried *carried = plan->carried;
+    *carried = (Carried){.done = PROMOTING};
     for (uint32_t i = 0; i < wanted.functions.count; i++) {
         const PreparedFunction *prepared =
             find_or_prepare(linker, &preparer, m->arena, wanted.functions.items[i]);
         module_spend(m, prepared->work, "preparing functions");
         link_function(copy, prepared, &wanted);
-        done &= prepared->done;
-        *plan->unroll_budget += prepared->unroll_budget;
+        carried->done &= prepared->carried.done;
+        carried->unroll_budget += prepared->carried.unroll_budget;
     }
     copy_finish(copy);
-    plan->done |= done | PASS_SET(PASS_DEAD_BRANCHES);
+    carried->done |= INTERNING | PASS_SET(PASS_DEAD_BRANCHES);
 }

@@ -11,8 +11,8 @@ typedef struct Linker {
     const char **running;
 } Linker;
 
-/* Completes a copy that was just started and specialized, and tells `plan` what is left to do. The
- * result is the same whatever the cache holds. */
-void variant_link(Linker *linker, Copy *copy, Plan *plan);
+/* Completes a copy that was just started and specialized, and tells `plan->carried` what is left to
+ * do. The result is the same whatever the cache holds. */
+void variant_link(Linker *linker, Copy *copy, const Plan *plan);
 
 #endif

@@ -15,8 +15,10 @@ static inline bool is_done(const Walk *w, Id id)
 
 static inline void note_parts(Walk *w, Id id)
 {
-    if (!(w->changes & CHANGE_PART_TAKEN) && may_leave_part_unused(w->m, id))
+    if (w->seeks_parts && may_leave_part_unused(w->m, id)) {
         w->changes |= CHANGE_PART_TAKEN;
+        w->seeks_parts = false;
+    }
 }
 
 /* Gives what replaces it, or 0. */
@@ -118,10 +120,12 @@ static inline Id visit(Walk *w, Id id)
         return visit_usual(w, id, 2);
     case FORM_CHAIN:
         return visit_chain(w, id);
-    case FORM_LOAD:
+    case FORM_LOAD: {
         take_operands(m, inst_at(m, id));
-        w->loads_aggregates |= type_is_aggregate(m, type_of(m, id));
-        return visit_load(w, id);
+        Id known = visit_load(w, id);
+        w->loads_aggregates |= !known & type_is_aggregate(m, type_of(m, id));
+        return known;
+    }
     case FORM_STORE:
         take_operands(m, inst_at(m, id));
         visit_store(w, id);
@@ -218,6 +222,7 @@ void simplify(Job *job)
               .passes = job->active,
               .for_driver = job->for_driver,
               .settles = job->in_default_pipeline,
+              .seeks_parts = !pass_set_has(job->done, PASS_VECTOR_DCE),
               .extract_steps = FIRST_EXTRACT_STEPS};
     bool visits_values = w.passes != PASS_SET(PASS_DEAD_BRANCHES);
     if (visits_values) {

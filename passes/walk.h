@@ -47,6 +47,7 @@ typedef struct Walk {
     bool skips_settled; /* an earlier walk has filed them */
     MemoryClock clock;
     uint32_t extract_steps; /* left for following chains of inserts */
+    bool seeks_parts;       /* that may be unused, until it has met one */
     bool loads_aggregates;
     List local_chains; /* the access chains into Function variables */
 } Walk;
@@ -81,7 +82,7 @@ static inline bool value_table_has_room(const ValueTable *table)
 }
 
 /* Above its id a slot has a tag, by which most other values are told apart unseen. */
-enum { NEAR_SLOTS = 16, TAG_UNIT = 1 << 25 };
+enum { TAG_UNIT = 1 << 25 };
 _Static_assert(MAX_MODULE_BYTES / sizeof(uint32_t) <= TAG_UNIT / 2, "ids stay below the tag");
 
 /* Goes on where slot `index` is taken. */
