@@ -19,6 +19,8 @@ static inline size_t value_table_bytes(Id id_limit)
     return (2 * (size_t)id_limit + NEAR_SLOTS + NEAR_STEPS) * sizeof(Id);
 }
 
+typedef enum VariantStage { ONLY_STAGE, FIRST_STAGE, SECOND_STAGE } VariantStage;
+
 typedef struct Carried {
     PassSet done;           /* a step of these passes alone runs only after a Change */
     uint32_t unroll_budget; /* what is left of it */

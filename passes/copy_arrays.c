@@ -56,7 +56,8 @@ static bool can_load(const Module *m, const Origin *origin, Path *read, Id type,
         return false;
     *members_left -= count;
     for (uint32_t i = 0; i < count; i++) {
-        if (!path_push(read, i) || !can_load(m, origin, read, type_member(m, type, i), members_left))
+        if (!path_push(read, i) ||
+            !can_load(m, origin, read, type_member(m, type, i), members_left))
             return false;
         read->count--;
     }
@@ -141,6 +142,7 @@ static bool is_only_read_after(const Copier *c, Id store)
     return true;
 }
 
+/* True if its reads now go to other memory, where they may meet equal ones. */
 static bool propagate(Copier *c, Id variable)
 {
     Module *m = c->m;
@@ -156,7 +158,7 @@ static bool propagate(Copier *c, Id variable)
         return false;
     if (store)
         inst_remove(m, store);
-    return store || op_of(m, variable) == SpvOpNop;
+    return !is_constant(m, value);
 }
 
 /* False if there are none, or if a use is not understood. */

@@ -69,39 +69,54 @@ static bool only_moves_lanes(SpvOp op)
            op == SpvOpCompositeConstructReplicateEXT || op == SpvOpConstantCompositeReplicateEXT;
 }
 
-/* In any lane. True as well once `steps`, which counts the values seen, passes the limit. */
-static bool may_be_undefined(const Module *m, Id id, uint32_t *steps)
+/* Whether inlining or promoting a variable may yet show what the value is. */
+static bool is_hidden(const Module *m, Id id)
 {
+    SpvOp op = op_of(m, id);
+    SpvStorageClass storage = op == SpvOpLoad ? type_storage(m, type_of(m, operand(m, id, 0))) : 0;
+    return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
+           op == SpvOpFunctionCall || op == SpvOpFunctionParameter;
+}
+
+/* In any lane. True as well once `steps`, which counts the values seen, passes the limit. In a
+ * variant's first stage, so is it for what the second may reduce to an undefined value. */
+static bool may_be_undefined(const Job *job, Id id, uint32_t *steps)
+{
+    const Module *m = job->m;
     const Inst *inst = inst_at(m, id);
-    if (inst->op == SpvOpUndef || ++*steps > MOST_TRACED)
+    if (inst->op == SpvOpUndef || ++*steps > MOST_TRACED ||
+        (job->stage == FIRST_STAGE && is_hidden(m, id)))
         return true;
-    if (!only_moves_lanes(inst->op))
+    bool chooses = inst->op == SpvOpPhi || inst->op == SpvOpSelect;
+    if (!only_moves_lanes(inst->op) && !(job->stage == FIRST_STAGE && chooses))
         return false;
     for (uint32_t i = 2; inst->op == SpvOpVectorShuffle && i < inst->count; i++)
         if (inst->args[i] == UNDEFINED_LANE)
             return true;
     FOR_ID_ARGS (arg, inst)
-        if (may_be_undefined(m, resolve(m, *arg), steps))
+        if (may_be_undefined(job, resolve(m, *arg), steps))
             return true;
     return false;
 }
 
 /* A phi may give zero on its unset path, where for a select Mesa always takes the other arm. */
-static bool has_undefined_arm(const Module *m, Id phi)
+static bool has_undefined_arm(const Job *job, Id phi)
 {
+    const Module *m = job->m;
     uint32_t steps = 0;
     for (uint32_t i = 0; i < m->insts[phi].count; i += 2)
-        if (may_be_undefined(m, operand(m, phi, i), &steps))
+        if (may_be_undefined(job, operand(m, phi, i), &steps))
             return true;
     return false;
 }
 
-static bool phis_can_be_selects(const Module *m, Id merge)
+static bool phis_can_be_selects(const Job *job, Id merge)
 {
+    const Module *m = job->m;
     FOR_PHIS (phi, m, merge) {
         Id type = type_of(m, phi);
         if (!type_width(m, type_scalar(m, type)) || has_trait(m, type, TRAIT_UNCOPYABLE) ||
-            has_undefined_arm(m, phi))
+            has_undefined_arm(job, phi))
             return false;
     }
     return true;
@@ -179,10 +194,11 @@ static bool try_convert(Job *job, Id header, const Block *merge)
     const Id arms[2] = {operand(m, terminator, 1), operand(m, terminator, 2)};
     if (arms[0] == arms[1] ||
         arm_cost(m, arms[0], merge->label) + arm_cost(m, arms[1], merge->label) > MOST_COST ||
-        !phis_can_be_selects(m, merge->label))
+        !phis_can_be_selects(job, merge->label))
         return false;
     Id condition = operand(m, terminator, 0);
-    if (may_simplify_further(m, condition, arms, merge->label))
+    /* The few that a first stage leaves are not worth another walk. */
+    if (job->stage != SECOND_STAGE && may_simplify_further(m, condition, arms, merge->label))
         job->changes |= CHANGE_RESHAPED;
     m->scratch[condition] = true;
     convert(m, header, arms, merge->label);

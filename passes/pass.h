@@ -35,6 +35,7 @@ typedef struct Job {
     bool dead_code_follows; /* so a pass need not clear away what it leaves unused */
     bool promotion_follows; /* so the inliner may do some of it once, before it makes copies */
     bool in_default_pipeline;
+    VariantStage stage;
     bool for_driver;  /* so a pass leaves out what would change the driver's own choices */
     bool for_size;    /* so a pass copies code only where that shrinks the module */
     bool keeps_calls; /* whose copies would be larger */

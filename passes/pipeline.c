@@ -338,6 +338,7 @@ void pipeline_run(Module *m, const Plan *plan, const char **running)
                              .running = running,
                              .for_driver = plan->for_driver,
                              .preserved = plan->preserved,
+                             .stage = plan->stage,
                              .for_size = plan->for_size,
                              .keeps_calls = plan->keeps_calls,
                              .unroll_budget = UINT32_MAX,

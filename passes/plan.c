@@ -109,6 +109,7 @@ bool plan_parse(Plan *plan, const OptimizeOptions *options, char error[OPTIMIZE_
     plan->chosen_count = 0;
     plan->skipped = 0;
     plan->may_link = plan->caller_removes_dead_code = false;
+    plan->stage = ONLY_STAGE;
     plan->carried = NULL;
     plan->trace = NULL;
     plan->link = options->link;

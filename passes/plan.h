@@ -30,6 +30,7 @@ typedef struct Plan {
     bool drops_debug_info;  /* of the NonSemantic kind */
     /* For the runs that make one variant; see variant.h. */
     bool may_link; /* false on a second try, after that met a limit */
+    VariantStage stage;
     bool caller_removes_dead_code;
     Carried *carried; /* which the run brings up to date; or NULL */
     Trace *trace;     /* NULL in an ordinary job */

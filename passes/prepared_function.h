@@ -19,7 +19,8 @@
      PASS_SET(PASS_LOCAL_REDUNDANCY) | PASS_SET(PASS_REDUNDANCY) | PASS_SET(PASS_FORWARD_STORES) | \
      PASS_SET(PASS_CCP) | PASS_SET(PASS_UNROLL) | PASS_SET(PASS_VECTOR_DCE) |                      \
      PASS_SET(PASS_DEAD_INSERTS) | PASS_SET(PASS_COMBINE_LANES) |                                  \
-     PASS_SET(PASS_DISSOLVE_CONSTRUCTS) | PASS_SET(PASS_MERGE_BLOCKS))
+     PASS_SET(PASS_DISSOLVE_CONSTRUCTS) | PASS_SET(PASS_MERGE_BLOCKS) |                            \
+     PASS_SET(PASS_IF_CONVERSION))
 
 /* These have nothing left to do, unless variables are left that can become values. */
 #define PROMOTING                                                                                  \

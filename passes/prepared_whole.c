@@ -39,6 +39,7 @@ void prepare_whole(Module *m, const Plan *plan, FunctionCache *cache, Arena *hom
 {
     *plan->carried = pipeline_fresh_start(m);
     Plan first = *plan;
+    first.stage = FIRST_STAGE;
     first.strips_debug = false;
     uint32_t index = m->function_count;
     pipeline_run(m, &first, running);

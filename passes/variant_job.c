@@ -102,6 +102,7 @@ Binary make_variant(Optimizer *optimizer, const Optimizer *loaded, const Optimiz
                       view_of(optimizer, &loaded->input),
                       .way = variant_way(&loaded->survey, plan)};
     optimizer->is_linking = job.way.has_two_stages;
+    plan->stage = job.way.has_two_stages ? SECOND_STAGE : ONLY_STAGE;
     plan->carried = job.way.has_two_stages ? &job.carried : NULL;
     Copy copy = job.way.copies ? start_by_copying(&job) : start_in_place(&job);
     *ignored = job.ignored;

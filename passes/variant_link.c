@@ -62,6 +62,7 @@ void variant_link(Linker *linker, Copy *copy, const Plan *plan)
     Module *m = copy->m;
     Plan part_plan = *plan;
     part_plan.skipped = ~pipeline_trace_step(plan, FUNCTION_PASSES);
+    part_plan.stage = FIRST_STAGE;
     part_plan.strips_debug = false;
     part_plan.trace = NULL;
     if (FUNCTION_PASSES & part_plan.skipped)
