@@ -62,7 +62,8 @@ bool database_find(Database *database)
 
 void database_set_variables(Database *database)
 {
-    unsigned view = database->view = choose_view(database);
+    unsigned view = choose_view(database);
+    database->view = view;
     if (view == 0)
         return;
     database->games_limit = getenv(MESA_LIMIT_VARIABLE); /* glibc never frees a value */
