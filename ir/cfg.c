@@ -20,6 +20,9 @@ typedef union Edge {
 /* The most of any block but a switch's. */
 enum { USUAL_EDGES = 4 };
 
+/* How many blocks ahead memory is asked for. */
+enum { LOOKAHEAD = 8 };
+
 typedef struct Graph {
     Node *nodes;
     Edge *edges;
@@ -51,6 +54,11 @@ __attribute__((noinline)) static Graph gather_nodes(Module *m, List *labels)
     size_t first = 0;
     uint32_t kept = 0;
     for (const Id *at = labels->items, *end = at + labels->count; at != end; at++) {
+        if (end - at > 2 * LOOKAHEAD) {
+            __builtin_prefetch(inst_at(m, at[2 * LOOKAHEAD]));
+            __builtin_prefetch(inst_at(m, terminator_of(m, at[LOOKAHEAD])));
+            __builtin_prefetch(inst_at(m, terminator_of(m, at[LOOKAHEAD])) - 1);
+        }
         Id label = *at;
         if (op_of(m, label) != SpvOpLabel)
             continue;
@@ -101,6 +109,8 @@ __attribute__((noinline)) static void find_nodes(const Module *m, const List *la
     Node *nodes = graph->nodes;
     uint32_t last = labels->count - 1;
     for (Edge *edge = graph->edges, *end = edge + graph->edge_count; edge != end; edge++) {
+        if (end - edge > 2 * LOOKAHEAD)
+            __builtin_prefetch(edge[2 * LOOKAHEAD].arg);
         Id *arg = edge->arg;
         while (position[*arg] - 1 >= last || nodes[position[*arg]].label != *arg) {
             if (!m->forward[*arg])
