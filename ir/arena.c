@@ -1,25 +1,32 @@
 #include "ir/arena.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 
 enum { SMALLEST_CHUNK = 256 * 1024, SMALLEST_KEPT = 4096 };
 
+/* A chunk's bytes start on a cache line, so that no record lies across two. That also keeps them
+ * from starting just behind a large block from malloc() within a page, where AMD's processors copy
+ * from one to the other at a tenth of their speed. */
+enum { CACHE_LINE = 64 };
+
 struct ArenaChunk {
     ArenaChunk *next;
     size_t size;
-    char bytes[];
+    char *bytes;
 };
 
 static ArenaChunk *new_chunk(Arena *arena, size_t needed)
 {
     /* With slack, so that a slightly larger job can still reuse the chunk. */
     size_t size = needed + needed / 8 + (arena->is_for_keeping ? SMALLEST_KEPT : SMALLEST_CHUNK);
-    ArenaChunk *chunk = malloc(sizeof *chunk + size);
+    ArenaChunk *chunk = malloc(sizeof *chunk + CACHE_LINE + size);
     if (!chunk) {
-        arena->failure->refused_bytes = sizeof *chunk + size;
+        arena->failure->refused_bytes = sizeof *chunk + CACHE_LINE + size;
         failure_raise(arena->failure, REASON_OUT_OF_MEMORY, "out of memory");
     }
     chunk->size = size;
+    chunk->bytes = (char *)(chunk + 1) + -(uintptr_t)(chunk + 1) % CACHE_LINE;
     ASAN_POISON_MEMORY_REGION(chunk->bytes, size);
     return chunk;
 }
