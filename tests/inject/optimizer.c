@@ -68,7 +68,8 @@ START_TEST(optimizer_survives_each_failed_allocation)
     optimize(optimizer, module.data, module.size, options, &result);
     ck_assert_int_eq(result.status, OPTIMIZE_OPTIMIZED);
     expected = (TestBytes){(char *)result.code, result.size};
-    sweep(&(Scenario){names[_i], run, "calloc malloc", 10, 1});
+    /* The optimizer, a chunk for each arena and one for the tables, each failed in two ways. */
+    sweep(&(Scenario){names[_i], run, "calloc malloc", 8, 1});
     optimizer_destroy(optimizer);
 }
 END_TEST
