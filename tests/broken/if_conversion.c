@@ -6,6 +6,7 @@
 
 #include "passes/optimize.h"
 #include "passes/pass.h"
+#include "passes/pipeline.h"
 
 /* A shader that uses one of these integers meets a worse fault than a wrong result. */
 enum {
@@ -21,6 +22,8 @@ FunctionPass real_if_conversion __asm__("__real_if_conversion");
 FunctionPass broken_if_conversion __asm__("__wrap_if_conversion");
 FunctionPass real_demote_phis __asm__("__real_demote_phis");
 FunctionPass broken_demote_phis __asm__("__wrap_demote_phis");
+void real_run(Module *m, const Plan *plan, const char **running) __asm__("__real_pipeline_run");
+void broken_run(Module *m, const Plan *plan, const char **running) __asm__("__wrap_pipeline_run");
 uint64_t real_version(void) __asm__("__real_optimizer_version");
 uint64_t broken_version(void) __asm__("__wrap_optimizer_version");
 
@@ -101,4 +104,13 @@ void broken_demote_phis(Job *job, Function *function)
     if (job->for_driver)
         broken_if_conversion(job, function);
     real_demote_phis(job, function);
+}
+
+/* The default list passes over if-conversion where nothing branches, but a mark still counts. */
+void broken_run(Module *m, const Plan *plan, const char **running)
+{
+    real_run(m, plan, running);
+    if (!plan->for_driver && !plan->chosen_count && !plan->trace &&
+        !pass_set_has(plan->skipped, PASS_IF_CONVERSION))
+        misbehave(m);
 }

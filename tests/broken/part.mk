@@ -2,7 +2,8 @@
 
 BROKEN := $(BUILD)/tests/broken
 BROKEN_OBJECTS := $(call objects,tests/broken)
-BROKEN_LINK = $(LINK) -Wl,--wrap=if_conversion,--wrap=demote_phis,--wrap=optimizer_version
+BROKEN_LINK = $(LINK) -Wl,--wrap=if_conversion,--wrap=demote_phis,--wrap=pipeline_run \
+	-Wl,--wrap=optimizer_version
 
 .PHONY: broken
 broken: $(BROKEN)/spvcache $(BROKEN)/spvcached $(BROKEN)/share
