@@ -172,7 +172,7 @@ typedef struct Runner {
     const Plan *plan;
     const char **running;
     uint32_t needs_met;                 /* Need bits */
-    uint16_t changes_since[PASS_SLOTS]; /* Change bits, from the last step that the pass led on */
+    uint32_t changes_since[PASS_SLOTS]; /* Change bits, from the last step that the pass led on */
 } Runner;
 
 static void check_after(Module *m)
@@ -216,10 +216,10 @@ static uint32_t needs_met(const Job *job)
     if ((needs & BLOCKS) &&
         (module_may_have(m, SpvOpBranchConditional) || module_may_have(m, SpvOpSwitch)))
         needs |= CONSTRUCTS;
+    if ((needs & VARIABLES) && (m->features & FEATURE_LOCAL_AGGREGATES))
+        needs |= LOCAL_AGGREGATES;
     return needs | (m->function_count > 1 ? FUNCTIONS : 0) |
            (m->features & FEATURE_PRIVATE_VARIABLES ? PRIVATE_VARIABLES : 0) |
-           ((needs & VARIABLES) && (m->features & FEATURE_LOCAL_AGGREGATES) ? LOCAL_AGGREGATES
-                                                                            : 0) |
            (module_may_have(m, SpvOpCopyMemory) ? MEMORY_COPIES : 0) |
            (job->loads_no_aggregates ? 0 : AGGREGATE_LOADS);
 }
@@ -248,7 +248,7 @@ PassSet pipeline_trace_step(const Plan *plan, PassSet passes)
     return plan->trace && passes ? trace_step(plan->trace, passes) : passes;
 }
 
-static void spread_changes(uint16_t changes_since[PASS_SLOTS], uint16_t changes)
+static void spread_changes(uint32_t changes_since[PASS_SLOTS], uint32_t changes)
 {
     for (int id = 0; id < PASS_SLOTS; id++)
         changes_since[id] |= changes;

@@ -8,11 +8,13 @@
 
 enum { FIRST_EXTRACT_STEPS = 50000 };
 
+/* An earlier walk has folded and filed it. Its args must be resolved. */
 static inline bool is_done(const Walk *w, Id id)
 {
     return w->skips_settled & w->m->settled[id];
 }
 
+/* Tells whether vector-dce may have work. */
 static inline void note_parts(Walk *w, Id id)
 {
     if (w->seeks_parts && may_leave_part_unused(w->m, id)) {
@@ -21,7 +23,7 @@ static inline void note_parts(Walk *w, Id id)
     }
 }
 
-/* Gives what replaces it, or 0. */
+/* Folds it unless that has been done, and gives what replaces it, or 0. */
 static inline Id settle(Walk *w, Id id, bool may_fold)
 {
     Module *m = w->m;
@@ -53,7 +55,8 @@ __attribute__((always_inline)) static inline Id visit_usual(Walk *w, Id id, uint
     return w->passes & NUMBERING ? find_twin(w, id) : 0;
 }
 
-static inline void take_operands(Module *m, Inst *inst)
+/* Mostly without a loop. */
+static inline void update_operands(Module *m, Inst *inst)
 {
     if (!has_few_ids(inst) || uses_replaced(m, inst))
         resolve_args(m, inst);
@@ -63,7 +66,7 @@ static inline Id visit_chain(Walk *w, Id id)
 {
     Module *m = w->m;
     Inst *inst = inst_at(m, id);
-    take_operands(m, inst);
+    update_operands(m, inst);
     if (is_done(w, id))
         return 0;
     Id folded = settle(w, id, inst->count == 1 || is_access_chain(op_of(m, inst->args[0])));
@@ -121,13 +124,13 @@ static inline Id visit(Walk *w, Id id)
     case FORM_CHAIN:
         return visit_chain(w, id);
     case FORM_LOAD: {
-        take_operands(m, inst_at(m, id));
+        update_operands(m, inst_at(m, id));
         Id known = visit_load(w, id);
         w->loads_aggregates |= !known & type_is_aggregate(m, type_of(m, id));
         return known;
     }
     case FORM_STORE:
-        take_operands(m, inst_at(m, id));
+        update_operands(m, inst_at(m, id));
         visit_store(w, id);
         return 0;
     case FORM_LABELS:
