@@ -13,17 +13,25 @@ static bool has_own_memory(const Module *m)
     return false;
 }
 
-/* The passes that no value can give new work. */
+/* The passes that no value can give new work. What one leaves for ccp, the walk mostly finds. */
 static PassSet find_done(Module *m)
 {
     uint32_t functions = 0;
     FOR_FUNCTIONS (function, m)
         functions++;
-    PassSet done = functions == 1 ? PASS_SET(PASS_INLINE) : 0;
+    PassSet done = functions == 1 ? PASS_SET(PASS_INLINE) | PASS_SET(PASS_CCP) : 0;
     if (has_own_memory(m))
         return done;
     m->features &= ~(FEATURE_PRIVATE_VARIABLES | FEATURE_LOCAL_AGGREGATES);
     return done | PROMOTING;
+}
+
+/* Or the writer would pass over them for each variant. */
+static void remove_unused_names(Module *m)
+{
+    FOR_RING (id, m, SECTION_DEBUG)
+        if (op_of(m, id) == SpvOpName && !is_present(m, m->insts[id].args[0]))
+            inst_remove(m, id);
 }
 
 static Carried clone_carried(Carried carried, Arena *arena)
@@ -46,6 +54,7 @@ void prepare_whole(Module *m, const Plan *plan, FunctionCache *cache, Arena *hom
     *running = "specialization";
     FOR_FUNCTIONS (function, m)
         unsettle_open_values(m, function);
+    remove_unused_names(m);
     m->interned = (InternTable){0};
     plan->carried->done = find_done(m);
     if (!cache)
