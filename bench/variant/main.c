@@ -13,9 +13,11 @@ static Input shader;
 static Variant variants[MAX_VARIANTS];
 static size_t variant_count;
 
-static Outcome run_ours(const Variant *variant, const PreparedModule *prepared)
+static Outcome run_ours(const Variant *variant, const PreparedModule *prepared, bool for_driver)
 {
-    OptimizeOptions options = {.spec = variant->values, .spec_count = variant->count};
+    OptimizeOptions options = {.flags = for_driver ? OPTIMIZE_FOR_DRIVER : 0,
+                               .spec = variant->values,
+                               .spec_count = variant->count};
     Outcome outcome = ours_optimize_prepared(shader, prepared, options);
     if (!outcome.optimized)
         bench_fail("a variant was not optimized");
@@ -26,7 +28,7 @@ static double median_milliseconds(const Variant *variant, const PreparedModule *
 {
     double seconds[ROUNDS];
     for (int round = 0; round < ROUNDS; round++)
-        seconds[round] = run_ours(variant, prepared).seconds;
+        seconds[round] = run_ours(variant, prepared, false).seconds;
     return bench_median(seconds, ROUNDS) * 1e3;
 }
 
@@ -50,7 +52,7 @@ static void measure_in_process(void)
         bench_fail("cannot prepare %s", shader.path);
     double cold = 0, reused = 0, peer = 0, our_size = 0, peer_size = 0;
     for (const Variant *variant = variants; variant < variants + PEER_VARIANTS; variant++) {
-        Outcome theirs = run_peer(variant), ours = run_ours(variant, NULL);
+        Outcome theirs = run_peer(variant), ours = run_ours(variant, NULL, false);
         if (!peer_accepts(ours.code))
             bench_fail("a variant is invalid");
         our_size += (double)ours.code.size / 1e3 / PEER_VARIANTS;
@@ -63,7 +65,7 @@ static void measure_in_process(void)
     for (size_t i = 0; i < lean.count; i++)
         lean.values[i].bits = 0;
     double lean_time = median_milliseconds(&lean, prepared);
-    size_t lean_size = run_ours(&lean, prepared).code.size;
+    size_t lean_size = run_ours(&lean, prepared, false).code.size;
     prepared_module_destroy(prepared);
     bench_print_row((BenchRow){"time, cold, against spirv-opt", "ms", cold, peer,
                                BENCH_TIMES_FASTER, TIMES_FASTER});
@@ -76,14 +78,16 @@ static void measure_in_process(void)
                    lean_time, 0, BENCH_UNDER_ABSOLUTE, BENCH_NO_TARGET});
 }
 
-static ProtocolBytes encode_options(const Variant *variant)
+static ProtocolBytes encode_options(const Variant *variant, bool for_driver)
 {
     ProtocolSpec specs[MAX_CONSTANTS];
     for (size_t i = 0; i < variant->count; i++)
         specs[i] =
             (ProtocolSpec){variant->values[i].id, variant->values[i].size, variant->values[i].bits};
     protocol_sort_specs(specs, variant->count);
-    ProtocolOptions options = {.specs = specs, .spec_count = variant->count};
+    ProtocolOptions options = {.flags = for_driver ? PROTOCOL_FOR_DRIVER : 0,
+                               .specs = specs,
+                               .spec_count = variant->count};
     size_t size = protocol_options_size(&options);
     uint8_t *encoded = test_alloc(size);
     protocol_encode_options(encoded, &options);
@@ -91,12 +95,12 @@ static ProtocolBytes encode_options(const Variant *variant)
 }
 
 /* The median round trip of every variant but the first, each checked against a cold run. */
-static double ask_by_ticket(int fd, ProtocolTicket ticket, bool stored)
+static double ask_by_ticket(int fd, ProtocolTicket ticket, bool for_driver, bool stored)
 {
     double seconds[MAX_VARIANTS];
     for (size_t i = 1; i < variant_count; i++) {
-        TestBytes request = wire_request(
-            (ProtocolRequest){.ticket = ticket, .options = encode_options(&variants[i])});
+        TestBytes request = wire_request((ProtocolRequest){
+            .ticket = ticket, .options = encode_options(&variants[i], for_driver)});
         ProtocolResult result;
         double start = bench_now();
         wire_send(fd, request);
@@ -105,7 +109,7 @@ static double ask_by_ticket(int fd, ProtocolTicket ticket, bool stored)
         if (((result.flags & PROTOCOL_HIT) != 0) != stored)
             bench_fail("variant %zu was %s", i, stored ? "not stored" : "a hit when new");
         if (!test_bytes_equal((TestBytes){(char *)result.code.data, result.code.size},
-                              run_ours(&variants[i], NULL).code))
+                              run_ours(&variants[i], NULL, for_driver).code))
             bench_fail("variant %zu by ticket differs from a cold run", i);
     }
     return bench_median(seconds + 1, variant_count - 1) * 1e3;
@@ -122,12 +126,17 @@ START_TEST(measure_variants)
     int fd = wire_connect(socket);
     ProtocolResult first;
     wire_send(fd, wire_request((ProtocolRequest){.code = {shader.code.data, shader.code.size},
-                                                 .options = encode_options(&variants[0])}));
+                                                 .options = encode_options(&variants[0], false)}));
     wire_receive_result(fd, &first);
     bench_print_row((BenchRow){"round trip by ticket, a new variant", "ms",
-                               ask_by_ticket(fd, first.ticket, false), 0, BENCH_UNDER_ABSOLUTE, 2});
+                               ask_by_ticket(fd, first.ticket, false, false), 0,
+                               BENCH_UNDER_ABSOLUTE, 2});
     bench_print_row((BenchRow){"round trip by ticket, a stored variant", "ms",
-                               ask_by_ticket(fd, first.ticket, true), 0, BENCH_UNDER_ABSOLUTE, 1});
+                               ask_by_ticket(fd, first.ticket, false, true), 0,
+                               BENCH_UNDER_ABSOLUTE, 1});
+    bench_print_row((BenchRow){"round trip by ticket, a new variant for a driver", "ms",
+                               ask_by_ticket(fd, first.ticket, true, false), 0,
+                               BENCH_UNDER_ABSOLUTE, BENCH_NO_TARGET});
     test_stop(daemon);
 }
 END_TEST
