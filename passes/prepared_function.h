@@ -27,6 +27,7 @@
     (PASS_SET(PASS_PRIVATE_TO_LOCAL) | PASS_SET(PASS_SCALAR_REPLACEMENT) |                         \
      PASS_SET(PASS_SSA_REWRITE) | PASS_SET(PASS_VECTOR_DCE) | PASS_SET(PASS_DEAD_INSERTS))
 
+/* Those of intern_globals(). */
 #define INTERNING (PASS_SET(PASS_FOLD_SPEC_CONSTANTS) | PASS_SET(PASS_UNIFY_CONSTANTS))
 
 /* A smaller function is prepared again in each caller, which spares each variant the inlining. */
@@ -36,7 +37,8 @@ static inline bool is_prepared_alone(const Function *function)
     return function->end - function->id >= least_instructions;
 }
 
-/* It depends on nothing but the source, the function and the passes, and is only read. */
+/* It depends on nothing but the source, the function and the passes, and is only read. For a module
+ * that was prepared whole, `m` is all of it, and only `carried` is set besides. */
 typedef struct PreparedFunction {
     /* Holds that function alone, and the globals that were made for it. Here `source_ids` gives the
      * id that an instruction has in the source, or 0. */
