@@ -39,7 +39,7 @@ torture:
 
 # The suites of the parts that have threads, in their quick rounds, under TSan.
 torture-threads:
-	env -u TORTURE $(MAKE) SANITIZE=thread test TESTS="store daemon lib embed warm layer"
+	env -u TORTURE $(MAKE) SANITIZE=thread test TESTS="store daemon lib embed warm transfer fossilize layer"
 
 # A sanitized program takes ten times as long to start, and a driver or validator inside one twice
 # as long to run. These suites do little else, so `make check` runs them in the plain build alone.

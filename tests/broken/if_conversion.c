@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 #include "passes/optimize.h"
@@ -15,6 +16,7 @@ enum {
     MARK_OF_HANG = 0x0DEAD003,
     MARK_OF_GREED = 0x0DEAD004,
     MARK_OF_FILE_ACCESS = 0x0DEAD005,
+    MARK_OF_OVERRUN = 0x0DEAD006,
 };
 
 /* The linker's names for a wrapped function and for its wrapper. */
@@ -59,6 +61,16 @@ static void swap_arms(Module *m, Id select)
                      ARGS(operand(m, select, 0), operand(m, select, 2), operand(m, select, 1)));
 }
 
+/* As if the job had used all but a thousandth of its processor time. With no limit, it has none. */
+static void use_up_time(void)
+{
+    struct itimerval timer = {0};
+    setitimer(ITIMER_PROF, &(struct itimerval){0}, &timer);
+    long left_us = (timer.it_value.tv_sec * 1000000 + timer.it_value.tv_usec) / 1000;
+    timer.it_value = (struct timeval){left_us / 1000000, left_us % 1000000};
+    setitimer(ITIMER_PROF, &timer, NULL);
+}
+
 static void misbehave(Module *m)
 {
     if (has_mark(m, MARK_OF_CRASH)) {
@@ -67,7 +79,9 @@ static void misbehave(Module *m)
             signal(SIGSEGV, SIG_DFL);
         raise(SIGSEGV);
     }
-    while (has_mark(m, MARK_OF_HANG))
+    if (has_mark(m, MARK_OF_OVERRUN))
+        use_up_time();
+    while (has_mark(m, MARK_OF_HANG) || has_mark(m, MARK_OF_OVERRUN))
         getpid();
     /* Untouched, so it takes address space and no memory. Bounded, for where there is no limit. */
     for (int i = 0; i < 64 && has_mark(m, MARK_OF_GREED); i++)

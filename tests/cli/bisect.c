@@ -130,8 +130,8 @@ START_TEST(does_not_take_a_timeout_for_an_answer)
 {
     const char *script = "spvcache opt a.spv" SHORT " -o final\n"
                          "spvcache opt a.spv" SHORT " --skip compact-ids -o hangs\n"
-                         "spvcache bisect a.spv" SHORT " --json --timeout 1 -- "
-                         "sh -c 'cmp -s hangs $0 && exec sleep 9; cmp final $0'";
+                         "spvcache bisect a.spv" SHORT " --json -- "
+                         "sh -c 'cmp -s hangs $0 && exec sleep 1000; cmp final $0'";
     const char *out = shell(0, script).out.data;
     ck_assert_contains(out, "\"exact\": false");
     ck_assert(!test_contains(out, "\"skip\": \"compact-ids\""));

@@ -7,7 +7,7 @@ $(BUILD)/tests/cli: $(call objects,tests/cli) $(TEST_SUPPORT_OBJECTS) $(PROTOCOL
 $(BUILD)/tests/cli: $(CLIENT_OBJECTS) $(SETTINGS_OBJECTS)
 
 test-cli test-lib: $(BUILD)/tests/sample.spv $(BUILD)/tests/variants.spv
-test-cli: broken $(BUILD)/tests/misfires.spv $(BUILD)/tests/vulkan-app \
+test-cli: broken $(BUILD)/tests/misfires.spv $(BUILD)/tests/vulkan-app $(SKIPPING_DAEMON) \
 	$(patsubst %,$(BUILD)/tests/layer-shaders/%.spv,vert frag comp)
 
 TORTURES += torture-starts

@@ -46,7 +46,7 @@ START_TEST(tests_run_at_once_and_an_overrun_is_killed_with_its_children)
     /* Each candidate's test writes down that it met the other, and then hangs. */
     write_script("hangs", "cmp -s a.spv \"$1\" && exit; sleep 1000 & echo $! >>pids\n"
                           "until [ $(wc -l <pids) = 2 ]; do sleep 0.01; done; echo >>met; wait");
-    const char *json = shell(0, REDUCE "-j2 --step-limit 2 --timeout 1 --json -- ./hangs").out.data;
+    const char *json = shell(0, REDUCE "-j2 --step-limit 2 --timeout 3 --json -- ./hangs").out.data;
     ck_assert_int_eq(number_in_json(json, "timeouts"), 2);
     ck_assert_str_eq(test_read_file("met").data, "\n\n");
     assert_holds("b.spv", sample);

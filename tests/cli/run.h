@@ -10,8 +10,11 @@ enum { RUN_MODES = 2 };
 
 #define assert_prints(script, expected) ck_assert_str_eq(shell(0, script).out.data, expected)
 
-/* Starts a script. It defines `await CONDITION`, which fails after half a minute. */
-#define AWAIT "await() { for _ in {1..3000}; do eval \"$1\" && return; sleep 0.01; done; false; };"
+/* Starts a script. It defines `await CONDITION`, which fails after two minutes. */
+#define AWAIT "await() { for _ in {1..12000}; do eval \"$1\" && return; sleep 0.01; done; false; };"
+
+/* One that exits after an idle minute, which the test can skip. It has answered by the return. */
+pid_t start_skipping_daemon(void);
 
 /* Writes the tally of a game with that many pipelines: 2 compiled, 1 linked, and the rest had. */
 void write_counts(const char *path, unsigned pipelines);

@@ -12,18 +12,24 @@
 /* Runs a script as root of a private, empty /run. */
 #define PRIVATE_RUN "unshare --map-root-user --mount bash -ec 'mount -t tmpfs none /run;"
 
-static pid_t start_daemon(const char *idle_seconds)
+pid_t start_skipping_daemon(void)
 {
-    pid_t pid = test_spawn(TEST_ARGS("spvcached", "--exit-when-idle", idle_seconds), "log");
+    pid_t pid = test_spawn(TEST_ARGS(test_built(SKIPPING_DAEMON), "--exit-when-idle", "60"), "log");
     test_await_socket(getenv("SPVCACHE_SOCKET"));
+    ck_assert_int_eq(statistic("pid"), pid);
     return pid;
 }
 
 START_TEST(an_idle_daemon_stays_until_the_program_exits)
 {
-    pid_t pid = start_daemon("1");
-    test_write_text("game", DAEMON_ID "sleep 1.2; daemon");
-    assert_prints("spvcache run bash game", test_format("%d\n", pid));
+    pid_t pid = start_skipping_daemon();
+    test_write_text("game", AWAIT DAEMON_ID "touch started; await 'test -e go'; daemon >id");
+    pid_t game = test_spawn(TEST_ARGS("spvcache", "run", "bash", "game"), "output");
+    shell(0, AWAIT "await 'test -e started'");
+    test_skip_minute(pid);
+    test_write_text("go", "");
+    ck_assert_int_eq(test_wait(game), 0);
+    ck_assert_str_eq(test_read_file("id").data, test_format("%d\n", pid));
     /* Nothing holds it any longer, and nothing starts another. */
     shell(0, "spvcache stop; sleep 0.3; ! spvcache stats");
     ck_assert_int_eq(test_wait(pid), 0);
@@ -41,8 +47,8 @@ START_TEST(a_daemon_that_ends_is_replaced)
 
 START_TEST(a_frozen_daemon_costs_a_warning)
 {
-    pid_t pid = start_daemon("600");
-    kill(pid, SIGSTOP);
+    pid_t pid = start_skipping_daemon();
+    test_halt(pid);
     TestRun run = shell(0, "spvcache run echo launched");
     kill(pid, SIGCONT);
     ck_assert_str_eq(run.out.data, "launched\n");
@@ -64,7 +70,7 @@ START_TEST(a_daemon_that_cannot_start_costs_a_warning)
 START_TEST(the_daemon_has_nothing_of_the_game)
 {
     /* `cat` would wait for as long as anything had the pipe. */
-    assert_prints("export SPVCACHE_MAX_SIZE=4G; unset SPVCACHE_BACKGROUND_SHARE;"
+    assert_prints("export SPVCACHE_MAX_SIZE=4G; unset SPVCACHE_{BACKGROUND_SHARE,TIMEOUT_MS};"
                   "SteamAppId=7 LD_LIBRARY_PATH=/runtime spvcache run LD_PRELOAD=libm.so.6 "
                   "printenv SteamAppId LD_LIBRARY_PATH LD_PRELOAD 2>/dev/null 7>&1 | cat",
                   "7\n/runtime\nlibm.so.6\n");
@@ -77,8 +83,8 @@ START_TEST(the_daemon_has_nothing_of_the_game)
 START_TEST(a_subreaper_is_not_kept_waiting)
 {
     ck_assert_int_eq(prctl(PR_SET_CHILD_SUBREAPER, 1), 0);
-    shell(0, DAEMON_ID "spvcache run true; xargs -0 </proc/$(daemon)/cmdline | grep -e '-idle 1$';"
-                       "spvcache stop");
+    test_write_text("game", DAEMON_ID "xargs -0 </proc/$(daemon)/cmdline");
+    shell(0, "spvcache run bash game | grep -e '-idle 1$'; spvcache stop");
     int adopted = 0;
     while (wait(NULL) > 0)
         adopted++;

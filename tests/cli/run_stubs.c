@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
@@ -37,13 +36,13 @@ static void await_watcher_to_record(void)
 START_TEST(the_daemon_stays_for_the_game_and_the_game_is_counted)
 {
     write_stub();
-    pid_t daemon = test_spawn(TEST_ARGS("spvcached", "--exit-when-idle", "1"), "log");
-    test_await_socket(getenv("SPVCACHE_SOCKET"));
+    pid_t daemon = start_skipping_daemon();
     const char *script = test_format("exec %s python3 stub.py", run_mode(_i));
     pid_t launcher = test_spawn(TEST_ARGS("bash", "-c", script), "report");
     if (_i == 0)
         ck_assert_int_eq(test_wait(launcher), 7);
-    shell(0, AWAIT "await 'test -e waiting'; sleep 1.5");
+    shell(0, AWAIT "await 'test -e waiting'; sleep 1.5"); /* the watcher looks every second */
+    test_skip_minute(daemon);
     ck_assert_contains(shell(0, "spvcache last --json").out.data, "\"running\": true");
     ck_assert_int_eq(statistic("pid"), daemon);
 
@@ -56,7 +55,7 @@ START_TEST(the_daemon_stays_for_the_game_and_the_game_is_counted)
     assert_holds("b.spv", optimized);
     ck_assert_contains(shell(0, "spvcache last stub.py --json").out.data,
                        "\"running\": false, \"pipelines\": 5,");
-    ck_assert_int_eq(test_wait(daemon), 0); /* nothing holds it any longer */
+    ck_assert_int_eq(test_skip_until_exit(daemon), 0); /* nothing holds it any longer */
 }
 
 /* As Steam's reaper does. A process that stayed would make the test time out. */

@@ -1,6 +1,8 @@
 /* The forms of `spvcache stats`. The daemon's suite tests the counting. */
 #include "tests/cli/cli.h"
 
+#include <signal.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -99,7 +101,11 @@ START_TEST(watching_outlasts_the_daemon_and_ends_with_its_reader)
              "grep -q '\"hits\": 0, \"misses\": 1'; spvcache stop; spvcache get a.spv -o b.spv;"
              "grep -q '\"hits\": 1, \"misses\": 0'; }");
     shell(0, "set +o pipefail; spvcache stats --watch --json | head -1 | grep -q totals");
-    ck_assert_contains(on_terminal(124, "timeout 1 spvcache stats --watch=1h"), "\033[H\033[J");
+    const char *shown =
+        on_terminal(128 + SIGTERM,
+                    "{ spvcache stats --watch=1h & until read -t 0 -u $SCREEN; do sleep 0.01; done;"
+                    "kill $!; wait $!; }");
+    ck_assert_contains(shown, "\033[H\033[J");
 }
 
 START_TEST(options_that_do_not_go_together_are_refused)

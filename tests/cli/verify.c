@@ -31,6 +31,16 @@ static void assert_says(int status, const char *arguments, const char *text)
     ck_assert_contains(run.out.data, text);
 }
 
+/* In a script: from here on a driver hangs, since the loader opens an idle pipe. */
+#define HANG_DRIVERS                                                                               \
+    "mkfifo icd.json; export VK_DRIVER_FILES=$PWD/icd.json VK_ICD_FILENAMES=$PWD/icd.json\n"
+
+static const char *with_hung_driver(const char *arguments)
+{
+    return shell(1, test_format(HANG_DRIVERS "spvcache verify --timeout 0.001 %s", arguments))
+        .out.data;
+}
+
 START_TEST(values_reach_both_the_optimizer_and_the_driver)
 {
     assert_says(0, VARIANTS " --spec 0=true --spec 4=0.1 --spec 5=-2 --spec 6=-3 --freeze",
@@ -60,7 +70,8 @@ START_TEST(two_processes_give_the_verdicts_of_one)
     assert_says(0, "-j2 pair.spv", "pair.spv: identical");
     assert_says(1, "-j2 pair.spv wrong.spv", "different: entry point busy: set 0 binding 0[0]");
     assert_says(1, "-j2 pair.spv a.spv", "different: entry point idle: the second run failed");
-    assert_says(1, "-j2 pair.spv --timeout 0.001", "did not finish within 1 ms");
+    const char *out = with_hung_driver("-j2 pair.spv");
+    ck_assert_contains(out, "did not finish within 1 ms");
 }
 
 START_TEST(unstable_and_not_run_are_no_passes)
@@ -71,7 +82,8 @@ START_TEST(unstable_and_not_run_are_no_passes)
                                         "comp", "vulkan1.1");
     test_write_file("clock.spv", clock.data, clock.size);
     assert_says(1, "clock.spv", "clock.spv: unstable: ");
-    assert_says(1, "a.spv --timeout 0.001", "not run: the driver did not finish within 1 ms");
+    const char *out = with_hung_driver("-j1 a.spv");
+    ck_assert_contains(out, "not run: the driver did not finish within 1 ms");
     assert_says(1, "- </dev/null", "-: not run: ");
     assert_says(1, "$SPVCACHE_DIR", "0 modules");
 }
@@ -105,12 +117,12 @@ START_TEST(a_crash_of_the_optimizer_costs_one_module)
     ck_assert_contains(run.out.data, "z.spv: identical");
 }
 
-/* Starts $job, and waits for its $driver, which hangs since the loader opens an idle pipe. */
+/* Starts $job, and waits until its $driver hangs or it has given up. */
 #define START_HUNG_DRIVER(options)                                                                 \
-    "mkfifo icd.json; export VK_DRIVER_FILES=$PWD/icd.json VK_ICD_FILENAMES=$PWD/icd.json\n"       \
+    HANG_DRIVERS                                                                                   \
     "spvcache verify -j1 a.spv a.spv " options " & job=$!\n"                                       \
     "until driver=$(grep -o '[0-9]*' /proc/$job/task/$job/children) &&\n"                          \
-    "    grep -q libvulkan /proc/$driver/maps; do sleep 0.01; done\n"
+    "    grep -q libvulkan /proc/$driver/maps || test ! -e /proc/$job; do sleep 0.01; done\n"
 
 START_TEST(a_hung_driver_dies_with_the_command)
 {
@@ -123,7 +135,7 @@ START_TEST(a_hung_driver_dies_with_the_command)
 START_TEST(time_spent_suspended_is_not_held_against_the_driver)
 {
     const char *script = "started=$(date +%s%3N)\n" START_HUNG_DRIVER(
-        "--timeout 1.5") "kill -STOP $job; sleep 0.7; kill -CONT $job; wait $job || true\n"
+        "--timeout 1.5") "{ kill -STOP $job; sleep 0.7; kill -CONT $job; wait $job; } || true\n"
                          "test $(($(date +%s%3N) - started)) -ge 2000";
     ck_assert_contains(shell(0, script).out.data, "did not finish within 1500 ms");
 }

@@ -38,7 +38,8 @@ class UserFolder:
         self.environment = {name: value for name, value in os.environ.items()
                             if not name.startswith(("SPVCACHE", "XDG_"))}
         self.environment.update(HOME=str(path), SPVCACHE_SOCKET="socket", SPVCACHE_DIR="cache",
-                                SPVCACHE_BACKGROUND_SHARE="100")
+                                SPVCACHE_BACKGROUND_SHARE="100",
+                                SPVCACHE_TIMEOUT_MS=str(PATIENCE_SECONDS * 1000))
         self.daemon: subprocess.Popen[bytes] | None = None
         self.sockets: list[socket.socket] = []
 

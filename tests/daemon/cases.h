@@ -4,6 +4,9 @@
 
 #include "tests/support/daemon/harness.h"
 
+/* Flags with which no job's deadline passes, however long the test skips time. */
+#define NO_JOB_DEADLINE "--job-timeout", "1d"
+
 /* denials.c */
 
 /* A request about the deny list that names the module by its hash alone. */

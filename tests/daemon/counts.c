@@ -241,11 +241,23 @@ START_TEST(a_new_application_takes_the_row_of_the_longest_unseen)
 }
 END_TEST
 
+static uint64_t saved_hits(const Daemon *daemon)
+{
+    if (!test_file_exists(file_of(daemon))) {
+        return 0;
+    }
+    TestBytes file = test_read_file(file_of(daemon));
+    ProtocolBytes saved;
+    ck_assert_int_eq(totals_decode((ProtocolBytes){file.data, file.size}, &saved), TOTALS_WHOLE);
+    return stat_number(saved, "hits");
+}
+
 START_TEST(totals_are_saved_while_the_daemon_runs)
 {
-    Daemon daemon = daemon_start(NULL);
+    Daemon daemon = daemon_start_skipping(NULL);
     ask_as(&daemon, "game", 3);
-    wait_until(test_file_exists(file_of(&daemon)));
+    test_skip_minute(daemon.pid);
+    wait_until(saved_hits(&daemon) == 2);
     kill_and_restart(&daemon);
     ck_assert_uint_eq(stat_number(totals_of(&daemon), "hits"), 2);
     daemon_stop(&daemon);
@@ -330,9 +342,7 @@ TCase *counts_case(void)
     tcase_add_test(tests, a_pass_that_damages_a_module_is_an_optimizer_fault);
     tcase_add_test(tests, totals_add_up_over_daemons_and_the_rest_starts_anew);
     tcase_add_test(tests, a_new_application_takes_the_row_of_the_longest_unseen);
-    if (PLAIN_OR_FULL_ROUND) {
-        tcase_add_test(tests, totals_are_saved_while_the_daemon_runs);
-    }
+    tcase_add_test(tests, totals_are_saved_while_the_daemon_runs);
     tcase_add_test(tests, zeroing_is_on_disk_when_it_is_answered_and_spares_the_cache);
     tcase_add_test(tests, a_file_is_used_only_if_it_is_whole_and_of_this_version);
     return tests;

@@ -234,7 +234,9 @@ START_TEST(a_daemon_whose_folder_went_stores_and_listens_again)
 {
     Daemon daemon = start_with_socket_in_cache();
     for (uint32_t seed = 2; seed < 4; seed++) {
+        test_halt(daemon.pid); /* or a slow `rm` would meet the new socket */
         test_run_ok(TEST_ARGS("sh", "-c", cleanings[_i], daemon.cache));
+        kill(daemon.pid, SIGCONT);
         ck_assert_uint_eq(client_stat(daemon.fd, "problem"), UINT64_MAX);
         ck_assert(try_ask(daemon.fd, seed) && try_flush(daemon.fd));
         ck_assert_int_eq(try_ask(client_connect(daemon.socket), seed), ANSWER_HIT);
@@ -250,7 +252,7 @@ END_TEST
 START_TEST(a_daemon_whose_folder_went_makes_way_for_its_successor)
 {
     Daemon first = start_with_socket_in_cache();
-    kill(first.pid, SIGSTOP);
+    test_halt(first.pid);
     test_run_ok(TEST_ARGS("sh", "-c", cleanings[_i], first.cache));
     Daemon second = first;
     daemon_launch(&second, NULL);

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 /* The daemon is measured after each stage. The first ones fill the cache and the lists. */
 enum { STAGES = 10, WARM_UP_STAGES = 2 };
@@ -30,9 +31,9 @@ static Usage measure(const Daemon *daemon, const Daemon *worker)
                    daemon_descriptors(daemon)};
 }
 
-static void assert_flat(Usage now, Usage warm)
+static void assert_flat(const Daemon *daemon, Usage now, Usage warm)
 {
-    ck_assert_uint_eq(now.descriptors, warm.descriptors);
+    wait_until(daemon_descriptors(daemon) == warm.descriptors);
     if (MEMORY_IS_MEASURABLE) {
         /* A short warm-up has not yet met the largest batches, whose room the heap keeps. */
         size_t allowed = (size_t)(count_requests() < 1000000 ? 1536 : 512) << 10;
@@ -67,7 +68,7 @@ START_TEST(mixed_requests_leave_memory_and_descriptors_flat)
     Daemon worker = {.pid = daemon_workers(&daemon).pids[0]};
 
     time_t start = time(NULL);
-    Usage warm = {0};
+    Usage warm = {.descriptors = SIZE_MAX};
     for (int stage = 1; stage <= STAGES; stage++) {
         long sent = mix_run_until(mix, count_requests() / STAGES * stage);
         Usage now = measure(&daemon, &worker);
@@ -77,8 +78,12 @@ START_TEST(mixed_requests_leave_memory_and_descriptors_flat)
                    now.descriptors);
             fflush(stdout);
         }
-        warm = stage <= WARM_UP_STAGES ? now : warm;
-        assert_flat(now, warm);
+        /* Every few seconds, saving the totals takes two more descriptors for a moment. */
+        if (stage <= WARM_UP_STAGES) {
+            warm = (Usage){now.memory, now.worker_memory, MIN(now.descriptors, warm.descriptors)};
+        } else {
+            assert_flat(&daemon, now, warm);
+        }
     }
     assert_exercised(&daemon);
     daemon_stop(&daemon);

@@ -3,7 +3,7 @@ $(BUILD)/tests/daemon: $(call objects,tests/daemon) $(PROTOCOL_OBJECTS) $(OPTIMI
 		$(TEST_SUPPORT_OBJECTS) $(BASE) $(BUILD)/obj/daemon/jobs/queue.o \
 		$(BUILD)/obj/daemon/worker/sandbox.o $(BUILD)/obj/daemon/busy_poll.o $(BUILD)/obj/daemon/jobs/pace.o
 	$(LINK) $(CHECK_LIBS) $(OPTIMIZER_LIBS) $(shell $(PKG_CONFIG) --libs libseccomp libxxhash)
-test-daemon: $(BUILD)/tests/broken/spvcached $(BUILD)/tests/sample.spv
+test-daemon: $(BUILD)/tests/broken/spvcached $(BUILD)/tests/sample.spv $(SKIPPING_DAEMON)
 
 TORTURES += torture-sandbox
 torture-sandbox: $(BUILD)/tests/daemon $(BUILD)/spvcached $(BUILD)/tests/broken/spvcached

@@ -18,7 +18,7 @@ static Daemon start_old_daemon(void)
 static void upgrade(Daemon *daemon, const char *const *flags)
 {
     daemon_stop(daemon);
-    daemon->program = test_built("spvcached");
+    daemon->program = test_built(SKIPPING_DAEMON);
     daemon_launch(daemon, flags);
 }
 
@@ -72,7 +72,7 @@ START_TEST(a_starved_job_puts_off_no_exit_and_the_next_start_resumes)
     for (uint32_t seed = 0; seed < MANY; seed++) {
         client_ask(daemon.fd, request_for(seed));
     }
-    upgrade(&daemon, TEST_ARGS("--exit-when-idle", "2"));
+    upgrade(&daemon, TEST_ARGS("--exit-when-idle", "60", NO_JOB_DEADLINE));
     wait_until(client_stat(daemon.fd, "redone") > 0);
     Workers workers = daemon_workers(&daemon);
     ck_assert_int_eq(workers.count, 1);
@@ -80,7 +80,7 @@ START_TEST(a_starved_job_puts_off_no_exit_and_the_next_start_resumes)
     ask_and_assert(daemon.fd, request_for(MANY), MISS);
     uint64_t earlier = client_stat(daemon.fd, "redone");
     close(daemon.fd);
-    ck_assert_int_eq(test_wait(daemon.pid), 0);
+    ck_assert_int_eq(test_skip_until_exit(daemon.pid), 0);
 
     daemon_launch(&daemon, NULL);
     ck_assert_uint_le(await_redone(&daemon), MANY - earlier);

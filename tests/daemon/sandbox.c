@@ -128,7 +128,7 @@ static const struct {
     unsigned workers_lost;
 } faults[] = {
     {0x0DEAD001, "crashed twice", "Segmentation fault", 2},
-    {0x0DEAD003, "time limit", "Profiling timer expired", 1},
+    {0x0DEAD006, "time limit", "Profiling timer expired", 1},
     {0x0DEAD005, "crashed twice", "Bad system call", 2},
 #ifndef SPVCACHE_CHECKED /* which has no limit on memory */
     {0x0DEAD004, "ran out of memory", "ran out of memory", 2},
@@ -139,8 +139,7 @@ START_TEST(misbehaving_pass_costs_only_its_own_request)
 {
     Daemon daemon = daemon_prepare();
     daemon.program = test_built("tests/broken/spvcached");
-    bool hangs = test_contains(faults[_i].reason, "time limit");
-    daemon_launch(&daemon, TEST_ARGS("--workers", "1", "--job-timeout", hangs ? "0.1" : "10"));
+    daemon_launch(&daemon, TEST_ARGS("--workers", "1", "--job-timeout", "50"));
     ProtocolSpec mark = {.id = SEED_SPEC_ID, .size = 4, .value = faults[_i].mark};
     ProtocolRequest guilty = request_for(1);
     guilty.options = encode_options((ProtocolOptions){.specs = &mark, .spec_count = 1});

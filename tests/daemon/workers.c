@@ -159,11 +159,13 @@ END_TEST
 
 START_TEST(first_crash_still_counts_after_a_restart)
 {
-    Daemon daemon = daemon_start(TEST_ARGS("--workers", "2", "--job-timeout", "0.5"));
+    Daemon daemon = daemon_start_skipping(TEST_ARGS("--workers", "2", "--job-timeout", "25"));
     pid_t first = daemon_halt_new_worker(&daemon, PROTOCOL_INTERACTIVE);
     submit(&daemon, 1, request_for(1));
     daemon_halt_new_worker(&daemon, PROTOCOL_INTERACTIVE); /* the second try decides nothing */
     daemon_crash_worker(first);
+    wait_until(client_stat(daemon.fd, "workers_lost") == 1);
+    test_skip_minute(daemon.pid);
     assert_fallback(client_receive(daemon.fd), MISS, "deadline");
     daemon_stop(&daemon);
 
@@ -197,17 +199,16 @@ static const struct {
     uint32_t constant;
     const char *reason;
     uint64_t workers_lost;
-} batch_faults[] = {{0x0DEAD001, "crashed twice", 3}, {0x0DEAD003, "time limit", 2}};
+} batch_faults[] = {{0x0DEAD001, "crashed twice", 3}, {0x0DEAD006, "time limit", 2}};
 
 START_TEST(only_the_module_that_ends_a_batch_is_blamed)
 {
     enum { COUNT = 9, GUILTY = 4 };
     Daemon daemon = daemon_prepare();
     daemon.program = test_built("tests/broken/spvcached");
-    daemon_launch(&daemon, TEST_ARGS("--workers", "1", "--job-timeout", _i ? "0.1" : "10",
-                                     "--background-share", "100"));
+    daemon_launch(&daemon, TEST_ARGS("--workers", "1", "--background-share", "100"));
     ProtocolSpec spec = {SEED_SPEC_ID, sizeof(uint32_t), batch_faults[_i].constant};
-    kill(daemon.pid, SIGSTOP); /* so that it reads them all at once */
+    test_halt(daemon.pid); /* so that it reads them all at once */
     for (uint32_t id = 1; id <= COUNT; id++) {
         ProtocolRequest request = warm_up_request_for(id);
         request.options =
@@ -230,9 +231,13 @@ END_TEST
 
 START_TEST(stuck_worker_is_replaced_and_the_module_not_blamed)
 {
-    Daemon daemon = daemon_start(TEST_ARGS("--job-timeout", "0.5"));
+    Daemon daemon = daemon_start_skipping(TEST_ARGS("--job-timeout", "55"));
     pid_t worker = daemon_halt_new_worker(&daemon, PROTOCOL_INTERACTIVE);
-    assert_fallback(client_ask(daemon.fd, request_for(1)), MISS, "deadline");
+    submit(&daemon, 1, request_for(1));
+    test_skip_minute(daemon.pid);
+    ck_assert_uint_eq(client_stat(daemon.fd, "jobs"), 1); /* it has twice the job's time */
+    test_skip_minute(daemon.pid);
+    assert_fallback(client_receive(daemon.fd), MISS, "deadline");
     ck_assert_uint_eq(client_stat(daemon.fd, "unchanged_timeout"), 1);
     wait_until(!test_file_exists(test_format("/proc/%d", worker)));
     ask_and_assert(daemon.fd, request_for(1), MISS);

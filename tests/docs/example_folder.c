@@ -56,6 +56,7 @@ void example_folder_enter(void)
     setenv("XDG_CONFIG_HOME", test_format("%s/.config", getenv("HOME")), 1);
     setenv("SPVCACHE_SOCKET", test_temp_path("socket"), 1);
     setenv("SPVCACHE_DIR", test_temp_dir(), 1);
+    setenv("SPVCACHE_TIMEOUT_MS", TEST_PATIENT_MS, 1);
     setenv("GALLIVM_PERF", "nopt", 0); /* lavapipe compiles faster */
     unsetenv("XDG_DATA_HOME");
     unsetenv("SPVCACHE_DISABLE");

@@ -70,8 +70,9 @@ static const Scenario scenarios[] = {
      "cache", "problem", "another user", .fix = "chown"},
     {SERVED "SPVCACHE_SOCKET=run/other " DOCTOR, "cache", "problem", "held by a daemon",
      .fix = "SPVCACHE_SOCKET"},
-    {SERVED "rm -r cache; touch cache; spvcache list || :;" DOCTOR, "cache", "problem",
-     "stores nothing", .fix = "spvcache stop"},
+    /* Once the result is stored, or the daemon might make the folder again before `touch`. */
+    {SERVED "spvcache list >/dev/null; rm -r cache; touch cache; spvcache list || :;" DOCTOR,
+     "cache", "problem", "stores nothing", .fix = "spvcache stop"},
     {WITH("int seccomp_load(void *filter) { return -22; }") SERVED DOCTOR, "cache", "note",
      "without their seccomp filter", .fix = "kernel"},
 
@@ -94,7 +95,7 @@ START_TEST(a_frozen_daemon_is_found_and_a_dead_one_is_no_fault)
 {
     pid_t pid = test_spawn(TEST_ARGS("spvcached"), "log");
     shell(0, AWAIT);
-    kill(pid, SIGSTOP);
+    test_halt(pid);
     assert_finding(&(Scenario){"SPVCACHE_TIMEOUT_MS=100 " DOCTOR, "socket cache", "problem",
                                "is of no use", .fix = test_format("run: kill -KILL %d", pid)});
     kill(pid, SIGKILL);

@@ -1,6 +1,8 @@
 /* Ordinary calls, answered by the real daemon. */
 #include "tests/lib/served.h"
 
+#include <stdlib.h>
+
 enum { MANY = 1500 };
 
 START_TEST(a_miss_is_followed_by_a_hit)
@@ -100,6 +102,7 @@ START_TEST(the_manuals_example_works_with_and_without_a_daemon)
 {
     const char *example = test_built("tests/lib-example");
     const char *setting = test_format("SPVCACHE_SOCKET=%s", socket_path);
+    setenv("SPVCACHE_TIMEOUT_MS", TEST_PATIENT_MS, 1);
     TestRun run = test_run_with_input(TEST_ARGS("env", setting, example), module.data, module.size);
     ck_assert_str_eq(run.err.data, "");
     ck_assert(test_bytes_equal(run.out, optimized));

@@ -19,6 +19,7 @@ static void configure(const char *more)
     setenv("XDG_CONFIG_HOME", home, 1);
     unsetenv("SPVCACHE_SOCKET");
     unsetenv("SPVCACHE_DIR");
+    unsetenv("SPVCACHE_TIMEOUT_MS");
     mkdir(test_format("%s/spvcache", home), 0700);
     file = test_format("%s/spvcache/config", home);
     test_write_text(file, test_format("socket = ~/s\ncache-dir = ~/c\n%s", more));

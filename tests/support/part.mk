@@ -25,6 +25,11 @@ GLSLANG_LIBS = -Wl,--start-group -lglslang-default-resource-limits \
 $(BUILD)/tests/%.spv: tests/support/shaders/%.comp | $(BUILD)/tests
 	glslangValidator --quiet --target-env vulkan1.1 $< -o $@
 
+SKIPPING_DAEMON := $(BUILD)/tests/skipping-daemon
+$(SKIPPING_DAEMON): $(DAEMON_PROGRAM_OBJECTS) $(BUILD)/obj/tests/support/programs/skipping.o \
+		| $(BUILD)/tests
+	$(LINK) -Wl,--wrap=uv_run $(DAEMON_PROGRAM_LIBS)
+
 SMALL_LAYER := $(BUILD)/obj/tests/support/programs/small_layer.o
 
 LAYER_MOCK_OBJECTS := $(call objects,tests/support/mock)

@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 enum { STATUS_NOT_RUN = 127, STATUS_SIGNALLED = 128 };
-enum { CONNECT_ATTEMPTS = 6000, CONNECT_PAUSE_MICROSECONDS = 5000 };
+enum { ATTEMPTS = 20000, PAUSE_MICROSECONDS = 5000 };
 
 static const char *find_on_path(const char *name)
 {
@@ -102,14 +102,14 @@ void test_await_socket(const char *path)
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     ck_assert_uint_lt(strlen(path), sizeof address.sun_path);
     memcpy(address.sun_path, path, strlen(path));
-    for (int attempt = 0; attempt < CONNECT_ATTEMPTS; attempt++) {
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
         ck_assert_int_ge(fd, 0);
         bool listening = connect(fd, (struct sockaddr *)&address, sizeof address) == 0;
         close(fd);
         if (listening)
             return;
-        usleep(CONNECT_PAUSE_MICROSECONDS);
+        usleep(PAUSE_MICROSECONDS);
     }
     ck_abort_msg("nothing listens on %s", path);
 }
@@ -121,6 +121,24 @@ pid_t test_start_daemon(const char *socket_path, const char *log_path)
         TEST_ARGS(program, "--socket", socket_path, "--cache-dir", test_temp_dir()), log_path);
     test_await_socket(socket_path);
     return pid;
+}
+
+bool test_skip_minute(pid_t daemon)
+{
+    siginfo_t change = {0};
+    ck_assert_int_eq(kill(daemon, SIGUSR1), 0);
+    ck_assert_int_eq(waitid(P_PID, (id_t)daemon, &change, WSTOPPED | WEXITED | WNOWAIT), 0);
+    kill(daemon, SIGCONT);
+    return change.si_code == CLD_STOPPED;
+}
+
+int test_skip_until_exit(pid_t daemon)
+{
+    for (int attempt = 0; test_skip_minute(daemon); attempt++) {
+        ck_assert_msg(attempt < ATTEMPTS, "the daemon does not exit");
+        usleep(PAUSE_MICROSECONDS);
+    }
+    return test_wait(daemon);
 }
 
 TestRun test_run_with_input(const char *const *argv, const void *input, size_t size)

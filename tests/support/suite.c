@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { TIMEOUT_SECONDS = 120, TORTURE_SECONDS = 3600, CASES_AT_ONCE = 4 };
+enum { TIMEOUT_SECONDS = 300, TORTURE_SECONDS = 3600, CASES_AT_ONCE = 4 };
 enum { MAX_OPEN_FOLDERS = 16, MAX_MESSAGE_BYTES = 1 << 16 };
 
 static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *walk)

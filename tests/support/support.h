@@ -13,6 +13,9 @@
 
 #define PACKAGED_CORPUS "build/corpus"
 
+/* For SPVCACHE_TIMEOUT_MS, where no deadline is meant to pass. */
+#define TEST_PATIENT_MS "100000"
+
 #define TEST_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 /* An argument vector: test_run(TEST_ARGS("spirv-dis", path)). */
@@ -103,6 +106,14 @@ void test_halt(pid_t pid);                /* returns once the child stands still
 void test_await_socket(const char *path); /* until something listens there */
 /* A daemon with an empty cache, which listens by the time this returns. The log is test_spawn's. */
 pid_t test_start_daemon(const char *socket_path, const char *log_path);
+
+/*
+ * For test_built: the daemon, but a test can skip time in it. Its deadlines can then be too long
+ * for a busy machine to miss, and still pass at once. It must have answered before the first skip.
+ */
+#define SKIPPING_DAEMON "tests/skipping-daemon"
+bool test_skip_minute(pid_t daemon);    /* false if it has ended */
+int test_skip_until_exit(pid_t daemon); /* as TestRun.status */
 
 /* script.c: `arguments` is TEST_ARGS(...) or NULL, and becomes $1 and so on. */
 

@@ -42,6 +42,8 @@ START_TEST(the_idle_time_decides_whether_it_pauses)
         "  printf 'cpu%s 1 0 1 %s 0 0 0 0\\nintr 0\\n' $cpu $idle >stat || true\n"
         "  echo >>samples; sleep 0.05; done) &\n"
         "until (($(wc -l <samples) > 4)); do spvcache warm game.foz; done\n"
+        "while ((STEP == 0)) && spvcache stats | grep -x 'warm_up_pauses *0'; do\n"
+        "  spvcache warm game.foz; done\n"
         "spvcache stats --json >counts; spvcache stop\n");
     shell(0, "unshare --map-root-user --mount bash -e script");
     ck_assert_int_eq(number_in_json(test_read_file("counts").data, "warm_up_pauses") == 0, _i);

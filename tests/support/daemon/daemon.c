@@ -61,6 +61,14 @@ Daemon daemon_start(const char *const *flags)
     return daemon;
 }
 
+Daemon daemon_start_skipping(const char *const *flags)
+{
+    Daemon daemon = daemon_prepare();
+    daemon.program = test_built(SKIPPING_DAEMON);
+    daemon_launch(&daemon, flags);
+    return daemon;
+}
+
 Daemon daemon_start_with_few_descriptors(const char *const *flags)
 {
     Daemon daemon = daemon_prepare();

@@ -8,7 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { WAIT_LIMIT_SECONDS = 30, MAX_TEST_WORKERS = 8, OTHER_UID = 54321 };
+enum { WAIT_LIMIT_SECONDS = 100, MAX_TEST_WORKERS = 8, OTHER_UID = 54321 };
 
 /* The sanitizers keep freed memory, and add their own. */
 #ifdef SPVCACHE_CHECKED
@@ -48,6 +48,7 @@ const char *const *daemon_command(const Daemon *daemon, const char *const *flags
 /* Starts it, connects, and waits until it answers. */
 void daemon_launch(Daemon *daemon, const char *const *flags);
 Daemon daemon_start(const char *const *flags);
+Daemon daemon_start_skipping(const char *const *flags); /* for test_skip_minute */
 enum { FEW_DESCRIPTORS = 128 };
 Daemon daemon_start_with_few_descriptors(const char *const *flags);
 size_t daemon_descriptors(const Daemon *daemon);

@@ -64,7 +64,7 @@ static void enter_empty_folder(void)
     setenv("PATH", test_format("%s:%s", test_built("."), getenv("PATH")), 1);
     setenv("SPVCACHE_DIR", test_temp_dir(), 1);
     setenv("XDG_STATE_HOME", test_format("%s/state-%d", getenv("TMPDIR"), getpid()), 1);
-    unsetenv("SPVCACHE_TIMEOUT_MS");
+    setenv("SPVCACHE_TIMEOUT_MS", TEST_PATIENT_MS, 1);
     ck_assert_int_eq(chdir(test_temp_dir()), 0);
     test_write_file("a.spv", sample.data, sample.size);
     optimized = test_run_ok(TEST_ARGS("spvcache", "opt", "a.spv", "-o", "-")).out;

@@ -28,7 +28,10 @@ TCase *cli_daemon_case(const char *name); /* each test starts with no daemon */
 #define shell(status, script) shell_at(__LINE__, status, script)
 TestRun shell_at(int line, int status, const char *script);
 
-/* The same for one command with both outputs on a terminal. Gives the first 4 KiB of them. */
+/*
+ * The same for one command with both outputs on a terminal. Gives the first 4 KiB of them, which
+ * wait on the descriptor $SCREEN meanwhile.
+ */
 const char *on_terminal(int status, const char *command);
 
 /* Writes `count` different modules into a new folder. */

@@ -12,6 +12,7 @@ const char *on_terminal(int status, const char *command)
     int terminal = -1;
     setenv("TERM", "xterm", 1);
     ck_assert_int_eq(openpty(&screen, &terminal, NULL, NULL, NULL), 0);
+    setenv("SCREEN", test_format("%d", screen), 1);
     shell(status, test_format("%s >&%d 2>&1", command, terminal));
     close(terminal);
     char *shown = test_alloc(MOST + 1);
