@@ -494,7 +494,8 @@ START_TEST(threads_and_forks_record_while_the_spool_is_drained)
     pthread_t threads[THREADS];
     for (int i = 0; i < THREADS; i++)
         ck_assert_int_eq(pthread_create(&threads[i], NULL, make_many, NULL), 0);
-    /* ASan does not lock its allocator across a fork, so there the threads must end first. */
+    /* GCC 12's ASan has no fork handlers. A child that inherits the lock of a size class hangs in
+     * its next such malloc, whoever calls it, so there the threads must end first. */
     while (TEST_SANITIZED && running > 0)
         drain_uses();
     for (int i = 0; TEST_SANITIZED && i < THREADS; i++)
@@ -586,6 +587,16 @@ START_TEST(a_spool_that_cannot_be_opened_drops_every_pipeline)
 }
 END_TEST
 
+/* A sandbox can write to the folder that holds its spool. */
+START_TEST(a_link_in_the_place_of_a_spool_is_not_followed)
+{
+    start(PLENTY);
+    const char *link = test_temp_path("link");
+    ck_assert_int_eq(symlink(getenv(SPOOL_VARIABLE), link), 0);
+    ck_assert_ptr_null(spool_open(link));
+}
+END_TEST
+
 TCase *recording_case(void)
 {
     TCase *tcase = layer_case("recording");
@@ -610,5 +621,6 @@ TCase *recording_case(void)
         tcase_add_test(tcase, a_32_bit_program_shares_the_spool_and_records_the_same);
     tcase_add_test(tcase, without_a_spool_nothing_more_is_hooked);
     tcase_add_test(tcase, a_spool_that_cannot_be_opened_drops_every_pipeline);
+    tcase_add_test(tcase, a_link_in_the_place_of_a_spool_is_not_followed);
     return tcase;
 }
