@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +19,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { FIRST_PROBES = 8, MOST_PROBES = 64, ENTRIES_PER_WRITE = 16 };
+enum { FIRST_PROBES = 8, MOST_PROBES = 64, ENTRIES_PER_WRITE = 16, TEACHING_MS = 4000 };
 
 static uint64_t now_ms(void)
 {
@@ -27,10 +28,15 @@ static uint64_t now_ms(void)
     return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
 }
 
-/* A sandbox may have put a link in the place of either. */
+/* A sandbox may have put a link in the place of the folder or of a file. */
+static int open_folder(const char *folder)
+{
+    return open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC | O_NOFOLLOW);
+}
+
 static int open_file(const char *folder, const char *name, int flags)
 {
-    int parent = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC | O_NOFOLLOW);
+    int parent = open_folder(folder);
     if (parent < 0)
         return -1;
     int fd = openat(parent, name, flags | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY, 0600);
@@ -113,6 +119,35 @@ Spool *spool_open(const char *folder)
 void spool_map_pages(Spool *spool)
 {
     madvise(spool->shared, offsetof(SpoolShared, keys), MADV_POPULATE_READ);
+}
+
+void spool_expect_teaching(const char *folder)
+{
+    int fd = open_file(folder, SPOOL_UNTAUGHT_FILE, O_WRONLY | O_CREAT);
+    if (fd >= 0)
+        close(fd);
+}
+
+void spool_end_teaching(const Spool *spool)
+{
+    int folder = open_folder(spool->folder);
+    if (folder < 0)
+        return;
+    unlinkat(folder, SPOOL_UNTAUGHT_FILE, 0);
+    close(folder);
+}
+
+void spool_await_teaching(const Spool *spool)
+{
+    uint64_t deadline = now_ms() + TEACHING_MS;
+    for (int fd; (fd = open_file(spool->folder, SPOOL_UNTAUGHT_FILE, O_PATH)) >= 0;) {
+        close(fd);
+        if (now_ms() >= deadline) {
+            spool_end_teaching(spool);
+            return;
+        }
+        poll(NULL, 0, 1);
+    }
 }
 
 void spool_close(Spool *spool)

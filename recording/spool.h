@@ -46,6 +46,14 @@ void spool_close(Spool *spool); /* takes NULL */
 /* Maps the pages that every game uses. The first process to call it also clears them. */
 void spool_map_pages(Spool *spool);
 
+/*
+ * A pipeline that gives an identifier cannot be recorded until the spool has been taught that. So
+ * from the first of these calls to the second, the third waits: once, and a few seconds at most.
+ */
+void spool_expect_teaching(const char *folder);
+void spool_end_teaching(const Spool *spool);
+void spool_await_teaching(const Spool *spool);
+
 /* The functions from here to spool_add never wait, and are safe from any thread and process. */
 
 /* Since it was made. */

@@ -45,7 +45,7 @@ static RegistryEntry *look_up(const Registry *registry, uint64_t key)
 static void grow(Registry *registry)
 {
     Registry larger = *registry;
-    larger.bucket_count = registry->buckets ? 4 * registry->bucket_count : FIRST_BUCKETS;
+    larger.bucket_count = registry->bucket_count > 0 ? 4 * registry->bucket_count : FIRST_BUCKETS;
     if (!(larger.buckets = calloc(larger.bucket_count, sizeof(RegistryEntry *))))
         return;
     for (size_t i = 0; i < registry->bucket_count; i++) {

@@ -5,6 +5,7 @@
 #include "tools/launches/processes.h"
 #include "tools/spools/collect.h"
 
+#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -418,15 +419,30 @@ START_TEST(an_identifier_stands_for_code_that_any_process_has_shown)
 }
 END_TEST
 
-/* As `spvcache run` does, but with the game waiting for what is known. */
-static void begin_launch(SpoolCollector *collector)
+static atomic_bool is_teaching;
+
+static void *teach_late(void *collector)
+{
+    poll(NULL, 0, 20);
+    is_teaching = true;
+    collector_teach(collector);
+    return NULL;
+}
+
+/* As `spvcache run` does on a busy machine. True if the device was made no sooner than teaching. */
+static bool begin_launch(SpoolCollector *collector)
 {
     ActiveLaunch active = {.launch.id = processes_new_id(), .folder = (char *)test_temp_dir()};
     snprintf(active.game.name, sizeof active.game.name, "game %d", (int)getpid());
     ck_assert(tally_file_create(&active.tally, active.launch.id));
     ck_assert(spools_create(&active) && collector_open(collector, &active.game, active.launch.id));
-    collector_teach(collector);
+    pthread_t teacher;
+    is_teaching = false;
+    ck_assert_int_eq(pthread_create(&teacher, NULL, teach_late, collector), 0);
     launch(&feature);
+    bool has_waited = is_teaching;
+    pthread_join(teacher, NULL);
+    return has_waited;
 }
 
 START_TEST(the_next_launch_knows_pipelines_code_and_identifiers)
@@ -439,7 +455,7 @@ START_TEST(the_next_launch_knows_pipelines_code_and_identifiers)
     tally_file_remove(collector.launch_id);
     ck_assert(!test_file_exists(getenv(SPOOL_VARIABLE)));
 
-    begin_launch(&collector);
+    ck_assert(begin_launch(&collector));
     make_compute(VALUE);
     spooled_read(&spooled, getenv(SPOOL_VARIABLE));
     ck_assert_uint_eq(spooled.environments, 1);
@@ -592,7 +608,7 @@ START_TEST(a_link_in_the_place_of_a_spool_is_not_followed)
 {
     start(PLENTY);
     const char *link = test_temp_path("link");
-    ck_assert_int_eq(symlink(getenv(SPOOL_VARIABLE), link), 0);
+    ck_assert_int_eq(symlink(test_format("%s", getenv(SPOOL_VARIABLE)), link), 0);
     ck_assert_ptr_null(spool_open(link));
 }
 END_TEST

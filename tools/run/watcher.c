@@ -164,9 +164,10 @@ static _Noreturn void become_watcher(ActiveLaunch *active, pid_t program, Duty d
         send(CHILD_CHANNEL_FD, &outcome, sizeof outcome, MSG_NOSIGNAL);
         close(CHILD_CHANNEL_FD);
     }
-    while (duty == DUTY_NO_DAEMON)
+    if (duty != DUTY_NO_DAEMON)
+        keep_daemon_up(&watcher, connection);
+    for (;;)
         watch(&watcher, -1, PROCESSES_TICK_MS);
-    keep_daemon_up(&watcher, connection);
 }
 
 static bool await_first_start(int channel, Attempt *failure)

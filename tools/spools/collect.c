@@ -45,6 +45,22 @@ static uint64_t room_beside(const char *path)
     return share < MOST_ROOM ? share : MOST_ROOM;
 }
 
+static char *identifiers_path(const Game *game)
+{
+    char *folder = library_folder(game);
+    char *path = path_join(folder, IDENTIFIERS_FILE);
+    free(folder);
+    return path;
+}
+
+static bool has_identifiers(const Game *game)
+{
+    char *path = identifiers_path(game);
+    bool has = access(path, F_OK) == 0;
+    free(path);
+    return has;
+}
+
 bool spools_create(const ActiveLaunch *active)
 {
     uint64_t id = active->launch.id;
@@ -54,6 +70,8 @@ bool spools_create(const ActiveLaunch *active)
     uint64_t room = room_beside(shared_files_path(id, "").text);
     if (error == 0)
         error = room < LEAST_ROOM ? ENOSPC : spool_create(spool.text, room);
+    if (error == 0 && has_identifiers(&active->game))
+        spool_expect_teaching(spool.text);
     setenv(SPOOL_VARIABLE, spool.text, 1); /* even without a spool: the layer counts what is lost */
     if (error != 0) {
         text_complain("warning: no pipeline is recorded: cannot make %s: %s", spool.text,
@@ -97,14 +115,6 @@ static void save_environment(const SpoolCollector *collector, const SpoolEntry *
     free(folder);
 }
 
-static char *identifiers_path(const SpoolCollector *collector)
-{
-    char *folder = library_folder(&collector->game);
-    char *path = path_join(folder, IDENTIFIERS_FILE);
-    free(folder);
-    return path;
-}
-
 /* Those whose code has left the recording are forgotten. */
 static void load_identifiers(SpoolCollector *collector, const char *path)
 {
@@ -118,7 +128,7 @@ static void load_identifiers(SpoolCollector *collector, const char *path)
 
 static void save_identifiers(SpoolCollector *collector)
 {
-    char *path = identifiers_path(collector);
+    char *path = identifiers_path(&collector->game);
     load_identifiers(collector, path); /* another launch may have added some */
     size_t count = 0;
     SpoolIdentifier *all = alloc_checked(spool_list_identifiers(collector->spool, &count));
@@ -142,8 +152,9 @@ void collector_teach(SpoolCollector *collector)
 {
     recording_visit_known(&collector->game,
                           &(KnownVisitor){learn_object, learn_use, collector->spool});
-    char *path = identifiers_path(collector);
+    char *path = identifiers_path(&collector->game);
     load_identifiers(collector, path);
+    spool_end_teaching(collector->spool);
     free(path);
 }
 

@@ -37,7 +37,7 @@ typedef struct SpoolCollector {
 /* False if the launch has no spool. */
 bool collector_open(SpoolCollector *collector, const Game *game, uint64_t launch_id);
 
-/* Tells the launch what the recording has. Until then it only spools some duplicates. */
+/* Tells the launch what the recording has. Until then it spools some duplicates. */
 void collector_teach(SpoolCollector *collector);
 
 void collector_drain(SpoolCollector *collector);
