@@ -98,9 +98,8 @@ static inline void note_code(const Splitter *s, const uint32_t *words, uint32_t 
     const OpShape *shape = &grammar_shapes[op];
     uint32_t extra = length - shape->least_length;
     bool is_usual = extra < shape->usual_lengths;
-    uint32_t id_end = shape->shortest.id_end + extra * shape->per_word.id_end;
-    uint32_t end = is_usual ? shape->leading + id_end : length;
-    uint32_t holes = shape->shortest.holes;
+    uint32_t end = is_usual ? shape->leading + shape->id_end + (extra & shape->id_tail) : length;
+    uint32_t holes = shape->holes;
     for (uint32_t i = shape->leading; i < end; i++, holes >>= 1)
         *uses_of(s, holes & 1 ? 0 : words[i]) |= USED_BY_CODE;
 }

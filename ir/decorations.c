@@ -42,6 +42,15 @@ static inline uint32_t traits_of(Module *m, const Inst *note)
     case SpvDecorationArrayStride:
     case SpvDecorationArrayStrideIdEXT:
         return TRAIT_OTHER | (type_is_pointer(m, note->args[0]) ? 0 : TRAIT_LAID_OUT);
+    case SpvDecorationLocation:
+    case SpvDecorationColMajor:
+    case SpvDecorationRowMajor:
+    case SpvDecorationMatrixStride:
+    case SpvDecorationFlat:
+    case SpvDecorationBinding:
+    case SpvDecorationDescriptorSet:
+    case SpvDecorationBlock:
+        return TRAIT_OTHER; /* the commonest need no search of the allow-list */
     case SpvDecorationRelaxedPrecision:
         return TRAIT_RELAXED;
     case SpvDecorationNoContraction:
@@ -70,8 +79,7 @@ static inline uint32_t traits_of(Module *m, const Inst *note)
     case SpvDecorationBuiltIn:
         return TRAIT_OTHER | built_in_traits(m, at + 1 < note->count ? note->args[at + 1] : 0);
     default:
-        if (!grammar_is_reviewed(GRAMMAR_DECORATION, note->args[at]))
-            review_value(m, GRAMMAR_DECORATION, note->args[at]);
+        review_value(m, GRAMMAR_DECORATION, note->args[at]);
         return TRAIT_OTHER;
     }
 }

@@ -53,23 +53,13 @@ typedef struct OpInfo {
     char tail[8];
 } OpInfo;
 
-/* What an instruction is to the order of a module, as far as its opcode tells. */
+/* Where an instruction may follow another of the same place, with nothing else to check or note. */
 typedef enum OpPlace {
-    PLACE_VARIES = 0,    /* the reader has to look at it */
-    PLACE_NAME = 1 << 0, /* these two have one id, their target, which may be any */
-    PLACE_DECORATION = 1 << 1,
-    PLACE_GLOBAL = 1 << 2,
-    PLACE_PHI = 1 << 3,
-    PLACE_BODY = 1 << 4, /* anything in a block that has no place of its own */
-    PLACE_BRANCH = 1 << 5,
-    PLACE_CONDITIONAL = 1 << 6,
-    PLACE_SWITCH = 1 << 7,
-    /* No opcode has these: a label joins no ring, and a variable's storage class decides. */
-    PLACE_LABEL = 1 << 8,
-    PLACE_LOCAL = 1 << 9,
-
-    PLACES_WITH_TARGET = PLACE_NAME | PLACE_DECORATION,
-    PLACES_IN_BODY = PLACE_BODY | PLACE_BRANCH | PLACE_CONDITIONAL | PLACE_SWITCH,
+    PLACE_VARIES,
+    PLACE_GLOBALS,
+    PLACE_BLOCK,
+    PLACE_NAMES, /* these two have one id, their target, which may be any */
+    PLACE_DECORATIONS,
 } OpPlace;
 
 /*
@@ -77,15 +67,13 @@ typedef enum OpPlace {
  * if that tells which of its args are ids, and its opcode is reviewed and declares no feature.
  */
 typedef struct OpShape {
-    struct {
-        uint16_t op, count, id_end, holes; /* the start of an Inst */
-    } shortest, per_word;   /* at the least usual length; what each further word adds */
+    uint16_t id_end;
+    uint16_t holes;
     uint16_t least_length;  /* in words */
     uint16_t usual_lengths; /* how many there are, from the least on */
-    uint16_t place;
-    uint16_t followers; /* the places that may come next */
-    uint32_t leading;   /* words before the args: 2 with a result, 3 with a type as well */
-    uint32_t type_bit;  /* the highest, if it declares a type */
+    uint16_t id_tail;       /* all ones if words past the least length are ids, else 0 */
+    uint16_t leading;       /* words before the args: 2 with a result, 3 with a type as well */
+    uint32_t place;
 } OpShape;
 
 /* An extended instruction that has literal operands, spelt out as in OpInfo. */
@@ -109,8 +97,6 @@ typedef enum GrammarSet {
     GRAMMAR_FIRST_MASK, /* a mask's digit is added to it */
 } GrammarSet;
 
-enum { GRAMMAR_VALUE_LIMIT = 8192 }; /* of the reviewed ones */
-
 #pragma GCC visibility push(hidden)
 extern const OpInfo grammar_ops[];
 extern const OpShape grammar_shapes[];
@@ -125,17 +111,10 @@ extern const uint32_t grammar_extended_op_count;
 /* Set s is the range grammar_name_starts[s] to [s + 1], sorted by value. */
 extern const GrammarName grammar_names[];
 extern const uint32_t grammar_name_starts[];
-/* For the sets before the masks. */
-extern const uint64_t grammar_reviewed_bits[][GRAMMAR_VALUE_LIMIT / 64];
 /* Sorted by name. */
 extern const GrammarName grammar_extensions[];
 extern const uint32_t grammar_extension_count;
 #pragma GCC visibility pop
-
-static inline bool grammar_is_reviewed(GrammarSet set, uint32_t value)
-{
-    return value < GRAMMAR_VALUE_LIMIT && grammar_reviewed_bits[set][value / 64] >> value % 64 & 1;
-}
 
 /* NULL if the grammar lacks the value. */
 const GrammarName *grammar_find(GrammarSet set, uint32_t value);

@@ -54,10 +54,11 @@ static uint32_t count_instructions(Arena *arena, const uint32_t *words, size_t w
     uint32_t count = 0;
     size_t offset = HEADER_WORDS;
     size_t length = 0;
-    for (; offset < word_count && (length = words[offset] >> 16); offset += length)
-        count++;
-    if (offset < word_count)
-        REJECT("an instruction has a word count of zero, at word %zu", offset);
+    for (; offset < word_count; offset += length, count++) {
+        length = words[offset] >> 16;
+        if (length == 0)
+            REJECT("an instruction has a word count of zero, at word %zu", offset);
+    }
     size_t last = offset - length;
     if (offset > word_count)
         REJECT("cut short: %s needs %zu words but %zu are left, at word %zu",
@@ -77,8 +78,7 @@ Frame read_frame(Arena *arena, const void *bytes, size_t size)
     if (size % 4)
         REJECT("cut short: %zu bytes are not whole words, at word %u", size, frame.word_count);
 
-    frame.words = memcpy(ARENA_ARRAY(arena, uint32_t, frame.word_count + 1), bytes, size);
-    frame.words[frame.word_count] = 0;
+    frame.words = memcpy(arena_alloc(arena, size), bytes, size);
     if (frame.swapped)
         for (uint32_t i = 0; i < frame.word_count; i++)
             frame.words[i] = __builtin_bswap32(frame.words[i]);

@@ -21,21 +21,8 @@ static void place_line(Module *m, Layout *layout, Id id)
     inst->prev = layout->line_is_fresh ? layout->line : 0;
     layout->line = id;
     layout->line_is_fresh = true;
-    layout->first_without_line = id + 1;
     if (inst->op == SpvOpLine && inst->args[0])
         m->traits[inst->args[0]] |= TRAIT_PINNED;
-}
-
-/* Gives the line in force to the instructions since the last that had to be placed, up to `end`. */
-static void spread_line(Module *m, Layout *layout, Id end)
-{
-    for (Id id = layout->first_without_line; layout->line && id < end; id++) {
-        m->lines[id] = layout->line;
-        layout->line_is_fresh = false;
-        if (info_of(m, id)->kind == KIND_TERMINATOR)
-            layout->line = 0;
-    }
-    layout->first_without_line = end;
 }
 
 static Id section_for(const Module *m, Id id, Id current)
@@ -77,14 +64,19 @@ static void begin_function(Module *m, Layout *layout, Id id)
     m->position[id] = count;
     m->insts[id].owner = SECTION_GLOBALS;
     layout->function = &m->functions[count];
-    *layout->function = (Function){.id = id, .labels.items = layout->free_label};
+    *layout->function = (Function){.id = id};
+    if (!layout->first_function)
+        layout->first_function = id;
+    layout->foreign_count = id + 1 - layout->first_function;
 }
 
-static uint32_t place_in_section(Module *m, Layout *layout, Id id)
+static void place_in_section(Module *m, Layout *layout, Id id)
 {
-    static const OpPlace places[FIRST_INSTRUCTION] = {[SECTION_DEBUG] = PLACE_NAME,
-                                                      [SECTION_ANNOTATIONS] = PLACE_DECORATION,
-                                                      [SECTION_GLOBALS] = PLACE_GLOBAL};
+    static const OpPlace places[] = {[SECTION_PREAMBLE] = NO_PLACE,
+                                     [SECTION_ENTRIES] = NO_PLACE,
+                                     [SECTION_DEBUG] = PLACE_NAMES,
+                                     [SECTION_ANNOTATIONS] = PLACE_DECORATIONS,
+                                     [SECTION_GLOBALS] = PLACE_GLOBALS};
     Id section = section_for(m, id, layout->section);
     if (section < layout->section)
         reject_place(m, id);
@@ -93,25 +85,24 @@ static uint32_t place_in_section(Module *m, Layout *layout, Id id)
     if (op_of(m, id) == SpvOpCapability && m->insts[id].args[0] == SpvCapabilityLinkage)
         layout->is_library = layout->takes_libraries;
     layout->section = layout->ring = section;
+    layout->place = places[section];
     ring_append(m, section, id);
-    return places[section];
 }
 
-static uint32_t place_outside_functions(Module *m, Layout *layout, Id id)
+static void place_outside_functions(Module *m, Layout *layout, Id id)
 {
     if (op_of(m, id) == SpvOpFunction) {
         begin_function(m, layout, id);
     } else if (op_is_extended(op_of(m, id)) && is_debug_action(m, id)) {
         failure_raise(m->arena->failure, REASON_INSTRUCTION,
                       "DebugPrintf or DebugBreak outside a function is not supported");
-    } else if (!m->function_count) {
-        return place_in_section(m, layout, id);
+    } else if (!layout->first_function) {
+        place_in_section(m, layout, id);
     } else if (is_metadata(m, id)) {
         ring_append(m, m->functions[m->function_count - 1].end, id);
     } else {
         reject_place(m, id);
     }
-    return 0;
 }
 
 bool is_shared_value(const Module *m, Id id)
@@ -134,15 +125,9 @@ static void check_phi(const Module *m, const Function *function, Id phi)
     }
 }
 
-static uint32_t blocks_so_far(const Layout *layout)
-{
-    return layout->free_label - layout->function->labels.items;
-}
-
 static void end_function(Module *m, Layout *layout, Id id)
 {
     Function *function = layout->function;
-    function->labels.count = function->labels.capacity = blocks_so_far(layout);
     if (function->labels.count == 0 && !layout->is_library)
         module_reject(m, id, "a function has no body");
     function->end = id;
@@ -151,24 +136,18 @@ static void end_function(Module *m, Layout *layout, Id id)
         ring_append(m, id, layout->strays.items[i]);
     layout->strays.count = 0;
     layout->function = NULL;
+    layout->foreign_count = m->count;
 }
 
-/* The places that may follow the last instruction of the open block. */
-static uint32_t block_followers(const Module *m, const Layout *layout)
-{
-    uint32_t places = grammar_shapes[op_of(m, terminator_of(m, layout->ring))].followers;
-    bool is_entry = blocks_so_far(layout) == 1;
-    return is_entry && (places & PLACE_BODY) ? PLACES_IN_BODY | PLACE_LOCAL : places;
-}
-
-static uint32_t place_between_blocks(Module *m, Layout *layout, Id id)
+static void place_between_blocks(Module *m, Layout *layout, Id id)
 {
     Function *function = layout->function;
     if (op_of(m, id) == SpvOpLabel) {
-        read_label(layout, inst_at(m, id), id);
-        return block_followers(m, layout);
-    }
-    if (op_of(m, id) == SpvOpFunctionParameter && blocks_so_far(layout) == 0) {
+        m->insts[id].owner = function->id;
+        list_push(m->arena, &function->labels, id);
+        layout->label = layout->ring = id;
+        layout->place = PLACE_BLOCK;
+    } else if (op_of(m, id) == SpvOpFunctionParameter && function->labels.count == 0) {
         ring_append(m, function->id, id);
     } else if (op_of(m, id) == SpvOpFunctionEnd) {
         end_function(m, layout, id);
@@ -178,25 +157,29 @@ static uint32_t place_between_blocks(Module *m, Layout *layout, Id id)
     } else {
         reject_place(m, id);
     }
-    return 0;
 }
 
-/* PLACE_VARIES if no block may hold it. */
-static OpPlace place_within_block(const Inst *inst)
+static bool fits_in_block(const Module *m, const Layout *layout, Id id, SpvOp previous)
 {
-    switch (inst->op) {
+    SpvOp op = op_of(m, id);
+    if (previous == SpvOpSelectionMerge)
+        return op == SpvOpBranchConditional || op == SpvOpSwitch;
+    if (previous == SpvOpLoopMerge)
+        return op == SpvOpBranchConditional || op == SpvOpBranch;
+    bool in_entry = layout->label == entry_label(layout->function);
+    switch (op) {
+    case SpvOpPhi:
+        return !in_entry && (previous == SpvOpLabel || previous == SpvOpPhi);
     case SpvOpVariable:
     case SpvOpUntypedVariableKHR:
-        return inst->args[0] == SpvStorageClassFunction ? PLACE_LOCAL : PLACE_VARIES;
+        return in_entry && m->insts[id].args[0] == SpvStorageClassFunction;
     case SpvOpFunction:
     case SpvOpFunctionParameter:
     case SpvOpFunctionEnd:
     case SpvOpLabel:
-        return PLACE_VARIES;
+        return false;
     default:
-        if (grammar_ops[inst->op].kind < KIND_SPECIAL)
-            return PLACE_VARIES;
-        return grammar_shapes[inst->op].place ? grammar_shapes[inst->op].place : PLACE_BODY;
+        return grammar_ops[op].kind >= KIND_SPECIAL;
     }
 }
 
@@ -208,54 +191,62 @@ bool is_older_debug_info(const Module *m, Id id)
     return !set_is_non_semantic(set) && set_is_debug_info(set);
 }
 
-static uint32_t place_in_block(Module *m, Layout *layout, Id id)
+static void place_in_block(Module *m, Layout *layout, Id id)
 {
     SpvOp op = op_of(m, id);
     if (op == SpvOpNop) {
         m->features |= FEATURE_NOPS | (m->takes_unreviewed ? FEATURE_UNREVIEWED : 0);
         m->insts[id].op = OP_KEPT_NOP;
     }
-    if (op == SpvOpPhi && is_older_debug_info(m, m->insts[layout->ring].prev))
+    Id previous = m->insts[layout->label].prev;
+    if (op == SpvOpPhi && is_older_debug_info(m, previous))
         failure_raise(m->arena->failure, REASON_INSTRUCTION,
                       "debug information before an OpPhi is not supported");
-    if (!(place_within_block(inst_at(m, id)) & block_followers(m, layout)))
+    if (!fits_in_block(m, layout, id, op_of(m, previous)))
         reject_place(m, id);
-    ring_append(m, layout->ring, id);
+    ring_append(m, layout->label, id);
 
     const OpInfo *info = &grammar_ops[op];
-    if (op == SpvOpImageWrite || op == SpvOpImageTexelPointer ||
-        op == SpvOpUntypedImageTexelPointerEXT)
+    if (info->kind != KIND_TERMINATOR && op != SpvOpLoopMerge && op != SpvOpSelectionMerge)
+        layout->place = PLACE_BLOCK;
+    if (info->kind == KIND_TERMINATOR) {
+        layout->label = 0;
+        layout->line = 0;
+    } else if (op == SpvOpImageWrite || op == SpvOpImageTexelPointer ||
+               op == SpvOpUntypedImageTexelPointerEXT) {
         m->features |= FEATURE_IMAGE_WRITES;
-    else if (op == SpvOpLoopMerge && (m->insts[id].args[2] & SpvLoopControlUnrollMask))
+    } else if (op == SpvOpLoopMerge && (m->insts[id].args[2] & SpvLoopControlUnrollMask)) {
         m->features |= FEATURE_UNROLL_MARKS;
-    else if (info->kind >= KIND_READ && (info->flags & OP_CONVERGENT))
+    } else if (info->kind >= KIND_READ && (info->flags & OP_CONVERGENT)) {
         m->features |= FEATURE_SUBGROUPS;
-    return block_followers(m, layout);
+    }
 }
 
-static bool is_in_open_block(const Module *m, const Layout *layout)
-{
-    return layout->ring >= FIRST_INSTRUCTION &&
-           info_of(m, terminator_of(m, layout->ring))->kind != KIND_TERMINATOR;
-}
-
-uint32_t read_place(Module *m, Layout *layout, Id id)
+void read_place(Module *m, Layout *layout, Id id)
 {
     Inst *inst = inst_at(m, id);
     inst->owner = 0;
     inst->next = inst->prev = id;
-    spread_line(m, layout, id);
+    layout->place = NO_PLACE;
     if (inst->op == SpvOpLine || inst->op == SpvOpNoLine) {
         place_line(m, layout, id);
-        return 0;
+        return;
     }
-    if (is_in_open_block(m, layout))
-        return place_in_block(m, layout, id);
-    return layout->function ? place_between_blocks(m, layout, id)
-                            : place_outside_functions(m, layout, id);
+    if (m->lines) {
+        m->lines[id] = layout->line;
+        layout->line_is_fresh = false;
+    }
+    if (layout->label)
+        place_in_block(m, layout, id);
+    else if (layout->function)
+        place_between_blocks(m, layout, id);
+    else
+        place_outside_functions(m, layout, id);
+    if (layout->line)
+        layout->place = NO_PLACE; /* each instruction has to be given its line */
 }
 
-void read_finish(Module *m, Layout *layout)
+void read_finish(Module *m, const Layout *layout)
 {
     if (layout->function)
         module_reject(m, m->read_count, "cut short inside a function");
@@ -263,7 +254,6 @@ void read_finish(Module *m, Layout *layout)
         for (uint32_t i = 0; module_may_have(m, SpvOpPhi) && i < function->labels.count; i++)
             FOR_PHIS (phi, m, function->labels.items[i])
                 check_phi(m, function, phi);
-    spread_line(m, layout, m->read_count);
     m->trailing_line = layout->line_is_fresh ? layout->line : 0;
     if (op_of(m, m->insts[SECTION_ENTRIES].next) != SpvOpEntryPoint && !layout->is_library)
         module_reject(m, m->read_count, "no entry point (is the module cut short?)");

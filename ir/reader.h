@@ -4,8 +4,7 @@
 
 #include "ir/module.h"
 
-/* The input in this machine's byte order, known to consist of whole instructions. A zero word
- * follows it. */
+/* The input in this machine's byte order, known to consist of whole instructions. */
 typedef struct Frame {
     uint32_t *words;
     uint32_t word_count;
@@ -38,16 +37,20 @@ void read_switch(Module *m, Id id, uint32_t value_words);
 /* The same for an OpExtInst of a set that may have literal operands. */
 void read_extended(Module *m, Id id, Id import);
 
+#define NO_PLACE ((OpPlace)-1)
+
 /* Where the next instruction goes. */
 typedef struct Layout {
     Id section;
-    Id ring;            /* of the last instruction that joined a section or block */
+    OpPlace place; /* an instruction of this place just joins `ring`; NO_PLACE if none may */
+    Id ring;
     Function *function; /* being read, or NULL */
-    Id *free_label;     /* in room for the labels of all functions */
+    Id label;           /* of the open block, or 0 */
     List strays;        /* the function's debug instructions that stand in no block */
     Id line;
-    Id first_without_line;
-    bool line_is_fresh; /* no instruction has it yet */
+    bool line_is_fresh;
+    Id first_function;
+    uint32_t foreign_count; /* of the ids from there on that belong to other functions */
     bool takes_libraries;
     bool is_library; /* and it declares the capability Linkage */
 } Layout;
@@ -56,18 +59,17 @@ typedef struct Layout {
  * debug information is stripped whoever uses it. */
 bool is_shared_value(const Module *m, Id id);
 
-/* Starts the next block of the function. */
-static inline void read_label(Layout *layout, Inst *inst, Id id)
+/* For an instruction of the layout's place, which follows the last of its ring. */
+static inline void read_append(Module *m, const Layout *layout, Inst *inst, Id id)
 {
-    inst->owner = layout->function->id;
-    inst->next = inst->prev = layout->ring = id;
-    *layout->free_label++ = id;
+    inst->owner = inst->next = layout->ring;
+    inst->prev = id - 1;
+    inst[-1].next = m->insts[layout->ring].prev = id;
 }
 
-/* Links instruction `id` into its section, function or block. Gives the places in which the next
- * may just join the layout's ring, or start a block, with nothing else to check or note. */
-uint32_t read_place(Module *m, Layout *layout, Id id);
-void read_finish(Module *m, Layout *layout);
+/* Links instruction `id` into its section, function or block. */
+void read_place(Module *m, Layout *layout, Id id);
+void read_finish(Module *m, const Layout *layout);
 
 #define OUTSIDE_ITS_REACH "id %u is used outside the reach of its definition"
 

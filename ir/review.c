@@ -3,15 +3,13 @@
 void review_value(Module *m, GrammarSet set, uint32_t value)
 {
     static const char nouns[][16] = {"opcode", "capability", "decoration", "execution mode"};
-    if (grammar_is_reviewed(set, value))
-        return;
     const GrammarName *entry = grammar_find(set, value);
     Reason reason = set == GRAMMAR_CAPABILITY ? REASON_CAPABILITY : REASON_INSTRUCTION;
     if (!entry && set == GRAMMAR_OPCODE)
         failure_raise(m->arena->failure, REASON_INSTRUCTION, "opcode %u is unknown", value);
     if (!entry)
         REVIEW_REFUSE(m, reason, "%s %u is unknown", nouns[set], value);
-    else
+    else if (!entry->reviewed)
         REVIEW_REFUSE(m, reason, "%s %s is not supported", nouns[set], entry->name);
 }
 

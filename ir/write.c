@@ -185,7 +185,7 @@ static void write_single(Writer *w, Id id)
 /* Names, decorations and forward pointers do not keep their target alive, and go with it. */
 static inline bool is_orphan(const Module *m, const Inst *inst)
 {
-    bool has_target = (grammar_shapes[inst->op].place & PLACES_WITH_TARGET) ||
+    bool has_target = grammar_shapes[inst->op].place >= PLACE_NAMES ||
                       inst->op == SpvOpTypeForwardPointer ||
                       (inst->owner == SECTION_ANNOTATIONS && inst->count);
     return has_target && !is_present(m, inst->args[0]);

@@ -1,7 +1,7 @@
 # It links libc alone, so that it runs wherever a game does.
 REPLAY_OBJECTS := $(call objects,replay) $(BUILD)/obj/clients/lib/tally.o \
 	$(patsubst %,$(BUILD)/obj/ir/%.o,arena cfg check debug dominators edit failure grammar list \
-	module read read_foreign read_frame read_ids read_layout read_operands review) \
+	module read read_foreign read_frame read_layout read_operands review) \
 	$(BUILD)/obj/gen/grammar_tables.o $(RECORDING) $(BASE)
 
 all: $(BUILD)/spvcache-replay

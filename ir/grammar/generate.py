@@ -27,20 +27,11 @@ PLACING_KINDS = {"KIND_ANNOTATION", "KIND_TYPE", "KIND_CONSTANT", "KIND_TERMINAT
 
 # For opcodes that opcodes.txt gives no place.
 PLACES = {
-    "KIND_TYPE": "PLACE_GLOBAL",
-    "KIND_CONSTANT": "PLACE_GLOBAL",
-    "KIND_SPEC_CONSTANT": "PLACE_GLOBAL",
-    "KIND_TERMINATOR": "PLACE_BODY",
-    "KIND_PURE": "PLACE_BODY",
-    "KIND_TEXTURE": "PLACE_BODY",
-}
-
-# What may follow inside a block, where that is not PLACES_IN_BODY.
-FOLLOWERS = {
-    "OpLabel": "PLACES_IN_BODY | PLACE_PHI",
-    "OpPhi": "PLACES_IN_BODY | PLACE_PHI",
-    "OpSelectionMerge": "PLACE_CONDITIONAL | PLACE_SWITCH",
-    "OpLoopMerge": "PLACE_CONDITIONAL | PLACE_BRANCH",
+    "KIND_TYPE": "PLACE_GLOBALS",
+    "KIND_CONSTANT": "PLACE_GLOBALS",
+    "KIND_SPEC_CONSTANT": "PLACE_GLOBALS",
+    "KIND_PURE": "PLACE_BLOCK",
+    "KIND_TEXTURE": "PLACE_BLOCK",
 }
 
 # The reader reviews these one by one, or finds their ids by rules of their own.
@@ -72,7 +63,6 @@ def masks_with_operands(kinds: dict[str, table.Kind]) -> list[str]:
 @dataclass
 class Op:
     name: str
-    value: int
     kind: str
     flags: list[str]
     place: str
@@ -93,29 +83,16 @@ class Op:
     def shape(self) -> str:
         leading = 1 + ("OP_HAS_TYPE" in self.flags) + ("OP_HAS_RESULT" in self.flags)
         assert "OP_HAS_RESULT" in self.flags or leading == 1, self.name
-        count, id_end, holes = self.required, self.id_end, self.holes
-        id_tail = self.tail == "I"
-        if id_tail and id_end < self.fixed:  # the literal before the ids is a hole once one follows
-            count = id_end = self.fixed + 1
-            holes |= (1 << self.fixed) - (1 << self.id_end)
-        least = leading + count
+        least = leading + self.required
+        id_tail = self.tail == "I" and self.id_end == self.fixed
         if ("OP_REVIEWED" not in self.flags or self.name in NEVER_USUAL
                 or self.kind in ("KIND_PREAMBLE", "KIND_ENTRY")):
             lengths = 0
-        elif id_tail or self.tail == "L" or self.place == "PLACE_NAME":
+        elif id_tail or self.tail == "L" or self.place == "PLACE_NAMES":
             lengths = 0x10000 - least
         else:
             lengths = int(self.required == self.fixed)
-        return row(row(self.value, count, id_end, holes),
-                   row(0, 1, int(id_tail), 0), least, lengths, self.place, self.followers(),
-                   leading, "1U << 31" if self.kind == "KIND_TYPE" else 0)
-
-    def followers(self) -> str:
-        if self.place in ("PLACE_NAME", "PLACE_DECORATION", "PLACE_GLOBAL"):
-            return self.place
-        if self.kind == "KIND_TERMINATOR":
-            return "PLACE_LABEL"
-        return FOLLOWERS.get(self.name, "PLACES_IN_BODY")
+        return row(self.id_end, self.holes, least, lengths, 0xFFFF * id_tail, leading, self.place)
 
 
 def row(*fields: object) -> str:
@@ -180,7 +157,7 @@ class Grammar:
                 operands.pop(0)
         letters = OVERRIDES.get(entry.names[0]) or self.letters(operands)
         required = sum(operand == kind_of(operand) for operand in operands)
-        return Op(entry.names[0], entry.value, kind, flags, place, required, letters)
+        return Op(entry.names[0], kind, flags, place, required, letters)
 
     def mask_row(self, kind: str) -> str:
         cells = {}
@@ -195,11 +172,6 @@ class Grammar:
             name_row(entry.value, self.is_allowed(kind, entry), entry.names[0])
             for entry in self.kinds[kind].entries
         ]
-
-    def reviewed_row(self, kind: str) -> str:
-        entries = self.kinds[kind].entries
-        bits = sum(1 << entry.value for entry in entries if self.is_allowed(kind, entry))
-        return row(*(hex((bits >> low) % (1 << 64)) for low in range(0, bits.bit_length(), 64)))
 
     def extended_rows(self) -> list[str]:
         rows = []
@@ -232,8 +204,7 @@ def main() -> None:
     infos = [f"[{value}] = {op.info()}" for value, op in ops.items()]
     print_table("OpInfo grammar_ops[]", [*infos, "[OP_KEPT_NOP] = {.kind = KIND_OPAQUE}"])
     shapes = [f"[{value}] = {op.shape()}" for value, op in ops.items()]
-    kept_nop = "[OP_KEPT_NOP] = {.followers = PLACES_IN_BODY, .leading = 1}"
-    print_table("OpShape grammar_shapes[]", [*shapes, kept_nop])
+    print_table("OpShape grammar_shapes[]", [*shapes, "[OP_KEPT_NOP] = {.leading = 1}"])
     print(f"const uint32_t grammar_op_limit = {instructions[-1].value + 1};")
     assert len(grammar.masks) <= 10
     print_table("char grammar_mask_operands[][32][8]", list(map(grammar.mask_row, grammar.masks)))
@@ -249,9 +220,6 @@ def main() -> None:
         starts.append(str(len(names)))
     print_table("GrammarName grammar_names[]", names)
     print_table("uint32_t grammar_name_starts[]", starts)
-
-    print_table("uint64_t grammar_reviewed_bits[][GRAMMAR_VALUE_LIMIT / 64]",
-                list(map(grammar.reviewed_row, NAMED_KINDS)))
 
     extensions = [name_row(0, True, name) for name in sorted(grammar.allowed["Extension"])]
     print_table("GrammarName grammar_extensions[]", extensions)
