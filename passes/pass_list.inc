@@ -74,8 +74,6 @@ PASS(PASS_SHORTEN, "shorten-instructions", module, shorten_instructions,
      "take vectors and matrices apart and together in fewer words")
 PASS(PASS_OUTLINE, "outline-expressions", module, outline_expressions,
      "make a function of an expression that is repeated")
-PASS(PASS_WHOLE_STRUCTS, "load-whole-structs", module, load_whole_structs,
-     "load a struct at once, if all its members are loaded")
 PASS(PASS_SHORTEN_CONSTANTS, "shorten-constants", module, shorten_constants,
      "share integers whose sign does not matter, and make zeros null")
 PASS(PASS_TRIM_NAMES, "trim-names", module, trim_names,
