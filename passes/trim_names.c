@@ -4,13 +4,13 @@
  */
 #include "passes/memory.h"
 
+/* SPIRV-Reflect gives the name of any type, and from SPIR-V 1.4 on that of any global in use. */
 static bool is_reflected(const Module *m, Id id)
 {
-    if (!is_variable(m, id))
-        return op_of(m, id) == SpvOpTypeStruct || info_of(m, id)->kind == KIND_SPEC_CONSTANT;
-    SpvStorageClass storage = variable_storage(m, id);
-    return storage != SpvStorageClassFunction && storage != SpvStorageClassPrivate &&
-           storage != SpvStorageClassWorkgroup;
+    if (is_variable(m, id))
+        return variable_storage(m, id) != SpvStorageClassFunction;
+    OpKind kind = info_of(m, id)->kind;
+    return kind == KIND_TYPE || kind == KIND_SPEC_CONSTANT;
 }
 
 void trim_names(Job *job)

@@ -1,6 +1,6 @@
-// @removes OpName .* "(main|twice.*|local|hidden|tile)"
+// @removes OpName .* "(main|twice.*|local)"
 // @removes OpSourceExtension
-// @keeps OpName .* "(Data|Item|Push|push|SCALE|gl_GlobalInvocationID)"
+// @keeps OpName .* "(Data|Item|Push|push|SCALE|hidden|tile|gl_GlobalInvocationID)"
 // @keeps OpMemberName
 // @keeps OpSource GLSL
 // @keeps OpEntryPoint GLCompute .* "main"
