@@ -7,6 +7,13 @@
 
 enum { MOST_COMPARED = 8 };
 
+/* Metal goes on running a killed invocation as a helper, and the built-in then says so. */
+static bool may_become_helper(const Module *m)
+{
+    return module_may_have(m, SpvOpDemoteToHelperInvocation) || module_may_have(m, SpvOpKill) ||
+           module_may_have(m, SpvOpTerminateInvocation);
+}
+
 static uint32_t built_in_traits(const Module *m, uint32_t built_in)
 {
     switch (built_in) {
@@ -14,7 +21,7 @@ static uint32_t built_in_traits(const Module *m, uint32_t built_in)
     case SpvBuiltInSamplePosition:
         return TRAIT_PER_SAMPLE;
     case SpvBuiltInHelperInvocation:
-        return module_may_have(m, SpvOpDemoteToHelperInvocation) ? TRAIT_UNSTABLE : TRAIT_PINNED;
+        return may_become_helper(m) ? TRAIT_UNSTABLE : TRAIT_PINNED;
     case SpvBuiltInSMIDNV: /* these two say where the shader runs just now */
     case SpvBuiltInWarpIDNV:
         return TRAIT_UNSTABLE;
