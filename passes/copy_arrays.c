@@ -10,7 +10,7 @@
 
 enum {
     STEPS_PER_INSTRUCTION = 16, /* for finding origins; past that, copies stay */
-    FREE_LOADS = 32,            /* of members, in place of loads whose type has another layout */
+    FREE_LOADS = 32,            /* of members, in place of loads that cannot be whole */
 };
 
 typedef struct Copier {
@@ -38,8 +38,7 @@ static void hold_constant(Copier *c, Id variable, Id constant)
     list_push(m->temp, &c->holders, constant);
 }
 
-/* The original may have another layout, and so other types, or be one array for each member: then
- * the members are loaded one by one. The length of a path bounds the recursion, here and below. */
+/* The length of a path bounds the recursion, here and below. */
 static bool can_load(const Module *m, const Origin *origin, Path *read, Id type,
                      uint32_t *members_left)
 {
@@ -47,9 +46,8 @@ static bool can_load(const Module *m, const Origin *origin, Path *read, Id type,
     if (!origin_is_scattered(origin, read)) {
         if (!origin_part(m, origin, read, &part))
             return false;
-        Id original = path_type(m, &part);
-        if (original == type || !same_outline(m, original, type))
-            return original == type;
+        if (!origin_needs_members(m, origin, &part, type))
+            return path_type(m, &part) == type;
     }
     uint32_t count = type_member_count(m, type);
     if (count > *members_left)
@@ -70,7 +68,7 @@ static void load_part(Module *m, const Origin *origin, Path *read, Id id)
     Id type = type_of(m, id);
     Path part;
     if (!origin_is_scattered(origin, read) && origin_part(m, origin, read, &part) &&
-        path_type(m, &part) == type) {
+        !origin_needs_members(m, origin, &part, type)) {
         inst_rewrite(m, id, SpvOpLoad, ARGS(path_emit(m, id, &part)));
         /* If the original is a local too, it now has a user that is on no list. */
         users_untrack(m, part.variable);

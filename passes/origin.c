@@ -14,6 +14,14 @@ typedef struct Search {
 
 static bool trace(Search *s, Id value, int depth, Path *path);
 
+/* The bit in Origin.joined for a part that has members; 0 outside buffers. */
+static uint32_t joined_bit(const Module *m, const Path *part)
+{
+    SpvStorageClass storage = variable_storage(m, part->variable);
+    bool is_buffer = storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer;
+    return is_buffer ? 1U << (op_of(m, path_type(m, part)) - SpvOpTypeVector) : 0;
+}
+
 /* A new pointer would have to be marked too. */
 static bool is_non_uniform(const Module *m, Id pointer)
 {
@@ -74,7 +82,10 @@ static bool trace_construct(Search *s, Id construct, uint32_t taken, int depth, 
             return false;
         *path = member;
     }
-    return same_outline(m, type_of(m, construct), path_type(m, path));
+    Id original = path_type(m, path);
+    if (original == type_of(m, construct))
+        s->origin->joined |= joined_bit(m, path);
+    return same_outline(m, type_of(m, construct), original);
 }
 
 static bool trace(Search *s, Id value, int depth, Path *path)
@@ -135,4 +146,13 @@ bool origin_part(const Module *m, const Origin *origin, const Path *read, Path *
             return false;
     /* Each invocation may index a local as it likes. */
     return part->variable && !path_needs_uniform_index(m, part, first_new);
+}
+
+/* Another layout means another type. And a load from a buffer must not get wider, since all of it
+ * may count as out of bounds if its end is. */
+bool origin_needs_members(const Module *m, const Origin *origin, const Path *part, Id type)
+{
+    Id original = path_type(m, part);
+    return same_outline(m, original, type) &&
+           (original != type || (origin->joined & joined_bit(m, part)));
 }

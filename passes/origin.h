@@ -13,6 +13,7 @@ typedef struct Origin {
     Id first_load;       /* 0 if the memory never changes */
     uint32_t next_write; /* the earliest of all its loads */
     uint32_t size;       /* of the code that makes the copy, in instructions */
+    uint32_t joined;     /* the kinds of type that were loaded from a buffer member by member */
 } Origin;
 
 /* The value may have been loaded whole or in parts, and rebuilt in a type with another layout.
@@ -28,6 +29,9 @@ static inline bool origin_is_scattered(const Origin *origin, const Path *read)
 
 /* If not, the part of the original that can be read in its place. False if there is none. */
 bool origin_part(const Module *m, const Origin *origin, const Path *read, Path *part);
+
+/* Whether a value of `type` must be made from the members of that part, loaded one by one. */
+bool origin_needs_members(const Module *m, const Origin *origin, const Path *part, Id type);
 
 /* Whether two types have the same kind and number of members. */
 static inline bool same_outline(const Module *m, Id a, Id b)

@@ -76,14 +76,19 @@ layout(location = 1) in vec2 kept_in[][2];
 layout(location = 0) out float kept_out[2];
 layout(location = 2) out float gone_out;
 
+// The inputs are gathered as DXC and Slang do it. The first can go only if this copy does.
+struct Point { float far; vec2 pair[2]; };
+#define POINT(i) Point(gone_in[i], kept_in[i])
+
 void main()
 {
+    Point points[3] = Point[](POINT(0), POINT(1), POINT(2));
     for (int i = 0; i < 3; i++) {
         gl_Position = gl_in[i].gl_Position;
         gl_PrimitiveID = 5;
-        kept_out[0] = tan(kept_in[i][0].y);
-        kept_out[1] = kept_in[i][1].y;
-        gone_out = tan(gone_in[i] + kept_in[i][1].x);
+        kept_out[0] = tan(points[i].pair[0].y);
+        kept_out[1] = points[i].pair[1].y;
+        gone_out = tan(points[i].far + points[i].pair[1].x);
         EmitVertex();
     }
 }
