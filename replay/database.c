@@ -23,12 +23,20 @@ static uint64_t part_bytes(void)
            ALL_PARTS;
 }
 
-static bool holds_entries(const Database *database, unsigned part)
+/* -1 if there is no such file. */
+static off_t size_of(const Database *database, const char *name)
 {
     char path[PATH_MAX + 64];
-    snprintf(path, sizeof path, "%s/part%u/mesa_cache.db", database->folder, part);
+    snprintf(path, sizeof path, "%s/%s", database->folder, name);
     struct stat file;
-    return stat(path, &file) == 0 && file.st_size > HEADER_BYTES;
+    return stat(path, &file) == 0 ? file.st_size : -1;
+}
+
+static bool holds_entries(const Database *database, unsigned part)
+{
+    char name[32];
+    snprintf(name, sizeof name, "part%u/mesa_cache.db", part);
+    return size_of(database, name) > HEADER_BYTES;
 }
 
 /* The spare parts are for what other children write while this one is in a long compile. */
@@ -44,19 +52,36 @@ static unsigned choose_view(Database *database)
     return view < ALL_PARTS ? view : 0;
 }
 
-/* Mesa maps its cache's index, which tells the kind and the folder whatever the version. */
+/*
+ * Mesa 22.3's database is one file, which a view's limit would cut down. And a folder whose name
+ * the kernel has escaped would always seem empty.
+ */
+static bool is_in_parts(const Database *database)
+{
+    return size_of(database, "index") >= 0 && size_of(database, "mesa_cache.db") < 0;
+}
+
+/*
+ * Each Mesa driver maps its cache's index, which tells the kind and the folder. All of them take
+ * the limit, so it is not lowered beside one of another version that keeps a cache of files.
+ */
 bool database_find(Database *database)
 {
     FILE *maps = fopen("/proc/self/maps", "re");
     char line[PATH_MAX];
-    while (maps && database->folder[0] == '\0' && fgets(line, sizeof line, maps)) {
+    bool has_other_cache = false;
+    while (maps && fgets(line, sizeof line, maps)) {
         const char *path = strchr(line, '/');
         const char *name = path ? strstr(path, MESA_DATABASE_FOLDER "/index\n") : NULL;
         if (name)
-            memcpy(database->folder, path, (size_t)(name - path) + strlen(MESA_DATABASE_FOLDER));
+            snprintf(database->folder, sizeof database->folder, "%.*s" MESA_DATABASE_FOLDER,
+                     (int)(name - path), path);
+        has_other_cache |= strstr(line, MESA_FILES_FOLDER "/index\n") != NULL;
     }
     if (maps)
         fclose(maps);
+    if (has_other_cache || !is_in_parts(database))
+        database->folder[0] = '\0';
     return choose_view(database) != 0;
 }
 

@@ -13,7 +13,7 @@
 
 /* Starts zeroed. */
 typedef struct Database {
-    char folder[PATH_MAX]; /* "" until it is found */
+    char folder[PATH_MAX]; /* "" unless one is found that can have a view */
     unsigned used_parts;   /* when the view was chosen */
     atomic_uint view;      /* the number of its parts; 0 while the driver sees them all */
     const char *games_limit;

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define MESA_DATABASE_FOLDER "/mesa_shader_cache_db"
+#define MESA_FILES_FOLDER "/mesa_shader_cache"
 #define MESA_LIMIT_VARIABLE "MESA_SHADER_CACHE_MAX_SIZE"
 #define MESA_OLD_LIMIT_VARIABLE "MESA_GLSL_CACHE_MAX_SIZE"
 

@@ -108,6 +108,34 @@ START_TEST(a_child_sees_few_parts_of_the_database_and_never_fills_them)
 }
 END_TEST
 
+/* The limit that goes with a view is far lower, and would drop other games' entries from these. */
+START_TEST(a_cache_that_is_not_known_to_be_in_parts_keeps_its_limit)
+{
+    enum { BESIDE_A_CACHE_OF_FILES, OF_ONE_FILE, WITH_A_LINE_BREAK };
+    test_prepare_for_radv();
+    setenv("MESA_DISK_CACHE_MULTI_FILE", "0", 1);
+    setenv("MESA_SHADER_CACHE_DIR", test_temp_path(_i == WITH_A_LINE_BREAK ? "a\nb" : "a"), 1);
+    static const char *const scripts[] = {
+        /* A library of this name is mapped as the index of an older driver would be. */
+        [BESIDE_A_CACHE_OF_FILES] = "cp \"$1\" mesa_shader_cache/index;"
+                                    "LD_PRELOAD=$LD_PRELOAD:./mesa_shader_cache/index",
+        [OF_ONE_FILE] = "touch mesa_shader_cache_db/mesa_cache.db",
+        [WITH_A_LINE_BREAK] = ":",
+    };
+    const char *script =
+        test_format("mkdir -p \"$MESA_SHADER_CACHE_DIR\"; cd \"$MESA_SHADER_CACHE_DIR\";"
+                    "mkdir mesa_shader_cache mesa_shader_cache_db; %s; exec \"$0\"",
+                    scripts[_i]);
+    options.arguments =
+        (char *const *)TEST_ARGS("build/mesa25/with-radv", "sh", "-ec", script,
+                                 test_built("spvcache-replay"), test_built("libspvcache.so"));
+    Worker *worker = start(false);
+    expect(worker, add_info(new_compute("small", 1)), REPLAY_COMPILED);
+    finish(worker);
+    ck_assert_uint_eq(count_database_parts(), 50);
+}
+END_TEST
+
 START_TEST(a_missing_daemon_is_noticed)
 {
     Worker *worker = start(false);
@@ -287,6 +315,7 @@ TCase *caches_case(void)
     tcase_add_test(tcase, what_is_compiled_is_found_by_the_next_child);
     tcase_add_loop_test(tcase, a_child_that_turns_to_checking_finds_only_what_was_written, 0, 2);
     tcase_add_test(tcase, a_child_sees_few_parts_of_the_database_and_never_fills_them);
+    tcase_add_loop_test(tcase, a_cache_that_is_not_known_to_be_in_parts_keeps_its_limit, 0, 3);
     tcase_add_test(tcase, a_missing_daemon_is_noticed);
     tcase_add_test(tcase, a_link_brings_its_libraries);
     tcase_add_test(tcase, a_link_waits_for_a_library_that_is_being_compiled);

@@ -96,7 +96,7 @@ static uint64_t count_entries(const glob_t *folders, uint64_t times)
 /* The count shows what a cleaner has removed, which the index does not. */
 static DriverCache mesa_multi_file(const char *parent, bool counts_files)
 {
-    DriverCache cache = cache_in(parent, "/mesa_shader_cache");
+    DriverCache cache = cache_in(parent, MESA_FILES_FOLDER);
     cache.used = read_index(&cache);
     if (!counts_files)
         return cache;
