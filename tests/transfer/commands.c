@@ -184,6 +184,14 @@ START_TEST(what_is_no_export_is_refused_without_a_daemon)
     assert_files("$SPVCACHE_DIR", "");
 }
 
+START_TEST(a_failed_import_reads_no_further)
+{
+    save("f", draft_of_modules(300));
+    TestRun run =
+        shell(1, "while cat f; do :; done | SPVCACHE_SOCKET=/dev/null/s spvcache import -");
+    ck_assert_contains(run.err.data, "cannot import standard input");
+}
+
 START_TEST(bad_entries_are_named_and_plant_nothing)
 {
     TransferWriter writer = draft_begin();
@@ -347,6 +355,7 @@ TCase *commands_case(void)
     tcase_add_test(tests, an_empty_cache_makes_a_whole_file);
     tcase_add_test(tests, damage_is_told_and_the_rest_is_imported);
     tcase_add_test(tests, what_is_no_export_is_refused_without_a_daemon);
+    tcase_add_test(tests, a_failed_import_reads_no_further);
     tcase_add_test(tests, bad_entries_are_named_and_plant_nothing);
     tcase_add_test(tests, damage_and_bad_entries_are_told_in_one_order_by_any_number_of_threads);
     tcase_add_test(tests, denials_are_carried_and_followed_on_request);

@@ -102,9 +102,10 @@ static void report_piece(Replay *replay, const Piece *piece, const Query *querie
     pthread_mutex_unlock(&replay->reporting);
 }
 
+/* After a failure the rest is not read: it may be long, or never end. */
 static bool has_module(const Replay *replay)
 {
-    return replay->has_next && replay->next->kind == RECORD_MODULE;
+    return replay->has_next && replay->next->kind == RECORD_MODULE && !replay->sender->failure;
 }
 
 /* False if there is none. */

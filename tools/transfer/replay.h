@@ -6,7 +6,8 @@
 
 /*
  * Sends a module's record and those that follow it, and counts them in their order. It takes the
- * record, and leaves the next of another kind in its place. False if the reader has no more.
+ * record, and leaves in its place the next of another kind, or any once the sender has failed.
+ * False if the reader has no more.
  */
 bool replay_modules(Sender *sender, TransferReader *reader, Record *record, ImportReport *report);
 
