@@ -141,6 +141,7 @@ install_units() {
         text=$(<"$unit")
         if [[ $text =~ ExecStart=([a-z]+) ]]; then
             program=${BINDIR//%/%%}/${BASH_REMATCH[1]}
+            text=${text/"Executable=/usr/bin/${BASH_REMATCH[1]}"/"Executable=$program"}
             [[ $program != *' '* ]] || program=\"$program\"
             text=${text/"${BASH_REMATCH[0]}"/"ExecStart=$program"}
         fi

@@ -50,11 +50,14 @@ START_TEST(odd_folders_stay_text)
         "ln -s $PWD/far/away \"$prefix/share\"\n"
         "built_make install PREFIX=\"$prefix\" LIBDIR=\"$prefix/lib/64\" LDCONFIG=\n"
         "systemd-analyze verify --user --recursive-errors=no far/away/systemd/user/spvc*\n"
+        "condition=$(grep ^ConditionFile far/away/systemd/user/spvcache-precompile.service)\n"
+        "systemd-analyze condition \"$condition\"\n"
         "eval \"set -- $(PKG_CONFIG_PATH=$prefix/lib/64/pkgconfig pkg-config --libs spvcache)\"\n"
         "test \"$1\" = \"-L$prefix/lib/64\"\n"
         "(cd far/away/vulkan/implicit_layer.d\n"
         " test -f \"$(grep library_path VkLayer_spvcache.json | cut -d'\"' -f4)\")\n"
-        "built_make uninstall PREFIX=\"$prefix\" LDCONFIG=");
+        "built_make uninstall PREFIX=\"$prefix\" LDCONFIG=\n"
+        "if systemd-analyze condition \"$condition\"; then exit 1; fi");
     ck_assert_str_eq(script("find . | sort"),
                      ".\n./a b&c|100%\n./a b&c|100%/share\n./far\n./far/away\n");
 }
