@@ -117,17 +117,17 @@ START_TEST(a_cache_that_is_not_known_to_be_in_parts_keeps_its_limit)
     setenv("MESA_SHADER_CACHE_DIR", test_temp_path(_i == WITH_A_LINE_BREAK ? "a\nb" : "a"), 1);
     static const char *const scripts[] = {
         /* A library of this name is mapped as the index of an older driver would be. */
-        [BESIDE_A_CACHE_OF_FILES] = "cp \"$1\" mesa_shader_cache/index;"
-                                    "LD_PRELOAD=$LD_PRELOAD:./mesa_shader_cache/index",
+        [BESIDE_A_CACHE_OF_FILES] =
+            "f=mesa_shader_cache/index; cp \"$1\" $f; LD_PRELOAD=$LD_PRELOAD:./$f",
         [OF_ONE_FILE] = "touch mesa_shader_cache_db/mesa_cache.db",
         [WITH_A_LINE_BREAK] = ":",
     };
     const char *script =
-        test_format("mkdir -p \"$MESA_SHADER_CACHE_DIR\"; cd \"$MESA_SHADER_CACHE_DIR\";"
+        test_format("mkdir \"$MESA_SHADER_CACHE_DIR\" && cd \"$MESA_SHADER_CACHE_DIR\" || exit;"
                     "mkdir mesa_shader_cache mesa_shader_cache_db; %s; exec \"$0\"",
                     scripts[_i]);
     options.arguments =
-        (char *const *)TEST_ARGS("build/mesa25/with-radv", "sh", "-ec", script,
+        (char *const *)TEST_ARGS("build/mesa25/with-radv", "sh", "-c", script,
                                  test_built("spvcache-replay"), test_built("libspvcache.so"));
     Worker *worker = start(false);
     expect(worker, add_info(new_compute("small", 1)), REPLAY_COMPILED);
