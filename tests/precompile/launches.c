@@ -119,7 +119,7 @@ START_TEST(games_are_chosen_by_name_and_a_wrong_one_fails_the_run)
     ck_assert_contains(out,
                        "\n  not precompiled: 1 pipeline recorded; run 'spvcache precompile'\n");
     ck_assert_contains(out, "run: spvcache precompile Doom");
-    ck_assert_contains(out, "run: systemctl --user start spvcache-precompile.timer");
+    ck_assert_contains(out, "&& systemctl --user start spvcache-precompile.timer");
     out = output_of(0, "ln -s /bin/true systemctl; PATH=$PWD:$PATH spvcache doctor || true");
     ck_assert_contains(out, "games are precompiled when the machine is idle");
 }

@@ -62,6 +62,18 @@ START_TEST(an_idle_run_waits_on_battery)
 }
 END_TEST
 
+START_TEST(an_idle_run_leaves_a_daemon_that_soon_exits)
+{
+    const char *out =
+        output_of(0, "record game; spvcache stop >&2\n"
+                     "spvcache precompile --when-idle --progress-json >log &\n"
+                     "await test -s log\n"
+                     "pid=$(spvcache stats --json | grep -oP '\"pid\": \\K\\d+')\n"
+                     "kill $! || true; wait; xargs -0 </proc/$pid/cmdline; spvcache stop >&2");
+    ck_assert_contains(out, "spvcached --exit-when-idle 10\n");
+}
+END_TEST
+
 TCase *pauses_case(void)
 {
     TCase *tests = precompile_case("pauses");
@@ -70,5 +82,6 @@ TCase *pauses_case(void)
     tcase_add_test(tests, a_second_run_waits_for_the_first_and_repeats_nothing);
     tcase_add_test(tests, a_run_pauses_for_a_game_and_does_not_hold_up_a_launch);
     tcase_add_test(tests, an_idle_run_waits_on_battery);
+    tcase_add_test(tests, an_idle_run_leaves_a_daemon_that_soon_exits);
     return tests;
 }

@@ -38,7 +38,9 @@ static void check_timer(Findings *findings)
         return;
     }
     findings_add(findings, FINDING_NOTE, "nothing precompiles the games after a driver's update");
-    findings_fix(findings, "run: systemctl --user start " TIMER);
+    findings_fix(findings,
+                 "run 'spvcache precompile' after each one, or, as an ordinary user, "
+                 "run: systemctl --user unmask " TIMER " && systemctl --user start " TIMER);
 }
 
 void doctor_check_games(Findings *findings)

@@ -20,7 +20,10 @@
 /* Any other run ends its children within this time of a launch, unless it was told not to. */
 #define LAUNCH_WAIT_SECONDS 4.0
 
-enum { WAIT_MS = 100 };
+enum {
+    WAIT_MS = 100,
+    TIMER_IDLE_SECONDS = 10, /* a run every half hour should not keep a daemon in memory */
+};
 
 static volatile sig_atomic_t interruption;
 
@@ -55,9 +58,11 @@ static void keep_daemon(Session *session)
     Attempt failure;
     bool answers = readiness_ask_daemon(session->client, &session->code);
     if (!answers && !session->settings->launch) {
-        answers =
-            daemon_ensure_idling(session->client, PROTOCOL_ON_DEMAND_IDLE_SECONDS, &failure) ||
-            text_complain("warning: %s; shaders stay as they are", failure.reason);
+        int idle_seconds = session->settings->pause == PAUSE_UNLESS_IDLE
+                               ? TIMER_IDLE_SECONDS
+                               : PROTOCOL_ON_DEMAND_IDLE_SECONDS;
+        answers = daemon_ensure_idling(session->client, idle_seconds, &failure) ||
+                  text_complain("warning: %s; shaders stay as they are", failure.reason);
         if (answers)
             readiness_ask_daemon(session->client, &session->code);
     }
