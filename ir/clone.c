@@ -1,6 +1,7 @@
 #include "ir/clone.h"
 
 #include "ir/cfg.h"
+#include "ir/debug.h"
 
 #define DUPLICATE(arena, items, count)                                                             \
     memcpy(arena_alloc(arena, sizeof *(items) * (count)), items, sizeof *(items) * (count))
@@ -58,6 +59,8 @@ void module_clone(Module *m, const Module *source, Arena *arena, Arena *temp)
     m->arena = arena;
     m->temp = temp;
     m->sites = NULL;
+    m->inlined_frames = NULL;
+    m->inlined_frame_room = 0;
     module_allocate(m, arena->is_for_keeping ? source->count : source->read_count);
     COPY_TABLE(m, source, insts);
     COPY_TABLE(m, source, forward);
@@ -73,4 +76,16 @@ void module_clone(Module *m, const Module *source, Arena *arena, Arena *temp)
     m->interned = (InternTable){0};
     clone_args(m, source, DUPLICATE(arena, source->insts[0].args, NO_ARGS_ROOM));
     clone_functions(m, source);
+}
+
+void module_clone_debug_info(Module *m, const Module *source)
+{
+    module_add_debug_info(m, source->debug_input);
+    COPY_TABLE(m, source, sites);
+    for (Id id = 0; id < m->count; id++) {
+        FOR_EVENTS (event, debug_events_take(m, id)) {
+            DebugEvent *copy = DUPLICATE(m->arena, event, 1);
+            debug_events_append(m, id, copy->next = copy);
+        }
+    }
 }

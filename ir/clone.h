@@ -9,4 +9,8 @@
  * do to `source`, but it has no NonSemantic debug information. */
 void module_clone(Module *m, const Module *source, Arena *arena, Arena *temp);
 
+/* Gives a fresh clone that too. What never changes is shared, so the `debug_arena` of `source`, and
+ * of any module that it is a clone of, must outlive the clone. */
+void module_clone_debug_info(Module *m, const Module *source);
+
 #endif

@@ -44,7 +44,7 @@ DebugEvent *debug_event_create(const Module *m, const DebugEvent *event)
 void debug_declare(Module *m, Id pointer, DebugPart part, DebugLocation at)
 {
     module_spend(m, sizeof(DebugDeclaration) / sizeof(uint32_t), DEBUG_WORK);
-    DebugDeclaration *made = ARENA_ARRAY(m->arena, DebugDeclaration, 1);
+    DebugDeclaration *made = ARENA_ARRAY(m->debug_arena, DebugDeclaration, 1);
     *made = (DebugDeclaration){m->sites[pointer].declarations, part, at};
     m->sites[pointer].declarations = made;
 }
@@ -68,7 +68,7 @@ DebugFrame *debug_frame_create(Module *m, uint32_t line, uint32_t scope, DebugFr
 {
     module_spend(m, sizeof(DebugFrame) / sizeof(uint32_t), DEBUG_WORK);
     caller = caller && caller->depth < DEEPEST_FRAME ? caller : NULL;
-    DebugFrame *frame = ARENA_ARRAY(m->arena, DebugFrame, 1);
+    DebugFrame *frame = ARENA_ARRAY(m->debug_arena, DebugFrame, 1);
     *frame = (DebugFrame){line, scope, caller, .depth = caller ? caller->depth + 1 : 0,
                           .index = m->frame_count++};
     return frame;
@@ -131,7 +131,7 @@ static DebugRecipe *recipe_create(const Module *m, const DebugRecipe *head)
 {
     size_t size = sizeof *head + head->count * sizeof(DebugValue);
     module_spend(m, size / sizeof(uint32_t), DEBUG_WORK);
-    return memcpy(arena_alloc(m->arena, size), head, sizeof *head);
+    return memcpy(arena_alloc(m->debug_arena, size), head, sizeof *head);
 }
 
 DebugValue debug_recipe(const Module *m, SpvOp op, DebugValue type, uint32_t id_end,

@@ -55,16 +55,20 @@ typedef struct DebugInput {
     uint32_t import;   /* its offset */
 } DebugInput;
 
-/* One inlined call. */
+/* One inlined call. It never changes. */
 typedef struct DebugFrame {
     uint32_t line; /* the number of a constant, or 0 */
     uint32_t scope;
     struct DebugFrame *caller;
     uint32_t depth;
-    uint32_t index;            /* among the module's frames */
-    struct DebugFrame *copy;   /* the latest that inlining has made of it */
-    struct DebugFrame *inside; /* the call that this copy is for */
+    uint32_t index; /* among the module's frames */
 } DebugFrame;
+
+/* The latest copy that inlining has made of a frame, and the call that it is for. */
+typedef struct InlinedFrame {
+    DebugFrame *copy;
+    const DebugFrame *call;
+} InlinedFrame;
 
 typedef struct DebugLocation {
     uint32_t line;     /* the offset of a DebugLine, or 0 */
@@ -96,7 +100,7 @@ typedef struct DebugValue {
     const struct DebugRecipe *recipe;
 } DebugValue;
 
-/* As an Inst. A literal is the `id` of its arg. */
+/* As an Inst. A literal is the `id` of its arg. It never changes. */
 typedef struct DebugRecipe {
     uint16_t op, count, id_end, holes;
     DebugValue type;

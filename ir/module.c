@@ -52,6 +52,7 @@ void module_add_lines(Module *m)
 void module_add_debug_info(Module *m, const DebugInput *input)
 {
     m->debug_input = input;
+    m->debug_arena = m->arena;
     m->sites = ARENA_ARRAY(m->arena, DebugSite, table_length(m));
     memset(m->sites, 0, m->count * sizeof *m->sites);
 }

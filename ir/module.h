@@ -134,6 +134,9 @@ typedef struct Module {
     Id trailing_line;
     const DebugInput *debug_input; /* or NULL */
     uint32_t frame_count;          /* of DebugFrames */
+    uint32_t inlined_frame_room;
+    InlinedFrame *inlined_frames; /* by a frame's index; see debug_inline.c */
+    Arena *debug_arena;           /* for frames, declarations and recipes, which clones share */
 
     Arena *arena; /* lasts for the job */
     Arena *temp;  /* lasts for one pass over one function */

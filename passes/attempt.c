@@ -70,8 +70,6 @@ __attribute__((noinline)) void run_attempt(Optimizer *optimizer, const Optimizer
                                            OptimizeResult *result)
 {
     plan->drops_debug_info = may_drop_debug_sets(options, plan);
-    if (prepared && !variant_can_start_from(prepared, plan))
-        prepared = NULL;
     const Optimizer *loaded = prepared ? prepared : optimizer;
     if (prepared) {
         optimizer_start_job(optimizer, result->size);

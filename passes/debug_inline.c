@@ -7,17 +7,30 @@ struct UnmappedEvent {
 
 enum { LINE_START_OPERAND = 1 };
 
+static InlinedFrame *latest_copy(Module *m, const DebugFrame *frame)
+{
+    if (frame->index >= m->inlined_frame_room) {
+        InlinedFrame *larger = ARENA_ZEROED(m->arena, InlinedFrame, 2 * (size_t)m->frame_count);
+        for (uint32_t i = 0; i < m->inlined_frame_room; i++)
+            larger[i] = m->inlined_frames[i];
+        m->inlined_frames = larger;
+        m->inlined_frame_room = 2 * m->frame_count;
+    }
+    return &m->inlined_frames[frame->index];
+}
+
 /* A chain of calls within the callee, continued by this one. */
 static DebugFrame *frame_inside(Module *m, DebugFrame *frame, DebugFrame *call)
 {
     if (!frame || !call)
         return frame ? frame : call;
-    if (frame->inside != call) {
-        frame->copy =
-            debug_frame_create(m, frame->line, frame->scope, frame_inside(m, frame->caller, call));
-        frame->inside = call;
-    }
-    return frame->copy;
+    const InlinedFrame *latest = latest_copy(m, frame);
+    if (latest->call == call)
+        return latest->copy;
+    DebugFrame *copy =
+        debug_frame_create(m, frame->line, frame->scope, frame_inside(m, frame->caller, call));
+    *latest_copy(m, frame) = (InlinedFrame){copy, call};
+    return copy;
 }
 
 static DebugLocation location_inside(Module *m, const DebugCall *call, DebugLocation at)

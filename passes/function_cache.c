@@ -18,7 +18,7 @@ struct FunctionCache {
 
 FunctionCache *function_cache_create(const Module *source)
 {
-    uint32_t count = source->function_count + 1;
+    uint32_t count = source->function_count + WHOLE_MODULE_ENTRIES;
     FunctionCache *cache = calloc(1, sizeof *cache + count * sizeof *cache->entries);
     if (cache) {
         cache->room = (int64_t)source->count * ROOM_PER_INSTRUCTION + LEAST_ROOM;

@@ -2,6 +2,7 @@
 #ifndef SPVCACHE_PASSES_FUNCTION_CACHE_H
 #define SPVCACHE_PASSES_FUNCTION_CACHE_H
 
+#include "ir/debug.h"
 #include "passes/prepared_function.h"
 
 typedef struct FunctionCache FunctionCache;
@@ -9,8 +10,15 @@ typedef struct FunctionCache FunctionCache;
 FunctionCache *function_cache_create(const Module *source); /* NULL without memory */
 void function_cache_destroy(FunctionCache *cache);
 
-/* `index` is the function's place in the source; the one after the last stands for all together.
- * NULL if it is not there. */
+/* After the functions comes the whole module, without and with its debug information. */
+enum { WHOLE_MODULE_ENTRIES = 2 };
+
+static inline uint32_t whole_module_index(const Module *source)
+{
+    return source->function_count + has_debug_info(source);
+}
+
+/* `index` is that, or a function's place in the source. NULL if it is not there. */
 const PreparedFunction *function_cache_find(FunctionCache *cache, uint32_t index);
 
 /* Takes over and empties `home`, which holds `prepared` and nothing else, unless the cache has

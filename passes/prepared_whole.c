@@ -49,8 +49,12 @@ void prepare_whole(Module *m, const Plan *plan, FunctionCache *cache, Arena *hom
     Plan first = *plan;
     first.stage = FIRST_STAGE;
     first.strips_debug = false;
-    uint32_t index = m->function_count;
+    uint32_t index = whole_module_index(m);
+    /* What the cache may keep has to outlast the job. */
+    arena_reset(home);
+    m->debug_arena = cache ? home : m->arena;
     pipeline_run(m, &first, running);
+    m->debug_arena = m->arena;
     *running = "specialization";
     FOR_FUNCTIONS (function, m)
         unsettle_open_values(m, function);
@@ -59,10 +63,11 @@ void prepare_whole(Module *m, const Plan *plan, FunctionCache *cache, Arena *hom
     plan->carried->done = find_done(m);
     if (!cache)
         return;
-    arena_reset(home);
     PreparedFunction *prepared = ARENA_ARRAY(home, PreparedFunction, 1);
     *prepared = (PreparedFunction){.carried = clone_carried(*plan->carried, home)};
     module_clone(&prepared->m, m, home, m->temp);
+    if (has_debug_info(m))
+        module_clone_debug_info(&prepared->m, m);
     function_cache_offer(cache, index, prepared, home);
 }
 

@@ -67,14 +67,18 @@ static Copy start_in_place(VariantJob *job)
     Module *m = &optimizer->input, *source = &job->source;
     bool is_usual = job->way.has_two_stages && !job->plan->skipped;
     FunctionCache *cache = is_usual ? job->loaded->functions : NULL;
-    const PreparedFunction *prepared =
-        cache ? function_cache_find(cache, source->function_count) : NULL;
-    if (job->loaded != optimizer)
-        module_clone(m, prepared ? &prepared->m : source, source->arena, source->temp);
-    else if (has_restricted_uses(&optimizer->survey.restricted))
-        module_clone(source, m, m->arena, m->temp); /* to check the values against */
     if (job->plan->drops_debug_info)
-        m->sites = NULL;
+        m->sites = source->sites = NULL;
+    const PreparedFunction *prepared =
+        cache ? function_cache_find(cache, whole_module_index(source)) : NULL;
+    if (job->loaded != optimizer) {
+        const Module *shared = prepared ? &prepared->m : source;
+        module_clone(m, shared, source->arena, source->temp);
+        if (has_debug_info(shared))
+            module_clone_debug_info(m, shared);
+    } else if (has_restricted_uses(&optimizer->survey.restricted)) {
+        module_clone(source, m, m->arena, m->temp); /* to check the values against */
+    }
     if (prepared)
         job->carried = resume_whole(prepared, m->arena);
     else if (job->way.has_two_stages)
@@ -82,12 +86,6 @@ static Copy start_in_place(VariantJob *job)
     optimizer->running = NULL;
     job->ignored = specialize(m, job->options);
     return (Copy){.m = m, .source = source};
-}
-
-bool variant_can_start_from(const Optimizer *prepared, const Plan *plan)
-{
-    return !has_debug_info(&prepared->input) || plan->drops_debug_info ||
-           variant_way(&prepared->survey, plan).copies;
 }
 
 Binary make_variant(Optimizer *optimizer, const Optimizer *loaded, const OptimizeOptions *options,

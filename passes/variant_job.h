@@ -9,9 +9,6 @@ static inline bool is_variant(const OptimizeOptions *options)
     return options->spec_count || (options->flags & OPTIMIZE_FREEZE);
 }
 
-/* False if a variant has to read the module again, although `prepared` has been read. */
-bool variant_can_start_from(const Optimizer *prepared, const Plan *plan);
-
 /* `loaded` is `optimizer` or a prepared module's. Either way a variant is made alike, and so has
  * the same bytes. `ignored` gets what specialize() returns. */
 Binary make_variant(Optimizer *optimizer, const Optimizer *loaded, const OptimizeOptions *options,

@@ -159,10 +159,13 @@ START_TEST(the_bytes_do_not_depend_on_how_the_input_is_held)
     PreparedModule *prepared = prepared_module_create(odd, input.size);
     memset(odd, 0, input.size);
     OptimizeResult result;
-    optimize_prepared(optimizer, prepared,
-                      &(OptimizeOptions){.flags = OPTIMIZE_FREEZE | OPTIMIZE_STRIP_DEBUG}, &result);
-    optimize_prepared(optimizer, prepared, &options, &result);
-    ck_assert(test_bytes_equal((TestBytes){(char *)result.code, result.size}, output));
+    /* Later jobs start from what the first two have kept. */
+    for (int i = 0; i < 6; i++) {
+        options.flags ^= OPTIMIZE_STRIP_DEBUG;
+        output = optimized(input, options);
+        optimize_prepared(optimizer, prepared, &options, &result);
+        ck_assert(test_bytes_equal((TestBytes){(char *)result.code, result.size}, output));
+    }
     prepared_module_destroy(prepared);
 }
 END_TEST

@@ -122,9 +122,23 @@ static void *specialize_all(void *argument)
     return right ? NULL : race;
 }
 
+/* Prepared function by function; prepared whole; and that with debug information, where a call is
+ * inlined only once a value is known. */
+static const char *shared_module(int index)
+{
+    if (index == 0)
+        return test_built("tests/features.spv");
+    test_use_newer_tools();
+    TestBytes code = test_glslang("tests/embed/whole.frag", TEST_ARGS(index == 1 ? "-g" : "-gVS",
+                                                                      "--target-env", "vulkan1.1"));
+    const char *path = test_temp_path("whole.spv");
+    test_write_file(path, code.data, code.size);
+    return path;
+}
+
 START_TEST(threads_that_share_a_prepared_module_get_the_commands_bytes)
 {
-    const char *path = test_built("tests/features.spv");
+    const char *path = shared_module(_i);
     Race race = {.context = spvcache_opt_open()};
     for (int i = 0; i < VARIANTS; i++)
         race.wanted[i] = command_output(
@@ -287,7 +301,7 @@ TCase *calls_case(void)
 {
     TCase *tests = test_case("calls");
     tcase_add_test(tests, threads_that_share_a_context_get_the_commands_bytes);
-    tcase_add_test(tests, threads_that_share_a_prepared_module_get_the_commands_bytes);
+    tcase_add_loop_test(tests, threads_that_share_a_prepared_module_get_the_commands_bytes, 0, 3);
     tcase_add_test(tests, a_module_that_cannot_be_prepared_says_why_when_it_is_used);
     tcase_add_test(tests, a_result_outlives_its_context_and_input);
     tcase_add_test(tests, whatever_is_wrong_the_caller_keeps_its_module);

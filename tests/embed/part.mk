@@ -20,5 +20,5 @@ $(BUILD)/tests/embed-static: $(BUILD)/tests/embed-example.c $(BUILD)/include/spv
 	{ cat $<; echo 'extern "C" { int optimize, arena_free; }'; } | $(CXX) -std=c++11 \
 		$(EMBED_STRICT_FLAGS) -x c++ - -x none $(BUILD)/libspvcache-opt.a -o $@
 
-test-embed: $(addprefix $(BUILD)/tests/,embed-shared embed-static sample.spv variants.spv \
+test-embed: newer-tools $(addprefix $(BUILD)/tests/,embed-shared embed-static sample.spv variants.spv \
 	features.spv)
