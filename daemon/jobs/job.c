@@ -127,10 +127,10 @@ static void count_job(const Job *job, const ProtocolResult *result)
 
 StoreTicket job_finish(JobTable *table, Job *job, JobEnd end, ProtocolResult result)
 {
-    /* A request by ticket needs nothing from the store, so its reply leaves before the copy is
-     * made. No other request is read in between. */
-    bool replies_first =
-        end == JOB_ANSWERED && result.status == PROTOCOL_OPTIMIZED && !job->key.module.data;
+    /* An application that has a ticket needs nothing from the store, so its reply leaves before the
+     * copy is made. No other request is read in between. A redo has to know what was kept. */
+    bool replies_first = job->priority == PROTOCOL_INTERACTIVE && end == JOB_ANSWERED &&
+                         result.status == PROTOCOL_OPTIMIZED && !job->key.module.data;
     result.ticket = replies_first ? job->key.ticket : store_result(table->store, job, end, &result);
     count_job(job, &result);
     for (Waiter *waiter; (waiter = SLIST_FIRST(&job->waiters));) {
