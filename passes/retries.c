@@ -50,8 +50,16 @@ typedef struct Attempt {
     bool may_separate;
 } Attempt;
 
-/* False if there is a simpler way to try. Prepared functions hold code that the values rule out,
- * and that is no reason to refuse a variant. */
+/* Prepared code holds what the values rule out, and the second stage may not find all of that. It
+ * is no reason to refuse a variant, neither for its size nor for a value that it uses. */
+static bool may_be_due_to_two_stages(const Optimizer *optimizer)
+{
+    Reason reason = optimizer->failure.reason;
+    return optimizer->is_linking &&
+           (reason == REASON_TOO_LARGE || (reason == REASON_INVALID && !optimizer->running));
+}
+
+/* False if there is a simpler way to try. */
 static bool try_job(Optimizer *optimizer, const Optimizer *prepared, const OptimizeOptions *options,
                     Trace *trace, Attempt *attempt, OptimizeResult *result)
 {
@@ -70,7 +78,7 @@ static bool try_job(Optimizer *optimizer, const Optimizer *prepared, const Optim
     optimizer->failure.refused_bytes = 0;
     if (!setjmp(optimizer->failure.jump))
         run_attempt(optimizer, prepared, options, &plan, result);
-    else if (optimizer->is_linking && optimizer->failure.reason == REASON_TOO_LARGE)
+    else if (may_be_due_to_two_stages(optimizer))
         return attempt->may_link = false;
     else if (optimizer->is_separating && optimizer->failure.reason == REASON_INVALID)
         return attempt->may_separate = false;

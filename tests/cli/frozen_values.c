@@ -148,6 +148,20 @@ START_TEST(code_that_the_value_turns_off_does_not_count)
     shell(1, "spvcache opt m.spv --spec 0=0 -o b.spv --passes compact-ids");
 }
 
+START_TEST(nor_does_code_that_stays_off_round_a_loop)
+{
+    TestBytes module =
+        test_compile_glsl("#version 450\n"
+                          "layout(constant_id = 0) const int COUNT = 4;\n"
+                          "layout(binding = 0) buffer Data { int v[]; };\n"
+                          "shared int tile[COUNT];\n"
+                          "void main() { for (int i = 0, left = COUNT; i < v[0]; i++)\n"
+                          "    if (left != 0) left = atomicAdd(tile[i], 1); }\n",
+                          "comp", NULL);
+    test_write_file("m.spv", module.data, module.size);
+    shell(0, "spvcache opt m.spv --spec 0=0 -o b.spv; spirv-val b.spv");
+}
+
 TCase *frozen_values_case(void)
 {
     TCase *tests = cli_daemon_case("frozen-values");
@@ -155,5 +169,6 @@ TCase *frozen_values_case(void)
                         TEST_COUNT(uses));
     tcase_add_test(tests, the_daemon_and_the_stand_in_refuse_it_too);
     tcase_add_test(tests, code_that_the_value_turns_off_does_not_count);
+    tcase_add_test(tests, nor_does_code_that_stays_off_round_a_loop);
     return tests;
 }
