@@ -118,11 +118,12 @@ typedef struct Module {
     uint32_t features;
     bool ops_seen[OP_SLOTS]; /* see module_may_have() */
     bool takes_unreviewed;
-    bool copies_resources;  /* while legalize-hlsl runs: they lack TRAIT_UNCOPYABLE */
-    bool mistypes_pointers; /* in calls, which fix-storage-class is going to mend */
-    const char *other_set;  /* of the input: a NonSemantic one that is not for debugging, or NULL */
-    Id glsl_import;         /* GLSL.std.450, if imported */
-    int64_t *work_left;     /* see module_spend() */
+    bool has_open_constants; /* specialization constants, when its globals were last interned */
+    bool copies_resources;   /* while legalize-hlsl runs: they lack TRAIT_UNCOPYABLE */
+    bool mistypes_pointers;  /* in calls, which fix-storage-class is going to mend */
+    const char *other_set; /* of the input: a NonSemantic one that is not for debugging, or NULL */
+    Id glsl_import;        /* GLSL.std.450, if imported */
+    int64_t *work_left;    /* see module_spend() */
 
     /* The input as it was read. */
     uint32_t header[HEADER_WORDS];

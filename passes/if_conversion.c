@@ -2,11 +2,12 @@
  * The scratch table marks the conditions of those. */
 #include "passes/control_flow.h"
 #include "passes/effects.h"
+#include "passes/undefined.h"
 
 /* Both arms will always run, so together they may cost no more than a branch does. */
 enum { MOST_COST = 8, COSTLY = 4, IMPOSSIBLE = MOST_COST + 1 };
 
-enum { MOST_TRACED = 64 };
+enum { IS_CONDITION = FIRST_FREE_MARK };
 
 /* All invocations must work on a cooperative matrix together, and an index into one may be past
  * its length. */
@@ -61,62 +62,23 @@ static uint32_t arm_cost(const Module *m, Id arm, Id merge)
     return cost;
 }
 
-static bool only_moves_lanes(SpvOp op)
-{
-    return op == SpvOpCompositeConstruct || op == SpvOpCompositeInsert ||
-           op == SpvOpCompositeExtract || op == SpvOpVectorShuffle || op == SpvOpCopyObject ||
-           op == SpvOpBitcast || op == SpvOpConstantComposite ||
-           op == SpvOpCompositeConstructReplicateEXT || op == SpvOpConstantCompositeReplicateEXT;
-}
-
-/* Whether inlining or promoting a variable may yet show what the value is. */
-static bool is_hidden(const Module *m, Id id)
-{
-    SpvOp op = op_of(m, id);
-    SpvStorageClass storage = op == SpvOpLoad ? type_storage(m, type_of(m, operand(m, id, 0))) : 0;
-    return storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate ||
-           op == SpvOpFunctionCall || op == SpvOpFunctionParameter;
-}
-
-/* In any lane. True as well once `steps`, which counts the values seen, passes the limit. In a
- * variant's first stage, so is it for what the second may reduce to an undefined value. */
-static bool may_be_undefined(const Job *job, Id id, uint32_t *steps)
-{
-    const Module *m = job->m;
-    const Inst *inst = inst_at(m, id);
-    if (inst->op == SpvOpUndef || ++*steps > MOST_TRACED ||
-        (job->stage == FIRST_STAGE && is_hidden(m, id)))
-        return true;
-    bool chooses = inst->op == SpvOpPhi || inst->op == SpvOpSelect;
-    if (!only_moves_lanes(inst->op) && !(job->stage == FIRST_STAGE && chooses))
-        return false;
-    for (uint32_t i = 2; inst->op == SpvOpVectorShuffle && i < inst->count; i++)
-        if (inst->args[i] == UNDEFINED_LANE)
-            return true;
-    FOR_ID_ARGS (arg, inst)
-        if (may_be_undefined(job, resolve(m, *arg), steps))
-            return true;
-    return false;
-}
-
 /* A phi may give zero on its unset path, where for a select Mesa always takes the other arm. */
-static bool has_undefined_arm(const Job *job, Id phi)
+static bool has_undefined_arm(Undefined *undefined, Id phi)
 {
-    const Module *m = job->m;
-    uint32_t steps = 0;
+    const Module *m = undefined->job->m;
     for (uint32_t i = 0; i < m->insts[phi].count; i += 2)
-        if (may_be_undefined(job, operand(m, phi, i), &steps))
+        if (may_be_undefined(undefined, operand(m, phi, i)))
             return true;
     return false;
 }
 
-static bool phis_can_be_selects(const Job *job, Id merge)
+static bool phis_can_be_selects(Undefined *undefined, Id merge)
 {
-    const Module *m = job->m;
+    const Module *m = undefined->job->m;
     FOR_PHIS (phi, m, merge) {
         Id type = type_of(m, phi);
         if (!type_width(m, type_scalar(m, type)) || has_trait(m, type, TRAIT_UNCOPYABLE) ||
-            has_undefined_arm(job, phi))
+            has_undefined_arm(undefined, phi))
             return false;
     }
     return true;
@@ -143,7 +105,7 @@ static bool may_simplify_further(const Module *m, Id condition, const Id arms[2]
                 if (!m->settled[id] && id != terminator_of(m, arms[side]))
                     return true;
     FOR_PHIS (phi, m, merge)
-        if (m->scratch[condition] || op_of(m, type_of(m, phi)) == SpvOpTypeBool ||
+        if ((m->scratch[condition] & IS_CONDITION) || op_of(m, type_of(m, phi)) == SpvOpTypeBool ||
             type_lanes(m, type_of(m, phi)))
             return true;
     return false;
@@ -181,7 +143,7 @@ static void convert(Module *m, Id header, const Id arms[2], Id merge)
     absorb_block(m, header, merge);
 }
 
-static bool try_convert(Job *job, Id header, const Block *merge)
+static bool try_convert(Job *job, Undefined *undefined, Id header, const Block *merge)
 {
     Module *m = job->m;
     Id terminator = terminator_of(m, header);
@@ -194,13 +156,13 @@ static bool try_convert(Job *job, Id header, const Block *merge)
     const Id arms[2] = {operand(m, terminator, 1), operand(m, terminator, 2)};
     if (arms[0] == arms[1] ||
         arm_cost(m, arms[0], merge->label) + arm_cost(m, arms[1], merge->label) > MOST_COST ||
-        !phis_can_be_selects(job, merge->label))
+        !phis_can_be_selects(undefined, merge->label))
         return false;
     Id condition = operand(m, terminator, 0);
     /* The few that a first stage leaves are not worth another walk. */
     if (job->stage != SECOND_STAGE && may_simplify_further(m, condition, arms, merge->label))
         job->changes |= CHANGE_RESHAPED;
-    m->scratch[condition] = true;
+    m->scratch[condition] |= IS_CONDITION;
     convert(m, header, arms, merge->label);
     return true;
 }
@@ -213,13 +175,14 @@ void if_conversion(Job *job, Function *function)
     if (job->previous != PASS_SET(PASS_MERGE_BLOCKS))
         remove_unreachable_blocks(m, function);
     const Cfg *cfg = function->cfg;
+    Undefined undefined = {.job = job, .function = function};
     /* Taking them in the order of their merge blocks does inner ones first. */
     Id *header_of = ARENA_ZEROED(m->temp, Id, cfg->count);
     for (uint32_t b = 0; b < cfg->count; b++) {
         const Block *block = &cfg->blocks[b];
         if (block->merge != NO_BLOCK && block->reachable)
             header_of[block->merge] = block->label;
-        if (header_of[b] && try_convert(job, resolve(m, header_of[b]), block))
+        if (header_of[b] && try_convert(job, &undefined, resolve(m, header_of[b]), block))
             cfg_invalidate(function);
     }
 }

@@ -61,6 +61,7 @@ static Id settle_dependent_global(const Job *job, Id id)
     Inst *inst = inst_at(m, id);
     Id last = m->insts[SECTION_GLOBALS].prev;
     Id value = id;
+    m->has_open_constants |= op_is_scalar_spec_constant(inst->op);
     if (is_shaped_by_constants(inst->op)) {
         keep_type_distinct(m, inst);
     } else {
@@ -80,6 +81,7 @@ void intern_globals(Job *job)
     Module *m = job->m;
     bool unifies = pass_set_has(job->active, PASS_UNIFY_CONSTANTS);
     intern_start(m);
+    m->has_open_constants = false;
     FOR_RING (id, m, SECTION_GLOBALS) {
         Inst *inst = inst_at(m, id);
         OpKind kind = grammar_ops[inst->op].kind;

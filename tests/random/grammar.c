@@ -23,7 +23,8 @@ enum {
     IN_MAIN = 1 << 10,
     IN_HELPER = 1 << 11,
     IN_LOOP = 1 << 12,
-    NESTS = 1 << 13, /* there is depth left */
+    NESTS = 1 << 13,   /* there is depth left */
+    SELECTS = 1 << 14, /* of values that may be unset; see gains_undefined_arm() */
 };
 
 enum { STATEMENT_DEPTH = 2, EXPRESSION_DEPTH = 2, SUBGROUPS_MINOR = 3 };
@@ -115,6 +116,7 @@ static const Rule rules[] = {
     RULE('S', 2, UNSET, "if ($b) q.$z = v.$z;\n"),
     RULE('S', 1, UNSET, "if ($b) h = f;\n"),
     RULE('S', 1, UNSET, "s = o;\n"),
+    RULE('S', 12, UNSET, "{ uint n; $N if ($b) n = $k; $x += n; }\n"),
     RULE('S', 2, ROBUST, "at = id + ($b ? 4096u : 0u);\n"),
     RULE('S', 2, ROBUST, "data[at] = $u;\n"),
     RULE('S', 16, ROBUST, "data[at] = $u; $x += data[at];\n"),
@@ -140,6 +142,11 @@ static const Rule rules[] = {
     LOOP(1, "[[unroll]] for (uint i = 0u; i < 2u; i++) {\n$B}\n"),
     LOOP(1, "{ uint i = 0u; do {\n$B} while (++i < 3u && $b); }\n"),
     LOOP(1, "{ uint i = 0u; do {\n$B} while (false); }\n"),
+
+    /* What leaves n unset for some values of the constants. */
+    RULE('N', 1, 0, "if (FLAG) n = a;"), RULE('N', 1, 0, "n = q[COUNT];"),
+    RULE('N', 2, 0, "n = $n $o COUNT;"), RULE('N', 1, 0, "n = $n << uint(FLAG);"),
+    RULE('N', 1, 0, "for (uint i = 0u; i < COUNT; i++) n = a + i;"),
 
     /* What can be assigned to: a uint, one that starts unset, and a vector. */
     RULE('x', 3, 0, "a"), RULE('x', 3, 0, "b"), RULE('x', 3, 0, "c"), RULE('x', 2, 0, "g"),
@@ -171,8 +178,8 @@ static const Rule rules[] = {
     RULE('u', 1, NESTS, "min($u, $u)"),
     RULE('u', 1, NESTS, "$v.$l"),
     RULE('u', 1, NESTS, "uint(int($f))"),
-    RULE('u', 1, NESTS, "mix($u, $u, $b)"),
-    BRANCH('u', 2, NESTS, "($b ? $u : $u)"),
+    RULE('u', 1, NESTS | SELECTS, "mix($u, $u, $b)"),
+    BRANCH('u', 2, NESTS | SELECTS, "($b ? $u : $u)"),
     RULE('u', 1, NESTS | CALLS, "helper($u, $x)"),
     RULE('u', 1, NESTS | SUBGROUPS, "subgroupExclusiveAdd($u)"),
     RULE('u', 1, NESTS | SUBGROUPS, "subgroupBroadcastFirst($u)"),
@@ -187,8 +194,8 @@ static const Rule rules[] = {
     RULE('v', 1, NESTS, "uvec4($v.$z, $u, $u)"),
     RULE('v', 1, NESTS, "uvec4($v.xyz, $u)"),
     RULE('v', 1, NESTS, "uvec4($u)"),
-    RULE('v', 1, NESTS, "mix($v, $v, lessThan($y, $y))"),
-    BRANCH('v', 1, NESTS, "($b ? $v : $v)"),
+    RULE('v', 1, NESTS | SELECTS, "mix($v, $v, lessThan($y, $y))"),
+    BRANCH('v', 1, NESTS | SELECTS, "($b ? $v : $v)"),
     RULE('b', 3, 0, "((a & 4u) == 0u)"),
     RULE('b', 3, 0, "((id & 3u) == 1u)"),
     RULE('b', 1, 0, "FLAG"),
@@ -207,7 +214,7 @@ static const Rule rules[] = {
     RULE('f', 2, NESTS, "($f - $f)"),
     RULE('f', 1, NESTS, "(f * $f + $f)"),
     RULE('f', 1, NESTS, "max($f, $f)"),
-    BRANCH('f', 1, NESTS, "($b ? $f : $f)"),
+    BRANCH('f', 1, NESTS | SELECTS, "($b ? $f : $f)"),
     RULE('f', 4, NESTS | DERIVATIVES, "$d"),
     RULE('d', 2, 0, "dFdxFine($f)"), RULE('d', 1, 0, "dFdyFine($f)"),
     RULE('d', 1, 0, "dFdxCoarse($f)"), RULE('d', 1, 0, "fwidthFine($f)"),
@@ -260,6 +267,7 @@ static unsigned choose_features(Rng *rng, Stage stage)
     };
     unsigned features = 1U << stage | by_stage[stage][rng_below(rng, 4)];
     features |= rng_one_in(rng, 2) ? UNSET : 0;
+    features |= !(features & UNSET) || rng_one_in(rng, 2) ? SELECTS : 0;
     features |= rng_one_in(rng, 2) ? CALLS : 0;
     /* What a demoted invocation reads from a buffer would reach its neighbours' derivatives. */
     features |= rng_one_in(rng, 3) && !(features & DEMOTES) ? ROBUST : 0;

@@ -53,7 +53,7 @@ static const struct {
     Injection injection;
     uint64_t seed;
 } compared_injections[] = {
-    {INJECT_UNSET_PATHS, 14}, {INJECT_UNDEFINED_LANES, 37}, {INJECT_BUFFER_LOADS, 18},
+    {INJECT_UNSET_PATHS, 5},  {INJECT_UNDEFINED_LANES, 37}, {INJECT_BUFFER_LOADS, 2},
     {INJECT_DERIVATIVES, 50}, {INJECT_SUBGROUPS, 11},       {INJECT_DEMOTES, 50},
 };
 

@@ -64,6 +64,10 @@ Outcome job_run(TestBytes input, OptimizeOptions options, Injection injection)
         outcome.complaint = spirv_tools_error(outcome.output);
         outcome.kind = outcome.complaint ? INVALID_OUTPUT : NO_FAULT;
     }
+    /* A list that converts ifs before it promotes variables cannot know better. */
+    if (outcome.kind == NO_FAULT && !options.passes && !options.skip &&
+        gains_undefined_arm(input, outcome.output))
+        return (Outcome){UNDEFINED_ARM, "a select has an undefined arm", outcome.output};
     return outcome;
 }
 

@@ -13,6 +13,7 @@ static const char *const kind_names[] = {
     [NO_FAULT] = "no fault",
     [WRONG_RESULT] = "wrong result",
     [INVALID_OUTPUT] = "invalid output",
+    [UNDEFINED_ARM] = "undefined arm",
     [FALLBACK] = "fallback",
     [REFUSAL] = "refusal",
     [OTHER_BYTES_IF_PREPARED] = "other bytes if prepared",

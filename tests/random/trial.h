@@ -79,6 +79,7 @@ typedef enum FaultKind {
     NO_FAULT, /* or none that a job is to blame for */
     WRONG_RESULT,
     INVALID_OUTPUT,
+    UNDEFINED_ARM,
     FALLBACK,
     REFUSAL,
     OTHER_BYTES_IF_PREPARED,
@@ -143,6 +144,9 @@ void undefine_lanes(Rng *rng, TestBytes code);
 /* The module as games expect a driver to take it: all that is undefined is zero, and so is a
  * load that is out of bounds, whatever was stored there. */
 TestBytes undefined_as_zero(TestBytes code);
+/* Whether an OpSelect has an undefined arm, though those of `input` choose only among constants.
+ * Mesa then takes the other arm, which `undefined_as_zero` would hide. */
+bool gains_undefined_arm(TestBytes input, TestBytes output);
 
 /* reduction.c */
 

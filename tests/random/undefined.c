@@ -103,3 +103,21 @@ TestBytes undefined_as_zero(TestBytes code)
     arena_free(&arena);
     return zeroed;
 }
+
+/* Whether an OpSelect has an arm that is, or else is not, the result of an `opcode`. */
+static bool has_arm(TestBytes code, bool is, SpvOp opcode)
+{
+    bool *is_result = test_alloc(bound_of(code) * sizeof(bool));
+    FOR_INSTRUCTIONS (at, code) {
+        if (opcode_of(at) == opcode)
+            is_result[at[2]] = true;
+        if (opcode_of(at) == SpvOpSelect && (is_result[at[4]] == is || is_result[at[5]] == is))
+            return true;
+    }
+    return false;
+}
+
+bool gains_undefined_arm(TestBytes input, TestBytes output)
+{
+    return has_arm(output, true, SpvOpUndef) && !has_arm(input, false, SpvOpConstant);
+}
