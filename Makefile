@@ -17,7 +17,7 @@ ifeq ($(SANITIZE),thread)
 BUILD ?= build/thread
 MODE_FLAGS := -O1 -fsanitize=thread -fno-omit-frame-pointer -DSPVCACHE_CHECKED
 # The first report ends the program, so that the test which started it fails.
-export TSAN_OPTIONS ?= halt_on_error=1 atexit_sleep_ms=0
+export TSAN_OPTIONS ?= halt_on_error=1 atexit_sleep_ms=0 suppressions="$(CURDIR)/tests/tsan.supp"
 else ifdef SANITIZE
 BUILD ?= build/sanitize
 MODE_FLAGS := -Og -fsanitize=address,undefined -fno-sanitize-recover=all \

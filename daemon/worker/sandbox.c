@@ -73,6 +73,9 @@ static int add_rules(scmp_filter_ctx filter)
         always(SCMP_SYS(gettid)),
         always(SCMP_SYS(rt_sigaction)),
         always(SCMP_SYS(rt_sigprocmask)),
+#ifdef __SANITIZE_THREAD__ /* which notes a signal, returns, and calls the handler later */
+        always(SCMP_SYS(rt_sigreturn)),
+#endif
     };
     int error = allow_mapping(filter, SCMP_SYS(mmap));
     error = error ? error : allow_mapping(filter, SCMP_SYS(mmap2));

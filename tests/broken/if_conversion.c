@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/time.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "passes/optimize.h"
@@ -82,7 +83,7 @@ static void misbehave(Module *m)
     if (has_mark(m, MARK_OF_OVERRUN))
         use_up_time();
     while (has_mark(m, MARK_OF_HANG) || has_mark(m, MARK_OF_OVERRUN))
-        getpid();
+        time(NULL); /* TSan delivers signals only in such a call */
     /* Untouched, so it takes address space and no memory. Bounded, for where there is no limit. */
     for (int i = 0; i < 64 && has_mark(m, MARK_OF_GREED); i++)
         arena_open_chunk(m->arena, 256 << 20);

@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 /* Leaves the folder as a process does that dies with the store open. */
@@ -95,21 +96,37 @@ static Entry numbered(uint32_t number)
     return (Entry){number, .size = number % 4 ? 3000 : 200 * KIB};
 }
 
-START_TEST(a_kill_at_any_moment_leaves_only_whole_entries)
+enum { NUMBERS = 200 };
+
+/* A process that puts entries for ever. A busy machine may put off its commits for as long. */
+static pid_t start_putting(Fixture *fixture, uint32_t first, bool awaits_commit)
 {
-    enum { NUMBERS = 200, KILLS = 20 };
-    Fixture *fixture = fixture_create(4 * MIB);
-    uint32_t seen = 0;
-    /* A slow machine needs later kills before anything has been committed. */
-    for (uint32_t turn = 0; turn < KILLS || (seen == 0 && turn < 5 * KILLS); turn++) {
-        pid_t child = fork();
-        if (child == 0) {
-            store_open(&fixture->config, &fixture->store, fixture->message);
-            for (uint32_t number = turn * 31;; number++) {
-                entry_put(fixture, numbered(number % NUMBERS));
+    pid_t child = fork();
+    if (child == 0) {
+        store_open(&fixture->config, &fixture->store, fixture->message);
+        for (uint32_t number = first;; number++) {
+            entry_put(fixture, numbered(number % NUMBERS));
+            if (awaits_commit && number == first) {
+                store_flush(fixture->store);
+                raise(SIGSTOP);
             }
         }
-        ck_assert_int_gt(child, 0);
+    }
+    ck_assert_int_gt(child, 0);
+    if (awaits_commit) {
+        ck_assert_int_eq(waitpid(child, NULL, WUNTRACED), child);
+        kill(child, SIGCONT);
+    }
+    return child;
+}
+
+START_TEST(a_kill_at_any_moment_leaves_only_whole_entries)
+{
+    enum { KILLS = 20 };
+    Fixture *fixture = fixture_create(4 * MIB);
+    for (uint32_t turn = 0; turn < KILLS; turn++) {
+        bool has_committed = turn % 4 == 3;
+        pid_t child = start_putting(fixture, turn * 31, has_committed);
         usleep(turn * 7000);
         fixture_kill(fixture, child);
 
@@ -121,10 +138,9 @@ START_TEST(a_kill_at_any_moment_leaves_only_whole_entries)
         }
         ck_assert_uint_eq(fixture_stats(fixture, ALICE).entries, present);
         ck_assert_uint_eq(fixture_stats(fixture, ALICE).damaged, 0);
+        ck_assert(present > 0 || !has_committed);
         fixture_close(fixture);
-        seen += present;
     }
-    ck_assert_uint_gt(seen, 0);
 }
 END_TEST
 
