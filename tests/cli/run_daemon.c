@@ -26,7 +26,7 @@ START_TEST(an_idle_daemon_stays_until_the_program_exits)
     test_write_text("game", AWAIT DAEMON_ID "touch started; await 'test -e go'; daemon >id");
     pid_t game = test_spawn(TEST_ARGS("spvcache", "run", "bash", "game"), "output");
     shell(0, AWAIT "await 'test -e started'");
-    test_skip_minute(pid);
+    test_skip_time(pid, 60);
     test_write_text("go", "");
     ck_assert_int_eq(test_wait(game), 0);
     ck_assert_str_eq(test_read_file("id").data, test_format("%d\n", pid));

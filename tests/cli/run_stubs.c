@@ -42,7 +42,7 @@ START_TEST(the_daemon_stays_for_the_game_and_the_game_is_counted)
     if (_i == 0)
         ck_assert_int_eq(test_wait(launcher), 7);
     shell(0, AWAIT "await 'test -e waiting'; sleep 1.5"); /* the watcher looks every second */
-    test_skip_minute(daemon);
+    test_skip_time(daemon, 60);
     ck_assert_contains(shell(0, "spvcache last --json").out.data, "\"running\": true");
     ck_assert_int_eq(statistic("pid"), daemon);
 

@@ -256,7 +256,7 @@ START_TEST(totals_are_saved_while_the_daemon_runs)
 {
     Daemon daemon = daemon_start_skipping(NULL);
     ask_as(&daemon, "game", 3);
-    test_skip_minute(daemon.pid);
+    test_skip_time(daemon.pid, 10);
     wait_until(saved_hits(&daemon) == 2);
     kill_and_restart(&daemon);
     ck_assert_uint_eq(stat_number(totals_of(&daemon), "hits"), 2);

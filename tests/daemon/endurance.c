@@ -23,20 +23,38 @@ static long count_requests(void)
     return asked ? strtol(asked, NULL, 10) : 10000000;
 }
 
+static bool is_short_round(void)
+{
+    return count_requests() < 1000000;
+}
+
+/* An idle daemon saves its totals, and gives back the room of its largest batches. */
+static void let_idle(const Daemon *daemon, size_t descriptors)
+{
+    test_skip_time(daemon->pid, TEST_SKIP_STEP_SECONDS);
+    client_stat(daemon->fd, "pid"); /* which it reads only after its timers */
+    wait_until(daemon_descriptors(daemon) <= descriptors);
+}
+
 static Usage measure(const Daemon *daemon, const Daemon *worker)
 {
     wait_until(client_stat(daemon->fd, "connections") == 1 && client_stat(daemon->fd, "jobs") == 0);
     client_command(daemon->fd, PROTOCOL_FLUSH);
+    size_t descriptors = daemon_descriptors(daemon);
+    /* In a short round it is chance when the first save and the largest batches come. */
+    if (is_short_round()) {
+        let_idle(daemon, descriptors);
+        let_idle(daemon, descriptors); /* for the room that the save took */
+    }
     return (Usage){daemon_memory(daemon, "RssAnon:"), daemon_memory(worker, "RssAnon:"),
-                   daemon_descriptors(daemon)};
+                   descriptors};
 }
 
 static void assert_flat(const Daemon *daemon, Usage now, Usage warm)
 {
     wait_until(daemon_descriptors(daemon) == warm.descriptors);
     if (MEMORY_IS_MEASURABLE) {
-        /* A short warm-up has not yet met the largest batches, whose room the heap keeps. */
-        size_t allowed = (size_t)(count_requests() < 1000000 ? 1536 : 512) << 10;
+        size_t allowed = (size_t)(is_short_round() ? 1536 : 512) << 10;
         ck_assert_uint_le(now.memory, warm.memory + allowed);
         ck_assert_uint_le(now.worker_memory, warm.worker_memory + allowed);
     }
@@ -62,6 +80,7 @@ START_TEST(mixed_requests_leave_memory_and_descriptors_flat)
     char cache[] = "/dev/shm/spvcache-XXXXXX";
     ck_assert_msg(mkdtemp(cache), "cannot make %s", cache);
     Daemon daemon = daemon_prepare();
+    daemon.program = test_built(SKIPPING_DAEMON);
     daemon.cache = cache;
     daemon_launch(&daemon, TEST_ARGS("--workers", "1", "--max-size", "1M"));
     Mix *mix = mix_create(&daemon, test_seed(1));
@@ -80,7 +99,8 @@ START_TEST(mixed_requests_leave_memory_and_descriptors_flat)
         }
         /* Every few seconds, saving the totals takes two more descriptors for a moment. */
         if (stage <= WARM_UP_STAGES) {
-            warm = (Usage){now.memory, now.worker_memory, MIN(now.descriptors, warm.descriptors)};
+            warm = (Usage){MAX(now.memory, warm.memory), now.worker_memory,
+                           MIN(now.descriptors, warm.descriptors)};
         } else {
             assert_flat(&daemon, now, warm);
         }

@@ -214,15 +214,13 @@ END_TEST
 START_TEST(idle_exit_waits_for_connections_and_jobs)
 {
     Daemon daemon = daemon_start_skipping(TEST_ARGS("--exit-when-idle", "60", NO_JOB_DEADLINE));
-    test_skip_minute(daemon.pid);
+    test_skip_time(daemon.pid, 60);
     pid_t worker = daemon_halt_new_worker(&daemon, PROTOCOL_WARM_UP);
     ProtocolRequest request = warm_up_request_for(1);
     request.flags = PROTOCOL_NO_WAIT;
     ck_assert_int_eq(client_ask(daemon.fd, request).result.status, PROTOCOL_PENDING);
     close(daemon.fd);
-    for (int minute = 0; minute < 3; minute++) { /* to see the close, to time out, and to act */
-        test_skip_minute(daemon.pid);
-    }
+    test_skip_time(daemon.pid, 120);
     ck_assert(test_file_exists(daemon.socket));
     kill(worker, SIGCONT);
     ck_assert_int_eq(test_skip_until_exit(daemon.pid), 0);

@@ -10,7 +10,7 @@ torture-sandbox: $(BUILD)/tests/daemon $(BUILD)/spvcached $(BUILD)/tests/broken/
 	CK_RUN_CASE=sandbox SPVCACHE_BUILD=$(BUILD) $<
 
 TORTURES += torture-load
-torture-load: $(BUILD)/tests/daemon $(BUILD)/spvcached
+torture-load: $(BUILD)/tests/daemon $(BUILD)/spvcached $(SKIPPING_DAEMON)
 	CK_RUN_CASE=endurance SPVCACHE_BUILD=$(BUILD) $<
 
 TORTURES += torture-kills torture-damage

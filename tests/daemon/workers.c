@@ -165,7 +165,7 @@ START_TEST(first_crash_still_counts_after_a_restart)
     daemon_halt_new_worker(&daemon, PROTOCOL_INTERACTIVE); /* the second try decides nothing */
     daemon_crash_worker(first);
     wait_until(client_stat(daemon.fd, "workers_lost") == 1);
-    test_skip_minute(daemon.pid);
+    test_skip_time(daemon.pid, 60);
     assert_fallback(client_receive(daemon.fd), MISS, "deadline");
     daemon_stop(&daemon);
 
@@ -234,9 +234,9 @@ START_TEST(stuck_worker_is_replaced_and_the_module_not_blamed)
     Daemon daemon = daemon_start_skipping(TEST_ARGS("--job-timeout", "55"));
     pid_t worker = daemon_halt_new_worker(&daemon, PROTOCOL_INTERACTIVE);
     submit(&daemon, 1, request_for(1));
-    test_skip_minute(daemon.pid);
+    test_skip_time(daemon.pid, 60);
     ck_assert_uint_eq(client_stat(daemon.fd, "jobs"), 1); /* it has twice the job's time */
-    test_skip_minute(daemon.pid);
+    test_skip_time(daemon.pid, 60);
     assert_fallback(client_receive(daemon.fd), MISS, "deadline");
     ck_assert_uint_eq(client_stat(daemon.fd, "unchanged_timeout"), 1);
     wait_until(!test_file_exists(test_format("/proc/%d", worker)));

@@ -123,7 +123,8 @@ pid_t test_start_daemon(const char *socket_path, const char *log_path)
     return pid;
 }
 
-bool test_skip_minute(pid_t daemon)
+/* False if it has ended. */
+static bool skip_one_step(pid_t daemon)
 {
     siginfo_t change = {0};
     ck_assert_int_eq(kill(daemon, SIGUSR1), 0);
@@ -132,9 +133,15 @@ bool test_skip_minute(pid_t daemon)
     return change.si_code == CLD_STOPPED;
 }
 
+void test_skip_time(pid_t daemon, int seconds)
+{
+    for (; seconds > 0; seconds -= TEST_SKIP_STEP_SECONDS)
+        ck_assert_msg(skip_one_step(daemon), "the daemon has ended");
+}
+
 int test_skip_until_exit(pid_t daemon)
 {
-    for (int attempt = 0; test_skip_minute(daemon); attempt++) {
+    for (int attempt = 0; skip_one_step(daemon); attempt++) {
         ck_assert_msg(attempt < ATTEMPTS, "the daemon does not exit");
         usleep(PAUSE_MICROSECONDS);
     }

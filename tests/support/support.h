@@ -112,8 +112,9 @@ pid_t test_start_daemon(const char *socket_path, const char *log_path);
  * for a busy machine to miss, and still pass at once. It must have answered before the first skip.
  */
 #define SKIPPING_DAEMON "tests/skipping-daemon"
-bool test_skip_minute(pid_t daemon);    /* false if it has ended */
-int test_skip_until_exit(pid_t daemon); /* as TestRun.status */
+enum { TEST_SKIP_STEP_SECONDS = 10 };
+void test_skip_time(pid_t daemon, int seconds); /* rounded up to whole steps */
+int test_skip_until_exit(pid_t daemon);         /* as TestRun.status */
 
 /* script.c: `arguments` is TEST_ARGS(...) or NULL, and becomes $1 and so on. */
 

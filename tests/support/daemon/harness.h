@@ -48,7 +48,7 @@ const char *const *daemon_command(const Daemon *daemon, const char *const *flags
 /* Starts it, connects, and waits until it answers. */
 void daemon_launch(Daemon *daemon, const char *const *flags);
 Daemon daemon_start(const char *const *flags);
-Daemon daemon_start_skipping(const char *const *flags); /* for test_skip_minute */
+Daemon daemon_start_skipping(const char *const *flags); /* for test_skip_time */
 enum { FEW_DESCRIPTORS = 128 };
 Daemon daemon_start_with_few_descriptors(const char *const *flags);
 size_t daemon_descriptors(const Daemon *daemon);

@@ -1,8 +1,11 @@
-/* Linked into a daemon, this lets a test bring all its timers a minute nearer, with SIGUSR1. */
+/* Linked into a daemon, this lets a test bring all its timers a few seconds nearer, with SIGUSR1.
+ */
+#include "tests/support/support.h"
+
 #include <signal.h>
 #include <uv.h>
 
-enum { SKIP_MS = 60000, SOONEST_MS = 1 };
+enum { SKIP_MS = TEST_SKIP_STEP_SECONDS * 1000, SOONEST_MS = 1 };
 
 /* The linker's names for a wrapped function and for its wrapper. */
 int real_run(uv_loop_t *loop, uv_run_mode mode) __asm__("__real_uv_run");
