@@ -16,7 +16,9 @@ static OptimizeStatus try_input(const void *bytes, size_t size, const char *pass
     OptimizeResult result = fixture_optimize(code, passes);
     if (result.status != OPTIMIZE_OPTIMIZED && (result.code != exact || result.size != size))
         ck_abort_msg("the input was not handed back: %s", result.detail);
-    if (result.status == OPTIMIZE_INVALID && !test_contains(result.detail, "at word "))
+    /* What cannot be legalized is found in transformed code, which has no place in the input. */
+    if (result.status == OPTIMIZE_INVALID && !test_contains(result.detail, "at word ") &&
+        !test_contains(result.detail, "cannot be legalized"))
         ck_abort_msg("no word offset: %s", result.detail);
     free(exact);
     return result.status;
