@@ -83,7 +83,8 @@ typedef enum Feature {
     FEATURE_PRIVATE_VARIABLES = 1 << 16,
     FEATURE_LOCAL_AGGREGATES = 1 << 17, /* a Function or Private pointer to a struct or array */
     FEATURE_UNROLL_MARKS = 1 << 18,
-    FEATURE_SHARED_BLOCKS = 1 << 24, /* Workgroup memory may have an explicit layout */
+    FEATURE_EMPTIED_BLOCKS = 1 << 19, /* see read_foreign.c */
+    FEATURE_SHARED_BLOCKS = 1 << 24,  /* Workgroup memory may have an explicit layout */
     FEATURE_RAY_STAGES = 1 << 25,
     FEATURE_INTERSECTION_STAGE = 1 << 26,
 } Feature;

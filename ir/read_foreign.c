@@ -43,6 +43,7 @@ static void empty_unreached_blocks(Module *m, Function *function)
 
 void read_drop_foreign_uses(Module *m)
 {
+    m->features |= FEATURE_EMPTIED_BLOCKS;
     FOR_FUNCTIONS (function, m)
         empty_unreached_blocks(m, function);
 }

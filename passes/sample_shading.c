@@ -7,6 +7,10 @@ List sample_shading_find(Module *m)
     List uses = {0};
     if (!(m->features & FEATURE_PER_SAMPLE))
         return uses;
+    /* A read counts even where it never runs, and the reader may have removed one. */
+    if (m->features & FEATURE_EMPTIED_BLOCKS)
+        failure_raise(m->arena->failure, REASON_INSTRUCTION,
+                      "a use of another function's value is not supported with sample shading");
     FOR_RING (entry, m, SECTION_ENTRIES) {
         const Inst *inst = inst_at(m, entry);
         if (inst->op != SpvOpEntryPoint || inst->args[0] != SpvExecutionModelFragment)
