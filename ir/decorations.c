@@ -1,5 +1,6 @@
 #include "ir/decorations.h"
 
+#include "ir/decoration_rules.h"
 #include "ir/edit.h"
 #include "ir/intern.h"
 #include "ir/review.h"
@@ -133,6 +134,43 @@ static Id note_for_target(Module *m, Id note, const Inst *application, uint32_t 
     return inst_emit(m, SECTION_ANNOTATIONS, op, 0, args);
 }
 
+/* Whether a decoration would be invalid beside those that its target, or member, has already. */
+static bool clashes(const Module *m, Id note)
+{
+    const Inst *inst = inst_at(m, note);
+    uint64_t bit = decoration_bit(decoration_words(inst).words[0]);
+    if (!bit)
+        return false;
+    uint64_t others = 0;
+    FOR_DECORATIONS (id, m, inst->args[0]) {
+        const Inst *other = inst_at(m, id);
+        spend_on_note(m, id);
+        if (is_member_decoration(other) == is_member_decoration(inst) &&
+            (!is_member_decoration(inst) || other->args[1] == inst->args[1]))
+            others |= decoration_bit(decoration_words(other).words[0]);
+    }
+    /* FPFastMathDefault rules these out. */
+    bool may_be_older_math = (bit & (NOTE(NoContraction) | NOTE(FPFastMathMode))) &&
+                             (m->features & FEATURE_FLOAT_CONTROLS);
+    return (others & bit & ~REPEATABLE) || decorations_exclusive(others | bit) || may_be_older_math;
+}
+
+/* spirv-val lets a group give decorations that it refuses once they are written out. */
+static void review_group_note(const Module *m, Id note)
+{
+    if (m->takes_unreviewed)
+        return;
+    const Inst *inst = inst_at(m, note);
+    Args words = decoration_words(inst);
+    bool suits = is_member_decoration(inst)
+                     ? decoration_suits_members(words.words[0])
+                     : !decoration_misplaced(m, inst->args[0], words, true, true);
+    if (!suits || clashes(m, note))
+        failure_raise(m->arena->failure, REASON_INSTRUCTION,
+                      "a group's decoration that does not suit id %u is not supported",
+                      m->source_ids[inst->args[0]]);
+}
+
 static void apply_group(Module *m, Id application)
 {
     const Inst *inst = inst_at(m, application);
@@ -144,10 +182,12 @@ static void apply_group(Module *m, Id application)
             module_reject(m, application, "a decoration group is applied to a group");
         FOR_DECORATIONS (note, m, group) {
             Id copy = note_for_target(m, note, inst, i);
-            if (intern_instruction(m, copy) == copy)
-                attach(m, copy);
-            else
+            if (intern_instruction(m, copy) != copy) {
                 inst_remove(m, copy);
+                continue;
+            }
+            review_group_note(m, copy);
+            attach(m, copy);
         }
     }
 }

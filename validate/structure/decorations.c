@@ -3,44 +3,6 @@
 
 #include "validate/structure/structure.h"
 
-static const uint64_t takes_ids = NOTE(UniformId) | NOTE(AlignmentId) | NOTE(MaxByteOffsetId) |
-                                  LATER_NOTE(CounterBuffer) | LATER_NOTE(ArrayStrideIdEXT) |
-                                  LATER_NOTE(OffsetIdEXT);
-static const uint64_t for_members =
-    NOTE(RowMajor) | NOTE(ColMajor) | NOTE(MatrixStride) | LATER_NOTE(OffsetIdEXT);
-static const uint64_t for_structs =
-    NOTE(Block) | NOTE(BufferBlock) | NOTE(GLSLShared) | NOTE(GLSLPacked) | NOTE(CPacked);
-static const uint64_t for_variables = NOTE(Invariant) | NOTE(Constant) | NOTE(Location) |
-                                      NOTE(Index) | NOTE(Binding) | NOTE(DescriptorSet) |
-                                      NOTE(InputAttachmentIndex);
-static const uint64_t for_memory_objects =
-    INTERPOLATION | NOTE(Patch) | NOTE(Restrict) | NOTE(Aliased) | NOTE(Volatile) | NOTE(Coherent) |
-    NOTE(NonWritable) | NOTE(NonReadable) | NOTE(XfbBuffer) | NOTE(XfbStride) | NOTE(Component) |
-    NOTE(Stream) | LATER_NOTE(RestrictPointer) | LATER_NOTE(AliasedPointer) |
-    LATER_NOTE(PerPrimitiveEXT);
-static const uint64_t for_wrapping = LATER_NOTE(NoSignedWrap) | LATER_NOTE(NoUnsignedWrap);
-static const uint64_t not_for_members =
-    NOTE(SpecId) | NOTE(ArrayStride) | NOTE(Aliased) | NOTE(Constant) | NOTE(Uniform) |
-    NOTE(UniformId) | NOTE(SaturatedConversion) | NOTE(Index) | NOTE(Binding) |
-    NOTE(DescriptorSet) | NOTE(FuncParamAttr) | NOTE(FPRoundingMode) | NOTE(FPFastMathMode) |
-    NOTE(LinkageAttributes) | NOTE(NoContraction) | NOTE(InputAttachmentIndex) | NOTE(Alignment) |
-    NOTE(MaxByteOffset) | NOTE(AlignmentId) | NOTE(MaxByteOffsetId) | LATER_NOTE(NonUniform) |
-    LATER_NOTE(RestrictPointer) | LATER_NOTE(AliasedPointer) | LATER_NOTE(CounterBuffer) |
-    LATER_NOTE(ArrayStrideIdEXT);
-
-static const struct {
-    uint64_t pair;
-    const char *names;
-} exclusive[] = {
-    {NOTE(Block) | NOTE(BufferBlock), "Block and BufferBlock"},
-    {NOTE(Restrict) | NOTE(Aliased), "Restrict and Aliased"},
-    {NOTE(RowMajor) | NOTE(ColMajor), "RowMajor and ColMajor"},
-    {NOTE(Offset) | LATER_NOTE(OffsetIdEXT), "Offset and OffsetIdEXT"},
-    {NOTE(NoContraction) | NOTE(FPFastMathMode), "NoContraction and FPFastMathMode"},
-    {LATER_NOTE(RestrictPointer) | LATER_NOTE(AliasedPointer),
-     "RestrictPointer and AliasedPointer"},
-};
-
 typedef struct Decoration {
     const Structure *s;
     Id id;
@@ -49,21 +11,6 @@ typedef struct Decoration {
     uint64_t bit; /* 0 if no rule here is about it */
     uint32_t value;
 } Decoration;
-
-static uint64_t bit_of(SpvDecoration kind)
-{
-#define LATER(name) [LATER_##name - LATER_FIRST] = SpvDecoration##name
-    static const SpvDecoration later[] = {
-        LATER(NoSignedWrap),   LATER(NoUnsignedWrap),  LATER(NonUniform),   LATER(RestrictPointer),
-        LATER(AliasedPointer), LATER(PerPrimitiveEXT), LATER(PerVertexKHR), LATER(ArrayStrideIdEXT),
-        LATER(OffsetIdEXT),    LATER(CounterBuffer)};
-    if ((uint32_t)kind < LATER_FIRST)
-        return (uint64_t)1 << kind;
-    for (uint32_t i = 0; i < sizeof later / sizeof *later; i++)
-        if (later[i] == kind)
-            return (uint64_t)1 << (LATER_FIRST + i);
-    return 0;
-}
 
 /* If it is one of `notes`, then `holds` must. */
 static void expect(const Decoration *d, uint64_t notes, bool holds, const char *rule)
@@ -74,84 +21,13 @@ static void expect(const Decoration *d, uint64_t notes, bool holds, const char *
            source_id(d->s->v, d->target), rule);
 }
 
-static bool can_wrap(SpvOp op)
+static void check_place(const Decoration *d)
 {
-    return op == SpvOpIAdd || op == SpvOpISub || op == SpvOpIMul || op == SpvOpShiftLeftLogical ||
-           op == SpvOpSNegate || op_is_extended(op);
-}
-
-static void check_target(const Decoration *d)
-{
-    const Module *m = d->s->m;
-    SpvOp op = op_of(m, d->target);
-    OpKind kind = info_of(m, d->target)->kind;
-    Id type = type_of(m, d->target);
-    bool is_shader = has_capability(d->s->v, SpvCapabilityShader);
-    bool is_object = is_variable(m, d->target) || op == SpvOpFunctionParameter ||
-                     op == SpvOpRawAccessChainNV || op == SpvOpBufferPointerEXT;
-    expect(d, for_members, false, "needs a member of a struct");
-    expect(d, for_structs, op == SpvOpTypeStruct, "needs a struct type");
-    expect(d, for_variables, is_variable(m, d->target), "needs a variable");
-    expect(d, for_memory_objects, is_object && type_is_pointer(m, type),
-           "needs a variable or a pointer parameter");
-    expect(d, for_wrapping, can_wrap(op), "needs integer arithmetic that can overflow");
-    expect(d, NOTE(SpecId), op_is_scalar_spec_constant(op) || op == SpvOpSpecConstantDataKHR,
-           "needs a scalar specialization constant");
-    expect(d, NOTE(ArrayStride) | LATER_NOTE(ArrayStrideIdEXT),
-           is_any_array(d->s, d->target) || type_is_pointer(m, d->target),
-           "needs an array or pointer type");
-    expect(d, NOTE(RelaxedPrecision), kind != KIND_TYPE, "cannot be applied to a type");
-    expect(d, NOTE(Uniform) | NOTE(UniformId), type && op_of(m, type) != SpvOpTypeVoid,
-           "needs a value");
-    expect(d, NOTE(FPRoundingMode), !is_shader || op == SpvOpFConvert, "needs an OpFConvert");
-    if (is_shader && d->value == SpvBuiltInWorkgroupSize)
-        expect(d, NOTE(BuiltIn), kind == KIND_CONSTANT || kind == KIND_SPEC_CONSTANT,
-               "needs a constant for WorkgroupSize");
-    else
-        expect(d, NOTE(BuiltIn), is_variable(m, d->target), "needs a variable or a member");
-}
-
-static bool can_have_location(SpvStorageClass storage)
-{
-    switch (storage) {
-    case SpvStorageClassInput:
-    case SpvStorageClassOutput:
-    case SpvStorageClassRayPayloadKHR:
-    case SpvStorageClassIncomingRayPayloadKHR:
-    case SpvStorageClassHitAttributeKHR:
-    case SpvStorageClassCallableDataKHR:
-    case SpvStorageClassIncomingCallableDataKHR:
-    case SpvStorageClassShaderRecordBufferKHR:
-    case SpvStorageClassHitObjectAttributeNV:
-    case SpvStorageClassHitObjectAttributeEXT:
-    case SpvStorageClassTileImageEXT:
-        return true;
-    default:
-        return false;
-    }
-}
-
-static void check_storage_class(const Decoration *d)
-{
-    SpvStorageClass storage = type_storage(d->s->m, type_of(d->s->m, d->target));
-    bool is_varying = storage == SpvStorageClassInput || storage == SpvStorageClassOutput;
-    expect(d, NOTE(Component), is_varying || !is_variable(d->s->m, d->target),
-           "needs an Input or Output variable");
-    if (!d->s->v->is_vulkan)
-        return;
-    expect(d, NOTE(GLSLShared) | NOTE(GLSLPacked), false, "is not allowed in Vulkan");
-    expect(d, NOTE(Location), can_have_location(storage), "does not suit its storage class");
-    expect(d, INTERPOLATION, is_varying, "needs an Input or Output variable");
-    expect(d, NOTE(Index), storage == SpvStorageClassOutput, "needs an Output variable");
-    expect(d, LATER_NOTE(PerVertexKHR), storage == SpvStorageClassInput, "needs an Input variable");
-    expect(d, NOTE(InputAttachmentIndex), storage == SpvStorageClassUniformConstant,
-           "needs a UniformConstant variable");
-    expect(d, NOTE(Binding) | NOTE(DescriptorSet),
-           storage == SpvStorageClassStorageBuffer || storage == SpvStorageClassUniform ||
-               storage == SpvStorageClassUniformConstant ||
-               storage == SpvStorageClassTileAttachmentQCOM,
-           "needs a StorageBuffer, Uniform or UniformConstant variable");
-    expect(d, NOTE(FPRoundingMode), d->value <= SpvFPRoundingModeRTZ, "must be RTE or RTZ");
+    const Validator *v = d->s->v;
+    const char *broken =
+        decoration_misplaced(d->s->m, d->target, decoration_words(inst_at(d->s->m, d->id)),
+                             has_capability(v, SpvCapabilityShader), v->is_vulkan);
+    expect(d, d->bit, !broken, broken);
 }
 
 static void check_component(const Decoration *d, Id type)
@@ -244,13 +120,11 @@ static void store_value(Notes *notes, const Decoration *d)
 static void record(Notes *notes, const Decoration *d)
 {
     bool is_direct = d->id < d->s->m->read_count;
-    expect(d, notes->own & ~(NOTE(FuncParamAttr) | (takes_ids & ~for_members)), !is_direct,
-           "is given twice");
+    expect(d, notes->own & ~REPEATABLE, !is_direct, "is given twice");
     notes->own |= d->bit;
     store_value(notes, d);
-    for (size_t i = 0; is_direct && i < sizeof exclusive / sizeof *exclusive; i++)
-        REQUIRE(d->s->v, d->id, (notes->own & exclusive[i].pair) != exclusive[i].pair,
-                "%%%u has both %s", source_id(d->s->v, d->target), exclusive[i].names);
+    const char *both = is_direct ? decorations_exclusive(notes->own) : NULL;
+    REQUIRE(d->s->v, d->id, !both, "%%%u has both %s", source_id(d->s->v, d->target), both);
 }
 
 static Notes *notes_for(Structure *s, Id target)
@@ -268,7 +142,7 @@ static void add_to_member(Structure *s, const Decoration *d)
     uint32_t member = arg_of(s, d->id, 1);
     REQUIRE(s->v, d->id, type->op == SpvOpTypeStruct && member < type->count,
             "%%%u is not a struct with a member %u", source_id(s->v, d->target), member);
-    expect(d, not_for_members | for_structs | for_wrapping, d->id >= s->m->read_count,
+    expect(d, d->bit, d->id >= s->m->read_count || decoration_suits_members(d->kind),
            "cannot be applied to a member");
     expect(d, ~LATER_NOTE(OffsetIdEXT), op_of(s->m, d->id) != SpvOpMemberDecorateIdEXT,
            "takes no ids, so it needs OpMemberDecorate");
@@ -285,10 +159,9 @@ static void add_to_id(Structure *s, const Decoration *d)
 {
     SpvOp op = op_of(s->m, d->id);
     if (d->id < s->m->read_count) {
-        expect(d, ~takes_ids, op == SpvOpDecorate, "takes no ids, so it needs OpDecorate");
-        expect(d, takes_ids, op == SpvOpDecorateId, "takes ids, so it needs OpDecorateId");
-        check_target(d);
-        check_storage_class(d);
+        expect(d, ~TAKING_IDS, op == SpvOpDecorate, "takes no ids, so it needs OpDecorate");
+        expect(d, TAKING_IDS, op == SpvOpDecorateId, "takes ids, so it needs OpDecorateId");
+        check_place(d);
         check_fast_math(d);
     }
     if (d->kind == SpvDecorationComponent && s->v->is_vulkan)
@@ -308,7 +181,7 @@ void check_decorations(Structure *s)
                         id,
                         inst->args[0],
                         words.words[0],
-                        bit_of(words.words[0]),
+                        decoration_bit(words.words[0]),
                         words.count > 1 ? words.words[1] : 0};
         bool is_text = inst->op == SpvOpDecorateString || inst->op == SpvOpMemberDecorateString;
         if (is_text || op_of(m, d.target) == SpvOpNop) /* a group that has been dissolved */

@@ -4,26 +4,9 @@
 
 #include "ir/cfg.h"
 #include "ir/constants.h"
+#include "ir/decoration_rules.h"
 #include "validate/stage_set.h"
 #include "validate/validator.h"
-
-/* A decoration's bit in a set. The core's have their own numbers, and these follow them. */
-#define NOTE(name) ((uint64_t)1 << SpvDecoration##name)
-#define LATER_NOTE(name) ((uint64_t)1 << LATER_##name)
-#define INTERPOLATION (NOTE(Flat) | NOTE(NoPerspective) | NOTE(Centroid) | NOTE(Sample))
-enum {
-    LATER_FIRST = 48,
-    LATER_NoSignedWrap = LATER_FIRST,
-    LATER_NoUnsignedWrap,
-    LATER_NonUniform,
-    LATER_RestrictPointer,
-    LATER_AliasedPointer,
-    LATER_PerPrimitiveEXT,
-    LATER_PerVertexKHR,
-    LATER_ArrayStrideIdEXT,
-    LATER_OffsetIdEXT,
-    LATER_CounterBuffer,
-};
 
 /* spirv-val takes an offset or stride of this value to be unknown, and judges nothing by it. */
 #define UNKNOWN_BYTES UINT32_MAX
