@@ -17,7 +17,7 @@ TRUSTING_OPTIMIZER_OBJECTS := $(filter-out %/passes/plan.o,$(OPTIMIZER_OBJECTS))
 
 fuzz_target = $(patsubst %,$(BUILD)/obj/tests/fuzz/targets/%.o,$(1))
 
-$(BUILD)/fuzz-module: $(call fuzz_target,mutator) $(TRUSTING_OPTIMIZER_OBJECTS) $(VALIDATE_OBJECTS)
+$(BUILD)/fuzz-module: $(call fuzz_target,mutator) $(TRUSTING_OPTIMIZER_OBJECTS) $(STEPS_OBJECTS)
 $(BUILD)/fuzz-requests: $(patsubst %,$(BUILD)/obj/daemon/%.o,buffer worker/options stream) \
 	$(PROTOCOL_OBJECTS) $(TRUSTING_OPTIMIZER_OBJECTS)
 $(BUILD)/fuzz-replies: $(CLIENT_OBJECTS) $(PROTOCOL_OBJECTS)

@@ -16,8 +16,8 @@ static const uint32_t small_module[] = {0x07230203, 0x10000, 0, 300, 0, 0x20011,
 
 static void save(const char *target, const void *data, size_t size)
 {
-    static int count;
-    test_write_file(test_format("%s/%s/%d", root, target, count++), data, size);
+    static int count; /* starts again in each test, which has its own process */
+    test_write_file(test_format("%s/%s/%s-%d", root, target, tcase_name(), count++), data, size);
 }
 
 START_TEST(modules)
@@ -30,6 +30,27 @@ START_TEST(modules)
             test_use_newer_tools();
         Case test = case_read(cases.paths[i]);
         TestBytes code = case_build(&test);
+        save("module", code.data, code.size);
+    }
+}
+END_TEST
+
+/* Debian 12's glslang crashes on many shaders with -gV. */
+START_TEST(modules_with_debug_info)
+{
+    test_use_newer_tools();
+    TestPaths cases = test_find_files(CASES_FOLDER, ".comp");
+    for (size_t i = 0; i < cases.count; i += 3) {
+        Case test = case_read(cases.paths[i]);
+        if (case_has(&test, "glslang"))
+            continue;
+        TestBytes code =
+            test_glslang(test.path, TEST_ARGS("-gV", "--target-env", case_environment(&test)));
+        save("module", code.data, code.size);
+    }
+    TestPaths others = test_find_files("tests/debug_info", ".spvasm");
+    for (size_t i = 0; i < others.count; i++) {
+        TestBytes code = test_assemble(test_read_file(others.paths[i]).data, "vulkan1.1");
         save("module", code.data, code.size);
     }
 }
@@ -221,6 +242,7 @@ int main(int argc, char **argv)
     TCase *shaders = test_case("shaders");
     tcase_set_timeout(shaders, 0);
     tcase_add_test(shaders, modules);
+    tcase_add_test(shaders, modules_with_debug_info);
     TCase *others = test_case("others");
     tcase_add_test(others, requests);
     tcase_add_test(others, replies);
