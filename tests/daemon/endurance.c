@@ -90,6 +90,8 @@ START_TEST(mixed_requests_leave_memory_and_descriptors_flat)
     Usage warm = {.descriptors = SIZE_MAX};
     for (int stage = 1; stage <= STAGES; stage++) {
         long sent = mix_run_until(mix, count_requests() / STAGES * stage);
+        /* A stage may have had no job, and an unused worker would go as time is skipped. */
+        ask_and_assert(daemon.fd, request_for(STAGES + stage), MISS);
         Usage now = measure(&daemon, &worker);
         if (test_is_torture()) {
             printf("%9ld requests in %3.0f s: daemon %zu KiB, worker %zu KiB, %zu descriptors\n",

@@ -1,5 +1,4 @@
-/* Linked into a daemon, this lets a test bring all its timers a few seconds nearer, with SIGUSR1.
- */
+/* Linked into a daemon, this lets a test bring all its timers nearer, with SIGUSR1. */
 #include "tests/support/support.h"
 
 #include <signal.h>
