@@ -1,6 +1,7 @@
 /* The part that runs inside a game, which must come to no harm whatever the folder holds. */
 #include "recording/spool.h"
 
+#include "base/file.h"
 #include "base/hash.h"
 #include "recording/spool_layout.h"
 
@@ -8,7 +9,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
-#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +19,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { FIRST_PROBES = 8, MOST_PROBES = 64, ENTRIES_PER_WRITE = 16, TEACHING_MS = 4000 };
+enum { FIRST_PROBES = 8, MOST_PROBES = 64, ENTRIES_PER_WRITE = 16, IDENTIFIERS_PER_READ = 256 };
 
 static uint64_t now_ms(void)
 {
@@ -34,12 +34,17 @@ static int open_folder(const char *folder)
     return open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC | O_NOFOLLOW);
 }
 
+static int open_in(int folder, const char *name, int flags)
+{
+    return openat(folder, name, flags | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY, 0600);
+}
+
 static int open_file(const char *folder, const char *name, int flags)
 {
     int parent = open_folder(folder);
     if (parent < 0)
         return -1;
-    int fd = openat(parent, name, flags | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY, 0600);
+    int fd = open_in(parent, name, flags);
     close(parent);
     return fd;
 }
@@ -116,38 +121,42 @@ Spool *spool_open(const char *folder)
     return spool;
 }
 
-void spool_map_pages(Spool *spool)
+void spool_give_identifiers(const char *folder, const void *bytes, size_t size)
 {
-    madvise(spool->shared, offsetof(SpoolShared, keys), MADV_POPULATE_READ);
+    int fd = size > 0 && may_write(size)
+                 ? open_file(folder, SPOOL_IDENTIFIERS_FILE, O_WRONLY | O_CREAT | O_EXCL)
+                 : -1;
+    if (fd < 0)
+        return;
+    file_write(fd, bytes, size);
+    close(fd);
 }
 
-void spool_expect_teaching(const char *folder)
-{
-    int fd = open_file(folder, SPOOL_UNTAUGHT_FILE, O_WRONLY | O_CREAT);
-    if (fd >= 0)
-        close(fd);
-}
-
-void spool_end_teaching(const Spool *spool)
+/* Processes that meet here all do the work, so that none waits for another. */
+static void learn_given_identifiers(Spool *spool)
 {
     int folder = open_folder(spool->folder);
-    if (folder < 0)
-        return;
-    unlinkat(folder, SPOOL_UNTAUGHT_FILE, 0);
-    close(folder);
+    int fd = open_in(folder, SPOOL_IDENTIFIERS_FILE, O_RDONLY);
+    for (int i = 0; fd >= 0 && i < SPOOL_IDENTIFIERS / IDENTIFIERS_PER_READ; i++) {
+        SpoolIdentifier some[IDENTIFIERS_PER_READ];
+        ssize_t size = read(fd, some, sizeof some);
+        if (size <= 0)
+            break;
+        for (size_t j = 0; j < (size_t)size / sizeof *some; j++)
+            spool_learn_identifier(spool, some[j]);
+    }
+    if (fd >= 0) {
+        unlinkat(folder, SPOOL_IDENTIFIERS_FILE, 0);
+        close(fd);
+    }
+    if (folder >= 0)
+        close(folder);
 }
 
-void spool_await_teaching(const Spool *spool)
+void spool_prepare(Spool *spool)
 {
-    uint64_t deadline = now_ms() + TEACHING_MS;
-    for (int fd; (fd = open_file(spool->folder, SPOOL_UNTAUGHT_FILE, O_PATH)) >= 0;) {
-        close(fd);
-        if (now_ms() >= deadline) {
-            spool_end_teaching(spool);
-            return;
-        }
-        poll(NULL, 0, 1);
-    }
+    learn_given_identifiers(spool);
+    madvise(spool->shared, offsetof(SpoolShared, keys), MADV_POPULATE_READ);
 }
 
 void spool_close(Spool *spool)

@@ -43,16 +43,14 @@ int spool_remove(const char *folder);
 Spool *spool_open(const char *folder);
 void spool_close(Spool *spool); /* takes NULL */
 
-/* Maps the pages that every game uses. The first process to call it also clears them. */
-void spool_map_pages(Spool *spool);
+/* For a new spool: an array of SpoolIdentifier, from earlier launches. It is only copied. */
+void spool_give_identifiers(const char *folder, const void *bytes, size_t size);
 
 /*
- * A pipeline that gives an identifier cannot be recorded until the spool has been taught that. So
- * from the first of these calls to the second, the third waits: once, and a few seconds at most.
+ * Learns those identifiers, and maps the pages that every game uses. That takes milliseconds in the
+ * first process to call it.
  */
-void spool_expect_teaching(const char *folder);
-void spool_end_teaching(const Spool *spool);
-void spool_await_teaching(const Spool *spool);
+void spool_prepare(Spool *spool);
 
 /* The functions from here to spool_add never wait, and are safe from any thread and process. */
 
@@ -61,7 +59,8 @@ uint32_t spool_milliseconds(const Spool *spool);
 
 /*
  * A key is an object's id or a use's key. Whatever is known is in the recording or in a whole
- * batch, with all that it needs. A crowded table may fail to learn, which costs a duplicate.
+ * batch, with all that it needs but for code that only an earlier launch has shown. A crowded table
+ * may fail to learn, which costs a duplicate.
  */
 uint64_t spool_use_key(ObjectId device, ObjectId pipeline);
 bool spool_knows(const Spool *spool, uint64_t key);

@@ -12,7 +12,7 @@
 #define SPOOL_VERSION UINT64_C(0x336c6f6f70737073) /* "spspool3" */
 
 #define SPOOL_KNOWN_FILE "known"
-#define SPOOL_UNTAUGHT_FILE "untaught" /* empty */
+#define SPOOL_IDENTIFIERS_FILE "identifiers" /* SpoolIdentifier each, until they are learned */
 
 /* A key goes to the large table only if the first is crowded, so most games touch few pages. */
 enum { SPOOL_FIRST_KEYS = 1 << 15, SPOOL_KEYS = 1 << 20, SPOOL_IDENTIFIERS = 1 << 17 };

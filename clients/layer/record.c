@@ -103,14 +103,13 @@ static ObjectId need_code(void *user, const void *code, size_t size)
     return add_need(needs, (Need){.object = code_object(hashed)});
 }
 
+/* The code is not to hand. Whoever keeps the pipeline checks that the recording has it. */
 static ObjectId need_identified(void *user, const uint8_t *identifier, size_t size)
 {
     Needs *needs = user;
     ObjectId id =
         spool_find_identifier(needs->device->recorder.spool, hash_bytes(0, identifier, size));
-    if (id == 0)
-        return omit(needs, (Omission){.counter = TALLY_RECORD_NO_CODE});
-    return add_need(needs, (Need){.object = {id, .kind = OBJECT_CODE}});
+    return id != 0 ? id : omit(needs, (Omission){.counter = TALLY_RECORD_NO_CODE});
 }
 
 static EncodeCallbacks callbacks_for(Needs *needs)

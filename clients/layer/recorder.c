@@ -71,8 +71,7 @@ void recorder_open(Recorder *recorder, const char *spool, const Dependency *inst
     recorder->spool = instance ? spool_open(spool) : NULL;
     recorder->environment = recorder->spool ? malloc(ENVIRONMENT_MAX_SIZE) : NULL;
     if (recorder->environment) {
-        spool_await_teaching(recorder->spool);
-        spool_map_pages(recorder->spool);
+        spool_prepare(recorder->spool);
         recorder->environment_size = environment_capture(gpu, recorder->environment);
         recorder->is_on_mesa = drivers_is_mesa(gpu);
         recorder->device = describe_device(instance, info);

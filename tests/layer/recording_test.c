@@ -5,7 +5,6 @@
 #include "tools/launches/processes.h"
 #include "tools/spools/collect.h"
 
-#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -419,52 +418,78 @@ START_TEST(an_identifier_stands_for_code_that_any_process_has_shown)
 }
 END_TEST
 
-static atomic_bool is_teaching;
-
-static void *teach_late(void *collector)
-{
-    poll(NULL, 0, 20);
-    is_teaching = true;
-    collector_teach(collector);
-    return NULL;
-}
-
-/* As `spvcache run` does on a busy machine. True if the device was made no sooner than teaching. */
-static bool begin_launch(SpoolCollector *collector)
+/* As `spvcache run` does, but the spool is taught nothing yet. */
+static void begin_launch(SpoolCollector *collector)
 {
     ActiveLaunch active = {.launch.id = processes_new_id(), .folder = (char *)test_temp_dir()};
     snprintf(active.game.name, sizeof active.game.name, "game %d", (int)getpid());
     ck_assert(tally_file_create(&active.tally, active.launch.id));
     ck_assert(spools_create(&active) && collector_open(collector, &active.game, active.launch.id));
-    pthread_t teacher;
-    is_teaching = false;
-    ck_assert_int_eq(pthread_create(&teacher, NULL, teach_late, collector), 0);
     launch(&feature);
-    bool has_waited = is_teaching;
-    pthread_join(teacher, NULL);
-    return has_waited;
 }
 
-START_TEST(the_next_launch_knows_pipelines_code_and_identifiers)
+/* The counts can still be read. */
+static void end_launch(SpoolCollector *collector)
 {
-    SpoolCollector collector;
-    begin_launch(&collector);
+    collector_close(collector, true);
+    ck_assert(!test_file_exists(getenv(SPOOL_VARIABLE)));
+}
+
+static void record_code_with_identifier(SpoolCollector *collector)
+{
+    begin_launch(collector);
     ask_for_identifier(true);
     make_compute(VALUE);
-    collector_close(&collector, true);
-    tally_file_remove(collector.launch_id);
-    ck_assert(!test_file_exists(getenv(SPOOL_VARIABLE)));
+    end_launch(collector);
+    tally_file_remove(collector->launch_id);
+}
 
-    ck_assert(begin_launch(&collector));
+START_TEST(the_next_launch_knows_pipelines_and_code)
+{
+    SpoolCollector collector;
+    record_code_with_identifier(&collector);
+    begin_launch(&collector);
+    collector_teach(&collector);
     make_compute(VALUE);
     spooled_read(&spooled, getenv(SPOOL_VARIABLE));
     ck_assert_uint_eq(spooled.environments, 1);
     ck_assert_uint_eq(spooled.faults + spooled.key_count, 1); /* that lacks its known device */
-    make_by_identifier();
-    collector_close(&collector, true);
-    ck_assert_uint_eq(counted(TALLY_RECORDED), PIPELINES);
-    ck_assert_uint_eq(omitted() + counted(TALLY_RECORD_UNSAVED), 0);
+    end_launch(&collector);
     tally_file_remove(collector.launch_id);
+}
+END_TEST
+
+START_TEST(identifiers_serve_and_are_kept_though_no_process_teaches_the_spool)
+{
+    SpoolCollector collector;
+    record_code_with_identifier(&collector);
+    for (int launches = 0; launches < 2; launches++) {
+        begin_launch(&collector);
+        make_by_identifier();
+        end_launch(&collector);
+        ck_assert_uint_eq(counted(TALLY_RECORDED), launches == 0 ? PIPELINES : 0);
+        ck_assert_uint_eq(omitted() + counted(TALLY_RECORD_UNSAVED), 0);
+        tally_file_remove(collector.launch_id);
+    }
+}
+END_TEST
+
+START_TEST(an_identifier_whose_code_has_left_the_recording_is_forgotten)
+{
+    SpoolCollector collector;
+    record_code_with_identifier(&collector);
+    char *folder = library_folder(&collector.game);
+    ck_assert_int_eq(unlink(test_format("%s/" RECORDING_CURRENT_FILE, folder)), 0);
+    free(folder);
+    static const TallyCounter reasons[] = {TALLY_RECORD_UNSAVED, TALLY_RECORD_NO_CODE};
+    for (int launches = 0; launches < 2; launches++) {
+        begin_launch(&collector);
+        make_by_identifier();
+        end_launch(&collector);
+        ck_assert_uint_eq(counted(reasons[launches]), PIPELINES);
+        ck_assert_uint_eq(counted(TALLY_RECORDED), 0);
+        tally_file_remove(collector.launch_id);
+    }
 }
 END_TEST
 
@@ -629,7 +654,9 @@ TCase *recording_case(void)
     tcase_add_test(tcase, the_keys_of_a_large_game_are_all_known);
     tcase_add_test(tcase, a_limit_on_file_size_raises_no_signal);
     tcase_add_loop_test(tcase, an_identifier_stands_for_code_that_any_process_has_shown, 0, 2);
-    tcase_add_test(tcase, the_next_launch_knows_pipelines_code_and_identifiers);
+    tcase_add_test(tcase, the_next_launch_knows_pipelines_and_code);
+    tcase_add_test(tcase, identifiers_serve_and_are_kept_though_no_process_teaches_the_spool);
+    tcase_add_test(tcase, an_identifier_whose_code_has_left_the_recording_is_forgotten);
     tcase_add_test(tcase, a_killed_game_keeps_what_it_had_made);
     tcase_add_loop_test(tcase, threads_and_forks_record_while_the_spool_is_drained, 0, 2);
     tcase_add_test(tcase, an_ignored_handle_may_be_destroyed_during_the_call);

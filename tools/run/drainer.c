@@ -20,7 +20,7 @@ static _Noreturn void drain(const ActiveLaunch *active)
     if (!collector_open(&collector, &active->game, active->launch.id))
         _exit(EXIT_FAILURE);
     collector_teach(&collector);
-    spool_map_pages(collector.spool);
+    spool_prepare(collector.spool);
     setpriority(PRIO_PROCESS, 0, NICENESS);
     spools_collect_ended(active->launch.id);
     while (poll(&(struct pollfd){CHILD_CHANNEL_FD, POLLIN, 0}, 1, TICK_MS) <= 0)

@@ -53,12 +53,24 @@ static char *identifiers_path(const Game *game)
     return path;
 }
 
-static bool has_identifiers(const Game *game)
+/* Empty if it cannot be read. */
+static Input read_file(const char *path)
+{
+    Input input = {0};
+    char *error = input_read(path, &input);
+    input.size = error ? 0 : input.size;
+    free(error);
+    return input;
+}
+
+/* A pipeline that gives an identifier cannot be recorded without them, so they come first. */
+static void give_identifiers(const Game *game, const char *spool)
 {
     char *path = identifiers_path(game);
-    bool has = access(path, F_OK) == 0;
+    Input input = read_file(path);
+    spool_give_identifiers(spool, input.bytes, input.size);
+    free(input.bytes);
     free(path);
-    return has;
 }
 
 bool spools_create(const ActiveLaunch *active)
@@ -70,8 +82,8 @@ bool spools_create(const ActiveLaunch *active)
     uint64_t room = room_beside(shared_files_path(id, "").text);
     if (error == 0)
         error = room < LEAST_ROOM ? ENOSPC : spool_create(spool.text, room);
-    if (error == 0 && has_identifiers(&active->game))
-        spool_expect_teaching(spool.text);
+    if (error == 0)
+        give_identifiers(&active->game, spool.text);
     setenv(SPOOL_VARIABLE, spool.text, 1); /* even without a spool: the layer counts what is lost */
     if (error != 0) {
         text_complain("warning: no pipeline is recorded: cannot make %s: %s", spool.text,
@@ -80,16 +92,6 @@ bool spools_create(const ActiveLaunch *active)
     }
     free(marker);
     return error == 0;
-}
-
-/* Empty if it cannot be read. */
-static Input read_file(const char *path)
-{
-    Input input = {0};
-    char *error = input_read(path, &input);
-    input.size = error ? 0 : input.size;
-    free(error);
-    return input;
 }
 
 /* A launch that brings nothing new leaves the recording's files as they are. */
@@ -115,29 +117,6 @@ static void save_environment(const SpoolCollector *collector, const SpoolEntry *
     free(folder);
 }
 
-/* Those whose code has left the recording are forgotten. */
-static void load_identifiers(SpoolCollector *collector, const char *path)
-{
-    Input input = read_file(path);
-    const SpoolIdentifier *all = (const void *)input.bytes;
-    for (size_t i = 0; i < input.size / sizeof *all; i++)
-        if (spool_knows(collector->spool, all[i].code))
-            spool_learn_identifier(collector->spool, all[i]);
-    free(input.bytes);
-}
-
-static void save_identifiers(SpoolCollector *collector)
-{
-    char *path = identifiers_path(&collector->game);
-    load_identifiers(collector, path); /* another launch may have added some */
-    size_t count = 0;
-    SpoolIdentifier *all = alloc_checked(spool_list_identifiers(collector->spool, &count));
-    if (count > 0)
-        update_file(path, all, count * sizeof *all);
-    free(all);
-    free(path);
-}
-
 static void learn_object(void *spool, ObjectId id)
 {
     spool_learn(spool, id);
@@ -152,9 +131,33 @@ void collector_teach(SpoolCollector *collector)
 {
     recording_visit_known(&collector->game,
                           &(KnownVisitor){learn_object, learn_use, collector->spool});
+}
+
+static void load_identifiers(Spool *spool, const char *path)
+{
+    Input input = read_file(path);
+    const SpoolIdentifier *all = (const void *)input.bytes;
+    for (size_t i = 0; i < input.size / sizeof *all; i++)
+        spool_learn_identifier(spool, all[i]);
+    free(input.bytes);
+}
+
+/* Those whose code has left the recording are forgotten. Another launch may have added to both. */
+static void save_identifiers(SpoolCollector *collector)
+{
     char *path = identifiers_path(&collector->game);
-    load_identifiers(collector, path);
-    spool_end_teaching(collector->spool);
+    load_identifiers(collector->spool, path);
+    size_t count = 0;
+    SpoolIdentifier *all = alloc_checked(spool_list_identifiers(collector->spool, &count));
+    if (count > 0) {
+        collector_teach(collector);
+        size_t kept = 0;
+        for (size_t i = 0; i < count; i++)
+            if (spool_knows(collector->spool, all[i].code))
+                all[kept++] = all[i];
+        update_file(path, all, kept * sizeof *all);
+    }
+    free(all);
     free(path);
 }
 
