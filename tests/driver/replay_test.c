@@ -90,7 +90,7 @@ static const char flatpak[] =
     "  --filesystem=$PWD/run/*) path=${1#*/run/}; path=${path%:*}\n"
     "    if [ -d host/$path ]; then mkdir run/$path; else touch run/$path; fi\n"
     "    mount --bind host/$path run/$path;;\n"
-    "  org.example.Game) exec $command \"${@:2}\";;\n"
+    "  org.example.Game | com.valvesoftware.Steam) exec $command \"${@:2}\";;\n"
     "esac; done\n";
 
 START_TEST(a_game_in_flatpak_is_replayed_there)
@@ -136,6 +136,23 @@ START_TEST(each_game_of_a_launcher_in_flatpak_has_its_own_recording)
 }
 END_TEST
 
+/* Each copy has its own cache, and must find its own pipelines there. */
+START_TEST(a_game_in_both_steams_is_precompiled_for_each)
+{
+    test_write_text("flatpak", flatpak);
+    TestRun run = shell(
+        0, FUNCTIONS
+        "chmod +x flatpak; mkdir -p run cache/sandbox;"
+        "export PATH=$PWD:$PATH XDG_RUNTIME_DIR=$PWD/run SteamAppId=620;"
+        "steam() { $RADV spvcache run --json -- \"$@\" $APP $SPVCACHE_BUILD/tests/driver-shaders "
+        "  . compute modules 2>&1 | grep -oP '\"compiled\": \\K\\d+'; };"
+        "both() { steam; SteamAppId= steam flatpak run --command=env com.valvesoftware.Steam "
+        "  SteamAppId=620 VK_INSTANCE_LAYERS=VK_LAYER_SPVCACHE_optimizer; };"
+        "both; rm -r app/* cache/mesa*; precompile >&2; both; spvcache stop >&2");
+    ck_assert_str_eq(run.out.data, "2\n2\n0\n0\n");
+}
+END_TEST
+
 static void find_radv(void)
 {
     setenv("RADV", realpath("build/mesa25/with-radv", test_alloc(PATH_MAX)), 1);
@@ -152,5 +169,6 @@ TCase *replay_case(void)
     tcase_add_test(tests, steams_container_and_cache_are_matched);
     tcase_add_test(tests, a_game_in_flatpak_is_replayed_there);
     tcase_add_test(tests, each_game_of_a_launcher_in_flatpak_has_its_own_recording);
+    tcase_add_test(tests, a_game_in_both_steams_is_precompiled_for_each);
     return tests;
 }

@@ -2,6 +2,7 @@
 #include "tests/layer/fixture.h"
 
 #include "tests/support/spooled.h"
+#include "tools/common/path.h"
 #include "tools/launches/processes.h"
 #include "tools/spools/collect.h"
 
@@ -419,9 +420,12 @@ START_TEST(an_identifier_stands_for_code_that_any_process_has_shown)
 END_TEST
 
 /* As `spvcache run` does, but the spool is taught nothing yet. */
-static void begin_launch(SpoolCollector *collector)
+static void begin_launch(SpoolCollector *collector, const char *flatpak)
 {
     ActiveLaunch active = {.launch.id = processes_new_id(), .folder = (char *)test_temp_dir()};
+    setenv("XDG_RUNTIME_DIR", test_temp_dir(), 1);
+    if (flatpak)
+        shared_files_for_flatpak(active.launch.id, flatpak);
     snprintf(active.game.name, sizeof active.game.name, "game %d", (int)getpid());
     ck_assert(tally_file_create(&active.tally, active.launch.id));
     ck_assert(spools_create(&active) && collector_open(collector, &active.game, active.launch.id));
@@ -437,7 +441,7 @@ static void end_launch(SpoolCollector *collector)
 
 static void record_code_with_identifier(SpoolCollector *collector)
 {
-    begin_launch(collector);
+    begin_launch(collector, NULL);
     ask_for_identifier(true);
     make_compute(VALUE);
     end_launch(collector);
@@ -448,7 +452,7 @@ START_TEST(the_next_launch_knows_pipelines_and_code)
 {
     SpoolCollector collector;
     record_code_with_identifier(&collector);
-    begin_launch(&collector);
+    begin_launch(&collector, NULL);
     collector_teach(&collector);
     make_compute(VALUE);
     spooled_read(&spooled, getenv(SPOOL_VARIABLE));
@@ -464,7 +468,7 @@ START_TEST(identifiers_serve_and_are_kept_though_no_process_teaches_the_spool)
     SpoolCollector collector;
     record_code_with_identifier(&collector);
     for (int launches = 0; launches < 2; launches++) {
-        begin_launch(&collector);
+        begin_launch(&collector, NULL);
         make_by_identifier();
         end_launch(&collector);
         ck_assert_uint_eq(counted(TALLY_RECORDED), launches == 0 ? PIPELINES : 0);
@@ -483,13 +487,44 @@ START_TEST(an_identifier_whose_code_has_left_the_recording_is_forgotten)
     free(folder);
     static const TallyCounter reasons[] = {TALLY_RECORD_UNSAVED, TALLY_RECORD_NO_CODE};
     for (int launches = 0; launches < 2; launches++) {
-        begin_launch(&collector);
+        begin_launch(&collector, NULL);
         make_by_identifier();
         end_launch(&collector);
         ck_assert_uint_eq(counted(reasons[launches]), PIPELINES);
         ck_assert_uint_eq(counted(TALLY_RECORDED), 0);
         tally_file_remove(collector.launch_id);
     }
+}
+END_TEST
+
+static void add_again_unless_environment(void *spool, const SpoolEntry *entry)
+{
+    if (entry->type != SPOOL_ENVIRONMENT)
+        ck_assert(spool_add(spool, entry, 1));
+}
+
+static void keep_nothing(void *spool)
+{
+    (void)spool;
+}
+
+/* Without one, its pipelines would be replayed outside the sandbox. */
+START_TEST(a_device_in_flatpak_has_an_environment_even_if_the_game_gives_none)
+{
+    SpoolCollector collector;
+    begin_launch(&collector, "org.example.Game");
+    make_compute(VALUE);
+    spool_drain(collector.spool,
+                &(SpoolReader){add_again_unless_environment, keep_nothing, collector.spool});
+    end_launch(&collector);
+    ck_assert_uint_eq(counted(TALLY_RECORDED), PIPELINES);
+    tally_file_remove(collector.launch_id);
+    char *folder = library_folder(&collector.game);
+    glob_t files = path_glob(folder, ENVIRONMENT_PREFIX "*");
+    ck_assert_uint_eq(files.gl_pathc, 1);
+    ck_assert_str_eq(test_read_file(files.gl_pathv[0]).data, ".flatpak=org.example.Game");
+    globfree(&files);
+    free(folder);
 }
 END_TEST
 
@@ -657,6 +692,7 @@ TCase *recording_case(void)
     tcase_add_test(tcase, the_next_launch_knows_pipelines_and_code);
     tcase_add_test(tcase, identifiers_serve_and_are_kept_though_no_process_teaches_the_spool);
     tcase_add_test(tcase, an_identifier_whose_code_has_left_the_recording_is_forgotten);
+    tcase_add_test(tcase, a_device_in_flatpak_has_an_environment_even_if_the_game_gives_none);
     tcase_add_test(tcase, a_killed_game_keeps_what_it_had_made);
     tcase_add_loop_test(tcase, threads_and_forks_record_while_the_spool_is_drained, 0, 2);
     tcase_add_test(tcase, an_ignored_handle_may_be_destroyed_during_the_call);

@@ -61,8 +61,8 @@ ActiveLaunch active_launch_begin_inside(const Game *game)
 {
     ActiveLaunch active = join_new_launch(game);
     active.launch.is_guessed = true;
-    shared_files_inside_flatpak(active.launch.id, active.outer_id);
-    make_files(&active);
+    if (shared_files_inside_flatpak(active.launch.id, active.outer_id))
+        make_files(&active);
     return active;
 }
 

@@ -129,7 +129,7 @@ static void copy_variables(const char *const *names, char *const *variables)
 }
 
 /* The application leads the program, so that no sandbox can add to the recording of a game outside
- * it. A Steam id names a game by itself, so only Steam may give one. */
+ * it. All that give a Steam id share its recording, so only Steam may. */
 bool game_identify_in_flatpak(const char *application, char *const *variables, char *const *command,
                               Game *game)
 {

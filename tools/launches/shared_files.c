@@ -58,12 +58,6 @@ static SharedText flatpak_link(const SharedText *folder)
     return path;
 }
 
-static void complain_of_files(void)
-{
-    text_complain("warning: nothing in Flatpak is recorded: cannot make its files: %s",
-                  strerror(errno));
-}
-
 void shared_files_for_flatpak(uint64_t launch_id, const char *application)
 {
     SharedText folder = path_in(variables_get("XDG_RUNTIME_DIR", "."), launch_id, "");
@@ -72,15 +66,15 @@ void shared_files_for_flatpak(uint64_t launch_id, const char *application)
         text_complain("warning: nothing in Flatpak is recorded, for want of XDG_RUNTIME_DIR");
     else if (mkdir(folder.text, S_IRWXU) != 0 || symlink(entry, flatpak_link(&folder).text) != 0 ||
              symlink(folder.text, in_shm(launch_id, FOLDER_LINK).text) != 0)
-        complain_of_files();
+        text_complain("warning: nothing in Flatpak is recorded: cannot make its files: %s",
+                      strerror(errno));
     free(entry);
 }
 
-void shared_files_inside_flatpak(uint64_t launch_id, uint64_t outer_id)
+bool shared_files_inside_flatpak(uint64_t launch_id, uint64_t outer_id)
 {
-    if (symlink(shared_files_sandbox_folder(outer_id).text, in_shm(launch_id, FOLDER_LINK).text) !=
-        0)
-        complain_of_files();
+    SharedText folder = shared_files_sandbox_folder(outer_id);
+    return symlink(folder.text, in_shm(launch_id, FOLDER_LINK).text) == 0;
 }
 
 SharedText shared_files_flatpak(uint64_t launch_id)

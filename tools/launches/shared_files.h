@@ -8,6 +8,7 @@
 #define SPVCACHE_TOOLS_LAUNCHES_SHARED_FILES_H
 
 #include <limits.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct SharedText {
@@ -19,9 +20,12 @@ typedef struct SharedText {
 
 SharedText shared_files_path(uint64_t launch_id, const char *suffix);
 
-/* Call one of these before any file of the launch is made. What goes wrong gets a warning. */
+/* Call it before any file of the launch is made. What goes wrong gets a warning. */
 void shared_files_for_flatpak(uint64_t launch_id, const char *application);
-void shared_files_inside_flatpak(uint64_t launch_id, uint64_t outer_id);
+
+/* The same for a launch inside that one. If it fails, make no file: it would pass for the host's.
+ */
+bool shared_files_inside_flatpak(uint64_t launch_id, uint64_t outer_id);
 
 /* What the sandbox must be shown, or "" for a launch outside Flatpak. */
 SharedText shared_files_sandbox_folder(uint64_t launch_id);

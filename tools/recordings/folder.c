@@ -35,8 +35,11 @@ char *recording_folder_path(const Game *game, RecordingOrigin origin)
     char root[PATH_MAX];
     if (!find_root(root))
         return NULL;
+    /* A Steam game has a program only in Flatpak, where its driver and cache are others. */
+    bool is_in_flatpak = origin == RECORDING_LOCAL && *game->program != '\0';
     if (game->steam_id != 0)
-        return alloc_format("%s/%s-steam-%" PRIu32, root, prefixes[origin], game->steam_id);
+        return alloc_format("%s/%s-steam-%" PRIu32 "%s", root, prefixes[origin], game->steam_id,
+                            is_in_flatpak ? "-flatpak" : "");
     uint64_t hash = hash_bytes(0, game->name, strlen(game->name));
     if (origin == RECORDING_LOCAL)
         hash = hash_bytes(hash, game->program, strlen(game->program));

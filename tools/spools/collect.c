@@ -103,10 +103,17 @@ static void update_file(const char *path, const void *bytes, size_t size)
     free(old.bytes);
 }
 
+static char *environment_path(const Game *game, ObjectId device)
+{
+    char *folder = library_folder(game);
+    char *path = alloc_format("%s/" ENVIRONMENT_PREFIX "%016" PRIx64, folder, device);
+    free(folder);
+    return path;
+}
+
 static void save_environment(const SpoolCollector *collector, const SpoolEntry *entry)
 {
-    char *folder = library_folder(&collector->game);
-    char *path = alloc_format("%s/" ENVIRONMENT_PREFIX "%016" PRIx64, folder, entry->id);
+    char *path = environment_path(&collector->game, entry->id);
     const char *flatpak = collector->flatpak.text;
     size_t lead = *flatpak != '\0' ? strlen(flatpak) + 1 : 0;
     char *bytes = alloc_array(lead + entry->size + 1, 1);
@@ -114,7 +121,15 @@ static void save_environment(const SpoolCollector *collector, const SpoolEntry *
     update_file(path, bytes, lead + entry->size);
     free(bytes);
     free(path);
-    free(folder);
+}
+
+/* A game that gave none would have its pipelines replayed outside its sandbox. */
+static void ensure_environment(const SpoolCollector *collector, ObjectId device)
+{
+    char *path = environment_path(&collector->game, device);
+    if (access(path, F_OK) != 0)
+        save_environment(collector, &(SpoolEntry){device, SPOOL_ENVIRONMENT, .bytes = ""});
+    free(path);
 }
 
 static void learn_object(void *spool, ObjectId id)
@@ -173,6 +188,8 @@ static void take(void *context, const SpoolEntry *entry)
     SpoolCollector *collector = context;
     if (!collector->writer)
         collector->writer = open_writer(&collector->game);
+    if (entry->type == OBJECT_DEVICE && *collector->flatpak.text != '\0')
+        ensure_environment(collector, entry->id);
     const SpoolUse *use = entry->bytes;
     if (entry->type == SPOOL_ENVIRONMENT)
         save_environment(collector, entry);
