@@ -38,6 +38,15 @@ static void finish(Deferred *deferred, VkResult result)
     deferred->is_pending = false;
 }
 
+/* RADV says "deferred" of work that it has done. A layer below, such as validation, believes that,
+ * and writes its own handles into our arguments at the next join. */
+static void join_if_done(const PipelineCall *call, VkDeferredOperationKHR operation)
+{
+    const Device *device = call->device;
+    if (device->is_mesa && call->pipelines && call->batch.handles[0])
+        device->next.DeferredOperationJoinKHR(device->handle, operation);
+}
+
 /* NULL without memory. */
 static Deferred *find_or_add(Device *device, VkDeferredOperationKHR operation)
 {
@@ -76,6 +85,8 @@ VkResult deferred_create_ray_tracing(VkDevice handle, VkDeferredOperationKHR ope
     deferred->call = call;
     deferred->is_pending = true;
     VkResult result = pipeline_call_start(&deferred->call, operation);
+    if (result == VK_OPERATION_DEFERRED_KHR)
+        join_if_done(&deferred->call, operation);
     VkResult held = call.device->next.GetDeferredOperationResultKHR(handle, operation);
     if (result != VK_OPERATION_DEFERRED_KHR) {
         /* The operation may not have been used at all, and still hold an earlier result. */

@@ -252,13 +252,14 @@ VkResult lifetime_create_device(VkPhysicalDevice physical, const VkDeviceCreateI
     device->instance = instance;
     device->trace = &instance->trace;
     device->get_address = below->pfnNextGetDeviceProcAddr;
+    VkPhysicalDeviceProperties gpu;
+    instance->next.GetPhysicalDeviceProperties(physical, &gpu);
+    device->is_mesa = drivers_is_mesa(&gpu);
     VkResult result = create_device_below(device, below, physical, *info, allocator, handle);
     if (result != VK_SUCCESS) {
         identifier_file_close(&device->identifiers);
         free(device);
     } else if (instance->records) {
-        VkPhysicalDeviceProperties gpu;
-        instance->next.GetPhysicalDeviceProperties(physical, &gpu);
         recorder_open(&device->recorder, instance->launch.spool, instance->description, info, &gpu);
     }
     return result;

@@ -115,7 +115,7 @@ static ObjectId need_identified(void *user, const uint8_t *identifier, size_t si
 static EncodeCallbacks callbacks_for(Needs *needs)
 {
     return (EncodeCallbacks){needs, need_handle, need_code, need_identified,
-                             .reads_all_subsets = needs->device->recorder.is_on_mesa};
+                             .reads_all_subsets = needs->device->is_mesa};
 }
 
 static Omission omission_of(EncodeStatus status, const Encoded *encoded, const Needs *needs)

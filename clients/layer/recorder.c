@@ -1,6 +1,5 @@
 #include "clients/layer/recorder.h"
 
-#include "clients/layer/drivers.h"
 #include "clients/lib/host.h"
 #include "recording/environment.h"
 
@@ -73,7 +72,6 @@ void recorder_open(Recorder *recorder, const char *spool, const Dependency *inst
     if (recorder->environment) {
         spool_prepare(recorder->spool);
         recorder->environment_size = environment_capture(gpu, recorder->environment);
-        recorder->is_on_mesa = drivers_is_mesa(gpu);
         recorder->device = describe_device(instance, info);
     }
     host_restore(host);

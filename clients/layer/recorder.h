@@ -32,7 +32,6 @@ typedef struct Dependency {
 typedef struct Recorder {
     Spool *spool; /* NULL unless the launch records and its spool could be opened */
     Dependency *device;
-    bool is_on_mesa;
     char *environment;
     size_t environment_size;
     atomic_bool is_announced;              /* the spool has had those two */

@@ -116,6 +116,7 @@ typedef struct Device {
         CREATING_FUNCTIONS(NEXT_RECORDED_MEMBER)
         DESTROYING_FUNCTIONS(NEXT_RECORDED_MEMBER)
     } next;
+    bool is_mesa;
     _Atomic Answers answers;
     bool has_feedback; /* that tells a compile from a hit */
     bool has_slow_misses;
