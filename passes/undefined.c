@@ -48,7 +48,10 @@ static inline bool is_marked(const Module *m, Id id)
 {
     if (!is_global(m, id))
         return m->scratch[id] & COMES_FROM_UNDEFINED;
-    return op_of(m, id) != SpvOpConstant && has_undefined_lane(m, id, &(uint32_t){0});
+    uint32_t steps = 0;
+    bool is_undefined = op_of(m, id) != SpvOpConstant && has_undefined_lane(m, id, &steps);
+    module_spend(m, steps, "tracing undefined values");
+    return is_undefined;
 }
 
 /* A constant's value can reduce nearly any operation to one operand, as with x + 0 or v[0]. */
