@@ -41,6 +41,15 @@ static void check_memory(Watchdog *watchdog)
         parent_give_up(REPLAY_OUT_OF_MEMORY, "it took more than %u MiB", watchdog->megabytes);
 }
 
+/* A main thread that only waits for a processor does not hang. */
+static bool is_runnable(const Watchdog *watchdog)
+{
+    char text[64] = "";
+    const char *name_end =
+        pread(watchdog->stat, text, sizeof text - 1, 0) > 0 ? strrchr(text, ')') : NULL;
+    return name_end && strncmp(name_end, ") R", strlen(") R")) == 0;
+}
+
 static void *watch(void *argument)
 {
     Watchdog *watchdog = argument;
@@ -54,7 +63,8 @@ static void *watch(void *argument)
             parent_give_up(REPLAY_NO_DEVICE, "the driver's cache grew too fast");
         uint64_t before = main_time;
         main_time = microseconds_of(watchdog->main_clock);
-        still_ticks = main_time == before && !parent_is_awaited() ? still_ticks + 1 : 0;
+        bool is_still = main_time == before && !parent_is_awaited() && !is_runnable(watchdog);
+        still_ticks = is_still ? still_ticks + 1 : 0;
         if (task != watchdog->task || task % 2 == 0) {
             task = watchdog->task;
             start = watchdog_microseconds();
@@ -92,12 +102,13 @@ void watchdog_start(Watchdog *watchdog, const WireSetup *setup, const Database *
     watchdog->seconds = setup->seconds;
     watchdog->megabytes = setup->megabytes;
     watchdog->statm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+    watchdog->stat = open("/proc/self/stat", O_RDONLY | O_CLOEXEC);
     offer_to_oom_killer();
     if (setup->in_background)
         go_into_background();
     pthread_t thread;
-    if (watchdog->statm < 0 || prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) != 0 ||
-        prctl(PR_SET_DUMPABLE, 0L) != 0 ||
+    if (watchdog->stat < 0 || watchdog->statm < 0 ||
+        prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) != 0 || prctl(PR_SET_DUMPABLE, 0L) != 0 ||
         pthread_getcpuclockid(pthread_self(), &watchdog->main_clock) != 0 ||
         pthread_create(&thread, NULL, watch, watchdog) != 0)
         parent_give_up(REPLAY_NO_DEVICE, "spvcache-replay cannot set its limits");

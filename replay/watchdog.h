@@ -18,6 +18,7 @@ typedef struct Watchdog {
     uint32_t megabytes;
     const Database *database;
     clockid_t main_clock;
+    int stat;
     int statm;
     atomic_uint task;               /* counts up as each begins and ends, so it is odd during one */
     atomic_uint resident_megabytes; /* at the latest look */
