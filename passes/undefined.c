@@ -28,6 +28,13 @@ static bool has_undefined_lane(const Module *m, Id id, uint32_t *steps)
     const Inst *inst = inst_at(m, id);
     if (makes_undefined(inst) || ++*steps > MOST_TRACED)
         return true;
+    /* Once its unread lanes have gone, a phi of such values may be undefined on every path. */
+    if (inst->op == SpvOpPhi) {
+        for (uint32_t i = 0; i < inst->count; i += 2)
+            if (!has_undefined_lane(m, operand(m, id, i), steps))
+                return false;
+        return true;
+    }
     if (only_moves_lanes(inst->op))
         FOR_ID_ARGS (arg, inst)
             if (has_undefined_lane(m, resolve(m, *arg), steps))
